@@ -1,0 +1,10 @@
+# The rest of the library. Static, so that unit tests can reach its inner functions.
+TEMPLATE = lib
+TARGET = ga-client
+CONFIG += staticlib
+include(../../scripts/qmake/common.pri)
+
+for(folder, $$list(io verify client)) {
+    SOURCES += $$files($$GA_ROOT/app/$$folder/*.c) $$files($$GA_ROOT/app/$$folder/*.cpp)
+    HEADERS += $$files($$GA_ROOT/app/$$folder/*.h)
+}

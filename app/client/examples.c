@@ -1,0 +1,43 @@
+#include "core/error.h"
+
+static const ga_example examples[] = {
+    {.title = "Add two short rows",
+     .description = "Three sums in float64: far too little work to pay for a trip to the GPU.",
+     .expression = "[1 2 3] + [4 5 6]"},
+    {.title = "Add two vectors of 256",
+     .description = "i plus 2i in float32, for i from 0 to 255.",
+     .expression = "A + B",
+     .inputs = {"A = single(0:255)", "B = single(2 * (0:255))"}},
+    {.title = "Add 8×16 integers in 4×4 blocks",
+     .description = "i plus i+1 in int32, one thread per cell: a grid of 4×2 blocks covers it.",
+     .expression = "A + B",
+     .variant = "naive",
+     .block_x = 4,
+     .block_y = 4,
+     .inputs = {"A = int32(16 * (0:7)' + (0:15))", "B = int32(16 * (0:7)' + (1:16))"}},
+    {.title = "Multiply 2048×2048 matrices",
+     .description = "Enough arithmetic per byte for the GPU to win, transfers included.",
+     .expression = "A * B",
+     .inputs = {"A = single(randn(2048))", "B = single(2 * rand(2048) - 1)"}},
+    {.title = "Enlarge 10×11 three times in 8×8 blocks",
+     .description = "Bilinear resampling, one thread per cell of the 30×33 result.",
+     .expression = "resize(A, 30, 33)",
+     .variant = "naive",
+     .block_x = 8,
+     .block_y = 8,
+     .inputs = {"A = single(sin((1:10)' / 2) .* cos((1:11) / 2))"}},
+    {.title = "Spectrum of a pattern",
+     .description = "Two plane waves and a spot, transformed; the logarithm shows the faint parts.",
+     .expression = "log(1 + abs(fftshift(fft2(A))))",
+     .inputs = {"A = single(sin((0:511)' / 3 + (0:511) / 7) + cos((0:511) * 0.9 - (0:511)' / 5) + "
+                "40 * exp(-((-256:255)' .^ 2 + (-256:255) .^ 2) / 30))"}},
+    {.title = "Solve 1000 linear equations",
+     .description = "LU with partial pivoting in float64, through LAPACK and cuSOLVER.",
+     .expression = "x = A \\ b",
+     .inputs = {"A = randn(1000)", "b = ones(1000, 1)"}},
+};
+
+const ga_example *ga_example_at(size_t index)
+{
+    return index < GA_COUNT(examples) ? &examples[index] : NULL;
+}

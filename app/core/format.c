@@ -1,0 +1,99 @@
+/* Cells and measured figures as text. */
+#include "core/format.h"
+
+#include "core/dtype.h"
+#include "core/error.h"
+#include "core/number.h"
+
+#include <math.h>
+#include <string.h>
+
+size_t ga_format_scalar(ga_scalar value, ga_dtype dtype, int digits, char text[GA_TEXT_SIZE])
+{
+    const bool single = ga_dtype_is_single(dtype);
+    char *end = ga_number_format(value.re, single, dtype == GA_INT32 ? 0 : digits, text);
+    if (ga_dtype_is_complex(dtype)) {
+        if (!signbit(value.im) || isnan(value.im))
+            *end++ = '+';
+        end = ga_number_format(value.im, single, digits, end);
+        *end++ = 'i';
+    }
+    *end = '\0';
+    return (size_t)(end - text);
+}
+
+static const char *skip_blanks(const char *at)
+{
+    return at + strspn(at, " \t");
+}
+
+/* Reads "[sign] number [i]" into the matching part of `value`. */
+static const char *parse_term(const char *at, const char *end, ga_scalar *value, bool *imaginary)
+{
+    const double sign = *at == '-' ? -1 : 1;
+    if (*at == '-' || *at == '+')
+        at = skip_blanks(at + 1);
+    double number = 0;
+    at = *at == '-' ? NULL : ga_number_parse(at, end, '.', &number);
+    if (!at)
+        return NULL;
+    *imaginary = *at == 'i' || *at == 'j';
+    *(*imaginary ? &value->im : &value->re) = sign * number;
+    return skip_blanks(*imaginary ? at + 1 : at);
+}
+
+ga_status ga_parse_scalar(const char *text, ga_scalar *value, ga_error *error)
+{
+    const char *end = text + strlen(text);
+    ga_scalar parsed = {0, 0};
+    bool imaginary = false;
+    const char *at = parse_term(skip_blanks(text), end, &parsed, &imaginary);
+    if (at && !imaginary && (*at == '+' || *at == '-')) {
+        at = parse_term(at, end, &parsed, &imaginary);
+        at = imaginary ? at : NULL;
+    }
+    if (at != end)
+        return ga_fail(error, GA_BAD_INPUT, "'%s' is not a number%s.", text,
+                       strchr(text, ',') ? "; write the decimal mark as a point" : "");
+    *value = parsed;
+    return GA_OK;
+}
+
+const char *ga_format_figure(double value, char text[GA_TEXT_SIZE])
+{
+    const bool whole = fabs(value) >= 999.5 && fabs(value) < 1e12;
+    *ga_number_format(whole ? round(value) : value, false, whole ? 0 : 3, text) = '\0';
+    return text;
+}
+
+static const char *with_unit(double value, const char *unit, char text[GA_TEXT_SIZE])
+{
+    ga_format_figure(value, text);
+    ga_append(text, GA_TEXT_SIZE, " %s", unit);
+    return text;
+}
+
+const char *ga_format_bytes(double bytes, char text[GA_TEXT_SIZE])
+{
+    static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    size_t unit = 0;
+    for (; bytes >= 1024 && unit + 1 < GA_COUNT(units); unit++)
+        bytes /= 1024;
+    return with_unit(bytes, units[unit], text);
+}
+
+const char *ga_format_ms(double ms, char text[GA_TEXT_SIZE])
+{
+    if (ms >= 999.5)
+        return with_unit(ms / 1000, "s", text);
+    return ms >= 0.9995 ? with_unit(ms, "ms", text) : with_unit(ms * 1000, "µs", text);
+}
+
+const char *ga_format_rate(const ga_run_record *record, char text[GA_TEXT_SIZE])
+{
+    const double ns = fmax(record->kernel.median * 1e6, 1);
+    if (!record->is_compute_bound)
+        return with_unit(record->bytes / ns, "GB/s", text);
+    const double rate = record->flops / ns;
+    return rate >= 1e4 ? with_unit(rate / 1e3, "TFLOP/s", text) : with_unit(rate, "GFLOP/s", text);
+}

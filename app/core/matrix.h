@@ -1,0 +1,33 @@
+/* The inside of a matrix. */
+#ifndef GA_CORE_MATRIX_H
+#define GA_CORE_MATRIX_H
+
+#include "gpuarith.h"
+#include "platform/memory.h"
+
+#include <stdatomic.h>
+
+/* A matrix of at least this many bytes lives in shared memory; a smaller one travels by copy. */
+#define GA_SHARED_BYTES ((size_t)128 * 1024)
+
+struct ga_matrix {
+    atomic_int references;
+    int64_t rows, cols;
+    ga_dtype dtype;
+    uint64_t version;
+    void *cells;
+    ga_shared shared; /* `data` is NULL when the cells are on the heap */
+    /* NULL, or one string per row or column. The matrix frees the strings and the arrays. */
+    char **row_labels, **col_labels;
+};
+
+/* Exact for every shape that ga_shape_check accepts. */
+double ga_shape_bytes(ga_shape shape);
+/* Refuses an unknown type, an empty shape, and one of more than 2^53 bytes. */
+ga_status ga_shape_check(ga_shape shape, ga_error *error);
+
+ga_shape ga_matrix_shape(const ga_matrix *matrix);
+size_t ga_matrix_bytes(const ga_matrix *matrix);
+bool ga_matrix_is_shared_with_others(const ga_matrix *matrix);
+
+#endif

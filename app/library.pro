@@ -1,0 +1,13 @@
+# libgpuarith.so, which exports what gpuarith.h declares and nothing else.
+TEMPLATE = lib
+TARGET = gpuarith
+VERSION = 0.1.0
+CONFIG += shared
+include(../scripts/qmake/common.pri)
+
+HEADERS += $$GA_ROOT/include/gpuarith.h
+LIBS += -Wl,--whole-archive
+linkStatic(ga-client, ga-core)
+LIBS -= -lstdc++ -lm
+LIBS += -Wl,--no-whole-archive -lstdc++ -lm -ldl
+QMAKE_LFLAGS += -Wl,--no-undefined

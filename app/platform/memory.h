@@ -1,0 +1,36 @@
+/* Host memory: how much there is, large private blocks, and blocks that a worker can map. */
+#ifndef GA_PLATFORM_MEMORY_H
+#define GA_PLATFORM_MEMORY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+int64_t ga_memory_total(void);
+/* What can be allocated without swapping, within the limits of a container too. */
+int64_t ga_memory_available(void);
+
+/* Zeroed, page-aligned, in huge pages where the system has them. NULL on failure. */
+void *ga_pages_alloc(size_t bytes);
+void ga_pages_free(void *pages, size_t bytes);
+
+typedef struct ga_shared {
+    void *data;
+    size_t bytes;
+    int handle; /* what travels to another process */
+} ga_shared;
+
+/* These return 0 or an errno value. New memory is zero. */
+int ga_shared_create(size_t bytes, ga_shared *shared);
+/* Takes over `handle`, also on failure. */
+int ga_shared_map(int handle, size_t bytes, ga_shared *shared);
+void ga_shared_unmap(ga_shared *shared);
+/* For the creator: frees the memory even while other processes still map it. */
+void ga_shared_destroy(ga_shared *shared);
+bool ga_shared_is_destroyed(const ga_shared *shared);
+bool ga_shared_has_handle(const ga_shared *shared, int handle);
+
+/* Maps a range's pages in one call, which is much cheaper than a fault for each. Only a hint. */
+void ga_memory_prefault(const void *data, size_t bytes, bool for_writing);
+
+#endif

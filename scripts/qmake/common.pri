@@ -1,0 +1,63 @@
+# Flags and output folders of every target. Set TARGET before including this.
+#
+#   CONFIG+=debug      products go to debug/bin and debug/lib
+#   CONFIG+=werror     warnings are errors
+#   CONFIG+=sanitized  AddressSanitizer and UndefinedBehaviorSanitizer
+
+CONFIG(debug, debug|release) {
+    GA_MODE = debug
+    GA_PRODUCTS = $$GA_OUT/debug
+} else {
+    GA_MODE = release
+    GA_PRODUCTS = $$GA_OUT
+}
+GA_BIN = $$GA_PRODUCTS/bin
+GA_LIB = $$GA_PRODUCTS/lib
+OBJECTS_DIR = $$GA_OUT/obj/$$GA_MODE/$$TARGET
+MOC_DIR = $$OBJECTS_DIR
+RCC_DIR = $$OBJECTS_DIR
+equals(TEMPLATE, lib): DESTDIR = $$GA_LIB
+else: DESTDIR = $$GA_BIN
+
+CONFIG += c++17 warn_on thread hide_symbols
+CONFIG -= qt
+INCLUDEPATH += $$GA_ROOT/include $$GA_ROOT/app
+
+# "CONFIG += c17" would emit -std=gnu99. Contraction stays off so that a*b+c has the same bits on
+# every device.
+QMAKE_CFLAGS += -std=c17 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno
+QMAKE_CFLAGS_WARN_ON += -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+QMAKE_CFLAGS_RELEASE -= -O2
+QMAKE_CFLAGS_RELEASE += -O3
+LIBS += -lm
+
+werror {
+    QMAKE_CFLAGS += -Werror
+    QMAKE_CXXFLAGS += -Werror
+}
+sanitized {
+    GA_SANITIZE = -fsanitize=address,undefined -fno-sanitize-recover=all -g
+    QMAKE_CFLAGS_RELEASE -= -O3
+    QMAKE_CFLAGS += $$GA_SANITIZE -O1
+    QMAKE_CXXFLAGS += $$GA_SANITIZE
+    QMAKE_LFLAGS += $$GA_SANITIZE
+}
+
+# Links the project's static libraries, dependents first, and relinks when one changes.
+defineTest(linkStatic) {
+    for(name, ARGS) {
+        LIBS += $$GA_LIB/lib$${name}.a
+        PRE_TARGETDEPS += $$GA_LIB/lib$${name}.a
+    }
+    LIBS += -lstdc++ -lm
+    export(LIBS)
+    export(PRE_TARGETDEPS)
+}
+
+# Links libgpuarith, found at run time in the lib folder beside the program's own.
+defineTest(linkGpuarith) {
+    LIBS += -L$$GA_LIB -lgpuarith
+    QMAKE_RPATHDIR += $ORIGIN/../lib
+    export(LIBS)
+    export(QMAKE_RPATHDIR)
+}
