@@ -1,0 +1,38 @@
+/* Whole files in, and files out that appear complete or not at all.
+ * Functions that return int give 0 or an errno value. */
+#ifndef GA_PLATFORM_FILE_H
+#define GA_PLATFORM_FILE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct ga_file_content {
+    char *bytes; /* read-only, and not terminated */
+    size_t size;
+    bool is_mapped;
+} ga_file_content;
+
+/* Maps a regular file, and reads anything else, such as a pipe, to its end. While it reads, it asks
+ * `keep_going` about 20 times a second, and gives ECANCELED once the answer is no. */
+int ga_file_load(const char *path, bool (*keep_going)(const void *context), const void *context,
+                 ga_file_content *content);
+void ga_file_unload(ga_file_content *content);
+
+/* A hidden file beside its destination, which it replaces only when committed. */
+typedef struct ga_file_draft {
+    int handle;
+    char *path; /* NULL when the destination is a pipe or a device, which is written directly */
+    char *destination;
+    bool replaces;
+} ga_file_draft;
+
+int ga_draft_open(const char *destination, ga_file_draft *draft);
+/* Either of these ends the draft, whatever the outcome. */
+int ga_draft_commit(ga_file_draft *draft);
+void ga_draft_discard(ga_file_draft *draft);
+/* Tells whether ga_draft_open would succeed, and leaves nothing behind. */
+int ga_draft_check(const char *destination);
+
+int ga_file_write(int handle, const void *bytes, size_t size);
+
+#endif
