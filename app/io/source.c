@@ -1,0 +1,47 @@
+#include "io/source.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { SENTENCE_SIZE = 768 };
+
+void ga_source_note(const ga_source *source, const char *format, ...)
+{
+    char sentence[SENTENCE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(sentence, sizeof sentence, format, arguments);
+    va_end(arguments);
+    ga_note(source->observer, "%s: %s", source->name, sentence);
+}
+
+void ga_source_blame(const ga_source *source, int64_t line, int64_t column, ga_error *error,
+                     const char *format, ...)
+{
+    if (!error)
+        return;
+    char sentence[SENTENCE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(sentence, sizeof sentence, format, arguments);
+    va_end(arguments);
+
+    char place[64] = "";
+    if (line > 0)
+        ga_append(place, sizeof place, ", line %" PRId64, line);
+    if (column > 0)
+        ga_append(place, sizeof place, ", column %" PRId64, column);
+    ga_error_set(error, GA_BAD_INPUT, "%s%s: %s", source->name, place, sentence);
+    error->line = line;
+    error->column = column;
+}
+
+ga_status ga_source_matrix(const ga_source *source, ga_shape shape, ga_matrix **matrix,
+                           ga_error *error)
+{
+    ga_error cause;
+    const ga_status status =
+        ga_matrix_create(shape.rows, shape.cols, shape.dtype, NULL, matrix, &cause);
+    return status == GA_OK ? GA_OK : ga_fail(error, status, "%s: %s", source->name, cause.message);
+}

@@ -1,0 +1,29 @@
+/* The many ways in which programs and people spell one number. */
+#ifndef GA_IO_TEXT_CELL_H
+#define GA_IO_TEXT_CELL_H
+
+#include "io/source.h"
+
+typedef enum ga_cell_kind {
+    GA_CELL_TEXT,
+    GA_CELL_EMPTY,   /* NaN */
+    GA_CELL_MISSING, /* NaN, from a word such as NA */
+    GA_CELL_REAL,
+    GA_CELL_COMPLEX
+} ga_cell_kind;
+
+typedef struct ga_cell {
+    ga_cell_kind kind;
+    bool is_grouped; /* it has thousands marks */
+    ga_scalar value;
+} ga_cell;
+
+/* Of '.' and ',', the one that is not `decimal` counts as a thousands mark. */
+ga_cell ga_cell_parse(ga_span text, char decimal);
+
+static inline bool ga_cell_is_number(ga_cell cell)
+{
+    return cell.kind == GA_CELL_REAL || cell.kind == GA_CELL_COMPLEX;
+}
+
+#endif

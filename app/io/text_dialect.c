@@ -1,0 +1,143 @@
+#include "io/text_dialect.h"
+
+#include "io/text_cell.h"
+#include "io/text_encoding.h"
+#include "io/text_split.h"
+
+enum { VOTING_BYTES = 1024 }; /* of each line */
+
+static bool could_be_number(ga_field field, char separator)
+{
+    const ga_cell cell = ga_cell_parse(field.text, '.');
+    /* "1,5 200,5" is more likely two numbers with decimal commas than three with 5200 inside. */
+    if (separator == ',' && cell.is_grouped && !field.is_quoted)
+        return false;
+    return cell.kind != GA_CELL_TEXT || ga_cell_parse(field.text, ',').kind != GA_CELL_TEXT;
+}
+
+/* From 0 to 1: how well the separator cuts this line into several numbers. */
+static double vote(ga_span line, char separator)
+{
+    const ga_span head = ga_span_head(line, VOTING_BYTES);
+    ga_fields fields = ga_fields_of(head, separator);
+    int count = 0;
+    int filled = 0;
+    int numbers = 0;
+    for (ga_field field; ga_fields_next(&fields, &field); count++) {
+        const bool is_cut = fields.is_done && head.end < line.end;
+        if (is_cut || ga_span_size(field.text) == 0)
+            continue;
+        filled++;
+        numbers += could_be_number(field, separator);
+    }
+    if (count < 2 || filled == 0)
+        return 0;
+    /* A number beside nothing but empty fields is weak evidence. */
+    return filled == 1 ? numbers / 4.0 : (double)numbers / filled;
+}
+
+static char detect_separator(const ga_sample *sample, char decimal)
+{
+    /* The earlier one wins a tie. With no votes at all there is one column, and a tab is least
+     * likely to cut its header in two. */
+    static const char candidates[] = {'\t', ';', ',', '|', GA_BLANKS};
+    char best = candidates[0];
+    double most_votes = 0;
+    for (size_t c = 0; c < GA_COUNT(candidates); c++) {
+        double votes = 0;
+        for (int i = 0; i < sample->count; i++) {
+            const ga_span line = sample->lines[i].text;
+            if (candidates[c] != decimal || ga_span_has(line, '"'))
+                votes += vote(line, candidates[c]);
+        }
+        if (votes > most_votes) {
+            most_votes = votes;
+            best = candidates[c];
+        }
+    }
+    return best;
+}
+
+typedef struct placed_cell {
+    ga_span text;
+    int64_t line, column;
+} placed_cell;
+
+/* What the sample's cells say for one of the two decimal marks. */
+typedef struct evidence {
+    int64_t proofs;           /* cells that are numbers with this mark only */
+    bool has_thousands_marks; /* if this is the decimal mark */
+    placed_cell two_way_cell; /* the first in which this mark could as well mark thousands */
+} evidence;
+
+static void weigh(placed_cell cell, ga_cell ours, ga_cell theirs, evidence *found)
+{
+    if (!ga_cell_is_number(ours))
+        return;
+    found->has_thousands_marks |= ours.is_grouped;
+    if (!ga_cell_is_number(theirs))
+        found->proofs++;
+    else if (theirs.is_grouped && !ours.is_grouped && found->two_way_cell.line == 0)
+        found->two_way_cell = cell;
+}
+
+static void gather_evidence(const ga_sample *sample, char separator, evidence *point,
+                            evidence *comma)
+{
+    for (int i = 0; i < sample->count; i++) {
+        ga_fields fields = ga_fields_of(sample->lines[i].text, separator);
+        placed_cell cell = {.line = sample->lines[i].number, .column = 1};
+        for (ga_field field; ga_fields_next(&fields, &field); cell.column++) {
+            cell.text = field.text;
+            const ga_cell with_point = ga_cell_parse(field.text, '.');
+            const ga_cell with_comma = ga_cell_parse(field.text, ',');
+            weigh(cell, with_point, with_comma, point);
+            weigh(cell, with_comma, with_point, comma);
+        }
+    }
+}
+
+ga_status ga_dialect_detect(const ga_source *source, const ga_sample *sample, ga_dialect *dialect,
+                            ga_error *error)
+{
+    *dialect = (ga_dialect){source->options.separator, source->options.decimal, false, {0}};
+    if (!dialect->separator)
+        dialect->separator = sample->declared_separator;
+    if (!dialect->separator)
+        dialect->separator = detect_separator(sample, dialect->decimal);
+
+    evidence point = {0};
+    evidence comma = {0};
+    gather_evidence(sample, dialect->separator, &point, &comma);
+    if (!dialect->decimal && point.proofs + comma.proofs == 0) {
+        const placed_cell cell = comma.two_way_cell;
+        char text[GA_EXCERPT_SIZE];
+        if (cell.line > 0)
+            return ga_refuse_at(source, cell.line, cell.column, error,
+                                "'%s' is ambiguous. Use --decimal , if its comma is the decimal "
+                                "mark, or --decimal . if it marks thousands.",
+                                ga_text_excerpt(cell.text, text));
+        /* Only spreadsheets mark thousands with a point, and these are their separators. */
+        if (dialect->separator == ';' || dialect->separator == '\t')
+            dialect->doubtful_cell = point.two_way_cell.text;
+    }
+    if (!dialect->decimal)
+        dialect->decimal = comma.proofs > point.proofs ? ',' : '.';
+    dialect->has_thousands_marks = (dialect->decimal == ',' ? comma : point).has_thousands_marks;
+    return GA_OK;
+}
+
+void ga_dialect_note(const ga_source *source, const ga_dialect *dialect)
+{
+    char text[GA_EXCERPT_SIZE];
+    if (dialect->decimal == ',' && !source->options.decimal)
+        ga_source_note(source, "The comma is read as the decimal mark.");
+    if (dialect->doubtful_cell.begin)
+        ga_source_note(source,
+                       "The point in '%s' is read as the decimal mark. If it marks thousands, use "
+                       "--decimal , instead.",
+                       ga_text_excerpt(dialect->doubtful_cell, text));
+    if (dialect->has_thousands_marks)
+        ga_source_note(source, "Thousands marks are ignored: '%s' is read as 1234.",
+                       dialect->decimal == ',' ? "1.234' or '1 234" : "1,234' or '1 234");
+}

@@ -1,0 +1,19 @@
+/* How a text file writes its cells: what separates them, and how numbers look. */
+#ifndef GA_IO_TEXT_DIALECT_H
+#define GA_IO_TEXT_DIALECT_H
+
+#include "io/text_sample.h"
+
+typedef struct ga_dialect {
+    char separator, decimal;
+    bool has_thousands_marks;
+    /* A cell such as 1.250, when nothing in the sample proves that its point is a decimal mark. */
+    ga_span doubtful_cell;
+} ga_dialect;
+
+/* Refuses a file whose numbers could be read in two ways. */
+ga_status ga_dialect_detect(const ga_source *source, const ga_sample *sample, ga_dialect *dialect,
+                            ga_error *error);
+void ga_dialect_note(const ga_source *source, const ga_dialect *dialect);
+
+#endif

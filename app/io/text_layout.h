@@ -1,0 +1,35 @@
+/* Where the table lies in a text file:
+ *
+ *     titles and comments
+ *     margin | corner    | header
+ *     margin | row label | cells    | empty fields
+ *     footer
+ */
+#ifndef GA_IO_TEXT_LAYOUT_H
+#define GA_IO_TEXT_LAYOUT_H
+
+#include "io/text_dialect.h"
+
+typedef struct ga_layout {
+    ga_dialect dialect;
+    char line_end;
+    ga_line header; /* its number is 0 when there is none */
+    bool header_has_corner;
+    ga_line rows;   /* all lines from the first row to the last */
+    int64_t margin; /* columns on the left that are empty in every row */
+    bool has_row_labels;
+    int64_t cols; /* of the matrix */
+    bool is_complex;
+
+    /* For notes only. */
+    ga_span first_title, first_footer; /* `begin` is NULL when there is none */
+    bool first_row_may_be_header;
+    bool may_be_one_column; /* with a comma in each number */
+} ga_layout;
+
+ga_status ga_layout_detect(const ga_source *source, const ga_sample *sample, ga_layout *layout,
+                           ga_error *error);
+/* Whether every row would be read the same way with both. */
+bool ga_layout_reads_alike(const ga_layout *a, const ga_layout *b);
+
+#endif

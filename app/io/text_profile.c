@@ -1,0 +1,50 @@
+#include "io/text_profile.h"
+
+#include "io/text_cell.h"
+#include "io/text_split.h"
+
+#include <math.h>
+
+static void follow_count(ga_profile *profile, ga_cell cell)
+{
+    const double value = cell.kind == GA_CELL_REAL ? cell.value.re : NAN;
+    if (profile->fields == 1 && value == floor(value))
+        profile->counts_from = value;
+    else if (value != profile->counts_from + (double)(profile->fields - 1))
+        profile->counts_from = NAN;
+}
+
+static void add_field(ga_profile *profile, ga_field field, ga_cell cell)
+{
+    const bool is_empty = cell.kind == GA_CELL_EMPTY;
+    const bool is_text = cell.kind == GA_CELL_TEXT;
+    const bool is_quoted = field.is_quoted && !is_empty && !ga_span_has(field.text, ',');
+    if (profile->fields == 0) {
+        profile->starts_empty = is_empty;
+        profile->starts_with_text = is_text;
+        profile->starts_quoted = is_quoted;
+        profile->first_value = is_text ? NAN : cell.value.re;
+    } else {
+        follow_count(profile, cell);
+    }
+    profile->fields++;
+    profile->leading_empty += is_empty && profile->extent == 0;
+    profile->extent = is_empty ? profile->extent : profile->fields;
+    profile->numbers += !is_empty && !is_text;
+    profile->texts += is_text;
+    profile->words += is_text && !strchr("0123456789+-.", *field.text.begin);
+    profile->quoted += is_quoted;
+    profile->has_complex |= cell.kind == GA_CELL_COMPLEX;
+}
+
+ga_profile ga_profile_line(ga_span line, const ga_dialect *dialect, int64_t margin)
+{
+    ga_profile profile = {.first_value = NAN, .counts_from = NAN};
+    ga_fields fields = ga_fields_of(line, dialect->separator);
+    ga_field field;
+    for (int64_t index = 0; ga_fields_next(&fields, &field); index++) {
+        if (index >= margin)
+            add_field(&profile, field, ga_cell_parse(field.text, dialect->decimal));
+    }
+    return profile;
+}

@@ -1,0 +1,25 @@
+/* What one line holds, in the terms that tell a title or a header from a row of data. */
+#ifndef GA_IO_TEXT_PROFILE_H
+#define GA_IO_TEXT_PROFILE_H
+
+#include "io/text_dialect.h"
+
+typedef struct ga_profile {
+    int64_t fields;
+    int64_t leading_empty; /* empty fields before the first that is not */
+    int64_t extent;        /* fields up to the last that is not empty */
+    int64_t numbers, texts;
+    int64_t words;  /* texts that do not even begin like a number */
+    int64_t quoted; /* fields in quotes that they would not need as numbers */
+    bool has_complex;
+    /* Of the first field after the margin: */
+    bool starts_empty, starts_with_text, starts_quoted;
+    double first_value;
+    /* The numbers after that field, if they count up in ones from a whole number; else NaN. */
+    double counts_from;
+} ga_profile;
+
+/* Leaves the first `margin` fields out of every count. */
+ga_profile ga_profile_line(ga_span line, const ga_dialect *dialect, int64_t margin);
+
+#endif

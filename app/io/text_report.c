@@ -1,0 +1,119 @@
+#include "io/text_report.h"
+
+#include "io/text_cell.h"
+#include "io/text_encoding.h"
+#include "io/text_profile.h"
+#include "io/text_split.h"
+
+#include <inttypes.h>
+
+static void note_surroundings(const ga_source *source, const ga_layout *layout)
+{
+    char text[GA_EXCERPT_SIZE];
+    if (layout->first_title.begin)
+        ga_source_note(source, "Skipped what is above the numbers of line %" PRId64 ", from '%s'.",
+                       layout->rows.number, ga_text_excerpt(layout->first_title, text));
+    if (layout->first_footer.begin)
+        ga_source_note(source, "Skipped what is below the last numbers, from '%s'.",
+                       ga_text_excerpt(layout->first_footer, text));
+    if (layout->margin > 0)
+        ga_source_note(source, "Skipped %" PRId64 " empty column%s on the left.", layout->margin,
+                       ga_plural_s(layout->margin));
+    const ga_span first_row =
+        ga_take_line(&(ga_span){layout->rows.text.begin, layout->rows.text.end}, layout->line_end);
+    if (ga_profile_line(first_row, &layout->dialect, layout->margin).fields >
+        layout->has_row_labels + layout->cols)
+        ga_source_note(source, "Skipped the empty cells at the end of each row.");
+}
+
+static void note_labels(const ga_source *source, const ga_layout *layout, const ga_matrix *matrix)
+{
+    char text[GA_EXCERPT_SIZE];
+    if (layout->header.number > 0 && source->options.header == GA_DETECT)
+        ga_source_note(source, "Line %" PRId64 " is read as column labels.", layout->header.number);
+    if (layout->header.number > 0 && !ga_text_is_utf8(layout->header.text))
+        ga_source_note(source, "The labels are not UTF-8 and are read as Windows-1252.");
+    if (layout->has_row_labels && source->options.row_labels == GA_DETECT) {
+        const char *label = ga_matrix_row_label(matrix, 0);
+        ga_source_note(source, "Column %" PRId64 " is read as row labels, beginning with '%s'.",
+                       layout->margin + 1,
+                       ga_text_excerpt((ga_span){label, label + strlen(label)}, text));
+    }
+    if (layout->first_row_may_be_header)
+        ga_source_note(source,
+                       "Line %" PRId64 " is read as data. If it is a header, use --header yes.",
+                       layout->rows.number);
+}
+
+static void note_tally(const ga_source *source, ga_tally tally, const char *verb, const char *noun,
+                       const char *outcome)
+{
+    if (tally.count > 0)
+        ga_source_note(source, "%s %" PRId64 " %s%s%s (%sline %" PRId64 ").", verb, tally.count,
+                       noun, ga_plural_s(tally.count), outcome, tally.count > 1 ? "first on " : "",
+                       tally.first_line);
+}
+
+void ga_text_note(const ga_source *source, const ga_layout *layout, const ga_row_tallies *tallies,
+                  const ga_matrix *matrix)
+{
+    note_surroundings(source, layout);
+    note_labels(source, layout, matrix);
+    ga_dialect_note(source, &layout->dialect);
+    if (layout->may_be_one_column)
+        ga_source_note(source, "The commas are read as separating two columns. For one column of "
+                               "decimal commas, use --decimal , instead.");
+    note_tally(source, tallies->blank_lines, "Skipped", "blank line", "");
+    note_tally(source, tallies->comments, "Skipped", "comment line", "");
+    note_tally(source, tallies->empty_cells, "Read", "empty cell", " as NaN");
+    note_tally(source, tallies->missing_cells, "Read", "cell", " marked as missing as NaN");
+}
+
+static ga_status refuse_length(const ga_source *source, const ga_layout *layout,
+                               const ga_row_fault *fault, ga_error *error)
+{
+    const ga_profile row = ga_profile_line(fault->line.text, &layout->dialect, 0);
+    const int64_t others = layout->margin + layout->has_row_labels;
+    const int64_t expected = others + layout->cols;
+    const int64_t found = row.extent > expected ? row.extent : row.fields;
+    char advice[128] = "";
+    if (layout->dialect.separator == ',' && layout->cols <= 2)
+        ga_print(advice, sizeof advice, " If commas are decimal marks, use --decimal , instead.");
+    else if (fault->line.number == layout->rows.number)
+        ga_print(advice, sizeof advice, " If the line is not data, use --skip-lines %" PRId64 ".",
+                 fault->line.number);
+    char text[GA_EXCERPT_SIZE];
+    return ga_refuse_at(source, fault->line.number, fault->column, error,
+                        "The row has %" PRId64 " value%s where %" PRId64 " %s expected: '%s'.%s",
+                        found, ga_plural_s(found), expected, expected == 1 ? "was" : "were",
+                        ga_text_excerpt(fault->line.text, text), advice);
+}
+
+static void advise_on_cell(const ga_layout *layout, const ga_row_fault *fault, char *advice,
+                           size_t size)
+{
+    const char decimal = layout->dialect.decimal;
+    const char other = decimal == '.' ? ',' : '.';
+    if (ga_cell_is_number(ga_cell_parse(fault->cell, other)))
+        ga_print(advice, size, " The decimal mark is taken to be '%c'; --decimal changes that.",
+                 decimal);
+    else if (fault->line.number == layout->rows.number && layout->header.number == 0)
+        ga_print(advice, size,
+                 " If the line is a header, use --header yes; to pass over it, --skip-lines "
+                 "%" PRId64 ".",
+                 fault->line.number);
+    else if (fault->column == layout->margin + 1 && layout->cols > 1)
+        ga_print(advice, size, " If the column holds labels, use --row-labels yes.");
+}
+
+ga_status ga_text_refuse(const ga_source *source, const ga_layout *layout,
+                         const ga_row_fault *fault, ga_error *error)
+{
+    if (!fault->cell.begin)
+        return refuse_length(source, layout, fault, error);
+    char advice[128] = "";
+    advise_on_cell(layout, fault, advice, sizeof advice);
+    char text[GA_EXCERPT_SIZE];
+    return ga_refuse_at(source, fault->line.number, fault->column, error, "'%s' is not a number.%s",
+                        ga_text_excerpt(fault->cell, text), advice);
+}

@@ -1,0 +1,27 @@
+/* The lines from which a text file's form is worked out, so that this takes no longer for a file
+ * of gigabytes than for a small one. */
+#ifndef GA_IO_TEXT_SAMPLE_H
+#define GA_IO_TEXT_SAMPLE_H
+
+#include "io/source.h"
+
+enum { GA_SAMPLE_HEAD_LINES = 500, GA_SAMPLE_LINES = GA_SAMPLE_HEAD_LINES + 8 };
+
+typedef struct ga_line {
+    ga_span text;
+    int64_t number; /* from 1 */
+} ga_line;
+
+typedef struct ga_sample {
+    ga_line body; /* all that follows the lines which the options skip, and a sep= line */
+    char line_end;
+    char declared_separator; /* from a sep= line, or 0 */
+    int count;
+    ga_line lines[GA_SAMPLE_LINES]; /* neither blank nor comments */
+} ga_sample;
+
+void ga_sample_take(ga_span text, int64_t skip_lines, ga_sample *sample);
+/* Adds a line from further down. False if the sample has it already, or is full. */
+bool ga_sample_add(ga_sample *sample, ga_line line);
+
+#endif

@@ -1,0 +1,71 @@
+/* Picks the writer by the path's extension, and replaces the file only once it has succeeded. */
+#include "io/formats.h"
+#include "platform/file.h"
+
+#include <errno.h>
+#include <strings.h>
+
+typedef struct output_format {
+    const char *extension;
+    int (*write)(int handle, const ga_matrix *, ga_meter *);
+} output_format;
+
+static const output_format formats[] = {
+    {".csv", ga_csv_write},
+    {".tsv", ga_tsv_write},
+    {".npy", ga_npy_write},
+};
+
+static ga_status find_format(const char *path, const output_format **format, ga_error *error)
+{
+    const char *extension = strrchr(path, '.');
+    char known[128] = "";
+    for (size_t i = 0; i < GA_COUNT(formats); i++) {
+        *format = &formats[i];
+        if (extension && strcasecmp(extension, formats[i].extension) == 0)
+            return GA_OK;
+        const char *joint = i + 1 < GA_COUNT(formats) ? ", " : " or ";
+        ga_append(known, sizeof known, "%s%s", i > 0 ? joint : "", formats[i].extension);
+    }
+    return ga_fail(error, GA_BAD_INPUT,
+                   "Cannot write %s: the name must end in %s, which chooses the format.", path,
+                   known);
+}
+
+static ga_status outcome(int cause, const char *name, ga_error *error)
+{
+    if (cause == 0)
+        return GA_OK;
+    if (cause == ECANCELED)
+        return ga_fail_cancelled(error);
+    return ga_fail(error, cause == ENOMEM ? GA_NO_MEMORY : GA_FILE_ERROR, "Cannot write %s: %s.",
+                   name, strerror(cause));
+}
+
+ga_status ga_write(const char *path, const ga_matrix *matrix, const ga_observer *observer,
+                   ga_error *error)
+{
+    const output_format *format = NULL;
+    GA_TRY(find_format(path, &format, error));
+    ga_file_draft draft;
+    GA_TRY(outcome(ga_draft_open(path, &draft), path, error));
+
+    int cause = format->write(draft.handle, matrix, &(ga_meter){observer, "Writing", 0});
+    if (cause == 0)
+        cause = ga_draft_commit(&draft);
+    else
+        ga_draft_discard(&draft);
+    return outcome(cause, path, error);
+}
+
+ga_status ga_write_check(const char *path, ga_error *error)
+{
+    const output_format *format = NULL;
+    GA_TRY(find_format(path, &format, error));
+    return outcome(ga_draft_check(path), path, error);
+}
+
+ga_status ga_write_csv_fd(int fd, const ga_matrix *matrix, ga_error *error)
+{
+    return outcome(ga_csv_write(fd, matrix, &(ga_meter){0}), "the output", error);
+}
