@@ -35,6 +35,11 @@ static ga_span to_ascii(ga_span text, char *ascii)
         {"\uFEFF", ""},  {"\u200B", ""},  {"\u200E", ""}};
     char *end = ascii;
     while (text.begin < text.end) {
+        /* The full-width forms of East Asian keyboards are in the order of ASCII. */
+        if (ga_span_size(text) >= 3 && ga_span_take(&text, "\xEF\xBC")) {
+            *end++ = (char)(' ' + (*text.begin++ & 0x3F));
+            continue;
+        }
         size_t twin = (unsigned char)*text.begin < 0x80 ? GA_COUNT(twins) : 0;
         while (twin < GA_COUNT(twins) && !ga_span_take(&text, twins[twin][0]))
             twin++;

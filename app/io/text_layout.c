@@ -93,6 +93,16 @@ static bool spans_table(const survey *s, const ga_profile *line)
     return line->fields >= s->width && line->extent <= s->width;
 }
 
+/* In a single column, "about 1.5" right below a header is a faulty cell, not a second header. */
+static bool is_annotated_cell(const survey *s, int index)
+{
+    const ga_line *line = &s->sample->lines[index];
+    if (s->width > 1 || index == 0 || line[-1].number != line->number - 1)
+        return false;
+    const ga_dialect words = {.separator = GA_BLANKS, .decimal = '.'};
+    return ga_profile_line(line->text, &words, 0).numbers > 0;
+}
+
 /* Whether the line, which is above the first flawless row, is surely a title or a header. */
 static bool is_prose(const survey *s, const ga_profile *line)
 {
@@ -108,12 +118,15 @@ static bool is_prose(const survey *s, const ga_profile *line)
     return line == s->profiles && line->words > line->numbers + s->has_row_labels;
 }
 
+static bool is_flawless_row(const survey *s, const ga_profile *line)
+{
+    return line->numbers > 0 && spans_table(s, line) && stray_texts(s, line) == 0;
+}
+
 static int find_first_row(const survey *s)
 {
     int flawless = 0;
-    while (flawless < s->sample->count &&
-           !(s->profiles[flawless].numbers > 0 && spans_table(s, &s->profiles[flawless]) &&
-             stray_texts(s, &s->profiles[flawless]) == 0))
+    while (flawless < s->sample->count && !is_flawless_row(s, &s->profiles[flawless]))
         flawless++;
     if (flawless == s->sample->count) { /* a column of text, which reading will point out */
         int first = 0;
@@ -122,7 +135,7 @@ static int find_first_row(const survey *s)
         return first;
     }
     int first = flawless;
-    while (first > 0 && !is_prose(s, &s->profiles[first - 1]))
+    while (first > 0 && (!is_prose(s, &s->profiles[first - 1]) || is_annotated_cell(s, first - 1)))
         first--;
     while (s->profiles[first].extent == 0 && s->width > 1)
         first++;

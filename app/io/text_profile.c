@@ -14,6 +14,11 @@ static void follow_count(ga_profile *profile, ga_cell cell)
         profile->counts_from = NAN;
 }
 
+static bool is_word(ga_span text)
+{
+    return !strchr("0123456789+-.", *text.begin) && !ga_is_spreadsheet_error(text);
+}
+
 static void add_field(ga_profile *profile, ga_field field, ga_cell cell)
 {
     const bool is_empty = cell.kind == GA_CELL_EMPTY;
@@ -32,7 +37,7 @@ static void add_field(ga_profile *profile, ga_field field, ga_cell cell)
     profile->extent = is_empty ? profile->extent : profile->fields;
     profile->numbers += !is_empty && !is_text;
     profile->texts += is_text;
-    profile->words += is_text && !strchr("0123456789+-.", *field.text.begin);
+    profile->words += is_text && is_word(field.text);
     profile->quoted += is_quoted;
     profile->has_complex |= cell.kind == GA_CELL_COMPLEX;
 }

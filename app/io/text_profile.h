@@ -9,7 +9,7 @@ typedef struct ga_profile {
     int64_t leading_empty; /* empty fields before the first that is not */
     int64_t extent;        /* fields up to the last that is not empty */
     int64_t numbers, texts;
-    int64_t words;  /* texts that do not even begin like a number */
+    int64_t words;  /* texts that neither begin like a number nor stand for one, as #REF! does */
     int64_t quoted; /* fields in quotes that they would not need as numbers */
     bool has_complex;
     /* Of the first field after the margin: */

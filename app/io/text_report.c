@@ -6,6 +6,7 @@
 #include "io/text_split.h"
 
 #include <inttypes.h>
+#include <strings.h>
 
 static void note_surroundings(const ga_source *source, const ga_layout *layout)
 {
@@ -39,6 +40,9 @@ static void note_labels(const ga_source *source, const ga_layout *layout, const 
                        layout->margin + 1,
                        ga_text_excerpt((ga_span){label, label + strlen(label)}, text));
     }
+    const char *last_label = ga_matrix_row_label(matrix, ga_matrix_rows(matrix) - 1);
+    if (last_label && (strcasecmp(last_label, "total") == 0 || strcasecmp(last_label, "sum") == 0))
+        ga_source_note(source, "The last row, '%s', is read as data like the others.", last_label);
     if (layout->first_row_may_be_header)
         ga_source_note(source,
                        "Line %" PRId64 " is read as data. If it is a header, use --header yes.",
@@ -97,6 +101,8 @@ static void advise_on_cell(const ga_layout *layout, const ga_row_fault *fault, c
     if (ga_cell_is_number(ga_cell_parse(fault->cell, other)))
         ga_print(advice, size, " The decimal mark is taken to be '%c'; --decimal changes that.",
                  decimal);
+    else if (ga_is_spreadsheet_error(fault->cell))
+        ga_print(advice, size, " Repair the spreadsheet's formula, or empty the cell for NaN.");
     else if (fault->line.number == layout->rows.number && layout->header.number == 0)
         ga_print(advice, size,
                  " If the line is a header, use --header yes; to pass over it, --skip-lines "
@@ -104,6 +110,8 @@ static void advise_on_cell(const ga_layout *layout, const ga_row_fault *fault, c
                  fault->line.number);
     else if (fault->column == layout->margin + 1 && layout->cols > 1)
         ga_print(advice, size, " If the column holds labels, use --row-labels yes.");
+    else if (fault->line.number == layout->rows.number)
+        ga_print(advice, size, " Only the first column may hold text, as row labels.");
 }
 
 ga_status ga_text_refuse(const ga_source *source, const ga_layout *layout,

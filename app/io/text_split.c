@@ -52,8 +52,7 @@ static ga_span trim(ga_span text, char separator)
     return text;
 }
 
-/* Taking a row that begins with one of these for a comment would lose it. */
-static bool is_spreadsheet_error(ga_span text)
+bool ga_is_spreadsheet_error(ga_span text)
 {
     static const char *const errors[] = {"#N/A", "#DIV/0!", "#NAME?", "#NULL!",  "#NUM!",
                                          "#NV",  "#REF!",   "#WERT!", "#VALUE!", "#SPILL!"};
@@ -70,7 +69,7 @@ ga_line_kind ga_classify_line(ga_span line)
     if (line.begin == line.end)
         return GA_LINE_BLANK;
     const bool is_comment = *line.begin == '%' || ga_span_starts(line, "//") ||
-                            (*line.begin == '#' && !is_spreadsheet_error(line));
+                            (*line.begin == '#' && !ga_is_spreadsheet_error(line));
     return is_comment ? GA_LINE_COMMENT : GA_LINE_CONTENT;
 }
 

@@ -11,6 +11,9 @@ char ga_find_line_end(ga_span text);
 /* Takes the first line off `text`, which must not be empty, and gives it without its ending. */
 ga_span ga_take_line(ga_span *text, char line_end);
 
+/* Whether it begins with #DIV/0! or the like, which is a cell and not a comment or a label. */
+bool ga_is_spreadsheet_error(ga_span text);
+
 typedef enum ga_line_kind { GA_LINE_BLANK, GA_LINE_COMMENT, GA_LINE_CONTENT } ga_line_kind;
 ga_line_kind ga_classify_line(ga_span line);
 

@@ -1,0 +1,177 @@
+/* What the command line cannot show of reading and writing: labels, error fields, progress. */
+#include "gpuarith.h"
+
+#include "scratch.h"
+
+#include <signal.h>
+#include <sys/resource.h>
+
+static ga_matrix *read_text(const char *text)
+{
+    put_text("in.csv", text);
+    ga_matrix *matrix = NULL;
+    ga_error error;
+    if (ga_read("in.csv", NULL, NULL, &matrix, &error) != GA_OK)
+        fail_msg("%s", error.message);
+    return matrix;
+}
+
+static ga_matrix *zeros(int64_t rows, int64_t cols)
+{
+    ga_matrix *matrix = NULL;
+    assert_int_equal(ga_matrix_create(rows, cols, GA_FLOAT64, NULL, &matrix, NULL), GA_OK);
+    return matrix;
+}
+
+static void keeps_labels(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *text, *col_label, *row_label; /* the last of each */
+    } cases[] = {
+        {"id,a,b\nx,1,2\ny,3,4\n", "b", "y"},
+        {",0,1\n0,1.5,2\n1,3,4\n", "1", "1"},
+        {"\"a\" \"b\"\n\"1\" 1 2\n\"2\" 3 4\n", "b", "2"},
+        {"id,a,\"b, \"\"c\"\"\"\nx,1,2\n\"y, z\",3,4\n", "b, \"c\"", "y, z"},
+        {"id,a,\"mass\n(kg)\"\r\nx,1,2\r\ny,3,4\r\n", "mass\n(kg)", "y"},
+        {"id;a;T [\xB0"
+         "C]\nx;1;2\nZo\xEB;3;4\n",
+         "T [°C]", "Zoë"},
+        {"Report,,\n\nid,a,b\n,m,kg\nx,1,2\ny,3,4\n", "b", "y"},
+        {"land,2019,2020\nx,1,2\ny,3,4\n", "2020", "y"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        ga_matrix *matrix = read_text(cases[i].text);
+        assert_int_equal(ga_matrix_rows(matrix), 2);
+        assert_int_equal(ga_matrix_cols(matrix), 2);
+        assert_string_equal(ga_matrix_col_label(matrix, 1), cases[i].col_label);
+        assert_string_equal(ga_matrix_row_label(matrix, 1), cases[i].row_label);
+        ga_matrix_release(matrix);
+    }
+}
+
+static void writes_labels_as_it_read_them(void **state)
+{
+    (void)state;
+    static const char *const texts[] = {
+        "\"\",\"a\",\"say \"\"b\"\"\"\n\"x\",1,2\n\"y\",3,4\n",
+        "\"10\",\"20\"\n1,2\n3,4\n",
+        "\"7\",1,2\n\"9\",3,4\n",
+    };
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
+        ga_matrix *matrix = read_text(texts[i]);
+        assert_int_equal(ga_matrix_rows(matrix) * ga_matrix_cols(matrix), 4);
+        assert_int_equal(ga_write("out.csv", matrix, NULL, NULL), GA_OK);
+        assert_file_holds("out.csv", texts[i]);
+        ga_matrix_release(matrix);
+    }
+}
+
+static void disarms_labels_that_look_like_formulas(void **state)
+{
+    (void)state;
+    ga_matrix *matrix = read_text("=A1,@b\n1,2\n");
+    assert_int_equal(ga_write("out.csv", matrix, NULL, NULL), GA_OK);
+    assert_file_holds("out.csv", "\"'=A1\",\"'@b\"\n1,2\n");
+    ga_matrix_release(matrix);
+
+    assert_int_equal(ga_read("out.csv", NULL, NULL, &matrix, NULL), GA_OK);
+    assert_string_equal(ga_matrix_col_label(matrix, 0), "=A1");
+    ga_matrix_release(matrix);
+}
+
+static void gives_the_place_of_a_bad_cell(void **state)
+{
+    (void)state;
+    put_text("in.csv", "id,a,b\n\nx,1,2\ny,3,4O\n");
+    ga_matrix *matrix = NULL;
+    ga_error error;
+    assert_int_equal(ga_read("in.csv", NULL, NULL, &matrix, &error), GA_BAD_INPUT);
+    assert_null(matrix);
+    assert_int_equal(error.line, 4);
+    assert_int_equal(error.column, 3);
+    assert_int_equal(ga_read("in.csv", NULL, NULL, &matrix, NULL), GA_BAD_INPUT);
+}
+
+static bool stop(void *user, const char *stage, double fraction)
+{
+    (void)user, (void)stage;
+    assert_true(fraction >= 0 && fraction <= 1);
+    return false;
+}
+
+static void stops_when_told_to(void **state)
+{
+    (void)state;
+    const ga_observer observer = {.progress = stop};
+    static const char *const paths[] = {"a.csv", "a.npy"};
+    for (size_t i = 0; i < 2; i++) {
+        ga_matrix *matrix = zeros(300, 300);
+        put_text(paths[i], "old");
+        assert_int_equal(ga_write(paths[i], matrix, &observer, NULL), GA_CANCELLED);
+        assert_file_holds(paths[i], "old");
+
+        assert_int_equal(ga_write(paths[i], matrix, NULL, NULL), GA_OK);
+        ga_matrix_release(matrix);
+        assert_int_equal(ga_read(paths[i], NULL, &observer, &matrix, NULL), GA_CANCELLED);
+        assert_null(matrix);
+    }
+    assert_int_equal(visit_files(NULL), 2);
+}
+
+static void leaves_the_old_file_when_space_runs_out(void **state)
+{
+    (void)state;
+    put_text("a.csv", "old");
+    ga_matrix *matrix = zeros(100, 100);
+    struct rlimit usual;
+    assert_int_equal(getrlimit(RLIMIT_FSIZE, &usual), 0);
+    (void)signal(SIGXFSZ, SIG_IGN);
+
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){4096, usual.rlim_max});
+    const ga_status status = ga_write("a.csv", matrix, NULL, NULL);
+    setrlimit(RLIMIT_FSIZE, &usual);
+
+    assert_int_equal(status, GA_FILE_ERROR);
+    assert_file_holds("a.csv", "old");
+    assert_int_equal(visit_files(NULL), 1);
+    ga_matrix_release(matrix);
+}
+
+/* Under the sanitizers, this also finds reads past the end of a line or of the file. */
+static void reads_or_refuses_any_jumble(void **state)
+{
+    (void)state;
+    static const char *const pieces[] = {
+        "1", "2.5", "1,250", "-", "e", "i",  "NA", "x",  "(",    ")",    "\"",    "#",     ",",
+        ",", ";",   "\t",    " ", "0", "\n", "\n", "\r", "\xEF", "\xBC", "sep=;", "3,4\n", "a,b\n"};
+    for (int round = 0; round < 5000; round++) {
+        char text[256] = "";
+        for (int count = rand() % 24; count >= 0; count--)
+            strncat(text, pieces[(size_t)rand() % (sizeof pieces / sizeof *pieces)], 8);
+        put_text("in.csv", text);
+        ga_read_options options = GA_READ_OPTIONS_INIT;
+        options.header = (ga_choice)(round % 3);
+        options.row_labels = (ga_choice)(round / 3 % 3);
+        ga_matrix *matrix = NULL;
+        ga_error error;
+        const ga_status status = ga_read("in.csv", &options, NULL, &matrix, &error);
+        assert_int_equal(status, matrix ? GA_OK : GA_BAD_INPUT);
+        assert_true(matrix || strstr(error.message, "in.csv"));
+        ga_matrix_release(matrix);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SCRATCH_TEST(keeps_labels),
+        SCRATCH_TEST(writes_labels_as_it_read_them),
+        SCRATCH_TEST(disarms_labels_that_look_like_formulas),
+        SCRATCH_TEST(gives_the_place_of_a_bad_cell),
+        SCRATCH_TEST(stops_when_told_to),
+        SCRATCH_TEST(leaves_the_old_file_when_space_runs_out),
+        SCRATCH_TEST(reads_or_refuses_any_jumble),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
