@@ -1,0 +1,14 @@
+# shellcheck shell=bash
+# What scripts/run, scripts/test and scripts/lint start from.
+
+ROOT=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+BUILD=$ROOT/build
+
+source "$ROOT/scripts/lib/packages.sh"
+source "$ROOT/scripts/lib/cuda.sh"
+source "$ROOT/scripts/lib/build.sh"
+
+# Prints the comment at the top of the running script.
+print_usage() {
+    sed -n '2,/^[^#]/s/^# \?//p' "$0"
+}

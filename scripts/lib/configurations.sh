@@ -1,0 +1,69 @@
+# shellcheck shell=bash
+# The other ways to build, which scripts/test --full tries. Each has its folder under build/checks.
+
+CHECKS=$BUILD/checks
+
+# One build serves for both, since Qt and CUDA never meet in one program.
+build_with_qt5_and_without_cuda() {
+    local qmake messages
+    qmake=$(find_qmake 5) || return
+    messages=$(configure "$1" "$qmake" CONFIG+=werror CONFIG+=no_cuda 2>&1)
+    echo "$messages"
+    [[ $messages == *"without CUDA"* ]] && compile "$1" --silent
+}
+
+says_that_it_has_no_cuda() {
+    local devices
+    devices=$("$1/gpuarith-cli" devices 2>&1) || return
+    echo "$devices"
+    [[ $devices == *"without CUDA"* && ! -e $1/gpuarith-worker-cuda ]]
+}
+
+test_with_qt5_and_without_cuda() {
+    local folder=$CHECKS/qt5
+    check "build with Qt 5, without CUDA" build_with_qt5_and_without_cuda "$folder" || return
+    run_window_tests "$folder/bin" "Qt 5: "
+    check "without CUDA: devices says so" says_that_it_has_no_cuda "$folder/bin"
+}
+
+test_with_sanitizers() {
+    local folder=$CHECKS/sanitized
+    rm -rf "$folder/bin/tests"
+    check "build with ASan and UBSan" \
+        build "$folder" "$QMAKE" "CONFIG+=werror sanitized headless no_cuda" || return
+    run_c_tests "$folder/bin" "sanitized: "
+    run_command_line_tests "$folder/bin" "sanitized: " tests/cli/test_files.py
+}
+
+# Prints the nvcc commands of a configured folder's Makefile, each ending in its object.
+nvcc_commands() {
+    grep -P '^\t.*nvcc.* -c ' "$1/cuda/Makefile"
+}
+
+nvcc_objects() {
+    nvcc_commands "$1" | grep -oP ' -o \K\S+' | sort
+}
+
+# every_nvcc_command FOLDER WANTED_FLAG UNWANTED_FLAG
+every_nvcc_command() {
+    local sources=("$ROOT"/cuda/*.cu) count
+    count=$(nvcc_commands "$1" | grep -e " $2 " | grep -cv -e " $3 ")
+    echo "$count of ${#sources[@]} nvcc commands have $2 and not $3."
+    ((count == ${#sources[@]}))
+}
+
+# Both modes are configured in the same folder, where a shared object would be a real fault.
+check_debug_nvcc_rule() {
+    local folder=$CHECKS/debug release_objects
+    local switches=("$@" "CONFIG+=werror headless")
+    configure "$folder" "$QMAKE" "${switches[@]}" && every_nvcc_command "$folder" -O3 -G || return
+    release_objects=$(nvcc_objects "$folder")
+
+    configure "$folder" "$QMAKE" "${switches[@]}" CONFIG+=debug &&
+        every_nvcc_command "$folder" -G -O3 || return
+    if grep -Fx "$release_objects" <(nvcc_objects "$folder"); then
+        echo "These objects belong to both the debug and the release build."
+        return 1
+    fi
+    compile "$folder" --silent sub-cuda && [[ -x $folder/debug/bin/gpuarith-worker-cuda ]]
+}

@@ -1,0 +1,74 @@
+# shellcheck shell=bash
+# The machine's NVIDIA cards and its CUDA toolkit.
+
+TOOLKIT_PACKAGE=nvidia-cuda-toolkit
+
+# Prints the path of nvcc. It looks where qmake does.
+find_nvcc() {
+    local nvcc
+    for nvcc in "${CUDA_DIR:+$CUDA_DIR/bin/nvcc}" "${CUDA_PATH:+$CUDA_PATH/bin/nvcc}" \
+        nvcc /usr/local/cuda/bin/nvcc; do
+        command -v "$nvcc" && return
+    done
+    return 1
+}
+
+# Asks the PCI bus too, where a card shows before it has a driver.
+has_nvidia_card() {
+    nvidia-smi --list-gpus &>/dev/null && return
+    local device
+    for device in /sys/bus/pci/devices/*; do
+        grep -qs 0x10de "$device/vendor" && grep -qs '^0x03' "$device/class" && return
+    done
+    return 1
+}
+
+toolkit_supports() {
+    grep -qx "sm_$1" <<<"$("$(find_nvcc)" --list-gpu-code 2>/dev/null)"
+}
+
+# Prints the architectures to compile for: CUDA_ARCH if it is set, else those of the cards, else
+# the argument. An empty answer stands for all that the toolkit has, with PTX for newer cards.
+choose_architectures() {
+    if [[ ${CUDA_ARCH-} ]]; then
+        echo "$CUDA_ARCH"
+        return
+    fi
+    local architecture wanted
+    mapfile -t wanted < <(nvidia-smi --query-gpu=compute_cap --format=csv,noheader \
+        2>/dev/null | grep -Ex '[0-9]+\.[0-9]' | tr -d . | sort -nu)
+    ((${#wanted[@]} > 0)) || wanted=("$1")
+    for architecture in "${wanted[@]}"; do
+        toolkit_supports "$architecture" || return 0
+    done
+    echo "${wanted[*]}"
+}
+
+print_toolkit_steps() {
+    cat <<STEPS
+To use the card, install the toolkit and run scripts/run again:
+  1. Ubuntu: sudo add-apt-repository multiverse
+     Debian: add "contrib non-free non-free-firmware" after "main" in /etc/apt/sources.list,
+             or in /etc/apt/sources.list.d/debian.sources
+  2. sudo apt-get update && sudo apt-get install $TOOLKIT_PACKAGE
+  3. If nvidia-smi does not list the card, install the driver and restart the computer.
+     Ubuntu: sudo ubuntu-drivers install
+     Debian: sudo apt-get install linux-headers-$(dpkg --print-architecture 2>/dev/null) nvidia-driver
+For a toolkit that is installed somewhere else: CUDA_DIR=/its/folder scripts/run
+Until then gpuarith runs on the CPU alone.
+STEPS
+}
+
+offer_toolkit() {
+    if find_nvcc >/dev/null || ! has_nvidia_card; then
+        return 0
+    fi
+    echo "This machine has an NVIDIA card, but no CUDA toolkit was found."
+    local answer=no
+    if [[ -t 0 && $(LC_ALL=C apt-cache policy $TOOLKIT_PACKAGE 2>/dev/null) == *Candidate:\ [0-9]* ]]; then
+        read -rp "Install $TOOLKIT_PACKAGE now? It takes several gigabytes. [y/N] " answer || true
+    fi
+    if [[ $answer != [yY]* ]] || ! install_missing $TOOLKIT_PACKAGE; then
+        print_toolkit_steps
+    fi
+}
