@@ -1,0 +1,378 @@
+"""Reading and writing files, against NumPy and Python's own parsing of numbers."""
+
+import io
+import json
+import math
+import os
+import subprocess
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+CASES = Path(__file__).resolve().parents[1] / "data" / "cases"
+EXPECTED = json.loads((CASES / "expected.json").read_text())
+UNREAD = {".mtx": "Matrix Market", ".mat": "MATLAB"}
+NAN, INF = math.nan, math.inf
+TABLE = [[1.5, -2, 3], [4, 5.25, 6000]]
+
+
+class Files:
+    """Passes a file, given as a path or as its content, through `run A`."""
+
+    def __init__(self, cli, folder):
+        self.cli, self.folder, self.notes = cli, folder, ""
+
+    def run(self, source, *flags, **options):
+        if not isinstance(source, Path):
+            content = source.encode() if isinstance(source, str) else source
+            source = self.folder / "input.csv"
+            source.write_bytes(content)
+        return self.cli("run", "A", f"A={source}", "--device", "cpu", *flags, **options)
+
+    def convert(self, source, name, *flags, **options):
+        done = self.run(source, "-o", self.folder / name, *flags, **options)
+        assert done.returncode == 0, done.stderr
+        self.notes = done.stderr
+        return self.folder / name
+
+    def read(self, source, *flags, **options):
+        return np.load(self.convert(source, "result.npy", *flags, **options))
+
+    def refusal(self, source, *flags):
+        done = self.run(source, *flags)
+        assert (done.returncode, done.stdout) == (2, "")
+        return done.stderr
+
+
+@pytest.fixture
+def files(cli, tmp_path):
+    return Files(cli, tmp_path)
+
+
+def npy(array, version=None):
+    stream = io.BytesIO()
+    np.lib.format.write_array(stream, np.asanyarray(array), version)
+    return stream.getvalue()
+
+
+def number(value):
+    return complex(value["re"], value["im"]) if isinstance(value, dict) else float(value)
+
+
+def assert_same_bits(actual, expected):
+    assert (actual.shape, actual.dtype) == (expected.shape, expected.dtype)
+    assert actual.tobytes() == expected.tobytes()
+
+
+def random_bits(dtype, shape):
+    """Finite numbers of every magnitude, subnormal ones included."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    array = np.frombuffer(np.random.default_rng(1).bytes(size), dtype).reshape(shape)
+    with np.errstate(invalid="ignore"):
+        return np.where(np.isfinite(array), array, np.dtype(dtype).type(0))
+
+
+# ---- Sample files ----
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_case(files, name):
+    path, expected = CASES / name, EXPECTED[name]
+    if path.suffix in UNREAD:
+        assert UNREAD[path.suffix] in files.refusal(path)
+    elif "error" in expected:
+        message = files.refusal(path)
+        assert name in message
+        assert (f"line {expected['line']}," if "line" in expected else "Excel") in message
+    else:
+        assert_array_equal(files.read(path), [list(map(number, row)) for row in expected["values"]])
+
+
+def test_public_files(files, public_files):
+    for name, expected in json.loads((public_files / "expected.json").read_text()).items():
+        path = public_files / name
+        if path.suffix in UNREAD or "error" in expected:
+            assert UNREAD.get(path.suffix, "3 dimensions") in files.refusal(path)
+            continue
+        a = files.read(path)
+        assert a.shape == (expected["rows"], expected["cols"]), name
+        corners = [float(expected[key]) for key in ("first", "top_right", "bottom_left", "last")]
+        assert_array_equal([a[0, 0], a[0, -1], a[-1, 0], a[-1, -1]], corners, name)
+        assert np.isnan(a).sum() == expected["nan"], name
+        assert math.fsum(a[~np.isnan(a)]) == pytest.approx(expected["sum"], rel=1e-14), name
+
+
+def test_a_comma_locale_changes_nothing(files, tmp_path):
+    subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", tmp_path / "de_DE"], check=True)
+    german = {**os.environ, "LOCPATH": str(tmp_path), "LC_ALL": "de_DE"}
+    done = files.run(CASES / "decimal_point_under_comma_locale.csv", env=german)
+    assert done.stdout == "0.75,0.0625\n-12.5,3.125\n"
+
+
+# ---- Text ----
+
+# Each of these is TABLE, with a part of the note that must come with it.
+FORMS = {
+    "quoted": ('"1.5","-2","3"\n"4","5.25","6000"', ""),
+    "padded": (" 1.5 , -2 ,3 \r\r\n+4,\t5.25,6E3\r\r\n\x1a", ""),
+    "bars": ("|1.5|-2|3|\n|4|5.25|6000|\n", "empty column"),
+    "declared separator": ("sep=:\n1.5:-2:3\n4:5.25:6000\n", ""),
+    "blanks and decimal commas": ("1,5 -2 3\n4 5,25 6000\n", "decimal mark"),
+    "quoted decimal commas": ('"1,5",-2,3\n4,"5,25",6000\n', "decimal mark"),
+    "thousands comma": ('1.5,-2,3\n4,5.25,"6,000"\n', "Thousands"),
+    "thousands point": ("1,5;-2;3\n4;5,25;6.000\n", "Thousands"),
+    "thousands apostrophe": ("1.5;-2;3\n4;5.25;6'000.0\n", "Thousands"),
+    "thousands space": ("1,5;-2;3\n4;5,25;6\u202f000\n", "Thousands"),
+    "windows-1252": ("é;b;c\n1,5;\u20132;3\n4;5,25;6\xa0000\n".encode("cp1252"), "Windows-1252"),
+    "utf-16 big-endian": ("\ufeff1.5,-2,3\n4,5.25,6000".encode("utf-16-be"), ""),
+    "utf-16 without a mark": ("1.5,-2,3\n4,5.25,6000".encode("utf-16-le"), ""),
+    "utf-32": ("1.5,-2,3\n4,5.25,6000".encode("utf-32"), ""),
+    "full-width digits": ("\uff11\uff0e\uff15,-2,3\n4,5.25,6000\n", ""),
+    "comments": ("# made 1 2 3\n1.5,-2,3\n% 7,8,9\n4,5.25,6000\n", "1 comment line (line 3)"),
+    "title": ("Run 5 of 2020\n\n1.5,-2,3\n4,5.25,6000\n", "Run 5 of 2020"),
+    "spreadsheet": ("Trial,,\nYear,2020,\n,,\na,b,c\n1.5,-2,3\n4,5.25,6000\n,,\n", "Trial"),
+    "footer": ("1.5,-2,3\n4,5.25,6000\n\nExported by hand\n", "Exported by hand"),
+    "dates": ("day,a,b,c\n2024-01-30,1.5,-2,3\n2024-01-31,4,5.25,6000\n", "row labels"),
+    "labels with spaces": ("New York,1.5,-2,3\nSan José,4,5.25,6000\n", "row labels"),
+    "total": ("id,a,b,c\nx,1.5,-2,3\nTotal,4,5.25,6000\n", "'Total', is read as data"),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_form(files, form):
+    content, note = FORMS[form]
+    assert_array_equal(files.read(content), TABLE)
+    assert note in files.notes
+
+
+SPELLINGS = {
+    **dict.fromkeys(["nan", "-nan(ind)", "NA", "n/a", "#N/A", "null", "-1.#IND00"], NAN),
+    **dict.fromkeys(["inf", "+Infinity", "∞", "1e999"], INF),
+    **dict.fromkeys(["1-2i", "1 - 2j", "(1-2j)", "(1, -2)", "1+-2j", "1.0 - 2.0im"], 1 - 2j),
+    "2i": 2j,
+    ".5": 0.5,
+    "5.": 5,
+    "0.25-100": 0.25e-100,
+}
+
+
+def test_spellings(files):
+    a = files.read("".join(f"{text},0\n" for text in SPELLINGS))
+    assert_array_equal(a[:, 0], list(SPELLINGS.values()))
+
+
+def test_rounding_equals_pythons(files):
+    """The hardest inputs lie at or next to the midpoint of two neighbouring numbers."""
+    generator = np.random.default_rng(2)
+    texts = []
+    for odd in map(int, generator.integers(2**52, 2**53, 2000) * 2 + 1):
+        shift = int(generator.integers(0, 200))
+        texts += [f"{odd * 5**shift * 10 + nudge}e-{shift + 1}" for nudge in (-1, 0, 1)]
+    expected = np.array([[float(text)] for text in texts])
+    assert_same_bits(files.read("\n".join(texts)), expected)
+    assert_same_bits(files.read("\n".join(texts).replace("e", "D")), expected)
+
+
+@pytest.mark.parametrize(
+    ("content", "parts"),
+    [
+        ("1,2O,3\n4,5,6\n", ["line 1, column 2", "'2O'", "--header"]),
+        ("1,2,?\n4,5,6\n7,8,9\n", ["line 1, column 3"]),
+        ("1,2\n3,4,5\n6,7,8\n", ["line 1", "2 values where 3", "--skip-lines 1"]),
+        ("1,2,3\n4,5,6,7\n", ["line 2, column 4", "4 values where 3"]),
+        ("1,2,3\n4,5,6\n7,8", ["line 3", "2 values where 3"]),
+        ("1,2,3\n#DIV/0!,5,6\n7,8,9\n", ["line 2, column 1", "#DIV/0!"]),
+        ("#REF!\n1\n2\n", ["line 1, column 1"]),
+        ("x\nabout 1.5\n2\n", ["line 2, column 1"]),
+        ("a,b\n1,yes\n2,no\n", ["line 2, column 2", "first column"]),
+        ("a,b\n1,2\na,b\n3,4\n", ["line 3, column 1"]),
+        ("1.5,(2)\n3,4\n", ["'(2)'"]),
+        ("1.5;2.5\n3,5;4\n", ["line 2, column 1", "--decimal"]),
+        ("1,250;2\n3;4\n", ["line 1, column 1", "ambiguous", "--decimal"]),
+        ("1,5\n2,05\n", ["line 2", "ambiguous", "--separator"]),
+        ("mass\n1,5\n2,5\n", ["line 2", "ambiguous", "--decimal"]),
+        ("a,b\n", ["no numbers"]),
+        ("\n\n", ["no numbers"]),
+        ("", ["empty"]),
+        (b"\x00\x01\x02\x03\xff" * 9, ["binary"]),
+        (b"\xff\xfe1\x00,\x002", ["UTF-16", "cut off"]),
+    ],
+)
+def test_refusal_names_place_and_cause(files, content, parts):
+    message = files.refusal(content)
+    assert [part for part in ["input.csv", *parts] if part not in message] == [], message
+
+
+@pytest.mark.parametrize(
+    ("content", "flags", "expected"),
+    [
+        ("1,250;2\n", ["--decimal", ","], [[1.25, 2]]),
+        ("1,250;2\n", ["--decimal", "."], [[1250, 2]]),
+        ("1.250;2\n", ["--decimal", ","], [[1250, 2]]),
+        ("1,5\n2,05\n", ["--decimal", ","], [[1.5], [2.05]]),
+        ("1,5\n2,05\n", ["--separator", ","], [[1, 5], [2, 5]]),
+        ("1:2\n3:4\n", ["--separator", ":"], [[1, 2], [3, 4]]),
+        ("0,1\n5,6\n", ["--header", "yes"], [[5, 6]]),
+        (",0,1\n0,5,6\n", ["--header", "no"], [[NAN, 0, 1], [0, 5, 6]]),
+        ("7,1,2\n8,3,4\n", ["--row-labels", "yes"], [[1, 2], [3, 4]]),
+        (",a\n0,5\n1,6\n", ["--row-labels", "no"], [[0, 5], [1, 6]]),
+        ("2\n1,2\n3,4\n", ["--skip-lines", "1"], [[1, 2], [3, 4]]),
+    ],
+)
+def test_option_settles(files, content, flags, expected):
+    assert_array_equal(files.read(content, *flags), expected)
+
+
+@pytest.mark.parametrize(
+    ("content", "expected", "note"),
+    [
+        ("1,5\n2,25\n", [[1, 5], [2, 25]], "--decimal"),
+        ("1.250;2.500\n", [[1.25, 2.5]], "--decimal"),
+        ("0,1,2\n0.5,0.25,8\n", [[0, 1, 2], [0.5, 0.25, 8]], "--header yes"),
+        ("1,2\n,\n3,4\n", [[1, 2], [NAN, NAN], [3, 4]], "2 empty cells"),
+    ],
+)
+def test_guess_is_noted(files, content, expected, note):
+    assert_array_equal(files.read(content), expected)
+    assert note in files.notes
+
+
+@pytest.mark.parametrize(
+    ("last_line", "last_row"),
+    [
+        ("2,5;3;", [2.5, 3]),
+        ("1+2i;3;", [1 + 2j, 3]),
+        ("1,234.5;3;", [1234.5, 3]),
+        ("4;5;6", [4, 5, 6]),
+    ],
+)
+def test_a_late_row_can_change_the_reading(files, last_line, last_row):
+    a = files.read("1;2;\n" * 300_000 + last_line)
+    assert len(a) == 300_001
+    assert_array_equal(a[-1], last_row)
+    assert (a[:-1, :2] == [1, 2]).all()
+
+
+def test_the_first_of_many_faults_is_reported(files):
+    lines = ["1,2,3", "", "# comment"] * 400_000
+    lines[700_000::1000] = ["1,x,3"] * 500
+    assert "line 700001, column 2" in files.refusal("\r\n".join(lines))
+
+
+def test_standard_input(files):
+    assert_array_equal(
+        files.read(Path("/dev/stdin"), input="1,2.5\n" * 50_000), [[1, 2.5]] * 50_000
+    )
+
+
+# ---- .npy ----
+
+KEPT = ["f4", "f8", "i4", "c8", "c16"]
+BECOMES = {
+    **{code: code for code in KEPT},
+    **dict.fromkeys(["?", "i1", "i2", "i8", "u1", "u2", "u4", "u8", "g"], "f8"),
+    "f2": "f4",
+    "G": "c16",
+}
+
+
+@pytest.mark.parametrize("code", BECOMES)
+def test_npy_type_in_every_byte_order_and_layout(files, code):
+    generator = np.random.default_rng(3)
+    values = generator.integers(-100, 100, (301, 259))
+    if np.dtype(code).kind == "c":
+        values = values + 1j * generator.integers(-100, 100, values.shape)
+    for byte_order in "<>":
+        for layout in "CF":
+            array = values.astype(byte_order + code, order=layout)
+            assert_same_bits(files.read(npy(array)), array.astype(BECOMES[code]))
+
+
+def test_npy_every_float16(files):
+    halves = np.arange(2**16, dtype="u2").view("f2").reshape(256, 256)
+    assert_array_equal(files.read(npy(halves)), halves.astype("f4"))
+
+
+@pytest.mark.parametrize("version", [(1, 0), (2, 0), (3, 0)])
+def test_npy_version(files, version):
+    assert_array_equal(files.read(npy(TABLE, version)), TABLE)
+
+
+def test_npy_scalar_and_vector(files):
+    assert files.read(npy(2.5)).tolist() == [[2.5]]
+    assert files.read(npy([1.0, 2.0])).tolist() == [[1], [2]]
+    assert "column" in files.notes
+
+
+def test_npy_rounding_is_noted(files):
+    files.read(npy([[2**53, 2**53 + 1, 2**63 - 1]]))
+    assert "rounded 2 values" in files.notes
+
+
+def zipped(member):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        archive.writestr(member, "content")
+    return stream.getvalue()
+
+
+BINARY_REFUSALS = {
+    "3 dimensions (2×3×4)": npy(np.zeros((2, 3, 4))),
+    "empty": npy(np.zeros((0, 3))),
+    "U1": npy([["a"]]),
+    "(O)": npy(np.array([[None]])),
+    "structured": npy(np.zeros(2, [("shape", "f8")])),
+    "cut off: its 2×3": npy(TABLE)[:-1],
+    "cut off inside": npy(TABLE)[:40],
+    "cut off: its 99999999999×": npy(TABLE).replace(
+        b"(2, 3), }" + b" " * 20, b"(99999999999, 99999999999), }"
+    ),
+    "damaged": npy(TABLE).replace(b"(2, 3)", b"(-2,3)"),
+    ".npz": zipped("a.npy"),
+    "workbook": zipped("[Content_Types].xml"),
+    "compressed": zipped("a.csv"),
+}
+
+
+@pytest.mark.parametrize("cause", BINARY_REFUSALS)
+def test_binary_refusal(files, cause):
+    assert cause in files.refusal(BINARY_REFUSALS[cause])
+
+
+# ---- Writing ----
+
+
+@pytest.mark.parametrize("code", KEPT)
+@pytest.mark.parametrize(("name", "separator"), [("out.csv", ","), ("out.TSV", "\t")])
+def test_text_reads_back_exactly(files, code, name, separator):
+    array = random_bits(code, (211, 101))
+    path = files.convert(npy(array), name)
+    text = path.read_text().replace("i", "j")
+    assert_same_bits(np.loadtxt(io.StringIO(text), code, delimiter=separator), array)
+    assert_same_bits(files.read(path).astype(code), array)
+
+
+@pytest.mark.parametrize("shape", [(1, 700_001), (700_001, 1), (1201, 601)])
+def test_large_text_keeps_its_order(files, shape):
+    array = np.arange(math.prod(shape)).reshape(shape) / 8
+    assert_same_bits(files.read(files.convert(npy(array), "out.csv")), array)
+
+
+def test_digits_are_the_fewest(files):
+    done = files.run(npy([[0.1, 1 / 3, 100000, -0.0, 1e300, NAN, -INF]]))
+    assert done.stdout == "0.1,0.3333333333333333,100000,-0,1e+300,NaN,-Inf\n"
+
+
+def test_special_complex_values_read_back(files):
+    parts = [NAN, INF, -INF, -0.0, 1e-100]
+    array = np.array([[complex(re, im) for re in parts] for im in parts])
+    assert_same_bits(files.read(files.convert(npy(array), "out.csv")), array)
+
+
+@pytest.mark.parametrize(("name", "cause"), [("out.xlsx", ".csv"), ("absent/out.csv", "No such")])
+def test_unwritable_output_is_refused(files, tmp_path, name, cause):
+    assert cause in files.refusal("1\n", "-o", tmp_path / name)
+    assert [path.name for path in tmp_path.iterdir()] == ["input.csv"]
