@@ -6,6 +6,10 @@
 
 enum { VOTING_BYTES = 1024 }; /* of each line */
 
+/* The earlier one wins a tie. With no votes at all there is one column, and a tab is least likely
+ * to cut its header in two. */
+static const char candidates[] = {'\t', ';', ',', '|', GA_BLANKS};
+
 static bool could_be_number(ga_field field, char separator)
 {
     const ga_cell cell = ga_cell_parse(field.text, '.');
@@ -36,11 +40,17 @@ static double vote(ga_span line, char separator)
     return filled == 1 ? numbers / 4.0 : (double)numbers / filled;
 }
 
+bool ga_is_row_in_some_dialect(ga_span line)
+{
+    for (size_t c = 0; c < GA_COUNT(candidates); c++) {
+        if (vote(line, candidates[c]) == 1)
+            return true;
+    }
+    return false;
+}
+
 static char detect_separator(const ga_sample *sample, char decimal)
 {
-    /* The earlier one wins a tie. With no votes at all there is one column, and a tab is least
-     * likely to cut its header in two. */
-    static const char candidates[] = {'\t', ';', ',', '|', GA_BLANKS};
     char best = candidates[0];
     double most_votes = 0;
     for (size_t c = 0; c < GA_COUNT(candidates); c++) {

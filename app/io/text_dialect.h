@@ -14,6 +14,8 @@ typedef struct ga_dialect {
 /* Refuses a file whose numbers could be read in two ways. */
 ga_status ga_dialect_detect(const ga_source *source, const ga_sample *sample, ga_dialect *dialect,
                             ga_error *error);
+/* Whether any usual separator cuts the line into nothing but numbers. */
+bool ga_is_row_in_some_dialect(ga_span line);
 void ga_dialect_note(const ga_source *source, const ga_dialect *dialect);
 
 #endif

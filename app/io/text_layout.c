@@ -72,15 +72,21 @@ static int64_t find_width(const survey *s)
     return width;
 }
 
-static bool most_rows_start_with_label(const survey *s)
+static bool first_column_holds_labels(const survey *s)
 {
-    int lead = 0;
+    int labels = 0;
+    int numbers = 0;
+    bool has_words = false;
     for (const ga_profile *line = s->profiles; line < s->profiles + s->sample->count; line++) {
         if (!is_typical_row(s, line) || line->starts_empty)
             continue;
-        lead += line->starts_with_text || (line->starts_quoted && line->quoted == 1) ? 1 : -1;
+        const bool is_label = line->starts_with_text || (line->starts_quoted && line->quoted == 1);
+        labels += is_label;
+        numbers += !is_label;
+        has_words |= line->words > 0;
     }
-    return lead > 0 && s->width > 1;
+    /* Among numbers, texts such as "12-" are more likely faulty cells than labels. */
+    return s->width > 1 && labels > numbers && (has_words || numbers == 0);
 }
 
 static int64_t stray_texts(const survey *s, const ga_profile *line)
@@ -104,8 +110,11 @@ static bool is_annotated_cell(const survey *s, int index)
 }
 
 /* Whether the line, which is above the first flawless row, is surely a title or a header. */
-static bool is_prose(const survey *s, const ga_profile *line)
+static bool is_prose(const survey *s, int index)
 {
+    const ga_profile *line = &s->profiles[index];
+    if (is_annotated_cell(s, index) || ga_is_row_in_some_dialect(s->sample->lines[index].text))
+        return false;
     if (!spans_table(s, line))
         return line->numbers == 0 ? line->texts > 0 : line->words > 0 && stray_texts(s, line) > 0;
     if (stray_texts(s, line) == 0)
@@ -115,7 +124,7 @@ static bool is_prose(const survey *s, const ga_profile *line)
     /* A name and a value, padded with separators by a spreadsheet. */
     if (line->starts_with_text && line->extent == 2 && s->width > 2)
         return true;
-    return line == s->profiles && line->words > line->numbers + s->has_row_labels;
+    return index == 0 && line->words > line->numbers + s->has_row_labels;
 }
 
 static bool is_flawless_row(const survey *s, const ga_profile *line)
@@ -135,7 +144,7 @@ static int find_first_row(const survey *s)
         return first;
     }
     int first = flawless;
-    while (first > 0 && (!is_prose(s, &s->profiles[first - 1]) || is_annotated_cell(s, first - 1)))
+    while (first > 0 && !is_prose(s, first - 1))
         first--;
     while (s->profiles[first].extent == 0 && s->width > 1)
         first++;
@@ -219,6 +228,10 @@ static void find_header(survey *s, char separator)
     } else if (s->header == NONE && (s->options->header == GA_YES || first_row_is_header(s))) {
         s->header = s->first_row++;
     }
+    /* Below a header, a row of empty cells is data: pandas writes a row of NaN so. */
+    while (s->header != NONE && s->profiles[s->first_row - 1].extent == 0 &&
+           s->profiles[s->first_row - 1].fields == s->width && s->first_row - 1 > s->header)
+        s->first_row--;
     /* pandas and R leave the corner above their index empty. */
     if (s->header != NONE && s->options->row_labels == GA_DETECT && s->width > 1)
         s->has_row_labels |= s->profiles[s->header].starts_empty;
@@ -352,7 +365,7 @@ static ga_status find_table(const ga_source *source, survey *s, ga_layout *layou
                             "unusual character, name it with --separator.",
                             ga_text_excerpt(line->text, text));
     }
-    s->has_row_labels = s->options->row_labels == GA_DETECT ? most_rows_start_with_label(s)
+    s->has_row_labels = s->options->row_labels == GA_DETECT ? first_column_holds_labels(s)
                                                             : s->options->row_labels == GA_YES;
     s->first_row = find_first_row(s);
     find_header(s, layout->dialect.separator);

@@ -16,7 +16,7 @@ static void follow_count(ga_profile *profile, ga_cell cell)
 
 static bool is_word(ga_span text)
 {
-    return !strchr("0123456789+-.", *text.begin) && !ga_is_spreadsheet_error(text);
+    return !strchr("0123456789+-.(", *text.begin) && !ga_is_spreadsheet_error(text);
 }
 
 static void add_field(ga_profile *profile, ga_field field, ga_cell cell)

@@ -182,6 +182,8 @@ def test_rounding_equals_pythons(files):
         ("1,2O,3\n4,5,6\n", ["line 1, column 2", "'2O'", "--header"]),
         ("1,2,?\n4,5,6\n7,8,9\n", ["line 1, column 3"]),
         ("1,2\n3,4,5\n6,7,8\n", ["line 1", "2 values where 3", "--skip-lines 1"]),
+        ("1;2;3\n4,5,6\n7,8,9\n", ["line 1, column 1"]),
+        ("1-,2\n3-,4\n5,6\n", ["line 1, column 1"]),
         ("1,2,3\n4,5,6,7\n", ["line 2, column 4", "4 values where 3"]),
         ("1,2,3\n4,5,6\n7,8", ["line 3", "2 values where 3"]),
         ("1,2,3\n#DIV/0!,5,6\n7,8,9\n", ["line 2, column 1", "#DIV/0!"]),
@@ -232,6 +234,7 @@ def test_option_settles(files, content, flags, expected):
         ("1,5\n2,25\n", [[1, 5], [2, 25]], "--decimal"),
         ("1.250;2.500\n", [[1.25, 2.5]], "--decimal"),
         ("0,1,2\n0.5,0.25,8\n", [[0, 1, 2], [0.5, 0.25, 8]], "--header yes"),
+        ("a,b\n,\n3,4\n", [[NAN, NAN], [3, 4]], "2 empty cells"),
         ("1,2\n,\n3,4\n", [[1, 2], [NAN, NAN], [3, 4]], "2 empty cells"),
     ],
 )
