@@ -1,0 +1,31 @@
+#ifndef GA_EXPR_LEXER_H
+#define GA_EXPR_LEXER_H
+
+#include "expr/builder.h"
+
+/* A token of one character is that character. */
+enum {
+    GA_TOKEN_END = 0,
+    GA_TOKEN_NUMBER = 256,
+    GA_TOKEN_NAME,
+    GA_TOKEN_DOT_TIMES,
+    GA_TOKEN_DOT_DIVIDE,
+    GA_TOKEN_DOT_POWER,
+    GA_TOKEN_DOT_QUOTE,
+    GA_TOKEN_OTHER /* nothing that the language has */
+};
+
+typedef struct ga_token {
+    int kind;
+    ga_span span;
+    bool space_before, space_after;
+    bool is_imaginary;
+    double number;
+} ga_token;
+
+/* The first token at or after byte `start` of a text of `length` bytes. */
+ga_token ga_token_at(const char *text, int32_t length, int32_t start, bool newline_is_space);
+/* The length of the identifier at the start of `text`, or 0. */
+size_t ga_name_length(const char *text);
+
+#endif

@@ -1,0 +1,140 @@
+#include "expr/operations.h"
+
+#include "expr/lexer.h"
+
+#include <math.h>
+#include <string.h>
+
+#define CELLS "Element-wise"
+#define FUNCTIONS "Functions"
+#define MATRIX "Matrix"
+#define PARTS "Parts"
+#define REDUCTIONS "Reductions"
+#define FOURIER "Fourier"
+#define MAKING "Making"
+
+// clang-format off
+static const ga_function table[] = {
+    {.menu = {CELLS, "Add", "%1 + %2"}},
+    {.menu = {CELLS, "Subtract", "%1 - %2"}},
+    {.menu = {CELLS, "Multiply", "%1 .* %2"}},
+    {.menu = {CELLS, "Divide", "%1 ./ %2"}},
+    {.menu = {CELLS, "Raise to a power", "%1 .^ 3"}},
+    {.menu = {CELLS, "Scale", "2.5 * %1"}},
+    {.menu = {CELLS, "Negate", "-%1"}},
+    {.menu = {CELLS, "Smaller of two", "min(%1, %2)"}},
+    {.menu = {CELLS, "Larger of two", "max(%1, %2)"}},
+
+    {{FUNCTIONS, "Absolute value", "abs(%1)"},      "abs",  1, 1, ga_call_unary, GA_OP_ABS},
+    {{FUNCTIONS, "Square root", "sqrt(%1)"},        "sqrt", 1, 1, ga_call_unary, GA_OP_SQRT},
+    {{FUNCTIONS, "Exponential", "exp(%1)"},         "exp",  1, 1, ga_call_unary, GA_OP_EXP},
+    {{FUNCTIONS, "Natural logarithm", "log(%1)"},   "log",  1, 1, ga_call_unary, GA_OP_LOG},
+    {{FUNCTIONS, "Sine", "sin(%1)"},                "sin",  1, 1, ga_call_unary, GA_OP_SIN},
+    {{FUNCTIONS, "Cosine", "cos(%1)"},              "cos",  1, 1, ga_call_unary, GA_OP_COS},
+    {{FUNCTIONS, "Tangent", "tan(%1)"},             "tan",  1, 1, ga_call_unary, GA_OP_TAN},
+    {{FUNCTIONS, "Hyperbolic tangent", "tanh(%1)"}, "tanh", 1, 1, ga_call_unary, GA_OP_TANH},
+    {{FUNCTIONS, "Real part", "real(%1)"},          "real", 1, 1, ga_call_unary, GA_OP_REAL},
+    {{FUNCTIONS, "Imaginary part", "imag(%1)"},     "imag", 1, 1, ga_call_unary, GA_OP_IMAG},
+    {{FUNCTIONS, "Complex conjugate", "conj(%1)"},  "conj", 1, 1, ga_call_unary, GA_OP_CONJ},
+
+    {.menu = {MATRIX, "Product", "%1 * %2"}},
+    {.menu = {MATRIX, "Transpose", "%1'"}},
+    {.menu = {MATRIX, "Transpose without conjugating", "%1.'"}},
+    {.menu = {MATRIX, "Transpose times itself", "%1' * %1"}},
+    {.menu = {MATRIX, "Power", "%1 ^ 3"}},
+    {.menu = {MATRIX, "Solve, or fit by least squares", "%1 \\ %2"}},
+    {{MATRIX, "Inverse", "inv(%1)"},     "inv",   1, 1, ga_call_square, GA_NODE_INVERSE},
+    {{MATRIX, "Determinant", "det(%1)"}, "det",   1, 1, ga_call_square, GA_NODE_DETERMINANT},
+    {{MATRIX, "Trace", "trace(%1)"},     "trace", 1, 1, ga_call_trace,  0},
+    {{MATRIX, "Diagonal", "diag(%1)"},   "diag",  1, 1, ga_call_diag,   0},
+
+    {.menu = {PARTS, "Every second row", "%1(1:2:end, :)"}},
+    {.menu = {PARTS, "Last column", "%1(:, end)"}},
+    {.menu = {PARTS, "Side by side", "[%1 %2]"}},
+    {.menu = {PARTS, "Stacked", "[%1; %2]"}},
+    {{PARTS, "Reshape", "reshape(%1, 1, [])"},               "reshape", 2, 3, ga_call_reshape, 0},
+    {{PARTS, "Resize (bilinear)", "resize(%1, 100, 100)"},   "resize",  3, 4, ga_call_resize,  0},
+    {.menu = {PARTS, "Resize, corner to corner", "resize(%1, 100, 100, 'corners')"}},
+
+    {{REDUCTIONS, "Sum of columns", "sum(%1)"},      "sum",  1, 2, ga_call_sum,  0},
+    {.menu = {REDUCTIONS, "Sum of rows", "sum(%1, 2)"}},
+    {.menu = {REDUCTIONS, "Sum of all", "sum(%1, 'all')"}},
+    {{REDUCTIONS, "Mean of columns", "mean(%1)"},    "mean", 1, 2, ga_call_mean, 0},
+    {.menu = {REDUCTIONS, "Mean of rows", "mean(%1, 2)"}},
+    {.menu = {REDUCTIONS, "Mean of all", "mean(%1, 'all')"}},
+    {{REDUCTIONS, "Minimum of columns", "min(%1)"},  "min",  1, 3, ga_call_extreme, GA_REDUCE_MIN},
+    {.menu = {REDUCTIONS, "Minimum of rows", "min(%1, [], 2)"}},
+    {.menu = {REDUCTIONS, "Minimum of all", "min(%1, [], 'all')"}},
+    {{REDUCTIONS, "Maximum of columns", "max(%1)"},  "max",  1, 3, ga_call_extreme, GA_REDUCE_MAX},
+    {.menu = {REDUCTIONS, "Maximum of rows", "max(%1, [], 2)"}},
+    {.menu = {REDUCTIONS, "Maximum of all", "max(%1, [], 'all')"}},
+    {{REDUCTIONS, "Frobenius norm", "norm(%1, 'fro')"}, "norm", 1, 2, ga_call_norm, 0},
+
+    {{FOURIER, "FFT of columns", "fft(%1)"},          "fft",  1, 3, ga_call_fft, 0},
+    {.menu = {FOURIER, "FFT of rows", "fft(%1, [], 2)"}},
+    {{FOURIER, "Inverse FFT of columns", "ifft(%1)"}, "ifft", 1, 3, ga_call_fft, GA_FFT_INVERSE},
+    {{FOURIER, "2-D FFT", "fft2(%1)"},                "fft2", 1, 1, ga_call_fft, GA_FFT_2D},
+    {{FOURIER, "Inverse 2-D FFT", "ifft2(%1)"}, "ifft2", 1, 1, ga_call_fft, GA_FFT_2D | GA_FFT_INVERSE},
+    {{FOURIER, "Centre the zero frequency", "fftshift(%1)"}, "fftshift",  1, 2, ga_call_shift, false},
+    {{FOURIER, "Undo the centring", "ifftshift(%1)"},        "ifftshift", 1, 2, ga_call_shift, true},
+
+    {{MAKING, "Zeros", "zeros(4, 6)"},               "zeros", 0, 4, ga_call_generator, GA_LEAF_ZEROS},
+    {{MAKING, "Ones", "ones(4, 6)"},                 "ones",  0, 4, ga_call_generator, GA_LEAF_ONES},
+    {{MAKING, "Identity", "eye(4)"},                 "eye",   0, 4, ga_call_generator, GA_LEAF_EYE},
+    {{MAKING, "Uniform random", "rand(100, 100)"},   "rand",  0, 4, ga_call_generator, GA_LEAF_RAND},
+    {{MAKING, "Normal random", "randn(100, 100)"},   "randn", 0, 4, ga_call_generator, GA_LEAF_RANDN},
+    {{MAKING, "Convert to float32", "single(%1)"},   "single",  1, 1, ga_call_cast, GA_FLOAT32},
+    {{MAKING, "Convert to float64", "double(%1)"},   "double",  1, 1, ga_call_cast, GA_FLOAT64},
+    {{MAKING, "Convert to int32", "int32(%1)"},      "int32",   1, 1, ga_call_cast, GA_INT32},
+    {{MAKING, "Complex from two parts", "complex(%1, %2)"}, "complex", 1, 2, ga_call_complex, 0},
+};
+// clang-format on
+
+const ga_operation *ga_operation_at(size_t index)
+{
+    return index < GA_COUNT(table) ? &table[index].menu : NULL;
+}
+
+const ga_function *ga_function_find(const char *name)
+{
+    for (size_t i = 0; i < GA_COUNT(table); i++)
+        if (table[i].name && strcmp(table[i].name, name) == 0)
+            return &table[i];
+    return NULL;
+}
+
+bool ga_constant_find(const char *name, ga_scalar *value)
+{
+    static const struct {
+        const char *name;
+        ga_scalar value;
+    } constants[] = {{"pi", {M_PI, 0}}, {"Inf", {INFINITY, 0}}, {"inf", {INFINITY, 0}},
+                     {"NaN", {NAN, 0}}, {"nan", {NAN, 0}},      {"i", {0, 1}},
+                     {"j", {0, 1}}};
+    for (size_t i = 0; i < GA_COUNT(constants); i++) {
+        if (strcmp(constants[i].name, name) == 0) {
+            *value = constants[i].value;
+            return true;
+        }
+    }
+    return false;
+}
+
+ga_status ga_name_check(const char *name, ga_error *error)
+{
+    const size_t length = ga_name_length(name);
+    if (length == 0 || name[length] != '\0')
+        return ga_fail(error, GA_BAD_INPUT,
+                       "'%s' cannot name a matrix. A name is a letter followed by letters, digits "
+                       "or underscores.",
+                       name);
+    if (length >= GA_NAME_SIZE)
+        return ga_fail(error, GA_BAD_INPUT, "A name has at most %d characters.", GA_NAME_SIZE - 1);
+    ga_scalar value;
+    /* As in MATLAB, a matrix may hide the imaginary unit; 1i stays available. */
+    if (ga_function_find(name) || strcmp(name, "end") == 0 ||
+        (ga_constant_find(name, &value) && value.im == 0))
+        return ga_fail(error, GA_BAD_INPUT,
+                       "'%s' has a meaning in expressions, so it cannot name a matrix.", name);
+    return GA_OK;
+}

@@ -1,0 +1,19 @@
+/* The table of operations. The parser, the menus, the help and the test harness all read it. */
+#ifndef GA_EXPR_OPERATIONS_H
+#define GA_EXPR_OPERATIONS_H
+
+#include "expr/builder.h"
+
+typedef struct ga_function {
+    ga_operation menu;
+    const char *name; /* NULL for an operator, or a second way to call the function above */
+    int min_args, max_args;
+    ga_id (*build)(ga_builder *b, const ga_call *call);
+    int code;
+} ga_function;
+
+const ga_function *ga_function_find(const char *name);
+/* pi, Inf, NaN and the imaginary unit. */
+bool ga_constant_find(const char *name, ga_scalar *value);
+
+#endif

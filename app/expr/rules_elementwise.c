@@ -1,0 +1,181 @@
+/* Types, conversions and expansion for element-wise operations. */
+#include "core/dtype.h"
+#include "expr/builder.h"
+
+#include <math.h>
+
+ga_dtype ga_common_dtype(ga_builder *b, ga_dtype x, ga_dtype y)
+{
+    const bool is_complex = ga_dtype_is_complex(x) || ga_dtype_is_complex(y);
+    if (x == GA_INT32 || y == GA_INT32) {
+        if (is_complex)
+            ga_refuse(b, "int32 and complex values do not mix. Convert with double(…) first.");
+        return GA_INT32;
+    }
+    const ga_dtype real = ga_dtype_is_single(x) || ga_dtype_is_single(y) ? GA_FLOAT32 : GA_FLOAT64;
+    return is_complex ? ga_dtype_complex(real) : real;
+}
+
+ga_id ga_cast(ga_builder *b, ga_id a, ga_dtype dtype)
+{
+    const ga_node from = ga_node_of(b, a);
+    if (from.shape.dtype == dtype)
+        return a;
+    if (dtype == GA_INT32 && ga_dtype_is_complex(from.shape.dtype))
+        return ga_refuse(b, "A complex value cannot become int32. Take real(…) or abs(…) first.");
+    /* A constant that saturates is left to the device, which reports it. */
+    if (from.is_known && (dtype != GA_INT32 || fabs(from.value.re) <= INT32_MAX)) {
+        ga_scalar cell;
+        ga_cell_store(&cell, dtype, 0, from.value);
+        return ga_add_constant(b, ga_cell_load(&cell, dtype, 0), dtype);
+    }
+    const ga_node node = {.kind = GA_NODE_MAP,
+                          .op = GA_OP_CAST,
+                          .shape = {from.shape.rows, from.shape.cols, dtype},
+                          .symmetric_axes = from.symmetric_axes};
+    return ga_add_unary(b, node, a);
+}
+
+ga_id ga_needs_float(ga_builder *b, const char *name, ga_id a)
+{
+    if (ga_shape_of(b, a).dtype != GA_INT32)
+        return a;
+    return ga_refuse(b, "%s needs floating-point values, not int32. Convert with double(…) first.",
+                     name);
+}
+
+static bool is_double(ga_dtype dtype)
+{
+    return dtype == GA_FLOAT64 || dtype == GA_COMPLEX128;
+}
+
+ga_id ga_unary(ga_builder *b, ga_op op, ga_id a)
+{
+    const ga_node x = ga_node_of(b, a);
+    const bool is_complex = ga_dtype_is_complex(x.shape.dtype);
+    if (!is_complex && (op == GA_OP_REAL || op == GA_OP_CONJ))
+        return a;
+    if (op >= GA_OP_SQRT && op <= GA_OP_TANH)
+        a = ga_needs_float(b, ga_op_name(op), a);
+    ga_node node = {.kind = GA_NODE_MAP, .op = op, .shape = x.shape};
+    if (op == GA_OP_ABS || op == GA_OP_REAL || op == GA_OP_IMAG)
+        node.shape.dtype = ga_dtype_real(x.shape.dtype);
+    if (op == GA_OP_NEGATE || op == GA_OP_ABS || op == GA_OP_REAL || op == GA_OP_CONJ)
+        node.symmetric_axes = x.symmetric_axes;
+    node.is_known = x.is_known && is_double(x.shape.dtype) &&
+                    ga_fold(op, x.value, x.value, is_complex, &node.value);
+    if (node.is_known && op == GA_OP_NEGATE)
+        return ga_add_constant(b, node.value, node.shape.dtype);
+    return ga_add_unary(b, node, a);
+}
+
+static bool is_real_scalar(const ga_node *node)
+{
+    return ga_is_scalar(node->shape) &&
+           (node->is_known ? node->value.im == 0 : !ga_dtype_is_complex(node->shape.dtype));
+}
+
+/* Sums, products and quotients of symmetric spectra and real scalars are symmetric spectra. */
+static int kept_symmetry(ga_op op, const ga_node *x, const ga_node *y)
+{
+    if (op == GA_OP_POWER || op == GA_OP_MIN || op == GA_OP_MAX || op == GA_OP_COMPLEX)
+        return 0;
+    if (is_real_scalar(x) || is_real_scalar(y))
+        return x->symmetric_axes | y->symmetric_axes;
+    return x->symmetric_axes == y->symmetric_axes ? x->symmetric_axes : 0;
+}
+
+/* The arguments already have the types that `op` takes. */
+static ga_id add_map(ga_builder *b, ga_op op, ga_dtype dtype, ga_id x_id, ga_id y_id)
+{
+    const ga_node x = ga_node_of(b, x_id);
+    const ga_node y = ga_node_of(b, y_id);
+    ga_node node = {
+        .kind = GA_NODE_MAP,
+        .op = op,
+        .shape = {ga_max(x.shape.rows, y.shape.rows), ga_max(x.shape.cols, y.shape.cols), dtype},
+        .symmetric_axes = kept_symmetry(op, &x, &y)};
+    node.is_known = x.is_known && y.is_known && is_double(dtype) &&
+                    ga_fold(op, x.value, y.value, ga_dtype_is_complex(dtype), &node.value);
+    /* Beside a matrix, a known scalar is a constant rather than a step of its own. */
+    if (x.is_known && !y.is_known)
+        x_id = ga_add_constant(b, x.value, x.shape.dtype);
+    if (y.is_known && !x.is_known)
+        y_id = ga_add_constant(b, y.value, y.shape.dtype);
+    return ga_add_binary(b, node, x_id, y_id);
+}
+
+static ga_id add_converted(ga_builder *b, ga_op op, ga_dtype dtype, ga_id x, ga_id y)
+{
+    const ga_dtype real = ga_dtype_real(dtype);
+    const bool y_is_real = op == GA_OP_SCALE || op == GA_OP_UNSCALE || op == GA_OP_COMPLEX;
+    x = ga_cast(b, x, op == GA_OP_COMPLEX ? real : dtype);
+    y = ga_cast(b, y, y_is_real ? real : dtype);
+    return add_map(b, op, dtype, x, y);
+}
+
+static bool holds_int32(const ga_builder *b, ga_id id)
+{
+    const ga_node node = ga_node_of(b, id);
+    const double value = node.value.re;
+    return node.shape.dtype == GA_INT32 ||
+           (node.is_known && value == ga_round_int32(value) && (value != 0 || !signbit(value)));
+}
+
+static bool sizes_expand(int64_t x, int64_t y)
+{
+    return x == y || x == 1 || y == 1;
+}
+
+ga_id ga_binary(ga_builder *b, ga_op op, ga_id x, ga_id y)
+{
+    const ga_shape left = ga_shape_of(b, x);
+    const ga_node right = ga_node_of(b, y);
+    if (!sizes_expand(left.rows, right.shape.rows) || !sizes_expand(left.cols, right.shape.cols))
+        return ga_refuse(b,
+                         "The shapes %s and %s do not match. Cell by cell, the rows must be equal "
+                         "in number, or one, and so must the columns.",
+                         ga_size_of(left).text, ga_size_of(right.shape).text);
+    const ga_dtype dtype = ga_common_dtype(b, left.dtype, right.shape.dtype);
+    if (op == GA_OP_COMPLEX)
+        return add_converted(b, op, ga_dtype_complex(dtype), x, y);
+    if (op == GA_OP_POWER && right.is_known && right.value.re == 2 && right.value.im == 0 &&
+        dtype == left.dtype)
+        return add_map(b, GA_OP_MULTIPLY, dtype, x, x);
+    if (dtype == GA_INT32 && (op == GA_OP_POWER || !holds_int32(b, x) || !holds_int32(b, y)))
+        return ga_cast(b, add_converted(b, op, GA_FLOAT64, x, y), GA_INT32);
+
+    /* Promoting a real factor to complex would turn Inf·2 into Inf + NaN·i. */
+    const bool left_complex = ga_dtype_is_complex(left.dtype);
+    const bool right_complex = ga_dtype_is_complex(right.shape.dtype);
+    if (op == GA_OP_MULTIPLY && left_complex != right_complex)
+        return add_converted(b, GA_OP_SCALE, dtype, left_complex ? x : y, left_complex ? y : x);
+    if (op == GA_OP_DIVIDE && left_complex && !right_complex)
+        op = GA_OP_UNSCALE;
+    return add_converted(b, op, dtype, x, y);
+}
+
+ga_id ga_call_unary(ga_builder *b, const ga_call *call)
+{
+    return ga_unary(b, (ga_op)call->code, ga_arg_matrix(b, call, 0));
+}
+
+ga_id ga_call_cast(ga_builder *b, const ga_call *call)
+{
+    const ga_id a = ga_arg_matrix(b, call, 0);
+    const ga_dtype wanted = (ga_dtype)call->code;
+    return ga_cast(
+        b, a, wanted == GA_INT32 ? wanted : ga_dtype_converted(ga_shape_of(b, a).dtype, wanted));
+}
+
+ga_id ga_call_complex(ga_builder *b, const ga_call *call)
+{
+    const ga_id x = ga_needs_float(b, call->name, ga_arg_matrix(b, call, 0));
+    if (call->count == 1)
+        return ga_cast(b, x, ga_dtype_complex(ga_shape_of(b, x).dtype));
+    const ga_id y = ga_needs_float(b, call->name, ga_arg_matrix(b, call, 1));
+    if (ga_dtype_is_complex(ga_shape_of(b, x).dtype) ||
+        ga_dtype_is_complex(ga_shape_of(b, y).dtype))
+        return ga_refuse(b, "Both arguments of complex must be real.");
+    return ga_binary(b, GA_OP_COMPLEX, x, y);
+}
