@@ -1,0 +1,32 @@
+/* A two-way byte stream between a client and a worker that can also carry shared-memory handles. */
+#ifndef GA_PLATFORM_CHANNEL_H
+#define GA_PLATFORM_CHANNEL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { GA_MAX_HANDLES = 128 };
+
+typedef struct ga_handles {
+    int count;
+    int items[GA_MAX_HANDLES];
+} ga_handles;
+
+typedef struct ga_channel {
+    int descriptor;
+    /* Called after each `patience_ms` without traffic. Returning false abandons the transfer. */
+    bool (*keep_waiting)(void *context);
+    void *context;
+    int patience_ms;
+} ga_channel;
+
+typedef enum ga_transfer { GA_TRANSFERRED, GA_HUNG_UP, GA_ABANDONED } ga_transfer;
+
+/* Both move all of `bytes`. `handles` may be NULL; received ones are appended to it. */
+ga_transfer ga_channel_send(const ga_channel *channel, const void *data, size_t bytes,
+                            const ga_handles *handles);
+ga_transfer ga_channel_receive(const ga_channel *channel, void *data, size_t bytes,
+                               ga_handles *handles);
+void ga_handle_close(int handle);
+
+#endif

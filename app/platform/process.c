@@ -1,0 +1,155 @@
+#include "platform/process.h"
+
+#include "platform/threads.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static bool try_folder(const char *folder, const char *step, const char *name, char *path,
+                       size_t size)
+{
+    return snprintf(path, size, "%s/%s%s", folder, step, name) < (int)size &&
+           access(path, X_OK) == 0;
+}
+
+static bool try_beside(const char *file, const char *step, const char *name, char *path,
+                       size_t size)
+{
+    char folder[PATH_MAX];
+    char *slash = realpath(file, folder) ? strrchr(folder, '/') : NULL;
+    if (!slash)
+        return false;
+    *slash = '\0';
+    return try_folder(folder, step, name, path, size);
+}
+
+bool ga_process_find(const char *name, char *path, size_t size)
+{
+    static const char in_this_library = 0;
+    const char *chosen = getenv("GPUARITH_WORKER_DIR");
+    if (chosen && *chosen)
+        return try_folder(chosen, "", name, path, size);
+    Dl_info library;
+    return try_beside("/proc/self/exe", "", name, path, size) ||
+           (dladdr(&in_this_library, &library) &&
+            try_beside(library.dli_fname, "../bin/", name, path, size));
+}
+
+static int spawn(const char *path, const char *argument, int channel, pid_t *id)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    sigset_t none;
+    sigemptyset(&none);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, channel, GA_WORKER_DESCRIPTOR);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    /* The client's standard output may be a CSV file. */
+    if (fcntl(STDERR_FILENO, F_GETFD) >= 0)
+        posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+    char *const arguments[] = {(char *)path, (char *)argument, NULL};
+    const int cause = posix_spawn(id, path, &actions, &attributes, arguments, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+    return cause;
+}
+
+int ga_process_start(const char *path, const char *argument, ga_process *process)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return errno;
+    pid_t id = 0;
+    const int cause = spawn(path, argument, ends[1], &id);
+    close(ends[1]);
+    if (cause == 0)
+        *process = (ga_process){id, ends[0]};
+    else
+        close(ends[0]);
+    return cause;
+}
+
+void ga_process_kill(ga_process *process)
+{
+    if (process->id > 0)
+        kill(process->id, SIGKILL);
+    if (process->descriptor >= 0)
+        close(process->descriptor);
+    process->descriptor = -1;
+}
+
+static void describe(int status, char *fate, size_t size)
+{
+    if (WIFEXITED(status))
+        (void)snprintf(fate, size, "exit status %d%s", WEXITSTATUS(status),
+                       WEXITSTATUS(status) == 127 ? ": a library that it needs is missing" : "");
+    else if (WTERMSIG(status) == SIGKILL)
+        (void)snprintf(fate, size, "killed, by a user or for lack of memory");
+    else
+        (void)snprintf(fate, size, "signal %d, %s", WTERMSIG(status), strsignal(WTERMSIG(status)));
+}
+
+bool ga_process_reap(ga_process *process, double wait_ms, char *fate, size_t size)
+{
+    const double until = ga_now_ms() + wait_ms;
+    while (process->id > 0) {
+        int status = 0;
+        const pid_t reaped = waitpid(process->id, &status, WNOHANG);
+        if (reaped > 0 && fate)
+            describe(status, fate, size);
+        if (reaped != 0) /* an error means that the host program has reaped it */
+            process->id = 0;
+        else if (ga_now_ms() >= until)
+            return false;
+        else
+            usleep(500);
+    }
+    return true;
+}
+
+static void *exit_on_hang_up(void *unused)
+{
+    (void)unused;
+    struct pollfd watch = {.fd = GA_WORKER_DESCRIPTOR, .events = POLLRDHUP};
+    while (poll(&watch, 1, -1) <= 0) {
+    }
+    _exit(0);
+}
+
+bool ga_process_follow_client(void)
+{
+    int type = 0;
+    socklen_t size = sizeof type;
+    pthread_t watcher;
+    return getsockopt(GA_WORKER_DESCRIPTOR, SOL_SOCKET, SO_TYPE, &type, &size) == 0 &&
+           pthread_create(&watcher, NULL, exit_on_hang_up, NULL) == 0 &&
+           pthread_detach(watcher) == 0;
+}
+
+bool ga_process_set_default(const char *variable, const char *value)
+{
+    return !getenv(variable) && setenv(variable, value, 1) == 0;
+}
+
+void ga_process_restart(char **arguments)
+{
+    /* By its real path, so that the process keeps its name. */
+    char path[PATH_MAX];
+    if (realpath("/proc/self/exe", path))
+        execv(path, arguments);
+}

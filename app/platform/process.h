@@ -1,0 +1,33 @@
+/* Finding, starting and ending worker processes. */
+#ifndef GA_PLATFORM_PROCESS_H
+#define GA_PLATFORM_PROCESS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* A worker's end of its channel. Its standard output is free for a kernel's printf. */
+enum { GA_WORKER_DESCRIPTOR = 3 };
+
+typedef struct ga_process {
+    int id;         /* 0 once it has been reaped */
+    int descriptor; /* of the channel; -1 once it has been killed */
+} ga_process;
+
+/* Looks in $GPUARITH_WORKER_DIR if that is set; otherwise beside the running program, then in the
+ * bin folder beside the library's own. */
+bool ga_process_find(const char *name, char *path, size_t size);
+/* Returns 0 or an errno value. */
+int ga_process_start(const char *path, const char *argument, ga_process *process);
+/* Does not wait: a process that holds a GPU can take seconds to go. */
+void ga_process_kill(ga_process *process);
+/* True once the process is gone. `fate` may be NULL; it gets "exit status 1" or the like. */
+bool ga_process_reap(ga_process *process, double wait_ms, char *fate, size_t size);
+
+/* For workers: ends this process as soon as the client closes the channel or dies. */
+bool ga_process_follow_client(void);
+/* For workers: sets an environment variable that has no value yet. True if it did. */
+bool ga_process_set_default(const char *variable, const char *value);
+/* For workers: starts this program afresh, for libraries that read variables as they load. */
+void ga_process_restart(char **arguments);
+
+#endif

@@ -1,0 +1,111 @@
+#include "wire/frame.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "fields and cells travel as they lie");
+
+#define MAGIC 0x68746967U /* "gith" */
+
+typedef struct header {
+    uint32_t magic, type, size;
+} header;
+
+static bool reserve(ga_frame *frame, size_t size)
+{
+    if (size > frame->capacity && size <= GA_MAX_FRAME_BYTES) {
+        unsigned char *bytes = realloc(frame->bytes, 2 * size);
+        if (bytes) {
+            frame->bytes = bytes;
+            frame->capacity = 2 * size;
+        }
+    }
+    frame->is_broken |= size > frame->capacity || size > GA_MAX_FRAME_BYTES;
+    return !frame->is_broken;
+}
+
+void ga_frame_begin(ga_frame *frame, ga_frame_type type)
+{
+    frame->type = type;
+    frame->is_received = frame->is_broken = false;
+    frame->size = frame->position = sizeof(header);
+    frame->handles.count = 0;
+    reserve(frame, sizeof(header));
+}
+
+ga_transfer ga_frame_send(ga_frame *frame, const ga_channel *channel)
+{
+    if (frame->is_broken)
+        return GA_HUNG_UP;
+    const header head = {MAGIC, frame->type, (uint32_t)frame->size};
+    memcpy(frame->bytes, &head, sizeof head);
+    return ga_channel_send(channel, frame->bytes, frame->size, &frame->handles);
+}
+
+ga_transfer ga_frame_receive(ga_frame *frame, const ga_channel *channel)
+{
+    header head = {0};
+    ga_frame_begin(frame, GA_FRAME_ERROR);
+    frame->is_received = true;
+    const ga_transfer state = ga_channel_receive(channel, &head, sizeof head, &frame->handles);
+    frame->is_broken |= head.magic != MAGIC || head.size < sizeof head ||
+                        head.type < GA_FRAME_HELLO || head.type > GA_FRAME_DONE;
+    if (state != GA_TRANSFERRED || !reserve(frame, head.size))
+        return state;
+    frame->type = (ga_frame_type)head.type;
+    frame->size = head.size;
+    return ga_channel_receive(channel, frame->bytes + sizeof head, head.size - sizeof head, NULL);
+}
+
+void ga_frame_free(ga_frame *frame)
+{
+    free(frame->bytes);
+    *frame = (ga_frame){0};
+}
+
+static void field(ga_frame *frame, void *value, size_t size)
+{
+    if (frame->is_received) {
+        frame->is_broken |= size > frame->size - frame->position;
+        if (frame->is_broken) {
+            memset(value, 0, size);
+            return;
+        }
+        memcpy(value, frame->bytes + frame->position, size);
+        frame->position += size;
+    } else if (reserve(frame, frame->size + size)) {
+        memcpy(frame->bytes + frame->size, value, size);
+        frame->size += size;
+    }
+}
+
+int64_t ga_field_integer(ga_frame *frame, int64_t value, int64_t low, int64_t high)
+{
+    field(frame, &value, sizeof value);
+    frame->is_broken |= value < low || value > high;
+    return frame->is_broken ? low : value;
+}
+
+void ga_field_int32(ga_frame *frame, int32_t *value)
+{
+    *value = (int32_t)ga_field_integer(frame, *value, 0, INT32_MAX);
+}
+
+void ga_field_bool(ga_frame *frame, bool *value)
+{
+    *value = ga_field_integer(frame, *value, 0, 1);
+}
+
+void ga_field_double(ga_frame *frame, double *value)
+{
+    field(frame, value, sizeof *value);
+}
+
+void ga_field_text(ga_frame *frame, char *text, size_t size)
+{
+    const int64_t given = frame->is_received ? 0 : (int64_t)strlen(text);
+    const size_t length = (size_t)ga_field_integer(frame, given, 0, (int64_t)size - 1);
+    field(frame, text, length);
+    if (frame->is_received)
+        text[length] = '\0';
+}

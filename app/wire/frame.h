@@ -1,0 +1,45 @@
+/* Bounded frames, and the fields in them. Numbers are 8 bytes, little-endian.
+ *
+ * One function describes each message: it writes the fields of an outgoing frame and reads those
+ * of a received one. A field that is missing or out of range marks the frame as broken. */
+#ifndef GA_WIRE_FRAME_H
+#define GA_WIRE_FRAME_H
+
+#include "gpuarith.h"
+#include "platform/channel.h"
+
+enum { GA_PROTOCOL_VERSION = 1, GA_MAX_FRAME_BYTES = 4 << 20 };
+
+typedef enum ga_frame_type {
+    GA_FRAME_HELLO = 1, /* worker: the protocol version, once it is ready */
+    GA_FRAME_DEVICES,   /* client: empty; worker: the list */
+    GA_FRAME_JOB,       /* client; the cells of unshared inputs follow */
+    GA_FRAME_PROGRESS,
+    GA_FRAME_NOTE,
+    GA_FRAME_ERROR,
+    GA_FRAME_DONE /* worker; the cells of unshared outputs follow */
+} ga_frame_type;
+
+/* Starts as all zero and can be used for one message after another. */
+typedef struct ga_frame {
+    ga_frame_type type;
+    bool is_received, is_broken;
+    unsigned char *bytes;
+    size_t size, capacity, position;
+    ga_handles handles; /* received ones are the receiver's to close */
+} ga_frame;
+
+void ga_frame_begin(ga_frame *frame, ga_frame_type type);
+ga_transfer ga_frame_send(ga_frame *frame, const ga_channel *channel);
+/* What is no frame of this protocol arrives as a broken one. */
+ga_transfer ga_frame_receive(ga_frame *frame, const ga_channel *channel);
+void ga_frame_free(ga_frame *frame);
+
+/* Takes the value to write; returns it, or the one read, which lies in [low, high]. */
+int64_t ga_field_integer(ga_frame *frame, int64_t value, int64_t low, int64_t high);
+void ga_field_int32(ga_frame *frame, int32_t *value);
+void ga_field_bool(ga_frame *frame, bool *value);
+void ga_field_double(ga_frame *frame, double *value);
+void ga_field_text(ga_frame *frame, char *text, size_t size);
+
+#endif

@@ -1,0 +1,137 @@
+#include "wire/messages.h"
+
+#include "core/dtype.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+int ga_output_shapes(ga_purpose purpose, ga_shape result, ga_shape shapes[GA_MAX_OUTPUTS])
+{
+    for (int i = 0; i < GA_MAX_OUTPUTS; i++)
+        shapes[i] = result;
+    if (purpose == GA_COMPUTE)
+        return 1;
+    const ga_dtype wide = ga_dtype_wide(result.dtype);
+    shapes[GA_REFERENCE_VALUE].dtype = wide;
+    shapes[GA_REFERENCE_ALLOWED].dtype = GA_FLOAT64;
+    return result.dtype == wide ? GA_MAX_OUTPUTS : GA_MAX_OUTPUTS - 1;
+}
+
+static void field_size(ga_frame *frame, int64_t *size)
+{
+    *size = ga_field_integer(frame, *size, 0, INT64_MAX);
+}
+
+static void field_settings(ga_frame *frame, ga_settings *settings)
+{
+    settings->purpose = (ga_purpose)ga_field_integer(frame, settings->purpose, 0, GA_REFERENCE);
+    settings->variant =
+        (ga_variant)ga_field_integer(frame, settings->variant, 0, GA_VARIANT_COUNT - 1);
+    ga_field_int32(frame, &settings->block[0]);
+    ga_field_int32(frame, &settings->block[1]);
+    field_size(frame, &settings->memory);
+    ga_field_double(frame, &settings->measure_ms);
+    ga_field_bool(frame, &settings->poison);
+}
+
+static void field_symbol(ga_frame *frame, ga_symbol *symbol)
+{
+    ga_shape *shape = &symbol->shape;
+    ga_field_text(frame, symbol->name, sizeof symbol->name);
+    field_size(frame, &shape->rows);
+    field_size(frame, &shape->cols);
+    shape->dtype = (ga_dtype)ga_field_integer(frame, shape->dtype, GA_FLOAT32, GA_COMPLEX128);
+}
+
+void ga_message_request(ga_frame *frame, ga_request *request)
+{
+    ga_source *source = &request->source;
+    field_settings(frame, &request->settings);
+    source->dtype = (ga_dtype)ga_field_integer(frame, source->dtype, 0, GA_COMPLEX128);
+    source->symbol_count =
+        (int32_t)ga_field_integer(frame, source->symbol_count, 0, GA_MAX_EXPRESSION_BYTES);
+    if (frame->is_received) {
+        source->text = malloc(GA_MAX_EXPRESSION_BYTES + 1);
+        source->symbols = calloc((size_t)source->symbol_count + 1, sizeof(ga_symbol));
+        frame->is_broken |= !source->text || !source->symbols;
+    }
+    if (frame->is_broken)
+        return;
+    ga_field_text(frame, (char *)source->text, GA_MAX_EXPRESSION_BYTES + 1);
+    for (int32_t i = 0; i < source->symbol_count; i++) {
+        ga_symbol symbol = source->symbols[i]; /* a job may be sent by two threads at once */
+        field_symbol(frame, &symbol);
+        if (frame->is_received)
+            ((ga_symbol *)source->symbols)[i] = symbol;
+    }
+}
+
+void ga_request_free(ga_request *request)
+{
+    free((void *)request->source.text);
+    free((void *)request->source.symbols);
+}
+
+static void field_time(ga_frame *frame, ga_time *time)
+{
+    ga_field_double(frame, &time->median);
+    ga_field_double(frame, &time->q1);
+    ga_field_double(frame, &time->q3);
+    field_size(frame, &time->samples);
+}
+
+void ga_message_record(ga_frame *frame, ga_run_record *record)
+{
+    ga_field_text(frame, record->device_name, sizeof record->device_name);
+    ga_field_text(frame, record->variant, sizeof record->variant);
+    ga_field_bool(frame, &record->is_gpu);
+    ga_field_int32(frame, &record->threads);
+    for (int i = 0; i < 2; i++) {
+        ga_field_int32(frame, &record->grid[i]);
+        ga_field_int32(frame, &record->block[i]);
+    }
+    field_size(frame, &record->tiles);
+    ga_field_double(frame, &record->setup_ms);
+    field_time(frame, &record->upload);
+    field_time(frame, &record->kernel);
+    field_time(frame, &record->download);
+    field_time(frame, &record->total);
+    ga_field_double(frame, &record->first_ms);
+    ga_field_double(frame, &record->bytes);
+    ga_field_double(frame, &record->flops);
+    ga_field_bool(frame, &record->is_compute_bound);
+}
+
+void ga_message_device(ga_frame *frame, ga_device *device)
+{
+    ga_field_text(frame, device->id, sizeof device->id);
+    ga_field_text(frame, device->name, sizeof device->name);
+    ga_field_bool(frame, &device->is_gpu);
+    ga_field_text(frame, device->variants, sizeof device->variants);
+    field_size(frame, &device->memory_total);
+    field_size(frame, &device->memory_free);
+    ga_field_int32(frame, &device->threads);
+    ga_field_text(frame, device->blas, sizeof device->blas);
+    ga_field_int32(frame, &device->capability_major);
+    ga_field_int32(frame, &device->capability_minor);
+    ga_field_int32(frame, &device->multiprocessors);
+    ga_field_int32(frame, &device->max_threads_per_block);
+    for (int i = 0; i < 3; i++) {
+        ga_field_int32(frame, &device->max_block[i]);
+        ga_field_int32(frame, &device->max_grid[i]);
+    }
+    ga_field_text(frame, device->driver_version, sizeof device->driver_version);
+    ga_field_text(frame, device->runtime_version, sizeof device->runtime_version);
+}
+
+void ga_message_error(ga_frame *frame, ga_error *error)
+{
+    error->status = (ga_status)ga_field_integer(frame, error->status, GA_BAD_INPUT, GA_CANCELLED);
+    ga_field_text(frame, error->message, sizeof error->message);
+}
+
+void ga_message_progress(ga_frame *frame, char stage[GA_STAGE_SIZE], double *fraction)
+{
+    ga_field_text(frame, stage, GA_STAGE_SIZE);
+    ga_field_double(frame, fraction);
+}

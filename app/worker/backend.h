@@ -1,0 +1,96 @@
+/* What a device supplies to the worker. A worker drives one device for its whole life. */
+#ifndef GA_WORKER_BACKEND_H
+#define GA_WORKER_BACKEND_H
+
+#include "core/error.h"
+#include "expr/plan.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct ga_context ga_context; /* the backend's own state */
+
+typedef enum ga_phase { GA_UPLOAD, GA_KERNEL, GA_DOWNLOAD, GA_PHASE_COUNT } ga_phase;
+
+/* Phases in one lane run in order; phases in different lanes may overlap. Work that uses no other
+ * lane goes in GA_ONLY_LANE, which is cheaper. */
+enum { GA_ONLY_LANE = -1, GA_LANES = 3 };
+
+/* What the steps report besides their results. */
+typedef struct ga_outcome {
+    double ms[GA_PHASE_COUNT];
+    ga_variant_set variants;
+    int32_t threads, grid[2], block[2];
+    bool saturated;
+    bool is_ill_conditioned;
+    double rcond; /* estimate of 1 / condition, when it is ill-conditioned */
+} ga_outcome;
+
+/* A step with the user's choices and, when it is executed, bound to device memory. */
+typedef struct ga_task {
+    const ga_step *step;
+    ga_variant variant; /* a step that lacks it takes `auto` */
+    int32_t block[2];
+    void *workspace;
+    ga_outcome *outcome;
+    ga_error *error;
+} ga_task;
+
+struct ga_graph;
+
+typedef struct ga_backend {
+    bool is_gpu;
+    ga_variant_set variants;
+
+    ga_status (*open)(int index, ga_context **context, ga_device *device, ga_error *error);
+    /* `context` is NULL if the worker's own device did not open. Fails if none is usable. */
+    ga_status (*list)(ga_context *context, ga_device *devices, int capacity, int *count,
+                      ga_error *error);
+
+    int64_t (*free_memory)(ga_context *context);
+    void *(*allocate)(ga_context *context, int64_t bytes); /* NULL on failure */
+    void (*release)(ga_context *context, void *block, int64_t bytes);
+    void (*poison)(ga_context *context, void *block, int64_t bytes);
+    /* Makes transfers from host memory direct. NULL where there is no such thing. */
+    bool (*pin)(ga_context *context, void *host, int64_t bytes);
+    void (*unpin)(ga_context *context, void *host);
+
+    /* Does what is slow once only (loading, compiling, planning), and says how much workspace the
+     * step needs. A part of a step never needs more than the whole. */
+    ga_status (*prepare)(ga_context *context, const ga_task *task, int64_t *workspace_bytes);
+
+    /* `copy` and `execute` are called between `begin` and `end`, and may return before the work
+     * is done. `finish` waits for it, and adds its times and flags to the outcome. */
+    void (*begin)(ga_context *context, ga_phase phase, int lane);
+    ga_status (*copy)(ga_context *context, const ga_tensor *host, void *device, ga_error *error);
+    ga_status (*execute)(ga_context *context, const ga_task *task);
+    void (*end)(ga_context *context);
+    ga_status (*finish)(ga_context *context, ga_outcome *outcome, ga_error *error);
+    void (*clear_cache)(ga_context *context); /* may be NULL */
+
+    /* The high-precision reference, for the outputs that wire/messages.h lists. May be NULL. */
+    ga_status (*reference)(const struct ga_graph *graph, void *const *leaves, void *const *outputs,
+                           const ga_observer *observer, ga_error *error);
+} ga_backend;
+
+/* Serves the client until it goes away. Returns the exit status. */
+int ga_serve(const ga_backend *backend, int argument_count, char **arguments);
+
+/* Copies `count` cells, from cell `first` in row order, between a strided host tensor and a dense
+ * run of memory. GA_UPLOAD reads the tensor. */
+void ga_tensor_copy(ga_phase direction, const ga_tensor *host, int64_t first, int64_t count,
+                    void *dense);
+
+/* Refuses a matrix whose factorisation met a zero pivot, counted from 1. */
+ga_status ga_fail_singular(const ga_task *task, int64_t pivot);
+/* Keeps a factorisation's estimate of 1 / condition if it calls for a warning. */
+void ga_report_condition(const ga_task *task, double rcond);
+/* The determinant from the `n` cells of U's diagonal, `stride` apart, and LAPACK-style pivots. */
+ga_scalar ga_determinant(const void *diagonal, ga_dtype dtype, int64_t n, int64_t stride,
+                         const int *pivots);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,249 @@
+/* The worker's main loop: one request, one reply. */
+#include "core/matrix.h"
+#include "platform/process.h"
+#include "platform/threads.h"
+#include "worker/runner.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { TICK_MS = 1000, IDLE_TICKS = 30, PROGRESS_MS = 50 };
+
+typedef struct server {
+    const ga_backend *backend;
+    ga_context *context;
+    ga_device device;
+    ga_error open_error; /* why `context` is NULL */
+    ga_channel channel;
+    ga_frame in, out;
+    ga_pool pool;
+    ga_mappings mappings;
+    bool is_busy;
+    int idle_ticks;
+    double last_progress_ms;
+} server;
+
+/* The leaves, then the outputs. */
+typedef struct matrices {
+    int32_t count;
+    void **cells;
+    size_t *copied_bytes; /* 0 for one in shared memory */
+} matrices;
+
+/* An idle worker gives its memory back, so that an open window does not hog the GPU. */
+static bool tick(void *context)
+{
+    server *s = context;
+    if (s->is_busy)
+        return true;
+    const bool is_idle = ++s->idle_ticks == IDLE_TICKS;
+    ga_mappings_sweep(&s->mappings, is_idle);
+    if (is_idle)
+        ga_pool_clear(&s->pool);
+    return true;
+}
+
+static bool reply(server *s)
+{
+    return ga_frame_send(&s->out, &s->channel) == GA_TRANSFERRED;
+}
+
+static bool reply_error(server *s, ga_error error)
+{
+    ga_frame_begin(&s->out, GA_FRAME_ERROR);
+    ga_message_error(&s->out, &error);
+    return reply(s);
+}
+
+static bool send_progress(void *context, const char *stage, double fraction)
+{
+    server *s = context;
+    const double now = ga_now_ms();
+    if (now - s->last_progress_ms < PROGRESS_MS)
+        return true;
+    s->last_progress_ms = now;
+    char text[GA_STAGE_SIZE];
+    ga_print(text, sizeof text, "%s", stage);
+    ga_frame_begin(&s->out, GA_FRAME_PROGRESS);
+    ga_message_progress(&s->out, text, &fraction);
+    return reply(s);
+}
+
+static void send_note(void *context, const char *sentence)
+{
+    server *s = context;
+    ga_error note = {.status = GA_BAD_INPUT};
+    ga_print(note.message, sizeof note.message, "%s", sentence);
+    ga_frame_begin(&s->out, GA_FRAME_NOTE);
+    ga_field_text(&s->out, note.message, sizeof note.message);
+    reply(s);
+}
+
+static bool serve_devices(server *s)
+{
+    ga_device devices[GA_MAX_DEVICES] = {0};
+    ga_error error;
+    int count = 0;
+    if (s->backend->list(s->context, devices, GA_MAX_DEVICES, &count, &error) != GA_OK)
+        return reply_error(s, error);
+    ga_frame_begin(&s->out, GA_FRAME_DEVICES);
+    ga_field_integer(&s->out, count, 1, GA_MAX_DEVICES);
+    for (int i = 0; i < count; i++) {
+        ga_variant_list(s->backend->variants, " ", devices[i].variants, sizeof devices[i].variants);
+        ga_message_device(&s->out, &devices[i]);
+    }
+    return reply(s);
+}
+
+static ga_status receive_matrix(server *s, ga_shape shape, bool is_input, int *handles_used,
+                                matrices *all, ga_error *error)
+{
+    const size_t bytes = (size_t)ga_shape_bytes(shape);
+    const int32_t index = all->count++;
+    bool is_shared = false;
+    ga_field_bool(&s->in, &is_shared);
+    if (s->in.is_broken || (is_shared && *handles_used == s->in.handles.count))
+        return ga_fail(error, GA_DEVICE_FAILED, "A matrix did not reach the worker.");
+    if (is_shared)
+        return ga_mappings_open(&s->mappings, s->in.handles.items[(*handles_used)++], bytes,
+                                &all->cells[index], error);
+    all->cells[index] = calloc(1, bytes);
+    if (!all->cells[index])
+        return ga_fail_memory(error, bytes);
+    all->copied_bytes[index] = bytes;
+    if (is_input &&
+        ga_channel_receive(&s->channel, all->cells[index], bytes, NULL) != GA_TRANSFERRED)
+        return ga_fail_cancelled(error);
+    return GA_OK;
+}
+
+static ga_status receive_matrices(server *s, const ga_graph *graph, ga_purpose purpose,
+                                  matrices *all, ga_error *error)
+{
+    const size_t most = (size_t)graph->leaf_count + GA_MAX_OUTPUTS;
+    all->cells = calloc(most, sizeof *all->cells);
+    all->copied_bytes = calloc(most, sizeof *all->copied_bytes);
+    if (!all->cells || !all->copied_bytes)
+        return ga_fail_memory(error, most * sizeof *all->cells);
+    int handles_used = 0;
+    for (int32_t id = 0; id < graph->count; id++)
+        if (graph->nodes[id].kind == GA_NODE_LEAF)
+            GA_TRY(receive_matrix(s, graph->nodes[id].shape, true, &handles_used, all, error));
+    ga_shape outputs[GA_MAX_OUTPUTS];
+    const int count = ga_output_shapes(purpose, ga_graph_result(graph)->shape, outputs);
+    for (int i = 0; i < count; i++)
+        GA_TRY(receive_matrix(s, outputs[i], false, &handles_used, all, error));
+    return GA_OK;
+}
+
+static ga_status check_variant(const server *s, ga_variant variant, ga_error *error)
+{
+    if (s->backend->variants & GA_VARIANT_BIT(variant))
+        return GA_OK;
+    char known[128];
+    ga_variant_list(s->backend->variants, ", ", known, sizeof known);
+    return ga_fail(error, GA_BAD_INPUT, "%s has no %s variant. It has: %s.", s->device.id,
+                   ga_variant_name(variant), known);
+}
+
+static ga_status compute(server *s, const ga_settings *settings, const ga_graph *graph,
+                         void *const *cells, ga_run_record *record, ga_error *error)
+{
+    const ga_observer observer = {send_progress, send_note, s};
+    if (!s->context) {
+        *error = s->open_error;
+        return error->status;
+    }
+    GA_TRY(check_variant(s, settings->variant, error));
+    ga_print(record->device_name, sizeof record->device_name, "%s", s->device.name);
+    record->is_gpu = s->backend->is_gpu;
+    s->last_progress_ms = ga_now_ms();
+    if (settings->purpose == GA_REFERENCE && !s->backend->reference)
+        return ga_fail(error, GA_BAD_INPUT, "%s computes no references.", s->device.id);
+    if (settings->purpose == GA_REFERENCE)
+        return s->backend->reference(graph, cells, cells + graph->leaf_count, &observer, error);
+    ga_runner runner = {.backend = s->backend,
+                        .context = s->context,
+                        .pool = &s->pool,
+                        .mappings = &s->mappings,
+                        .settings = settings,
+                        .observer = &observer,
+                        .error = error,
+                        .host = cells};
+    return ga_runner_run(&runner, graph, record);
+}
+
+static bool reply_done(server *s, ga_run_record *record, const matrices *all, int32_t first_output)
+{
+    ga_frame_begin(&s->out, GA_FRAME_DONE);
+    ga_message_record(&s->out, record);
+    bool is_sent = reply(s);
+    for (int32_t i = first_output; is_sent && i < all->count; i++)
+        is_sent = ga_channel_send(&s->channel, all->cells[i], all->copied_bytes[i], NULL) ==
+                  GA_TRANSFERRED;
+    return is_sent;
+}
+
+static bool serve_job(server *s)
+{
+    ga_request request = {0};
+    ga_graph graph = {0};
+    matrices all = {0};
+    ga_run_record record = {0};
+    ga_error error;
+    bool goes_on = false;
+    s->mappings.job++;
+    ga_mappings_sweep(&s->mappings, false);
+    ga_message_request(&s->in, &request);
+    if (s->in.is_broken || ga_graph_parse(&request.source, &graph, &error) != GA_OK ||
+        receive_matrices(s, &graph, request.settings.purpose, &all, &error) != GA_OK) {
+        /* The rest of the request may still be in the channel, so this worker is done for. */
+        ga_error_set(&error, GA_DEVICE_FAILED, "%s",
+                     s->in.is_broken ? "The worker got a broken request." : error.message);
+        reply_error(s, error);
+    } else if (compute(s, &request.settings, &graph, all.cells, &record, &error) != GA_OK) {
+        goes_on = reply_error(s, error) && error.status != GA_DEVICE_FAILED;
+    } else {
+        goes_on = reply_done(s, &record, &all, graph.leaf_count);
+    }
+    for (int32_t i = 0; i < all.count; i++)
+        if (all.copied_bytes[i] > 0)
+            free(all.cells[i]);
+    free(all.cells);
+    free(all.copied_bytes);
+    ga_graph_free(&graph);
+    ga_request_free(&request);
+    return goes_on;
+}
+
+static bool serve_request(server *s)
+{
+    s->is_busy = false;
+    s->idle_ticks = 0;
+    if (ga_frame_receive(&s->in, &s->channel) != GA_TRANSFERRED || s->in.is_broken)
+        return false;
+    s->is_busy = true;
+    if (s->in.type == GA_FRAME_DEVICES)
+        return serve_devices(s);
+    return s->in.type == GA_FRAME_JOB && serve_job(s);
+}
+
+int ga_serve(const ga_backend *backend, int argument_count, char **arguments)
+{
+    if (argument_count != 2 || !ga_process_follow_client()) {
+        (void)fprintf(stderr, "%s is started by gpuarith and gpuarith-cli, not by hand.\n",
+                      arguments[0]);
+        return 2;
+    }
+    server s = {.backend = backend, .channel = {GA_WORKER_DESCRIPTOR, tick, &s, TICK_MS}};
+    backend->open((int)strtol(arguments[1], NULL, 10), &s.context, &s.device, &s.open_error);
+    s.pool = (ga_pool){.backend = backend, .context = s.context};
+    s.mappings.backend = backend;
+    s.mappings.context = s.context;
+    ga_frame_begin(&s.out, GA_FRAME_HELLO);
+    ga_field_integer(&s.out, GA_PROTOCOL_VERSION, 0, INT64_MAX);
+    for (bool goes_on = reply(&s); goes_on;)
+        goes_on = serve_request(&s);
+    /* The system frees a device faster than its runtime's exit handlers do. */
+    _Exit(0);
+}
