@@ -1,0 +1,31 @@
+/* The inner loops of the CPU's own operations. loops.inc is compiled twice: with SIMD, and as the
+ * plain scalar code of the naive variant. */
+#ifndef GA_CPU_LOOPS_H
+#define GA_CPU_LOOPS_H
+
+#include "cpu/cpu.h"
+
+enum { GA_DTYPES = GA_COMPLEX128 + 1 };
+
+/* out[i] = op(a[i], b[i]). Returns whether an int32 result saturated. */
+typedef bool ga_map_loop(void *out, const void *a, const void *b, int count);
+
+/* Folds `rows` rows of `width` real numbers into as many running results. A norm's results are
+ * sums of the squares of the numbers times `scale`. */
+typedef void ga_fold_loop(double *results, const void *cells, int64_t rows, int64_t stride,
+                          int width, double scale);
+
+typedef struct ga_loops {
+    ga_map_loop *map[GA_DTYPES][GA_OP_COUNT]; /* by the type of the first argument */
+    ga_map_loop *cast[GA_DTYPES][GA_DTYPES];  /* from, to */
+    ga_fold_loop *fold[GA_DTYPES][GA_REDUCE_NORM + 1];
+} ga_loops;
+
+extern const ga_loops ga_simd_loops, ga_plain_loops;
+
+static inline const ga_loops *ga_loops_for(const ga_task *task)
+{
+    return task->variant == GA_NAIVE ? &ga_plain_loops : &ga_simd_loops;
+}
+
+#endif

@@ -1,0 +1,18 @@
+#include "cpu/loops.h"
+
+#include <math.h>
+
+/* glibc has vector forms of these, good to 4 ulp, but declares them only under -ffast-math. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+#define VECTORISED __attribute__((simd("notinbranch")))
+VECTORISED float expf(float), logf(float), sinf(float), cosf(float), powf(float, float);
+VECTORISED double exp(double), log(double), sin(double), cos(double), pow(double, double);
+#if __GLIBC_PREREQ(2, 35)
+VECTORISED float tanf(float), tanhf(float);
+VECTORISED double tan(double), tanh(double);
+#endif
+#endif
+
+#define LOOPS ga_simd_loops
+#define LOOP_ATTRIBUTES GA_FOR_EACH_ISA
+#include "cpu/loops.inc"

@@ -1,0 +1,119 @@
+/* Products through OpenBLAS. */
+#include "cpu/product_plain.h"
+
+#include <cblas.h>
+#include <math.h>
+
+static const enum CBLAS_TRANSPOSE blas_orientation[] = {
+    [GA_PLAIN] = CblasNoTrans, [GA_TRANSPOSED] = CblasTrans, [GA_CONJUGATED] = CblasConjTrans};
+
+/* GEMM would first repack the whole matrix, which takes longer than this product does. */
+static void real_matrix_times_vector(const ga_step *step)
+{
+    const int which = step->out.cols == 1 ? 0 : 1;
+    const ga_tensor *a = &step->in[which];
+    const void *x = step->in[1 - which].data;
+    const bool is_plain = (step->orientation[which] == GA_PLAIN) == (which == 0);
+    const enum CBLAS_TRANSPOSE op = is_plain ? CblasNoTrans : CblasTrans;
+    if (a->dtype == GA_FLOAT32)
+        cblas_sgemv(CblasRowMajor, op, (int)a->rows, (int)a->cols, 1, a->data, (int)a->cols, x, 1,
+                    step->accumulate, step->out.data, 1);
+    else
+        cblas_dgemv(CblasRowMajor, op, (int)a->rows, (int)a->cols, 1, a->data, (int)a->cols, x, 1,
+                    step->accumulate, step->out.data, 1);
+}
+
+static void blas_product(const ga_step *step)
+{
+    const ga_dtype dtype = step->out.dtype;
+    const int m = (int)step->out.rows;
+    const int n = (int)step->out.cols;
+    const int k = (int)ga_step_inner_size(step);
+    const enum CBLAS_TRANSPOSE op_a = blas_orientation[step->orientation[0]];
+    const enum CBLAS_TRANSPOSE op_b = blas_orientation[step->orientation[1]];
+    const void *a = step->in[0].data;
+    const void *b = step->in[1].data;
+    const int lda = (int)step->in[0].cols;
+    const int ldb = (int)step->in[1].cols;
+    void *c = step->out.data;
+    ga_scalar one;
+    ga_scalar beta;
+    ga_cell_store(&one, dtype, 0, (ga_scalar){1, 0});
+    ga_cell_store(&beta, dtype, 0, (ga_scalar){step->accumulate, 0});
+    if (dtype == GA_COMPLEX64)
+        cblas_cgemm(CblasRowMajor, op_a, op_b, m, n, k, &one, a, lda, b, ldb, &beta, c, n);
+    else if (dtype == GA_COMPLEX128)
+        cblas_zgemm(CblasRowMajor, op_a, op_b, m, n, k, &one, a, lda, b, ldb, &beta, c, n);
+    else if (m == 1 || n == 1)
+        real_matrix_times_vector(step);
+    else if (dtype == GA_FLOAT32)
+        cblas_sgemm(CblasRowMajor, op_a, op_b, m, n, k, 1, a, lda, b, ldb, step->accumulate, c, n);
+    else
+        cblas_dgemm(CblasRowMajor, op_a, op_b, m, n, k, 1, a, lda, b, ldb, step->accumulate, c, n);
+}
+
+/* Points `tensor` at a float64 copy of its int32 cells. Returns the largest magnitude. */
+static double widen(ga_tensor *tensor, double *copy, int threads)
+{
+    const int32_t *cells = tensor->data;
+    double largest = 0;
+#pragma omp parallel for schedule(static) num_threads(threads) reduction(max : largest)
+    for (int64_t i = 0; i < tensor->rows * tensor->cols; i++) {
+        copy[i] = cells[i];
+        largest = fabs(copy[i]) > largest ? fabs(copy[i]) : largest;
+    }
+    tensor->data = copy;
+    tensor->dtype = GA_FLOAT64;
+    return largest;
+}
+
+/* In float64 an integer product is exact as long as no sum can pass 2^53. */
+static bool integer_product_in_float64(const ga_task *task, int threads)
+{
+    ga_step wide = *task->step;
+    double *a = task->workspace;
+    double *b = a + wide.in[0].rows * wide.in[0].cols;
+    double *c = b + wide.in[1].rows * wide.in[1].cols;
+    const double largest = widen(&wide.in[0], a, threads) * widen(&wide.in[1], b, threads);
+    if (largest * (double)ga_step_inner_size(&wide) >= 0x1p53)
+        return false;
+    wide.out.data = c;
+    wide.out.dtype = GA_FLOAT64;
+    blas_product(&wide);
+    int32_t *out = task->step->out.data;
+    bool saturated = false;
+#pragma omp parallel for schedule(static) num_threads(threads) reduction(|| : saturated)
+    for (int64_t i = 0; i < wide.out.rows * wide.out.cols; i++) {
+        out[i] = c[i] > INT32_MAX ? INT32_MAX : c[i] < INT32_MIN ? INT32_MIN : (int32_t)c[i];
+        saturated |= out[i] != c[i];
+    }
+    task->outcome->saturated |= saturated;
+    return true;
+}
+
+ga_status ga_cpu_product_prepare(ga_context *context, const ga_task *task, int64_t *workspace)
+{
+    (void)context;
+    if (task->variant == GA_NAIVE)
+        return GA_OK;
+    if (task->step->out.dtype == GA_INT32)
+        *workspace = 2 * (int64_t)ga_step_bytes(task->step);
+    return ga_blas_check_sizes(task);
+}
+
+ga_status ga_cpu_product(ga_context *context, const ga_task *task)
+{
+    const ga_step *step = task->step;
+    const double work = ga_step_flops(step) / 16; /* about where OpenBLAS starts its threads */
+    const bool is_naive = task->variant == GA_NAIVE;
+    if (step->out.dtype != GA_INT32) {
+        ga_cpu_begin(context, task, GA_OPENBLAS, work);
+        (is_naive ? ga_plain_product : blas_product)(step);
+    } else if (!is_naive && integer_product_in_float64(task, work < 1e5 ? 1 : context->threads)) {
+        ga_cpu_begin(context, task, GA_OPENBLAS, work);
+    } else {
+        task->outcome->saturated |=
+            ga_exact_product(step, ga_cpu_begin(context, task, GA_SIMD, work));
+    }
+    return GA_OK;
+}

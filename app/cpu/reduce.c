@@ -1,0 +1,193 @@
+/* Reductions. The cells are cut into parts by the shape alone, never by the number of threads, so
+ * every run gives the same bits. Parts run in float64, which is exact for this many int32 cells,
+ * and are merged in long double. A complex sum or norm is a real one over twice as many numbers. */
+#include "cpu/complex_math.h"
+#include "cpu/loops.h"
+
+enum {
+    PART_NUMBERS = 1 << 16,
+    LANES = 64,       /* running results for a contiguous part */
+    STRIP = 2048,     /* columns that are folded together */
+    FEWEST_ROWS = 256 /* of a part of a strip */
+};
+
+typedef struct reduction {
+    const ga_step *step;
+    ga_fold_loop *fold;
+    const char *cells;
+    int64_t size;       /* bytes of a real number */
+    int64_t rows, cols; /* in real numbers */
+    bool is_down;
+    int channels; /* results of a row: 2 for a complex sum */
+    int lanes;
+    int64_t part_size, parts; /* along the reduced axis */
+    int64_t results;          /* real numbers in the output */
+    double *partials;         /* parts × results, when there are several parts */
+    double scale;             /* of the numbers in a norm */
+} reduction;
+
+static reduction describe(const ga_task *task)
+{
+    const ga_step *step = task->step;
+    const ga_tensor *in = &step->in[0];
+    const int width = ga_dtype_is_complex(in->dtype) ? 2 : 1;
+    const bool is_one_run = step->out.rows * step->out.cols == 1;
+    reduction r = {.step = step,
+                   .fold = ga_loops_for(task)->fold[ga_dtype_real(in->dtype)][step->reduction],
+                   .cells = in->data,
+                   .size = (int64_t)ga_dtype_size(ga_dtype_real(in->dtype)),
+                   .rows = is_one_run ? 1 : in->rows,
+                   .cols = width * in->cols * (is_one_run ? in->rows : 1),
+                   .is_down = step->axes == GA_DOWN && !is_one_run,
+                   .channels = step->reduction == GA_REDUCE_NORM ? 1 : width,
+                   .partials = task->workspace,
+                   .scale = 1};
+    r.lanes = task->variant == GA_NAIVE ? r.channels : (int)ga_min(LANES, r.cols);
+    r.part_size = r.is_down ? ga_max(FEWEST_ROWS, PART_NUMBERS / r.cols) : PART_NUMBERS;
+    r.parts = ga_ceil_div(r.is_down ? r.rows : r.cols, r.part_size);
+    r.results = r.is_down ? r.cols : r.rows * r.channels;
+    return r;
+}
+
+static bool adds(const reduction *r)
+{
+    return r->step->reduction == GA_REDUCE_SUM || r->step->reduction == GA_REDUCE_NORM;
+}
+
+static void start(const reduction *r, double *results, int count)
+{
+    for (int i = 0; i < count; i++)
+        results[i] = adds(r) ? 0 : NAN;
+}
+
+static long double merge(const reduction *r, const double *values, int64_t count, int64_t stride)
+{
+    long double total = values[0];
+    for (int64_t i = 1; i < count; i++) {
+        const double next = values[i * stride];
+        if (adds(r))
+            total += next;
+        else if (isnan(total) ||
+                 (r->step->reduction == GA_REDUCE_MIN ? next < total : next > total))
+            total = next;
+    }
+    return total;
+}
+
+/* Returns whether the result saturated. */
+static bool store(const reduction *r, int64_t index, long double total)
+{
+    const ga_step *step = r->step;
+    const double value =
+        (double)(step->reduction == GA_REDUCE_NORM ? sqrtl(total) / r->scale
+                                                   : total / (long double)step->divisor);
+    ga_cell_store(step->out.data, ga_dtype_real(step->out.dtype), index, (ga_scalar){value, 0});
+    return step->out.dtype == GA_INT32 && (value > INT32_MAX || value < INT32_MIN);
+}
+
+static bool deliver(const reduction *r, int64_t part, int64_t index, long double total)
+{
+    if (r->parts == 1)
+        return store(r, index, total);
+    r->partials[part * r->results + index] = (double)total;
+    return false;
+}
+
+static bool reduce_strip(const reduction *r, int64_t strip, int64_t part)
+{
+    double results[STRIP];
+    const int64_t row = part * r->part_size;
+    const int64_t col = strip * STRIP;
+    const int width = (int)ga_min(STRIP, r->cols - col);
+    start(r, results, width);
+    r->fold(results, r->cells + (row * r->cols + col) * r->size,
+            ga_min(r->part_size, r->rows - row), r->cols, width, r->scale);
+    bool saturated = false;
+    for (int i = 0; i < width; i++)
+        saturated |= deliver(r, part, col + i, results[i]);
+    return saturated;
+}
+
+static bool reduce_row(const reduction *r, int64_t row, int64_t part)
+{
+    double results[LANES] = {0};
+    const int64_t col = part * r->part_size;
+    const int64_t count = ga_min(r->part_size, r->cols - col);
+    const int64_t rest = count % r->lanes;
+    const char *cells = r->cells + (row * r->cols + col) * r->size;
+    start(r, results, r->lanes);
+    r->fold(results, cells, count / r->lanes, r->lanes, r->lanes, r->scale);
+    r->fold(results, cells + (count - rest) * r->size, 1, 0, (int)rest, r->scale);
+    bool saturated = false;
+    for (int channel = 0; channel < r->channels; channel++)
+        saturated |= deliver(r, part, row * r->channels + channel,
+                             merge(r, results + channel, r->lanes / r->channels, r->channels));
+    return saturated;
+}
+
+static bool run(const reduction *r, int threads)
+{
+    const int64_t groups = r->is_down ? ga_ceil_div(r->cols, STRIP) : r->rows;
+    bool saturated = false;
+#pragma omp parallel num_threads(threads) reduction(|| : saturated)
+    {
+#pragma omp for collapse(2) schedule(static)
+        for (int64_t group = 0; group < groups; group++)
+            for (int64_t part = 0; part < r->parts; part++)
+                saturated |= (r->is_down ? reduce_strip : reduce_row)(r, group, part);
+#pragma omp for schedule(static) nowait
+        for (int64_t i = 0; i < (r->parts > 1 ? r->results : 0); i++)
+            saturated |= store(r, i, merge(r, r->partials + i, r->parts, r->results));
+    }
+    return saturated;
+}
+
+static void pick_complex(const ga_step *step, int threads)
+{
+    const ga_tensor *in = &step->in[0];
+    const int64_t outputs = step->out.rows * step->out.cols;
+    const int64_t length = in->rows * in->cols / outputs;
+    const bool is_down = step->axes == GA_DOWN;
+#pragma omp parallel for schedule(static) num_threads(threads)
+    for (int64_t output = 0; output < outputs; output++) {
+        ga_scalar best = {NAN, NAN};
+        for (int64_t i = 0; i < length; i++) {
+            const ga_scalar next = ga_cell_load(
+                in->data, in->dtype, is_down ? i * in->cols + output : output * length + i);
+            if (ga_complex_beats(CMPLX(next.re, next.im), CMPLX(best.re, best.im),
+                                 step->reduction == GA_REDUCE_MAX))
+                best = next;
+        }
+        ga_cell_store(step->out.data, step->out.dtype, output, best);
+    }
+}
+
+ga_status ga_cpu_reduce_prepare(ga_context *context, const ga_task *task, int64_t *workspace)
+{
+    (void)context;
+    const reduction r = describe(task);
+    /* Bounds the partial results of every smaller shape too. */
+    const int64_t numbers = r.rows * r.cols;
+    *workspace = numbers > FEWEST_ROWS * 2 ? (numbers / FEWEST_ROWS + 1) * 2 * 8 : 0;
+    return GA_OK;
+}
+
+ga_status ga_cpu_reduce(ga_context *context, const ga_task *task)
+{
+    reduction r = describe(task);
+    const ga_step *step = task->step;
+    const int threads = ga_cpu_begin(context, task, GA_SIMD, (double)(r.rows * r.cols));
+    if (!adds(&r) && ga_dtype_is_complex(step->out.dtype)) {
+        pick_complex(step, threads);
+        return GA_OK;
+    }
+    task->outcome->saturated |= run(&r, threads);
+    if (step->reduction != GA_REDUCE_NORM || r.size == sizeof(float))
+        return GA_OK;
+    /* Squares of float64 can overflow or vanish where the norm itself would not. */
+    const double norm = ga_cell_load(step->out.data, step->out.dtype, 0).re;
+    r.scale = isinf(norm) ? 0x1p-600 : norm < 0x1p-450 ? 0x1p600 : 1;
+    if (r.scale != 1)
+        run(&r, threads);
+    return GA_OK;
+}

@@ -1,0 +1,101 @@
+/* Fourier transforms: FFTW's complex ones, in float64 for single precision, else in long double. */
+#include "cpu/reference/reference.h"
+#include "platform/memory.h"
+
+#include <fftw3.h>
+#include <omp.h>
+
+/* Every output is a sum over all inputs through log2(n) stages, each of which errs by about 7 u. */
+#define ROUNDINGS_PER_STAGE 8
+
+typedef struct transform {
+    const ga_node *node;
+    const ga_table *out;
+    double complex *narrow; /* one of these two holds the cells */
+    long double complex *wide;
+    int64_t length, count; /* of the independent transforms */
+} transform;
+
+/* Parks what the cell adds to the error of its transform's outputs in the result's table. */
+static void load(const void *context, int64_t index, ga_bounded cell)
+{
+    const transform *t = context;
+    const ga_dtype dtype = t->node->shape.dtype;
+    const double roundings = ROUNDINGS_PER_STAGE * (log2((double)t->length) + 2);
+    const long double size = ga_magnitude(cell) + cell.error;
+    if (t->narrow)
+        t->narrow[index] = CMPLX(cell.re, cell.im);
+    else
+        t->wide[index] = CMPLXL(cell.re, cell.im);
+    const bool may_overflow = !(size * t->length * 4 < ga_largest_of(dtype));
+    t->out->planes[GA_ERROR][index] =
+        may_overflow ? INFINITY
+                     : cell.error + roundings * ((double)size * ga_dtype_roundoff(dtype) +
+                                                 ga_smallest_of(dtype));
+}
+
+static bool execute(const transform *t)
+{
+    const fftw_iodim64 down = {t->out->rows, t->out->cols, t->out->cols};
+    const fftw_iodim64 across = {t->out->cols, 1, 1};
+    const fftw_iodim64 dims[2] = {t->node->axes == GA_ACROSS ? across : down,
+                                  t->node->axes == GA_ACROSS ? down : across};
+    const int rank = t->node->axes == GA_BOTH ? 2 : 1;
+    const int sign = t->node->inverse ? FFTW_BACKWARD : FFTW_FORWARD;
+    const int threads = t->length * t->count > 1 << 16 ? omp_get_max_threads() : 1;
+    if (t->narrow && fftw_init_threads()) {
+        fftw_plan_with_nthreads(threads);
+        fftw_plan plan = fftw_plan_guru64_dft(rank, dims, 2 - rank, dims + 1, t->narrow, t->narrow,
+                                              sign, FFTW_ESTIMATE);
+        if (plan)
+            fftw_execute(plan);
+        fftw_destroy_plan(plan);
+        return plan != NULL;
+    }
+    if (!t->wide || !fftwl_init_threads())
+        return false;
+    fftwl_plan_with_nthreads(threads);
+    fftwl_plan plan = fftwl_plan_guru64_dft(rank, dims, 2 - rank, dims + 1, t->wide, t->wide, sign,
+                                            FFTW_ESTIMATE);
+    if (plan)
+        fftwl_execute(plan);
+    fftwl_destroy_plan(plan);
+    return plan != NULL;
+}
+
+static void store(const transform *t, int64_t which)
+{
+    const int64_t step = t->node->axes == GA_DOWN ? t->count : 1;
+    const int64_t first = t->node->axes == GA_DOWN ? which : which * t->length;
+    const long double divisor = t->node->inverse ? t->length : 1;
+    double error = 0;
+    for (int64_t i = 0; i < t->length; i++)
+        error += t->out->planes[GA_ERROR][first + i * step];
+    for (int64_t i = first; i < first + t->length * step; i += step) {
+        const long double complex value = (t->narrow ? t->narrow[i] : t->wide[i]) / divisor;
+        const ga_bounded cell = {creall(value), cimagl(value), (double)(error / divisor)};
+        ga_table_set(t->out, i, ga_settle(cell, t->node->shape.dtype, 2));
+    }
+}
+
+ga_status ga_reference_fft(const ga_evaluation *e, const ga_node *node, const ga_table *out)
+{
+    const bool is_single = ga_dtype_is_single(node->shape.dtype);
+    const int64_t cells = out->rows * out->cols;
+    const size_t bytes =
+        (size_t)cells * (is_single ? sizeof(double complex) : sizeof(long double complex));
+    GA_TRY(ga_require_memory(2.0 * (double)bytes, "The high-precision reference", e->error));
+    void *buffer = ga_pages_alloc(bytes);
+    if (!buffer)
+        return ga_fail_memory(e->error, bytes);
+    transform t = {node, out, is_single ? buffer : NULL, is_single ? NULL : buffer, 0, 0};
+    t.length = (node->axes & GA_DOWN ? out->rows : 1) * (node->axes & GA_ACROSS ? out->cols : 1);
+    t.count = cells / t.length;
+    ga_evaluate_all(e, node->args[0], load, &t);
+    const bool is_done = execute(&t);
+#pragma omp parallel for schedule(static) if (cells > GA_FEW_CELLS)
+    for (int64_t which = 0; which < t.count; which++)
+        store(&t, which);
+    ga_pages_free(buffer, bytes);
+    return is_done ? GA_OK : ga_fail_memory(e->error, bytes);
+}

@@ -1,0 +1,94 @@
+#include "cpu/reference/reference.h"
+
+#include "wire/messages.h"
+
+#include <stdlib.h>
+
+enum { DEEPEST_ON_DEMAND = 32 }; /* bounds the recursion */
+
+typedef ga_status whole_node(const ga_evaluation *, const ga_node *, const ga_table *);
+
+static whole_node *computation_of(ga_node_kind kind)
+{
+    switch (kind) {
+    case GA_NODE_PRODUCT:
+        return ga_reference_product;
+    case GA_NODE_REDUCE:
+        return ga_reference_reduce;
+    case GA_NODE_FFT:
+        return ga_reference_fft;
+    case GA_NODE_SOLVE:
+    case GA_NODE_INVERSE:
+        return ga_reference_solve;
+    case GA_NODE_DETERMINANT:
+        return ga_reference_determinant;
+    default:
+        return NULL;
+    }
+}
+
+/* `depths` counts the calls that evaluating each node takes. */
+static ga_status prepare_node(const ga_evaluation *e, int32_t id, int *depths)
+{
+    const ga_node *node = &e->graph->nodes[id];
+    whole_node *compute = computation_of(node->kind);
+    if (compute) {
+        GA_TRY(ga_table_create(node->shape, false, &e->tables[id], e->error));
+        return compute(e, node, &e->tables[id]);
+    }
+    e->is_exact[id] = node->kind != GA_NODE_MAP && node->kind != GA_NODE_RESIZE;
+    for (int i = 0; i < node->arg_count; i++) {
+        e->is_exact[id] &= e->is_exact[node->args[i]];
+        depths[id] = (int)ga_max(depths[id], depths[node->args[i]] + 1);
+    }
+    /* Each cell of a resize asks for four of its argument's. */
+    if (node->kind == GA_NODE_RESIZE)
+        depths[id] += DEEPEST_ON_DEMAND / 2;
+    if (depths[id] < DEEPEST_ON_DEMAND)
+        return GA_OK;
+    depths[id] = 0;
+    ga_table table;
+    GA_TRY(ga_tabulate(e, id, &table));
+    e->tables[id] = table;
+    return GA_OK;
+}
+
+typedef struct destination {
+    void *const *outputs;
+    ga_dtype dtype, wide;
+} destination;
+
+static void write_cell(const void *context, int64_t index, ga_bounded cell)
+{
+    const destination *to = context;
+    const ga_scalar high = {(double)cell.re, (double)cell.im};
+    ga_cell_store(to->outputs[GA_REFERENCE_VALUE], to->wide, index, high);
+    ((double *)to->outputs[GA_REFERENCE_ALLOWED])[index] = cell.error;
+    if (to->dtype == to->wide && ga_is_finite(cell))
+        ga_cell_store(to->outputs[GA_REFERENCE_REMAINDER], to->wide, index,
+                      (ga_scalar){(double)(cell.re - high.re), (double)(cell.im - high.im)});
+}
+
+ga_status ga_reference_compute(const ga_graph *graph, void *const *leaves, void *const *outputs,
+                               const ga_observer *observer, ga_error *error)
+{
+    const size_t count = (size_t)graph->count;
+    const ga_evaluation e = {
+        graph,    leaves, calloc(count, sizeof(ga_table)), calloc(count, sizeof(bool)),
+        observer, error};
+    int *depths = calloc(count, sizeof *depths);
+    ga_status status =
+        e.tables && e.is_exact && depths ? GA_OK : ga_fail_memory(error, count * sizeof(ga_table));
+    for (int32_t id = 0; id < graph->count && status == GA_OK; id++)
+        status = prepare_node(&e, id, depths);
+    const ga_dtype dtype = ga_graph_result(graph)->shape.dtype;
+    if (status == GA_OK)
+        ga_evaluate_all(&e, graph->count - 1, write_cell,
+                        &(destination){outputs, dtype, ga_dtype_wide(dtype)});
+    for (size_t id = 0; e.tables && id < count; id++)
+        ga_table_free(&e.tables[id]);
+    free(e.tables);
+    free(e.is_exact);
+    free(depths);
+    return status;
+}
