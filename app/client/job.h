@@ -1,0 +1,16 @@
+#ifndef GA_CLIENT_JOB_H
+#define GA_CLIENT_JOB_H
+
+#include "expr/graph.h"
+
+struct ga_job {
+    ga_source source; /* owns its text and symbols */
+    ga_graph graph;
+    ga_matrix **leaves;
+};
+
+/* Makes the matrix of a leaf that is not an input. */
+ga_status ga_generate(const ga_graph *graph, const ga_node *leaf, uint64_t seed,
+                      const ga_observer *observer, ga_matrix **matrix, ga_error *error);
+
+#endif

@@ -1,0 +1,173 @@
+#include "client/link.h"
+
+#include "core/error.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { POLL_MS = 50, FATE_WAIT_MS = 500, EXIT_WAIT_MS = 10000 };
+
+static bool keep_waiting(void *context)
+{
+    const ga_link *link = context;
+    return ga_progress(link->observer, link->stage, link->fraction);
+}
+
+ga_status ga_link_create(const char *id, ga_link **link, ga_error *error)
+{
+    const bool is_cuda = strncmp(id, "cuda:", 5) == 0;
+    const char *index = is_cuda ? id + 5 : "0";
+    const size_t digits = strspn(index, "0123456789");
+    if (is_cuda ? digits == 0 || digits > 4 || index[digits] != '\0' : strcmp(id, "cpu") != 0)
+        return ga_fail(error, GA_BAD_INPUT,
+                       "'%s' is not a device. Devices are named cpu, cuda:0, cuda:1 and so on.",
+                       id);
+    ga_link *made = calloc(1, sizeof *made);
+    if (!made)
+        return ga_fail_memory(error, sizeof *made);
+    ga_print(made->id, sizeof made->id, "%s", id);
+    ga_print(made->backend, sizeof made->backend, "%s", is_cuda ? "cuda" : "cpu");
+    ga_print(made->index, sizeof made->index, "%s", index);
+    made->process.descriptor = made->dying.descriptor = -1;
+    made->channel = (ga_channel){-1, keep_waiting, made, POLL_MS};
+    *link = made;
+    return GA_OK;
+}
+
+static void end_worker(ga_link *link)
+{
+    ga_process_kill(&link->process);
+    if (link->process.id == 0)
+        return;
+    ga_process_reap(&link->dying, EXIT_WAIT_MS, NULL, 0);
+    link->dying = link->process;
+    link->process.id = 0;
+}
+
+void ga_link_free(ga_link *link)
+{
+    end_worker(link);
+    ga_process_reap(&link->dying, EXIT_WAIT_MS, NULL, 0);
+    for (size_t i = 0; i < GA_COUNT(link->results); i++)
+        ga_matrix_release(link->results[i]);
+    ga_frame_free(&link->frame);
+    free(link);
+}
+
+ga_status ga_link_start(ga_link *link, ga_error *error)
+{
+    ga_process_reap(&link->dying, 0, NULL, 0);
+    if (!ga_process_reap(&link->process, 0, NULL, 0))
+        return GA_OK;
+    end_worker(link); /* closes the channel of one that died while idle */
+    char name[64];
+    char path[4096];
+    ga_print(name, sizeof name, "gpuarith-worker-%s", link->backend);
+    if (!ga_process_find(name, path, sizeof path))
+        return ga_fail(error, GA_NO_DEVICE,
+                       strcmp(link->backend, "cuda") == 0
+                           ? "This copy of gpuarith was built without CUDA (it has no %s). Install "
+                             "the CUDA toolkit and build it again."
+                           : "%s is missing. It belongs beside the program.",
+                       name);
+    const int cause = ga_process_start(path, link->index, &link->process);
+    if (cause != 0)
+        return ga_fail(error, GA_DEVICE_FAILED, "%s could not be started: %s.", path,
+                       strerror(cause));
+    link->channel.descriptor = link->process.descriptor;
+    link->has_greeted = false;
+    return GA_OK;
+}
+
+ga_status ga_link_connect(ga_link *link, const ga_observer *observer, ga_error *error)
+{
+    link->observer = observer;
+    link->fraction = -1;
+    GA_TRY(ga_link_start(link, error));
+    if (link->has_greeted)
+        return GA_OK;
+    ga_print(link->stage, sizeof link->stage, "Starting %s", link->id);
+    GA_TRY(ga_link_await(link, GA_FRAME_HELLO, error));
+    const int64_t version = ga_field_integer(&link->frame, 0, 0, INT32_MAX);
+    link->has_greeted = version == GA_PROTOCOL_VERSION;
+    if (link->has_greeted)
+        return GA_OK;
+    end_worker(link);
+    return ga_fail(error, GA_DEVICE_FAILED,
+                   "The %s worker speaks protocol version %d, but this program speaks %d. Install "
+                   "both from the same release.",
+                   link->id, (int)version, GA_PROTOCOL_VERSION);
+}
+
+ga_status ga_link_check(ga_link *link, ga_transfer state, ga_error *error)
+{
+    if (state == GA_TRANSFERRED)
+        return GA_OK;
+    char fate[128] = "it closed its channel";
+    if (state == GA_HUNG_UP)
+        ga_process_reap(&link->process, FATE_WAIT_MS, fate, sizeof fate);
+    end_worker(link);
+    if (state == GA_ABANDONED)
+        return ga_fail_cancelled(error);
+    if (!link->has_greeted)
+        return ga_fail(error, GA_DEVICE_FAILED, "The %s worker did not start (%s).", link->id,
+                       fate);
+    return ga_fail(error, GA_DEVICE_FAILED,
+                   "The %s worker ended unexpectedly (%s). The matrices are unharmed, and the next "
+                   "run starts a new worker.",
+                   link->id, fate);
+}
+
+ga_status ga_link_check_frame(ga_link *link, ga_error *error)
+{
+    if (!link->frame.is_broken)
+        return GA_OK;
+    end_worker(link);
+    return ga_fail(error, GA_DEVICE_FAILED,
+                   "The %s worker sent something that is not part of the protocol.", link->id);
+}
+
+static ga_status pass_on_error(ga_link *link, ga_error *error)
+{
+    ga_error sent = {0};
+    ga_message_error(&link->frame, &sent);
+    GA_TRY(ga_link_check_frame(link, error));
+    if (sent.status == GA_DEVICE_FAILED) /* a fault spoils a CUDA process for good */
+        end_worker(link);
+    if (error)
+        *error = sent;
+    return sent.status;
+}
+
+static ga_status pass_on_progress(ga_link *link, ga_error *error)
+{
+    char stage[GA_STAGE_SIZE];
+    ga_message_progress(&link->frame, stage, &link->fraction);
+    ga_print(link->stage, sizeof link->stage, "%s on %s", stage, link->id);
+    return keep_waiting(link) ? GA_OK : ga_link_check(link, GA_ABANDONED, error);
+}
+
+ga_status ga_link_await(ga_link *link, ga_frame_type type, ga_error *error)
+{
+    ga_frame *frame = &link->frame;
+    for (;;) {
+        GA_TRY(ga_link_check(link, ga_frame_receive(frame, &link->channel), error));
+        for (int i = 0; i < frame->handles.count; i++)
+            ga_handle_close(frame->handles.items[i]);
+        GA_TRY(ga_link_check_frame(link, error));
+        if (frame->type == type)
+            return GA_OK;
+        if (frame->type == GA_FRAME_ERROR)
+            return pass_on_error(link, error);
+        if (frame->type == GA_FRAME_PROGRESS) {
+            GA_TRY(pass_on_progress(link, error));
+        } else if (frame->type == GA_FRAME_NOTE) {
+            char sentence[1024];
+            ga_field_text(frame, sentence, sizeof sentence);
+            ga_note(link->observer, "%s", sentence);
+        } else {
+            frame->is_broken = true;
+        }
+        GA_TRY(ga_link_check_frame(link, error));
+    }
+}

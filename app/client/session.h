@@ -1,0 +1,24 @@
+#ifndef GA_CLIENT_SESSION_H
+#define GA_CLIENT_SESSION_H
+
+#include "client/link.h"
+
+struct ga_session {
+    ga_link *links;
+    char preferred[128]; /* empty until the devices have been listed */
+};
+
+/* The link to a device, made on first use. */
+ga_status ga_session_link(ga_session *session, const char *id, ga_link **link, ga_error *error);
+
+/* run.c */
+/* Sends a job and waits until `outputs` are filled. */
+ga_status ga_link_run(ga_link *link, const ga_job *job, const ga_settings *settings,
+                      ga_matrix *const *outputs, int output_count, ga_run_record *record,
+                      ga_error *error);
+/* ga_run, optionally with buffers poisoned first. */
+ga_status ga_session_run(ga_session *session, const ga_job *job, const ga_run_options *options,
+                         bool poison, const ga_observer *observer, ga_run_record **record,
+                         ga_error *error);
+
+#endif

@@ -1,0 +1,96 @@
+/* A comparison in words. */
+#include "core/error.h"
+#include "core/format.h"
+#include "core/matrix.h"
+#include "verify/verify.h"
+
+#include <inttypes.h>
+
+#define SAY(field, ...) ga_append(field, sizeof(field), __VA_ARGS__)
+
+/* Smaller ratios are within the noise of timing. */
+#define NOTICEABLE_RATIO 1.05
+
+static void describe_wrong(ga_comparison *c, int64_t cells)
+{
+    const bool both = c->wrong_cells[0] > 0 && c->wrong_cells[1] > 0;
+    const int side = c->wrong_cells[1] >= c->wrong_cells[0];
+    const ga_run_record *run = c->runs[side];
+    char got[GA_TEXT_SIZE];
+    char exact[GA_TEXT_SIZE];
+    ga_format_scalar(ga_matrix_get(run->result, c->worst_row, c->worst_col), run->result->dtype, 0,
+                     got);
+    ga_format_scalar(ga_matrix_get(c->reference, c->worst_row, c->worst_col), run->result->dtype, 0,
+                     exact);
+    if (both)
+        SAY(c->sentence, "Both results are wrong.");
+    else
+        SAY(c->sentence, "The %s is wrong; the %s is right.", run->label, c->runs[!side]->label);
+    SAY(c->sentence,
+        " Rounding cannot explain %" PRId64 " of %" PRId64 " cells. At row %" PRId64
+        ", column %" PRId64 ", the %s has %s where %s is right.",
+        c->wrong_cells[side], cells, c->worst_row + 1, c->worst_col + 1, run->label, got, exact);
+}
+
+static void describe_rounding(ga_comparison *c, int64_t cells)
+{
+    char difference[GA_TEXT_SIZE];
+    ga_format_figure(c->max_difference, difference);
+    if (cells == 1)
+        SAY(c->sentence, "Rounding only: the results differ by %s.", difference);
+    else
+        SAY(c->sentence, "Rounding only: %" PRId64 " of %" PRId64 " cells differ%s, by at most %s.",
+            c->differing_cells, cells, c->differing_cells == 1 ? "s" : "", difference);
+    if (c->closer >= 0)
+        SAY(c->sentence, " The %s is closer to the exact result.", c->runs[c->closer]->label);
+    else
+        SAY(c->sentence, " Both are about as close to the exact result.");
+}
+
+void ga_describe_verdict(ga_comparison *c)
+{
+    const int64_t cells = c->reference->rows * c->reference->cols;
+    c->sentence[0] = '\0';
+    if (c->verdict == GA_WRONG)
+        describe_wrong(c, cells);
+    else if (c->verdict == GA_UNDECIDED)
+        SAY(c->sentence, "Undecided: the problem is so ill-conditioned, or so close to overflow, "
+                         "that rounding alone could give almost any result.");
+    else if (c->verdict == GA_IDENTICAL)
+        SAY(c->sentence, "Identical: the %s and the %s give the same bits, and %s.",
+            c->runs[0]->label, c->runs[1]->label,
+            c->max_error[0] == 0 ? "the result is exact"
+                                 : "both are within rounding of the exact result");
+    else
+        describe_rounding(c, cells);
+}
+
+static void say_ratio(ga_comparison *c, double base_ms, double ms)
+{
+    char figure[GA_TEXT_SIZE];
+    const double ratio = base_ms > ms ? base_ms / ms : ms / base_ms;
+    if (ratio >= NOTICEABLE_RATIO)
+        SAY(c->speed, "%s× %s", ga_format_figure(ratio, figure),
+            base_ms > ms ? "faster" : "slower");
+    else
+        SAY(c->speed, "about as fast");
+}
+
+void ga_describe_speed(ga_comparison *c)
+{
+    c->speed[0] = '\0';
+    /* The sentence is about the GPU, whichever side it is on. */
+    const int side = c->runs[0]->is_gpu && !c->runs[1]->is_gpu ? 0 : 1;
+    const ga_run_record *run = c->runs[side];
+    const ga_run_record *base = c->runs[!side];
+    if (c->verdict == GA_WRONG || run->kernel.median <= 0 || base->kernel.median <= 0)
+        return;
+    SAY(c->speed, "The %s is ", run->label);
+    say_ratio(c, base->total.median, run->total.median);
+    SAY(c->speed, " %s, and ", run->is_gpu ? "with transfers" : "in total");
+    say_ratio(c, base->kernel.median, run->kernel.median);
+    SAY(c->speed, " for the kernel alone, against the %s (%s", base->label, base->variant);
+    if (base->threads > 0)
+        SAY(c->speed, ", %d thread%s", base->threads, base->threads == 1 ? "" : "s");
+    SAY(c->speed, ").");
+}
