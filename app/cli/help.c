@@ -1,0 +1,56 @@
+#include "cli/cli.h"
+
+#include <stdio.h>
+#include <string.h>
+
+void print_help(void)
+{
+    puts(
+        "Matrix arithmetic on the CPU and the GPU: is the GPU's answer right, and is it worth it?\n"
+        "\n"
+        "  gpuarith-cli run     EXPR [NAME=FILE]... [OPTION]...   compute once, print CSV\n"
+        "  gpuarith-cli compare EXPR [NAME=FILE]... [OPTION]...   judge and time two devices\n"
+        "  gpuarith-cli devices [--json]                          list the CPU and the GPUs\n"
+        "  gpuarith-cli operations                                list what EXPR can do\n"
+        "\n"
+        "  gpuarith-cli compare \"A' * A\" A=data.csv --dtype float32\n"
+        "\n"
+        "Options\n"
+        "  --device ID        run: cpu or cuda:N (default: the first GPU, else cpu)\n"
+        "  --devices ID,ID    compare: the two sides; ID@VARIANT picks a variant, as in cpu@naive\n"
+        "  --variant V        how to compute, such as naive, tiled or tf32 (compare: second side)\n"
+        "  --block XxY        threads per block of the naive GPU kernels (default 32x8)\n"
+        "  --dtype T          convert first: float32, float64, int32, complex64 or complex128\n"
+        "  --memory BYTES     most device memory to use, such as 512M or 2G\n"
+        "  --seed N           for rand and randn (default 0)\n"
+        "  --measure MS       repeat for about this long per device, for steadier timings\n"
+        "                     (default: 0 for run, 500 for compare)\n"
+        "  -o FILE            run: write the result as .csv, .tsv or .npy\n"
+        "  --json             print the outcome and the timings as JSON\n"
+        "\n"
+        "For text files that leave it open\n"
+        "  --separator C      a character, tab or space\n"
+        "  --decimal C        . or ,\n"
+        "  --header yes|no    the first row holds labels\n"
+        "  --row-labels yes|no\n"
+        "  --skip-lines N\n"
+        "\n"
+        "Exit status: 0 done; 1 a result is wrong; 2 bad usage or input; 3 the device failed or "
+        "is\n"
+        "absent.");
+}
+
+void print_operations(void)
+{
+    const char *group = "";
+    const ga_operation *operation = NULL;
+    for (size_t i = 0; (operation = ga_operation_at(i)); i++) {
+        if (strcmp(group, operation->group) != 0)
+            printf("%s%s\n", i ? "\n" : "", operation->group);
+        group = operation->group;
+        printf("  %-32s", operation->title);
+        for (const char *at = operation->pattern; *at; at++)
+            putchar(*at == '%' ? 'A' + (*++at - '1') : *at);
+        putchar('\n');
+    }
+}

@@ -1,0 +1,70 @@
+#include "cli/cli.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const struct {
+    const char *name;
+    command_bit bit;
+    ga_status (*run)(console *, request *, int *);
+} commands[] = {{"devices", DEVICES, command_devices},
+                {"run", RUN, command_run},
+                {"compare", COMPARE, command_compare}};
+
+static bool has_argument(int count, char **arguments, const char *word)
+{
+    for (int i = 1; i < count && strcmp(arguments[i], "--") != 0; i++)
+        if (strcmp(arguments[i], word) == 0)
+            return true;
+    return false;
+}
+
+static ga_status dispatch(console *c, int count, char **arguments, request *r, int *exit_status)
+{
+    for (size_t i = 0; i < sizeof commands / sizeof commands[0]; i++) {
+        if (strcmp(arguments[1], commands[i].name) != 0)
+            continue;
+        ga_status status = parse_arguments(commands[i].bit, count - 2, arguments + 2, r, &c->error);
+        if (status == GA_OK)
+            status = ga_session_create(&c->session, &c->error);
+        if (status == GA_OK)
+            status = commands[i].run(c, r, exit_status);
+        if (status == GA_OK && fflush(stdout) != 0)
+            status = refuse(&c->error, "Standard output could not be written.");
+        return status;
+    }
+    return refuse(&c->error,
+                  "'%s' is not a command. There are devices, run, compare and "
+                  "operations; see --help.",
+                  arguments[1]);
+}
+
+int main(int count, char **arguments)
+{
+    if (count < 2 || has_argument(count, arguments, "--help") || strcmp(arguments[1], "-h") == 0 ||
+        strcmp(arguments[1], "help") == 0) {
+        print_help();
+        return count < 2 ? EXIT_BAD_INPUT : 0;
+    }
+    if (strcmp(arguments[1], "--version") == 0) {
+        printf("gpuarith-cli %s\n", GA_VERSION);
+        return 0;
+    }
+    if (strcmp(arguments[1], "operations") == 0) {
+        print_operations();
+        return 0;
+    }
+    console c;
+    request r = {.job = GA_JOB_SPEC_INIT, .run = GA_RUN_OPTIONS_INIT, .read = GA_READ_OPTIONS_INIT};
+    int exit_status = 0;
+    console_open(&c);
+    const ga_status status = dispatch(&c, count, arguments, &r, &exit_status);
+    if (status != GA_OK) {
+        console_report_error(&c, r.job.expression);
+        exit_status =
+            status == GA_NO_DEVICE || status == GA_DEVICE_FAILED ? EXIT_DEVICE : EXIT_BAD_INPUT;
+    }
+    ga_session_free(c.session);
+    json_decref(c.notes);
+    return exit_status;
+}
