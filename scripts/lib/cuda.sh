@@ -34,14 +34,13 @@ choose_architectures() {
         echo "$CUDA_ARCH"
         return
     fi
-    local architecture wanted
-    mapfile -t wanted < <(nvidia-smi --query-gpu=compute_cap --format=csv,noheader \
-        2>/dev/null | grep -Ex '[0-9]+\.[0-9]' | tr -d . | sort -nu)
-    ((${#wanted[@]} > 0)) || wanted=("$1")
-    for architecture in "${wanted[@]}"; do
+    local architecture cards
+    cards=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null |
+        grep -Ex '[0-9]+\.[0-9]' | tr -d . | sort -nu | xargs) || true
+    for architecture in ${cards:-$1}; do
         toolkit_supports "$architecture" || return 0
     done
-    echo "${wanted[*]}"
+    echo "${cards:-$1}"
 }
 
 print_toolkit_steps() {
