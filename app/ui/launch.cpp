@@ -1,0 +1,160 @@
+#include "ui/launch.h"
+
+#include "ui/command_line.h"
+#include "ui/widgets/command_bar.h"
+
+#include <QApplication>
+#include <QScreen>
+
+#include <clocale>
+#include <cstdio>
+
+namespace
+{
+
+enum ExitStatus { Done = 0, WrongResult = 1, BadInput = 2, DeviceFailed = 3 };
+
+constexpr QSize usualSize(1366, 768);
+
+void printError(const QString &message)
+{
+    std::fprintf(stderr, "gpuarith: %s\n", qUtf8Printable(message));
+}
+
+void openInputs(Workbench &bench, const CommandLine &command)
+{
+    QStringList taken;
+    for (const CommandLine::Input &input : command.inputs)
+        taken << input.name;
+    for (const CommandLine::Input &input : command.inputs) {
+        taken << (input.name.isEmpty() ? bench.workspace().unusedName(taken) : input.name);
+        bench.open(input.path, taken.last());
+    }
+}
+
+// Returns once the engine has nothing left to do.
+void settle(Engine &engine)
+{
+    QEventLoop loop;
+    QObject::connect(&engine, &Engine::idle, &loop, &QEventLoop::quit);
+    if (!engine.isIdle())
+        loop.exec();
+}
+
+int takeScreenshot(Workbench &bench, MainWindow &window, const CommandLine &command)
+{
+    int status = Done;
+    const QObject listener;
+    Engine &engine = bench.engine();
+    QObject::connect(&engine, &Engine::noted, &listener, printError);
+    QObject::connect(&engine, &Engine::failed, &listener,
+                     [&](ga_status cause, const QString &message) {
+                         printError(message);
+                         const bool device = cause == GA_NO_DEVICE || cause == GA_DEVICE_FAILED;
+                         status = device ? DeviceFailed : BadInput;
+                     });
+    QObject::connect(&engine, &Engine::stopped, &listener, [&] { status = BadInput; });
+    settle(engine);
+    if (status == Done && command.runs) {
+        bench.run(window.commandBar().request());
+        settle(engine);
+    }
+    if (status != Done)
+        return status;
+
+    window.showTab(command.tab.value_or(window.currentTab()));
+    settle(engine);
+    QApplication::processEvents(); // lets the layouts catch up
+    if (!window.grab().save(command.screenshot, "PNG")) {
+        printError("Cannot write " + command.screenshot + '.');
+        return BadInput;
+    }
+    const Run *run = bench.currentRun();
+    if (!run || run->comparison.verdict != GA_WRONG)
+        return Done;
+    printError(run->comparison.sentence);
+    return WrongResult;
+}
+
+// Starts the run once the devices are known and every file has opened.
+void runWhenReady(Workbench &bench, MainWindow &window)
+{
+    auto *waiter = new QObject(&window);
+    Engine *engine = &bench.engine();
+    const auto endWait = [engine, waiter] { engine->disconnect(waiter); };
+    QObject::connect(engine, &Engine::failed, waiter, endWait);
+    QObject::connect(engine, &Engine::stopped, waiter, endWait);
+    QObject::connect(engine, &Engine::idle, waiter, [endWait, &bench, &window] {
+        endWait();
+        bench.run(window.commandBar().request());
+    });
+}
+
+int showWindow(const CommandLine &command)
+{
+    if (command.appearance)
+        theme::setAppearance(*command.appearance);
+    Workbench bench;
+    MainWindow window(bench);
+    const bool interactive = command.screenshot.isEmpty();
+    const QSize room = window.screen()->availableSize() * 0.94; // leaves some for the title bar
+    window.resize(interactive ? usualSize.boundedTo(room) : usualSize);
+    window.commandBar().setRequest(command.request);
+    window.setAttribute(Qt::WA_DontShowOnScreen, !interactive);
+    window.show();
+    openInputs(bench, command);
+    if (!interactive)
+        return takeScreenshot(bench, window, command);
+    if (command.runs)
+        runWhenReady(bench, window);
+    return QApplication::exec();
+}
+
+} // namespace
+
+void setUpApplication()
+{
+    // QApplication has adopted the user's locale, in which printf may write decimal commas.
+    std::setlocale(LC_NUMERIC, "C");
+    Q_INIT_RESOURCE(resources);
+    QApplication::setApplicationName("gpuarith");
+    QApplication::setApplicationVersion(GA_VERSION);
+    QApplication::setDesktopFileName("gpuarith");
+    QApplication::setWindowIcon(QIcon(":/gpuarith.png"));
+    theme::install();
+}
+
+int launch(int &argc, char **argv)
+{
+    // Read first, so that help and mistakes need no display.
+    QStringList arguments;
+    for (int i = 0; i < argc; i++)
+        arguments << QString::fromUtf8(argv[i]);
+    const CommandLine command(arguments);
+    if (!command.answer.isEmpty()) {
+        std::fputs(qUtf8Printable(command.answer), stdout);
+        return Done;
+    }
+    if (!command.error.isEmpty()) {
+        printError(command.error);
+        return BadInput;
+    }
+
+    const bool interactive = command.screenshot.isEmpty();
+    const bool hasDisplay =
+        !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY");
+    if (!hasDisplay && qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
+        if (interactive) {
+            printError("There is no display. Use --screenshot, or gpuarith-cli.");
+            return BadInput;
+        }
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    }
+#if QT_VERSION < QT_VERSION_CHECK(6, 0, 0)
+    QApplication::setAttribute(Qt::AA_EnableHighDpiScaling);
+    QApplication::setAttribute(Qt::AA_UseHighDpiPixmaps);
+#endif
+    const QApplication application(argc, argv);
+    setUpApplication();
+    return showWindow(command);
+}

@@ -1,0 +1,6 @@
+#include "ui/launch.h"
+
+int main(int argc, char **argv)
+{
+    return launch(argc, argv);
+}

@@ -1,0 +1,141 @@
+#include "ui/model/grid_model.h"
+
+#include "ui/model/text.h"
+
+#include <QColor>
+
+int GridModel::rowCount(const QModelIndex &parent) const
+{
+    if (parent.isValid() || !matrix())
+        return 0;
+    return static_cast<int>(std::min(pageSize, matrix()->rows() - m_origin.row));
+}
+
+int GridModel::columnCount(const QModelIndex &parent) const
+{
+    if (parent.isValid() || !matrix())
+        return 0;
+    return static_cast<int>(std::min(pageSize, matrix()->cols() - m_origin.col));
+}
+
+QVariant GridModel::data(const QModelIndex &index, int role) const
+{
+    if (!index.isValid() || !matrix())
+        return {};
+    if (role == Qt::DisplayRole || role == Qt::EditRole)
+        return cellText(cellAt(index));
+    if (role == Qt::TextAlignmentRole)
+        return static_cast<int>(Qt::AlignRight | Qt::AlignVCenter);
+    return {};
+}
+
+QVariant GridModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    if (!matrix() || (role != Qt::DisplayRole && role != Qt::ToolTipRole))
+        return {};
+    const bool isRow = orientation == Qt::Vertical;
+    const qint64 position = section + (isRow ? m_origin.row : m_origin.col);
+    const QString number = QString::number(position + 1);
+    const QString label = isRow ? ga_matrix_row_label(matrix()->get(), position)
+                                : ga_matrix_col_label(matrix()->get(), position);
+    if (role == Qt::ToolTipRole)
+        return text::toolTip(text::dotted({(isRow ? "Row " : "Column ") + number, label}));
+    return label.isEmpty() ? number : label;
+}
+
+void GridModel::turnTo(Cell cell)
+{
+    const Cell origin{cell.row - cell.row % pageSize, cell.col - cell.col % pageSize};
+    if (origin == m_origin)
+        return;
+    beginResetModel();
+    m_origin = origin;
+    endResetModel();
+}
+
+Cell GridModel::cellAt(const QModelIndex &index) const
+{
+    return {m_origin.row + index.row(), m_origin.col + index.column()};
+}
+
+QModelIndex GridModel::indexOf(Cell cell) const
+{
+    const auto onPage = [](qint64 offset) {
+        return static_cast<int>(std::clamp<qint64>(offset, -1, pageSize));
+    };
+    return index(onPage(cell.row - m_origin.row), onPage(cell.col - m_origin.col));
+}
+
+MatrixModel::MatrixModel(Workspace &workspace, QObject *parent)
+    : GridModel(parent), m_workspace(workspace)
+{
+    connect(&workspace, &Workspace::replaced, this, [this](const QModelIndex &entry) {
+        if (entry == m_entry)
+            show(entry);
+    });
+    connect(&workspace, &Workspace::rowsAboutToBeRemoved, this,
+            [this](const QModelIndex &, int row) {
+                if (row == m_entry.row())
+                    show({});
+            });
+}
+
+void MatrixModel::show(const QModelIndex &entry)
+{
+    reset([&] { m_entry = entry; });
+}
+
+const Matrix *MatrixModel::matrix() const
+{
+    const NamedMatrix *entry = m_workspace.at(m_entry);
+    return entry ? &entry->matrix : nullptr;
+}
+
+Qt::ItemFlags MatrixModel::flags(const QModelIndex &index) const
+{
+    return GridModel::flags(index).setFlag(Qt::ItemIsEditable, index.isValid());
+}
+
+bool MatrixModel::setData(const QModelIndex &index, const QVariant &value, int role)
+{
+    if (!index.isValid() || role != Qt::EditRole)
+        return false;
+    const Cell cell = cellAt(index);
+    if (value.toString() == cellText(cell))
+        return true;
+    if (const QString reason = m_workspace.setCell(m_entry, cell, value.toString());
+        !reason.isEmpty()) {
+        emit m_workspace.refused(reason);
+        return false;
+    }
+    emit dataChanged(index, index);
+    return true;
+}
+
+QString MatrixModel::cellText(Cell cell) const
+{
+    return text::scalar(matrix()->at(cell), matrix()->dtype());
+}
+
+void PictureModel::show(const Picture &picture, const Picture &difference)
+{
+    reset([&] {
+        m_picture = picture;
+        m_difference = difference;
+    });
+}
+
+const Matrix *PictureModel::matrix() const
+{
+    return m_picture.matrix ? &m_picture.matrix : nullptr;
+}
+
+QVariant PictureModel::data(const QModelIndex &index, int role) const
+{
+    if (role != Qt::BackgroundRole || !index.isValid())
+        return GridModel::data(index, role);
+    constexpr QRgb amberTint = 0x30f5a623; // translucent, so that it suits any palette
+    const Cell cell = cellAt(index);
+    const bool differs = ga_surface_get(m_difference.surface(), cell.row, cell.col) != 0;
+    return differs ? QColor::fromRgba(amberTint) : QVariant();
+}

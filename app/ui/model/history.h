@@ -1,0 +1,27 @@
+#pragma once
+
+#include "ui/model/run.h"
+
+#include <QAbstractListModel>
+
+#include <deque>
+
+// Every run, newest first. Verdicts and timings stay for good; the matrices of the oldest runs go
+// once all of them together exceed a budget. The newest run always keeps its own.
+class History : public QAbstractListModel
+{
+public:
+    static constexpr qint64 defaultBudget = qint64{2} << 30;
+
+    explicit History(qint64 budget = defaultBudget) : m_budget(budget) {}
+
+    int rowCount(const QModelIndex &parent = {}) const override;
+    QVariant data(const QModelIndex &index, int role) const override;
+
+    const Run &at(int row) const { return m_runs[row]; }
+    void add(Run run);
+
+private:
+    std::deque<Run> m_runs;
+    qint64 m_budget;
+};

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "gpuarith.h"
+
+#include <QString>
+
+#include <utility>
+
+struct Cell {
+    qint64 row = 0;
+    qint64 col = 0;
+
+    bool operator==(const Cell &other) const { return row == other.row && col == other.col; }
+};
+
+// A counted reference to a ga_matrix, or to none. Copies never see each other's edits.
+class Matrix
+{
+public:
+    Matrix() = default;
+    explicit Matrix(const ga_matrix *matrix) : m_matrix(ga_matrix_retain(matrix)) {}
+    Matrix(const Matrix &other) : Matrix(other.m_matrix) {}
+    Matrix(Matrix &&other) noexcept : m_matrix(std::exchange(other.m_matrix, nullptr)) {}
+    Matrix &operator=(Matrix other) noexcept;
+    ~Matrix() { ga_matrix_release(m_matrix); }
+
+    explicit operator bool() const { return m_matrix != nullptr; }
+    const ga_matrix *get() const { return m_matrix; }
+    // For a library call that makes a matrix: this handle takes over its reference.
+    ga_matrix **receive();
+
+    qint64 rows() const { return ga_matrix_rows(m_matrix); }
+    qint64 cols() const { return ga_matrix_cols(m_matrix); }
+    ga_dtype dtype() const { return ga_matrix_dtype(m_matrix); }
+    ga_shape shape() const { return {rows(), cols(), dtype()}; }
+    qint64 bytes() const;
+    ga_scalar at(Cell cell) const { return ga_matrix_get(m_matrix, cell.row, cell.col); }
+
+    // Returns why the text was refused, or nothing.
+    QString set(Cell cell, const QString &text);
+    // The answer that set() would give, without changing a cell.
+    QString refusal(const QString &text) const;
+
+private:
+    ga_matrix *m_matrix = nullptr;
+};

@@ -1,0 +1,24 @@
+// The library's figures as QString.
+#pragma once
+
+#include "gpuarith.h"
+
+#include <QStringList>
+
+namespace text
+{
+
+QString scalar(ga_scalar value, ga_dtype dtype, int digits = 0); // 0: exactly
+QString number(double value, int digits);
+QString count(qint64 value);                      // "2,097,121"
+QString count(qint64 value, const QString &noun); // "1 cell", "2 cells"
+QString bytes(qint64 value);
+QString ms(double value);
+QString size(qint64 first, qint64 second); // "8×16"
+QString shape(ga_shape shape);             // "8×16 int32"
+QString dotted(const QStringList &parts);  // joins those that are not empty
+
+// Qt guesses whether a tool tip is rich text; this keeps it plain whatever it holds.
+QString toolTip(const QString &plain);
+
+} // namespace text

@@ -1,0 +1,176 @@
+#include "ui/model/workbench.h"
+
+#include <QFileInfo>
+#include <QTemporaryFile>
+
+Workbench::Workbench()
+{
+    connect(&m_runSelection, &QItemSelectionModel::currentChanged, this, &Workbench::runChosen);
+}
+
+const NamedMatrix *Workbench::currentMatrix() const
+{
+    return m_workspace.at(m_matrixSelection.currentIndex());
+}
+
+const Run *Workbench::currentRun() const
+{
+    const QModelIndex index = m_runSelection.currentIndex();
+    return index.isValid() ? &m_history.at(index.row()) : nullptr;
+}
+
+void Workbench::findDevices()
+{
+    using List = std::shared_ptr<ga_device_list>;
+    m_engine.start<List>(
+        {},
+        [](const Call &call, List &list) {
+            ga_device_list *found = nullptr;
+            const ga_status status = ga_devices(call.session, call.observer, &found, call.error);
+            if (found)
+                list.reset(found, ga_device_list_free);
+            return status;
+        },
+        [this](List list) {
+            m_devices = std::move(list);
+            emit devicesFound();
+        });
+}
+
+void Workbench::open(const QString &path, const QString &name)
+{
+    const QString file = QFileInfo(path).fileName();
+    m_engine.start<Matrix>(
+        "Opening " + file,
+        [path](const Call &call, Matrix &matrix) {
+            return ga_read(QFile::encodeName(path).constData(), nullptr, call.observer,
+                           matrix.receive(), call.error);
+        },
+        [this, name, file](Matrix matrix) {
+            add({name.isEmpty() ? m_workspace.unusedName() : name, std::move(matrix), file});
+        });
+}
+
+void Workbench::paste(const QString &table)
+{
+    m_engine.start<Matrix>(
+        "Pasting",
+        [table](const Call &call, Matrix &matrix) {
+            QTemporaryFile file;
+            if (!file.open() || file.write(table.toUtf8()) < 0 || !file.flush()) {
+                const QString message = "Pasting needs a temporary file: " + file.errorString();
+                qstrncpy(call.error->message, qUtf8Printable(message), sizeof call.error->message);
+                return GA_FILE_ERROR;
+            }
+            const ga_status status = ga_read(QFile::encodeName(file.fileName()).constData(),
+                                             nullptr, call.observer, matrix.receive(), call.error);
+            // The temporary file's name would mean nothing to the user.
+            QString message = call.error->message;
+            message.replace(file.fileName(), "Clipboard");
+            qstrncpy(call.error->message, qUtf8Printable(message), sizeof call.error->message);
+            return status;
+        },
+        [this](Matrix matrix) {
+            add({m_workspace.unusedName(), std::move(matrix), "pasted"});
+        });
+}
+
+void Workbench::create(const QString &name, ga_shape shape)
+{
+    m_engine.start<Matrix>(
+        "Creating " + name,
+        [shape](const Call &call, Matrix &matrix) {
+            return ga_matrix_create(shape.rows, shape.cols, shape.dtype, nullptr, matrix.receive(),
+                                    call.error);
+        },
+        [this, name](Matrix matrix) {
+            add({name, std::move(matrix), "typed"});
+            emit matrixCreated();
+        });
+}
+
+void Workbench::save(const Matrix &matrix, const QString &path)
+{
+    m_engine.start<std::nullptr_t>(
+        "Saving " + QFileInfo(path).fileName(),
+        [matrix, path](const Call &call, std::nullptr_t) {
+            return ga_write(QFile::encodeName(path).constData(), matrix.get(), call.observer,
+                            call.error);
+        },
+        [this, path](std::nullptr_t) { emit saved(path); });
+}
+
+void Workbench::run(const RunRequest &request)
+{
+    startRun(request, false);
+}
+
+void Workbench::runExample(const ga_example &example, const RunRequest &settings)
+{
+    RunRequest request = settings;
+    request.expression = example.expression;
+    request.dtype = GA_DTYPE_AUTO;
+    request.block = {example.block_x, example.block_y};
+    QString &second = request.devices[1];
+    second = second.section('@', 0, 0);
+    if (example.variant)
+        second += '@' + QString(example.variant);
+    else if (second == request.devices[0] && m_devices)
+        second = m_devices->pair[1];
+
+    using Inputs = std::vector<NamedMatrix>;
+    m_engine.start<Inputs>(
+        "Making the example's matrices",
+        [&example](const Call &call, Inputs &inputs) {
+            return makeExampleInputs(call, example, inputs);
+        },
+        [this, request](Inputs inputs) {
+            for (NamedMatrix &input : inputs) {
+                makeRoomFor(input.name);
+                m_workspace.put(std::move(input));
+            }
+            emit exampleChosen(request);
+            startRun(request, true);
+        });
+    emit m_engine.noted(example.description);
+}
+
+void Workbench::add(NamedMatrix entry)
+{
+    makeRoomFor(entry.name);
+    m_matrixSelection.setCurrentIndex(m_workspace.put(std::move(entry)),
+                                      QItemSelectionModel::ClearAndSelect);
+    emit matrixAdded();
+}
+
+void Workbench::makeRoomFor(const QString &name)
+{
+    if (const QString spare = m_workspace.setAside(name); !spare.isEmpty())
+        emit m_engine.noted(QString("Your matrix %1 is now called %2.").arg(name, spare));
+}
+
+void Workbench::startRun(const RunRequest &request, bool isExample)
+{
+    m_engine.start<Run>(
+        "Running",
+        [request, inputs = m_workspace.entries()](const Call &call, Run &run) {
+            return performRun(call, request, inputs, run);
+        },
+        [this, isExample](Run run) { finishRun(std::move(run), isExample); });
+}
+
+void Workbench::finishRun(Run run, bool isExample)
+{
+    // Only a name that the user wrote, as in "A = 2 * A", replaces a matrix of theirs.
+    const bool unasked = isExample || run.resultName == "ans";
+    if (unasked)
+        makeRoomFor(run.resultName);
+    const int side = run.keptSide();
+    const QString origin = run.request.expression + " on the " + run.sides[side].label;
+    const QModelIndex result =
+        m_workspace.put({run.resultName, run.cells->pictures[side].matrix, origin, unasked});
+    m_matrixSelection.setCurrentIndex(result, QItemSelectionModel::ClearAndSelect);
+
+    m_history.add(std::move(run));
+    m_runSelection.setCurrentIndex(m_history.index(0), QItemSelectionModel::ClearAndSelect);
+}

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "ui/model/engine.h"
+#include "ui/model/history.h"
+#include "ui/model/workspace.h"
+
+#include <QItemSelectionModel>
+
+// Everything that the window shows and does, without a widget. Slow actions return at once;
+// Engine's signals tell how they go.
+class Workbench : public QObject
+{
+    Q_OBJECT
+
+public:
+    Workbench();
+
+    Engine &engine() { return m_engine; }
+    Workspace &workspace() { return m_workspace; }
+    History &history() { return m_history; }
+    QItemSelectionModel &matrixSelection() { return m_matrixSelection; }
+    QItemSelectionModel &runSelection() { return m_runSelection; }
+
+    const ga_device_list *devices() const { return m_devices.get(); } // null until found
+    const NamedMatrix *currentMatrix() const;
+    const Run *currentRun() const;
+    bool canRun() const { return m_devices && !m_engine.isBusy(); }
+
+    void findDevices();
+    void open(const QString &path, const QString &name = {}); // by default, the next free letter
+    void paste(const QString &table);
+    void create(const QString &name, ga_shape shape);
+    void save(const Matrix &matrix, const QString &path);
+    void run(const RunRequest &request);
+    // Takes from `settings` whatever the example leaves open.
+    void runExample(const ga_example &example, const RunRequest &settings);
+
+signals:
+    void devicesFound();
+    void matrixAdded();
+    void matrixCreated(); // and added; it is waiting to be typed into
+    void saved(const QString &path);
+    void exampleChosen(const RunRequest &request);
+    void runChosen(); // currentRun() is a new run, or one picked from the history
+
+private:
+    void add(NamedMatrix entry);
+    void makeRoomFor(const QString &name);
+    void startRun(const RunRequest &request, bool isExample);
+    void finishRun(Run run, bool isExample);
+
+    Workspace m_workspace;
+    History m_history;
+    QItemSelectionModel m_matrixSelection{&m_workspace};
+    QItemSelectionModel m_runSelection{&m_history};
+    std::shared_ptr<ga_device_list> m_devices;
+    Engine m_engine;
+};

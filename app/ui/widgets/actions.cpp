@@ -1,0 +1,58 @@
+#include "ui/widgets/actions.h"
+
+#include "ui/widgets/icons.h"
+
+namespace
+{
+
+QAction *makeAction(QWidget *window, const QString &text, const QKeySequence &keys = {},
+                    const QIcon &icon = {})
+{
+    auto *action = new QAction(icon, text, window);
+    action->setShortcut(keys);
+    return action;
+}
+
+QMenu *makeOperations(QWidget *window)
+{
+    auto *menu = new QMenu("&Operations", window);
+    QMap<QString, QMenu *> groups;
+    for (size_t i = 0; const ga_operation *operation = ga_operation_at(i); i++) {
+        QMenu *&group = groups[operation->group];
+        if (!group)
+            group = menu->addMenu(operation->group);
+        const QString pattern = operation->pattern;
+        const QString sample = QString(pattern).replace("%1", "A").replace("%2", "B");
+        group->addAction(operation->title + ('\t' + sample))->setData(pattern);
+    }
+    return menu;
+}
+
+QMenu *makeExamples(QWidget *window)
+{
+    auto *menu = new QMenu("E&xamples", window);
+    menu->setToolTipsVisible(true);
+    for (int i = 0; const ga_example *example = ga_example_at(i); i++) {
+        QAction *action = menu->addAction(example->title);
+        action->setToolTip(example->description);
+        action->setData(i);
+    }
+    return menu;
+}
+
+} // namespace
+
+Actions::Actions(QWidget *window)
+    : open(makeAction(window, "&Open…", QKeySequence::Open, icon(Glyph::Open))),
+      create(makeAction(window, "&New matrix…", QKeySequence::New, icon(Glyph::Plus))),
+      paste(makeAction(window, "&Paste as a new matrix", {"Ctrl+Shift+V"}, icon(Glyph::Paste))),
+      save(makeAction(window, "&Save matrix as…", QKeySequence::Save, icon(Glyph::Save))),
+      rename(makeAction(window, "&Rename matrix")), remove(makeAction(window, "Re&move matrix")),
+      quit(makeAction(window, "&Quit", {"Ctrl+Q"})),
+      editExpression(makeAction(window, "Edit the &expression", {"Ctrl+L"})),
+      run(makeAction(window, "&Run", {"Ctrl+R"}, icon(Glyph::Run))),
+      stop(makeAction(window, "&Stop", {"Esc"}, icon(Glyph::Stop))),
+      about(makeAction(window, "&About gpuarith")), operations(makeOperations(window)),
+      examples(makeExamples(window))
+{
+}

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "ui/model/workbench.h"
+
+#include <QWidget>
+
+struct Actions;
+class DevicePicker;
+class ExpressionEdit;
+class Label;
+class OptionsPopup;
+class TypePicker;
+
+// The strip along the top, in which a run is put together. It checks the expression on every key
+// press and keeps the Run action enabled only while the run can start.
+class CommandBar : public QWidget
+{
+public:
+    CommandBar(Workbench &bench, const Actions &actions);
+
+    RunRequest request() const;
+    void setRequest(const RunRequest &request);
+    void focusExpression();
+
+private:
+    void layOut(const Actions &actions);
+    void offerDevices();
+    void writeOperation(const QString &pattern);
+    void check();
+
+    Workbench &m_bench;
+    QAction *m_run;
+    ExpressionEdit *m_expression;
+    Label *m_hint;
+    Label *m_optionsSummary;
+    TypePicker *m_type;
+    std::array<DevicePicker *, 2> m_devices;
+    OptionsPopup *m_options;
+};

@@ -1,0 +1,73 @@
+#include "ui/widgets/devices_tab.h"
+
+#include "ui/model/text.h"
+#include "ui/widgets/verdict_banner.h"
+
+namespace
+{
+
+constexpr int columns = 2;
+
+QString extent(const int32_t *sides)
+{
+    return QStringList{text::count(sides[0]), text::count(sides[1]), text::count(sides[2])}.join(
+        " × ");
+}
+
+FactCard *cardFor(const ga_device &device)
+{
+    auto *card = new FactCard(device.is_gpu ? "GPU" : "CPU", device.id);
+    card->add("Model", device.name);
+    card->add("Memory",
+              text::bytes(device.memory_free) + " free of " + text::bytes(device.memory_total));
+    if (device.is_gpu) {
+        card->add("Compute capability",
+                  QString("%1.%2").arg(device.capability_major).arg(device.capability_minor));
+        card->add("Multiprocessors", text::count(device.multiprocessors));
+        card->add("Threads per block", "at most " + text::count(device.max_threads_per_block));
+        card->add("Largest block", extent(device.max_block));
+        card->add("Largest grid", extent(device.max_grid));
+        card->add("Driver", "CUDA " + QString(device.driver_version));
+        card->add("Runtime", "CUDA " + QString(device.runtime_version));
+    } else {
+        card->add("Threads", text::count(device.threads));
+        card->add("BLAS", device.blas);
+    }
+    card->add("Variants", QString(device.variants).replace(' ', ", "));
+    return card;
+}
+
+} // namespace
+
+DevicesTab::DevicesTab(Workbench &bench) : m_bench(bench), m_cards(new QGridLayout)
+{
+    m_cards->setSpacing(12);
+    for (int column = 0; column < columns; column++)
+        m_cards->setColumnStretch(column, 1);
+    auto *layout = new QVBoxLayout(this);
+    layout->setContentsMargins(pageMargins);
+    layout->addLayout(m_cards);
+    layout->addStretch(1);
+    connect(&bench, &Workbench::devicesFound, this, &DevicesTab::showDevices);
+}
+
+// Free memory changes, and a search that failed deserves another try.
+void DevicesTab::showEvent(QShowEvent * /*event*/)
+{
+    m_bench.findDevices();
+}
+
+void DevicesTab::showDevices()
+{
+    const ga_device_list &list = *m_bench.devices();
+    deleteWidgets(m_cards);
+    int firstRow = 0;
+    if (list.no_gpu_reason) {
+        auto *banner = new VerdictBanner;
+        banner->present({Glyph::Information, theme::Tone::Neutral}, list.no_gpu_reason,
+                        "Meanwhile, runs compare the tuned CPU code with plain loops.");
+        m_cards->addWidget(banner, firstRow++, 0, 1, columns);
+    }
+    for (int i = 0; i < static_cast<int>(list.count); i++)
+        m_cards->addWidget(cardFor(*list.devices[i]), firstRow + i / columns, i % columns);
+}

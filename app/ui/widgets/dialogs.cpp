@@ -1,0 +1,111 @@
+#include "ui/widgets/dialogs.h"
+
+#include "ui/widgets/parts.h"
+#include "ui/widgets/pickers.h"
+
+#include <QDialogButtonBox>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QMessageBox>
+#include <QSpinBox>
+
+namespace
+{
+
+void present(QDialog *dialog)
+{
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->open();
+}
+
+QSpinBox *makeSizeBox(const QString &name)
+{
+    auto *box = new QSpinBox;
+    box->setAccessibleName(name);
+    box->setRange(1, std::numeric_limits<int>::max());
+    box->setValue(3);
+    return box;
+}
+
+} // namespace
+
+void askToOpen(Workbench &bench, QWidget *parent)
+{
+    auto *dialog = new QFileDialog(parent, "Open matrices");
+    dialog->setFileMode(QFileDialog::ExistingFiles);
+    dialog->setNameFilters({"Matrices (*.csv *.tsv *.txt *.dat *.npy)", "All files (*)"});
+    QObject::connect(dialog, &QDialog::accepted, &bench, [dialog, &bench] {
+        for (const QString &path : dialog->selectedFiles())
+            bench.open(path);
+    });
+    present(dialog);
+}
+
+void askToSave(Workbench &bench, const NamedMatrix &entry, QWidget *parent)
+{
+    const QString csv = "CSV (*.csv)";
+    auto *dialog = new QFileDialog(parent, "Save " + entry.name);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setNameFilters({csv, "NumPy (*.npy)"});
+    dialog->setDefaultSuffix("csv");
+    dialog->selectFile(entry.name + ".csv");
+    QObject::connect(dialog, &QFileDialog::filterSelected, dialog, [=](const QString &filter) {
+        dialog->setDefaultSuffix(filter == csv ? "csv" : "npy");
+    });
+    QObject::connect(dialog, &QDialog::accepted, &bench, [dialog, &bench, matrix = entry.matrix] {
+        bench.save(matrix, dialog->selectedFiles().value(0));
+    });
+    present(dialog);
+}
+
+void askToCreate(Workbench &bench, QWidget *parent)
+{
+    auto *dialog = new QDialog(parent);
+    dialog->setWindowTitle("New matrix");
+
+    auto *name = new QLineEdit(bench.workspace().unusedName());
+    name->setMinimumWidth(240);
+    name->setTextMargins(6, 0, 6, 0);
+    QSpinBox *rows = makeSizeBox("Rows");
+    QSpinBox *cols = makeSizeBox("Columns");
+    auto *type = new TypePicker;
+    type->choose(GA_FLOAT64);
+    auto *refusal = new Label({}, Label::Error);
+    refusal->setWordWrap(true);
+    auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    QPushButton *create = buttons->addButton("Create", QDialogButtonBox::AcceptRole);
+
+    auto *form = new QFormLayout(dialog);
+    form->setContentsMargins(pageMargins);
+    form->setSizeConstraint(QLayout::SetMinimumSize);
+    addField(form, "&Name", name);
+    addField(form, "&Rows", rows);
+    addField(form, "&Columns", cols);
+    addField(form, "&Type", type);
+    form->addRow(refusal);
+    form->addRow(buttons);
+    create->setDefault(true); // only now that it is in the dialog
+
+    QObject::connect(name, &QLineEdit::textChanged, dialog, [=, &bench](const QString &text) {
+        refusal->setText(bench.workspace().nameRefusal(text));
+        create->setEnabled(refusal->text().isEmpty());
+    });
+    QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+    QObject::connect(dialog, &QDialog::accepted, &bench, [=, &bench] {
+        bench.create(name->text(), {rows->value(), cols->value(), type->choice()});
+    });
+    present(dialog);
+}
+
+void showAbout(QWidget *parent)
+{
+    auto *box = new QMessageBox(parent);
+    box->setWindowTitle("About gpuarith");
+    box->setIconPixmap(parent->windowIcon().pixmap(64));
+    box->setText("gpuarith " GA_VERSION);
+    box->setInformativeText(QString("Matrix arithmetic on CPUs and GPUs, with verdicts and timings."
+                                    "\n\nMade with Qt %1 and QCustomPlot.")
+                                .arg(qVersion()));
+    present(box);
+}

@@ -1,0 +1,198 @@
+#include "ui/widgets/main_window.h"
+
+#include "ui/widgets/command_bar.h"
+#include "ui/widgets/compare_tab.h"
+#include "ui/widgets/devices_tab.h"
+#include "ui/widgets/dialogs.h"
+#include "ui/widgets/matrix_tab.h"
+#include "ui/widgets/message_bar.h"
+#include "ui/widgets/sidebar.h"
+#include "ui/widgets/status_bar.h"
+#include "ui/widgets/timing_tab.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QMenuBar>
+#include <QTabBar>
+
+namespace
+{
+
+constexpr int sidebarWidth = 270;
+
+QVBoxLayout *tightColumn(QWidget *owner)
+{
+    auto *column = new QVBoxLayout(owner);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    return column;
+}
+
+QFrame *rule()
+{
+    auto *line = new QFrame;
+    line->setFrameShape(QFrame::StyledPanel);
+    line->setFixedHeight(1);
+    return line;
+}
+
+} // namespace
+
+MainWindow::MainWindow(Workbench &bench)
+    : m_bench(bench), m_actions(this), m_commandBar(new CommandBar(bench, m_actions)),
+      m_messages(new MessageBar), m_tabBar(new QTabBar), m_pages(new QStackedWidget)
+{
+    setWindowTitle("gpuarith");
+    layOut();
+    makeMenus();
+    connectActions();
+    connectWorkbench();
+    enableActions();
+    m_commandBar->focusExpression();
+    bench.findDevices();
+}
+
+MainWindow::Tab MainWindow::currentTab() const
+{
+    return static_cast<Tab>(m_tabBar->currentIndex());
+}
+
+void MainWindow::showTab(Tab tab)
+{
+    m_tabBar->setCurrentIndex(tab);
+}
+
+// Not a QTabWidget, because messages go between the tabs and their pages.
+QWidget *MainWindow::makeTabs()
+{
+    const auto add = [this](const QString &title, QWidget *page) {
+        m_tabBar->addTab(title);
+        m_pages->addWidget(page);
+    };
+    add("Matrix", new MatrixTab(m_bench, m_actions));
+    add("Compare", new CompareTab(m_bench));
+    add("Timing", new TimingTab(m_bench));
+    add("Devices", scrolling(new DevicesTab(m_bench)));
+    m_tabBar->setExpanding(false);
+    m_tabBar->setDrawBase(false);
+    connect(m_tabBar, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
+
+    auto *tabs = new QWidget;
+    tabs->setBackgroundRole(QPalette::Base);
+    tabs->setAutoFillBackground(true);
+    QVBoxLayout *column = tightColumn(tabs);
+    column->addWidget(m_tabBar);
+    column->addWidget(rule());
+    column->addWidget(m_messages);
+    column->addWidget(m_pages, 1);
+    return tabs;
+}
+
+void MainWindow::layOut()
+{
+    auto *sidebar = new Sidebar(m_bench, m_actions);
+    connect(sidebar, &Sidebar::matrixPicked, this, [this] { showTab(MatrixPage); });
+    connect(sidebar, &Sidebar::runPicked, this, [this] {
+        m_commandBar->setRequest(m_bench.currentRun()->request);
+        showRun();
+    });
+    auto *splitter = new QSplitter;
+    splitter->addWidget(sidebar);
+    splitter->addWidget(makeTabs());
+    splitter->setChildrenCollapsible(false);
+    splitter->setStretchFactor(1, 1);
+    splitter->setSizes({sidebarWidth, 1});
+
+    setCentralWidget(new QWidget);
+    QVBoxLayout *column = tightColumn(centralWidget());
+    column->addWidget(m_commandBar);
+    column->addWidget(rule());
+    column->addWidget(splitter, 1);
+    column->addWidget(rule());
+    setStatusBar(new StatusBar(m_bench));
+}
+
+void MainWindow::makeMenus()
+{
+    const Actions &actions = m_actions;
+    QMenu *file = menuBar()->addMenu("&File");
+    file->addActions({actions.open, actions.create, actions.save});
+    file->addSeparator();
+    file->addAction(actions.quit);
+    menuBar()->addMenu("&Edit")->addActions({actions.paste, actions.rename, actions.remove});
+    QMenu *run = menuBar()->addMenu("&Run");
+    run->addAction(actions.editExpression);
+    run->addMenu(actions.operations);
+    run->addSeparator();
+    run->addActions({actions.run, actions.stop});
+    menuBar()->addMenu(actions.examples);
+
+    QMenu *view = menuBar()->addMenu("&View");
+    for (int tab = 0; tab < m_tabBar->count(); tab++) {
+        QAction *action = view->addAction('&' + m_tabBar->tabText(tab));
+        action->setShortcut(QString("Ctrl+%1").arg(tab + 1));
+        connect(action, &QAction::triggered, this, [this, tab] { m_tabBar->setCurrentIndex(tab); });
+    }
+    view->addSeparator();
+    view->addAction("&Light colours", [] { theme::setAppearance(theme::Appearance::Light); });
+    view->addAction("Dar&k colours", [] { theme::setAppearance(theme::Appearance::Dark); });
+    menuBar()->addMenu("&Help")->addAction(actions.about);
+}
+
+void MainWindow::connectActions()
+{
+    // Messages are about the last thing that the user asked for.
+    const auto begin = [this](QAction *action, auto work) {
+        connect(action, &QAction::triggered, this, [this, work] {
+            m_messages->clear();
+            work();
+        });
+    };
+    begin(m_actions.open, [this] { askToOpen(m_bench, this); });
+    begin(m_actions.create, [this] { askToCreate(m_bench, this); });
+    begin(m_actions.paste, [this] { m_bench.paste(QGuiApplication::clipboard()->text()); });
+    begin(m_actions.save, [this] { askToSave(m_bench, *m_bench.currentMatrix(), this); });
+    begin(m_actions.remove,
+          [this] { m_bench.workspace().remove(m_bench.matrixSelection().currentIndex()); });
+    begin(m_actions.run, [this] { m_bench.run(m_commandBar->request()); });
+    for (QAction *action : m_actions.examples->actions()) {
+        const ga_example *example = ga_example_at(action->data().toInt());
+        begin(action, [this, example] { m_bench.runExample(*example, m_commandBar->request()); });
+    }
+    connect(m_actions.stop, &QAction::triggered, &m_bench.engine(), &Engine::stop);
+    connect(m_actions.about, &QAction::triggered, this, [this] { showAbout(this); });
+    connect(m_actions.quit, &QAction::triggered, this, &QWidget::close);
+}
+
+void MainWindow::connectWorkbench()
+{
+    const Engine *engine = &m_bench.engine();
+    connect(engine, &Engine::noted, m_messages, &MessageBar::addNote);
+    connect(engine, &Engine::failed, this,
+            [this](ga_status, const QString &message) { m_messages->addError(message); });
+    connect(&m_bench.workspace(), &Workspace::refused, m_messages, &MessageBar::addError);
+    connect(&m_bench, &Workbench::matrixAdded, this, [this] { showTab(MatrixPage); });
+    connect(&m_bench, &Workbench::matrixCreated, m_pages->widget(MatrixPage),
+            qOverload<>(&QWidget::setFocus));
+    connect(&m_bench, &Workbench::runChosen, this, &MainWindow::showRun);
+
+    connect(engine, &Engine::busyChanged, this, &MainWindow::enableActions);
+    connect(&m_bench, &Workbench::devicesFound, this, &MainWindow::enableActions);
+    connect(&m_bench.matrixSelection(), &QItemSelectionModel::currentChanged, this,
+            &MainWindow::enableActions);
+}
+
+void MainWindow::showRun()
+{
+    if (currentTab() != TimingPage)
+        showTab(ComparePage);
+}
+
+void MainWindow::enableActions()
+{
+    for (QAction *action : {m_actions.save, m_actions.rename, m_actions.remove})
+        action->setEnabled(m_bench.currentMatrix() != nullptr);
+    for (QAction *example : m_actions.examples->actions())
+        example->setEnabled(m_bench.canRun());
+    m_actions.stop->setEnabled(m_bench.engine().isBusy());
+}

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "ui/model/workbench.h"
+#include "ui/widgets/actions.h"
+
+#include <QMainWindow>
+
+class CommandBar;
+class MessageBar;
+class QStackedWidget;
+class QTabBar;
+
+// Puts the parts together and connects the actions to a workbench, which must outlive it.
+class MainWindow : public QMainWindow
+{
+public:
+    enum Tab { MatrixPage, ComparePage, TimingPage, DevicesPage };
+
+    explicit MainWindow(Workbench &bench);
+
+    CommandBar &commandBar() const { return *m_commandBar; }
+    const MessageBar &messages() const { return *m_messages; }
+    const Actions &commands() const { return m_actions; }
+    Tab currentTab() const;
+    void showTab(Tab tab);
+
+private:
+    QWidget *makeTabs();
+    void layOut();
+    void makeMenus();
+    void connectActions();
+    void connectWorkbench();
+    void showRun();
+    void enableActions();
+
+    Workbench &m_bench;
+    Actions m_actions;
+    CommandBar *m_commandBar;
+    MessageBar *m_messages;
+    QTabBar *m_tabBar;
+    QStackedWidget *m_pages;
+};

@@ -1,0 +1,94 @@
+#include "ui/widgets/options_popup.h"
+
+#include "ui/model/text.h"
+#include "ui/widgets/parts.h"
+
+namespace
+{
+
+constexpr QSize usualBlock(32, 8);
+constexpr int longestBlockSide = 1024;
+constexpr qint64 mebibyte = 1 << 20;
+
+QSpinBox *makeBox(const QString &name, int least, int most, int value)
+{
+    auto *box = new QSpinBox;
+    box->setAccessibleName(name);
+    box->setRange(least, most);
+    box->setValue(value);
+    return box;
+}
+
+} // namespace
+
+OptionsPopup::OptionsPopup(QWidget *parent)
+    : QFrame(parent, Qt::Popup),
+      m_blockX(makeBox("Block width", 1, longestBlockSide, usualBlock.width())),
+      m_blockY(makeBox("Block height", 1, longestBlockSide, usualBlock.height())),
+      m_memory(makeBox("Memory budget", 0, 9999999, 0)),
+      m_seed(makeBox("Seed", 0, std::numeric_limits<int>::max(), 0))
+{
+    setFrameShape(StyledPanel);
+    m_memory->setSuffix(" MiB");
+    m_memory->setSingleStep(64);
+    m_memory->setSpecialValueText("All that is free");
+
+    auto *blockField = new QWidget;
+    blockField->setFocusProxy(m_blockX);
+    auto *sides = new QHBoxLayout(blockField);
+    sides->setContentsMargins({});
+    sides->addWidget(m_blockX, 1);
+    sides->addWidget(new Label("×"));
+    sides->addWidget(m_blockY, 1);
+
+    auto *form = new QFormLayout(this);
+    form->setContentsMargins(pageMargins);
+    form->setHorizontalSpacing(14);
+    const auto explain = [form](const QString &sentence) {
+        auto *label = new Label(sentence, Label::Faint);
+        label->setContentsMargins(0, 0, 0, 8);
+        form->addRow(QString(), label);
+    };
+    addField(form, "&Block", blockField);
+    explain("Threads in x and y, for naive GPU kernels.");
+    addField(form, "GPU &memory", m_memory);
+    explain("Larger work goes through in tiles.");
+    addField(form, "&Seed", m_seed);
+    explain("For rand and randn, on every device alike.");
+}
+
+void OptionsPopup::showBelow(const QWidget *anchor)
+{
+    adjustSize();
+    move(anchor->mapToGlobal(anchor->rect().bottomRight()) + QPoint(-width(), 4));
+    show();
+    m_blockX->setFocus();
+}
+
+void OptionsPopup::read(RunRequest &request) const
+{
+    request.block = block();
+    request.memory = m_memory->value() * mebibyte;
+    request.seed = m_seed->value();
+}
+
+void OptionsPopup::write(const RunRequest &request)
+{
+    const QSize shape = request.block.isEmpty() ? usualBlock : request.block;
+    m_blockX->setValue(shape.width());
+    m_blockY->setValue(shape.height());
+    m_memory->setValue(static_cast<int>(request.memory / mebibyte));
+    m_seed->setValue(static_cast<int>(request.seed));
+}
+
+QString OptionsPopup::summary() const
+{
+    QStringList parts;
+    if (block() != usualBlock)
+        parts << "blocks of " + text::size(block().width(), block().height());
+    if (m_memory->value() > 0)
+        parts << "at most " + text::bytes(m_memory->value() * mebibyte);
+    if (m_seed->value() > 0)
+        parts << "seed " + m_seed->text();
+    return text::dotted(parts);
+}

@@ -1,0 +1,25 @@
+// Colours and fonts. All are derived from the palette in use, so they suit a light or a dark one.
+#pragma once
+
+#include <QFont>
+#include <QPalette>
+
+namespace theme
+{
+
+enum class Appearance { Light, Dark };
+enum class Tone { Good, Doubtful, Bad, Neutral };
+
+void install();                            // once, after the QApplication is made
+void setAppearance(Appearance appearance); // instead of following the desktop
+
+bool isDark(const QPalette &palette);
+QColor blend(const QColor &from, const QColor &to, double share);
+QColor faintText(const QPalette &palette);
+QColor line(const QPalette &palette);
+QColor colour(Tone tone, const QPalette &palette);
+
+QFont font(double scale, bool bold = false); // of the application's font
+QFont fixedFont(double scale = 1);
+
+} // namespace theme
