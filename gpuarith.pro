@@ -12,3 +12,12 @@ cli.subdir = app/cli
 cli.depends = library
 unit.subdir = tests/unit
 unit.depends = core client
+
+!headless {
+    SUBDIRS += ui window ui_tests
+    ui.file = app/ui/ui.pro
+    window.file = app/ui/window.pro
+    window.depends = ui library
+    ui_tests.subdir = tests/ui
+    ui_tests.depends = ui library
+}

@@ -1,0 +1,82 @@
+#include "driver.h"
+
+#include <QFileDialog>
+#include <QLineEdit>
+
+QString writeFile(const QTemporaryDir &folder, const QString &name, const QByteArray &content)
+{
+    QFile file(folder.filePath(name));
+    if (!file.open(QIODevice::WriteOnly) || file.write(content) != content.size())
+        qFatal("Cannot write %s.", qPrintable(file.fileName()));
+    return file.fileName();
+}
+
+Driver::Driver()
+{
+    window.resize(1366, 768);
+    window.show();
+    if (!QTest::qWaitForWindowActive(&window))
+        qFatal("The window did not appear.");
+}
+
+const Matrix &Driver::matrix(const QString &name)
+{
+    const NamedMatrix *entry = bench.workspace().at(bench.workspace().find(name));
+    if (!entry)
+        qFatal("There is no matrix %s. %s", qPrintable(name), qPrintable(errors()));
+    return entry->matrix;
+}
+
+void Driver::click(const QString &button) const
+{
+    QTest::mouseClick(find<QAbstractButton>(button), Qt::LeftButton);
+}
+
+void Driver::type(const QString &expression) const
+{
+    auto *field = find<QLineEdit>("Expression");
+    field->clear();
+    QTest::keyClicks(field, expression);
+}
+
+bool Driver::settle()
+{
+    constexpr int patienceMs = 120000;
+    return QTest::qWaitFor([this] { return bench.engine().isIdle(); }, patienceMs);
+}
+
+bool Driver::chooseFile(const QString &path)
+{
+    const QPointer<QFileDialog> dialog = window.findChild<QFileDialog *>();
+    if (!dialog || !QTest::qWaitForWindowExposed(dialog))
+        return false;
+    auto *field = dialog->findChild<QLineEdit *>("fileNameEdit");
+    field->setText(path);
+    QTest::keyClick(field, Qt::Key_Return);
+    const bool closed = QTest::qWaitFor([&dialog] { return dialog.isNull(); });
+    window.activateWindow();
+    return closed && settle();
+}
+
+bool Driver::open(const QString &path)
+{
+    click("Open");
+    return chooseFile(path);
+}
+
+bool Driver::run(const QString &expression)
+{
+    if (!settle())
+        return false;
+    type(expression);
+    click("Run");
+    return bench.engine().isBusy() && settle();
+}
+
+bool Driver::runExample(int index)
+{
+    if (!settle())
+        return false;
+    window.commands().examples->actions().at(index)->trigger();
+    return bench.engine().isBusy() && settle();
+}

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "ui/widgets/main_window.h"
+#include "ui/widgets/message_bar.h"
+
+#include <QAbstractButton>
+#include <QTemporaryDir>
+#include <QTest>
+
+// Writes a file into the folder and returns its path.
+QString writeFile(const QTemporaryDir &folder, const QString &name, const QByteArray &content);
+
+// A real window, used as a person would use it. Functions that return bool tell whether the work
+// came to an end in time, whatever its outcome.
+class Driver
+{
+public:
+    Driver();
+
+    // By object name or accessible name; a visible one, if several have it.
+    template <typename Widget>
+    Widget *find(const QString &name) const
+    {
+        Widget *found = nullptr;
+        for (Widget *widget : window.findChildren<Widget *>()) {
+            const bool named = widget->objectName() == name || widget->accessibleName() == name;
+            if (named && (!found || (widget->isVisible() && !found->isVisible())))
+                found = widget;
+        }
+        if (!found)
+            qFatal("The window has no widget called %s.", qPrintable(name));
+        return found;
+    }
+
+    QString label(const QString &name) const { return find<QLabel>(name)->text(); }
+    QString errors() const { return window.messages().errors().join('\n'); }
+    const Matrix &matrix(const QString &name);
+
+    void click(const QString &button) const;
+    void type(const QString &expression) const;
+    bool settle();
+    bool chooseFile(const QString &path); // in the file dialog that is open
+    bool open(const QString &path);
+    bool run(const QString &expression);
+    bool runExample(int index);
+
+    Workbench bench;
+    MainWindow window{bench};
+};

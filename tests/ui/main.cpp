@@ -1,0 +1,32 @@
+// test-ui [SUITE] [OPTION | FUNCTION]...
+// Runs every suite, or the one that is named first, with the usual arguments of Qt Test.
+#include "suites.h"
+#include "ui/launch.h"
+
+#include <QApplication>
+#include <QStandardPaths>
+#include <QTest>
+
+int main(int argc, char **argv)
+{
+    if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    QStandardPaths::setTestModeEnabled(true); // file dialogs keep settings
+    QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+    const QApplication application(argc, argv);
+    setUpApplication();
+
+    QStringList arguments = QApplication::arguments();
+    const QString only = arguments.value(1).endsWith("Tests") ? arguments.takeAt(1) : QString();
+    arguments << "-nocrashhandler"; // in Qt 6.4 it catches its own abort, again and again
+    int suites = 0;
+    int failures = 0;
+    for (const auto make : {modelTests, windowTests, programTests, gpuTests}) {
+        const std::unique_ptr<QObject> suite = make();
+        if (only.isEmpty() || only == suite->metaObject()->className()) {
+            failures += QTest::qExec(suite.get(), arguments);
+            suites++;
+        }
+    }
+    return suites > 0 && failures == 0 ? 0 : 1;
+}

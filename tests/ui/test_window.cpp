@@ -1,0 +1,334 @@
+#include "driver.h"
+#include "suites.h"
+#include "ui/widgets/command_bar.h"
+#include "ui/widgets/expression_edit.h"
+#include "ui/widgets/pickers.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QDialog>
+#include <QListView>
+#include <QProgressBar>
+#include <QScrollBar>
+#include <QSpinBox>
+#include <QTableView>
+
+#include <csignal>
+
+namespace
+{
+
+// Seconds of work for plain loops on any processor.
+const char *const slowExpression = "ones(3000) * ones(3000)";
+
+QByteArray readFile(const QString &path)
+{
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+// The CPU workers that this process started.
+QList<pid_t> ownWorkers()
+{
+    QList<pid_t> workers;
+    for (const QString &id : QDir("/proc").entryList({"[0-9]*"}, QDir::Dirs)) {
+        const QByteArray parent = "PPid:\t" + QByteArray::number(qApp->applicationPid()) + '\n';
+        if (readFile("/proc/" + id + "/status").contains(parent) &&
+            readFile("/proc/" + id + "/cmdline").contains("gpuarith-worker-cpu"))
+            workers << id.toInt();
+    }
+    return workers;
+}
+
+int exampleWithInputs()
+{
+    int index = 0;
+    while (!ga_example_at(index)->inputs[0])
+        index++;
+    return index;
+}
+
+} // namespace
+
+// On the CPU alone, so that these behave the same on every machine.
+class WindowTests : public QObject
+{
+    Q_OBJECT
+
+    std::unique_ptr<Driver> ui;
+    QTemporaryDir folder;
+
+    bool openSmallMatrix() { return ui->open(writeFile(folder, "a.csv", "x,y\n1,2\n3,4\n5,6\n")); }
+
+    bool startSlowRun()
+    {
+        ui->type(slowExpression);
+        ui->click("Run");
+        QTest::qWait(700);
+        return ui->bench.engine().isBusy();
+    }
+
+private slots:
+    void init()
+    {
+        ui = std::make_unique<Driver>();
+        QVERIFY(ui->settle());
+        QCOMPARE(ui->errors(), QString());
+        ui->find<QComboBox>("Second device")
+            ->setCurrentIndex(ui->find<QComboBox>("Second device")->findData("cpu@naive"));
+    }
+
+    void cleanup()
+    {
+        ui.reset();
+        QCOMPARE(ownWorkers(), QList<pid_t>());
+    }
+
+    void opensRunsAndCompares()
+    {
+        QVERIFY(openSmallMatrix());
+        const QAbstractItemModel *cells = ui->find<QTableView>("Cells")->model();
+        QCOMPARE(cells->headerData(1, Qt::Horizontal), "y");
+        QCOMPARE(ui->label("summary"), "min 1 · max 6 · mean 3.5");
+
+        QVERIFY(ui->run("A' * A"));
+        QCOMPARE(ui->window.currentTab(), MainWindow::ComparePage);
+        const Run &run = *ui->bench.currentRun();
+        QCOMPARE(run.comparison.verdict, GA_IDENTICAL);
+        QCOMPARE(ui->label("headline"), run.comparison.sentence);
+        QCOMPARE(ui->matrix("ans").at({0, 1}).re, 44);
+
+        QVERIFY(ui->run("C = ans + 1"));
+        QCOMPARE(ui->matrix("C").at({1, 1}).re, 57);
+    }
+
+    void cpuWorkIsNeverCalledGpuWork()
+    {
+        QVERIFY(ui->run("[1 2] + 1"));
+        for (const auto tab : {MainWindow::ComparePage, MainWindow::TimingPage}) {
+            ui->window.showTab(tab);
+            for (const QLabel *label : ui->window.centralWidget()->findChildren<QLabel *>())
+                QVERIFY2(!label->isVisible() || !label->text().contains("GPU"),
+                         qPrintable(label->text()));
+        }
+    }
+
+    void saysWhyThereIsNoGpu()
+    {
+        const char *reason = ui->bench.devices()->no_gpu_reason;
+        if (!reason)
+            QSKIP("This machine has a GPU.");
+        ui->window.showTab(MainWindow::DevicesPage);
+        QVERIFY(ui->settle());
+        QTRY_COMPARE(ui->label("headline"), ui->bench.devices()->no_gpu_reason);
+    }
+
+    void marksAFaultWhileTyping()
+    {
+        QVERIFY(openSmallMatrix());
+        ui->type("A + oops * 2");
+        QCOMPARE(static_cast<ExpressionEdit *>(ui->find<QLineEdit>("Expression"))->faultyText(),
+                 "oops");
+        QVERIFY(!ui->find<QAbstractButton>("Run")->isEnabled());
+        ui->type("A + A'");
+        QVERIFY(ui->label("hint").contains("3×2") && ui->label("hint").contains("2×3"));
+        ui->type("A * A'");
+        QCOMPARE(ui->label("hint"), "Gives 3×3 float64");
+        QVERIFY(ui->find<QAbstractButton>("Run")->isEnabled());
+    }
+
+    void convertsToEveryType()
+    {
+        QVERIFY(openSmallMatrix());
+        auto *picker = static_cast<TypePicker *>(ui->find<QComboBox>("Type"));
+        for (const ga_dtype dtype :
+             {GA_FLOAT32, GA_FLOAT64, GA_INT32, GA_COMPLEX64, GA_COMPLEX128}) {
+            picker->choose(dtype);
+            QVERIFY(ui->run("A + A"));
+            QCOMPARE(ui->matrix("ans").dtype(), dtype);
+            QCOMPARE(ui->matrix("ans").at({2, 1}).re, 12);
+        }
+    }
+
+    void everyOperationOfTheMenuIsAnExpression()
+    {
+        QVERIFY(ui->open(writeFile(folder, "p.csv", "2,1\n1,3\n")));
+        QVERIFY(ui->open(writeFile(folder, "q.csv", "4,1\n2,5\n")));
+        size_t count = 0;
+        for (const QAction *group : ui->window.commands().operations->actions()) {
+            for (QAction *operation : group->menu()->actions()) {
+                operation->trigger();
+                const QString expected =
+                    operation->data().toString().replace("%1", "B").replace("%2", "A");
+                QCOMPARE(ui->window.commandBar().request().expression, expected);
+                QVERIFY2(ui->window.commands().run->isEnabled(), qPrintable(ui->label("hint")));
+                count++;
+            }
+        }
+        QVERIFY(count > 0 && !ga_operation_at(count));
+    }
+
+    void aBadFileGivesItsPlaceInline()
+    {
+        QVERIFY(ui->open(writeFile(folder, "<b>bad.csv", "1,2\n3,4\n5,x\n")));
+        QVERIFY2(ui->errors().contains("<b>bad.csv") && ui->errors().contains("line 3"),
+                 qPrintable(ui->errors()));
+        QVERIFY(ui->window.messages().isVisible());
+        QVERIFY(!QApplication::activeModalWidget());
+        for (const QLabel *label : ui->window.findChildren<QLabel *>())
+            QVERIFY(!label->text().contains("<b>") || label->textFormat() == Qt::PlainText);
+    }
+
+    void typesANewMatrixAndRefusesABadCell()
+    {
+        ui->click("New");
+        ui->find<QSpinBox>("Rows")->setValue(2);
+        QTest::keyClick(ui->window.findChild<QDialog *>(), Qt::Key_Return);
+        ui->window.activateWindow();
+        QVERIFY(ui->settle());
+        auto *grid = ui->find<QTableView>("Cells");
+        QTRY_VERIFY(grid->hasFocus());
+
+        const auto press = [](const QString &keys, Qt::Key last) {
+            for (const QChar key : keys)
+                QTest::keyClicks(QApplication::focusWidget(), key);
+            QTest::keyClick(QApplication::focusWidget(), last);
+            QCoreApplication::processEvents();
+        };
+        press("1.5", Qt::Key_Tab);
+        press("-2e3", Qt::Key_Return);
+        press("abc", Qt::Key_Return);
+        QVERIFY(ui->label("refusal").contains("'abc' is not a number"));
+        QVERIFY(qobject_cast<QLineEdit *>(QApplication::focusWidget()));
+        press({}, Qt::Key_Escape);
+        QVERIFY(!ui->find<QLabel>("refusal")->isVisible());
+
+        const Matrix &typed = ui->matrix("A");
+        QCOMPARE(typed.rows(), 2);
+        QCOMPARE(typed.at({0, 0}).re, 1.5);
+        QCOMPARE(typed.at({0, 1}).re, -2000);
+        QCOMPARE(typed.at({1, 1}).re, 0);
+    }
+
+    void pastesATable()
+    {
+        QApplication::clipboard()->setText("1\t2\n3\t4\n");
+        ui->click("Paste");
+        QVERIFY(ui->settle());
+        QCOMPARE(ui->matrix("A").at({1, 0}).re, 3);
+    }
+
+    void savesAResult()
+    {
+        QVERIFY(ui->run("[1 2; 3 4] / 4"));
+        ui->window.commands().save->trigger();
+        QVERIFY(ui->chooseFile(folder.filePath("quarters")));
+        QCOMPARE(readFile(folder.filePath("quarters.csv")), "0.25,0.5\n0.75,1\n");
+
+        ui->window.commands().save->trigger();
+        QVERIFY(ui->chooseFile(folder.filePath("quarters.npy")));
+        QVERIFY(ui->open(folder.filePath("quarters.npy")));
+        QCOMPARE(ui->matrix("A").at({1, 0}).re, 0.75);
+    }
+
+    void stopsWithinASecond()
+    {
+        QVERIFY(!ui->find<QAbstractButton>("Stop")->isEnabled());
+        QVERIFY(startSlowRun());
+        QVERIFY(ui->window.findChild<QProgressBar *>()->isVisible());
+        QVERIFY(!ui->find<QAbstractButton>("Run")->isEnabled());
+        ui->click("Stop");
+        QVERIFY(QTest::qWaitFor([this] { return !ui->bench.engine().isBusy(); }, 1000));
+        QCOMPARE(ui->label("activity"), "Stopped.");
+        QCOMPARE(ui->errors(), QString());
+        QCOMPARE(ui->bench.history().rowCount(), 0);
+
+        QVERIFY(ui->run("2 + 3"));
+        QCOMPARE(ui->matrix("ans").at({}).re, 5);
+    }
+
+    void outlivesAKilledWorker()
+    {
+        QVERIFY(openSmallMatrix());
+        QVERIFY(startSlowRun());
+        const QList<pid_t> workers = ownWorkers();
+        QCOMPARE(workers.size(), 1);
+        QCOMPARE(kill(workers[0], SIGKILL), 0);
+        QVERIFY(ui->settle());
+        QVERIFY(!ui->errors().isEmpty());
+
+        QVERIFY(ui->run("A + A"));
+        QCOMPARE(ui->errors(), QString());
+        QCOMPARE(ui->matrix("ans").at({2, 1}).re, 12);
+    }
+
+    void closesPromptlyDuringARun()
+    {
+        QVERIFY(startSlowRun());
+        QElapsedTimer timer;
+        timer.start();
+        ui.reset();
+        QVERIFY(timer.elapsed() < 2000);
+    }
+
+    void anExampleKeepsTheUsersMatrix()
+    {
+        QVERIFY(openSmallMatrix());
+        QVERIFY(ui->runExample(exampleWithInputs()));
+        QCOMPARE(ui->errors(), QString());
+        QCOMPARE(ui->matrix("A_1").at({2, 1}).re, 6);
+        QVERIFY(ui->window.messages().notes().join(' ').contains("A_1"));
+
+        const int matrices = ui->bench.workspace().rowCount();
+        QVERIFY(ui->runExample(exampleWithInputs()));
+        QCOMPARE(ui->bench.workspace().rowCount(), matrices);
+        QCOMPARE(ui->bench.history().rowCount(), 2);
+    }
+
+    void historyReopensARun()
+    {
+        QVERIFY(ui->run("40 + 2"));
+        QVERIFY(ui->run("7 * 11"));
+        ui->window.showTab(MainWindow::MatrixPage);
+        auto *list = ui->find<QListView>("History");
+        QTest::mouseClick(list->viewport(), Qt::LeftButton, {},
+                          list->visualRect(list->model()->index(1, 0)).center());
+        QCOMPARE(ui->window.currentTab(), MainWindow::ComparePage);
+        QCOMPARE(ui->window.commandBar().request().expression, "40 + 2");
+        QCOMPARE(ui->label("Reference"), "42");
+    }
+
+    void viewsOfATallResultMoveTogether()
+    {
+        QVERIFY(ui->run("(1:2097121)' + 0"));
+        auto *map = ui->find<QWidget>("Difference as a heat map");
+        QTest::mouseClick(map, Qt::LeftButton, {}, {20, map->height() / 2});
+        QTest::keyClick(map, Qt::Key_Down);
+        const QString row = ui->label("Cell").section(',', 0, 0).mid(1);
+        QVERIFY(row.toInt() > 1000000);
+        QCOMPARE(ui->label("Second value"), row);
+
+        ui->click("Tables");
+        auto *first = ui->find<QTableView>("CPU as a table");
+        auto *last = ui->find<QTableView>("Difference as a table");
+        QCOMPARE(first->currentIndex().data(), row);
+        last->verticalScrollBar()->setValue(1234);
+        QCOMPARE(first->verticalScrollBar()->value(), 1234);
+        ui->find<QSpinBox>("Row page")->setValue(21);
+        QCOMPARE(first->model()->index(97120, 0).data(), "2097121");
+    }
+
+    void fitsASmallScreen()
+    {
+        QVERIFY(ui->run("eye(3)"));
+        const QSize least = ui->window.minimumSizeHint();
+        QVERIFY(least.width() <= 1280 && least.height() <= 680);
+    }
+};
+
+std::unique_ptr<QObject> windowTests()
+{
+    return std::make_unique<WindowTests>();
+}
+
+#include "test_window.moc"

@@ -1,0 +1,9 @@
+# bin/test-ui: the window's models, the window itself and its command line.
+TEMPLATE = app
+TARGET = test-ui
+include(../../app/ui/ui.pri)
+
+QT += testlib
+SOURCES += $$files($$PWD/*.cpp)
+HEADERS += $$files($$PWD/*.h)
+linkWindow()
