@@ -5,6 +5,7 @@
 #include "io/text_profile.h"
 #include "io/text_split.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <strings.h>
 
@@ -110,7 +111,8 @@ static void advise_on_cell(const ga_layout *layout, const ga_row_fault *fault, c
                  fault->line.number);
     else if (fault->column == layout->margin + 1 && layout->cols > 1)
         ga_print(advice, size, " If the column holds labels, use --row-labels yes.");
-    else if (fault->line.number == layout->rows.number)
+    else if (fault->line.number == layout->rows.number &&
+             isalpha((unsigned char)*fault->cell.begin))
         ga_print(advice, size, " Only the first column may hold text, as row labels.");
 }
 
