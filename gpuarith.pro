@@ -21,3 +21,13 @@ unit.depends = core client
     ui_tests.subdir = tests/ui
     ui_tests.depends = ui library
 }
+
+include(scripts/qmake/toolkit.pri)
+isEmpty(NVCC) {
+    message("Building without CUDA: no toolkit was found, or no_cuda is set. To use a GPU, set CUDA_DIR or put nvcc on PATH.")
+} else {
+    message("Building with CUDA from $$CUDA_DIR")
+    SUBDIRS += cuda
+    cuda.subdir = cuda
+    cuda.depends = core worker
+}

@@ -27,6 +27,30 @@ ga_status ga_cpu_solve_prepare(ga_context *context, const ga_task *task, int64_t
     return ga_blas_check_sizes(task);
 }
 
+/* The exponent is carried apart, so that only the final product can overflow. */
+static ga_scalar determinant(const void *lu, ga_dtype dtype, int64_t n, const int *pivots)
+{
+    const bool is_complex = ga_dtype_is_complex(dtype);
+    long double re = 1;
+    long double im = 0;
+    long exponent = 0;
+    for (int64_t i = 0; i < n; i++) {
+        const ga_scalar u = ga_cell_load(lu, dtype, i * (n + 1));
+        const long double sign = pivots[i] == i + 1 ? 1 : -1;
+        const long double next_re = sign * (is_complex ? re * u.re - im * u.im : re * u.re);
+        const long double next_im = is_complex ? sign * (re * u.im + im * u.re) : 0;
+        if (u.re == 0 && u.im == 0)
+            return (ga_scalar){0, 0};
+        int shift = 0;
+        if (isfinite(next_re) && isfinite(next_im))
+            (void)frexpl(fmaxl(fabsl(next_re), fabsl(next_im)), &shift);
+        re = ldexpl(next_re, -shift);
+        im = ldexpl(next_im, -shift);
+        exponent += shift;
+    }
+    return (ga_scalar){(double)scalblnl(re, exponent), (double)scalblnl(im, exponent)};
+}
+
 ga_status ga_cpu_solve(ga_context *context, const ga_task *task)
 {
     const ga_step *step = task->step;
@@ -42,8 +66,7 @@ ga_status ga_cpu_solve(ga_context *context, const ga_task *task)
 
     if (step->kind == GA_STEP_DETERMINANT) {
         lapack->factor(s.cols, a, pivots, NULL);
-        ga_cell_store(step->out.data, dtype, 0,
-                      ga_determinant(a, dtype, s.cols, (int64_t)s.cols + 1, pivots));
+        ga_cell_store(step->out.data, dtype, 0, determinant(a, dtype, s.cols, pivots));
         return GA_OK;
     }
     if (step->kind == GA_STEP_SOLVE) {

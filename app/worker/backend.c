@@ -4,7 +4,6 @@
 #include "core/dtype.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
 static inline void move(ga_phase direction, char *host, char *dense, int64_t bytes)
@@ -73,29 +72,4 @@ void ga_report_condition(const ga_task *task, double rcond)
         outcome->is_ill_conditioned = true;
         outcome->rcond = rcond;
     }
-}
-
-/* The exponent is carried apart, so that only the final product can overflow. */
-ga_scalar ga_determinant(const void *diagonal, ga_dtype dtype, int64_t n, int64_t stride,
-                         const int *pivots)
-{
-    const bool is_complex = ga_dtype_is_complex(dtype);
-    long double re = 1;
-    long double im = 0;
-    long exponent = 0;
-    for (int64_t i = 0; i < n; i++) {
-        const ga_scalar u = ga_cell_load(diagonal, dtype, i * stride);
-        const long double sign = pivots[i] == i + 1 ? 1 : -1;
-        const long double next_re = sign * (is_complex ? re * u.re - im * u.im : re * u.re);
-        const long double next_im = is_complex ? sign * (re * u.im + im * u.re) : 0;
-        if (u.re == 0 && u.im == 0)
-            return (ga_scalar){0, 0};
-        int shift = 0;
-        if (isfinite(next_re) && isfinite(next_im))
-            (void)frexpl(fmaxl(fabsl(next_re), fabsl(next_im)), &shift);
-        re = ldexpl(next_re, -shift);
-        im = ldexpl(next_im, -shift);
-        exponent += shift;
-    }
-    return (ga_scalar){(double)scalblnl(re, exponent), (double)scalblnl(im, exponent)};
 }

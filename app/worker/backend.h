@@ -86,9 +86,6 @@ void ga_tensor_copy(ga_phase direction, const ga_tensor *host, int64_t first, in
 ga_status ga_fail_singular(const ga_task *task, int64_t pivot);
 /* Keeps a factorisation's estimate of 1 / condition if it calls for a warning. */
 void ga_report_condition(const ga_task *task, double rcond);
-/* The determinant from the `n` cells of U's diagonal, `stride` apart, and LAPACK-style pivots. */
-ga_scalar ga_determinant(const void *diagonal, ga_dtype dtype, int64_t n, int64_t stride,
-                         const int *pivots);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,9 @@
+/* Shared libraries that are loaded at run time, and stay loaded. */
+#ifndef GA_PLATFORM_LIBRARY_H
+#define GA_PLATFORM_LIBRARY_H
+
+/* NULL on failure, with the system's reason in `*cause`. */
+void *ga_library_open(const char *name, const char **cause);
+void *ga_library_find(void *library, const char *symbol);
+
+#endif

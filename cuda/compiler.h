@@ -1,0 +1,19 @@
+/* CUDA source to machine code, through NVRTC. Needs the toolkit's library but no GPU. */
+#ifndef GA_CUDA_COMPILER_H
+#define GA_CUDA_COMPILER_H
+
+#include "core/error.h"
+
+typedef struct ga_code {
+    char *bytes; /* to be freed */
+    size_t size;
+} ga_code;
+
+enum { GA_HEADER_COUNT = 3 };
+/* The headers that a source may include. */
+extern const char *const ga_header_texts[GA_HEADER_COUNT];
+
+/* `architecture` is 90 for compute capability 9.0. Gives PTX for one that NVRTC does not know. */
+ga_status ga_compile(const char *source, int architecture, ga_code *code, ga_error *error);
+
+#endif

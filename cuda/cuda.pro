@@ -1,0 +1,52 @@
+# The CUDA worker: kernels in *.cu for nvcc, host code in *.c for the C compiler.
+TEMPLATE = app
+TARGET = gpuarith-worker-cuda
+include(../scripts/qmake/common.pri)
+include(../scripts/qmake/toolkit.pri)
+
+SOURCES += $$files($$PWD/*.c)
+HEADERS += $$files($$PWD/*.h) $$files($$PWD/*.cuh)
+CUDA_SOURCES += $$files($$PWD/*.cu)
+
+# A distribution's toolkit is in the compiler's own folders.
+for(folder, $$list($$CUDA_DIR $$files($$CUDA_DIR/targets/*))) {
+    !equals(folder, /usr):exists($$folder/include/cuda_runtime_api.h) {
+        QMAKE_CFLAGS += -isystem $$shell_quote($$folder/include)
+        for(name, $$list(lib64 lib)): exists($$folder/$$name/libcudart.so) {
+            QMAKE_LIBDIR += $$folder/$$name
+            QMAKE_RPATHDIR += $$folder/$$name
+        }
+        break()
+    }
+}
+QMAKE_CFLAGS += -fopenmp
+QMAKE_LFLAGS += -fopenmp
+linkStatic(ga-worker, ga-core)
+# cuBLAS, cuSOLVER and NVRTC are large, and are loaded when first used.
+LIBS += -lcudart -lcufft -ldl
+
+# CUDA_ARCH="80 90" builds machine code for each, and PTX for the last.
+isEmpty(CUDA_ARCH): CUDA_ARCH = $$(CUDA_ARCH)
+CUDA_ARCH = $$replace(CUDA_ARCH, [^0-9a], " ")
+CUDA_ARCH = $$split(CUDA_ARCH, " ")
+isEmpty(CUDA_ARCH) {
+    NVCC_FLAGS = -arch=all-major
+} else {
+    for(arch, CUDA_ARCH): NVCC_FLAGS += -gencode=arch=compute_$$arch,code=sm_$$arch
+    NVCC_FLAGS += -gencode=arch=compute_$$last(CUDA_ARCH),code=compute_$$last(CUDA_ARCH)
+}
+# No fast math, and no FMA unless the code asks for one: element-wise results match the CPU's bits.
+NVCC_FLAGS += -std=c++17 --fmad=false -Xcompiler=-fPIC,-Wall,-Wextra,-Wno-unused-function
+NVCC_FLAGS += -I$$shell_quote($$GA_ROOT/include) -I$$shell_quote($$GA_ROOT/app)
+NVCC_FLAGS += -Xcompiler=-Xassembler,$$shell_quote(-I$$PWD) # for .incbin
+werror: NVCC_FLAGS += --Werror=all-warnings -Xcompiler=-Werror
+CONFIG(debug, debug|release): NVCC_FLAGS += -G -g -O0
+else: NVCC_FLAGS += -O3
+
+nvcc.name = nvcc ${QMAKE_FILE_IN}
+nvcc.input = CUDA_SOURCES
+nvcc.output = ${QMAKE_VAR_OBJECTS_DIR}${QMAKE_FILE_BASE}.cu.o
+nvcc.commands = $$shell_quote($$NVCC) $$NVCC_FLAGS -c ${QMAKE_FILE_IN} -o ${QMAKE_FILE_OUT}
+nvcc.dependency_type = TYPE_C
+nvcc.variable_out = OBJECTS
+QMAKE_EXTRA_COMPILERS += nvcc

@@ -1,0 +1,61 @@
+// From a run-time cell type and launch shape to a kernel call.
+#pragma once
+
+#include "context.h"
+#include "scalar.cuh"
+
+namespace ga
+{
+
+// Call `visit` with a cell of the given type, whose value means nothing.
+template <class Visit>
+auto with_complex_cell(ga_dtype dtype, Visit visit)
+{
+    return dtype == GA_COMPLEX64 ? visit(Complex<float>{}) : visit(Complex<double>{});
+}
+
+template <class Visit>
+auto with_floating_cell(ga_dtype dtype, Visit visit)
+{
+    if (ga_dtype_is_complex(dtype))
+        return with_complex_cell(dtype, visit);
+    return dtype == GA_FLOAT32 ? visit(float{}) : visit(double{});
+}
+
+template <class Visit>
+auto with_cell(ga_dtype dtype, Visit visit)
+{
+    return dtype == GA_INT32 ? visit(int{}) : with_floating_cell(dtype, visit);
+}
+
+// Converts to any pointer, so that one call serves the kernels of every cell type.
+struct Cells {
+    const void *data;
+    template <class T>
+    operator T *() const
+    {
+        return static_cast<T *>(const_cast<void *>(data));
+    }
+};
+
+template <class... Parameters, class... Arguments>
+ga_launch launch(cudaStream_t stream, ga_launch shape, void (*kernel)(Parameters...),
+                 Arguments... arguments)
+{
+    kernel<<<dim3(shape.grid[0], shape.grid[1]), dim3(shape.block[0], shape.block[1]), 0, stream>>>(
+        arguments...);
+    return shape;
+}
+
+template <class T>
+constexpr int pack_width = 16 / sizeof(T);
+
+inline bool is_aligned(const void *data)
+{
+    return reinterpret_cast<uintptr_t>(data) % 16 == 0;
+}
+
+// The naive variants' kernels leave room in the registers for the largest block.
+constexpr int most_threads = 1024;
+
+} // namespace ga

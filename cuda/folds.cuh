@@ -1,0 +1,115 @@
+// What a reduction computes. A fold has a running Value, and says how it starts, takes in a cell,
+// merges with another, and becomes the result.
+#pragma once
+
+#include "scalar.cuh"
+
+#include <climits>
+#include <cmath>
+#include <type_traits>
+
+namespace ga
+{
+
+using Wide = Complex<double>;
+
+template <class T>
+constexpr bool is_complex = !std::is_arithmetic_v<T>;
+
+template <class T>
+__device__ Wide widen(T x)
+{
+    if constexpr (is_complex<T>)
+        return {x.re, x.im};
+    else
+        return {double(x), 0};
+}
+
+// In float64, so that a long float32 sum does not stall; in int64, exactly, for int32.
+template <class T>
+struct Sum {
+    using Cell = T;
+    using Value = std::conditional_t<is_complex<T>, Wide,
+                                     std::conditional_t<std::is_same_v<T, int>, Index, double>>;
+
+    static __device__ Value start() { return {}; }
+    static __device__ Value merge(Value a, Value b) { return Alu().add(a, b); }
+    static __device__ Wide result(Value total) { return widen(total); }
+
+    static __device__ Value take(Value total, T cell)
+    {
+        if constexpr (is_complex<T>)
+            return merge(total, widen(cell));
+        else
+            return total + cell;
+    }
+};
+
+template <class T, bool larger_wins>
+struct Extreme {
+    using Cell = T;
+    using Value = T;
+
+    static __device__ T start()
+    {
+        if constexpr (is_complex<T>)
+            return {NAN, NAN};
+        else if constexpr (std::is_same_v<T, int>)
+            return larger_wins ? INT_MIN : INT_MAX;
+        else
+            return NAN;
+    }
+
+    static __device__ T merge(T a, T b) { return larger_wins ? Alu().max(a, b) : Alu().min(a, b); }
+    static __device__ T take(T best, T cell) { return merge(best, cell); }
+    static __device__ Wide result(T best) { return widen(best); }
+};
+
+// Squares of float32 fit in float64. Those of float64 are summed at three scales, as Blue proposed,
+// so that none overflows or vanishes.
+template <class T>
+struct Norm {
+    using Cell = T;
+    struct Value {
+        double small, medium, large;
+    };
+    static constexpr bool is_single = sizeof(T) == (is_complex<T> ? 8 : 4);
+    static constexpr double scale = 0x1p600;
+
+    static __device__ Value start() { return {}; }
+
+    static __device__ Value merge(Value a, Value b)
+    {
+        if (is_single)
+            return {0, a.medium + b.medium, 0};
+        return {a.small + b.small, a.medium + b.medium, a.large + b.large};
+    }
+
+    static __device__ Value take_part(Value sums, double x)
+    {
+        if (!is_single && fabs(x) > 0x1p480)
+            sums.large = fma(x / scale, x / scale, sums.large);
+        else if (!is_single && fabs(x) < 0x1p-480)
+            sums.small = fma(x * scale, x * scale, sums.small);
+        else
+            sums.medium = fma(x, x, sums.medium);
+        return sums;
+    }
+
+    static __device__ Value take(Value sums, T cell)
+    {
+        sums = take_part(sums, widen(cell).re);
+        return is_complex<T> ? take_part(sums, widen(cell).im) : sums;
+    }
+
+    static __device__ Wide result(Value sums)
+    {
+        if (sums.large > 0)
+            return {sqrt(sums.large + sums.medium / scale / scale) * scale, 0};
+        return {sums.small == 0 ? sqrt(sums.medium)
+                                : hypot(sqrt(sums.medium), sqrt(sums.small) / scale),
+                0};
+    }
+};
+
+} // namespace ga

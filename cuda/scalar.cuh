@@ -1,0 +1,206 @@
+// Arithmetic on single cells. NVRTC compiles this file too, so it includes nothing.
+#pragma once
+
+namespace ga
+{
+
+using Index = long long;
+
+template <class T>
+struct alignas(2 * sizeof(T)) Complex {
+    T re, im;
+};
+
+// Cells that move in one access.
+template <class T, int count>
+struct alignas(count * sizeof(T)) Pack {
+    T cells[count];
+};
+
+template <class T>
+__device__ T conjugate(T x)
+{
+    return x;
+}
+
+template <class T>
+__device__ Complex<T> conjugate(Complex<T> x)
+{
+    return {x.re, -x.im};
+}
+
+// MATLAB orders complex numbers by magnitude, then by angle; NaN loses to everything.
+template <class T>
+__device__ bool beats(Complex<T> x, Complex<T> y, bool larger_wins)
+{
+    if (y.re != y.re || y.im != y.im)
+        return true;
+    if (x.re != x.re || x.im != x.im)
+        return false;
+    const double x_size = hypot(double(x.re), double(x.im));
+    const double y_size = hypot(double(y.re), double(y.im));
+    if (x_size != y_size)
+        return (x_size > y_size) == larger_wins;
+    return (atan2(double(x.im), double(x.re)) > atan2(double(y.im), double(y.re))) == larger_wins;
+}
+
+// The complex functions work in float64 for both precisions.
+namespace wide
+{
+
+using Z = Complex<double>;
+
+// An even power of two that keeps |z| clear of overflow and of the subnormals.
+__device__ inline int safe_shift(Z z)
+{
+    const double size = fmax(fabs(z.re), fabs(z.im));
+    return size > 1e300 ? -4 : size < 1e-300 ? 108 : 0;
+}
+
+__device__ inline Z sqrt(Z z)
+{
+    if (isinf(z.im) || (z.re == 0 && z.im == 0))
+        return {fabs(z.im), z.im};
+    const int shift = safe_shift(z);
+    const double re = ldexp(z.re, shift);
+    const double root = ldexp(::sqrt((fabs(re) + hypot(re, ldexp(z.im, shift))) / 2), -shift / 2);
+    return z.re >= 0 ? Z{root, z.im / (2 * root)}
+                     : Z{fabs(z.im) / (2 * root), copysign(root, z.im)};
+}
+
+__device__ inline Z exp(Z z)
+{
+    const double size = ::exp(z.re);
+    return z.im == 0 ? Z{size, z.im} : Z{size * ::cos(z.im), size * ::sin(z.im)};
+}
+
+__device__ inline Z log(Z z)
+{
+    const int shift = safe_shift(z);
+    return {::log(hypot(ldexp(z.re, shift), ldexp(z.im, shift))) - shift * 0.6931471805599453,
+            atan2(z.im, z.re)};
+}
+
+// Kahan's formula, which does not cancel near the poles.
+__device__ inline Z tanh(Z z)
+{
+    if (fabs(z.re) > 22)
+        return {copysign(1.0, z.re), 4 * ::sin(z.im) * ::cos(z.im) * ::exp(-2 * fabs(z.re))};
+    const double t = ::tan(z.im);
+    const double s = sinh(z.re);
+    const double secant_squared = 1 + t * t;
+    const double size = 1 + secant_squared * s * s;
+    return {secant_squared * ::sqrt(1 + s * s) * s / size, t / size};
+}
+
+} // namespace wide
+
+// The element-wise operations, under the names of ga_op_name.
+// clang-format off
+struct Alu {
+    bool saturated = false;
+
+    template <class T> __device__ T negate(T x) { return -x; }
+    template <class T> __device__ T abs(T x) { return fabs(x); }
+    template <class T> __device__ T sqrt(T x) { return ::sqrt(x); }
+    template <class T> __device__ T exp(T x) { return ::exp(x); }
+    template <class T> __device__ T log(T x) { return ::log(x); }
+    template <class T> __device__ T sin(T x) { return ::sin(x); }
+    template <class T> __device__ T cos(T x) { return ::cos(x); }
+    template <class T> __device__ T tan(T x) { return ::tan(x); }
+    template <class T> __device__ T tanh(T x) { return ::tanh(x); }
+    template <class T> __device__ T imag(T) { return 0; }
+    template <class T> __device__ T add(T x, T y) { return x + y; }
+    template <class T> __device__ T subtract(T x, T y) { return x - y; }
+    template <class T> __device__ T multiply(T x, T y) { return x * y; }
+    template <class T> __device__ T divide(T x, T y) { return x / y; }
+    template <class T> __device__ T power(T x, T y) { return pow(x, y); }
+    template <class T> __device__ T min(T x, T y) { return y < x || x != x ? y : x; }
+    template <class T> __device__ T max(T x, T y) { return y > x || x != x ? y : x; }
+    template <class T> __device__ Complex<T> complex(T x, T y) { return {x, y}; }
+
+    template <class Whole> __device__ int saturate(Whole x)
+    {
+        const Whole most = 2147483647;
+        const Whole held = x > most ? most : x < -most - 1 ? -most - 1 : x;
+        saturated |= held != x;
+        return int(held);
+    }
+    __device__ int nearest(double x) { return x != x ? 0 : saturate(round(x)); }
+    __device__ int negate(int x) { return saturate(-Index(x)); }
+    __device__ int abs(int x) { return x < 0 ? negate(x) : x; }
+    __device__ int add(int x, int y) { return saturate(Index(x) + y); }
+    __device__ int subtract(int x, int y) { return saturate(Index(x) - y); }
+    __device__ int multiply(int x, int y) { return saturate(Index(x) * y); }
+    __device__ int divide(int x, int y) { return nearest(double(x) / y); }
+
+    template <class T, class From> __device__ void cast(T &to, From x) { to = T(x); }
+    template <class From> __device__ void cast(int &to, From x) { to = nearest(x); }
+    template <class T, class From> __device__ void cast(Complex<T> &to, From x) { to = {T(x), 0}; }
+    template <class T, class From> __device__ void cast(Complex<T> &to, Complex<From> x) { to = {T(x.re), T(x.im)}; }
+
+#define GA_COMPLEX template <class T> __device__ Complex<T>
+    GA_COMPLEX narrow(wide::Z z) { return {T(z.re), T(z.im)}; }
+    template <class T> __device__ T abs(Complex<T> x) { return hypot(x.re, x.im); }
+    template <class T> __device__ T real(Complex<T> x) { return x.re; }
+    template <class T> __device__ T imag(Complex<T> x) { return x.im; }
+    GA_COMPLEX conj(Complex<T> x) { return conjugate(x); }
+    GA_COMPLEX negate(Complex<T> x) { return {-x.re, -x.im}; }
+    GA_COMPLEX sqrt(Complex<T> x) { return narrow<T>(wide::sqrt({x.re, x.im})); }
+    GA_COMPLEX exp(Complex<T> x) { return narrow<T>(wide::exp({x.re, x.im})); }
+    GA_COMPLEX log(Complex<T> x) { return narrow<T>(wide::log({x.re, x.im})); }
+    GA_COMPLEX tanh(Complex<T> x) { return narrow<T>(wide::tanh({x.re, x.im})); }
+    GA_COMPLEX tan(Complex<T> x) { const auto z = tanh(Complex<T>{x.im, x.re}); return {z.im, z.re}; }
+    GA_COMPLEX sin(Complex<T> x) { const double a = x.re, b = x.im; return narrow<T>({::sin(a) * cosh(b), ::cos(a) * sinh(b)}); }
+    GA_COMPLEX cos(Complex<T> x) { const double a = x.re, b = x.im; return narrow<T>({::cos(a) * cosh(b), -::sin(a) * sinh(b)}); }
+    GA_COMPLEX add(Complex<T> x, Complex<T> y) { return {x.re + y.re, x.im + y.im}; }
+    GA_COMPLEX subtract(Complex<T> x, Complex<T> y) { return {x.re - y.re, x.im - y.im}; }
+    GA_COMPLEX multiply(Complex<T> x, Complex<T> y) { return {x.re * y.re - x.im * y.im, x.re * y.im + x.im * y.re}; }
+    GA_COMPLEX scale(Complex<T> x, T y) { return {x.re * y, x.im * y}; }
+    GA_COMPLEX unscale(Complex<T> x, T y) { return {x.re / y, x.im / y}; }
+    GA_COMPLEX min(Complex<T> x, Complex<T> y) { return beats(y, x, false) ? y : x; }
+    GA_COMPLEX max(Complex<T> x, Complex<T> y) { return beats(y, x, true) ? y : x; }
+
+    // Smith's method, which does not overflow where the quotient would not.
+    GA_COMPLEX divide(Complex<T> x, Complex<T> y)
+    {
+        if (y.im == 0)
+            return unscale(x, y.re);
+        const bool by_real = fabs(y.re) >= fabs(y.im);
+        const T ratio = by_real ? y.im / y.re : y.re / y.im;
+        return by_real ? unscale<T>({x.re + x.im * ratio, x.im - x.re * ratio}, y.re + y.im * ratio)
+                       : unscale<T>({x.re * ratio + x.im, x.im * ratio - x.re}, y.re * ratio + y.im);
+    }
+
+    // Small whole powers are products, so that (1+2i)^3 is exact.
+    GA_COMPLEX power(Complex<T> x, Complex<T> y)
+    {
+        if (y.im != 0 || y.re != floor(y.re) || fabs(y.re) > 1024)
+            return x.re == 0 && x.im == 0 && y.re > 0 ? Complex<T>{0, 0} : exp(multiply(y, log(x)));
+        Complex<T> result = {1, 0};
+        if (y.re < 0)
+            x = divide(result, x);
+        for (int bits = int(fabs(y.re)); bits > 0; bits /= 2) {
+            if (bits % 2)
+                result = multiply(result, x);
+            x = multiply(x, x);
+        }
+        return result;
+    }
+#undef GA_COMPLEX
+};
+// clang-format on
+
+// The naive variants' mapping: x runs along a row, y down a column. A grid is at most 65535 blocks
+// high, so a thread may have to take several cells.
+template <class Visit>
+__device__ void for_own_cells(Index rows, Index cols, Visit visit)
+{
+    for (Index row = Index(blockIdx.y) * blockDim.y + threadIdx.y; row < rows;
+         row += Index(gridDim.y) * blockDim.y)
+        for (Index col = Index(blockIdx.x) * blockDim.x + threadIdx.x; col < cols;
+             col += Index(gridDim.x) * blockDim.x)
+            visit(row, col);
+}
+
+} // namespace ga
