@@ -28,7 +28,8 @@ OPTIONAL = {"bin/gpuarith-worker-cuda"}
 
 
 def libraries_and_symbols(product: Path) -> str:
-    commands = (["ldd"], ["nm", "--extern-only"])
+    """Direct links only: what Qt's own libraries load is not ours to choose."""
+    commands = (["readelf", "--dynamic"], ["nm", "--extern-only"])
     return "".join(subprocess.check_output([*command, product], text=True) for command in commands)
 
 

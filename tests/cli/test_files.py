@@ -188,7 +188,7 @@ def test_rounding_equals_pythons(files):
         ("1,2,3\n4,5,6\n7,8", ["line 3", "2 values where 3"]),
         ("1,2,3\n#DIV/0!,5,6\n7,8,9\n", ["line 2, column 1", "#DIV/0!"]),
         ("#REF!\n1\n2\n", ["line 1, column 1"]),
-        ("x\nabout 1.5\n2\n3\n", ["line 2,", "about 1.5"]),
+        ("x\nabout 1.5\n2\n3\n", ["line 2, column 1", "about"]),
         ("a,b\n1,yes\n2,no\n", ["line 2, column 2", "first column"]),
         ("a,b\n1,2\na,b\n3,4\n", ["line 3, column 1"]),
         ("1.5,(2)\n3,4\n", ["'(2)'"]),

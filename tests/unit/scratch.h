@@ -52,6 +52,7 @@ static inline int leave_scratch(void **state)
 
 static inline void put_bytes(const char *path, const void *bytes, size_t size)
 {
+    (void)remove(path); /* ext4 would wait for the disk when a file is overwritten */
     FILE *file = fopen(path, "wb");
     assert_non_null(file);
     assert_int_equal(fwrite(bytes, 1, size, file), size);
