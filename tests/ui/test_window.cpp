@@ -210,12 +210,32 @@ private slots:
         QCOMPARE(typed.at({1, 1}).re, 0);
     }
 
+    void runSeesACellThatIsStillBeingTyped()
+    {
+        QVERIFY(openSmallMatrix());
+        ui->type("2 * A");
+        auto *grid = ui->find<QTableView>("Cells");
+        grid->setFocus();
+        QTRY_VERIFY(grid->hasFocus());
+        QTest::keyClick(grid, Qt::Key_9);
+        ui->click("Run");
+        QVERIFY(ui->settle());
+        QCOMPARE(ui->matrix("ans").at({0, 0}).re, 18);
+    }
+
     void pastesATable()
     {
-        QApplication::clipboard()->setText("1\t2\n3\t4\n");
+        QApplication::clipboard()->setText("1\t2\n3\t\n5\t6\n");
         ui->click("Paste");
         QVERIFY(ui->settle());
         QCOMPARE(ui->matrix("A").at({1, 0}).re, 3);
+        QVERIFY(
+            ui->window.messages().notes().value(0).startsWith("Clipboard")); // of the empty cell
+
+        QApplication::clipboard()->setText("1\t2\n3\tx\n");
+        ui->window.commands().paste->trigger();
+        QVERIFY(ui->settle());
+        QVERIFY2(ui->errors().startsWith("Clipboard"), qPrintable(ui->errors()));
     }
 
     void savesAResult()

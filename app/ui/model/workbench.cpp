@@ -1,7 +1,8 @@
 #include "ui/model/workbench.h"
 
+#include "ui/model/paste.h"
+
 #include <QFileInfo>
-#include <QTemporaryFile>
 
 Workbench::Workbench()
 {
@@ -55,21 +56,7 @@ void Workbench::paste(const QString &table)
 {
     m_engine.start<Matrix>(
         "Pasting",
-        [table](const Call &call, Matrix &matrix) {
-            QTemporaryFile file;
-            if (!file.open() || file.write(table.toUtf8()) < 0 || !file.flush()) {
-                const QString message = "Pasting needs a temporary file: " + file.errorString();
-                qstrncpy(call.error->message, qUtf8Printable(message), sizeof call.error->message);
-                return GA_FILE_ERROR;
-            }
-            const ga_status status = ga_read(QFile::encodeName(file.fileName()).constData(),
-                                             nullptr, call.observer, matrix.receive(), call.error);
-            // The temporary file's name would mean nothing to the user.
-            QString message = call.error->message;
-            message.replace(file.fileName(), "Clipboard");
-            qstrncpy(call.error->message, qUtf8Printable(message), sizeof call.error->message);
-            return status;
-        },
+        [table](const Call &call, Matrix &matrix) { return readPasted(call, table, matrix); },
         [this](Matrix matrix) {
             add({m_workspace.unusedName(), std::move(matrix), "pasted"});
         });

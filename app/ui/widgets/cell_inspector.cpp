@@ -29,7 +29,9 @@ CellInspector::Column CellInspector::addColumn(const QString &name, int stretch)
 
 void CellInspector::present(const Run &run, const RunCells &cells, Cell cell)
 {
-    const bool worst = cell == Cell{run.comparison.worst_row, run.comparison.worst_col};
+    const ga_comparison &comparison = run.comparison;
+    const bool flawless = comparison.max_error[0] == 0 && comparison.max_error[1] == 0;
+    const bool worst = !flawless && cell == Cell{comparison.worst_row, comparison.worst_col};
     m_place.caption->setText(worst ? "Worst cell" : "Cell");
     m_place.value->setText(QString("(%1, %2)").arg(cell.row + 1).arg(cell.col + 1));
 
@@ -38,7 +40,7 @@ void CellInspector::present(const Run &run, const RunCells &cells, Cell cell)
     for (size_t side = 0; side < m_sides.size(); side++) {
         const Picture &picture = cells.pictures[side];
         const double ulps = ga_ulps(picture.matrix.at(cell), reference, picture.matrix.dtype());
-        const QString error = ulps == 0 ? "as the reference" : text::number(ulps, 3) + " ulp off";
+        const QString error = text::number(ulps, 3) + " ulp off";
         m_sides[side].caption->setText(text::dotted({run.sides[side].label, error}));
         m_sides[side].value->setText(picture.text(cell));
     }

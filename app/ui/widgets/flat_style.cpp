@@ -5,6 +5,9 @@
 
 #include <QPainter>
 #include <QStyleOption>
+#include <QTime>
+
+#include <cmath>
 
 namespace
 {
@@ -120,7 +123,14 @@ void drawProgress(const QStyleOptionProgressBar *bar, QPainter *painter)
     painter->setPen(Qt::NoPen);
     painter->setBrush(theme::line(bar->palette));
     painter->drawRoundedRect(track, 3, 3);
-    track.setWidth(track.width() * std::max(bar->progress, 0) / bar->maximum);
+    if (bar->maximum > 0) {
+        track.setWidth(track.width() * std::max(bar->progress, 0) / bar->maximum);
+    } else { // of unknown length: a piece swings to and fro for as long as the bar is repainted
+        const double swing =
+            (1 + std::sin(QTime::currentTime().msecsSinceStartOfDay() / 400.0)) / 2;
+        track.setWidth(track.width() / 4);
+        track.translate(3 * track.width() * swing, 0);
+    }
     painter->setBrush(accent(bar));
     painter->drawRoundedRect(track, 3, 3);
     painter->restore();
@@ -141,11 +151,14 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption *opti
     } else if (element == PE_Frame) {
         painter->setPen(theme::line(option->palette));
         painter->drawRect(QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5));
+    } else if (element == PE_PanelMenu) {
+        painter->fillRect(option->rect, edgeColour(option));
+        painter->fillRect(option->rect.adjusted(1, 1, -1, -1), option->palette.base());
     } else if (element == PE_PanelScrollAreaCorner) {
         painter->fillRect(option->rect, option->palette.base());
     } else if (element == PE_FrameFocusRect && widget && widget->inherits("QPushButton")) {
         return; // its edge shows the focus
-    } else if (element != PE_FrameStatusBarItem) {
+    } else if (element != PE_FrameStatusBarItem && element != PE_FrameMenu) {
         QProxyStyle::drawPrimitive(element, option, painter, widget);
     }
 }
@@ -164,7 +177,7 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption *option, 
         painter->fillRect(option->rect, option->palette.base());
     } else if (element == CE_Splitter) {
         painter->fillRect(option->rect, theme::line(option->palette));
-    } else if (element == CE_ProgressBar && bar && bar->maximum > 0) {
+    } else if (element == CE_ProgressBar && bar) {
         drawProgress(bar, painter);
     } else if (element == CE_HeaderLabel && header) {
         QStyleOptionHeader label = *header;
@@ -217,6 +230,8 @@ QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption *option,
         return {usual.width() + 2 * textInset, height};
     case CT_LineEdit:
         return {usual.width(), height};
+    case CT_MenuItem:
+        return usual + QSize(0, 4);
     case CT_TabBarTab:
         return {usual.width() + 12, height + 6};
     default:
@@ -228,6 +243,7 @@ int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption *option,
                            const QWidget *widget) const
 {
     switch (metric) {
+    case PM_MenuPanelWidth:
     case PM_SplitterWidth:
         return 1;
     case PM_HeaderMargin:

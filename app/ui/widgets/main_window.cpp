@@ -10,6 +10,7 @@
 #include "ui/widgets/status_bar.h"
 #include "ui/widgets/timing_tab.h"
 
+#include <QAbstractItemView>
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QMenuBar>
@@ -34,6 +35,18 @@ QFrame *rule()
     line->setFrameShape(QFrame::StyledPanel);
     line->setFixedHeight(1);
     return line;
+}
+
+// An action should see what is being typed into a cell, and editors commit on losing the focus.
+void commitTyping(const QWidget &window)
+{
+    QWidget *focused = window.focusWidget();
+    for (auto *view : window.findChildren<QAbstractItemView *>()) {
+        if (view->viewport()->isAncestorOf(focused)) {
+            focused->clearFocus();
+            view->setFocus();
+        }
+    }
 }
 
 } // namespace
@@ -145,6 +158,7 @@ void MainWindow::connectActions()
     const auto begin = [this](QAction *action, auto work) {
         connect(action, &QAction::triggered, this, [this, work] {
             m_messages->clear();
+            commitTyping(*this);
             work();
         });
     };

@@ -47,6 +47,7 @@ StatusBar::StatusBar(Workbench &bench)
         activity->setText(stage);
         progress->setMaximum(fraction < 0 ? 0 : progressSteps);
         progress->setValue(qRound(fraction * progressSteps));
+        progress->update();
     });
     connect(engine, &Engine::busyChanged, progress, &QWidget::setVisible);
     connect(engine, &Engine::finished, activity, &QLabel::clear);
