@@ -22,7 +22,7 @@ QVariant GridModel::data(const QModelIndex &index, int role) const
 {
     if (!index.isValid() || !matrix())
         return {};
-    if (role == Qt::DisplayRole || role == Qt::EditRole)
+    if (role == Qt::DisplayRole || role == Qt::EditRole || role == Qt::ToolTipRole)
         return cellText(cellAt(index));
     if (role == Qt::TextAlignmentRole)
         return static_cast<int>(Qt::AlignRight | Qt::AlignVCenter);
@@ -41,6 +41,25 @@ QVariant GridModel::headerData(int section, Qt::Orientation orientation, int rol
     if (role == Qt::ToolTipRole)
         return text::toolTip(text::dotted({(isRow ? "Row " : "Column ") + number, label}));
     return label.isEmpty() ? number : label;
+}
+
+int GridModel::usualLength() const
+{
+    if (!matrix())
+        return 0;
+    constexpr qint64 samples = 32;
+    constexpr int longestLabel = 20;
+    const auto spread = [](qint64 i, qint64 count) { return i * (count - 1) / (samples - 1); };
+    qsizetype length = 0;
+    for (qint64 i = 0; i < samples; i++) {
+        const qint64 col = spread(i, matrix()->cols());
+        const QString label = ga_matrix_col_label(matrix()->get(), col);
+        length = std::max<qsizetype>(length, label.left(longestLabel).size());
+        for (qint64 j = 0; j < samples; j++)
+            length =
+                std::max<qsizetype>(length, cellText({spread(j, matrix()->rows()), col}).size());
+    }
+    return static_cast<int>(length);
 }
 
 void GridModel::turnTo(Cell cell)

@@ -20,6 +20,8 @@ public:
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
     virtual const Matrix *matrix() const = 0; // null when there is nothing to show
+    // The longest text in a sample of the cells and column labels, from all of the pages.
+    int usualLength() const;
 
     Cell origin() const { return m_origin; } // the page's first cell
     void turnTo(Cell cell);                  // the page that has this cell

@@ -7,8 +7,8 @@ namespace
 
 constexpr double readableCellSize = 92;
 constexpr double largestCellSize = 180;
-// Cells are square, unless that would leave a thin matrix less than this share of the pane.
-constexpr double thinnestShare = 0.4;
+// Cells are square, but stretch to fill the pane's width and this share of its height.
+constexpr double leastHeightShare = 0.3;
 
 // The pixel at which one direction of the cells begins, so that `centre` is as near to the pane's
 // middle as it can be with no gap at either edge. Cells that fit begin at the edge.
@@ -69,9 +69,8 @@ double Viewport::fittedCellSize() const
 Placement Viewport::place() const
 {
     const double side = fittedCellSize() * m_zoom;
-    const double thinnest = thinnestShare * std::min(m_pane.width(), m_pane.height());
-    const QSizeF cell(std::max(side, thinnest / m_size.width()),
-                      std::max(side, thinnest / m_size.height()));
+    const QSizeF cell(std::max(side, m_pane.width() / m_size.width()),
+                      std::max(side, leastHeightShare * m_pane.height() / m_size.height()));
     const QSizeF extent(cell.width() * m_size.width(), cell.height() * m_size.height());
     const QPointF start(startOf(extent.width(), m_pane.width(), m_centre.x() * cell.width()),
                         startOf(extent.height(), m_pane.height(), m_centre.y() * cell.height()));

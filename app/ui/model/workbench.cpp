@@ -1,6 +1,6 @@
 #include "ui/model/workbench.h"
 
-#include "ui/model/paste.h"
+#include "ui/model/reading.h"
 
 #include <QFileInfo>
 
@@ -43,9 +43,8 @@ void Workbench::open(const QString &path, const QString &name)
     const QString file = QFileInfo(path).fileName();
     m_engine.start<Matrix>(
         "Opening " + file,
-        [path](const Call &call, Matrix &matrix) {
-            return ga_read(QFile::encodeName(path).constData(), nullptr, call.observer,
-                           matrix.receive(), call.error);
+        [path, file](const Call &call, Matrix &matrix) {
+            return readMatrix(call, path, file, matrix);
         },
         [this, name, file](Matrix matrix) {
             add({name.isEmpty() ? m_workspace.unusedName() : name, std::move(matrix), file});

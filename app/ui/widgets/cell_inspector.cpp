@@ -2,6 +2,16 @@
 
 #include "ui/model/text.h"
 
+namespace
+{
+
+QString ulpText(double ulps)
+{
+    return ulps >= 100 && ulps < 1e9 ? text::count(qRound64(ulps)) : text::number(ulps, 3);
+}
+
+} // namespace
+
 CellInspector::CellInspector()
     : m_grid(new QGridLayout(this)),
       m_place(addColumn("Cell", 1)), m_sides{addColumn("First value", 2),
@@ -40,7 +50,7 @@ void CellInspector::present(const Run &run, const RunCells &cells, Cell cell)
     for (size_t side = 0; side < m_sides.size(); side++) {
         const Picture &picture = cells.pictures[side];
         const double ulps = ga_ulps(picture.matrix.at(cell), reference, picture.matrix.dtype());
-        const QString error = text::number(ulps, 3) + " ulp off";
+        const QString error = ulpText(ulps) + " ulp off";
         m_sides[side].caption->setText(text::dotted({run.sides[side].label, error}));
         m_sides[side].value->setText(picture.text(cell));
     }

@@ -10,7 +10,6 @@ namespace
 constexpr int gap = 8;
 constexpr int barHeight = 8;
 constexpr int gradientStops = 20;
-constexpr double narrowestScale = 240;
 
 void paintBar(QPainter &painter, const QRectF &bar, const QBrush &brush)
 {
@@ -50,9 +49,7 @@ void paintColourScale(QPainter &painter, const Picture &picture, const QRectF &c
 {
     painter.setFont(theme::font(0.9));
     painter.setPen(theme::faintText(palette));
-    const double width = std::min(std::max(cells.width(), narrowestScale),
-                                  static_cast<double>(painter.window().width()));
-    QRectF bar(cells.left(), std::round(cells.bottom()) + gap, width, barHeight);
+    QRectF bar(cells.left(), std::round(cells.bottom()) + gap, cells.width(), barHeight);
     if (picture.summary.nans > 0)
         paintSwatch(painter, bar, GA_NAN_COLOUR, "NaN");
     if (picture.summary.infinities > 0)
@@ -72,6 +69,7 @@ void paintColourScale(QPainter &painter, const Picture &picture, const QRectF &c
     };
     paintLabel(painter, bar, Qt::AlignLeft, value(0));
     paintLabel(painter, bar, Qt::AlignRight, value(1));
-    if (bar.width() > 4 * painter.fontMetrics().horizontalAdvance(value(0.5)))
-        paintLabel(painter, bar, Qt::AlignHCenter, value(0.5));
+    const QString middle = ga_dtype_is_complex(picture.matrix.dtype()) ? "magnitude" : value(0.5);
+    if (bar.width() > 3.5 * painter.fontMetrics().horizontalAdvance(middle))
+        paintLabel(painter, bar, Qt::AlignHCenter, middle);
 }

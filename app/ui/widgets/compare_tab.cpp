@@ -125,11 +125,9 @@ void CompareTab::showRun()
     m_detail->setCurrentIndex(run->cells ? 0 : 1);
 
     const std::array<Picture, 3> pictures = run->cells.value_or(RunCells()).pictures;
-    const QString suffix = ga_dtype_is_complex(run->shape.dtype) ? "magnitude" : "";
     for (size_t side = 0; side < run->sides.size(); side++) {
         const ga_run_record &record = run->sides[side];
-        m_panes[side]->present(record.label,
-                               text::dotted({suffix, record.variant, record.device_name}),
+        m_panes[side]->present(record.label, text::dotted({record.variant, record.device_name}),
                                pictures[side], pictures[2]);
     }
     m_panes[2]->present("Difference", differenceLine(comparison), pictures[2], pictures[2]);

@@ -147,7 +147,7 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption *opti
     } else if (element == PE_PanelLineEdit && frame && frame->lineWidth > 0) {
         drawField(option, painter);
     } else if (element == PE_IndicatorArrowDown) {
-        drawChevron(option, painter, option->rect, Glyph::Down);
+        drawChevron(option, painter, option->rect.translated(-3, 0), Glyph::Down);
     } else if (element == PE_Frame) {
         painter->setPen(theme::line(option->palette));
         painter->drawRect(QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5));

@@ -48,7 +48,7 @@ public:
                           const QModelIndex & /*index*/) const override
     {
         auto *editor = new QLineEdit(parent);
-        editor->setFrame(false);
+
         editor->setAlignment(Qt::AlignRight);
         editor->setValidator(new CellValidator(m_view, m_model, editor));
         return editor;
@@ -133,20 +133,10 @@ void GridView::goTo(Cell cell)
 
 void GridView::fitColumns()
 {
-    constexpr int sample = 32;
-    constexpr int longestLabel = 20;
     const bool editable = m_model->flags(m_model->index(0, 0)).testFlag(Qt::ItemIsEditable);
-    qsizetype characters = editable ? 8 : 4;
-    for (int col = 0; col < std::min(sample, m_model->columnCount()); col++) {
-        const QString label = m_model->headerData(col, Qt::Horizontal, Qt::DisplayRole).toString();
-        characters = std::max<qsizetype>(characters, label.left(longestLabel).size());
-        for (int row = 0; row < std::min(sample, m_model->rowCount()); row++) {
-            const QString cell = m_model->index(row, col).data().toString();
-            characters = std::max<qsizetype>(characters, cell.size());
-        }
-    }
+    const int characters = std::max(m_model->usualLength(), editable ? 8 : 4) + 2;
     horizontalHeader()->setDefaultSectionSize(
-        fontMetrics().horizontalAdvance(QString(static_cast<int>(characters) + 2, '0')));
+        fontMetrics().horizontalAdvance(QString(characters, '0')));
 }
 
 void GridView::currentChanged(const QModelIndex &current, const QModelIndex &previous)

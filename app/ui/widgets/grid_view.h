@@ -19,7 +19,7 @@ public:
 
     void goTo(Cell cell);
     void showRefusal(const QString &reason); // beside the cell being edited
-    void fitColumns();                       // to the widest of the first cells
+    void fitColumns();
 
 signals:
     void cellChosen(Cell cell);

@@ -13,6 +13,7 @@ namespace
 
 constexpr double zoomStep = 1.4;
 constexpr double smallestMarker = 9;
+constexpr QColor faintEdge(128, 128, 128, 50); // tells neighbours of one colour apart
 
 // As many digits as fit, or nothing if that is fewer than two.
 QString fittingText(const Picture &picture, Cell cell, int characters)
@@ -116,6 +117,8 @@ void HeatMapView::paintDigits(QPainter &painter, const Placement &placement) con
             const ga_region alone{static_cast<double>(row), static_cast<double>(col), 1, 1};
             uint32_t behind = 0;
             ga_heat_map_draw(m_picture.heatMap.get(), alone, 1, 1, &behind);
+            painter.setPen(QPen(faintEdge, 0));
+            painter.drawRect(placement.rectOf({row, col}));
             painter.setPen(qGray(behind) > 135 ? Qt::black : Qt::white);
             painter.drawText(placement.rectOf({row, col}), Qt::AlignCenter,
                              fittingText(m_picture, {row, col}, characters));

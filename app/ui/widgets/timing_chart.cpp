@@ -37,18 +37,33 @@ double reach(const ga_run_record &side)
     return std::max(side.upload.median + side.kernel.median + side.download.median, side.total.q3);
 }
 
-void addBars(QCustomPlot &plot, const Sides &sides)
+QCPBars *addSeries(QCustomPlot &plot, const QString &name, const QColor &colour)
+{
+    auto *bars = new QCPBars(plot.yAxis, plot.xAxis);
+    bars->setName(name);
+    bars->setPen(Qt::NoPen);
+    bars->setBrush(colour);
+    bars->setWidth(0.56);
+    bars->setStackingGap(0);
+    return bars;
+}
+
+// Behind the phases, so that what they leave of the total shows: mostly the trip to the worker.
+void addOverhead(QCustomPlot &plot, const Sides &sides, const QPalette &palette)
+{
+    QCPBars *bars = addSeries(plot, "Overhead", theme::line(palette));
+    bars->setLayer("grid");
+    for (size_t i = 0; i < sides.size(); i++)
+        bars->addData(static_cast<double>(i), sides[i].total.median);
+}
+
+void addPhases(QCustomPlot &plot, const Sides &sides)
 {
     QCPBars *below = nullptr;
     for (const Phase &phase : phases) {
         if (sides[0].is_gpu != phase.onGpu && sides[1].is_gpu != phase.onGpu)
             continue;
-        auto *bars = new QCPBars(plot.yAxis, plot.xAxis);
-        bars->setName(phase.name);
-        bars->setPen(Qt::NoPen);
-        bars->setBrush(QColor(phase.colour));
-        bars->setWidth(0.56);
-        bars->setStackingGap(0);
+        QCPBars *bars = addSeries(plot, phase.name, phase.colour);
         for (size_t i = 0; i < sides.size(); i++) {
             if (sides[i].is_gpu == phase.onGpu)
                 bars->addData(static_cast<double>(i), (sides[i].*phase.time).median);
@@ -166,7 +181,8 @@ void TimingChart::redraw()
     m_plot->yAxis->setTicker(names);
     constexpr double roomForLabels = 1.14;
     m_plot->xAxis->setRange(0, roomForLabels * std::max(reach(sides[0]), reach(sides[1])));
-    addBars(*m_plot, sides);
+    addPhases(*m_plot, sides);
+    addOverhead(*m_plot, sides, palette());
     addTotals(*m_plot, sides, palette());
     m_plot->setBufferDevicePixelRatio(devicePixelRatioF());
     m_plot->replot();

@@ -1,18 +1,19 @@
-#include "ui/model/paste.h"
+#include "ui/model/reading.h"
 
 #include <QTemporaryFile>
 
 namespace
 {
 
-// Stands between the library and the caller, to whom the temporary file's name would mean nothing.
+// An observer that passes everything on, with the path in each note replaced.
 struct Renamer {
     const ga_observer *observer;
     QString path;
+    QString shownName;
 
     QString rename(const char *sentence) const
     {
-        return QString(sentence).replace(path, "Clipboard");
+        return QString(sentence).replace(path, shownName);
     }
 
     static bool progress(void *self, const char *stage, double fraction)
@@ -35,6 +36,18 @@ void setMessage(ga_error &error, const QString &message)
 
 } // namespace
 
+ga_status readMatrix(const Call &call, const QString &path, const QString &shownName,
+                     Matrix &matrix)
+{
+    Renamer renamer{call.observer, path, shownName};
+    const ga_observer observer{Renamer::progress, Renamer::note, &renamer};
+    const ga_status status = ga_read(QFile::encodeName(path).constData(), nullptr, &observer,
+                                     matrix.receive(), call.error);
+    if (status != GA_FILE_ERROR) // in which the folder may be what is wrong
+        setMessage(*call.error, renamer.rename(call.error->message));
+    return status;
+}
+
 ga_status readPasted(const Call &call, const QString &table, Matrix &matrix)
 {
     QTemporaryFile file;
@@ -42,10 +55,5 @@ ga_status readPasted(const Call &call, const QString &table, Matrix &matrix)
         setMessage(*call.error, "Pasting needs a temporary file: " + file.errorString());
         return GA_FILE_ERROR;
     }
-    Renamer renamer{call.observer, file.fileName()};
-    const ga_observer observer{Renamer::progress, Renamer::note, &renamer};
-    const ga_status status = ga_read(QFile::encodeName(file.fileName()).constData(), nullptr,
-                                     &observer, matrix.receive(), call.error);
-    setMessage(*call.error, renamer.rename(call.error->message));
-    return status;
+    return readMatrix(call, file.fileName(), "Clipboard", matrix);
 }
