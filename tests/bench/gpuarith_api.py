@@ -1,0 +1,174 @@
+"""The part of gpuarith.h that the benchmarks and tests call from Python."""
+
+import ctypes as c
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+DTYPES = ["auto", "float32", "float64", "int32", "complex64", "complex128"]
+
+
+class GpuarithError(Exception):
+    """A failed call, with the library's message."""
+
+
+class Error(c.Structure):
+    _fields_ = (
+        ("status", c.c_int),
+        ("place", c.c_int64 * 3),
+        ("message", c.c_char * 1024),
+    )
+
+
+class Input(c.Structure):
+    _fields_ = (("name", c.c_char_p), ("matrix", c.c_void_p))
+
+
+class JobSpec(c.Structure):
+    _fields_ = (
+        ("size", c.c_size_t),
+        ("expression", c.c_char_p),
+        ("inputs", c.POINTER(Input)),
+        ("input_count", c.c_size_t),
+        ("dtype", c.c_int),
+        ("seed", c.c_uint64),
+    )
+
+
+class RunOptions(c.Structure):
+    _fields_ = (
+        ("size", c.c_size_t),
+        ("device", c.c_char_p),
+        ("variant", c.c_char_p),
+        ("block", c.c_int32 * 2),
+        ("memory", c.c_int64),
+        ("measure_ms", c.c_double),
+    )
+
+
+class Time(c.Structure):
+    _fields_ = (
+        ("median", c.c_double),
+        ("q1", c.c_double),
+        ("q3", c.c_double),
+        ("samples", c.c_int64),
+    )
+
+
+class Record(c.Structure):
+    _fields_ = (
+        ("result", c.c_void_p),
+        ("device", c.c_char * 128),
+        ("device_name", c.c_char * 128),
+        ("variant", c.c_char * 128),
+        ("label", c.c_char * 64),
+        ("is_gpu", c.c_bool),
+        ("threads", c.c_int32),
+        ("grid", c.c_int32 * 2),
+        ("block", c.c_int32 * 2),
+        ("tiles", c.c_int64),
+        ("setup_ms", c.c_double),
+        ("upload", Time),
+        ("kernel", Time),
+        ("download", Time),
+        ("total", Time),
+    )
+
+
+class Matrix:
+    """Holds one reference to a ga_matrix."""
+
+    def __init__(self, dll: c.CDLL, handle: int | None) -> None:
+        self.dll = dll
+        self.handle = c.c_void_p(handle)
+
+    def __del__(self) -> None:
+        self.dll.ga_matrix_release(self.handle)
+
+    def view(self) -> Array:
+        """The cells themselves, valid while this object lives."""
+        shape = self.dll.ga_matrix_rows(self.handle), self.dll.ga_matrix_cols(self.handle)
+        dtype = np.dtype(DTYPES[self.dll.ga_matrix_dtype(self.handle)])
+        memory = c.c_char * (shape[0] * shape[1] * dtype.itemsize)
+        cells = memory.from_address(self.dll.ga_matrix_cells(self.handle))
+        return np.frombuffer(cells, dtype).reshape(shape)
+
+
+class Run:
+    """A result with its record. `wall_ms` covers ga_job_create and ga_run."""
+
+    def __init__(self, result: Matrix, record: Record, wall_ms: float) -> None:
+        self.result = result
+        self.record = record
+        self.wall_ms = wall_ms
+        self.variant: str = record.variant.decode()
+
+    def array(self) -> Array:
+        return self.result.view().copy()
+
+
+class Library:
+    """libgpuarith, found beside `bin_dir`, with one session."""
+
+    def __init__(self, bin_dir: Path) -> None:
+        self.session = c.c_void_p()
+        self.dll = c.CDLL(str(Path(bin_dir).resolve().parent / "lib" / "libgpuarith.so"))
+        self.dll.ga_matrix_rows.restype = self.dll.ga_matrix_cols.restype = c.c_int64
+        self.dll.ga_matrix_cells.restype = self.dll.ga_matrix_retain.restype = c.c_void_p
+        self.error = Error()
+        self.call("ga_session_create", c.byref(self.session))
+
+    def __del__(self) -> None:
+        if self.session:
+            self.dll.ga_session_free(self.session)
+
+    def call(self, function: str, *arguments: object) -> None:
+        if getattr(self.dll, function)(*arguments, c.byref(self.error)) != 0:
+            raise GpuarithError(self.error.message.decode())
+
+    def matrix(self, array: Array) -> Matrix:
+        """Copies an array of at most two dimensions."""
+        array = np.ascontiguousarray(np.atleast_2d(array))
+        handle = c.c_void_p()
+        rows, cols = map(c.c_int64, array.shape)
+        cells = c.c_void_p(array.ctypes.data)
+        dtype = DTYPES.index(array.dtype.name)
+        self.call("ga_matrix_create", rows, cols, dtype, cells, c.byref(handle))
+        return Matrix(self.dll, handle.value)
+
+    def run(
+        self,
+        expression: str,
+        inputs: Mapping[str, Array | Matrix],
+        device: str = "cpu",
+        *,
+        dtype: str = "auto",
+        memory: int = 0,
+        measure_ms: float = 0,
+    ) -> Run:
+        """`device` may name a variant, as in "cuda:0@naive"."""
+        held = {k: m if isinstance(m, Matrix) else self.matrix(m) for k, m in inputs.items()}
+        named = (Input * len(held))(*(Input(k.encode(), m.handle) for k, m in held.items()))
+        spec = JobSpec(
+            c.sizeof(JobSpec), expression.encode(), named, len(held), DTYPES.index(dtype)
+        )
+        options = RunOptions(
+            c.sizeof(RunOptions), device.encode(), memory=memory, measure_ms=measure_ms
+        )
+        job, record = c.c_void_p(), c.POINTER(Record)()
+        start = time.perf_counter()
+        self.call("ga_job_create", c.byref(spec), None, c.byref(job))
+        try:
+            self.call("ga_run", self.session, job, c.byref(options), None, c.byref(record))
+        finally:
+            self.dll.ga_job_free(job)
+        wall_ms = (time.perf_counter() - start) * 1e3
+        copy = Record.from_buffer_copy(record.contents)
+        result = Matrix(self.dll, self.dll.ga_matrix_retain(c.c_void_p(copy.result)))
+        self.dll.ga_run_record_free(record)
+        return Run(result, copy, wall_ms)
