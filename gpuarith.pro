@@ -1,5 +1,5 @@
 TEMPLATE = subdirs
-SUBDIRS = core client library worker cpu cli unit
+SUBDIRS = core client library worker cpu cli unit ops
 
 core.subdir = app/core
 client.subdir = app/client
@@ -12,6 +12,8 @@ cli.subdir = app/cli
 cli.depends = library
 unit.subdir = tests/unit
 unit.depends = core client
+ops.subdir = tests/ops
+ops.depends = library
 
 !headless {
     SUBDIRS += ui window ui_tests
@@ -27,7 +29,9 @@ isEmpty(NVCC) {
     message("Building without CUDA: no toolkit was found, or no_cuda is set. To use a GPU, set CUDA_DIR or put nvcc on PATH.")
 } else {
     message("Building with CUDA from $$CUDA_DIR")
-    SUBDIRS += cuda
+    SUBDIRS += cuda fused
     cuda.subdir = cuda
     cuda.depends = core worker
+    fused.subdir = tests/fused
+    fused.depends = core
 }

@@ -2,23 +2,12 @@
 TEMPLATE = app
 TARGET = gpuarith-worker-cuda
 include(../scripts/qmake/common.pri)
-include(../scripts/qmake/toolkit.pri)
+include(host.pri)
 
 SOURCES += $$files($$PWD/*.c)
 HEADERS += $$files($$PWD/*.h) $$files($$PWD/*.cuh)
 CUDA_SOURCES += $$files($$PWD/*.cu)
 
-# A distribution's toolkit is in the compiler's own folders.
-for(folder, $$list($$CUDA_DIR $$files($$CUDA_DIR/targets/*))) {
-    !equals(folder, /usr):exists($$folder/include/cuda_runtime_api.h) {
-        QMAKE_CFLAGS += -isystem $$shell_quote($$folder/include)
-        for(name, $$list(lib64 lib)): exists($$folder/$$name/libcudart.so) {
-            QMAKE_LIBDIR += $$folder/$$name
-            QMAKE_RPATHDIR += $$folder/$$name
-        }
-        break()
-    }
-}
 QMAKE_CFLAGS += -fopenmp
 QMAKE_LFLAGS += -fopenmp
 linkStatic(ga-worker, ga-core)
@@ -38,7 +27,6 @@ isEmpty(CUDA_ARCH) {
 # No fast math, and no FMA unless the code asks for one: element-wise results match the CPU's bits.
 NVCC_FLAGS += -std=c++17 --fmad=false -Xcompiler=-fPIC,-Wall,-Wextra,-Wno-unused-function
 NVCC_FLAGS += -I$$shell_quote($$GA_ROOT/include) -I$$shell_quote($$GA_ROOT/app)
-NVCC_FLAGS += -Xcompiler=-Xassembler,$$shell_quote(-I$$PWD) # for .incbin
 werror: NVCC_FLAGS += --Werror=all-warnings -Xcompiler=-Werror
 CONFIG(debug, debug|release): NVCC_FLAGS += -G -g -O0
 else: NVCC_FLAGS += -O3

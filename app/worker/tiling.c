@@ -3,6 +3,7 @@
 #include "core/dtype.h"
 
 enum {
+    SHORTEST_PRODUCT_SIDE = 4,
     FEWEST_CELLS = 64,    /* of a tile; also makes each round of a reduction shrink its input */
     COLUMN_SUM_ROWS = 256 /* tiles this tall keep the partial sums of columns small */
 };
@@ -84,13 +85,15 @@ static int64_t *side_to_halve(const ga_step *step, ga_extent *tile)
     if (step->kind > GA_STEP_REDUCE)
         return NULL;
     int64_t *longer = tile->rows >= tile->cols ? &tile->rows : &tile->cols;
-    /* An int32 product must see a whole sum before it saturates. */
-    if (step->out.dtype != GA_INT32 && tile->inner > *longer && tile->inner > FEWEST_CELLS / 8)
-        return &tile->inner;
-    const int64_t fewest = tile->inner > FEWEST_CELLS ? 1 : FEWEST_CELLS;
-    if (tile->rows * tile->cols <= fewest)
+    if (step->kind == GA_STEP_PRODUCT) {
+        /* An int32 product must see a whole sum before it saturates. */
+        const bool keeps_sums = step->out.dtype == GA_INT32;
+        longer = !keeps_sums && tile->inner > *longer ? &tile->inner : longer;
+        return *longer > (keeps_sums ? 1 : SHORTEST_PRODUCT_SIDE) ? longer : NULL;
+    }
+    if (tile->rows * tile->cols <= FEWEST_CELLS)
         return NULL;
-    if (step->kind == GA_STEP_PRODUCT || step->kind == GA_STEP_TRANSPOSE)
+    if (step->kind == GA_STEP_TRANSPOSE)
         return longer;
     /* Whole rows travel best. */
     const bool sums_columns = step->kind == GA_STEP_REDUCE && step->axes == GA_DOWN;

@@ -1,0 +1,16 @@
+# What the C files here need to compile and link.
+include(../scripts/qmake/toolkit.pri)
+
+INCLUDEPATH += $$PWD
+
+# A distribution's toolkit is in the compiler's own folders.
+for(folder, $$list($$CUDA_DIR $$files($$CUDA_DIR/targets/*))) {
+    !equals(folder, /usr):exists($$folder/include/cuda_runtime_api.h) {
+        QMAKE_CFLAGS += -isystem $$shell_quote($$folder/include)
+        for(name, $$list(lib64 lib)): exists($$folder/$$name/libcudart.so) {
+            QMAKE_LIBDIR += $$folder/$$name
+            QMAKE_RPATHDIR += $$folder/$$name
+        }
+        break()
+    }
+}

@@ -1,0 +1,34 @@
+"""Times gpuarith beside CuPy, PyTorch, NumPy, SciPy and plain OpenMP loops; prints Markdown.
+
+usage: python3 tests/bench/bench.py [--bin build/bin] [--size 8192] [SECTION]...
+"""
+
+import argparse
+import importlib
+from pathlib import Path
+
+from gpuarith_api import Library
+from measuring import Setting
+
+# Each is a module with a `report` function. Only the last needs no GPU.
+SECTIONS = ["kernels", "products", "transfers", "footprint", "processor"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
+    parser.add_argument("--bin", type=Path, default=Path(__file__).parents[2] / "build" / "bin")
+    parser.add_argument("--size", type=int, default=8192, help="rows and columns")
+    parser.add_argument("--dtypes", default="float32,float64")
+    arguments = parser.parse_args()
+    for section in arguments.sections:
+        if section not in SECTIONS:
+            parser.error(f"there is no section named {section}")
+    library = Library(arguments.bin)
+    setting = Setting(arguments.bin, library, arguments.size, arguments.dtypes.split(","))
+    for section in arguments.sections or SECTIONS:
+        importlib.import_module(section).report(setting)
+
+
+if __name__ == "__main__":
+    main()

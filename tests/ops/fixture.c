@@ -1,0 +1,122 @@
+#include "fixture.h"
+
+#include <math.h>
+#include <string.h>
+
+static ga_session *session;
+static ga_device_list *devices;
+
+int open_session(void **state)
+{
+    (void)state;
+    return ga_session_create(&session, NULL) != GA_OK ||
+           ga_devices(session, NULL, &devices, NULL) != GA_OK;
+}
+
+int close_session(void **state)
+{
+    (void)state;
+    ga_device_list_free(devices);
+    ga_session_free(session);
+    return 0;
+}
+
+ga_session *the_session(void)
+{
+    return session;
+}
+
+const char *gpu_or_skip(void)
+{
+    if (devices->no_gpu_reason)
+        skip();
+    return devices->preferred;
+}
+
+static double next_uniform(uint64_t *state)
+{
+    *state = *state * 6364136223846793005U + 1442695040888963407U;
+    return (double)(*state >> 11) * 0x1p-53;
+}
+
+ga_matrix *random_matrix(ga_shape shape, double low, double high, uint64_t seed)
+{
+    ga_matrix *matrix = NULL;
+    void *cells = NULL;
+    assert_int_equal(ga_matrix_create(shape.rows, shape.cols, shape.dtype, NULL, &matrix, NULL),
+                     GA_OK);
+    assert_int_equal(ga_matrix_edit(&matrix, &cells, NULL), GA_OK);
+    const int64_t count = shape.rows * shape.cols * (ga_dtype_is_complex(shape.dtype) ? 2 : 1);
+    seed *= 0x9E3779B97F4A7C15U;
+    for (int64_t i = 0; i < count; i++) {
+        const double value = low + (high - low) * next_uniform(&seed);
+        if (shape.dtype == GA_INT32)
+            ((int32_t *)cells)[i] = (int32_t)(100 * value);
+        else if (shape.dtype == GA_FLOAT32 || shape.dtype == GA_COMPLEX64)
+            ((float *)cells)[i] = (float)value;
+        else
+            ((double *)cells)[i] = value;
+    }
+    return matrix;
+}
+
+ga_job_spec spec_of(const char *expression, const ga_matrix *a, const ga_matrix *b,
+                    ga_input inputs[2])
+{
+    ga_job_spec spec = GA_JOB_SPEC_INIT;
+    inputs[0] = (ga_input){"A", a};
+    inputs[1] = (ga_input){"B", b};
+    spec.expression = expression;
+    spec.inputs = inputs;
+    spec.input_count = !a ? 0 : !b ? 1 : 2;
+    return spec;
+}
+
+ga_job *job_of(const char *expression, const ga_matrix *a, const ga_matrix *b)
+{
+    ga_input inputs[2];
+    const ga_job_spec spec = spec_of(expression, a, b, inputs);
+    ga_job *job = NULL;
+    ga_error error;
+    if (ga_job_create(&spec, NULL, &job, &error) != GA_OK)
+        fail_msg("%s: %s", expression, error.message);
+    return job;
+}
+
+ga_run_record *run_on(const char *device, int64_t memory, const ga_job *job)
+{
+    ga_run_options options = GA_RUN_OPTIONS_INIT;
+    options.device = device;
+    options.memory = memory;
+    ga_run_record *record = NULL;
+    ga_error error;
+    if (ga_run(session, job, &options, NULL, &record, &error) != GA_OK)
+        fail_msg("%s: %s", device, error.message);
+    return record;
+}
+
+double relative_error(const ga_matrix *result, const ga_matrix *reference)
+{
+    long double errors = 0;
+    long double sizes = 0;
+    for (int64_t row = 0; row < ga_matrix_rows(result); row++) {
+        for (int64_t col = 0; col < ga_matrix_cols(result); col++) {
+            const ga_scalar got = ga_matrix_get(result, row, col);
+            const ga_scalar exact = ga_matrix_get(reference, row, col);
+            if (!isfinite(exact.re) || !isfinite(exact.im))
+                continue;
+            const long double re = got.re - exact.re;
+            const long double im = got.im - exact.im;
+            errors += re * re + im * im;
+            sizes += (long double)exact.re * exact.re + (long double)exact.im * exact.im;
+        }
+    }
+    return errors == 0 ? 0 : (double)sqrtl(errors / sizes);
+}
+
+bool same_bits(const ga_matrix *a, const ga_matrix *b)
+{
+    const size_t cells = (size_t)(ga_matrix_rows(a) * ga_matrix_cols(a));
+    return memcmp(ga_matrix_cells(a), ga_matrix_cells(b),
+                  cells * ga_dtype_size(ga_matrix_dtype(a))) == 0;
+}

@@ -1,0 +1,206 @@
+/* Every operation × variant × type × device against the reference, whole and streamed.
+ *
+ *   test_operations [PATTERN]    runs the tests whose names match, such as "gpu*small" */
+#include "fixture.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { TALL = 2097121, MOST_CELLS = 1 << 24, EXPRESSION_SIZE = 256, MOST_WAYS = 10 };
+
+/* Beyond the table of operations: steps that fuse, expand, absorb a transpose or start unaligned.
+ */
+static const char *const more_patterns[] = {
+    "2*%1 + %2.*%1 - sin(%1)",
+    "%1 + %2(1, :)",
+    "%1 .* %2(:, 1) - 7",
+    "3 ./ %1 + sum(%2, 'all')",
+    "%1 .^ %2",
+    "%1(end:-1:1, end:-1:1) - %2",
+    "%1(2:end, :) + %2(1:end-1, :)",
+    "sum(%1(2:end, :), 2)",
+    "max(%1(2:end, :))",
+    "fft(%1(2:end, :))",
+    "ifft(%1, [], 2)",
+    "ifft2(fft2(%1) .* fft2(%2))",
+    "%1(1, :) * %2'",
+    "%1.' * %2",
+    "%1(:, 1)' * %2",
+    "[%1 -%2; 2*%2 %1]",
+    "reshape([%1 %2], 2, [])",
+    "diag(%1(1, :))",
+    "resize(%1, 7, 5)",
+    "%1 * 30000000",
+};
+
+typedef struct way {
+    char device[64];
+    int64_t memory;
+} way;
+
+typedef struct trial {
+    const char *device;
+    char expression[EXPRESSION_SIZE];
+    ga_shape shape;
+    int failures, runs;
+} trial;
+
+static bool write_expression(size_t index, char *expression)
+{
+    size_t operations = 0;
+    while (ga_operation_at(operations))
+        operations++;
+    if (index >= operations + COUNT(more_patterns))
+        return false;
+    const char *at =
+        index < operations ? ga_operation_at(index)->pattern : more_patterns[index - operations];
+    for (; *at; at++)
+        *expression++ = (char)(*at == '%' ? 'A' + (*++at - '1') : *at);
+    *expression = '\0';
+    return true;
+}
+
+/* Always an even number, since a comparison takes two. */
+static int list_ways(const trial *t, way *ways)
+{
+    static const char *const variants[] = {"auto",   "naive", "tiled", "register",
+                                           "cublas", "tf32",  "split", "naive"};
+    const bool has_ladder = strcmp(t->device, "cpu") != 0 &&
+                            (strstr(t->expression, "* B") || strstr(t->expression, "' * ") ||
+                             strstr(t->expression, " ^ "));
+    const bool is_tall = t->shape.rows == TALL;
+    int count = 0;
+    for (; count < (has_ladder ? 8 : 2); count++) {
+        (void)snprintf(ways[count].device, sizeof ways[count].device, "%s@%s", t->device,
+                       variants[count]);
+        ways[count].memory = 0;
+    }
+    if (strstr(t->expression, "fft(") || strstr(t->expression, "fft2") ||
+        strstr(t->expression, "resize") || strpbrk(t->expression, "\\") ||
+        strstr(t->expression, "inv") || strstr(t->expression, "det"))
+        return count; /* these do not stream */
+    /* An int32 product is not cut along its sum, so a whole row and column must fit. */
+    if (is_tall && (!strstr(t->expression, "sum") && !strstr(t->expression, "B")))
+        return count;
+    const int64_t budget = !is_tall ? 12000 : t->shape.dtype == GA_INT32 ? 60000000 : 3000000;
+    ways[count] = ways[0];
+    ways[count++].memory = budget;
+    ways[count] = ways[has_ladder ? 3 : 1];
+    ways[count++].memory = 2 * budget;
+    return count;
+}
+
+/* The verdict's bounds hold for any order of summation, and are loose for long sums, so the error
+ * is also held to what such data normally gives. */
+static const char *fault_of(const trial *t, const ga_comparison *c, int side)
+{
+    const ga_run_record *run = c->runs[side];
+    const ga_dtype dtype = ga_matrix_dtype(run->result);
+    const double u = dtype == GA_FLOAT64 || dtype == GA_COMPLEX128 ? 0x1p-53 : 0x1p-24;
+    const double error = relative_error(run->result, c->reference);
+    if (strstr(run->variant, "tf32"))
+        return error < 0.02 ? NULL : "is far off even for TF32";
+    if (c->wrong_cells[side] > 0)
+        return c->sentence;
+    if (dtype == GA_INT32) /* the verdict allows nothing but ties */
+        return NULL;
+    const bool sums_in_order = t->shape.rows == TALL && strstr(t->expression, " * ");
+    return error <= (sums_in_order ? 2e5 : 200) * u ? NULL : "errs more than is normal";
+}
+
+static void compare_ways(trial *t, const ga_job *job, const way pair[2])
+{
+    ga_run_options options[2] = {GA_RUN_OPTIONS_INIT, GA_RUN_OPTIONS_INIT};
+    for (int side = 0; side < 2; side++) {
+        options[side].device = pair[side].device;
+        options[side].memory = pair[side].memory;
+    }
+    ga_comparison *c = NULL;
+    ga_error error;
+    ga_compare(the_session(), job, &options[0], &options[1], NULL, &c, &error);
+    for (int side = 0; side < 2; side++) {
+        const char *fault = c ? fault_of(t, c, side) : error.message;
+        t->runs++;
+        if (fault && t->failures++ < 40)
+            print_error("%s, %lld×%lld %s, %s, budget %lld: %s\n", t->expression,
+                        (long long)t->shape.rows, (long long)t->shape.cols,
+                        ga_dtype_name(t->shape.dtype), pair[side].device,
+                        (long long)pair[side].memory, fault);
+    }
+    ga_comparison_free(c);
+}
+
+static bool applies(const trial *t, const ga_matrix *a, const ga_matrix *b)
+{
+    ga_input inputs[2];
+    ga_shape result;
+    const ga_job_spec spec = spec_of(t->expression, a, b, inputs);
+    return ga_job_check(&spec, &result, NULL) == GA_OK && result.rows * result.cols <= MOST_CELLS;
+}
+
+static void try_shape(trial *t)
+{
+    const ga_shape shape = t->shape;
+    ga_matrix *a = random_matrix(shape, -1, 2, 1);
+    /* A square A is made well-conditioned, with a determinant that float32 can hold. */
+    for (int64_t i = 0; shape.rows == shape.cols && shape.dtype != GA_INT32 && i < shape.rows; i++)
+        ga_matrix_set(&a, i, (i + 1) % shape.cols, (ga_scalar){10, 0}, NULL);
+    ga_matrix *alike = random_matrix(shape, -1, 2, 2);
+    ga_matrix *fitting = random_matrix((ga_shape){shape.cols, 3, shape.dtype}, -1, 2, 3);
+    for (size_t i = 0; write_expression(i, t->expression); i++) {
+        const ga_matrix *b = applies(t, a, alike) ? alike : fitting;
+        if (!applies(t, a, b))
+            continue;
+        ga_job *job = job_of(t->expression, a, b);
+        way ways[MOST_WAYS];
+        const int count = list_ways(t, ways);
+        for (int first = 0; first < count; first += 2)
+            compare_ways(t, job, ways + first);
+        ga_job_free(job);
+    }
+    ga_matrix_release(a);
+    ga_matrix_release(alike);
+    ga_matrix_release(fitting);
+}
+
+typedef struct selection {
+    ga_dtype dtype;
+    bool on_gpu, is_tall;
+    char name[48];
+} selection;
+
+static void operations_agree_with_the_reference(void **state)
+{
+    static const int64_t small[][2] = {{1, 1}, {1, 131}, {131, 1}, {33, 9}, {33, 33}, {260, 132}};
+    static const int64_t tall[][2] = {{TALL, 1}};
+    const selection *s = *state;
+    trial t = {.device = s->on_gpu ? gpu_or_skip() : "cpu"};
+#ifdef __SANITIZE_ADDRESS__
+    if (s->is_tall)
+        skip(); /* takes many minutes, and the small shapes reach the same code */
+#endif
+    for (size_t i = 0; i < (s->is_tall ? COUNT(tall) : COUNT(small)); i++) {
+        const int64_t *size = s->is_tall ? tall[i] : small[i];
+        t.shape = (ga_shape){size[0], size[1], s->dtype};
+        try_shape(&t);
+    }
+    print_message("%d runs\n", t.runs);
+    assert_true(t.runs > 100);
+    assert_int_equal(t.failures, 0);
+}
+
+int main(int count, char **arguments)
+{
+    static selection selections[2 * 2 * 5];
+    struct CMUnitTest tests[COUNT(selections)];
+    for (size_t i = 0; i < COUNT(selections); i++) {
+        selection *s = &selections[i];
+        *s = (selection){(ga_dtype)(GA_FLOAT32 + i % 5), i / 5 % 2, i / 10, ""};
+        (void)snprintf(s->name, sizeof s->name, "%s_%s_%s", s->on_gpu ? "gpu" : "cpu",
+                       ga_dtype_name(s->dtype), s->is_tall ? "tall" : "small");
+        tests[i] = (struct CMUnitTest){s->name, operations_agree_with_the_reference, NULL, NULL, s};
+    }
+    if (count > 1)
+        cmocka_set_test_filter(arguments[1]);
+    return cmocka_run_group_tests(tests, open_session, close_session);
+}

@@ -1,0 +1,82 @@
+/* `auto` may take the split product only where it is as accurate as cuBLAS. */
+#include "fixture.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { SIDE = 2048, DEPTH = 1024 }; /* the smallest product for which `auto` takes it */
+
+static ga_comparison *against_cublas(const char *expression, const ga_matrix *a, const ga_matrix *b)
+{
+    ga_run_options automatic = GA_RUN_OPTIONS_INIT;
+    automatic.device = gpu_or_skip();
+    ga_run_options cublas = automatic;
+    cublas.variant = "cublas";
+    ga_job *job = job_of(expression, a, b);
+    ga_comparison *c = NULL;
+    assert_int_equal(ga_compare(the_session(), job, &automatic, &cublas, NULL, &c, NULL), GA_OK);
+    assert_int_not_equal(c->verdict, GA_WRONG);
+    ga_job_free(job);
+    return c;
+}
+
+static void split_errs_no_more_than_cublas(void **state)
+{
+    static const struct {
+        const char *expression;
+        double low, high;
+    } cases[] = {{"A * B'", -1, 1},         {"A * B'", 0, 1},
+                 {"A * B'", -1e-9, 1e-9},   {"A * B'", 1e9, 2e9},
+                 {"[A A]' * [B B]", -1, 1}, {"(A .* 2 .^ ((1:2048)' / 64)) * B'", -1, 1}};
+    (void)state;
+    gpu_or_skip();
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        ga_matrix *a =
+            random_matrix((ga_shape){SIDE, DEPTH, GA_FLOAT32}, cases[i].low, cases[i].high, 1);
+        ga_matrix *b =
+            random_matrix((ga_shape){SIDE, DEPTH, GA_FLOAT32}, cases[i].low, cases[i].high, 2);
+        ga_comparison *c = against_cublas(cases[i].expression, a, b);
+        const double split = relative_error(c->runs[0]->result, c->reference);
+        const double cublas = relative_error(c->runs[1]->result, c->reference);
+        const bool took_split = strstr(c->runs[0]->variant, "split");
+        print_message("%s: %s errs by %.2g, cublas by %.2g\n", cases[i].expression,
+                      c->runs[0]->variant, split, cublas);
+        ga_comparison_free(c);
+        ga_matrix_release(a);
+        ga_matrix_release(b);
+        if (i == 0 && !took_split)
+            skip(); /* this GPU gains nothing from it */
+        assert_true(took_split);
+        assert_true(split <= cublas);
+    }
+}
+
+static void unsuitable_data_goes_to_cublas(void **state)
+{
+    static const double planted[] = {NAN, INFINITY, 1e30, 1e5};
+    static const char *const expressions[] = {"(A * 1e-30) * B'", "(A * 1e20) * (B * 1e20)'",
+                                              "A * single(eye(1024, 2048))"};
+    (void)state;
+    gpu_or_skip();
+    ga_matrix *b = random_matrix((ga_shape){SIDE, DEPTH, GA_FLOAT32}, -1, 1, 2);
+    for (size_t i = 0; i < COUNT(planted) + COUNT(expressions); i++) {
+        ga_matrix *a = random_matrix((ga_shape){SIDE, DEPTH, GA_FLOAT32}, -1, 1, 1);
+        if (i < COUNT(planted))
+            ga_matrix_set(&a, SIDE - 1, DEPTH - 1, (ga_scalar){planted[i], 0}, NULL);
+        ga_comparison *c =
+            against_cublas(i < COUNT(planted) ? "B * A'" : expressions[i - COUNT(planted)], a, b);
+        assert_null(strstr(c->runs[0]->variant, "split"));
+        assert_int_equal(c->differing_cells, 0);
+        ga_comparison_free(c);
+        ga_matrix_release(a);
+    }
+    ga_matrix_release(b);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(split_errs_no_more_than_cublas),
+                                       cmocka_unit_test(unsuitable_data_goes_to_cublas)};
+    return cmocka_run_group_tests(tests, open_session, close_session);
+}
