@@ -136,7 +136,11 @@ ga_id ga_parse_name(ga_parser *p)
         return parse_function(p, function, span);
     ga_scalar value;
     if (ga_constant_find(name, &value))
-        return ga_add_number(b, value, value.im != 0);
+        return arguments_follow(p)
+                   ? ga_refuse(b,
+                               "%s takes no arguments. For a matrix, write %s * ones(rows, cols).",
+                               name, name)
+                   : ga_add_number(b, value, value.im != 0);
     if (strcmp(name, "end") != 0)
         return refuse_unknown(p, name);
     if (p->end_value == 0)

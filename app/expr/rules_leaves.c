@@ -95,6 +95,11 @@ ga_id ga_call_generator(ga_builder *b, const ga_call *call)
             sizes--;
         }
     }
+    if (sizes > 0 && call->args[sizes - 1].kind == GA_ARG_TEXT) {
+        b->at = call->args[sizes - 1].span;
+        return ga_refuse(b, "The types that %s can make are 'double', 'single' and 'int32'.",
+                         call->name);
+    }
     ga_shape shape = ga_arg_size(b, call, 0, sizes);
     shape.dtype = dtype;
     return ga_add_leaf(b, leaf, shape);
