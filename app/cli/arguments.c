@@ -145,7 +145,7 @@ static bool set_skip_lines(request *r, char *value)
 static bool set_devices(request *r, char *value)
 {
     char *comma = strchr(value, ',');
-    if (!comma || strchr(comma + 1, ','))
+    if (!comma || comma == value || comma[1] == '\0' || strchr(comma + 1, ','))
         return false;
     *comma = '\0';
     r->pair[0] = value;
@@ -204,9 +204,11 @@ static ga_status apply(const option *o, command_bit command, char ***next, char 
                             : refuse(error, "%s needs %s, not '%s'.", o->name, o->expects, value);
 }
 
-/* --A is a double negation; --fast is a mistake. */
-static bool looks_like_option(const char *argument)
+/* As the expression, -A and --A are negations; --fast is a mistake, and so is -x after it. */
+static bool looks_like_option(const char *argument, const request *r)
 {
+    if (r->job.expression)
+        return argument[0] == '-' && argument[1] != '\0';
     return strncmp(argument, "--", 2) == 0 &&
            strspn(argument + 2, "abcdefghijklmnopqrstuvwxyz-") == strcspn(argument + 2, "=") &&
            strlen(argument) > 3;
@@ -228,7 +230,7 @@ ga_status parse_arguments(command_bit command, int count, char **arguments, requ
             takes_options = false;
         else if (takes_options && strcmp(*next, "--json") == 0)
             r->json = true;
-        else if (command == DEVICES || (takes_options && looks_like_option(*next)))
+        else if (command == DEVICES || (takes_options && looks_like_option(*next, r)))
             return refuse(error, "'%s' is not an option of this command. See --help.", *next);
         else if (!r->job.expression)
             r->job.expression = *next;

@@ -4,6 +4,7 @@
 #include "gpuarith.h"
 
 #include <jansson.h>
+#include <stdio.h>
 
 enum { EXIT_WRONG = 1, EXIT_BAD_INPUT = 2, EXIT_DEVICE = 3 };
 
@@ -50,7 +51,7 @@ void console_print_json(console *c, json_t *value);
 /* records.c */
 json_t *json_number_or_null(double value);
 json_t *record_to_json(const ga_run_record *record);
-void print_record(const ga_run_record *record);
+void print_record(FILE *stream, const ga_run_record *record);
 
 /* The commands. `*exit_status` changes only for a wrong verdict. */
 ga_status command_devices(console *c, request *r, int *exit_status);

@@ -11,7 +11,8 @@ static ga_status choose_devices(console *c, ga_device_list **list, request *r)
     /* A variant that was asked for takes the place of the naive one. */
     r->pair[1] = r->run.variant ? (*list)->preferred : (*list)->pair[1];
     console_clear_progress(c);
-    (void)fprintf(stderr, "note: Comparing %s with %s.%s%s\n", r->pair[0], r->pair[1],
+    (void)fprintf(stderr, "note: Comparing %s with %s%s%s.%s%s\n", r->pair[0], r->pair[1],
+                  r->run.variant ? "@" : "", r->run.variant ? r->run.variant : "",
                   (*list)->no_gpu_reason ? " " : "",
                   (*list)->no_gpu_reason ? (*list)->no_gpu_reason : "");
     return GA_OK;
@@ -59,7 +60,7 @@ static void print_comparison(const ga_comparison *c)
         print_worst_cell(c);
     for (int side = 0; side < 2; side++) {
         putchar('\n');
-        print_record(c->runs[side]);
+        print_record(stdout, c->runs[side]);
     }
 }
 

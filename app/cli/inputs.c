@@ -9,10 +9,11 @@ static ga_status name_inputs(const request *r, ga_input *inputs, ga_error *error
     for (size_t i = 0; i < r->input_count; i++) {
         char *equals = strchr(r->inputs[i], '=');
         if (!equals || equals[1] == '\0')
-            return refuse(error,
-                          "'%s' is not of the form NAME=FILE. If it is part of the expression, put "
-                          "the whole expression in quotes.",
-                          r->inputs[i]);
+            return refuse(
+                error,
+                "'%s' is not of the form NAME=FILE, such as A=a.csv. If it is part of the "
+                "expression, put the whole expression in quotes.",
+                r->inputs[i]);
         *equals = '\0';
         inputs[i].name = r->inputs[i];
         if (ga_name_check(inputs[i].name, error) != GA_OK)

@@ -37,31 +37,33 @@ json_t *record_to_json(const ga_run_record *r)
                      "tiles", (json_int_t)r->tiles, "bytes", r->bytes, "flops", r->flops);
 }
 
-static void print_time(const char *name, ga_time time, const char *remark)
+static void print_time(FILE *stream, const char *name, ga_time time, const char *remark)
 {
     char text[3][GA_TEXT_SIZE];
-    printf("  %-9s %s", name, ga_format_ms(time.median, text[0]));
+    (void)fprintf(stream, "  %-9s %s", name, ga_format_ms(time.median, text[0]));
     if (time.samples > 1)
-        printf(" (quartiles %s and %s, %lld samples)", ga_format_ms(time.q1, text[1]),
-               ga_format_ms(time.q3, text[2]), (long long)time.samples);
-    printf("%s%s\n", *remark ? ", " : "", remark);
+        (void)fprintf(stream, " (quartiles %s and %s, %lld samples)",
+                      ga_format_ms(time.q1, text[1]), ga_format_ms(time.q3, text[2]),
+                      (long long)time.samples);
+    (void)fprintf(stream, "%s%s\n", *remark ? ", " : "", remark);
 }
 
-void print_record(const ga_run_record *r)
+void print_record(FILE *stream, const ga_run_record *r)
 {
     char text[GA_TEXT_SIZE];
-    printf("%s: %s, %s, %s", r->label, r->device, r->device_name, r->variant);
+    (void)fprintf(stream, "%s: %s, %s, %s", r->label, r->device, r->device_name, r->variant);
     if (r->threads > 0)
-        printf(", %d thread%s", r->threads, r->threads == 1 ? "" : "s");
+        (void)fprintf(stream, ", %d thread%s", r->threads, r->threads == 1 ? "" : "s");
     if (r->grid[0] > 0)
-        printf(", grid %d×%d of %d×%d blocks", r->grid[0], r->grid[1], r->block[0], r->block[1]);
+        (void)fprintf(stream, ", grid %d×%d of %d×%d blocks", r->grid[0], r->grid[1], r->block[0],
+                      r->block[1]);
     if (r->tiles > 1)
-        printf(", %lld tiles", (long long)r->tiles);
-    printf("\n  %-9s %s\n", "setup", ga_format_ms(r->setup_ms, text));
+        (void)fprintf(stream, ", %lld tiles", (long long)r->tiles);
+    (void)fprintf(stream, "\n  %-9s %s\n", "setup", ga_format_ms(r->setup_ms, text));
     if (r->upload.median > 0)
-        print_time("upload", r->upload, "");
-    print_time("kernel", r->kernel, ga_format_rate(r, text));
+        print_time(stream, "upload", r->upload, "");
+    print_time(stream, "kernel", r->kernel, ga_format_rate(r, text));
     if (r->download.median > 0)
-        print_time("download", r->download, "");
-    print_time("total", r->total, "");
+        print_time(stream, "download", r->download, "");
+    print_time(stream, "total", r->total, "");
 }

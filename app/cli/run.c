@@ -30,12 +30,11 @@ static ga_status deliver(console *c, const request *r, const ga_job *job,
         json_t *object = record_to_json(record);
         json_object_set_new(object, "name", json_string(ga_job_result_name(job)));
         console_print_json(c, object);
-    } else if (!r->output) {
-        return ga_write_csv_fd(STDOUT_FILENO, record->result, &c->error);
-    } else if (r->run.measure_ms > 0) {
-        print_record(record);
+        return GA_OK;
     }
-    return GA_OK;
+    if (r->run.measure_ms > 0)
+        print_record(r->output ? stdout : stderr, record);
+    return r->output ? GA_OK : ga_write_csv_fd(STDOUT_FILENO, record->result, &c->error);
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): all commands have one signature
