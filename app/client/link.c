@@ -37,6 +37,11 @@ ga_status ga_link_create(const char *id, ga_link **link, ga_error *error)
 static void end_worker(ga_link *link)
 {
     ga_process_kill(&link->process);
+    /* A GPU may still be writing into a result while its worker dies. */
+    for (size_t i = 0; i < GA_COUNT(link->results); i++) {
+        ga_matrix_release(link->results[i]);
+        link->results[i] = NULL;
+    }
     if (link->process.id == 0)
         return;
     ga_process_reap(&link->dying, EXIT_WAIT_MS, NULL, 0);
@@ -48,10 +53,22 @@ void ga_link_free(ga_link *link)
 {
     end_worker(link);
     ga_process_reap(&link->dying, EXIT_WAIT_MS, NULL, 0);
-    for (size_t i = 0; i < GA_COUNT(link->results); i++)
-        ga_matrix_release(link->results[i]);
     ga_frame_free(&link->frame);
     free(link);
+}
+
+static ga_status fail_missing(const ga_link *link, const char *name, ga_error *error)
+{
+    const char *folder = getenv("GPUARITH_WORKER_DIR");
+    if (strcmp(link->backend, "cuda") == 0)
+        return ga_fail(error, GA_NO_DEVICE,
+                       "This copy of gpuarith was built without CUDA (it has no %s). Install the "
+                       "CUDA toolkit and build it again.",
+                       name);
+    if (folder && *folder)
+        return ga_fail(error, GA_NO_DEVICE, "%s is not in %s, which GPUARITH_WORKER_DIR names.",
+                       name, folder);
+    return ga_fail(error, GA_NO_DEVICE, "%s is missing. It belongs beside the program.", name);
 }
 
 ga_status ga_link_start(ga_link *link, ga_error *error)
@@ -64,12 +81,7 @@ ga_status ga_link_start(ga_link *link, ga_error *error)
     char path[4096];
     ga_print(name, sizeof name, "gpuarith-worker-%s", link->backend);
     if (!ga_process_find(name, path, sizeof path))
-        return ga_fail(error, GA_NO_DEVICE,
-                       strcmp(link->backend, "cuda") == 0
-                           ? "This copy of gpuarith was built without CUDA (it has no %s). Install "
-                             "the CUDA toolkit and build it again."
-                           : "%s is missing. It belongs beside the program.",
-                       name);
+        return fail_missing(link, name, error);
     const int cause = ga_process_start(path, link->index, &link->process);
     if (cause != 0)
         return ga_fail(error, GA_DEVICE_FAILED, "%s could not be started: %s.", path,

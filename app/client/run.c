@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { PROGRESS_MS = 50 };
+
 /* Outputs are never short of a handle; inputs past the limit travel by copy. */
 static bool is_sent_as_handle(const ga_matrix *matrix, int *handles_left)
 {
@@ -149,11 +151,19 @@ static ga_status time_round_trips(ga_link *link, const ga_job *job, ga_settings 
     settings.poison = false;
     link->observer = &quiet;
     ga_status status = GA_OK;
+    double asked_at = ga_now_ms();
     while (status == GA_OK && !ga_samples_suffice(&samples)) {
         ga_run_record repeat = {0};
         const double start = ga_now_ms();
         status = ga_link_run(link, job, &settings, &record->result, 1, &repeat, error);
-        ga_samples_add(&samples, ga_now_ms() - start);
+        const double end = ga_now_ms();
+        ga_samples_add(&samples, end - start);
+        /* A quick round trip ends before the link asks the observer anything. */
+        if (status == GA_OK && end - asked_at >= PROGRESS_MS) {
+            asked_at = end;
+            if (!ga_progress(observer, "Timing round trips", -1))
+                status = ga_fail_cancelled(error);
+        }
     }
     link->observer = observer;
     record->total = ga_samples_summary(&samples);
