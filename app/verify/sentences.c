@@ -1,4 +1,5 @@
 /* A comparison in words. */
+#include "core/dtype.h"
 #include "core/error.h"
 #include "core/format.h"
 #include "core/matrix.h"
@@ -11,10 +12,9 @@
 /* Smaller ratios are within the noise of timing. */
 #define NOTICEABLE_RATIO 1.05
 
-static void describe_wrong(ga_comparison *c, int64_t cells)
+static void describe_wrong(ga_comparison *c, int side, int64_t cells)
 {
     const bool both = c->wrong_cells[0] > 0 && c->wrong_cells[1] > 0;
-    const int side = c->wrong_cells[1] >= c->wrong_cells[0];
     const ga_run_record *run = c->runs[side];
     char got[GA_TEXT_SIZE];
     char exact[GA_TEXT_SIZE];
@@ -36,6 +36,11 @@ static void describe_rounding(ga_comparison *c, int64_t cells)
 {
     char difference[GA_TEXT_SIZE];
     ga_format_figure(c->max_difference, difference);
+    if (c->max_difference == 0) {
+        SAY(c->sentence, "Rounding only: the results differ in nothing but the signs of zeros%s.",
+            ga_dtype_is_complex(c->reference->dtype) ? " or the parts of infinities and NaN" : "");
+        return;
+    }
     if (cells == 1)
         SAY(c->sentence, "Rounding only: the results differ by %s.", difference);
     else
@@ -47,12 +52,12 @@ static void describe_rounding(ga_comparison *c, int64_t cells)
         SAY(c->sentence, " Both are about as close to the exact result.");
 }
 
-void ga_describe_verdict(ga_comparison *c)
+void ga_describe_verdict(ga_comparison *c, int worst_side)
 {
     const int64_t cells = c->reference->rows * c->reference->cols;
     c->sentence[0] = '\0';
     if (c->verdict == GA_WRONG)
-        describe_wrong(c, cells);
+        describe_wrong(c, worst_side, cells);
     else if (c->verdict == GA_UNDECIDED)
         SAY(c->sentence, "Undecided: the problem is so ill-conditioned, or so close to overflow, "
                          "that rounding alone could give almost any result.");

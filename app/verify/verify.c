@@ -13,9 +13,17 @@ enum { PIECE_CELLS = 1 << 16 };
 /* One side is closer when its summed error is smaller by this factor. */
 #define CLEARLY_CLOSER 1.05
 
+/* One side's error in one cell. */
+typedef struct lapse {
+    int64_t index;
+    int side;
+    double error, share; /* `share` is of the cell's allowance */
+} lapse;
+
 typedef struct tally {
-    int64_t differing, vague, wrong[2], worst;
-    double max_difference, worst_share, max_error[2], summed_share[2];
+    int64_t differing, vague, wrong[2];
+    double max_difference, max_error[2], summed_share[2];
+    lapse worst;
 } tally;
 
 typedef struct survey {
@@ -60,6 +68,13 @@ static ga_scalar cell(const ga_matrix *matrix, int64_t index)
     return matrix ? ga_cell_load(matrix->cells, matrix->dtype, index) : (ga_scalar){0, 0};
 }
 
+/* Where nothing is allowed, as in int32, every share is infinite and the error decides. */
+static void keep_worse(lapse *worst, lapse other)
+{
+    if (other.share > worst->share || (other.share == worst->share && other.error > worst->error))
+        *worst = other;
+}
+
 static void judge_cell(const survey *s, int64_t index, tally *t)
 {
     const ga_comparison *c = s->comparison;
@@ -82,10 +97,7 @@ static void judge_cell(const survey *s, int64_t index, tally *t)
         t->wrong[side] += !(error <= allowed);
         const double share = isinf(allowed) ? 0 : error / allowed;
         t->summed_share[side] += share;
-        if (share > t->worst_share) {
-            t->worst_share = share;
-            t->worst = index;
-        }
+        keep_worse(&t->worst, (lapse){index, side, error, share});
     }
 }
 
@@ -111,10 +123,7 @@ static void merge(tally *total, const tally *part)
     total->differing += part->differing;
     total->vague += part->vague;
     total->max_difference = fmax(total->max_difference, part->max_difference);
-    if (part->worst_share > total->worst_share) {
-        total->worst_share = part->worst_share;
-        total->worst = part->worst;
-    }
+    keep_worse(&total->worst, part->worst);
     for (int side = 0; side < 2; side++) {
         total->wrong[side] += part->wrong[side];
         total->max_error[side] = fmax(total->max_error[side], part->max_error[side]);
@@ -130,8 +139,8 @@ static void conclude(ga_comparison *c, const tally *total)
         c->verdict = GA_UNDECIDED;
     else
         c->verdict = total->differing == 0 ? GA_IDENTICAL : GA_ROUNDING;
-    c->worst_row = total->worst / c->reference->cols;
-    c->worst_col = total->worst % c->reference->cols;
+    c->worst_row = total->worst.index / c->reference->cols;
+    c->worst_col = total->worst.index % c->reference->cols;
     c->differing_cells = total->differing;
     c->max_difference = total->max_difference;
     c->closer = -1;
@@ -141,7 +150,7 @@ static void conclude(ga_comparison *c, const tally *total)
         if (total->summed_share[side] * CLEARLY_CLOSER < total->summed_share[1 - side])
             c->closer = side;
     }
-    ga_describe_verdict(c);
+    ga_describe_verdict(c, total->worst.side);
     ga_describe_speed(c);
 }
 

@@ -10,7 +10,8 @@ ga_status ga_verify(ga_comparison *comparison, const ga_matrix *remainder,
                     const ga_observer *observer, ga_error *error);
 
 /* sentences.c */
-void ga_describe_verdict(ga_comparison *comparison);
+/* `worst_side` is the run whose error makes the worst cell the worst. */
+void ga_describe_verdict(ga_comparison *comparison, int worst_side);
 void ga_describe_speed(ga_comparison *comparison);
 
 #endif
