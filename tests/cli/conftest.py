@@ -1,9 +1,12 @@
 """Fixtures for the tests that drive gpuarith-cli."""
 
+import json
 import os
 import subprocess
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -40,3 +43,57 @@ def public_files():
     if not shared or not Path(shared, "public").is_dir():
         pytest.skip("GPUARITH_SHARED_FILES does not name a folder that holds public/")
     return Path(shared, "public")
+
+
+@pytest.fixture(scope="session")
+def listing(cli):
+    """What `devices --json` prints."""
+    done = cli("devices", "--json")
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+@pytest.fixture(scope="session")
+def gpu(listing):
+    """The id of the first GPU. Skips the test without one."""
+    if listing["no_gpu_reason"]:
+        pytest.skip(f"No usable GPU. {listing['no_gpu_reason']}")
+    return listing["default"]
+
+
+@pytest.fixture(scope="session", params=["cpu", "gpu"])
+def device(request):
+    """Runs the test once on the CPU and once on the first GPU."""
+    return "cpu" if request.param == "cpu" else request.getfixturevalue("gpu")
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """Writes matrices to files and gives their NAME=FILE arguments."""
+
+    def save(**matrices):
+        for name, matrix in matrices.items():
+            np.save(tmp_path / f"{name}.npy", matrix)
+        return [f"{name}={tmp_path / name}.npy" for name in matrices]
+
+    return save
+
+
+class Outcome(NamedTuple):
+    result: np.ndarray
+    record: dict
+    stderr: str
+
+
+@pytest.fixture
+def compute(cli, device, saved, tmp_path):
+    """Runs an expression that must succeed on `device`. Keyword arguments are its matrices."""
+
+    def run(expression, *flags, **matrices):
+        path = tmp_path / "result.npy"
+        arguments = [*saved(**matrices), *flags, "--device", device, "--json", "-o", path]
+        done = cli("run", expression, *arguments)
+        assert done.returncode == 0, done.stderr
+        return Outcome(np.load(path), json.loads(done.stdout), done.stderr)
+
+    return run

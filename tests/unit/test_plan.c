@@ -1,0 +1,117 @@
+/* Which steps an expression becomes. */
+#include "scratch.h"
+
+#include "core/error.h"
+#include "expr/graph.h"
+#include "expr/plan.h"
+
+enum { FUSED = true, NAIVE = false };
+
+static ga_plan plan_of(const char *expression, bool fuse)
+{
+    static const ga_symbol symbols[] = {{"A", {6, 6, GA_FLOAT32}},
+                                        {"B", {6, 6, GA_FLOAT32}},
+                                        {"C", {6, 6, GA_FLOAT32}},
+                                        {"Z", {6, 6, GA_COMPLEX64}}};
+    const ga_source source = {expression, symbols, GA_COUNT(symbols), GA_DTYPE_AUTO};
+    ga_graph graph;
+    ga_plan plan;
+    assert_int_equal(ga_graph_parse(&source, &graph, NULL), GA_OK);
+    assert_int_equal(ga_plan_create(&graph, fuse, &plan, NULL), GA_OK);
+    ga_graph_free(&graph);
+    return plan;
+}
+
+/* A letter for each step: m(ap), t(ranspose), p(roduct) or r(eduction). */
+static void assert_steps(const char *expression, bool fuse, const char *expected)
+{
+    static const char letters[GA_STEP_KIND_COUNT] = {[GA_STEP_MAP] = 'm',
+                                                     [GA_STEP_TRANSPOSE] = 't',
+                                                     [GA_STEP_PRODUCT] = 'p',
+                                                     [GA_STEP_REDUCE] = 'r'};
+    char steps[64] = "";
+    ga_plan plan = plan_of(expression, fuse);
+    for (int32_t i = 0; i < plan.step_count; i++)
+        ga_append(steps, sizeof steps, "%c", letters[plan.steps[i].kind]);
+    ga_plan_free(&plan);
+    assert_string_equal(steps, expected);
+}
+
+static void a_chain_is_one_step_that_reads_each_matrix_once(void **state)
+{
+    (void)state;
+    ga_plan plan = plan_of("2*A + B.*C - sin(A)", FUSED);
+    assert_int_equal(plan.step_count, 1);
+    assert_int_equal(plan.steps[0].input_count, 3);
+    assert_int_equal(plan.buffer_count, 4);
+    ga_plan_free(&plan);
+}
+
+static void slices_numbers_and_conversions_join_the_chain(void **state)
+{
+    (void)state;
+    assert_steps("A(2:end, :) - A(1:end-1, :)", FUSED, "m");
+    assert_steps("2*pi*A + sqrt(2)", FUSED, "m");
+    assert_steps("int32(abs(Z + A).^2)", FUSED, "m");
+    assert_steps("[A + 1, B + 1]", FUSED, "mm");
+}
+
+static void a_row_is_computed_once_before_it_expands(void **state)
+{
+    (void)state;
+    assert_steps("A + exp(B(1, :))", FUSED, "mm");
+    assert_steps("(A - mean(A)) .^ 2", FUSED, "rm");
+}
+
+static void a_long_chain_is_cut_to_fit_a_program(void **state)
+{
+    (void)state;
+    char expression[1024] = "A";
+    for (int i = 0; i < 100; i++)
+        ga_append(expression, sizeof expression, "+%d", i);
+    ga_plan plan = plan_of(expression, FUSED);
+    assert_int_equal(plan.step_count, 4);
+    for (int32_t i = 0; i < plan.step_count; i++) {
+        assert_in_range(plan.steps[i].program.count, 1, GA_MAX_INSTRUCTIONS);
+        assert_in_range(plan.steps[i].program.constant_count, 1, GA_MAX_OPERANDS);
+    }
+    ga_plan_free(&plan);
+}
+
+static void assert_one_product(const char *expression, ga_orientation left, ga_orientation right)
+{
+    assert_steps(expression, FUSED, "p");
+    ga_plan plan = plan_of(expression, FUSED);
+    assert_int_equal(plan.steps[0].orientation[0], left);
+    assert_int_equal(plan.steps[0].orientation[1], right);
+    ga_plan_free(&plan);
+}
+
+static void a_product_absorbs_transposes(void **state)
+{
+    (void)state;
+    assert_one_product("A' * B", GA_TRANSPOSED, GA_PLAIN);
+    assert_one_product("A * A'", GA_PLAIN, GA_TRANSPOSED);
+    assert_one_product("Z' * Z.'", GA_CONJUGATED, GA_TRANSPOSED);
+    assert_steps("A' * Z", FUSED, "mp");
+}
+
+static void naive_fuses_nothing(void **state)
+{
+    (void)state;
+    assert_steps("2*A + B.*C - sin(A)", NAIVE, "mmmmm");
+    assert_steps("A' * B", NAIVE, "tp");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_chain_is_one_step_that_reads_each_matrix_once),
+        cmocka_unit_test(slices_numbers_and_conversions_join_the_chain),
+        cmocka_unit_test(a_row_is_computed_once_before_it_expands),
+        cmocka_unit_test(a_long_chain_is_cut_to_fit_a_program),
+        cmocka_unit_test(a_product_absorbs_transposes),
+        cmocka_unit_test(naive_fuses_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
