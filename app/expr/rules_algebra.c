@@ -103,10 +103,11 @@ ga_id ga_matrix_power(ga_builder *b, ga_id x, ga_id y)
     if (!exponent.is_known || exponent.value.im != 0 || n != ga_round_int32(n))
         return ga_refuse(b, "A matrix power needs a whole number as its exponent. Write .^ to "
                             "raise each cell to a power.");
-    x = needs_square(b, "^", x);
+    x = ga_cast(b, needs_square(b, "^", x), ga_common_dtype(b, shape.dtype, exponent.shape.dtype));
     if (n == 0) /* not through ga_add_leaf: the job's type has already been applied to x */
-        return ga_add_node(
-            b, (ga_node){.kind = GA_NODE_LEAF, .leaf = {.kind = GA_LEAF_EYE}, .shape = shape});
+        return ga_add_node(b, (ga_node){.kind = GA_NODE_LEAF,
+                                        .leaf = {.kind = GA_LEAF_EYE},
+                                        .shape = ga_shape_of(b, x)});
     if (n < 0)
         x = factorise(b, GA_NODE_INVERSE, "A negative power", x);
     ga_id result = -1;
