@@ -286,7 +286,10 @@ static void assert_fake_is_refused(bench *b, const char *script, const char *wor
 {
     void *folder = NULL;
     char text[512];
-    assert_int_equal(enter_scratch(&folder), 0);
+    if (enter_scratch(&folder) != 0 || !folder) {
+        fail_msg("There is no scratch folder.");
+        return;
+    }
     ga_print(text, sizeof text, "#!/bin/sh\n%s\n", script);
     put_text("gpuarith-worker-cpu", text);
     assert_int_equal(chmod("gpuarith-worker-cpu", S_IRWXU), 0);

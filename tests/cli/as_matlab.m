@@ -1,0 +1,66 @@
+% Brings Octave 7 in line with MATLAB where the two differ, and reports results for test_octave.py.
+1;
+warning("off", "all");
+
+% Octave has no 'all'.
+function y = reduce(name, x, varargin)
+  if nargin > 2 && strcmp(varargin{end}, "all")
+    y = builtin(name, x(:));
+  else
+    y = builtin(name, x, varargin{:});
+  end
+end
+
+function y = min(varargin)
+  y = reduce("min", varargin{:});
+end
+
+function y = max(varargin)
+  y = reduce("max", varargin{:});
+end
+
+% Octave's sum of int32 is a double.
+function y = sum(x, varargin)
+  y = cast(reduce("sum", x, varargin{:}), class(x));
+end
+
+function y = mean(x, varargin)
+  y = reduce("sum", x, varargin{:});
+  y /= numel(x) / numel(y);
+end
+
+% Octave's diagonal matrices are a type of their own, which does not expand.
+function y = eye(varargin)
+  y = full(builtin("eye", varargin{:}));
+end
+
+function y = diag(x)
+  y = full(builtin("diag", x));
+end
+
+% Octave's resize pads. This one is built on interp1.
+function y = resample_columns(x, count, corners)
+  n = rows(x);
+  if corners
+    at = 1 + (0:count - 1)' * (n - 1) / max(count - 1, 1);
+  else
+    at = ((1:count)' - 0.5) * n / count + 0.5;
+  end
+  y = interp1((1:n + 1)', [x; x(end, :)], min(max(at, 1), n));
+end
+
+function y = resize(x, height, width, varargin)
+  y = resample_columns(double(x), height, nargin > 3);
+  y = cast(resample_columns(y.', width, nargin > 3).', class(x));
+end
+
+% One line for each case: class, rows, columns, then the real and imaginary part of each cell.
+function report(text)
+  try
+    x = evalin("base", [text ";"]);
+    cells = double(x.')(:).';
+    printf("%s %d %d%s\n", class(x), size(x), sprintf(" %.17g", [real(cells); imag(cells)]));
+  catch failure
+    printf("error %s\n", strrep(failure.message, "\n", " "));
+  end
+end

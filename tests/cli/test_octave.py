@@ -1,0 +1,202 @@
+"""Octave evaluates the same text, and shape, class and values must agree.
+
+To test a machine that has no Octave, let GPUARITH_OCTAVE_CACHE name a file: it is written where
+Octave is, and read where it is not.
+"""
+
+import hashlib
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+from random_expressions import COMPLEX, Grower
+
+HERE = Path(__file__).resolve().parent
+sys.path.insert(0, str(HERE.parent / "bench"))
+from gpuarith_api import GpuarithError, Library  # noqa: E402
+
+RANDOM_CASES = 600
+CLASSES = {"float32": "single", "complex64": "single", "int32": "int32"}
+
+MATRICES = {
+    "A": np.array([[1.0, 2], [3, 5]]),
+    "M": np.arange(1.0, 13).reshape(3, 4),
+    "S": np.float32([[0.5, -1.5], [2.5, 4]]),
+    "K": np.int32([[7, -7], [2**31 - 1, -(2**31)]]),
+    "Z": np.array([[1 + 2j, -3j], [-4, 0.5 - 1j]]),
+}
+WRITTEN = r"""
+-2^2 | 2^-1 | 2^3^2 | 2^-2^2 | -A' | -A^2 | A'^2 | A^2' | A.^2' | 2.^A' | A.^-A' | 2.^-A.^2 | A''
+1./A | 2.*A | 2.' | 1.e1*A | 1.5e+1+A | 8/2/2 | 8-2-2 | 8/2*2 | 2\8/2 | A\A*A | A*-A | A- -A | +-A
+1+2:5 | 1:2*3 | -1:1 | 5:-2:0 | (1:3)' | 1:3' | 0:0.1:0.3 | 0:255 | 1:1 | 0.5:3 | 1:2^2
+[1 -2] | [1 - 2] | [1-2] | [1 -2 + 3] | [1 , -2] | [1 +2] | [1 (2)] | [1 -(2)] | [1 - (2)] | [1 2]'
+[A' A'] | [A.' -A] | [A -A'] | [A - A'] | [A (A)] | [A(1) (2)] | [pi -pi] | [1 .5] | [2 .^2]
+[1 *2] | [(1 -2)] | [abs(1 -2) 3] | [1:3 4] | [1 : 3] | [1:2;3:4] | [1,2,] | [1 2;] | [;1 2]
+[[1 2] [3]; 4:6] | [1 2i -3j] | [1 + 2i] | [1 +2i] | [A; 1 2] | [2^2 -1] | [1e1 -1e-1] | [i -j]
+M(end) | M(5) | M(:) | M(:)' | M(2:5) | M(end, end) | M(end:-1:1, 2) | M(:, end/2) | M(:, :)
+M(2, 1:2:end) | M(min(end, 9), 1) | M(2, (end)) | M(1, [2]) | M(1, [1:2]) | M(int32(2)) | M (2)
+M(end - 1, end - 1) | M(1:1:1) | M(12:-5:1) | reshape(M, 4, 3) | reshape(M, [], 1) | diag(M)
+S + 1 | S + A | S * A | S + Z | S .* 2i | [S A] | [S Z] | [K S] | [K; 0.5 1.5] | A ^ single(2)
+A .^ single(2) | single(1):3 | int32(1):3 | single(pi) | double(single(0.1)) | single(1e40)
+K + 1 | K - 1 | -K | abs(K) | K / 2 | K * 0.5 | K ./ K | K / 0 | K / -1 | 2 \ K | 1 ./ K | K .* K
+K + S | K .* A | K .^ 2 | 2 .^ int32([1 30 31]) | K * NaN | K * Inf | max(K, 2.5) | min(K) | K'
+int32([0.5 1.5 2.5 -0.5 -2.5 NaN Inf -Inf]) | int32(0.49999999999999994) | int32(1e10) | fft(K)
+mean(K) | sum(K) | sum(K, 2) | trace(K) | int32(7) / int32(2) | zeros(2, 'int32') + 1.5
+A / 0 | 0 * Inf | Inf - Inf | NaN ^ 0 | [0 -1 2] .^ 0 | [-8 0] .^ -1 | log([0 1]) | exp([-Inf 710])
+max([NaN 1; NaN NaN]) | min([NaN 1; 2 NaN], [], 2) | max(A, NaN) | sum([Inf -Inf]) | tanh([-Inf 99])
+Z' | Z.' | Z ^ 2 | Z .^ 2 | Z .^ 0.5 | 2 .^ Z | 1 ./ Z | Z / 2i | max(Z) | min(Z, [], 2) | max(Z, 2)
+max([1 -1 1i -1i]) | sqrt(complex(-4)) | log(complex(-1)) | abs(3e200 + 4e200i) | exp(i * pi)
+norm([3e200 4e200]) | norm([3e-200 4e-200]) | norm(single([3e30 4e30])) | norm([1 Inf]) | norm(-2)
+fft(3) | fft(1:4, [], 1) | fft2(1:5) | ifft(fft(M)) | ifft2(fft2(M) .* fft2(M)) | fftshift(1:5)
+ifftshift(M) | ifft(fft(M) * 2i) | ifft(fft(M) + (1:3)') | ifft(fft(M), [], 2) | fft(abs(fft(M)))
+det(5) | inv(4) | trace(2) | diag(3) | A ^ 0 | S ^ 0 | A ^ -2 | [A; 1 1] \ (1:3)' | det([1 2; 2 4])
+zeros | ones(2) | eye(2, 3) | eye([3 2]) | ones(1, 2, "single") | sum(7, 2) | mean(1:4) | max(M')
+"""
+
+
+class Case(NamedTuple):
+    text: str
+    matrices: dict
+    may_be_complex: bool = True
+
+
+def all_cases():
+    written = [Case(text, MATRICES) for text in re.split(r" \| |\n", WRITTEN.strip())]
+    grown = map(Grower, range(RANDOM_CASES))
+    return written + [Case(g.text, g.matrices, g.kind == COMPLEX) for g in grown]
+
+
+def class_of(matrix):
+    return CLASSES.get(matrix.dtype.name, "double")
+
+
+def as_octave(matrix):
+    def literal(part):
+        return "[" + ";".join(",".join(map(repr, row)) for row in part.tolist()) + "]"
+
+    cells = literal(matrix.real)
+    if np.iscomplexobj(matrix):
+        cells = f"complex({cells}, {literal(matrix.imag)})"
+    return f"{class_of(matrix)}({cells})"
+
+
+def script_for(cases):
+    lines = [(HERE / "as_matlab.m").read_text()]
+    for case in cases:
+        lines += [f"{name} = {as_octave(matrix)};" for name, matrix in case.matrices.items()]
+        quoted = case.text.replace("\\", r"\\").replace('"', r"\"").replace("\n", r"\n")
+        lines.append(f'report("{quoted}");')
+    return "\n".join(lines) + "\n"
+
+
+def ask_octave(script, folder):
+    key = hashlib.sha256(script.encode()).hexdigest()
+    cache = Path(os.environ.get("GPUARITH_OCTAVE_CACHE") or folder / "answers")
+    known = cache.read_text().splitlines() if cache.exists() else []
+    if known[:1] == [key]:
+        return known[1:]
+    if not shutil.which("octave-cli"):
+        assert not known, f"{cache} answers other cases, and there is no Octave to renew it."
+        pytest.skip("Octave is not installed.")
+    (folder / "cases.m").write_text(script)
+    command = ["octave-cli", "--quiet", "--norc", "--no-history", folder / "cases.m"]
+    printed = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+    cache.write_text(f"{key}\n{printed}")
+    return printed.splitlines()
+
+
+@pytest.fixture(scope="module")
+def answered(tmp_path_factory):
+    """Each case with Octave's line for it."""
+    cases = all_cases()
+    answers = ask_octave(script_for(cases), tmp_path_factory.mktemp("octave"))
+    return list(zip(cases, answers, strict=True))
+
+
+@pytest.fixture(scope="module")
+def library(bin_dir):
+    return Library(bin_dir)
+
+
+def tolerance(case, name):
+    """Relative to the largest cell. A mistake of meaning is orders of magnitude larger."""
+    if name == "int32":
+        return 0
+    used = [matrix for key, matrix in case.matrices.items() if re.search(rf"\b{key}\b", case.text)]
+    return 2e-4 if "single" in [*map(class_of, used), *re.findall(r"\w+", case.text)] else 1e-11
+
+
+def disagreement(case, answer, result):
+    """A sentence, or None. Octave makes a complex result real when it can, so zeros stand in."""
+    name, *fields = answer.split()
+    if name == "error":
+        return f"Octave says: {answer}"
+    shape = int(fields[0]), int(fields[1])
+    if (class_of(result), result.shape) != (name, shape):
+        return f"{class_of(result)} {result.shape}, but Octave gives {name} {shape}"
+    if np.iscomplexobj(result) and not case.may_be_complex:
+        return "complex, but its operands are real"
+    expected = np.array(fields[2:], float)
+    got = result.astype(complex).ravel().view(float)
+    scale = np.abs(expected[np.isfinite(expected)]).max()
+    # A grown expression may cancel to nothing from operands of about 1.
+    floor = 0 if case.matrices is MATRICES else 1
+    close = np.isclose(got, expected, 0, tolerance(case, name) * max(scale, floor), equal_nan=True)
+    if close.all():
+        return None
+    at = np.argmin(close)
+    return f"cell {at // 2 + 1} has {got[at]!r} where Octave has {expected[at]!r}"
+
+
+@pytest.mark.parametrize("variant", ["auto", "naive"])
+def test_results_agree_with_octave(answered, library, device, variant):
+    faults = []
+    for case, answer in answered:
+        try:
+            result = library.run(case.text, case.matrices, f"{device}@{variant}").array()
+            fault = disagreement(case, answer, result)
+        except GpuarithError as error:
+            fault = str(error)
+        if fault:
+            faults.append(f"{case.text!r}: {fault}")
+    if faults:
+        pytest.fail("\n".join([f"{len(faults)} of {len(answered)} disagree:", *faults[:30]]))
+
+
+def test_the_random_cases_use_every_function_and_type(cli):
+    grown = all_cases()[-RANDOM_CASES:]
+    function = re.compile(r"\b([a-z]\w*)\(")
+    listed = set(function.findall(cli("operations").stdout))
+    assert set(function.findall(" ".join(case.text for case in grown))) == listed
+    assert len({matrix.dtype for case in grown for matrix in case.matrices.values()}) == 5
+
+
+@pytest.mark.parametrize(
+    ("expression", "expected"),
+    [
+        ("[sqrt(-A(1)) log(-A(1)) (-A(1))^0.5]", np.full((1, 3), np.nan)),
+        ("Z(1) * Z(1)'", np.complex128([[5]])),
+        ("ifft(fft([1 2]) .* fft([3 4]))", np.float64([[11, 10]])),
+        ("int32([1 2; 3 4]) ^ 2", np.int32([[7, 10], [15, 22]])),
+        ("K(2, :) * int32([2; 2])", np.int32([[-2]])),
+        ("int32([1 2]) * [0.5; 0.5]", np.int32([[2]])),
+        ("sum(int32([2147483647 1 -2]))", np.int32([[2147483646]])),
+    ],
+)
+def test_stated_differences(library, device, expression, expected):
+    assert_array_equal(library.run(expression, MATRICES, device).array(), expected, strict=True)
+
+
+@pytest.mark.parametrize(
+    "expression", ["sqrt(K)", "exp(K)", "log(K)", "sin(K)", "norm(K, 'fro')", "det(K)", "A \\ K"]
+)
+def test_int32_is_refused_where_the_result_is_not_whole(library, expression):
+    with pytest.raises(GpuarithError, match="not int32"):
+        library.run(expression, MATRICES)
