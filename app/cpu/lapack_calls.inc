@@ -38,6 +38,15 @@ static int F(solve)(int n, int sides, void *lu, int *pivots, void *b)
     return info;
 }
 
+/* gels scales all right-hand sides by their largest cell, so one infinity would spoil them all.
+ * A side of NaN spoils only itself, provided that no infinity is left. */
+static void F(replace_infinities)(T *cells, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (isinf(creal(cells[i])) || isinf(cimag(cells[i])))
+            cells[i] = NAN;
+}
+
 static int F(fit)(int m, int n, int sides, void *a, void *b, bool adjoint, double *rcond)
 {
     const char *op = !adjoint ? "N" : sizeof(T) == sizeof(REAL) ? "T" : "C";
@@ -49,6 +58,7 @@ static int F(fit)(int m, int n, int sides, void *a, void *b, bool adjoint, doubl
     T *work = malloc((size_t)size * sizeof(T));
     if (!work)
         return -1;
+    F(replace_infinities)(b, (size_t)m * sides);
     L(gels)(op, &m, &n, &sides, a, &m, b, &m, work, &size, &info);
     if (info == 0 && *(T *)a == 0) /* gels takes a matrix of zeros for solved */
         info = 1;
