@@ -126,6 +126,19 @@ def test_power_of_a_negative_base(run):
     assert_array_equal(result, np.float32([[9, 4, 9, 4, -27, 8]]), strict=True)
 
 
+@FLOATS
+def test_an_infinite_right_hand_side_spoils_no_other(compute, dtype):
+    result = compute("[1 0; 0 1; 1 1] \\ [1 Inf; 2 0; 3 0]", "--dtype", dtype).result
+    assert_allclose(result[:, 0], [1, 2], rtol=1e-5)
+    assert not np.isfinite(result[0, 1])
+
+
+def test_a_product_of_what_could_be_anything_is_not_wrong(cli, device):
+    flags = ["--devices", f"cpu,{device}", "--measure", 0, "--json"]
+    done = cli("compare", "inv([Inf 1; 1 2]) * [1 2; 3 4]", *flags)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
 # Greets, then reports every job as done, with a record of zeros, without touching its result.
 IDLE_WORKER = """
 import os, struct

@@ -106,7 +106,17 @@ static void bound(const ga_table *a, const ga_table *b, double *errors, double *
     add_plain(s, a->planes[GA_RE], b->planes[GA_RE], 1, reach);
 }
 
-static void settle_all(const ga_table *out, const double *reach, ga_dtype dtype, int64_t terms)
+static bool has_unbounded_cell(const ga_table *table)
+{
+    for (int64_t i = 0; table->planes[GA_ERROR] && i < table->rows * table->cols; i++)
+        if (isinf(table->planes[GA_ERROR][i]))
+            return true;
+    return false;
+}
+
+/* `is_vague`: a factor has a cell that could be anything, so no NaN or infinity is certain. */
+static void settle_all(const ga_table *out, const double *reach, ga_dtype dtype, int64_t terms,
+                       bool is_vague)
 {
     const double roundings =
         (double)(terms + EXTRA_ROUNDINGS) * (ga_dtype_is_complex(dtype) ? 3 : 1);
@@ -114,7 +124,7 @@ static void settle_all(const ga_table *out, const double *reach, ga_dtype dtype,
     for (int64_t i = 0; i < out->rows * out->cols; i++) {
         ga_bounded cell = ga_table_get(out, i);
         if (!ga_is_finite(cell))
-            cell.error = 0;
+            cell.error = is_vague ? INFINITY : 0;
         else if (dtype != GA_INT32)
             cell.error += roundings * (ga_dtype_roundoff(dtype) * reach[i] + ga_smallest_of(dtype));
         /* Whether a partial sum overflows depends on the order. */
@@ -142,7 +152,8 @@ ga_status ga_reference_product(const ga_evaluation *e, const ga_node *node, cons
     if (status == GA_OK) {
         ga_table_multiply(e, &a, &b, 1, out);
         bound(&a, &b, out->planes[GA_ERROR], reach.planes[GA_RE]);
-        settle_all(out, reach.planes[GA_RE], node->shape.dtype, inner);
+        settle_all(out, reach.planes[GA_RE], node->shape.dtype, inner,
+                   has_unbounded_cell(&a) || has_unbounded_cell(&b));
     }
     ga_table_free(&a);
     ga_table_free(&b);
