@@ -78,7 +78,7 @@ void console_report_error(console *c, const char *expression)
 void console_print_json(console *c, json_t *value)
 {
     json_object_set(value, "notes", c->notes);
-    json_dumpf(value, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    json_dumpf(value, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
     putchar('\n');
     json_decref(value);
 }

@@ -35,9 +35,8 @@ void print_help(void)
         "  --row-labels yes|no\n"
         "  --skip-lines N\n"
         "\n"
-        "Exit status: 0 done; 1 a result is wrong; 2 bad usage or input; 3 the device failed or "
-        "is\n"
-        "absent.");
+        "Exit status: 0 done; 1 a result is wrong; 2 bad usage or input; 3 the device failed\n"
+        "or is absent.");
 }
 
 void print_operations(void)

@@ -19,6 +19,13 @@ static bool has_argument(int count, char **arguments, const char *word)
     return false;
 }
 
+/* With inputs behind it, -h is an expression. */
+static bool asks_for_help(int count, char **arguments)
+{
+    return has_argument(count, arguments, "--help") || strcmp(arguments[1], "help") == 0 ||
+           strcmp(arguments[1], "-h") == 0 || (count == 3 && strcmp(arguments[2], "-h") == 0);
+}
+
 static ga_status dispatch(console *c, int count, char **arguments, request *r, int *exit_status)
 {
     for (size_t i = 0; i < sizeof commands / sizeof commands[0]; i++) {
@@ -41,8 +48,7 @@ static ga_status dispatch(console *c, int count, char **arguments, request *r, i
 
 int main(int count, char **arguments)
 {
-    if (count < 2 || has_argument(count, arguments, "--help") || strcmp(arguments[1], "-h") == 0 ||
-        strcmp(arguments[1], "help") == 0) {
+    if (count < 2 || asks_for_help(count, arguments)) {
         print_help();
         return count < 2 ? EXIT_BAD_INPUT : 0;
     }

@@ -28,13 +28,13 @@ json_t *record_to_json(const ga_run_record *r)
     json_t *spread = json_pack("{s:o, s:o, s:o, s:o}", "upload", spread_to_json(r->upload),
                                "kernel", spread_to_json(r->kernel), "download",
                                spread_to_json(r->download), "total", spread_to_json(r->total));
-    return json_pack("{s:I, s:I, s:s, s:s, s:s, s:s, s:o, s:o, s:i, s:o, s:o, s:I, s:f, s:f}",
-                     "rows", (json_int_t)ga_matrix_rows(r->result), "cols",
-                     (json_int_t)ga_matrix_cols(r->result), "dtype",
-                     ga_dtype_name(ga_matrix_dtype(r->result)), "device", r->device, "device_name",
-                     r->device_name, "variant", r->variant, "ms", ms, "spread", spread, "threads",
-                     r->threads, "grid", pair_to_json(r->grid), "block", pair_to_json(r->block),
-                     "tiles", (json_int_t)r->tiles, "bytes", r->bytes, "flops", r->flops);
+    return json_pack(
+        "{s:I, s:I, s:s, s:s, s:s, s:s, s:o, s:o, s:i, s:o, s:o, s:I, s:I, s:I}", "rows",
+        (json_int_t)ga_matrix_rows(r->result), "cols", (json_int_t)ga_matrix_cols(r->result),
+        "dtype", ga_dtype_name(ga_matrix_dtype(r->result)), "device", r->device, "device_name",
+        r->device_name, "variant", r->variant, "ms", ms, "spread", spread, "threads", r->threads,
+        "grid", pair_to_json(r->grid), "block", pair_to_json(r->block), "tiles",
+        (json_int_t)r->tiles, "bytes", (json_int_t)r->bytes, "flops", (json_int_t)r->flops);
 }
 
 static void print_time(FILE *stream, const char *name, ga_time time, const char *remark)

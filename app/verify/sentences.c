@@ -98,4 +98,7 @@ void ga_describe_speed(ga_comparison *c)
     if (base->threads > 0)
         SAY(c->speed, ", %d thread%s", base->threads, base->threads == 1 ? "" : "s");
     SAY(c->speed, ").");
+    if (run->kernel.samples == 1 || base->kernel.samples == 1)
+        SAY(c->speed, " This is rough: %s timed only once.",
+            run->kernel.samples == base->kernel.samples ? "each was" : "one side was");
 }

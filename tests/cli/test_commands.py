@@ -174,6 +174,18 @@ def test_compare_record(cli, device):
         assert_is_run_record(record, name, (40, 30), "float32")
 
 
+def test_a_speed_up_from_single_runs_is_called_rough(cli):
+    done = cli("compare", "ones(300) + 1", "--devices", "cpu,cpu@naive", "--measure", 0)
+    assert "timed only once" in done.stdout
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["-h"], ["run", "-h"], ["run", "1", "--help"]])
+def test_help(cli, arguments):
+    done = cli(*arguments)
+    assert done.returncode == 0
+    assert "Exit status" in done.stdout
+
+
 def test_compare_says_which_devices_it_chose(cli, listing):
     done = cli("compare", "[1 2 3] + [4 5 6]", "--measure", 5)
     second = "cpu@naive" if listing["no_gpu_reason"] else listing["default"]
