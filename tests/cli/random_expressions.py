@@ -255,7 +255,9 @@ class Grower:
 
     def resized(self, rows, cols, kind, depth):
         corners = self.pick([[], ["'corners'"]])
-        return call("resize", self.grow(self.size(), self.size(), kind, depth), rows, cols, *corners)
+        return call(
+            "resize", self.grow(self.size(), self.size(), kind, depth), rows, cols, *corners
+        )
 
     def transformed(self, rows, cols, kind, depth):
         name = self.pick(["fft", "ifft", "fft2", "ifft2"])
