@@ -7,7 +7,7 @@
 #include <QScreen>
 
 #include <clocale>
-#include <cstdio>
+#include <iostream>
 
 namespace
 {
@@ -18,7 +18,7 @@ constexpr QSize usualSize(1366, 768);
 
 void printError(const QString &message)
 {
-    std::fprintf(stderr, "gpuarith: %s\n", qUtf8Printable(message));
+    std::cerr << "gpuarith: " << qUtf8Printable(message) << '\n';
 }
 
 void openInputs(Workbench &bench, const CommandLine &command)
@@ -115,7 +115,7 @@ int showWindow(const CommandLine &command)
 void setUpApplication()
 {
     // QApplication has adopted the user's locale, in which printf may write decimal commas.
-    std::setlocale(LC_NUMERIC, "C");
+    static_cast<void>(std::setlocale(LC_NUMERIC, "C")); // which cannot fail
     Q_INIT_RESOURCE(resources);
     QApplication::setApplicationName("gpuarith");
     QApplication::setApplicationVersion(GA_VERSION);
@@ -132,7 +132,7 @@ int launch(int &argc, char **argv)
         arguments << QString::fromUtf8(argv[i]);
     const CommandLine command(arguments);
     if (!command.answer.isEmpty()) {
-        std::fputs(qUtf8Printable(command.answer), stdout);
+        std::cout << qUtf8Printable(command.answer);
         return Done;
     }
     if (!command.error.isEmpty()) {
