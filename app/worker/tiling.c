@@ -45,9 +45,11 @@ void ga_tiling_cut(const ga_tiling *tiling, const ga_step *step, ga_extent at, g
         tile->in[0] = oriented_window(step, 0, at.rows, at.inner, rows, inner);
         tile->in[1] = oriented_window(step, 1, at.inner, at.cols, inner, cols);
         tile->accumulate = at.inner > 0;
-    } else if (step->kind == GA_STEP_MAP || step->kind == GA_STEP_TRANSPOSE) {
+    } else if (step->kind == GA_STEP_TRANSPOSE) {
+        tile->in[0] = oriented_window(step, 0, at.rows, at.cols, rows, cols);
+    } else if (step->kind == GA_STEP_MAP) {
         for (int32_t i = 0; i < step->input_count; i++)
-            tile->in[i] = oriented_window(step, i, at.rows, at.cols, rows, cols);
+            tile->in[i] = ga_tensor_window(step->in[i], at.rows, at.cols, rows, cols);
     }
 }
 

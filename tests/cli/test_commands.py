@@ -103,6 +103,7 @@ def test_a_seed_gives_the_same_values_on_every_device(cli, compute):
     "expression",
     [
         "2*A + B.*A - A(1, :) + B(:, end)",
+        " + ".join(f"A({row}:end - {9 - row}, :)" for row in range(1, 9)),
         "A'",
         "A' * B",
         "[sum(A), sum(B, 2).', sum(A, 'all'), max(real(A)), min(real(B), [], 'all')]",
