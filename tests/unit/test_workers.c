@@ -22,6 +22,7 @@ static char worker_folder[PATH_MAX];
 
 typedef struct bench {
     const char *device;
+    void *scratch;
     ga_session *session;
     ga_matrix *a;
     ga_error error;
@@ -37,7 +38,8 @@ static int set_up(void **state)
         return -1;
     b->device = *state;
     *state = b;
-    return setenv("GPUARITH_WORKER_DIR", worker_folder, 1) != 0 ||
+    return enter_scratch(&b->scratch) != 0 ||
+           setenv("GPUARITH_WORKER_DIR", worker_folder, 1) != 0 ||
            ga_session_create(&b->session, NULL) != GA_OK ||
            ga_matrix_create(SIDE, SIDE, GA_FLOAT64, NULL, &b->a, NULL) != GA_OK ||
            ga_matrix_set(&b->a, SIDE - 1, SIDE - 1, (ga_scalar){7, 0}, NULL) != GA_OK;
@@ -48,8 +50,9 @@ static int tear_down(void **state)
     bench *b = *state;
     ga_session_free(b->session);
     ga_matrix_release(b->a);
+    const int outcome = leave_scratch(&b->scratch);
     free(b);
-    return 0;
+    return outcome;
 }
 
 static double last_cell(const ga_matrix *matrix)
@@ -284,19 +287,12 @@ static void an_edit_copies_only_what_a_job_holds(void **state)
 /* Runs a job with a shell script in the CPU worker's place, and then with the real worker. */
 static void assert_fake_is_refused(bench *b, const char *script, const char *words)
 {
-    void *folder = NULL;
     char text[512];
-    if (enter_scratch(&folder) != 0 || !folder) {
-        fail_msg("There is no scratch folder.");
-        return;
-    }
     ga_print(text, sizeof text, "#!/bin/sh\n%s\n", script);
     put_text("gpuarith-worker-cpu", text);
     assert_int_equal(chmod("gpuarith-worker-cpu", S_IRWXU), 0);
     assert_int_equal(setenv("GPUARITH_WORKER_DIR", ".", 1), 0);
-    const ga_matrix *result = run(b, "A + 1");
-    assert_int_equal(leave_scratch(&folder), 0);
-    assert_null(result);
+    assert_null(run(b, "A + 1"));
     assert_int_equal(b->error.status, GA_DEVICE_FAILED);
     if (!strstr(b->error.message, words))
         fail_msg("'%s' lacks '%s'", b->error.message, words);
