@@ -60,14 +60,18 @@ struct Problem {
     }
 };
 
-// naive: every thread reads a whole row and a whole column from global memory.
+// naive: every thread reads a whole row and a whole column from global memory. A naive plan absorbs
+// no transposes, so both inputs are plain.
 template <class T>
 __global__ __launch_bounds__(most_threads) void product_naive(Problem<T> p)
 {
     for_own_cells(p.a.lines, p.b.lines, [&](Index row, Index col) {
+        const T *a = p.a.cells + row * p.a.depth;
+        const T *b = p.b.cells + col;
         Dot<T> dot;
+#pragma unroll 8
         for (Index k = 0; k < p.a.depth; k++)
-            dot.add(p.a.at(row, k), p.b.at(col, k));
+            dot.add(a[k], b[k * p.b.lines]);
         p.store(row, col, dot);
     });
 }

@@ -1,6 +1,6 @@
 // split: a·b ≈ a.low·b.high + a.high·b.low + a.high·b.high, on the float16 tensor cores.
 //
-// The tensor cores truncate as they add, so a long sum inside them drifts. Here they sum only 16
+// The tensor cores truncate as they add, so a long sum inside them drifts. Here they sum only 32
 // terms at a time, and those sums are added up outside them with ordinary rounding.
 #include "product.h"
 #include "product_split.cuh"
@@ -10,11 +10,12 @@ namespace
 using namespace ga;
 using namespace ga::split;
 
-constexpr int threads = 256;                // 2×4 warps, each with 64×64 results
-constexpr int warp_units = 4;               // per side
-constexpr int stages = 4;                   // steps on their way into shared memory
-constexpr int stage_packs = 3 * step_packs; // one panel of the left factor, two of the right
-constexpr int shared_bytes = stages * stage_packs * sizeof(uint4);
+constexpr int threads = 256;  // 2×4 warps, each with 64×64 results
+constexpr int warp_units = 4; // per side
+constexpr int stage_steps = 2;
+constexpr int panel_packs = stage_steps * step_packs;
+constexpr int stage_packs = 3 * panel_packs; // one panel of the left factor, two of the right
+constexpr int stage_bytes = stage_packs * sizeof(uint4);
 constexpr int band = 16; // rows of tiles that are walked together, so that they share L2
 
 struct Problem {
@@ -37,19 +38,17 @@ __device__ float4 multiply_add(uint4 a, uint2 b, float4 c)
     return d;
 }
 
-// Starts the copy of one step. Past the last step it adds an empty group, to keep the count.
-__device__ void fetch(uint4 *shared, const uint4 *a, const uint4 *b, int step, int steps)
+// Starts the copy of one stage. Past the last it adds an empty group, to keep the count.
+__device__ void fetch(uint4 *slot, const uint4 *a, const uint4 *b, int stage, int count)
 {
 #pragma unroll
     for (int i = 0; i < stage_packs / threads; i++) {
-        const int source = i * threads / step_packs;
-        const uint4 *from = (source == 0 ? a : b + Index(source - 1) * steps * step_packs) +
-                            Index(step) * step_packs + i * threads % step_packs + threadIdx.x;
-        const uint4 *to = shared + step % stages * stage_packs + i * threads + threadIdx.x;
-        if (step < steps)
-            asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(
-                             unsigned(__cvta_generic_to_shared(to))),
-                         "l"(from)
+        const int source = i * threads / panel_packs;
+        const uint4 *from = (source == 0 ? a : b + Index(source - 1) * count * panel_packs) +
+                            Index(stage) * panel_packs + i * threads % panel_packs + threadIdx.x;
+        const unsigned to = __cvta_generic_to_shared(slot + i * threads + threadIdx.x);
+        if (stage < count)
+            asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(to), "l"(from)
                          : "memory");
     }
     asm volatile("cp.async.commit_group;" ::: "memory");
@@ -57,30 +56,42 @@ __device__ void fetch(uint4 *shared, const uint4 *a, const uint4 *b, int step, i
 
 using Sums = float4[warp_units][2 * warp_units]; // each of 16×8 results
 
-__device__ void add_step(const uint4 *a, const uint4 *b, Sums &sums)
+__device__ void add_stage(const uint4 *a, const uint4 *b, Sums &sums)
 {
-    uint2 high[2 * warp_units], low[2 * warp_units];
+    constexpr int across = 2 * warp_units;
+    uint2 high[stage_steps][across], low[stage_steps][across];
 #pragma unroll
-    for (int j = 0; j < warp_units; j++) {
-        const uint4 h = b[j * 64], l = b[j * 64 + 32];
-        high[2 * j] = {h.x, h.y}, high[2 * j + 1] = {h.z, h.w};
-        low[2 * j] = {l.x, l.y}, low[2 * j + 1] = {l.z, l.w};
-    }
+    for (int s = 0; s < stage_steps; s++)
+#pragma unroll
+        for (int j = 0; j < warp_units; j++) {
+            const uint4 highs = b[s * step_packs + j * unit_packs];
+            const uint4 lows = b[s * step_packs + j * unit_packs + 32];
+            high[s][2 * j] = make_uint2(highs.x, highs.y);
+            high[s][2 * j + 1] = make_uint2(highs.z, highs.w);
+            low[s][2 * j] = make_uint2(lows.x, lows.y);
+            low[s][2 * j + 1] = make_uint2(lows.z, lows.w);
+        }
 #pragma unroll
     for (int i = 0; i < warp_units; i++) {
-        const uint4 a_high = a[i * 64], a_low = a[i * 64 + 32];
-        float4 parts[2 * warp_units];
+        float4 parts[across] = {};
 #pragma unroll
-        for (int j = 0; j < 2 * warp_units; j++)
-            parts[j] = multiply_add(a_low, high[j], float4{});
+        for (int s = 0; s < stage_steps; s++) {
+            const uint4 a_high = a[s * step_packs + i * unit_packs];
+            const uint4 a_low = a[s * step_packs + i * unit_packs + 32];
 #pragma unroll
-        for (int j = 0; j < 2 * warp_units; j++)
-            parts[j] = multiply_add(a_high, low[j], parts[j]);
+            for (int j = 0; j < across; j++)
+                parts[j] = multiply_add(a_low, high[s][j], parts[j]);
 #pragma unroll
-        for (int j = 0; j < 2 * warp_units; j++) {
-            const float4 part = multiply_add(a_high, high[j], parts[j]);
+            for (int j = 0; j < across; j++)
+                parts[j] = multiply_add(a_high, low[s][j], parts[j]);
+#pragma unroll
+            for (int j = 0; j < across; j++)
+                parts[j] = multiply_add(a_high, high[s][j], parts[j]);
+        }
+#pragma unroll
+        for (int j = 0; j < across; j++) {
             float4 &sum = sums[i][j];
-            sum = {sum.x + part.x, sum.y + part.y, sum.z + part.z, sum.w + part.w};
+            sum = {sum.x + parts[j].x, sum.y + parts[j].y, sum.z + parts[j].z, sum.w + parts[j].w};
         }
     }
 }
@@ -108,6 +119,8 @@ __device__ void store(const Problem &p, Index row, Index col, const Sums &sums)
 
 #endif
 
+// `slots` stages are in shared memory or on their way there.
+template <int slots>
 __global__ __launch_bounds__(threads, 1) void product_split([[maybe_unused]] Problem p)
 {
 #if __CUDA_ARCH__ >= 800
@@ -122,16 +135,20 @@ __global__ __launch_bounds__(threads, 1) void product_split([[maybe_unused]] Pro
     const uint4 *b = p.b.packs + 2 * tile_col * steps * step_packs;
     const int lane = threadIdx.x % 32, warp_row = threadIdx.x / 32 % 2, warp_col = threadIdx.x / 64;
 
-    for (int step = 0; step < stages - 1; step++)
-        fetch(shared, a, b, step, steps);
+    const int stages = steps / stage_steps;
+    for (int stage = 0; stage < slots - 1; stage++)
+        fetch(shared + stage * stage_packs, a, b, stage, stages);
     Sums sums = {};
-    for (int step = 0; step < steps; step++) {
-        asm volatile("cp.async.wait_group %0;" ::"n"(stages - 2) : "memory");
+    for (int stage = 0; stage < stages; stage++) {
+        asm volatile("cp.async.wait_group %0;" ::"n"(slots - 2) : "memory");
         __syncthreads();
-        fetch(shared, a, b, step + stages - 1, steps);
-        const uint4 *stage = shared + step % stages * stage_packs + lane;
-        add_step(stage + warp_row * warp_units * 64,
-                 stage + step_packs + warp_col * warp_units * 64, sums);
+        const uint4 *slot = shared + stage % slots * stage_packs + lane;
+        const uint4 *left = slot + warp_row * warp_units * unit_packs;
+        const uint4 *right =
+            slot + (1 + warp_col / 2) * panel_packs + warp_col % 2 * warp_units * unit_packs;
+        const int next = stage + slots - 1;
+        add_stage(left, right, sums);
+        fetch(shared + next % slots * stage_packs, a, b, next, stages);
     }
     store(p, tile_row * panel + warp_row * 64 + lane / 4,
           tile_col * 2 * panel + warp_col * 64 + lane % 4 * 2, sums);
@@ -148,8 +165,8 @@ int64_t tile_count(const ga_step &step)
 bool ga_split_is_possible(const ga_context *context, const ga_step *step)
 {
     cudaFuncAttributes attributes = {};
-    return step->out.dtype == GA_FLOAT32 && context->max_shared_bytes >= shared_bytes &&
-           cudaFuncGetAttributes(&attributes, product_split) == cudaSuccess &&
+    return step->out.dtype == GA_FLOAT32 && context->max_shared_bytes >= 2 * stage_bytes &&
+           cudaFuncGetAttributes(&attributes, product_split<2>) == cudaSuccess &&
            attributes.ptxVersion >= 80;
 }
 
@@ -171,7 +188,9 @@ ga_launch ga_split_product(const ga_context *context, const ga_task *task)
     const Problem p = {layout.sides[0], layout.sides[1], static_cast<float *>(step.out.data),
                        step.out.rows,   step.out.cols,   step.accumulate};
     const ga_launch shape = ga_linear_launch(tile_count(step), threads, 1);
-    cudaFuncSetAttribute(product_split, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes);
-    product_split<<<shape.grid[0], threads, shared_bytes, context->stream>>>(p);
+    const int slots = context->max_shared_bytes >= 4 * stage_bytes ? 4 : 2;
+    const auto kernel = slots == 4 ? product_split<4> : product_split<2>;
+    cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, slots * stage_bytes);
+    kernel<<<shape.grid[0], threads, slots * stage_bytes, context->stream>>>(p);
     return shape;
 }

@@ -13,7 +13,8 @@ namespace ga::split
 {
 
 constexpr int unit = 16, panel = 128;
-constexpr int step_packs = panel / unit * 2 * 32;  // uint4 in one step of one panel
+constexpr int unit_packs = 2 * 32;                    // uint4 in one step of one unit
+constexpr int step_packs = panel / unit * unit_packs; // uint4 in one step of one panel
 constexpr int block_lines[2] = {panel, 2 * panel}; // the tile of the result that a block computes
 constexpr int pack_tile = 64;                      // the depth is padded to this
 

@@ -102,7 +102,7 @@ __global__ __launch_bounds__(threads) void pack(Factor<float> factor, Packed pac
         };
         uint4 *to = packed.packs +
                     (line / panel * packed.steps + corner.y / unit + step) * step_packs +
-                    line % panel / unit * 64 + lane;
+                    line % panel / unit * unit_packs + lane;
         to[0] = ordered(high);
         to[32] = ordered(low);
     }
