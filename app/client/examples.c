@@ -29,8 +29,8 @@ static const ga_example examples[] = {
     {.title = "Spectrum of a pattern",
      .description = "Two plane waves and a spot, transformed; the logarithm shows the faint parts.",
      .expression = "log(1 + abs(fftshift(fft2(A))))",
-     .inputs = {"A = single(sin((0:511)' / 3 + (0:511) / 7) + cos((0:511) * 0.9 - (0:511)' / 5) + "
-                "40 * exp(-((-256:255)' .^ 2 + (-256:255) .^ 2) / 30))"}},
+     .inputs = {"A = single(sin((0:255)' / 3 + (0:255) / 7) + cos((0:255) * 0.9 - (0:255)' / 5) + "
+                "8 * exp(-((-128:127)' .^ 2 + (-128:127) .^ 2) / 30))"}},
     {.title = "Solve 1000 linear equations",
      .description = "LU with partial pivoting in float64, through LAPACK and cuSOLVER.",
      .expression = "x = A \\ b",

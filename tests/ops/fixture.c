@@ -95,23 +95,28 @@ ga_run_record *run_on(const char *device, int64_t memory, const ga_job *job)
     return record;
 }
 
+static double number_at(const void *cells, ga_dtype dtype, int64_t index)
+{
+    if (dtype == GA_FLOAT32 || dtype == GA_COMPLEX64)
+        return ((const float *)cells)[index];
+    return dtype == GA_INT32 ? ((const int32_t *)cells)[index] : ((const double *)cells)[index];
+}
+
 double relative_error(const ga_matrix *result, const ga_matrix *reference)
 {
-    long double errors = 0;
-    long double sizes = 0;
-    for (int64_t row = 0; row < ga_matrix_rows(result); row++) {
-        for (int64_t col = 0; col < ga_matrix_cols(result); col++) {
-            const ga_scalar got = ga_matrix_get(result, row, col);
-            const ga_scalar exact = ga_matrix_get(reference, row, col);
-            if (!isfinite(exact.re) || !isfinite(exact.im))
-                continue;
-            const long double re = got.re - exact.re;
-            const long double im = got.im - exact.im;
-            errors += re * re + im * im;
-            sizes += (long double)exact.re * exact.re + (long double)exact.im * exact.im;
-        }
+    const ga_dtype dtype = ga_matrix_dtype(result);
+    const int64_t count =
+        ga_matrix_rows(result) * ga_matrix_cols(result) * (ga_dtype_is_complex(dtype) ? 2 : 1);
+    const void *cells = ga_matrix_cells(result);
+    const double *exact = ga_matrix_cells(reference);
+    double errors = 0;
+    double sizes = 0;
+    for (int64_t i = 0; i < count; i++) {
+        const double error = number_at(cells, dtype, i) - exact[i];
+        errors += isfinite(exact[i]) ? error * error : 0;
+        sizes += isfinite(exact[i]) ? exact[i] * exact[i] : 0;
     }
-    return errors == 0 ? 0 : (double)sqrtl(errors / sizes);
+    return errors == 0 ? 0 : sqrt(errors / sizes);
 }
 
 bool same_bits(const ga_matrix *a, const ga_matrix *b)

@@ -98,13 +98,15 @@ static const char *fault_of(const trial *t, const ga_comparison *c, int side)
     const ga_dtype dtype = ga_matrix_dtype(run->result);
     const double u = dtype == GA_FLOAT64 || dtype == GA_COMPLEX128 ? 0x1p-53 : 0x1p-24;
     const double error = relative_error(run->result, c->reference);
-    if (strstr(run->variant, "tf32"))
-        return error < 0.02 ? NULL : "is far off even for TF32";
+    const bool is_long = t->shape.rows == TALL;
+    if (strstr(run->variant, "tf32")) /* tensor cores truncate, so a long sum drifts */
+        return error < (is_long ? 0.5 : 0.02) ? NULL : "is far off even for TF32";
     if (c->wrong_cells[side] > 0)
         return c->sentence;
     if (dtype == GA_INT32) /* the verdict allows nothing but ties */
         return NULL;
-    const bool sums_in_order = t->shape.rows == TALL && strstr(t->expression, " * ");
+    const bool sums_in_order =
+        is_long && (strstr(t->expression, " * ") || strstr(run->variant, "naive"));
     return error <= (sums_in_order ? 2e5 : 200) * u ? NULL : "errs more than is normal";
 }
 

@@ -3,19 +3,6 @@
 
 #include <float.h>
 
-/* Leaves room for the reference's own rounding, and for that of the bounds. */
-#define MARGIN 1.01
-
-long double ga_magnitude(ga_bounded x)
-{
-    return x.im == 0 ? fabsl(x.re) : sqrtl(x.re * x.re + x.im * x.im);
-}
-
-bool ga_is_finite(ga_bounded x)
-{
-    return isfinite(x.re) && isfinite(x.im);
-}
-
 double ga_largest_of(ga_dtype dtype)
 {
     return ga_dtype_is_single(dtype) ? FLT_MAX : DBL_MAX;
@@ -48,9 +35,10 @@ ga_bounded ga_settle(ga_bounded x, ga_dtype dtype, double roundings)
     if (!ga_is_finite(x))
         return x;
     const long double size = ga_magnitude(x);
+    /* Arithmetic on subnormal numbers is slow, and beside a larger value the margin covers them. */
+    const long double underflow = size < 0x1p-100 ? ga_smallest_of(dtype) : 0;
     const long double error =
-        x.error +
-        roundings * (MARGIN * ga_dtype_roundoff(dtype) * (size + x.error) + ga_smallest_of(dtype));
+        x.error + roundings * (GA_MARGIN * ga_dtype_roundoff(dtype) * (size + x.error) + underflow);
     const double largest = ga_largest_of(dtype);
     x.error = (double)error;
     if (size + error <= largest)

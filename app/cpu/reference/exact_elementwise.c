@@ -2,11 +2,15 @@
  * of rounding the operation itself may add. */
 #include "cpu/reference/reference.h"
 
-static long double real_value(ga_op op, long double x, long double y)
+/* float64 is precision enough for a float32 result, and its functions are several times faster. */
+static inline long double real_value(ga_op op, bool is_single, long double x, long double y)
 {
-    static long double (*const functions[GA_OP_COUNT])(long double) = {
+    static long double (*const wide[GA_OP_COUNT])(long double) = {
         [GA_OP_ABS] = fabsl, [GA_OP_SQRT] = sqrtl, [GA_OP_EXP] = expl, [GA_OP_LOG] = logl,
         [GA_OP_SIN] = sinl,  [GA_OP_COS] = cosl,   [GA_OP_TAN] = tanl, [GA_OP_TANH] = tanhl};
+    static double (*const narrow[GA_OP_COUNT])(double) = {
+        [GA_OP_EXP] = exp, [GA_OP_LOG] = log, [GA_OP_SIN] = sin,
+        [GA_OP_COS] = cos, [GA_OP_TAN] = tan, [GA_OP_TANH] = tanh};
     switch (op) {
     case GA_OP_NEGATE:
         return -x;
@@ -21,9 +25,11 @@ static long double real_value(ga_op op, long double x, long double y)
     case GA_OP_DIVIDE:
         return x / y;
     case GA_OP_POWER:
-        return powl(x, y);
+        return is_single ? pow((double)x, (double)y) : powl(x, y);
     default:
-        return functions[op] ? functions[op](x) : x;
+        if (is_single && narrow[op])
+            return narrow[op]((double)x);
+        return wide[op] ? wide[op](x) : x;
     }
 }
 
@@ -173,9 +179,9 @@ static double non_finite_error(ga_op op, bool is_complex, ga_bounded x, ga_bound
     return !adds && (may_be_zero(x) || may_be_zero(y)) ? INFINITY : 0;
 }
 
-static bool is_representable(long double value, ga_dtype dtype)
+static bool is_representable(long double value, bool is_single)
 {
-    return value == (ga_dtype_is_single(dtype) ? (float)value : (double)value);
+    return value == (is_single ? (float)value : (double)value);
 }
 
 static double inherited_error(ga_op op, bool is_complex, ga_bounded x, ga_bounded y,
@@ -195,7 +201,7 @@ static double inherited_error(ga_op op, bool is_complex, ga_bounded x, ga_bounde
     return isnan(error) ? INFINITY : (double)fmaxl(error, 0);
 }
 
-ga_bounded ga_apply(ga_op op, ga_dtype from, ga_dtype to, ga_bounded x, ga_bounded y)
+static ga_bounded apply(ga_op op, ga_dtype from, ga_dtype to, ga_bounded x, ga_bounded y)
 {
     if (op == GA_OP_MIN || op == GA_OP_MAX)
         return ga_extreme(x, y, to, op == GA_OP_MAX);
@@ -205,13 +211,14 @@ ga_bounded ga_apply(ga_op op, ga_dtype from, ga_dtype to, ga_bounded x, ga_bound
         const long double complex value = complex_value(op, CMPLXL(x.re, x.im), CMPLXL(y.re, y.im));
         result = (ga_bounded){creall(value), cimagl(value), 0};
     } else if (op != GA_OP_COMPLEX) {
-        result = (ga_bounded){real_value(op, x.re, y.re), 0, 0};
+        result = (ga_bounded){real_value(op, from == GA_FLOAT32, x.re, y.re), 0, 0};
     }
     result.error = inherited_error(op, is_complex, x, y, result);
 
     double roundings = own_roundings(op, is_complex);
-    if (roundings == 1 && result.error == 0 && is_representable(result.re, to) &&
-        is_representable(result.im, to))
+    if (roundings == 1 && result.error == 0 &&
+        is_representable(result.re, ga_dtype_is_single(to)) &&
+        is_representable(result.im, ga_dtype_is_single(to)))
         roundings = 0; /* correct rounding gives exactly this */
     if (is_complex && op == GA_OP_POWER && ga_magnitude(x) > 0)
         roundings += 12 * (double)(ga_magnitude(y) * log_size(x));
@@ -219,4 +226,42 @@ ga_bounded ga_apply(ga_op op, ga_dtype from, ga_dtype to, ga_bounded x, ga_bound
         op == GA_OP_LOG) /* log |x| loses its relative accuracy near the unit circle */
         result.error += 6 * ga_dtype_roundoff(to);
     return ga_settle(result, to, roundings);
+}
+
+/* Most cells are real, of moderate size, and either exact or part of a sum or a product. Their
+ * bound needs none of the special cases, and no long double. NaN for any other cell. */
+static inline double ordinary_inherited_error(ga_op op, const ga_bounded *x, const ga_bounded *y)
+{
+    const double x_size = fabs((double)x->re);
+    const double y_size = fabs((double)y->re);
+    if (!isfinite(x_size + y_size))
+        return NAN;
+    if (op == GA_OP_CAST || op == GA_OP_NEGATE || op == GA_OP_ABS)
+        return x->error;
+    if (op == GA_OP_ADD || op == GA_OP_SUBTRACT || (x->error == 0 && y->error == 0))
+        return x->error + y->error;
+    return op == GA_OP_MULTIPLY ? x_size * y->error + (y_size + y->error) * x->error : NAN;
+}
+
+void ga_apply(ga_op op, ga_dtype from, ga_dtype to, ga_bounded *x, const ga_bounded *y, int count)
+{
+    const bool is_plain = (from == GA_FLOAT32 || from == GA_FLOAT64) &&
+                          (to == GA_FLOAT32 || to == GA_FLOAT64) && op < GA_OP_MIN;
+    const bool is_single = to == GA_FLOAT32;
+    const double roundings = own_roundings(op, false);
+    const double unit = roundings * GA_MARGIN * ga_dtype_roundoff(to);
+    const double moderate = is_single ? 0x1p100 : 0x1p900;
+    for (int i = 0; i < count; i++) {
+        const double error = is_plain ? ordinary_inherited_error(op, &x[i], &y[i]) : NAN;
+        const long double value = isnan(error) ? 0 : real_value(op, is_single, x[i].re, y[i].re);
+        const double size = fabs((double)value);
+        if (size * moderate > 1 && size + error < moderate) {
+            const bool is_exact =
+                roundings == 1 && error == 0 && is_representable(value, is_single);
+            x[i].re = value;
+            x[i].error = is_exact ? 0 : error + unit * (size + error);
+        } else {
+            x[i] = apply(op, from, to, x[i], y[i]);
+        }
+    }
 }

@@ -5,8 +5,12 @@
 #include <fftw3.h>
 #include <omp.h>
 
-/* Every output is a sum over all inputs through log2(n) stages, each of which errs by about 7 u. */
-#define ROUNDINGS_PER_STAGE 8
+/* Every output is a sum over all inputs through log2(n) stages. A stage can err by about 4 u, but
+ * not along every path at once. The constant is for the three transforms of a prime length. */
+static double roundings_for(int64_t length)
+{
+    return 2 * log2((double)length) + 24;
+}
 
 typedef struct transform {
     const ga_node *node;
@@ -14,24 +18,23 @@ typedef struct transform {
     double complex *narrow; /* one of these two holds the cells */
     long double complex *wide;
     int64_t length, count; /* of the independent transforms */
+    double roundings;
 } transform;
 
 /* Parks what the cell adds to the error of its transform's outputs in the result's table. */
-static void load(const void *context, int64_t index, ga_bounded cell)
+static void load(const void *context, int64_t index, const ga_bounded *cell)
 {
     const transform *t = context;
     const ga_dtype dtype = t->node->shape.dtype;
-    const double roundings = ROUNDINGS_PER_STAGE * (log2((double)t->length) + 2);
-    const long double size = ga_magnitude(cell) + cell.error;
+    const double size = (double)ga_magnitude(*cell) + cell->error;
     if (t->narrow)
-        t->narrow[index] = CMPLX(cell.re, cell.im);
+        t->narrow[index] = CMPLX(cell->re, cell->im);
     else
-        t->wide[index] = CMPLXL(cell.re, cell.im);
-    const bool may_overflow = !(size * t->length * 4 < ga_largest_of(dtype));
+        t->wide[index] = CMPLXL(cell->re, cell->im);
+    const bool may_overflow = !(size * (double)t->length * 4 < ga_largest_of(dtype));
+    const double rounding = size * ga_dtype_roundoff(dtype) + ga_smallest_of(dtype);
     t->out->planes[GA_ERROR][index] =
-        may_overflow ? INFINITY
-                     : cell.error + roundings * ((double)size * ga_dtype_roundoff(dtype) +
-                                                 ga_smallest_of(dtype));
+        may_overflow ? INFINITY : cell->error + t->roundings * rounding;
 }
 
 static bool execute(const transform *t)
@@ -88,9 +91,10 @@ ga_status ga_reference_fft(const ga_evaluation *e, const ga_node *node, const ga
     void *buffer = ga_pages_alloc(bytes);
     if (!buffer)
         return ga_fail_memory(e->error, bytes);
-    transform t = {node, out, is_single ? buffer : NULL, is_single ? NULL : buffer, 0, 0};
+    transform t = {node, out, is_single ? buffer : NULL, is_single ? NULL : buffer, 0, 0, 0};
     t.length = (node->axes & GA_DOWN ? out->rows : 1) * (node->axes & GA_ACROSS ? out->cols : 1);
     t.count = cells / t.length;
+    t.roundings = roundings_for(t.length);
     ga_evaluate_all(e, node->args[0], load, &t);
     const bool is_done = execute(&t);
 #pragma omp parallel for schedule(static) if (cells > GA_FEW_CELLS)

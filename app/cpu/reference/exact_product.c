@@ -106,15 +106,27 @@ static void bound(const ga_table *a, const ga_table *b, double *errors, double *
     add_plain(s, a->planes[GA_RE], b->planes[GA_RE], 1, reach);
 }
 
-static bool has_unbounded_cell(const ga_table *table)
+/* The largest finite magnitude in a weighed table; infinite if some cell has no bound. */
+static double largest_finite(const ga_table *table)
 {
-    for (int64_t i = 0; table->planes[GA_ERROR] && i < table->rows * table->cols; i++)
-        if (isinf(table->planes[GA_ERROR][i]))
-            return true;
-    return false;
+    double largest = 0;
+    for (int64_t i = 0; i < table->rows * table->cols; i++) {
+        const double size = table->planes[GA_RE][i];
+        if (table->planes[GA_ERROR] && isinf(table->planes[GA_ERROR][i]))
+            return INFINITY;
+        largest = size > largest && isfinite(size) ? size : largest;
+    }
+    return largest;
 }
 
-/* `is_vague`: a factor has a cell that could be anything, so no NaN or infinity is certain. */
+/* An infinite or NaN result is certain unless overflow had a hand in it, or complex arithmetic,
+ * where each library has its own way. */
+static bool has_vague_infinities(const ga_table *a, const ga_table *b, ga_dtype dtype)
+{
+    const double reach = largest_finite(a) * largest_finite(b) * (double)a->cols;
+    return ga_dtype_is_complex(dtype) || !(reach < ga_largest_of(dtype));
+}
+
 static void settle_all(const ga_table *out, const double *reach, ga_dtype dtype, int64_t terms,
                        bool is_vague)
 {
@@ -153,7 +165,7 @@ ga_status ga_reference_product(const ga_evaluation *e, const ga_node *node, cons
         ga_table_multiply(e, &a, &b, 1, out);
         bound(&a, &b, out->planes[GA_ERROR], reach.planes[GA_RE]);
         settle_all(out, reach.planes[GA_RE], node->shape.dtype, inner,
-                   has_unbounded_cell(&a) || has_unbounded_cell(&b));
+                   has_vague_infinities(&a, &b, node->shape.dtype));
     }
     ga_table_free(&a);
     ga_table_free(&b);

@@ -62,10 +62,17 @@ static void bound(const problem *p, ga_dtype dtype, const ga_table *x)
     const double leak = p->a.rows == p->a.cols ? 0
                                                : (backward * by_cols.size + by_cols.error) *
                                                      matrix_norm(&p->inverse, GA_DOWN).size;
+    /* Nearer than this to the ends of the type's range, elimination may overflow on the way. */
+    const double headroom = ga_largest_of(dtype) / (16 * (double)p->a.rows);
     for (int64_t j = 0; j < x->cols; j++) {
         const norms b = measure(&p->b, GA_DOWN, j, false);
-        p->column_errors[j] = change * measure(x, GA_DOWN, j, false).size + backward * b.size +
-                              b.error + leak * measure(&p->residual, GA_DOWN, j, false).size;
+        const double x_size = measure(x, GA_DOWN, j, false).size;
+        p->column_errors[j] = change * x_size + backward * b.size + b.error +
+                              leak * measure(&p->residual, GA_DOWN, j, false).size +
+                              (double)p->a.rows * ga_smallest_of(dtype) * (1 + x_size);
+        if (!(by_rows.size < headroom && by_rows.size * x_size + b.size < headroom &&
+              by_rows.size * headroom > 1))
+            p->column_errors[j] = INFINITY;
     }
     for (int64_t i = 0; i < x->rows; i++) {
         const double weight = measure(&p->inverse, GA_ACROSS, i, true).size / (1 - gain);

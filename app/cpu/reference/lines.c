@@ -1,6 +1,8 @@
 /* Nodes that are evaluated on demand. */
 #include "cpu/reference/reference.h"
 
+#define RESIZE_ROUNDINGS 8 /* two blends, each with a rounded weight, a product and a sum */
+
 static void read_stored(const ga_evaluation *e, int32_t id, ga_line line, ga_bounded *cells)
 {
     const ga_node *node = &e->graph->nodes[id];
@@ -15,7 +17,9 @@ static void read_stored(const ga_evaluation *e, int32_t id, ga_line line, ga_bou
             node->kind == GA_NODE_CONSTANT
                 ? node->value
                 : ga_cell_load(e->leaves[node->leaf.index], node->shape.dtype, index);
-        cells[i] = (ga_bounded){value.re, value.im, 0};
+        cells[i].re = value.re; /* field by field: a copy through a temporary stalls */
+        cells[i].im = value.im;
+        cells[i].error = 0;
     }
 }
 
@@ -38,40 +42,46 @@ static void evaluate_map(const ga_evaluation *e, const ga_node *node, ga_line li
     evaluate_expanded(e, node->args[0], line, cells);
     if (has_second)
         evaluate_expanded(e, node->args[1], line, others);
-    for (int i = 0; i < line.count; i++)
-        cells[i] = ga_apply(node->op, from, node->shape.dtype, cells[i],
-                            has_second ? others[i] : cells[i]);
+    ga_apply(node->op, from, node->shape.dtype, cells, has_second ? others : cells, line.count);
 }
 
-static long double source_position(int64_t cell, int64_t from, int64_t to, bool corners)
+/* The one or two source cells that a resized cell lies between. */
+typedef struct neighbours {
+    int64_t first;
+    int count;
+    long double weights[2];
+} neighbours;
+
+/* Half-pixel centres put it at (cell + ½)·from / to − ½, corners at cell·(from − 1) / (to − 1). */
+static neighbours neighbours_of(int64_t cell, int64_t from, int64_t to, bool corners)
 {
-    if (corners)
-        return to == 1 ? 0 : (long double)cell * (from - 1) / (to - 1);
-    return fminl(fmaxl((cell + 0.5L) * from / to - 0.5L, 0), from - 1);
+    const int64_t whole = corners ? ga_max(to - 1, 1) : 2 * to;
+    const int64_t unclamped = corners ? cell * (from - 1) : 2 * cell * from + from - to;
+    const int64_t place = ga_max(0, ga_min(unclamped, (from - 1) * whole));
+    const long double beyond = (long double)(place % whole) / whole;
+    return (neighbours){place / whole, beyond > 0 ? 2 : 1, {1 - beyond, beyond}};
 }
 
 static ga_bounded resized_cell(const ga_evaluation *e, const ga_node *node, int64_t row,
                                int64_t col)
 {
     const ga_shape from = e->graph->nodes[node->args[0]].shape;
-    const long double y = source_position(row, from.rows, node->shape.rows, node->corners);
-    const long double x = source_position(col, from.cols, node->shape.cols, node->corners);
-    /* The reference's own position is off by up to 2^-63 of itself. */
-    const long double roundings = 6 + (x + y) * 0x1p-63 / ga_dtype_roundoff(from.dtype);
+    const neighbours y = neighbours_of(row, from.rows, node->shape.rows, node->corners);
+    const neighbours x = neighbours_of(col, from.cols, node->shape.cols, node->corners);
     ga_bounded sum = {0, 0, 0};
     long double sizes = 0;
-    for (int64_t r = (int64_t)y; r <= (int64_t)ceill(y); r++) {
-        for (int64_t c = (int64_t)x; c <= (int64_t)ceill(x); c++) {
-            const ga_bounded corner = ga_evaluate_cell(e, node->args[0], r, c);
-            const long double weight = (1 - fabsl(y - r)) * (1 - fabsl(x - c));
+    for (int r = 0; r < y.count; r++) {
+        for (int c = 0; c < x.count; c++) {
+            const ga_bounded corner = ga_evaluate_cell(e, node->args[0], y.first + r, x.first + c);
+            const long double weight = y.weights[r] * x.weights[c];
             sum.re += weight * corner.re;
             sum.im += weight * corner.im;
             sum.error += (double)weight * corner.error;
             sizes += ga_magnitude(corner) + corner.error;
         }
     }
-    if (ga_is_finite(sum) && (x != floorl(x) || y != floorl(y)))
-        sum.error += (double)(roundings *
+    if (ga_is_finite(sum) && x.count * y.count > 1)
+        sum.error += (double)(RESIZE_ROUNDINGS *
                               (ga_dtype_roundoff(from.dtype) * sizes + ga_smallest_of(from.dtype)));
     return sum;
 }
@@ -144,14 +154,14 @@ void ga_evaluate_all(const ga_evaluation *e, int32_t id, ga_cell_sink *sink, con
                 is_column ? (ga_line){first, 0, 1, 0, count} : (ga_line){row, first, 0, 1, count};
             ga_evaluate_line(e, id, line, cells);
             for (int i = 0; i < count; i++)
-                sink(context, row * length + first + i, cells[i]);
+                sink(context, row * length + first + i, &cells[i]);
         }
     }
 }
 
-static void store_in_table(const void *table, int64_t index, ga_bounded cell)
+static void store_in_table(const void *table, int64_t index, const ga_bounded *cell)
 {
-    ga_table_set(table, index, cell);
+    ga_table_set(table, index, *cell);
 }
 
 ga_status ga_tabulate(const ga_evaluation *e, int32_t id, ga_table *table)

@@ -58,15 +58,15 @@ typedef struct destination {
     ga_dtype dtype, wide;
 } destination;
 
-static void write_cell(const void *context, int64_t index, ga_bounded cell)
+static void write_cell(const void *context, int64_t index, const ga_bounded *cell)
 {
     const destination *to = context;
-    const ga_scalar high = {(double)cell.re, (double)cell.im};
+    const ga_scalar high = {(double)cell->re, (double)cell->im};
     ga_cell_store(to->outputs[GA_REFERENCE_VALUE], to->wide, index, high);
-    ((double *)to->outputs[GA_REFERENCE_ALLOWED])[index] = cell.error;
-    if (to->dtype == to->wide && ga_is_finite(cell))
+    ((double *)to->outputs[GA_REFERENCE_ALLOWED])[index] = cell->error;
+    if (to->dtype == to->wide && ga_is_finite(*cell))
         ga_cell_store(to->outputs[GA_REFERENCE_REMAINDER], to->wide, index,
-                      (ga_scalar){(double)(cell.re - high.re), (double)(cell.im - high.im)});
+                      (ga_scalar){(double)(cell->re - high.re), (double)(cell->im - high.im)});
 }
 
 ga_status ga_reference_compute(const ga_graph *graph, void *const *leaves, void *const *outputs,

@@ -21,6 +21,19 @@ typedef struct ga_bounded {
     double error;
 } ga_bounded;
 
+/* Leaves room for the reference's own rounding, and for that of the bounds. */
+#define GA_MARGIN 1.01
+
+static inline long double ga_magnitude(ga_bounded x)
+{
+    return x.im == 0 ? fabsl(x.re) : sqrtl(x.re * x.re + x.im * x.im);
+}
+
+static inline bool ga_is_finite(ga_bounded x)
+{
+    return isfinite(x.re) && isfinite(x.im);
+}
+
 /* A matrix as row-major planes of float64. A plane that is NULL is all zero. */
 enum { GA_RE, GA_IM, GA_RE_LOW, GA_IM_LOW, GA_ERROR, GA_PLANES };
 typedef struct ga_table {
@@ -49,7 +62,7 @@ typedef struct ga_line {
 void ga_evaluate_line(const ga_evaluation *e, int32_t id, ga_line line, ga_bounded *cells);
 ga_bounded ga_evaluate_cell(const ga_evaluation *e, int32_t id, int64_t row, int64_t col);
 /* Hands every cell of a node to `sink`, from several threads. */
-typedef void ga_cell_sink(const void *context, int64_t index, ga_bounded cell);
+typedef void ga_cell_sink(const void *context, int64_t index, const ga_bounded *cell);
 void ga_evaluate_all(const ga_evaluation *e, int32_t id, ga_cell_sink *sink, const void *context);
 /* The same into a new table. */
 ga_status ga_tabulate(const ga_evaluation *e, int32_t id, ga_table *table);
@@ -63,8 +76,6 @@ ga_bounded ga_table_get(const ga_table *table, int64_t index);
 void ga_table_set(const ga_table *table, int64_t index, ga_bounded cell);
 
 /* cell.c */
-long double ga_magnitude(ga_bounded x);
-bool ga_is_finite(ga_bounded x);
 double ga_largest_of(ga_dtype dtype);
 double ga_smallest_of(ga_dtype dtype);
 /* Accounts for storing `x` in `dtype` after `roundings` units of relative error: for underflow,
@@ -72,8 +83,8 @@ double ga_smallest_of(ga_dtype dtype);
 ga_bounded ga_settle(ga_bounded x, ga_dtype dtype, double roundings);
 ga_bounded ga_extreme(ga_bounded x, ga_bounded y, ga_dtype dtype, bool larger_wins);
 
-/* exact_elementwise.c: `from` is the type of x. */
-ga_bounded ga_apply(ga_op op, ga_dtype from, ga_dtype to, ga_bounded x, ga_bounded y);
+/* exact_elementwise.c: replaces each x by op(x, y). `from` is the type of x. */
+void ga_apply(ga_op op, ga_dtype from, ga_dtype to, ga_bounded *x, const ga_bounded *y, int count);
 
 /* exact_product.c */
 /* c += sign · a·b, in double-double if `c` has low parts. Leaves the errors alone. */
