@@ -33,18 +33,26 @@
         return saturated;                                                                          \
     }
 
+/* Taking several rows at a time saves most loads and stores of the running results. */
+#define FOLD_ROWS(count, X, value)                                                                 \
+    for (; row + (count) <= rows; row += (count))                                                  \
+        for (int i = 0; i < width; i++) {                                                          \
+            double x = results[i];                                                                 \
+            for (int below = 0; below < (count); below++) {                                        \
+                const double y = ((const X *)cells)[(row + below) * stride + i];                   \
+                x = (value);                                                                       \
+            }                                                                                      \
+            results[i] = x;                                                                        \
+        }
+
 #define FOLD_LOOP(name, X, value)                                                                  \
     LOOP_ATTRIBUTES static void name(double *restrict results, const void *cells, int64_t rows,    \
                                      int64_t stride, int width, double scale)                      \
     {                                                                                              \
         (void)scale;                                                                               \
-        for (int64_t row = 0; row < rows; row++) {                                                 \
-            for (int i = 0; i < width; i++) {                                                      \
-                const double x = results[i];                                                       \
-                const double y = ((const X *)cells)[row * stride + i];                             \
-                results[i] = (value);                                                              \
-            }                                                                                      \
-        }                                                                                          \
+        int64_t row = 0;                                                                           \
+        FOLD_ROWS(4, X, value)                                                                     \
+        FOLD_ROWS(1, X, value)                                                                     \
     }
 // NOLINTEND(bugprone-macro-parentheses)
 

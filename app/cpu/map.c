@@ -134,7 +134,7 @@ ga_status ga_cpu_map(ga_context *context, const ga_task *task)
         char *registers = context->map_registers + (ptrdiff_t)omp_get_thread_num() * THREAD_BYTES;
         const void *constants[GA_MAX_INSTRUCTIONS];
         fill_constants(&m, registers, constants);
-#pragma omp for schedule(static) nowait
+#pragma omp for schedule(guided, 16) nowait
         for (int64_t block = 0; block < blocks; block++) {
             const int64_t start = block % per_line * BLOCK_CELLS;
             saturated |= run_block(&m, registers, constants, block / per_line * m.line + start,

@@ -6,14 +6,15 @@
 
 enum {
     PART_NUMBERS = 1 << 16,
-    LANES = 64,       /* running results for a contiguous part */
+    STREAMS = 4,
+    LANES = 128,      /* running results for a contiguous part */
     STRIP = 2048,     /* columns that are folded together */
     FEWEST_ROWS = 256 /* of a part of a strip */
 };
 
 typedef struct reduction {
     const ga_step *step;
-    ga_fold_loop *fold;
+    ga_fold_loop *fold, *merge_lanes;
     const char *cells;
     int64_t size;       /* bytes of a real number */
     int64_t rows, cols; /* in real numbers */
@@ -42,6 +43,9 @@ static reduction describe(const ga_task *task)
                    .channels = step->reduction == GA_REDUCE_NORM ? 1 : width,
                    .partials = task->workspace,
                    .scale = 1};
+    const ga_reduction merging =
+        step->reduction == GA_REDUCE_NORM ? GA_REDUCE_SUM : step->reduction;
+    r.merge_lanes = ga_loops_for(task)->fold[GA_FLOAT64][merging];
     r.lanes = task->variant == GA_NAIVE ? r.channels : (int)ga_min(LANES, r.cols);
     r.part_size = r.is_down ? ga_max(FEWEST_ROWS, PART_NUMBERS / r.cols) : PART_NUMBERS;
     r.parts = ga_ceil_div(r.is_down ? r.rows : r.cols, r.part_size);
@@ -110,18 +114,28 @@ static bool reduce_strip(const reduction *r, int64_t strip, int64_t part)
 
 static bool reduce_row(const reduction *r, int64_t row, int64_t part)
 {
-    double results[LANES] = {0};
+    double results[LANES];
     const int64_t col = part * r->part_size;
     const int64_t count = ga_min(r->part_size, r->cols - col);
-    const int64_t rest = count % r->lanes;
     const char *cells = r->cells + (row * r->cols + col) * r->size;
     start(r, results, r->lanes);
-    r->fold(results, cells, count / r->lanes, r->lanes, r->lanes, r->scale);
-    r->fold(results, cells + (count - rest) * r->size, 1, 0, (int)rest, r->scale);
+    /* A core fetches several streams faster than one. */
+    const int64_t share = r->lanes == LANES ? count / STREAMS / LANES * LANES : 0;
+    for (int64_t at = 0; at < share; at += LANES)
+        r->fold(results, cells + at * r->size, STREAMS, share, LANES, r->scale);
+    const int64_t rest = count - STREAMS * share;
+    const int64_t last = rest % r->lanes;
+    r->fold(results, cells + (count - rest) * r->size, rest / r->lanes, r->lanes, r->lanes,
+            r->scale);
+    r->fold(results, cells + (count - last) * r->size, 1, 0, (int)last, r->scale);
+    /* Merging the lanes one by one would take as long as the row does. */
+    int lanes = r->lanes;
+    for (; lanes % 4 == 0; lanes /= 2)
+        r->merge_lanes(results, results + lanes / 2, 1, 0, lanes / 2, 1);
     bool saturated = false;
     for (int channel = 0; channel < r->channels; channel++)
         saturated |= deliver(r, part, row * r->channels + channel,
-                             merge(r, results + channel, r->lanes / r->channels, r->channels));
+                             merge(r, results + channel, lanes / r->channels, r->channels));
     return saturated;
 }
 
@@ -129,16 +143,17 @@ static bool run(const reduction *r, int threads)
 {
     const int64_t groups = r->is_down ? ga_ceil_div(r->cols, STRIP) : r->rows;
     bool saturated = false;
-#pragma omp parallel num_threads(threads) reduction(|| : saturated)
-    {
-#pragma omp for collapse(2) schedule(static)
+#pragma omp parallel for collapse(2) schedule(guided) num_threads(threads) reduction(|| : saturated)
+    for (int64_t part = 0; part < r->parts; part++)
         for (int64_t group = 0; group < groups; group++)
-            for (int64_t part = 0; part < r->parts; part++)
-                saturated |= (r->is_down ? reduce_strip : reduce_row)(r, group, part);
-#pragma omp for schedule(static) nowait
-        for (int64_t i = 0; i < (r->parts > 1 ? r->results : 0); i++)
-            saturated |= store(r, i, merge(r, r->partials + i, r->parts, r->results));
-    }
+            saturated |= (r->is_down ? reduce_strip : reduce_row)(r, group, part);
+    if (r->parts == 1)
+        return saturated;
+#pragma omp parallel for schedule(static) num_threads(threads) if (r->results > STRIP)             \
+    reduction(||                                                                                   \
+              : saturated)
+    for (int64_t i = 0; i < r->results; i++)
+        saturated |= store(r, i, merge(r, r->partials + i, r->parts, r->results));
     return saturated;
 }
 
