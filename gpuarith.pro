@@ -17,7 +17,7 @@ ops.depends = library
 
 !headless {
     SUBDIRS += ui window ui_tests
-    ui.file = app/ui/ui.pro
+    ui.subdir = app/ui
     window.file = app/ui/window.pro
     window.depends = ui library
     ui_tests.subdir = tests/ui
