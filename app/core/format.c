@@ -79,7 +79,7 @@ const char *ga_format_bytes(double bytes, char text[GA_TEXT_SIZE])
     size_t unit = 0;
     for (; bytes >= 1024 && unit + 1 < GA_COUNT(units); unit++)
         bytes /= 1024;
-    return with_unit(bytes, units[unit], text);
+    return with_unit(bytes, unit == 0 && bytes == 1 ? "byte" : units[unit], text);
 }
 
 const char *ga_format_ms(double ms, char text[GA_TEXT_SIZE])

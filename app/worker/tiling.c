@@ -122,14 +122,15 @@ static ga_status measure(ga_runner *runner, const ga_step *step, ga_tiling *tili
 
 static ga_status refuse(const ga_runner *runner, const ga_step *step, int64_t bytes)
 {
-    char needed[GA_TEXT_SIZE];
+    char needed[2 * GA_TEXT_SIZE];
     char budget[GA_TEXT_SIZE];
-    return ga_fail(runner->error, GA_NO_MEMORY,
-                   "%s %s needs %s (%lld bytes) of device memory, but only %s %s.",
+    ga_format_bytes((double)bytes, needed);
+    if (bytes >= 1024)
+        ga_append(needed, sizeof needed, " (%lld bytes)", (long long)bytes);
+    return ga_fail(runner->error, GA_NO_MEMORY, "%s %s needs %s of device memory, but only %s %s.",
                    step->kind > GA_STEP_REDUCE ? "As it cannot be cut into tiles,"
                                                : "Even in the smallest tiles,",
-                   ga_step_name(step), ga_format_bytes((double)bytes, needed), (long long)bytes,
-                   ga_format_bytes((double)runner->budget, budget),
+                   ga_step_name(step), needed, ga_format_bytes((double)runner->budget, budget),
                    runner->budget == runner->settings->memory ? "may be used" : "can be had");
 }
 

@@ -27,12 +27,14 @@ test_with_qt5_and_without_cuda() {
 }
 
 test_with_sanitizers() {
-    local folder=$CHECKS/sanitized
+    local folder=$CHECKS/sanitized tests
     rm -rf "$folder/bin/tests"
     check "build with ASan and UBSan" \
         build "$folder" "$QMAKE" "CONFIG+=werror sanitized headless no_cuda" || return
     run_c_tests "$folder/bin" "sanitized: "
-    run_command_line_tests "$folder/bin" "sanitized: " tests/cli/test_files.py
+    for tests in tests/cli/test_{files,commands,bad_input}.py; do
+        run_command_line_tests "$folder/bin" "sanitized: " "$tests"
+    done
 }
 
 # Prints the nvcc commands of a configured folder's Makefile, each ending in its object.
