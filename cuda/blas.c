@@ -9,8 +9,16 @@
 #define FUNCTIONS(X)                                                                               \
     X(cublasCreate)                                                                                \
     X(cublasSetStream)                                                                             \
-    X(cublasGetStatusString) X(cublasGemmEx) X(cublasStrsv) X(cublasDtrsv) X(cublasCtrsv)          \
-        X(cublasZtrsv) X(cublasStrsm) X(cublasDtrsm) X(cublasCtrsm) X(cublasZtrsm)
+    X(cublasGetStatusString)                                                                       \
+    X(cublasGemmEx)                                                                                \
+    X(cublasStrsv)                                                                                 \
+    X(cublasDtrsv)                                                                                 \
+    X(cublasCtrsv)                                                                                 \
+    X(cublasZtrsv)                                                                                 \
+    X(cublasStrsm)                                                                                 \
+    X(cublasDtrsm)                                                                                 \
+    X(cublasCtrsm)                                                                                 \
+    X(cublasZtrsm)
 
 typedef struct ga_cublas {
     struct {

@@ -7,7 +7,10 @@
 #include <cuda.h>
 #include <string.h>
 
-#define FUNCTIONS(X) X(cuModuleLoadData) X(cuModuleGetFunction) X(cuLaunchKernel)
+#define FUNCTIONS(X)                                                                               \
+    X(cuModuleLoadData)                                                                            \
+    X(cuModuleGetFunction)                                                                         \
+    X(cuLaunchKernel)
 
 typedef struct entry {
     char *source;

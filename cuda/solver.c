@@ -9,11 +9,20 @@
 #define FUNCTIONS(X)                                                                               \
     X(cusolverDnCreate)                                                                            \
     X(cusolverDnSetStream)                                                                         \
-    X(cusolverDnCreateParams) X(cusolverDnXgetrf_bufferSize) X(cusolverDnXgetrf)                   \
-        X(cusolverDnXgetrs) X(cusolverDnXgeqrf_bufferSize) X(cusolverDnXgeqrf)                     \
-            X(cusolverDnSormqr_bufferSize) X(cusolverDnSormqr) X(cusolverDnDormqr_bufferSize)      \
-                X(cusolverDnDormqr) X(cusolverDnCunmqr_bufferSize) X(cusolverDnCunmqr)             \
-                    X(cusolverDnZunmqr_bufferSize) X(cusolverDnZunmqr)
+    X(cusolverDnCreateParams)                                                                      \
+    X(cusolverDnXgetrf_bufferSize)                                                                 \
+    X(cusolverDnXgetrf)                                                                            \
+    X(cusolverDnXgetrs)                                                                            \
+    X(cusolverDnXgeqrf_bufferSize)                                                                 \
+    X(cusolverDnXgeqrf)                                                                            \
+    X(cusolverDnSormqr_bufferSize)                                                                 \
+    X(cusolverDnSormqr)                                                                            \
+    X(cusolverDnDormqr_bufferSize)                                                                 \
+    X(cusolverDnDormqr)                                                                            \
+    X(cusolverDnCunmqr_bufferSize)                                                                 \
+    X(cusolverDnCunmqr)                                                                            \
+    X(cusolverDnZunmqr_bufferSize)                                                                 \
+    X(cusolverDnZunmqr)
 
 typedef struct ga_cusolver {
     struct {

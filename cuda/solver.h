@@ -17,8 +17,8 @@ typedef struct ga_system {
 
 /* Sets `work_bytes` and `host_bytes` from the shape. */
 ga_status ga_solver_measure(ga_context *context, ga_system *system, ga_error *error);
-ga_status ga_solver_factor(const ga_context *context, const ga_system *system, ga_error *error);
+ga_status ga_solver_factor(const ga_context *context, const ga_system *p, ga_error *error);
 /* Leaves the solution in the first `cols` rows of `b`. */
-ga_status ga_solver_solve(const ga_context *context, const ga_system *system, ga_error *error);
+ga_status ga_solver_solve(const ga_context *context, const ga_system *p, ga_error *error);
 
 #endif

@@ -1,4 +1,5 @@
 /* A template. T: the cell type. REAL: its real part's. L: names a routine. F: names a wrapper. */
+#define IS_REAL _Generic((T)0, REAL : true, default : false)
 
 /* LAPACK's own norm runs on one thread. */
 static REAL F(one_norm)(int n, const T *a)
@@ -8,7 +9,7 @@ static REAL F(one_norm)(int n, const T *a)
     for (int col = 0; col < n; col++) {
         double sum = 0;
         for (const T *cell = a + (size_t)col * n; cell < a + (size_t)(col + 1) * n; cell++)
-            sum += sizeof(T) == sizeof(REAL) ? fabs(creal(*cell)) : cabs(*cell);
+            sum += IS_REAL ? fabs(creal(*cell)) : cabs(*cell);
         largest = fmax(largest, isnan(sum) ? INFINITY : sum);
     }
     return (REAL)largest;
@@ -49,7 +50,7 @@ static void F(replace_infinities)(T *cells, size_t count)
 
 static int F(fit)(int m, int n, int sides, void *a, void *b, bool adjoint, double *rcond)
 {
-    const char *op = !adjoint ? "N" : sizeof(T) == sizeof(REAL) ? "T" : "C";
+    const char *op = !adjoint ? "N" : IS_REAL ? "T" : "C";
     int info = 0;
     int size = -1;
     T wanted = 0;
@@ -71,6 +72,7 @@ static int F(fit)(int m, int n, int sides, void *a, void *b, bool adjoint, doubl
     return info;
 }
 
+#undef IS_REAL
 #undef T
 #undef REAL
 #undef L

@@ -154,10 +154,11 @@ int main(int argument_count, char **arguments)
                                        .end = end,
                                        .finish = finish,
                                        .reference = ga_reference_compute};
-    /* By default a thread spins at a barrier for milliseconds. On a busy machine the thread that it
-     * waits for is often queued on the same core, and every step then takes a time slice. */
+    /* A waiting thread spins for a millisecond or two. Much less, and waking it shows in a short
+     * step's time. By default it spins ten times as long, and on a busy machine, where the thread
+     * that it waits for is often queued on the same core, every step takes a time slice. */
     const bool spins_less =
-        !getenv("OMP_WAIT_POLICY") && ga_process_set_default("GOMP_SPINCOUNT", "5000");
+        !getenv("OMP_WAIT_POLICY") && ga_process_set_default("GOMP_SPINCOUNT", "40000");
     if (ga_blas_choose_kernels() || spins_less)
         ga_process_restart(arguments);
     return ga_serve(&backend, argument_count, arguments);

@@ -14,6 +14,7 @@ enum {
 
 typedef struct machine {
     const ga_step *step;
+    int32_t last; /* instruction */
     ga_map_loop *loops[GA_MAX_INSTRUCTIONS];
     int64_t line; /* no block crosses a multiple of this many cells */
     bool is_direct[GA_MAX_OPERANDS], is_out_direct; /* a block's cells lie side by side */
@@ -46,11 +47,12 @@ static void set_up(machine *m, const ga_task *task)
     for (int32_t i = 0; i < step->input_count; i++)
         is_flat &= ga_tensor_is_dense(&step->in[i]) || is_scalar(&step->in[i]);
     m->step = step;
+    m->last = step->program.count - 1;
     m->line = step->out.cols * (is_flat || step->out.cols < SHORTEST_ROW ? step->out.rows : 1);
     m->is_out_direct = is_direct(m, &step->out);
     for (int32_t i = 0; i < step->input_count; i++)
         m->is_direct[i] = is_direct(m, &step->in[i]);
-    for (int32_t i = 0; i < step->program.count; i++) {
+    for (int32_t i = 0; i <= m->last; i++) {
         const ga_instruction *code = &step->program.code[i];
         const int from = code->op >= GA_OP_CAST ? step->program.code[code->a].dtype : 0;
         m->loops[i] =
@@ -63,7 +65,7 @@ static void fill_constants(const machine *m, char *registers, const void **const
 {
     const ga_step *step = m->step;
     const int64_t count = ga_min(m->line, BLOCK_CELLS);
-    for (int32_t i = 0; i < step->program.count; i++) {
+    for (int32_t i = 0; i <= m->last; i++) {
         const ga_instruction *code = &step->program.code[i];
         constants[i] = NULL;
         if (code->op != GA_OP_CONSTANT &&
@@ -76,8 +78,9 @@ static void fill_constants(const machine *m, char *registers, const void **const
         else
             repeated.data = step->in[code->a].data;
         repeated = ga_tensor_expand(repeated, 1, count);
-        constants[i] = registers + (ptrdiff_t)i * REGISTER_BYTES;
-        ga_tensor_copy(GA_UPLOAD, &repeated, 0, count, (void *)constants[i]);
+        char *own = registers + (ptrdiff_t)i * REGISTER_BYTES;
+        ga_tensor_copy(GA_UPLOAD, &repeated, 0, count, own);
+        constants[i] = own;
     }
 }
 
@@ -90,7 +93,7 @@ static bool run_block(const machine *m, char *registers, const void *const *cons
                       int64_t first, int count)
 {
     const ga_step *step = m->step;
-    const int32_t last = step->program.count - 1;
+    const int32_t last = m->last;
     const int64_t row = first / step->out.cols;
     const int64_t col = first % step->out.cols;
     const void *values[GA_MAX_INSTRUCTIONS];
@@ -122,14 +125,15 @@ static bool run_block(const machine *m, char *registers, const void *const *cons
 
 ga_status ga_cpu_map(ga_context *context, const ga_task *task)
 {
-    machine m;
+    machine m = {0};
     set_up(&m, task);
     const int64_t cells = task->step->out.rows * task->step->out.cols;
     const int64_t per_line = ga_ceil_div(m.line, BLOCK_CELLS);
     const int64_t blocks = cells / m.line * per_line;
-    const int threads = ga_cpu_begin(context, task, GA_SIMD, (double)cells);
     bool saturated = false;
-#pragma omp parallel num_threads(threads) reduction(|| : saturated)
+#pragma omp parallel num_threads(ga_cpu_begin(context, task, GA_SIMD, (double)cells))              \
+    reduction(||                                                                                   \
+              : saturated)
     {
         char *registers = context->map_registers + (ptrdiff_t)omp_get_thread_num() * THREAD_BYTES;
         const void *constants[GA_MAX_INSTRUCTIONS];

@@ -3,6 +3,7 @@
 
 #include <cblas.h>
 #include <math.h>
+#include <omp.h>
 
 static const enum CBLAS_TRANSPOSE blas_orientation[] = {
     [GA_PLAIN] = CblasNoTrans, [GA_TRANSPOSED] = CblasTrans, [GA_CONJUGATED] = CblasConjTrans};
@@ -101,19 +102,27 @@ ga_status ga_cpu_product_prepare(ga_context *context, const ga_task *task, int64
     return ga_blas_check_sizes(task);
 }
 
+/* OpenBLAS starts its threads for less work than pays for them. */
+static int thread_count(const ga_context *context, const ga_step *step)
+{
+    const bool has_vector = step->out.rows == 1 || step->out.cols == 1;
+    return ga_step_flops(step) < (has_vector ? 2e5 : 2e7) ? 1 : context->threads;
+}
+
 ga_status ga_cpu_product(ga_context *context, const ga_task *task)
 {
     const ga_step *step = task->step;
-    const double work = ga_step_flops(step) / 16; /* about where OpenBLAS starts its threads */
     const bool is_naive = task->variant == GA_NAIVE;
+    const int threads = is_naive ? 1 : thread_count(context, step);
+    ga_variant variant = is_naive ? GA_NAIVE : GA_OPENBLAS;
+    omp_set_num_threads(threads); /* which the OpenMP build of OpenBLAS follows */
     if (step->out.dtype != GA_INT32) {
-        ga_cpu_begin(context, task, GA_OPENBLAS, work);
         (is_naive ? ga_plain_product : blas_product)(step);
-    } else if (!is_naive && integer_product_in_float64(task, work < 1e5 ? 1 : context->threads)) {
-        ga_cpu_begin(context, task, GA_OPENBLAS, work);
-    } else {
-        task->outcome->saturated |=
-            ga_exact_product(step, ga_cpu_begin(context, task, GA_SIMD, work));
+    } else if (is_naive || !integer_product_in_float64(task, threads)) {
+        task->outcome->saturated |= ga_exact_product(step, threads);
+        variant = is_naive ? GA_NAIVE : GA_SIMD;
     }
+    omp_set_num_threads(context->threads);
+    ga_cpu_report(task, variant, threads);
     return GA_OK;
 }

@@ -42,7 +42,7 @@ ga_status ga_cpu_resize(ga_context *context, const ga_task *task)
         (is_single ? resize_plainly_single : resize_plainly_double)(step, width);
         return GA_OK;
     }
-#pragma omp parallel for collapse(2) schedule(static) num_threads(threads)
+#pragma omp parallel for collapse(2) schedule(static) if (threads > 1)
     for (int64_t row = 0; row < out->rows; row += BAND_ROWS) {
         for (int64_t first = 0; first < out->cols * width; first += STRIP) {
             strip s;

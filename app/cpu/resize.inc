@@ -30,7 +30,7 @@ GA_FOR_EACH_ISA static void F(resize_block)(const ga_step *step, int width, cons
                                             int64_t first_row, int64_t first)
 {
     const ga_tensor *in = &step->in[0];
-    REAL stretched[2][STRIP]; /* of an even and an odd source row */
+    REAL stretched[2][STRIP] = {{0}}; /* of an even and an odd source row */
     int64_t held[2] = {-1, -1};
     for (int64_t row = first_row; row < ga_min(first_row + BAND_ROWS, step->out.rows); row++) {
         const ga_position y = ga_resample_position(row, in->rows, step->out.rows, step->corners);

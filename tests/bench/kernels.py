@@ -1,7 +1,6 @@
 """Data that is already on the GPU."""
 
 from collections.abc import Callable
-from typing import Any
 
 import cupy as cp
 import cupyx.scipy.ndimage
@@ -12,11 +11,11 @@ from measuring import BUDGET_MS, GPU, Setting, print_heading, print_row
 Work = Callable[[], object]
 
 
-def chain(a: Any, b: Any, c: Any) -> Any:
+def chain(a: cp.ndarray, b: cp.ndarray, c: cp.ndarray) -> cp.ndarray:
     return 2 * a + b * c - cp.sin(a)
 
 
-def cases(g: dict[str, Any]) -> list[tuple[str, float, Work, Work]]:
+def cases(g: dict[str, cp.ndarray]) -> list[tuple[str, float, Work, Work]]:
     """Expression, the least traffic in matrices (0: not bound by memory), CuPy, PyTorch."""
     a, b, c, column, small = (g[name] for name in "ABCbS")
     ta, tb, tc, tcolumn, tsmall = (torch.from_dlpack(g[name]) for name in "ABCbS")

@@ -37,6 +37,9 @@ def cases(arrays: dict[str, Array]) -> list[tuple[str, Work | None, Work | None]
         pointers = [ctypes.c_void_p(array.ctypes.data) for array in (out, first, b, c)]
         return lambda: getattr(loops, name)(ctypes.c_int64(len(first)), *pointers)
 
+    def solve() -> object:
+        return scipy.linalg.lu_solve(scipy.linalg.lu_factor(a, check_finite=False), column)
+
     return [
         ("A + B", lambda: np.add(a, b, out=out), loop("add")),
         ("2*A + B.*C - sin(A)", lambda: np.subtract(2 * a + b * c, np.sin(a), out), loop("chain")),
@@ -46,7 +49,7 @@ def cases(arrays: dict[str, Array]) -> list[tuple[str, Work | None, Work | None]
         ("A'", None, loop("transpose")),
         (f"resize(S,{side},{side})", None, loop("enlarge", small)),
         ("fft2(A)", lambda: scipy.fft.fft2(a, workers=-1), None),
-        ("A \\ b", lambda: scipy.linalg.lu_solve(scipy.linalg.lu_factor(a, check_finite=False), column), None),
+        ("A \\ b", solve, None),
         ("A * B", lambda: np.matmul(a, b, out=out), None),
     ]
 

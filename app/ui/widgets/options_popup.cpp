@@ -67,7 +67,7 @@ void OptionsPopup::showBelow(const QWidget *anchor)
 
 void OptionsPopup::read(RunRequest &request) const
 {
-    request.block = block();
+    request.block = block() == usualBlock ? QSize(0, 0) : block();
     request.memory = m_memory->value() * mebibyte;
     request.seed = m_seed->value();
 }
