@@ -4,12 +4,19 @@
 #include "platform/memory.h"
 
 #include <omp.h>
+#include <stdatomic.h>
+#include <string.h>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 enum {
     BLOCK_CELLS = 512,
     REGISTER_BYTES = BLOCK_CELLS * 16 + 192, /* staggered across the cache's sets */
     THREAD_BYTES = GA_MAX_INSTRUCTIONS * REGISTER_BYTES,
-    SHORTEST_ROW = 64 /* blocks run on across the ends of shorter rows */
+    UNCACHED_BYTES = 64 << 20, /* a larger result would not stay in the cache anyway */
+    SHORTEST_ROW = 64          /* blocks run on across the ends of shorter rows */
 };
 
 typedef struct machine {
@@ -18,6 +25,7 @@ typedef struct machine {
     ga_map_loop *loops[GA_MAX_INSTRUCTIONS];
     int64_t line; /* no block crosses a multiple of this many cells */
     bool is_direct[GA_MAX_OPERANDS], is_out_direct; /* a block's cells lie side by side */
+    bool bypasses_cache;
 } machine;
 
 ga_status ga_cpu_map_prepare(ga_context *context, const ga_task *task, int64_t *workspace)
@@ -50,6 +58,8 @@ static void set_up(machine *m, const ga_task *task)
     m->last = step->program.count - 1;
     m->line = step->out.cols * (is_flat || step->out.cols < SHORTEST_ROW ? step->out.rows : 1);
     m->is_out_direct = is_direct(m, &step->out);
+    m->bypasses_cache = m->is_out_direct && task->variant != GA_NAIVE &&
+                        ga_tensor_bytes(&step->out) >= UNCACHED_BYTES;
     for (int32_t i = 0; i < step->input_count; i++)
         m->is_direct[i] = is_direct(m, &step->in[i]);
     for (int32_t i = 0; i <= m->last; i++) {
@@ -89,6 +99,18 @@ static void *address(const ga_tensor *tensor, int64_t row, int64_t col)
     return ga_tensor_window(*tensor, row, col, 1, 1).data;
 }
 
+/* An ordinary store first reads the line that it overwrites, which is a quarter of a sum's traffic.
+ */
+static void write_past_cache(char *to, const char *from, size_t bytes)
+{
+    size_t done = 0;
+#ifdef __SSE2__
+    for (; (uintptr_t)to % 16 == 0 && done + 16 <= bytes; done += 16)
+        _mm_stream_si128((__m128i *)(to + done), _mm_loadu_si128((const __m128i *)(from + done)));
+#endif
+    memcpy(to + done, from + done, bytes - done);
+}
+
 static bool run_block(const machine *m, char *registers, const void *const *constants,
                       int64_t first, int count)
 {
@@ -109,7 +131,7 @@ static bool run_block(const machine *m, char *registers, const void *const *cons
         } else if (code.op == GA_OP_LOAD) {
             ga_tensor_copy(GA_UPLOAD, &step->in[code.a], first, count, own);
             result = own;
-        } else if (i == last && m->is_out_direct) {
+        } else if (i == last && m->is_out_direct && !m->bypasses_cache) {
             return m->loops[i](address(&step->out, row, col), values[code.a], values[code.b],
                                count) ||
                    saturated;
@@ -119,7 +141,11 @@ static bool run_block(const machine *m, char *registers, const void *const *cons
         }
         values[i] = result;
     }
-    ga_tensor_copy(GA_DOWNLOAD, &step->out, first, count, (void *)result);
+    if (m->bypasses_cache)
+        write_past_cache(address(&step->out, row, col), result,
+                         (size_t)count * ga_dtype_size(step->out.dtype));
+    else
+        ga_tensor_copy(GA_DOWNLOAD, &step->out, first, count, (void *)result);
     return saturated;
 }
 
@@ -144,6 +170,7 @@ ga_status ga_cpu_map(ga_context *context, const ga_task *task)
             saturated |= run_block(&m, registers, constants, block / per_line * m.line + start,
                                    (int)ga_min(BLOCK_CELLS, m.line - start));
         }
+        atomic_thread_fence(memory_order_seq_cst); /* stores past the cache are not ordered */
     }
     task->outcome->saturated |= saturated;
     return GA_OK;

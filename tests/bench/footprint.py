@@ -10,10 +10,17 @@ from gpuarith_api import Library
 from measuring import GPU, Setting, print_heading, print_row
 
 
+def pss_of(process: str) -> int:
+    text = Path(f"/proc/{process}/smaps_rollup").read_text()
+    return int(re.findall(r"^Pss: +(\d+)", text, re.MULTILINE)[0]) * 1024
+
+
 def summed_pss() -> int:
+    """A page's share halves when a worker maps it, so this process is read before and after the
+    workers. Otherwise a page that is mapped meanwhile would count one and a half times."""
     children = Path(f"/proc/self/task/{os.getpid()}/children").read_text().split()
-    texts = (Path(f"/proc/{pid}/smaps_rollup").read_text() for pid in ["self", *children])
-    return sum(int(re.findall(r"^Pss: +(\d+)", text, re.MULTILINE)[0]) for text in texts) * 1024
+    before = pss_of("self")
+    return sum(map(pss_of, children)) + min(before, pss_of("self"))
 
 
 def growth(setting: Setting, library: Library, case: tuple[str, str], device: str) -> float:

@@ -63,6 +63,21 @@ static void repeated_runs_see_each_edit(void **state)
     ga_matrix_release(b);
 }
 
+/* The second part starts off the alignment that such stores need, and ends in a partial block. */
+static void results_that_bypass_the_cpu_cache_are_whole(void **state)
+{
+    (void)state;
+    ga_matrix *a = random_matrix((ga_shape){4099, 4099, GA_FLOAT32}, -1, 1, 1);
+    ga_job *job = job_of("[A + 1; 3 * A - 1]", a, NULL);
+    ga_run_record *plain = run_on("cpu@naive", 0, job);
+    ga_run_record *tuned = run_on("cpu", 0, job);
+    assert_true(same_bits(plain->result, tuned->result));
+    ga_run_record_free(plain);
+    ga_run_record_free(tuned);
+    ga_job_free(job);
+    ga_matrix_release(a);
+}
+
 static double cell_at(int64_t row, int64_t col)
 {
     return (double)((row * SIDE + col) % PERIOD);
@@ -151,10 +166,12 @@ static void more_cells_than_an_int_counts(void **state)
 
 int main(int count, char **arguments)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(cpu_reductions_repeat_their_bits),
-                                       cmocka_unit_test(gpu_reductions_repeat_their_bits),
-                                       cmocka_unit_test(repeated_runs_see_each_edit),
-                                       cmocka_unit_test(more_cells_than_an_int_counts)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(cpu_reductions_repeat_their_bits),
+        cmocka_unit_test(gpu_reductions_repeat_their_bits),
+        cmocka_unit_test(repeated_runs_see_each_edit),
+        cmocka_unit_test(results_that_bypass_the_cpu_cache_are_whole),
+        cmocka_unit_test(more_cells_than_an_int_counts)};
     if (count > 1)
         cmocka_set_test_filter(arguments[1]);
     return cmocka_run_group_tests(tests, open_session, close_session);
