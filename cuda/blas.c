@@ -6,19 +6,19 @@
 #include <limits.h>
 #include <stdlib.h>
 
-#define FUNCTIONS(X)                                                                               \
-    X(cublasCreate)                                                                                \
-    X(cublasSetStream)                                                                             \
-    X(cublasGetStatusString)                                                                       \
-    X(cublasGemmEx)                                                                                \
-    X(cublasStrsv)                                                                                 \
-    X(cublasDtrsv)                                                                                 \
-    X(cublasCtrsv)                                                                                 \
-    X(cublasZtrsv)                                                                                 \
-    X(cublasStrsm)                                                                                 \
-    X(cublasDtrsm)                                                                                 \
-    X(cublasCtrsm)                                                                                 \
-    X(cublasZtrsm)
+#define FUNCTIONS(LISTED)                                                                          \
+    LISTED(cublasCreate)                                                                           \
+    LISTED(cublasSetStream)                                                                        \
+    LISTED(cublasGetStatusString)                                                                  \
+    LISTED(cublasGemmEx)                                                                           \
+    LISTED(cublasStrsv)                                                                            \
+    LISTED(cublasDtrsv)                                                                            \
+    LISTED(cublasCtrsv)                                                                            \
+    LISTED(cublasZtrsv)                                                                            \
+    LISTED(cublasStrsm)                                                                            \
+    LISTED(cublasDtrsm)                                                                            \
+    LISTED(cublasCtrsm)                                                                            \
+    LISTED(cublasZtrsm)
 
 typedef struct ga_cublas {
     struct {

@@ -7,20 +7,20 @@
 #include <nvrtc.h>
 #include <stdlib.h>
 
-#define FUNCTIONS(X)                                                                               \
-    X(nvrtcVersion)                                                                                \
-    X(nvrtcGetErrorString)                                                                         \
-    X(nvrtcGetNumSupportedArchs)                                                                   \
-    X(nvrtcGetSupportedArchs)                                                                      \
-    X(nvrtcCreateProgram)                                                                          \
-    X(nvrtcCompileProgram)                                                                         \
-    X(nvrtcDestroyProgram)                                                                         \
-    X(nvrtcGetProgramLogSize)                                                                      \
-    X(nvrtcGetProgramLog)                                                                          \
-    X(nvrtcGetCUBINSize)                                                                           \
-    X(nvrtcGetCUBIN)                                                                               \
-    X(nvrtcGetPTXSize)                                                                             \
-    X(nvrtcGetPTX)
+#define FUNCTIONS(LISTED)                                                                          \
+    LISTED(nvrtcVersion)                                                                           \
+    LISTED(nvrtcGetErrorString)                                                                    \
+    LISTED(nvrtcGetNumSupportedArchs)                                                              \
+    LISTED(nvrtcGetSupportedArchs)                                                                 \
+    LISTED(nvrtcCreateProgram)                                                                     \
+    LISTED(nvrtcCompileProgram)                                                                    \
+    LISTED(nvrtcDestroyProgram)                                                                    \
+    LISTED(nvrtcGetProgramLogSize)                                                                 \
+    LISTED(nvrtcGetProgramLog)                                                                     \
+    LISTED(nvrtcGetCUBINSize)                                                                      \
+    LISTED(nvrtcGetCUBIN)                                                                          \
+    LISTED(nvrtcGetPTXSize)                                                                        \
+    LISTED(nvrtcGetPTX)
 
 typedef struct nvrtc {
     FUNCTIONS(GA_POINTER_TO)

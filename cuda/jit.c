@@ -7,10 +7,10 @@
 #include <cuda.h>
 #include <string.h>
 
-#define FUNCTIONS(X)                                                                               \
-    X(cuModuleLoadData)                                                                            \
-    X(cuModuleGetFunction)                                                                         \
-    X(cuLaunchKernel)
+#define FUNCTIONS(LISTED)                                                                          \
+    LISTED(cuModuleLoadData)                                                                       \
+    LISTED(cuModuleGetFunction)                                                                    \
+    LISTED(cuLaunchKernel)
 
 typedef struct entry {
     char *source;

@@ -7,8 +7,8 @@
 #define GA_STRING(text) #text
 #define GA_EXPANDED(macro) GA_STRING(macro)
 
-/* For a list of functions written as LIST(X): a struct's pointers to them, and their symbols.
- * NVIDIA's headers rename some functions by macro, and both follow that. */
+/* For a list of functions written as FUNCTIONS(LISTED): a struct's pointers to them, and their
+ * symbols. NVIDIA's headers rename some functions by macro, and both follow that. */
 #define GA_POINTER_TO(function) __typeof__(function) *(function);
 #define GA_SYMBOL_OF(function) GA_EXPANDED(function),
 

@@ -6,23 +6,23 @@
 #include <cusolverDn.h>
 #include <stdlib.h>
 
-#define FUNCTIONS(X)                                                                               \
-    X(cusolverDnCreate)                                                                            \
-    X(cusolverDnSetStream)                                                                         \
-    X(cusolverDnCreateParams)                                                                      \
-    X(cusolverDnXgetrf_bufferSize)                                                                 \
-    X(cusolverDnXgetrf)                                                                            \
-    X(cusolverDnXgetrs)                                                                            \
-    X(cusolverDnXgeqrf_bufferSize)                                                                 \
-    X(cusolverDnXgeqrf)                                                                            \
-    X(cusolverDnSormqr_bufferSize)                                                                 \
-    X(cusolverDnSormqr)                                                                            \
-    X(cusolverDnDormqr_bufferSize)                                                                 \
-    X(cusolverDnDormqr)                                                                            \
-    X(cusolverDnCunmqr_bufferSize)                                                                 \
-    X(cusolverDnCunmqr)                                                                            \
-    X(cusolverDnZunmqr_bufferSize)                                                                 \
-    X(cusolverDnZunmqr)
+#define FUNCTIONS(LISTED)                                                                          \
+    LISTED(cusolverDnCreate)                                                                       \
+    LISTED(cusolverDnSetStream)                                                                    \
+    LISTED(cusolverDnCreateParams)                                                                 \
+    LISTED(cusolverDnXgetrf_bufferSize)                                                            \
+    LISTED(cusolverDnXgetrf)                                                                       \
+    LISTED(cusolverDnXgetrs)                                                                       \
+    LISTED(cusolverDnXgeqrf_bufferSize)                                                            \
+    LISTED(cusolverDnXgeqrf)                                                                       \
+    LISTED(cusolverDnSormqr_bufferSize)                                                            \
+    LISTED(cusolverDnSormqr)                                                                       \
+    LISTED(cusolverDnDormqr_bufferSize)                                                            \
+    LISTED(cusolverDnDormqr)                                                                       \
+    LISTED(cusolverDnCunmqr_bufferSize)                                                            \
+    LISTED(cusolverDnCunmqr)                                                                       \
+    LISTED(cusolverDnZunmqr_bufferSize)                                                            \
+    LISTED(cusolverDnZunmqr)
 
 typedef struct ga_cusolver {
     struct {
