@@ -2,11 +2,12 @@
 
 #include <math.h>
 
-/* glibc has vector forms of these, good to 4 ulp, but declares them only under -ffast-math. */
+/* glibc has vector forms of these, good to 4 ulp, but declares them only under -ffast-math.
+ * pow stays scalar, so that 3 .^ -1 and 10 .^ 3 come out as they do on paper. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
 #define VECTORISED __attribute__((simd("notinbranch")))
-VECTORISED float expf(float), logf(float), sinf(float), cosf(float), powf(float, float);
-VECTORISED double exp(double), log(double), sin(double), cos(double), pow(double, double);
+VECTORISED float expf(float), logf(float), sinf(float), cosf(float);
+VECTORISED double exp(double), log(double), sin(double), cos(double);
 #if __GLIBC_PREREQ(2, 35)
 VECTORISED float tanf(float), tanhf(float);
 VECTORISED double tan(double), tanh(double);

@@ -115,7 +115,10 @@ static ga_id refuse_unknown(ga_parser *p, const char *name)
         ga_append(known, sizeof known, "%s%s", i ? ", " : "", other);
     }
     if (arguments_follow(p))
-        return ga_refuse(b, "'%s' is neither a loaded matrix nor a supported function.", name);
+        return ga_refuse(b,
+                         "'%s' is neither a loaded matrix nor a supported function. The window's "
+                         "Operations menu and `gpuarith-cli operations` list those.",
+                         name);
     return ga_refuse(b, "There is no matrix named '%s'. %s%s.", name,
                      known[0] ? "Loaded: " : "None is loaded", known);
 }

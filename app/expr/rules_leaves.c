@@ -100,6 +100,14 @@ ga_id ga_call_generator(ga_builder *b, const ga_call *call)
         return ga_refuse(b, "The types that %s can make are 'double', 'single' and 'int32'.",
                          call->name);
     }
+    for (int i = 0; i < sizes; i++) {
+        if (call->args[i].kind == GA_ARG_TEXT) {
+            b->at = call->args[i].span;
+            return ga_refuse(b,
+                             "%s takes sizes, then at most one of 'double', 'single' and 'int32'.",
+                             call->name);
+        }
+    }
     ga_shape shape = ga_arg_size(b, call, 0, sizes);
     shape.dtype = dtype;
     return ga_add_leaf(b, leaf, shape);

@@ -63,7 +63,8 @@ ga_id ga_call_extreme(ga_builder *b, const ga_call *call)
 ga_id ga_call_norm(ga_builder *b, const ga_call *call)
 {
     const ga_id a = ga_needs_float(b, call->name, ga_arg_matrix(b, call, 0));
-    if (call->count == 2)
+    const ga_node order = ga_node_of(b, call->args[1].node);
+    if (call->count == 2 && !(order.is_known && order.value.re == 2 && order.value.im == 0))
         ga_arg_word(b, call, 1, "fro");
     else if (!ga_is_vector(ga_shape_of(b, a)))
         return ga_refuse(b, "The 2-norm of a matrix is not supported. Write norm(A, 'fro') for the "
