@@ -152,12 +152,14 @@ static ga_status time_round_trips(ga_link *link, const ga_job *job, ga_settings 
     link->observer = &quiet;
     ga_status status = GA_OK;
     double asked_at = ga_now_ms();
+    double overhead = INFINITY; /* of a round trip, beyond the worker's own pass */
     while (status == GA_OK && !ga_samples_suffice(&samples)) {
         ga_run_record repeat = {0};
         const double start = ga_now_ms();
         status = ga_link_run(link, job, &settings, &record->result, 1, &repeat, error);
         const double end = ga_now_ms();
         ga_samples_add(&samples, end - start);
+        overhead = fmin(overhead, end - start - repeat.first_ms);
         /* A quick round trip ends before the link asks the observer anything. */
         if (status == GA_OK && end - asked_at >= PROGRESS_MS) {
             asked_at = end;
@@ -167,6 +169,7 @@ static ga_status time_round_trips(ga_link *link, const ga_job *job, ga_settings 
     }
     link->observer = observer;
     record->total = ga_samples_summary(&samples);
+    record->first_ms += overhead;
     return status;
 }
 
