@@ -284,11 +284,25 @@ GA_API const char *ga_format_rate(const ga_run_record *record, char text[GA_TEXT
 typedef enum ga_verdict {
     GA_IDENTICAL, /* the same bits, and in agreement with the reference */
     GA_ROUNDING,  /* within what correct arithmetic in this type gives */
-    GA_IMPRECISE, /* explained only by lower precision */
+    GA_IMPRECISE, /* clearly worse, yet explained by lower precision or unlucky rounding */
     GA_WRONG,     /* rounding cannot explain it */
     GA_UNDECIDED  /* the problem is too ill-conditioned to tell */
 } ga_verdict;
 GA_API const char *ga_verdict_name(ga_verdict verdict);
+
+/* Why a result is imprecise or wrong. A cause is named only if a test for it succeeds. */
+typedef enum ga_cause {
+    GA_CAUSE_NONE = 0,
+    GA_CAUSE_TRANSPOSED,
+    GA_CAUSE_SCALED,
+    GA_CAUSE_UNWRITTEN,
+    GA_CAUSE_SHIFTED,
+    GA_CAUSE_NAN,
+    GA_CAUSE_TF32,
+    GA_CAUSE_FLOAT32,
+    GA_CAUSE_RESIZE_GRID
+} ga_cause;
+GA_API const char *ga_cause_name(ga_cause cause); /* NULL for none */
 
 typedef struct ga_comparison {
     ga_verdict verdict;
@@ -303,12 +317,19 @@ typedef struct ga_comparison {
     int64_t wrong_cells[2];
     double max_error[2]; /* against the reference */
     int32_t closer;      /* index of the run nearer to the reference, or -1 */
+    ga_cause cause;
+    ga_verdict verdicts[2]; /* of each result by itself; never GA_IDENTICAL */
 } ga_comparison;
 
 /* Runs the job both ways and holds both results against a reference of higher precision. */
 GA_API ga_status ga_compare(ga_session *session, const ga_job *job, const ga_run_options *first,
                             const ga_run_options *second, const ga_observer *observer,
                             ga_comparison **comparison, ga_error *error);
+/* Judges a result that another program computed. One that ga_read took from a text file is allowed
+ * the rounding of its printed digits. `runs[0]` is one run on the CPU; `runs[1]` has only `result`
+ * and `label`, and the verdict is about that one. */
+GA_API ga_status ga_judge(ga_session *session, const ga_job *job, const ga_matrix *result,
+                          const ga_observer *observer, ga_comparison **comparison, ga_error *error);
 GA_API void ga_comparison_free(ga_comparison *comparison);
 
 /* ---- Examples ------------------------------------------------------------------------------ */

@@ -60,6 +60,12 @@ static bool set_output(request *r, char *value)
     return true;
 }
 
+static bool set_result(request *r, char *value)
+{
+    r->result = value;
+    return true;
+}
+
 static bool set_dtype(request *r, char *value)
 {
     return ga_dtype_parse(value, &r->job.dtype, NULL) == GA_OK;
@@ -165,17 +171,19 @@ static const option options[] = {
     {"--devices", COMPARE, set_devices, "two devices, such as cpu,cuda:0"},
     {"--variant", RUN | COMPARE, set_variant, "a variant, such as naive"},
     {"--block", RUN | COMPARE, set_block, "threads in x and y, such as 32x8"},
-    {"--dtype", RUN | COMPARE, set_dtype, "float32, float64, int32, complex64 or complex128"},
+    {"--dtype", RUN | COMPARE | JUDGE, set_dtype,
+     "float32, float64, int32, complex64 or complex128"},
     {"--memory", RUN | COMPARE, set_memory, "a number of bytes, such as 1000000, 512M or 2G"},
-    {"--seed", RUN | COMPARE, set_seed, "a whole number"},
+    {"--seed", RUN | COMPARE | JUDGE, set_seed, "a whole number"},
     {"--measure", RUN | COMPARE, set_measure, "a whole number of milliseconds"},
     {"-o", RUN, set_output, "a file name"},
     {"--output", RUN, set_output, "a file name"},
-    {"--separator", RUN | COMPARE, set_separator, "one character, tab or space"},
-    {"--decimal", RUN | COMPARE, set_decimal, ". or ,"},
-    {"--header", RUN | COMPARE, set_header, "yes or no"},
-    {"--row-labels", RUN | COMPARE, set_row_labels, "yes or no"},
-    {"--skip-lines", RUN | COMPARE, set_skip_lines, "a whole number"},
+    {"--result", JUDGE, set_result, "a file name"},
+    {"--separator", RUN | COMPARE | JUDGE, set_separator, "one character, tab or space"},
+    {"--decimal", RUN | COMPARE | JUDGE, set_decimal, ". or ,"},
+    {"--header", RUN | COMPARE | JUDGE, set_header, "yes or no"},
+    {"--row-labels", RUN | COMPARE | JUDGE, set_row_labels, "yes or no"},
+    {"--skip-lines", RUN | COMPARE | JUDGE, set_skip_lines, "a whole number"},
 };
 
 static const option *find_option(const char *argument)
@@ -192,11 +200,13 @@ static ga_status apply(const option *o, command_bit command, char ***next, char 
                        ga_error *error)
 {
     char *value = strchr(**next, '=');
+    static const char *const owners[] = {[RUN] = "run",
+                                         [COMPARE] = "compare",
+                                         [JUDGE] = "judge",
+                                         [RUN | COMPARE] = "run and compare",
+                                         [RUN | COMPARE | JUDGE] = "run, compare and judge"};
     if (!(o->commands & command))
-        return refuse(error, "%s belongs to %s. See --help.", o->name,
-                      o->commands == RUN       ? "run"
-                      : o->commands == COMPARE ? "compare"
-                                               : "run and compare");
+        return refuse(error, "%s belongs to %s. See --help.", o->name, owners[o->commands]);
     if (!value && *next + 1 == end)
         return refuse(error, "%s needs %s.", o->name, o->expects);
     value = value ? value + 1 : *++*next;

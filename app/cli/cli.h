@@ -8,7 +8,7 @@
 
 enum { EXIT_WRONG = 1, EXIT_BAD_INPUT = 2, EXIT_DEVICE = 3 };
 
-typedef enum command_bit { DEVICES = 1, RUN = 2, COMPARE = 4 } command_bit;
+typedef enum command_bit { DEVICES = 1, RUN = 2, COMPARE = 4, JUDGE = 8 } command_bit;
 
 /* A command line, parsed. Its strings point into argv. */
 typedef struct request {
@@ -16,7 +16,7 @@ typedef struct request {
     ga_run_options run;
     ga_read_options read;
     const char *pair[2];
-    const char *output;
+    const char *output, *result;
     bool json;
     char **inputs; /* NAME=FILE */
     size_t input_count;
@@ -57,6 +57,7 @@ void print_record(FILE *stream, const ga_run_record *record);
 ga_status command_devices(console *c, request *r, int *exit_status);
 ga_status command_run(console *c, request *r, int *exit_status);
 ga_status command_compare(console *c, request *r, int *exit_status);
+ga_status command_judge(console *c, request *r, int *exit_status);
 
 /* inputs.c: reads the files and makes the job. */
 ga_status load_job(console *c, const request *r, ga_job **job);

@@ -21,17 +21,18 @@ static ga_status choose_devices(console *c, ga_device_list **list, request *r)
 static json_t *comparison_to_json(const ga_comparison *c)
 {
     json_t *runs = json_array();
-    for (int side = 0; side < 2; side++) {
+    for (int side = 0; side < 2 && c->runs[side]->device[0]; side++) {
         json_t *run = record_to_json(c->runs[side]);
+        json_object_set_new(run, "verdict", json_string(ga_verdict_name(c->verdicts[side])));
         json_object_set_new(run, "max_error", json_number_or_null(c->max_error[side]));
         json_object_set_new(run, "wrong_cells", json_integer(c->wrong_cells[side]));
         json_array_append_new(runs, run);
     }
-    return json_pack("{s:s, s:n, s:s, s:s?, s:{s:I, s:I}, s:I, s:o, s:o, s:o}", "verdict",
-                     ga_verdict_name(c->verdict), "cause", "sentence", c->sentence, "speed",
-                     c->speed[0] ? c->speed : NULL, "worst", "row", (json_int_t)c->worst_row + 1,
-                     "col", (json_int_t)c->worst_col + 1, "differing_cells",
-                     (json_int_t)c->differing_cells, "max_difference",
+    return json_pack("{s:s, s:s?, s:s, s:s?, s:{s:I, s:I}, s:I, s:o, s:o, s:o}", "verdict",
+                     ga_verdict_name(c->verdict), "cause", ga_cause_name(c->cause), "sentence",
+                     c->sentence, "speed", c->speed[0] ? c->speed : NULL, "worst", "row",
+                     (json_int_t)c->worst_row + 1, "col", (json_int_t)c->worst_col + 1,
+                     "differing_cells", (json_int_t)c->differing_cells, "max_difference",
                      json_number_or_null(c->max_difference), "closer",
                      c->closer < 0 ? json_null() : json_integer(c->closer), "runs", runs);
 }
@@ -58,10 +59,23 @@ static void print_comparison(const ga_comparison *c)
            (long long)ga_matrix_cols(result), ga_dtype_name(ga_matrix_dtype(result)));
     if (c->verdict != GA_IDENTICAL)
         print_worst_cell(c);
-    for (int side = 0; side < 2; side++) {
+    for (int side = 0; side < 2 && c->runs[1]->device[0]; side++) {
         putchar('\n');
         print_record(stdout, c->runs[side]);
     }
+}
+
+/* Releases the comparison. */
+static void deliver(console *c, const request *r, ga_comparison *comparison, int *exit_status)
+{
+    console_clear_progress(c);
+    if (r->json)
+        console_print_json(c, comparison_to_json(comparison));
+    else
+        print_comparison(comparison);
+    if (comparison->verdict == GA_WRONG)
+        *exit_status = EXIT_WRONG;
+    ga_comparison_free(comparison);
 }
 
 ga_status command_compare(console *c, request *r, int *exit_status)
@@ -82,15 +96,29 @@ ga_status command_compare(console *c, request *r, int *exit_status)
     if (status == GA_OK)
         status =
             ga_compare(c->session, job, &sides[0], &sides[1], &c->observer, &comparison, &c->error);
-    console_clear_progress(c);
-    if (status == GA_OK && r->json)
-        console_print_json(c, comparison_to_json(comparison));
-    else if (status == GA_OK)
-        print_comparison(comparison);
-    if (status == GA_OK && comparison->verdict == GA_WRONG)
-        *exit_status = EXIT_WRONG;
-    ga_comparison_free(comparison);
+    if (status == GA_OK)
+        deliver(c, r, comparison, exit_status);
     ga_device_list_free(list);
+    ga_job_free(job);
+    return status;
+}
+
+ga_status command_judge(console *c, request *r, int *exit_status)
+{
+    if (!r->result)
+        return refuse(&c->error, "judge needs --result FILE: the result that your program gave.");
+    ga_job *job = NULL;
+    ga_matrix *result = NULL;
+    ga_comparison *comparison = NULL;
+    ga_session_warm_up(c->session, "cpu");
+    ga_status status = load_job(c, r, &job);
+    if (status == GA_OK)
+        status = ga_read(r->result, &r->read, &c->observer, &result, &c->error);
+    if (status == GA_OK)
+        status = ga_judge(c->session, job, result, &c->observer, &comparison, &c->error);
+    if (status == GA_OK)
+        deliver(c, r, comparison, exit_status);
+    ga_matrix_release(result);
     ga_job_free(job);
     return status;
 }

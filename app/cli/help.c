@@ -10,6 +10,7 @@ void print_help(void)
         "\n"
         "  gpuarith-cli run     EXPR [NAME=FILE]... [OPTION]...   compute once, print CSV\n"
         "  gpuarith-cli compare EXPR [NAME=FILE]... [OPTION]...   judge and time two devices\n"
+        "  gpuarith-cli judge   EXPR [NAME=FILE]... --result FILE judge your own program's result\n"
         "  gpuarith-cli devices [--json]                          list the CPU and the GPUs\n"
         "  gpuarith-cli operations                                list what EXPR can do\n"
         "\n"

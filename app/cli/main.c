@@ -9,7 +9,8 @@ static const struct {
     ga_status (*run)(console *, request *, int *);
 } commands[] = {{"devices", DEVICES, command_devices},
                 {"run", RUN, command_run},
-                {"compare", COMPARE, command_compare}};
+                {"compare", COMPARE, command_compare},
+                {"judge", JUDGE, command_judge}};
 
 static bool has_argument(int count, char **arguments, const char *word)
 {
@@ -41,7 +42,7 @@ static ga_status dispatch(console *c, int count, char **arguments, request *r, i
         return status;
     }
     return refuse(&c->error,
-                  "'%s' is not a command. There are devices, run, compare and "
+                  "'%s' is not a command. There are devices, run, compare, judge and "
                   "operations; see --help.",
                   arguments[1]);
 }

@@ -1,5 +1,6 @@
 #include "client/job.h"
 #include "client/session.h"
+#include "core/dtype.h"
 #include "core/error.h"
 #include "core/matrix.h"
 #include "verify/verify.h"
@@ -26,22 +27,53 @@ static void note_once(void *context, const char *sentence)
     ga_append(filter->said, sizeof filter->said, "%s", sentence);
 }
 
-static ga_status compute_reference(ga_session *session, const ga_job *job,
-                                   const ga_observer *observer, ga_matrix **outputs,
-                                   ga_error *error)
+typedef struct reference_source {
+    ga_session *session;
+    const ga_job *job;
+    const ga_observer *observer;
+} reference_source;
+
+static ga_status ask_cpu_worker(const reference_source *source, ga_model model, ga_matrix **outputs,
+                                ga_error *error)
 {
     ga_shape shapes[GA_MAX_OUTPUTS];
-    const int count = ga_output_shapes(GA_REFERENCE, ga_graph_result(&job->graph)->shape, shapes);
+    const int count =
+        ga_output_shapes(GA_REFERENCE, ga_graph_result(&source->job->graph)->shape, shapes);
     for (int i = 0; i < count; i++)
         GA_TRY(ga_matrix_create(shapes[i].rows, shapes[i].cols, shapes[i].dtype, NULL, &outputs[i],
                                 error));
     ga_link *link = NULL;
-    GA_TRY(ga_session_link(session, "cpu", &link, error));
-    GA_TRY(ga_link_connect(link, observer, error));
-    ga_print(link->stage, sizeof link->stage, "Computing the reference on cpu");
-    const ga_settings settings = {.purpose = GA_REFERENCE};
+    GA_TRY(ga_session_link(source->session, "cpu", &link, error));
+    GA_TRY(ga_link_connect(link, source->observer, error));
+    ga_print(link->stage, sizeof link->stage,
+             model == GA_MODEL_USUAL ? "Computing the reference on cpu"
+                                     : "Looking for the cause on cpu");
+    const ga_settings settings = {.purpose = GA_REFERENCE, .model = model};
     ga_run_record unused = {0};
-    return ga_link_run(link, job, &settings, outputs, count, &unused, error);
+    return ga_link_run(link, source->job, &settings, outputs, count, &unused, error);
+}
+
+static ga_status compute_reference(const void *source, ga_model model, ga_reference *reference,
+                                   ga_error *error)
+{
+    ga_matrix *outputs[GA_MAX_OUTPUTS] = {NULL};
+    const ga_status status = ask_cpu_worker(source, model, outputs, error);
+    *reference = (ga_reference){outputs[GA_REFERENCE_VALUE], outputs[GA_REFERENCE_ALLOWED],
+                                outputs[GA_REFERENCE_REMAINDER]};
+    return status;
+}
+
+ga_status ga_session_verify(ga_session *session, const ga_job *job, const ga_matrix *given,
+                            const ga_observer *observer, ga_comparison *comparison, ga_error *error)
+{
+    const reference_source source = {session, job, observer};
+    ga_oracle oracle = {.compute = compute_reference, .context = &source, .given = given};
+    for (const ga_node *node = job->graph.nodes; node <= ga_graph_result(&job->graph); node++) {
+        oracle.has_single_product |=
+            node->kind == GA_NODE_PRODUCT && ga_dtype_is_single(node->shape.dtype);
+        oracle.has_resize |= node->kind == GA_NODE_RESIZE;
+    }
+    return ga_verify(comparison, &oracle, observer, error);
 }
 
 static ga_status check_memory(const ga_job *job, ga_error *error)
@@ -70,20 +102,12 @@ static ga_status compare(ga_session *session, const ga_job *job,
                          ga_comparison *comparison, ga_error *error)
 {
     GA_TRY(check_memory(job, error));
-    /* The second is usually the GPU, and an absent one is better found before the CPU has toiled.
-     */
+    /* The second is usually the GPU, whose absence is best found before the CPU has toiled. */
     for (int i = 1; i >= 0; i--)
         GA_TRY(
             ga_session_run(session, job, options[i], true, observer, &comparison->runs[i], error));
     separate_labels(comparison->runs);
-    ga_matrix *outputs[GA_MAX_OUTPUTS] = {NULL};
-    ga_status status = compute_reference(session, job, observer, outputs, error);
-    comparison->reference = outputs[GA_REFERENCE_VALUE];
-    comparison->allowed = outputs[GA_REFERENCE_ALLOWED];
-    if (status == GA_OK)
-        status = ga_verify(comparison, outputs[GA_REFERENCE_REMAINDER], observer, error);
-    ga_matrix_release(outputs[GA_REFERENCE_REMAINDER]);
-    return status;
+    return ga_session_verify(session, job, NULL, observer, comparison, error);
 }
 
 ga_status ga_compare(ga_session *session, const ga_job *job, const ga_run_options *first,

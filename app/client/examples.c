@@ -9,7 +9,8 @@ static const ga_example examples[] = {
      .expression = "A + B",
      .inputs = {"A = single(0:255)", "B = single(2 * (0:255))"}},
     {.title = "Add 8×16 integers in 4×4 blocks",
-     .description = "i plus i+1 in int32, one thread per cell: a grid of 4×2 blocks covers it.",
+     .description =
+         "i plus i+1 in int32, and on a GPU one thread per cell, in a grid of 4×2 blocks.",
      .expression = "A + B",
      .variant = "naive",
      .block_x = 4,
@@ -19,6 +20,12 @@ static const ga_example examples[] = {
      .description = "Enough arithmetic per byte for the GPU to win, transfers included.",
      .expression = "A * B",
      .inputs = {"A = single(randn(2048))", "B = single(2 * rand(2048) - 1)"}},
+    {.title = "Catch TF32",
+     .description = "On a GPU, the tf32 variant rounds the factors to 11 bits. It is fast, and the "
+                    "verdict notices.",
+     .expression = "A * B",
+     .variant = "tf32",
+     .inputs = {"A = single(randn(1024))", "B = single(2 * rand(1024) - 1)"}},
     {.title = "Enlarge 10×11 three times in 8×8 blocks",
      .description = "Bilinear resampling, one thread per cell of the 30×33 result.",
      .expression = "resize(A, 30, 33)",
@@ -32,7 +39,8 @@ static const ga_example examples[] = {
      .inputs = {"A = single(sin((0:255)' / 3 + (0:255) / 7) + cos((0:255) * 0.9 - (0:255)' / 5) + "
                 "8 * exp(-((-128:127)' .^ 2 + (-128:127) .^ 2) / 30))"}},
     {.title = "Solve 1000 linear equations",
-     .description = "LU with partial pivoting in float64, through LAPACK and cuSOLVER.",
+     .description =
+         "LU with partial pivoting in float64, through LAPACK on a CPU and cuSOLVER on a GPU.",
      .expression = "x = A \\ b",
      .inputs = {"A = randn(1000)", "b = ones(1000, 1)"}},
 };

@@ -15,6 +15,7 @@ struct ga_matrix {
     int64_t rows, cols;
     ga_dtype dtype;
     uint64_t version;
+    bool is_from_text; /* so its values are only as exact as they were printed */
     void *cells;
     ga_shared shared; /* `data` is NULL when the cells are on the heap */
     /* NULL, or one string per row or column. The matrix frees the strings and the arrays. */

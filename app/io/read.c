@@ -1,4 +1,5 @@
 /* Opens a file, tells its format from its content, and hands it to that format's reader. */
+#include "core/matrix.h"
 #include "io/formats.h"
 #include "io/npy_header.h"
 #include "platform/file.h"
@@ -106,7 +107,9 @@ static ga_status read_by_content(const ga_source *source, ga_matrix **matrix, ga
         return ga_refuse(source, error, "This is %s, which gpuarith does not read. %s",
                          format->name, format->remedy);
     }
-    return ga_text_read(source, matrix, error);
+    GA_TRY(ga_text_read(source, matrix, error));
+    (*matrix)->is_from_text = true;
+    return GA_OK;
 }
 
 static ga_status check_options(const ga_read_options *options, ga_error *error)

@@ -3,33 +3,47 @@
 #include "core/error.h"
 #include "core/format.h"
 #include "core/matrix.h"
-#include "verify/verify.h"
+#include "verify/findings.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #define SAY(field, ...) ga_append(field, sizeof(field), __VA_ARGS__)
 
 /* Smaller ratios are within the noise of timing. */
 #define NOTICEABLE_RATIO 1.05
 
-static void describe_wrong(ga_comparison *c, int side, int64_t cells)
+static void say_who(ga_comparison *c, int side, const char *fault)
 {
-    const bool both = c->wrong_cells[0] > 0 && c->wrong_cells[1] > 0;
-    const ga_run_record *run = c->runs[side];
+    const char *other =
+        c->verdicts[!side] == GA_ROUNDING ? "right" : ga_verdict_name(c->verdicts[!side]);
+    if (c->verdicts[0] == c->verdicts[1])
+        SAY(c->sentence, "Both results are %s.", fault);
+    else
+        SAY(c->sentence, "The %s is %s; the %s is %s.", c->runs[side]->label, fault,
+            c->runs[!side]->label, other);
+}
+
+static void describe_fault(ga_comparison *c, const ga_finding *finding, int64_t cells)
+{
+    const ga_run_record *run = c->runs[finding->side];
     char got[GA_TEXT_SIZE];
     char exact[GA_TEXT_SIZE];
     ga_format_scalar(ga_matrix_get(run->result, c->worst_row, c->worst_col), run->result->dtype, 0,
                      got);
     ga_format_scalar(ga_matrix_get(c->reference, c->worst_row, c->worst_col), run->result->dtype, 0,
                      exact);
-    if (both)
-        SAY(c->sentence, "Both results are wrong.");
+    say_who(c, finding->side, ga_verdict_name(c->verdict));
+    if (finding->explanation[0])
+        SAY(c->sentence, " %s", finding->explanation);
+    else if (c->verdict == GA_WRONG)
+        SAY(c->sentence, " Rounding cannot explain %" PRId64 " of %" PRId64 " cells.",
+            c->wrong_cells[finding->side], cells);
     else
-        SAY(c->sentence, "The %s is wrong; the %s is right.", run->label, c->runs[!side]->label);
-    SAY(c->sentence,
-        " Rounding cannot explain %" PRId64 " of %" PRId64 " cells. At row %" PRId64
-        ", column %" PRId64 ", the %s has %s where %s is right.",
-        c->wrong_cells[side], cells, c->worst_row + 1, c->worst_col + 1, run->label, got, exact);
+        SAY(c->sentence, " It errs more than is usual, though rounding that mostly goes one way, "
+                         "as in a long sum of like terms, could explain it.");
+    SAY(c->sentence, " At row %" PRId64 ", column %" PRId64 ", the %s has %s where %s is right.",
+        c->worst_row + 1, c->worst_col + 1, run->label, got, exact);
 }
 
 static void describe_rounding(ga_comparison *c, int64_t cells)
@@ -52,19 +66,19 @@ static void describe_rounding(ga_comparison *c, int64_t cells)
         SAY(c->sentence, " Both are about as close to the exact result.");
 }
 
-void ga_describe_verdict(ga_comparison *c, int worst_side)
+void ga_describe_verdict(ga_comparison *c, const ga_finding *finding)
 {
     const int64_t cells = c->reference->rows * c->reference->cols;
     c->sentence[0] = '\0';
-    if (c->verdict == GA_WRONG)
-        describe_wrong(c, worst_side, cells);
+    if (c->verdict == GA_WRONG || c->verdict == GA_IMPRECISE)
+        describe_fault(c, finding, cells);
     else if (c->verdict == GA_UNDECIDED)
         SAY(c->sentence, "Undecided: the problem is so ill-conditioned, or so close to overflow, "
                          "that rounding alone could give almost any result.");
     else if (c->verdict == GA_IDENTICAL)
         SAY(c->sentence, "Identical: the %s and the %s give the same bits, and %s.",
             c->runs[0]->label, c->runs[1]->label,
-            c->max_error[0] == 0 ? "the result is exact"
+            c->max_error[0] == 0 ? "both equal the reference"
                                  : "both are within rounding of the exact result");
     else
         describe_rounding(c, cells);
@@ -81,6 +95,13 @@ static void say_ratio(ga_comparison *c, double base_ms, double ms)
         SAY(c->speed, "about as fast");
 }
 
+static bool ran_alike(const ga_run_record *a, const ga_run_record *b)
+{
+    return a->is_gpu == b->is_gpu && strcmp(a->device, b->device) == 0 &&
+           strcmp(a->variant, b->variant) == 0 && a->tiles == b->tiles &&
+           memcmp(a->block, b->block, sizeof a->block) == 0;
+}
+
 void ga_describe_speed(ga_comparison *c)
 {
     c->speed[0] = '\0';
@@ -90,6 +111,10 @@ void ga_describe_speed(ga_comparison *c)
     const ga_run_record *base = c->runs[!side];
     if (c->verdict == GA_WRONG || run->kernel.median <= 0 || base->kernel.median <= 0)
         return;
+    if (ran_alike(run, base)) {
+        SAY(c->speed, "Both sides ran the same code (%s), so there is no speed-up.", run->variant);
+        return;
+    }
     SAY(c->speed, "The %s is ", run->label);
     say_ratio(c, base->total.median, run->total.median);
     SAY(c->speed, " %s, and ", run->is_gpu ? "with transfers" : "in total");
@@ -101,4 +126,17 @@ void ga_describe_speed(ga_comparison *c)
     if (run->kernel.samples == 1 || base->kernel.samples == 1)
         SAY(c->speed, " This is rough: %s timed only once.",
             run->kernel.samples == base->kernel.samples ? "each was" : "one side was");
+}
+
+const char *ga_verdict_name(ga_verdict verdict)
+{
+    static const char *const names[] = {"identical", "rounding", "imprecise", "wrong", "undecided"};
+    return (size_t)verdict < GA_COUNT(names) ? names[verdict] : "unknown";
+}
+
+const char *ga_cause_name(ga_cause cause)
+{
+    static const char *const names[] = {NULL,  "transposed", "scaled",  "unwritten",  "shifted",
+                                        "nan", "tf32",       "float32", "resize-grid"};
+    return (size_t)cause < GA_COUNT(names) ? names[cause] : NULL;
 }

@@ -1,181 +1,219 @@
-#include "verify/verify.h"
-
+/* Verdicts. A result is first held to the error that correct arithmetic usually has. Only one that
+ * fails costs more references: the worst case, then one for each cause that could excuse it. */
 #include "core/dtype.h"
 #include "core/error.h"
+#include "core/format.h"
 #include "core/matrix.h"
-#include "platform/threads.h"
+#include "verify/findings.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { PIECE_CELLS = 1 << 16 };
 /* One side is closer when its summed error is smaller by this factor. */
 #define CLEARLY_CLOSER 1.05
+/* A model explains a result when it accounts for at least this share of the error. */
+#define EXPLAINED_SHARE 0.6
 
-/* One side's error in one cell. */
-typedef struct lapse {
-    int64_t index;
-    int side;
-    double error, share; /* `share` is of the cell's allowance */
-} lapse;
-
-typedef struct tally {
-    int64_t differing, vague, wrong[2];
-    double max_difference, max_error[2], summed_share[2];
-    lapse worst;
-} tally;
-
-typedef struct survey {
-    const ga_comparison *comparison;
-    const ga_matrix *remainder;
+typedef struct inquiry {
+    ga_comparison *comparison;
+    const ga_oracle *oracle;
     const ga_observer *observer;
-    tally *tallies; /* one per piece, so that the totals do not depend on the threads */
-    int64_t pieces;
-} survey;
+    ga_error *error;
+    ga_reference reference; /* the usual one, until a result fails it; then the worst case */
+    ga_finding findings[2];
+    ga_printing printing; /* of a given result */
+} inquiry;
 
-static bool is_finite(ga_scalar value)
+void ga_reference_release(ga_reference *reference)
 {
-    return isfinite(value.re) && isfinite(value.im);
+    ga_matrix_release(reference->value);
+    ga_matrix_release(reference->allowed);
+    ga_matrix_release(reference->remainder);
+    *reference = (ga_reference){0};
 }
 
-static bool same_number(double a, double b)
+static const ga_matrix *result_of(const inquiry *q, const ga_finding *finding)
 {
-    return a == b || (isnan(a) && isnan(b));
+    return q->comparison->runs[finding->side]->result;
 }
 
-/* Libraries disagree on the parts of a complex infinity, so any two of those count as equal. */
-static double distance(ga_scalar x, ga_scalar y, ga_scalar y_remainder, bool is_complex)
+static ga_status consult(const inquiry *q, ga_model model, ga_reference *reference)
 {
-    if (is_finite(x) && is_finite(y)) {
-        const double re = x.re - y.re - y_remainder.re;
-        return is_complex ? hypot(re, x.im - y.im - y_remainder.im) : fabs(re);
+    GA_TRY(q->oracle->compute(q->oracle->context, model, reference, q->error));
+    const ga_matrix *given = q->oracle->given;
+    const double u = ga_dtype_roundoff(q->comparison->runs[1]->result->dtype);
+    double *allowed = reference->allowed->cells;
+    for (int64_t i = 0; q->printing.digits > 0 && i < given->rows * given->cols; i++) {
+        const ga_scalar x = ga_cell_of(given, i);
+        const double im_slack =
+            ga_dtype_is_complex(given->dtype) ? ga_printing_slack(q->printing, x.im) : 0;
+        if (isfinite(x.re) && isfinite(x.im)) /* reading the digits rounds once more */
+            allowed[i] += ga_printing_slack(q->printing, x.re) + im_slack + u * hypot(x.re, x.im);
     }
-    const bool agree = is_complex ? !is_finite(x) && !is_finite(y) : same_number(x.re, y.re);
-    return agree ? 0 : INFINITY;
-}
-
-/* The bits of a NaN mean nothing and differ between processors. */
-static bool same_bits(ga_scalar x, ga_scalar y)
-{
-    return same_number(x.re, y.re) && same_number(x.im, y.im) &&
-           (isnan(x.re) || !signbit(x.re) == !signbit(y.re)) &&
-           (isnan(x.im) || !signbit(x.im) == !signbit(y.im));
-}
-
-static ga_scalar cell(const ga_matrix *matrix, int64_t index)
-{
-    return matrix ? ga_cell_load(matrix->cells, matrix->dtype, index) : (ga_scalar){0, 0};
-}
-
-/* Where nothing is allowed, as in int32, every share is infinite and the error decides. */
-static void keep_worse(lapse *worst, lapse other)
-{
-    if (other.share > worst->share || (other.share == worst->share && other.error > worst->error))
-        *worst = other;
-}
-
-static void judge_cell(const survey *s, int64_t index, tally *t)
-{
-    const ga_comparison *c = s->comparison;
-    const bool is_complex = ga_dtype_is_complex(c->reference->dtype);
-    const ga_scalar exact = cell(c->reference, index);
-    const ga_scalar remainder = cell(s->remainder, index);
-    const double allowed = cell(c->allowed, index).re;
-    const ga_scalar values[2] = {cell(c->runs[0]->result, index), cell(c->runs[1]->result, index)};
-    if (!same_bits(values[0], values[1])) {
-        t->differing++;
-        t->max_difference =
-            fmax(t->max_difference, distance(values[0], values[1], (ga_scalar){0, 0}, is_complex));
-    }
-    for (int side = 0; side < 2; side++) {
-        const double error = distance(values[side], exact, remainder, is_complex);
-        if (error == 0)
-            continue;
-        t->max_error[side] = fmax(t->max_error[side], error);
-        t->vague += isinf(allowed) != 0;
-        t->wrong[side] += !(error <= allowed);
-        const double share = isinf(allowed) ? 0 : error / allowed;
-        t->summed_share[side] += share;
-        keep_worse(&t->worst, (lapse){index, side, error, share});
-    }
-}
-
-static void judge_piece(void *context, int64_t piece)
-{
-    const survey *s = context;
-    const ga_matrix *reference = s->comparison->reference;
-    const int64_t end = ga_min((piece + 1) * PIECE_CELLS, reference->rows * reference->cols);
-    tally t = {0};
-    for (int64_t i = piece * PIECE_CELLS; i < end; i++)
-        judge_cell(s, i, &t);
-    s->tallies[piece] = t;
-}
-
-static bool report(void *context, int64_t started)
-{
-    const survey *s = context;
-    return ga_progress(s->observer, "Comparing", (double)started / (double)s->pieces);
-}
-
-static void merge(tally *total, const tally *part)
-{
-    total->differing += part->differing;
-    total->vague += part->vague;
-    total->max_difference = fmax(total->max_difference, part->max_difference);
-    keep_worse(&total->worst, part->worst);
-    for (int side = 0; side < 2; side++) {
-        total->wrong[side] += part->wrong[side];
-        total->max_error[side] = fmax(total->max_error[side], part->max_error[side]);
-        total->summed_share[side] += part->summed_share[side];
-    }
-}
-
-static void conclude(ga_comparison *c, const tally *total)
-{
-    if (total->wrong[0] > 0 || total->wrong[1] > 0)
-        c->verdict = GA_WRONG;
-    else if (total->vague > 0)
-        c->verdict = GA_UNDECIDED;
-    else
-        c->verdict = total->differing == 0 ? GA_IDENTICAL : GA_ROUNDING;
-    c->worst_row = total->worst.index / c->reference->cols;
-    c->worst_col = total->worst.index % c->reference->cols;
-    c->differing_cells = total->differing;
-    c->max_difference = total->max_difference;
-    c->closer = -1;
-    for (int side = 0; side < 2; side++) {
-        c->wrong_cells[side] = total->wrong[side];
-        c->max_error[side] = total->max_error[side];
-        if (total->summed_share[side] * CLEARLY_CLOSER < total->summed_share[1 - side])
-            c->closer = side;
-    }
-    ga_describe_verdict(c, total->worst.side);
-    ga_describe_speed(c);
-}
-
-ga_status ga_verify(ga_comparison *comparison, const ga_matrix *remainder,
-                    const ga_observer *observer, ga_error *error)
-{
-    const ga_matrix *reference = comparison->reference;
-    survey s = {comparison, remainder, observer, NULL,
-                ga_ceil_div(reference->rows * reference->cols, PIECE_CELLS)};
-    s.tallies = calloc((size_t)s.pieces, sizeof *s.tallies);
-    if (!s.tallies)
-        return ga_fail_memory(error, (size_t)s.pieces * sizeof *s.tallies);
-    const bool is_complete = ga_parallel_for(s.pieces, judge_piece, report, &s);
-    tally total = {0};
-    for (int64_t piece = 0; piece < s.pieces; piece++)
-        merge(&total, &s.tallies[piece]);
-    free(s.tallies);
-    if (!is_complete)
-        return ga_fail_cancelled(error);
-    conclude(comparison, &total);
     return GA_OK;
 }
 
-const char *ga_verdict_name(ga_verdict verdict)
+/* Whether the result lies within what `model` allows, and its summed error from that reference. */
+static ga_status try_model(const inquiry *q, const ga_finding *finding, ga_model model, bool *fits,
+                           double *summed_error)
 {
-    static const char *const names[] = {"identical", "rounding", "imprecise", "wrong", "undecided"};
-    return (size_t)verdict < GA_COUNT(names) ? names[verdict] : "unknown";
+    ga_reference reference = {0};
+    ga_tally tally = {0};
+    ga_status status = consult(q, model, &reference);
+    if (status == GA_OK)
+        status = ga_survey(result_of(q, finding), &reference, q->observer, &tally, q->error);
+    ga_reference_release(&reference);
+    *fits = status == GA_OK && tally.beyond == 0 && tally.vague <= finding->tally.vague;
+    *summed_error = tally.summed_error;
+    return status;
+}
+
+static void name_cause(ga_finding *finding, ga_verdict verdict, ga_cause cause, const char *text)
+{
+    finding->verdict = verdict;
+    finding->cause = cause;
+    ga_print(finding->explanation, sizeof finding->explanation, "%s", text);
+}
+
+static ga_status test_for_tf32(const inquiry *q, ga_finding *finding)
+{
+    /* In a long sum the tensor cores' drift can hide the rounding of the factors. */
+    const bool is_known = strstr(q->comparison->runs[finding->side]->variant, "tf32");
+    for (ga_model model = GA_MODEL_TF32; model <= GA_MODEL_TF32_CHOPPED && !finding->cause;
+         model++) {
+        bool fits = false;
+        double left = 0;
+        GA_TRY(try_model(q, finding, model, &fits, &left));
+        if (fits && (is_known || left < (1 - EXPLAINED_SHARE) * finding->tally.summed_error))
+            name_cause(
+                finding, GA_IMPRECISE, GA_CAUSE_TF32,
+                "It is the product of factors that were cut to TF32, which keeps about three "
+                "digits where float32 keeps seven.");
+    }
+    return GA_OK;
+}
+
+static bool holds_only_float32(const inquiry *q, const ga_finding *finding)
+{
+    const ga_matrix *result = result_of(q, finding);
+    if (result->dtype != ga_dtype_wide(result->dtype))
+        return false;
+    const double *numbers = result->cells;
+    for (size_t i = 0; i < ga_matrix_bytes(result) / sizeof *numbers; i++) {
+        const double slack = ga_printing_slack(q->printing, numbers[i]);
+        if (fabs(numbers[i] - (float)numbers[i]) > slack + 0x1p-53 * fabs(numbers[i]))
+            return false;
+    }
+    return true;
+}
+
+static ga_status find_cause(const inquiry *q, ga_finding *finding)
+{
+    bool fits = false;
+    double unused = 0;
+    if (finding->verdict == GA_WRONG)
+        ga_find_pattern(result_of(q, finding), &q->reference, finding);
+    if (!finding->cause && q->oracle->has_single_product)
+        GA_TRY(test_for_tf32(q, finding));
+    if (!finding->cause && holds_only_float32(q, finding))
+        GA_TRY(try_model(q, finding, GA_MODEL_FLOAT32, &fits, &unused));
+    if (fits)
+        name_cause(finding, GA_IMPRECISE, GA_CAUSE_FLOAT32,
+                   "It is right only to the precision of float32. Was it computed or stored in "
+                   "single precision?");
+    if (!finding->cause && finding->verdict == GA_WRONG && q->oracle->has_resize) {
+        GA_TRY(try_model(q, finding, GA_MODEL_OTHER_GRID, &fits, &unused));
+        if (fits)
+            name_cause(finding, GA_WRONG, GA_CAUSE_RESIZE_GRID,
+                       "It was resized on the other grid: half-pixel centres and 'corners' have "
+                       "been mixed up.");
+    }
+    return GA_OK;
+}
+
+static ga_status look_closer(const inquiry *q, ga_finding *finding)
+{
+    ga_tally worst_case;
+    GA_TRY(ga_survey(result_of(q, finding), &q->reference, q->observer, &worst_case, q->error));
+    finding->verdict = worst_case.beyond > 0  ? GA_WRONG
+                       : worst_case.vague > 0 ? GA_UNDECIDED
+                                              : GA_IMPRECISE;
+    if (finding->verdict != GA_IMPRECISE) {
+        worst_case.summed_share =
+            finding->tally.summed_share; /* stays comparable between the sides */
+        finding->tally = worst_case;
+    }
+    return finding->verdict == GA_UNDECIDED ? GA_OK : find_cause(q, finding);
+}
+
+static ga_status investigate(inquiry *q)
+{
+    GA_TRY(consult(q, GA_MODEL_USUAL, &q->reference));
+    for (int side = 0; side < 2; side++) {
+        ga_finding *finding = &q->findings[side];
+        finding->side = side;
+        GA_TRY(ga_survey(result_of(q, finding), &q->reference, q->observer, &finding->tally,
+                         q->error));
+        finding->verdict = finding->tally.vague > 0 ? GA_UNDECIDED : GA_ROUNDING;
+    }
+    if (q->findings[0].tally.beyond == 0 && q->findings[1].tally.beyond == 0)
+        return GA_OK;
+    ga_reference_release(&q->reference);
+    GA_TRY(consult(q, GA_MODEL_WORST, &q->reference));
+    for (int side = 0; side < 2; side++)
+        if (q->findings[side].tally.beyond > 0)
+            GA_TRY(look_closer(q, &q->findings[side]));
+    return GA_OK;
+}
+
+static const ga_finding *worse_of(const ga_finding findings[2])
+{
+    static const int gravity[] = {
+        [GA_ROUNDING] = 0, [GA_UNDECIDED] = 1, [GA_IMPRECISE] = 2, [GA_WRONG] = 3};
+    if (findings[0].verdict != findings[1].verdict)
+        return &findings[gravity[findings[1].verdict] > gravity[findings[0].verdict]];
+    return &findings[ga_tally_is_worse(&findings[1].tally, &findings[0].tally)];
+}
+
+static void conclude(const inquiry *q)
+{
+    ga_comparison *c = q->comparison;
+    const ga_finding *worse = q->oracle->given ? &q->findings[1] : worse_of(q->findings);
+    ga_survey_difference(c);
+    c->reference = ga_matrix_retain(q->reference.value);
+    c->allowed = ga_matrix_retain(q->reference.allowed);
+    c->verdict =
+        worse->verdict == GA_ROUNDING && c->differing_cells == 0 ? GA_IDENTICAL : worse->verdict;
+    c->cause = worse->cause;
+    c->worst_row = worse->tally.worst / c->reference->cols;
+    c->worst_col = worse->tally.worst % c->reference->cols;
+    c->closer = -1;
+    for (int side = 0; side < 2; side++) {
+        const ga_finding *finding = &q->findings[side];
+        c->verdicts[side] = finding->verdict;
+        c->wrong_cells[side] = finding->verdict == GA_WRONG ? finding->tally.beyond : 0;
+        c->max_error[side] = finding->tally.max_error;
+        if (finding->tally.summed_share * CLEARLY_CLOSER < q->findings[!side].tally.summed_share)
+            c->closer = side;
+    }
+    ga_describe_verdict(c, worse);
+    ga_describe_speed(c);
+}
+
+ga_status ga_verify(ga_comparison *comparison, const ga_oracle *oracle, const ga_observer *observer,
+                    ga_error *error)
+{
+    inquiry q = {.comparison = comparison, .oracle = oracle, .observer = observer, .error = error};
+    q.printing = ga_printing_of(oracle->given);
+    const int full_digits = ga_dtype_is_single(comparison->runs[1]->result->dtype) ? 7 : 15;
+    char quantum[GA_TEXT_SIZE];
+    if (q.printing.digits > 0 && q.printing.digits < full_digits)
+        ga_note(observer,
+                "The result is judged as printed with %d significant digits, or to the nearest %s.",
+                q.printing.digits, ga_format_figure(q.printing.quantum, quantum));
+    const ga_status status = investigate(&q);
+    if (status == GA_OK)
+        conclude(&q);
+    ga_reference_release(&q.reference);
+    return status;
 }

@@ -2,16 +2,26 @@
 #ifndef GA_VERIFY_VERIFY_H
 #define GA_VERIFY_VERIFY_H
 
-#include "gpuarith.h"
+#include "core/ops.h"
 
-/* Fills in a comparison that has its runs, reference and allowance. `remainder` is what rounding
- * the reference to float64 lost; it may be NULL. */
-ga_status ga_verify(ga_comparison *comparison, const ga_matrix *remainder,
-                    const ga_observer *observer, ga_error *error);
+/* `remainder` is what rounding the value to float64 lost; it may be NULL. */
+typedef struct ga_reference {
+    ga_matrix *value, *allowed, *remainder;
+} ga_reference;
 
-/* sentences.c */
-/* `worst_side` is the run whose error makes the worst cell the worst. */
-void ga_describe_verdict(ga_comparison *comparison, int worst_side);
-void ga_describe_speed(ga_comparison *comparison);
+void ga_reference_release(ga_reference *reference);
+
+/* Where references come from. What `compute` leaves in `reference` is the caller's to release. */
+typedef struct ga_oracle {
+    ga_status (*compute)(const void *context, ga_model model, ga_reference *reference,
+                         ga_error *error);
+    const void *context;
+    bool has_single_product, has_resize; /* of the expression */
+    const ga_matrix *given;              /* the second result as another program gave it, or NULL */
+} ga_oracle;
+
+/* Fills in a comparison that has only its runs. */
+ga_status ga_verify(ga_comparison *comparison, const ga_oracle *oracle, const ga_observer *observer,
+                    ga_error *error);
 
 #endif

@@ -25,6 +25,7 @@ static void field_size(ga_frame *frame, int64_t *size)
 static void field_settings(ga_frame *frame, ga_settings *settings)
 {
     settings->purpose = (ga_purpose)ga_field_integer(frame, settings->purpose, 0, GA_REFERENCE);
+    settings->model = (ga_model)ga_field_integer(frame, settings->model, 0, GA_MODEL_COUNT - 1);
     settings->variant =
         (ga_variant)ga_field_integer(frame, settings->variant, 0, GA_VARIANT_COUNT - 1);
     ga_field_int32(frame, &settings->block[0]);

@@ -18,6 +18,7 @@ int ga_output_shapes(ga_purpose purpose, ga_shape result, ga_shape shapes[GA_MAX
 
 typedef struct ga_settings {
     ga_purpose purpose;
+    ga_model model; /* of a reference */
     ga_variant variant;
     int32_t block[2];
     int64_t memory;

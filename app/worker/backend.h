@@ -70,8 +70,8 @@ typedef struct ga_backend {
     void (*clear_cache)(ga_context *context); /* may be NULL */
 
     /* The high-precision reference, for the outputs that wire/messages.h lists. May be NULL. */
-    ga_status (*reference)(const struct ga_graph *graph, void *const *leaves, void *const *outputs,
-                           const ga_observer *observer, ga_error *error);
+    ga_status (*reference)(const struct ga_graph *graph, ga_model model, void *const *leaves,
+                           void *const *outputs, const ga_observer *observer, ga_error *error);
 } ga_backend;
 
 /* Serves the client until it goes away. Returns the exit status. */

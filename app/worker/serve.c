@@ -161,7 +161,8 @@ static ga_status compute(server *s, const ga_settings *settings, const ga_graph 
     if (settings->purpose == GA_REFERENCE && !s->backend->reference)
         return ga_fail(error, GA_BAD_INPUT, "%s computes no references.", s->device.id);
     if (settings->purpose == GA_REFERENCE)
-        return s->backend->reference(graph, cells, cells + graph->leaf_count, &observer, error);
+        return s->backend->reference(graph, settings->model, cells, cells + graph->leaf_count,
+                                     &observer, error);
     ga_runner runner = {.backend = s->backend,
                         .context = s->context,
                         .pool = &s->pool,

@@ -99,9 +99,11 @@ static const char *fault_of(const trial *t, const ga_comparison *c, int side)
     const double u = dtype == GA_FLOAT64 || dtype == GA_COMPLEX128 ? 0x1p-53 : 0x1p-24;
     const double error = relative_error(run->result, c->reference);
     const bool is_long = t->shape.rows == TALL;
+    if (strstr(run->variant, "tf32") && c->verdicts[side] == GA_WRONG)
+        return c->sentence;
     if (strstr(run->variant, "tf32")) /* tensor cores truncate, so a long sum drifts */
         return error < (is_long ? 0.5 : 0.02) ? NULL : "is far off even for TF32";
-    if (c->wrong_cells[side] > 0)
+    if (c->verdicts[side] == GA_WRONG || (c->verdicts[side] == GA_IMPRECISE && !is_long))
         return c->sentence;
     if (dtype == GA_INT32) /* the verdict allows nothing but ties */
         return NULL;

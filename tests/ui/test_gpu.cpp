@@ -118,8 +118,11 @@ private slots:
         const ga_run_record &gpu = run.sides[1];
         QCOMPARE(run.request.expression, example.expression);
         QVERIFY(gpu.is_gpu);
-        QVERIFY2(run.comparison.verdict == GA_IDENTICAL || run.comparison.verdict == GA_ROUNDING,
-                 run.comparison.sentence);
+        const ga_comparison &c = run.comparison;
+        QVERIFY2(qstrcmp(gpu.variant, "tf32") == 0
+                     ? c.verdict == GA_IMPRECISE && c.cause == GA_CAUSE_TF32
+                     : c.verdict == GA_IDENTICAL || c.verdict == GA_ROUNDING,
+                 c.sentence);
         if (example.block_x > 0)
             QCOMPARE(QSize(gpu.block[0], gpu.block[1]), QSize(example.block_x, example.block_y));
         saveShots(QString("example%1").arg(index + 1));

@@ -238,6 +238,17 @@ private slots:
         QVERIFY2(ui->errors().startsWith("Clipboard"), qPrintable(ui->errors()));
     }
 
+    void checksAnotherProgramsResult()
+    {
+        ui->type("int32([1 2; 3 4]) * 2");
+        ui->window.commands().checkResult->trigger();
+        QVERIFY(ui->chooseFile(writeFile(folder, "theirs.csv", "2,6\n4,8\n")));
+        QCOMPARE(ui->errors(), QString());
+        QCOMPARE(ui->bench.currentRun()->comparison.cause, GA_CAUSE_TRANSPOSED);
+        QCOMPARE(ui->label("headline"), "The given result is wrong; the CPU is right.");
+        QCOMPARE(ui->matrix("ans").at({0, 1}).re, 4.0);
+    }
+
     void savesAResult()
     {
         QVERIFY(ui->run("[1 2; 3 4] / 4"));

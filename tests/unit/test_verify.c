@@ -53,9 +53,23 @@ static int tear_down(void **state)
     return 0;
 }
 
+/* The same planted reference under every model. */
+static ga_status give_planted(const void *planted, ga_model model, ga_reference *reference,
+                              ga_error *error)
+{
+    (void)model, (void)error;
+    *reference = *(const ga_reference *)planted;
+    ga_matrix_retain(reference->value);
+    ga_matrix_retain(reference->allowed);
+    return GA_OK;
+}
+
 static void assert_verdict(ga_comparison *c, ga_verdict verdict, const char *words)
 {
-    assert_int_equal(ga_verify(c, NULL, NULL, NULL), GA_OK);
+    ga_reference planted = {c->reference, c->allowed, NULL};
+    const ga_oracle oracle = {.compute = give_planted, .context = &planted};
+    assert_int_equal(ga_verify(c, &oracle, NULL, NULL), GA_OK);
+    ga_reference_release(&planted);
     assert_string_equal(ga_verdict_name(c->verdict), ga_verdict_name(verdict));
     if (!strstr(c->sentence, words))
         fail_msg("'%s' lacks '%s'", c->sentence, words);
@@ -67,7 +81,7 @@ static void assert_verdict(ga_comparison *c, ga_verdict verdict, const char *wor
 
 static void equal_exact_results_are_identical(void **state)
 {
-    assert_verdict(*state, GA_IDENTICAL, "the result is exact");
+    assert_verdict(*state, GA_IDENTICAL, "both equal the reference");
 }
 
 static void an_error_within_the_allowance_is_rounding(void **state)
@@ -96,7 +110,8 @@ static void unwritten_cells_are_wrong(void **state)
     for (size_t i = 0; i < GA_COUNT(leftovers); i++) {
         ga_matrix_release(c->runs[GPU]->result);
         c->runs[GPU]->result = filled(leftovers[i]);
-        assert_verdict(c, GA_WRONG, "120000 of 120000 cells");
+        assert_verdict(c, GA_WRONG, "All cells look unwritten");
+        assert_int_equal(c->wrong_cells[GPU], ROWS * COLS);
     }
 }
 

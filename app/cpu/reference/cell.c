@@ -50,6 +50,18 @@ ga_bounded ga_settle(ga_bounded x, ga_dtype dtype, double roundings)
     return x;
 }
 
+/* Summed in order, which is the least accurate of the usual ways, terms of one sign err by about
+ * u·√n·|sum| / 4, and terms of random signs by about u·reach / 2 with a long tail. The usual bound
+ * is eight times the first and forty times the second. */
+double ga_summing_error(ga_model model, double terms, double u, double reach, ga_bounded sum)
+{
+    const double worst = terms * u * reach;
+    if (model != GA_MODEL_USUAL)
+        return worst;
+    return fmin(worst,
+                2 * sqrt(terms) * u * ((double)ga_magnitude(sum) + sum.error) + 20 * u * reach);
+}
+
 ga_bounded ga_extreme(ga_bounded x, ga_bounded y, ga_dtype dtype, bool larger_wins)
 {
     const bool x_is_nan = isnan(x.re) || isnan(x.im);

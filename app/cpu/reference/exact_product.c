@@ -4,6 +4,7 @@
 #include "cpu/reference/reference.h"
 
 #include <cblas.h>
+#include <float.h>
 
 enum { BAND = 16, STRIP = 512, ROWS_PER_REPORT = 256 };
 
@@ -127,23 +128,55 @@ static bool has_vague_infinities(const ga_table *a, const ga_table *b, ga_dtype 
     return ga_dtype_is_complex(dtype) || !(reach < ga_largest_of(dtype));
 }
 
-static void settle_all(const ga_table *out, const double *reach, ga_dtype dtype, int64_t terms,
-                       bool is_vague)
+static void settle_all(ga_model model, const ga_table *out, const double *reach, ga_dtype dtype,
+                       int64_t terms, bool is_vague)
 {
-    const double roundings =
-        (double)(terms + EXTRA_ROUNDINGS) * (ga_dtype_is_complex(dtype) ? 3 : 1);
+    const double u = ga_dtype_roundoff(dtype) * (ga_dtype_is_complex(dtype) ? 3 : 1);
+    const double roundings = (double)(terms + EXTRA_ROUNDINGS);
+    const double underflow = 3 * roundings * ga_smallest_of(dtype);
 #pragma omp parallel for schedule(static) if (out->rows * out->cols > GA_FEW_CELLS)
     for (int64_t i = 0; i < out->rows * out->cols; i++) {
         ga_bounded cell = ga_table_get(out, i);
         if (!ga_is_finite(cell))
             cell.error = is_vague ? INFINITY : 0;
         else if (dtype != GA_INT32)
-            cell.error += roundings * (ga_dtype_roundoff(dtype) * reach[i] + ga_smallest_of(dtype));
+            cell.error += ga_summing_error(model, roundings, u, reach[i], cell) + underflow;
         /* Whether a partial sum overflows depends on the order. */
         if (isnan(cell.error) || (ga_is_finite(cell) && reach[i] > ga_largest_of(dtype)))
             cell.error = INFINITY;
         ga_table_set(out, i, ga_settle(cell, dtype, 0));
     }
+}
+
+/* TF32 has float32's range and 11 significant bits. Where the device's value could have gone either
+ * way, at a tie or because it has an error of its own, so may this one. */
+static long double to_tf32(long double value, bool chops, double *error)
+{
+    const double near = (double)value;
+    if (near == 0 || !isfinite(near))
+        return value;
+    const double unit = ldexp(1, (int)ga_max(ilogb(near), FLT_MIN_EXP - 1) - 10);
+    const double units = near / unit;
+    if (*error > 0 || (!chops && fabs(units - trunc(units)) == 0.5))
+        *error += unit;
+    return (chops ? trunc(units) : round(units)) * unit;
+}
+
+static ga_status tabulate_factor(const ga_evaluation *e, int32_t id, ga_table *table)
+{
+    const ga_shape shape = e->graph->nodes[id].shape;
+    const bool chops = e->model == GA_MODEL_TF32_CHOPPED;
+    if ((e->model != GA_MODEL_TF32 && !chops) || !ga_dtype_is_single(shape.dtype))
+        return ga_tabulate(e, id, table);
+    GA_TRY(ga_table_create(shape, false, table, e->error));
+#pragma omp parallel for schedule(static) if (shape.rows * shape.cols > GA_FEW_CELLS)
+    for (int64_t i = 0; i < shape.rows * shape.cols; i++) {
+        ga_bounded cell = ga_evaluate_cell(e, id, i / shape.cols, i % shape.cols);
+        cell.re = to_tf32(cell.re, chops, &cell.error);
+        cell.im = to_tf32(cell.im, chops, &cell.error);
+        ga_table_set(table, i, cell);
+    }
+    return GA_OK;
 }
 
 ga_status ga_reference_product(const ga_evaluation *e, const ga_node *node, const ga_table *out)
@@ -155,16 +188,16 @@ ga_status ga_reference_product(const ga_evaluation *e, const ga_node *node, cons
     if (ga_max(inner, ga_max(out->rows, out->cols)) > INT32_MAX)
         return ga_fail(e->error, GA_BAD_INPUT,
                        "The reference for a product takes at most %d rows or columns.", INT32_MAX);
-    ga_status status = ga_tabulate(e, node->args[0], &a);
+    ga_status status = tabulate_factor(e, node->args[0], &a);
     if (status == GA_OK)
-        status = ga_tabulate(e, node->args[1], &b);
+        status = tabulate_factor(e, node->args[1], &b);
     if (status == GA_OK)
         status =
             ga_table_create((ga_shape){out->rows, out->cols, GA_FLOAT64}, true, &reach, e->error);
     if (status == GA_OK) {
         ga_table_multiply(e, &a, &b, 1, out);
         bound(&a, &b, out->planes[GA_ERROR], reach.planes[GA_RE]);
-        settle_all(out, reach.planes[GA_RE], node->shape.dtype, inner,
+        settle_all(e->model, out, reach.planes[GA_RE], node->shape.dtype, inner,
                    has_vague_infinities(&a, &b, node->shape.dtype));
     }
     ga_table_free(&a);

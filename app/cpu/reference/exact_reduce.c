@@ -59,13 +59,13 @@ static accumulator gather(const ga_evaluation *e, const ga_node *node, int64_t l
     return total;
 }
 
-static ga_bounded conclude(const ga_node *node, accumulator total, int64_t count)
+static ga_bounded conclude(ga_model model, const ga_node *node, accumulator total, int64_t count)
 {
     const ga_dtype dtype = node->shape.dtype;
     ga_bounded value = total.value;
     if (node->reduce.kind == GA_REDUCE_NORM)
         return ga_settle((ga_bounded){sqrtl(value.re), 0, (double)sqrtl(total.reach)}, dtype,
-                         (double)count + 3);
+                         ga_summing_error(model, (double)count, 1, 1, (ga_bounded){1, 0, 0}) + 3);
     if (node->reduce.kind != GA_REDUCE_SUM)
         return value;
     if (!ga_is_finite(value))
@@ -73,7 +73,8 @@ static ga_bounded conclude(const ga_node *node, accumulator total, int64_t count
     else if (total.reach > ga_largest_of(dtype) && count > 1) /* a partial sum may overflow */
         value.error = INFINITY;
     else
-        value.error += (double)((count - 1) * total.reach * ga_dtype_roundoff(dtype));
+        value.error += ga_summing_error(model, (double)count - 1, ga_dtype_roundoff(dtype),
+                                        (double)total.reach, value);
     const long double divisor = node->reduce.divisor;
     return ga_settle(
         (ga_bounded){value.re / divisor, value.im / divisor, (double)(value.error / divisor)},
@@ -89,7 +90,8 @@ ga_status ga_reference_reduce(const ga_evaluation *e, const ga_node *node, const
     if (outputs > 1) {
 #pragma omp parallel for schedule(static) if (is_large)
         for (int64_t line = 0; line < outputs; line++)
-            ga_table_set(out, line, conclude(node, gather(e, node, line, 0, count), count));
+            ga_table_set(out, line,
+                         conclude(e->model, node, gather(e, node, line, 0, count), count));
         return GA_OK;
     }
     accumulator parts[PARTS];
@@ -98,6 +100,6 @@ ga_status ga_reference_reduce(const ga_evaluation *e, const ga_node *node, const
         parts[i] = gather(e, node, 0, count * i / PARTS, count * (i + 1) / PARTS);
     for (int i = 1; i < PARTS; i++)
         merge(node, &parts[0], parts[i]);
-    ga_table_set(out, 0, conclude(node, parts[0], count));
+    ga_table_set(out, 0, conclude(e->model, node, parts[0], count));
     return GA_OK;
 }

@@ -13,10 +13,12 @@ static void read_stored(const ga_evaluation *e, int32_t id, ga_line line, ga_bou
             cells[i] = ga_table_get(&e->tables[id], index);
             continue;
         }
-        const ga_scalar value =
-            node->kind == GA_NODE_CONSTANT
-                ? node->value
-                : ga_cell_load(e->leaves[node->leaf.index], node->shape.dtype, index);
+        const ga_dtype stored = e->written[id].shape.dtype;
+        ga_scalar value = node->kind == GA_NODE_CONSTANT
+                              ? node->value
+                              : ga_cell_load(e->leaves[node->leaf.index], stored, index);
+        if (stored != node->shape.dtype)
+            value = (ga_scalar){(float)value.re, (float)value.im};
         cells[i].re = value.re; /* field by field: a copy through a temporary stalls */
         cells[i].im = value.im;
         cells[i].error = 0;

@@ -69,24 +69,44 @@ static void write_cell(const void *context, int64_t index, const ga_bounded *cel
                       (ga_scalar){(double)(cell->re - high.re), (double)(cell->im - high.im)});
 }
 
-ga_status ga_reference_compute(const ga_graph *graph, void *const *leaves, void *const *outputs,
-                               const ga_observer *observer, ga_error *error)
+static ga_node as_assumed(ga_node node, ga_model model)
+{
+    if (model == GA_MODEL_FLOAT32 && node.shape.dtype != GA_INT32)
+        node.shape.dtype = ga_dtype_converted(node.shape.dtype, GA_FLOAT32);
+    if (model == GA_MODEL_OTHER_GRID && node.kind == GA_NODE_RESIZE)
+        node.corners = !node.corners;
+    return node;
+}
+
+ga_status ga_reference_compute(const ga_graph *graph, ga_model model, void *const *leaves,
+                               void *const *outputs, const ga_observer *observer, ga_error *error)
 {
     const size_t count = (size_t)graph->count;
-    const ga_evaluation e = {
-        graph,    leaves, calloc(count, sizeof(ga_table)), calloc(count, sizeof(bool)),
-        observer, error};
+    ga_graph assumed = *graph;
+    assumed.nodes = calloc(count, sizeof(ga_node));
+    const ga_evaluation e = {.graph = &assumed,
+                             .written = graph->nodes,
+                             .model = model,
+                             .leaves = leaves,
+                             .tables = calloc(count, sizeof(ga_table)),
+                             .is_exact = calloc(count, sizeof(bool)),
+                             .observer = observer,
+                             .error = error};
     int *depths = calloc(count, sizeof *depths);
-    ga_status status =
-        e.tables && e.is_exact && depths ? GA_OK : ga_fail_memory(error, count * sizeof(ga_table));
-    for (int32_t id = 0; id < graph->count && status == GA_OK; id++)
+    ga_status status = assumed.nodes && e.tables && e.is_exact && depths
+                           ? GA_OK
+                           : ga_fail_memory(error, count * sizeof(ga_node));
+    for (int32_t id = 0; id < graph->count && status == GA_OK; id++) {
+        assumed.nodes[id] = as_assumed(graph->nodes[id], model);
         status = prepare_node(&e, id, depths);
+    }
     const ga_dtype dtype = ga_graph_result(graph)->shape.dtype;
     if (status == GA_OK)
         ga_evaluate_all(&e, graph->count - 1, write_cell,
                         &(destination){outputs, dtype, ga_dtype_wide(dtype)});
     for (size_t id = 0; e.tables && id < count; id++)
         ga_table_free(&e.tables[id]);
+    free(assumed.nodes);
     free(e.tables);
     free(e.is_exact);
     free(depths);

@@ -12,8 +12,8 @@
 #include "cpu/complex_math.h"
 #include "expr/graph.h"
 
-ga_status ga_reference_compute(const ga_graph *graph, void *const *leaves, void *const *outputs,
-                               const ga_observer *observer, ga_error *error);
+ga_status ga_reference_compute(const ga_graph *graph, ga_model model, void *const *leaves,
+                               void *const *outputs, const ga_observer *observer, ga_error *error);
 
 /* `error` is infinite where rounding could lead anywhere. */
 typedef struct ga_bounded {
@@ -42,7 +42,9 @@ typedef struct ga_table {
 } ga_table;
 
 typedef struct ga_evaluation {
-    const ga_graph *graph;
+    const ga_graph *graph;  /* with the types and grids that the model assumes */
+    const ga_node *written; /* its nodes as the expression has them */
+    ga_model model;
     void *const *leaves;
     ga_table *tables; /* per node; without planes for one that is evaluated on demand */
     bool *is_exact;   /* per node: it only rearranges inputs */
@@ -81,6 +83,8 @@ double ga_smallest_of(ga_dtype dtype);
 /* Accounts for storing `x` in `dtype` after `roundings` units of relative error: for underflow,
  * overflow, and int32's rounding and saturation. */
 ga_bounded ga_settle(ga_bounded x, ga_dtype dtype, double roundings);
+/* What summing `terms` numbers whose magnitudes add up to `reach` may lose. */
+double ga_summing_error(ga_model model, double terms, double u, double reach, ga_bounded sum);
 ga_bounded ga_extreme(ga_bounded x, ga_bounded y, ga_dtype dtype, bool larger_wins);
 
 /* exact_elementwise.c: replaces each x by op(x, y). `from` is the type of x. */

@@ -149,6 +149,12 @@ const Matrix *PictureModel::matrix() const
     return m_picture.matrix ? &m_picture.matrix : nullptr;
 }
 
+QString PictureModel::cellText(Cell cell) const
+{
+    constexpr int complexDigits = 6; // two parts in full are wider than a pane
+    return m_picture.text(cell, ga_dtype_is_complex(m_picture.matrix.dtype()) ? complexDigits : 0);
+}
+
 QVariant PictureModel::data(const QModelIndex &index, int role) const
 {
     if (role != Qt::BackgroundRole || !index.isValid())

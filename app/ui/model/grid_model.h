@@ -77,7 +77,7 @@ public:
     QVariant data(const QModelIndex &index, int role) const override;
 
 private:
-    QString cellText(Cell cell) const override { return m_picture.text(cell); }
+    QString cellText(Cell cell) const override;
 
     Picture m_picture;
     Picture m_difference;

@@ -3,6 +3,8 @@
 #include "ui/model/roles.h"
 #include "ui/model/text.h"
 
+#include <QFileInfo>
+
 int History::rowCount(const QModelIndex &parent) const
 {
     return parent.isValid() ? 0 : static_cast<int>(m_runs.size());
@@ -20,6 +22,8 @@ QVariant History::data(const QModelIndex &index, int role) const
     case Qt::DisplayRole:
         return run.request.expression;
     case DetailRole:
+        if (!run.isTimed())
+            return "Checked " + QFileInfo(run.request.givenFile).fileName();
         return text::dotted({total(run.sides[0]), total(run.sides[1])});
     case VerdictRole:
         return static_cast<int>(run.comparison.verdict);

@@ -1,6 +1,9 @@
 #include "ui/model/run.h"
 
+#include "ui/model/reading.h"
 #include "ui/model/text.h"
+
+#include <QFileInfo>
 
 namespace
 {
@@ -52,6 +55,26 @@ ga_run_options optionsFor(const RunRequest &request, const QByteArray &device)
     options.memory = request.memory;
     options.measure_ms = GA_DEFAULT_MEASURE_MS;
     return options;
+}
+
+ga_status compare(const Call &call, const RunRequest &request, const Job &job,
+                  ga_comparison **comparison)
+{
+    const std::array devices{request.devices[0].toUtf8(), request.devices[1].toUtf8()};
+    const ga_run_options first = optionsFor(request, devices[0]);
+    const ga_run_options second = optionsFor(request, devices[1]);
+    return ga_compare(call.session, job.get(), &first, &second, call.observer, comparison,
+                      call.error);
+}
+
+ga_status judge(const Call &call, const RunRequest &request, const Job &job,
+                ga_comparison **comparison)
+{
+    Matrix given;
+    const QString name = QFileInfo(request.givenFile).fileName();
+    if (const ga_status status = readMatrix(call, request.givenFile, name, given); status != GA_OK)
+        return status;
+    return ga_judge(call.session, job.get(), given.get(), call.observer, comparison, call.error);
 }
 
 void keep(const ga_comparison &comparison, Run &run)
@@ -123,12 +146,9 @@ ga_status performRun(const Call &call, const RunRequest &request,
     if (!job)
         return call.error->status;
 
-    const std::array devices{request.devices[0].toUtf8(), request.devices[1].toUtf8()};
-    const ga_run_options first = optionsFor(request, devices[0]);
-    const ga_run_options second = optionsFor(request, devices[1]);
     ga_comparison *comparison = nullptr;
-    const ga_status status = ga_compare(call.session, job.get(), &first, &second, call.observer,
-                                        &comparison, call.error);
+    const ga_status status =
+        (request.givenFile.isEmpty() ? compare : judge)(call, request, job, &comparison);
     if (status != GA_OK)
         return status;
 

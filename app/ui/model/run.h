@@ -17,6 +17,7 @@ struct RunRequest {
     QSize block{0, 0};              // of naive kernels; 0: the library's choice
     qint64 memory = 0;              // bytes of device memory; 0: what is free
     quint64 seed = 0;
+    QString givenFile; // another program's result, to be judged in place of a second device
 };
 
 // A result, or the difference of two, ready to be looked at.
@@ -47,8 +48,12 @@ struct Run {
     std::array<ga_run_record, 2> sides{};
     std::optional<RunCells> cells;
 
-    // Whose result is passed on: the second side's, unless it is the more wrong.
-    int keptSide() const { return comparison.wrong_cells[1] > comparison.wrong_cells[0] ? 0 : 1; }
+    bool isTimed() const { return request.givenFile.isEmpty(); }
+    // Whose result is passed on: the second side's, unless it is the more wrong or not our own.
+    int keptSide() const
+    {
+        return !isTimed() || comparison.wrong_cells[1] > comparison.wrong_cells[0] ? 0 : 1;
+    }
 };
 
 // Quick enough for every key press.

@@ -99,7 +99,7 @@ void Workbench::runExample(const ga_example &example, const RunRequest &settings
     request.block = {example.block_x, example.block_y};
     QString &second = request.devices[1];
     second = second.section('@', 0, 0);
-    if (example.variant)
+    if (example.variant && second != "cpu")
         second += '@' + QString(example.variant);
     else if (second == request.devices[0] && m_devices)
         second = m_devices->pair[1];

@@ -51,8 +51,11 @@ Actions::Actions(QWidget *window)
       quit(makeAction(window, "&Quit", {"Ctrl+Q"})),
       editExpression(makeAction(window, "Edit the &expression", {"Ctrl+L"})),
       run(makeAction(window, "&Run", {"Ctrl+R"}, icon(Glyph::Run))),
+      checkResult(makeAction(window, "&Check a result…")),
       stop(makeAction(window, "&Stop", {"Esc"}, icon(Glyph::Stop))),
       about(makeAction(window, "&About gpuarith")), operations(makeOperations(window)),
       examples(makeExamples(window))
 {
+    QObject::connect(run, &QAction::changed, checkResult,
+                     [run = run, check = checkResult] { check->setEnabled(run->isEnabled()); });
 }

@@ -8,7 +8,7 @@ struct Actions {
     explicit Actions(QWidget *window);
 
     QAction *open, *create, *paste, *save, *rename, *remove, *quit;
-    QAction *editExpression, *run, *stop;
+    QAction *editExpression, *run, *checkResult, *stop;
     QAction *about;
     QMenu *operations; // each action's data is its ga_operation's pattern
     QMenu *examples;   // each action's data is its index for ga_example_at

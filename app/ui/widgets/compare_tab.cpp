@@ -120,7 +120,13 @@ void CompareTab::showRun()
     if (!run)
         return;
     const ga_comparison &comparison = run->comparison;
-    m_banner->present(Badge::of(comparison.verdict), comparison.sentence, comparison.speed);
+    QString headline = comparison.sentence;
+    QString detail = comparison.speed;
+    if (comparison.verdict == GA_WRONG || comparison.verdict == GA_IMPRECISE) { // these run long
+        detail = (headline.section(". ", 1) + ' ' + detail).trimmed();
+        headline = headline.section(". ", 0, 0) + '.';
+    }
+    m_banner->present(Badge::of(comparison.verdict), headline, detail);
     m_subject->setText(run->request.expression + "  →  " + text::shape(run->shape));
     m_detail->setCurrentIndex(run->cells ? 0 : 1);
 

@@ -27,13 +27,31 @@ QSpinBox *makeSizeBox(const QString &name)
     return box;
 }
 
+QFileDialog *makeReadingDialog(QWidget *parent, const QString &title, QFileDialog::FileMode mode)
+{
+    auto *dialog = new QFileDialog(parent, title);
+    dialog->setFileMode(mode);
+    dialog->setNameFilters({"Matrices (*.csv *.tsv *.txt *.dat *.npy)", "All files (*)"});
+    return dialog;
+}
+
 } // namespace
+
+void askToCheck(Workbench &bench, const RunRequest &request, QWidget *parent)
+{
+    auto *dialog = makeReadingDialog(parent, "Your program's result for " + request.expression,
+                                     QFileDialog::ExistingFile);
+    QObject::connect(dialog, &QDialog::accepted, &bench, [dialog, &bench, request] {
+        RunRequest check = request;
+        check.givenFile = dialog->selectedFiles().value(0);
+        bench.run(check);
+    });
+    present(dialog);
+}
 
 void askToOpen(Workbench &bench, QWidget *parent)
 {
-    auto *dialog = new QFileDialog(parent, "Open matrices");
-    dialog->setFileMode(QFileDialog::ExistingFiles);
-    dialog->setNameFilters({"Matrices (*.csv *.tsv *.txt *.dat *.npy)", "All files (*)"});
+    auto *dialog = makeReadingDialog(parent, "Open matrices", QFileDialog::ExistingFiles);
     QObject::connect(dialog, &QDialog::accepted, &bench, [dialog, &bench] {
         for (const QString &path : dialog->selectedFiles())
             bench.open(path);

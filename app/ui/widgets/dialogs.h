@@ -6,6 +6,7 @@
 #include <QWidget>
 
 void askToOpen(Workbench &bench, QWidget *parent);
+void askToCheck(Workbench &bench, const RunRequest &request, QWidget *parent);
 void askToSave(Workbench &bench, const NamedMatrix &entry, QWidget *parent);
 void askToCreate(Workbench &bench, QWidget *parent);
 void showAbout(QWidget *parent);

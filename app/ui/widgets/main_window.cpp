@@ -106,6 +106,7 @@ void MainWindow::layOut()
     auto *sidebar = new Sidebar(m_bench, m_actions);
     connect(sidebar, &Sidebar::matrixPicked, this, [this] { showTab(MatrixPage); });
     connect(sidebar, &Sidebar::runPicked, this, [this] {
+        m_messages->clear();
         m_commandBar->setRequest(m_bench.currentRun()->request);
         showRun();
     });
@@ -137,7 +138,7 @@ void MainWindow::makeMenus()
     run->addAction(actions.editExpression);
     run->addMenu(actions.operations);
     run->addSeparator();
-    run->addActions({actions.run, actions.stop});
+    run->addActions({actions.run, actions.checkResult, actions.stop});
     menuBar()->addMenu(actions.examples);
 
     QMenu *view = menuBar()->addMenu("&View");
@@ -169,6 +170,7 @@ void MainWindow::connectActions()
     begin(m_actions.remove,
           [this] { m_bench.workspace().remove(m_bench.matrixSelection().currentIndex()); });
     begin(m_actions.run, [this] { m_bench.run(m_commandBar->request()); });
+    begin(m_actions.checkResult, [this] { askToCheck(m_bench, m_commandBar->request(), this); });
     for (QAction *action : m_actions.examples->actions()) {
         const ga_example *example = ga_example_at(action->data().toInt());
         begin(action, [this, example] { m_bench.runExample(*example, m_commandBar->request()); });
@@ -198,7 +200,8 @@ void MainWindow::connectWorkbench()
 
 void MainWindow::showRun()
 {
-    if (currentTab() != TimingPage)
+    const Run *run = m_bench.currentRun();
+    if (currentTab() != TimingPage || (run && !run->isTimed()))
         showTab(ComparePage);
 }
 

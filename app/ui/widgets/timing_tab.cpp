@@ -61,8 +61,8 @@ TimingTab::TimingTab(Workbench &bench)
 
 void TimingTab::showRun(const Run *run)
 {
-    setCurrentIndex(run ? 1 : 0);
-    if (!run)
+    setCurrentIndex(run && run->isTimed() ? 1 : 0);
+    if (!run || !run->isTimed())
         return;
     const ga_comparison &comparison = run->comparison;
     const QString speed = comparison.speed;

@@ -1,4 +1,5 @@
-/* `auto` may take the split product only where it is as accurate as cuBLAS. */
+/* Products on tensor cores. `auto` may take split only where it is as accurate as cuBLAS, and
+ * tf32 must not pass for float32. */
 #include "fixture.h"
 
 #include <math.h>
@@ -74,9 +75,38 @@ static void unsuitable_data_goes_to_cublas(void **state)
     ga_matrix_release(b);
 }
 
+static void tf32_is_caught_and_its_neighbours_are_not(void **state)
+{
+    static const char *const variants[] = {"tf32", "cublas", "split", "register"};
+    static const int64_t depths[] = {16, 256, 8192};
+    (void)state;
+    ga_run_options cpu = GA_RUN_OPTIONS_INIT;
+    ga_run_options gpu = GA_RUN_OPTIONS_INIT;
+    cpu.device = "cpu";
+    gpu.device = gpu_or_skip();
+    for (size_t n = 0; n < 2 * COUNT(depths) * COUNT(variants); n++) {
+        const ga_shape shape = {512, depths[n / 2 % COUNT(depths)], GA_FLOAT32};
+        ga_matrix *a = random_matrix(shape, n % 2 ? 0 : -1, 1, 1);
+        ga_matrix *b = random_matrix(shape, n % 2 ? 0 : -1, 1, 2);
+        ga_job *job = job_of("A * B'", a, b);
+        ga_comparison *c = NULL;
+        gpu.variant = variants[n / 2 / COUNT(depths)];
+        assert_int_equal(ga_compare(the_session(), job, &cpu, &gpu, NULL, &c, NULL), GA_OK);
+        const bool is_tf32 = strcmp(c->runs[1]->variant, "tf32") == 0;
+        if (c->verdicts[1] != (is_tf32 ? GA_IMPRECISE : GA_ROUNDING) ||
+            c->cause != (is_tf32 ? GA_CAUSE_TF32 : GA_CAUSE_NONE))
+            fail_msg("Case %zu, %s: %s", n, gpu.variant, c->sentence);
+        ga_comparison_free(c);
+        ga_job_free(job);
+        ga_matrix_release(a);
+        ga_matrix_release(b);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(split_errs_no_more_than_cublas),
-                                       cmocka_unit_test(unsuitable_data_goes_to_cublas)};
+                                       cmocka_unit_test(unsuitable_data_goes_to_cublas),
+                                       cmocka_unit_test(tf32_is_caught_and_its_neighbours_are_not)};
     return cmocka_run_group_tests(tests, open_session, close_session);
 }

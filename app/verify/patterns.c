@@ -1,0 +1,203 @@
+/* Causes that show in a wrong result's own cells. Each test must account for every cell. */
+#include "core/dtype.h"
+#include "core/error.h"
+#include "core/matrix.h"
+#include "verify/findings.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#define SAY(...) ga_append(s->finding->explanation, sizeof s->finding->explanation, __VA_ARGS__)
+
+enum { FEWEST_CELLS = 4 }; /* fewer would fit almost any pattern */
+
+typedef struct suspect {
+    const ga_matrix *result;
+    const ga_reference *reference;
+    ga_finding *finding;
+    int64_t rows, cols, cells;
+} suspect;
+
+static ga_scalar value_at(const suspect *s, int64_t index)
+{
+    return ga_cell_of(s->result, index);
+}
+
+static bool is_wrong(const suspect *s, int64_t index)
+{
+    return !ga_is_allowed(value_at(s, index), s->reference, index);
+}
+
+static bool is_nan(ga_scalar value)
+{
+    return isnan(value.re) || isnan(value.im);
+}
+
+static bool equals(ga_scalar a, ga_scalar b)
+{
+    return (a.re == b.re && a.im == b.im) || (is_nan(a) && is_nan(b));
+}
+
+static bool is_filled(const suspect *s, ga_scalar fill, int64_t first, int64_t step, int64_t count)
+{
+    for (int64_t i = 0; i < count; i++)
+        if (!equals(value_at(s, first + i * step), fill))
+            return false;
+    return true;
+}
+
+static void say_range(const suspect *s, const char *unit, int64_t first, int64_t count)
+{
+    if (first + 1 == count)
+        SAY("%s %" PRId64, unit, count);
+    else
+        SAY("%ss %" PRId64 " to %" PRId64, unit, first + 1, count);
+}
+
+/* Too small a grid leaves the last rows, the last columns, or the last cells as they were. */
+static bool is_unwritten(const suspect *s)
+{
+    const ga_scalar fill = value_at(s, s->cells - 1);
+    const bool is_poison = s->result->dtype == GA_INT32 ? fill.re == -1 : is_nan(fill);
+    if (!is_poison && !equals(fill, (ga_scalar){0, 0}))
+        return false;
+    int64_t tail = s->cells;
+    int64_t cols = s->cols;
+    while (tail > 0 && equals(value_at(s, tail - 1), fill))
+        tail--;
+    while (tail > 0 && is_filled(s, fill, cols - 1, s->cols, s->rows))
+        cols--;
+    for (int64_t i = 0; i < tail; i++)
+        if (i % s->cols < cols && is_wrong(s, i))
+            return false;
+    const int64_t rows = ga_ceil_div(tail, s->cols);
+    const bool is_ragged = cols == s->cols && tail % s->cols != 0;
+    if (tail + 1 == s->cells && cols == s->cols && s->cols > 1)
+        return false; /* one cell of a matrix is no pattern */
+    if (tail == 0)
+        SAY("All cells");
+    else if (is_ragged)
+        SAY("The last %" PRId64 " cells", s->cells - tail);
+    if (tail > 0 && !is_ragged && rows < s->rows)
+        say_range(s, "Row", rows, s->rows);
+    if (cols < s->cols)
+        say_range(s, rows < s->rows ? " and column" : "Column", cols, s->cols);
+    const bool is_one_line = tail > 0 && !is_ragged && s->rows - rows + s->cols - cols == 1;
+    SAY(" look%s unwritten (all %s). %s", is_one_line ? "s" : "",
+        !is_poison     ? "zero"
+        : is_nan(fill) ? "NaN"
+                       : "-1",
+        tail == 0 ? "Did the kernel run?" : "Is the grid rounded down?");
+    return true;
+}
+
+static bool has_stray_nans(const suspect *s)
+{
+    for (int64_t i = 0; i < s->cells; i++)
+        if (!is_nan(value_at(s, i)) && is_wrong(s, i))
+            return false;
+    const int64_t count = s->finding->tally.beyond;
+    SAY("%" PRId64 " cell%s NaN where a number is right, and the rest are right.", count,
+        count == 1 ? " is" : "s are");
+    return true;
+}
+
+/* For a square, the transpose; for any shape, cells that lie in column order. */
+static bool is_transposed(const suspect *s)
+{
+    for (int64_t i = 0; i < s->cells; i++)
+        if (!ga_is_allowed(value_at(s, i % s->cols * s->rows + i / s->cols), s->reference, i))
+            return false;
+    SAY("It is the right result, %s. Were rows and columns, or their order in memory, mixed up?",
+        s->rows == s->cols ? "transposed" : "stored column by column");
+    return true;
+}
+
+static double size_of(ga_scalar value)
+{
+    return hypot(value.re, value.im);
+}
+
+static bool is_scaled(const suspect *s)
+{
+    const ga_matrix *exact = s->reference->value;
+    int64_t largest = 0;
+    for (int64_t i = 0; i < s->cells; i++)
+        largest = size_of(ga_cell_of(exact, i)) > size_of(ga_cell_of(exact, largest)) ? i : largest;
+    const ga_scalar right = ga_cell_of(exact, largest);
+    const ga_scalar got = value_at(s, largest);
+    const double factor = fabs(right.re) >= fabs(right.im) ? got.re / right.re : got.im / right.im;
+    const double doubt = ga_cell_of(s->reference->allowed, largest).re / size_of(right) +
+                         4 * fmax(ga_dtype_roundoff(s->result->dtype), 0x1p-53);
+    /* Nearer to 1, a factor cannot be told from a loss of precision. */
+    if (!isnormal(factor) || fabs(factor - 1) < fmax(100 * doubt, 0x1p-9))
+        return false;
+    for (int64_t i = 0; i < s->cells; i++) {
+        const ga_scalar x = value_at(s, i);
+        const ga_scalar y = ga_cell_of(exact, i);
+        const double allowed = ga_cell_of(s->reference->allowed, i).re + doubt * size_of(y);
+        if (!(hypot(x.re / factor - y.re, x.im / factor - y.im) <= allowed))
+            return false;
+    }
+    char text[GA_TEXT_SIZE];
+    const bool shrinks = fabs(factor) < 1;
+    ga_format_scalar((ga_scalar){shrinks ? 1 / factor : factor, 0}, GA_FLOAT64, 5, text);
+    SAY("It is the right result %s %s. Is a scale factor missing, or applied twice?",
+        shrinks ? "divided by" : "times", text);
+    return true;
+}
+
+static bool is_shifted_by(const suspect *s, int64_t down, int64_t right)
+{
+    if ((s->rows - llabs(down)) * (s->cols - llabs(right)) < FEWEST_CELLS)
+        return false;
+    bool explains = false; /* a constant result matches itself shifted */
+    for (int64_t row = ga_max(down, 0); row < s->rows + ga_min(down, 0); row++) {
+        for (int64_t col = ga_max(right, 0); col < s->cols + ga_min(right, 0); col++) {
+            const int64_t index = row * s->cols + col;
+            if (!ga_is_allowed(value_at(s, index), s->reference, index - down * s->cols - right))
+                return false;
+            explains = explains || is_wrong(s, index);
+        }
+    }
+    return explains;
+}
+
+static bool is_shifted(const suspect *s)
+{
+    static const struct {
+        int down, right;
+        const char *words;
+    } shifts[] = {{0, 1, "one column to the right"},
+                  {0, -1, "one column to the left"},
+                  {1, 0, "down one row"},
+                  {-1, 0, "up one row"},
+                  {1, 1, "down and right by one"},
+                  {-1, -1, "up and left by one"}};
+    for (size_t i = 0; i < GA_COUNT(shifts); i++) {
+        if (is_shifted_by(s, shifts[i].down, shifts[i].right)) {
+            SAY("It is the right result moved %s. Is an index off by one?", shifts[i].words);
+            return true;
+        }
+    }
+    return false;
+}
+
+void ga_find_pattern(const ga_matrix *result, const ga_reference *reference, ga_finding *finding)
+{
+    static const struct {
+        bool (*test)(const suspect *);
+        ga_cause cause;
+        int64_t fewest_cells;
+    } patterns[] = {{is_unwritten, GA_CAUSE_UNWRITTEN, FEWEST_CELLS},
+                    {has_stray_nans, GA_CAUSE_NAN, 1},
+                    {is_transposed, GA_CAUSE_TRANSPOSED, FEWEST_CELLS},
+                    {is_scaled, GA_CAUSE_SCALED, FEWEST_CELLS},
+                    {is_shifted, GA_CAUSE_SHIFTED, FEWEST_CELLS}};
+    const suspect s = {result,       reference,    finding,
+                       result->rows, result->cols, result->rows * result->cols};
+    for (size_t i = 0; i < GA_COUNT(patterns) && !finding->cause; i++)
+        if (s.cells >= patterns[i].fewest_cells && patterns[i].test(&s))
+            finding->cause = patterns[i].cause;
+}
