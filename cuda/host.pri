@@ -4,7 +4,8 @@ include(../scripts/qmake/toolkit.pri)
 INCLUDEPATH += $$PWD
 
 # A distribution's toolkit is in the compiler's own folders.
-for(folder, $$list($$CUDA_DIR $$files($$CUDA_DIR/targets/*))) {
+CUDA_FOLDERS = $$CUDA_DIR $$files($$CUDA_DIR/targets/*)
+for(folder, CUDA_FOLDERS) {
     !equals(folder, /usr):exists($$folder/include/cuda_runtime_api.h) {
         QMAKE_CFLAGS += -isystem $$shell_quote($$folder/include)
         for(name, $$list(lib64 lib)): exists($$folder/$$name/libcudart.so) {

@@ -1,0 +1,16 @@
+# Every test_NAME.c beside the including file becomes the cmocka program bin/tests/test_NAME.
+# qmake reads that file once more for each entry of BUILDS, with BUILD_PASS naming the entry.
+TEMPLATE = app
+CONFIG += build_all
+TEST_SOURCES = $$files($$_PRO_FILE_PWD_/test_*.c)
+for(source, TEST_SOURCES) {
+    name = $$basename(source)
+    BUILDS += $$section(name, ., 0, 0)
+}
+
+build_pass {
+    TARGET = $$BUILD_PASS
+    include(common.pri)
+    DESTDIR = $$GA_BIN/tests
+    SOURCES = $$_PRO_FILE_PWD_/$${TARGET}.c
+}
