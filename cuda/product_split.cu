@@ -10,13 +10,11 @@ namespace
 using namespace ga;
 using namespace ga::split;
 
-constexpr int threads = 256;  // 2×4 warps, each with 64×64 results
-constexpr int warp_units = 4; // per side
+constexpr int threads = 256; // 2×4 warps, each with 64×64 results
 constexpr int stage_steps = 2;
 constexpr int panel_packs = stage_steps * step_packs;
 constexpr int stage_packs = 3 * panel_packs; // one panel of the left factor, two of the right
 constexpr int stage_bytes = stage_packs * sizeof(uint4);
-constexpr int band = 16; // rows of tiles that are walked together, so that they share L2
 
 struct Problem {
     Packed a, b;
@@ -26,6 +24,9 @@ struct Problem {
 };
 
 #if __CUDA_ARCH__ >= 800
+
+constexpr int warp_units = 4; // per side
+constexpr int band = 16;      // rows of tiles that are walked together, so that they share L2
 
 __device__ float4 multiply_add(uint4 a, uint2 b, float4 c)
 {
