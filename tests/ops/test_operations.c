@@ -4,6 +4,7 @@
 #include "fixture.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { TALL = 2097121, MOST_CELLS = 1 << 24, EXPRESSION_SIZE = 256, MOST_WAYS = 10 };
@@ -179,6 +180,8 @@ static void operations_agree_with_the_reference(void **state)
     static const int64_t tall[][2] = {{TALL, 1}};
     const selection *s = *state;
     trial t = {.device = s->on_gpu ? gpu_or_skip() : "cpu"};
+    if (s->is_tall && !s->on_gpu && ga_dtype_is_complex(s->dtype) && !getenv("GPUARITH_FULL_TESTS"))
+        skip(); /* their references take minutes on two cores */
 #ifdef __SANITIZE_ADDRESS__
     if (s->is_tall)
         skip(); /* takes many minutes, and the small shapes reach the same code */
