@@ -85,7 +85,10 @@ def test_only_the_cpu_has_a_run_record(judge):
 
 @pytest.mark.parametrize(
     ("result", "words"),
-    [((A @ B).T, "is 30×40, but the expression's is 40×30. Is it transposed?"), (A @ B + 0j, "complex")],
+    [
+        ((A @ B).T, "is 30×40, but the expression's is 40×30. Is it transposed?"),
+        (A @ B + 0j, "complex"),
+    ],
 )
 def test_a_result_of_another_kind_is_refused(judge, result, words):
     status, _, message = judge(result)

@@ -83,7 +83,7 @@ ga_status ga_reference_compute(const ga_graph *graph, ga_model model, void *cons
 {
     const size_t count = (size_t)graph->count;
     ga_graph assumed = *graph;
-    assumed.nodes = calloc(count, sizeof(ga_node));
+    ga_node *nodes = assumed.nodes = calloc(count, sizeof *nodes);
     const ga_evaluation e = {.graph = &assumed,
                              .written = graph->nodes,
                              .model = model,
@@ -93,11 +93,11 @@ ga_status ga_reference_compute(const ga_graph *graph, ga_model model, void *cons
                              .observer = observer,
                              .error = error};
     int *depths = calloc(count, sizeof *depths);
-    ga_status status = assumed.nodes && e.tables && e.is_exact && depths
+    ga_status status = nodes && e.tables && e.is_exact && depths
                            ? GA_OK
                            : ga_fail_memory(error, count * sizeof(ga_node));
     for (int32_t id = 0; id < graph->count && status == GA_OK; id++) {
-        assumed.nodes[id] = as_assumed(graph->nodes[id], model);
+        nodes[id] = as_assumed(graph->nodes[id], model);
         status = prepare_node(&e, id, depths);
     }
     const ga_dtype dtype = ga_graph_result(graph)->shape.dtype;
@@ -106,7 +106,7 @@ ga_status ga_reference_compute(const ga_graph *graph, ga_model model, void *cons
                         &(destination){outputs, dtype, ga_dtype_wide(dtype)});
     for (size_t id = 0; e.tables && id < count; id++)
         ga_table_free(&e.tables[id]);
-    free(assumed.nodes);
+    free(nodes);
     free(e.tables);
     free(e.is_exact);
     free(depths);
