@@ -161,6 +161,11 @@ typedef struct ga_input {
 /* Refuses what cannot name a matrix: not an identifier, too long, or a word of the language. */
 GA_API ga_status ga_name_check(const char *name, ga_error *error);
 
+/* Splits a command-line argument "NAME=FILE". For a bare FILE, `name` is left empty. `*path` points
+ * into `argument`. */
+GA_API ga_status ga_input_split(const char *argument, char name[GA_NAME_SIZE], const char **path,
+                                ga_error *error);
+
 /* A row of the table of operations, for menus and help. */
 typedef struct ga_operation {
     const char *group;   /* "Element-wise" */
@@ -169,6 +174,13 @@ typedef struct ga_operation {
 } ga_operation;
 GA_API const ga_operation *ga_operation_at(size_t index); /* NULL past the end */
 
+/* Which cells of a result are held against the reference. */
+typedef enum ga_check {
+    GA_CHECK_AUTO = 0, /* all, unless that is slow */
+    GA_CHECK_FULL,
+    GA_CHECK_SAMPLE /* a sample, wherever the expression allows one */
+} ga_check;
+
 typedef struct ga_job_spec {
     size_t size;
     const char *expression;
@@ -176,10 +188,11 @@ typedef struct ga_job_spec {
     size_t input_count;
     ga_dtype dtype; /* converts the inputs and generated matrices first */
     uint64_t seed;  /* for rand and randn */
+    ga_check check; /* for ga_compare and ga_judge */
 } ga_job_spec;
 #define GA_JOB_SPEC_INIT                                                                           \
     {                                                                                              \
-        sizeof(ga_job_spec), NULL, NULL, 0, GA_DTYPE_AUTO, 0                                       \
+        sizeof(ga_job_spec), NULL, NULL, 0, GA_DTYPE_AUTO, 0, GA_CHECK_AUTO                        \
     }
 
 typedef struct ga_shape {
@@ -319,6 +332,11 @@ typedef struct ga_comparison {
     int32_t closer;      /* index of the run nearer to the reference, or -1 */
     ga_cause cause;
     ga_verdict verdicts[2]; /* of each result by itself; never GA_IDENTICAL */
+    /* Where only a sample was checked, the other cells of `reference` and `allowed` are NaN. */
+    bool is_sampled;
+    char coverage[384]; /* what was checked and how, for people */
+    char headline[192]; /* the first part of `sentence`, which can stand alone */
+    char detail[512];   /* the rest of it; may be empty */
 } ga_comparison;
 
 /* Runs the job both ways and holds both results against a reference of higher precision. */
@@ -343,64 +361,6 @@ typedef struct ga_example {
     const char *inputs[3]; /* expressions that make the named inputs, "A = rand(3)"; NULL ends */
 } ga_example;
 GA_API const ga_example *ga_example_at(size_t index); /* NULL past the end */
-
-/* ---- Display ------------------------------------------------------------------------------- */
-
-/* Splits a command-line argument "NAME=FILE". For a bare FILE, `name` is left empty. `*path` points
- * into `argument`. */
-GA_API ga_status ga_input_split(const char *argument, char name[GA_NAME_SIZE], const char **path,
-                                ga_error *error);
-
-/* How far `value` is from `reference`, in units of the last place that `dtype` has there. It is 0
- * for two NaN or equal infinities, and infinite when they disagree about either. */
-GA_API double ga_ulps(ga_scalar value, ga_scalar reference, ga_dtype dtype);
-
-/* One real number per cell: the cell of `matrix` (its magnitude, if complex) or, given an `other`
- * of the same size, the distance between the two. Two NaN or equal infinities are 0 apart. */
-typedef struct ga_surface {
-    const ga_matrix *matrix;
-    const ga_matrix *other;
-} ga_surface;
-GA_API double ga_surface_get(ga_surface surface, int64_t row, int64_t col);
-
-typedef struct ga_summary {
-    double min, max, mean; /* of the finite cells; NaN when there is none */
-    int64_t finite, nans, infinities;
-} ga_summary;
-GA_API ga_status ga_summarize(ga_surface surface, const ga_observer *observer, ga_summary *summary,
-                              ga_error *error);
-GA_API ga_summary ga_summary_merge(ga_summary a, ga_summary b);
-
-/* Colours are 0xAARRGGBB. These two are on no scale. */
-#define GA_NAN_COLOUR 0xffff2bd6U
-#define GA_INFINITY_COLOUR 0xff00e5ffU
-
-/* A surface in colours, which draws in a time that depends on the picture's size, not the
- * surface's. It holds the surface's matrices. */
-typedef struct ga_heat_map ga_heat_map;
-
-/* The colours span `scale`, so maps that share one can be compared. Distances start at 0. */
-GA_API ga_status ga_heat_map_create(ga_surface surface, ga_summary scale,
-                                    const ga_observer *observer, ga_heat_map **map,
-                                    ga_error *error);
-GA_API void ga_heat_map_free(ga_heat_map *map);
-
-/* The value and the colour at `fraction` of the way along the scale. The value has enough digits
- * to tell the ends apart. */
-GA_API const char *ga_heat_map_label(const ga_heat_map *map, double fraction,
-                                     char text[GA_TEXT_SIZE]);
-GA_API uint32_t ga_heat_map_colour(const ga_heat_map *map, double fraction);
-
-/* In cells, which may be cut by its edges. */
-typedef struct ga_region {
-    double top, left, rows, cols;
-} ga_region;
-
-/* Fills height×width pixels, row by row. A pixel that covers several cells shows the one that
- * stands out most: NaN, else infinity, else the largest distance or the value farthest from the
- * mean. So a single bad cell stays visible at any zoom. */
-GA_API void ga_heat_map_draw(const ga_heat_map *map, ga_region region, int32_t width,
-                             int32_t height, uint32_t *pixels);
 
 #ifdef __cplusplus
 }

@@ -66,6 +66,21 @@ static bool set_result(request *r, char *value)
     return true;
 }
 
+static bool set_report(request *r, char *value)
+{
+    r->report = value;
+    return true;
+}
+
+static bool set_check(request *r, char *value)
+{
+    static const char *const names[] = {"auto", "full", "sample"};
+    for (r->job.check = GA_CHECK_AUTO; r->job.check <= GA_CHECK_SAMPLE; r->job.check++)
+        if (strcmp(value, names[r->job.check]) == 0)
+            return true;
+    return false;
+}
+
 static bool set_dtype(request *r, char *value)
 {
     return ga_dtype_parse(value, &r->job.dtype, NULL) == GA_OK;
@@ -179,6 +194,8 @@ static const option options[] = {
     {"-o", RUN, set_output, "a file name"},
     {"--output", RUN, set_output, "a file name"},
     {"--result", JUDGE, set_result, "a file name"},
+    {"--report", COMPARE | JUDGE, set_report, "a file name"},
+    {"--check", COMPARE | JUDGE, set_check, "auto, full or sample"},
     {"--separator", RUN | COMPARE | JUDGE, set_separator, "one character, tab or space"},
     {"--decimal", RUN | COMPARE | JUDGE, set_decimal, ". or ,"},
     {"--header", RUN | COMPARE | JUDGE, set_header, "yes or no"},

@@ -16,7 +16,7 @@ typedef struct request {
     ga_run_options run;
     ga_read_options read;
     const char *pair[2];
-    const char *output, *result;
+    const char *output, *result, *report;
     bool json;
     char **inputs; /* NAME=FILE */
     size_t input_count;

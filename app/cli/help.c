@@ -27,6 +27,8 @@ void print_help(void)
         "  --measure MS       repeat for about this long per device, for steadier timings\n"
         "                     (default: 0 for run, 500 for compare)\n"
         "  -o FILE            run: write the result as .csv, .tsv or .npy\n"
+        "  --check HOW        compare, judge: full, sample or auto (full unless that is slow)\n"
+        "  --report FILE      compare, judge: also write a report as .html, .json or .csv\n"
         "  --json             print the outcome and the timings as JSON\n"
         "\n"
         "For text files that leave it open\n"

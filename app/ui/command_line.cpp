@@ -13,7 +13,7 @@ A bare FILE is named A, B, C and so on.
   --devices ID,ID        the two devices, such as cpu,cuda:0 or cpu,cpu@naive
   --dtype TYPE           float32, float64, int32, complex64 or complex128
   --screenshot FILE.png  save a picture of the window after the run, and exit
-  --tab TAB              the tab in that picture: matrix, compare, timing or devices
+  --tab TAB              the tab in that picture: matrix, compare, timing, sweep or devices
   --colours COLOURS      light or dark, instead of the desktop's
   -h, --help             show this text
   --version              show the version
@@ -89,10 +89,10 @@ CommandLine::CommandLine(const QStringList &arguments)
 
     runs = parser.isSet("run");
     screenshot = parser.value("screenshot");
-    QStringList errors{readInputs(parser.positionalArguments(), inputs),
-                       readRequest(parser, request),
-                       readChoice(parser, "tab", {"matrix", "compare", "timing", "devices"}, tab),
-                       readChoice(parser, "colours", {"light", "dark"}, appearance)};
+    QStringList errors{
+        readInputs(parser.positionalArguments(), inputs), readRequest(parser, request),
+        readChoice(parser, "tab", {"matrix", "compare", "timing", "sweep", "devices"}, tab),
+        readChoice(parser, "colours", {"light", "dark"}, appearance)};
     errors.removeAll(QString());
     error = errors.value(0);
 }

@@ -46,6 +46,5 @@ double ga_printing_slack(ga_printing printing, double value);
 
 /* sentences.c */
 void ga_describe_verdict(ga_comparison *comparison, const ga_finding *finding);
-void ga_describe_speed(ga_comparison *comparison);
 
 #endif

@@ -197,7 +197,6 @@ static void conclude(const inquiry *q)
             c->closer = side;
     }
     ga_describe_verdict(c, worse);
-    ga_describe_speed(c);
 }
 
 ga_status ga_verify(ga_comparison *comparison, const ga_oracle *oracle, const ga_observer *observer,

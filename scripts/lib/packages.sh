@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # What the project needs from Debian or Ubuntu, and how to get it.
 
-BUILD_PACKAGES=(g++ make pkg-config libqcustomplot-dev libfast-float-dev libjansson-dev
+BUILD_PACKAGES=(g++ make pkg-config libqcustomplot-dev libfast-float-dev libjansson-dev libpng-dev
     libopenblas-openmp-dev liblapacke-dev libfftw3-dev libcmocka-dev)
 QT6_PACKAGES=(qmake6 qt6-base-dev qt6-qpa-plugins libgl-dev)
 QT5_PACKAGES=(qt5-qmake qtbase5-dev)

@@ -21,7 +21,8 @@ int main(int argc, char **argv)
     arguments << "-nocrashhandler"; // in Qt 6.4 it catches its own abort, again and again
     int suites = 0;
     int failures = 0;
-    for (const auto make : {modelTests, windowTests, programTests, gpuTests}) {
+    for (const auto make : {modelTests, windowTests, compareTests, timingTests, sweepTests,
+                            historyTests, exportTests, programTests, gpuTests}) {
         const std::unique_ptr<QObject> suite = make();
         if (only.isEmpty() || only == suite->metaObject()->className()) {
             failures += QTest::qExec(suite.get(), arguments);

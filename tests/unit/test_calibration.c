@@ -85,7 +85,7 @@ static problem pose(const char *expression, data kind, ga_dtype dtype, int64_t i
         put(p.b, i % inner, i / inner, draw(kind, dtype == GA_FLOAT32, i % inner, false));
     }
     const ga_input inputs[] = {{"A", p.a}, {"B", p.b}};
-    const ga_job_spec spec = {sizeof spec, expression, inputs, 2, GA_DTYPE_AUTO, 0};
+    const ga_job_spec spec = {sizeof spec, expression, inputs, 2, GA_DTYPE_AUTO, 0, GA_CHECK_AUTO};
     assert_int_equal(ga_job_create(&spec, NULL, &p.job, NULL), GA_OK);
     return p;
 }

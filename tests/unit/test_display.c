@@ -1,5 +1,6 @@
 /* Summaries, distances in ULPs, heat maps and command-line inputs. */
 #include "gpuarith.h"
+#include "gpuarith_display.h"
 
 #include <float.h>
 #include <math.h>

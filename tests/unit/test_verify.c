@@ -2,6 +2,7 @@
 #include "scratch.h"
 
 #include "core/error.h"
+#include "speed/speed.h"
 #include "verify/verify.h"
 
 #include <math.h>
@@ -70,6 +71,7 @@ static void assert_verdict(ga_comparison *c, ga_verdict verdict, const char *wor
     const ga_oracle oracle = {.compute = give_planted, .context = &planted};
     assert_int_equal(ga_verify(c, &oracle, NULL, NULL), GA_OK);
     ga_reference_release(&planted);
+    ga_describe_speed(c);
     assert_string_equal(ga_verdict_name(c->verdict), ga_verdict_name(verdict));
     if (!strstr(c->sentence, words))
         fail_msg("'%s' lacks '%s'", c->sentence, words);

@@ -1,7 +1,6 @@
 #include "ui/model/run.h"
 
 #include "ui/model/reading.h"
-#include "ui/model/text.h"
 
 #include <QFileInfo>
 
@@ -24,6 +23,7 @@ public:
         m_spec.input_count = m_inputs.size();
         m_spec.dtype = request.dtype;
         m_spec.seed = request.seed;
+        m_spec.check = request.check;
     }
     Q_DISABLE_COPY_MOVE(JobSpec)
     ~JobSpec() = default;
@@ -79,16 +79,7 @@ ga_status judge(const Call &call, const RunRequest &request, const Job &job,
 
 void keep(const ga_comparison &comparison, Run &run)
 {
-    const Matrix first(comparison.runs[0]->result);
-    const Matrix second(comparison.runs[1]->result);
-    RunCells &cells = run.cells.emplace();
-    cells.pictures[0].matrix = first;
-    cells.pictures[1].matrix = second;
-    cells.pictures[2].matrix = first;
-    cells.pictures[2].other = second;
-    cells.reference = Matrix(comparison.reference);
-
-    run.shape = first.shape();
+    run.shape = Matrix(comparison.runs[0]->result).shape();
     run.comparison = comparison;
     run.comparison.reference = run.comparison.allowed = nullptr;
     for (size_t side = 0; side < run.sides.size(); side++) {
@@ -98,40 +89,7 @@ void keep(const ga_comparison &comparison, Run &run)
     }
 }
 
-ga_status develop(const Call &call, std::array<Picture, 3> &pictures)
-{
-    for (Picture &picture : pictures) {
-        if (ga_summarize(picture.surface(), call.observer, &picture.summary, call.error) != GA_OK)
-            return call.error->status;
-    }
-    // One scale for both results, so that the same colour means the same value.
-    const ga_summary common = ga_summary_merge(pictures[0].summary, pictures[1].summary);
-    for (Picture &picture : pictures) {
-        ga_heat_map *map = nullptr;
-        const ga_summary scale = picture.other ? picture.summary : common;
-        if (ga_heat_map_create(picture.surface(), scale, call.observer, &map, call.error) != GA_OK)
-            return call.error->status;
-        picture.heatMap.reset(map, ga_heat_map_free);
-    }
-    return GA_OK;
-}
-
 } // namespace
-
-QString Picture::text(Cell cell, int digits) const
-{
-    constexpr int differenceDigits = 3;
-    if (!other)
-        return text::scalar(matrix.at(cell), matrix.dtype(), digits);
-    return text::number(ga_surface_get(surface(), cell.row, cell.col),
-                        digits == 0 ? differenceDigits : std::min(digits, differenceDigits));
-}
-
-qint64 RunCells::bytes() const
-{
-    return pictures[0].matrix.bytes() + pictures[1].matrix.bytes() +
-           (reference ? reference.bytes() : 0);
-}
 
 ga_status checkRequest(const RunRequest &request, const std::vector<NamedMatrix> &inputs,
                        ga_shape *result, ga_error *error)
@@ -155,8 +113,9 @@ ga_status performRun(const Call &call, const RunRequest &request,
     run.request = request;
     run.resultName = ga_job_result_name(job.get());
     keep(*comparison, run);
+    const ga_status developed = developCells(call, *comparison, run.cells.emplace());
     ga_comparison_free(comparison);
-    return develop(call, run.cells->pictures);
+    return developed;
 }
 
 ga_status makeExampleInputs(const Call &call, const ga_example &example,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ui/model/engine.h"
+#include "ui/model/pictures.h"
 #include "ui/model/workspace.h"
 
 #include <QSize>
@@ -17,26 +18,8 @@ struct RunRequest {
     QSize block{0, 0};              // of naive kernels; 0: the library's choice
     qint64 memory = 0;              // bytes of device memory; 0: what is free
     quint64 seed = 0;
+    ga_check check = GA_CHECK_AUTO;
     QString givenFile; // another program's result, to be judged in place of a second device
-};
-
-// A result, or the difference of two, ready to be looked at.
-struct Picture {
-    Matrix matrix;
-    Matrix other; // only in a difference
-    ga_summary summary{};
-    std::shared_ptr<ga_heat_map> heatMap;
-
-    ga_surface surface() const { return {matrix.get(), other.get()}; }
-    QString text(Cell cell, int digits = 0) const;
-};
-
-// The part of a run that takes memory.
-struct RunCells {
-    std::array<Picture, 3> pictures; // both results, then their difference
-    Matrix reference;
-
-    qint64 bytes() const;
 };
 
 struct Run {

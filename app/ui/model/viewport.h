@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpuarith_display.h"
 #include "ui/model/matrix.h"
 
 #include <QObject>

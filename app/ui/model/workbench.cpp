@@ -154,7 +154,7 @@ void Workbench::finishRun(Run run, bool isExample)
     const int side = run.keptSide();
     const QString origin = run.request.expression + " on the " + run.sides[side].label;
     const QModelIndex result =
-        m_workspace.put({run.resultName, run.cells->pictures[side].matrix, origin, unasked});
+        m_workspace.put({run.resultName, run.cells->result(side), origin, unasked});
     m_matrixSelection.setCurrentIndex(result, QItemSelectionModel::ClearAndSelect);
 
     m_history.add(std::move(run));

@@ -8,6 +8,7 @@
 #include "ui/widgets/message_bar.h"
 #include "ui/widgets/sidebar.h"
 #include "ui/widgets/status_bar.h"
+#include "ui/widgets/sweep_tab.h"
 #include "ui/widgets/timing_tab.h"
 
 #include <QAbstractItemView>
@@ -85,6 +86,7 @@ QWidget *MainWindow::makeTabs()
     add("Matrix", new MatrixTab(m_bench, m_actions));
     add("Compare", new CompareTab(m_bench));
     add("Timing", new TimingTab(m_bench));
+    add("Sweep", new SweepTab(m_bench, *m_commandBar));
     add("Devices", scrolling(new DevicesTab(m_bench)));
     m_tabBar->setExpanding(false);
     m_tabBar->setDrawBase(false);

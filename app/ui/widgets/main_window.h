@@ -14,7 +14,7 @@ class QTabBar;
 class MainWindow : public QMainWindow
 {
 public:
-    enum Tab { MatrixPage, ComparePage, TimingPage, DevicesPage };
+    enum Tab { MatrixPage, ComparePage, TimingPage, SweepPage, DevicesPage };
 
     explicit MainWindow(Workbench &bench);
 

@@ -1,4 +1,5 @@
 #include "ui/widgets/matrix_tab.h"
+#include "gpuarith_display.h"
 
 #include "ui/model/roles.h"
 #include "ui/model/text.h"

@@ -1,8 +1,8 @@
 /* Heat maps. Each cell gets a one-byte rank that grows with how much its colour stands out, so the
  * cell that a block of cells should show is simply the one of highest rank. A pyramid of such
  * maxima lets a picture read a few entries per pixel, however large the surface is. */
-#include "core/display_surface.h"
 #include "core/error.h"
+#include "display/surface.h"
 #include "platform/threads.h"
 
 #include <stdlib.h>

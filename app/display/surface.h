@@ -1,9 +1,10 @@
 /* Reading a ga_surface. Inline, because summaries and heat maps do it for every cell. */
-#ifndef GA_CORE_DISPLAY_SURFACE_H
-#define GA_CORE_DISPLAY_SURFACE_H
+#ifndef GA_DISPLAY_SURFACE_H
+#define GA_DISPLAY_SURFACE_H
 
 #include "core/dtype.h"
 #include "core/matrix.h"
+#include "gpuarith_display.h"
 
 #include <math.h>
 

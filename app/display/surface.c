@@ -1,5 +1,5 @@
 /* Single cells of a surface, and summaries of all of them. */
-#include "core/display_surface.h"
+#include "display/surface.h"
 
 #include "core/error.h"
 #include "platform/threads.h"

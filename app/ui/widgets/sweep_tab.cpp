@@ -1,0 +1,3 @@
+#include "ui/widgets/sweep_tab.h"
+
+SweepTab::SweepTab(Workbench &, const CommandBar &) {}
