@@ -9,6 +9,10 @@ extern "C" {
 
 /* ---- Reports --------------------------------------------------------------------------------- */
 
+/* The JSON that the command line prints. The caller frees `*text` with free(). */
+GA_API ga_status ga_run_record_json(const ga_run_record *record, char **text, ga_error *error);
+GA_API ga_status ga_comparison_json(const ga_comparison *comparison, char **text, ga_error *error);
+
 #ifdef __cplusplus
 }
 #endif

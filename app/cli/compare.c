@@ -1,6 +1,9 @@
 #include "cli/cli.h"
 
+#include "gpuarith_report.h"
+
 #include <stdio.h>
+#include <stdlib.h>
 
 static ga_status choose_devices(console *c, ga_device_list **list, request *r)
 {
@@ -18,23 +21,13 @@ static ga_status choose_devices(console *c, ga_device_list **list, request *r)
     return GA_OK;
 }
 
-static json_t *comparison_to_json(const ga_comparison *c)
+static json_t *comparison_to_json(const ga_comparison *comparison)
 {
-    json_t *runs = json_array();
-    for (int side = 0; side < 2 && c->runs[side]->device[0]; side++) {
-        json_t *run = record_to_json(c->runs[side]);
-        json_object_set_new(run, "verdict", json_string(ga_verdict_name(c->verdicts[side])));
-        json_object_set_new(run, "max_error", json_number_or_null(c->max_error[side]));
-        json_object_set_new(run, "wrong_cells", json_integer(c->wrong_cells[side]));
-        json_array_append_new(runs, run);
-    }
-    return json_pack("{s:s, s:s?, s:s, s:s?, s:{s:I, s:I}, s:I, s:o, s:o, s:o}", "verdict",
-                     ga_verdict_name(c->verdict), "cause", ga_cause_name(c->cause), "sentence",
-                     c->sentence, "speed", c->speed[0] ? c->speed : NULL, "worst", "row",
-                     (json_int_t)c->worst_row + 1, "col", (json_int_t)c->worst_col + 1,
-                     "differing_cells", (json_int_t)c->differing_cells, "max_difference",
-                     json_number_or_null(c->max_difference), "closer",
-                     c->closer < 0 ? json_null() : json_integer(c->closer), "runs", runs);
+    char *text = NULL;
+    json_t *object =
+        ga_comparison_json(comparison, &text, NULL) == GA_OK ? json_loads(text, 0, NULL) : NULL;
+    free(text);
+    return object;
 }
 
 static void print_worst_cell(const ga_comparison *c)
@@ -53,6 +46,8 @@ static void print_comparison(const ga_comparison *c)
 {
     const ga_matrix *result = c->runs[0]->result;
     puts(c->sentence);
+    if (c->is_sampled)
+        printf("%s To check every cell, add --check full.\n", c->coverage);
     if (c->speed[0])
         puts(c->speed);
     printf("\nResult: %lld×%lld %s\n", (long long)ga_matrix_rows(result),

@@ -1,40 +1,18 @@
 /* A run's record, as JSON and as text. */
 #include "cli/cli.h"
 
-#include <math.h>
+#include "gpuarith_report.h"
+
 #include <stdio.h>
+#include <stdlib.h>
 
-json_t *json_number_or_null(double value)
+json_t *record_to_json(const ga_run_record *record)
 {
-    return isfinite(value) ? json_real(value) : json_null();
-}
-
-static json_t *spread_to_json(ga_time time)
-{
-    return json_pack("{s:f, s:f, s:I}", "q1", time.q1, "q3", time.q3, "samples",
-                     (json_int_t)time.samples);
-}
-
-static json_t *pair_to_json(const int32_t pair[2])
-{
-    return pair[0] > 0 ? json_pack("[i, i]", pair[0], pair[1]) : json_null();
-}
-
-json_t *record_to_json(const ga_run_record *r)
-{
-    json_t *ms = json_pack("{s:f, s:f, s:f, s:f, s:f, s:f}", "setup", r->setup_ms, "upload",
-                           r->upload.median, "kernel", r->kernel.median, "download",
-                           r->download.median, "total", r->total.median, "first", r->first_ms);
-    json_t *spread = json_pack("{s:o, s:o, s:o, s:o}", "upload", spread_to_json(r->upload),
-                               "kernel", spread_to_json(r->kernel), "download",
-                               spread_to_json(r->download), "total", spread_to_json(r->total));
-    return json_pack(
-        "{s:I, s:I, s:s, s:s, s:s, s:s, s:o, s:o, s:i, s:o, s:o, s:I, s:I, s:I}", "rows",
-        (json_int_t)ga_matrix_rows(r->result), "cols", (json_int_t)ga_matrix_cols(r->result),
-        "dtype", ga_dtype_name(ga_matrix_dtype(r->result)), "device", r->device, "device_name",
-        r->device_name, "variant", r->variant, "ms", ms, "spread", spread, "threads", r->threads,
-        "grid", pair_to_json(r->grid), "block", pair_to_json(r->block), "tiles",
-        (json_int_t)r->tiles, "bytes", (json_int_t)r->bytes, "flops", (json_int_t)r->flops);
+    char *text = NULL;
+    json_t *object =
+        ga_run_record_json(record, &text, NULL) == GA_OK ? json_loads(text, 0, NULL) : NULL;
+    free(text);
+    return object;
 }
 
 static void print_time(FILE *stream, const char *name, ga_time time, const char *remark)

@@ -1,0 +1,17 @@
+/* Records as Jansson values. Each function gives a new reference, or NULL when memory runs out. */
+#ifndef GA_REPORT_JSON_H
+#define GA_REPORT_JSON_H
+
+#include "gpuarith.h"
+
+#include <jansson.h>
+
+json_t *ga_json_number(double value); /* null unless it is finite */
+/* `shape` is that of the result, which the records need not hold any more. */
+json_t *ga_json_record(const ga_run_record *record, ga_shape shape);
+json_t *ga_json_comparison(const ga_comparison *comparison, ga_shape shape);
+
+/* Releases `value`, which may be NULL. The caller frees `*text`. */
+ga_status ga_json_text(json_t *value, char **text, ga_error *error);
+
+#endif
