@@ -5,6 +5,8 @@
 #include <QApplication>
 #include <QFontInfo>
 
+#include <array>
+
 namespace theme
 {
 namespace
@@ -80,6 +82,15 @@ QColor colour(Tone tone, const QPalette &palette)
         break;
     }
     return palette.color(QPalette::Active, QPalette::Highlight);
+}
+
+// After Okabe and Ito's set, which the colour-blind can tell apart.
+QColor series(int index, const QPalette &palette)
+{
+    using Set = std::array<QRgb, 7>;
+    constexpr Set onLight{0x6b7689, 0x009e73, 0x2f8fd0, 0xe09600, 0xc0629b, 0xd55e00, 0x7a5fd0};
+    constexpr Set onDark{0x9aa4b6, 0x1fb889, 0x56b4e9, 0xe6a817, 0xd98ab8, 0xf07d33, 0xa48ff0};
+    return (isDark(palette) ? onDark : onLight)[static_cast<size_t>(index) % onLight.size()];
 }
 
 QFont font(double scale, bool bold)

@@ -18,6 +18,7 @@ QColor blend(const QColor &from, const QColor &to, double share);
 QColor faintText(const QPalette &palette);
 QColor line(const QPalette &palette);
 QColor colour(Tone tone, const QPalette &palette);
+QColor series(int index, const QPalette &palette); // for charts; they repeat after seven
 
 QFont font(double scale, bool bold = false); // of the application's font
 QFont fixedFont(double scale = 1);

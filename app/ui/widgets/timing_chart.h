@@ -1,16 +1,13 @@
 #pragma once
 
 #include "gpuarith.h"
-
-#include <QWidget>
+#include "ui/widgets/chart.h"
 
 #include <array>
 #include <optional>
 
-class QCustomPlot;
-
 // A bar per side, stacked from upload, kernel and download, with the caller's whole wait marked.
-class TimingChart : public QWidget
+class TimingChart : public Chart
 {
 public:
     using Sides = std::array<ga_run_record, 2>;
@@ -19,13 +16,8 @@ public:
 
     void present(const Sides &sides);
 
-protected:
-    void changeEvent(QEvent *event) override;
-
 private:
-    void styleAxes();
-    void redraw();
+    void populate() override;
 
-    QCustomPlot *m_plot;
     std::optional<Sides> m_sides;
 };
