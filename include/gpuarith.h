@@ -117,8 +117,10 @@ GA_API size_t ga_format_scalar(ga_scalar value, ga_dtype dtype, int digits,
                                char text[GA_TEXT_SIZE]);
 /* Reads "1.5", "-2e3", "NaN", "Inf" or "1+2i". */
 GA_API ga_status ga_parse_scalar(const char *text, ga_scalar *value, ga_error *error);
-GA_API const char *ga_format_bytes(double bytes, char text[GA_TEXT_SIZE]); /* "1.5 GiB" */
-GA_API const char *ga_format_ms(double ms, char text[GA_TEXT_SIZE]);       /* "12.3 µs" */
+GA_API const char *ga_format_bytes(double bytes, char text[GA_TEXT_SIZE]);        /* "1.5 GiB" */
+GA_API const char *ga_format_ms(double ms, char text[GA_TEXT_SIZE]);              /* "12.3 µs" */
+GA_API const char *ga_format_bandwidth(double gb_per_s, char text[GA_TEXT_SIZE]); /* "2950 GB/s" */
+GA_API const char *ga_format_flops(double gflop_per_s, char text[GA_TEXT_SIZE]);  /* "51 TFLOP/s" */
 
 /* ---- Files --------------------------------------------------------------------------------- */
 
@@ -268,6 +270,11 @@ typedef struct ga_time {
     double median, q1, q3; /* milliseconds */
     int64_t samples;
 } ga_time;
+#define GA_MAX_SAMPLES 200
+
+/* Which of a device's two peaks bounds a kernel, going by its arithmetic per byte. */
+typedef enum ga_limit { GA_LIMIT_UNKNOWN = 0, GA_LIMIT_BANDWIDTH, GA_LIMIT_ARITHMETIC } ga_limit;
+GA_API const char *ga_limit_name(ga_limit limit); /* "bandwidth", "arithmetic"; NULL for unknown */
 
 typedef struct ga_run_record {
     ga_matrix *result; /* retain it to keep it past ga_run_record_free */
@@ -284,6 +291,16 @@ typedef struct ga_run_record {
     double first_ms;       /* the same for the first pass alone, before any buffer was reused */
     double bytes, flops;   /* the least memory traffic and arithmetic that the steps need */
     bool is_compute_bound; /* GFLOP/s describes the kernel better than GB/s does */
+    /* The samples in rising order: `kernel.samples` and `total.samples` of them. */
+    double kernel_ms[GA_MAX_SAMPLES], total_ms[GA_MAX_SAMPLES];
+    /* The device's peaks as its worker measured them. Both are 0 without `measure_ms`, for very
+     * little work, and when there was no memory to measure them in. */
+    double peak_gb_per_s, peak_gflop_per_s;
+    char peak_arithmetic[48]; /* what the latter was measured with: "float32", "TF32 tensor-core" */
+    ga_limit limit;
+    double share;             /* of the limiting peak that the kernel reached; 0 when unknown */
+    char share_sentence[192]; /* the same for people, or why there is none */
+    char share_remark[192]; /* why the share is above 1, or what else qualifies it; may be empty */
 } ga_run_record;
 
 GA_API ga_status ga_run(ga_session *session, const ga_job *job, const ga_run_options *options,
@@ -317,6 +334,18 @@ typedef enum ga_cause {
 } ga_cause;
 GA_API const char *ga_cause_name(ga_cause cause); /* NULL for none */
 
+typedef struct ga_roof_point {
+    double flop_per_byte, gflop_per_s; /* both 0 for a point that does not exist */
+} ga_roof_point;
+
+/* Two runs under their devices' peaks, to be drawn on logarithmic axes. */
+typedef struct ga_roofline {
+    ga_roof_point low, high;   /* corners that enclose the rest; absent if neither run has a roof */
+    ga_roof_point roofs[2][3]; /* per run: the left end, the ridge and the right end */
+    ga_roof_point runs[2];     /* absent for a run with no share or no arithmetic */
+    bool is_one_roof;          /* both runs have the same */
+} ga_roofline;
+
 typedef struct ga_comparison {
     ga_verdict verdict;
     char sentence[512]; /* the verdict, for people */
@@ -337,6 +366,13 @@ typedef struct ga_comparison {
     char coverage[384]; /* what was checked and how, for people */
     char headline[192]; /* the first part of `sentence`, which can stand alone */
     char detail[512];   /* the rest of it; may be empty */
+    /* Whether the GPU, or else the second run, is worth it. Empty whenever `speed` is. */
+    char worth[256];        /* the answer, which can stand alone */
+    char worth_detail[384]; /* what it rests on; may be empty */
+    /* How many such steps on data that stays on the GPU it takes to beat the CPU, transfers
+     * included. 1: it wins outright. 0: it never does, or this is not a GPU against a CPU. */
+    int64_t break_even_steps;
+    ga_roofline roofline;
 } ga_comparison;
 
 /* Runs the job both ways and holds both results against a reference of higher precision. */

@@ -89,11 +89,20 @@ const char *ga_format_ms(double ms, char text[GA_TEXT_SIZE])
     return ms >= 0.9995 ? with_unit(ms, "ms", text) : with_unit(ms * 1000, "µs", text);
 }
 
+const char *ga_format_bandwidth(double gb_per_s, char text[GA_TEXT_SIZE])
+{
+    return with_unit(gb_per_s, "GB/s", text);
+}
+
+const char *ga_format_flops(double gflop_per_s, char text[GA_TEXT_SIZE])
+{
+    return gflop_per_s >= 999.5 ? with_unit(gflop_per_s / 1e3, "TFLOP/s", text)
+                                : with_unit(gflop_per_s, "GFLOP/s", text);
+}
+
 const char *ga_format_rate(const ga_run_record *record, char text[GA_TEXT_SIZE])
 {
     const double ns = fmax(record->kernel.median * 1e6, 1);
-    if (!record->is_compute_bound)
-        return with_unit(record->bytes / ns, "GB/s", text);
-    const double rate = record->flops / ns;
-    return rate >= 1e4 ? with_unit(rate / 1e3, "TFLOP/s", text) : with_unit(rate, "GFLOP/s", text);
+    return record->is_compute_bound ? ga_format_flops(record->flops / ns, text)
+                                    : ga_format_bandwidth(record->bytes / ns, text);
 }

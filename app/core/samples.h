@@ -4,8 +4,6 @@
 
 #include "gpuarith.h"
 
-enum { GA_MAX_SAMPLES = 200 };
-
 typedef struct ga_samples {
     double started_ms, budget_ms;
     int count;
