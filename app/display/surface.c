@@ -1,19 +1,19 @@
-/* Single cells of a surface, and summaries of all of them. */
+/* The number that a surface has for each cell. */
 #include "display/surface.h"
 
 #include "core/error.h"
-#include "platform/threads.h"
 
 #include <float.h>
 #include <inttypes.h>
-#include <stdlib.h>
+#include <math.h>
+#include <string.h>
 
-enum { PIECE_CELLS = 1 << 20 };
+typedef struct batch {
+    double re[GA_BATCH], im[GA_BATCH];
+} batch;
 
-ga_status ga_surface_check(ga_surface surface, ga_error *error)
+static ga_status check_size(const ga_matrix *a, const ga_matrix *b, ga_error *error)
 {
-    const ga_matrix *a = surface.matrix;
-    const ga_matrix *b = surface.other;
     if (!b || (a->rows == b->rows && a->cols == b->cols))
         return GA_OK;
     return ga_fail(error, GA_BAD_INPUT,
@@ -22,98 +22,201 @@ ga_status ga_surface_check(ga_surface surface, ga_error *error)
                    a->rows, a->cols, b->rows, b->cols);
 }
 
-double ga_surface_get(ga_surface surface, int64_t row, int64_t col)
+ga_status ga_surface_check(ga_surface surface, ga_error *error)
 {
-    const ga_matrix *matrix = surface.matrix;
-    const bool inside = row >= 0 && row < matrix->rows && col >= 0 && col < matrix->cols;
-    if (!inside || ga_surface_check(surface, NULL) != GA_OK)
-        return NAN;
-    return ga_surface_at(surface, row * matrix->cols + col);
+    if (!surface.matrix)
+        return ga_fail(error, GA_BAD_INPUT, "The surface has no matrix.");
+    if ((unsigned)surface.part > GA_PART_IMAGINARY || (unsigned)surface.measure > GA_MEASURE_SHARE)
+        return ga_fail(error, GA_BAD_INPUT, "The surface's part or measure is unknown.");
+    const bool is_share = surface.other && surface.measure == GA_MEASURE_SHARE;
+    if (surface.allowed ? surface.allowed->dtype != GA_FLOAT64 : is_share)
+        return ga_fail(error, GA_BAD_INPUT, "The surface needs its allowed errors, as float64.");
+    GA_TRY(check_size(surface.matrix, surface.other, error));
+    return check_size(surface.matrix, surface.allowed, error);
+}
+
+ga_surface ga_comparison_surface(const ga_comparison *comparison, ga_subject subject,
+                                 ga_measure measure)
+{
+    const bool is_first = subject == GA_FIRST_RESULT || subject == GA_FIRST_ERROR;
+    ga_surface surface = {.matrix = comparison->runs[is_first ? 0 : 1]->result};
+    if (subject == GA_FIRST_RESULT || subject == GA_SECOND_RESULT)
+        return surface;
+    const bool is_error = subject != GA_DIFFERENCE;
+    surface.other = is_error ? comparison->reference : comparison->runs[0]->result;
+    surface.allowed = is_error || measure == GA_MEASURE_SHARE ? comparison->allowed : NULL;
+    surface.measure = measure;
+    return surface;
+}
+
+/* ---- One cell ------------------------------------------------------------------------------ */
+
+/* Unlike hypot alone, lets no infinity hide a NaN, and is quick where no square can overflow. */
+static inline double magnitude(double re, double im)
+{
+    const double square = re * re + im * im;
+    return square < 1e-290 || square > 1e290 ? hypot(re, im) : sqrt(square);
+}
+
+static inline double real_distance(double a, double b)
+{
+    return a == b || (isnan(a) && isnan(b)) ? 0 : fabs(a - b);
+}
+
+/* As in verdicts, any two complex cells that are not finite count as equal. */
+static inline double complex_distance(ga_scalar a, ga_scalar b)
+{
+    if (!(isfinite(a.re) && isfinite(a.im)) && !(isfinite(b.re) && isfinite(b.im)))
+        return 0;
+    return magnitude(a.re - b.re, a.im - b.im);
+}
+
+static inline double last_place(ga_scalar at, bool single)
+{
+    const double least = single ? FLT_MIN : DBL_MIN;
+    double size = fabs(at.im) > fabs(at.re) ? fabs(at.im) : fabs(at.re);
+    size = size > least ? size : least;
+    size = size < DBL_MAX ? size : DBL_MAX;
+    uint64_t bits = 0;
+    memcpy(&bits, &size, sizeof bits);
+    bits &= UINT64_C(0x7ff) << 52; /* leaves the power of two below it */
+    memcpy(&size, &bits, sizeof size);
+    return size * (single ? FLT_EPSILON : DBL_EPSILON);
 }
 
 double ga_ulps(ga_scalar value, ga_scalar reference, ga_dtype dtype)
 {
-    const double distance = ga_distance(value, reference);
+    const double distance = ga_dtype_is_complex(dtype) ? complex_distance(value, reference)
+                                                       : real_distance(value.re, reference.re);
     if (!isfinite(distance))
         return INFINITY;
-    if (distance == 0 || dtype == GA_INT32)
-        return distance;
-    const bool single = ga_dtype_is_single(dtype);
-    const double size = fmax(fabs(reference.re), fabs(reference.im));
-    const int exponent = ilogb(fmin(fmax(size, single ? FLT_MIN : DBL_MIN), DBL_MAX));
-    return distance / ldexp(single ? FLT_EPSILON : DBL_EPSILON, exponent);
+    return dtype == GA_INT32 ? distance
+                             : distance / last_place(reference, ga_dtype_is_single(dtype));
 }
 
-ga_summary ga_summary_merge(ga_summary a, ga_summary b)
+/* ---- Batches ------------------------------------------------------------------------------- */
+
+static void load_part(const ga_matrix *matrix, int64_t first, int64_t step, int count, double *to)
 {
-    const int64_t finite = a.finite + b.finite;
-    double mean = a.finite > 0 ? a.mean : b.mean;
-    if (a.finite > 0 && b.finite > 0)
-        mean = (double)(((long double)a.mean * a.finite + (long double)b.mean * b.finite) / finite);
-    return (ga_summary){.min = fmin(a.min, b.min),
-                        .max = fmax(a.max, b.max),
-                        .mean = mean,
-                        .finite = finite,
-                        .nans = a.nans + b.nans,
-                        .infinities = a.infinities + b.infinities};
+    if (matrix->dtype == GA_INT32) {
+        for (int i = 0; i < count; i++)
+            to[i] = ((const int32_t *)matrix->cells)[first + i];
+    } else if (ga_dtype_is_single(matrix->dtype)) {
+        for (int i = 0; i < count; i++)
+            to[i] = ((const float *)matrix->cells)[first + i * step];
+    } else {
+        for (int i = 0; i < count; i++)
+            to[i] = ((const double *)matrix->cells)[first + i * step];
+    }
 }
 
-typedef struct summary_work {
-    ga_surface surface;
-    const ga_observer *observer;
-    int64_t cells, piece_count;
-    ga_summary *pieces;
-} summary_work;
-
-static void summarize_piece(void *context, int64_t piece)
+static void load(const ga_matrix *matrix, int64_t first, int count, batch *to)
 {
-    const summary_work *work = context;
-    const int64_t end = ga_min((piece + 1) * PIECE_CELLS, work->cells);
-    ga_summary summary = {.min = INFINITY, .max = -INFINITY};
-    long double sum = 0; /* cannot overflow, whatever the cells hold */
-    for (int64_t i = piece * PIECE_CELLS; i < end; i++) {
-        const double value = ga_surface_at(work->surface, i);
-        if (isfinite(value)) {
-            summary.min = value < summary.min ? value : summary.min;
-            summary.max = value > summary.max ? value : summary.max;
-            summary.finite++;
-            sum += value;
-        } else if (isnan(value)) {
-            summary.nans++;
-        } else {
-            summary.infinities++;
+    if (ga_dtype_is_complex(matrix->dtype)) {
+        load_part(matrix, 2 * first, 2, count, to->re);
+        load_part(matrix, 2 * first + 1, 2, count, to->im);
+    } else {
+        load_part(matrix, first, 1, count, to->re);
+        memset(to->im, 0, (size_t)count * sizeof *to->im);
+    }
+}
+
+static void read_values(ga_surface surface, int64_t first, int count, double *values)
+{
+    if (!ga_dtype_is_complex(surface.matrix->dtype)) {
+        load_part(surface.matrix, first, 1, count, values);
+    } else if (surface.part == GA_PART_REAL || surface.part == GA_PART_IMAGINARY) {
+        load_part(surface.matrix, 2 * first + (surface.part == GA_PART_IMAGINARY), 2, count,
+                  values);
+    } else {
+        batch cells;
+        load(surface.matrix, first, count, &cells);
+        for (int i = 0; i < count; i++)
+            values[i] = surface.part == GA_PART_PHASE ? atan2(cells.im[i], cells.re[i])
+                                                      : magnitude(cells.re[i], cells.im[i]);
+    }
+}
+
+static const double *allowances(ga_surface surface, int64_t first)
+{
+    return (const double *)surface.allowed->cells + first;
+}
+
+/* Turns absolute distances from `other` into the surface's measure. */
+static void apply_measure(ga_surface surface, const batch *other, int64_t first, int count,
+                          double *values)
+{
+    if (surface.measure == GA_MEASURE_RELATIVE) {
+        for (int i = 0; i < count; i++) {
+            if (values[i] > 0 && values[i] < INFINITY)
+                values[i] /= magnitude(other->re[i], other->im[i]);
         }
+    } else if (surface.measure == GA_MEASURE_ULP && surface.matrix->dtype != GA_INT32) {
+        const bool single = ga_dtype_is_single(surface.matrix->dtype);
+        for (int i = 0; i < count; i++)
+            values[i] /= last_place((ga_scalar){other->re[i], other->im[i]}, single);
+    } else if (surface.measure == GA_MEASURE_SHARE) {
+        const double *allowed = allowances(surface, first);
+        for (int i = 0; i < count; i++)
+            values[i] = values[i] == 0 || allowed[i] == INFINITY ? 0 : values[i] / allowed[i];
     }
-    if (summary.finite > 0)
-        summary.mean = (double)(sum / summary.finite);
-    else
-        summary.min = summary.max = summary.mean = NAN;
-    work->pieces[piece] = summary;
 }
 
-static bool report_pieces(void *context, int64_t started)
+static bool is_any_checked(ga_surface surface, int64_t first, int count)
 {
-    const summary_work *work = context;
-    return ga_progress(work->observer, "Summarizing", (double)started / (double)work->piece_count);
+    for (int i = 0; i < count; i++) {
+        if (!surface.allowed || !isnan(allowances(surface, first)[i]))
+            return true;
+    }
+    return false;
 }
 
-ga_status ga_summarize(ga_surface surface, const ga_observer *observer, ga_summary *summary,
-                       ga_error *error)
+static void read_distances(ga_surface surface, int64_t first, int count, double *values)
 {
-    GA_TRY(ga_surface_check(surface, error));
-    const int64_t cells = surface.matrix->rows * surface.matrix->cols;
-    const int64_t count = ga_ceil_div(cells, PIECE_CELLS);
-    summary_work work = {surface, observer, cells, count,
-                         calloc((size_t)count, sizeof(ga_summary))};
-    if (!work.pieces)
-        return ga_fail_memory(error, (size_t)count * sizeof(ga_summary));
-
-    const bool finished = ga_parallel_for(count, summarize_piece, report_pieces, &work);
-    if (finished) {
-        *summary = work.pieces[0];
-        for (int64_t i = 1; i < count; i++)
-            *summary = ga_summary_merge(*summary, work.pieces[i]);
+    batch a;
+    batch b;
+    load(surface.matrix, first, count, &a);
+    load(surface.other, first, count, &b);
+    if (ga_dtype_is_complex(surface.matrix->dtype) || ga_dtype_is_complex(surface.other->dtype)) {
+        for (int i = 0; i < count; i++)
+            values[i] =
+                complex_distance((ga_scalar){a.re[i], a.im[i]}, (ga_scalar){b.re[i], b.im[i]});
+    } else {
+        for (int i = 0; i < count; i++)
+            values[i] = real_distance(a.re[i], b.re[i]);
     }
-    free(work.pieces);
-    return finished ? GA_OK : ga_fail_cancelled(error);
+    apply_measure(surface, &b, first, count, values);
+}
+
+void ga_surface_read(ga_surface surface, int64_t first, int count, double *values)
+{
+    if (!surface.other) {
+        read_values(surface, first, count, values);
+        return;
+    }
+    if (is_any_checked(surface, first, count))
+        read_distances(surface, first, count, values);
+    for (int i = 0; surface.allowed && i < count; i++) {
+        if (isnan(allowances(surface, first)[i]))
+            values[i] = GA_UNCHECKED;
+    }
+}
+
+void ga_surface_read_allowed(ga_surface surface, int64_t first, int count, double *values)
+{
+    memcpy(values, allowances(surface, first), (size_t)count * sizeof *values);
+    if (surface.measure == GA_MEASURE_ABSOLUTE)
+        return;
+    batch other;
+    load(surface.other, first, count, &other);
+    apply_measure(surface, &other, first, count, values);
+}
+
+double ga_surface_get(ga_surface surface, int64_t row, int64_t col)
+{
+    double value = NAN;
+    if (ga_surface_check(surface, NULL) == GA_OK && row >= 0 && row < surface.matrix->rows &&
+        col >= 0 && col < surface.matrix->cols)
+        ga_surface_read(surface, row * surface.matrix->cols + col, 1, &value);
+    return value;
 }

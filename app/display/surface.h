@@ -1,4 +1,4 @@
-/* Reading a ga_surface. Inline, because summaries and heat maps do it for every cell. */
+/* Reading a ga_surface, a batch of cells at a time so that the loops are free of choices. */
 #ifndef GA_DISPLAY_SURFACE_H
 #define GA_DISPLAY_SURFACE_H
 
@@ -6,45 +6,38 @@
 #include "core/matrix.h"
 #include "gpuarith_display.h"
 
-#include <math.h>
+enum { GA_BATCH = 512 };
 
-static inline double ga_part_distance(double a, double b)
-{
-    return a == b || (isnan(a) && isnan(b)) ? 0 : fabs(a - b);
-}
-
-/* Unlike hypot alone, lets no infinity hide a NaN. */
-static inline double ga_magnitude(double re, double im)
-{
-    return isnan(re) || isnan(im) ? NAN : hypot(re, im);
-}
-
-static inline double ga_distance(ga_scalar a, ga_scalar b)
-{
-    const double re = ga_part_distance(a.re, b.re);
-    return a.im == b.im ? re : ga_magnitude(re, ga_part_distance(a.im, b.im));
-}
-
-static inline ga_scalar ga_surface_cell(const ga_matrix *matrix, int64_t index)
-{
-    if (matrix->dtype == GA_FLOAT32)
-        return (ga_scalar){((const float *)matrix->cells)[index], 0};
-    if (matrix->dtype == GA_FLOAT64)
-        return (ga_scalar){((const double *)matrix->cells)[index], 0};
-    return ga_cell_load(matrix->cells, matrix->dtype, index);
-}
-
-static inline double ga_surface_at(ga_surface surface, int64_t index)
-{
-    const ga_scalar cell = ga_surface_cell(surface.matrix, index);
-    if (surface.other)
-        return ga_distance(cell, ga_surface_cell(surface.other, index));
-    const ga_dtype dtype = surface.matrix->dtype;
-    return dtype == GA_COMPLEX64 || dtype == GA_COMPLEX128 ? ga_magnitude(cell.re, cell.im)
-                                                           : cell.re;
-}
-
-/* Refuses the distance between matrices of different sizes. */
+/* Refuses matrices that do not go together. */
 ga_status ga_surface_check(ga_surface surface, ga_error *error);
+
+static inline int64_t ga_surface_cells(ga_surface surface)
+{
+    return surface.matrix->rows * surface.matrix->cols;
+}
+
+static inline bool ga_surface_is_phase(ga_surface surface)
+{
+    return !surface.other && surface.part == GA_PART_PHASE &&
+           ga_dtype_is_complex(surface.matrix->dtype);
+}
+
+/* These take at most GA_BATCH cells, counted row by row, of a surface that passed the check. */
+void ga_surface_read(ga_surface surface, int64_t first, int count, double *values);
+/* The allowed errors in the surface's measure; NaN where unchecked. */
+void ga_surface_read_allowed(ga_surface surface, int64_t first, int count, double *values);
+
+/* Cuts `cells` into pieces, and calls `task` for each on all cores. The pieces do not depend on
+ * the number of cores, and are few enough for each to have a tally of its own. */
+enum { GA_MAX_PIECES = 256 };
+typedef void ga_piece_task(void *context, int piece, int64_t first, int64_t end);
+int ga_piece_count(int64_t cells);
+ga_status ga_for_pieces(int64_t cells, ga_piece_task *task, void *context, const char *stage,
+                        const ga_observer *observer, ga_error *error);
+
+static inline int ga_batch_size(int64_t first, int64_t end)
+{
+    return (int)ga_min(end - first, GA_BATCH);
+}
 
 #endif

@@ -45,13 +45,13 @@ static void summary_leaves_out_nan_and_infinity(void **state)
 {
     (void)state;
     ga_matrix *matrix = make(2, 3, GA_FLOAT32, (float[]){4, NAN, -2, INFINITY, 1, -INFINITY});
-    const ga_summary summary = summary_of((ga_surface){matrix, NULL});
+    const ga_summary summary = summary_of((ga_surface){.matrix = matrix});
     assert_true(summary.min == -2 && summary.max == 4 && summary.mean == 1);
     assert_true(summary.finite == 3 && summary.nans == 1 && summary.infinities == 2);
     ga_matrix_release(matrix);
 
     matrix = make(1, 1, GA_FLOAT64, (double[]){NAN});
-    const ga_summary none = summary_of((ga_surface){matrix, NULL});
+    const ga_summary none = summary_of((ga_surface){.matrix = matrix});
     assert_true(isnan(none.min) && isnan(none.max) && isnan(none.mean));
     const ga_summary merged = ga_summary_merge(none, summary);
     assert_true(merged.min == -2 && merged.mean == 1 && merged.nans == 2);
@@ -64,7 +64,7 @@ static void summary_covers_every_piece_of_a_large_matrix(void **state)
     enum { ROWS = 2097121 };
     ga_matrix *matrix = make(ROWS, 1, GA_INT32, NULL);
     set(&matrix, ROWS - 1, 0, ROWS);
-    const ga_summary summary = summary_of((ga_surface){matrix, NULL});
+    const ga_summary summary = summary_of((ga_surface){.matrix = matrix});
     assert_true(summary.min == 0 && summary.max == ROWS && summary.finite == ROWS);
     assert_true(fabs(summary.mean - 1) < 1e-12);
     ga_matrix_release(matrix);
@@ -75,10 +75,10 @@ static void complex_cells_count_by_magnitude(void **state)
     (void)state;
     ga_matrix *a = make(1, 2, GA_COMPLEX64, (float[]){3, -4, INFINITY, NAN});
     ga_matrix *b = make(1, 2, GA_COMPLEX64, (float[]){-2, 8, INFINITY, NAN});
-    assert_true(ga_surface_get((ga_surface){a, NULL}, 0, 0) == 5);
-    assert_true(isnan(ga_surface_get((ga_surface){a, NULL}, 0, 1)));
-    assert_true(ga_surface_get((ga_surface){a, b}, 0, 0) == 13);
-    assert_true(ga_surface_get((ga_surface){a, b}, 0, 1) == 0);
+    assert_true(ga_surface_get((ga_surface){.matrix = a}, 0, 0) == 5);
+    assert_true(isnan(ga_surface_get((ga_surface){.matrix = a}, 0, 1)));
+    assert_true(ga_surface_get((ga_surface){.matrix = a, .other = b}, 0, 0) == 13);
+    assert_true(ga_surface_get((ga_surface){.matrix = a, .other = b}, 0, 1) == 0);
     ga_matrix_release(a);
     ga_matrix_release(b);
 }
@@ -88,9 +88,9 @@ static void distance_sees_a_nan_on_one_side_only(void **state)
     (void)state;
     ga_matrix *a = make(1, 4, GA_FLOAT64, (double[]){1, NAN, NAN, INFINITY});
     ga_matrix *b = make(1, 4, GA_FLOAT64, (double[]){3, NAN, 0, INFINITY});
-    const ga_summary summary = summary_of((ga_surface){a, b});
+    const ga_summary summary = summary_of((ga_surface){.matrix = a, .other = b});
     assert_true(summary.max == 2 && summary.finite == 3 && summary.nans == 1);
-    assert_true(isnan(ga_surface_get((ga_surface){a, b}, 0, 2)));
+    assert_true(isnan(ga_surface_get((ga_surface){.matrix = a, .other = b}, 0, 2)));
     ga_matrix_release(a);
     ga_matrix_release(b);
 }
@@ -102,9 +102,11 @@ static void distance_needs_equal_sizes(void **state)
     ga_matrix *b = make(3, 2, GA_FLOAT64, NULL);
     ga_summary summary = {0};
     ga_heat_map *map = NULL;
-    assert_int_equal(ga_summarize((ga_surface){a, b}, NULL, &summary, NULL), GA_BAD_INPUT);
-    assert_int_equal(ga_heat_map_create((ga_surface){a, b}, summary, NULL, &map, NULL),
+    assert_int_equal(ga_summarize((ga_surface){.matrix = a, .other = b}, NULL, &summary, NULL),
                      GA_BAD_INPUT);
+    assert_int_equal(
+        ga_heat_map_create((ga_surface){.matrix = a, .other = b}, summary, NULL, &map, NULL),
+        GA_BAD_INPUT);
     ga_matrix_release(a);
     ga_matrix_release(b);
 }
@@ -127,7 +129,7 @@ static void cells_become_blocks_of_their_colour(void **state)
 {
     (void)state;
     ga_matrix *matrix = make(2, 2, GA_FLOAT64, (double[]){-DBL_MAX, DBL_MAX, NAN, -INFINITY});
-    ga_heat_map *map = map_of((ga_surface){matrix, NULL});
+    ga_heat_map *map = map_of((ga_surface){.matrix = matrix});
     ga_matrix_release(matrix); /* the map holds it */
 
     const uint32_t low = ga_heat_map_colour(map, 0);
@@ -148,7 +150,7 @@ static void cells_become_blocks_of_their_colour(void **state)
 static void expect_labels(double low, double high, const char *first, const char *last)
 {
     ga_matrix *matrix = make(1, 2, GA_FLOAT64, (double[]){low, high});
-    ga_heat_map *map = map_of((ga_surface){matrix, NULL});
+    ga_heat_map *map = map_of((ga_surface){.matrix = matrix});
     char text[GA_TEXT_SIZE];
     assert_string_equal(ga_heat_map_label(map, 0, text), first);
     assert_string_equal(ga_heat_map_label(map, 1, text), last);
@@ -169,7 +171,7 @@ static void the_smallest_difference_has_a_colour_of_its_own(void **state)
     (void)state;
     ga_matrix *a = make(1, 3, GA_FLOAT64, (double[]){0, 1e-30, 1e30});
     ga_matrix *zeros = make(1, 3, GA_FLOAT64, NULL);
-    ga_heat_map *map = map_of((ga_surface){a, zeros});
+    ga_heat_map *map = map_of((ga_surface){.matrix = a, .other = zeros});
     uint32_t pixels[3];
     ga_heat_map_draw(map, (ga_region){0, 0, 1, 3}, 3, 1, pixels);
     assert_int_equal(pixels[0], ga_heat_map_colour(map, 0));
@@ -185,7 +187,7 @@ static void expect_visible(int64_t rows, int64_t cols, int64_t row, int64_t col,
     enum { WIDTH = 97, HEIGHT = 61 };
     ga_matrix *matrix = make(rows, cols, GA_FLOAT32, NULL);
     set(&matrix, row, col, value);
-    ga_heat_map *map = map_of((ga_surface){matrix, NULL});
+    ga_heat_map *map = map_of((ga_surface){.matrix = matrix});
     static uint32_t pixels[WIDTH * HEIGHT];
     ga_heat_map_draw(map, (ga_region){0, 0, (double)rows, (double)cols}, WIDTH, HEIGHT, pixels);
 
@@ -227,7 +229,7 @@ static void slow_calls_can_be_stopped(void **state)
     (void)state;
     /* One piece of work, so that it is the calling thread that does it and asks the observer. */
     ga_matrix *matrix = make(2000, 1, GA_FLOAT32, NULL);
-    const ga_surface surface = {matrix, NULL};
+    const ga_surface surface = {.matrix = matrix};
     const ga_observer stopping = {.progress = refuse};
     ga_summary summary = summary_of(surface);
     ga_heat_map *map = NULL;

@@ -15,7 +15,7 @@ struct Picture {
     ga_summary summary{};
     std::shared_ptr<ga_heat_map> heatMap;
 
-    ga_surface surface() const { return {matrix.get(), other.get()}; }
+    ga_surface surface() const { return {matrix.get(), other.get(), nullptr, {}, {}, false}; }
     QString text(Cell cell, int digits = 0) const;
 };
 

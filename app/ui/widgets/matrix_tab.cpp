@@ -103,7 +103,9 @@ void MatrixTab::summarize()
     m_summaryTask = m_bench.engine().start<ga_summary>(
         {},
         [matrix](const Call &call, ga_summary &summary) {
-            return ga_summarize({matrix.get(), nullptr}, call.observer, &summary, call.error);
+            ga_surface surface{};
+            surface.matrix = matrix.get();
+            return ga_summarize(surface, call.observer, &summary, call.error);
         },
         [this, dtype = matrix.dtype()](ga_summary summary) {
             m_summary->setText(summaryLine(summary, dtype));

@@ -1,0 +1,97 @@
+/* Which digits and bits of a number differ from another's. */
+#include "core/dtype.h"
+#include "gpuarith_display.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A finite number's digits without sign, point or exponent. */
+typedef struct decimal {
+    char digits[GA_TEXT_SIZE];
+    int column[GA_TEXT_SIZE]; /* of each in the text */
+    int count;
+    int top; /* the power of ten that the first one counts */
+} decimal;
+
+static decimal decimal_of(const char *text)
+{
+    decimal number = {.count = 0};
+    const int end = (int)strcspn(text, "e");
+    for (int i = 0; i < end; i++) {
+        if (text[i] >= '0' && text[i] <= '9') {
+            number.column[number.count] = i;
+            number.digits[number.count++] = text[i];
+        }
+    }
+    const int whole = (int)strcspn(text, ".e") - (text[0] == '-');
+    number.top = whole - 1 + (text[end] ? (int)strtol(text + end + 1, NULL, 10) : 0);
+    return number;
+}
+
+static int digit_at(const decimal *number, int place)
+{
+    const int index = number->top - place;
+    return index >= 0 && index < number->count ? number->digits[index] : '0';
+}
+
+static uint64_t mask_of(int first, int end)
+{
+    return (UINT64_C(1) << end) - (UINT64_C(1) << first);
+}
+
+static uint64_t differing_digits(const char *text, const char *other, bool are_finite)
+{
+    const uint64_t all = mask_of(0, (int)strlen(text));
+    if (strcmp(text, other) == 0)
+        return 0;
+    if (!are_finite || (text[0] == '-') != (other[0] == '-'))
+        return all;
+    const decimal a = decimal_of(text);
+    const decimal b = decimal_of(other);
+    for (int place = (int)ga_max(a.top, b.top); place > a.top - a.count; place--) {
+        if (digit_at(&a, place) != digit_at(&b, place))
+            return place >= a.top ? all
+                                  : mask_of(a.column[a.top - place], a.column[a.count - 1] + 1);
+    }
+    return 0; /* the other goes on where this one ends */
+}
+
+static uint64_t bits_of(double value, ga_dtype dtype)
+{
+    const union {
+        double value;
+        uint64_t bits;
+    } wide = {value};
+    const union {
+        float value;
+        uint32_t bits;
+    } narrow = {(float)value};
+    if (dtype == GA_INT32)
+        return (uint32_t)ga_round_int32(value);
+    return dtype == GA_FLOAT64 ? wide.bits : narrow.bits;
+}
+
+ga_spelling ga_spell(double value, double other, ga_dtype dtype)
+{
+    dtype = ga_dtype_real(dtype);
+    if (dtype != GA_FLOAT64) {
+        value = dtype == GA_INT32 ? (double)ga_round_int32(value) : (float)value;
+        other = dtype == GA_INT32 ? (double)ga_round_int32(other) : (float)other;
+    }
+    ga_spelling spelling = {.exponent_bits = dtype == GA_FLOAT64 ? 11 : dtype == GA_INT32 ? 0 : 8};
+    char other_digits[GA_TEXT_SIZE];
+    ga_format_scalar((ga_scalar){value, 0}, dtype, 0, spelling.digits);
+    ga_format_scalar((ga_scalar){other, 0}, dtype, 0, other_digits);
+    spelling.differing_digits =
+        differing_digits(spelling.digits, other_digits, isfinite(value) && isfinite(other));
+
+    const int width = 8 * (int)ga_dtype_size(dtype);
+    const uint64_t bits = bits_of(value, dtype);
+    const uint64_t flipped = isnan(value) && isnan(other) ? 0 : bits ^ bits_of(other, dtype);
+    for (int i = 0; i < width; i++) {
+        spelling.bits[i] = (char)('0' + ((bits >> (width - 1 - i)) & 1));
+        spelling.differing_bits |= ((flipped >> (width - 1 - i)) & 1) << i;
+    }
+    return spelling;
+}
