@@ -366,6 +366,7 @@ typedef struct ga_comparison {
     char coverage[384]; /* what was checked and how, for people */
     char headline[192]; /* the first part of `sentence`, which can stand alone */
     char detail[512];   /* the rest of it; may be empty */
+    double check_ms;    /* the time that judging took, after both runs */
     /* Whether the GPU, or else the second run, is worth it. Empty whenever `speed` is. */
     char worth[256];        /* the answer, which can stand alone */
     char worth_detail[384]; /* what it rests on; may be empty */

@@ -32,7 +32,8 @@ static ga_status check_memory(const ga_job *job, ga_error *error)
     const ga_shape result = ga_graph_result(&job->graph)->shape;
     ga_shape shapes[GA_MAX_OUTPUTS];
     double bytes = 2 * ga_shape_bytes(result);
-    for (int i = ga_output_shapes(GA_REFERENCE, result, shapes); i > 0; i--)
+    for (int i = ga_output_shapes(&(ga_question){.purpose = GA_REFERENCE}, result, shapes); i > 0;
+         i--)
         bytes += ga_shape_bytes(shapes[i - 1]);
     return ga_require_memory(bytes, "Holding two results and their reference", error);
 }

@@ -29,6 +29,9 @@ static ga_status parse(const ga_job_spec *spec, ga_job *job, ga_error *error)
         return ga_fail(error, GA_BAD_INPUT, "The expression is empty. Try A + B.");
     if (spec->dtype != GA_DTYPE_AUTO && !ga_dtype_is_valid(spec->dtype))
         return ga_fail(error, GA_BAD_INPUT, "%d is not a cell type.", (int)spec->dtype);
+    if ((unsigned)spec->check > GA_CHECK_SAMPLE)
+        return ga_fail(error, GA_BAD_INPUT, "%d is not a kind of check.", (int)spec->check);
+    job->check = spec->check;
     if (spec->input_count > GA_MAX_EXPRESSION_BYTES / 2)
         return ga_fail(error, GA_BAD_INPUT, "A job has at most %d inputs.",
                        GA_MAX_EXPRESSION_BYTES / 2);

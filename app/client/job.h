@@ -7,6 +7,7 @@ struct ga_job {
     ga_source source; /* owns its text and symbols */
     ga_graph graph;
     ga_matrix **leaves;
+    ga_check check;
 };
 
 /* Makes the matrix of a leaf that is not an input. */

@@ -4,7 +4,13 @@
 #include "core/dtype.h"
 #include "core/error.h"
 #include "core/matrix.h"
+#include "expr/sampling.h"
+#include "platform/threads.h"
 #include "verify/verify.h"
+
+/* As ga_graph_product_work counts: float32 from about 2700², float64 from about 1350². Fixed, so
+ * that a verdict does not depend on the machine. */
+#define SLOW_WORK 2e10
 
 typedef struct reference_source {
     ga_session *session;
@@ -12,45 +18,78 @@ typedef struct reference_source {
     const ga_observer *observer;
 } reference_source;
 
-static ga_status ask_cpu_worker(const reference_source *source, ga_model model, ga_matrix **outputs,
-                                ga_error *error)
+static const char *stage_of(const ga_question *question)
+{
+    if (question->purpose == GA_PROJECTION)
+        return "Projecting the result on cpu";
+    if (question->model != GA_MODEL_USUAL)
+        return "Looking for the cause on cpu";
+    return question->purpose == GA_RESIDUAL ? "Computing the residual on cpu"
+                                            : "Computing the reference on cpu";
+}
+
+static ga_status ask_cpu_worker(const reference_source *source, const ga_question *question,
+                                ga_matrix **outputs, ga_error *error)
 {
     ga_shape shapes[GA_MAX_OUTPUTS];
     const int count =
-        ga_output_shapes(GA_REFERENCE, ga_graph_result(&source->job->graph)->shape, shapes);
-    for (int i = 0; i < count; i++)
+        ga_output_shapes(question, ga_graph_result(&source->job->graph)->shape, shapes);
+    for (int i = ga_given_count(question); i < count; i++)
         GA_TRY(ga_matrix_create(shapes[i].rows, shapes[i].cols, shapes[i].dtype, NULL, &outputs[i],
                                 error));
     ga_link *link = NULL;
     GA_TRY(ga_session_link(source->session, "cpu", &link, error));
     GA_TRY(ga_link_connect(link, source->observer, error));
-    ga_print(link->stage, sizeof link->stage,
-             model == GA_MODEL_USUAL ? "Computing the reference on cpu"
-                                     : "Looking for the cause on cpu");
-    const ga_settings settings = {.purpose = GA_REFERENCE, .model = model};
+    ga_print(link->stage, sizeof link->stage, "%s", stage_of(question));
+    const ga_settings settings = {.question = *question};
     ga_run_record unused = {0};
     return ga_link_run(link, source->job, &settings, outputs, count, &unused, error);
 }
 
-static ga_status compute_reference(const void *source, ga_model model, ga_reference *reference,
-                                   ga_error *error)
+static ga_status ask(const void *source, const ga_question *question, const ga_matrix *result,
+                     ga_reference *answer, ga_error *error)
 {
-    ga_matrix *outputs[GA_MAX_OUTPUTS] = {NULL};
-    const ga_status status = ask_cpu_worker(source, model, outputs, error);
-    *reference = (ga_reference){outputs[GA_REFERENCE_VALUE], outputs[GA_REFERENCE_ALLOWED],
-                                outputs[GA_REFERENCE_REMAINDER]};
+    ga_matrix *outputs[GA_MAX_OUTPUTS] = {(ga_matrix *)result};
+    const ga_status status = ask_cpu_worker(source, question, outputs, error);
+    *answer = (ga_reference){.value = result ? NULL : outputs[GA_REFERENCE_VALUE],
+                             .allowed = outputs[GA_REFERENCE_ALLOWED],
+                             .remainder = outputs[GA_REFERENCE_REMAINDER]};
+    if (outputs[GA_REFERENCE_FACTS])
+        answer->facts = *(const ga_facts *)outputs[GA_REFERENCE_FACTS]->cells;
+    ga_matrix_release(outputs[GA_REFERENCE_FACTS]);
     return status;
+}
+
+static ga_status decide_on_sample(const ga_job *job, bool *wants_sample, ga_error *error)
+{
+    if (job->check == GA_CHECK_FULL || ga_graph_result(&job->graph)->shape.rows <= GA_SAMPLE_ROWS)
+        return GA_OK;
+    ga_graph sampled;
+    GA_TRY(ga_graph_sample(&job->graph, GA_SAMPLE_ROWS, &sampled, error));
+    const double work = ga_graph_product_work(&job->graph);
+    const double saved = work - ga_graph_product_work(&sampled);
+    ga_graph_free(&sampled);
+    *wants_sample =
+        job->check == GA_CHECK_SAMPLE ? saved > 0 : work > SLOW_WORK && saved > work / 3;
+    return GA_OK;
 }
 
 ga_status ga_session_verify(ga_session *session, const ga_job *job, const ga_matrix *given,
                             const ga_observer *observer, ga_comparison *comparison, ga_error *error)
 {
+    const double start = ga_now_ms();
     const reference_source source = {session, job, observer};
-    ga_oracle oracle = {.compute = compute_reference, .context = &source, .given = given};
-    for (const ga_node *node = job->graph.nodes; node <= ga_graph_result(&job->graph); node++) {
+    const ga_node *result = ga_graph_result(&job->graph);
+    ga_oracle oracle = {.ask = ask,
+                        .context = &source,
+                        .has_resize = ga_node_follows(result, GA_NODE_RESIZE),
+                        .can_project = ga_graph_is_projectable(&job->graph),
+                        .given = given};
+    for (const ga_node *node = job->graph.nodes; node <= result; node++)
         oracle.has_single_product |=
             node->kind == GA_NODE_PRODUCT && ga_dtype_is_single(node->shape.dtype);
-        oracle.has_resize |= node->kind == GA_NODE_RESIZE;
-    }
-    return ga_verify(comparison, &oracle, observer, error);
+    GA_TRY(decide_on_sample(job, &oracle.wants_sample, error));
+    GA_TRY(ga_verify(comparison, &oracle, observer, error));
+    comparison->check_ms = ga_now_ms() - start;
+    return GA_OK;
 }

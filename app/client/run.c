@@ -46,11 +46,15 @@ ga_status ga_link_run(ga_link *link, const ga_job *job, const ga_settings *setti
         if (!is_sent_as_handle(leaf, &handles_left))
             state = ga_channel_send(channel, leaf->cells, ga_matrix_bytes(leaf), NULL);
     }
+    const int given = ga_given_count(&settings->question);
+    for (int i = 0; i < given && state == GA_TRANSFERRED; i++)
+        if (!outputs[i]->shared.data)
+            state = ga_channel_send(channel, outputs[i]->cells, ga_matrix_bytes(outputs[i]), NULL);
     GA_TRY(ga_link_check(link, state, error));
     GA_TRY(ga_link_await(link, GA_FRAME_DONE, error));
     ga_message_record(&link->frame, record);
     GA_TRY(ga_link_check_frame(link, error));
-    for (int i = 0; i < output_count && state == GA_TRANSFERRED; i++)
+    for (int i = given; i < output_count && state == GA_TRANSFERRED; i++)
         if (!outputs[i]->shared.data)
             state =
                 ga_channel_receive(channel, outputs[i]->cells, ga_matrix_bytes(outputs[i]), NULL);

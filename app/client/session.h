@@ -21,7 +21,7 @@ ga_status ga_session_run(ga_session *session, const ga_job *job, const ga_run_op
                          bool poison, const ga_observer *observer, ga_run_record **record,
                          ga_error *error);
 
-/* compare.c: judges the two runs that `comparison` has. `given` is as in ga_oracle. */
+/* oracle.c: judges the two runs that `comparison` has. `given` is as in ga_oracle. */
 ga_status ga_session_verify(ga_session *session, const ga_job *job, const ga_matrix *given,
                             const ga_observer *observer, ga_comparison *comparison,
                             ga_error *error);

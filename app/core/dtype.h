@@ -22,6 +22,13 @@ int32_t ga_round_int32(double value);
 ga_scalar ga_cell_load(const void *cells, ga_dtype dtype, int64_t index);
 void ga_cell_store(void *cells, ga_dtype dtype, int64_t index, ga_scalar value);
 
+/* Not a plain cast: GCC 12 drops two of those when it vectorises them side by side. */
+static inline double ga_round_float32(double value)
+{
+    const volatile float narrow = (float)value;
+    return narrow;
+}
+
 static inline int64_t ga_min(int64_t a, int64_t b)
 {
     return a < b ? a : b;

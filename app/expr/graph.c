@@ -25,8 +25,11 @@ bool ga_graph_prune(ga_graph *graph, int32_t root)
         ga_node node = graph->nodes[id];
         if (node.uses == 0)
             continue;
-        for (int i = 0; i < node.arg_count; i++)
+        node.kinds = 1U << node.kind;
+        for (int i = 0; i < node.arg_count; i++) {
             node.args[i] = new_id[node.args[i]];
+            node.kinds |= graph->nodes[node.args[i]].kinds;
+        }
         if (node.kind == GA_NODE_LEAF)
             node.leaf.index = graph->leaf_count++;
         new_id[id] = graph->count;

@@ -23,6 +23,7 @@ typedef enum ga_node_kind {
     GA_NODE_REFOLD,   /* the same cells in row-major order, in another shape */
     GA_NODE_JOIN,     /* two matrices, stacked or side by side */
     GA_NODE_DIAGONAL, /* a column on the diagonal of a square of zeros */
+    GA_NODE_SAMPLE,   /* some rows of the argument; only in what ga_graph_sample makes */
 } ga_node_kind;
 
 typedef enum ga_leaf_kind {
@@ -54,7 +55,8 @@ typedef struct ga_node {
     ga_shape shape;
     int32_t args[2], arg_count;
     int32_t uses;
-    int axes; /* of a reduction, transform or join */
+    uint32_t kinds; /* a bit for its own kind and for that of every node that it depends on */
+    int axes;       /* of a reduction, transform or join */
     union {
         ga_op op;
         ga_leaf leaf;
@@ -92,9 +94,15 @@ typedef struct ga_source {
 } ga_source;
 
 ga_status ga_graph_parse(const ga_source *source, ga_graph *graph, ga_error *error);
-/* Makes `root` the last node, drops what it does not need, and counts uses and leaves. */
+/* Makes `root` the last node, drops what it does not need, and fills in uses, kinds and leaves. */
 bool ga_graph_prune(ga_graph *graph, int32_t root);
 void ga_graph_free(ga_graph *graph);
+
+/* Whether the node is of this kind, or depends on one that is. */
+static inline bool ga_node_follows(const ga_node *node, ga_node_kind kind)
+{
+    return node->kinds >> kind & 1;
+}
 
 static inline const ga_node *ga_graph_result(const ga_graph *graph)
 {

@@ -1,4 +1,5 @@
-/* Causes that show in a wrong result's own cells. Each test must account for every cell. */
+/* Causes that show in a wrong result's own cells. Each test must account for every cell that
+ * the reference has; `k` counts those. */
 #include "core/dtype.h"
 #include "core/error.h"
 #include "core/matrix.h"
@@ -16,7 +17,7 @@ typedef struct suspect {
     const ga_matrix *result;
     const ga_reference *reference;
     ga_finding *finding;
-    int64_t rows, cols, cells;
+    int64_t rows, cols, cells, checked;
 } suspect;
 
 static ga_scalar value_at(const suspect *s, int64_t index)
@@ -24,9 +25,14 @@ static ga_scalar value_at(const suspect *s, int64_t index)
     return ga_cell_of(s->result, index);
 }
 
-static bool is_wrong(const suspect *s, int64_t index)
+static int64_t index_of(const suspect *s, int64_t k)
 {
-    return !ga_is_allowed(value_at(s, index), s->reference, index);
+    return ga_result_index(s->reference, k);
+}
+
+static bool is_wrong(const suspect *s, int64_t k)
+{
+    return !ga_is_allowed(value_at(s, index_of(s, k)), s->reference, k);
 }
 
 static bool is_nan(ga_scalar value)
@@ -68,8 +74,8 @@ static bool is_unwritten(const suspect *s)
         tail--;
     while (tail > 0 && is_filled(s, fill, cols - 1, s->cols, s->rows))
         cols--;
-    for (int64_t i = 0; i < tail; i++)
-        if (i % s->cols < cols && is_wrong(s, i))
+    for (int64_t k = 0; k < s->checked && index_of(s, k) < tail; k++)
+        if (k % s->cols < cols && is_wrong(s, k))
             return false;
     const int64_t rows = ga_ceil_div(tail, s->cols);
     const bool is_ragged = cols == s->cols && tail % s->cols != 0;
@@ -94,20 +100,21 @@ static bool is_unwritten(const suspect *s)
 
 static bool has_stray_nans(const suspect *s)
 {
-    for (int64_t i = 0; i < s->cells; i++)
-        if (!is_nan(value_at(s, i)) && is_wrong(s, i))
+    for (int64_t k = 0; k < s->checked; k++)
+        if (!is_nan(value_at(s, index_of(s, k))) && is_wrong(s, k))
             return false;
     const int64_t count = s->finding->tally.beyond;
-    SAY("%" PRId64 " cell%s NaN where a number is right, and the rest are right.", count,
-        count == 1 ? " is" : "s are");
+    SAY("%" PRId64 "%s cell%s NaN where a number is right, and the rest are right.", count,
+        s->checked < s->cells ? " checked" : "", count == 1 ? " is" : "s are");
     return true;
 }
 
 /* For a square, the transpose; for any shape, cells that lie in column order. */
 static bool is_transposed(const suspect *s)
 {
-    for (int64_t i = 0; i < s->cells; i++)
-        if (!ga_is_allowed(value_at(s, i % s->cols * s->rows + i / s->cols), s->reference, i))
+    for (int64_t k = 0; k < s->checked; k++)
+        if (!ga_is_allowed(value_at(s, k % s->cols * s->rows + index_of(s, k) / s->cols),
+                           s->reference, k))
             return false;
     SAY("It is the right result, %s. Were rows and columns, or their order in memory, mixed up?",
         s->rows == s->cols ? "transposed" : "stored column by column");
@@ -123,20 +130,20 @@ static bool is_scaled(const suspect *s)
 {
     const ga_matrix *exact = s->reference->value;
     int64_t largest = 0;
-    for (int64_t i = 0; i < s->cells; i++)
-        largest = size_of(ga_cell_of(exact, i)) > size_of(ga_cell_of(exact, largest)) ? i : largest;
+    for (int64_t k = 0; k < s->checked; k++)
+        largest = size_of(ga_cell_of(exact, k)) > size_of(ga_cell_of(exact, largest)) ? k : largest;
     const ga_scalar right = ga_cell_of(exact, largest);
-    const ga_scalar got = value_at(s, largest);
+    const ga_scalar got = value_at(s, index_of(s, largest));
     const double factor = fabs(right.re) >= fabs(right.im) ? got.re / right.re : got.im / right.im;
     const double doubt = ga_cell_of(s->reference->allowed, largest).re / size_of(right) +
                          4 * fmax(ga_dtype_roundoff(s->result->dtype), 0x1p-53);
     /* Nearer to 1, a factor cannot be told from a loss of precision. */
     if (!isnormal(factor) || fabs(factor - 1) < fmax(100 * doubt, 0x1p-9))
         return false;
-    for (int64_t i = 0; i < s->cells; i++) {
-        const ga_scalar x = value_at(s, i);
-        const ga_scalar y = ga_cell_of(exact, i);
-        const double allowed = ga_cell_of(s->reference->allowed, i).re + doubt * size_of(y);
+    for (int64_t k = 0; k < s->checked; k++) {
+        const ga_scalar x = value_at(s, index_of(s, k));
+        const ga_scalar y = ga_cell_of(exact, k);
+        const double allowed = ga_cell_of(s->reference->allowed, k).re + doubt * size_of(y);
         if (!(hypot(x.re / factor - y.re, x.im / factor - y.im) <= allowed))
             return false;
     }
@@ -148,18 +155,23 @@ static bool is_scaled(const suspect *s)
     return true;
 }
 
+static bool is_inside(const suspect *s, int64_t row, int64_t col)
+{
+    return row >= 0 && row < s->rows && col >= 0 && col < s->cols;
+}
+
 static bool is_shifted_by(const suspect *s, int64_t down, int64_t right)
 {
     if ((s->rows - llabs(down)) * (s->cols - llabs(right)) < FEWEST_CELLS)
         return false;
     bool explains = false; /* a constant result matches itself shifted */
-    for (int64_t row = ga_max(down, 0); row < s->rows + ga_min(down, 0); row++) {
-        for (int64_t col = ga_max(right, 0); col < s->cols + ga_min(right, 0); col++) {
-            const int64_t index = row * s->cols + col;
-            if (!ga_is_allowed(value_at(s, index), s->reference, index - down * s->cols - right))
-                return false;
-            explains = explains || is_wrong(s, index);
-        }
+    for (int64_t k = 0; k < s->checked; k++) {
+        const int64_t row = index_of(s, k) / s->cols;
+        const int64_t col = k % s->cols;
+        if (is_inside(s, row + down, col + right) &&
+            !ga_is_allowed(value_at(s, (row + down) * s->cols + col + right), s->reference, k))
+            return false;
+        explains = explains || (is_inside(s, row - down, col - right) && is_wrong(s, k));
     }
     return explains;
 }
@@ -195,8 +207,13 @@ void ga_find_pattern(const ga_matrix *result, const ga_reference *reference, ga_
                     {is_transposed, GA_CAUSE_TRANSPOSED, FEWEST_CELLS},
                     {is_scaled, GA_CAUSE_SCALED, FEWEST_CELLS},
                     {is_shifted, GA_CAUSE_SHIFTED, FEWEST_CELLS}};
-    const suspect s = {result,       reference,    finding,
-                       result->rows, result->cols, result->rows * result->cols};
+    const suspect s = {result,
+                       reference,
+                       finding,
+                       result->rows,
+                       result->cols,
+                       result->rows * result->cols,
+                       ga_checked_cells(reference)};
     for (size_t i = 0; i < GA_COUNT(patterns) && !finding->cause; i++)
         if (s.cells >= patterns[i].fewest_cells && patterns[i].test(&s))
             finding->cause = patterns[i].cause;

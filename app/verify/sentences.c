@@ -6,6 +6,7 @@
 #include "verify/findings.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #define SAY(field, ...) ga_append(field, sizeof(field), __VA_ARGS__)
@@ -21,8 +22,34 @@ static void say_who(ga_comparison *c, int side, const char *fault)
             c->runs[!side]->label, other);
 }
 
-static void describe_fault(ga_comparison *c, const ga_finding *finding, int64_t cells)
+/* For a result that no cause explains: the test that it failed. */
+static void describe_failure(const ga_inquiry *q, const ga_finding *finding)
 {
+    ga_comparison *c = q->comparison;
+    const ga_tally *tally = &finding->tally;
+    const bool is_wrong = c->verdict == GA_WRONG;
+    const char *limit = is_wrong ? "the most that rounding can explain" : "what is usual";
+    char times[GA_TEXT_SIZE];
+    if (is_wrong && tally->beyond > 0)
+        SAY(c->sentence, " Rounding cannot explain %" PRId64 " of %" PRId64 "%s cells.",
+            tally->beyond, ga_checked_cells(&q->reference), c->is_sampled ? " checked" : "");
+    else if (isinf(tally->backward_error))
+        SAY(c->sentence, " It does not solve the system: some cells are not finite.");
+    else if (tally->backward_error > tally->backward_allowed)
+        SAY(c->sentence, " It %s: its residual is %s× %s.",
+            is_wrong ? "does not solve the system" : "solves the system loosely",
+            ga_format_figure(tally->backward_error / tally->backward_allowed, times), limit);
+    else if (tally->norm_share > 1)
+        SAY(c->sentence, " The norm of its error is %s× %s in a Fourier transform.",
+            ga_format_figure(tally->norm_share, times), limit);
+    else
+        SAY(c->sentence, " It errs more than is usual, though rounding that mostly goes one way, "
+                         "as in a long sum of like terms, could explain it.");
+}
+
+static void describe_fault(const ga_inquiry *q, const ga_finding *finding)
+{
+    ga_comparison *c = q->comparison;
     const ga_run_record *run = c->runs[finding->side];
     char got[GA_TEXT_SIZE];
     char exact[GA_TEXT_SIZE];
@@ -33,12 +60,8 @@ static void describe_fault(ga_comparison *c, const ga_finding *finding, int64_t 
     say_who(c, finding->side, ga_verdict_name(c->verdict));
     if (finding->explanation[0])
         SAY(c->sentence, " %s", finding->explanation);
-    else if (c->verdict == GA_WRONG)
-        SAY(c->sentence, " Rounding cannot explain %" PRId64 " of %" PRId64 " cells.",
-            c->wrong_cells[finding->side], cells);
     else
-        SAY(c->sentence, " It errs more than is usual, though rounding that mostly goes one way, "
-                         "as in a long sum of like terms, could explain it.");
+        describe_failure(q, finding);
     SAY(c->sentence, " At row %" PRId64 ", column %" PRId64 ", the %s has %s where %s is right.",
         c->worst_row + 1, c->worst_col + 1, run->label, got, exact);
 }
@@ -63,27 +86,73 @@ static void describe_rounding(ga_comparison *c, int64_t cells)
         SAY(c->sentence, " Both are about as close to the exact result.");
 }
 
-void ga_describe_verdict(ga_comparison *c, const ga_finding *finding)
+static void describe_doubt(const ga_inquiry *q, const ga_finding *finding)
 {
-    const int64_t cells = c->reference->rows * c->reference->cols;
-    c->sentence[0] = c->headline[0] = c->detail[0] = '\0';
+    ga_comparison *c = q->comparison;
+    const double condition = q->reference.facts.condition;
+    SAY(c->sentence,
+        "Undecided: the problem is so ill-conditioned%s that rounding alone could give almost any "
+        "result.",
+        condition > 0 ? "" : ", or so close to overflow,");
+    char figure[GA_TEXT_SIZE];
+    if (condition > 0)
+        SAY(c->sentence, " Its condition number is about %s.", ga_format_figure(condition, figure));
+    if (finding->tally.backward_allowed > 0)
+        SAY(c->sentence, " The residual is small, so the result solves a nearby problem.");
+}
+
+static void describe_coverage(const ga_inquiry *q)
+{
+    ga_comparison *c = q->comparison;
+    const ga_facts *facts = &q->reference.facts;
+    char figure[GA_TEXT_SIZE];
+    if (c->is_sampled)
+        SAY(c->coverage,
+            "%d of %" PRId64
+            " rows were checked against the reference: the first and last, %s, and "
+            "others at random.",
+            q->sample.count, c->reference->rows,
+            q->is_projected ? "those that stand out when all cells are compared and put to a "
+                              "random projection"
+                            : "those in which the results differ most");
+    else if (facts->condition > 0)
+        SAY(c->coverage,
+            "Every cell was checked, and the residual. The condition number is about %s.",
+            ga_format_figure(facts->condition, figure));
+    else
+        SAY(c->coverage, "Every cell was checked%s.",
+            isfinite(facts->norm_allowed) ? ", and the norm of the error" : "");
+}
+
+/* Two short sentences stay together, unless the first is the news. */
+static void split_sentence(ga_comparison *c)
+{
+    const char *stop = strstr(c->sentence, ". ");
+    const bool splits =
+        stop && (c->verdict != GA_ROUNDING || strlen(c->sentence) >= sizeof c->headline);
+    SAY(c->headline, "%.*s", splits ? (int)(stop + 1 - c->sentence) : (int)sizeof c->headline,
+        c->sentence);
+    SAY(c->detail, "%s", splits ? stop + 2 : "");
+}
+
+void ga_describe_verdict(const ga_inquiry *q, const ga_finding *finding)
+{
+    ga_comparison *c = q->comparison;
+    c->sentence[0] = c->headline[0] = c->detail[0] = c->coverage[0] = '\0';
     if (c->verdict == GA_WRONG || c->verdict == GA_IMPRECISE)
-        describe_fault(c, finding, cells);
+        describe_fault(q, finding);
     else if (c->verdict == GA_UNDECIDED)
-        SAY(c->sentence, "Undecided: the problem is so ill-conditioned, or so close to overflow, "
-                         "that rounding alone could give almost any result.");
+        describe_doubt(q, finding);
     else if (c->verdict == GA_IDENTICAL)
         SAY(c->sentence, "Identical: the %s and the %s give the same bits, and %s.",
             c->runs[0]->label, c->runs[1]->label,
-            c->max_error[0] == 0 ? "both equal the reference"
-                                 : "both are within rounding of the exact result");
+            c->max_error[0] == 0 && !c->is_sampled
+                ? "both equal the reference"
+                : "both are within rounding of the exact result");
     else
-        describe_rounding(c, cells);
-    const char *stop = strstr(c->sentence, ". ");
-    const bool runs_long = stop && (c->verdict == GA_WRONG || c->verdict == GA_IMPRECISE);
-    SAY(c->headline, "%.*s", runs_long ? (int)(stop + 1 - c->sentence) : (int)sizeof c->headline,
-        c->sentence);
-    SAY(c->detail, "%s", runs_long ? stop + 2 : "");
+        describe_rounding(c, c->reference->rows * c->reference->cols);
+    split_sentence(c);
+    describe_coverage(q);
 }
 
 const char *ga_verdict_name(ga_verdict verdict)

@@ -31,6 +31,23 @@ static double distance(ga_scalar x, ga_scalar y, ga_scalar y_remainder, bool is_
     return agree ? 0 : INFINITY;
 }
 
+double ga_gap(ga_scalar x, ga_scalar y, bool is_complex)
+{
+    return distance(x, y, (ga_scalar){0, 0}, is_complex);
+}
+
+int64_t ga_checked_cells(const ga_reference *reference)
+{
+    return reference->value->rows * reference->value->cols;
+}
+
+int64_t ga_result_index(const ga_reference *reference, int64_t index)
+{
+    const int64_t cols = reference->value->cols;
+    return reference->sample.count > 0 ? reference->sample.rows[index / cols] * cols + index % cols
+                                       : index;
+}
+
 ga_scalar ga_cell_of(const ga_matrix *matrix, int64_t index)
 {
     return matrix ? ga_cell_load(matrix->cells, matrix->dtype, index) : (ga_scalar){0, 0};
@@ -67,6 +84,8 @@ static inline void merge(ga_tally *total, const ga_tally *part)
     total->max_error = part->max_error > total->max_error ? part->max_error : total->max_error;
     total->summed_error += part->summed_error;
     total->summed_share += part->summed_share;
+    total->squared_error += part->squared_error;
+    total->largest = part->largest > total->largest ? part->largest : total->largest;
     if (ga_tally_is_worse(part, total)) {
         total->worst = part->worst;
         total->worst_error = part->worst_error;
@@ -85,17 +104,21 @@ typedef struct survey {
 static void survey_piece(void *context, int64_t piece)
 {
     const survey *s = context;
-    const int64_t end = ga_min((piece + 1) * PIECE_CELLS, s->result->rows * s->result->cols);
+    const int64_t end = ga_min((piece + 1) * PIECE_CELLS, ga_checked_cells(s->reference));
     ga_tally tally = {0};
     for (int64_t i = piece * PIECE_CELLS; i < end; i++) {
-        const double error = error_of(ga_cell_of(s->result, i), s->reference, i);
+        const int64_t cell = ga_result_index(s->reference, i);
+        const double error = error_of(ga_cell_of(s->result, cell), s->reference, i);
+        const ga_scalar exact = ga_cell_of(s->reference->value, i);
+        const double size = fabs(exact.re) + fabs(exact.im);
+        tally.largest = size > tally.largest ? size : tally.largest;
         if (error == 0)
             continue;
         const double allowed = allowance_of(s->reference, i);
         const bool is_vague = isinf(allowed);
         const double share = is_vague ? 0 : error / allowed;
         merge(&tally, &(ga_tally){!(error <= allowed), is_vague, error, is_vague ? 0 : error, share,
-                                  i, error, share});
+                                  cell, error, share, .squared_error = (long double)error * error});
     }
     s->tallies[piece] = tally;
 }
@@ -110,7 +133,7 @@ ga_status ga_survey(const ga_matrix *result, const ga_reference *reference,
                     const ga_observer *observer, ga_tally *tally, ga_error *error)
 {
     survey s = {result, reference, observer, NULL,
-                ga_ceil_div(result->rows * result->cols, PIECE_CELLS)};
+                ga_ceil_div(ga_checked_cells(reference), PIECE_CELLS)};
     s.tallies = calloc((size_t)s.pieces, sizeof *s.tallies);
     if (!s.tallies)
         return ga_fail_memory(error, (size_t)s.pieces * sizeof *s.tallies);
@@ -148,7 +171,7 @@ static void difference_piece(void *context, int64_t piece)
         const ga_scalar y = ga_cell_of(d->second, i);
         if (same_bits(x, y))
             continue;
-        const double gap = distance(x, y, (ga_scalar){0, 0}, is_complex);
+        const double gap = ga_gap(x, y, is_complex);
         cells++;
         largest = gap > largest ? gap : largest;
     }

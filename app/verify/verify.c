@@ -14,16 +14,6 @@
 /* A model explains a result when it accounts for at least this share of the error. */
 #define EXPLAINED_SHARE 0.6
 
-typedef struct inquiry {
-    ga_comparison *comparison;
-    const ga_oracle *oracle;
-    const ga_observer *observer;
-    ga_error *error;
-    ga_reference reference; /* the usual one, until a result fails it; then the worst case */
-    ga_finding findings[2];
-    ga_printing printing; /* of a given result */
-} inquiry;
-
 void ga_reference_release(ga_reference *reference)
 {
     ga_matrix_release(reference->value);
@@ -32,38 +22,22 @@ void ga_reference_release(ga_reference *reference)
     *reference = (ga_reference){0};
 }
 
-static const ga_matrix *result_of(const inquiry *q, const ga_finding *finding)
+static const ga_matrix *result_of(const ga_inquiry *q, const ga_finding *finding)
 {
     return q->comparison->runs[finding->side]->result;
 }
 
-static ga_status consult(const inquiry *q, ga_model model, ga_reference *reference)
-{
-    GA_TRY(q->oracle->compute(q->oracle->context, model, reference, q->error));
-    const ga_matrix *given = q->oracle->given;
-    const double u = ga_dtype_roundoff(q->comparison->runs[1]->result->dtype);
-    double *allowed = reference->allowed->cells;
-    for (int64_t i = 0; q->printing.digits > 0 && i < given->rows * given->cols; i++) {
-        const ga_scalar x = ga_cell_of(given, i);
-        const double im_slack =
-            ga_dtype_is_complex(given->dtype) ? ga_printing_slack(q->printing, x.im) : 0;
-        if (isfinite(x.re) && isfinite(x.im)) /* reading the digits rounds once more */
-            allowed[i] += ga_printing_slack(q->printing, x.re) + im_slack + u * hypot(x.re, x.im);
-    }
-    return GA_OK;
-}
-
 /* Whether the result lies within what `model` allows, and its summed error from that reference. */
-static ga_status try_model(const inquiry *q, const ga_finding *finding, ga_model model, bool *fits,
-                           double *summed_error)
+static ga_status try_model(const ga_inquiry *q, const ga_finding *finding, ga_model model,
+                           bool *fits, double *summed_error)
 {
     ga_reference reference = {0};
     ga_tally tally = {0};
-    ga_status status = consult(q, model, &reference);
+    ga_status status = ga_consult(q, model, &reference);
     if (status == GA_OK)
-        status = ga_survey(result_of(q, finding), &reference, q->observer, &tally, q->error);
+        status = ga_try_result(q, finding->side, model, &reference, &tally);
     ga_reference_release(&reference);
-    *fits = status == GA_OK && tally.beyond == 0 && tally.vague <= finding->tally.vague;
+    *fits = status == GA_OK && !ga_tally_fails(&tally) && tally.vague <= finding->tally.vague;
     *summed_error = tally.summed_error;
     return status;
 }
@@ -75,7 +49,7 @@ static void name_cause(ga_finding *finding, ga_verdict verdict, ga_cause cause, 
     ga_print(finding->explanation, sizeof finding->explanation, "%s", text);
 }
 
-static ga_status test_for_tf32(const inquiry *q, ga_finding *finding)
+static ga_status test_for_tf32(const ga_inquiry *q, ga_finding *finding)
 {
     /* In a long sum the tensor cores' drift can hide the rounding of the factors. */
     const bool is_known = strstr(q->comparison->runs[finding->side]->variant, "tf32");
@@ -93,7 +67,7 @@ static ga_status test_for_tf32(const inquiry *q, ga_finding *finding)
     return GA_OK;
 }
 
-static bool holds_only_float32(const inquiry *q, const ga_finding *finding)
+static bool holds_only_float32(const ga_inquiry *q, const ga_finding *finding)
 {
     const ga_matrix *result = result_of(q, finding);
     if (result->dtype != ga_dtype_wide(result->dtype))
@@ -107,11 +81,12 @@ static bool holds_only_float32(const inquiry *q, const ga_finding *finding)
     return true;
 }
 
-static ga_status find_cause(const inquiry *q, ga_finding *finding)
+static ga_status find_cause(const ga_inquiry *q, ga_finding *finding)
 {
     bool fits = false;
     double unused = 0;
-    if (finding->verdict == GA_WRONG)
+    /* Where every cell is within its allowance, so is every rearrangement that might be tried. */
+    if (finding->verdict == GA_WRONG && finding->tally.beyond > 0)
         ga_find_pattern(result_of(q, finding), &q->reference, finding);
     if (!finding->cause && q->oracle->has_single_product)
         GA_TRY(test_for_tf32(q, finding));
@@ -131,13 +106,13 @@ static ga_status find_cause(const inquiry *q, ga_finding *finding)
     return GA_OK;
 }
 
-static ga_status look_closer(const inquiry *q, ga_finding *finding)
+static ga_status look_closer(const ga_inquiry *q, ga_finding *finding)
 {
     ga_tally worst_case;
-    GA_TRY(ga_survey(result_of(q, finding), &q->reference, q->observer, &worst_case, q->error));
-    finding->verdict = worst_case.beyond > 0  ? GA_WRONG
-                       : worst_case.vague > 0 ? GA_UNDECIDED
-                                              : GA_IMPRECISE;
+    GA_TRY(ga_try_result(q, finding->side, GA_MODEL_WORST, &q->reference, &worst_case));
+    finding->verdict = ga_tally_fails(&worst_case) ? GA_WRONG
+                       : worst_case.vague > 0      ? GA_UNDECIDED
+                                                   : GA_IMPRECISE;
     if (finding->verdict != GA_IMPRECISE) {
         worst_case.summed_share =
             finding->tally.summed_share; /* stays comparable between the sides */
@@ -146,24 +121,42 @@ static ga_status look_closer(const inquiry *q, ga_finding *finding)
     return finding->verdict == GA_UNDECIDED ? GA_OK : find_cause(q, finding);
 }
 
-static ga_status investigate(inquiry *q)
+static ga_status investigate(ga_inquiry *q)
 {
-    GA_TRY(consult(q, GA_MODEL_USUAL, &q->reference));
+    if (q->oracle->wants_sample)
+        GA_TRY(ga_choose_sample(q));
+    GA_TRY(ga_consult(q, GA_MODEL_USUAL, &q->reference));
+    q->usually_allowed = ga_matrix_retain(q->reference.allowed);
     for (int side = 0; side < 2; side++) {
         ga_finding *finding = &q->findings[side];
         finding->side = side;
-        GA_TRY(ga_survey(result_of(q, finding), &q->reference, q->observer, &finding->tally,
-                         q->error));
+        GA_TRY(ga_try_result(q, side, GA_MODEL_USUAL, &q->reference, &finding->tally));
         finding->verdict = finding->tally.vague > 0 ? GA_UNDECIDED : GA_ROUNDING;
     }
-    if (q->findings[0].tally.beyond == 0 && q->findings[1].tally.beyond == 0)
+    if (!ga_tally_fails(&q->findings[0].tally) && !ga_tally_fails(&q->findings[1].tally))
         return GA_OK;
     ga_reference_release(&q->reference);
-    GA_TRY(consult(q, GA_MODEL_WORST, &q->reference));
+    GA_TRY(ga_consult(q, GA_MODEL_WORST, &q->reference));
     for (int side = 0; side < 2; side++)
-        if (q->findings[side].tally.beyond > 0)
+        if (ga_tally_fails(&q->findings[side].tally))
             GA_TRY(look_closer(q, &q->findings[side]));
     return GA_OK;
+}
+
+/* Where rounding has no bound, there are no shares to compare. */
+static int closer_of(const ga_finding findings[2])
+{
+    const bool has_shares = findings[0].tally.summed_share + findings[1].tally.summed_share > 0;
+    for (int side = 0; side < 2; side++) {
+        const ga_tally *own = &findings[side].tally;
+        const ga_tally *other = &findings[!side].tally;
+        if (has_shares
+                ? own->summed_share * CLEARLY_CLOSER < other->summed_share
+                : findings[side].verdict == GA_ROUNDING &&
+                      sqrtl(own->squared_error) * CLEARLY_CLOSER < sqrtl(other->squared_error))
+            return side;
+    }
+    return -1;
 }
 
 static const ga_finding *worse_of(const ga_finding findings[2])
@@ -175,34 +168,36 @@ static const ga_finding *worse_of(const ga_finding findings[2])
     return &findings[ga_tally_is_worse(&findings[1].tally, &findings[0].tally)];
 }
 
-static void conclude(const inquiry *q)
+static ga_status conclude(const ga_inquiry *q)
 {
     ga_comparison *c = q->comparison;
     const ga_finding *worse = q->oracle->given ? &q->findings[1] : worse_of(q->findings);
     ga_survey_difference(c);
-    c->reference = ga_matrix_retain(q->reference.value);
-    c->allowed = ga_matrix_retain(q->reference.allowed);
+    const bool is_wrong = worse->verdict == GA_WRONG && worse->tally.beyond > 0;
+    GA_TRY(ga_spread_sample(q, q->reference.value, &c->reference));
+    GA_TRY(ga_spread_sample(q, is_wrong ? q->reference.allowed : q->usually_allowed, &c->allowed));
+    c->is_sampled = q->sample.count > 0;
     c->verdict =
         worse->verdict == GA_ROUNDING && c->differing_cells == 0 ? GA_IDENTICAL : worse->verdict;
     c->cause = worse->cause;
     c->worst_row = worse->tally.worst / c->reference->cols;
     c->worst_col = worse->tally.worst % c->reference->cols;
-    c->closer = -1;
+    c->closer = closer_of(q->findings);
     for (int side = 0; side < 2; side++) {
         const ga_finding *finding = &q->findings[side];
         c->verdicts[side] = finding->verdict;
         c->wrong_cells[side] = finding->verdict == GA_WRONG ? finding->tally.beyond : 0;
         c->max_error[side] = finding->tally.max_error;
-        if (finding->tally.summed_share * CLEARLY_CLOSER < q->findings[!side].tally.summed_share)
-            c->closer = side;
     }
-    ga_describe_verdict(c, worse);
+    ga_describe_verdict(q, worse);
+    return GA_OK;
 }
 
 ga_status ga_verify(ga_comparison *comparison, const ga_oracle *oracle, const ga_observer *observer,
                     ga_error *error)
 {
-    inquiry q = {.comparison = comparison, .oracle = oracle, .observer = observer, .error = error};
+    ga_inquiry q = {
+        .comparison = comparison, .oracle = oracle, .observer = observer, .error = error};
     q.printing = ga_printing_of(oracle->given);
     const int full_digits = ga_dtype_is_single(comparison->runs[1]->result->dtype) ? 7 : 15;
     char quantum[GA_TEXT_SIZE];
@@ -210,9 +205,10 @@ ga_status ga_verify(ga_comparison *comparison, const ga_oracle *oracle, const ga
         ga_note(observer,
                 "The result is judged as printed with %d significant digits, or to the nearest %s.",
                 q.printing.digits, ga_format_figure(q.printing.quantum, quantum));
-    const ga_status status = investigate(&q);
+    ga_status status = investigate(&q);
     if (status == GA_OK)
-        conclude(&q);
+        status = conclude(&q);
     ga_reference_release(&q.reference);
+    ga_matrix_release(q.usually_allowed);
     return status;
 }

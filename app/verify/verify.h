@@ -2,22 +2,28 @@
 #ifndef GA_VERIFY_VERIFY_H
 #define GA_VERIFY_VERIFY_H
 
-#include "core/ops.h"
+#include "expr/question.h"
 
-/* `remainder` is what rounding the value to float64 lost; it may be NULL. */
+/* The answer to a ga_question. A projection has only `value`, and a residual only `facts`. */
 typedef struct ga_reference {
-    ga_matrix *value, *allowed, *remainder;
+    ga_matrix *value, *allowed;
+    ga_matrix *remainder; /* what rounding the value to float64 lost; may be NULL */
+    ga_facts facts;
+    ga_sample sample; /* the rows of the result that the matrices have */
 } ga_reference;
 
 void ga_reference_release(ga_reference *reference);
 
-/* Where references come from. What `compute` leaves in `reference` is the caller's to release. */
+/* Where references come from. What `ask` leaves in `answer` is the caller's to release. `result` is
+ * only for GA_RESIDUAL. */
 typedef struct ga_oracle {
-    ga_status (*compute)(const void *context, ga_model model, ga_reference *reference,
-                         ga_error *error);
+    ga_status (*ask)(const void *context, const ga_question *question, const ga_matrix *result,
+                     ga_reference *answer, ga_error *error);
     const void *context;
     bool has_single_product, has_resize; /* of the expression */
-    const ga_matrix *given;              /* the second result as another program gave it, or NULL */
+    bool wants_sample;                   /* only for a result of more than GA_SAMPLE_ROWS rows */
+    bool can_project;
+    const ga_matrix *given; /* the second result as another program gave it, or NULL */
 } ga_oracle;
 
 /* Fills in a comparison that has only its runs. */

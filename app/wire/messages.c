@@ -5,27 +5,27 @@
 #include <stdlib.h>
 #include <string.h>
 
-int ga_output_shapes(ga_purpose purpose, ga_shape result, ga_shape shapes[GA_MAX_OUTPUTS])
-{
-    for (int i = 0; i < GA_MAX_OUTPUTS; i++)
-        shapes[i] = result;
-    if (purpose == GA_COMPUTE)
-        return 1;
-    const ga_dtype wide = ga_dtype_wide(result.dtype);
-    shapes[GA_REFERENCE_VALUE].dtype = wide;
-    shapes[GA_REFERENCE_ALLOWED].dtype = GA_FLOAT64;
-    return result.dtype == wide ? GA_MAX_OUTPUTS : GA_MAX_OUTPUTS - 1;
-}
-
 static void field_size(ga_frame *frame, int64_t *size)
 {
     *size = ga_field_integer(frame, *size, 0, INT64_MAX);
 }
 
+static void field_question(ga_frame *frame, ga_question *question)
+{
+    ga_sample *sample = &question->sample;
+    question->purpose = (ga_purpose)ga_field_integer(frame, question->purpose, 0, GA_RESIDUAL);
+    question->model = (ga_model)ga_field_integer(frame, question->model, 0, GA_MODEL_COUNT - 1);
+    sample->count = (int32_t)ga_field_integer(
+        frame, sample->count, 0, question->purpose == GA_REFERENCE ? GA_SAMPLE_ROWS : 0);
+    for (int32_t i = 0; i < sample->count; i++)
+        field_size(frame, &sample->rows[i]);
+    ga_field_double(frame, &question->relative_slack);
+    ga_field_double(frame, &question->absolute_slack);
+}
+
 static void field_settings(ga_frame *frame, ga_settings *settings)
 {
-    settings->purpose = (ga_purpose)ga_field_integer(frame, settings->purpose, 0, GA_REFERENCE);
-    settings->model = (ga_model)ga_field_integer(frame, settings->model, 0, GA_MODEL_COUNT - 1);
+    field_question(frame, &settings->question);
     settings->variant =
         (ga_variant)ga_field_integer(frame, settings->variant, 0, GA_VARIANT_COUNT - 1);
     ga_field_int32(frame, &settings->block[0]);

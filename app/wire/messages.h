@@ -2,23 +2,13 @@
 #ifndef GA_WIRE_MESSAGES_H
 #define GA_WIRE_MESSAGES_H
 
-#include "expr/graph.h"
+#include "expr/question.h"
 #include "wire/frame.h"
 
 enum { GA_MAX_DEVICES = 64, GA_STAGE_SIZE = 128 };
 
-typedef enum ga_purpose {
-    GA_COMPUTE,  /* one output: the result */
-    GA_REFERENCE /* the outputs below; the last only for a result of double precision */
-} ga_purpose;
-enum { GA_REFERENCE_VALUE, GA_REFERENCE_ALLOWED, GA_REFERENCE_REMAINDER, GA_MAX_OUTPUTS };
-
-/* The shapes of a job's outputs. Returns how many there are. */
-int ga_output_shapes(ga_purpose purpose, ga_shape result, ga_shape shapes[GA_MAX_OUTPUTS]);
-
 typedef struct ga_settings {
-    ga_purpose purpose;
-    ga_model model; /* of a reference */
+    ga_question question;
     ga_variant variant;
     int32_t block[2];
     int64_t memory;

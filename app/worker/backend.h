@@ -38,6 +38,7 @@ typedef struct ga_task {
 } ga_task;
 
 struct ga_graph;
+struct ga_question;
 
 typedef struct ga_backend {
     bool is_gpu;
@@ -69,9 +70,10 @@ typedef struct ga_backend {
     ga_status (*finish)(ga_context *context, ga_outcome *outcome, ga_error *error);
     void (*clear_cache)(ga_context *context); /* may be NULL */
 
-    /* The high-precision reference, for the outputs that wire/messages.h lists. May be NULL. */
-    ga_status (*reference)(const struct ga_graph *graph, ga_model model, void *const *leaves,
-                           void *const *outputs, const ga_observer *observer, ga_error *error);
+    /* Answers the other questions of expr/question.h, in high precision. May be NULL. */
+    ga_status (*reference)(const struct ga_graph *graph, const struct ga_question *question,
+                           void *const *leaves, void *const *outputs, const ga_observer *observer,
+                           ga_error *error);
 } ga_backend;
 
 /* Serves the client until it goes away. Returns the exit status. */

@@ -117,7 +117,7 @@ static ga_status receive_matrix(server *s, ga_shape shape, bool is_input, int *h
     return GA_OK;
 }
 
-static ga_status receive_matrices(server *s, const ga_graph *graph, ga_purpose purpose,
+static ga_status receive_matrices(server *s, const ga_graph *graph, const ga_question *question,
                                   matrices *all, ga_error *error)
 {
     const size_t most = (size_t)graph->leaf_count + GA_MAX_OUTPUTS;
@@ -130,9 +130,10 @@ static ga_status receive_matrices(server *s, const ga_graph *graph, ga_purpose p
         if (graph->nodes[id].kind == GA_NODE_LEAF)
             GA_TRY(receive_matrix(s, graph->nodes[id].shape, true, &handles_used, all, error));
     ga_shape outputs[GA_MAX_OUTPUTS];
-    const int count = ga_output_shapes(purpose, ga_graph_result(graph)->shape, outputs);
+    const int count = ga_output_shapes(question, ga_graph_result(graph)->shape, outputs);
     for (int i = 0; i < count; i++)
-        GA_TRY(receive_matrix(s, outputs[i], false, &handles_used, all, error));
+        GA_TRY(
+            receive_matrix(s, outputs[i], i < ga_given_count(question), &handles_used, all, error));
     return GA_OK;
 }
 
@@ -158,10 +159,10 @@ static ga_status compute(server *s, const ga_settings *settings, const ga_graph 
     ga_print(record->device_name, sizeof record->device_name, "%s", s->device.name);
     record->is_gpu = s->backend->is_gpu;
     s->last_progress_ms = ga_now_ms();
-    if (settings->purpose == GA_REFERENCE && !s->backend->reference)
+    if (settings->question.purpose != GA_COMPUTE && !s->backend->reference)
         return ga_fail(error, GA_BAD_INPUT, "%s computes no references.", s->device.id);
-    if (settings->purpose == GA_REFERENCE)
-        return s->backend->reference(graph, settings->model, cells, cells + graph->leaf_count,
+    if (settings->question.purpose != GA_COMPUTE)
+        return s->backend->reference(graph, &settings->question, cells, cells + graph->leaf_count,
                                      &observer, error);
     ga_runner runner = {.backend = s->backend,
                         .context = s->context,
@@ -197,7 +198,7 @@ static bool serve_job(server *s)
     ga_mappings_sweep(&s->mappings, false);
     ga_message_request(&s->in, &request);
     if (s->in.is_broken || ga_graph_parse(&request.source, &graph, &error) != GA_OK ||
-        receive_matrices(s, &graph, request.settings.purpose, &all, &error) != GA_OK) {
+        receive_matrices(s, &graph, &request.settings.question, &all, &error) != GA_OK) {
         /* The rest of the request may still be in the channel, so this worker is done for. */
         ga_error_set(&error, GA_DEVICE_FAILED, "%s",
                      s->in.is_broken ? "The worker got a broken request." : error.message);
@@ -205,7 +206,8 @@ static bool serve_job(server *s)
     } else if (compute(s, &request.settings, &graph, all.cells, &record, &error) != GA_OK) {
         goes_on = reply_error(s, error) && error.status != GA_DEVICE_FAILED;
     } else {
-        goes_on = reply_done(s, &record, &all, graph.leaf_count);
+        goes_on = reply_done(s, &record, &all,
+                             graph.leaf_count + ga_given_count(&request.settings.question));
     }
     for (int32_t i = 0; i < all.count; i++)
         if (all.copied_bytes[i] > 0)

@@ -55,10 +55,10 @@ static int tear_down(void **state)
 }
 
 /* The same planted reference under every model. */
-static ga_status give_planted(const void *planted, ga_model model, ga_reference *reference,
-                              ga_error *error)
+static ga_status give_planted(const void *planted, const ga_question *question,
+                              const ga_matrix *result, ga_reference *reference, ga_error *error)
 {
-    (void)model, (void)error;
+    (void)question, (void)result, (void)error;
     *reference = *(const ga_reference *)planted;
     ga_matrix_retain(reference->value);
     ga_matrix_retain(reference->allowed);
@@ -67,8 +67,8 @@ static ga_status give_planted(const void *planted, ga_model model, ga_reference 
 
 static void assert_verdict(ga_comparison *c, ga_verdict verdict, const char *words)
 {
-    ga_reference planted = {c->reference, c->allowed, NULL};
-    const ga_oracle oracle = {.compute = give_planted, .context = &planted};
+    ga_reference planted = {c->reference, c->allowed, .facts.norm_allowed = INFINITY};
+    const ga_oracle oracle = {.ask = give_planted, .context = &planted};
     assert_int_equal(ga_verify(c, &oracle, NULL, NULL), GA_OK);
     ga_reference_release(&planted);
     ga_describe_speed(c);

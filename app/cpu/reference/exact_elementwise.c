@@ -68,7 +68,7 @@ static long double complex complex_value(ga_op op, long double complex x, long d
 
 /* In units of u. The real functions get the 4 ulp of glibc's vector forms and of CUDA's tan, and
  * pow the 8 ulp that CUDA has documented. */
-static double own_roundings(ga_op op, bool is_complex)
+double ga_own_roundings(ga_op op, bool is_complex)
 {
     switch (op) {
     case GA_OP_CAST:
@@ -172,7 +172,7 @@ static bool may_be_zero(ga_bounded x)
 /* Real arithmetic on infinities and NaN is exact. Complex libraries each have their own way. */
 static double non_finite_error(ga_op op, bool is_complex, ga_bounded x, ga_bounded y)
 {
-    const bool moves_only = own_roundings(op, is_complex) == 0;
+    const bool moves_only = ga_own_roundings(op, is_complex) == 0;
     if (is_complex && !moves_only && op != GA_OP_ADD && op != GA_OP_SUBTRACT && op != GA_OP_CAST)
         return INFINITY;
     const bool adds = op == GA_OP_ADD || op == GA_OP_SUBTRACT || op == GA_OP_COMPLEX;
@@ -215,7 +215,7 @@ static ga_bounded apply(ga_op op, ga_dtype from, ga_dtype to, ga_bounded x, ga_b
     }
     result.error = inherited_error(op, is_complex, x, y, result);
 
-    double roundings = own_roundings(op, is_complex);
+    double roundings = ga_own_roundings(op, is_complex);
     if (roundings == 1 && result.error == 0 &&
         is_representable(result.re, ga_dtype_is_single(to)) &&
         is_representable(result.im, ga_dtype_is_single(to)))
@@ -248,7 +248,7 @@ void ga_apply(ga_op op, ga_dtype from, ga_dtype to, ga_bounded *x, const ga_boun
     const bool is_plain = (from == GA_FLOAT32 || from == GA_FLOAT64) &&
                           (to == GA_FLOAT32 || to == GA_FLOAT64) && op < GA_OP_MIN;
     const bool is_single = to == GA_FLOAT32;
-    const double roundings = own_roundings(op, false);
+    const double roundings = ga_own_roundings(op, false);
     const double unit = roundings * GA_MARGIN * ga_dtype_roundoff(to);
     const double moderate = is_single ? 0x1p100 : 0x1p900;
     for (int i = 0; i < count; i++) {

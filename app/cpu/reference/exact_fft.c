@@ -12,6 +12,14 @@ static double roundings_for(int64_t length)
     return 2 * log2((double)length) + 24;
 }
 
+/* The same for the error's norm, relative to the result's. The worst case is three times Higham's
+ * bound for radix 2, and leaves room for a plain sum of `length` terms. */
+static double norm_roundings_for(int64_t length, ga_model model)
+{
+    const double stages = log2((double)length);
+    return model == GA_MODEL_USUAL ? stages + 16 : 20 * stages + 16 + sqrt((double)length);
+}
+
 typedef struct transform {
     const ga_node *node;
     const ga_table *out;
@@ -19,9 +27,11 @@ typedef struct transform {
     long double complex *wide;
     int64_t length, count; /* of the independent transforms */
     double roundings;
+    ga_model model;
+    double norm_error; /* bounds the error of all outputs together, and so of each */
 } transform;
 
-/* Parks what the cell adds to the error of its transform's outputs in the result's table. */
+/* Parks the cell's error in the result's table, and, at worst, its share of the rounding. */
 static void load(const void *context, int64_t index, const ga_bounded *cell)
 {
     const transform *t = context;
@@ -32,7 +42,8 @@ static void load(const void *context, int64_t index, const ga_bounded *cell)
     else
         t->wide[index] = CMPLXL(cell->re, cell->im);
     const bool may_overflow = !(size * (double)t->length * 4 < ga_largest_of(dtype));
-    const double rounding = size * ga_dtype_roundoff(dtype) + ga_smallest_of(dtype);
+    const double rounded = t->model == GA_MODEL_USUAL ? cell->error : size;
+    const double rounding = rounded * ga_dtype_roundoff(dtype) + ga_smallest_of(dtype);
     t->out->planes[GA_ERROR][index] =
         may_overflow ? INFINITY : cell->error + t->roundings * rounding;
 }
@@ -66,19 +77,51 @@ static bool execute(const transform *t)
     return plan != NULL;
 }
 
+static ga_bounded output_of(const transform *t, int64_t index)
+{
+    const long double complex value = t->narrow ? t->narrow[index] : t->wide[index];
+    const long double divisor = t->node->inverse ? t->length : 1;
+    return (ga_bounded){creall(value) / divisor, cimagl(value) / divisor, 0};
+}
+
+/* Rounding usually scatters, and then no output errs by more than its share of the largest one. */
 static void store(const transform *t, int64_t which)
 {
+    const ga_dtype dtype = t->node->shape.dtype;
     const int64_t step = t->node->axes == GA_DOWN ? t->count : 1;
     const int64_t first = t->node->axes == GA_DOWN ? which : which * t->length;
-    const long double divisor = t->node->inverse ? t->length : 1;
+    const int64_t end = first + t->length * step;
+    const bool is_alone = t->count == 1 && t->length > GA_FEW_CELLS;
     double error = 0;
-    for (int64_t i = 0; i < t->length; i++)
-        error += t->out->planes[GA_ERROR][first + i * step];
-    for (int64_t i = first; i < first + t->length * step; i += step) {
-        const long double complex value = (t->narrow ? t->narrow[i] : t->wide[i]) / divisor;
-        const ga_bounded cell = {creall(value), cimagl(value), (double)(error / divisor)};
-        ga_table_set(t->out, i, ga_settle(cell, t->node->shape.dtype, 2));
+    double largest = 0;
+#pragma omp parallel for reduction(+ : error) reduction(max : largest) if (is_alone)
+    for (int64_t i = first; i < end; i += step) {
+        error += t->out->planes[GA_ERROR][i];
+        largest = fmax(largest, (double)ga_magnitude(output_of(t, i)));
     }
+    error /= t->node->inverse ? (double)t->length : 1;
+    if (t->model == GA_MODEL_USUAL)
+        error += t->roundings * ga_dtype_roundoff(dtype) * largest;
+#pragma omp parallel for schedule(static) if (is_alone)
+    for (int64_t i = first; i < end; i += step) {
+        ga_bounded cell = output_of(t, i);
+        cell.error = isinf(error) ? error : fmin(error, t->norm_error);
+        ga_table_set(t->out, i, ga_settle(cell, dtype, 2));
+    }
+}
+
+/* A transform multiplies every norm by the root of its length, or divides by it. */
+static double bound_norm(const ga_evaluation *e, const transform *t)
+{
+    const ga_shape shape = t->node->shape;
+    const ga_extent from = ga_extent_of(e, t->node->args[0]);
+    if (!(from.largest * (double)t->length * 4 < ga_largest_of(shape.dtype)))
+        return INFINITY;
+    const double root = sqrt((double)t->length);
+    const double gain = t->node->inverse ? 1 / root : root;
+    const double underflows = ga_norm_after_rounding(0, 0, shape, t->roundings * root);
+    return ga_norm_after_rounding(gain * from.error + underflows, gain * from.size, shape,
+                                  norm_roundings_for(t->length, t->model));
 }
 
 ga_status ga_reference_fft(const ga_evaluation *e, const ga_node *node, const ga_table *out)
@@ -91,13 +134,15 @@ ga_status ga_reference_fft(const ga_evaluation *e, const ga_node *node, const ga
     void *buffer = ga_pages_alloc(bytes);
     if (!buffer)
         return ga_fail_memory(e->error, bytes);
-    transform t = {node, out, is_single ? buffer : NULL, is_single ? NULL : buffer, 0, 0, 0};
+    transform t = {node, out, is_single ? buffer : NULL, is_single ? NULL : buffer,
+                   .model = e->model};
     t.length = (node->axes & GA_DOWN ? out->rows : 1) * (node->axes & GA_ACROSS ? out->cols : 1);
     t.count = cells / t.length;
     t.roundings = roundings_for(t.length);
+    t.norm_error = e->norm_errors[node - e->graph->nodes] = bound_norm(e, &t);
     ga_evaluate_all(e, node->args[0], load, &t);
     const bool is_done = execute(&t);
-#pragma omp parallel for schedule(static) if (cells > GA_FEW_CELLS)
+#pragma omp parallel for schedule(static) if (t.count > 1 && cells > GA_FEW_CELLS)
     for (int64_t which = 0; which < t.count; which++)
         store(&t, which);
     ga_pages_free(buffer, bytes);

@@ -5,6 +5,7 @@
 
 #include <cblas.h>
 #include <float.h>
+#include <stdlib.h>
 
 enum { BAND = 16, STRIP = 512, ROWS_PER_REPORT = 256 };
 
@@ -103,7 +104,8 @@ static void bound(const ga_table *a, const ga_table *b, double *errors, double *
     weigh(b, 1, 1);
     add_plain(s, a->planes[GA_RE], b->planes[GA_ERROR], 1, errors);
     add_plain(s, a->planes[GA_ERROR], b->planes[GA_RE], 1, errors);
-    weigh(a, 1, 1);
+    if (a->planes[GA_ERROR])
+        weigh(a, 1, 1);
     add_plain(s, a->planes[GA_RE], b->planes[GA_RE], 1, reach);
 }
 
@@ -111,10 +113,11 @@ static void bound(const ga_table *a, const ga_table *b, double *errors, double *
 static double largest_finite(const ga_table *table)
 {
     double largest = 0;
+#pragma omp parallel for reduction(max : largest) if (table->rows * table->cols > GA_FEW_CELLS)
     for (int64_t i = 0; i < table->rows * table->cols; i++) {
         const double size = table->planes[GA_RE][i];
         if (table->planes[GA_ERROR] && isinf(table->planes[GA_ERROR][i]))
-            return INFINITY;
+            largest = INFINITY;
         largest = size > largest && isfinite(size) ? size : largest;
     }
     return largest;
@@ -128,8 +131,9 @@ static bool has_vague_infinities(const ga_table *a, const ga_table *b, ga_dtype 
     return ga_dtype_is_complex(dtype) || !(reach < ga_largest_of(dtype));
 }
 
-static void settle_all(ga_model model, const ga_table *out, const double *reach, ga_dtype dtype,
-                       int64_t terms, bool is_vague)
+static void settle_all(ga_model model, const ga_table *out, const double *reach,
+                       const ga_inheritance *inheritance, ga_dtype dtype, int64_t terms,
+                       bool is_vague)
 {
     const double u = ga_dtype_roundoff(dtype) * (ga_dtype_is_complex(dtype) ? 3 : 1);
     const double roundings = (double)(terms + EXTRA_ROUNDINGS);
@@ -137,6 +141,9 @@ static void settle_all(ga_model model, const ga_table *out, const double *reach,
 #pragma omp parallel for schedule(static) if (out->rows * out->cols > GA_FEW_CELLS)
     for (int64_t i = 0; i < out->rows * out->cols; i++) {
         ga_bounded cell = ga_table_get(out, i);
+        if (inheritance->rows)
+            cell.error =
+                ga_usually_inherited(inheritance, i / out->cols, i % out->cols, cell, reach[i]);
         if (!ga_is_finite(cell))
             cell.error = is_vague ? INFINITY : 0;
         else if (dtype != GA_INT32)
@@ -184,6 +191,7 @@ ga_status ga_reference_product(const ga_evaluation *e, const ga_node *node, cons
     ga_table a = {0};
     ga_table b = {0};
     ga_table reach = {0};
+    ga_inheritance inheritance = {0};
     const int64_t inner = e->graph->nodes[node->args[0]].shape.cols;
     if (ga_max(inner, ga_max(out->rows, out->cols)) > INT32_MAX)
         return ga_fail(e->error, GA_BAD_INPUT,
@@ -194,14 +202,17 @@ ga_status ga_reference_product(const ga_evaluation *e, const ga_node *node, cons
     if (status == GA_OK)
         status =
             ga_table_create((ga_shape){out->rows, out->cols, GA_FLOAT64}, true, &reach, e->error);
+    if (status == GA_OK && e->model == GA_MODEL_USUAL && (a.planes[GA_ERROR] || b.planes[GA_ERROR]))
+        status = ga_inheritance_create(&a, &b, &inheritance, e->error);
     if (status == GA_OK) {
         ga_table_multiply(e, &a, &b, 1, out);
         bound(&a, &b, out->planes[GA_ERROR], reach.planes[GA_RE]);
-        settle_all(e->model, out, reach.planes[GA_RE], node->shape.dtype, inner,
+        settle_all(e->model, out, reach.planes[GA_RE], &inheritance, node->shape.dtype, inner,
                    has_vague_infinities(&a, &b, node->shape.dtype));
     }
     ga_table_free(&a);
     ga_table_free(&b);
     ga_table_free(&reach);
+    free(inheritance.rows);
     return status;
 }

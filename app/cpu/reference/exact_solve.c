@@ -8,37 +8,8 @@ enum { REFINEMENTS = 2 };
 
 typedef struct problem {
     ga_table a, b, inverse, residual;
-    double *column_errors;
+    double *column_errors, *weights; /* per column and per row of X, in one allocation */
 } problem;
-
-typedef struct norms {
-    double size, error;
-} norms;
-
-/* The sums, or the maxima, of a row's or a column's magnitudes and errors. */
-static norms measure(const ga_table *table, int axis, int64_t line, bool sums)
-{
-    norms total = {0, 0};
-    for (int64_t i = 0; i < (axis == GA_DOWN ? table->rows : table->cols); i++) {
-        const ga_bounded cell =
-            ga_table_get(table, axis == GA_DOWN ? i * table->cols + line : line * table->cols + i);
-        const double size = ga_is_finite(cell) ? (double)ga_magnitude(cell) : INFINITY;
-        total = sums ? (norms){total.size + size, total.error + cell.error}
-                     : (norms){fmax(total.size, size), fmax(total.error, cell.error)};
-    }
-    return total;
-}
-
-/* The 1-norm for GA_DOWN, the infinity norm for GA_ACROSS. */
-static norms matrix_norm(const ga_table *table, int axis)
-{
-    norms largest = {0, 0};
-    for (int64_t line = 0; line < (axis == GA_DOWN ? table->cols : table->rows); line++) {
-        const norms next = measure(table, axis, line, true);
-        largest = (norms){fmax(largest.size, next.size), fmax(largest.error, next.error)};
-    }
-    return largest;
-}
 
 /* Leaves B − A·X in the residual, with its two parts renormalised. */
 static void find_residual(const ga_evaluation *e, const problem *p, const ga_table *x)
@@ -51,56 +22,88 @@ static void find_residual(const ga_evaluation *e, const problem *p, const ga_tab
         ga_table_set(&p->residual, i, ga_table_get(&p->residual, i));
 }
 
-static void bound(const problem *p, ga_dtype dtype, const ga_table *x)
+/* What a row of the inverse makes of a residual whose cells are at most 1. Usually their signs are
+ * unrelated to its own, or all the same. */
+static double weight_of(const problem *p, ga_model model, int64_t row)
+{
+    const ga_line_norms z = ga_line_norms_of(&p->inverse, GA_ACROSS, row);
+    return model == GA_MODEL_USUAL ? fmin(z.sum.size, 2 * z.length.size + z.net) : z.sum.size;
+}
+
+/* Bounds each column's residual, given that A changes by `change` in the infinity norm. Returns
+ * whether all stay clear of the ends of the type's range, where elimination may overflow. */
+static bool bound_residuals(const problem *p, ga_dtype dtype, const ga_table *x, double a_size,
+                            double change)
 {
     const double backward = ga_factorisation_error(&p->a, dtype);
-    const norms by_rows = matrix_norm(&p->a, GA_ACROSS);
-    const norms by_cols = matrix_norm(&p->a, GA_DOWN);
-    const double change = backward * by_rows.size + by_rows.error;
-    const double gain = change * matrix_norm(&p->inverse, GA_ACROSS).size;
     /* What least squares leaves unexplained feeds back through the inverse a second time. */
-    const double leak = p->a.rows == p->a.cols ? 0
-                                               : (backward * by_cols.size + by_cols.error) *
-                                                     matrix_norm(&p->inverse, GA_DOWN).size;
-    /* Nearer than this to the ends of the type's range, elimination may overflow on the way. */
+    double leak = 0;
+    if (p->a.rows > p->a.cols) {
+        const ga_norms by_cols = ga_matrix_norm(&p->a, GA_DOWN);
+        leak =
+            (backward * by_cols.size + by_cols.error) * ga_matrix_norm(&p->inverse, GA_DOWN).size;
+    }
     const double headroom = ga_largest_of(dtype) / (16 * (double)p->a.rows);
+    bool is_moderate = true;
+#pragma omp parallel for reduction(&& : is_moderate) if (x->rows * x->cols > GA_FEW_CELLS)
     for (int64_t j = 0; j < x->cols; j++) {
-        const norms b = measure(&p->b, GA_DOWN, j, false);
-        const double x_size = measure(x, GA_DOWN, j, false).size;
+        const ga_norms b = ga_line_norms_of(&p->b, GA_DOWN, j).largest;
+        const double x_size = ga_line_norms_of(x, GA_DOWN, j).largest.size;
         p->column_errors[j] = change * x_size + backward * b.size + b.error +
-                              leak * measure(&p->residual, GA_DOWN, j, false).size +
+                              leak * ga_line_norms_of(&p->residual, GA_DOWN, j).largest.size +
                               (double)p->a.rows * ga_smallest_of(dtype) * (1 + x_size);
-        if (!(by_rows.size < headroom && by_rows.size * x_size + b.size < headroom &&
-              by_rows.size * headroom > 1))
+        if (!(a_size < headroom && x_size < headroom && a_size * x_size + b.size < headroom &&
+              a_size * headroom > 1))
             p->column_errors[j] = INFINITY;
+        is_moderate = is_moderate && isfinite(p->column_errors[j]);
     }
+    return is_moderate;
+}
+
+/* Returns the condition number, or 0 if overflow may have a hand in the result. */
+static double bound(const problem *p, ga_model model, ga_dtype dtype, const ga_table *x)
+{
+    const ga_norms a = ga_matrix_norm(&p->a, GA_ACROSS);
+    const double change = ga_factorisation_error(&p->a, dtype) * a.size + a.error;
+    const bool is_moderate = bound_residuals(p, dtype, x, a.size, change);
+    double gain = 0;
+#pragma omp parallel for reduction(max : gain) if (p->a.rows * p->a.cols > GA_FEW_CELLS)
     for (int64_t i = 0; i < x->rows; i++) {
-        const double weight = measure(&p->inverse, GA_ACROSS, i, true).size / (1 - gain);
-        for (int64_t j = 0; j < x->cols; j++) {
-            ga_bounded cell = ga_table_get(x, i * x->cols + j);
-            cell.error = weight * p->column_errors[j];
-            if (!(gain < 0.5) || isnan(cell.error))
-                cell.error = INFINITY;
-            ga_table_set(x, i * x->cols + j, ga_settle(cell, dtype, 1));
-        }
+        p->weights[i] = weight_of(p, model, i);
+        gain = fmax(gain, isfinite(change) ? change * p->weights[i] : INFINITY);
     }
+#pragma omp parallel for schedule(static) if (x->rows * x->cols > GA_FEW_CELLS)
+    for (int64_t i = 0; i < x->rows * x->cols; i++) {
+        ga_bounded cell = ga_table_get(x, i);
+        cell.error = p->weights[i / x->cols] / (1 - gain) * p->column_errors[i % x->cols];
+        if (!(gain < 0.5) || isnan(cell.error))
+            cell.error = INFINITY;
+        ga_table_set(x, i, ga_settle(cell, dtype, 1));
+    }
+    return is_moderate ? a.size * ga_matrix_norm(&p->inverse, GA_ACROSS).size : 0;
+}
+
+ga_status ga_tabulate_system(const ga_evaluation *e, const ga_node *node, ga_table *a, ga_table *b)
+{
+    GA_TRY(ga_tabulate(e, node->args[0], a));
+    if (node->kind == GA_NODE_SOLVE)
+        return ga_tabulate(e, node->args[1], b);
+    GA_TRY(ga_table_create(node->shape, true, b, e->error));
+    for (int64_t i = 0; i < b->rows; i++)
+        b->planes[GA_RE][i * b->cols + i] = 1;
+    return GA_OK;
 }
 
 static ga_status set_up(const ga_evaluation *e, const ga_node *node, problem *p)
 {
-    GA_TRY(ga_tabulate(e, node->args[0], &p->a));
-    if (node->kind == GA_NODE_SOLVE) {
-        GA_TRY(ga_tabulate(e, node->args[1], &p->b));
-    } else {
-        GA_TRY(ga_table_create(node->shape, true, &p->b, e->error));
-        for (int64_t i = 0; i < p->b.rows; i++)
-            p->b.planes[GA_RE][i * p->b.cols + i] = 1;
-    }
+    GA_TRY(ga_tabulate_system(e, node, &p->a, &p->b));
     GA_TRY(ga_table_create((ga_shape){p->b.rows, p->b.cols, node->shape.dtype}, false, &p->residual,
                            e->error));
-    p->column_errors = calloc((size_t)p->b.cols, sizeof(double));
+    const size_t count = (size_t)(p->b.cols + p->a.cols);
+    p->column_errors = calloc(count, sizeof(double));
     if (!p->column_errors)
-        return ga_fail_memory(e->error, (size_t)p->b.cols * sizeof(double));
+        return ga_fail_memory(e->error, count * sizeof(double));
+    p->weights = p->column_errors + p->b.cols;
     return ga_table_invert(&p->a, &p->inverse, e->error);
 }
 
@@ -114,7 +117,9 @@ ga_status ga_reference_solve(const ga_evaluation *e, const ga_node *node, const 
             find_residual(e, &p, out);
             ga_table_multiply(e, &p.inverse, &p.residual, 1, out);
         }
-        bound(&p, node->shape.dtype, out);
+        const double condition = bound(&p, e->model, node->shape.dtype, out);
+        if (node == ga_graph_result(e->graph))
+            e->facts->condition = condition;
     } else if (status == GA_OK) {
         for (int64_t i = 0; i < out->rows * out->cols; i++)
             ga_table_set(out, i, (ga_bounded){NAN, 0, INFINITY});

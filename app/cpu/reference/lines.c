@@ -18,14 +18,14 @@ static void read_stored(const ga_evaluation *e, int32_t id, ga_line line, ga_bou
                               ? node->value
                               : ga_cell_load(e->leaves[node->leaf.index], stored, index);
         if (stored != node->shape.dtype)
-            value = (ga_scalar){(float)value.re, (float)value.im};
+            value = (ga_scalar){ga_round_float32(value.re), ga_round_float32(value.im)};
         cells[i].re = value.re; /* field by field: a copy through a temporary stalls */
         cells[i].im = value.im;
         cells[i].error = 0;
     }
 }
 
-static void evaluate_expanded(const ga_evaluation *e, int32_t id, ga_line line, ga_bounded *cells)
+void ga_evaluate_expanded(const ga_evaluation *e, int32_t id, ga_line line, ga_bounded *cells)
 {
     const ga_shape shape = e->graph->nodes[id].shape;
     if (shape.rows == 1)
@@ -41,9 +41,9 @@ static void evaluate_map(const ga_evaluation *e, const ga_node *node, ga_line li
     ga_bounded others[GA_LINE_CELLS];
     const bool has_second = node->arg_count == 2 && node->args[1] != node->args[0];
     const ga_dtype from = e->graph->nodes[node->args[0]].shape.dtype;
-    evaluate_expanded(e, node->args[0], line, cells);
+    ga_evaluate_expanded(e, node->args[0], line, cells);
     if (has_second)
-        evaluate_expanded(e, node->args[1], line, others);
+        ga_evaluate_expanded(e, node->args[1], line, others);
     ga_apply(node->op, from, node->shape.dtype, cells, has_second ? others : cells, line.count);
 }
 
@@ -98,6 +98,8 @@ static ga_bounded rearranged_cell(const ga_evaluation *e, const ga_node *node, i
         return ga_evaluate_cell(e, node->args[0], index / first.cols, index % first.cols);
     case GA_NODE_DIAGONAL:
         return row == col ? ga_evaluate_cell(e, node->args[0], row, 0) : (ga_bounded){0, 0, 0};
+    case GA_NODE_SAMPLE:
+        return ga_evaluate_cell(e, node->args[0], e->sample->rows[row], col);
     case GA_NODE_JOIN:
         if (row >= first.rows)
             return ga_evaluate_cell(e, node->args[1], row - first.rows, col);

@@ -1,6 +1,6 @@
 #include "cpu/reference/reference.h"
 
-#include "wire/messages.h"
+#include "expr/sampling.h"
 
 #include <stdlib.h>
 
@@ -32,6 +32,7 @@ static ga_status prepare_node(const ga_evaluation *e, int32_t id, int *depths)
 {
     const ga_node *node = &e->graph->nodes[id];
     whole_node *compute = computation_of(node->kind);
+    e->norm_errors[id] = INFINITY;
     if (compute) {
         GA_TRY(ga_table_create(node->shape, false, &e->tables[id], e->error));
         return compute(e, node, &e->tables[id]);
@@ -41,6 +42,7 @@ static ga_status prepare_node(const ga_evaluation *e, int32_t id, int *depths)
         e->is_exact[id] &= e->is_exact[node->args[i]];
         depths[id] = (int)ga_max(depths[id], depths[node->args[i]] + 1);
     }
+    ga_bound_norm(e, id);
     /* Each cell of a resize asks for four of its argument's. */
     if (node->kind == GA_NODE_RESIZE)
         depths[id] += DEEPEST_ON_DEMAND / 2;
@@ -78,37 +80,80 @@ static ga_node as_assumed(ga_node node, ga_model model)
     return node;
 }
 
-ga_status ga_reference_compute(const ga_graph *graph, ga_model model, void *const *leaves,
-                               void *const *outputs, const ga_observer *observer, ga_error *error)
+/* A projection and a residual are worth having because they do without the costly nodes. */
+static bool is_needed(const ga_graph *graph, int32_t id, ga_purpose purpose)
+{
+    if (purpose == GA_PROJECTION)
+        return !ga_node_follows(&graph->nodes[id], GA_NODE_PRODUCT);
+    return purpose != GA_RESIDUAL || id < graph->count - 1;
+}
+
+static ga_status answer(const ga_evaluation *e, const ga_question *question, void *const *outputs)
+{
+    if (question->purpose == GA_PROJECTION)
+        return ga_reference_projection(e, outputs[0]);
+    if (question->purpose == GA_RESIDUAL)
+        return ga_reference_residual(e, question, outputs[0]);
+    const int32_t last = e->graph->count - 1;
+    const ga_dtype dtype = e->written[last].shape.dtype;
+    ga_evaluate_all(e, last, write_cell, &(destination){outputs, dtype, ga_dtype_wide(dtype)});
+    e->facts->norm_allowed = e->norm_errors[last];
+    return GA_OK;
+}
+
+static ga_status evaluate(const ga_graph *graph, const ga_question *question, void *const *leaves,
+                          void *const *outputs, const ga_observer *observer, ga_error *error)
 {
     const size_t count = (size_t)graph->count;
     ga_graph assumed = *graph;
+    ga_facts unasked;
     ga_node *nodes = assumed.nodes = calloc(count, sizeof *nodes);
-    const ga_evaluation e = {.graph = &assumed,
-                             .written = graph->nodes,
-                             .model = model,
-                             .leaves = leaves,
-                             .tables = calloc(count, sizeof(ga_table)),
-                             .is_exact = calloc(count, sizeof(bool)),
-                             .observer = observer,
-                             .error = error};
+    const ga_evaluation e = {
+        .graph = &assumed,
+        .written = graph->nodes,
+        .model = question->model,
+        .sample = &question->sample,
+        .leaves = leaves,
+        .tables = calloc(count, sizeof(ga_table)),
+        .is_exact = calloc(count, sizeof(bool)),
+        .norm_errors = calloc(count, sizeof(double)),
+        .facts = question->purpose == GA_PROJECTION ? &unasked : outputs[GA_REFERENCE_FACTS],
+        .observer = observer,
+        .error = error};
     int *depths = calloc(count, sizeof *depths);
-    ga_status status = nodes && e.tables && e.is_exact && depths
+    ga_status status = nodes && e.tables && e.is_exact && e.norm_errors && depths
                            ? GA_OK
                            : ga_fail_memory(error, count * sizeof(ga_node));
     for (int32_t id = 0; id < graph->count && status == GA_OK; id++) {
-        nodes[id] = as_assumed(graph->nodes[id], model);
-        status = prepare_node(&e, id, depths);
+        nodes[id] = as_assumed(graph->nodes[id], question->model);
+        if (is_needed(graph, id, question->purpose))
+            status = prepare_node(&e, id, depths);
     }
-    const ga_dtype dtype = ga_graph_result(graph)->shape.dtype;
     if (status == GA_OK)
-        ga_evaluate_all(&e, graph->count - 1, write_cell,
-                        &(destination){outputs, dtype, ga_dtype_wide(dtype)});
+        status = answer(&e, question, outputs);
     for (size_t id = 0; e.tables && id < count; id++)
         ga_table_free(&e.tables[id]);
     free(nodes);
     free(e.tables);
     free(e.is_exact);
+    free(e.norm_errors);
     free(depths);
+    return status;
+}
+
+ga_status ga_reference_compute(const ga_graph *graph, const ga_question *question,
+                               void *const *leaves, void *const *outputs,
+                               const ga_observer *observer, ga_error *error)
+{
+    const ga_sample *sample = &question->sample;
+    if (sample->count == 0)
+        return evaluate(graph, question, leaves, outputs, observer, error);
+    for (int32_t i = 0; i < sample->count; i++)
+        if (sample->rows[i] >= ga_graph_result(graph)->shape.rows)
+            return ga_fail(error, GA_BAD_INPUT, "The sample has a row that the result has not.");
+    ga_graph sampled;
+    GA_TRY(ga_graph_sample(graph, sample->count, &sampled, error));
+    const ga_status status = evaluate(&sampled, question, leaves, outputs, observer, error);
+    ga_graph_free(&sampled);
     return status;
 }

@@ -10,10 +10,11 @@
 #include "core/dtype.h"
 #include "core/error.h"
 #include "cpu/complex_math.h"
-#include "expr/graph.h"
+#include "expr/question.h"
 
-ga_status ga_reference_compute(const ga_graph *graph, ga_model model, void *const *leaves,
-                               void *const *outputs, const ga_observer *observer, ga_error *error);
+ga_status ga_reference_compute(const ga_graph *graph, const ga_question *question,
+                               void *const *leaves, void *const *outputs,
+                               const ga_observer *observer, ga_error *error);
 
 /* `error` is infinite where rounding could lead anywhere. */
 typedef struct ga_bounded {
@@ -45,9 +46,12 @@ typedef struct ga_evaluation {
     const ga_graph *graph;  /* with the types and grids that the model assumes */
     const ga_node *written; /* its nodes as the expression has them */
     ga_model model;
+    const ga_sample *sample;
     void *const *leaves;
-    ga_table *tables; /* per node; without planes for one that is evaluated on demand */
-    bool *is_exact;   /* per node: it only rearranges inputs */
+    ga_table *tables;    /* per node; without planes for one that is evaluated on demand */
+    bool *is_exact;      /* per node: it only rearranges inputs */
+    double *norm_errors; /* per node: see norms.c; infinite where there is no such bound */
+    ga_facts *facts;
     const ga_observer *observer;
     ga_error *error;
 } ga_evaluation;
@@ -62,6 +66,8 @@ typedef struct ga_line {
 
 /* lines.c */
 void ga_evaluate_line(const ga_evaluation *e, int32_t id, ga_line line, ga_bounded *cells);
+/* The same, where a node of one row or one column repeats. */
+void ga_evaluate_expanded(const ga_evaluation *e, int32_t id, ga_line line, ga_bounded *cells);
 ga_bounded ga_evaluate_cell(const ga_evaluation *e, int32_t id, int64_t row, int64_t col);
 /* Hands every cell of a node to `sink`, from several threads. */
 typedef void ga_cell_sink(const void *context, int64_t index, const ga_bounded *cell);
@@ -77,6 +83,40 @@ void ga_table_free(ga_table *table);
 ga_bounded ga_table_get(const ga_table *table, int64_t index);
 void ga_table_set(const ga_table *table, int64_t index, ga_bounded cell);
 
+/* table_norms.c: of the cells' magnitudes, and of their errors. */
+typedef struct ga_norms {
+    double size, error;
+} ga_norms;
+typedef struct ga_line_norms {
+    ga_norms sum, length, largest;
+    double net; /* the magnitude of the cells' sum */
+} ga_line_norms;
+/* Of a column for GA_DOWN, of a row for GA_ACROSS. */
+ga_line_norms ga_line_norms_of(const ga_table *table, int axis, int64_t line);
+/* The 1-norm for GA_DOWN, the infinity norm for GA_ACROSS. */
+ga_norms ga_matrix_norm(const ga_table *table, int axis);
+
+/* norms.c */
+typedef struct ga_extent {
+    double size, error;       /* Frobenius norms; the second is a bound */
+    double largest, smallest; /* of the magnitudes that the cells may have */
+} ga_extent;
+ga_extent ga_extent_of(const ga_evaluation *e, int32_t id);
+/* ga_settle for a norm. */
+double ga_norm_after_rounding(double inherited, double size, ga_shape shape, double roundings);
+/* Fills in `norm_errors` for a node that is evaluated on demand. */
+void ga_bound_norm(const ga_evaluation *e, int32_t id);
+
+/* inheritance.c */
+typedef struct ga_inheritance {
+    ga_line_norms *rows, *cols; /* of the two factors; one allocation, for free(rows) */
+} ga_inheritance;
+ga_status ga_inheritance_create(const ga_table *a, const ga_table *b, ga_inheritance *inheritance,
+                                ga_error *error);
+/* `cell.error` is what the product's cell inherits at worst. */
+double ga_usually_inherited(const ga_inheritance *inheritance, int64_t row, int64_t col,
+                            ga_bounded cell, double reach);
+
 /* cell.c */
 double ga_largest_of(ga_dtype dtype);
 double ga_smallest_of(ga_dtype dtype);
@@ -89,6 +129,7 @@ ga_bounded ga_extreme(ga_bounded x, ga_bounded y, ga_dtype dtype, bool larger_wi
 
 /* exact_elementwise.c: replaces each x by op(x, y). `from` is the type of x. */
 void ga_apply(ga_op op, ga_dtype from, ga_dtype to, ga_bounded *x, const ga_bounded *y, int count);
+double ga_own_roundings(ga_op op, bool is_complex);
 
 /* exact_product.c */
 /* c += sign · a·b, in double-double if `c` has low parts. Leaves the errors alone. */
@@ -102,6 +143,14 @@ ga_status ga_reference_fft(const ga_evaluation *e, const ga_node *node, const ga
 ga_status ga_reference_solve(const ga_evaluation *e, const ga_node *node, const ga_table *out);
 ga_status ga_reference_determinant(const ga_evaluation *e, const ga_node *node,
                                    const ga_table *out);
+
+/* A and B of a solve; for an inverse, B is the identity. */
+ga_status ga_tabulate_system(const ga_evaluation *e, const ga_node *node, ga_table *a, ga_table *b);
+
+/* projection.c, residual.c: the answers to GA_PROJECTION and GA_RESIDUAL. */
+ga_status ga_reference_projection(const ga_evaluation *e, void *output);
+ga_status ga_reference_residual(const ga_evaluation *e, const ga_question *question,
+                                const void *solution);
 
 /* invert.c: the inverse or pseudo-inverse in float64. Without planes if `a` is singular. */
 ga_status ga_table_invert(const ga_table *a, ga_table *inverse, ga_error *error);

@@ -1,13 +1,6 @@
 /* Calibrating the verdicts: results that other correct programs would give must pass, and planted
  * faults must not. The products and sums here are computed by this file's own loops. */
-#include "scratch.h"
-
-#include "core/dtype.h"
-#include "core/error.h"
-#include "core/matrix.h"
-
-#include <limits.h>
-#include <math.h>
+#include "judging.h"
 
 enum { ROWS = 12, COLS = 12, LONGEST = 3000 };
 
@@ -24,77 +17,35 @@ typedef enum data {
 enum { RANDOM_KINDS = CONSTANT };
 typedef enum order { FORWARD, BACKWARD, FUSED, EIGHT_LANES, PAIRWISE, ORDERS } order;
 
-static ga_session *session;
-static uint64_t random_state = 1;
-
-static double uniform(void)
-{
-    random_state = random_state * 6364136223846793005U + 1442695040888963407U;
-    return ((double)(random_state >> 12) + 0.5) * 0x1p-52;
-}
-
 static double draw(data kind, bool is_single, int64_t k, bool is_left)
 {
-    const double normal = sqrt(-2 * log(uniform())) * cos(2 * M_PI * uniform());
     switch (kind) {
     case POSITIVE:
         return uniform();
     case TINY: /* the products underflow */
-        return normal * (is_single ? 1e-20 : 1e-155);
+        return normal() * (is_single ? 1e-20 : 1e-155);
     case HUGE_VALUES:
-        return normal * (is_single ? 1e16 : 1e150);
+        return normal() * (is_single ? 1e16 : 1e150);
     case CONSTANT:
         return 0.1;
     case CANCELLING:
-        return (is_left && k % 2 ? -1 : 1) * (1000 + normal / 1000);
+        return (is_left && k % 2 ? -1 : 1) * (1000 + normal() / 1000);
     case GRADED:
-        return normal * pow(10, 8 * uniform() - 4);
+        return normal() * pow(10, 8 * uniform() - 4);
     default:
-        return normal;
+        return normal();
     }
-}
-
-typedef struct problem {
-    ga_matrix *a, *b;
-    ga_job *job;
-    bool is_sum; /* sum(A, 2), else A * B */
-} problem;
-
-static ga_matrix *zeros(int64_t rows, int64_t cols, ga_dtype dtype)
-{
-    ga_matrix *matrix = NULL;
-    assert_int_equal(ga_matrix_create(rows, cols, dtype, NULL, &matrix, NULL), GA_OK);
-    return matrix;
-}
-
-static double get(const ga_matrix *matrix, int64_t row, int64_t col)
-{
-    return ga_matrix_get(matrix, row, col).re;
-}
-
-static void put(ga_matrix *matrix, int64_t row, int64_t col, double value)
-{
-    ga_cell_store(matrix->cells, matrix->dtype, row * matrix->cols + col, (ga_scalar){value, 0});
 }
 
 static problem pose(const char *expression, data kind, ga_dtype dtype, int64_t inner)
 {
-    problem p = {zeros(ROWS, inner, dtype), zeros(inner, COLS, dtype), NULL, expression[0] == 's'};
+    ga_matrix *a = zeros(ROWS, inner, dtype);
+    ga_matrix *b = zeros(inner, COLS, dtype);
     for (int64_t i = 0; i < ROWS * inner; i++) {
-        put(p.a, i / inner, i % inner, draw(kind, dtype == GA_FLOAT32, i % inner, true));
-        put(p.b, i % inner, i / inner, draw(kind, dtype == GA_FLOAT32, i % inner, false));
+        put(a, i / inner, i % inner, draw(kind, dtype == GA_FLOAT32, i % inner, true));
+        put(b, i % inner, i / inner, draw(kind, dtype == GA_FLOAT32, i % inner, false));
     }
-    const ga_input inputs[] = {{"A", p.a}, {"B", p.b}};
-    const ga_job_spec spec = {sizeof spec, expression, inputs, 2, GA_DTYPE_AUTO, 0, GA_CHECK_AUTO};
-    assert_int_equal(ga_job_create(&spec, NULL, &p.job, NULL), GA_OK);
-    return p;
-}
-
-static void drop(problem *p)
-{
-    ga_job_free(p->job);
-    ga_matrix_release(p->a);
-    ga_matrix_release(p->b);
+    return problem_of(expression, a, b, GA_CHECK_AUTO);
 }
 
 /* How some program computes the problem. */
@@ -103,18 +54,15 @@ typedef struct method {
     bool is_single;
     double (*factor)(double); /* NULL, or what it does to each factor */
     int64_t dropped;          /* last terms that it leaves out */
+    bool is_sum;              /* sum(A, 2), else A * B */
 } method;
-
-static double rounded(const method *m, double x)
-{
-    return m->is_single ? (float)x : x;
-}
 
 static double sum_terms(const method *m, const double *x, const double *y, int64_t count)
 {
     if (m->order == PAIRWISE && count > 1)
-        return rounded(m, sum_terms(m, x, y, count / 2) +
-                              sum_terms(m, x + count / 2, y + count / 2, count - count / 2));
+        return rounded(m->is_single,
+                       sum_terms(m, x, y, count / 2) +
+                           sum_terms(m, x + count / 2, y + count / 2, count - count / 2));
     double lanes[8] = {0};
     for (int64_t i = 0; i < count; i++) {
         const int64_t k = m->order == BACKWARD ? count - 1 - i : i;
@@ -123,10 +71,10 @@ static double sum_terms(const method *m, const double *x, const double *y, int64
             *sum =
                 m->is_single ? fmaf((float)x[k], (float)y[k], (float)*sum) : fma(x[k], y[k], *sum);
         else
-            *sum = rounded(m, *sum + rounded(m, x[k] * y[k]));
+            *sum = rounded(m->is_single, *sum + rounded(m->is_single, x[k] * y[k]));
     }
     for (int lane = 1; lane < 8; lane++)
-        lanes[0] = rounded(m, lanes[0] + lanes[lane]);
+        lanes[0] = rounded(m->is_single, lanes[0] + lanes[lane]);
     return lanes[0];
 }
 
@@ -134,35 +82,17 @@ static ga_matrix *solve(const problem *p, method m)
 {
     static double x[LONGEST];
     static double y[LONGEST];
-    ga_matrix *result = zeros(ROWS, p->is_sum ? 1 : COLS, p->a->dtype);
+    ga_matrix *result = zeros(ROWS, m.is_sum ? 1 : COLS, p->a->dtype);
     for (int64_t i = 0; i < result->rows * result->cols; i++) {
         for (int64_t k = 0; k < p->a->cols; k++) {
-            x[k] = rounded(&m, get(p->a, i / result->cols, k));
-            y[k] = p->is_sum ? 1 : rounded(&m, get(p->b, k, i % result->cols));
+            x[k] = rounded(m.is_single, get(p->a, i / result->cols, k));
+            y[k] = m.is_sum ? 1 : rounded(m.is_single, get(p->b, k, i % result->cols));
             x[k] = m.factor ? m.factor(x[k]) : x[k];
             y[k] = m.factor ? m.factor(y[k]) : y[k];
         }
         put(result, 0, i, sum_terms(&m, x, y, p->a->cols - m.dropped));
     }
     return result;
-}
-
-typedef struct ruling {
-    ga_verdict verdict;
-    ga_cause cause;
-    char sentence[512];
-} ruling;
-
-/* Releases `result`. */
-static ruling judge(const problem *p, ga_matrix *result)
-{
-    ga_comparison *c = NULL;
-    assert_int_equal(ga_judge(session, p->job, result, NULL, &c, NULL), GA_OK);
-    ga_matrix_release(result);
-    ruling r = {c->verdicts[1], c->cause, ""};
-    ga_print(r.sentence, sizeof r.sentence, "%s", c->sentence);
-    ga_comparison_free(c);
-    return r;
 }
 
 static const int64_t lengths[] = {1, 2, 3, 7, 33, 200, 1000, LONGEST};
@@ -177,7 +107,8 @@ static void correct_results_pass(void **state)
         problem p =
             pose(n / 2 % 2 ? "sum(A, 2)" : "A * B", kind, dtype, lengths[n / 4 / DATA_KINDS]);
         for (order way = FORWARD; way < ORDERS; way++) {
-            const ruling r = judge(&p, solve(&p, (method){way, dtype == GA_FLOAT32, NULL, 0}));
+            const ga_comparison r =
+                judge(&p, solve(&p, (method){way, dtype == GA_FLOAT32, NULL, 0, n / 2 % 2}));
             counts[r.verdict]++;
             if (r.cause || (r.verdict != GA_ROUNDING &&
                             (r.verdict != GA_IMPRECISE || (int)kind < RANDOM_KINDS)))
@@ -185,14 +116,7 @@ static void correct_results_pass(void **state)
         }
         drop(&p);
     }
-    print_message("%d rounding, %d imprecise\n", counts[GA_ROUNDING], counts[GA_IMPRECISE]);
-}
-
-static double round_to_tf32(double x)
-{
-    int exponent = 0;
-    const double fraction = frexp(x, &exponent);
-    return ldexp(nearbyint(fraction * 2048), exponent - 11);
+    print_counts(counts);
 }
 
 static double chop_to_tf32(double x)
@@ -246,7 +170,7 @@ static double spoiled(const ga_matrix *right, fault f, int64_t row, int64_t col)
 static ga_matrix *plant(const problem *p, fault f)
 {
     const bool is_single = p->a->dtype == GA_FLOAT32;
-    method m = {FUSED, is_single || f >= LOWER_PRECISION, NULL, f == DROPPED_TERM};
+    method m = {FUSED, is_single || f >= LOWER_PRECISION, NULL, f == DROPPED_TERM, false};
     if (is_single && f >= LOWER_PRECISION)
         m.factor = f == CHOPPED ? chop_to_tf32 : round_to_tf32;
     ga_matrix *right = solve(p, m);
@@ -281,7 +205,7 @@ static void planted_faults_are_caught_and_named(void **state)
                 count--; /* that leaves nothing, which is another fault */
                 continue;
             }
-            const ruling r = judge(&p, plant(&p, f));
+            const ga_comparison r = judge(&p, plant(&p, f));
             const ga_cause precision = dtype == GA_FLOAT32 ? GA_CAUSE_TF32 : GA_CAUSE_FLOAT32;
             if (f >= LOWER_PRECISION ? r.verdict != GA_IMPRECISE || r.cause != precision
                                      : r.verdict != GA_WRONG || r.cause != expected[f].cause ||
@@ -300,26 +224,29 @@ static void the_other_resize_grid_is_named(void **state)
     const double on_corners[] = {0, 4, 8, 12};
     ga_matrix *result = NULL;
     assert_int_equal(ga_matrix_create(1, 4, GA_FLOAT64, on_corners, &result, NULL), GA_OK);
-    const ruling r = judge(&p, result);
+    const ga_comparison r = judge(&p, result);
     assert_int_equal(r.verdict, GA_WRONG);
     assert_string_equal(ga_cause_name(r.cause), "resize-grid");
     drop(&p);
 }
 
+/* The difference of close numbers shows the rounding of the inputs, not that of the result. */
+static void inputs_stored_as_float32_are_named(void **state)
+{
+    (void)state;
+    problem p = pose("abs(A) - 1000", CANCELLING, GA_FLOAT64, COLS);
+    ga_matrix *result = zeros(ROWS, COLS, GA_FLOAT64);
+    for (int64_t i = 0; i < ROWS * COLS; i++)
+        put(result, 0, i, fabs(rounded(true, get(p.a, i / COLS, i % COLS))) - 1000);
+    assert_int_equal(judge(&p, result).cause, GA_CAUSE_FLOAT32);
+    drop(&p);
+}
+
 int main(void)
 {
-    char folder[PATH_MAX];
-    if (!realpath("/proc/self/exe", folder))
-        return 1;
-    for (int level = 0; level < 2 && strrchr(folder, '/'); level++)
-        *strrchr(folder, '/') = '\0';
-    setenv("GPUARITH_WORKER_DIR", folder, 1);
     const struct CMUnitTest tests[] = {cmocka_unit_test(correct_results_pass),
                                        cmocka_unit_test(planted_faults_are_caught_and_named),
+                                       cmocka_unit_test(inputs_stored_as_float32_are_named),
                                        cmocka_unit_test(the_other_resize_grid_is_named)};
-    if (ga_session_create(&session, NULL) != GA_OK)
-        return 1;
-    const int failures = cmocka_run_group_tests(tests, NULL, NULL);
-    ga_session_free(session);
-    return failures;
+    return cmocka_run_group_tests(tests, open_session, close_session);
 }
