@@ -1,0 +1,112 @@
+"""Verdicts on whole expressions of real size: the devices' own results, and NumPy's."""
+
+import json
+
+import numpy as np
+import pytest
+
+EXPRESSIONS = [
+    "A * B * A",
+    "(A + B) * (A - B)'",
+    "A^4",
+    "tanh(A * B / 300) * B",
+    "exp(3 * A) * B",
+    "(A - mean(A))' * (A - mean(A))",
+    "(A / norm(A, 'fro'))' * (A / norm(A, 'fro'))",
+    "(exp(A) ./ sum(exp(A), 2)) * B",
+    "(A - max(A, [], 2) / 3) * B",
+    "fft(A)",
+    "fft2(A(1:293, :))",
+    "fft(reshape(A, 90000, 1))",
+    "fft(A - mean(A))",
+    "abs(fftshift(fft2(A))) / 300",
+    "log(1 + abs(fft2(A)))",
+    "ifft2(fft2(A) .* fft2(B))",
+    "ifft(fft(A .* B) ./ (2 + abs(B)))",
+    "fft(A * B) * A",
+    "A \\ B",
+    "A(:, 1:100) \\ B",
+    "inv(A)",
+    "(A' * A + eye(300)) \\ (A' * B(:, 1))",
+    "complex(A, B) \\ A(:, 1)",
+]
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("expression", EXPRESSIONS)
+def test_random_inputs_give_rounding_only(cli, device, saved, expression, dtype):
+    random = np.random.default_rng(3)
+    for draw in (random.standard_normal, random.random):
+        inputs = saved(A=draw((300, 300)), B=draw((300, 300)))
+        sides = f"cpu@naive,{device}"
+        flags = "--devices", sides, "--dtype", dtype, "--measure", 0, "--json"
+        report = json.loads(cli("compare", expression, *inputs, *flags).stdout)
+        assert report["verdict"] in {"rounding", "identical"}, report["sentence"]
+
+
+def ill_conditioned(size, condition):
+    random = np.random.default_rng(5)
+    left, right = (np.linalg.qr(random.standard_normal((size, size)))[0] for _ in range(2))
+    return left * np.geomspace(1, 1 / condition, size) @ right
+
+
+@pytest.mark.parametrize(("condition", "verdict"), [(1e2, "rounding"), (1e10, "rounding"), (1e18, "undecided")])
+@pytest.mark.parametrize("expression", ["A \\ B", "inv(A)"])
+def test_ill_conditioned_solves(cli, device, saved, expression, condition, verdict):
+    a = ill_conditioned(200, condition)
+    inputs = saved(A=a, B=a @ np.ones((200, 2)))
+    done = cli("compare", expression, *inputs, "--devices", f"cpu,{device}", "--measure", 0, "--json")
+    report = json.loads(done.stdout)
+    assert report["verdict"].replace("identical", "rounding") == verdict, report["sentence"]
+    assert "condition number" in report["coverage"]
+
+
+@pytest.fixture
+def judge(cli, saved, tmp_path):
+    def run(expression, result, *flags, printed=None, **matrices):
+        path = tmp_path / ("result.csv" if printed else "result.npy")
+        if printed:
+            np.savetxt(path, result, fmt=printed, delimiter=",")
+        else:
+            np.save(path, result)
+        done = cli("judge", expression, *saved(**matrices), "--result", path, "--json", *flags)
+        return json.loads(done.stdout)
+
+    return run
+
+
+def test_an_inverse_may_have_either_residual_small(judge):
+    a = ill_conditioned(200, 1e10)
+    for inverse in (np.linalg.inv(a), np.linalg.inv(a.T).T):
+        assert judge("inv(A)", inverse, A=a)["runs"][0]["verdict"] == "rounding"
+        assert judge("inv(A)", inverse, A=a)["verdict"] in {"rounding", "identical"}
+
+
+def test_multiplying_by_the_inverse_is_imprecise(judge):
+    a = ill_conditioned(200, 1e8)
+    b = a @ np.ones((200, 1))
+    report = judge("A \\ B", np.linalg.inv(a) @ b, A=a, B=b)
+    assert report["verdict"] == "imprecise", report["sentence"]
+
+
+@pytest.mark.parametrize("printed", ["%g", "%.4f"])
+def test_printed_solutions_and_spectra_pass(judge, printed):
+    a = np.random.default_rng(1).standard_normal((200, 200))
+    for expression, result in [
+        ("inv(A)", np.linalg.inv(a)),
+        ("A(:, 1:50) \\ A(:, 51)", np.linalg.lstsq(a[:, :50], a[:, 50], rcond=None)[0]),
+        ("abs(fft2(A))", abs(np.fft.fft2(a))),
+    ]:
+        report = judge(expression, result, printed=printed, A=a)
+        assert report["verdict"] == "rounding", report["sentence"]
+
+
+def test_a_slow_reference_is_sampled_unless_the_full_check_is_asked_for(judge):
+    random = np.random.default_rng(2)
+    a, b = random.standard_normal((2, 1400, 1400))
+    result = a @ b
+    result[777, 5] += 1e-6
+    for flags, is_sampled in [((), True), (("--check", "full"), False)]:
+        report = judge("A * B", result, *flags, A=a, B=b)
+        assert report["sampled"] is is_sampled
+        assert (report["verdict"], report["worst"]) == ("wrong", {"row": 778, "col": 6})
