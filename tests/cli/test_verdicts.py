@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+from random_expressions import Grower
 
 EXPRESSIONS = [
     "A * B * A",
@@ -110,3 +111,12 @@ def test_a_slow_reference_is_sampled_unless_the_full_check_is_asked_for(judge):
         report = judge("A * B", result, *flags, A=a, B=b)
         assert report["sampled"] is is_sampled
         assert (report["verdict"], report["worst"]) == ("wrong", {"row": 778, "col": 6})
+
+
+@pytest.mark.parametrize("first_seed", range(0, 200, 50))
+def test_random_expressions_are_never_wrong(cli, device, saved, first_seed):
+    for seed in range(first_seed, first_seed + 50):
+        grown = Grower(seed)
+        flags = "--devices", f"cpu@naive,{device}", "--measure", 0
+        done = cli("compare", grown.text, *saved(**grown.matrices), *flags)
+        assert done.returncode == 0, (grown.text, done.stdout, done.stderr)
