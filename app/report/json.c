@@ -49,14 +49,14 @@ json_t *ga_json_comparison(const ga_comparison *c, ga_shape shape)
         json_object_set_new(run, "wrong_cells", json_integer(c->wrong_cells[side]));
         json_array_append_new(runs, run);
     }
-    return json_pack("{s:s, s:s?, s:s, s:s?, s:{s:I, s:I}, s:I, s:o, s:o, s:b, s:s, s:o}",
+    return json_pack("{s:s, s:s?, s:s, s:s?, s:{s:I, s:I}, s:I, s:o, s:o, s:b, s:s, s:f, s:o}",
                      "verdict", ga_verdict_name(c->verdict), "cause", ga_cause_name(c->cause),
                      "sentence", c->sentence, "speed", c->speed[0] ? c->speed : NULL, "worst",
                      "row", (json_int_t)c->worst_row + 1, "col", (json_int_t)c->worst_col + 1,
                      "differing_cells", (json_int_t)c->differing_cells, "max_difference",
                      ga_json_number(c->max_difference), "closer",
                      c->closer < 0 ? json_null() : json_integer(c->closer), "sampled",
-                     c->is_sampled, "coverage", c->coverage, "runs", runs);
+                     c->is_sampled, "coverage", c->coverage, "check_ms", c->check_ms, "runs", runs);
 }
 
 ga_status ga_json_text(json_t *value, char **text, ga_error *error)
