@@ -4,6 +4,8 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 
 static ga_status choose_devices(console *c, ga_device_list **list, request *r)
 {
@@ -19,15 +21,6 @@ static ga_status choose_devices(console *c, ga_device_list **list, request *r)
                   (*list)->no_gpu_reason ? " " : "",
                   (*list)->no_gpu_reason ? (*list)->no_gpu_reason : "");
     return GA_OK;
-}
-
-static json_t *comparison_to_json(const ga_comparison *comparison)
-{
-    char *text = NULL;
-    json_t *object =
-        ga_comparison_json(comparison, &text, NULL) == GA_OK ? json_loads(text, 0, NULL) : NULL;
-    free(text);
-    return object;
 }
 
 static void print_worst_cell(const ga_comparison *c)
@@ -48,6 +41,8 @@ static void print_comparison(const ga_comparison *c)
     puts(c->sentence);
     if (c->is_sampled)
         printf("%s To check every cell, add --check full.\n", c->coverage);
+    if (c->worth[0])
+        printf("%s%s%s\n", c->worth, c->worth_detail[0] ? " " : "", c->worth_detail);
     if (c->speed[0])
         puts(c->speed);
     printf("\nResult: %lld×%lld %s\n", (long long)ga_matrix_rows(result),
@@ -60,17 +55,97 @@ static void print_comparison(const ga_comparison *c)
     }
 }
 
-/* Releases the comparison. */
-static void deliver(console *c, const request *r, ga_comparison *comparison, int *exit_status)
+/* What came through a pipe cannot be read again. */
+static const char *lasting_path(const char *path)
 {
+    struct stat file;
+    const bool is_descriptor = strcmp(path, "/dev/stdin") == 0 ||
+                               strstr(path, "/dev/fd/") == path ||
+                               strstr(path, "/proc/self/") == path;
+    return !is_descriptor && stat(path, &file) == 0 && S_ISREG(file.st_mode) ? path : NULL;
+}
+
+static size_t describe_inputs(const request *r, const ga_job *job, ga_report_input *inputs)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < r->input_count; i++) {
+        if (!ga_job_input(job, i, &inputs[count]))
+            continue;
+        inputs[count].origin = r->inputs[i] + strlen(r->inputs[i]) + 1; /* split by load_job */
+        inputs[count].path = lasting_path(inputs[count].origin);
+        count++;
+    }
+    return count;
+}
+
+/* The answer is printed first, so that a report that cannot be written does not lose it. */
+static ga_status print_and_write(console *c, const request *r, const ga_report *report)
+{
+    char *text = NULL;
+    ga_status status = GA_OK;
     console_clear_progress(c);
-    if (r->json)
-        console_print_json(c, comparison_to_json(comparison));
-    else
-        print_comparison(comparison);
-    if (comparison->verdict == GA_WRONG)
+    if (!r->json)
+        print_comparison(report->comparison);
+    else if ((status = ga_report_text(report, GA_REPORT_JSON, NULL, &text, &c->error)) == GA_OK)
+        (void)fputs(text, stdout);
+    free(text);
+    if (status == GA_OK && r->report)
+        status = ga_report_write(r->report, report, &c->observer, &c->error);
+    console_clear_progress(c);
+    return status;
+}
+
+/* `report` comes with the comparison, and with what only compare or only judge knows. */
+static ga_status deliver(console *c, const request *r, const ga_job *job, ga_report report,
+                         int *exit_status)
+{
+    ga_device_list *hardware = NULL;
+    ga_status status =
+        r->report ? ga_devices(c->session, &c->observer, &hardware, &c->error) : GA_OK;
+    report.note_count = json_array_size(c->notes);
+    ga_report_input *inputs = calloc(r->input_count + 1, sizeof *inputs);
+    const char **notes = calloc(report.note_count + 1, sizeof *notes);
+    if (status == GA_OK && inputs && notes) {
+        for (size_t i = 0; i < report.note_count; i++)
+            notes[i] = json_string_value(json_array_get(c->notes, i));
+        report.notes = notes;
+        report.inputs = inputs;
+        report.input_count = describe_inputs(r, job, inputs);
+        report.job = &r->job;
+        report.read = &r->read;
+        report.hardware = hardware;
+        status = print_and_write(c, r, &report);
+    } else if (status == GA_OK) {
+        status = refuse(&c->error, "Out of memory.");
+    }
+    if (report.comparison->verdict == GA_WRONG)
         *exit_status = EXIT_WRONG;
-    ga_comparison_free(comparison);
+    free(notes);
+    free(inputs);
+    ga_device_list_free(hardware);
+    return status;
+}
+
+static bool is_same_file(const char *path, const struct stat *file)
+{
+    struct stat other;
+    return stat(path, &other) == 0 && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
+}
+
+static ga_status check_report_path(const request *r, ga_error *error)
+{
+    struct stat file;
+    if (r->report && stat(r->report, &file) == 0) {
+        bool is_read = r->result && is_same_file(r->result, &file);
+        for (size_t i = 0; i < r->input_count; i++) {
+            const char *equals = strchr(r->inputs[i], '=');
+            is_read |= equals && is_same_file(equals + 1, &file);
+        }
+        if (is_read)
+            return refuse(error, "The report would replace %s, which this command reads.",
+                          r->report);
+    }
+    return r->report ? ga_report_write_check(r->report, error) : GA_OK;
 }
 
 ga_status command_compare(console *c, request *r, int *exit_status)
@@ -78,8 +153,11 @@ ga_status command_compare(console *c, request *r, int *exit_status)
     ga_job *job = NULL;
     ga_device_list *list = NULL;
     ga_comparison *comparison = NULL;
-    ga_session_warm_up(c->session, r->pair[1]);
-    ga_status status = load_job(c, r, &job);
+    ga_status status = check_report_path(r, &c->error);
+    if (status == GA_OK) {
+        ga_session_warm_up(c->session, r->pair[1]);
+        status = load_job(c, r, &job);
+    }
     if (status == GA_OK && !r->pair[0])
         status = choose_devices(c, &list, r);
     /* The first side is the yardstick: the variant and the budget are for the second. */
@@ -91,8 +169,13 @@ ga_status command_compare(console *c, request *r, int *exit_status)
     if (status == GA_OK)
         status =
             ga_compare(c->session, job, &sides[0], &sides[1], &c->observer, &comparison, &c->error);
+    const ga_report report = {.size = sizeof report,
+                              .comparison = comparison,
+                              .devices = {r->pair[0], r->pair[1]},
+                              .options = &sides[1]};
     if (status == GA_OK)
-        deliver(c, r, comparison, exit_status);
+        status = deliver(c, r, job, report, exit_status);
+    ga_comparison_free(comparison);
     ga_device_list_free(list);
     ga_job_free(job);
     return status;
@@ -105,14 +188,25 @@ ga_status command_judge(console *c, request *r, int *exit_status)
     ga_job *job = NULL;
     ga_matrix *result = NULL;
     ga_comparison *comparison = NULL;
-    ga_session_warm_up(c->session, "cpu");
-    ga_status status = load_job(c, r, &job);
+    ga_status status = check_report_path(r, &c->error);
+    if (status == GA_OK) {
+        ga_session_warm_up(c->session, "cpu");
+        status = load_job(c, r, &job);
+    }
     if (status == GA_OK)
         status = ga_read(r->result, &r->read, &c->observer, &result, &c->error);
     if (status == GA_OK)
         status = ga_judge(c->session, job, result, &c->observer, &comparison, &c->error);
-    if (status == GA_OK)
-        deliver(c, r, comparison, exit_status);
+    if (status == GA_OK) {
+        const ga_report_input given = {
+            .shape = {ga_matrix_rows(result), ga_matrix_cols(result), ga_matrix_dtype(result)},
+            .matrix = result,
+            .path = lasting_path(r->result),
+            .origin = r->result};
+        const ga_report report = {.size = sizeof report, .comparison = comparison, .given = &given};
+        status = deliver(c, r, job, report, exit_status);
+    }
+    ga_comparison_free(comparison);
     ga_matrix_release(result);
     ga_job_free(job);
     return status;

@@ -44,4 +44,7 @@ void print_record(FILE *stream, const ga_run_record *r)
     if (r->download.median > 0)
         print_time(stream, "download", r->download, "");
     print_time(stream, "total", r->total, "");
+    if (r->share > 0)
+        (void)fprintf(stream, "  %-9s %s%s%s\n", "share", r->share_sentence,
+                      r->share_remark[0] ? " " : "", r->share_remark);
 }

@@ -1,0 +1,180 @@
+/* The command that repeats a run. An input that is in no file is made first, in a temporary folder:
+ * written into the expression, its making would be timed and judged too. */
+#include "core/dtype.h"
+#include "report/report.h"
+#include "report/shell.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { MOST_CELLS_SPELLED_OUT = 256 };
+
+static bool can_be_made(const ga_report_input *input)
+{
+    return !input->path &&
+           (input->expression ||
+            (input->matrix && input->shape.rows * input->shape.cols <= MOST_CELLS_SPELLED_OUT));
+}
+
+/* A literal is read as float64 and only then narrowed, which the shortest digits of a float32 do
+ * not always survive. */
+static void put_number(FILE *out, double value, bool is_single)
+{
+    char text[GA_TEXT_SIZE];
+    ga_scalar read = {0, 0};
+    ga_format_scalar((ga_scalar){value, 0}, GA_FLOAT32, 0, text);
+    if (!is_single || ga_parse_scalar(text, &read, NULL) != GA_OK || (float)read.re != value)
+        ga_format_scalar((ga_scalar){value, 0}, GA_FLOAT64, 0, text);
+    ga_put(out, "%s", text);
+}
+
+static void put_part(FILE *out, const ga_matrix *matrix, bool is_imaginary)
+{
+    for (int64_t row = 0; row < ga_matrix_rows(matrix); row++) {
+        for (int64_t col = 0; col < ga_matrix_cols(matrix); col++) {
+            const ga_scalar cell = ga_matrix_get(matrix, row, col);
+            ga_put(out, "%s", col > 0 ? ", " : row > 0 ? "; " : "[");
+            put_number(out, is_imaginary ? cell.im : cell.re,
+                       ga_dtype_is_single(ga_matrix_dtype(matrix)));
+        }
+    }
+    ga_put(out, "]");
+}
+
+static void put_literal(FILE *out, const ga_matrix *matrix)
+{
+    const bool is_complex = ga_dtype_is_complex(ga_matrix_dtype(matrix));
+    ga_put(out, "'%s", is_complex ? "complex(" : "");
+    put_part(out, matrix, false);
+    if (is_complex) {
+        ga_put(out, ", ");
+        put_part(out, matrix, true);
+    }
+    ga_put(out, "%s' --dtype %s", is_complex ? ")" : "",
+           ga_dtype_name(ga_dtype_real(ga_matrix_dtype(matrix))));
+}
+
+static void put_saving_hint(FILE *out, const char *name, const ga_observer *observer)
+{
+    char hint[3 * GA_NAME_SIZE + 128];
+    ga_print(hint, sizeof hint,
+             "No file is known to hold %s as it was in this run. Save it as %s.npy first.", name,
+             name);
+    ga_note(observer, "%s", hint);
+    ga_put(out, "# %s\n", hint);
+}
+
+static void put_preparations(FILE *out, const ga_report *r, const ga_observer *observer)
+{
+    if (r->given && !r->given->path)
+        put_saving_hint(out, "result", observer);
+    for (size_t i = 0; i < r->input_count; i++)
+        if (!r->inputs[i].path && !can_be_made(&r->inputs[i]))
+            put_saving_hint(out, r->inputs[i].name, observer);
+
+    const char *opening = "inputs=$(mktemp -d) &&\n";
+    for (const ga_report_input *input = r->inputs; input < r->inputs + r->input_count; input++) {
+        if (!can_be_made(input))
+            continue;
+        ga_put(out, "%sgpuarith-cli run ", opening);
+        opening = "";
+        if (input->expression)
+            ga_put_shell_word(out, input->expression);
+        else
+            put_literal(out, input->matrix);
+        ga_put(out, " --device cpu -o \"$inputs/%s.npy\" &&\n", input->name);
+    }
+}
+
+static void put_job(FILE *out, const ga_report *r)
+{
+    ga_put(out, " ");
+    ga_put_shell_word(out, r->job->expression);
+    for (const ga_report_input *input = r->inputs; input < r->inputs + r->input_count; input++) {
+        ga_put(out, " %s=", input->name);
+        if (input->path)
+            ga_put_shell_word(out, input->path);
+        else if (can_be_made(input))
+            ga_put(out, "\"$inputs/%s.npy\"", input->name);
+        else
+            ga_put(out, "%s.npy", input->name);
+    }
+}
+
+/* A value that begins with a minus sign could be taken for --help. */
+static void put_option(FILE *out, const char *name, const char *value)
+{
+    ga_put(out, " --%s%c", name, value[0] == '-' ? '=' : ' ');
+    ga_put_shell_word(out, value);
+}
+
+static void put_run_options(FILE *out, const ga_report *r)
+{
+    const ga_run_options *options = r->options;
+    ga_put(out, " --devices ");
+    ga_put_shell_word(out, r->devices[0]);
+    ga_put(out, ",");
+    ga_put_shell_word(out, r->devices[1]);
+    if (options->variant)
+        put_option(out, "variant", options->variant);
+    if (options->block_x > 0)
+        ga_put(out, " --block %" PRId32 "x%" PRId32, options->block_x, options->block_y);
+    if (options->memory > 0 && options->memory % (1 << 20) == 0)
+        ga_put(out, " --memory %" PRId64 "M", options->memory >> 20);
+    else if (options->memory > 0)
+        ga_put(out, " --memory %" PRId64, options->memory);
+    if (options->measure_ms != GA_DEFAULT_MEASURE_MS)
+        ga_put(out, " --measure %" PRId64, (int64_t)options->measure_ms);
+}
+
+static void put_read_options(FILE *out, const ga_read_options *read)
+{
+    const char separator[] = {read->separator, '\0'};
+    if (read->separator)
+        put_option(out, "separator",
+                   read->separator == '\t'  ? "tab"
+                   : read->separator == ' ' ? "space"
+                                            : separator);
+    if (read->decimal)
+        put_option(out, "decimal", (char[]){read->decimal, '\0'});
+    if (read->header != GA_DETECT)
+        put_option(out, "header", read->header == GA_YES ? "yes" : "no");
+    if (read->row_labels != GA_DETECT)
+        put_option(out, "row-labels", read->row_labels == GA_YES ? "yes" : "no");
+    if (read->skip_lines > 0)
+        ga_put(out, " --skip-lines %" PRId64, read->skip_lines);
+}
+
+static void put_options(FILE *out, const ga_report *r)
+{
+    if (r->given)
+        put_option(out, "result", r->given->path ? r->given->path : "result.npy");
+    else
+        put_run_options(out, r);
+    if (r->job->dtype != GA_DTYPE_AUTO)
+        put_option(out, "dtype", ga_dtype_name(r->job->dtype));
+    if (r->job->seed != 0)
+        ga_put(out, " --seed %" PRIu64, r->job->seed);
+    if (r->job->check != GA_CHECK_AUTO)
+        put_option(out, "check", ga_check_name(r->job->check));
+    put_read_options(out, r->read);
+}
+
+ga_status ga_report_put_command(FILE *out, const ga_report *report, const ga_observer *observer,
+                                ga_error *error)
+{
+    /* Names go into the command unquoted. */
+    for (size_t i = 0; i < report->input_count; i++)
+        GA_TRY(ga_name_check(report->inputs[i].name, error));
+    put_preparations(out, report, observer);
+    ga_put(out, "gpuarith-cli %s", report->given ? "judge" : "compare");
+    if (report->job->expression[0] == '-') { /* "-o" and "--json" are expressions too */
+        put_options(out, report);
+        ga_put(out, " --");
+        put_job(out, report);
+    } else {
+        put_job(out, report);
+        put_options(out, report);
+    }
+    return GA_OK;
+}

@@ -1,0 +1,120 @@
+#include "report/facts.h"
+
+#include "core/format.h"
+#include "report/report.h"
+
+#include <inttypes.h>
+
+#define SAY(field, ...) ga_append(field, sizeof(field), __VA_ARGS__)
+
+static ga_fact *add(ga_facts *facts, const char *name, const char *value)
+{
+    ga_fact *fact = &facts->items[facts->count++];
+    *fact = (ga_fact){.name = name};
+    SAY(fact->value, "%s", value ? value : "");
+    return fact;
+}
+
+const char *ga_shape_text(ga_shape shape, char text[GA_TEXT_SIZE])
+{
+    ga_print(text, GA_TEXT_SIZE, "%" PRId64 "×%" PRId64 " %s", shape.rows, shape.cols,
+             ga_dtype_name(shape.dtype));
+    return text;
+}
+
+const char *ga_input_place(const ga_report_input *input)
+{
+    if (input->path || input->expression)
+        return input->path ? input->path : input->expression;
+    return input->origin ? input->origin : "in no file";
+}
+
+void ga_setting_facts(const ga_report *r, ga_facts *facts)
+{
+    char text[GA_TEXT_SIZE];
+    const ga_run_options *options = r->options;
+    facts->count = 0;
+    add(facts, "Result", ga_shape_text(r->shape, text));
+    add(facts, "Type", r->job->dtype == GA_DTYPE_AUTO ? "as loaded" : ga_dtype_name(r->job->dtype));
+    ga_print(text, sizeof text, "%" PRIu64, r->job->seed);
+    add(facts, "Seed", text);
+    ga_print(text, sizeof text, "%" PRId32 "×%" PRId32, options->block_x, options->block_y);
+    add(facts, "Block", !r->given && options->block_x > 0 ? text : NULL);
+    ga_format_bytes((double)options->memory, text);
+    add(facts, "Memory budget", !r->given && options->memory > 0 ? text : NULL);
+}
+
+void ga_verdict_facts(const ga_report *r, ga_facts *facts)
+{
+    char text[GA_TEXT_SIZE];
+    const ga_comparison *c = r->comparison;
+    facts->count = 0;
+    add(facts, "Verdict", ga_verdict_name(c->verdict));
+    add(facts, "Cause", ga_cause_name(c->cause));
+    add(facts, "Checked", c->is_sampled ? "a sample" : "every cell");
+    ga_fact *cells = add(facts, "Differing cells", NULL);
+    SAY(cells->value, "%" PRId64 " of %" PRId64, c->differing_cells, r->shape.rows * r->shape.cols);
+    add(facts, "Largest difference", ga_format_figure(c->max_difference, text));
+    ga_print(text, sizeof text, "row %" PRId64 ", column %" PRId64, c->worst_row + 1,
+             c->worst_col + 1);
+    add(facts, "Worst cell", c->verdict != GA_IDENTICAL || c->max_error[0] > 0 ? text : NULL);
+    add(facts, "Closer to exact", c->closer >= 0 ? c->runs[c->closer]->label : NULL);
+}
+
+static void add_time(ga_facts *facts, const char *name, ga_time time, bool applies)
+{
+    char text[2][GA_TEXT_SIZE];
+    ga_fact *fact = add(facts, name, applies ? ga_format_ms(time.median, text[0]) : NULL);
+    fact->is_measured = true;
+    if (applies)
+        fact->time = time;
+    if (applies && time.samples > 1)
+        SAY(fact->remark, "quartiles %s to %s, %" PRId64 " samples", ga_format_ms(time.q1, text[0]),
+            ga_format_ms(time.q3, text[1]), time.samples);
+}
+
+static void add_measure(ga_facts *facts, const char *name, const char *value, const char *remark)
+{
+    ga_fact *fact = add(facts, name, value);
+    fact->is_measured = true;
+    SAY(fact->remark, "%s", value ? remark : "");
+}
+
+static void add_timings(ga_facts *facts, const ga_run_record *run, bool is_timed)
+{
+    char text[GA_TEXT_SIZE];
+    add_time(facts, "Total", run->total, is_timed);
+    add_time(facts, "Upload", run->upload, is_timed && run->is_gpu);
+    add_time(facts, "Kernel", run->kernel, is_timed);
+    add_time(facts, "Download", run->download, is_timed && run->is_gpu);
+    add_measure(facts, "Rate", is_timed ? ga_format_rate(run, text) : NULL, "of the kernel alone");
+    add_measure(facts, "Share of peak", is_timed && run->share > 0 ? run->share_sentence : NULL,
+                run->share_remark);
+    add_measure(facts, "First pass", is_timed ? ga_format_ms(run->first_ms, text) : NULL,
+                "before any buffer was reused");
+    add_measure(facts, "Set-up", is_timed ? ga_format_ms(run->setup_ms, text) : NULL,
+                "once; not in the total");
+}
+
+void ga_side_facts(const ga_report *r, int side, ga_facts *facts)
+{
+    char text[GA_TEXT_SIZE];
+    const ga_comparison *c = r->comparison;
+    const ga_run_record *run = c->runs[side];
+    facts->count = 0;
+    ga_fact *device = add(facts, "Device", run->device[0] ? run->device_name : "another program");
+    SAY(device->remark, "%s", run->device);
+    add(facts, "Variant", run->variant);
+    add(facts, "Verdict", ga_verdict_name(c->verdicts[side]));
+    add(facts, "Largest error", ga_format_figure(c->max_error[side], text));
+    ga_print(text, sizeof text, "%" PRId64, c->wrong_cells[side]);
+    add(facts, "Wrong cells", c->wrong_cells[0] + c->wrong_cells[1] > 0 ? text : NULL);
+    add_timings(facts, run, !r->given);
+    ga_print(text, sizeof text, "%" PRId32, run->threads);
+    add(facts, "Threads", run->threads > 0 ? text : NULL);
+    ga_print(text, sizeof text, "%" PRId32 "×%" PRId32 " blocks of %" PRId32 "×%" PRId32,
+             run->grid[0], run->grid[1], run->block[0], run->block[1]);
+    add(facts, "Grid", run->grid[0] > 0 ? text : NULL);
+    ga_print(text, sizeof text, "%" PRId64, run->tiles);
+    add(facts, "Tiles", run->tiles > 1 ? text : NULL);
+}

@@ -1,0 +1,28 @@
+/* A run's figures in words, for a report's tables and for setting two runs side by side. Each list
+ * has the same names in the same order for every run. */
+#ifndef GA_REPORT_FACTS_H
+#define GA_REPORT_FACTS_H
+
+#include "gpuarith_report.h"
+
+typedef struct ga_fact {
+    const char *name;
+    char value[192]; /* empty where it does not apply */
+    char remark[400];
+    ga_time time;     /* where the value is a time that bears comparing */
+    bool is_measured; /* so it is never the same twice */
+} ga_fact;
+
+typedef struct ga_facts {
+    size_t count;
+    ga_fact items[20];
+} ga_facts;
+
+void ga_setting_facts(const ga_report *report, ga_facts *facts);
+void ga_verdict_facts(const ga_report *report, ga_facts *facts);
+void ga_side_facts(const ga_report *report, int side, ga_facts *facts);
+
+const char *ga_shape_text(ga_shape shape, char text[GA_TEXT_SIZE]); /* "8×16 int32" */
+const char *ga_input_place(const ga_report_input *input);           /* its file, or its origin */
+
+#endif
