@@ -1,9 +1,100 @@
 #include "driver.h"
 #include "suites.h"
 
+#include <QJsonArray>
+#include <QJsonDocument>
+
 class ExportTests : public QObject
 {
     Q_OBJECT
+
+    QTemporaryDir folder;
+    std::unique_ptr<Driver> ui;
+
+    QByteArray contentOf(const QString &name) const
+    {
+        QFile file(folder.filePath(name));
+        return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+    }
+
+    QByteArray exported(QAction *action, const QString &name)
+    {
+        action->trigger();
+        return ui->chooseFile(folder.filePath(name)) ? contentOf(name) : QByteArray();
+    }
+
+    QList<QAction *> chartsOf(MainWindow::Tab tab)
+    {
+        ui->window.showTab(tab);
+        emit ui->find<QMenu>("export")->aboutToShow();
+        return ui->find<QMenu>("charts")->actions();
+    }
+
+private slots:
+    void initTestCase()
+    {
+        ui = std::make_unique<Driver>();
+        QVERIFY(!ui->window.commands().exportReport->isEnabled());
+        QVERIFY(chartsOf(MainWindow::TimingPage).isEmpty());
+        QVERIFY(ui->open(writeFile(folder, "<b>.csv", "x,<i>\n1,2\n3,4\n")));
+        QVERIFY(ui->run("A' * A"));
+    }
+
+    void cleanupTestCase() { ui.reset(); }
+
+    void writesTheReportAndTheFigures()
+    {
+        const Actions &actions = ui->window.commands();
+        const Run &run = *ui->bench.currentRun();
+        const QByteArray page = exported(actions.exportReport, "r.html");
+        QVERIFY(page.contains(run.comparison.headline));
+        QVERIFY(page.contains(ui->bench.devices()->devices[0]->blas));
+        QVERIFY(page.contains("&#60;b&#62;.csv") && page.contains("<th>&#60;i&#62;</th>"));
+        QCOMPARE(page.count("data:image/png"), 3);
+
+        const auto json = QJsonDocument::fromJson(exported(actions.exportFigures, "r.json"));
+        QCOMPARE(json["sentence"].toString(), run.comparison.sentence);
+        QCOMPARE(json["inputs"][0]["file"].toString(), folder.filePath("<b>.csv"));
+        QCOMPARE(exported(actions.exportFigures, "r.csv").count("\"A' * A\""), 2);
+    }
+
+    void reportsARunWhoseMatricesAreGone()
+    {
+        Run run = *ui->bench.currentRun();
+        run.cells.reset();
+        run.request.inputs->at(0).matrix = {};
+        ui->bench.exportRun(run, folder.filePath("gone.html"));
+        QVERIFY(ui->settle());
+        const QByteArray page = contentOf("gone.html");
+        QVERIFY(page.contains(run.comparison.headline) && page.contains("2×2 float64"));
+        QVERIFY(page.contains("no pictures") && page.contains("Where the time goes"));
+        QVERIFY(!page.contains("<img"));
+    }
+
+    void writesChartsAndPictures()
+    {
+        QVERIFY(chartsOf(MainWindow::DevicesPage).isEmpty());
+        QVERIFY(!ui->find<QMenu>("charts")->isEnabled());
+        QAction *chart = chartsOf(MainWindow::TimingPage).value(0);
+        QVERIFY(chart);
+        QVERIFY(exported(chart, "chart.pdf").startsWith("%PDF"));
+        QVERIFY(QImage::fromData(exported(chart, "chart.png")).width() > 600);
+
+        ui->window.showTab(MainWindow::ComparePage);
+        const QImage page =
+            QImage::fromData(exported(ui->find<QMenu>("export")->actions().last(), "page.png"));
+        QVERIFY(page.width() > ui->window.width() && !page.allGray());
+    }
+
+    void tellsWhyItCannotWrite()
+    {
+        QVERIFY(exported(ui->window.commands().exportReport, "r.doc").isEmpty());
+        QVERIFY(ui->errors().contains("must end in .html"));
+        QVERIFY(exported(chartsOf(MainWindow::TimingPage).at(0), "chart.gif").isEmpty());
+        QVERIFY(ui->errors().contains(".png or .pdf"));
+        QVERIFY(exported(ui->find<QMenu>("export")->actions().last(), "page.gif").isEmpty());
+        QVERIFY(ui->errors().contains("must end in .png"));
+    }
 };
 
 std::unique_ptr<QObject> exportTests()

@@ -1,9 +1,176 @@
 #include "driver.h"
 #include "suites.h"
+#include "ui/widgets/command_bar.h"
+
+#include <QCheckBox>
+#include <QClipboard>
+#include <QDialog>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QProcess>
+#include <QTreeWidget>
 
 class HistoryTests : public QObject
 {
     Q_OBJECT
+
+    QTemporaryDir folder;
+    std::unique_ptr<Driver> ui;
+
+    void select(int row)
+    {
+        ui->bench.runSelection().setCurrentIndex(ui->bench.history().index(row),
+                                                 QItemSelectionModel::ClearAndSelect);
+    }
+
+    void edit(const QString &name, const QString &text)
+    {
+        Workspace &workspace = ui->bench.workspace();
+        QCOMPARE(workspace.setCell(workspace.find(name), {0, 0}, text), QString());
+    }
+
+    QString notes() const { return ui->window.messages().notes().join('\n'); }
+
+    QString copyCommand() const
+    {
+        ui->window.commands().copyCommand->trigger();
+        return QGuiApplication::clipboard()->text();
+    }
+
+    // What the copied command says in a real shell.
+    QString sentenceOfCommand() const
+    {
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        environment.insert("PATH", QCoreApplication::applicationDirPath() + ':' +
+                                       environment.value("PATH"));
+        environment.insert("TMPDIR", folder.path());
+        QProcess shell;
+        shell.setProcessEnvironment(environment);
+        shell.start("/bin/sh", {"-c", copyCommand() + " --measure 1 --json"});
+        shell.waitForFinished();
+        return QJsonDocument::fromJson(shell.readAllStandardOutput())["sentence"].toString(
+            shell.readAllStandardError());
+    }
+
+    QString sentence() const { return ui->bench.currentRun()->comparison.sentence; }
+
+private slots:
+    void init()
+    {
+        ui = std::make_unique<Driver>();
+        QVERIFY(ui->settle());
+        RunRequest request;
+        request.devices = {"cpu", "cpu@naive"};
+        ui->window.commandBar().setRequest(request);
+    }
+
+    void cleanup() { ui.reset(); }
+
+    void runsAgainOnItsOwnInputs()
+    {
+        const Actions &actions = ui->window.commands();
+        QVERIFY(!actions.runAgain->isEnabled() && !actions.copyCommand->isEnabled());
+        QVERIFY(ui->open(writeFile(folder, "a.csv", "1,2\n3,4\n")));
+        QVERIFY(ui->run("A = 2 * A"));
+        QVERIFY(!actions.setBeside->isEnabled());
+        edit("A", "50");
+        actions.reopen->trigger();
+        QVERIFY2(notes().startsWith("Changed since this run: A."), qPrintable(notes()));
+
+        QTest::keyClick(&ui->window, Qt::Key_R, Qt::ControlModifier | Qt::ShiftModifier);
+        QVERIFY(ui->settle());
+        QCOMPARE(ui->bench.history().rowCount(), 2);
+        QCOMPARE(ui->matrix("ans").at({0, 0}).re, 2.0);
+        QCOMPARE(ui->matrix("A").at({0, 0}).re, 50.0);
+    }
+
+    void saysWhenItsInputsAreGone()
+    {
+        // Room for the results of all runs and for two inputs of 8000 bytes.
+        Workbench bench(20000);
+        RunRequest request;
+        request.expression = "sum(A)";
+        request.devices = {"cpu", "cpu"};
+        request.givenFile = writeFile(folder, "zero.csv", "0\n");
+        for (int run = 0; run < 5; run++) {
+            Matrix column;
+            QCOMPARE(ga_matrix_create(1000, 1, GA_FLOAT64, nullptr, column.receive(), nullptr),
+                     GA_OK);
+            bench.workspace().put({"A", column, {}});
+            bench.run(request);
+            QTRY_VERIFY(bench.engine().isIdle());
+        }
+        // The newest input costs nothing, as the workspace holds it.
+        for (int row = 0; row < 5; row++)
+            QCOMPARE(bench.history().at(row).request.hasLostInputs(), row > 2);
+        QString refusal;
+        connect(&bench, &Workbench::refused, this, [&](const QString &text) { refusal = text; });
+        bench.run(bench.history().at(4).request);
+        QVERIFY(refusal.contains("dropped") && bench.engine().isIdle());
+    }
+
+    void copiesACommandThatGivesTheSameVerdict()
+    {
+        const QByteArray table = "0.1,0.2,0.3\n0.7,1e3,-0.9\n";
+        const QString path = writeFile(folder, "it's $a \"b\".csv", table);
+        ui->bench.open(path);
+        QVERIFY(ui->run("A * exp(A') / 3"));
+        QVERIFY(copyCommand().contains(folder.path()));
+        QCOMPARE(sentenceOfCommand(), sentence());
+
+        writeFile(folder, QFileInfo(path).fileName(), "5\n");
+        QVERIFY(!copyCommand().contains(folder.path()));
+        QCOMPARE(sentenceOfCommand(), sentence());
+    }
+
+    void asksForALargeEditedInputToBeSaved()
+    {
+        QVERIFY(ui->open(writeFile(folder, "large.csv", QByteArray("0.1\n").repeated(999))));
+        edit("A", "7e9");
+        QVERIFY(ui->run("sum(A)"));
+        QVERIFY(!copyCommand().contains("large.csv"));
+        QVERIFY(notes().contains("Save it as A.npy first"));
+
+        ui->bench.save(ui->matrix("A"), folder.filePath("kept.npy"));
+        QVERIFY(ui->settle());
+        QCOMPARE(sentenceOfCommand(), sentence());
+    }
+
+    void repeatsAnExampleAndThenDropsItsSettings()
+    {
+        int index = 0;
+        while (ga_example_at(index)->block_x != 8)
+            index++;
+        const RunRequest own = ui->window.commandBar().request();
+        QVERIFY(ui->runExample(index));
+        QVERIFY(copyCommand().contains("--block 8x8"));
+        QCOMPARE(sentenceOfCommand(), sentence());
+        QCOMPARE(ui->window.commandBar().request().block, QSize(8, 8));
+        ui->type("A + 1");
+        QCOMPARE(ui->window.commandBar().request().block, own.block);
+        QCOMPARE(ui->window.commandBar().request().devices, own.devices);
+    }
+
+    void setsTwoRunsSideBySide()
+    {
+        QVERIFY(ui->open(writeFile(folder, "a.csv", "1,2\n3,4\n")));
+        QVERIFY(ui->run("A + A"));
+        QVERIFY(ui->run("A + A + rand(2)"));
+        select(1);
+        ui->window.commands().setBeside->trigger();
+        auto *table = ui->find<QTreeWidget>("Both runs");
+        const auto rows = [table](const QString &name) {
+            return table->findItems(name, Qt::MatchExactly);
+        };
+        QCOMPARE(rows("Expression").at(0)->text(1), "A + A");
+        QCOMPARE(rows("Expression").at(0)->text(2), "A + A + rand(2)");
+        QCOMPARE(rows("Expression").at(0)->text(3), "differs");
+        QCOMPARE(rows("A").at(0)->text(3), "");
+        QVERIFY(
+            rows("Total").at(0)->text(3).contains(QRegularExpression("× (faster|slower)|as fast")));
+        table->window()->findChild<QCheckBox *>()->click();
+        QVERIFY(rows("A").isEmpty() && !rows("Expression").isEmpty());
+    }
 };
 
 std::unique_ptr<QObject> historyTests()

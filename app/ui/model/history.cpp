@@ -4,6 +4,7 @@
 #include "ui/model/text.h"
 
 #include <QFileInfo>
+#include <QSet>
 
 int History::rowCount(const QModelIndex &parent) const
 {
@@ -30,22 +31,39 @@ QVariant History::data(const QModelIndex &index, int role) const
     case Qt::AccessibleDescriptionRole:
         return QString(run.comparison.sentence);
     case Qt::ToolTipRole:
-        return text::toolTip(run.request.expression + '\n' + run.comparison.sentence);
+        return text::toolTip(run.request.expression + '\n' + run.comparison.sentence + "\nRun at " +
+                             text::clock(run.time));
     default:
         return {};
     }
 }
 
-void History::add(Run run)
+void History::add(Run run, const std::vector<NamedMatrix> &heldAnyway)
 {
     beginInsertRows({}, 0, 0);
     m_runs.push_front(std::move(run));
     endInsertRows();
 
+    QSet<const ga_matrix *> paidFor;
+    for (const NamedMatrix &entry : heldAnyway)
+        paidFor << entry.matrix.get();
     qint64 held = 0;
     for (Run &kept : m_runs) {
-        held += kept.cells ? kept.cells->bytes() : 0;
-        if (held > m_budget && &kept != &m_runs.front())
+        const auto mayKeep = [&](qint64 bytes) {
+            held += bytes;
+            return held <= m_budget || &kept == &m_runs.front();
+        };
+        if (kept.request.inputs) {
+            for (RunInput &input : *kept.request.inputs) {
+                if (!input.matrix || paidFor.contains(input.matrix.get()))
+                    continue;
+                if (mayKeep(input.matrix.bytes()))
+                    paidFor << input.matrix.get();
+                else
+                    input.matrix = {};
+            }
+        }
+        if (kept.cells && !mayKeep(kept.cells->bytes()))
             kept.cells.reset();
     }
 }

@@ -6,8 +6,8 @@
 
 #include <deque>
 
-// Every run, newest first. Verdicts and timings stay for good; the matrices of the oldest runs go
-// once all of them together exceed a budget. The newest run always keeps its own.
+// Every run, newest first. Verdicts and timings stay for good; the results and inputs of the oldest
+// runs go once all of them together exceed a budget. The newest run always keeps its own.
 class History : public QAbstractListModel
 {
 public:
@@ -19,7 +19,8 @@ public:
     QVariant data(const QModelIndex &index, int role) const override;
 
     const Run &at(int row) const { return m_runs[row]; }
-    void add(Run run);
+    // An input that is among `heldAnyway`, or that a newer run keeps, costs nothing.
+    void add(Run run, const std::vector<NamedMatrix> &heldAnyway = {});
 
 private:
     std::deque<Run> m_runs;

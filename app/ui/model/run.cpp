@@ -1,8 +1,11 @@
 #include "ui/model/run.h"
 
+#include "gpuarith_report.h"
 #include "ui/model/reading.h"
 
 #include <QFileInfo>
+
+#include <algorithm>
 
 namespace
 {
@@ -12,7 +15,7 @@ class JobSpec
 {
 public:
     JobSpec(const RunRequest &request, const std::vector<NamedMatrix> &inputs)
-        : m_expression(request.expression.toUtf8())
+        : m_expression(request.expression.toUtf8()), m_spec(specFor(request))
     {
         for (const NamedMatrix &input : inputs) {
             m_names.push_back(input.name.toUtf8());
@@ -21,9 +24,6 @@ public:
         m_spec.expression = m_expression.constData();
         m_spec.inputs = m_inputs.data();
         m_spec.input_count = m_inputs.size();
-        m_spec.dtype = request.dtype;
-        m_spec.seed = request.seed;
-        m_spec.check = request.check;
     }
     Q_DISABLE_COPY_MOVE(JobSpec)
     ~JobSpec() = default;
@@ -34,7 +34,7 @@ private:
     QByteArray m_expression;
     std::vector<QByteArray> m_names;
     std::vector<ga_input> m_inputs;
-    ga_job_spec m_spec = GA_JOB_SPEC_INIT;
+    ga_job_spec m_spec;
 };
 
 using Job = std::unique_ptr<ga_job, decltype(&ga_job_free)>;
@@ -46,23 +46,61 @@ Job createJob(const Call &call, const JobSpec &spec)
     return {job, ga_job_free};
 }
 
-ga_run_options optionsFor(const RunRequest &request, const QByteArray &device)
+// An observer that passes everything on, and keeps the notes.
+struct NoteTaker {
+    const ga_observer *observer;
+    QStringList *notes;
+
+    static bool progress(void *self, const char *stage, double fraction)
+    {
+        const ga_observer &next = *static_cast<NoteTaker *>(self)->observer;
+        return next.progress(next.user, stage, fraction);
+    }
+
+    static void note(void *self, const char *sentence)
+    {
+        const auto &taker = *static_cast<NoteTaker *>(self);
+        *taker.notes << sentence;
+        taker.observer->note(taker.observer->user, sentence);
+    }
+};
+
+std::vector<NamedMatrix> namedAmong(const std::vector<RunInput> &inputs)
 {
-    ga_run_options options = GA_RUN_OPTIONS_INIT;
-    options.device = device.constData();
-    options.block_x = request.block.width();
-    options.block_y = request.block.height();
-    options.memory = request.memory;
-    options.measure_ms = GA_DEFAULT_MEASURE_MS;
-    return options;
+    std::vector<NamedMatrix> named;
+    std::copy_if(inputs.begin(), inputs.end(), std::back_inserter(named),
+                 [](const RunInput &input) { return !input.name.isEmpty(); });
+    return named;
+}
+
+// Gives the request the inputs that its job has taken, and reads the given result.
+ga_status takeInputs(const Call &call, const Job &job, const std::vector<NamedMatrix> &offered,
+                     RunRequest &request)
+{
+    std::vector<RunInput> &inputs = request.inputs.emplace();
+    for (size_t i = 0; i < offered.size(); i++) {
+        if (ga_report_input taken{}; ga_job_input(job.get(), i, &taken))
+            inputs.push_back({offered[i], taken.shape});
+    }
+    if (request.givenFile.isEmpty())
+        return GA_OK;
+    RunInput &given = inputs.emplace_back();
+    given.origin = QFileInfo(request.givenFile).fileName();
+    *given.source = Source::ofFile(request.givenFile);
+    const ga_status status = readMatrix(call, request.givenFile, given.origin, given.matrix);
+    if (status == GA_OK)
+        given.shape = given.matrix.shape();
+    return status;
 }
 
 ga_status compare(const Call &call, const RunRequest &request, const Job &job,
                   ga_comparison **comparison)
 {
     const std::array devices{request.devices[0].toUtf8(), request.devices[1].toUtf8()};
-    const ga_run_options first = optionsFor(request, devices[0]);
-    const ga_run_options second = optionsFor(request, devices[1]);
+    ga_run_options first = optionsFor(request, 0);
+    ga_run_options second = optionsFor(request, 1);
+    first.device = devices[0].constData();
+    second.device = devices[1].constData();
     return ga_compare(call.session, job.get(), &first, &second, call.observer, comparison,
                       call.error);
 }
@@ -70,16 +108,14 @@ ga_status compare(const Call &call, const RunRequest &request, const Job &job,
 ga_status judge(const Call &call, const RunRequest &request, const Job &job,
                 ga_comparison **comparison)
 {
-    Matrix given;
-    const QString name = QFileInfo(request.givenFile).fileName();
-    if (const ga_status status = readMatrix(call, request.givenFile, name, given); status != GA_OK)
-        return status;
-    return ga_judge(call.session, job.get(), given.get(), call.observer, comparison, call.error);
+    return ga_judge(call.session, job.get(), request.inputs->back().matrix.get(), call.observer,
+                    comparison, call.error);
 }
 
 void keep(const ga_comparison &comparison, Run &run)
 {
     run.shape = Matrix(comparison.runs[0]->result).shape();
+    run.keptSide = ga_comparison_kept_side(&comparison);
     run.comparison = comparison;
     run.comparison.reference = run.comparison.allowed = nullptr;
     for (size_t side = 0; side < run.sides.size(); side++) {
@@ -91,6 +127,31 @@ void keep(const ga_comparison &comparison, Run &run)
 
 } // namespace
 
+bool RunRequest::hasLostInputs() const
+{
+    return inputs && std::any_of(inputs->begin(), inputs->end(),
+                                 [](const RunInput &input) { return !input.matrix; });
+}
+
+ga_job_spec specFor(const RunRequest &request)
+{
+    ga_job_spec spec = GA_JOB_SPEC_INIT;
+    spec.dtype = request.dtype;
+    spec.seed = request.seed;
+    spec.check = request.check;
+    return spec;
+}
+
+ga_run_options optionsFor(const RunRequest &request, int side)
+{
+    ga_run_options options = GA_RUN_OPTIONS_INIT;
+    options.block_x = request.block.width();
+    options.block_y = request.block.height();
+    options.memory = side == 1 ? request.memory : 0; // the first is the yardstick
+    options.measure_ms = GA_DEFAULT_MEASURE_MS;
+    return options;
+}
+
 ga_status checkRequest(const RunRequest &request, const std::vector<NamedMatrix> &inputs,
                        ga_shape *result, ga_error *error)
 {
@@ -100,17 +161,23 @@ ga_status checkRequest(const RunRequest &request, const std::vector<NamedMatrix>
 ga_status performRun(const Call &call, const RunRequest &request,
                      const std::vector<NamedMatrix> &inputs, Run &run)
 {
-    const Job job = createJob(call, JobSpec(request, inputs));
+    run.request = request;
+    run.time = QDateTime::currentDateTime();
+    NoteTaker taker{call.observer, &run.notes};
+    const ga_observer observer{NoteTaker::progress, NoteTaker::note, &taker};
+    const Call noted{call.session, &observer, call.error};
+    const Job job =
+        createJob(noted, JobSpec(request, request.inputs ? namedAmong(*request.inputs) : inputs));
     if (!job)
         return call.error->status;
 
     ga_comparison *comparison = nullptr;
-    const ga_status status =
-        (request.givenFile.isEmpty() ? compare : judge)(call, request, job, &comparison);
+    ga_status status = request.inputs ? GA_OK : takeInputs(noted, job, inputs, run.request);
+    if (status == GA_OK)
+        status = (run.isTimed() ? compare : judge)(noted, run.request, job, &comparison);
     if (status != GA_OK)
         return status;
 
-    run.request = request;
     run.resultName = ga_job_result_name(job.get());
     keep(*comparison, run);
     const ga_status developed = developCells(call, *comparison, run.cells.emplace());
@@ -134,6 +201,8 @@ ga_status makeExampleInputs(const Call &call, const ga_example &example,
             ga_run(call.session, job.get(), &options, call.observer, &record, call.error) != GA_OK)
             return call.error->status;
         inputs.push_back({ga_job_result_name(job.get()), Matrix(record->result), "example", true});
+        if (checkRequest(request, {}, nullptr, nullptr) == GA_OK)
+            inputs.back().source->expression = expression;
         ga_run_record_free(record);
     }
     return GA_OK;

@@ -11,15 +11,25 @@
 #include <memory>
 #include <optional>
 
+// A matrix that a run took. Its `matrix` is empty once the history has dropped it.
+struct RunInput : NamedMatrix {
+    ga_shape shape{};
+};
+
 struct RunRequest {
     QString expression;
     ga_dtype dtype = GA_DTYPE_AUTO;
     std::array<QString, 2> devices; // "cpu", "cuda:0@naive"
     QSize block{0, 0};              // of naive kernels; 0: the library's choice
-    qint64 memory = 0;              // bytes of device memory; 0: what is free
+    qint64 memory = 0;              // bytes of the second device's memory; 0: what is free
     quint64 seed = 0;
     ga_check check = GA_CHECK_AUTO;
     QString givenFile; // another program's result, to be judged in place of a second device
+    // Only in a finished run's request, which therefore repeats that very run: the matrices that
+    // the expression named and, last and without a name, the one from `givenFile`.
+    std::optional<std::vector<RunInput>> inputs;
+
+    bool hasLostInputs() const;
 };
 
 struct Run {
@@ -30,20 +40,22 @@ struct Run {
     ga_comparison comparison{};
     std::array<ga_run_record, 2> sides{};
     std::optional<RunCells> cells;
+    int keptSide = 1; // whose result joins the matrices
+    QDateTime time;
+    QStringList notes;
 
     bool isTimed() const { return request.givenFile.isEmpty(); }
-    // Whose result is passed on: the second side's, unless it is the more wrong or not our own.
-    int keptSide() const
-    {
-        return !isTimed() || comparison.wrong_cells[1] > comparison.wrong_cells[0] ? 0 : 1;
-    }
 };
 
 // Quick enough for every key press.
 ga_status checkRequest(const RunRequest &request, const std::vector<NamedMatrix> &inputs,
                        ga_shape *result, ga_error *error);
 
+ga_job_spec specFor(const RunRequest &request); // without the expression and the inputs
+ga_run_options optionsFor(const RunRequest &request, int side); // without the device
+
 // These are slow, and belong on the engine's thread.
+// `inputs` are for a request that has none of its own.
 ga_status performRun(const Call &call, const RunRequest &request,
                      const std::vector<NamedMatrix> &inputs, Run &run);
 ga_status makeExampleInputs(const Call &call, const ga_example &example,

@@ -44,6 +44,11 @@ QString ms(double value)
     return ga_format_ms(value, buffer.data());
 }
 
+QString clock(const QDateTime &time)
+{
+    return time.toString("HH:mm:ss");
+}
+
 QString size(qint64 first, qint64 second)
 {
     return QString("%1×%2").arg(first).arg(second);

@@ -3,6 +3,7 @@
 
 #include "gpuarith.h"
 
+#include <QDateTime>
 #include <QStringList>
 
 namespace text
@@ -14,6 +15,7 @@ QString count(qint64 value);                      // "2,097,121"
 QString count(qint64 value, const QString &noun); // "1 cell", "2 cells"
 QString bytes(qint64 value);
 QString ms(double value);
+QString clock(const QDateTime &time);      // "14:05:09"
 QString size(qint64 first, qint64 second); // "8×16"
 QString shape(ga_shape shape);             // "8×16 int32"
 QString dotted(const QStringList &parts);  // joins those that are not empty

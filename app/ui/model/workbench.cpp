@@ -1,10 +1,12 @@
 #include "ui/model/workbench.h"
 
 #include "ui/model/reading.h"
+#include "ui/model/report.h"
 
 #include <QFileInfo>
+#include <QSaveFile>
 
-Workbench::Workbench()
+Workbench::Workbench(qint64 historyBudget) : m_history(historyBudget)
 {
     connect(&m_runSelection, &QItemSelectionModel::currentChanged, this, &Workbench::runChosen);
 }
@@ -41,13 +43,16 @@ void Workbench::findDevices()
 void Workbench::open(const QString &path, const QString &name)
 {
     const QString file = QFileInfo(path).fileName();
-    m_engine.start<Matrix>(
+    m_engine.start<NamedMatrix>(
         "Opening " + file,
-        [path, file](const Call &call, Matrix &matrix) {
-            return readMatrix(call, path, file, matrix);
+        [path, file](const Call &call, NamedMatrix &entry) {
+            entry.origin = file;
+            *entry.source = Source::ofFile(path);
+            return readMatrix(call, path, file, entry.matrix);
         },
-        [this, name, file](Matrix matrix) {
-            add({name.isEmpty() ? m_workspace.unusedName() : name, std::move(matrix), file});
+        [this, name](NamedMatrix entry) {
+            entry.name = name.isEmpty() ? m_workspace.unusedName() : name;
+            add(std::move(entry));
         });
 }
 
@@ -83,12 +88,69 @@ void Workbench::save(const Matrix &matrix, const QString &path)
             return ga_write(QFile::encodeName(path).constData(), matrix.get(), call.observer,
                             call.error);
         },
+        [this, matrix, path](std::nullptr_t) {
+            // Text reads back as float64 or complex128.
+            const bool readsBack = path.endsWith(".npy", Qt::CaseInsensitive) ||
+                                   matrix.dtype() == GA_FLOAT64 || matrix.dtype() == GA_COMPLEX128;
+            for (const NamedMatrix &entry : m_workspace.entries()) {
+                if (readsBack && entry.matrix.get() == matrix.get())
+                    *entry.source = Source::ofFile(path);
+            }
+            emit saved(path);
+        });
+}
+
+void Workbench::exportRun(const Run &run, const QString &path)
+{
+    m_engine.start<std::nullptr_t>(
+        "Exporting " + QFileInfo(path).fileName(),
+        [report = std::make_shared<Report>(run, m_devices), path](const Call &call,
+                                                                  std::nullptr_t) {
+            return ga_report_write(QFile::encodeName(path).constData(), report->get(),
+                                   call.observer, call.error);
+        },
         [this, path](std::nullptr_t) { emit saved(path); });
+}
+
+void Workbench::exportPicture(const QImage &picture, const QString &path)
+{
+    m_engine.start<QString>(
+        "Exporting " + QFileInfo(path).fileName(),
+        [picture, path](const Call &, QString &failure) {
+            QSaveFile file(path);
+            if (!path.endsWith(".png", Qt::CaseInsensitive))
+                failure = "the name must end in .png";
+            else if (!file.open(QIODevice::WriteOnly) || !picture.save(&file, "PNG") ||
+                     !file.commit())
+                failure = file.errorString();
+            return GA_OK;
+        },
+        [this, path](const QString &failure) {
+            if (failure.isEmpty())
+                emit saved(path);
+            else
+                emit refused("Cannot write " + path + ": " + failure + '.');
+        });
+}
+
+QStringList Workbench::changedInputs(const Run &run) const
+{
+    QStringList names;
+    for (const RunInput &input : run.request.inputs.value_or(std::vector<RunInput>())) {
+        const NamedMatrix *now = m_workspace.at(m_workspace.find(input.name));
+        if (!input.name.isEmpty() && (!now || now->matrix.get() != input.matrix.get()))
+            names << input.name;
+    }
+    return names;
 }
 
 void Workbench::run(const RunRequest &request)
 {
-    startRun(request, false);
+    if (request.hasLostInputs())
+        emit refused("This run cannot be repeated: its inputs were dropped to save memory. "
+                     "Reopen it and press Run to use the matrices that now have their names.");
+    else
+        startRun(request, false);
 }
 
 void Workbench::runExample(const ga_example &example, const RunRequest &settings)
@@ -142,7 +204,11 @@ void Workbench::startRun(const RunRequest &request, bool isExample)
         [request, inputs = m_workspace.entries()](const Call &call, Run &run) {
             return performRun(call, request, inputs, run);
         },
-        [this, isExample](Run run) { finishRun(std::move(run), isExample); });
+        [this, isExample, isRepeat = request.inputs.has_value()](Run run) {
+            if (isRepeat) // of "A = 2 * A", say, which must not set A back
+                run.resultName = "ans";
+            finishRun(std::move(run), isExample);
+        });
 }
 
 void Workbench::finishRun(Run run, bool isExample)
@@ -151,12 +217,12 @@ void Workbench::finishRun(Run run, bool isExample)
     const bool unasked = isExample || run.resultName == "ans";
     if (unasked)
         makeRoomFor(run.resultName);
-    const int side = run.keptSide();
+    const int side = run.keptSide;
     const QString origin = run.request.expression + " on the " + run.sides[side].label;
     const QModelIndex result =
         m_workspace.put({run.resultName, run.cells->result(side), origin, unasked});
     m_matrixSelection.setCurrentIndex(result, QItemSelectionModel::ClearAndSelect);
 
-    m_history.add(std::move(run));
+    m_history.add(std::move(run), m_workspace.entries());
     m_runSelection.setCurrentIndex(m_history.index(0), QItemSelectionModel::ClearAndSelect);
 }

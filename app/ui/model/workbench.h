@@ -4,6 +4,7 @@
 #include "ui/model/history.h"
 #include "ui/model/workspace.h"
 
+#include <QImage>
 #include <QItemSelectionModel>
 
 // Everything that the window shows and does, without a widget. Slow actions return at once;
@@ -13,7 +14,7 @@ class Workbench : public QObject
     Q_OBJECT
 
 public:
-    Workbench();
+    explicit Workbench(qint64 historyBudget = History::defaultBudget);
 
     Engine &engine() { return m_engine; }
     Workspace &workspace() { return m_workspace; }
@@ -31,15 +32,21 @@ public:
     void paste(const QString &table);
     void create(const QString &name, ga_shape shape);
     void save(const Matrix &matrix, const QString &path);
+    // A finished run's request runs on its own inputs, and any other on the workspace's.
     void run(const RunRequest &request);
     // Takes from `settings` whatever the example leaves open.
     void runExample(const ga_example &example, const RunRequest &settings);
+    void exportRun(const Run &run, const QString &path); // .html, .json or .csv
+    void exportPicture(const QImage &picture, const QString &path);
+    // Those of a run's inputs whose names now stand for other cells, or for none.
+    QStringList changedInputs(const Run &run) const;
 
 signals:
     void devicesFound();
     void matrixAdded();
     void matrixCreated(); // and added; it is waiting to be typed into
     void saved(const QString &path);
+    void refused(const QString &reason);
     void exampleChosen(const RunRequest &request);
     void runChosen(); // currentRun() is a new run, or one picked from the history
 

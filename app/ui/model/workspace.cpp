@@ -134,6 +134,8 @@ QString Workspace::setCell(const QModelIndex &index, Cell cell, const QString &t
     QString reason = entry.matrix.set(cell, text);
     if (reason.isEmpty()) {
         entry.disposable = false;
+        entry.source = std::make_shared<Source>();
+        entry.source->isEdited = true;
         emit cellEdited(index);
         announce(index);
     }

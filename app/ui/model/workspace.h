@@ -1,9 +1,11 @@
 #pragma once
 
 #include "ui/model/matrix.h"
+#include "ui/model/source.h"
 
 #include <QAbstractListModel>
 
+#include <memory>
 #include <vector>
 
 struct NamedMatrix {
@@ -11,6 +13,8 @@ struct NamedMatrix {
     Matrix matrix;
     QString origin;          // for people: a file's name, or the expression that made it
     bool disposable = false; // an example may replace it, as nothing of the user's would be lost
+    // Shared with the runs that took these cells, so that they learn of it when they are saved.
+    std::shared_ptr<Source> source = std::make_shared<Source>();
 };
 
 // The matrices that expressions can name. Editing an entry renames it.

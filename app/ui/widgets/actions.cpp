@@ -52,10 +52,20 @@ Actions::Actions(QWidget *window)
       editExpression(makeAction(window, "Edit the &expression", {"Ctrl+L"})),
       run(makeAction(window, "&Run", {"Ctrl+R"}, icon(Glyph::Run))),
       checkResult(makeAction(window, "&Check a result…")),
+      sweep(makeAction(window, "S&weep sizes", {"Ctrl+Shift+W"})),
       stop(makeAction(window, "&Stop", {"Esc"}, icon(Glyph::Stop))),
-      about(makeAction(window, "&About gpuarith")), operations(makeOperations(window)),
-      examples(makeExamples(window))
+      reopen(makeAction(window, "Re&open", {"Ctrl+Shift+O"})),
+      runAgain(makeAction(window, "&Run again", {"Ctrl+Shift+R"})),
+      setBeside(makeAction(window, "Set &beside another…", {"Ctrl+B"})),
+      copyCommand(makeAction(window, "&Copy as command line", {"Ctrl+Shift+C"})),
+      exportReport(makeAction(window, "R&eport (HTML)…", {"Ctrl+E"})),
+      exportFigures(makeAction(window, "&Figures (CSV, JSON)…", {"Ctrl+Shift+E"})),
+      about(makeAction(window, "&About gpuarith")), history(new QMenu("H&istory", window)),
+      operations(makeOperations(window)), examples(makeExamples(window))
 {
+    history->addActions({reopen, runAgain, setBeside, copyCommand});
+    history->addSeparator();
+    history->addMenu("&Export")->addActions({exportReport, exportFigures});
     QObject::connect(run, &QAction::changed, checkResult,
                      [run = run, check = checkResult] { check->setEnabled(run->isEnabled()); });
 }

@@ -8,8 +8,11 @@ struct Actions {
     explicit Actions(QWidget *window);
 
     QAction *open, *create, *paste, *save, *rename, *remove, *quit;
-    QAction *editExpression, *run, *checkResult, *stop;
+    QAction *editExpression, *run, *checkResult, *sweep, *stop;
+    QAction *reopen, *runAgain, *setBeside, *copyCommand; // for the run that is selected
+    QAction *exportReport, *exportFigures;
     QAction *about;
+    QMenu *history;    // all that can be done with that run
     QMenu *operations; // each action's data is its ga_operation's pattern
     QMenu *examples;   // each action's data is its index for ga_example_at
 };

@@ -24,7 +24,8 @@ CommandBar::CommandBar(Workbench &bench, const Actions &actions)
     connect(&bench.workspace(), &Workspace::changed, this, &CommandBar::check);
     connect(&bench.engine(), &Engine::busyChanged, this, &CommandBar::check);
     connect(&bench, &Workbench::devicesFound, this, &CommandBar::offerDevices);
-    connect(&bench, &Workbench::exampleChosen, this, &CommandBar::setRequest);
+    connect(&bench, &Workbench::exampleChosen, this, &CommandBar::showExample);
+    connect(m_expression, &QLineEdit::textEdited, this, &CommandBar::leaveExample);
     connect(actions.editExpression, &QAction::triggered, this, &CommandBar::focusExpression);
     connect(actions.operations, &QMenu::triggered, this,
             [this](const QAction *action) { writeOperation(action->data().toString()); });
@@ -84,6 +85,7 @@ RunRequest CommandBar::request() const
 
 void CommandBar::setRequest(const RunRequest &request)
 {
+    m_loan.reset();
     m_expression->setText(request.expression);
     m_type->choose(request.dtype);
     for (size_t side = 0; side < m_devices.size(); side++) {
@@ -91,6 +93,28 @@ void CommandBar::setRequest(const RunRequest &request)
             m_devices[side]->choose(request.devices[side]);
     }
     m_options->write(request);
+}
+
+void CommandBar::showExample(const RunRequest &example)
+{
+    leaveExample();
+    const RunRequest own = request();
+    setRequest(example);
+    m_loan = {example, own};
+}
+
+// An example's variant and block go with its expression, unless the user has since chosen others.
+void CommandBar::leaveExample()
+{
+    if (!m_loan)
+        return;
+    RunRequest now = request();
+    if (now.devices[1] == m_loan->example.devices[1])
+        m_devices[1]->choose(m_loan->own.devices[1]);
+    if (now.block == m_loan->example.block)
+        now.block = m_loan->own.block;
+    m_options->write(now);
+    m_loan.reset();
 }
 
 void CommandBar::focusExpression()

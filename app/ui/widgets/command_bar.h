@@ -25,6 +25,8 @@ public:
 private:
     void layOut(const Actions &actions);
     void offerDevices();
+    void showExample(const RunRequest &example);
+    void leaveExample();
     void writeOperation(const QString &pattern);
     void check();
 
@@ -36,4 +38,9 @@ private:
     TypePicker *m_type;
     std::array<DevicePicker *, 2> m_devices;
     OptionsPopup *m_options;
+    // While an example is shown: its settings, and the user's from before it.
+    struct Loan {
+        RunRequest example, own;
+    };
+    std::optional<Loan> m_loan;
 };

@@ -59,21 +59,27 @@ void askToOpen(Workbench &bench, QWidget *parent)
     present(dialog);
 }
 
+void askWhereToSave(QWidget *parent, const QString &title, const QString &stem,
+                    const QStringList &filters, const std::function<void(const QString &)> &save)
+{
+    const auto suffixOf = [](const QString &filter) { return filter.section('.', -1).chopped(1); };
+    auto *dialog = new QFileDialog(parent, title);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setNameFilters(filters);
+    dialog->setDefaultSuffix(suffixOf(filters[0]));
+    dialog->selectFile(stem + '.' + dialog->defaultSuffix());
+    QObject::connect(dialog, &QFileDialog::filterSelected, dialog,
+                     [=](const QString &filter) { dialog->setDefaultSuffix(suffixOf(filter)); });
+    QObject::connect(dialog, &QDialog::accepted, parent,
+                     [dialog, save] { save(dialog->selectedFiles().value(0)); });
+    present(dialog);
+}
+
 void askToSave(Workbench &bench, const NamedMatrix &entry, QWidget *parent)
 {
-    const QString csv = "CSV (*.csv)";
-    auto *dialog = new QFileDialog(parent, "Save " + entry.name);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setNameFilters({csv, "NumPy (*.npy)"});
-    dialog->setDefaultSuffix("csv");
-    dialog->selectFile(entry.name + ".csv");
-    QObject::connect(dialog, &QFileDialog::filterSelected, dialog, [=](const QString &filter) {
-        dialog->setDefaultSuffix(filter == csv ? "csv" : "npy");
-    });
-    QObject::connect(dialog, &QDialog::accepted, &bench, [dialog, &bench, matrix = entry.matrix] {
-        bench.save(matrix, dialog->selectedFiles().value(0));
-    });
-    present(dialog);
+    askWhereToSave(
+        parent, "Save " + entry.name, entry.name, {"CSV (*.csv)", "NumPy (*.npy)"},
+        [&bench, matrix = entry.matrix](const QString &path) { bench.save(matrix, path); });
 }
 
 void askToCreate(Workbench &bench, QWidget *parent)

@@ -1,9 +1,12 @@
 #include "ui/widgets/main_window.h"
 
+#include "ui/model/report.h"
+#include "ui/widgets/beside_dialog.h"
 #include "ui/widgets/command_bar.h"
 #include "ui/widgets/compare_tab.h"
 #include "ui/widgets/devices_tab.h"
 #include "ui/widgets/dialogs.h"
+#include "ui/widgets/export_menu.h"
 #include "ui/widgets/matrix_tab.h"
 #include "ui/widgets/message_bar.h"
 #include "ui/widgets/sidebar.h"
@@ -107,11 +110,6 @@ void MainWindow::layOut()
 {
     auto *sidebar = new Sidebar(m_bench, m_actions);
     connect(sidebar, &Sidebar::matrixPicked, this, [this] { showTab(MatrixPage); });
-    connect(sidebar, &Sidebar::runPicked, this, [this] {
-        m_messages->clear();
-        m_commandBar->setRequest(m_bench.currentRun()->request);
-        showRun();
-    });
     auto *splitter = new QSplitter;
     splitter->addWidget(sidebar);
     splitter->addWidget(makeTabs());
@@ -133,6 +131,7 @@ void MainWindow::makeMenus()
     const Actions &actions = m_actions;
     QMenu *file = menuBar()->addMenu("&File");
     file->addActions({actions.open, actions.create, actions.save});
+    file->addMenu(new ExportMenu(m_bench, actions, *m_pages));
     file->addSeparator();
     file->addAction(actions.quit);
     menuBar()->addMenu("&Edit")->addActions({actions.paste, actions.rename, actions.remove});
@@ -141,6 +140,7 @@ void MainWindow::makeMenus()
     run->addMenu(actions.operations);
     run->addSeparator();
     run->addActions({actions.run, actions.checkResult, actions.stop});
+    menuBar()->addMenu(actions.history);
     menuBar()->addMenu(actions.examples);
 
     QMenu *view = menuBar()->addMenu("&View");
@@ -173,6 +173,13 @@ void MainWindow::connectActions()
           [this] { m_bench.workspace().remove(m_bench.matrixSelection().currentIndex()); });
     begin(m_actions.run, [this] { m_bench.run(m_commandBar->request()); });
     begin(m_actions.checkResult, [this] { askToCheck(m_bench, m_commandBar->request(), this); });
+    begin(m_actions.reopen, [this] { reopenRun(); });
+    begin(m_actions.runAgain, [this] { m_bench.run(m_bench.currentRun()->request); });
+    begin(m_actions.copyCommand, [this] { copyCommand(); });
+    begin(m_actions.setBeside, [this] {
+        (new BesideDialog(m_bench.history(), m_bench.runSelection().currentIndex().row(), this))
+            ->open();
+    });
     for (QAction *action : m_actions.examples->actions()) {
         const ga_example *example = ga_example_at(action->data().toInt());
         begin(action, [this, example] { m_bench.runExample(*example, m_commandBar->request()); });
@@ -189,12 +196,14 @@ void MainWindow::connectWorkbench()
     connect(engine, &Engine::failed, this,
             [this](ga_status, const QString &message) { m_messages->addError(message); });
     connect(&m_bench.workspace(), &Workspace::refused, m_messages, &MessageBar::addError);
+    connect(&m_bench, &Workbench::refused, m_messages, &MessageBar::addError);
     connect(&m_bench, &Workbench::matrixAdded, this, [this] { showTab(MatrixPage); });
     connect(&m_bench, &Workbench::matrixCreated, m_pages->widget(MatrixPage),
             qOverload<>(&QWidget::setFocus));
     connect(&m_bench, &Workbench::runChosen, this, &MainWindow::showRun);
 
     connect(engine, &Engine::busyChanged, this, &MainWindow::enableActions);
+    connect(&m_bench, &Workbench::runChosen, this, &MainWindow::enableActions);
     connect(&m_bench, &Workbench::devicesFound, this, &MainWindow::enableActions);
     connect(&m_bench.matrixSelection(), &QItemSelectionModel::currentChanged, this,
             &MainWindow::enableActions);
@@ -207,8 +216,37 @@ void MainWindow::showRun()
         showTab(ComparePage);
 }
 
+void MainWindow::reopenRun()
+{
+    const Run &run = *m_bench.currentRun();
+    m_commandBar->setRequest(run.request);
+    showRun();
+    if (const QStringList changed = m_bench.changedInputs(run); !changed.isEmpty()) {
+        m_messages->addNote("Changed since this run: " + changed.join(", ") +
+                            ". Run takes the matrices as they are now" +
+                            (run.request.hasLostInputs()
+                                 ? "; the run's own were dropped to save memory."
+                                 : "; History > Run again takes the run's own."));
+    }
+}
+
+void MainWindow::copyCommand()
+{
+    QStringList caveats;
+    QGuiApplication::clipboard()->setText(Report(*m_bench.currentRun()).command(caveats));
+    m_messages->addNote("The command that repeats this run is on the clipboard.");
+    for (const QString &caveat : caveats)
+        m_messages->addNote(caveat);
+}
+
 void MainWindow::enableActions()
 {
+    const bool hasRun = m_bench.currentRun() != nullptr;
+    for (QAction *action :
+         {m_actions.reopen, m_actions.copyCommand, m_actions.exportReport, m_actions.exportFigures})
+        action->setEnabled(hasRun);
+    m_actions.runAgain->setEnabled(hasRun && m_bench.canRun());
+    m_actions.setBeside->setEnabled(hasRun && m_bench.history().rowCount() > 1);
     for (QAction *action : {m_actions.save, m_actions.rename, m_actions.remove})
         action->setEnabled(m_bench.currentMatrix() != nullptr);
     for (QAction *example : m_actions.examples->actions())

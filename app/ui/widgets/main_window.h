@@ -31,6 +31,8 @@ private:
     void connectActions();
     void connectWorkbench();
     void showRun();
+    void reopenRun();
+    void copyCommand();
     void enableActions();
 
     Workbench &m_bench;

@@ -51,8 +51,8 @@ OptionsPopup::OptionsPopup(QWidget *parent)
     };
     addField(form, "&Block", blockField);
     explain("Threads in x and y, for naive GPU kernels.");
-    addField(form, "GPU &memory", m_memory);
-    explain("Larger work goes through in tiles.");
+    addField(form, "&Memory", m_memory);
+    explain("Of the second device. Larger work goes in tiles.");
     addField(form, "&Seed", m_seed);
     explain("For rand and randn, on every device alike.");
 }

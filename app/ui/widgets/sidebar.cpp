@@ -132,10 +132,12 @@ Sidebar::Sidebar(Workbench &bench, const Actions &actions) : QSplitter(Qt::Verti
 
     matrices->addActions({actions.save, actions.rename, actions.remove});
     matrices->setContextMenuPolicy(Qt::ActionsContextMenu);
+    runs->addActions(actions.history->actions());
+    runs->setContextMenuPolicy(Qt::ActionsContextMenu);
     connect(actions.rename, &QAction::triggered, matrices,
             [matrices] { matrices->edit(matrices->currentIndex()); });
     connect(matrices, &QListView::clicked, this, &Sidebar::matrixPicked);
     connect(matrices, &QListView::activated, this, &Sidebar::matrixPicked);
-    connect(runs, &QListView::clicked, this, &Sidebar::runPicked);
-    connect(runs, &QListView::activated, this, &Sidebar::runPicked);
+    connect(runs, &QListView::clicked, actions.reopen, &QAction::trigger);
+    connect(runs, &QListView::activated, actions.reopen, &QAction::trigger);
 }

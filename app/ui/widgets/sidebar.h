@@ -17,5 +17,4 @@ public:
 signals:
     // Also when the entry was selected already.
     void matrixPicked();
-    void runPicked();
 };

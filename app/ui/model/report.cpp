@@ -1,0 +1,84 @@
+#include "ui/model/report.h"
+
+#include <QFile>
+
+#include <cstdlib>
+
+Report::Report(Run run, std::shared_ptr<ga_device_list> hardware)
+    : m_run(std::move(run)), m_hardware(std::move(hardware)), m_job(specFor(m_run.request)),
+      m_options(optionsFor(m_run.request, 1))
+{
+    const RunRequest &request = m_run.request;
+    restoreComparison();
+    m_job.expression = keep(request.expression.toUtf8());
+    for (const RunInput &input : request.inputs.value_or(std::vector<RunInput>()))
+        m_inputs.push_back(describe(input));
+    for (const QString &note : m_run.notes)
+        m_notes.push_back(keep(note.toUtf8()));
+
+    m_report.comparison = &m_run.comparison;
+    m_report.shape = m_run.shape;
+    m_report.job = &m_job;
+    m_report.inputs = m_inputs.data();
+    m_report.input_count = m_inputs.size();
+    if (!m_run.isTimed())
+        m_report.given = &m_inputs[--m_report.input_count];
+    m_report.devices[0] = keep(request.devices[0].toUtf8());
+    m_report.devices[1] = keep(request.devices[1].toUtf8());
+    m_report.options = &m_options;
+    m_report.hardware = m_hardware.get();
+    m_report.notes = m_notes.data();
+    m_report.note_count = m_notes.size();
+    m_report.time = m_run.time.toSecsSinceEpoch();
+}
+
+QString Report::command(QStringList &caveats) const
+{
+    const ga_observer observer{
+        nullptr,
+        [](void *list, const char *sentence) { *static_cast<QStringList *>(list) << sentence; },
+        &caveats};
+    char *text = nullptr;
+    ga_error error{};
+    if (ga_report_text(get(), GA_REPORT_COMMAND, &observer, &text, &error) != GA_OK)
+        caveats << error.message;
+    return std::unique_ptr<char, decltype(&std::free)>(text, std::free).get();
+}
+
+const char *Report::keep(QByteArray bytes)
+{
+    return m_texts.emplace_back(std::move(bytes)).constData();
+}
+
+ga_report_input Report::describe(const RunInput &input)
+{
+    const Source &source = *input.source;
+    const bool isInFile = source.isInFile();
+    QString origin = input.origin;
+    if (source.isEdited)
+        origin += ", edited";
+    else if (!isInFile && !source.path.isEmpty())
+        origin += ", which has changed since";
+    return {keep(input.name.toUtf8()),
+            input.shape,
+            input.matrix.get(),
+            isInFile ? keep(QFile::encodeName(source.path)) : nullptr,
+            source.expression.isEmpty() ? nullptr : keep(source.expression.toUtf8()),
+            keep(origin.toUtf8())};
+}
+
+// The library's records have no const in them, but a report only reads.
+void Report::restoreComparison()
+{
+    const auto lend = [](const Matrix &matrix) { return const_cast<ga_matrix *>(matrix.get()); };
+    ga_comparison &comparison = m_run.comparison;
+    for (int side = 0; side < 2; side++) {
+        comparison.runs[side] = &m_run.sides[side];
+        if (m_run.cells)
+            m_run.sides[side].result = lend(m_run.cells->result(side));
+    }
+    if (m_run.cells) {
+        comparison.reference = lend(m_run.cells->reference);
+        comparison.allowed = lend(m_run.cells->allowed);
+    }
+}
