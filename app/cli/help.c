@@ -11,10 +11,12 @@ void print_help(void)
         "  gpuarith-cli run     EXPR [NAME=FILE]... [OPTION]...   compute once, print CSV\n"
         "  gpuarith-cli compare EXPR [NAME=FILE]... [OPTION]...   judge and time two devices\n"
         "  gpuarith-cli judge   EXPR [NAME=FILE]... --result FILE judge your own program's result\n"
+        "  gpuarith-cli sweep   EXPR [OPTION]...                  time it at growing sizes\n"
         "  gpuarith-cli devices [--json]                          list the CPU and the GPUs\n"
         "  gpuarith-cli operations                                list what EXPR can do\n"
         "\n"
         "  gpuarith-cli compare \"A' * A\" A=data.csv --dtype float32\n"
+        "  gpuarith-cli sweep \"A * B\" --sizes 64:4096 --dtype float32\n"
         "\n"
         "Options\n"
         "  --device ID        run: cpu or cuda:N (default: the first GPU, else cpu)\n"
@@ -25,11 +27,19 @@ void print_help(void)
         "  --memory BYTES     most device memory to use, such as 512M or 2G\n"
         "  --seed N           for rand and randn (default 0)\n"
         "  --measure MS       repeat for about this long per device, for steadier timings\n"
-        "                     (default: 0 for run, 500 for compare)\n"
+        "                     (default: 0 for run, 500 for compare, 150 for sweep)\n"
         "  -o FILE            run: write the result as .csv, .tsv or .npy\n"
         "  --check HOW        compare, judge: full, sample or auto (full unless that is slow)\n"
         "  --report FILE      compare, judge: also write a report as .html, .json or .csv\n"
         "  --json             print the outcome and the timings as JSON\n"
+        "\n"
+        "For sweep, where n is the size and every other name a random n×n matrix\n"
+        "  --sizes FROM:TO    default: from 16, to where a matrix has 8192×8192 cells\n"
+        "  --steps N          sizes per doubling, from 1 (the default) to 8\n"
+        "  --devices ID,...   any number of them; ID@all is every variant that applies\n"
+        "  --dtype T,...      any number of them (default float64)\n"
+        "  --limit MS         end a series after a run that took longer (default 500; 0: never)\n"
+        "  -o FILE            write the figures as .csv or .json\n"
         "\n"
         "For text files that leave it open\n"
         "  --separator C      a character, tab or space\n"
@@ -39,7 +49,7 @@ void print_help(void)
         "  --skip-lines N\n"
         "\n"
         "Exit status: 0 done; 1 a result is wrong; 2 bad usage or input; 3 the device failed\n"
-        "or is absent.");
+        "or is absent; 130 a sweep was stopped with Ctrl+C.");
 }
 
 void print_operations(void)

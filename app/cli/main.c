@@ -10,7 +10,8 @@ static const struct {
 } commands[] = {{"devices", DEVICES, command_devices},
                 {"run", RUN, command_run},
                 {"compare", COMPARE, command_compare},
-                {"judge", JUDGE, command_judge}};
+                {"judge", JUDGE, command_judge},
+                {"sweep", SWEEP, command_sweep}};
 
 static bool has_argument(int count, char **arguments, const char *word)
 {
@@ -42,7 +43,7 @@ static ga_status dispatch(console *c, int count, char **arguments, request *r, i
         return status;
     }
     return refuse(&c->error,
-                  "'%s' is not a command. There are devices, run, compare, judge and "
+                  "'%s' is not a command. There are devices, run, compare, judge, sweep and "
                   "operations; see --help.",
                   arguments[1]);
 }
@@ -62,7 +63,10 @@ int main(int count, char **arguments)
         return 0;
     }
     console c;
-    request r = {.job = GA_JOB_SPEC_INIT, .run = GA_RUN_OPTIONS_INIT, .read = GA_READ_OPTIONS_INIT};
+    request r = {.job = GA_JOB_SPEC_INIT,
+                 .run = GA_RUN_OPTIONS_INIT,
+                 .read = GA_READ_OPTIONS_INIT,
+                 .sweep = GA_SWEEP_SPEC_INIT};
     int exit_status = 0;
     console_open(&c);
     const ga_status status = dispatch(&c, count, arguments, &r, &exit_status);

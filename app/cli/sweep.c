@@ -1,0 +1,163 @@
+/* A table that gains a row for each size, then the answer. */
+#include "cli/cli.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { N_WIDTH = 9, CELL_WIDTH = 11, GAP = 3 };
+
+// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): a handler has no argument
+static volatile sig_atomic_t is_interrupted;
+
+typedef struct table {
+    console *console;
+    bool has_heading;
+    size_t rows;
+} table;
+
+static void interrupt(int number)
+{
+    (void)number;
+    is_interrupted = 1;
+}
+
+static bool keep_going(void *user, const char *stage, double fraction)
+{
+    const console *c = user;
+    return !is_interrupted &&
+           (!c->observer.progress || c->observer.progress(user, stage, fraction));
+}
+
+static void print_cell(const ga_curve *curve, const char *text)
+{
+    const int label = (int)strlen(curve->label);
+    int width = GAP + (label > CELL_WIDTH ? label : CELL_WIDTH);
+    for (const char *at = text; *at; at++)
+        width += (*at & 0xC0) == 0x80; /* µ has two bytes */
+    printf("%*s", width, text);
+}
+
+static void print_heading(const ga_sweep *sweep)
+{
+    printf("%s\n\n%*s", sweep->subject, N_WIDTH, "n");
+    for (size_t i = 0; i < sweep->curve_count; i++)
+        print_cell(sweep->curves[i], sweep->curves[i]->label);
+    putchar('\n');
+}
+
+static void print_row(const ga_sweep *sweep, size_t size)
+{
+    printf("%*lld", N_WIDTH, (long long)sweep->sizes[size]);
+    for (size_t i = 0; i < sweep->curve_count; i++) {
+        const ga_curve *curve = sweep->curves[i];
+        const ga_point *point = sweep->series[curve->series]->points[size];
+        const ga_run_record *record = point->record;
+        char time[GA_TEXT_SIZE];
+        char cell[2 * GA_TEXT_SIZE];
+        if (record)
+            (void)snprintf(
+                cell, sizeof cell, "%s%s", record->tiles > 1 ? "tiles " : "",
+                ga_format_ms((curve->is_kernel ? record->kernel : record->total).median, time));
+        print_cell(curve, record ? cell : ga_point_state_name(point->state));
+    }
+    putchar('\n');
+}
+
+static void grow_table(void *user, const ga_sweep *sweep)
+{
+    table *t = user;
+    console_clear_progress(t->console);
+    if (!t->has_heading)
+        print_heading(sweep);
+    t->has_heading = true;
+    /* The size at which it was stopped may have points too. */
+    for (; t->rows < sweep->finished_sizes + sweep->is_stopped; t->rows++)
+        print_row(sweep, t->rows);
+    (void)fflush(stdout);
+}
+
+static bool has_point(const ga_sweep *sweep, ga_point_state state)
+{
+    for (size_t i = 0; i < sweep->series_count * sweep->size_count; i++)
+        if (sweep->series[i / sweep->size_count]->points[i % sweep->size_count]->state == state)
+            return true;
+    return false;
+}
+
+static void print_answer(const ga_sweep *sweep)
+{
+    if (sweep->remarks[0])
+        printf("\n%s\n", sweep->remarks);
+    if (has_point(sweep, GA_POINT_TOO_SLOW))
+        puts("To go further, raise --limit.");
+    printf("\n%s\n", sweep->headline);
+    if (sweep->detail[0])
+        puts(sweep->detail);
+}
+
+static ga_status deliver(console *c, const request *r, const ga_sweep *sweep)
+{
+    char *text = NULL;
+    const ga_status status = r->json ? ga_sweep_json(sweep, &text, &c->error) : GA_OK;
+    console_clear_progress(c);
+    if (text)
+        console_print_json(c, json_loads(text, 0, NULL));
+    else if (!r->json)
+        print_answer(sweep);
+    free(text);
+    return status == GA_OK && r->output ? ga_sweep_write(r->output, sweep, &c->error) : status;
+}
+
+static ga_sweep_spec spec_of(const request *r)
+{
+    ga_sweep_spec spec = r->sweep;
+    spec.expression = r->job.expression;
+    spec.devices = r->devices;
+    spec.dtypes = r->dtypes;
+    spec.seed = r->job.seed;
+    spec.block_x = r->run.block_x;
+    spec.block_y = r->run.block_y;
+    spec.memory = r->run.memory;
+    spec.measure_ms = r->run.measure_ms;
+    return spec;
+}
+
+static int exit_status_of(const ga_sweep *sweep)
+{
+    if (is_interrupted)
+        return EXIT_INTERRUPTED;
+    if (has_point(sweep, GA_POINT_FAILED))
+        return EXIT_DEVICE;
+    return has_point(sweep, GA_POINT_MEASURED) ? 0 : EXIT_BAD_INPUT;
+}
+
+ga_status command_sweep(console *c, request *r, int *exit_status)
+{
+    if (r->input_count > 0)
+        return refuse(&c->error,
+                      "sweep makes its own matrices, so it cannot use '%s'. If that is part of the "
+                      "expression, put the whole expression in quotes.",
+                      r->inputs[0]);
+    const ga_sweep_spec spec = spec_of(r);
+    const ga_observer observer = {keep_going, c->observer.note, c};
+    table t = {.console = c};
+    ga_sweep *sweep = NULL;
+    (void)signal(SIGINT, interrupt);
+    ga_status status = r->output ? ga_sweep_write(r->output, NULL, &c->error) : GA_OK;
+    if (status == GA_OK)
+        status = ga_sweep_run(c->session, &spec, &observer, r->json ? NULL : grow_table, &t, &sweep,
+                              &c->error);
+    if (!sweep && is_interrupted) {
+        console_clear_progress(c);
+        *exit_status = EXIT_INTERRUPTED;
+        return GA_OK;
+    }
+    if (sweep) {
+        *exit_status = exit_status_of(sweep);
+        status = deliver(c, r, sweep);
+    }
+    ga_sweep_free(sweep);
+    return status;
+}

@@ -1,0 +1,44 @@
+/* An expression as a family of jobs, one for each size. */
+#ifndef GA_SWEEP_FAMILY_H
+#define GA_SWEEP_FAMILY_H
+
+#include "expr/graph.h"
+
+enum { GA_MAX_FREE_NAMES = 64 };
+
+typedef struct ga_family {
+    const char *text;
+    char names[GA_MAX_FREE_NAMES][GA_NAME_SIZE]; /* of the random matrices */
+    int32_t name_count;
+    int32_t *size_places; /* the bytes of the text that are the size n */
+    int32_t size_uses;
+} ga_family;
+
+/* One size and type. The inputs are float64 under GA_DTYPE_AUTO. */
+typedef struct ga_member {
+    int64_t n;
+    ga_dtype dtype;
+} ga_member;
+
+typedef struct ga_outline {
+    double most_cells; /* of any matrix on the way */
+    double bytes;      /* of the inputs and the result */
+    bool inverts;      /* there is a solve, an inverse or a determinant */
+} ga_outline;
+
+/* Keeps `text`. The family is to be freed whatever the outcome. */
+ga_status ga_family_read(const char *text, ga_family *family, ga_error *error);
+void ga_family_free(ga_family *family);
+
+/* The text with the size written out, for the caller to free; NULL when memory runs out. */
+char *ga_family_text(const ga_family *family, int64_t n);
+ga_shape ga_member_shape(ga_member member); /* of its inputs */
+/* Checks a member without making it. An error points into the family's own text. */
+ga_status ga_family_outline(const ga_family *family, ga_member member, ga_outline *outline,
+                            ga_error *error);
+
+/* family_job.c */
+ga_status ga_family_job(const ga_family *family, ga_member member, uint64_t seed,
+                        const ga_observer *observer, ga_job **job, ga_error *error);
+
+#endif

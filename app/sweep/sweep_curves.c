@@ -1,0 +1,85 @@
+/* What the series are called, which is held against which, and which times are worth a curve. */
+#include "core/error.h"
+#include "sweep/sweep.h"
+
+#include <string.h>
+
+static int id_length(const ga_series *series)
+{
+    return (int)strcspn(series->device, "@");
+}
+
+static bool share_device(const ga_series *a, const ga_series *b)
+{
+    return id_length(a) == id_length(b) && strncmp(a->device, b->device, (size_t)id_length(a)) == 0;
+}
+
+static void label(const ga_sweep *sweep, ga_series *series)
+{
+    bool has_other_type = false;
+    bool has_other_gpu = false;
+    for (size_t i = 0; i < sweep->series_count; i++) {
+        const ga_series *other = sweep->series[i];
+        has_other_type |= other->dtype != series->dtype;
+        has_other_gpu |= series->is_gpu && other->is_gpu && !share_device(series, other);
+    }
+    const char *variant = strchr(series->device, '@');
+    if (variant)
+        ga_append(series->label, sizeof series->label, "%s ", variant + 1);
+    if (has_other_type && series->dtype != GA_DTYPE_AUTO)
+        ga_append(series->label, sizeof series->label, "%s ", ga_dtype_name(series->dtype));
+    ga_append(series->label, sizeof series->label, "%s", series->is_gpu ? "GPU" : "CPU");
+    if (has_other_gpu)
+        ga_append(series->label, sizeof series->label, " (%.*s)", id_length(series),
+                  series->device);
+}
+
+/* Among the series of its type, a GPU is held against the first CPU. Otherwise, the second of two
+ * is held against the first. */
+static int32_t find_baseline(const ga_sweep *sweep, int32_t index)
+{
+    const ga_series *series = sweep->series[index];
+    int32_t other = -1;
+    int32_t others = 0;
+    for (int32_t i = 0; i < (int32_t)sweep->series_count; i++) {
+        if (i == index || sweep->series[i]->dtype != series->dtype)
+            continue;
+        if (series->is_gpu && !sweep->series[i]->is_gpu)
+            return i;
+        other = i;
+        others++;
+    }
+    return others == 1 && other < index && sweep->series[other]->is_gpu == series->is_gpu ? other
+                                                                                          : -1;
+}
+
+static void add_curve(ga_sweep_store *store, size_t index, bool is_kernel)
+{
+    const ga_series *series = store->series[index];
+    const size_t count = store->sweep.curve_count++;
+    ga_curve *curve = store->curve_pointers[count] = &store->curves[count];
+    *curve = (ga_curve){.series = (int32_t)index, .is_kernel = is_kernel};
+    ga_print(curve->label, sizeof curve->label, "%s%s", series->label,
+             is_kernel        ? " kernel"
+             : series->is_gpu ? " with transfers"
+                              : "");
+}
+
+/* On one device the code is what differs, and transfers would only hide it. Across devices the wait
+ * decides; the kernels are added while they leave the chart readable. */
+void ga_sweep_arrange(ga_sweep_store *store)
+{
+    const ga_sweep *sweep = &store->sweep;
+    bool is_one_device = true;
+    for (size_t i = 0; i < sweep->series_count; i++) {
+        label(sweep, sweep->series[i]);
+        sweep->series[i]->baseline = find_baseline(sweep, (int32_t)i);
+        is_one_device &= share_device(sweep->series[i], sweep->series[0]);
+    }
+    for (size_t i = 0; i < sweep->series_count; i++) {
+        if (!is_one_device || sweep->series_count == 1)
+            add_curve(store, i, false);
+        if (is_one_device || sweep->series_count == 2)
+            add_curve(store, i, true);
+    }
+}

@@ -1,0 +1,209 @@
+/* Goes through the sizes, smallest first, so that a sweep that is stopped has whole curves. */
+#include "core/error.h"
+#include "core/matrix.h"
+#include "sweep/sweep.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct runner {
+    ga_session *session;
+    ga_sweep_store *store;
+    ga_sweep_callback callback;
+    void *user;
+    const ga_observer *caller;
+    ga_observer observer; /* tells the caller of the sweep's progress, and of each note once */
+    char stage[160];
+    double fraction;
+    char notes[8192];
+    bool has_gpu, has_measured;
+    ga_job *job; /* shared by the series of one size and type */
+    ga_member member;
+} runner;
+
+const char *ga_point_state_name(ga_point_state state)
+{
+    static const char *const names[] = {"not reached", "measured", "rejected",
+                                        "too large",   "too slow", "failed"};
+    return (size_t)state < GA_COUNT(names) ? names[state] : NULL;
+}
+
+static bool forward_progress(void *user, const char *stage, double fraction)
+{
+    const runner *r = user;
+    return r->stage[0] ? ga_progress(r->caller, r->stage, r->fraction)
+                       : ga_progress(r->caller, stage, fraction);
+}
+
+static void forward_new_note(void *user, const char *sentence)
+{
+    runner *r = user;
+    if (strstr(r->notes, sentence))
+        return;
+    ga_note(r->caller, "%s", sentence);
+    ga_append(r->notes, sizeof r->notes, "%s", sentence);
+}
+
+static void publish(const runner *r)
+{
+    ga_sweep_summarise(&r->store->sweep);
+    ga_sweep_gather_remarks(&r->store->sweep);
+    if (r->callback)
+        r->callback(r->user, &r->store->sweep);
+}
+
+/* What was too large or too slow at one size is not tried at the next. */
+static bool follows_from_smaller(const ga_sweep_spec *spec, const ga_series *series, size_t size)
+{
+    ga_point *point = series->points[size];
+    char took[GA_TEXT_SIZE];
+    char limit[GA_TEXT_SIZE];
+    for (size_t i = 0; i < size; i++) {
+        const ga_point *smaller = series->points[i];
+        if (smaller->state == GA_POINT_TOO_LARGE) {
+            point->state = GA_POINT_TOO_LARGE;
+            ga_print(point->remark, sizeof point->remark, "Even n = %" PRId64 " did not fit.",
+                     smaller->n);
+            return true;
+        }
+        if (smaller->record && spec->limit_ms > 0 &&
+            smaller->record->total.median > spec->limit_ms) {
+            point->state = GA_POINT_TOO_SLOW;
+            ga_print(point->remark, sizeof point->remark,
+                     "A run at n = %" PRId64 " took %s, which is over the limit of %s.", smaller->n,
+                     ga_format_ms(smaller->record->total.median, took),
+                     ga_format_ms(spec->limit_ms, limit));
+            return true;
+        }
+    }
+    return false;
+}
+
+static ga_status make_job(runner *r, ga_member member, ga_error *error)
+{
+    if (r->job && r->member.n == member.n && r->member.dtype == member.dtype)
+        return GA_OK;
+    ga_job_free(r->job);
+    r->job = NULL;
+    r->member = member;
+    return ga_family_job(&r->store->family, member, r->store->spec.seed, &r->observer, &r->job,
+                         error);
+}
+
+static ga_status measure(runner *r, const ga_series *series, ga_point *point, ga_error *error)
+{
+    const ga_sweep_spec *spec = &r->store->spec;
+    ga_run_options options = GA_RUN_OPTIONS_INIT;
+    options.device = series->device;
+    options.block_x = spec->block_x;
+    options.block_y = spec->block_y;
+    options.memory = series->is_gpu || !r->has_gpu ? spec->memory : 0;
+    options.measure_ms = spec->measure_ms;
+    GA_TRY(make_job(r, (ga_member){point->n, series->dtype}, error));
+    GA_TRY(ga_run(r->session, r->job, &options, &r->observer, &point->record, error));
+    /* A GPU library loads other kernels at other sizes. That can make a first pass too long to be
+     * repeated, and it would then end the series. */
+    if (series->is_gpu && spec->measure_ms > 0 && point->record->kernel.samples == 1) {
+        ga_run_record_free(point->record);
+        point->record = NULL;
+        GA_TRY(ga_run(r->session, r->job, &options, &r->observer, &point->record, error));
+    }
+    point->shape = ga_matrix_shape(point->record->result);
+    ga_matrix_release(point->record->result);
+    point->record->result = NULL;
+    if (point->record->tiles > 1)
+        ga_print(point->remark, sizeof point->remark,
+                 "The data did not fit at once, and went through in tiles.");
+    r->has_measured = true;
+    return GA_OK;
+}
+
+/* False when the observer has ended the sweep. */
+static bool visit(runner *r, const ga_series *series, size_t size)
+{
+    ga_point *point = series->points[size];
+    ga_print(r->stage, sizeof r->stage, "%s at n = %" PRId64, series->label, point->n);
+    if (!ga_progress(&r->observer, r->stage, r->fraction))
+        return false;
+    if (follows_from_smaller(&r->store->spec, series, size))
+        return true;
+    ga_error error;
+    const ga_status status = measure(r, series, point, &error);
+    if (status == GA_OK) {
+        point->state = GA_POINT_MEASURED;
+        return true;
+    }
+    /* Ctrl+C in a terminal ends the workers too, which is no fault of the device. */
+    if (status == GA_CANCELLED || !ga_progress(&r->observer, r->stage, r->fraction))
+        return false;
+    point->state = status == GA_NO_MEMORY   ? GA_POINT_TOO_LARGE
+                   : status == GA_BAD_INPUT ? GA_POINT_REJECTED
+                                            : GA_POINT_FAILED;
+    ga_print(point->remark, sizeof point->remark, "%s", error.message);
+    return true;
+}
+
+static ga_status run(runner *r, const ga_sweep_spec *spec, ga_error *error)
+{
+    ga_sweep *sweep = &r->store->sweep;
+    GA_TRY(ga_sweep_plan(spec, &r->observer, r->store, error));
+    GA_TRY(ga_sweep_write_command(r->store, error));
+    GA_TRY(ga_sweep_find_series(r->session, &r->observer, r->store, error));
+    ga_sweep_arrange(r->store);
+    for (size_t i = 0; i < sweep->series_count; i++)
+        r->has_gpu |= sweep->series[i]->is_gpu;
+    publish(r);
+    const size_t count = sweep->size_count * sweep->series_count;
+    for (size_t i = 0; i < count && !sweep->is_stopped; i++) {
+        r->fraction = (double)i / (double)count;
+        if (visit(r, sweep->series[i % sweep->series_count], i / sweep->series_count))
+            sweep->finished_sizes = (i + 1) / sweep->series_count;
+        else
+            sweep->is_stopped = true;
+        publish(r);
+    }
+    return sweep->is_stopped && !r->has_measured ? ga_fail_cancelled(error) : GA_OK;
+}
+
+ga_status ga_sweep_run(ga_session *session, const ga_sweep_spec *spec, const ga_observer *observer,
+                       ga_sweep_callback callback, void *user, ga_sweep **sweep, ga_error *error)
+{
+    *sweep = NULL;
+    runner r = {session, calloc(1, sizeof *r.store), callback, user, .caller = observer};
+    if (!r.store)
+        return ga_fail_memory(error, sizeof *r.store);
+    r.observer = (ga_observer){forward_progress, forward_new_note, &r};
+    const ga_status status = run(&r, spec, error);
+    ga_job_free(r.job);
+    if (status == GA_OK)
+        *sweep = &r.store->sweep;
+    else
+        ga_sweep_free(&r.store->sweep);
+    return status;
+}
+
+ga_status ga_sweep_check(const ga_sweep_spec *spec, ga_error *error)
+{
+    ga_sweep_store *store = calloc(1, sizeof *store);
+    if (!store)
+        return ga_fail_memory(error, sizeof *store);
+    const ga_status status = ga_sweep_plan(spec, NULL, store, error);
+    ga_sweep_free(&store->sweep);
+    return status;
+}
+
+void ga_sweep_free(ga_sweep *sweep)
+{
+    if (!sweep)
+        return;
+    for (size_t i = 0; i < sweep->series_count; i++) {
+        for (size_t size = 0; size < sweep->size_count; size++)
+            ga_run_record_free(sweep->series[i]->points[size]->record);
+        free(sweep->series[i]);
+    }
+    free((void *)sweep->expression);
+    free((void *)sweep->command);
+    ga_family_free(&((ga_sweep_store *)sweep)->family);
+    free(sweep);
+}

@@ -1,0 +1,194 @@
+/* A sweep in words. */
+#include "core/error.h"
+#include "core/format.h"
+#include "sweep/sweep.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+typedef struct writer {
+    char *text;
+    size_t size;
+} writer;
+#define SAY(w, ...) ga_append((w).text, (w).size, __VA_ARGS__)
+
+/* A series and its baseline, with the first and the last size at which both were measured. */
+typedef struct match {
+    const ga_series *series, *baseline;
+    size_t first, last;
+} match;
+
+static bool find_match(const ga_sweep *sweep, const ga_series *series, match *m)
+{
+    bool is_found = false;
+    for (size_t i = 0; series->baseline >= 0 && i < sweep->size_count; i++) {
+        const ga_series *baseline = sweep->series[series->baseline];
+        if (series->points[i]->record && baseline->points[i]->record) {
+            *m = (match){series, baseline, is_found ? m->first : i, i};
+            is_found = true;
+        }
+    }
+    return is_found;
+}
+
+/* The first sentence is the headline, and the others are the detail. */
+static writer begin_sentence(ga_sweep *sweep)
+{
+    if (!sweep->headline[0])
+        return (writer){sweep->headline, sizeof sweep->headline};
+    const writer w = {sweep->detail, sizeof sweep->detail};
+    SAY(w, "%s", sweep->detail[0] ? " " : "");
+    return w;
+}
+
+static const char *measure_name(const ga_series *series, bool is_kernel)
+{
+    return is_kernel ? "for the kernel alone" : series->is_gpu ? "with transfers" : "in total";
+}
+
+static void say_outcome(writer w, const match *m, bool is_kernel)
+{
+    const ga_break_even *even = is_kernel ? m->series->kernel : m->series->total;
+    const char *measure = measure_name(m->series, is_kernel);
+    SAY(w, "%c%s, the %s ", measure[0] - 'a' + 'A', measure + 1, m->series->label);
+    if (even->n > 0) {
+        SAY(w, "beats the %s %s about n = %" PRId64 ".", m->baseline->label,
+            even->leader > 0 ? "from" : "only below", even->about);
+        return;
+    }
+    static const char *const standings[] = {"behind", "level with", "ahead of"};
+    const bool is_range = m->first != m->last;
+    SAY(w, "%s %s the %s %s n = %" PRId64, is_range ? "stays" : "is", standings[even->leader + 1],
+        m->baseline->label, is_range ? "from" : "at", m->series->points[m->first]->n);
+    if (is_range)
+        SAY(w, " to %" PRId64, m->series->points[m->last]->n);
+    SAY(w, ".");
+}
+
+static void say_ratio(writer w, const match *m, bool is_kernel)
+{
+    char figure[GA_TEXT_SIZE];
+    const double own = ga_point_time(m->series->points[m->last], is_kernel).median;
+    const double base = ga_point_time(m->baseline->points[m->last], is_kernel).median;
+    SAY(w, "%s× %s %s", ga_format_figure(own < base ? base / own : own / base, figure),
+        own < base ? "faster" : "slower", measure_name(m->series, is_kernel));
+}
+
+static void say_speed_up(writer w, const match *m)
+{
+    const ga_point *base = m->baseline->points[m->last];
+    SAY(w, "At n = %" PRId64 " it is ", base->n);
+    say_ratio(w, m, false);
+    SAY(w, " and ");
+    say_ratio(w, m, true);
+    SAY(w, ", against the %s (%s", m->baseline->label, base->record->variant);
+    if (base->record->threads > 0)
+        SAY(w, ", %d thread%s", base->record->threads, base->record->threads == 1 ? "" : "s");
+    SAY(w, ").");
+}
+
+/* A sentence for each curve that has a baseline. */
+static void describe_matches(ga_sweep *sweep)
+{
+    match m = {0};
+    for (size_t i = 0; i < sweep->curve_count; i++)
+        if (find_match(sweep, sweep->series[sweep->curves[i]->series], &m))
+            say_outcome(begin_sentence(sweep), &m, sweep->curves[i]->is_kernel);
+    if (m.series && sweep->series_count == 2)
+        say_speed_up(begin_sentence(sweep), &m);
+}
+
+static double curve_ms(const ga_sweep *sweep, const ga_curve *curve, size_t size)
+{
+    const ga_point *point = sweep->series[curve->series]->points[size];
+    return point->record ? ga_point_time(point, curve->is_kernel).median : INFINITY;
+}
+
+/* The curves that were measured at a size, fastest first. */
+static size_t rank(const ga_sweep *sweep, size_t size, const ga_curve **ranked)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < sweep->curve_count; i++) {
+        const double ms = curve_ms(sweep, sweep->curves[i], size);
+        if (isinf(ms))
+            continue;
+        size_t at = count++;
+        for (; at > 0 && curve_ms(sweep, ranked[at - 1], size) > ms; at--)
+            ranked[at] = ranked[at - 1];
+        ranked[at] = sweep->curves[i];
+    }
+    return count;
+}
+
+/* At the largest finished size that has at least `fewest` curves. */
+static void describe_ranking(ga_sweep *sweep, size_t fewest)
+{
+    const ga_curve *ranked[GA_MAX_CURVES];
+    char figure[GA_TEXT_SIZE];
+    size_t count = 0;
+    size_t size = sweep->finished_sizes;
+    while (size > 0 && count < fewest)
+        count = rank(sweep, --size, ranked);
+    if (count < fewest)
+        return;
+    const double best = curve_ms(sweep, ranked[0], size);
+    SAY(begin_sentence(sweep), "At n = %" PRId64 ", the %s %s %s.", sweep->sizes[size],
+        ranked[0]->label, count > 1 ? "is the fastest, at" : "takes", ga_format_ms(best, figure));
+    if (count == 1)
+        return;
+    const writer w = begin_sentence(sweep);
+    for (size_t i = 1; i < count; i++) {
+        ga_format_figure(curve_ms(sweep, ranked[i], size) / best, figure);
+        if (i == 1)
+            SAY(w, "The %s takes %s× as long", ranked[i]->label, figure);
+        else
+            SAY(w, "%s the %s %s×", i + 1 < count ? "," : " and", ranked[i]->label, figure);
+    }
+    SAY(w, ".");
+}
+
+static void describe_alone(ga_sweep *sweep)
+{
+    const ga_series *series = sweep->series[0];
+    size_t size = sweep->finished_sizes;
+    while (size > 0 && !series->points[size - 1]->record)
+        size--;
+    if (size == 0)
+        return;
+    const ga_point *point = series->points[size - 1];
+    char total[GA_TEXT_SIZE];
+    char kernel[GA_TEXT_SIZE];
+    SAY(begin_sentence(sweep), "At n = %" PRId64 ", the %s takes %s %s, and %s %s.", point->n,
+        series->label, ga_format_ms(point->record->total.median, total),
+        measure_name(series, false), ga_format_ms(point->record->kernel.median, kernel),
+        measure_name(series, true));
+}
+
+static void describe_progress(ga_sweep *sweep)
+{
+    const bool is_over = sweep->is_stopped || sweep->finished_sizes == sweep->size_count;
+    if (!sweep->headline[0])
+        SAY(begin_sentence(sweep), "%s", is_over ? "No size was measured in full." : "Measuring…");
+    if (sweep->is_stopped)
+        SAY(begin_sentence(sweep), "The sweep was stopped at n = %" PRId64 ".",
+            sweep->sizes[sweep->finished_sizes]);
+}
+
+void ga_sweep_summarise(ga_sweep *sweep)
+{
+    for (size_t i = 0; i < sweep->series_count; i++) {
+        const ga_series *series = sweep->series[i];
+        if (series->baseline < 0)
+            continue;
+        const ga_series *baseline = sweep->series[series->baseline];
+        *series->total = ga_find_break_even(series, baseline, sweep->size_count, false);
+        *series->kernel = ga_find_break_even(series, baseline, sweep->size_count, true);
+    }
+    sweep->headline[0] = sweep->detail[0] = '\0';
+    if (sweep->series_count == 1)
+        describe_alone(sweep);
+    describe_matches(sweep);
+    for (size_t fewest = 2; fewest > 0 && !sweep->headline[0]; fewest--)
+        describe_ranking(sweep, fewest);
+    describe_progress(sweep);
+}
