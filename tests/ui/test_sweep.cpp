@@ -1,9 +1,179 @@
+// GPUARITH_TEST_SHOTS, if set, names a folder for pictures of the GPU's sweeps.
 #include "driver.h"
 #include "suites.h"
+#include "ui/widgets/sweep_chart.h"
+#include "ui/widgets/sweep_tab.h"
+
+#include <QClipboard>
+#include <QComboBox>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QSignalSpy>
 
 class SweepTests : public QObject
 {
     Q_OBJECT
+
+    std::unique_ptr<Driver> ui;
+    SweepTab *tab = nullptr;
+
+    void choose(const QString &picker, const QString &text) const
+    {
+        auto *box = ui->find<QComboBox>(picker);
+        QVERIFY2(box->findText(text) >= 0, qPrintable(text));
+        box->setCurrentIndex(box->findText(text));
+    }
+
+    bool sweep(const QString &expression) const
+    {
+        ui->type(expression);
+        ui->click("Start");
+        return ui->bench.engine().isBusy() && ui->settle();
+    }
+
+    SweepChart *chart() const { return static_cast<SweepChart *>(ui->find<Chart>("sweepChart")); }
+
+    // How many points each curve of the legend has.
+    QMap<QString, int> drawn() const
+    {
+        QMap<QString, int> counts;
+        for (int i = 0; i < chart()->graphCount(); i++) {
+            if (const QCPGraph *graph = chart()->graph(i);
+                chart()->legend->hasItemWithPlottable(graph))
+                counts[graph->name()] = graph->dataCount();
+        }
+        return counts;
+    }
+
+    QStringList captions() const
+    {
+        QStringList texts;
+        for (const QCPItemText *item : chart()->findChildren<QCPItemText *>())
+            texts << item->text();
+        return texts;
+    }
+
+    void saveShots(const QString &name) const
+    {
+        const QString folder = qEnvironmentVariable("GPUARITH_TEST_SHOTS");
+        if (folder.isEmpty())
+            return;
+        QVERIFY(QDir().mkpath(folder));
+        for (const auto appearance : {theme::Appearance::Dark, theme::Appearance::Light}) {
+            theme::setAppearance(appearance);
+            QTest::qWait(50);
+            const QString colours = appearance == theme::Appearance::Dark ? "dark" : "light";
+            QVERIFY(ui->window.grab().save(QString("%1/%2-%3.png").arg(folder, name, colours)));
+        }
+    }
+
+private slots:
+    void init()
+    {
+        ui = std::make_unique<Driver>();
+        QVERIFY(ui->settle());
+        ui->window.showTab(MainWindow::SweepPage);
+        tab = ui->window.findChild<SweepTab *>();
+    }
+
+    void cleanup() { ui.reset(); }
+
+    void drawsMarksReadsAndExports()
+    {
+        ui->bench.create("A", {2, 2, GA_FLOAT32});
+        QVERIFY(ui->settle());
+        ui->window.showTab(MainWindow::SweepPage);
+        choose("What to compare", "Variants on the CPU");
+        choose("Largest size", "64");
+        choose("Time limit", "None");
+        const QSignalSpy finished(tab, &SweepTab::finished);
+        QVERIFY(sweep("A(1:20,:) * B"));
+        QCOMPARE(finished.count(), 1);
+        const QMap<QString, int> expected{{"naive CPU kernel", 2}, {"openblas CPU kernel", 2}};
+        QCOMPARE(drawn(), expected);
+        QVERIFY(captions().contains("naive CPU: rejected"));
+        QVERIFY(ui->label("remarks").startsWith("All: rejected at n = 16."));
+
+        QTest::keyClick(chart(), Qt::Key_Right);
+        QVERIFY(ui->label("readout").contains("rejected"));
+        QTest::keyClick(chart(), Qt::Key_Right);
+        QVERIFY(ui->label("readout").contains("n = 32"));
+
+        ui->click("Copy command");
+        QCOMPARE(QGuiApplication::clipboard()->text(),
+                 "gpuarith-cli sweep 'A(1:20,:) * B' --sizes 16:64 --devices cpu@all "
+                 "--dtype float32 --limit 0");
+
+        const QTemporaryDir folder;
+        QFile file(folder.filePath("figures.json"));
+        ui->click("Save figures");
+        QVERIFY(ui->chooseFile(file.fileName()));
+        QVERIFY(file.open(QIODevice::ReadOnly));
+        const QJsonDocument saved = QJsonDocument::fromJson(file.readAll());
+        QVERIFY(saved["sentence"].toString().startsWith(ui->label("headline")));
+        const QJsonValue run = saved["series"][0]["points"][2]["run"];
+        QCOMPARE(run["dtype"].toString(), "float32");
+        QCOMPARE(static_cast<float>(run["ms"]["kernel"].toDouble()),
+                 static_cast<float>(tab->state()->curves[0].points[2].time.median));
+        QCOMPARE(chart()->save(folder.filePath("chart.pdf")), QString());
+    }
+
+    void stopKeepsThePointsAndAnErrorKeepsTheSweep()
+    {
+        choose("What to compare", "Variants on the CPU");
+        choose("Time limit", "None");
+        ui->click("A * B");
+        QVERIFY(QTest::qWaitFor([this] { return drawn().value("naive CPU kernel") > 1; }, 60000));
+        QVERIFY(!ui->find<QPushButton>("Start")->isEnabled());
+        QTest::keyClick(&ui->window, Qt::Key_Escape);
+        QVERIFY(ui->settle());
+        QVERIFY(tab->state()->isStopped);
+        const QMap<QString, int> kept = drawn();
+        QVERIFY(kept["naive CPU kernel"] > 1);
+        QVERIFY(ui->find<QPushButton>("Save figures")->isEnabled());
+
+        QVERIFY(sweep("A * svd(B)"));
+        QVERIFY2(ui->errors().startsWith("Character 5: 'svd'"), qPrintable(ui->errors()));
+        QCOMPARE(drawn(), kept);
+    }
+
+    void theWindowMayCloseDuringASweep()
+    {
+        ui->click("A * B");
+        QVERIFY(QTest::qWaitFor([this] { return tab->state() != nullptr; }, 60000));
+        QVERIFY(ui->bench.engine().isBusy());
+    }
+
+    void sweepsTheGpu()
+    {
+        if (const char *reason = ui->bench.devices()->no_gpu_reason)
+            QSKIP(reason);
+        // Pictures are worth the whole range.
+        if (qEnvironmentVariableIsEmpty("GPUARITH_TEST_SHOTS"))
+            choose("Largest size", "64");
+        choose("Type", "float32");
+        QVERIFY(sweep("A * B"));
+        QCOMPARE(drawn().keys(),
+                 QStringList({"CPU", "CPU kernel", "GPU kernel", "GPU with transfers"}));
+        QCOMPARE(drawn()["GPU kernel"], static_cast<int>(tab->state()->sizes.size()));
+        QVERIFY(ui->label("headline").startsWith("With transfers, the GPU "));
+        QCOMPARE(captions().filter("Break-even with transfers").isEmpty(),
+                 !ui->label("headline").contains("about n = "));
+        saveShots("sweep-devices");
+
+        auto *subject = ui->find<QComboBox>("What to compare");
+        subject->setCurrentIndex(1);
+        QVERIFY(sweep("A * B"));
+        QVERIFY(drawn().value("tiled GPU kernel") > 0 && drawn().value("cublas GPU kernel") > 0);
+        saveShots("sweep-variants");
+
+        subject->setCurrentIndex(subject->findText("Types on", Qt::MatchStartsWith));
+        QVERIFY(sweep("A .* B"));
+        QCOMPARE(drawn().size(), 5);
+        QCOMPARE(ui->errors(), QString());
+        saveShots("sweep-types");
+    }
 };
 
 std::unique_ptr<QObject> sweepTests()

@@ -64,6 +64,6 @@ TypePicker::TypePicker(const QString &automatic)
     setAccessibleName("Type");
     if (!automatic.isEmpty())
         addItem(automatic, static_cast<int>(GA_DTYPE_AUTO));
-    for (const ga_dtype dtype : {GA_FLOAT32, GA_FLOAT64, GA_INT32, GA_COMPLEX64, GA_COMPLEX128})
+    for (const ga_dtype dtype : allTypes)
         addItem(ga_dtype_name(dtype), static_cast<int>(dtype));
 }

@@ -4,6 +4,10 @@
 
 #include <QComboBox>
 
+#include <array>
+
+inline constexpr std::array allTypes{GA_FLOAT32, GA_FLOAT64, GA_INT32, GA_COMPLEX64, GA_COMPLEX128};
+
 // Every variant of every device. A choice is what the library takes: "cuda:0", "cpu@naive".
 class DevicePicker : public QComboBox
 {

@@ -1,0 +1,109 @@
+#include "ui/widgets/sweep_controls.h"
+
+#include "ui/model/text.h"
+#include "ui/widgets/parts.h"
+#include "ui/widgets/pickers.h"
+
+#include <QComboBox>
+
+namespace
+{
+
+enum Subject { Devices, Variants, Types };
+constexpr int deviceRole = Qt::UserRole + 1;
+constexpr qint64 usualFrom = 16;
+constexpr qint64 largestSize = 1 << 28;
+
+QComboBox *picker(const QString &name, const QString &toolTip)
+{
+    auto *box = new QComboBox;
+    box->setAccessibleName(name);
+    box->setToolTip(toolTip);
+    box->setMaxVisibleItems(30);
+    box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    return box;
+}
+
+} // namespace
+
+SweepControls::SweepControls(Workbench &bench, QAction *start)
+    : m_subject(picker("What to compare", "What the curves stand for")),
+      m_from(picker("Smallest size", "The smallest n")),
+      m_to(picker("Largest size",
+                  "The largest n. Automatic goes on until a matrix has 8192×8192 cells.")),
+      m_steps(picker("Sizes per doubling", "More sizes give a smoother curve, and take longer")),
+      m_limit(picker("Time limit", "A curve ends after a run that took longer than this"))
+{
+    m_subject->addItem("The two devices", Devices);
+    m_to->addItem("Automatic", 0);
+    for (qint64 n = 2; n <= largestSize; n *= 2) {
+        m_from->addItem(QString::number(n / 2), n / 2);
+        m_to->addItem(QString::number(n), n);
+    }
+    m_from->setCurrentIndex(m_from->findData(usualFrom));
+    for (const int steps : {1, 2, 4})
+        m_steps->addItem(QString("%1 per doubling").arg(steps), steps);
+    const ga_sweep_spec usual = GA_SWEEP_SPEC_INIT;
+    for (const double ms : {usual.limit_ms, 4 * usual.limit_ms, 20 * usual.limit_ms})
+        m_limit->addItem(text::ms(ms), ms);
+    m_limit->addItem("None", 0);
+
+    constexpr int groupGap = 10;
+    auto *row = new QHBoxLayout(this);
+    row->setContentsMargins({});
+    row->setSpacing(6);
+    const auto add = [row](const QString &name, const QList<QWidget *> &widgets) {
+        row->addWidget(new Label(name, Label::Faint));
+        for (QWidget *widget : widgets)
+            row->addWidget(widget);
+        row->addSpacing(groupGap);
+    };
+    add("Compare", {m_subject});
+    add("Sizes", {m_from, new Label("to", Label::Faint), m_to, m_steps});
+    add("Limit", {m_limit});
+    row->addStretch();
+    QPushButton *button = buttonFor(start, "Start");
+    button->setProperty("primary", true);
+    row->addWidget(button);
+    connect(&bench, &Workbench::devicesFound, this,
+            [this, &bench] { offerDevices(*bench.devices()); });
+}
+
+void SweepControls::offerDevices(const ga_device_list &list)
+{
+    while (m_subject->count() > 1)
+        m_subject->removeItem(1);
+    for (const Subject subject : {Variants, Types}) {
+        for (size_t i = list.count; i-- > 0;) {
+            const ga_device &device = *list.devices[i];
+            const QString name = device.is_gpu && list.count > 2 ? device.id
+                                 : device.is_gpu                 ? "the GPU"
+                                                                 : "the CPU";
+            m_subject->addItem((subject == Variants ? "Variants on " : "Types on ") + name,
+                               subject);
+            m_subject->setItemData(m_subject->count() - 1, QString(device.id), deviceRole);
+        }
+    }
+}
+
+SweepRequest SweepControls::request(const RunRequest &run) const
+{
+    SweepRequest request;
+    request.run = run;
+    request.from = m_from->currentData().toLongLong();
+    request.to = m_to->currentData().toLongLong();
+    request.steps = m_steps->currentData().toInt();
+    request.limitMs = m_limit->currentData().toDouble();
+
+    const int subject = m_subject->currentData().toInt();
+    const QString device = m_subject->currentData(deviceRole).toString();
+    if (subject == Devices)
+        request.devices << run.devices[0] << run.devices[1];
+    else
+        request.devices << (subject == Variants ? device + "@all" : device);
+    if (subject == Types)
+        request.dtypes.assign(allTypes.begin(), allTypes.end());
+    else if (run.dtype != GA_DTYPE_AUTO)
+        request.dtypes.push_back(run.dtype);
+    return request;
+}
