@@ -111,6 +111,43 @@ ga_status ga_blas_product(const ga_context *context, const ga_task *task, bool t
     return check(blas, multiply(blas, task->step, tf32), task->error);
 }
 
+double ga_blas_probe(const ga_context *context, ga_probe probe, void *block, int64_t bytes)
+{
+    static const struct {
+        cudaDataType type;
+        cublasComputeType_t arithmetic;
+        int64_t cell_bytes;
+        double products; /* that it takes for one of the run's */
+    } kinds[GA_PROBE_COUNT] = {
+        [GA_PROBE_TENSOR_FLOAT64] = {CUDA_R_64F, CUBLAS_COMPUTE_64F, 8, 1},
+        [GA_PROBE_TENSOR_TF32] = {CUDA_R_32F, CUBLAS_COMPUTE_32F_FAST_TF32, 4, 1},
+        [GA_PROBE_TENSOR_SPLIT] = {CUDA_R_16F, CUBLAS_COMPUTE_32F, 2, 3}};
+    const ga_cublas *blas = context->cublas;
+    const bool is_double = probe == GA_PROBE_TENSOR_FLOAT64;
+    /* Only data-centre chips gain from them in float64, and the others would take long to show it.
+     */
+    const bool has_double = context->device.capability_major >= 8 &&
+                            context->device.capability_major <= 10 &&
+                            context->device.capability_minor == 0;
+    if (!blas || (is_double && !has_double))
+        return 0;
+    int side = 8192;
+    while (3 * kinds[probe].cell_bytes * side * side > bytes)
+        side /= 2;
+    char *cells = block;
+    const int64_t matrix = kinds[probe].cell_bytes * side * side;
+    const cudaDataType type = kinds[probe].type;
+    _Alignas(16) const ga_scalar one = scalar_of(is_double ? GA_FLOAT64 : GA_FLOAT32, 1);
+    _Alignas(16) const ga_scalar zero = {0, 0};
+    const bool is_launched =
+        blas->api.cublasSetStream(blas->handle, context->stream) == CUBLAS_STATUS_SUCCESS &&
+        blas->api.cublasGemmEx(blas->handle, CUBLAS_OP_N, CUBLAS_OP_N, side, side, side, &one,
+                               cells, type, side, cells + matrix, type, side, &zero,
+                               cells + 2 * matrix, type, side, kinds[probe].arithmetic,
+                               CUBLAS_GEMM_DEFAULT) == CUBLAS_STATUS_SUCCESS;
+    return is_launched ? 2.0 * side * side * side / kinds[probe].products : 0;
+}
+
 ga_status ga_blas_solve(const ga_context *context, cudaStream_t stream, ga_triangle t, bool adjoint,
                         void *b, int sides, int stride, ga_error *error)
 {

@@ -81,6 +81,12 @@ void ga_cuda_clear_cache(ga_context *context);
 /* Fails if the worker was built with no code that the current device can run. */
 cudaError_t ga_cuda_check_code(void);
 
+/* probe.cu */
+int64_t ga_cuda_probe_bytes(ga_context *context);
+double ga_cuda_probe(ga_context *context, ga_probe probe, void *block, int64_t bytes);
+/* blas.c: the probes of the tensor cores, for a run that has loaded cuBLAS. */
+double ga_blas_probe(const ga_context *context, ga_probe probe, void *block, int64_t bytes);
+
 /* launch.c */
 typedef struct ga_launch {
     unsigned grid[2], block[2];

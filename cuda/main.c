@@ -115,7 +115,9 @@ int main(int argument_count, char **arguments)
         .execute = execute,
         .end = ga_phase_end,
         .finish = ga_phases_finish,
-        .clear_cache = ga_cuda_clear_cache};
+        .clear_cache = ga_cuda_clear_cache,
+        .probe_bytes = ga_cuda_probe_bytes,
+        .probe = ga_cuda_probe};
     ignore_precision_overrides();
     return ga_serve(&backend, argument_count, arguments);
 }

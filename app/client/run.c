@@ -4,6 +4,7 @@
 #include "core/matrix.h"
 #include "core/samples.h"
 #include "platform/threads.h"
+#include "speed/speed.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -172,7 +173,7 @@ static ga_status time_round_trips(ga_link *link, const ga_job *job, ga_settings 
         }
     }
     link->observer = observer;
-    record->total = ga_samples_summary(&samples);
+    record->total = ga_samples_keep(&samples, record->total_ms);
     record->first_ms += overhead;
     return status;
 }
@@ -193,6 +194,7 @@ static ga_status run(ga_link *link, const ga_job *job, const ga_settings *settin
         return time_round_trips(link, job, *settings, record, error);
     record->first_ms = fmax(waited, record->first_ms);
     record->total = ga_time_of_one(record->first_ms);
+    record->total_ms[0] = record->first_ms;
     return GA_OK;
 }
 
@@ -224,6 +226,7 @@ ga_status ga_session_run(ga_session *session, const ga_job *job, const ga_run_op
         return status;
     }
     name_run(link, settings.variant, made);
+    ga_describe_share(made, settings.measure_ms > 0);
     *record = made;
     return GA_OK;
 }

@@ -2,6 +2,8 @@
 
 #include "platform/threads.h"
 
+#include <string.h>
+
 enum { FEWEST = 3, FEWEST_TO_SETTLE = 15 };
 #define SETTLED_SPREAD 0.02 /* between the quartiles, as a share of the median */
 #define OVERDRAFT 3.0       /* budgets that may be spent on reaching the fewest samples */
@@ -38,6 +40,12 @@ ga_time ga_samples_summary(const ga_samples *samples)
         return (ga_time){0};
     return (ga_time){quantile(samples, 0.5), quantile(samples, 0.25), quantile(samples, 0.75),
                      samples->count};
+}
+
+ga_time ga_samples_keep(const ga_samples *samples, double sorted[GA_MAX_SAMPLES])
+{
+    memcpy(sorted, samples->sorted, (size_t)samples->count * sizeof *sorted);
+    return ga_samples_summary(samples);
 }
 
 bool ga_samples_suffice(const ga_samples *samples)

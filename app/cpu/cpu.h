@@ -55,6 +55,10 @@ ga_status ga_cpu_solve(ga_context *context, const ga_task *task); /* inverse and
 void ga_transpose_cells(void *out, const void *in, int64_t rows, int64_t cols, int64_t in_stride,
                         ga_dtype dtype, int threads);
 
+/* probe.c */
+int64_t ga_cpu_probe_bytes(ga_context *context);
+double ga_cpu_probe(ga_context *context, ga_probe probe, void *block, int64_t bytes);
+
 /* blas.c */
 /* True if OpenBLAS has chosen kernels for an older processor, and a restart will mend that. */
 bool ga_blas_choose_kernels(void);

@@ -153,6 +153,8 @@ int main(int argument_count, char **arguments)
                                        .execute = execute,
                                        .end = end,
                                        .finish = finish,
+                                       .probe_bytes = ga_cpu_probe_bytes,
+                                       .probe = ga_cpu_probe,
                                        .reference = ga_reference_compute};
     /* A waiting thread spins for a millisecond or two. Much less, and waking it shows in a short
      * step's time. By default it spins ten times as long, and on a busy machine, where the thread

@@ -1,7 +1,10 @@
 #include "platform/processor.h"
 
+#include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 void ga_processor_name(char *name, size_t size)
 {
@@ -18,4 +21,17 @@ void ga_processor_name(char *name, size_t size)
         }
     }
     (void)fclose(file);
+}
+
+int64_t ga_processor_cache_bytes(void)
+{
+    char kib[32] = "";
+    FILE *file = fopen("/sys/devices/system/cpu/cpu0/cache/index3/size", "re");
+    const bool is_listed = file && fgets(kib, sizeof kib, file);
+    if (file)
+        (void)fclose(file);
+    /* sysconf comes second: in a virtual machine it may count the caches of the host's cores. */
+    const int64_t bytes =
+        is_listed ? 1024 * strtoll(kib, NULL, 10) : sysconf(_SC_LEVEL3_CACHE_SIZE);
+    return bytes > 0 ? bytes : 0;
 }

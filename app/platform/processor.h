@@ -2,8 +2,10 @@
 #define GA_PLATFORM_PROCESSOR_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 /* The processor's model name, or "CPU" where the system has none. */
 void ga_processor_name(char *name, size_t size);
+int64_t ga_processor_cache_bytes(void); /* of the last level; 0 when unknown */
 
 #endif

@@ -2,9 +2,33 @@
 #ifndef GA_SPEED_SPEED_H
 #define GA_SPEED_SPEED_H
 
-#include "gpuarith.h"
+#include "core/error.h"
 
+/* Appends to a record's or a comparison's text. */
+#define GA_SAY(field, ...) ga_append(field, sizeof(field), __VA_ARGS__)
+
+/* Smaller ratios are within the noise of timing. */
+#define GA_NOTICEABLE_RATIO 1.05
+/* A GPU kernel that takes less than this is largely its launch. */
+#define GA_LAUNCH_BOUND_MS 0.02
+
+/* speed_up.c */
 /* Fills in what a comparison that has its verdict says about speed. */
 void ga_describe_speed(ga_comparison *comparison);
+const char *ga_format_ratio(double base_ms, double ms, char text[GA_TEXT_SIZE]); /* "3× faster" */
+
+/* worth.c: for two runs of different code, of which `run` is the GPU's if only one is. The last
+ * sentence of `worth_detail` is left open, for what it is against. */
+void ga_describe_worth(const ga_run_record *run, const ga_run_record *base,
+                       ga_comparison *comparison);
+
+/* share.c */
+/* Fills in a record's limit and share. `is_measured`: repeated timings were asked for. */
+void ga_describe_share(ga_run_record *record, bool is_measured);
+/* Takes them back from a run that was wrong, and so may have skipped work. */
+void ga_withdraw_share(ga_run_record *record);
+
+/* roofline.c */
+ga_roofline ga_roofline_of(const ga_run_record *first, const ga_run_record *second);
 
 #endif

@@ -1,24 +1,41 @@
 /* Timings in words. */
-#include "core/error.h"
 #include "core/format.h"
 #include "speed/speed.h"
 
 #include <string.h>
 
-#define SAY(field, ...) ga_append(field, sizeof(field), __VA_ARGS__)
-
-/* Smaller ratios are within the noise of timing. */
-#define NOTICEABLE_RATIO 1.05
-
-static void say_ratio(ga_comparison *c, double base_ms, double ms)
+const char *ga_format_ratio(double base_ms, double ms, char text[GA_TEXT_SIZE])
 {
     char figure[GA_TEXT_SIZE];
     const double ratio = base_ms > ms ? base_ms / ms : ms / base_ms;
-    if (ratio >= NOTICEABLE_RATIO)
-        SAY(c->speed, "%s× %s", ga_format_figure(ratio, figure),
-            base_ms > ms ? "faster" : "slower");
+    if (ratio >= GA_NOTICEABLE_RATIO)
+        ga_print(text, GA_TEXT_SIZE, "%s× %s", ga_format_figure(ratio, figure),
+                 base_ms > ms ? "faster" : "slower");
     else
-        SAY(c->speed, "about as fast");
+        ga_print(text, GA_TEXT_SIZE, "about as fast");
+    return text;
+}
+
+static void say_speed(const ga_run_record *run, const ga_run_record *base, ga_comparison *c)
+{
+    char total[GA_TEXT_SIZE];
+    char kernel[GA_TEXT_SIZE];
+    GA_SAY(c->speed, "The %s is %s %s, and %s for the kernel alone", run->label,
+           ga_format_ratio(base->total.median, run->total.median, total),
+           run->is_gpu ? "with transfers" : "in total",
+           ga_format_ratio(base->kernel.median, run->kernel.median, kernel));
+}
+
+/* What a speed-up is against, and how far it can be trusted. */
+static void say_basis(const ga_run_record *run, const ga_run_record *base, char *text, size_t size)
+{
+    ga_print(text, size, ", against the %s (%s", base->label, base->variant);
+    if (base->threads > 0)
+        ga_append(text, size, ", %d thread%s", base->threads, base->threads == 1 ? "" : "s");
+    ga_append(text, size, ").");
+    if (run->kernel.samples == 1 || base->kernel.samples == 1)
+        ga_append(text, size, " This is rough: %s timed only once.",
+                  run->kernel.samples == base->kernel.samples ? "each was" : "one side was");
 }
 
 static bool ran_alike(const ga_run_record *a, const ga_run_record *b)
@@ -30,26 +47,32 @@ static bool ran_alike(const ga_run_record *a, const ga_run_record *b)
 
 void ga_describe_speed(ga_comparison *c)
 {
-    c->speed[0] = '\0';
-    /* The sentence is about the GPU, whichever side it is on. */
+    c->speed[0] = c->worth[0] = c->worth_detail[0] = '\0';
+    c->break_even_steps = 0;
+    for (int i = 0; i < 2; i++)
+        if (c->verdicts[i] == GA_WRONG)
+            ga_withdraw_share(c->runs[i]);
+    c->roofline = ga_roofline_of(c->runs[0], c->runs[1]);
+
+    /* The sentences are about the GPU, whichever side it is on. */
     const int side = c->runs[0]->is_gpu && !c->runs[1]->is_gpu ? 0 : 1;
     const ga_run_record *run = c->runs[side];
     const ga_run_record *base = c->runs[!side];
     if (c->verdict == GA_WRONG || run->kernel.median <= 0 || base->kernel.median <= 0)
         return;
     if (ran_alike(run, base)) {
-        SAY(c->speed, "Both sides ran the same code (%s), so there is no speed-up.", run->variant);
+        GA_SAY(c->speed, "Both sides ran the same code (%s), so there is no speed-up.",
+               run->variant);
+        GA_SAY(c->worth, "%s", c->speed);
         return;
     }
-    SAY(c->speed, "The %s is ", run->label);
-    say_ratio(c, base->total.median, run->total.median);
-    SAY(c->speed, " %s, and ", run->is_gpu ? "with transfers" : "in total");
-    say_ratio(c, base->kernel.median, run->kernel.median);
-    SAY(c->speed, " for the kernel alone, against the %s (%s", base->label, base->variant);
-    if (base->threads > 0)
-        SAY(c->speed, ", %d thread%s", base->threads, base->threads == 1 ? "" : "s");
-    SAY(c->speed, ").");
-    if (run->kernel.samples == 1 || base->kernel.samples == 1)
-        SAY(c->speed, " This is rough: %s timed only once.",
-            run->kernel.samples == base->kernel.samples ? "each was" : "one side was");
+    char basis[sizeof c->worth_detail];
+    say_basis(run, base, basis, sizeof basis);
+    say_speed(run, base, c);
+    ga_describe_worth(run, base, c);
+    GA_SAY(c->speed, "%s", basis);
+    GA_SAY(c->worth_detail, "%s", basis);
+    for (int i = 0; i < 2; i++)
+        if (c->verdicts[i] == GA_IMPRECISE)
+            GA_SAY(c->worth_detail, " The %s's result is imprecise.", c->runs[i]->label);
 }

@@ -78,7 +78,7 @@ static void field_time(ga_frame *frame, ga_time *time)
     ga_field_double(frame, &time->median);
     ga_field_double(frame, &time->q1);
     ga_field_double(frame, &time->q3);
-    field_size(frame, &time->samples);
+    time->samples = ga_field_integer(frame, time->samples, 0, GA_MAX_SAMPLES);
 }
 
 void ga_message_record(ga_frame *frame, ga_run_record *record)
@@ -101,6 +101,11 @@ void ga_message_record(ga_frame *frame, ga_run_record *record)
     ga_field_double(frame, &record->bytes);
     ga_field_double(frame, &record->flops);
     ga_field_bool(frame, &record->is_compute_bound);
+    for (int64_t i = 0; i < record->kernel.samples; i++)
+        ga_field_double(frame, &record->kernel_ms[i]);
+    ga_field_double(frame, &record->peak_gb_per_s);
+    ga_field_double(frame, &record->peak_gflop_per_s);
+    ga_field_text(frame, record->peak_arithmetic, sizeof record->peak_arithmetic);
 }
 
 void ga_message_device(ga_frame *frame, ga_device *device)

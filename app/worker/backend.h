@@ -37,6 +37,23 @@ typedef struct ga_task {
     ga_error *error;
 } ga_task;
 
+/* Work that shows a peak of the device. */
+typedef enum ga_probe {
+    /* Over a whole block of memory, which the first makes ready for the others */
+    GA_PROBE_FILL,
+    GA_PROBE_READ,
+    GA_PROBE_COPY,
+    /* Multiply-adds in registers */
+    GA_PROBE_FLOAT32,
+    GA_PROBE_FLOAT64,
+    GA_PROBE_INT32,
+    /* A large product on tensor cores, in a filled block */
+    GA_PROBE_TENSOR_FLOAT64,
+    GA_PROBE_TENSOR_TF32,
+    GA_PROBE_TENSOR_SPLIT,
+    GA_PROBE_COUNT
+} ga_probe;
+
 struct ga_graph;
 struct ga_question;
 
@@ -69,6 +86,11 @@ typedef struct ga_backend {
     void (*end)(ga_context *context);
     ga_status (*finish)(ga_context *context, ga_outcome *outcome, ga_error *error);
     void (*clear_cache)(ga_context *context); /* may be NULL */
+
+    /* `probe` is called like `execute`, with a block of `probe_bytes`, which no cache can hold. It
+     * returns the bytes that it moves or the operations that it does: 0 if the device cannot. */
+    int64_t (*probe_bytes)(ga_context *context);
+    double (*probe)(ga_context *context, ga_probe probe, void *block, int64_t bytes);
 
     /* Answers the other questions of expr/question.h, in high precision. May be NULL. */
     ga_status (*reference)(const struct ga_graph *graph, const struct ga_question *question,

@@ -156,7 +156,7 @@ static ga_status sample(ga_runner *runner, bool with_transfers, double budget_ms
         for (int phase = 0; phase < GA_PHASE_COUNT; phase++)
             ga_samples_add(&samples[phase], runner->outcome.ms[phase]);
     }
-    record->kernel = ga_samples_summary(&samples[GA_KERNEL]);
+    record->kernel = ga_samples_keep(&samples[GA_KERNEL], record->kernel_ms);
     if (with_transfers) {
         record->upload = ga_samples_summary(&samples[GA_UPLOAD]);
         record->download = ga_samples_summary(&samples[GA_DOWNLOAD]);
@@ -210,6 +210,7 @@ static void describe(const ga_runner *runner, ga_run_record *record)
     record->tiles = runner->tiles;
     record->upload = ga_time_of_one(outcome->ms[GA_UPLOAD]);
     record->kernel = ga_time_of_one(outcome->ms[GA_KERNEL]);
+    record->kernel_ms[0] = outcome->ms[GA_KERNEL];
     record->download = ga_time_of_one(outcome->ms[GA_DOWNLOAD]);
     for (int32_t i = 0; i < runner->plan.step_count; i++) {
         record->bytes += ga_step_bytes(&runner->plan.steps[i]);
@@ -231,7 +232,14 @@ static ga_status run(ga_runner *runner, const ga_graph *graph, ga_run_record *re
     record->total = ga_time_of_one(record->first_ms);
     describe(runner, record);
     const double budget_ms = runner->settings->measure_ms;
-    return record->first_ms < TOO_LONG_TO_REPEAT * budget_ms ? measure(runner, record) : GA_OK;
+    if (record->first_ms < TOO_LONG_TO_REPEAT * budget_ms)
+        GA_TRY(measure(runner, record));
+    if (budget_ms > 0) {
+        const double timed = ga_now_ms();
+        ga_peaks_describe(runner, record);
+        record->setup_ms += ga_now_ms() - timed;
+    }
+    return GA_OK;
 }
 
 ga_status ga_runner_run(ga_runner *runner, const ga_graph *graph, ga_run_record *record)

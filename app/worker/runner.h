@@ -8,6 +8,7 @@
 
 #include "wire/messages.h"
 #include "worker/mappings.h"
+#include "worker/peaks.h"
 #include "worker/pool.h"
 
 /* Buffers that are never live together share a block. */
@@ -23,6 +24,7 @@ typedef struct ga_runner {
     ga_context *context;
     ga_pool *pool;
     ga_mappings *mappings;
+    ga_peaks *peaks;
     const ga_settings *settings;
     const ga_observer *observer;
     ga_error *error;

@@ -18,6 +18,7 @@ typedef struct server {
     ga_frame in, out;
     ga_pool pool;
     ga_mappings mappings;
+    ga_peaks peaks;
     bool is_busy;
     int idle_ticks;
     double last_progress_ms;
@@ -168,6 +169,7 @@ static ga_status compute(server *s, const ga_settings *settings, const ga_graph 
                         .context = s->context,
                         .pool = &s->pool,
                         .mappings = &s->mappings,
+                        .peaks = &s->peaks,
                         .settings = settings,
                         .observer = &observer,
                         .error = error,

@@ -11,7 +11,7 @@ from gpuarith_api import Library
 from measuring import Setting
 
 # Each is a module with a `report` function. Only the last needs no GPU.
-SECTIONS = ["kernels", "products", "transfers", "footprint", "judging", "processor"]
+SECTIONS = ["kernels", "products", "transfers", "footprint", "judging", "peaks", "processor"]
 
 
 def main() -> None:

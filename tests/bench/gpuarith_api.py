@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 DTYPES = ["auto", "float32", "float64", "int32", "complex64", "complex128"]
+MAX_SAMPLES = 200
 
 
 class GpuarithError(Exception):
@@ -77,6 +78,19 @@ class Record(c.Structure):
         ("kernel", Time),
         ("download", Time),
         ("total", Time),
+        ("first_ms", c.c_double),
+        ("bytes", c.c_double),
+        ("flops", c.c_double),
+        ("is_compute_bound", c.c_bool),
+        ("kernel_ms", c.c_double * MAX_SAMPLES),
+        ("total_ms", c.c_double * MAX_SAMPLES),
+        ("peak_gb_per_s", c.c_double),
+        ("peak_gflop_per_s", c.c_double),
+        ("peak_arithmetic", c.c_char * 48),
+        ("limit", c.c_int),
+        ("share", c.c_double),
+        ("share_sentence", c.c_char * 192),
+        ("share_remark", c.c_char * 192),
     )
 
 

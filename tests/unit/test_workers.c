@@ -1,4 +1,4 @@
-/* Workers that are killed, stopped, orphaned or not what they claim to be. */
+/* What workers keep and measure, and those that are killed, orphaned or not what they claim. */
 #include "scratch.h"
 
 #include "client/session.h"
@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <math.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -284,6 +285,63 @@ static void an_edit_copies_only_what_a_job_holds(void **state)
     ga_matrix_release(after);
 }
 
+/* The figures of a run; its result is gone. */
+static ga_run_record time_job(bench *b, const char *expression, double measure_ms, int64_t memory)
+{
+    ga_run_options options = GA_RUN_OPTIONS_INIT;
+    options.device = b->device;
+    options.measure_ms = measure_ms;
+    options.memory = memory;
+    ga_job *job = make_job(b, expression);
+    ga_run_record *record = NULL;
+    if (ga_run(b->session, job, &options, NULL, &record, &b->error) != GA_OK)
+        fail_msg("%s", b->error.message);
+    const ga_run_record copy = *record;
+    ga_run_record_free(record);
+    ga_job_free(job);
+    return copy;
+}
+
+static void assert_summarises(ga_time time, const double *samples)
+{
+    assert_true(time.samples >= 1 && samples[0] > 0);
+    for (int64_t i = 1; i < time.samples; i++)
+        assert_true(samples[i - 1] <= samples[i]);
+    const double middle = (samples[(time.samples - 1) / 2] + samples[time.samples / 2]) / 2;
+    assert_true(fabs(time.median - middle) <= 1e-12 * middle);
+}
+
+static void a_record_keeps_its_samples(void **state)
+{
+    bench *b = start(state);
+    for (int measure_ms = 0; measure_ms <= 30; measure_ms += 30) {
+        const ga_run_record record = time_job(b, "[1 2] + 1", measure_ms, 0);
+        assert_summarises(record.kernel, record.kernel_ms);
+        assert_summarises(record.total, record.total_ms);
+    }
+}
+
+static void assert_has_no_peaks(ga_run_record record, const char *reason)
+{
+    assert_true(record.peak_gb_per_s == 0 && record.peak_gflop_per_s == 0 && record.share == 0);
+    assert_non_null(strstr(record.share_sentence, reason));
+}
+
+static void peaks_are_measured_once_and_only_when_they_serve(void **state)
+{
+    bench *b = start(state);
+    assert_has_no_peaks(time_job(b, "A + A", 0, 0), "repeated");
+    assert_has_no_peaks(time_job(b, "[1 2] + 1", 5, 0), "little work");
+    assert_has_no_peaks(time_job(b, "A + A", 5, 16 << 20), "little memory");
+    const ga_run_record whole = time_job(b, "A + A", 5, 0);
+    assert_int_equal(whole.limit, GA_LIMIT_BANDWIDTH);
+    assert_string_equal(whole.peak_arithmetic, "float64");
+    const ga_run_record streamed = time_job(b, "int32(A) + 1", 5, 256 << 10);
+    assert_true(streamed.tiles > 1 && streamed.share > 0);
+    assert_true(streamed.peak_gb_per_s == whole.peak_gb_per_s);
+    assert_string_equal(streamed.peak_arithmetic, "int32");
+}
+
 /* Runs a job with a shell script in the CPU worker's place, and then with the real worker. */
 static void assert_fake_is_refused(bench *b, const char *script, const char *words)
 {
@@ -364,6 +422,8 @@ int main(void)
         ON_BOTH(a_worker_follows_a_client_that_is_killed_mid_job),
         ON_BOTH(a_result_is_reused_only_when_nobody_holds_it),
         ON_BOTH(an_edit_copies_only_what_a_job_holds),
+        ON_BOTH(a_record_keeps_its_samples),
+        ON_BOTH(peaks_are_measured_once_and_only_when_they_serve),
         ON("cpu", a_worker_of_another_version_is_refused),
         ON("cpu", garbage_is_refused),
         ON("cpu", an_oversized_frame_is_refused),
