@@ -1,9 +1,159 @@
 #include "driver.h"
 #include "suites.h"
+#include "ui/widgets/chart.h"
+#include "ui/widgets/timing_tab.h"
+
+#include <QMessageBox>
+#include <QScrollArea>
+#include <QScrollBar>
 
 class TimingTests : public QObject
 {
     Q_OBJECT
+
+    std::unique_ptr<Driver> ui;
+    QTemporaryDir folder;
+    Run timed;
+
+    Chart *chart(const QString &title) const { return ui->find<Chart>(title); }
+
+    TimingTab *tab() const
+    {
+        QWidget *widget = chart("Roofline");
+        while (!dynamic_cast<TimingTab *>(widget))
+            widget = widget->parentWidget();
+        return static_cast<TimingTab *>(widget);
+    }
+
+    QString shownText() const
+    {
+        QStringList lines;
+        for (const QLabel *label : tab()->findChildren<QLabel *>()) {
+            if (label->isVisible())
+                lines << label->text();
+        }
+        return lines.join('\n');
+    }
+
+    void present(const Run &run) const
+    {
+        tab()->showRun(&run);
+        QCoreApplication::processEvents();
+    }
+
+private slots:
+    void initTestCase()
+    {
+        ui = std::make_unique<Driver>();
+        QVERIFY(ui->run("rand(150) * rand(150)"));
+        QVERIFY2(ui->bench.currentRun(), qPrintable(ui->errors()));
+        timed = *ui->bench.currentRun();
+        ui->window.showTab(MainWindow::TimingPage);
+    }
+
+    void init() { present(timed); }
+    void cleanupTestCase() { ui.reset(); }
+
+    void answersFirstAndFitsTheWindow()
+    {
+        QVERIFY(timed.comparison.worth[0]);
+        QCOMPARE(ui->label("headline"), timed.comparison.worth);
+        for (const ga_run_record &side : timed.sides) {
+            QVERIFY(side.share > 0);
+            QVERIFY(shownText().contains(side.share_sentence));
+        }
+        QVERIFY(chart("Roofline")->isVisible());
+        const auto *area = tab()->findChild<QScrollArea *>();
+        QTRY_COMPARE(area->verticalScrollBar()->maximum(), 0);
+        QTRY_COMPARE(area->horizontalScrollBar()->maximum(), 0);
+    }
+
+    void drawsEverySampleOrCountsIt()
+    {
+        Run run = timed;
+        const std::array samples{9.0, 10.0, 10.0, 11.0, 500.0};
+        run.sides[0].total = {10, 10, 11, static_cast<int64_t>(samples.size())};
+        std::copy(samples.begin(), samples.end(), run.sides[0].total_ms);
+        run.sides[0].kernel = run.sides[1].kernel = run.sides[1].total = {1, 1, 1, 1};
+        run.sides[0].kernel_ms[0] = run.sides[1].kernel_ms[0] = run.sides[1].total_ms[0] = 1;
+        present(run);
+        const Chart *spread = chart("Spread of the samples");
+        QCOMPARE(spread->graph(0)->dataCount(), 4);
+        QCOMPARE(spread->graph(0)->dataMainKey(0), -10.0);
+        QCOMPARE(spread->graph(0)->dataMainKey(3), 10.0);
+        QCOMPARE(spread->findChild<QCPItemText *>()->text(), "1›");
+    }
+
+    void putsBothRunsOnTheRoofline()
+    {
+        const Chart *roofline = chart("Roofline");
+        for (int side = 0; side < 2; side++) {
+            const QCPGraph *point = roofline->graph(roofline->graphCount() - 2 + side);
+            const ga_run_record &run = timed.sides[static_cast<size_t>(side)];
+            QCOMPARE(point->name(), run.label);
+            QCOMPARE(point->dataMainKey(0), 2.0 * 150 / (3 * 8));
+            QCOMPARE(point->dataMainValue(0), 2.0 * 150 * 150 * 150 / (run.kernel.median * 1e6));
+        }
+    }
+
+    void aWrongResultShowsNoSpeedUp()
+    {
+        Run run = timed;
+        run.comparison.verdict = GA_WRONG;
+        present(run);
+        QCOMPARE(ui->label("headline"), run.comparison.headline);
+        QVERIFY(!shownText().contains(QRegularExpression("× (faster|slower)")));
+    }
+
+    void saysWhyACheckHasNoTimings()
+    {
+        Run run = timed;
+        run.request.givenFile = "theirs.csv";
+        present(run);
+        QVERIFY(shownText().startsWith("This result came from a file"));
+        QVERIFY(!chart("Where the time goes")->isVisible());
+    }
+
+    void savesAPictureFromTheKeyboard()
+    {
+        auto *button = ui->find<QAbstractButton>("Save chart: Roofline");
+        QVERIFY(button->focusPolicy() & Qt::TabFocus);
+        QTest::keyClick(button, Qt::Key_Space);
+        QVERIFY(ui->chooseFile(folder.filePath("roof")));
+        const QImage picture(folder.filePath("roof.png"));
+        QCOMPARE(picture.size(), 2 * chart("Roofline")->size());
+        QCOMPARE(picture.pixelColor(0, 0), chart("Roofline")->palette().base().color());
+    }
+
+    void savesADrawingWithoutPixels()
+    {
+        QFile file(folder.filePath("roof.PDF"));
+        QCOMPARE(chart("Roofline")->save(file.fileName()), QString());
+        QVERIFY(file.open(QIODevice::ReadOnly));
+        const QByteArray content = file.readAll();
+        QVERIFY(content.startsWith("%PDF-") && content.contains("/FontDescriptor"));
+        QVERIFY(!content.contains("/Subtype /Image"));
+    }
+
+    void saysWhyItCannotSave()
+    {
+        const QString absent = folder.filePath("absent/roof.png");
+        QVERIFY(chart("Roofline")->save(absent).startsWith("Cannot save " + absent + ": No such"));
+        chart("Roofline")->askToSave();
+        QVERIFY(ui->chooseFile(folder.filePath("roof.bmp")));
+        auto *box = ui->window.findChild<QMessageBox *>();
+        QVERIFY(box && box->text().endsWith("ends in .png or .pdf."));
+        QVERIFY(!QFile::exists(folder.filePath("roof.bmp")));
+        delete box;
+    }
+
+    void tinyWorkHasNoRoofline()
+    {
+        QVERIFY(ui->run("[1 2] + 1"));
+        ui->window.showTab(MainWindow::TimingPage);
+        QTRY_VERIFY(shownText().contains("Too little work"));
+        QVERIFY(!chart("Roofline")->isVisible());
+    }
 };
 
 std::unique_ptr<QObject> timingTests()

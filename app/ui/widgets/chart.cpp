@@ -39,6 +39,13 @@ QString flopsTick(double gflops)
     return ga_format_flops(gflops, buffer.data());
 }
 
+QString changeTick(double percent)
+{
+    if (qFuzzyIsNull(percent))
+        return "0";
+    return (percent < 0 ? "−" : "+") + countTick(std::abs(percent)) + '%';
+}
+
 class Ticker : public QCPAxisTicker
 {
 public:
@@ -101,6 +108,7 @@ Chart::Chart(const QString &title)
     legend->setBorderPen(Qt::NoPen);
     legend->setBrush(Qt::NoBrush);
     legend->setIconSize(16, 16);
+    legend->setMargins({6, 7, 6, 4});
     legend->setIconTextPadding(4);
     legend->setColumnSpacing(14);
     constexpr double least = 0.001; // a stretch that keeps an element at its smallest size
@@ -110,7 +118,9 @@ Chart::Chart(const QString &title)
     plotLayout()->setRowStretchFactor(0, least);
     plotLayout()->setRowSpacing(0);
     header->setMargins({0, 0, buttonSide + 4, 0});
-    header->setMinimumSize(0, buttonSide);
+    m_title->setMargins({2, 0, 2, 0});
+    m_title->setMinimumSize(0, buttonSide);
+    m_title->setMaximumSize(QWIDGETSIZE_MAX, buttonSide);
     header->addElement(0, 0, m_title);
     header->addElement(0, 1, new QCPLayoutElement(this));
     header->addElement(0, 2, legend);
@@ -188,7 +198,7 @@ void Chart::refresh()
 
 void Chart::setScale(QCPAxis *axis, Scale scale, Unit unit)
 {
-    constexpr std::array<Format, 3> formats{timeTick, countTick, flopsTick};
+    constexpr std::array<Format, 4> formats{timeTick, countTick, flopsTick, changeTick};
     const bool isLogarithmic = scale == Scale::Logarithmic;
     axis->setScaleType(isLogarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
     axis->setTicker(

@@ -21,7 +21,8 @@ public:
 
 protected:
     enum class Scale { Linear, Logarithmic };
-    enum class Unit { Milliseconds, Count, Gflops }; // "1 µs"; "0.1", "1k", "1M"; "1 TFLOP/s"
+    // Ticks such as "1 µs"; "0.1", "1k" and "1M"; "1 TFLOP/s"; and "+5%".
+    enum class Unit { Milliseconds, Count, Gflops, Change };
 
     // Adds the plottables and items, of which there are none yet, and sets the axes' ranges.
     virtual void populate() = 0;

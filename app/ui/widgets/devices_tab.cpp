@@ -7,6 +7,7 @@ namespace
 {
 
 constexpr int columns = 2;
+constexpr int variantsPerLine = 6;
 
 QString extent(const int32_t *sides)
 {
@@ -33,7 +34,12 @@ FactCard *cardFor(const ga_device &device)
         card->add("Threads", text::count(device.threads));
         card->add("BLAS", device.blas);
     }
-    card->add("Variants", QString(device.variants).replace(' ', ", "));
+    const QStringList variants = QString(device.variants).split(' ');
+    for (int i = 0; i < variants.size(); i += variantsPerLine) {
+        const bool goesOn = i + variantsPerLine < variants.size();
+        card->add(i == 0 ? "Variants" : "",
+                  variants.mid(i, variantsPerLine).join(", ") + (goesOn ? "," : ""));
+    }
     return card;
 }
 

@@ -6,8 +6,6 @@
 namespace
 {
 
-using Sides = TimingChart::Sides;
-
 struct Phase {
     const char *name;
     ga_time ga_run_record::*time;
@@ -15,15 +13,27 @@ struct Phase {
     int series;
 };
 
-constexpr std::array phases{Phase{"CPU arithmetic", &ga_run_record::kernel, false, 0},
+constexpr std::array phases{Phase{"CPU kernel", &ga_run_record::kernel, false, 0},
                             Phase{"Upload", &ga_run_record::upload, true, 2},
                             Phase{"Kernel", &ga_run_record::kernel, true, 1},
                             Phase{"Download", &ga_run_record::download, true, 3}};
 
+double barLength(const ga_run_record &side)
+{
+    return side.upload.median + side.kernel.median + side.download.median;
+}
+
 // How far a side's bar or its mark reaches.
 double reach(const ga_run_record &side)
 {
-    return std::max(side.upload.median + side.kernel.median + side.download.median, side.total.q3);
+    return std::max(barLength(side), side.total.q3);
+}
+
+// A mark well inside its bar would otherwise look like a mistake.
+bool overlaps(const ga_run_record &side)
+{
+    constexpr double clearlyLess = 0.92;
+    return side.is_gpu && side.total.q3 < clearlyLess * barLength(side);
 }
 
 QCPBars *addSeries(QCustomPlot &plot, const QString &name, const QColor &colour)
@@ -32,7 +42,7 @@ QCPBars *addSeries(QCustomPlot &plot, const QString &name, const QColor &colour)
     bars->setName(name);
     bars->setPen(Qt::NoPen);
     bars->setBrush(colour);
-    bars->setWidth(0.56);
+    bars->setWidth(0.66);
     bars->setStackingGap(0);
     return bars;
 }
@@ -85,7 +95,7 @@ void addTotals(QCustomPlot &plot, const Sides &sides, const QPalette &palette)
         label->setPositionAlignment(Qt::AlignLeft | Qt::AlignVCenter);
         label->setBrush(palette.base()); // over the grid
         label->setClipToAxisRect(false);
-        label->setText(text::ms(total.median));
+        label->setText(text::ms(total.median) + (overlaps(sides[i]) ? ", overlapped" : ""));
         label->setFont(theme::font(1.1, true));
         label->setColor(ink);
     }
@@ -95,7 +105,7 @@ void addTotals(QCustomPlot &plot, const Sides &sides, const QPalette &palette)
 
 TimingChart::TimingChart() : Chart("Where the time goes")
 {
-    setMinimumHeight(170);
+    setMinimumHeight(116);
     setScale(xAxis, Scale::Linear, Unit::Milliseconds);
 }
 
@@ -111,8 +121,10 @@ void TimingChart::populate()
         return;
     const Sides &sides = *m_sides;
     setRows({sides[0].label, sides[1].label});
-    constexpr double roomForLabels = 1.14;
-    xAxis->setRange(0, roomForLabels * std::max(reach(sides[0]), reach(sides[1])));
+    const auto withLabel = [](const ga_run_record &side) {
+        return reach(side) * (overlaps(side) ? 1.22 : 1.09);
+    };
+    xAxis->setRange(0, std::max(withLabel(sides[0]), withLabel(sides[1])));
     addPhases(*this, sides);
     addOverhead(*this, sides, palette());
     addTotals(*this, sides, palette());

@@ -1,17 +1,14 @@
 #pragma once
 
-#include "gpuarith.h"
 #include "ui/widgets/chart.h"
+#include "ui/widgets/sides.h"
 
-#include <array>
 #include <optional>
 
 // A bar per side, stacked from upload, kernel and download, with the caller's whole wait marked.
 class TimingChart : public Chart
 {
 public:
-    using Sides = std::array<ga_run_record, 2>;
-
     TimingChart();
 
     void present(const Sides &sides);

@@ -2,22 +2,30 @@
 
 #include "ui/model/workbench.h"
 
-#include <QBoxLayout>
 #include <QStackedWidget>
 
+class Label;
+class RooflineChart;
+class SamplesChart;
+class ShareMeters;
 class TimingChart;
+class TimingTable;
 class VerdictBanner;
 
-// Where the selected run's time went, on each side.
+// Whether the selected run's GPU was worth it, where the time went, and how near the peaks it came.
 class TimingTab : public QStackedWidget
 {
 public:
     explicit TimingTab(Workbench &bench);
 
-private:
     void showRun(const Run *run);
 
+private:
+    Label *m_placeholder;
     VerdictBanner *m_banner;
-    TimingChart *m_chart;
-    QHBoxLayout *m_cards;
+    TimingChart *m_phases;
+    SamplesChart *m_samples;
+    ShareMeters *m_shares;
+    RooflineChart *m_roofline;
+    TimingTable *m_table;
 };
