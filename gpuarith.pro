@@ -16,12 +16,14 @@ ops.subdir = tests/ops
 ops.depends = library
 
 !headless {
-    SUBDIRS += ui window ui_tests
+    SUBDIRS += ui window ui_tests redraw
     ui.subdir = app/ui
     window.file = app/ui/window.pro
     window.depends = ui library
     ui_tests.subdir = tests/ui
     ui_tests.depends = ui library
+    redraw.subdir = tests/bench/redraw
+    redraw.depends = ui library
 }
 
 include(scripts/qmake/toolkit.pri)

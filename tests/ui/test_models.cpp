@@ -92,13 +92,12 @@ private slots:
         const Cell last{2097120, 0};
         Picture picture;
         picture.matrix = zeros(last.row + 1, 1, GA_FLOAT32);
-        Picture difference = picture;
+        const Matrix rival = picture.matrix;
         QCOMPARE(picture.matrix.set(last, "0.1"), QString());
-        difference.other = picture.matrix;
 
         PictureModel model;
         const QAbstractItemModelTester tester(&model);
-        model.show(picture, difference);
+        model.show(picture, rival);
         QCOMPARE(model.rowCount(), GridModel::pageSize);
         QVERIFY(!model.indexOf(last).isValid());
         model.turnTo(last);
@@ -106,8 +105,8 @@ private slots:
         QCOMPARE(index.row(), model.rowCount() - 1);
         QCOMPARE(index.data(), "0.1");
         QCOMPARE(model.headerData(index.row(), Qt::Vertical, Qt::DisplayRole), "2097121");
-        QVERIFY(index.data(Qt::BackgroundRole).isValid());
-        QVERIFY(!model.index(0, 0).data(Qt::BackgroundRole).isValid());
+        QCOMPARE(model.markedText(last).marks, (std::vector{false, false, true}));
+        QCOMPARE(model.markedText({}).marks, std::vector{false});
     }
 
     void historyDropsTheOldestMatricesButNoRun()
@@ -142,12 +141,15 @@ private slots:
         QCOMPARE(viewport.place().region().rows, 8192);
     }
 
-    void aSingleColumnStaysWideEnoughToSee()
+    void aSingleColumnLiesAlongThePane()
     {
         Viewport viewport;
         viewport.setPaneSize({300, 300});
         viewport.reset(2097121, 1);
-        QVERIFY(viewport.place().shown.width() > 100);
+        QCOMPARE(viewport.place().shown, QRectF(0, 0, 300, 300));
+        QVERIFY(viewport.cellAt({150, 7}) == (Cell{1048560, 0}));
+        viewport.step(1, 0);
+        QVERIFY(viewport.selected() == (Cell{1, 0}));
     }
 
     void toolTipsStayPlain()

@@ -95,7 +95,7 @@ private slots:
         QCOMPARE(ui->window.currentTab(), MainWindow::ComparePage);
         const Run &run = *ui->bench.currentRun();
         QCOMPARE(run.comparison.verdict, GA_IDENTICAL);
-        QCOMPARE(ui->label("headline"), run.comparison.sentence);
+        QCOMPARE(ui->label("headline"), run.comparison.headline);
         QCOMPARE(ui->matrix("ans").at({0, 1}).re, 44);
 
         QVERIFY(ui->run("C = ans + 1"));
@@ -332,8 +332,8 @@ private slots:
     void viewsOfATallResultMoveTogether()
     {
         QVERIFY(ui->run("(1:2097121)' + 0"));
-        auto *map = ui->find<QWidget>("Difference as a heat map");
-        QTest::mouseClick(map, Qt::LeftButton, {}, {20, map->height() / 2});
+        auto *map = ui->find<QWidget>("Difference as a picture");
+        QTest::mouseClick(map, Qt::LeftButton, {}, {map->width() / 2 + 5, 20});
         QTest::keyClick(map, Qt::Key_Down);
         const QString row = ui->label("Cell").section(',', 0, 0).mid(1);
         QVERIFY(row.toInt() > 1000000);

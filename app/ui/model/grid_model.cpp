@@ -55,9 +55,10 @@ int GridModel::usualLength() const
         const qint64 col = spread(i, matrix()->cols());
         const QString label = ga_matrix_col_label(matrix()->get(), col);
         length = std::max<qsizetype>(length, label.left(longestLabel).size());
-        for (qint64 j = 0; j < samples; j++)
-            length =
-                std::max<qsizetype>(length, cellText({spread(j, matrix()->rows()), col}).size());
+        for (qint64 j = 0; j < samples; j++) {
+            for (const QString &line : cellText({spread(j, matrix()->rows()), col}).split('\n'))
+                length = std::max<qsizetype>(length, line.size());
+        }
     }
     return static_cast<int>(length);
 }
@@ -136,11 +137,11 @@ QString MatrixModel::cellText(Cell cell) const
     return text::scalar(matrix()->at(cell), matrix()->dtype());
 }
 
-void PictureModel::show(const Picture &picture, const Picture &difference)
+void PictureModel::show(const Picture &picture, const Matrix &rival)
 {
     reset([&] {
         m_picture = picture;
-        m_difference = difference;
+        m_rival = rival;
     });
 }
 
@@ -149,18 +150,34 @@ const Matrix *PictureModel::matrix() const
     return m_picture.matrix ? &m_picture.matrix : nullptr;
 }
 
+MarkedText PictureModel::markedText(Cell cell) const
+{
+    if (!m_picture.other)
+        return markedDigits(m_picture.matrix.at(cell), m_rival.at(cell), m_picture.matrix.dtype());
+    MarkedText plain;
+    plain.append(m_picture.text(cell));
+    return plain;
+}
+
+int PictureModel::linesPerCell() const
+{
+    return matrix() && ga_dtype_is_complex(matrix()->dtype()) ? 2 : 1;
+}
+
 QString PictureModel::cellText(Cell cell) const
 {
-    constexpr int complexDigits = 6; // two parts in full are wider than a pane
-    return m_picture.text(cell, ga_dtype_is_complex(m_picture.matrix.dtype()) ? complexDigits : 0);
+    return markedText(cell).text;
 }
 
 QVariant PictureModel::data(const QModelIndex &index, int role) const
 {
-    if (role != Qt::BackgroundRole || !index.isValid())
+    if (role != Qt::BackgroundRole || !index.isValid() || !m_picture.other)
         return GridModel::data(index, role);
-    constexpr QRgb amberTint = 0x30f5a623; // translucent, so that it suits any palette
+    // Translucent, so that they suit any palette.
+    constexpr QRgb amberTint = 0x24f5a623;
+    constexpr QRgb greyTint = (GA_UNCHECKED_COLOUR & RGB_MASK) | 0x30000000;
     const Cell cell = cellAt(index);
-    const bool differs = ga_surface_get(m_difference.surface(), cell.row, cell.col) != 0;
-    return differs ? QColor::fromRgba(amberTint) : QVariant();
+    if (!m_picture.isChecked(cell))
+        return QColor::fromRgba(greyTint);
+    return m_picture.at(cell) != 0 ? QColor::fromRgba(amberTint) : QVariant();
 }

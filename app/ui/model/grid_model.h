@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/model/run.h"
+#include "ui/model/marked_text.h"
+#include "ui/model/pictures.h"
 #include "ui/model/workspace.h"
 
 #include <QAbstractTableModel>
@@ -20,7 +21,7 @@ public:
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
     virtual const Matrix *matrix() const = 0; // null when there is nothing to show
-    // The longest text in a sample of the cells and column labels, from all of the pages.
+    // The longest line of text in a sample of the cells and column labels, from all of the pages.
     int usualLength() const;
 
     Cell origin() const { return m_origin; } // the page's first cell
@@ -65,13 +66,15 @@ private:
     QPersistentModelIndex m_entry;
 };
 
-// A result or a difference. Cells in which the two sides differ are tinted.
+// A result, with the digits marked that differ from its rival's, or a distance, tinted unless 0.
 class PictureModel : public GridModel
 {
 public:
     using GridModel::GridModel;
 
-    void show(const Picture &picture, const Picture &difference);
+    void show(const Picture &picture, const Matrix &rival);
+    MarkedText markedText(Cell cell) const;
+    int linesPerCell() const;
 
     const Matrix *matrix() const override;
     QVariant data(const QModelIndex &index, int role) const override;
@@ -80,5 +83,5 @@ private:
     QString cellText(Cell cell) const override;
 
     Picture m_picture;
-    Picture m_difference;
+    Matrix m_rival;
 };

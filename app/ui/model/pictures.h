@@ -7,27 +7,53 @@
 
 #include <array>
 #include <memory>
+#include <vector>
 
-// A result, or the difference of two, ready to be looked at.
+// What the pictures of a run show.
+struct Look {
+    ga_part part = GA_PART_MAGNITUDE;
+    bool isLog = false;
+    ga_subject distance = GA_DIFFERENCE; // in the third picture
+    ga_measure measure = GA_MEASURE_ABSOLUTE;
+};
+
+// A result, or a distance between two matrices. The fields up to `isLog` are those of a ga_surface.
 struct Picture {
     Matrix matrix;
-    Matrix other; // only in a difference
+    Matrix other;
+    Matrix allowed;
+    ga_part part = GA_PART_MAGNITUDE;
+    ga_measure measure = GA_MEASURE_ABSOLUTE;
+    bool isLog = false;
+    ga_subject subject = GA_FIRST_RESULT;
+    // These two take time to make, and are empty until then.
     ga_summary summary{};
     std::shared_ptr<ga_heat_map> heatMap;
 
-    ga_surface surface() const { return {matrix.get(), other.get(), nullptr, {}, {}, false}; }
-    QString text(Cell cell, int digits = 0) const;
+    ga_surface surface() const;
+    double at(Cell cell) const { return ga_surface_get(surface(), cell.row, cell.col); }
+    bool isChecked(Cell cell) const { return !other || at(cell) != GA_UNCHECKED; }
+    QString text(Cell cell, int digits = 0) const; // 0: all that matter
+    QString scaleLabel(double fraction) const;
 };
 
 // The part of a run that takes memory.
 struct RunCells {
-    std::array<Picture, 3> pictures; // both results, then their difference
+    std::array<Picture, 3> pictures; // both results, then a distance
     Matrix reference;
     Matrix allowed;
+    std::shared_ptr<ga_histogram> histogram; // in the measure of the distance
+    std::vector<Cell> worst;                 // the worst first
 
     const Matrix &result(int side) const { return pictures[side].matrix; }
     qint64 bytes() const;
+    Picture picture(ga_subject subject, const Look &look) const; // without its heat map
+
+    // Drops whatever does not suit the look, at once. completeCells makes it anew.
+    void adopt(const Look &look);
+    bool isComplete() const;
 };
 
-// Slow; belongs on the engine's thread.
+// These are slow, and belong on the engine's thread.
 ga_status developCells(const Call &call, const ga_comparison &comparison, RunCells &cells);
+ga_status completeCells(const Call &call, RunCells &cells);

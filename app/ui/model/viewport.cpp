@@ -22,9 +22,10 @@ QPointF middleOf(QSizeF size)
     return {size.width() / 2, size.height() / 2};
 }
 
-QPointF middleOf(Cell cell)
+// Between a cell of the matrix and its place on the screen, either way.
+Cell turned(Cell cell, bool isTransposed)
 {
-    return {static_cast<double>(cell.col) + 0.5, static_cast<double>(cell.row) + 0.5};
+    return isTransposed ? Cell{cell.col, cell.row} : cell;
 }
 
 } // namespace
@@ -36,6 +37,7 @@ QPointF Placement::toCells(QPointF pixel) const
 
 QRectF Placement::rectOf(Cell which) const
 {
+    which = turned(which, isTransposed);
     const QPointF offset(static_cast<double>(which.col) * cell.width(),
                          static_cast<double>(which.row) * cell.height());
     return {cells.topLeft() + offset, cell};
@@ -49,7 +51,9 @@ ga_region Placement::region() const
 
 void Viewport::reset(qint64 rows, qint64 cols)
 {
-    m_size = {static_cast<double>(cols), static_cast<double>(rows)};
+    m_isTransposed = cols == 1;
+    const Cell count = turned({rows, cols}, m_isTransposed);
+    m_size = {static_cast<double>(count.col), static_cast<double>(count.row)};
     m_hovered.reset();
     m_selected = {};
     fit();
@@ -63,19 +67,21 @@ void Viewport::setPaneSize(QSizeF pane)
 
 double Viewport::fittedCellSize() const
 {
-    return std::min(m_pane.width() / m_size.width(), m_pane.height() / m_size.height());
+    const double across = m_pane.width() / m_size.width();
+    return isLine() ? across : std::min(across, m_pane.height() / m_size.height());
 }
 
 Placement Viewport::place() const
 {
     const double side = fittedCellSize() * m_zoom;
+    const double tall = std::max(side, leastHeightShare * m_pane.height() / m_size.height());
     const QSizeF cell(std::max(side, m_pane.width() / m_size.width()),
-                      std::max(side, leastHeightShare * m_pane.height() / m_size.height()));
+                      isLine() ? m_pane.height() : tall);
     const QSizeF extent(cell.width() * m_size.width(), cell.height() * m_size.height());
     const QPointF start(startOf(extent.width(), m_pane.width(), m_centre.x() * cell.width()),
                         startOf(extent.height(), m_pane.height(), m_centre.y() * cell.height()));
     const QRectF cells(start, extent);
-    return {cells, cells & QRectF({0, 0}, m_pane), cell};
+    return {cells, cells & QRectF({0, 0}, m_pane), cell, m_isTransposed};
 }
 
 std::optional<Cell> Viewport::cellAt(QPointF pixel) const
@@ -84,7 +90,7 @@ std::optional<Cell> Viewport::cellAt(QPointF pixel) const
     const QPointF at = placement.toCells(pixel);
     if (!placement.shown.contains(pixel) || at.x() >= m_size.width() || at.y() >= m_size.height())
         return std::nullopt;
-    return Cell{static_cast<qint64>(at.y()), static_cast<qint64>(at.x())};
+    return turned({static_cast<qint64>(at.y()), static_cast<qint64>(at.x())}, m_isTransposed);
 }
 
 void Viewport::fit()
@@ -111,14 +117,20 @@ void Viewport::panBy(QPointF pixels)
 void Viewport::zoomToSelected()
 {
     m_zoom = std::max(m_zoom, readableCellSize / fittedCellSize());
-    centreOn(middleOf(m_selected));
+    centreOn(middleOfSelected());
 }
 
 void Viewport::revealSelected()
 {
     const Placement placement = place();
     if (!placement.shown.contains(placement.rectOf(m_selected).center()))
-        centreOn(middleOf(m_selected));
+        centreOn(middleOfSelected());
+}
+
+QPointF Viewport::middleOfSelected() const
+{
+    const Cell place = turned(m_selected, m_isTransposed);
+    return {static_cast<double>(place.col) + 0.5, static_cast<double>(place.row) + 0.5};
 }
 
 void Viewport::centreOn(QPointF centre)
@@ -130,10 +142,20 @@ void Viewport::centreOn(QPointF centre)
 
 void Viewport::select(Cell cell)
 {
-    m_selected = {std::clamp<qint64>(cell.row, 0, static_cast<qint64>(m_size.height()) - 1),
-                  std::clamp<qint64>(cell.col, 0, static_cast<qint64>(m_size.width()) - 1)};
+    const Cell count =
+        turned({static_cast<qint64>(m_size.height()), static_cast<qint64>(m_size.width())},
+               m_isTransposed);
+    m_selected = {std::clamp<qint64>(cell.row, 0, count.row - 1),
+                  std::clamp<qint64>(cell.col, 0, count.col - 1)};
     m_hovered.reset();
     emit selectionChanged();
+}
+
+void Viewport::step(int right, int down)
+{
+    const Cell by = isLine() ? turned({0, right + down}, m_isTransposed) : Cell{down, right};
+    select({m_selected.row + by.row, m_selected.col + by.col});
+    revealSelected();
 }
 
 void Viewport::hover(std::optional<Cell> cell)

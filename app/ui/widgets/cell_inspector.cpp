@@ -1,57 +1,125 @@
 #include "ui/widgets/cell_inspector.h"
 
 #include "ui/model/text.h"
+#include "ui/widgets/marked_label.h"
+
+#include <cmath>
 
 namespace
 {
 
+constexpr double valueFontScale = 0.95;
+constexpr double bitsFontScale = 0.8;
+
+enum Column { NameColumn, ValueColumn, ErrorColumn, BitsColumn };
+
+MarkedText plain(const QString &text)
+{
+    MarkedText marked;
+    marked.append(text);
+    return marked;
+}
+
 QString ulpText(double ulps)
 {
-    return ulps >= 100 && ulps < 1e9 ? text::count(qRound64(ulps)) : text::number(ulps, 3);
+    const bool isWhole = ulps >= 100 && ulps < 1e6;
+    return (isWhole ? text::count(qRound64(ulps)) : text::number(ulps, 3)) + " ulp";
+}
+
+QString allowedText(double allowed)
+{
+    if (std::isnan(allowed))
+        return "not checked";
+    return std::isinf(allowed) ? "any error allowed" : "allowed ±" + text::number(allowed, 3);
 }
 
 } // namespace
 
 CellInspector::CellInspector()
-    : m_grid(new QGridLayout(this)),
-      m_place(addColumn("Cell", 1)), m_sides{addColumn("First value", 2),
-                                             addColumn("Second value", 2)},
-      m_reference(addColumn("Reference", 2))
+    : m_grid(new QGridLayout(this)), m_place(new Label), m_allowed(new Label({}, Label::Faint)),
+      m_bitsHeading(new MarkedLabel("Fields", bitsFontScale, true)), m_sides{addRow("First", 1),
+                                                                             addRow("Second", 2)},
+      m_reference(addRow("Reference", 3))
 {
+    m_place->setObjectName("Cell");
+    m_place->setFont(theme::font(1, true));
+    m_allowed->setObjectName("Allowed");
+    m_allowed->elide();
+    m_reference.name->setText("Reference");
+    m_reference.value->setObjectName("Reference");
+    auto *heading = new QHBoxLayout;
+    heading->addWidget(m_place);
+    heading->addWidget(m_allowed, 1);
+    m_grid->addLayout(heading, 0, NameColumn, 1, BitsColumn);
+    m_grid->addWidget(m_bitsHeading, 0, BitsColumn);
     m_grid->setContentsMargins(0, 8, 0, 8);
-    m_grid->setVerticalSpacing(2);
+    m_grid->setVerticalSpacing(3);
     m_grid->setHorizontalSpacing(12);
+    m_grid->setColumnStretch(BitsColumn, 1);
 }
 
-CellInspector::Column CellInspector::addColumn(const QString &name, int stretch)
+CellInspector::Row CellInspector::addRow(const QString &name, int position)
 {
-    const Column column{new Label(name, Label::Faint), new Label};
-    column.caption->elide();
-    column.value->elide();
-    column.value->setObjectName(name);
-    column.value->setFont(theme::fixedFont());
-    const int position = m_grid->count() / 2;
-    m_grid->addWidget(column.caption, 0, position);
-    m_grid->addWidget(column.value, 1, position);
-    m_grid->setColumnStretch(position, stretch);
-    return column;
+    const Row row{new Label({}, Label::Faint), new MarkedLabel(name + " value", valueFontScale),
+                  new Label, new MarkedLabel(name + " bits", bitsFontScale)};
+    row.error->setObjectName(name + " error");
+    row.error->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    row.error->elide();
+    m_grid->addWidget(row.name, position, NameColumn);
+    m_grid->addWidget(row.value, position, ValueColumn);
+    m_grid->addWidget(row.error, position, ErrorColumn);
+    m_grid->addWidget(row.bits, position, BitsColumn);
+    return row;
+}
+
+// Fixes the widths and heights, so that nothing moves as the pointer does.
+void CellInspector::prepare(const Run &run)
+{
+    const ga_dtype dtype = run.shape.dtype;
+    const QFontMetrics digits = m_reference.value->fontMetrics();
+    m_grid->setColumnMinimumWidth(ValueColumn, digits.horizontalAdvance(QString(22, '0')));
+    m_grid->setColumnMinimumWidth(ErrorColumn, fontMetrics().horizontalAdvance("1.23e+10 ulp"));
+    for (const Row &row : {m_sides[0], m_sides[1], m_reference}) {
+        for (MarkedLabel *label : {row.value, row.bits})
+            label->setFixedHeight(digits.height() * (ga_dtype_is_complex(dtype) ? 2 : 1));
+    }
+    for (size_t side = 0; side < m_sides.size(); side++)
+        m_sides[side].name->setText(run.sides[side].label);
+    const qsizetype columns = markedBits({}, {}, dtype).text.section('\n', 0, 0).size();
+    m_bitsHeading->present(plain(bitsHeading(dtype).leftJustified(static_cast<int>(columns))));
 }
 
 void CellInspector::present(const Run &run, const RunCells &cells, Cell cell)
 {
-    const ga_comparison &comparison = run.comparison;
-    const bool flawless = comparison.max_error[0] == 0 && comparison.max_error[1] == 0;
-    const bool worst = !flawless && cell == Cell{comparison.worst_row, comparison.worst_col};
-    m_place.caption->setText(worst ? "Worst cell" : "Cell");
-    m_place.value->setText(QString("(%1, %2)").arg(cell.row + 1).arg(cell.col + 1));
-
     const ga_scalar reference = cells.reference.at(cell);
-    m_reference.value->setText(text::scalar(reference, cells.reference.dtype()));
-    for (size_t side = 0; side < m_sides.size(); side++) {
-        const Picture &picture = cells.pictures[side];
-        const double ulps = ga_ulps(picture.matrix.at(cell), reference, picture.matrix.dtype());
-        const QString error = ulpText(ulps) + " ulp off";
-        m_sides[side].caption->setText(text::dotted({run.sides[side].label, error}));
-        m_sides[side].value->setText(picture.text(cell));
+    const double allowed = cells.allowed.at(cell).re;
+    const bool isChecked = !std::isnan(allowed);
+    Look share;
+    share.measure = GA_MEASURE_SHARE;
+    QStringList beyond;
+    for (int side = 0; side < 2; side++) {
+        const Matrix &result = cells.result(side);
+        const Row &row = m_sides[side];
+        const ga_scalar against = isChecked ? reference : cells.result(1 - side).at(cell);
+        row.value->present(markedDigits(result.at(cell), against, result.dtype()));
+        row.bits->present(markedBits(result.at(cell), against, result.dtype()));
+        row.error->setText(isChecked ? ulpText(ga_ulps(result.at(cell), reference, result.dtype()))
+                                     : QString());
+        const double used =
+            cells.picture(side == 0 ? GA_FIRST_ERROR : GA_SECOND_ERROR, share).at(cell);
+        const bool isBeyond = run.comparison.verdicts[side] != GA_ROUNDING && !(used <= 1);
+        row.error->setInk(isBeyond ? Label::Error : Label::Normal);
+        if (isBeyond)
+            beyond << run.sides[side].label;
     }
+
+    m_place->setText(QString("(%1, %2)").arg(cell.row + 1).arg(cell.col + 1));
+    const QString who = beyond.size() == 1 ? beyond[0] : "both";
+    m_allowed->setText(allowedText(allowed) + (beyond.isEmpty() ? "" : ", exceeded by " + who));
+    // The reference has all of its digits, but the bits of the nearest value in the result's type.
+    m_reference.value->present(isChecked
+                                   ? markedDigits(reference, reference, cells.reference.dtype())
+                                   : plain("not checked"));
+    m_reference.bits->present(isChecked ? markedBits(reference, reference, run.shape.dtype)
+                                        : MarkedText());
 }

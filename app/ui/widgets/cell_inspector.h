@@ -3,24 +3,31 @@
 #include "ui/model/run.h"
 #include "ui/widgets/parts.h"
 
-// One cell of a run: its place, both values with their errors, and the reference.
+class MarkedLabel;
+
+// One cell of a run: both values and the reference, with their errors and their bits.
 class CellInspector : public Card
 {
 public:
     CellInspector();
 
+    void prepare(const Run &run); // for the run's names and type
     void present(const Run &run, const RunCells &cells, Cell cell);
 
 private:
-    struct Column {
-        Label *caption;
-        Label *value;
+    struct Row {
+        Label *name;
+        MarkedLabel *value;
+        Label *error;
+        MarkedLabel *bits;
     };
 
-    Column addColumn(const QString &name, int stretch);
+    Row addRow(const QString &name, int position);
 
     QGridLayout *m_grid;
-    Column m_place;
-    std::array<Column, 2> m_sides;
-    Column m_reference;
+    Label *m_place;
+    Label *m_allowed;
+    MarkedLabel *m_bitsHeading;
+    std::array<Row, 2> m_sides;
+    Row m_reference;
 };

@@ -7,7 +7,7 @@
 namespace
 {
 
-constexpr int gap = 8;
+constexpr int gap = 6;
 constexpr int barHeight = 8;
 constexpr int gradientStops = 20;
 
@@ -44,32 +44,49 @@ int colourScaleHeight(const QFontMetrics &metrics)
     return gap + barHeight + 3 + metrics.height();
 }
 
-void paintColourScale(QPainter &painter, const Picture &picture, const QRectF &cells,
-                      const QPalette &palette)
+QRectF paintLegend(QPainter &painter, const ga_summary &held, const QRectF &cells,
+                   const QPalette &palette)
 {
     painter.setFont(theme::font(0.9));
     painter.setPen(theme::faintText(palette));
     QRectF bar(cells.left(), std::round(cells.bottom()) + gap, cells.width(), barHeight);
-    if (picture.summary.nans > 0)
+    if (held.unchecked > 0)
+        paintSwatch(painter, bar, GA_UNCHECKED_COLOUR, "not checked");
+    if (held.nans > 0)
         paintSwatch(painter, bar, GA_NAN_COLOUR, "NaN");
-    if (picture.summary.infinities > 0)
+    if (held.infinities > 0)
         paintSwatch(painter, bar, GA_INFINITY_COLOUR, "±Inf");
+    return bar;
+}
 
-    const ga_heat_map *map = picture.heatMap.get();
+void paintColourScale(QPainter &painter, const Picture &picture, const QRectF &bar)
+{
     QLinearGradient gradient(bar.topLeft(), bar.topRight());
     for (int stop = 0; stop <= gradientStops; stop++) {
         const double fraction = static_cast<double>(stop) / gradientStops;
-        gradient.setColorAt(fraction, ga_heat_map_colour(map, fraction));
+        gradient.setColorAt(fraction, ga_heat_map_colour(picture.heatMap.get(), fraction));
     }
     paintBar(painter, bar, gradient);
 
-    const auto value = [map](double fraction) {
-        std::array<char, GA_TEXT_SIZE> label{};
-        return QString(ga_heat_map_label(map, fraction, label.data()));
+    const QString low = picture.scaleLabel(0);
+    const QString high = picture.scaleLabel(1);
+    const QString middle = picture.scaleLabel(0.5) + (picture.isLog ? " (log)" : "");
+    paintLabel(painter, bar, Qt::AlignLeft, low);
+    paintLabel(painter, bar, Qt::AlignRight, high);
+    const auto width = [&](const QString &text) {
+        return painter.fontMetrics().horizontalAdvance(text);
     };
-    paintLabel(painter, bar, Qt::AlignLeft, value(0));
-    paintLabel(painter, bar, Qt::AlignRight, value(1));
-    const QString middle = ga_dtype_is_complex(picture.matrix.dtype()) ? "magnitude" : value(0.5);
-    if (bar.width() > 3.5 * painter.fontMetrics().horizontalAdvance(middle))
+    if (bar.width() > width(middle) + 2 * (std::max(width(low), width(high)) + gap))
         paintLabel(painter, bar, Qt::AlignHCenter, middle);
+}
+
+QColor subjectColour(ga_subject subject, const QPalette &palette)
+{
+    constexpr int blue = 2;
+    constexpr int amber = 3;
+    constexpr int violet = 6;
+    if (subject == GA_DIFFERENCE)
+        return theme::series(violet, palette);
+    const bool isFirst = subject == GA_FIRST_RESULT || subject == GA_FIRST_ERROR;
+    return theme::series(isFirst ? blue : amber, palette);
 }

@@ -1,12 +1,16 @@
-// The legend of a heat map: its colours, the values they stand for, and NaN and infinity if any.
+// The strip below a picture, which says what its colours stand for.
 #pragma once
 
-#include "ui/model/run.h"
+#include "ui/model/pictures.h"
 
 #include <QPainter>
 #include <QPalette>
 
 int colourScaleHeight(const QFontMetrics &metrics);
-// Paints below `cells`.
-void paintColourScale(QPainter &painter, const Picture &picture, const QRectF &cells,
-                      const QPalette &palette);
+// Paints a swatch below `cells` for each kind of cell in `held` that is on no scale. Sets the
+// strip's font and pen, and returns the room that is left for a bar.
+QRectF paintLegend(QPainter &painter, const ga_summary &held, const QRectF &cells,
+                   const QPalette &palette);
+void paintColourScale(QPainter &painter, const Picture &picture, const QRectF &bar);
+
+QColor subjectColour(ga_subject subject, const QPalette &palette); // of its line or bars

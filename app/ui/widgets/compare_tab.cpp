@@ -2,157 +2,184 @@
 
 #include "ui/model/text.h"
 #include "ui/widgets/cell_inspector.h"
+#include "ui/widgets/error_histogram.h"
 #include "ui/widgets/grid_view.h"
-#include "ui/widgets/picture_pane.h"
 #include "ui/widgets/verdict_banner.h"
 
 #include <QButtonGroup>
 
-namespace
-{
-
-QString differenceLine(const ga_comparison &comparison)
-{
-    if (comparison.differing_cells == 0)
-        return "none";
-    return "in " + text::count(comparison.differing_cells, "cell") + ", by at most " +
-           text::number(comparison.max_difference, 3);
-}
-
-QPushButton *makeButton(Glyph glyph, const QString &text, const QString &toolTip)
-{
-    auto *button = new QPushButton(icon(glyph), text);
-    button->setAccessibleName(text);
-    button->setToolTip(toolTip);
-    button->setFocusPolicy(Qt::TabFocus);
-    return button;
-}
-
-} // namespace
-
 CompareTab::CompareTab(Workbench &bench)
-    : m_bench(bench), m_banner(new VerdictBanner),
-      m_subject(new Label), m_panes{new PicturePane(m_viewport), new PicturePane(m_viewport),
-                                    new PicturePane(m_viewport)},
-      m_inspector(new CellInspector), m_detail(new QStackedWidget)
+    : m_bench(bench), m_banner(new VerdictBanner), m_subject(new Label),
+      m_row(new PictureRow(m_viewport, m_pickers.distanceTitle)),
+      m_pager(new Pager(m_row->tableModel())),
+      m_fit(makeButton(icon(Glyph::Fit), "Fit", "Show the whole matrix (0)")),
+      m_stepper(new WorstCellStepper(m_viewport)), m_inspector(new CellInspector),
+      m_histogram(new ErrorHistogram), m_detail(new QStackedWidget)
 {
+    m_banner->addFootnoteButton(makeFullCheckButton());
     m_detail->addWidget(makeDetail());
     m_detail->addWidget(placeholder("This run's matrices made room for those of later runs.\n"
                                     "Run it again to see its cells."));
     auto *page = new QWidget;
     auto *layout = new QVBoxLayout(page);
     layout->setContentsMargins(pageMargins);
-    layout->setSpacing(12);
+    layout->setSpacing(10);
     layout->addWidget(m_banner);
     layout->addWidget(m_detail, 1);
     addWidget(placeholder("Run an expression to see both results and whether they are right."));
     addWidget(page);
+    showControls();
 
     connect(&bench, &Workbench::runChosen, this, &CompareTab::showRun);
+    connect(&m_pickers, &LookPickers::changed, this, &CompareTab::applyLook);
     connect(&m_viewport, &Viewport::selectionChanged, this, &CompareTab::showCell);
     connect(&m_viewport, &Viewport::hoverChanged, this, &CompareTab::showCell);
+    connect(m_pager, &Pager::turned, &m_viewport, &Viewport::select);
+    connect(m_fit, &QPushButton::clicked, &m_viewport, &Viewport::fit);
+}
+
+QPushButton *CompareTab::makeFullCheckButton()
+{
+    QPushButton *button =
+        makeButton({}, "Check every cell", "Run again with a full reference, which takes longer");
+    connect(&m_bench.engine(), &Engine::busyChanged, button, &QWidget::setDisabled);
+    connect(button, &QPushButton::clicked, this, [this] {
+        RunRequest request = m_bench.currentRun()->request;
+        request.check = GA_CHECK_FULL;
+        m_bench.run(request);
+    });
+    return button;
 }
 
 QLayout *CompareTab::makeControls()
 {
-    QPushButton *maps = makeButton(Glyph::HeatMap, "Heat maps", "Scroll to zoom, drag to move");
-    QPushButton *tables = makeButton(Glyph::Table, "Tables", "Cells that differ are tinted");
-    QPushButton *worst = makeButton(Glyph::Target, "Worst cell",
-                                    "Go to the cell that uses most of its allowance for rounding");
-    QPushButton *fit = makeButton(Glyph::Fit, "Fit", "Show the whole matrix");
-    auto *pager = new Pager(m_panes[0]->model());
-    auto *modes = new QButtonGroup(this);
-    for (QPushButton *mode : {maps, tables}) {
-        mode->setCheckable(true);
-        modes->addButton(mode);
-    }
-    maps->setChecked(true);
-    m_subject->setFont(theme::fixedFont(1.05));
+    m_subject->setFont(theme::fixedFont());
     m_subject->elide();
-
     auto *row = new QHBoxLayout;
-    row->setSpacing(6);
+    row->setSpacing(4);
     row->addWidget(m_subject, 1);
-    row->addWidget(pager);
-    row->addWidget(fit);
-    row->addWidget(worst);
+    row->addWidget(m_pager);
+    row->addWidget(m_pickers.part);
+    row->addWidget(m_pickers.log);
+    row->addWidget(m_fit);
     row->addSpacing(12);
-    row->addWidget(maps);
-    row->addWidget(tables);
-    pager->hide();
+    row->addWidget(m_stepper);
+    row->addSpacing(12);
 
-    connect(tables, &QPushButton::toggled, this, [this, pager, fit](bool on) {
-        for (PicturePane *pane : m_panes)
-            pane->showTable(on);
-        pager->setVisible(on);
-        fit->setVisible(!on);
-        m_viewport.revealSelected();
-    });
-    connect(pager, &Pager::turned, &m_viewport, &Viewport::select);
-    connect(worst, &QPushButton::clicked, this, &CompareTab::goToWorstCell);
-    connect(fit, &QPushButton::clicked, &m_viewport, &Viewport::fit);
+    auto *group = new QButtonGroup(this);
+    const auto add = [&](Arrangement arrangement, Glyph glyph, const QString &name,
+                         const QString &toolTip) {
+        QPushButton *button = makeButton(icon(glyph), name, toolTip);
+        button->setCheckable(true);
+        button->setChecked(arrangement == m_arrangement);
+        group->addButton(button);
+        row->addWidget(button);
+        connect(button, &QPushButton::toggled, this, [this, arrangement](bool on) {
+            if (on)
+                arrange(arrangement);
+        });
+    };
+    add(Arrangement::SideBySide, Glyph::SideBySide, "Both",
+        "The results side by side. Scroll to zoom, drag to move");
+    add(Arrangement::Split, Glyph::Split, "Split",
+        "The results in one picture, either side of a line that you can drag");
+    add(Arrangement::Tables, Glyph::Table, "Tables", "The digits, with those that differ marked");
     return row;
 }
 
 QWidget *CompareTab::makeDetail()
 {
-    auto *panes = new QHBoxLayout;
-    panes->setSpacing(16);
-    for (PicturePane *pane : m_panes)
-        panes->addWidget(pane, 1);
-    m_panes[1]->scrollWith(*m_panes[0]);
-    m_panes[2]->scrollWith(*m_panes[0]);
+    auto *bottom = new QHBoxLayout;
+    bottom->setSpacing(10);
+    bottom->addWidget(m_inspector, 11);
+    bottom->addWidget(m_histogram, 4);
 
     auto *detail = new QWidget;
     auto *layout = new QVBoxLayout(detail);
     layout->setContentsMargins({});
-    layout->setSpacing(10);
+    layout->setSpacing(6);
     layout->addLayout(makeControls());
-    layout->addLayout(panes, 1);
-    layout->addWidget(m_inspector);
+    layout->addWidget(m_row, 1);
+    layout->addLayout(bottom);
     return detail;
+}
+
+void CompareTab::arrange(Arrangement arrangement)
+{
+    m_arrangement = arrangement;
+    m_row->arrange(arrangement);
+    showControls();
+    m_viewport.revealSelected();
+}
+
+void CompareTab::showControls()
+{
+    const bool isTables = m_arrangement == Arrangement::Tables;
+    const bool isComplex = m_cells && ga_dtype_is_complex(m_cells->result(0).dtype());
+    m_pager->setVisible(isTables);
+    m_pickers.part->setVisible(!isTables && isComplex);
+    m_pickers.log->setVisible(!isTables);
+    m_fit->setVisible(!isTables);
 }
 
 void CompareTab::showRun()
 {
     const Run *run = m_bench.currentRun();
     setCurrentIndex(run ? 1 : 0);
-    if (!run)
-        return;
-    const ga_comparison &comparison = run->comparison;
-    QString headline = comparison.sentence;
-    QString detail = comparison.speed;
-    if (comparison.verdict == GA_WRONG || comparison.verdict == GA_IMPRECISE) { // these run long
-        detail = (headline.section(". ", 1) + ' ' + detail).trimmed();
-        headline = headline.section(". ", 0, 0) + '.';
+    m_cells = run ? run->cells : std::nullopt;
+    if (run) {
+        const ga_comparison &comparison = run->comparison;
+        m_banner->present(Badge::of(comparison.verdict), comparison.headline,
+                          (QString(comparison.detail) + ' ' + comparison.speed).trimmed());
+        m_banner->setFootnote(comparison.is_sampled ? comparison.coverage : "");
+        m_subject->setText(run->request.expression + " → " + text::shape(run->shape));
+        m_detail->setCurrentIndex(m_cells ? 0 : 1);
+        m_pickers.name(*run);
+        m_row->name(*run);
+        m_histogram->name(*run);
+        m_inspector->prepare(*run);
+        m_viewport.reset(run->shape.rows, run->shape.cols);
     }
-    m_banner->present(Badge::of(comparison.verdict), headline, detail);
-    m_subject->setText(run->request.expression + "  →  " + text::shape(run->shape));
-    m_detail->setCurrentIndex(run->cells ? 0 : 1);
+    applyLook();
+    if (m_cells) {
+        showControls();
+        m_stepper->setCells(m_cells->worst);
+        m_viewport.select({run->comparison.worst_row, run->comparison.worst_col});
+    }
+}
 
-    const std::array<Picture, 3> pictures = run->cells.value_or(RunCells()).pictures;
-    for (size_t side = 0; side < run->sides.size(); side++) {
-        const ga_run_record &record = run->sides[side];
-        m_panes[side]->present(record.label, text::dotted({record.variant, record.device_name}),
-                               pictures[side], pictures[2]);
-    }
-    m_panes[2]->present("Difference", differenceLine(comparison), pictures[2], pictures[2]);
-    m_viewport.reset(run->shape.rows, run->shape.cols);
-    m_viewport.select({comparison.worst_row, comparison.worst_col});
+void CompareTab::applyLook()
+{
+    Engine::cancel(m_drawing);
+    m_lookCount++;
+    if (m_cells)
+        m_cells->adopt(m_pickers.look());
+    showPictures();
+    if (!m_cells || m_cells->isComplete())
+        return;
+    m_drawing = m_bench.engine().start<RunCells>(
+        {},
+        [unfinished = *m_cells](const Call &call, RunCells &cells) {
+            cells = unfinished;
+            return completeCells(call, cells);
+        },
+        [this, look = m_lookCount](RunCells cells) {
+            if (look != m_lookCount)
+                return;
+            m_cells = std::move(cells);
+            showPictures();
+        });
+}
+
+void CompareTab::showPictures()
+{
+    const RunCells cells = m_cells.value_or(RunCells());
+    m_row->present(cells.pictures);
+    m_histogram->present(cells);
 }
 
 void CompareTab::showCell()
 {
-    const Run *run = m_bench.currentRun();
-    if (run && run->cells) {
-        const Cell cell = m_viewport.hovered().value_or(m_viewport.selected());
-        m_inspector->present(*run, *run->cells, cell);
-    }
-}
-
-void CompareTab::goToWorstCell()
-{
-    const ga_comparison &comparison = m_bench.currentRun()->comparison;
-    m_viewport.select({comparison.worst_row, comparison.worst_col});
-    m_viewport.zoomToSelected();
+    if (const Run *run = m_bench.currentRun(); run && m_cells)
+        m_inspector->present(*run, *m_cells, m_viewport.hovered().value_or(m_viewport.selected()));
 }

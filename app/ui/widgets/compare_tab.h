@@ -2,32 +2,48 @@
 
 #include "ui/model/viewport.h"
 #include "ui/model/workbench.h"
+#include "ui/widgets/compare_controls.h"
+#include "ui/widgets/picture_row.h"
 
 #include <QStackedWidget>
 
 class CellInspector;
-class Label;
-class PicturePane;
+class ErrorHistogram;
+class Pager;
 class VerdictBanner;
 
-// The selected run's verdict, then both results and their difference, cell by cell.
+// The selected run's verdict, then both results and a distance, cell by cell.
 class CompareTab : public QStackedWidget
 {
 public:
     explicit CompareTab(Workbench &bench);
 
 private:
+    QPushButton *makeFullCheckButton();
     QLayout *makeControls();
     QWidget *makeDetail();
+    void arrange(Arrangement arrangement);
+    void showControls();
     void showRun();
+    void applyLook();
+    void showPictures();
     void showCell();
-    void goToWorstCell();
 
     Workbench &m_bench;
     Viewport m_viewport;
+    LookPickers m_pickers;
+    Arrangement m_arrangement = Arrangement::SideBySide;
+    std::optional<RunCells> m_cells; // the run's, under the chosen look
+    std::weak_ptr<Engine::Task> m_drawing;
+    quint64 m_lookCount = 0; // tells the pictures of the latest look from stale ones
+
     VerdictBanner *m_banner;
     Label *m_subject;
-    std::array<PicturePane *, 3> m_panes;
+    PictureRow *m_row;
+    Pager *m_pager;
+    QPushButton *m_fit;
+    WorstCellStepper *m_stepper;
     CellInspector *m_inspector;
+    ErrorHistogram *m_histogram;
     QStackedWidget *m_detail; // the cells, or why they are gone
 };

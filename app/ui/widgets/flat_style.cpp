@@ -35,6 +35,13 @@ bool isPrimary(const QStyleOption *option, const QWidget *widget)
            (isDefault || (widget && widget->property("primary").toBool()));
 }
 
+// Such a combo box looks like a caption until the pointer or the focus comes to it.
+bool isFrameless(const QStyleOption *option)
+{
+    const auto *box = qstyleoption_cast<const QStyleOptionComboBox *>(option);
+    return box && !box->frame;
+}
+
 void drawBox(QPainter *painter, const QRectF &rect, const QColor &fill, const QColor &edge)
 {
     painter->save();
@@ -200,7 +207,8 @@ void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionCom
         return subControlRect(control, option, which, widget);
     };
     if (control == CC_ComboBox) {
-        drawButton(option, painter, false);
+        if (!isFrameless(option) || has(option, State_MouseOver) || has(option, State_HasFocus))
+            drawButton(option, painter, false);
         drawChevron(option, painter, part(SC_ComboBoxArrow).translated(-3, 0), Glyph::Down);
     } else if (control == CC_SpinBox) {
         drawField(option, painter);
@@ -261,6 +269,8 @@ QRect FlatStyle::subControlRect(ComplexControl control, const QStyleOptionComple
     const QRect usual = QProxyStyle::subControlRect(control, option, part, widget);
     const bool isText = (control == CC_ComboBox && part == SC_ComboBoxEditField) ||
                         (control == CC_SpinBox && part == SC_SpinBoxEditField);
+    if (isText && isFrameless(option)) // lines up with the labels around it
+        return {0, usual.top(), usual.right(), usual.height()};
     return isText ? usual.adjusted(textInset, 0, 0, 0) : usual;
 }
 

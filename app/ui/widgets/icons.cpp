@@ -71,11 +71,17 @@ QPainterPath outline(Glyph glyph)
         return strokes({{{4, 10}, {8, 6}, {12, 10}}});
     case Glyph::Down:
         return strokes({{{4, 6}, {8, 10}, {12, 6}}});
+    case Glyph::Left:
+        return strokes({{{10, 4}, {6, 8}, {10, 12}}});
+    case Glyph::Right:
+        return strokes({{{6, 4}, {10, 8}, {6, 12}}});
     case Glyph::Table:
         return withBox(strokes({{{2, 6}, {14, 6}}, {{2, 10}, {14, 10}}, {{8, 2}, {8, 14}}}),
                        {2, 2, 12, 12});
-    case Glyph::HeatMap:
-        return withBox(withBox({}, {2.5, 2.5, 4.5, 4.5}, 0.5), {9, 9, 4.5, 4.5}, 0.5);
+    case Glyph::SideBySide:
+        return withBox(withBox({}, {1.5, 3, 5, 10}, 1), {9.5, 3, 5, 10}, 1);
+    case Glyph::Split:
+        return withBox(strokes({{{8, 1}, {8, 15}}}), {1.5, 3.5, 13, 9});
     case Glyph::Target:
         return withDot(withDot({}, {8, 8}, 6), {8, 8}, 1.5);
     case Glyph::Fit:
@@ -100,7 +106,7 @@ QPainterPath outline(Glyph glyph)
 void paintOutline(QPainter &painter, Glyph glyph, const QRectF &square, const QColor &colour,
                   double penWidth)
 {
-    const bool solid = glyph == Glyph::Run || glyph == Glyph::Stop || glyph == Glyph::HeatMap;
+    const bool solid = glyph == Glyph::Run || glyph == Glyph::Stop;
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
     painter.translate(square.topLeft());

@@ -1,38 +1,43 @@
 #pragma once
 
-#include "ui/model/run.h"
+#include "ui/model/pictures.h"
 #include "ui/model/viewport.h"
 
 #include <QStackedLayout>
 #include <QWidget>
 
-class GridView;
-class HeatMapView;
 class Label;
-class PictureModel;
+class PictureTable;
+class PictureView;
 
-// One of the Compare tab's three columns: a title over a heat map or a table.
+// A title over a fainter line.
+class Caption : public QWidget
+{
+public:
+    explicit Caption(Qt::Alignment side = Qt::AlignLeft);
+    explicit Caption(QWidget *title); // such as pickers, in place of a label
+
+    void setTitle(const QString &text);
+    void setSubtitle(const QString &text);
+
+private:
+    Label *m_title = nullptr;
+    Label *m_subtitle;
+};
+
+// One of the Compare tab's columns: captions over a picture or a table.
 class PicturePane : public QWidget
 {
 public:
-    explicit PicturePane(Viewport &viewport);
+    PicturePane(Viewport &viewport, std::initializer_list<Caption *> captions);
 
-    void present(const QString &title, const QString &subtitle, const Picture &picture,
-                 const Picture &difference);
+    PictureView &view() const { return *m_view; }
+    PictureTable &table() const { return *m_table; }
+    void setName(const QString &name);
     void showTable(bool table);
-    void scrollWith(const PicturePane &other);
-
-    const PictureModel &model() const { return *m_model; }
 
 private:
-    void followSelection();
-
-    Viewport &m_viewport;
-    Label *m_title;
-    Label *m_subtitle;
-    HeatMapView *m_map;
-    PictureModel *m_model;
-    GridView *m_table;
+    PictureView *m_view;
+    PictureTable *m_table;
     QStackedLayout *m_views;
-    const GridView *m_leader = nullptr; // the table that this one scrolls with
 };

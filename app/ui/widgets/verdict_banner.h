@@ -9,8 +9,13 @@ public:
     VerdictBanner();
 
     void present(Badge badge, const QString &headline, const QString &detail);
+    // A last line, with the button that acts on it. Both are hidden while the text is empty.
+    void setFootnote(const QString &text);
+    void addFootnoteButton(QPushButton *button);
 
 private:
     Label *m_headline;
     Label *m_detail;
+    Label *m_footnote;
+    QPushButton *m_button = nullptr;
 };

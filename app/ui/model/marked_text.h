@@ -1,0 +1,20 @@
+// Cells as text in which the characters that differ from another cell's are marked.
+#pragma once
+
+#include "gpuarith_display.h"
+
+#include <QString>
+
+#include <vector>
+
+struct MarkedText {
+    QString text;
+    std::vector<bool> marks; // one for each character
+
+    void append(const QString &more, quint64 mask = 0); // bit i marks character i
+};
+
+// A complex cell takes a line for each part.
+MarkedText markedDigits(ga_scalar value, ga_scalar other, ga_dtype dtype);
+MarkedText markedBits(ga_scalar value, ga_scalar other, ga_dtype dtype);
+QString bitsHeading(ga_dtype dtype); // lines up with markedBits

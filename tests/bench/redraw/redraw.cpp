@@ -1,0 +1,198 @@
+// bench-redraw [ROWS [COLUMNS]]
+// Pans and zooms the Compare tab of a 1920×1080 window over generated float32 results, 16384×16384
+// unless told otherwise, and prints the time from each input event until its frame is painted.
+// It needs 21 bytes per cell. Without a display, set QT_QPA_PLATFORM=offscreen.
+#include "ui/launch.h"
+#include "ui/model/text.h"
+#include "ui/widgets/main_window.h"
+
+#include <QAbstractButton>
+#include <QApplication>
+#include <QElapsedTimer>
+#include <QMouseEvent>
+#include <QWindow>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <cstring>
+#include <random>
+
+namespace
+{
+
+constexpr double targetMs = 16;
+
+template <typename Number>
+Number *allocate(Matrix &matrix, ga_shape shape)
+{
+    ga_error error{};
+    ga_matrix **made = matrix.receive();
+    void *cells = nullptr;
+    if (ga_matrix_create(shape.rows, shape.cols, shape.dtype, nullptr, made, &error) != GA_OK ||
+        ga_matrix_edit(made, &cells, &error) != GA_OK)
+        qFatal("%s", error.message);
+    return static_cast<Number *>(cells);
+}
+
+double elapsedMs(const QElapsedTimer &timer)
+{
+    return static_cast<double>(timer.nsecsElapsed()) / 1e6;
+}
+
+// Noise, in which every cell has a colour and digits of its own. One matrix stands in for both the
+// reference and the allowance, which takes no part in drawing.
+Run makeRun(qint64 rows, qint64 cols)
+{
+    Run run;
+    run.request.expression = "generated";
+    run.shape = {rows, cols, GA_FLOAT32};
+    std::array<Matrix, 3> matrices;
+    auto *first = allocate<float>(matrices[0], run.shape);
+    auto *second = allocate<float>(matrices[1], run.shape);
+    auto *exact = allocate<double>(matrices[2], {rows, cols, GA_FLOAT64});
+    std::minstd_rand random; // NOLINT(cert-msc*): every run draws the same picture
+    for (qint64 i = 0; i < rows * cols; i++) {
+        const auto draw = random();
+        exact[i] = static_cast<double>(draw) * 1e-8;
+        first[i] = static_cast<float>(exact[i]);
+        second[i] = static_cast<float>(exact[i] + static_cast<double>(draw % 64) * 1e-7);
+    }
+
+    std::strcpy(run.comparison.headline, "Generated results, for timing the pictures.");
+    run.comparison.verdict = run.comparison.verdicts[0] = run.comparison.verdicts[1] = GA_ROUNDING;
+    ga_comparison comparison = run.comparison;
+    std::array<ga_run_record, 2> records{};
+    for (int side = 0; side < 2; side++) {
+        std::strcpy(run.sides[side].label, side == 0 ? "First" : "Second");
+        records[side].result = const_cast<ga_matrix *>(matrices[side].get());
+        comparison.runs[side] = &records[side];
+    }
+    comparison.reference = comparison.allowed = const_cast<ga_matrix *>(matrices[2].get());
+
+    QElapsedTimer timer;
+    timer.start();
+    ga_error error{};
+    if (developCells({nullptr, nullptr, &error}, comparison, run.cells.emplace()) != GA_OK)
+        qFatal("%s", error.message);
+    std::printf("Preparing the pictures, histogram and worst cells: %s\n",
+                qUtf8Printable(text::ms(elapsedMs(timer))));
+    return run;
+}
+
+template <typename Widget>
+Widget &find(const QWidget &window, const QString &name)
+{
+    for (Widget *widget : window.findChildren<Widget *>()) {
+        if (widget->accessibleName() == name)
+            return *widget;
+    }
+    qFatal("The window has no widget called %s.", qUtf8Printable(name));
+}
+
+// Sends a view the events of a mouse, and times the frames that follow.
+class Mouse : public QObject
+{
+public:
+    explicit Mouse(QWidget &view) : m_view(view) { view.installEventFilter(this); }
+
+    void wheel(int eighthsOfADegree)
+    {
+        send(QWheelEvent(m_at, m_at, {}, {0, eighthsOfADegree}, {}, {}, Qt::NoScrollPhase, false),
+             zooms);
+    }
+
+    // There and back again.
+    void drag()
+    {
+        QMouseEvent press(QEvent::MouseButtonPress, m_at, m_at, Qt::LeftButton, Qt::LeftButton, {});
+        QApplication::sendEvent(&m_view, &press);
+        for (const int step : {1, 2, 3, 2, 1, 0}) {
+            const QPointF to = m_at + step * QPointF(23, 17);
+            send(QMouseEvent(QEvent::MouseMove, to, to, Qt::NoButton, Qt::LeftButton, {}), pans);
+        }
+    }
+
+    bool eventFilter(QObject * /*watched*/, QEvent *event) override
+    {
+        m_isPainted |= event->type() == QEvent::Paint;
+        return false;
+    }
+
+    std::vector<double> zooms, pans; // in milliseconds
+
+private:
+    void send(QEvent &&event, std::vector<double> &times)
+    {
+        QElapsedTimer timer;
+        timer.start();
+        m_isPainted = false;
+        QApplication::sendEvent(&m_view, &event);
+        while (!m_isPainted)
+            QApplication::processEvents();
+        times.push_back(elapsedMs(timer));
+    }
+
+    QWidget &m_view;
+    QPointF m_at{140, 210};
+    bool m_isPainted = false;
+};
+
+void report(const QString &what, std::vector<double> times)
+{
+    std::sort(times.begin(), times.end());
+    const auto late = times.end() - std::upper_bound(times.begin(), times.end(), targetMs);
+    std::printf("%-12s median %5.1f ms, worst %5.1f ms, %td of %zu frames over %g ms\n",
+                qUtf8Printable(what), times[times.size() / 2], times.back(), late, times.size(),
+                targetMs);
+}
+
+// From the whole matrix down to its digits and back, dragging at each step on the way down.
+void measure(MainWindow &window, const QString &arrangement, qint64 longerSide)
+{
+    constexpr int halfNotch = 60;
+    const int steps = qRound(std::log(std::max(2.0, static_cast<double>(longerSide) / 3)) /
+                             std::log(std::sqrt(1.4)));
+    find<QAbstractButton>(window, arrangement).click();
+    QApplication::processEvents();
+    Mouse mouse(find<QWidget>(window, "First as a picture"));
+    for (int step = 0; step < steps; step++) {
+        mouse.wheel(halfNotch);
+        mouse.drag();
+    }
+    for (int step = 0; step < steps; step++)
+        mouse.wheel(-halfNotch);
+    report(arrangement + ", zoom", mouse.zooms);
+    report(arrangement + ", pan", mouse.pans);
+}
+
+} // namespace
+
+int main(int argc, char **argv)
+{
+    const QApplication application(argc, argv);
+    setUpApplication();
+    const QStringList arguments = QApplication::arguments();
+    const qint64 rows = arguments.value(1, "16384").toLongLong();
+    const qint64 cols = arguments.value(2, QString::number(rows)).toLongLong();
+    if (rows < 1 || cols < 1 || arguments.size() > 3) {
+        std::fputs("Usage: bench-redraw [ROWS [COLUMNS]]\n", stderr);
+        return 2;
+    }
+
+    Workbench bench;
+    MainWindow window(bench);
+    window.resize(1920, 1080);
+    window.show();
+    bench.history().add(makeRun(rows, cols));
+    bench.runSelection().setCurrentIndex(bench.history().index(0), QItemSelectionModel::Select);
+    while (!bench.engine().isIdle() || !window.windowHandle()->isExposed())
+        QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+
+    std::printf("%s float32 in a %s window (%s, Qt %s)\n", qUtf8Printable(text::size(rows, cols)),
+                qUtf8Printable(text::size(window.width(), window.height())),
+                qUtf8Printable(QApplication::platformName()), qVersion());
+    for (const char *arrangement : {"Both", "Split"})
+        measure(window, arrangement, std::max(rows, cols));
+    return 0;
+}
