@@ -1,4 +1,4 @@
-/* Summaries, distances in ULPs, heat maps and command-line inputs. */
+/* Summaries, single cells, heat maps, traces and command-line inputs. */
 #include "gpuarith.h"
 #include "gpuarith_display.h"
 
@@ -10,31 +10,7 @@
 
 #include <cmocka.h>
 
-static ga_matrix *make(int64_t rows, int64_t cols, ga_dtype dtype, const void *cells)
-{
-    ga_matrix *matrix = NULL;
-    assert_int_equal(ga_matrix_create(rows, cols, dtype, cells, &matrix, NULL), GA_OK);
-    return matrix;
-}
-
-static void set(ga_matrix **matrix, int64_t row, int64_t col, double value)
-{
-    assert_int_equal(ga_matrix_set(matrix, row, col, (ga_scalar){value, 0}, NULL), GA_OK);
-}
-
-static ga_summary summary_of(ga_surface surface)
-{
-    ga_summary summary = {0};
-    assert_int_equal(ga_summarize(surface, NULL, &summary, NULL), GA_OK);
-    return summary;
-}
-
-static ga_heat_map *map_of(ga_surface surface)
-{
-    ga_heat_map *map = NULL;
-    assert_int_equal(ga_heat_map_create(surface, summary_of(surface), NULL, &map, NULL), GA_OK);
-    return map;
-}
+#include "display_helpers.h"
 
 static double ulps(double value, double reference, ga_dtype dtype)
 {
@@ -216,6 +192,129 @@ static void one_odd_cell_survives_zooming_out(void **state)
     expect_visible(9001, 300, 4567, 299, NAN);
 }
 
+static void complex_cells_have_four_parts(void **state)
+{
+    (void)state;
+    ga_matrix *matrix = make(1, 3, GA_COMPLEX128, (double[]){3e200, -4e200, -1, 1e-9, -1, -1e-9});
+    const double expected[] = {5e200, -0.9272952180016122, 3e200, -4e200};
+    for (ga_part part = GA_PART_MAGNITUDE; part <= GA_PART_IMAGINARY; part++) {
+        const double value = ga_surface_get((ga_surface){.matrix = matrix, .part = part}, 0, 0);
+        assert_true(fabs(value / expected[part] - 1) < 1e-15);
+    }
+    /* Either side of the cut at ±π, the colours meet. */
+    ga_heat_map *map = map_of((ga_surface){.matrix = matrix, .part = GA_PART_PHASE});
+    uint32_t pixels[3];
+    ga_heat_map_draw(map, (ga_region){0, 0, 1, 3}, 3, 1, pixels);
+    assert_true(abs((int)(pixels[1] & 0xff) - (int)(pixels[2] & 0xff)) < 8);
+    assert_true(abs((int)(pixels[0] & 0xff) - (int)(pixels[1] & 0xff)) > 50);
+    ga_heat_map_free(map);
+    ga_matrix_release(matrix);
+}
+
+static void a_log_scale_spaces_powers_evenly(void **state)
+{
+    (void)state;
+    ga_matrix *matrix = make(4, 1, GA_FLOAT64, (double[]){1e-6, -1e-2, 1e2, 1});
+    char text[GA_TEXT_SIZE];
+    ga_extent at[4];
+    ga_heat_map *map = map_of((ga_surface){.matrix = matrix, .is_log = true});
+    ga_heat_map_trace(map, 0, 4, 4, at);
+    assert_true(at[0].low == 0 && at[1].low == 0.5F && at[2].low == 1 && at[3].low == 0.75F);
+    assert_string_equal(ga_heat_map_label(map, 0.5, text), "0.01");
+    ga_heat_map_free(map);
+
+    set(&matrix, 3, 0, 0);
+    map = map_of((ga_surface){.matrix = matrix, .is_log = true});
+    ga_heat_map_trace(map, 0, 4, 4, at);
+    assert_true(at[3].low == 0 && at[0].low > 0);
+    assert_string_equal(ga_heat_map_label(map, 0, text), "0");
+    ga_heat_map_free(map);
+    ga_matrix_release(matrix);
+}
+
+static void a_trace_keeps_the_extremes_of_each_pixel(void **state)
+{
+    (void)state;
+    enum { CELLS = 300007, WIDTH = 50, NAN_AT = 123457, INFINITY_AT = CELLS - 1 };
+    static float cells[CELLS];
+    for (int64_t i = 0; i < CELLS; i++)
+        cells[i] = (float)(i * i % 65537) / 65536;
+    cells[1] = 1; /* with cells[0], makes the scale run from 0 to 1 */
+    cells[NAN_AT] = NAN;
+    cells[INFINITY_AT] = -INFINITY;
+    ga_matrix *matrix = make(CELLS, 1, GA_FLOAT32, cells);
+    ga_heat_map *map = map_of((ga_surface){.matrix = matrix});
+    for (int per_pixel = 1; per_pixel * WIDTH < CELLS; per_pixel = per_pixel * 3 + 1) {
+        const int first = per_pixel % 2 ? CELLS - per_pixel * WIDTH : NAN_AT - per_pixel;
+        ga_extent extents[WIDTH];
+        ga_heat_map_trace(map, first, per_pixel * WIDTH, WIDTH, extents);
+        for (int x = 0; x < WIDTH; x++) {
+            ga_extent expected = {.low = 1, .high = 0};
+            for (int i = first + x * per_pixel; i < first + (x + 1) * per_pixel; i++) {
+                expected.has_nan |= i == NAN_AT;
+                expected.has_infinity |= i == INFINITY_AT;
+                expected.low = isfinite(cells[i]) ? fminf(expected.low, cells[i]) : expected.low;
+                expected.high = fmaxf(expected.high, cells[i]);
+            }
+            assert_true(extents[x].low == expected.low && extents[x].high == expected.high);
+            assert_true(extents[x].has_nan == expected.has_nan);
+            assert_true(extents[x].has_infinity == expected.has_infinity);
+        }
+    }
+    ga_heat_map_free(map);
+    ga_matrix_release(matrix);
+}
+
+/* `marks` has a ^ below each character that must be marked. */
+static void expect_marks(const char *text, uint64_t mask, const char *wanted, const char *marks)
+{
+    assert_string_equal(text, wanted);
+    uint64_t expected = 0;
+    for (int i = 0; marks[i]; i++)
+        expected |= (uint64_t)(marks[i] == '^') << i;
+    assert_int_equal(mask, expected);
+}
+
+static void expect_digits(double value, double other, ga_dtype dtype, const char *text,
+                          const char *marks)
+{
+    const ga_spelling spelling = ga_spell(value, other, dtype);
+    expect_marks(spelling.digits, spelling.differing_digits, text, marks);
+}
+
+static void digits_differ_by_decimal_place(void **state)
+{
+    (void)state;
+    expect_digits(-16.4345, -16.4395, GA_FLOAT64, "-16.4345", "      ^^");
+    expect_digits(1.0000001, 1, GA_FLOAT32, "1.0000001", "        ^");
+    expect_digits(1, 1.0000001, GA_FLOAT32, "1", "");
+    expect_digits(0.1F, 0.1, GA_COMPLEX64, "0.1", "");
+    expect_digits(100, 1000, GA_INT32, "100", "^^^");
+    expect_digits(2147483647, 2147483646, GA_INT32, "2147483647", "         ^");
+    expect_digits(1.25e-30, 1.26e-30, GA_FLOAT64, "1.25e-30", "   ^");
+    expect_digits(1.25e-30, 1.25e-31, GA_FLOAT64, "1.25e-30", "^^^^^^^^");
+    expect_digits(0.00012345, 1e-4, GA_FLOAT64, "0.00012345", "      ^^^^");
+    expect_digits(2.5, -2.5, GA_FLOAT64, "2.5", "^^^");
+    expect_digits(NAN, 1, GA_FLOAT64, "NaN", "^^^");
+    expect_digits(NAN, -NAN, GA_FLOAT64, "NaN", "");
+}
+
+static void bits_follow_ieee_754(void **state)
+{
+    (void)state;
+    ga_spelling s = ga_spell(-0.15625, nextafterf(0.15625F, 1), GA_FLOAT32);
+    expect_marks(s.bits, s.differing_bits, "10111110001000000000000000000000",
+                 "^                              ^");
+    assert_int_equal(s.exponent_bits, 8);
+    s = ga_spell(1, nextafter(1, 2), GA_COMPLEX128);
+    assert_string_equal(s.bits, "001111111111" "0000000000000000000000000000000000000000000000000000");
+    assert_true(s.differing_bits == UINT64_C(1) << 63 && s.exponent_bits == 11);
+    s = ga_spell(-2, -1, GA_INT32);
+    assert_string_equal(s.bits, "11111111111111111111111111111110");
+    assert_true(s.differing_bits == UINT64_C(1) << 31 && s.exponent_bits == 0);
+    assert_int_equal(ga_spell(NAN, -NAN, GA_FLOAT32).differing_bits, 0);
+}
+
 static bool refuse(void *user, const char *stage, double fraction)
 {
     (void)user;
@@ -267,6 +366,11 @@ int main(void)
         cmocka_unit_test(labels_tell_the_ends_of_the_scale_apart),
         cmocka_unit_test(the_smallest_difference_has_a_colour_of_its_own),
         cmocka_unit_test(one_odd_cell_survives_zooming_out),
+        cmocka_unit_test(complex_cells_have_four_parts),
+        cmocka_unit_test(a_log_scale_spaces_powers_evenly),
+        cmocka_unit_test(a_trace_keeps_the_extremes_of_each_pixel),
+        cmocka_unit_test(digits_differ_by_decimal_place),
+        cmocka_unit_test(bits_follow_ieee_754),
         cmocka_unit_test(slow_calls_can_be_stopped),
         cmocka_unit_test(inputs_split_at_a_name),
     };

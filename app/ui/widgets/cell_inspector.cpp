@@ -8,9 +8,6 @@
 namespace
 {
 
-constexpr double valueFontScale = 0.95;
-constexpr double bitsFontScale = 0.8;
-
 enum Column { NameColumn, ValueColumn, ErrorColumn, BitsColumn };
 
 MarkedText plain(const QString &text)
@@ -37,8 +34,8 @@ QString allowedText(double allowed)
 
 CellInspector::CellInspector()
     : m_grid(new QGridLayout(this)), m_place(new Label), m_allowed(new Label({}, Label::Faint)),
-      m_bitsHeading(new MarkedLabel("Fields", bitsFontScale, true)), m_sides{addRow("First", 1),
-                                                                             addRow("Second", 2)},
+      m_bitsHeading(new MarkedLabel("Fields", true)), m_sides{addRow("First", 1),
+                                                              addRow("Second", 2)},
       m_reference(addRow("Reference", 3))
 {
     m_place->setObjectName("Cell");
@@ -48,6 +45,7 @@ CellInspector::CellInspector()
     m_reference.name->setText("Reference");
     m_reference.value->setObjectName("Reference");
     auto *heading = new QHBoxLayout;
+    heading->setSpacing(10);
     heading->addWidget(m_place);
     heading->addWidget(m_allowed, 1);
     m_grid->addLayout(heading, 0, NameColumn, 1, BitsColumn);
@@ -60,8 +58,8 @@ CellInspector::CellInspector()
 
 CellInspector::Row CellInspector::addRow(const QString &name, int position)
 {
-    const Row row{new Label({}, Label::Faint), new MarkedLabel(name + " value", valueFontScale),
-                  new Label, new MarkedLabel(name + " bits", bitsFontScale)};
+    const Row row{new Label({}, Label::Faint), new MarkedLabel(name + " value"), new Label,
+                  new MarkedLabel(name + " bits")};
     row.error->setObjectName(name + " error");
     row.error->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     row.error->elide();
@@ -76,17 +74,26 @@ CellInspector::Row CellInspector::addRow(const QString &name, int position)
 void CellInspector::prepare(const Run &run)
 {
     const ga_dtype dtype = run.shape.dtype;
+    const auto bitColumns =
+        static_cast<int>(markedBits({}, {}, dtype).text.section('\n', 0, 0).size());
+    const bool isWide = bitColumns > 64;
+    const QFont bitsFont = theme::fixedFont(isWide ? 0.8 : 0.95);
     const QFontMetrics digits = m_reference.value->fontMetrics();
     m_grid->setColumnMinimumWidth(ValueColumn, digits.horizontalAdvance(QString(22, '0')));
     m_grid->setColumnMinimumWidth(ErrorColumn, fontMetrics().horizontalAdvance("1.23e+10 ulp"));
+    // Against a neighbour with a stretch of 4: 64 bits need more than two thirds of the width.
+    QSizePolicy policy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    policy.setHorizontalStretch(isWide ? 11 : 8);
+    setSizePolicy(policy);
     for (const Row &row : {m_sides[0], m_sides[1], m_reference}) {
+        row.bits->setFont(bitsFont);
         for (MarkedLabel *label : {row.value, row.bits})
             label->setFixedHeight(digits.height() * (ga_dtype_is_complex(dtype) ? 2 : 1));
     }
     for (size_t side = 0; side < m_sides.size(); side++)
         m_sides[side].name->setText(run.sides[side].label);
-    const qsizetype columns = markedBits({}, {}, dtype).text.section('\n', 0, 0).size();
-    m_bitsHeading->present(plain(bitsHeading(dtype).leftJustified(static_cast<int>(columns))));
+    m_bitsHeading->setFont(bitsFont);
+    m_bitsHeading->present(plain(bitsHeading(dtype).leftJustified(bitColumns)));
 }
 
 void CellInspector::present(const Run &run, const RunCells &cells, Cell cell)

@@ -91,7 +91,7 @@ QWidget *CompareTab::makeDetail()
 {
     auto *bottom = new QHBoxLayout;
     bottom->setSpacing(10);
-    bottom->addWidget(m_inspector, 11);
+    bottom->addWidget(m_inspector);
     bottom->addWidget(m_histogram, 4);
 
     auto *detail = new QWidget;

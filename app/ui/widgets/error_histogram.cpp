@@ -26,7 +26,7 @@ void takeStyle(QPainter &painter, int side, const QPalette &palette)
 {
     const QColor colour = subjectColour(side == 0 ? GA_FIRST_ERROR : GA_SECOND_ERROR, palette);
     QColor fill = colour;
-    fill.setAlpha(side == 0 ? 170 : 45);
+    fill.setAlpha(side == 0 ? 150 : 0);
     painter.setBrush(fill);
     painter.setPen(side == 0 ? QPen(Qt::NoPen) : QPen(colour, 1.5));
 }
@@ -88,7 +88,8 @@ bool ErrorHistogram::event(QEvent *event)
     if (event->type() != QEvent::ToolTip || !m_histogram)
         return Card::event(event);
     const auto *help = static_cast<QHelpEvent *>(event);
-    QString tip = "Errors against the reference. Both axes are logarithmic.";
+    QString tip =
+        "Errors against the reference, on log axes. No cell is allowed more than the limit.";
     for (const Bar &bar : bars()) {
         if (help->pos().x() < bar.left || help->pos().x() >= bar.left + bar.width)
             continue;
@@ -186,7 +187,7 @@ void ErrorHistogram::paintAxis(QPainter &painter) const
     tick(plot.left() + endBarWidth / 2, "0", end);
     for (int i = 0; i < h.ticks; i++)
         tick(binArea().left() + h.tick_positions[i] * binArea().width(),
-             text::number(h.tick_values[i], 3), hasUnbounded(h) ? plot.right() - 14 : end);
+             text::number(h.tick_values[i], 4), hasUnbounded(h) ? plot.right() - 14 : end);
     if (hasUnbounded(h))
         tick(plot.right() - endBarWidth / 2, "∞", end);
     if (h.bins == 0 && !hasUnbounded(h))
@@ -212,5 +213,5 @@ void ErrorHistogram::paintAllowance(QPainter &painter) const
     painter.setFont(theme::font(0.75));
     const double line = painter.fontMetrics().height();
     painter.drawText(QRectF(0, beyond.width() >= line ? 1 : -line, beyond.height(), line),
-                     Qt::AlignCenter | Qt::TextDontClip, "allowed");
+                     Qt::AlignCenter | Qt::TextDontClip, "limit");
 }

@@ -35,7 +35,7 @@ bool isPrimary(const QStyleOption *option, const QWidget *widget)
            (isDefault || (widget && widget->property("primary").toBool()));
 }
 
-// Such a combo box looks like a caption until the pointer or the focus comes to it.
+// Such a combo box looks like a caption, which the pointer or the focus underlines.
 bool isFrameless(const QStyleOption *option)
 {
     const auto *box = qstyleoption_cast<const QStyleOptionComboBox *>(option);
@@ -207,8 +207,13 @@ void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionCom
         return subControlRect(control, option, which, widget);
     };
     if (control == CC_ComboBox) {
-        if (!isFrameless(option) || has(option, State_MouseOver) || has(option, State_HasFocus))
+        const QRect underline(0, option->rect.bottom() - 1, option->rect.width() - 6, 2);
+        if (!isFrameless(option))
             drawButton(option, painter, false);
+        else if (has(option, State_HasFocus | State_KeyboardFocusChange))
+            painter->fillRect(underline, accent(option));
+        else if (has(option, State_MouseOver))
+            painter->fillRect(underline, edgeColour(option));
         drawChevron(option, painter, part(SC_ComboBoxArrow).translated(-3, 0), Glyph::Down);
     } else if (control == CC_SpinBox) {
         drawField(option, painter);

@@ -116,7 +116,7 @@ void paintTag(QPainter &painter, QPointF bottomLeft, const QString &text, const 
     QRectF patch(0, 0, metrics.horizontalAdvance(text) + 6, metrics.height());
     patch.moveBottomLeft(bottomLeft);
     QColor veil = palette.color(QPalette::AlternateBase);
-    veil.setAlpha(215);
+    veil.setAlpha(235);
     painter.fillRect(patch, veil);
     painter.drawText(patch, Qt::AlignCenter, text);
 }

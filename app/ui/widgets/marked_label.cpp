@@ -44,10 +44,10 @@ void paintMarked(QPainter &painter, const QRectF &area, Qt::Alignment side,
     painter.restore();
 }
 
-MarkedLabel::MarkedLabel(const QString &name, double fontScale, bool isFaint) : m_isFaint(isFaint)
+MarkedLabel::MarkedLabel(const QString &name, bool isFaint) : m_isFaint(isFaint)
 {
     setObjectName(name);
-    setFont(theme::fixedFont(fontScale));
+    setFont(theme::fixedFont(0.95));
     elide();
 }
 

@@ -11,7 +11,7 @@ void paintMarked(QPainter &painter, const QRectF &area, Qt::Alignment side,
 class MarkedLabel : public Label
 {
 public:
-    MarkedLabel(const QString &name, double fontScale, bool isFaint = false);
+    explicit MarkedLabel(const QString &name, bool isFaint = false);
 
     void present(const MarkedText &marked);
 

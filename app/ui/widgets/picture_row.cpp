@@ -68,11 +68,10 @@ void PictureRow::name(const Run &run)
 void PictureRow::present(const std::array<Picture, 3> &pictures)
 {
     // The results' tables are the same under every look, and keep their place.
-    for (size_t side = 0; side < 2; side++) {
-        if (pictures[0].matrix.get() == m_pictures[0].matrix.get() &&
-            pictures[1].matrix.get() == m_pictures[1].matrix.get())
-            break;
-        Picture cells;
+    const bool isSameRun = pictures[0].matrix.get() == m_pictures[0].matrix.get() &&
+                           pictures[1].matrix.get() == m_pictures[1].matrix.get();
+    for (size_t side = 0; side < 2 && !isSameRun; side++) {
+        Picture cells; // without the heat map, which a later look lets go of
         cells.matrix = pictures[side].matrix;
         m_panes[side]->table().present(cells, pictures[1 - side].matrix);
     }
@@ -98,11 +97,12 @@ void PictureRow::arrange(Arrangement arrangement)
 void PictureRow::showPictures()
 {
     constexpr int usualColumns = 3;
+    const bool isTable = m_arrangement == Arrangement::Tables;
+    m_panes[2]->setMinimumWidth(isTable ? m_captions[2]->sizeHint().width() + 24 : 0);
     for (size_t i = 0; i < m_panes.size(); i++) {
         const bool isSplit = i == 0 && m_arrangement == Arrangement::Split;
         m_panes[i]->view().setPictures(m_pictures[i], isSplit ? m_pictures[1] : Picture());
         // Tables share the width so that each shows about as many columns.
-        const bool isTable = m_arrangement == Arrangement::Tables;
         m_layout->setStretchFactor(m_panes[i],
                                    isTable ? m_panes[i]->table().widthForColumns(usualColumns) : 1);
     }

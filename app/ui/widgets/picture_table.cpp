@@ -25,6 +25,7 @@ public:
                const QModelIndex &index) const override
     {
         painter->save();
+        painter->fillRect(option.rect, option.palette.base());
         if (const QVariant tint = index.data(Qt::BackgroundRole); tint.isValid())
             painter->fillRect(option.rect, tint.value<QColor>());
         if (option.state.testFlag(QStyle::State_Selected)) {

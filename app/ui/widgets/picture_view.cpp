@@ -128,9 +128,11 @@ void PictureView::paintMarkers(QPainter &painter, const Placement &placement) co
         if (!frame.intersects(placement.shown))
             return;
         if (m_viewport.isLine()) {
-            QColor tint = palette().color(QPalette::Text);
-            tint.setAlpha(qRound(width * 14));
-            painter.fillRect(frame, tint);
+            QColor ink = palette().color(QPalette::Text);
+            ink.setAlpha(qRound(width * 70));
+            painter.setPen(QPen(ink, 1, Qt::DashLine));
+            const double x = std::floor(exact.center().x()) + 0.5;
+            painter.drawLine(QLineF(x, exact.top(), x, exact.bottom()));
             return;
         }
         painter.setPen(QPen(markerEdge, width + 2));
@@ -146,13 +148,13 @@ void PictureView::paintMarkers(QPainter &painter, const Placement &placement) co
 
 void PictureView::paintSplit(QPainter &painter, const QRectF &shown) const
 {
-    const QPointF middle(splitX(), shown.center().y());
-    painter.fillRect(QRectF(middle.x() - 2, shown.top(), 4, shown.height()), markerEdge);
-    painter.fillRect(QRectF(middle.x() - 1, shown.top(), 2, shown.height()), Qt::white);
+    const QPointF handle(splitX(), shown.bottom() - 2 * splitReach);
+    painter.fillRect(QRectF(handle.x() - 2, shown.top(), 4, shown.height()), markerEdge);
+    painter.fillRect(QRectF(handle.x() - 1, shown.top(), 2, shown.height()), Qt::white);
     painter.setPen(markerEdge);
     painter.setBrush(Qt::white);
-    painter.drawEllipse(middle, splitReach, splitReach);
-    const QRectF square(middle - QPointF(6, 6), QSizeF(12, 12));
+    painter.drawEllipse(handle, splitReach, splitReach);
+    const QRectF square(handle - QPointF(6, 6), QSizeF(12, 12));
     paintGlyph(painter, Glyph::Left, square.translated(-4, 0), Qt::black);
     paintGlyph(painter, Glyph::Right, square.translated(4, 0), Qt::black);
 }
