@@ -53,9 +53,11 @@ const char *ga_scale_label(const ga_scale *scale, double fraction, char text[GA_
         ga_print(text, GA_TEXT_SIZE, "%sπ", fraction == 0 ? "-" : "");
         return text;
     }
-    const double value = value_at(scale, fraction);
-    const double size = fabs(value);
     const double range = value_at(scale, 1) - value_at(scale, 0);
+    double value = value_at(scale, fraction);
+    if (!scale->is_log && fraction > 0 && fraction < 1 && fabs(value) < range / 1000)
+        value = 0; /* the middle of -0.9999 and 1 */
+    const double size = fabs(value);
     double digits = 3;
     if (range > 0)
         digits = fmax(digits, ceil(log10(size / range)) + 2);

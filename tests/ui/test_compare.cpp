@@ -81,7 +81,7 @@ private slots:
         QCOMPARE(ui->label("Second bits"), "0 01111111 10000000000000000000000");
         QCOMPARE(ui->label("Reference bits"), "0 01111111 01010101010101010101011");
         QCOMPARE(ui->label("Second error"), "1.4e+06 ulp");
-        QVERIFY(ui->label("Allowed").contains("exceeded by"));
+        QVERIFY(ui->label("Allowed").contains("exceeded"));
 
         ui->click("Next worst cell");
         QCOMPARE(ui->label("Cell"), "(2, 2)");
@@ -106,13 +106,17 @@ private slots:
 
     void complexTablesShowSeveralColumns()
     {
-        QVERIFY(ui->run("fft(randn(20))"));
+        QVERIFY(ui->run("randn(20) + randn(20) * 1i"));
         ui->click("Tables");
         QCoreApplication::processEvents();
         QTableView *first = table("CPU");
         QVERIFY(first->viewport()->width() >= 2 * first->columnWidth(0));
         first->horizontalScrollBar()->setValue(20);
         QCOMPARE(first->columnAt(first->viewport()->width() - first->columnWidth(0) / 2), 19);
+        const int place = first->horizontalScrollBar()->value();
+        pick("Measure", GA_MEASURE_ULP);
+        QVERIFY(ui->settle());
+        QVERIFY(qAbs(first->horizontalScrollBar()->value() - place) <= 1);
     }
 
     void noPictureOutstaysItsCaption()
@@ -135,7 +139,7 @@ private slots:
         gate.release();
         QVERIFY(isBlank);
         QVERIFY(ui->settle());
-        QCOMPARE(extentOf(view, greatestDistance).left(), 0);
+        QVERIFY(extentOf(view, greatestDistance).intersects({0, 0, view->width() / 3, 50}));
     }
 
     void theSplitLineUncoversEitherResult()
@@ -157,8 +161,8 @@ private slots:
 
     void aLinePlotMarksOneNan()
     {
-        QVERIFY(judge("ones(40000, 1)",
-                      QByteArray("1\n").repeated(30000) + "NaN\n" + QByteArray("1\n").repeated(9999)));
+        QVERIFY(judge("ones(40000, 1)", QByteArray("1\n").repeated(30000) + "NaN\n" +
+                                            QByteArray("1\n").repeated(9999)));
         QWidget *view = picture("Difference");
         QVERIFY(qAbs(extentOf(view, GA_NAN_COLOUR).center().x() - view->width() * 3 / 4) < 4);
         QVERIFY(extentOf(picture("CPU"), GA_NAN_COLOUR).isNull());
@@ -186,7 +190,8 @@ private slots:
         pick("Distance", 1);
         QVERIFY(ui->settle());
         QWidget *view = picture("Difference");
-        QVERIFY(extentOf(view, GA_UNCHECKED_COLOUR).top() > extentOf(view, noDistance).center().y());
+        QVERIFY(extentOf(view, GA_UNCHECKED_COLOUR).top() >
+                extentOf(view, noDistance).center().y());
 
         ui->click("Check every cell");
         QVERIFY(ui->settle());

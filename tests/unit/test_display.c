@@ -307,7 +307,8 @@ static void bits_follow_ieee_754(void **state)
                  "^                              ^");
     assert_int_equal(s.exponent_bits, 8);
     s = ga_spell(1, nextafter(1, 2), GA_COMPLEX128);
-    assert_string_equal(s.bits, "001111111111" "0000000000000000000000000000000000000000000000000000");
+    assert_string_equal(s.bits, "001111111111"
+                                "0000000000000000000000000000000000000000000000000000");
     assert_true(s.differing_bits == UINT64_C(1) << 63 && s.exponent_bits == 11);
     s = ga_spell(-2, -1, GA_INT32);
     assert_string_equal(s.bits, "11111111111111111111111111111110");

@@ -57,9 +57,8 @@ static void each_measure_has_its_unit(void **state)
     ga_comparison *c = flawless(2, 3);
     set(&c->runs[0]->result, 0, 0, 2);
     set(&c->runs[1]->result, 0, 0, 4.5);
-    const double expected[3][4] = {{2.5, 1.25, 2.5 * 0x1p22, 2560},
-                                   {2, 0.5, 0x1p22, 2048},
-                                   {0.5, 0.125, 0x1p20, 512}};
+    const double expected[3][4] = {
+        {2.5, 1.25, 2.5 * 0x1p22, 2560}, {2, 0.5, 0x1p22, 2048}, {0.5, 0.125, 0x1p20, 512}};
     for (int i = 0; i < 3; i++) {
         for (ga_measure measure = GA_MEASURE_ABSOLUTE; measure <= GA_MEASURE_SHARE; measure++)
             assert_true(at(c, GA_DIFFERENCE + i, measure, 0, 0) == expected[i][measure]);
@@ -188,7 +187,8 @@ static void the_histogram_counts_every_checked_cell(void **state)
     for (ga_measure measure = GA_MEASURE_ABSOLUTE; measure <= GA_MEASURE_SHARE; measure++) {
         ga_histogram *h = NULL;
         assert_int_equal(ga_histogram_create(c, measure, NULL, &h, NULL), GA_OK);
-        assert_true(h->exact[0] == checked - 1 && h->unbounded[0] == 1 && h->tallest == checked - 1);
+        assert_true(h->exact[0] == checked - 1 && h->unbounded[0] == 1 &&
+                    h->tallest == checked - 1);
         assert_true(h->exact[1] == checked - ERRORS && h->unbounded[1] == 0);
         int64_t counted = 0;
         for (int bin = 0; bin < h->bins; bin++) {
@@ -201,7 +201,8 @@ static void the_histogram_counts_every_checked_cell(void **state)
         const double span = h->edges[h->bins] / h->edges[0];
         assert_true(fabs(h->edges[0] * pow(span, h->allowed_position) / h->allowed - 1) < 1e-9);
         assert_in_range(h->ticks, 2, GA_MAX_TICKS);
-        assert_true(fabs(h->edges[0] * pow(span, h->tick_positions[1]) / h->tick_values[1] - 1) < 1e-9);
+        assert_true(fabs(h->edges[0] * pow(span, h->tick_positions[1]) / h->tick_values[1] - 1) <
+                    1e-9);
         ga_histogram_free(h);
     }
     ga_comparison_free(c);

@@ -88,8 +88,10 @@ QString Picture::scaleLabel(double fraction) const
 
 qint64 RunCells::bytes() const
 {
-    return pictures[0].matrix.bytes() + pictures[1].matrix.bytes() + reference.bytes() +
-           allowed.bytes();
+    qint64 sum = 0;
+    for (const Matrix *matrix : {&result(0), &result(1), &reference, &allowed})
+        sum += *matrix ? matrix->bytes() : 0;
+    return sum;
 }
 
 Picture RunCells::picture(ga_subject subject, const Look &look) const

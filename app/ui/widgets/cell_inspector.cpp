@@ -80,7 +80,8 @@ void CellInspector::prepare(const Run &run)
     const QFont bitsFont = theme::fixedFont(isWide ? 0.8 : 0.95);
     const QFontMetrics digits = m_reference.value->fontMetrics();
     m_grid->setColumnMinimumWidth(ValueColumn, digits.horizontalAdvance(QString(22, '0')));
-    m_grid->setColumnMinimumWidth(ErrorColumn, fontMetrics().horizontalAdvance("1.23e+10 ulp"));
+    m_grid->setColumnMinimumWidth(
+        ErrorColumn, QFontMetrics(theme::font(1, true)).horizontalAdvance("1.23e+10 ulp"));
     // Against a neighbour with a stretch of 4: 64 bits need more than two thirds of the width.
     QSizePolicy policy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     policy.setHorizontalStretch(isWide ? 11 : 8);
@@ -103,7 +104,7 @@ void CellInspector::present(const Run &run, const RunCells &cells, Cell cell)
     const bool isChecked = !std::isnan(allowed);
     Look share;
     share.measure = GA_MEASURE_SHARE;
-    QStringList beyond;
+    bool isExceeded = false;
     for (int side = 0; side < 2; side++) {
         const Matrix &result = cells.result(side);
         const Row &row = m_sides[side];
@@ -116,13 +117,12 @@ void CellInspector::present(const Run &run, const RunCells &cells, Cell cell)
             cells.picture(side == 0 ? GA_FIRST_ERROR : GA_SECOND_ERROR, share).at(cell);
         const bool isBeyond = run.comparison.verdicts[side] != GA_ROUNDING && !(used <= 1);
         row.error->setInk(isBeyond ? Label::Error : Label::Normal);
-        if (isBeyond)
-            beyond << run.sides[side].label;
+        row.error->setFont(theme::font(1, isBeyond));
+        isExceeded |= isBeyond;
     }
 
     m_place->setText(QString("(%1, %2)").arg(cell.row + 1).arg(cell.col + 1));
-    const QString who = beyond.size() == 1 ? beyond[0] : "both";
-    m_allowed->setText(allowedText(allowed) + (beyond.isEmpty() ? "" : ", exceeded by " + who));
+    m_allowed->setText(allowedText(allowed) + (isExceeded ? ", exceeded" : ""));
     // The reference has all of its digits, but the bits of the nearest value in the result's type.
     m_reference.value->present(isChecked
                                    ? markedDigits(reference, reference, cells.reference.dtype())

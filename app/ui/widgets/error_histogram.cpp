@@ -191,7 +191,7 @@ void ErrorHistogram::paintAxis(QPainter &painter) const
     if (hasUnbounded(h))
         tick(plot.right() - endBarWidth / 2, "∞", end);
     if (h.bins == 0 && !hasUnbounded(h))
-        painter.drawText(plot, Qt::AlignCenter, "Every error is 0");
+        painter.drawText(plot, Qt::AlignCenter, "All equal the reference");
 }
 
 void ErrorHistogram::paintAllowance(QPainter &painter) const

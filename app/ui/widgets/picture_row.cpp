@@ -5,6 +5,7 @@
 #include "ui/widgets/picture_table.h"
 #include "ui/widgets/picture_view.h"
 
+#include <QFileInfo>
 #include <QHBoxLayout>
 
 namespace
@@ -63,6 +64,10 @@ void PictureRow::name(const Run &run)
         m_panes[side]->setName(run.sides[side].label);
     }
     write(m_splitCaption, run.sides[1]);
+    if (!run.request.givenFile.isEmpty()) {
+        for (Caption *caption : {m_captions[1], m_splitCaption})
+            caption->setSubtitle(QFileInfo(run.request.givenFile).fileName());
+    }
 }
 
 void PictureRow::present(const std::array<Picture, 3> &pictures)

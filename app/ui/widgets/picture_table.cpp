@@ -71,6 +71,10 @@ PictureTable::PictureTable(Viewport &viewport, PictureModel *cells)
 
 void PictureTable::present(const Picture &picture, const Matrix &rival)
 {
+    // A reset scrolls this table, and with it the others.
+    const QPoint place = m_leader ? QPoint(m_leader->horizontalScrollBar()->value(),
+                                           m_leader->verticalScrollBar()->value())
+                                  : QPoint();
     m_cells->show(picture, rival);
     verticalHeader()->setDefaultSectionSize(fontMetrics().height() * m_cells->linesPerCell() + 10);
     if (m_leader && !picture.other)
@@ -81,8 +85,10 @@ void PictureTable::present(const Picture &picture, const Matrix &rival)
     followSelection();
     if (m_leader) {
         updateGeometries();
-        horizontalScrollBar()->setValue(m_leader->horizontalScrollBar()->value());
-        verticalScrollBar()->setValue(m_leader->verticalScrollBar()->value());
+        for (PictureTable *table : {this, m_leader}) {
+            table->horizontalScrollBar()->setValue(place.x());
+            table->verticalScrollBar()->setValue(place.y());
+        }
     }
 }
 

@@ -17,5 +17,5 @@ private:
     Label *m_headline;
     Label *m_detail;
     Label *m_footnote;
-    QPushButton *m_button = nullptr;
+    QWidget *m_footer;
 };
