@@ -10,7 +10,11 @@ typedef struct writer {
     char *text;
     size_t size;
 } writer;
-#define SAY(w, ...) ga_append((w).text, (w).size, __VA_ARGS__)
+#define SAY(w, ...)                                                                                \
+    do {                                                                                           \
+        const writer to = (w);                                                                     \
+        ga_append(to.text, to.size, __VA_ARGS__);                                                  \
+    } while (0)
 
 /* A series and its baseline, with the first and the last size at which both were measured. */
 typedef struct match {

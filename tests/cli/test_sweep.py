@@ -183,6 +183,7 @@ def test_ctrl_c_keeps_the_points_so_far(bin_dir, tmp_path):
     assert process.returncode == 130
     saved = json.loads((tmp_path / "s.json").read_text())
     assert saved["stopped"]
+    assert re.search(r"alone\. The sweep was stopped at n = \d+\.$", saved["sentence"])
     assert states(saved["series"][0])[:5] == ["measured"] * 5
     assert set(states(saved["series"][0])) == {"measured", "not reached"}
 
