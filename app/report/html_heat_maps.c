@@ -22,10 +22,10 @@ static void put_special(FILE *out, uint32_t colour, int64_t cells, const char *n
     ga_put(out, "\"></i>%lld %s</span>", (long long)cells, name);
 }
 
-static void put_scale(FILE *out, const ga_heat_map *map, ga_summary own)
+static void put_scale(FILE *out, const ga_heat_map *map, ga_summary own, bool has_scale)
 {
     char text[3][GA_TEXT_SIZE];
-    if (own.finite > 0) {
+    if (has_scale) {
         ga_put(out, "<div class=\"scale\" style=\"background:linear-gradient(to right");
         for (int stop = 0; stop <= SCALE_STOPS; stop++) {
             ga_put(out, ",");
@@ -103,7 +103,8 @@ ga_status ga_html_heat_maps(FILE *out, const ga_report *report, const ga_observe
                                   error));
         ga_html(out, "<figure><figcaption>%s <small>%s</small></figcaption>", title, remark);
         const ga_status status = put_picture(out, report, map, title, error);
-        put_scale(out, map, summaries[i]);
+        put_scale(out, map, summaries[i],
+                  is_result ? summaries[i].finite > 0 : summaries[i].max > 0);
         ga_heat_map_free(map);
         GA_TRY(status);
         ga_put(out, "</figure>\n");

@@ -52,6 +52,11 @@ ga_status ga_html_histogram(FILE *out, const ga_report *report, const ga_observe
 {
     ga_histogram *h = NULL;
     GA_TRY(ga_histogram_create(report->comparison, GA_MEASURE_SHARE, observer, &h, error));
+    h->tallest = 1; /* of the bins alone: the legend has the other counts */
+    for (int bin = 0; bin < h->bins; bin++)
+        for (int side = 0; side < 2; side++)
+            if (h->counts[side][bin] > h->tallest)
+                h->tallest = h->counts[side][bin];
     if (h->bins > 0) {
         ga_chart_open(out, "Cells by their error", "error as a share of what rounding allows");
         put_axes(out, h);

@@ -201,13 +201,13 @@ ga_status ga_report_put_html(FILE *out, const ga_report *report, const ga_observ
 {
     put_head(out, report);
     put_answers(out, report->comparison);
-    if (report->note_count > 0)
-        put_notes(out, report);
     GA_TRY(put_results(out, report, observer, error));
     if (!report->given)
         put_timings(out, report->comparison);
     put_figures(out, report);
     put_inputs(out, report);
+    if (report->note_count > 0)
+        put_notes(out, report);
     put_hardware(out, report);
     char *command = NULL;
     GA_TRY(ga_report_text(report, GA_REPORT_COMMAND, NULL, &command, error));

@@ -45,7 +45,7 @@ const char *const ga_html_style[] = {
     ".maps{display:grid;gap:22px;grid-template-columns:repeat(auto-fit,minmax(200px,1fr))}",
     ".row{display:flex;flex-wrap:wrap;gap:18px 32px}",
     ".row:empty{display:none}",
-    ".row>figure:not(.cells){flex:1 1 320px;max-width:560px}",
+    ".row>figure:not(.cells){flex:1 1 320px;max-width:520px;container-type:inline-size}",
     ".map{position:relative;margin:auto}",
     ".map img{position:absolute;width:100%;height:100%;image-rendering:pixelated;",
     "outline:1px solid var(--line)}",
@@ -64,6 +64,7 @@ const char *const ga_html_style[] = {
     /* Charts */
     "figure svg{display:block;width:100%;overflow:visible}",
     "text{fill:var(--faint);font-size:12px}",
+    "@container (max-width:420px){text{font-size:15px}}",
     ".strong{fill:var(--text);font-weight:600}",
     ".side0,.arithmetic{--ink:var(--grey)}.side1,.kernel{--ink:var(--green)}",
     ".upload{--ink:var(--blue)}.download{--ink:var(--amber)}.overhead{--ink:var(--line)}",

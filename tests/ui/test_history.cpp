@@ -77,7 +77,7 @@ private slots:
         actions.reopen->trigger();
         QVERIFY2(notes().startsWith("Changed since this run: A."), qPrintable(notes()));
 
-        QTest::keyClick(&ui->window, Qt::Key_R, Qt::ControlModifier | Qt::ShiftModifier);
+        QTest::keyClick(&ui->window, Qt::Key_F5);
         QVERIFY(ui->settle());
         QCOMPARE(ui->bench.history().rowCount(), 2);
         QCOMPARE(ui->matrix("ans").at({0, 0}).re, 2.0);

@@ -55,7 +55,8 @@ void ExportMenu::offerCharts()
 void ExportMenu::askForRun(const QString &what, const QStringList &filters)
 {
     askWhereToSave(
-        parentWidget(), "Export the " + what, what, filters,
+        parentWidget(), "Export the " + what + " of " + m_bench.currentRun()->request.expression,
+        what, filters,
         [this, run = *m_bench.currentRun()](const QString &path) { m_bench.exportRun(run, path); });
 }
 
