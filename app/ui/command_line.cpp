@@ -13,7 +13,8 @@ A bare FILE is named A, B, C and so on.
   --devices ID,ID        the two devices, such as cpu,cuda:0 or cpu,cpu@naive
   --dtype TYPE           float32, float64, int32, complex64 or complex128
   --screenshot FILE.png  save a picture of the window after the run, and exit
-  --tab TAB              the tab in that picture: matrix, compare, timing, sweep or devices
+  --tab TAB              the tab in that picture: matrix, compare, timing, sweep or devices;
+                         with sweep, --run times the expression at growing sizes
   --colours COLOURS      light or dark, instead of the desktop's
   -h, --help             show this text
   --version              show the version

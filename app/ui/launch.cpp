@@ -41,6 +41,14 @@ void settle(Engine &engine)
         loop.exec();
 }
 
+void startWork(Workbench &bench, MainWindow &window, const CommandLine &command)
+{
+    if (command.tab == MainWindow::SweepPage)
+        window.commands().sweep->trigger();
+    else
+        bench.run(window.commandBar().request());
+}
+
 int takeScreenshot(Workbench &bench, MainWindow &window, const CommandLine &command)
 {
     int status = Done;
@@ -56,7 +64,7 @@ int takeScreenshot(Workbench &bench, MainWindow &window, const CommandLine &comm
     QObject::connect(&engine, &Engine::stopped, &listener, [&] { status = BadInput; });
     settle(engine);
     if (status == Done && command.runs) {
-        bench.run(window.commandBar().request());
+        startWork(bench, window, command);
         settle(engine);
     }
     if (status != Done)
@@ -77,16 +85,16 @@ int takeScreenshot(Workbench &bench, MainWindow &window, const CommandLine &comm
 }
 
 // Starts the run once the devices are known and every file has opened.
-void runWhenReady(Workbench &bench, MainWindow &window)
+void runWhenReady(Workbench &bench, MainWindow &window, const CommandLine &command)
 {
     auto *waiter = new QObject(&window);
     Engine *engine = &bench.engine();
     const auto endWait = [engine, waiter] { engine->disconnect(waiter); };
     QObject::connect(engine, &Engine::failed, waiter, endWait);
     QObject::connect(engine, &Engine::stopped, waiter, endWait);
-    QObject::connect(engine, &Engine::idle, waiter, [endWait, &bench, &window] {
+    QObject::connect(engine, &Engine::idle, waiter, [endWait, &bench, &window, &command] {
         endWait();
-        bench.run(window.commandBar().request());
+        startWork(bench, window, command);
     });
 }
 
@@ -106,7 +114,7 @@ int showWindow(const CommandLine &command)
     if (!interactive)
         return takeScreenshot(bench, window, command);
     if (command.runs)
-        runWhenReady(bench, window);
+        runWhenReady(bench, window, command);
     return QApplication::exec();
 }
 

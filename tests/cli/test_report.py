@@ -124,7 +124,7 @@ def test_report_tells_the_whole_run(cli, saved, tmp_path, listing):
     assert page.within("h1") == ["A * A'"]
     assert page.within("h2")[0] in record["sentence"]
     assert page.within("pre") == [record["command"]]
-    for key in ("coverage", "speed", "version"):
+    for key in ("coverage", "speed", "worth", "version"):
         assert record[key] in page.text
     for part in ("200×300 float32", str(tmp_path / "A.npy"), listing["devices"][0]["blas"]):
         assert part in page.text
@@ -132,7 +132,7 @@ def test_report_tells_the_whole_run(cli, saved, tmp_path, listing):
     assert "{row}, {col}".format(**record["worst"]) in page.within("th")
     assert len(page.all("img")) == 3
     charts = {a.get("aria-label") for a in page.all("svg")}
-    assert charts >= {"Cells by their error", "Where the time goes"}
+    assert charts >= {"Cells by their error", "Where the time goes", "Roofline"}
 
 
 def test_judged_report_shows_one_bad_cell_and_no_speed(cli, saved, tmp_path):
@@ -220,9 +220,12 @@ def test_figures_agree_in_csv_and_json(cli, tmp_path):
     assert len(rows) == len(record["runs"]) == 2
     for row, run in zip(rows, record["runs"], strict=True):
         assert row["expression"] == "'-rand(300) * rand(300)"  # no formula to a spreadsheet
+        assert {key for key, value in row.items() if not value} == {"cause", "break_even_steps"}
         assert (row["verdict"], row["variant"]) == (record["verdict"], run["variant"])
         assert float(row["kernel_ms"]) == run["ms"]["kernel"]
         assert float(row["total_q3_ms"]) == run["spread"]["total"]["q3"]
+        assert float(row["peak_gb_per_s"]) == run["peak"]["gb_per_s"]
+        assert np.median(run["samples_ms"]["total"]) == pytest.approx(run["ms"]["total"])
 
 
 @pytest.mark.parametrize("command", [["compare"], ["judge", "--result", "a.csv"]])

@@ -57,7 +57,8 @@ void commitTyping(const QWidget &window)
 
 MainWindow::MainWindow(Workbench &bench)
     : m_bench(bench), m_actions(this), m_commandBar(new CommandBar(bench, m_actions)),
-      m_messages(new MessageBar), m_tabBar(new QTabBar), m_pages(new QStackedWidget)
+      m_messages(new MessageBar), m_tabBar(new QTabBar), m_pages(new QStackedWidget),
+      m_sweepTab(new SweepTab(bench, *m_commandBar))
 {
     setWindowTitle("gpuarith");
     layOut();
@@ -89,7 +90,7 @@ QWidget *MainWindow::makeTabs()
     add("Matrix", new MatrixTab(m_bench, m_actions));
     add("Compare", new CompareTab(m_bench));
     add("Timing", new TimingTab(m_bench));
-    add("Sweep", new SweepTab(m_bench, *m_commandBar));
+    add("Sweep", m_sweepTab);
     add("Devices", scrolling(new DevicesTab(m_bench)));
     m_tabBar->setExpanding(false);
     m_tabBar->setDrawBase(false);
@@ -139,7 +140,7 @@ void MainWindow::makeMenus()
     run->addAction(actions.editExpression);
     run->addMenu(actions.operations);
     run->addSeparator();
-    run->addActions({actions.run, actions.checkResult, actions.stop});
+    run->addActions({actions.run, actions.checkResult, actions.sweep, actions.stop});
     menuBar()->addMenu(actions.history);
     menuBar()->addMenu(actions.examples);
 
@@ -173,6 +174,11 @@ void MainWindow::connectActions()
           [this] { m_bench.workspace().remove(m_bench.matrixSelection().currentIndex()); });
     begin(m_actions.run, [this] { m_bench.run(m_commandBar->request()); });
     begin(m_actions.checkResult, [this] { askToCheck(m_bench, m_commandBar->request(), this); });
+    connect(m_actions.sweep, &QAction::triggered, m_sweepTab, &SweepTab::start);
+    connect(m_sweepTab, &SweepTab::started, this, [this] {
+        m_messages->clear();
+        showTab(SweepPage);
+    });
     begin(m_actions.reopen, [this] { reopenRun(); });
     begin(m_actions.runAgain, [this] { m_bench.run(m_bench.currentRun()->request); });
     begin(m_actions.copyCommand, [this] { copyCommand(); });
@@ -245,6 +251,7 @@ void MainWindow::enableActions()
     for (QAction *action :
          {m_actions.reopen, m_actions.copyCommand, m_actions.exportReport, m_actions.exportFigures})
         action->setEnabled(hasRun);
+    m_actions.sweep->setEnabled(m_bench.canRun());
     m_actions.runAgain->setEnabled(hasRun && m_bench.canRun());
     m_actions.setBeside->setEnabled(hasRun && m_bench.history().rowCount() > 1);
     for (QAction *action : {m_actions.save, m_actions.rename, m_actions.remove})

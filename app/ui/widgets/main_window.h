@@ -9,6 +9,7 @@ class CommandBar;
 class MessageBar;
 class QStackedWidget;
 class QTabBar;
+class SweepTab;
 
 // Puts the parts together and connects the actions to a workbench, which must outlive it.
 class MainWindow : public QMainWindow
@@ -41,4 +42,5 @@ private:
     MessageBar *m_messages;
     QTabBar *m_tabBar;
     QStackedWidget *m_pages;
+    SweepTab *m_sweepTab;
 };
