@@ -43,8 +43,6 @@ static void print_comparison(const ga_comparison *c)
         printf("%s To check every cell, add --check full.\n", c->coverage);
     if (c->worth[0])
         printf("%s%s%s\n", c->worth, c->worth_detail[0] ? " " : "", c->worth_detail);
-    if (c->speed[0])
-        puts(c->speed);
     printf("\nResult: %lld×%lld %s\n", (long long)ga_matrix_rows(result),
            (long long)ga_matrix_cols(result), ga_dtype_name(ga_matrix_dtype(result)));
     if (c->verdict != GA_IDENTICAL)

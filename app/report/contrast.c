@@ -1,17 +1,13 @@
 /* Two runs side by side. */
 #include "core/array.h"
-#include "core/format.h"
 #include "core/matrix.h"
 #include "report/facts.h"
 #include "report/report.h"
+#include "speed/speed.h"
 
 #include <math.h>
 #include <string.h>
 
-#define SAY(field, ...) ga_append(field, sizeof(field), __VA_ARGS__)
-
-/* Smaller ratios are within the noise of timing, as are times whose quartiles overlap. */
-#define NOTICEABLE_RATIO 1.05
 /* Larger inputs are not compared cell by cell, so that a contrast is always quick. */
 #define MOST_BYTES_COMPARED ((size_t)64 << 20)
 
@@ -46,16 +42,13 @@ static void add_texts(builder *b, const char *name, const char *first, const cha
         add_row(b, name, first, second, "", strcmp(first, second) != 0);
 }
 
+/* False within the noise of timing, which includes times whose quartiles overlap. */
 static bool say_ratio(ga_time from, ga_time to, char text[GA_TEXT_SIZE])
 {
-    const double ratio = fmax(from.median, to.median) / fmin(from.median, to.median);
-    if (ratio < NOTICEABLE_RATIO || (from.q1 <= to.q3 && to.q1 <= from.q3)) {
-        ga_print(text, GA_TEXT_SIZE, "about as fast");
-        return false;
-    }
-    ga_format_figure(ratio, text);
-    ga_append(text, GA_TEXT_SIZE, "× %s", to.median < from.median ? "faster" : "slower");
-    return true;
+    const bool overlap = from.q1 <= to.q3 && to.q1 <= from.q3;
+    const double ms = overlap ? from.median : to.median;
+    ga_format_ratio(from.median, ms, text);
+    return fmax(from.median, ms) / fmin(from.median, ms) >= GA_NOTICEABLE_RATIO;
 }
 
 static void add_facts(builder *b, const ga_facts facts[2], bool gives_ratios)
@@ -93,8 +86,8 @@ static void add_input(builder *b, const char *name, const ga_report_input *const
     char values[2][1024] = {"", ""};
     for (int run = 0; run < 2; run++)
         if (inputs[run])
-            SAY(values[run], "%s · %s", ga_shape_text(inputs[run]->shape, shapes[run]),
-                inputs[run]->origin ? inputs[run]->origin : ga_input_place(inputs[run]));
+            GA_SAY(values[run], "%s · %s", ga_shape_text(inputs[run]->shape, shapes[run]),
+                   inputs[run]->origin ? inputs[run]->origin : ga_input_place(inputs[run]));
     bool differs = strcmp(shapes[0], shapes[1]) != 0;
     const char *change =
         inputs[0] && inputs[1] ? change_of_cells(inputs[0], inputs[1], &differs) : "";
@@ -160,15 +153,15 @@ static void describe(const builder *b)
     const ga_comparison *from = b->reports[0]->comparison;
     const ga_comparison *to = b->reports[1]->comparison;
     if (from->verdict == to->verdict)
-        SAY(c->headline, "Both runs have the verdict “%s”.", ga_verdict_name(to->verdict));
+        GA_SAY(c->headline, "Both runs have the verdict “%s”.", ga_verdict_name(to->verdict));
     else
-        SAY(c->headline, "The verdict went from “%s” to “%s”.", ga_verdict_name(from->verdict),
-            ga_verdict_name(to->verdict));
+        GA_SAY(c->headline, "The verdict went from “%s” to “%s”.", ga_verdict_name(from->verdict),
+               ga_verdict_name(to->verdict));
     if (!has_speed(b, 1)) {
-        SAY(c->detail, "%s",
-            b->reports[0]->given || b->reports[1]->given
-                ? "A given result has no timings to compare."
-                : "No speed-up is given for a wrong result.");
+        GA_SAY(c->detail, "%s",
+               b->reports[0]->given || b->reports[1]->given
+                   ? "A given result has no timings to compare."
+                   : "No speed-up is given for a wrong result.");
         return;
     }
     char total[GA_TEXT_SIZE];
@@ -176,13 +169,13 @@ static void describe(const builder *b)
     (void)say_ratio(from->runs[1]->total, to->runs[1]->total, total);
     (void)say_ratio(from->runs[1]->kernel, to->runs[1]->kernel, kernel);
     if (strcmp(from->runs[1]->label, to->runs[1]->label) == 0)
-        SAY(c->detail, "In the second run, the");
+        GA_SAY(c->detail, "In the second run, the");
     else
-        SAY(c->detail, "Against the first run's %s, the second run's", from->runs[1]->label);
-    SAY(c->detail, " %s is %s in total, and %s for the kernel alone.", to->runs[1]->label, total,
-        kernel);
+        GA_SAY(c->detail, "Against the first run's %s, the second run's", from->runs[1]->label);
+    GA_SAY(c->detail, " %s is %s in total, and %s for the kernel alone.", to->runs[1]->label, total,
+           kernel);
     if (from->runs[0]->flops != to->runs[0]->flops || from->runs[0]->bytes != to->runs[0]->bytes)
-        SAY(c->detail, " The runs did different amounts of work.");
+        GA_SAY(c->detail, " The runs did different amounts of work.");
 }
 
 ga_status ga_contrast_create(const ga_report *first, const ga_report *second,

@@ -2,16 +2,15 @@
 
 #include "core/format.h"
 #include "report/report.h"
+#include "speed/speed.h"
 
 #include <inttypes.h>
-
-#define SAY(field, ...) ga_append(field, sizeof(field), __VA_ARGS__)
 
 static ga_fact *add(ga_facts *facts, const char *name, const char *value)
 {
     ga_fact *fact = &facts->items[facts->count++];
     *fact = (ga_fact){.name = name};
-    SAY(fact->value, "%s", value ? value : "");
+    GA_SAY(fact->value, "%s", value ? value : "");
     return fact;
 }
 
@@ -53,7 +52,8 @@ void ga_verdict_facts(const ga_report *r, ga_facts *facts)
     add(facts, "Cause", ga_cause_name(c->cause));
     add(facts, "Checked", c->is_sampled ? "a sample" : "every cell");
     ga_fact *cells = add(facts, "Differing cells", NULL);
-    SAY(cells->value, "%" PRId64 " of %" PRId64, c->differing_cells, r->shape.rows * r->shape.cols);
+    GA_SAY(cells->value, "%" PRId64 " of %" PRId64, c->differing_cells,
+           r->shape.rows * r->shape.cols);
     add(facts, "Largest difference", ga_format_figure(c->max_difference, text));
     ga_print(text, sizeof text, "row %" PRId64 ", column %" PRId64, c->worst_row + 1,
              c->worst_col + 1);
@@ -69,15 +69,15 @@ static void add_time(ga_facts *facts, const char *name, ga_time time, bool appli
     if (applies)
         fact->time = time;
     if (applies && time.samples > 1)
-        SAY(fact->remark, "quartiles %s to %s, %" PRId64 " samples", ga_format_ms(time.q1, text[0]),
-            ga_format_ms(time.q3, text[1]), time.samples);
+        GA_SAY(fact->remark, "quartiles %s to %s, %" PRId64 " samples",
+               ga_format_ms(time.q1, text[0]), ga_format_ms(time.q3, text[1]), time.samples);
 }
 
 static void add_measure(ga_facts *facts, const char *name, const char *value, const char *remark)
 {
     ga_fact *fact = add(facts, name, value);
     fact->is_measured = true;
-    SAY(fact->remark, "%s", value ? remark : "");
+    GA_SAY(fact->remark, "%s", value ? remark : "");
 }
 
 static void add_timings(ga_facts *facts, const ga_run_record *run, bool is_timed)
@@ -103,7 +103,7 @@ void ga_side_facts(const ga_report *r, int side, ga_facts *facts)
     const ga_run_record *run = c->runs[side];
     facts->count = 0;
     ga_fact *device = add(facts, "Device", run->device[0] ? run->device_name : "another program");
-    SAY(device->remark, "%s", run->device);
+    GA_SAY(device->remark, "%s", run->device);
     add(facts, "Variant", run->variant);
     add(facts, "Verdict", ga_verdict_name(c->verdicts[side]));
     add(facts, "Largest error", ga_format_figure(c->max_error[side], text));

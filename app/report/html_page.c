@@ -54,9 +54,7 @@ static void put_answers(FILE *out, const ga_comparison *c)
     put_answer(out, ga_verdict_name(c->verdict), glyphs[c->verdict],
                (const char *[]){c->headline, c->detail, c->coverage});
     if (c->worth[0])
-        put_answer(out, "worth", clock, (const char *[]){c->worth, c->worth_detail, c->speed});
-    else if (c->speed[0])
-        put_answer(out, "worth", clock, (const char *[]){c->speed, "", ""});
+        put_answer(out, "worth", clock, (const char *[]){c->worth, c->worth_detail, ""});
 }
 
 static ga_status put_results(FILE *out, const ga_report *r, const ga_observer *observer,

@@ -100,7 +100,7 @@ const char *const ga_html_style[] = {
     "white-space:pre-wrap;user-select:all}",
 
     "@media (max-width:600px){.facts th:first-child{width:30%}}",
-    "@media print{body{background:none;zoom:.66}main{max-width:none;padding:0}",
+    "@media print{body{background:none;zoom:.66}th,td{padding-block:3px}main{max-width:none;padding:0}",
     "section,figure,tr{break-inside:avoid}.cells{overflow:visible}}",
     NULL};
 // clang-format on

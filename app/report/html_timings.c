@@ -40,17 +40,19 @@ static void put_bar(FILE *out, const ga_run_record *run, int top, double longest
             "kernel</text>\n",
             BAR_LEFT + 4, top - 8, run->label, ga_format_ms(run->total.median, text[0]),
             ga_format_ms(run->kernel.median, text[1]));
-    double start = 0;
+    double end_ms = 0;
+    int x = BAR_LEFT;
     for (size_t i = 0; i < GA_COUNT(parts); i++) {
         if (parts[i].ms <= 0)
             continue;
-        const int x = x_of_time(start, longest);
-        start += parts[i].ms;
+        end_ms += parts[i].ms;
+        const int width = (int)fmax(x_of_time(end_ms, longest) - x, 1);
         ga_html(out,
                 "<rect class=\"%s\" x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\"><title>%s "
                 "%s</title></rect>\n",
-                parts[i].name, x, top, (int)fmax(x_of_time(start, longest) - x, 1), BAR_HEIGHT,
-                parts[i].name, ga_format_ms(parts[i].ms, text[0]));
+                parts[i].name, x, top, width, BAR_HEIGHT, parts[i].name,
+                ga_format_ms(parts[i].ms, text[0]));
+        x += width;
     }
     ga_html(out, "<path class=\"total\" d=\"M%d %dv%d\"/>\n<path class=\"samples\" d=\"",
             x_of_time(run->total.median, longest), top - 3, BAR_HEIGHT + 6);

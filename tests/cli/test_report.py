@@ -124,7 +124,7 @@ def test_report_tells_the_whole_run(cli, saved, tmp_path, listing):
     assert page.within("h1") == ["A * A'"]
     assert page.within("h2")[0] in record["sentence"]
     assert page.within("pre") == [record["command"]]
-    for key in ("coverage", "speed", "worth", "version"):
+    for key in ("coverage", "worth", "worth_detail", "version"):
         assert record[key] in page.text
     for part in ("200×300 float32", str(tmp_path / "A.npy"), listing["devices"][0]["blas"]):
         assert part in page.text

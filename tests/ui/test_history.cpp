@@ -151,6 +151,19 @@ private slots:
         QCOMPARE(ui->window.commandBar().request().devices, own.devices);
     }
 
+    void takesTheExpressionAsASweepsOnThatTab()
+    {
+        ui->type("rand(n)");
+        QVERIFY(ui->label("hint").contains("'n'"));
+        ui->window.showTab(MainWindow::SweepPage);
+        QVERIFY(ui->label("hint").contains("growing sizes"));
+        QTest::keyClick(ui->find<QWidget>("Expression"), Qt::Key_Return);
+        QVERIFY(ui->bench.engine().isBusy());
+        ui->bench.engine().stop();
+        QVERIFY(ui->settle());
+        QCOMPARE(ui->errors(), QString());
+    }
+
     void setsTwoRunsSideBySide()
     {
         QVERIFY(ui->open(writeFile(folder, "a.csv", "1,2\n3,4\n")));

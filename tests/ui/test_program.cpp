@@ -58,6 +58,7 @@ private slots:
         QTest::newRow("same name") << "A=m.csv A=m.csv" << 2 << "called A";
         QTest::newRow("file") << "absent.csv --run A" << 2 << "absent.csv";
         QTest::newRow("expression") << "m.csv --run A+nobody" << 2 << "nobody";
+        QTest::newRow("sweep") << "--run rand(n,3)*rand(4,n) --tab sweep" << 2 << "×3";
         QTest::newRow("device") << "m.csv --run A+A --devices cpu,cuda:99" << 3 << "";
     }
 

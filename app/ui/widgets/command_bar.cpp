@@ -1,5 +1,6 @@
 #include "ui/widgets/command_bar.h"
 
+#include "gpuarith_sweep.h"
 #include "ui/model/text.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/expression_edit.h"
@@ -19,7 +20,8 @@ CommandBar::CommandBar(Workbench &bench, const Actions &actions)
     layOut(actions);
 
     connect(m_expression, &QLineEdit::textChanged, this, &CommandBar::check);
-    connect(m_expression, &QLineEdit::returnPressed, m_run, &QAction::trigger);
+    connect(m_expression, &QLineEdit::returnPressed, this,
+            [this, sweep = actions.sweep] { (m_isSweeping ? sweep : m_run)->trigger(); });
     connect(m_type, qOverload<int>(&QComboBox::currentIndexChanged), this, &CommandBar::check);
     connect(&bench.workspace(), &Workspace::changed, this, &CommandBar::check);
     connect(&bench.engine(), &Engine::busyChanged, this, &CommandBar::check);
@@ -123,6 +125,12 @@ void CommandBar::focusExpression()
     m_expression->selectAll();
 }
 
+void CommandBar::setSweeping(bool isSweeping)
+{
+    m_isSweeping = isSweeping;
+    check();
+}
+
 void CommandBar::offerDevices()
 {
     const ga_device_list &list = *m_bench.devices();
@@ -150,10 +158,19 @@ void CommandBar::check()
     const bool blank = m_expression->text().trimmed().isEmpty();
     ga_shape shape{};
     ga_error error{};
-    const bool valid =
+    bool valid =
         !blank && checkRequest(request(), m_bench.workspace().entries(), &shape, &error) == GA_OK;
+    m_run->setEnabled(valid && m_bench.canRun());
+    QString meaning = valid ? "Gives " + text::shape(shape) : QString();
+    if (m_isSweeping && !blank) {
+        const QByteArray expression = m_expression->text().toUtf8();
+        ga_sweep_spec spec = GA_SWEEP_SPEC_INIT;
+        spec.expression = expression.constData();
+        error = {};
+        valid = ga_sweep_check(&spec, &error) == GA_OK;
+        meaning = "Enter times it at growing sizes n";
+    }
     m_expression->markFault(error.column, error.length);
     m_hint->setInk(valid ? Label::Faint : Label::Error);
-    m_hint->setText(valid ? "Gives " + text::shape(shape) : QString(error.message));
-    m_run->setEnabled(valid && m_bench.canRun());
+    m_hint->setText(valid ? meaning : QString(error.message));
 }

@@ -21,6 +21,8 @@ public:
     RunRequest request() const;
     void setRequest(const RunRequest &request);
     void focusExpression();
+    // While it is on, the expression is checked as a sweep's, and Enter starts a sweep.
+    void setSweeping(bool isSweeping);
 
 private:
     void layOut(const Actions &actions);
@@ -32,6 +34,7 @@ private:
 
     Workbench &m_bench;
     QAction *m_run;
+    bool m_isSweeping = false;
     ExpressionEdit *m_expression;
     Label *m_hint;
     Label *m_optionsSummary;

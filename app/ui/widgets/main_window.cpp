@@ -95,6 +95,8 @@ QWidget *MainWindow::makeTabs()
     m_tabBar->setExpanding(false);
     m_tabBar->setDrawBase(false);
     connect(m_tabBar, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
+    connect(m_tabBar, &QTabBar::currentChanged, this,
+            [this](int tab) { m_commandBar->setSweeping(tab == SweepPage); });
 
     auto *tabs = new QWidget;
     tabs->setBackgroundRole(QPalette::Base);
