@@ -39,7 +39,8 @@ static const char *why_above_peak(const ga_run_record *record)
     if (record->share < GA_NOTICEABLE_RATIO)
         return "That is the peak, within the noise of timing.";
     if (record->limit == GA_LIMIT_ARITHMETIC)
-        return "The device was slower while its peak was measured, or the operation count " "overstates the work.";
+        return "The device was slower while its peak was measured, or the operation count "
+               "overstates the work.";
     return record->is_gpu ? "The peak is device memory's; what stays in L2 moves faster."
                           : "The peak is main memory's; what stays in cache moves faster.";
 }
@@ -75,7 +76,8 @@ void ga_describe_share(ga_run_record *record, bool is_measured)
         record->share = fmax(of_bandwidth, of_arithmetic);
         GA_SAY(record->share_sentence, "%s of ", format_share(record->share, share));
         if (record->limit == GA_LIMIT_ARITHMETIC)
-GA_SAY(record->share_sentence, "%s, the measured %s rate.", ga_format_flops(record->peak_gflop_per_s, peak), record->peak_arithmetic);
+            GA_SAY(record->share_sentence, "%s, the measured %s rate.",
+                   ga_format_flops(record->peak_gflop_per_s, peak), record->peak_arithmetic);
         else
             GA_SAY(record->share_sentence, "%s, the measured bandwidth.",
                    ga_format_bandwidth(record->peak_gb_per_s, peak));

@@ -56,7 +56,7 @@ static void weigh_peers(const ga_run_record *run, const ga_run_record *base, ga_
     const bool is_tie = !is_faster(run->kernel.median, base->kernel.median) &&
                         !is_faster(base->kernel.median, run->kernel.median);
     GA_SAY(c->worth, "The %s's kernel is %s %s the %s's.", run->label,
-           
+
            ga_format_ratio(base->kernel.median, run->kernel.median, ratio), is_tie ? "as" : "than",
            base->label);
     GA_SAY(c->worth_detail, "%s it is %s", run->is_gpu ? "With transfers" : "In total",

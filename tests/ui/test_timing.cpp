@@ -17,13 +17,7 @@ class TimingTests : public QObject
 
     Chart *chart(const QString &title) const { return ui->find<Chart>(title); }
 
-    TimingTab *tab() const
-    {
-        QWidget *widget = chart("Roofline");
-        while (!dynamic_cast<TimingTab *>(widget))
-            widget = widget->parentWidget();
-        return static_cast<TimingTab *>(widget);
-    }
+    TimingTab *tab() const { return static_cast<TimingTab *>(ui->find<QStackedWidget>("timing")); }
 
     QString shownText() const
     {

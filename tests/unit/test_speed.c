@@ -140,7 +140,8 @@ static void two_of_a_kind_are_weighed_by_their_kernels(void **state)
 static void the_same_code_has_no_speed_up(void **state)
 {
     const ga_comparison *c = weigh(*state, gpu(1, 2), gpu(3, 4), GA_IDENTICAL);
-    assert_string_equal(c->worth, "Both sides ran the same code (vector), so there is no speed-up.");
+    assert_string_equal(c->worth,
+                        "Both sides ran the same code (vector), so there is no speed-up.");
     assert_string_equal(c->worth_detail, "");
 }
 

@@ -1,15 +1,18 @@
 #include "ui/widgets/chart.h"
 
 #include "ui/model/text.h"
+#include "ui/widgets/dialogs.h"
 #include "ui/widgets/icons.h"
 
-#include <QFileDialog>
+#include <QFileInfo>
 #include <QMessageBox>
 #include <QPdfWriter>
 #include <QPushButton>
+#include <QRegularExpression>
 #include <QSaveFile>
 
 #include <array>
+#include <cmath>
 
 namespace
 {
@@ -169,21 +172,12 @@ bool Chart::writePdf(QIODevice &file)
 
 void Chart::askToSave()
 {
-    const QString png = "PNG picture (*.png)";
-    auto *dialog = new QFileDialog(window(), "Save chart");
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setNameFilters({png, "PDF drawing (*.pdf)"});
-    dialog->setDefaultSuffix("png");
-    dialog->selectFile(title().toLower().replace(QRegularExpression("\\W+"), "-") + ".png");
-    connect(dialog, &QFileDialog::filterSelected, dialog, [=](const QString &filter) {
-        dialog->setDefaultSuffix(filter == png ? "png" : "pdf");
-    });
-    connect(dialog, &QDialog::accepted, this, [this, dialog] {
-        if (const QString failure = save(dialog->selectedFiles().value(0)); !failure.isEmpty())
-            showFailure(failure, window());
-    });
-    dialog->open();
+    const QString stem = title().toLower().replace(QRegularExpression("\\W+"), "-");
+    askWhereToSave(this, "Save chart", stem, {"PNG picture (*.png)", "PDF drawing (*.pdf)"},
+                   [this](const QString &path) {
+                       if (const QString failure = save(path); !failure.isEmpty())
+                           showFailure(failure, window());
+                   });
 }
 
 void Chart::refresh()

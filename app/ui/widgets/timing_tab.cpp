@@ -12,6 +12,7 @@ TimingTab::TimingTab(Workbench &bench)
       m_samples(new SamplesChart), m_shares(new ShareMeters), m_roofline(new RooflineChart),
       m_table(new TimingTable)
 {
+    setObjectName("timing");
     auto *analysis = new QHBoxLayout;
     analysis->setSpacing(24);
     analysis->addWidget(m_samples, 36);

@@ -25,7 +25,8 @@ QString howItRan(const ga_run_record &side)
     if (side.tiles > 1)
         parts << text::count(side.tiles, "tile");
     if (side.block[0] > 0) {
-        parts << "grid " + text::size(side.grid[0], side.grid[1]) + ", block " + text::size(side.block[0], side.block[1]);
+        parts << "grid " + text::size(side.grid[0], side.grid[1]) + ", block " +
+                     text::size(side.block[0], side.block[1]);
     }
     return text::dotted(parts);
 }
