@@ -15,7 +15,7 @@ import pytest
 PAIR = ("--devices", "cpu,cpu@naive", "--measure", "1")
 AWKWARD_NAMES = [
     "<img src=x onerror=alert(1)>&amp;.csv",
-    "it's a \"table\" $(echo no) `echo no` \\ !x; *.csv",
+    'it\'s a "table" $(echo no) `echo no` \\ !x; *.csv',
     "-o two\nlines\t\r\x1b[31m%s%n\u202e.csv",
     os.fsdecode(b"caf\xe9 \xc0\x80 \xed\xa0\x80 \xf4\x90\x80\x80 \xe2\x82.csv"),
     "~größe=数.csv",
@@ -25,9 +25,9 @@ AWKWARD_NAMES = [
 class Page(HTMLParser):
     """A report, which must be UTF-8, close what it opens, and need nothing from outside."""
 
-    TAGS = frozenset(
+    TAGS = (
         "html head meta title style body main header section h1 h2 p small div span i b mark pre "
-        "ul li figure figcaption img table thead tr th td svg path rect polyline text tspan".split()
+        "ul li figure figcaption img table thead tr th td svg path rect polyline text tspan"
     )
 
     def __init__(self, path):
@@ -43,7 +43,7 @@ class Page(HTMLParser):
         self.text = "\n".join(text for tag, text in self.texts if tag != "style")
 
     def handle_starttag(self, tag, attrs):
-        assert tag in self.TAGS
+        assert tag in self.TAGS.split()
         for name, value in attrs:
             assert not name.startswith("on")
             assert name != "href"
@@ -231,7 +231,11 @@ def test_figures_agree_in_csv_and_json(cli, tmp_path):
 @pytest.mark.parametrize("command", [["compare"], ["judge", "--result", "a.csv"]])
 @pytest.mark.parametrize(
     ("path", "mention"),
-    [("r.pdf", ".html, .json or .csv"), ("no/r.html", "No such file"), ("./a.csv", "would replace")],
+    [
+        ("r.pdf", ".html, .json or .csv"),
+        ("no/r.html", "No such file"),
+        ("./a.csv", "would replace"),
+    ],
 )
 def test_bad_report_path_is_refused_before_anything_is_read(cli, tmp_path, command, path, mention):
     (tmp_path / "a.csv").write_text("1\n")

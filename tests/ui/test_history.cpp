@@ -1,10 +1,9 @@
 #include "driver.h"
 #include "suites.h"
+#include "ui/model/report.h"
 #include "ui/widgets/command_bar.h"
 
-#include <QCheckBox>
 #include <QClipboard>
-#include <QDialog>
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QProcess>
@@ -181,8 +180,32 @@ private slots:
         QCOMPARE(rows("A").at(0)->text(3), "");
         QVERIFY(
             rows("Total").at(0)->text(3).contains(QRegularExpression("× (faster|slower)|as fast")));
-        table->window()->findChild<QCheckBox *>()->click();
+        ui->click("Only what differs");
         QVERIFY(rows("A").isEmpty() && !rows("Expression").isEmpty());
+    }
+
+    void givesRatiosOnlyBeyondNoiseAndForRightResults()
+    {
+        QVERIFY(ui->run("1 + rand(2)"));
+        Run before = *ui->bench.currentRun();
+        before.sides[1].total = before.sides[1].kernel = {12, 10, 14, 9};
+        Run after = before;
+        after.sides[1].total = {11, 10.5, 11.5, 9};
+        after.sides[1].kernel = {3, 2, 4, 9};
+        const auto said = [&] {
+            ga_contrast *contrast = nullptr;
+            if (ga_contrast_create(Report(before).get(), Report(after).get(), &contrast, nullptr) !=
+                GA_OK)
+                return QString();
+            QString all = contrast->detail;
+            for (size_t i = 0; i < contrast->count; i++)
+                all += contrast->rows[i]->change;
+            ga_contrast_free(contrast);
+            return all;
+        };
+        QVERIFY(said().contains("about as fast in total, and 4× faster for the kernel"));
+        after.comparison.verdict = after.comparison.verdicts[1] = GA_WRONG;
+        QVERIFY(said().startsWith("No speed-up") && !said().contains("faster"));
     }
 };
 

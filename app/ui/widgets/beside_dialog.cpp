@@ -4,7 +4,6 @@
 #include "ui/model/text.h"
 #include "ui/widgets/verdict_banner.h"
 
-#include <QCheckBox>
 #include <QComboBox>
 #include <QHeaderView>
 #include <QIdentityProxyModel>
@@ -80,7 +79,7 @@ void addRow(QTreeWidget &table, const ga_contrast_row &row)
 
 BesideDialog::BesideDialog(History &history, int row, QWidget *parent)
     : QDialog(parent), m_history(history), m_pickers(), m_banner(new VerdictBanner),
-      m_table(new QTreeWidget), m_onlyDifferences(new QCheckBox("Only what &differs"))
+      m_table(new QTreeWidget), m_onlyDifferences(new QPushButton("Only what &differs"))
 {
     setWindowTitle("Two runs side by side");
     setAttribute(Qt::WA_DeleteOnClose);
@@ -91,7 +90,7 @@ BesideDialog::BesideDialog(History &history, int row, QWidget *parent)
     for (const QComboBox *picker : m_pickers)
         connect(picker, qOverload<int>(&QComboBox::currentIndexChanged), this,
                 &BesideDialog::refresh);
-    connect(m_onlyDifferences, &QCheckBox::toggled, this, &BesideDialog::refresh);
+    connect(m_onlyDifferences, &QPushButton::toggled, this, &BesideDialog::refresh);
     refresh();
     resize(usualSize.boundedTo(parent->size()));
 }
@@ -119,10 +118,14 @@ void BesideDialog::layOut()
     pickers->setContentsMargins(nameWidth - 6, 0, changeWidth + 12, 0);
     for (QComboBox *picker : m_pickers)
         pickers->addWidget(picker, 1);
+    m_onlyDifferences->setCheckable(true);
+    m_onlyDifferences->setAutoDefault(false);
+    m_onlyDifferences->setAccessibleName("Only what differs");
     auto *close = new QPushButton("Close");
     connect(close, &QPushButton::clicked, this, &QDialog::reject);
     auto *bottom = new QHBoxLayout;
-    bottom->addWidget(m_onlyDifferences, 1);
+    bottom->addWidget(m_onlyDifferences);
+    bottom->addStretch();
     bottom->addWidget(close);
 
     auto *layout = new QVBoxLayout(this);

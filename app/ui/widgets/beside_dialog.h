@@ -5,8 +5,8 @@
 #include <QDialog>
 
 class QComboBox;
+class QPushButton;
 class QTreeWidget;
-class QCheckBox;
 class VerdictBanner;
 
 // Two runs of the history side by side, with what differs emphasised.
@@ -24,5 +24,5 @@ private:
     std::array<QComboBox *, 2> m_pickers;
     VerdictBanner *m_banner;
     QTreeWidget *m_table;
-    QCheckBox *m_onlyDifferences;
+    QPushButton *m_onlyDifferences;
 };
