@@ -7,8 +7,6 @@
 #include <QSemaphore>
 #include <QTableView>
 
-#include <cstring>
-
 namespace
 {
 
@@ -104,13 +102,14 @@ private slots:
         QCOMPARE(last(), "0");
     }
 
-    void complexTablesShowSeveralColumns()
+    void complexTablesAreNarrowAndKeepTheirPlace()
     {
         QVERIFY(ui->run("randn(20) + randn(20) * 1i"));
         ui->click("Tables");
         QCoreApplication::processEvents();
         QTableView *first = table("CPU");
-        QVERIFY(first->viewport()->width() >= 2 * first->columnWidth(0));
+        QCOMPARE(first->model()->index(0, 0).data().toString().count('\n'), 1);
+        QVERIFY(first->columnWidth(0) < first->fontMetrics().horizontalAdvance(QString(24, '0')));
         first->horizontalScrollBar()->setValue(20);
         QCOMPARE(first->columnAt(first->viewport()->width() - first->columnWidth(0) / 2), 19);
         const int place = first->horizontalScrollBar()->value();
@@ -176,7 +175,7 @@ private slots:
         QVERIFY(!ui->find<QWidget>("Check every cell")->isVisible());
         Run run = *ui->bench.currentRun();
         run.comparison.is_sampled = true;
-        std::strcpy(run.comparison.coverage, "Row 1 was checked.");
+        qstrncpy(run.comparison.coverage, "Row 1 was checked.", sizeof run.comparison.coverage);
         run.comparison.worst_row = 1;
         for (const qint64 col : {0, 1}) {
             QCOMPARE(run.cells->reference.set({1, col}, "NaN"), QString());

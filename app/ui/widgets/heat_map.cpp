@@ -25,10 +25,10 @@ public:
     void add(const QString &text, QPointF centre)
     {
         const double width = m_advance * static_cast<double>(text.size());
-        QPointF pen(std::round(centre.x() - width / 2),
-                    std::round(centre.y() + m_metrics.capHeight() / 2));
-        for (qsizetype i = 0; i < text.size(); i++, pen.rx() += m_advance)
-            m_positions.push_back(pen);
+        const QPointF pen(std::round(centre.x() - width / 2),
+                          std::round(centre.y() + m_metrics.capHeight() / 2));
+        for (qsizetype i = 0; i < text.size(); i++)
+            m_positions.push_back(pen + QPointF(m_advance * static_cast<double>(i), 0));
         m_text += text;
     }
 

@@ -11,6 +11,7 @@ namespace
 {
 
 constexpr int cellPadding = 6;
+constexpr int longestUsual = 20; // characters; the few longer numbers are squeezed
 
 class MarkingDelegate : public QStyledItemDelegate
 {
@@ -77,11 +78,12 @@ void PictureTable::present(const Picture &picture, const Matrix &rival)
                                   : QPoint();
     m_cells->show(picture, rival);
     verticalHeader()->setDefaultSectionSize(fontMetrics().height() * m_cells->linesPerCell() + 10);
-    if (m_leader && !picture.other)
-        horizontalHeader()->setDefaultSectionSize(
-            m_leader->horizontalHeader()->defaultSectionSize());
-    else
-        fitColumns();
+    fitColumns();
+    const PictureTable *sized = m_leader && !picture.other ? m_leader : this;
+    const int widest =
+        fontMetrics().horizontalAdvance(QString(longestUsual, '0')) + 2 * cellPadding;
+    horizontalHeader()->setDefaultSectionSize(
+        std::min(sized->horizontalHeader()->defaultSectionSize(), widest));
     followSelection();
     if (m_leader) {
         updateGeometries();

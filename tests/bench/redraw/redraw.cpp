@@ -15,7 +15,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
-#include <cstring>
+#include <ctime>
 #include <random>
 
 namespace
@@ -59,12 +59,14 @@ Run makeRun(qint64 rows, qint64 cols)
         second[i] = static_cast<float>(exact[i] + static_cast<double>(draw % 64) * 1e-7);
     }
 
-    std::strcpy(run.comparison.headline, "Generated results, for timing the pictures.");
+    qstrncpy(run.comparison.headline, "Generated results, for timing the pictures.",
+             sizeof run.comparison.headline);
     run.comparison.verdict = run.comparison.verdicts[0] = run.comparison.verdicts[1] = GA_ROUNDING;
     ga_comparison comparison = run.comparison;
     std::array<ga_run_record, 2> records{};
     for (int side = 0; side < 2; side++) {
-        std::strcpy(run.sides[side].label, side == 0 ? "First" : "Second");
+        qstrncpy(run.sides[side].label, side == 0 ? "First" : "Second",
+                 sizeof run.sides[side].label);
         records[side].result = const_cast<ga_matrix *>(matrices[side].get());
         comparison.runs[side] = &records[side];
     }
@@ -89,6 +91,11 @@ Widget &find(const QWidget &window, const QString &name)
     }
     qFatal("The window has no widget called %s.", qUtf8Printable(name));
 }
+
+// In milliseconds. On a busy machine, only the processor's time says much.
+struct Frames {
+    std::vector<double> wall, processor;
+};
 
 // Sends a view the events of a mouse, and times the frames that follow.
 class Mouse : public QObject
@@ -119,18 +126,21 @@ public:
         return false;
     }
 
-    std::vector<double> zooms, pans; // in milliseconds
+    Frames zooms, pans;
 
 private:
-    void send(QEvent &&event, std::vector<double> &times)
+    void send(QEvent &&event, Frames &frames)
     {
+        const std::clock_t start = std::clock();
         QElapsedTimer timer;
         timer.start();
         m_isPainted = false;
         QApplication::sendEvent(&m_view, &event);
         while (!m_isPainted)
             QApplication::processEvents();
-        times.push_back(elapsedMs(timer));
+        frames.wall.push_back(elapsedMs(timer));
+        frames.processor.push_back(1e3 * static_cast<double>(std::clock() - start) /
+                                   CLOCKS_PER_SEC);
     }
 
     QWidget &m_view;
@@ -138,13 +148,17 @@ private:
     bool m_isPainted = false;
 };
 
-void report(const QString &what, std::vector<double> times)
+void report(const QString &what, Frames frames)
 {
-    std::sort(times.begin(), times.end());
-    const auto late = times.end() - std::upper_bound(times.begin(), times.end(), targetMs);
-    std::printf("%-12s median %5.1f ms, worst %5.1f ms, %td of %zu frames over %g ms\n",
-                qUtf8Printable(what), times[times.size() / 2], times.back(), late, times.size(),
-                targetMs);
+    for (std::vector<double> *times : {&frames.wall, &frames.processor})
+        std::sort(times->begin(), times->end());
+    const std::vector<double> &wall = frames.wall;
+    const size_t middle = wall.size() / 2;
+    const auto late = wall.end() - std::upper_bound(wall.begin(), wall.end(), targetMs);
+    std::printf("%-12s median %5.1f ms, worst %5.1f ms, %3td of %3zu frames over %g ms; "
+                "processor time: median %4.1f ms, worst %4.1f ms\n",
+                qUtf8Printable(what), wall[middle], wall.back(), late, wall.size(), targetMs,
+                frames.processor[middle], frames.processor.back());
 }
 
 // From the whole matrix down to its digits and back, dragging at each step on the way down.
@@ -176,7 +190,7 @@ int main(int argc, char **argv)
     const qint64 rows = arguments.value(1, "16384").toLongLong();
     const qint64 cols = arguments.value(2, QString::number(rows)).toLongLong();
     if (rows < 1 || cols < 1 || arguments.size() > 3) {
-        std::fputs("Usage: bench-redraw [ROWS [COLUMNS]]\n", stderr);
+        qCritical("Usage: bench-redraw [ROWS [COLUMNS]]");
         return 2;
     }
 
