@@ -1,5 +1,5 @@
 TEMPLATE = subdirs
-SUBDIRS = core client library worker cpu cli unit ops
+SUBDIRS = core client library worker cpu mat cli unit ops
 
 core.subdir = app/core
 client.subdir = app/client
@@ -8,6 +8,8 @@ library.depends = core client
 worker.subdir = app/worker
 cpu.subdir = app/cpu
 cpu.depends = core worker
+mat.subdir = app/mat
+mat.depends = core
 cli.subdir = app/cli
 cli.depends = library
 unit.subdir = tests/unit

@@ -9,5 +9,5 @@ HEADERS += $$GA_ROOT/include/gpuarith.h
 LIBS += -Wl,--whole-archive
 linkStatic(ga-client, ga-core)
 LIBS -= -lstdc++ -lm
-LIBS += -Wl,--no-whole-archive -ljansson -lpng -lstdc++ -lm -ldl
+LIBS += -Wl,--no-whole-archive -ljansson -lpng -lzip -lz -lstdc++ -lm -ldl
 QMAKE_LFLAGS += -Wl,--no-undefined

@@ -126,7 +126,7 @@ GA_API const char *ga_format_flops(double gflop_per_s, char text[GA_TEXT_SIZE]);
 
 typedef enum ga_choice { GA_DETECT = 0, GA_YES, GA_NO } ga_choice;
 
-/* Settles what a text file leaves open. A zero field is detected. */
+/* Settles what a file leaves open. A zero field is detected. */
 typedef struct ga_read_options {
     size_t size;
     char separator;       /* ' ' stands for any run of blanks */
@@ -134,18 +134,37 @@ typedef struct ga_read_options {
     ga_choice header;     /* the first row holds column labels */
     ga_choice row_labels; /* the first column holds row labels */
     int64_t skip_lines;   /* lines to pass over before anything is detected */
+    const char *variable; /* of a .mat or .npz file; NULL: its only matrix */
 } ga_read_options;
 #define GA_READ_OPTIONS_INIT                                                                       \
     {                                                                                              \
-        sizeof(ga_read_options), 0, 0, GA_DETECT, GA_DETECT, 0                                     \
+        sizeof(ga_read_options), 0, 0, GA_DETECT, GA_DETECT, 0, NULL                               \
     }
 
-/* Reads delimited text or .npy, told apart by content. `options` may be NULL. */
+/* Reads delimited text, Matrix Market, .npy, .npz or .mat, told apart by content. A path that does
+ * not exist is tried as FILE:VARIABLE. `options` may be NULL. */
 GA_API ga_status ga_read(const char *path, const ga_read_options *options,
                          const ga_observer *observer, ga_matrix **matrix, ga_error *error);
-/* Writes the format of the path's extension. A failure leaves an existing file whole. */
-GA_API ga_status ga_write(const char *path, const ga_matrix *matrix, const ga_observer *observer,
-                          ga_error *error);
+
+typedef struct ga_variable {
+    char name[256];
+    char description[128]; /* "3×5 double" */
+    bool is_matrix;        /* ga_read can load it */
+} ga_variable;
+
+typedef struct ga_variable_list {
+    size_t count; /* 0 for a format that holds one matrix without a name */
+    ga_variable **variables;
+} ga_variable_list;
+
+GA_API ga_status ga_variables(const char *path, const ga_observer *observer,
+                              ga_variable_list **list, ga_error *error);
+GA_API void ga_variable_list_free(ga_variable_list *list);
+
+/* Writes the format of the path's extension: .csv, .tsv, .npy, .mtx or .mat. The last stores
+ * `name`, or "A" for NULL. A failure leaves an existing file whole. */
+GA_API ga_status ga_write(const char *path, const char *name, const ga_matrix *matrix,
+                          const ga_observer *observer, ga_error *error);
 /* Tells before a long job whether ga_write knows the extension and can create the file. */
 GA_API ga_status ga_write_check(const char *path, ga_error *error);
 /* Writes CSV to an open file descriptor, such as standard output. */

@@ -21,8 +21,9 @@ static ga_status choose_device(console *c, ga_device_list **list, ga_run_options
 static ga_status deliver(console *c, const request *r, const ga_job *job,
                          const ga_run_record *record)
 {
-    const ga_status status =
-        r->output ? ga_write(r->output, record->result, &c->observer, &c->error) : GA_OK;
+    const ga_status status = r->output ? ga_write(r->output, ga_job_result_name(job),
+                                                  record->result, &c->observer, &c->error)
+                                       : GA_OK;
     console_clear_progress(c);
     if (status != GA_OK)
         return status;

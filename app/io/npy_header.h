@@ -2,7 +2,7 @@
 #ifndef GA_IO_NPY_HEADER_H
 #define GA_IO_NPY_HEADER_H
 
-#include "io/source.h"
+#include "io/array_load.h"
 
 #define GA_NPY_MAGIC "\x93NUMPY"
 #define GA_NPY_NATIVE_ORDER (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? '>' : '<')
@@ -19,6 +19,9 @@ typedef struct ga_npy_header {
 } ga_npy_header;
 
 ga_status ga_npy_header_parse(const ga_source *source, ga_npy_header *header, ga_error *error);
+/* npy_read.c: refuses what is no matrix. The source may hold only the start of `size` bytes. */
+ga_status ga_npy_open(const ga_source *source, int64_t size, ga_array *array, const char **data,
+                      ga_error *error);
 /* For a row-major matrix in this machine's byte order. */
 void ga_npy_header_format(ga_shape shape, char header[GA_NPY_HEADER_SIZE]);
 

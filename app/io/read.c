@@ -1,12 +1,16 @@
 /* Opens a file, tells its format from its content, and hands it to that format's reader. */
 #include "core/matrix.h"
 #include "io/formats.h"
+#include "io/mat_frames.h"
+#include "io/mtx_header.h"
 #include "io/npy_header.h"
+#include "io/text_encoding.h"
 #include "platform/file.h"
 
 #include <ctype.h>
 #include <errno.h>
-#include <strings.h>
+#include <limits.h>
+#include <stdlib.h>
 
 /* A zip archive begins with the name of its first member. */
 static bool is_zip_of(ga_span content, const char *member)
@@ -21,13 +25,15 @@ static bool is_npy(ga_span content)
     return ga_span_starts(content, GA_NPY_MAGIC);
 }
 
-static bool is_npz(ga_span content)
+static bool is_zip(ga_span content)
 {
-    return is_zip_of(content, ".npy");
+    return ga_span_starts(content, "PK\3\4") || ga_span_starts(content, "PK\5\6");
 }
 
 static bool is_workbook(ga_span content)
 {
+    if (is_zip_of(content, ".npy"))
+        return false;
     return ga_span_starts(content, "\xD0\xCF\x11\xE0") || is_zip_of(content, ".xml") ||
            is_zip_of(content, "xl/") || is_zip_of(content, "_rels/") ||
            is_zip_of(content, "opendocument.spreadsheet");
@@ -35,39 +41,8 @@ static bool is_workbook(ga_span content)
 
 static bool is_compressed(ga_span content)
 {
-    return ga_span_starts(content, "PK\3\4") || ga_span_starts(content, "\x1F\x8B") ||
-           ga_span_starts(content, "\3757zXZ") || ga_span_starts(content, "\x28\xB5\x2F\xFD");
-}
-
-static bool is_matrix_market(ga_span content)
-{
-    static const char banner[] = "MatrixMarket";
-    ga_span_take(&content, "\xEF\xBB\xBF");
-    while (content.begin < content.end && isspace((unsigned char)*content.begin))
-        content.begin++;
-    const bool has_mark = ga_span_take(&content, "%%") || ga_span_take(&content, "%");
-    return has_mark && ga_span_size(content) >= (int64_t)strlen(banner) &&
-           strncasecmp(content.begin, banner, strlen(banner)) == 0;
-}
-
-/* Version 4 has no signature. It opens with five 32-bit numbers, in either byte order: a type code
- * below 5000, rows, columns, whether it is complex, and the length of its name. */
-static bool is_mat_version_4(ga_span content)
-{
-    uint32_t head[5];
-    if (ga_span_size(content) < (int64_t)sizeof head)
-        return false;
-    memcpy(head, content.begin, sizeof head);
-    const bool swapped = head[4] > UINT16_MAX;
-    for (size_t i = 0; swapped && i < GA_COUNT(head); i++)
-        head[i] = __builtin_bswap32(head[i]);
-    return head[0] < 5000 && head[3] <= 1 && head[4] >= 2 && head[4] <= GA_NAME_SIZE;
-}
-
-static bool is_mat(ga_span content)
-{
-    return ga_span_starts(content, "MATLAB 5.0 MAT") || ga_span_starts(content, "MATLAB 7.3 MAT") ||
-           is_mat_version_4(content);
+    return ga_span_starts(content, "\x1F\x8B") || ga_span_starts(content, "\3757zXZ") ||
+           ga_span_starts(content, "\x28\xB5\x2F\xFD");
 }
 
 static bool is_hdf5(ga_span content)
@@ -78,38 +53,55 @@ static bool is_hdf5(ga_span content)
 typedef struct input_format {
     bool (*matches)(ga_span content);
     ga_status (*read)(const ga_source *, ga_matrix **, ga_error *);
+    ga_status (*list)(const ga_source *, ga_variable_list *, ga_error *); /* NULL: one matrix */
     const char *name, *remedy; /* for a format that has no reader */
 } input_format;
 
+static ga_status read_text(const ga_source *source, ga_matrix **matrix, ga_error *error)
+{
+    ga_source text = *source;
+    char *copy = NULL;
+    ga_status status = ga_text_decode(source, &text.content, &copy, error);
+    if (status == GA_OK)
+        status = (ga_is_mtx(text.content) ? ga_mtx_read : ga_text_read)(&text, matrix, error);
+    if (status == GA_OK)
+        (*matrix)->is_from_text = true;
+    free(copy);
+    return status;
+}
+
 /* The first match counts. What matches none is text. */
 static const input_format formats[] = {
-    {is_npy, ga_npy_read, NULL, NULL},
-    {is_npz, NULL, "a NumPy .npz archive", "Unzip it and open one of its .npy files."},
-    {is_workbook, NULL, "a binary spreadsheet (an Excel or OpenDocument workbook)",
-     "Save the sheet as CSV."},
-    {is_compressed, NULL, "a compressed file", "Unpack it first."},
-    {is_matrix_market, NULL, "a Matrix Market file",
-     "Convert it to .npy, for example with scipy.io.mmread and numpy.save."},
-    {is_mat, NULL, "a MATLAB .mat file",
-     "Save the matrix with writematrix or save -ascii -double."},
-    {is_hdf5, NULL, "an HDF5 file", "Save the matrix as .npy or CSV."},
+    {is_npy, .read = ga_npy_read},
+    {is_workbook, .name = "a binary spreadsheet (an Excel or OpenDocument workbook)",
+     .remedy = "Save the sheet as CSV."},
+    {is_zip, .read = ga_npz_read, .list = ga_npz_list},
+    {is_compressed, .name = "a compressed file", .remedy = "Unpack it first."},
+    {ga_is_mat, .read = ga_mat_read, .list = ga_mat_list},
+    {is_hdf5, .name = "an HDF5 file", .remedy = "Save the matrix as .npy, .mat or CSV."},
+    {.read = read_text},
 };
 
-static ga_status read_by_content(const ga_source *source, ga_matrix **matrix, ga_error *error)
+static const input_format *format_of(ga_span content)
+{
+    const input_format *format = formats;
+    while (format->matches && !format->matches(content))
+        format++;
+    return format;
+}
+
+ga_status ga_source_read(const ga_source *source, ga_matrix **matrix, ga_error *error)
 {
     if (source->content.begin == source->content.end)
         return ga_refuse(source, error, "The file is empty.");
-    for (const input_format *format = formats; format < formats + GA_COUNT(formats); format++) {
-        if (!format->matches(source->content))
-            continue;
-        if (format->read)
-            return format->read(source, matrix, error);
+    const input_format *format = format_of(source->content);
+    if (!format->read)
         return ga_refuse(source, error, "This is %s, which gpuarith does not read. %s",
                          format->name, format->remedy);
-    }
-    GA_TRY(ga_text_read(source, matrix, error));
-    (*matrix)->is_from_text = true;
-    return GA_OK;
+    if (source->options.variable && !format->list)
+        return ga_refuse(source, error, "It holds one matrix, and no variable such as '%s'.",
+                         source->options.variable);
+    return format->read(source, matrix, error);
 }
 
 static ga_status check_options(const ga_read_options *options, ga_error *error)
@@ -131,6 +123,32 @@ static bool keep_waiting(const void *observer)
     return ga_progress(observer, "Reading", -1);
 }
 
+static ga_status open_source(ga_source *source, ga_file_content *file, ga_error *error)
+{
+    const int cause = ga_file_load(source->name, keep_waiting, source->observer, file);
+    if (cause == ECANCELED)
+        return ga_fail_cancelled(error);
+    if (cause != 0)
+        return ga_fail(error, cause == ENOMEM ? GA_NO_MEMORY : GA_FILE_ERROR, "Cannot read %s: %s.",
+                       source->name, strerror(cause));
+    source->content = (ga_span){file->bytes, file->bytes + file->size};
+    source->handle = file->is_mapped ? file->handle : -1;
+    return GA_OK;
+}
+
+/* Takes FILE:VARIABLE apart, if only the first part is a file. */
+static void split_variable(ga_source *source, char file[PATH_MAX])
+{
+    const char *colon = strrchr(source->name, ':');
+    if (!colon || !colon[1] || source->options.variable || ga_file_exists(source->name))
+        return;
+    ga_print(file, PATH_MAX, "%.*s", (int)(colon - source->name), source->name);
+    if (!ga_file_exists(file))
+        return;
+    source->options.variable = colon + 1;
+    source->name = file;
+}
+
 ga_status ga_read(const char *path, const ga_read_options *options, const ga_observer *observer,
                   ga_matrix **matrix, ga_error *error)
 {
@@ -138,21 +156,35 @@ ga_status ga_read(const char *path, const ga_read_options *options, const ga_obs
     ga_source source = {.name = path, .options = GA_READ_OPTIONS_INIT, .observer = observer};
     ga_options_copy(&source.options, options);
     GA_TRY(check_options(&source.options, error));
-
+    char name[PATH_MAX];
+    split_variable(&source, name);
     ga_file_content file;
-    const int cause = ga_file_load(path, keep_waiting, observer, &file);
-    if (cause == ECANCELED)
-        return ga_fail_cancelled(error);
-    if (cause != 0)
-        return ga_fail(error, cause == ENOMEM ? GA_NO_MEMORY : GA_FILE_ERROR, "Cannot read %s: %s.",
-                       path, strerror(cause));
-
-    source.content = (ga_span){file.bytes, file.bytes + file.size};
-    const ga_status status = read_by_content(&source, matrix, error);
+    GA_TRY(open_source(&source, &file, error));
+    const ga_status status = ga_source_read(&source, matrix, error);
     ga_file_unload(&file);
     if (status != GA_OK) {
         ga_matrix_release(*matrix);
         *matrix = NULL;
     }
+    return status;
+}
+
+ga_status ga_variables(const char *path, const ga_observer *observer, ga_variable_list **list,
+                       ga_error *error)
+{
+    *list = NULL;
+    ga_source source = {.name = path, .options = GA_READ_OPTIONS_INIT, .observer = observer};
+    ga_file_content file;
+    GA_TRY(open_source(&source, &file, error));
+    const input_format *format = format_of(source.content);
+    ga_variable_list *found = calloc(1, sizeof *found);
+    const ga_status status = !found         ? ga_fail_memory(error, sizeof *found)
+                             : format->list ? format->list(&source, found, error)
+                                            : GA_OK;
+    ga_file_unload(&file);
+    if (status == GA_OK)
+        *list = found;
+    else
+        ga_variable_list_free(found);
     return status;
 }

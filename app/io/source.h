@@ -47,6 +47,7 @@ typedef struct ga_source {
     ga_span content;
     ga_read_options options;
     const ga_observer *observer;
+    int handle; /* of a regular file that holds the content; else -1 */
 } ga_source;
 
 /* A note that begins with the file's name. */

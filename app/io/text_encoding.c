@@ -62,8 +62,9 @@ ga_status ga_text_decode(const ga_source *source, ga_span *text, char **copy, ga
     while (ga_span_take(text, "\xEF\xBB\xBF")) {
     }
     if (ga_span_has(ga_span_head(*text, BINARY_PROBE_BYTES), '\0'))
-        return ga_refuse(source, error,
-                         "The file is binary, but not .npy. Save it as CSV or .npy.");
+        return ga_refuse(
+            source, error,
+            "The file is binary, but not .npy, .npz or .mat. Save it as one of those, or as CSV.");
     if (text->begin < text->end && text->end[-1] == '\x1A') /* how DOS ends a file */
         text->end--;
     return GA_OK;

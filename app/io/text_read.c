@@ -1,7 +1,6 @@
-/* Reads delimited text: decode it, work out its layout from a sample, then parse every row. */
+/* Reads delimited text: work out its layout from a sample, then parse every row. */
 #include "core/matrix.h"
 #include "io/formats.h"
-#include "io/text_encoding.h"
 #include "io/text_label.h"
 #include "io/text_report.h"
 
@@ -29,11 +28,10 @@ static ga_status read_header(const ga_layout *layout, ga_matrix *matrix, ga_erro
 
 /* The first complex number or decimal comma may come long after the sample. So a row that does not
  * fit joins the sample, and is refused only if the layout stays the same. */
-static ga_status read_table(const ga_source *source, ga_span text, ga_matrix **matrix,
-                            ga_error *error)
+ga_status ga_text_read(const ga_source *source, ga_matrix **matrix, ga_error *error)
 {
     ga_sample sample;
-    ga_sample_take(text, source->options.skip_lines, &sample);
+    ga_sample_take(source->content, source->options.skip_lines, &sample);
     ga_layout layout;
     GA_TRY(ga_layout_detect(source, &sample, &layout, error));
 
@@ -55,15 +53,4 @@ static ga_status read_table(const ga_source *source, ga_span text, ga_matrix **m
     GA_TRY(read_header(&layout, *matrix, error));
     ga_text_note(source, &layout, &tallies, *matrix);
     return GA_OK;
-}
-
-ga_status ga_text_read(const ga_source *source, ga_matrix **matrix, ga_error *error)
-{
-    ga_span text;
-    char *copy = NULL;
-    ga_status status = ga_text_decode(source, &text, &copy, error);
-    if (status == GA_OK)
-        status = read_table(source, text, matrix, error);
-    free(copy);
-    return status;
 }

@@ -1,19 +1,25 @@
 /* Picks the writer by the path's extension, and replaces the file only once it has succeeded. */
+#include "core/matrix.h"
 #include "io/formats.h"
 #include "platform/file.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <strings.h>
 
 typedef struct output_format {
     const char *extension;
-    int (*write)(int handle, const ga_matrix *, ga_meter *);
+    int (*write)(const ga_sink *, const ga_matrix *);
+    bool has_labels;
+    double most_bytes; /* of cells; 0 for no limit */
 } output_format;
 
 static const output_format formats[] = {
-    {".csv", ga_csv_write},
-    {".tsv", ga_tsv_write},
-    {".npy", ga_npy_write},
+    {".csv", ga_csv_write, true, 0},
+    {".tsv", ga_tsv_write, true, 0},
+    {".npy", ga_npy_write, false, 0},
+    {".mtx", ga_mtx_write, false, 0},
+    {".mat", ga_mat_write, false, GA_MAT_MOST_BYTES},
 };
 
 static ga_status find_format(const char *path, const output_format **format, ga_error *error)
@@ -42,19 +48,30 @@ static ga_status outcome(int cause, const char *name, ga_error *error)
                    name, strerror(cause));
 }
 
-ga_status ga_write(const char *path, const ga_matrix *matrix, const ga_observer *observer,
-                   ga_error *error)
+ga_status ga_write(const char *path, const char *name, const ga_matrix *matrix,
+                   const ga_observer *observer, ga_error *error)
 {
     const output_format *format = NULL;
     GA_TRY(find_format(path, &format, error));
+    char text[GA_TEXT_SIZE];
+    if (format->most_bytes > 0 && (double)ga_matrix_bytes(matrix) > format->most_bytes)
+        return ga_fail(error, GA_BAD_INPUT,
+                       "Cannot write %s: a %s file holds less than %s. Use .npy.", path,
+                       format->extension, ga_format_bytes(format->most_bytes, text));
+    name = name ? name : "A";
+    if (!isalpha((unsigned char)name[0]) || strlen(name) >= GA_NAME_SIZE)
+        return ga_fail(error, GA_BAD_INPUT, "'%s' cannot name a matrix.", name);
     ga_file_draft draft;
     GA_TRY(outcome(ga_draft_open(path, &draft), path, error));
 
-    int cause = format->write(draft.handle, matrix, &(ga_meter){observer, "Writing", 0});
+    int cause =
+        format->write(&(ga_sink){draft.handle, name, &(ga_meter){observer, "Writing", 0}}, matrix);
     if (cause == 0)
         cause = ga_draft_commit(&draft);
     else
         ga_draft_discard(&draft);
+    if (cause == 0 && !format->has_labels && (matrix->row_labels || matrix->col_labels))
+        ga_note(observer, "%s has no labels: only .csv and .tsv keep them.", path);
     return outcome(cause, path, error);
 }
 
@@ -67,5 +84,5 @@ ga_status ga_write_check(const char *path, ga_error *error)
 
 ga_status ga_write_csv_fd(int fd, const ga_matrix *matrix, ga_error *error)
 {
-    return outcome(ga_csv_write(fd, matrix, &(ga_meter){0}), "the output", error);
+    return outcome(ga_csv_write(&(ga_sink){fd, NULL, &(ga_meter){0}}, matrix), "the output", error);
 }

@@ -63,7 +63,7 @@ static bool map_file(int handle, ga_file_content *content)
     void *bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, handle, 0);
     if (bytes == MAP_FAILED)
         return false;
-    *content = (ga_file_content){bytes, (size_t)status.st_size, true};
+    *content = (ga_file_content){bytes, (size_t)status.st_size, true, handle};
     return true;
 }
 
@@ -78,8 +78,9 @@ int ga_file_load(const char *path, bool (*keep_going)(const void *), const void 
         handle = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
     if (handle < 0)
         return errno;
-    const int cause =
-        map_file(handle, content) ? 0 : read_stream(handle, keep_going, context, content);
+    if (map_file(handle, content))
+        return 0;
+    const int cause = read_stream(handle, keep_going, context, content);
     close(handle);
     if (cause != 0)
         ga_file_unload(content);
@@ -88,11 +89,24 @@ int ga_file_load(const char *path, bool (*keep_going)(const void *), const void 
 
 void ga_file_unload(ga_file_content *content)
 {
-    if (content->is_mapped)
+    if (content->is_mapped) {
         munmap(content->bytes, content->size);
-    else
+        close(content->handle);
+    } else {
         free(content->bytes);
+    }
     *content = (ga_file_content){0};
+}
+
+bool ga_file_exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
+const char *ga_handle_path(int handle, char path[GA_HANDLE_PATH_SIZE])
+{
+    (void)snprintf(path, GA_HANDLE_PATH_SIZE, "/proc/self/fd/%d", handle);
+    return path;
 }
 
 /* Not mkstemp, whose files ignore the umask and are private to their owner. */

@@ -10,6 +10,7 @@ typedef struct ga_file_content {
     char *bytes; /* read-only, and not terminated */
     size_t size;
     bool is_mapped;
+    int handle; /* of the file, while it is mapped */
 } ga_file_content;
 
 /* Maps a regular file, and reads anything else, such as a pipe, to its end. While it reads, it asks
@@ -17,6 +18,12 @@ typedef struct ga_file_content {
 int ga_file_load(const char *path, bool (*keep_going)(const void *context), const void *context,
                  ga_file_content *content);
 void ga_file_unload(ga_file_content *content);
+
+bool ga_file_exists(const char *path);
+
+enum { GA_HANDLE_PATH_SIZE = 32 };
+/* A name by which a library in this process can open the handle's file. */
+const char *ga_handle_path(int handle, char path[GA_HANDLE_PATH_SIZE]);
 
 /* A hidden file beside its destination, which it replaces only when committed. */
 typedef struct ga_file_draft {

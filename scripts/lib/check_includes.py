@@ -26,6 +26,7 @@ DEPENDS_ON = {
     "report": ["display", "io", "speed"],
     "worker": ["wire"],
     "cpu": ["worker"],
+    "mat": ["io"],
     "cuda": ["worker"],
     "cli": ["include"],
     "mex": ["include"],

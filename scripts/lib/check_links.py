@@ -15,6 +15,7 @@ SIGNS = {
     "BLAS": r"\blib(openblas|blas|lapack)|\b(cblas|LAPACKE|openblas)_",
     "FFTW": r"\blibfftw|\bfftw[fl]?_",
     "OpenMP": r"\blibg?omp\b|\bGOMP_",
+    "HDF5": r"\blib(hdf5|matio)|\bMat_",
     "CUDA": r"\blib(cuda|cublas|cufft|cusolver|nvrtc)|\b(cuda|cublas|cufft)[A-Z]",
 }
 FORBIDDEN = {

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pytest
+from file_tools import Files
 
 ROOT = Path(__file__).resolve().parents[2]
 HANG_SECONDS = 300
@@ -77,6 +78,11 @@ def saved(tmp_path):
         return [f"{name}={tmp_path / name}.npy" for name in matrices]
 
     return save
+
+
+@pytest.fixture
+def files(cli, tmp_path):
+    return Files(cli, tmp_path)
 
 
 class Outcome(NamedTuple):

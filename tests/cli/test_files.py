@@ -10,69 +10,17 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from file_tools import assert_same_bits, npy, random_bits
 from numpy.testing import assert_array_equal
 
 CASES = Path(__file__).resolve().parents[1] / "data" / "cases"
 EXPECTED = json.loads((CASES / "expected.json").read_text())
-UNREAD = {".mtx": "Matrix Market", ".mat": "MATLAB"}
 NAN, INF = math.nan, math.inf
 TABLE = [[1.5, -2, 3], [4, 5.25, 6000]]
 
 
-class Files:
-    """Passes a file, given as a path or as its content, through `run A`."""
-
-    def __init__(self, cli, folder):
-        self.cli, self.folder, self.notes = cli, folder, ""
-
-    def run(self, source, *flags, **options):
-        if not isinstance(source, Path):
-            content = source.encode() if isinstance(source, str) else source
-            source = self.folder / "input.csv"
-            source.write_bytes(content)
-        return self.cli("run", "A", f"A={source}", "--device", "cpu", *flags, **options)
-
-    def convert(self, source, name, *flags, **options):
-        done = self.run(source, "-o", self.folder / name, *flags, **options)
-        assert done.returncode == 0, done.stderr
-        self.notes = done.stderr
-        return self.folder / name
-
-    def read(self, source, *flags, **options):
-        return np.load(self.convert(source, "result.npy", *flags, **options))
-
-    def refusal(self, source, *flags):
-        done = self.run(source, *flags)
-        assert (done.returncode, done.stdout) == (2, "")
-        return done.stderr
-
-
-@pytest.fixture
-def files(cli, tmp_path):
-    return Files(cli, tmp_path)
-
-
-def npy(array, version=None):
-    stream = io.BytesIO()
-    np.lib.format.write_array(stream, np.asanyarray(array), version)
-    return stream.getvalue()
-
-
 def number(value):
     return complex(value["re"], value["im"]) if isinstance(value, dict) else float(value)
-
-
-def assert_same_bits(actual, expected):
-    assert (actual.shape, actual.dtype) == (expected.shape, expected.dtype)
-    assert actual.tobytes() == expected.tobytes()
-
-
-def random_bits(dtype, shape):
-    """Finite numbers of every magnitude, subnormal ones included."""
-    size = math.prod(shape) * np.dtype(dtype).itemsize
-    array = np.frombuffer(np.random.default_rng(1).bytes(size), dtype).reshape(shape)
-    with np.errstate(invalid="ignore"):
-        return np.where(np.isfinite(array), array, np.dtype(dtype).type(0))
 
 
 # ---- Sample files ----
@@ -81,9 +29,7 @@ def random_bits(dtype, shape):
 @pytest.mark.parametrize("name", EXPECTED)
 def test_case(files, name):
     path, expected = CASES / name, EXPECTED[name]
-    if path.suffix in UNREAD:
-        assert UNREAD[path.suffix] in files.refusal(path)
-    elif "error" in expected:
+    if "error" in expected:
         message = files.refusal(path)
         assert name in message
         assert (f"line {expected['line']}," if "line" in expected else "Excel") in message
@@ -94,10 +40,12 @@ def test_case(files, name):
 def test_public_files(files, public_files):
     for name, expected in json.loads((public_files / "expected.json").read_text()).items():
         path = public_files / name
-        if path.suffix in UNREAD or "error" in expected:
-            assert UNREAD.get(path.suffix, "3 dimensions") in files.refusal(path)
+        if "error" in expected:
+            assert "3 dimensions" in files.refusal(path)
             continue
-        a = files.read(path)
+        whole = files.read(Path(f"{path}:{expected['variable']}") if "variable" in expected else path)
+        assert math.fsum(whole.imag.flat) == pytest.approx(expected.get("sum_imag", 0), abs=1e-9), name
+        a = whole.real
         assert a.shape == (expected["rows"], expected["cols"]), name
         corners = [float(expected[key]) for key in ("first", "top_right", "bottom_left", "last")]
         assert_array_equal([a[0, 0], a[0, -1], a[-1, 0], a[-1, -1]], corners, name)
@@ -334,7 +282,7 @@ BINARY_REFUSALS = {
         b"(2, 3), }" + b" " * 20, b"(99999999999, 99999999999), }"
     ),
     "damaged": npy(TABLE).replace(b"(2, 3)", b"(-2,3)"),
-    ".npz": zipped("a.npy"),
+    "not a .npy file": zipped("a.npy"),
     "workbook": zipped("[Content_Types].xml"),
     "compressed": zipped("a.csv"),
 }

@@ -61,17 +61,33 @@ static void writes_labels_as_it_read_them(void **state)
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
         ga_matrix *matrix = read_text(texts[i]);
         assert_int_equal(ga_matrix_rows(matrix) * ga_matrix_cols(matrix), 4);
-        assert_int_equal(ga_write("out.csv", matrix, NULL, NULL), GA_OK);
+        assert_int_equal(ga_write("out.csv", NULL, matrix, NULL, NULL), GA_OK);
         assert_file_holds("out.csv", texts[i]);
         ga_matrix_release(matrix);
     }
+}
+
+static void keep_note(void *kept, const char *sentence)
+{
+    (void)snprintf(kept, 256, "%s", sentence);
+}
+
+static void says_when_a_format_drops_the_labels(void **state)
+{
+    (void)state;
+    ga_matrix *matrix = read_text("a,b\n1,2\n");
+    char note[256] = "";
+    assert_int_equal(ga_write("out.mat", "M", matrix, &(ga_observer){NULL, keep_note, note}, NULL),
+                     GA_OK);
+    assert_string_equal(note, "out.mat has no labels: only .csv and .tsv keep them.");
+    ga_matrix_release(matrix);
 }
 
 static void disarms_labels_that_look_like_formulas(void **state)
 {
     (void)state;
     ga_matrix *matrix = read_text("=A1,@b\n1,2\n");
-    assert_int_equal(ga_write("out.csv", matrix, NULL, NULL), GA_OK);
+    assert_int_equal(ga_write("out.csv", NULL, matrix, NULL, NULL), GA_OK);
     assert_file_holds("out.csv", "\"'=A1\",\"'@b\"\n1,2\n");
     ga_matrix_release(matrix);
 
@@ -108,10 +124,10 @@ static void stops_when_told_to(void **state)
     for (size_t i = 0; i < 2; i++) {
         ga_matrix *matrix = zeros(300, 300);
         put_text(paths[i], "old");
-        assert_int_equal(ga_write(paths[i], matrix, &observer, NULL), GA_CANCELLED);
+        assert_int_equal(ga_write(paths[i], NULL, matrix, &observer, NULL), GA_CANCELLED);
         assert_file_holds(paths[i], "old");
 
-        assert_int_equal(ga_write(paths[i], matrix, NULL, NULL), GA_OK);
+        assert_int_equal(ga_write(paths[i], NULL, matrix, NULL, NULL), GA_OK);
         ga_matrix_release(matrix);
         assert_int_equal(ga_read(paths[i], NULL, &observer, &matrix, NULL), GA_CANCELLED);
         assert_null(matrix);
@@ -129,7 +145,7 @@ static void leaves_the_old_file_when_space_runs_out(void **state)
     (void)signal(SIGXFSZ, SIG_IGN);
 
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){4096, usual.rlim_max});
-    const ga_status status = ga_write("a.csv", matrix, NULL, NULL);
+    const ga_status status = ga_write("a.csv", NULL, matrix, NULL, NULL);
     setrlimit(RLIMIT_FSIZE, &usual);
 
     assert_int_equal(status, GA_FILE_ERROR);
@@ -167,6 +183,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(keeps_labels),
         SCRATCH_TEST(writes_labels_as_it_read_them),
+        SCRATCH_TEST(says_when_a_format_drops_the_labels),
         SCRATCH_TEST(disarms_labels_that_look_like_formulas),
         SCRATCH_TEST(gives_the_place_of_a_bad_cell),
         SCRATCH_TEST(stops_when_told_to),

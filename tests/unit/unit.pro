@@ -3,5 +3,5 @@ include(../../scripts/qmake/test_programs.pri)
 
 build_pass {
     linkStatic(ga-client, ga-core)
-    LIBS += -lcmocka -ljansson -lpng -ldl
+    LIBS += -lcmocka -ljansson -lpng -lzip -lz -ldl
 }

@@ -80,13 +80,13 @@ void Workbench::create(const QString &name, ga_shape shape)
         });
 }
 
-void Workbench::save(const Matrix &matrix, const QString &path)
+void Workbench::save(const QString &name, const Matrix &matrix, const QString &path)
 {
     m_engine.start<std::nullptr_t>(
         "Saving " + QFileInfo(path).fileName(),
-        [matrix, path](const Call &call, std::nullptr_t) {
-            return ga_write(QFile::encodeName(path).constData(), matrix.get(), call.observer,
-                            call.error);
+        [name, matrix, path](const Call &call, std::nullptr_t) {
+            return ga_write(QFile::encodeName(path).constData(), name.toUtf8().constData(),
+                            matrix.get(), call.observer, call.error);
         },
         [this, matrix, path](std::nullptr_t) {
             // Text reads back as float64 or complex128.

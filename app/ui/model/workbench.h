@@ -31,7 +31,7 @@ public:
     void open(const QString &path, const QString &name = {}); // by default, the next free letter
     void paste(const QString &table);
     void create(const QString &name, ga_shape shape);
-    void save(const Matrix &matrix, const QString &path);
+    void save(const QString &name, const Matrix &matrix, const QString &path);
     // A finished run's request runs on its own inputs, and any other on the workspace's.
     void run(const RunRequest &request);
     // Takes from `settings` whatever the example leaves open.

@@ -77,9 +77,10 @@ void askWhereToSave(QWidget *parent, const QString &title, const QString &stem,
 
 void askToSave(Workbench &bench, const NamedMatrix &entry, QWidget *parent)
 {
-    askWhereToSave(
-        parent, "Save " + entry.name, entry.name, {"CSV (*.csv)", "NumPy (*.npy)"},
-        [&bench, matrix = entry.matrix](const QString &path) { bench.save(matrix, path); });
+    askWhereToSave(parent, "Save " + entry.name, entry.name, {"CSV (*.csv)", "NumPy (*.npy)"},
+                   [&bench, name = entry.name, matrix = entry.matrix](const QString &path) {
+                       bench.save(name, matrix, path);
+                   });
 }
 
 void askToCreate(Workbench &bench, QWidget *parent)

@@ -1,0 +1,155 @@
+#include "io/array_load.h"
+
+#include "core/dtype.h"
+#include "core/matrix.h"
+#include "io/progress.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* Tiles keep both sides of a column-major array's transposition in the cache. */
+enum { TILE_CELLS = 1 << 16, TILE_SIDE = 1 << 8, COPY_BYTES = 2 << 20, BLOCK_CELLS = 1 << 20 };
+
+/* A rectangle of the matrix whose numbers are together in `data`. */
+typedef struct block {
+    const ga_array *array;
+    ga_matrix *matrix;
+    const char *data;
+    int64_t top, left, rows, cols;
+    int64_t tile_rows, tile_cols, tiles_across;
+    atomic_int_fast64_t changed_cells;
+} block;
+
+static int64_t item_size(const ga_array *array)
+{
+    return (int64_t)array->type->part_size * (array->is_complex ? 2 : 1);
+}
+
+ga_shape ga_array_shape(const ga_array *array)
+{
+    const ga_dtype dtype = array->type->dtype;
+    return (ga_shape){array->rows, array->cols,
+                      array->is_complex ? ga_dtype_complex(dtype) : dtype};
+}
+
+double ga_array_bytes(const ga_array *array)
+{
+    return (double)array->rows * (double)array->cols * (double)item_size(array);
+}
+
+static void copy_piece(void *context, int64_t piece)
+{
+    const block *b = context;
+    const int64_t size = item_size(b->array);
+    const int64_t start = piece * COPY_BYTES;
+    const size_t bytes = (size_t)ga_min(COPY_BYTES, b->rows * b->cols * size - start);
+    char *to = (char *)b->matrix->cells + (b->top * b->matrix->cols + b->left) * size + start;
+    ga_memory_prefault(to, bytes, true);
+    memcpy(to, b->data + start, bytes);
+}
+
+/* False if the value changed. */
+static bool convert_cell(const ga_array *array, const char *from, char *to, size_t cell_size)
+{
+    const int size = array->type->part_size;
+    bool is_exact = true;
+    for (int part = 0; part <= array->is_complex; part++, from += size, to += cell_size / 2) {
+        char reversed[GA_NPY_MAX_PART_SIZE];
+        for (int i = 0; array->is_swapped && i < size; i++)
+            reversed[i] = from[size - 1 - i];
+        is_exact &= array->type->convert(array->is_swapped ? reversed : from, to);
+    }
+    return is_exact;
+}
+
+static void convert_tile(void *context, int64_t tile)
+{
+    block *b = context;
+    const int64_t top = tile / b->tiles_across * b->tile_rows;
+    const int64_t left = tile % b->tiles_across * b->tile_cols;
+    const int64_t size = item_size(b->array);
+    const size_t cell_size = ga_dtype_size(b->matrix->dtype);
+    int64_t changed = 0;
+    for (int64_t row = top; row < ga_min(top + b->tile_rows, b->rows); row++) {
+        for (int64_t col = left; col < ga_min(left + b->tile_cols, b->cols); col++) {
+            const int64_t cell = (b->top + row) * b->matrix->cols + b->left + col;
+            const int64_t item =
+                b->array->is_column_major ? col * b->rows + row : row * b->cols + col;
+            changed +=
+                !convert_cell(b->array, b->data + item * size,
+                              (char *)b->matrix->cells + (size_t)cell * cell_size, cell_size);
+        }
+    }
+    b->changed_cells += changed;
+}
+
+static ga_status load_block(block *b, ga_meter *meter, double from, double to, ga_error *error)
+{
+    if (b->array->type->is_kept && !b->array->is_swapped && !b->array->is_column_major) {
+        const int64_t pieces = ga_ceil_div(b->rows * b->cols * item_size(b->array), COPY_BYTES);
+        return ga_meter_run(meter, from, to, pieces, copy_piece, b, error);
+    }
+    b->tile_cols = ga_min(b->cols, TILE_CELLS / ga_min(b->rows, TILE_SIDE));
+    b->tile_rows = TILE_CELLS / b->tile_cols;
+    b->tiles_across = ga_ceil_div(b->cols, b->tile_cols);
+    const int64_t tiles = b->tiles_across * ga_ceil_div(b->rows, b->tile_rows);
+    return ga_meter_run(meter, from, to, tiles, convert_tile, b, error);
+}
+
+static void note_changes(const ga_source *source, const block *b)
+{
+    const int64_t changed = b->changed_cells;
+    if (changed > 0)
+        ga_source_note(source, "Converting from %s to %s rounded %" PRId64 " value%s.",
+                       b->array->type->name, ga_dtype_name(b->matrix->dtype), changed,
+                       ga_plural_s(changed));
+}
+
+ga_status ga_array_load(const ga_source *source, const ga_array *array, const char *data,
+                        ga_matrix **matrix, ga_error *error)
+{
+    GA_TRY(ga_source_matrix(source, ga_array_shape(array), matrix, error));
+    block b = {array, *matrix, data, .rows = array->rows, .cols = array->cols};
+    GA_TRY(load_block(&b, &(ga_meter){source->observer, "Reading", 0}, 0, 1, error));
+    note_changes(source, &b);
+    return GA_OK;
+}
+
+/* A line is a row, or a column of a column-major array. A block is whole lines or part of one. */
+static ga_status stream_blocks(block *b, char *buffer, ga_meter *meter, ga_array_supplier *next,
+                               void *context, ga_error *error)
+{
+    const bool by_columns = b->array->is_column_major;
+    const int64_t length = by_columns ? b->array->rows : b->array->cols;
+    const int64_t cells = b->array->rows * b->array->cols;
+    for (int64_t done = 0; done < cells; done += b->rows * b->cols) {
+        const int64_t along = ga_min(length - done % length, BLOCK_CELLS);
+        const int64_t lines = along < length ? 1 : ga_min(BLOCK_CELLS, cells - done) / length;
+        b->top = by_columns ? done % length : done / length;
+        b->left = by_columns ? done / length : done % length;
+        b->rows = by_columns ? along : lines;
+        b->cols = by_columns ? lines : along;
+        GA_TRY(next(context, buffer, (size_t)(along * lines * item_size(b->array)), error));
+        const double fraction = (double)done / (double)cells;
+        GA_TRY(load_block(b, meter, fraction, fraction, error));
+    }
+    return GA_OK;
+}
+
+ga_status ga_array_stream(const ga_source *source, const ga_array *array, ga_array_supplier *next,
+                          void *context, ga_matrix **matrix, ga_error *error)
+{
+    GA_TRY(ga_source_matrix(source, ga_array_shape(array), matrix, error));
+    const size_t bytes =
+        (size_t)(ga_min(BLOCK_CELLS, array->rows * array->cols) * item_size(array));
+    char *buffer = malloc(bytes);
+    if (!buffer)
+        return ga_fail_memory(error, bytes);
+    block b = {array, *matrix, .data = buffer};
+    const ga_status status = stream_blocks(&b, buffer, &(ga_meter){source->observer, "Reading", 0},
+                                           next, context, error);
+    free(buffer);
+    if (status == GA_OK)
+        note_changes(source, &b);
+    return status;
+}

@@ -1,0 +1,28 @@
+/* Filling a matrix from binary numbers of any type, byte order and layout. */
+#ifndef GA_IO_ARRAY_LOAD_H
+#define GA_IO_ARRAY_LOAD_H
+
+#include "io/npy_types.h"
+#include "io/source.h"
+
+/* Numbers as a file holds them. A complex one is its real part, then its imaginary part. */
+typedef struct ga_array {
+    int64_t rows, cols;
+    const ga_npy_type *type;
+    bool is_complex;
+    bool is_swapped; /* not in this machine's byte order */
+    bool is_column_major;
+} ga_array;
+
+ga_shape ga_array_shape(const ga_array *array); /* of the matrix that it becomes */
+double ga_array_bytes(const ga_array *array);
+
+/* Both make the matrix, and note any value that changes. `data` holds all of the array. */
+ga_status ga_array_load(const ga_source *source, const ga_array *array, const char *data,
+                        ga_matrix **matrix, ga_error *error);
+/* `next` fills `data` with the array's next `bytes`. */
+typedef ga_status ga_array_supplier(void *context, char *data, size_t bytes, ga_error *error);
+ga_status ga_array_stream(const ga_source *source, const ga_array *array, ga_array_supplier *next,
+                          void *context, ga_matrix **matrix, ga_error *error);
+
+#endif

@@ -1,0 +1,99 @@
+/* Writes .mat version 5, uncompressed, which MATLAB, Octave and SciPy all read. Not through matio,
+ * which does not report a full disk. */
+#include "core/dtype.h"
+#include "core/matrix.h"
+#include "io/formats.h"
+#include "platform/file.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+enum { PIECE_CELLS = 1 << 20, ROWS_TOGETHER = 64, ALIGNMENT = 8, TEXT_BYTES = 116 };
+enum { MI_INT8 = 1, MI_INT32 = 5, MI_UINT32 = 6, MI_SINGLE = 7, MI_DOUBLE = 9, MI_MATRIX = 14 };
+enum { MX_DOUBLE = 6, MX_SINGLE = 7, MX_INT32 = 12, COMPLEX_FLAG = 0x800 };
+
+typedef struct file_head {
+    char text[TEXT_BYTES];
+    char subsystem[8];
+    uint16_t version, byte_order;
+    uint32_t matrix_tag[2], flags_tag[2], flags[2], extents_tag[2], extents[2], name_tag[2];
+    char name[GA_NAME_SIZE];
+} file_head;
+
+static size_t aligned(size_t bytes)
+{
+    return (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+}
+
+/* `count` numbers from the `first` in column order. Going across a few rows at a time keeps their
+ * cache lines in use. */
+static void gather(const ga_matrix *matrix, int part, int64_t first, int64_t count, char *to)
+{
+    const size_t size = ga_dtype_size(ga_dtype_real(matrix->dtype));
+    const size_t stride = ga_dtype_size(matrix->dtype);
+    const char *from = (const char *)matrix->cells + (size_t)part * size;
+    const int64_t left = first / matrix->rows;
+    const int64_t right = (first + count - 1) / matrix->rows;
+    const int64_t end = left < right ? matrix->rows : first % matrix->rows + count;
+    for (int64_t top = left < right ? 0 : first % matrix->rows; top < end; top += ROWS_TOGETHER) {
+        for (int64_t col = left; col <= right; col++) {
+            const int64_t start = col * matrix->rows - first;
+            const int64_t stop = ga_min(ga_min(top + ROWS_TOGETHER, end), count - start);
+            for (int64_t row = ga_max(top, -start); row < stop; row++)
+                memcpy(to + (size_t)(start + row) * size,
+                       from + (size_t)(row * matrix->cols + col) * stride, size);
+        }
+    }
+}
+
+static int write_part(const ga_sink *sink, const ga_matrix *matrix, int part, char *buffer)
+{
+    const ga_dtype dtype = ga_dtype_real(matrix->dtype);
+    const size_t size = ga_dtype_size(dtype);
+    const int64_t cells = matrix->rows * matrix->cols;
+    const int parts = ga_dtype_is_complex(matrix->dtype) ? 2 : 1;
+    const uint32_t tag[2] = {dtype == GA_INT32     ? MI_INT32
+                             : dtype == GA_FLOAT32 ? MI_SINGLE
+                                                   : MI_DOUBLE,
+                             (uint32_t)((size_t)cells * size)};
+    int cause = ga_file_write(sink->handle, tag, sizeof tag);
+    for (int64_t done = 0; cause == 0 && done < cells; done += PIECE_CELLS) {
+        if (!ga_meter_tick(sink->meter, (part + (double)done / (double)cells) / parts))
+            return ECANCELED;
+        const int64_t count = ga_min(PIECE_CELLS, cells - done);
+        gather(matrix, part, done, count, buffer);
+        cause = ga_file_write(sink->handle, buffer, (size_t)count * size);
+    }
+    static const char padding[ALIGNMENT];
+    return cause != 0 ? cause : ga_file_write(sink->handle, padding, aligned(tag[1]) - tag[1]);
+}
+
+int ga_mat_write(const ga_sink *sink, const ga_matrix *matrix)
+{
+    const ga_dtype dtype = ga_dtype_real(matrix->dtype);
+    const size_t parts = ga_dtype_is_complex(matrix->dtype) ? 2 : 1;
+    const size_t name_bytes = strlen(sink->name);
+    const size_t head_bytes = offsetof(file_head, name) + aligned(name_bytes);
+    const size_t bytes = head_bytes - offsetof(file_head, flags_tag) +
+                         parts * (ALIGNMENT + aligned(ga_matrix_bytes(matrix) / parts));
+    const uint32_t kind = dtype == GA_INT32     ? MX_INT32
+                          : dtype == GA_FLOAT32 ? MX_SINGLE
+                                                : MX_DOUBLE;
+    file_head head = {.version = 0x100,
+                      .byte_order = 'M' << 8 | 'I',
+                      .matrix_tag = {MI_MATRIX, (uint32_t)bytes},
+                      .flags_tag = {MI_UINT32, sizeof head.flags},
+                      .flags = {kind | (parts == 2 ? COMPLEX_FLAG : 0)},
+                      .extents_tag = {MI_INT32, sizeof head.extents},
+                      .extents = {(uint32_t)matrix->rows, (uint32_t)matrix->cols},
+                      .name_tag = {MI_INT8, (uint32_t)name_bytes}};
+    ga_print(head.text, sizeof head.text, "%-*s", TEXT_BYTES - 1,
+             "MATLAB 5.0 MAT-file, written by gpuarith");
+    memcpy(head.name, sink->name, name_bytes);
+    char *buffer = malloc(PIECE_CELLS * sizeof(double));
+    int cause = buffer ? ga_file_write(sink->handle, &head, head_bytes) : ENOMEM;
+    for (size_t part = 0; cause == 0 && part < parts; part++)
+        cause = write_part(sink, matrix, (int)part, buffer);
+    free(buffer);
+    return cause;
+}

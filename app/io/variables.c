@@ -1,0 +1,89 @@
+#include "io/variables.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { MOST_NAMED = 8 };
+
+ga_status ga_variable_add(ga_variable_list *list, const ga_variable *variable, ga_error *error)
+{
+    const size_t bytes = (list->count + 1) * sizeof(ga_variable *);
+    ga_variable **longer = realloc((void *)list->variables, bytes);
+    if (!longer)
+        return ga_fail_memory(error, bytes);
+    list->variables = longer;
+    longer[list->count] = malloc(sizeof *variable);
+    if (!longer[list->count])
+        return ga_fail_memory(error, sizeof *variable);
+    *longer[list->count++] = *variable;
+    return GA_OK;
+}
+
+void ga_variable_list_free(ga_variable_list *list)
+{
+    if (!list)
+        return;
+    for (size_t i = 0; i < list->count; i++)
+        free(list->variables[i]);
+    free((void *)list->variables);
+    free(list);
+}
+
+void ga_variable_describe(ga_variable *variable, const char *type, int dimensions,
+                          const int64_t *extents)
+{
+    char *text = variable->description;
+    text[0] = '\0';
+    for (int i = 0; i < dimensions; i++)
+        ga_append(text, sizeof variable->description, "%" PRId64 "%s", extents[i],
+                  i + 1 < dimensions ? "×" : " ");
+    ga_append(text, sizeof variable->description, "%s", type);
+}
+
+static const char *list_names(const ga_variable_list *list, bool only_matrices, char *text,
+                              size_t size)
+{
+    size_t named = 0;
+    text[0] = '\0';
+    for (size_t i = 0; i < list->count; i++) {
+        const ga_variable *v = list->variables[i];
+        if ((v->is_matrix || !only_matrices) && named++ < MOST_NAMED)
+            ga_append(text, size, "%s%s (%s)", named > 1 ? ", " : "", v->name, v->description);
+    }
+    if (named > MOST_NAMED)
+        ga_append(text, size, " and %zu more", named - MOST_NAMED);
+    return text;
+}
+
+ga_status ga_variable_choose(const ga_source *source, const ga_variable_list *list, size_t *index,
+                             ga_error *error)
+{
+    const char *wanted = source->options.variable;
+    char names[512];
+    size_t fitting = 0;
+    for (size_t i = list->count; i-- > 0;) {
+        const ga_variable *v = list->variables[i];
+        if (wanted ? strcmp(v->name, wanted) == 0 : v->is_matrix || list->count == 1) {
+            *index = i;
+            fitting++;
+        }
+    }
+    if (list->count == 0)
+        return ga_refuse(source, error, "The file holds no variables.");
+    if (fitting == 0 && wanted)
+        return ga_refuse(source, error, "It has no variable named '%s'. It holds %s.", wanted,
+                         list_names(list, false, names, sizeof names));
+    if (fitting == 0)
+        return ga_refuse(source, error,
+                         "It holds no matrix, only %s. Save a numeric array of two dimensions as a "
+                         "variable of its own.",
+                         list_names(list, false, names, sizeof names));
+    if (fitting > 1 && !wanted)
+        return ga_refuse(source, error, "It holds %zu matrices: %s. Choose one, as in %s:%s.",
+                         fitting, list_names(list, true, names, sizeof names), source->name,
+                         list->variables[*index]->name);
+    if (!wanted && list->count > 1)
+        ga_source_note(source, "Read %s, the only matrix among its %zu variables.",
+                       list->variables[*index]->name, list->count);
+    return GA_OK;
+}

@@ -1,0 +1,18 @@
+/* Files that hold several named arrays, and picking one of them. */
+#ifndef GA_IO_VARIABLES_H
+#define GA_IO_VARIABLES_H
+
+#include "io/array_load.h"
+
+enum { GA_MAX_VARIABLES = 10000 }; /* further ones are not listed */
+
+/* Copies the variable to the end of the list. */
+ga_status ga_variable_add(ga_variable_list *list, const ga_variable *variable, ga_error *error);
+/* Says what a variable is, given its type's name and its extents. */
+void ga_variable_describe(ga_variable *variable, const char *type, int dimensions,
+                          const int64_t *extents);
+/* The variable that the options name, or else the only matrix. */
+ga_status ga_variable_choose(const ga_source *source, const ga_variable_list *list, size_t *index,
+                             ga_error *error);
+
+#endif
