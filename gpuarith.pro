@@ -1,5 +1,5 @@
 TEMPLATE = subdirs
-SUBDIRS = core client library worker cpu mat cli unit ops
+SUBDIRS = core client library worker cpu mat cli unit ops fuzz
 
 core.subdir = app/core
 client.subdir = app/client
@@ -14,6 +14,8 @@ cli.subdir = app/cli
 cli.depends = library
 unit.subdir = tests/unit
 unit.depends = core client
+fuzz.subdir = tests/fuzz
+fuzz.depends = core client
 ops.subdir = tests/ops
 ops.depends = library
 

@@ -1,0 +1,81 @@
+/* The readers of files. */
+#include "targets.h"
+
+#include "core/matrix.h"
+#include "io/formats.h"
+#include "io/npy_header.h"
+#include "io/text_encoding.h"
+
+/* The linker puts this in place of ga_memory_available, so that a few bytes cannot ask for
+ * gigabytes. */
+int64_t
+__wrap_ga_memory_available(void); // NOLINT(*-reserved-identifier,cert-dcl*,*-identifier-naming)
+int64_t
+__wrap_ga_memory_available(void) // NOLINT(*-reserved-identifier,cert-dcl*,*-identifier-naming)
+{
+    return 32 << 20;
+}
+
+void require_text(const char *text)
+{
+    require(text[0] && ga_text_is_utf8((ga_span){text, text + strlen(text)}));
+}
+
+static void take_note(void *unused, const char *sentence)
+{
+    (void)unused;
+    require_text(sentence);
+}
+
+static void read_with(const char *bytes, size_t size, ga_read_options options)
+{
+    const ga_observer observer = {NULL, take_note, NULL};
+    const ga_source source = {"file", {bytes, bytes + size}, options, &observer, -1};
+    ga_matrix *matrix = NULL;
+    ga_error error = {0};
+    if (ga_source_read(&source, &matrix, &error) == GA_OK)
+        require(matrix && matrix->rows > 0 && matrix->cols > 0);
+    else
+        require_text(error.message);
+    ga_matrix_release(matrix);
+}
+
+static void read_file(const char *bytes, size_t size)
+{
+    read_with(bytes, size, (ga_read_options)GA_READ_OPTIONS_INIT);
+}
+
+/* The size chooses the options, so that any sample file is a seed. */
+void fuzz_text(const char *bytes, size_t size)
+{
+    read_file(bytes, size);
+    ga_read_options options = GA_READ_OPTIONS_INIT;
+    options.separator = "\0,;\t "[size % 5];
+    options.decimal = "\0.,"[size / 5 % 3];
+    options.header = (ga_choice)(size / 2 % 3);
+    options.row_labels = (ga_choice)(size / 7 % 3);
+    options.skip_lines = size % 11 == 0;
+    read_with(bytes, size, options);
+}
+
+static void read_after(const char *signature, const char *bytes, size_t size)
+{
+    const size_t length =
+        ga_span_starts((ga_span){bytes, bytes + size}, signature) ? 0 : strlen(signature);
+    char *whole = malloc(length + size);
+    require(whole);
+    memcpy(whole, signature, length); // NOLINT(bugprone-not-null-terminated-result)
+    memcpy(whole + length, bytes, size);
+    read_file(whole, length + size);
+    free(whole);
+}
+
+void fuzz_npy(const char *bytes, size_t size)
+{
+    read_after(GA_NPY_MAGIC, bytes, size);
+}
+
+void fuzz_mtx(const char *bytes, size_t size)
+{
+    read_after("%%MatrixMarket ", bytes, size);
+}

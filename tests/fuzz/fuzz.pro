@@ -1,0 +1,10 @@
+# Runs the fuzz targets as a test. scripts/fuzz builds them with libFuzzer.
+TEMPLATE = app
+TARGET = test_fuzz_targets
+include(../../scripts/qmake/common.pri)
+DESTDIR = $$GA_BIN/tests
+
+SOURCES = $$files($$PWD/*.c)
+linkStatic(ga-client, ga-core)
+LIBS += -lcmocka -lzip -lz -ldl
+QMAKE_LFLAGS += -Wl,--wrap=ga_memory_available

@@ -1,0 +1,103 @@
+/* The parsers of expressions and frames. */
+#include "targets.h"
+
+#include "expr/plan.h"
+#include "expr/sampling.h"
+#include "wire/messages.h"
+
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+enum { MOST_FRAME_BYTES = 1 << 16 }; /* what a socket takes without a reader */
+
+static void lower(const ga_source *source)
+{
+    ga_graph graph = {0};
+    ga_error error = {0};
+    if (ga_graph_parse(source, &graph, &error) != GA_OK) {
+        require_text(error.message);
+        require(error.column >= 0 && error.column <= (int64_t)strlen(source->text) + 1);
+        return;
+    }
+    for (int fuse = 0; fuse < 2; fuse++) {
+        ga_plan plan = {0};
+        if (ga_plan_create(&graph, fuse, &plan, &error) == GA_OK)
+            require(plan.leaf_count == graph.leaf_count);
+        ga_plan_free(&plan);
+    }
+    ga_graph sampled = {0};
+    if (ga_graph_sample(&graph, 1, &sampled, &error) == GA_OK)
+        require(sampled.leaf_count == graph.leaf_count);
+    ga_graph_free(&sampled);
+    ga_graph_free(&graph);
+}
+
+void fuzz_expression(const char *bytes, size_t size)
+{
+    static const ga_symbol symbols[] = {{"A", {3, 3, GA_FLOAT64}},
+                                        {"B", {3, 3, GA_FLOAT32}},
+                                        {"C", {3, 5, GA_COMPLEX64}},
+                                        {"K", {3, 3, GA_INT32}},
+                                        {"x", {3, 1, GA_COMPLEX128}}};
+    char *text = strndup(bytes, size);
+    require(text);
+    lower(&(ga_source){text, symbols, sizeof symbols / sizeof *symbols, (ga_dtype)(size % 6)});
+    free(text);
+}
+
+static void read_message(ga_frame *frame)
+{
+    if (frame->type == GA_FRAME_JOB) {
+        ga_request request = {0};
+        ga_message_request(frame, &request);
+        if (!frame->is_broken)
+            lower(&request.source);
+        ga_request_free(&request);
+    } else if (frame->type == GA_FRAME_DEVICES) {
+        ga_message_device(frame, &(ga_device){0});
+    } else if (frame->type == GA_FRAME_PROGRESS) {
+        ga_message_progress(frame, (char[GA_STAGE_SIZE]){0}, &(double){0});
+    } else if (frame->type == GA_FRAME_DONE) {
+        ga_message_record(frame, &(ga_run_record){0});
+    } else {
+        ga_message_error(frame, &(ga_error){0});
+    }
+    require(frame->position <= frame->size);
+}
+
+static bool give_up(void *unused)
+{
+    (void)unused;
+    return false;
+}
+
+/* First as the fields of a frame with a sound head, then as they are. */
+void fuzz_protocol(const char *bytes, size_t size)
+{
+    int ends[2];
+    if (size == 0 || size > MOST_FRAME_BYTES || socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
+        return;
+    const ga_channel out = {ends[0], give_up, NULL, 0};
+    const ga_channel in = {ends[1], give_up, NULL, 0};
+    ga_frame frame = {0};
+    ga_frame_begin(&frame,
+                   (ga_frame_type)(GA_FRAME_HELLO + (unsigned char)bytes[0] % GA_FRAME_DONE));
+    for (size_t at = 1; at < size;) {
+        /* A field of small value is one byte here, so that the fuzzer gets past the range checks.
+         */
+        int64_t field = (unsigned char)bytes[at++];
+        if (field >= 0x80 && at + sizeof field <= size) {
+            memcpy(&field, bytes + at, sizeof field);
+            at += sizeof field;
+        }
+        ga_field_integer(&frame, field, INT64_MIN, INT64_MAX);
+    }
+    ga_frame_send(&frame, &out);
+    ga_channel_send(&out, bytes, size, NULL);
+    close(ends[0]);
+    while (ga_frame_receive(&frame, &in) == GA_TRANSFERRED && !frame.is_broken)
+        read_message(&frame);
+    ga_frame_free(&frame);
+    close(ends[1]);
+}
