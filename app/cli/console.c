@@ -40,7 +40,7 @@ static void show_note(void *user, const char *sentence)
     console *c = user;
     console_clear_progress(c);
     (void)fprintf(stderr, "note: %s\n", sentence);
-    json_array_append_new(c->notes, json_string_nocheck(sentence));
+    json_array_append_new(c->notes, json_string(sentence));
 }
 
 void console_open(console *c)
@@ -76,25 +76,9 @@ void console_report_error(console *c, const char *expression)
         point_at(expression, c->error.column, c->error.length);
 }
 
-/* A note may name a file in bytes that are not UTF-8, which JSON cannot hold. */
-static json_t *note_to_json(const char *sentence)
-{
-    json_t *note = json_string(sentence);
-    char *ascii = note ? NULL : strdup(sentence);
-    for (char *at = ascii; at && *at; at++)
-        if (*at & 0x80)
-            *at = '?';
-    note = note ? note : json_string(ascii);
-    free(ascii);
-    return note;
-}
-
 void console_print_json(console *c, json_t *value)
 {
-    json_t *notes = json_array();
-    for (size_t i = 0; i < json_array_size(c->notes); i++)
-        json_array_append_new(notes, note_to_json(json_string_value(json_array_get(c->notes, i))));
-    json_object_set_new(value, "notes", notes);
+    json_object_set(value, "notes", c->notes);
     json_dumpf(value, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
     putchar('\n');
     json_decref(value);

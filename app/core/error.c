@@ -1,5 +1,6 @@
 #include "core/error.h"
 
+#include "core/printable.h"
 #include "platform/memory.h"
 
 #include <stdarg.h>
@@ -8,6 +9,8 @@
 
 /* Below this, asking the system costs more than the allocation does. */
 #define UNCHECKED_BYTES (16.0 * 1024 * 1024)
+
+enum { MESSAGE_SIZE = sizeof((ga_error *)NULL)->message };
 
 static void print_list(char *text, size_t size, const char *format, va_list arguments)
 {
@@ -37,6 +40,14 @@ void ga_append(char *text, size_t size, const char *format, ...)
     va_end(arguments);
 }
 
+/* A message may quote any bytes. */
+static void print_message(char text[MESSAGE_SIZE], const char *format, va_list arguments)
+{
+    char raw[MESSAGE_SIZE];
+    print_list(raw, sizeof raw, format, arguments);
+    ga_copy_printable(text, MESSAGE_SIZE, raw);
+}
+
 void ga_error_set(ga_error *error, ga_status status, const char *format, ...)
 {
     if (!error)
@@ -44,7 +55,7 @@ void ga_error_set(ga_error *error, ga_status status, const char *format, ...)
     ga_error filled = {.status = status}; /* the arguments may point into `error` */
     va_list arguments;
     va_start(arguments, format);
-    print_list(filled.message, sizeof filled.message, format, arguments);
+    print_message(filled.message, format, arguments);
     va_end(arguments);
     *error = filled;
 }
@@ -73,10 +84,10 @@ void ga_note(const ga_observer *observer, const char *format, ...)
 {
     if (!observer || !observer->note)
         return;
-    char sentence[1024];
+    char sentence[MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    print_list(sentence, sizeof sentence, format, arguments);
+    print_message(sentence, format, arguments);
     va_end(arguments);
     observer->note(observer->user, sentence);
 }

@@ -31,35 +31,6 @@ void ga_put(FILE *out, const char *format, ...)
     va_end(arguments);
 }
 
-static bool is_printable(uint32_t code)
-{
-    static const uint32_t hidden[][2] = {{0x00, 0x09},     {0x0B, 0x1F},          {0x7F, 0x9F},
-                                         {0x2028, 0x202E}, {0x2066, 0x2069},      {0xD800, 0xDFFF},
-                                         {0xFFFE, 0xFFFF}, {0x110000, UINT32_MAX}};
-    for (size_t i = 0; i < GA_COUNT(hidden); i++)
-        if (code >= hidden[i][0] && code <= hidden[i][1])
-            return false;
-    return true;
-}
-
-size_t ga_printable_length(const char *at)
-{
-    static const uint32_t least_code[] = {0, 0, 0x80, 0x800, 0x10000};
-    const uint32_t lead = (unsigned char)*at;
-    if (lead < 0x80)
-        return is_printable(lead);
-    if (lead < 0xC0 || lead >= 0xF8)
-        return 0;
-    const size_t length = 2U + (lead >= 0xE0) + (lead >= 0xF0);
-    uint32_t code = lead & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((at[i] & 0xC0) != 0x80)
-            return 0;
-        code = code << 6 | (uint32_t)(at[i] & 0x3F);
-    }
-    return code >= least_code[length] && is_printable(code) ? length : 0;
-}
-
 static void put_printable(FILE *out, const char *text, const char *as_entities)
 {
     while (*text) {

@@ -3,6 +3,7 @@
 #define GA_REPORT_WRITING_H
 
 #include "core/error.h"
+#include "core/printable.h"
 
 #include <stdio.h>
 
@@ -21,9 +22,6 @@ void ga_put(FILE *out, const char *format, ...) GA_PRINTF(2);
 /* The format is markup, and has only %d and %s. Every %s becomes text, whatever it holds. */
 void ga_html(FILE *out, const char *format, ...) GA_PRINTF(2);
 
-/* The bytes of the character at `at`. 0 if it is not UTF-8, is a control other than the line feed,
- * or changes the direction of the text around it. */
-size_t ga_printable_length(const char *at);
 /* A new string in which each byte of such a character is spelled out: "\x1B". NULL when memory
  * runs out. */
 char *ga_printable(const char *text);

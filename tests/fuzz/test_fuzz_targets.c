@@ -19,6 +19,7 @@ static const sample samples[] = {
     CASE(fuzz_npy, "\1\0\x3A\0{'descr': '>i2', 'fortran_order': True, 'shape': (2, 2), }01234567"),
     CASE(fuzz_mtx, "matrix coordinate complex hermitian\n%\n2 2 2\n1 1 1 0\n2 1 3 4\n"),
     CASE(fuzz_expression, "D = [A(2:end, :); x'] \\ fft2(C) .^ 2 + sum(resize(B, 3, 4), 2)"),
+    CASE(fuzz_expression, "\xF4\n"),
     CASE(fuzz_protocol, "\2\1\0\1\2\0\0\0\0\0\0\0\0\0\0\0\1\x31"),
 };
 
