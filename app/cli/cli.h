@@ -64,7 +64,6 @@ void console_report_error(console *c, const char *expression);
 void console_print_json(console *c, json_t *value);
 
 /* records.c */
-json_t *json_number_or_null(double value);
 json_t *record_to_json(const ga_run_record *record);
 void print_record(FILE *stream, const ga_run_record *record);
 

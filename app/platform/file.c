@@ -210,3 +210,16 @@ int ga_file_write(int handle, const void *bytes, size_t size)
     }
     return 0;
 }
+
+int ga_file_replace(const char *path, const void *bytes, size_t size)
+{
+    ga_file_draft draft;
+    int cause = ga_draft_open(path, &draft);
+    if (cause != 0)
+        return cause;
+    cause = ga_file_write(draft.handle, bytes, size);
+    if (cause == 0)
+        return ga_draft_commit(&draft);
+    ga_draft_discard(&draft);
+    return cause;
+}

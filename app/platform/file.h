@@ -41,5 +41,7 @@ void ga_draft_discard(ga_file_draft *draft);
 int ga_draft_check(const char *destination);
 
 int ga_file_write(int handle, const void *bytes, size_t size);
+/* Writes a whole file through a draft. */
+int ga_file_replace(const char *path, const void *bytes, size_t size);
 
 #endif

@@ -91,19 +91,6 @@ static ga_status outcome(int cause, const char *path, ga_error *error)
                : ga_fail(error, GA_FILE_ERROR, "Cannot write %s: %s.", path, strerror(cause));
 }
 
-static int replace_file(const char *path, const char *text)
-{
-    ga_file_draft draft;
-    int cause = ga_draft_open(path, &draft);
-    if (cause != 0)
-        return cause;
-    cause = ga_file_write(draft.handle, text, strlen(text));
-    if (cause == 0)
-        return ga_draft_commit(&draft);
-    ga_draft_discard(&draft);
-    return cause;
-}
-
 ga_status ga_report_write(const char *path, const ga_report *report, const ga_observer *observer,
                           ga_error *error)
 {
@@ -111,7 +98,7 @@ ga_status ga_report_write(const char *path, const ga_report *report, const ga_ob
     char *text = NULL;
     GA_TRY(find_format(path, &format, error));
     GA_TRY(ga_report_text(report, format, observer, &text, error));
-    const int cause = replace_file(path, text);
+    const int cause = ga_file_replace(path, text, strlen(text));
     free(text);
     return outcome(cause, path, error);
 }

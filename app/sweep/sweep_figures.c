@@ -112,19 +112,6 @@ static ga_status sweep_csv(const ga_sweep *sweep, char **text, ga_error *error)
     return ga_memory_text_close(&memory, GA_OK, text, error);
 }
 
-static int save(const char *path, const char *text)
-{
-    ga_file_draft draft;
-    int cause = ga_draft_open(path, &draft);
-    if (cause != 0)
-        return cause;
-    cause = ga_file_write(draft.handle, text, strlen(text));
-    if (cause == 0)
-        return ga_draft_commit(&draft);
-    ga_draft_discard(&draft);
-    return cause;
-}
-
 ga_status ga_sweep_write(const char *path, const ga_sweep *sweep, ga_error *error)
 {
     const char *extension = strrchr(path, '.');
@@ -137,7 +124,7 @@ ga_status ga_sweep_write(const char *path, const ga_sweep *sweep, ga_error *erro
     char *text = NULL;
     if (sweep)
         GA_TRY((is_json ? ga_sweep_json : sweep_csv)(sweep, &text, error));
-    const int cause = text ? save(path, text) : ga_draft_check(path);
+    const int cause = text ? ga_file_replace(path, text, strlen(text)) : ga_draft_check(path);
     free(text);
     return cause == 0
                ? GA_OK

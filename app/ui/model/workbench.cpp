@@ -91,6 +91,7 @@ void Workbench::save(const QString &name, const Matrix &matrix, const QString &p
         [this, matrix, path](std::nullptr_t) {
             // Text reads back as float64 or complex128.
             const bool readsBack = path.endsWith(".npy", Qt::CaseInsensitive) ||
+                                   path.endsWith(".mat", Qt::CaseInsensitive) ||
                                    matrix.dtype() == GA_FLOAT64 || matrix.dtype() == GA_COMPLEX128;
             for (const NamedMatrix &entry : m_workspace.entries()) {
                 if (readsBack && entry.matrix.get() == matrix.get())

@@ -31,7 +31,8 @@ QFileDialog *makeReadingDialog(QWidget *parent, const QString &title, QFileDialo
 {
     auto *dialog = new QFileDialog(parent, title);
     dialog->setFileMode(mode);
-    dialog->setNameFilters({"Matrices (*.csv *.tsv *.txt *.dat *.npy)", "All files (*)"});
+    dialog->setNameFilters(
+        {"Matrices (*.csv *.tsv *.txt *.dat *.npy *.npz *.mtx *.mat)", "All files (*)"});
     return dialog;
 }
 
@@ -77,7 +78,9 @@ void askWhereToSave(QWidget *parent, const QString &title, const QString &stem,
 
 void askToSave(Workbench &bench, const NamedMatrix &entry, QWidget *parent)
 {
-    askWhereToSave(parent, "Save " + entry.name, entry.name, {"CSV (*.csv)", "NumPy (*.npy)"},
+    askWhereToSave(parent, "Save " + entry.name, entry.name,
+                   {"CSV (*.csv)", "Tab-separated (*.tsv)", "NumPy (*.npy)", "MATLAB (*.mat)",
+                    "Matrix Market (*.mtx)"},
                    [&bench, name = entry.name, matrix = entry.matrix](const QString &path) {
                        bench.save(name, matrix, path);
                    });

@@ -39,7 +39,7 @@ public:
 
 QLayout *starters(const Actions &actions)
 {
-    QPushButton *open = buttonFor(actions.open, "Open CSV or .npy files…");
+    QPushButton *open = buttonFor(actions.open, "Open CSV, NumPy or MATLAB files…");
     open->setProperty("primary", true);
     auto *row = new QHBoxLayout;
     row->addWidget(open);
