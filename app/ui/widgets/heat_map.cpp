@@ -11,6 +11,7 @@ namespace
 {
 
 constexpr QColor faintEdge(128, 128, 128, 60); // tells neighbours of one colour apart
+constexpr double mostCellsWithDigits = 300;    // more are slow to draw, and nobody reads them
 
 // Many short texts in a fixed font and one colour. Laying each out by itself would take most of a
 // frame's time.
@@ -53,8 +54,9 @@ private:
 void paintDigits(QPainter &painter, const Picture &picture, const Placement &placement)
 {
     const bool cramped = placement.cell.width() < 48;
-    const double padding = cramped ? 3 : 12;
-    const QFont font = theme::fixedFont(cramped ? 0.8 : 1);
+    const double padding = cramped ? placement.cell.width() / 7 : 12;
+    QFont font = theme::fixedFont(cramped ? 0.8 : 1);
+    font.setStyleStrategy(QFont::NoSubpixelAntialias); // much quicker, and no fringes on colours
     const QFontMetricsF metrics(font);
     const int characters =
         static_cast<int>((placement.cell.width() - padding) / metrics.horizontalAdvance('0'));
@@ -62,6 +64,8 @@ void paintDigits(QPainter &painter, const Picture &picture, const Placement &pla
         return;
 
     const ga_region region = placement.region();
+    if (region.rows * region.cols > mostCellsWithDigits)
+        return;
     const auto end = [](double edge, qint64 count) {
         return std::min(count, static_cast<qint64>(std::ceil(edge)));
     };
