@@ -130,7 +130,7 @@ private slots:
         QVERIFY(!copyCommand().contains("large.csv"));
         QVERIFY(notes().contains("Save it as A.npy first"));
 
-        ui->bench.save(ui->matrix("A"), folder.filePath("kept.npy"));
+        ui->bench.save("A", ui->matrix("A"), folder.filePath("kept.npy"));
         QVERIFY(ui->settle());
         QCOMPARE(sentenceOfCommand(), sentence());
     }
