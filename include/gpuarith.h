@@ -23,7 +23,7 @@ extern "C" {
 #define GA_VERSION "0.1.0"
 #define GA_API __attribute__((visibility("default")))
 
-/* ---- Errors, progress and notes ------------------------------------------------------------ */
+/* ---- Errors, progress and notes ------------------------------------------------------------- */
 
 typedef enum ga_status {
     GA_OK = 0,
@@ -54,7 +54,7 @@ typedef struct ga_observer {
     void *user;
 } ga_observer;
 
-/* ---- Matrices ------------------------------------------------------------------------------ */
+/* ---- Matrices ------------------------------------------------------------------------------- */
 
 typedef enum ga_dtype {
     GA_DTYPE_AUTO = 0, /* in options only: keep each matrix as it is */
@@ -107,7 +107,7 @@ GA_API ga_status ga_matrix_convert(const ga_matrix *matrix, ga_dtype dtype,
                                    const ga_observer *observer, ga_matrix **converted,
                                    ga_error *error);
 
-/* ---- Numbers as text ----------------------------------------------------------------------- */
+/* ---- Numbers as text ------------------------------------------------------------------------ */
 
 #define GA_TEXT_SIZE 64
 
@@ -122,7 +122,7 @@ GA_API const char *ga_format_ms(double ms, char text[GA_TEXT_SIZE]);            
 GA_API const char *ga_format_bandwidth(double gb_per_s, char text[GA_TEXT_SIZE]); /* "2950 GB/s" */
 GA_API const char *ga_format_flops(double gflop_per_s, char text[GA_TEXT_SIZE]);  /* "51 TFLOP/s" */
 
-/* ---- Files --------------------------------------------------------------------------------- */
+/* ---- Files ---------------------------------------------------------------------------------- */
 
 typedef enum ga_choice { GA_DETECT = 0, GA_YES, GA_NO } ga_choice;
 
@@ -170,7 +170,7 @@ GA_API ga_status ga_write_check(const char *path, ga_error *error);
 /* Writes CSV to an open file descriptor, such as standard output. */
 GA_API ga_status ga_write_csv_fd(int fd, const ga_matrix *matrix, ga_error *error);
 
-/* ---- Expressions --------------------------------------------------------------------------- */
+/* ---- Expressions ---------------------------------------------------------------------------- */
 
 #define GA_NAME_SIZE 64
 
@@ -232,7 +232,7 @@ GA_API ga_status ga_job_create(const ga_job_spec *spec, const ga_observer *obser
 GA_API void ga_job_free(ga_job *job);
 GA_API const char *ga_job_result_name(const ga_job *job); /* "C" for "C = A*B", else "ans" */
 
-/* ---- Devices ------------------------------------------------------------------------------- */
+/* ---- Devices -------------------------------------------------------------------------------- */
 
 /* Owns the worker processes. Each starts when first needed and again after it has died. */
 typedef struct ga_session ga_session;
@@ -269,7 +269,7 @@ GA_API ga_status ga_devices(ga_session *session, const ga_observer *observer, ga
                             ga_error *error);
 GA_API void ga_device_list_free(ga_device_list *list);
 
-/* ---- Running ------------------------------------------------------------------------------- */
+/* ---- Running -------------------------------------------------------------------------------- */
 
 typedef struct ga_run_options {
     size_t size;
@@ -328,7 +328,7 @@ GA_API void ga_run_record_free(ga_run_record *record);
 /* The kernel's rate: "2950 GB/s" or "51.2 TFLOP/s". */
 GA_API const char *ga_format_rate(const ga_run_record *record, char text[GA_TEXT_SIZE]);
 
-/* ---- Comparing ----------------------------------------------------------------------------- */
+/* ---- Comparing ------------------------------------------------------------------------------ */
 
 typedef enum ga_verdict {
     GA_IDENTICAL, /* the same bits, and in agreement with the reference */
@@ -406,7 +406,7 @@ GA_API ga_status ga_judge(ga_session *session, const ga_job *job, const ga_matri
                           const ga_observer *observer, ga_comparison **comparison, ga_error *error);
 GA_API void ga_comparison_free(ga_comparison *comparison);
 
-/* ---- Examples ------------------------------------------------------------------------------ */
+/* ---- Examples ------------------------------------------------------------------------------- */
 
 typedef struct ga_example {
     const char *title;
@@ -417,6 +417,335 @@ typedef struct ga_example {
     const char *inputs[3]; /* expressions that make the named inputs, "A = rand(3)"; NULL ends */
 } ga_example;
 GA_API const ga_example *ga_example_at(size_t index); /* NULL past the end */
+
+/* ---- Display: single cells ------------------------------------------------------------------ */
+
+/* How far `value` is from `reference`, in units of the last place that `dtype` has there. It is 0
+ * for two NaN or equal infinities, and infinite when they disagree about either. */
+GA_API double ga_ulps(ga_scalar value, ga_scalar reference, ga_dtype dtype);
+
+/* A real number, or one part of a complex one, held against another. Bit i of a mask stands for
+ * character i. */
+typedef struct ga_spelling {
+    char digits[GA_TEXT_SIZE]; /* the fewest that read back exactly */
+    uint64_t differing_digits; /* from the highest decimal place that differs, downwards */
+    char bits[65];             /* '0' and '1': the sign, the exponent, then the mantissa */
+    uint64_t differing_bits;
+    int32_t exponent_bits; /* 0 for int32 */
+} ga_spelling;
+/* Rounds both numbers to the precision of `dtype` first. Two NaN do not differ. */
+GA_API ga_spelling ga_spell(double value, double other, ga_dtype dtype);
+
+/* ---- Display: surfaces ---------------------------------------------------------------------- */
+
+typedef enum ga_part {
+    GA_PART_MAGNITUDE = 0,
+    GA_PART_PHASE, /* in radians, from -π to π */
+    GA_PART_REAL,
+    GA_PART_IMAGINARY
+} ga_part;
+
+typedef enum ga_measure {
+    GA_MEASURE_ABSOLUTE = 0,
+    GA_MEASURE_RELATIVE, /* to the magnitude of the other cell */
+    GA_MEASURE_ULP,      /* as ga_ulps, in the type of the first matrix */
+    GA_MEASURE_SHARE     /* of the allowed error: 1 is all of it */
+} ga_measure;
+
+/* One real number per cell: the cell of `matrix` or, given an `other` of the same size, the
+ * distance between the two. Two NaN or equal infinities are 0 apart. Unused fields are zero. */
+typedef struct ga_surface {
+    const ga_matrix *matrix;
+    const ga_matrix *other;
+    const ga_matrix *allowed; /* as in ga_comparison; where it is NaN, a distance is GA_UNCHECKED */
+    ga_part part;             /* of complex cells; a distance always spans both parts */
+    ga_measure measure;       /* of a distance; a share needs `allowed` */
+    bool is_log;              /* pictures show magnitudes on a log scale; not for a phase */
+} ga_surface;
+#define GA_UNCHECKED (-1.0)
+GA_API double ga_surface_get(ga_surface surface, int64_t row, int64_t col);
+
+typedef enum ga_subject {
+    GA_FIRST_RESULT = 0,
+    GA_SECOND_RESULT,
+    GA_DIFFERENCE,  /* of the second result from the first */
+    GA_FIRST_ERROR, /* against the reference */
+    GA_SECOND_ERROR
+} ga_subject;
+/* Borrows the comparison's matrices. `measure` does not matter to a result. */
+GA_API ga_surface ga_comparison_surface(const ga_comparison *comparison, ga_subject subject,
+                                        ga_measure measure);
+
+typedef struct ga_summary {
+    double min, max, mean; /* of the finite cells; NaN when there is none */
+    double least;          /* their smallest magnitude but 0; NaN when there is none */
+    int64_t finite, zeros, nans, infinities, unchecked;
+} ga_summary;
+GA_API ga_status ga_summarize(ga_surface surface, const ga_observer *observer, ga_summary *summary,
+                              ga_error *error);
+GA_API ga_summary ga_summary_merge(ga_summary a, ga_summary b);
+
+/* ---- Display: pictures ---------------------------------------------------------------------- */
+
+/* Colours are 0xAARRGGBB. These three are on no scale. */
+#define GA_NAN_COLOUR 0xffff2bd6U
+#define GA_INFINITY_COLOUR 0xff00e5ffU
+#define GA_UNCHECKED_COLOUR 0xff8b9099U
+
+/* A surface in colours, which draws in a time that depends on the picture's size, not the
+ * surface's. It holds the surface's matrices, and about 4/3 of a byte per cell. */
+typedef struct ga_heat_map ga_heat_map;
+
+/* The colours span `scale`, so maps that share one can be compared. Distances start at 0. */
+GA_API ga_status ga_heat_map_create(ga_surface surface, ga_summary scale,
+                                    const ga_observer *observer, ga_heat_map **map,
+                                    ga_error *error);
+GA_API void ga_heat_map_free(ga_heat_map *map);
+
+/* The value and the colour at `fraction` of the way along the scale. The value has enough digits
+ * to tell the ends apart. */
+GA_API const char *ga_heat_map_label(const ga_heat_map *map, double fraction,
+                                     char text[GA_TEXT_SIZE]);
+GA_API uint32_t ga_heat_map_colour(const ga_heat_map *map, double fraction);
+
+/* In cells, which may be cut by its edges. */
+typedef struct ga_region {
+    double top, left, rows, cols;
+} ga_region;
+
+/* Fills height×width pixels, row by row. A pixel that covers several cells shows the one that
+ * stands out most: NaN, else infinity, else the largest distance or the value farthest from the
+ * mean (on a log scale, the largest); an unchecked cell comes last. So a single bad cell stays
+ * visible at any zoom. */
+GA_API void ga_heat_map_draw(const ga_heat_map *map, ga_region region, int32_t width,
+                             int32_t height, uint32_t *pixels);
+
+/* What a run of cells holds. */
+typedef struct ga_extent {
+    float low, high; /* of the finite cells, as fractions of the scale; low > high without any */
+    bool has_nan, has_infinity, has_unchecked;
+} ga_extent;
+
+/* For a line plot of a single row or column: divides `count` cells from `first` among `width`
+ * extents, as ga_heat_map_draw divides them among pixels. Other shapes give empty extents. */
+GA_API void ga_heat_map_trace(const ga_heat_map *map, double first, double count, int32_t width,
+                              ga_extent *extents);
+
+/* ---- Display: errors ------------------------------------------------------------------------ */
+
+#define GA_MAX_BINS 48
+#define GA_MAX_TICKS 5
+
+/* The errors of both results against the reference, in the checked cells. The bins are equally
+ * wide on a log axis, along which a position runs from 0 to 1. */
+typedef struct ga_histogram {
+    int32_t bins;                  /* 0 when every error is 0 or not finite */
+    double edges[GA_MAX_BINS + 1]; /* a bin includes its upper edge */
+    int64_t counts[2][GA_MAX_BINS];
+    int64_t exact[2], unbounded[2]; /* in no bin: errors of 0, and NaN or infinite ones */
+    int64_t tallest;                /* of all those counts */
+    double allowed;                 /* the most that any cell is allowed: 1 for shares */
+    double allowed_position;        /* NaN when that is 0 or infinite, or there is no bin */
+    int32_t ticks;
+    double tick_values[GA_MAX_TICKS], tick_positions[GA_MAX_TICKS];
+} ga_histogram;
+GA_API ga_status ga_histogram_create(const ga_comparison *comparison, ga_measure measure,
+                                     const ga_observer *observer, ga_histogram **histogram,
+                                     ga_error *error);
+GA_API void ga_histogram_free(ga_histogram *histogram);
+
+/* Lists up to `capacity` cells, as row × columns + column: the comparison's worst cell, then
+ * those in which either result uses most of its allowance. Cells without error are left out. */
+GA_API ga_status ga_worst_cells(const ga_comparison *comparison, const ga_observer *observer,
+                                size_t capacity, int64_t *cells, size_t *count, ga_error *error);
+
+/* ---- Sweeps --------------------------------------------------------------------------------- */
+
+/* A sweep times an expression at growing sizes, and judges no result. In the expression, `n` is the
+ * size, and every other name is a seeded random n×n matrix. */
+typedef struct ga_sweep_spec {
+    size_t size;
+    const char *expression;
+    int64_t from, to; /* 0: from 16, to where the largest matrix has 8192² cells */
+    int32_t steps;    /* sizes per doubling, from 1 to 8 */
+    /* "cpu", "cuda:0@naive", or "cuda:0@all" for each variant that applies to the expression.
+     * With none, the pair of ga_device_list. */
+    const char *const *devices;
+    size_t device_count;
+    /* Each runs on every device. With none, the type of the first of `like` that the expression
+     * names, else float64. */
+    const ga_dtype *dtypes;
+    size_t dtype_count;
+    const ga_input *like;
+    size_t like_count;
+    uint64_t seed;
+    int32_t block_x, block_y; /* as in ga_run_options */
+    int64_t memory;           /* the same, for the GPUs; in a sweep without one, for the CPU */
+    double measure_ms;        /* the same, for each point */
+    double limit_ms;          /* a series ends after a run that took longer; 0: never */
+} ga_sweep_spec;
+#define GA_SWEEP_SPEC_INIT                                                                         \
+    {                                                                                              \
+        sizeof(ga_sweep_spec), NULL, 0, 0, 1, NULL, 0, NULL, 0, NULL, 0, 0, 0, 0, 0, 150.0, 500.0  \
+    }
+
+typedef enum ga_point_state {
+    GA_POINT_PENDING = 0, /* not reached yet, or the sweep was stopped first */
+    GA_POINT_MEASURED,
+    GA_POINT_REJECTED,  /* the expression cannot be computed at this size */
+    GA_POINT_TOO_LARGE, /* for the host's or the device's memory */
+    GA_POINT_TOO_SLOW,  /* a smaller size went over `limit_ms` */
+    GA_POINT_FAILED     /* the device failed */
+} ga_point_state;
+GA_API const char *ga_point_state_name(ga_point_state state); /* "too large" */
+
+typedef struct ga_point {
+    int64_t n;
+    ga_point_state state;
+    ga_run_record *record; /* without its `result`; NULL unless measured */
+    ga_shape shape;        /* of the result, if measured */
+    char remark[512];      /* why it was not measured, or that it was streamed; else empty */
+} ga_point;
+
+/* Where a series overtakes its baseline for good, or falls behind it. */
+typedef struct ga_break_even {
+    double n, ms;   /* interpolated on log axes; 0 when they do not cross */
+    int64_t about;  /* n to two digits, which is all that it is good for */
+    int32_t leader; /* at the larger sizes: 1 the series, -1 its baseline, 0 neither */
+} ga_break_even;
+
+/* One device, variant and type, at every size. */
+typedef struct ga_series {
+    char label[96];   /* unique in its sweep: "GPU", "naive CPU", "float32 GPU" */
+    char device[128]; /* as ga_run_options takes it */
+    ga_dtype dtype;   /* GA_DTYPE_AUTO: float64 matrices, and nothing converted */
+    bool is_gpu;
+    ga_point **points; /* one for each size */
+    int32_t baseline;  /* index of the series that it is held against, or -1 */
+    ga_break_even *total, *kernel;
+} ga_series;
+
+/* A line that a chart should draw, or a column of a table. */
+typedef struct ga_curve {
+    char label[128]; /* "GPU with transfers" */
+    int32_t series;
+    bool is_kernel; /* the records' `kernel`, not their `total` */
+} ga_curve;
+
+typedef struct ga_sweep {
+    const char *expression;
+    const char *command; /* repeats the sweep in a POSIX shell */
+    size_t size_count, series_count, curve_count;
+    int64_t *sizes;
+    ga_series **series;
+    ga_curve **curves;
+    size_t finished_sizes; /* those at which no series is pending */
+    bool is_stopped;
+    char subject[384];  /* what is timed: "A and B are random n×n float32 matrices." */
+    char headline[384]; /* the answer so far, in a sentence */
+    char detail[1536];  /* more sentences; may be empty */
+    char remarks[4096]; /* a line for each run of sizes that was left out or streamed */
+} ga_sweep;
+
+/* Checks all but the devices, and makes no matrix. An expression passes if it holds at any size. */
+GA_API ga_status ga_sweep_check(const ga_sweep_spec *spec, ga_error *error);
+
+/* Called on the thread of ga_sweep_run: once before the first point, and then after each. */
+typedef void (*ga_sweep_callback)(void *user, const ga_sweep *sweep);
+
+/* When the observer ends a sweep that has measured a point, the result is GA_OK and a sweep that
+ * `is_stopped`. `callback` may be NULL. */
+GA_API ga_status ga_sweep_run(ga_session *session, const ga_sweep_spec *spec,
+                              const ga_observer *observer, ga_sweep_callback callback, void *user,
+                              ga_sweep **sweep, ga_error *error);
+GA_API void ga_sweep_free(ga_sweep *sweep);
+
+/* The caller frees `*text` with free(). */
+GA_API ga_status ga_sweep_json(const ga_sweep *sweep, char **text, ga_error *error);
+/* Writes .csv or .json. With a NULL sweep, it only tells whether it could. */
+GA_API ga_status ga_sweep_write(const char *path, const ga_sweep *sweep, ga_error *error);
+
+/* ---- Reports -------------------------------------------------------------------------------- */
+
+/* The JSON that the command line prints. The caller frees `*text` with free(). */
+GA_API ga_status ga_run_record_json(const ga_run_record *record, char **text, ga_error *error);
+GA_API ga_status ga_device_list_json(const ga_device_list *list, char **text, ga_error *error);
+
+/* Whose result to work on with: the second side's, unless it is the more wrong or was given. */
+GA_API int32_t ga_comparison_kept_side(const ga_comparison *comparison);
+
+/* A matrix that went into a run. Each pointer but `name` may be NULL. */
+typedef struct ga_report_input {
+    const char *name;
+    ga_shape shape;
+    const ga_matrix *matrix;
+    const char *path;       /* a file that still holds these very cells */
+    const char *expression; /* or one that makes them from nothing */
+    const char *origin;     /* for people, in place of a path: "pasted" */
+} ga_report_input;
+
+/* Fills in the name, shape and matrix of the spec's input at `index`; they live as long as the job.
+ * False if the expression does not name that input. */
+GA_API bool ga_job_input(const ga_job *job, size_t index, ga_report_input *input);
+
+/* A comparison and what led to it. Its texts may hold any bytes. */
+typedef struct ga_report {
+    size_t size;
+    const ga_comparison *comparison; /* with all its matrices, or none: then without pictures */
+    ga_shape shape;                  /* of the result; needed only without the matrices */
+    const ga_job_spec *job;          /* whose inputs are ignored */
+    const ga_report_input *inputs;
+    size_t input_count;
+    const char *devices[2];        /* ga_compare: as they were asked for */
+    const ga_run_options *options; /* ga_compare: the second side's */
+    const ga_report_input *given;  /* ga_judge: the result, which needs no name */
+    /* The rest may be left out. */
+    const ga_read_options *read;
+    const ga_device_list *hardware;
+    const char *const *notes;
+    size_t note_count;
+    int64_t time; /* of the run, in seconds since 1970; 0: now */
+} ga_report;
+#define GA_REPORT_INIT                                                                             \
+    {                                                                                              \
+        sizeof(ga_report), NULL, {0, 0, GA_DTYPE_AUTO}, NULL, NULL, 0, {NULL, NULL}, NULL, NULL,   \
+            NULL, NULL, NULL, 0, 0                                                                 \
+    }
+
+typedef enum ga_report_format {
+    GA_REPORT_HTML, /* one page that needs no other file and has no script */
+    GA_REPORT_JSON,
+    GA_REPORT_CSV,    /* a row of figures for each side */
+    GA_REPORT_COMMAND /* repeats the run in a POSIX shell; a note names what must be saved first */
+} ga_report_format;
+
+/* The caller frees `*text` with free(). Only HTML can be slow. */
+GA_API ga_status ga_report_text(const ga_report *report, ga_report_format format,
+                                const ga_observer *observer, char **text, ga_error *error);
+/* Writes .html, .json or .csv, by the path's extension. A failure leaves an existing file whole. */
+GA_API ga_status ga_report_write(const char *path, const ga_report *report,
+                                 const ga_observer *observer, ga_error *error);
+/* Tells before a long job whether ga_report_write knows the extension and can create the file. */
+GA_API ga_status ga_report_write_check(const char *path, ga_error *error);
+
+typedef struct ga_contrast_row {
+    const char *group, *name; /* "Second side", "Total" */
+    const char *values[2];    /* empty where the row does not apply to a run */
+    const char *change;       /* from the first run to the second: "2.1× faster"; may be empty */
+    bool differs;             /* for a time, by more than noise */
+} ga_contrast_row;
+
+/* Two runs set side by side. */
+typedef struct ga_contrast {
+    char headline[256]; /* about the verdicts */
+    char detail[512];   /* about the times */
+    size_t count;
+    ga_contrast_row **rows;
+} ga_contrast;
+
+GA_API ga_status ga_contrast_create(const ga_report *first, const ga_report *second,
+                                    ga_contrast **contrast, ga_error *error);
+GA_API void ga_contrast_free(ga_contrast *contrast);
 
 #ifdef __cplusplus
 }

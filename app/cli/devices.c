@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 
-#include "gpuarith_report.h"
+#include "gpuarith.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* A run's record, as JSON and as text. */
 #include "cli/cli.h"
 
-#include "gpuarith_report.h"
+#include "gpuarith.h"
 
 #include <stdio.h>
 #include <stdlib.h>

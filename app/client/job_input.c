@@ -1,6 +1,6 @@
 /* Which inputs a job needs. */
 #include "client/job.h"
-#include "gpuarith_report.h"
+#include "gpuarith.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef GA_DISPLAY_SCALE_H
 #define GA_DISPLAY_SCALE_H
 
-#include "gpuarith_display.h"
+#include "gpuarith.h"
 
 #include <math.h>
 

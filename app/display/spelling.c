@@ -1,6 +1,6 @@
 /* Which digits and bits of a number differ from another's. */
 #include "core/dtype.h"
-#include "gpuarith_display.h"
+#include "gpuarith.h"
 
 #include <math.h>
 #include <stdlib.h>

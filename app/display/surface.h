@@ -4,7 +4,7 @@
 
 #include "core/dtype.h"
 #include "core/matrix.h"
-#include "gpuarith_display.h"
+#include "gpuarith.h"
 
 enum { GA_BATCH = 512 };
 

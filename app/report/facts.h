@@ -3,7 +3,7 @@
 #ifndef GA_REPORT_FACTS_H
 #define GA_REPORT_FACTS_H
 
-#include "gpuarith_report.h"
+#include "gpuarith.h"
 
 typedef struct ga_fact {
     const char *name;

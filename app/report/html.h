@@ -2,7 +2,7 @@
 #ifndef GA_REPORT_HTML_H
 #define GA_REPORT_HTML_H
 
-#include "gpuarith_display.h"
+#include "gpuarith.h"
 #include "report/report.h"
 
 extern const char *const ga_html_style[]; /* NULL ends it */

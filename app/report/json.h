@@ -2,7 +2,7 @@
 #ifndef GA_REPORT_JSON_H
 #define GA_REPORT_JSON_H
 
-#include "gpuarith_report.h"
+#include "gpuarith.h"
 
 #include <jansson.h>
 

@@ -2,7 +2,7 @@
 #ifndef GA_REPORT_REPORT_H
 #define GA_REPORT_REPORT_H
 
-#include "gpuarith_report.h"
+#include "gpuarith.h"
 #include "report/writing.h"
 
 /* A caller's report, with defaults in place of all that it left out but the hardware. */

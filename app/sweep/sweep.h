@@ -2,7 +2,7 @@
 #ifndef GA_SWEEP_SWEEP_H
 #define GA_SWEEP_SWEEP_H
 
-#include "gpuarith_sweep.h"
+#include "gpuarith.h"
 #include "sweep/family.h"
 
 enum {

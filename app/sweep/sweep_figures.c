@@ -1,5 +1,5 @@
 /* A sweep as JSON and as CSV. */
-#include "gpuarith_sweep.h"
+#include "gpuarith.h"
 #include "io/text_label.h"
 #include "platform/file.h"
 #include "report/json.h"

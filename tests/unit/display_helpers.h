@@ -2,7 +2,7 @@
 #ifndef GA_TESTS_DISPLAY_HELPERS_H
 #define GA_TESTS_DISPLAY_HELPERS_H
 
-#include "gpuarith_display.h"
+#include "gpuarith.h"
 
 static inline ga_matrix *make(int64_t rows, int64_t cols, ga_dtype dtype, const void *cells)
 {

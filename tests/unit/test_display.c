@@ -1,6 +1,5 @@
 /* Summaries, single cells, heat maps, traces and command-line inputs. */
 #include "gpuarith.h"
-#include "gpuarith_display.h"
 
 #include <float.h>
 #include <math.h>

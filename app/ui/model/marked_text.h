@@ -1,7 +1,7 @@
 // Cells as text in which the characters that differ from another cell's are marked.
 #pragma once
 
-#include "gpuarith_display.h"
+#include "gpuarith.h"
 
 #include <QString>
 

@@ -1,7 +1,7 @@
 // The cells of a run, ready to be looked at.
 #pragma once
 
-#include "gpuarith_display.h"
+#include "gpuarith.h"
 #include "ui/model/engine.h"
 #include "ui/model/matrix.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpuarith_report.h"
+#include "gpuarith.h"
 #include "ui/model/run.h"
 
 #include <deque>

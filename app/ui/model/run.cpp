@@ -1,6 +1,6 @@
 #include "ui/model/run.h"
 
-#include "gpuarith_report.h"
+#include "gpuarith.h"
 #include "ui/model/reading.h"
 
 #include <QFileInfo>

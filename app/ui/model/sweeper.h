@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpuarith_sweep.h"
+#include "gpuarith.h"
 #include "ui/model/workbench.h"
 
 #include <optional>

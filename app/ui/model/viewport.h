@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpuarith_display.h"
+#include "gpuarith.h"
 #include "ui/model/matrix.h"
 
 #include <QObject>

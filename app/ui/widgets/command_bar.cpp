@@ -1,6 +1,6 @@
 #include "ui/widgets/command_bar.h"
 
-#include "gpuarith_sweep.h"
+#include "gpuarith.h"
 #include "ui/model/text.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/expression_edit.h"

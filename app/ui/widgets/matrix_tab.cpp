@@ -1,5 +1,5 @@
 #include "ui/widgets/matrix_tab.h"
-#include "gpuarith_display.h"
+#include "gpuarith.h"
 
 #include "ui/model/roles.h"
 #include "ui/model/text.h"
