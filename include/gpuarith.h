@@ -521,15 +521,15 @@ GA_API void ga_heat_map_draw(const ga_heat_map *map, ga_region region, int32_t w
                              int32_t height, uint32_t *pixels);
 
 /* What a run of cells holds. */
-typedef struct ga_extent {
+typedef struct ga_trace {
     float low, high; /* of the finite cells, as fractions of the scale; low > high without any */
     bool has_nan, has_infinity, has_unchecked;
-} ga_extent;
+} ga_trace;
 
 /* For a line plot of a single row or column: divides `count` cells from `first` among `width`
  * extents, as ga_heat_map_draw divides them among pixels. Other shapes give empty extents. */
 GA_API void ga_heat_map_trace(const ga_heat_map *map, double first, double count, int32_t width,
-                              ga_extent *extents);
+                              ga_trace *extents);
 
 /* ---- Display: errors ------------------------------------------------------------------------ */
 

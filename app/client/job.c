@@ -36,8 +36,8 @@ static ga_status parse(const ga_job_spec *spec, ga_job *job, ga_error *error)
         return ga_fail(error, GA_BAD_INPUT, "A job has at most %d inputs.",
                        GA_MAX_EXPRESSION_BYTES / 2);
     ga_symbol *symbols = calloc(spec->input_count + 1, sizeof *symbols);
-    job->source = (ga_source){strndup(spec->expression, GA_MAX_EXPRESSION_BYTES + 1), symbols,
-                              (int32_t)spec->input_count, spec->dtype};
+    job->source = (ga_formula){strndup(spec->expression, GA_MAX_EXPRESSION_BYTES + 1), symbols,
+                               (int32_t)spec->input_count, spec->dtype};
     if (!symbols || !job->source.text)
         return ga_fail_memory(error, GA_MAX_EXPRESSION_BYTES);
     GA_TRY(describe_inputs(spec, symbols, error));

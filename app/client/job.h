@@ -4,7 +4,7 @@
 #include "expr/graph.h"
 
 struct ga_job {
-    ga_source source; /* owns its text and symbols */
+    ga_formula source; /* owns its text and symbols */
     ga_graph graph;
     ga_matrix **leaves;
     ga_check check;

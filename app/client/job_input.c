@@ -6,9 +6,9 @@
 #include <string.h>
 
 /* An input can be named for its shape alone, as in A^0, and is then no leaf. */
-static bool parses_without(const ga_source *source, size_t index)
+static bool parses_without(const ga_formula *source, size_t index)
 {
-    ga_source others = *source;
+    ga_formula others = *source;
     const size_t bytes = (size_t)source->symbol_count * sizeof(ga_symbol);
     ga_symbol *symbols = malloc(bytes);
     if (!symbols)

@@ -21,7 +21,7 @@ struct ga_heat_map {
     uint32_t rank_colour[GA_RANKS];
     int level_count;
     ga_level levels[GA_MAX_LEVELS];
-    ga_extent *tree; /* only of a single row or column */
+    ga_trace *tree; /* only of a single row or column */
 };
 
 ga_status ga_heat_map_add_tree(ga_heat_map *map, const ga_observer *observer, ga_error *error);

@@ -7,22 +7,22 @@
 
 enum { BLOCK = 64 };
 
-static const ga_extent empty = {.low = 1, .high = 0};
+static const ga_trace empty = {.low = 1, .high = 0};
 
-static inline ga_extent join(ga_extent a, ga_extent b)
+static inline ga_trace join(ga_trace a, ga_trace b)
 {
-    return (ga_extent){a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high,
-                       a.has_nan || b.has_nan, a.has_infinity || b.has_infinity,
-                       a.has_unchecked || b.has_unchecked};
+    return (ga_trace){a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high,
+                      a.has_nan || b.has_nan, a.has_infinity || b.has_infinity,
+                      a.has_unchecked || b.has_unchecked};
 }
 
 /* Of fewer than two blocks' cells. */
-static ga_extent read_extent(const ga_heat_map *map, int64_t first, int64_t end)
+static ga_trace read_extent(const ga_heat_map *map, int64_t first, int64_t end)
 {
     double values[2 * BLOCK];
     const int count = (int)(end - first);
     ga_surface_read(map->surface, first, count, values);
-    ga_extent extent = empty;
+    ga_trace extent = empty;
     double low = INFINITY;
     double high = -INFINITY;
     for (int i = 0; i < count; i++) {
@@ -70,14 +70,14 @@ ga_status ga_heat_map_add_tree(ga_heat_map *map, const ga_observer *observer, ga
     return GA_OK;
 }
 
-static ga_extent extent_of(const ga_heat_map *map, ga_span cells)
+static ga_trace extent_of(const ga_heat_map *map, ga_span cells)
 {
     int64_t left = ga_ceil_div(cells.first, BLOCK);
     int64_t right = cells.end / BLOCK;
     if (left >= right)
         return read_extent(map, cells.first, cells.end);
-    ga_extent extent = join(read_extent(map, cells.first, left * BLOCK),
-                            read_extent(map, right * BLOCK, cells.end));
+    ga_trace extent = join(read_extent(map, cells.first, left * BLOCK),
+                           read_extent(map, right * BLOCK, cells.end));
     for (left += leaf_count(map), right += leaf_count(map); left < right; left /= 2, right /= 2) {
         if (left % 2)
             extent = join(extent, map->tree[left++]);
@@ -88,7 +88,7 @@ static ga_extent extent_of(const ga_heat_map *map, ga_span cells)
 }
 
 void ga_heat_map_trace(const ga_heat_map *map, double first, double count, int32_t width,
-                       ga_extent *extents)
+                       ga_trace *extents)
 {
     const ga_pixel_axis along = {first, count / width, width, ga_surface_cells(map->surface)};
     for (int32_t x = 0; x < width; x++)

@@ -15,7 +15,7 @@ typedef struct ga_span {
 } ga_span;
 
 typedef struct ga_builder {
-    const ga_source *source;
+    const ga_formula *source;
     ga_graph *graph;
     ga_span at; /* what a failure points to */
     ga_status status;

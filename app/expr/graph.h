@@ -86,14 +86,14 @@ typedef struct ga_symbol {
 } ga_symbol;
 
 /* Everything that decides a graph. Client and worker parse the same source to the same graph. */
-typedef struct ga_source {
+typedef struct ga_formula {
     const char *text;
     const ga_symbol *symbols;
     int32_t symbol_count;
     ga_dtype dtype;
-} ga_source;
+} ga_formula;
 
-ga_status ga_graph_parse(const ga_source *source, ga_graph *graph, ga_error *error);
+ga_status ga_graph_parse(const ga_formula *source, ga_graph *graph, ga_error *error);
 /* Makes `root` the last node, drops what it does not need, and fills in uses, kinds and leaves. */
 bool ga_graph_prune(ga_graph *graph, int32_t root);
 void ga_graph_free(ga_graph *graph);

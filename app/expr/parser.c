@@ -234,7 +234,7 @@ static ga_id parse_statement(ga_parser *p)
     return p->token.kind == GA_TOKEN_END ? result : unexpected(p, "an operator");
 }
 
-static ga_status parse(const ga_source *source, bool converts_scalars, ga_graph *graph,
+static ga_status parse(const ga_formula *source, bool converts_scalars, ga_graph *graph,
                        ga_error *error)
 {
     *graph = (ga_graph){0};
@@ -261,7 +261,7 @@ static ga_status parse(const ga_source *source, bool converts_scalars, ga_graph 
     return b->status;
 }
 
-ga_status ga_graph_parse(const ga_source *source, ga_graph *graph, ga_error *error)
+ga_status ga_graph_parse(const ga_formula *source, ga_graph *graph, ga_error *error)
 {
     GA_TRY(parse(source, false, graph, error));
     if (graph->leaf_count > 0 || source->dtype == GA_DTYPE_AUTO)

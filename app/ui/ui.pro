@@ -3,6 +3,7 @@ TEMPLATE = lib
 TARGET = ga-ui
 CONFIG += staticlib
 include(ui.pri)
+precompileQt()
 
 SOURCES += command_line.cpp launch.cpp $$files($$PWD/model/*.cpp) $$files($$PWD/widgets/*.cpp)
 HEADERS += command_line.h launch.h $$files($$PWD/model/*.h) $$files($$PWD/widgets/*.h)

@@ -46,7 +46,7 @@ static void field_symbol(ga_frame *frame, ga_symbol *symbol)
 
 void ga_message_request(ga_frame *frame, ga_request *request)
 {
-    ga_source *source = &request->source;
+    ga_formula *source = &request->source;
     field_settings(frame, &request->settings);
     source->dtype = (ga_dtype)ga_field_integer(frame, source->dtype, 0, GA_COMPLEX128);
     source->symbol_count =

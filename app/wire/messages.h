@@ -20,7 +20,7 @@ typedef struct ga_settings {
  * frame goes on with one flag for each of them: whether the next handle holds its cells. */
 typedef struct ga_request {
     ga_settings settings;
-    ga_source source;
+    ga_formula source;
 } ga_request;
 
 /* On reading, `source` gets text and symbols that ga_request_free releases. */

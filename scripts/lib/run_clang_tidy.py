@@ -1,6 +1,7 @@
 """Usage: run_clang_tidy.py BUILD_FOLDER FILE...
 
-Runs clang-tidy on all cores, giving each file the flags that qmake's Makefiles give it.
+Runs clang-tidy on all cores, giving each file the flags that qmake's Makefiles give it. Most of
+the time for a C++ file goes to Qt's headers, so those files are checked in batches.
 """
 
 import os
@@ -8,10 +9,12 @@ import re
 import shlex
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+BATCH_FILES = 10
 
 
 def read_variables(makefile: Path) -> dict[str, list[str]]:
@@ -40,23 +43,50 @@ def flags_by_source(build: Path) -> dict[Path, list[str]]:
     return flags
 
 
-def is_clean(source: Path, flags: list[str] | None) -> bool:
-    if flags is None:
-        print(f"{source}: not checked, because this machine's build does not include it")
+def tidy(sources: list[Path], flags: list[str]) -> subprocess.CompletedProcess[str]:
+    # The analyzer looks into included source files only if the includer has this name.
+    with tempfile.NamedTemporaryFile("w", prefix="UnifiedSource", suffix=".cpp") as batch:
+        batch.writelines(f'#include "{source}" // NOLINT\n' for source in sources)
+        batch.flush()
+        command = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
+        command += [batch.name if len(sources) > 1 else str(sources[0]), "--", *flags]
+        return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+def is_clean(sources: list[Path], flags: list[str]) -> bool:
+    done = tidy(sources, flags)
+    if done.returncode == 0:
         return True
-    done = subprocess.run(
-        ["clang-tidy", "--quiet", source, "--", *flags], capture_output=True, text=True, check=False
-    )
-    if done.returncode != 0:
+    if len(sources) == 1:
         print(done.stdout or done.stderr, end="", flush=True)
-    return done.returncode == 0
+        return False
+    # A finding may come of two files having the same private name, so it counts only if it stands
+    # when the files that it names are checked alone.
+    named = [source for source in sources if re.search(rf"{re.escape(str(source))}:.*error", done.stdout)]
+    rest = [source for source in sources if source not in named] if named else []
+    outcomes = [is_clean([source], flags) for source in named or sources]
+    return all([*outcomes, not rest or is_clean(rest, flags)])
+
+
+def batches_of(sources: list[Path], flags: dict[Path, list[str]]) -> list[list[Path]]:
+    alike: dict[tuple[str, ...], list[Path]] = {}
+    for source in sources:
+        key = flags[source] if source.suffix == ".cpp" else [str(source)]
+        alike.setdefault(tuple(key), []).append(source)
+    counts = [(group, -(-len(group) // BATCH_FILES)) for group in alike.values()]
+    batches = [group[first::count] for group, count in counts for first in range(count)]
+    return sorted(batches, key=len, reverse=True)
 
 
 def main() -> int:
     flags = flags_by_source(Path(sys.argv[1]))
     sources = [Path(name).resolve() for name in sys.argv[2:]]
+    for source in sources:
+        if source not in flags:
+            print(f"{source}: not checked, because this machine's build does not include it")
+    batches = batches_of([source for source in sources if source in flags], flags)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        outcomes = list(pool.map(lambda source: is_clean(source, flags.get(source)), sources))
+        outcomes = list(pool.map(lambda batch: is_clean(batch, flags[batch[0]]), batches))
     return 0 if all(outcomes) else 1
 
 

@@ -10,7 +10,7 @@ enum { ARCHITECTURE = 80 };
 static void compile_steps(const char *expression, ga_dtype dtype, ga_map_kind kind)
 {
     const ga_symbol symbols[] = {{"A", {4, 4, dtype}}, {"B", {4, 4, dtype}}};
-    const ga_source text = {expression, symbols, 2, GA_DTYPE_AUTO};
+    const ga_formula text = {expression, symbols, 2, GA_DTYPE_AUTO};
     ga_graph graph;
     ga_plan plan;
     ga_error error;

@@ -11,7 +11,7 @@
 
 enum { MOST_FRAME_BYTES = 1 << 16 }; /* what a socket takes without a reader */
 
-static void lower(const ga_source *source)
+static void lower(const ga_formula *source)
 {
     ga_graph graph = {0};
     ga_error error = {0};
@@ -42,7 +42,7 @@ void fuzz_expression(const char *bytes, size_t size)
                                         {"x", {3, 1, GA_COMPLEX128}}};
     char *text = strndup(bytes, size);
     require(text);
-    lower(&(ga_source){text, symbols, sizeof symbols / sizeof *symbols, (ga_dtype)(size % 6)});
+    lower(&(ga_formula){text, symbols, sizeof symbols / sizeof *symbols, (ga_dtype)(size % 6)});
     free(text);
 }
 

@@ -2,6 +2,7 @@
 TEMPLATE = app
 TARGET = test-ui
 include(../../app/ui/ui.pri)
+precompileQt()
 
 QT += testlib
 SOURCES += $$files($$PWD/*.cpp)

@@ -215,7 +215,7 @@ static void a_log_scale_spaces_powers_evenly(void **state)
     (void)state;
     ga_matrix *matrix = make(4, 1, GA_FLOAT64, (double[]){1e-6, -1e-2, 1e2, 1});
     char text[GA_TEXT_SIZE];
-    ga_extent at[4];
+    ga_trace at[4];
     ga_heat_map *map = map_of((ga_surface){.matrix = matrix, .is_log = true});
     ga_heat_map_trace(map, 0, 4, 4, at);
     assert_true(at[0].low == 0 && at[1].low == 0.5F && at[2].low == 1 && at[3].low == 0.75F);
@@ -245,10 +245,10 @@ static void a_trace_keeps_the_extremes_of_each_pixel(void **state)
     ga_heat_map *map = map_of((ga_surface){.matrix = matrix});
     for (int per_pixel = 1; per_pixel * WIDTH < CELLS; per_pixel = per_pixel * 3 + 1) {
         const int first = per_pixel % 2 ? CELLS - per_pixel * WIDTH : NAN_AT - per_pixel;
-        ga_extent extents[WIDTH];
+        ga_trace extents[WIDTH];
         ga_heat_map_trace(map, first, per_pixel * WIDTH, WIDTH, extents);
         for (int x = 0; x < WIDTH; x++) {
-            ga_extent expected = {.low = 1, .high = 0};
+            ga_trace expected = {.low = 1, .high = 0};
             for (int i = first + x * per_pixel; i < first + (x + 1) * per_pixel; i++) {
                 expected.has_nan |= i == NAN_AT;
                 expected.has_infinity |= i == INFINITY_AT;

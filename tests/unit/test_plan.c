@@ -13,7 +13,7 @@ static ga_plan plan_of(const char *expression, bool fuse)
                                         {"B", {6, 6, GA_FLOAT32}},
                                         {"C", {6, 6, GA_FLOAT32}},
                                         {"Z", {6, 6, GA_COMPLEX64}}};
-    const ga_source source = {expression, symbols, GA_COUNT(symbols), GA_DTYPE_AUTO};
+    const ga_formula source = {expression, symbols, GA_COUNT(symbols), GA_DTYPE_AUTO};
     ga_graph graph;
     ga_plan plan;
     assert_int_equal(ga_graph_parse(&source, &graph, NULL), GA_OK);

@@ -91,6 +91,8 @@ qint64 RunCells::bytes() const
     qint64 sum = 0;
     for (const Matrix *matrix : {&result(0), &result(1), &reference, &allowed})
         sum += *matrix ? matrix->bytes() : 0;
+    for (const Picture &picture : pictures)
+        sum += picture.heatMap ? picture.matrix.rows() * picture.matrix.cols() * 4 / 3 : 0;
     return sum;
 }
 

@@ -19,7 +19,7 @@ constexpr double narrowestText = 56;
 // The extents in view, one for each cell or one for each pixel, from left to right.
 struct Trace {
     QRectF plot;
-    std::vector<ga_extent> extents;
+    std::vector<ga_trace> extents;
     double left = 0;
     double pitch = 1;
     qint64 firstCell = 0; // if there is one for each cell
@@ -62,7 +62,7 @@ void paintSpans(QPainter &painter, const Trace &trace, const QColor &colour)
     for (size_t i = 0; i < trace.extents.size(); i++) {
         if (!trace.isFinite(i))
             continue;
-        ga_extent span = trace.extents[i];
+        ga_trace span = trace.extents[i];
         if (i > 0 && trace.isFinite(i - 1)) { // reaches to its neighbour, to keep the line whole
             span.low = std::min(span.low, trace.extents[i - 1].high);
             span.high = std::max(span.high, trace.extents[i - 1].low);
@@ -94,7 +94,7 @@ void paintPoints(QPainter &painter, const Trace &trace, const QColor &colour)
 void paintOddCells(QPainter &painter, const Trace &trace)
 {
     for (size_t i = 0; i < trace.extents.size(); i++) {
-        const ga_extent &extent = trace.extents[i];
+        const ga_trace &extent = trace.extents[i];
         const QRectF column = trace.column(i);
         if (extent.has_nan || extent.has_infinity) {
             const QColor colour(extent.has_nan ? GA_NAN_COLOUR : GA_INFINITY_COLOUR);
