@@ -11,9 +11,10 @@
 static ga_status check_shape(const ga_matrix *given, ga_shape wanted, ga_error *error)
 {
     if (ga_dtype_is_complex(given->dtype) && !ga_dtype_is_complex(wanted.dtype))
-        return ga_fail(error, GA_BAD_INPUT,
-                       "The given result is complex, but the expression's is %s.",
-                       ga_dtype_name(wanted.dtype));
+        return ga_fail(
+            error, GA_BAD_INPUT,
+            "The given result is complex, but the expression's is %s. Save its real part.",
+            ga_dtype_name(wanted.dtype));
     const bool is_list = given->rows == 1 || given->cols == 1;
     if (given->rows * given->cols == wanted.rows * wanted.cols &&
         (is_list || given->rows == wanted.rows))

@@ -82,6 +82,8 @@ ga_status ga_session_verify(ga_session *session, const ga_job *job, const ga_mat
     const ga_node *result = ga_graph_result(&job->graph);
     ga_oracle oracle = {.ask = ask,
                         .context = &source,
+                        .has_product = ga_node_follows(result, GA_NODE_PRODUCT) &&
+                                       result->shape.dtype != GA_INT32,
                         .has_resize = ga_node_follows(result, GA_NODE_RESIZE),
                         .can_project = ga_graph_is_projectable(&job->graph),
                         .given = given};

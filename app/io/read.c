@@ -12,12 +12,15 @@
 #include <limits.h>
 #include <stdlib.h>
 
+static const char *find(ga_span text, const char *words)
+{
+    return memmem(text.begin, (size_t)ga_span_size(text), words, strlen(words));
+}
+
 /* A zip archive begins with the name of its first member. */
 static bool is_zip_of(ga_span content, const char *member)
 {
-    const ga_span head = ga_span_head(content, 512);
-    return ga_span_starts(content, "PK\3\4") &&
-           memmem(head.begin, (size_t)ga_span_size(head), member, strlen(member));
+    return ga_span_starts(content, "PK\3\4") && find(ga_span_head(content, 512), member);
 }
 
 static bool is_npy(ga_span content)
@@ -57,11 +60,28 @@ typedef struct input_format {
     const char *name, *remedy; /* for a format that has no reader */
 } input_format;
 
+/* Octave's own text format reads as a table with comments, but only for one plain matrix. */
+static bool is_intricate_octave_text(ga_span text)
+{
+    if (!ga_span_starts(text, "# Created by Octave"))
+        return false;
+    const char *name = find(text, "\n# name:");
+    const ga_span head = ga_span_head(text, 512);
+    return (name && find((ga_span){name + 1, text.end}, "\n# name:")) || find(head, "\n# ndims:") ||
+           find(head, "\n# nnz:") || find(head, "\n# base,") || find(head, "diagonal matrix") ||
+           find(head, "permutation matrix");
+}
+
 static ga_status read_text(const ga_source *source, ga_matrix **matrix, ga_error *error)
 {
     ga_source text = *source;
     char *copy = NULL;
     ga_status status = ga_text_decode(source, &text.content, &copy, error);
+    if (status == GA_OK && is_intricate_octave_text(text.content))
+        status =
+            ga_refuse(source, error,
+                      "This is Octave's own text format, which gpuarith reads only for one plain "
+                      "matrix. Save it with save -v7.");
     if (status == GA_OK)
         status = (ga_is_mtx(text.content) ? ga_mtx_read : ga_text_read)(&text, matrix, error);
     if (status == GA_OK)
@@ -98,7 +118,7 @@ ga_status ga_source_read(const ga_source *source, ga_matrix **matrix, ga_error *
     if (!format->read)
         return ga_refuse(source, error, "This is %s, which gpuarith does not read. %s",
                          format->name, format->remedy);
-    if (source->options.variable && !format->list)
+    if (source->options.variable && !format->list && !is_intricate_octave_text(source->content))
         return ga_refuse(source, error, "It holds one matrix, and no variable such as '%s'.",
                          source->options.variable);
     return format->read(source, matrix, error);

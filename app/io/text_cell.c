@@ -138,8 +138,10 @@ static bool take_magnitude(ga_span *text, char decimal, double *value, bool *is_
         *end++ = '.';
         end = copy_digits(text, end);
     }
+    const char *mantissa_end = end;
     end = copy_exponent(text, has_fraction, end);
-    return end > plain && ga_number_parse(plain, end, '.', value) == end;
+    const bool is_odd = *is_grouped && end > mantissa_end; /* 5.002e+05 has no thousands mark */
+    return end > plain && !is_odd && ga_number_parse(plain, end, '.', value) == end;
 }
 
 static bool take_real(ga_span *text, char decimal, double *value, bool *is_grouped)

@@ -51,7 +51,7 @@ typedef struct ga_inquiry {
 /* The reference under a model, allowing for a given result's printed digits. */
 ga_status ga_consult(const ga_inquiry *q, ga_model model, ga_reference *reference);
 /* Puts one result to every test that the reference has: cells, norm and residual. */
-ga_status ga_try_result(const ga_inquiry *q, int side, ga_model model,
+ga_status ga_try_result(const ga_inquiry *q, const ga_matrix *result, ga_model model,
                         const ga_reference *reference, ga_tally *tally);
 bool ga_tally_fails(const ga_tally *tally);
 
@@ -74,7 +74,17 @@ ga_status ga_choose_sample(ga_inquiry *q);
 /* A matrix of the result's shape, with the sample's rows in their places and NaN elsewhere. */
 ga_status ga_spread_sample(const ga_inquiry *q, const ga_matrix *rows, ga_matrix **whole);
 
-/* patterns.c: names the cause of a wrong result if its cells show one. */
+/* causes.c: names the cause of a result that is imprecise or wrong, which may change the verdict.
+ */
+ga_status ga_find_cause(const ga_inquiry *q, ga_finding *finding);
+
+/* patterns.c */
+enum { GA_FEWEST_CELLS = 4 }; /* fewer would fit almost any pattern */
+#define GA_LEAST_SCALING                                                                           \
+    0x1p-11 /* nearer to 1, a factor cannot be told from a loss of precision                       \
+             */
+void ga_explain_factor(ga_finding *finding, double factor);
+/* Names the cause of a wrong result if its cells show one. */
 void ga_find_pattern(const ga_matrix *result, const ga_reference *reference, ga_finding *finding);
 
 /* digits.c */

@@ -11,8 +11,6 @@
 
 #define SAY(...) ga_append(s->finding->explanation, sizeof s->finding->explanation, __VA_ARGS__)
 
-enum { FEWEST_CELLS = 4 }; /* fewer would fit almost any pattern */
-
 typedef struct suspect {
     const ga_matrix *result;
     const ga_reference *reference;
@@ -126,6 +124,16 @@ static double size_of(ga_scalar value)
     return hypot(value.re, value.im);
 }
 
+void ga_explain_factor(ga_finding *finding, double factor)
+{
+    char text[GA_TEXT_SIZE];
+    const bool shrinks = fabs(factor) < 1;
+    ga_format_scalar((ga_scalar){shrinks ? 1 / factor : factor, 0}, GA_FLOAT64, 5, text);
+    ga_print(finding->explanation, sizeof finding->explanation,
+             "It is the right result %s %s. Is a scale factor missing, or applied twice?",
+             shrinks ? "divided by" : "times", text);
+}
+
 static bool is_scaled(const suspect *s)
 {
     const ga_matrix *exact = s->reference->value;
@@ -137,8 +145,7 @@ static bool is_scaled(const suspect *s)
     const double factor = fabs(right.re) >= fabs(right.im) ? got.re / right.re : got.im / right.im;
     const double doubt = ga_cell_of(s->reference->allowed, largest).re / size_of(right) +
                          4 * fmax(ga_dtype_roundoff(s->result->dtype), 0x1p-53);
-    /* Nearer to 1, a factor cannot be told from a loss of precision. */
-    if (!isnormal(factor) || fabs(factor - 1) < fmax(100 * doubt, 0x1p-9))
+    if (!isnormal(factor) || fabs(factor - 1) < fmax(100 * doubt, GA_LEAST_SCALING))
         return false;
     for (int64_t k = 0; k < s->checked; k++) {
         const ga_scalar x = value_at(s, index_of(s, k));
@@ -147,11 +154,7 @@ static bool is_scaled(const suspect *s)
         if (!(hypot(x.re / factor - y.re, x.im / factor - y.im) <= allowed))
             return false;
     }
-    char text[GA_TEXT_SIZE];
-    const bool shrinks = fabs(factor) < 1;
-    ga_format_scalar((ga_scalar){shrinks ? 1 / factor : factor, 0}, GA_FLOAT64, 5, text);
-    SAY("It is the right result %s %s. Is a scale factor missing, or applied twice?",
-        shrinks ? "divided by" : "times", text);
+    ga_explain_factor(s->finding, factor);
     return true;
 }
 
@@ -162,7 +165,7 @@ static bool is_inside(const suspect *s, int64_t row, int64_t col)
 
 static bool is_shifted_by(const suspect *s, int64_t down, int64_t right)
 {
-    if ((s->rows - llabs(down)) * (s->cols - llabs(right)) < FEWEST_CELLS)
+    if ((s->rows - llabs(down)) * (s->cols - llabs(right)) < GA_FEWEST_CELLS)
         return false;
     bool explains = false; /* a constant result matches itself shifted */
     for (int64_t k = 0; k < s->checked; k++) {
@@ -202,11 +205,11 @@ void ga_find_pattern(const ga_matrix *result, const ga_reference *reference, ga_
         bool (*test)(const suspect *);
         ga_cause cause;
         int64_t fewest_cells;
-    } patterns[] = {{is_unwritten, GA_CAUSE_UNWRITTEN, FEWEST_CELLS},
+    } patterns[] = {{is_unwritten, GA_CAUSE_UNWRITTEN, GA_FEWEST_CELLS},
                     {has_stray_nans, GA_CAUSE_NAN, 1},
-                    {is_transposed, GA_CAUSE_TRANSPOSED, FEWEST_CELLS},
-                    {is_scaled, GA_CAUSE_SCALED, FEWEST_CELLS},
-                    {is_shifted, GA_CAUSE_SHIFTED, FEWEST_CELLS}};
+                    {is_transposed, GA_CAUSE_TRANSPOSED, GA_FEWEST_CELLS},
+                    {is_scaled, GA_CAUSE_SCALED, GA_FEWEST_CELLS},
+                    {is_shifted, GA_CAUSE_SHIFTED, GA_FEWEST_CELLS}};
     const suspect s = {result,
                        reference,
                        finding,

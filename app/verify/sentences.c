@@ -17,6 +17,8 @@ static void say_who(ga_comparison *c, int side, const char *fault)
         c->verdicts[!side] == GA_ROUNDING ? "right" : ga_verdict_name(c->verdicts[!side]);
     if (c->verdicts[0] == c->verdicts[1])
         SAY(c->sentence, "Both results are %s.", fault);
+    else if (c->verdicts[!side] == GA_UNDECIDED)
+        SAY(c->sentence, "The %s is %s.", c->runs[side]->label, fault);
     else
         SAY(c->sentence, "The %s is %s; the %s is %s.", c->runs[side]->label, fault,
             c->runs[!side]->label, other);
@@ -29,8 +31,11 @@ static void describe_failure(const ga_inquiry *q, const ga_finding *finding)
     const ga_tally *tally = &finding->tally;
     const bool is_wrong = c->verdict == GA_WRONG;
     const char *limit = is_wrong ? "the most that rounding can explain" : "what is usual";
+    const bool has_ratio = tally->worst_share >= 2 && isfinite(tally->worst_share);
     char times[GA_TEXT_SIZE];
-    if (is_wrong && tally->beyond > 0)
+    if (is_wrong && tally->beyond > 0 && ga_checked_cells(&q->reference) == 1)
+        SAY(c->sentence, " Rounding cannot explain it.");
+    else if (is_wrong && tally->beyond > 0)
         SAY(c->sentence, " Rounding cannot explain %" PRId64 " of %" PRId64 "%s cells.",
             tally->beyond, ga_checked_cells(&q->reference), c->is_sampled ? " checked" : "");
     else if (isinf(tally->backward_error))
@@ -43,8 +48,11 @@ static void describe_failure(const ga_inquiry *q, const ga_finding *finding)
         SAY(c->sentence, " The norm of its error is %s× %s in a Fourier transform.",
             ga_format_figure(tally->norm_share, times), limit);
     else
-        SAY(c->sentence, " It errs more than is usual, though rounding that mostly goes one way, "
-                         "as in a long sum of like terms, could explain it.");
+        SAY(c->sentence,
+            " It errs %s%s than is usual. That takes a shortcut such as fast math, rounding that "
+            "mostly goes one way as in a long sum of like terms, or a fault.",
+            has_ratio ? ga_format_figure(tally->worst_share, times) : "",
+            has_ratio ? "× more" : "more");
 }
 
 static void describe_fault(const ga_inquiry *q, const ga_finding *finding)
@@ -62,8 +70,10 @@ static void describe_fault(const ga_inquiry *q, const ga_finding *finding)
         SAY(c->sentence, " %s", finding->explanation);
     else
         describe_failure(q, finding);
-    SAY(c->sentence, " At row %" PRId64 ", column %" PRId64 ", the %s has %s where %s is right.",
-        c->worst_row + 1, c->worst_col + 1, run->label, got, exact);
+    if (finding->tally.beyond > 0 || finding->cause)
+        SAY(c->sentence,
+            " At row %" PRId64 ", column %" PRId64 ", the %s has %s where %s is right.",
+            c->worst_row + 1, c->worst_col + 1, run->label, got, exact);
 }
 
 static void describe_rounding(ga_comparison *c, int64_t cells)

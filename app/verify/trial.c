@@ -43,19 +43,18 @@ ga_status ga_consult(const ga_inquiry *q, ga_model model, ga_reference *referenc
     return GA_OK;
 }
 
-static ga_status try_residual(const ga_inquiry *q, int side, ga_model model, double condition,
-                              ga_tally *tally)
+static ga_status try_residual(const ga_inquiry *q, const ga_matrix *result, ga_model model,
+                              double condition, ga_tally *tally)
 {
-    const ga_matrix *result = q->comparison->runs[side]->result;
     ga_question question = {.purpose = GA_RESIDUAL, .model = model};
-    if (side == 1 && q->printing.digits > 0) {
+    if (result != q->comparison->runs[0]->result && q->printing.digits > 0) {
         question.relative_slack = pow(10, 1 - q->printing.digits) / 2;
         question.absolute_slack =
             q->printing.quantum / (ga_dtype_is_complex(result->dtype) ? 1 : 2);
     }
     ga_reference answer = {0};
     GA_TRY(q->oracle->ask(q->oracle->context, &question, result, &answer, q->error));
-    const double u = model == GA_MODEL_FLOAT32 ? ga_dtype_roundoff(GA_FLOAT32) : roundoff_of(q);
+    const double u = ga_model_is_single(model) ? ga_dtype_roundoff(GA_FLOAT32) : roundoff_of(q);
     const bool is_singular = !(condition * u < 1); /* to this precision, so a pivot may be zero */
     if (is_singular && isinf(answer.facts.backward_error))
         return GA_OK;
@@ -74,14 +73,14 @@ static ga_status try_residual(const ga_inquiry *q, int side, ga_model model, dou
     return GA_OK;
 }
 
-ga_status ga_try_result(const ga_inquiry *q, int side, ga_model model,
+ga_status ga_try_result(const ga_inquiry *q, const ga_matrix *result, ga_model model,
                         const ga_reference *reference, ga_tally *tally)
 {
     const ga_facts *facts = &reference->facts;
-    GA_TRY(ga_survey(q->comparison->runs[side]->result, reference, q->observer, tally, q->error));
+    GA_TRY(ga_survey(result, reference, q->observer, tally, q->error));
     if (tally->vague == 0 && tally->squared_error > 0 && isfinite(facts->norm_allowed))
         tally->norm_share = (double)(sqrtl(tally->squared_error) / facts->norm_allowed);
-    return facts->condition > 0 ? try_residual(q, side, model, facts->condition, tally) : GA_OK;
+    return facts->condition > 0 ? try_residual(q, result, model, facts->condition, tally) : GA_OK;
 }
 
 bool ga_tally_fails(const ga_tally *tally)

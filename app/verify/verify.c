@@ -7,12 +7,9 @@
 #include "verify/findings.h"
 
 #include <math.h>
-#include <string.h>
 
 /* One side is closer when its summed error is smaller by this factor. */
 #define CLEARLY_CLOSER 1.05
-/* A model explains a result when it accounts for at least this share of the error. */
-#define EXPLAINED_SHARE 0.6
 
 void ga_reference_release(ga_reference *reference)
 {
@@ -22,103 +19,22 @@ void ga_reference_release(ga_reference *reference)
     *reference = (ga_reference){0};
 }
 
-static const ga_matrix *result_of(const ga_inquiry *q, const ga_finding *finding)
-{
-    return q->comparison->runs[finding->side]->result;
-}
-
-/* Whether the result lies within what `model` allows, and its summed error from that reference. */
-static ga_status try_model(const ga_inquiry *q, const ga_finding *finding, ga_model model,
-                           bool *fits, double *summed_error)
-{
-    ga_reference reference = {0};
-    ga_tally tally = {0};
-    ga_status status = ga_consult(q, model, &reference);
-    if (status == GA_OK)
-        status = ga_try_result(q, finding->side, model, &reference, &tally);
-    ga_reference_release(&reference);
-    *fits = status == GA_OK && !ga_tally_fails(&tally) && tally.vague <= finding->tally.vague;
-    *summed_error = tally.summed_error;
-    return status;
-}
-
-static void name_cause(ga_finding *finding, ga_verdict verdict, ga_cause cause, const char *text)
-{
-    finding->verdict = verdict;
-    finding->cause = cause;
-    ga_print(finding->explanation, sizeof finding->explanation, "%s", text);
-}
-
-static ga_status test_for_tf32(const ga_inquiry *q, ga_finding *finding)
-{
-    /* In a long sum the tensor cores' drift can hide the rounding of the factors. */
-    const bool is_known = strstr(q->comparison->runs[finding->side]->variant, "tf32");
-    for (ga_model model = GA_MODEL_TF32; model <= GA_MODEL_TF32_CHOPPED && !finding->cause;
-         model++) {
-        bool fits = false;
-        double left = 0;
-        GA_TRY(try_model(q, finding, model, &fits, &left));
-        if (fits && (is_known || left < (1 - EXPLAINED_SHARE) * finding->tally.summed_error))
-            name_cause(
-                finding, GA_IMPRECISE, GA_CAUSE_TF32,
-                "It is the product of factors that were cut to TF32, which keeps about three "
-                "digits where float32 keeps seven.");
-    }
-    return GA_OK;
-}
-
-static bool holds_only_float32(const ga_inquiry *q, const ga_finding *finding)
-{
-    const ga_matrix *result = result_of(q, finding);
-    if (result->dtype != ga_dtype_wide(result->dtype))
-        return false;
-    const double *numbers = result->cells;
-    for (size_t i = 0; i < ga_matrix_bytes(result) / sizeof *numbers; i++) {
-        const double slack = ga_printing_slack(q->printing, numbers[i]);
-        if (fabs(numbers[i] - (float)numbers[i]) > slack + 0x1p-53 * fabs(numbers[i]))
-            return false;
-    }
-    return true;
-}
-
-static ga_status find_cause(const ga_inquiry *q, ga_finding *finding)
-{
-    bool fits = false;
-    double unused = 0;
-    /* Where every cell is within its allowance, so is every rearrangement that might be tried. */
-    if (finding->verdict == GA_WRONG && finding->tally.beyond > 0)
-        ga_find_pattern(result_of(q, finding), &q->reference, finding);
-    if (!finding->cause && q->oracle->has_single_product)
-        GA_TRY(test_for_tf32(q, finding));
-    if (!finding->cause && holds_only_float32(q, finding))
-        GA_TRY(try_model(q, finding, GA_MODEL_FLOAT32, &fits, &unused));
-    if (fits)
-        name_cause(finding, GA_IMPRECISE, GA_CAUSE_FLOAT32,
-                   "It is right only to the precision of float32. Was it computed or stored in "
-                   "single precision?");
-    if (!finding->cause && finding->verdict == GA_WRONG && q->oracle->has_resize) {
-        GA_TRY(try_model(q, finding, GA_MODEL_OTHER_GRID, &fits, &unused));
-        if (fits)
-            name_cause(finding, GA_WRONG, GA_CAUSE_RESIZE_GRID,
-                       "It was resized on the other grid: half-pixel centres and 'corners' have "
-                       "been mixed up.");
-    }
-    return GA_OK;
-}
-
 static ga_status look_closer(const ga_inquiry *q, ga_finding *finding)
 {
     ga_tally worst_case;
-    GA_TRY(ga_try_result(q, finding->side, GA_MODEL_WORST, &q->reference, &worst_case));
-    finding->verdict = ga_tally_fails(&worst_case) ? GA_WRONG
-                       : worst_case.vague > 0      ? GA_UNDECIDED
-                                                   : GA_IMPRECISE;
+    GA_TRY(ga_try_result(q, q->comparison->runs[finding->side]->result, GA_MODEL_WORST,
+                         &q->reference, &worst_case));
+    /* A residual says the same at any condition number, so it leaves nothing in doubt. */
+    const bool is_loose = finding->tally.backward_error > finding->tally.backward_allowed;
+    finding->verdict = ga_tally_fails(&worst_case)         ? GA_WRONG
+                       : worst_case.vague > 0 && !is_loose ? GA_UNDECIDED
+                                                           : GA_IMPRECISE;
     if (finding->verdict != GA_IMPRECISE) {
         worst_case.summed_share =
             finding->tally.summed_share; /* stays comparable between the sides */
         finding->tally = worst_case;
     }
-    return finding->verdict == GA_UNDECIDED ? GA_OK : find_cause(q, finding);
+    return finding->verdict == GA_UNDECIDED ? GA_OK : ga_find_cause(q, finding);
 }
 
 static ga_status investigate(ga_inquiry *q)
@@ -130,7 +46,8 @@ static ga_status investigate(ga_inquiry *q)
     for (int side = 0; side < 2; side++) {
         ga_finding *finding = &q->findings[side];
         finding->side = side;
-        GA_TRY(ga_try_result(q, side, GA_MODEL_USUAL, &q->reference, &finding->tally));
+        GA_TRY(ga_try_result(q, q->comparison->runs[side]->result, GA_MODEL_USUAL, &q->reference,
+                             &finding->tally));
         finding->verdict = finding->tally.vague > 0 ? GA_UNDECIDED : GA_ROUNDING;
     }
     if (!ga_tally_fails(&q->findings[0].tally) && !ga_tally_fails(&q->findings[1].tally))
@@ -205,6 +122,9 @@ ga_status ga_verify(ga_comparison *comparison, const ga_oracle *oracle, const ga
         ga_note(observer,
                 "The result is judged as printed with %d significant digits, or to the nearest %s.",
                 q.printing.digits, ga_format_figure(q.printing.quantum, quantum));
+    if (oracle->given && oracle->given->is_from_text && q.printing.digits == 0)
+        ga_note(observer,
+                "The result has no number but 0. If its values are small, print them with %%g.");
     ga_status status = investigate(&q);
     if (status == GA_OK)
         status = conclude(&q);

@@ -20,8 +20,8 @@ typedef struct ga_oracle {
     ga_status (*ask)(const void *context, const ga_question *question, const ga_matrix *result,
                      ga_reference *answer, ga_error *error);
     const void *context;
-    bool has_single_product, has_resize; /* of the expression */
-    bool wants_sample;                   /* only for a result of more than GA_SAMPLE_ROWS rows */
+    bool has_product, has_single_product, has_resize; /* of the expression */
+    bool wants_sample; /* only for a result of more than GA_SAMPLE_ROWS rows */
     bool can_project;
     const ga_matrix *given; /* the second result as another program gave it, or NULL */
 } ga_oracle;

@@ -8,7 +8,7 @@
 #include "gpuarith.h"
 #include "platform/channel.h"
 
-enum { GA_PROTOCOL_VERSION = 1, GA_MAX_FRAME_BYTES = 4 << 20 };
+enum { GA_PROTOCOL_VERSION = 2, GA_MAX_FRAME_BYTES = 4 << 20 };
 
 typedef enum ga_frame_type {
     GA_FRAME_HELLO = 1, /* worker: the protocol version, once it is ready */

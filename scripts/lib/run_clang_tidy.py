@@ -62,7 +62,9 @@ def is_clean(sources: list[Path], flags: list[str]) -> bool:
         return False
     # A finding may come of two files having the same private name, so it counts only if it stands
     # when the files that it names are checked alone.
-    named = [source for source in sources if re.search(rf"{re.escape(str(source))}:.*error", done.stdout)]
+    named = [
+        source for source in sources if re.search(rf"{re.escape(str(source))}:.*error", done.stdout)
+    ]
     rest = [source for source in sources if source not in named] if named else []
     outcomes = [is_clean([source], flags) for source in named or sources]
     return all([*outcomes, not rest or is_clean(rest, flags)])

@@ -17,7 +17,16 @@ CASES = [
 def report(setting: Setting) -> None:
     print_heading(
         "Judging",
-        *("Expression", "Type", "GPU variant", "Checked", "Verdict", "CPU ms", "Judging ms", "÷ CPU"),
+        *(
+            "Expression",
+            "Type",
+            "GPU variant",
+            "Checked",
+            "Verdict",
+            "CPU ms",
+            "Judging ms",
+            "÷ CPU",
+        ),
     )
     for dtype in setting.dtypes:
         for pattern, variant, check in CASES:
@@ -31,5 +40,9 @@ def report(setting: Setting) -> None:
             print_row(
                 *(f"`{expression}`", dtype, f"`{gpu['variant']}`"),
                 *("sample" if outcome["sampled"] else "all", outcome["verdict"]),
-                *(cpu["ms"]["total"], outcome["check_ms"], outcome["check_ms"] / cpu["ms"]["total"]),
+                *(
+                    cpu["ms"]["total"],
+                    outcome["check_ms"],
+                    outcome["check_ms"] / cpu["ms"]["total"],
+                ),
             )

@@ -103,7 +103,9 @@ def test_a_struct_is_refused_by_name(files):
     assert "s is a 1×1 struct" in files.refusal(packed("mat 5", s={"field": A}))
 
 
-@pytest.mark.parametrize(("kind", "factor"), [*product(["mat 4", "mat 5", "mat 7"], [1, 1 + 2j]), ("mat 7", 0)])
+@pytest.mark.parametrize(
+    ("kind", "factor"), [*product(["mat 4", "mat 5", "mat 7"], [1, 1 + 2j]), ("mat 7", 0)]
+)
 def test_a_sparse_matrix_becomes_full(files, kind, factor):
     a = sparse.random(300, 400, 0.01, random_state=1).toarray() * factor
     assert_array_equal(files.read(packed(kind, s=sparse.csc_matrix(a))), a)
@@ -128,11 +130,30 @@ def test_mat_reads_back_exactly(files, code):
 
 @pytest.mark.skipif(not shutil.which("octave-cli"), reason="Octave is not installed")
 def test_octave_and_back(cli, files):
-    done = cli("run", "product = single([1 2 3; 4 5 6] * (1+2i))", "--device", "cpu", "-o", files.folder / "ours.mat")
+    done = cli(
+        "run",
+        "product = single([1 2 3; 4 5 6] * (1+2i))",
+        "--device",
+        "cpu",
+        "-o",
+        files.folder / "ours.mat",
+    )
     assert done.returncode == 0, done.stderr
-    script = "load ours.mat; x = 2 * product; y = imag(x) > 10; save -v6 6.mat x y; save -v7 7.mat x y"
+    script = (
+        "load ours.mat; x = 2 * product; y = imag(x) > 10; save -v6 6.mat x y; save -v7 7.mat x y"
+    )
     subprocess.run(["octave-cli", "--eval", script], cwd=files.folder, check=True)
     expected = (A * 8 * (1 + 2j)).astype("c8")
     for name in ("6.mat", "7.mat"):
         assert_same_bits(files.read(files.folder / f"{name}:x"), expected)
         assert_array_equal(files.read(files.folder / f"{name}:y"), expected.imag > 10)
+
+
+@pytest.mark.skipif(not shutil.which("octave-cli"), reason="Octave is not installed")
+def test_octaves_own_text_is_read_only_for_one_plain_matrix(files):
+    script = "a = [1 2; 3 4]; b = a; s = sparse(a); e = eye(2); c = ones(2, 2, 2);"
+    script += "save a.mat a; save ab.mat a b; save s.mat s; save e.mat e; save c.mat c"
+    subprocess.run(["octave-cli", "--eval", script], cwd=files.folder, check=True)
+    assert_array_equal(files.read(files.folder / "a.mat"), [[1, 2], [3, 4]])
+    for name in ("ab.mat", "ab.mat:a", "s.mat", "e.mat", "c.mat"):
+        assert "save -v7" in files.refusal(files.folder / name)

@@ -143,7 +143,7 @@ def test_a_product_of_what_could_be_anything_is_not_wrong(cli, device):
 IDLE_WORKER = """
 import os, struct
 requests = os.fdopen(3, "rb")
-os.write(3, struct.pack("<4sIIq", b"gith", 1, 20, 1))
+os.write(3, struct.pack("<4sIIq", b"gith", 1, 20, 2))
 while header := requests.read(12):
     requests.read(struct.unpack("<4sII", header)[2] - 12)
     os.write(3, struct.pack("<4sII512x", b"gith", 7, 524))

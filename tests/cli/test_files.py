@@ -43,8 +43,12 @@ def test_public_files(files, public_files):
         if "error" in expected:
             assert "3 dimensions" in files.refusal(path)
             continue
-        whole = files.read(Path(f"{path}:{expected['variable']}") if "variable" in expected else path)
-        assert math.fsum(whole.imag.flat) == pytest.approx(expected.get("sum_imag", 0), abs=1e-9), name
+        whole = files.read(
+            Path(f"{path}:{expected['variable']}") if "variable" in expected else path
+        )
+        assert math.fsum(whole.imag.flat) == pytest.approx(expected.get("sum_imag", 0), abs=1e-9), (
+            name
+        )
         a = whole.real
         assert a.shape == (expected["rows"], expected["cols"]), name
         corners = [float(expected[key]) for key in ("first", "top_right", "bottom_left", "last")]
@@ -87,6 +91,12 @@ FORMS = {
     "labels with spaces": ("New York,1.5,-2,3\nSan José,4,5.25,6000\n", "row labels"),
     "total": ("id,a,b,c\nx,1.5,-2,3\nTotal,4,5.25,6000\n", "'Total', is read as data"),
 }
+
+
+def test_a_number_with_an_exponent_has_no_thousands_mark(files):
+    assert files.read("5.002e+05;1\n").tolist() == [[500200, 1]]
+    assert "thousands" not in files.notes
+    assert files.read("5,002e+05;1\n").tolist() == [[500200, 1]]
 
 
 @pytest.mark.parametrize("form", FORMS)

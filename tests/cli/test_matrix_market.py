@@ -12,7 +12,11 @@ sparse = pytest.importorskip("scipy.sparse")
 
 BANNER = "%%MatrixMarket matrix "
 KINDS = [
-    *((field, symmetry) for field in ("real", "integer", "complex") for symmetry in ("general", "symmetric", "skew-symmetric")),
+    *(
+        (field, symmetry)
+        for field in ("real", "integer", "complex")
+        for symmetry in ("general", "symmetric", "skew-symmetric")
+    ),
     ("complex", "hermitian"),
 ]
 
@@ -22,7 +26,12 @@ def sample(field, symmetry):
     a = random.integers(-9, 9, (7, 7)) * (random.random((7, 7)) < 0.5)
     if field != "integer":
         a = a / 8 + (1j * a[::-1] if field == "complex" else 0)
-    return {"general": a[:, :5], "symmetric": a + a.T, "skew-symmetric": a - a.T, "hermitian": a + a.conj().T}[symmetry]
+    return {
+        "general": a[:, :5],
+        "symmetric": a + a.T,
+        "skew-symmetric": a - a.T,
+        "hermitian": a + a.conj().T,
+    }[symmetry]
 
 
 def written(matrix, **options):
@@ -45,10 +54,15 @@ def test_a_pattern_is_ones(files):
 
 
 FORMS = {
-    "windows": (BANNER + "array real general\r\n% note\r\n\r\n2 2\r\n1\r\n3\r\n2\r\n4\r\n").encode("utf-8-sig"),
-    "utf-16": (BANNER + "coordinate real general\n2 2 4\n1 1 1\n1 2 2\n2 1 3\n2 2 4").encode("utf-16"),
+    "windows": (BANNER + "array real general\r\n% note\r\n\r\n2 2\r\n1\r\n3\r\n2\r\n4\r\n").encode(
+        "utf-8-sig"
+    ),
+    "utf-16": (BANNER + "coordinate real general\n2 2 4\n1 1 1\n1 2 2\n2 1 3\n2 2 4").encode(
+        "utf-16"
+    ),
     "capitals and tabs": "%%MATRIXMARKET MATRIX ARRAY REAL GENERAL\r2\t2\r1\t3\r.2D1 +4E0",
-    "repeats": BANNER + "coordinate real general\n2 2 5\n 1 1 1\n1 2 2\n%\n2 1 3\n2 2 1\n2.0 2.0 3\n",
+    "repeats": BANNER
+    + "coordinate real general\n2 2 5\n 1 1 1\n1 2 2\n%\n2 1 3\n2 2 1\n2.0 2.0 3\n",
 }
 
 

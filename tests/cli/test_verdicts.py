@@ -51,12 +51,16 @@ def ill_conditioned(size, condition):
     return left * np.geomspace(1, 1 / condition, size) @ right
 
 
-@pytest.mark.parametrize(("condition", "verdict"), [(1e2, "rounding"), (1e10, "rounding"), (1e18, "undecided")])
+@pytest.mark.parametrize(
+    ("condition", "verdict"), [(1e2, "rounding"), (1e10, "rounding"), (1e18, "undecided")]
+)
 @pytest.mark.parametrize("expression", ["A \\ B", "inv(A)"])
 def test_ill_conditioned_solves(cli, device, saved, expression, condition, verdict):
     a = ill_conditioned(200, condition)
     inputs = saved(A=a, B=a @ np.ones((200, 2)))
-    done = cli("compare", expression, *inputs, "--devices", f"cpu,{device}", "--measure", 0, "--json")
+    done = cli(
+        "compare", expression, *inputs, "--devices", f"cpu,{device}", "--measure", 0, "--json"
+    )
     report = json.loads(done.stdout)
     assert report["verdict"].replace("identical", "rounding") == verdict, report["sentence"]
     assert "condition number" in report["coverage"]
@@ -120,3 +124,79 @@ def test_random_expressions_are_never_wrong(cli, device, saved, first_seed):
         flags = "--devices", f"cpu@naive,{device}", "--measure", 0
         done = cli("compare", grown.text, *saved(**grown.matrices), *flags)
         assert done.returncode == 0, (grown.text, done.stdout, done.stderr)
+
+
+def to_tf32(a):
+    return ((a.astype("f4").view("u4") + 0x1000) & 0xFFFFE000).view("f4")
+
+
+def resized_in_float32(a, rows, cols):
+    for size in (rows, cols):
+        places = (np.arange(size, dtype="f4") + np.float32(0.5)) * np.float32(
+            len(a) / size
+        ) - np.float32(0.5)
+        places = np.clip(places, 0, len(a) - 1)
+        low = places.astype(int)
+        weight = (places - low.astype("f4"))[:, None]
+        a = (a[low] * (1 - weight) + a[np.minimum(low + 1, len(a) - 1)] * weight).T
+    return a
+
+
+def with_one_cell(result, change):
+    result[3, 3] += change
+    return result
+
+
+# What another program might compute from float32 matrices, with its verdict and cause.
+OTHER_WAYS = [
+    ("A + B + A'", lambda a, b: a + (b + a.T), "rounding", None),
+    ("resize(A, 333, 217)", lambda a, _: resized_in_float32(a, 333, 217), "rounding", None),
+    ("resize(A, 900, 100)", lambda a, _: resized_in_float32(a, 900, 100), "rounding", None),
+    ("A ./ B", lambda a, b: a * (1 / b), "imprecise", None),
+    ("exp(9 * A)", lambda a, _: np.exp2(9 * a * np.float32(1.442695)), "imprecise", None),
+    ("sin(A)", lambda a, _: np.sin(a) + np.float32(3e-7), "imprecise", None),
+    ("A + B", lambda a, b: np.nextafter(a + b, np.float32(9)), "wrong", None),
+    ("A * B", lambda a, b: a @ b * np.float32(1.001), "wrong", "scaled"),
+    (
+        "(A / 17)^6",
+        lambda a, _: np.linalg.matrix_power(a / 17, 6) * np.float32(1.05),
+        "wrong",
+        "scaled",
+    ),
+    (
+        "A \\ B(:, 1)",
+        lambda a, b: np.linalg.solve(a, b[:, 0]) * np.float32(1.02),
+        "wrong",
+        "scaled",
+    ),
+    ("inv(A)", lambda a, _: np.linalg.inv(a) * np.float32(1.1), "wrong", "scaled"),
+    (
+        "double(A) * double(B)",
+        lambda a, b: (to_tf32(a) @ to_tf32(b)).astype("f8"),
+        "imprecise",
+        "tf32",
+    ),
+]
+
+
+@pytest.mark.parametrize(("expression", "compute", "verdict", "cause"), OTHER_WAYS)
+def test_other_ways_to_compute(judge, expression, compute, verdict, cause):
+    a, b = np.random.default_rng(6).standard_normal((2, 300, 300), "f4")
+    report = judge(expression, compute(a, b), A=a, B=b)
+    assert (report["verdict"], report["cause"]) == (verdict, cause), report["sentence"]
+
+
+def test_whole_numbers_are_no_sign_of_float32(judge):
+    a = np.random.default_rng(6).integers(0, 100, (300, 300)).astype("f8")
+    report = judge("A * A", with_one_cell(a @ a, 1), A=a)
+    assert (report["verdict"], report["cause"]) == ("wrong", None)
+
+
+def test_scaled_columns_hide_no_fault(judge):
+    random = np.random.default_rng(6)
+    a = (random.standard_normal((200, 200)) * np.geomspace(1e-6, 1e6, 200)).astype("f4")
+    b = random.standard_normal((200, 1), "f4")
+    x = np.linalg.solve(a, b)
+    assert judge("A \\ B", x, A=a, B=b)["verdict"] == "rounding"
+    x[-1] *= -5
+    assert "does not solve the system" in judge("A \\ B", x, A=a, B=b)["sentence"]

@@ -1,8 +1,6 @@
 /* Nodes that are evaluated on demand. */
 #include "cpu/reference/reference.h"
 
-#define RESIZE_ROUNDINGS 8 /* two blends, each with a rounded weight, a product and a sum */
-
 static void read_stored(const ga_evaluation *e, int32_t id, ga_line line, ga_bounded *cells)
 {
     const ga_node *node = &e->graph->nodes[id];
@@ -39,53 +37,56 @@ static void evaluate_map(const ga_evaluation *e, const ga_node *node, ga_line li
                          ga_bounded *cells)
 {
     ga_bounded others[GA_LINE_CELLS];
+    double shortcuts[GA_LINE_CELLS];
     const bool has_second = node->arg_count == 2 && node->args[1] != node->args[0];
+    const ga_bounded *second = has_second ? others : cells;
     const ga_dtype from = e->graph->nodes[node->args[0]].shape.dtype;
+    const int doubted = e->model == GA_MODEL_USUAL ? 0 : line.count;
     ga_evaluate_expanded(e, node->args[0], line, cells);
     if (has_second)
         ga_evaluate_expanded(e, node->args[1], line, others);
-    ga_apply(node->op, from, node->shape.dtype, cells, has_second ? others : cells, line.count);
+    for (int i = 0; i < doubted; i++)
+        shortcuts[i] = ga_fast_math_error(node->op, from, cells[i], second[i]);
+    ga_apply(node->op, from, node->shape.dtype, cells, second, line.count);
+    for (int i = 0; i < doubted; i++)
+        cells[i].error += ga_is_finite(cells[i]) ? shortcuts[i] : 0;
 }
 
-/* The one or two source cells that a resized cell lies between. */
-typedef struct neighbours {
-    int64_t first;
-    int count;
-    long double weights[2];
-} neighbours;
-
-/* Half-pixel centres put it at (cell + ½)·from / to − ½, corners at cell·(from − 1) / (to − 1). */
-static neighbours neighbours_of(int64_t cell, int64_t from, int64_t to, bool corners)
+static bool is_sum(const ga_evaluation *e, int32_t id)
 {
-    const int64_t whole = corners ? ga_max(to - 1, 1) : 2 * to;
-    const int64_t unclamped = corners ? cell * (from - 1) : 2 * cell * from + from - to;
-    const int64_t place = ga_max(0, ga_min(unclamped, (from - 1) * whole));
-    const long double beyond = (long double)(place % whole) / whole;
-    return (neighbours){place / whole, beyond > 0 ? 2 : 1, {1 - beyond, beyond}};
+    const ga_node *node = &e->graph->nodes[id];
+    return node->kind == GA_NODE_MAP && (node->op == GA_OP_ADD || node->op == GA_OP_SUBTRACT) &&
+           !e->tables[id].planes[GA_RE];
 }
 
-static ga_bounded resized_cell(const ga_evaluation *e, const ga_node *node, int64_t row,
-                               int64_t col)
+/* Evaluates a term of a sum, which may be a sum itself. Adds the magnitudes of its own terms to
+ * `reach`, and returns their number. */
+static int evaluate_terms(const ga_evaluation *e, int32_t id, ga_line line, ga_bounded *cells,
+                          double *reach)
 {
-    const ga_shape from = e->graph->nodes[node->args[0]].shape;
-    const neighbours y = neighbours_of(row, from.rows, node->shape.rows, node->corners);
-    const neighbours x = neighbours_of(col, from.cols, node->shape.cols, node->corners);
-    ga_bounded sum = {0, 0, 0};
-    long double sizes = 0;
-    for (int r = 0; r < y.count; r++) {
-        for (int c = 0; c < x.count; c++) {
-            const ga_bounded corner = ga_evaluate_cell(e, node->args[0], y.first + r, x.first + c);
-            const long double weight = y.weights[r] * x.weights[c];
-            sum.re += weight * corner.re;
-            sum.im += weight * corner.im;
-            sum.error += (double)weight * corner.error;
-            sizes += ga_magnitude(corner) + corner.error;
-        }
+    const ga_node *node = &e->graph->nodes[id];
+    if (!is_sum(e, id)) {
+        ga_evaluate_expanded(e, id, line, cells);
+        for (int i = 0; i < line.count; i++)
+            reach[i] += (double)ga_magnitude(cells[i]);
+        return 1;
     }
-    if (ga_is_finite(sum) && x.count * y.count > 1)
-        sum.error += (double)(RESIZE_ROUNDINGS *
-                              (ga_dtype_roundoff(from.dtype) * sizes + ga_smallest_of(from.dtype)));
-    return sum;
+    ga_bounded others[GA_LINE_CELLS];
+    int terms = evaluate_terms(e, node->args[0], line, cells, reach);
+    terms += evaluate_terms(e, node->args[1], line, others, reach);
+    ga_apply(node->op, node->shape.dtype, node->shape.dtype, cells, others, line.count);
+    return terms;
+}
+
+/* Three or more terms may be added in any order, with other partial sums than the written ones. */
+static void evaluate_sum(const ga_evaluation *e, int32_t id, ga_line line, ga_bounded *cells)
+{
+    double reach[GA_LINE_CELLS] = {0};
+    const int terms = evaluate_terms(e, id, line, cells, reach);
+    const double unit =
+        (terms - 1) * GA_MARGIN * ga_dtype_roundoff(e->graph->nodes[id].shape.dtype);
+    for (int i = 0; i < line.count; i++)
+        cells[i].error += ga_is_finite(cells[i]) && isfinite(reach[i]) ? unit * reach[i] : 0;
 }
 
 static ga_bounded rearranged_cell(const ga_evaluation *e, const ga_node *node, int64_t row,
@@ -106,7 +107,7 @@ static ga_bounded rearranged_cell(const ga_evaluation *e, const ga_node *node, i
         return col >= first.cols ? ga_evaluate_cell(e, node->args[1], row, col - first.cols)
                                  : ga_evaluate_cell(e, node->args[0], row, col);
     default:
-        return resized_cell(e, node, row, col);
+        return ga_resized_cell(e, node, row, col);
     }
 }
 
@@ -115,6 +116,8 @@ void ga_evaluate_line(const ga_evaluation *e, int32_t id, ga_line line, ga_bound
     const ga_node *node = &e->graph->nodes[id];
     if (e->tables[id].planes[GA_RE] || node->arg_count == 0) {
         read_stored(e, id, line, cells);
+    } else if (is_sum(e, id) && (is_sum(e, node->args[0]) || is_sum(e, node->args[1]))) {
+        evaluate_sum(e, id, line, cells);
     } else if (node->kind == GA_NODE_MAP) {
         evaluate_map(e, node, line, cells);
     } else if (node->kind == GA_NODE_TRANSPOSE) {

@@ -73,7 +73,7 @@ static void write_cell(const void *context, int64_t index, const ga_bounded *cel
 
 static ga_node as_assumed(ga_node node, ga_model model)
 {
-    if (model == GA_MODEL_FLOAT32 && node.shape.dtype != GA_INT32)
+    if (ga_model_is_single(model) && node.shape.dtype != GA_INT32)
         node.shape.dtype = ga_dtype_converted(node.shape.dtype, GA_FLOAT32);
     if (model == GA_MODEL_OTHER_GRID && node.kind == GA_NODE_RESIZE)
         node.corners = !node.corners;

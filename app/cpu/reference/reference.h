@@ -131,6 +131,12 @@ ga_bounded ga_extreme(ga_bounded x, ga_bounded y, ga_dtype dtype, bool larger_wi
 void ga_apply(ga_op op, ga_dtype from, ga_dtype to, ga_bounded *x, const ga_bounded *y, int count);
 double ga_own_roundings(ga_op op, bool is_complex);
 
+/* fast_math.c: what a shortcut may add to the error of op(x, y). */
+double ga_fast_math_error(ga_op op, ga_dtype dtype, ga_bounded x, ga_bounded y);
+
+/* exact_resize.c */
+ga_bounded ga_resized_cell(const ga_evaluation *e, const ga_node *node, int64_t row, int64_t col);
+
 /* exact_product.c */
 /* c += sign · a·b, in double-double if `c` has low parts. Leaves the errors alone. */
 void ga_table_multiply(const ga_evaluation *e, const ga_table *a, const ga_table *b, double sign,

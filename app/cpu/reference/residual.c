@@ -1,11 +1,15 @@
-/* The backward error of someone's solution: how much A and B would have to change, relative to
- * their size, to make it exact. A stable solver keeps that near u however ill-conditioned A is.
- * As in LAPACK's tests, float64 is precise enough for the residual of a float64 solution. */
+/* The backward error of someone's solution: its residual, relative to the largest of the sums
+ * |A|·|x| + |b| that the residual's cells come from. A stable solver keeps that near u however
+ * ill-conditioned A is, and whatever the scales of its columns. As in LAPACK's tests, float64 is
+ * precise enough for the residual of a float64 solution. */
 #include "cpu/reference/reference.h"
+
+#include <string.h>
 
 typedef struct problem {
     ga_table a, b, x, residual;
-    ga_table adjoint, projected; /* Aᴴ and Aᴴ·residual, for least squares */
+    ga_table a_sizes, x_sizes, reach; /* the last is the product of the others */
+    ga_table adjoint, projected;      /* Aᴴ and Aᴴ·residual, for least squares */
     ga_dtype dtype;
 } problem;
 
@@ -15,6 +19,10 @@ static void subtract_product(const ga_evaluation *e, const problem *p, const ga_
     for (int64_t i = 0; i < p->b.rows * p->b.cols; i++)
         ga_table_set(&p->residual, i, ga_table_get(&p->b, i));
     ga_table_multiply(e, left, right, -1, &p->residual);
+    const bool a_leads = left == &p->a;
+    memset(p->reach.planes[GA_RE], 0, (size_t)(p->b.rows * p->b.cols) * sizeof(double));
+    ga_table_multiply(e, a_leads ? &p->a_sizes : &p->x_sizes, a_leads ? &p->x_sizes : &p->a_sizes,
+                      1, &p->reach);
 }
 
 /* The worst column of B − left·right, less what the errors of the three already explain. */
@@ -32,7 +40,7 @@ static double backward_error(const ga_evaluation *e, const problem *p, const ga_
     for (int64_t j = 0; j < p->b.cols; j++) {
         const ga_norms r = ga_line_norms_of(right, GA_DOWN, j).largest;
         const ga_norms b = ga_line_norms_of(&p->b, GA_DOWN, j).largest;
-        const double scale = l.size * r.size + b.size;
+        const double scale = ga_line_norms_of(&p->reach, GA_DOWN, j).largest.size + b.size;
         const double excused =
             l.error * (r.size + r.error) + l.size * r.error + b.error +
             columns.error / columns.size * scale +
@@ -46,6 +54,15 @@ static double backward_error(const ga_evaluation *e, const problem *p, const ga_
             worst = fmax(worst, (left_over - excused) / scale);
     }
     return worst;
+}
+
+static ga_status tabulate_sizes(const ga_table *table, ga_table *sizes, ga_error *error)
+{
+    GA_TRY(ga_table_create((ga_shape){table->rows, table->cols, GA_FLOAT64}, true, sizes, error));
+#pragma omp parallel for schedule(static) if (table->rows * table->cols > GA_FEW_CELLS)
+    for (int64_t i = 0; i < table->rows * table->cols; i++)
+        sizes->planes[GA_RE][i] = (double)ga_magnitude(ga_table_get(table, i));
+    return GA_OK;
 }
 
 static ga_status set_up(const ga_evaluation *e, const ga_question *question, const void *solution,
@@ -62,6 +79,10 @@ static ga_status set_up(const ga_evaluation *e, const ga_question *question, con
         const double slack = question->relative_slack * (fabs(value.re) + fabs(value.im));
         ga_table_set(&p->x, i, (ga_bounded){value.re, value.im, slack + question->absolute_slack});
     }
+    GA_TRY(tabulate_sizes(&p->a, &p->a_sizes, e->error));
+    GA_TRY(tabulate_sizes(&p->x, &p->x_sizes, e->error));
+    GA_TRY(
+        ga_table_create((ga_shape){p->b.rows, p->b.cols, GA_FLOAT64}, true, &p->reach, e->error));
     if (p->a.rows == p->a.cols)
         return GA_OK;
     GA_TRY(ga_table_create(node->shape, true, &p->projected, e->error));
@@ -92,7 +113,8 @@ ga_status ga_reference_residual(const ga_evaluation *e, const ga_question *quest
         e->facts->backward_error = error;
         e->facts->backward_allowed = e->model == GA_MODEL_USUAL ? usual : worst;
     }
-    ga_table *const tables[] = {&p.a, &p.b, &p.x, &p.residual, &p.adjoint, &p.projected};
+    ga_table *const tables[] = {&p.a,       &p.b,     &p.x,       &p.residual, &p.a_sizes,
+                                &p.x_sizes, &p.reach, &p.adjoint, &p.projected};
     for (size_t i = 0; i < GA_COUNT(tables); i++)
         ga_table_free(tables[i]);
     return status;
