@@ -18,7 +18,7 @@ ga_time ga_point_time(const ga_point *point, bool is_kernel)
     return is_kernel ? point->record->kernel : point->record->total;
 }
 
-static bool is_clearly_faster(ga_time a, ga_time b)
+bool ga_is_clearly_faster(ga_time a, ga_time b)
 {
     return a.median * NOTICEABLE_RATIO < b.median && a.q3 < b.q1;
 }
@@ -33,9 +33,9 @@ static int collect(const ga_series *series, const ga_series *baseline, size_t si
         const ga_time own = ga_point_time(series->points[i], is_kernel);
         const ga_time base = ga_point_time(baseline->points[i], is_kernel);
         if (own.median > 0 && base.median > 0)
-            duels[count++] = (duel){log((double)series->points[i]->n), log(own.median),
-                                    log(base.median / own.median),
-                                    is_clearly_faster(own, base) - is_clearly_faster(base, own)};
+            duels[count++] = (duel){
+                log((double)series->points[i]->n), log(own.median), log(base.median / own.median),
+                ga_is_clearly_faster(own, base) - ga_is_clearly_faster(base, own)};
     }
     return count;
 }

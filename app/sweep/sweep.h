@@ -47,9 +47,12 @@ ga_status ga_sweep_find_series(ga_session *session, const ga_observer *observer,
                                ga_sweep_store *store, ga_error *error);
 /* sweep_curves.c: labels the series, pairs them with baselines, and chooses the curves. */
 void ga_sweep_arrange(ga_sweep_store *store);
+/* Whether the curves are kernels of one device, each labelled by its variant or type alone. */
+bool ga_sweep_has_short_labels(const ga_sweep *sweep);
 
 /* break_even.c */
 ga_time ga_point_time(const ga_point *point, bool is_kernel); /* of a measured point */
+bool ga_is_clearly_faster(ga_time a, ga_time b);              /* by more than noise explains */
 ga_break_even ga_find_break_even(const ga_series *series, const ga_series *baseline,
                                  size_t size_count, bool is_kernel);
 /* sweep_summary.c: brings the break-even sizes and the sentences up to date. */

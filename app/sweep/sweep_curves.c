@@ -14,20 +14,47 @@ static bool share_device(const ga_series *a, const ga_series *b)
     return id_length(a) == id_length(b) && strncmp(a->device, b->device, (size_t)id_length(a)) == 0;
 }
 
-static void label(const ga_sweep *sweep, ga_series *series)
+static bool is_one_device(const ga_sweep *sweep)
+{
+    bool is_one = true;
+    for (size_t i = 0; i < sweep->series_count; i++)
+        is_one &= share_device(sweep->series[i], sweep->series[0]);
+    return is_one;
+}
+
+/* Its variant, and its type if the sweep has several: "tiled float32". It may be empty. */
+static const char *qualifier(const ga_sweep *sweep, const ga_series *series,
+                             char text[GA_TEXT_SIZE])
 {
     bool has_other_type = false;
+    for (size_t i = 0; i < sweep->series_count; i++)
+        has_other_type |= sweep->series[i]->dtype != series->dtype;
+    const char *variant = strchr(series->device, '@');
+    ga_print(text, GA_TEXT_SIZE, "%s", variant ? variant + 1 : "");
+    if (has_other_type && series->dtype != GA_DTYPE_AUTO)
+        ga_append(text, GA_TEXT_SIZE, "%s%s", variant ? " " : "", ga_dtype_name(series->dtype));
+    return text;
+}
+
+bool ga_sweep_has_short_labels(const ga_sweep *sweep)
+{
+    char text[GA_TEXT_SIZE];
+    for (size_t i = 0; i < sweep->series_count; i++)
+        if (!qualifier(sweep, sweep->series[i], text)[0])
+            return false;
+    return sweep->series_count > 1 && is_one_device(sweep);
+}
+
+static void label(const ga_sweep *sweep, ga_series *series)
+{
+    char text[GA_TEXT_SIZE];
     bool has_other_gpu = false;
     for (size_t i = 0; i < sweep->series_count; i++) {
         const ga_series *other = sweep->series[i];
-        has_other_type |= other->dtype != series->dtype;
         has_other_gpu |= series->is_gpu && other->is_gpu && !share_device(series, other);
     }
-    const char *variant = strchr(series->device, '@');
-    if (variant)
-        ga_append(series->label, sizeof series->label, "%s ", variant + 1);
-    if (has_other_type && series->dtype != GA_DTYPE_AUTO)
-        ga_append(series->label, sizeof series->label, "%s ", ga_dtype_name(series->dtype));
+    if (qualifier(sweep, series, text)[0])
+        ga_append(series->label, sizeof series->label, "%s ", text);
     ga_append(series->label, sizeof series->label, "%s", series->is_gpu ? "GPU" : "CPU");
     if (has_other_gpu)
         ga_append(series->label, sizeof series->label, " (%.*s)", id_length(series),
@@ -59,10 +86,14 @@ static void add_curve(ga_sweep_store *store, size_t index, bool is_kernel)
     const size_t count = store->sweep.curve_count++;
     ga_curve *curve = store->curve_pointers[count] = &store->curves[count];
     *curve = (ga_curve){.series = (int32_t)index, .is_kernel = is_kernel};
-    ga_print(curve->label, sizeof curve->label, "%s%s", series->label,
-             is_kernel        ? " kernel"
-             : series->is_gpu ? " with transfers"
-                              : "");
+    char text[GA_TEXT_SIZE];
+    if (ga_sweep_has_short_labels(&store->sweep))
+        ga_print(curve->label, sizeof curve->label, "%s", qualifier(&store->sweep, series, text));
+    else
+        ga_print(curve->label, sizeof curve->label, "%s%s", series->label,
+                 is_kernel        ? " kernel"
+                 : series->is_gpu ? " with transfers"
+                                  : "");
 }
 
 /* On one device the code is what differs, and transfers would only hide it. Across devices the wait
@@ -70,16 +101,14 @@ static void add_curve(ga_sweep_store *store, size_t index, bool is_kernel)
 void ga_sweep_arrange(ga_sweep_store *store)
 {
     const ga_sweep *sweep = &store->sweep;
-    bool is_one_device = true;
     for (size_t i = 0; i < sweep->series_count; i++) {
         label(sweep, sweep->series[i]);
         sweep->series[i]->baseline = find_baseline(sweep, (int32_t)i);
-        is_one_device &= share_device(sweep->series[i], sweep->series[0]);
     }
     for (size_t i = 0; i < sweep->series_count; i++) {
-        if (!is_one_device || sweep->series_count == 1)
+        if (!is_one_device(sweep) || sweep->series_count == 1)
             add_curve(store, i, false);
-        if (is_one_device || sweep->series_count == 2)
+        if (is_one_device(sweep) || sweep->series_count == 2)
             add_curve(store, i, true);
     }
 }

@@ -102,10 +102,15 @@ static void describe_matches(ga_sweep *sweep)
         say_speed_up(begin_sentence(sweep), &m);
 }
 
-static double curve_ms(const ga_sweep *sweep, const ga_curve *curve, size_t size)
+static ga_time curve_time(const ga_sweep *sweep, const ga_curve *curve, size_t size)
 {
     const ga_point *point = sweep->series[curve->series]->points[size];
-    return point->record ? ga_point_time(point, curve->is_kernel).median : INFINITY;
+    return point->record ? ga_point_time(point, curve->is_kernel) : (ga_time){.median = INFINITY};
+}
+
+static double curve_ms(const ga_sweep *sweep, const ga_curve *curve, size_t size)
+{
+    return curve_time(sweep, curve, size).median;
 }
 
 /* The curves that were measured at a size, fastest first. */
@@ -124,6 +129,26 @@ static size_t rank(const ga_sweep *sweep, size_t size, const ga_curve **ranked)
     return count;
 }
 
+/* How many of the ranked curves only noise sets apart from the first, which is one of them. */
+static size_t count_leaders(const ga_sweep *sweep, size_t size, const ga_curve **ranked,
+                            size_t count)
+{
+    const ga_time best = curve_time(sweep, ranked[0], size);
+    size_t leaders = 1;
+    while (leaders < count && !ga_is_clearly_faster(best, curve_time(sweep, ranked[leaders], size)))
+        leaders++;
+    return leaders;
+}
+
+/* An entry of a list of curves, with what comes before it. */
+static void say_entry(writer w, const ga_sweep *sweep, const ga_curve *curve, size_t index,
+                      size_t count)
+{
+    const char *separator = index + 1 < count ? ", " : " and ";
+    SAY(w, "%s%s%s", index > 0 ? separator : "", ga_sweep_has_short_labels(sweep) ? "" : "the ",
+        curve->label);
+}
+
 /* At the largest finished size that has at least `fewest` curves. */
 static void describe_ranking(ga_sweep *sweep, size_t fewest)
 {
@@ -136,17 +161,26 @@ static void describe_ranking(ga_sweep *sweep, size_t fewest)
     if (count < fewest)
         return;
     const double best = curve_ms(sweep, ranked[0], size);
-    SAY(begin_sentence(sweep), "At n = %" PRId64 ", the %s %s %s.", sweep->sizes[size],
-        ranked[0]->label, count > 1 ? "is the fastest, at" : "takes", ga_format_ms(best, figure));
-    if (count == 1)
+    const size_t leaders = count_leaders(sweep, size, ranked, count);
+    writer w = begin_sentence(sweep);
+    SAY(w, "At n = %" PRId64 ", ", sweep->sizes[size]);
+    for (size_t i = 0; i < leaders; i++)
+        say_entry(w, sweep, ranked[i], i, leaders);
+    if (leaders == count) {
+        SAY(w, " %s %s.", count > 1 ? "take about as long:" : "takes", ga_format_ms(best, figure));
         return;
-    const writer w = begin_sentence(sweep);
-    for (size_t i = 1; i < count; i++) {
+    }
+    SAY(w, " %s the fastest", leaders > 1 ? "are" : "is");
+    if (ga_sweep_has_short_labels(sweep))
+        SAY(w, " %s kernel%s", sweep->series[0]->is_gpu ? "GPU" : "CPU", leaders > 1 ? "s" : "");
+    SAY(w, ", at %s%s.", leaders > 1 ? "about " : "", ga_format_ms(best, figure));
+
+    w = begin_sentence(sweep);
+    SAY(w, "By comparison, ");
+    for (size_t i = leaders; i < count; i++) {
+        say_entry(w, sweep, ranked[i], i - leaders, count - leaders);
         ga_format_figure(curve_ms(sweep, ranked[i], size) / best, figure);
-        if (i == 1)
-            SAY(w, "The %s takes %s× as long", ranked[i]->label, figure);
-        else
-            SAY(w, "%s the %s %s×", i + 1 < count ? "," : " and", ranked[i]->label, figure);
+        SAY(w, i == leaders ? " takes %s× as long" : " %s×", figure);
     }
     SAY(w, ".");
 }

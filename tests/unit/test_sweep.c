@@ -138,8 +138,33 @@ static void variants_of_one_device_are_ranked_by_their_kernels(void **state)
     make_up(&series[0], "cuda:0@naive", (double[]){1, 1, 1, 1, 1, 1, 1, 40}, 0);
     make_up(&series[1], "cuda:0@tiled", (double[]){1, 1, 1, 1, 1, 1, 1, 12}, 0);
     make_up(&series[2], "cuda:0@cublas", (double[]){2, 2, 2, 2, 2, 2, 2, 8}, 0);
-    assert_summary(series, 3, "At n = 2048, the cublas GPU kernel is the fastest, at 2 ms.",
-                   "The tiled GPU kernel takes 1.5× as long and the naive GPU kernel 5×.");
+    assert_summary(series, 3, "At n = 2048, cublas is the fastest GPU kernel, at 2 ms.",
+                   "By comparison, tiled takes 1.5× as long and naive 5×.");
+}
+
+static void a_tie_has_no_one_winner(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *first;
+        double ms;
+        const char *headline, *detail;
+    } cases[] = {
+        {"cuda:0@naive", 40,
+         "At n = 2048, cublas and tiled are the fastest GPU kernels, at about 2 ms.",
+         "By comparison, naive takes 5× as long."},
+        {"cuda:0@naive", 8.2, "At n = 2048, cublas, tiled and naive take about as long: 2 ms.", ""},
+        {"cuda:0", 40,
+         "At n = 2048, the cublas GPU kernel and the tiled GPU kernel are the fastest, at about 2 "
+         "ms.",
+         "By comparison, the GPU kernel takes 5× as long."}};
+    for (size_t i = 0; i < GA_COUNT(cases); i++) {
+        made_up series[3];
+        make_up(&series[0], cases[i].first, (double[SIZES]){[SIZES - 1] = cases[i].ms}, 0);
+        make_up(&series[1], "cuda:0@tiled", (double[SIZES]){[SIZES - 1] = 8.1}, 0);
+        make_up(&series[2], "cuda:0@cublas", (double[SIZES]){[SIZES - 1] = 8}, 0);
+        assert_summary(series, 3, cases[i].headline, cases[i].detail);
+    }
 }
 
 static ga_job *job_of(const char *expression, ga_dtype dtype, uint64_t seed)
@@ -224,6 +249,7 @@ int main(void)
         cmocka_unit_test(noise_and_gaps_do_not_move_the_crossing),
         cmocka_unit_test(the_sentence_is_about_the_gpu_on_either_side),
         cmocka_unit_test(variants_of_one_device_are_ranked_by_their_kernels),
+        cmocka_unit_test(a_tie_has_no_one_winner),
         cmocka_unit_test(every_type_has_seeded_content_of_its_own),
         cmocka_unit_test(a_matrix_to_invert_is_near_the_identity),
         cmocka_unit_test(a_fault_is_placed_in_the_text_as_written),
