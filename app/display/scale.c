@@ -47,7 +47,7 @@ static double value_at(const ga_scale *scale, double fraction)
     return scale->is_log ? fmin(exp2(value), DBL_MAX) : value;
 }
 
-const char *ga_scale_label(const ga_scale *scale, double fraction, char text[GA_TEXT_SIZE])
+static const char *label_of(const ga_scale *scale, double fraction, char text[GA_TEXT_SIZE])
 {
     if (scale->kind == GA_SCALE_PHASES && (fraction == 0 || fraction == 1)) {
         ga_print(text, GA_TEXT_SIZE, "%sπ", fraction == 0 ? "-" : "");
@@ -64,6 +64,17 @@ const char *ga_scale_label(const ga_scale *scale, double fraction, char text[GA_
     if (size < 1e7) /* all of its whole part is shorter than an exponent */
         digits = fmax(digits, floor(log10(size)) + 1);
     ga_format_scalar((ga_scalar){value, 0}, GA_FLOAT64, (int)fmin(digits, 17), text);
+    return text;
+}
+
+const char *ga_scale_label(const ga_scale *scale, double fraction, char text[GA_TEXT_SIZE])
+{
+    if (fraction > 0 || !scale->is_log || scale->kind != GA_SCALE_VALUES)
+        return label_of(scale, fraction, text);
+    /* Smaller magnitudes may lie below the start. */
+    char start[GA_TEXT_SIZE];
+    ga_print(text, GA_TEXT_SIZE, "%s≤ %s", scale->has_zero ? "0, " : "",
+             label_of(scale, scale->has_zero ? GA_ZERO_GAP : 0, start));
     return text;
 }
 

@@ -3,6 +3,7 @@
 #include "display/surface.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 ga_summary ga_summary_merge(ga_summary a, ga_summary b)
 {
@@ -64,6 +65,39 @@ static void summarize_piece(void *context, int piece, int64_t first, int64_t end
     work->pieces[piece] = summary;
 }
 
+static int by_size(const void *a, const void *b)
+{
+    const double x = *(const double *)a;
+    const double y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+/* Among many cells a few are near 0 by chance, and a log scale that reached them would leave all
+ * the others one colour. So it starts at the power of ten below all but a twentieth of the cells,
+ * and at least two decades below the top. The floor of a spectrum is many cells, and stays on it.
+ */
+static double log_scale_start(ga_surface surface, ga_summary summary)
+{
+    enum { SAMPLES = 2048, FEWEST = 100 };
+    const double golden = (sqrt(5) - 1) / 2; /* its multiples fall in step with no pattern */
+    const int64_t cells = ga_surface_cells(surface);
+    if (cells <= SAMPLES)
+        return summary.least;
+    double sizes[SAMPLES];
+    size_t count = 0;
+    for (int i = 0; i < SAMPLES; i++) {
+        double value = 0;
+        ga_surface_read(surface, (int64_t)(fmod(i * golden, 1) * (double)cells), 1, &value);
+        if (isfinite(value) && value != 0)
+            sizes[count++] = fabs(value);
+    }
+    if (count < FEWEST)
+        return summary.least;
+    qsort(sizes, count, sizeof *sizes, by_size);
+    const double top = fmax(fabs(summary.min), fabs(summary.max));
+    return fmax(summary.least, pow(10, floor(log10(fmin(sizes[count / 20], top / 100)))));
+}
+
 ga_status ga_summarize(ga_surface surface, const ga_observer *observer, ga_summary *summary,
                        ga_error *error)
 {
@@ -74,5 +108,7 @@ ga_status ga_summarize(ga_surface surface, const ga_observer *observer, ga_summa
     *summary = work.pieces[0];
     for (int i = 1; i < ga_piece_count(cells); i++)
         *summary = ga_summary_merge(*summary, work.pieces[i]);
+    if (surface.is_log && !surface.other)
+        summary->least = log_scale_start(surface, *summary);
     return GA_OK;
 }

@@ -226,9 +226,35 @@ static void a_log_scale_spaces_powers_evenly(void **state)
     map = map_of((ga_surface){.matrix = matrix, .is_log = true});
     ga_heat_map_trace(map, 0, 4, 4, at);
     assert_true(at[3].low == 0 && at[0].low > 0);
-    assert_string_equal(ga_heat_map_label(map, 0, text), "0");
+    assert_string_equal(ga_heat_map_label(map, 0, text), "0, ≤ 1e-06");
     ga_heat_map_free(map);
     ga_matrix_release(matrix);
+}
+
+static void expect_scale_start(ga_surface surface, const char *label)
+{
+    char text[GA_TEXT_SIZE];
+    ga_heat_map *map = map_of(surface);
+    assert_string_equal(ga_heat_map_label(map, 0, text), label);
+    ga_heat_map_free(map);
+}
+
+static void a_log_scale_leaves_out_a_stray_cell_but_not_a_floor(void **state)
+{
+    (void)state;
+    enum { SIDE = 100 };
+    static double cells[SIDE * SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++)
+        cells[i] = (i - 5000) * 0.04 + 1e-9; /* evenly from -200 to 200 */
+    ga_matrix *noise = make(SIDE, SIDE, GA_FLOAT64, cells);
+    expect_scale_start((ga_surface){.matrix = noise, .is_log = true}, "≤ 1");
+
+    for (int i = 0; i < SIDE * SIDE; i++)
+        cells[i] = i == 7 ? 5000 : 3e-13;
+    ga_matrix *spectrum = make(SIDE, SIDE, GA_FLOAT64, cells);
+    expect_scale_start((ga_surface){.matrix = spectrum, .is_log = true}, "≤ 3e-13");
+    ga_matrix_release(noise);
+    ga_matrix_release(spectrum);
 }
 
 static void a_trace_keeps_the_extremes_of_each_pixel(void **state)
@@ -368,6 +394,7 @@ int main(void)
         cmocka_unit_test(one_odd_cell_survives_zooming_out),
         cmocka_unit_test(complex_cells_have_four_parts),
         cmocka_unit_test(a_log_scale_spaces_powers_evenly),
+        cmocka_unit_test(a_log_scale_leaves_out_a_stray_cell_but_not_a_floor),
         cmocka_unit_test(a_trace_keeps_the_extremes_of_each_pixel),
         cmocka_unit_test(digits_differ_by_decimal_place),
         cmocka_unit_test(bits_follow_ieee_754),
