@@ -134,8 +134,7 @@ static bool has_speed(const builder *b, int side)
 static void add_outcome(builder *b)
 {
     ga_facts facts[2];
-    /* The second side comes first, as it is the one under test. */
-    for (int side = 1; side >= 0; side--) {
+    for (int side = 0; side < 2; side++) {
         b->group = side == 0 ? "First side" : "Second side";
         for (int run = 0; run < 2; run++)
             ga_side_facts(b->reports[run], side, &facts[run]);

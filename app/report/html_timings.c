@@ -46,6 +46,9 @@ static void put_bar(FILE *out, const ga_run_record *run, int top, double longest
         if (parts[i].ms <= 0)
             continue;
         end_ms += parts[i].ms;
+        /* Only noise can make the median of a CPU's kernel longer than that of its total. */
+        if (!run->is_gpu)
+            end_ms = fmin(end_ms, run->total.median);
         const int width = (int)fmax(x_of_time(end_ms, longest) - x, 1);
         ga_html(out,
                 "<rect class=\"%s\" x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\"><title>%s "

@@ -78,12 +78,31 @@ private slots:
         QAction *chart = chartsOf(MainWindow::TimingPage).value(0);
         QVERIFY(chart);
         QVERIFY(exported(chart, "chart.pdf").startsWith("%PDF"));
-        QVERIFY(QImage::fromData(exported(chart, "chart.png")).width() > 600);
+        const QImage saved = QImage::fromData(exported(chart, "chart.png"));
+        QVERIFY(saved.width() > 600);
+        const QImage edge = saved.copy(0, 0, 20, saved.height());
+        QImage blank = edge;
+        blank.fill(ui->window.palette().base().color());
+        QCOMPARE(edge, blank);
 
         ui->window.showTab(MainWindow::ComparePage);
         const QImage page =
             QImage::fromData(exported(ui->find<QMenu>("export")->actions().last(), "page.png"));
         QVERIFY(page.width() > ui->window.width() && !page.allGray());
+        const QByteArray pdf = exported(ui->find<QMenu>("export")->actions().last(), "page.pdf");
+        QVERIFY(pdf.startsWith("%PDF") &&
+                pdf.contains("/Width " + QByteArray::number(page.width())));
+    }
+
+    // Without a display, Qt has not the bindings of X11, so they are listed.
+    void noShortcutIsOneThatATextFieldKeeps()
+    {
+        const QStringList kept{"Ctrl+A", "Ctrl+C", "Ctrl+D", "Ctrl+E", "Ctrl+K",
+                               "Ctrl+U", "Ctrl+V", "Ctrl+X", "Ctrl+Z"};
+        for (const QAction *action :
+             ui->window.findChildren<QAction *>(QString(), Qt::FindDirectChildrenOnly))
+            QVERIFY2(!kept.contains(action->shortcut().toString()), qPrintable(action->text()));
+        QVERIFY(!ui->window.commands().exportReport->shortcut().isEmpty());
     }
 
     void tellsWhyItCannotWrite()

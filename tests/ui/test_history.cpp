@@ -155,7 +155,7 @@ private slots:
         ui->type("rand(n)");
         QVERIFY(ui->label("hint").contains("'n'"));
         ui->window.showTab(MainWindow::SweepPage);
-        QVERIFY(ui->label("hint").contains("growing sizes"));
+        QVERIFY(ui->label("hint").contains("size n grows"));
         QTest::keyClick(ui->find<QWidget>("Expression"), Qt::Key_Return);
         QVERIFY(ui->bench.engine().isBusy());
         ui->bench.engine().stop();

@@ -1,4 +1,4 @@
-// GPUARITH_TEST_SHOTS, if set, names a folder for pictures of the GPU's sweeps.
+// GPUARITH_TEST_SHOTS, if set, names a folder for pictures of sweeps.
 #include "driver.h"
 #include "suites.h"
 #include "ui/widgets/sweep_chart.h"
@@ -66,6 +66,9 @@ class SweepTests : public QObject
             const QString colours = appearance == theme::Appearance::Dark ? "dark" : "light";
             QVERIFY(ui->window.grab().save(QString("%1/%2-%3.png").arg(folder, name, colours)));
         }
+        for (const char *extension : {"png", "pdf"})
+            QCOMPARE(chart()->save(QString("%1/%2-chart.%3").arg(folder, name, extension)),
+                     QString());
     }
 
 private slots:
@@ -90,7 +93,7 @@ private slots:
         const QSignalSpy finished(tab, &SweepTab::finished);
         QVERIFY(sweep("A(1:20,:) * B"));
         QCOMPARE(finished.count(), 1);
-        const QMap<QString, int> expected{{"naive CPU kernel", 2}, {"openblas CPU kernel", 2}};
+        const QMap<QString, int> expected{{"naive", 2}, {"openblas", 2}};
         QCOMPARE(drawn(), expected);
         QVERIFY(captions().contains("naive CPU: rejected"));
         QVERIFY(ui->label("remarks").startsWith("All: rejected at n = 16."));
@@ -119,18 +122,49 @@ private slots:
         QCOMPARE(chart()->save(folder.filePath("chart.pdf")), QString());
     }
 
+    void theLegendIsWholeForADozenSeries()
+    {
+        choose("What to compare", "Types on the CPU");
+        choose("Largest size", "64");
+        QVERIFY(sweep("A .* B"));
+        QCOMPARE(chart()->title(), "CPU kernel time of A .* B");
+        QVERIFY(drawn().contains("complex128"));
+        SweepState dozen = *tab->state();
+        while (dozen.curves.size() < 12) {
+            SweepState::Curve curve = dozen.curves.back();
+            curve.label = QString("made-up series %1").arg(++curve.series);
+            dozen.curves.push_back(curve);
+        }
+        chart()->present(dozen);
+        for (const int width : {1366, 1000}) {
+            ui->window.resize(width, 768);
+            QTest::qWait(50);
+            const QCPLegend *legend = chart()->legend;
+            QCOMPARE(drawn().size(), 12);
+            QVERIFY(legend->rowCount() > 1);
+            for (int i = 0; i < 12; i++) {
+                const QRect room = legend->item(i)->outerRect();
+                const QSize needed = legend->item(i)->minimumOuterSizeHint();
+                QCOMPARE(room.size().expandedTo(needed), room.size());
+                QVERIFY(chart()->rect().contains(room) &&
+                        room.bottom() < chart()->axisRect()->top());
+            }
+        }
+        saveShots("sweep-dozen");
+    }
+
     void stopKeepsThePointsAndAnErrorKeepsTheSweep()
     {
         choose("What to compare", "Variants on the CPU");
         choose("Time limit", "None");
         ui->click("A * B");
-        QVERIFY(QTest::qWaitFor([this] { return drawn().value("naive CPU kernel") > 1; }, 60000));
+        QVERIFY(QTest::qWaitFor([this] { return drawn().value("naive") > 1; }, 60000));
         QVERIFY(!ui->find<QPushButton>("Start")->isEnabled());
         QTest::keyClick(&ui->window, Qt::Key_Escape);
         QVERIFY(ui->settle());
         QVERIFY(tab->state()->isStopped);
         const QMap<QString, int> kept = drawn();
-        QVERIFY(kept["naive CPU kernel"] > 1);
+        QVERIFY(kept["naive"] > 1);
         QVERIFY(ui->find<QPushButton>("Save figures")->isEnabled());
 
         QVERIFY(sweep("A * svd(B)"));
@@ -165,7 +199,7 @@ private slots:
         auto *subject = ui->find<QComboBox>("What to compare");
         subject->setCurrentIndex(1);
         QVERIFY(sweep("A * B"));
-        QVERIFY(drawn().value("tiled GPU kernel") > 0 && drawn().value("cublas GPU kernel") > 0);
+        QVERIFY(drawn().value("tiled") > 0 && drawn().value("cublas") > 0);
         saveShots("sweep-variants");
 
         subject->setCurrentIndex(subject->findText("Types on", Qt::MatchStartsWith));

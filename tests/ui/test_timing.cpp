@@ -78,6 +78,15 @@ private slots:
         QCOMPARE(spread->findChild<QCPItemText *>()->text(), "1›");
     }
 
+    void aCpuKernelEndsAtItsTotal()
+    {
+        Run run = timed;
+        run.sides[0].total = {10, 9, 11, 1};
+        run.sides[0].kernel = {12, 9, 13, 1};
+        present(run);
+        QCOMPARE(chart("Where the time goes")->plottable(0)->interface1D()->dataMainValue(0), 10.0);
+    }
+
     void putsBothRunsOnTheRoofline()
     {
         const Chart *roofline = chart("Roofline");
@@ -115,7 +124,8 @@ private slots:
         QTest::keyClick(button, Qt::Key_Space);
         QVERIFY(ui->chooseFile(folder.filePath("roof")));
         const QImage picture(folder.filePath("roof.png"));
-        QCOMPARE(picture.size(), 2 * chart("Roofline")->size());
+        QCOMPARE(picture.size(),
+                 2 * (chart("Roofline")->size() + QSize(24, 22))); // with its margins
         QCOMPARE(picture.pixelColor(0, 0), chart("Roofline")->palette().base().color());
     }
 

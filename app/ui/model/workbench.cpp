@@ -1,10 +1,10 @@
 #include "ui/model/workbench.h"
 
+#include "ui/model/picture_file.h"
 #include "ui/model/reading.h"
 #include "ui/model/report.h"
 
 #include <QFileInfo>
-#include <QSaveFile>
 
 Workbench::Workbench(qint64 historyBudget) : m_history(historyBudget)
 {
@@ -118,12 +118,7 @@ void Workbench::exportPicture(const QImage &picture, const QString &path)
     m_engine.start<QString>(
         "Exporting " + QFileInfo(path).fileName(),
         [picture, path](const Call &, QString &failure) {
-            QSaveFile file(path);
-            if (!path.endsWith(".png", Qt::CaseInsensitive))
-                failure = "the name must end in .png";
-            else if (!file.open(QIODevice::WriteOnly) || !picture.save(&file, "PNG") ||
-                     !file.commit())
-                failure = file.errorString();
+            failure = writePicture(picture, path);
             return GA_OK;
         },
         [this, path](const QString &failure) {

@@ -42,6 +42,7 @@ QMenu *makeExamples(QWidget *window)
 
 } // namespace
 
+// On X11 a text field keeps Ctrl+D, E, K and U for itself, so no action may have them.
 Actions::Actions(QWidget *window)
     : open(makeAction(window, "&Open…", QKeySequence::Open, icon(Glyph::Open))),
       create(makeAction(window, "&New matrix…", QKeySequence::New, icon(Glyph::Plus))),
@@ -58,8 +59,8 @@ Actions::Actions(QWidget *window)
       runAgain(makeAction(window, "&Run again", {"F5"})),
       setBeside(makeAction(window, "Set &beside another…", {"Ctrl+B"})),
       copyCommand(makeAction(window, "&Copy as command line", {"Ctrl+Shift+C"})),
-      exportReport(makeAction(window, "R&eport (HTML)…", {"Ctrl+E"})),
-      exportFigures(makeAction(window, "&Figures (CSV, JSON)…", {"Ctrl+Shift+E"})),
+      exportReport(makeAction(window, "R&eport (HTML)…", {"Ctrl+Shift+E"})),
+      exportFigures(makeAction(window, "&Figures (CSV, JSON)…", {"Ctrl+Shift+F"})),
       about(makeAction(window, "&About gpuarith")), history(new QMenu("H&istory", window)),
       operations(makeOperations(window)), examples(makeExamples(window))
 {

@@ -1,12 +1,12 @@
 #include "ui/widgets/chart.h"
 
+#include "ui/model/pdf_page.h"
 #include "ui/model/text.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/icons.h"
 
 #include <QFileInfo>
 #include <QMessageBox>
-#include <QPdfWriter>
 #include <QPushButton>
 #include <QRegularExpression>
 #include <QSaveFile>
@@ -18,9 +18,15 @@ namespace
 {
 
 constexpr int buttonSide = 28;
-constexpr double pngScale = 2;
+constexpr int pngScale = 2;
+constexpr QMargins savedMargins(14, 10, 10, 12);
 
 using Format = QString (*)(double);
+
+QFont titleFont()
+{
+    return theme::font(1.05, true);
+}
 
 QString timeTick(double ms)
 {
@@ -99,7 +105,7 @@ Chart::Chart(const QString &title)
 {
     setFocusPolicy(Qt::NoFocus);
     setTitle(title);
-    m_title->setTextFlags(Qt::AlignLeft | Qt::AlignVCenter);
+    m_title->setTextFlags(Qt::AlignLeft | Qt::AlignTop);
     m_saveButton->setObjectName("saveChart");
     m_saveButton->setToolTip("Save chart as PNG or PDF");
     m_saveButton->setFocusPolicy(Qt::TabFocus);
@@ -121,9 +127,12 @@ Chart::Chart(const QString &title)
     plotLayout()->setRowStretchFactor(0, least);
     plotLayout()->setRowSpacing(0);
     header->setMargins({0, 0, buttonSide + 4, 0});
-    m_title->setMargins({2, 0, 2, 0});
+    // The title stays level with the button, and lets a legend of several rows make the row taller.
+    m_title->setMargins({2, (buttonSide - QFontMetrics(titleFont()).height()) / 2, 2, 0});
+    m_title->setSizeConstraintRect(QCPLayoutElement::scrOuterRect);
     m_title->setMinimumSize(0, buttonSide);
-    m_title->setMaximumSize(QWIDGETSIZE_MAX, buttonSide);
+    m_title->setMaximumSize(QWIDGETSIZE_MAX,
+                            QWIDGETSIZE_MAX - 1); // the very most means "as its text"
     header->addElement(0, 0, m_title);
     header->addElement(0, 1, new QCPLayoutElement(this));
     header->addElement(0, 2, legend);
@@ -146,27 +155,39 @@ QString Chart::save(const QString &path)
     if (extension != "png" && extension != "pdf")
         return failure + "a chart's file name ends in .png or .pdf.";
     QSaveFile file(path);
-    const bool isSaved =
-        file.open(QIODevice::WriteOnly) &&
-        (extension == "pdf" ? writePdf(file) : toPixmap(0, 0, pngScale).save(&file, "PNG")) &&
-        file.commit();
+    const bool isSaved = file.open(QIODevice::WriteOnly) &&
+                         (extension == "pdf" ? writePdf(file) : writePng(file)) && file.commit();
     return isSaved ? QString() : failure + file.errorString() + '.';
+}
+
+void Chart::paintWithMargins(QCPPainter &painter)
+{
+    painter.fillRect(QRect({}, size().grownBy(savedMargins)), palette().base());
+    painter.translate(savedMargins.left(), savedMargins.top());
+    toPainter(&painter);
+}
+
+bool Chart::writePng(QIODevice &file)
+{
+    QImage picture(size().grownBy(savedMargins) * pngScale, QImage::Format_RGB32);
+    QCPPainter painter(&picture);
+    painter.setMode(QCPPainter::pmNonCosmetic);
+    painter.scale(pngScale, pngScale);
+    paintWithMargins(painter);
+    return painter.end() && picture.save(&file, "PNG");
 }
 
 bool Chart::writePdf(QIODevice &file)
 {
     QPdfWriter writer(&file);
     writer.setTitle(title());
-    writer.setCreator("gpuarith " GA_VERSION);
-    writer.setResolution(logicalDpiX()); // so that text takes the room that it does on screen
-    writer.setPageSize(
-        QPageSize(QSizeF(size()) / logicalDpiX(), QPageSize::Inch, {}, QPageSize::ExactMatch));
-    writer.setPageMargins(QMarginsF());
+    // At the screen's resolution, text takes the room that it does on screen.
+    setUpPdfPage(writer, size().grownBy(savedMargins), logicalDpiX());
     QCPPainter painter;
     if (!painter.begin(&writer))
         return false;
     painter.setMode(QCPPainter::pmVectorized);
-    toPainter(&painter);
+    paintWithMargins(painter);
     return painter.end();
 }
 
@@ -219,9 +240,10 @@ QColor Chart::seriesColour(int index) const
 
 QCPScatterStyle Chart::seriesMark(int index, double size) const
 {
-    constexpr std::array shapes{QCPScatterStyle::ssSquare, QCPScatterStyle::ssCircle,
-                                QCPScatterStyle::ssTriangle, QCPScatterStyle::ssDiamond,
-                                QCPScatterStyle::ssTriangleInverted};
+    constexpr std::array shapes{QCPScatterStyle::ssSquare,           QCPScatterStyle::ssCircle,
+                                QCPScatterStyle::ssTriangle,         QCPScatterStyle::ssDiamond,
+                                QCPScatterStyle::ssTriangleInverted, QCPScatterStyle::ssSquare,
+                                QCPScatterStyle::ssTriangle,         QCPScatterStyle::ssCircle};
     return {shapes[static_cast<size_t>(index) % shapes.size()], seriesColour(index),
             seriesColour(index), size};
 }
@@ -256,7 +278,7 @@ void Chart::applyTheme()
     const QColor faint = theme::faintText(palette());
     const QPen grid(theme::blend(palette().base().color(), theme::line(palette()), 0.7));
     setBackground(palette().base());
-    m_title->setFont(theme::font(1.05, true));
+    m_title->setFont(titleFont());
     m_title->setTextColor(palette().text().color());
     legend->setFont(font());
     legend->setTextColor(faint);

@@ -40,6 +40,8 @@ protected:
 
 private:
     void applyTheme();
+    void paintWithMargins(QCPPainter &painter);
+    bool writePng(QIODevice &file);
     bool writePdf(QIODevice &file);
 
     QCPTextElement *m_title;

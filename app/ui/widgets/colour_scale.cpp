@@ -80,13 +80,11 @@ void paintColourScale(QPainter &painter, const Picture &picture, const QRectF &b
         paintLabel(painter, bar, Qt::AlignHCenter, middle);
 }
 
-QColor subjectColour(ga_subject subject, const QPalette &palette)
+QColor subjectColour(ga_subject subject, const SideSeries &sides, const QPalette &palette)
 {
-    constexpr int blue = 2;
     constexpr int amber = 3;
-    constexpr int violet = 6;
     if (subject == GA_DIFFERENCE)
-        return theme::series(violet, palette);
+        return theme::series(amber, palette);
     const bool isFirst = subject == GA_FIRST_RESULT || subject == GA_FIRST_ERROR;
-    return theme::series(isFirst ? blue : amber, palette);
+    return theme::series(sides[isFirst ? 0 : 1], palette);
 }

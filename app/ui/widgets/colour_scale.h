@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ui/model/pictures.h"
+#include "ui/widgets/sides.h"
 
 #include <QPainter>
 #include <QPalette>
@@ -13,4 +14,5 @@ QRectF paintLegend(QPainter &painter, const ga_summary &held, const QRectF &cell
                    const QPalette &palette);
 void paintColourScale(QPainter &painter, const Picture &picture, const QRectF &bar);
 
-QColor subjectColour(ga_subject subject, const QPalette &palette); // of its line or bars
+// Of its line: that of its side, or amber for the difference.
+QColor subjectColour(ga_subject subject, const SideSeries &sides, const QPalette &palette);

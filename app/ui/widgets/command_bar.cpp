@@ -168,7 +168,7 @@ void CommandBar::check()
         spec.expression = expression.constData();
         error = {};
         valid = ga_sweep_check(&spec, &error) == GA_OK;
-        meaning = "Enter times it at growing sizes n";
+        meaning = "Press Enter to time this expression as the size n grows";
     }
     m_expression->markFault(error.column, error.length);
     m_hint->setInk(valid ? Label::Faint : Label::Error);

@@ -1,7 +1,7 @@
 #include "ui/widgets/error_histogram.h"
 
 #include "ui/model/text.h"
-#include "ui/widgets/colour_scale.h"
+#include "ui/widgets/theme.h"
 
 #include <QHelpEvent>
 #include <QPainter>
@@ -21,16 +21,6 @@ bool hasUnbounded(const ga_histogram &histogram)
     return histogram.unbounded[0] + histogram.unbounded[1] > 0;
 }
 
-// The first side is filled and the second outlined, so that neither hides the other.
-void takeStyle(QPainter &painter, int side, const QPalette &palette)
-{
-    const QColor colour = subjectColour(side == 0 ? GA_FIRST_ERROR : GA_SECOND_ERROR, palette);
-    QColor fill = colour;
-    fill.setAlpha(side == 0 ? 150 : 0);
-    painter.setBrush(fill);
-    painter.setPen(side == 0 ? QPen(Qt::NoPen) : QPen(colour, 1.5));
-}
-
 } // namespace
 
 ErrorHistogram::ErrorHistogram()
@@ -42,6 +32,7 @@ ErrorHistogram::ErrorHistogram()
 void ErrorHistogram::name(const Run &run)
 {
     m_names = {run.sides[0].label, run.sides[1].label};
+    m_series = seriesOf(run.sides);
 }
 
 void ErrorHistogram::present(const RunCells &cells)
@@ -117,6 +108,16 @@ void ErrorHistogram::paintEvent(QPaintEvent *event)
     paintAllowance(painter);
 }
 
+// The first side is filled and the second outlined, so that neither hides the other.
+void ErrorHistogram::takeStyle(QPainter &painter, int side) const
+{
+    const QColor colour = theme::series(m_series.at(side), palette());
+    QColor fill = colour;
+    fill.setAlpha(side == 0 ? 120 : 0);
+    painter.setBrush(fill);
+    painter.setPen(side == 0 ? QPen(Qt::NoPen) : QPen(colour, 1.5));
+}
+
 void ErrorHistogram::paintHeading(QPainter &painter) const
 {
     constexpr double swatch = 8;
@@ -132,7 +133,7 @@ void ErrorHistogram::paintHeading(QPainter &painter) const
         painter.setPen(theme::faintText(palette()));
         painter.drawText(line, Qt::AlignRight, name);
         line.setRight(line.right() - fontMetrics().horizontalAdvance(name) - swatch - 4);
-        takeStyle(painter, side, palette());
+        takeStyle(painter, side);
         painter.drawRect(QRectF(line.right(), line.center().y() - swatch / 2, swatch, swatch));
         line.setRight(line.right() - swatch);
     }
@@ -151,7 +152,7 @@ void ErrorHistogram::paintBars(QPainter &painter, int side) const
             painter.drawPolygon(outline << QPointF(outline.last().x(), plot.bottom()));
         outline.clear();
     };
-    takeStyle(painter, side, palette());
+    takeStyle(painter, side);
     for (const Bar &bar : bars()) {
         const bool adjoins = !outline.isEmpty() && bar.left - outline.last().x() < 1;
         if (bar.counts[side] == 0 || !adjoins)

@@ -2,6 +2,7 @@
 
 #include "ui/model/run.h"
 #include "ui/widgets/parts.h"
+#include "ui/widgets/sides.h"
 
 // How many cells of each result are how far from the reference. Both axes are logarithmic, so that
 // a single cell has a bar.
@@ -28,12 +29,14 @@ private:
     QRectF plotArea() const;
     QRectF binArea() const;
     std::vector<Bar> bars() const;
+    void takeStyle(QPainter &painter, int side) const;
     void paintHeading(QPainter &painter) const;
     void paintBars(QPainter &painter, int side) const;
     void paintAxis(QPainter &painter) const;
     void paintAllowance(QPainter &painter) const;
 
     std::array<QString, 2> m_names;
+    SideSeries m_series{};
     ga_measure m_measure = GA_MEASURE_ABSOLUTE;
     std::shared_ptr<ga_histogram> m_histogram; // null while it is being counted
 };

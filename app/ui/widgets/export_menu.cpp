@@ -31,7 +31,7 @@ ExportMenu::ExportMenu(Workbench &bench, const Actions &actions, QStackedWidget 
     addActions({actions.exportReport, actions.exportFigures});
     addSeparator();
     addMenu(m_charts);
-    addAction("&Picture of this tab (PNG)…", this, &ExportMenu::askForPicture);
+    addAction("&Picture of this tab (PNG, PDF)…", this, &ExportMenu::askForPicture);
     connect(this, &QMenu::aboutToShow, this, &ExportMenu::offerCharts);
     connect(actions.exportReport, &QAction::triggered, this,
             [this] { askForRun("report", {"Web page (*.html)"}); });
@@ -75,7 +75,7 @@ void ExportMenu::askForChart(Chart *chart)
 void ExportMenu::askForPicture()
 {
     askWhereToSave(parentWidget(), "Export a picture of this tab", "picture",
-                   {"PNG picture (*.png)"},
+                   {"PNG picture (*.png)", "PDF picture (*.pdf)"},
                    [this, picture = pictureOf(*m_pages.currentWidget())](const QString &path) {
                        m_bench.exportPicture(picture, path);
                    });

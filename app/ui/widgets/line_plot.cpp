@@ -1,7 +1,6 @@
 #include "ui/widgets/line_plot.h"
 
 #include "ui/model/text.h"
-#include "ui/widgets/colour_scale.h"
 #include "ui/widgets/heat_map.h"
 #include "ui/widgets/theme.h"
 
@@ -142,7 +141,7 @@ void paintValues(QPainter &painter, const Trace &trace, const Picture &picture,
 } // namespace
 
 void paintLinePlot(QPainter &painter, const Picture &picture, const Placement &placement,
-                   const QPalette &palette)
+                   const QColor &colour, const QPalette &palette)
 {
     constexpr std::array levels{0.0, 0.5, 1.0};
     const Trace trace = traceOf(picture, placement, painter.device()->devicePixelRatioF());
@@ -150,7 +149,6 @@ void paintLinePlot(QPainter &painter, const Picture &picture, const Placement &p
     for (const double level : levels)
         painter.fillRect(QRectF(0, trace.y(level), trace.plot.width(), 1), theme::line(palette));
 
-    const QColor colour = subjectColour(picture.subject, palette);
     (trace.pitch >= narrowestPoint ? paintPoints : paintSpans)(painter, trace, colour);
     paintOddCells(painter, trace);
     if (trace.pitch >= narrowestText) {

@@ -8,7 +8,7 @@
 #include <QPalette>
 
 void paintLinePlot(QPainter &painter, const Picture &picture, const Placement &placement,
-                   const QPalette &palette);
+                   const QColor &colour, const QPalette &palette);
 // The numbers of the cells in view, in the part of the strip below the plot that `room` spans.
 void paintIndexAxis(QPainter &painter, const Placement &placement, const QRectF &room,
                     const QPalette &palette);

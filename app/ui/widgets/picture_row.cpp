@@ -64,6 +64,8 @@ void PictureRow::name(const Run &run)
         m_panes[side]->setName(run.sides[side].label);
     }
     write(m_splitCaption, run.sides[1]);
+    for (PicturePane *pane : m_panes)
+        pane->view().setSeries(seriesOf(run.sides));
     if (!run.request.givenFile.isEmpty()) {
         for (Caption *caption : {m_captions[1], m_splitCaption})
             caption->setSubtitle(QFileInfo(run.request.givenFile).fileName());

@@ -113,7 +113,8 @@ void PictureView::paintLayer(QPainter &painter, Layer &layer, const Placement &p
 {
     painter.save();
     if (m_viewport.isLine())
-        paintLinePlot(painter, layer.picture, placement, palette());
+        paintLinePlot(painter, layer.picture, placement,
+                      subjectColour(layer.picture.subject, m_series, palette()), palette());
     else
         paintHeatMap(painter, layer.picture, placement, layer.image);
     painter.restore();

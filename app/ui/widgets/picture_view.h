@@ -2,6 +2,7 @@
 
 #include "ui/model/pictures.h"
 #include "ui/model/viewport.h"
+#include "ui/widgets/sides.h"
 
 #include <QWidget>
 
@@ -14,6 +15,7 @@ public:
 
     // A second picture, if it has a matrix, shows to the right of a line that can be dragged.
     void setPictures(const Picture &first, const Picture &second = {});
+    void setSeries(const SideSeries &series) { m_series = series; }
     QSize minimumSizeHint() const override { return {120, 110}; }
 
 protected:
@@ -43,6 +45,7 @@ private:
 
     Viewport &m_viewport;
     std::array<Layer, 2> m_layers;
+    SideSeries m_series{};
     double m_split = 0.5; // as a share of the width
     bool m_isDraggingSplit = false;
     QPoint m_lastMouse;

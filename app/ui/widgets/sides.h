@@ -1,4 +1,4 @@
-// The two runs of a comparison, as the parts of the Timing tab show them.
+// The two runs of a comparison, and their colours in every chart.
 #pragma once
 
 #include "gpuarith.h"
@@ -7,11 +7,22 @@
 
 using Sides = std::array<ga_run_record, 2>;
 
-// The side's series in charts: grey for a CPU, green for a GPU, violet for the second of a kind.
-inline int seriesOf(const Sides &sides, size_t side)
+using SideSeries = std::array<int, 2>;
+
+// The sides' series in charts: grey for a CPU, green for a GPU, violet for the second of a kind.
+inline SideSeries seriesOfSides(bool isFirstGpu, bool isSecondGpu)
 {
     constexpr int violet = 6;
-    if (side == 1 && sides[0].is_gpu == sides[1].is_gpu)
-        return violet;
-    return sides[side].is_gpu ? 1 : 0;
+    const auto ofKind = [](bool isGpu) { return isGpu ? 1 : 0; };
+    return {ofKind(isFirstGpu), isFirstGpu == isSecondGpu ? violet : ofKind(isSecondGpu)};
+}
+
+inline SideSeries seriesOf(const Sides &sides)
+{
+    return seriesOfSides(sides[0].is_gpu, sides[1].is_gpu);
+}
+
+inline int seriesOf(const Sides &sides, size_t side)
+{
+    return seriesOf(sides).at(side);
 }

@@ -1,5 +1,6 @@
 #include "ui/widgets/sweep_chart.h"
 
+#include "ui/widgets/sides.h"
 #include "ui/widgets/sweep_readout.h"
 #include "ui/widgets/theme.h"
 
@@ -10,9 +11,6 @@ namespace
 {
 
 constexpr int mostTicks = 12;
-constexpr int legendColumns = 4;
-constexpr int legendRow = 21;
-constexpr int headerHeight = 28;
 constexpr int titleWidth = 240;
 constexpr double tileRing = 14;
 
@@ -42,24 +40,29 @@ SweepChart::SweepChart() : Chart("Sweep"), m_readout(new SweepReadout(this))
     setScale(yAxis, Scale::Logarithmic, Unit::Milliseconds);
     yAxis->ticker()->setTickCount(8);
     legend->setIconSize(34, 16);
-    legend->setRowSpacing(0);
+    legend->setRowSpacing(2);
 }
 
 void SweepChart::present(const SweepState &state)
 {
     m_state = state;
-    setTitle("Time of " +
+    const auto &curves = state.curves;
+    const bool areKernels = std::all_of(curves.begin(), curves.end(),
+                                        [](const Curve &curve) { return curve.isKernel; });
+    const QString device = curves.front().isGpu ? "GPU" : "CPU";
+    setTitle((areKernels ? device + " kernel time of " : "Time of ") +
              fontMetrics().elidedText(state.expression.simplified(), Qt::ElideRight, titleWidth));
     setAccessibleDescription(state.headline);
     refresh();
 }
 
-// Grey and green stand for the CPU and the GPU elsewhere, and do here wherever they can.
+// Two series have the colours that the two sides have elsewhere. Among more, only a CPU is grey.
 int SweepChart::styleOf(const Curve &curve) const
 {
     const Curve &first = m_state->curves.front();
-    if (m_state->curves.back().series == 1 && first.isGpu != m_state->curves.back().isGpu)
-        return curve.isGpu ? 1 : 0;
+    const Curve &last = m_state->curves.back();
+    if (last.series == 1)
+        return seriesOfSides(first.isGpu, last.isGpu).at(curve.series);
     return curve.series + (first.isGpu ? 1 : 0);
 }
 
@@ -74,7 +77,8 @@ void SweepChart::populate()
             lanes++;
     }
     setRanges(lanes);
-    arrangeLegend();
+    addTileKey();
+    wrapLegend();
     markBreakEvens();
 
     m_hairline = new QCPItemStraightLine(this);
@@ -85,7 +89,7 @@ void SweepChart::populate()
         this, [this] { pick(m_picked); }, Qt::QueuedConnection); // once the axes are laid out
 }
 
-void SweepChart::arrangeLegend()
+void SweepChart::addTileKey()
 {
     const auto &curves = m_state->curves;
     const bool hasTiles = std::any_of(curves.begin(), curves.end(), [](const Curve &curve) {
@@ -97,10 +101,25 @@ void SweepChart::arrangeLegend()
         key->setLineStyle(QCPGraph::lsNone);
         key->setScatterStyle({QCPScatterStyle::ssCircle, theme::faintText(palette()), tileRing});
     }
-    const double count = static_cast<double>(curves.size()) + (hasTiles ? 1 : 0);
-    legend->setWrap(qCeil(count / std::ceil(count / legendColumns)));
-    legend->setFillOrder(QCPLayoutGrid::foColumnsFirst);
-    legend->layout()->setMinimumSize(0, std::max(legend->rowCount() * legendRow, headerHeight));
+}
+
+// Into as few rows as fit beside the title.
+void SweepChart::wrapLegend()
+{
+    const QList<QCPLayoutElement *> cells = legend->elements(false);
+    const auto count = static_cast<int>(cells.size() - cells.count(nullptr));
+    for (int rows = 1; rows <= count; rows++) {
+        legend->setWrap((count + rows - 1) / rows);
+        legend->setFillOrder(QCPLayoutGrid::foColumnsFirst);
+        if (plotLayout()->minimumOuterSizeHint().width() <= width())
+            return;
+    }
+}
+
+void SweepChart::resizeEvent(QResizeEvent *event)
+{
+    wrapLegend();
+    Chart::resizeEvent(event);
 }
 
 void SweepChart::setRanges(int lanes)

@@ -12,9 +12,11 @@ public:
     SweepChart();
 
     void present(const SweepState &state);
+    QSize minimumSizeHint() const override { return {320, 180}; } // the legend wraps to suit
 
 protected:
     void populate() override;
+    void resizeEvent(QResizeEvent *event) override;
     void mouseMoveEvent(QMouseEvent *event) override;
     void keyPressEvent(QKeyEvent *event) override;
     void leaveEvent(QEvent *event) override;
@@ -25,7 +27,8 @@ private:
     using Curve = SweepState::Curve;
 
     int styleOf(const Curve &curve) const;
-    void arrangeLegend();
+    void addTileKey();
+    void wrapLegend();
     void setRanges(int lanes);
     void drawCurve(const Curve &curve);
     void pick(int size); // -1: none

@@ -18,9 +18,15 @@ constexpr std::array phases{Phase{"CPU kernel", &ga_run_record::kernel, false, 0
                             Phase{"Kernel", &ga_run_record::kernel, true, 1},
                             Phase{"Download", &ga_run_record::download, true, 3}};
 
+// A CPU's kernel is part of its total, so only noise can make its median the longer of the two.
+double phaseLength(const ga_run_record &side, const ga_time &phase)
+{
+    return side.is_gpu ? phase.median : std::min(phase.median, side.total.median);
+}
+
 double barLength(const ga_run_record &side)
 {
-    return side.upload.median + side.kernel.median + side.download.median;
+    return side.upload.median + phaseLength(side, side.kernel) + side.download.median;
 }
 
 // How far a side's bar or its mark reaches.
@@ -65,7 +71,7 @@ void addPhases(QCustomPlot &plot, const Sides &sides)
         QCPBars *bars = addSeries(plot, phase.name, theme::series(phase.series, plot.palette()));
         for (size_t i = 0; i < sides.size(); i++) {
             if (sides[i].is_gpu == phase.onGpu)
-                bars->addData(static_cast<double>(i), (sides[i].*phase.time).median);
+                bars->addData(static_cast<double>(i), phaseLength(sides[i], sides[i].*phase.time));
         }
         bars->moveAbove(below);
         below = bars;
