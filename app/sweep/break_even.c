@@ -1,10 +1,8 @@
 /* The size from which one series stays ahead of another. */
+#include "speed/speed.h"
 #include "sweep/sweep.h"
 
 #include <math.h>
-
-/* Smaller ratios are within the noise of timing. */
-#define NOTICEABLE_RATIO 1.05
 
 /* A size at which both were measured, on log axes. */
 typedef struct duel {
@@ -20,7 +18,7 @@ ga_time ga_point_time(const ga_point *point, bool is_kernel)
 
 bool ga_is_clearly_faster(ga_time a, ga_time b)
 {
-    return a.median * NOTICEABLE_RATIO < b.median && a.q3 < b.q1;
+    return a.median * GA_NOTICEABLE_RATIO < b.median && a.q3 < b.q1;
 }
 
 static int collect(const ga_series *series, const ga_series *baseline, size_t size_count,

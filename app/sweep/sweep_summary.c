@@ -1,6 +1,7 @@
 /* A sweep in words. */
 #include "core/error.h"
 #include "core/format.h"
+#include "speed/speed.h"
 #include "sweep/sweep.h"
 
 #include <inttypes.h>
@@ -74,8 +75,7 @@ static void say_ratio(writer w, const match *m, bool is_kernel)
     char figure[GA_TEXT_SIZE];
     const double own = ga_point_time(m->series->points[m->last], is_kernel).median;
     const double base = ga_point_time(m->baseline->points[m->last], is_kernel).median;
-    SAY(w, "%s× %s %s", ga_format_figure(own < base ? base / own : own / base, figure),
-        own < base ? "faster" : "slower", measure_name(m->series, is_kernel));
+    SAY(w, "%s %s", ga_format_ratio(base, own, figure), measure_name(m->series, is_kernel));
 }
 
 static void say_speed_up(writer w, const match *m)
