@@ -53,7 +53,7 @@ Actions::Actions(QWidget *window)
       editExpression(makeAction(window, "Edit the &expression", {"Ctrl+L"})),
       run(makeAction(window, "&Run", {"Ctrl+R"}, icon(Glyph::Run))),
       checkResult(makeAction(window, "&Check a result…")),
-      sweep(makeAction(window, "S&weep sizes")),
+      sweep(makeAction(window, "S&weep sizes", {"Ctrl+Shift+R"})),
       stop(makeAction(window, "&Stop", {"Esc"}, icon(Glyph::Stop))),
       reopen(makeAction(window, "Re&open", {"Ctrl+Shift+O"})),
       runAgain(makeAction(window, "&Run again", {"F5"})),

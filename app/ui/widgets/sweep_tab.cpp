@@ -36,8 +36,6 @@ SweepTab::SweepTab(Workbench &bench, CommandBar &commandBar)
       m_pages(new QStackedWidget), m_banner(new VerdictBanner), m_chart(new SweepChart),
       m_remarks(new Label({}, Label::Faint))
 {
-    m_start->setShortcut(QKeySequence("Ctrl+Shift+R"));
-    addAction(m_start);
     m_controls = new SweepControls(bench, m_start);
     m_pages->addWidget(makeInvitation());
     m_pages->addWidget(makeResults());
