@@ -478,7 +478,9 @@ GA_API ga_surface ga_comparison_surface(const ga_comparison *comparison, ga_subj
 
 typedef struct ga_summary {
     double min, max, mean; /* of the finite cells; NaN when there is none */
-    double least;          /* their smallest magnitude but 0; NaN when there is none */
+    /* Their smallest magnitude but 0 or, for a result with `is_log`, where its scale starts; NaN
+     * when there is none. */
+    double least;
     int64_t finite, zeros, nans, infinities, unchecked;
 } ga_summary;
 GA_API ga_status ga_summarize(ga_surface surface, const ga_observer *observer, ga_summary *summary,

@@ -89,8 +89,8 @@ static ga_status load_block(block *b, ga_meter *meter, double from, double to, g
         const int64_t pieces = ga_ceil_div(b->rows * b->cols * item_size(b->array), COPY_BYTES);
         return ga_meter_run(meter, from, to, pieces, copy_piece, b, error);
     }
-    b->tile_cols = ga_min(b->cols, TILE_CELLS / ga_min(b->rows, TILE_SIDE));
-    b->tile_rows = TILE_CELLS / b->tile_cols;
+    b->tile_cols = ga_max(1, ga_min(b->cols, TILE_CELLS / ga_min(b->rows, TILE_SIDE)));
+    b->tile_rows = ga_ceil_div(TILE_CELLS, b->tile_cols);
     b->tiles_across = ga_ceil_div(b->cols, b->tile_cols);
     const int64_t tiles = b->tiles_across * ga_ceil_div(b->rows, b->tile_rows);
     return ga_meter_run(meter, from, to, tiles, convert_tile, b, error);

@@ -90,7 +90,7 @@ int ga_mat_write(const ga_sink *sink, const ga_matrix *matrix)
     ga_print(head.text, sizeof head.text, "%-*s", TEXT_BYTES - 1,
              "MATLAB 5.0 MAT-file, written by gpuarith");
     memcpy(head.name, sink->name, name_bytes);
-    char *buffer = malloc(PIECE_CELLS * sizeof(double));
+    void *buffer = malloc(PIECE_CELLS * sizeof(double));
     int cause = buffer ? ga_file_write(sink->handle, &head, head_bytes) : ENOMEM;
     for (size_t part = 0; cause == 0 && part < parts; part++)
         cause = write_part(sink, matrix, (int)part, buffer);

@@ -3,11 +3,12 @@
 
 CHECKS=$BUILD/checks
 
-# One build serves for both, since Qt and CUDA never meet in one program.
+# One build serves for both, since Qt and CUDA never meet in one program. Its C++ is not
+# optimised, which halves the time to compile it.
 build_with_qt5_and_without_cuda() {
     local qmake messages
     qmake=$(find_qmake 5) || return
-    messages=$(configure "$1" "$qmake" CONFIG+=werror CONFIG+=no_cuda 2>&1)
+    messages=$(configure "$1" "$qmake" CONFIG+=werror CONFIG+=no_cuda QMAKE_CXXFLAGS_RELEASE=-O0 2>&1)
     echo "$messages"
     [[ $messages == *"without CUDA"* ]] && compile "$1" --silent
 }

@@ -14,7 +14,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-BATCH_FILES = 10
+BATCH_FILES = 12
+# A quarter of the analyzer's usual budget for one function, which keeps CI under half an hour.
+ANALYZER_FLAGS = ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=50000"]
 
 
 def read_variables(makefile: Path) -> dict[str, list[str]]:
@@ -49,7 +51,12 @@ def tidy(sources: list[Path], flags: list[str]) -> subprocess.CompletedProcess[s
         batch.writelines(f'#include "{source}" // NOLINT\n' for source in sources)
         batch.flush()
         command = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
-        command += [batch.name if len(sources) > 1 else str(sources[0]), "--", *flags]
+        command += [
+            batch.name if len(sources) > 1 else str(sources[0]),
+            "--",
+            *flags,
+            *ANALYZER_FLAGS,
+        ]
         return subprocess.run(command, capture_output=True, text=True, check=False)
 
 

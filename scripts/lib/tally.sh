@@ -43,6 +43,22 @@ check() {
     fi
 }
 
+# start_check NAME COMMAND..., and later await_check NAME
+# A check that runs beside the others, on the processor time that they leave. One at a time.
+start_check() {
+    nice -n 19 "${@:2}" &>"$(log_of "$1")" </dev/null &
+    started_check=$!
+    trap 'pkill -P "$started_check"; kill "$started_check"' EXIT
+}
+
+await_check() {
+    local start=$SECONDS status=0
+    wait "$started_check" || status=1
+    trap - EXIT
+    ((status == 0)) || tail -n 200 "$(log_of "$1")"
+    record "$1" $start $((1 - status)) $status 0
+}
+
 # suite NAME PASS_PATTERN FAIL_PATTERN SKIP_PATTERN COMMAND...
 # Counts the lines of the command's output that match each pattern.
 suite() {

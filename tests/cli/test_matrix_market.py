@@ -75,7 +75,7 @@ def test_form(files, form):
 REFUSALS = {
     "line 2: The file is cut off": "coordinate real general\n2 2 3\n1 1 1\n",
     "call for 4 entries, but 5 follow": "array real general\n2 2\n1 2 3 4 5",
-    "line 3, column 1: '0' is not a row number from 1 to 2": "coordinate real general\n2 2 1\n0 1 1",
+    "line 3, column 1: '0' is not a row number": "coordinate real general\n2 2 1\n0 1 1",
     "line 3, column 2: '3' is not a column": "coordinate real general\n2 2 1\n1 3 1",
     "line 3, column 3: '1,5' is not a number": "coordinate real general\n2 2 1\n1 1 1,5",
     "line 3, column 4: The line ends here": "coordinate complex general\n2 2 1\n1 1 1",

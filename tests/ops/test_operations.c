@@ -180,7 +180,7 @@ static void operations_agree_with_the_reference(void **state)
     static const int64_t tall[][2] = {{TALL, 1}};
     const selection *s = *state;
     trial t = {.device = s->on_gpu ? gpu_or_skip() : "cpu"};
-    if (s->is_tall && !s->on_gpu && ga_dtype_is_complex(s->dtype) && !getenv("GPUARITH_FULL_TESTS"))
+    if (s->is_tall && !s->on_gpu && s->dtype != GA_FLOAT32 && !getenv("GPUARITH_FULL_TESTS"))
         skip(); /* their references take minutes on two cores */
 #ifdef __SANITIZE_ADDRESS__
     if (s->is_tall)

@@ -4,6 +4,7 @@ TARGET = test-ui
 include(../../app/ui/ui.pri)
 precompileQt()
 
+QMAKE_CXXFLAGS_RELEASE = -O0 # they take longer to compile than to run
 QT += testlib
 SOURCES += $$files($$PWD/*.cpp)
 HEADERS += $$files($$PWD/*.h)

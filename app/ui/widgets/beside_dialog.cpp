@@ -12,7 +12,7 @@
 namespace
 {
 
-constexpr QSize usualSize(940, 680);
+constexpr QSize dialogSize(940, 680);
 constexpr int nameWidth = 170;
 constexpr int changeWidth = 150;
 
@@ -92,7 +92,7 @@ BesideDialog::BesideDialog(History &history, int row, QWidget *parent)
                 &BesideDialog::refresh);
     connect(m_onlyDifferences, &QPushButton::toggled, this, &BesideDialog::refresh);
     refresh();
-    resize(usualSize.boundedTo(parent->size()));
+    resize(dialogSize.boundedTo(parent->size()));
 }
 
 void BesideDialog::layOut()
