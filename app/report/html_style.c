@@ -41,7 +41,6 @@ const char *const ga_html_style[] = {
 
     /* Figures */
     "figcaption{margin-bottom:6px;font-weight:600}",
-    "figcaption::first-letter,thead th::first-letter{text-transform:uppercase}",
     ".maps{display:grid;gap:22px;grid-template-columns:repeat(auto-fit,minmax(200px,1fr))}",
     ".row{display:flex;flex-wrap:wrap;gap:18px 32px}",
     ".row:empty{display:none}",

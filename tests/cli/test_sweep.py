@@ -146,13 +146,13 @@ def test_the_table_the_files_and_the_command_agree(cli, bin_dir, tmp_path):
     done = cli("sweep", "-A(1:3, :)'", *flags, "-o", tmp_path / "s.json")
     saved = json.loads((tmp_path / "s.json").read_text())
     assert re.search(r"^ +2 +rejected +rejected\n +4 +[\d.]+ [µm]s", done.stdout, re.MULTILINE)
-    assert " ".join(done.stdout.splitlines()[-2:]) == saved["sentence"]
+    assert " ".join(done.stdout.split("\n\n")[-1].splitlines()) == saved["sentence"]
 
     command = saved["command"].replace(" sweep ", " sweep --json -o s.csv ")
     again = subprocess.run(
         ["/bin/sh", "-c", command],
         cwd=tmp_path,
-        env={"PATH": bin_dir},
+        env=os.environ | {"PATH": str(bin_dir)},
         capture_output=True,
         check=True,
     )
