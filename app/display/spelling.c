@@ -76,8 +76,8 @@ ga_spelling ga_spell(double value, double other, ga_dtype dtype)
 {
     dtype = ga_dtype_real(dtype);
     if (dtype != GA_FLOAT64) {
-        value = dtype == GA_INT32 ? (double)ga_round_int32(value) : (float)value;
-        other = dtype == GA_INT32 ? (double)ga_round_int32(other) : (float)other;
+        value = dtype == GA_INT32 ? (double)ga_round_int32(value) : ga_round_float32(value);
+        other = dtype == GA_INT32 ? (double)ga_round_int32(other) : ga_round_float32(other);
     }
     ga_spelling spelling = {.exponent_bits = dtype == GA_FLOAT64 ? 11 : dtype == GA_INT32 ? 0 : 8};
     char other_digits[GA_TEXT_SIZE];

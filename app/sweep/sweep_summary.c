@@ -152,7 +152,7 @@ static void say_entry(writer w, const ga_sweep *sweep, const ga_curve *curve, si
 /* At the largest finished size that has at least `fewest` curves. */
 static void describe_ranking(ga_sweep *sweep, size_t fewest)
 {
-    const ga_curve *ranked[GA_MAX_CURVES];
+    const ga_curve *ranked[GA_MAX_CURVES] = {NULL};
     char figure[GA_TEXT_SIZE];
     size_t count = 0;
     size_t size = sweep->finished_sizes;
