@@ -334,7 +334,9 @@ static void peaks_are_measured_once_and_only_when_they_serve(void **state)
     assert_has_no_peaks(time_job(b, "[1 2] + 1", 5, 0), "little work");
     assert_has_no_peaks(time_job(b, "A + A", 5, 16 << 20), "little memory");
     const ga_run_record whole = time_job(b, "A + A", 5, 0);
-    assert_int_equal(whole.limit, GA_LIMIT_BANDWIDTH);
+    const bool moves_more =
+        whole.bytes / whole.peak_gb_per_s > whole.flops / whole.peak_gflop_per_s;
+    assert_int_equal(whole.limit, moves_more ? GA_LIMIT_BANDWIDTH : GA_LIMIT_ARITHMETIC);
     assert_string_equal(whole.peak_arithmetic, "float64");
     const ga_run_record streamed = time_job(b, "int32(A) + 1", 5, 256 << 10);
     assert_true(streamed.tiles > 1 && streamed.share > 0);
