@@ -68,14 +68,21 @@ static bool is_word(ga_span word, const char *text)
            strncasecmp(word.begin, text, strlen(text)) == 0;
 }
 
-/* Leaves the rest of the first line that is not blank in `words`. */
+/* Leaves the rest of the first line that is not blank in `words`. The mark counts anywhere in it,
+ * as a file with a damaged banner would read well, and wrongly, as a table. */
 static bool take_banner(ga_mtx_cursor *cursor, ga_span *words)
 {
     do
         *words = take_line(cursor);
     while (words->begin == words->end && cursor->rest.begin < cursor->rest.end);
-    const bool has_mark = ga_span_take(words, "%%") || ga_span_take(words, "%");
-    return has_mark && is_word(ga_mtx_next_word(words), "MatrixMarket");
+    static const char mark[] = "%MatrixMarket";
+    for (; words->begin < words->end; words->begin++) {
+        if (is_word(ga_span_head(*words, sizeof mark - 1), mark)) {
+            words->begin += sizeof mark - 1;
+            return true;
+        }
+    }
+    return false;
 }
 
 bool ga_is_mtx(ga_span text)

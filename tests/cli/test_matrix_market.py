@@ -101,3 +101,9 @@ def test_it_reads_back_exactly(files, code):
     path = files.convert(npy(array), "out.mtx")
     assert_array_equal(scipy_io.mmread(path), array)
     assert_same_bits(files.read(path).astype(code), array)
+
+
+def test_a_damaged_banner_does_not_make_it_a_table(files):
+    content = "%%MatrixMarket matrix coordinate real general\n2 2 1\n1 1 5\n"
+    assert "banner" in files.refusal(content.replace(" ", "\xa0", 1))
+    assert_array_equal(files.read("\x1b[0m" + content), [[5, 0], [0, 0]])
