@@ -126,6 +126,14 @@ GA_API const char *ga_format_flops(double gflop_per_s, char text[GA_TEXT_SIZE]);
 
 typedef enum ga_choice { GA_DETECT = 0, GA_YES, GA_NO } ga_choice;
 
+typedef enum ga_encoding {
+    GA_ENCODING_DETECT = 0,
+    GA_UTF8,
+    GA_UTF16_LE,
+    GA_UTF16_BE,
+    GA_WINDOWS_1252
+} ga_encoding;
+
 /* Settles what a file leaves open. A zero field is detected. */
 typedef struct ga_read_options {
     size_t size;
@@ -135,10 +143,12 @@ typedef struct ga_read_options {
     ga_choice row_labels; /* the first column holds row labels */
     int64_t skip_lines;   /* lines to pass over before anything is detected */
     const char *variable; /* of a .mat or .npz file; NULL: its only matrix */
+    ga_encoding encoding;
+    const char *skip_columns; /* to leave out: "1,4-6", counted from 1 in the file */
 } ga_read_options;
 #define GA_READ_OPTIONS_INIT                                                                       \
     {                                                                                              \
-        sizeof(ga_read_options), 0, 0, GA_DETECT, GA_DETECT, 0, NULL                               \
+        sizeof(ga_read_options), 0, 0, GA_DETECT, GA_DETECT, 0, NULL, GA_ENCODING_DETECT, NULL     \
     }
 
 /* Reads delimited text, Matrix Market, .npy, .npz or .mat, told apart by content. A path that does

@@ -125,6 +125,7 @@ void setUpApplication()
     // QApplication has adopted the user's locale, in which printf may write decimal commas.
     static_cast<void>(std::setlocale(LC_NUMERIC, "C")); // which cannot fail
     Q_INIT_RESOURCE(resources);
+    QApplication::setOrganizationName("gpuarith");
     QApplication::setApplicationName("gpuarith");
     QApplication::setApplicationVersion(GA_VERSION);
     QApplication::setDesktopFileName("gpuarith");

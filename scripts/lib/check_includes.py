@@ -17,6 +17,8 @@ DEPENDS_ON = {
     "core": ["include", "platform"],
     "expr": ["core"],
     "io": ["core"],
+    "edit": ["io"],
+    "store": ["report"],
     "verify": ["expr"],
     "wire": ["expr"],
     "display": ["core"],

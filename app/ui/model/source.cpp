@@ -2,6 +2,14 @@
 
 #include <QFileInfo>
 
+ga_read_options ReadChoices::options() const
+{
+    ga_read_options whole = plain;
+    whole.variable = variable.isEmpty() ? nullptr : variable.constData();
+    whole.skip_columns = skipColumns.isEmpty() ? nullptr : skipColumns.constData();
+    return whole;
+}
+
 Source Source::ofFile(const QString &path)
 {
     const QFileInfo file(path);

@@ -1,7 +1,18 @@
 #pragma once
 
+#include "gpuarith.h"
+
 #include <QDateTime>
 #include <QString>
+
+// How a file is read: a ga_read_options that owns its texts, and the type to convert to.
+struct ReadChoices {
+    ga_read_options plain = GA_READ_OPTIONS_INIT; // with null texts
+    QByteArray variable, skipColumns;
+    ga_dtype dtype = GA_DTYPE_AUTO;
+
+    ga_read_options options() const; // borrows the texts
+};
 
 // How the cells of a matrix can be had again outside the window.
 struct Source {
@@ -10,6 +21,7 @@ struct Source {
     QDateTime modified; // of that file, when it held them
     qint64 size = 0;
     bool isEdited = false; // so they are no longer what they came as
+    ReadChoices choices{};
 
     static Source ofFile(const QString &path);
     bool isInFile() const; // still

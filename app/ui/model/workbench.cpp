@@ -1,7 +1,6 @@
 #include "ui/model/workbench.h"
 
 #include "ui/model/picture_file.h"
-#include "ui/model/reading.h"
 #include "ui/model/report.h"
 
 #include <QFileInfo>
@@ -37,46 +36,6 @@ void Workbench::findDevices()
         [this](List list) {
             m_devices = std::move(list);
             emit devicesFound();
-        });
-}
-
-void Workbench::open(const QString &path, const QString &name)
-{
-    const QString file = QFileInfo(path).fileName();
-    m_engine.start<NamedMatrix>(
-        "Opening " + file,
-        [path, file](const Call &call, NamedMatrix &entry) {
-            entry.origin = file;
-            *entry.source = Source::ofFile(path);
-            return readMatrix(call, path, file, entry.matrix);
-        },
-        [this, name](NamedMatrix entry) {
-            entry.name = name.isEmpty() ? m_workspace.unusedName() : name;
-            add(std::move(entry));
-        });
-}
-
-void Workbench::paste(const QString &table)
-{
-    m_engine.start<Matrix>(
-        "Pasting",
-        [table](const Call &call, Matrix &matrix) { return readPasted(call, table, matrix); },
-        [this](Matrix matrix) {
-            add({m_workspace.unusedName(), std::move(matrix), "pasted"});
-        });
-}
-
-void Workbench::create(const QString &name, ga_shape shape)
-{
-    m_engine.start<Matrix>(
-        "Creating " + name,
-        [shape](const Call &call, Matrix &matrix) {
-            return ga_matrix_create(shape.rows, shape.cols, shape.dtype, nullptr, matrix.receive(),
-                                    call.error);
-        },
-        [this, name](Matrix matrix) {
-            add({name, std::move(matrix), "typed"});
-            emit matrixCreated();
         });
 }
 

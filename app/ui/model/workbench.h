@@ -28,6 +28,7 @@ public:
     bool canRun() const { return m_devices && !m_engine.isBusy(); }
 
     void findDevices();
+    void add(NamedMatrix entry); // selects it, and renames a matrix that is in its way
     void open(const QString &path, const QString &name = {}); // by default, the next free letter
     void paste(const QString &table);
     void create(const QString &name, ga_shape shape);
@@ -51,7 +52,6 @@ signals:
     void runChosen(); // currentRun() is a new run, or one picked from the history
 
 private:
-    void add(NamedMatrix entry);
     void makeRoomFor(const QString &name);
     void startRun(const RunRequest &request, bool isExample);
     void finishRun(Run run, bool isExample);

@@ -3,15 +3,15 @@
 
 #include "ui/model/workbench.h"
 
-#include <QWidget>
+#include <QFileDialog>
 
 #include <functional>
 
-void askToOpen(Workbench &bench, QWidget *parent);
+void present(QDialog *dialog); // and deletes it once it is closed
+QFileDialog *makeReadingDialog(QWidget *parent, const QString &title, QFileDialog::FileMode mode);
 void askToCheck(Workbench &bench, const RunRequest &request, QWidget *parent);
 // Each filter has one extension: "CSV (*.csv)". `stem` is the name on offer, without it.
 void askWhereToSave(QWidget *parent, const QString &title, const QString &stem,
                     const QStringList &filters, const std::function<void(const QString &)> &save);
 void askToSave(Workbench &bench, const NamedMatrix &entry, QWidget *parent);
-void askToCreate(Workbench &bench, QWidget *parent);
 void showAbout(QWidget *parent);

@@ -4,9 +4,11 @@
 #include "ui/widgets/beside_dialog.h"
 #include "ui/widgets/command_bar.h"
 #include "ui/widgets/compare_tab.h"
+#include "ui/widgets/create_dialog.h"
 #include "ui/widgets/devices_tab.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/export_menu.h"
+#include "ui/widgets/file_opener.h"
 #include "ui/widgets/matrix_tab.h"
 #include "ui/widgets/message_bar.h"
 #include "ui/widgets/sidebar.h"
@@ -58,7 +60,8 @@ void commitTyping(const QWidget &window)
 MainWindow::MainWindow(Workbench &bench)
     : m_bench(bench), m_actions(this), m_commandBar(new CommandBar(bench, m_actions)),
       m_messages(new MessageBar), m_tabBar(new QTabBar), m_pages(new QStackedWidget),
-      m_sweepTab(new SweepTab(bench, *m_commandBar))
+      m_matrixTab(new MatrixTab(bench, m_actions)), m_sweepTab(new SweepTab(bench, *m_commandBar)),
+      m_opener(new FileOpener(bench, this))
 {
     setWindowTitle("gpuarith");
     layOut();
@@ -87,7 +90,7 @@ QWidget *MainWindow::makeTabs()
         m_tabBar->addTab(title);
         m_pages->addWidget(page);
     };
-    add("Matrix", new MatrixTab(m_bench, m_actions));
+    add("Matrix", m_matrixTab);
     add("Compare", new CompareTab(m_bench));
     add("Timing", new TimingTab(m_bench));
     add("Sweep", m_sweepTab);
@@ -133,11 +136,13 @@ void MainWindow::makeMenus()
 {
     const Actions &actions = m_actions;
     QMenu *file = menuBar()->addMenu("&File");
-    file->addActions({actions.open, actions.create, actions.save});
+    file->addActions({actions.create, actions.open});
+    file->addActions(m_opener->menuItems());
+    file->addAction(actions.save);
     file->addMenu(new ExportMenu(m_bench, actions, *m_pages));
     file->addSeparator();
     file->addAction(actions.quit);
-    menuBar()->addMenu("&Edit")->addActions({actions.paste, actions.rename, actions.remove});
+    menuBar()->addMenu(m_matrixTab->editMenu());
     QMenu *run = menuBar()->addMenu("&Run");
     run->addAction(actions.editExpression);
     run->addMenu(actions.operations);
@@ -168,7 +173,7 @@ void MainWindow::connectActions()
             work();
         });
     };
-    begin(m_actions.open, [this] { askToOpen(m_bench, this); });
+    begin(m_actions.open, [this] { m_opener->ask(); });
     begin(m_actions.create, [this] { askToCreate(m_bench, this); });
     begin(m_actions.paste, [this] { m_bench.paste(QGuiApplication::clipboard()->text()); });
     begin(m_actions.save, [this] { askToSave(m_bench, *m_bench.currentMatrix(), this); });

@@ -6,6 +6,8 @@
 #include <QMainWindow>
 
 class CommandBar;
+class FileOpener;
+class MatrixTab;
 class MessageBar;
 class QStackedWidget;
 class QTabBar;
@@ -22,6 +24,7 @@ public:
     CommandBar &commandBar() const { return *m_commandBar; }
     const MessageBar &messages() const { return *m_messages; }
     const Actions &commands() const { return m_actions; }
+    FileOpener &opener() const { return *m_opener; }
     Tab currentTab() const;
     void showTab(Tab tab);
 
@@ -42,5 +45,7 @@ private:
     MessageBar *m_messages;
     QTabBar *m_tabBar;
     QStackedWidget *m_pages;
+    MatrixTab *m_matrixTab;
     SweepTab *m_sweepTab;
+    FileOpener *m_opener;
 };

@@ -34,6 +34,8 @@ MatrixTab::MatrixTab(Workbench &bench, const Actions &actions)
       m_name(new Label), m_detail(new Label({}, Label::Faint)),
       m_summary(new Label({}, Label::Faint))
 {
+    m_editMenu = new QMenu("&Edit", this);
+    m_editMenu->addActions({actions.paste, actions.rename, actions.remove});
     addWidget(scrolling(new WelcomePage(actions)));
     addWidget(makePage(actions));
     setFocusProxy(m_grid);
