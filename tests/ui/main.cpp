@@ -21,11 +21,9 @@ int main(int argc, char **argv)
     arguments << "-nocrashhandler"; // in Qt 6.4 it catches its own abort, again and again
     int suites = 0;
     int failures = 0;
-    for (const auto make : {modelTests, windowTests, compareTests, timingTests, sweepTests,
-                            historyTests, exportTests, programTests, gpuTests}) {
-        const std::unique_ptr<QObject> suite = make();
-        if (only.isEmpty() || only == suite->metaObject()->className()) {
-            failures += QTest::qExec(suite.get(), arguments);
+    for (const auto &[name, make] : allSuites()) {
+        if (only.isEmpty() || only == name) {
+            failures += QTest::qExec(make().get(), arguments);
             suites++;
         }
     }

@@ -2,14 +2,23 @@
 
 #include <QObject>
 
+#include <map>
 #include <memory>
 
-std::unique_ptr<QObject> modelTests();
-std::unique_ptr<QObject> windowTests();
-std::unique_ptr<QObject> compareTests();
-std::unique_ptr<QObject> timingTests();
-std::unique_ptr<QObject> sweepTests();
-std::unique_ptr<QObject> historyTests();
-std::unique_ptr<QObject> exportTests();
-std::unique_ptr<QObject> programTests();
-std::unique_ptr<QObject> gpuTests();
+using SuiteMaker = std::unique_ptr<QObject> (*)();
+
+inline std::map<QString, SuiteMaker> &allSuites()
+{
+    static std::map<QString, SuiteMaker> suites;
+    return suites;
+}
+
+// A constant that is initialised with this puts the suite into test-ui.
+template <typename Suite>
+bool registerSuite() noexcept
+{
+    allSuites()[Suite::staticMetaObject.className()] = []() -> std::unique_ptr<QObject> {
+        return std::make_unique<Suite>();
+    };
+    return true;
+}

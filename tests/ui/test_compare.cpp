@@ -200,9 +200,6 @@ private slots:
     }
 };
 
-std::unique_ptr<QObject> compareTests()
-{
-    return std::make_unique<CompareTests>();
-}
+[[maybe_unused]] const bool isRegistered = registerSuite<CompareTests>();
 
 #include "test_compare.moc"

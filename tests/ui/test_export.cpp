@@ -116,9 +116,6 @@ private slots:
     }
 };
 
-std::unique_ptr<QObject> exportTests()
-{
-    return std::make_unique<ExportTests>();
-}
+[[maybe_unused]] const bool isRegistered = registerSuite<ExportTests>();
 
 #include "test_export.moc"

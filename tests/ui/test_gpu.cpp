@@ -129,9 +129,6 @@ private slots:
     }
 };
 
-std::unique_ptr<QObject> gpuTests()
-{
-    return std::make_unique<GpuTests>();
-}
+[[maybe_unused]] const bool isRegistered = registerSuite<GpuTests>();
 
 #include "test_gpu.moc"

@@ -209,9 +209,6 @@ private slots:
     }
 };
 
-std::unique_ptr<QObject> historyTests()
-{
-    return std::make_unique<HistoryTests>();
-}
+[[maybe_unused]] const bool isRegistered = registerSuite<HistoryTests>();
 
 #include "test_history.moc"

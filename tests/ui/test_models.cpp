@@ -161,9 +161,6 @@ private slots:
     }
 };
 
-std::unique_ptr<QObject> modelTests()
-{
-    return std::make_unique<ModelTests>();
-}
+[[maybe_unused]] const bool isRegistered = registerSuite<ModelTests>();
 
 #include "test_models.moc"

@@ -74,9 +74,6 @@ private slots:
     }
 };
 
-std::unique_ptr<QObject> programTests()
-{
-    return std::make_unique<ProgramTests>();
-}
+[[maybe_unused]] const bool isRegistered = registerSuite<ProgramTests>();
 
 #include "test_program.moc"

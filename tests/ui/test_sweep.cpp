@@ -210,9 +210,6 @@ private slots:
     }
 };
 
-std::unique_ptr<QObject> sweepTests()
-{
-    return std::make_unique<SweepTests>();
-}
+[[maybe_unused]] const bool isRegistered = registerSuite<SweepTests>();
 
 #include "test_sweep.moc"

@@ -160,9 +160,6 @@ private slots:
     }
 };
 
-std::unique_ptr<QObject> timingTests()
-{
-    return std::make_unique<TimingTests>();
-}
+[[maybe_unused]] const bool isRegistered = registerSuite<TimingTests>();
 
 #include "test_timing.moc"

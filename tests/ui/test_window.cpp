@@ -357,9 +357,6 @@ private slots:
     }
 };
 
-std::unique_ptr<QObject> windowTests()
-{
-    return std::make_unique<WindowTests>();
-}
+[[maybe_unused]] const bool isRegistered = registerSuite<WindowTests>();
 
 #include "test_window.moc"
