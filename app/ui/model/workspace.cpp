@@ -113,6 +113,12 @@ void Workspace::remove(const QModelIndex &index)
     emit changed();
 }
 
+void Workspace::clear()
+{
+    while (rowCount() > 0)
+        remove(index(rowCount() - 1));
+}
+
 QString Workspace::setAside(const QString &name)
 {
     const QModelIndex index = find(name);

@@ -38,6 +38,7 @@ public:
 
     QModelIndex put(NamedMatrix entry); // replaces an entry of the same name
     void remove(const QModelIndex &index);
+    void clear(); // for good: it leaves nothing to undo
     // Renames the entry of that name, unless it is disposable. Returns its new name, or nothing.
     QString setAside(const QString &name);
     // Returns why the text was refused, or nothing.
