@@ -1,0 +1,9 @@
+// The files and workspaces that were last opened or saved, kept between starts.
+#pragma once
+
+#include <QStringList>
+
+void rememberFile(const QString &path);
+QStringList recentFiles(); // absolute paths, the latest first
+void forgetFile(const QString &path);
+void forgetRecentFiles();
