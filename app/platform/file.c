@@ -1,10 +1,12 @@
 #include "platform/file.h"
 
+#include "platform/map_guard.h"
 #include "platform/memory.h"
 #include "platform/threads.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -63,7 +65,13 @@ static bool map_file(int handle, ga_file_content *content)
     void *bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, handle, 0);
     if (bytes == MAP_FAILED)
         return false;
-    *content = (ga_file_content){bytes, (size_t)status.st_size, true, handle};
+    ga_map_guard *guard = ga_map_guard_begin(bytes, (size_t)status.st_size);
+    if (!guard) {
+        munmap(bytes, (size_t)status.st_size);
+        return false;
+    }
+    *content =
+        (ga_file_content){bytes, (size_t)status.st_size, true, handle, guard, status.st_mtim};
     return true;
 }
 
@@ -87,9 +95,20 @@ int ga_file_load(const char *path, bool (*keep_going)(const void *), const void 
     return cause;
 }
 
+bool ga_file_has_changed(const ga_file_content *content)
+{
+    struct stat now;
+    return content->is_mapped &&
+           (ga_map_guard_has_zeroed(content->guard) || fstat(content->handle, &now) != 0 ||
+            (size_t)now.st_size != content->size ||
+            now.st_mtim.tv_sec != content->modified.tv_sec ||
+            now.st_mtim.tv_nsec != content->modified.tv_nsec);
+}
+
 void ga_file_unload(ga_file_content *content)
 {
     if (content->is_mapped) {
+        ga_map_guard_end(content->guard);
         munmap(content->bytes, content->size);
         close(content->handle);
     } else {
@@ -109,19 +128,33 @@ const char *ga_handle_path(int handle, char path[GA_HANDLE_PATH_SIZE])
     return path;
 }
 
-/* Not mkstemp, whose files ignore the umask and are private to their owner. */
-static int create_beside_destination(ga_file_draft *draft)
+static int folder_length(const char *path)
 {
-    const char *slash = strrchr(draft->destination, '/');
-    const int folder_length = slash ? (int)(slash + 1 - draft->destination) : 0;
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash + 1 - path) : 0;
+}
+
+/* Creates the draft under this name or, if it is open already, links it there. */
+static bool take_name(ga_file_draft *draft, const char *path)
+{
+    char own[GA_HANDLE_PATH_SIZE];
+    if (draft->handle >= 0)
+        return linkat(AT_FDCWD, ga_handle_path(draft->handle, own), AT_FDCWD, path,
+                      AT_SYMLINK_FOLLOW) == 0;
+    draft->handle = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    return draft->handle >= 0;
+}
+
+/* Not mkstemp, whose files ignore the umask and are private to their owner. */
+static int name_beside_destination(ga_file_draft *draft)
+{
     int cause = EEXIST;
     for (int attempt = 0; cause == EEXIST && attempt < NAME_ATTEMPTS; attempt++) {
         char *path = NULL;
-        if (asprintf(&path, "%.*s.gpuarith-%d-%d.part", folder_length, draft->destination,
-                     (int)getpid(), attempt) < 0)
+        if (asprintf(&path, "%.*s.gpuarith-%d-%d.part", folder_length(draft->destination),
+                     draft->destination, (int)getpid(), attempt) < 0)
             return ENOMEM;
-        draft->handle = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (draft->handle >= 0) {
+        if (take_name(draft, path)) {
             draft->path = path;
             return 0;
         }
@@ -129,6 +162,17 @@ static int create_beside_destination(ga_file_draft *draft)
         free(path);
     }
     return cause;
+}
+
+/* A file without a name leaves nothing behind when the process is killed. */
+static int create_beside_destination(ga_file_draft *draft)
+{
+    char folder[PATH_MAX];
+    (void)snprintf(folder, sizeof folder, "%.*s.", folder_length(draft->destination),
+                   draft->destination);
+    if (ga_file_exists("/proc/self/fd"))
+        draft->handle = open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+    return draft->handle >= 0 ? 0 : name_beside_destination(draft);
 }
 
 int ga_draft_open(const char *destination, ga_file_draft *draft)
@@ -160,7 +204,9 @@ int ga_draft_open(const char *destination, ga_file_draft *draft)
 int ga_draft_commit(ga_file_draft *draft)
 {
     /* Waiting for the disk is worth it only when a power cut could cost the old file too. */
-    int cause = draft->path && draft->replaces && fsync(draft->handle) != 0 ? errno : 0;
+    int cause = draft->destination && draft->replaces && fsync(draft->handle) != 0 ? errno : 0;
+    if (cause == 0 && draft->destination && !draft->path)
+        cause = name_beside_destination(draft);
     if (close(draft->handle) != 0 && cause == 0)
         cause = errno;
     draft->handle = -1;

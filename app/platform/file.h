@@ -5,18 +5,24 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <time.h>
 
 typedef struct ga_file_content {
     char *bytes; /* read-only, and not terminated */
     size_t size;
     bool is_mapped;
     int handle; /* of the file, while it is mapped */
+    struct ga_map_guard *guard;
+    struct timespec modified;
 } ga_file_content;
 
 /* Maps a regular file, and reads anything else, such as a pipe, to its end. While it reads, it asks
  * `keep_going` about 20 times a second, and gives ECANCELED once the answer is no. */
 int ga_file_load(const char *path, bool (*keep_going)(const void *context), const void *context,
                  ga_file_content *content);
+/* Whether someone has written to the file since it was mapped, so that `bytes` cannot be trusted.
+ */
+bool ga_file_has_changed(const ga_file_content *content);
 void ga_file_unload(ga_file_content *content);
 
 bool ga_file_exists(const char *path);
@@ -25,11 +31,12 @@ enum { GA_HANDLE_PATH_SIZE = 32 };
 /* A name by which a library in this process can open the handle's file. */
 const char *ga_handle_path(int handle, char path[GA_HANDLE_PATH_SIZE]);
 
-/* A hidden file beside its destination, which it replaces only when committed. */
+/* A file beside its destination, which it replaces only when committed. Until then it has no name
+ * or, on a file system that needs one, a hidden one. */
 typedef struct ga_file_draft {
     int handle;
-    char *path; /* NULL when the destination is a pipe or a device, which is written directly */
-    char *destination;
+    char *path;        /* NULL while it has no name */
+    char *destination; /* NULL for a pipe or a device, which is written directly */
     bool replaces;
 } ga_file_draft;
 

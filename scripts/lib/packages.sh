@@ -2,7 +2,8 @@
 # What the project needs from Debian or Ubuntu, and how to get it.
 
 BUILD_PACKAGES=(g++ make pkg-config libqcustomplot-dev libfast-float-dev libjansson-dev libpng-dev
-    libopenblas-openmp-dev liblapacke-dev libfftw3-dev libmatio-dev libzip-dev libcmocka-dev)
+    libopenblas-openmp-dev liblapacke-dev libfftw3-dev libmatio-dev libzip-dev libcmocka-dev
+    libdragonbox-dev)
 QT6_PACKAGES=(qmake6 qt6-base-dev qt6-qpa-plugins libgl-dev)
 QT5_PACKAGES=(qt5-qmake qtbase5-dev)
 TEST_PACKAGES=(python3-numpy python3-scipy python3-pytest octave locales fonts-dejavu-core procps)

@@ -10,8 +10,9 @@ from pathlib import Path
 from gpuarith_api import Library
 from measuring import Setting
 
-# Each is a module with a `report` function. Only the last needs no GPU.
-SECTIONS = ["kernels", "products", "transfers", "footprint", "judging", "peaks", "processor"]
+# Each is a module with a `report` function. The last two need no GPU.
+SECTIONS = ["kernels", "products", "transfers", "footprint", "judging", "peaks"]
+SECTIONS += ["processor", "text_files"]
 
 
 def main() -> None:

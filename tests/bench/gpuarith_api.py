@@ -155,6 +155,9 @@ class Library:
         self.call("ga_matrix_create", rows, cols, dtype, cells, c.byref(handle))
         return Matrix(self.dll, handle.value)
 
+    def write(self, path: Path, matrix: Matrix) -> None:
+        self.call("ga_write", bytes(path), None, matrix.handle, None)
+
     def run(
         self,
         expression: str,

@@ -42,6 +42,22 @@ static void loads_a_pipe_to_its_end(void **state)
     close(ends[0]);
 }
 
+static void outlives_a_file_that_is_cut_short(void **state)
+{
+    (void)state;
+    static char text[1 << 17];
+    memset(text, '7', sizeof text);
+    assert_int_equal(ga_file_replace("a", text, sizeof text), 0);
+    ga_file_content content;
+    assert_int_equal(ga_file_load("a", always, NULL, &content), 0);
+    assert_false(ga_file_has_changed(&content));
+    assert_int_equal(truncate("a", 10), 0);
+    assert_int_equal(content.bytes[sizeof text - 1], 0);
+    assert_int_equal(content.bytes[9], '7');
+    assert_true(ga_file_has_changed(&content));
+    ga_file_unload(&content);
+}
+
 static void stops_waiting_for_a_silent_pipe(void **state)
 {
     (void)state;
@@ -101,6 +117,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(loads_a_pipe_to_its_end),
+        SCRATCH_TEST(outlives_a_file_that_is_cut_short),
         SCRATCH_TEST(stops_waiting_for_a_silent_pipe),
         SCRATCH_TEST(says_why_it_cannot_load),
         SCRATCH_TEST(keeps_the_old_file_until_the_commit),

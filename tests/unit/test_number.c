@@ -1,0 +1,77 @@
+/* The shortest digits, held against the C library's exact conversions. */
+#include "core/number.h"
+
+#include "scratch.h"
+
+#include <math.h>
+
+static double read_back(const char *text, bool single)
+{
+    return single ? strtof(text, NULL) : strtod(text, NULL);
+}
+
+static void format(double value, bool single, char text[GA_NUMBER_SIZE + 1])
+{
+    *ga_number_format(value, single, 0, text) = '\0';
+}
+
+static void check_shortest(double value, bool single)
+{
+    char ours[GA_NUMBER_SIZE + 1];
+    format(value, single, ours);
+    assert_true(read_back(ours, single) == value);
+    char theirs[32];
+    int decimals = 0;
+    do
+        (void)snprintf(theirs, sizeof theirs, "%.*e", decimals++, value);
+    while (read_back(theirs, single) != value);
+    if (value != floor(value))
+        assert_true(strlen(ours) <= strlen(theirs));
+}
+
+static void random_numbers_read_back_from_the_fewest_digits(void **state)
+{
+    (void)state;
+    uint64_t bits = 1;
+    for (int i = 0; i < 10000; i++) {
+        bits = bits * 6364136223846793005U + 1442695040888963407U;
+        const double mantissa = (double)(int64_t)bits * 0x1p-63;
+        check_shortest(ldexp(mantissa, i % 2090 - 1070), false);
+        check_shortest(ldexp(mantissa, i % 80 - 20), false);
+        check_shortest((float)ldexp(mantissa, i % 270 - 145), true);
+        check_shortest(round(mantissa * pow(10, i % 17)) / pow(10, i % 23), false);
+    }
+}
+
+static void the_shorter_notation_is_taken(void **state)
+{
+    (void)state;
+    const char *const texts[] = {"0.5",
+                                 "-0.001",
+                                 "1e-04",
+                                 "0.00012",
+                                 "-1.2e-05",
+                                 "5e-324",
+                                 "100000",
+                                 "1e+15",
+                                 "-0",
+                                 "123456.789",
+                                 "1e-10",
+                                 "1.5e+300",
+                                 "4503599627370495.5",
+                                 "-2.2250738585072014e-308"};
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
+        char text[GA_NUMBER_SIZE + 1];
+        format(read_back(texts[i], false), false, text);
+        assert_string_equal(text, texts[i]);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_numbers_read_back_from_the_fewest_digits),
+        cmocka_unit_test(the_shorter_notation_is_taken),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
