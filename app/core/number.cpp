@@ -10,34 +10,52 @@
 #include <cmath>
 #include <cstring>
 #include <string_view>
+#include <utility>
 
 namespace
 {
 
 constexpr int mostDigits = 17;
 
-// Halves the number three times, each time in all of a word's lanes at once.
-void putEightDigits(uint64_t number, char *text)
+constexpr auto digitPairs = [] {
+    std::array<char, 200> table{};
+    for (size_t i = 0; i < 100; i++) {
+        table[2 * i] = static_cast<char>('0' + i / 10);
+        table[2 * i + 1] = static_cast<char>('0' + i % 10);
+    }
+    return table;
+}();
+
+inline void putFourDigits(uint32_t number, char *text)
 {
-    static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
-    const uint64_t fours = number / 10000 | number % 10000 << 32;
-    const uint64_t hundreds = fours * 10486 >> 20 & 0x0000007F0000007F;
-    const uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
-    const uint64_t tens = twos * 103 >> 10 & 0x000F000F000F000F;
-    const uint64_t characters = tens | (twos - 10 * tens) << 8 | 0x3030303030303030;
-    std::memcpy(text, &characters, sizeof characters);
+    std::memcpy(text, &digitPairs[size_t{2} * (number / 100)], 2);
+    std::memcpy(text + 2, &digitPairs[size_t{2} * (number % 100)], 2);
 }
+
+constexpr auto powersOfTen = [] {
+    std::array<uint64_t, mostDigits + 1> table{1};
+    for (size_t i = 1; i < table.size(); i++)
+        table[i] = 10 * table[i - 1];
+    return table;
+}();
 
 int countDigits(uint64_t number)
 {
-    static constexpr auto powers = [] {
-        std::array<uint64_t, mostDigits + 1> table{1};
-        for (size_t i = 1; i < table.size(); i++)
-            table[i] = 10 * table[i - 1];
-        return table;
-    }();
     const int atLeast = (64 - __builtin_clzll(number)) * 1233 >> 12; // times log10(2)
-    return atLeast + (number >= powers[atLeast] ? 1 : 0);
+    return atLeast + (number >= powersOfTen[atLeast] ? 1 : 0);
+}
+
+// Adds zeros up to 17 digits, since a fixed size needs no branch.
+inline void putDigits(uint64_t number, int count, char *text)
+{
+    number *= powersOfTen[mostDigits - count];
+    const auto high = static_cast<uint32_t>(number / 100000000);
+    const auto low = static_cast<uint32_t>(number % 100000000);
+    text[0] = static_cast<char>('0' + high / 100000000);
+    putFourDigits(high / 10000 % 10000, text + 1);
+    putFourDigits(high % 10000, text + 5);
+    putFourDigits(low / 10000, text + 9);
+    putFourDigits(low % 10000, text + 13);
 }
 
 char *putExponent(int exponent, char *text)
@@ -49,38 +67,27 @@ char *putExponent(int exponent, char *text)
     return std::to_chars(text, text + 3, -exponent).ptr;
 }
 
-// The same text as std::to_chars gives, in half its time, for a number that is not whole. Copies
-// have a fixed size, which is what makes them quick.
+// The same text as std::to_chars gives, in two thirds of its time, for a number that is not whole.
 template <typename Float>
 char *formatFraction(Float value, char *text)
 {
     const auto decimal = jkj::dragonbox::to_decimal(value);
-    const uint64_t significand = decimal.significand;
-    char padded[2 * mostDigits] = {static_cast<char>('0' + significand / 10000000000000000)};
-    putEightDigits(significand / 100000000 % 100000000, padded + 1);
-    putEightDigits(significand % 100000000, padded + 9);
-    const int count = countDigits(significand);
-    const char *digits = padded + mostDigits - count;
+    const int count = countDigits(decimal.significand);
     const int point = count + decimal.exponent; // digits before the decimal point
-
+    const int dot = count > 1 ? 1 : 0;
     *text = '-';
     text += decimal.is_negative;
-    if (point > 0) {
-        std::memcpy(text, digits, mostDigits - 1);
-        text[point] = '.';
-        std::memcpy(text + point + 1, digits + point, mostDigits - 1);
-        return text + count + 1;
+    if (point < -2 - dot) {
+        putDigits(decimal.significand, count, text + 1);
+        text[0] = std::exchange(text[1], '.');
+        return putExponent(point - 1, text + count + dot);
     }
-    const int dot = count > 1 ? 1 : 0;
-    if (point >= -2 - dot) {
-        std::copy_n("0.000", 5, text);
-        std::memcpy(text + 2 - point, digits, mostDigits);
-        return text + 2 - point + count;
-    }
-    text[0] = digits[0];
-    text[1] = '.';
-    std::memcpy(text + 2, digits + 1, mostDigits - 1);
-    return putExponent(point - 1, text + count + dot);
+    // The fraction's digits land in their places; the whole part is then written over the others.
+    std::copy_n("0.000000", 8, text);
+    char *digits = text + 2 - std::min(point, 1);
+    putDigits(decimal.significand, count, digits);
+    *std::to_chars(text, text + mostDigits, static_cast<int64_t>(std::fabs(value))).ptr = '.';
+    return digits + count;
 }
 
 } // namespace

@@ -13,7 +13,7 @@ extern "C" {
  * of [first, last). Returns its end, or NULL when there is none. */
 const char *ga_number_parse(const char *first, const char *last, char decimal_mark, double *value);
 
-#define GA_NUMBER_SIZE 36 /* a number takes 24 at most; the rest may be overwritten */
+#define GA_NUMBER_SIZE 28 /* any of which may be overwritten */
 
 /* Writes `digits` (at most 17) significant digits or, for 0, the fewest that read back as the same
  * float64, or float32 if `single`. Adds no terminator; returns the end. */

@@ -1,6 +1,7 @@
 /* Writes CSV and TSV. */
 #include "core/dtype.h"
 #include "core/matrix.h"
+#include "core/number.h"
 #include "io/text_label.h"
 #include "io/text_pieces.h"
 
@@ -32,22 +33,40 @@ static void put_header(const text_writer *writer, ga_text_buffer *buffer)
         put_label(buffer, matrix->col_labels[col], ending_of(writer, col));
 }
 
+/* Cells [first, end), each followed by the separator. */
+static char *put_cells(const text_writer *writer, int64_t first, int64_t end, char *text)
+{
+    const void *cells = writer->matrix->cells;
+    const ga_dtype dtype = writer->matrix->dtype;
+    const char separator = writer->separator;
+    for (int64_t cell = first; cell < end; cell++) {
+        if (dtype == GA_FLOAT64)
+            text = ga_number_format(((const double *)cells)[cell], false, 0, text);
+        else if (dtype == GA_FLOAT32)
+            text = ga_number_format(((const float *)cells)[cell], true, 0, text);
+        else
+            text += ga_format_scalar(ga_cell_load(cells, dtype, cell), dtype, 0, text);
+        *text++ = separator;
+    }
+    return text;
+}
+
 static void format_cells(const void *context, int64_t first, int64_t end, ga_text_buffer *buffer)
 {
     const text_writer *writer = context;
     const ga_matrix *matrix = writer->matrix;
     if (first == 0 && matrix->col_labels)
         put_header(writer, buffer);
-    int64_t col = first % matrix->cols;
-    for (int64_t cell = first; cell < end; cell++) {
-        if (col == 0 && matrix->row_labels)
-            put_label(buffer, matrix->row_labels[cell / matrix->cols], writer->separator);
-        if (!ga_text_reserve(buffer, GA_TEXT_SIZE))
+    for (int64_t row = first / matrix->cols; first < end; row++) {
+        if (first == row * matrix->cols && matrix->row_labels)
+            put_label(buffer, matrix->row_labels[row], writer->separator);
+        const int64_t stop = ga_min(end, (row + 1) * matrix->cols);
+        if (!ga_text_reserve(buffer, (size_t)(stop - first) * GA_TEXT_SIZE))
             return;
-        buffer->size += ga_format_scalar(ga_cell_load(matrix->cells, matrix->dtype, cell),
-                                         matrix->dtype, 0, buffer->bytes + buffer->size);
-        buffer->bytes[buffer->size++] = ending_of(writer, col);
-        col = col + 1 < matrix->cols ? col + 1 : 0;
+        char *text = put_cells(writer, first, stop, buffer->bytes + buffer->size);
+        text[-1] = ending_of(writer, stop - 1 - row * matrix->cols);
+        buffer->size = (size_t)(text - buffer->bytes);
+        first = stop;
     }
 }
 
