@@ -4,7 +4,6 @@
 
 #include <QFileInfo>
 #include <QPainter>
-#include <QSaveFile>
 
 namespace
 {
@@ -24,6 +23,11 @@ bool writePdf(const QImage &picture, QIODevice &file)
 
 } // namespace
 
+bool commitWhole(QSaveFile &file)
+{
+    return file.flush() && file.commit();
+}
+
 QString writePicture(const QImage &picture, const QString &path)
 {
     const QString extension = QFileInfo(path).suffix().toLower();
@@ -33,6 +37,6 @@ QString writePicture(const QImage &picture, const QString &path)
     const bool isSaved =
         file.open(QIODevice::WriteOnly) &&
         (extension == "pdf" ? writePdf(picture, file) : picture.save(&file, "PNG")) &&
-        file.commit();
+        commitWhole(file);
     return isSaved ? QString() : file.errorString();
 }

@@ -1,6 +1,7 @@
 #include "ui/widgets/chart.h"
 
 #include "ui/model/pdf_page.h"
+#include "ui/model/picture_file.h"
 #include "ui/model/text.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/icons.h"
@@ -156,7 +157,7 @@ QString Chart::save(const QString &path)
         return failure + "a chart's file name ends in .png or .pdf.";
     QSaveFile file(path);
     const bool isSaved = file.open(QIODevice::WriteOnly) &&
-                         (extension == "pdf" ? writePdf(file) : writePng(file)) && file.commit();
+                         (extension == "pdf" ? writePdf(file) : writePng(file)) && commitWhole(file);
     return isSaved ? QString() : failure + file.errorString() + '.';
 }
 
