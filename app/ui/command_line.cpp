@@ -1,11 +1,13 @@
 #include "ui/command_line.h"
 
+#include "ui/model/document.h"
+
 #include <QCommandLineParser>
 
 namespace
 {
 
-const char *const usage = R"(Usage: gpuarith [NAME=FILE | FILE]... [OPTION]...
+const char *const usage = R"(Usage: gpuarith [WORKSPACE.gpuarith] [NAME=FILE | FILE]... [OPTION]...
 Matrix arithmetic on CPUs and GPUs, with verdicts and timings.
 A bare FILE is named A, B, C and so on.
 
@@ -22,7 +24,7 @@ A bare FILE is named A, B, C and so on.
 
 // Each of these returns what is wrong, or nothing.
 
-QString readInputs(const QStringList &arguments, std::vector<CommandLine::Input> &inputs)
+QString readInputs(const QStringList &arguments, CommandLine &command)
 {
     for (const QString &argument : arguments) {
         const QByteArray bytes = argument.toUtf8();
@@ -31,11 +33,17 @@ QString readInputs(const QStringList &arguments, std::vector<CommandLine::Input>
         ga_error error{};
         if (ga_input_split(bytes.constData(), name.data(), &path, &error) != GA_OK)
             return error.message;
-        for (const CommandLine::Input &earlier : inputs) {
+        if (!name[0] && argument.endsWith(Document::extension, Qt::CaseInsensitive)) {
+            if (!command.workspace.isEmpty())
+                return "A window holds one workspace, but two are named.";
+            command.workspace = argument;
+            continue;
+        }
+        for (const CommandLine::Input &earlier : command.inputs) {
             if (!earlier.name.isEmpty() && earlier.name == name.data())
                 return "Two inputs are called " + earlier.name + '.';
         }
-        inputs.push_back({name.data(), path});
+        command.inputs.push_back({name.data(), path});
     }
     return {};
 }
@@ -91,7 +99,7 @@ CommandLine::CommandLine(const QStringList &arguments)
     runs = parser.isSet("run");
     screenshot = parser.value("screenshot");
     QStringList errors{
-        readInputs(parser.positionalArguments(), inputs), readRequest(parser, request),
+        readInputs(parser.positionalArguments(), *this), readRequest(parser, request),
         readChoice(parser, "tab", {"matrix", "compare", "timing", "sweep", "devices"}, tab),
         readChoice(parser, "colours", {"light", "dark"}, appearance)};
     errors.removeAll(QString());

@@ -1,7 +1,10 @@
 #include "ui/launch.h"
 
 #include "ui/command_line.h"
+#include "ui/model/picture_file.h"
+#include "ui/termination.h"
 #include "ui/widgets/command_bar.h"
+#include "ui/widgets/workspace_files.h"
 
 #include <QApplication>
 #include <QScreen>
@@ -30,6 +33,19 @@ void openInputs(Workbench &bench, const CommandLine &command)
         taken << (input.name.isEmpty() ? bench.workspace().unusedName(taken) : input.name);
         bench.open(input.path, taken.last());
     }
+}
+
+// What the command line gives goes over what the window, or its workspace, has.
+void applyCommand(Workbench &bench, MainWindow &window, const CommandLine &command)
+{
+    RunRequest request = window.commandBar().request();
+    if (command.runs)
+        request.expression = command.request.expression;
+    if (command.request.dtype != GA_DTYPE_AUTO)
+        request.dtype = command.request.dtype;
+    request.devices = command.request.devices;
+    window.commandBar().setRequest(request);
+    openInputs(bench, command);
 }
 
 // Returns once the engine has nothing left to do.
@@ -73,8 +89,9 @@ int takeScreenshot(Workbench &bench, MainWindow &window, const CommandLine &comm
     window.showTab(command.tab.value_or(window.currentTab()));
     settle(engine);
     QApplication::processEvents(); // lets the layouts catch up
-    if (!window.grab().save(command.screenshot, "PNG")) {
-        printError("Cannot write " + command.screenshot + '.');
+    const QString failure = writePicture(window.grab().toImage(), command.screenshot);
+    if (!failure.isEmpty()) {
+        printError("Cannot write " + command.screenshot + ": " + failure + '.');
         return BadInput;
     }
     const Run *run = bench.currentRun();
@@ -107,12 +124,18 @@ int showWindow(const CommandLine &command)
     const bool interactive = command.screenshot.isEmpty();
     const QSize room = window.screen()->availableSize() * 0.94; // leaves some for the title bar
     window.resize(interactive ? usualSize.boundedTo(room) : usualSize);
-    window.commandBar().setRequest(command.request);
     window.setAttribute(Qt::WA_DontShowOnScreen, !interactive);
     window.show();
-    openInputs(bench, command);
+    const auto apply = [&] { applyCommand(bench, window, command); };
+    WorkspaceFiles &files = window.files();
+    if (command.workspace.isEmpty())
+        apply();
+    else
+        files.document().open(command.workspace, apply);
     if (!interactive)
         return takeScreenshot(bench, window, command);
+    files.startRecovery();
+    onTermination(&window, [&files] { files.flushRecovery(); });
     if (command.runs)
         runWhenReady(bench, window, command);
     return QApplication::exec();

@@ -38,6 +38,13 @@ QVariant History::data(const QModelIndex &index, int role) const
     }
 }
 
+void History::replace(std::deque<Run> runs)
+{
+    beginResetModel();
+    m_runs = std::move(runs);
+    endResetModel();
+}
+
 void History::add(Run run, const std::vector<NamedMatrix> &heldAnyway)
 {
     beginInsertRows({}, 0, 0);

@@ -19,6 +19,8 @@ public:
     QVariant data(const QModelIndex &index, int role) const override;
 
     const Run &at(int row) const { return m_runs[row]; }
+    const std::deque<Run> &runs() const { return m_runs; }
+    void replace(std::deque<Run> runs);
     // An input that is among `heldAnyway`, or that a newer run keeps, costs nothing.
     void add(Run run, const std::vector<NamedMatrix> &heldAnyway = {});
 

@@ -112,9 +112,10 @@ ga_status judge(const Call &call, const RunRequest &request, const Job &job,
                     comparison, call.error);
 }
 
-void keep(const ga_comparison &comparison, Run &run)
+} // namespace
+
+void copyComparison(const ga_comparison &comparison, Run &run)
 {
-    run.shape = Matrix(comparison.runs[0]->result).shape();
     run.keptSide = ga_comparison_kept_side(&comparison);
     run.comparison = comparison;
     run.comparison.reference = run.comparison.allowed = nullptr;
@@ -125,7 +126,21 @@ void keep(const ga_comparison &comparison, Run &run)
     }
 }
 
-} // namespace
+// The library's records have no const in them, but those who borrow this only read.
+const ga_comparison *lendComparison(Run &run)
+{
+    const auto lend = [](const Matrix &matrix) { return const_cast<ga_matrix *>(matrix.get()); };
+    for (int side = 0; side < 2; side++) {
+        run.comparison.runs[side] = &run.sides[side];
+        if (run.cells)
+            run.sides[side].result = lend(run.cells->result(side));
+    }
+    if (run.cells) {
+        run.comparison.reference = lend(run.cells->reference);
+        run.comparison.allowed = lend(run.cells->allowed);
+    }
+    return &run.comparison;
+}
 
 bool RunRequest::hasLostInputs() const
 {
@@ -179,31 +194,43 @@ ga_status performRun(const Call &call, const RunRequest &request,
         return status;
 
     run.resultName = ga_job_result_name(job.get());
-    keep(*comparison, run);
+    run.shape = Matrix(comparison->runs[0]->result).shape();
+    copyComparison(*comparison, run);
     const ga_status developed = developCells(call, *comparison, run.cells.emplace());
     ga_comparison_free(comparison);
     return developed;
 }
 
-ga_status makeExampleInputs(const Call &call, const ga_example &example,
-                            std::vector<NamedMatrix> &inputs)
+ga_status makeMatrix(const Call &call, const QString &expression, NamedMatrix &entry,
+                     const std::vector<NamedMatrix> &inputs)
 {
     ga_run_options options = GA_RUN_OPTIONS_INIT;
     options.device = "cpu";
+    RunRequest request;
+    request.expression = expression;
+    const Job job = createJob(call, JobSpec(request, inputs));
+    ga_run_record *record = nullptr;
+    if (!job ||
+        ga_run(call.session, job.get(), &options, call.observer, &record, call.error) != GA_OK)
+        return call.error->status;
+    entry.name = ga_job_result_name(job.get());
+    entry.matrix = Matrix(record->result);
+    if (checkRequest(request, {}, nullptr, nullptr) == GA_OK)
+        entry.source->expression = expression;
+    ga_run_record_free(record);
+    return GA_OK;
+}
+
+ga_status makeExampleInputs(const Call &call, const ga_example &example,
+                            std::vector<NamedMatrix> &inputs)
+{
     for (const char *expression : example.inputs) {
         if (!expression)
             break;
-        RunRequest request;
-        request.expression = expression;
-        const Job job = createJob(call, JobSpec(request, inputs));
-        ga_run_record *record = nullptr;
-        if (!job ||
-            ga_run(call.session, job.get(), &options, call.observer, &record, call.error) != GA_OK)
+        NamedMatrix entry{{}, {}, "example", true};
+        if (makeMatrix(call, expression, entry, inputs) != GA_OK)
             return call.error->status;
-        inputs.push_back({ga_job_result_name(job.get()), Matrix(record->result), "example", true});
-        if (checkRequest(request, {}, nullptr, nullptr) == GA_OK)
-            inputs.back().source->expression = expression;
-        ga_run_record_free(record);
+        inputs.push_back(std::move(entry));
     }
     return GA_OK;
 }

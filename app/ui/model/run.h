@@ -43,6 +43,7 @@ struct Run {
     int keptSide = 1; // whose result joins the matrices
     QDateTime time;
     QStringList notes;
+    bool isFromFile = false;
 
     bool isTimed() const { return request.givenFile.isEmpty(); }
 };
@@ -54,9 +55,16 @@ ga_status checkRequest(const RunRequest &request, const std::vector<NamedMatrix>
 ga_job_spec specFor(const RunRequest &request); // without the expression and the inputs
 ga_run_options optionsFor(const RunRequest &request, int side); // without the device
 
+void copyComparison(const ga_comparison &comparison, Run &run); // without its matrices
+// Makes the run's comparison whole again, with pointers into the run, which must then stay put.
+const ga_comparison *lendComparison(Run &run);
+
 // These are slow, and belong on the engine's thread.
 // `inputs` are for a request that has none of its own.
 ga_status performRun(const Call &call, const RunRequest &request,
                      const std::vector<NamedMatrix> &inputs, Run &run);
+// Computes the expression on the CPU. It is the entry's source if it needs none of `inputs`.
+ga_status makeMatrix(const Call &call, const QString &expression, NamedMatrix &entry,
+                     const std::vector<NamedMatrix> &inputs = {});
 ga_status makeExampleInputs(const Call &call, const ga_example &example,
                             std::vector<NamedMatrix> &inputs);

@@ -87,6 +87,11 @@ Sweeper::Sweeper(Workbench &bench) : m_bench(bench)
         if (!busy && m_isRunning)
             finish();
     });
+    connect(&bench, &Workbench::replaced, this, [this] {
+        m_kept.reset();
+        m_state.reset();
+        emit changed();
+    });
 }
 
 void Sweeper::start(const SweepRequest &request)

@@ -60,12 +60,25 @@ void Workbench::save(const QString &name, const Matrix &matrix, const QString &p
         });
 }
 
+void Workbench::replace(std::vector<NamedMatrix> matrices, std::deque<Run> runs)
+{
+    m_runSelection.clear();
+    m_workspace.clear();
+    for (NamedMatrix &entry : matrices)
+        m_workspace.put(std::move(entry));
+    m_history.replace(std::move(runs));
+    m_matrixSelection.setCurrentIndex(m_workspace.index(0), QItemSelectionModel::ClearAndSelect);
+    m_runSelection.setCurrentIndex(m_history.index(0), QItemSelectionModel::ClearAndSelect);
+    emit replaced();
+}
+
 void Workbench::exportRun(const Run &run, const QString &path)
 {
+    // A run from a file may have been made on other hardware.
+    const auto hardware = run.isFromFile ? nullptr : m_devices;
     m_engine.start<std::nullptr_t>(
         "Exporting " + QFileInfo(path).fileName(),
-        [report = std::make_shared<Report>(run, m_devices), path](const Call &call,
-                                                                  std::nullptr_t) {
+        [report = std::make_shared<Report>(run, hardware), path](const Call &call, std::nullptr_t) {
             return ga_report_write(QFile::encodeName(path).constData(), report->get(),
                                    call.observer, call.error);
         },

@@ -33,6 +33,7 @@ public:
     void paste(const QString &table);
     void create(const QString &name, ga_shape shape);
     void save(const QString &name, const Matrix &matrix, const QString &path);
+    void replace(std::vector<NamedMatrix> matrices, std::deque<Run> runs);
     // A finished run's request runs on its own inputs, and any other on the workspace's.
     void run(const RunRequest &request);
     // Takes from `settings` whatever the example leaves open.
@@ -46,6 +47,7 @@ signals:
     void devicesFound();
     void matrixAdded();
     void matrixCreated(); // and added; it is waiting to be typed into
+    void replaced();
     void saved(const QString &path);
     void refused(const QString &reason);
     void exampleChosen(const RunRequest &request);

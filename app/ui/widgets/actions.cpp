@@ -44,10 +44,13 @@ QMenu *makeExamples(QWidget *window)
 
 // On X11 a text field keeps Ctrl+D, E, K and U for itself, so no action may have them.
 Actions::Actions(QWidget *window)
-    : open(makeAction(window, "&Open…", QKeySequence::Open, icon(Glyph::Open))),
+    : newWorkspace(makeAction(window, "New &workspace", {"Ctrl+Shift+N"})),
+      saveWorkspace(makeAction(window, "&Save workspace", QKeySequence::Save, icon(Glyph::Save))),
+      saveWorkspaceAs(makeAction(window, "Save workspace &as…", {"Ctrl+Shift+S"})),
+      open(makeAction(window, "&Open…", QKeySequence::Open, icon(Glyph::Open))),
       create(makeAction(window, "&New matrix…", QKeySequence::New, icon(Glyph::Plus))),
       paste(makeAction(window, "&Paste as a new matrix", {"Ctrl+Shift+V"}, icon(Glyph::Paste))),
-      save(makeAction(window, "&Save matrix as…", QKeySequence::Save, icon(Glyph::Save))),
+      save(makeAction(window, "Save matri&x as…", {"Ctrl+Alt+S"}, icon(Glyph::Save))),
       rename(makeAction(window, "&Rename matrix")), remove(makeAction(window, "Re&move matrix")),
       quit(makeAction(window, "&Quit", {"Ctrl+Q"})),
       editExpression(makeAction(window, "Edit the &expression", {"Ctrl+L"})),

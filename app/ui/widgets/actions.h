@@ -7,6 +7,7 @@
 struct Actions {
     explicit Actions(QWidget *window);
 
+    QAction *newWorkspace, *saveWorkspace, *saveWorkspaceAs;
     QAction *open, *create, *paste, *save, *rename, *remove, *quit;
     QAction *editExpression, *run, *checkResult, *sweep, *stop;
     QAction *reopen, *runAgain, *setBeside, *copyCommand; // for the run that is selected

@@ -32,6 +32,12 @@ CommandBar::CommandBar(Workbench &bench, const Actions &actions)
     connect(actions.operations, &QMenu::triggered, this,
             [this](const QAction *action) { writeOperation(action->data().toString()); });
     m_options->onChange(this, [this] { m_optionsSummary->setText(m_options->summary()); });
+
+    connect(m_expression, &QLineEdit::textChanged, this, &CommandBar::requestChanged);
+    for (const QComboBox *box : QList<QComboBox *>{m_type, m_devices[0], m_devices[1]})
+        connect(box, qOverload<int>(&QComboBox::currentIndexChanged), this,
+                &CommandBar::requestChanged);
+    m_options->onChange(this, [this] { emit requestChanged(); });
     check();
 }
 

@@ -15,6 +15,8 @@ class TypePicker;
 // press and keeps the Run action enabled only while the run can start.
 class CommandBar : public QWidget
 {
+    Q_OBJECT
+
 public:
     CommandBar(Workbench &bench, const Actions &actions);
 
@@ -23,6 +25,9 @@ public:
     void focusExpression();
     // While it is on, the expression is checked as a sweep's, and Enter starts a sweep.
     void setSweeping(bool isSweeping);
+
+signals:
+    void requestChanged();
 
 private:
     void layOut(const Actions &actions);

@@ -18,7 +18,7 @@ CompareTab::CompareTab(Workbench &bench)
 {
     m_banner->addFootnoteButton(makeFullCheckButton());
     m_detail->addWidget(makeDetail());
-    m_detail->addWidget(placeholder("This run's matrices made room for those of later runs.\n"
+    m_detail->addWidget(placeholder("This run's matrices were dropped to save space.\n"
                                     "Run it again to see its cells."));
     auto *page = new QWidget;
     auto *layout = new QVBoxLayout(page);

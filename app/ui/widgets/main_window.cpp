@@ -11,13 +11,17 @@
 #include "ui/widgets/file_opener.h"
 #include "ui/widgets/matrix_tab.h"
 #include "ui/widgets/message_bar.h"
+#include "ui/widgets/restore_offer.h"
 #include "ui/widgets/sidebar.h"
 #include "ui/widgets/status_bar.h"
+#include "ui/widgets/sweep_controls.h"
 #include "ui/widgets/sweep_tab.h"
 #include "ui/widgets/timing_tab.h"
+#include "ui/widgets/typing.h"
+#include "ui/widgets/workspace_files.h"
 
-#include <QAbstractItemView>
 #include <QClipboard>
+#include <QCloseEvent>
 #include <QGuiApplication>
 #include <QMenuBar>
 #include <QTabBar>
@@ -43,31 +47,20 @@ QFrame *rule()
     return line;
 }
 
-// An action should see what is being typed into a cell, and editors commit on losing the focus.
-void commitTyping(const QWidget &window)
-{
-    QWidget *focused = window.focusWidget();
-    for (auto *view : window.findChildren<QAbstractItemView *>()) {
-        if (view->viewport()->isAncestorOf(focused)) {
-            focused->clearFocus();
-            view->setFocus();
-        }
-    }
-}
-
 } // namespace
 
 MainWindow::MainWindow(Workbench &bench)
     : m_bench(bench), m_actions(this), m_commandBar(new CommandBar(bench, m_actions)),
       m_messages(new MessageBar), m_tabBar(new QTabBar), m_pages(new QStackedWidget),
       m_matrixTab(new MatrixTab(bench, m_actions)), m_sweepTab(new SweepTab(bench, *m_commandBar)),
-      m_opener(new FileOpener(bench, this))
+      m_opener(new FileOpener(bench, this)),
+      m_files(new WorkspaceFiles(bench, m_actions, *m_messages, this))
 {
-    setWindowTitle("gpuarith");
     layOut();
     makeMenus();
     connectActions();
     connectWorkbench();
+    connectDocument();
     enableActions();
     m_commandBar->focusExpression();
     bench.findDevices();
@@ -107,6 +100,7 @@ QWidget *MainWindow::makeTabs()
     QVBoxLayout *column = tightColumn(tabs);
     column->addWidget(m_tabBar);
     column->addWidget(rule());
+    column->addWidget(m_files->offer());
     column->addWidget(m_messages);
     column->addWidget(m_pages, 1);
     return tabs;
@@ -136,9 +130,11 @@ void MainWindow::makeMenus()
 {
     const Actions &actions = m_actions;
     QMenu *file = menuBar()->addMenu("&File");
-    file->addActions({actions.create, actions.open});
+    file->addActions({actions.newWorkspace, actions.create, actions.open});
     file->addActions(m_opener->menuItems());
-    file->addAction(actions.save);
+    file->addMenu(m_files->offer()->menu());
+    file->addSeparator();
+    file->addActions({actions.saveWorkspace, actions.saveWorkspaceAs, actions.save});
     file->addMenu(new ExportMenu(m_bench, actions, *m_pages));
     file->addSeparator();
     file->addAction(actions.quit);
@@ -220,6 +216,32 @@ void MainWindow::connectWorkbench()
     connect(&m_bench, &Workbench::devicesFound, this, &MainWindow::enableActions);
     connect(&m_bench.matrixSelection(), &QItemSelectionModel::currentChanged, this,
             &MainWindow::enableActions);
+}
+
+void MainWindow::connectDocument()
+{
+    Document *document = &m_files->document();
+    SweepControls *sweep = &m_sweepTab->controls();
+    const auto publish = [this, document, sweep] {
+        document->setSettings({m_commandBar->request(), sweep->values()});
+    };
+    publish();
+    connect(m_commandBar, &CommandBar::requestChanged, document, publish);
+    connect(sweep, &SweepControls::changed, document, publish);
+    connect(document, &Document::settingsReplaced, this,
+            [this, sweep, publish](const Settings &settings) {
+                m_commandBar->setRequest(settings.request);
+                sweep->setValues(settings.controls);
+                publish();
+                showTab(m_bench.currentRun() ? ComparePage : MatrixPage);
+            });
+    connect(m_opener, &FileOpener::workspaceChosen, m_files,
+            [this](const QString &path) { m_files->open(path); });
+}
+
+void MainWindow::closeEvent(QCloseEvent *event)
+{
+    event->setAccepted(m_files->mayClose());
 }
 
 void MainWindow::showRun()

@@ -12,6 +12,7 @@ class MessageBar;
 class QStackedWidget;
 class QTabBar;
 class SweepTab;
+class WorkspaceFiles;
 
 // Puts the parts together and connects the actions to a workbench, which must outlive it.
 class MainWindow : public QMainWindow
@@ -25,8 +26,12 @@ public:
     const MessageBar &messages() const { return *m_messages; }
     const Actions &commands() const { return m_actions; }
     FileOpener &opener() const { return *m_opener; }
+    WorkspaceFiles &files() const { return *m_files; }
     Tab currentTab() const;
     void showTab(Tab tab);
+
+protected:
+    void closeEvent(QCloseEvent *event) override;
 
 private:
     QWidget *makeTabs();
@@ -34,6 +39,7 @@ private:
     void makeMenus();
     void connectActions();
     void connectWorkbench();
+    void connectDocument();
     void showRun();
     void reopenRun();
     void copyCommand();
@@ -48,4 +54,5 @@ private:
     MatrixTab *m_matrixTab;
     SweepTab *m_sweepTab;
     FileOpener *m_opener;
+    WorkspaceFiles *m_files;
 };

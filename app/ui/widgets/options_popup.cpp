@@ -77,8 +77,9 @@ void OptionsPopup::write(const RunRequest &request)
     const QSize shape = request.block.isEmpty() ? usualBlock : request.block;
     m_blockX->setValue(shape.width());
     m_blockY->setValue(shape.height());
-    m_memory->setValue(static_cast<int>(request.memory / mebibyte));
-    m_seed->setValue(static_cast<int>(request.seed));
+    m_memory->setValue(
+        static_cast<int>(std::min<qint64>(request.memory / mebibyte, m_memory->maximum())));
+    m_seed->setValue(static_cast<int>(std::min<quint64>(request.seed, m_seed->maximum())));
 }
 
 QString OptionsPopup::summary() const

@@ -9,7 +9,7 @@
 namespace
 {
 
-enum Subject { Devices, Variants, Types };
+const QString devices = "devices", variants = "variants", types = "types";
 constexpr int deviceRole = Qt::UserRole + 1;
 constexpr qint64 usualFrom = 16;
 constexpr qint64 largestSize = 1 << 28;
@@ -24,6 +24,13 @@ QComboBox *picker(const QString &name, const QString &toolTip)
     return box;
 }
 
+// As a workspace keeps it: "512", "variants cuda:0".
+QString valueAt(const QComboBox &box, int index)
+{
+    return (box.itemData(index).toString() + ' ' + box.itemData(index, deviceRole).toString())
+        .trimmed();
+}
+
 } // namespace
 
 SweepControls::SweepControls(Workbench &bench, QAction *start)
@@ -34,7 +41,7 @@ SweepControls::SweepControls(Workbench &bench, QAction *start)
       m_steps(picker("Sizes per doubling", "More sizes give a smoother curve, and take longer")),
       m_limit(picker("Time limit", "A curve ends after a run that took longer than this"))
 {
-    m_subject->addItem("The two devices", Devices);
+    m_subject->addItem("The two devices", devices);
     m_to->addItem("Automatic", 0);
     for (qint64 n = 2; n <= largestSize; n *= 2) {
         m_from->addItem(QString::number(n / 2), n / 2);
@@ -47,6 +54,16 @@ SweepControls::SweepControls(Workbench &bench, QAction *start)
     for (const double ms : {usual.limit_ms, 4 * usual.limit_ms, 20 * usual.limit_ms})
         m_limit->addItem(text::ms(ms), ms);
     m_limit->addItem("None", 0);
+
+    for (const auto &[key, box] : {std::pair{"sweep.compare", m_subject},
+                                   {"sweep.from", m_from},
+                                   {"sweep.to", m_to},
+                                   {"sweep.steps", m_steps},
+                                   {"sweep.limit_ms", m_limit}}) {
+        m_controls.push_back({key, box, box->currentIndex()});
+        connect(box, qOverload<int>(&QComboBox::currentIndexChanged), this,
+                &SweepControls::changed);
+    }
 
     constexpr int groupGap = 10;
     auto *row = new QHBoxLayout(this);
@@ -73,16 +90,36 @@ void SweepControls::offerDevices(const ga_device_list &list)
 {
     while (m_subject->count() > 1)
         m_subject->removeItem(1);
-    for (const Subject subject : {Variants, Types}) {
+    for (const QString &subject : {variants, types}) {
         for (size_t i = list.count; i-- > 0;) {
             const ga_device &device = *list.devices[i];
             const QString name = device.is_gpu && list.count > 2 ? device.id
                                  : device.is_gpu                 ? "the GPU"
                                                                  : "the CPU";
-            m_subject->addItem((subject == Variants ? "Variants on " : "Types on ") + name,
+            m_subject->addItem((subject == variants ? "Variants on " : "Types on ") + name,
                                subject);
             m_subject->setItemData(m_subject->count() - 1, QString(device.id), deviceRole);
         }
+    }
+}
+
+Controls SweepControls::values() const
+{
+    Controls values;
+    for (const Control &control : m_controls)
+        values[control.key] = valueAt(*control.box, control.box->currentIndex());
+    return values;
+}
+
+void SweepControls::setValues(const Controls &values)
+{
+    for (const Control &control : m_controls) {
+        int chosen = control.usualIndex;
+        for (int i = 0; i < control.box->count(); i++) {
+            if (valueAt(*control.box, i) == values.value(control.key))
+                chosen = i;
+        }
+        control.box->setCurrentIndex(chosen);
     }
 }
 
@@ -95,13 +132,13 @@ SweepRequest SweepControls::request(const RunRequest &run) const
     request.steps = m_steps->currentData().toInt();
     request.limitMs = m_limit->currentData().toDouble();
 
-    const int subject = m_subject->currentData().toInt();
+    const QString subject = m_subject->currentData().toString();
     const QString device = m_subject->currentData(deviceRole).toString();
-    if (subject == Devices)
+    if (subject == devices)
         request.devices << run.devices[0] << run.devices[1];
     else
-        request.devices << (subject == Variants ? device + "@all" : device);
-    if (subject == Types)
+        request.devices << (subject == variants ? device + "@all" : device);
+    if (subject == types)
         request.dtypes.assign(allTypes.begin(), allTypes.end());
     else if (run.dtype != GA_DTYPE_AUTO)
         request.dtypes.push_back(run.dtype);

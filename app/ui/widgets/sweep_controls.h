@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/model/sweeper.h"
+#include "ui/model/work.h"
 
 #include <QWidget>
 
@@ -9,13 +10,26 @@ class QComboBox;
 // What a sweep needs beyond the command bar's settings, and the button that starts it.
 class SweepControls : public QWidget
 {
+    Q_OBJECT
+
 public:
     SweepControls(Workbench &bench, QAction *start);
 
     SweepRequest request(const RunRequest &run) const;
+    Controls values() const;
+    void setValues(const Controls &values); // the default where there is none, or none on offer
+
+signals:
+    void changed();
 
 private:
     void offerDevices(const ga_device_list &list);
 
     QComboBox *m_subject, *m_from, *m_to, *m_steps, *m_limit;
+    struct Control {
+        QString key;
+        QComboBox *box;
+        int usualIndex;
+    };
+    std::vector<Control> m_controls;
 };

@@ -20,6 +20,7 @@ public:
     SweepTab(Workbench &bench, CommandBar &commandBar);
 
     const SweepState *state() const { return m_sweeper.state(); } // null before the first sweep
+    SweepControls &controls() const { return *m_controls; }
 
 public slots:
     void start(); // does nothing unless Workbench::canRun()

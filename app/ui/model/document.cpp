@@ -1,0 +1,163 @@
+#include "ui/model/document.h"
+
+#include <QFileInfo>
+
+#include <algorithm>
+
+namespace
+{
+
+bool isAnExamples(const QString &expression)
+{
+    for (size_t i = 0; const ga_example *example = ga_example_at(i); i++) {
+        if (expression == example->expression)
+            return true;
+    }
+    return false;
+}
+
+template <typename Entries>
+bool areDisposable(const Entries &entries)
+{
+    return std::all_of(entries.begin(), entries.end(),
+                       [](const NamedMatrix &entry) { return entry.disposable; });
+}
+
+} // namespace
+
+Document::Document(Workbench &bench) : m_bench(bench)
+{
+    connect(&bench.workspace(), &Workspace::changed, this, &Document::touch);
+    connect(&bench.history(), &History::rowsInserted, this, &Document::touch);
+}
+
+QString Document::name() const
+{
+    return m_path.isEmpty() ? "Untitled" : QFileInfo(m_path).fileName();
+}
+
+bool Document::isModified() const
+{
+    if (!m_path.isEmpty())
+        return m_revision != m_savedRevision || !(m_settings == m_savedSettings);
+    const QString expression = m_settings.request.expression.trimmed();
+    const std::deque<Run> &runs = m_bench.history().runs();
+    return !areDisposable(m_bench.workspace().entries()) ||
+           !(expression.isEmpty() || isAnExamples(expression)) ||
+           std::any_of(runs.begin(), runs.end(), [](const Run &run) {
+               return !isAnExamples(run.request.expression) ||
+                      (run.request.inputs && !areDisposable(*run.request.inputs));
+           });
+}
+
+Work Document::work() const
+{
+    Work work{{}, m_settings, m_bench.history().runs()};
+    for (const NamedMatrix &entry : m_bench.workspace().entries())
+        work.matrices.push_back({entry, entry.matrix.shape()});
+    return work;
+}
+
+void Document::setSettings(const Settings &settings)
+{
+    if (settings == m_settings)
+        return;
+    m_settings = settings;
+    emit changed();
+}
+
+// Through the engine, so that nothing which it has yet to deliver lands in the new workspace.
+void Document::create()
+{
+    m_bench.engine().start<Work>(
+        {}, [](const Call &, Work &) { return GA_OK; },
+        [this](Work nothing) { replace(std::move(nothing), {}); });
+}
+
+void Document::open(const QString &path, const Then &then)
+{
+    const QFileInfo file(path);
+    m_bench.engine().start<Work>(
+        "Opening " + file.fileName(),
+        [path](const Call &call, Work &work) { return readWork(call, path, work); },
+        [this, path = file.absoluteFilePath(), then](Work work) {
+            const std::vector<RunInput> matrices = work.matrices;
+            replace(std::move(work), path);
+            emit stored(matrices);
+            if (then)
+                then();
+        });
+}
+
+void Document::save(const QString &path, const Then &then)
+{
+    const QFileInfo file(path);
+    const Work now = work();
+    m_bench.engine().start<std::nullptr_t>(
+        "Saving " + file.fileName(),
+        [writer = std::make_shared<WorkWriter>(now), path](const Call &call, std::nullptr_t) {
+            return writer->write(call, path);
+        },
+        [this, path = file.absoluteFilePath(), matrices = now.matrices, settings = m_settings,
+         revision = m_revision, then](std::nullptr_t) {
+            m_path = path;
+            m_savedSettings = settings;
+            m_savedRevision = revision;
+            emit stored(matrices);
+            emit changed();
+            emit m_bench.saved(path);
+            if (then)
+                then();
+        });
+}
+
+void Document::restore(Work work, const QString &path)
+{
+    replace(std::move(work), path);
+    touch();
+}
+
+void Document::touch()
+{
+    m_revision++;
+    emit changed();
+}
+
+void Document::replace(Work work, const QString &path)
+{
+    std::vector<NamedMatrix> matrices;
+    for (RunInput &entry : work.matrices) {
+        if (entry.matrix)
+            matrices.push_back(std::move(entry));
+        else
+            emit m_bench.engine().noted("The cells of " + entry.name + " were not kept.");
+    }
+    m_bench.replace(std::move(matrices), std::move(work.runs));
+    std::array<QString, 2> &devices = work.settings.request.devices;
+    for (size_t side = 0; side < devices.size(); side++) {
+        if (devices[side].isEmpty() && m_bench.devices())
+            devices[side] = m_bench.devices()->pair[side];
+    }
+    m_settings = work.settings;
+    emit settingsReplaced(work.settings);
+    noteAbsentDevices();
+
+    m_path = path;
+    m_savedSettings = m_settings; // as far as the controls could take them
+    m_savedRevision = m_revision;
+    emit replaced();
+    emit changed();
+}
+
+void Document::noteAbsentDevices()
+{
+    const ga_device_list *list = m_bench.devices();
+    for (const QString &choice : m_settings.request.devices) {
+        const QString id = choice.section('@', 0, 0);
+        if (list && std::none_of(list->devices, list->devices + list->count,
+                                 [&id](const ga_device *device) { return id == device->id; }))
+            emit m_bench.engine().noted("This workspace uses " + id +
+                                        ", which this machine lacks. Its runs can be looked at; "
+                                        "pick another device for a new one.");
+    }
+}

@@ -1,0 +1,141 @@
+#include "ui/widgets/workspace_files.h"
+
+#include "ui/model/recent_files.h"
+#include "ui/widgets/actions.h"
+#include "ui/widgets/dialogs.h"
+#include "ui/widgets/message_bar.h"
+#include "ui/widgets/restore_offer.h"
+#include "ui/widgets/typing.h"
+
+#include <QMessageBox>
+
+WorkspaceFiles::WorkspaceFiles(Workbench &bench, const Actions &actions, MessageBar &messages,
+                               QWidget *window)
+    : QObject(window), m_bench(bench), m_messages(messages), m_window(window),
+      m_offer(new RestoreOffer(window)), m_document(bench)
+{
+    connect(actions.newWorkspace, &QAction::triggered, this,
+            [this] { leave([this] { m_document.create(); }); });
+    connect(actions.saveWorkspace, &QAction::triggered, this, [this] { save(false); });
+    connect(actions.saveWorkspaceAs, &QAction::triggered, this, [this] { save(true); });
+    connect(&m_document, &Document::changed, this, &WorkspaceFiles::showTitle);
+    showTitle();
+}
+
+void WorkspaceFiles::open(const QString &path)
+{
+    leave([this, path] { m_document.open(path); });
+}
+
+bool WorkspaceFiles::mayClose()
+{
+    commitTyping(*m_window);
+    if (!m_isSettled && m_document.isModified()) {
+        ask([this] {
+            m_isSettled = true;
+            m_window->close();
+        });
+        return false;
+    }
+    if (m_autosave)
+        m_autosave->discard();
+    return true;
+}
+
+void WorkspaceFiles::startRecovery()
+{
+    connect(&m_document, &Document::stored, this, [this] { rememberFile(m_document.path()); });
+    connect(&m_autosave.emplace(m_bench, m_document), &Autosave::warned, &m_messages,
+            &MessageBar::addNote);
+    connect(m_offer, &RestoreOffer::chosen, this, [this](const QString &id) {
+        leave([this, id] {
+            m_offer->hide();
+            m_autosave->restore(id);
+        });
+    });
+    connect(m_offer, &RestoreOffer::declined, this, [this] {
+        m_messages.addNote(QString("That work stays under File > Restore unsaved work for %1 days.")
+                               .arg(RecoveryFolder::daysKept));
+    });
+    m_offer->look();
+}
+
+void WorkspaceFiles::flushRecovery()
+{
+    commitTyping(*m_window);
+    if (m_autosave)
+        m_autosave->flush();
+}
+
+void WorkspaceFiles::save(bool asksWhere, const Document::Then &then)
+{
+    commitTyping(*m_window);
+    m_messages.clear();
+    const QFileInfo file(m_document.path());
+    if (!asksWhere && !m_document.path().isEmpty()) {
+        m_document.save(m_document.path(), then);
+        return;
+    }
+    askWhereToSave(
+        m_window, "Save workspace",
+        m_document.path().isEmpty() ? "workspace" : file.dir().filePath(file.completeBaseName()),
+        {QString("Workspace (*%1)").arg(Document::extension)}, [this, then](const QString &path) {
+            // A dialog takes the end of "trial.2" for an extension, and adds none.
+            const bool isWhole = path.endsWith(Document::extension, Qt::CaseInsensitive);
+            if (isWhole || !QFile::exists(path + Document::extension))
+                m_document.save(isWhole ? path : path + Document::extension, then);
+            else
+                m_messages.addError(path + Document::extension +
+                                    " exists. Choose it by that name to replace it.");
+        });
+}
+
+// Calls `then` once the present work may go.
+void WorkspaceFiles::leave(const Document::Then &then)
+{
+    commitTyping(*m_window);
+    const auto go = [this, then] {
+        m_messages.clear();
+        then();
+    };
+    if (m_document.isModified())
+        ask(go);
+    else
+        go();
+}
+
+void WorkspaceFiles::ask(const Document::Then &then)
+{
+    if (std::exchange(m_isAsking, true))
+        return;
+    auto *box = new QMessageBox(m_window);
+    box->setWindowTitle("Unsaved work");
+    box->setIconPixmap(m_window->windowIcon().pixmap(48));
+    box->setTextFormat(Qt::PlainText);
+    box->setText((m_document.path().isEmpty() ? "Save this workspace?"
+                                              : "Save the changes to " + m_document.name() + '?') +
+                 "\nOtherwise its unsaved matrices, settings and runs are lost.");
+    box->setStandardButtons(QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
+    box->button(QMessageBox::Discard)->setText("&Discard");
+    box->button(QMessageBox::Save)->setText("&Save");
+    box->button(QMessageBox::Save)->setProperty("primary", true);
+    box->setDefaultButton(QMessageBox::Save);
+    connect(box, &QDialog::finished, this, [this, box, then] {
+        m_isAsking = false;
+        const QMessageBox::StandardButton answer = box->standardButton(box->clickedButton());
+        if (answer != QMessageBox::Save && answer != QMessageBox::Discard)
+            return;
+        m_bench.engine().stop(); // a run's result would have nowhere to go
+        if (answer == QMessageBox::Discard)
+            then();
+        else // what changes while it is being saved is asked about too
+            save(false, [this, then] { m_document.isModified() ? ask(then) : then(); });
+    });
+    present(box);
+}
+
+void WorkspaceFiles::showTitle()
+{
+    m_window->setWindowTitle(m_document.name().replace("[*]", "[*][*]") + "[*] – gpuarith");
+    m_window->setWindowModified(m_document.isModified());
+}

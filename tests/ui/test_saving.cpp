@@ -1,0 +1,216 @@
+#include "driver.h"
+#include "suites.h"
+#include "ui/model/report.h"
+#include "ui/widgets/command_bar.h"
+#include "ui/widgets/file_opener.h"
+#include "ui/widgets/workspace_files.h"
+
+#include <QComboBox>
+#include <QLineEdit>
+#include <QMessageBox>
+#include <QProcess>
+#include <QTableView>
+
+#include <cmath>
+
+class SavingTests : public QObject
+{
+    Q_OBJECT
+
+    QTemporaryDir folder;
+    std::unique_ptr<Driver> ui;
+    const QString version1 = QFINDTESTDATA("../data/workspaces/version1.gpuarith");
+
+    Document &document() const { return ui->window.files().document(); }
+    QString notes() const { return ui->window.messages().notes().join('\n'); }
+    void addMatrix() { QVERIFY(ui->open(writeFile(folder, "m.csv", "x,y\n1,2\n3,4\n"))); }
+
+    bool open(const QString &path)
+    {
+        ui->window.opener().open({path});
+        return ui->settle();
+    }
+
+    bool answer(QMessageBox::StandardButton button)
+    {
+        const QPointer<QMessageBox> box = ui->window.findChild<QMessageBox *>();
+        if (!box)
+            return false;
+        box->button(button)->click();
+        return QTest::qWaitFor([&box] { return box.isNull(); }) && ui->settle();
+    }
+
+    QByteArray reportOf(const Run &run, ga_report_format format)
+    {
+        char *text = nullptr;
+        ga_report_text(Report(run).get(), format, nullptr, &text, nullptr);
+        return std::unique_ptr<char, decltype(&std::free)>(text, std::free).get();
+    }
+
+    QByteArrayList reports()
+    {
+        QByteArrayList all;
+        for (const Run &run : ui->bench.history().runs())
+            all << reportOf(run, GA_REPORT_JSON) << reportOf(run, GA_REPORT_HTML);
+        return all;
+    }
+
+private slots:
+    void init()
+    {
+        ui = std::make_unique<Driver>();
+        QVERIFY(ui->settle());
+    }
+
+    void cleanup() { ui.reset(); }
+
+    void opensVersion1Whole()
+    {
+        QVERIFY(open(version1));
+        QCOMPARE(ui->errors(), QString());
+        QCOMPARE(ui->window.windowTitle(), "version1.gpuarith[*] – gpuarith");
+        QVERIFY(!ui->window.isWindowModified());
+        QCOMPARE(ui->bench.workspace().rowCount(), 6);
+        QCOMPARE(ui->matrix("N").at({1, 1}).re, 2147483647);
+        QCOMPARE(ui->matrix("Z").at({0, 1}).im, -0.5);
+        const NamedMatrix &b = ui->bench.workspace().entries()[5];
+        QVERIFY(std::isnan(b.matrix.at({1, 1}).re));
+        QCOMPARE(ga_matrix_col_label(b.matrix.get(), 0), "größe");
+        QCOMPARE(b.origin, "table.csv");
+        QCOMPARE(b.source->path, "/data/table.csv");
+        QVERIFY(b.source->choices.plain.separator == ',' &&
+                b.source->choices.plain.encoding == GA_UTF8);
+
+        const RunRequest request = ui->window.commandBar().request();
+        QCOMPARE(request.expression, "B' * B");
+        QCOMPARE(request.devices[1], "cuda:7@tiled");
+        QVERIFY(notes().contains("cuda:7, which this machine lacks"));
+        QVERIFY(request.dtype == GA_FLOAT32 && request.block == QSize(16, 4) &&
+                request.memory == 64 << 20 && request.seed == 42);
+        QCOMPARE(ui->find<QComboBox>("What to compare")->currentText(), "Types on the CPU");
+        QCOMPARE(ui->find<QComboBox>("Largest size")->currentText(), "512");
+
+        const History &history = ui->bench.history();
+        QCOMPARE(history.rowCount(), 3);
+        QCOMPARE(ui->window.currentTab(), MainWindow::ComparePage);
+        QVERIFY(!history.at(1).isTimed() && history.at(1).comparison.verdict == GA_WRONG);
+        QVERIFY(std::isinf(history.at(1).comparison.max_error[1]));
+        QVERIFY(history.at(2).notes.join(' ').contains("saturated"));
+        QCOMPARE(history.at(2).sides[1].total.samples, 200);
+        QCOMPARE(history.at(2).sides[1].total.median, 0.06596400029957294);
+        QCOMPARE(history.at(2).cells->result(1).at({0, 1}).re, 4);
+
+        ui->window.commands().runAgain->trigger(); // "A = 2 * A", on the A from before it
+        QVERIFY(ui->settle());
+        QCOMPARE(ui->matrix("ans").at({0, 0}).re, 3);
+        QVERIFY(ui->window.isWindowModified());
+    }
+
+    void reportsTheSameAfterOpening()
+    {
+        addMatrix();
+        RunRequest request = ui->window.commandBar().request();
+        request.check = GA_CHECK_SAMPLE;
+        for (const char *expression : {"A", "fft(single(A))", "rand(300) * rand(300)"}) {
+            request.expression = expression;
+            ui->bench.run(request);
+        }
+        request.givenFile = writeFile(folder, "given.csv", "1,2\n3,4.5\n");
+        for (const char *expression : {"int32(A)", "complex(A)"}) {
+            request.expression = expression;
+            ui->bench.run(request);
+        }
+        QVERIFY(ui->settle());
+        const QByteArrayList before = reports();
+        QCOMPARE(before.size(), 2 * 5);
+        ui->window.commands().saveWorkspace->trigger();
+        QVERIFY(ui->chooseFile(folder.filePath("all.2")));
+        QCOMPARE(ui->errors(), QString());
+
+        ui->window.commands().newWorkspace->trigger();
+        QVERIFY(ui->settle());
+        QCOMPARE(ui->bench.workspace().rowCount() + ui->bench.history().rowCount(), 0);
+        QCOMPARE(document().name(), "Untitled");
+        QVERIFY(open(folder.filePath("all.2.gpuarith")));
+        QVERIFY(reports() == before);
+        QCOMPARE(ui->bench.changedInputs(*ui->bench.currentRun()), QStringList());
+    }
+
+    void closesAnExampleWithoutAsking()
+    {
+        QVERIFY(ui->runExample(2));
+        QVERIFY(ui->window.close());
+    }
+
+    void asksBeforeClosing()
+    {
+        addMatrix();
+        QVERIFY(!ui->window.close());
+        QVERIFY(answer(QMessageBox::Cancel));
+        QVERIFY(!ui->window.close());
+        QVERIFY(answer(QMessageBox::Save));
+        QVERIFY(ui->chooseFile(folder.filePath("closed")));
+        QVERIFY(!ui->window.isVisible());
+        QVERIFY(QFile::exists(folder.filePath("closed.gpuarith")));
+    }
+
+    void staysOpenWhenSavingFails()
+    {
+        QTemporaryDir brief;
+        document().save(brief.filePath("w.gpuarith"));
+        QVERIFY(ui->settle() && brief.remove());
+        ui->type("1 + 1");
+        QVERIFY(!ui->window.close());
+        QVERIFY(answer(QMessageBox::Save));
+        QVERIFY(ui->errors().startsWith("Cannot write"));
+        QVERIFY(ui->window.isVisible() && ui->window.isWindowModified());
+        QVERIFY(!ui->window.close());
+        QVERIFY(answer(QMessageBox::Discard));
+        QVERIFY(!ui->window.isVisible());
+    }
+
+    void countsWhatIsBeingTyped()
+    {
+        addMatrix();
+        document().save(folder.filePath("typed.gpuarith"));
+        QVERIFY(ui->settle() && QTest::qWaitForWindowActive(&ui->window));
+        auto *grid = ui->find<QTableView>("Cells");
+        grid->setFocus();
+        grid->setCurrentIndex(grid->model()->index(0, 0));
+        QTest::keyClick(grid, Qt::Key_9);
+        QVERIFY(!ui->window.close());
+        QVERIFY(answer(QMessageBox::Save));
+        init();
+        QVERIFY(open(folder.filePath("typed.gpuarith")));
+        QCOMPARE(ui->matrix("A").at({0, 0}).re, 9);
+    }
+
+    void keepsTheWorkWhenOpeningFails()
+    {
+        addMatrix();
+        QVERIFY(open(writeFile(folder, "cut.gpuarith", "PK\3\4")));
+        QVERIFY(answer(QMessageBox::Discard));
+        QVERIFY(ui->errors().contains("cut off or damaged"));
+        QCOMPARE(ui->matrix("A").at({1, 1}).re, 4);
+        QVERIFY(document().path().isEmpty() && ui->window.isWindowModified());
+    }
+
+    void takesAWorkspaceOnTheCommandLine()
+    {
+        QTemporaryDir state;
+        QProcess program;
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        environment.insert("XDG_STATE_HOME", state.path());
+        program.setProcessEnvironment(environment);
+        program.start(QCoreApplication::applicationDirPath() + "/gpuarith",
+                      {writeFile(folder, "c.csv", "1,2\n"), version1, "--run", "C * S", "--devices",
+                       "cpu,cpu@naive", "--screenshot", folder.filePath("shot.png")});
+        QVERIFY(program.waitForFinished());
+        QVERIFY2(program.exitCode() == 0, program.readAllStandardError());
+        QVERIFY(QFile::exists(folder.filePath("shot.png")) && QDir(state.path()).isEmpty());
+    }
+};
+
+[[maybe_unused]] const bool isRegistered = registerSuite<SavingTests>();
+
+#include "test_saving.moc"
