@@ -70,6 +70,11 @@ GA_API size_t ga_dtype_size(ga_dtype dtype);
 GA_API bool ga_dtype_is_complex(ga_dtype dtype);
 GA_API ga_status ga_dtype_parse(const char *name, ga_dtype *dtype, ga_error *error);
 
+typedef struct ga_shape {
+    int64_t rows, cols;
+    ga_dtype dtype;
+} ga_shape;
+
 /* Holds any cell of any type exactly. */
 typedef struct ga_scalar {
     double re, im;
@@ -131,8 +136,12 @@ typedef enum ga_encoding {
     GA_UTF8,
     GA_UTF16_LE,
     GA_UTF16_BE,
-    GA_WINDOWS_1252
+    GA_WINDOWS_1252,
+    GA_UTF32_LE,
+    GA_UTF32_BE
 } ga_encoding;
+
+GA_API const char *ga_encoding_name(ga_encoding encoding); /* "UTF-16LE"; NULL if it is none */
 
 /* Settles what a file leaves open. A zero field is detected. */
 typedef struct ga_read_options {
@@ -144,7 +153,7 @@ typedef struct ga_read_options {
     int64_t skip_lines;   /* lines to pass over before anything is detected */
     const char *variable; /* of a .mat or .npz file; NULL: its only matrix */
     ga_encoding encoding;
-    const char *skip_columns; /* to leave out: "1,4-6", counted from 1 in the file */
+    const char *skip_columns; /* to leave out: "1,4-6,date", by label or from 1 in the file */
 } ga_read_options;
 #define GA_READ_OPTIONS_INIT                                                                       \
     {                                                                                              \
@@ -160,6 +169,7 @@ typedef struct ga_variable {
     char name[256];
     char description[128]; /* "3×5 double" */
     bool is_matrix;        /* ga_read can load it */
+    ga_shape shape;        /* that it then has */
 } ga_variable;
 
 typedef struct ga_variable_list {
@@ -167,9 +177,68 @@ typedef struct ga_variable_list {
     ga_variable **variables;
 } ga_variable_list;
 
-GA_API ga_status ga_variables(const char *path, const ga_observer *observer,
-                              ga_variable_list **list, ga_error *error);
-GA_API void ga_variable_list_free(ga_variable_list *list);
+typedef enum ga_file_format {
+    GA_FILE_OTHER = 0, /* which ga_read refuses */
+    GA_FILE_TEXT,
+    GA_FILE_MTX,
+    GA_FILE_NPY,
+    GA_FILE_NPZ,
+    GA_FILE_MAT
+} ga_file_format;
+
+typedef enum ga_cell_role {
+    GA_ROLE_NONE = 0, /* the line has ended */
+    GA_ROLE_NUMBER,
+    GA_ROLE_EMPTY, /* or marked as missing: NaN */
+    GA_ROLE_LABEL,
+    GA_ROLE_SKIPPED,
+    GA_ROLE_REMARK, /* a whole line that is passed over, in its first cell */
+    GA_ROLE_BAD
+} ga_cell_role;
+
+typedef struct ga_preview_cell {
+    int64_t line; /* of the file, from 1 */
+    ga_cell_role role;
+    char text[128];    /* as much as fits */
+    const char *cause; /* of a bad cell: "not a number"; else NULL */
+} ga_preview_cell;
+
+/* Columns of a file, counted from 1, in rising order. */
+typedef struct ga_column_list {
+    size_t count;
+    int64_t *numbers;
+} ga_column_list;
+
+/* What ga_read would make of a file, as far as its start tells. */
+typedef struct ga_preview {
+    ga_file_format format;
+    int64_t file_bytes;
+    ga_error fault;   /* that ga_read would give; its status is GA_OK if none is in sight */
+    ga_shape shape;   /* zeros when unknown */
+    bool is_estimate; /* the shape comes from the start of a longer text */
+    ga_variable_list *variables;
+
+    /* The rest is for GA_FILE_TEXT. */
+    char separator, decimal; /* 0 for one that is ambiguous */
+    ga_encoding encoding;
+    bool has_header, has_row_labels;
+    int64_t lines_skipped;       /* above the header or the first row */
+    ga_column_list left_out;     /* by the options */
+    ga_column_list text_columns; /* others that would have to be, as they hold text or dates */
+    int64_t rows, cols;          /* of ga_preview_cell_at */
+} ga_preview;
+
+/* Reads only the start of a file, however large, but uses up a pipe. Fails only if the file cannot
+ * be opened or an option is malformed: what is wrong with the content goes into `fault`. The
+ * observer gets the notes that are already certain. */
+GA_API ga_status ga_read_preview(const char *path, const ga_read_options *options,
+                                 const ga_observer *observer, ga_preview **preview,
+                                 ga_error *error);
+/* The cells are the file's first columns, and these of its lines: the last few above the table,
+ * about a hundred from there on, and the fault's. */
+GA_API const ga_preview_cell *ga_preview_cell_at(const ga_preview *preview, int64_t row,
+                                                 int64_t col);
+GA_API void ga_preview_free(ga_preview *preview);
 
 /* Writes the format of the path's extension: .csv, .tsv, .npy, .mtx or .mat. The last stores
  * `name`, or "A" for NULL. A failure leaves an existing file whole. */
@@ -225,11 +294,6 @@ typedef struct ga_job_spec {
     {                                                                                              \
         sizeof(ga_job_spec), NULL, NULL, 0, GA_DTYPE_AUTO, 0, GA_CHECK_AUTO                        \
     }
-
-typedef struct ga_shape {
-    int64_t rows, cols;
-    ga_dtype dtype;
-} ga_shape;
 
 /* Checks syntax, shapes and types and gives the result's shape. Touches no cell, so it is quick
  * enough to call on every key press. */
@@ -691,9 +755,11 @@ typedef struct ga_report_input {
     const char *name;
     ga_shape shape;
     const ga_matrix *matrix;
-    const char *path;       /* a file that still holds these very cells */
-    const char *expression; /* or one that makes them from nothing */
-    const char *origin;     /* for people, in place of a path: "pasted" */
+    const char *path;            /* a file that still holds these very cells */
+    const char *expression;      /* or one that makes them from nothing */
+    const char *origin;          /* for people, in place of a path: "pasted" */
+    const ga_read_options *read; /* for this path alone, or NULL; without a variable */
+    ga_dtype converted;          /* to which it was converted on being read, if any */
 } ga_report_input;
 
 /* Fills in the name, shape and matrix of the spec's input at `index`; they live as long as the job.

@@ -49,6 +49,8 @@ void print_help(void)
         "  --header yes|no    the first row holds labels\n"
         "  --row-labels yes|no\n"
         "  --skip-lines N\n"
+        "  --skip-columns L   leave out columns by number or label: 1,4-6,date\n"
+        "  --encoding E       utf-8, windows-1252, utf-16le, utf-16be, utf-32le or utf-32be\n"
         "\n"
         "Exit status: 0 done; 1 a result is wrong; 2 bad usage or input; 3 the device failed\n"
         "or is absent; 130 a sweep was stopped with Ctrl+C.");

@@ -194,6 +194,20 @@ static bool set_skip_lines(request *r, char *value)
     r->read.skip_lines = (int64_t)lines;
     return is_valid;
 }
+
+static bool set_skip_columns(request *r, char *value)
+{
+    r->read.skip_columns = value;
+    return value[0] != '\0';
+}
+
+static bool set_encoding(request *r, char *value)
+{
+    for (r->read.encoding = GA_UTF8; ga_encoding_name(r->read.encoding); r->read.encoding++)
+        if (strcasecmp(value, ga_encoding_name(r->read.encoding)) == 0)
+            return true;
+    return false;
+}
 // NOLINTEND(readability-non-const-parameter)
 
 /* Cuts a list of `fewest` to `most` items at its commas. Any other is left whole, and gives 0. */
@@ -247,6 +261,10 @@ static const option options[] = {
     {"--header", RUN | COMPARE | JUDGE, set_header, "yes or no"},
     {"--row-labels", RUN | COMPARE | JUDGE, set_row_labels, "yes or no"},
     {"--skip-lines", RUN | COMPARE | JUDGE, set_skip_lines, "a whole number"},
+    {"--skip-columns", RUN | COMPARE | JUDGE, set_skip_columns,
+     "numbers, ranges or labels, such as 1,4-6,date"},
+    {"--encoding", RUN | COMPARE | JUDGE, set_encoding,
+     "utf-8, windows-1252, utf-16le, utf-16be, utf-32le or utf-32be"},
 };
 
 const option *find_option(const char *argument, command_bit command, unsigned *owners)

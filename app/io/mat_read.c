@@ -71,6 +71,12 @@ static bool is_empty(const ga_mat_entry *entry)
     return entry->extents[0] < 1 || entry->extents[1] < 1;
 }
 
+static ga_array array_of(const ga_mat_entry *entry)
+{
+    return (ga_array){entry->extents[0], entry->extents[1], ga_npy_type_find(entry->type),
+                      entry->is_complex, .is_column_major = true};
+}
+
 static ga_status list_entries(reader *r, ga_error *error)
 {
     GA_TRY(start(r, error));
@@ -86,6 +92,9 @@ static ga_status list_entries(reader *r, ga_error *error)
                                     entry->type[0] && entry->dimensions == 2 && !is_empty(entry)};
         ga_print(variable.name, sizeof variable.name, "%s", entry->name);
         ga_variable_describe(&variable, entry->class_name, entry->dimensions, entry->extents);
+        const ga_array array = array_of(entry);
+        if (variable.is_matrix)
+            variable.shape = ga_array_shape(&array);
         if (r->list->count < GA_MAX_VARIABLES)
             GA_TRY(ga_variable_add(r->list, &variable, error));
     }
@@ -136,8 +145,7 @@ static ga_status read_chosen(reader *r, ga_matrix **matrix, ga_error *error)
     ga_mat_entry *entry = &r->entries[chosen];
     if (!r->list->variables[chosen]->is_matrix)
         return refuse_variable(r->source, r->list->variables[chosen], entry, error);
-    const ga_array array = {entry->extents[0], entry->extents[1], ga_npy_type_find(entry->type),
-                            entry->is_complex, .is_column_major = true};
+    const ga_array array = array_of(entry);
     /* matio holds a dense variable whole while it is passed on. */
     const bool is_sparse = strstr(entry->class_name, "sparse");
     char purpose[512];

@@ -20,6 +20,12 @@ typedef struct ga_mtx_header {
     double entries;
 } ga_mtx_header;
 
+static inline ga_shape ga_mtx_shape(const ga_mtx_header *header)
+{
+    return (ga_shape){header->rows, header->cols,
+                      header->numbers == 2 ? GA_COMPLEX128 : GA_FLOAT64};
+}
+
 bool ga_is_mtx(ga_span text);
 ga_status ga_mtx_header_parse(const ga_source *source, ga_mtx_cursor *cursor, ga_mtx_header *header,
                               ga_error *error);

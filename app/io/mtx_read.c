@@ -149,7 +149,7 @@ ga_status ga_mtx_read(const ga_source *source, ga_matrix **matrix, ga_error *err
     reader r = {source, error, .cursor = {source->content, 0}};
     const ga_mtx_header *h = &r.header;
     GA_TRY(ga_mtx_header_parse(source, &r.cursor, &r.header, error));
-    const ga_shape shape = {h->rows, h->cols, h->numbers == 2 ? GA_COMPLEX128 : GA_FLOAT64};
+    const ga_shape shape = ga_mtx_shape(h);
     char purpose[512];
     ga_print(purpose, sizeof purpose, "%s: As a full matrix, %" PRId64 "×%" PRId64, source->name,
              h->rows, h->cols);

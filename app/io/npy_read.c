@@ -1,6 +1,7 @@
 /* Reads .npy of any numeric type, byte order and layout. */
 #include "io/formats.h"
 #include "io/npy_header.h"
+#include "io/preview.h"
 
 #include <inttypes.h>
 
@@ -67,4 +68,13 @@ ga_status ga_npy_read(const ga_source *source, ga_matrix **matrix, ga_error *err
     const char *data = NULL;
     GA_TRY(ga_npy_open(source, ga_span_size(source->content), &array, &data, error));
     return ga_array_load(source, &array, data, matrix, error);
+}
+
+ga_status ga_npy_preview(const ga_source *source, ga_whole_preview *preview, ga_error *error)
+{
+    ga_array array;
+    const char *data = NULL;
+    GA_TRY(ga_npy_open(source, ga_span_size(source->content), &array, &data, error));
+    preview->shown.shape = ga_array_shape(&array);
+    return GA_OK;
 }

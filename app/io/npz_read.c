@@ -82,6 +82,9 @@ static void describe(const ga_source *source, zip_t *archive, ga_variable *varia
         variable->is_matrix = type && header.dimensions <= 2;
         for (int i = 0; i < header.dimensions; i++)
             variable->is_matrix &= header.extent[i] > 0;
+        if (type && variable->is_matrix)
+            variable->shape = (ga_shape){header.dimensions > 0 ? header.extent[0] : 1,
+                                         header.dimensions > 1 ? header.extent[1] : 1, type->dtype};
     }
     if (m.file)
         zip_fclose(m.file);

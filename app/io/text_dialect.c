@@ -91,14 +91,14 @@ static void weigh(placed_cell cell, ga_cell ours, ga_cell theirs, evidence *foun
         found->two_way_cell = cell;
 }
 
-static void gather_evidence(const ga_sample *sample, char separator, evidence *point,
+static void gather_evidence(const ga_sample *sample, const ga_dialect *dialect, evidence *point,
                             evidence *comma)
 {
     for (int i = 0; i < sample->count; i++) {
-        ga_fields fields = ga_fields_of(sample->lines[i].text, separator);
-        placed_cell cell = {.line = sample->lines[i].number, .column = 1};
-        for (ga_field field; ga_fields_next(&fields, &field); cell.column++) {
-            cell.text = field.text;
+        ga_kept_fields fields =
+            ga_kept_fields_of(sample->lines[i].text, dialect->separator, dialect->left_out);
+        for (ga_field field; ga_kept_next(&fields, &field);) {
+            const placed_cell cell = {field.text, sample->lines[i].number, fields.column};
             const ga_cell with_point = ga_cell_parse(field.text, '.');
             const ga_cell with_comma = ga_cell_parse(field.text, ',');
             weigh(cell, with_point, with_comma, point);
@@ -107,10 +107,11 @@ static void gather_evidence(const ga_sample *sample, char separator, evidence *p
     }
 }
 
-ga_status ga_dialect_detect(const ga_source *source, const ga_sample *sample, ga_dialect *dialect,
-                            ga_error *error)
+ga_status ga_dialect_detect(const ga_source *source, const ga_sample *sample,
+                            const ga_column_set *left_out, ga_dialect *dialect, ga_error *error)
 {
-    *dialect = (ga_dialect){source->options.separator, source->options.decimal, false, {0}};
+    *dialect =
+        (ga_dialect){source->options.separator, source->options.decimal, .left_out = left_out};
     if (!dialect->separator)
         dialect->separator = sample->declared_separator;
     if (!dialect->separator)
@@ -118,11 +119,14 @@ ga_status ga_dialect_detect(const ga_source *source, const ga_sample *sample, ga
 
     evidence point = {0};
     evidence comma = {0};
-    gather_evidence(sample, dialect->separator, &point, &comma);
+    gather_evidence(sample, dialect, &point, &comma);
     if (!dialect->decimal && point.proofs + comma.proofs == 0) {
         const placed_cell cell = comma.two_way_cell;
         char text[GA_EXCERPT_SIZE];
-        if (cell.line > 0)
+        dialect->decimal = '.';
+        dialect->is_ambiguous = cell.line > 0;
+        dialect->has_thousands_marks = point.has_thousands_marks;
+        if (dialect->is_ambiguous)
             return ga_refuse_at(source, cell.line, cell.column, error,
                                 "'%s' is ambiguous. Use --decimal , if its comma is the decimal "
                                 "mark, or --decimal . if it marks thousands.",

@@ -2,6 +2,7 @@
 #ifndef GA_IO_TEXT_DIALECT_H
 #define GA_IO_TEXT_DIALECT_H
 
+#include "io/text_columns.h"
 #include "io/text_sample.h"
 
 typedef struct ga_dialect {
@@ -9,11 +10,13 @@ typedef struct ga_dialect {
     bool has_thousands_marks;
     /* A cell such as 1.250, when nothing in the sample proves that its point is a decimal mark. */
     ga_span doubtful_cell;
+    bool is_ambiguous; /* so the decimal mark is only a stand-in */
+    const ga_column_set *left_out;
 } ga_dialect;
 
-/* Refuses a file whose numbers could be read in two ways. */
-ga_status ga_dialect_detect(const ga_source *source, const ga_sample *sample, ga_dialect *dialect,
-                            ga_error *error);
+/* Refuses a file whose numbers could be read in two ways, but fills `dialect` even then. */
+ga_status ga_dialect_detect(const ga_source *source, const ga_sample *sample,
+                            const ga_column_set *left_out, ga_dialect *dialect, ga_error *error);
 /* Whether any usual separator cuts the line into nothing but numbers. */
 bool ga_is_row_in_some_dialect(ga_span line);
 void ga_dialect_note(const ga_source *source, const ga_dialect *dialect);

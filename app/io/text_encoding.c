@@ -20,48 +20,64 @@ static int convert(const char *encoding, ga_span *in, char **out, size_t room)
     return cause;
 }
 
-/* Passes over the byte-order mark, if there is one. NULL for 8-bit text. */
-static const char *take_wide_encoding(ga_span *text)
+typedef struct known_encoding {
+    const char *name, *mark;
+    int mark_size; /* 0 for 8-bit text */
+} known_encoding;
+
+static const known_encoding encodings[] = {[GA_UTF8] = {"UTF-8", "", 0},
+                                           [GA_UTF16_LE] = {"UTF-16LE", "\xFF\xFE", 2},
+                                           [GA_UTF16_BE] = {"UTF-16BE", "\xFE\xFF", 2},
+                                           [GA_WINDOWS_1252] = {"Windows-1252", "", 0},
+                                           [GA_UTF32_LE] = {"UTF-32LE", "\xFF\xFE\0\0", 4},
+                                           [GA_UTF32_BE] = {"UTF-32BE", "\0\0\xFE\xFF", 4}};
+
+const char *ga_encoding_name(ga_encoding encoding)
 {
-    static const struct {
-        const char *name, *mark;
-        int size;
-    } marks[] = {{"UTF-32LE", "\xFF\xFE\0\0", 4},
-                 {"UTF-32BE", "\0\0\xFE\xFF", 4},
-                 {"UTF-16LE", "\xFF\xFE", 2},
-                 {"UTF-16BE", "\xFE\xFF", 2}};
-    if (ga_span_size(*text) < 4)
-        return NULL;
-    const char *at = text->begin;
-    for (size_t i = 0; i < GA_COUNT(marks); i++) {
-        if (memcmp(at, marks[i].mark, (size_t)marks[i].size) == 0) {
-            text->begin += marks[i].size;
-            return marks[i].name;
-        }
-    }
-    if (at[0] && !at[1] && at[2] && !at[3])
-        return "UTF-16LE";
-    return !at[0] && at[1] && !at[2] && at[3] ? "UTF-16BE" : NULL;
+    return (size_t)encoding < GA_COUNT(encodings) ? encodings[encoding].name : NULL;
 }
 
-ga_status ga_text_decode(const ga_source *source, ga_span *text, char **copy, ga_error *error)
+ga_encoding ga_text_encoding(const ga_source *source)
 {
-    *text = source->content;
-    const char *encoding = take_wide_encoding(text);
-    if (encoding) {
+    const char *at = source->content.begin;
+    if (source->options.encoding || ga_span_size(source->content) < 4)
+        return source->options.encoding;
+    /* Backwards, as the mark of UTF-32LE begins with that of UTF-16LE. */
+    for (size_t i = GA_COUNT(encodings); i-- > 0;) {
+        const size_t size = (size_t)encodings[i].mark_size;
+        if (size > 0 && memcmp(at, encodings[i].mark, size) == 0)
+            return (ga_encoding)i;
+    }
+    if (at[0] && !at[1] && at[2] && !at[3])
+        return GA_UTF16_LE;
+    return !at[0] && at[1] && !at[2] && at[3] ? GA_UTF16_BE : GA_ENCODING_DETECT;
+}
+
+ga_status ga_text_decode(const ga_source *source, int64_t most_bytes, ga_span *text, char **copy,
+                         ga_error *error)
+{
+    *text = ga_span_head(source->content, most_bytes);
+    const bool is_cut = text->end < source->content.end;
+    const known_encoding *encoding = &encodings[ga_text_encoding(source)];
+    if (encoding->mark_size > 0) {
         const size_t room = (size_t)ga_span_size(*text) / 2 * 3 + 1;
         GA_TRY(ga_require_memory((double)room, source->name, error));
         char *end = *copy = malloc(room);
         if (!end)
             return ga_fail_memory(error, room);
-        if (convert(encoding, text, &end, room) != 0)
-            return ga_refuse(source, error, "The file begins as %s text but is damaged or cut off.",
-                             encoding);
+        const int cause = convert(encoding->name, text, &end, room);
+        if (cause != 0 && !(cause == EINVAL && is_cut))
+            return ga_refuse(source, error, "The file %s %s text%s is damaged or cut off.",
+                             source->options.encoding ? "is not" : "begins as", encoding->name,
+                             source->options.encoding ? ", or" : " but");
         *text = (ga_span){*copy, end};
     }
     while (ga_span_take(text, "\xEF\xBB\xBF")) {
     }
-    if (ga_span_has(ga_span_head(*text, BINARY_PROBE_BYTES), '\0'))
+    const bool is_binary = ga_span_has(ga_span_head(*text, BINARY_PROBE_BYTES), '\0');
+    if (is_binary && source->options.encoding)
+        return ga_refuse(source, error, "The file is not %s text.", encoding->name);
+    if (is_binary)
         return ga_refuse(
             source, error,
             "The file is binary, but not .npy, .npz or .mat. Save it as one of those, or as CSV.");
@@ -82,18 +98,19 @@ bool ga_text_is_utf8(ga_span text)
     return cause == 0;
 }
 
-char *ga_text_to_utf8(ga_span text)
+char *ga_text_to_utf8(ga_span text, ga_encoding encoding)
 {
-    if (ga_text_is_utf8(text))
+    if (encoding != GA_WINDOWS_1252 && ga_text_is_utf8(text))
         return strndup(text.begin, (size_t)ga_span_size(text));
     const size_t room = 3 * (size_t)ga_span_size(text);
     char *converted = malloc(room + 1);
     if (!converted)
         return NULL;
     char *end = converted;
-    /* Five bytes mean nothing in Windows-1252. */
+    const char *name = ga_encoding_name(encoding == GA_UTF8 ? GA_UTF8 : GA_WINDOWS_1252);
+    /* Even in Windows-1252, five bytes mean nothing. */
     while (text.begin < text.end &&
-           convert("WINDOWS-1252", &text, &end, room - (size_t)(end - converted)) != 0) {
+           convert(name, &text, &end, room - (size_t)(end - converted)) != 0) {
         *end++ = '?';
         text.begin++;
     }
@@ -101,12 +118,18 @@ char *ga_text_to_utf8(ga_span text)
     return converted;
 }
 
-const char *ga_text_excerpt(ga_span text, char excerpt[GA_EXCERPT_SIZE])
+ga_span ga_text_head(ga_span text, int64_t size)
 {
-    ga_span head = ga_span_head(text, 40);
+    ga_span head = ga_span_head(text, size);
     while (head.end > head.begin && head.end < text.end && (*head.end & 0xC0) == 0x80)
         head.end--;
-    char *converted = ga_text_to_utf8(head);
+    return head;
+}
+
+const char *ga_text_excerpt(ga_span text, char excerpt[GA_EXCERPT_SIZE])
+{
+    const ga_span head = ga_text_head(text, 40);
+    char *converted = ga_text_to_utf8(head, GA_ENCODING_DETECT);
     ga_print(excerpt, GA_EXCERPT_SIZE, "%s%s", converted ? converted : "",
              head.end < text.end ? "…" : "");
     free(converted);

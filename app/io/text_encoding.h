@@ -4,14 +4,23 @@
 
 #include "io/source.h"
 
-/* Gives the file's text without its byte-order mark, and refuses binary files. UTF-16 and UTF-32
- * are converted into `*copy`, which the caller frees, also on failure. 8-bit text stays where it
- * is: numbers look the same in every such encoding, so only labels need ga_text_to_utf8. */
-ga_status ga_text_decode(const ga_source *source, ga_span *text, char **copy, ga_error *error);
+/* The one that the options name or the first bytes show; GA_ENCODING_DETECT for other 8-bit text.
+ */
+ga_encoding ga_text_encoding(const ga_source *source);
+
+/* Gives the text of the file's first `most_bytes` without its byte-order mark, and refuses binary
+ * files. UTF-16 and UTF-32 are converted into `*copy`, which the caller frees, also on failure.
+ * 8-bit text stays where it is: numbers look the same in every such encoding, so only labels need
+ * ga_text_to_utf8. */
+ga_status ga_text_decode(const ga_source *source, int64_t most_bytes, ga_span *text, char **copy,
+                         ga_error *error);
 
 bool ga_text_is_utf8(ga_span text);
-/* A new string; text that is not UTF-8 is taken as Windows-1252. NULL when memory runs out. */
-char *ga_text_to_utf8(ga_span text);
+/* A new string, or NULL when memory runs out. Unless `encoding` is one of the two, the text is
+ * taken as UTF-8 if it can be, and else as Windows-1252. */
+char *ga_text_to_utf8(ga_span text, ga_encoding encoding);
+/* At most `size` bytes, without half a character at the end. */
+ga_span ga_text_head(ga_span text, int64_t size);
 
 enum { GA_EXCERPT_SIZE = 64 };
 /* The start of `text`, fit for a message. */

@@ -9,9 +9,9 @@ static bool begins_like_formula(const char *label)
     return *label && strchr("=+-@\t\r", *label);
 }
 
-char *ga_label_read(ga_field field)
+char *ga_label_read(ga_field field, ga_encoding encoding)
 {
-    char *label = ga_text_to_utf8(field.text);
+    char *label = ga_text_to_utf8(field.text, encoding);
     if (!label)
         return NULL;
     const char *from = label + (*label == '\'' && begins_like_formula(label));

@@ -5,7 +5,7 @@
 #include "io/text_split.h"
 
 /* A new UTF-8 string, or NULL when memory runs out. */
-char *ga_label_read(ga_field field);
+char *ga_label_read(ga_field field, ga_encoding encoding);
 
 /* Always quotes, which is what tells a label such as 2020 from data. Adds no terminator, and
  * returns the length, which is at most ga_label_quoted_size. */

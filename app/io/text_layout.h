@@ -13,10 +13,10 @@
 typedef struct ga_layout {
     ga_dialect dialect;
     char line_end;
-    ga_line header; /* its number is 0 when there is none */
-    bool header_has_corner;
-    ga_line rows;   /* all lines from the first row to the last */
-    int64_t margin; /* columns on the left that are empty in every row */
+    ga_line header;           /* its number is 0 when there is none */
+    bool header_lacks_corner; /* so its first field stands over the second column */
+    ga_line rows;             /* all lines from the first row to the last */
+    int64_t margin;           /* columns on the left that are empty in every row */
     bool has_row_labels;
     int64_t cols; /* of the matrix */
     bool is_complex;
@@ -24,11 +24,17 @@ typedef struct ga_layout {
     /* For notes only. */
     ga_span first_title, first_footer; /* `begin` is NULL when there is none */
     bool first_row_may_be_header;
-    bool may_be_one_column; /* with a comma in each number */
+    bool may_be_one_column;      /* with a comma in each number */
+    bool is_separator_ambiguous; /* as that is so likely */
 } ga_layout;
 
-ga_status ga_layout_detect(const ga_source *source, const ga_sample *sample, ga_layout *layout,
-                           ga_error *error);
+/* On failure the layout is a best guess, for a preview; `cols` is then 0 if there is none. It
+ * borrows `left_out`, and its margin and columns are counted without those. */
+ga_status ga_layout_detect(const ga_source *source, const ga_sample *sample,
+                           const ga_column_set *left_out, ga_layout *layout, ga_error *error);
+/* The file's number for a column of the matrix, or with -1 for that of the row labels. */
+int64_t ga_layout_column(const ga_layout *layout, int64_t col);
+int64_t ga_layout_width(const ga_layout *layout); /* the fields that each row must have */
 /* Whether every row would be read the same way with both. */
 bool ga_layout_reads_alike(const ga_layout *a, const ga_layout *b);
 

@@ -42,14 +42,32 @@ static void add_field(ga_profile *profile, ga_field field, ga_cell cell)
     profile->has_complex |= cell.kind == GA_CELL_COMPLEX;
 }
 
-ga_profile ga_profile_line(ga_span line, const ga_dialect *dialect, int64_t margin)
+static ga_profile profile_of(ga_span line, const ga_dialect *dialect, int64_t margin,
+                             bool starts_in_second_column)
 {
-    ga_profile profile = {.first_value = NAN, .counts_from = NAN};
+    ga_profile profile = {
+        .first_value = NAN, .counts_from = NAN, .starts_in_second_column = starts_in_second_column};
     ga_fields fields = ga_fields_of(line, dialect->separator);
-    ga_field field;
-    for (int64_t index = 0; ga_fields_next(&fields, &field); index++) {
-        if (index >= margin)
-            add_field(&profile, field, ga_cell_parse(field.text, dialect->decimal));
+    for (ga_field field; ga_fields_next(&fields, &field);) {
+        const ga_cell cell = ga_cell_parse(field.text, dialect->decimal);
+        if (profile.all_fields++ == 0)
+            profile.all_starts_like_label = cell.kind == GA_CELL_TEXT || field.is_quoted;
+        if (cell.kind != GA_CELL_EMPTY)
+            profile.all_extent = profile.all_fields;
+        if (ga_columns_have(dialect->left_out, profile.all_fields + starts_in_second_column))
+            profile.leaves_out_words |= cell.kind == GA_CELL_TEXT && is_word(field.text);
+        else if (margin-- <= 0)
+            add_field(&profile, field, cell);
     }
     return profile;
+}
+
+ga_profile ga_profile_line(ga_span line, const ga_dialect *dialect, int64_t margin)
+{
+    return profile_of(line, dialect, margin, false);
+}
+
+ga_profile ga_profile_from_second_column(ga_span line, const ga_dialect *dialect)
+{
+    return profile_of(line, dialect, 0, true);
 }

@@ -17,9 +17,15 @@ typedef struct ga_profile {
     double first_value;
     /* The numbers after that field, if they count up in ones from a whole number; else NaN. */
     double counts_from;
+    /* Of the whole line, with the columns that are left out: */
+    int64_t all_fields, all_extent;
+    bool all_starts_like_label, leaves_out_words;
+    bool starts_in_second_column; /* as it was asked to */
 } ga_profile;
 
-/* Leaves the first `margin` fields out of every count. */
+/* Leaves the dialect's columns and then the first `margin` fields out of the counts. */
 ga_profile ga_profile_line(ga_span line, const ga_dialect *dialect, int64_t margin);
+/* For a header that has no field above the first column. */
+ga_profile ga_profile_from_second_column(ga_span line, const ga_dialect *dialect);
 
 #endif

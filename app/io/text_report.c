@@ -1,13 +1,30 @@
 #include "io/text_report.h"
 
-#include "io/text_cell.h"
 #include "io/text_encoding.h"
 #include "io/text_profile.h"
-#include "io/text_split.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <strings.h>
+
+enum { LIST_SIZE = 200, ADVICE_SIZE = 2 * LIST_SIZE + 128 };
+
+static void note_left_out(const ga_source *source, const ga_layout *layout)
+{
+    const ga_column_set *left_out = layout->dialect.left_out;
+    if (left_out->count == 0)
+        return;
+    char labels[LIST_SIZE] = "";
+    char text[GA_EXCERPT_SIZE];
+    ga_header_fields header = ga_header_fields_of(layout);
+    for (ga_field field; ga_header_next(&header, &field);) {
+        if (ga_columns_have(left_out, header.column) && ga_span_size(field.text) > 0)
+            ga_append(labels, sizeof labels, "%s'%s'", labels[0] ? ", " : ": ",
+                      ga_text_excerpt(field.text, text));
+    }
+    char numbers[LIST_SIZE];
+    ga_source_note(source, "Left out column%s %s%s.", ga_columns_are_several(left_out) ? "s" : "",
+                   ga_columns_format(left_out, numbers, sizeof numbers), labels);
+}
 
 static void note_surroundings(const ga_source *source, const ga_layout *layout)
 {
@@ -33,12 +50,15 @@ static void note_labels(const ga_source *source, const ga_layout *layout, const 
     char text[GA_EXCERPT_SIZE];
     if (layout->header.number > 0 && source->options.header == GA_DETECT)
         ga_source_note(source, "Line %" PRId64 " is read as column labels.", layout->header.number);
-    if (layout->header.number > 0 && !ga_text_is_utf8(layout->header.text))
-        ga_source_note(source, "The labels are not UTF-8 and are read as Windows-1252.");
+    if (layout->header.number > 0 && source->options.encoding != GA_WINDOWS_1252 &&
+        !ga_text_is_utf8(layout->header.text))
+        ga_source_note(source, "The labels are not UTF-8%s.",
+                       source->options.encoding ? ", so some characters are lost"
+                                                : " and are read as Windows-1252");
     if (layout->has_row_labels && source->options.row_labels == GA_DETECT) {
         const char *label = ga_matrix_row_label(matrix, 0);
         ga_source_note(source, "Column %" PRId64 " is read as row labels, beginning with '%s'.",
-                       layout->margin + 1,
+                       ga_layout_column(layout, -1),
                        ga_text_excerpt((ga_span){label, label + strlen(label)}, text));
     }
     const char *last_label = ga_matrix_row_label(matrix, ga_matrix_rows(matrix) - 1);
@@ -63,6 +83,7 @@ void ga_text_note(const ga_source *source, const ga_layout *layout, const ga_row
                   const ga_matrix *matrix)
 {
     note_surroundings(source, layout);
+    note_left_out(source, layout);
     note_labels(source, layout, matrix);
     ga_dialect_note(source, &layout->dialect);
     if (layout->may_be_one_column)
@@ -78,9 +99,8 @@ static ga_status refuse_length(const ga_source *source, const ga_layout *layout,
                                const ga_row_fault *fault, ga_error *error)
 {
     const ga_profile row = ga_profile_line(fault->line.text, &layout->dialect, 0);
-    const int64_t others = layout->margin + layout->has_row_labels;
-    const int64_t expected = others + layout->cols;
-    const int64_t found = row.extent > expected ? row.extent : row.fields;
+    const int64_t expected = ga_layout_width(layout);
+    const int64_t found = row.all_extent > expected ? row.all_extent : row.all_fields;
     char advice[128] = "";
     if (layout->dialect.separator == ',' && layout->cols <= 2)
         ga_print(advice, sizeof advice, " If commas are decimal marks, use --decimal , instead.");
@@ -94,35 +114,57 @@ static ga_status refuse_length(const ga_source *source, const ga_layout *layout,
                         ga_text_excerpt(fault->line.text, text), advice);
 }
 
-static void advise_on_cell(const ga_layout *layout, const ga_row_fault *fault, char *advice,
-                           size_t size)
+/* The flag names the columns that are left out already too, so that it can be used as it stands. */
+static void advise_leaving_out(const ga_table *table, ga_column_set columns,
+                               char advice[ADVICE_SIZE])
 {
+    char numbers[LIST_SIZE];
+    const bool are_several = ga_columns_are_several(&columns);
+    ga_append(advice, ADVICE_SIZE, " To leave out column%s %s, which hold%s text, use",
+              are_several ? "s" : "", ga_columns_format(&columns, numbers, sizeof numbers),
+              are_several ? "" : "s");
+    for (int i = 0; i < table->left_out.count; i++)
+        ga_columns_add(&columns, table->left_out.ranges[i]);
+    ga_append(advice, ADVICE_SIZE, " --skip-columns %s.",
+              ga_columns_format(&columns, numbers, sizeof numbers));
+}
+
+static void advise_on_cell(const ga_table *table, const ga_row_fault *fault,
+                           char advice[ADVICE_SIZE])
+{
+    const ga_layout *layout = &table->layout;
     const char decimal = layout->dialect.decimal;
     const char other = decimal == '.' ? ',' : '.';
+    ga_column_set texts;
+    ga_table_text_columns(table, &texts);
     if (ga_cell_is_number(ga_cell_parse(fault->cell, other)))
-        ga_print(advice, size, " The decimal mark is taken to be '%c'; --decimal changes that.",
-                 decimal);
+        ga_print(advice, ADVICE_SIZE,
+                 " The decimal mark is taken to be '%c'; --decimal changes that.", decimal);
     else if (ga_is_spreadsheet_error(fault->cell))
-        ga_print(advice, size, " Repair the spreadsheet's formula, or empty the cell for NaN.");
+        ga_print(advice, ADVICE_SIZE,
+                 " Repair the spreadsheet's formula, or empty the cell for NaN.");
+    else if (ga_columns_have(&texts, fault->column))
+        advise_leaving_out(table, texts, advice);
     else if (fault->line.number == layout->rows.number && layout->header.number == 0)
-        ga_print(advice, size,
+        ga_print(advice, ADVICE_SIZE,
                  " If the line is a header, use --header yes; to pass over it, --skip-lines "
                  "%" PRId64 ".",
                  fault->line.number);
-    else if (fault->column == layout->margin + 1 && layout->cols > 1)
-        ga_print(advice, size, " If the column holds labels, use --row-labels yes.");
-    else if (fault->line.number == layout->rows.number &&
-             isalpha((unsigned char)*fault->cell.begin))
-        ga_print(advice, size, " Only the first column may hold text, as row labels.");
+    else if (fault->column == ga_layout_column(layout, 0) && !layout->has_row_labels &&
+             layout->cols > 1)
+        ga_print(advice, ADVICE_SIZE, " If the column holds labels, use --row-labels yes.");
+    else if (layout->cols > 1 &&
+             ga_columns_add(&texts, (ga_column_range){fault->column, fault->column}))
+        advise_leaving_out(table, texts, advice);
 }
 
-ga_status ga_text_refuse(const ga_source *source, const ga_layout *layout,
-                         const ga_row_fault *fault, ga_error *error)
+ga_status ga_text_refuse(const ga_source *source, const ga_table *table, const ga_row_fault *fault,
+                         ga_error *error)
 {
     if (!fault->cell.begin)
-        return refuse_length(source, layout, fault, error);
-    char advice[128] = "";
-    advise_on_cell(layout, fault, advice, sizeof advice);
+        return refuse_length(source, &table->layout, fault, error);
+    char advice[ADVICE_SIZE] = "";
+    advise_on_cell(table, fault, advice);
     char text[GA_EXCERPT_SIZE];
     return ga_refuse_at(source, fault->line.number, fault->column, error, "'%s' is not a number.%s",
                         ga_text_excerpt(fault->cell, text), advice);

@@ -5,7 +5,6 @@
 #include "core/dtype.h"
 #include "core/matrix.h"
 #include "io/progress.h"
-#include "io/text_cell.h"
 #include "io/text_label.h"
 
 #include <stdlib.h>
@@ -23,6 +22,7 @@ typedef struct text_chunk {
 
 typedef struct table_load {
     const ga_layout *layout;
+    ga_encoding encoding;
     text_chunk *chunks;
     int64_t chunk_count;
     ga_matrix *matrix;
@@ -88,38 +88,40 @@ static bool read_row(table_load *load, text_chunk *chunk, ga_line line, int64_t 
 {
     const ga_layout *layout = load->layout;
     const ga_span wrong_length = {0};
-    ga_fields fields = ga_fields_of(line.text, layout->dialect.separator);
+    ga_kept_fields fields =
+        ga_kept_fields_of(line.text, layout->dialect.separator, layout->dialect.left_out);
     ga_field field;
-    int64_t column = 1;
-    for (; column <= layout->margin; column++) {
-        if (!ga_fields_next(&fields, &field) || ga_span_size(field.text) > 0)
-            return reject(chunk, line, column, wrong_length);
+    for (int64_t i = 0; i < layout->margin; i++) {
+        if (!ga_kept_next(&fields, &field))
+            return reject(chunk, line, fields.column + 1, wrong_length);
+        if (ga_span_size(field.text) > 0)
+            return reject(chunk, line, fields.column, wrong_length);
     }
-    if (layout->has_row_labels && ga_fields_next(&fields, &field)) {
-        load->matrix->row_labels[row] = ga_label_read(field);
+    if (layout->has_row_labels && ga_kept_next(&fields, &field)) {
+        load->matrix->row_labels[row] = ga_label_read(field, load->encoding);
         if (!load->matrix->row_labels[row])
             load->lacks_memory = true;
-        column++;
     }
 
     double *cells = (double *)load->matrix->cells + row * layout->cols * load->stride;
     for (int64_t col = 0; col < layout->cols; col++) {
-        col += ga_fields_read_plain(&fields, layout->dialect.decimal, cells + col * load->stride,
-                                    load->stride, layout->cols - col);
+        col += ga_kept_read_plain(&fields, layout->dialect.decimal, cells + col * load->stride,
+                                  load->stride, layout->cols - col);
         if (col == layout->cols)
             break;
-        if (!ga_fields_next(&fields, &field))
-            return reject(chunk, line, column + col, wrong_length);
+        if (!ga_kept_next(&fields, &field))
+            return reject(chunk, line, fields.column + 1, wrong_length);
         if (!store_cell(layout, field.text, cells + col * load->stride, &chunk->tallies,
                         line.number))
-            return reject(chunk, line, column + col, field.text);
+            return reject(chunk, line, fields.column, field.text);
     }
 
-    for (column += layout->cols; ga_fields_next(&fields, &field); column++) {
+    while (ga_kept_next(&fields, &field)) {
         if (ga_span_size(field.text) > 0)
-            return reject(chunk, line, column, wrong_length);
+            return reject(chunk, line, fields.column, wrong_length);
     }
-    return true;
+    /* In a row that ends early, a cell to be left out may have taken the place of a missing one. */
+    return fields.gap->first == 0 || reject(chunk, line, fields.column + 1, wrong_length);
 }
 
 static void read_lines(table_load *load, text_chunk *chunk)
@@ -209,6 +211,7 @@ ga_status ga_rows_read(const ga_source *source, const ga_layout *layout, ga_matr
     *fault = (ga_row_fault){0};
     const size_t most_chunks = (size_t)(ga_span_size(layout->rows.text) / CHUNK_BYTES) + 1;
     table_load load = {.layout = layout,
+                       .encoding = source->options.encoding,
                        .chunks = calloc(most_chunks, sizeof(text_chunk)),
                        .stride = layout->is_complex ? 2 : 1,
                        .faulty_chunk = INT64_MAX};

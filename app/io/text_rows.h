@@ -2,6 +2,7 @@
 #ifndef GA_IO_TEXT_ROWS_H
 #define GA_IO_TEXT_ROWS_H
 
+#include "io/text_cell.h"
 #include "io/text_layout.h"
 
 /* How often something occurs, and where first. */

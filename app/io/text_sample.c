@@ -22,7 +22,7 @@ void ga_sample_take(ga_span text, int64_t skip_lines, ga_sample *sample)
         ga_take_line(&text, sample->line_end);
     sample->body = (ga_line){text, number};
 
-    for (int64_t bytes = 0; text.begin < text.end; number++) {
+    for (int64_t bytes = 0; text.begin < text.end && !sample->is_full; number++) {
         const ga_span line = ga_take_line(&text, sample->line_end);
         if (number == sample->body.number && declared_separator(line)) {
             sample->declared_separator = declared_separator(line);
@@ -31,9 +31,8 @@ void ga_sample_take(ga_span text, int64_t skip_lines, ga_sample *sample)
             sample->lines[sample->count++] = (ga_line){line, number};
             bytes += ga_span_size(line);
         }
-        if (sample->count == GA_SAMPLE_HEAD_LINES ||
-            (bytes >= ENOUGH_BYTES && sample->count >= ENOUGH_LONG_LINES))
-            break;
+        sample->is_full = sample->count == GA_SAMPLE_HEAD_LINES ||
+                          (bytes >= ENOUGH_BYTES && sample->count >= ENOUGH_LONG_LINES);
     }
 }
 

@@ -16,6 +16,7 @@ typedef struct ga_sample {
     ga_line body; /* all that follows the lines which the options skip, and a sep= line */
     char line_end;
     char declared_separator; /* from a sep= line, or 0 */
+    bool is_full;            /* more text would not have added to it */
     int count;
     ga_line lines[GA_SAMPLE_LINES]; /* neither blank nor comments */
 } ga_sample;

@@ -6,6 +6,11 @@
 
 #define GA_BLANKS ' ' /* the separator that stands for any run of spaces and tabs */
 
+static inline const char *ga_span_find(ga_span text, const char *words)
+{
+    return memmem(text.begin, (size_t)ga_span_size(text), words, strlen(words));
+}
+
 /* '\n', which also serves for CR LF, or '\r'. */
 char ga_find_line_end(ga_span text);
 /* Takes the first line off `text`, which must not be empty, and gives it without its ending. */

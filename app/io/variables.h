@@ -8,6 +8,7 @@ enum { GA_MAX_VARIABLES = 10000 }; /* further ones are not listed */
 
 /* Copies the variable to the end of the list. */
 ga_status ga_variable_add(ga_variable_list *list, const ga_variable *variable, ga_error *error);
+void ga_variable_list_free(ga_variable_list *list);
 /* Says what a variable is, given its type's name and its extents. */
 void ga_variable_describe(ga_variable *variable, const char *type, int dimensions,
                           const int64_t *extents);

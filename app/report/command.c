@@ -9,11 +9,12 @@
 
 enum { MOST_CELLS_SPELLED_OUT = 256 };
 
-static bool can_be_made(const ga_report_input *input)
+static bool is_made_first(const ga_report_input *input)
 {
-    return !input->path &&
-           (input->expression ||
-            (input->matrix && input->shape.rows * input->shape.cols <= MOST_CELLS_SPELLED_OUT));
+    if (input->path) /* the command's own flags would apply to every file */
+        return input->read || input->converted != GA_DTYPE_AUTO;
+    return input->expression ||
+           (input->matrix && input->shape.rows * input->shape.cols <= MOST_CELLS_SPELLED_OUT);
 }
 
 /* A literal is read as float64 and only then narrowed, which the shortest digits of a float32 do
@@ -54,6 +55,46 @@ static void put_literal(FILE *out, const ga_matrix *matrix)
            ga_dtype_name(ga_dtype_real(ga_matrix_dtype(matrix))));
 }
 
+/* A value that begins with a minus sign could be taken for --help. */
+static void put_option(FILE *out, const char *name, const char *value)
+{
+    ga_put(out, " --%s%c", name, value[0] == '-' ? '=' : ' ');
+    ga_put_shell_word(out, value);
+}
+
+static void put_read_options(FILE *out, const ga_read_options *read)
+{
+    const char separator[] = {read->separator, '\0'};
+    if (read->separator)
+        put_option(out, "separator",
+                   read->separator == '\t'  ? "tab"
+                   : read->separator == ' ' ? "space"
+                                            : separator);
+    if (read->decimal)
+        put_option(out, "decimal", (char[]){read->decimal, '\0'});
+    if (read->header != GA_DETECT)
+        put_option(out, "header", read->header == GA_YES ? "yes" : "no");
+    if (read->row_labels != GA_DETECT)
+        put_option(out, "row-labels", read->row_labels == GA_YES ? "yes" : "no");
+    if (read->skip_lines > 0)
+        ga_put(out, " --skip-lines %" PRId64, read->skip_lines);
+    if (read->skip_columns)
+        put_option(out, "skip-columns", read->skip_columns);
+    if (ga_encoding_name(read->encoding))
+        put_option(out, "encoding", ga_encoding_name(read->encoding));
+}
+
+static void put_reading(FILE *out, const ga_report_input *input)
+{
+    ga_read_options read = GA_READ_OPTIONS_INIT;
+    ga_options_copy(&read, input->read);
+    ga_put(out, "A A=");
+    ga_put_shell_word(out, input->path);
+    put_read_options(out, &read);
+    if (input->converted != GA_DTYPE_AUTO)
+        put_option(out, "dtype", ga_dtype_name(input->converted));
+}
+
 static void put_saving_hint(FILE *out, const char *name, const ga_observer *observer)
 {
     char hint[3 * GA_NAME_SIZE + 128];
@@ -69,16 +110,18 @@ static void put_preparations(FILE *out, const ga_report *r, const ga_observer *o
     if (r->given && !r->given->path)
         put_saving_hint(out, "result", observer);
     for (size_t i = 0; i < r->input_count; i++)
-        if (!r->inputs[i].path && !can_be_made(&r->inputs[i]))
+        if (!r->inputs[i].path && !is_made_first(&r->inputs[i]))
             put_saving_hint(out, r->inputs[i].name, observer);
 
     const char *opening = "inputs=$(mktemp -d) &&\n";
     for (const ga_report_input *input = r->inputs; input < r->inputs + r->input_count; input++) {
-        if (!can_be_made(input))
+        if (!is_made_first(input))
             continue;
         ga_put(out, "%sgpuarith-cli run ", opening);
         opening = "";
-        if (input->expression)
+        if (input->path)
+            put_reading(out, input);
+        else if (input->expression)
             ga_put_shell_word(out, input->expression);
         else
             put_literal(out, input->matrix);
@@ -92,20 +135,13 @@ static void put_job(FILE *out, const ga_report *r)
     ga_put_shell_word(out, r->job->expression);
     for (const ga_report_input *input = r->inputs; input < r->inputs + r->input_count; input++) {
         ga_put(out, " %s=", input->name);
-        if (input->path)
-            ga_put_shell_word(out, input->path);
-        else if (can_be_made(input))
+        if (is_made_first(input))
             ga_put(out, "\"$inputs/%s.npy\"", input->name);
+        else if (input->path)
+            ga_put_shell_word(out, input->path);
         else
             ga_put(out, "%s.npy", input->name);
     }
-}
-
-/* A value that begins with a minus sign could be taken for --help. */
-static void put_option(FILE *out, const char *name, const char *value)
-{
-    ga_put(out, " --%s%c", name, value[0] == '-' ? '=' : ' ');
-    ga_put_shell_word(out, value);
 }
 
 static void put_run_options(FILE *out, const ga_report *r)
@@ -125,24 +161,6 @@ static void put_run_options(FILE *out, const ga_report *r)
         ga_put(out, " --memory %" PRId64, options->memory);
     if (options->measure_ms != GA_DEFAULT_MEASURE_MS)
         ga_put(out, " --measure %" PRId64, (int64_t)options->measure_ms);
-}
-
-static void put_read_options(FILE *out, const ga_read_options *read)
-{
-    const char separator[] = {read->separator, '\0'};
-    if (read->separator)
-        put_option(out, "separator",
-                   read->separator == '\t'  ? "tab"
-                   : read->separator == ' ' ? "space"
-                                            : separator);
-    if (read->decimal)
-        put_option(out, "decimal", (char[]){read->decimal, '\0'});
-    if (read->header != GA_DETECT)
-        put_option(out, "header", read->header == GA_YES ? "yes" : "no");
-    if (read->row_labels != GA_DETECT)
-        put_option(out, "row-labels", read->row_labels == GA_YES ? "yes" : "no");
-    if (read->skip_lines > 0)
-        ga_put(out, " --skip-lines %" PRId64, read->skip_lines);
 }
 
 static void put_options(FILE *out, const ga_report *r)

@@ -147,7 +147,7 @@ def test_rounding_equals_pythons(files):
         ("1,2,3\n#DIV/0!,5,6\n7,8,9\n", ["line 2, column 1", "#DIV/0!"]),
         ("#REF!\n1\n2\n", ["line 1, column 1"]),
         ("x\nabout 1.5\n2\n3\n", ["line 2, column 1", "about"]),
-        ("a,b\n1,yes\n2,no\n", ["line 2, column 2", "first column"]),
+        ("a,b\n1,yes\n2,no\n", ["line 2, column 2", "--skip-columns 2"]),
         ("a,b\n1,2\na,b\n3,4\n", ["line 3, column 1"]),
         ("1.5,(2)\n3,4\n", ["'(2)'"]),
         ("1.5;2.5\n3,5;4\n", ["line 2, column 1", "--decimal"]),
@@ -227,6 +227,75 @@ def test_standard_input(files):
     assert_array_equal(
         files.read(Path("/dev/stdin"), input="1,2.5\n" * 50_000), [[1, 2.5]] * 50_000
     )
+
+
+TRIPS = "day,km,city,litres,note\n2024-01-30,12.5,Linz,3,ok\n2024-01-31,40,Bad Ischl,7.25,\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "advice", "expected"),
+    [
+        (TRIPS, "3,5", [[12.5, 3], [40, 7.25]]),
+        ("1;30.01.2024;2,5\n3;31.01.2024;4\n", "2", [[1, 2.5], [3, 4]]),
+        ("1,2\n" * 900 + "3,x\n", "2", [[1]] * 900 + [[3]]),
+    ],
+    ids=["words", "dates", "late"],
+)
+def test_a_text_column_is_left_out_as_its_message_says(files, content, advice, expected):
+    assert f"--skip-columns {advice}." in files.refusal(content)
+    assert files.read(content, "--skip-columns", advice).tolist() == expected
+    assert "Left out column" in files.notes
+
+
+@pytest.mark.parametrize(
+    ("content", "columns", "expected"),
+    [
+        (TRIPS, "note, city,1", [[12.5, 3], [40, 7.25]]),
+        (TRIPS, "1,3-5", [[12.5], [40]]),
+        ("Trips\nwho,a\nAl,1\nBo,2\nThe end\n", "1", [[1], [2]]),
+        ("1,250;2\n3,500;4\n", "1", [[2], [4]]),
+        ("Al,,\nBo,1,2\nCy,,\n", "1", [[NAN, NAN], [1, 2], [NAN, NAN]]),
+    ],
+)
+def test_leaves_out_columns(files, content, columns, expected):
+    assert_array_equal(files.read(content, "--skip-columns", columns), expected)
+
+
+def test_leaving_out_columns_of_a_large_file_agrees_with_numpy(files):
+    whole = np.random.default_rng(2).normal(size=(9000, 12))
+    content = "".join(",".join(map(repr, row)) + "\n" for row in whole.tolist())
+    kept = files.read(content, "--skip-columns", "12,5-7,1,6-8")
+    assert_same_bits(kept, np.delete(whole, [0, 4, 5, 6, 7, 11], axis=1))
+
+
+@pytest.mark.parametrize(
+    ("content", "columns", "cause"),
+    [
+        (TRIPS, "3", "column 5: 'ok' is not a number"),
+        (TRIPS, "3", "--skip-columns 3,5."),
+        (TRIPS, "6", "no column 6"),
+        (TRIPS, "0", "count from 1"),
+        (TRIPS, "4-2", "count from 1"),
+        (TRIPS, "town", "label 'town'"),
+        (TRIPS, "1-5", "no numbers"),
+        ("1,2,3\n4,5,6\n7,9\n", "3", "line 3, column 3: The row has 2 values where 3"),
+    ],
+)
+def test_refuses_to_leave_out(files, content, columns, cause):
+    assert cause in files.refusal(content, "--skip-columns", columns)
+
+
+@pytest.mark.parametrize(
+    ("label", "encoding"), [("Ã©", "windows-1252"), ("温度", "utf-16le"), ("温度", "utf-32be")]
+)
+def test_an_encoding_that_cannot_be_detected_can_be_named(files, label, encoding):
+    content = f"{label},b\n1,2\n".encode(encoding)
+    assert files.read(content, "--encoding", encoding, "--skip-columns", label).tolist() == [[2]]
+
+
+def test_refuses_an_encoding_that_the_file_does_not_have(files):
+    assert "not UTF-8 text" in files.refusal("1,2\n".encode("utf-16"), "--encoding", "utf-8")
+    assert "windows-1252" in files.refusal("1,2\n", "--encoding", "latin9")
 
 
 # ---- .npy ----

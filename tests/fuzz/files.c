@@ -4,6 +4,7 @@
 #include "core/matrix.h"
 #include "io/formats.h"
 #include "io/npy_header.h"
+#include "io/preview.h"
 #include "io/text_encoding.h"
 
 /* The linker puts this in place of ga_memory_available, so that a few bytes cannot ask for
@@ -27,16 +28,40 @@ static void take_note(void *unused, const char *sentence)
     require_text(sentence);
 }
 
+/* A preview that has seen all of a text must agree with the reader, and mark no cell of a good one.
+ */
+static void preview_beside(const ga_source *source, const ga_matrix *matrix, const ga_error *error)
+{
+    ga_preview *preview = NULL;
+    require(ga_source_preview(source, &preview, NULL) == GA_OK);
+    require(!matrix || preview->fault.status == GA_OK);
+    if (matrix && !preview->is_estimate)
+        require(preview->shape.rows == matrix->rows && preview->shape.cols == matrix->cols &&
+                preview->shape.dtype == matrix->dtype);
+    if (!matrix && preview->format == GA_FILE_TEXT && !preview->is_estimate)
+        require(strcmp(preview->fault.message, error->message) == 0);
+    for (int64_t i = 0; i < preview->rows * preview->cols; i++) {
+        const ga_preview_cell *cell =
+            ga_preview_cell_at(preview, i / preview->cols, i % preview->cols);
+        require((cell->role == GA_ROLE_BAD) == (cell->cause != NULL) && !(matrix && cell->cause));
+        if (cell->text[0])
+            require_text(cell->text);
+    }
+    ga_preview_free(preview);
+}
+
 static void read_with(const char *bytes, size_t size, ga_read_options options)
 {
     const ga_observer observer = {NULL, take_note, NULL};
     const ga_source source = {"file", {bytes, bytes + size}, options, &observer, -1};
     ga_matrix *matrix = NULL;
     ga_error error = {0};
-    if (ga_source_read(&source, &matrix, &error) == GA_OK)
+    const bool is_read = ga_source_read(&source, &matrix, &error) == GA_OK;
+    if (is_read)
         require(matrix && matrix->rows > 0 && matrix->cols > 0);
     else
         require_text(error.message);
+    preview_beside(&source, is_read ? matrix : NULL, &error);
     ga_matrix_release(matrix);
 }
 
@@ -55,6 +80,11 @@ void fuzz_text(const char *bytes, size_t size)
     options.header = (ga_choice)(size / 2 % 3);
     options.row_labels = (ga_choice)(size / 7 % 3);
     options.skip_lines = size % 11 == 0;
+    read_with(bytes, size, options);
+    static const char *const columns[] = {"1", "2", "2-3", "1,3", "a", "4,b"};
+    options = (ga_read_options)GA_READ_OPTIONS_INIT;
+    options.skip_columns = columns[size % GA_COUNT(columns)];
+    options.encoding = size % 5 == 0 ? (ga_encoding)(size / 5 % 7) : GA_ENCODING_DETECT;
     read_with(bytes, size, options);
 }
 

@@ -50,6 +50,26 @@ static void keeps_labels(void **state)
     }
 }
 
+static void keeps_the_labels_of_the_columns_that_it_keeps(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {{"x,a,b,c\nq,5,p,6\n", "1,3"},
+                                           {"a b c\n\"1\" 5 x 6\n\"2\" 7 y 8\n", "1,b"},
+                                           {"a c b\np 5 6 x\nq 7 8 y\n", "4"},
+                                           {"b a c\np x 5 6\nq y 7 8\n", "2"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        put_text("in.csv", cases[i][0]);
+        ga_read_options options = GA_READ_OPTIONS_INIT;
+        options.skip_columns = cases[i][1];
+        ga_matrix *matrix = NULL;
+        assert_int_equal(ga_read("in.csv", &options, NULL, &matrix, NULL), GA_OK);
+        assert_true(ga_matrix_cols(matrix) == 2 && ga_matrix_get(matrix, 0, 1).re == 6);
+        assert_string_equal(ga_matrix_col_label(matrix, 0), "a");
+        assert_string_equal(ga_matrix_col_label(matrix, 1), "c");
+        ga_matrix_release(matrix);
+    }
+}
+
 static void writes_labels_as_it_read_them(void **state)
 {
     (void)state;
@@ -182,6 +202,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(keeps_labels),
+        SCRATCH_TEST(keeps_the_labels_of_the_columns_that_it_keeps),
         SCRATCH_TEST(writes_labels_as_it_read_them),
         SCRATCH_TEST(says_when_a_format_drops_the_labels),
         SCRATCH_TEST(disarms_labels_that_look_like_formulas),

@@ -59,12 +59,20 @@ ga_report_input Report::describe(const RunInput &input)
         origin += ", edited";
     else if (!isInFile && !source.path.isEmpty())
         origin += ", which has changed since";
+    const ReadChoices &choices = source.choices;
+    QByteArray path = QFile::encodeName(source.path);
+    if (!choices.variable.isEmpty())
+        path += ':' + choices.variable;
+    ga_read_options &read = m_reads.emplace_back(choices.plain);
+    read.skip_columns = choices.skipColumns.isEmpty() ? nullptr : keep(choices.skipColumns);
     return {keep(input.name.toUtf8()),
             input.shape,
             input.matrix.get(),
-            isInFile ? keep(QFile::encodeName(source.path)) : nullptr,
+            isInFile ? keep(path) : nullptr,
             source.expression.isEmpty() ? nullptr : keep(source.expression.toUtf8()),
-            keep(origin.toUtf8())};
+            keep(origin.toUtf8()),
+            choices.settlesText() ? &read : nullptr,
+            choices.dtype};
 }
 
 // The library's records have no const in them, but a report only reads.

@@ -26,6 +26,7 @@ private:
     Run m_run;
     std::shared_ptr<ga_device_list> m_hardware;
     std::deque<QByteArray> m_texts;
+    std::deque<ga_read_options> m_reads;
     std::vector<ga_report_input> m_inputs;
     std::vector<const char *> m_notes;
     ga_job_spec m_job;

@@ -2,6 +2,13 @@
 
 #include <QFileInfo>
 
+bool ReadChoices::settlesText() const
+{
+    return plain.separator != 0 || plain.decimal != 0 || plain.header != GA_DETECT ||
+           plain.row_labels != GA_DETECT || plain.skip_lines > 0 ||
+           plain.encoding != GA_ENCODING_DETECT || !skipColumns.isEmpty();
+}
+
 ga_read_options ReadChoices::options() const
 {
     ga_read_options whole = plain;

@@ -11,6 +11,7 @@ struct ReadChoices {
     QByteArray variable, skipColumns;
     ga_dtype dtype = GA_DTYPE_AUTO;
 
+    bool settlesText() const;        // any of `plain` or `skipColumns` is set
     ga_read_options options() const; // borrows the texts
 };
 
