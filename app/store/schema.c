@@ -202,9 +202,9 @@ static const ga_schema run_schema = SCHEMA(run_keys, true);
 
 #define OWNER ga_workspace
 static const ga_key workspace_keys[] = {
-    {LIST("matrices", matrices, POINTER, matrix_count), .schema = &matrix_schema},
+    {LIST("matrices", matrices, POINTER, matrix_count), .schema = &matrix_schema, .is_needed = true},
     {ONE("request", request, POINTER), .schema = &request_schema, .is_needed = true},
     {MANY("settings", settings, TEXT, SETTINGS), .count_offset = offsetof(OWNER, setting_count)},
-    {LIST("history", runs, POINTER, run_count), .schema = &run_schema},
+    {LIST("history", runs, POINTER, run_count), .schema = &run_schema, .is_needed = true},
 };
 const ga_schema ga_workspace_schema = SCHEMA(workspace_keys, true);

@@ -23,8 +23,7 @@ Autosave::Autosave(Workbench &bench, Document &document) : m_bench(bench), m_doc
     });
     connect(&m_engine, &Engine::idle, this, &Autosave::resume);
     connect(&m_engine, &Engine::failed, this, [this](ga_status, const QString &message) {
-        m_waitingBytes = 0;
-        warnOnce("Unsaved work would not survive a crash. " + message);
+        fail(message);
     });
     connect(&document, &Document::changed, this, &Autosave::schedule);
     connect(&document, &Document::replaced, this, [this] { m_backups = {}; });
@@ -94,8 +93,7 @@ void Autosave::write(bool takesLarge)
         return;
     }
     if (!m_folder && !(m_folder = RecoveryFolder::create())) {
-        warnOnce("Unsaved work would not survive a crash. Cannot write in " +
-                 RecoveryFolder::root() + '.');
+        fail("Cannot write in " + RecoveryFolder::root() + '.');
         return;
     }
     const auto plan = std::make_shared<SnapshotPlan>(m_document, m_backups, takesLarge);
@@ -174,6 +172,13 @@ void Autosave::restore(const QString &id)
             m_document.restore(std::move(restored.work), restored.documentPath);
             m_backups.latest = std::move(restored.backups);
         });
+}
+
+void Autosave::fail(const QString &message)
+{
+    m_waitingBytes = 0;
+    if (!std::exchange(m_hasFailed, true))
+        emit warned("Unsaved work would not survive a crash. " + message);
 }
 
 void Autosave::warnOnce(const QString &sentence)

@@ -30,6 +30,7 @@ private:
     void resume();
     void write(bool takesLarge);
     void forget();
+    void fail(const QString &message);
     void warnOnce(const QString &sentence);
 
     Workbench &m_bench;
@@ -38,6 +39,7 @@ private:
     Backups m_backups;
     QStringList m_warnings;
     bool m_isDue = false;
+    bool m_hasFailed = false;
     bool m_isStopped = false;
     qint64 m_waitingBytes = 0; // of a large matrix that has yet to be copied
     QTimer m_soon, m_atRest;

@@ -95,6 +95,7 @@ void WorkspaceFiles::leave(const Document::Then &then)
 {
     commitTyping(*m_window);
     const auto go = [this, then] {
+        m_bench.engine().stop();
         m_messages.clear();
         then();
     };
