@@ -27,8 +27,8 @@
 static const char *const dtypes[] = {"auto",      "float32",    "float64", "int32",
                                      "complex64", "complex128", NULL};
 static const char *const choices[] = {"detect", "yes", "no", NULL};
-static const char *const encodings[] = {"detect",   "utf-8",        "utf-16le",
-                                        "utf-16be", "windows-1252", NULL};
+static const char *const encodings[] = {"detect",       "utf-8",    "utf-16le", "utf-16be",
+                                        "windows-1252", "utf-32le", "utf-32be", NULL};
 static const char *const checks[] = {"auto", "full", "sample", NULL};
 static const char *const limits[] = {"unknown", "bandwidth", "arithmetic", NULL};
 static const char *const verdicts[] = {"identical", "rounding",  "imprecise",
@@ -202,7 +202,8 @@ static const ga_schema run_schema = SCHEMA(run_keys, true);
 
 #define OWNER ga_workspace
 static const ga_key workspace_keys[] = {
-    {LIST("matrices", matrices, POINTER, matrix_count), .schema = &matrix_schema, .is_needed = true},
+    {LIST("matrices", matrices, POINTER, matrix_count), .schema = &matrix_schema,
+     .is_needed = true},
     {ONE("request", request, POINTER), .schema = &request_schema, .is_needed = true},
     {MANY("settings", settings, TEXT, SETTINGS), .count_offset = offsetof(OWNER, setting_count)},
     {LIST("history", runs, POINTER, run_count), .schema = &run_schema, .is_needed = true},

@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <zip.h>
 
+enum { BUFFER_BYTES = 1 << 20 };
+
 typedef struct output {
     FILE *file;
     ga_meter meter;
@@ -94,6 +96,8 @@ static int write_archive(int handle, const char *manifest, const ga_members *mem
     output out = {fopen(ga_handle_path(handle, path), "wbe"), .meter = {observer, "Writing", 0}};
     if (!out.file)
         return errno;
+    char *buffer = malloc(BUFFER_BYTES); /* libzip hands over 8 KiB at a time */
+    (void)setvbuf(out.file, buffer, _IOFBF, BUFFER_BYTES);
     zip_error_init(&out.failure);
     zip_source_t *sink = zip_source_function_create(serve, &out, NULL);
     zip_t *archive = sink ? zip_open_from_source(sink, ZIP_CREATE, NULL) : NULL;
@@ -107,6 +111,7 @@ static int write_archive(int handle, const char *manifest, const ga_members *mem
     if (fclose(out.file) != 0)
         fail(&out, errno);
     zip_error_fini(&out.failure);
+    free(buffer);
     return out.cause;
 }
 
