@@ -22,9 +22,8 @@ Autosave::Autosave(Workbench &bench, Document &document) : m_bench(bench), m_doc
             write(true);
     });
     connect(&m_engine, &Engine::idle, this, &Autosave::resume);
-    connect(&m_engine, &Engine::failed, this, [this](ga_status, const QString &message) {
-        fail(message);
-    });
+    connect(&m_engine, &Engine::failed, this,
+            [this](ga_status, const QString &message) { fail(message); });
     connect(&document, &Document::changed, this, &Autosave::schedule);
     connect(&document, &Document::replaced, this, [this] { m_backups = {}; });
     connect(&document, &Document::stored, this, [this](const std::vector<RunInput> &matrices) {

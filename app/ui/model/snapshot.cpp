@@ -111,7 +111,7 @@ ga_status restoreCells(const Call &call, Finder &finder, RunInput &entry, Restor
         entry.shape = entry.matrix.shape();
         restored.backups.emplace_back(entry, file).description.name = finder.key(entry, "name");
         if (!finder.key(entry, "outdated").isEmpty())
-            note(entry.name + " is as it was a little earlier: its last changes were not kept.");
+            note(entry.name + " is an earlier version: its latest changes were not kept.");
     } else if (const QString gone = file.isEmpty() ? entry.source->path : file; !gone.isEmpty()) {
         note(gone + ", which held " + entry.name + ", has changed or is gone.");
     }

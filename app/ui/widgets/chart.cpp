@@ -157,7 +157,8 @@ QString Chart::save(const QString &path)
         return failure + "a chart's file name ends in .png or .pdf.";
     QSaveFile file(path);
     const bool isSaved = file.open(QIODevice::WriteOnly) &&
-                         (extension == "pdf" ? writePdf(file) : writePng(file)) && commitWhole(file);
+                         (extension == "pdf" ? writePdf(file) : writePng(file)) &&
+                         commitWhole(file);
     return isSaved ? QString() : failure + file.errorString() + '.';
 }
 
