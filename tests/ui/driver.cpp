@@ -1,5 +1,7 @@
 #include "driver.h"
 
+#include "ui/widgets/import_dialog.h"
+
 #include <QFileDialog>
 #include <QLineEdit>
 
@@ -42,7 +44,9 @@ void Driver::type(const QString &expression) const
 bool Driver::settle()
 {
     constexpr int patienceMs = 120000;
-    return QTest::qWaitFor([this] { return bench.engine().isIdle(); }, patienceMs);
+    return QTest::qWaitFor(
+        [this] { return bench.engine().isIdle() && !opener().importer().isPreviewing(); },
+        patienceMs);
 }
 
 bool Driver::chooseFile(const QString &path)
@@ -61,7 +65,17 @@ bool Driver::chooseFile(const QString &path)
 bool Driver::open(const QString &path)
 {
     click("Open");
-    return chooseFile(path);
+    if (!chooseFile(path))
+        return false;
+    if (!opener().importer().isAsking())
+        return true;
+    click("Load");
+    const bool hasEnded = settle();
+    if (opener().importer().isAsking())
+        window.findChild<ImportDialog *>()->reject();
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+    window.activateWindow();
+    return hasEnded && QTest::qWaitForWindowActive(&window);
 }
 
 bool Driver::run(const QString &expression)

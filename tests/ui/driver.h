@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/widgets/file_opener.h"
 #include "ui/widgets/main_window.h"
 #include "ui/widgets/message_bar.h"
 
@@ -40,7 +41,8 @@ public:
     void type(const QString &expression) const;
     bool settle();
     bool chooseFile(const QString &path); // in the file dialog that is open
-    bool open(const QString &path);
+    bool open(const QString &path);       // with whatever the import dialog proposes
+    FileOpener &opener() const { return *window.findChild<FileOpener *>(); }
     bool run(const QString &expression);
     bool runExample(int index);
 

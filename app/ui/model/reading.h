@@ -1,9 +1,30 @@
-// ga_read, with notes and messages that call the source what the user calls it.
+// The library's readers, with notes and messages in the window's terms.
 #pragma once
 
 #include "ui/model/engine.h"
-#include "ui/model/matrix.h"
+#include "ui/model/workspace.h"
+
+struct Preview {
+    std::shared_ptr<ga_preview> facts; // null if the file could not be opened
+    QString fault;
+    QStringList notes;
+
+    bool isText() const { return facts && facts->format == GA_FILE_TEXT; }
+    QList<const ga_variable *> variables() const;
+};
+
+// A file, and what the user calls it.
+struct Reading {
+    QString path;
+    QString shownName;
+    ReadChoices choices{};
+
+    static Reading ofFile(const QString &path, const ReadChoices &choices = {});
+
+    Preview preview(const Call &call) const;
+    ga_status read(const Call &call, NamedMatrix &entry) const; // all of it but the name
+};
 
 ga_status readMatrix(const Call &call, const QString &path, const QString &shownName,
-                     Matrix &matrix);
+                     Matrix &matrix, const ReadChoices &choices = {});
 ga_status readPasted(const Call &call, const QString &table, Matrix &matrix);

@@ -9,7 +9,19 @@ namespace
 constexpr char key[] = "recentFiles";
 constexpr int mostFiles = 9; // each has a digit in the menu
 
+void store(const QStringList &paths)
+{
+    QSettings().setValue(key, paths);
+    emit RecentFilesNotifier::instance()->changed();
+}
+
 } // namespace
+
+RecentFilesNotifier *RecentFilesNotifier::instance()
+{
+    static RecentFilesNotifier notifier;
+    return &notifier;
+}
 
 void rememberFile(const QString &path)
 {
@@ -17,7 +29,7 @@ void rememberFile(const QString &path)
     QStringList paths = recentFiles();
     paths.removeAll(absolute);
     paths.prepend(absolute);
-    QSettings().setValue(key, QStringList(paths.mid(0, mostFiles)));
+    store(paths.mid(0, mostFiles));
 }
 
 QStringList recentFiles()
@@ -29,10 +41,10 @@ void forgetFile(const QString &path)
 {
     QStringList paths = recentFiles();
     if (paths.removeAll(QFileInfo(path).absoluteFilePath()) > 0)
-        QSettings().setValue(key, paths);
+        store(paths);
 }
 
 void forgetRecentFiles()
 {
-    QSettings().remove(key);
+    store({});
 }

@@ -2,18 +2,12 @@
 #include "ui/model/reading.h"
 #include "ui/model/workbench.h"
 
-#include <QFileInfo>
-
 void Workbench::open(const QString &path, const QString &name)
 {
-    const QString file = QFileInfo(path).fileName();
+    const Reading reading = Reading::ofFile(path);
     m_engine.start<NamedMatrix>(
-        "Opening " + file,
-        [path, file](const Call &call, NamedMatrix &entry) {
-            entry.origin = file;
-            *entry.source = Source::ofFile(path);
-            return readMatrix(call, path, file, entry.matrix);
-        },
+        "Opening " + reading.shownName,
+        [reading](const Call &call, NamedMatrix &entry) { return reading.read(call, entry); },
         [this, name](NamedMatrix entry) {
             entry.name = name.isEmpty() ? m_workspace.unusedName() : name;
             add(std::move(entry));

@@ -1,11 +1,18 @@
 #pragma once
 
-#include "ui/model/workbench.h"
+#include "ui/model/file_watcher.h"
+#include "ui/model/importer.h"
 
 #include <QAction>
+#include <QPointer>
 #include <QWidget>
 
-// Every way in which files come into a window.
+class ImportDialog;
+class MessageBar;
+class QMenu;
+
+// Every way in which files come into a window: Open, dropping, the recent ones and reloading. A
+// QFileOpenEvent that is sent to the window opens its file too.
 class FileOpener : public QObject
 {
     Q_OBJECT
@@ -15,13 +22,30 @@ public:
 
     void ask();
     void open(const QStringList &paths);
-    QList<QAction *> menuItems() const { return m_menuItems; } // to follow Open in the File menu
+    void paste(const QString &table);   // as a new matrix
+    QList<QAction *> menuItems() const; // to follow Open in the File menu
+    const Importer &importer() const { return m_importer; }
 
 signals:
     void workspaceChosen(const QString &path);
 
+protected:
+    bool eventFilter(QObject *target, QEvent *event) override;
+
 private:
+    MessageBar *messages() const;
+    void showDialog();
+    void listRecentFiles();
+    Import rereading(const QString &name) const;
+    void reload(const QStringList &names);
+    void offerToReload();
+    void enableActions();
+
     Workbench &m_bench;
     QWidget *m_window;
-    QList<QAction *> m_menuItems;
+    Importer m_importer;
+    FileWatcher m_watcher;
+    QPointer<ImportDialog> m_dialog;
+    QMenu *m_recent;
+    QAction *m_reload, *m_importAgain;
 };

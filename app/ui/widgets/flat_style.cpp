@@ -42,13 +42,14 @@ bool isFrameless(const QStyleOption *option)
     return box && !box->frame;
 }
 
-void drawBox(QPainter *painter, const QRectF &rect, const QColor &fill, const QColor &edge)
+void drawBox(QPainter *painter, const QRectF &rect, const QColor &fill, const QColor &edge,
+             double radius = cornerRadius)
 {
     painter->save();
     painter->setRenderHint(QPainter::Antialiasing);
     painter->setPen(edge);
     painter->setBrush(fill);
-    painter->drawRoundedRect(rect.adjusted(0.5, 0.5, -0.5, -0.5), cornerRadius, cornerRadius);
+    painter->drawRoundedRect(rect.adjusted(0.5, 0.5, -0.5, -0.5), radius, radius);
     painter->restore();
 }
 
@@ -79,6 +80,19 @@ void drawButton(const QStyleOption *option, QPainter *painter, bool primary)
     if (has(option, QStyle::State_HasFocus | QStyle::State_KeyboardFocusChange))
         edge = primary ? ink : accent(option);
     drawBox(painter, option->rect, fill, edge);
+}
+
+void drawCheckBox(const QStyleOption *option, QPainter *painter)
+{
+    const QColor base = option->palette.base().color();
+    const bool isEnabled = has(option, QStyle::State_Enabled);
+    const bool isOn = has(option, QStyle::State_On);
+    const QColor grey = theme::blend(base, option->palette.text().color(), isEnabled ? 0.55 : 0.3);
+    const QColor edge =
+        isEnabled && (isOn || has(option, QStyle::State_HasFocus)) ? accent(option) : grey;
+    drawBox(painter, option->rect, isOn ? edge : base, edge, 3);
+    if (isOn)
+        paintGlyph(*painter, Glyph::Tick, option->rect, option->palette.highlightedText().color());
 }
 
 void drawIconLabel(const QStyleOptionButton *button, QPainter *painter, bool primary)
@@ -153,6 +167,8 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption *opti
         drawButton(option, painter, isPrimary(option, widget));
     } else if (element == PE_PanelLineEdit && frame && frame->lineWidth > 0) {
         drawField(option, painter);
+    } else if (element == PE_IndicatorCheckBox || element == PE_IndicatorItemViewItemCheck) {
+        drawCheckBox(option, painter);
     } else if (element == PE_IndicatorArrowDown) {
         drawChevron(option, painter, option->rect.translated(-3, 0), Glyph::Down);
     } else if (element == PE_Frame) {

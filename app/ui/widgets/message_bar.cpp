@@ -4,25 +4,57 @@
 
 #include <QToolButton>
 
-MessageBar::MessageBar() : m_card(new Card(16)), m_text(new Label)
+namespace
 {
-    m_text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    m_text->setWordWrap(true);
+
+// Returns the button that dismisses the card.
+QToolButton *fillCard(Card *card, Label *text, QWidget *button = nullptr)
+{
+    text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    text->setWordWrap(true);
     auto *dismiss = new QToolButton;
     dismiss->setIcon(icon(Glyph::Close));
     dismiss->setAutoRaise(true);
     dismiss->setToolTip("Dismiss");
     dismiss->setAccessibleName("Dismiss");
-    connect(dismiss, &QToolButton::clicked, this, &MessageBar::clear);
 
-    auto *inside = new QHBoxLayout(m_card);
+    auto *inside = new QHBoxLayout(card);
     inside->setContentsMargins(0, 5, 0, 5);
-    inside->addWidget(m_text, 1);
+    inside->addWidget(text, 1);
+    if (button)
+        inside->addWidget(button);
     inside->addWidget(dismiss);
+    return dismiss;
+}
+
+} // namespace
+
+MessageBar::MessageBar()
+    : m_card(new Card(16)), m_text(new Label), m_offerCard(new Card(16)), m_offerText(new Label),
+      m_offerButton(new QPushButton)
+{
+    m_offerCard->setBadge({Glyph::Exclamation, theme::Tone::Doubtful});
+    m_offerText->setObjectName("offer");
+    connect(fillCard(m_card, m_text), &QToolButton::clicked, this, &MessageBar::clear);
+    // Copies, as either may set another offer.
+    connect(fillCard(m_offerCard, m_offerText, m_offerButton), &QToolButton::clicked, this,
+            [this] { Offer(m_offer).decline(); });
+    connect(m_offerButton, &QPushButton::clicked, this, [this] { Offer(m_offer).take(); });
+
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins(pageMargins.left(), pageMargins.top(), pageMargins.right(), 0);
+    layout->addWidget(m_offerCard);
     layout->addWidget(m_card);
     hide();
+}
+
+void MessageBar::setOffer(Offer offer)
+{
+    m_offer = std::move(offer);
+    m_offerText->setText(m_offer.sentence);
+    m_offerButton->setText(m_offer.button);
+    m_offerButton->setAccessibleName(m_offer.button);
+    refresh();
 }
 
 void MessageBar::addNote(const QString &sentence)
@@ -59,5 +91,7 @@ void MessageBar::refresh()
     m_text->setToolTip(shown == all ? QString() : text::toolTip(all.join('\n')));
     m_card->setBadge(m_errors.isEmpty() ? Badge{Glyph::Information, theme::Tone::Neutral}
                                         : Badge{Glyph::Exclamation, theme::Tone::Bad});
-    setVisible(!all.isEmpty());
+    m_card->setVisible(!all.isEmpty());
+    m_offerCard->setVisible(!m_offer.sentence.isEmpty());
+    setVisible(!all.isEmpty() || !m_offer.sentence.isEmpty());
 }

@@ -1,7 +1,13 @@
 #include "ui/widgets/welcome_page.h"
 
+#include "ui/model/recent_files.h"
+#include "ui/model/text.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/parts.h"
+
+#include <QCoreApplication>
+#include <QFileInfo>
+#include <QFileOpenEvent>
 
 namespace
 {
@@ -37,6 +43,42 @@ public:
     QSize sizeHint() const override { return layout()->minimumSize(); }
 };
 
+class RecentRow : public QWidget
+{
+public:
+    RecentRow()
+    {
+        (new QHBoxLayout(this))->setContentsMargins(0, 8, 0, 0);
+        // Queued, as a click on one of the buttons can change the list.
+        connect(RecentFilesNotifier::instance(), &RecentFilesNotifier::changed, this,
+                &RecentRow::fill, Qt::QueuedConnection);
+        fill();
+    }
+
+private:
+    void fill()
+    {
+        constexpr int mostButtons = 4;
+        constexpr int widestName = 150;
+        const QStringList paths = recentFiles().mid(0, mostButtons);
+        deleteWidgets(layout());
+        layout()->setAlignment(Qt::AlignLeft);
+        if (!paths.isEmpty())
+            layout()->addWidget(new Label("Recent ", Label::Faint));
+        for (const QString &path : paths) {
+            const QString name = QFileInfo(path).fileName();
+            auto *button = new QPushButton(
+                fontMetrics().elidedText(name, Qt::ElideMiddle, widestName).replace('&', "&&"));
+            button->setAccessibleName(name);
+            button->setToolTip(text::toolTip(path));
+            connect(button, &QPushButton::clicked, this, [this, path] {
+                QCoreApplication::postEvent(window(), new QFileOpenEvent(path));
+            });
+            layout()->addWidget(button);
+        }
+    }
+};
+
 QLayout *starters(const Actions &actions)
 {
     QPushButton *open = buttonFor(actions.open, "Open CSV, NumPy or MATLAB files…");
@@ -45,6 +87,8 @@ QLayout *starters(const Actions &actions)
     row->addWidget(open);
     row->addWidget(buttonFor(actions.paste, "Paste"));
     row->addWidget(buttonFor(actions.create, "Type a matrix…"));
+    row->addSpacing(4);
+    row->addWidget(new Label("or drop files here", Label::Faint));
     row->addStretch();
     return row;
 }
@@ -81,7 +125,8 @@ WelcomePage::WelcomePage(const Actions &actions)
     column->addWidget(subtitle);
     column->addSpacing(8);
     column->addLayout(starters(actions));
-    column->addSpacing(22);
+    column->addWidget(new RecentRow);
+    column->addSpacing(8);
     column->addWidget(new Label("Or start from an example", Label::Faint));
     column->addLayout(examples(actions));
     column->addStretch(3);

@@ -1,0 +1,210 @@
+#include "driver.h"
+#include "suites.h"
+#include "ui/model/recent_files.h"
+#include "ui/model/report.h"
+#include "ui/widgets/import_dialog.h"
+
+#include <QComboBox>
+#include <QDropEvent>
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QMimeData>
+#include <QProcess>
+#include <QSaveFile>
+#include <QTableView>
+#include <QTreeWidget>
+
+// The import dialog, and the other ways in which files come into the window.
+class ImportTests : public QObject
+{
+    Q_OBJECT
+
+    std::unique_ptr<Driver> ui;
+    QTemporaryDir folder;
+
+    QString offer(const QString &name, const QByteArray &content)
+    {
+        QString path = writeFile(folder, name, content);
+        ui->opener().open({path});
+        ui->settle();
+        return path;
+    }
+
+    void press(const QString &button)
+    {
+        ui->click(button);
+        ui->settle();
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+    }
+
+    bool isAsking() const { return ui->opener().importer().isAsking(); }
+    QString details() const { return ui->label("importDetails"); }
+    QString previewed(int row, int col) const
+    {
+        return ui->find<QTableView>("Preview")->model()->index(row, col).data().toString();
+    }
+
+private slots:
+    void init()
+    {
+        forgetRecentFiles();
+        ui = std::make_unique<Driver>();
+        QVERIFY(ui->settle());
+    }
+
+    void cleanup()
+    {
+        ui.reset();
+        forgetRecentFiles();
+    }
+
+    void leavesOutColumnsAndRepeatsThatInTheCommand()
+    {
+        offer("trips.csv", "km;city;n;litres\n12,5;Linz;1;3\n40;Graz;2;7,25\n");
+        QCOMPARE(ui->find<QComboBox>("Separator")->currentText(), "Semicolon (auto)");
+        QVERIFY(previewed(1, 1).contains("Linz") && previewed(1, 1).contains("not a number"));
+        QVERIFY2(details().startsWith("Line 2, column 2") && !details().contains("--"), qPrintable(details()));
+        QVERIFY(!ui->find<QAbstractButton>("Load")->isEnabled());
+        press("Leave out column 2");
+        const QHeaderView *header = ui->find<QTableView>("Preview")->horizontalHeader();
+        QTest::mouseClick(header->viewport(), Qt::LeftButton, {}, {header->sectionViewportPosition(2) + 20, 10});
+        ui->find<QComboBox>("importType")->setCurrentText("float32");
+        ui->find<QLineEdit>("Name")->selectAll();
+        QTest::keyClicks(ui->find<QLineEdit>("Name"), "T");
+        QVERIFY(ui->settle());
+        press("Load");
+        QVERIFY(!isAsking());
+        QCOMPARE(ui->matrix("T").cols(), 2);
+        QCOMPARE(ui->matrix("T").dtype(), GA_FLOAT32);
+        QCOMPARE(ui->matrix("T").at({1, 1}).re, 7.25);
+
+        QVERIFY(ui->run("sum(T)"));
+        QStringList caveats;
+        QProcess shell;
+        shell.start("sh", {"-c", "PATH='" + QCoreApplication::applicationDirPath() + "':$PATH TMPDIR=" + folder.path() +
+                                     "; export TMPDIR; " + Report(*ui->bench.currentRun()).command(caveats) + " --json"});
+        QVERIFY(shell.waitForFinished());
+        const QByteArray answer = shell.readAllStandardOutput().replace(' ', "");
+        QVERIFY2(answer.contains("\"cols\":2") && answer.contains("float32"), shell.readAllStandardError());
+    }
+
+    void settlesAnAmbiguousPaste()
+    {
+        ui->opener().paste("1,250\t2\n");
+        QVERIFY(ui->settle() && isAsking());
+        QVERIFY(previewed(0, 0).contains("ambiguous"));
+        press("Thousands mark");
+        press("Load");
+        QCOMPARE(ui->matrix("A").at({0, 0}).re, 1250);
+        QCOMPARE(recentFiles(), QStringList());
+    }
+
+    void staysOpenForAFaultBeyondThePreview()
+    {
+        offer("deep.csv", QByteArray("1.5,2.5,3.5\n").repeated(200000) + "4,oops,6\n");
+        QVERIFY(ui->label("importHeadline").contains("about 200"));
+        press("Load");
+        QVERIFY2(details().startsWith("Line 200001, column 2: 'oops'"), qPrintable(details()));
+        press("Leave out column 2");
+        press("Load");
+        QCOMPARE(ui->matrix("A").at({200000, 1}).re, 6);
+    }
+
+    void previewsDuringARunAndCancelsOnlyTheLoad()
+    {
+        ui->bench.engine().start<int>(
+            "Running",
+            [](const Call &call, int) {
+                while (call.observer->progress(call.observer->user, "", -1))
+                    QThread::msleep(10);
+                return GA_CANCELLED;
+            },
+            [](int) {});
+        ui->opener().open({writeFile(folder, "a.csv", "1,2\n")});
+        QTRY_VERIFY(isAsking());
+        ui->click("Load");
+        QVERIFY(ui->opener().importer().isLoading());
+        QTest::keyClick(ui->find<ImportDialog>("importDialog"), Qt::Key_Escape);
+        QTest::qWait(50);
+        QVERIFY(!isAsking() && ui->bench.engine().isBusy());
+        ui->bench.engine().stop();
+        QVERIFY(ui->settle());
+        QCOMPARE(ui->bench.workspace().rowCount(), 0);
+    }
+
+    void takesSeveralDroppedFilesWithTheSameChoices()
+    {
+        QList<QUrl> urls;
+        for (const char *name : {"1.csv", "2.csv", "3.csv"})
+            urls << QUrl::fromLocalFile(writeFile(folder, name, name[0] + QByteArray(",500;2\n")));
+        QMimeData files;
+        files.setUrls(urls);
+        auto *field = ui->find<QLineEdit>("Expression");
+        QDragEnterEvent enter({5, 5}, Qt::CopyAction, &files, Qt::LeftButton, {});
+        QDropEvent drop({5, 5}, Qt::CopyAction, &files, Qt::LeftButton, {});
+        QCoreApplication::sendEvent(field, &enter);
+        QCoreApplication::sendEvent(field, &drop);
+        QTRY_VERIFY(isAsking());
+        QCOMPARE(field->text(), QString());
+        press("Skip this file");
+        press("Decimal comma");
+        ui->find<QAbstractButton>("Same choices")->setChecked(true);
+        press("Load");
+        QCOMPARE(ui->matrix("A").at({0, 0}).re, 2.5);
+        QCOMPARE(ui->matrix("B").at({0, 0}).re, 3.5);
+        QCOMPARE(recentFiles(), QStringList({urls[2].toLocalFile(), urls[1].toLocalFile()}));
+    }
+
+    void loadsTheVariablesThatAreTicked()
+    {
+        const QString path = folder.filePath("set.npz");
+        QCOMPARE(QProcess::execute("/usr/bin/python3", {"-c", "import numpy as n, sys; n.savez(sys.argv[1], K=n.eye(3), "
+                                    "cube=n.ones((2,2,2)), f=n.arange(4.), g=n.ones(2))", path}), 0);
+        ui->opener().open({path});
+        QVERIFY(ui->settle());
+        auto *list = ui->find<QTreeWidget>("Variables");
+        QVERIFY(list->topLevelItem(1)->isDisabled());
+        list->topLevelItem(2)->setCheckState(0, Qt::Checked);
+        press("Load");
+        QCOMPARE(ui->bench.workspace().rowCount(), 2);
+        QCOMPARE(ui->matrix("K").cols(), 3);
+        QCOMPARE(ui->matrix("f").at({3, 0}).re, 3);
+    }
+
+    void opensARecentFileFromTheWelcomePage()
+    {
+        rememberFile(writeFile(folder, "old.csv", "7\n"));
+        QTest::qWait(20);
+        ui->click("old.csv");
+        QTRY_VERIFY(isAsking());
+        QCOMPARE(previewed(0, 0), "7");
+    }
+
+    void offersToReloadAndKeepsEdits()
+    {
+        const QString path = offer("live.csv", "1,250;2\n");
+        press("Decimal comma");
+        press("Load");
+        const auto replaceFile = [&path](const QByteArray &content) {
+            QSaveFile file(path);
+            return file.open(QIODevice::WriteOnly) && file.write(content) > 0 && file.commit();
+        };
+        QVERIFY(replaceFile("2,500;20\n"));
+        QTRY_VERIFY(ui->label("offer").startsWith("live.csv has changed"));
+        press("Reload");
+        QCOMPARE(ui->matrix("A").at({0, 0}).re, 2.5);
+        QCOMPARE(ui->bench.workspace().rowCount(), 1);
+        QCOMPARE(ui->label("offer"), QString());
+
+        ui->bench.workspace().setCell(ui->bench.workspace().find("A"), {0, 0}, "9");
+        writeFile(folder, "live.csv", "3,750;200\n");
+        QTRY_VERIFY(ui->label("offer").contains("edited"));
+        press("Reload");
+        QCOMPARE(ui->matrix("A").at({0, 0}).re, 3.75);
+        QCOMPARE(ui->matrix("A_1").at({0, 0}).re, 9);
+    }
+};
+
+[[maybe_unused]] const bool isRegistered = registerSuite<ImportTests>();
+
+#include "test_import.moc"
