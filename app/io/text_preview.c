@@ -7,6 +7,7 @@
 #include "io/text_preview_cells.h"
 #include "io/text_report.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* The start grows until it holds the whole sample, or its lines prove to be enormous. */
@@ -88,10 +89,14 @@ static ga_shape estimate_shape(const text_start *start)
     ga_shape shape = {0, layout->cols, layout->is_complex ? GA_COMPLEX128 : GA_FLOAT64};
     for (ga_span rest = layout->rows.text; rest.begin < rest.end;)
         shape.rows += ga_classify_line(ga_take_line(&rest, layout->line_end)) == GA_LINE_CONTENT;
+    if (start->share == 1)
+        return shape;
     const double unseen = (double)ga_span_size(start->source.content) * (1 / start->share - 1);
     const double growth = 1 + unseen / (double)ga_span_size(layout->rows.text);
     int64_t *extent = start->ends_within_line && shape.rows == 1 ? &shape.cols : &shape.rows;
-    *extent = (int64_t)((double)*extent * growth + 0.5);
+    const double estimate = (double)*extent * growth;
+    const double unit = pow(10, fmax(floor(log10(estimate)) - 2, 0)); /* keeps three digits */
+    *extent = (int64_t)(round(estimate / unit) * unit);
     return shape;
 }
 

@@ -21,6 +21,14 @@ Driver::Driver()
         qFatal("The window did not appear.");
 }
 
+QString Driver::errors() const
+{
+    QStringList all = window.messages().errors();
+    if (opener().importer().isAsking())
+        all << opener().importer().fault();
+    return all.join('\n');
+}
+
 const Matrix &Driver::matrix(const QString &name)
 {
     const NamedMatrix *entry = bench.workspace().at(bench.workspace().find(name));

@@ -34,7 +34,7 @@ public:
     }
 
     QString label(const QString &name) const { return find<QLabel>(name)->text(); }
-    QString errors() const { return window.messages().errors().join('\n'); }
+    QString errors() const; // in the window, and in the import dialog
     const Matrix &matrix(const QString &name);
 
     void click(const QString &button) const;

@@ -90,7 +90,7 @@ static void reads_only_the_start(void **state)
         assert_true(p->fault.status == GA_OK && p->is_estimate && p->rows == 100);
         assert_true(p->encoding == cases[i].encoding && p->shape.cols == 2);
         const int64_t rows = p->file_bytes / (int64_t)cases[i].size;
-        assert_in_range(p->shape.rows, rows - rows / 1000, rows + rows / 1000);
+        assert_in_range(p->shape.rows, rows - rows / 200, rows + rows / 200);
         ga_preview_free(p);
     }
 }

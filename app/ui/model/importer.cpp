@@ -202,7 +202,8 @@ std::weak_ptr<Engine::Task> Importer::start(Import import, const Outcome &ended)
             Import outcome = import;
             const bool isLoaded = loaded.error.status == GA_OK;
             outcome.fault = isLoaded ? "" : loaded.error.message;
-            outcome.faultyColumn = outcome.fault.contains("“Leave out") ? loaded.error.column : 0;
+            outcome.faultyColumn =
+                namesControl(outcome.fault, "Leave out") ? loaded.error.column : 0;
             if (isLoaded)
                 self->place(import, std::move(loaded.entry));
             ended(outcome, loaded.error.status);

@@ -63,12 +63,17 @@ struct Rewording {
     }
 };
 
+} // namespace
+
 void setMessage(ga_error &error, const QString &message)
 {
     qstrncpy(error.message, qUtf8Printable(message), sizeof error.message);
 }
 
-} // namespace
+bool namesControl(const QString &sentence, const QString &control)
+{
+    return sentence.contains("“" + control);
+}
 
 QList<const ga_variable *> Preview::variables() const
 {

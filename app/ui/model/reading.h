@@ -25,6 +25,10 @@ struct Reading {
     ga_status read(const Call &call, NamedMatrix &entry) const; // all of it but the name
 };
 
+void setMessage(ga_error &error, const QString &message);
+// Whether a note or a message advises that control of the import dialog, or any.
+bool namesControl(const QString &sentence, const QString &control = {});
+
 ga_status readMatrix(const Call &call, const QString &path, const QString &shownName,
                      Matrix &matrix, const ReadChoices &choices = {});
 ga_status readPasted(const Call &call, const QString &table, Matrix &matrix);

@@ -7,7 +7,13 @@ void Workbench::open(const QString &path, const QString &name)
     const Reading reading = Reading::ofFile(path);
     m_engine.start<NamedMatrix>(
         "Opening " + reading.shownName,
-        [reading](const Call &call, NamedMatrix &entry) { return reading.read(call, entry); },
+        [reading](const Call &call, NamedMatrix &entry) {
+            const ga_status status = reading.read(call, entry);
+            if (status == GA_BAD_INPUT && namesControl(call.error->message))
+                setMessage(*call.error,
+                           call.error->message + QString(" File > Open has these choices."));
+            return status;
+        },
         [this, name](NamedMatrix entry) {
             entry.name = name.isEmpty() ? m_workspace.unusedName() : name;
             add(std::move(entry));

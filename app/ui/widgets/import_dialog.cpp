@@ -13,6 +13,8 @@
 #include <QScreen>
 #include <QStackedWidget>
 
+#include <algorithm>
+
 namespace
 {
 
@@ -87,6 +89,10 @@ QLayout *ImportDialog::makeFooter()
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     buttons->addButton(m_skip, QDialogButtonBox::ActionRole);
     buttons->addButton(m_load, QDialogButtonBox::AcceptRole);
+    for (QPushButton *button : {m_load, m_skip, buttons->button(QDialogButtonBox::Cancel)}) {
+        button->setAutoDefault(false); // Enter means Load, wherever the focus has gone
+        button->setMinimumWidth(std::max(88, button->sizeHint().width()));
+    }
     connect(buttons, &QDialogButtonBox::accepted, this, &ImportDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 
