@@ -153,9 +153,8 @@ static void advise_on_cell(const ga_table *table, const ga_row_fault *fault,
     else if (fault->column == ga_layout_column(layout, 0) && !layout->has_row_labels &&
              layout->cols > 1)
         ga_print(advice, ADVICE_SIZE, " If the column holds labels, use --row-labels yes.");
-    else if (layout->cols > 1 &&
-             ga_columns_add(&texts, (ga_column_range){fault->column, fault->column}))
-        advise_leaving_out(table, texts, advice);
+    else if (layout->cols > 1)
+        advise_leaving_out(table, (ga_column_set){1, {{fault->column, fault->column}}}, advice);
 }
 
 ga_status ga_text_refuse(const ga_source *source, const ga_table *table, const ga_row_fault *fault,

@@ -63,17 +63,20 @@ private slots:
         offer("trips.csv", "km;city;n;litres\n12,5;Linz;1;3\n40;Graz;2;7,25\n");
         QCOMPARE(ui->find<QComboBox>("Separator")->currentText(), "Semicolon (auto)");
         QVERIFY(previewed(1, 1).contains("Linz") && previewed(1, 1).contains("not a number"));
-        QVERIFY2(details().startsWith("Line 2, column 2") && !details().contains("--"), qPrintable(details()));
+        QVERIFY2(details().startsWith("Line 2, column 2") && !details().contains("--"),
+                 qPrintable(details()));
         QVERIFY(!ui->find<QAbstractButton>("Load")->isEnabled());
         press("Leave out column 2");
         const QHeaderView *header = ui->find<QTableView>("Preview")->horizontalHeader();
-        QTest::mouseClick(header->viewport(), Qt::LeftButton, {}, {header->sectionViewportPosition(2) + 20, 10});
+        QTest::mouseClick(header->viewport(), Qt::LeftButton, {},
+                          {header->sectionViewportPosition(2) + 20, 10});
         ui->find<QComboBox>("importType")->setCurrentText("float32");
         ui->find<QLineEdit>("Name")->selectAll();
         QTest::keyClicks(ui->find<QLineEdit>("Name"), "T");
         QVERIFY(ui->settle());
         press("Load");
         QVERIFY(!isAsking());
+        QCOMPARE(ui->window.messages().notes(), QStringList()); // the dialog has shown them
         QCOMPARE(ui->matrix("T").cols(), 2);
         QCOMPARE(ui->matrix("T").dtype(), GA_FLOAT32);
         QCOMPARE(ui->matrix("T").at({1, 1}).re, 7.25);
@@ -81,11 +84,13 @@ private slots:
         QVERIFY(ui->run("sum(T)"));
         QStringList caveats;
         QProcess shell;
-        shell.start("sh", {"-c", "PATH='" + QCoreApplication::applicationDirPath() + "':$PATH TMPDIR=" + folder.path() +
-                                     "; export TMPDIR; " + Report(*ui->bench.currentRun()).command(caveats) + " --json"});
+        shell.start("sh", {"-c", "PATH='" + QCoreApplication::applicationDirPath() +
+                                     "':$PATH TMPDIR=" + folder.path() + "; export TMPDIR; " +
+                                     Report(*ui->bench.currentRun()).command(caveats) + " --json"});
         QVERIFY(shell.waitForFinished());
         const QByteArray answer = shell.readAllStandardOutput().replace(' ', "");
-        QVERIFY2(answer.contains("\"cols\":2") && answer.contains("float32"), shell.readAllStandardError());
+        QVERIFY2(answer.contains("\"cols\":2") && answer.contains("float32"),
+                 shell.readAllStandardError());
     }
 
     void settlesAnAmbiguousPaste()
@@ -158,8 +163,12 @@ private slots:
     void loadsTheVariablesThatAreTicked()
     {
         const QString path = folder.filePath("set.npz");
-        QCOMPARE(QProcess::execute("/usr/bin/python3", {"-c", "import numpy as n, sys; n.savez(sys.argv[1], K=n.eye(3), "
-                                    "cube=n.ones((2,2,2)), f=n.arange(4.), g=n.ones(2))", path}), 0);
+        QCOMPARE(QProcess::execute("/usr/bin/python3",
+                                   {"-c",
+                                    "import numpy as n, sys; n.savez(sys.argv[1], K=n.eye(3), "
+                                    "cube=n.ones((2,2,2)), f=n.arange(4.), g=n.ones(2))",
+                                    path}),
+                 0);
         ui->opener().open({path});
         QVERIFY(ui->settle());
         auto *list = ui->find<QTreeWidget>("Variables");

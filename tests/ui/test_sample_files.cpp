@@ -76,17 +76,20 @@ class SampleFileTests : public QObject
         const QJsonObject all = QJsonDocument::fromJson(file.readAll()).object();
         QVERIFY(!all.isEmpty());
         for (const QString &name : all.keys())
-            QTest::addRow("%s/%s", tag, qPrintable(name)) << folder + '/' + name << all[name].toObject();
+            QTest::addRow("%s/%s", tag, qPrintable(name))
+                << folder + '/' + name << all[name].toObject();
     }
 
     void expectRefusal(const QJsonObject &expected)
     {
         if (ui->opener().importer().isAsking()) {
-            QVERIFY(ui->label("importDetails").startsWith(QString("Line %1,").arg(expected["line"].toInt())));
+            QVERIFY(ui->label("importDetails")
+                        .startsWith(QString("Line %1,").arg(expected["line"].toInt())));
             ui->find<ImportDialog>("importDialog")->reject();
         } else {
             QVERIFY(!expected.contains("line"));
-            QVERIFY(ui->errors().contains(expected["error"].toString().contains("Excel") ? "Excel" : "3 dimensions"));
+            QVERIFY(ui->errors().contains(
+                expected["error"].toString().contains("Excel") ? "Excel" : "3 dimensions"));
         }
         QCOMPARE(ui->bench.workspace().rowCount(), 0);
     }
@@ -96,7 +99,8 @@ class SampleFileTests : public QObject
         const auto *list = ui->find<QTreeWidget>("Variables");
         for (int i = 0; i < list->topLevelItemCount(); i++) {
             QTreeWidgetItem *item = list->topLevelItem(i);
-            item->setCheckState(0, expected["variable"] == item->text(0) ? Qt::Checked : Qt::Unchecked);
+            item->setCheckState(0, expected["variable"] == item->text(0) ? Qt::Checked
+                                                                         : Qt::Unchecked);
         }
         if (!expected.contains("variable"))
             QVERIFY(ui->label("importHeadline").contains(QString("as %1×%2 ").arg(rows).arg(cols)));
@@ -107,7 +111,9 @@ class SampleFileTests : public QObject
 private slots:
     void initTestCase()
     {
-        QCOMPARE(QProcess::execute("localedef", {"-i", "de_DE", "-f", "UTF-8", locales.filePath("de_DE.UTF-8")}), 0);
+        QCOMPARE(QProcess::execute("localedef",
+                                   {"-i", "de_DE", "-f", "UTF-8", locales.filePath("de_DE.UTF-8")}),
+                 0);
         usualLocale = std::setlocale(LC_ALL, nullptr);
         qputenv("LOCPATH", QFile::encodeName(locales.path()));
         QVERIFY(std::setlocale(LC_ALL, "de_DE.UTF-8"));
@@ -155,7 +161,8 @@ private slots:
         }
         const QJsonArray values = expected.value("values").toArray();
         const qint64 rows = values.isEmpty() ? expected.value("rows").toInt() : values.size();
-        const qint64 cols = values.isEmpty() ? expected.value("cols").toInt() : values[0].toArray().size();
+        const qint64 cols =
+            values.isEmpty() ? expected.value("cols").toInt() : values[0].toArray().size();
         const bool isText = QStringList{"csv", "tsv", "txt"}.contains(path.section('.', -1));
         QVERIFY(!isText || ui->opener().importer().isAsking());
         if (ui->opener().importer().isAsking())

@@ -133,6 +133,8 @@ void Importer::accept(const QString &name, const QList<QByteArray> &variables, b
     }
     chosen.replaces = chosen.replaces && name == chosen.name;
     chosen.name = name;
+    if (m_preview.isText())
+        chosen.reading.knownNotes = m_preview.notes;
     chosen.reading.choices.variable = variables.value(0);
     Engine::cancel(m_task);
     m_isLoading = true;

@@ -34,6 +34,7 @@ struct Rewording {
     QString path;
     QString shownName;
     QStringList *notes = nullptr; // takes them in the observer's place
+    QStringList knownNotes{};
 
     QString of(const char *sentence) const
     {
@@ -55,11 +56,11 @@ struct Rewording {
     static void note(void *self, const char *sentence)
     {
         const auto &rewording = *static_cast<Rewording *>(self);
+        const QString note = rewording.of(sentence);
         if (rewording.notes)
-            *rewording.notes << rewording.of(sentence);
-        else
-            rewording.observer->note(rewording.observer->user,
-                                     qUtf8Printable(rewording.of(sentence)));
+            *rewording.notes << note;
+        else if (!rewording.knownNotes.contains(note))
+            rewording.observer->note(rewording.observer->user, qUtf8Printable(note));
     }
 };
 
@@ -111,24 +112,27 @@ ga_status Reading::read(const Call &call, NamedMatrix &entry) const
     entry.origin = choices.variable.isEmpty() ? shownName : shownName + ':' + choices.variable;
     *entry.source = Source::ofFile(path);
     entry.source->choices = choices;
-    return readMatrix(call, path, shownName, entry.matrix, choices);
-}
-
-ga_status readMatrix(const Call &call, const QString &path, const QString &shownName,
-                     Matrix &matrix, const ReadChoices &choices)
-{
-    Rewording rewording{call.observer, path, shownName};
+    Rewording rewording{call.observer, path, shownName, nullptr, knownNotes};
     const ga_observer observer{Rewording::progress, Rewording::note, &rewording};
     const ga_read_options options = choices.options();
     ga_status status = ga_read(QFile::encodeName(path).constData(), &options, &observer,
-                               matrix.receive(), call.error);
+                               entry.matrix.receive(), call.error);
     if (status == GA_OK && choices.dtype != GA_DTYPE_AUTO) {
-        const Matrix read = matrix;
-        status =
-            ga_matrix_convert(read.get(), choices.dtype, &observer, matrix.receive(), call.error);
+        const Matrix asRead = entry.matrix;
+        status = ga_matrix_convert(asRead.get(), choices.dtype, &observer, entry.matrix.receive(),
+                                   call.error);
     }
     if (status != GA_OK)
         setMessage(*call.error, rewording.of(*call.error));
+    return status;
+}
+
+ga_status readMatrix(const Call &call, const QString &path, const QString &shownName,
+                     Matrix &matrix)
+{
+    NamedMatrix entry;
+    const ga_status status = Reading{path, shownName}.read(call, entry);
+    matrix = entry.matrix;
     return status;
 }
 

@@ -18,6 +18,7 @@ struct Reading {
     QString path;
     QString shownName;
     ReadChoices choices{};
+    QStringList knownNotes{}; // which read() does not repeat
 
     static Reading ofFile(const QString &path, const ReadChoices &choices = {});
 
@@ -30,5 +31,5 @@ void setMessage(ga_error &error, const QString &message);
 bool namesControl(const QString &sentence, const QString &control = {});
 
 ga_status readMatrix(const Call &call, const QString &path, const QString &shownName,
-                     Matrix &matrix, const ReadChoices &choices = {});
+                     Matrix &matrix);
 ga_status readPasted(const Call &call, const QString &table, Matrix &matrix);

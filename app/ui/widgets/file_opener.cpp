@@ -28,7 +28,7 @@ QStringList filesIn(const QMimeData &data)
 
 FileOpener::FileOpener(Workbench &bench, QWidget *window)
     : QObject(window), m_bench(bench), m_window(window), m_importer(bench), m_watcher(bench),
-      m_recent(new QMenu("Open rece&nt", window)),
+      m_recent(new QMenu("Open &recent", window)),
       m_reload(new QAction("Re&load the matrix", this)),
       m_importAgain(new QAction("&Import it again…", this))
 {
