@@ -4,6 +4,7 @@
 
 #include <QFileDialog>
 #include <QLineEdit>
+#include <QSettings>
 
 QString writeFile(const QTemporaryDir &folder, const QString &name, const QByteArray &content)
 {
@@ -12,6 +13,20 @@ QString writeFile(const QTemporaryDir &folder, const QString &name, const QByteA
         qFatal("Cannot write %s.", qPrintable(file.fileName()));
     return file.fileName();
 }
+
+namespace
+{
+
+// Test programs that run side by side must not share their recent files.
+void keepSettingsApart()
+{
+    static const QTemporaryDir folder;
+    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, folder.path());
+}
+
+} // namespace
+
+Q_COREAPP_STARTUP_FUNCTION(keepSettingsApart)
 
 Driver::Driver()
 {
