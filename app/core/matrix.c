@@ -223,6 +223,33 @@ static bool type_holds(ga_dtype dtype, ga_scalar value)
                                           !isinf((float)value.im) == !isinf(value.im));
 }
 
+ga_status ga_cell_check(ga_dtype dtype, ga_scalar value, ga_error *error)
+{
+    if (type_holds(dtype, value))
+        return GA_OK;
+    if (!error) /* asked of every cell of a matrix, so it must be quick */
+        return GA_BAD_INPUT;
+    char text[GA_TEXT_SIZE];
+    ga_format_scalar(value, value.im != 0 ? GA_COMPLEX128 : GA_FLOAT64, 0, text);
+    return ga_fail(error, GA_BAD_INPUT, "A cell of type %s cannot hold %s.", ga_dtype_name(dtype),
+                   text);
+}
+
+ga_status ga_area_check(ga_shape shape, ga_area block, ga_error *error)
+{
+    if (block.row >= 0 && block.rows > 0 && block.rows <= shape.rows - block.row &&
+        block.col >= 0 && block.cols > 0 && block.cols <= shape.cols - block.col)
+        return GA_OK;
+    return ga_fail(error, GA_BAD_INPUT,
+                   "The block of cells does not lie within the %" PRId64 "×%" PRId64 " matrix.",
+                   shape.rows, shape.cols);
+}
+
+ga_area ga_area_whole(const ga_matrix *matrix)
+{
+    return (ga_area){0, 0, matrix->rows, matrix->cols};
+}
+
 ga_status ga_matrix_set(ga_matrix **matrix, int64_t row, int64_t col, ga_scalar value,
                         ga_error *error)
 {
@@ -231,12 +258,7 @@ ga_status ga_matrix_set(ga_matrix **matrix, int64_t row, int64_t col, ga_scalar 
                        "A %" PRId64 "×%" PRId64 " matrix has no cell (%" PRId64 ", %" PRId64 ").",
                        (*matrix)->rows, (*matrix)->cols, row + 1, col + 1);
     const ga_dtype dtype = (*matrix)->dtype;
-    if (!type_holds(dtype, value)) {
-        char text[GA_TEXT_SIZE];
-        ga_format_scalar(value, value.im != 0 ? GA_COMPLEX128 : GA_FLOAT64, 0, text);
-        return ga_fail(error, GA_BAD_INPUT, "A cell of type %s cannot hold %s.",
-                       ga_dtype_name(dtype), text);
-    }
+    GA_TRY(ga_cell_check(dtype, value, error));
     void *cells = NULL;
     GA_TRY(ga_matrix_edit(matrix, &cells, error));
     ga_cell_store(cells, dtype, row * (*matrix)->cols + col, value);

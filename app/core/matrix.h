@@ -2,7 +2,7 @@
 #ifndef GA_CORE_MATRIX_H
 #define GA_CORE_MATRIX_H
 
-#include "gpuarith.h"
+#include "gpuarith_edit.h"
 #include "platform/memory.h"
 
 #include <stdatomic.h>
@@ -30,5 +30,12 @@ ga_status ga_shape_check(ga_shape shape, ga_error *error);
 ga_shape ga_matrix_shape(const ga_matrix *matrix);
 size_t ga_matrix_bytes(const ga_matrix *matrix);
 bool ga_matrix_is_shared_with_others(const ga_matrix *matrix);
+
+/* Refuses a value that a cell of the type cannot hold. Rounding to float32 is no reason. */
+ga_status ga_cell_check(ga_dtype dtype, ga_scalar value, ga_error *error);
+
+/* Refuses a block that is empty or reaches outside the shape. */
+ga_status ga_area_check(ga_shape shape, ga_area block, ga_error *error);
+ga_area ga_area_whole(const ga_matrix *matrix);
 
 #endif

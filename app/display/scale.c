@@ -91,3 +91,11 @@ uint32_t ga_scale_colour(const ga_scale *scale, double fraction)
     }
     return colour;
 }
+
+uint32_t ga_summary_colour(ga_summary scale, double value)
+{
+    if (!isfinite(value))
+        return isnan(value) ? GA_NAN_COLOUR : GA_INFINITY_COLOUR;
+    const ga_scale values = ga_scale_of((ga_surface){0}, scale);
+    return ga_scale_colour(&values, ga_scale_fraction(&values, value));
+}

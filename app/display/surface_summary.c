@@ -24,8 +24,23 @@ ga_summary ga_summary_merge(ga_summary a, ga_summary b)
 
 typedef struct summary_work {
     ga_surface surface;
+    ga_area block;
     ga_summary pieces[GA_MAX_PIECES];
 } summary_work;
+
+/* As ga_surface_read, with the cells counted within the block. */
+static void read_block(const summary_work *work, int64_t first, int count, double *values)
+{
+    const ga_area block = work->block;
+    const int64_t stride = work->surface.matrix->cols;
+    for (int done = 0, run = 0; done < count; done += run) {
+        const int64_t row = (first + done) / block.cols;
+        const int64_t col = (first + done) % block.cols;
+        run = block.cols == stride ? count : (int)ga_min(count - done, block.cols - col);
+        ga_surface_read(work->surface, (block.row + row) * stride + block.col + col, run,
+                        values + done);
+    }
+}
 
 static void summarize_piece(void *context, int piece, int64_t first, int64_t end)
 {
@@ -36,7 +51,7 @@ static void summarize_piece(void *context, int piece, int64_t first, int64_t end
     double values[GA_BATCH];
     for (; first < end; first += GA_BATCH) {
         const int count = ga_batch_size(first, end);
-        ga_surface_read(work->surface, first, count, values);
+        read_block(work, first, count, values);
         for (int i = 0; i < count; i++) {
             const double value = values[i];
             if (is_distance && value == GA_UNCHECKED) {
@@ -98,16 +113,30 @@ static double log_scale_start(ga_surface surface, ga_summary summary)
     return fmax(summary.least, pow(10, floor(log10(fmin(sizes[count / 20], top / 100)))));
 }
 
-ga_status ga_summarize(ga_surface surface, const ga_observer *observer, ga_summary *summary,
-                       ga_error *error)
+static ga_status summarize(ga_surface surface, ga_area block, const ga_observer *observer,
+                           ga_summary *summary, ga_error *error)
 {
-    GA_TRY(ga_surface_check(surface, error));
-    const int64_t cells = ga_surface_cells(surface);
-    summary_work work = {.surface = surface};
+    const int64_t cells = block.rows * block.cols;
+    summary_work work = {.surface = surface, .block = block};
     GA_TRY(ga_for_pieces(cells, summarize_piece, &work, "Summarizing", observer, error));
     *summary = work.pieces[0];
     for (int i = 1; i < ga_piece_count(cells); i++)
         *summary = ga_summary_merge(*summary, work.pieces[i]);
+    return GA_OK;
+}
+
+ga_status ga_area_summarize(const ga_matrix *matrix, ga_area block, const ga_observer *observer,
+                            ga_summary *summary, ga_error *error)
+{
+    GA_TRY(ga_area_check(ga_matrix_shape(matrix), block, error));
+    return summarize((ga_surface){.matrix = matrix}, block, observer, summary, error);
+}
+
+ga_status ga_summarize(ga_surface surface, const ga_observer *observer, ga_summary *summary,
+                       ga_error *error)
+{
+    GA_TRY(ga_surface_check(surface, error));
+    GA_TRY(summarize(surface, ga_area_whole(surface.matrix), observer, summary, error));
     if (surface.is_log && !surface.other)
         summary->least = log_scale_start(surface, *summary);
     return GA_OK;

@@ -1,6 +1,6 @@
 #include "suites.h"
-#include "ui/model/grid_model.h"
 #include "ui/model/history.h"
+#include "ui/model/matrix_model.h"
 #include "ui/model/text.h"
 #include "ui/model/viewport.h"
 
@@ -68,7 +68,9 @@ private slots:
     void editsCopyOnlyASharedMatrix()
     {
         Workspace workspace;
-        MatrixModel model(workspace);
+        Engine engine;
+        Editor editor(workspace, engine);
+        MatrixModel model(workspace, editor);
         const QAbstractItemModelTester tester(&model);
         model.show(workspace.put({"A", zeros(2, 3, GA_INT32), {}}));
         const ga_matrix *original = model.matrix()->get();

@@ -89,7 +89,7 @@ private slots:
         QVERIFY(openSmallMatrix());
         const QAbstractItemModel *cells = ui->find<QTableView>("Cells")->model();
         QCOMPARE(cells->headerData(1, Qt::Horizontal), "y");
-        QCOMPARE(ui->label("summary"), "min 1 · max 6 · mean 3.5");
+        QCOMPARE(ui->label("summary"), "min 1 · max 6 · mean 3.5 · no NaN");
 
         QVERIFY(ui->run("A' * A"));
         QCOMPARE(ui->window.currentTab(), MainWindow::ComparePage);

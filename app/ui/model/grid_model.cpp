@@ -49,13 +49,15 @@ int GridModel::usualLength() const
         return 0;
     constexpr qint64 samples = 32;
     constexpr int longestLabel = 20;
-    const auto spread = [](qint64 i, qint64 count) { return i * (count - 1) / (samples - 1); };
+    const auto spread = [](qint64 i, qint64 count) {
+        return count <= samples ? i : i * (count - 1) / (samples - 1);
+    };
     qsizetype length = 0;
-    for (qint64 i = 0; i < samples; i++) {
+    for (qint64 i = 0; i < std::min(samples, matrix()->cols()); i++) {
         const qint64 col = spread(i, matrix()->cols());
         const QString label = ga_matrix_col_label(matrix()->get(), col);
         length = std::max<qsizetype>(length, label.left(longestLabel).size());
-        for (qint64 j = 0; j < samples; j++) {
+        for (qint64 j = 0; j < std::min(samples, matrix()->rows()); j++) {
             for (const QString &line : cellText({spread(j, matrix()->rows()), col}).split('\n'))
                 length = std::max<qsizetype>(length, line.size());
         }
@@ -63,14 +65,15 @@ int GridModel::usualLength() const
     return static_cast<int>(length);
 }
 
+Cell GridModel::pageOf(Cell cell)
+{
+    return {cell.row - cell.row % pageSize, cell.col - cell.col % pageSize};
+}
+
 void GridModel::turnTo(Cell cell)
 {
-    const Cell origin{cell.row - cell.row % pageSize, cell.col - cell.col % pageSize};
-    if (origin == m_origin)
-        return;
-    beginResetModel();
-    m_origin = origin;
-    endResetModel();
+    if (!(pageOf(cell) == m_origin))
+        reset([] {}, cell);
 }
 
 Cell GridModel::cellAt(const QModelIndex &index) const
@@ -84,57 +87,6 @@ QModelIndex GridModel::indexOf(Cell cell) const
         return static_cast<int>(std::clamp<qint64>(offset, -1, pageSize));
     };
     return index(onPage(cell.row - m_origin.row), onPage(cell.col - m_origin.col));
-}
-
-MatrixModel::MatrixModel(Workspace &workspace, QObject *parent)
-    : GridModel(parent), m_workspace(workspace)
-{
-    connect(&workspace, &Workspace::replaced, this, [this](const QModelIndex &entry) {
-        if (entry == m_entry)
-            show(entry);
-    });
-    connect(&workspace, &Workspace::rowsAboutToBeRemoved, this,
-            [this](const QModelIndex &, int row) {
-                if (row == m_entry.row())
-                    show({});
-            });
-}
-
-void MatrixModel::show(const QModelIndex &entry)
-{
-    reset([&] { m_entry = entry; });
-}
-
-const Matrix *MatrixModel::matrix() const
-{
-    const NamedMatrix *entry = m_workspace.at(m_entry);
-    return entry ? &entry->matrix : nullptr;
-}
-
-Qt::ItemFlags MatrixModel::flags(const QModelIndex &index) const
-{
-    return GridModel::flags(index).setFlag(Qt::ItemIsEditable, index.isValid());
-}
-
-bool MatrixModel::setData(const QModelIndex &index, const QVariant &value, int role)
-{
-    if (!index.isValid() || role != Qt::EditRole)
-        return false;
-    const Cell cell = cellAt(index);
-    if (value.toString() == cellText(cell))
-        return true;
-    if (const QString reason = m_workspace.setCell(m_entry, cell, value.toString());
-        !reason.isEmpty()) {
-        emit m_workspace.refused(reason);
-        return false;
-    }
-    emit dataChanged(index, index);
-    return true;
-}
-
-QString MatrixModel::cellText(Cell cell) const
-{
-    return text::scalar(matrix()->at(cell), matrix()->dtype());
 }
 
 void PictureModel::show(const Picture &picture, const Matrix &rival)

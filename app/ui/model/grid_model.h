@@ -2,7 +2,6 @@
 
 #include "ui/model/marked_text.h"
 #include "ui/model/pictures.h"
-#include "ui/model/workspace.h"
 
 #include <QAbstractTableModel>
 
@@ -32,38 +31,20 @@ public:
 protected:
     virtual QString cellText(Cell cell) const = 0;
 
-    // Calls `change`, which alters what matrix() gives, and goes back to the first page.
+    // Calls `change`, which alters what matrix() gives, and turns to the page that has `cell`.
     template <typename Change>
-    void reset(Change change)
+    void reset(Change change, Cell cell = {})
     {
         beginResetModel();
         change();
-        m_origin = {};
+        m_origin = pageOf(cell);
         endResetModel();
     }
 
 private:
+    static Cell pageOf(Cell cell);
+
     Cell m_origin;
-};
-
-// A matrix of the workspace, for editing. It holds no reference of its own, which would make every
-// edit copy the matrix.
-class MatrixModel : public GridModel
-{
-public:
-    explicit MatrixModel(Workspace &workspace, QObject *parent = nullptr);
-
-    void show(const QModelIndex &entry);
-
-    const Matrix *matrix() const override;
-    Qt::ItemFlags flags(const QModelIndex &index) const override;
-    bool setData(const QModelIndex &index, const QVariant &value, int role) override;
-
-private:
-    QString cellText(Cell cell) const override;
-
-    Workspace &m_workspace;
-    QPersistentModelIndex m_entry;
 };
 
 // A result, with the digits marked that differ from its rival's, or a distance, tinted unless 0.

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "gpuarith.h"
+#include "gpuarith_edit.h"
 
 #include <QString>
 
+#include <memory>
 #include <utility>
 
 struct Cell {
@@ -12,6 +13,16 @@ struct Cell {
 
     bool operator==(const Cell &other) const { return row == other.row && col == other.col; }
 };
+
+inline qint64 cellCount(ga_area block)
+{
+    return block.rows * block.cols;
+}
+
+bool contains(ga_area block, Cell cell);
+
+using Edit = std::shared_ptr<ga_edit>;
+ga_status createEdit(ga_shape shape, const ga_edit_spec &spec, Edit &edit, ga_error *error);
 
 // A counted reference to a ga_matrix, or to none. Copies never see each other's edits.
 class Matrix
@@ -38,9 +49,13 @@ public:
 
     // Returns why the text was refused, or nothing.
     QString set(Cell cell, const QString &text);
-    // The answer that set() would give, without changing a cell.
-    QString refusal(const QString &text) const;
+    ga_status apply(const Edit &edit, const ga_observer *observer, Edit &inverse, ga_error *error);
 
 private:
     ga_matrix *m_matrix = nullptr;
 };
+
+// Why a cell of that type cannot be given this text, or nothing.
+QString cellRefusal(ga_dtype dtype, const QString &text);
+// Giving a gigabyte back to the system takes long enough to be noticed.
+void releaseInBackground(Matrix matrix);

@@ -1,16 +1,43 @@
 // Matrices that are made in the window.
-#include "ui/model/workbench.h"
+#include "ui/model/workbench_create.h"
+
+#include <array>
 
 void Workbench::create(const QString &name, ga_shape shape)
 {
-    m_engine.start<Matrix>(
+    ga_recipe zeros = GA_RECIPE_INIT;
+    zeros.shape = shape;
+    generateMatrix(*this, name, zeros, "typed");
+}
+
+void generateMatrix(Workbench &bench, const QString &name, const ga_recipe &recipe,
+                    const QString &origin)
+{
+    bench.engine().start<NamedMatrix>(
         "Creating " + name,
-        [shape](const Call &call, Matrix &matrix) {
-            return ga_matrix_create(shape.rows, shape.cols, shape.dtype, nullptr, matrix.receive(),
-                                    call.error);
+        [name, recipe, origin](const Call &call, NamedMatrix &entry) {
+            std::array<char, GA_RECIPE_TEXT_SIZE> expression{};
+            if (ga_recipe_check(&recipe, expression.data(), call.error) != GA_OK)
+                return call.error->status;
+            entry = {name, {}, origin};
+            entry.source->expression = expression.data();
+            return ga_matrix_generate(&recipe, call.observer, entry.matrix.receive(), call.error);
         },
-        [this, name](Matrix matrix) {
-            add({name, std::move(matrix), "typed"});
-            emit matrixCreated();
+        [&bench, name](NamedMatrix entry) {
+            bench.add(std::move(entry));
+            bench.workspace().recordAddition(bench.workspace().find(name), "creating " + name);
+            emit bench.matrixCreated();
         });
+}
+
+void duplicateMatrix(Workbench &bench, const QModelIndex &index)
+{
+    Workspace &workspace = bench.workspace();
+    const NamedMatrix &original = *workspace.at(index);
+    const QString title = "duplicating " + original.name;
+    const QString name = workspace.unusedName();
+    NamedMatrix copy{name, original.matrix, "copy of " + original.name};
+    *copy.source = *original.source;
+    bench.add(std::move(copy));
+    workspace.recordAddition(workspace.find(name), title);
 }

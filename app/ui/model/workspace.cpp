@@ -3,6 +3,12 @@
 #include "ui/model/roles.h"
 #include "ui/model/text.h"
 
+#include <algorithm>
+
+Workspace::Workspace(qint64 undoBudget) : m_log([this](UndoStep &step) { swap(step); }, undoBudget)
+{
+}
+
 int Workspace::rowCount(const QModelIndex &parent) const
 {
     return parent.isValid() ? 0 : static_cast<int>(m_entries.size());
@@ -37,7 +43,7 @@ bool Workspace::setData(const QModelIndex &index, const QVariant &value, int rol
 {
     if (!at(index) || role != Qt::EditRole)
         return false;
-    NamedMatrix &entry = m_entries[index.row()];
+    const NamedMatrix &entry = *at(index);
     const QString name = value.toString().trimmed();
     if (name == entry.name)
         return true;
@@ -45,9 +51,7 @@ bool Workspace::setData(const QModelIndex &index, const QVariant &value, int rol
         emit refused(reason);
         return false;
     }
-    entry.name = name;
-    entry.disposable = false;
-    announce(index);
+    record("renaming " + entry.name, {UndoStep::Name, idOf(index), {name, {}, {}}});
     return true;
 }
 
@@ -63,6 +67,20 @@ QModelIndex Workspace::find(const QString &name) const
             return index(row);
     }
     return {};
+}
+
+QModelIndex Workspace::indexOf(MatrixId id) const
+{
+    const auto found = std::find(m_ids.begin(), m_ids.end(), id);
+    return found == m_ids.end() ? QModelIndex() : index(static_cast<int>(found - m_ids.begin()));
+}
+
+QString Workspace::freeName(const QString &wanted) const
+{
+    QString name = wanted;
+    for (int number = 1; find(name).isValid(); number++)
+        name = wanted + '_' + QString::number(number);
+    return name;
 }
 
 QString Workspace::unusedName(const QStringList &reserved) const
@@ -88,35 +106,51 @@ QString Workspace::nameRefusal(const QString &name) const
 QModelIndex Workspace::put(NamedMatrix entry)
 {
     const QModelIndex existing = find(entry.name);
-    if (existing.isValid()) {
+    if (!existing.isValid()) {
+        insert(rowCount(), std::move(entry), ++m_lastId);
+        emit changed();
+        return index(rowCount() - 1);
+    }
+    if (at(existing)->disposable) {
         m_entries[existing.row()] = std::move(entry);
         emit replaced(existing);
         announce(existing);
-        return existing;
+    } else {
+        replace(existing, "replacing " + at(existing)->name, std::move(entry));
     }
-    const int row = rowCount();
+    return existing;
+}
+
+void Workspace::insert(int row, NamedMatrix entry, MatrixId id)
+{
     beginInsertRows({}, row, row);
-    m_entries.push_back(std::move(entry));
+    m_entries.insert(m_entries.begin() + row, std::move(entry));
+    m_ids.insert(m_ids.begin() + row, id);
     endInsertRows();
-    emit changed();
-    return index(row);
+}
+
+NamedMatrix Workspace::take(int row)
+{
+    beginRemoveRows({}, row, row);
+    NamedMatrix entry = std::move(m_entries[row]);
+    m_entries.erase(m_entries.begin() + row);
+    m_ids.erase(m_ids.begin() + row);
+    endRemoveRows();
+    return entry;
 }
 
 void Workspace::remove(const QModelIndex &index)
 {
-    if (!index.isValid())
-        return;
-    const int row = index.row();
-    beginRemoveRows({}, row, row);
-    m_entries.erase(m_entries.begin() + row);
-    endRemoveRows();
-    emit changed();
+    if (index.isValid())
+        record("removing " + at(index)->name, {UndoStep::Presence, idOf(index)});
 }
 
 void Workspace::clear()
 {
+    m_log.clear();
     while (rowCount() > 0)
-        remove(index(rowCount() - 1));
+        releaseInBackground(take(rowCount() - 1).matrix);
+    emit changed();
 }
 
 QString Workspace::setAside(const QString &name)
@@ -124,28 +158,10 @@ QString Workspace::setAside(const QString &name)
     const QModelIndex index = find(name);
     if (!index.isValid() || at(index)->disposable)
         return {};
-    for (int number = 1;; number++) {
-        QString spare = name + '_' + QString::number(number);
-        if (!find(spare).isValid()) {
-            m_entries[index.row()].name = spare;
-            announce(index);
-            return spare;
-        }
-    }
-}
-
-QString Workspace::setCell(const QModelIndex &index, Cell cell, const QString &text)
-{
-    NamedMatrix &entry = m_entries[index.row()];
-    QString reason = entry.matrix.set(cell, text);
-    if (reason.isEmpty()) {
-        entry.disposable = false;
-        entry.source = std::make_shared<Source>();
-        entry.source->isEdited = true;
-        emit cellEdited(index);
-        announce(index);
-    }
-    return reason;
+    QString spare = freeName(name);
+    m_entries[index.row()].name = spare;
+    announce(index);
+    return spare;
 }
 
 void Workspace::announce(const QModelIndex &index)

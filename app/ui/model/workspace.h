@@ -1,28 +1,26 @@
 #pragma once
 
-#include "ui/model/matrix.h"
-#include "ui/model/source.h"
+#include "ui/model/undo_log.h"
 
 #include <QAbstractListModel>
 
-#include <memory>
 #include <vector>
 
-struct NamedMatrix {
-    QString name;
-    Matrix matrix;
-    QString origin;          // for people: a file's name, or the expression that made it
-    bool disposable = false; // an example may replace it, as nothing of the user's would be lost
-    // Shared with the runs that took these cells, so that they learn of it when they are saved.
-    std::shared_ptr<Source> source = std::make_shared<Source>();
+// What applying an edit gave.
+struct Edited {
+    Matrix matrix; // none if the edit was applied in place
+    Edit inverse;
 };
 
-// The matrices that expressions can name. Editing an entry renames it.
+// The matrices that expressions can name. Editing an entry renames it. Whatever would lose
+// something of the user's can be undone; adding a matrix, or replacing a disposable one, cannot.
 class Workspace : public QAbstractListModel
 {
     Q_OBJECT
 
 public:
+    explicit Workspace(qint64 undoBudget = UndoLog::defaultBudget);
+
     int rowCount(const QModelIndex &parent = {}) const override;
     QVariant data(const QModelIndex &index, int role) const override;
     Qt::ItemFlags flags(const QModelIndex &index) const override;
@@ -31,6 +29,8 @@ public:
     const std::vector<NamedMatrix> &entries() const { return m_entries; }
     const NamedMatrix *at(const QModelIndex &index) const; // null for an invalid index
     QModelIndex find(const QString &name) const;
+    MatrixId idOf(const QModelIndex &index) const { return m_ids[index.row()]; }
+    QModelIndex indexOf(MatrixId id) const;
 
     // The first of A, B, C... that is neither in use nor among `reserved`.
     QString unusedName(const QStringList &reserved = {}) const;
@@ -44,14 +44,35 @@ public:
     // Returns why the text was refused, or nothing.
     QString setCell(const QModelIndex &index, Cell cell, const QString &text);
 
+    // Changing cells takes two calls: this one, or the same on a copy elsewhere, and then commit()
+    // or travel(). A title follows "Undo".
+    ga_status applyInPlace(const QModelIndex &index, const Edit &edit, Edited &edited,
+                           ga_error *error);
+    void commit(const QModelIndex &index, const QString &title, Edited edited);
+    void replace(const QModelIndex &index, const QString &title, NamedMatrix entry);
+    void recordAddition(const QModelIndex &index, const QString &title); // so undo removes it
+
+    const UndoLog &log() const { return m_log; }
+    // Takes the log's next step. For one of cells, `edited` is what its edit gave.
+    void travel(Way way, Edited edited);
+
 signals:
     void changed(); // in any way
     void replaced(const QModelIndex &index);
-    void cellEdited(const QModelIndex &index);
+    void cellsEdited(const QModelIndex &index);
     void refused(const QString &reason);
 
 private:
     void announce(const QModelIndex &index);
+    QString freeName(const QString &wanted) const; // itself, or with a number added
+    void insert(int row, NamedMatrix entry, MatrixId id);
+    NamedMatrix take(int row);
+    void adopt(const QModelIndex &index, Matrix matrix);
+    void record(const QString &title, UndoStep step);
+    void swap(UndoStep &step);
 
     std::vector<NamedMatrix> m_entries;
+    std::vector<MatrixId> m_ids;
+    MatrixId m_lastId = 0;
+    UndoLog m_log;
 };

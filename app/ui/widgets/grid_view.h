@@ -4,12 +4,9 @@
 
 #include <QTableView>
 
-class Card;
-class Label;
 class QSpinBox;
 
-// A table of a GridModel. Typing over a cell edits it, if the model allows; a bad entry keeps its
-// editor open.
+// A table of a GridModel.
 class GridView : public QTableView
 {
     Q_OBJECT
@@ -18,20 +15,20 @@ public:
     explicit GridView(GridModel *model); // takes the model over
 
     void goTo(Cell cell);
-    void showRefusal(const QString &reason); // beside the cell being edited
     void fitColumns();
+    void widenColumns(); // only if their numbers no longer fit
 
 signals:
     void cellChosen(Cell cell);
 
 protected:
     void currentChanged(const QModelIndex &current, const QModelIndex &previous) override;
-    void closeEditor(QWidget *editor, QAbstractItemDelegate::EndEditHint hint) override;
+    void styleHeaders();
 
 private:
+    int fittingWidth() const;
+
     GridModel *m_model;
-    Card *m_refusal;
-    Label *m_reason;
 };
 
 // Turns the pages of a GridModel. It is hidden while there is only one.

@@ -40,6 +40,14 @@ QPainterPath questionOutline()
     return withDot(path, {8, 12.3});
 }
 
+QPainterPath dropOutline()
+{
+    QPainterPath path({8, 1.8});
+    path.arcTo({3.5, 5.2, 9, 9}, 150, 240);
+    path.closeSubpath();
+    return path;
+}
+
 QPainterPath outline(Glyph glyph)
 {
     switch (glyph) {
@@ -78,6 +86,8 @@ QPainterPath outline(Glyph glyph)
     case Glyph::Table:
         return withBox(strokes({{{2, 6}, {14, 6}}, {{2, 10}, {14, 10}}, {{8, 2}, {8, 14}}}),
                        {2, 2, 12, 12});
+    case Glyph::Drop:
+        return dropOutline();
     case Glyph::SideBySide:
         return withBox(withBox({}, {1.5, 3, 5, 10}, 1), {9.5, 3, 5, 10}, 1);
     case Glyph::Split:

@@ -21,6 +21,7 @@ enum class Glyph {
     Left,
     Right,
     Table,
+    Drop,
     SideBySide,
     Split,
     Target,

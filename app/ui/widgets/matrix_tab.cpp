@@ -1,79 +1,149 @@
 #include "ui/widgets/matrix_tab.h"
-#include "gpuarith.h"
 
 #include "ui/model/roles.h"
-#include "ui/model/text.h"
 #include "ui/widgets/actions.h"
-#include "ui/widgets/grid_view.h"
+#include "ui/widgets/cell_bar.h"
+#include "ui/widgets/edit_actions.h"
 #include "ui/widgets/parts.h"
+#include "ui/widgets/sheet_figures.h"
+#include "ui/widgets/sheet_view.h"
 #include "ui/widgets/welcome_page.h"
 
-namespace
-{
-
-QString summaryLine(const ga_summary &summary, ga_dtype dtype)
-{
-    const int digits = dtype == GA_INT32 ? 10 : 6;
-    QStringList parts;
-    if (summary.finite > 0) {
-        parts << "min " + text::number(summary.min, digits)
-              << "max " + text::number(summary.max, digits)
-              << "mean " + text::number(summary.mean, digits);
-    }
-    if (summary.nans > 0)
-        parts << text::count(summary.nans) + " NaN";
-    if (summary.infinities > 0)
-        parts << text::count(summary.infinities) + " infinite";
-    return (ga_dtype_is_complex(dtype) ? "Magnitudes: " : "") + text::dotted(parts);
-}
-
-} // namespace
+#include <QComboBox>
 
 MatrixTab::MatrixTab(Workbench &bench, const Actions &actions)
-    : m_bench(bench), m_model(new MatrixModel(bench.workspace())), m_grid(new GridView(m_model)),
-      m_name(new Label), m_detail(new Label({}, Label::Faint)),
-      m_summary(new Label({}, Label::Faint))
+    : m_bench(bench), m_editor(new Editor(bench.workspace(), bench.engine())),
+      m_model(new MatrixModel(bench.workspace(), *m_editor)), m_sheet(new SheetView(m_model)),
+      m_actions(new EditActions(bench, *m_editor, *m_sheet, actions)),
+      m_cellBar(new CellBar(*m_sheet)),
+      m_figures(new SheetFigures(bench.engine(), *m_model, *m_sheet)), m_name(new Label),
+      m_detail(new Label({}, Label::Faint)),
+      m_keep(buttonFor(m_actions->keepResult(), "Keep as an input"))
 {
-    m_editMenu = new QMenu("&Edit", this);
-    m_editMenu->addActions({actions.paste, actions.rename, actions.remove});
+    m_editor->setParent(m_sheet); // which uses it to the last
     addWidget(scrolling(new WelcomePage(actions)));
     addWidget(makePage(actions));
-    setFocusProxy(m_grid);
+    setFocusProxy(m_sheet);
+    connectWorkspace();
+    connectEditor();
+    connect(m_actions->goTo(), &QAction::triggered, m_cellBar, &CellBar::askWhere);
+    connect(m_sheet, &SheetView::selectionMoved, m_figures, &SheetFigures::recountSelection);
+}
 
-    const Workspace *workspace = &bench.workspace();
-    connect(&bench.matrixSelection(), &QItemSelectionModel::currentChanged, this,
+QMenu *MatrixTab::editMenu() const
+{
+    return m_actions->menu();
+}
+
+void MatrixTab::connectWorkspace()
+{
+    const Workspace *workspace = &m_bench.workspace();
+    connect(&m_bench.matrixSelection(), &QItemSelectionModel::currentChanged, this,
             &MatrixTab::showCurrent);
-    connect(workspace, &Workspace::replaced, this, [this](const QModelIndex &entry) {
-        if (entry == m_bench.matrixSelection().currentIndex())
-            showCurrent();
-    });
     connect(workspace, &Workspace::changed, this, &MatrixTab::describe);
-    connect(workspace, &Workspace::cellEdited, this, &MatrixTab::summarize);
+    connect(workspace, &Workspace::replaced, this, [this](const QModelIndex &entry) {
+        if (entry == m_model->entry()) {
+            m_sheet->fitColumns();
+            m_figures->recount();
+        }
+    });
+    connect(workspace, &Workspace::cellsEdited, this, [this](const QModelIndex &entry) {
+        if (entry == m_model->entry()) {
+            m_sheet->hideHint();
+            m_sheet->widenColumns();
+            m_figures->recount();
+        }
+    });
+}
+
+void MatrixTab::connectEditor()
+{
+    connect(m_sheet, &SheetView::filled, m_editor, [this](const QString &value) {
+        m_editor->fill(m_model->entry(), m_sheet->selection(), value);
+    });
+    connect(m_editor, &Editor::starting, m_figures, &SheetFigures::pause);
+    connect(m_editor, &Editor::settled, m_figures, &SheetFigures::resume);
+    connect(
+        m_editor, &Editor::deferred, this,
+        [this] {
+            m_sheet->showHint("This edit waits for the work in progress.", theme::Tone::Neutral);
+        },
+        Qt::QueuedConnection); // after the move that follows Enter, which would hide it
+    connect(m_editor, &Editor::refused, this, [this](const QString &text) { tell(text, true); });
+    connect(m_editor, &Editor::noted, this, [this](const QString &text) { tell(text, false); });
+    connect(m_editor, &Editor::visited, this, [this](const QModelIndex &entry) {
+        if (entry.isValid())
+            m_bench.matrixSelection().setCurrentIndex(entry, QItemSelectionModel::ClearAndSelect);
+    });
+    connect(m_editor, &Editor::placed, this, [this](const QModelIndex &entry, ga_area block) {
+        if (entry == m_model->entry())
+            m_sheet->select(block);
+    });
+}
+
+void MatrixTab::tell(const QString &text, bool isRefusal)
+{
+    if (m_sheet->isVisible())
+        m_sheet->showHint(text, isRefusal ? theme::Tone::Bad : theme::Tone::Neutral);
+    else if (isRefusal)
+        emit m_bench.workspace().refused(text);
+    else
+        emit m_bench.engine().noted(text);
+}
+
+QLayout *MatrixTab::makeTools()
+{
+    auto *pager = new Pager(*m_model);
+    connect(pager, &Pager::turned, m_sheet, [this](Cell first) {
+        m_sheet->select({first.row, first.col, 1, 1});
+    });
+    auto *digits = new QComboBox;
+    digits->setAccessibleName("Digits");
+    digits->setToolTip("Significant digits shown. The cells, and what is copied, keep them all.");
+    digits->addItem("All digits", 0);
+    for (const int count : {2, 3, 4, 6, 8, 10, 12, 15, 17})
+        digits->addItem(QString("%1 digits").arg(count), count);
+    connect(digits, qOverload<int>(&QComboBox::currentIndexChanged), this, [this, digits] {
+        m_model->setDigits(digits->currentData().toInt());
+        m_sheet->fitColumns();
+    });
+    auto *colour = new QPushButton(icon(Glyph::Drop), "Colour");
+    colour->setAccessibleName("Colour by value");
+    colour->setToolTip(colour->accessibleName());
+    colour->setCheckable(true);
+    colour->setFocusPolicy(Qt::TabFocus);
+    connect(colour, &QPushButton::toggled, m_figures, &SheetFigures::setColoured);
+
+    auto *tools = new QHBoxLayout;
+    tools->setSpacing(8);
+    tools->addWidget(m_cellBar, 1);
+    tools->addWidget(pager);
+    tools->addWidget(digits);
+    tools->addWidget(colour);
+    return tools;
 }
 
 QWidget *MatrixTab::makePage(const Actions &actions)
 {
-    m_grid->setAccessibleName("Cells");
+    m_sheet->setAccessibleName("Cells");
     m_name->setFont(theme::font(1.5, true));
     m_detail->elide();
-    m_summary->setObjectName("summary");
-    auto *pager = new Pager(*m_model);
-    connect(pager, &Pager::turned, m_grid, &GridView::goTo);
-
     auto *head = new QHBoxLayout;
-    head->setSpacing(12);
+    head->setSpacing(8);
     head->addWidget(m_name);
+    head->addSpacing(4);
     head->addWidget(m_detail, 1);
-    head->addWidget(pager);
+    head->addWidget(m_keep);
     head->addWidget(buttonFor(actions.save, "Save as…"));
 
     auto *page = new QWidget;
     auto *layout = new QVBoxLayout(page);
     layout->setContentsMargins(pageMargins);
-    layout->setSpacing(10);
+    layout->setSpacing(8);
     layout->addLayout(head);
-    layout->addWidget(m_grid, 1);
-    layout->addWidget(m_summary);
+    layout->addLayout(makeTools());
+    layout->addWidget(m_sheet, 1);
+    layout->addWidget(m_figures);
     return page;
 }
 
@@ -81,12 +151,12 @@ void MatrixTab::showCurrent()
 {
     const QModelIndex entry = m_bench.matrixSelection().currentIndex();
     m_model->show(entry);
-    m_grid->fitColumns();
-    m_grid->goTo({});
+    m_sheet->fitColumns();
+    m_sheet->scrollToTop();
+    m_sheet->select({0, 0, 1, 1});
     setCurrentIndex(entry.isValid() ? 1 : 0);
-    m_summary->clear();
     describe();
-    summarize();
+    m_figures->recount();
 }
 
 void MatrixTab::describe()
@@ -94,22 +164,6 @@ void MatrixTab::describe()
     const QModelIndex entry = m_bench.matrixSelection().currentIndex();
     m_name->setText(entry.data().toString());
     m_detail->setText(entry.data(DetailRole).toString());
-}
-
-void MatrixTab::summarize()
-{
-    Engine::cancel(m_summaryTask);
-    if (!m_model->matrix())
-        return;
-    const Matrix matrix = *m_model->matrix();
-    m_summaryTask = m_bench.engine().start<ga_summary>(
-        {},
-        [matrix](const Call &call, ga_summary &summary) {
-            ga_surface surface{};
-            surface.matrix = matrix.get();
-            return ga_summarize(surface, call.observer, &summary, call.error);
-        },
-        [this, dtype = matrix.dtype()](ga_summary summary) {
-            m_summary->setText(summaryLine(summary, dtype));
-        });
+    m_keep->setVisible(m_name->text() == "ans");
+    m_cellBar->refresh();
 }

@@ -1,36 +1,46 @@
 #pragma once
 
+#include "ui/model/editor.h"
 #include "ui/model/workbench.h"
 
 #include <QStackedWidget>
 
 struct Actions;
-class GridView;
+class CellBar;
+class EditActions;
 class Label;
 class MatrixModel;
 class QMenu;
+class QPushButton;
+class SheetFigures;
+class SheetView;
 
-// The selected matrix in an editable grid, or the welcome page when there is none.
+// The selected matrix as a spreadsheet, or the welcome page when there is none.
 class MatrixTab : public QStackedWidget
 {
 public:
     MatrixTab(Workbench &bench, const Actions &actions);
 
-    QMenu *editMenu() const { return m_editMenu; }
+    QMenu *editMenu() const;
+    Editor &editor() const { return *m_editor; }
 
 private:
     QWidget *makePage(const Actions &actions);
+    QLayout *makeTools();
+    void connectWorkspace();
+    void connectEditor();
     void showCurrent();
     void describe();
-    void summarize();
+    void tell(const QString &text, bool isRefusal);
 
     Workbench &m_bench;
+    Editor *m_editor;
     MatrixModel *m_model;
-    GridView *m_grid;
+    SheetView *m_sheet;
+    EditActions *m_actions;
+    CellBar *m_cellBar;
+    SheetFigures *m_figures;
     Label *m_name;
     Label *m_detail;
-    Label *m_summary;
-    QMenu *m_editMenu = nullptr;
-
-    std::weak_ptr<Engine::Task> m_summaryTask;
+    QPushButton *m_keep;
 };

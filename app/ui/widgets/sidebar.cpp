@@ -2,6 +2,7 @@
 
 #include "ui/model/roles.h"
 #include "ui/widgets/actions.h"
+#include "ui/widgets/edit_actions.h"
 #include "ui/widgets/parts.h"
 
 #include <QListView>
@@ -130,8 +131,12 @@ Sidebar::Sidebar(Workbench &bench, const Actions &actions) : QSplitter(Qt::Verti
     addWidget(titled(runs));
     setChildrenCollapsible(false);
 
-    matrices->addActions({actions.save, actions.rename, actions.remove});
-    matrices->setContextMenuPolicy(Qt::ActionsContextMenu);
+    matrices->setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(matrices, &QWidget::customContextMenuRequested, this, [matrices](const QPoint &at) {
+        matrices->window()
+            ->findChild<QMenu *>(EditActions::matrixMenuName)
+            ->popup(matrices->viewport()->mapToGlobal(at));
+    });
     runs->addActions(actions.history->actions());
     runs->setContextMenuPolicy(Qt::ActionsContextMenu);
     connect(actions.rename, &QAction::triggered, matrices,

@@ -7,6 +7,8 @@
 
 #include <array>
 
+#include <cmath>
+
 namespace theme
 {
 namespace
@@ -61,6 +63,16 @@ QColor blend(const QColor &from, const QColor &to, double share)
 QColor faintText(const QPalette &palette)
 {
     return blend(palette.color(QPalette::Base), palette.color(QPalette::Text), 0.64);
+}
+
+QColor inkOn(const QColor &fill)
+{
+    constexpr double gamma = 2.2;
+    constexpr double evenContrast = 0.179; // the luminance at which WCAG rates both alike
+    const double luminance = 0.2126 * std::pow(fill.redF(), gamma) +
+                             0.7152 * std::pow(fill.greenF(), gamma) +
+                             0.0722 * std::pow(fill.blueF(), gamma);
+    return luminance > evenContrast ? Qt::black : Qt::white;
 }
 
 QColor line(const QPalette &palette)

@@ -16,6 +16,7 @@ void setAppearance(Appearance appearance); // instead of following the desktop
 bool isDark(const QPalette &palette);
 QColor blend(const QColor &from, const QColor &to, double share);
 QColor faintText(const QPalette &palette);
+QColor inkOn(const QColor &fill); // black or white, whichever has more contrast
 QColor line(const QPalette &palette);
 QColor colour(Tone tone, const QPalette &palette);
 QColor series(int index, const QPalette &palette); // for charts; they repeat after seven

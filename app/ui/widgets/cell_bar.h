@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QWidget>
+
+class Label;
+class QLineEdit;
+class SheetView;
+
+// The place of a sheet's selection, which can be typed over to go elsewhere, and the exact value of
+// its active cell.
+class CellBar : public QWidget
+{
+public:
+    explicit CellBar(SheetView &sheet);
+
+    void askWhere();
+    void refresh();
+
+protected:
+    bool eventFilter(QObject *watched, QEvent *event) override;
+
+private:
+    void go();
+
+    SheetView &m_sheet;
+    QLineEdit *m_place;
+    Label *m_value;
+};

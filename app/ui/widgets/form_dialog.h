@@ -1,0 +1,28 @@
+#pragma once
+
+#include "ui/widgets/parts.h"
+
+#include <QDialog>
+#include <QLineEdit>
+
+#include <functional>
+
+// Named fields above a line that says what is wrong with them. It is accepted only when nothing is.
+class FormDialog : public QDialog
+{
+public:
+    FormDialog(QWidget *parent, const QString &title, const QString &verb);
+
+    void add(const QString &name, QWidget *field);
+    QLineEdit *addText(const QString &name, const QString &text); // checked as it changes
+    void setShown(QWidget *field, bool isShown);
+
+    void setCheck(std::function<QString()> refusal); // empty when all is well
+    void check();
+
+private:
+    QFormLayout *m_form;
+    Label *m_refusal;
+    QPushButton *m_accept = nullptr;
+    std::function<QString()> m_check;
+};
