@@ -74,8 +74,8 @@ ga_status ga_read(const char *path, const ga_read_options *options, const ga_obs
     *matrix = NULL;
     open_file file;
     GA_TRY(open_path(path, options, observer, &file, error));
-    const ga_status status = ga_source_read(&file.source, matrix, error);
-    ga_file_unload(&file.content);
+    ga_status status = ga_source_read(&file.source, matrix, error);
+    status = ga_source_close(&file.source, &file.content, status, error);
     if (status != GA_OK) {
         ga_matrix_release(*matrix);
         *matrix = NULL;

@@ -1,5 +1,7 @@
 #include "io/source.h"
 
+#include "platform/file.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -44,4 +46,15 @@ ga_status ga_source_matrix(const ga_source *source, ga_shape shape, ga_matrix **
     const ga_status status =
         ga_matrix_create(shape.rows, shape.cols, shape.dtype, NULL, matrix, &cause);
     return status == GA_OK ? GA_OK : ga_fail(error, status, "%s: %s", source->name, cause.message);
+}
+
+ga_status ga_source_close(const ga_source *source, ga_file_content *file, ga_status status,
+                          ga_error *error)
+{
+    const bool has_changed = status != GA_CANCELLED && ga_file_has_changed(file);
+    ga_file_unload(file);
+    return has_changed ? ga_fail(error, GA_FILE_ERROR,
+                                 "%s changed while it was being read. Try again once it is complete.",
+                                 source->name)
+                       : status;
 }

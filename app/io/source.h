@@ -64,6 +64,11 @@ void ga_source_blame(const ga_source *source, int64_t line, int64_t column, ga_e
 ga_status ga_source_matrix(const ga_source *source, ga_shape shape, ga_matrix **matrix,
                            ga_error *error);
 
+struct ga_file_content;
+/* Unloads the source's file. Returns `status`, unless the file changed while it was read. */
+ga_status ga_source_close(const ga_source *source, struct ga_file_content *file, ga_status status,
+                          ga_error *error);
+
 static inline const char *ga_plural_s(int64_t count)
 {
     return count == 1 ? "" : "s";

@@ -171,9 +171,9 @@ ga_status ga_workspace_read(const char *path, const ga_observer *observer, ga_wo
     const ga_source source = {
         path, {file.bytes, file.bytes + file.size}, .observer = observer, .handle = -1};
     owned_workspace *owned = calloc(1, sizeof *owned);
-    const ga_status status =
+    ga_status status =
         owned ? read_source(&source, owned, error) : ga_fail_memory(error, sizeof *owned);
-    ga_file_unload(&file);
+    status = ga_source_close(&source, &file, status, error);
     if (status == GA_OK)
         *workspace = &owned->workspace;
     else

@@ -1,12 +1,14 @@
 #include "ui/launch.h"
 
 #include "ui/command_line.h"
+#include "ui/model/recent_files.h"
 #include "ui/model/picture_file.h"
 #include "ui/termination.h"
 #include "ui/widgets/command_bar.h"
 #include "ui/widgets/workspace_files.h"
 
 #include <QApplication>
+#include <QFileInfo>
 #include <QScreen>
 
 #include <clocale>
@@ -32,6 +34,8 @@ void openInputs(Workbench &bench, const CommandLine &command)
     for (const CommandLine::Input &input : command.inputs) {
         taken << (input.name.isEmpty() ? bench.workspace().unusedName(taken) : input.name);
         bench.open(input.path, taken.last());
+        if (command.screenshot.isEmpty() && QFileInfo(input.path).isFile())
+            rememberFile(input.path);
     }
 }
 

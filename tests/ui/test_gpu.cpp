@@ -67,6 +67,11 @@ private slots:
         ui = std::make_unique<Driver>();
         QVERIFY(ui->settle());
         QVERIFY2(ui->bench.devices(), qPrintable(ui->errors()));
+    }
+
+    // Not in initTestCase, where Qt would also skip all later suites, without a word.
+    void init()
+    {
         if (const char *reason = ui->bench.devices()->no_gpu_reason)
             QSKIP(reason);
     }

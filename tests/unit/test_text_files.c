@@ -198,6 +198,29 @@ static void reads_or_refuses_any_jumble(void **state)
     }
 }
 
+static bool cut_the_file_short(void *path, const char *stage, double fraction)
+{
+    (void)stage, (void)fraction;
+    return truncate(path, 100) == 0;
+}
+
+static void refuses_a_file_that_is_cut_short_meanwhile(void **state)
+{
+    (void)state;
+    static const char *const paths[] = {"in.csv", "in.npy", "in.mtx"};
+    ga_matrix *whole = zeros(2000, 1000);
+    for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) {
+        assert_int_equal(ga_write(paths[i], NULL, whole, NULL, NULL), GA_OK);
+        const ga_observer cutter = {cut_the_file_short, NULL, (void *)paths[i]};
+        ga_matrix *matrix = NULL;
+        ga_error error;
+        assert_int_equal(ga_read(paths[i], NULL, &cutter, &matrix, &error), GA_FILE_ERROR);
+        assert_non_null(strstr(error.message, "changed while it was being read"));
+        assert_null(matrix);
+    }
+    ga_matrix_release(whole);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -209,6 +232,7 @@ int main(void)
         SCRATCH_TEST(gives_the_place_of_a_bad_cell),
         SCRATCH_TEST(stops_when_told_to),
         SCRATCH_TEST(leaves_the_old_file_when_space_runs_out),
+        SCRATCH_TEST(refuses_a_file_that_is_cut_short_meanwhile),
         SCRATCH_TEST(reads_or_refuses_any_jumble),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,7 +2,6 @@
 
 #include <QFileInfo>
 #include <QRegularExpression>
-#include <QTemporaryFile>
 
 #include <array>
 
@@ -127,21 +126,10 @@ ga_status Reading::read(const Call &call, NamedMatrix &entry) const
     return status;
 }
 
-ga_status readMatrix(const Call &call, const QString &path, const QString &shownName,
-                     Matrix &matrix)
+ga_status Reading::readUnasked(const Call &call, const QString &way, NamedMatrix &entry) const
 {
-    NamedMatrix entry;
-    const ga_status status = Reading{path, shownName}.read(call, entry);
-    matrix = entry.matrix;
+    const ga_status status = read(call, entry);
+    if (status == GA_BAD_INPUT && namesControl(call.error->message))
+        setMessage(*call.error, call.error->message + (' ' + way));
     return status;
-}
-
-ga_status readPasted(const Call &call, const QString &table, Matrix &matrix)
-{
-    QTemporaryFile file;
-    if (!file.open() || file.write(table.toUtf8()) < 0 || !file.flush()) {
-        setMessage(*call.error, "Pasting needs a temporary file: " + file.errorString());
-        return GA_FILE_ERROR;
-    }
-    return readMatrix(call, file.fileName(), "Clipboard", matrix);
 }

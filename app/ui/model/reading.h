@@ -24,12 +24,10 @@ struct Reading {
 
     Preview preview(const Call &call) const;
     ga_status read(const Call &call, NamedMatrix &entry) const; // all of it but the name
+    // Where there is no import dialog: `way` says how to get at the choices that a message names.
+    ga_status readUnasked(const Call &call, const QString &way, NamedMatrix &entry) const;
 };
 
 void setMessage(ga_error &error, const QString &message);
 // Whether a note or a message advises that control of the import dialog, or any.
 bool namesControl(const QString &sentence, const QString &control = {});
-
-ga_status readMatrix(const Call &call, const QString &path, const QString &shownName,
-                     Matrix &matrix);
-ga_status readPasted(const Call &call, const QString &table, Matrix &matrix);

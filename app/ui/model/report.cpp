@@ -9,14 +9,13 @@ Report::Report(Run run, std::shared_ptr<ga_device_list> hardware)
       m_options(optionsFor(m_run.request, 1))
 {
     const RunRequest &request = m_run.request;
-    restoreComparison();
     m_job.expression = keep(request.expression.toUtf8());
     for (const RunInput &input : request.inputs.value_or(std::vector<RunInput>()))
         m_inputs.push_back(describe(input));
     for (const QString &note : m_run.notes)
         m_notes.push_back(keep(note.toUtf8()));
 
-    m_report.comparison = &m_run.comparison;
+    m_report.comparison = lendComparison(m_run);
     m_report.shape = m_run.shape;
     m_report.job = &m_job;
     m_report.inputs = m_inputs.data();
@@ -73,20 +72,4 @@ ga_report_input Report::describe(const RunInput &input)
             keep(origin.toUtf8()),
             choices.settlesText() ? &read : nullptr,
             choices.dtype};
-}
-
-// The library's records have no const in them, but a report only reads.
-void Report::restoreComparison()
-{
-    const auto lend = [](const Matrix &matrix) { return const_cast<ga_matrix *>(matrix.get()); };
-    ga_comparison &comparison = m_run.comparison;
-    for (int side = 0; side < 2; side++) {
-        comparison.runs[side] = &m_run.sides[side];
-        if (m_run.cells)
-            m_run.sides[side].result = lend(m_run.cells->result(side));
-    }
-    if (m_run.cells) {
-        comparison.reference = lend(m_run.cells->reference);
-        comparison.allowed = lend(m_run.cells->allowed);
-    }
 }

@@ -21,7 +21,6 @@ public:
 private:
     const char *keep(QByteArray bytes);
     ga_report_input describe(const RunInput &input);
-    void restoreComparison();
 
     Run m_run;
     std::shared_ptr<ga_device_list> m_hardware;

@@ -3,7 +3,6 @@
 #include "gpuarith.h"
 #include "ui/model/reading.h"
 
-#include <QFileInfo>
 
 #include <algorithm>
 
@@ -85,9 +84,7 @@ ga_status takeInputs(const Call &call, const Job &job, const std::vector<NamedMa
     if (request.givenFile.isEmpty())
         return GA_OK;
     RunInput &given = inputs.emplace_back();
-    given.origin = QFileInfo(request.givenFile).fileName();
-    *given.source = Source::ofFile(request.givenFile);
-    const ga_status status = readMatrix(call, request.givenFile, given.origin, given.matrix);
+    const ga_status status = Reading::ofFile(request.givenFile).readUnasked(call, "Open it with those choices, save it as .npy, and check that.", given);
     if (status == GA_OK)
         given.shape = given.matrix.shape();
     return status;

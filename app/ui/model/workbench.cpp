@@ -1,6 +1,7 @@
 #include "ui/model/workbench.h"
 
 #include "ui/model/picture_file.h"
+#include "ui/model/reading.h"
 #include "ui/model/report.h"
 
 #include <QFileInfo>
@@ -36,6 +37,25 @@ void Workbench::findDevices()
         [this](List list) {
             m_devices = std::move(list);
             emit devicesFound();
+        });
+}
+
+void Workbench::open(const QString &path, const QString &name)
+{
+    Reading reading = Reading::ofFile(path);
+    const QString file = path.section(':', 0, -2);
+    if (!QFileInfo::exists(path) && QFileInfo::exists(file)) {
+        reading = Reading::ofFile(file);
+        reading.choices.variable = path.section(':', -1).toUtf8();
+    }
+    m_engine.start<NamedMatrix>(
+        "Opening " + reading.shownName,
+        [reading](const Call &call, NamedMatrix &entry) {
+            return reading.readUnasked(call, "File > Open has these choices.", entry);
+        },
+        [this, name](NamedMatrix entry) {
+            entry.name = name.isEmpty() ? m_workspace.unusedName() : name;
+            add(std::move(entry));
         });
 }
 

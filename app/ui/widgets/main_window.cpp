@@ -171,7 +171,7 @@ void MainWindow::connectActions()
     };
     begin(m_actions.open, [this] { m_opener->ask(); });
     begin(m_actions.create, [this] { askToCreate(m_bench, this); });
-    begin(m_actions.paste, [this] { m_bench.paste(QGuiApplication::clipboard()->text()); });
+    begin(m_actions.paste, [this] { m_opener->paste(QGuiApplication::clipboard()->text()); });
     begin(m_actions.save, [this] { askToSave(m_bench, *m_bench.currentMatrix(), this); });
     begin(m_actions.remove,
           [this] { m_bench.workspace().remove(m_bench.matrixSelection().currentIndex()); });
