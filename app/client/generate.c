@@ -3,7 +3,7 @@
 #include "core/dtype.h"
 #include "core/error.h"
 #include "core/matrix.h"
-#include "gpuarith_edit.h"
+#include "gpuarith.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #ifndef GA_CORE_MATRIX_H
 #define GA_CORE_MATRIX_H
 
-#include "gpuarith_edit.h"
+#include "gpuarith.h"
 #include "platform/memory.h"
 
 #include <stdatomic.h>

@@ -3,7 +3,7 @@
 #define GA_EDIT_BLOCKS_H
 
 #include "core/matrix.h"
-#include "gpuarith_edit.h"
+#include "gpuarith.h"
 #include "io/progress.h"
 
 enum { GA_EDIT_PIECE_CELLS = 1 << 18 };

@@ -2,7 +2,7 @@
 #ifndef GA_STORE_MEMBERS_H
 #define GA_STORE_MEMBERS_H
 
-#include "gpuarith_workspace.h"
+#include "gpuarith.h"
 #include "io/npy_header.h"
 
 typedef struct ga_member {

@@ -2,7 +2,7 @@
 #ifndef GA_STORE_SCHEMA_H
 #define GA_STORE_SCHEMA_H
 
-#include "gpuarith_workspace.h"
+#include "gpuarith.h"
 
 #define GA_MANIFEST_NAME "manifest.json"
 #define GA_WORKSPACE_FORMAT "gpuarith-workspace"

@@ -4,6 +4,7 @@
 #include "ui/model/report.h"
 #include "ui/widgets/import_dialog.h"
 
+#include <QClipboard>
 #include <QComboBox>
 #include <QDropEvent>
 #include <QHeaderView>
@@ -102,6 +103,14 @@ private slots:
         press("Load");
         QCOMPARE(ui->matrix("A").at({0, 0}).re, 1250);
         QCOMPARE(recentFiles(), QStringList());
+    }
+
+    void pastesAMatlabLiteralAsANewMatrix()
+    {
+        QApplication::clipboard()->setText("[1 2;\n 3 4.5]");
+        ui->window.commands().paste->trigger();
+        QVERIFY(ui->settle() && !isAsking());
+        QCOMPARE(ui->matrix("A").at({1, 1}).re, 4.5);
     }
 
     void staysOpenForAFaultBeyondThePreview()

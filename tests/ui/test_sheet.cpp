@@ -269,6 +269,18 @@ private slots:
         QVERIFY(hint().contains("replaced"));
     }
 
+    void aRunWaitsForALargeEdit()
+    {
+        show(ramp(tall, 1));
+        ui->window.commandBar().setRequest({"A(1, 1) + A(end, 1)"});
+        sheet->setFocus();
+        press("Ctrl+A");
+        press("Delete");
+        ui->window.commands().run->trigger();
+        QVERIFY(ui->settle() && ui->settle());
+        QCOMPARE(cells("ans"), "[0]");
+    }
+
     void undoKeepsToItsBudgetAndOutlivesAClash()
     {
         Workspace workspace(ramp(10, 10).bytes() * 2);

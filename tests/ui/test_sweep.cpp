@@ -1,6 +1,7 @@
 // GPUARITH_TEST_SHOTS, if set, names a folder for pictures of sweeps.
 #include "driver.h"
 #include "suites.h"
+#include "ui/model/making.h"
 #include "ui/widgets/sweep_chart.h"
 #include "ui/widgets/sweep_tab.h"
 
@@ -84,7 +85,9 @@ private slots:
 
     void drawsMarksReadsAndExports()
     {
-        ui->bench.create("A", {2, 2, GA_FLOAT32});
+        ga_recipe zeros = GA_RECIPE_INIT;
+        zeros.shape = {2, 2, GA_FLOAT32};
+        generateMatrix(ui->bench, "A", zeros, "typed");
         QVERIFY(ui->settle());
         ui->window.showTab(MainWindow::SweepPage);
         choose("What to compare", "Variants on the CPU");

@@ -3,7 +3,7 @@
 
 #include "core/error.h"
 #include "core/matrix.h"
-#include "gpuarith_workspace.h"
+#include "gpuarith.h"
 
 #include <jansson.h>
 #include <math.h>

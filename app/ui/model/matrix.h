@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpuarith_edit.h"
+#include "gpuarith.h"
 
 #include <QString>
 

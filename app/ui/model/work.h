@@ -1,7 +1,7 @@
 // All that a workspace file keeps, and its way to and from one.
 #pragma once
 
-#include "gpuarith_workspace.h"
+#include "gpuarith.h"
 #include "ui/model/run.h"
 
 #include <QMap>

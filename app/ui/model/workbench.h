@@ -30,7 +30,6 @@ public:
     void findDevices();
     void add(NamedMatrix entry); // selects it, and renames a matrix that is in its way
     void open(const QString &path, const QString &name = {}); // by default, the next free letter
-    void create(const QString &name, ga_shape shape);
     void save(const QString &name, const Matrix &matrix, const QString &path);
     void replace(std::vector<NamedMatrix> matrices, std::deque<Run> runs);
     // A finished run's request runs on its own inputs, and any other on the workspace's.

@@ -1,6 +1,6 @@
 #include "ui/widgets/create_dialog.h"
 
-#include "ui/model/workbench_create.h"
+#include "ui/model/making.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/form_dialog.h"
 #include "ui/widgets/pickers.h"

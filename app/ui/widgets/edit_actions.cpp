@@ -1,6 +1,6 @@
 #include "ui/widgets/edit_actions.h"
 
-#include "ui/model/workbench_create.h"
+#include "ui/model/making.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/fill_dialog.h"
 #include "ui/widgets/pickers.h"

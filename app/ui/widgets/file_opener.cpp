@@ -1,5 +1,6 @@
 #include "ui/widgets/file_opener.h"
 
+#include "ui/model/making.h"
 #include "ui/model/recent_files.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/import_dialog.h"
@@ -93,8 +94,13 @@ void FileOpener::open(const QStringList &paths)
 
 void FileOpener::paste(const QString &table)
 {
+    const QByteArray text = table.toUtf8();
+    if (ga_notation_of(text.constData()) == GA_NOTATION_MATLAB) {
+        pasteLiteral(m_bench, text);
+        return;
+    }
     auto file = std::make_shared<QTemporaryFile>();
-    if (!file->open() || file->write(table.toUtf8()) < 0 || !file->flush()) {
+    if (!file->open() || file->write(text) < 0 || !file->flush()) {
         emit m_bench.refused("Pasting needs a temporary file: " + file->errorString());
         return;
     }

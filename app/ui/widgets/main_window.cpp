@@ -54,7 +54,7 @@ MainWindow::MainWindow(Workbench &bench)
       m_messages(new MessageBar), m_tabBar(new QTabBar), m_pages(new QStackedWidget),
       m_matrixTab(new MatrixTab(bench, m_actions)), m_sweepTab(new SweepTab(bench, *m_commandBar)),
       m_opener(new FileOpener(bench, this)),
-      m_files(new WorkspaceFiles(bench, m_actions, *m_messages, this))
+      m_files(new WorkspaceFiles(bench, m_matrixTab->editor(), m_actions, *m_messages, this))
 {
     layOut();
     makeMenus();
@@ -169,14 +169,22 @@ void MainWindow::connectActions()
             work();
         });
     };
+    // A large edit may still be under way.
+    const auto afterEdits = [this, begin](QAction *action, auto work) {
+        begin(action, [this, work] { m_matrixTab->editor().afterEdits(work); });
+    };
     begin(m_actions.open, [this] { m_opener->ask(); });
     begin(m_actions.create, [this] { askToCreate(m_bench, this); });
     begin(m_actions.paste, [this] { m_opener->paste(QGuiApplication::clipboard()->text()); });
-    begin(m_actions.save, [this] { askToSave(m_bench, *m_bench.currentMatrix(), this); });
+    afterEdits(m_actions.save, [this] {
+        if (const NamedMatrix *entry = m_bench.currentMatrix())
+            askToSave(m_bench, *entry, this);
+    });
     begin(m_actions.remove,
           [this] { m_bench.workspace().remove(m_bench.matrixSelection().currentIndex()); });
-    begin(m_actions.run, [this] { m_bench.run(m_commandBar->request()); });
-    begin(m_actions.checkResult, [this] { askToCheck(m_bench, m_commandBar->request(), this); });
+    afterEdits(m_actions.run, [this] { m_bench.run(m_commandBar->request()); });
+    afterEdits(m_actions.checkResult,
+               [this] { askToCheck(m_bench, m_commandBar->request(), this); });
     connect(m_actions.sweep, &QAction::triggered, m_sweepTab, &SweepTab::start);
     connect(m_sweepTab, &SweepTab::started, this, [this] {
         m_messages->clear();

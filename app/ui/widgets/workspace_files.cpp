@@ -9,9 +9,9 @@
 
 #include <QMessageBox>
 
-WorkspaceFiles::WorkspaceFiles(Workbench &bench, const Actions &actions, MessageBar &messages,
-                               QWidget *window)
-    : QObject(window), m_bench(bench), m_messages(messages), m_window(window),
+WorkspaceFiles::WorkspaceFiles(Workbench &bench, Editor &editor, const Actions &actions,
+                               MessageBar &messages, QWidget *window)
+    : QObject(window), m_bench(bench), m_editor(editor), m_messages(messages), m_window(window),
       m_offer(new RestoreOffer(window)), m_document(bench)
 {
     connect(actions.newWorkspace, &QAction::triggered, this,
@@ -30,7 +30,7 @@ void WorkspaceFiles::open(const QString &path)
 bool WorkspaceFiles::mayClose()
 {
     commitTyping(*m_window);
-    if (!m_isSettled && m_document.isModified()) {
+    if (!m_isSettled && hasUnsavedWork()) {
         ask([this] {
             m_isSettled = true;
             m_window->close();
@@ -70,6 +70,10 @@ void WorkspaceFiles::flushRecovery()
 void WorkspaceFiles::save(bool asksWhere, const Document::Then &then)
 {
     commitTyping(*m_window);
+    if (m_editor.isWorking()) {
+        m_editor.afterEdits([this, asksWhere, then] { save(asksWhere, then); });
+        return;
+    }
     m_messages.clear();
     const QFileInfo file(m_document.path());
     if (!asksWhere && !m_document.path().isEmpty()) {
@@ -99,7 +103,7 @@ void WorkspaceFiles::leave(const Document::Then &then)
         m_messages.clear();
         then();
     };
-    if (m_document.isModified())
+    if (hasUnsavedWork())
         ask(go);
     else
         go();
@@ -126,7 +130,8 @@ void WorkspaceFiles::ask(const Document::Then &then)
         const QMessageBox::StandardButton answer = box->standardButton(box->clickedButton());
         if (answer != QMessageBox::Save && answer != QMessageBox::Discard)
             return;
-        m_bench.engine().stop(); // a run's result would have nowhere to go
+        if (answer == QMessageBox::Discard || !m_editor.isWorking())
+            m_bench.engine().stop(); // a run's result would have nowhere to go
         if (answer == QMessageBox::Discard)
             then();
         else // what changes while it is being saved is asked about too

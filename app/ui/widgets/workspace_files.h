@@ -2,6 +2,7 @@
 
 #include "ui/model/autosave.h"
 #include "ui/model/document.h"
+#include "ui/model/editor.h"
 
 #include <QWidget>
 
@@ -14,7 +15,8 @@ class RestoreOffer;
 class WorkspaceFiles : public QObject
 {
 public:
-    WorkspaceFiles(Workbench &bench, const Actions &actions, MessageBar &messages, QWidget *window);
+    WorkspaceFiles(Workbench &bench, Editor &editor, const Actions &actions, MessageBar &messages,
+                   QWidget *window);
 
     Document &document() { return m_document; }
     RestoreOffer *offer() const { return m_offer; }
@@ -28,12 +30,14 @@ public:
     void flushRecovery();
 
 private:
+    bool hasUnsavedWork() const { return m_document.isModified() || m_editor.isWorking(); }
     void save(bool asksWhere, const Document::Then &then = {});
     void leave(const Document::Then &then);
     void ask(const Document::Then &then);
     void showTitle();
 
     Workbench &m_bench;
+    Editor &m_editor;
     MessageBar &m_messages;
     QWidget *m_window;
     RestoreOffer *m_offer;

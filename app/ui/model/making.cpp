@@ -1,14 +1,7 @@
 // Matrices that are made in the window.
-#include "ui/model/workbench_create.h"
+#include "ui/model/making.h"
 
 #include <array>
-
-void Workbench::create(const QString &name, ga_shape shape)
-{
-    ga_recipe zeros = GA_RECIPE_INIT;
-    zeros.shape = shape;
-    generateMatrix(*this, name, zeros, "typed");
-}
 
 void generateMatrix(Workbench &bench, const QString &name, const ga_recipe &recipe,
                     const QString &origin)
@@ -40,4 +33,16 @@ void duplicateMatrix(Workbench &bench, const QModelIndex &index)
     *copy.source = *original.source;
     bench.add(std::move(copy));
     workspace.recordAddition(workspace.find(name), title);
+}
+
+void pasteLiteral(Workbench &bench, const QByteArray &text)
+{
+    bench.engine().start<Matrix>(
+        "Pasting",
+        [text](const Call &call, Matrix &matrix) {
+            return ga_cells_parse(text.constData(), 0, call.observer, matrix.receive(), call.error);
+        },
+        [&bench](Matrix matrix) {
+            bench.add({bench.workspace().unusedName(), std::move(matrix), "pasted"});
+        });
 }

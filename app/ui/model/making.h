@@ -7,3 +7,4 @@ void generateMatrix(Workbench &bench, const QString &name, const ga_recipe &reci
                     const QString &origin);
 // The two share their cells until one is edited.
 void duplicateMatrix(Workbench &bench, const QModelIndex &index);
+void pasteLiteral(Workbench &bench, const QByteArray &text); // [1 2; 3 4]
