@@ -1,11 +1,13 @@
 #include "compiler.h"
 
 #include "loader.h"
+#include "platform/file.h"
 #include "platform/library.h"
 
 #include <cuda_runtime_api.h>
 #include <nvrtc.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define FUNCTIONS(LISTED)                                                                          \
     LISTED(nvrtcVersion)                                                                           \
@@ -26,7 +28,8 @@ typedef struct nvrtc {
     FUNCTIONS(GA_POINTER_TO)
 } nvrtc;
 
-enum { MOST_ARCHITECTURES = 128 };
+enum { MOST_ARCHITECTURES = 128, MOST_OPTIONS = 12 };
+#define DEVICE_BY_DEFAULT "--device-as-default-execution-space"
 
 extern const char ga_scalar_text[], ga_map_arguments_text[], ga_map_kernels_text[];
 const char *const ga_header_texts[] = {ga_scalar_text, ga_map_arguments_text, ga_map_kernels_text};
@@ -62,31 +65,28 @@ static int nearest_architecture(const nvrtc *api, int wanted)
     return best;
 }
 
-static ga_status explain(const nvrtc *api, nvrtcProgram program, nvrtcResult result,
-                         ga_error *error)
+static char *text_of(nvrtcProgram program, nvrtcResult (*get_size)(nvrtcProgram, size_t *),
+                     nvrtcResult (*get)(nvrtcProgram, char *))
 {
     size_t size = 0;
-    char *log = program && api->nvrtcGetProgramLogSize(program, &size) == NVRTC_SUCCESS
-                    ? calloc(size + 1, 1)
-                    : NULL;
-    if (log)
-        api->nvrtcGetProgramLog(program, log);
-    ga_error_set(error, GA_DEVICE_FAILED, "A fused kernel did not compile (%s). %s",
-                 api->nvrtcGetErrorString(result), log ? log : "");
-    free(log);
-    return GA_DEVICE_FAILED;
+    char *text = program && get_size(program, &size) == NVRTC_SUCCESS ? calloc(size + 1, 1) : NULL;
+    if (text && size > 0)
+        get(program, text);
+    return text;
 }
 
-static nvrtcResult build(const nvrtc *api, nvrtcProgram program, int architecture, ga_code *code)
+/* Adds two options of its own to `options`, which has room for them. */
+static nvrtcResult build(const nvrtc *api, nvrtcProgram program, int architecture,
+                         const char **options, int count, ga_code *code)
 {
     const int nearest = nearest_architecture(api, architecture);
     const bool is_known = nearest == architecture;
     char target[64];
     ga_print(target, sizeof target, "--gpu-architecture=%s_%d", is_known ? "sm" : "compute",
              nearest);
-    const char *const options[] = {target, "--std=c++17", "--fmad=false",
-                                   "--device-as-default-execution-space"};
-    nvrtcResult result = api->nvrtcCompileProgram(program, GA_COUNT(options), options);
+    options[count++] = target;
+    options[count++] = "--std=c++17";
+    nvrtcResult result = api->nvrtcCompileProgram(program, count, options);
     if (result == NVRTC_SUCCESS)
         result = (is_known ? api->nvrtcGetCUBINSize : api->nvrtcGetPTXSize)(program, &code->size);
     if (result != NVRTC_SUCCESS)
@@ -102,17 +102,69 @@ ga_status ga_compile(const char *source, int architecture, ga_code *code, ga_err
     GA_TRY(load(&api, error));
     *code = (ga_code){NULL, 0};
     nvrtcProgram program = NULL;
+    const char *options[MOST_OPTIONS] = {"--fmad=false", DEVICE_BY_DEFAULT};
     nvrtcResult result = api.nvrtcCreateProgram(&program, source, "fused.cu", GA_HEADER_COUNT,
                                                 ga_header_texts, header_names);
     if (result == NVRTC_SUCCESS)
-        result = build(&api, program, architecture, code);
-    const ga_status status =
-        result == NVRTC_SUCCESS ? GA_OK : explain(&api, program, result, error);
-    if (program)
-        api.nvrtcDestroyProgram(&program);
-    if (status != GA_OK) {
+        result = build(&api, program, architecture, options, 2, code);
+    if (result != NVRTC_SUCCESS) {
+        char *log = text_of(program, api.nvrtcGetProgramLogSize, api.nvrtcGetProgramLog);
+        ga_error_set(error, GA_DEVICE_FAILED, "A fused kernel did not compile (%s). %s",
+                     api.nvrtcGetErrorString(result), log ? log : "");
+        free(log);
         free(code->bytes);
         code->bytes = NULL;
     }
-    return status;
+    if (program)
+        api.nvrtcDestroyProgram(&program);
+    return result == NVRTC_SUCCESS ? GA_OK : GA_DEVICE_FAILED;
+}
+
+/* A toolkit keeps its headers beside its libraries, and a distribution one folder further up. */
+static int add_header_folders(const nvrtc *api, char folders[2][PATH_MAX], const char **options)
+{
+    char library[PATH_MAX];
+    void *address = NULL;
+    memcpy(&address, &api->nvrtcVersion, sizeof address);
+    if (!ga_library_folder(address, library))
+        return 0;
+    ga_print(folders[0], PATH_MAX, "%s/../include", library);
+    const char *step = ga_file_exists(folders[0]) ? "/.." : "/../..";
+    for (int i = 0; i < 2; i++) {
+        ga_print(folders[i], PATH_MAX, "-I%s%s/include%s", library, step, i ? "/cccl" : "");
+        options[i] = folders[i];
+    }
+    return 2;
+}
+
+ga_status ga_compile_for_user(const ga_user_source *source, ga_compilation *compilation,
+                              ga_code *code, ga_error *error)
+{
+    *code = (ga_code){NULL, 0};
+    *compilation = (ga_compilation){.architecture = source->architecture};
+    nvrtc api;
+    GA_TRY(load(&api, error));
+    if (nearest_architecture(&api, source->architecture) == 0)
+        return ga_fail(error, GA_BAD_INPUT, "This toolkit cannot compile for sm_%d.",
+                       source->architecture);
+    char folders[2][PATH_MAX];
+    const char *options[MOST_OPTIONS] = {"--ptxas-options=-v", DEVICE_BY_DEFAULT};
+    int count = 2 + add_header_folders(&api, folders, options + 2);
+    if (source->fast_math)
+        options[count++] = "--use_fast_math";
+    if (CUDART_VERSION >= 12090) /* code from the driver's cache would come without its figures */
+        options[count++] = "--no-cache";
+    nvrtcProgram program = NULL;
+    nvrtcResult result = api.nvrtcCreateProgram(&program, source->text, "gpuarith", 0, NULL, NULL);
+    if (result == NVRTC_SUCCESS)
+        result = build(&api, program, source->architecture, options, count, code);
+    compilation->has_succeeded = result == NVRTC_SUCCESS;
+    compilation->log = text_of(program, api.nvrtcGetProgramLogSize, api.nvrtcGetProgramLog);
+    compilation->ptx = text_of(program, api.nvrtcGetPTXSize, api.nvrtcGetPTX);
+    if (program)
+        api.nvrtcDestroyProgram(&program);
+    return result == NVRTC_SUCCESS || result == NVRTC_ERROR_COMPILATION
+               ? GA_OK
+               : ga_fail(error, GA_DEVICE_FAILED, "The compiler failed: %s.",
+                         api.nvrtcGetErrorString(result));
 }

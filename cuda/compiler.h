@@ -3,6 +3,7 @@
 #define GA_CUDA_COMPILER_H
 
 #include "core/error.h"
+#include "wire/user_kernel.h"
 
 typedef struct ga_code {
     char *bytes; /* to be freed */
@@ -15,5 +16,9 @@ extern const char *const ga_header_texts[GA_HEADER_COUNT];
 
 /* `architecture` is 90 for compute capability 9.0. Gives PTX for one that NVRTC does not know. */
 ga_status ga_compile(const char *source, int architecture, ga_code *code, ga_error *error);
+/* With nvcc's defaults and the toolkit's headers. Errors in the source are no failure. The caller
+ * frees the texts and the code, which are NULL or filled whatever the outcome. */
+ga_status ga_compile_for_user(const ga_user_source *source, ga_compilation *compilation,
+                              ga_code *code, ga_error *error);
 
 #endif

@@ -1,5 +1,5 @@
 /* The CUDA worker. */
-#include "context.h"
+#include "lab.h"
 
 #include <stdlib.h>
 
@@ -117,7 +117,8 @@ int main(int argument_count, char **arguments)
         .finish = ga_phases_finish,
         .clear_cache = ga_cuda_clear_cache,
         .probe_bytes = ga_cuda_probe_bytes,
-        .probe = ga_cuda_probe};
+        .probe = ga_cuda_probe,
+        .lab = &ga_cuda_lab};
     ignore_precision_overrides();
     return ga_serve(&backend, argument_count, arguments);
 }

@@ -423,7 +423,9 @@ typedef enum ga_cause {
     GA_CAUSE_NAN,
     GA_CAUSE_TF32,
     GA_CAUSE_FLOAT32,
-    GA_CAUSE_RESIZE_GRID
+    GA_CAUSE_RESIZE_GRID,
+    GA_CAUSE_OUT_OF_BOUNDS, /* this and the next, of a user's kernel only */
+    GA_CAUSE_INPUT_CHANGED
 } ga_cause;
 GA_API const char *ga_cause_name(ga_cause cause); /* NULL for none */
 

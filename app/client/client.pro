@@ -4,7 +4,7 @@ TARGET = ga-client
 CONFIG += staticlib
 include(../../scripts/qmake/common.pri)
 
-for(folder, $$list(io edit store verify display client speed sweep report)) {
+for(folder, $$list(io edit store verify display client speed sweep report lab)) {
     SOURCES += $$files($$GA_ROOT/app/$$folder/*.c) $$files($$GA_ROOT/app/$$folder/*.cpp)
     HEADERS += $$files($$GA_ROOT/app/$$folder/*.h)
 }

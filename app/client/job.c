@@ -94,15 +94,21 @@ static void clear(ga_job *job)
     ga_graph_free(&job->graph);
 }
 
-ga_status ga_job_check(const ga_job_spec *spec, ga_shape *result, ga_error *error)
+ga_status ga_job_parse(const ga_job_spec *spec, ga_job **job, ga_error *error)
 {
     ga_job_spec known = GA_JOB_SPEC_INIT;
     ga_options_copy(&known, spec);
-    ga_job job = {0};
-    const ga_status status = parse(&known, &job, error);
+    *job = calloc(1, sizeof **job);
+    return *job ? parse(&known, *job, error) : ga_fail_memory(error, sizeof **job);
+}
+
+ga_status ga_job_check(const ga_job_spec *spec, ga_shape *result, ga_error *error)
+{
+    ga_job *job = NULL;
+    const ga_status status = ga_job_parse(spec, &job, error);
     if (status == GA_OK && result)
-        *result = ga_graph_result(&job.graph)->shape;
-    clear(&job);
+        *result = ga_graph_result(&job->graph)->shape;
+    ga_job_free(job);
     return status;
 }
 
@@ -111,10 +117,7 @@ ga_status ga_job_create(const ga_job_spec *spec, const ga_observer *observer, ga
 {
     ga_job_spec known = GA_JOB_SPEC_INIT;
     ga_options_copy(&known, spec);
-    *job = calloc(1, sizeof **job);
-    if (!*job)
-        return ga_fail_memory(error, sizeof **job);
-    ga_status status = parse(&known, *job, error);
+    ga_status status = ga_job_parse(&known, job, error);
     if (status == GA_OK)
         status = make_leaves(&known, observer, *job, error);
     if (status != GA_OK) {

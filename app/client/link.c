@@ -15,18 +15,21 @@ static bool keep_waiting(void *context)
 
 ga_status ga_link_create(const char *id, ga_link **link, ga_error *error)
 {
+    const bool is_compiler = strcmp(id, GA_COMPILER_ID) == 0;
     const bool is_cuda = strncmp(id, "cuda:", 5) == 0;
-    const char *index = is_cuda ? id + 5 : "0";
+    const char *index = is_cuda ? id + 5 : is_compiler ? "-1" : "0";
     const size_t digits = strspn(index, "0123456789");
-    if (is_cuda ? digits == 0 || digits > 4 || index[digits] != '\0' : strcmp(id, "cpu") != 0)
+    if (is_cuda ? digits == 0 || digits > 4 || index[digits] != '\0'
+                : !is_compiler && strcmp(id, "cpu") != 0)
         return ga_fail(error, GA_BAD_INPUT,
                        "'%s' is not a device. Devices are named cpu, cuda:0, cuda:1 and so on.",
                        id);
     ga_link *made = calloc(1, sizeof *made);
     if (!made)
         return ga_fail_memory(error, sizeof *made);
-    ga_print(made->id, sizeof made->id, "%s", id);
-    ga_print(made->backend, sizeof made->backend, "%s", is_cuda ? "cuda" : "cpu");
+    ga_print(made->key, sizeof made->key, "%s", id);
+    made->id = is_compiler ? "compiler" : made->key;
+    ga_print(made->backend, sizeof made->backend, "%s", is_cuda || is_compiler ? "cuda" : "cpu");
     ga_print(made->index, sizeof made->index, "%s", index);
     made->process.descriptor = made->dying.descriptor = -1;
     made->channel = (ga_channel){-1, keep_waiting, made, POLL_MS};
@@ -177,6 +180,9 @@ ga_status ga_link_await(ga_link *link, ga_frame_type type, ga_error *error)
             char sentence[1024];
             ga_field_text(frame, sentence, sizeof sentence);
             ga_note(link->observer, "%s", sentence);
+        } else if (frame->type == GA_FRAME_INSPECTION && link->inspection) {
+            ga_message_inspection(frame, link->inspection);
+            link->inspection = NULL;
         } else {
             frame->is_broken = true;
         }

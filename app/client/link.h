@@ -8,7 +8,8 @@
 
 typedef struct ga_link {
     struct ga_link *next;
-    char id[32];     /* "cuda:0" */
+    char key[32];    /* "cuda:0" */
+    const char *id;  /* the same, for people */
     char backend[8]; /* "cuda" */
     char index[12];  /* "0" */
     ga_process process;
@@ -22,7 +23,11 @@ typedef struct ga_link {
     const ga_observer *observer;
     char stage[GA_STAGE_SIZE];
     double fraction;
+    ga_inspection *inspection; /* receives that of a user's kernel; else NULL */
 } ga_link;
+
+/* Not a device: a CUDA worker that opens none. Users cannot name it, since an id ends at an @. */
+#define GA_COMPILER_ID "@compiler"
 
 ga_status ga_link_create(const char *id, ga_link **link, ga_error *error);
 void ga_link_free(ga_link *link);

@@ -74,11 +74,11 @@ static ga_status decide_on_sample(const ga_job *job, bool *wants_sample, ga_erro
     return GA_OK;
 }
 
-ga_status ga_session_verify(ga_session *session, const ga_job *job, const ga_matrix *given,
-                            const ga_observer *observer, ga_comparison *comparison, ga_error *error)
+static ga_status verify(reference_source source, const ga_matrix *given, bool is_about_second,
+                        ga_comparison *comparison, ga_error *error)
 {
     const double start = ga_now_ms();
-    const reference_source source = {session, job, observer};
+    const ga_job *job = source.job;
     const ga_node *result = ga_graph_result(&job->graph);
     ga_oracle oracle = {.ask = ask,
                         .context = &source,
@@ -86,12 +86,27 @@ ga_status ga_session_verify(ga_session *session, const ga_job *job, const ga_mat
                                        result->shape.dtype != GA_INT32,
                         .has_resize = ga_node_follows(result, GA_NODE_RESIZE),
                         .can_project = ga_graph_is_projectable(&job->graph),
+                        .is_about_second = is_about_second,
                         .given = given};
     for (const ga_node *node = job->graph.nodes; node <= result; node++)
         oracle.has_single_product |=
             node->kind == GA_NODE_PRODUCT && ga_dtype_is_single(node->shape.dtype);
     GA_TRY(decide_on_sample(job, &oracle.wants_sample, error));
-    GA_TRY(ga_verify(comparison, &oracle, observer, error));
+    GA_TRY(ga_verify(comparison, &oracle, source.observer, error));
     comparison->check_ms = ga_now_ms() - start;
     return GA_OK;
+}
+
+ga_status ga_session_verify(ga_session *session, const ga_job *job, const ga_matrix *given,
+                            const ga_observer *observer, ga_comparison *comparison, ga_error *error)
+{
+    return verify((reference_source){session, job, observer}, given, given != NULL, comparison,
+                  error);
+}
+
+ga_status ga_session_verify_second(ga_session *session, const ga_job *job,
+                                   const ga_observer *observer, ga_comparison *comparison,
+                                   ga_error *error)
+{
+    return verify((reference_source){session, job, observer}, NULL, true, comparison, error);
 }

@@ -206,6 +206,23 @@ static void name_run(const ga_link *link, ga_variant asked, ga_run_record *recor
              is_named ? " " : "", record->is_gpu ? "GPU" : "CPU");
 }
 
+ga_status ga_link_compute(ga_link *link, const ga_job *job, const ga_settings *settings,
+                          const ga_observer *observer, ga_run_record **record, ga_error *error)
+{
+    ga_run_record *made = calloc(1, sizeof *made);
+    if (!made)
+        return ga_fail_memory(error, sizeof *made);
+    const ga_status status = run(link, job, settings, observer, made, error);
+    if (status != GA_OK) {
+        ga_run_record_free(made);
+        return status;
+    }
+    name_run(link, settings->variant, made);
+    ga_describe_share(made, settings->measure_ms > 0);
+    *record = made;
+    return GA_OK;
+}
+
 ga_status ga_session_run(ga_session *session, const ga_job *job, const ga_run_options *options,
                          bool poison, const ga_observer *observer, ga_run_record **record,
                          ga_error *error)
@@ -217,18 +234,7 @@ ga_status ga_session_run(ga_session *session, const ga_job *job, const ga_run_op
     *record = NULL;
     GA_TRY(choose_device(session, &known, observer, &link, &settings, error));
     settings.poison = poison;
-    ga_run_record *made = calloc(1, sizeof *made);
-    if (!made)
-        return ga_fail_memory(error, sizeof *made);
-    const ga_status status = run(link, job, &settings, observer, made, error);
-    if (status != GA_OK) {
-        ga_run_record_free(made);
-        return status;
-    }
-    name_run(link, settings.variant, made);
-    ga_describe_share(made, settings.measure_ms > 0);
-    *record = made;
-    return GA_OK;
+    return ga_link_compute(link, job, &settings, observer, record, error);
 }
 
 ga_status ga_run(ga_session *session, const ga_job *job, const ga_run_options *options,

@@ -26,7 +26,7 @@ void ga_session_free(ga_session *session)
 ga_status ga_session_link(ga_session *session, const char *id, ga_link **link, ga_error *error)
 {
     for (*link = session->links; *link; *link = (*link)->next)
-        if (strcmp((*link)->id, id) == 0)
+        if (strcmp((*link)->key, id) == 0)
             return GA_OK;
     GA_TRY(ga_link_create(id, link, error));
     (*link)->next = session->links;
@@ -34,12 +34,17 @@ ga_status ga_session_link(ga_session *session, const char *id, ga_link **link, g
     return GA_OK;
 }
 
-void ga_session_warm_up(ga_session *session, const char *device)
+ga_status ga_session_device_link(ga_session *session, const char *device, ga_link **link,
+                                 ga_error *error)
 {
     char id[128];
-    device = device ? device : "cuda:0";
     ga_print(id, sizeof id, "%.*s", (int)strcspn(device, "@"), device);
+    return ga_session_link(session, id, link, error);
+}
+
+void ga_session_warm_up(ga_session *session, const char *device)
+{
     ga_link *link = NULL;
-    if (ga_session_link(session, id, &link, NULL) == GA_OK)
+    if (ga_session_device_link(session, device ? device : "cuda:0", &link, NULL) == GA_OK)
         ga_link_start(link, NULL);
 }

@@ -10,12 +10,18 @@ struct ga_session {
 
 /* The link to a device, made on first use. */
 ga_status ga_session_link(ga_session *session, const char *id, ga_link **link, ga_error *error);
+/* The same for a device that may name a variant, which is ignored. */
+ga_status ga_session_device_link(ga_session *session, const char *device, ga_link **link,
+                                 ga_error *error);
 
 /* run.c */
 /* Sends a job and waits until `outputs` are filled. */
 ga_status ga_link_run(ga_link *link, const ga_job *job, const ga_settings *settings,
                       ga_matrix *const *outputs, int output_count, ga_run_record *record,
                       ga_error *error);
+/* The same for a job's own result, with its timings. */
+ga_status ga_link_compute(ga_link *link, const ga_job *job, const ga_settings *settings,
+                          const ga_observer *observer, ga_run_record **record, ga_error *error);
 /* ga_run, optionally with buffers poisoned first. */
 ga_status ga_session_run(ga_session *session, const ga_job *job, const ga_run_options *options,
                          bool poison, const ga_observer *observer, ga_run_record **record,
@@ -25,5 +31,9 @@ ga_status ga_session_run(ga_session *session, const ga_job *job, const ga_run_op
 ga_status ga_session_verify(ga_session *session, const ga_job *job, const ga_matrix *given,
                             const ga_observer *observer, ga_comparison *comparison,
                             ga_error *error);
+/* The same, with a verdict that is about the second run alone. */
+ga_status ga_session_verify_second(ga_session *session, const ga_job *job,
+                                   const ga_observer *observer, ga_comparison *comparison,
+                                   ga_error *error);
 
 #endif

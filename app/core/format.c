@@ -66,6 +66,19 @@ const char *ga_format_figure(double value, char text[GA_TEXT_SIZE])
     return text;
 }
 
+const char *ga_format_count(int64_t count, const char *noun, char text[GA_TEXT_SIZE])
+{
+    int64_t unit = 1;
+    while (count > 9999 && count / unit >= 1000)
+        unit *= 1000;
+    ga_print(text, GA_TEXT_SIZE, "%lld", (long long)(count / unit));
+    while ((unit /= 1000) > 0)
+        ga_append(text, GA_TEXT_SIZE, ",%03d", (int)(count / unit % 1000));
+    if (noun)
+        ga_append(text, GA_TEXT_SIZE, " %s%s", noun, count == 1 ? "" : "s");
+    return text;
+}
+
 static const char *with_unit(double value, const char *unit, char text[GA_TEXT_SIZE])
 {
     ga_format_figure(value, text);

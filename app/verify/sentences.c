@@ -15,9 +15,10 @@ static void say_who(ga_comparison *c, int side, const char *fault)
 {
     const char *other =
         c->verdicts[!side] == GA_ROUNDING ? "right" : ga_verdict_name(c->verdicts[!side]);
-    if (c->verdicts[0] == c->verdicts[1])
+    const bool is_alone = c->runs[0]->result == c->runs[1]->result;
+    if (c->verdicts[0] == c->verdicts[1] && !is_alone)
         SAY(c->sentence, "Both results are %s.", fault);
-    else if (c->verdicts[!side] == GA_UNDECIDED)
+    else if (c->verdicts[!side] == GA_UNDECIDED || is_alone)
         SAY(c->sentence, "The %s is %s.", c->runs[side]->label, fault);
     else
         SAY(c->sentence, "The %s is %s; the %s is %s.", c->runs[side]->label, fault,
@@ -33,11 +34,14 @@ static void describe_failure(const ga_inquiry *q, const ga_finding *finding)
     const char *limit = is_wrong ? "the most that rounding can explain" : "what is usual";
     const bool has_ratio = tally->worst_share >= 2 && isfinite(tally->worst_share);
     char times[GA_TEXT_SIZE];
+    char all[GA_TEXT_SIZE];
     if (is_wrong && tally->beyond > 0 && ga_checked_cells(&q->reference) == 1)
         SAY(c->sentence, " Rounding cannot explain it.");
     else if (is_wrong && tally->beyond > 0)
-        SAY(c->sentence, " Rounding cannot explain %" PRId64 " of %" PRId64 "%s cells.",
-            tally->beyond, ga_checked_cells(&q->reference), c->is_sampled ? " checked" : "");
+        SAY(c->sentence, " Rounding cannot explain %s of %s%s cells.",
+            ga_format_count(tally->beyond, NULL, times),
+            ga_format_count(ga_checked_cells(&q->reference), NULL, all),
+            c->is_sampled ? " checked" : "");
     else if (isinf(tally->backward_error))
         SAY(c->sentence, " It does not solve the system: some cells are not finite.");
     else if (tally->backward_error > tally->backward_allowed)
@@ -79,6 +83,8 @@ static void describe_fault(const ga_inquiry *q, const ga_finding *finding)
 static void describe_rounding(ga_comparison *c, int64_t cells)
 {
     char difference[GA_TEXT_SIZE];
+    char differing[GA_TEXT_SIZE];
+    char all[GA_TEXT_SIZE];
     ga_format_figure(c->max_difference, difference);
     if (c->max_difference == 0) {
         SAY(c->sentence, "Rounding only: the results differ in nothing but the signs of zeros%s.",
@@ -88,8 +94,9 @@ static void describe_rounding(ga_comparison *c, int64_t cells)
     if (cells == 1)
         SAY(c->sentence, "Rounding only: the results differ by %s.", difference);
     else
-        SAY(c->sentence, "Rounding only: %" PRId64 " of %" PRId64 " cells differ%s, by at most %s.",
-            c->differing_cells, cells, c->differing_cells == 1 ? "s" : "", difference);
+        SAY(c->sentence, "Rounding only: %s of %s cells differ%s, by at most %s.",
+            ga_format_count(c->differing_cells, NULL, differing), ga_format_count(cells, NULL, all),
+            c->differing_cells == 1 ? "s" : "", difference);
     if (c->closer >= 0)
         SAY(c->sentence, " The %s is closer to the exact result.", c->runs[c->closer]->label);
     else
@@ -173,7 +180,8 @@ const char *ga_verdict_name(ga_verdict verdict)
 
 const char *ga_cause_name(ga_cause cause)
 {
-    static const char *const names[] = {NULL,  "transposed", "scaled",  "unwritten",  "shifted",
-                                        "nan", "tf32",       "float32", "resize-grid"};
+    static const char *const names[] = {NULL,          "transposed",    "scaled",       "unwritten",
+                                        "shifted",     "nan",           "tf32",         "float32",
+                                        "resize-grid", "out-of-bounds", "input-changed"};
     return (size_t)cause < GA_COUNT(names) ? names[cause] : NULL;
 }

@@ -88,7 +88,7 @@ static const ga_finding *worse_of(const ga_finding findings[2])
 static ga_status conclude(const ga_inquiry *q)
 {
     ga_comparison *c = q->comparison;
-    const ga_finding *worse = q->oracle->given ? &q->findings[1] : worse_of(q->findings);
+    const ga_finding *worse = q->oracle->is_about_second ? &q->findings[1] : worse_of(q->findings);
     ga_survey_difference(c);
     const bool is_wrong = worse->verdict == GA_WRONG && worse->tally.beyond > 0;
     GA_TRY(ga_spread_sample(q, q->reference.value, &c->reference));

@@ -23,6 +23,7 @@ typedef struct ga_oracle {
     bool has_product, has_single_product, has_resize; /* of the expression */
     bool wants_sample; /* only for a result of more than GA_SAMPLE_ROWS rows */
     bool can_project;
+    bool is_about_second;   /* the first result is there only to be shown beside it */
     const ga_matrix *given; /* the second result as another program gave it, or NULL */
 } ga_oracle;
 

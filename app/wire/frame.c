@@ -49,7 +49,7 @@ ga_transfer ga_frame_receive(ga_frame *frame, const ga_channel *channel)
     frame->is_received = true;
     const ga_transfer state = ga_channel_receive(channel, &head, sizeof head, &frame->handles);
     frame->is_broken |= head.magic != MAGIC || head.size < sizeof head ||
-                        head.type < GA_FRAME_HELLO || head.type > GA_FRAME_DONE;
+                        head.type < GA_FRAME_HELLO || head.type > GA_FRAME_INSPECTION;
     if (state != GA_TRANSFERRED || !reserve(frame, head.size))
         return state;
     frame->type = (ga_frame_type)head.type;

@@ -17,7 +17,9 @@ typedef enum ga_frame_type {
     GA_FRAME_PROGRESS,
     GA_FRAME_NOTE,
     GA_FRAME_ERROR,
-    GA_FRAME_DONE /* worker; the cells of unshared outputs follow */
+    GA_FRAME_DONE,      /* worker; the cells of unshared outputs follow */
+    GA_FRAME_COMPILE,   /* client: a user's source; worker: its compilation */
+    GA_FRAME_INSPECTION /* worker: after a user's kernel, before its job is done or has failed */
 } ga_frame_type;
 
 /* Starts as all zero and can be used for one message after another. */

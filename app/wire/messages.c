@@ -33,6 +33,13 @@ static void field_settings(ga_frame *frame, ga_settings *settings)
     field_size(frame, &settings->memory);
     ga_field_double(frame, &settings->measure_ms);
     ga_field_bool(frame, &settings->poison);
+    bool has_launch = settings->user_launch != NULL;
+    ga_field_bool(frame, &has_launch);
+    if (has_launch && frame->is_received)
+        settings->user_launch = calloc(1, sizeof *settings->user_launch);
+    frame->is_broken |= has_launch && !settings->user_launch;
+    if (settings->user_launch)
+        ga_message_user_launch(frame, settings->user_launch);
 }
 
 static void field_symbol(ga_frame *frame, ga_symbol *symbol)
@@ -69,6 +76,9 @@ void ga_message_request(ga_frame *frame, ga_request *request)
 
 void ga_request_free(ga_request *request)
 {
+    if (request->settings.user_launch)
+        free(request->settings.user_launch->source.text);
+    free(request->settings.user_launch);
     free((void *)request->source.text);
     free((void *)request->source.symbols);
 }

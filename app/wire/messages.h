@@ -3,7 +3,7 @@
 #define GA_WIRE_MESSAGES_H
 
 #include "expr/question.h"
-#include "wire/frame.h"
+#include "wire/user_kernel.h"
 
 enum { GA_MAX_DEVICES = 64, GA_STAGE_SIZE = 128 };
 
@@ -14,6 +14,7 @@ typedef struct ga_settings {
     int64_t memory;
     double measure_ms;
     bool poison; /* fill the device's buffers first, so that no stale cell can pass for right */
+    ga_user_launch *user_launch; /* or NULL */
 } ga_settings;
 
 /* The worker parses the source again, which gives it the shape of every leaf and output. The
@@ -23,7 +24,8 @@ typedef struct ga_request {
     ga_formula source;
 } ga_request;
 
-/* On reading, `source` gets text and symbols that ga_request_free releases. */
+/* On reading, `source` gets text and symbols, and the settings a launch, that ga_request_free
+ * releases. */
 void ga_message_request(ga_frame *frame, ga_request *request);
 void ga_request_free(ga_request *request);
 

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "expr/plan.h"
+#include "wire/user_kernel.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -54,6 +55,23 @@ typedef enum ga_probe {
     GA_PROBE_COUNT
 } ga_probe;
 
+/* What a device needs for users' own kernels. */
+typedef struct ga_lab_backend {
+    /* `context` may be NULL. The compilation lasts until the next call of this or of `load`. */
+    ga_status (*compile)(ga_context *context, const ga_user_source *source,
+                         const ga_compilation **compilation, ga_error *error);
+    /* `afresh`: with its __device__ variables as they were at first. */
+    ga_status (*load)(ga_context *context, const ga_user_launch *launch, bool afresh,
+                      ga_error *error);
+    void (*fill)(ga_context *context, void *block, int64_t bytes, int byte);
+    void (*poison_shared_memory)(ga_context *context);
+    /* Called like `execute`, with a pointer to each argument. */
+    ga_status (*launch)(ga_context *context, const ga_user_launch *launch, void **arguments,
+                        ga_error *error);
+    /* Explains a crash. After a time-out, the kernel is still running. */
+    ga_status (*await)(ga_context *context, double limit_ms, ga_error *error);
+} ga_lab_backend;
+
 struct ga_graph;
 struct ga_question;
 
@@ -96,6 +114,7 @@ typedef struct ga_backend {
     ga_status (*reference)(const struct ga_graph *graph, const struct ga_question *question,
                            void *const *leaves, void *const *outputs, const ga_observer *observer,
                            ga_error *error);
+    const ga_lab_backend *lab; /* may be NULL */
 } ga_backend;
 
 /* Serves the client until it goes away. Returns the exit status. */

@@ -88,12 +88,15 @@ static ga_status set_up_whole(ga_runner *runner)
     return GA_OK;
 }
 
-static ga_status set_up(ga_runner *runner, const ga_graph *graph)
+static ga_status set_up(ga_runner *runner)
 {
     const ga_settings *settings = runner->settings;
     const bool is_gpu = runner->backend->is_gpu;
     int64_t workspace = 0;
-    GA_TRY(ga_plan_create(graph, settings->variant != GA_NAIVE, &runner->plan, runner->error));
+    GA_TRY(
+        ga_plan_create(runner->graph, settings->variant != GA_NAIVE, &runner->plan, runner->error));
+    if (settings->user_launch)
+        return ga_user_set_up(runner);
     GA_TRY(prepare_steps(runner, &workspace));
     /* A budget covers the inputs and the result on the CPU too. */
     GA_TRY(ga_layout_create(runner, is_gpu || settings->memory > 0, workspace));
@@ -140,6 +143,8 @@ static void touch_new_matrices(const ga_runner *runner)
 static ga_status pass(ga_runner *runner, bool with_transfers, bool cold_cache)
 {
     runner->outcome = (ga_outcome){0};
+    if (runner->settings->user_launch)
+        return ga_user_pass(runner, with_transfers, cold_cache);
     return runner->is_tiled ? ga_tiled_pass(runner)
                             : ga_whole_pass(runner, with_transfers, cold_cache);
 }
@@ -220,10 +225,10 @@ static void describe(const ga_runner *runner, ga_run_record *record)
     note_outcome(runner, record);
 }
 
-static ga_status run(ga_runner *runner, const ga_graph *graph, ga_run_record *record)
+static ga_status run(ga_runner *runner, ga_run_record *record)
 {
     const double start = ga_now_ms();
-    GA_TRY(set_up(runner, graph));
+    GA_TRY(set_up(runner));
     const double ready = ga_now_ms();
     touch_new_matrices(runner);
     GA_TRY(pass(runner, true, false));
@@ -234,17 +239,18 @@ static ga_status run(ga_runner *runner, const ga_graph *graph, ga_run_record *re
     const double budget_ms = runner->settings->measure_ms;
     if (record->first_ms < TOO_LONG_TO_REPEAT * budget_ms)
         GA_TRY(measure(runner, record));
-    if (budget_ms > 0) {
-        const double timed = ga_now_ms();
+    const double timed = ga_now_ms();
+    if (runner->settings->user_launch && runner->settings->poison)
+        GA_TRY(ga_user_inspect(runner));
+    if (budget_ms > 0)
         ga_peaks_describe(runner, record);
-        record->setup_ms += ga_now_ms() - timed;
-    }
+    record->setup_ms += ga_now_ms() - timed;
     return GA_OK;
 }
 
-ga_status ga_runner_run(ga_runner *runner, const ga_graph *graph, ga_run_record *record)
+ga_status ga_runner_run(ga_runner *runner, ga_run_record *record)
 {
-    const ga_status status = run(runner, graph, record);
+    const ga_status status = run(runner, record);
     for (int32_t i = 0; runner->is_tiled && i < runner->layout.count; i++)
         ga_pages_free(runner->layout.blocks[i].data, (size_t)runner->layout.blocks[i].bytes);
     ga_layout_free(&runner->layout);

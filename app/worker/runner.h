@@ -28,6 +28,8 @@ typedef struct ga_runner {
     const ga_settings *settings;
     const ga_observer *observer;
     ga_error *error;
+    const ga_graph *graph;
+    ga_inspection *inspection; /* of a user's kernel */
 
     ga_plan plan;
     void *const *host; /* the cells of each leaf, then of the result */
@@ -40,7 +42,7 @@ typedef struct ga_runner {
 } ga_runner;
 
 /* run.c */
-ga_status ga_runner_run(ga_runner *runner, const ga_graph *graph, ga_run_record *record);
+ga_status ga_runner_run(ga_runner *runner, ga_run_record *record);
 ga_task ga_runner_task(ga_runner *runner, const ga_step *step, void *workspace);
 
 /* layout.c */
@@ -55,5 +57,10 @@ ga_status ga_whole_pass(ga_runner *runner, bool with_transfers, bool cold_cache)
 /* tiled.c */
 ga_status ga_tiled_check(ga_runner *runner); /* refuses a step that cannot fit */
 ga_status ga_tiled_pass(ga_runner *runner);
+
+/* user_run.c */
+ga_status ga_user_set_up(ga_runner *runner);
+ga_status ga_user_pass(ga_runner *runner, bool with_transfers, bool cold_cache);
+ga_status ga_user_inspect(ga_runner *runner);
 
 #endif

@@ -1,5 +1,6 @@
 /* The worker's main loop: one request, one reply. */
 #include "core/matrix.h"
+#include "platform/capture.h"
 #include "platform/process.h"
 #include "platform/threads.h"
 #include "worker/runner.h"
@@ -19,6 +20,7 @@ typedef struct server {
     ga_pool pool;
     ga_mappings mappings;
     ga_peaks peaks;
+    bool is_without_device; /* it was started only to compile */
     bool is_busy;
     int idle_ticks;
     double last_progress_ms;
@@ -96,6 +98,26 @@ static bool serve_devices(server *s)
     return reply(s);
 }
 
+static bool serve_compilation(server *s)
+{
+    ga_user_source source = {0};
+    const ga_compilation *compilation = NULL;
+    ga_error error = s->open_error;
+    ga_message_user_source(&s->in, &source);
+    if (!s->backend->lab)
+        ga_error_set(&error, GA_BAD_INPUT, "A CUDA kernel needs a GPU, not %s.", s->device.id);
+    const bool can_compile =
+        !s->in.is_broken && s->backend->lab && (s->context || s->is_without_device);
+    const bool has_compiled =
+        can_compile && s->backend->lab->compile(s->context, &source, &compilation, &error) == GA_OK;
+    free(source.text);
+    if (!has_compiled)
+        return !s->in.is_broken && reply_error(s, error);
+    ga_frame_begin(&s->out, GA_FRAME_COMPILE);
+    ga_message_compilation(&s->out, (ga_compilation *)compilation);
+    return reply(s);
+}
+
 static ga_status receive_matrix(server *s, ga_shape shape, bool is_input, int *handles_used,
                                 matrices *all, ga_error *error)
 {
@@ -148,6 +170,25 @@ static ga_status check_variant(const server *s, ga_variant variant, ga_error *er
                    ga_variant_name(variant), known);
 }
 
+/* What the kernel printed matters most when it has crashed. */
+static ga_status run_user_kernel(server *s, ga_runner *runner, ga_run_record *record)
+{
+    ga_inspection inspection = {0};
+    runner->inspection = &inspection;
+    ga_capture capture = ga_capture_begin();
+    const ga_status status = ga_runner_run(runner, record);
+    inspection.printed =
+        ga_capture_end(&capture, runner->settings->poison ? GA_MAX_PRINTED_BYTES : 0);
+    if (runner->settings->poison) {
+        ga_frame_begin(&s->out, GA_FRAME_INSPECTION);
+        ga_message_inspection(&s->out, &inspection);
+        reply(s);
+    }
+    free(inspection.printed);
+    runner->inspection = NULL;
+    return status;
+}
+
 static ga_status compute(server *s, const ga_settings *settings, const ga_graph *graph,
                          void *const *cells, ga_run_record *record, ga_error *error)
 {
@@ -173,8 +214,10 @@ static ga_status compute(server *s, const ga_settings *settings, const ga_graph 
                         .settings = settings,
                         .observer = &observer,
                         .error = error,
+                        .graph = graph,
                         .host = cells};
-    return ga_runner_run(&runner, graph, record);
+    return settings->user_launch ? run_user_kernel(s, &runner, record)
+                                 : ga_runner_run(&runner, record);
 }
 
 static bool reply_done(server *s, ga_run_record *record, const matrices *all, int32_t first_output)
@@ -230,6 +273,8 @@ static bool serve_request(server *s)
     s->is_busy = true;
     if (s->in.type == GA_FRAME_DEVICES)
         return serve_devices(s);
+    if (s->in.type == GA_FRAME_COMPILE)
+        return serve_compilation(s);
     return s->in.type == GA_FRAME_JOB && serve_job(s);
 }
 
@@ -241,7 +286,12 @@ int ga_serve(const ga_backend *backend, int argument_count, char **arguments)
         return 2;
     }
     server s = {.backend = backend, .channel = {GA_WORKER_DESCRIPTOR, tick, &s, TICK_MS}};
-    backend->open((int)strtol(arguments[1], NULL, 10), &s.context, &s.device, &s.open_error);
+    const int index = (int)strtol(arguments[1], NULL, 10);
+    s.is_without_device = index < 0;
+    if (s.is_without_device)
+        ga_error_set(&s.open_error, GA_NO_DEVICE, "This worker only compiles.");
+    else
+        backend->open(index, &s.context, &s.device, &s.open_error);
     s.pool = (ga_pool){.backend = backend, .context = s.context};
     s.mappings.backend = backend;
     s.mappings.context = s.context;

@@ -25,6 +25,7 @@ DEPENDS_ON = {
     "speed": ["core"],
     "client": ["io", "speed", "verify", "wire"],
     "sweep": ["client", "report"],
+    "lab": ["client", "report"],
     "report": ["display", "io", "speed"],
     "worker": ["wire"],
     "cpu": ["worker"],

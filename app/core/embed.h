@@ -1,0 +1,11 @@
+#ifndef GA_CORE_EMBED_H
+#define GA_CORE_EMBED_H
+
+/* Defines `symbol` as the text of a file on the include path. To have qmake rebuild the object when
+ * that file changes, #include it inside #if 0. */
+#define GA_EMBED(symbol, file)                                                                     \
+    __asm__(".pushsection .rodata\n.global " #symbol "\n.hidden " #symbol "\n" #symbol ":\n"       \
+            ".incbin \"" file "\"\n.byte 0\n.popsection");                                         \
+    extern const char symbol[]
+
+#endif

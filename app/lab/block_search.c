@@ -1,0 +1,112 @@
+/* Trying block shapes. */
+#include "core/format.h"
+#include "lab/experiment.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { FEWEST_THREADS = 16, MOST_THREADS = 1024, MOST_SHAPES = 66 };
+#define MEASURE_SHARE 0.5 /* of a comparison's budget, since there are many */
+
+static int list_blocks(const ga_experiment *e, int32_t blocks[MOST_SHAPES][2])
+{
+    int count = 0;
+    for (int32_t y = 1; y <= (e->plan->shape.is_linear ? 1 : MOST_THREADS); y *= 2) {
+        for (int32_t x = 1; x * y <= e->program->chosen->max_threads; x *= 2) {
+            blocks[count][0] = x;
+            blocks[count][1] = y;
+            count += x * y >= FEWEST_THREADS;
+        }
+    }
+    return count;
+}
+
+static ga_status try_block(ga_experiment *e, ga_comparison **known, ga_trials *trials,
+                           ga_error *error)
+{
+    ga_trial *trial = ga_trials_add(trials);
+    if (!trial)
+        return ga_fail_memory(error, sizeof *trial);
+    GA_TELL(trial->title, "%d×%d", e->spec.block_x, e->spec.block_y);
+    GA_TRY(ga_try_launch(e, known, trial, error));
+    trial->varies = false; /* another block may well round differently */
+    if (trial->verdict == GA_WRONG)
+        return GA_OK;
+    ga_run_record record = {0};
+    GA_TRY(ga_experiment_time(e, &record, error));
+    trial->kernel = record.kernel;
+    if (!trials->notable || trial->kernel.median < trials->notable->kernel.median)
+        trials->notable = trial;
+    return GA_OK;
+}
+
+static void describe(const ga_launch_shape *own, ga_trials *trials)
+{
+    const ga_trial *best = trials->notable;
+    const ga_trial *slowest = best;
+    const ga_trial *first_wrong = NULL;
+    char figure[GA_TEXT_SIZE];
+    size_t wrong = 0;
+    for (size_t i = 0; i < trials->count; i++) {
+        ga_trial *trial = trials->trials[i];
+        if (trial->verdict == GA_WRONG || !best) {
+            first_wrong = wrong++ == 0 ? trial : first_wrong;
+            continue;
+        }
+        trial->slowdown = trial->kernel.median / best->kernel.median;
+        slowest = trial->slowdown > slowest->slowdown ? trial : slowest;
+        if (trial != best && memcmp(trial->shape.block, own->block, sizeof own->block) == 0)
+            GA_TELL(trials->detail, "The present %s takes %s× as long. ", trial->title,
+                    ga_format_figure(trial->slowdown, figure));
+    }
+    trials->verdict = best ? best->verdict : GA_WRONG;
+    if (best)
+        GA_TELL(trials->headline, "A block of %s is the fastest: %s.", best->title,
+                ga_format_ms(best->kernel.median, figure));
+    else
+        GA_TELL(trials->headline, "No block gives the right result.");
+    if (slowest != best)
+        GA_TELL(trials->detail, "The slowest, %s, takes %s× as long. ", slowest->title,
+                ga_format_figure(slowest->slowdown, figure));
+    if (first_wrong)
+        GA_TELL(trials->detail,
+                "%zu of %zu blocks give a wrong result, and are not timed. With %s: %s", wrong,
+                trials->count, first_wrong->title, first_wrong->sentence);
+    else
+        GA_TELL(trials->detail, "No result of the %zu blocks is wrong.", trials->count);
+}
+
+static ga_status search(ga_experiment *e, ga_trials *trials, ga_error *error)
+{
+    const ga_launch_shape own = e->plan->shape;
+    int32_t blocks[MOST_SHAPES][2];
+    const int count = list_blocks(e, blocks);
+    ga_stage stage = {.observer = e->observer};
+    const ga_observer observer = ga_stage_observer(&stage);
+    e->observer = &observer;
+    e->spec.measure_ms = e->spec.measure_ms > 0 ? e->spec.measure_ms * MEASURE_SHARE : 1;
+    ga_comparison *known = NULL;
+    ga_status status = GA_OK;
+    for (int i = 0; i < count && status == GA_OK; i++) {
+        e->spec.block_x = blocks[i][0];
+        e->spec.block_y = blocks[i][1];
+        ga_print(stage.text, sizeof stage.text, "Trying %d×%d", blocks[i][0], blocks[i][1]);
+        stage.fraction = (double)i / count;
+        if (!ga_progress(&observer, NULL, 0))
+            status = ga_fail_cancelled(error);
+        else if (ga_experiment_plan(e, NULL) == GA_OK)
+            status = try_block(e, &known, trials, error);
+    }
+    e->observer = stage.observer;
+    ga_comparison_free(known);
+    if (status == GA_OK)
+        describe(&own, trials);
+    return status;
+}
+
+ga_status ga_kernel_try_blocks(ga_session *session, const ga_kernel_spec *spec,
+                               const ga_job_spec *job, const ga_observer *observer,
+                               ga_trials **trials, ga_error *error)
+{
+    return ga_run_trials(session, spec, job, observer, search, trials, error);
+}

@@ -1,0 +1,169 @@
+/* Reads NVRTC's log. A diagnostic is a paragraph:
+ *
+ *   add.cu(12): error: identifier "y" is undefined
+ *     int x = y;
+ *             ^
+ *
+ * The assembler's lines begin with "ptxas". */
+#include "core/array.h"
+#include "core/printable.h"
+#include "lab/program.h"
+
+#include <string.h>
+
+enum { LINE_SIZE = 1024, ECHO_INDENT = 2 };
+
+static const char *take_line(const char *at, char line[LINE_SIZE])
+{
+    const size_t length = strcspn(at, "\n");
+    ga_print(line, LINE_SIZE, "%.*s", (int)length, at);
+    return at + length + (at[length] == '\n');
+}
+
+/* The column that a line points at with its caret, or 0. */
+static int32_t caret_column(const char *line)
+{
+    const size_t blanks = strspn(line, " \t");
+    return line[blanks] == '^' && blanks >= ECHO_INDENT ? (int32_t)blanks - ECHO_INDENT + 1 : 0;
+}
+
+static bool read_first_line(const char *line, const char *file_name, ga_diagnostic *found)
+{
+    static const char *const marks[] = {
+        "): error", "): catastrophic error", "ptxas error", "ptxas fatal", ", line ", "): warning"};
+    for (size_t i = 0; i < GA_COUNT(marks); i++) {
+        const char *mark = strstr(line, marks[i]);
+        const char *colon = mark ? strstr(mark + 2, ": ") : NULL;
+        if (!colon || line[0] == ' ' || (marks[i][0] == ',' && !strstr(line, "; error")))
+            continue;
+        const size_t length = strlen(file_name);
+        const bool is_users = strncmp(line, file_name, length) == 0 && line[length] == '(';
+        *found =
+            (ga_diagnostic){.is_error = i + 1 < GA_COUNT(marks),
+                            .line = is_users ? (int32_t)strtol(line + length + 1, NULL, 10) : 0};
+        GA_TELL(found->message, "%s", is_users || marks[i][0] != ')' ? colon + 2 : line);
+        return true;
+    }
+    return false;
+}
+
+/* Adds the lines that go on with the message, but not the echo of the source. */
+static const char *read_paragraph(const char *at, ga_diagnostic *found)
+{
+    char line[LINE_SIZE];
+    char next[LINE_SIZE];
+    while (*at == ' ') {
+        at = take_line(at, line);
+        take_line(at, next);
+        if (caret_column(line) > 0)
+            found->column =
+                found->line > 0 && found->column == 0 ? caret_column(line) : found->column;
+        else if (caret_column(next) == 0 && !strstr(line, "__ga"))
+            GA_TELL(found->message, "; %s", line + strspn(line, " "));
+    }
+    return at;
+}
+
+/* Gives the column as in the user's own text. False if it lies in a probe. */
+static bool move_past_probes(const ga_program *program, ga_diagnostic *found)
+{
+    bool is_outside = true;
+    for (size_t i = program->function_count; i-- > 0;) {
+        const ga_kernel *kernel = ga_kernel_of(program->functions[i]);
+        if (kernel->probe_line != found->line || found->column < kernel->probe_column)
+            continue;
+        found->column -= kernel->probe_length;
+        if (found->column < kernel->probe_column) {
+            found->column = 0;
+            is_outside = false;
+        }
+    }
+    return is_outside;
+}
+
+static void add_advice(const ga_build *build, ga_diagnostic *found)
+{
+    char *folders = strstr(found->message, " (no directories");
+    if (folders)
+        *folders = '\0';
+    if (strstr(found->message, "open source file"))
+        GA_TELL(found->message,
+                "; only the toolkit's headers and the usual standard ones are there");
+    for (const char *name = build->host_functions; *name; name += strspn(name, ", ")) {
+        char undefined[LINE_SIZE];
+        const int length = (int)strcspn(name, ",");
+        ga_print(undefined, sizeof undefined, "identifier \"%.*s\" is undefined", length, name);
+        if (strcmp(found->message, undefined) == 0)
+            GA_TELL(found->message, " here: a function that a kernel calls needs __device__");
+        name += length;
+    }
+}
+
+static ga_status keep(const ga_diagnostic *found, ga_program *program, ga_error *error)
+{
+    ga_diagnostic **all =
+        ga_array_grow(program->diagnostics, program->diagnostic_count, sizeof(ga_diagnostic *));
+    program->diagnostics = all ? all : program->diagnostics;
+    ga_diagnostic *copy = all ? malloc(sizeof *copy) : NULL;
+    if (!copy)
+        return ga_fail_memory(error, sizeof *copy);
+    *copy = *found;
+    ga_copy_printable(copy->message, sizeof copy->message, found->message);
+    all[program->diagnostic_count++] = copy;
+    return GA_OK;
+}
+
+ga_status ga_read_diagnostics(const char *log, ga_build *build, ga_error *error)
+{
+    ga_program *program = &build->program;
+    bool has_error = false;
+    for (const char *at = log; *at && program->diagnostic_count < GA_MAX_DIAGNOSTICS;) {
+        char line[LINE_SIZE];
+        ga_diagnostic found;
+        at = take_line(at, line);
+        if (!read_first_line(line, build->file_name, &found))
+            continue;
+        at = read_paragraph(at, &found);
+        add_advice(build, &found);
+        /* A probe's error is an echo of an earlier one, or else is about a template's arguments. */
+        const bool is_users = move_past_probes(program, &found) && found.line > 0;
+        if (is_users || (found.is_error && !has_error))
+            GA_TRY(keep(&found, program, error));
+        has_error |= found.is_error;
+    }
+    if (program->is_compiled || has_error)
+        return GA_OK;
+    /* The one failure that the assembler does not log. */
+    const ga_diagnostic silent = {
+        .is_error = true,
+        .message = "the assembler refused it; does a kernel declare more than 48 KiB of "
+                   "__shared__ memory? More must be dynamic"};
+    return keep(&silent, program, error);
+}
+
+/* The number that stands before `words` in [begin, end), or 0. */
+static int32_t number_before(const char *begin, const char *end, const char *words)
+{
+    const char *at = strstr(begin, words);
+    if (!at || at > end)
+        return 0;
+    while (at > begin && at[-1] >= '0' && at[-1] <= '9')
+        at--;
+    return (int32_t)strtol(at, NULL, 10);
+}
+
+void ga_read_resources(const char *log, ga_kernel *kernel)
+{
+    char heading[GA_SYMBOL_SIZE + 32];
+    ga_print(heading, sizeof heading, "entry function '%s'", kernel->symbol);
+    const char *begin = strstr(log, heading);
+    const char *used = begin ? strstr(begin, ": Used ") : NULL;
+    if (!used)
+        return;
+    const char *end = used + strcspn(used, "\n");
+    ga_function *function = &kernel->function;
+    function->registers = number_before(used, end, " registers");
+    function->shared_bytes = number_before(used, end, " bytes smem");
+    function->local_bytes = number_before(begin, end, " bytes stack frame");
+    function->spill_bytes = number_before(begin, end, " bytes spill stores");
+}

@@ -1,0 +1,151 @@
+/* What only the lab can see of a kernel's faults, on top of the verdict on its result. */
+#include "client/session.h"
+#include "core/dtype.h"
+#include "core/format.h"
+#include "core/matrix.h"
+#include "lab/experiment.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A damaged buffer, as the worker names it. */
+static const char *name_of(const ga_experiment *e, int32_t buffer, ga_shape *shape)
+{
+    const ga_planner planner = {.job = e->job};
+    const char *name = NULL;
+    const ga_node *node = NULL;
+    for (size_t i = 0; (node = ga_planner_input_at(&planner, i, &name)); i++)
+        if (node->leaf.index == buffer)
+            break;
+    *shape = (node ? node : ga_graph_result(&e->job->graph))->shape;
+    return node ? name : "the result";
+}
+
+static void condemn(ga_comparison *c, ga_cause cause, const char *fault)
+{
+    c->verdict = c->verdicts[1] = GA_WRONG;
+    c->cause = cause;
+    c->detail[0] = '\0';
+    ga_print(c->headline, sizeof c->headline, "The kernel is wrong: it %s.", fault);
+}
+
+static void tell_stray(const ga_experiment *e, ga_damage stray, ga_comparison *c)
+{
+    ga_shape shape;
+    char count[GA_TEXT_SIZE];
+    const char *name = name_of(e, stray.buffer, &shape);
+    const bool was_right = c->verdicts[1] == GA_ROUNDING;
+    condemn(c, GA_CAUSE_OUT_OF_BOUNDS, "writes out of bounds");
+    GA_TELL(c->detail,
+            "It wrote %s outside %s, one of them at index %" PRId64 "; the indices end at %" PRId64
+            ". Is a bounds test missing?%s",
+            ga_format_count(stray.count, "cell", count), name, stray.first,
+            shape.rows * shape.cols - 1, was_right ? " The result itself is right." : "");
+}
+
+static void tell_change(const ga_experiment *e, ga_damage changed, ga_comparison *c)
+{
+    ga_shape shape;
+    char count[GA_TEXT_SIZE];
+    const char *name = name_of(e, changed.buffer, &shape);
+    condemn(c, GA_CAUSE_INPUT_CHANGED, "writes into an input");
+    GA_TELL(c->detail,
+            "It changed %s of %s, the first at index %" PRId64 " (row %" PRId64 ", column %" PRId64
+            "). To work in place, bind that parameter to out:%s.",
+            ga_format_count(changed.count, "cell", count), name, changed.first,
+            changed.first / shape.cols + 1, changed.first % shape.cols + 1, name);
+}
+
+/* Cells that still hold the poison. A rare int32 result is rightly -1 there. */
+static int64_t count_unwritten(const ga_comparison *c, int64_t *first)
+{
+    static const uint32_t poison[4] = {~0U, ~0U, ~0U, ~0U};
+    const ga_matrix *result = c->runs[1]->result;
+    const size_t size = ga_dtype_size(result->dtype);
+    int64_t count = 0;
+    for (int64_t i = result->rows * result->cols; i-- > 0;) {
+        if (memcmp((const char *)result->cells + (size_t)i * size, poison, size) != 0 ||
+            (result->dtype == GA_INT32 &&
+             ga_cell_load(c->reference->cells, GA_FLOAT64, i).re == -1))
+            continue;
+        *first = i;
+        count++;
+    }
+    return count;
+}
+
+static void tell_unwritten(const ga_experiment *e, int64_t unwritten, int64_t first,
+                           ga_comparison *c)
+{
+    const ga_launch_shape *shape = &e->plan->shape;
+    const double across = (double)shape->grid[0] * shape->block[0];
+    const double down = (double)shape->grid[1] * shape->block[1];
+    const bool is_short = shape->is_linear
+                              ? across < (double)(shape->rows * shape->cols)
+                              : across < (double)shape->cols || down < (double)shape->rows;
+    char count[GA_TEXT_SIZE];
+    char fault[2 * GA_TEXT_SIZE];
+    ga_print(fault, sizeof fault, "leaves %s unwritten",
+             unwritten == shape->rows * shape->cols ? "the whole result"
+                                                    : ga_format_count(unwritten, "cell", count));
+    condemn(c, GA_CAUSE_UNWRITTEN, fault);
+    c->worst_row = first / shape->cols;
+    c->worst_col = first % shape->cols;
+    GA_TELL(c->detail,
+            "The first is at index %" PRId64 " (row %" PRId64 ", column %" PRId64 "). %s", first,
+            c->worst_row + 1, c->worst_col + 1,
+            unwritten == shape->rows * shape->cols
+                ? "If the kernel adds to its result, have that zeroed first."
+            : is_short ? "The grid has fewer threads than that needs. Is it rounded down?"
+                       : "Check the index, and the bounds test.");
+}
+
+static void add_findings(const ga_experiment *e, const ga_launch_outcome *outcome, ga_comparison *c)
+{
+    const bool was_poisoned = ((const ga_launch_plan *)e->plan)->launch.start == GA_START_POISONED;
+    const bool is_wrong = c->verdicts[1] == GA_WRONG;
+    int64_t first = 0;
+    const int64_t unwritten = was_poisoned && is_wrong ? count_unwritten(c, &first) : 0;
+    const ga_scalar worst = ga_matrix_get(c->runs[1]->result, c->worst_row, c->worst_col);
+    if (outcome->stray.count > 0) {
+        tell_stray(e, outcome->stray, c);
+    } else if (outcome->changed.count > 0) {
+        tell_change(e, outcome->changed, c);
+    } else if (unwritten > 0) {
+        tell_unwritten(e, unwritten, first, c);
+    } else if (is_wrong && (isnan(worst.re) || isnan(worst.im))) {
+        if (c->cause == GA_CAUSE_UNWRITTEN) { /* but with another NaN than the poison */
+            c->cause = GA_CAUSE_NAN;
+            c->detail[0] = '\0';
+        }
+        GA_TELL(c->detail,
+                "%sNaN comes from reading out of bounds, or shared memory too early (is a "
+                "__syncthreads() missing?)%s.",
+                c->detail[0] ? " " : "",
+                was_poisoned ? ", or from adding to a result that was not zeroed" : "");
+    } else if (c->verdicts[1] == GA_IMPRECISE && e->spec.fast_math) {
+        GA_TELL(c->detail, " Fast math is on.");
+    } else {
+        return;
+    }
+    ga_print(c->sentence, sizeof c->sentence, "%s %s", c->headline, c->detail);
+}
+
+ga_status ga_experiment_judge(const ga_experiment *e, ga_run_record *other,
+                              const ga_launch_outcome *outcome, ga_comparison **comparison,
+                              ga_error *error)
+{
+    ga_comparison *c = *comparison = calloc(1, sizeof *c);
+    if (!c) {
+        ga_run_record_free(other);
+        ga_run_record_free(outcome->record);
+        return ga_fail_memory(error, sizeof *c);
+    }
+    c->runs[0] = other;
+    c->runs[1] = outcome->record;
+    GA_TRY(ga_session_verify_second(e->session, e->job, e->observer, c, error));
+    add_findings(e, outcome, c);
+    return GA_OK;
+}

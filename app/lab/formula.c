@@ -1,0 +1,171 @@
+/* Formulas over sizes, for grids, shared memory and a kernel's numbers. */
+#include "core/number.h"
+#include "lab/cuda_tokens.h"
+#include "lab/plan.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_NESTING = 32 };
+
+typedef struct reader {
+    const ga_planner *planner;
+    const char *at;
+    int depth;
+    ga_error *error;
+} reader;
+
+static bool take(reader *r, char wanted)
+{
+    r->at += strspn(r->at, " \t");
+    const bool is_there = *r->at == wanted;
+    r->at += is_there;
+    return is_there;
+}
+
+static ga_status refuse(const reader *r, const char *wanted)
+{
+    return *r->at ? ga_fail(r->error, GA_BAD_INPUT, "%s is missing before '%s'.", wanted, r->at)
+                  : ga_fail(r->error, GA_BAD_INPUT, "%s is missing at the end.", wanted);
+}
+
+static bool size_named(const char *name, int64_t rows, int64_t cols, double *value)
+{
+    const int64_t size = strcmp(name, "rows") == 0   ? rows
+                         : strcmp(name, "cols") == 0 ? cols
+                         : strcmp(name, "n") == 0    ? rows * cols
+                                                     : 0;
+    *value = (double)size;
+    return size > 0;
+}
+
+static const ga_matrix *matrix_named(const ga_planner *planner, const char *name, size_t length)
+{
+    for (size_t i = 0; i < planner->inputs->input_count; i++) {
+        const ga_input *input = &planner->inputs->inputs[i];
+        if (input->name && strlen(input->name) == length && strncmp(input->name, name, length) == 0)
+            return input->matrix;
+    }
+    return NULL;
+}
+
+static bool look_up(const ga_planner *planner, const char *name, double *value)
+{
+    const ga_launch_shape *shape = &planner->made->plan.shape;
+    const char *const of_block[] = {"block_x", "block_y", "threads"};
+    const double sides[] = {shape->block[0], shape->block[1],
+                            1.0 * shape->block[0] * shape->block[1]};
+    for (size_t i = 0; i < GA_COUNT(of_block); i++) {
+        *value = sides[i];
+        if (strcmp(name, of_block[i]) == 0)
+            return true;
+    }
+    if (planner->job && size_named(name, shape->rows, shape->cols, value))
+        return true;
+    const char *joint = strrchr(name, '_');
+    const ga_matrix *matrix = joint ? matrix_named(planner, name, (size_t)(joint - name)) : NULL;
+    if (matrix && size_named(joint + 1, ga_matrix_rows(matrix), ga_matrix_cols(matrix), value))
+        return true;
+    matrix = matrix_named(planner, name, strlen(name));
+    if (!matrix || ga_matrix_rows(matrix) * ga_matrix_cols(matrix) != 1 ||
+        ga_dtype_is_complex(ga_matrix_dtype(matrix)))
+        return false;
+    *value = ga_matrix_get(matrix, 0, 0).re;
+    return true;
+}
+
+static ga_status read_sum(reader *r, double *value);
+
+static ga_status read_call(reader *r, const char *name, double *value)
+{
+    const bool is_rounding = strcmp(name, "ceil") == 0 || strcmp(name, "floor") == 0;
+    if (!is_rounding && strcmp(name, "min") != 0 && strcmp(name, "max") != 0)
+        return ga_fail(r->error, GA_BAD_INPUT, "'%s' is none of ceil, floor, min and max.", name);
+    double second = 0;
+    GA_TRY(read_sum(r, value));
+    if (!is_rounding)
+        GA_TRY(take(r, ',') ? read_sum(r, &second) : refuse(r, "A comma"));
+    *value = is_rounding ? (name[0] == 'c' ? ceil : floor)(*value)
+                         : (name[1] == 'i' ? fmin : fmax)(*value, second);
+    return take(r, ')') ? GA_OK : refuse(r, "A )");
+}
+
+static ga_status read_name(reader *r, ga_cuda_token word, double *value)
+{
+    char name[2 * GA_NAME_SIZE];
+    ga_print(name, sizeof name, "%.*s", (int)(word.end - word.begin), word.begin);
+    r->at = word.end;
+    if (take(r, '('))
+        return read_call(r, name, value);
+    *value = strcmp(name, "true") == 0;
+    if (*value != 0 || strcmp(name, "false") == 0 || look_up(r->planner, name, value))
+        return GA_OK;
+    return ga_fail(r->error, GA_BAD_INPUT,
+                   "'%s' is not a size or a 1×1 matrix. Sizes are rows, cols and n of the result, "
+                   "A_rows, A_cols and A_n of a matrix A, and block_x, block_y and threads.",
+                   name);
+}
+
+static ga_status read_factor(reader *r, double *value)
+{
+    double sign = 1;
+    while (take(r, '-'))
+        sign = -sign;
+    const ga_cuda_token word = ga_cuda_token_at(r->at);
+    if (take(r, '(')) {
+        GA_TRY(read_sum(r, value));
+        GA_TRY(take(r, ')') ? GA_OK : refuse(r, "A )"));
+    } else if (ga_cuda_token_is_name(word)) {
+        GA_TRY(read_name(r, word, value));
+    } else {
+        const char *end = ga_number_parse(r->at, r->at + strlen(r->at), '.', value);
+        GA_TRY(end ? GA_OK : refuse(r, "A number or a size"));
+        r->at = end + (*end == 'f');
+    }
+    *value *= sign;
+    return GA_OK;
+}
+
+static ga_status read_product(reader *r, double *value)
+{
+    GA_TRY(read_factor(r, value));
+    while (take(r, '*') || take(r, '/')) {
+        const bool divides = r->at[-1] == '/';
+        double factor = 0;
+        GA_TRY(read_factor(r, &factor));
+        *value = divides ? *value / factor : *value * factor;
+    }
+    return GA_OK;
+}
+
+static ga_status read_sum(reader *r, double *value)
+{
+    if (++r->depth > MOST_NESTING)
+        return ga_fail(r->error, GA_BAD_INPUT, "It has too many brackets.");
+    GA_TRY(read_product(r, value));
+    while (take(r, '+') || take(r, '-')) {
+        const double sign = r->at[-1] == '-' ? -1 : 1;
+        double term = 0;
+        GA_TRY(read_product(r, &term));
+        *value += sign * term;
+    }
+    r->depth--;
+    return GA_OK;
+}
+
+ga_status ga_formula_take(const ga_planner *planner, const char **text, double *value,
+                          ga_error *error)
+{
+    reader r = {planner, *text, 0, error};
+    GA_TRY(read_sum(&r, value));
+    *text = r.at;
+    return *r.at == '\0' || *r.at == ',' ? GA_OK : refuse(&r, "An operator");
+}
+
+ga_status ga_formula_value(const ga_planner *planner, const char *text, double *value,
+                           ga_error *error)
+{
+    GA_TRY(ga_formula_take(planner, &text, value, error));
+    return *text ? ga_fail(error, GA_BAD_INPUT, "It has a comma; a decimal mark is a point.")
+                 : GA_OK;
+}

@@ -1,0 +1,198 @@
+/* Walks the declarations of a source at namespace level, without expanding any macro. */
+#include "core/array.h"
+#include "lab/cuda_tokens.h"
+#include "lab/program.h"
+
+#include <string.h>
+
+typedef ga_cuda_token token;
+
+/* The prelude has what kernels need of these; the rest is for host code. */
+static const char standard_headers[] =
+    "stdio.h cstdio stdlib.h cstdlib math.h cmath stdint.h cstdint stddef.h cstddef assert.h "
+    "cassert float.h cfloat limits.h climits string.h cstring time.h ctime stdbool.h inttypes.h "
+    "unistd.h sys/time.h iostream iomanip fstream sstream string vector algorithm numeric chrono "
+    "random memory stdexcept functional utility cuda.h cuda_runtime.h cuda_runtime_api.h "
+    "device_launch_parameters.h device_functions.h cuda_profiler_api.h cublas_v2.h curand.h "
+    "helper_cuda.h helper_functions.h mex.h";
+static const char type_words[] = "void bool char short int long signed unsigned float double const "
+                                 "volatile __restrict__ __restrict size_t";
+
+/* What stands before a body or a semicolon. */
+typedef struct head {
+    token first, name, opening; /* the last two of a function; else NULL */
+    bool is_kernel, is_for_device, is_template, is_no_function;
+} head;
+
+static void blank(const char *begin, const char *end)
+{
+    for (char *at = (char *)begin; at < end; at++)
+        *at = *at == '\n' ? '\n' : ' ';
+}
+
+static void blank_standard_header(token directive)
+{
+    const token word = ga_cuda_token_at(directive.begin + 1);
+    const char *opening = ga_cuda_token_after(word).begin;
+    if (!ga_cuda_token_is(word, "include") || (*opening != '<' && *opening != '"'))
+        return;
+    const token name = {opening + 1, opening + 1 + strcspn(opening + 1, ">\"\n")};
+    if (ga_cuda_token_is_among(name, standard_headers))
+        blank(directive.begin, directive.end);
+}
+
+/* The comma or bracket that ends a parameter. `*stop` is where its default argument starts. */
+static token end_of_parameter(token t, token *name, const char **stop)
+{
+    bool is_first = true;
+    for (*stop = NULL; *t.begin && *t.begin != ',' && *t.begin != ')'; t = ga_cuda_token_after(t)) {
+        const token next = ga_cuda_token_after(t);
+        if (*t.begin == '=' && !*stop)
+            *stop = t.begin;
+        else if (!*stop && *t.begin == '(' && *next.begin == '*')
+            *name = ga_cuda_token_after(next);
+        else if (!*stop && !is_first && ga_cuda_token_is_name(t) && strchr(",)=[", *next.begin) &&
+                 !ga_cuda_token_is_among(t, type_words))
+            *name = t;
+        is_first &= ga_cuda_token_is_among(t, "const volatile");
+        if (strchr(*stop ? "([{" : "([{<", *t.begin))
+            t = ga_cuda_token_closing(t);
+    }
+    *stop = *stop ? *stop : t.begin;
+    return t;
+}
+
+void ga_append_parameters(const char *opening, char *text, size_t size)
+{
+    for (token t = {opening, opening + 1}; *t.begin && *t.begin != ')';) {
+        const char *begin = t.end;
+        const char *stop = NULL;
+        ga_append(text, size, "%s", t.begin == opening ? "" : ", ");
+        t = end_of_parameter(ga_cuda_token_after(t), &(token){0}, &stop);
+        ga_cuda_tokens_append(begin, stop, text, size);
+    }
+}
+
+static void read_parameters(token t, ga_kernel *kernel)
+{
+    for (int i = 0; i < GA_MAX_PARAMETERS; i++) {
+        kernel->parameter_list[i] = &kernel->parameters[i];
+        GA_TELL(kernel->parameters[i].name, "#%d", i + 1);
+    }
+    for (int i = 0; *t.begin && *t.begin != ')' && i < GA_MAX_PARAMETERS; i++) {
+        ga_parameter *parameter = &kernel->parameters[i];
+        const char *begin = t.end;
+        const char *stop = NULL;
+        token name = {0};
+        t = end_of_parameter(ga_cuda_token_after(t), &name, &stop);
+        ga_cuda_tokens_append(begin, stop, parameter->declaration, sizeof parameter->declaration);
+        if (name.begin && ga_cuda_token_is_name(name))
+            ga_print(parameter->name, sizeof parameter->name, "%.*s", (int)(name.end - name.begin),
+                     name.begin);
+    }
+}
+
+static ga_status add_kernel(const char *text, const head *h, token closing, ga_program *program,
+                            ga_error *error)
+{
+    if (program->function_count == GA_MAX_FUNCTIONS)
+        return ga_fail(error, GA_BAD_INPUT, "A source can have at most %d kernels.",
+                       GA_MAX_FUNCTIONS);
+    ga_function **all =
+        ga_array_grow(program->functions, program->function_count, sizeof(ga_function *));
+    program->functions = all ? all : program->functions;
+    ga_kernel *kernel = all ? calloc(1, sizeof *kernel) : NULL;
+    if (!kernel)
+        return ga_fail_memory(error, sizeof *kernel);
+    ga_function *function = all[program->function_count++] = &kernel->function;
+    GA_TELL(function->name, "%.*s", (int)(h->name.end - h->name.begin), h->name.begin);
+    GA_TELL(function->signature, "%s(", function->name);
+    ga_append_parameters(h->opening.begin, function->signature, sizeof function->signature);
+    GA_TELL(function->signature, ")");
+    function->line = 1;
+    for (const char *at = text; at < h->name.begin; at++)
+        function->line += *at == '\n';
+    function->parameters = kernel->parameter_list;
+    read_parameters(h->opening, kernel);
+    kernel->is_template = h->is_template;
+    kernel->parameters_at = (size_t)(h->opening.begin - text);
+    kernel->end_at = (size_t)(closing.end - text);
+    return GA_OK;
+}
+
+static bool is_reserved(token word)
+{
+    return strncmp(word.begin, "__", 2) == 0;
+}
+
+/* Macros such as HOST_DEVICE, which may hide a qualifier, are written in capitals. */
+static bool may_qualify(token word)
+{
+    const size_t length = (size_t)(word.end - word.begin);
+    return length > 1 && strspn(word.begin, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == length;
+}
+
+/* Returns the brace or semicolon that ends the head. */
+static token read_head(token t, head *h)
+{
+    *h = (head){.first = t};
+    for (token last = t; *t.begin && !strchr("{};", *t.begin); t = ga_cuda_token_after(t)) {
+        h->is_kernel |= ga_cuda_token_is(t, "__global__");
+        h->is_for_device |= ga_cuda_token_is_among(t, "__device__ constexpr") || may_qualify(t);
+        h->is_no_function |= !h->name.begin && *t.begin == '=';
+        if (ga_cuda_token_is(last, "template") && *t.begin == '<') {
+            h->is_template = true;
+            t = ga_cuda_token_closing(t);
+        } else if (*t.begin == '(') {
+            if (!h->name.begin && ga_cuda_token_is_name(last) && !is_reserved(last) &&
+                last.begin != h->first.begin) {
+                h->name = last;
+                h->opening = t;
+            }
+            t = ga_cuda_token_closing(t);
+        } else if (*t.begin == '#') {
+            blank_standard_header(t);
+        }
+        last = t;
+    }
+    return t;
+}
+
+static bool opens_a_scope(const head *h)
+{
+    const token second = ga_cuda_token_after(h->first);
+    return ga_cuda_token_is(h->first, "namespace") || ga_cuda_token_is(second, "namespace") ||
+           (*second.begin == '"' && *ga_cuda_token_after(second).begin == '{');
+}
+
+/* Its preprocessor lines stay, since an #if may reach beyond it. */
+static void leave_out(const head *h, token closing, ga_build *build)
+{
+    GA_TELL(build->host_functions, "%s%.*s", build->host_functions[0] ? ", " : "",
+            (int)(h->name.end - h->name.begin), h->name.begin);
+    for (token t = h->first; t.begin < closing.end; t = ga_cuda_token_after(t))
+        if (*t.begin != '#')
+            blank(t.begin, t.end);
+}
+
+ga_status ga_source_scan(char *text, ga_build *build, ga_error *error)
+{
+    for (token t = ga_cuda_token_at(text); *t.begin; t = ga_cuda_token_after(t)) {
+        if (*t.begin == '#') {
+            blank_standard_header(t);
+            continue;
+        }
+        head h;
+        t = read_head(t, &h);
+        if (*t.begin != '{' || opens_a_scope(&h))
+            continue;
+        t = ga_cuda_token_closing(t);
+        if (!*t.begin || !h.name.begin || h.is_no_function)
+            continue;
+        if (h.is_kernel)
+            GA_TRY(add_kernel(text, &h, t, &build->program, error));
+        else if (!h.is_for_device)
+            leave_out(&h, t, build);
+    }
+    return GA_OK;
+}
