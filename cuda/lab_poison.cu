@@ -11,7 +11,7 @@ __global__ void fill_shared_memory(int words)
 {
     extern __shared__ volatile unsigned shared[];
     for (int i = threadIdx.x; i < words; i += blockDim.x)
-        shared[i] = 0xFFFFFFFF;
+        shared[i] = GA_SHARED_POISON_WORD;
 }
 
 } // namespace

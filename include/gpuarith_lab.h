@@ -179,7 +179,8 @@ GA_API ga_status ga_kernel_stress(ga_session *session, const ga_kernel_spec *spe
                                   const ga_job_spec *job, const ga_observer *observer,
                                   ga_trials **trials, ga_error *error);
 /* Judges and times every block of 16 threads or more whose sides are powers of two, and that the
- * kernel can be launched with. A kernel that does not read blockIdx.y gets 1-D blocks only. */
+ * kernel can be launched with. A kernel that does not read blockIdx.y gets 1-D blocks only, and one that
+ * does not read blockDim only its own. */
 GA_API ga_status ga_kernel_try_blocks(ga_session *session, const ga_kernel_spec *spec,
                                       const ga_job_spec *job, const ga_observer *observer,
                                       ga_trials **trials, ga_error *error);

@@ -10,6 +10,9 @@ enum { FEWEST_THREADS = 16, MOST_THREADS = 1024, MOST_SHAPES = 66 };
 
 static int list_blocks(const ga_experiment *e, int32_t blocks[MOST_SHAPES][2])
 {
+    memcpy(blocks[0], e->plan->shape.block, sizeof blocks[0]);
+    if (!ga_kernel_of(e->program->chosen)->reads_block_size)
+        return 1;
     int count = 0;
     for (int32_t y = 1; y <= (e->plan->shape.is_linear ? 1 : MOST_THREADS); y *= 2) {
         for (int32_t x = 1; x * y <= e->program->chosen->max_threads; x *= 2) {
@@ -101,6 +104,8 @@ static ga_status search(ga_experiment *e, ga_trials *trials, ga_error *error)
     ga_comparison_free(known);
     if (status == GA_OK)
         describe(&own, trials);
+    if (!ga_kernel_of(e->program->chosen)->reads_block_size && trials->notable)
+        ga_print(trials->detail, sizeof trials->detail, "The kernel never reads blockDim, so it is written for one block, and no other was tried.");
     return status;
 }
 

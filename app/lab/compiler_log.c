@@ -136,8 +136,8 @@ ga_status ga_read_diagnostics(const char *log, ga_build *build, ga_error *error)
     /* The one failure that the assembler does not log. */
     const ga_diagnostic silent = {
         .is_error = true,
-        .message = "the assembler refused it; does a kernel declare more than 48 KiB of "
-                   "__shared__ memory? More must be dynamic"};
+        .message =
+            "the assembler refused it, probably for more than 48 KiB of static __shared__ memory"};
     return keep(&silent, program, error);
 }
 

@@ -102,35 +102,49 @@ static void tell_unwritten(const ga_experiment *e, int64_t unwritten, int64_t fi
                        : "Check the index, and the bounds test.");
 }
 
+/* A NaN that was only copied still shows where it came from. */
+static void tell_nan(bool was_poisoned, ga_comparison *c)
+{
+    const ga_matrix *result = c->runs[1]->result;
+    const int64_t worst = c->worst_row * result->cols + c->worst_col;
+    uint32_t word = 0;
+    memcpy(&word, (const char *)result->cells + (size_t)worst * ga_dtype_size(result->dtype), sizeof word);
+    const ga_scalar value = ga_cell_load(result->cells, result->dtype, worst);
+    const bool is_shared = word == GA_SHARED_POISON_WORD;
+    const bool is_guard = word / 256 == GA_GUARD_WORD / 256;
+    if (!is_shared && !is_guard && !isnan(value.re) && !isnan(value.im))
+        return;
+    condemn(c, is_guard ? GA_CAUSE_OUT_OF_BOUNDS : GA_CAUSE_NAN,
+            is_shared  ? "reads shared memory before it is written"
+            : is_guard ? "reads out of bounds"
+                       : "gives NaN where a number is right");
+    GA_TELL(c->detail, "That shows at row %" PRId64 ", column %" PRId64 ". ", c->worst_row + 1, c->worst_col + 1);
+    if (is_shared || is_guard)
+        GA_TELL(c->detail, is_shared ? "Is a __syncthreads() missing?" : "Check the index into the inputs.");
+    else
+        GA_TELL(c->detail,
+                "NaN is what a kernel finds outside a matrix%s in shared memory that nobody has "
+                "written yet (is a __syncthreads() missing?)%s.",
+                was_poisoned ? "," : " and", was_poisoned ? ", and in a result that was not zeroed first" : "");
+}
+
 static void add_findings(const ga_experiment *e, const ga_launch_outcome *outcome, ga_comparison *c)
 {
     const bool was_poisoned = ((const ga_launch_plan *)e->plan)->launch.start == GA_START_POISONED;
     const bool is_wrong = c->verdicts[1] == GA_WRONG;
     int64_t first = 0;
     const int64_t unwritten = was_poisoned && is_wrong ? count_unwritten(c, &first) : 0;
-    const ga_scalar worst = ga_matrix_get(c->runs[1]->result, c->worst_row, c->worst_col);
-    if (outcome->stray.count > 0) {
+    if (outcome->stray.count > 0)
         tell_stray(e, outcome->stray, c);
-    } else if (outcome->changed.count > 0) {
+    else if (outcome->changed.count > 0)
         tell_change(e, outcome->changed, c);
-    } else if (unwritten > 0) {
+    else if (unwritten > 0)
         tell_unwritten(e, unwritten, first, c);
-    } else if (is_wrong && (isnan(worst.re) || isnan(worst.im))) {
-        if (c->cause == GA_CAUSE_UNWRITTEN) { /* but with another NaN than the poison */
-            c->cause = GA_CAUSE_NAN;
-            c->detail[0] = '\0';
-        }
-        GA_TELL(c->detail,
-                "%sNaN comes from reading out of bounds, or shared memory too early (is a "
-                "__syncthreads() missing?)%s.",
-                c->detail[0] ? " " : "",
-                was_poisoned ? ", or from adding to a result that was not zeroed" : "");
-    } else if (c->verdicts[1] == GA_IMPRECISE && e->spec.fast_math) {
+    else if (is_wrong)
+        tell_nan(was_poisoned, c);
+    else if (c->verdicts[1] == GA_IMPRECISE && e->spec.fast_math)
         GA_TELL(c->detail, " Fast math is on.");
-    } else {
-        return;
-    }
-    ga_print(c->sentence, sizeof c->sentence, "%s %s", c->headline, c->detail);
+    ga_print(c->sentence, sizeof c->sentence, "%s%s%s", c->headline, c->detail[0] ? " " : "", c->detail);
 }
 
 ga_status ga_experiment_judge(const ga_experiment *e, ga_run_record *other,

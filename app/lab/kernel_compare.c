@@ -20,13 +20,12 @@ static void describe_speed(ga_comparison *c)
              ga_format_ms(kernel->kernel.median, ms),
              ga_format_figure(percent < 10 ? round(10 * percent) / 10 : round(percent), figure),
              built_in->variant);
-    ga_print(c->worth_detail, sizeof c->worth_detail, "With transfers it is %s.%s",
-             ga_format_ratio(built_in->total.median, kernel->total.median, figure),
-             kernel->kernel.samples == 1 ? " This is rough: it was timed only once."
+    ga_print(c->worth_detail, sizeof c->worth_detail, "%s",
+             kernel->kernel.samples == 1 ? "This is rough: it was timed only once."
              : kernel->kernel.median < GA_LAUNCH_BOUND_MS
-                 ? " So short a kernel is largely its launch: try larger matrices."
+                 ? "So short a kernel is largely its launch: try larger matrices."
                  : "");
-    ga_print(c->speed, sizeof c->speed, "%s %s", c->worth, c->worth_detail);
+    ga_print(c->speed, sizeof c->speed, "%s%s%s", c->worth, c->worth_detail[0] ? " " : "", c->worth_detail);
 }
 
 static ga_status compare(ga_experiment *e, ga_comparison **comparison, ga_error *error)

@@ -4,8 +4,8 @@
 typedef signed char int8_t;   typedef unsigned char uint8_t;
 typedef short int16_t;        typedef unsigned short uint16_t;
 typedef int int32_t;          typedef unsigned int uint32_t;
-typedef long int64_t;         typedef unsigned long uint64_t;
-typedef long intptr_t;        typedef unsigned long uintptr_t;
+typedef long long int64_t;    typedef unsigned long long uint64_t; // as <cuda/std/cstdint> has them
+typedef int64_t intptr_t;     typedef uint64_t uintptr_t;
 typedef unsigned int uint;    typedef unsigned long ulong;
 // clang-format on
 

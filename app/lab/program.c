@@ -81,18 +81,22 @@ static void choose(ga_build *build, const char *wanted)
         list_functions(program);
 }
 
+/* A misspelt type draws other errors before the one that names it. */
 static void tell_first_error(ga_build *build)
 {
     ga_program *program = &build->program;
-    for (size_t i = 0; i < program->diagnostic_count && !program->problem[0]; i++) {
+    const ga_diagnostic *first = NULL;
+    for (size_t i = 0; i < program->diagnostic_count; i++) {
         const ga_diagnostic *found = program->diagnostics[i];
-        if (!found->is_error)
-            continue;
-        GA_TELL(program->problem, "%s", build->file_name);
-        if (found->line > 0)
-            GA_TELL(program->problem, ", line %d", found->line);
-        GA_TELL(program->problem, ": %s.", found->message);
+        if (found->is_error &&
+            (!first || (found->line == first->line && strstr(found->message, "is undefined") &&
+                        !strstr(first->message, "is undefined"))))
+            first = found;
     }
+    GA_TELL(program->problem, "%s", build->file_name);
+    if (first && first->line > 0)
+        GA_TELL(program->problem, ", line %d", first->line);
+    GA_TELL(program->problem, ": %s.", first ? first->message : "it does not compile");
 }
 
 static ga_status digest(const ga_compilation *compilation, const char *wanted, ga_build *build,

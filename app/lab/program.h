@@ -38,7 +38,7 @@ typedef struct ga_kernel {
     ga_parameter parameters[GA_MAX_PARAMETERS];
     ga_parameter_type types[GA_MAX_PARAMETERS];
     char symbol[GA_SYMBOL_SIZE];
-    bool is_template;
+    bool is_template, reads_block_size;
     size_t parameters_at, end_at;                   /* offsets: its "(", and past its "}" */
     int32_t probe_line, probe_column, probe_length; /* in the text that is compiled */
 } ga_kernel;

@@ -57,6 +57,7 @@ static void read_body(const char *ptx, ga_kernel *kernel)
         return;
     const size_t size = end ? (size_t)(end - begin) : strlen(begin);
     function->is_two_dimensional = memmem(begin, size, "%ctaid.y", 8) != NULL;
+    kernel->reads_block_size = memmem(begin, size, "%ntid.", 6) != NULL;
     const char *bound = memmem(begin, size, ".maxntid ", 9);
     if (!bound)
         return;

@@ -42,12 +42,10 @@ static ga_status copy_aside(ga_runner *runner, ga_phase phase, void *host, void 
     return status;
 }
 
-/* A signalling NaN as float32 and as float64, so that a stray read spoils the result, and even
- * adding to a cell changes it. Each buffer has its own, so that copying from another's shows. */
 static void fill_with_guard(uint32_t *words, int64_t bytes, int32_t buffer)
 {
     for (int64_t i = 0; i < bytes / 4; i++)
-        words[i] = 0x7FF5A500U + (uint32_t)buffer % 256;
+        words[i] = GA_GUARD_WORD + (uint32_t)buffer % 256;
 }
 
 static ga_status fill_guards(ga_runner *runner, int32_t buffer, uint32_t *scratch)
