@@ -785,11 +785,14 @@ typedef struct ga_report {
     const char *const *notes;
     size_t note_count;
     int64_t time; /* of the run, in seconds since 1970; 0: now */
+    /* ga_kernel_compare, in place of `devices` and `options`. */
+    const struct ga_kernel_spec *kernel;
+    const char *kernel_path; /* a file that still holds its source, or NULL */
 } ga_report;
 #define GA_REPORT_INIT                                                                             \
     {                                                                                              \
         sizeof(ga_report), NULL, {0, 0, GA_DTYPE_AUTO}, NULL, NULL, 0, {NULL, NULL}, NULL, NULL,   \
-            NULL, NULL, NULL, 0, 0                                                                 \
+            NULL, NULL, NULL, 0, 0, NULL, NULL                                                              \
     }
 
 typedef enum ga_report_format {

@@ -22,6 +22,7 @@ typedef struct ga_kernel_spec {
     const char *function;
     bool fast_math;
     const char *device;   /* NULL: the first GPU or, for ga_program_compile, none */
+    const char *variant; /* of the built-in code beside it; NULL: "auto" */
     int32_t architecture; /* for compiling with no device: 86 is compute capability 8.6; 0: 90 */
     /* "NAME=VALUE". A pointer takes a matrix, "out", or "out:B" for a result that starts as a copy
      * of B. A number takes a formula. */
@@ -37,10 +38,12 @@ typedef struct ga_kernel_spec {
     void (*print)(void *user, const char *text);
     void *print_user;
 } ga_kernel_spec;
+#define GA_KERNEL_LIMIT_MS 10000.0
+#define GA_KERNEL_MEASURE_MS 120.0
 #define GA_KERNEL_SPEC_INIT                                                                        \
     {                                                                                              \
-        sizeof(ga_kernel_spec), NULL, NULL, NULL, false, NULL, 0, NULL, 0, 0, 0, NULL, NULL,       \
-            false, 10000.0, 120.0, NULL, NULL                                                      \
+        sizeof(ga_kernel_spec), NULL, NULL, NULL, false, NULL, NULL, 0, NULL, 0, 0, 0, NULL, NULL,       \
+            false, GA_KERNEL_LIMIT_MS, GA_KERNEL_MEASURE_MS, NULL, NULL                                                      \
     }
 
 typedef struct ga_diagnostic {
@@ -84,6 +87,8 @@ typedef struct ga_program {
     const char *ptx;
 } ga_program;
 
+/* Reads a source as UTF-8, whatever its encoding. The caller frees `*text` with free(). */
+GA_API ga_status ga_source_text_read(const char *path, char **text, ga_error *error);
 /* Needs the CUDA toolkit but no GPU. Errors in the source are no failure: see `diagnostics`. */
 GA_API ga_status ga_program_compile(ga_session *session, const ga_kernel_spec *spec,
                                     const ga_observer *observer, ga_program **program,
@@ -185,6 +190,19 @@ GA_API ga_status ga_kernel_try_blocks(ga_session *session, const ga_kernel_spec 
                                       const ga_job_spec *job, const ga_observer *observer,
                                       ga_trials **trials, ga_error *error);
 GA_API void ga_trials_free(ga_trials *trials);
+
+/* ---- Kernels: lessons ----------------------------------------------------------------------- */
+
+typedef struct ga_lesson {
+    const char *name; /* "vector-add" */
+    const char *group, *title;
+    const char *description; /* what to notice */
+    const char *expression;
+    const char *inputs[3]; /* as in ga_example */
+    const ga_kernel_spec *kernel;
+    bool is_broken; /* its verdict is GA_WRONG; that of the others is rounding or identical */
+} ga_lesson;
+GA_API const ga_lesson *ga_lesson_at(size_t index); /* NULL past the end */
 
 #ifdef __cplusplus
 }

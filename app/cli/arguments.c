@@ -18,7 +18,7 @@ ga_status refuse(ga_error *error, const char *format, ...)
 
 static ga_status refuse_stranger(const option *o, unsigned owners, ga_error *error)
 {
-    static const char *const names[] = {"devices", "run", "compare", "judge", "sweep"};
+    static const char *const names[] = {"devices", "run", "compare", "judge", "sweep", "kernel"};
     char list[GA_TEXT_SIZE] = "";
     int used = 0;
     for (size_t i = 0; i < sizeof names / sizeof names[0]; i++, owners >>= 1)
@@ -35,6 +35,8 @@ static ga_status refuse_stranger(const option *o, unsigned owners, ga_error *err
 static ga_status apply(const option *o, char ***next, char **end, request *r, ga_error *error)
 {
     char *value = strchr(**next, '=');
+    if (!o->expects)
+        return !value && o->set(r, NULL) ? GA_OK : refuse(error, "%s takes no value.", o->name);
     if (!value && *next + 1 == end)
         return refuse(error, "%s needs %s.", o->name, o->expects);
     value = value ? value + 1 : *++*next;
@@ -43,20 +45,27 @@ static ga_status apply(const option *o, char ***next, char **end, request *r, ga
 }
 
 /* As the expression, -A and --A are negations; --fast is a mistake, and so is -x after it. */
-static bool looks_like_option(const char *argument, const request *r)
+static bool looks_like_option(const char *argument, command_bit command, const request *r)
 {
-    if (r->job.expression)
+    if (r->job.expression || command == KERNEL)
         return argument[0] == '-' && argument[1] != '\0';
     return strncmp(argument, "--", 2) == 0 &&
            strspn(argument + 2, "abcdefghijklmnopqrstuvwxyz-") == strcspn(argument + 2, "=") &&
            strlen(argument) > 3;
 }
 
+static bool names_an_input(const char *argument)
+{
+    char name[GA_NAME_SIZE];
+    const char *path = NULL;
+    return ga_input_split(argument, name, &path, NULL) != GA_OK || name[0];
+}
+
 ga_status parse_arguments(command_bit command, int count, char **arguments, request *r,
                           ga_error *error)
 {
     r->run.measure_ms = command == COMPARE ? GA_DEFAULT_MEASURE_MS
-                        : command == SWEEP ? r->sweep.measure_ms
+                        : command == SWEEP ? r->sweep.measure_ms : command == KERNEL ? GA_KERNEL_MEASURE_MS
                                            : 0;
     r->inputs = arguments; /* gathered in place, behind the argument being read */
     bool takes_options = true;
@@ -73,14 +82,18 @@ ga_status parse_arguments(command_bit command, int count, char **arguments, requ
             takes_options = false;
         else if (takes_options && strcmp(*next, "--json") == 0)
             r->json = true;
-        else if (command == DEVICES || (takes_options && looks_like_option(*next, r)))
+        else if (command == DEVICES || (takes_options && looks_like_option(*next, command, r)))
             return refuse(error, "'%s' is not an option of this command. See --help.", *next);
-        else if (!r->job.expression)
+        else if (command == KERNEL && !r->kernel_file && !names_an_input(*next))
+            r->kernel_file = *next;
+        else if (command != KERNEL && !r->job.expression)
             r->job.expression = *next;
         else
             r->inputs[r->input_count++] = *next;
     }
-    if (command != DEVICES && !r->job.expression)
+    if (command == KERNEL && !r->kernel_file && !r->lesson)
+        return refuse(error, "A kernel is needed, as in: add.cu --expect \"A + B\" A=a.csv B=b.csv.");
+    if (command != DEVICES && command != KERNEL && !r->job.expression)
         return refuse(error, "An expression is needed, such as \"A + B\"%s.",
                       command == SWEEP ? "" : " A=a.csv B=b.csv");
     return GA_OK;

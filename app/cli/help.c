@@ -12,6 +12,8 @@ void print_help(void)
         "  gpuarith-cli compare EXPR [NAME=FILE]... [OPTION]...   judge and time two devices\n"
         "  gpuarith-cli judge   EXPR [NAME=FILE]... --result FILE judge your own program's result\n"
         "  gpuarith-cli sweep   EXPR [OPTION]...                  time it at growing sizes\n"
+        "  gpuarith-cli kernel  FILE.cu --expect EXPR [NAME=FILE]... judge and time your own kernel\n"
+        "  gpuarith-cli lessons [NAME]                            list the lessons, or print one\n"
         "  gpuarith-cli devices [--json]                          list the CPU and the GPUs\n"
         "  gpuarith-cli operations                                list what EXPR can do\n"
         "\n"
@@ -43,6 +45,22 @@ void print_help(void)
         "  --limit MS         end a series after a run that took longer (default 500; 0: never)\n"
         "  -o FILE            write the figures as .csv or .json\n"
         "\n"
+        "For kernel, where a formula is arithmetic over rows, cols, n, A_rows, threads and so on\n"
+        "  --expect EXPR      the right result; without it, the kernel runs once, unchecked\n"
+        "  --arg NAME=VALUE   binds a parameter to a matrix, to out, to out:B, or to a formula\n"
+        "  --function NAME    one of several: a name, a signature, a number, or name<32>\n"
+        "  --block XxY        default: 256, or 32x8 for a kernel that reads blockIdx.y\n"
+        "  --grid XxY         or formulas with a comma between (default: enough for the result)\n"
+        "  --shared FORMULA   bytes of dynamic shared memory\n"
+        "  --zero             zero the result first, for a kernel that adds to it\n"
+        "  --fast-math        compile with approximate division, roots and functions\n"
+        "  --limit MS         end a launch that takes longer (default 10000)\n"
+        "  --stress           also try odd and tiny shapes, and repeated launches\n"
+        "  --try-blocks       also judge and time every block shape\n"
+        "  --compile-only     needs no GPU; --arch 86 names the architecture (default 90)\n"
+        "  --ptx              print the PTX, and run nothing\n"
+        "  --lesson NAME      take the source, the matrices and the settings from a lesson\n"
+        "\n"
         "For text files that leave it open\n"
         "  --separator C      a character, tab or space\n"
         "  --decimal C        . or ,\n"
@@ -69,4 +87,32 @@ void print_operations(void)
             putchar(*at == '%' ? 'A' + (*++at - '1') : *at);
         putchar('\n');
     }
+}
+
+const ga_lesson *find_lesson(const char *name)
+{
+    const ga_lesson *lesson = NULL;
+    for (size_t i = 0; (lesson = ga_lesson_at(i)) && strcmp(lesson->name, name) != 0; i++) {
+    }
+    return lesson;
+}
+
+bool print_lessons(const char *name)
+{
+    const ga_lesson *lesson = name ? find_lesson(name) : NULL;
+    if (lesson)
+        return fputs(lesson->kernel->source, stdout) >= 0;
+    if (name) {
+        (void)fprintf(stderr, "error: '%s' is not a lesson. gpuarith-cli lessons lists them.\n", name);
+        return false;
+    }
+    const char *group = "";
+    for (size_t i = 0; (lesson = ga_lesson_at(i)); i++) {
+        if (strcmp(group, lesson->group) != 0)
+            printf("%s%s\n", i ? "\n" : "", lesson->group);
+        group = lesson->group;
+        printf("  %-20s%s\n", lesson->name, lesson->title);
+    }
+    puts("\nRun one with: gpuarith-cli kernel --lesson NAME");
+    return true;
 }

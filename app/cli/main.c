@@ -11,7 +11,8 @@ static const struct {
                 {"run", RUN, command_run},
                 {"compare", COMPARE, command_compare},
                 {"judge", JUDGE, command_judge},
-                {"sweep", SWEEP, command_sweep}};
+                {"sweep", SWEEP, command_sweep},
+{"kernel", KERNEL, command_kernel}};
 
 static bool has_argument(int count, char **arguments, const char *word)
 {
@@ -43,7 +44,7 @@ static ga_status dispatch(console *c, int count, char **arguments, request *r, i
         return status;
     }
     return refuse(&c->error,
-                  "'%s' is not a command. There are devices, run, compare, judge, sweep and "
+                  "'%s' is not a command. There are devices, run, compare, judge, sweep, kernel, lessons and "
                   "operations; see --help.",
                   arguments[1]);
 }
@@ -62,11 +63,14 @@ int main(int count, char **arguments)
         print_operations();
         return 0;
     }
+    if (strcmp(arguments[1], "lessons") == 0)
+        return print_lessons(arguments[2]) ? 0 : EXIT_BAD_INPUT;
     console c;
     request r = {.job = GA_JOB_SPEC_INIT,
                  .run = GA_RUN_OPTIONS_INIT,
                  .read = GA_READ_OPTIONS_INIT,
-                 .sweep = GA_SWEEP_SPEC_INIT};
+                 .sweep = GA_SWEEP_SPEC_INIT,
+.kernel = GA_KERNEL_SPEC_INIT};
     int exit_status = 0;
     console_open(&c);
     const ga_status status = dispatch(&c, count, arguments, &r, &exit_status);

@@ -1,4 +1,4 @@
-/* The options that take a value, and how each reads it. */
+/* The options, and how each reads its value. */
 #include "cli/cli.h"
 
 #include <errno.h>
@@ -17,7 +17,7 @@ static const char *read_whole(const char *text, uint64_t most, uint64_t *value)
     return text[0] >= '0' && text[0] <= '9' && errno == 0 && *value <= most ? end : NULL;
 }
 
-static bool is_whole(const char *text, uint64_t most, uint64_t *value)
+bool is_whole(const char *text, uint64_t most, uint64_t *value)
 {
     const char *end = read_whole(text, most, value);
     return end && *end == '\0';
@@ -236,12 +236,12 @@ static bool set_devices(request *r, char *value)
 }
 
 static const option options[] = {
-    {"--device", RUN, set_device, "a device, such as cpu or cuda:0"},
+    {"--device", RUN | KERNEL, set_device, "a device, such as cpu or cuda:0"},
     {"--devices", COMPARE, set_pair, "two devices, such as cpu,cuda:0"},
     {"--devices", SWEEP, set_devices, "a list of devices, such as cpu,cuda:0,cuda:0@naive"},
-    {"--variant", RUN | COMPARE, set_variant, "a variant, such as naive"},
-    {"--block", RUN | COMPARE | SWEEP, set_block, "threads in x and y, such as 32x8"},
-    {"--dtype", RUN | COMPARE | JUDGE, set_dtype,
+    {"--variant", RUN | COMPARE | KERNEL, set_variant, "a variant, such as naive"},
+    {"--block", RUN | COMPARE | SWEEP | KERNEL, set_block, "threads in x and y, such as 32x8"},
+    {"--dtype", RUN | COMPARE | JUDGE | KERNEL, set_dtype,
      "float32, float64, int32, complex64 or complex128"},
     {"--dtype", SWEEP, set_dtypes, "a list of float32, float64, int32, complex64 or complex128"},
     {"--sizes", SWEEP, set_sizes, "the smallest and the largest size, such as 64:4096"},
@@ -249,34 +249,38 @@ static const option options[] = {
     {"--limit", SWEEP, set_limit, "a whole number of milliseconds"},
     {"--memory", RUN | COMPARE | SWEEP, set_memory,
      "a number of bytes, such as 1000000, 512M or 2G"},
-    {"--seed", RUN | COMPARE | JUDGE | SWEEP, set_seed, "a whole number"},
-    {"--measure", RUN | COMPARE | SWEEP, set_measure, "a whole number of milliseconds"},
+    {"--seed", RUN | COMPARE | JUDGE | SWEEP | KERNEL, set_seed, "a whole number"},
+    {"--measure", RUN | COMPARE | SWEEP | KERNEL, set_measure, "a whole number of milliseconds"},
     {"-o", RUN | SWEEP, set_output, "a file name"},
     {"--output", RUN | SWEEP, set_output, "a file name"},
     {"--result", JUDGE, set_result, "a file name"},
-    {"--report", COMPARE | JUDGE, set_report, "a file name"},
-    {"--check", COMPARE | JUDGE, set_check, "auto, full or sample"},
-    {"--separator", RUN | COMPARE | JUDGE, set_separator, "one character, tab or space"},
-    {"--decimal", RUN | COMPARE | JUDGE, set_decimal, ". or ,"},
-    {"--header", RUN | COMPARE | JUDGE, set_header, "yes or no"},
-    {"--row-labels", RUN | COMPARE | JUDGE, set_row_labels, "yes or no"},
-    {"--skip-lines", RUN | COMPARE | JUDGE, set_skip_lines, "a whole number"},
-    {"--skip-columns", RUN | COMPARE | JUDGE, set_skip_columns,
+    {"--report", COMPARE | JUDGE | KERNEL, set_report, "a file name"},
+    {"--check", COMPARE | JUDGE | KERNEL, set_check, "auto, full or sample"},
+    {"--separator", RUN | COMPARE | JUDGE | KERNEL, set_separator, "one character, tab or space"},
+    {"--decimal", RUN | COMPARE | JUDGE | KERNEL, set_decimal, ". or ,"},
+    {"--header", RUN | COMPARE | JUDGE | KERNEL, set_header, "yes or no"},
+    {"--row-labels", RUN | COMPARE | JUDGE | KERNEL, set_row_labels, "yes or no"},
+    {"--skip-lines", RUN | COMPARE | JUDGE | KERNEL, set_skip_lines, "a whole number"},
+    {"--skip-columns", RUN | COMPARE | JUDGE | KERNEL, set_skip_columns,
      "numbers, ranges or labels, such as 1,4-6,date"},
-    {"--encoding", RUN | COMPARE | JUDGE, set_encoding,
+    {"--encoding", RUN | COMPARE | JUDGE | KERNEL, set_encoding,
      "utf-8, windows-1252, utf-16le, utf-16be, utf-32le or utf-32be"},
+    {NULL},
 };
 
 const option *find_option(const char *argument, command_bit command, unsigned *owners)
 {
     const size_t length = strcspn(argument, "=");
+    const option *const tables[] = {options, kernel_options};
     const option *found = NULL;
     *owners = 0;
-    for (const option *o = options; o < options + sizeof options / sizeof options[0]; o++) {
-        if (strlen(o->name) != length || strncmp(argument, o->name, length) != 0)
-            continue;
-        *owners |= o->commands;
-        found = !found || (o->commands & command) ? o : found;
+    for (size_t i = 0; i < sizeof tables / sizeof tables[0]; i++) {
+        for (const option *o = tables[i]; o->name; o++) {
+            if (strlen(o->name) != length || strncmp(argument, o->name, length) != 0)
+                continue;
+            *owners |= o->commands;
+            found = !found || (o->commands & command) ? o : found;
+        }
     }
     return found;
 }

@@ -4,6 +4,8 @@ TARGET = ga-client
 CONFIG += staticlib
 include(../../scripts/qmake/common.pri)
 
+INCLUDEPATH += $$GA_ROOT/resources
+
 for(folder, $$list(io edit store verify display client speed sweep report lab)) {
     SOURCES += $$files($$GA_ROOT/app/$$folder/*.c) $$files($$GA_ROOT/app/$$folder/*.cpp)
     HEADERS += $$files($$GA_ROOT/app/$$folder/*.h)

@@ -33,10 +33,13 @@ static ga_status compare(ga_experiment *e, ga_comparison **comparison, ga_error 
     ga_launch_outcome outcome = {0};
     ga_run_record *built_in = NULL;
     GA_TRY(ga_experiment_launch(e, &outcome, error));
-    const ga_settings settings = {.measure_ms = e->spec.measure_ms, .poison = true};
+    ga_run_options options = GA_RUN_OPTIONS_INIT;
+    options.device = e->link->key;
+    options.variant = e->spec.variant && e->spec.variant[0] ? e->spec.variant : NULL;
+    options.measure_ms = e->spec.measure_ms;
     const ga_status status =
         ga_experiment_has_result(e)
-            ? ga_link_compute(e->link, e->job, &settings, e->observer, &built_in, error)
+            ? ga_session_run(e->session, e->job, &options, true, e->observer, &built_in, error)
             : GA_OK;
     if (!built_in) {
         ga_run_record_free(outcome.record);

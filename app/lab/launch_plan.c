@@ -181,12 +181,11 @@ static void make_plan(const ga_planner *planner, const ga_program *program)
 ga_status ga_kernel_plan_create(const ga_program *program, const ga_kernel_spec *spec,
                                 const ga_job_spec *job, ga_kernel_plan **plan, ga_error *error)
 {
-    const ga_kernel_spec defaults = GA_KERNEL_SPEC_INIT;
-    ga_kernel_spec known = defaults;
+    ga_kernel_spec known = GA_KERNEL_SPEC_INIT;
     ga_job_spec inputs = GA_JOB_SPEC_INIT;
     ga_options_copy(&known, spec);
     ga_options_copy(&inputs, job);
-    known.limit_ms = known.limit_ms > 0 ? known.limit_ms : defaults.limit_ms;
+    known.limit_ms = known.limit_ms > 0 ? known.limit_ms : GA_KERNEL_LIMIT_MS;
     ga_launch_plan *made = calloc(1, sizeof *made);
     *plan = made ? &made->plan : NULL;
     if (!made)

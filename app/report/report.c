@@ -31,7 +31,7 @@ const char *ga_report_date(const ga_report *report, const char *format, char tex
 ga_status ga_report_complete(const ga_report *given, ga_whole_report *whole, ga_error *error)
 {
     *whole = (ga_whole_report){GA_REPORT_INIT, GA_JOB_SPEC_INIT, GA_RUN_OPTIONS_INIT,
-                               GA_READ_OPTIONS_INIT};
+                               GA_READ_OPTIONS_INIT, GA_KERNEL_SPEC_INIT};
     ga_report *r = &whole->report;
     whole->options.measure_ms = GA_DEFAULT_MEASURE_MS;
     ga_options_copy(r, given);
@@ -43,6 +43,12 @@ ga_status ga_report_complete(const ga_report *given, ga_whole_report *whole, ga_
     r->read = &whole->read;
     if (!r->comparison || !r->job->expression)
         return ga_fail(error, GA_BAD_INPUT, "A report needs a comparison and its expression.");
+    if (r->kernel) {
+        ga_options_copy(&whole->kernel, r->kernel);
+        r->kernel = &whole->kernel;
+    }
+    for (int side = 0; r->kernel && side < 2; side++)
+        r->devices[side] = r->comparison->runs[side]->device;
     if (!r->given && !(r->devices[0] && r->devices[1]))
         return ga_fail(error, GA_BAD_INPUT, "A report needs two devices, or a given result.");
     if (r->comparison->runs[0]->result)

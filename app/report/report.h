@@ -2,6 +2,7 @@
 #ifndef GA_REPORT_REPORT_H
 #define GA_REPORT_REPORT_H
 
+#include "gpuarith_lab.h"
 #include "gpuarith.h"
 #include "report/writing.h"
 
@@ -11,6 +12,7 @@ typedef struct ga_whole_report {
     ga_job_spec job;
     ga_run_options options;
     ga_read_options read;
+    ga_kernel_spec kernel;
 } ga_whole_report;
 ga_status ga_report_complete(const ga_report *given, ga_whole_report *whole, ga_error *error);
 

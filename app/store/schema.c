@@ -34,7 +34,7 @@ static const char *const limits[] = {"unknown", "bandwidth", "arithmetic", NULL}
 static const char *const verdicts[] = {"identical", "rounding",  "imprecise",
                                        "wrong",     "undecided", NULL};
 static const char *const causes[] = {"none", "transposed", "scaled",  "unwritten",   "shifted",
-                                     "nan",  "tf32",       "float32", "resize-grid", NULL};
+                                     "nan",  "tf32",       "float32", "resize-grid", "out-of-bounds", "input-changed", NULL};
 
 #define OWNER ga_shape
 static const ga_key shape_keys[] = {

@@ -1,0 +1,218 @@
+#include "cli/cli.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Everything that the command makes. */
+typedef struct lab {
+    char *source;
+    json_t *printed; /* kept for the JSON; else NULL */
+    ga_program *program;
+    ga_kernel_plan *plan;
+    ga_comparison *comparison;
+    ga_trials *stress, *blocks;
+} lab;
+
+static void take_print(void *user, const char *text)
+{
+    const lab *l = user;
+    if (l->printed)
+        json_string_set(l->printed, text);
+    (void)fputs(text, l->printed ? stderr : stdout);
+}
+
+/* The lesson fills in what the options leave open. */
+static void follow_lesson(request *r)
+{
+    const ga_kernel_spec *own = r->lesson->kernel;
+    ga_kernel_spec *kernel = &r->kernel;
+    r->job.expression = r->job.expression ? r->job.expression : r->lesson->expression;
+    kernel->source = own->source;
+    kernel->file_name = own->file_name;
+    kernel->variant = kernel->variant ? kernel->variant : own->variant;
+    kernel->grid = kernel->grid ? kernel->grid : own->grid;
+    kernel->shared = kernel->shared ? kernel->shared : own->shared;
+    kernel->zero_result |= own->zero_result;
+    if (kernel->block_x == 0) {
+        kernel->block_x = own->block_x;
+        kernel->block_y = own->block_y;
+    }
+}
+
+static ga_status complete_spec(console *c, request *r, lab *l)
+{
+    ga_kernel_spec *kernel = &r->kernel;
+    kernel->variant = r->run.variant;
+    kernel->block_x = r->run.block_x;
+    kernel->block_y = r->run.block_y;
+    kernel->measure_ms = r->run.measure_ms;
+    kernel->arguments = r->arguments;
+    kernel->print = take_print;
+    kernel->print_user = l;
+    kernel->device = r->run.device || r->compile_only ? r->run.device : "cuda:0";
+    if (r->lesson)
+        follow_lesson(r);
+    if (!r->kernel_file)
+        return GA_OK;
+    const ga_status status = ga_source_text_read(r->kernel_file, &l->source, &c->error);
+    kernel->source = l->source;
+    kernel->file_name = r->kernel_file;
+    return status;
+}
+
+static ga_status refuse_plan(console *c, const lab *l)
+{
+    ga_error *error = &c->error;
+    refuse(error, "%s", l->plan->problem);
+    const char *joint = " Perhaps:";
+    for (size_t i = 0; i < l->plan->binding_count; i++) {
+        const size_t used = strlen(error->message);
+        if (!l->plan->bindings[i]->suggestion[0])
+            continue;
+        (void)snprintf(error->message + used, sizeof error->message - used, "%s --arg %s=%s", joint,
+                       l->program->chosen->parameters[i]->name, l->plan->bindings[i]->suggestion);
+        joint = "";
+    }
+    if (l->program->is_compiled && !l->program->chosen && l->program->function_count > 0) {
+        const size_t used = strlen(error->message);
+        (void)snprintf(error->message + used, sizeof error->message - used,
+                       "\nName it, or give its number, with --function.");
+    }
+    return GA_BAD_INPUT;
+}
+
+/* Without a GPU, mistakes in the source and in the arguments are still told first. */
+static ga_status compile_and_plan(console *c, request *r, lab *l)
+{
+    ga_kernel_spec spec = r->kernel;
+    ga_status status = ga_program_compile(c->session, &spec, &c->observer, &l->program, &c->error);
+    spec.device = NULL;
+    if (status == GA_NO_DEVICE && r->kernel.device)
+        status = ga_program_compile(c->session, &spec, &c->observer, &l->program, &c->error);
+    if (status != GA_OK)
+        return status;
+    console_clear_progress(c);
+    print_diagnostics(l->program, spec.file_name);
+    if (l->program->remark[0])
+        c->observer.note(c, l->program->remark);
+    const bool only_lists = r->compile_only && !r->job.expression && !spec.function;
+    if (l->program->is_compiled && l->program->function_count > 0 && only_lists)
+        return GA_OK;
+    status = ga_kernel_plan_create(l->program, &spec, &r->job, &l->plan, &c->error);
+    const bool needs_plan = !r->compile_only || r->job.expression || !l->program->chosen;
+    return status == GA_OK && needs_plan && l->plan->problem[0] ? refuse_plan(c, l) : status;
+}
+
+static void print_compilation(const request *r, const lab *l)
+{
+    const ga_program *program = l->program;
+    if (r->prints_ptx) {
+        (void)fputs(program->ptx, stdout);
+        return;
+    }
+    printf("Compiled for sm_%d.\n", program->architecture);
+    for (size_t i = 0; i < program->function_count; i++)
+        if (program->functions[i]->is_compiled)
+            print_function(program->functions[i],
+                           program->functions[i] == program->chosen ? l->plan : NULL);
+}
+
+static ga_status launch(console *c, request *r, lab *l)
+{
+    const ga_kernel_spec *spec = &r->kernel;
+    if (r->lesson && !r->kernel_file)
+        c->observer.note(c, r->lesson->description);
+    ga_status status =
+        ga_kernel_compare(c->session, spec, &r->job, &c->observer, &l->comparison, &c->error);
+    if (status == GA_OK && r->stress)
+        status = ga_kernel_stress(c->session, spec, &r->job, &c->observer, &l->stress, &c->error);
+    if (status == GA_OK && r->try_blocks)
+        status =
+            ga_kernel_try_blocks(c->session, spec, &r->job, &c->observer, &l->blocks, &c->error);
+    console_clear_progress(c);
+    return status;
+}
+
+static json_t *lab_to_json(const request *r, const lab *l)
+{
+    json_t *object = program_to_json(l->program, l->plan);
+    json_object_set(object, "output", l->printed);
+    if (r->prints_ptx)
+        json_object_set_new(object, "ptx", json_string(l->program->ptx));
+    if (l->blocks)
+        json_object_set_new(object, "blocks", trials_to_json(l->blocks, true));
+    if (l->stress)
+        json_object_set_new(object, "stress", trials_to_json(l->stress, false));
+    if (l->stress && l->stress->verdict == GA_WRONG && l->comparison->verdict != GA_WRONG)
+        json_object_update_new(object, json_pack("{s:s, s:s}", "verdict", ga_verdict_name(GA_WRONG),
+                                                 "sentence", l->stress->headline));
+    return object;
+}
+
+static ga_status deliver_verdict(console *c, const request *r, const lab *l, int *exit_status)
+{
+    const ga_report report = {.size = sizeof report,
+                              .comparison = l->comparison,
+                              .kernel = &r->kernel,
+                              .kernel_path = r->kernel_file ? lasting_path(r->kernel_file) : NULL};
+    json_t *more = r->json ? lab_to_json(r, l) : NULL;
+    ga_job *job = NULL;
+    ga_status status = ga_job_create(&r->job, NULL, &job, &c->error);
+    if (status == GA_OK)
+        status = deliver_comparison(c, r, job, report, more, exit_status);
+    ga_job_free(job);
+    json_decref(more);
+    if (l->stress && l->stress->verdict == GA_WRONG)
+        *exit_status = EXIT_WRONG;
+    if (r->json)
+        return status;
+    putchar('\n');
+    print_function(l->program->chosen, l->plan);
+    if (l->stress)
+        print_trials(l->stress, false);
+    if (l->blocks)
+        print_trials(l->blocks, true);
+    return status;
+}
+
+static ga_status run(console *c, request *r, lab *l, int *exit_status)
+{
+    ga_status status = check_report_path(r, &c->error);
+    if (status == GA_OK)
+        status = complete_spec(c, r, l);
+    if (status == GA_OK && r->kernel.device)
+        ga_session_warm_up(c->session, r->kernel.device);
+    if (status == GA_OK)
+        status = load_inputs(c, r);
+    if (status == GA_OK && r->job.expression)
+        status = ga_job_check(&r->job, NULL, &c->error);
+    if (status == GA_OK)
+        status = compile_and_plan(c, r, l);
+    if (status == GA_OK && !r->compile_only)
+        status = launch(c, r, l);
+    if (status == GA_OK && l->comparison)
+        return deliver_verdict(c, r, l, exit_status);
+    if (r->json && l->program && !l->comparison)
+        console_print_json(c, lab_to_json(r, l));
+    else if (status == GA_OK && r->compile_only)
+        print_compilation(r, l);
+    else if (status == GA_OK)
+        c->observer.note(c, "The kernel ran. Nothing was checked, since there is no --expect.");
+    return status;
+}
+
+ga_status command_kernel(console *c, request *r, int *exit_status)
+{
+    lab l = {.printed = r->json ? json_string("") : NULL};
+    const ga_status status = run(c, r, &l, exit_status);
+    r->kernel.print_user = NULL;
+    release_inputs(r);
+    free(l.source);
+    json_decref(l.printed);
+    ga_kernel_plan_free(l.plan);
+    ga_program_free(l.program);
+    ga_comparison_free(l.comparison);
+    ga_trials_free(l.stress);
+    ga_trials_free(l.blocks);
+    return status;
+}
