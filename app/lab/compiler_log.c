@@ -12,6 +12,7 @@
 #include <string.h>
 
 enum { LINE_SIZE = 1024, ECHO_INDENT = 2 };
+#define AT_END "At end of source"
 
 static const char *take_line(const char *at, char line[LINE_SIZE])
 {
@@ -25,6 +26,17 @@ static int32_t caret_column(const char *line)
 {
     const size_t blanks = strspn(line, " \t");
     return line[blanks] == '^' && blanks >= ECHO_INDENT ? (int32_t)blanks - ECHO_INDENT + 1 : 0;
+}
+
+static int32_t last_line(const ga_build *build)
+{
+    int32_t line = 0;
+    int32_t last = 1;
+    for (const char *at = strstr(build->source.text, "#line 1 "); *at; at++) {
+        line += *at == '\n';
+        last = *at > ' ' && line > 0 ? line : last;
+    }
+    return last;
 }
 
 static bool read_first_line(const char *line, const char *file_name, ga_diagnostic *found)
@@ -121,6 +133,11 @@ ga_status ga_read_diagnostics(const char *log, ga_build *build, ga_error *error)
         char line[LINE_SIZE];
         ga_diagnostic found;
         at = take_line(at, line);
+        if (strncmp(line, AT_END, strlen(AT_END)) == 0) {
+            char rest[LINE_SIZE];
+            ga_print(rest, sizeof rest, "%s", line + strlen(AT_END));
+            ga_print(line, sizeof line, "%s(%d)%s", build->file_name, last_line(build), rest);
+        }
         if (!read_first_line(line, build->file_name, &found))
             continue;
         at = read_paragraph(at, &found);

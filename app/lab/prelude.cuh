@@ -43,9 +43,11 @@ using ::sqrt, ::exp, ::log, ::pow, ::sin, ::cos, ::tan, ::tanh, ::floor, ::ceil,
 namespace __ga
 {
 template <typename T>
-constexpr int kind = 1;
+struct kind {
+    enum { code = 1 };
+};
 // clang-format off
-#define __GA_KIND(code, T) template <> constexpr int kind<T> = code;
+#define __GA_KIND(number, T) template <> struct kind<T> { enum { code = number }; };
 __GA_KIND(2, void)
 __GA_KIND(3, float) __GA_KIND(3, double) __GA_KIND(4, bool)
 __GA_KIND(5, char) __GA_KIND(5, signed char) __GA_KIND(5, short) __GA_KIND(5, int)
@@ -56,8 +58,8 @@ __GA_KIND(7, float2) __GA_KIND(7, float3) __GA_KIND(7, float4)
 __GA_KIND(8, double2) __GA_KIND(8, double3)
 __GA_KIND(9, int2) __GA_KIND(9, int3) __GA_KIND(9, int4)
 
-template <typename T> struct cell { enum { code = kind<T>, size = sizeof(T) < 255 ? sizeof(T) : 255 }; };
-template <> struct cell<void> { enum { code = kind<void>, size = 1 }; };
+template <typename T> struct cell { enum { code = kind<T>::code, size = sizeof(T) < 255 ? sizeof(T) : 255 }; };
+template <> struct cell<void> { enum { code = kind<void>::code, size = 1 }; };
 template <typename T> struct cell<T *> { enum { code = 1, size = 255 }; };
 template <typename T> struct cell<const T> { enum { code = cell<T>::code | 64, size = cell<T>::size }; };
 template <typename T> struct cell<volatile T> : cell<T> {};

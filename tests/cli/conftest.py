@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 from file_tools import Files
+from kernel_tools import Lab
 
 ROOT = Path(__file__).resolve().parents[2]
 HANG_SECONDS = 300
@@ -103,3 +104,10 @@ def compute(cli, device, saved, tmp_path):
         return Outcome(np.load(path), json.loads(done.stdout), done.stderr)
 
     return run
+
+
+@pytest.fixture
+def lab(cli, saved, tmp_path, bin_dir):
+    if not (bin_dir / "gpuarith-worker-cuda").exists():
+        pytest.skip("This build has no CUDA worker")
+    return Lab(cli, saved, tmp_path)
