@@ -20,5 +20,6 @@ defineTest(linkWindow) {
     linkGpuarith()
     greaterThan(QT_MAJOR_VERSION, 5): LIBS += -lQCustomPlotQt6
     else: LIBS += -lQCustomPlot
+    LIBS += -lqscintilla2_qt$$QT_MAJOR_VERSION
     export(LIBS)
 }

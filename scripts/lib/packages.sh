@@ -4,8 +4,8 @@
 BUILD_PACKAGES=(g++ make pkg-config libqcustomplot-dev libfast-float-dev libjansson-dev libpng-dev
     libopenblas-openmp-dev liblapacke-dev libfftw3-dev libmatio-dev libzip-dev libcmocka-dev
     libdragonbox-dev)
-QT6_PACKAGES=(qmake6 qt6-base-dev qt6-qpa-plugins libgl-dev)
-QT5_PACKAGES=(qt5-qmake qtbase5-dev)
+QT6_PACKAGES=(qmake6 qt6-base-dev qt6-qpa-plugins libgl-dev libqscintilla2-qt6-dev)
+QT5_PACKAGES=(qt5-qmake qtbase5-dev libqscintilla2-qt5-dev)
 TEST_PACKAGES=(python3-numpy python3-scipy python3-pytest octave locales fonts-dejavu-core procps)
 LINT_PACKAGES=(clang-format clang-tidy libomp-dev shellcheck python3-venv python3-numpy)
 LINT_PYTHON_PACKAGES=(ruff==0.14.0 mypy==1.18.2)
