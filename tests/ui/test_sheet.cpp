@@ -2,6 +2,7 @@
 #include "keys.h"
 #include "suites.h"
 #include "ui/widgets/sheet_view.h"
+#include "widgets/command_bar.h"
 
 #include <QApplication>
 #include <QClipboard>
