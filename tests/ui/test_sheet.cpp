@@ -1,8 +1,8 @@
 #include "driver.h"
 #include "keys.h"
 #include "suites.h"
+#include "ui/widgets/command_bar.h"
 #include "ui/widgets/sheet_view.h"
-#include "widgets/command_bar.h"
 
 #include <QApplication>
 #include <QClipboard>
