@@ -986,6 +986,9 @@ typedef struct ga_workspace_request {
     uint64_t seed;
     ga_check check;
     const char *given_file; /* the result that ga_judge took, which is then the last input */
+    /* For ga_kernel_compare, on the second device. The spec's own device is not kept. */
+    const struct ga_kernel_spec *kernel;
+    const char *kernel_path; /* the file that its source came from, or was last saved as */
 } ga_workspace_request;
 
 typedef struct ga_workspace_run {
@@ -1015,6 +1018,7 @@ typedef struct ga_workspace {
     size_t setting_count;
     const ga_workspace_run *const *runs; /* newest first */
     size_t run_count;
+    const ga_workspace_request *kernel_request; /* with the kernel that is being written */
 } ga_workspace;
 
 #define GA_DEFAULT_HISTORY_BYTES ((int64_t)512 << 20)

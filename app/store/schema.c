@@ -2,6 +2,7 @@
 #include "store/schema.h"
 
 #include "core/error.h"
+#include "gpuarith_lab.h"
 
 #define MEMBER(member) (((OWNER *)NULL)->member)
 #define KEY(key, member, sort)                                                                     \
@@ -33,8 +34,9 @@ static const char *const checks[] = {"auto", "full", "sample", NULL};
 static const char *const limits[] = {"unknown", "bandwidth", "arithmetic", NULL};
 static const char *const verdicts[] = {"identical", "rounding",  "imprecise",
                                        "wrong",     "undecided", NULL};
-static const char *const causes[] = {"none", "transposed", "scaled",  "unwritten",   "shifted",
-                                     "nan",  "tf32",       "float32", "resize-grid", "out-of-bounds", "input-changed", NULL};
+static const char *const causes[] = {"none",        "transposed",    "scaled",        "unwritten",
+                                     "shifted",     "nan",           "tf32",          "float32",
+                                     "resize-grid", "out-of-bounds", "input-changed", NULL};
 
 #define OWNER ga_shape
 static const ga_key shape_keys[] = {
@@ -77,6 +79,24 @@ static const ga_key matrix_keys[] = {
 static const ga_schema matrix_schema = SCHEMA(matrix_keys, true);
 #undef OWNER
 
+#define OWNER ga_kernel_spec
+static const ga_key kernel_keys[] = {
+    {ONE("source", source, TEXT), .is_needed = true},
+    {ONE("file_name", file_name, TEXT)},
+    {ONE("function", function, TEXT)},
+    {ONE("fast_math", fast_math, FLAG)},
+    {ONE("variant", variant, TEXT)},
+    {LIST("arguments", arguments, TEXT, argument_count)},
+    {ONE("block_x", block_x, INTEGER), .most = INT32_MAX},
+    {ONE("block_y", block_y, INTEGER), .most = INT32_MAX},
+    {ONE("grid", grid, TEXT)},
+    {ONE("shared", shared, TEXT)},
+    {ONE("zero_result", zero_result, FLAG)},
+    {ONE("limit_ms", limit_ms, AMOUNT), .most = INT32_MAX},
+};
+static const ga_schema kernel_schema = SCHEMA(kernel_keys, true);
+#undef OWNER
+
 #define OWNER ga_workspace_request
 static const ga_key request_keys[] = {
     {ONE("expression", expression, TEXT), .is_needed = true},
@@ -88,6 +108,8 @@ static const ga_key request_keys[] = {
     {ONE("seed", seed, SEED)},
     {ONE("check", check, WORD), .words = checks},
     {ONE("given_file", given_file, TEXT)},
+    {ONE("kernel", kernel, POINTER), .schema = &kernel_schema},
+    {ONE("kernel_file", kernel_path, TEXT)},
 };
 static const ga_schema request_schema = SCHEMA(request_keys, true);
 #undef OWNER
@@ -207,5 +229,6 @@ static const ga_key workspace_keys[] = {
     {ONE("request", request, POINTER), .schema = &request_schema, .is_needed = true},
     {MANY("settings", settings, TEXT, SETTINGS), .count_offset = offsetof(OWNER, setting_count)},
     {LIST("history", runs, POINTER, run_count), .schema = &run_schema, .is_needed = true},
+    {ONE("kernel_request", kernel_request, POINTER), .schema = &request_schema},
 };
 const ga_schema ga_workspace_schema = SCHEMA(workspace_keys, true);

@@ -31,10 +31,15 @@ WorkWriter::WorkWriter(Work work) : m_work(std::move(work))
     std::vector<const ga_workspace_run *> runs;
     for (Run &run : m_work.runs)
         runs.push_back(describe(run));
-    m_workspace = {sizeof m_workspace,     describe(m_work.matrices),
-                   m_work.matrices.size(), describe(m_work.settings.request),
-                   keep(settings).data(),  settings.size(),
-                   keep(runs).data(),      runs.size()};
+    m_workspace = {sizeof m_workspace,
+                   describe(m_work.matrices),
+                   m_work.matrices.size(),
+                   describe(m_work.settings.request),
+                   keep(settings).data(),
+                   settings.size(),
+                   keep(runs).data(),
+                   runs.size(),
+                   nullptr};
 }
 
 ga_status WorkWriter::write(const Call &call, const QString &path, qint64 historyBytes) const
@@ -92,7 +97,9 @@ const ga_workspace_request *WorkWriter::describe(const RunRequest &request)
                              request.memory,
                              request.seed,
                              request.check,
-                             request.givenFile.isEmpty() ? nullptr : keepText(request.givenFile)});
+                             request.givenFile.isEmpty() ? nullptr : keepText(request.givenFile),
+                             nullptr,
+                             nullptr});
 }
 
 const ga_workspace_run *WorkWriter::describe(Run &run)
