@@ -10,4 +10,5 @@ LIBS += -Wl,--whole-archive
 linkStatic(ga-client, ga-core)
 LIBS -= -lstdc++ -lm
 LIBS += -Wl,--no-whole-archive -ljansson -lpng -lzip -lz -lstdc++ -lm -ldl
-QMAKE_LFLAGS += -Wl,--no-undefined
+QMAKE_LFLAGS += -Wl,--no-undefined -Wl,--version-script=$$shell_quote($$PWD/library.map)
+PRE_TARGETDEPS += $$PWD/library.map

@@ -18,7 +18,8 @@ ga_status refuse(ga_error *error, const char *format, ...)
 
 static ga_status refuse_stranger(const option *o, unsigned owners, ga_error *error)
 {
-    static const char *const names[] = {"devices", "run", "compare", "judge", "sweep", "kernel"};
+    static const char *const names[] = {"devices", "run",    "compare", "judge",
+                                        "sweep",   "kernel", "doctor"};
     char list[GA_TEXT_SIZE] = "";
     int used = 0;
     for (size_t i = 0; i < sizeof names / sizeof names[0]; i++, owners >>= 1)
@@ -64,9 +65,10 @@ static bool names_an_input(const char *argument)
 ga_status parse_arguments(command_bit command, int count, char **arguments, request *r,
                           ga_error *error)
 {
-    r->run.measure_ms = command == COMPARE ? GA_DEFAULT_MEASURE_MS
-                        : command == SWEEP ? r->sweep.measure_ms : command == KERNEL ? GA_KERNEL_MEASURE_MS
-                                           : 0;
+    r->run.measure_ms = command == COMPARE  ? GA_DEFAULT_MEASURE_MS
+                        : command == SWEEP  ? r->sweep.measure_ms
+                        : command == KERNEL ? GA_KERNEL_MEASURE_MS
+                                            : 0;
     r->inputs = arguments; /* gathered in place, behind the argument being read */
     bool takes_options = true;
     for (char **next = arguments; next < arguments + count; next++) {
@@ -82,7 +84,8 @@ ga_status parse_arguments(command_bit command, int count, char **arguments, requ
             takes_options = false;
         else if (takes_options && strcmp(*next, "--json") == 0)
             r->json = true;
-        else if (command == DEVICES || (takes_options && looks_like_option(*next, command, r)))
+        else if ((command & (DEVICES | DOCTOR)) ||
+                 (takes_options && looks_like_option(*next, command, r)))
             return refuse(error, "'%s' is not an option of this command. See --help.", *next);
         else if (command == KERNEL && !r->kernel_file && !names_an_input(*next))
             r->kernel_file = *next;
@@ -92,8 +95,9 @@ ga_status parse_arguments(command_bit command, int count, char **arguments, requ
             r->inputs[r->input_count++] = *next;
     }
     if (command == KERNEL && !r->kernel_file && !r->lesson)
-        return refuse(error, "A kernel is needed, as in: add.cu --expect \"A + B\" A=a.csv B=b.csv.");
-    if (command != DEVICES && command != KERNEL && !r->job.expression)
+        return refuse(error,
+                      "A kernel is needed, as in: add.cu --expect \"A + B\" A=a.csv B=b.csv.");
+    if (!(command & (DEVICES | DOCTOR | KERNEL)) && !r->job.expression)
         return refuse(error, "An expression is needed, such as \"A + B\"%s.",
                       command == SWEEP ? "" : " A=a.csv B=b.csv");
     return GA_OK;

@@ -9,7 +9,15 @@
 enum { EXIT_WRONG = 1, EXIT_BAD_INPUT = 2, EXIT_DEVICE = 3, EXIT_INTERRUPTED = 130 };
 enum { MOST_LISTED = 64, MOST_LESSON_INPUTS = 3 };
 
-typedef enum command_bit { DEVICES = 1, RUN = 2, COMPARE = 4, JUDGE = 8, SWEEP = 16, KERNEL = 32 } command_bit;
+typedef enum command_bit {
+    DEVICES = 1,
+    RUN = 2,
+    COMPARE = 4,
+    JUDGE = 8,
+    SWEEP = 16,
+    KERNEL = 32,
+    DOCTOR = 64
+} command_bit;
 
 /* A command line, parsed. Its strings point into argv. */
 typedef struct request {
@@ -82,6 +90,7 @@ void print_record(FILE *stream, const ga_run_record *record);
 
 /* The commands. `*exit_status` changes only for an outcome that is not an error. */
 ga_status command_devices(console *c, request *r, int *exit_status);
+ga_status command_doctor(console *c, request *r, int *exit_status);
 ga_status command_run(console *c, request *r, int *exit_status);
 ga_status command_compare(console *c, request *r, int *exit_status);
 ga_status command_judge(console *c, request *r, int *exit_status);

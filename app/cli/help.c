@@ -12,9 +12,12 @@ void print_help(void)
         "  gpuarith-cli compare EXPR [NAME=FILE]... [OPTION]...   judge and time two devices\n"
         "  gpuarith-cli judge   EXPR [NAME=FILE]... --result FILE judge your own program's result\n"
         "  gpuarith-cli sweep   EXPR [OPTION]...                  time it at growing sizes\n"
-        "  gpuarith-cli kernel  FILE.cu --expect EXPR [NAME=FILE]... judge and time your own kernel\n"
+        "  gpuarith-cli kernel  FILE.cu --expect EXPR [NAME=FILE]... judge and time your own "
+        "kernel\n"
         "  gpuarith-cli lessons [NAME]                            list the lessons, or print one\n"
         "  gpuarith-cli devices [--json]                          list the CPU and the GPUs\n"
+        "  gpuarith-cli doctor  [--device ID] [--json]            check the set-up, and how to "
+        "mend it\n"
         "  gpuarith-cli operations                                list what EXPR can do\n"
         "\n"
         "  gpuarith-cli compare \"A' * A\" A=data.csv --dtype float32\n"
@@ -103,7 +106,8 @@ bool print_lessons(const char *name)
     if (lesson)
         return fputs(lesson->kernel->source, stdout) >= 0;
     if (name) {
-        (void)fprintf(stderr, "error: '%s' is not a lesson. gpuarith-cli lessons lists them.\n", name);
+        (void)fprintf(stderr, "error: '%s' is not a lesson. gpuarith-cli lessons lists them.\n",
+                      name);
         return false;
     }
     const char *group = "";

@@ -7,12 +7,10 @@ static const struct {
     const char *name;
     command_bit bit;
     ga_status (*run)(console *, request *, int *);
-} commands[] = {{"devices", DEVICES, command_devices},
-                {"run", RUN, command_run},
-                {"compare", COMPARE, command_compare},
-                {"judge", JUDGE, command_judge},
-                {"sweep", SWEEP, command_sweep},
-{"kernel", KERNEL, command_kernel}};
+} commands[] = {{"devices", DEVICES, command_devices}, {"run", RUN, command_run},
+                {"compare", COMPARE, command_compare}, {"judge", JUDGE, command_judge},
+                {"sweep", SWEEP, command_sweep},       {"kernel", KERNEL, command_kernel},
+                {"doctor", DOCTOR, command_doctor}};
 
 static bool has_argument(int count, char **arguments, const char *word)
 {
@@ -44,7 +42,8 @@ static ga_status dispatch(console *c, int count, char **arguments, request *r, i
         return status;
     }
     return refuse(&c->error,
-                  "'%s' is not a command. There are devices, run, compare, judge, sweep, kernel, lessons and "
+                  "'%s' is not a command. There are devices, doctor, run, compare, judge, sweep, "
+                  "kernel, lessons and "
                   "operations; see --help.",
                   arguments[1]);
 }
@@ -70,7 +69,7 @@ int main(int count, char **arguments)
                  .run = GA_RUN_OPTIONS_INIT,
                  .read = GA_READ_OPTIONS_INIT,
                  .sweep = GA_SWEEP_SPEC_INIT,
-.kernel = GA_KERNEL_SPEC_INIT};
+                 .kernel = GA_KERNEL_SPEC_INIT};
     int exit_status = 0;
     console_open(&c);
     const ga_status status = dispatch(&c, count, arguments, &r, &exit_status);

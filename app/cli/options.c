@@ -236,7 +236,7 @@ static bool set_devices(request *r, char *value)
 }
 
 static const option options[] = {
-    {"--device", RUN | KERNEL, set_device, "a device, such as cpu or cuda:0"},
+    {"--device", RUN | KERNEL | DOCTOR, set_device, "a device, such as cpu or cuda:0"},
     {"--devices", COMPARE, set_pair, "two devices, such as cpu,cuda:0"},
     {"--devices", SWEEP, set_devices, "a list of devices, such as cpu,cuda:0,cuda:0@naive"},
     {"--variant", RUN | COMPARE | KERNEL, set_variant, "a variant, such as naive"},

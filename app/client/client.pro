@@ -6,7 +6,7 @@ include(../../scripts/qmake/common.pri)
 
 INCLUDEPATH += $$GA_ROOT/resources
 
-for(folder, $$list(io edit store verify display client speed sweep report lab)) {
+for(folder, $$list(io edit store verify display client speed sweep report lab doctor)) {
     SOURCES += $$files($$GA_ROOT/app/$$folder/*.c) $$files($$GA_ROOT/app/$$folder/*.cpp)
     HEADERS += $$files($$GA_ROOT/app/$$folder/*.h)
 }

@@ -64,6 +64,7 @@ Actions::Actions(QWidget *window)
       copyCommand(makeAction(window, "&Copy as command line", {"Ctrl+Shift+C"})),
       exportReport(makeAction(window, "R&eport (HTML)…", {"Ctrl+Shift+E"})),
       exportFigures(makeAction(window, "&Figures (CSV, JSON)…", {"Ctrl+Shift+F"})),
+      checkSetUp(makeAction(window, "&Check set-up…")),
       about(makeAction(window, "&About gpuarith")), history(new QMenu("H&istory", window)),
       operations(makeOperations(window)), examples(makeExamples(window))
 {

@@ -12,7 +12,7 @@ struct Actions {
     QAction *editExpression, *run, *checkResult, *sweep, *stop;
     QAction *reopen, *runAgain, *setBeside, *copyCommand; // for the run that is selected
     QAction *exportReport, *exportFigures;
-    QAction *about;
+    QAction *checkSetUp, *about;
     QMenu *history;    // all that can be done with that run
     QMenu *operations; // each action's data is its ga_operation's pattern
     QMenu *examples;   // each action's data is its index for ga_example_at

@@ -7,6 +7,7 @@
 #include "ui/widgets/create_dialog.h"
 #include "ui/widgets/devices_tab.h"
 #include "ui/widgets/dialogs.h"
+#include "ui/widgets/doctor_dialog.h"
 #include "ui/widgets/export_menu.h"
 #include "ui/widgets/file_opener.h"
 #include "ui/widgets/matrix_tab.h"
@@ -156,7 +157,7 @@ void MainWindow::makeMenus()
     view->addSeparator();
     view->addAction("&Light colours", [] { theme::setAppearance(theme::Appearance::Light); });
     view->addAction("Dar&k colours", [] { theme::setAppearance(theme::Appearance::Dark); });
-    menuBar()->addMenu("&Help")->addAction(actions.about);
+    menuBar()->addMenu("&Help")->addActions({actions.checkSetUp, actions.about});
 }
 
 void MainWindow::connectActions()
@@ -202,6 +203,7 @@ void MainWindow::connectActions()
         begin(action, [this, example] { m_bench.runExample(*example, m_commandBar->request()); });
     }
     connect(m_actions.stop, &QAction::triggered, &m_bench.engine(), &Engine::stop);
+    begin(m_actions.checkSetUp, [this] { DoctorDialog::showFor(m_bench.engine(), this); });
     connect(m_actions.about, &QAction::triggered, this, [this] { showAbout(this); });
     connect(m_actions.quit, &QAction::triggered, this, &QWidget::close);
 }

@@ -1,0 +1,83 @@
+/* Why a device cannot be reached, and what mends that. */
+#include "doctor/doctor.h"
+#include "platform/process.h"
+#include "platform/system.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define NO_DRIVER "No NVIDIA driver"
+
+/* A worker gives its reason in words, from whichever computer it runs on. */
+static const struct {
+    const char *words, *name;
+    const char *remedy; /* NULL where the reason has its own */
+} reasons[] = {
+    {NO_DRIVER, "Driver",
+     "For an NVIDIA card, install its driver and restart the computer (Ubuntu: sudo "
+     "ubuntu-drivers install; Debian: nvidia-driver, from non-free). Start a container with "
+     "--gpus all. Or use another computer's GPU, as ssh://HOST/cuda:0."},
+    {"driver is too old", "Driver", NULL},
+    {"do not match its kernel module", "Driver", NULL},
+    {"CUDA_VISIBLE_DEVICES", "Driver", "Unset CUDA_VISIBLE_DEVICES, or let it name a GPU."},
+    {"finds no device", "Driver",
+     "See whether nvidia-smi lists the card. On a cluster, ask the scheduler for a GPU."},
+    {"CUDA could not start", "Driver",
+     "Restart the computer. If nvidia-smi then fails too, install the driver again."},
+    {"has no code for", "Architecture", NULL},
+    {"There is no cuda:", "Device", "gpuarith-cli devices lists those that there are."},
+    {"cannot be used", "Device",
+     "See in nvidia-smi whether another program has the card to itself, or fills its memory."},
+    {"protocol version", "Worker", NULL},
+};
+
+bool ga_is_without_driver(const ga_error *fault)
+{
+    return strstr(fault->message, NO_DRIVER) != NULL;
+}
+
+ga_status ga_diagnose(ga_examination *e, const ga_error *fault)
+{
+    for (size_t i = 0; i < GA_COUNT(reasons); i++)
+        if (strstr(fault->message, reasons[i].words))
+            return ga_add_fault(e, reasons[i].name, fault, reasons[i].remedy);
+    return ga_add_fault(e, "Worker", fault,
+                        strstr(e->device, "://")
+                            ? "See that ssh reaches that computer without asking anything, and run "
+                              "gpuarith-cli doctor there."
+                            : "Install gpuarith again, with all its programs from one build.");
+}
+
+ga_status ga_inspect_worker(ga_examination *e, const char *kind, const char *name, bool *is_whole)
+{
+    const bool is_cuda = strcmp(kind, "cuda") == 0;
+    char file[GA_NAME_SIZE];
+    char path[PATH_MAX];
+    char missing[512];
+    ga_print(file, sizeof file, "gpuarith-worker-%s", kind);
+    *is_whole = false;
+    if (!ga_process_find(file, path, sizeof path)) {
+        const char *folder = getenv("GPUARITH_WORKER_DIR");
+        if (folder && *folder)
+            return ga_add_symptom(e, name, e->failure,
+                                  "Unset GPUARITH_WORKER_DIR, or let it name the workers' folder.",
+                                  "There is no program %s in %s.", file, folder);
+        if (is_cuda)
+            return ga_add_symptom(e, name, e->failure,
+                                  "Install the CUDA toolkit, and build gpuarith again with nvcc on "
+                                  "PATH or with CUDA_DIR set.",
+                                  "This copy was built without CUDA: it has no %s.", file);
+        return ga_add_symptom(e, name, e->failure, "Install gpuarith again.",
+                              "%s is missing. It belongs beside the program.", file);
+    }
+    if (ga_system_missing_libraries(path, missing, sizeof missing))
+        return ga_add_symptom(e, name, e->failure,
+                              is_cuda && strstr(missing, "libcu")
+                                  ? GA_TOOLKIT_REMEDY
+                                  : "Install the packages that hold those files, or build gpuarith "
+                                    "on this computer.",
+                              "%s cannot start without %s.", path, missing);
+    *is_whole = true;
+    return GA_OK;
+}

@@ -1,0 +1,44 @@
+/* Checking the set-up. A function here fails only if the check itself cannot go on. */
+#ifndef GA_DOCTOR_DOCTOR_H
+#define GA_DOCTOR_DOCTOR_H
+
+#include "core/error.h"
+#include "gpuarith_doctor.h"
+
+typedef struct ga_examination {
+    ga_session *session;
+    ga_observer observer; /* without notes, which would be about jobs that the user never gave */
+    ga_checkup *checkup;
+    ga_error *error;
+    char device[256];  /* that is being examined */
+    ga_health failure; /* what a fault of that device counts as */
+} ga_examination;
+
+/* symptoms.c */
+ga_status ga_add_symptom(ga_examination *e, const char *name, ga_health health, const char *remedy,
+                         const char *format, ...) GA_PRINTF(5);
+/* Adds what a call failed with, unless it was stopped. */
+ga_status ga_add_fault(ga_examination *e, const char *name, const ga_error *fault,
+                       const char *remedy);
+void ga_sum_up(ga_checkup *checkup, bool is_of_one_device);
+
+/* exercises.c */
+/* The first job on a device. If it cannot run, `*record` is NULL and `fault` says why. */
+ga_status ga_make_contact(ga_examination *e, ga_run_record **record, ga_error *fault);
+ga_status ga_exercise(ga_examination *e, bool is_gpu);
+ga_status ga_measure_transfers(ga_examination *e);
+ga_status ga_try_compiler(ga_examination *e, const char *device); /* NULL: on none */
+ga_status ga_try_mat_worker(ga_examination *e);
+
+/* diagnosis.c */
+#define GA_TOOLKIT_REMEDY                                                                          \
+    "Install the libraries of the CUDA toolkit that gpuarith was built with (NVIDIA's "            \
+    "cuda-libraries package, or Debian's and Ubuntu's nvidia-cuda-toolkit), or add their folder "  \
+    "to LD_LIBRARY_PATH."
+/* Says why a worker of this computer cannot start, if a missing file is why. */
+ga_status ga_inspect_worker(ga_examination *e, const char *kind, const char *name, bool *is_whole);
+/* Tells the cause of what ga_make_contact met. */
+ga_status ga_diagnose(ga_examination *e, const ga_error *fault);
+bool ga_is_without_driver(const ga_error *fault);
+
+#endif
