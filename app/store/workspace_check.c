@@ -74,7 +74,9 @@ static ga_status check_run(const ga_workspace_run *run, ga_error *error)
 {
     if (!run->request || !run->request->expression || !run->comparison || !run->result_name)
         return refuse(error, "its request, its comparison or its result's name is missing.");
-    const bool is_given = run->request->given_file && run->request->given_file[0];
+    ga_workspace_request request = {.size = sizeof request};
+    ga_options_copy(&request, run->request);
+    const bool is_given = request.given_file && request.given_file[0];
     const ga_workspace_matrix *last = run->input_count ? run->inputs[run->input_count - 1] : NULL;
     if (is_given && (!last || !last->name || last->name[0]))
         return refuse(error, "the given result is not its last input.");

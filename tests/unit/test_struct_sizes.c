@@ -39,7 +39,7 @@ static const ga_run_options *old_options(void)
 
 static const ga_read_options *old_read(void)
 {
-    return BEFORE(ga_read_options, skip_lines, &(ga_read_options){.header = GA_YES, .row_labels = GA_NO});
+    return BEFORE(ga_read_options, skip_lines, &(ga_read_options){.header = GA_YES});
 }
 
 static ga_comparison *compare(const char *expression)
@@ -94,8 +94,12 @@ static void a_sweep_has_the_defaults_of_its_macro(void **state)
 {
     (void)state;
     const char *const devices[] = {"cpu"};
-    const ga_sweep_spec whole = {
-        .expression = "A + 1", .from = 2, .to = 2, .steps = 1, .devices = devices, .device_count = 1};
+    const ga_sweep_spec whole = {.expression = "A + 1",
+                                 .from = 2,
+                                 .to = 2,
+                                 .steps = 1,
+                                 .devices = devices,
+                                 .device_count = 1};
     const ga_sweep_spec *spec = BEFORE(ga_sweep_spec, dtypes, &whole);
     ga_sweep *sweep = NULL;
     assert_ok(ga_sweep_check(BEFORE(ga_sweep_spec, steps, &whole), &error));
@@ -164,7 +168,8 @@ static void workspaces_are_written(void **state)
     const ga_workspace_matrix *const inputs[] = {BEFORE(ga_workspace_matrix, read_dtype, &entry)};
     const ga_workspace_request *request =
         BEFORE(ga_workspace_request, dtype, &(ga_workspace_request){.expression = "ones(2)"});
-    const ga_workspace_run run = {0, request, comparison, "ans", shape, .inputs = inputs, .input_count = 1};
+    const ga_workspace_run run = {0,     request,          comparison,      "ans",
+                                  shape, .inputs = inputs, .input_count = 1};
     const ga_workspace_run *const runs[] = {BEFORE(ga_workspace_run, notes, &run)};
     const ga_workspace whole = {0, matrices, 1, request, .runs = runs, .run_count = 1};
     const ga_workspace *const workspaces[] = {BEFORE(ga_workspace, runs, &whole),
