@@ -1,5 +1,5 @@
 TEMPLATE = subdirs
-SUBDIRS = core client library worker cpu mat cli unit ops fuzz
+SUBDIRS = core client library worker cpu mat cli
 
 core.subdir = app/core
 client.subdir = app/client
@@ -12,22 +12,12 @@ mat.subdir = app/mat
 mat.depends = core
 cli.subdir = app/cli
 cli.depends = library
-unit.subdir = tests/unit
-unit.depends = core client
-fuzz.subdir = tests/fuzz
-fuzz.depends = core client
-ops.subdir = tests/ops
-ops.depends = library
 
 !headless {
-    SUBDIRS += ui window ui_tests redraw
+    SUBDIRS += ui window
     ui.subdir = app/ui
     window.file = app/ui/window.pro
     window.depends = ui library
-    ui_tests.subdir = tests/ui
-    ui_tests.depends = ui library
-    redraw.subdir = tests/bench/redraw
-    redraw.depends = ui library
 }
 
 include(scripts/qmake/toolkit.pri)
@@ -35,9 +25,27 @@ isEmpty(NVCC) {
     message("Building without CUDA: no toolkit was found, or no_cuda is set. To use a GPU, set CUDA_DIR or put nvcc on PATH.")
 } else {
     message("Building with CUDA from $$CUDA_DIR")
-    SUBDIRS += cuda fused
+    SUBDIRS += cuda
     cuda.subdir = cuda
     cuda.depends = core worker
+}
+
+include(scripts/qmake/install.pri)
+
+!no_tests {
+    SUBDIRS += unit ops fuzz
+    !headless: SUBDIRS += ui_tests redraw
+    !isEmpty(NVCC): SUBDIRS += fused
+    unit.subdir = tests/unit
+    unit.depends = core client
+    ops.subdir = tests/ops
+    ops.depends = library
+    fuzz.subdir = tests/fuzz
+    fuzz.depends = core client
+    ui_tests.subdir = tests/ui
+    ui_tests.depends = ui library
+    redraw.subdir = tests/bench/redraw
+    redraw.depends = ui library
     fused.subdir = tests/fused
     fused.depends = core
 }

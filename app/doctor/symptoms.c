@@ -48,15 +48,23 @@ ga_status ga_add_fault(ga_examination *e, const char *name, const ga_error *faul
     return ga_add_symptom(e, name, e->failure, remedy, "%s", fault->message);
 }
 
+static void name_failures(ga_checkup *checkup)
+{
+    char names[sizeof checkup->headline] = "";
+    size_t count = 0;
+    for (size_t i = 0; i < checkup->count; i++)
+        if (checkup->symptoms[i]->health == GA_HEALTH_FAILED)
+            ga_append(names, sizeof names, "%s%s", count++ ? ", " : "", checkup->symptoms[i]->name);
+    ga_print(checkup->headline, sizeof checkup->headline, "%zu check%s failed: %s.", count,
+             count == 1 ? "" : "s", names);
+}
+
 void ga_sum_up(ga_checkup *checkup, bool is_of_one_device)
 {
-    size_t faults = 0;
-    for (size_t i = 0; i < checkup->count; i++)
-        faults += checkup->symptoms[i]->health == checkup->health;
     char *text = checkup->headline;
     const size_t size = sizeof checkup->headline;
     if (checkup->health == GA_HEALTH_FAILED)
-        ga_print(text, size, "%zu check%s failed.", faults, faults == 1 ? "" : "s");
+        name_failures(checkup);
     else if (checkup->health == GA_HEALTH_DOUBTFUL)
         ga_print(text, size, "Everything works, but not at its best.");
     else if (is_of_one_device)

@@ -14,6 +14,7 @@ drop_stale_objects() {
         case $argument in
         CUDA_ARCH=*) architectures=$argument ;;
         CONFIG+=werror) strictness=strict ;;
+        CONFIG+=no_tests) ;; # changes no flag
         *) others+=("$argument") ;;
         esac
     done

@@ -1,8 +1,9 @@
 # shellcheck shell=bash
-# What scripts/run, scripts/test and scripts/lint start from.
+# What the scripts start from.
 
 ROOT=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 BUILD=$ROOT/build
+VERSION=$(sed -n 's/^#define GA_VERSION "\(.*\)"$/\1/p' "$ROOT/include/gpuarith.h")
 
 source "$ROOT/scripts/lib/packages.sh"
 source "$ROOT/scripts/lib/cuda.sh"

@@ -152,7 +152,7 @@ static void a_missing_library_fails_alone(void **state)
 {
     gpu.absent_variant = "cublas";
     const ga_checkup *checkup = examine(state, NULL);
-    assert_string_equal(checkup->headline, "1 check failed.");
+    assert_string_equal(checkup->headline, "1 check failed: cuBLAS.");
     assert_finds(checkup, "cuBLAS", GA_HEALTH_FAILED, "LD_LIBRARY_PATH");
     assert_finds(checkup, "cuSOLVER", GA_HEALTH_GOOD, "is right");
 }
