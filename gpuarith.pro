@@ -33,9 +33,11 @@ isEmpty(NVCC) {
 include(scripts/qmake/install.pri)
 
 !no_tests {
-    SUBDIRS += unit ops fuzz
-    !headless: SUBDIRS += ui_tests redraw
-    !isEmpty(NVCC): SUBDIRS += fused
+    TESTS = unit ops fuzz
+    !headless: TESTS += ui_tests redraw
+    !isEmpty(NVCC): TESTS += fused
+    SUBDIRS += $$TESTS
+    for(test, TESTS): $${test}.CONFIG = no_default_install
     unit.subdir = tests/unit
     unit.depends = core client
     ops.subdir = tests/ops

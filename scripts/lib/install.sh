@@ -112,4 +112,4 @@ for folder in lib/gpuarith share/doc/gpuarith; do
     [[ ! -d $target/$folder ]] || rmdir --ignore-fail-on-non-empty "$target/$folder"
 done
 [[ $install_root ]] || refresh_caches
-echo "gpuarith $VERSION is ${action}ed in ${target:-/}."
+[[ $action == uninstall ]] || echo "gpuarith $VERSION is installed in ${target:-/}."
