@@ -273,7 +273,9 @@ private slots:
     void aRunWaitsForALargeEdit()
     {
         show(ramp(tall, 1));
-        ui->window.commandBar().setRequest({"A(1, 1) + A(end, 1)"});
+        RunRequest request;
+        request.expression = "A(1, 1) + A(end, 1)";
+        ui->window.commandBar().setRequest(request);
         sheet->setFocus();
         press("Ctrl+A");
         press("Delete");
