@@ -35,7 +35,7 @@ include(scripts/qmake/install.pri)
 !no_tests {
     TESTS = unit ops fuzz
     !headless: TESTS += ui_tests redraw
-    !isEmpty(NVCC): TESTS += fused
+    !isEmpty(NVCC): TESTS += fused occupancy
     SUBDIRS += $$TESTS
     for(test, TESTS): $${test}.CONFIG = no_default_install
     unit.subdir = tests/unit
@@ -50,4 +50,6 @@ include(scripts/qmake/install.pri)
     redraw.depends = ui library
     fused.subdir = tests/fused
     fused.depends = core
+    occupancy.subdir = tests/occupancy
+    occupancy.depends = core client
 }

@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_THREADS = 1024, MOST_GRID_Y = 65535 };
-
 static bool is_given(const char *text)
 {
     return text && text[strspn(text, " \t")];
@@ -32,8 +30,8 @@ static ga_status choose_block(const ga_planner *planner, ga_error *error)
         return GA_OK;
     ga_error_set(error, GA_BAD_INPUT, "A block of %d×%d has %" PRId64 " threads, but ",
                  shape->block[0], shape->block[1], threads);
-    if (function->max_threads == MOST_THREADS)
-        GA_TELL(error->message, "a GPU allows at most %d.", MOST_THREADS);
+    if (function->max_threads == GA_MAX_BLOCK_THREADS)
+        GA_TELL(error->message, "a GPU allows at most %d.", GA_MAX_BLOCK_THREADS);
     else if (function->max_threads == ga_threads_for_registers(function->registers))
         GA_TELL(error->message, "with %d registers each, only %d fit.", function->registers,
                 function->max_threads);
@@ -78,11 +76,11 @@ static ga_status choose_grid(const ga_planner *planner, ga_error *error)
                        "The grid comes to %.0f×%.0f blocks, and a GPU refuses an empty one. Is it "
                        "rounded down?",
                        x, y);
-    if (x > INT32_MAX || y > MOST_GRID_Y)
+    if (x > INT32_MAX || y > GA_MAX_GRID_Y)
         return ga_fail(error, GA_BAD_INPUT,
                        "The grid comes to %.0f×%.0f blocks, but a GPU allows at most %d×%d. Take a "
                        "larger block, or a smaller grid and a loop.",
-                       x, y, INT32_MAX, MOST_GRID_Y);
+                       x, y, INT32_MAX, GA_MAX_GRID_Y);
     shape->grid[0] = (int32_t)x;
     shape->grid[1] = (int32_t)y;
     shape->is_linear &= y == 1;

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { WARP = 32, REGISTERS = 64 << 10, REGISTER_UNIT = 256, PARTITIONS = 4, KIB = 1024 };
+enum { REGISTERS = 64 << 10, REGISTER_UNIT = 256, PARTITIONS = 4, KIB = 1024 };
 
 typedef struct multiprocessor {
     int32_t architecture, warps, blocks, shared_kib;
@@ -14,10 +14,11 @@ typedef struct multiprocessor {
 /* One that is not listed is taken for the nearest below it. */
 static multiprocessor multiprocessor_of(int32_t architecture)
 {
-    static const multiprocessor all[] = {{50, 64, 32, 64},   {52, 64, 32, 96},  {53, 64, 32, 64},
-                                         {61, 64, 32, 96},   {62, 64, 32, 64},  {70, 64, 32, 96},
-                                         {75, 32, 16, 64},   {80, 64, 32, 164}, {86, 48, 16, 100},
-                                         {87, 48, 16, 164},  {89, 48, 24, 100}, {90, 64, 32, 228},
+    static const multiprocessor all[] = {{50, 64, 32, 64},   {52, 64, 32, 96},   {53, 64, 32, 64},
+                                         {61, 64, 32, 96},   {62, 64, 32, 64},   {70, 64, 32, 96},
+                                         {75, 32, 16, 64},   {80, 64, 32, 164},  {86, 48, 16, 100},
+                                         {87, 48, 16, 164},  {88, 48, 16, 100},  {89, 48, 24, 100},
+                                         {90, 64, 32, 228},  {101, 48, 24, 228}, {103, 64, 32, 228},
                                          {110, 48, 24, 228}, {120, 48, 24, 100}};
     size_t i = GA_COUNT(all) - 1;
     while (i > 0 && all[i].architecture > architecture)
@@ -31,15 +32,23 @@ static int32_t round_up(int32_t value, int32_t unit)
 }
 
 /* Each partition of a multiprocessor has its own registers. */
-static int32_t warps_for_registers(int32_t registers)
+static int32_t warps_for_registers(int32_t registers, int32_t partitions)
 {
-    const int32_t per_warp = round_up((int32_t)ga_max(registers, 1) * WARP, REGISTER_UNIT);
-    return REGISTERS / PARTITIONS / per_warp * PARTITIONS;
+    const int32_t per_warp = round_up((int32_t)ga_max(registers, 1) * GA_WARP, REGISTER_UNIT);
+    return REGISTERS / partitions / per_warp * partitions;
 }
 
 int32_t ga_threads_for_registers(int32_t registers)
 {
-    return warps_for_registers(registers) * WARP;
+    return warps_for_registers(registers, PARTITIONS) * GA_WARP;
+}
+
+/* 6.0 alone has two partitions, yet admits only a block that would fit into four. */
+static int32_t blocks_for_registers(int32_t architecture, int32_t warps, int32_t registers)
+{
+    return warps * GA_WARP > ga_threads_for_registers(registers)
+               ? 0
+               : warps_for_registers(registers, architecture == 60 ? 2 : PARTITIONS) / warps;
 }
 
 /* The driver takes this much of every block's shared memory. */
@@ -72,21 +81,21 @@ static void describe(ga_occupancy *o, int32_t threads)
              (int)lround(100.0 * o->warps / o->max_warps), o->warps, o->max_warps, o->blocks,
              o->blocks == 1 ? "" : "s",
              o->warps == o->max_warps ? "That is all." : limits[o->limit]);
-    if (threads % WARP != 0)
+    if (threads % GA_WARP != 0)
         ga_append(o->sentence, sizeof o->sentence,
-                  " Each block's last warp has only %d of %d threads.", threads % WARP, WARP);
+                  " Each block's last warp has only %d of %d threads.", threads % GA_WARP, GA_WARP);
 }
 
 ga_occupancy ga_occupancy_of(int32_t architecture, int32_t threads, int32_t registers,
                              int32_t shared_bytes)
 {
     const multiprocessor sm = multiprocessor_of(architecture);
-    const int32_t warps = (int32_t)ga_ceil_div(threads, WARP);
+    const int32_t warps = (int32_t)ga_ceil_div(threads, GA_WARP);
     const int32_t shared =
         round_up(shared_bytes + reserved_bytes(architecture), architecture >= 80 ? 128 : 256);
     ga_occupancy o = {.max_warps = sm.warps,
                       .blocks_allowed = {sm.warps / warps, sm.blocks,
-                                         warps_for_registers(registers) / warps,
+                                         blocks_for_registers(architecture, warps, registers),
                                          shared_bytes > 0 ? sm.shared_kib * KIB / shared : -1}};
     for (ga_resource r = GA_RESOURCE_WARPS; r < GA_RESOURCE_COUNT; r++)
         if (o.blocks_allowed[r] >= 0 && o.blocks_allowed[r] < o.blocks_allowed[o.limit])

@@ -3,12 +3,13 @@
  *   .global .align 8 .u64 __ga_entry_0_ = _Z3addPfi;
  *   .global .align 1 .b8 __ga_types_0_[5] = {3, 131, 5, 4, 4}; */
 #include "core/dtype.h"
+#include "lab/occupancy.h"
 #include "lab/program.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { IS_CONST = 64, IS_POINTER = 128, MOST_THREADS = 1024 };
+enum { IS_CONST = 64, IS_POINTER = 128 };
 
 static const char *value_of(const char *ptx, const char *variable, size_t index)
 {
@@ -52,7 +53,7 @@ static void read_body(const char *ptx, ga_kernel *kernel)
     const char *begin = strstr(ptx, heading);
     const char *end = begin ? strstr(begin, "\n}\n\n") : NULL;
     ga_function *function = &kernel->function;
-    function->max_threads = MOST_THREADS;
+    function->max_threads = GA_MAX_BLOCK_THREADS;
     if (!begin)
         return;
     const size_t size = end ? (size_t)(end - begin) : strlen(begin);
@@ -65,7 +66,7 @@ static void read_body(const char *ptx, ga_kernel *kernel)
     int64_t threads = 1;
     for (int i = 0; i < 3; i++)
         threads *= ga_max(1, take_number(&bound));
-    function->max_threads = (int32_t)ga_min(threads, MOST_THREADS);
+    function->max_threads = (int32_t)ga_min(threads, GA_MAX_BLOCK_THREADS);
 }
 
 void ga_read_probe(const char *ptx, size_t index, ga_kernel *kernel)
