@@ -1,7 +1,6 @@
 /* Grid and block shapes. */
 #include "context.h"
-
-enum { DEFAULT_BLOCK_X = 32, DEFAULT_BLOCK_Y = 8 };
+#include "expr/naive.h"
 
 ga_status ga_check_block(const ga_context *context, const ga_task *task)
 {
@@ -19,11 +18,10 @@ ga_status ga_check_block(const ga_context *context, const ga_task *task)
 ga_launch ga_naive_launch(const ga_context *context, const ga_task *task, int64_t rows,
                           int64_t cols)
 {
-    const int x = task->block[0] > 0 ? task->block[0] : DEFAULT_BLOCK_X;
-    const int y = task->block[1] > 0 ? task->block[1] : DEFAULT_BLOCK_Y;
-    return (ga_launch){{(unsigned)ga_min(ga_ceil_div(cols, x), context->device.max_grid[0]),
-                        (unsigned)ga_min(ga_ceil_div(rows, y), context->device.max_grid[1])},
-                       {(unsigned)x, (unsigned)y}};
+    const ga_naive_grid laid =
+        ga_naive_grid_over(rows, cols, task->block, context->device.max_grid);
+    return (ga_launch){{(unsigned)laid.grid[0], (unsigned)laid.grid[1]},
+                       {(unsigned)laid.block[0], (unsigned)laid.block[1]}};
 }
 
 ga_launch ga_linear_launch(int64_t blocks, int block_x, int block_y)

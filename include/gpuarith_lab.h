@@ -22,7 +22,7 @@ typedef struct ga_kernel_spec {
     const char *function;
     bool fast_math;
     const char *device;   /* NULL: the first GPU or, for ga_program_compile, none */
-    const char *variant; /* of the built-in code beside it; NULL: "auto" */
+    const char *variant;  /* of the built-in code beside it; NULL: "auto" */
     int32_t architecture; /* for compiling with no device: 86 is compute capability 8.6; 0: 90 */
     /* "NAME=VALUE". A pointer takes a matrix, "out", or "out:B" for a result that starts as a copy
      * of B. A number takes a formula. */
@@ -42,8 +42,8 @@ typedef struct ga_kernel_spec {
 #define GA_KERNEL_MEASURE_MS 120.0
 #define GA_KERNEL_SPEC_INIT                                                                        \
     {                                                                                              \
-        sizeof(ga_kernel_spec), NULL, NULL, NULL, false, NULL, NULL, 0, NULL, 0, 0, 0, NULL, NULL,       \
-            false, GA_KERNEL_LIMIT_MS, GA_KERNEL_MEASURE_MS, NULL, NULL                                                      \
+        sizeof(ga_kernel_spec), NULL, NULL, NULL, false, NULL, NULL, 0, NULL, 0, 0, 0, NULL, NULL, \
+            false, GA_KERNEL_LIMIT_MS, GA_KERNEL_MEASURE_MS, NULL, NULL                            \
     }
 
 typedef struct ga_diagnostic {
@@ -109,6 +109,7 @@ typedef struct ga_launch_shape {
     int64_t rows, cols;
     int32_t grid[2], block[2]; /* x and y */
     bool is_linear;            /* x counts cells in row order; else x counts columns, and y rows */
+    bool is_looping;           /* each thread is known to go on to the cells a whole grid further */
 } ga_launch_shape;
 
 typedef enum ga_resource {
@@ -145,6 +146,77 @@ GA_API ga_status ga_kernel_plan_create(const ga_program *program, const ga_kerne
                                        const ga_job_spec *job, ga_kernel_plan **plan,
                                        ga_error *error);
 GA_API void ga_kernel_plan_free(ga_kernel_plan *plan);
+
+/* ---- Kernels: where the threads lie --------------------------------------------------------- */
+
+typedef struct ga_box {
+    int64_t top, left, rows, cols;
+} ga_box;
+
+typedef enum ga_place_kind {
+    GA_PLACE_EMPTY = 0, /* neither a cell nor a thread */
+    GA_PLACE_COVERED,
+    GA_PLACE_IDLE,      /* a thread beyond the matrix */
+    GA_PLACE_UNCOVERED, /* a cell beyond the grid */
+    GA_PLACE_LOOPED     /* the same, in a launch that `is_looping` */
+} ga_place_kind;
+
+typedef struct ga_launch_area {
+    ga_place_kind kind;
+    ga_box box;
+} ga_launch_area;
+
+#define GA_MAX_AREAS 5
+
+/* The cells and the threads of a launch, as places on one sheet. A place has the row and the
+ * column of its cell, except that a linear launch over a vector is folded into rows. */
+typedef struct ga_launch_map {
+    ga_launch_shape shape;
+    int64_t rows, cols; /* of places */
+    bool is_folded;
+    int64_t threads, idle_threads, cells_beyond; /* the last are uncovered, or looped over */
+    size_t area_count;
+    ga_launch_area areas[GA_MAX_AREAS]; /* they do not overlap, and the covered ones come first */
+    char summary[192];                  /* the grid, the block and the matrix */
+    char sentence[256];                 /* how they fit */
+} ga_launch_map;
+/* False for a shape that no GPU can launch, such as a plan's with no grid. */
+GA_API bool ga_launch_map_make(const ga_launch_shape *shape, ga_launch_map *map);
+
+typedef struct ga_place {
+    ga_place_kind kind;
+    int64_t row, col; /* of the cell; an idle thread's lie outside the matrix */
+    int64_t index;    /* row × cols + col */
+    /* The rest is for a place that has a thread: one that is neither empty nor uncovered. */
+    int32_t block[2], thread[2]; /* blockIdx and threadIdx */
+    int32_t warp, lane;          /* in its block */
+    size_t box_count;
+    ga_box boxes[3]; /* the places of its block */
+} ga_place;
+GA_API ga_place ga_launch_place(const ga_launch_map *map, int64_t row, int64_t col);
+
+/* For drawing the blocks as a chequerboard, in a time that depends on the picture's size. Joins
+ * them in tiles of at least `rows` by `cols` places, and calls `visit` for the parts of every
+ * other tile that lie in `window`. `blocks` gets how many a tile has in x and y. */
+GA_API void ga_launch_tiles(const ga_launch_map *map, ga_box window, int64_t rows, int64_t cols,
+                            void (*visit)(void *user, ga_box part), void *user, int64_t blocks[2]);
+
+typedef struct ga_naive_step {
+    char title[96]; /* "Step 2: the transpose, over its input" */
+    ga_launch_shape shape;
+} ga_naive_step;
+
+typedef struct ga_naive_steps {
+    size_t count;
+    ga_naive_step *steps;
+    char remark[192]; /* which steps have no naive kernel; may be empty */
+} ga_naive_steps;
+
+/* The launches of a GPU's `naive` variant, in order, for a job that fits the device whole. The
+ * block is as in ga_run_options. Touches no device and no cell. */
+GA_API ga_status ga_naive_steps_create(const ga_job_spec *job, int32_t block_x, int32_t block_y,
+                                       ga_naive_steps **steps, ga_error *error);
+GA_API void ga_naive_steps_free(ga_naive_steps *steps);
 
 /* ---- Kernels: running ----------------------------------------------------------------------- */
 
@@ -184,12 +256,17 @@ GA_API ga_status ga_kernel_stress(ga_session *session, const ga_kernel_spec *spe
                                   const ga_job_spec *job, const ga_observer *observer,
                                   ga_trials **trials, ga_error *error);
 /* Judges and times every block of 16 threads or more whose sides are powers of two, and that the
- * kernel can be launched with. A kernel that does not read blockIdx.y gets 1-D blocks only, and one that
- * does not read blockDim only its own. */
+ * kernel can be launched with. A kernel that does not read blockIdx.y gets 1-D blocks only, and one
+ * that does not read blockDim only its own. */
 GA_API ga_status ga_kernel_try_blocks(ga_session *session, const ga_kernel_spec *spec,
                                       const ga_job_spec *job, const ga_observer *observer,
                                       ga_trials **trials, ga_error *error);
 GA_API void ga_trials_free(ga_trials *trials);
+
+/* A heat map of slowdowns has a log scale from 1 to this end, which is at least 2, so that noise
+ * does not pass for a difference. */
+GA_API double ga_slowdown_end(const ga_trials *trials);
+GA_API uint32_t ga_slowdown_colour(double slowdown, double end);
 
 /* ---- Kernels: lessons ----------------------------------------------------------------------- */
 

@@ -1,11 +1,13 @@
 /* Trying block shapes. */
 #include "core/format.h"
 #include "lab/experiment.h"
+#include "lab/occupancy.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { FEWEST_THREADS = 16, MOST_THREADS = 1024, MOST_SHAPES = 66 };
+enum { FEWEST_THREADS = 16, MOST_SHAPES = 66 };
 #define MEASURE_SHARE 0.5 /* of a comparison's budget, since there are many */
 
 static int list_blocks(const ga_experiment *e, int32_t blocks[MOST_SHAPES][2])
@@ -14,7 +16,7 @@ static int list_blocks(const ga_experiment *e, int32_t blocks[MOST_SHAPES][2])
     if (!ga_kernel_of(e->program->chosen)->reads_block_size)
         return 1;
     int count = 0;
-    for (int32_t y = 1; y <= (e->plan->shape.is_linear ? 1 : MOST_THREADS); y *= 2) {
+    for (int32_t y = 1; y <= (e->plan->shape.is_linear ? 1 : GA_MAX_BLOCK_THREADS); y *= 2) {
         for (int32_t x = 1; x * y <= e->program->chosen->max_threads; x *= 2) {
             blocks[count][0] = x;
             blocks[count][1] = y;
@@ -105,7 +107,9 @@ static ga_status search(ga_experiment *e, ga_trials *trials, ga_error *error)
     if (status == GA_OK)
         describe(&own, trials);
     if (!ga_kernel_of(e->program->chosen)->reads_block_size && trials->notable)
-        ga_print(trials->detail, sizeof trials->detail, "The kernel never reads blockDim, so it is written for one block, and no other was tried.");
+        ga_print(trials->detail, sizeof trials->detail,
+                 "The kernel never reads blockDim, so it is written for one block, and no other "
+                 "was tried.");
     return status;
 }
 
@@ -114,4 +118,19 @@ ga_status ga_kernel_try_blocks(ga_session *session, const ga_kernel_spec *spec,
                                ga_trials **trials, ga_error *error)
 {
     return ga_run_trials(session, spec, job, observer, search, trials, error);
+}
+
+double ga_slowdown_end(const ga_trials *trials)
+{
+    double end = 2;
+    for (size_t i = 0; i < trials->count; i++)
+        end = fmax(end, trials->trials[i]->slowdown);
+    return end;
+}
+
+/* The fastest is the brightest. */
+uint32_t ga_slowdown_colour(double slowdown, double end)
+{
+    const ga_summary scale = {.min = -log(end), .max = 0, .finite = 1};
+    return ga_summary_colour(scale, -log(slowdown));
 }

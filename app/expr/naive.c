@@ -1,0 +1,48 @@
+#include "expr/naive.h"
+
+#include "core/dtype.h"
+#include "core/error.h"
+#include "expr/plan.h"
+
+#include <stdlib.h>
+
+enum { DEFAULT_BLOCK_X = 32, DEFAULT_BLOCK_Y = 8 };
+
+ga_naive_grid ga_naive_grid_over(int64_t rows, int64_t cols, const int32_t block[2],
+                                 const int32_t max_grid[2])
+{
+    const int32_t x = block[0] > 0 ? block[0] : DEFAULT_BLOCK_X;
+    const int32_t y = block[1] > 0 ? block[1] : DEFAULT_BLOCK_Y;
+    return (ga_naive_grid){{(int32_t)ga_min(ga_ceil_div(cols, x), max_grid[0]),
+                            (int32_t)ga_min(ga_ceil_div(rows, y), max_grid[1])},
+                           {x, y}};
+}
+
+static ga_naive_cells cells_of(const ga_step *step)
+{
+    const char *name = ga_step_name(step);
+    switch (step->kind) {
+    case GA_STEP_TRANSPOSE:
+        return (ga_naive_cells){name, step->in[0].rows, step->in[0].cols, true};
+    case GA_STEP_MAP:
+    case GA_STEP_PRODUCT:
+    case GA_STEP_REDUCE:
+    case GA_STEP_RESIZE:
+        return (ga_naive_cells){name, step->out.rows, step->out.cols, false};
+    default:
+        return (ga_naive_cells){.name = name};
+    }
+}
+
+ga_status ga_naive_cells_of(const ga_graph *graph, ga_naive_cells **steps, size_t *count,
+                            ga_error *error)
+{
+    ga_plan plan;
+    GA_TRY(ga_plan_create(graph, false, &plan, error));
+    *count = (size_t)plan.step_count;
+    *steps = calloc(*count, sizeof **steps);
+    for (size_t i = 0; *steps && i < *count; i++)
+        (*steps)[i] = cells_of(&plan.steps[i]);
+    ga_plan_free(&plan);
+    return *steps ? GA_OK : ga_fail_memory(error, *count * sizeof **steps);
+}
