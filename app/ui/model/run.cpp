@@ -1,40 +1,13 @@
 #include "ui/model/run.h"
 
 #include "gpuarith.h"
+#include "ui/model/job_spec.h"
 #include "ui/model/reading.h"
-
 
 #include <algorithm>
 
 namespace
 {
-
-// A ga_job_spec together with the text that it points to.
-class JobSpec
-{
-public:
-    JobSpec(const RunRequest &request, const std::vector<NamedMatrix> &inputs)
-        : m_expression(request.expression.toUtf8()), m_spec(specFor(request))
-    {
-        for (const NamedMatrix &input : inputs) {
-            m_names.push_back(input.name.toUtf8());
-            m_inputs.push_back({m_names.back().constData(), input.matrix.get()});
-        }
-        m_spec.expression = m_expression.constData();
-        m_spec.inputs = m_inputs.data();
-        m_spec.input_count = m_inputs.size();
-    }
-    Q_DISABLE_COPY_MOVE(JobSpec)
-    ~JobSpec() = default;
-
-    const ga_job_spec *get() const { return &m_spec; }
-
-private:
-    QByteArray m_expression;
-    std::vector<QByteArray> m_names;
-    std::vector<ga_input> m_inputs;
-    ga_job_spec m_spec;
-};
 
 using Job = std::unique_ptr<ga_job, decltype(&ga_job_free)>;
 
@@ -84,7 +57,10 @@ ga_status takeInputs(const Call &call, const Job &job, const std::vector<NamedMa
     if (request.givenFile.isEmpty())
         return GA_OK;
     RunInput &given = inputs.emplace_back();
-    const ga_status status = Reading::ofFile(request.givenFile).readUnasked(call, "Open it with those choices, save it as .npy, and check that.", given);
+    const ga_status status =
+        Reading::ofFile(request.givenFile)
+            .readUnasked(call, "Open it with those choices, save it as .npy, and check that.",
+                         given);
     if (status == GA_OK)
         given.shape = given.matrix.shape();
     return status;

@@ -64,11 +64,13 @@ Actions::Actions(QWidget *window)
       copyCommand(makeAction(window, "&Copy as command line", {"Ctrl+Shift+C"})),
       exportReport(makeAction(window, "R&eport (HTML)…", {"Ctrl+Shift+E"})),
       exportFigures(makeAction(window, "&Figures (CSV, JSON)…", {"Ctrl+Shift+F"})),
+      naiveLaunch(makeAction(window, "Launch of the &naive kernel…", {"Ctrl+Shift+L"})),
+      runLaunch(makeAction(window, "&Launch of its naive kernel…")),
       checkSetUp(makeAction(window, "&Check set-up…")),
       about(makeAction(window, "&About gpuarith")), history(new QMenu("H&istory", window)),
       operations(makeOperations(window)), examples(makeExamples(window))
 {
-    history->addActions({reopen, runAgain, setBeside, copyCommand});
+    history->addActions({reopen, runAgain, setBeside, runLaunch, copyCommand});
     history->addSeparator();
     history->addMenu("&Export")->addActions({exportReport, exportFigures});
     QObject::connect(run, &QAction::changed, checkResult,

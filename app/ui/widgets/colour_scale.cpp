@@ -61,16 +61,25 @@ QRectF paintLegend(QPainter &painter, const ga_summary &held, const QRectF &cell
 
 void paintColourScale(QPainter &painter, const Picture &picture, const QRectF &bar)
 {
+    paintScaleBar(
+        painter, bar,
+        [&](double fraction) { return ga_heat_map_colour(picture.heatMap.get(), fraction); },
+        {picture.scaleLabel(0), picture.scaleLabel(0.5) + (picture.isLog ? " (log)" : ""),
+         picture.scaleLabel(1)});
+}
+
+void paintScaleBar(QPainter &painter, const QRectF &bar,
+                   const std::function<QRgb(double fraction)> &colourAt,
+                   const std::array<QString, 3> &labels)
+{
     QLinearGradient gradient(bar.topLeft(), bar.topRight());
     for (int stop = 0; stop <= gradientStops; stop++) {
         const double fraction = static_cast<double>(stop) / gradientStops;
-        gradient.setColorAt(fraction, ga_heat_map_colour(picture.heatMap.get(), fraction));
+        gradient.setColorAt(fraction, colourAt(fraction));
     }
     paintBar(painter, bar, gradient);
 
-    const QString low = picture.scaleLabel(0);
-    const QString high = picture.scaleLabel(1);
-    const QString middle = picture.scaleLabel(0.5) + (picture.isLog ? " (log)" : "");
+    const auto &[low, middle, high] = labels;
     paintLabel(painter, bar, Qt::AlignLeft, low);
     paintLabel(painter, bar, Qt::AlignRight, high);
     const auto width = [&](const QString &text) {

@@ -12,6 +12,7 @@
 #include "ui/widgets/file_opener.h"
 #include "ui/widgets/matrix_tab.h"
 #include "ui/widgets/message_bar.h"
+#include "ui/widgets/naive_dialog.h"
 #include "ui/widgets/restore_offer.h"
 #include "ui/widgets/sidebar.h"
 #include "ui/widgets/status_bar.h"
@@ -155,6 +156,8 @@ void MainWindow::makeMenus()
         connect(action, &QAction::triggered, this, [this, tab] { m_tabBar->setCurrentIndex(tab); });
     }
     view->addSeparator();
+    view->addAction(actions.naiveLaunch);
+    view->addSeparator();
     view->addAction("&Light colours", [] { theme::setAppearance(theme::Appearance::Light); });
     view->addAction("Dar&k colours", [] { theme::setAppearance(theme::Appearance::Dark); });
     menuBar()->addMenu("&Help")->addActions({actions.checkSetUp, actions.about});
@@ -198,6 +201,10 @@ void MainWindow::connectActions()
         (new BesideDialog(m_bench.history(), m_bench.runSelection().currentIndex().row(), this))
             ->open();
     });
+    begin(m_actions.naiveLaunch, [this] {
+        (new NaiveDialog(m_commandBar->request(), m_bench.workspace().entries(), this))->open();
+    });
+    begin(m_actions.runLaunch, [this] { (new NaiveDialog(*m_bench.currentRun(), this))->open(); });
     for (QAction *action : m_actions.examples->actions()) {
         const ga_example *example = ga_example_at(action->data().toInt());
         begin(action, [this, example] { m_bench.runExample(*example, m_commandBar->request()); });
@@ -292,6 +299,7 @@ void MainWindow::enableActions()
         action->setEnabled(hasRun);
     m_actions.sweep->setEnabled(m_bench.canRun());
     m_actions.runAgain->setEnabled(hasRun && m_bench.canRun());
+    m_actions.runLaunch->setEnabled(hasRun && NaiveDialog::naiveSide(*m_bench.currentRun()));
     m_actions.setBeside->setEnabled(hasRun && m_bench.history().rowCount() > 1);
     for (QAction *action : {m_actions.save, m_actions.rename, m_actions.remove})
         action->setEnabled(m_bench.currentMatrix() != nullptr);

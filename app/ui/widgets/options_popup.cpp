@@ -6,8 +6,6 @@
 namespace
 {
 
-constexpr QSize usualBlock(32, 8);
-constexpr int longestBlockSide = 1024;
 constexpr qint64 mebibyte = 1 << 20;
 
 QSpinBox *makeBox(const QString &name, int least, int most, int value)
@@ -22,9 +20,7 @@ QSpinBox *makeBox(const QString &name, int least, int most, int value)
 } // namespace
 
 OptionsPopup::OptionsPopup(QWidget *parent)
-    : QFrame(parent, Qt::Popup),
-      m_blockX(makeBox("Block width", 1, longestBlockSide, usualBlock.width())),
-      m_blockY(makeBox("Block height", 1, longestBlockSide, usualBlock.height())),
+    : QFrame(parent, Qt::Popup), m_block(new BlockField),
       m_memory(makeBox("Memory budget", 0, 9999999, 0)),
       m_seed(makeBox("Seed", 0, std::numeric_limits<int>::max(), 0))
 {
@@ -32,14 +28,6 @@ OptionsPopup::OptionsPopup(QWidget *parent)
     m_memory->setSuffix(" MiB");
     m_memory->setSingleStep(64);
     m_memory->setSpecialValueText("All that is free");
-
-    auto *blockField = new QWidget;
-    blockField->setFocusProxy(m_blockX);
-    auto *sides = new QHBoxLayout(blockField);
-    sides->setContentsMargins({});
-    sides->addWidget(m_blockX, 1);
-    sides->addWidget(new Label("×"));
-    sides->addWidget(m_blockY, 1);
 
     auto *form = new QFormLayout(this);
     form->setContentsMargins(pageMargins);
@@ -49,7 +37,7 @@ OptionsPopup::OptionsPopup(QWidget *parent)
         label->setContentsMargins(0, 0, 0, 8);
         form->addRow(QString(), label);
     };
-    addField(form, "&Block", blockField);
+    addField(form, "&Block", m_block);
     explain("Threads in x and y, for naive GPU kernels.");
     addField(form, "&Memory", m_memory);
     explain("Of the second device. Larger work goes in tiles.");
@@ -62,21 +50,19 @@ void OptionsPopup::showBelow(const QWidget *anchor)
     adjustSize();
     move(anchor->mapToGlobal(anchor->rect().bottomRight()) + QPoint(-width(), 4));
     show();
-    m_blockX->setFocus();
+    m_block->setFocus();
 }
 
 void OptionsPopup::read(RunRequest &request) const
 {
-    request.block = block() == usualBlock ? QSize(0, 0) : block();
+    request.block = m_block->isUsual() ? QSize(0, 0) : m_block->block();
     request.memory = m_memory->value() * mebibyte;
     request.seed = m_seed->value();
 }
 
 void OptionsPopup::write(const RunRequest &request)
 {
-    const QSize shape = request.block.isEmpty() ? usualBlock : request.block;
-    m_blockX->setValue(shape.width());
-    m_blockY->setValue(shape.height());
+    m_block->setBlock(request.block);
     m_memory->setValue(
         static_cast<int>(std::min<qint64>(request.memory / mebibyte, m_memory->maximum())));
     m_seed->setValue(static_cast<int>(std::min<quint64>(request.seed, m_seed->maximum())));
@@ -85,8 +71,8 @@ void OptionsPopup::write(const RunRequest &request)
 QString OptionsPopup::summary() const
 {
     QStringList parts;
-    if (block() != usualBlock)
-        parts << "blocks of " + text::size(block().width(), block().height());
+    if (!m_block->isUsual())
+        parts << "blocks of " + text::size(m_block->block().width(), m_block->block().height());
     if (m_memory->value() > 0)
         parts << "at most " + text::bytes(m_memory->value() * mebibyte);
     if (m_seed->value() > 0)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/model/run.h"
+#include "ui/widgets/block_field.h"
 
 #include <QFrame>
 #include <QSpinBox>
@@ -19,15 +20,13 @@ public:
     template <typename Slot>
     void onChange(QObject *context, Slot slot)
     {
-        for (const QSpinBox *box : {m_blockX, m_blockY, m_memory, m_seed})
+        m_block->onChange(context, slot);
+        for (const QSpinBox *box : {m_memory, m_seed})
             connect(box, qOverload<int>(&QSpinBox::valueChanged), context, slot);
     }
 
 private:
-    QSize block() const { return {m_blockX->value(), m_blockY->value()}; }
-
-    QSpinBox *m_blockX;
-    QSpinBox *m_blockY;
+    BlockField *m_block;
     QSpinBox *m_memory;
     QSpinBox *m_seed;
 };

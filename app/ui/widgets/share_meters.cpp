@@ -1,37 +1,10 @@
 #include "ui/widgets/share_meters.h"
 
+#include "ui/widgets/meter.h"
 #include "ui/widgets/parts.h"
-
-#include <QPainter>
 
 namespace
 {
-
-class Meter : public QWidget
-{
-public:
-    Meter(double share, int series) : m_share(std::min(share, 1.0)), m_series(series)
-    {
-        setFixedHeight(10);
-    }
-
-private:
-    void paintEvent(QPaintEvent * /*event*/) override
-    {
-        constexpr double radius = 3;
-        QPainter painter(this);
-        painter.setRenderHint(QPainter::Antialiasing);
-        painter.setPen(Qt::NoPen);
-        painter.setBrush(theme::line(palette()));
-        painter.drawRoundedRect(rect(), radius, radius);
-        painter.setClipRect(QRectF(0, 0, std::max(m_share * width(), 2.0), height()));
-        painter.setBrush(theme::series(m_series, palette()));
-        painter.drawRoundedRect(rect(), radius, radius);
-    }
-
-    double m_share;
-    int m_series;
-};
 
 // In the unit of the peak that bounds it.
 QString rate(ga_run_record side)

@@ -2,14 +2,17 @@
 
 #include "gpuarith_lab.h"
 
-#include <QWidget>
+#include <QStackedWidget>
 
 #include <memory>
 
+class BlockMap;
 class Label;
+class QTreeWidget;
+class VerdictBanner;
 
 // The outcome of trying block shapes, or of a stress.
-class TrialsView : public QWidget
+class TrialsView : public QStackedWidget
 {
     Q_OBJECT
 
@@ -17,12 +20,19 @@ public:
     TrialsView();
 
     void showBlocks(std::shared_ptr<const ga_trials> trials);
-    void showStress(std::shared_ptr<const ga_trials> trials);
+    void showStress(const std::shared_ptr<const ga_trials> &trials);
     void clear();
 
 signals:
     void blockChosen(int x, int y);
 
 private:
-    Label *m_words;
+    void present(const ga_trials &trials, bool isStress);
+    void readOut();
+
+    VerdictBanner *m_banner;
+    QWidget *m_blocks;
+    BlockMap *m_map;
+    Label *m_readout;
+    QTreeWidget *m_shapes;
 };

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QSpinBox>
+
+// The width and the height of a naive kernel's block.
+class BlockField : public QWidget
+{
+public:
+    BlockField();
+
+    QSize block() const { return {m_x->value(), m_y->value()}; }
+    bool isUsual() const;
+    void setBlock(QSize block); // an empty one is the usual
+
+    template <typename Slot>
+    void onChange(QObject *context, Slot slot)
+    {
+        for (const QSpinBox *box : {m_x, m_y})
+            connect(box, qOverload<int>(&QSpinBox::valueChanged), context, slot);
+    }
+
+private:
+    QSpinBox *m_x;
+    QSpinBox *m_y;
+};
