@@ -99,8 +99,8 @@ static void tell_first_error(ga_build *build)
     GA_TELL(program->problem, ": %s.", first ? first->message : "it does not compile");
 }
 
-static ga_status digest(const ga_compilation *compilation, const char *wanted, ga_build *build,
-                        ga_error *error)
+ga_status ga_program_digest(const ga_compilation *compilation, const char *wanted, ga_build *build,
+                            ga_error *error)
 {
     ga_program *program = &build->program;
     program->is_compiled = compilation->has_succeeded;
@@ -154,7 +154,7 @@ ga_status ga_program_build(ga_link *link, const ga_kernel_spec *spec, const ga_o
     if (status == GA_OK)
         status = compile(link, observer, &build->source, &compilation, error);
     if (status == GA_OK)
-        status = digest(&compilation, wanted, build, error);
+        status = ga_program_digest(&compilation, wanted, build, error);
     free(compilation.log);
     free(compilation.ptx);
     if (status == GA_OK)

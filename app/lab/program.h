@@ -75,5 +75,8 @@ void ga_remove_probes(char *ptx);
 /* program.c: `spec` is of this release. */
 ga_status ga_program_build(ga_link *link, const ga_kernel_spec *spec, const ga_observer *observer,
                            ga_program **program, ga_error *error);
+/* Completes a prepared build from what the compiler gave, whose PTX loses its probes. */
+ga_status ga_program_digest(const ga_compilation *compilation, const char *wanted, ga_build *build,
+                            ga_error *error);
 
 #endif

@@ -46,14 +46,38 @@ void fuzz_expression(const char *bytes, size_t size)
     free(text);
 }
 
+/* Clients and workers send different things under one type. */
+static void read_compile_message(ga_frame *frame)
+{
+    ga_frame again = *frame;
+    ga_user_source source = {0};
+    ga_compilation compilation = {0};
+    ga_message_user_source(frame, &source);
+    ga_message_compilation(&again, &compilation);
+    require(frame->is_broken || strlen(source.text) <= GA_MAX_SOURCE_BYTES);
+    require(again.is_broken || strlen(compilation.log) + strlen(compilation.ptx) < again.size);
+    free(source.text);
+    free(compilation.log);
+    free(compilation.ptx);
+}
+
 static void read_message(ga_frame *frame)
 {
     if (frame->type == GA_FRAME_JOB) {
         ga_request request = {0};
         ga_message_request(frame, &request);
+        const ga_user_launch *launch = request.settings.user_launch;
+        require(!launch || launch->argument_count <= GA_MAX_PARAMETERS);
         if (!frame->is_broken)
             lower(&request.source);
         ga_request_free(&request);
+    } else if (frame->type == GA_FRAME_COMPILE) {
+        read_compile_message(frame);
+    } else if (frame->type == GA_FRAME_INSPECTION) {
+        ga_inspection inspection = {0};
+        ga_message_inspection(frame, &inspection);
+        require(inspection.stray.count >= 0 && inspection.changed.buffer >= 0);
+        free(inspection.printed);
     } else if (frame->type == GA_FRAME_DEVICES) {
         ga_message_device(frame, &(ga_device){0});
     } else if (frame->type == GA_FRAME_PROGRESS) {
@@ -82,7 +106,7 @@ void fuzz_protocol(const char *bytes, size_t size)
     const ga_channel in = {ends[1], give_up, NULL, 0};
     ga_frame frame = {0};
     ga_frame_begin(&frame,
-                   (ga_frame_type)(GA_FRAME_HELLO + (unsigned char)bytes[0] % GA_FRAME_DONE));
+                   (ga_frame_type)(GA_FRAME_HELLO + (unsigned char)bytes[0] % GA_FRAME_INSPECTION));
     for (size_t at = 1; at < size;) {
         /* A field of small value is one byte here, so that the fuzzer gets past the range checks.
          */

@@ -21,6 +21,15 @@ static const sample samples[] = {
     CASE(fuzz_expression, "D = [A(2:end, :); x'] \\ fft2(C) .^ 2 + sum(resize(B, 3, 4), 2)"),
     CASE(fuzz_expression, "\xF4\n"),
     CASE(fuzz_protocol, "\2\1\0\1\2\0\0\0\0\0\0\0\0\0\0\0\1\x31"),
+    /* A job with a user's launch, a compilation, and an inspection. */
+    CASE(fuzz_protocol, "\2\0\0\0\0\0\0\0\0\0\0\0\1\0\0\0\0\1\1\1\1\0\0\0\1\0\0\0\0\1\x31"),
+    CASE(fuzz_protocol, "\7\1\x5A\0\0"),
+    CASE(fuzz_protocol, "\10\0\1\2\0\0\0\0"),
+    CASE(fuzz_lab,
+         "#include <math.h>\nint f(){}\n__global__ void k(float *A, T<1> o, int n = 2){}"),
+    CASE(fuzz_lab, "\0ceil(A_n / threads), min(rows, -(1 - 3f))"),
+    CASE(fuzz_lab, "\0out=out:A\0k.cu(1): error: x\n  int x;\n  ^\nAt end of source: error: y\n"),
+    CASE(fuzz_lab, "\0\0\0__ga_entry_0_ = k;\n__ga_types_0_ = {2, 131, 4}\n.entry k(.maxntid 8, 2"),
 };
 
 /* From a buffer of exactly this size, so that a sanitizer sees any overrun. */
