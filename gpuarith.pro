@@ -20,6 +20,14 @@ cli.depends = library
     window.depends = ui library
 }
 
+system(command -v mkoctfile >/dev/null) {
+    SUBDIRS += mex
+    mex.subdir = app/mex
+    mex.depends = library
+} else {
+    message("Building without the MEX function: there is no mkoctfile on PATH. It comes with octave-dev.")
+}
+
 include(scripts/qmake/toolkit.pri)
 isEmpty(NVCC) {
     message("Building without CUDA: no toolkit was found, or no_cuda is set. To use a GPU, set CUDA_DIR or put nvcc on PATH.")

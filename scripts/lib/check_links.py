@@ -20,17 +20,20 @@ SIGNS = {
 }
 FORBIDDEN = {
     "lib/libgpuarith.so": list(SIGNS),
+    "mex/gpuarith.mex": list(SIGNS),
     "bin/gpuarith": list(SIGNS),
     "bin/gpuarith-cli": list(SIGNS),
     "bin/gpuarith-worker-cpu": ["CUDA"],
     "bin/gpuarith-worker-cuda": ["BLAS", "FFTW"],
 }
-OPTIONAL = {"bin/gpuarith-worker-cuda"}
+OPTIONAL = {"bin/gpuarith-worker-cuda", "mex/gpuarith.mex"}
 
 
 def libraries_and_symbols(product: Path) -> str:
-    """Direct links only: what Qt's own libraries load is not ours to choose."""
-    commands = (["readelf", "--dynamic"], ["nm", "--extern-only"])
+    """Direct links only: what Qt's own libraries load is not ours to choose. But all that the MEX
+    file loads lands in MATLAB, and Octave's own libraries would bring BLAS and FFTW."""
+    libraries = ["ldd"] if product.suffix == ".mex" else ["readelf", "--dynamic"]
+    commands = (libraries, ["nm", "--extern-only"])
     return "".join(subprocess.check_output([*command, product], text=True) for command in commands)
 
 

@@ -7,7 +7,7 @@ BUILD_PACKAGES=(g++ make pkg-config libqcustomplot-dev libfast-float-dev libjans
 QT6_PACKAGES=(qmake6 qt6-base-dev qt6-qpa-plugins libgl-dev libqscintilla2-qt6-dev)
 QT5_PACKAGES=(qt5-qmake qtbase5-dev libqscintilla2-qt5-dev)
 TEST_PACKAGES=(python3-numpy python3-scipy python3-pytest octave locales fonts-dejavu-core procps
-    bash-completion desktop-file-utils shared-mime-info dpkg-dev libcmocka-dev)
+    octave-dev bash-completion desktop-file-utils shared-mime-info dpkg-dev libcmocka-dev)
 LINT_PACKAGES=(clang-format clang-tidy libomp-dev shellcheck python3-venv python3-numpy
     libcmocka-dev)
 LINT_PYTHON_PACKAGES=(ruff==0.14.0 mypy==1.18.2)

@@ -1,0 +1,110 @@
+/* gpuarith([COMMAND,] EXPRESSION, MATRIX..., NAME, VALUE...) */
+#include "mex/call.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MOST_BYTES_PER_CHARACTER = 4 };
+
+typedef struct command {
+    const char *word;
+    command_bit bit;
+    int most_outputs;
+    const char *usage;
+} command;
+
+static const command plain = {NULL, RUN, 2, "[C, info] = gpuarith('A + B', A, B)"};
+static const command commands[] = {
+    {"compare", COMPARE, 3, "[report, C1, C2] = gpuarith('compare', 'A + B', A, B)"},
+    {"judge", JUDGE, 2, "[report, C] = gpuarith('judge', 'A + B', A, B, 'result', R)"},
+    {"devices", DEVICES, 2, "[list, reason] = gpuarith('devices')"},
+};
+
+const mxArray *without_strings(const mxArray *array)
+{
+    if (!mxIsClass(array, "string"))
+        return array;
+    /* A string object is opaque to C. */
+    mxArray *strings = (mxArray *)array;
+    mxArray *cells = NULL;
+    mexCallMATLAB(1, &cells, 1, &strings, "cellstr");
+    return cells;
+}
+
+const char *text_of(const mxArray *array)
+{
+    if (!array) /* a cell that was never set */
+        return NULL;
+    const mxArray *cells = without_strings(array);
+    if (cells != array && mxGetNumberOfElements(cells) == 1)
+        array = mxGetCell(cells, 0);
+    if (!mxIsChar(array) || mxGetM(array) > 1 || mxGetNumberOfDimensions(array) > 2)
+        return NULL;
+    /* Not mxArrayToString, whose memory Octave does not free on an error. */
+    const size_t length = mxGetNumberOfElements(array);
+    const size_t size = length * MOST_BYTES_PER_CHARACTER + 1;
+    char *text = mxCalloc(size, 1);
+    const bool is_read = length == 0 || mxGetString(array, text, (mwSize)size) == 0;
+    return is_read && strlen(text) >= length ? text : NULL;
+}
+
+static const command *find_command(const char *word)
+{
+    for (size_t i = 0; word && i < COUNT(commands); i++)
+        if (strcasecmp(word, commands[i].word) == 0)
+            return &commands[i];
+    return &plain;
+}
+
+static bool is_text(const mxArray *array)
+{
+    return mxIsChar(array) || mxIsClass(array, "string");
+}
+
+static void read_matrix(const mxArray *array, int position, request *r)
+{
+    if (r->matrix_count == MOST_MATRICES)
+        mexErrMsgIdAndTxt("gpuarith:inputCount", "There can be %d matrices at most, A to Z.",
+                          MOST_MATRICES);
+    char name[GA_TEXT_SIZE];
+    (void)snprintf(name, sizeof name, "%c (argument %d)", (int)('A' + r->matrix_count), position);
+    r->matrices[r->matrix_count++] = columns_of(array, name);
+}
+
+static void read_job(const command *c, int count, const mxArray *arguments[], request *r)
+{
+    int at = c->word ? 1 : 0;
+    if (at == count)
+        mexErrMsgIdAndTxt("gpuarith:inputCount", "An expression is needed, as in %s.", c->usage);
+    r->job.expression = text_of(arguments[at++]);
+    if (!r->job.expression)
+        mexErrMsgIdAndTxt("gpuarith:type", "Argument %d must be an expression in quotes, as in %s.",
+                          at, c->usage);
+    for (; at < count && !is_text(arguments[at]); at++)
+        read_matrix(arguments[at], at + 1, r);
+    for (; at < count; at += 2)
+        read_option(text_of(arguments[at]), at + 1, at + 1 < count ? arguments[at + 1] : NULL, r);
+    if (c->bit == JUDGE && !r->given.cells)
+        mexErrMsgIdAndTxt("gpuarith:inputCount", "The result to judge is needed, as in %s.",
+                          c->usage);
+}
+
+void read_request(int output_count, int count, const mxArray *arguments[], request *r)
+{
+    const command *c = find_command(count > 0 ? text_of(arguments[0]) : NULL);
+    *r = (request){.command = c->bit,
+                   .job = GA_JOB_SPEC_INIT,
+                   .run = GA_RUN_OPTIONS_INIT,
+                   .first_device = "cpu"};
+    if (c->bit == COMPARE)
+        r->run.measure_ms = GA_DEFAULT_MEASURE_MS;
+    if (output_count > c->most_outputs)
+        mexErrMsgIdAndTxt("gpuarith:outputCount", "There are %d outputs at most, as in %s.",
+                          c->most_outputs, c->usage);
+    if (c->bit != DEVICES)
+        read_job(c, count, arguments, r);
+    else if (count > 1)
+        mexErrMsgIdAndTxt("gpuarith:inputCount", "Nothing may follow 'devices', as in %s.",
+                          c->usage);
+}

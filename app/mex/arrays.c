@@ -1,0 +1,154 @@
+/* Between MATLAB's arrays, stored by columns, and the library's matrices, stored by rows. */
+#include "mex/call.h"
+
+#include <string.h>
+
+enum { TILE = 32, LARGEST_CELL = 16 };
+
+/* Values that are `step` bytes apart. */
+typedef struct strided {
+    char *start;
+    size_t step;
+} strided;
+
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* `from` has `lines` lines of `length` values; `to` gets `length` lines of `lines` values. Each
+ * tile passes through a buffer, so that both sides are touched in runs: lines that are a power of
+ * two apart would evict each other from the cache. Inlined, so that `size` is a constant. */
+static inline __attribute__((always_inline)) void
+transpose_values(strided to, strided from, size_t lines, size_t length, size_t size)
+{
+    char tile[TILE * TILE * LARGEST_CELL];
+    for (size_t top = 0; top < lines; top += TILE) {
+        const size_t height = least(TILE, lines - top);
+        for (size_t left = 0; left < length; left += TILE) {
+            const size_t width = least(TILE, length - left);
+            for (size_t y = 0; y < height; y++)
+                for (size_t x = 0; x < width; x++)
+                    memcpy(tile + (x * TILE + y) * size,
+                           from.start + ((top + y) * length + left + x) * from.step, size);
+            for (size_t x = 0; x < width; x++)
+                for (size_t y = 0; y < height; y++)
+                    memcpy(to.start + ((left + x) * lines + top + y) * to.step,
+                           tile + (x * TILE + y) * size, size);
+        }
+    }
+}
+
+static void transpose(strided to, strided from, size_t lines, size_t length, size_t size)
+{
+    if ((lines == 1 || length == 1) && to.step == from.step)
+        memcpy(to.start, from.start, lines * length * size);
+    else if (size == 4)
+        transpose_values(to, from, lines, length, 4);
+    else if (size == 8)
+        transpose_values(to, from, lines, length, 8);
+    else
+        transpose_values(to, from, lines, length, LARGEST_CELL);
+}
+
+typedef enum direction { TO_ROWS, TO_COLUMNS } direction;
+
+static void copy_cells(const columns *array, void *matrix_cells, direction way)
+{
+    const size_t rows = (size_t)array->shape.rows;
+    const size_t cols = (size_t)array->shape.cols;
+    const size_t cell = ga_dtype_size(array->shape.dtype);
+    const size_t size = array->imaginary ? cell / 2 : cell;
+    char *const parts[] = {array->cells, array->imaginary};
+    for (size_t i = 0; i < COUNT(parts) && parts[i]; i++) {
+        const strided by_columns = {parts[i], size};
+        const strided by_rows = {(char *)matrix_cells + i * size, cell};
+        if (way == TO_ROWS)
+            transpose(by_rows, by_columns, cols, rows, size);
+        else
+            transpose(by_columns, by_rows, rows, cols, size);
+    }
+}
+
+static columns view(const mxArray *array, ga_dtype dtype)
+{
+    columns seen = {
+        {(int64_t)mxGetM(array), (int64_t)mxGetN(array), dtype}, mxGetData(array), NULL};
+#if !MX_HAS_INTERLEAVED_COMPLEX
+    if (ga_dtype_is_complex(dtype))
+        seen.imaginary = mxGetImagData(array);
+#endif
+    return seen;
+}
+
+static ga_dtype dtype_of(const mxArray *array, const char *name)
+{
+    if (mxIsDouble(array))
+        return mxIsComplex(array) ? GA_COMPLEX128 : GA_FLOAT64;
+    if (mxIsSingle(array))
+        return mxIsComplex(array) ? GA_COMPLEX64 : GA_FLOAT32;
+    if (mxIsInt32(array) && mxIsComplex(array))
+        mexErrMsgIdAndTxt("gpuarith:type", "%s is complex int32. Convert it with double().", name);
+    if (!mxIsInt32(array))
+        mexErrMsgIdAndTxt("gpuarith:type", "%s is of class %s, not double, single or int32.%s",
+                          name, mxGetClassName(array),
+                          mxIsClass(array, "gpuArray")               ? " Fetch it with gather()."
+                          : mxIsNumeric(array) || mxIsLogical(array) ? " Convert it with double()."
+                                                                     : "");
+    return GA_INT32;
+}
+
+columns columns_of(const mxArray *array, const char *name)
+{
+    if (mxIsSparse(array))
+        mexErrMsgIdAndTxt("gpuarith:sparse", "%s is sparse. Convert it with full().", name);
+    const ga_dtype dtype = dtype_of(array, name);
+    if (mxGetNumberOfDimensions(array) > 2)
+        mexErrMsgIdAndTxt(
+            "gpuarith:size",
+            "%s has %d dimensions, but a matrix has two. Pass one page, or reshape it.", name,
+            (int)mxGetNumberOfDimensions(array));
+    if (mxIsEmpty(array))
+        mexErrMsgIdAndTxt("gpuarith:size", "%s is empty. A matrix needs at least one cell.", name);
+    return view(array, dtype);
+}
+
+ga_status matrix_from_columns(const columns *source, ga_matrix **matrix, ga_error *error)
+{
+    const ga_shape shape = source->shape;
+    void *cells = NULL;
+    ga_status status = ga_matrix_create(shape.rows, shape.cols, shape.dtype, NULL, matrix, error);
+    if (status == GA_OK)
+        status = ga_matrix_edit(matrix, &cells, error);
+    if (status == GA_OK)
+        copy_cells(source, cells, TO_ROWS);
+    return status;
+}
+
+static mxArray *new_array(mwSize rows, mwSize cols, ga_dtype dtype)
+{
+    const bool is_single = dtype == GA_FLOAT32 || dtype == GA_COMPLEX64;
+    const mxClassID kind = dtype == GA_INT32 ? mxINT32_CLASS
+                           : is_single       ? mxSINGLE_CLASS
+                                             : mxDOUBLE_CLASS;
+    if (!ga_dtype_is_complex(dtype))
+        return mxCreateUninitNumericMatrix(rows, cols, kind, mxREAL);
+#if defined(HAVE_OCTAVE) && MX_HAS_INTERLEAVED_COMPLEX
+    /* Octave 7 makes room for only half of such an array. */
+    mxArray *array = mxCreateUninitNumericMatrix(2 * rows, cols, kind, mxCOMPLEX);
+    mxSetM(array, rows);
+    return array;
+#else
+    return mxCreateUninitNumericMatrix(rows, cols, kind, mxCOMPLEX);
+#endif
+}
+
+mxArray *array_from_matrix(const ga_matrix *matrix)
+{
+    const ga_dtype dtype = ga_matrix_dtype(matrix);
+    mxArray *array =
+        new_array((mwSize)ga_matrix_rows(matrix), (mwSize)ga_matrix_cols(matrix), dtype);
+    const columns target = view(array, dtype);
+    copy_cells(&target, (void *)ga_matrix_cells(matrix), TO_COLUMNS);
+    return array;
+}

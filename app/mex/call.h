@@ -1,0 +1,90 @@
+/* A call of the MEX function passes through three stages, because any function of mex.h may leave
+ * by an error and never return:
+ *   read     checks the arguments, and holds nothing but memory that MATLAB frees by itself;
+ *   compute  uses the library, and no function of mex.h;
+ *   deliver  makes the outputs, while the library's objects are where the next call finds them. */
+#ifndef GA_MEX_CALL_H
+#define GA_MEX_CALL_H
+
+#include "gpuarith.h"
+
+#include <mex.h>
+
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+enum { MOST_MATRICES = 26, MOST_NOTES = 8 };
+
+typedef enum command_bit { RUN = 1, COMPARE = 2, JUDGE = 4, DEVICES = 8 } command_bit;
+
+/* The cells of one of MATLAB's arrays, column by column. */
+typedef struct columns {
+    ga_shape shape;
+    void *cells;
+    void *imaginary; /* NULL unless the parts of complex cells lie apart */
+} columns;
+
+typedef struct request {
+    command_bit command;
+    columns matrices[MOST_MATRICES];
+    size_t matrix_count;
+    columns given; /* the result to judge */
+    ga_job_spec job;
+    ga_run_options run;       /* in a comparison, of the second side */
+    const char *first_device; /* of a comparison */
+} request;
+
+typedef struct note {
+    const char *id;
+    char sentence[1200];
+} note;
+
+/* What a call has to say. It needs no freeing. */
+typedef struct messages {
+    note notes[MOST_NOTES];
+    size_t note_count;
+    ga_error error;
+} messages;
+
+/* What lasts until `clear mex`. */
+typedef struct connection {
+    ga_session *session;
+    ga_device_list *defaults; /* NULL until a call has named no device */
+} connection;
+
+/* At most one of the pointers is set. */
+typedef struct answer {
+    ga_run_record *record;
+    ga_comparison *comparison;
+    ga_device_list *devices;
+    char name[GA_NAME_SIZE];
+    double convert_ms;
+} answer;
+
+/* arguments.c: each raises an error for an argument that it cannot use. */
+void read_request(int output_count, int count, const mxArray *arguments[], request *r);
+/* NULL if it is not one line of text. */
+const char *text_of(const mxArray *array);
+/* A cell array for a string array; any other array as it is. */
+const mxArray *without_strings(const mxArray *array);
+
+/* options.c: `position` is that of the name among the arguments, from 1. `value` may be NULL. */
+void read_option(const char *name, int position, const mxArray *value, request *r);
+
+/* arrays.c */
+columns columns_of(const mxArray *array, const char *name); /* raises an error if it is no matrix */
+ga_status matrix_from_columns(const columns *source, ga_matrix **matrix, ga_error *error);
+mxArray *array_from_matrix(const ga_matrix *matrix);
+
+/* compute.c */
+ga_status compute(connection *link, const request *r, answer *a, messages *said);
+double now_ms(void);
+
+/* interrupt.c: Ctrl+C is held back between the first and the last. */
+void watch_for_interrupt(void);
+bool is_interrupted(void);
+void pass_on_interrupt(void);
+
+/* outputs.c */
+void deliver(const answer *a, const messages *said, int count, mxArray *outputs[]);
+
+#endif

@@ -1,0 +1,78 @@
+#include "mex/call.h"
+
+#include <unistd.h>
+
+static connection kept;
+static pid_t owner;
+static answer pending; /* outlives a call that runs out of memory for its outputs */
+
+static void drop_answer(void)
+{
+    ga_run_record_free(pending.record);
+    ga_comparison_free(pending.comparison);
+    ga_device_list_free(pending.devices);
+    pending = (answer){0};
+}
+
+/* After Octave's fork, the workers and the shared memory are still the parent's. Using or freeing
+ * them here would pull them from under it. */
+static void disown_if_forked(void)
+{
+    if (owner == getpid())
+        return;
+    owner = getpid();
+    kept = (connection){0};
+    pending = (answer){0};
+}
+
+static void end_workers(void)
+{
+    disown_if_forked();
+    drop_answer();
+    ga_device_list_free(kept.defaults);
+    ga_session_free(kept.session);
+    kept = (connection){0};
+}
+
+static const char *identifier_of(ga_status status)
+{
+    switch (status) {
+    case GA_NO_MEMORY:
+        return "gpuarith:noMemory";
+    case GA_NO_DEVICE:
+        return "gpuarith:noDevice";
+    case GA_DEVICE_FAILED:
+        return "gpuarith:deviceFailed";
+    case GA_CANCELLED:
+        return "gpuarith:cancelled";
+    default:
+        return "gpuarith:badInput";
+    }
+}
+
+GA_API void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs[])
+{
+    disown_if_forked();
+    drop_answer();
+    mexAtExit(end_workers);
+
+    request r;
+    read_request(nlhs, nrhs, prhs, &r);
+
+    messages said = {0};
+    watch_for_interrupt();
+    const ga_status status = compute(&kept, &r, &pending, &said);
+    pass_on_interrupt();
+
+    if (status == GA_OK)
+        deliver(&pending, &said, nlhs, plhs);
+    drop_answer();
+    /* Lets the interpreter act on Ctrl+C in its own way: a try block would swallow an error. */
+    if (is_interrupted())
+        mexEvalString("pause(0.2);");
+    /* Last, since the user may have turned a warning into an error. */
+    for (size_t i = 0; i < said.note_count; i++)
+        mexWarnMsgIdAndTxt(said.notes[i].id, "%s", said.notes[i].sentence);
+    if (status != GA_OK)
+        mexErrMsgIdAndTxt(identifier_of(status), "%s", said.error.message);
+}

@@ -1,0 +1,47 @@
+function varargout = gpuarith(varargin)
+%GPUARITH Matrix arithmetic on a GPU or the CPU, with verdicts and timings.
+%   C = GPUARITH('A + B', A, B) computes an expression in MATLAB's notation.
+%   The matrices are named A, B, C and so on, in order. They are full, with two
+%   dimensions, and double, single (either may be complex) or int32. It runs on
+%   the first GPU. Without one it runs on the CPU, and warns once.
+%
+%   [C, INFO] = GPUARITH(...) also tells what ran and, in INFO.ms, how long
+%   each stage took.
+%
+%   [REPORT, C1, C2] = GPUARITH('compare', 'A * B', A, B) runs it on the CPU and
+%   the GPU, and holds both results against a reference of higher precision.
+%   REPORT.verdict is 'identical', 'rounding', 'imprecise', 'wrong' or
+%   'undecided'.
+%
+%   [REPORT, C] = GPUARITH('judge', 'A * B', A, B, 'result', R) gives the same
+%   verdict on a result R of your own. C is the CPU's.
+%
+%   [LIST, REASON] = GPUARITH('devices') lists the devices. REASON says why
+%   there is no GPU among them, or is empty.
+%
+%   With no output, 'compare', 'judge' and 'devices' print their answer.
+%
+%   Options follow the matrices, as pairs of a name and a value:
+%     'device'   'cpu', 'cuda:0' or 'ssh://user@host/cuda:0'
+%     'devices'  the two to compare, such as {'cuda:0', 'cuda:0@tf32'}
+%     'variant'  how to compute, such as 'naive'; 'auto' by default
+%     'dtype'    converts the matrices first: 'single', 'double' or 'int32'
+%     'seed'     for rand and randn in the expression
+%     'measure'  warms up, then repeats for about so many milliseconds
+%     'memory'   the most bytes of device memory to use
+%     'block'    threads per block of the naive GPU kernels, such as [32 8]
+%     'check'    which cells get a verdict: 'auto', 'full' or 'sample'
+%
+%   The work is done by a process that stays up between calls. CLEAR GPUARITH
+%   ends it.
+%
+%   Example:
+%     A = rand(2000, 'single');
+%     [C, info] = gpuarith('A'' * A', A);
+%     gpuarith('compare', 'fft2(A)', A)
+%
+%   See also NVMEX, GPUARITH_BUILD.
+
+% A MEX file beside this one takes its place.
+error('gpuarith:notBuilt', 'The MEX file of gpuarith is not built yet. Run gpuarith_build.');
+end
