@@ -5,8 +5,6 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_BYTES_PER_CHARACTER = 4 };
-
 typedef struct command {
     const char *word;
     command_bit bit;
@@ -21,9 +19,16 @@ static const command commands[] = {
     {"devices", DEVICES, 2, "[list, reason] = gpuarith('devices')"},
 };
 
+/* The class's name is asked for last, since Octave 7 leaks that of a complex or a cell array. */
+static bool is_string(const mxArray *array)
+{
+    return !mxIsChar(array) && !mxIsNumeric(array) && !mxIsCell(array) &&
+           mxIsClass(array, "string");
+}
+
 const mxArray *without_strings(const mxArray *array)
 {
-    if (!mxIsClass(array, "string"))
+    if (!is_string(array))
         return array;
     /* A string object is opaque to C. */
     mxArray *strings = (mxArray *)array;
@@ -32,7 +37,7 @@ const mxArray *without_strings(const mxArray *array)
     return cells;
 }
 
-const char *text_of(const mxArray *array)
+const char *text_of(const mxArray *array, char *text, size_t size)
 {
     if (!array) /* a cell that was never set */
         return NULL;
@@ -41,12 +46,10 @@ const char *text_of(const mxArray *array)
         array = mxGetCell(cells, 0);
     if (!mxIsChar(array) || mxGetM(array) > 1 || mxGetNumberOfDimensions(array) > 2)
         return NULL;
-    /* Not mxArrayToString, whose memory Octave does not free on an error. */
     const size_t length = mxGetNumberOfElements(array);
-    const size_t size = length * MOST_BYTES_PER_CHARACTER + 1;
-    char *text = mxCalloc(size, 1);
+    text[0] = '\0';
     const bool is_read = length == 0 || mxGetString(array, text, (mwSize)size) == 0;
-    return is_read && strlen(text) >= length ? text : NULL;
+    return is_read && strlen(text) >= length ? text : NULL; /* else it has a NUL inside */
 }
 
 static const command *find_command(const char *word)
@@ -55,11 +58,6 @@ static const command *find_command(const char *word)
         if (strcasecmp(word, commands[i].word) == 0)
             return &commands[i];
     return &plain;
-}
-
-static bool is_text(const mxArray *array)
-{
-    return mxIsChar(array) || mxIsClass(array, "string");
 }
 
 static void read_matrix(const mxArray *array, int position, request *r)
@@ -77,14 +75,17 @@ static void read_job(const command *c, int count, const mxArray *arguments[], re
     int at = c->word ? 1 : 0;
     if (at == count)
         mexErrMsgIdAndTxt("gpuarith:inputCount", "An expression is needed, as in %s.", c->usage);
-    r->job.expression = text_of(arguments[at++]);
+    r->job.expression = text_of(arguments[at++], r->expression, sizeof r->expression);
     if (!r->job.expression)
-        mexErrMsgIdAndTxt("gpuarith:type", "Argument %d must be an expression in quotes, as in %s.",
-                          at, c->usage);
-    for (; at < count && !is_text(arguments[at]); at++)
+        mexErrMsgIdAndTxt(
+            "gpuarith:type",
+            "Argument %d must be an expression in quotes, of at most 64 KiB, as in %s.", at,
+            c->usage);
+    for (; at < count && !mxIsChar(arguments[at]) && !is_string(arguments[at]); at++)
         read_matrix(arguments[at], at + 1, r);
-    for (; at < count; at += 2)
-        read_option(text_of(arguments[at]), at + 1, at + 1 < count ? arguments[at + 1] : NULL, r);
+    for (char name[WORD_SIZE]; at < count; at += 2)
+        read_option(text_of(arguments[at], name, sizeof name), at + 1,
+                    at + 1 < count ? arguments[at + 1] : NULL, r);
     if (c->bit == JUDGE && !r->given.cells)
         mexErrMsgIdAndTxt("gpuarith:inputCount", "The result to judge is needed, as in %s.",
                           c->usage);
@@ -92,7 +93,8 @@ static void read_job(const command *c, int count, const mxArray *arguments[], re
 
 void read_request(int output_count, int count, const mxArray *arguments[], request *r)
 {
-    const command *c = find_command(count > 0 ? text_of(arguments[0]) : NULL);
+    char word[WORD_SIZE];
+    const command *c = find_command(count > 0 ? text_of(arguments[0], word, sizeof word) : NULL);
     *r = (request){.command = c->bit,
                    .job = GA_JOB_SPEC_INIT,
                    .run = GA_RUN_OPTIONS_INIT,

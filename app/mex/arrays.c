@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { TILE = 32, LARGEST_CELL = 16 };
+enum { TILE = 16 };
 
 /* Values that are `step` bytes apart. */
 typedef struct strided {
@@ -16,25 +16,19 @@ static size_t least(size_t a, size_t b)
     return a < b ? a : b;
 }
 
-/* `from` has `lines` lines of `length` values; `to` gets `length` lines of `lines` values. Each
- * tile passes through a buffer, so that both sides are touched in runs: lines that are a power of
- * two apart would evict each other from the cache. Inlined, so that `size` is a constant. */
+/* `from` has `lines` lines of `length` values; `to` gets `length` lines of `lines` values. Going by
+ * tiles keeps both sides in the cache. Inlined, so that `size` is a constant. */
 static inline __attribute__((always_inline)) void
 transpose_values(strided to, strided from, size_t lines, size_t length, size_t size)
 {
-    char tile[TILE * TILE * LARGEST_CELL];
     for (size_t top = 0; top < lines; top += TILE) {
-        const size_t height = least(TILE, lines - top);
+        const size_t bottom = least(top + TILE, lines);
         for (size_t left = 0; left < length; left += TILE) {
-            const size_t width = least(TILE, length - left);
-            for (size_t y = 0; y < height; y++)
-                for (size_t x = 0; x < width; x++)
-                    memcpy(tile + (x * TILE + y) * size,
-                           from.start + ((top + y) * length + left + x) * from.step, size);
-            for (size_t x = 0; x < width; x++)
-                for (size_t y = 0; y < height; y++)
-                    memcpy(to.start + ((left + x) * lines + top + y) * to.step,
-                           tile + (x * TILE + y) * size, size);
+            const size_t right = least(left + TILE, length);
+            for (size_t x = left; x < right; x++)
+                for (size_t y = top; y < bottom; y++)
+                    memcpy(to.start + (x * lines + y) * to.step,
+                           from.start + (y * length + x) * from.step, size);
         }
     }
 }
@@ -48,7 +42,7 @@ static void transpose(strided to, strided from, size_t lines, size_t length, siz
     else if (size == 8)
         transpose_values(to, from, lines, length, 8);
     else
-        transpose_values(to, from, lines, length, LARGEST_CELL);
+        transpose_values(to, from, lines, length, 16);
 }
 
 typedef enum direction { TO_ROWS, TO_COLUMNS } direction;
@@ -72,12 +66,13 @@ static void copy_cells(const columns *array, void *matrix_cells, direction way)
 
 static columns view(const mxArray *array, ga_dtype dtype)
 {
-    columns seen = {
-        {(int64_t)mxGetM(array), (int64_t)mxGetN(array), dtype}, mxGetData(array), NULL};
+    columns seen = {.cells = mxGetData(array)};
 #if !MX_HAS_INTERLEAVED_COMPLEX
     if (ga_dtype_is_complex(dtype))
         seen.imaginary = mxGetImagData(array);
 #endif
+    /* After the cells: Octave 7 makes a complex array anew for those, and leaks its old sizes. */
+    seen.shape = (ga_shape){(int64_t)mxGetM(array), (int64_t)mxGetN(array), dtype};
     return seen;
 }
 
@@ -102,7 +97,7 @@ columns columns_of(const mxArray *array, const char *name)
 {
     if (mxIsSparse(array))
         mexErrMsgIdAndTxt("gpuarith:sparse", "%s is sparse. Convert it with full().", name);
-    const ga_dtype dtype = dtype_of(array, name);
+    const columns seen = view(array, dtype_of(array, name));
     if (mxGetNumberOfDimensions(array) > 2)
         mexErrMsgIdAndTxt(
             "gpuarith:size",
@@ -110,7 +105,7 @@ columns columns_of(const mxArray *array, const char *name)
             (int)mxGetNumberOfDimensions(array));
     if (mxIsEmpty(array))
         mexErrMsgIdAndTxt("gpuarith:size", "%s is empty. A matrix needs at least one cell.", name);
-    return view(array, dtype);
+    return seen;
 }
 
 ga_status matrix_from_columns(const columns *source, ga_matrix **matrix, ga_error *error)

@@ -1,6 +1,6 @@
 /* A call of the MEX function passes through three stages, because any function of mex.h may leave
  * by an error and never return:
- *   read     checks the arguments, and holds nothing but memory that MATLAB frees by itself;
+ *   read     checks the arguments, and holds nothing that would need freeing;
  *   compute  uses the library, and no function of mex.h;
  *   deliver  makes the outputs, while the library's objects are where the next call finds them. */
 #ifndef GA_MEX_CALL_H
@@ -12,7 +12,7 @@
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
-enum { MOST_MATRICES = 26, MOST_NOTES = 8 };
+enum { MOST_MATRICES = 26, MOST_NOTES = 8, WORD_SIZE = 512, EXPRESSION_SIZE = 64 * 1024 + 1 };
 
 typedef enum command_bit { RUN = 1, COMPARE = 2, JUDGE = 4, DEVICES = 8 } command_bit;
 
@@ -29,8 +29,10 @@ typedef struct request {
     size_t matrix_count;
     columns given; /* the result to judge */
     ga_job_spec job;
-    ga_run_options run;       /* in a comparison, of the second side */
-    const char *first_device; /* of a comparison */
+    ga_run_options run;           /* in a comparison, of the second side */
+    char first_device[WORD_SIZE]; /* of a comparison */
+    /* What `job` and `run` point to. */
+    char expression[EXPRESSION_SIZE], device[WORD_SIZE], variant[WORD_SIZE];
 } request;
 
 typedef struct note {
@@ -62,8 +64,8 @@ typedef struct answer {
 
 /* arguments.c: each raises an error for an argument that it cannot use. */
 void read_request(int output_count, int count, const mxArray *arguments[], request *r);
-/* NULL if it is not one line of text. */
-const char *text_of(const mxArray *array);
+/* Returns `text`, or NULL if the array is not one line of text that fits. */
+const char *text_of(const mxArray *array, char *text, size_t size);
 /* A cell array for a string array; any other array as it is. */
 const mxArray *without_strings(const mxArray *array);
 

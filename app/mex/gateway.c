@@ -67,8 +67,9 @@ GA_API void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs
     if (status == GA_OK)
         deliver(&pending, &said, nlhs, plhs);
     drop_answer();
-    /* Lets the interpreter act on Ctrl+C in its own way: a try block would swallow an error. */
-    if (is_interrupted())
+    /* Lets the interpreter act on Ctrl+C in its own way: a try block would swallow an error.
+     * If another of its threads took the signal, all that shows here is the worker's death. */
+    if (is_interrupted() || status == GA_DEVICE_FAILED)
         mexEvalString("pause(0.2);");
     /* Last, since the user may have turned a warning into an error. */
     for (size_t i = 0; i < said.note_count; i++)

@@ -38,8 +38,12 @@ bool is_interrupted(void)
 
 void pass_on_interrupt(void)
 {
-    pthread_sigmask(SIG_SETMASK, &old_mask, NULL);
+    const bool has_handler = old_action.sa_handler != SIG_DFL;
     sigaction(SIGINT, &old_action, NULL);
-    if (has_arrived)
+    /* In this thread if possible, so that the interpreter knows before its next statement. */
+    if (has_arrived && has_handler)
+        (void)raise(SIGINT);
+    pthread_sigmask(SIG_SETMASK, &old_mask, NULL);
+    if (has_arrived && !has_handler)
         kill(getpid(), SIGINT);
 }

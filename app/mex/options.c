@@ -27,29 +27,28 @@ static double number_of(const mxArray *value)
 
 static bool set_device(request *r, const mxArray *value)
 {
-    r->run.device = text_of(value);
+    r->run.device = text_of(value, r->device, sizeof r->device);
     return r->run.device;
 }
 
 static bool set_devices(request *r, const mxArray *value)
 {
     const mxArray *pair = without_strings(value);
-    if (!mxIsCell(pair) || mxGetNumberOfElements(pair) != 2)
-        return false;
-    r->first_device = text_of(mxGetCell(pair, 0));
-    return r->first_device && set_device(r, mxGetCell(pair, 1));
+    return mxIsCell(pair) && mxGetNumberOfElements(pair) == 2 &&
+           text_of(mxGetCell(pair, 0), r->first_device, sizeof r->first_device) &&
+           set_device(r, mxGetCell(pair, 1));
 }
 
 static bool set_variant(request *r, const mxArray *value)
 {
-    r->run.variant = text_of(value);
+    r->run.variant = text_of(value, r->variant, sizeof r->variant);
     return r->run.variant;
 }
 
 static bool set_dtype(request *r, const mxArray *value)
 {
-    const char *name = text_of(value);
-    return name && ga_dtype_parse(name, &r->job.dtype, NULL) == GA_OK;
+    char name[WORD_SIZE];
+    return text_of(value, name, sizeof name) && ga_dtype_parse(name, &r->job.dtype, NULL) == GA_OK;
 }
 
 static bool set_seed(request *r, const mxArray *value)
@@ -91,8 +90,10 @@ static bool set_block(request *r, const mxArray *value)
 static bool set_check(request *r, const mxArray *value)
 {
     static const char *const names[] = {"auto", "full", "sample"};
-    const char *name = text_of(value);
-    for (r->job.check = GA_CHECK_AUTO; name && r->job.check <= GA_CHECK_SAMPLE; r->job.check++)
+    char name[WORD_SIZE];
+    if (!text_of(value, name, sizeof name))
+        return false;
+    for (r->job.check = GA_CHECK_AUTO; r->job.check <= GA_CHECK_SAMPLE; r->job.check++)
         if (strcasecmp(name, names[r->job.check]) == 0)
             return true;
     return false;

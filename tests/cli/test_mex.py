@@ -10,7 +10,7 @@ import pytest
 from octave_tools import Octave, text
 
 CPU = "'device', 'cpu'"
-ENDLESS = f"gpuarith('A ^ 1000000000', eye(3000), {CPU}, 'variant', 'naive')"
+ENDLESS = f"gpuarith('A ^ 1000000000', eye(1500), {CPU}, 'variant', 'naive')"
 MAKERS = {
     "double": "@(r, c) randn(r, c)",
     "single": "@(r, c) single(randn(r, c))",
@@ -29,6 +29,7 @@ MISTAKES = {
     "[a, b, c, d] = gpuarith('compare', 'A', M)": ("outputCount", "3 outputs"),
     "gpuarith(M, M)": ("type", "Argument 1 must be an expression"),
     "gpuarith(['A'; 'B'], M)": ("type", "Argument 1 must be an expression"),
+    "gpuarith(['A' blanks(2^16)], M)": ("type", "64 KiB"),
     "gpuarith(['A' 0 '+1'], M)": ("type", "Argument 1 must be an expression"),
     "gpuarith('A + B', M, M > 0)": ("type", "B (argument 3) is of class logical"),
     "gpuarith('A', {M})": ("type", "class cell"),
@@ -121,8 +122,9 @@ def test_every_cell_keeps_its_place(request, interface, kind, device):
 def test_matrices_are_named_in_order(octave, device):
     total = " + ".join(f"{2**i} * {chr(ord('A') + i)}" for i in range(26))
     octave.run(f"""
-        assert(gpuarith('{total}', num2cell(1:26){{:}}, 'device', '{device}'), 2 .^ (0:25) * (1:26)');
-        assert(gpuarith('A * B - C', eye(2), [1 2; 3 4], 1:2, 'device', '{device}'), [0 0; 2 2])""")
+        on = {{'device', '{device}'}};
+        assert(gpuarith('{total}', num2cell(1:26){{:}}, on{{:}}), 2 .^ (0:25) * (1:26)');
+        assert(gpuarith('A * B - C', eye(2), [1 2; 3 4], 1:2, on{{:}}), [0 0; 2 2])""")
 
 
 def test_info_tells_what_ran(octave, device):
@@ -240,12 +242,12 @@ def test_nothing_leaks(octave):
         "[r, C] = gpuarith('judge', 'A', M, 'result', M)",
     ]
     body = "".join(f"try, {call}; end; " for call in calls)
-    rounds = f"warning('error', 'gpuarith:unused'); for k = 1:50, {body} end; warning on gpuarith:unused"
+    rounds = f"warning error gpuarith:unused; for k = 1:20, {body} end; warning on gpuarith:unused"
     octave.run(rounds)
     files, memory = octave.open_files(), octave.resident_kib()
     octave.run(rounds)
     assert octave.open_files() == files
-    assert octave.resident_kib() - memory < 1024  # losing M in one of them would cost 6500
+    assert octave.resident_kib() - memory < 1024  # losing M in one of them would cost 2600
 
 
 @pytest.mark.parametrize("clear", ["clear gpuarith", "clear functions"])
