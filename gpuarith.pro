@@ -1,5 +1,5 @@
 TEMPLATE = subdirs
-SUBDIRS = core client library worker cpu mat cli
+SUBDIRS = core client library worker cpu mat cli mex
 
 core.subdir = app/core
 client.subdir = app/client
@@ -12,20 +12,14 @@ mat.subdir = app/mat
 mat.depends = core
 cli.subdir = app/cli
 cli.depends = library
+mex.subdir = app/mex
+mex.depends = library
 
 !headless {
     SUBDIRS += ui window
     ui.subdir = app/ui
     window.file = app/ui/window.pro
     window.depends = ui library
-}
-
-system(command -v mkoctfile >/dev/null) {
-    SUBDIRS += mex
-    mex.subdir = app/mex
-    mex.depends = library
-} else {
-    message("Building without the MEX function: there is no mkoctfile on PATH. It comes with octave-dev.")
 }
 
 include(scripts/qmake/toolkit.pri)

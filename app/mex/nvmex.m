@@ -18,8 +18,8 @@ function file = nvmex(varargin)
 %   The toolkit is the one that the environment variable CUDA_DIR names, else
 %   CUDA_PATH, else that of the nvcc on PATH, else /usr/local/cuda.
 %
-%   Example:
-%     nvmex(fullfile(fileparts(which('nvmex')), 'AddVectors.cu'))
+%   Example, with a file that lies beside nvmex:
+%     nvmex('AddVectors.cu')
 %     AddVectors([1 2 3], [10 20 30])
 %
 %   See also GPUARITH, MEX.
@@ -29,7 +29,7 @@ is_flag = strncmp(rest, '-', 1);
 is_file = ~is_flag & matching(rest, '\.(cu|cpp|cxx|cc|c|o|a)$');
 is_library = matching(rest, '^-l.') & ~matching(rest, '^-(lineinfo|ldir|lib)$');
 is_folder = matching(rest, '^-L.');
-files = cellfun(@absolute_path, rest(is_file), 'UniformOutput', false);
+files = cellfun(@find_file, rest(is_file), 'UniformOutput', false);
 flags = rest(~(is_file | is_library | is_folder));
 build.name = function_name(build.name, files);
 
@@ -54,14 +54,22 @@ function found = matching(words, pattern)
 found = ~cellfun(@isempty, regexp(words, pattern, 'once'));
 end
 
+% The example is found from any folder.
+function path = find_file(name)
+path = absolute_path(name);
+if isfile(path)
+    return
+end
+example = fullfile(fileparts(mfilename('fullpath')), name);
+if ~isfile(example)
+    error('nvmex:noSource', 'There is no file %s.', path);
+end
+path = example;
+end
+
 function name = function_name(name, files)
 if isempty(files)
     error('nvmex:noSource', 'nvmex needs a source file, as in nvmex(''AddVectors.cu'').');
-end
-for k = 1:numel(files)
-    if ~isfile(files{k})
-        error('nvmex:noSource', 'There is no file %s.', files{k});
-    end
 end
 if isempty(name)
     [~, name] = fileparts(files{1});

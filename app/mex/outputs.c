@@ -113,7 +113,7 @@ static void deliver_comparison(const ga_comparison *c, const messages *said, int
         print_sentence(c->sentence);
         print_sentence(c->is_sampled ? c->coverage : "");
         print_sentence(c->speed);
-        print_sentence(c->worth);
+        print_sentence(strcmp(c->worth, c->speed) != 0 ? c->worth : "");
         return;
     }
     const element report = {outputs[0] = new_structs(1), 0};

@@ -20,7 +20,7 @@ drop_stale_objects() {
     done
     mkdir -p "$folder/settings"
     if setting_changed "$folder" toolchain "$qmake ${others[*]} $(find_nvcc)"; then
-        rm -rf "${folder:?}"/{obj,bin,lib,debug,.qmake.stash}
+        rm -rf "${folder:?}"/{obj,bin,lib,mex,debug,.qmake.stash}
     fi
     # What compiled without a warning is good for a lenient build too, but not the reverse.
     if setting_changed "$folder" strictness $strictness && [[ $strictness == strict ]]; then

@@ -107,7 +107,7 @@ put_library
 put_command_line
 put_manual
 if has window; then put_window; fi
-if has mex; then put_folder "$products/mex" lib/gpuarith/mex; fi
+put_folder "$products/mex" lib/gpuarith/mex
 for folder in lib/gpuarith share/doc/gpuarith; do
     [[ ! -d $target/$folder ]] || rmdir --ignore-fail-on-non-empty "$target/$folder"
 done

@@ -88,7 +88,7 @@ def octave(mex_folder, tmp_path_factory):
 def interleaved(mex_folder, tmp_path_factory):
     """Built as for MATLAB, from a copy that is laid out as an installed one, at an awkward path."""
     folder = tmp_path_factory.mktemp("interleaved")
-    prefix = folder / "it's \"my\" prefix"
+    prefix = folder / 'it\'s "my" prefix'
     installed = prefix / "lib" / "gpuarith" / "mex"
     if mex_folder.exists():
         shutil.copytree(mex_folder, installed)
@@ -176,7 +176,9 @@ def test_string_objects_are_text(octave):
 
 
 def test_devices_are_those_of_the_command_line(octave, listing):
-    printed = octave.run("[d, reason] = gpuarith('devices'); printf('%s\\n', d.id, d([d.default]).id)")
+    printed = octave.run(
+        "[d, reason] = gpuarith('devices'); printf('%s\\n', d.id, d([d.default]).id)"
+    )
     assert printed.split() == [*(d["id"] for d in listing["devices"]), listing["default"]]
     assert octave.run("disp(reason)") == (listing["no_gpu_reason"] or "")
     assert listing["devices"][0]["name"] in octave.run("gpuarith devices")

@@ -1,22 +1,15 @@
 """nvmex and its example, in real Octave. Building needs the toolkit, and only the sums a GPU."""
 
-import shutil
-
 import pytest
 from octave_tools import Octave, text
 
-AWKWARD = "Zoë's \"new\" $HOME, `id` (2)"
+AWKWARD = 'Zoë\'s "new" $HOME, `id` (2)'
 QUICK = "'-arch=sm_75'"  # one architecture, which CUDA 10 to 13 know
 
 
 @pytest.fixture(scope="module")
-def mex_folder(bin_dir):
-    return bin_dir.parent / "mex"
-
-
-@pytest.fixture(scope="module")
-def started(mex_folder, tmp_path_factory):
-    with Octave(mex_folder, tmp_path_factory.mktemp("nvmex")) as octave:
+def started(bin_dir, tmp_path_factory):
+    with Octave(bin_dir.parent / "mex", tmp_path_factory.mktemp("nvmex")) as octave:
         yield octave
 
 
@@ -35,13 +28,12 @@ def toolkit(bin_dir):
 
 
 @pytest.fixture(scope="module")
-def example(started, toolkit, mex_folder):
+def example(started, toolkit):
     """An Octave that has AddVectors, built with no flag."""
     folder = started.folder / AWKWARD
     folder.mkdir()
-    shutil.copy(mex_folder / "AddVectors.cu", folder)
     assert started.run(f"cd({text(folder)}); nvmex('AddVectors.cu'); addpath(pwd)") == ""
-    assert sorted(path.name for path in folder.iterdir()) == ["AddVectors.cu", "AddVectors.mex"]
+    assert [path.name for path in folder.iterdir()] == ["AddVectors.mex"]
     return started
 
 
@@ -101,7 +93,8 @@ def test_flags_more_files_and_libraries_are_passed_on(octave, tmp_path):
         extern "C" double offset();
         void mexFunction(int, mxArray *out[], int, const mxArray *in[])
         {
-            out[0] = mxCreateDoubleScalar(twice(mxGetComplexDoubles(in[0])[1].imag) + BASE + offset());
+            const double part = mxGetComplexDoubles(in[0])[1].imag;
+            out[0] = mxCreateDoubleScalar(twice(part) + BASE + offset());
         }""")
     octave.run(f"""
         assert(system('cc -shared -fPIC twice.c -o libtwice.so'), 0);
