@@ -71,6 +71,7 @@ LaunchView::LaunchView()
     column->addWidget(m_note);
     addWidget(m_placeholder);
     addWidget(page);
+    setFocusProxy(m_canvas);
     connect(m_canvas, &LaunchCanvas::changed, this, &LaunchView::readOut);
 }
 

@@ -12,6 +12,7 @@ namespace
 {
 
 constexpr QSize dialogSize(860, 620);
+constexpr const char *sampleExpression = "rand(100, 150) + 1"; // for a window that has none yet
 
 RunRequest requestOf(const Run &run)
 {
@@ -37,9 +38,12 @@ NaiveDialog::NaiveDialog(RunRequest request, std::vector<NamedMatrix> inputs, QW
 {
     setWindowTitle("Naive launch");
     setAttribute(Qt::WA_DeleteOnClose);
+    if (m_request.expression.trimmed().isEmpty())
+        m_request.expression = sampleExpression;
     m_block->setBlock(m_request.block);
     layOut();
     plan();
+    m_view->setFocus();
     m_block->onChange(this, [this] { plan(); });
     connect(m_step, qOverload<int>(&QComboBox::currentIndexChanged), this, &NaiveDialog::showStep);
     resize(dialogSize.boundedTo(parent->size()));
