@@ -6,13 +6,20 @@
  *
  * The assembler's lines begin with "ptxas". */
 #include "core/array.h"
+#include "core/dtype.h"
 #include "core/printable.h"
 #include "lab/program.h"
 
 #include <string.h>
 
-enum { LINE_SIZE = 1024, ECHO_INDENT = 2 };
+enum { LINE_SIZE = 1024, ECHO_INDENT = 2, LARGEST_NUMBER = 1 << 24 };
 #define AT_END "At end of source"
+
+/* Bounded, so that no sum or product of a damaged log's figures overflows. */
+static int32_t number_at(const char *at)
+{
+    return (int32_t)ga_max(0, ga_min(strtol(at, NULL, 10), LARGEST_NUMBER));
+}
 
 static const char *take_line(const char *at, char line[LINE_SIZE])
 {
@@ -50,9 +57,8 @@ static bool read_first_line(const char *line, const char *file_name, ga_diagnost
             continue;
         const size_t length = strlen(file_name);
         const bool is_users = strncmp(line, file_name, length) == 0 && line[length] == '(';
-        *found =
-            (ga_diagnostic){.is_error = i + 1 < GA_COUNT(marks),
-                            .line = is_users ? (int32_t)strtol(line + length + 1, NULL, 10) : 0};
+        *found = (ga_diagnostic){.is_error = i + 1 < GA_COUNT(marks),
+                                 .line = is_users ? number_at(line + length + 1) : 0};
         GA_TELL(found->message, "%s", is_users || marks[i][0] != ')' ? colon + 2 : line);
         return true;
     }
@@ -166,7 +172,7 @@ static int32_t number_before(const char *begin, const char *end, const char *wor
         return 0;
     while (at > begin && at[-1] >= '0' && at[-1] <= '9')
         at--;
-    return (int32_t)strtol(at, NULL, 10);
+    return number_at(at);
 }
 
 void ga_read_resources(const char *log, ga_kernel *kernel)

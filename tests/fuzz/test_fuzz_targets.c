@@ -30,6 +30,8 @@ static const sample samples[] = {
     CASE(fuzz_lab, "\0ceil(A_n / threads), min(rows, -(1 - 3f))"),
     CASE(fuzz_lab, "\0out=out:A\0k.cu(1): error: x\n  int x;\n  ^\nAt end of source: error: y\n"),
     CASE(fuzz_lab, "\0\0\0__ga_entry_0_ = k;\n__ga_types_0_ = {2, 131, 4}\n.entry k(.maxntid 8, 2"),
+    CASE(fuzz_lab, "\0\0k.cu(2147483648): error: x"),
+    CASE(fuzz_lab, "\0\0entry function 'k'\n: Used 2147483647 registers, 2147483648 bytes smem"),
 };
 
 /* From a buffer of exactly this size, so that a sanitizer sees any overrun. */
