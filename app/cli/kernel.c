@@ -65,7 +65,7 @@ static ga_status refuse_plan(console *c, const lab *l)
     ga_error *error = &c->error;
     refuse(error, "%s", l->plan->problem);
     const char *joint = " Perhaps:";
-    for (size_t i = 0; i < l->plan->binding_count; i++) {
+    for (size_t i = 0; l->program->chosen && i < l->plan->binding_count; i++) {
         const size_t used = strlen(error->message);
         if (!l->plan->bindings[i]->suggestion[0])
             continue;

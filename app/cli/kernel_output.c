@@ -126,8 +126,8 @@ json_t *trials_to_json(const ga_trials *trials, bool are_blocks)
     for (size_t i = 0; i < trials->count; i++)
         json_array_append_new(all, trial_to_json(trials->trials[i], are_blocks));
     const bool has_notable = trials->notable && (are_blocks || trials->verdict == GA_WRONG);
-    return json_pack("{s:s, s:s, s:s, s:o?, s:o}", "verdict", ga_verdict_name(trials->verdict),
-                     "headline", trials->headline, "detail", trials->detail,
-                     are_blocks ? "best" : "smallest_failing",
-                     has_notable ? trial_to_json(trials->notable, are_blocks) : NULL, "trials", all);
+    return json_pack(
+        "{s:s, s:s, s:s, s:o?, s:o}", "verdict", ga_verdict_name(trials->verdict), "headline",
+        trials->headline, "detail", trials->detail, are_blocks ? "best" : "smallest_failing",
+        has_notable ? trial_to_json(trials->notable, are_blocks) : NULL, "trials", all);
 }

@@ -82,7 +82,8 @@ static void print_json(console *c, const char *text, json_t *more)
 }
 
 /* The answer is printed first, so that a report that cannot be written does not lose it. */
-static ga_status print_and_write(console *c, const request *r, const ga_report *report, json_t *more)
+static ga_status print_and_write(console *c, const request *r, const ga_report *report,
+                                 json_t *more)
 {
     char *text = NULL;
     ga_status status = GA_OK;
@@ -98,8 +99,8 @@ static ga_status print_and_write(console *c, const request *r, const ga_report *
     return status;
 }
 
-ga_status deliver_comparison(console *c, const request *r, const ga_job *job, ga_report report, json_t *more,
-                         int *exit_status)
+ga_status deliver_comparison(console *c, const request *r, const ga_job *job, ga_report report,
+                             json_t *more, int *exit_status)
 {
     ga_device_list *hardware = NULL;
     ga_status status =

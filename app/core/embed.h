@@ -6,6 +6,6 @@
 #define GA_EMBED(symbol, file)                                                                     \
     __asm__(".pushsection .rodata\n.global " #symbol "\n.hidden " #symbol "\n" #symbol ":\n"       \
             ".incbin \"" file "\"\n.byte 0\n.popsection");                                         \
-    extern const char symbol[]
+    extern const char symbol[] /* NOLINT(bugprone-macro-parentheses): a declarator */
 
 #endif

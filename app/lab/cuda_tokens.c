@@ -48,10 +48,11 @@ static const char *past_directive(const char *at)
 
 ga_cuda_token ga_cuda_token_at(const char *at)
 {
-    for (const char *before = NULL; at != before;) {
+    const char *before = NULL;
+    do {
         before = at;
         at = past_comment(at + strspn(at, " \t\r\n\f\v\\"));
-    }
+    } while (at != before);
     if (*at == '#')
         return (ga_cuda_token){at, past_directive(at)};
     if (*at == '"' || *at == '\'')

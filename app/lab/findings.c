@@ -108,7 +108,8 @@ static void tell_nan(bool was_poisoned, ga_comparison *c)
     const ga_matrix *result = c->runs[1]->result;
     const int64_t worst = c->worst_row * result->cols + c->worst_col;
     uint32_t word = 0;
-    memcpy(&word, (const char *)result->cells + (size_t)worst * ga_dtype_size(result->dtype), sizeof word);
+    memcpy(&word, (const char *)result->cells + (size_t)worst * ga_dtype_size(result->dtype),
+           sizeof word);
     const ga_scalar value = ga_cell_load(result->cells, result->dtype, worst);
     const bool is_shared = word == GA_SHARED_POISON_WORD;
     const bool is_guard = word / 256 == GA_GUARD_WORD / 256;
@@ -118,14 +119,17 @@ static void tell_nan(bool was_poisoned, ga_comparison *c)
             is_shared  ? "reads shared memory before it is written"
             : is_guard ? "reads out of bounds"
                        : "gives NaN where a number is right");
-    GA_TELL(c->detail, "That shows at row %" PRId64 ", column %" PRId64 ". ", c->worst_row + 1, c->worst_col + 1);
+    GA_TELL(c->detail, "That shows at row %" PRId64 ", column %" PRId64 ". ", c->worst_row + 1,
+            c->worst_col + 1);
     if (is_shared || is_guard)
-        GA_TELL(c->detail, is_shared ? "Is a __syncthreads() missing?" : "Check the index into the inputs.");
+        GA_TELL(c->detail,
+                is_shared ? "Is a __syncthreads() missing?" : "Check the index into the inputs.");
     else
         GA_TELL(c->detail,
                 "NaN is what a kernel finds outside a matrix%s in shared memory that nobody has "
                 "written yet (is a __syncthreads() missing?)%s.",
-                was_poisoned ? "," : " and", was_poisoned ? ", and in a result that was not zeroed first" : "");
+                was_poisoned ? "," : " and",
+                was_poisoned ? ", and in a result that was not zeroed first" : "");
 }
 
 static void add_findings(const ga_experiment *e, const ga_launch_outcome *outcome, ga_comparison *c)
@@ -144,7 +148,8 @@ static void add_findings(const ga_experiment *e, const ga_launch_outcome *outcom
         tell_nan(was_poisoned, c);
     else if (c->verdicts[1] == GA_IMPRECISE && e->spec.fast_math)
         GA_TELL(c->detail, " Fast math is on.");
-    ga_print(c->sentence, sizeof c->sentence, "%s%s%s", c->headline, c->detail[0] ? " " : "", c->detail);
+    ga_print(c->sentence, sizeof c->sentence, "%s%s%s", c->headline, c->detail[0] ? " " : "",
+             c->detail);
 }
 
 ga_status ga_experiment_judge(const ga_experiment *e, ga_run_record *other,

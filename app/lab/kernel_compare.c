@@ -25,7 +25,8 @@ static void describe_speed(ga_comparison *c)
              : kernel->kernel.median < GA_LAUNCH_BOUND_MS
                  ? "So short a kernel is largely its launch: try larger matrices."
                  : "");
-    ga_print(c->speed, sizeof c->speed, "%s%s%s", c->worth, c->worth_detail[0] ? " " : "", c->worth_detail);
+    ga_print(c->speed, sizeof c->speed, "%s%s%s", c->worth, c->worth_detail[0] ? " " : "",
+             c->worth_detail);
 }
 
 static ga_status compare(ga_experiment *e, ga_comparison **comparison, ga_error *error)

@@ -15,7 +15,8 @@ enum {
 
 /* Signalling NaN, as float32 and in pairs as float64, so that reading one spoils a result, and
  * even adding to one changes it. A result's own poison is all ones. */
-#define GA_GUARD_WORD 0x7FF5A500U /* plus the buffer's number, so that a copy from another's shows */
+#define GA_GUARD_WORD                                                                              \
+    0x7FF5A500U /* plus the buffer's number, so that a copy from another's shows */
 #define GA_SHARED_POISON_WORD 0x7FF6B600U
 
 /* A text that is read from a frame is the receiver's to free. */

@@ -1,6 +1,6 @@
 // x picks the column, so a warp reads one cell of A and 32 neighbours of B.
-__global__ void product_coalesced(const float *A, const float *B, float *out,
-        int rows, int cols, int A_cols)
+__global__ void product_coalesced(const float *A, const float *B, float *out, int rows, int cols,
+                                  int A_cols)
 {
     int col = blockIdx.x * blockDim.x + threadIdx.x;
     int row = blockIdx.y * blockDim.y + threadIdx.y;

@@ -3,7 +3,8 @@
 #define TILE (SIDE * EACH) // and a block TILE by TILE
 
 // A thread keeps 64 sums in registers, so 16 reads of shared memory feed 64 multiply-adds.
-__global__ void product_register(const float *A, const float *B, float *out, int rows, int cols, int A_cols)
+__global__ void product_register(const float *A, const float *B, float *out, int rows, int cols,
+                                 int A_cols)
 {
     __shared__ float a[TILE][SIDE];
     __shared__ float b[SIDE][TILE];

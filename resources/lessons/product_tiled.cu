@@ -1,7 +1,8 @@
 #define TILE 32 // the block is TILE by TILE
 
 // A block walks along A and down B a tile at a time. Each cell that it fetches is used TILE times.
-__global__ void product_tiled(const float *A, const float *B, float *out, int rows, int cols, int A_cols)
+__global__ void product_tiled(const float *A, const float *B, float *out, int rows, int cols,
+                              int A_cols)
 {
     __shared__ float a[TILE][TILE];
     __shared__ float b[TILE][TILE];
