@@ -3,6 +3,7 @@
 #include "ui/widgets/theme.h"
 
 #include <QPainterPath>
+#include <QtMath>
 
 #include <cmath>
 #include <set>
