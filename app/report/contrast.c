@@ -102,6 +102,28 @@ static const ga_report_input *find_input(const ga_report *report, const char *na
     return NULL;
 }
 
+static void add_kernel(builder *b)
+{
+    const ga_report *const *r = b->reports;
+    ga_facts facts[2];
+    for (int run = 0; run < 2; run++)
+        ga_kernel_facts(r[run], &facts[run]);
+    add_facts(b, facts, false);
+    if (!r[0]->kernel || !r[1]->kernel)
+        return;
+    const char *const sources[] = {r[0]->kernel->source, r[1]->kernel->source};
+    char sizes[2][GA_TEXT_SIZE];
+    char change[GA_TEXT_SIZE] = "";
+    size_t same = 0;
+    size_t line = 1;
+    for (; sources[0][same] && sources[0][same] == sources[1][same]; same++)
+        line += sources[0][same] == '\n';
+    if (sources[0][same] != sources[1][same])
+        ga_print(change, sizeof change, "differs from line %zu", line);
+    add_row(b, "Source", ga_format_bytes((double)strlen(sources[0]), sizes[0]),
+            ga_format_bytes((double)strlen(sources[1]), sizes[1]), change, change[0]);
+}
+
 static void add_job(builder *b)
 {
     const ga_report *const *r = b->reports;
@@ -122,6 +144,7 @@ static void add_job(builder *b)
     for (int run = 0; run < 2; run++)
         ga_setting_facts(r[run], &facts[run]);
     add_facts(b, facts, false);
+    add_kernel(b);
 }
 
 static bool has_speed(const builder *b, int side)

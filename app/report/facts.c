@@ -43,6 +43,25 @@ void ga_setting_facts(const ga_report *r, ga_facts *facts)
     add(facts, "Memory budget", !r->given && options->memory > 0 ? text : NULL);
 }
 
+void ga_kernel_facts(const ga_report *r, ga_facts *facts)
+{
+    static const ga_kernel_spec none;
+    const ga_kernel_spec *kernel = r->kernel ? r->kernel : &none;
+    facts->count = 0;
+    add(facts, "Kernel file", r->kernel_path ? r->kernel_path : kernel->file_name);
+    ga_fact *arguments = add(facts, "Arguments", NULL);
+    for (size_t i = 0; i < kernel->argument_count; i++)
+        ga_append(arguments->value, sizeof arguments->value, "%s%s", i > 0 ? ", " : "",
+                  kernel->arguments[i]);
+    add(facts, "Grid formula", kernel->grid);
+    add(facts, "Dynamic shared memory", kernel->shared);
+    add(facts, "Result at the start",
+        !r->kernel            ? NULL
+        : kernel->zero_result ? "zeroed"
+                              : "not zeroed");
+    add(facts, "Fast math", !r->kernel ? NULL : kernel->fast_math ? "on" : "off");
+}
+
 void ga_verdict_facts(const ga_report *r, ga_facts *facts)
 {
     char text[GA_TEXT_SIZE];

@@ -19,6 +19,7 @@ typedef struct ga_facts {
 } ga_facts;
 
 void ga_setting_facts(const ga_report *report, ga_facts *facts);
+void ga_kernel_facts(const ga_report *report, ga_facts *facts);
 void ga_verdict_facts(const ga_report *report, ga_facts *facts);
 void ga_side_facts(const ga_report *report, int side, ga_facts *facts);
 

@@ -157,6 +157,41 @@ static void put_inputs(FILE *out, const ga_report *r)
     ga_put(out, "</div></section>\n");
 }
 
+/* Tabs and carriage returns belong in a source, and are not to be spelled out. */
+static ga_status put_source(FILE *out, const char *source, ga_error *error)
+{
+    char *copy = strdup(source);
+    if (!copy)
+        return ga_fail_memory(error, strlen(source));
+    ga_put(out, "<pre id=\"source\">\n");
+    for (char *rest = copy; rest;) {
+        const char *piece = strsep(&rest, "\t\r");
+        ga_html(out, "%s", piece);
+        if (rest)
+            ga_put(out, "%c", source[rest - copy - 1]);
+    }
+    ga_put(out, "</pre>");
+    free(copy);
+    return GA_OK;
+}
+
+static ga_status put_kernel(FILE *out, const ga_report *r, ga_error *error)
+{
+    const ga_run_record *run = r->comparison->runs[1];
+    char launch[2 * GA_TEXT_SIZE];
+    ga_print(launch, sizeof launch, "%d×%d blocks of %d×%d threads", run->grid[0], run->grid[1],
+             run->block[0], run->block[1]);
+    ga_put(out, "<section><h2>Kernel</h2>\n");
+    GA_TRY(put_source(out, r->kernel->source, error));
+    ga_put(out, "<table class=\"facts\">\n");
+    put_row(out, "Launch", run->variant, launch);
+    ga_facts facts;
+    ga_kernel_facts(r, &facts);
+    put_facts(out, &facts);
+    ga_put(out, "</table></section>\n");
+    return GA_OK;
+}
+
 static void put_notes(FILE *out, const ga_report *r)
 {
     ga_put(out, "<section><h2>Notes</h2><ul>\n");
@@ -199,6 +234,8 @@ ga_status ga_report_put_html(FILE *out, const ga_report *report, const ga_observ
 {
     put_head(out, report);
     put_answers(out, report->comparison);
+    if (report->kernel)
+        GA_TRY(put_kernel(out, report, error));
     GA_TRY(put_results(out, report, observer, error));
     if (!report->given)
         put_timings(out, report->comparison);

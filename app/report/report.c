@@ -45,6 +45,7 @@ ga_status ga_report_complete(const ga_report *given, ga_whole_report *whole, ga_
         return ga_fail(error, GA_BAD_INPUT, "A report needs a comparison and its expression.");
     if (r->kernel) {
         ga_options_copy(&whole->kernel, r->kernel);
+        whole->kernel.source = whole->kernel.source ? whole->kernel.source : "";
         r->kernel = &whole->kernel;
     }
     for (int side = 0; r->kernel && side < 2; side++)

@@ -1,7 +1,10 @@
 /* What must hold between the parts of a workspace for every other function to be safe with them. */
 #include "core/dtype.h"
 #include "core/matrix.h"
+#include "gpuarith_lab.h"
 #include "store/manifest.h"
+
+#include <string.h>
 
 #define refuse(error, ...) ga_fail(error, GA_BAD_INPUT, __VA_ARGS__)
 
@@ -70,6 +73,24 @@ static ga_status check_results(const ga_workspace_run *run, bool is_given, ga_er
     return GA_OK;
 }
 
+/* What is saved must open again. */
+static ga_status check_kernel(const ga_kernel_spec *kernel, ga_error *error)
+{
+    if (!kernel || !kernel->source)
+        return refuse(error, "the kernel or its source is missing.");
+    return strlen(kernel->source) <= GA_MOST_TEXT
+               ? GA_OK
+               : refuse(error, "the kernel's source is longer than %d bytes.", GA_MOST_TEXT);
+}
+
+static ga_status check_kernel_request(const ga_workspace_request *given, ga_error *error)
+{
+    ga_workspace_request request = {.size = sizeof request};
+    ga_options_copy(&request, given);
+    return request.expression ? check_kernel(request.kernel, error)
+                              : refuse(error, "the kernel's expected result is missing.");
+}
+
 static ga_status check_run(const ga_workspace_run *run, ga_error *error)
 {
     if (!run->request || !run->request->expression || !run->comparison || !run->result_name)
@@ -82,6 +103,10 @@ static ga_status check_run(const ga_workspace_run *run, ga_error *error)
         return refuse(error, "the given result is not its last input.");
     if (is_given)
         GA_TRY(check_matrix(last, error));
+    if (is_given && request.kernel)
+        return refuse(error, "it has both a kernel and a given result.");
+    if (request.kernel)
+        GA_TRY(check_kernel(request.kernel, error));
     GA_TRY(check_matrices(run->inputs, run->input_count - is_given, error));
     GA_TRY(ga_name_check(run->result_name, error));
     for (int side = 0; side < (is_given ? 1 : 2); side++) {
@@ -99,6 +124,8 @@ ga_status ga_workspace_check(const ga_workspace *workspace, ga_error *error)
     if (workspace->matrix_count > GA_MOST_ITEMS || workspace->run_count > GA_MOST_ITEMS ||
         workspace->setting_count > GA_MOST_ITEMS)
         return refuse(error, "it has more than %d matrices, runs or settings.", GA_MOST_ITEMS);
+    if (workspace->kernel_request)
+        GA_TRY(check_kernel_request(workspace->kernel_request, error));
     GA_TRY(check_matrices(workspace->matrices, workspace->matrix_count, error));
     for (size_t i = 0; i < workspace->run_count; i++) {
         ga_error cause;

@@ -7,7 +7,8 @@
 namespace
 {
 
-const char *const usage = R"(Usage: gpuarith [WORKSPACE.gpuarith] [NAME=FILE | FILE]... [OPTION]...
+const char *const usage =
+    R"(Usage: gpuarith [WORKSPACE.gpuarith] [KERNEL.cu] [NAME=FILE | FILE]... [OPTION]...
 Matrix arithmetic on CPUs and GPUs, with verdicts and timings.
 A bare FILE is named A, B, C and so on.
 
@@ -15,8 +16,9 @@ A bare FILE is named A, B, C and so on.
   --devices ID,ID        the two devices, such as cpu,cuda:0 or cpu,cpu@naive
   --dtype TYPE           float32, float64, int32, complex64 or complex128
   --screenshot FILE.png  save a picture of the window after the run, and exit
-  --tab TAB              the tab in that picture: matrix, compare, timing, sweep or devices;
-                         with sweep, --run times the expression at growing sizes
+  --tab TAB              the tab in that picture: matrix, compare, timing, sweep, kernel or
+                         devices; with sweep, --run times the expression at growing sizes;
+                         with kernel, the default after a KERNEL.cu, it is the expected result
   --colours COLOURS      light or dark, instead of the desktop's
   -h, --help             show this text
   --version              show the version
@@ -37,6 +39,12 @@ QString readInputs(const QStringList &arguments, CommandLine &command)
             if (!command.workspace.isEmpty())
                 return "A window holds one workspace, but two are named.";
             command.workspace = argument;
+            continue;
+        }
+        if (!name[0] && isKernelFile(argument)) {
+            if (!command.kernel.isEmpty())
+                return "A window holds one kernel's source, but two are named.";
+            command.kernel = argument;
             continue;
         }
         for (const CommandLine::Input &earlier : command.inputs) {
@@ -100,7 +108,8 @@ CommandLine::CommandLine(const QStringList &arguments)
     screenshot = parser.value("screenshot");
     QStringList errors{
         readInputs(parser.positionalArguments(), *this), readRequest(parser, request),
-        readChoice(parser, "tab", {"matrix", "compare", "timing", "sweep", "devices"}, tab),
+        readChoice(parser, "tab", {"matrix", "compare", "timing", "sweep", "kernel", "devices"},
+                   tab),
         readChoice(parser, "colours", {"light", "dark"}, appearance)};
     errors.removeAll(QString());
     error = errors.value(0);

@@ -15,7 +15,7 @@ struct CommandLine {
 
     QString error;  // why they cannot be used
     QString answer; // to --help or --version
-    QString workspace;
+    QString workspace, kernel;
     std::vector<Input> inputs;
     RunRequest request; // without devices, unless they were given
     bool runs = false;

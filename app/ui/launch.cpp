@@ -1,8 +1,9 @@
 #include "ui/launch.h"
 
 #include "ui/command_line.h"
-#include "ui/model/recent_files.h"
+#include "ui/model/kernel_lab.h"
 #include "ui/model/picture_file.h"
+#include "ui/model/recent_files.h"
 #include "ui/termination.h"
 #include "ui/widgets/command_bar.h"
 #include "ui/widgets/workspace_files.h"
@@ -39,6 +40,38 @@ void openInputs(Workbench &bench, const CommandLine &command)
     }
 }
 
+bool isAboutKernel(const CommandLine &command)
+{
+    return !command.kernel.isEmpty() || command.tab == MainWindow::KernelPage;
+}
+
+void openKernel(MainWindow &window, const CommandLine &command)
+{
+    KernelLab &lab = window.lab();
+    const auto show = [&window, &lab, &command] {
+        const RunRequest &given = command.request;
+        if (lab.request()) {
+            lab.edit([&](RunRequest &request) {
+                request.expression = command.runs ? given.expression : request.expression;
+                request.dtype = given.dtype == GA_DTYPE_AUTO ? request.dtype : given.dtype;
+                request.devices[1] =
+                    given.devices[1].isEmpty() ? request.devices[1] : given.devices[1];
+            });
+        }
+        window.showTab(MainWindow::KernelPage);
+    };
+    if (command.kernel.isEmpty()) {
+        lab.bench().engine().start<std::nullptr_t>( // once the inputs have shown their tab
+            {}, [](const Call &, std::nullptr_t) { return GA_OK; },
+            [show](std::nullptr_t) { show(); });
+        return;
+    }
+    lab.read(command.kernel, [&lab, &window, &command, show](const QString &source) {
+        lab.openSource(command.kernel, source, window.commandBar().request().expression);
+        show();
+    });
+}
+
 // What the command line gives goes over what the window, or its workspace, has.
 void applyCommand(Workbench &bench, MainWindow &window, const CommandLine &command)
 {
@@ -50,6 +83,8 @@ void applyCommand(Workbench &bench, MainWindow &window, const CommandLine &comma
     request.devices = command.request.devices;
     window.commandBar().setRequest(request);
     openInputs(bench, command);
+    if (isAboutKernel(command))
+        openKernel(window, command);
 }
 
 // Returns once the engine has nothing left to do.
@@ -61,10 +96,27 @@ void settle(Engine &engine)
         loop.exec();
 }
 
+// Returns once the compiler, and a run that waited for it, have finished.
+void settle(const KernelLab &lab)
+{
+    QEventLoop loop;
+    QObject::connect(&lab.compiler(), &KernelCompiler::finished, &loop, &QEventLoop::quit);
+    if (lab.compiler().isPending())
+        loop.exec();
+    settle(lab.bench().engine());
+}
+
 void startWork(Workbench &bench, MainWindow &window, const CommandLine &command)
 {
     if (command.tab == MainWindow::SweepPage)
         window.commands().sweep->trigger();
+    else if (isAboutKernel(command) && !window.lab().request())
+        emit bench.engine().failed(GA_BAD_INPUT, "There is no kernel to run. Name a .cu file.");
+    else if (isAboutKernel(command) && !window.lab().gpu())
+        emit bench.engine().failed(GA_NO_DEVICE, QString("The kernel needs a GPU. ") +
+                                                     bench.devices()->no_gpu_reason);
+    else if (isAboutKernel(command))
+        window.lab().start(KernelTask::Run);
     else
         bench.run(window.commandBar().request());
 }
@@ -75,23 +127,23 @@ int takeScreenshot(Workbench &bench, MainWindow &window, const CommandLine &comm
     const QObject listener;
     Engine &engine = bench.engine();
     QObject::connect(&engine, &Engine::noted, &listener, printError);
-    QObject::connect(&engine, &Engine::failed, &listener,
-                     [&](ga_status cause, const QString &message) {
-                         printError(message);
-                         const bool device = cause == GA_NO_DEVICE || cause == GA_DEVICE_FAILED;
-                         status = device ? DeviceFailed : BadInput;
-                     });
+    const auto fail = [&](ga_status cause, const QString &message) {
+        printError(message);
+        status = cause == GA_NO_DEVICE || cause == GA_DEVICE_FAILED ? DeviceFailed : BadInput;
+    };
+    QObject::connect(&engine, &Engine::failed, &listener, fail);
+    QObject::connect(&bench.kernels(), &KernelRunner::failed, &listener, fail);
     QObject::connect(&engine, &Engine::stopped, &listener, [&] { status = BadInput; });
     settle(engine);
     if (status == Done && command.runs) {
         startWork(bench, window, command);
-        settle(engine);
+        settle(window.lab());
     }
     if (status != Done)
         return status;
 
     window.showTab(command.tab.value_or(window.currentTab()));
-    settle(engine);
+    settle(window.lab());
     QApplication::processEvents(); // lets the layouts catch up
     const QString failure = writePicture(window.grab().toImage(), command.screenshot);
     if (!failure.isEmpty()) {

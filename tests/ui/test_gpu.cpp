@@ -47,7 +47,7 @@ class GpuTests : public QObject
         if (folder.isEmpty())
             return;
         QVERIFY(QDir().mkpath(folder));
-        const QStringList tabs{"matrix", "compare", "timing", "sweep", "devices"};
+        const QStringList tabs{"matrix", "compare", "timing", "sweep", "kernel", "devices"};
         for (const auto appearance : {theme::Appearance::Dark, theme::Appearance::Light}) {
             theme::setAppearance(appearance);
             const QString colours = appearance == theme::Appearance::Dark ? "dark" : "light";

@@ -1,5 +1,7 @@
 #include "ui/model/document.h"
 
+#include "ui/model/lessons.h"
+
 #include <QFileInfo>
 
 #include <algorithm>
@@ -44,8 +46,10 @@ bool Document::isModified() const
     const std::deque<Run> &runs = m_bench.history().runs();
     return !areDisposable(m_bench.workspace().entries()) ||
            !(expression.isEmpty() || isAnExamples(expression)) ||
+           (m_settings.kernelRequest && !isLesson(*m_settings.kernelRequest)) ||
            std::any_of(runs.begin(), runs.end(), [](const Run &run) {
-               return !isAnExamples(run.request.expression) ||
+               return !(run.request.kernel ? isLesson(run.request)
+                                           : isAnExamples(run.request.expression)) ||
                       (run.request.inputs && !areDisposable(*run.request.inputs));
            });
 }

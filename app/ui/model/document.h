@@ -17,7 +17,7 @@ public:
 
     const QString &path() const { return m_path; } // empty until it has been saved
     QString name() const;
-    // Without a file: whether there is anything but what an example has brought.
+    // Without a file: whether there is anything but what an example or a lesson has brought.
     bool isModified() const;
     Work work() const;
 

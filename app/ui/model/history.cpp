@@ -23,6 +23,11 @@ QVariant History::data(const QModelIndex &index, int role) const
     case Qt::DisplayRole:
         return run.request.expression;
     case DetailRole:
+        if (run.request.kernel)
+            return text::dotted(
+                {run.request.kernel->fileName, run.comparison.verdict == GA_WRONG
+                                                   ? QString()
+                                                   : text::ms(run.sides[1].kernel.median)});
         if (!run.isTimed())
             return "Checked " + QFileInfo(run.request.givenFile).fileName();
         return text::dotted({total(run.sides[0]), total(run.sides[1])});

@@ -29,6 +29,10 @@ Report::Report(Run run, std::shared_ptr<ga_device_list> hardware)
     m_report.notes = m_notes.data();
     m_report.note_count = m_notes.size();
     m_report.time = m_run.time.toSecsSinceEpoch();
+    if (const std::optional<Kernel> &kernel = request.kernel) {
+        m_report.kernel = m_kernel.emplace(*kernel).get();
+        m_report.kernel_path = kernel->isInFile() ? keep(QFile::encodeName(kernel->path)) : nullptr;
+    }
 }
 
 QString Report::command(QStringList &caveats) const

@@ -28,6 +28,7 @@ private:
     std::deque<ga_read_options> m_reads;
     std::vector<ga_report_input> m_inputs;
     std::vector<const char *> m_notes;
+    std::optional<KernelSpec> m_kernel;
     ga_job_spec m_job;
     ga_run_options m_options;
     ga_report m_report = GA_REPORT_INIT;

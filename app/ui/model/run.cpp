@@ -85,6 +85,16 @@ ga_status judge(const Call &call, const RunRequest &request, const Job &job,
                     comparison, call.error);
 }
 
+ga_status compareKernel(const Call &call, const JobSpec &job, Run &run, ga_comparison **comparison)
+{
+    KernelSpec kernel(*run.request.kernel, run.request.devices[1]);
+    kernel.printInto(run.printed);
+    const ga_status status = ga_kernel_compare(call.session, kernel.get(), job.get(), call.observer,
+                                               comparison, call.error);
+    run.notes.removeDuplicates(); // the library has made the job a second time
+    return status;
+}
+
 } // namespace
 
 void copyComparison(const ga_comparison &comparison, Run &run)
@@ -154,14 +164,17 @@ ga_status performRun(const Call &call, const RunRequest &request,
     NoteTaker taker{call.observer, &run.notes};
     const ga_observer observer{NoteTaker::progress, NoteTaker::note, &taker};
     const Call noted{call.session, &observer, call.error};
-    const Job job =
-        createJob(noted, JobSpec(request, request.inputs ? namedAmong(*request.inputs) : inputs));
+    const std::vector<NamedMatrix> offered = request.inputs ? namedAmong(*request.inputs) : inputs;
+    const JobSpec spec(request, offered);
+    const Job job = createJob(noted, spec);
     if (!job)
         return call.error->status;
 
     ga_comparison *comparison = nullptr;
     ga_status status = request.inputs ? GA_OK : takeInputs(noted, job, inputs, run.request);
-    if (status == GA_OK)
+    if (status == GA_OK && request.kernel)
+        status = compareKernel(noted, spec, run, &comparison);
+    else if (status == GA_OK)
         status = (run.isTimed() ? compare : judge)(noted, run.request, job, &comparison);
     if (status != GA_OK)
         return status;

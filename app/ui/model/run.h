@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ui/model/engine.h"
+#include "ui/model/kernel.h"
 #include "ui/model/pictures.h"
 #include "ui/model/workspace.h"
 
@@ -25,6 +26,7 @@ struct RunRequest {
     quint64 seed = 0;
     ga_check check = GA_CHECK_AUTO;
     QString givenFile; // another program's result, to be judged in place of a second device
+    std::optional<Kernel> kernel; // to be judged on the second device, beside its built-in code
     // Only in a finished run's request, which therefore repeats that very run: the matrices that
     // the expression named and, last and without a name, the one from `givenFile`.
     std::optional<std::vector<RunInput>> inputs;
@@ -43,6 +45,7 @@ struct Run {
     int keptSide = 1; // whose result joins the matrices
     QDateTime time;
     QStringList notes;
+    QString printed; // by its kernel; no file keeps it
     bool isFromFile = false;
 
     bool isTimed() const { return request.givenFile.isEmpty(); }

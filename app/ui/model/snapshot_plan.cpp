@@ -22,7 +22,9 @@ QString summaryOf(const QString &name, const Work &work)
     if (work.matrices.size() > mostNames)
         names << QString("%1 more").arg(work.matrices.size() - mostNames);
     const auto runs = static_cast<qint64>(work.runs.size());
-    return text::dotted({name, names.join(", "), runs > 0 ? text::count(runs, "run") : QString()});
+    const std::optional<RunRequest> &written = work.settings.kernelRequest;
+    return text::dotted({name, names.join(", "), written ? written->kernel->fileName : QString(),
+                         runs > 0 ? text::count(runs, "run") : QString()});
 }
 
 // The backup of this very version or, failing that, of an earlier one.

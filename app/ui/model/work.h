@@ -13,6 +13,7 @@ using Controls = QMap<QString, QString>; // the value of each, by a key that nev
 struct Settings {
     RunRequest request;
     Controls controls;
+    std::optional<RunRequest> kernelRequest; // with the kernel that is being written
 
     bool operator==(const Settings &other) const;
 };

@@ -59,6 +59,10 @@ RunRequest requestOf(const ga_workspace_request &kept)
     request.seed = kept.seed;
     request.check = kept.check;
     request.givenFile = kept.given_file;
+    if (kept.kernel) {
+        request.kernel = Kernel::of(*kept.kernel);
+        request.kernel->path = kept.kernel_path;
+    }
     return request;
 }
 
@@ -90,6 +94,8 @@ ga_status readWork(const Call &call, const QString &path, Work &work)
     Sources sources;
     work.matrices = entriesOf(file->matrices, file->matrix_count, sources);
     work.settings.request = requestOf(*file->request);
+    if (file->kernel_request)
+        work.settings.kernelRequest = requestOf(*file->kernel_request);
     for (size_t i = 0; i < file->setting_count; i++)
         work.settings.controls[file->settings[i].key] = file->settings[i].value;
     qint64 held = 0;

@@ -4,14 +4,21 @@
 
 #include <tuple>
 
+namespace
+{
+
+auto settingsOf(const RunRequest &r)
+{
+    return std::tie(r.expression, r.dtype, r.devices, r.block, r.memory, r.seed, r.check, r.kernel);
+}
+
+} // namespace
+
 bool Settings::operator==(const Settings &other) const
 {
-    const auto all = [](const Settings &settings) {
-        const RunRequest &r = settings.request;
-        return std::tie(r.expression, r.dtype, r.devices, r.block, r.memory, r.seed, r.check,
-                        settings.controls);
-    };
-    return all(*this) == all(other);
+    return settingsOf(request) == settingsOf(other.request) && controls == other.controls &&
+           settingsOf(kernelRequest.value_or(RunRequest())) ==
+               settingsOf(other.kernelRequest.value_or(RunRequest()));
 }
 
 template <typename Value>
@@ -31,6 +38,7 @@ WorkWriter::WorkWriter(Work work) : m_work(std::move(work))
     std::vector<const ga_workspace_run *> runs;
     for (Run &run : m_work.runs)
         runs.push_back(describe(run));
+    const std::optional<RunRequest> &kernelRequest = m_work.settings.kernelRequest;
     m_workspace = {sizeof m_workspace,
                    describe(m_work.matrices),
                    m_work.matrices.size(),
@@ -39,7 +47,7 @@ WorkWriter::WorkWriter(Work work) : m_work(std::move(work))
                    settings.size(),
                    keep(runs).data(),
                    runs.size(),
-                   nullptr};
+                   kernelRequest ? describe(*kernelRequest) : nullptr};
 }
 
 ga_status WorkWriter::write(const Call &call, const QString &path, qint64 historyBytes) const
@@ -87,6 +95,7 @@ const ga_workspace_matrix *const *WorkWriter::describe(const std::vector<RunInpu
 
 const ga_workspace_request *WorkWriter::describe(const RunRequest &request)
 {
+    const std::optional<Kernel> &kernel = request.kernel;
     return &keep(
         ga_workspace_request{sizeof(ga_workspace_request),
                              keepText(request.expression),
@@ -98,8 +107,8 @@ const ga_workspace_request *WorkWriter::describe(const RunRequest &request)
                              request.seed,
                              request.check,
                              request.givenFile.isEmpty() ? nullptr : keepText(request.givenFile),
-                             nullptr,
-                             nullptr});
+                             kernel ? keep(std::make_shared<KernelSpec>(*kernel))->get() : nullptr,
+                             kernel && !kernel->path.isEmpty() ? keepText(kernel->path) : nullptr});
 }
 
 const ga_workspace_run *WorkWriter::describe(Run &run)

@@ -9,6 +9,10 @@
 Workbench::Workbench(qint64 historyBudget) : m_history(historyBudget)
 {
     connect(&m_runSelection, &QItemSelectionModel::currentChanged, this, &Workbench::runChosen);
+    connect(this, &Workbench::runChosen, this, [this] {
+        if (const Run *run = currentRun(); run && run->request.kernel)
+            m_kernels.recall(*run);
+    });
 }
 
 const NamedMatrix *Workbench::currentMatrix() const
@@ -83,6 +87,7 @@ void Workbench::save(const QString &name, const Matrix &matrix, const QString &p
 void Workbench::replace(std::vector<NamedMatrix> matrices, std::deque<Run> runs)
 {
     m_runSelection.clear();
+    m_kernels.forget();
     m_workspace.clear();
     for (NamedMatrix &entry : matrices)
         m_workspace.put(std::move(entry));
@@ -137,8 +142,18 @@ void Workbench::run(const RunRequest &request)
     if (request.hasLostInputs())
         emit refused("This run cannot be repeated: its inputs were dropped to save memory. "
                      "Reopen it and press Run to use the matrices that now have their names.");
+    else if (request.kernel)
+        runKernel(KernelTask::Run, request);
     else
         startRun(request, false);
+}
+
+void Workbench::runKernel(KernelTask task, const RunRequest &request)
+{
+    m_kernels.start(task, request, m_workspace.entries(), [this](Run run) {
+        run.resultName = "ans"; // a kernel's trial never replaces a matrix of the user's
+        finishRun(std::move(run), false);
+    });
 }
 
 void Workbench::runExample(const ga_example &example, const RunRequest &settings)
@@ -154,21 +169,28 @@ void Workbench::runExample(const ga_example &example, const RunRequest &settings
     else if (second == request.devices[0] && m_devices)
         second = m_devices->pair[1];
 
+    makeInputs(example, [this, request] {
+        emit exampleChosen(request);
+        startRun(request, true);
+    });
+    emit m_engine.noted(example.description);
+}
+
+void Workbench::makeInputs(const ga_example &example, const std::function<void()> &then)
+{
     using Inputs = std::vector<NamedMatrix>;
     m_engine.start<Inputs>(
         "Making the example's matrices",
-        [&example](const Call &call, Inputs &inputs) {
+        [example](const Call &call, Inputs &inputs) {
             return makeExampleInputs(call, example, inputs);
         },
-        [this, request](Inputs inputs) {
+        [this, then](Inputs inputs) {
             for (NamedMatrix &input : inputs) {
                 makeRoomFor(input.name);
                 m_workspace.put(std::move(input));
             }
-            emit exampleChosen(request);
-            startRun(request, true);
+            then();
         });
-    emit m_engine.noted(example.description);
 }
 
 void Workbench::add(NamedMatrix entry)

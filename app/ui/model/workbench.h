@@ -2,6 +2,7 @@
 
 #include "ui/model/engine.h"
 #include "ui/model/history.h"
+#include "ui/model/kernel_runner.h"
 #include "ui/model/workspace.h"
 
 #include <QImage>
@@ -19,6 +20,7 @@ public:
     Engine &engine() { return m_engine; }
     Workspace &workspace() { return m_workspace; }
     History &history() { return m_history; }
+    KernelRunner &kernels() { return m_kernels; }
     QItemSelectionModel &matrixSelection() { return m_matrixSelection; }
     QItemSelectionModel &runSelection() { return m_runSelection; }
 
@@ -34,6 +36,9 @@ public:
     void replace(std::vector<NamedMatrix> matrices, std::deque<Run> runs);
     // A finished run's request runs on its own inputs, and any other on the workspace's.
     void run(const RunRequest &request);
+    void runKernel(KernelTask task, const RunRequest &request);
+    // Renames the user's matrices that are in their way.
+    void makeInputs(const ga_example &example, const std::function<void()> &then);
     // Takes from `settings` whatever the example leaves open.
     void runExample(const ga_example &example, const RunRequest &settings);
     void exportRun(const Run &run, const QString &path); // .html, .json or .csv
@@ -62,4 +67,5 @@ private:
     QItemSelectionModel m_runSelection{&m_history};
     std::shared_ptr<ga_device_list> m_devices;
     Engine m_engine;
+    KernelRunner m_kernels{m_engine};
 };

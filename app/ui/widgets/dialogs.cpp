@@ -55,6 +55,21 @@ void askToSave(Workbench &bench, const NamedMatrix &entry, QWidget *parent)
                    });
 }
 
+QMessageBox *makeSavingQuestion(QWidget *window, const QString &title, const QString &question)
+{
+    auto *box = new QMessageBox(window);
+    box->setWindowTitle(title);
+    box->setIconPixmap(window->windowIcon().pixmap(48));
+    box->setTextFormat(Qt::PlainText);
+    box->setText(question);
+    box->setStandardButtons(QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
+    box->button(QMessageBox::Discard)->setText("&Discard");
+    box->button(QMessageBox::Save)->setText("&Save");
+    box->button(QMessageBox::Save)->setProperty("primary", true);
+    box->setDefaultButton(QMessageBox::Save);
+    return box;
+}
+
 void showAbout(QWidget *parent)
 {
     auto *box = new QMessageBox(parent);
@@ -62,7 +77,7 @@ void showAbout(QWidget *parent)
     box->setIconPixmap(parent->windowIcon().pixmap(64));
     box->setText("gpuarith " GA_VERSION);
     box->setInformativeText(QString("Matrix arithmetic on CPUs and GPUs, with verdicts and timings."
-                                    "\n\nMade with Qt %1 and QCustomPlot.")
+                                    "\n\nMade with Qt %1, QCustomPlot and QScintilla.")
                                 .arg(qVersion()));
     present(box);
 }

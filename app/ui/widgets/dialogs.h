@@ -7,6 +7,8 @@
 
 #include <functional>
 
+class QMessageBox;
+
 void present(QDialog *dialog); // and deletes it once it is closed
 QFileDialog *makeReadingDialog(QWidget *parent, const QString &title, QFileDialog::FileMode mode);
 void askToCheck(Workbench &bench, const RunRequest &request, QWidget *parent);
@@ -14,4 +16,6 @@ void askToCheck(Workbench &bench, const RunRequest &request, QWidget *parent);
 void askWhereToSave(QWidget *parent, const QString &title, const QString &stem,
                     const QStringList &filters, const std::function<void(const QString &)> &save);
 void askToSave(Workbench &bench, const NamedMatrix &entry, QWidget *parent);
+// With Save, Discard and Cancel. It has yet to be presented.
+QMessageBox *makeSavingQuestion(QWidget *window, const QString &title, const QString &question);
 void showAbout(QWidget *parent);

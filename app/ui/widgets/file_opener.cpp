@@ -74,8 +74,10 @@ void FileOpener::ask()
 {
     auto *dialog = makeReadingDialog(m_window, "Open", QFileDialog::ExistingFiles);
     QStringList filters = dialog->nameFilters();
-    filters.prepend(QString(filters[0]).replace(" (", " and workspaces (*.gpuarith "));
+    filters.prepend(
+        QString(filters[0]).replace(" (", ", workspaces and kernels (*.gpuarith *.cu "));
     filters.insert(2, "Workspaces (*.gpuarith)");
+    filters.insert(3, "CUDA kernels (*.cu)");
     dialog->setNameFilters(filters);
     connect(dialog, &QDialog::accepted, this, [this, dialog] { open(dialog->selectedFiles()); });
     present(dialog);
@@ -87,6 +89,8 @@ void FileOpener::open(const QStringList &paths)
     for (const QString &path : paths) {
         if (path.endsWith(".gpuarith", Qt::CaseInsensitive))
             emit workspaceChosen(path);
+        else if (isKernelFile(path))
+            emit kernelChosen(path);
         else
             m_importer.ask({Reading::ofFile(path)});
     }

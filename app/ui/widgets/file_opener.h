@@ -28,6 +28,7 @@ public:
 
 signals:
     void workspaceChosen(const QString &path);
+    void kernelChosen(const QString &path);
 
 protected:
     bool eventFilter(QObject *target, QEvent *event) override;

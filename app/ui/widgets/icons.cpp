@@ -4,6 +4,7 @@
 #include <QIconEngine>
 #include <QPainter>
 #include <QPainterPath>
+#include <QWidget>
 
 namespace
 {
@@ -193,4 +194,14 @@ void Badge::paint(QPainter &painter, const QRectF &square, const QPalette &palet
     const double inset = square.width() * 0.14;
     paintOutline(painter, glyph, square.adjusted(inset, inset, -inset, -inset),
                  palette.color(QPalette::Base), 2.2);
+}
+
+QPixmap Badge::pixmap(int size, const QWidget &shownIn) const
+{
+    QPixmap picture(QSize(size, size) * shownIn.devicePixelRatioF());
+    picture.setDevicePixelRatio(shownIn.devicePixelRatioF());
+    picture.fill(Qt::transparent);
+    QPainter painter(&picture);
+    paint(painter, QRectF(0, 0, size, size), shownIn.palette());
+    return picture;
 }

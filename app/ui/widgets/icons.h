@@ -43,4 +43,5 @@ struct Badge {
 
     static Badge of(ga_verdict verdict);
     void paint(QPainter &painter, const QRectF &square, const QPalette &palette) const;
+    QPixmap pixmap(int size, const QWidget &shownIn) const;
 };

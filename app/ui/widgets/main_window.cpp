@@ -10,6 +10,8 @@
 #include "ui/widgets/doctor_dialog.h"
 #include "ui/widgets/export_menu.h"
 #include "ui/widgets/file_opener.h"
+#include "ui/widgets/kernel_menu.h"
+#include "ui/widgets/kernel_tab.h"
 #include "ui/widgets/matrix_tab.h"
 #include "ui/widgets/message_bar.h"
 #include "ui/widgets/naive_dialog.h"
@@ -55,6 +57,7 @@ MainWindow::MainWindow(Workbench &bench)
     : m_bench(bench), m_actions(this), m_commandBar(new CommandBar(bench, m_actions)),
       m_messages(new MessageBar), m_tabBar(new QTabBar), m_pages(new QStackedWidget),
       m_matrixTab(new MatrixTab(bench, m_actions)), m_sweepTab(new SweepTab(bench, *m_commandBar)),
+      m_lab(new KernelLab(bench, this)), m_kernelMenu(new KernelMenu(*m_lab, m_actions.stop, this)),
       m_opener(new FileOpener(bench, this)),
       m_files(new WorkspaceFiles(bench, m_matrixTab->editor(), m_actions, *m_messages, this))
 {
@@ -63,6 +66,7 @@ MainWindow::MainWindow(Workbench &bench)
     connectActions();
     connectWorkbench();
     connectDocument();
+    connectKernelLab();
     enableActions();
     m_commandBar->focusExpression();
     bench.findDevices();
@@ -89,6 +93,7 @@ QWidget *MainWindow::makeTabs()
     add("Compare", new CompareTab(m_bench));
     add("Timing", new TimingTab(m_bench));
     add("Sweep", m_sweepTab);
+    add("Kernel", new KernelTab(*m_lab, *m_kernelMenu));
     add("Devices", scrolling(new DevicesTab(m_bench)));
     m_tabBar->setExpanding(false);
     m_tabBar->setDrawBase(false);
@@ -146,6 +151,7 @@ void MainWindow::makeMenus()
     run->addMenu(actions.operations);
     run->addSeparator();
     run->addActions({actions.run, actions.checkResult, actions.sweep, actions.stop});
+    menuBar()->addMenu(m_kernelMenu);
     menuBar()->addMenu(actions.history);
     menuBar()->addMenu(actions.examples);
 
@@ -159,7 +165,7 @@ void MainWindow::makeMenus()
     view->addAction(actions.naiveLaunch);
     view->addSeparator();
     view->addAction("&Light colours", [] { theme::setAppearance(theme::Appearance::Light); });
-    view->addAction("Dar&k colours", [] { theme::setAppearance(theme::Appearance::Dark); });
+    view->addAction("D&ark colours", [] { theme::setAppearance(theme::Appearance::Dark); });
     menuBar()->addMenu("&Help")->addActions({actions.checkSetUp, actions.about});
 }
 
@@ -240,17 +246,20 @@ void MainWindow::connectDocument()
     Document *document = &m_files->document();
     SweepControls *sweep = &m_sweepTab->controls();
     const auto publish = [this, document, sweep] {
-        document->setSettings({m_commandBar->request(), sweep->values()});
+        document->setSettings({m_commandBar->request(), sweep->values(), m_lab->request()});
     };
     publish();
     connect(m_commandBar, &CommandBar::requestChanged, document, publish);
     connect(sweep, &SweepControls::changed, document, publish);
+    connect(m_lab, &KernelLab::changed, document, publish);
     connect(document, &Document::settingsReplaced, this,
             [this, sweep, publish](const Settings &settings) {
                 m_commandBar->setRequest(settings.request);
                 sweep->setValues(settings.controls);
-                publish();
+                // First, so that a file's kernel is not compiled before the user looks at it.
                 showTab(m_bench.currentRun() ? ComparePage : MatrixPage);
+                m_lab->replace(settings.kernelRequest);
+                publish();
             });
     connect(m_opener, &FileOpener::workspaceChosen, m_files,
             [this](const QString &path) { m_files->open(path); });
@@ -264,6 +273,8 @@ void MainWindow::closeEvent(QCloseEvent *event)
 void MainWindow::showRun()
 {
     const Run *run = m_bench.currentRun();
+    if (currentTab() == KernelPage && run && run->request.kernel)
+        return;
     if (currentTab() != TimingPage || (run && !run->isTimed()))
         showTab(ComparePage);
 }
@@ -271,7 +282,10 @@ void MainWindow::showRun()
 void MainWindow::reopenRun()
 {
     const Run &run = *m_bench.currentRun();
-    m_commandBar->setRequest(run.request);
+    if (run.request.kernel)
+        reopenKernel(run);
+    else
+        m_commandBar->setRequest(run.request);
     showRun();
     if (const QStringList changed = m_bench.changedInputs(run); !changed.isEmpty()) {
         m_messages->addNote("Changed since this run: " + changed.join(", ") +

@@ -7,6 +7,8 @@
 
 class CommandBar;
 class FileOpener;
+class KernelLab;
+class KernelMenu;
 class MatrixTab;
 class MessageBar;
 class QStackedWidget;
@@ -18,7 +20,7 @@ class WorkspaceFiles;
 class MainWindow : public QMainWindow
 {
 public:
-    enum Tab { MatrixPage, ComparePage, TimingPage, SweepPage, DevicesPage };
+    enum Tab { MatrixPage, ComparePage, TimingPage, SweepPage, KernelPage, DevicesPage };
 
     explicit MainWindow(Workbench &bench);
 
@@ -27,6 +29,8 @@ public:
     const Actions &commands() const { return m_actions; }
     FileOpener &opener() const { return *m_opener; }
     WorkspaceFiles &files() const { return *m_files; }
+    KernelLab &lab() const { return *m_lab; }
+    KernelMenu &kernelMenu() const { return *m_kernelMenu; }
     Tab currentTab() const;
     void showTab(Tab tab);
 
@@ -40,8 +44,10 @@ private:
     void connectActions();
     void connectWorkbench();
     void connectDocument();
+    void connectKernelLab();
     void showRun();
     void reopenRun();
+    void reopenKernel(const Run &run);
     void copyCommand();
     void enableActions();
 
@@ -53,6 +59,8 @@ private:
     QStackedWidget *m_pages;
     MatrixTab *m_matrixTab;
     SweepTab *m_sweepTab;
+    KernelLab *m_lab;
+    KernelMenu *m_kernelMenu;
     FileOpener *m_opener;
     WorkspaceFiles *m_files;
 };

@@ -113,18 +113,11 @@ void WorkspaceFiles::ask(const Document::Then &then)
 {
     if (std::exchange(m_isAsking, true))
         return;
-    auto *box = new QMessageBox(m_window);
-    box->setWindowTitle("Unsaved work");
-    box->setIconPixmap(m_window->windowIcon().pixmap(48));
-    box->setTextFormat(Qt::PlainText);
-    box->setText((m_document.path().isEmpty() ? "Save this workspace?"
-                                              : "Save the changes to " + m_document.name() + '?') +
-                 "\nOtherwise its unsaved matrices, settings and runs are lost.");
-    box->setStandardButtons(QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
-    box->button(QMessageBox::Discard)->setText("&Discard");
-    box->button(QMessageBox::Save)->setText("&Save");
-    box->button(QMessageBox::Save)->setProperty("primary", true);
-    box->setDefaultButton(QMessageBox::Save);
+    QMessageBox *box = makeSavingQuestion(
+        m_window, "Unsaved work",
+        (m_document.path().isEmpty() ? "Save this workspace?"
+                                     : "Save the changes to " + m_document.name() + '?') +
+            "\nOtherwise its unsaved matrices, kernel, settings and runs are lost.");
     connect(box, &QDialog::finished, this, [this, box, then] {
         m_isAsking = false;
         const QMessageBox::StandardButton answer = box->standardButton(box->clickedButton());

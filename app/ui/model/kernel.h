@@ -1,0 +1,54 @@
+// A user's kernel and how to launch it, as a value and as the library takes it.
+#pragma once
+
+#include "gpuarith_lab.h"
+
+#include <QSize>
+#include <QStringList>
+
+#include <deque>
+#include <vector>
+
+// The fields are those of ga_kernel_spec.
+struct Kernel {
+    QString source;
+    QString fileName;
+    QString path; // the file that it came from or was saved as, which may hold something else now
+    QString function, variant;
+    QStringList arguments;
+    QSize block{0, 0};
+    QString grid, shared;
+    bool usesFastMath = false, zeroesResult = false;
+    double limitMs = GA_KERNEL_LIMIT_MS;
+
+    static Kernel of(const ga_kernel_spec &spec);
+
+    bool runsLike(const Kernel &other) const; // whatever their files
+    bool operator==(const Kernel &other) const;
+    QString argument(const QString &parameter) const; // empty if none is given
+    void setArgument(const QString &parameter, const QString &value);
+    bool isInFile() const; // reads `path` to see whether it holds the source
+};
+
+// A ga_kernel_spec together with the text that it points to.
+class KernelSpec
+{
+public:
+    explicit KernelSpec(const Kernel &kernel, const QString &device = {});
+    Q_DISABLE_COPY_MOVE(KernelSpec)
+    ~KernelSpec() = default;
+
+    const ga_kernel_spec *get() const { return &m_spec; }
+    void setArchitecture(int architecture) { m_spec.architecture = architecture; }
+    void printInto(QString &printed);
+
+private:
+    const char *keep(const QString &text);
+
+    std::deque<QByteArray> m_texts;
+    std::vector<const char *> m_arguments;
+    ga_kernel_spec m_spec = GA_KERNEL_SPEC_INIT;
+};
+
+ga_status readKernelSource(const QString &path, QString &source, ga_error *error);
+bool isKernelFile(const QString &path); // by its extension

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "ui/model/engine.h"
+#include "ui/model/kernel.h"
+
+#include <QElapsedTimer>
+#include <QTimer>
+
+#include <optional>
+
+// Compiles the latest source on an engine of its own, which starts when it is first needed.
+class KernelCompiler : public QObject
+{
+    Q_OBJECT
+
+public:
+    KernelCompiler();
+
+    // Compiles once typing pauses, unless that is what it has. `gpu` may be null.
+    void follow(const Kernel &kernel, const ga_device *gpu);
+    void hurry(); // does not wait for the pause
+    void clear();
+
+    bool isPending() const { return m_isDue || m_isCompiling; }
+    const ga_program *program() const { return m_program.get(); }
+    // The last one without errors, so that what is shown of it stays while a line is half typed.
+    const ga_program *lastCompiled() const { return m_lastCompiled.get(); }
+    const QString &failure() const { return m_failure; } // why there is no program, as without CUDA
+
+signals:
+    void finished();
+
+private:
+    using Program = std::shared_ptr<const ga_program>;
+    struct Order {
+        Kernel kernel;
+        QString gpu;
+        int architecture;
+    };
+
+    void start();
+    void finish(const Program &program, const QString &failure);
+
+    std::optional<Order> m_order;
+    bool m_isDue = false, m_isCompiling = false;
+    quint64 m_orderCount = 0;
+    Program m_program, m_lastCompiled;
+    QString m_failure;
+    QTimer m_pause;
+    QElapsedTimer m_age;
+    std::weak_ptr<Engine::Task> m_task;
+    std::optional<Engine> m_engine;
+};

@@ -1,0 +1,107 @@
+#include "kernel_driver.h"
+
+#include <QDir>
+#include <QLineEdit>
+#include <QPointer>
+#include <QTabBar>
+
+QString addKernel(const QString &body)
+{
+    return "__global__ void add(const float *A, const float *B, float *out, int n)\n{\n"
+           "    int i = blockIdx.x * blockDim.x + threadIdx.x;\n    " +
+           body + "\n}\n";
+}
+
+KernelDriver::KernelDriver()
+{
+    if (!settle())
+        qFatal("The devices were not found in time.");
+    window.showTab(MainWindow::KernelPage);
+}
+
+QString KernelDriver::headline() const
+{
+    return find<QWidget>("kernelBanner")->findChild<QLabel *>("headline")->text();
+}
+
+QString KernelDriver::banner() const
+{
+    QStringList lines;
+    for (const QLabel *line : find<QWidget>("kernelBanner")->findChildren<QLabel *>())
+        lines << line->text();
+    return lines.join(' ');
+}
+
+KernelDetails::Page KernelDriver::details() const
+{
+    return static_cast<KernelDetails::Page>(find<QTabBar>("Kernel's details")->currentIndex());
+}
+
+void KernelDriver::showDetails(KernelDetails::Page page) const
+{
+    find<QTabBar>("Kernel's details")->setCurrentIndex(page);
+}
+
+bool KernelDriver::settleAll()
+{
+    constexpr int patienceMs = 120000;
+    return QTest::qWaitFor(
+        [this] { return bench.engine().isIdle() && !lab().compiler().isPending(); }, patienceMs);
+}
+
+bool KernelDriver::openLesson(const QString &name)
+{
+    for (QAction *action : menu().lessons->actions()) {
+        if (action->isEnabled() && name == ga_lesson_at(action->data().toInt())->name) {
+            action->trigger();
+            return settleAll();
+        }
+    }
+    return false;
+}
+
+bool KernelDriver::openFile(const QString &path)
+{
+    opener().open({path});
+    return settleAll();
+}
+
+void KernelDriver::write(const QString &source) const
+{
+    editor().selectAll();
+    editor().replaceSelectedText(source);
+}
+
+void KernelDriver::fill(const QString &field, const QString &text) const
+{
+    auto *line = find<QLineEdit>(field);
+    line->selectAll();
+    QTest::keyClick(line, Qt::Key_Delete);
+    QTest::keyClicks(line, text);
+}
+
+bool KernelDriver::answer(QMessageBox::StandardButton button)
+{
+    const QPointer<QMessageBox> box = window.findChild<QMessageBox *>();
+    if (!box)
+        return false;
+    box->button(button)->click();
+    const bool isClosed = QTest::qWaitFor([&box] { return box.isNull(); });
+    window.activateWindow();
+    return isClosed && settleAll();
+}
+
+bool KernelDriver::saveShots(const QString &name)
+{
+    const QString folder = qEnvironmentVariable("GPUARITH_TEST_SHOTS");
+    if (folder.isEmpty())
+        return true;
+    bool isSaved = QDir().mkpath(folder) && settleAll();
+    for (const bool isDark : {true, false}) {
+        theme::setAppearance(isDark ? theme::Appearance::Dark : theme::Appearance::Light);
+        QTest::qWait(100); // lets the layouts catch up
+        const QString file = QString("kernel-%1-%2.png").arg(name, isDark ? "dark" : "light");
+        isSaved &= window.grab().save(QDir(folder).filePath(file));
+    }
+    return isSaved;
+}

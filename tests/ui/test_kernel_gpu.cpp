@@ -1,0 +1,254 @@
+// The Kernel tab on a GPU. GPUARITH_TEST_SHOTS, if set, names a folder for pictures of it.
+#include "kernel_driver.h"
+#include "keys.h"
+#include "suites.h"
+#include "ui/model/report.h"
+#include "ui/widgets/trials_view.h"
+#include "ui/widgets/workspace_files.h"
+
+#include <QDoubleSpinBox>
+#include <QPlainTextEdit>
+
+namespace
+{
+
+// It ends by itself after so many cycles, which is two to eight seconds, should nothing end it.
+const char *const endless = "for (long long t = clock64(); clock64() - t < 6000000000LL;);";
+
+bool isRight(ga_verdict verdict)
+{
+    return verdict == GA_IDENTICAL || verdict == GA_ROUNDING;
+}
+
+} // namespace
+
+class KernelGpuTests : public QObject
+{
+    Q_OBJECT
+
+    QTemporaryDir folder;
+    std::unique_ptr<KernelDriver> ui;
+
+    const KernelOutcome &outcome() const { return *ui->bench.kernels().outcome(); }
+    QString console() const { return ui->find<QPlainTextEdit>("Console")->toPlainText(); }
+
+    bool launch(const QString &button)
+    {
+        ui->click(button);
+        return ui->bench.engine().isBusy() && ui->settleAll();
+    }
+
+    // Whether the newest run is the kernel in the editor, right, and with A + B in every cell.
+    void verifySum()
+    {
+        QCOMPARE(ui->errors(), QString());
+        QVERIFY2(outcome().comparison, qPrintable(ui->banner()));
+        const Run &run = ui->bench.history().at(0);
+        QVERIFY2(isRight(run.comparison.verdict), run.comparison.sentence);
+        QCOMPARE(run.request.kernel->source, ui->editor().text());
+        QCOMPARE(ui->headline(), run.comparison.headline);
+        for (qint64 col = 0; col < run.shape.cols; col++) {
+            const float sum = static_cast<float>(ui->matrix("A").at({0, col}).re) +
+                              static_cast<float>(ui->matrix("B").at({0, col}).re);
+            QVERIFY(run.cells->result(1).at({0, col}).re == sum);
+        }
+    }
+
+    void verifyRecovery(const QString &source)
+    {
+        QCOMPARE(ui->editor().text(), source);
+        QCOMPARE(ui->window.currentTab(), MainWindow::KernelPage);
+        const int runs = ui->bench.history().rowCount();
+        ui->write(addKernel());
+        QElapsedTimer clock;
+        clock.start();
+        QVERIFY(launch("Run kernel"));
+        qInfo("The next run took %lld ms.", clock.elapsed());
+        QCOMPARE(ui->bench.history().rowCount(), runs + 1);
+        verifySum();
+    }
+
+private slots:
+    void init()
+    {
+        ui = std::make_unique<KernelDriver>();
+        QVERIFY2(ui->bench.devices(), qPrintable(ui->errors()));
+        if (!ui->lab().gpu())
+            QSKIP(ui->bench.devices()->no_gpu_reason);
+    }
+
+    void cleanup() { ui.reset(); }
+
+    void findsALessonRight()
+    {
+        QVERIFY(ui->openLesson("vector-add"));
+        verifySum();
+        QCOMPARE(ui->window.currentTab(), MainWindow::KernelPage);
+        QVERIFY2(ui->banner().contains("of the built-in speed"), qPrintable(ui->banner()));
+        QVERIFY(ui->bench.currentRun()->sides[1].is_gpu);
+        QVERIFY(!ui->window.isWindowModified());
+        QVERIFY(ui->saveShots("right"));
+
+        QVERIFY(ui->openLesson("product-tiled"));
+        QVERIFY2(isRight(ui->bench.currentRun()->comparison.verdict), qPrintable(ui->banner()));
+        QCOMPARE(ui->bench.currentRun()->sides[0].variant, "cublas");
+        ui->showDetails(KernelDetails::Resources);
+        QVERIFY(ui->saveShots("product"));
+        ui->window.showTab(MainWindow::TimingPage);
+        QVERIFY(ui->saveShots("product-timing"));
+    }
+
+    void findsABrokenLessonWrongUntilItIsMended()
+    {
+        QVERIFY(ui->openLesson("grid-rounded-down"));
+        QVERIFY2(ui->headline().contains("232 cells unwritten"), qPrintable(ui->banner()));
+        QCOMPARE(ui->bench.currentRun()->comparison.verdict, GA_WRONG);
+        QVERIFY(!ui->banner().contains("built-in speed"));
+        QVERIFY(ui->saveShots("wrong"));
+        ui->window.showTab(MainWindow::ComparePage);
+        QVERIFY(ui->saveShots("wrong-compare"));
+        ui->window.showTab(MainWindow::KernelPage);
+
+        ui->fill("Grid", "(n + threads - 1) / threads");
+        QVERIFY(ui->headline().startsWith("Before the latest change"));
+        QTest::keyClick(&ui->editor(), Qt::Key_F5);
+        QVERIFY(ui->settleAll());
+        QCOMPARE(ui->bench.history().rowCount(), 2);
+        verifySum();
+
+        QVERIFY(ui->openLesson("no-bounds-test"));
+        QCOMPARE(ui->bench.currentRun()->comparison.cause, GA_CAUSE_OUT_OF_BOUNDS);
+        QVERIFY(ui->saveShots("out-of-bounds"));
+    }
+
+    void showsWhatIsPrinted()
+    {
+        QVERIFY(ui->openLesson("hello"));
+        QCOMPARE(ui->details(), KernelDetails::Console);
+        QCOMPARE(console().count('\n'), 10);
+        QVERIFY(console().contains("Hello from thread 9 of 10"));
+        QVERIFY(ui->saveShots("console"));
+
+        ui->write("__global__ void greet() { if (threadIdx.x == 3) printf(\"three\\n\"); }");
+        ui->fill("Expected result", "");
+        QVERIFY(launch("Run kernel"));
+        QCOMPARE(console(), "three\n");
+        QVERIFY2(ui->banner().contains("Nothing was checked"), qPrintable(ui->banner()));
+        QCOMPARE(ui->bench.history().rowCount(), 1);
+    }
+
+    void findsTheSmallestFailingShape()
+    {
+        QVERIFY(ui->openLesson("vector-add"));
+        QVERIFY(launch("Stress"));
+        QVERIFY2(outcome().trials && isRight(outcome().trials->verdict), qPrintable(ui->banner()));
+        QCOMPARE(ui->details(), KernelDetails::Trials);
+
+        const QString source = addKernel("if (i < n / 2 * 2) out[i] = A[i] + B[i]; // in pairs");
+        ui->write(source);
+        QVERIFY(launch("Run kernel"));
+        verifySum();
+        QVERIFY(launch("Stress"));
+        QVERIFY2(ui->headline().contains("smallest shape that fails"), qPrintable(ui->banner()));
+        const ga_launch_shape &failing = outcome().trials->notable->shape;
+        QVERIFY(failing.rows * failing.cols % 2 == 1);
+        QVERIFY(ui->saveShots("stress"));
+        verifyRecovery(source);
+    }
+
+    void triesBlockShapesAndTakesTheBest()
+    {
+        QVERIFY(ui->openLesson("matrix-add"));
+        QVERIFY(launch("Try block shapes"));
+        QVERIFY2(outcome().trials && outcome().trials->notable, qPrintable(ui->banner()));
+        QCOMPARE(ui->headline(), outcome().trials->headline);
+        QCOMPARE(ui->details(), KernelDetails::Trials);
+        QVERIFY(ui->saveShots("blocks"));
+
+        const ga_launch_shape best = outcome().trials->notable->shape;
+        emit ui->window.findChild<TrialsView *>()->blockChosen(best.block[0], best.block[1]);
+        QVERIFY(launch("Run kernel"));
+        verifySum();
+        const ga_run_record &ran = ui->bench.currentRun()->sides[1];
+        QCOMPARE(QSize(ran.block[0], ran.block[1]), QSize(best.block[0], best.block[1]));
+    }
+
+    void explainsAFailureAndRecovers_data()
+    {
+        QTest::addColumn<QString>("body");
+        QTest::addColumn<QString>("explanation");
+        QTest::newRow("illegal-access") << "out[i * 100000000L] = 1;"
+                                        << "memory that is not its own";
+        QTest::newRow("assert") << "assert(i != 300);"
+                                << "line 4: assert(i != 300) failed";
+        QTest::newRow("time-out") << endless << "time limit of 500 ms";
+    }
+
+    void explainsAFailureAndRecovers()
+    {
+        QFETCH(QString, body);
+        QFETCH(QString, explanation);
+        QVERIFY(ui->openLesson("vector-add"));
+        ui->find<QDoubleSpinBox>("Kernel's time limit")->setValue(0.5);
+        ui->write(addKernel(body));
+        QVERIFY(launch("Run kernel"));
+        QVERIFY2(ui->banner().contains(explanation), qPrintable(ui->banner()));
+        QCOMPARE(outcome().error.status, GA_DEVICE_FAILED);
+        QCOMPARE(ui->bench.history().rowCount(), 1);
+        QVERIFY(ui->saveShots(QTest::currentDataTag()));
+        ui->find<QDoubleSpinBox>("Kernel's time limit")->setValue(10);
+        verifyRecovery(addKernel(body));
+    }
+
+    void stopsAndRecovers()
+    {
+        QVERIFY(ui->openLesson("vector-add"));
+        ui->write(addKernel(endless));
+        ui->editor().setFocus();
+        press("Ctrl+Return");
+        QVERIFY(ui->bench.kernels().isRunning());
+        QTest::qWait(700); // so that it is the kernel that is stopped, not its compilation
+        press("Esc");
+        QVERIFY(ui->settleAll());
+        QCOMPARE(ui->headline(), "Stopped.");
+        QVERIFY(ui->saveShots("stopped"));
+        verifyRecovery(addKernel(endless));
+    }
+
+    void keepsItsRunsInAWorkspace()
+    {
+        QVERIFY(ui->openLesson("no-bounds-test"));
+        ui->write(addKernel());
+        ui->fill("Value of n", "cols");
+        QVERIFY(ui->settleAll() && launch("Run kernel"));
+        const QString path = folder.filePath("kernels.gpuarith");
+        ui->window.files().document().save(path);
+        QVERIFY(ui->settle());
+        QCOMPARE(ui->errors(), QString());
+
+        ui.reset();
+        ui = std::make_unique<KernelDriver>();
+        QVERIFY(ui->openFile(path));
+        const History &history = ui->bench.history();
+        QCOMPARE(history.rowCount(), 2);
+        QCOMPARE(history.at(1).comparison.cause, GA_CAUSE_OUT_OF_BOUNDS);
+        QStringList caveats;
+        QVERIFY(Report(history.at(0)).command(caveats).contains("--arg 'n=cols'"));
+        ui->window.showTab(MainWindow::KernelPage);
+        QVERIFY(ui->settleAll());
+        QCOMPARE(ui->editor().text(), addKernel());
+        QCOMPARE(ui->headline(), history.at(0).comparison.headline);
+
+        ui->bench.runSelection().setCurrentIndex(history.index(1),
+                                                 QItemSelectionModel::ClearAndSelect);
+        ui->window.commands().runAgain->trigger();
+        QVERIFY(ui->settleAll());
+        QCOMPARE(history.rowCount(), 3);
+        QCOMPARE(history.at(0).comparison.cause, GA_CAUSE_OUT_OF_BOUNDS);
+        verifyRecovery(addKernel());
+    }
+};
+
+[[maybe_unused]] const bool isRegistered = registerSuite<KernelGpuTests>();
+
+#include "test_kernel_gpu.moc"
