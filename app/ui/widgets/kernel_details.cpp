@@ -87,6 +87,7 @@ void KernelDetails::showOutcome()
     const KernelOutcome *outcome = runner.outcome();
     if (runner.isRunning())
         return;
+    m_trials->setBannerShown(!outcome || !outcome->trials);
     if (!outcome || outcome->task == KernelTask::Run)
         m_console->setPlainText(outcome ? outcome->printed : QString());
     if (!outcome)

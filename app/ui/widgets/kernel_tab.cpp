@@ -8,6 +8,7 @@
 
 #include <QKeyEvent>
 #include <QSplitter>
+#include <QTabBar>
 
 namespace
 {
@@ -24,6 +25,7 @@ bool isRunKey(const QKeyEvent &key)
 KernelTab::KernelTab(KernelLab &lab, const KernelMenu &menu) : m_lab(lab), m_menu(menu)
 {
     connect(&lab, &KernelLab::replaced, this, &KernelTab::showPage);
+    connect(&menu, &KernelMenu::opened, this, &KernelTab::focusSource);
 }
 
 bool KernelTab::event(QEvent *event)
@@ -38,6 +40,8 @@ bool KernelTab::event(QEvent *event)
     }
     if (type == QEvent::Show)
         showPage();
+    if (type == QEvent::Show && !event->spontaneous())
+        focusSource();
     if (type == QEvent::Show || type == QEvent::Hide)
         m_lab.setWatched(type == QEvent::Show);
     return QStackedWidget::event(event);
@@ -53,8 +57,13 @@ void KernelTab::showPage()
         addWidget(page);
     }
     setCurrentWidget(page);
-    if (m_lab.request())
-        page->setFocus();
+}
+
+// Not from the tab bar, where the arrow keys must go on to the next tab.
+void KernelTab::focusSource()
+{
+    if (isVisible() && m_lab.request() && !qobject_cast<QTabBar *>(window()->focusWidget()))
+        m_workPage->setFocus();
 }
 
 QWidget *KernelTab::makeInvitation()

@@ -17,6 +17,7 @@ protected:
 
 private:
     void showPage();
+    void focusSource();
     QWidget *makeInvitation();
     QWidget *makeLessons();
     QWidget *makeWorkPage();

@@ -137,6 +137,11 @@ void TrialsView::clear()
     setCurrentIndex(0);
 }
 
+void TrialsView::setBannerShown(bool isShown)
+{
+    m_banner->setVisible(isShown);
+}
+
 void TrialsView::readOut()
 {
     const ga_trial *trial = m_map->current();

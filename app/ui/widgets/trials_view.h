@@ -22,6 +22,7 @@ public:
     void showBlocks(std::shared_ptr<const ga_trials> trials);
     void showStress(const std::shared_ptr<const ga_trials> &trials);
     void clear();
+    void setBannerShown(bool isShown); // not while another says the same
 
 signals:
     void blockChosen(int x, int y);
