@@ -12,7 +12,7 @@
 namespace
 {
 
-// It ends by itself after so many cycles, which is two to eight seconds, should nothing end it.
+// It ends by itself after so many cycles, which take a few seconds, should nothing end it.
 const char *const endless = "for (long long t = clock64(); clock64() - t < 6000000000LL;);";
 
 bool isRight(ga_verdict verdict)
