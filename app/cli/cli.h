@@ -24,6 +24,8 @@ typedef struct request {
     ga_job_spec job;
     ga_run_options run;
     ga_read_options read;
+    ga_route route;
+    const char *added, *removed; /* devices */
     const char *pair[2];
     ga_sweep_spec sweep; /* only what no other command has; its lists are the next two */
     const char *devices[MOST_LISTED];
@@ -46,6 +48,7 @@ typedef struct console {
     ga_observer observer;
     json_t *notes;
     bool shows_progress; /* a progress line is on the terminal */
+    bool has_told_of_queue;
     double started;
     ga_error error;
 } console;

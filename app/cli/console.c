@@ -22,10 +22,29 @@ void console_clear_progress(console *c)
     c->shows_progress = false;
 }
 
+static bool begins_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+/* Without a terminal, only a wait that may last for hours is worth a line. */
+static bool log_progress(void *user, const char *stage, double fraction)
+{
+    (void)fraction;
+    console *c = user;
+    if (c->has_told_of_queue || !begins_with(stage, GA_STAGE_QUEUED) || seconds() - c->started < 1)
+        return true;
+    c->has_told_of_queue = true;
+    (void)fprintf(stderr, "%s…\n", stage);
+    return true;
+}
+
 static bool show_progress(void *user, const char *stage, double fraction)
 {
     console *c = user;
-    if (seconds() - c->started < 1)
+    if (begins_with(stage, GA_STAGE_CONNECTING)) /* ssh may be asking for a password */
+        console_clear_progress(c);
+    if (seconds() - c->started < 1 || begins_with(stage, GA_STAGE_CONNECTING))
         return true;
     c->shows_progress = true;
     if (fraction < 0)
@@ -45,7 +64,7 @@ static void show_note(void *user, const char *sentence)
 
 void console_open(console *c)
 {
-    *c = (console){.observer = {isatty(STDERR_FILENO) ? show_progress : NULL, show_note, c},
+    *c = (console){.observer = {isatty(STDERR_FILENO) ? show_progress : log_progress, show_note, c},
                    .notes = json_array(),
                    .started = seconds()};
 }

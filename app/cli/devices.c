@@ -9,7 +9,7 @@ static void print_device(const ga_device *d)
 {
     char total[GA_TEXT_SIZE];
     char unused[GA_TEXT_SIZE];
-    printf("%-8s%s\n", d->id, d->name);
+    printf("%-7s %s\n", d->id, d->name);
     if (d->is_gpu) {
         printf("        compute capability %d.%d, %d multiprocessors\n", d->capability_major,
                d->capability_minor, d->multiprocessors);
@@ -20,9 +20,29 @@ static void print_device(const ga_device *d)
     } else {
         printf("        %d thread%s; %s\n", d->threads, d->threads == 1 ? "" : "s", d->blas);
     }
-    printf("        %s of %s free\n", ga_format_bytes((double)d->memory_free, unused),
-           ga_format_bytes((double)d->memory_total, total));
+    ga_format_bytes((double)d->memory_total, total);
+    if (d->is_saved)
+        printf("        %s of memory; as it was when it was added\n", total);
+    else
+        printf("        %s of %s free\n", ga_format_bytes((double)d->memory_free, unused), total);
     printf("        variants: %s\n", d->variants);
+    if (d->worker[0])
+        printf("        worker: %s\n", d->worker);
+    if (d->launcher[0])
+        printf("        launcher: %s\n", d->launcher);
+}
+
+static ga_status change_and_list(console *c, const request *r, ga_device_list **list)
+{
+    ga_status status = r->removed ? ga_device_remove(c->session, r->removed, &c->error) : GA_OK;
+    if (status == GA_OK && r->added)
+        status = ga_device_add(c->session, r->added, &r->route, &c->observer, &c->error);
+    if (status == GA_OK && r->added) /* the route was meant for that device alone */
+        status = ga_session_route(c->session, &(ga_route)GA_ROUTE_INIT, &c->error);
+    if (status != GA_OK)
+        return status;
+    return r->run.device ? ga_device_find(c->session, r->run.device, &c->observer, list, &c->error)
+                         : ga_devices(c->session, &c->observer, list, &c->error);
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): all commands have one signature
@@ -30,7 +50,7 @@ ga_status command_devices(console *c, request *r, int *exit_status)
 {
     (void)exit_status;
     ga_device_list *list = NULL;
-    ga_status status = ga_devices(c->session, &c->observer, &list, &c->error);
+    ga_status status = change_and_list(c, r, &list);
     if (status != GA_OK)
         return status;
     console_clear_progress(c);

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static const struct {
     const char *name;
@@ -35,6 +36,9 @@ static ga_status dispatch(console *c, int count, char **arguments, request *r, i
         ga_status status = parse_arguments(commands[i].bit, count - 2, arguments + 2, r, &c->error);
         if (status == GA_OK)
             status = ga_session_create(&c->session, &c->error);
+        r->route.may_prompt = isatty(STDIN_FILENO) || isatty(STDERR_FILENO);
+        if (status == GA_OK)
+            status = ga_session_route(c->session, &r->route, &c->error);
         if (status == GA_OK)
             status = commands[i].run(c, r, exit_status);
         if (status == GA_OK && fflush(stdout) != 0)
@@ -68,6 +72,7 @@ int main(int count, char **arguments)
     request r = {.job = GA_JOB_SPEC_INIT,
                  .run = GA_RUN_OPTIONS_INIT,
                  .read = GA_READ_OPTIONS_INIT,
+                 .route = GA_ROUTE_INIT,
                  .sweep = GA_SWEEP_SPEC_INIT,
                  .kernel = GA_KERNEL_SPEC_INIT};
     int exit_status = 0;

@@ -36,6 +36,30 @@ static bool set_device(request *r, char *value)
     return true;
 }
 
+static bool set_worker(request *r, char *value)
+{
+    r->route.worker = value;
+    return true;
+}
+
+static bool set_launcher(request *r, char *value)
+{
+    r->route.launcher = value;
+    return true;
+}
+
+static bool set_added(request *r, char *value)
+{
+    r->added = value;
+    return true;
+}
+
+static bool set_removed(request *r, char *value)
+{
+    r->removed = value;
+    return true;
+}
+
 static bool set_variant(request *r, char *value)
 {
     r->run.variant = value;
@@ -236,7 +260,12 @@ static bool set_devices(request *r, char *value)
 }
 
 static const option options[] = {
-    {"--device", RUN | KERNEL | DOCTOR, set_device, "a device, such as cpu or cuda:0"},
+    {"--device", DEVICES | RUN | KERNEL | DOCTOR, set_device, "a device, such as cpu or cuda:0"},
+    {"--remote-worker", DEVICES | RUN | COMPARE | SWEEP | KERNEL | DOCTOR, set_worker, "the worker's path"},
+    {"--launcher", DEVICES | RUN | COMPARE | SWEEP | KERNEL | DOCTOR, set_launcher,
+     "a command, such as \"srun --gres=gpu:1\""},
+    {"--add", DEVICES, set_added, "a device, such as ssh://host/cuda:0"},
+    {"--remove", DEVICES, set_removed, "a saved device"},
     {"--devices", COMPARE, set_pair, "two devices, such as cpu,cuda:0"},
     {"--devices", SWEEP, set_devices, "a list of devices, such as cpu,cuda:0,cuda:0@naive"},
     {"--variant", RUN | COMPARE | KERNEL, set_variant, "a variant, such as naive"},

@@ -43,7 +43,13 @@ void print_record(FILE *stream, const ga_run_record *r)
     print_time(stream, "kernel", r->kernel, ga_format_rate(r, text));
     if (r->download.median > 0)
         print_time(stream, "download", r->download, "");
+    if (r->network.samples > 0)
+        print_time(stream, "network", r->network, "");
     print_time(stream, "total", r->total, "");
+    char size[GA_TEXT_SIZE];
+    if (r->sent_bytes > 0)
+        (void)fprintf(stream, "  %-9s %s, sent once in %s\n", "inputs",
+                      ga_format_bytes(r->sent_bytes, size), ga_format_ms(r->send_ms, text));
     if (r->share > 0)
         (void)fprintf(stream, "  %-9s %s%s%s\n", "share", r->share_sentence,
                       r->share_remark[0] ? " " : "", r->share_remark);

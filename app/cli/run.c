@@ -1,7 +1,16 @@
 #include "cli/cli.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
+
+static const char *name_of_preferred(const ga_device_list *list)
+{
+    size_t index = 0;
+    while (strcmp(list->devices[index]->id, list->preferred) != 0)
+        index++;
+    return list->devices[index]->name;
+}
 
 static ga_status choose_device(console *c, ga_device_list **list, ga_run_options *options)
 {
@@ -14,7 +23,7 @@ static ga_status choose_device(console *c, ga_device_list **list, ga_run_options
         (void)fprintf(stderr, "note: Running on cpu. %s\n", (*list)->no_gpu_reason);
     else
         (void)fprintf(stderr, "note: Running on %s, %s.\n", options->device,
-                      (*list)->devices[1]->name);
+                      name_of_preferred(*list));
     return GA_OK;
 }
 

@@ -3,15 +3,17 @@
 #ifndef GA_CLIENT_LINK_H
 #define GA_CLIENT_LINK_H
 
-#include "platform/process.h"
-#include "wire/messages.h"
+#include "client/slots.h"
+#include "client/stream.h"
 
 typedef struct ga_link {
     struct ga_link *next;
-    char key[32];    /* "cuda:0" */
-    const char *id;  /* the same, for people */
-    char backend[8]; /* "cuda" */
-    char index[12];  /* "0" */
+    ga_address address;
+    const char *id; /* for people */
+    bool has_route;
+    bool is_streamed; /* over ssh or through a launcher; then the next two are in use */
+    ga_stream stream;
+    ga_slots slots;
     ga_process process;
     ga_process dying; /* killed, and not yet reaped */
     bool has_greeted;
@@ -26,16 +28,18 @@ typedef struct ga_link {
     ga_inspection *inspection; /* receives that of a user's kernel; else NULL */
 } ga_link;
 
-/* Not a device: a CUDA worker that opens none. Users cannot name it, since an id ends at an @. */
-#define GA_COMPILER_ID "@compiler"
-
-ga_status ga_link_create(const char *id, ga_link **link, ga_error *error);
+ga_status ga_link_create(const ga_address *address, ga_link **link, ga_error *error);
 void ga_link_free(ga_link *link);
+/* Ends a worker that was started by another route. */
+void ga_link_route(ga_link *link, const char *worker, const char *launcher, bool may_prompt);
+void ga_link_end(ga_link *link);
 
 /* Starts the worker unless it is running, without waiting for it. */
 ga_status ga_link_start(ga_link *link, ga_error *error);
 /* Begins a request: waits until the worker is ready. `observer` follows the request. */
 ga_status ga_link_connect(ga_link *link, const ga_observer *observer, ga_error *error);
+/* Tells the observer how the request goes. False if it wants no more. */
+bool ga_link_keep_waiting(ga_link *link);
 /* Turns the outcome of a transfer into a status, and ends the worker unless it succeeded. */
 ga_status ga_link_check(ga_link *link, ga_transfer state, ga_error *error);
 /* Waits for a frame of `type`, passing progress and notes on, and leaves it in `link->frame`. */

@@ -1,4 +1,5 @@
 /* Getting references from the CPU worker. */
+#include "client/exchange.h"
 #include "client/job.h"
 #include "client/session.h"
 #include "core/dtype.h"
@@ -43,7 +44,11 @@ static ga_status ask_cpu_worker(const reference_source *source, const ga_questio
     ga_print(link->stage, sizeof link->stage, "%s", stage_of(question));
     const ga_settings settings = {.question = *question};
     ga_run_record unused = {0};
-    return ga_link_run(link, source->job, &settings, outputs, count, &unused, error);
+    ga_exchange exchange = {link, source->job, outputs, count, NULL, 0};
+    GA_TRY(ga_exchange_open(&exchange, error));
+    const ga_status status = ga_exchange_run(&exchange, &settings, &unused, error);
+    ga_exchange_close(&exchange);
+    return status;
 }
 
 static ga_status ask(const void *source, const ga_question *question, const ga_matrix *result,

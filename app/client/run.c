@@ -1,3 +1,4 @@
+#include "client/exchange.h"
 #include "client/job.h"
 #include "client/session.h"
 #include "core/error.h"
@@ -11,56 +12,6 @@
 #include <string.h>
 
 enum { PROGRESS_MS = 50 };
-
-/* Outputs are never short of a handle; inputs past the limit travel by copy. */
-static bool is_sent_as_handle(const ga_matrix *matrix, int *handles_left)
-{
-    return matrix->shared.data && (*handles_left)-- > 0;
-}
-
-static void describe_matrices(ga_frame *frame, ga_matrix *const *matrices, int32_t count,
-                              int handles_left)
-{
-    for (int32_t i = 0; i < count; i++) {
-        bool is_shared = is_sent_as_handle(matrices[i], &handles_left);
-        ga_field_bool(frame, &is_shared);
-        if (is_shared)
-            frame->handles.items[frame->handles.count++] = matrices[i]->shared.handle;
-    }
-}
-
-ga_status ga_link_run(ga_link *link, const ga_job *job, const ga_settings *settings,
-                      ga_matrix *const *outputs, int output_count, ga_run_record *record,
-                      ga_error *error)
-{
-    const ga_channel *channel = &link->channel;
-    ga_request request = {*settings, job->source};
-    int handles_left = GA_MAX_HANDLES - GA_MAX_OUTPUTS;
-    ga_frame_begin(&link->frame, GA_FRAME_JOB);
-    ga_message_request(&link->frame, &request);
-    describe_matrices(&link->frame, job->leaves, job->graph.leaf_count, handles_left);
-    describe_matrices(&link->frame, outputs, output_count, GA_MAX_OUTPUTS);
-
-    ga_transfer state = ga_frame_send(&link->frame, channel);
-    for (int32_t i = 0; i < job->graph.leaf_count && state == GA_TRANSFERRED; i++) {
-        const ga_matrix *leaf = job->leaves[i];
-        if (!is_sent_as_handle(leaf, &handles_left))
-            state = ga_channel_send(channel, leaf->cells, ga_matrix_bytes(leaf), NULL);
-    }
-    const int given = ga_given_count(&settings->question);
-    for (int i = 0; i < given && state == GA_TRANSFERRED; i++)
-        if (!outputs[i]->shared.data)
-            state = ga_channel_send(channel, outputs[i]->cells, ga_matrix_bytes(outputs[i]), NULL);
-    GA_TRY(ga_link_check(link, state, error));
-    GA_TRY(ga_link_await(link, GA_FRAME_DONE, error));
-    ga_message_record(&link->frame, record);
-    GA_TRY(ga_link_check_frame(link, error));
-    for (int i = given; i < output_count && state == GA_TRANSFERRED; i++)
-        if (!outputs[i]->shared.data)
-            state =
-                ga_channel_receive(channel, outputs[i]->cells, ga_matrix_bytes(outputs[i]), NULL);
-    return ga_link_check(link, state, error);
-}
 
 /* A fresh buffer costs a page fault per page, and cannot be pinned in time to gain from it. Two
  * are kept, because a loop tends to hold one result while it computes the next. */
@@ -127,15 +78,10 @@ static ga_status choose_device(ga_session *session, const ga_run_options *option
 {
     if (!options->device)
         GA_TRY(find_preferred(session, observer, error));
-    char id[128];
-    ga_print(id, sizeof id, "%s", options->device ? options->device : session->preferred);
-    const char *variant = options->variant ? options->variant : "auto";
-    char *at = strchr(id, '@');
-    if (at) {
-        *at = '\0';
-        variant = at + 1;
-    }
-    GA_TRY(ga_session_link(session, id, link, error));
+    const char *device = options->device ? options->device : session->preferred;
+    const char *at = device + ga_device_id_length(device);
+    const char *variant = *at ? at + 1 : options->variant ? options->variant : "auto";
+    GA_TRY(ga_session_link(session, device, link, error));
     return read_settings(options, variant, settings, error);
 }
 
@@ -145,12 +91,14 @@ static bool forward_progress(void *observer, const char *stage, double fraction)
 }
 
 /* Only the client can time what a caller waits for. The notes would repeat, so they are dropped. */
-static ga_status time_round_trips(ga_link *link, const ga_job *job, ga_settings settings,
+static ga_status time_round_trips(ga_exchange *exchange, ga_settings settings,
                                   ga_run_record *record, ga_error *error)
 {
+    ga_link *link = exchange->link;
     const ga_observer *observer = link->observer;
     const ga_observer quiet = {forward_progress, NULL, (void *)observer};
     ga_samples samples;
+    ga_samples network = {0};
     ga_samples_start(&samples, settings.measure_ms / 3);
     settings.measure_ms = 0;
     settings.poison = false;
@@ -161,9 +109,11 @@ static ga_status time_round_trips(ga_link *link, const ga_job *job, ga_settings 
     while (status == GA_OK && !ga_samples_suffice(&samples)) {
         ga_run_record repeat = {0};
         const double start = ga_now_ms();
-        status = ga_link_run(link, job, &settings, &record->result, 1, &repeat, error);
+        status = ga_exchange_run(exchange, &settings, &repeat, error);
         const double end = ga_now_ms();
         ga_samples_add(&samples, end - start);
+        if (link->is_streamed)
+            ga_samples_add(&network, repeat.network.median);
         overhead = fmin(overhead, end - start - repeat.first_ms);
         /* A quick round trip ends before the link asks the observer anything. */
         if (status == GA_OK && end - asked_at >= PROGRESS_MS) {
@@ -174,8 +124,21 @@ static ga_status time_round_trips(ga_link *link, const ga_job *job, ga_settings 
     }
     link->observer = observer;
     record->total = ga_samples_keep(&samples, record->total_ms);
-    record->first_ms += overhead;
+    record->network = ga_samples_summary(&network);
+    record->first_ms += overhead + record->send_ms;
     return status;
+}
+
+static ga_status run_exchange(ga_exchange *exchange, const ga_settings *settings, double start,
+                              ga_run_record *record, ga_error *error)
+{
+    GA_TRY(ga_exchange_run(exchange, settings, record, error));
+    if (record->total.samples == 0) /* the worker has repeated its part */
+        return time_round_trips(exchange, *settings, record, error);
+    record->first_ms = fmax(ga_now_ms() - start - record->setup_ms, record->first_ms);
+    record->total = ga_time_of_one(record->first_ms);
+    record->total_ms[0] = record->first_ms;
+    return GA_OK;
 }
 
 static ga_status run(ga_link *link, const ga_job *job, const ga_settings *settings,
@@ -187,23 +150,21 @@ static ga_status run(ga_link *link, const ga_job *job, const ga_settings *settin
     GA_TRY(take_result(link, ga_graph_result(&job->graph)->shape, settings->poison, &record->result,
                        error));
     ga_print(link->stage, sizeof link->stage, "Computing on %s", link->id);
-    GA_TRY(ga_link_run(link, job, settings, &record->result, 1, record, error));
-    const double waited = ga_now_ms() - connected - record->setup_ms;
+    ga_exchange exchange = {link, job, &record->result, 1, NULL, 0};
+    GA_TRY(ga_exchange_open(&exchange, error));
+    const ga_status status = run_exchange(&exchange, settings, connected, record, error);
+    ga_exchange_close(&exchange);
     record->setup_ms += connected - start;
-    if (record->total.samples == 0) /* the worker has repeated its part */
-        return time_round_trips(link, job, *settings, record, error);
-    record->first_ms = fmax(waited, record->first_ms);
-    record->total = ga_time_of_one(record->first_ms);
-    record->total_ms[0] = record->first_ms;
-    return GA_OK;
+    return status;
 }
 
 static void name_run(const ga_link *link, ga_variant asked, ga_run_record *record)
 {
     const bool is_named = asked != GA_AUTO && strstr(record->variant, ga_variant_name(asked));
     ga_print(record->device, sizeof record->device, "%s", link->id);
-    ga_print(record->label, sizeof record->label, "%s%s%s", is_named ? ga_variant_name(asked) : "",
-             is_named ? " " : "", record->is_gpu ? "GPU" : "CPU");
+    ga_print(record->label, sizeof record->label, "%s%s%s%s",
+             is_named ? ga_variant_name(asked) : "", is_named ? " " : "",
+             link->address.host[0] ? "remote " : "", record->is_gpu ? "GPU" : "CPU");
 }
 
 ga_status ga_link_compute(ga_link *link, const ga_job *job, const ga_settings *settings,

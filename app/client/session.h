@@ -6,20 +6,19 @@
 struct ga_session {
     ga_link *links;
     char preferred[128]; /* empty until the devices have been listed */
+    ga_route route;      /* its texts are NULL, or the next two */
+    char worker[GA_ROUTE_SIZE], launcher[GA_ROUTE_SIZE];
 };
 
-/* The link to a device, made on first use. */
-ga_status ga_session_link(ga_session *session, const char *id, ga_link **link, ga_error *error);
-/* The same for a device that may name a variant, which is ignored. */
-ga_status ga_session_device_link(ga_session *session, const char *device, ga_link **link,
-                                 ga_error *error);
+/* The link to a device, made on first use. A variant is ignored. */
+ga_status ga_session_link(ga_session *session, const char *device, ga_link **link, ga_error *error);
+ga_status ga_session_compiler_link(ga_session *session, ga_link **link, ga_error *error);
+/* A route's texts, checked. One that is NULL leaves its array as it is. */
+ga_status ga_route_copy(const ga_route *route, char worker[GA_ROUTE_SIZE],
+                        char launcher[GA_ROUTE_SIZE], ga_error *error);
 
 /* run.c */
-/* Sends a job and waits until `outputs` are filled. */
-ga_status ga_link_run(ga_link *link, const ga_job *job, const ga_settings *settings,
-                      ga_matrix *const *outputs, int output_count, ga_run_record *record,
-                      ga_error *error);
-/* The same for a job's own result, with its timings. */
+/* Runs a job on a worker, and times it. */
 ga_status ga_link_compute(ga_link *link, const ga_job *job, const ga_settings *settings,
                           const ga_observer *observer, ga_run_record **record, ga_error *error);
 /* ga_run, optionally with buffers poisoned first. */

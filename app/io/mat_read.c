@@ -61,7 +61,7 @@ static ga_status start(reader *r, ga_error *error)
     const int cause = ga_process_start(text, NULL, &r->process);
     if (cause != 0)
         return ga_fail(error, GA_FILE_ERROR, "%s could not be started: %s.", text, strerror(cause));
-    r->channel = (ga_channel){r->process.descriptor, keep_waiting, r, POLL_MS};
+    r->channel = (ga_channel){r->process.descriptor, keep_waiting, r, POLL_MS, 0};
     return check(r, ga_channel_send(&r->channel, "", 1, &(ga_handles){1, {r->source->handle}}),
                  error);
 }

@@ -52,7 +52,7 @@ ga_status ga_experiment_open(ga_session *session, const ga_kernel_spec *spec,
     made.expression = ga_experiment_has_result(e) ? made.expression : "0";
     GA_TRY(ga_job_check(&made, NULL, error));
     const char *device = e->spec.device && e->spec.device[0] ? e->spec.device : "cuda:0";
-    GA_TRY(ga_session_device_link(session, device, &e->link, error));
+    GA_TRY(ga_session_link(session, device, &e->link, error));
     GA_TRY(ga_program_build(e->link, &e->spec, observer, &e->program, error));
     GA_TRY(ga_experiment_plan(e, error));
     if (e->plan->remark[0])

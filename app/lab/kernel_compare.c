@@ -35,7 +35,7 @@ static ga_status compare(ga_experiment *e, ga_comparison **comparison, ga_error 
     ga_run_record *built_in = NULL;
     GA_TRY(ga_experiment_launch(e, &outcome, error));
     ga_run_options options = GA_RUN_OPTIONS_INIT;
-    options.device = e->link->key;
+    options.device = e->link->id;
     options.variant = e->spec.variant && e->spec.variant[0] ? e->spec.variant : NULL;
     options.measure_ms = e->spec.measure_ms;
     const ga_status status =

@@ -148,7 +148,8 @@ ga_status ga_program_build(ga_link *link, const ga_kernel_spec *spec, const ga_o
     const char *wanted = spec->function ? spec->function : "";
     name_file(spec->file_name, build);
     build->source.fast_math = spec->fast_math;
-    build->source.architecture = strcmp(link->key, GA_COMPILER_ID) == 0 ? spec->architecture : 0;
+    build->source.architecture =
+        strcmp(link->address.id, GA_COMPILER_ID) == 0 ? spec->architecture : 0;
     ga_compilation compilation = {0};
     ga_status status = ga_source_prepare(spec->source ? spec->source : "", wanted, build, error);
     if (status == GA_OK)
@@ -171,9 +172,8 @@ ga_status ga_program_compile(ga_session *session, const ga_kernel_spec *spec,
     ga_options_copy(&known, spec);
     *program = NULL;
     ga_link *link = NULL;
-    GA_TRY(known.device && known.device[0]
-               ? ga_session_device_link(session, known.device, &link, error)
-               : ga_session_link(session, GA_COMPILER_ID, &link, error));
+    GA_TRY(known.device && known.device[0] ? ga_session_link(session, known.device, &link, error)
+                                           : ga_session_compiler_link(session, &link, error));
     return ga_program_build(link, &known, observer, program, error);
 }
 

@@ -105,7 +105,7 @@ int main(void)
         (void)fputs("This program is started by gpuarith, to read .mat files.\n", stderr);
         return 2;
     }
-    const ga_channel channel = {GA_WORKER_DESCRIPTOR, wait_on, NULL, -1};
+    const ga_channel channel = {GA_WORKER_DESCRIPTOR, wait_on, NULL, -1, 0};
     ga_handles handles = {0};
     char path[GA_HANDLE_PATH_SIZE];
     if (ga_channel_receive(&channel, path, 1, &handles) != GA_TRANSFERRED || handles.count != 1)

@@ -1,27 +1,17 @@
 #include "platform/cache.h"
 
-#include <limits.h>
-#include <stdbool.h>
+#include "platform/user_folders.h"
+
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 enum { LARGEST_ENTRY = 64 << 20 };
 
-static bool find_path(const char *name, char path[PATH_MAX])
-{
-    const char *chosen = getenv("XDG_CACHE_HOME");
-    const bool is_chosen = chosen && chosen[0] == '/';
-    const char *base = is_chosen ? chosen : getenv("HOME");
-    return base && snprintf(path, PATH_MAX, "%s%s/gpuarith/%s", base, is_chosen ? "" : "/.cache",
-                            name) < PATH_MAX;
-}
-
 char *ga_cache_read(const char *name, size_t *size)
 {
-    char path[PATH_MAX];
-    FILE *file = find_path(name, path) ? fopen(path, "rbe") : NULL;
+    char path[GA_PATH_SIZE];
+    FILE *file = ga_user_path(GA_USER_CACHE, name, path) ? fopen(path, "rbe") : NULL;
     if (!file)
         return NULL;
     struct stat status;
@@ -36,14 +26,10 @@ char *ga_cache_read(const char *name, size_t *size)
 
 void ga_cache_write(const char *name, const char *bytes, size_t size)
 {
-    char path[PATH_MAX];
-    if (!find_path(name, path))
+    char path[GA_PATH_SIZE];
+    if (!ga_user_path(GA_USER_CACHE, name, path))
         return;
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, S_IRWXU);
-        *slash = '/';
-    }
+    ga_user_make_folders(path);
     FILE *file = fopen(path, "wbe");
     if (!file)
         return;

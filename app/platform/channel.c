@@ -3,10 +3,12 @@
 #include "platform/threads.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <sched.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 /* Waking a sleeping core takes longer than a small job does, so a waiter spins this long first. */
@@ -22,7 +24,9 @@ static ga_transfer await(const ga_channel *channel, short event, ssize_t result)
 {
     if (result == 0 || (errno != EAGAIN && errno != EINTR))
         return GA_HUNG_UP;
-    struct pollfd watch = {.fd = channel->descriptor, .events = event};
+    const bool is_output = event == POLLOUT && channel->output;
+    struct pollfd watch = {.fd = is_output ? channel->output : channel->descriptor,
+                           .events = event};
     for (const double until = ga_now_ms() + SPIN_MS; ga_now_ms() < until; sched_yield())
         if (poll(&watch, 1, 0) > 0)
             return GA_TRANSFERRED;
@@ -54,7 +58,9 @@ ga_transfer ga_channel_send(const ga_channel *channel, const void *data, size_t 
         handle_space space;
         if (done == 0 && handles && handles->count > 0)
             attach(&message, &space, handles);
-        const ssize_t sent = sendmsg(channel->descriptor, &message, MSG_NOSIGNAL | MSG_DONTWAIT);
+        const ssize_t sent =
+            channel->output ? writev(channel->output, &rest, 1)
+                            : sendmsg(channel->descriptor, &message, MSG_NOSIGNAL | MSG_DONTWAIT);
         if (sent > 0)
             done += (size_t)sent;
         else
@@ -88,8 +94,10 @@ ga_transfer ga_channel_receive(const ga_channel *channel, void *data, size_t byt
         struct msghdr message = {.msg_iov = &rest,
                                  .msg_iovlen = 1,
                                  .msg_control = &space,
-                                 .msg_controllen = sizeof space};
-        const ssize_t got = recvmsg(channel->descriptor, &message, MSG_DONTWAIT | MSG_CMSG_CLOEXEC);
+                                 .msg_controllen = channel->output ? 0 : sizeof space};
+        const ssize_t got = channel->output ? readv(channel->descriptor, &rest, 1)
+                                            : recvmsg(channel->descriptor, &message,
+                                                      MSG_DONTWAIT | MSG_CMSG_CLOEXEC);
         if (got > 0) {
             done += (size_t)got;
             detach(&message, handles);
@@ -98,6 +106,11 @@ ga_transfer ga_channel_receive(const ga_channel *channel, void *data, size_t byt
         }
     }
     return state;
+}
+
+int ga_handle_copy(int handle)
+{
+    return fcntl(handle, F_DUPFD_CLOEXEC, 0);
 }
 
 void ga_handle_close(int handle)

@@ -18,6 +18,8 @@ typedef struct ga_channel {
     bool (*keep_waiting)(void *context);
     void *context;
     int patience_ms;
+    /* If not 0, this is written to, and neither descriptor need be a socket or carries handles. */
+    int output;
 } ga_channel;
 
 typedef enum ga_transfer { GA_TRANSFERRED, GA_HUNG_UP, GA_ABANDONED } ga_transfer;
@@ -27,6 +29,7 @@ ga_transfer ga_channel_send(const ga_channel *channel, const void *data, size_t 
                             const ga_handles *handles);
 ga_transfer ga_channel_receive(const ga_channel *channel, void *data, size_t bytes,
                                ga_handles *handles);
+int ga_handle_copy(int handle); /* -1 on failure */
 void ga_handle_close(int handle);
 
 #endif

@@ -47,25 +47,31 @@ bool ga_process_find(const char *name, char *path, size_t size)
             try_beside(library.dli_fname, "../bin/", name, path, size));
 }
 
-static int spawn(const char *path, const char *argument, int channel, pid_t *id)
+/* Takes over `actions`. A host program such as Octave may have blocked or ignored signals. */
+static int spawn(char *const *words, posix_spawn_file_actions_t *actions, short flags, pid_t *id)
 {
-    posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
-    sigset_t none;
-    sigemptyset(&none);
+    sigset_t signals;
+    sigemptyset(&signals);
     posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, channel, GA_WORKER_DESCRIPTOR);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    /* The client's standard output may be a CSV file. */
-    if (fcntl(STDERR_FILENO, F_GETFD) >= 0)
-        posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    char *const arguments[] = {(char *)path, (char *)argument, NULL};
-    const int cause = posix_spawn(id, path, &actions, &attributes, arguments, environ);
-    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_setsigmask(&attributes, &signals);
+    sigaddset(&signals, SIGTERM);
+    sigaddset(&signals, SIGCHLD);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+    posix_spawnattr_setflags(&attributes,
+                             (short)(POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | flags));
+    const int cause = posix_spawnp(id, words[0], actions, &attributes, words, environ);
+    posix_spawn_file_actions_destroy(actions);
     posix_spawnattr_destroy(&attributes);
+    return cause;
+}
+
+/* Closes the child's end, and the caller's too if there is no child. */
+static int keep_own_end(int cause, const int ends[2])
+{
+    close(ends[1]);
+    if (cause != 0)
+        close(ends[0]);
     return cause;
 }
 
@@ -74,14 +80,48 @@ int ga_process_start(const char *path, const char *argument, ga_process *process
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return errno;
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], GA_WORKER_DESCRIPTOR);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    /* The client's standard output may be a CSV file. */
+    if (fcntl(STDERR_FILENO, F_GETFD) >= 0)
+        posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+    char *const words[] = {(char *)path, (char *)argument, NULL};
     pid_t id = 0;
-    const int cause = spawn(path, argument, ends[1], &id);
-    close(ends[1]);
+    const int cause = keep_own_end(spawn(words, &actions, 0, &id), ends);
     if (cause == 0)
         *process = (ga_process){id, ends[0]};
-    else
-        close(ends[0]);
     return cause;
+}
+
+int ga_process_start_command(char *const *words, bool keeps_terminal, ga_process *process, int *log)
+{
+    int ends[2];
+    int errors[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return errno;
+    if (pipe2(errors, O_CLOEXEC) != 0)
+        return keep_own_end(errno, ends);
+    fcntl(errors[0], F_SETFL, O_NONBLOCK);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, errors[1], STDERR_FILENO);
+    pid_t id = 0;
+    const int cause = spawn(words, &actions, keeps_terminal ? 0 : POSIX_SPAWN_SETSID, &id);
+    if (keep_own_end(keep_own_end(cause, ends), errors) != 0)
+        return cause;
+    *process = (ga_process){id, ends[0]};
+    *log = errors[0];
+    return 0;
+}
+
+size_t ga_process_read_log(int log, char *bytes, size_t size)
+{
+    const ssize_t count = read(log, bytes, size);
+    return count > 0 ? (size_t)count : 0;
 }
 
 void ga_process_kill(ga_process *process)
@@ -131,14 +171,34 @@ static void *exit_on_hang_up(void *unused)
     _exit(0);
 }
 
+static bool start_watcher(void)
+{
+    pthread_t watcher;
+    return pthread_create(&watcher, NULL, exit_on_hang_up, NULL) == 0 &&
+           pthread_detach(watcher) == 0;
+}
+
 bool ga_process_follow_client(void)
 {
     int type = 0;
     socklen_t size = sizeof type;
-    pthread_t watcher;
     return getsockopt(GA_WORKER_DESCRIPTOR, SOL_SOCKET, SO_TYPE, &type, &size) == 0 &&
-           pthread_create(&watcher, NULL, exit_on_hang_up, NULL) == 0 &&
-           pthread_detach(watcher) == 0;
+           start_watcher();
+}
+
+static bool move_stream(int from, int to)
+{
+    enum { PIPE_BYTES = 1 << 20 };
+    fcntl(from, F_SETPIPE_SZ, PIPE_BYTES); /* if it is a pipe, and the system allows it */
+    return !isatty(from) && dup2(from, to) == to &&
+           fcntl(to, F_SETFL, fcntl(to, F_GETFL) | O_NONBLOCK) == 0;
+}
+
+bool ga_process_follow_stream(void)
+{
+    return move_stream(STDIN_FILENO, GA_WORKER_DESCRIPTOR) &&
+           move_stream(STDOUT_FILENO, GA_WORKER_OUTPUT) &&
+           dup2(STDERR_FILENO, STDOUT_FILENO) >= 0 && start_watcher();
 }
 
 bool ga_process_set_default(const char *variable, const char *value)

@@ -6,7 +6,7 @@
 #include <stddef.h>
 
 /* A worker's end of its channel. Its standard output is free for a kernel's printf. */
-enum { GA_WORKER_DESCRIPTOR = 3 };
+enum { GA_WORKER_DESCRIPTOR = 3, GA_WORKER_OUTPUT = 4 };
 
 typedef struct ga_process {
     int id;         /* 0 once it has been reaped */
@@ -18,6 +18,12 @@ typedef struct ga_process {
 bool ga_process_find(const char *name, char *path, size_t size);
 /* Returns 0 or an errno value. */
 int ga_process_start(const char *path, const char *argument, ga_process *process);
+/* Starts a command from PATH, with the channel as its standard input and output. `*log` is the
+ * handle on which ga_process_read_log gets its standard error. Returns 0 or an errno value. */
+int ga_process_start_command(char *const *words, bool keeps_terminal, ga_process *process,
+                             int *log);
+/* Does not wait. Returns the number of bytes. */
+size_t ga_process_read_log(int log, char *bytes, size_t size);
 /* Does not wait: a process that holds a GPU can take seconds to go. */
 void ga_process_kill(ga_process *process);
 /* True once the process is gone. `fate` may be NULL; it gets "exit status 1" or the like. */
@@ -25,6 +31,9 @@ bool ga_process_reap(ga_process *process, double wait_ms, char *fate, size_t siz
 
 /* For workers: ends this process as soon as the client closes the channel or dies. */
 bool ga_process_follow_client(void);
+/* For workers: the same, for a channel on standard input and output, which it moves to
+ * GA_WORKER_DESCRIPTOR and GA_WORKER_OUTPUT. */
+bool ga_process_follow_stream(void);
 /* For workers: sets an environment variable that has no value yet. True if it did. */
 bool ga_process_set_default(const char *variable, const char *value);
 /* For workers: starts this program afresh, for libraries that read variables as they load. */

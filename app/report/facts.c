@@ -106,6 +106,10 @@ static void add_timings(ga_facts *facts, const ga_run_record *run, bool is_timed
     add_time(facts, "Upload", run->upload, is_timed && run->is_gpu);
     add_time(facts, "Kernel", run->kernel, is_timed);
     add_time(facts, "Download", run->download, is_timed && run->is_gpu);
+    add_time(facts, "Network", run->network, run->network.samples > 0);
+    add_measure(facts, "Sending the inputs",
+                run->sent_bytes > 0 ? ga_format_ms(run->send_ms, text) : NULL,
+                "once; in the first pass");
     add_measure(facts, "Rate", is_timed ? ga_format_rate(run, text) : NULL, "of the kernel alone");
     add_measure(facts, "Share of peak", is_timed && run->share > 0 ? run->share_sentence : NULL,
                 run->share_remark);

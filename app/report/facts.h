@@ -15,7 +15,7 @@ typedef struct ga_fact {
 
 typedef struct ga_facts {
     size_t count;
-    ga_fact items[20];
+    ga_fact items[24];
 } ga_facts;
 
 void ga_setting_facts(const ga_report *report, ga_facts *facts);

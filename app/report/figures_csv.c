@@ -60,7 +60,7 @@ static const column columns[] = {
     SPREAD("kernel", "q1", "_ms"), SPREAD("kernel", "q3", "_ms"), SPREAD("kernel", "samples", ""),
     SPREAD("total", "q1", "_ms"), SPREAD("total", "q3", "_ms"), SPREAD("total", "samples", ""),
     OF_SIDE("bytes"), OF_SIDE("flops"), PEAK("gb_per_s"), PEAK("gflop_per_s"),
-    OF_SIDE("limit"), OF_SIDE("share"),
+    OF_SIDE("limit"), OF_SIDE("share"), TIME("network"), TIME("send"), OF_SIDE("sent_bytes"),
 };
 // clang-format on
 

@@ -22,7 +22,7 @@ static void put_time_axis(FILE *out, double longest)
 
 static double phases_ms(const ga_run_record *run)
 {
-    return run->upload.median + run->kernel.median + run->download.median;
+    return run->upload.median + run->kernel.median + run->download.median + run->network.median;
 }
 
 static void put_bar(FILE *out, const ga_run_record *run, int top, double longest)
@@ -34,6 +34,7 @@ static void put_bar(FILE *out, const ga_run_record *run, int top, double longest
     } parts[] = {{"upload", run->upload.median},
                  {run->is_gpu ? "kernel" : "arithmetic", run->kernel.median},
                  {"download", run->download.median},
+                 {"network", run->network.median},
                  {"overhead", run->total.median - phases_ms(run)}};
     ga_html(out,
             "<text x=\"%d\" y=\"%d\"><tspan class=\"strong\">%s: %s</tspan> in total, %s for the "
@@ -88,6 +89,8 @@ void ga_html_timing_bars(FILE *out, const ga_comparison *c)
         ga_chart_key(out, "kernel", "GPU kernel");
     if (has_transfers)
         ga_chart_key(out, "download", "download");
+    if (c->runs[0]->network.samples + c->runs[1]->network.samples > 0)
+        ga_chart_key(out, "network", "network");
     ga_chart_key(out, "overhead", "overhead");
     ga_chart_key(out, "tick", "total, and its samples");
     ga_chart_close(out);

@@ -51,14 +51,16 @@ static json_t *peak_to_json(const ga_run_record *r)
 static void add_timings(json_t *object, const ga_run_record *r)
 {
     json_object_set_new(object, "ms",
-                        json_pack("{s:f, s:f, s:f, s:f, s:f, s:f}", "setup", r->setup_ms, "upload",
-                                  r->upload.median, "kernel", r->kernel.median, "download",
-                                  r->download.median, "total", r->total.median, "first",
-                                  r->first_ms));
+                        json_pack("{s:f, s:f, s:f, s:f, s:f, s:f, s:f, s:f}", "setup", r->setup_ms,
+                                  "upload", r->upload.median, "kernel", r->kernel.median,
+                                  "download", r->download.median, "total", r->total.median, "first",
+                                  r->first_ms, "network", r->network.median, "send", r->send_ms));
+    json_object_set_new(object, "sent_bytes", json_integer((json_int_t)r->sent_bytes));
     json_object_set_new(object, "spread",
-                        json_pack("{s:o, s:o, s:o, s:o}", "upload", spread_to_json(r->upload),
+                        json_pack("{s:o, s:o, s:o, s:o, s:o}", "upload", spread_to_json(r->upload),
                                   "kernel", spread_to_json(r->kernel), "download",
-                                  spread_to_json(r->download), "total", spread_to_json(r->total)));
+                                  spread_to_json(r->download), "total", spread_to_json(r->total),
+                                  "network", spread_to_json(r->network)));
     json_object_set_new(object, "samples_ms",
                         json_pack("{s:o, s:o}", "kernel",
                                   samples_to_json(r->kernel_ms, r->kernel.samples), "total",

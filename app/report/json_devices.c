@@ -34,6 +34,9 @@ static json_t *device_to_json(const ga_device *d)
                   : json_pack("{s:i, s:s}", "threads", d->threads, "blas", d->blas);
     json_object_update(object, more);
     json_decref(more);
+    json_object_set_new(object, "saved", json_boolean(d->is_saved));
+    json_object_set_new(object, "worker", json_pack("s?", d->worker[0] ? d->worker : NULL));
+    json_object_set_new(object, "launcher", json_pack("s?", d->launcher[0] ? d->launcher : NULL));
     return object;
 }
 

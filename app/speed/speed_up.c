@@ -38,6 +38,23 @@ static void say_basis(const ga_run_record *run, const ga_run_record *base, char 
                   run->kernel.samples == base->kernel.samples ? "each was" : "one side was");
 }
 
+/* The repeats behind a total find their inputs in place. */
+static void say_network(const ga_run_record *run, char *text, size_t size)
+{
+    char ms[GA_TEXT_SIZE];
+    if (run->network.samples == 0)
+        return;
+    ga_append(text, size, " The network takes %s of the total",
+              ga_format_ms(run->network.median, ms));
+    if (run->sent_bytes == 0)
+        ga_append(text, size, "; the inputs were there already.");
+    else if (run->first_ms == run->total.median /* it was not repeated */)
+        ga_append(text, size, ".");
+    else
+        ga_append(text, size, "; sending the inputs took another %s, once.",
+                  ga_format_ms(run->send_ms, ms));
+}
+
 static bool ran_alike(const ga_run_record *a, const ga_run_record *b)
 {
     return a->is_gpu == b->is_gpu && strcmp(a->device, b->device) == 0 &&
@@ -68,6 +85,7 @@ void ga_describe_speed(ga_comparison *c)
     }
     char basis[sizeof c->worth_detail];
     say_basis(run, base, basis, sizeof basis);
+    say_network(run, basis, sizeof basis);
     say_speed(run, base, c);
     ga_describe_worth(run, base, c);
     GA_SAY(c->speed, "%s", basis);

@@ -142,6 +142,9 @@ static const ga_key side_keys[] = {
     {ONE("kernel", kernel, STRUCT), .schema = &time_schema},
     {ONE("download", download, STRUCT), .schema = &time_schema},
     {ONE("total", total, STRUCT), .schema = &time_schema},
+    {ONE("network", network, STRUCT), .schema = &time_schema},
+    {ONE("send_ms", send_ms, AMOUNT), .most = VAST},
+    {ONE("sent_bytes", sent_bytes, AMOUNT), .most = VAST},
     /* After the keys that count them. */
     {SAMPLES("kernel_samples_ms", kernel_ms, kernel.samples), .is_needed = true},
     {SAMPLES("total_samples_ms", total_ms, total.samples), .is_needed = true},

@@ -6,7 +6,7 @@
 
 static int id_length(const ga_series *series)
 {
-    return (int)strcspn(series->device, "@");
+    return (int)ga_device_id_length(series->device);
 }
 
 static bool share_device(const ga_series *a, const ga_series *b)
@@ -29,7 +29,7 @@ static const char *qualifier(const ga_sweep *sweep, const ga_series *series,
     bool has_other_type = false;
     for (size_t i = 0; i < sweep->series_count; i++)
         has_other_type |= sweep->series[i]->dtype != series->dtype;
-    const char *variant = strchr(series->device, '@');
+    const char *variant = strchr(series->device + id_length(series), '@');
     ga_print(text, GA_TEXT_SIZE, "%s", variant ? variant + 1 : "");
     if (has_other_type && series->dtype != GA_DTYPE_AUTO)
         ga_append(text, GA_TEXT_SIZE, "%s%s", variant ? " " : "", ga_dtype_name(series->dtype));
@@ -48,15 +48,15 @@ bool ga_sweep_has_short_labels(const ga_sweep *sweep)
 static void label(const ga_sweep *sweep, ga_series *series)
 {
     char text[GA_TEXT_SIZE];
-    bool has_other_gpu = false;
+    bool has_peer = false;
     for (size_t i = 0; i < sweep->series_count; i++) {
         const ga_series *other = sweep->series[i];
-        has_other_gpu |= series->is_gpu && other->is_gpu && !share_device(series, other);
+        has_peer |= series->is_gpu == other->is_gpu && !share_device(series, other);
     }
     if (qualifier(sweep, series, text)[0])
         ga_append(series->label, sizeof series->label, "%s ", text);
     ga_append(series->label, sizeof series->label, "%s", series->is_gpu ? "GPU" : "CPU");
-    if (has_other_gpu)
+    if (has_peer)
         ga_append(series->label, sizeof series->label, " (%.*s)", id_length(series),
                   series->device);
 }

@@ -90,8 +90,9 @@ static void put_point(FILE *out, const ga_series *series, const ga_point *point)
         put_time(out, record->kernel);
         put_ms(out, record->upload.median);
         put_ms(out, record->download.median);
+        put_ms(out, record->network.median);
     } else {
-        ga_put(out, ",,,,,,,,,,,,,");
+        ga_put(out, ",,,,,,,,,,,,,,");
     }
     char quoted[2 * sizeof point->remark + 4];
     ga_put(out, "%.*s\n", point->remark[0] ? (int)ga_label_quote(point->remark, quoted) : 0,
@@ -105,7 +106,7 @@ static ga_status sweep_csv(const ga_sweep *sweep, char **text, ga_error *error)
     ga_put(memory.stream, "n,series,device,dtype,state,variant,threads,tiles,"
                           "total_ms,total_q1_ms,total_q3_ms,total_samples,"
                           "kernel_ms,kernel_q1_ms,kernel_q3_ms,kernel_samples,"
-                          "upload_ms,download_ms,remark\n");
+                          "upload_ms,download_ms,network_ms,remark\n");
     for (size_t i = 0; i < sweep->series_count; i++)
         for (size_t size = 0; size < sweep->size_count; size++)
             put_point(memory.stream, sweep->series[i], sweep->series[i]->points[size]);

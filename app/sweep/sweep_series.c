@@ -74,24 +74,21 @@ static ga_status try_variant(const trial *t, const char *id, const char *variant
 
 static ga_status try_all_variants(trial *t, const char *id)
 {
-    GA_TRY(list_devices(t));
-    for (size_t i = 0; i < t->list->count; i++) {
-        if (strcmp(t->list->devices[i]->id, id) != 0)
-            continue;
-        char variants[sizeof t->list->devices[i]->variants];
-        memcpy(variants, t->list->devices[i]->variants, sizeof variants);
-        char *rest = NULL;
-        for (char *word = strtok_r(variants, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
-            GA_TRY(try_variant(t, id, word, true));
-        return GA_OK;
-    }
-    return try_variant(t, id, "auto", false); /* which says why there is no such device */
+    ga_device_list *list = NULL;
+    GA_TRY(ga_device_find(t->session, id, t->observer, &list, t->error));
+    ga_status status = GA_OK;
+    char *rest = NULL;
+    for (char *word = strtok_r(list->devices[0]->variants, " ", &rest); word && status == GA_OK;
+         word = strtok_r(NULL, " ", &rest))
+        status = try_variant(t, id, word, true);
+    ga_device_list_free(list);
+    return status;
 }
 
 static ga_status try_device(trial *t, const char *entry)
 {
     char id[128];
-    const size_t length = strcspn(entry, "@");
+    const size_t length = ga_device_id_length(entry);
     ga_print(id, sizeof id, "%.*s", (int)length, entry);
     const char *variant = entry[length] ? entry + length + 1 : "auto";
     return strcmp(variant, "all") == 0 ? try_all_variants(t, id)

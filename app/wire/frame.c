@@ -1,11 +1,15 @@
 #include "wire/frame.h"
 
+#include "core/printable.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "fields and cells travel as they lie");
 
 #define MAGIC 0x68746967U /* "gith" */
+
+#define LARGEST_AMOUNT 0x1p62 /* so that it converts to an integer */
 
 typedef struct header {
     uint32_t magic, type, size;
@@ -42,12 +46,13 @@ ga_transfer ga_frame_send(ga_frame *frame, const ga_channel *channel)
     return ga_channel_send(channel, frame->bytes, frame->size, &frame->handles);
 }
 
-ga_transfer ga_frame_receive(ga_frame *frame, const ga_channel *channel)
+/* `head` already has its first `known` bytes. */
+static ga_transfer receive(ga_frame *frame, const ga_channel *channel, header head, size_t known)
 {
-    header head = {0};
     ga_frame_begin(frame, GA_FRAME_ERROR);
     frame->is_received = true;
-    const ga_transfer state = ga_channel_receive(channel, &head, sizeof head, &frame->handles);
+    const ga_transfer state =
+        ga_channel_receive(channel, (char *)&head + known, sizeof head - known, &frame->handles);
     frame->is_broken |= head.magic != MAGIC || head.size < sizeof head ||
                         head.type < GA_FRAME_HELLO || head.type > GA_FRAME_INSPECTION;
     if (state != GA_TRANSFERRED || !reserve(frame, head.size))
@@ -55,6 +60,35 @@ ga_transfer ga_frame_receive(ga_frame *frame, const ga_channel *channel)
     frame->type = (ga_frame_type)head.type;
     frame->size = head.size;
     return ga_channel_receive(channel, frame->bytes + sizeof head, head.size - sizeof head, NULL);
+}
+
+ga_transfer ga_frame_receive(ga_frame *frame, const ga_channel *channel)
+{
+    return receive(frame, channel, (header){0}, 0);
+}
+
+ga_transfer ga_frame_receive_hello(ga_frame *frame, const ga_channel *channel, char *skipped,
+                                   size_t size)
+{
+    const header hello = {MAGIC, GA_FRAME_HELLO, 0};
+    uint64_t latest = 0; /* the last eight bytes, as they would lie in a header */
+    memset(skipped, 0, size);
+    for (size_t count = 0; count < GA_MAX_BANNER_BYTES; count++) {
+        unsigned char byte = 0;
+        const ga_transfer state = ga_channel_receive(channel, &byte, 1, NULL);
+        if (state != GA_TRANSFERRED)
+            return state;
+        if (count + 1 < size)
+            skipped[count] = (char)byte;
+        latest = latest >> 8 | (uint64_t)byte << 56;
+        if (memcmp(&latest, &hello, sizeof latest) != 0)
+            continue;
+        if (count + 1 - sizeof latest < size)
+            skipped[count + 1 - sizeof latest] = '\0';
+        return receive(frame, channel, hello, sizeof latest);
+    }
+    frame->is_broken = true;
+    return GA_TRANSFERRED;
 }
 
 void ga_frame_free(ga_frame *frame)
@@ -101,6 +135,15 @@ void ga_field_double(ga_frame *frame, double *value)
     field(frame, value, sizeof *value);
 }
 
+void ga_field_amount(ga_frame *frame, double *value)
+{
+    ga_field_double(frame, value);
+    if (!frame->is_received || (*value >= 0 && *value < LARGEST_AMOUNT))
+        return;
+    frame->is_broken = true;
+    *value = 0;
+}
+
 void ga_field_text(ga_frame *frame, char *text, size_t size)
 {
     const int64_t given = frame->is_received ? 0 : (int64_t)strlen(text);
@@ -108,4 +151,15 @@ void ga_field_text(ga_frame *frame, char *text, size_t size)
     field(frame, text, length);
     if (frame->is_received)
         text[length] = '\0';
+}
+
+void ga_field_words(ga_frame *frame, char *text, size_t size)
+{
+    ga_field_text(frame, text, size);
+    for (char *at = text; frame->is_received && *at;) {
+        const size_t length = ga_printable_length(at);
+        if (length == 0)
+            *at = *at == '\t' ? ' ' : '?';
+        at += length ? length : 1;
+    }
 }

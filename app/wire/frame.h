@@ -8,10 +8,10 @@
 #include "gpuarith.h"
 #include "platform/channel.h"
 
-enum { GA_PROTOCOL_VERSION = 2, GA_MAX_FRAME_BYTES = 4 << 20 };
+enum { GA_PROTOCOL_VERSION = 3, GA_MAX_FRAME_BYTES = 4 << 20, GA_MAX_BANNER_BYTES = 64 << 10 };
 
 typedef enum ga_frame_type {
-    GA_FRAME_HELLO = 1, /* worker: the protocol version, once it is ready */
+    GA_FRAME_HELLO = 1, /* worker, once ready: the protocol version, then ga_message_hello */
     GA_FRAME_DEVICES,   /* client: empty; worker: the list */
     GA_FRAME_JOB,       /* client; the cells of unshared inputs follow */
     GA_FRAME_PROGRESS,
@@ -35,6 +35,10 @@ void ga_frame_begin(ga_frame *frame, ga_frame_type type);
 ga_transfer ga_frame_send(ga_frame *frame, const ga_channel *channel);
 /* What is no frame of this protocol arrives as a broken one. */
 ga_transfer ga_frame_receive(ga_frame *frame, const ga_channel *channel);
+/* The same for the first frame of a stream, which a login may have printed text before. That is
+ * left in `skipped` as far as it fits; too much of it makes a broken frame. */
+ga_transfer ga_frame_receive_hello(ga_frame *frame, const ga_channel *channel, char *skipped,
+                                   size_t size);
 void ga_frame_free(ga_frame *frame);
 
 /* Takes the value to write; returns it, or the one read, which lies in [low, high]. */
@@ -42,6 +46,9 @@ int64_t ga_field_integer(ga_frame *frame, int64_t value, int64_t low, int64_t hi
 void ga_field_int32(ga_frame *frame, int32_t *value);
 void ga_field_bool(ga_frame *frame, bool *value);
 void ga_field_double(ga_frame *frame, double *value);
+void ga_field_amount(ga_frame *frame, double *value); /* finite, and not negative */
 void ga_field_text(ga_frame *frame, char *text, size_t size);
+/* Text that will be shown. It arrives as UTF-8 without controls, whatever was sent. */
+void ga_field_words(ga_frame *frame, char *text, size_t size);
 
 #endif

@@ -85,16 +85,16 @@ void ga_request_free(ga_request *request)
 
 static void field_time(ga_frame *frame, ga_time *time)
 {
-    ga_field_double(frame, &time->median);
-    ga_field_double(frame, &time->q1);
-    ga_field_double(frame, &time->q3);
+    ga_field_amount(frame, &time->median);
+    ga_field_amount(frame, &time->q1);
+    ga_field_amount(frame, &time->q3);
     time->samples = ga_field_integer(frame, time->samples, 0, GA_MAX_SAMPLES);
 }
 
 void ga_message_record(ga_frame *frame, ga_run_record *record)
 {
-    ga_field_text(frame, record->device_name, sizeof record->device_name);
-    ga_field_text(frame, record->variant, sizeof record->variant);
+    ga_field_words(frame, record->device_name, sizeof record->device_name);
+    ga_field_words(frame, record->variant, sizeof record->variant);
     ga_field_bool(frame, &record->is_gpu);
     ga_field_int32(frame, &record->threads);
     for (int i = 0; i < 2; i++) {
@@ -102,32 +102,32 @@ void ga_message_record(ga_frame *frame, ga_run_record *record)
         ga_field_int32(frame, &record->block[i]);
     }
     field_size(frame, &record->tiles);
-    ga_field_double(frame, &record->setup_ms);
+    ga_field_amount(frame, &record->setup_ms);
     field_time(frame, &record->upload);
     field_time(frame, &record->kernel);
     field_time(frame, &record->download);
     field_time(frame, &record->total);
-    ga_field_double(frame, &record->first_ms);
-    ga_field_double(frame, &record->bytes);
-    ga_field_double(frame, &record->flops);
+    ga_field_amount(frame, &record->first_ms);
+    ga_field_amount(frame, &record->bytes);
+    ga_field_amount(frame, &record->flops);
     ga_field_bool(frame, &record->is_compute_bound);
     for (int64_t i = 0; i < record->kernel.samples; i++)
-        ga_field_double(frame, &record->kernel_ms[i]);
-    ga_field_double(frame, &record->peak_gb_per_s);
-    ga_field_double(frame, &record->peak_gflop_per_s);
-    ga_field_text(frame, record->peak_arithmetic, sizeof record->peak_arithmetic);
+        ga_field_amount(frame, &record->kernel_ms[i]);
+    ga_field_amount(frame, &record->peak_gb_per_s);
+    ga_field_amount(frame, &record->peak_gflop_per_s);
+    ga_field_words(frame, record->peak_arithmetic, sizeof record->peak_arithmetic);
 }
 
 void ga_message_device(ga_frame *frame, ga_device *device)
 {
-    ga_field_text(frame, device->id, sizeof device->id);
-    ga_field_text(frame, device->name, sizeof device->name);
+    ga_field_words(frame, device->id, sizeof device->id);
+    ga_field_words(frame, device->name, sizeof device->name);
     ga_field_bool(frame, &device->is_gpu);
-    ga_field_text(frame, device->variants, sizeof device->variants);
+    ga_field_words(frame, device->variants, sizeof device->variants);
     field_size(frame, &device->memory_total);
     field_size(frame, &device->memory_free);
     ga_field_int32(frame, &device->threads);
-    ga_field_text(frame, device->blas, sizeof device->blas);
+    ga_field_words(frame, device->blas, sizeof device->blas);
     ga_field_int32(frame, &device->capability_major);
     ga_field_int32(frame, &device->capability_minor);
     ga_field_int32(frame, &device->multiprocessors);
@@ -136,18 +136,38 @@ void ga_message_device(ga_frame *frame, ga_device *device)
         ga_field_int32(frame, &device->max_block[i]);
         ga_field_int32(frame, &device->max_grid[i]);
     }
-    ga_field_text(frame, device->driver_version, sizeof device->driver_version);
-    ga_field_text(frame, device->runtime_version, sizeof device->runtime_version);
+    ga_field_words(frame, device->driver_version, sizeof device->driver_version);
+    ga_field_words(frame, device->runtime_version, sizeof device->runtime_version);
 }
 
 void ga_message_error(ga_frame *frame, ga_error *error)
 {
     error->status = (ga_status)ga_field_integer(frame, error->status, GA_BAD_INPUT, GA_CANCELLED);
-    ga_field_text(frame, error->message, sizeof error->message);
+    ga_field_words(frame, error->message, sizeof error->message);
 }
 
 void ga_message_progress(ga_frame *frame, char stage[GA_STAGE_SIZE], double *fraction)
 {
-    ga_field_text(frame, stage, GA_STAGE_SIZE);
+    ga_field_words(frame, stage, GA_STAGE_SIZE);
     ga_field_double(frame, fraction);
+    if (!(*fraction >= 0 && *fraction <= 1))
+        *fraction = -1;
+}
+
+void ga_message_hello(ga_frame *frame, int64_t *keeps_bytes)
+{
+    field_size(frame, keeps_bytes);
+}
+
+void ga_message_carriage(ga_frame *frame, ga_carriage *carriage)
+{
+    carriage->way = (ga_way)ga_field_integer(frame, carriage->way, GA_BY_COPY, GA_IN_SLOT);
+    if (carriage->way >= GA_INTO_SLOT)
+        carriage->slot = (int32_t)ga_field_integer(frame, carriage->slot, 0, GA_SLOTS - 1);
+}
+
+void ga_message_service(ga_frame *frame, ga_service *service)
+{
+    ga_field_amount(frame, &service->receiving_ms);
+    ga_field_amount(frame, &service->working_ms);
 }

@@ -1,14 +1,16 @@
 /* The worker's main loop: one request, one reply. */
-#include "core/matrix.h"
 #include "platform/capture.h"
 #include "platform/process.h"
 #include "platform/threads.h"
+#include "worker/cargo.h"
 #include "worker/runner.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { TICK_MS = 1000, IDLE_TICKS = 30, PROGRESS_MS = 50 };
+enum { KEPT_SHARE = 4 }; /* of the free memory, for a remote client's matrices */
 
 typedef struct server {
     const ga_backend *backend;
@@ -19,19 +21,13 @@ typedef struct server {
     ga_frame in, out;
     ga_pool pool;
     ga_mappings mappings;
+    ga_cargo cargo;
     ga_peaks peaks;
     bool is_without_device; /* it was started only to compile */
     bool is_busy;
     int idle_ticks;
     double last_progress_ms;
 } server;
-
-/* The leaves, then the outputs. */
-typedef struct matrices {
-    int32_t count;
-    void **cells;
-    size_t *copied_bytes; /* 0 for one in shared memory */
-} matrices;
 
 /* An idle worker gives its memory back, so that an open window does not hog the GPU. */
 static bool tick(void *context)
@@ -118,48 +114,6 @@ static bool serve_compilation(server *s)
     return reply(s);
 }
 
-static ga_status receive_matrix(server *s, ga_shape shape, bool is_input, int *handles_used,
-                                matrices *all, ga_error *error)
-{
-    const size_t bytes = (size_t)ga_shape_bytes(shape);
-    const int32_t index = all->count++;
-    bool is_shared = false;
-    ga_field_bool(&s->in, &is_shared);
-    if (s->in.is_broken || (is_shared && *handles_used == s->in.handles.count))
-        return ga_fail(error, GA_DEVICE_FAILED, "A matrix did not reach the worker.");
-    if (is_shared)
-        return ga_mappings_open(&s->mappings, s->in.handles.items[(*handles_used)++], bytes,
-                                &all->cells[index], error);
-    all->cells[index] = calloc(1, bytes);
-    if (!all->cells[index])
-        return ga_fail_memory(error, bytes);
-    all->copied_bytes[index] = bytes;
-    if (is_input &&
-        ga_channel_receive(&s->channel, all->cells[index], bytes, NULL) != GA_TRANSFERRED)
-        return ga_fail_cancelled(error);
-    return GA_OK;
-}
-
-static ga_status receive_matrices(server *s, const ga_graph *graph, const ga_question *question,
-                                  matrices *all, ga_error *error)
-{
-    const size_t most = (size_t)graph->leaf_count + GA_MAX_OUTPUTS;
-    all->cells = calloc(most, sizeof *all->cells);
-    all->copied_bytes = calloc(most, sizeof *all->copied_bytes);
-    if (!all->cells || !all->copied_bytes)
-        return ga_fail_memory(error, most * sizeof *all->cells);
-    int handles_used = 0;
-    for (int32_t id = 0; id < graph->count; id++)
-        if (graph->nodes[id].kind == GA_NODE_LEAF)
-            GA_TRY(receive_matrix(s, graph->nodes[id].shape, true, &handles_used, all, error));
-    ga_shape outputs[GA_MAX_OUTPUTS];
-    const int count = ga_output_shapes(question, ga_graph_result(graph)->shape, outputs);
-    for (int i = 0; i < count; i++)
-        GA_TRY(
-            receive_matrix(s, outputs[i], i < ga_given_count(question), &handles_used, all, error));
-    return GA_OK;
-}
-
 static ga_status check_variant(const server *s, ga_variant variant, ga_error *error)
 {
     if (s->backend->variants & GA_VARIANT_BIT(variant))
@@ -220,45 +174,39 @@ static ga_status compute(server *s, const ga_settings *settings, const ga_graph 
                                  : ga_runner_run(&runner, record);
 }
 
-static bool reply_done(server *s, ga_run_record *record, const matrices *all, int32_t first_output)
+static bool reply_done(server *s, ga_run_record *record, ga_service service)
 {
     ga_frame_begin(&s->out, GA_FRAME_DONE);
     ga_message_record(&s->out, record);
-    bool is_sent = reply(s);
-    for (int32_t i = first_output; is_sent && i < all->count; i++)
-        is_sent = ga_channel_send(&s->channel, all->cells[i], all->copied_bytes[i], NULL) ==
-                  GA_TRANSFERRED;
-    return is_sent;
+    ga_message_service(&s->out, &service);
+    return reply(s) && ga_cargo_send_outputs(&s->cargo);
 }
 
 static bool serve_job(server *s)
 {
     ga_request request = {0};
     ga_graph graph = {0};
-    matrices all = {0};
     ga_run_record record = {0};
     ga_error error;
     bool goes_on = false;
-    s->mappings.job++;
-    ga_mappings_sweep(&s->mappings, false);
+    const double asked = ga_now_ms();
     ga_message_request(&s->in, &request);
-    if (s->in.is_broken || ga_graph_parse(&request.source, &graph, &error) != GA_OK ||
-        receive_matrices(s, &graph, &request.settings.question, &all, &error) != GA_OK) {
+    const bool is_received = !s->in.is_broken &&
+                             ga_graph_parse(&request.source, &graph, &error) == GA_OK &&
+                             ga_cargo_receive(&s->cargo, &s->in, &request, &graph, &error) == GA_OK;
+    const double received = ga_now_ms();
+    if (!is_received) {
         /* The rest of the request may still be in the channel, so this worker is done for. */
-        ga_error_set(&error, GA_DEVICE_FAILED, "%s",
-                     s->in.is_broken ? "The worker got a broken request." : error.message);
+        if (s->in.is_broken)
+            ga_error_set(&error, GA_DEVICE_FAILED, "The worker got a broken request.");
+        error.status = GA_DEVICE_FAILED;
         reply_error(s, error);
-    } else if (compute(s, &request.settings, &graph, all.cells, &record, &error) != GA_OK) {
+    } else if (compute(s, &request.settings, &graph, s->cargo.cells, &record, &error) != GA_OK) {
         goes_on = reply_error(s, error) && error.status != GA_DEVICE_FAILED;
     } else {
-        goes_on = reply_done(s, &record, &all,
-                             graph.leaf_count + ga_given_count(&request.settings.question));
+        goes_on = reply_done(s, &record, (ga_service){received - asked, ga_now_ms() - received});
     }
-    for (int32_t i = 0; i < all.count; i++)
-        if (all.copied_bytes[i] > 0)
-            free(all.cells[i]);
-    free(all.cells);
-    free(all.copied_bytes);
+    ga_cargo_end_job(&s->cargo);
     ga_graph_free(&graph);
     ga_request_free(&request);
     return goes_on;
@@ -280,13 +228,18 @@ static bool serve_request(server *s)
 
 int ga_serve(const ga_backend *backend, int argument_count, char **arguments)
 {
-    if (argument_count != 2 || !ga_process_follow_client()) {
+    const bool is_streamed = argument_count == 3 && strcmp(arguments[1], "--stream") == 0;
+    if (is_streamed ? !ga_process_follow_stream()
+                    : argument_count != 2 || !ga_process_follow_client()) {
         (void)fprintf(stderr, "%s is started by gpuarith and gpuarith-cli, not by hand.\n",
                       arguments[0]);
         return 2;
     }
-    server s = {.backend = backend, .channel = {GA_WORKER_DESCRIPTOR, tick, &s, TICK_MS}};
-    const int index = (int)strtol(arguments[1], NULL, 10);
+    server s = {
+        .backend = backend,
+        .channel = {GA_WORKER_DESCRIPTOR, tick, &s, TICK_MS, is_streamed ? GA_WORKER_OUTPUT : 0},
+        .cargo = {&s.channel, &s.mappings}};
+    const int index = (int)strtol(arguments[argument_count - 1], NULL, 10);
     s.is_without_device = index < 0;
     if (s.is_without_device)
         ga_error_set(&s.open_error, GA_NO_DEVICE, "This worker only compiles.");
@@ -297,6 +250,8 @@ int ga_serve(const ga_backend *backend, int argument_count, char **arguments)
     s.mappings.context = s.context;
     ga_frame_begin(&s.out, GA_FRAME_HELLO);
     ga_field_integer(&s.out, GA_PROTOCOL_VERSION, 0, INT64_MAX);
+    if (is_streamed)
+        ga_message_hello(&s.out, &(int64_t){ga_memory_available() / KEPT_SHARE});
     for (bool goes_on = reply(&s); goes_on;)
         goes_on = serve_request(&s);
     /* The system frees a device faster than its runtime's exit handlers do. */

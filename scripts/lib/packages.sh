@@ -3,11 +3,12 @@
 
 BUILD_PACKAGES=(g++ make pkg-config libqcustomplot-dev libfast-float-dev libjansson-dev libpng-dev
     libopenblas-openmp-dev liblapacke-dev libfftw3-dev libmatio-dev libzip-dev
-    libdragonbox-dev)
+    libdragonbox-dev libxxhash-dev)
 QT6_PACKAGES=(qmake6 qt6-base-dev qt6-qpa-plugins libgl-dev libqscintilla2-qt6-dev)
 QT5_PACKAGES=(qt5-qmake qtbase5-dev libqscintilla2-qt5-dev)
 TEST_PACKAGES=(python3-numpy python3-scipy python3-pytest octave locales fonts-dejavu-core procps
-    octave-dev bash-completion desktop-file-utils shared-mime-info dpkg-dev libcmocka-dev)
+    octave-dev bash-completion desktop-file-utils shared-mime-info dpkg-dev libcmocka-dev
+    openssh-client)
 LINT_PACKAGES=(clang-format clang-tidy libomp-dev shellcheck python3-venv python3-numpy
     libcmocka-dev)
 LINT_PYTHON_PACKAGES=(ruff==0.14.0 mypy==1.18.2)
@@ -76,8 +77,19 @@ set_up_building() {
     fi
 }
 
+# The tests start one of their own, on loopback. The package's service must not open a port.
+install_sshd() {
+    [[ ! -x /usr/sbin/sshd ]] || return 0
+    local brake=/etc/ssh/sshd_not_to_be_run status=0
+    as_root touch $brake || return
+    install_missing openssh-server || status=$?
+    as_root systemctl disable --now ssh.service ssh.socket 2>/dev/null || true
+    as_root rm $brake
+    return $status
+}
+
 set_up_testing() {
-    set_up_building "${TEST_PACKAGES[@]}"
+    set_up_building "${TEST_PACKAGES[@]}" && install_sshd
 }
 
 set_up_linting() {

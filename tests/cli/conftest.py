@@ -15,6 +15,11 @@ ROOT = Path(__file__).resolve().parents[2]
 HANG_SECONDS = 300
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _no_saved_devices(tmp_path_factory):
+    os.environ["XDG_CONFIG_HOME"] = str(tmp_path_factory.mktemp("settings"))
+
+
 @pytest.fixture(scope="session")
 def bin_dir():
     """The folder of the programs under test."""

@@ -102,8 +102,8 @@ void fuzz_protocol(const char *bytes, size_t size)
     int ends[2];
     if (size == 0 || size > MOST_FRAME_BYTES || socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
         return;
-    const ga_channel out = {ends[0], give_up, NULL, 0};
-    const ga_channel in = {ends[1], give_up, NULL, 0};
+    const ga_channel out = {ends[0], give_up, NULL, 0, 0};
+    const ga_channel in = {ends[1], give_up, NULL, 0, 0};
     ga_frame frame = {0};
     ga_frame_begin(&frame,
                    (ga_frame_type)(GA_FRAME_HELLO + (unsigned char)bytes[0] % GA_FRAME_INSPECTION));

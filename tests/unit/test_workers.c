@@ -363,7 +363,7 @@ static void assert_fake_is_refused(bench *b, const char *script, const char *wor
 /* A frame is the magic word, its type and its size in bytes, then its fields. */
 #define SENDS(bytes) "printf '" bytes "' >&3; exec cat <&3 >/dev/null"
 #define HELLO(version) "gith\\1\\0\\0\\0\\24\\0\\0\\0" version "\\0\\0\\0\\0\\0\\0\\0"
-_Static_assert(GA_PROTOCOL_VERSION == 2, "the fake workers greet with this version");
+_Static_assert(GA_PROTOCOL_VERSION == 3, "the fake workers greet with this version");
 
 static void a_worker_of_another_version_is_refused(void **state)
 {
@@ -377,13 +377,13 @@ static void garbage_is_refused(void **state)
 
 static void an_oversized_frame_is_refused(void **state)
 {
-    assert_fake_is_refused(*state, SENDS(HELLO("\\2") "gith\\7\\0\\0\\0\\377\\377\\377\\177"),
+    assert_fake_is_refused(*state, SENDS(HELLO("\\3") "gith\\7\\0\\0\\0\\377\\377\\377\\177"),
                            "not part of the protocol");
 }
 
 static void a_frame_without_its_fields_is_refused(void **state)
 {
-    assert_fake_is_refused(*state, SENDS(HELLO("\\2") "gith\\7\\0\\0\\0\\14\\0\\0\\0"),
+    assert_fake_is_refused(*state, SENDS(HELLO("\\3") "gith\\7\\0\\0\\0\\14\\0\\0\\0"),
                            "not part of the protocol");
 }
 

@@ -1,6 +1,7 @@
 #include "ui/model/document.h"
 
 #include "ui/model/lessons.h"
+#include "ui/model/text.h"
 
 #include <QFileInfo>
 
@@ -157,7 +158,7 @@ void Document::noteAbsentDevices()
 {
     const ga_device_list *list = m_bench.devices();
     for (const QString &choice : m_settings.request.devices) {
-        const QString id = choice.section('@', 0, 0);
+        const QString id = text::deviceId(choice);
         if (list && std::none_of(list->devices, list->devices + list->count,
                                  [&id](const ga_device *device) { return id == device->id; }))
             emit m_bench.engine().noted("This workspace uses " + id +

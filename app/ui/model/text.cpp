@@ -59,6 +59,13 @@ QString shape(ga_shape shape)
     return size(shape.rows, shape.cols) + ' ' + ga_dtype_name(shape.dtype);
 }
 
+QString deviceId(const QString &choice)
+{
+    const QByteArray bytes = choice.toUtf8();
+    return QString::fromUtf8(bytes.constData(),
+                             static_cast<int>(ga_device_id_length(bytes.constData())));
+}
+
 QString dotted(const QStringList &parts)
 {
     QStringList kept = parts;

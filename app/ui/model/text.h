@@ -18,6 +18,7 @@ QString ms(double value);
 QString clock(const QDateTime &time);      // "14:05:09"
 QString size(qint64 first, qint64 second); // "8×16"
 QString shape(ga_shape shape);             // "8×16 int32"
+QString deviceId(const QString &choice);   // without its "@variant"
 QString dotted(const QStringList &parts);  // joins those that are not empty
 
 // Qt guesses whether a tool tip is rich text; this keeps it plain whatever it holds.

@@ -3,6 +3,7 @@
 #include "ui/model/picture_file.h"
 #include "ui/model/reading.h"
 #include "ui/model/report.h"
+#include "ui/model/text.h"
 
 #include <QFileInfo>
 
@@ -163,8 +164,8 @@ void Workbench::runExample(const ga_example &example, const RunRequest &settings
     request.dtype = GA_DTYPE_AUTO;
     request.block = {example.block_x, example.block_y};
     QString &second = request.devices[1];
-    second = second.section('@', 0, 0);
-    if (example.variant && second != "cpu")
+    second = text::deviceId(second);
+    if (example.variant && !second.endsWith("cpu"))
         second += '@' + QString(example.variant);
     else if (second == request.devices[0] && m_devices)
         second = m_devices->pair[1];

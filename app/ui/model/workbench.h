@@ -48,6 +48,7 @@ public:
 
 signals:
     void devicesFound();
+    void deviceAdded(const QString &id); // before it is listed
     void matrixAdded();
     void matrixCreated(); // and added; it is waiting to be typed into
     void replaced();

@@ -67,6 +67,7 @@ Actions::Actions(QWidget *window)
       naiveLaunch(makeAction(window, "Launch of the &naive kernel…", {"Ctrl+Shift+L"})),
       runLaunch(makeAction(window, "&Launch of its naive kernel…")),
       checkSetUp(makeAction(window, "&Check set-up…")),
+      addRemote(makeAction(window, "Add remote &device…", {}, icon(Glyph::Plus))),
       about(makeAction(window, "&About gpuarith")), history(new QMenu("H&istory", window)),
       operations(makeOperations(window)), examples(makeExamples(window))
 {

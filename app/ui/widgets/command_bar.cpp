@@ -26,6 +26,7 @@ CommandBar::CommandBar(Workbench &bench, const Actions &actions)
     connect(&bench.workspace(), &Workspace::changed, this, &CommandBar::check);
     connect(&bench.engine(), &Engine::busyChanged, this, &CommandBar::check);
     connect(&bench, &Workbench::devicesFound, this, &CommandBar::offerDevices);
+    connect(&bench, &Workbench::deviceAdded, m_devices[1], &DevicePicker::choose);
     connect(&bench, &Workbench::exampleChosen, this, &CommandBar::showExample);
     connect(m_expression, &QLineEdit::textEdited, this, &CommandBar::leaveExample);
     connect(actions.editExpression, &QAction::triggered, this, &CommandBar::focusExpression);
@@ -140,8 +141,12 @@ void CommandBar::setSweeping(bool isSweeping)
 void CommandBar::offerDevices()
 {
     const ga_device_list &list = *m_bench.devices();
-    for (size_t side = 0; side < m_devices.size(); side++)
-        m_devices[side]->offer(list, list.pair[side]);
+    // The picker shows where the data would go, so here a remote GPU can be the default.
+    ga_device **const end = list.devices + list.count;
+    ga_device **const gpu =
+        std::find_if(list.devices, end, [](const ga_device *device) { return device->is_gpu; });
+    m_devices[0]->offer(list, list.pair[0]);
+    m_devices[1]->offer(list, gpu == end ? list.pair[1] : (*gpu)->id);
     check();
 }
 

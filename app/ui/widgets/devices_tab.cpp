@@ -1,6 +1,8 @@
 #include "ui/widgets/devices_tab.h"
 
 #include "ui/model/text.h"
+#include "ui/widgets/actions.h"
+#include "ui/widgets/remote_dialog.h"
 #include "ui/widgets/verdict_banner.h"
 
 namespace
@@ -17,10 +19,11 @@ QString extent(const int32_t *sides)
 
 FactCard *cardFor(const ga_device &device)
 {
-    auto *card = new FactCard(device.is_gpu ? "GPU" : "CPU", device.id);
+    auto *card = new FactCard(
+        QString(device.host[0] ? "Remote " : "") + (device.is_gpu ? "GPU" : "CPU"), device.id);
     card->add("Model", device.name);
-    card->add("Memory",
-              text::bytes(device.memory_free) + " free of " + text::bytes(device.memory_total));
+    const QString unused = device.is_saved ? "" : text::bytes(device.memory_free) + " free of ";
+    card->add("Memory", unused + text::bytes(device.memory_total));
     if (device.is_gpu) {
         card->add("Compute capability",
                   QString("%1.%2").arg(device.capability_major).arg(device.capability_minor));
@@ -40,12 +43,17 @@ FactCard *cardFor(const ga_device &device)
         card->add(i == 0 ? "Variants" : "",
                   variants.mid(i, variantsPerLine).join(", ") + (goesOn ? "," : ""));
     }
+    if (device.worker[0])
+        card->add("Worker", device.worker);
+    if (device.launcher[0])
+        card->add("Launcher", device.launcher);
     return card;
 }
 
 } // namespace
 
-DevicesTab::DevicesTab(Workbench &bench) : m_bench(bench), m_cards(new QGridLayout)
+DevicesTab::DevicesTab(Workbench &bench, const Actions &actions)
+    : m_bench(bench), m_cards(new QGridLayout)
 {
     m_cards->setSpacing(12);
     for (int column = 0; column < columns; column++)
@@ -53,6 +61,8 @@ DevicesTab::DevicesTab(Workbench &bench) : m_bench(bench), m_cards(new QGridLayo
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins(pageMargins);
     layout->addLayout(m_cards);
+    layout->addSpacing(6);
+    layout->addWidget(buttonFor(actions.addRemote, "Add remote device…"), 0, Qt::AlignLeft);
     layout->addStretch(1);
     connect(&bench, &Workbench::devicesFound, this, &DevicesTab::showDevices);
 }
@@ -71,9 +81,47 @@ void DevicesTab::showDevices()
     if (list.no_gpu_reason) {
         auto *banner = new VerdictBanner;
         banner->present({Glyph::Information, theme::Tone::Neutral}, list.no_gpu_reason,
-                        "Meanwhile, runs compare the tuned CPU code with plain loops.");
+                        "Runs can compare the tuned CPU code with plain loops, or use a GPU on "
+                        "another machine.");
         m_cards->addWidget(banner, firstRow++, 0, 1, columns);
     }
-    for (int i = 0; i < static_cast<int>(list.count); i++)
-        m_cards->addWidget(cardFor(*list.devices[i]), firstRow + i / columns, i % columns);
+    for (int i = 0; i < static_cast<int>(list.count); i++) {
+        FactCard *card = cardFor(*list.devices[i]);
+        if (list.devices[i]->is_saved)
+            card->addFooter(buttonsFor(*list.devices[i]));
+        m_cards->addWidget(card, firstRow + i / columns, i % columns);
+    }
+}
+
+QLayout *DevicesTab::buttonsFor(const ga_device &saved)
+{
+    auto *row = new QHBoxLayout;
+    const auto add = [this, row](const QString &title, const QString &tip, auto act) {
+        auto *button = new QPushButton(title);
+        button->setAccessibleName(title);
+        button->setToolTip(tip);
+        connect(button, &QPushButton::clicked, this, act);
+        row->addWidget(button);
+    };
+    const auto call = [this](const QString &title, auto work) {
+        m_bench.engine().start<bool>(
+            title, [work](const Call &c, bool &) { return work(c); },
+            [this](bool) { m_bench.findDevices(); });
+    };
+    const QByteArray id = saved.id;
+    add("Change…", "Its worker's path and its launcher",
+        [this, saved] { askForRemoteDevice(m_bench, window(), &saved); });
+    add("Disconnect",
+        "End its worker, which frees the GPU for others. The next run connects again.", [=] {
+            call("Disconnecting", [id](const Call &c) {
+                ga_session_disconnect(c.session, id.constData());
+                return GA_OK;
+            });
+        });
+    add("Remove", "Disconnect, and forget this device", [=] {
+        call("Removing the device",
+             [id](const Call &c) { return ga_device_remove(c.session, id.constData(), c.error); });
+    });
+    row->addStretch();
+    return row;
 }

@@ -16,7 +16,7 @@ FormDialog::FormDialog(QWidget *parent, const QString &title, const QString &ver
     setWindowTitle(title);
     m_refusal->setObjectName("fault");
     m_refusal->setWordWrap(true);
-    m_refusal->setFixedHeight(2 * m_refusal->fontMetrics().height());
+    m_refusal->setMinimumHeight(2 * m_refusal->fontMetrics().height());
     m_form->setVerticalSpacing(rowGap);
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     m_accept = buttons->addButton(verb, QDialogButtonBox::AcceptRole);
@@ -53,6 +53,11 @@ QLineEdit *FormDialog::addText(const QString &name, const QString &text)
     return field;
 }
 
+void FormDialog::addRemark(QWidget *remark)
+{
+    m_form->addRow(remark);
+}
+
 void FormDialog::setShown(QWidget *field, bool isShown)
 {
     field->setVisible(isShown);
@@ -67,6 +72,12 @@ void FormDialog::setCheck(std::function<QString()> refusal)
 
 void FormDialog::check()
 {
-    m_refusal->setText(m_check());
+    say(m_check(), Label::Error);
     m_accept->setEnabled(m_refusal->text().isEmpty());
+}
+
+void FormDialog::say(const QString &text, Label::Ink ink)
+{
+    m_refusal->setInk(ink);
+    m_refusal->setText(text);
 }

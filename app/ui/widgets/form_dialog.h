@@ -15,10 +15,12 @@ public:
 
     void add(const QString &name, QWidget *field);
     QLineEdit *addText(const QString &name, const QString &text); // checked as it changes
+    void addRemark(QWidget *remark);                              // under the fields
     void setShown(QWidget *field, bool isShown);
 
     void setCheck(std::function<QString()> refusal); // empty when all is well
     void check();
+    void say(const QString &text, Label::Ink ink); // in the place of a refusal, which it is not
 
 private:
     QFormLayout *m_form;

@@ -15,6 +15,7 @@
 #include "ui/widgets/matrix_tab.h"
 #include "ui/widgets/message_bar.h"
 #include "ui/widgets/naive_dialog.h"
+#include "ui/widgets/remote_dialog.h"
 #include "ui/widgets/restore_offer.h"
 #include "ui/widgets/sidebar.h"
 #include "ui/widgets/status_bar.h"
@@ -94,7 +95,7 @@ QWidget *MainWindow::makeTabs()
     add("Timing", new TimingTab(m_bench));
     add("Sweep", m_sweepTab);
     add("Kernel", new KernelTab(*m_lab, *m_kernelMenu));
-    add("Devices", scrolling(new DevicesTab(m_bench)));
+    add("Devices", scrolling(new DevicesTab(m_bench, m_actions)));
     m_tabBar->setExpanding(false);
     m_tabBar->setDrawBase(false);
     connect(m_tabBar, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
@@ -151,6 +152,8 @@ void MainWindow::makeMenus()
     run->addMenu(actions.operations);
     run->addSeparator();
     run->addActions({actions.run, actions.checkResult, actions.sweep, actions.stop});
+    run->addSeparator();
+    run->addAction(actions.addRemote);
     menuBar()->addMenu(m_kernelMenu);
     menuBar()->addMenu(actions.history);
     menuBar()->addMenu(actions.examples);
@@ -185,6 +188,7 @@ void MainWindow::connectActions()
     };
     begin(m_actions.open, [this] { m_opener->ask(); });
     begin(m_actions.create, [this] { askToCreate(m_bench, this); });
+    begin(m_actions.addRemote, [this] { askForRemoteDevice(m_bench, this); });
     begin(m_actions.paste, [this] { m_opener->paste(QGuiApplication::clipboard()->text()); });
     afterEdits(m_actions.save, [this] {
         if (const NamedMatrix *entry = m_bench.currentMatrix())

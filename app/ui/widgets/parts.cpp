@@ -124,6 +124,11 @@ void FactCard::add(const QString &name, const QString &value, const QString &rem
     m_grid->addWidget(remarkLabel, row, 2);
 }
 
+void FactCard::addFooter(QLayout *footer)
+{
+    static_cast<QBoxLayout *>(layout())->addLayout(footer);
+}
+
 QPushButton *buttonFor(QAction *action, const QString &text)
 {
     auto *button = new QPushButton(action->icon(), text);

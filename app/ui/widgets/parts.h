@@ -54,6 +54,7 @@ public:
     FactCard(const QString &title, const QString &subtitle);
 
     void add(const QString &name, const QString &value, const QString &remark = {});
+    void addFooter(QLayout *footer);
 
 private:
     QGridLayout *m_grid;

@@ -4,6 +4,8 @@
 
 #include <QAbstractItemView>
 
+#include <algorithm>
+
 DevicePicker::DevicePicker(const QString &name)
 {
     setAccessibleName(name);
@@ -32,13 +34,21 @@ void DevicePicker::showPopup()
 void DevicePicker::offer(const ga_device_list &list, const QString &fallback)
 {
     const QString previous = choice();
-    const bool severalGpus = list.count > 2;
+    const bool wasListed = currentText() != previous;
+    const bool severalGpus =
+        std::count_if(list.devices, list.devices + list.count, [](const ga_device *device) {
+            return device->is_gpu && !device->host[0];
+        }) > 1;
     clear();
     for (size_t i = 0; i < list.count; i++) {
         const ga_device &device = *list.devices[i];
         const QString id = device.id;
         QString name = device.is_gpu ? QString(device.name).remove("NVIDIA ") : "CPU";
-        if (device.is_gpu && severalGpus)
+        if (device.host[0])
+            name +=
+                " on " + QString(device.host) +
+                (id.endsWith("/cuda:0") || !device.is_gpu ? "" : " (" + id.section('/', -1) + ')');
+        else if (device.is_gpu && severalGpus)
             name += " (" + id + ')';
         if (i > 0)
             insertSeparator(count());
@@ -49,7 +59,8 @@ void DevicePicker::offer(const ga_device_list &list, const QString &fallback)
                 addItem(text::dotted({name, variant}), id + '@' + variant);
         }
     }
-    choose(previous.isEmpty() ? fallback : previous);
+    const bool wasRemoved = wasListed && findData(previous) < 0;
+    choose(previous.isEmpty() || wasRemoved ? fallback : previous);
 }
 
 void DevicePicker::choose(const QString &choice)

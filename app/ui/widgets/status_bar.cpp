@@ -11,14 +11,13 @@ constexpr int progressSteps = 1000;
 
 QString gpuLine(const ga_device_list &list)
 {
-    if (list.no_gpu_reason)
-        return list.no_gpu_reason;
     QStringList names;
     for (size_t i = 0; i < list.count; i++) {
-        if (list.devices[i]->is_gpu)
-            names << list.devices[i]->name;
+        const ga_device &device = *list.devices[i];
+        if (device.is_gpu)
+            names << device.name + (device.host[0] ? " on " + QString(device.host) : "");
     }
-    return names.join(", ");
+    return names.isEmpty() ? list.no_gpu_reason : names.join(", ");
 }
 
 } // namespace

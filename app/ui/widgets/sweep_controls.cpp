@@ -93,9 +93,9 @@ void SweepControls::offerDevices(const ga_device_list &list)
     for (const QString &subject : {variants, types}) {
         for (size_t i = list.count; i-- > 0;) {
             const ga_device &device = *list.devices[i];
-            const QString name = device.is_gpu && list.count > 2 ? device.id
-                                 : device.is_gpu                 ? "the GPU"
-                                                                 : "the CPU";
+            const QString name = device.host[0] || (device.is_gpu && list.count > 2) ? device.id
+                                 : device.is_gpu                                     ? "the GPU"
+                                                                                     : "the CPU";
             m_subject->addItem((subject == variants ? "Variants on " : "Types on ") + name,
                                subject);
             m_subject->setItemData(m_subject->count() - 1, QString(device.id), deviceRole);

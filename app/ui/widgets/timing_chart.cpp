@@ -17,6 +17,7 @@ constexpr std::array phases{Phase{"CPU kernel", &ga_run_record::kernel, false, 0
                             Phase{"Upload", &ga_run_record::upload, true, 2},
                             Phase{"Kernel", &ga_run_record::kernel, true, 1},
                             Phase{"Download", &ga_run_record::download, true, 3}};
+constexpr int networkSeries = 4;
 
 // A CPU's kernel is part of its total, so only noise can make its median the longer of the two.
 double phaseLength(const ga_run_record &side, const ga_time &phase)
@@ -26,7 +27,8 @@ double phaseLength(const ga_run_record &side, const ga_time &phase)
 
 double barLength(const ga_run_record &side)
 {
-    return side.upload.median + phaseLength(side, side.kernel) + side.download.median;
+    return side.upload.median + phaseLength(side, side.kernel) + side.download.median +
+           side.network.median;
 }
 
 // How far a side's bar or its mark reaches.
@@ -76,6 +78,12 @@ void addPhases(QCustomPlot &plot, const Sides &sides)
         bars->moveAbove(below);
         below = bars;
     }
+    if (sides[0].network.samples + sides[1].network.samples == 0)
+        return;
+    QCPBars *bars = addSeries(plot, "Network", theme::series(networkSeries, plot.palette()));
+    for (size_t i = 0; i < sides.size(); i++)
+        bars->addData(static_cast<double>(i), sides[i].network.median);
+    bars->moveAbove(below);
 }
 
 void addTotals(QCustomPlot &plot, const Sides &sides, const QPalette &palette)

@@ -31,7 +31,7 @@ QString howItRan(const ga_run_record &side)
     return text::dotted(parts);
 }
 
-std::vector<Cell> cellsFor(const ga_run_record &side, bool withTransfers)
+std::vector<Cell> cellsFor(const ga_run_record &side, bool withTransfers, bool withNetwork)
 {
     std::vector<Cell> cells{{"Medians and quartiles", side.label, side.device_name},
                             timeCell("Total", side.total)};
@@ -42,7 +42,12 @@ std::vector<Cell> cellsFor(const ga_run_record &side, bool withTransfers)
     addTransfer("Upload", side.upload);
     cells.push_back(timeCell("Kernel", side.kernel));
     addTransfer("Download", side.download);
-    cells.push_back({"First pass", text::ms(side.first_ms), {}});
+    if (withNetwork)
+        cells.push_back(side.network.samples > 0 ? timeCell("Network", side.network)
+                                                 : Cell{"Network", "–", {}});
+    const auto sent = static_cast<qint64>(side.sent_bytes);
+    cells.push_back(
+        {"First pass", text::ms(side.first_ms), sent > 0 ? text::bytes(sent) + " sent" : ""});
     cells.push_back({"Set-up", text::ms(side.setup_ms), "not in total"});
     cells.push_back({"Variant", side.variant, howItRan(side)});
     return cells;
@@ -64,8 +69,9 @@ void TimingTable::present(const Sides &sides)
     for (int column = 0; column < m_grid->columnCount(); column++)
         m_grid->setColumnStretch(column, 0);
     const bool withTransfers = sides[0].download.median > 0 || sides[1].download.median > 0;
+    const bool withNetwork = sides[0].network.samples + sides[1].network.samples > 0;
     for (size_t side = 0; side < sides.size(); side++) {
-        const std::vector<Cell> cells = cellsFor(sides[side], withTransfers);
+        const std::vector<Cell> cells = cellsFor(sides[side], withTransfers, withNetwork);
         const int row = 1 + 2 * static_cast<int>(side);
         for (size_t i = 0; i < cells.size(); i++) {
             const int column = static_cast<int>(i);

@@ -1,0 +1,117 @@
+// Remote devices in the window. The ssh here runs its command on this machine.
+#include "driver.h"
+#include "suites.h"
+#include "ui/widgets/command_bar.h"
+
+#include <QDialog>
+#include <QLineEdit>
+
+class RemoteTests : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void init();
+    void cleanup();
+    void addsUsesAndRemovesADevice();
+    void aFailureStaysInTheDialog();
+    void aWaitInAQueueIsShownAndCancelled();
+
+private:
+    QString program(const QString &name, const QByteArray &text) const;
+    void connectTo(const QString &device, const QString &launcher = {});
+
+    std::unique_ptr<QTemporaryDir> folder;
+    std::unique_ptr<Driver> ui;
+    QByteArray m_path, m_settings;
+};
+
+QString RemoteTests::program(const QString &name, const QByteArray &text) const
+{
+    QString path = writeFile(*folder, name, "#!/bin/sh\n" + text + '\n');
+    QFile::setPermissions(path, QFile::ReadOwner | QFile::ExeOwner);
+    return path;
+}
+
+void RemoteTests::init()
+{
+    folder = std::make_unique<QTemporaryDir>();
+    program("ssh", R"(for last; do :; done; exec sh -c "$last")");
+    m_path = qgetenv("PATH");
+    m_settings = qgetenv("XDG_CONFIG_HOME");
+    const QString ahead = folder->path() + ':' + QCoreApplication::applicationDirPath() + ':';
+    qputenv("PATH", ahead.toLocal8Bit() + m_path);
+    qputenv("XDG_CONFIG_HOME", folder->path().toLocal8Bit());
+    ui = std::make_unique<Driver>();
+    QVERIFY(ui->settle());
+}
+
+void RemoteTests::cleanup()
+{
+    ui.reset();
+    qputenv("PATH", m_path);
+    qputenv("XDG_CONFIG_HOME", m_settings);
+}
+
+void RemoteTests::connectTo(const QString &device, const QString &launcher)
+{
+    ui->window.showTab(MainWindow::DevicesPage);
+    ui->click("Add remote device…");
+    ui->find<QLineEdit>("Device")->setText(device);
+    ui->find<QLineEdit>("Launcher")->setText(launcher);
+    QTest::keyClick(ui->find<QLineEdit>("Device"), Qt::Key_Return);
+}
+
+void RemoteTests::addsUsesAndRemovesADevice()
+{
+    const QString device = "ssh://me@lab/cpu";
+    connectTo(device);
+    QVERIFY(ui->settle());
+    QCOMPARE(ui->window.commandBar().request().devices[1], device);
+    QVERIFY(ui->run("[1 2; 3 4] * [1; 1]"));
+    QCOMPARE(ui->matrix("ans").at({1, 0}).re, 7.0);
+    const ga_run_record &remote = *ui->bench.currentRun()->comparison->runs[1];
+    QCOMPARE(QString(remote.device), device);
+    QVERIFY(remote.network.median > 0);
+
+    ui = std::make_unique<Driver>();
+    ui->window.showTab(MainWindow::DevicesPage);
+    QVERIFY(ui->settle());
+    const size_t count = ui->bench.devices()->count;
+    QCOMPARE(QString(ui->bench.devices()->devices[count - 1]->id), device);
+    ui->click("Remove");
+    QVERIFY(ui->settle());
+    QCOMPARE(ui->bench.devices()->count, count - 1);
+}
+
+void RemoteTests::aFailureStaysInTheDialog()
+{
+    connectTo("ssh://-oops/cpu");
+    QVERIFY(ui->label("fault").contains("does not begin with -"));
+    ui->find<QLineEdit>("Device")->setText("ssh://lab/cpu");
+    ui->find<QLineEdit>("Worker")->setText("/no/such/folder/");
+    QTest::keyClick(ui->find<QLineEdit>("Device"), Qt::Key_Return);
+    QVERIFY(ui->settle());
+    QVERIFY(ui->label("fault").contains("was not found on lab"));
+    QVERIFY(ui->find<QLineEdit>("Worker")->isEnabled());
+    QVERIFY(!QFile::exists(folder->filePath("gpuarith/devices.json")));
+}
+
+void RemoteTests::aWaitInAQueueIsShownAndCancelled()
+{
+    const QString mark = folder->filePath("cancelled");
+    connectTo("ssh://lab/cpu", program("queue", "trap 'touch " + mark.toLocal8Bit() + "; exit' TERM\n"
+                                       "echo job 7 queued >&2; for _ in $(seq 600); do sleep 0.1; done"));
+    QTRY_VERIFY(ui->label("activity").contains("Waiting in the queue (job 7 queued)"));
+    QVERIFY(ui->label("fault").contains("job 7 queued"));
+    ui->window.findChild<QDialog *>()->reject();
+    QVERIFY(ui->settle());
+    QTRY_VERIFY_WITH_TIMEOUT(QFile::exists(mark), 30000);
+}
+
+namespace
+{
+const bool isRegistered = registerSuite<RemoteTests>();
+}
+
+#include "test_remote.moc"
