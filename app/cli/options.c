@@ -261,7 +261,8 @@ static bool set_devices(request *r, char *value)
 
 static const option options[] = {
     {"--device", DEVICES | RUN | KERNEL | DOCTOR, set_device, "a device, such as cpu or cuda:0"},
-    {"--remote-worker", DEVICES | RUN | COMPARE | SWEEP | KERNEL | DOCTOR, set_worker, "the worker's path"},
+    {"--remote-worker", DEVICES | RUN | COMPARE | SWEEP | KERNEL | DOCTOR, set_worker,
+     "the worker's path"},
     {"--launcher", DEVICES | RUN | COMPARE | SWEEP | KERNEL | DOCTOR, set_launcher,
      "a command, such as \"srun --gres=gpu:1\""},
     {"--add", DEVICES, set_added, "a device, such as ssh://host/cuda:0"},

@@ -62,12 +62,18 @@ int64_t ga_slots_assign(ga_slots *slots, ga_matrix *const *inputs, int32_t count
 {
     int64_t kept = INT64_MAX;
     slots->job++;
-    carriages[count] = place(slots, (ga_slot){.bytes = ga_matrix_bytes(result)}, &kept);
-    for (int32_t i = 0; i < count; i++) {
+    /* First those that are there, so that no other takes their place. */
+    ga_slot wanted[GA_SLOTS - 1];
+    const int32_t placed = count < GA_SLOTS ? count : GA_SLOTS - 1;
+    for (int32_t i = 0; i < placed; i++) {
         const size_t bytes = ga_matrix_bytes(inputs[i]);
         const XXH128_hash_t digest = XXH3_128bits(inputs[i]->cells, bytes);
-        carriages[i] = place(slots, (ga_slot){{digest.low64, digest.high64}, bytes, 0}, &kept);
+        wanted[i] = (ga_slot){{digest.low64, digest.high64}, bytes, 0};
+        find(slots, &wanted[i]);
     }
+    carriages[count] = place(slots, (ga_slot){.bytes = ga_matrix_bytes(result)}, &kept);
+    for (int32_t i = 0; i < placed; i++)
+        carriages[i] = place(slots, wanted[i], &kept);
     keep_to_budget(slots, &kept);
     return kept;
 }

@@ -12,18 +12,21 @@
 
 enum { MOST_WORDS = 32, QUOTE_SIZE = 400, LISTENS = 64 };
 
-/* Runs in sh where the worker is to start, with the launcher, the worker or its folder, the
- * worker's name and the device's index. A launcher that waits in a queue would not notice that the
- * client has gone, so a loop writes to the client every second, and ends the launcher when it
- * cannot. It is one line, with no backslash and a space after each !, so that a login shell such
- * as csh or fish leaves it alone. */
-static const char supervisor[] =
-    "w=$2; case $w in \"~/\"*) w=$HOME/${w#??};; esac; [ -d \"$w\" ] && w=$w/$3; "
-    "echo " LOGIN_MARK " >&2; exec 3<&0; "
-    "eval \"exec $1\" '\"$w\" --stream \"$4\"' <&3 3<&- & p=$! ; "
-    "exec 3<&- </dev/null >/dev/null; "
-    "(trap '' PIPE; while echo >&2; do sleep 1 2>&-; done; kill $p) & q=$! ; "
-    "wait $p; s=$?; kill $q; exit $s";
+/* Two scripts for sh. Each is one line, with no backslash and a space after each !, so that a login
+ * shell such as csh or fish leaves it alone.
+ *
+ * The first runs a launcher, which may be empty, with further words. Neither ssh nor a launcher
+ * that waits in a queue would notice that the client has gone, so a loop writes to the client every
+ * second, and ends the command when it cannot. */
+#define SUPERVISE                                                                                  \
+    "l=$1; shift; exec 3<&0; eval \"exec $l\" '\"$@\"' <&3 3<&- & p=$! ; "                         \
+    "exec 3<&- </dev/null >/dev/null; "                                                            \
+    "(trap '' PIPE; while echo >&2; do sleep 1 2>&-; done; kill $p) & q=$! ; "                     \
+    "wait $p; s=$?; kill $q; exit $s"
+/* The second takes the launcher, the worker or its folder, the worker's name and the device. */
+#define START_WORKER                                                                               \
+    "w=$2; case $w in \"~/\"*) w=$HOME/${w#??};; esac; [ -d \"$w\" ] && w=$w/$3; "                 \
+    "set -- \"$1\" \"$w\" --stream \"$4\"; echo " LOGIN_MARK " >&2; " SUPERVISE
 
 /* Of a worker that was named by its program, a device of the other kind takes the neighbour. */
 static void name_worker(const ga_stream *stream, const ga_address *address, const char *name,
@@ -50,7 +53,12 @@ static void append_quoted(char *command, size_t size, const char *word)
  * goes silent is given up after half a minute. */
 static void write_ssh_words(const ga_address *address, const char *command, const char **words)
 {
-    static const char *const fixed[] = {"ssh",
+    static const char *const fixed[] = {"/bin/sh",
+                                        "-c",
+                                        SUPERVISE,
+                                        "gpuarith",
+                                        "",
+                                        "ssh",
                                         "-T",
                                         "-x",
                                         "-oClearAllForwardings=yes",
@@ -78,11 +86,11 @@ ga_status ga_stream_start(ga_stream *stream, const ga_address *address, ga_proce
 {
     char name[32];
     char worker[GA_PATH_SIZE];
-    char command[sizeof supervisor + (size_t)10 * GA_ROUTE_SIZE] = "exec";
+    char command[sizeof START_WORKER + (size_t)10 * GA_ROUTE_SIZE] = "exec";
     ga_print(name, sizeof name, WORKER_PREFIX "%s", address->backend);
     name_worker(stream, address, name, worker);
-    const char *words[MOST_WORDS] = {"sh",   "-c", supervisor,    "gpuarith", stream->launcher,
-                                     worker, name, address->index};
+    const char *words[MOST_WORDS] = {"/bin/sh",        "-c",   START_WORKER, "gpuarith",
+                                     stream->launcher, worker, name,         address->index};
     if (address->host[0]) {
         for (const char **word = words; *word; word++)
             append_quoted(command, sizeof command, *word);
@@ -94,7 +102,7 @@ ga_status ga_stream_start(ga_stream *stream, const ga_address *address, ga_proce
         (char *const *)words, stream->may_prompt && address->host[0], process, &stream->log);
     if (cause == 0)
         return GA_OK;
-    return ga_fail(error, GA_NO_DEVICE, "%s needs the program %s, which could not be started: %s.",
+    return ga_fail(error, GA_NO_DEVICE, "%s could not be reached, since %s did not start: %s.",
                    address->id, words[0], strerror(cause));
 }
 
@@ -195,7 +203,10 @@ ga_status ga_stream_fail_start(const ga_stream *stream, const ga_address *addres
                                ga_error *error)
 {
     const bool is_missing = strstr(fate, "status 127") || strstr(fate, "status 126");
-    if (!stream->has_logged_in && address->host[0])
+    if (!stream->has_logged_in && is_missing && strstr(stream->said, "ssh: not found"))
+        ga_error_set(error, GA_NO_DEVICE, "%s needs the program ssh. Install OpenSSH's client.",
+                     address->id);
+    else if (!stream->has_logged_in && address->host[0])
         ga_error_set(error, GA_NO_DEVICE, "ssh could not run a command on %s.", address->host);
     else if (strstr(stream->said, "shared libraries"))
         ga_error_set(error, GA_NO_DEVICE, "The worker on %s lacks a library.", place(address));

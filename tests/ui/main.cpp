@@ -13,7 +13,7 @@ int main(int argc, char **argv)
     if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
         qputenv("QT_QPA_PLATFORM", "offscreen");
     QStandardPaths::setTestModeEnabled(true); // file dialogs keep settings
-    const QTemporaryDir settings; // for the library's saved devices
+    const QTemporaryDir settings;             // for the library's saved devices
     qputenv("XDG_CONFIG_HOME", settings.path().toLocal8Bit());
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     const QApplication application(argc, argv);

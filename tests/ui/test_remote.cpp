@@ -100,8 +100,11 @@ void RemoteTests::aFailureStaysInTheDialog()
 void RemoteTests::aWaitInAQueueIsShownAndCancelled()
 {
     const QString mark = folder->filePath("cancelled");
-    connectTo("ssh://lab/cpu", program("queue", "trap 'touch " + mark.toLocal8Bit() + "; exit' TERM\n"
-                                       "echo job 7 queued >&2; for _ in $(seq 600); do sleep 0.1; done"));
+    connectTo(
+        "ssh://lab/cpu",
+        program("queue", "trap 'touch " + mark.toLocal8Bit() +
+                             "; exit' TERM\n"
+                             "echo job 7 queued >&2; for _ in $(seq 600); do sleep 0.1; done"));
     QTRY_VERIFY(ui->label("activity").contains("Waiting in the queue (job 7 queued)"));
     QVERIFY(ui->label("fault").contains("job 7 queued"));
     ui->window.findChild<QDialog *>()->reject();
@@ -109,9 +112,6 @@ void RemoteTests::aWaitInAQueueIsShownAndCancelled()
     QTRY_VERIFY_WITH_TIMEOUT(QFile::exists(mark), 30000);
 }
 
-namespace
-{
-const bool isRegistered = registerSuite<RemoteTests>();
-}
+[[maybe_unused]] const bool isRegistered = registerSuite<RemoteTests>();
 
 #include "test_remote.moc"

@@ -41,7 +41,8 @@ static ga_matrix *holding(int64_t side, double value)
 {
     ga_matrix *matrix = NULL;
     assert_int_equal(ga_matrix_create(side, side, GA_FLOAT64, NULL, &matrix, NULL), GA_OK);
-    assert_int_equal(ga_matrix_set(&matrix, side - 1, side - 1, (ga_scalar){value, 0}, NULL), GA_OK);
+    assert_int_equal(ga_matrix_set(&matrix, side - 1, side - 1, (ga_scalar){value, 0}, NULL),
+                     GA_OK);
     return matrix;
 }
 
@@ -132,12 +133,13 @@ static void a_job_may_have_more_inputs_than_there_are_slots(void **state)
 
 int main(void)
 {
-    if (!ga_process_find("..", worker_folder, sizeof worker_folder))
+    if (!ga_process_find("..", worker_folder, sizeof worker_folder)) /* bin, from bin/tests */
         return 1;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(only_what_has_changed_is_sent, set_up, tear_down),
         cmocka_unit_test_setup_teardown(the_oldest_leave_when_memory_is_short, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(a_job_may_have_more_inputs_than_there_are_slots, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_job_may_have_more_inputs_than_there_are_slots, set_up,
+                                        tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
