@@ -69,6 +69,7 @@ static element describe_run(element e, const ga_run_record *r)
     set_number(ms, "upload", r->upload.median);
     set_number(ms, "kernel", r->kernel.median);
     set_number(ms, "download", r->download.median);
+    set_number(ms, "network", r->network.median);
     set_number(ms, "total", r->total.median);
     return ms;
 }

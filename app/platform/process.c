@@ -47,9 +47,15 @@ bool ga_process_find(const char *name, char *path, size_t size)
             try_beside(library.dli_fname, "../bin/", name, path, size));
 }
 
-/* Takes over `actions`. A host program such as Octave may have blocked or ignored signals. */
-static int spawn(char *const *words, posix_spawn_file_actions_t *actions, short flags, pid_t *id)
+/* Takes over `actions`. A host program such as Octave may have blocked or ignored signals, and have
+ * files open that a child would inherit: those from `first_closed` on are closed. */
+static int spawn(char *const *words, posix_spawn_file_actions_t *actions, int first_closed, short flags, pid_t *id)
 {
+#if __GLIBC_PREREQ(2, 34)
+    posix_spawn_file_actions_addclosefrom_np(actions, first_closed);
+#else
+    (void)first_closed;
+#endif
     posix_spawnattr_t attributes;
     sigset_t signals;
     sigemptyset(&signals);
@@ -89,7 +95,7 @@ int ga_process_start(const char *path, const char *argument, ga_process *process
         posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
     char *const words[] = {(char *)path, (char *)argument, NULL};
     pid_t id = 0;
-    const int cause = keep_own_end(spawn(words, &actions, 0, &id), ends);
+    const int cause = keep_own_end(spawn(words, &actions, GA_WORKER_DESCRIPTOR + 1, 0, &id), ends);
     if (cause == 0)
         *process = (ga_process){id, ends[0]};
     return cause;
@@ -110,7 +116,7 @@ int ga_process_start_command(char *const *words, bool keeps_terminal, ga_process
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, errors[1], STDERR_FILENO);
     pid_t id = 0;
-    const int cause = spawn(words, &actions, keeps_terminal ? 0 : POSIX_SPAWN_SETSID, &id);
+    const int cause = spawn(words, &actions, STDERR_FILENO + 1, keeps_terminal ? 0 : POSIX_SPAWN_SETSID, &id);
     if (keep_own_end(keep_own_end(cause, ends), errors) != 0)
         return cause;
     *process = (ga_process){id, ends[0]};
