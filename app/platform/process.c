@@ -49,7 +49,8 @@ bool ga_process_find(const char *name, char *path, size_t size)
 
 /* Takes over `actions`. A host program such as Octave may have blocked or ignored signals, and have
  * files open that a child would inherit: those from `first_closed` on are closed. */
-static int spawn(char *const *words, posix_spawn_file_actions_t *actions, int first_closed, short flags, pid_t *id)
+static int spawn(char *const *words, posix_spawn_file_actions_t *actions, int first_closed,
+                 short flags, pid_t *id)
 {
 #if __GLIBC_PREREQ(2, 34)
     posix_spawn_file_actions_addclosefrom_np(actions, first_closed);
@@ -116,7 +117,8 @@ int ga_process_start_command(char *const *words, bool keeps_terminal, ga_process
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, errors[1], STDERR_FILENO);
     pid_t id = 0;
-    const int cause = spawn(words, &actions, STDERR_FILENO + 1, keeps_terminal ? 0 : POSIX_SPAWN_SETSID, &id);
+    const int cause =
+        spawn(words, &actions, STDERR_FILENO + 1, keeps_terminal ? 0 : POSIX_SPAWN_SETSID, &id);
     if (keep_own_end(keep_own_end(cause, ends), errors) != 0)
         return cause;
     *process = (ga_process){id, ends[0]};

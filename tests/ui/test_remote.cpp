@@ -70,7 +70,7 @@ void RemoteTests::addsUsesAndRemovesADevice()
     QCOMPARE(ui->window.commandBar().request().devices[1], device);
     QVERIFY(ui->run("[1 2; 3 4] * [1; 1]"));
     QCOMPARE(ui->matrix("ans").at({1, 0}).re, 7.0);
-    const ga_run_record &remote = *ui->bench.currentRun()->comparison->runs[1];
+    const ga_run_record &remote = *ui->bench.currentRun()->comparison.runs[1];
     QCOMPARE(QString(remote.device), device);
     QVERIFY(remote.network.median > 0);
 
