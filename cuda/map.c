@@ -79,7 +79,7 @@ static ga_slot value_slot(const ga_step *step, ga_map_kind kind, ga_instruction 
 
 static void fill_slots(const ga_step *step, ga_map_kind kind, bool is_builtin, ga_slot *slots)
 {
-    const ga_program *program = &step->program;
+    const ga_map_program *program = &step->program;
     const ga_instruction last = program->code[program->count - 1];
     slots[0] = tensor_slot(step, kind, &step->out);
     if (is_builtin && last.op != GA_OP_LOAD) {

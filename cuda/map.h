@@ -12,7 +12,7 @@ extern "C" {
 
 /* map_builtin.cu: NULL if there is none. Its slots after the output are the last instruction's
  * two arguments. */
-const void *ga_map_builtin(const ga_program *program, ga_map_kind kind);
+const void *ga_map_builtin(const ga_map_program *program, ga_map_kind kind);
 
 /* map_source.c */
 enum { GA_SOURCE_SIZE = 16384 };

@@ -94,7 +94,7 @@ const void *binary_kernel(int op, int fixed, ga_map_kind kind)
 
 } // namespace
 
-const void *ga_map_builtin(const ga_program *program, ga_map_kind kind)
+const void *ga_map_builtin(const ga_map_program *program, ga_map_kind kind)
 {
     const ga_instruction last = program->code[program->count - 1];
     if (last.op == GA_OP_LOAD)

@@ -37,7 +37,7 @@ static void write_instruction(const ga_step *step, int32_t i, char *source)
 
 void ga_map_source(const ga_step *step, ga_map_kind kind, char source[GA_SOURCE_SIZE])
 {
-    const ga_program *program = &step->program;
+    const ga_map_program *program = &step->program;
     source[0] = '\0';
     WRITE("#include \"map_kernels.cuh\"\n"
           "using namespace ga;\n"

@@ -56,13 +56,13 @@ static void add_step(lowering *l, const ga_step *step)
     plan->steps[plan->step_count++] = *step;
 }
 
-static uint8_t emit(ga_program *program, ga_op op, ga_dtype dtype, int a, int b)
+static uint8_t emit(ga_map_program *program, ga_op op, ga_dtype dtype, int a, int b)
 {
     program->code[program->count] = (ga_instruction){op, dtype, (uint8_t)a, (uint8_t)b};
     return (uint8_t)program->count++;
 }
 
-static uint8_t emit_constant(ga_program *program, ga_scalar value, ga_dtype dtype)
+static uint8_t emit_constant(ga_map_program *program, ga_scalar value, ga_dtype dtype)
 {
     program->constants[program->constant_count] = value;
     return emit(program, GA_OP_CONSTANT, dtype, program->constant_count++, 0);

@@ -24,11 +24,11 @@ typedef struct ga_instruction {
 } ga_instruction;
 
 /* A chain of element-wise operations. The last instruction is the result. */
-typedef struct ga_program {
+typedef struct ga_map_program {
     int32_t count, constant_count;
     ga_instruction code[GA_MAX_INSTRUCTIONS];
     ga_scalar constants[GA_MAX_OPERANDS];
-} ga_program;
+} ga_map_program;
 
 typedef enum ga_step_kind {
     GA_STEP_MAP, /* the only kind whose tensors may be strided */
@@ -55,7 +55,7 @@ typedef struct ga_step {
     ga_reduction reduction;        /* works in float64 or int64, then rounds to the type of `out` */
     int64_t divisor;
     bool inverse, corners;
-    ga_program program;
+    ga_map_program program;
     ga_tensor in[GA_MAX_OPERANDS];
 } ga_step;
 

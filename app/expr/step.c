@@ -78,7 +78,7 @@ double ga_step_bytes(const ga_step *step)
     return bytes;
 }
 
-static double program_flops(const ga_program *program)
+static double program_flops(const ga_map_program *program)
 {
     int count = 0;
     for (int32_t i = 0; i < program->count; i++)
