@@ -46,7 +46,9 @@ def with_renamed_library(bin_dir, replace):
         worker = bin_dir / f"gpuarith-worker-{kind}"
         if not worker.exists():
             pytest.skip("This build has no CUDA worker")
-        return replace(kind, worker.read_bytes().replace(f"{library}.so".encode(), f"{library}.no".encode()))
+        return replace(
+            kind, worker.read_bytes().replace(f"{library}.so".encode(), f"{library}.no".encode())
+        )
 
     return make
 
@@ -74,8 +76,12 @@ def test_the_gpu_is_well(doctor, gpu):
     assert "GB/s to the GPU" in checks[gpu, "Transfers"]["sentence"]
 
 
-@pytest.mark.parametrize(("library", "name"), [("libcublas", "cuBLAS"), ("libcusolver", "cuSOLVER")])
-def test_a_library_that_loads_on_first_use_is_missed(doctor, gpu, with_renamed_library, library, name):
+@pytest.mark.parametrize(
+    ("library", "name"), [("libcublas", "cuBLAS"), ("libcusolver", "cuSOLVER")]
+)
+def test_a_library_that_loads_on_first_use_is_missed(
+    doctor, gpu, with_renamed_library, library, name
+):
     status, checks = doctor("--device", gpu, **with_renamed_library("cuda", library))
     assert status == 3
     assert_failed(checks[gpu, name], library)

@@ -22,7 +22,9 @@ def library(bin_dir):
 
 
 def test_it_exports_what_the_header_declares_and_nothing_else(library):
-    exported = {line.split()[-1] for line in output("nm", "-D", "--defined-only", library).splitlines()}
+    exported = {
+        line.split()[-1] for line in output("nm", "-D", "--defined-only", library).splitlines()
+    }
     declared = set(re.findall(r"\b(ga_\w+)\(", TEXT))
     assert "ga_run" in declared
     assert exported == declared
@@ -46,5 +48,7 @@ def test_the_header_compiles_alone_with_its_initialisers(header, standard):
 
 def test_each_struct_with_a_size_is_tried_at_a_shorter_one():
     sized = set(re.findall(r"struct (ga_\w+) {\s*size_t size;", TEXT))
-    tried = re.findall(r"BEFORE\(\s*(ga_\w+)", (ROOT / "tests/unit/test_struct_sizes.c").read_text())
+    tried = re.findall(
+        r"BEFORE\(\s*(ga_\w+)", (ROOT / "tests/unit/test_struct_sizes.c").read_text()
+    )
     assert sized == set(tried)
