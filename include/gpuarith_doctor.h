@@ -18,7 +18,7 @@ typedef enum ga_health {
 GA_API const char *ga_health_name(ga_health health); /* "ok", "absent", "doubtful", "failed" */
 
 typedef struct ga_symptom {
-    char device[256]; /* the id of the one that it is about */
+    char device[128]; /* the id of the one that it is about */
     char name[64];    /* "Driver", "cuBLAS" */
     ga_health health;
     char sentence[1024]; /* what was found */
@@ -33,8 +33,8 @@ typedef struct ga_checkup {
 } ga_checkup;
 
 /* Tries workers, driver, toolkit and libraries on small jobs whose results it checks, and measures
- * the transfer rates. `device` is the only one to try, or NULL for all. What is wrong with the
- * set-up is no failure of this call. */
+ * the transfer rates. `device` is the only one to try, or NULL for all of this computer's. What is
+ * wrong with the set-up is no failure of this call. */
 GA_API ga_status ga_doctor(ga_session *session, const char *device, const ga_observer *observer,
                            ga_checkup **checkup, ga_error *error);
 GA_API void ga_checkup_free(ga_checkup *checkup);

@@ -30,6 +30,13 @@ static const struct {
     {"cannot be used", "Device",
      "See in nvidia-smi whether another program has the card to itself, or fills its memory."},
     {"protocol version", "Worker", NULL},
+    {"worker's path", "Worker", NULL},
+    {"needs the program ssh", "Connection", NULL},
+    {"login scripts", "Connection", NULL},
+    {"ssh could not", "Connection",
+     "Log in there with ssh once, to accept its host key. A key, or an agent, saves the password."},
+    {"The launcher", "Launcher",
+     "Try the launcher by itself, with nvidia-smi in the worker's place."},
 };
 
 bool ga_is_without_driver(const ga_error *fault)
@@ -43,9 +50,8 @@ ga_status ga_diagnose(ga_examination *e, const ga_error *fault)
         if (strstr(fault->message, reasons[i].words))
             return ga_add_fault(e, reasons[i].name, fault, reasons[i].remedy);
     return ga_add_fault(e, "Worker", fault,
-                        strstr(e->device, "://")
-                            ? "See that ssh reaches that computer without asking anything, and run "
-                              "gpuarith-cli doctor there."
+                        e->is_streamed
+                            ? "Run gpuarith-cli doctor where the worker is."
                             : "Install gpuarith again, with all its programs from one build.");
 }
 

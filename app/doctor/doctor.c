@@ -1,6 +1,7 @@
 /* Which checks are made, and in what order. */
 #include "doctor/doctor.h"
 
+#include "client/session.h"
 #include "platform/system.h"
 
 #include <stdlib.h>
@@ -34,27 +35,30 @@ static ga_status describe_gpu(ga_examination *e, const ga_device *d)
                           d->capability_minor);
 }
 
-static ga_status describe(ga_examination *e, const ga_device_list *list,
-                          const ga_run_record *contact)
+static ga_status describe(ga_examination *e)
 {
-    for (size_t i = 0; list && i < list->count; i++)
-        if (strcmp(list->devices[i]->id, e->device) == 0)
-            return (contact->is_gpu ? describe_gpu : describe_cpu)(e, list->devices[i]);
-    return ga_add_symptom(e, "Worker", GA_HEALTH_GOOD, NULL, "It answers, on the %s.",
-                          contact->device_name);
+    ga_device_list *list = NULL;
+    ga_error fault;
+    if (ga_device_find(e->session, e->device, &e->observer, &list, &fault) != GA_OK)
+        return ga_diagnose(e, &fault);
+    const ga_device *device = list->devices[0];
+    const ga_status status = (device->is_gpu ? describe_gpu : describe_cpu)(e, device);
+    ga_device_list_free(list);
+    return status;
 }
 
-/* Without a GPU, the compiler is all of the toolkit that can be tried. */
+/* Of a worker that runs elsewhere, only its words can be had. Without a GPU, the compiler is all of
+ * the toolkit that can be tried. */
 static ga_status examine_unreachable(ga_examination *e, bool is_asked_for, const ga_error *fault)
 {
-    const bool is_local = !strstr(e->device, "://");
-    const bool is_cuda = strncmp(e->device, "cuda:", 5) == 0;
+    if (e->is_streamed)
+        return ga_diagnose(e, fault);
+    const bool is_cuda = strcmp(e->device, "cpu") != 0;
     const bool is_expected = is_asked_for || !is_cuda || ga_system_has_nvidia_card();
     e->failure = is_expected ? GA_HEALTH_FAILED : GA_HEALTH_ABSENT;
     bool is_whole = true;
-    if (is_local)
-        GA_TRY(ga_inspect_worker(e, is_cuda ? "cuda" : "cpu", is_cuda ? "Toolkit" : "Worker",
-                                 &is_whole));
+    GA_TRY(
+        ga_inspect_worker(e, is_cuda ? "cuda" : "cpu", is_cuda ? "Toolkit" : "Worker", &is_whole));
     if (!is_whole)
         return GA_OK;
     const bool has_started = is_cuda && fault->status == GA_NO_DEVICE;
@@ -67,40 +71,40 @@ static ga_status examine_unreachable(ga_examination *e, bool is_asked_for, const
     return ga_diagnose(e, fault);
 }
 
-static ga_status examine_reached(ga_examination *e, const ga_device_list *list,
-                                 const ga_run_record *contact)
+static ga_status examine(ga_examination *e, const char *device, bool is_asked_for)
 {
-    ga_print(e->device, sizeof e->device, "%s", contact->device); /* without its variant */
-    GA_TRY(describe(e, list, contact));
-    if (contact->is_gpu)
-        GA_TRY(ga_try_compiler(e, e->device));
-    GA_TRY(ga_exercise(e, contact->is_gpu));
-    return contact->is_gpu ? ga_measure_transfers(e) : GA_OK;
-}
-
-static ga_status examine(ga_examination *e, const ga_device_list *list, const char *device,
-                         bool is_asked_for)
-{
-    ga_print(e->device, sizeof e->device, "%s", device);
+    ga_link *link = NULL;
+    GA_TRY(ga_session_link(e->session, device, &link, e->error));
+    ga_print(e->device, sizeof e->device, "%s", link->id);
+    e->is_streamed = link->is_streamed;
     e->failure = GA_HEALTH_FAILED;
-    ga_run_record *contact = NULL;
     ga_error fault;
-    GA_TRY(ga_make_contact(e, &contact, &fault));
-    const ga_status status =
-        contact ? examine_reached(e, list, contact) : examine_unreachable(e, is_asked_for, &fault);
-    ga_run_record_free(contact);
-    return status;
+    const ga_status contact = ga_make_contact(e, &fault);
+    if (contact == GA_CANCELLED)
+        return ga_fail_cancelled(e->error);
+    if (contact != GA_OK)
+        return examine_unreachable(e, is_asked_for, &fault);
+    GA_TRY(describe(e));
+    if (e->is_gpu)
+        GA_TRY(ga_try_compiler(e, e->device));
+    GA_TRY(ga_exercise(e));
+    return e->is_gpu || e->is_streamed ? ga_measure_transfers(e) : GA_OK;
 }
 
-static ga_status examine_all(ga_examination *e, const ga_device_list *list)
+/* Any other failure to list the devices shows again when they are tried. */
+static ga_status examine_this_computer(ga_examination *e)
 {
-    GA_TRY(examine(e, list, "cpu", false));
+    GA_TRY(examine(e, "cpu", false));
     GA_TRY(ga_try_mat_worker(e));
-    if (!list || list->no_gpu_reason)
-        GA_TRY(examine(e, list, "cuda:0", false));
-    for (size_t i = 1; list && i < list->count; i++)
-        GA_TRY(examine(e, list, list->devices[i]->id, false));
-    return GA_OK;
+    ga_device_list *list = NULL;
+    if (ga_devices(e->session, &e->observer, &list, NULL) == GA_CANCELLED)
+        return ga_fail_cancelled(e->error);
+    ga_status status = !list || list->no_gpu_reason ? examine(e, "cuda:0", false) : GA_OK;
+    for (size_t i = 1; list && i < list->count && status == GA_OK; i++)
+        if (!list->devices[i]->host[0])
+            status = examine(e, list->devices[i]->id, false);
+    ga_device_list_free(list);
+    return status;
 }
 
 ga_status ga_doctor(ga_session *session, const char *device, const ga_observer *observer,
@@ -111,19 +115,12 @@ ga_status ga_doctor(ga_session *session, const char *device, const ga_observer *
         return ga_fail_memory(error, sizeof **checkup);
     ga_examination e = {
         session, {forward_progress, NULL, (void *)observer}, *checkup, .error = error};
-    /* Any other failure to list the devices shows again when they are tried. */
-    ga_device_list *list = NULL;
-    ga_status status = ga_devices(session, &e.observer, &list, NULL) == GA_CANCELLED
-                           ? ga_fail_cancelled(error)
-                           : GA_OK;
-    if (status == GA_OK)
-        status = device ? examine(&e, list, device, true) : examine_all(&e, list);
+    const ga_status status = device ? examine(&e, device, true) : examine_this_computer(&e);
     if (status == GA_OK) {
         ga_sum_up(*checkup, device != NULL);
     } else {
         ga_checkup_free(*checkup);
         *checkup = NULL;
     }
-    ga_device_list_free(list);
     return status;
 }

@@ -10,7 +10,9 @@ typedef struct ga_examination {
     ga_observer observer; /* without notes, which would be about jobs that the user never gave */
     ga_checkup *checkup;
     ga_error *error;
-    char device[256];  /* that is being examined */
+    char device[128]; /* that is being examined */
+    bool is_gpu;
+    bool is_streamed;  /* over ssh or through a launcher */
     ga_health failure; /* what a fault of that device counts as */
 } ga_examination;
 
@@ -23,9 +25,9 @@ ga_status ga_add_fault(ga_examination *e, const char *name, const ga_error *faul
 void ga_sum_up(ga_checkup *checkup, bool is_of_one_device);
 
 /* exercises.c */
-/* The first job on a device. If it cannot run, `*record` is NULL and `fault` says why. */
-ga_status ga_make_contact(ga_examination *e, ga_run_record **record, ga_error *fault);
-ga_status ga_exercise(ga_examination *e, bool is_gpu);
+/* The first job on a device, which sets `is_gpu`. Unlike the others it gives the job's outcome. */
+ga_status ga_make_contact(ga_examination *e, ga_error *fault);
+ga_status ga_exercise(ga_examination *e);
 ga_status ga_measure_transfers(ga_examination *e);
 ga_status ga_try_compiler(ga_examination *e, const char *device); /* NULL: on none */
 ga_status ga_try_mat_worker(ga_examination *e);

@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { SIDE = 33, TRANSFER_SIDE = 2048, TRANSFER_MS = 60 };
+enum { SIDE = 33, TRANSFER_SIDE = 2048, STREAMED_SIDE = 1024, TRANSFER_MS = 60 };
 static const double TOLERANCE = 1e-9;
 /* What one lane of PCIe 4 carries. A card in its proper slot has eight or sixteen. */
 static const double SLOW_GB_PER_S = 2;
@@ -119,11 +119,12 @@ static ga_status run(ga_examination *e, const char *expression, ga_run_options o
     return status;
 }
 
-ga_status ga_make_contact(ga_examination *e, ga_run_record **record, ga_error *fault)
+ga_status ga_make_contact(ga_examination *e, ga_error *fault)
 {
-    const ga_status status = run(e, "A", (ga_run_options)GA_RUN_OPTIONS_INIT, record, fault);
-    if (status == GA_CANCELLED || status == GA_BAD_INPUT) /* the latter is about the id */
-        return ga_fail(e->error, status, "%s", fault->message);
+    ga_run_record *record = NULL;
+    GA_TRY(run(e, "A", (ga_run_options)GA_RUN_OPTIONS_INIT, &record, fault));
+    e->is_gpu = record->is_gpu;
+    ga_run_record_free(record);
     return GA_OK;
 }
 
@@ -145,47 +146,36 @@ static const char *remedy_for(const ga_error *fault, bool is_gpu)
            "card's errors in nvidia-smi -q.";
 }
 
-static ga_status try_exercise(ga_examination *e, const exercise *x, bool is_gpu)
+static ga_status try_exercise(ga_examination *e, const exercise *x)
 {
-    const char *name = x->on[is_gpu].name;
+    const char *name = x->on[e->is_gpu].name;
     ga_run_options options = GA_RUN_OPTIONS_INIT;
-    options.variant = x->on[is_gpu].variant;
+    options.variant = x->on[e->is_gpu].variant;
     ga_run_record *record = NULL;
     ga_error fault;
     if (run(e, x->expression, options, &record, &fault) != GA_OK)
-        return ga_add_fault(e, name, &fault, remedy_for(&fault, is_gpu));
+        return ga_add_fault(e, name, &fault, remedy_for(&fault, e->is_gpu));
     const int wrong = count_wrong(record->result, x->miss);
     ga_run_record_free(record);
     if (wrong > 0)
-        return ga_add_symptom(e, name, e->failure, remedy_for(NULL, is_gpu),
+        return ga_add_symptom(e, name, e->failure, remedy_for(NULL, e->is_gpu),
                               "%s is wrong in %d of %d cells.", x->expression, wrong, SIDE * SIDE);
     return ga_add_symptom(e, name, GA_HEALTH_GOOD, NULL, "%s is right in all %d cells.",
                           x->expression, SIDE * SIDE);
 }
 
-ga_status ga_exercise(ga_examination *e, bool is_gpu)
+ga_status ga_exercise(ga_examination *e)
 {
     for (const exercise *x = exercises; x < exercises + GA_COUNT(exercises); x++)
-        if (x->on[is_gpu].name)
-            GA_TRY(try_exercise(e, x, is_gpu));
+        if (x->on[e->is_gpu].name)
+            GA_TRY(try_exercise(e, x));
     return GA_OK;
 }
 
-/* A transpose, since an element-wise step would overlap the two directions. */
-ga_status ga_measure_transfers(ga_examination *e)
+static ga_status tell_rates(ga_examination *e, const ga_run_record *record, double bytes)
 {
-    char expression[GA_TEXT_SIZE];
-    ga_print(expression, sizeof expression, "rand(%d)'", TRANSFER_SIDE);
-    ga_run_options options = GA_RUN_OPTIONS_INIT;
-    options.measure_ms = TRANSFER_MS;
-    ga_run_record *record = NULL;
-    ga_error fault;
-    if (run(e, expression, options, &record, &fault) != GA_OK)
-        return ga_add_fault(e, "Transfers", &fault, remedy_for(&fault, true));
-    const double bytes = (double)TRANSFER_SIDE * TRANSFER_SIDE * sizeof(double);
     const double up = bytes / record->upload.median / 1e6;
     const double down = bytes / record->download.median / 1e6;
-    ga_run_record_free(record);
     const bool is_slow = fmin(up, down) < SLOW_GB_PER_S;
     char texts[3][GA_TEXT_SIZE];
     return ga_add_symptom(e, "Transfers", is_slow ? GA_HEALTH_DOUBTFUL : GA_HEALTH_GOOD,
@@ -194,6 +184,28 @@ ga_status ga_measure_transfers(ga_examination *e)
                                   : NULL,
                           "%s to the GPU and %s back, with %s.", ga_format_bandwidth(up, texts[0]),
                           ga_format_bandwidth(down, texts[1]), ga_format_bytes(bytes, texts[2]));
+}
+
+/* A transpose, since an element-wise step would overlap the two directions. */
+ga_status ga_measure_transfers(ga_examination *e)
+{
+    const int side = e->is_streamed ? STREAMED_SIDE : TRANSFER_SIDE;
+    const double bytes = (double)side * side * sizeof(double);
+    char texts[2][GA_TEXT_SIZE];
+    ga_print(texts[0], sizeof texts[0], "rand(%d)'", side);
+    ga_run_options options = GA_RUN_OPTIONS_INIT;
+    options.measure_ms = TRANSFER_MS;
+    ga_run_record *record = NULL;
+    ga_error fault;
+    if (run(e, texts[0], options, &record, &fault) != GA_OK)
+        return ga_add_fault(e, "Transfers", &fault, remedy_for(&fault, e->is_gpu));
+    ga_status status = e->is_gpu ? tell_rates(e, record, bytes) : GA_OK;
+    if (status == GA_OK && record->network.median > 0)
+        status = ga_add_symptom(
+            e, "Network", GA_HEALTH_GOOD, NULL, "A result of %s comes back in %s.",
+            ga_format_bytes(bytes, texts[0]), ga_format_ms(record->network.median, texts[1]));
+    ga_run_record_free(record);
+    return status;
 }
 
 ga_status ga_try_compiler(ga_examination *e, const char *device)

@@ -26,7 +26,7 @@ DEPENDS_ON = {
     "client": ["io", "speed", "verify", "wire"],
     "sweep": ["client", "report"],
     "lab": ["client", "report"],
-    "doctor": ["report"],
+    "doctor": ["client", "report"],
     "report": ["display", "io", "speed"],
     "worker": ["wire"],
     "cpu": ["worker"],

@@ -140,6 +140,41 @@ def test_a_missing_driver_is_told_from_an_old_one(doctor, tmp_path, version, wor
     assert checks["cuda:0", "NVRTC"]["health"] == "ok"
 
 
+@pytest.fixture
+def ssh(tmp_path):
+    """Gives the variables under which a script stands in for ssh."""
+
+    def make(script):
+        (tmp_path / "ssh").write_text(f"#!/bin/bash\n{script}\n")
+        (tmp_path / "ssh").chmod(0o700)
+        return {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+
+    return make
+
+
+def test_a_remote_device_is_checked_with_its_network(doctor, ssh, bin_dir):
+    device = "ssh://user@host/cpu"
+    variables = ssh('exec sh -c "${@: -1}"')
+    status, checks = doctor("--device", f"{device}@naive", "--remote-worker", bin_dir, **variables)
+    assert status == 0
+    assert checks[device, "LAPACK"]["health"] == "ok"
+    assert "8 MiB comes back" in checks[device, "Network"]["sentence"]
+
+
+@pytest.mark.parametrize(
+    ("script", "flags", "name", "words"),
+    [
+        ("echo Permission denied >&2; exit 255", [], "Connection", "Permission denied"),
+        ('exec sh -c "${@: -1}"', ["--remote-worker", "/nowhere"], "Worker", "not found"),
+        ('exec sh -c "${@: -1}"', ["--launcher", "false"], "Launcher", "by itself"),
+    ],
+)
+def test_a_remote_fault_is_placed(doctor, ssh, script, flags, name, words):
+    status, checks = doctor("--device", "ssh://host/cuda:0", *flags, **ssh(script))
+    assert (status, len(checks)) == (3, 1)
+    assert_failed(checks["ssh://host/cuda:0", name], words)
+
+
 @pytest.mark.parametrize("arguments", [["--device", "tpu"], ["cpu"], ["--seed", "1"]])
 def test_bad_usage_is_not_a_diagnosis(cli, arguments):
     done = cli("doctor", *arguments)

@@ -16,6 +16,7 @@ static struct {
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names
 __typeof__(ga_run) __real_ga_run, __wrap_ga_run;
 __typeof__(ga_devices) __wrap_ga_devices;
+__typeof__(ga_device_find) __wrap_ga_device_find;
 __typeof__(ga_device_list_free) __wrap_ga_device_list_free;
 __typeof__(ga_program_compile) __wrap_ga_program_compile;
 __typeof__(ga_program_free) __wrap_ga_program_free;
@@ -40,7 +41,7 @@ ga_status __wrap_ga_run(ga_session *s, const ga_job *job, const ga_run_options *
     ga_run_options on_cpu = GA_RUN_OPTIONS_INIT;
     on_cpu.device = "cpu";
     GA_TRY(__real_ga_run(s, job, &on_cpu, observer, record, error));
-    ga_print((*record)->device, sizeof(*record)->device, "%s", options->device);
+
     (*record)->is_gpu = true;
     (*record)->upload.median = gpu.transfer_ms;
     (*record)->download.median = 2 * gpu.transfer_ms;
@@ -54,16 +55,28 @@ ga_status __wrap_ga_devices(ga_session *s, const ga_observer *observer, ga_devic
 {
     (void)s, (void)observer, (void)error;
     static ga_device cpu = {.id = "cpu"};
+    static ga_device saved = {.id = "ssh://host/cuda:0", .is_gpu = true, .host = "host"};
     static ga_device card = {.id = "cuda:0",
                              .name = "stand-in",
+                             .is_gpu = true,
                              .capability_major = 8,
                              .capability_minor = 6,
                              .driver_version = "12.8",
                              .runtime_version = "12.4"};
-    static ga_device *devices[] = {&cpu, &card};
+    static ga_device *devices[] = {&cpu, &card, &saved};
     static ga_device_list all;
-    all = (ga_device_list){gpu.refusal ? 1 : 2, devices, .no_gpu_reason = gpu.refusal};
+    all = (ga_device_list){gpu.refusal ? 1 : 3, devices, .no_gpu_reason = gpu.refusal};
     *list = &all;
+    return GA_OK;
+}
+
+ga_status __wrap_ga_device_find(ga_session *s, const char *device, const ga_observer *observer,
+                                ga_device_list **list, ga_error *error)
+{
+    GA_TRY(__wrap_ga_devices(s, observer, list, error));
+    static ga_device_list one;
+    one = (ga_device_list){1, .devices = (*list)->devices + (strcmp(device, "cpu") != 0)};
+    *list = &one;
     return GA_OK;
 }
 
@@ -140,6 +153,7 @@ static void a_sound_gpu_passes_every_check(void **state)
 {
     const ga_checkup *checkup = examine(state, NULL);
     assert_string_equal(checkup->headline, "All is well: gpuarith works on the CPU and the GPU.");
+    assert_string_equal(checkup->symptoms[checkup->count - 1]->device, "cuda:0"); /* none remote */
     assert_finds(checkup, "Toolkit", GA_HEALTH_GOOD, "CUDA 12.4");
     assert_finds(checkup, "Driver", GA_HEALTH_GOOD, "CUDA 12.8");
     assert_finds(checkup, "Architecture", GA_HEALTH_GOOD, "8.6");
@@ -192,14 +206,14 @@ static void a_build_for_another_card_is_a_fault(void **state)
     assert_finds(examine(state, NULL), "Architecture", GA_HEALTH_FAILED, "CUDA_ARCH=86");
 }
 
-static void a_remote_device_keeps_its_whole_id(void **state)
+static void a_remote_fault_is_not_looked_for_here(void **state)
 {
-    const ga_checkup *checkup = examine(state, "ssh://user@host/cuda:0");
+    const ga_checkup *checkup = examine(state, "ssh://user@host/cuda:0@naive");
     assert_string_equal(checkup->headline, "All is well with ssh://user@host/cuda:0.");
-    gpu.refusal = "Permission denied.";
+    gpu.refusal = "The worker on host lacks a library.";
     checkup = examine(state, "ssh://user@host/cuda:0");
     assert_int_equal(checkup->count, 1);
-    assert_finds(checkup, "Worker", GA_HEALTH_FAILED, "doctor there");
+    assert_finds(checkup, "Worker", GA_HEALTH_FAILED, "where the worker is");
 }
 
 static bool count_down(void *calls_left, const char *stage, double fraction)
@@ -230,7 +244,7 @@ int main(void)
         TEST(a_slow_link_is_doubtful),
         TEST(a_missing_driver_is_a_fault_only_beside_a_card),
         TEST(a_build_for_another_card_is_a_fault),
-        TEST(a_remote_device_keeps_its_whole_id),
+        TEST(a_remote_fault_is_not_looked_for_here),
         TEST(it_can_be_stopped_at_any_point),
     };
     return cmocka_run_group_tests(tests, open_session, close_session);

@@ -78,6 +78,15 @@ static void jobs_are_run(void **state)
     ga_comparison_free(comparison);
 }
 
+static void a_route_is_taken(void **state)
+{
+    (void)state;
+    const ga_route *route = BEFORE(ga_route, launcher, &(ga_route){.worker = "-x"});
+    assert_int_equal(ga_session_route(session, route, &error), GA_BAD_INPUT);
+    assert_non_null(strstr(error.message, "minus sign"));
+    assert_ok(ga_session_route(session, BEFORE(ga_route, worker, route), &error));
+}
+
 static void a_later_struct_is_taken_for_what_is_known(void **state)
 {
     (void)state;
@@ -212,6 +221,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(files_are_read),
         SCRATCH_TEST(jobs_are_run),
+        SCRATCH_TEST(a_route_is_taken),
         SCRATCH_TEST(a_later_struct_is_taken_for_what_is_known),
         SCRATCH_TEST(a_sweep_has_the_defaults_of_its_macro),
         SCRATCH_TEST(matrices_are_generated_and_edited),

@@ -6,7 +6,7 @@ build_pass {
     LIBS += -lcmocka -ljansson -lpng -lzip -lz -ldl
 }
 equals(BUILD_PASS, test_doctor) {
-    WRAPPED = run devices device_list_free program_compile program_free process_find \
-        system_has_nvidia_card
+    WRAPPED = run devices device_find device_list_free program_compile program_free \
+        process_find system_has_nvidia_card
     for(name, WRAPPED): QMAKE_LFLAGS += -Wl,--wrap=ga_$$name
 }

@@ -3,6 +3,7 @@
 #include "ui/widgets/verdict_banner.h"
 
 #include <QClipboard>
+#include <QComboBox>
 #include <QGuiApplication>
 #include <QPainter>
 #include <QPointer>
@@ -93,11 +94,12 @@ void addSymptom(QGridLayout *grid, const ga_symptom &symptom)
         addText(row + 1, new Label(symptom.remedy));
 }
 
-ga_status examine(const Call &call, Outcome &outcome)
+ga_status examine(const Call &call, const QByteArray &device, Outcome &outcome)
 {
     ga_checkup *checkup = nullptr;
     char *text = nullptr;
-    ga_status status = ga_doctor(call.session, nullptr, call.observer, &checkup, call.error);
+    ga_status status = ga_doctor(call.session, device.isEmpty() ? nullptr : device.constData(),
+                                 call.observer, &checkup, call.error);
     if (status == GA_OK)
         status = ga_checkup_text(checkup, &text, call.error);
     outcome = {{checkup, ga_checkup_free}, text};
@@ -107,34 +109,67 @@ ga_status examine(const Call &call, Outcome &outcome)
 
 } // namespace
 
-void DoctorDialog::showFor(Engine &engine, QWidget *window)
+void DoctorDialog::showFor(Workbench &bench, QWidget *window)
 {
     auto *dialog = dynamic_cast<DoctorDialog *>(window->findChild<QDialog *>(dialogName));
     if (!dialog)
-        dialog = new DoctorDialog(engine, window);
+        dialog = new DoctorDialog(bench, window);
     dialog->show();
     dialog->raise();
     dialog->activateWindow();
     dialog->check();
 }
 
-DoctorDialog::DoctorDialog(Engine &engine, QWidget *parent)
-    : QDialog(parent), m_engine(engine), m_banner(new VerdictBanner), m_list(new QScrollArea),
-      m_again(new QPushButton("Check &again")), m_copy(new QPushButton("&Copy as text"))
+DoctorDialog::DoctorDialog(Workbench &bench, QWidget *parent)
+    : QDialog(parent), m_engine(bench.engine()), m_banner(new VerdictBanner),
+      m_list(new QScrollArea), m_subject(new QComboBox), m_again(new QPushButton("Check &again")),
+      m_copy(new QPushButton("&Copy as text"))
 {
     setObjectName(dialogName);
     setWindowTitle("Check set-up");
     setAttribute(Qt::WA_DeleteOnClose);
+    layOut();
+    offer(bench.devices());
+    resize(dialogSize.boundedTo(parent->size()));
+
+    connect(&bench, &Workbench::devicesFound, this, [this, &bench] { offer(bench.devices()); });
+    connect(m_subject, qOverload<int>(&QComboBox::activated), this, &DoctorDialog::check);
+    connect(m_again, &QPushButton::clicked, this, &DoctorDialog::check);
+    connect(m_copy, &QPushButton::clicked, this,
+            [this] { QGuiApplication::clipboard()->setText(m_text); });
+    connect(&m_engine, &Engine::progressed, this, [this](const QString &stage) {
+        if (m_isChecking)
+            m_banner->present(neutral, "Checking…", stage);
+    });
+    connect(&m_engine, &Engine::busyChanged, this, [this](bool busy) {
+        if (busy || !m_isChecking)
+            return;
+        setChecking(false);
+        m_banner->present(neutral, "The check ended before it was done.", {});
+    });
+}
+
+DoctorDialog::~DoctorDialog()
+{
+    Engine::cancel(m_task);
+}
+
+void DoctorDialog::layOut()
+{
     setBackgroundRole(QPalette::Base);
     setAutoFillBackground(true);
     m_list->setFrameShape(QFrame::NoFrame);
     m_list->setWidgetResizable(true);
     m_list->viewport()->setBackgroundRole(QPalette::Base);
+    m_subject->setAccessibleName("What to check");
+    m_subject->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_again->setAccessibleName("Check again");
     m_copy->setAccessibleName("Copy as text");
     auto *close = new QPushButton("Close");
     close->setDefault(true);
+    connect(close, &QPushButton::clicked, this, &QDialog::reject);
     auto *bottom = new QHBoxLayout;
+    bottom->addWidget(m_subject);
     bottom->addWidget(m_again);
     bottom->addWidget(m_copy);
     bottom->addStretch();
@@ -145,52 +180,54 @@ DoctorDialog::DoctorDialog(Engine &engine, QWidget *parent)
     layout->addWidget(m_banner);
     layout->addWidget(m_list, 1);
     layout->addLayout(bottom);
-    resize(dialogSize.boundedTo(parent->size()));
-
-    connect(close, &QPushButton::clicked, this, &QDialog::reject);
-    connect(m_again, &QPushButton::clicked, this, &DoctorDialog::check);
-    connect(m_copy, &QPushButton::clicked, this,
-            [this] { QGuiApplication::clipboard()->setText(m_text); });
-    connect(&engine, &Engine::progressed, this, [this](const QString &stage) {
-        if (m_isChecking)
-            m_banner->present(neutral, "Checking…", stage);
-    });
-    connect(&engine, &Engine::busyChanged, this, [this](bool busy) {
-        if (busy || !std::exchange(m_isChecking, false))
-            return;
-        m_banner->present(neutral, "The check ended before it was done.", {});
-        m_again->setEnabled(true);
-    });
 }
 
-DoctorDialog::~DoctorDialog()
+void DoctorDialog::offer(const ga_device_list *devices)
 {
-    Engine::cancel(m_task);
+    const QString chosen = m_subject->currentText();
+    m_subject->clear();
+    m_subject->addItem("This computer");
+    for (size_t i = 0; devices && i < devices->count; i++) {
+        if (const ga_device &device = *devices->devices[i]; *device.host)
+            m_subject->addItem(device.id, QByteArray(device.id));
+    }
+    m_subject->setCurrentText(chosen);
+    m_subject->setVisible(m_subject->count() > 1);
+}
+
+void DoctorDialog::setChecking(bool isChecking)
+{
+    m_isChecking = isChecking;
+    m_subject->setEnabled(!isChecking);
+    m_again->setEnabled(!isChecking);
+    m_copy->setEnabled(!m_text.isEmpty());
 }
 
 // On the window's own engine, so that it neither disturbs a run's timings nor is disturbed by one.
 void DoctorDialog::check()
 {
-    if (std::exchange(m_isChecking, true))
+    if (m_isChecking)
         return;
-    m_again->setEnabled(false);
-    m_copy->setEnabled(false);
+    m_text.clear();
+    setChecking(true);
     delete m_list->takeWidget();
     m_banner->present(neutral, "Checking…", {});
-    m_task = m_engine.start<Outcome>("Checking the set-up", examine,
-                                     [self = QPointer(this)](const Outcome &outcome) {
-                                         if (!self)
-                                             return;
-                                         self->m_text = outcome.text;
-                                         self->present(*outcome.checkup);
-                                     });
+    m_task = m_engine.start<Outcome>(
+        "Checking the set-up",
+        [device = m_subject->currentData().toByteArray()](const Call &call, Outcome &outcome) {
+            return examine(call, device, outcome);
+        },
+        [self = QPointer(this)](const Outcome &outcome) {
+            if (!self)
+                return;
+            self->m_text = outcome.text;
+            self->present(*outcome.checkup);
+        });
 }
 
 void DoctorDialog::present(const ga_checkup &checkup)
 {
-    m_isChecking = false;
-    m_again->setEnabled(true);
-    m_copy->setEnabled(true);
+    setChecking(false);
     m_banner->present(badgeOf(checkup.health), checkup.headline, {});
     auto *content = new QWidget;
     auto *cards = new QVBoxLayout(content);

@@ -1,10 +1,11 @@
 #pragma once
 
 #include "gpuarith_doctor.h"
-#include "ui/model/engine.h"
+#include "ui/model/workbench.h"
 
 #include <QDialog>
 
+class QComboBox;
 class QPushButton;
 class QScrollArea;
 class VerdictBanner;
@@ -14,13 +15,16 @@ class DoctorDialog : public QDialog
 {
 public:
     // Brings up the one that `window` has, or a new one, and starts a check.
-    static void showFor(Engine &engine, QWidget *window);
+    static void showFor(Workbench &bench, QWidget *window);
 
     ~DoctorDialog() override;
 
 private:
-    DoctorDialog(Engine &engine, QWidget *parent);
+    DoctorDialog(Workbench &bench, QWidget *parent);
 
+    void layOut();
+    void offer(const ga_device_list *devices);
+    void setChecking(bool isChecking);
     void check();
     void present(const ga_checkup &checkup);
 
@@ -30,5 +34,6 @@ private:
     QString m_text;
     VerdictBanner *m_banner;
     QScrollArea *m_list;
+    QComboBox *m_subject;
     QPushButton *m_again, *m_copy;
 };

@@ -220,7 +220,7 @@ void MainWindow::connectActions()
         begin(action, [this, example] { m_bench.runExample(*example, m_commandBar->request()); });
     }
     connect(m_actions.stop, &QAction::triggered, &m_bench.engine(), &Engine::stop);
-    begin(m_actions.checkSetUp, [this] { DoctorDialog::showFor(m_bench.engine(), this); });
+    begin(m_actions.checkSetUp, [this] { DoctorDialog::showFor(m_bench, this); });
     connect(m_actions.about, &QAction::triggered, this, [this] { showAbout(this); });
     connect(m_actions.quit, &QAction::triggered, this, &QWidget::close);
 }
