@@ -28,15 +28,18 @@ static const char *skip_blanks(const char *at)
 }
 
 /* Reads "[sign] number [i]" into the matching part of `value`. */
-static const char *parse_term(const char *at, const char *end, ga_scalar *value, bool *imaginary)
+static const char *parse_term(const char *at, const char *end, ga_scalar *value, bool *imaginary,
+                              bool *is_out_of_range)
 {
     const double sign = *at == '-' ? -1 : 1;
     if (*at == '-' || *at == '+')
         at = skip_blanks(at + 1);
     double number = 0;
+    const char *first = at;
     at = *at == '-' ? NULL : ga_number_parse(at, end, '.', &number);
     if (!at)
         return NULL;
+    *is_out_of_range |= ga_number_is_out_of_range(first, at, number);
     *imaginary = *at == 'i' || *at == 'j';
     *(*imaginary ? &value->im : &value->re) = sign * number;
     return skip_blanks(*imaginary ? at + 1 : at);
@@ -47,14 +50,17 @@ ga_status ga_parse_scalar(const char *text, ga_scalar *value, ga_error *error)
     const char *end = text + strlen(text);
     ga_scalar parsed = {0, 0};
     bool imaginary = false;
-    const char *at = parse_term(skip_blanks(text), end, &parsed, &imaginary);
+    bool is_out_of_range = false;
+    const char *at = parse_term(skip_blanks(text), end, &parsed, &imaginary, &is_out_of_range);
     if (at && !imaginary && (*at == '+' || *at == '-')) {
-        at = parse_term(at, end, &parsed, &imaginary);
+        at = parse_term(at, end, &parsed, &imaginary, &is_out_of_range);
         at = imaginary ? at : NULL;
     }
     if (at != end)
         return ga_fail(error, GA_BAD_INPUT, "'%s' is not a number%s.", text,
                        strchr(text, ',') ? "; write the decimal mark as a point" : "");
+    if (is_out_of_range)
+        return ga_fail(error, GA_BAD_INPUT, "'%s' is beyond float64's range.", text);
     *value = parsed;
     return GA_OK;
 }

@@ -100,6 +100,14 @@ const char *ga_number_parse(const char *first, const char *last, char decimal_ma
     return result.ec == std::errc::invalid_argument ? nullptr : result.ptr;
 }
 
+bool ga_number_is_out_of_range(const char *first, const char *last, double value)
+{
+    if (value != 0 && !std::isinf(value))
+        return false;
+    const char *exponent = std::find_if(first, last, [](char c) { return c == 'e' || c == 'E'; });
+    return std::any_of(first, exponent, [](char c) { return c >= '1' && c <= '9'; });
+}
+
 char *ga_number_format(double value, bool single, int digits, char text[GA_NUMBER_SIZE])
 {
     char *const limit = text + GA_NUMBER_SIZE;

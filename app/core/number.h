@@ -12,6 +12,8 @@ extern "C" {
 /* Reads a number with an optional minus sign, or nan, inf or infinity in any case, from the start
  * of [first, last). Returns its end, or NULL when there is none. */
 const char *ga_number_parse(const char *first, const char *last, char decimal_mark, double *value);
+/* Whether the number that was read from there, such as 1e400 or 1e-400, became infinite or 0. */
+bool ga_number_is_out_of_range(const char *first, const char *last, double value);
 
 #define GA_NUMBER_SIZE 28 /* any of which may be overwritten */
 

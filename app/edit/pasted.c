@@ -3,6 +3,7 @@
 #include "core/array.h"
 #include "core/dtype.h"
 #include "core/matrix.h"
+#include "io/text_brackets.h"
 
 #include <inttypes.h>
 
@@ -51,6 +52,23 @@ static ga_status gather(ga_pasted *pasted, const char *text, ga_error *error)
     return pasted->count > 0 ? GA_OK : ga_refuse(&pasted->source, error, "There are no numbers.");
 }
 
+/* A single pair of brackets is MATLAB's row. */
+static bool is_pythons(const ga_source *source)
+{
+    const char *literal = ga_literal_start(source->content.begin);
+    return ga_is_bracketed(source->content) &&
+           (!literal || literal[strspn(literal, " \t\r\n")] == '[');
+}
+
+static ga_status read_pythons(const ga_source *source, ga_matrix **cells, ga_error *error)
+{
+    ga_matrix *read = NULL;
+    const ga_status status = ga_brackets_read(source, &read, error);
+    *cells = status == GA_OK ? ga_matrix_retain(read) : NULL;
+    ga_matrix_release(read);
+    return status;
+}
+
 ga_status ga_cells_parse(const char *text, char decimal, const ga_observer *observer,
                          ga_matrix **cells, ga_error *error)
 {
@@ -64,6 +82,8 @@ ga_status ga_cells_parse(const char *text, char decimal, const ga_observer *obse
                                    .handle = -1},
                         .meter = {observer, "Reading", 0}};
     pasted.source.options.decimal = decimal;
+    if (is_pythons(&pasted.source))
+        return read_pythons(&pasted.source, cells, error);
     ga_status status = gather(&pasted, text, error);
     const ga_dtype dtype = pasted.is_complex ? GA_COMPLEX128 : GA_FLOAT64;
     if (status == GA_OK)

@@ -1,5 +1,6 @@
 /* MATLAB's [1 2; 3 4], with numbers only: arithmetic is refused, never taken for two cells. */
 #include "edit/pasted.h"
+#include "io/text_cell.h"
 #include "io/text_encoding.h"
 
 #include <ctype.h>
@@ -37,6 +38,9 @@ static ga_status read_number(ga_pasted *pasted, const char **at, int64_t line, g
     ga_scalar value;
     if (fits && ga_parse_scalar(text, &value, NULL) == GA_OK)
         return ga_pasted_add(pasted, value, word.begin, error);
+    if (fits && ga_cell_parse(word, '.').is_out_of_range)
+        return ga_refuse_at(&pasted->source, line, ga_pasted_column(pasted), error,
+                            "'%s' is beyond float64's range.", ga_text_excerpt(word, text));
     if (word.begin == word.end)
         return ga_refuse_at(&pasted->source, line, ga_pasted_column(pasted), error,
                             "A number is missing before the comma.");

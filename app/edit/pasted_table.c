@@ -3,6 +3,7 @@
 #include "edit/pasted.h"
 #include "io/text_cell.h"
 #include "io/text_encoding.h"
+#include "io/text_lookalike.h"
 #include "io/text_split.h"
 
 #include <inttypes.h>
@@ -35,6 +36,24 @@ static bool cuts_into_numbers(ga_span line, char separator)
     return count > 1;
 }
 
+/* "1 234" on every line is two columns, unless a number would have a leading zero, a row would be
+ * short, or the user names the decimal mark to say that these are formatted numbers. */
+static char weigh_spaces(const ga_source *source, char line_end)
+{
+    int64_t counts[GA_SPACINGS] = {0};
+    for (ga_span rest = source->content; rest.begin < rest.end && !counts[GA_SPACING_OTHER];) {
+        const ga_span line = ga_take_line(&rest, line_end);
+        counts[ga_spacing_of(line)] += line.begin < line.end;
+    }
+    if (counts[GA_SPACING_OTHER] > 0)
+        return GA_BLANKS;
+    if (counts[GA_SPACING_SURE] + counts[GA_SPACING_NONE] > 0 || source->options.decimal)
+        return '\t';
+    ga_source_note(source, "The spaces are read as separating columns. If they mark thousands, "
+                           "paste with a decimal comma or a decimal point.");
+    return GA_BLANKS;
+}
+
 static char find_separator(const ga_source *source, char line_end)
 {
     if (ga_span_has(source->content, '\t'))
@@ -47,7 +66,7 @@ static char find_separator(const ga_source *source, char line_end)
             return ';';
         if (source->options.decimal != ',' && cuts_into_numbers(line, ','))
             return ',';
-        return cuts_into_numbers(line, GA_BLANKS) ? GA_BLANKS : '\t';
+        return cuts_into_numbers(line, GA_BLANKS) ? weigh_spaces(source, line_end) : '\t';
     }
     return '\t';
 }
@@ -56,7 +75,7 @@ typedef struct table {
     ga_pasted *pasted;
     char line_end, separator, decimal;
     int64_t line, column; /* of the field at hand */
-    int64_t empty_cells;
+    int64_t empty_cells, out_of_range;
     /* The first cell of each kind; `begin` is NULL while there is none. */
     ga_span comma_proof, point_proof, two_way_comma, two_way_point, grouped;
 } table;
@@ -114,6 +133,7 @@ static ga_status read_field(table *t, ga_span field, ga_error *error)
 {
     const ga_cell cell = ga_cell_parse(field, t->decimal);
     t->empty_cells += cell.kind == GA_CELL_EMPTY || cell.kind == GA_CELL_MISSING;
+    t->out_of_range += cell.is_out_of_range;
     keep_first(&t->grouped, field, cell.is_grouped);
     if (cell.kind != GA_CELL_TEXT)
         return ga_pasted_add(t->pasted, cell.value, field.begin, error);
@@ -143,6 +163,7 @@ static void note_guesses(const table *t)
     if (t->grouped.begin)
         ga_source_note(source, "Thousands marks, as in '%s', are ignored.",
                        ga_text_excerpt(t->grouped, text));
+    ga_note_out_of_range(source, t->out_of_range, 0);
     if (t->empty_cells > 0)
         ga_source_note(source, "Read %" PRId64 " empty or missing cell%s as NaN.", t->empty_cells,
                        ga_plural_s(t->empty_cells));

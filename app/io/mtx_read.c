@@ -20,7 +20,7 @@ typedef struct reader {
     ga_matrix *matrix;
     int64_t row, col;
     bool skips_diagonal;
-    int64_t repeats;
+    int64_t repeats, out_of_range;
     bool has_above, has_below; /* entries on those sides of the diagonal */
 } reader;
 
@@ -87,6 +87,7 @@ static ga_status take_number(reader *r, double *value)
     GA_TRY(take_word(r, &word));
     const ga_cell cell = ga_cell_parse(word, '.');
     *value = cell.value.re;
+    r->out_of_range += cell.is_out_of_range;
     char text[GA_EXCERPT_SIZE];
     return cell.kind == GA_CELL_REAL && !cell.is_grouped
                ? GA_OK
@@ -167,6 +168,7 @@ ga_status ga_mtx_read(const ga_source *source, ga_matrix **matrix, ga_error *err
     if (r.repeats > 0)
         ga_source_note(source, "Added up %" PRId64 " entr%s for a cell that had one already.",
                        r.repeats, r.repeats == 1 ? "y" : "ies");
+    ga_note_out_of_range(source, r.out_of_range, 0);
     if (h->numbers == 0)
         ga_source_note(source, "It lists only positions; those cells are read as 1.");
     return GA_OK;

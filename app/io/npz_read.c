@@ -94,10 +94,14 @@ static ga_status list_members(const ga_source *source, zip_t *archive, ga_variab
                               ga_error *error)
 {
     const int64_t count = zip_get_num_entries(archive, 0);
+    /* A workspace's runs keep arrays too, which are none of its matrices. */
+    const bool hides_history =
+        !source->options.variable && zip_name_locate(archive, "manifest.json", 0) >= 0;
     for (int64_t i = 0; i < count && list->count < GA_MAX_VARIABLES; i++) {
         const char *name = zip_get_name(archive, (zip_uint64_t)i, 0);
         const int length = name ? (int)strlen(name) - 4 : 0;
-        if (length <= 0 || strcmp(name + length, ".npy") != 0)
+        if (length <= 0 || strcmp(name + length, ".npy") != 0 ||
+            (hides_history && strchr(name, '/')))
             continue;
         ga_variable variable = {0};
         ga_print(variable.name, sizeof variable.name, "%.*s", length, name);

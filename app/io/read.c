@@ -5,6 +5,7 @@
 #include "io/mtx_header.h"
 #include "io/npy_header.h"
 #include "io/preview.h"
+#include "io/text_brackets.h"
 #include "io/text_encoding.h"
 #include "io/text_octave.h"
 #include "io/text_split.h"
@@ -64,7 +65,9 @@ static ga_status read_text(const ga_source *source, ga_matrix **matrix, ga_error
     ga_status status = ga_text_decode(source, INT64_MAX, &text.content, &copy, error);
     if (status == GA_OK)
         status = ga_octave_text_check(&text, error);
-    if (status == GA_OK)
+    if (status == GA_OK && ga_is_bracketed(text.content))
+        status = ga_brackets_read(&text, matrix, error);
+    else if (status == GA_OK)
         status = (ga_is_mtx(text.content) ? ga_mtx_read : ga_text_read)(&text, matrix, error);
     if (status == GA_OK)
         (*matrix)->is_from_text = true;

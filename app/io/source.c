@@ -53,8 +53,9 @@ ga_status ga_source_close(const ga_source *source, ga_file_content *file, ga_sta
 {
     const bool has_changed = status != GA_CANCELLED && ga_file_has_changed(file);
     ga_file_unload(file);
-    return has_changed ? ga_fail(error, GA_FILE_ERROR,
-                                 "%s changed while it was being read. Try again once it is complete.",
-                                 source->name)
-                       : status;
+    return has_changed
+               ? ga_fail(error, GA_FILE_ERROR,
+                         "%s changed while it was being read. Try again once it is complete.",
+                         source->name)
+               : status;
 }

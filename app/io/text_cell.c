@@ -4,6 +4,7 @@
 #include "core/number.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <math.h>
 #include <strings.h>
 
@@ -122,7 +123,7 @@ static bool take_windows_special(ga_span *text, double *value)
     return true;
 }
 
-static bool take_magnitude(ga_span *text, char decimal, double *value, bool *is_grouped)
+static bool take_magnitude(ga_span *text, char decimal, double *value, ga_cell *cell)
 {
     if (text->begin < text->end && isalpha((unsigned char)*text->begin)) { /* nan or inf */
         const char *end = ga_number_parse(text->begin, text->end, '.', value);
@@ -132,7 +133,7 @@ static bool take_magnitude(ga_span *text, char decimal, double *value, bool *is_
     if (take_windows_special(text, value))
         return true;
     char plain[MAX_CELL_BYTES + 2];
-    char *end = copy_whole_part(text, decimal, plain, is_grouped);
+    char *end = copy_whole_part(text, decimal, plain, &cell->is_grouped);
     const bool has_fraction = take_any(text, decimal == ',' ? "," : ".");
     if (has_fraction) {
         *end++ = '.';
@@ -140,16 +141,20 @@ static bool take_magnitude(ga_span *text, char decimal, double *value, bool *is_
     }
     const char *mantissa_end = end;
     end = copy_exponent(text, has_fraction, end);
-    const bool is_odd = *is_grouped && end > mantissa_end; /* 5.002e+05 has no thousands mark */
-    return end > plain && !is_odd && ga_number_parse(plain, end, '.', value) == end;
+    const bool is_odd =
+        cell->is_grouped && end > mantissa_end; /* 5.002e+05 has no thousands mark */
+    if (end == plain || is_odd || ga_number_parse(plain, end, '.', value) != end)
+        return false;
+    cell->is_out_of_range |= ga_number_is_out_of_range(plain, end, *value);
+    return true;
 }
 
-static bool take_real(ga_span *text, char decimal, double *value, bool *is_grouped)
+static bool take_real(ga_span *text, char decimal, double *value, ga_cell *cell)
 {
     skip_spaces(text);
     const bool is_negative = ga_span_starts(*text, "-");
     take_any(text, "+-");
-    if (!take_magnitude(text, decimal, value, is_grouped))
+    if (!take_magnitude(text, decimal, value, cell))
         return false;
     *value = is_negative ? -*value : *value;
     return true;
@@ -163,7 +168,7 @@ static bool take_imaginary_unit(ga_span *text)
 /* "2", "2i", "1+2i", "1 - 2j", and NumPy's "1+-2j". */
 static ga_cell_kind take_number(ga_span *text, char decimal, ga_cell *cell)
 {
-    if (!take_real(text, decimal, &cell->value.re, &cell->is_grouped))
+    if (!take_real(text, decimal, &cell->value.re, cell))
         return GA_CELL_TEXT;
     if (take_imaginary_unit(text)) {
         cell->value = (ga_scalar){0, cell->value.re};
@@ -173,7 +178,7 @@ static ga_cell_kind take_number(ga_span *text, char decimal, ga_cell *cell)
     const bool subtracts = ga_span_starts(*text, "-");
     if (!take_any(text, "+-"))
         return GA_CELL_REAL;
-    if (!take_real(text, decimal, &cell->value.im, &cell->is_grouped) || !take_imaginary_unit(text))
+    if (!take_real(text, decimal, &cell->value.im, cell) || !take_imaginary_unit(text))
         return GA_CELL_TEXT;
     cell->value.im = subtracts ? -cell->value.im : cell->value.im;
     return GA_CELL_COMPLEX;
@@ -188,7 +193,7 @@ static ga_cell_kind take_bracketed(ga_span *text, ga_cell *cell)
         ga_span first = {text->begin, comma};
         text->begin = comma + 1;
         is_complex = take_number(&first, '.', cell) == GA_CELL_REAL && first.begin == comma &&
-                     take_real(text, '.', &cell->value.im, &cell->is_grouped);
+                     take_real(text, '.', &cell->value.im, cell);
     } else {
         is_complex = take_number(text, '.', cell) == GA_CELL_COMPLEX;
     }
@@ -201,8 +206,10 @@ ga_cell ga_cell_parse(ga_span text, char decimal)
     ga_cell cell = {.kind = GA_CELL_REAL};
     if (text.begin == text.end)
         return (ga_cell){.kind = GA_CELL_EMPTY, .value.re = NAN};
-    if (ga_number_parse(text.begin, text.end, decimal, &cell.value.re) == text.end)
+    if (ga_number_parse(text.begin, text.end, decimal, &cell.value.re) == text.end) {
+        cell.is_out_of_range = ga_number_is_out_of_range(text.begin, text.end, cell.value.re);
         return cell;
+    }
     if (is_missing_word(text))
         return (ga_cell){.kind = GA_CELL_MISSING, .value.re = NAN};
     if (ga_span_size(text) > MAX_CELL_BYTES)
@@ -215,4 +222,15 @@ ga_cell ga_cell_parse(ga_span text, char decimal)
     skip_spaces(&text);
     return cell.kind != GA_CELL_TEXT && text.begin == text.end ? cell
                                                                : (ga_cell){.kind = GA_CELL_TEXT};
+}
+
+void ga_note_out_of_range(const ga_source *source, int64_t count, int64_t first_line)
+{
+    char place[GA_TEXT_SIZE] = "";
+    if (first_line > 0)
+        ga_print(place, sizeof place, " (%sline %" PRId64 ")", count > 1 ? "first on " : "",
+                 first_line);
+    if (count > 0)
+        ga_source_note(source, "Read %" PRId64 " number%s beyond float64's range as Inf or 0%s.",
+                       count, ga_plural_s(count), place);
 }

@@ -2,6 +2,7 @@
 
 #include "io/text_cell.h"
 #include "io/text_encoding.h"
+#include "io/text_lookalike.h"
 #include "io/text_split.h"
 
 enum { VOTING_BYTES = 1024 }; /* of each line */
@@ -68,6 +69,26 @@ static char detect_separator(const ga_sample *sample, char decimal)
     return best;
 }
 
+/* "1 234" on every line is two columns, unless a number would have a leading zero or a single name
+ * stands over both. */
+static void weigh_spaces(const ga_sample *sample, ga_dialect *dialect)
+{
+    int top = 0;
+    while (top < sample->count && ga_spacing_of(sample->lines[top].text) == GA_SPACING_OTHER &&
+           !ga_is_row_in_some_dialect(sample->lines[top].text))
+        top++;
+    int counts[GA_SPACINGS] = {0};
+    for (int i = top; i < sample->count; i++)
+        counts[ga_spacing_of(sample->lines[i].text)]++;
+    if (counts[GA_SPACING_OTHER] > 0 || counts[GA_SPACING_POSSIBLE] + counts[GA_SPACING_SURE] == 0)
+        return;
+    dialect->has_doubtful_spaces = true;
+    const bool has_one_name =
+        ga_sample_follows(sample, top) && !ga_span_has(sample->lines[top - 1].text, ' ');
+    if (has_one_name || counts[GA_SPACING_SURE] > 0)
+        dialect->separator = candidates[0];
+}
+
 typedef struct placed_cell {
     ga_span text;
     int64_t line, column;
@@ -114,8 +135,11 @@ ga_status ga_dialect_detect(const ga_source *source, const ga_sample *sample,
         (ga_dialect){source->options.separator, source->options.decimal, .left_out = left_out};
     if (!dialect->separator)
         dialect->separator = sample->declared_separator;
-    if (!dialect->separator)
+    if (!dialect->separator) {
         dialect->separator = detect_separator(sample, dialect->decimal);
+        if (dialect->separator == GA_BLANKS)
+            weigh_spaces(sample, dialect);
+    }
 
     evidence point = {0};
     evidence comma = {0};
@@ -151,7 +175,12 @@ void ga_dialect_note(const ga_source *source, const ga_dialect *dialect)
                        "The point in '%s' is read as the decimal mark. If it marks thousands, use "
                        "--decimal , instead.",
                        ga_text_excerpt(dialect->doubtful_cell, text));
-    if (dialect->has_thousands_marks)
+    if (dialect->has_doubtful_spaces)
+        ga_source_note(source, "The spaces are read as %s instead.",
+                       dialect->separator == GA_BLANKS
+                           ? "separating columns. If they mark thousands, use --separator ';'"
+                           : "thousands marks. If they separate columns, use --separator ' '");
+    else if (dialect->has_thousands_marks)
         ga_source_note(source, "Thousands marks are ignored: '%s' is read as 1234.",
                        dialect->decimal == ',' ? "1.234' or '1 234" : "1,234' or '1 234");
 }

@@ -10,6 +10,8 @@ typedef struct ga_dialect {
     bool has_thousands_marks;
     /* A cell such as 1.250, when nothing in the sample proves that its point is a decimal mark. */
     ga_span doubtful_cell;
+    /* The separator was chosen for lines like "1 234", which could be one number or several. */
+    bool has_doubtful_spaces;
     bool is_ambiguous; /* so the decimal mark is only a stand-in */
     const ga_column_set *left_out;
 } ga_dialect;

@@ -17,6 +17,16 @@ static bool first_column_counts(const ga_survey *s, int from)
     return start == 0 || start == 1;
 }
 
+/* Without quotes, R's row labels show only by counting from 1 below a header that is one short. */
+bool ga_has_unnamed_index(const ga_survey *s)
+{
+    const ga_profile *top = s->profiles;
+    return s->sample->count > 1 && ga_sample_follows(s->sample, 1) && s->options->header != GA_NO &&
+           top->numbers == 0 && top->all_extent > 1 && top->all_extent == top[1].all_fields - 1 &&
+           top->all_fields == top->all_extent && top[1].all_extent == top[1].all_fields &&
+           top[1].first_value == 1 && first_column_counts(s, 1);
+}
+
 static bool names_every_column(const ga_survey *s, const ga_profile *line)
 {
     return line->extent >= ga_table_extent(s) && line->extent <= s->width;

@@ -1,9 +1,8 @@
 #include "io/text_layout.h"
 
 #include "core/dtype.h"
-#include "io/text_cell.h"
+#include "io/text_doubts.h"
 #include "io/text_encoding.h"
-#include "io/text_survey.h"
 
 #include <inttypes.h>
 
@@ -36,48 +35,41 @@ static void trim_footer(const ga_survey *s, ga_layout *layout)
     }
 }
 
-static ga_span find_first_title(const ga_sample *sample, const ga_layout *layout)
+/* The first line of `text` that is not blank and begins before `end`; its number is 0 if none. */
+static ga_line first_filled(ga_line text, const char *end, char line_end)
 {
-    const ga_span header = layout->header.text;
-    for (ga_span above = {sample->body.text.begin, layout->rows.text.begin};
-         above.begin < above.end;) {
-        const ga_span line = ga_take_line(&above, layout->line_end);
-        const bool is_header = header.begin && line.begin >= header.begin && line.end <= header.end;
-        if (!is_header && ga_classify_line(line) != GA_LINE_BLANK)
-            return line;
+    for (; text.text.begin < end; text.number++) {
+        const ga_span line = ga_take_line(&text.text, line_end);
+        if (ga_classify_line(line) != GA_LINE_BLANK)
+            return (ga_line){line, text.number};
     }
-    return (ga_span){0};
+    return (ga_line){0};
 }
 
-/* "1,5" on every line is two columns, or one with decimal commas. The first reading is the usual
- * one, unless a number would have a leading zero or a single name stands over both columns. */
-static ga_status check_lone_commas(const ga_source *source, const ga_survey *s, ga_layout *layout,
-                                   ga_error *error)
+static void find_skipped_above(const ga_survey *s, ga_layout *layout)
 {
-    if (layout->dialect.separator != ',' || s->options->separator ||
-        s->sample->declared_separator || s->width != 2 || s->header != GA_NO_LINE)
-        return GA_OK;
-    const ga_line *first = &s->sample->lines[s->first_row];
-    const bool has_one_name = s->first_row > 0 && first[-1].number == first->number - 1 &&
-                              s->profiles[s->first_row - 1].fields == 1;
-    const ga_line *suspect = has_one_name ? first : NULL;
-    for (const ga_line *line = first; line < s->sample->lines + s->sample->count; line++) {
-        if (ga_cell_parse(line->text, ',').kind != GA_CELL_REAL &&
-            ga_cell_parse(line->text, '.').kind != GA_CELL_REAL)
-            return GA_OK;
-        const char *comma = memchr(line->text.begin, ',', (size_t)ga_span_size(line->text));
-        if (!suspect && comma && line->text.end - comma > 2 && comma[1] == '0')
-            suspect = line;
+    const ga_line top = layout->header.number > 0 ? layout->header : layout->rows;
+    layout->first_title = first_filled(s->sample->body, top.text.begin, layout->line_end);
+    if (layout->header.number == 0)
+        return;
+    ga_line below = {{top.text.begin, layout->rows.text.begin}, top.number};
+    for (; below.text.begin < top.text.end; below.number++)
+        ga_take_line(&below.text, layout->line_end);
+    layout->below_header = below;
+}
+
+/* A spreadsheet writes an empty cell of a single column as a blank line. Blank lines between all
+ * the lines are only spacing. */
+static bool has_blank_rows(const ga_survey *s, const ga_layout *layout)
+{
+    if (ga_layout_width(layout) > 1)
+        return false;
+    const int top = s->header == GA_NO_LINE ? s->first_row : s->header;
+    for (int i = top + 1; i < s->sample->count; i++) {
+        if (ga_sample_follows(s->sample, i))
+            return true;
     }
-    layout->may_be_one_column = true;
-    layout->is_separator_ambiguous = suspect != NULL;
-    char text[GA_EXCERPT_SIZE];
-    if (suspect)
-        return ga_refuse_at(source, suspect->number, 1, error,
-                            "'%s' is ambiguous. Use --separator , if it is two numbers, or "
-                            "--decimal , if it is one with a decimal comma.",
-                            ga_text_excerpt(suspect->text, text));
-    return GA_OK;
+    return s->sample->count - top < 3;
 }
 
 static void describe_table(const ga_survey *s, ga_layout *layout)
@@ -87,7 +79,7 @@ static void describe_table(const ga_survey *s, ga_layout *layout)
     trim_footer(s, layout);
     layout->header =
         s->options->header == GA_NO ? (ga_line){0} : ga_whole_header(s, &layout->dialect);
-    layout->first_title = find_first_title(s->sample, layout);
+    find_skipped_above(s, layout);
 
     const ga_profile *header = s->header == GA_NO_LINE ? NULL : &s->profiles[s->header];
     layout->has_row_labels = s->has_row_labels;
@@ -132,7 +124,8 @@ static ga_status find_table(const ga_source *source, ga_survey *s, ga_layout *la
     describe_table(s, layout);
     if (layout->cols < 1)
         return ga_refuse(source, error, "There are no columns beside the row labels.");
-    return check_lone_commas(source, s, layout, error);
+    layout->has_blank_rows = has_blank_rows(s, layout);
+    return ga_layout_doubt(source, s, layout, error);
 }
 
 ga_status ga_layout_detect(const ga_source *source, const ga_sample *sample,

@@ -20,10 +20,13 @@ typedef struct ga_layout {
     bool has_row_labels;
     int64_t cols; /* of the matrix */
     bool is_complex;
+    bool has_blank_rows; /* a blank line among the rows is an empty cell */
 
     /* For notes only. */
-    ga_span first_title, first_footer; /* `begin` is NULL when there is none */
-    bool first_row_may_be_header;
+    ga_line first_title;  /* `begin` is NULL when there is none */
+    ga_span first_footer; /* likewise */
+    ga_line below_header; /* all lines between it and the rows */
+    bool first_row_may_be_header, title_may_be_header;
     bool may_be_one_column;      /* with a comma in each number */
     bool is_separator_ambiguous; /* as that is so likely */
 } ga_layout;
@@ -37,5 +40,10 @@ int64_t ga_layout_column(const ga_layout *layout, int64_t col);
 int64_t ga_layout_width(const ga_layout *layout); /* the fields that each row must have */
 /* Whether every row would be read the same way with both. */
 bool ga_layout_reads_alike(const ga_layout *a, const ga_layout *b);
+
+static inline bool ga_layout_is_row(const ga_layout *layout, ga_line_kind kind)
+{
+    return kind == GA_LINE_CONTENT || (kind == GA_LINE_BLANK && layout->has_blank_rows);
+}
 
 #endif

@@ -2,6 +2,7 @@
 #include "core/dtype.h"
 #include "core/matrix.h"
 #include "io/mtx_header.h"
+#include "io/text_brackets.h"
 #include "io/text_encoding.h"
 #include "io/text_octave.h"
 #include "io/text_preview_cells.h"
@@ -68,6 +69,13 @@ static ga_status preview_mtx(const ga_source *text, ga_preview *preview, ga_erro
     return GA_OK;
 }
 
+/* Its start alone says nothing of its shape. */
+static ga_status preview_brackets(const text_start *start, ga_preview *preview, ga_error *error)
+{
+    preview->format = GA_FILE_OTHER;
+    return start->share < 1 ? GA_OK : ga_brackets_measure(&start->source, &preview->shape, error);
+}
+
 /* Those up to `most`, as the options may name any number. */
 static ga_status list_columns(const ga_column_set *set, int64_t most, ga_column_list *list,
                               ga_error *error)
@@ -88,7 +96,8 @@ static ga_shape estimate_shape(const text_start *start)
     const ga_layout *layout = &start->table.layout;
     ga_shape shape = {0, layout->cols, layout->is_complex ? GA_COMPLEX128 : GA_FLOAT64};
     for (ga_span rest = layout->rows.text; rest.begin < rest.end;)
-        shape.rows += ga_classify_line(ga_take_line(&rest, layout->line_end)) == GA_LINE_CONTENT;
+        shape.rows +=
+            ga_layout_is_row(layout, ga_classify_line(ga_take_line(&rest, layout->line_end)));
     if (start->share == 1)
         return shape;
     const double unseen = (double)ga_span_size(start->source.content) * (1 / start->share - 1);
@@ -153,7 +162,9 @@ ga_status ga_text_preview(const ga_source *source, ga_whole_preview *preview, ga
         status = ga_octave_text_check(&start.source, error);
     if (status != GA_OK && !source->options.encoding) /* no choice would help */
         preview->shown.format = GA_FILE_OTHER;
-    if (status == GA_OK)
+    if (status == GA_OK && ga_is_bracketed(start.source.content))
+        status = preview_brackets(&start, &preview->shown, error);
+    else if (status == GA_OK)
         status = ga_is_mtx(start.source.content)
                      ? preview_mtx(&start.source, &preview->shown, error)
                      : preview_table(&start, preview, error);

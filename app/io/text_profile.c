@@ -1,6 +1,7 @@
 #include "io/text_profile.h"
 
 #include "io/text_cell.h"
+#include "io/text_lookalike.h"
 #include "io/text_split.h"
 
 #include <math.h>
@@ -16,7 +17,8 @@ static void follow_count(ga_profile *profile, ga_cell cell)
 
 static bool is_word(ga_span text)
 {
-    return !strchr("0123456789+-.(", *text.begin) && !ga_is_spreadsheet_error(text);
+    return !strchr("0123456789+-.(", *text.begin) && !ga_is_spreadsheet_error(text) &&
+           !ga_is_adorned_number(text);
 }
 
 static void add_field(ga_profile *profile, ga_field field, ga_cell cell)
@@ -27,6 +29,8 @@ static void add_field(ga_profile *profile, ga_field field, ga_cell cell)
     if (profile->fields == 0) {
         profile->starts_empty = is_empty;
         profile->starts_with_text = is_text;
+        profile->starts_like_number =
+            is_text && (ga_is_adorned_number(field.text) || ga_is_glued_numbers(field.text));
         profile->starts_quoted = is_quoted;
         profile->first_value = is_text ? NAN : cell.value.re;
     } else {
@@ -38,6 +42,7 @@ static void add_field(ga_profile *profile, ga_field field, ga_cell cell)
     profile->numbers += !is_empty && !is_text;
     profile->texts += is_text;
     profile->words += is_text && is_word(field.text);
+    profile->failures += is_text && ga_is_failed_reading(field.text);
     profile->quoted += is_quoted;
     profile->has_complex |= cell.kind == GA_CELL_COMPLEX;
 }

@@ -1,6 +1,7 @@
 #include "io/text_report.h"
 
 #include "io/text_encoding.h"
+#include "io/text_lookalike.h"
 #include "io/text_profile.h"
 
 #include <inttypes.h>
@@ -26,15 +27,59 @@ static void note_left_out(const ga_source *source, const ga_layout *layout)
                    ga_columns_format(left_out, numbers, sizeof numbers), labels);
 }
 
-static void note_surroundings(const ga_source *source, const ga_layout *layout)
+static void note_skipped(const ga_source *source, ga_line first, int64_t last, const char *reason)
 {
     char text[GA_EXCERPT_SIZE];
-    if (layout->first_title.begin)
-        ga_source_note(source, "Skipped what is above the numbers of line %" PRId64 ", from '%s'.",
-                       layout->rows.number, ga_text_excerpt(layout->first_title, text));
-    if (layout->first_footer.begin)
+    ga_text_excerpt(first.text, text);
+    if (first.number == last)
+        ga_source_note(source, "Skipped line %" PRId64 "%s: '%s'.", last, reason, text);
+    else
+        ga_source_note(source, "Skipped lines %" PRId64 "–%" PRId64 "%s, from '%s'.", first.number,
+                       last, reason, text);
+}
+
+static void note_below_header(const ga_source *source, const ga_layout *layout)
+{
+    ga_line below = layout->below_header;
+    for (; below.text.begin < below.text.end; below.number++) {
+        const ga_span line = ga_take_line(&below.text, layout->line_end);
+        const ga_line_kind kind = ga_classify_line(line);
+        if (kind == GA_LINE_BLANK)
+            continue;
+        const bool holds_units =
+            kind == GA_LINE_CONTENT && ga_profile_line(line, &layout->dialect, 0).texts > 0;
+        note_skipped(source, (ga_line){line, below.number}, layout->rows.number - 1,
+                     holds_units ? " as units below the labels" : "");
+        return;
+    }
+    if (layout->has_blank_rows && layout->below_header.text.begin < below.text.end)
+        ga_source_note(source, "Skipped what is blank below the label. For an empty cell there, "
+                               "write NaN.");
+}
+
+static void note_footer(const ga_source *source, const ga_layout *layout)
+{
+    char text[GA_EXCERPT_SIZE];
+    if (ga_profile_line(layout->first_footer, &layout->dialect, 0).all_extent == 0)
+        ga_source_note(source, "Skipped what is below the last numbers, from a row of empty cells. "
+                               "To keep such a row, write NaN in it.");
+    else
         ga_source_note(source, "Skipped what is below the last numbers, from '%s'.",
                        ga_text_excerpt(layout->first_footer, text));
+}
+
+static void note_surroundings(const ga_source *source, const ga_layout *layout)
+{
+    const int64_t top = (layout->header.number > 0 ? layout->header : layout->rows).number;
+    if (layout->first_title.text.begin)
+        note_skipped(source, layout->first_title, top - 1, "");
+    if (layout->title_may_be_header)
+        ga_source_note(
+            source, "If line %" PRId64 " labels all columns but the first, use --row-labels yes.",
+            top - 1);
+    note_below_header(source, layout);
+    if (layout->first_footer.begin)
+        note_footer(source, layout);
     if (layout->margin > 0)
         ga_source_note(source, "Skipped %" PRId64 " empty column%s on the left.", layout->margin,
                        ga_plural_s(layout->margin));
@@ -93,6 +138,7 @@ void ga_text_note(const ga_source *source, const ga_layout *layout, const ga_row
     note_tally(source, tallies->comments, "Skipped", "comment line", "");
     note_tally(source, tallies->empty_cells, "Read", "empty cell", " as NaN");
     note_tally(source, tallies->missing_cells, "Read", "cell", " marked as missing as NaN");
+    ga_note_out_of_range(source, tallies->out_of_range.count, tallies->out_of_range.first_line);
 }
 
 static ga_status refuse_length(const ga_source *source, const ga_layout *layout,
@@ -104,6 +150,8 @@ static ga_status refuse_length(const ga_source *source, const ga_layout *layout,
     char advice[128] = "";
     if (layout->dialect.separator == ',' && layout->cols <= 2)
         ga_print(advice, sizeof advice, " If commas are decimal marks, use --decimal , instead.");
+    else if (layout->dialect.has_doubtful_spaces)
+        ga_print(advice, sizeof advice, " If spaces mark thousands, use --separator ';'.");
     else if (fault->line.number == layout->rows.number)
         ga_print(advice, sizeof advice, " If the line is not data, use --skip-lines %" PRId64 ".",
                  fault->line.number);
@@ -115,18 +163,39 @@ static ga_status refuse_length(const ga_source *source, const ga_layout *layout,
 }
 
 /* The flag names the columns that are left out already too, so that it can be used as it stands. */
-static void advise_leaving_out(const ga_table *table, ga_column_set columns,
+static void advise_leaving_out(const ga_table *table, ga_column_set columns, bool hold_text,
                                char advice[ADVICE_SIZE])
 {
     char numbers[LIST_SIZE];
     const bool are_several = ga_columns_are_several(&columns);
-    ga_append(advice, ADVICE_SIZE, " To leave out column%s %s, which hold%s text, use",
-              are_several ? "s" : "", ga_columns_format(&columns, numbers, sizeof numbers),
-              are_several ? "" : "s");
+    const char *reason = are_several ? ", which hold text" : ", which holds text";
+    ga_append(advice, ADVICE_SIZE, " To leave out column%s %s%s, use", are_several ? "s" : "",
+              ga_columns_format(&columns, numbers, sizeof numbers), hold_text ? reason : "");
     for (int i = 0; i < table->left_out.count; i++)
         ga_columns_add(&columns, table->left_out.ranges[i]);
     ga_append(advice, ADVICE_SIZE, " --skip-columns %s.",
               ga_columns_format(&columns, numbers, sizeof numbers));
+}
+
+/* For one text in a column of numbers. */
+static void advise_on_stray_cell(const ga_table *table, const ga_row_fault *fault,
+                                 char advice[ADVICE_SIZE])
+{
+    const ga_layout *layout = &table->layout;
+    const int64_t line = fault->line.number;
+    const bool is_first = line == layout->rows.number;
+    ga_print(advice, ADVICE_SIZE, " Correct the cell, or write NaN in it.");
+    if (is_first && layout->header.number == 0)
+        ga_append(advice, ADVICE_SIZE,
+                  " If the line is a header, use --header yes; to pass over it, --skip-lines "
+                  "%" PRId64 ".",
+                  line);
+    else if (is_first && ga_profile_line(fault->line.text, &layout->dialect, 0).numbers == 0)
+        ga_append(advice, ADVICE_SIZE,
+                  " If the numbers begin below it, use --skip-lines %" PRId64 ".", line);
+    else if (layout->cols > 1)
+        advise_leaving_out(table, (ga_column_set){1, {{fault->column, fault->column}}}, false,
+                           advice);
 }
 
 static void advise_on_cell(const ga_table *table, const ga_row_fault *fault,
@@ -135,6 +204,9 @@ static void advise_on_cell(const ga_table *table, const ga_row_fault *fault,
     const ga_layout *layout = &table->layout;
     const char decimal = layout->dialect.decimal;
     const char other = decimal == '.' ? ',' : '.';
+    const bool may_be_label =
+        fault->column == ga_layout_column(layout, 0) && !layout->has_row_labels && layout->cols > 1;
+    const char *labels = may_be_label ? " If the column holds labels, use --row-labels yes." : "";
     ga_column_set texts;
     ga_table_text_columns(table, &texts);
     if (ga_cell_is_number(ga_cell_parse(fault->cell, other)))
@@ -143,18 +215,15 @@ static void advise_on_cell(const ga_table *table, const ga_row_fault *fault,
     else if (ga_is_spreadsheet_error(fault->cell))
         ga_print(advice, ADVICE_SIZE,
                  " Repair the spreadsheet's formula, or empty the cell for NaN.");
-    else if (ga_columns_have(&texts, fault->column))
-        advise_leaving_out(table, texts, advice);
-    else if (fault->line.number == layout->rows.number && layout->header.number == 0)
+    else if (ga_is_glued_numbers(fault->cell))
         ga_print(advice, ADVICE_SIZE,
-                 " If the line is a header, use --header yes; to pass over it, --skip-lines "
-                 "%" PRId64 ".",
-                 fault->line.number);
-    else if (fault->column == ga_layout_column(layout, 0) && !layout->has_row_labels &&
-             layout->cols > 1)
-        ga_print(advice, ADVICE_SIZE, " If the column holds labels, use --row-labels yes.");
-    else if (layout->cols > 1)
-        advise_leaving_out(table, (ga_column_set){1, {{fault->column, fault->column}}}, advice);
+                 " It seems to be several that touch: put a blank before each sign.%s", labels);
+    else if (*labels && ga_is_adorned_number(fault->cell))
+        ga_print(advice, ADVICE_SIZE, " Write it as a plain number.%s", labels);
+    else if (ga_columns_have(&texts, fault->column))
+        advise_leaving_out(table, texts, true, advice);
+    else
+        advise_on_stray_cell(table, fault, advice);
 }
 
 ga_status ga_text_refuse(const ga_source *source, const ga_table *table, const ga_row_fault *fault,

@@ -57,7 +57,8 @@ static void count_chunk(void *context, int64_t index)
     int64_t lines = 0;
     int64_t rows = 0;
     for (; rest.begin < rest.end; lines++)
-        rows += ga_classify_line(ga_take_line(&rest, load->layout->line_end)) == GA_LINE_CONTENT;
+        rows += ga_layout_is_row(load->layout,
+                                 ga_classify_line(ga_take_line(&rest, load->layout->line_end)));
     load->chunks[index].lines = lines;
     load->chunks[index].rows = rows;
 }
@@ -78,6 +79,7 @@ static bool store_cell(const ga_layout *layout, ga_span text, double *to, ga_row
         return false;
     add_to_tally(&tallies->empty_cells, cell.kind == GA_CELL_EMPTY, line);
     add_to_tally(&tallies->missing_cells, cell.kind == GA_CELL_MISSING, line);
+    add_to_tally(&tallies->out_of_range, cell.is_out_of_range, line);
     to[0] = cell.value.re;
     if (layout->is_complex)
         to[1] = cell.value.im;
@@ -131,7 +133,7 @@ static void read_lines(table_load *load, text_chunk *chunk)
     for (ga_span rest = chunk->text; rest.begin < rest.end; line.number++) {
         line.text = ga_take_line(&rest, load->layout->line_end);
         const ga_line_kind kind = ga_classify_line(line.text);
-        if (kind == GA_LINE_BLANK)
+        if (kind == GA_LINE_BLANK && !load->layout->has_blank_rows)
             add_to_tally(&chunk->tallies.blank_lines, 1, line.number);
         else if (kind == GA_LINE_COMMENT)
             add_to_tally(&chunk->tallies.comments, 1, line.number);
@@ -188,6 +190,7 @@ static void merge_chunks(const table_load *load, ga_row_tallies *tallies, ga_row
         merge_tally(&tallies->comments, chunk->tallies.comments);
         merge_tally(&tallies->empty_cells, chunk->tallies.empty_cells);
         merge_tally(&tallies->missing_cells, chunk->tallies.missing_cells);
+        merge_tally(&tallies->out_of_range, chunk->tallies.out_of_range);
         *fault = chunk->fault;
     }
 }

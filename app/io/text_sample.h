@@ -25,4 +25,10 @@ void ga_sample_take(ga_span text, int64_t skip_lines, ga_sample *sample);
 /* Adds a line from further down. False if the sample has it already, or is full. */
 bool ga_sample_add(ga_sample *sample, ga_line line);
 
+/* Whether that line is right below the one before it in the sample. */
+static inline bool ga_sample_follows(const ga_sample *sample, int index)
+{
+    return index > 0 && sample->lines[index - 1].number == sample->lines[index].number - 1;
+}
+
 #endif

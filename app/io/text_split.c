@@ -2,6 +2,8 @@
 
 #include "core/number.h"
 
+#include <math.h>
+
 enum { LINE_END_PROBE_BYTES = 1 << 16, MAX_PAIR_BYTES = 128 };
 
 static const char *find(const char *from, const char *end, char wanted)
@@ -136,6 +138,16 @@ bool ga_fields_next(ga_fields *fields, ga_field *field)
     return end_field_at(fields, end);
 }
 
+/* 1e400 and 1e-400 are left to the slow path, which counts them. An ordinary 0 or Inf is not: it
+ * takes an exponent of three digits, or hundreds of zeros, to leave the range. */
+static inline bool may_be_out_of_range(double value, const char *begin, const char *end)
+{
+    if (value != 0)
+        return fabs(value) == INFINITY && end[-1] <= '9';
+    return end - begin > 5 &&
+           (end[-4] == '-' || end[-5] == '-' || end[-6] == '-' || end - begin > 200);
+}
+
 int64_t ga_fields_read_plain(ga_fields *fields, char decimal, double *values, int stride,
                              int64_t limit)
 {
@@ -145,7 +157,8 @@ int64_t ga_fields_read_plain(ga_fields *fields, char decimal, double *values, in
     int64_t count = 0;
     for (; count < limit && !cursor.is_done; count++, values += stride) {
         const char *end = ga_number_parse(cursor.rest.begin, cursor.rest.end, decimal, values);
-        if (!end || !end_field_at(&cursor, end))
+        if (!end || may_be_out_of_range(*values, cursor.rest.begin, end) ||
+            !end_field_at(&cursor, end))
             break;
     }
     *fields = cursor;

@@ -59,7 +59,8 @@ static bool first_column_holds_labels(const ga_survey *s)
     for (const ga_profile *line = s->profiles; line < s->profiles + s->sample->count; line++) {
         if (!is_typical_row(s, line) || line->starts_empty)
             continue;
-        const bool is_label = line->starts_with_text || (line->starts_quoted && line->quoted == 1);
+        const bool is_label = (line->starts_with_text && !line->starts_like_number) ||
+                              (line->starts_quoted && line->quoted == 1);
         labels += is_label;
         numbers += !is_label;
         has_words |= line->words > 0;
@@ -78,28 +79,39 @@ bool ga_spans_table(const ga_survey *s, const ga_profile *line)
     return line->fields >= s->width && line->extent <= s->width;
 }
 
-/* In a single column, "about 1.5" right below a header is a faulty cell, not a second header. */
-static bool is_annotated_cell(const ga_survey *s, int index)
+static bool could_be_unit(ga_span text)
 {
-    const ga_line *line = &s->sample->lines[index];
-    if (s->width > 1 || index == 0 || line[-1].number != line->number - 1)
+    enum { LONGEST_SYMBOL = 4 }; /* mbar */
+    return ga_span_size(text) <= LONGEST_SYMBOL || ga_span_has(text, '/') ||
+           ga_span_has(text, '(') || ga_span_has(text, '[');
+}
+
+/* In a single column, "about 1.5" right below a header is a faulty cell, not a second header. So is
+ * any text but a unit below a name of one word, which is no title. */
+static bool is_faulty_cell(const ga_survey *s, int index)
+{
+    if (s->width > 1 || !ga_sample_follows(s->sample, index))
         return false;
+    const ga_line *line = &s->sample->lines[index];
     const ga_dialect words = {
         .separator = GA_BLANKS, .decimal = '.', .left_out = &(ga_column_set){0}};
-    return ga_profile_line(line->text, &words, 0).numbers > 0;
+    const bool is_below_name = s->all_fields == 1 && index == 1 && s->profiles[0].words == 1 &&
+                               !ga_span_has(line[-1].text, ' ');
+    return ga_profile_line(line->text, &words, 0).numbers > 0 ||
+           (is_below_name && !could_be_unit(line->text));
 }
 
 /* Whether the line, which is above the first flawless row, is surely a title or a header. */
 static bool is_prose(const ga_survey *s, int index)
 {
     const ga_profile *line = &s->profiles[index];
-    if (is_annotated_cell(s, index) || ga_is_row_in_some_dialect(s->sample->lines[index].text))
+    if (is_faulty_cell(s, index) || ga_is_row_in_some_dialect(s->sample->lines[index].text))
         return false;
     if (line->fields == 0)
         return line->leaves_out_words;
     if (!ga_spans_table(s, line))
         return line->numbers == 0 ? line->texts > 0 : line->words > 0 && stray_texts(s, line) > 0;
-    if (stray_texts(s, line) == 0)
+    if (stray_texts(s, line) <= line->failures)
         return false;
     if (line->numbers == 0)
         return line->words > 0 || line->texts > 1;
@@ -148,8 +160,10 @@ int64_t ga_table_extent(const ga_survey *s)
 static void align_short_headers(ga_survey *s, const ga_dialect *dialect)
 {
     int64_t extent = 0;
+    const bool is_indexed = ga_has_unnamed_index(s);
     for (const ga_profile *line = s->profiles; line < s->profiles + s->sample->count; line++) {
-        if (line->numbers > 0 && line->fields == s->width && line->all_starts_like_label)
+        if (line->numbers > 0 && line->fields == s->width &&
+            (line->all_starts_like_label || is_indexed))
             extent = ga_max(extent, line->all_extent);
     }
     for (int i = 0; i < s->sample->count && s->profiles[i].numbers == 0; i++) {
@@ -173,7 +187,8 @@ void ga_survey_rows(ga_survey *s, const ga_dialect *dialect)
         return;
     if (dialect->left_out->count > 0 && s->margin == 0)
         align_short_headers(s, dialect);
-    s->has_row_labels = s->options->row_labels == GA_DETECT ? first_column_holds_labels(s)
-                                                            : s->options->row_labels == GA_YES;
+    s->has_row_labels = s->options->row_labels == GA_DETECT
+                            ? first_column_holds_labels(s) || ga_has_unnamed_index(s)
+                            : s->options->row_labels == GA_YES;
     s->first_row = find_first_row(s);
 }

@@ -26,5 +26,6 @@ int64_t ga_table_extent(const ga_survey *s);
 void ga_survey_header(ga_survey *s, char separator);
 ga_line ga_whole_header(const ga_survey *s, const ga_dialect *dialect);
 bool ga_lacks_corner(const ga_survey *s, const ga_profile *line);
+bool ga_has_unnamed_index(const ga_survey *s); /* needs only the profiles */
 
 #endif

@@ -154,6 +154,26 @@ def test_rounding_equals_pythons(files):
         ("1,250;2\n3;4\n", ["line 1, column 1", "ambiguous", "--decimal"]),
         ("1,5\n2,05\n", ["line 2", "ambiguous", "--separator"]),
         ("mass\n1,5\n2,5\n", ["line 2", "ambiguous", "--decimal"]),
+        ("a b c\n1   3\n4 5  \n", ["line 2, column 3", "3 names", "NaN", "--skip-lines 1"]),
+        ("one two three\n1  3\n4 5 \n", ["line 2", "3 names"]),
+        ("a,b\n7,2,3\n4,5,6\n", ["line 2", "2 names", "--row-labels yes"]),
+        ("a;b;c\n1;2\n4;5\n", ["line 2", "3 names"]),
+        ("999\n998\n1 234\n", ["line 3", "--separator ';'"]),
+        ("v\nOVLD\n1.5\n2.5\n", ["line 2, column 1", "'OVLD'"]),
+        ("v\nbroken\n1.5\n2.5\n", ["line 2, column 1", "'broken'"]),
+        ("a,b\n-,-\n1,2\n", ["line 2, column 1", "'-'"]),
+        ("id,a,b\nx,?,?\ny,1,2\nz,3,4\n", ["line 2, column 2"]),
+        (" 1.000-2.000 3.000\n 4.000-5.000 6.000\n", ["line 1, column 1", "touch"]),
+        ("5%,1\n6%,2\n", ["line 1, column 1", "--row-labels yes"]),
+        ("a,b\n$1.50,1\n$2,2\n", ["line 2, column 1", "plain number"]),
+        ("(5),1\n(6),2\n", ["line 1, column 1", "plain number"]),
+        ("$1.50\n2\n3\n", ["line 1, column 1"]),
+        ("1,2\n3O,4\n5,6\n", ["line 2, column 1", "number. Correct the cell"]),
+        ("[[1. 2.]\n [3.]]\n", ["line 2", "has 1 value"]),
+        ("[[1. 2.]\n [3. 4.]\n", ["closing ]"]),
+        (str(np.zeros((99, 99))), ["line 1, column 4", "not printed"]),
+        (str(np.zeros((999, 2))), ["line 4", "not printed"]),
+        (str(np.zeros((2, 2, 2))), ["nested"]),
         ("a,b\n", ["no numbers"]),
         ("\n\n", ["no numbers"]),
         ("", ["empty"]),
@@ -174,6 +194,12 @@ def test_refusal_names_place_and_cause(files, content, parts):
         ("1.250;2\n", ["--decimal", ","], [[1250, 2]]),
         ("1,5\n2,05\n", ["--decimal", ","], [[1.5], [2.05]]),
         ("1,5\n2,05\n", ["--separator", ","], [[1, 5], [2, 5]]),
+        ("1 234\n2 345\n", ["--separator", ";"], [[1234], [2345]]),
+        ("v\n1 234\n2 345\n", ["--separator", " "], [[1, 234], [2, 345]]),
+        ("a,b\n7,2,3\n4,5,6\n", ["--row-labels", "yes"], [[2, 3], [5, 6]]),
+        ("x y\n1 1.5 7\n2 2.5 3\n", ["--row-labels", "no"], [[1, 1.5, 7], [2, 2.5, 3]]),
+        ("x y\n1 a 7\n2 b 3\n", ["--skip-columns", "2"], [[7], [3]]),
+        ("5%,1\n6%,2\n", ["--row-labels", "yes"], [[1], [2]]),
         ("1:2\n3:4\n", ["--separator", ":"], [[1, 2], [3, 4]]),
         ("0,1\n5,6\n", ["--header", "yes"], [[5, 6]]),
         (",0,1\n0,5,6\n", ["--header", "no"], [[NAN, 0, 1], [0, 5, 6]]),
@@ -192,6 +218,23 @@ def test_option_settles(files, content, flags, expected):
         ("1,5\n2,25\n", [[1, 5], [2, 25]], "--decimal"),
         ("1.250;2.500\n", [[1.25, 2.5]], "--decimal"),
         ("0,1,2\n0.5,0.25,8\n", [[0, 1, 2], [0.5, 0.25, 8]], "--header yes"),
+        ("v\n1 234,5\n2 345,6\n", [[1234.5], [2345.6]], "read as thousands marks"),
+        ("1 234\n2 045\n", [[1234], [2045]], "read as thousands marks"),
+        ("1 234\n2 345\n", [[1, 234], [2, 345]], "If they mark thousands"),
+        ("x y\n1 1.5 7\n2 2.5 3\n", [[1.5, 7], [2.5, 3]], "Column 1 is read as row labels"),
+        ("x y\n4 1.5 7\n9 2.5 3\n", [[4, 1.5, 7], [9, 2.5, 3]], "--row-labels yes"),
+        ("t,V\ns,mV\n0,1\n", [[0, 1]], "line 2 as units below the labels: 's,mV'"),
+        (
+            "Model,X\nLength,9\nGain,2\n\nt,a,b\n" + "0,1,2\n" * 4,
+            [[0, 1, 2]] * 4,
+            "Skipped lines 1\u20134,",
+        ),
+        (",a\ncount,2\nmean,1\n50%,3\n", [[2], [1], [3]], "row labels"),
+        ("2024-01,1\n2024-02,2\n", [[1], [2]], "row labels"),
+        ("1e400,0e-400,Inf\n-1e-400,1D999,0\n", [[INF, 0, INF], [0, INF, 0]], "3 numbers beyond"),
+        ("x\r\n1\r\n\r\n3\r\n\r\n", [[1], [NAN], [3]], "1 empty cell as NaN (line 3)"),
+        ("1\n\n2\n\n3\n", [[1], [2], [3]], "2 blank lines"),
+        ("a,b\n1,2\n,\n", [[1, 2]], "a row of empty cells"),
         ("a,b\n,\n3,4\n", [[NAN, NAN], [3, 4]], "2 empty cells"),
         ("1,2\n,\n3,4\n", [[1, 2], [NAN, NAN], [3, 4]], "2 empty cells"),
     ],
@@ -221,6 +264,21 @@ def test_the_first_of_many_faults_is_reported(files):
     lines = ["1,2,3", "", "# comment"] * 400_000
     lines[700_000::1000] = ["1,x,3"] * 500
     assert "line 700001, column 2" in files.refusal("\r\n".join(lines))
+
+
+@pytest.mark.parametrize(
+    "show", [str, repr, lambda a: str(a.tolist())], ids=["str", "repr", "list"]
+)
+def test_reads_an_array_as_python_prints_it(files, show):
+    wide = np.arange(-45, 45).reshape(3, 30) / 4  # so that its rows wrap
+    for array in (
+        wide,
+        wide[0],
+        wide.astype("f4"),
+        wide + 1j * wide[::-1],
+        np.array([[NAN, -INF]]),
+    ):
+        assert_array_equal(files.read(show(array)), array.reshape(len(array), -1))
 
 
 def test_standard_input(files):

@@ -25,6 +25,14 @@ def test_the_command_line_takes_a_matrix_of_it(cli):
     assert done.stdout == "1,2\n3,2147483647\n", done.stderr
 
 
+def test_the_arrays_of_its_runs_are_not_counted_as_matrices(cli):
+    with np.load(VERSION_1) as held:
+        names = [name for name in held if name != "manifest.json"]
+    count = sum("/" not in name for name in names)
+    assert count < len(names)
+    assert f"holds {count} matrices" in cli("run", "A", f"A={VERSION_1}", "--device", "cpu").stderr
+
+
 def test_numpy_opens_what_the_window_writes_on_sigterm(bin_dir, saved, tmp_path):
     if not (bin_dir / "gpuarith").exists():
         pytest.skip("the window was not built")

@@ -3,6 +3,7 @@
 
 #include <QJsonArray>
 #include <QJsonDocument>
+#include <QShortcut>
 
 class ExportTests : public QObject
 {
@@ -103,6 +104,18 @@ private slots:
              ui->window.findChildren<QAction *>(QString(), Qt::FindDirectChildrenOnly))
             QVERIFY2(!kept.contains(action->shortcut().toString()), qPrintable(action->text()));
         QVERIFY(!ui->window.commands().exportReport->shortcut().isEmpty());
+    }
+
+    void noTwoActionsShareAShortcut()
+    {
+        QList<QKeySequence> all;
+        for (const QAction *action : ui->window.findChildren<QAction *>())
+            all << action->shortcuts();
+        for (const QShortcut *shortcut : ui->window.findChildren<QShortcut *>())
+            all << shortcut->key();
+        QVERIFY(all.contains({"F5"}) && all.contains({"Shift+F5"}));
+        for (const QKeySequence &keys : std::as_const(all))
+            QVERIFY2(all.count(keys) == 1, qPrintable(keys.toString()));
     }
 
     void tellsWhyItCannotWrite()

@@ -2,6 +2,7 @@
 #include "suites.h"
 #include "ui/model/recent_files.h"
 #include "ui/model/report.h"
+#include "ui/model/roles.h"
 #include "ui/widgets/import_dialog.h"
 
 #include <QClipboard>
@@ -81,6 +82,7 @@ private slots:
         QCOMPARE(ui->matrix("T").cols(), 2);
         QCOMPARE(ui->matrix("T").dtype(), GA_FLOAT32);
         QCOMPARE(ui->matrix("T").at({1, 1}).re, 7.25);
+        QCOMPARE(ga_matrix_col_label(ui->matrix("T").get(), 1), "litres");
 
         QVERIFY(ui->run("sum(T)"));
         QStringList caveats;
@@ -220,6 +222,54 @@ private slots:
         press("Reload");
         QCOMPARE(ui->matrix("A").at({0, 0}).re, 3.75);
         QCOMPARE(ui->matrix("A_1").at({0, 0}).re, 9);
+
+        Workspace &workspace = ui->bench.workspace();
+        QVERIFY(workspace.find("A_1").data(DetailRole).toString().contains("edited"));
+        QCOMPARE(workspace.log().title(Way::Undo), "reloading A");
+        workspace.travel(Way::Undo, {});
+        QCOMPARE(ui->matrix("A").at({0, 0}).re, 9);
+        QCOMPARE(workspace.log().title(Way::Undo), "typing in A");
+    }
+
+    void showsTheFileThatASavedMatrixReloadsFrom()
+    {
+        QVERIFY(ui->open(writeFile(folder, "first.csv", "1\n")));
+        ui->bench.save("A", ui->matrix("A"), folder.filePath("second.csv"));
+        QVERIFY(ui->settle());
+        QCOMPARE(ui->bench.currentMatrix()->origin, "second.csv");
+        QVERIFY(ui->window.messages().notes().contains("A now reloads from second.csv."));
+        writeFile(folder, "second.csv", "22\n");
+        QTRY_VERIFY(ui->label("offer").startsWith("second.csv has changed"));
+    }
+
+    void doesNotOfferToLoadWithChoicesThatDoNotSuit()
+    {
+        ui->opener().open({writeFile(folder, "wide.csv", "1,2,x\n3,4,y\n"),
+                           writeFile(folder, "narrow.csv", "1.5,2\n")});
+        QVERIFY(ui->settle());
+        press("Leave out column 3");
+        ui->find<QAbstractButton>("Same choices")->setChecked(true);
+        press("Load");
+        QTRY_VERIFY(isAsking() && details().contains("no column 3"));
+        QVERIFY(!ui->find<QAbstractButton>("Load")->isEnabled());
+        QTest::keyClick(ui->find<ImportDialog>("importDialog"), Qt::Key_Escape);
+        QVERIFY(ui->settle());
+        QCOMPARE(ui->errors(), QString());
+    }
+
+    void showsTheWholeOfALateBadRow()
+    {
+        offer("late.csv", QByteArray("1.5,2\n").repeated(900) + "3,x\n");
+        const auto *table = ui->find<QTableView>("Preview");
+        const QModelIndex bad = table->model()->index(table->model()->rowCount() - 1, 1);
+        QTRY_VERIFY(table->viewport()->rect().contains(table->visualRect(bad)));
+    }
+
+    void opensAPrintedArrayWithoutAsking()
+    {
+        offer("printed.txt", "[[1. 2.]\n [3. 4.]]\n");
+        QTRY_COMPARE(ui->bench.workspace().rowCount(), 1);
+        QCOMPARE(ui->matrix("A").at({1, 0}).re, 3);
     }
 };
 

@@ -194,10 +194,12 @@ private slots:
         show(ramp(1, 2));
         enter("2.5");
         choose("int32");
-        QCOMPARE(hint(), "Converting to int32 rounded 1 value.");
+        QCOMPARE(ui->window.messages().notes(),
+                 QStringList("Converting to int32 rounded 1 value."));
         QVERIFY(ui->run("A = 2 * A"));
         QVERIFY(ui->run("A + 1"));
         choose("Keep ans as an input");
+        QCOMPARE(hint(), QString());
         choose("Duplicate matrix");
         QCOMPARE(cells("C"), "[7 5]");
         ui->bench.workspace().remove(ui->bench.workspace().find("A"));
@@ -207,6 +209,26 @@ private slots:
         press("Ctrl+Z; Ctrl+Z");
         QCOMPARE(cells(), "[2.5 2]");
         QCOMPARE(ui->bench.workspace().rowCount(), 2);
+    }
+
+    void aRefusedNameCanBeCorrected()
+    {
+        show(ramp(1, 1));
+        ui->window.commands().rename->trigger();
+        enter("2x");
+        QVERIFY(hint().contains("2x"));
+        press("Home; Del");
+        enter("");
+        QTRY_COMPARE(ui->bench.currentMatrix()->name, "x");
+        QTRY_COMPARE(hint(), QString());
+    }
+
+    void undoNamesAMatrixThatWasSetAsideByItsNewName()
+    {
+        show(ramp(1, 1));
+        enter("5");
+        show(ramp(2, 2));
+        QCOMPARE(ui->bench.workspace().log().title(Way::Undo), "typing in A_1");
     }
 
     void generatesInTheNewDialog()

@@ -218,6 +218,8 @@ void Editor::convert(const QModelIndex &entry, ga_dtype dtype)
                 NamedMatrix fresh{old->name, std::move(converted), old->origin};
                 fresh.source->isEdited = true;
                 m_workspace.replace(index, "converting " + old->name, std::move(fresh));
+                for (const QString &note : std::exchange(m_notes, {})) // which is about no one cell
+                    emit m_engine.noted(note);
             });
     });
 }

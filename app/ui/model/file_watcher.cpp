@@ -20,7 +20,6 @@ FileWatcher::FileWatcher(Workbench &bench) : m_workspace(bench.workspace())
             m_pause.start();
     });
     connect(&m_workspace, &Workspace::changed, this, &FileWatcher::follow);
-    connect(&bench, &Workbench::saved, this, &FileWatcher::follow);
 }
 
 const Source *FileWatcher::sourceOf(const QString &name) const

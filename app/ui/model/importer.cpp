@@ -157,10 +157,14 @@ void Importer::accept(const QString &name, const QList<QByteArray> &variables, b
     emit changed();
 }
 
-// The fault stays in the window, for whoever goes off to mend the file.
+// The fault stays in the window, for whoever goes off to mend the file. One that has no place
+// in the file is that of choices which do not suit it, and goes with them.
 void Importer::skip()
 {
-    if (!fault().isEmpty())
+    const bool isOfChoices = current().reading.choices.settlesText() &&
+                             !m_preview.fault.isEmpty() && m_preview.facts &&
+                             m_preview.facts->fault.line == 0;
+    if (!fault().isEmpty() && !isOfChoices)
         emit m_bench.refused(fault());
     next();
 }
@@ -222,11 +226,16 @@ void Importer::place(const Import &import, NamedMatrix entry)
         rememberFile(import.reading.path);
     }
     Workspace &workspace = m_bench.workspace();
-    const NamedMatrix *old = workspace.at(workspace.find(entry.name));
-    if (import.replaces && old && old->source->path == entry.source->path && !old->source->isEdited)
-        workspace.put(std::move(entry));
-    else
+    const QModelIndex index = workspace.find(entry.name);
+    const NamedMatrix *old = import.replaces ? workspace.at(index) : nullptr;
+    if (old && old->source->isEdited) {
+        const QString spare = workspace.reloadOver(index, std::move(entry));
+        emit m_bench.engine().noted("Your edited " + import.name + " is kept as " + spare + '.');
+    } else if (old && old->source->path == entry.source->path) {
+        workspace.replace(index, "reloading " + import.name, std::move(entry));
+    } else {
         m_bench.add(std::move(entry));
+    }
 }
 
 QString Importer::nameFor(const QByteArray &variable) const

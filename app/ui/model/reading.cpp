@@ -17,6 +17,8 @@ QString inTermsOfControls(QString sentence)
         Wording{R"(--decimal \.)", "“Decimal mark: Point”"},
         Wording{"--decimal", "“Decimal mark”"},
         Wording{"--separator ,", "“Separator: Comma”"},
+        Wording{"--separator ';'", "“Separator: Semicolon”"},
+        Wording{"--separator ' '", "“Separator: Blanks”"},
         Wording{"--separator", "“Separator”"},
         Wording{"--header yes", "“Header: Yes”"},
         Wording{"--row-labels yes", "“Row labels: Yes”"},
@@ -116,11 +118,8 @@ ga_status Reading::read(const Call &call, NamedMatrix &entry) const
     const ga_read_options options = choices.options();
     ga_status status = ga_read(QFile::encodeName(path).constData(), &options, &observer,
                                entry.matrix.receive(), call.error);
-    if (status == GA_OK && choices.dtype != GA_DTYPE_AUTO) {
-        const Matrix asRead = entry.matrix;
-        status = ga_matrix_convert(asRead.get(), choices.dtype, &observer, entry.matrix.receive(),
-                                   call.error);
-    }
+    if (status == GA_OK)
+        status = choices.convert(entry.matrix, &observer, call.error);
     if (status != GA_OK)
         setMessage(*call.error, rewording.of(*call.error));
     return status;

@@ -53,8 +53,10 @@ ga_status readSource(const Call &call, const Source &source, Matrix &matrix)
     if (ga_read(QFile::encodeName(source.path).constData(), &options, &quiet, read.receive(),
                 call.error) != GA_OK)
         return call.error->status;
-    return ga_matrix_convert(read.get(), source.choices.dtype, &quiet, matrix.receive(),
-                             call.error);
+    const ga_status status = source.choices.convert(read, &quiet, call.error);
+    if (status == GA_OK)
+        matrix = std::move(read);
+    return status;
 }
 
 // Finds the cells that a snapshot refers to. Each workspace file is read once.

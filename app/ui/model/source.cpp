@@ -17,6 +17,14 @@ ga_read_options ReadChoices::options() const
     return whole;
 }
 
+ga_status ReadChoices::convert(Matrix &matrix, const ga_observer *observer, ga_error *error) const
+{
+    if (dtype == GA_DTYPE_AUTO || dtype == matrix.dtype())
+        return GA_OK;
+    const Matrix asRead = matrix;
+    return ga_matrix_retype(asRead.get(), dtype, observer, matrix.receive(), error);
+}
+
 Source Source::ofFile(const QString &path)
 {
     const QFileInfo file(path);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpuarith.h"
+#include "ui/model/matrix.h"
 
 #include <QDateTime>
 #include <QString>
@@ -13,6 +13,7 @@ struct ReadChoices {
 
     bool settlesText() const;        // any of `plain` or `skipColumns` is set
     ga_read_options options() const; // borrows the texts
+    ga_status convert(Matrix &matrix, const ga_observer *observer, ga_error *error) const;
 };
 
 // How the cells of a matrix can be had again outside the window.

@@ -68,6 +68,15 @@ void UndoLog::go(Way way)
         m_stack.redo();
 }
 
+void UndoLog::retitle(MatrixId id, const QString &before, const QString &after)
+{
+    for (int i = 0; i < m_stack.count(); i++) {
+        Command *found = command(i);
+        if (found->step && found->step->id == id && found->text().endsWith(' ' + before))
+            found->setText(found->text().chopped(before.size()) + after);
+    }
+}
+
 std::shared_ptr<UndoStep> UndoLog::next(Way way) const
 {
     const Command *found = command(m_stack.index() - (way == Way::Undo ? 1 : 0));

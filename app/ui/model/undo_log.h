@@ -11,7 +11,7 @@ enum class Way { Undo, Redo };
 // What one matrix has on the other side of a change. Undoing and redoing are the same swap.
 struct UndoStep {
     enum Kind {
-        Cells,   // `edit` leads there, and `other` has the source
+        Cells,   // `edit` leads there, and `other` has the origin and the source
         Content, // `other` has all but the name
         Name,
         Presence // `other` and `row` have the matrix while it is removed
@@ -36,6 +36,7 @@ public:
     // Swaps the step, unless that is done already.
     void push(const QString &title, UndoStep step, bool isDone = false);
     void go(Way way);
+    void retitle(MatrixId id, const QString &before, const QString &after); // its name changed
     void clear() { m_stack.clear(); }
 
     std::shared_ptr<UndoStep> next(Way way) const; // null when there is none

@@ -72,14 +72,18 @@ void Workbench::save(const QString &name, const Matrix &matrix, const QString &p
             return ga_write(QFile::encodeName(path).constData(), name.toUtf8().constData(),
                             matrix.get(), call.observer, call.error);
         },
-        [this, matrix, path](std::nullptr_t) {
+        [this, name, matrix, path](std::nullptr_t) {
             // Text reads back as float64 or complex128.
             const bool readsBack = path.endsWith(".npy", Qt::CaseInsensitive) ||
                                    path.endsWith(".mat", Qt::CaseInsensitive) ||
                                    matrix.dtype() == GA_FLOAT64 || matrix.dtype() == GA_COMPLEX128;
-            for (const NamedMatrix &entry : m_workspace.entries()) {
-                if (readsBack && entry.matrix.get() == matrix.get())
-                    *entry.source = Source::ofFile(path);
+            const QModelIndex index = m_workspace.find(name);
+            const NamedMatrix *entry = m_workspace.at(index);
+            if (readsBack && entry && entry->matrix.get() == matrix.get()) {
+                const QString before = entry->origin;
+                m_workspace.moveTo(index, path);
+                if (entry->origin != before)
+                    emit m_engine.noted(name + " now reloads from " + entry->origin + '.');
             }
             emit saved(path);
         });

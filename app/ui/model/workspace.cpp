@@ -3,6 +3,8 @@
 #include "ui/model/roles.h"
 #include "ui/model/text.h"
 
+#include <QFileInfo>
+
 #include <algorithm>
 
 Workspace::Workspace(qint64 undoBudget) : m_log([this](UndoStep &step) { swap(step); }, undoBudget)
@@ -20,15 +22,16 @@ QVariant Workspace::data(const QModelIndex &index, int role) const
     if (!entry)
         return {};
     const QString shape = text::shape(entry->matrix.shape());
+    const QString edited = entry->source->isEdited ? "edited" : "";
     switch (role) {
     case Qt::DisplayRole:
     case Qt::EditRole:
         return entry->name;
     case DetailRole:
-        return text::dotted({shape, entry->origin});
+        return text::dotted({shape, edited, entry->origin});
     case Qt::ToolTipRole:
         return text::toolTip(text::dotted({shape, text::bytes(entry->matrix.bytes())}) + '\n' +
-                             entry->origin);
+                             text::dotted({edited, entry->origin}));
     default:
         return {};
     }
@@ -160,8 +163,29 @@ QString Workspace::setAside(const QString &name)
         return {};
     QString spare = freeName(name);
     m_entries[index.row()].name = spare;
+    m_log.retitle(idOf(index), name, spare);
     announce(index);
     return spare;
+}
+
+QString Workspace::reloadOver(const QModelIndex &index, NamedMatrix entry)
+{
+    const NamedMatrix &edited = *at(index);
+    const QString title = "reloading " + edited.name;
+    QString spare = freeName(edited.name);
+    NamedMatrix copy{spare, edited.matrix, edited.origin};
+    *copy.source = *edited.source;
+    put(std::move(copy));
+    replace(index, title, std::move(entry));
+    return spare;
+}
+
+void Workspace::moveTo(const QModelIndex &index, const QString &path)
+{
+    NamedMatrix &entry = m_entries[index.row()];
+    *entry.source = Source::ofFile(path);
+    entry.origin = QFileInfo(path).fileName();
+    announce(index);
 }
 
 void Workspace::announce(const QModelIndex &index)

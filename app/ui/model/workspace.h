@@ -41,6 +41,9 @@ public:
     void clear(); // for good: it leaves nothing to undo
     // Renames the entry of that name, unless it is disposable. Returns its new name, or nothing.
     QString setAside(const QString &name);
+    // Puts the entry in the place of an edited matrix, which stays as a copy. Returns its name.
+    QString reloadOver(const QModelIndex &index, NamedMatrix entry);
+    void moveTo(const QModelIndex &index, const QString &path); // a file that now has its cells
     // Returns why the text was refused, or nothing.
     QString setCell(const QModelIndex &index, Cell cell, const QString &text);
 

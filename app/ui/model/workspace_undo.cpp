@@ -34,6 +34,7 @@ void Workspace::commit(const QModelIndex &index, const QString &title, Edited ed
     adopt(index, std::move(edited.matrix));
     UndoStep step{UndoStep::Cells, idOf(index)};
     step.edit = std::move(edited.inverse);
+    step.other.origin = at(index)->origin;
     step.other.source->isEdited = true;
     record(title + " in " + at(index)->name, std::move(step));
 }
@@ -94,6 +95,7 @@ void Workspace::swap(UndoStep &step)
         emit replaced(index);
         break;
     case UndoStep::Cells:
+        std::swap(entry.origin, other.origin);
         std::swap(entry.source, other.source);
         emit cellsEdited(index);
         break;

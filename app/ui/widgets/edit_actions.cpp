@@ -221,7 +221,8 @@ void EditActions::keep()
     Workspace &workspace = m_bench.workspace();
     const QString name = workspace.unusedName();
     workspace.setData(workspace.find(resultName), name, Qt::EditRole);
-    emit m_editor.noted("The result is now called " + name + ", and stays when you run again.");
+    emit m_bench.engine().noted("The result is now called " + name +
+                                ", and stays when you run again.");
 }
 
 void EditActions::popUp(const QPoint &position, Qt::Orientations headers)

@@ -33,7 +33,7 @@ FileOpener::FileOpener(Workbench &bench, QWidget *window)
       m_reload(new QAction("Re&load the matrix", this)),
       m_importAgain(new QAction("&Import it again…", this))
 {
-    m_reload->setShortcut(Qt::Key_F5);
+    m_reload->setShortcut({"Shift+F5"});
     window->setAcceptDrops(true);
     qApp->installEventFilter(this); // a text field would take a drop for itself
     connect(m_reload, &QAction::triggered, this,

@@ -213,15 +213,16 @@ void ImportDialog::updateButtons()
 
     const bool lacksVariable = m_variables->topLevelItemCount() > 0 && variables.isEmpty();
     // After a fault deep in the file, Load tries again: the file may have been mended.
-    const bool isHopeless = !m_importer.fault().isEmpty() && import.fault.isEmpty();
+    const Preview &preview = m_importer.preview();
+    const bool isDeep = !import.fault.isEmpty() && (!preview.isText() || preview.fault.isEmpty());
+    const bool isHopeless = !m_importer.fault().isEmpty() && !isDeep;
     m_load->setEnabled(!isLoading && !isHopeless && !lacksVariable &&
                        m_nameRefusal->text().isEmpty());
     m_body->setEnabled(!isLoading);
     m_summary->setEnabled(!isLoading);
     m_progress->setVisible(isLoading);
     m_skip->setVisible(m_importer.othersWaiting() > 0);
-    m_forAll->setVisible(m_importer.othersWaiting() > 0 && m_importer.preview().isText() &&
-                         !isLoading);
+    m_forAll->setVisible(m_importer.othersWaiting() > 0 && preview.isText() && !isLoading);
     if (!isLoading)
         m_activity->clear();
 }

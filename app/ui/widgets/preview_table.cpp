@@ -195,7 +195,8 @@ void PreviewTable::display(std::shared_ptr<ga_preview> preview)
         for (int col = 0; first.line == faultyLine && col < m_model->columnCount(); col++) {
             if (m_model->cell(row, col).role == GA_ROLE_BAD) {
                 executeDelayedItemsLayout();
-                scrollTo(m_model->index(row, col));
+                m_fault = m_model->index(row, col);
+                scrollTo(m_fault);
                 break;
             }
         }
@@ -218,6 +219,14 @@ void PreviewTable::fitColumns()
         setColumnWidth(col, std::clamp(metrics.horizontalAdvance(longest) + 14, narrowest,
                                        isAlone ? 2 * widest : widest));
     }
+}
+
+// The message above takes its room only after the cells are there.
+void PreviewTable::resizeEvent(QResizeEvent *event)
+{
+    QTableView::resizeEvent(event);
+    if (m_fault.isValid())
+        scrollTo(m_fault);
 }
 
 void PreviewTable::keyPressEvent(QKeyEvent *event)

@@ -23,11 +23,13 @@ signals:
 
 protected:
     void keyPressEvent(QKeyEvent *event) override;
+    void resizeEvent(QResizeEvent *event) override;
 
 private:
     void fitColumns();
 
     PreviewModel *m_model;
+    QPersistentModelIndex m_fault; // the cell that the message is about
 };
 
 QList<qint64> numbersOf(const ga_column_list &columns);

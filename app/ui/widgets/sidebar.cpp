@@ -3,8 +3,11 @@
 #include "ui/model/roles.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/edit_actions.h"
+#include "ui/widgets/hint_card.h"
 #include "ui/widgets/parts.h"
 
+#include <QKeyEvent>
+#include <QLineEdit>
 #include <QListView>
 #include <QPainter>
 #include <QStyledItemDelegate>
@@ -13,6 +16,7 @@ namespace
 {
 
 constexpr int iconSize = 16;
+constexpr int narrowest = 170;
 constexpr QMargins textMargins(40, 5, 12, 5);
 
 // An icon beside a title and a line of detail.
@@ -74,6 +78,40 @@ private:
     }
 };
 
+// Refuses a name beside its editor, which stays open.
+class NameDelegate : public EntryDelegate
+{
+public:
+    NameDelegate(Workbench &bench, QObject *parent) : EntryDelegate(parent), m_bench(bench) {}
+
+protected:
+    bool eventFilter(QObject *editor, QEvent *event) override
+    {
+        const int key =
+            event->type() == QEvent::KeyPress ? static_cast<QKeyEvent *>(event)->key() : 0;
+        const bool enters = key == Qt::Key_Return || key == Qt::Key_Enter;
+        return (enters && refuses(static_cast<QLineEdit *>(editor))) ||
+               EntryDelegate::eventFilter(editor, event);
+    }
+
+private:
+    bool refuses(QLineEdit *field) const
+    {
+        const QString name = field->text().trimmed();
+        const QString reason = m_bench.workspace().nameRefusal(name);
+        if (reason.isEmpty() || name == m_bench.currentMatrix()->name)
+            return false;
+        auto *hint = new HintCard(field->window());
+        connect(field, &QLineEdit::textChanged, hint, &QObject::deleteLater);
+        connect(field, &QObject::destroyed, hint, &QObject::deleteLater);
+        hint->showBeside({field->mapTo(field->window(), QPoint()), field->size()}, reason,
+                         theme::Tone::Bad);
+        return true;
+    }
+
+    Workbench &m_bench;
+};
+
 class EntryList : public QListView
 {
 public:
@@ -127,6 +165,8 @@ Sidebar::Sidebar(Workbench &bench, const Actions &actions) : QSplitter(Qt::Verti
     auto *matrices =
         new EntryList("Matrices", "Open a file, or make a new matrix.", bench.matrixSelection());
     auto *runs = new EntryList("History", "Each run is kept here.", bench.runSelection());
+    matrices->setItemDelegate(new NameDelegate(bench, matrices));
+    setMinimumWidth(narrowest);
     addWidget(titled(matrices));
     addWidget(titled(runs));
     setChildrenCollapsible(false);
