@@ -294,16 +294,17 @@ private slots:
 
     void aRunWaitsForALargeEdit()
     {
-        show(ramp(tall, 1));
+        const Matrix held = ramp(tall, 1);
+        show(held);
+        QVERIFY(ui->settle());
         RunRequest request;
         request.expression = "A(1, 1) + A(end, 1)";
         ui->window.commandBar().setRequest(request);
         sheet->setFocus();
-        press("Ctrl+A");
-        press("Delete");
+        enter("5", ""); // which Run enters, and so starts the copy
         ui->window.commands().run->trigger();
         QVERIFY(ui->settle() && ui->settle());
-        QCOMPARE(cells("ans"), "[0]");
+        QCOMPARE(ui->matrix("ans").at({}).re, tall + 5);
     }
 
     void undoKeepsToItsBudgetAndOutlivesAClash()
