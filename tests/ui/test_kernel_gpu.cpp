@@ -34,8 +34,9 @@ class KernelGpuTests : public QObject
 
     bool launch(const QString &button)
     {
+        const bool wasReady = ui->lab().canRun();
         ui->click(button);
-        return ui->bench.engine().isBusy() && ui->settleAll();
+        return wasReady && !ui->lab().canRun() && ui->settleAll();
     }
 
     // Whether the newest run is the kernel in the editor, right, and with A + B in every cell.

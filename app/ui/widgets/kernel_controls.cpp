@@ -89,7 +89,11 @@ KernelControls::KernelControls(KernelLab &lab, const KernelMenu &menu)
     layout->setSpacing(6);
     layout->addLayout(makeActionRow(menu));
     layout->addLayout(makeLaunchRow());
-    layout->addWidget(m_hint);
+    auto *below = new QHBoxLayout;
+    below->addWidget(m_hint, 1);
+    below->addWidget(m_zero, 0, Qt::AlignTop);
+    below->addWidget(m_fastMath, 0, Qt::AlignTop);
+    layout->addLayout(below);
 
     connectFields();
     connect(m_expected, &QLineEdit::returnPressed, menu.run, &QAction::trigger);
@@ -135,7 +139,7 @@ QLayout *KernelControls::makeLaunchRow()
     m_limit->setDecimals(1);
     m_limit->setSuffix(" s");
     m_gpu->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    m_gpu->setMinimumContentsLength(14);
+    m_gpu->setMinimumContentsLength(11);
     m_gpu->setMaxVisibleItems(30);
 
     auto *row = new QHBoxLayout;
@@ -151,8 +155,6 @@ QLayout *KernelControls::makeLaunchRow()
     add("Grid", m_grid, 5);
     add("Shared", m_shared, 2);
     add("Limit", m_limit, 0);
-    row->addWidget(m_zero);
-    row->addWidget(m_fastMath);
     row->addWidget(m_gpu);
     return row;
 }

@@ -33,6 +33,7 @@ KernelDetails::KernelDetails(KernelLab &lab)
     m_tabs->setAccessibleName("Kernel's details");
     m_tabs->setExpanding(false);
     m_tabs->setDrawBase(false);
+    m_tabs->setUsesScrollButtons(false);
     auto *pages = new QStackedWidget;
     const auto add = [this, pages](const QString &title, QWidget *page) {
         m_tabs->addTab(title);

@@ -34,10 +34,11 @@ QString summaryOf(const ga_program &program)
 } // namespace
 
 SourcePane::SourcePane(KernelLab &lab)
-    : m_lab(lab), m_lesson(new Card), m_notice(new Label), m_fileName(new Label),
+    : m_lab(lab), m_lesson(new Card(16)), m_notice(new Label), m_fileName(new Label),
       m_state(new Label), m_function(new QComboBox), m_editor(new CodeEditor),
       m_diagnostics(new QListWidget)
 {
+    m_lesson->setBadge({Glyph::Information, theme::Tone::Neutral});
     m_notice->setObjectName("notice");
     m_notice->setWordWrap(true);
     auto *inside = new QHBoxLayout(m_lesson);
