@@ -11,7 +11,7 @@ from gpuarith_api import Library
 from measuring import Setting
 
 # Each is a module with a `report` function. The last two need no GPU.
-SECTIONS = ["kernels", "products", "transfers", "footprint", "judging", "peaks"]
+SECTIONS = ["kernels", "products", "transfers", "footprint", "judging", "peaks", "kernel_lab"]
 SECTIONS += ["processor", "text_files"]
 
 
