@@ -1,7 +1,7 @@
 #ifndef GA_CLI_CLI_H
 #define GA_CLI_CLI_H
 
-#include "gpuarith_lab.h"
+#include "gpuarith.h"
 
 #include <jansson.h>
 #include <stdio.h>

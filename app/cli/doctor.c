@@ -1,5 +1,5 @@
 #include "cli/cli.h"
-#include "gpuarith_doctor.h"
+#include "gpuarith.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #define GA_DOCTOR_DOCTOR_H
 
 #include "core/error.h"
-#include "gpuarith_doctor.h"
+#include "gpuarith.h"
 
 typedef struct ga_examination {
     ga_session *session;

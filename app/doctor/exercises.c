@@ -1,7 +1,7 @@
 /* Small jobs that each need one part of the set-up. Their results are checked here, since the CPU
  * worker, which has the reference, may be what is broken. */
 #include "doctor/doctor.h"
-#include "gpuarith_lab.h"
+#include "gpuarith.h"
 #include "io/formats.h"
 #include "platform/file.h"
 

@@ -14,7 +14,7 @@
 #define MAKING "Making"
 
 // clang-format off
-static const ga_function table[] = {
+static const ga_builtin table[] = {
     {.menu = {CELLS, "Add", "%1 + %2"}},
     {.menu = {CELLS, "Subtract", "%1 - %2"}},
     {.menu = {CELLS, "Multiply", "%1 .* %2"}},
@@ -95,7 +95,7 @@ const ga_operation *ga_operation_at(size_t index)
     return index < GA_COUNT(table) ? &table[index].menu : NULL;
 }
 
-const ga_function *ga_function_find(const char *name)
+const ga_builtin *ga_builtin_find(const char *name)
 {
     for (size_t i = 0; i < GA_COUNT(table); i++)
         if (table[i].name && strcmp(table[i].name, name) == 0)
@@ -132,7 +132,7 @@ ga_status ga_name_check(const char *name, ga_error *error)
         return ga_fail(error, GA_BAD_INPUT, "A name has at most %d characters.", GA_NAME_SIZE - 1);
     ga_scalar value;
     /* As in MATLAB, a matrix may hide the imaginary unit; 1i stays available. */
-    if (ga_function_find(name) || strcmp(name, "end") == 0 ||
+    if (ga_builtin_find(name) || strcmp(name, "end") == 0 ||
         (ga_constant_find(name, &value) && value.im == 0))
         return ga_fail(error, GA_BAD_INPUT,
                        "'%s' has a meaning in expressions, so it cannot name a matrix.", name);

@@ -4,15 +4,15 @@
 
 #include "expr/builder.h"
 
-typedef struct ga_function {
+typedef struct ga_builtin {
     ga_operation menu;
     const char *name; /* NULL for an operator, or a second way to call the function above */
     int min_args, max_args;
     ga_id (*build)(ga_builder *b, const ga_call *call);
     int code;
-} ga_function;
+} ga_builtin;
 
-const ga_function *ga_function_find(const char *name);
+const ga_builtin *ga_builtin_find(const char *name);
 /* pi, Inf, NaN and the imaginary unit. */
 bool ga_constant_find(const char *name, ga_scalar *value);
 

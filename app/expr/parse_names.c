@@ -88,7 +88,7 @@ static ga_id parse_matrix(ga_parser *p, int32_t index, ga_span span)
     return b->status == GA_OK ? ga_index(b, p->symbol_nodes[index], &call) : 0;
 }
 
-static ga_id parse_function(ga_parser *p, const ga_function *function, ga_span span)
+static ga_id parse_function(ga_parser *p, const ga_builtin *function, ga_span span)
 {
     ga_builder *b = &p->builder;
     ga_call call = {.name = function->name, .code = function->code};
@@ -134,7 +134,7 @@ ga_id ga_parse_name(ga_parser *p)
     for (int32_t i = 0; i < b->source->symbol_count; i++)
         if (strcmp(b->source->symbols[i].name, name) == 0)
             return parse_matrix(p, i, span);
-    const ga_function *function = ga_function_find(name);
+    const ga_builtin *function = ga_builtin_find(name);
     if (function)
         return parse_function(p, function, span);
     ga_scalar value;

@@ -1,6 +1,6 @@
 /* The blocks of a launch as a chequerboard, however many they are. */
 #include "core/dtype.h"
-#include "gpuarith_lab.h"
+#include "gpuarith.h"
 
 typedef struct board {
     ga_box window;

@@ -1,7 +1,7 @@
 /* The lessons of the kernel lab. Their sources are in resources/lessons. */
 #include "core/embed.h"
 #include "core/error.h"
-#include "gpuarith_lab.h"
+#include "gpuarith.h"
 
 #if 0
 #include "lessons/copy.cu"

@@ -2,7 +2,7 @@
 #ifndef GA_LAB_OCCUPANCY_H
 #define GA_LAB_OCCUPANCY_H
 
-#include "gpuarith_lab.h"
+#include "gpuarith.h"
 
 enum { GA_WARP = 32, GA_MAX_BLOCK_THREADS = 1024, GA_MAX_GRID_Y = 65535 }; /* on every GPU */
 

@@ -5,7 +5,7 @@
 
 #include "client/link.h"
 #include "core/error.h"
-#include "gpuarith_lab.h"
+#include "gpuarith.h"
 
 /* Appends to a struct's text. */
 #define GA_TELL(field, ...) ga_append(field, sizeof(field), __VA_ARGS__)

@@ -2,7 +2,6 @@
 #ifndef GA_REPORT_REPORT_H
 #define GA_REPORT_REPORT_H
 
-#include "gpuarith_lab.h"
 #include "gpuarith.h"
 #include "report/writing.h"
 

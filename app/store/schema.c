@@ -2,7 +2,7 @@
 #include "store/schema.h"
 
 #include "core/error.h"
-#include "gpuarith_lab.h"
+#include "gpuarith.h"
 
 #define MEMBER(member) (((OWNER *)NULL)->member)
 #define KEY(key, member, sort)                                                                     \

@@ -1,7 +1,7 @@
 /* What must hold between the parts of a workspace for every other function to be safe with them. */
 #include "core/dtype.h"
 #include "core/matrix.h"
-#include "gpuarith_lab.h"
+#include "gpuarith.h"
 #include "store/manifest.h"
 
 #include <string.h>

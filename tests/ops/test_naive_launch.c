@@ -1,6 +1,6 @@
 /* The naive launch that is drawn without a GPU, against the one that a GPU's worker reports. */
 #include "fixture.h"
-#include "gpuarith_lab.h"
+#include "gpuarith.h"
 
 static void the_last_launch_is_as_foreseen(void **state)
 {

@@ -2,8 +2,7 @@
  * here, where the CPU worker plays a GPU with a chosen fault. */
 #include "judging.h"
 
-#include "gpuarith_doctor.h"
-#include "gpuarith_lab.h"
+#include "gpuarith.h"
 
 static struct {
     const char *refusal;        /* of every job */

@@ -1,5 +1,5 @@
 /* The launch view's geometry, against a simulation that runs every thread. */
-#include "gpuarith_lab.h"
+#include "gpuarith.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -2,7 +2,7 @@
  * ends at a page that cannot be read, so a field that is taken without asking its size crashes. */
 #include "judging.h"
 
-#include "gpuarith_lab.h"
+#include "gpuarith.h"
 
 #include <sys/mman.h>
 

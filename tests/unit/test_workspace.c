@@ -92,7 +92,7 @@ static int set_up(void **state)
     for (int i = 0; i < RUNS; i++)
         make_run(s, i);
     s->workspace = (ga_workspace){sizeof s->workspace, s->matrices, 1, &s->request, settings, 1,
-                                  s->history,          RUNS};
+                                  s->history,          RUNS, NULL};
     return 0;
 }
 

@@ -1,7 +1,7 @@
 // A user's kernel and how to launch it, as a value and as the library takes it.
 #pragma once
 
-#include "gpuarith_lab.h"
+#include "gpuarith.h"
 
 #include <QSize>
 #include <QStringList>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpuarith_doctor.h"
+#include "gpuarith.h"
 #include "ui/model/workbench.h"
 
 #include <QDialog>

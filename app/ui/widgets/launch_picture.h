@@ -1,7 +1,7 @@
 // Paints the places of a launch: what they are, their blocks and, where there is room, numbers.
 #pragma once
 
-#include "gpuarith_lab.h"
+#include "gpuarith.h"
 #include "ui/model/stretched_axis.h"
 
 #include <QPainter>

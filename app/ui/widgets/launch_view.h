@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpuarith_lab.h"
+#include "gpuarith.h"
 
 #include <QStackedWidget>
 

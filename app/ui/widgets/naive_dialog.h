@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpuarith_lab.h"
+#include "gpuarith.h"
 #include "ui/model/run.h"
 
 #include <QDialog>
