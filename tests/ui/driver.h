@@ -17,6 +17,7 @@ class Driver
 {
 public:
     Driver();
+    virtual ~Driver() = default;
 
     // By object name or accessible name; a visible one, if several have it.
     template <typename Widget>

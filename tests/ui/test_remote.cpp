@@ -1,5 +1,5 @@
 // Remote devices in the window. The ssh here runs its command on this machine.
-#include "driver.h"
+#include "kernel_driver.h"
 #include "suites.h"
 #include "ui/widgets/command_bar.h"
 
@@ -16,6 +16,7 @@ private slots:
     void addsUsesAndRemovesADevice();
     void aFailureStaysInTheDialog();
     void aWaitInAQueueIsShownAndCancelled();
+    void compilesOnTheOneGpuThatALauncherGives();
 
 private:
     QString program(const QString &name, const QByteArray &text) const;
@@ -36,7 +37,7 @@ QString RemoteTests::program(const QString &name, const QByteArray &text) const
 void RemoteTests::init()
 {
     folder = std::make_unique<QTemporaryDir>();
-    program("ssh", R"(for last; do :; done; exec sh -c "$last")");
+    program("ssh", R"(unset GPUARITH_WORKER_DIR; for last; do :; done; exec sh -c "$last")");
     m_path = qgetenv("PATH");
     m_settings = qgetenv("XDG_CONFIG_HOME");
     const QString ahead = folder->path() + ':' + QCoreApplication::applicationDirPath() + ':';
@@ -49,6 +50,7 @@ void RemoteTests::init()
 void RemoteTests::cleanup()
 {
     ui.reset();
+    qunsetenv("GPUARITH_WORKER_DIR");
     qputenv("PATH", m_path);
     qputenv("XDG_CONFIG_HOME", m_settings);
 }
@@ -110,6 +112,31 @@ void RemoteTests::aWaitInAQueueIsShownAndCancelled()
     ui->window.findChild<QDialog *>()->reject();
     QVERIFY(ui->settle());
     QTRY_VERIFY_WITH_TIMEOUT(QFile::exists(mark), 30000);
+}
+
+// This machine has no toolkit, and the launcher lets in one worker at a time.
+void RemoteTests::compilesOnTheOneGpuThatALauncherGives()
+{
+    if (ui->bench.devices()->count < 2)
+        QSKIP(ui->bench.devices()->no_gpu_reason);
+    const QString cpuWorker = "/gpuarith-worker-cpu";
+    QVERIFY(QFile::link(QCoreApplication::applicationDirPath() + cpuWorker,
+                        folder->path() + cpuWorker));
+    qputenv("GPUARITH_WORKER_DIR", folder->path().toLocal8Bit());
+    auto driver = std::make_unique<KernelDriver>();
+    KernelDriver &tab = *driver;
+    ui = std::move(driver);
+    QVERIFY(!tab.lab().gpu());
+    connectTo("ssh://lab/cuda:0", "flock " + folder->filePath("gpu"));
+    QVERIFY(ui->settle());
+    ui->window.showTab(MainWindow::KernelPage);
+    QVERIFY(tab.openLesson("vector-add"));
+    QVERIFY2(ui->bench.currentRun(), qPrintable(tab.banner() + ui->errors()));
+    QCOMPARE(QString(ui->bench.currentRun()->sides[1].device), "ssh://lab/cuda:0");
+
+    tab.write(addKernel("out[i] = missing;"));
+    QVERIFY(tab.settleAll() && tab.lab().compiler().program());
+    QCOMPARE(tab.lab().compiler().program()->diagnostics[0]->line, 4);
 }
 
 [[maybe_unused]] const bool isRegistered = registerSuite<RemoteTests>();

@@ -9,16 +9,24 @@ constexpr int patienceMs = 2000;
 
 } // namespace
 
-KernelCompiler::KernelCompiler()
+KernelCompiler::KernelCompiler(Engine &runner) : m_runner(runner)
 {
     m_pause.setSingleShot(true);
     connect(&m_pause, &QTimer::timeout, this, &KernelCompiler::start);
+    connect(&runner, &Engine::idle, this, [this] {
+        if (m_compilingOn != &m_runner)
+            return;
+        m_compilingOn = nullptr;
+        finish(nullptr, "Compiling was stopped.");
+    });
 }
 
 void KernelCompiler::follow(const Kernel &kernel, const ga_device *gpu)
 {
-    Order order{
-        {}, gpu ? gpu->id : "", gpu ? 10 * gpu->capability_major + gpu->capability_minor : 0};
+    Order order{{},
+                gpu ? gpu->id : "",
+                gpu ? 10 * gpu->capability_major + gpu->capability_minor : 0,
+                gpu && gpu->launcher[0] != '\0'};
     order.kernel.source = kernel.source;
     order.kernel.fileName = kernel.fileName;
     order.kernel.function = kernel.function;
@@ -48,45 +56,49 @@ void KernelCompiler::clear()
 
 void KernelCompiler::start()
 {
-    if (!m_engine) {
-        connect(&m_engine.emplace(), &Engine::idle, this, [this] {
-            m_isCompiling = false;
-            if (m_isDue && !m_pause.isActive())
-                start();
-        });
-    }
-    if (!m_engine->isIdle()) {
-        if (m_age.hasExpired(patienceMs))
+    if (!m_engine)
+        m_engine.emplace();
+    if (!m_engine->isIdle() || m_compilingOn == &m_runner) {
+        if (!m_engine->isIdle() && m_age.hasExpired(patienceMs))
             Engine::cancel(m_task);
-        else
-            m_pause.start(pauseMs / 5);
+        m_pause.start(pauseMs / 5);
         return;
     }
     m_isDue = false;
-    m_isCompiling = true;
     m_age.start();
-    using Result = std::pair<Program, QString>;
-    m_task = m_engine->start<Result>(
-        {},
-        [order = *m_order](const Call &call, Result &result) {
+    compile(*m_engine, {}, {});
+}
+
+void KernelCompiler::compile(Engine &engine, const QString &title, const QString &gpu)
+{
+    struct Result {
+        Program program;
+        ga_error error{};
+    };
+    m_compilingOn = &engine;
+    m_task = engine.start<Result>(
+        title,
+        [order = *m_order, gpu](const Call &call, Result &result) {
             ga_program *program = nullptr;
-            KernelSpec spec(order.kernel);
+            KernelSpec spec(order.kernel, gpu);
             spec.setArchitecture(order.architecture);
-            ga_status status =
-                ga_program_compile(call.session, spec.get(), call.observer, &program, call.error);
-            if (status == GA_NO_DEVICE && !order.gpu.isEmpty()) // it may be another machine's
-                status = ga_program_compile(call.session, KernelSpec(order.kernel, order.gpu).get(),
-                                            call.observer, &program, call.error);
-            if (status == GA_OK)
-                result.first.reset(program, ga_program_free);
-            else
-                result.second = call.error->message;
+            const ga_status status = ga_program_compile(call.session, spec.get(), call.observer,
+                                                        &program, &result.error);
+            result.program.reset(program, ga_program_free);
             return status == GA_CANCELLED ? status : GA_OK;
         },
-        [this, count = m_orderCount](const Result &result) {
-            m_isCompiling = false;
-            if (count == m_orderCount)
-                finish(result.first, result.second);
+        [this, count = m_orderCount, isHere = gpu.isEmpty()](const Result &result) {
+            m_compilingOn = nullptr;
+            if (count != m_orderCount)
+                return;
+            if (result.program)
+                finish(result.program, {});
+            else if (!isHere || result.error.status != GA_NO_DEVICE || m_order->gpu.isEmpty())
+                finish(nullptr, result.error.message);
+            else if (m_order->hasLauncher)
+                compile(m_runner, "Compiling on " + m_order->gpu, m_order->gpu);
+            else
+                compile(*m_engine, {}, m_order->gpu);
         });
 }
 

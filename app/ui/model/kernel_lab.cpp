@@ -8,8 +8,10 @@
 
 #include <algorithm>
 
-KernelLab::KernelLab(Workbench &bench, QObject *parent) : QObject(parent), m_bench(bench)
+KernelLab::KernelLab(Workbench &bench, QObject *parent)
+    : QObject(parent), m_bench(bench), m_compiler(bench.engine())
 {
+    connect(&bench.engine(), &Engine::stopped, this, [this] { m_waiting.reset(); });
     connect(&m_compiler, &KernelCompiler::finished, this, &KernelLab::takeProgram);
     connect(&bench, &Workbench::devicesFound, this, &KernelLab::follow);
     connect(&bench.workspace(), &Workspace::changed, this, &KernelLab::follow);
