@@ -6,5 +6,5 @@ DESTDIR = $$GA_BIN/tests
 
 SOURCES = $$files($$PWD/*.c)
 linkStatic(ga-client, ga-core)
-LIBS += -lcmocka -lzip -lz -ldl
+LIBS += -lcmocka -ljansson -lzip -lz -ldl
 QMAKE_LFLAGS += -Wl,--wrap=ga_memory_available
