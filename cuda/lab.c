@@ -115,6 +115,7 @@ static const char *explain(cudaError_t code)
 {
     switch (code) {
     case cudaErrorIllegalAddress:
+    case cudaErrorInvalidAddressSpace: /* the stray address fell among the shared or local ones */
         return "The kernel touched memory that is not its own. Usually an index is far out of "
                "range, in a matrix or in a shared array, or dynamic shared memory is too small";
     case cudaErrorAssert:

@@ -115,13 +115,19 @@ def test_fast_math_is_imprecise_but_not_wrong(lab):
             "mine.cu, line 4: assert(i != 300) failed in block: [1,0,0], thread: [44,0,0]",
         ),
         ("*(float4 *)(out + 1) = {};", "misaligned"),
-        ("for (long long t = clock64(); clock64() - t < 4000000000LL;);", "time limit of 300 ms"),
     ],
 )
 def test_a_crash_is_explained(lab, body, said):
-    done = lab.run(add_kernel(body), "--limit", 300)
+    done = lab.run(add_kernel(body))
     assert done.returncode == 3
     assert said in done.stderr
+
+
+def test_a_kernel_is_ended_at_its_time_limit(lab):
+    endless = "for (long long t = clock64(); clock64() - t < 4000000000LL;);"
+    done = lab.run(add_kernel(endless), "--limit", 300)
+    assert done.returncode == 3
+    assert "time limit of 300 ms" in done.stderr
 
 
 def test_stress_finds_what_square_matrices_hide(cli, lab):

@@ -190,7 +190,7 @@ private slots:
         QFETCH(QString, body);
         QFETCH(QString, explanation);
         QVERIFY(ui->openLesson("vector-add"));
-        ui->find<QDoubleSpinBox>("Kernel's time limit")->setValue(0.5);
+        ui->find<QDoubleSpinBox>("Kernel's time limit")->setValue(body == endless ? 0.5 : 10);
         ui->write(addKernel(body));
         QVERIFY(launch("Run kernel"));
         QVERIFY2(ui->banner().contains(explanation), qPrintable(ui->banner()));
