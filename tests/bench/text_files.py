@@ -51,11 +51,17 @@ def sum_command(setting: Setting, path: Path) -> list[str | Path]:
 
 
 def own_pss(pid: int) -> int:
-    """Of a process and its children, without the pages of mapped files."""
+    """Without the pages of mapped files."""
     text = Path(f"/proc/{pid}/smaps_rollup").read_text()
-    kib = sum(map(int, re.findall(r"^Pss_(?:Anon|Shmem): +(\d+)", text, re.MULTILINE)))
+    return 1024 * sum(map(int, re.findall(r"^Pss_(?:Anon|Shmem): +(\d+)", text, re.MULTILINE)))
+
+
+def summed_pss(pid: int) -> int:
+    """The parent is read before and after its children. Otherwise a page that a child maps
+    meanwhile would count whole for the one and half for the other."""
+    before = own_pss(pid)
     children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-    return kib * 1024 + sum(own_pss(int(child)) for child in children)
+    return sum(own_pss(int(child)) for child in children) + min(before, own_pss(pid))
 
 
 def peak_pss(command: list[str | Path]) -> int:
@@ -63,7 +69,7 @@ def peak_pss(command: list[str | Path]) -> int:
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as running:
         while running.poll() is None:
             with suppress(OSError):  # a process has just ended
-                peak = max(peak, own_pss(running.pid))
+                peak = max(peak, summed_pss(running.pid))
             time.sleep(0.002)
     return peak
 
