@@ -92,12 +92,23 @@ char *formatFraction(Float value, char *text)
 
 } // namespace
 
-const char *ga_number_parse(const char *first, const char *last, char decimal_mark, double *value)
+[[gnu::flatten]] const char *ga_number_parse(const char *first, const char *last, char decimal_mark,
+                                             double *value)
 {
+    // The sign is taken off without a branch, which mixed signs would mispredict half the time.
+    static constexpr std::array<double, 2> signs{1, -1};
+    const int isNegative = first < last && *first == '-' ? 1 : 0;
+    first += isNegative;
+    if (first == last || *first == '-')
+        return nullptr;
     const fast_float::parse_options options{fast_float::chars_format::general, decimal_mark};
-    const auto result = fast_float::from_chars_advanced(first, last, *value, options);
+    double magnitude = 0;
+    const auto result = fast_float::from_chars_advanced(first, last, magnitude, options);
     // Out of range is no failure: the value is then zero or infinite, as rounding requires.
-    return result.ec == std::errc::invalid_argument ? nullptr : result.ptr;
+    if (result.ec == std::errc::invalid_argument)
+        return nullptr;
+    *value = std::copysign(magnitude, signs[isNegative]);
+    return result.ptr;
 }
 
 bool ga_number_is_out_of_range(const char *first, const char *last, double value)

@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-enum { CHUNK_BYTES = 1 << 19 };
+enum { CHUNK_BYTES = 1 << 19, CACHE_LINE = 64, LOOK_AHEAD = 4096 };
 #define COUNTING_SHARE 0.1 /* of the time */
 
 typedef struct text_chunk {
@@ -49,6 +49,18 @@ static void cut_into_chunks(table_load *load)
     }
 }
 
+/* Searches for the ends of short lines wait for memory one after another, unless it is fetched. */
+static ga_span take_line(const table_load *load, ga_span *rest)
+{
+    const ga_span line = ga_take_line(rest, load->layout->line_end);
+    const int64_t size = ga_span_size(line);
+    if (size < LOOK_AHEAD && ga_span_size(*rest) > LOOK_AHEAD) {
+        for (int64_t i = 0; i < size; i += CACHE_LINE)
+            __builtin_prefetch(line.begin + LOOK_AHEAD + i);
+    }
+    return line;
+}
+
 static void count_chunk(void *context, int64_t index)
 {
     const table_load *load = context;
@@ -57,8 +69,7 @@ static void count_chunk(void *context, int64_t index)
     int64_t lines = 0;
     int64_t rows = 0;
     for (; rest.begin < rest.end; lines++)
-        rows += ga_layout_is_row(load->layout,
-                                 ga_classify_line(ga_take_line(&rest, load->layout->line_end)));
+        rows += ga_layout_is_row(load->layout, ga_classify_line(take_line(load, &rest)));
     load->chunks[index].lines = lines;
     load->chunks[index].rows = rows;
 }
@@ -131,7 +142,7 @@ static void read_lines(table_load *load, text_chunk *chunk)
     int64_t row = chunk->first_row;
     ga_line line = {.number = chunk->first_line};
     for (ga_span rest = chunk->text; rest.begin < rest.end; line.number++) {
-        line.text = ga_take_line(&rest, load->layout->line_end);
+        line.text = take_line(load, &rest);
         const ga_line_kind kind = ga_classify_line(line.text);
         if (kind == GA_LINE_BLANK && !load->layout->has_blank_rows)
             add_to_tally(&chunk->tallies.blank_lines, 1, line.number);

@@ -67,11 +67,27 @@ static void the_shorter_notation_is_taken(void **state)
     }
 }
 
+static void one_minus_sign_is_read_as_strtod_reads_it(void **state)
+{
+    (void)state;
+    const char *const texts[] = {"-0",      "0",   "-1.5,2", "-.5e1", "-1e999", "-1e-999", "-inf",
+                                 "-4e-324", "--1", "-",      "-+1",   "-,1",    "",        "1-1"};
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
+        char *end = NULL;
+        const double right = strtod(texts[i], &end);
+        double ours = 0;
+        assert_ptr_equal(ga_number_parse(texts[i], texts[i] + strlen(texts[i]), '.', &ours),
+                         end == texts[i] ? NULL : end);
+        assert_memory_equal(&ours, &right, sizeof ours);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_numbers_read_back_from_the_fewest_digits),
         cmocka_unit_test(the_shorter_notation_is_taken),
+        cmocka_unit_test(one_minus_sign_is_read_as_strtod_reads_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
