@@ -1,5 +1,6 @@
 // The kernel is right. Its launch is broken: look at the grid.
-__global__ void vector_add(const float *A, const float *B, float *out, int n)
+__global__ void vector_add(const float *A, const float *B, float *out,
+                           int n)
 {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i < n)

@@ -1,6 +1,7 @@
 #include <stdio.h>
 
-// Every thread runs the same function. Only its index tells it from the others.
+// Every thread runs the same function. Only its index tells it from
+// the others.
 __global__ void hello(int *out)
 {
     int i = threadIdx.x;

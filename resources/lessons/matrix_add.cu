@@ -1,5 +1,7 @@
-// Matrices lie row after row, so x, which varies fastest within a warp, picks the column.
-__global__ void matrix_add(const float *A, const float *B, float *out, int rows, int cols)
+// Matrices lie row after row, so x, which varies fastest within a
+// warp, picks the column.
+__global__ void matrix_add(const float *A, const float *B, float *out,
+                           int rows, int cols)
 {
     int col = blockIdx.x * blockDim.x + threadIdx.x;
     int row = blockIdx.y * blockDim.y + threadIdx.y;

@@ -1,7 +1,8 @@
 #define TILE 32 // the block is TILE by TILE
 
 // Broken. Each thread takes from the tile what another has put there.
-__global__ void transpose_tiled(const float *A, float *out, int rows, int cols)
+__global__ void transpose_tiled(const float *A, float *out, int rows,
+                                int cols)
 {
     __shared__ float tile[TILE][TILE + 1];
     int left = blockIdx.x * TILE;

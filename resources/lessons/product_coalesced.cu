@@ -1,5 +1,7 @@
-// x picks the column, so a warp reads one cell of A and 32 neighbours of B.
-__global__ void product_coalesced(const float *A, const float *B, float *out, int rows, int cols,
+// x picks the column, so a warp reads one cell of A and 32 neighbours
+// of B.
+__global__ void product_coalesced(const float *A, const float *B,
+                                  float *out, int rows, int cols,
                                   int A_cols)
 {
     int col = blockIdx.x * blockDim.x + threadIdx.x;

@@ -1,5 +1,7 @@
-// One thread for each cell. x picks the row, so a warp's 32 reads of A are a whole row apart.
-__global__ void product_naive(const float *A, const float *B, float *out, int rows, int cols,
+// One thread for each cell. x picks the row, so a warp's 32 reads of
+// A are a whole row apart.
+__global__ void product_naive(const float *A, const float *B,
+                              float *out, int rows, int cols,
                               int A_cols)
 {
     int row = blockIdx.x * blockDim.x + threadIdx.x;

@@ -1,12 +1,14 @@
-// Each thread sums its share, each block halves its partial sums down to one, and those are added
-// to the result, which starts as zero. The block's size must be a power of two.
+// Each thread sums its share, each block halves its partial sums down
+// to one, and those are added to the result, which starts as zero.
+// The block's size must be a power of two.
 __global__ void reduction(const float *A, float *out, int A_n)
 {
     extern __shared__ float partial[];
     int t = threadIdx.x;
 
     float sum = 0;
-    for (int i = blockIdx.x * blockDim.x + t; i < A_n; i += gridDim.x * blockDim.x)
+    for (int i = blockIdx.x * blockDim.x + t; i < A_n;
+         i += gridDim.x * blockDim.x)
         sum += A[i];
     partial[t] = sum;
     __syncthreads();

@@ -10,8 +10,9 @@ __device__ float between(float a, float b, float share)
     return a + (b - a) * share;
 }
 
-// Each thread makes one cell of the result from the four nearest of A.
-__global__ void resize(const float *A, int A_rows, int A_cols, float *out, int rows, int cols)
+// Each thread makes one cell from the four nearest of A.
+__global__ void resize(const float *A, int A_rows, int A_cols,
+                       float *out, int rows, int cols)
 {
     int col = blockIdx.x * blockDim.x + threadIdx.x;
     int row = blockIdx.y * blockDim.y + threadIdx.y;
@@ -25,6 +26,7 @@ __global__ void resize(const float *A, int A_rows, int A_cols, float *out, int r
     int right = min(left + 1, A_cols - 1);
     const float *upper = A + top * A_cols;
     const float *lower = A + min(top + 1, A_rows - 1) * A_cols;
-    out[row * cols + col] = between(between(upper[left], upper[right], x - left),
-                                    between(lower[left], lower[right], x - left), y - top);
+    out[row * cols + col] = between(
+        between(upper[left], upper[right], x - left),
+        between(lower[left], lower[right], x - left), y - top);
 }

@@ -1,10 +1,13 @@
 #define TILE 32
 #define ROWS_AT_ONCE 8 // the block is TILE by ROWS_AT_ONCE
 
-// A block reads a tile along A's rows, turns it in shared memory, and writes it along the result's.
-__global__ void transpose_tiled(const float *A, float *out, int rows, int cols)
+// A block reads a tile along A's rows, turns it in shared memory, and
+// writes it along the result's.
+__global__ void transpose_tiled(const float *A, float *out, int rows,
+                                int cols)
 {
-    __shared__ float tile[TILE][TILE + 1]; // the extra column spreads a column over all 32 banks
+    // The extra column spreads a column over all 32 banks.
+    __shared__ float tile[TILE][TILE + 1];
     int left = blockIdx.x * TILE;
     int top = blockIdx.y * TILE;
     int x = threadIdx.x;

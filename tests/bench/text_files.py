@@ -18,7 +18,7 @@ from gpuarith_api import Array
 from measuring import GPU, Setting, print_heading, print_row
 
 SHAPES = {"square": (4096, 4096), "tall": (1048576, 16)}
-ROUNDS = 7
+ROUNDS = 21
 MIB = 1 << 20
 PEER_PRODUCT = """
 import sys, cupy, pandas
