@@ -106,11 +106,20 @@ const ga_lesson *find_lesson(const char *name)
     return lesson;
 }
 
+/* The command goes to standard error, so that it shows when the source goes into a file. */
+static bool print_lesson(const ga_lesson *lesson)
+{
+    const bool is_written = fputs(lesson->kernel->source, stdout) >= 0 && fflush(stdout) == 0;
+    (void)fprintf(stderr, "note: Run your copy with: gpuarith-cli kernel FILE --lesson %s\n",
+                  lesson->name);
+    return is_written;
+}
+
 bool print_lessons(const char *name)
 {
     const ga_lesson *lesson = name ? find_lesson(name) : NULL;
     if (lesson)
-        return fputs(lesson->kernel->source, stdout) >= 0;
+        return print_lesson(lesson);
     if (name) {
         (void)fprintf(stderr, "error: '%s' is not a lesson. gpuarith-cli lessons lists them.\n",
                       name);

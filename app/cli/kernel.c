@@ -81,6 +81,21 @@ static ga_status refuse_plan(console *c, const lab *l)
     return GA_BAD_INPUT;
 }
 
+/* Compiling with no expected result lists the kernels, and needs only a block that is possible. */
+static bool needs_plan(const request *r, const ga_program *program)
+{
+    const ga_kernel_spec *spec = &r->kernel;
+    if (!r->compile_only || r->job.expression)
+        return true;
+    if (program->chosen)
+        return (int64_t)spec->block_x * (spec->block_y ? spec->block_y : 1) >
+               program->chosen->max_threads;
+    for (size_t i = 0; i < program->function_count; i++)
+        if (program->functions[i]->is_compiled)
+            return spec->function != NULL;
+    return true;
+}
+
 /* Without a GPU, mistakes in the source and in the arguments are still told first. */
 static ga_status compile_and_plan(console *c, request *r, lab *l)
 {
@@ -95,12 +110,16 @@ static ga_status compile_and_plan(console *c, request *r, lab *l)
     print_diagnostics(l->program, spec.file_name);
     if (l->program->remark[0])
         c->observer.note(c, l->program->remark);
-    const bool only_lists = r->compile_only && !r->job.expression && !spec.function;
-    if (l->program->is_compiled && l->program->function_count > 0 && only_lists)
-        return GA_OK;
     status = ga_kernel_plan_create(l->program, &spec, &r->job, &l->plan, &c->error);
-    const bool needs_plan = !r->compile_only || r->job.expression || !l->program->chosen;
-    return status == GA_OK && needs_plan && l->plan->problem[0] ? refuse_plan(c, l) : status;
+    if (status != GA_OK)
+        return status;
+    if (l->plan->problem[0] && needs_plan(r, l->program))
+        return refuse_plan(c, l);
+    if (r->compile_only && l->plan->remark[0])
+        c->observer.note(c, l->plan->remark);
+    if (r->compile_only && !r->job.expression && (spec.grid || spec.argument_count > 0))
+        c->observer.note(c, "The grid and the arguments are checked only with --expect.");
+    return GA_OK;
 }
 
 static void print_compilation(const request *r, const lab *l)
@@ -115,6 +134,10 @@ static void print_compilation(const request *r, const lab *l)
         if (program->functions[i]->is_compiled)
             print_function(program->functions[i],
                            program->functions[i] == program->chosen ? l->plan : NULL);
+        else
+            printf("%s\n  not compiled: a template needs its arguments in --function, and #if may "
+                   "hide it\n",
+                   program->functions[i]->signature);
 }
 
 static ga_status launch(console *c, request *r, lab *l)
@@ -130,6 +153,10 @@ static ga_status launch(console *c, request *r, lab *l)
         status =
             ga_kernel_try_blocks(c->session, spec, &r->job, &c->observer, &l->blocks, &c->error);
     console_clear_progress(c);
+    if (status == GA_NO_DEVICE && !r->run.device)
+        c->observer.note(
+            c,
+            "--compile-only needs no GPU, and --device ssh://HOST/cuda:0 takes another machine's.");
     return status;
 }
 

@@ -94,6 +94,10 @@ static bool move_past_probes(const ga_program *program, ga_diagnostic *found)
         if (found->column < kernel->probe_column) {
             found->column = 0;
             is_outside = false;
+            if (kernel->is_template)
+                ga_print(found->message, sizeof found->message,
+                         "the chosen arguments do not fit this template; try %s<%s>",
+                         kernel->function.name, kernel->example);
         }
     }
     return is_outside;
@@ -105,8 +109,8 @@ static void add_advice(const ga_build *build, ga_diagnostic *found)
     if (folders)
         *folders = '\0';
     if (strstr(found->message, "open source file"))
-        GA_TELL(found->message,
-                "; only the toolkit's headers and the usual standard ones are there");
+        GA_TELL(found->message, "; only the toolkit's headers for device code and the usual "
+                                "standard ones are there, so paste in one of your own");
     for (const char *name = build->host_functions; *name; name += strspn(name, ", ")) {
         char undefined[LINE_SIZE];
         const int length = (int)strcspn(name, ",");

@@ -123,11 +123,16 @@ static void describe(ga_launch_map *map)
     const ga_launch_shape *s = &map->shape;
     char part[GA_TEXT_SIZE];
     char whole[GA_TEXT_SIZE];
+    if (s->rows * s->cols == 1 && s->grid[X] > 1) {
+        GA_TELL(map->sentence, "The result is one cell, so this cannot show how the threads share "
+                               "out an input, as those of a reduction do.");
+        return;
+    }
     if (map->cells_beyond > 0)
         GA_TELL(map->sentence, "The grid misses %s of %s%s",
                 ga_format_count(map->cells_beyond, NULL, part),
                 ga_format_count(s->rows * s->cols, "cell", whole),
-                s->is_looping ? ", so its threads loop." : ", which only a loop can reach.");
+                s->is_looping ? ", so its threads loop." : ", unless each thread makes several.");
     if (map->idle_threads > 0) {
         const double share = 100.0 * (double)map->idle_threads / (double)map->threads;
         GA_TELL(map->sentence, "%s%s of %s", map->cells_beyond > 0 ? " " : "",

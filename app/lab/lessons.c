@@ -91,9 +91,9 @@ static const ga_lesson lessons[] = {
     {.name = "transpose-tiled",
      .group = "Memory",
      .title = "Transpose, tiled",
-     .description =
-         "Shared memory lets both the reads and the writes follow rows. Remove the + 1 from the "
-         "tile: a column then lies in a single bank, and its 32 reads take turns.",
+     .description = "Each thread moves four cells, and shared memory lets both its reads and its "
+                    "writes follow rows. Remove the + 1 from the tile: a column then lies in a "
+                    "single bank, and its 32 reads take turns.",
      .expression = "A'",
      .inputs = {"A = single(randn(4096))"},
      .kernel = KERNEL(transpose_tiled, .block_x = 32, .block_y = 8,
@@ -121,7 +121,8 @@ static const ga_lesson lessons[] = {
      .group = "The product ladder",
      .title = "1. One thread for each cell",
      .description = "Right, and very slow: each of a warp's reads of A fetches 32 separate pieces "
-                    "of memory. The share of cuBLAS is the figure to watch up this ladder.",
+                    "of memory. (The launch view draws x across, as usual.) Watch the share of "
+                    "cuBLAS up this ladder.",
      .expression = "A * B",
      .inputs = {"A = single(randn(2048))", "B = single(2 * rand(2048) - 1)"},
      .kernel = KERNEL(product_naive, .variant = "cublas",
@@ -145,8 +146,9 @@ static const ga_lesson lessons[] = {
     {.name = "product-register",
      .group = "The product ladder",
      .title = "4. Tiles in registers",
-     .description = "Each thread makes 64 cells. Its registers cut the occupancy, and it is the "
-                    "fastest of the four all the same: what counts is arithmetic per read.",
+     .description = "Each thread makes 64 cells, of which the launch view counts one. Its "
+                    "registers cut the occupancy, and it is the fastest of the four all the same: "
+                    "what counts is arithmetic per read.",
      .expression = "A * B",
      .inputs = {"A = single(randn(2048))", "B = single(2 * rand(2048) - 1)"},
      .kernel = KERNEL(product_register, .variant = "cublas", .block_x = 16, .block_y = 16,

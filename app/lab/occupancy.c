@@ -80,7 +80,7 @@ static void describe(ga_occupancy *o, int32_t threads)
              "Occupancy %d%%: %d of a multiprocessor's %d warps, in %d block%s. %s",
              (int)lround(100.0 * o->warps / o->max_warps), o->warps, o->max_warps, o->blocks,
              o->blocks == 1 ? "" : "s",
-             o->warps == o->max_warps ? "That is all." : limits[o->limit]);
+             o->warps == o->max_warps ? "Nothing limits it." : limits[o->limit]);
     if (threads % GA_WARP != 0)
         ga_append(o->sentence, sizeof o->sentence,
                   " Each block's last warp has only %d of %d threads.", threads % GA_WARP, GA_WARP);

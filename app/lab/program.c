@@ -68,8 +68,8 @@ static void choose(ga_build *build, const char *wanted)
         GA_TELL(program->problem, "%s has several kernels%s%s. Choose one:", build->file_name,
                 wanted[0] ? " named " : "", wanted);
     else if (template)
-        GA_TELL(program->problem, "%s is a template. Choose it with its arguments, as in %s<32>.",
-                template->name, template->name);
+        GA_TELL(program->problem, "%s is a template. Choose it with its arguments, as in %s<%s>.",
+                template->name, template->name, ga_kernel_of(template)->example);
     else if (wanted[0] && program->function_count > 0)
         GA_TELL(program->problem, "%s has no kernel '%s'. It has:", build->file_name, wanted);
     else
@@ -156,6 +156,11 @@ ga_status ga_program_build(ga_link *link, const ga_kernel_spec *spec, const ga_o
         status = compile(link, observer, &build->source, &compilation, error);
     if (status == GA_OK)
         status = ga_program_digest(&compilation, wanted, build, error);
+    /* For one that it does not know, the compiler makes an older one's PTX and no figures. */
+    if (status == GA_OK && build->source.architecture && build->program.chosen &&
+        build->program.chosen->registers == 0)
+        status = ga_fail(error, GA_BAD_INPUT, "This toolkit cannot compile for sm_%d.",
+                         build->source.architecture);
     free(compilation.log);
     free(compilation.ptx);
     if (status == GA_OK)

@@ -39,6 +39,7 @@ typedef struct ga_kernel {
     ga_parameter_type types[GA_MAX_PARAMETERS];
     char symbol[GA_SYMBOL_SIZE];
     bool is_template, reads_block_size;
+    char example[GA_TEXT_SIZE];                     /* of a template's arguments: "float, 32" */
     size_t parameters_at, end_at;                   /* offsets: its "(", and past its "}" */
     int32_t probe_line, probe_column, probe_length; /* in the text that is compiled */
 } ga_kernel;

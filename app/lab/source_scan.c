@@ -14,14 +14,15 @@ static const char standard_headers[] =
     "unistd.h sys/time.h iostream iomanip fstream sstream string vector algorithm numeric chrono "
     "random memory stdexcept functional utility cuda.h cuda_runtime.h cuda_runtime_api.h "
     "device_launch_parameters.h device_functions.h cuda_profiler_api.h cublas_v2.h curand.h "
-    "helper_cuda.h helper_functions.h mex.h";
+    "helper_cuda.h helper_functions.h mex.h thrust/host_vector.h thrust/device_vector.h";
 static const char type_words[] = "void bool char short int long signed unsigned float double const "
                                  "volatile __restrict__ __restrict size_t";
 
 /* What stands before a body or a semicolon. */
 typedef struct head {
     token first, name, opening; /* the last two of a function; else NULL */
-    bool is_kernel, is_for_device, is_template, is_no_function;
+    token template_opening;     /* its "<"; else NULL */
+    bool is_kernel, is_for_device, is_no_function;
 } head;
 
 static void blank(const char *begin, const char *end)
@@ -92,6 +93,19 @@ static void read_parameters(token t, ga_kernel *kernel)
     }
 }
 
+static void write_example(token opening, ga_kernel *kernel)
+{
+    const char *end = ga_cuda_token_closing(opening).begin;
+    for (token t = opening; t.begin < end; t = ga_cuda_token_after(t)) {
+        const token next = ga_cuda_token_after(t);
+        if (t.begin == opening.begin || *t.begin == ',')
+            GA_TELL(kernel->example, "%s%s", kernel->example[0] ? ", " : "",
+                    ga_cuda_token_is_among(next, "typename class") ? "float"
+                    : ga_cuda_token_is(next, "bool")               ? "true"
+                                                                   : "32");
+    }
+}
+
 static ga_status add_kernel(const char *text, const head *h, token closing, ga_program *program,
                             ga_error *error)
 {
@@ -114,7 +128,9 @@ static ga_status add_kernel(const char *text, const head *h, token closing, ga_p
         function->line += *at == '\n';
     function->parameters = kernel->parameter_list;
     read_parameters(h->opening, kernel);
-    kernel->is_template = h->is_template;
+    kernel->is_template = h->template_opening.begin != NULL;
+    if (kernel->is_template)
+        write_example(h->template_opening, kernel);
     kernel->parameters_at = (size_t)(h->opening.begin - text);
     kernel->end_at = (size_t)(closing.end - text);
     return GA_OK;
@@ -141,7 +157,7 @@ static token read_head(token t, head *h)
         h->is_for_device |= ga_cuda_token_is_among(t, "__device__ constexpr") || may_qualify(t);
         h->is_no_function |= !h->name.begin && *t.begin == '=';
         if (ga_cuda_token_is(last, "template") && *t.begin == '<') {
-            h->is_template = true;
+            h->template_opening = t;
             t = ga_cuda_token_closing(t);
         } else if (*t.begin == '(') {
             if (!h->name.begin && ga_cuda_token_is_name(last) && !is_reserved(last) &&

@@ -46,13 +46,23 @@ ga_transfer ga_frame_send(ga_frame *frame, const ga_channel *channel)
     return ga_channel_send(channel, frame->bytes, frame->size, &frame->handles);
 }
 
+ga_transfer ga_frame_send_gap(const ga_channel *channel)
+{
+    return ga_channel_send(channel, "\n", 1, NULL);
+}
+
 /* `head` already has its first `known` bytes. */
 static ga_transfer receive(ga_frame *frame, const ga_channel *channel, header head, size_t known)
 {
     ga_frame_begin(frame, GA_FRAME_ERROR);
     frame->is_received = true;
-    const ga_transfer state =
-        ga_channel_receive(channel, (char *)&head + known, sizeof head - known, &frame->handles);
+    char *bytes = (char *)&head;
+    ga_transfer state =
+        ga_channel_receive(channel, bytes + known, sizeof head - known, &frame->handles);
+    if (state == GA_TRANSFERRED && bytes[0] == '\n') {
+        memmove(bytes, bytes + 1, sizeof head - 1);
+        state = ga_channel_receive(channel, bytes + sizeof head - 1, 1, NULL);
+    }
     frame->is_broken |= head.magic != MAGIC || head.size < sizeof head ||
                         head.type < GA_FRAME_HELLO || head.type > GA_FRAME_INSPECTION;
     if (state != GA_TRANSFERRED || !reserve(frame, head.size))

@@ -33,6 +33,8 @@ typedef struct ga_frame {
 
 void ga_frame_begin(ga_frame *frame, ga_frame_type type);
 ga_transfer ga_frame_send(ga_frame *frame, const ga_channel *channel);
+/* One line feed, which may stand before any frame and is passed over. */
+ga_transfer ga_frame_send_gap(const ga_channel *channel);
 /* What is no frame of this protocol arrives as a broken one. */
 ga_transfer ga_frame_receive(ga_frame *frame, const ga_channel *channel);
 /* The same for the first frame of a stream, which a login may have printed text before. That is

@@ -24,7 +24,7 @@ typedef struct server {
     ga_cargo cargo;
     ga_peaks peaks;
     bool is_without_device; /* it was started only to compile */
-    bool is_busy;
+    bool is_streamed, is_busy;
     int idle_ticks;
     double last_progress_ms;
 } server;
@@ -47,6 +47,12 @@ static bool reply(server *s)
     return ga_frame_send(&s->out, &s->channel) == GA_TRANSFERRED;
 }
 
+/* A launcher such as srun holds output back until a line ends. */
+static bool flush(const server *s)
+{
+    return !s->is_streamed || ga_frame_send_gap(&s->channel) == GA_TRANSFERRED;
+}
+
 static bool reply_error(server *s, ga_error error)
 {
     ga_frame_begin(&s->out, GA_FRAME_ERROR);
@@ -65,7 +71,7 @@ static bool send_progress(void *context, const char *stage, double fraction)
     ga_print(text, sizeof text, "%s", stage);
     ga_frame_begin(&s->out, GA_FRAME_PROGRESS);
     ga_message_progress(&s->out, text, &fraction);
-    return reply(s);
+    return reply(s) && flush(s);
 }
 
 static void send_note(void *context, const char *sentence)
@@ -75,7 +81,8 @@ static void send_note(void *context, const char *sentence)
     ga_print(note.message, sizeof note.message, "%s", sentence);
     ga_frame_begin(&s->out, GA_FRAME_NOTE);
     ga_field_text(&s->out, note.message, sizeof note.message);
-    reply(s);
+    if (reply(s))
+        flush(s);
 }
 
 static bool serve_devices(server *s)
@@ -216,7 +223,7 @@ static bool serve_request(server *s)
 {
     s->is_busy = false;
     s->idle_ticks = 0;
-    if (ga_frame_receive(&s->in, &s->channel) != GA_TRANSFERRED || s->in.is_broken)
+    if (!flush(s) || ga_frame_receive(&s->in, &s->channel) != GA_TRANSFERRED || s->in.is_broken)
         return false;
     s->is_busy = true;
     if (s->in.type == GA_FRAME_DEVICES)
@@ -238,7 +245,8 @@ int ga_serve(const ga_backend *backend, int argument_count, char **arguments)
     server s = {
         .backend = backend,
         .channel = {GA_WORKER_DESCRIPTOR, tick, &s, TICK_MS, is_streamed ? GA_WORKER_OUTPUT : 0},
-        .cargo = {&s.channel, &s.mappings}};
+        .cargo = {&s.channel, &s.mappings},
+        .is_streamed = is_streamed};
     const int index = (int)strtol(arguments[argument_count - 1], NULL, 10);
     s.is_without_device = index < 0;
     if (s.is_without_device)

@@ -63,6 +63,7 @@ def test_errors_have_the_users_own_places(lab):
         ('#include "mine.h"\n' + add_kernel(), "only the toolkit's headers"),
         ("__device__ void g();\n" + add_kernel("g();"), "Unresolved extern function"),
         ("template <int N> __global__ void f() {}", "as in f<32>"),
+        ("template <class T, int N = 4> __global__ void f() {}", "as in f<float, 32>"),
         (b"\x7fELF\0\0\0\1\2", "not text"),
     ],
 )
@@ -70,6 +71,27 @@ def test_a_bad_source_is_explained(lab, source, said):
     done = lab.compile(source)
     assert done.returncode == 2
     assert said in done.stderr
+
+
+def test_template_arguments_that_do_not_fit_are_named(lab):
+    source = "template <typename T> __global__ void f(T *out) { *out = 1; }"
+    assert "as in f<float>" in lab.compile(source, expect=None).stderr
+    assert "do not fit this template; try f<float>" in lab.compile(source, "--function", "f<32>").stderr
+
+
+def test_compiling_alone_gives_the_occupancy_and_checks_the_block(lab):
+    assert lab.compile(add_kernel(), "--block", 32, expect=None).json["launch"]["occupancy"] == 0.5
+    done = lab.compile(add_kernel(), "--block", 2048, expect=None)
+    assert (done.returncode, "at most 1024" in done.stderr) == (2, True)
+    assert "cannot compile for sm_99" in lab.compile(add_kernel(), "--arch", 99).stderr
+
+
+def test_a_copy_of_a_lesson_keeps_its_launch(cli, lab):
+    printed = cli("lessons", "reduction")
+    assert "kernel FILE --lesson reduction" in printed.stderr
+    done = lab.compile(printed.stdout.replace("void reduction", "void mine"), "--lesson", "reduction", expect=None, A=np.ones((64, 64), np.float32))
+    launch = done.json["launch"]
+    assert (launch["function"], launch["grid"], launch["dynamic_shared_bytes"]) == ("mine", [16, 1], 1024)
 
 
 SEVERAL = """\

@@ -316,6 +316,13 @@ def test_a_launcher_gets_its_words_and_then_the_worker(cli, host, tmp_path):
     assert (tmp_path / "words").read_text() == "<--name=a b><gpuarith-worker-cpu><--stream><0>"
 
 
+def test_a_launcher_may_pass_output_on_by_lines(cli, host, tmp_path):
+    """As srun does."""
+    launcher = write_program(tmp_path / "launch", '"$@" | LC_ALL=C grep -a --line-buffered ""')
+    route = ("--devices", f"cpu,{host.device}", "--launcher", launcher)
+    assert json.loads(cli("compare", "randn(300) + 1", *route, "--json").stdout)["verdict"] == "identical"
+
+
 def test_a_launchers_refusal_is_passed_on(cli, host, tmp_path):
     launcher = write_program(tmp_path / "launch", "echo invalid partition >&2; exit 1")
     for device in (host.device, "cuda:0"):

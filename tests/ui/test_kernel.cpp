@@ -161,6 +161,10 @@ private slots:
         QTest::keyClicks(picker, "fill<3>");
         QVERIFY(ui->settleAll());
         QCOMPARE(ui->lab().compiler().program()->chosen->line, 6);
+
+        QVERIFY(compile(addKernel()));
+        QVERIFY2(ui->lab().compiler().program()->chosen, qPrintable(hint()));
+        QCOMPARE(ui->lab().kernel().function, QString());
     }
 
     void compilesWithFastMathOnRequest()

@@ -163,7 +163,7 @@ static void sentences_give_the_counts(void **state)
     map = map_of((ga_launch_shape){10, 40, {1, 2}, {32, 8}, false, false});
     assert_string_equal(map.summary, "1×2 blocks of 32×8 threads over 10×40 cells");
     assert_string_equal(map.sentence,
-                        "The grid misses 80 of 400 cells, which only a loop can reach. "
+                        "The grid misses 80 of 400 cells, unless each thread makes several. "
                         "192 of 512 threads (37.5%) are idle, beyond the matrix.");
     map = map_of((ga_launch_shape){16, 64, {2, 2}, {32, 8}, false, false});
     assert_non_null(strstr(map.sentence, "fits exactly"));

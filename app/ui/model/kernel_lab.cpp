@@ -92,6 +92,13 @@ void KernelLab::matchArguments()
 
 void KernelLab::takeProgram()
 {
+    // The chosen function has gone from the source, and just one is left.
+    const ga_program *program = m_compiler.program();
+    if (program && !program->chosen && program->function_count == 1 &&
+        program->functions[0]->is_compiled && !kernel().function.isEmpty()) {
+        edit([](RunRequest &request) { request.kernel->function.clear(); });
+        return;
+    }
     matchArguments();
     makePlan();
     if (const auto task = std::exchange(m_waiting, std::nullopt))

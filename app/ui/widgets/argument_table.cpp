@@ -49,7 +49,8 @@ void ArgumentTable::showPlan()
         row.problem->setVisible(isFaulty);
     }
     m_takeAll->setVisible(suggestions > 1);
-    m_help->setText(!function        ? "The kernel's parameters appear here once it is compiled."
+    m_help->setText(!function
+                        ? "The kernel's parameters appear here once it is compiled and chosen."
                     : m_rows.empty() ? "This kernel has no parameters."
                                      : "A pointer takes a matrix, out, or out:B for a result that "
                                        "starts as B. A number takes a formula over rows, cols, n, "
