@@ -335,6 +335,7 @@ typedef struct ga_device {
     bool is_saved;
     char worker[GA_ROUTE_SIZE], launcher[GA_ROUTE_SIZE]; /* as in ga_route; may be empty */
     char host[128];                                      /* empty for one on this machine */
+    bool is_connected; /* a saved one whose worker this session has running */
 } ga_device;
 
 typedef struct ga_device_list {
@@ -384,7 +385,8 @@ GA_API ga_status ga_session_route(ga_session *session, const ga_route *route, ga
 GA_API void ga_session_disconnect(ga_session *session, const char *device);
 
 /* Reaches the device by `route` and, if that works, saves both in the user's settings. From then on
- * ga_devices lists it, and every session takes that route to it. */
+ * ga_devices lists it, and every session takes that route to it. A text that is NULL stays as
+ * saved. */
 GA_API ga_status ga_device_add(ga_session *session, const char *device, const ga_route *route,
                                const ga_observer *observer, ga_error *error);
 GA_API ga_status ga_device_remove(ga_session *session, const char *device, ga_error *error);

@@ -5,11 +5,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void print_device(const ga_device *d)
+static void print_facts(const ga_device *d)
 {
     char total[GA_TEXT_SIZE];
     char unused[GA_TEXT_SIZE];
-    printf("%-7s %s\n", d->id, d->name);
     if (d->is_gpu) {
         printf("        compute capability %d.%d, %d multiprocessors\n", d->capability_major,
                d->capability_minor, d->multiprocessors);
@@ -26,6 +25,14 @@ static void print_device(const ga_device *d)
     else
         printf("        %s of %s free\n", ga_format_bytes((double)d->memory_free, unused), total);
     printf("        variants: %s\n", d->variants);
+}
+
+static void print_device(const ga_device *d)
+{
+    const bool is_unknown = d->is_saved && d->memory_total == 0; /* it was written in by hand */
+    printf("%-7s %s\n", d->id, is_unknown ? "not asked yet" : d->name);
+    if (!is_unknown)
+        print_facts(d);
     if (d->worker[0])
         printf("        worker: %s\n", d->worker);
     if (d->launcher[0])

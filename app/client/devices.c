@@ -56,7 +56,7 @@ static ga_status add_local_gpus(ga_session *session, const ga_observer *observer
     return add_devices(link, GA_MAX_DEVICES, observer, all, &all->no_gpu);
 }
 
-static void add_saved(const ga_observer *observer, listing *all)
+static void add_saved(const ga_session *session, const ga_observer *observer, listing *all)
 {
     size_t count = 0;
     ga_error fault;
@@ -69,6 +69,7 @@ static void add_saved(const ga_observer *observer, listing *all)
         if (place == 0) /* the local CPU takes no route */
             continue;
         all->devices[place] = *saved;
+        all->devices[place].is_connected = ga_session_is_connected(session, saved->id);
         all->list.count += place == all->list.count;
     }
 }
@@ -94,7 +95,7 @@ static ga_status list_all(ga_session *session, const ga_observer *observer, list
     GA_TRY(add_devices(cpu, 1, observer, all, error));
     if (add_local_gpus(session, observer, all) == GA_CANCELLED)
         return ga_fail_cancelled(error);
-    add_saved(observer, all);
+    add_saved(session, observer, all);
     choose_defaults(all);
     ga_print(session->preferred, sizeof session->preferred, "%s", all->list.preferred);
     return GA_OK;
@@ -159,16 +160,16 @@ ga_status ga_device_add(ga_session *session, const char *device, const ga_route 
                         const ga_observer *observer, ga_error *error)
 {
     ga_route known = GA_ROUTE_INIT;
-    char worker[GA_ROUTE_SIZE] = "";
-    char launcher[GA_ROUTE_SIZE] = "";
+    ga_device saved = {0};
     ga_link *link = NULL;
     ga_options_copy(&known, route);
-    GA_TRY(ga_route_copy(&known, worker, launcher, error));
     GA_TRY(ga_session_link(session, device ? device : "", &link, error));
-    if (strcmp(link->id, "cpu") == 0 || (!link->address.host[0] && !launcher[0]))
+    GA_TRY(ga_saved_device_find(link->id, &saved, error));
+    GA_TRY(ga_route_copy(&known, saved.worker, saved.launcher, error));
+    if (strcmp(link->id, "cpu") == 0 || (!link->address.host[0] && !saved.launcher[0]))
         return ga_fail(error, GA_BAD_INPUT,
                        "Only a remote device, or a GPU behind a launcher, needs to be added.");
-    ga_link_route(link, worker, launcher, known.may_prompt);
+    ga_link_route(link, saved.worker, saved.launcher, known.may_prompt);
     ga_device_list *list = NULL;
     ga_status status = ga_device_find(session, device, observer, &list, error);
     if (status == GA_OK)

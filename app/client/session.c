@@ -126,6 +126,14 @@ void ga_session_warm_up(ga_session *session, const char *device)
         ga_link_start(link, NULL);
 }
 
+bool ga_session_is_connected(const ga_session *session, const char *id)
+{
+    ga_address address;
+    ga_link *link =
+        ga_address_parse(id, &address, NULL) == GA_OK ? find_link(session, &address) : NULL;
+    return link && !ga_process_reap(&link->process, 0, NULL, 0);
+}
+
 void ga_session_disconnect(ga_session *session, const char *device)
 {
     ga_address address;

@@ -214,10 +214,16 @@ ga_status ga_stream_fail_start(const ga_stream *stream, const ga_address *addres
         ga_error_set(error, GA_NO_DEVICE,
                      "The worker on %s is of an older release, or was given a terminal.",
                      place(address));
+    else if (is_missing && stream->worker[0] &&
+             (!stream->launcher[0] ||
+              strstr(stream->said, stream->worker + strspn(stream->worker, "~"))))
+        ga_error_set(error, GA_NO_DEVICE,
+                     "The worker was not found on %s at the path that was given, %s.",
+                     place(address), stream->worker);
     else if (is_missing && (!stream->launcher[0] || strstr(stream->said, WORKER_PREFIX)))
         ga_error_set(error, GA_NO_DEVICE,
                      WORKER_PREFIX "%s was not found on %s. Install gpuarith there, or give the "
-                                   "worker's path (--remote-worker).",
+                                   "worker's path (--remote-worker, or Worker in the window).",
                      address->backend, place(address));
     else if (stream->launcher[0])
         ga_error_set(error, GA_NO_DEVICE, "The launcher \"%s\" did not start the worker on %s.",

@@ -194,7 +194,7 @@ static void note_outcome(const ga_runner *runner, const ga_run_record *record)
         ga_note(runner->observer, "Some values were out of int32's range and saturated.");
     if (outcome->is_ill_conditioned)
         ga_note(runner->observer,
-                "Warning: the matrix is nearly singular or badly scaled, so the result may be "
+                "The matrix is nearly singular or badly scaled, so the result may be "
                 "inaccurate. Its condition number is estimated at %s.",
                 ga_format_figure(1 / outcome->rcond, figure));
     if (asked != GA_AUTO && !(outcome->variants & GA_VARIANT_BIT(asked)))

@@ -44,9 +44,12 @@ check() {
 }
 
 # start_check NAME COMMAND..., and later await_check NAME
-# A check that runs beside the others, on the processor time that they leave. One at a time.
+# A check that runs beside the others, on the processor time that they leave. One at a time. With
+# nice alone its core would count as busy, and a test's threads would wait for each other on another.
 start_check() {
-    nice -n 19 "${@:2}" &>"$(log_of "$1")" </dev/null &
+    local yielding=(chrt --idle 0)
+    "${yielding[@]}" true 2>/dev/null || yielding=(nice -n 19)
+    "${yielding[@]}" "${@:2}" &>"$(log_of "$1")" </dev/null &
     started_check=$!
     trap 'pkill -P "$started_check"; kill "$started_check"' EXIT
 }

@@ -346,6 +346,14 @@ def test_a_wait_in_a_queue_is_shown_and_can_be_cancelled(host, start, tmp_path, 
     wait_until((tmp_path / "cancelled").exists)
 
 
+def test_adding_a_device_again_keeps_what_is_not_given(cli, host, bin_dir):
+    assert cli("devices", "--add", host.device, "--remote-worker", bin_dir).returncode == 0
+    listing = json.loads(cli("devices", "--add", host.device, "--launcher", "env", "--json").stdout)
+    saved = listing["devices"][-1]
+    assert (saved["worker"], saved["launcher"]) == (str(bin_dir), "env")
+    assert "path that was given, /nope." in failure(cli, "--device", host.device, "--remote-worker", "/nope")
+
+
 def test_a_saved_device_is_listed_without_a_login_and_keeps_its_route(cli, host, tmp_path):
     launcher = write_program(tmp_path / "launch", f'echo >>{tmp_path}/launches; exec "$@"')
     assert cli("devices", "--add", "ssh://lab/cpu", "--launcher", launcher).returncode == 0

@@ -2,6 +2,7 @@
 #include "kernel_driver.h"
 #include "suites.h"
 #include "ui/widgets/command_bar.h"
+#include "ui/widgets/workspace_files.h"
 
 #include <QDialog>
 #include <QLineEdit>
@@ -14,6 +15,8 @@ private slots:
     void init();
     void cleanup();
     void addsUsesAndRemovesADevice();
+    void showsWhetherItIsConnected();
+    void aWorkspaceChoosesNoHost();
     void aFailureStaysInTheDialog();
     void aWaitInAQueueIsShownAndCancelled();
     void compilesOnTheOneGpuThatALauncherGives();
@@ -84,6 +87,44 @@ void RemoteTests::addsUsesAndRemovesADevice()
     ui->click("Remove");
     QVERIFY(ui->settle());
     QCOMPARE(ui->bench.devices()->count, count - 1);
+}
+
+void RemoteTests::showsWhetherItIsConnected()
+{
+    const auto isOffered = [this] { return ui->find<QAbstractButton>("Disconnect")->isEnabled(); };
+    connectTo("ssh://lab/cpu");
+    QVERIFY(ui->settle());
+    QTRY_VERIFY(isOffered());
+    ui->click("Disconnect");
+    QVERIFY(ui->settle());
+    QTRY_VERIFY(!isOffered());
+    QVERIFY(ui->run("1 + 2"));
+    ui->window.showTab(MainWindow::DevicesPage);
+    QTRY_VERIFY(isOffered());
+}
+
+void RemoteTests::aWorkspaceChoosesNoHost()
+{
+    const QString path = folder->filePath("remote.gpuarith");
+    connectTo("ssh://lab/cpu");
+    QVERIFY(ui->settle() && ui->run("1 + 2"));
+    ui->window.files().document().save(path);
+    QVERIFY(ui->settle());
+    QVERIFY(QFile::remove(folder->filePath("gpuarith/devices.json")));
+
+    ui = std::make_unique<Driver>();
+    ui->window.files().document().open(path);
+    QVERIFY(ui->settle());
+    QCOMPARE(ui->window.commandBar().request().devices[1], "ssh://lab/cpu");
+    QVERIFY(ui->run("3 + 4"));
+    ui->window.commands().runAgain->trigger();
+    QVERIFY(ui->settle());
+    QVERIFY2(ui->errors().contains("not among your devices"), qPrintable(ui->errors()));
+    QCOMPARE(ui->bench.history().rowCount(), 1);
+
+    connectTo("ssh://lab/cpu");
+    QVERIFY(ui->settle() && ui->run("3 + 4"));
+    QCOMPARE(ui->bench.history().rowCount(), 2);
 }
 
 void RemoteTests::aFailureStaysInTheDialog()

@@ -137,6 +137,9 @@ void Document::replace(Work work, const QString &path)
         else
             emit m_bench.engine().noted("The cells of " + entry.name + " were not kept.");
     }
+    m_bench.distrust(work.settings.request);
+    for (const Run &run : work.runs)
+        m_bench.distrust(run.request);
     m_bench.replace(std::move(matrices), std::move(work.runs));
     std::array<QString, 2> &devices = work.settings.request.devices;
     for (size_t side = 0; side < devices.size(); side++) {
@@ -156,11 +159,9 @@ void Document::replace(Work work, const QString &path)
 
 void Document::noteAbsentDevices()
 {
-    const ga_device_list *list = m_bench.devices();
     for (const QString &choice : m_settings.request.devices) {
         const QString id = text::deviceId(choice);
-        if (list && std::none_of(list->devices, list->devices + list->count,
-                                 [&id](const ga_device *device) { return id == device->id; }))
+        if (m_bench.devices() && !m_bench.hasDevice(id))
             emit m_bench.engine().noted("This workspace uses " + id +
                                         ", which this machine lacks. Its runs can be looked at; "
                                         "pick another device for a new one.");

@@ -7,6 +7,8 @@
 
 #include <QFileInfo>
 
+#include <algorithm>
+
 Workbench::Workbench(qint64 historyBudget) : m_history(historyBudget)
 {
     connect(&m_runSelection, &QItemSelectionModel::currentChanged, this, &Workbench::runChosen);
@@ -43,6 +45,32 @@ void Workbench::findDevices()
             m_devices = std::move(list);
             emit devicesFound();
         });
+}
+
+bool Workbench::hasDevice(const QString &id) const
+{
+    return m_devices && std::any_of(m_devices->devices, m_devices->devices + m_devices->count,
+                                    [&id](const ga_device *device) { return id == device->id; });
+}
+
+void Workbench::distrust(const RunRequest &fromFile)
+{
+    for (const QString &choice : fromFile.devices) {
+        if (choice.startsWith("ssh://"))
+            m_distrusted << text::deviceId(choice);
+    }
+}
+
+bool Workbench::admits(const QStringList &choices)
+{
+    const auto stranger = std::find_if(choices.begin(), choices.end(), [this](const QString &it) {
+        return m_distrusted.contains(text::deviceId(it)) && !hasDevice(text::deviceId(it));
+    });
+    if (stranger != choices.end())
+        emit refused("The workspace names " + text::deviceId(*stranger) +
+                     ", which is not among your devices. To send matrices there, add it with Run > "
+                     "Add remote device.");
+    return stranger == choices.end();
 }
 
 void Workbench::open(const QString &path, const QString &name)
@@ -155,6 +183,8 @@ void Workbench::run(const RunRequest &request)
 
 void Workbench::runKernel(KernelTask task, const RunRequest &request)
 {
+    if (!admits({request.devices[0], request.devices[1]}))
+        return;
     m_kernels.start(task, request, m_workspace.entries(), [this](Run run) {
         run.resultName = "ans"; // a kernel's trial never replaces a matrix of the user's
         finishRun(std::move(run), false);
@@ -214,6 +244,8 @@ void Workbench::makeRoomFor(const QString &name)
 
 void Workbench::startRun(const RunRequest &request, bool isExample)
 {
+    if (!admits({request.devices[0], request.devices[1]}))
+        return;
     m_engine.start<Run>(
         "Running",
         [request, inputs = m_workspace.entries()](const Call &call, Run &run) {

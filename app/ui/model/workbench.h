@@ -27,6 +27,7 @@ public:
     const ga_device_list *devices() const { return m_devices.get(); } // null until found
     const NamedMatrix *currentMatrix() const;
     const Run *currentRun() const;
+    bool hasDevice(const QString &id) const;
     bool canRun() const { return m_devices && !m_engine.isBusy(); }
 
     void findDevices();
@@ -35,6 +36,11 @@ public:
     void save(const QString &name, const Matrix &matrix, const QString &path);
     void replace(std::vector<NamedMatrix> matrices, std::deque<Run> runs);
     // A finished run's request runs on its own inputs, and any other on the workspace's.
+    // A file must not choose where matrices are sent: a remote device that one has named is refused
+    // until the user adds it.
+    void distrust(const RunRequest &fromFile);
+    bool admits(const QStringList &choices);
+
     void run(const RunRequest &request);
     void runKernel(KernelTask task, const RunRequest &request);
     // Renames the user's matrices that are in their way.
@@ -67,6 +73,7 @@ private:
     QItemSelectionModel m_matrixSelection{&m_workspace};
     QItemSelectionModel m_runSelection{&m_history};
     std::shared_ptr<ga_device_list> m_devices;
+    QStringList m_distrusted;
     Engine m_engine;
     KernelRunner m_kernels{m_engine};
 };

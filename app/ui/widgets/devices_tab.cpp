@@ -17,10 +17,8 @@ QString extent(const int32_t *sides)
         " × ");
 }
 
-FactCard *cardFor(const ga_device &device)
+void addFacts(FactCard *card, const ga_device &device)
 {
-    auto *card = new FactCard(
-        QString(device.host[0] ? "Remote " : "") + (device.is_gpu ? "GPU" : "CPU"), device.id);
     card->add("Model", device.name);
     const QString unused = device.is_saved ? "" : text::bytes(device.memory_free) + " free of ";
     card->add("Memory", unused + text::bytes(device.memory_total));
@@ -43,6 +41,18 @@ FactCard *cardFor(const ga_device &device)
         card->add(i == 0 ? "Variants" : "",
                   variants.mid(i, variantsPerLine).join(", ") + (goesOn ? "," : ""));
     }
+}
+
+FactCard *cardFor(const ga_device &device)
+{
+    auto *card = new FactCard(
+        QString(device.host[0] ? "Remote " : "") + (device.is_gpu ? "GPU" : "CPU"), device.id);
+    if (device.is_saved)
+        card->add("State", device.is_connected ? "Connected" : "Not connected; a run connects");
+    if (device.is_saved && device.memory_total == 0) // it was written in by hand
+        card->add("Model", "Not asked yet");
+    else
+        addFacts(card, device);
     if (device.worker[0])
         card->add("Worker", device.worker);
     if (device.launcher[0])
@@ -65,6 +75,10 @@ DevicesTab::DevicesTab(Workbench &bench, const Actions &actions)
     layout->addWidget(buttonFor(actions.addRemote, "Add remote device…"), 0, Qt::AlignLeft);
     layout->addStretch(1);
     connect(&bench, &Workbench::devicesFound, this, &DevicesTab::showDevices);
+    connect(&bench, &Workbench::runChosen, this, [this] { // a run may have connected
+        if (isVisible())
+            m_bench.findDevices();
+    });
 }
 
 // Free memory changes, and a search that failed deserves another try.
@@ -102,6 +116,7 @@ QLayout *DevicesTab::buttonsFor(const ga_device &saved)
         button->setToolTip(tip);
         connect(button, &QPushButton::clicked, this, act);
         row->addWidget(button);
+        return button;
     };
     const auto call = [this](const QString &title, auto work) {
         m_bench.engine().start<bool>(
@@ -111,13 +126,15 @@ QLayout *DevicesTab::buttonsFor(const ga_device &saved)
     const QByteArray id = saved.id;
     add("Change…", "Its worker's path and its launcher",
         [this, saved] { askForRemoteDevice(m_bench, window(), &saved); });
-    add("Disconnect",
-        "End its worker, which frees the GPU for others. The next run connects again.", [=] {
-            call("Disconnecting", [id](const Call &c) {
-                ga_session_disconnect(c.session, id.constData());
-                return GA_OK;
+    QPushButton *disconnect =
+        add("Disconnect",
+            "End its worker, which frees the GPU for others. The next run connects again.", [=] {
+                call("Disconnecting", [id](const Call &c) {
+                    ga_session_disconnect(c.session, id.constData());
+                    return GA_OK;
+                });
             });
-        });
+    disconnect->setEnabled(saved.is_connected);
     add("Remove", "Disconnect, and forget this device", [=] {
         call("Removing the device",
              [id](const Call &c) { return ga_device_remove(c.session, id.constData(), c.error); });

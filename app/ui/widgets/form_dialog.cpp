@@ -73,7 +73,12 @@ void FormDialog::setCheck(std::function<QString()> refusal)
 void FormDialog::check()
 {
     say(m_check(), Label::Error);
-    m_accept->setEnabled(m_refusal->text().isEmpty());
+    setAcceptable(m_refusal->text().isEmpty());
+}
+
+void FormDialog::setAcceptable(bool isAcceptable)
+{
+    m_accept->setEnabled(isAcceptable);
 }
 
 void FormDialog::say(const QString &text, Label::Ink ink)

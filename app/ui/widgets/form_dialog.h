@@ -20,6 +20,7 @@ public:
 
     void setCheck(std::function<QString()> refusal); // empty when all is well
     void check();
+    void setAcceptable(bool isAcceptable);         // until the next check
     void say(const QString &text, Label::Ink ink); // in the place of a refusal, which it is not
 
 private:

@@ -74,6 +74,7 @@ void RemoteDialog::setConnecting(bool isConnecting)
     m_isConnecting = isConnecting;
     for (QLineEdit *field : {m_device, m_worker, m_launcher})
         field->setEnabled(!isConnecting);
+    setAcceptable(!isConnecting);
 }
 
 void RemoteDialog::accept()

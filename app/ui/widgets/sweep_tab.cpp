@@ -123,8 +123,11 @@ void SweepTab::start()
 {
     if (!m_bench.canRun())
         return;
+    const SweepRequest request = m_controls->request(m_commandBar.request());
+    if (!m_bench.admits(request.devices))
+        return;
     emit started();
-    m_sweeper.start(m_controls->request(m_commandBar.request()));
+    m_sweeper.start(request);
 }
 
 void SweepTab::showState()
