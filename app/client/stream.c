@@ -218,8 +218,8 @@ ga_status ga_stream_fail_start(const ga_stream *stream, const ga_address *addres
              (!stream->launcher[0] ||
               strstr(stream->said, stream->worker + strspn(stream->worker, "~"))))
         ga_error_set(error, GA_NO_DEVICE,
-                     "The worker was not found on %s at the path that was given, %s.",
-                     place(address), stream->worker);
+                     WORKER_PREFIX "%s was not found on %s at the path that was given, %s.",
+                     address->backend, place(address), stream->worker);
     else if (is_missing && (!stream->launcher[0] || strstr(stream->said, WORKER_PREFIX)))
         ga_error_set(error, GA_NO_DEVICE,
                      WORKER_PREFIX "%s was not found on %s. Install gpuarith there, or give the "

@@ -95,11 +95,13 @@ static void put_reading(FILE *out, const ga_report_input *input)
         put_option(out, "dtype", ga_dtype_name(input->converted));
 }
 
-static void put_saving_hint(FILE *out, const char *name, const char *extension, const ga_observer *observer)
+static void put_saving_hint(FILE *out, const char *name, const char *extension,
+                            const ga_observer *observer)
 {
     char hint[3 * GA_NAME_SIZE + 128];
     ga_print(hint, sizeof hint,
-             "No file is known to hold %s as it was in this run. Save it as %s.%s first.", name, name, extension);
+             "No file is known to hold %s as it was in this run. Save it as %s.%s first.", name,
+             name, extension);
     ga_note(observer, "%s", hint);
     ga_put(out, "# %s\n", hint);
 }
@@ -133,7 +135,9 @@ static void put_preparations(FILE *out, const ga_report *r, const ga_observer *o
 static void put_job(FILE *out, const ga_report *r)
 {
     ga_put(out, " ");
-    ga_put_shell_word(out, !r->kernel ? r->job->expression : r->kernel_path ? r->kernel_path : "kernel.cu");
+    ga_put_shell_word(out, !r->kernel       ? r->job->expression
+                           : r->kernel_path ? r->kernel_path
+                                            : "kernel.cu");
     if (r->kernel)
         put_option(out, "expect", r->job->expression);
     for (const ga_report_input *input = r->inputs; input < r->inputs + r->input_count; input++) {
@@ -169,8 +173,11 @@ static void put_run_options(FILE *out, const ga_report *r)
 static void put_kernel_options(FILE *out, const ga_report *r)
 {
     const ga_kernel_spec *kernel = r->kernel;
-    const char *const texts[][2] = {{"device", r->devices[1]}, {"variant", kernel->variant},
-        {"function", kernel->function}, {"grid", kernel->grid}, {"shared", kernel->shared}};
+    const char *const texts[][2] = {{"device", r->devices[1]},
+                                    {"variant", kernel->variant},
+                                    {"function", kernel->function},
+                                    {"grid", kernel->grid},
+                                    {"shared", kernel->shared}};
     for (size_t i = 0; i < GA_COUNT(texts); i++)
         if (texts[i][1] && texts[i][1][0])
             put_option(out, texts[i][0], texts[i][1]);
@@ -178,7 +185,8 @@ static void put_kernel_options(FILE *out, const ga_report *r)
         ga_put(out, " --block %" PRId32 "x%" PRId64, kernel->block_x, ga_max(1, kernel->block_y));
     for (size_t i = 0; i < kernel->argument_count; i++)
         put_option(out, "arg", kernel->arguments[i]);
-    ga_put(out, "%s%s", kernel->zero_result ? " --zero" : "", kernel->fast_math ? " --fast-math" : "");
+    ga_put(out, "%s%s", kernel->zero_result ? " --zero" : "",
+           kernel->fast_math ? " --fast-math" : "");
     if (kernel->limit_ms > 0 && kernel->limit_ms != GA_KERNEL_LIMIT_MS)
         ga_put(out, " --limit %" PRId64, (int64_t)kernel->limit_ms);
 }
@@ -208,7 +216,8 @@ ga_status ga_report_put_command(FILE *out, const ga_report *report, const ga_obs
         GA_TRY(ga_name_check(report->inputs[i].name, error));
     put_preparations(out, report, observer);
     ga_put(out, "gpuarith-cli %s", report->given ? "judge" : report->kernel ? "kernel" : "compare");
-    if (!report->kernel && report->job->expression[0] == '-') { /* "-o" and "--json" are expressions too */
+    if (!report->kernel &&
+        report->job->expression[0] == '-') { /* "-o" and "--json" are expressions too */
         put_options(out, report);
         ga_put(out, " --");
         put_job(out, report);

@@ -77,7 +77,7 @@ suite() {
         echo "Ended with status $status after $passes tests." >>"$log"
         failures=1
     fi
-    ((failures == 0)) || grep -avP "$2|$4|^test: " "$log" | tail -n 200
+    ((failures == 0)) || grep -avP "$2|$4|^test: |This plugin does not support" "$log" | tail -n 200
     record "$1" $start "$passes" "$failures" "$skips"
 }
 

@@ -30,8 +30,9 @@ def cli(setting: Setting, *words: str) -> str:
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
-def lesson(setting: Setting, name: str, *words: str) -> Any:
-    return json.loads(cli(setting, "kernel", "--lesson", name, "--device", GPU, "--json", *words))
+def lesson(setting: Setting, name: str, *words: str) -> dict[str, Any]:
+    printed = cli(setting, "kernel", "--lesson", name, "--device", GPU, "--json", *words)
+    return dict(json.loads(printed))
 
 
 def edit_to_verdict_ms(setting: Setting, name: str, expression: str) -> float:

@@ -6,6 +6,7 @@ import sys
 
 import numpy as np
 import pytest
+from frame_tools import VERSION, done_frame, frame
 from numpy.testing import assert_allclose, assert_array_equal
 
 INT32_MAX = 2**31 - 1
@@ -139,14 +140,14 @@ def test_a_product_of_what_could_be_anything_is_not_wrong(cli, device):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-# Greets, then reports every job as done, with a record of zeros, without touching its result.
-IDLE_WORKER = """
+# Greets, then reports every job as done without touching its result.
+IDLE_WORKER = f"""
 import os, struct
 requests = os.fdopen(3, "rb")
-os.write(3, struct.pack("<4sIIq", b"gith", 1, 20, 2))
+os.write(3, {frame(1, VERSION)!r})
 while header := requests.read(12):
     requests.read(struct.unpack("<4sII", header)[2] - 12)
-    os.write(3, struct.pack("<4sII512x", b"gith", 7, 524))
+    os.write(3, {done_frame(1.0)!r})
 """
 
 

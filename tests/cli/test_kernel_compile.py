@@ -76,7 +76,10 @@ def test_a_bad_source_is_explained(lab, source, said):
 def test_template_arguments_that_do_not_fit_are_named(lab):
     source = "template <typename T> __global__ void f(T *out) { *out = 1; }"
     assert "as in f<float>" in lab.compile(source, expect=None).stderr
-    assert "do not fit this template; try f<float>" in lab.compile(source, "--function", "f<32>").stderr
+    assert (
+        "do not fit this template; try f<float>"
+        in lab.compile(source, "--function", "f<32>").stderr
+    )
 
 
 def test_compiling_alone_gives_the_occupancy_and_checks_the_block(lab):
@@ -89,9 +92,19 @@ def test_compiling_alone_gives_the_occupancy_and_checks_the_block(lab):
 def test_a_copy_of_a_lesson_keeps_its_launch(cli, lab):
     printed = cli("lessons", "reduction")
     assert "kernel FILE --lesson reduction" in printed.stderr
-    done = lab.compile(printed.stdout.replace("void reduction", "void mine"), "--lesson", "reduction", expect=None, A=np.ones((64, 64), np.float32))
+    done = lab.compile(
+        printed.stdout.replace("void reduction", "void mine"),
+        "--lesson",
+        "reduction",
+        expect=None,
+        A=np.ones((64, 64), np.float32),
+    )
     launch = done.json["launch"]
-    assert (launch["function"], launch["grid"], launch["dynamic_shared_bytes"]) == ("mine", [16, 1], 1024)
+    assert (launch["function"], launch["grid"], launch["dynamic_shared_bytes"]) == (
+        "mine",
+        [16, 1],
+        1024,
+    )
 
 
 SEVERAL = """\

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from frame_tools import HELLO, done_frame, frame
 from numpy.testing import assert_allclose, assert_array_equal
 from ssh_tools import SSHD, Server, wait_until, write_program
 
 LONG_JOB = ["run", "ones(4000) * ones(4000)", "--variant", "naive", "--json"]
-VERSION = 3
 
 
 @pytest.fixture(scope="module")
@@ -179,6 +179,9 @@ def test_a_missing_ssh_is_named(cli, monkeypatch, tmp_path):
 
 def test_a_missing_worker_says_how_to_name_it(cli, host):
     message = failure(cli, "--device", host.device, "--remote-worker", "/no/such/folder/")
+    assert "was not found on 127.0.0.1 at the path that was given, /no/such/folder/." in message
+    host.profile.write_text("PATH=/no/such/folder")
+    message = failure(cli, "--device", host.device)
     assert "gpuarith-worker-cpu was not found on 127.0.0.1" in message
     assert "--remote-worker" in message
 
@@ -200,10 +203,8 @@ def test_a_login_banner_is_passed_over_and_mentioned(cli, host):
     host.profile.write_text(r"printf 'See github\n\033[1mWelcome\n'")
     done = cli("run", "1 + 2", "--device", host.device)
     assert done.stdout == "3\n"
-    assert (
-        r'A banner came before the worker on 127.0.0.1, and was passed over: "See github \x1B[1mWelcome"'
-        in done.stderr
-    )
+    assert "A banner came before the worker on 127.0.0.1" in done.stderr
+    assert r'passed over: "See github \x1B[1mWelcome"' in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -216,41 +217,6 @@ def test_a_login_banner_is_passed_over_and_mentioned(cli, host):
 def test_a_login_that_only_talks_is_explained(cli, host, profile, cause):
     host.profile.write_text(profile)
     assert cause in failure(cli, "--device", host.device)
-
-
-def frame(kind, *fields):
-    body = b"".join(
-        struct.pack("<q", len(f)) + f
-        if isinstance(f, bytes)
-        else struct.pack("<q" if isinstance(f, int) else "<d", f)
-        for f in fields
-    )
-    return b"gith" + struct.pack("<II", kind, 12 + len(body)) + body
-
-
-HELLO = frame(1, VERSION, 0)
-
-
-def done_frame(kernel_ms):
-    time = [0.0, 0.0, 0.0, 1]
-    return frame(
-        7,
-        b"name",
-        b"variant",
-        *[0] * 7,
-        0.0,
-        *time * 4,
-        0.0,
-        0.0,
-        0.0,
-        0,
-        kernel_ms,
-        0.0,
-        0.0,
-        b"",
-        0.0,
-        0.0,
-    )
 
 
 @pytest.fixture
@@ -320,7 +286,10 @@ def test_a_launcher_may_pass_output_on_by_lines(cli, host, tmp_path):
     """As srun does."""
     launcher = write_program(tmp_path / "launch", '"$@" | LC_ALL=C grep -a --line-buffered ""')
     route = ("--devices", f"cpu,{host.device}", "--launcher", launcher)
-    assert json.loads(cli("compare", "randn(300) + 1", *route, "--json").stdout)["verdict"] == "identical"
+    assert (
+        json.loads(cli("compare", "randn(300) + 1", *route, "--json").stdout)["verdict"]
+        == "identical"
+    )
 
 
 def test_a_launchers_refusal_is_passed_on(cli, host, tmp_path):
@@ -351,7 +320,6 @@ def test_adding_a_device_again_keeps_what_is_not_given(cli, host, bin_dir):
     listing = json.loads(cli("devices", "--add", host.device, "--launcher", "env", "--json").stdout)
     saved = listing["devices"][-1]
     assert (saved["worker"], saved["launcher"]) == (str(bin_dir), "env")
-    assert "path that was given, /nope." in failure(cli, "--device", host.device, "--remote-worker", "/nope")
 
 
 def test_a_saved_device_is_listed_without_a_login_and_keeps_its_route(cli, host, tmp_path):

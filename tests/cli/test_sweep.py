@@ -205,7 +205,7 @@ def test_ctrl_c_keeps_the_points_so_far(bin_dir, tmp_path):
         (["A", "--devices", "gpu@all"], "not a device"),
         (["A", "--devices", "cpu@fast"], "not a variant"),
         (["A", "--dtype", "float32,half"], "not 'float32,half'"),
-        (["A", "--variant", "naive"], "belongs to run and compare."),
+        (["A", "--variant", "naive"], "belongs to run, compare and kernel."),
         (["A", "-o", "s.png"], ".csv or .json"),
     ],
 )

@@ -75,7 +75,7 @@ void RemoteTests::addsUsesAndRemovesADevice()
     QCOMPARE(ui->window.commandBar().request().devices[1], device);
     QVERIFY(ui->run("[1 2; 3 4] * [1; 1]"));
     QCOMPARE(ui->matrix("ans").at({1, 0}).re, 7.0);
-    const ga_run_record &remote = *ui->bench.currentRun()->comparison.runs[1];
+    const ga_run_record &remote = ui->bench.currentRun()->sides[1];
     QCOMPARE(QString(remote.device), device);
     QVERIFY(remote.network.median > 0);
 
@@ -116,7 +116,8 @@ void RemoteTests::aWorkspaceChoosesNoHost()
     ui->window.files().document().open(path);
     QVERIFY(ui->settle());
     QCOMPARE(ui->window.commandBar().request().devices[1], "ssh://lab/cpu");
-    QVERIFY(ui->run("3 + 4"));
+    ui->type("3 + 4");
+    ui->click("Run");
     ui->window.commands().runAgain->trigger();
     QVERIFY(ui->settle());
     QVERIFY2(ui->errors().contains("not among your devices"), qPrintable(ui->errors()));

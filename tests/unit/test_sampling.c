@@ -109,8 +109,10 @@ static void a_fault_that_both_share_is_found(void **state)
             pose(sampled[n].expression, n % 2 ? GA_COMPLEX128 : GA_FLOAT32, GA_CHECK_SAMPLE);
         ga_matrix *result = right_result(&p);
         put(result, BAD_ROW, 5, get(result, BAD_ROW, 5) + 1);
+        ga_matrix *twin = right_result(&p);
+        put(twin, BAD_ROW, 5, get(result, BAD_ROW, 5));
         ga_run_record runs[2] = {{.result = result, .label = "one"},
-                                 {.result = result, .label = "other"}};
+                                 {.result = twin, .label = "other"}};
         ga_comparison c = {.runs = {&runs[0], &runs[1]}};
         assert_int_equal(ga_session_verify(session, p.job, NULL, NULL, &c, NULL), GA_OK);
         assert_string_equal(c.headline, "Both results are wrong.");
@@ -118,6 +120,7 @@ static void a_fault_that_both_share_is_found(void **state)
         ga_matrix_release(c.reference);
         ga_matrix_release(c.allowed);
         ga_matrix_release(result);
+        ga_matrix_release(twin);
         drop(&p);
     }
 }

@@ -1,6 +1,7 @@
 #include "ui/widgets/dialogs.h"
 
 #include <QMessageBox>
+#include <QPushButton>
 
 void present(QDialog *dialog)
 {
