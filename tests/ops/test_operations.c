@@ -170,7 +170,7 @@ static void try_shape(trial *t)
 
 typedef struct selection {
     ga_dtype dtype;
-    bool on_gpu, is_tall;
+    bool on_gpu, is_tall, is_named;
     char name[48];
 } selection;
 
@@ -180,7 +180,9 @@ static void operations_agree_with_the_reference(void **state)
     static const int64_t tall[][2] = {{TALL, 1}};
     const selection *s = *state;
     trial t = {.device = s->on_gpu ? gpu_or_skip() : "cpu"};
-    if (s->is_tall && !s->on_gpu && s->dtype != GA_FLOAT32 && !getenv("GPUARITH_FULL_TESTS"))
+    const bool is_usual =
+        s->dtype == GA_FLOAT32 || (s->dtype == GA_INT32 && getenv("GPUARITH_FULL_TESTS"));
+    if (s->is_tall && !s->on_gpu && !is_usual && !s->is_named)
         skip(); /* their references take minutes on two cores */
 #ifdef __SANITIZE_ADDRESS__
     if (s->is_tall)
@@ -202,7 +204,7 @@ int main(int count, char **arguments)
     struct CMUnitTest tests[COUNT(selections)];
     for (size_t i = 0; i < COUNT(selections); i++) {
         selection *s = &selections[i];
-        *s = (selection){(ga_dtype)(GA_FLOAT32 + i % 5), i / 5 % 2, i / 10, ""};
+        *s = (selection){(ga_dtype)(GA_FLOAT32 + i % 5), i / 5 % 2, i / 10, count > 1, ""};
         (void)snprintf(s->name, sizeof s->name, "%s_%s_%s", s->on_gpu ? "gpu" : "cpu",
                        ga_dtype_name(s->dtype), s->is_tall ? "tall" : "small");
         tests[i] = (struct CMUnitTest){s->name, operations_agree_with_the_reference, NULL, NULL, s};

@@ -42,6 +42,7 @@ SweepControls::SweepControls(Workbench &bench, QAction *start)
       m_limit(picker("Time limit", "A curve ends after a run that took longer than this"))
 {
     m_subject->addItem("The two devices", devices);
+    m_subject->setMinimumWidth(120); // a remote device's long id must not widen the window
     m_to->addItem("Automatic", 0);
     for (qint64 n = 2; n <= largestSize; n *= 2) {
         m_from->addItem(QString::number(n / 2), n / 2);
