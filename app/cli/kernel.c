@@ -219,7 +219,9 @@ static ga_status run(console *c, request *r, lab *l, int *exit_status)
         status = launch(c, r, l);
     if (status == GA_OK && l->comparison)
         return deliver_verdict(c, r, l, exit_status);
-    if (r->json && l->program && !l->comparison)
+    if (!l->program || l->comparison)
+        return status;
+    if (r->json)
         console_print_json(c, lab_to_json(r, l));
     else if (status == GA_OK && r->compile_only)
         print_compilation(r, l);

@@ -53,9 +53,10 @@ static void append_quoted(char *command, size_t size, const char *word)
  * goes silent is given up after half a minute. */
 static void write_ssh_words(const ga_address *address, const char *command, const char **words)
 {
+    static const char supervise[] = SUPERVISE;
     static const char *const fixed[] = {"/bin/sh",
                                         "-c",
-                                        SUPERVISE,
+                                        supervise,
                                         "gpuarith",
                                         "",
                                         "ssh",

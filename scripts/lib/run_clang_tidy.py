@@ -32,7 +32,8 @@ def include_flag(folder: Path) -> str:
 
 
 def flags_by_source(build: Path) -> dict[Path, list[str]]:
-    flags = {}
+    # A benchmark may compile its own C file, which no Makefile then names.
+    flags = {source: ["-std=c17"] for source in ROOT.glob("tests/bench/*.c")}
     for makefile in build.rglob("Makefile*"):
         variables = read_variables(makefile)
         for source in variables.get("SOURCES", []):
