@@ -8,6 +8,7 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QDropEvent>
+#include <QFileDialog>
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QMimeData>
@@ -58,6 +59,18 @@ private slots:
     {
         ui.reset();
         forgetRecentFiles();
+    }
+
+    void takesTheWholeTypedPathOfAFileInTheShownFolder()
+    {
+        const QString path = writeFile(folder, "typed.csv", "1,2\n");
+        QFileDialog().setDirectory(folder.path()); // where the next dialog starts
+        ui->click("Open");
+        auto *dialog = ui->window.findChild<QFileDialog *>();
+        QVERIFY(dialog && QTest::qWaitForWindowActive(dialog));
+        QCOMPARE(dialog->directory().path(), folder.path());
+        QTest::keyClicks(dialog->findChild<QLineEdit *>("fileNameEdit"), path);
+        QCOMPARE(dialog->selectedFiles(), QStringList(path));
     }
 
     void leavesOutColumnsAndRepeatsThatInTheCommand()

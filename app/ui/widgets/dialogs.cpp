@@ -1,5 +1,7 @@
 #include "ui/widgets/dialogs.h"
 
+#include <QLineEdit>
+#include <QListView>
 #include <QMessageBox>
 #include <QPushButton>
 
@@ -15,6 +17,12 @@ QFileDialog *makeReadingDialog(QWidget *parent, const QString &title, QFileDialo
     dialog->setFileMode(mode);
     dialog->setNameFilters(
         {"Matrices (*.csv *.tsv *.txt *.dat *.npy *.npz *.mtx *.mat)", "All files (*)"});
+    // Qt's own dialog keeps a folder selected once a typed path has passed it, and Enter then goes
+    // there instead of opening the file. A desktop's dialog has neither widget.
+    auto *field = dialog->findChild<QLineEdit *>("fileNameEdit");
+    auto *list = dialog->findChild<QListView *>("listView");
+    if (field && list)
+        QObject::connect(field, &QLineEdit::textEdited, list, &QListView::clearSelection);
     return dialog;
 }
 
