@@ -153,7 +153,7 @@ QLayout *KernelControls::makeLaunchRow()
     row->addWidget(m_blockX);
     add("×", m_blockY, 0);
     add("Grid", m_grid, 5);
-    add("Shared", m_shared, 2);
+    add("Shared bytes", m_shared, 2);
     add("Limit", m_limit, 0);
     row->addWidget(m_gpu);
     return row;
