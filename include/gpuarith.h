@@ -461,11 +461,11 @@ typedef enum ga_verdict {
     GA_ROUNDING,  /* within what correct arithmetic in this type gives */
     GA_IMPRECISE, /* clearly worse, yet explained by lower precision or unlucky rounding */
     GA_WRONG,     /* rounding cannot explain it */
-    GA_UNDECIDED  /* the problem is too ill-conditioned to tell */
+    GA_UNDECIDED  /* rounding, overflow or NaN leaves too little of the result to check */
 } ga_verdict;
 GA_API const char *ga_verdict_name(ga_verdict verdict);
 
-/* Why a result is imprecise or wrong. A cause is named only if a test for it succeeds. */
+/* Why a result does not pass. A cause is named only if a test for it succeeds. */
 typedef enum ga_cause {
     GA_CAUSE_NONE = 0,
     GA_CAUSE_TRANSPOSED,
@@ -477,7 +477,20 @@ typedef enum ga_cause {
     GA_CAUSE_FLOAT32,
     GA_CAUSE_RESIZE_GRID,
     GA_CAUSE_OUT_OF_BOUNDS, /* this and the next, of a user's kernel only */
-    GA_CAUSE_INPUT_CHANGED
+    GA_CAUSE_INPUT_CHANGED,
+    GA_CAUSE_BLOCK,
+    GA_CAUSE_STRIPE,
+    GA_CAUSE_DROPPED_TERMS,
+    GA_CAUSE_CONJUGATE,
+    GA_CAUSE_FFT_SIGN,
+    GA_CAUSE_FLOAT16,
+    GA_CAUSE_BFLOAT16,
+    GA_CAUSE_IN_ORDER,
+    GA_CAUSE_FLUSH_TO_ZERO,
+    GA_CAUSE_FAST_MATH,
+    GA_CAUSE_NORM_WISE,
+    GA_CAUSE_PRINTED_INPUTS,
+    GA_CAUSE_OVERFLOW
 } ga_cause;
 GA_API const char *ga_cause_name(ga_cause cause); /* NULL for none */
 
@@ -521,6 +534,15 @@ typedef struct ga_comparison {
      * included. 1: it wins outright. 0: it never does, or this is not a GPU against a CPU. */
     int64_t break_even_steps;
     ga_roofline roofline;
+    /* The significant digits that the check can vouch for: a fault in any of them would have
+     * shown. 0 if there are none, and in a run that an older release saved. */
+    int32_t digits;
+    int32_t right_digits[2]; /* of each result, in the cell that has the fewest */
+    bool cancels;            /* the result is meant to be zero, and `digits` is of its terms */
+    int64_t undecided_cells;
+    /* Where an undecided result lost its digits: the step's first character in the expression,
+     * from 1, and its length. Both are 0 if no step is to blame. */
+    int64_t step_column, step_length;
 } ga_comparison;
 
 /* Runs the job both ways and holds both results against a reference of higher precision. */

@@ -34,9 +34,12 @@ static const char *const checks[] = {"auto", "full", "sample", NULL};
 static const char *const limits[] = {"unknown", "bandwidth", "arithmetic", NULL};
 static const char *const verdicts[] = {"identical", "rounding",  "imprecise",
                                        "wrong",     "undecided", NULL};
-static const char *const causes[] = {"none",        "transposed",    "scaled",        "unwritten",
-                                     "shifted",     "nan",           "tf32",          "float32",
-                                     "resize-grid", "out-of-bounds", "input-changed", NULL};
+static const char *const causes[] = {
+    "none",          "transposed", "scaled",         "unwritten",     "shifted",
+    "nan",           "tf32",       "float32",        "resize-grid",   "out-of-bounds",
+    "input-changed", "block",      "stripe",         "dropped-terms", "conjugate",
+    "fft-sign",      "float16",    "bfloat16",       "in-order",      "flush-to-zero",
+    "fast-math",     "norm-wise",  "printed-inputs", "overflow",      NULL};
 
 #define OWNER ga_shape
 static const ga_key shape_keys[] = {

@@ -180,8 +180,10 @@ const char *ga_verdict_name(ga_verdict verdict)
 
 const char *ga_cause_name(ga_cause cause)
 {
-    static const char *const names[] = {NULL,          "transposed",    "scaled",       "unwritten",
-                                        "shifted",     "nan",           "tf32",         "float32",
-                                        "resize-grid", "out-of-bounds", "input-changed"};
+    static const char *const names[] = {
+        NULL,       "transposed",    "scaled",      "unwritten",     "shifted",        "nan",
+        "tf32",     "float32",       "resize-grid", "out-of-bounds", "input-changed",  "block",
+        "stripe",   "dropped-terms", "conjugate",   "fft-sign",      "float16",        "bfloat16",
+        "in-order", "flush-to-zero", "fast-math",   "norm-wise",     "printed-inputs", "overflow"};
     return (size_t)cause < GA_COUNT(names) ? names[cause] : NULL;
 }
