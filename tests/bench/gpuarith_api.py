@@ -4,7 +4,7 @@ import ctypes as c
 import time
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 DTYPES = ["auto", "float32", "float64", "int32", "complex64", "complex128"]
 MAX_SAMPLES = 200
+CAUSE_BLOCK = 11
 
 
 class GpuarithError(Exception):
@@ -94,6 +95,47 @@ class Record(c.Structure):
     )
 
 
+class Comparison(c.Structure):
+    """The start of ga_comparison. A library without CAUSE_BLOCK ends it before `digits`."""
+
+    _fields_ = (
+        ("verdict", c.c_int),
+        ("sentence", c.c_char * 512),
+        ("speed", c.c_char * 512),
+        ("runs", c.c_void_p * 2),
+        ("reference", c.c_void_p),
+        ("allowed", c.c_void_p),
+        ("worst_row", c.c_int64),
+        ("worst_col", c.c_int64),
+        ("differing_cells", c.c_int64),
+        ("max_difference", c.c_double),
+        ("wrong_cells", c.c_int64 * 2),
+        ("max_error", c.c_double * 2),
+        ("closer", c.c_int32),
+        ("cause", c.c_int),
+        ("verdicts", c.c_int * 2),
+        ("is_sampled", c.c_bool),
+        ("coverage", c.c_char * 384),
+        ("headline", c.c_char * 192),
+        ("detail", c.c_char * 512),
+        ("check_ms", c.c_double),
+        ("worth", c.c_char * 256),
+        ("worth_detail", c.c_char * 384),
+        ("break_even_steps", c.c_int64),
+        ("roofline_points", c.c_double * 20),
+        ("is_one_roof", c.c_bool),
+        ("roofline_padding", c.c_char * 7),
+        ("digits", c.c_int32),
+    )
+
+
+class Judgement(NamedTuple):
+    verdict: str
+    cause: str | None
+    sentence: str
+    digits: int | None  # None from a library that does not count them
+
+
 class Matrix:
     """Holds one reference to a ga_matrix."""
 
@@ -126,6 +168,12 @@ class Run:
         return self.result.view().copy()
 
 
+def job_spec(expression: str, held: Mapping[str, Matrix], dtype: str = "auto") -> JobSpec:
+    """The caller keeps `held` alive until the job is created."""
+    named = (Input * len(held))(*(Input(k.encode(), m.handle) for k, m in held.items()))
+    return JobSpec(c.sizeof(JobSpec), expression.encode(), named, len(held), DTYPES.index(dtype))
+
+
 class Library:
     """libgpuarith, found beside `bin_dir`, with one session."""
 
@@ -134,6 +182,7 @@ class Library:
         self.dll = c.CDLL(str(Path(bin_dir).resolve().parent / "lib" / "libgpuarith.so"))
         self.dll.ga_matrix_rows.restype = self.dll.ga_matrix_cols.restype = c.c_int64
         self.dll.ga_matrix_cells.restype = self.dll.ga_matrix_retain.restype = c.c_void_p
+        self.dll.ga_verdict_name.restype = self.dll.ga_cause_name.restype = c.c_char_p
         self.error = Error()
         self.call("ga_session_create", c.byref(self.session))
 
@@ -155,6 +204,9 @@ class Library:
         self.call("ga_matrix_create", rows, cols, dtype, cells, c.byref(handle))
         return Matrix(self.dll, handle.value)
 
+    def matrices(self, inputs: Mapping[str, Array | Matrix]) -> dict[str, Matrix]:
+        return {k: m if isinstance(m, Matrix) else self.matrix(m) for k, m in inputs.items()}
+
     def write(self, path: Path, matrix: Matrix) -> None:
         self.call("ga_write", bytes(path), None, matrix.handle, None)
 
@@ -169,11 +221,8 @@ class Library:
         measure_ms: float = 0,
     ) -> Run:
         """`device` may name a variant, as in "cuda:0@naive"."""
-        held = {k: m if isinstance(m, Matrix) else self.matrix(m) for k, m in inputs.items()}
-        named = (Input * len(held))(*(Input(k.encode(), m.handle) for k, m in held.items()))
-        spec = JobSpec(
-            c.sizeof(JobSpec), expression.encode(), named, len(held), DTYPES.index(dtype)
-        )
+        held = self.matrices(inputs)
+        spec = job_spec(expression, held, dtype)
         options = RunOptions(
             c.sizeof(RunOptions), device.encode(), memory=memory, measure_ms=measure_ms
         )
@@ -189,3 +238,25 @@ class Library:
         result = Matrix(self.dll, self.dll.ga_matrix_retain(c.c_void_p(copy.result)))
         self.dll.ga_run_record_free(record)
         return Run(result, copy, wall_ms)
+
+    def judge(
+        self, expression: str, inputs: Mapping[str, Array | Matrix], result: Array
+    ) -> Judgement:
+        """The verdict on a result that another program computed."""
+        held, judged = self.matrices(inputs), self.matrix(result)
+        job, comparison = c.c_void_p(), c.POINTER(Comparison)()
+        self.call("ga_job_create", c.byref(job_spec(expression, held)), None, c.byref(job))
+        try:
+            self.call("ga_judge", self.session, job, judged.handle, None, c.byref(comparison))
+        finally:
+            self.dll.ga_job_free(job)
+        found = comparison.contents
+        cause = self.dll.ga_cause_name(found.cause)
+        judgement = Judgement(
+            self.dll.ga_verdict_name(found.verdicts[1]).decode(),
+            cause.decode() if cause else None,
+            found.sentence.decode(errors="replace"),
+            found.digits if self.dll.ga_cause_name(CAUSE_BLOCK) else None,
+        )
+        self.dll.ga_comparison_free(comparison)
+        return judgement

@@ -1,0 +1,1 @@
+"""The parts of calibration.py. Of these, only `trials` consults gpuarith."""

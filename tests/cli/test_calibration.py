@@ -1,0 +1,26 @@
+"""A slice of tests/bench/calibration.py: other libraries' results, right and with faults."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "bench"))
+from calibrating.peers import find_peers
+from calibrating.report import print_report
+from calibrating.targets import verdict_targets
+from calibrating.trials import run_trials
+from gpuarith_api import Library
+
+SEED = 1
+PROBLEMS = 120
+
+
+def test_verdicts_meet_their_targets(bin_dir):
+    peers, _ = find_peers(["numpy", "scipy", "octave"])
+    tally = run_trials(Library(bin_dir), peers, SEED, range(PROBLEMS))
+    targets = verdict_targets(tally)
+    print_report(tally, targets, is_verbose=False)  # pytest shows it after a failure
+
+    # The targets hold trivially for a mix from which nearly everything was left out.
+    assert len(tally.right) >= 0.75 * PROBLEMS * len(peers)
+    assert len(tally.faults) >= PROBLEMS
+    assert not [f"{t.name}: {t.found}, not {t.goal}" for t in targets if not t.is_met]
