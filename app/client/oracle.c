@@ -23,7 +23,9 @@ static const char *stage_of(const ga_question *question)
 {
     if (question->purpose == GA_PROJECTION)
         return "Projecting the result on cpu";
-    if (question->model != GA_MODEL_USUAL)
+    if (question->purpose == GA_TRACE)
+        return "Tracing lost digits on cpu";
+    if (question->model.traits & ~(uint32_t)GA_THOROUGH)
         return "Looking for the cause on cpu";
     return question->purpose == GA_RESIDUAL ? "Computing the residual on cpu"
                                             : "Computing the reference on cpu";
@@ -84,18 +86,13 @@ static ga_status verify(reference_source source, const ga_matrix *given, bool is
 {
     const double start = ga_now_ms();
     const ga_job *job = source.job;
-    const ga_node *result = ga_graph_result(&job->graph);
     ga_oracle oracle = {.ask = ask,
                         .context = &source,
-                        .has_product = ga_node_follows(result, GA_NODE_PRODUCT) &&
-                                       result->shape.dtype != GA_INT32,
-                        .has_resize = ga_node_follows(result, GA_NODE_RESIZE),
-                        .can_project = ga_graph_is_projectable(&job->graph),
+                        .formula = &job->source,
+                        .graph = &job->graph,
+                        .leaves = job->leaves,
                         .is_about_second = is_about_second,
                         .given = given};
-    for (const ga_node *node = job->graph.nodes; node <= result; node++)
-        oracle.has_single_product |=
-            node->kind == GA_NODE_PRODUCT && ga_dtype_is_single(node->shape.dtype);
     GA_TRY(decide_on_sample(job, &oracle.wants_sample, error));
     GA_TRY(ga_verify(comparison, &oracle, source.observer, error));
     comparison->check_ms = ga_now_ms() - start;

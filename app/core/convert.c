@@ -76,6 +76,7 @@ ga_status ga_matrix_convert(const ga_matrix *matrix, ga_dtype dtype, const ga_ob
     note_changes(&work, "rounded", work.rounded);
     note_changes(&work, dtype == GA_INT32 ? "saturated (or, for NaN, zeroed)" : "made infinite",
                  work.out_of_range);
+    work.to->is_from_text = matrix->is_from_text;
     *converted = work.to;
     return GA_OK;
 }

@@ -95,24 +95,6 @@ int32_t ga_round_int32(double value)
     return value <= INT32_MIN ? INT32_MIN : (int32_t)round(value);
 }
 
-ga_scalar ga_cell_load(const void *cells, ga_dtype dtype, int64_t index)
-{
-    const float *singles = cells;
-    const double *doubles = cells;
-    switch (dtype) {
-    case GA_FLOAT32:
-        return (ga_scalar){singles[index], 0};
-    case GA_INT32:
-        return (ga_scalar){((const int32_t *)cells)[index], 0};
-    case GA_COMPLEX64:
-        return (ga_scalar){singles[2 * index], singles[2 * index + 1]};
-    case GA_COMPLEX128:
-        return (ga_scalar){doubles[2 * index], doubles[2 * index + 1]};
-    default:
-        return (ga_scalar){doubles[index], 0};
-    }
-}
-
 void ga_cell_store(void *cells, ga_dtype dtype, int64_t index, ga_scalar value)
 {
     float *singles = cells;

@@ -19,8 +19,23 @@ double ga_dtype_roundoff(ga_dtype dtype); /* u: 2^-24 or 2^-53; 0 for int32 */
 
 /* Rounds half away from zero and saturates, as MATLAB does. NaN becomes 0. */
 int32_t ga_round_int32(double value);
-ga_scalar ga_cell_load(const void *cells, ga_dtype dtype, int64_t index);
 void ga_cell_store(void *cells, ga_dtype dtype, int64_t index, ga_scalar value);
+
+static inline ga_scalar ga_cell_load(const void *cells, ga_dtype dtype, int64_t index)
+{
+    const float *singles = (const float *)cells;
+    const double *doubles = (const double *)cells;
+    ga_scalar cell = {0, 0};
+    if (dtype == GA_INT32) {
+        cell.re = ((const int32_t *)cells)[index];
+    } else if (dtype == GA_COMPLEX64 || dtype == GA_COMPLEX128) {
+        cell.re = dtype == GA_COMPLEX64 ? singles[2 * index] : doubles[2 * index];
+        cell.im = dtype == GA_COMPLEX64 ? singles[2 * index + 1] : doubles[2 * index + 1];
+    } else {
+        cell.re = dtype == GA_FLOAT32 ? singles[index] : doubles[index];
+    }
+    return cell;
+}
 
 /* Not a plain cast: GCC 12 drops two of those when it vectorises them side by side. */
 static inline double ga_round_float32(double value)

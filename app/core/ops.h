@@ -55,22 +55,6 @@ typedef enum ga_reduction {
 /* Directions, as a set: MATLAB's dimension 1 runs down the columns, 2 along the rows. */
 enum { GA_DOWN = 1, GA_ACROSS = 2, GA_BOTH = 3 };
 
-/* What a reference assumes of the arithmetic that it bounds. */
-typedef enum ga_model {
-    GA_MODEL_USUAL,        /* long sums err as they do on random data, in any order */
-    GA_MODEL_WORST,        /* every rounding may go one way, in fast math; so in all that follow */
-    GA_MODEL_TF32,         /* all is float32, and a product rounds its factors to 11 bits */
-    GA_MODEL_TF32_CHOPPED, /* or cuts them off there */
-    GA_MODEL_FLOAT32,      /* everything in double precision is done in single */
-    GA_MODEL_OTHER_GRID,   /* each resize uses the other of the two grids */
-    GA_MODEL_COUNT
-} ga_model;
-
-static inline bool ga_model_is_single(ga_model model)
-{
-    return model >= GA_MODEL_TF32 && model <= GA_MODEL_FLOAT32;
-}
-
 typedef enum ga_variant {
     GA_AUTO,
     GA_NAIVE,

@@ -7,24 +7,16 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static int64_t count_characters(const char *text, int32_t bytes)
-{
-    int64_t count = 0;
-    for (int32_t i = 0; i < bytes; i++)
-        count += (text[i] & 0xC0) != 0x80;
-    return count;
-}
-
 static ga_id fail_here(ga_builder *b, ga_status status, const char *cause)
 {
     if (b->status != GA_OK)
         return 0;
     const char *text = b->source->text;
-    const int64_t column = count_characters(text, b->at.start) + 1;
+    const int64_t column = ga_text_column(text, b->at.start);
     b->status = ga_fail(b->error, status, "Character %" PRId64 ": %s", column, cause);
     if (b->error) {
         b->error->column = column;
-        b->error->length = b->at.length ? count_characters(text + b->at.start, b->at.length) : 1;
+        b->error->length = b->at.length ? ga_text_column(text + b->at.start, b->at.length) - 1 : 1;
     }
     return 0;
 }
@@ -56,6 +48,7 @@ ga_id ga_add_node(ga_builder *b, ga_node node)
     if (!nodes)
         return ga_refuse_memory(b);
     graph->nodes = nodes;
+    node.place = b->at;
     nodes[graph->count] = node;
     return graph->count++;
 }

@@ -10,14 +10,10 @@
 
 typedef int32_t ga_id;
 
-typedef struct ga_span {
-    int32_t start, length; /* bytes of the text */
-} ga_span;
-
 typedef struct ga_builder {
     const ga_formula *source;
     ga_graph *graph;
-    ga_span at; /* what a failure points to */
+    ga_text_range at; /* what a failure points to */
     ga_status status;
     ga_error *error;
     int32_t random_calls;
@@ -34,7 +30,7 @@ typedef enum ga_argument_kind {
 typedef struct ga_argument {
     ga_argument_kind kind;
     ga_id node;
-    ga_span span;
+    ga_text_range span;
 } ga_argument;
 
 enum { GA_MAX_ARGUMENTS = 4 };

@@ -39,6 +39,24 @@ bool ga_graph_prune(ga_graph *graph, int32_t root)
     return true;
 }
 
+int64_t ga_node_terms(const ga_graph *graph, const ga_node *node)
+{
+    const ga_shape from = graph->nodes[node->args[0]].shape;
+    if (node->kind == GA_NODE_PRODUCT)
+        return from.cols;
+    const bool adds = node->kind == GA_NODE_REDUCE &&
+                      (node->reduce.kind == GA_REDUCE_SUM || node->reduce.kind == GA_REDUCE_NORM);
+    return adds ? from.rows / node->shape.rows * (from.cols / node->shape.cols) : 0;
+}
+
+int64_t ga_text_column(const char *text, int32_t byte)
+{
+    int64_t column = 1;
+    for (int32_t i = 0; i < byte; i++)
+        column += (text[i] & 0xC0) != 0x80;
+    return column;
+}
+
 void ga_graph_free(ga_graph *graph)
 {
     free(graph->nodes);

@@ -50,13 +50,19 @@ typedef struct ga_slice {
     int64_t row, row_step, col, col_step, skew;
 } ga_slice;
 
+/* Bytes of the expression's text. */
+typedef struct ga_text_range {
+    int32_t start, length;
+} ga_text_range;
+
 typedef struct ga_node {
     ga_node_kind kind;
     ga_shape shape;
     int32_t args[2], arg_count;
     int32_t uses;
-    uint32_t kinds; /* a bit for its own kind and for that of every node that it depends on */
-    int axes;       /* of a reduction, transform or join */
+    ga_text_range place; /* of the operator or function name that it comes from */
+    uint32_t kinds;      /* a bit for its own kind and for that of every node that it depends on */
+    int axes;            /* of a reduction, transform or join */
     union {
         ga_op op;
         ga_leaf leaf;
@@ -103,6 +109,11 @@ static inline bool ga_node_follows(const ga_node *node, ga_node_kind kind)
 {
     return node->kinds >> kind & 1;
 }
+
+/* How many terms each cell of a product, sum or norm adds up; 0 for any other node. */
+int64_t ga_node_terms(const ga_graph *graph, const ga_node *node);
+/* The place of a byte of the text, in characters from 1. */
+int64_t ga_text_column(const char *text, int32_t byte);
 
 static inline const ga_node *ga_graph_result(const ga_graph *graph)
 {

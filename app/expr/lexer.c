@@ -70,7 +70,7 @@ ga_token ga_token_at(const char *text, int32_t length, int32_t start, bool newli
     } else if (*at != '\0') {
         end = scan_symbol(at, &token);
     }
-    token.span = (ga_span){(int32_t)(at - text), (int32_t)(end - at)};
+    token.span = (ga_text_range){(int32_t)(at - text), (int32_t)(end - at)};
     token.space_after = is_one_of(*end, " \t\r\n");
     return token;
 }

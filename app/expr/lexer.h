@@ -17,7 +17,7 @@ enum {
 
 typedef struct ga_token {
     int kind;
-    ga_span span;
+    ga_text_range span;
     bool space_before, space_after;
     bool is_imaginary;
     double number;

@@ -77,7 +77,7 @@ ga_id ga_parse_brackets(ga_parser *p)
     const ga_opening opening = ga_open(p);
     read_rows(p, &elements, &lengths);
     ga_close(p, opening);
-    b->at = (ga_span){opening.span.start, p->previous_end - opening.span.start};
+    b->at = (ga_text_range){opening.span.start, p->previous_end - opening.span.start};
     ga_id result = 0;
     if (b->status != GA_OK || lengths.count == 0 || elements.count == 0)
         ga_refuse(b, "[] is empty, and a matrix needs at least one cell.");

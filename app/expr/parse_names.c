@@ -73,7 +73,7 @@ static bool arguments_follow(const ga_parser *p)
     return p->token.kind == '(' && !(p->in_brackets && p->token.space_before);
 }
 
-static ga_id parse_matrix(ga_parser *p, int32_t index, ga_span span)
+static ga_id parse_matrix(ga_parser *p, int32_t index, ga_text_range span)
 {
     ga_builder *b = &p->builder;
     const ga_symbol *symbol = &b->source->symbols[index];
@@ -88,15 +88,20 @@ static ga_id parse_matrix(ga_parser *p, int32_t index, ga_span span)
     return b->status == GA_OK ? ga_index(b, p->symbol_nodes[index], &call) : 0;
 }
 
-static ga_id parse_function(ga_parser *p, const ga_builtin *function, ga_span span)
+static ga_id parse_function(ga_parser *p, const ga_builtin *function, ga_text_range span)
 {
     ga_builder *b = &p->builder;
     ga_call call = {.name = function->name, .code = function->code};
     if (arguments_follow(p))
         parse_arguments(p, NULL, &call);
     b->at = span;
-    if (call.count >= function->min_args && call.count <= function->max_args)
-        return b->status == GA_OK ? function->build(b, &call) : 0;
+    if (call.count >= function->min_args && call.count <= function->max_args) {
+        const ga_id first = b->graph->count;
+        const ga_id result = b->status == GA_OK ? function->build(b, &call) : 0;
+        for (ga_id id = first; id < b->graph->count; id++)
+            b->graph->nodes[id].place = span; /* reading an argument has moved `at` there */
+        return result;
+    }
     if (function->min_args == function->max_args)
         return ga_refuse(b, "%s takes %d argument%s, not %d.", call.name, function->min_args,
                          function->min_args == 1 ? "" : "s", call.count);
@@ -126,7 +131,7 @@ static ga_id refuse_unknown(ga_parser *p, const char *name)
 ga_id ga_parse_name(ga_parser *p)
 {
     ga_builder *b = &p->builder;
-    const ga_span span = p->token.span;
+    const ga_text_range span = p->token.span;
     char name[GA_NAME_SIZE + 1];
     ga_print(name, sizeof name, "%.*s", span.length, b->source->text + span.start);
     ga_advance(p);

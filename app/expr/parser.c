@@ -148,6 +148,7 @@ static ga_id parse_power(ga_parser *p)
         const bool is_apart = p->in_brackets && token.space_before;
         if ((token.kind == '\'' && !is_apart) || token.kind == GA_TOKEN_DOT_QUOTE) {
             ga_advance(p);
+            p->builder.at = token.span;
             value = ga_transpose(&p->builder, value, token.kind == '\'');
         } else if (token.kind == '^' || token.kind == GA_TOKEN_DOT_POWER) {
             ga_advance(p);
@@ -200,7 +201,7 @@ ga_id ga_parse_expression(ga_parser *p)
         step = last;
         last = parse_sum(p);
     }
-    p->builder.at = (ga_span){start, p->previous_end - start};
+    p->builder.at = (ga_text_range){start, p->previous_end - start};
     return ga_range(&p->builder, first, step, last);
 }
 

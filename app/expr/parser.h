@@ -21,7 +21,7 @@ bool ga_accept(ga_parser *p, int kind);
 ga_token ga_peek(const ga_parser *p); /* the token after the next */
 /* Steps over ( or [. Returns what ga_close needs. */
 typedef struct ga_opening {
-    ga_span span;
+    ga_text_range span;
     bool was_in_brackets;
 } ga_opening;
 ga_opening ga_open(ga_parser *p);

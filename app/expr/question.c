@@ -12,6 +12,8 @@ int ga_output_shapes(const ga_question *question, ga_shape result, ga_shape shap
     shapes[GA_REFERENCE_REMAINDER] = shapes[GA_REFERENCE_VALUE];
     if (question->purpose == GA_REFERENCE)
         return result.dtype == wide ? GA_MAX_OUTPUTS : GA_MAX_OUTPUTS - 1;
-    shapes[0] = question->purpose == GA_PROJECTION ? (ga_shape){result.rows, 1, wide} : result;
-    return 1 + ga_given_count(question);
+    shapes[0] = question->purpose == GA_PROJECTION ? (ga_shape){result.rows, 1, wide}
+                : question->purpose == GA_TRACE    ? (ga_shape){1, 1, wide}
+                                                   : result;
+    return question->purpose == GA_RESIDUAL || question->purpose == GA_TRACE ? 2 : 1;
 }

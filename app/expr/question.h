@@ -2,15 +2,23 @@
 #ifndef GA_EXPR_QUESTION_H
 #define GA_EXPR_QUESTION_H
 
-#include "expr/graph.h"
+#include "expr/model.h"
 
 enum { GA_SAMPLE_ROWS = 128 };
+
+/* An allowance is loose if it is more than this share of its cell's scale: of the cell's magnitude
+ * or, if that is larger, of the root mean square of the cells that are not loose by themselves. */
+#define GA_LOOSE_SHARE 0.01
+/* A matrix has lost its digits if more than this share of its cells have a loose allowance. */
+#define GA_FEW_SHARE 0.01
 
 typedef enum ga_purpose {
     GA_COMPUTE,    /* gives the result */
     GA_REFERENCE,  /* gives the four below; the last only for a result of double precision */
     GA_PROJECTION, /* gives the exact result times the column of ga_projection_weight */
-    GA_RESIDUAL    /* takes a result of the graph, which ends in a solve, and gives facts */
+    GA_RESIDUAL,   /* takes a result of the graph, which ends in a solve, and gives facts */
+    GA_TRACE,      /* gives facts on where digits are lost */
+    GA_PURPOSE_COUNT
 } ga_purpose;
 enum {
     GA_REFERENCE_VALUE,
@@ -29,15 +37,28 @@ typedef struct ga_sample {
 typedef struct ga_question {
     ga_purpose purpose;
     ga_model model;
-    ga_sample sample;                      /* of a reference, which then has only these rows */
+    ga_sample sample; /* of a reference, which then has only these rows, or of a trace */
     double relative_slack, absolute_slack; /* how far printing moved the result of a residual */
 } ga_question;
 
-/* What is known of a result as a whole. It travels as a row of float64. */
+/* What may go amiss in a step, though the arithmetic is correct. */
+typedef enum ga_hazard {
+    GA_MAY_OVERFLOW,
+    GA_MAY_UNDERFLOW,
+    GA_MAY_LEAVE_DOMAIN, /* rounding can make the argument of a real root negative */
+    GA_MAKES_NAN,        /* from arguments that are none */
+    GA_HAZARD_COUNT
+} ga_hazard;
+
+/* What is known of a result as a whole. It travels as a row of float64. A step is given as by
+ * ga_step_of, or is 0. */
 typedef struct ga_facts {
-    double norm_allowed; /* for the error's Frobenius norm; infinite if the cells say it all */
-    double condition;    /* of a final solve whose residual can be judged; else 0 */
+    double condition;                 /* of a final solve whose residual can be judged; else 0 */
+    int32_t hazards[GA_HAZARD_COUNT]; /* the first step that has each */
     double backward_error, backward_allowed; /* the answer to GA_RESIDUAL */
+    /* The answer to GA_TRACE. */
+    int32_t lost_at;    /* the step at which the result lost its digits */
+    double terms_share; /* if it is meant to cancel there: its terms' allowance over their scale */
 } ga_facts;
 
 /* The shapes of the matrices that follow the leaves. Returns how many there are. */

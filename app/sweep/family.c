@@ -39,7 +39,7 @@ static bool looks_like_call(const char *name, const char *rest)
     return rest[1] != ':' && close[-1] != ':';
 }
 
-static ga_status add_name(ga_family *family, ga_span span, ga_error *error)
+static ga_status add_name(ga_family *family, ga_text_range span, ga_error *error)
 {
     char name[GA_NAME_SIZE + 1];
     ga_scalar constant;

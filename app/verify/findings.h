@@ -4,18 +4,24 @@
 
 #include "verify/verify.h"
 
-/* One result against one reference. */
+/* An error of at most this many u times its cell's scale needs no allowance to excuse it. */
+#define GA_SLIGHT_ROUNDINGS 256
+
+/* One result against one reference. A relative error or allowance is one over its cell's scale. */
 typedef struct ga_tally {
-    int64_t beyond; /* cells past their allowance */
-    int64_t vague;  /* cells that differ where anything is allowed */
+    int64_t erring;    /* cells that differ from the reference at all */
+    int64_t beyond;    /* cells past their allowance */
+    int64_t undecided; /* cells whose allowance is too loose to excuse their error */
+    int64_t nans;      /* cells that are NaN in both */
+    int64_t lost;      /* cells that are not finite, though the reference is */
     double max_error, summed_error, summed_share;
-    int64_t worst; /* the result's cell that uses most of its allowance */
+    double relative_error, relative_fault; /* the largest, and the largest past its allowance */
+    double relative_allowance;             /* that all but a few cells stay within */
+    double largest_allowance;              /* that is finite */
+    int64_t worst;                         /* the result's cell that uses most of its allowance */
     double worst_error, worst_share;
-    long double squared_error;
-    double largest; /* magnitude in the reference */
-    /* The result as a whole. A test that does not apply leaves zeros. */
-    double norm_share;
-    double backward_error, backward_allowed;
+    double largest;                          /* magnitude in the reference */
+    double backward_error, backward_allowed; /* of a final solve; else zeros */
 } ga_tally;
 
 /* The verdict on one result. */
@@ -24,14 +30,10 @@ typedef struct ga_finding {
     ga_verdict verdict;
     ga_cause cause;
     char explanation[256];
-    ga_tally tally;
+    ga_tally usual, lenient; /* the second only if it fails the first */
+    double checked;          /* the relative allowance that the verdict rests on */
+    int64_t undecided;
 } ga_finding;
-
-/* What printing did to a matrix that was read from text. Zero for any other. */
-typedef struct ga_printing {
-    int digits;     /* the most significant digits of any number */
-    double quantum; /* the finest decimal place of any number, at most 1 */
-} ga_printing;
 
 /* Both verdicts in the making. */
 typedef struct ga_inquiry {
@@ -41,21 +43,40 @@ typedef struct ga_inquiry {
     ga_error *error;
     ga_printing printing; /* of a given result */
     ga_sample sample;
-    bool is_projected;      /* a projection of every row helped to choose the sample */
-    ga_reference reference; /* the usual one, until a result fails it; then the worst case */
-    ga_matrix *usually_allowed;
+    bool is_projected; /* a projection of every row helped to choose the sample */
+    ga_reference usual, lenient;
+    ga_facts trace; /* zeros unless some allowance is loose */
     ga_finding findings[2];
 } ga_inquiry;
 
+static inline const ga_matrix *ga_result_of(const ga_inquiry *q, const ga_finding *finding)
+{
+    return q->comparison->runs[finding->side]->result;
+}
+
+/* The result is meant to be zero, so its loose allowances leave nothing undecided. */
+static inline bool ga_cancels(const ga_inquiry *q)
+{
+    return q->trace.terms_share > 0;
+}
+
 /* trial.c */
+/* The printing that a given result is allowed, which a note states. */
+ga_printing ga_allow_printing(const ga_matrix *given, ga_dtype dtype, const ga_observer *observer);
 /* The reference under a model, allowing for a given result's printed digits. */
-ga_status ga_consult(const ga_inquiry *q, ga_model model, ga_reference *reference);
-/* Puts one result to every test that the reference has: cells, norm and residual. */
-ga_status ga_try_result(const ga_inquiry *q, const ga_matrix *result, ga_model model,
+ga_status ga_consult(const ga_inquiry *q, const ga_model *model, ga_reference *reference);
+/* Puts one result to every test that the reference has: its cells, and a solve's residual. */
+ga_status ga_try_result(const ga_inquiry *q, const ga_matrix *result, const ga_model *model,
                         const ga_reference *reference, ga_tally *tally);
+/* Both of those, for a reference that is needed only once. */
+ga_status ga_try_model(const ga_inquiry *q, const ga_matrix *result, const ga_model *model,
+                       ga_tally *tally);
 bool ga_tally_fails(const ga_tally *tally);
+void ga_name_cause(ga_finding *finding, ga_verdict verdict, ga_cause cause, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
 
 /* survey.c. An `index` is of the reference's cells, which may be only a sample of the result's. */
+ga_status ga_find_scale(ga_reference *reference, ga_dtype dtype, ga_error *error);
 ga_status ga_survey(const ga_matrix *result, const ga_reference *reference,
                     const ga_observer *observer, ga_tally *tally, ga_error *error);
 /* Counts the cells whose bits differ between the two results, and the largest difference. */
@@ -66,6 +87,8 @@ ga_scalar ga_cell_of(const ga_matrix *matrix, int64_t index);
 double ga_gap(ga_scalar x, ga_scalar y, bool is_complex);
 int64_t ga_checked_cells(const ga_reference *reference);
 int64_t ga_result_index(const ga_reference *reference, int64_t index);
+double ga_error_of(ga_scalar value, const ga_reference *reference, int64_t index);
+double ga_allowance_of(const ga_reference *reference, int64_t index);
 /* Whether `value` would be right for that cell. */
 bool ga_is_allowed(ga_scalar value, const ga_reference *reference, int64_t index);
 
@@ -74,23 +97,42 @@ ga_status ga_choose_sample(ga_inquiry *q);
 /* A matrix of the result's shape, with the sample's rows in their places and NaN elsewhere. */
 ga_status ga_spread_sample(const ga_inquiry *q, const ga_matrix *rows, ga_matrix **whole);
 
-/* causes.c: names the cause of a result that is imprecise or wrong, which may change the verdict.
- */
-ga_status ga_find_cause(const ga_inquiry *q, ga_finding *finding);
-
-/* patterns.c */
+/* The tests for causes. Each looks at a finding that is imprecise or wrong and has no cause yet. If
+ * it names one, it may change the verdict. */
+typedef ga_status ga_cause_test(const ga_inquiry *q, ga_finding *finding);
 enum { GA_FEWEST_CELLS = 4 }; /* fewer would fit almost any pattern */
-#define GA_LEAST_SCALING                                                                           \
-    0x1p-11 /* nearer to 1, a factor cannot be told from a loss of precision                       \
-             */
-void ga_explain_factor(ga_finding *finding, double factor);
-/* Names the cause of a wrong result if its cells show one. */
-void ga_find_pattern(const ga_matrix *result, const ga_reference *reference, ga_finding *finding);
+/* excuses.c: arithmetic that is not the usual, but no mistake. */
+ga_cause_test ga_test_overflow, ga_test_order, ga_test_flushing, ga_test_fast_math,
+    ga_test_printed_inputs, ga_test_norm_wise;
+/* precision.c */
+ga_cause_test ga_test_precision;
+/* mistakes.c: the right result of a slightly different expression. */
+ga_cause_test ga_test_factor, ga_test_other_step;
+/* dropped_terms.c */
+ga_cause_test ga_test_dropped_terms;
+/* patterns.c, regions.c: what shows in a wrong result's own cells. */
+ga_cause_test ga_test_patterns, ga_test_region;
 
-/* digits.c */
-ga_printing ga_printing_of(const ga_matrix *matrix);
-/* How far printing can have moved a number. */
-double ga_printing_slack(ga_printing printing, double value);
+/* excuses.c: whether the errors that the model adds to the usual ones are there throughout. A few
+ * large ones among many right cells are a fault, whatever the model would allow. */
+ga_status ga_try_spread(const ga_inquiry *q, const ga_finding *finding, const ga_model *model,
+                        ga_tally *tally, bool *fits);
+/* patterns.c */
+/* Nearer to 1, a factor cannot be told from a loss of precision. */
+#define GA_LEAST_SCALING 0x1p-11
+void ga_name_factor(ga_finding *finding, double factor);
+
+/* steps.c */
+enum { GA_STEP_WORDS = 96 };
+const ga_node *ga_node_at(const ga_graph *graph, int32_t step);
+/* "the - at character 12", "exp at character 1". */
+const char *ga_step_words(const ga_oracle *oracle, int32_t step, char text[GA_STEP_WORDS]);
+/* The last steps whose nodes pass a test, the very last first. Returns how many it found. */
+int ga_last_steps(const ga_graph *graph, bool (*passes)(const ga_graph *, const ga_node *),
+                  int32_t *steps, int most);
+/* How many cells of the leaves have a part of that class, FP_NAN or FP_SUBNORMAL. `text` may be
+ * NULL, or gets the first few: "A(1, 2), B(3, 1) and 7 more cells". */
+int64_t ga_find_inputs(const ga_oracle *oracle, int kind, char *text, size_t size);
 
 /* sentences.c: `finding` is the one that the verdict is about. */
 void ga_describe_verdict(const ga_inquiry *q, const ga_finding *finding);

@@ -101,7 +101,7 @@ static bool has_stray_nans(const suspect *s)
     for (int64_t k = 0; k < s->checked; k++)
         if (!is_nan(value_at(s, index_of(s, k))) && is_wrong(s, k))
             return false;
-    const int64_t count = s->finding->tally.beyond;
+    const int64_t count = s->finding->lenient.beyond;
     SAY("%" PRId64 "%s cell%s NaN where a number is right, and the rest are right.", count,
         s->checked < s->cells ? " checked" : "", count == 1 ? " is" : "s are");
     return true;
@@ -124,14 +124,14 @@ static double size_of(ga_scalar value)
     return hypot(value.re, value.im);
 }
 
-void ga_explain_factor(ga_finding *finding, double factor)
+void ga_name_factor(ga_finding *finding, double factor)
 {
     char text[GA_TEXT_SIZE];
     const bool shrinks = fabs(factor) < 1;
     ga_format_scalar((ga_scalar){shrinks ? 1 / factor : factor, 0}, GA_FLOAT64, 5, text);
-    ga_print(finding->explanation, sizeof finding->explanation,
-             "It is the right result %s %s. Is a scale factor missing, or applied twice?",
-             shrinks ? "divided by" : "times", text);
+    ga_name_cause(finding, GA_WRONG, GA_CAUSE_SCALED,
+                  "It is the right result %s %s. Is a scale factor missing, or applied twice?",
+                  shrinks ? "divided by" : "times", text);
 }
 
 static bool is_scaled(const suspect *s)
@@ -154,7 +154,18 @@ static bool is_scaled(const suspect *s)
         if (!(hypot(x.re / factor - y.re, x.im / factor - y.im) <= allowed))
             return false;
     }
-    ga_explain_factor(s->finding, factor);
+    ga_name_factor(s->finding, factor);
+    return true;
+}
+
+static bool is_conjugated(const suspect *s)
+{
+    for (int64_t k = 0; k < s->checked; k++) {
+        const ga_scalar x = value_at(s, index_of(s, k));
+        if (!ga_is_allowed((ga_scalar){x.re, -x.im}, s->reference, k))
+            return false;
+    }
+    SAY("It is the conjugate of the right result. Is a conjugate missing, or taken twice?");
     return true;
 }
 
@@ -199,7 +210,7 @@ static bool is_shifted(const suspect *s)
     return false;
 }
 
-void ga_find_pattern(const ga_matrix *result, const ga_reference *reference, ga_finding *finding)
+ga_status ga_test_patterns(const ga_inquiry *q, ga_finding *finding)
 {
     static const struct {
         bool (*test)(const suspect *);
@@ -209,15 +220,23 @@ void ga_find_pattern(const ga_matrix *result, const ga_reference *reference, ga_
                     {has_stray_nans, GA_CAUSE_NAN, 1},
                     {is_transposed, GA_CAUSE_TRANSPOSED, GA_FEWEST_CELLS},
                     {is_scaled, GA_CAUSE_SCALED, GA_FEWEST_CELLS},
-                    {is_shifted, GA_CAUSE_SHIFTED, GA_FEWEST_CELLS}};
+                    {is_shifted, GA_CAUSE_SHIFTED, GA_FEWEST_CELLS},
+                    {is_conjugated, GA_CAUSE_CONJUGATE, 1}};
+    const ga_matrix *result = ga_result_of(q, finding);
     const suspect s = {result,
-                       reference,
+                       &q->lenient,
                        finding,
                        result->rows,
                        result->cols,
                        result->rows * result->cols,
-                       ga_checked_cells(reference)};
-    for (size_t i = 0; i < GA_COUNT(patterns) && !finding->cause; i++)
+                       ga_checked_cells(&q->lenient)};
+    /* Where every cell is within its allowance, so is every rearrangement that might be tried. */
+    if (finding->lenient.beyond == 0)
+        return GA_OK;
+    /* A real matrix's transform with the other sign is its conjugate, and that is the cause. */
+    const bool has_fft = ga_node_follows(ga_graph_result(q->oracle->graph), GA_NODE_FFT);
+    for (size_t i = 0; i < GA_COUNT(patterns) - has_fft && !finding->cause; i++)
         if (s.cells >= patterns[i].fewest_cells && patterns[i].test(&s))
             finding->cause = patterns[i].cause;
+    return GA_OK;
 }

@@ -165,7 +165,7 @@ ga_status ga_choose_sample(ga_inquiry *q)
     const ga_matrix *first = q->comparison->runs[0]->result;
     ga_reference answer = {0};
     ga_status status = GA_OK;
-    if (oracle->can_project)
+    if (ga_graph_is_projectable(oracle->graph))
         status = oracle->ask(oracle->context, &(ga_question){.purpose = GA_PROJECTION}, NULL,
                              &answer, q->error);
     search s = {q,

@@ -29,32 +29,29 @@ static void say_who(ga_comparison *c, int side, const char *fault)
 static void describe_failure(const ga_inquiry *q, const ga_finding *finding)
 {
     ga_comparison *c = q->comparison;
-    const ga_tally *tally = &finding->tally;
     const bool is_wrong = c->verdict == GA_WRONG;
-    const char *limit = is_wrong ? "the most that rounding can explain" : "what is usual";
+    const ga_tally *tally = is_wrong ? &finding->lenient : &finding->usual;
     const bool has_ratio = tally->worst_share >= 2 && isfinite(tally->worst_share);
     char times[GA_TEXT_SIZE];
     char all[GA_TEXT_SIZE];
-    if (is_wrong && tally->beyond > 0 && ga_checked_cells(&q->reference) == 1)
+    if (is_wrong && tally->beyond > 0 && ga_checked_cells(&q->usual) == 1)
         SAY(c->sentence, " Rounding cannot explain it.");
     else if (is_wrong && tally->beyond > 0)
         SAY(c->sentence, " Rounding cannot explain %s of %s%s cells.",
             ga_format_count(tally->beyond, NULL, times),
-            ga_format_count(ga_checked_cells(&q->reference), NULL, all),
+            ga_format_count(ga_checked_cells(&q->usual), NULL, all),
             c->is_sampled ? " checked" : "");
     else if (isinf(tally->backward_error))
         SAY(c->sentence, " It does not solve the system: some cells are not finite.");
     else if (tally->backward_error > tally->backward_allowed)
         SAY(c->sentence, " It %s: its residual is %s× %s.",
             is_wrong ? "does not solve the system" : "solves the system loosely",
-            ga_format_figure(tally->backward_error / tally->backward_allowed, times), limit);
-    else if (tally->norm_share > 1)
-        SAY(c->sentence, " The norm of its error is %s× %s in a Fourier transform.",
-            ga_format_figure(tally->norm_share, times), limit);
+            ga_format_figure(tally->backward_error / tally->backward_allowed, times),
+            is_wrong ? "the most that rounding can explain" : "what is usual");
     else
         SAY(c->sentence,
-            " It errs %s%s than is usual. That takes a shortcut such as fast math, rounding that "
-            "mostly goes one way as in a long sum of like terms, or a fault.",
+            " It errs %s%s than is usual. That takes a less careful method, a long sum in an "
+            "unlucky order, or a slight fault.",
             has_ratio ? ga_format_figure(tally->worst_share, times) : "",
             has_ratio ? "× more" : "more");
 }
@@ -63,8 +60,10 @@ static void describe_fault(const ga_inquiry *q, const ga_finding *finding)
 {
     ga_comparison *c = q->comparison;
     const ga_run_record *run = c->runs[finding->side];
+    const int32_t root = q->usual.facts.hazards[GA_MAY_LEAVE_DOMAIN];
     char got[GA_TEXT_SIZE];
     char exact[GA_TEXT_SIZE];
+    char step[GA_STEP_WORDS];
     ga_format_scalar(ga_matrix_get(run->result, c->worst_row, c->worst_col), run->result->dtype, 0,
                      got);
     ga_format_scalar(ga_matrix_get(c->reference, c->worst_row, c->worst_col), run->result->dtype, 0,
@@ -74,7 +73,10 @@ static void describe_fault(const ga_inquiry *q, const ga_finding *finding)
         SAY(c->sentence, " %s", finding->explanation);
     else
         describe_failure(q, finding);
-    if (finding->tally.beyond > 0 || finding->cause)
+    if (finding->cause == GA_CAUSE_NAN && root > 0)
+        SAY(c->sentence, " Rounding can make the argument of %s negative: guard it with max(…, 0).",
+            ga_step_words(q->oracle, root, step));
+    if (finding->usual.beyond > 0 || finding->cause)
         SAY(c->sentence,
             " At row %" PRId64 ", column %" PRId64 ", the %s has %s where %s is right.",
             c->worst_row + 1, c->worst_col + 1, run->label, got, exact);
@@ -103,25 +105,104 @@ static void describe_rounding(ga_comparison *c, int64_t cells)
         SAY(c->sentence, " Both are about as close to the exact result.");
 }
 
+/* "all 90,000 cells", "3 of 128 checked cells", "the result". */
+static const char *cells_words(const ga_inquiry *q, int64_t count, char text[2 * GA_TEXT_SIZE])
+{
+    const int64_t cells = ga_checked_cells(&q->usual);
+    char some[GA_TEXT_SIZE];
+    char all[GA_TEXT_SIZE];
+    if (cells == 1)
+        return "its one cell";
+    ga_print(text, 2 * GA_TEXT_SIZE, "%s%s %s%s cells",
+             count < cells ? ga_format_count(count, NULL, some) : "all", count < cells ? " of" : "",
+             ga_format_count(cells, NULL, all), q->sample.count > 0 ? " checked" : "");
+    return text;
+}
+
+static void say_source_of_nan(const ga_inquiry *q)
+{
+    ga_comparison *c = q->comparison;
+    const int32_t step = q->usual.facts.hazards[GA_MAKES_NAN];
+    char words[256];
+    const int64_t count = ga_find_inputs(q->oracle, FP_NAN, words, sizeof words);
+    if (count > 0)
+        SAY(c->sentence, " The input has NaN in %s.", words);
+    else if (step > 0)
+        SAY(c->sentence, " The NaN comes from %s.", ga_step_words(q->oracle, step, words));
+}
+
 static void describe_doubt(const ga_inquiry *q, const ga_finding *finding)
 {
     ga_comparison *c = q->comparison;
-    const double condition = q->reference.facts.condition;
-    SAY(c->sentence,
-        "Undecided: the problem is so ill-conditioned%s that rounding alone could give almost any "
-        "result.",
-        condition > 0 ? "" : ", or so close to overflow,");
-    char figure[GA_TEXT_SIZE];
-    if (condition > 0)
-        SAY(c->sentence, " Its condition number is about %s.", ga_format_figure(condition, figure));
-    if (finding->tally.backward_allowed > 0)
+    const double condition = q->usual.facts.condition;
+    const ga_node *node = ga_node_at(q->oracle->graph, q->trace.lost_at);
+    char buffer[2 * GA_TEXT_SIZE];
+    char words[GA_STEP_WORDS];
+    const char *cells = cells_words(q, finding->undecided, buffer);
+    if (finding->cause == GA_CAUSE_NAN) {
+        SAY(c->sentence, "Undecided: the result has NaN in %s, which checks nothing.",
+            cells_words(q, finding->usual.nans, buffer));
+        say_source_of_nan(q);
+    } else if (finding->cause == GA_CAUSE_OVERFLOW) {
+        SAY(c->sentence,
+            "Undecided: %s, which spoils %s. The exact result is finite; rescale, or rewrite the "
+            "expression so that it stays in range.",
+            finding->explanation, cells);
+    } else if (finding->cause) {
+        SAY(c->sentence, "Undecided: too few digits can be checked in %s. %s", cells,
+            finding->explanation);
+    } else if (node) {
+        SAY(c->sentence,
+            "Undecided: the digits are lost at %s, so that too few can be checked in %s. The "
+            "problem is so ill-conditioned there that rounding alone could give this result.",
+            ga_step_words(q->oracle, q->trace.lost_at, words), cells);
+    } else {
+        SAY(c->sentence, "Undecided: too few digits can be checked in %s. %s", cells,
+            q->printing.digits > 0 ? "Print the result with more digits."
+                                   : "The problem is ill-conditioned, or close to overflow.");
+    }
+    if (condition > 0 && !finding->cause)
+        SAY(c->sentence, " Its condition number is about %s.", ga_format_figure(condition, words));
+    if (finding->usual.backward_allowed > 0 && !finding->cause &&
+        finding->usual.backward_error <= finding->usual.backward_allowed)
         SAY(c->sentence, " The residual is small, so the result solves a nearby problem.");
+}
+
+static void describe_digits(const ga_inquiry *q, const ga_finding *finding)
+{
+    ga_comparison *c = q->comparison;
+    const int32_t right = c->right_digits[finding->side];
+    const char *whose = c->cancels ? " of its terms" : "";
+    char digits[GA_TEXT_SIZE];
+    char cells[2 * GA_TEXT_SIZE];
+    ga_format_count(c->digits, "digit", digits);
+    if (c->verdict == GA_WRONG && right == 0)
+        SAY(c->sentence, " No digit is right; %s%s could be checked.", digits, whose);
+    else if (c->verdict == GA_WRONG && right < c->digits)
+        SAY(c->sentence, " Only %d of the %s checked %s right.", right, digits,
+            right == 1 ? "is" : "are");
+    else if (c->verdict == GA_WRONG)
+        SAY(c->sentence, " Beside a typical cell, %s right.",
+            ga_format_count(right, "digit", digits));
+    else if (c->verdict != GA_UNDECIDED)
+        SAY(c->sentence, " Checked to %s%s.", digits, whose);
+    if (c->verdict == GA_WRONG || c->verdict == GA_UNDECIDED)
+        return;
+    /* A residual of ten allowances is as good a zero as a backward stable method gives. */
+    if (c->cancels)
+        SAY(c->sentence, " They cancel, and the result is %s.",
+            finding->usual.largest <= 10 * finding->usual.largest_allowance ? "zero within rounding"
+                                                                            : "close to zero");
+    if (finding->usual.nans == 0)
+        return;
+    SAY(c->sentence, " NaN is right in %s.", cells_words(q, finding->usual.nans, cells));
+    say_source_of_nan(q);
 }
 
 static void describe_coverage(const ga_inquiry *q)
 {
     ga_comparison *c = q->comparison;
-    const ga_facts *facts = &q->reference.facts;
+    const double condition = q->usual.facts.condition;
     char figure[GA_TEXT_SIZE];
     if (c->is_sampled)
         SAY(c->coverage,
@@ -132,24 +213,21 @@ static void describe_coverage(const ga_inquiry *q)
             q->is_projected ? "those that stand out when all cells are compared and put to a "
                               "random projection"
                             : "those in which the results differ most");
-    else if (facts->condition > 0)
+    else if (condition > 0)
         SAY(c->coverage,
             "Every cell was checked, and the residual. The condition number is about %s.",
-            ga_format_figure(facts->condition, figure));
+            ga_format_figure(condition, figure));
     else
-        SAY(c->coverage, "Every cell was checked%s.",
-            isfinite(facts->norm_allowed) ? ", and the norm of the error" : "");
+        SAY(c->coverage, "Every cell was checked.");
 }
 
-/* Two short sentences stay together, unless the first is the news. */
-static void split_sentence(ga_comparison *c)
+/* The headline is the first sentence, or both of a short verdict of `rounding`. */
+static size_t headline_length(const ga_comparison *c)
 {
     const char *stop = strstr(c->sentence, ". ");
     const bool splits =
         stop && (c->verdict != GA_ROUNDING || strlen(c->sentence) >= sizeof c->headline);
-    SAY(c->headline, "%.*s", splits ? (int)(stop + 1 - c->sentence) : (int)sizeof c->headline,
-        c->sentence);
-    SAY(c->detail, "%s", splits ? stop + 2 : "");
+    return splits ? (size_t)(stop + 1 - c->sentence) : strlen(c->sentence);
 }
 
 void ga_describe_verdict(const ga_inquiry *q, const ga_finding *finding)
@@ -168,7 +246,10 @@ void ga_describe_verdict(const ga_inquiry *q, const ga_finding *finding)
                 : "both are within rounding of the exact result");
     else
         describe_rounding(c, c->reference->rows * c->reference->cols);
-    split_sentence(c);
+    const size_t length = headline_length(c);
+    describe_digits(q, finding);
+    SAY(c->headline, "%.*s", (int)length, c->sentence);
+    SAY(c->detail, "%s", c->sentence + length + (c->sentence[length] == ' '));
     describe_coverage(q);
 }
 

@@ -5,28 +5,43 @@
 #include "platform/threads.h"
 #include "verify/findings.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { PIECE_CELLS = 1 << 16 };
+/* Relative allowances are counted in classes: four for each power of two from 1 downwards. */
+enum { PIECE_CELLS = 1 << 16, CLASSES = 4 * 56 };
 
-static bool is_finite(ga_scalar value)
+static inline bool is_finite(ga_scalar value)
 {
     return isfinite(value.re) && isfinite(value.im);
 }
 
-static bool same_number(double a, double b)
+static inline bool is_nan(ga_scalar value)
+{
+    return isnan(value.re) || isnan(value.im);
+}
+
+static inline bool same_number(double a, double b)
 {
     return a == b || (isnan(a) && isnan(b));
 }
 
-/* Libraries disagree on the parts of a complex infinity, so any two of those count as equal. */
-static double distance(ga_scalar x, ga_scalar y, ga_scalar y_remainder, bool is_complex)
+/* hypot takes several times as long. */
+static inline double magnitude(double re, double im)
 {
-    if (is_finite(x) && is_finite(y)) {
-        const double re = x.re - y.re - y_remainder.re;
-        return is_complex ? hypot(re, x.im - y.im - y_remainder.im) : fabs(re);
-    }
+    const double square = re * re + im * im;
+    return im == 0                                 ? fabs(re)
+           : square > 0x1p-900 && square < 0x1p900 ? sqrt(square)
+                                                   : hypot(re, im);
+}
+
+/* Libraries disagree on the parts of a complex infinity, so any two of those count as equal. */
+static inline double distance(ga_scalar x, ga_scalar y, ga_scalar y_remainder, bool is_complex)
+{
+    if (is_finite(x) && is_finite(y))
+        return magnitude(x.re - y.re - y_remainder.re, x.im - y.im - y_remainder.im);
     const bool agree = is_complex ? !is_finite(x) && !is_finite(y) : same_number(x.re, y.re);
     return agree ? 0 : INFINITY;
 }
@@ -48,26 +63,41 @@ int64_t ga_result_index(const ga_reference *reference, int64_t index)
                                        : index;
 }
 
-ga_scalar ga_cell_of(const ga_matrix *matrix, int64_t index)
+static inline ga_scalar cell_of(const ga_matrix *matrix, int64_t index)
 {
     return matrix ? ga_cell_load(matrix->cells, matrix->dtype, index) : (ga_scalar){0, 0};
 }
 
-static double error_of(ga_scalar value, const ga_reference *reference, int64_t index)
+ga_scalar ga_cell_of(const ga_matrix *matrix, int64_t index)
 {
-    return distance(value, ga_cell_of(reference->value, index),
-                    ga_cell_of(reference->remainder, index),
-                    reference->value->dtype == GA_COMPLEX128);
+    return cell_of(matrix, index);
 }
 
-static double allowance_of(const ga_reference *reference, int64_t index)
+double ga_allowance_of(const ga_reference *reference, int64_t index)
 {
     return ((const double *)reference->allowed->cells)[index];
 }
 
+/* An infinity with a finite allowance above zero may have either sign. */
+static inline double error_of(ga_scalar value, const ga_reference *reference, int64_t index)
+{
+    const ga_scalar exact = cell_of(reference->value, index);
+    const double error = distance(value, exact, cell_of(reference->remainder, index),
+                                  reference->value->dtype == GA_COMPLEX128);
+    const bool is_either = isinf(error) && isinf(exact.re) && isinf(value.re) &&
+                           ga_allowance_of(reference, index) > 0 &&
+                           isfinite(ga_allowance_of(reference, index));
+    return is_either ? 0 : error;
+}
+
+double ga_error_of(ga_scalar value, const ga_reference *reference, int64_t index)
+{
+    return error_of(value, reference, index);
+}
+
 bool ga_is_allowed(ga_scalar value, const ga_reference *reference, int64_t index)
 {
-    return error_of(value, reference, index) <= allowance_of(reference, index);
+    return error_of(value, reference, index) <= ga_allowance_of(reference, index);
 }
 
 /* Where nothing is allowed, as in int32, every share is infinite and the error decides. */
@@ -77,51 +107,22 @@ bool ga_tally_is_worse(const ga_tally *a, const ga_tally *b)
            (a->worst_share == b->worst_share && a->worst_error > b->worst_error);
 }
 
-static inline void merge(ga_tally *total, const ga_tally *part)
-{
-    total->beyond += part->beyond;
-    total->vague += part->vague;
-    total->max_error = part->max_error > total->max_error ? part->max_error : total->max_error;
-    total->summed_error += part->summed_error;
-    total->summed_share += part->summed_share;
-    total->squared_error += part->squared_error;
-    total->largest = part->largest > total->largest ? part->largest : total->largest;
-    if (ga_tally_is_worse(part, total)) {
-        total->worst = part->worst;
-        total->worst_error = part->worst_error;
-        total->worst_share = part->worst_share;
-    }
-}
+/* Each piece of a survey has its own, so that the totals do not depend on the threads. */
+typedef struct part {
+    ga_tally tally;
+    int64_t loose, rough; /* the second have a loose allowance, and more than a slight error */
+    int32_t classes[CLASSES];
+    long double
+        squares; /* of the cells that are not loose by themselves; `loose` counts the others */
+} part;
 
 typedef struct survey {
     const ga_matrix *result;
     const ga_reference *reference;
     const ga_observer *observer;
-    ga_tally *tallies; /* one per piece, so that the totals do not depend on the threads */
+    part *parts;
     int64_t pieces;
 } survey;
-
-static void survey_piece(void *context, int64_t piece)
-{
-    const survey *s = context;
-    const int64_t end = ga_min((piece + 1) * PIECE_CELLS, ga_checked_cells(s->reference));
-    ga_tally tally = {0};
-    for (int64_t i = piece * PIECE_CELLS; i < end; i++) {
-        const int64_t cell = ga_result_index(s->reference, i);
-        const double error = error_of(ga_cell_of(s->result, cell), s->reference, i);
-        const ga_scalar exact = ga_cell_of(s->reference->value, i);
-        const double size = fabs(exact.re) + fabs(exact.im);
-        tally.largest = size > tally.largest ? size : tally.largest;
-        if (error == 0)
-            continue;
-        const double allowed = allowance_of(s->reference, i);
-        const bool is_vague = isinf(allowed);
-        const double share = is_vague ? 0 : error / allowed;
-        merge(&tally, &(ga_tally){!(error <= allowed), is_vague, error, is_vague ? 0 : error, share,
-                                  cell, error, share, .squared_error = (long double)error * error});
-    }
-    s->tallies[piece] = tally;
-}
 
 static bool report(void *context, int64_t started)
 {
@@ -129,24 +130,186 @@ static bool report(void *context, int64_t started)
     return ga_progress(s->observer, "Comparing", (double)started / (double)s->pieces);
 }
 
+/* The caller frees the parts. */
+static ga_status run(survey *s, void (*task)(void *, int64_t), ga_error *error)
+{
+    s->pieces = ga_ceil_div(ga_checked_cells(s->reference), PIECE_CELLS);
+    s->parts = calloc((size_t)s->pieces, sizeof *s->parts);
+    if (!s->parts)
+        return ga_fail_memory(error, (size_t)s->pieces * sizeof *s->parts);
+    return ga_parallel_for(s->pieces, task, report, s) ? GA_OK : ga_fail_cancelled(error);
+}
+
+static void scale_piece(void *context, int64_t piece)
+{
+    const survey *s = context;
+    const int64_t end = ga_min((piece + 1) * PIECE_CELLS, ga_checked_cells(s->reference));
+    long double squares = 0;
+    int64_t others = 0;
+    for (int64_t i = piece * PIECE_CELLS; i < end; i++) {
+        const ga_scalar exact = cell_of(s->reference->value, i);
+        const double size = magnitude(exact.re, exact.im);
+        if (size > 0 && size < INFINITY &&
+            ga_allowance_of(s->reference, i) <= GA_LOOSE_SHARE * size)
+            squares += (long double)size * size;
+        else
+            others++;
+    }
+    s->parts[piece].squares = squares;
+    s->parts[piece].loose = others;
+}
+
+ga_status ga_find_scale(ga_reference *reference, ga_dtype dtype, ga_error *error)
+{
+    survey s = {.reference = reference};
+    const ga_status status = run(&s, scale_piece, error);
+    long double squares = 0;
+    int64_t count = ga_checked_cells(reference);
+    for (int64_t piece = 0; status == GA_OK && piece < s.pieces; piece++) {
+        squares += s.parts[piece].squares;
+        count -= s.parts[piece].loose;
+    }
+    free(s.parts);
+    /* Below its least normal number, the type itself keeps no digits. */
+    reference->scale = fmax(count > 0 ? (double)sqrtl(squares / count) : 0,
+                            ga_dtype_is_single(dtype) ? FLT_MIN : DBL_MIN);
+    return status;
+}
+
+static inline double larger(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+static inline int class_of(double relative)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, &relative, sizeof bits);
+    return (int)ga_max(0, ga_min(4 * 1023 - (int64_t)(bits >> 50), CLASSES - 1));
+}
+
+/* The largest relative allowance in a class. The first has all from 1 upwards. */
+static double limit_of(int rank)
+{
+    const uint64_t bits = (uint64_t)(4 * 1023 - rank + 1) << 50;
+    double limit = 0;
+    memcpy(&limit, &bits, sizeof limit);
+    return limit;
+}
+
+static inline void count_error(part *p, int64_t cell, double error, double allowed, double relative)
+{
+    ga_tally *t = &p->tally;
+    const double share = isinf(allowed) ? 0 : error / allowed;
+    t->erring++;
+    t->max_error = larger(t->max_error, error);
+    t->summed_error += isinf(allowed) ? 0 : error;
+    t->summed_share += share;
+    t->relative_error = larger(t->relative_error, relative);
+    if (!(error <= allowed)) {
+        t->beyond++;
+        t->relative_fault = larger(t->relative_fault, relative);
+    }
+    if (share > t->worst_share || (share == t->worst_share && error > t->worst_error)) {
+        t->worst = cell;
+        t->worst_error = error;
+        t->worst_share = share;
+    }
+}
+
+static void survey_piece(void *context, int64_t piece)
+{
+    const survey *s = context;
+    const ga_reference *reference = s->reference;
+    const int64_t end = ga_min((piece + 1) * PIECE_CELLS, ga_checked_cells(reference));
+    const double slight = GA_SLIGHT_ROUNDINGS * ga_dtype_roundoff(s->result->dtype);
+    part p = {0};
+    for (int64_t i = piece * PIECE_CELLS; i < end; i++) {
+        const int64_t cell = ga_result_index(reference, i);
+        const ga_scalar value = cell_of(s->result, cell);
+        const ga_scalar exact = cell_of(reference->value, i);
+        const double error = error_of(value, reference, i);
+        const double allowed = ga_allowance_of(reference, i);
+        const double size = is_finite(exact) ? magnitude(exact.re, exact.im) : 0;
+        const double inverse = 1 / larger(size, reference->scale);
+        const bool is_signless = isinf(exact.re) && isfinite(allowed);
+        const double width = is_signless ? 0 : allowed * inverse;
+        double relative = error * inverse;
+        p.tally.largest = larger(p.tally.largest, size);
+        p.tally.largest_allowance = larger(p.tally.largest_allowance, isinf(allowed) ? 0 : allowed);
+        p.classes[class_of(width)]++;
+        if (error > 0)
+            count_error(&p, cell, error, allowed, relative);
+        if (!is_finite(value)) {
+            p.tally.nans += is_nan(value) && error == 0;
+            p.tally.lost += error > 0;
+            relative = is_nan(value) ? INFINITY : relative; /* an uncertain NaN is not checked */
+        }
+        if (width > GA_LOOSE_SHARE) {
+            p.loose++;
+            p.rough += relative > slight;
+            p.tally.undecided += relative > GA_LOOSE_SHARE;
+        }
+    }
+    s->parts[piece] = p;
+}
+
+static void merge(ga_tally *total, const ga_tally *next)
+{
+    total->erring += next->erring;
+    total->beyond += next->beyond;
+    total->undecided += next->undecided;
+    total->nans += next->nans;
+    total->lost += next->lost;
+    total->summed_error += next->summed_error;
+    total->summed_share += next->summed_share;
+    total->max_error = larger(total->max_error, next->max_error);
+    total->relative_error = larger(total->relative_error, next->relative_error);
+    total->relative_fault = larger(total->relative_fault, next->relative_fault);
+    total->largest_allowance = larger(total->largest_allowance, next->largest_allowance);
+    total->largest = larger(total->largest, next->largest);
+    if (ga_tally_is_worse(next, total)) {
+        total->worst = next->worst;
+        total->worst_error = next->worst_error;
+        total->worst_share = next->worst_share;
+    }
+}
+
+/* A loose allowance excuses nothing. A few such cells pass if they are within GA_LOOSE_SHARE of the
+ * reference. Where there are many, the problem has lost its digits, and they pass only if they are
+ * right to nearly all that the type has. */
 ga_status ga_survey(const ga_matrix *result, const ga_reference *reference,
                     const ga_observer *observer, ga_tally *tally, ga_error *error)
 {
-    survey s = {result, reference, observer, NULL,
-                ga_ceil_div(ga_checked_cells(reference), PIECE_CELLS)};
-    s.tallies = calloc((size_t)s.pieces, sizeof *s.tallies);
-    if (!s.tallies)
-        return ga_fail_memory(error, (size_t)s.pieces * sizeof *s.tallies);
-    const bool is_complete = ga_parallel_for(s.pieces, survey_piece, report, &s);
+    survey s = {result, reference, observer, NULL, 0};
+    const ga_status status = run(&s, survey_piece, error);
+    const double few = GA_FEW_SHARE * (double)ga_checked_cells(reference);
+    int64_t loose = 0;
+    int64_t rough = 0;
     *tally = (ga_tally){0};
-    for (int64_t piece = 0; piece < s.pieces; piece++)
-        merge(tally, &s.tallies[piece]);
-    free(s.tallies);
-    return is_complete ? GA_OK : ga_fail_cancelled(error);
+    for (int64_t piece = 0; status == GA_OK && piece < s.pieces; piece++) {
+        merge(tally, &s.parts[piece].tally);
+        loose += s.parts[piece].loose;
+        rough += s.parts[piece].rough;
+    }
+    int64_t wider = 0;
+    int rank = -1;
+    while (status == GA_OK && rank < CLASSES - 1 && (double)wider <= few) {
+        rank++;
+        for (int64_t piece = 0; piece < s.pieces; piece++)
+            wider += s.parts[piece].classes[rank];
+    }
+    free(s.parts);
+    tally->relative_allowance = limit_of(rank);
+    if ((double)loose > few)
+        tally->undecided = rough;
+    else
+        tally->relative_allowance = fmin(tally->relative_allowance, GA_LOOSE_SHARE);
+    return status;
 }
 
 /* The bits of a NaN mean nothing and differ between processors. */
-static bool same_bits(ga_scalar x, ga_scalar y)
+static inline bool same_bits(ga_scalar x, ga_scalar y)
 {
     return same_number(x.re, y.re) && same_number(x.im, y.im) &&
            (isnan(x.re) || !signbit(x.re) == !signbit(y.re)) &&
@@ -167,11 +330,11 @@ static void difference_piece(void *context, int64_t piece)
     int64_t cells = 0;
     double largest = 0;
     for (int64_t i = piece * PIECE_CELLS; i < end; i++) {
-        const ga_scalar x = ga_cell_of(d->first, i);
-        const ga_scalar y = ga_cell_of(d->second, i);
+        const ga_scalar x = cell_of(d->first, i);
+        const ga_scalar y = cell_of(d->second, i);
         if (same_bits(x, y))
             continue;
-        const double gap = ga_gap(x, y, is_complex);
+        const double gap = distance(x, y, (ga_scalar){0, 0}, is_complex);
         cells++;
         largest = gap > largest ? gap : largest;
     }

@@ -1,13 +1,37 @@
 /* One result against one model of the arithmetic. */
 #include "core/dtype.h"
 #include "core/error.h"
+#include "core/format.h"
 #include "core/matrix.h"
 #include "verify/findings.h"
 
 #include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
 
 /* A solution whose error is below this share of its size has a right leading digit. */
 #define LEADING_DIGIT 0.1
+/* A few round numbers say little of a file's format, so no fewer digits than these are assumed. */
+enum { FEWEST_DIGITS = 3, FEWEST_DIGITS_OF_FEW = 6, FEW_NUMBERS = 8 };
+
+ga_printing ga_allow_printing(const ga_matrix *given, ga_dtype dtype, const ga_observer *observer)
+{
+    ga_printing printing = ga_printing_of(given);
+    char quantum[GA_TEXT_SIZE];
+    if (given && given->is_from_text && printing.digits == 0)
+        ga_note(observer,
+                "The result has no number but 0. If its values are small, print them with %%g.");
+    if (!given || printing.digits == 0)
+        return printing;
+    const int64_t count = given->rows * given->cols * (ga_dtype_is_complex(given->dtype) ? 2 : 1);
+    printing.digits = (int32_t)ga_max(printing.digits,
+                                      count < FEW_NUMBERS ? FEWEST_DIGITS_OF_FEW : FEWEST_DIGITS);
+    if (printing.digits < (ga_dtype_is_single(dtype) ? 7 : 15))
+        ga_note(observer,
+                "The result is judged as printed with %d significant digits, or to the nearest %s.",
+                printing.digits, ga_format_figure(printing.quantum, quantum));
+    return printing;
+}
 
 static double roundoff_of(const ga_inquiry *q)
 {
@@ -18,35 +42,32 @@ static void allow_for_printing(const ga_inquiry *q, ga_reference *reference)
 {
     const ga_matrix *given = q->oracle->given;
     double *allowed = reference->allowed->cells;
-    long double squares = 0;
     for (int64_t i = 0; i < ga_checked_cells(reference); i++) {
         const ga_scalar x = ga_cell_of(given, ga_result_index(reference, i));
-        if (!isfinite(x.re) || !isfinite(x.im))
-            continue;
-        const double slack =
-            ga_printing_slack(q->printing, x.re) +
-            (ga_dtype_is_complex(given->dtype) ? ga_printing_slack(q->printing, x.im) : 0) +
-            roundoff_of(q) * hypot(x.re, x.im); /* reading the digits rounds once more */
-        allowed[i] += slack;
-        squares += (long double)slack * slack;
+        if (isfinite(x.re) && isfinite(x.im))
+            allowed[i] +=
+                ga_printing_slack(q->printing, x.re) +
+                (ga_dtype_is_complex(given->dtype) ? ga_printing_slack(q->printing, x.im) : 0) +
+                roundoff_of(q) * hypot(x.re, x.im); /* reading the digits rounds once more */
     }
-    reference->facts.norm_allowed += (double)sqrtl(squares);
 }
 
-ga_status ga_consult(const ga_inquiry *q, ga_model model, ga_reference *reference)
+ga_status ga_consult(const ga_inquiry *q, const ga_model *model, ga_reference *reference)
 {
-    const ga_question question = {.purpose = GA_REFERENCE, .model = model, .sample = q->sample};
+    const ga_question question = {.purpose = GA_REFERENCE, .model = *model, .sample = q->sample};
     GA_TRY(q->oracle->ask(q->oracle->context, &question, NULL, reference, q->error));
     reference->sample = q->sample;
+    if (model->traits & GA_VALUES_ONLY)
+        return GA_OK;
     if (q->printing.digits > 0)
         allow_for_printing(q, reference);
-    return GA_OK;
+    return ga_find_scale(reference, ga_graph_result(q->oracle->graph)->shape.dtype, q->error);
 }
 
-static ga_status try_residual(const ga_inquiry *q, const ga_matrix *result, ga_model model,
+static ga_status try_residual(const ga_inquiry *q, const ga_matrix *result, const ga_model *model,
                               double condition, ga_tally *tally)
 {
-    ga_question question = {.purpose = GA_RESIDUAL, .model = model};
+    ga_question question = {.purpose = GA_RESIDUAL, .model = *model};
     if (result != q->comparison->runs[0]->result && q->printing.digits > 0) {
         question.relative_slack = pow(10, 1 - q->printing.digits) / 2;
         question.absolute_slack =
@@ -54,7 +75,7 @@ static ga_status try_residual(const ga_inquiry *q, const ga_matrix *result, ga_m
     }
     ga_reference answer = {0};
     GA_TRY(q->oracle->ask(q->oracle->context, &question, result, &answer, q->error));
-    const double u = ga_model_is_single(model) ? ga_dtype_roundoff(GA_FLOAT32) : roundoff_of(q);
+    const double u = model->traits & GA_ALL_SINGLE ? ga_dtype_roundoff(GA_FLOAT32) : roundoff_of(q);
     const bool is_singular = !(condition * u < 1); /* to this precision, so a pivot may be zero */
     if (is_singular && isinf(answer.facts.backward_error))
         return GA_OK;
@@ -62,29 +83,49 @@ static ga_status try_residual(const ga_inquiry *q, const ga_matrix *result, ga_m
     tally->backward_allowed = answer.facts.backward_allowed;
     /* Multiplying by an inverse is accurate but not stable: its residual grows with the condition.
      */
-    if (model == GA_MODEL_WORST)
+    if (model->traits & GA_LENIENT)
         tally->backward_allowed += fmin(condition * u, sqrt(u));
-    /* Bounds on the cells give up long before the arithmetic does. A solution with a small residual
-     * is what correct arithmetic gives, and in doubt only if it has little to do with the true one.
-     */
-    if (tally->backward_error <= tally->backward_allowed &&
-        tally->max_error <= (is_singular ? sqrt(u) : LEADING_DIGIT) * tally->largest)
-        tally->vague = 0;
+    /* A solution with a small residual is what correct arithmetic gives. It is in doubt only if it
+     * has little to do with the true one. */
+    if (tally->backward_error <= tally->backward_allowed && tally->nans == 0 &&
+        tally->max_error <= (is_singular ? sqrt(u) : LEADING_DIGIT) * tally->largest) {
+        tally->undecided = 0;
+        if (tally->relative_allowance > GA_LOOSE_SHARE)
+            tally->relative_allowance = fmax(tally->max_error / tally->largest, GA_LOOSE_SHARE);
+    }
     return GA_OK;
 }
 
-ga_status ga_try_result(const ga_inquiry *q, const ga_matrix *result, ga_model model,
+ga_status ga_try_result(const ga_inquiry *q, const ga_matrix *result, const ga_model *model,
                         const ga_reference *reference, ga_tally *tally)
 {
-    const ga_facts *facts = &reference->facts;
+    const double condition = reference->facts.condition;
     GA_TRY(ga_survey(result, reference, q->observer, tally, q->error));
-    if (tally->vague == 0 && tally->squared_error > 0 && isfinite(facts->norm_allowed))
-        tally->norm_share = (double)(sqrtl(tally->squared_error) / facts->norm_allowed);
-    return facts->condition > 0 ? try_residual(q, result, model, facts->condition, tally) : GA_OK;
+    return condition > 0 ? try_residual(q, result, model, condition, tally) : GA_OK;
+}
+
+ga_status ga_try_model(const ga_inquiry *q, const ga_matrix *result, const ga_model *model,
+                       ga_tally *tally)
+{
+    ga_reference reference = {0};
+    ga_status status = ga_consult(q, model, &reference);
+    if (status == GA_OK)
+        status = ga_try_result(q, result, model, &reference, tally);
+    ga_reference_release(&reference);
+    return status;
 }
 
 bool ga_tally_fails(const ga_tally *tally)
 {
-    return tally->beyond > 0 || tally->norm_share > 1 ||
-           tally->backward_error > tally->backward_allowed;
+    return tally->beyond > 0 || tally->backward_error > tally->backward_allowed;
+}
+
+void ga_name_cause(ga_finding *finding, ga_verdict verdict, ga_cause cause, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(finding->explanation, sizeof finding->explanation, format, arguments);
+    va_end(arguments);
+    finding->verdict = verdict;
+    finding->cause = cause;
 }

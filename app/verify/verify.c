@@ -1,8 +1,8 @@
 /* Verdicts. A result is first held to the error that correct arithmetic usually has. Only one that
- * fails costs more references: the worst case, then one for each cause that could excuse it. */
+ * fails costs more references: a thorough one, a lenient one, then one for each cause that could
+ * explain it. */
 #include "core/dtype.h"
 #include "core/error.h"
-#include "core/format.h"
 #include "core/matrix.h"
 #include "verify/findings.h"
 
@@ -10,6 +10,8 @@
 
 /* One side is closer when its summed error is smaller by this factor. */
 #define CLEARLY_CLOSER 1.05
+/* A thorough reference allows no cell more than this many times what the usual one does. */
+#define THOROUGH_REACH 1000
 
 void ga_reference_release(ga_reference *reference)
 {
@@ -19,61 +21,136 @@ void ga_reference_release(ga_reference *reference)
     *reference = (ga_reference){0};
 }
 
-static ga_status look_closer(const ga_inquiry *q, ga_finding *finding)
+static ga_status try_usual(ga_inquiry *q, uint32_t traits)
 {
-    ga_tally worst_case;
-    GA_TRY(ga_try_result(q, q->comparison->runs[finding->side]->result, GA_MODEL_WORST,
-                         &q->reference, &worst_case));
-    /* A residual says the same at any condition number, so it leaves nothing in doubt. */
-    const bool is_loose = finding->tally.backward_error > finding->tally.backward_allowed;
-    finding->verdict = ga_tally_fails(&worst_case)         ? GA_WRONG
-                       : worst_case.vague > 0 && !is_loose ? GA_UNDECIDED
-                                                           : GA_IMPRECISE;
-    if (finding->verdict != GA_IMPRECISE) {
-        worst_case.summed_share =
-            finding->tally.summed_share; /* stays comparable between the sides */
-        finding->tally = worst_case;
+    const ga_model model = {.traits = traits};
+    ga_run_record *const *runs = q->comparison->runs;
+    ga_reference_release(&q->usual);
+    GA_TRY(ga_consult(q, &model, &q->usual));
+    GA_TRY(ga_try_result(q, runs[0]->result, &model, &q->usual, &q->findings[0].usual));
+    q->findings[1].usual = q->findings[0].usual;
+    if (q->comparison->differing_cells == 0 && q->printing.digits == 0)
+        return GA_OK;
+    return ga_try_result(q, runs[1]->result, &model, &q->usual, &q->findings[1].usual);
+}
+
+static bool has_rare_errors(const ga_graph *graph, const ga_node *node)
+{
+    return node->kind == GA_NODE_FFT || node->kind == GA_NODE_DETERMINANT ||
+           ga_node_terms(graph, node) > 0;
+}
+
+static bool may_pass_thorough(const ga_inquiry *q, const ga_tally *tally)
+{
+    return tally->beyond > 0 && tally->worst_share < THOROUGH_REACH &&
+           ga_last_steps(q->oracle->graph, has_rare_errors, &(int32_t){0}, 1) > 0;
+}
+
+static bool needs_trace(const ga_inquiry *q, const ga_tally *tally)
+{
+    return tally->undecided > 0 || tally->relative_allowance > GA_LOOSE_SHARE ||
+           tally->nans == ga_checked_cells(&q->usual);
+}
+
+static ga_status trace(ga_inquiry *q, uint32_t traits)
+{
+    const ga_question question = {GA_TRACE, {.traits = traits}, q->sample, 0, 0};
+    ga_reference answer = {0};
+    const ga_status status = q->oracle->ask(q->oracle->context, &question, NULL, &answer, q->error);
+    q->trace = answer.facts;
+    ga_reference_release(&answer);
+    return status;
+}
+
+/* `verdict` is what a result gets that passes, unless too little of it could be checked. */
+static void pass(const ga_inquiry *q, ga_finding *finding, const ga_tally *tally,
+                 ga_verdict verdict)
+{
+    const double u = ga_dtype_roundoff(ga_result_of(q, finding)->dtype);
+    const bool is_all_nan = tally->nans == ga_checked_cells(&q->usual);
+    finding->undecided = is_all_nan ? tally->nans : ga_cancels(q) ? 0 : tally->undecided;
+    finding->verdict = finding->undecided > 0 ? GA_UNDECIDED : verdict;
+    finding->checked = is_all_nan ? 1 : tally->relative_allowance;
+    if (ga_cancels(q))
+        finding->checked = q->trace.terms_share;
+    else if (finding->undecided == 0 && finding->checked > GA_LOOSE_SHARE)
+        finding->checked = fmax(tally->relative_error, GA_SLIGHT_ROUNDINGS * u); /* seen directly */
+    if (finding->undecided > 0 && tally->nans > 0 &&
+        (is_all_nan || ga_find_inputs(q->oracle, FP_NAN, NULL, 0) > 0))
+        finding->cause = GA_CAUSE_NAN;
+}
+
+static ga_status look_closer(ga_inquiry *q, ga_finding *finding)
+{
+    /* Those that need no further reference come early, and the vaguest last. */
+    static ga_cause_test *const tests[] = {
+        ga_test_overflow,  ga_test_order,          ga_test_flushing,      ga_test_patterns,
+        ga_test_factor,    ga_test_other_step,     ga_test_dropped_terms, ga_test_precision,
+        ga_test_fast_math, ga_test_printed_inputs, ga_test_norm_wise,     ga_test_region};
+    const ga_model model = {.traits = GA_THOROUGH | GA_LENIENT};
+    if (!q->lenient.value)
+        GA_TRY(ga_consult(q, &model, &q->lenient));
+    GA_TRY(ga_try_result(q, ga_result_of(q, finding), &model, &q->lenient, &finding->lenient));
+    if (ga_tally_fails(&finding->lenient)) {
+        finding->verdict = GA_WRONG;
+        finding->checked = ga_cancels(q) ? q->trace.terms_share : finding->usual.relative_allowance;
+    } else {
+        pass(q, finding, &finding->lenient, GA_IMPRECISE);
     }
-    return finding->verdict == GA_UNDECIDED ? GA_OK : ga_find_cause(q, finding);
+    if (finding->verdict == GA_UNDECIDED && q->trace.lost_at == 0)
+        return trace(q, model.traits);
+    for (size_t i = 0; i < GA_COUNT(tests) && !finding->cause; i++)
+        if (finding->verdict == GA_WRONG || finding->verdict == GA_IMPRECISE)
+            GA_TRY(tests[i](q, finding));
+    return GA_OK;
 }
 
 static ga_status investigate(ga_inquiry *q)
 {
+    ga_finding *findings = q->findings;
+    uint32_t traits = 0;
     if (q->oracle->wants_sample)
         GA_TRY(ga_choose_sample(q));
-    GA_TRY(ga_consult(q, GA_MODEL_USUAL, &q->reference));
-    q->usually_allowed = ga_matrix_retain(q->reference.allowed);
+    GA_TRY(try_usual(q, traits));
+    if (may_pass_thorough(q, &findings[0].usual) || may_pass_thorough(q, &findings[1].usual))
+        GA_TRY(try_usual(q, traits = GA_THOROUGH));
+    if (needs_trace(q, &findings[0].usual) || needs_trace(q, &findings[1].usual))
+        GA_TRY(trace(q, traits));
     for (int side = 0; side < 2; side++) {
-        ga_finding *finding = &q->findings[side];
-        finding->side = side;
-        GA_TRY(ga_try_result(q, q->comparison->runs[side]->result, GA_MODEL_USUAL, &q->reference,
-                             &finding->tally));
-        finding->verdict = finding->tally.vague > 0 ? GA_UNDECIDED : GA_ROUNDING;
+        const bool repeats = side == 1 && q->comparison->differing_cells == 0 && !q->oracle->given;
+        if (repeats)
+            findings[1] = findings[0];
+        findings[side].side = side;
+        if (repeats)
+            break;
+        if (ga_tally_fails(&findings[side].usual))
+            GA_TRY(look_closer(q, &findings[side]));
+        else
+            pass(q, &findings[side], &findings[side].usual, GA_ROUNDING);
     }
-    if (!ga_tally_fails(&q->findings[0].tally) && !ga_tally_fails(&q->findings[1].tally))
-        return GA_OK;
-    ga_reference_release(&q->reference);
-    GA_TRY(ga_consult(q, GA_MODEL_WORST, &q->reference));
-    for (int side = 0; side < 2; side++)
-        if (ga_tally_fails(&q->findings[side].tally))
-            GA_TRY(look_closer(q, &q->findings[side]));
     return GA_OK;
 }
 
 /* Where rounding has no bound, there are no shares to compare. */
 static int closer_of(const ga_finding findings[2])
 {
-    const bool has_shares = findings[0].tally.summed_share + findings[1].tally.summed_share > 0;
+    const bool has_shares = findings[0].usual.summed_share + findings[1].usual.summed_share > 0;
     for (int side = 0; side < 2; side++) {
-        const ga_tally *own = &findings[side].tally;
-        const ga_tally *other = &findings[!side].tally;
-        if (has_shares
-                ? own->summed_share * CLEARLY_CLOSER < other->summed_share
-                : findings[side].verdict == GA_ROUNDING &&
-                      sqrtl(own->squared_error) * CLEARLY_CLOSER < sqrtl(other->squared_error))
+        const ga_tally *own = &findings[side].usual;
+        const ga_tally *other = &findings[!side].usual;
+        if (has_shares ? own->summed_share * CLEARLY_CLOSER < other->summed_share
+                       : findings[side].verdict == GA_ROUNDING &&
+                             own->max_error * CLEARLY_CLOSER < other->max_error)
             return side;
     }
     return -1;
+}
+
+/* The tally that a verdict quotes. */
+static const ga_tally *tally_of(const ga_finding *finding)
+{
+    return finding->verdict == GA_WRONG && finding->lenient.beyond > 0 ? &finding->lenient
+                                                                       : &finding->usual;
 }
 
 static const ga_finding *worse_of(const ga_finding findings[2])
@@ -82,30 +159,70 @@ static const ga_finding *worse_of(const ga_finding findings[2])
         [GA_ROUNDING] = 0, [GA_UNDECIDED] = 1, [GA_IMPRECISE] = 2, [GA_WRONG] = 3};
     if (findings[0].verdict != findings[1].verdict)
         return &findings[gravity[findings[1].verdict] > gravity[findings[0].verdict]];
-    return &findings[ga_tally_is_worse(&findings[1].tally, &findings[0].tally)];
+    return &findings[ga_tally_is_worse(tally_of(&findings[1]), tally_of(&findings[0]))];
+}
+
+/* The whole digits that a relative error leaves, up to those that the type has. */
+static int32_t digits_of(double relative, ga_dtype dtype)
+{
+    const double most = dtype == GA_INT32 ? 10 : -log10(ga_dtype_roundoff(dtype));
+    return relative < 1 ? (int32_t)fmin(-log10(relative), most) : 0;
+}
+
+static void count_digits(const ga_inquiry *q, const ga_finding *worse)
+{
+    ga_comparison *c = q->comparison;
+    const ga_dtype dtype = ga_graph_result(q->oracle->graph)->shape.dtype;
+    c->cancels = ga_cancels(q);
+    c->digits = digits_of(worse->checked, dtype);
+    for (int side = 0; side < 2; side++) {
+        const ga_tally *tally = &q->findings[side].usual;
+        const double error =
+            c->cancels ? tally->worst_share * q->trace.terms_share : tally->relative_error;
+        const bool has_numbers = tally->nans < ga_checked_cells(&q->usual);
+        c->right_digits[side] = has_numbers ? digits_of(error, dtype) : 0;
+    }
+}
+
+static void blame_step(const ga_inquiry *q, const ga_finding *worse)
+{
+    ga_comparison *c = q->comparison;
+    const int32_t step = worse->cause == GA_CAUSE_OVERFLOW ? q->usual.facts.hazards[GA_MAY_OVERFLOW]
+                         : worse->cause == GA_CAUSE_NAN    ? q->usual.facts.hazards[GA_MAKES_NAN]
+                                                           : q->trace.lost_at;
+    const ga_node *node = ga_node_at(q->oracle->graph, step);
+    c->undecided_cells = worse->verdict == GA_UNDECIDED ? worse->undecided : 0;
+    c->step_column = c->step_length = 0;
+    if (c->undecided_cells == 0 || !node)
+        return;
+    const char *text = q->oracle->formula->text;
+    c->step_column = ga_text_column(text, node->place.start);
+    c->step_length = ga_text_column(text + node->place.start, node->place.length) - 1;
 }
 
 static ga_status conclude(const ga_inquiry *q)
 {
     ga_comparison *c = q->comparison;
     const ga_finding *worse = q->oracle->is_about_second ? &q->findings[1] : worse_of(q->findings);
-    ga_survey_difference(c);
-    const bool is_wrong = worse->verdict == GA_WRONG && worse->tally.beyond > 0;
-    GA_TRY(ga_spread_sample(q, q->reference.value, &c->reference));
-    GA_TRY(ga_spread_sample(q, is_wrong ? q->reference.allowed : q->usually_allowed, &c->allowed));
+    const ga_tally *tally = tally_of(worse);
+    const ga_reference *shown = tally == &worse->lenient ? &q->lenient : &q->usual;
+    GA_TRY(ga_spread_sample(q, shown->value, &c->reference));
+    GA_TRY(ga_spread_sample(q, shown->allowed, &c->allowed));
     c->is_sampled = q->sample.count > 0;
     c->verdict =
         worse->verdict == GA_ROUNDING && c->differing_cells == 0 ? GA_IDENTICAL : worse->verdict;
     c->cause = worse->cause;
-    c->worst_row = worse->tally.worst / c->reference->cols;
-    c->worst_col = worse->tally.worst % c->reference->cols;
+    c->worst_row = tally->worst / c->reference->cols;
+    c->worst_col = tally->worst % c->reference->cols;
     c->closer = closer_of(q->findings);
     for (int side = 0; side < 2; side++) {
         const ga_finding *finding = &q->findings[side];
         c->verdicts[side] = finding->verdict;
-        c->wrong_cells[side] = finding->verdict == GA_WRONG ? finding->tally.beyond : 0;
-        c->max_error[side] = finding->tally.max_error;
+        c->wrong_cells[side] = finding->verdict == GA_WRONG ? tally_of(finding)->beyond : 0;
+        c->max_error[side] = finding->usual.max_error;
     }
+    count_digits(q, worse);
+    blame_step(q, worse);
     ga_describe_verdict(q, worse);
     return GA_OK;
 }
@@ -115,20 +232,12 @@ ga_status ga_verify(ga_comparison *comparison, const ga_oracle *oracle, const ga
 {
     ga_inquiry q = {
         .comparison = comparison, .oracle = oracle, .observer = observer, .error = error};
-    q.printing = ga_printing_of(oracle->given);
-    const int full_digits = ga_dtype_is_single(comparison->runs[1]->result->dtype) ? 7 : 15;
-    char quantum[GA_TEXT_SIZE];
-    if (q.printing.digits > 0 && q.printing.digits < full_digits)
-        ga_note(observer,
-                "The result is judged as printed with %d significant digits, or to the nearest %s.",
-                q.printing.digits, ga_format_figure(q.printing.quantum, quantum));
-    if (oracle->given && oracle->given->is_from_text && q.printing.digits == 0)
-        ga_note(observer,
-                "The result has no number but 0. If its values are small, print them with %%g.");
+    q.printing = ga_allow_printing(oracle->given, comparison->runs[1]->result->dtype, observer);
+    ga_survey_difference(comparison);
     ga_status status = investigate(&q);
     if (status == GA_OK)
         status = conclude(&q);
-    ga_reference_release(&q.reference);
-    ga_matrix_release(q.usually_allowed);
+    ga_reference_release(&q.usual);
+    ga_reference_release(&q.lenient);
     return status;
 }

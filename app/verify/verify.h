@@ -4,12 +4,14 @@
 
 #include "expr/question.h"
 
-/* The answer to a ga_question. A projection has only `value`, and a residual only `facts`. */
+/* The answer to a ga_question. A projection has only `value`; a residual and a trace only `facts`.
+ */
 typedef struct ga_reference {
     ga_matrix *value, *allowed;
     ga_matrix *remainder; /* what rounding the value to float64 lost; may be NULL */
     ga_facts facts;
     ga_sample sample; /* the rows of the result that the matrices have */
+    double scale;     /* the least of any cell: see GA_LOOSE_SHARE */
 } ga_reference;
 
 void ga_reference_release(ga_reference *reference);
@@ -20,9 +22,10 @@ typedef struct ga_oracle {
     ga_status (*ask)(const void *context, const ga_question *question, const ga_matrix *result,
                      ga_reference *answer, ga_error *error);
     const void *context;
-    bool has_product, has_single_product, has_resize; /* of the expression */
-    bool wants_sample; /* only for a result of more than GA_SAMPLE_ROWS rows */
-    bool can_project;
+    const ga_formula *formula;
+    const ga_graph *graph;
+    ga_matrix *const *leaves;
+    bool wants_sample;      /* only for a result of more than GA_SAMPLE_ROWS rows */
     bool is_about_second;   /* the first result is there only to be shown beside it */
     const ga_matrix *given; /* the second result as another program gave it, or NULL */
 } ga_oracle;

@@ -10,17 +10,33 @@ static void field_size(ga_frame *frame, int64_t *size)
     *size = ga_field_integer(frame, *size, 0, INT64_MAX);
 }
 
+static void field_model(ga_frame *frame, ga_model *model)
+{
+    model->narrow = (ga_narrow)ga_field_integer(frame, model->narrow, 0, GA_NARROW_COUNT - 1);
+    model->step = (int32_t)ga_field_integer(frame, model->step, 0, GA_MAX_EXPRESSION_BYTES);
+    field_size(frame, &model->dropped_terms);
+    for (int i = 0; i < GA_PRINTED_LEAVES && model->traits & GA_PRINTED_INPUTS; i++) {
+        ga_field_int32(frame, &model->printing[i].digits);
+        ga_field_amount(frame, &model->printing[i].quantum);
+    }
+}
+
 static void field_question(ga_frame *frame, ga_question *question)
 {
     ga_sample *sample = &question->sample;
-    question->purpose = (ga_purpose)ga_field_integer(frame, question->purpose, 0, GA_RESIDUAL);
-    question->model = (ga_model)ga_field_integer(frame, question->model, 0, GA_MODEL_COUNT - 1);
-    sample->count = (int32_t)ga_field_integer(
-        frame, sample->count, 0, question->purpose == GA_REFERENCE ? GA_SAMPLE_ROWS : 0);
+    question->purpose =
+        (ga_purpose)ga_field_integer(frame, question->purpose, 0, GA_PURPOSE_COUNT - 1);
+    question->model.traits =
+        (uint32_t)ga_field_integer(frame, question->model.traits, 0, UINT32_MAX);
+    const bool may_sample = question->purpose == GA_REFERENCE || question->purpose == GA_TRACE;
+    sample->count =
+        (int32_t)ga_field_integer(frame, sample->count, 0, may_sample ? GA_SAMPLE_ROWS : 0);
     for (int32_t i = 0; i < sample->count; i++)
         field_size(frame, &sample->rows[i]);
     ga_field_double(frame, &question->relative_slack);
     ga_field_double(frame, &question->absolute_slack);
+    if (question->purpose != GA_COMPUTE) /* so only the CPU worker beside the library reads it */
+        field_model(frame, &question->model);
 }
 
 static void field_settings(ga_frame *frame, ga_settings *settings)

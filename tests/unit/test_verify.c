@@ -9,7 +9,7 @@
 
 enum { ROWS = 300, COLS = 400, CPU = 0, GPU = 1 }; /* more cells than one piece of the survey */
 #define EXACT 3.0
-#define ALLOWED 0.25
+#define ALLOWED 0x1p-10
 
 static ga_matrix *filled(double value)
 {
@@ -67,8 +67,10 @@ static ga_status give_planted(const void *planted, const ga_question *question,
 
 static void assert_verdict(ga_comparison *c, ga_verdict verdict, const char *words)
 {
-    ga_reference planted = {c->reference, c->allowed, .facts.norm_allowed = INFINITY};
-    const ga_oracle oracle = {.ask = give_planted, .context = &planted};
+    ga_reference planted = {.value = c->reference, .allowed = c->allowed};
+    ga_node constant = {.kind = GA_NODE_CONSTANT, .shape = {ROWS, COLS, GA_FLOAT64}};
+    const ga_graph graph = {&constant, .count = 1};
+    const ga_oracle oracle = {give_planted, &planted, &(ga_formula){.text = "3"}, .graph = &graph};
     assert_int_equal(ga_verify(c, &oracle, NULL, NULL), GA_OK);
     ga_reference_release(&planted);
     ga_describe_speed(c);

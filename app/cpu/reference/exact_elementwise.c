@@ -1,6 +1,8 @@
-/* Element-wise operations: the exact value, what the arguments' errors do to it, and how many units
- * of rounding the operation itself may add. */
-#include "cpu/reference/reference.h"
+/* Element-wise operations: the exact value, and how many units of rounding the operation itself may
+ * add. */
+#include "cpu/reference/elementwise.h"
+
+#include <float.h>
 
 /* float64 is precision enough for a float32 result, and its functions are several times faster. */
 static inline long double real_value(ga_op op, bool is_single, long double x, long double y)
@@ -24,13 +26,17 @@ static inline long double real_value(ga_op op, bool is_single, long double x, lo
         return x * y;
     case GA_OP_DIVIDE:
         return x / y;
-    case GA_OP_POWER:
-        return is_single ? pow((double)x, (double)y) : powl(x, y);
     default:
-        if (is_single && narrow[op])
-            return narrow[op]((double)x);
-        return wide[op] ? wide[op](x) : x;
+        break;
     }
+    double value = 0; /* long double also has the range that a step on the way may need */
+    if (is_single && op == GA_OP_POWER && isnormal((double)x))
+        value = pow((double)x, (double)y);
+    else if (is_single && narrow[op] && isnormal((double)x))
+        value = narrow[op]((double)x);
+    if (isnormal(value))
+        return value;
+    return op == GA_OP_POWER ? powl(x, y) : wide[op] ? wide[op](x) : x;
 }
 
 static long double complex complex_value(ga_op op, long double complex x, long double complex y)
@@ -68,15 +74,16 @@ static long double complex complex_value(ga_op op, long double complex x, long d
 
 /* In units of u. The real functions get the 4 ulp of glibc's vector forms and of CUDA's tan, and
  * pow the 8 ulp that CUDA has documented. */
-double ga_own_roundings(ga_op op, bool is_complex)
+static double roundings_of(ga_op op, bool is_complex)
 {
     switch (op) {
     case GA_OP_CAST:
     case GA_OP_ADD:
     case GA_OP_SUBTRACT:
     case GA_OP_SCALE:
-    case GA_OP_UNSCALE:
         return 1;
+    case GA_OP_UNSCALE:
+        return 2;
     case GA_OP_MULTIPLY:
         return is_complex ? 3 : 1;
     case GA_OP_DIVIDE:
@@ -91,77 +98,34 @@ double ga_own_roundings(ga_op op, bool is_complex)
     }
 }
 
-/* How far the logarithm moves when x moves by its error, jumps across the negative axis included.
- */
-static long double logarithm_spread(ga_bounded x, bool is_complex)
+/* Libraries divide by way of a reciprocal where one serves many cells, or where they have one at
+ * hand, as PyTorch does for 3 / A and everyone for 1 / sqrt(x). Each takes one more rounding. */
+static bool may_use_reciprocal(const ga_evaluation *e, const ga_node *node)
 {
-    if (x.error == 0)
-        return 0;
-    if (x.error >= ga_magnitude(x))
-        return INFINITY;
-    const bool may_jump = is_complex && x.re < 0 && fabsl(x.im) <= x.error;
-    return -log1pl(-x.error / ga_magnitude(x)) + (may_jump ? 2 * M_PI : 0);
-}
-
-static long double log_size(ga_bounded x)
-{
-    return fabsl(logl(ga_magnitude(x))) + M_PI;
-}
-
-/* The derivative of tan is 1 / cos². */
-static long double tangent_spread(long double re, long double im, long double error)
-{
-    const long double least_cosine =
-        cabsl(ccosl(CMPLXL(re, im))) - error * coshl(fabsl(im) + error);
-    return least_cosine > 0 ? error / (least_cosine * least_cosine) : INFINITY;
-}
-
-static long double power_spread(ga_bounded x, ga_bounded y, long double size, bool is_complex)
-{
-    if (x.error >= ga_magnitude(x) || (!is_complex && x.re < 0 && y.error > 0))
-        return x.error > 0 || fabsl(y.re) <= y.error || x.re < 0 ? INFINITY : 0;
-    return size * expm1l((ga_magnitude(y) + y.error) * logarithm_spread(x, is_complex) +
-                         log_size(x) * y.error);
-}
-
-/* For finite arguments, at least one of which has an error. `size` is the result's magnitude. */
-static long double spread(ga_op op, bool is_complex, ga_bounded x, ga_bounded y, long double size)
-{
-    switch (op) {
-    case GA_OP_ADD:
-    case GA_OP_SUBTRACT:
-    case GA_OP_COMPLEX:
-        return (long double)x.error + y.error;
-    case GA_OP_MULTIPLY:
-    case GA_OP_SCALE:
-        return ga_magnitude(x) * y.error + (ga_magnitude(y) + y.error) * x.error;
-    case GA_OP_DIVIDE:
-    case GA_OP_UNSCALE:
-        if (y.error == 0 && ga_magnitude(y) == 0)
-            return x.error < ga_magnitude(x) ? 0 : INFINITY;
-        return y.error < ga_magnitude(y) ? (x.error + size * y.error) / (ga_magnitude(y) - y.error)
-                                         : INFINITY;
-    case GA_OP_SQRT:
-        if (is_complex && x.error >= ga_magnitude(x))
-            return 3 * sqrtl(x.error);
-        return sqrtl(ga_magnitude(x)) *
-               fminl(expm1l(logarithm_spread(x, is_complex) / 2), is_complex ? 3 : INFINITY);
-    case GA_OP_EXP:
-        return size * expm1l(x.error);
-    case GA_OP_LOG:
-        return logarithm_spread(x, is_complex);
-    case GA_OP_SIN:
-    case GA_OP_COS:
-        return is_complex ? x.error * coshl(fabsl(x.im) + x.error) : fmin(x.error, 2);
-    case GA_OP_TAN:
-        return tangent_spread(x.re, x.im, x.error);
-    case GA_OP_TANH:
-        return is_complex ? tangent_spread(x.im, x.re, x.error) : fmin(x.error, 2);
-    case GA_OP_POWER:
-        return power_spread(x, y, size, is_complex);
-    default:
-        return x.error;
+    if (node->op == GA_OP_SQRT)
+        return node != ga_graph_result(e->graph);
+    bool has_expanded = false;
+    for (int i = 0; node->op == GA_OP_DIVIDE && i < 2; i++) {
+        const ga_node *arg = &e->graph->nodes[node->args[i]];
+        has_expanded |= arg->shape.rows * arg->shape.cols < node->shape.rows * node->shape.cols ||
+                        arg->kind == GA_NODE_CONSTANT;
     }
+    return has_expanded;
+}
+
+ga_map ga_map_of(const ga_evaluation *e, const ga_node *node)
+{
+    const ga_dtype from = e->graph->nodes[node->args[0]].shape.dtype;
+    const bool is_complex = ga_dtype_is_complex(from);
+    const bool is_strict = node->shape.dtype == GA_INT32 || ga_state_of(e, node)->feeds_int32;
+    double roundings = roundings_of(node->op, is_complex);
+    roundings += !is_strict && may_use_reciprocal(e, node);
+    roundings *= roundings > 1 ? ga_leniency(e) : 1;
+    const ga_dtype to = node->shape.dtype;
+    const bool is_ordinary = (from == GA_FLOAT32 || from == GA_FLOAT64) &&
+                             (to == GA_FLOAT32 || to == GA_FLOAT64) && node->op != GA_OP_MIN &&
+                             node->op != GA_OP_MAX && !ga_assumes(e, GA_NARROW_RESULTS);
+    return (ga_map){e, node, node->op, from, is_complex, is_ordinary, roundings};
 }
 
 static bool may_be_zero(ga_bounded x)
@@ -169,13 +133,19 @@ static bool may_be_zero(ga_bounded x)
     return x.error > 0 && x.error >= ga_magnitude(x);
 }
 
-/* Real arithmetic on infinities and NaN is exact. Complex libraries each have their own way. */
-static double non_finite_error(ga_op op, bool is_complex, ga_bounded x, ga_bounded y)
+/* Real arithmetic on infinities and NaN is exact. Complex libraries each have their own way with
+ * infinities. */
+static long double non_finite_error(const ga_map *map, ga_bounded x, ga_bounded y,
+                                    ga_bounded result)
 {
-    const bool moves_only = ga_own_roundings(op, is_complex) == 0;
-    if (is_complex && !moves_only && op != GA_OP_ADD && op != GA_OP_SUBTRACT && op != GA_OP_CAST)
-        return INFINITY;
+    const ga_op op = map->op;
     const bool adds = op == GA_OP_ADD || op == GA_OP_SUBTRACT || op == GA_OP_COMPLEX;
+    if ((ga_is_nan(x) || ga_is_nan(y)) && ga_is_nan(result))
+        return 0;
+    if (map->is_complex && map->roundings > 0 && !adds && op != GA_OP_CAST)
+        return INFINITY;
+    if ((isinf(x.re) && x.error > 0) || (isinf(y.re) && y.error > 0)) /* of either sign */
+        return op == GA_OP_ABS ? 0 : INFINITY;
     return !adds && (may_be_zero(x) || may_be_zero(y)) ? INFINITY : 0;
 }
 
@@ -184,84 +154,126 @@ static bool is_representable(long double value, bool is_single)
     return value == (is_single ? (float)value : (double)value);
 }
 
-static double inherited_error(ga_op op, bool is_complex, ga_bounded x, ga_bounded y,
-                              ga_bounded result)
+static ga_bounded value_of(const ga_map *map, ga_bounded x, ga_bounded y)
 {
+    if (map->op == GA_OP_COMPLEX)
+        return (ga_bounded){x.re, y.re, 0};
+    if (!map->is_complex)
+        return (ga_bounded){real_value(map->op, map->from == GA_FLOAT32, x.re, y.re), 0, 0};
+    const long double complex value =
+        complex_value(map->op, CMPLXL(x.re, x.im), CMPLXL(y.re, y.im));
+    return (ga_bounded){creall(value), cimagl(value), 0};
+}
+
+/* The root of a cell that may be zero is a finite problem, even where the reference's own rounding
+ * has made that cell negative. */
+static ga_bounded enter_domain(const ga_map *map, ga_bounded x, ga_bounded y)
+{
+    const bool is_root =
+        map->op == GA_OP_SQRT || (map->op == GA_OP_POWER && y.re > 0 && y.re != rintl(y.re));
+    if (!is_root || map->is_complex || !may_be_zero(x) || isinf(x.error))
+        return x;
+    ga_report_hazard(map->e, map->node, GA_MAY_LEAVE_DOMAIN);
+    x.error = x.re < -x.error / 64 ? INFINITY : x.error;
+    x.re = isinf(x.error) || x.re > 0 ? x.re : 0;
+    return x;
+}
+
+static void find_inherited(const ga_map *map, ga_bounded x, ga_bounded y, ga_bounded result,
+                           ga_effect *effect)
+{
+    const bool is_signless = map->op == GA_OP_DIVIDE && y.re == 0 && y.error <= DBL_TRUE_MIN &&
+                             y.error > 0 && x.error < fabsl(x.re) && !map->is_complex;
+    *effect = (ga_effect){0};
     if (isinf(x.error) || isinf(y.error))
+        effect->inherited = INFINITY;
+    else if (!ga_is_finite(x) || !ga_is_finite(y))
+        effect->inherited = non_finite_error(map, x, y, result);
+    else if (is_signless)
+        effect->inherited = GA_EITHER_SIGN;
+    else if (x.error > 0 || y.error > 0)
+        ga_find_effect(map, x, y, result, effect);
+}
+
+/* Finite arguments gave no finite result: by a division by zero or outside the function's domain,
+ * or else because even long double has overflowed. */
+static long double judge_non_finite(const ga_map *map, ga_bounded x, ga_bounded y,
+                                    ga_bounded result)
+{
+    const bool divides = map->op == GA_OP_DIVIDE || map->op == GA_OP_UNSCALE;
+    const bool is_pole = ga_magnitude(divides ? y : x) == 0;
+    if (ga_is_nan(result) && (is_pole || !map->is_complex))
+        ga_report_hazard(map->e, map->node, GA_MAKES_NAN);
+    else if (!is_pole && !ga_may_overflow(map->e, map->node, INFINITY))
         return INFINITY;
-    if (!ga_is_finite(x) || !ga_is_finite(y))
-        return non_finite_error(op, is_complex, x, y);
-    if (x.error == 0 && y.error == 0)
-        return 0;
-    /* A result that is not finite is either certain or not at all. */
-    const bool is_finite = ga_is_finite(result);
-    const long double error = spread(op, is_complex, x, y, is_finite ? ga_magnitude(result) : 1);
-    if (!is_finite)
-        return isfinite(error) ? 0 : INFINITY;
-    return isnan(error) ? INFINITY : (double)fmaxl(error, 0);
+    return result.error;
 }
 
-static ga_bounded apply(ga_op op, ga_dtype from, ga_dtype to, ga_bounded x, ga_bounded y)
+static ga_bounded apply(const ga_map *map, ga_bounded x, ga_bounded y, ga_effect *effect)
 {
-    if (op == GA_OP_MIN || op == GA_OP_MAX)
-        return ga_extreme(x, y, to, op == GA_OP_MAX);
-    const bool is_complex = ga_dtype_is_complex(from);
-    ga_bounded result = {x.re, y.re, 0};
-    if (is_complex) {
-        const long double complex value = complex_value(op, CMPLXL(x.re, x.im), CMPLXL(y.re, y.im));
-        result = (ga_bounded){creall(value), cimagl(value), 0};
-    } else if (op != GA_OP_COMPLEX) {
-        result = (ga_bounded){real_value(op, from == GA_FLOAT32, x.re, y.re), 0, 0};
-    }
-    result.error = inherited_error(op, is_complex, x, y, result);
+    if (map->op == GA_OP_MIN || map->op == GA_OP_MAX)
+        return ga_extreme(x, y, map->is_complex, map->op == GA_OP_MAX, effect);
+    const ga_dtype to = map->node->shape.dtype;
+    x = enter_domain(map, x, y);
+    ga_bounded result = value_of(map, x, y);
+    find_inherited(map, x, y, result, effect);
+    result.error = effect->inherited;
+    if (!ga_is_finite(result) && ga_is_finite(x) && ga_is_finite(y))
+        result.error = judge_non_finite(map, x, y, result);
 
-    double roundings = ga_own_roundings(op, is_complex);
-    if (roundings == 1 && result.error == 0 &&
-        is_representable(result.re, ga_dtype_is_single(to)) &&
-        is_representable(result.im, ga_dtype_is_single(to)))
+    double roundings = map->roundings;
+    const bool is_single = ga_dtype_is_single(to);
+    const bool stays_zero = ga_magnitude(result) == 0 && map->op != GA_OP_EXP &&
+                            (map->op != GA_OP_POWER || ga_magnitude(x) == 0);
+    if (result.error <= GA_EITHER_SIGN &&
+        (stays_zero || (roundings == 1 && is_representable(result.re, is_single) &&
+                        is_representable(result.im, is_single))))
         roundings = 0; /* correct rounding gives exactly this */
-    if (is_complex && op == GA_OP_POWER && ga_magnitude(x) > 0)
-        roundings += 12 * (double)(ga_magnitude(y) * log_size(x));
-    if (is_complex &&
-        op == GA_OP_LOG) /* log |x| loses its relative accuracy near the unit circle */
+    else if (ga_magnitude(result) == 0 && to != GA_INT32)
+        result.error += ga_underflow_of(map->e, to);
+    if (map->is_complex && map->op == GA_OP_POWER && ga_magnitude(x) > 0)
+        roundings += 12 * (double)(ga_magnitude(y) * (fabsl(logl(ga_magnitude(x))) + M_PI));
+    if (map->is_complex && map->op == GA_OP_LOG) /* log |x| cancels near the unit circle */
         result.error += 6 * ga_dtype_roundoff(to);
-    return ga_settle(result, to, roundings);
+    if (to == GA_INT32) /* rounding wipes out a small error, and makes a whole one of another */
+        *effect = (ga_effect){0};
+    return ga_store(map->e, map->node, result, roundings);
 }
 
-/* Most cells are real, of moderate size, and either exact or part of a sum or a product. Their
- * bound needs none of the special cases, and no long double. NaN for any other cell. */
-static inline double ordinary_inherited_error(ga_op op, const ga_bounded *x, const ga_bounded *y)
+/* Most cells are real, of moderate size, and either exact or part of a sum or a product. They need
+ * none of the special cases. */
+static inline bool apply_ordinary(const ga_map *map, ga_bounded *x, const ga_bounded *y,
+                                  ga_effect *effect)
 {
-    const double x_size = fabs((double)x->re);
-    const double y_size = fabs((double)y->re);
-    if (!isfinite(x_size + y_size))
-        return NAN;
-    if (op == GA_OP_CAST || op == GA_OP_NEGATE || op == GA_OP_ABS)
-        return x->error;
-    if (op == GA_OP_ADD || op == GA_OP_SUBTRACT || (x->error == 0 && y->error == 0))
-        return x->error + y->error;
-    return op == GA_OP_MULTIPLY ? x_size * y->error + (y_size + y->error) * x->error : NAN;
-}
-
-void ga_apply(ga_op op, ga_dtype from, ga_dtype to, ga_bounded *x, const ga_bounded *y, int count)
-{
-    const bool is_plain = (from == GA_FLOAT32 || from == GA_FLOAT64) &&
-                          (to == GA_FLOAT32 || to == GA_FLOAT64) && op < GA_OP_MIN;
-    const bool is_single = to == GA_FLOAT32;
-    const double roundings = ga_own_roundings(op, false);
-    const double unit = roundings * GA_MARGIN * ga_dtype_roundoff(to);
+    const ga_op op = map->op;
+    const bool is_single = map->node->shape.dtype == GA_FLOAT32;
+    const bool adds = op == GA_OP_ADD || op == GA_OP_SUBTRACT;
+    if (!map->is_ordinary || (!adds && op != GA_OP_MULTIPLY && x->error + y->error != 0))
+        return false;
+    const long double value = real_value(op, map->from == GA_FLOAT32, x->re, y->re);
+    const long double size = fabsl(value);
+    const long double a = op == GA_OP_MULTIPLY ? y->re : 1;
+    const long double b = op == GA_OP_MULTIPLY ? x->re : op == GA_OP_ADD ? 1 : -1;
+    const long double curved = adds ? 0 : x->error * y->error;
+    const long double inherited = fabsl(a) * x->error + fabsl(b) * y->error + curved;
     const double moderate = is_single ? 0x1p100 : 0x1p900;
-    for (int i = 0; i < count; i++) {
-        const double error = is_plain ? ordinary_inherited_error(op, &x[i], &y[i]) : NAN;
-        const long double value = isnan(error) ? 0 : real_value(op, is_single, x[i].re, y[i].re);
-        const double size = fabs((double)value);
-        if (size * moderate > 1 && size + error < moderate) {
-            const bool is_exact =
-                roundings == 1 && error == 0 && is_representable(value, is_single);
-            x[i].re = value;
-            x[i].error = is_exact ? 0 : error + unit * (size + error);
-        } else {
-            x[i] = apply(op, from, to, x[i], y[i]);
-        }
-    }
+    if (!((size - inherited) * moderate > 1 && size + inherited < moderate))
+        return false;
+    effect->slopes[0] = a;
+    effect->slopes[1] = b;
+    effect->inherited = inherited;
+    effect->curved = curved;
+    effect->noise = GA_SECOND_ORDER_NOISE * curved;
+    const double unit = map->roundings * GA_MARGIN * (is_single ? 0x1p-24 : 0x1p-53);
+    const bool is_exact =
+        map->roundings == 1 && inherited == 0 && is_representable(value, is_single);
+    x->re = value;
+    x->error = is_exact ? 0 : inherited + unit * (size + inherited);
+    return true;
+}
+
+void ga_apply(const ga_map *map, ga_bounded *x, const ga_bounded *y, ga_effect *effect)
+{
+    if (!apply_ordinary(map, x, y, effect))
+        *x = apply(map, *x, *y, effect);
 }

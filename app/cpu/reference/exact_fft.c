@@ -1,150 +1,186 @@
-/* Fourier transforms: FFTW's complex ones, in float64 for single precision, else in long double. */
+/* Fourier transforms, and the model of their errors.
+ *
+ * Each of the log₂n stages rounds every cell, and a transform keeps the energy of such errors. So
+ * most of the error is spread evenly, in proportion to the root mean square of the outputs. But the
+ * partial sums that make one large output are large themselves. A stage that merges m parts hands
+ * their errors to m bins only: those at multiples of n/m from the peak, each with a variance of
+ * about (u·peak)²/m. The bin at distance d is reached by m = n / gcd(d, n). */
 #include "cpu/reference/reference.h"
-#include "platform/memory.h"
+#include "cpu/reference/transform.h"
 
-#include <fftw3.h>
-#include <omp.h>
+#include <float.h>
+#include <stdlib.h>
 
-/* Every output is a sum over all inputs through log2(n) stages. A stage can err by about 4 u, but
- * not along every path at once. The constant is for the three transforms of a prime length. */
-static double roundings_for(int64_t length)
-{
-    return 2 * log2((double)length) + 24;
-}
-
-/* The same for the error's norm, relative to the result's. The worst case is three times Higham's
- * bound for radix 2, and leaves room for a plain sum of `length` terms. */
-static double norm_roundings_for(int64_t length, ga_model model)
-{
-    const double stages = log2((double)length);
-    return model == GA_MODEL_USUAL ? stages + 16 : 20 * stages + 16 + sqrt((double)length);
-}
+/* These three are calibrated by tests/bench/calibration.py, in units of u. */
+#define PEAK_NOISE 0.6
+#define AWKWARD_LENGTH 1.6 /* one with a large prime factor takes three longer transforms */
+#define OTHER_PEAKS 3      /* the bound, beside the largest peak, on what lesser ones hand on */
 
 typedef struct transform {
+    const ga_evaluation *e;
     const ga_node *node;
     const ga_table *out;
-    double complex *narrow; /* one of these two holds the cells */
-    long double complex *wide;
-    int64_t length, count; /* of the independent transforms */
-    double roundings;
-    ga_model model;
-    double norm_error; /* bounds the error of all outputs together, and so of each */
+    int64_t length;
+    double even_noise; /* in units of u times the outputs' root mean square */
+    ga_spectrum *spectra;
+    int64_t peak_row;    /* of a transform along both axes */
+    float *closeness[2]; /* gcd(d, n) / n for each distance d, down and across */
 } transform;
 
-/* Parks the cell's error in the result's table, and, at worst, its share of the rounding. */
-static void load(const void *context, int64_t index, const ga_bounded *cell)
+static void load_line(const void *context, ga_line line, int64_t first, int64_t step)
 {
     const transform *t = context;
+    ga_bounded cells[GA_LINE_CELLS];
+    ga_replicas replicas[GA_LINE_CELLS];
+    ga_table values = *t->out;
+    values.planes[GA_ERROR] = NULL;
+    ga_evaluate_line(t->e, t->node->args[0], line, cells, values.replicas ? replicas : NULL);
+    ga_table_set_all(&values, first, step, cells, line.count);
+    for (int i = 0; values.replicas && i < line.count; i++)
+        ga_table_set_replicas(&values, first + i * step, &replicas[i]);
+}
+
+static void find_closeness(float *closeness, int64_t n)
+{
+    for (int64_t divisor = 1; divisor <= n; divisor++)
+        for (int64_t d = 0; n % divisor == 0 && d < n; d += divisor)
+            closeness[d] = (float)((double)divisor / (double)n);
+}
+
+static bool is_awkward(int64_t n)
+{
+    for (int64_t factor = 2; factor <= 7; factor++)
+        while (n % factor == 0)
+            n /= factor;
+    return n > 1;
+}
+
+/* To the peak itself for `mirror` = 1. A real input has another at the opposite frequency. */
+static inline double closeness_to(const float *closeness, int64_t n, int64_t bin, int64_t peak,
+                                  int mirror)
+{
+    const int64_t distance = bin - mirror * peak;
+    return closeness[distance < 0 ? distance + n : distance >= n ? distance - n : distance];
+}
+
+static double peak_share(const transform *t, const ga_spectrum *s, int64_t row, int64_t col)
+{
+    const int axes = t->node->axes;
+    double sum = 0;
+    for (int mirror = -1; mirror <= 1; mirror += 2) {
+        const int64_t peak_row = axes == GA_BOTH ? t->peak_row : s->peak_at;
+        sum +=
+            (axes & GA_DOWN ? closeness_to(t->closeness[0], t->out->rows, row, peak_row, mirror)
+                            : 1) *
+            (axes & GA_ACROSS ? closeness_to(t->closeness[1], t->out->cols, col, s->peak_at, mirror)
+                              : 1);
+    }
+    return sum;
+}
+
+/* What all cells of one transform have in common. Squares are relative to the peak's. */
+typedef struct level {
+    const ga_spectrum *spectrum;
+    long double peak, unit, bound, floor;
+    double even_square, over_peak;
+} level;
+
+static level level_of(const transform *t, const ga_spectrum *s)
+{
     const ga_dtype dtype = t->node->shape.dtype;
-    const double size = (double)ga_magnitude(*cell) + cell->error;
-    if (t->narrow)
-        t->narrow[index] = CMPLX(cell->re, cell->im);
-    else
-        t->wide[index] = CMPLXL(cell->re, cell->im);
-    const bool may_overflow = !(size * (double)t->length * 4 < ga_largest_of(dtype));
-    const double rounded = t->model == GA_MODEL_USUAL ? cell->error : size;
-    const double rounding = rounded * ga_dtype_roundoff(dtype) + ga_smallest_of(dtype);
-    t->out->planes[GA_ERROR][index] =
-        may_overflow ? INFINITY : cell->error + t->roundings * rounding;
+    const long double length = t->length;
+    const long double gain = t->node->inverse ? 1 / sqrtl(length) : sqrtl(length);
+    level l = {.spectrum = s, .peak = sqrtl(s->peak_square)};
+    l.unit = ga_dtype_roundoff(dtype) * l.peak * ga_leniency(t->e);
+    l.over_peak = l.peak > DBL_MIN ? (double)(1 / l.peak) : 0;
+    l.even_square =
+        l.peak > 0 ? t->even_noise * t->even_noise * (double)(s->squares / length / s->peak_square)
+                   : 0;
+    l.bound = ga_assumes(t->e, GA_THOROUGH) ? OTHER_PEAKS * l.unit : 0;
+    l.floor = l.peak > 0 ? (t->even_noise * gain + 1) * ga_underflow_of(t->e, dtype) : 0;
+    /* An inverse transform may scale its sums last. No input exceeds gain · √squares. */
+    const long double reach = 4 * sqrtl(s->squares) * (t->node->inverse ? length : 1);
+    if (!(sqrtl(s->squares) < DBL_MAX / 4) || ga_may_overflow(t->e, t->node, reach))
+        l.bound = INFINITY;
+    return l;
 }
 
-static bool execute(const transform *t)
+static void conclude_line(const void *context, ga_line line, int64_t first, int64_t step)
 {
-    const fftw_iodim64 down = {t->out->rows, t->out->cols, t->out->cols};
-    const fftw_iodim64 across = {t->out->cols, 1, 1};
-    const fftw_iodim64 dims[2] = {t->node->axes == GA_ACROSS ? across : down,
-                                  t->node->axes == GA_ACROSS ? down : across};
-    const int rank = t->node->axes == GA_BOTH ? 2 : 1;
-    const int sign = t->node->inverse ? FFTW_BACKWARD : FFTW_FORWARD;
-    const int threads = t->length * t->count > 1 << 16 ? omp_get_max_threads() : 1;
-    if (t->narrow && fftw_init_threads()) {
-        fftw_plan_with_nthreads(threads);
-        fftw_plan plan = fftw_plan_guru64_dft(rank, dims, 2 - rank, dims + 1, t->narrow, t->narrow,
-                                              sign, FFTW_ESTIMATE);
-        if (plan)
-            fftw_execute(plan);
-        fftw_destroy_plan(plan);
-        return plan != NULL;
-    }
-    if (!t->wide || !fftwl_init_threads())
-        return false;
-    fftwl_plan_with_nthreads(threads);
-    fftwl_plan plan = fftwl_plan_guru64_dft(rank, dims, 2 - rank, dims + 1, t->wide, t->wide, sign,
-                                            FFTW_ESTIMATE);
-    if (plan)
-        fftwl_execute(plan);
-    fftwl_destroy_plan(plan);
-    return plan != NULL;
-}
-
-static ga_bounded output_of(const transform *t, int64_t index)
-{
-    const long double complex value = t->narrow ? t->narrow[index] : t->wide[index];
-    const long double divisor = t->node->inverse ? t->length : 1;
-    return (ga_bounded){creall(value) / divisor, cimagl(value) / divisor, 0};
-}
-
-/* Rounding usually scatters, and then no output errs by more than its share of the largest one. */
-static void store(const transform *t, int64_t which)
-{
-    const ga_dtype dtype = t->node->shape.dtype;
-    const int64_t step = t->node->axes == GA_DOWN ? t->count : 1;
-    const int64_t first = t->node->axes == GA_DOWN ? which : which * t->length;
-    const int64_t end = first + t->length * step;
-    const bool is_alone = t->count == 1 && t->length > GA_FEW_CELLS;
-    double error = 0;
-    double largest = 0;
-#pragma omp parallel for reduction(+ : error) reduction(max : largest) if (is_alone)
-    for (int64_t i = first; i < end; i += step) {
-        error += t->out->planes[GA_ERROR][i];
-        largest = fmax(largest, (double)ga_magnitude(output_of(t, i)));
-    }
-    error /= t->node->inverse ? (double)t->length : 1;
-    if (t->model == GA_MODEL_USUAL)
-        error += t->roundings * ga_dtype_roundoff(dtype) * largest;
-#pragma omp parallel for schedule(static) if (is_alone)
-    for (int64_t i = first; i < end; i += step) {
-        ga_bounded cell = output_of(t, i);
-        cell.error = isinf(error) ? error : fmin(error, t->norm_error);
-        ga_table_set(t->out, i, ga_settle(cell, dtype, 2));
+    const transform *t = context;
+    const int axes = t->node->axes;
+    level l = {0};
+    for (int64_t i = 0, index = first; i < line.count; i++, index += step) {
+        const int64_t row = line.row + i * line.row_step;
+        const int64_t col = line.col + i * line.col_step;
+        const ga_spectrum *s = &t->spectra[axes == GA_DOWN ? col : axes == GA_ACROSS ? row : 0];
+        if (s != l.spectrum)
+            l = level_of(t, s);
+        const double re = t->out->planes[GA_RE][index] * l.over_peak;
+        const double im = t->out->planes[GA_IM][index] * l.over_peak;
+        const double square = l.even_square + re * re + im * im +
+                              PEAK_NOISE * PEAK_NOISE * peak_share(t, s, row, col);
+        ga_bounded cell = ga_table_get(t->out, index);
+        cell.error = ga_is_finite(cell) ? l.bound : INFINITY;
+        ga_conclude_into(t->e, t->node, t->out, index, cell, l.unit * sqrt(square) + l.floor);
     }
 }
 
-/* A transform multiplies every norm by the root of its length, or divides by it. */
-static double bound_norm(const ga_evaluation *e, const transform *t)
+/* A transform along both axes is one, whose last pass has left a spectrum for each row. */
+static void merge_rows(transform *t)
 {
-    const ga_shape shape = t->node->shape;
-    const ga_extent from = ga_extent_of(e, t->node->args[0]);
-    if (!(from.largest * (double)t->length * 4 < ga_largest_of(shape.dtype)))
-        return INFINITY;
-    const double root = sqrt((double)t->length);
-    const double gain = t->node->inverse ? 1 / root : root;
-    const double underflows = ga_norm_after_rounding(0, 0, shape, t->roundings * root);
-    return ga_norm_after_rounding(gain * from.error + underflows, gain * from.size, shape,
-                                  norm_roundings_for(t->length, t->model));
+    ga_spectrum *all = &t->spectra[0];
+    for (int64_t row = 1; row < t->out->rows; row++) {
+        const ga_spectrum own = t->spectra[row];
+        all->squares += own.squares;
+        if (own.peak_square > all->peak_square) {
+            *all = (ga_spectrum){all->squares, own.peak_square, own.peak_at};
+            t->peak_row = row;
+        }
+    }
 }
 
-ga_status ga_reference_fft(const ga_evaluation *e, const ga_node *node, const ga_table *out)
+static ga_status compute(transform *t, ga_table *out)
 {
-    const bool is_single = ga_dtype_is_single(node->shape.dtype);
-    const int64_t cells = out->rows * out->cols;
-    const size_t bytes =
-        (size_t)cells * (is_single ? sizeof(double complex) : sizeof(long double complex));
-    GA_TRY(ga_require_memory(2.0 * (double)bytes, "The high-precision reference", e->error));
-    void *buffer = ga_pages_alloc(bytes);
-    if (!buffer)
-        return ga_fail_memory(e->error, bytes);
-    transform t = {node, out, is_single ? buffer : NULL, is_single ? NULL : buffer,
-                   .model = e->model};
-    t.length = (node->axes & GA_DOWN ? out->rows : 1) * (node->axes & GA_ACROSS ? out->cols : 1);
-    t.count = cells / t.length;
-    t.roundings = roundings_for(t.length);
-    t.norm_error = e->norm_errors[node - e->graph->nodes] = bound_norm(e, &t);
-    ga_evaluate_all(e, node->args[0], load, &t);
-    const bool is_done = execute(&t);
-#pragma omp parallel for schedule(static) if (t.count > 1 && cells > GA_FEW_CELLS)
-    for (int64_t which = 0; which < t.count; which++)
-        store(&t, which);
-    ga_pages_free(buffer, bytes);
-    return is_done ? GA_OK : ga_fail_memory(e->error, bytes);
+    const ga_evaluation *e = t->e;
+    const ga_node *node = t->node;
+    const bool is_mistaken = ga_assumes(e, GA_OTHER_SIGN) && ga_model_covers(e->model, node);
+    const int sign = node->inverse != is_mistaken ? 1 : -1;
+    GA_TRY(ga_result_table(e, node, ga_passes_on_error(e, node->args[0]), out));
+    ga_for_each_line(node->shape, load_line, t);
+    bool has_awkward_length = false;
+    for (int axis = GA_DOWN; axis <= GA_ACROSS; axis++) {
+        const int64_t n = axis == GA_DOWN ? out->rows : out->cols;
+        if (!(node->axes & axis))
+            continue;
+        GA_TRY(ga_transform_values(out, axis, sign, node->inverse ? 1.0L / n : 1, t->spectra,
+                                   e->error));
+        find_closeness(t->closeness[axis == GA_ACROSS], n);
+        has_awkward_length |= is_awkward(n);
+        t->length *= n;
+    }
+    if (node->axes == GA_BOTH)
+        merge_rows(t);
+    if (out->replicas)
+        GA_TRY(ga_transform_replicas(
+            out, node->axes, sign, node->inverse ? 1 / (double)t->length : 1, &e->lanes, e->error));
+    t->even_noise = (1 + sqrt(log2((double)t->length))) * (has_awkward_length ? AWKWARD_LENGTH : 1);
+    ga_for_each_line(node->shape, conclude_line, t);
+    return GA_OK;
+}
+
+ga_status ga_reference_fft(const ga_evaluation *e, const ga_node *node, ga_table *out)
+{
+    const ga_shape shape = node->shape;
+    const size_t count = (size_t)ga_max(node->axes & GA_DOWN ? shape.cols : 0,
+                                        node->axes & GA_ACROSS ? shape.rows : 0);
+    transform t = {e, node, out, .length = 1, .spectra = calloc(count, sizeof(ga_spectrum))};
+    t.closeness[0] = calloc((size_t)(shape.rows + shape.cols), sizeof(float));
+    t.closeness[1] = t.closeness[0] ? t.closeness[0] + shape.rows : NULL;
+    const ga_status status = t.spectra && t.closeness[0]
+                                 ? compute(&t, out)
+                                 : ga_fail_memory(e->error, count * sizeof(ga_spectrum));
+    free(t.spectra);
+    free(t.closeness[0]);
+    return status;
 }

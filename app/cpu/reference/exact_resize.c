@@ -3,6 +3,7 @@
 
 #define RESIZE_ROUNDINGS 8 /* two blends, each with a rounded weight, a product and a sum */
 #define PLACE_ROUNDINGS 3  /* of a coordinate that is computed in the matrix's own type */
+#define RESIZE_NOISE 0.2   /* the deviation, as a share of those bounds */
 
 /* The one or two source cells that a resized cell lies between. */
 typedef struct neighbours {
@@ -44,14 +45,15 @@ static double drift_along(const ga_evaluation *e, int32_t id, const neighbours *
         const int64_t next = side ? n->first + n->count : n->first - 1;
         if (next < 0 || next >= n->size || (n->count == 2 && n->weights[!side] > n->doubt))
             continue;
-        const ga_bounded cell = axis == GA_DOWN ? ga_evaluate_cell(e, id, next, line)
-                                                : ga_evaluate_cell(e, id, line, next);
+        const ga_bounded cell = axis == GA_DOWN ? ga_evaluate_cell(e, id, next, line, NULL)
+                                                : ga_evaluate_cell(e, id, line, next, NULL);
         slope = fmax(slope, gap_between(cell, side ? last : first));
     }
     return n->doubt * slope;
 }
 
-ga_bounded ga_resized_cell(const ga_evaluation *e, const ga_node *node, int64_t row, int64_t col)
+ga_bounded ga_resized_cell(const ga_evaluation *e, const ga_node *node, int64_t row, int64_t col,
+                           ga_replicas *replicas)
 {
     const int32_t id = node->args[0];
     const ga_shape from = e->graph->nodes[id].shape;
@@ -61,26 +63,36 @@ ga_bounded ga_resized_cell(const ga_evaluation *e, const ga_node *node, int64_t 
     ga_bounded corners[2][2] = {0};
     ga_bounded sum = {0, 0, 0};
     long double sizes = 0;
+    if (replicas)
+        ga_replicas_clear(replicas, ga_dtype_is_complex(from.dtype));
     for (int r = 0; r < y.count; r++) {
         for (int c = 0; c < x.count; c++) {
+            ga_replicas theirs;
             const ga_bounded corner = corners[r][c] =
-                ga_evaluate_cell(e, id, y.first + r, x.first + c);
+                ga_evaluate_cell(e, id, y.first + r, x.first + c, replicas ? &theirs : NULL);
             const long double weight = y.weights[r] * x.weights[c];
             sum.re += weight * corner.re;
             sum.im += weight * corner.im;
-            sum.error += (double)weight * corner.error;
+            sum.error += weight * corner.error;
             sizes += ga_magnitude(corner) + corner.error;
+            if (replicas)
+                ga_replicas_add(replicas, weight, 0, &theirs);
         }
     }
-    if (!ga_is_finite(sum))
+    if (!ga_is_finite(sum) || isinf(sum.error))
         return sum;
+    const long double inherited = sum.error;
     if (x.count * y.count > 1 || x.doubt + y.doubt > 0)
-        sum.error += (double)(RESIZE_ROUNDINGS * (u * sizes + ga_smallest_of(from.dtype)));
+        sum.error += RESIZE_ROUNDINGS * (u * sizes + ga_underflow_of(e, from.dtype));
     for (int r = 0; r < y.count; r++)
-        sum.error += (double)y.weights[r] * drift_along(e, id, &x, GA_ACROSS, y.first + r,
-                                                        corners[r][0], corners[r][x.count - 1]);
+        sum.error += y.weights[r] * drift_along(e, id, &x, GA_ACROSS, y.first + r, corners[r][0],
+                                                corners[r][x.count - 1]);
     for (int c = 0; c < x.count; c++)
-        sum.error += (double)x.weights[c] * drift_along(e, id, &y, GA_DOWN, x.first + c,
-                                                        corners[0][c], corners[y.count - 1][c]);
+        sum.error += x.weights[c] * drift_along(e, id, &y, GA_DOWN, x.first + c, corners[0][c],
+                                                corners[y.count - 1][c]);
+    sum = ga_store(e, node, sum, 0);
+    const ga_seed seed = {ga_id_of(e, node), row * node->shape.cols + col, ga_kin_of(sum)};
+    if (replicas)
+        ga_replicas_add_noise(replicas, &e->lanes, seed, RESIZE_NOISE * (sum.error - inherited));
     return sum;
 }

@@ -1,133 +1,211 @@
-/* Solves and inverses: X = Z·B for a float64 inverse Z, refined with residuals in double-double.
- * The bound is the first-order effect of a factorisation's backward error, column by column. */
-#include "cpu/reference/reference.h"
+/* Solves and inverses. Errors dA and dB that they inherit move X by the solution for dB − dA·X. */
+#include "cpu/reference/product.h"
+#include "cpu/reference/system.h"
 
 #include <stdlib.h>
 
-enum { REFINEMENTS = 2 };
+enum { PANEL_CELLS = 1 << 19 };
+/* Once the allowance is this share of a column's largest cell, errors no longer act linearly. */
+#define HOPELESS 0.25
 
-typedef struct problem {
-    ga_table a, b, inverse, residual;
-    double *column_errors, *weights; /* per column and per row of X, in one allocation */
-} problem;
+typedef struct solve {
+    ga_system s;
+    ga_table *out;
+    ga_factor *x;           /* unscaled */
+    ga_table residuals;     /* with the replicas of dB − dA·X */
+    ga_table panel, solved; /* some of those, a column for each; and their solutions */
+    ga_table probes, weights;
+    ga_line_norms *x_cols, *x_rows;
+} solve;
 
-/* Leaves B − A·X in the residual, with its two parts renormalised. */
-static void find_residual(const ga_evaluation *e, const problem *p, const ga_table *x)
+static ga_bounded unscaled(const ga_system *s, int64_t index)
 {
-    const int64_t cells = p->b.rows * p->b.cols;
-    for (int64_t i = 0; i < cells; i++)
-        ga_table_set(&p->residual, i, ga_table_get(&p->b, i));
-    ga_table_multiply(e, &p->a, x, -1, &p->residual);
-    for (int64_t i = 0; i < cells; i++)
-        ga_table_set(&p->residual, i, ga_table_get(&p->residual, i));
+    const ga_bounded x = ga_table_get(&s->x, index);
+    const long double scale = ga_system_scale(s, index / s->x.cols, index % s->x.cols);
+    return (ga_bounded){x.re * scale, x.im * scale, 0};
 }
 
-/* What a row of the inverse makes of a residual whose cells are at most 1. Usually their signs are
- * unrelated to its own, or all the same. */
-static double weight_of(const problem *p, ga_model model, int64_t row)
+/* `count` cells from `first` of a row of a table, as replicas. */
+static void read_replicas(const ga_table *table, int64_t first, int count, long double scale,
+                          ga_replicas *replicas)
 {
-    const ga_line_norms z = ga_line_norms_of(&p->inverse, GA_ACROSS, row);
-    return model == GA_MODEL_USUAL ? fmin(z.sum.size, 2 * z.length.size + z.net) : z.sum.size;
+    double largest = 0;
+    for (int k = 0; k < count; k++) {
+        const double size =
+            fabs(table->planes[GA_RE][first + k]) + fabs(ga_table_read(table, GA_IM, first + k));
+        largest = size > largest ? size : isnan(size) ? INFINITY : largest;
+    }
+    *replicas = (ga_replicas){.spread = largest * scale, .is_complex = table->planes[GA_IM]};
+    for (int k = 0; k < count && largest > 0; k++) {
+        replicas->re[k] = (float)(table->planes[GA_RE][first + k] / largest);
+        replicas->im[k] = (float)(ga_table_read(table, GA_IM, first + k) / largest);
+    }
 }
 
-/* Bounds each column's residual, given that A changes by `change` in the infinity norm. Returns
- * whether all stay clear of the ends of the type's range, where elimination may overflow. */
-static bool bound_residuals(const problem *p, ga_dtype dtype, const ga_table *x, double a_size,
-                            double change)
+static ga_status solve_replicas(solve *p, int64_t first, int64_t count)
 {
-    const double backward = ga_factorisation_error(&p->a, dtype);
-    /* What least squares leaves unexplained feeds back through the inverse a second time. */
-    double leak = 0;
-    if (p->a.rows > p->a.cols) {
-        const ga_norms by_cols = ga_matrix_norm(&p->a, GA_DOWN);
-        leak =
-            (backward * by_cols.size + by_cols.error) * ga_matrix_norm(&p->inverse, GA_DOWN).size;
+    const ga_system *s = &p->s;
+    const int lanes = s->e->lanes.count;
+    const ga_shape shape = {s->a.rows, count * lanes, s->wide};
+    GA_TRY(ga_table_create(shape, 0, 0, &p->panel, s->e->error));
+#pragma omp parallel for schedule(static) if (s->a.rows * count > GA_FEW_CELLS)
+    for (int64_t i = 0; i < s->a.rows * count; i++) {
+        const int64_t col = first + i % count;
+        const int64_t index = i / count * s->b.cols + col;
+        const double spread = p->residuals.planes[GA_SPREAD][index] / s->b_units[col];
+        const float *from = ga_table_lanes(&p->residuals, index);
+        for (int k = 0; spread > 0 && k < lanes * (p->panel.planes[GA_IM] ? 2 : 1); k++)
+            p->panel.planes[k / lanes][i * lanes + k % lanes] = spread * from[k];
     }
-    const double headroom = ga_largest_of(dtype) / (16 * (double)p->a.rows);
-    bool is_moderate = true;
-#pragma omp parallel for reduction(&& : is_moderate) if (x->rows * x->cols > GA_FEW_CELLS)
-    for (int64_t j = 0; j < x->cols; j++) {
-        const ga_norms b = ga_line_norms_of(&p->b, GA_DOWN, j).largest;
-        const double x_size = ga_line_norms_of(x, GA_DOWN, j).largest.size;
-        p->column_errors[j] = change * x_size + backward * b.size + b.error +
-                              leak * ga_line_norms_of(&p->residual, GA_DOWN, j).largest.size +
-                              (double)p->a.rows * ga_smallest_of(dtype) * (1 + x_size);
-        if (!(a_size < headroom && x_size < headroom && a_size * x_size + b.size < headroom &&
-              a_size * headroom > 1))
-            p->column_errors[j] = INFINITY;
-        is_moderate = is_moderate && isfinite(p->column_errors[j]);
+    GA_TRY(ga_system_apply(s, &p->panel, NULL, NULL, &p->solved));
+#pragma omp parallel for schedule(static) if (s->x.rows * count > GA_FEW_CELLS)
+    for (int64_t i = 0; i < s->x.rows * count; i++) {
+        const int64_t col = first + i % count;
+        ga_replicas replicas;
+        read_replicas(&p->solved, i * lanes, lanes, ga_system_scale(s, i / count, col), &replicas);
+        ga_replicas_normalise(&replicas, &s->e->lanes);
+        ga_table_set_replicas(p->out, i / count * s->x.cols + col, &replicas);
     }
-    return is_moderate;
-}
-
-/* Returns the condition number, or 0 if overflow may have a hand in the result. */
-static double bound(const problem *p, ga_model model, ga_dtype dtype, const ga_table *x)
-{
-    const ga_norms a = ga_matrix_norm(&p->a, GA_ACROSS);
-    const double change = ga_factorisation_error(&p->a, dtype) * a.size + a.error;
-    const bool is_moderate = bound_residuals(p, dtype, x, a.size, change);
-    double gain = 0;
-#pragma omp parallel for reduction(max : gain) if (p->a.rows * p->a.cols > GA_FEW_CELLS)
-    for (int64_t i = 0; i < x->rows; i++) {
-        p->weights[i] = weight_of(p, model, i);
-        gain = fmax(gain, isfinite(change) ? change * p->weights[i] : INFINITY);
-    }
-#pragma omp parallel for schedule(static) if (x->rows * x->cols > GA_FEW_CELLS)
-    for (int64_t i = 0; i < x->rows * x->cols; i++) {
-        ga_bounded cell = ga_table_get(x, i);
-        cell.error = p->weights[i / x->cols] / (1 - gain) * p->column_errors[i % x->cols];
-        if (!(gain < 0.5) || isnan(cell.error))
-            cell.error = INFINITY;
-        ga_table_set(x, i, ga_settle(cell, dtype, 1));
-    }
-    return is_moderate ? a.size * ga_matrix_norm(&p->inverse, GA_ACROSS).size : 0;
-}
-
-ga_status ga_tabulate_system(const ga_evaluation *e, const ga_node *node, ga_table *a, ga_table *b)
-{
-    GA_TRY(ga_tabulate(e, node->args[0], a));
-    if (node->kind == GA_NODE_SOLVE)
-        return ga_tabulate(e, node->args[1], b);
-    GA_TRY(ga_table_create(node->shape, true, b, e->error));
-    for (int64_t i = 0; i < b->rows; i++)
-        b->planes[GA_RE][i * b->cols + i] = 1;
+    ga_table_free(&p->panel);
+    ga_table_free(&p->solved);
     return GA_OK;
 }
 
-static ga_status set_up(const ga_evaluation *e, const ga_node *node, problem *p)
+static ga_status inherit(solve *p, bool from_a, bool from_b)
 {
-    GA_TRY(ga_tabulate_system(e, node, &p->a, &p->b));
-    GA_TRY(ga_table_create((ga_shape){p->b.rows, p->b.cols, node->shape.dtype}, false, &p->residual,
-                           e->error));
-    const size_t count = (size_t)(p->b.cols + p->a.cols);
-    p->column_errors = calloc(count, sizeof(double));
-    if (!p->column_errors)
-        return ga_fail_memory(e->error, count * sizeof(double));
-    p->weights = p->column_errors + p->b.cols;
-    return ga_table_invert(&p->a, &p->inverse, e->error);
+    const ga_system *s = &p->s;
+    const ga_evaluation *e = s->e;
+    GA_TRY(from_b ? ga_tabulate(e, s->node->args[1], 0, true, &p->residuals)
+                  : ga_table_create((ga_shape){s->b.rows, s->b.cols, s->wide}, 0, e->lanes.count,
+                                    &p->residuals, e->error));
+    if (from_a) {
+        ga_table x;
+        GA_TRY(ga_table_create(s->node->shape, 0, 0, &x, e->error));
+        for (int64_t i = 0; i < ga_table_cells(&x); i++)
+            ga_table_set(&x, i, unscaled(s, i));
+        GA_TRY(ga_factor_create(&x, GA_RIGHT, &p->x, e->error));
+        GA_TRY(ga_inherit_product(e, s->node, s->a_rows, p->x, -1, &p->residuals));
+    }
+    const int64_t most = ga_max(PANEL_CELLS / s->a.rows, 1);
+    for (int64_t first = 0; first < s->x.cols; first += most)
+        GA_TRY(solve_replicas(p, first, ga_min(most, s->x.cols - first)));
+    return GA_OK;
 }
 
-ga_status ga_reference_solve(const ga_evaluation *e, const ga_node *node, const ga_table *out)
+/* Half of a column's own error comes from the factors, which all columns share: it follows the
+ * column's sign in the largest row of X. The other half comes from its own substitution. */
+static void add_own_replicas(const solve *p, int64_t row, int64_t col, int64_t largest_row)
 {
-    problem p = {0};
-    const ga_status status = set_up(e, node, &p);
-    if (status == GA_OK && p.inverse.planes[GA_RE]) {
-        ga_table_multiply(e, &p.inverse, &p.b, 1, out);
-        for (int round = 0; round < REFINEMENTS; round++) {
-            find_residual(e, &p, out);
-            ga_table_multiply(e, &p.inverse, &p.residual, 1, out);
-        }
-        const double condition = bound(&p, e->model, node->shape.dtype, out);
-        if (node == ga_graph_result(e->graph))
-            e->facts->condition = condition;
-    } else if (status == GA_OK) {
-        for (int64_t i = 0; i < out->rows * out->cols; i++)
-            ga_table_set(out, i, (ga_bounded){NAN, 0, INFINITY});
+    const ga_system *s = &p->s;
+    const int lanes = s->e->lanes.count;
+    const int64_t index = row * s->x.cols + col;
+    const long double size =
+        M_SQRT1_2 * p->weights.planes[GA_RE][col] * ga_system_scale(s, row, col);
+    const ga_bounded lead = ga_table_get(&s->x, largest_row * s->x.cols + col);
+    const long double length = ga_magnitude(lead);
+    const uint64_t bits = ((uint64_t)col + 1) * 0x9E3779B97F4A7C15U;
+    ga_replicas total;
+    ga_replicas part;
+    ga_table_get_replicas(p->out, index, &total);
+    read_replicas(&p->probes, row * GA_PROBES, lanes, size, &part);
+    ga_replicas_add(&total, length > 0 ? lead.re / length : 1, length > 0 ? lead.im / length : 0,
+                    &part);
+    const int64_t first = GA_REPLICAS + col % (GA_PROBES - 2 * GA_REPLICAS + 1);
+    read_replicas(&p->probes, row * GA_PROBES + first, lanes, size, &part);
+    for (int k = 0; k < lanes; k++) {
+        part.re[k] *= bits >> (32 + k) & 1 ? -1 : 1;
+        part.im[k] *= bits >> (32 + k) & 1 ? -1 : 1;
     }
-    ga_table_free(&p.a);
-    ga_table_free(&p.b);
-    ga_table_free(&p.inverse);
-    ga_table_free(&p.residual);
-    free(p.column_errors);
+    ga_replicas_add(&total, 1, 0, &part);
+    ga_table_set_replicas(p->out, index, &total);
+}
+
+/* Elimination may overflow, or divide by a subnormal pivot, near the ends of the type's range. */
+static long double reach_of(const solve *p)
+{
+    const ga_system *s = &p->s;
+    long double reach = 0;
+    for (int64_t i = 0; i < s->a.cols; i++) {
+        const long double size = s->a_cols[i].largest.size;
+        reach = fmaxl(reach, fmaxl(size, 1 / size));
+    }
+    for (int64_t j = 0; j < s->x.cols; j++)
+        if (isfinite(p->x_cols[j].largest.size))
+            reach = fmaxl(reach, (1 + p->x_cols[j].largest.size) * (long double)s->b_units[j]);
+    return 16 * reach * s->a.rows;
+}
+
+static void conclude_row(const solve *p, int64_t row, int64_t largest_row, bool is_unbounded)
+{
+    const ga_system *s = &p->s;
+    const ga_state *state = ga_state_of(s->e, s->node);
+    long double squares = 0;
+    for (int k = 0; k < GA_PROBES; k++) {
+        const ga_bounded probe = ga_table_get(&p->probes, row * GA_PROBES + k);
+        squares += probe.re * probe.re + probe.im * probe.im;
+    }
+    const long double deviation = sqrtl(squares / GA_PROBES) / state->known_multiple *
+                                  ga_measured_multiple((double)s->x.rows, GA_PROBES);
+    for (int64_t col = 0, index = row * s->x.cols; col < s->x.cols; col++, index++) {
+        const long double scale = ga_system_scale(s, row, col);
+        const long double own = deviation * p->weights.planes[GA_RE][col] * scale;
+        long double noise = own;
+        ga_bounded cell = ga_conclude(s->e, s->node, unscaled(s, index), &noise,
+                                      ga_table_read(p->out, GA_SPREAD, index));
+        const long double size = p->x_cols[col].largest.size * scale;
+        if (is_unbounded || isinf(size) ||
+            (size > 0 && own * state->known_multiple > HOPELESS * size) ||
+            (p->x && size > 0 && cell.error > HOPELESS * size))
+            cell.error = INFINITY;
+        ga_table_set(p->out, index, cell);
+        if (!state->gives_replicas || isinf(cell.error))
+            continue;
+        p->out->planes[GA_NOISE][index] = (double)sqrtl(fmaxl(noise * noise - own * own, 0));
+        add_own_replicas(p, row, col, largest_row);
+    }
+}
+
+static ga_status compute(solve *p, const ga_evaluation *e, const ga_node *node)
+{
+    ga_system *s = &p->s;
+    const bool from_a = ga_passes_on_error(e, node->args[0]);
+    const bool from_b = node->kind == GA_NODE_SOLVE && ga_passes_on_error(e, node->args[1]);
+    GA_TRY(ga_system_open(e, node, s));
+    GA_TRY(ga_system_solve(s));
+    GA_TRY(
+        ga_result_table(e, node, from_a || from_b || ga_state_of(e, node)->gives_replicas, p->out));
+    for (int64_t i = 0; isinf(s->condition) && i < ga_table_cells(p->out); i++)
+        ga_table_set(p->out, i, (ga_bounded){NAN, 0, INFINITY});
+    if (isinf(s->condition))
+        return GA_OK;
+    if (from_a || from_b)
+        GA_TRY(inherit(p, from_a, from_b));
+    GA_TRY(ga_system_probe(s, &p->probes, &p->weights));
+    GA_TRY(ga_table_norms(&s->x, GA_DOWN, &p->x_cols, e->error));
+    GA_TRY(ga_table_norms(&s->x, GA_ACROSS, &p->x_rows, e->error));
+    int64_t largest_row = 0;
+    for (int64_t row = 1; row < s->x.rows; row++)
+        largest_row = p->x_rows[row].sum.size > p->x_rows[largest_row].sum.size ? row : largest_row;
+    const long double reach = reach_of(p);
+    const bool is_unbounded = ga_may_overflow(e, node, reach);
+#pragma omp parallel for schedule(static) if (ga_table_cells(p->out) > GA_FEW_CELLS)
+    for (int64_t row = 0; row < s->x.rows; row++)
+        conclude_row(p, row, largest_row, is_unbounded);
+    if (node == ga_graph_result(e->graph) && reach < ga_largest_of(node->shape.dtype))
+        e->facts->condition = s->condition;
+    return GA_OK;
+}
+
+ga_status ga_reference_solve(const ga_evaluation *e, const ga_node *node, ga_table *out)
+{
+    solve p = {.out = out};
+    const ga_status status = compute(&p, e, node);
+    ga_system_close(&p.s);
+    ga_factor_free(p.x);
+    ga_table *const tables[] = {&p.residuals, &p.panel, &p.solved, &p.probes, &p.weights};
+    for (size_t i = 0; i < GA_COUNT(tables); i++)
+        ga_table_free(tables[i]);
+    free(p.x_cols);
+    free(p.x_rows);
     return status;
 }

@@ -1,8 +1,7 @@
 /* What the shortcuts of "fast math" lose beyond correct functions: a division by way of a
- * reciprocal, a sum with a factor taken out and, in float32, a GPU's approximate instructions, with
- * twice their documented errors.
- */
-#include "cpu/reference/reference.h"
+ * reciprocal and, in float32, a GPU's approximate instructions, with twice the errors that the CUDA
+ * Programming Guide gives for its intrinsic functions. */
+#include "cpu/reference/elementwise.h"
 
 /* In units of u. */
 static double single_loss(ga_op op, double x, double y)
@@ -34,8 +33,6 @@ double ga_fast_math_error(ga_op op, ga_dtype dtype, ga_bounded x, ga_bounded y)
     long double loss = dtype == GA_FLOAT32 ? single_loss(op, (double)x.re, (double)y.re) : 0;
     if (op == GA_OP_DIVIDE || op == GA_OP_SQRT)
         loss = 4 * (op == GA_OP_SQRT ? sqrtl(x.re) : fabsl(x.re / y.re));
-    if ((op == GA_OP_ADD || op == GA_OP_SUBTRACT) && x.error + y.error > 0)
-        loss = 2 * (fabsl(x.re) + fabsl(y.re));
     const double error = (double)(loss * ga_dtype_roundoff(dtype));
     return isfinite(error) ? error : 0;
 }

@@ -17,7 +17,7 @@ static void add_directly(const ga_evaluation *e, int32_t id, ga_shape shape, con
         for (int64_t first = 0; first < shape.cols; first += GA_LINE_CELLS) {
             ga_bounded cells[GA_LINE_CELLS];
             const int count = (int)ga_min(GA_LINE_CELLS, shape.cols - first);
-            ga_evaluate_expanded(e, id, (ga_line){row, first, 0, 1, count}, cells);
+            ga_evaluate_expanded(e, id, (ga_line){row, first, 0, 1, count}, cells, NULL);
             for (int i = 0; i < count; i++) {
                 const number weight = column[first + i];
                 re += cells[i].re * creall(weight) - cells[i].im * cimagl(weight);
@@ -56,7 +56,7 @@ static ga_status add(const ga_evaluation *e, int32_t id, ga_shape shape, const n
         return add(e, args[1], shape, column, node->op == GA_OP_ADD ? factor : -factor, sums);
     }
     const int scaled = ga_node_follows(&nodes[args[1]], GA_NODE_PRODUCT);
-    const ga_bounded cell = ga_evaluate_cell(e, args[!scaled], 0, 0);
+    const ga_bounded cell = ga_evaluate_cell(e, args[!scaled], 0, 0, NULL);
     const number scalar = CMPLXL(cell.re, cell.im);
     const bool divides = node->op == GA_OP_DIVIDE || node->op == GA_OP_UNSCALE;
     return add(e, args[scaled], shape, column, divides ? factor / scalar : factor * scalar, sums);

@@ -1,143 +1,150 @@
 #include "cpu/reference/reference.h"
 
+#include "cpu/reference/product.h"
 #include "expr/sampling.h"
 
+#include <float.h>
 #include <stdlib.h>
 
-enum { DEEPEST_ON_DEMAND = 32 }; /* bounds the recursion */
-
-typedef ga_status whole_node(const ga_evaluation *, const ga_node *, const ga_table *);
-
-static whole_node *computation_of(ga_node_kind kind)
+static ga_node as_assumed(ga_node node, const ga_model *model)
 {
-    switch (kind) {
-    case GA_NODE_PRODUCT:
-        return ga_reference_product;
-    case GA_NODE_REDUCE:
-        return ga_reference_reduce;
-    case GA_NODE_FFT:
-        return ga_reference_fft;
-    case GA_NODE_SOLVE:
-    case GA_NODE_INVERSE:
-        return ga_reference_solve;
-    case GA_NODE_DETERMINANT:
-        return ga_reference_determinant;
-    default:
-        return NULL;
-    }
-}
-
-/* `depths` counts the calls that evaluating each node takes. */
-static ga_status prepare_node(const ga_evaluation *e, int32_t id, int *depths)
-{
-    const ga_node *node = &e->graph->nodes[id];
-    whole_node *compute = computation_of(node->kind);
-    e->norm_errors[id] = INFINITY;
-    if (compute) {
-        GA_TRY(ga_table_create(node->shape, false, &e->tables[id], e->error));
-        return compute(e, node, &e->tables[id]);
-    }
-    e->is_exact[id] = node->kind != GA_NODE_MAP && node->kind != GA_NODE_RESIZE;
-    for (int i = 0; i < node->arg_count; i++) {
-        e->is_exact[id] &= e->is_exact[node->args[i]];
-        depths[id] = (int)ga_max(depths[id], depths[node->args[i]] + 1);
-    }
-    ga_bound_norm(e, id);
-    /* Each cell of a resize asks for four of its argument's. */
-    if (node->kind == GA_NODE_RESIZE)
-        depths[id] += DEEPEST_ON_DEMAND / 2;
-    if (depths[id] < DEEPEST_ON_DEMAND)
-        return GA_OK;
-    depths[id] = 0;
-    ga_table table;
-    GA_TRY(ga_tabulate(e, id, &table));
-    e->tables[id] = table;
-    return GA_OK;
-}
-
-typedef struct destination {
-    void *const *outputs;
-    ga_dtype dtype, wide;
-} destination;
-
-static void write_cell(const void *context, int64_t index, const ga_bounded *cell)
-{
-    const destination *to = context;
-    const ga_scalar high = {(double)cell->re, (double)cell->im};
-    ga_cell_store(to->outputs[GA_REFERENCE_VALUE], to->wide, index, high);
-    ((double *)to->outputs[GA_REFERENCE_ALLOWED])[index] = cell->error;
-    if (to->dtype == to->wide && ga_is_finite(*cell))
-        ga_cell_store(to->outputs[GA_REFERENCE_REMAINDER], to->wide, index,
-                      (ga_scalar){(double)(cell->re - high.re), (double)(cell->im - high.im)});
-}
-
-static ga_node as_assumed(ga_node node, ga_model model)
-{
-    if (ga_model_is_single(model) && node.shape.dtype != GA_INT32)
+    const uint32_t mistakes = ga_model_covers(model, &node) ? model->traits : 0;
+    if (model->traits & GA_ALL_SINGLE && node.shape.dtype != GA_INT32)
         node.shape.dtype = ga_dtype_converted(node.shape.dtype, GA_FLOAT32);
-    if (model == GA_MODEL_OTHER_GRID && node.kind == GA_NODE_RESIZE)
+    if (mistakes & GA_OTHER_GRID && node.kind == GA_NODE_RESIZE)
         node.corners = !node.corners;
+    if (mistakes & GA_OTHER_CONJUGATE && node.kind == GA_NODE_TRANSPOSE)
+        node.conjugate = !node.conjugate && ga_dtype_is_complex(node.shape.dtype);
+    if (mistakes & GA_OTHER_CONJUGATE && node.kind == GA_NODE_MAP && node.op == GA_OP_CONJ)
+        node.op = GA_OP_CAST;
     return node;
 }
 
-/* A projection and a residual are worth having because they do without the costly nodes. */
-static bool is_needed(const ga_graph *graph, int32_t id, ga_purpose purpose)
+static void release(ga_state *state)
 {
-    if (purpose == GA_PROJECTION)
-        return !ga_node_follows(&graph->nodes[id], GA_NODE_PRODUCT);
-    return purpose != GA_RESIDUAL || id < graph->count - 1;
+    ga_table_free(&state->table);
+    for (int side = 0; side < 2; side++) {
+        ga_factor_free(state->factors[side]);
+        state->factors[side] = NULL;
+    }
 }
 
-static ga_status answer(const ga_evaluation *e, const ga_question *question, void *const *outputs)
+static ga_status store_node(const ga_evaluation *e, int32_t id)
+{
+    const ga_node *node = &e->graph->nodes[id];
+    ga_state *state = &e->states[id];
+    ga_whole_step *compute = ga_whole_step_of(node->kind);
+    ga_table table = {0}; /* until it is whole, the node must not look stored */
+    const ga_status status = compute
+                                 ? compute(e, node, &table)
+                                 : ga_tabulate(e, id, GA_WITH_LOW | GA_WITH_ERRORS | GA_WITH_RANGE,
+                                               state->gives_replicas, &table);
+    state->table = table;
+    return status;
+}
+
+typedef struct destination {
+    const ga_evaluation *e;
+    double *values, *allowed, *remainders; /* the last may be NULL */
+} destination;
+
+static void write_line(const void *context, ga_line line, int64_t first, int64_t step)
+{
+    const destination *to = context;
+    const ga_node *node = ga_graph_result(to->e->graph);
+    const int parts = ga_dtype_is_complex(node->shape.dtype) ? 2 : 1;
+    const double largest = ga_largest_of(node->shape.dtype);
+    ga_bounded cells[GA_LINE_CELLS];
+    ga_evaluate_line(to->e, ga_id_of(to->e, node), line, cells, NULL);
+    for (int64_t i = 0, index = first; i < line.count; i++, index += step) {
+        ga_bounded *cell = &cells[i];
+        if (fabsl(cell->re) + fabsl(cell->im) + cell->error > largest)
+            *cell = ga_limit_range(*cell, node->shape.dtype);
+        const double allowed = (double)cell->error;
+        to->allowed[index] = allowed == 0 && cell->error > 0 ? DBL_TRUE_MIN : allowed;
+        for (int part = 0; part < parts; part++) {
+            const long double value = part ? cell->im : cell->re;
+            const double high = to->values[index * parts + part] = (double)value;
+            if (to->remainders)
+                to->remainders[index * parts + part] = isfinite(high) ? (double)(value - high) : 0;
+        }
+    }
+}
+
+static ga_status answer(const ga_evaluation *e, const ga_question *question, const ga_loss *losses,
+                        void *const *outputs)
 {
     if (question->purpose == GA_PROJECTION)
         return ga_reference_projection(e, outputs[0]);
     if (question->purpose == GA_RESIDUAL)
         return ga_reference_residual(e, question, outputs[0]);
     const int32_t last = e->graph->count - 1;
-    const ga_dtype dtype = e->written[last].shape.dtype;
-    ga_evaluate_all(e, last, write_cell, &(destination){outputs, dtype, ga_dtype_wide(dtype)});
-    e->facts->norm_allowed = e->norm_errors[last];
+    const ga_shape shape = e->written[last].shape;
+    if (losses && losses[last].lost_at >= 0) {
+        e->facts->lost_at = ga_step_of(&e->written[losses[last].lost_at]);
+        e->facts->terms_share = losses[last].terms_share;
+    } else if (!losses) {
+        const bool is_double = shape.dtype == ga_dtype_wide(shape.dtype);
+        const destination to = {e, outputs[GA_REFERENCE_VALUE], outputs[GA_REFERENCE_ALLOWED],
+                                is_double ? outputs[GA_REFERENCE_REMAINDER] : NULL};
+        ga_for_each_line(shape, write_line, &to);
+    }
+    for (int hazard = 0; hazard < GA_HAZARD_COUNT; hazard++)
+        if (e->hazards[hazard] <= last)
+            e->facts->hazards[hazard] = ga_step_of(&e->written[e->hazards[hazard]]);
     return GA_OK;
+}
+
+static ga_status run(ga_evaluation *e, const ga_question *question, ga_loss *losses,
+                     void *const *outputs)
+{
+    const int32_t count = e->graph->count;
+    for (int32_t id = 0; id < count; id++)
+        e->graph->nodes[id] = as_assumed(e->written[id], e->model);
+    for (int hazard = 0; hazard < GA_HAZARD_COUNT; hazard++)
+        atomic_init(&e->hazards[hazard], count);
+    GA_TRY(ga_schedule(e, question->purpose));
+    for (int32_t id = 0; id < count; id++) {
+        if (e->states[id].is_stored)
+            GA_TRY(store_node(e, id));
+        if (losses)
+            ga_trace_node(e, id, losses);
+        for (int32_t earlier = 0; e->states[id].is_stored && earlier < id; earlier++)
+            if (e->states[earlier].last_use == id)
+                release(&e->states[earlier]);
+    }
+    return answer(e, question, losses, outputs);
 }
 
 static ga_status evaluate(const ga_graph *graph, const ga_question *question, void *const *leaves,
                           void *const *outputs, const ga_observer *observer, ga_error *error)
 {
     const size_t count = (size_t)graph->count;
+    const bool is_traced = question->purpose == GA_TRACE;
     ga_graph assumed = *graph;
     ga_facts unasked;
-    ga_node *nodes = assumed.nodes = calloc(count, sizeof *nodes);
-    const ga_evaluation e = {
-        .graph = &assumed,
-        .written = graph->nodes,
-        .model = question->model,
-        .sample = &question->sample,
-        .leaves = leaves,
-        .tables = calloc(count, sizeof(ga_table)),
-        .is_exact = calloc(count, sizeof(bool)),
-        .norm_errors = calloc(count, sizeof(double)),
-        .facts = question->purpose == GA_PROJECTION ? &unasked : outputs[GA_REFERENCE_FACTS],
-        .observer = observer,
-        .error = error};
-    int *depths = calloc(count, sizeof *depths);
-    ga_status status = nodes && e.tables && e.is_exact && e.norm_errors && depths
-                           ? GA_OK
-                           : ga_fail_memory(error, count * sizeof(ga_node));
-    for (int32_t id = 0; id < graph->count && status == GA_OK; id++) {
-        nodes[id] = as_assumed(graph->nodes[id], question->model);
-        if (is_needed(graph, id, question->purpose))
-            status = prepare_node(&e, id, depths);
-    }
-    if (status == GA_OK)
-        status = answer(&e, question, outputs);
-    for (size_t id = 0; e.tables && id < count; id++)
-        ga_table_free(&e.tables[id]);
-    free(nodes);
-    free(e.tables);
-    free(e.is_exact);
-    free(e.norm_errors);
-    free(depths);
+    atomic_int hazards[GA_HAZARD_COUNT];
+    assumed.nodes = calloc(count, sizeof(ga_node));
+    ga_loss *losses = is_traced ? calloc(count, sizeof *losses) : NULL;
+    ga_evaluation e = {.graph = &assumed,
+                       .written = graph->nodes,
+                       .model = &question->model,
+                       .sample = &question->sample,
+                       .leaves = leaves,
+                       .states = calloc(count, sizeof(ga_state)),
+                       .hazards = hazards,
+                       .facts = question->purpose == GA_PROJECTION ? &unasked
+                                                                   : outputs[GA_REFERENCE_FACTS],
+                       .observer = observer,
+                       .error = error};
+    const ga_status status = assumed.nodes && e.states && (losses || !is_traced)
+                                 ? run(&e, question, losses, outputs)
+                                 : ga_fail_memory(error, count * sizeof(ga_state));
+    for (size_t id = 0; e.states && id < count; id++)
+        release(&e.states[id]);
+    free(assumed.nodes);
+    free(e.states);
+    free(losses);
     return status;
 }
 

@@ -1,0 +1,18 @@
+/* Number formats with fewer digits than float32, in which other programs may have computed. */
+#ifndef GA_CORE_NARROW_H
+#define GA_CORE_NARROW_H
+
+typedef enum ga_narrow {
+    GA_TF32_ROUNDED,
+    GA_TF32_CHOPPED, /* as tensor cores read a float32 that nobody has rounded for them */
+    GA_HALF,
+    GA_BRAIN_HALF, /* bfloat16 */
+    GA_NARROW_COUNT
+} ga_narrow;
+
+/* The distance between the format's numbers around `value`. */
+double ga_narrow_spacing(ga_narrow format, double value);
+/* Ties go to even. The format's largest number is no limit. */
+double ga_narrow_round(ga_narrow format, double value);
+
+#endif

@@ -1,0 +1,138 @@
+/* Finding how many of its last terms a sum has left out. */
+#include "core/dtype.h"
+#include "core/error.h"
+#include "core/format.h"
+#include "core/matrix.h"
+#include "expr/sampling.h"
+#include "verify/findings.h"
+
+#include <math.h>
+
+enum {
+    STEPS_TRIED = 3,
+    LARGEST_TILE = 1024,
+    SMALL_COUNTS = 32,
+    MOST_GUESSES = 64,
+    /* In so many cells, dropping more terms surely moves the result further. */
+    MANY_CELLS = 16,
+    FEWEST_TRIES = 6
+};
+#define WORK_ALLOWED 2e8 /* cells evaluated in all tries, beyond the fewest */
+
+typedef struct search {
+    const ga_inquiry *q;
+    ga_finding *finding;
+    ga_model model;
+    int64_t terms, low, high; /* the count is between the last two */
+    bool is_over;
+} search;
+
+/* One too few; what a tile leaves over; a whole tile; any other few. Returns how many guesses there
+ * are, and in `*likely` how many are of the first two kinds. */
+static int list_guesses(int64_t terms, int64_t guesses[MOST_GUESSES], int *likely)
+{
+    int count = 0;
+    guesses[count++] = 1;
+    for (int64_t tile = 4; tile <= LARGEST_TILE; tile *= 2)
+        guesses[count++] = terms % tile;
+    *likely = count;
+    for (int64_t tile = 2; tile <= LARGEST_TILE; tile *= 2)
+        guesses[count++] = tile;
+    for (int64_t few = 3; few < SMALL_COUNTS; few++)
+        guesses[count++] = few;
+    return count;
+}
+
+static ga_status confirm(search *s, int64_t count)
+{
+    ga_model model = s->model;
+    ga_tally left;
+    char terms[GA_TEXT_SIZE];
+    char all[GA_TEXT_SIZE];
+    char step[GA_STEP_WORDS];
+    model.traits = GA_THOROUGH;
+    GA_TRY(ga_try_model(s->q, ga_result_of(s->q, s->finding), &model, &left));
+    s->is_over = !ga_tally_fails(&left) && left.undecided <= s->finding->usual.undecided;
+    if (s->is_over)
+        ga_name_cause(s->finding, GA_WRONG, GA_CAUSE_DROPPED_TERMS,
+                      "It leaves out the last %s of the %s terms of %s. Does a loop stop early, or "
+                      "skip a partial tile?",
+                      count == 1 ? "one" : ga_format_count(count, NULL, terms),
+                      ga_format_count(s->terms, NULL, all),
+                      ga_step_words(s->q->oracle, model.step, step));
+    return GA_OK;
+}
+
+/* Any error of a few cells is close to that of some count. So for them, what is left of it must be
+ * below `closeness` times one term. */
+static ga_status try_count(search *s, int64_t count, double closeness)
+{
+    const ga_inquiry *q = s->q;
+    const ga_matrix *result = ga_result_of(q, s->finding);
+    ga_reference shorter = {0};
+    s->model.dropped_terms = count;
+    const ga_status status = ga_consult(q, &s->model, &shorter);
+    double left = 0;
+    double moved = 0;
+    for (int64_t k = 0; status == GA_OK && k < ga_checked_cells(&shorter); k++) {
+        left += ga_error_of(ga_cell_of(result, ga_result_index(&shorter, k)), &shorter, k);
+        moved += ga_error_of(ga_cell_of(shorter.value, k), &q->usual, k);
+    }
+    ga_reference_release(&shorter);
+    GA_TRY(status);
+    const double error = s->finding->usual.summed_error;
+    const bool is_many = ga_checked_cells(&q->usual) >= MANY_CELLS;
+    if (left < error / 4 && (is_many || left < closeness * moved / (double)count))
+        GA_TRY(confirm(s, count));
+    *(moved < error ? &s->low : &s->high) = count;
+    /* Dropping some of the missing terms brings the reference nearer. */
+    s->is_over |= is_many && moved < error && moved > error / 4 && left >= error;
+    return GA_OK;
+}
+
+static ga_status search_step(search *s, int tries)
+{
+    const bool is_many = ga_checked_cells(&s->q->usual) >= MANY_CELLS;
+    const bool is_wrong = s->finding->verdict == GA_WRONG;
+    int64_t guesses[MOST_GUESSES];
+    int likely = 0;
+    const int count = list_guesses(s->terms, guesses, &likely);
+    for (int i = 0; i < (is_wrong || is_many ? count : likely) && tries > 0 && !s->is_over; i++) {
+        bool is_new =
+            guesses[i] > (is_many ? s->low : 0) && guesses[i] < (is_many ? s->high : s->terms);
+        for (int earlier = 0; earlier < i; earlier++)
+            is_new &= guesses[earlier] != guesses[i];
+        tries -= is_new;
+        if (is_new)
+            GA_TRY(try_count(s, guesses[i], is_wrong ? 1.0 / 4 : 1.0 / 32));
+    }
+    for (; tries > 0 && is_wrong && !s->is_over && s->high - s->low > 1; tries--)
+        GA_TRY(try_count(s, (s->low + s->high) / 2, 1e-3));
+    return GA_OK;
+}
+
+static bool is_sum(const ga_graph *graph, const ga_node *node)
+{
+    return ga_node_terms(graph, node) > 1;
+}
+
+ga_status ga_test_dropped_terms(const ga_inquiry *q, ga_finding *finding)
+{
+    const ga_graph *graph = q->oracle->graph;
+    if (!isfinite(finding->usual.summed_error))
+        return GA_OK;
+    double work = q->sample.count > 0 ? 0 : ga_graph_product_work(graph) / 100;
+    for (const ga_node *node = graph->nodes; node <= ga_graph_result(graph); node++)
+        work += (double)node->shape.rows * (double)node->shape.cols;
+    int32_t steps[STEPS_TRIED];
+    const int count = ga_last_steps(graph, is_sum, steps, STEPS_TRIED);
+    for (int i = 0; i < count && !finding->cause; i++) {
+        search s = {q, finding, {GA_VALUES_ONLY, .step = steps[i]}, .is_over = false};
+        for (const ga_node *node = graph->nodes; node <= ga_graph_result(graph); node++)
+            if (ga_step_of(node) == steps[i])
+                s.terms = s.high = ga_max(s.terms, ga_node_terms(graph, node));
+        const double tries = (FEWEST_TRIES + WORK_ALLOWED / work) / (i + 1);
+        GA_TRY(search_step(&s, (int)fmin(tries, 2 * MOST_GUESSES)));
+    }
+    return GA_OK;
+}

@@ -1,0 +1,206 @@
+/* Causes that are no mistake: other ways to do the arithmetic, and the limits of the types. */
+#include "core/dtype.h"
+#include "core/error.h"
+#include "core/matrix.h"
+#include "verify/findings.h"
+
+#include <math.h>
+
+enum { MOST_LOOKED_AT = 1 << 17 };
+/* An error is of a kind with the worst if it uses at least this share of what that one uses. */
+#define COMPARABLE (1.0 / 64)
+/* With fewer digits than these, a file's numbers are far likelier to be the data themselves. */
+enum { FEWEST_PRINTED_DIGITS = 4 };
+
+static bool is_spread(const ga_inquiry *q, const ga_matrix *result, const ga_reference *reference,
+                      const ga_tally *tally)
+{
+    const int64_t cells = ga_checked_cells(reference);
+    int64_t widened = 0;
+    int64_t comparable = 0;
+    for (int64_t k = 0; k < cells; k += cells / MOST_LOOKED_AT | 1) {
+        const double allowed = ga_allowance_of(reference, k);
+        if (!(allowed > 1.25 * ga_allowance_of(&q->usual, k)) || isinf(allowed))
+            continue;
+        const ga_scalar value = ga_cell_of(result, ga_result_index(reference, k));
+        widened++;
+        comparable += ga_error_of(value, reference, k) >= COMPARABLE * tally->worst_share * allowed;
+    }
+    return 4 * comparable >= widened;
+}
+
+ga_status ga_try_spread(const ga_inquiry *q, const ga_finding *finding, const ga_model *model,
+                        ga_tally *tally, bool *fits)
+{
+    const ga_matrix *result = ga_result_of(q, finding);
+    ga_reference reference = {0};
+    ga_status status = ga_consult(q, model, &reference);
+    if (status == GA_OK)
+        status = ga_try_result(q, result, model, &reference, tally);
+    *fits = status == GA_OK && !ga_tally_fails(tally) && is_spread(q, result, &reference, tally);
+    ga_reference_release(&reference);
+    return status;
+}
+
+static bool is_decided(const ga_inquiry *q, const ga_tally *tally)
+{
+    return !ga_tally_fails(tally) && (tally->undecided == 0 || ga_cancels(q));
+}
+
+ga_status ga_test_overflow(const ga_inquiry *q, ga_finding *finding)
+{
+    const int32_t step = q->usual.facts.hazards[GA_MAY_OVERFLOW];
+    const ga_model model = {.traits = GA_OVERFLOWS | GA_THOROUGH};
+    const ga_tally *usual = &finding->usual;
+    ga_tally tally;
+    char words[GA_STEP_WORDS];
+    if (step == 0)
+        return GA_OK;
+    GA_TRY(ga_try_model(q, ga_result_of(q, finding), &model, &tally));
+    /* Where overflow may or may not happen, it excuses infinities and NaN, but no other numbers. */
+    if (ga_tally_fails(&tally) || (tally.undecided > usual->undecided && usual->lost == 0))
+        return GA_OK;
+    const double u = ga_dtype_roundoff(ga_result_of(q, finding)->dtype);
+    if (usual->relative_fault <= GA_SLIGHT_ROUNDINGS * u && usual->undecided == 0) {
+        finding->verdict = GA_ROUNDING; /* as 1 ./ (1 + exp(100)) is 0 for 4e-44 */
+        finding->checked = usual->relative_allowance;
+        return GA_OK;
+    }
+    finding->undecided = ga_max(usual->beyond + usual->undecided, 1);
+    finding->checked = 1;
+    ga_name_cause(finding, GA_UNDECIDED, GA_CAUSE_OVERFLOW, "%s overflows %s",
+                  ga_step_words(q->oracle, step, words),
+                  ga_dtype_name(ga_node_at(q->oracle->graph, step)->shape.dtype));
+    return GA_OK;
+}
+
+static bool is_long_sum(const ga_graph *graph, const ga_node *node)
+{
+    return ga_node_terms(graph, node) > 16 && node->shape.dtype != GA_INT32;
+}
+
+ga_status ga_test_order(const ga_inquiry *q, ga_finding *finding)
+{
+    ga_tally tally;
+    if (finding->verdict == GA_WRONG ||
+        !ga_last_steps(q->oracle->graph, is_long_sum, &(int32_t){0}, 1))
+        return GA_OK;
+    GA_TRY(ga_try_model(q, ga_result_of(q, finding), &(ga_model){.traits = GA_IN_ORDER}, &tally));
+    if (!is_decided(q, &tally) || tally.summed_error > finding->usual.summed_error / 2)
+        return GA_OK;
+    finding->undecided = 0;
+    finding->checked = fmax(tally.relative_allowance, finding->usual.relative_allowance);
+    ga_name_cause(finding, GA_IMPRECISE, GA_CAUSE_IN_ORDER,
+                  "It is what adding the terms one by one, in order, gives: so long a sum drifts. "
+                  "Add in blocks, pairwise or in a wider type.");
+    return GA_OK;
+}
+
+ga_status ga_test_flushing(const ga_inquiry *q, ga_finding *finding)
+{
+    ga_tally tally;
+    if (q->usual.facts.hazards[GA_MAY_UNDERFLOW] == 0 &&
+        ga_find_inputs(q->oracle, FP_SUBNORMAL, NULL, 0) == 0)
+        return GA_OK;
+    const ga_model model = {.traits = GA_FLUSHES | GA_THOROUGH};
+    GA_TRY(ga_try_model(q, ga_result_of(q, finding), &model, &tally));
+    if (!ga_tally_fails(&tally) && finding->usual.lost == 0)
+        ga_name_cause(finding, GA_IMPRECISE, GA_CAUSE_FLUSH_TO_ZERO,
+                      "It has subnormal numbers flushed to zero, as fast math does.");
+    return GA_OK;
+}
+
+static bool has_shortcut(const ga_graph *graph, const ga_node *node)
+{
+    (void)graph;
+    const bool is_single = node->shape.dtype == GA_FLOAT32;
+    if (node->kind != GA_NODE_MAP || (!is_single && node->shape.dtype != GA_FLOAT64))
+        return false;
+    return node->op == GA_OP_DIVIDE || node->op == GA_OP_SQRT ||
+           (is_single &&
+            (node->op == GA_OP_POWER || (node->op >= GA_OP_EXP && node->op <= GA_OP_TANH)));
+}
+
+ga_status ga_test_fast_math(const ga_inquiry *q, ga_finding *finding)
+{
+    const ga_model model = {.traits = GA_FAST_MATH | GA_FLUSHES | GA_THOROUGH};
+    ga_tally tally;
+    bool fits = false;
+    if (!ga_last_steps(q->oracle->graph, has_shortcut, &(int32_t){0}, 1))
+        return GA_OK;
+    GA_TRY(ga_try_spread(q, finding, &model, &tally, &fits));
+    if (!fits || !is_decided(q, &tally))
+        return GA_OK;
+    finding->checked =
+        ga_cancels(q) ? finding->checked : fmin(tally.relative_allowance, GA_LOOSE_SHARE);
+    ga_name_cause(finding, GA_IMPRECISE, GA_CAUSE_FAST_MATH,
+                  "Its errors are those of fast math: approximate functions, or division by way "
+                  "of a reciprocal.");
+    return GA_OK;
+}
+
+ga_status ga_test_printed_inputs(const ga_inquiry *q, ga_finding *finding)
+{
+    ga_model model = {.traits = GA_PRINTED_INPUTS | GA_THOROUGH};
+    int32_t digits = 0;
+    const int32_t leaves =
+        q->oracle->given && finding->side == 1 ? q->oracle->graph->leaf_count : 0;
+    for (int32_t i = 0; i < ga_min(leaves, GA_PRINTED_LEAVES); i++) {
+        const ga_printing printing = ga_printing_of(q->oracle->leaves[i]);
+        if (printing.digits < FEWEST_PRINTED_DIGITS || printing.quantum == 0 ||
+            printing.quantum == 1)
+            continue;
+        model.printing[i] = printing;
+        digits = digits > 0 && digits < printing.digits ? digits : printing.digits;
+    }
+    ga_tally tally;
+    bool fits = false;
+    if (digits > 0)
+        GA_TRY(ga_try_spread(q, finding, &model, &tally, &fits));
+    if (!fits)
+        return GA_OK;
+    finding->undecided = ga_cancels(q) ? 0 : tally.undecided;
+    finding->checked = ga_cancels(q) ? finding->checked : tally.relative_allowance;
+    ga_name_cause(finding, finding->undecided > 0 ? GA_UNDECIDED : GA_IMPRECISE,
+                  GA_CAUSE_PRINTED_INPUTS,
+                  "It is right for inputs that had more than the %d digits of their text files. "
+                  "Save them with %%.17g, or as .npy, to check further.",
+                  digits);
+    return GA_OK;
+}
+
+/* Strassen's product, and one by way of transforms, give every cell about the error of the largest.
+ * A fault among small cells has no reason to be of that very size. */
+ga_status ga_test_norm_wise(const ga_inquiry *q, ga_finding *finding)
+{
+    const ga_matrix *result = ga_result_of(q, finding);
+    const ga_reference *reference = &q->lenient;
+    const ga_tally *tally = &finding->lenient;
+    if (finding->verdict != GA_WRONG || tally->worst_share < 4 ||
+        tally->backward_error > tally->backward_allowed ||
+        tally->max_error > 2 * tally->largest_allowance ||
+        !ga_node_follows(ga_graph_result(q->oracle->graph), GA_NODE_PRODUCT))
+        return GA_OK;
+    double largest = 0;
+    int64_t zeros = 0;
+    for (int64_t k = 0; k < ga_checked_cells(reference); k++) {
+        const double error =
+            ga_error_of(ga_cell_of(result, ga_result_index(reference, k)), reference, k);
+        if (error <= ga_allowance_of(reference, k))
+            continue;
+        largest = fmax(largest, error);
+        zeros += ga_error_of((ga_scalar){0, 0}, reference, k) == 0;
+    }
+    ga_finding located = *finding;
+    GA_TRY(ga_test_region(q, &located));
+    const bool is_scattered = tally->beyond >= GA_FEWEST_CELLS && !located.cause;
+    if (largest < 1e-4 * tally->largest_allowance ||
+        tally->largest_allowance > 1e-3 * tally->largest ||
+        (!is_scattered && 2 * zeros < tally->beyond))
+        return GA_OK;
+    finding->checked = 2 * tally->largest_allowance / tally->largest;
+    ga_name_cause(finding, GA_IMPRECISE, GA_CAUSE_NORM_WISE,
+                  "It is accurate beside its largest cells, but not in its small ones, as with "
+                  "Strassen's method.");
+    return GA_OK;
+}

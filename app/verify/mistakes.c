@@ -1,0 +1,124 @@
+/* Mistakes that are tested by making them in the reference too, or by undoing them in the result.
+ */
+#include "core/dtype.h"
+#include "core/error.h"
+#include "core/matrix.h"
+#include "verify/findings.h"
+
+#include <math.h>
+
+/* A mistake explains a result when it leaves at most this share of the error. */
+#define UNEXPLAINED 0.25
+#define UNEXPLAINED_BY_SCALE 0.05
+enum { STEPS_TRIED = 3 };
+
+static bool is_explained(const ga_finding *finding, const ga_tally *left)
+{
+    return !ga_tally_fails(left) && left->undecided <= finding->usual.undecided &&
+           left->summed_error < UNEXPLAINED * finding->usual.summed_error;
+}
+
+/* The factor that brings the reference nearest to the result, if it accounts for nearly all of the
+ * error; else 1. Cells of like size do not count, as long sums drift by one factor. */
+static double fit_factor(const ga_matrix *result, const ga_reference *reference)
+{
+    long double exact_squares = 0;
+    long double error_squares = 0;
+    long double products = 0;
+    double low = INFINITY;
+    double high = 0;
+    for (int64_t k = 0; k < ga_checked_cells(reference); k++) {
+        const ga_scalar y = ga_cell_of(reference->value, k);
+        const ga_scalar x = ga_cell_of(result, ga_result_index(reference, k));
+        const long double re = (long double)x.re - y.re;
+        const long double im = (long double)x.im - y.im;
+        exact_squares += (long double)y.re * y.re + (long double)y.im * y.im;
+        error_squares += re * re + im * im;
+        products += re * y.re + im * y.im;
+        low = fmin(low, fabs(y.re) + fabs(y.im));
+        high = fmax(high, fabs(y.re) + fabs(y.im));
+    }
+    const long double excess = products / exact_squares;
+    const bool explains = error_squares - excess * products <
+                          UNEXPLAINED_BY_SCALE * UNEXPLAINED_BY_SCALE * error_squares;
+    return explains && 2 * low < high && isnormal((double)(1 + excess)) ? (double)(1 + excess) : 1;
+}
+
+/* For where the allowances are too wide for the pattern of the same name, as in a solve. */
+ga_status ga_test_factor(const ga_inquiry *q, ga_finding *finding)
+{
+    const ga_matrix *result = ga_result_of(q, finding);
+    if (result->dtype == GA_INT32 || result->rows * result->cols < GA_FEWEST_CELLS)
+        return GA_OK;
+    const double factor = fit_factor(result, &q->usual);
+    if (fabs(factor - 1) < GA_LEAST_SCALING)
+        return GA_OK;
+    ga_matrix *undone = NULL;
+    GA_TRY(ga_matrix_create(result->rows, result->cols, result->dtype, NULL, &undone, q->error));
+    for (int64_t k = 0; k < ga_checked_cells(&q->usual); k++) {
+        const int64_t i = ga_result_index(&q->usual, k);
+        const ga_scalar x = ga_cell_of(result, i);
+        ga_cell_store(undone->cells, undone->dtype, i, (ga_scalar){x.re / factor, x.im / factor});
+    }
+    ga_tally left;
+    const ga_status status = ga_try_result(q, undone, &(ga_model){0}, &q->usual, &left);
+    ga_matrix_release(undone);
+    if (status == GA_OK && !ga_tally_fails(&left) && left.undecided <= finding->usual.undecided)
+        ga_name_factor(finding, factor);
+    return status;
+}
+
+static bool is_transform(const ga_graph *graph, const ga_node *node)
+{
+    (void)graph;
+    return node->kind == GA_NODE_FFT;
+}
+
+static bool may_conjugate(const ga_graph *graph, const ga_node *node)
+{
+    (void)graph;
+    return ga_dtype_is_complex(node->shape.dtype) &&
+           (node->kind == GA_NODE_TRANSPOSE ||
+            (node->kind == GA_NODE_MAP && node->op == GA_OP_CONJ));
+}
+
+static bool is_resize(const ga_graph *graph, const ga_node *node)
+{
+    (void)graph;
+    return node->kind == GA_NODE_RESIZE;
+}
+
+ga_status ga_test_other_step(const ga_inquiry *q, ga_finding *finding)
+{
+    static const struct {
+        bool (*applies)(const ga_graph *, const ga_node *);
+        uint32_t trait;
+        ga_cause cause;
+        const char *what, *question;
+    } mistakes[] = {
+        {is_transform, GA_OTHER_SIGN, GA_CAUSE_FFT_SIGN, "the other sign in the exponent of",
+         "Were the forward and the inverse transform mixed up?"},
+        {may_conjugate, GA_OTHER_CONJUGATE, GA_CAUSE_CONJUGATE, "a conjugate missing or added at",
+         "Were ' and .' mixed up, or conj left out?"},
+        {is_resize, GA_OTHER_GRID, GA_CAUSE_RESIZE_GRID, "the other grid in",
+         "Half-pixel centres and 'corners' have been mixed up."}};
+    for (size_t i = 0; i < GA_COUNT(mistakes) && finding->verdict == GA_WRONG; i++) {
+        int32_t steps[STEPS_TRIED + 1] = {0};
+        int count = ga_last_steps(q->oracle->graph, mistakes[i].applies, steps, STEPS_TRIED);
+        for (count += count > 1; count > 0; count--) { /* first all of them at once */
+            const ga_model model = {GA_LENIENT | mistakes[i].trait, .step = steps[count - 1]};
+            ga_tally left;
+            char step[GA_STEP_WORDS];
+            GA_TRY(ga_try_model(q, ga_result_of(q, finding), &model, &left));
+            if (!is_explained(finding, &left))
+                continue;
+            ga_name_cause(finding, GA_WRONG, mistakes[i].cause, "It is the result with %s %s. %s",
+                          mistakes[i].what,
+                          model.step ? ga_step_words(q->oracle, model.step, step)
+                                     : "every such step",
+                          mistakes[i].question);
+            return GA_OK;
+        }
+    }
+    return GA_OK;
+}

@@ -1,0 +1,176 @@
+/* Causes that are a lower precision. Such a model allows so much that fitting it proves little, so
+ * each also needs evidence: values that the format holds, or errors that its rounding reproduces.
+ */
+#include "core/dtype.h"
+#include "core/error.h"
+#include "core/matrix.h"
+#include "verify/findings.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Rounding reproduces an error when it leaves at most this share of it. Along a chain of products
+ * it reproduces only what is done to exact factors, which is half of the variance. */
+#define UNEXPLAINED 0.85
+/* With a relative allowance past this, the format is named but excuses nothing. */
+#define COARSEST 0.1
+
+typedef struct format {
+    ga_cause cause;
+    ga_narrow narrow;
+    const char *name;
+    int digits;
+} format;
+
+static const format float32 = {GA_CAUSE_FLOAT32, GA_NARROW_COUNT, "float32", 7};
+static const format halves[] = {{GA_CAUSE_BFLOAT16, GA_BRAIN_HALF, "bfloat16", 2},
+                                {GA_CAUSE_FLOAT16, GA_HALF, "float16", 3}};
+
+static bool holds_only(const ga_matrix *matrix, const format *f, ga_printing printing)
+{
+    const ga_dtype part = ga_dtype_real(matrix->dtype);
+    const double u = printing.digits > 0 ? ga_dtype_roundoff(part) : 0;
+    for (int64_t i = 0; i < (int64_t)(ga_matrix_bytes(matrix) / ga_dtype_size(part)); i++) {
+        const double x = ga_cell_load(matrix->cells, part, i).re;
+        const double held = f == &float32 ? ga_round_float32(x) : ga_narrow_round(f->narrow, x);
+        if (fabs(x - held) > ga_printing_slack(printing, x) + u * fabs(x))
+            return false;
+    }
+    return true;
+}
+
+/* Where the right values fit the format too, as whole numbers do, only widespread errors tell. */
+static bool looks_stored_in(const ga_inquiry *q, const ga_finding *finding, const format *f)
+{
+    const ga_printing printing = finding->side == 1 ? q->printing : (ga_printing){0, 0};
+    const bool shows_format = printing.digits == 0 || printing.digits > f->digits + 1;
+    return (shows_format || f == &float32) && holds_only(ga_result_of(q, finding), f, printing) &&
+           (4 * finding->usual.beyond > ga_checked_cells(&q->usual) ||
+            !holds_only(q->usual.value, f, (ga_printing){0, 0}));
+}
+
+static ga_verdict verdict_of(const ga_inquiry *q, ga_finding *finding, const ga_tally *tally)
+{
+    if (ga_cancels(q)) {
+        finding->checked = fmin(q->trace.terms_share * finding->usual.worst_share, COARSEST);
+        return GA_IMPRECISE;
+    }
+    const double checked = fmax(tally->relative_allowance, finding->usual.relative_error);
+    if (!(checked <= COARSEST))
+        return finding->verdict;
+    finding->checked = checked;
+    return GA_IMPRECISE;
+}
+
+static ga_status test_storage(const ga_inquiry *q, ga_finding *finding, const format *f,
+                              uint32_t traits)
+{
+    const ga_model model = {traits | GA_THOROUGH, .narrow = f == &float32 ? 0 : f->narrow};
+    ga_tally tally;
+    bool fits = false;
+    GA_TRY(ga_try_spread(q, finding, &model, &tally, &fits));
+    if (fits && (ga_cancels(q) || finding->usual.relative_error < 0.5))
+        ga_name_cause(finding, verdict_of(q, finding, &tally), f->cause,
+                      "It is right only to the precision of %s. Was it computed or stored in %s "
+                      "precision?",
+                      f->name, f == &float32 ? "single" : "half");
+    return GA_OK;
+}
+
+/* Whether rounding as the model does, in the reference too, reproduces the result's error. */
+static ga_status is_reproduced(const ga_inquiry *q, ga_finding *finding, const ga_model *model,
+                               ga_verdict *verdict, bool *fits)
+{
+    /* In a long sum the tensor cores' drift can hide the rounding of the factors. */
+    const bool is_known = strstr(q->comparison->runs[finding->side]->variant, "tf32") &&
+                          model->traits & GA_NARROW_FACTORS && model->narrow != GA_BRAIN_HALF;
+    ga_tally tally;
+    GA_TRY(ga_try_model(q, ga_result_of(q, finding), model, &tally));
+    *fits = !ga_tally_fails(&tally) &&
+            (is_known || tally.summed_error < UNEXPLAINED * finding->usual.summed_error);
+    if (*fits)
+        *verdict = verdict_of(q, finding, &tally);
+    if (*fits && is_known)
+        *verdict = GA_IMPRECISE;
+    return GA_OK;
+}
+
+static bool is_product(const ga_graph *graph, const ga_node *node)
+{
+    (void)graph;
+    return node->kind == GA_NODE_PRODUCT && node->shape.dtype != GA_INT32;
+}
+
+static bool is_single_product(const ga_graph *graph, const ga_node *node)
+{
+    return is_product(graph, node) && ga_dtype_is_single(node->shape.dtype);
+}
+
+static ga_status test_factors(const ga_inquiry *q, ga_finding *finding, uint32_t traits)
+{
+    static const ga_narrow formats[] = {GA_TF32_ROUNDED, GA_TF32_CHOPPED, GA_BRAIN_HALF};
+    enum { MOST_STEPS = 2 };
+    int32_t steps[MOST_STEPS + 2] = {0};
+    const int found = ga_last_steps(q->oracle->graph, traits ? is_product : is_single_product,
+                                    steps + 1, MOST_STEPS + 1);
+    /* Every product; or, of two, either by itself. */
+    for (int i = 0; i < (found == MOST_STEPS ? 1 + found : found > 0); i++) {
+        for (size_t n = 0; n < GA_COUNT(formats); n++) {
+            const ga_model model = {traits | GA_NARROW_FACTORS, formats[n], .step = steps[i]};
+            const bool is_tf32 = formats[n] != GA_BRAIN_HALF;
+            ga_verdict verdict = GA_WRONG;
+            bool fits = false;
+            GA_TRY(is_reproduced(q, finding, &model, &verdict, &fits));
+            if (!fits)
+                continue;
+            ga_name_cause(finding, verdict, is_tf32 ? GA_CAUSE_TF32 : GA_CAUSE_BFLOAT16,
+                          "It is the product of factors that were cut to %s, which keeps about %s "
+                          "digits where float32 keeps seven.",
+                          is_tf32 ? "TF32" : "bfloat16", is_tf32 ? "three" : "two");
+            return GA_OK;
+        }
+    }
+    return GA_OK;
+}
+
+static ga_status test_inputs(const ga_inquiry *q, ga_finding *finding, const format *f,
+                             uint32_t traits)
+{
+    const ga_model model = {traits | GA_THOROUGH | (f == &float32 ? 0 : GA_NARROW_INPUTS),
+                            .narrow = f == &float32 ? 0 : f->narrow};
+    ga_verdict verdict = GA_WRONG;
+    bool fits = false;
+    GA_TRY(is_reproduced(q, finding, &model, &verdict, &fits));
+    if (fits)
+        ga_name_cause(finding, verdict, f->cause,
+                      "It is the result for inputs that were rounded to %s, which keeps about %d "
+                      "digits.",
+                      f->name, f->digits);
+    return GA_OK;
+}
+
+ga_status ga_test_precision(const ga_inquiry *q, ga_finding *finding)
+{
+    const ga_dtype dtype = ga_result_of(q, finding)->dtype;
+    const ga_tally *usual = &finding->usual;
+    const bool is_widespread = 10 * usual->beyond >= usual->erring ||
+                               usual->backward_error > usual->backward_allowed ||
+                               usual->summed_share > 0.15 * (double)usual->erring;
+    if (dtype == GA_INT32 || usual->lost > 0 || !is_widespread)
+        return GA_OK;
+    const bool is_double = dtype == ga_dtype_wide(dtype);
+    const bool is_narrowed = is_double && looks_stored_in(q, finding, &float32);
+    const uint32_t traits = is_narrowed ? GA_ALL_SINGLE : 0;
+    for (size_t i = 0; i < GA_COUNT(halves) && !finding->cause; i++)
+        if (looks_stored_in(q, finding, &halves[i]))
+            GA_TRY(test_storage(q, finding, &halves[i], traits | GA_NARROW_RESULTS));
+    if (is_narrowed && !finding->cause)
+        GA_TRY(test_storage(q, finding, &float32, traits));
+    if (!finding->cause)
+        GA_TRY(test_factors(q, finding, traits));
+    for (size_t i = GA_COUNT(halves); i > 0 && !finding->cause; i--)
+        GA_TRY(test_inputs(q, finding, &halves[i - 1], traits));
+    if (is_double && !is_narrowed && !finding->cause)
+        GA_TRY(test_inputs(q, finding, &float32, GA_ALL_SINGLE));
+    return GA_OK;
+}

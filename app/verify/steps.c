@@ -1,0 +1,88 @@
+/* Pointing at the expression's steps and inputs. */
+#include "core/dtype.h"
+#include "core/error.h"
+#include "core/format.h"
+#include "core/matrix.h"
+#include "verify/findings.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
+
+enum { CELLS_NAMED = 3, LONGEST_NAME = 24 };
+
+const ga_node *ga_node_at(const ga_graph *graph, int32_t step)
+{
+    for (int32_t id = graph->count - 1; id >= 0; id--)
+        if (ga_step_of(&graph->nodes[id]) == step)
+            return &graph->nodes[id];
+    return NULL;
+}
+
+const char *ga_step_words(const ga_oracle *oracle, int32_t step, char text[GA_STEP_WORDS])
+{
+    const ga_node *node = ga_node_at(oracle->graph, step);
+    const ga_text_range place = node ? node->place : (ga_text_range){0, 0};
+    const char *start = oracle->formula->text + place.start;
+    const bool is_name = isalpha((unsigned char)*start);
+    ga_print(text, GA_STEP_WORDS, "%s%.*s at character %" PRId64, is_name ? "" : "the ",
+             *start == '[' ? 1 : (int)ga_min(place.length, LONGEST_NAME), start,
+             ga_text_column(oracle->formula->text, place.start));
+    return text;
+}
+
+int ga_last_steps(const ga_graph *graph, bool (*passes)(const ga_graph *, const ga_node *),
+                  int32_t *steps, int most)
+{
+    int count = 0;
+    for (int32_t id = graph->count - 1; id >= 0 && count < most; id--) {
+        const ga_node *node = &graph->nodes[id];
+        if (passes(graph, node) && (count == 0 || steps[count - 1] != ga_step_of(node)))
+            steps[count++] = ga_step_of(node);
+    }
+    return count;
+}
+
+static bool is_of_kind(double x, bool is_single, int kind)
+{
+    return (is_single ? fpclassify((float)x) : fpclassify(x)) == kind;
+}
+
+static void name_cell(const ga_oracle *oracle, const ga_node *leaf, int64_t index, char *text,
+                      size_t size)
+{
+    const int64_t row = index / leaf->shape.cols + 1;
+    const int64_t col = index % leaf->shape.cols + 1;
+    ga_append(text, size, "%s", text[0] ? ", " : "");
+    if (leaf->leaf.kind == GA_LEAF_INPUT)
+        ga_append(text, size, "%.*s(%" PRId64 ", %" PRId64 ")", LONGEST_NAME,
+                  oracle->formula->symbols[leaf->leaf.source].name, row, col);
+    else
+        ga_append(text, size, "cell (%" PRId64 ", %" PRId64 ") of the matrix at character %" PRId64,
+                  row, col, ga_text_column(oracle->formula->text, leaf->place.start));
+}
+
+int64_t ga_find_inputs(const ga_oracle *oracle, int kind, char *text, size_t size)
+{
+    int64_t count = 0;
+    char more[GA_TEXT_SIZE];
+    if (text)
+        text[0] = '\0';
+    for (const ga_node *node = oracle->graph->nodes; node <= ga_graph_result(oracle->graph);
+         node++) {
+        const ga_matrix *matrix =
+            node->kind == GA_NODE_LEAF ? oracle->leaves[node->leaf.index] : NULL;
+        const bool is_single = ga_dtype_is_single(node->shape.dtype);
+        for (int64_t i = 0; matrix && i < matrix->rows * matrix->cols && (text || count == 0);
+             i++) {
+            const ga_scalar x = ga_cell_of(matrix, i);
+            if (!is_of_kind(x.re, is_single, kind) && !is_of_kind(x.im, is_single, kind))
+                continue;
+            if (count++ < CELLS_NAMED && text)
+                name_cell(oracle, node, i, text, size);
+        }
+    }
+    if (text && count > CELLS_NAMED)
+        ga_append(text, size, " and %s", ga_format_count(count - CELLS_NAMED, "more cell", more));
+    return count;
+}
