@@ -70,6 +70,8 @@ static void describe(const ga_launch_shape *own, ga_trials *trials)
                 ga_format_ms(best->kernel.median, figure));
     else
         GA_TELL(trials->headline, "No block gives the right result.");
+    if (best && best->verdict != GA_ROUNDING)
+        GA_TELL(trials->headline, " Its result is %s.", ga_verdict_name(best->verdict));
     if (slowest != best)
         GA_TELL(trials->detail, "The slowest, %s, takes %s× as long. ", slowest->title,
                 ga_format_figure(slowest->slowdown, figure));

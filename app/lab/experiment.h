@@ -50,6 +50,9 @@ typedef struct ga_stage {
 ga_observer ga_stage_observer(ga_stage *stage);
 
 ga_trial *ga_trials_add(ga_trials *trials); /* NULL without memory */
+bool ga_verdict_is_worse(ga_verdict verdict, ga_verdict other);
+/* Counts a launch's verdict towards its trial, which keeps the worst. */
+void ga_trial_take(ga_trial *trial, const ga_comparison *launch);
 /* Launches, and judges the result unless it has the bits of `*known`, which it then replaces. A
  * crash is a wrong trial, not a failure. */
 ga_status ga_try_launch(ga_experiment *e, ga_comparison **known, ga_trial *trial, ga_error *error);
@@ -58,5 +61,8 @@ ga_status ga_run_trials(ga_session *session, const ga_kernel_spec *spec, const g
                         const ga_observer *observer,
                         ga_status (*work)(ga_experiment *, ga_trials *, ga_error *),
                         ga_trials **trials, ga_error *error);
+
+/* stress.c: sums up the trials in their verdict, headline and detail. */
+void ga_describe_stress(ga_trials *trials, int launches);
 
 #endif

@@ -23,10 +23,12 @@ static const char *name_of(const ga_experiment *e, int32_t buffer, ga_shape *sha
     return node ? name : "the result";
 }
 
+/* The digits stay: they describe the result, which a stray write may leave right. */
 static void condemn(ga_comparison *c, ga_cause cause, const char *fault)
 {
     c->verdict = c->verdicts[1] = GA_WRONG;
     c->cause = cause;
+    c->undecided_cells = c->step_column = c->step_length = 0;
     c->detail[0] = '\0';
     ga_print(c->headline, sizeof c->headline, "The kernel is wrong: it %s.", fault);
 }
@@ -91,6 +93,7 @@ static void tell_unwritten(const ga_experiment *e, int64_t unwritten, int64_t fi
              unwritten == shape->rows * shape->cols ? "the whole result"
                                                     : ga_format_count(unwritten, "cell", count));
     condemn(c, GA_CAUSE_UNWRITTEN, fault);
+    c->right_digits[1] = 0;
     c->worst_row = first / shape->cols;
     c->worst_col = first % shape->cols;
     GA_TELL(c->detail,
@@ -119,6 +122,7 @@ static void tell_nan(bool was_poisoned, ga_comparison *c)
             is_shared  ? "reads shared memory before it is written"
             : is_guard ? "reads out of bounds"
                        : "gives NaN where a number is right");
+    c->right_digits[1] = 0;
     GA_TELL(c->detail, "That shows at row %" PRId64 ", column %" PRId64 ". ", c->worst_row + 1,
             c->worst_col + 1);
     if (is_shared || is_guard)
@@ -146,7 +150,7 @@ static void add_findings(const ga_experiment *e, const ga_launch_outcome *outcom
         tell_unwritten(e, unwritten, first, c);
     else if (is_wrong)
         tell_nan(was_poisoned, c);
-    else if (c->verdicts[1] == GA_IMPRECISE && e->spec.fast_math)
+    else if (c->verdicts[1] == GA_IMPRECISE && e->spec.fast_math && c->cause != GA_CAUSE_FAST_MATH)
         GA_TELL(c->detail, " Fast math is on.");
     ga_print(c->sentence, sizeof c->sentence, "%s%s%s", c->headline, c->detail[0] ? " " : "",
              c->detail);

@@ -27,12 +27,14 @@ static ga_status launch_repeatedly(stress *s, ga_experiment *e, int most, ga_tri
     for (int i = 0; i < most && status == GA_OK && trial->verdict != GA_WRONG; i++) {
         if (i >= FEWEST_LAUNCHES && ga_now_ms() - start > LAUNCHING_MS)
             break;
+        const bool was_right = trial->verdict == GA_ROUNDING;
         status = ga_progress(e->observer, NULL, 0) ? ga_try_launch(e, &known, trial, error)
                                                    : ga_fail_cancelled(error);
         s->launches++;
         if (i > 0 && trial->verdict == GA_WRONG)
             GA_TELL(trial->sentence,
-                    " That was launch %d, and those before it were right: look for a race.", i + 1);
+                    " That was launch %d, and those before it were %s: look for a race.", i + 1,
+                    was_right ? "right" : "not shown to be wrong");
     }
     ga_comparison_free(known);
     return status;
@@ -165,35 +167,43 @@ static ga_status refuse_fixed_sizes(const stress *s, ga_error *error)
     return GA_OK;
 }
 
-static void describe(const stress *s)
+void ga_describe_stress(ga_trials *trials, int launches)
 {
-    ga_trials *trials = s->trials;
     const ga_trial *varying = NULL;
-    const ga_trial *doubtful = NULL;
-    for (size_t i = trials->count; i-- > 0;) {
+    size_t right = 0;
+    trials->verdict = GA_ROUNDING;
+    for (size_t i = 0; i < trials->count; i++) {
         const ga_trial *trial = trials->trials[i];
-        varying = trial->varies ? trial : varying;
-        doubtful = trial->verdict != GA_ROUNDING ? trial : doubtful;
+        right += trial->verdict == GA_ROUNDING;
+        if (!varying && trial->varies)
+            varying = trial;
+        if (ga_verdict_is_worse(trial->verdict, trials->verdict)) {
+            trials->notable = trial;
+            trials->verdict = trial->verdict;
+        }
     }
-    trials->notable = has_failed(trials) ? trials->trials[trials->count - 1] : doubtful;
-    trials->verdict = trials->notable ? trials->notable->verdict : GA_ROUNDING;
-    if (has_failed(trials))
+    if (trials->notable && trials->verdict == GA_WRONG)
         GA_TELL(trials->headline, "The smallest shape that fails is %s.", trials->notable->title);
-    else if (doubtful)
-        GA_TELL(trials->headline, "No shape fails, but the result is %s for %s.",
-                ga_verdict_name(doubtful->verdict), doubtful->title);
+    else if (trials->notable)
+        GA_TELL(trials->headline, "The result is %s for %s.", ga_verdict_name(trials->verdict),
+                trials->notable->title);
     else if (varying)
         GA_TELL(trials->headline, "Every result is right, but they vary from run to run.");
     else
         GA_TELL(trials->headline, "Every result is right, and the same from run to run.");
     if (trials->notable)
         GA_TELL(trials->detail, "%s ", trials->notable->sentence);
-    if (varying && !has_failed(trials))
+    if (trials->notable && !has_failed(trials))
+        GA_TELL(trials->detail, "No shape is shown to be wrong, and %zu of %zu to be right. ",
+                right, trials->count);
+    if (varying && !has_failed(trials) && varying->verdict != GA_ROUNDING)
+        GA_TELL(trials->detail, "The result varies from run to run for %s. ", varying->title);
+    else if (varying && !has_failed(trials))
         GA_TELL(trials->detail,
                 "The last digits vary for %s, as they do when atomic additions come in any order. ",
                 varying->title);
     GA_TELL(trials->detail, "%zu shape%s tried, in %d launch%s.", trials->count,
-            trials->count == 1 ? " was" : "s were", s->launches, s->launches == 1 ? "" : "es");
+            trials->count == 1 ? " was" : "s were", launches, launches == 1 ? "" : "es");
 }
 
 static ga_status run_stress(ga_experiment *e, ga_trials *trials, ga_error *error)
@@ -206,7 +216,7 @@ static ga_status run_stress(ga_experiment *e, ga_trials *trials, ga_error *error
     const ga_status status = try_all(&s, error);
     e->observer = s.stage.observer;
     if (status == GA_OK)
-        describe(&s);
+        ga_describe_stress(trials, s.launches);
     return status;
 }
 

@@ -24,6 +24,25 @@ void ga_trials_free(ga_trials *trials)
     free(trials);
 }
 
+bool ga_verdict_is_worse(ga_verdict verdict, ga_verdict other)
+{
+    static const int gravity[] = {[GA_IDENTICAL] = 0,
+                                  [GA_ROUNDING] = 1,
+                                  [GA_UNDECIDED] = 2,
+                                  [GA_IMPRECISE] = 3,
+                                  [GA_WRONG] = 4};
+    return gravity[verdict] > gravity[other];
+}
+
+void ga_trial_take(ga_trial *trial, const ga_comparison *launch)
+{
+    if (!ga_verdict_is_worse(launch->verdicts[1], trial->verdict))
+        return;
+    trial->verdict = launch->verdicts[1];
+    ga_print(trial->sentence, sizeof trial->sentence, "%s",
+             trial->verdict == GA_ROUNDING ? "The result is right." : launch->sentence);
+}
+
 static bool repeats(const ga_launch_outcome *outcome, const ga_comparison *known)
 {
     const ga_matrix *result = outcome->record->result;
@@ -68,10 +87,7 @@ ga_status ga_try_launch(ga_experiment *e, ga_comparison **known, ga_trial *trial
         *known = NULL;
         GA_TRY(judge_alone(e, &outcome, known, error));
     }
-    const ga_comparison *c = *known;
-    trial->verdict = c->verdicts[1];
-    ga_print(trial->sentence, sizeof trial->sentence, "%s",
-             trial->verdict == GA_ROUNDING ? "The result is right." : c->sentence);
+    ga_trial_take(trial, *known);
     return GA_OK;
 }
 
