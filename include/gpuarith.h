@@ -543,18 +543,53 @@ typedef struct ga_comparison {
     /* Where an undecided result lost its digits: the step's first character in the expression,
      * from 1, and its length. Both are 0 if no step is to blame. */
     int64_t step_column, step_length;
+    /* Only the runs are known. Every verdict is then GA_UNDECIDED, the sentences say so, errors and
+     * the largest difference are NaN, and there is no reference, worst cell or speed-up. */
+    bool is_unjudged;
 } ga_comparison;
 
 /* Runs the job both ways and holds both results against a reference of higher precision. */
 GA_API ga_status ga_compare(ga_session *session, const ga_job *job, const ga_run_options *first,
                             const ga_run_options *second, const ga_observer *observer,
                             ga_comparison **comparison, ga_error *error);
+/* The two halves of ga_compare, for a caller that shows the runs before their verdict. The first
+ * gives an unjudged comparison. The second judges it in place, given the same job, so no other
+ * thread may read it meanwhile; a failure leaves it as it was. */
+GA_API ga_status ga_compare_runs(ga_session *session, const ga_job *job,
+                                 const ga_run_options *first, const ga_run_options *second,
+                                 const ga_observer *observer, ga_comparison **comparison,
+                                 ga_error *error);
+GA_API ga_status ga_comparison_judge(ga_session *session, const ga_job *job,
+                                     ga_comparison *comparison, const ga_observer *observer,
+                                     ga_error *error);
 /* Judges a result that another program computed. One that ga_read took from a text file is allowed
  * the rounding of its printed digits. `runs[0]` is one run on the CPU; `runs[1]` has only `result`
  * and `label`, and the verdict is about that one. */
 GA_API ga_status ga_judge(ga_session *session, const ga_job *job, const ga_matrix *result,
                           const ga_observer *observer, ga_comparison **comparison, ga_error *error);
 GA_API void ga_comparison_free(ga_comparison *comparison);
+
+/* The side that the verdict of ga_compare or ga_judge is about: a given result, else the worse. */
+GA_API int32_t ga_comparison_verdict_side(const ga_comparison *comparison);
+/* Where the undecided step begins in the job's expression, and its length in bytes. NULL if there
+ * is none. */
+GA_API const char *ga_comparison_step(const ga_comparison *comparison, const char *expression,
+                                      size_t *bytes);
+
+/* The worst verdict that a caller accepts. GA_WRONG and GA_UNDECIDED meet none but the first. */
+typedef enum ga_requirement {
+    GA_REQUIRE_NOTHING = 0,
+    GA_REQUIRE_IMPRECISE,
+    GA_REQUIRE_ROUNDING,
+    GA_REQUIRE_IDENTICAL
+} ga_requirement;
+GA_API const char *ga_requirement_name(ga_requirement requirement); /* NULL for nothing */
+GA_API bool ga_requirement_parse(const char *name, ga_requirement *requirement);
+
+#define GA_REASON_SIZE 1024
+/* If it does not, `reason` (may be NULL) gets a line that says why. */
+GA_API bool ga_comparison_meets(const ga_comparison *comparison, ga_requirement requirement,
+                                char reason[GA_REASON_SIZE]);
 
 /* ---- Examples ------------------------------------------------------------------------------- */
 
@@ -1043,7 +1078,7 @@ GA_API ga_status ga_kernel_compare(ga_session *session, const ga_kernel_spec *sp
 typedef struct ga_trial {
     char title[256]; /* "A 33×9, B 9×17", or "32×8" */
     ga_launch_shape shape;
-    ga_verdict verdict; /* GA_WRONG for a crash too; never GA_IDENTICAL */
+    ga_verdict verdict; /* its worst launch's; GA_WRONG for a crash too; never GA_IDENTICAL */
     bool varies;        /* from launch to launch */
     char sentence[1024];
     ga_time kernel;   /* of a block shape that is not wrong */
@@ -1072,6 +1107,10 @@ GA_API ga_status ga_kernel_try_blocks(ga_session *session, const ga_kernel_spec 
                                       const ga_job_spec *job, const ga_observer *observer,
                                       ga_trials **trials, ga_error *error);
 GA_API void ga_trials_free(ga_trials *trials);
+/* As ga_comparison_meets, for every trial. A trial has no second result, so it counts as identical
+ * if it is right and does not vary. */
+GA_API bool ga_trials_meet(const ga_trials *trials, ga_requirement requirement,
+                           char reason[GA_REASON_SIZE]);
 
 /* A heat map of slowdowns has a log scale from 1 to this end, which is at least 2, so that noise
  * does not pass for a difference. */
@@ -1135,12 +1174,13 @@ typedef struct ga_report {
     int64_t time; /* of the run, in seconds since 1970; 0: now */
     /* ga_kernel_compare, in place of `devices` and `options`. */
     const ga_kernel_spec *kernel;
-    const char *kernel_path; /* a file that still holds its source, or NULL */
+    const char *kernel_path;    /* a file that still holds its source, or NULL */
+    ga_requirement requirement; /* goes into the command that repeats the run */
 } ga_report;
 #define GA_REPORT_INIT                                                                             \
     {                                                                                              \
         sizeof(ga_report), NULL, {0, 0, GA_DTYPE_AUTO}, NULL, NULL, 0, {NULL, NULL}, NULL, NULL,   \
-            NULL, NULL, NULL, 0, 0, NULL, NULL                                                     \
+            NULL, NULL, NULL, 0, 0, NULL, NULL, GA_REQUIRE_NOTHING                                 \
     }
 
 typedef enum ga_report_format {

@@ -205,6 +205,8 @@ static void put_options(FILE *out, const ga_report *r)
         ga_put(out, " --seed %" PRIu64, r->job->seed);
     if (r->job->check != GA_CHECK_AUTO)
         put_option(out, "check", ga_check_name(r->job->check));
+    if (ga_requirement_name(r->requirement))
+        put_option(out, "require", ga_requirement_name(r->requirement));
     put_read_options(out, r->read);
 }
 

@@ -147,9 +147,14 @@ static void add_job(builder *b)
     add_kernel(b);
 }
 
+static bool is_either_unjudged(const builder *b)
+{
+    return b->reports[0]->comparison->is_unjudged || b->reports[1]->comparison->is_unjudged;
+}
+
 static bool has_speed(const builder *b, int side)
 {
-    return !b->reports[0]->given && !b->reports[1]->given &&
+    return !b->reports[0]->given && !b->reports[1]->given && !is_either_unjudged(b) &&
            b->reports[0]->comparison->verdicts[side] != GA_WRONG &&
            b->reports[1]->comparison->verdicts[side] != GA_WRONG;
 }
@@ -174,7 +179,13 @@ static void describe(const builder *b)
     ga_contrast *c = b->contrast;
     const ga_comparison *from = b->reports[0]->comparison;
     const ga_comparison *to = b->reports[1]->comparison;
-    if (from->verdict == to->verdict)
+    if (from->is_unjudged && to->is_unjudged)
+        GA_SAY(c->headline, "Neither run was checked.");
+    else if (is_either_unjudged(b))
+        GA_SAY(c->headline, "The %s run was not checked; the other has the verdict “%s”.",
+               from->is_unjudged ? "first" : "second",
+               ga_verdict_name((from->is_unjudged ? to : from)->verdict));
+    else if (from->verdict == to->verdict)
         GA_SAY(c->headline, "Both runs have the verdict “%s”.", ga_verdict_name(to->verdict));
     else
         GA_SAY(c->headline, "The verdict went from “%s” to “%s”.", ga_verdict_name(from->verdict),
@@ -183,7 +194,8 @@ static void describe(const builder *b)
         GA_SAY(c->detail, "%s",
                b->reports[0]->given || b->reports[1]->given
                    ? "A given result has no timings to compare."
-                   : "No speed-up is given for a wrong result.");
+               : is_either_unjudged(b) ? "No speed-up is given for a result that was not checked."
+                                       : "No speed-up is given for a wrong result.");
         return;
     }
     char total[GA_TEXT_SIZE];

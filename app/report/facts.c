@@ -62,14 +62,46 @@ void ga_kernel_facts(const ga_report *r, ga_facts *facts)
     add(facts, "Fast math", !r->kernel ? NULL : kernel->fast_math ? "on" : "off");
 }
 
+const char *ga_verdict_text(const ga_comparison *c, ga_verdict verdict)
+{
+    return c->is_unjudged ? "not checked" : ga_verdict_name(verdict);
+}
+
+static void add_digits(const ga_report *r, ga_facts *facts)
+{
+    char text[GA_TEXT_SIZE];
+    const ga_comparison *c = r->comparison;
+    ga_print(text, sizeof text, "%" PRId32 "%s", c->digits,
+             c->cancels ? ", of the terms that cancel" : "");
+    add(facts, "Digits checked", c->digits > 0 ? text : NULL);
+    ga_print(text, sizeof text, "%" PRId64, c->undecided_cells);
+    add(facts, "Undecided cells", c->undecided_cells > 0 ? text : NULL);
+    size_t bytes = 0;
+    const char *step = ga_comparison_step(c, r->job->expression, &bytes);
+    ga_fact *fact = add(facts, "Undecided step", NULL);
+    if (step) {
+        GA_SAY(fact->value, "%.*s", (int)bytes, step);
+        GA_SAY(fact->remark, "from character %" PRId64, c->step_column);
+    }
+}
+
+/* The names stay, so that the lists of any two runs line up. */
+static void blank_if_unjudged(const ga_comparison *c, ga_facts *facts, size_t first)
+{
+    for (size_t i = first; c->is_unjudged && i < facts->count; i++)
+        facts->items[i].value[0] = '\0';
+}
+
 void ga_verdict_facts(const ga_report *r, ga_facts *facts)
 {
     char text[GA_TEXT_SIZE];
     const ga_comparison *c = r->comparison;
     facts->count = 0;
-    add(facts, "Verdict", ga_verdict_name(c->verdict));
+    add(facts, "Verdict", ga_verdict_text(c, c->verdict));
+    const size_t findings = facts->count;
     add(facts, "Cause", ga_cause_name(c->cause));
     add(facts, "Checked", c->is_sampled ? "a sample" : "every cell");
+    add_digits(r, facts);
     ga_fact *cells = add(facts, "Differing cells", NULL);
     GA_SAY(cells->value, "%" PRId64 " of %" PRId64, c->differing_cells,
            r->shape.rows * r->shape.cols);
@@ -78,6 +110,7 @@ void ga_verdict_facts(const ga_report *r, ga_facts *facts)
              c->worst_col + 1);
     add(facts, "Worst cell", c->verdict != GA_IDENTICAL || c->max_error[0] > 0 ? text : NULL);
     add(facts, "Closer to exact", c->closer >= 0 ? c->runs[c->closer]->label : NULL);
+    blank_if_unjudged(c, facts, findings);
 }
 
 static void add_time(ga_facts *facts, const char *name, ga_time time, bool applies)
@@ -128,10 +161,14 @@ void ga_side_facts(const ga_report *r, int side, ga_facts *facts)
     ga_fact *device = add(facts, "Device", run->device[0] ? run->device_name : "another program");
     GA_SAY(device->remark, "%s", run->device);
     add(facts, "Variant", run->variant);
-    add(facts, "Verdict", ga_verdict_name(c->verdicts[side]));
+    add(facts, "Verdict", ga_verdict_text(c, c->verdicts[side]));
+    const size_t findings = facts->count;
     add(facts, "Largest error", ga_format_figure(c->max_error[side], text));
     ga_print(text, sizeof text, "%" PRId64, c->wrong_cells[side]);
     add(facts, "Wrong cells", c->wrong_cells[0] + c->wrong_cells[1] > 0 ? text : NULL);
+    ga_print(text, sizeof text, "%" PRId32, c->right_digits[side]);
+    add(facts, "Right digits", c->digits > 0 || c->right_digits[side] > 0 ? text : NULL);
+    blank_if_unjudged(c, facts, findings);
     add_timings(facts, run, !r->given);
     ga_print(text, sizeof text, "%" PRId32, run->threads);
     add(facts, "Threads", run->threads > 0 ? text : NULL);

@@ -23,7 +23,8 @@ void ga_kernel_facts(const ga_report *report, ga_facts *facts);
 void ga_verdict_facts(const ga_report *report, ga_facts *facts);
 void ga_side_facts(const ga_report *report, int side, ga_facts *facts);
 
-const char *ga_shape_text(ga_shape shape, char text[GA_TEXT_SIZE]); /* "8×16 int32" */
-const char *ga_input_place(const ga_report_input *input);           /* its file, or its origin */
+const char *ga_verdict_text(const ga_comparison *c, ga_verdict verdict); /* or "not checked" */
+const char *ga_shape_text(ga_shape shape, char text[GA_TEXT_SIZE]);      /* "8×16 int32" */
+const char *ga_input_place(const ga_report_input *input); /* its file, or its origin */
 
 #endif

@@ -61,6 +61,8 @@ static const column columns[] = {
     SPREAD("total", "q1", "_ms"), SPREAD("total", "q3", "_ms"), SPREAD("total", "samples", ""),
     OF_SIDE("bytes"), OF_SIDE("flops"), PEAK("gb_per_s"), PEAK("gflop_per_s"),
     OF_SIDE("limit"), OF_SIDE("share"), TIME("network"), TIME("send"), OF_SIDE("sent_bytes"),
+    OF_RUN("judged"), OF_RUN("digits"), OF_SIDE("right_digits"), OF_RUN("cancels"),
+    OF_RUN("undecided_cells"), {"step", false, "step", {"text"}},
 };
 // clang-format on
 

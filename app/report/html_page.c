@@ -62,7 +62,7 @@ static ga_status put_results(FILE *out, const ga_report *r, const ga_observer *o
 {
     const ga_comparison *c = r->comparison;
     ga_put(out, "<section><h2>Results</h2>\n");
-    if (!c->reference) {
+    if (!c->runs[0]->result || !c->runs[1]->result) {
         ga_put(out, "<p>There are no pictures: this run's matrices were no longer in "
                     "memory.</p></section>\n");
         return GA_OK;
@@ -72,7 +72,7 @@ static ga_status put_results(FILE *out, const ga_report *r, const ga_observer *o
     for (int side = 0; side < 2 && ga_html_is_small(r->shape); side++)
         ga_html_matrix(out, c->runs[side]->label, c->runs[side]->result, c->runs[!side]->result);
     ga_put(out, "</div></section>\n");
-    if (c->max_error[0] == 0 && c->max_error[1] == 0)
+    if (!c->reference || (c->max_error[0] == 0 && c->max_error[1] == 0))
         return GA_OK;
     ga_put(out, "<section><h2>Errors against the reference</h2>\n<div class=\"row\">");
     GA_TRY(ga_html_histogram(out, r, observer, error));

@@ -84,12 +84,18 @@ json_t *ga_json_record(const ga_run_record *r, ga_shape shape)
     return object;
 }
 
+json_t *ga_json_finding(const ga_comparison *c, int64_t count)
+{
+    return c->is_unjudged ? json_null() : json_integer(count);
+}
+
 json_t *ga_json_add_finding(json_t *object, const ga_comparison *c, int side)
 {
     json_object_set_new(object, "label", json_string(c->runs[side]->label));
     json_object_set_new(object, "verdict", json_string(ga_verdict_name(c->verdicts[side])));
     json_object_set_new(object, "max_error", ga_json_number(c->max_error[side]));
-    json_object_set_new(object, "wrong_cells", json_integer(c->wrong_cells[side]));
+    json_object_set_new(object, "wrong_cells", ga_json_finding(c, c->wrong_cells[side]));
+    json_object_set_new(object, "right_digits", ga_json_finding(c, c->right_digits[side]));
     return object;
 }
 
@@ -102,6 +108,10 @@ json_t *ga_json_comparison(const ga_comparison *c, ga_shape shape)
     json_t *object = json_pack("{s:s, s:s?, s:s, s:b, s:s}", "verdict", ga_verdict_name(c->verdict),
                                "cause", ga_cause_name(c->cause), "sentence", c->sentence, "sampled",
                                c->is_sampled, "coverage", c->coverage);
+    json_object_set_new(object, "judged", json_boolean(!c->is_unjudged));
+    json_object_set_new(object, "digits", json_integer(c->digits));
+    json_object_set_new(object, "cancels", json_boolean(c->cancels));
+    json_object_set_new(object, "undecided_cells", ga_json_finding(c, c->undecided_cells));
     json_object_set_new(object, "check_ms", json_real(c->check_ms));
     json_object_set_new(object, "speed", sentence_to_json(c->speed));
     json_object_set_new(object, "worth", sentence_to_json(c->worth));
@@ -109,9 +119,11 @@ json_t *ga_json_comparison(const ga_comparison *c, ga_shape shape)
     json_object_set_new(object, "break_even_steps",
                         c->break_even_steps > 0 ? json_integer(c->break_even_steps) : json_null());
     json_object_set_new(object, "worst",
-                        json_pack("{s:I, s:I}", "row", (json_int_t)c->worst_row + 1, "col",
-                                  (json_int_t)c->worst_col + 1));
-    json_object_set_new(object, "differing_cells", json_integer(c->differing_cells));
+                        c->is_unjudged
+                            ? json_null()
+                            : json_pack("{s:I, s:I}", "row", (json_int_t)c->worst_row + 1, "col",
+                                        (json_int_t)c->worst_col + 1));
+    json_object_set_new(object, "differing_cells", ga_json_finding(c, c->differing_cells));
     json_object_set_new(object, "max_difference", ga_json_number(c->max_difference));
     json_object_set_new(object, "closer", c->closer < 0 ? json_null() : json_integer(c->closer));
     json_object_set_new(object, "runs", runs);

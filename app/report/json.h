@@ -13,6 +13,7 @@ json_t *ga_json_number(double value); /* null unless it is finite */
 json_t *ga_json_record(const ga_run_record *record, ga_shape shape);
 json_t *ga_json_comparison(const ga_comparison *comparison, ga_shape shape);
 json_t *ga_json_devices(const ga_device_list *list);
+json_t *ga_json_finding(const ga_comparison *comparison, int64_t count); /* null if unjudged */
 /* Adds the label, verdict and errors of one side to `object`, and gives that back. */
 json_t *ga_json_add_finding(json_t *object, const ga_comparison *comparison, int side);
 ga_status ga_json_report(const ga_report *report, json_t **value, ga_error *error);

@@ -3,6 +3,7 @@
 #include "report/report.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* JSON cannot hold bytes that are not UTF-8, so those are spelled out. */
 static json_t *text_to_json(const char *text)
@@ -31,8 +32,24 @@ static json_t *given_to_json(const ga_report *r)
     return ga_json_add_finding(given, r->comparison, 1);
 }
 
+static json_t *step_to_json(const ga_report *r)
+{
+    const ga_comparison *c = r->comparison;
+    size_t bytes = 0;
+    const char *start = ga_comparison_step(c, r->job->expression, &bytes);
+    if (!start)
+        return json_null();
+    char *text = strndup(start, bytes);
+    json_t *step = json_pack("{s:I, s:I, s:o}", "column", (json_int_t)c->step_column, "length",
+                             (json_int_t)c->step_length, "text", text_to_json(text));
+    free(text);
+    return step;
+}
+
 static json_t *context_to_json(const ga_report *r, const char *command)
 {
+    const ga_comparison *c = r->comparison;
+    const int side = r->kernel ? 1 : ga_comparison_verdict_side(c);
     char date[GA_TEXT_SIZE];
     json_t *inputs = json_array();
     json_t *notes = json_array();
@@ -40,7 +57,8 @@ static json_t *context_to_json(const ga_report *r, const char *command)
         json_array_append_new(inputs, input_to_json(&r->inputs[i]));
     for (size_t i = 0; i < r->note_count; i++)
         json_array_append_new(notes, text_to_json(r->notes[i]));
-    return json_pack("{s:o*, s:o, s:o, s:s, s:s, s:s, s:o*, s:o}", "given",
+    return json_pack("{s:o, s:o, s:o*, s:o, s:o, s:s, s:s, s:s, s:o*, s:o}", "right_digits",
+                     ga_json_finding(c, c->right_digits[side]), "step", step_to_json(r), "given",
                      r->given ? given_to_json(r) : NULL, "expression",
                      text_to_json(r->job->expression), "inputs", inputs, "command", command, "date",
                      ga_report_date(r, GA_ISO_DATE, date), "version", GA_VERSION, "devices",

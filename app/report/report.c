@@ -15,6 +15,35 @@ int32_t ga_comparison_kept_side(const ga_comparison *comparison)
     return is_given || comparison->wrong_cells[1] > comparison->wrong_cells[0] ? 0 : 1;
 }
 
+int32_t ga_comparison_verdict_side(const ga_comparison *comparison)
+{
+    const ga_verdict *verdicts = comparison->verdicts;
+    if (comparison->runs[1]->device[0] == '\0')
+        return 1;
+    if (verdicts[0] != verdicts[1])
+        return verdicts[1] == comparison->verdict;
+    return comparison->right_digits[1] <= comparison->right_digits[0];
+}
+
+static const char *skip_characters(const char *text, int64_t count)
+{
+    for (; count > 0 && *text; count--)
+        for (text++; (*text & 0xC0) == 0x80;)
+            text++;
+    return text;
+}
+
+const char *ga_comparison_step(const ga_comparison *comparison, const char *expression,
+                               size_t *bytes)
+{
+    *bytes = 0;
+    if (comparison->step_column < 1)
+        return NULL;
+    const char *step = skip_characters(expression, comparison->step_column - 1);
+    *bytes = (size_t)(skip_characters(step, comparison->step_length) - step);
+    return *bytes > 0 ? step : NULL;
+}
+
 const char *ga_check_name(ga_check check)
 {
     return check == GA_CHECK_FULL ? "full" : check == GA_CHECK_SAMPLE ? "sample" : "auto";

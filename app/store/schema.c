@@ -211,6 +211,13 @@ static const ga_key comparison_keys[] = {
     {ONE("closer", closer, INTEGER), .least = -1, .most = 1, .is_needed = true},
     {ARRAY("sides", runs, POINTER, 2), .schema = &side_schema, .is_needed = true},
     {ONE("roofline", roofline, STRUCT), .schema = &roofline_schema},
+    {ONE("digits", digits, INTEGER), .most = INT32_MAX},
+    {ARRAY("right_digits", right_digits, INTEGER, 2), .most = INT32_MAX},
+    {ONE("cancels", cancels, FLAG)},
+    {ONE("undecided_cells", undecided_cells, INTEGER), .most = VAST},
+    {ONE("step_column", step_column, INTEGER), .most = VAST},
+    {ONE("step_length", step_length, INTEGER), .most = VAST},
+    {ONE("unjudged", is_unjudged, FLAG)},
 };
 static const ga_schema comparison_schema = SCHEMA(comparison_keys, false);
 #undef OWNER

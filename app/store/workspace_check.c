@@ -68,6 +68,9 @@ static ga_status check_results(const ga_workspace_run *run, bool is_given, ga_er
         !has_shape(c->reference, (ga_shape){shape.rows, shape.cols, ga_dtype_wide(shape.dtype)}) ||
         !has_shape(c->allowed, (ga_shape){shape.rows, shape.cols, GA_FLOAT64}))
         return refuse(error, "the results and their reference differ in size or type.");
+    if (c->is_unjudged && (c->verdict != GA_UNDECIDED || c->verdicts[0] != GA_UNDECIDED ||
+                           c->verdicts[1] != GA_UNDECIDED || c->reference || c->allowed))
+        return refuse(error, "it is unjudged, yet has a verdict or a reference.");
     if (c->worst_row >= shape.rows || c->worst_col >= shape.cols)
         return refuse(error, "the worst cell is outside the result.");
     return GA_OK;

@@ -117,7 +117,8 @@ static void drop_partial_results(const ga_workspace *workspace)
 {
     for (size_t i = 0; i < workspace->run_count; i++) {
         ga_comparison *c = (ga_comparison *)workspace->runs[i]->comparison;
-        if (!c->runs[0]->result || !c->runs[1]->result || !c->reference || !c->allowed)
+        const bool lacks_reference = !c->is_unjudged && (!c->reference || !c->allowed);
+        if (!c->runs[0]->result || !c->runs[1]->result || lacks_reference)
             c->runs[0]->result = c->runs[1]->result = c->reference = c->allowed = NULL;
     }
 }

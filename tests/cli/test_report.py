@@ -220,7 +220,11 @@ def test_figures_agree_in_csv_and_json(cli, tmp_path):
     assert len(rows) == len(record["runs"]) == 2
     for row, run in zip(rows, record["runs"], strict=True):
         assert row["expression"] == "'-rand(300) * rand(300)"  # no formula to a spreadsheet
-        assert {key for key, value in row.items() if not value} == {"cause", "break_even_steps"}
+        assert {key for key, value in row.items() if not value} == {
+            "cause",
+            "break_even_steps",
+            "step",
+        }
         assert (row["verdict"], row["variant"]) == (record["verdict"], run["variant"])
         assert float(row["kernel_ms"]) == run["ms"]["kernel"]
         assert float(row["total_q3_ms"]) == run["spread"]["total"]["q3"]

@@ -61,7 +61,13 @@ static void make_run(sample *s, int index)
                          .worst_row = SIDE - 1,
                          .max_difference = NAN,
                          .max_error = {-INFINITY, INFINITY},
-                         .closer = -1};
+                         .closer = -1,
+                         .digits = 7,
+                         .right_digits = {6, 1},
+                         .cancels = true,
+                         .undecided_cells = 3,
+                         .step_column = 2,
+                         .step_length = 4};
     c->reference = make_matrix(s);
     c->allowed = make_matrix(s);
     s->runs[index] = (ga_workspace_run){sizeof(ga_workspace_run),
@@ -170,6 +176,8 @@ static void keeps_everything_exactly(void **state)
     assert_string_equal(run->notes[0], "Not UTF-8: \\xFF");
     assert_int_equal(c->cause, GA_CAUSE_RESIZE_GRID);
     assert_string_equal(c->sentence, "Wrong by 3×.");
+    assert_true(c->digits == 7 && c->right_digits[0] == 6 && c->right_digits[1] == 1 && c->cancels);
+    assert_true(c->undecided_cells == 3 && c->step_column == 2 && c->step_length == 4);
     assert_true(isnan(c->max_difference) && c->max_error[0] == -INFINITY &&
                 c->max_error[1] == INFINITY && c->closer == -1);
     assert_true(c->runs[1]->total.median == 1 / 3.0 && c->runs[1]->total_ms[1] == 0.4);
@@ -233,6 +241,7 @@ static void refuses_a_bad_manifest_by_its_cause(void **state)
         {"history/1/request/given_file", "\"r.csv\"", "given result is not its last input"},
         {C "verdict", "3", "history[1].comparison.verdict in its manifest must be one of"},
         {C "worst_col", "40", "outside the result"},
+        {C "unjudged", "true", "unjudged, yet has a verdict"},
         {C "closer", "2", "from -1 to 1"},
         {C "sides", "[null, null]", "sides[0] in its manifest is missing"},
         {C "sides/0/kernel/samples", "201", "from 0 to 200"},
