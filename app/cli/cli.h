@@ -37,6 +37,7 @@ typedef struct request {
     char lesson_names[MOST_LESSON_INPUTS][2];
     bool stress, try_blocks, compile_only, prints_ptx;
     const char *output, *result, *report;
+    ga_requirement requirement;
     bool json;
     char **inputs; /* NAME=FILE */
     size_t input_count;
@@ -111,6 +112,8 @@ ga_status load_job(console *c, request *r, ga_job **job);
 void print_comparison(const ga_comparison *c);
 ga_status check_report_path(const request *r, ga_error *error);
 const char *lasting_path(const char *path); /* NULL if it cannot be read again */
+/* Says on standard error why --require is not met, and sets the exit status. */
+void fall_short(const char *reason, int *exit_status);
 /* Prints a comparison, and writes its report. `report` comes with what only the command knows.
  * `more` (may be NULL) has further keys for the JSON. */
 ga_status deliver_comparison(console *c, const request *r, const ga_job *job, ga_report report,

@@ -37,6 +37,9 @@ void print_help(void)
         "                     (default: 0 for run, 500 for compare, 150 for sweep)\n"
         "  -o FILE            run: write the result as .csv, .tsv, .npy, .mtx or .mat\n"
         "  --check HOW        compare, judge: full, sample or auto (full unless that is slow)\n"
+        "  --require V        compare, judge, kernel: exit with 1 unless the verdict is V or "
+        "better;\n"
+        "                     V is identical, rounding or imprecise\n"
         "  --report FILE      compare, judge: also write a report as .html, .json or .csv\n"
         "  --json             print the outcome and the timings as JSON\n"
         "\n"
@@ -79,8 +82,8 @@ void print_help(void)
         "  --skip-columns L   leave out columns by number or label: 1,4-6,date\n"
         "  --encoding E       utf-8, windows-1252, utf-16le, utf-16be, utf-32le or utf-32be\n"
         "\n"
-        "Exit status: 0 done; 1 a result is wrong; 2 bad usage or input; 3 the device failed\n"
-        "or is absent; 130 a sweep was stopped with Ctrl+C.");
+        "Exit status: 0 done; 1 a result is wrong, or falls short of --require; 2 bad usage or\n"
+        "input; 3 the device failed or is absent; 130 a sweep was stopped with Ctrl+C.");
 }
 
 void print_operations(void)

@@ -171,9 +171,21 @@ static json_t *lab_to_json(const request *r, const lab *l)
     if (l->stress)
         json_object_set_new(object, "stress", trials_to_json(l->stress, false));
     if (l->stress && l->stress->verdict == GA_WRONG && l->comparison->verdict != GA_WRONG)
-        json_object_update_new(object, json_pack("{s:s, s:s}", "verdict", ga_verdict_name(GA_WRONG),
-                                                 "sentence", l->stress->headline));
+        json_object_update_new(object, json_pack("{s:s, s:s, s:i, s:i, s:i, s:n}", "verdict",
+                                                 ga_verdict_name(GA_WRONG), "sentence",
+                                                 l->stress->headline, "digits", 0, "right_digits",
+                                                 0, "undecided_cells", 0, "step"));
     return object;
+}
+
+static void deliver_trials(const request *r, const ga_trials *trials, bool are_blocks,
+                           int *exit_status)
+{
+    char reason[GA_REASON_SIZE];
+    if (trials && !r->json)
+        print_trials(trials, are_blocks);
+    if (trials && !ga_trials_meet(trials, r->requirement, reason))
+        fall_short(reason, exit_status);
 }
 
 static ga_status deliver_verdict(console *c, const request *r, const lab *l, int *exit_status)
@@ -191,15 +203,27 @@ static ga_status deliver_verdict(console *c, const request *r, const lab *l, int
     json_decref(more);
     if (l->stress && l->stress->verdict == GA_WRONG)
         *exit_status = EXIT_WRONG;
-    if (r->json)
-        return status;
-    putchar('\n');
-    print_function(l->program->chosen, l->plan);
-    if (l->stress)
-        print_trials(l->stress, false);
-    if (l->blocks)
-        print_trials(l->blocks, true);
+    if (!r->json) {
+        putchar('\n');
+        print_function(l->program->chosen, l->plan);
+    }
+    deliver_trials(r, l->stress, false, exit_status);
+    deliver_trials(r, l->blocks, true, exit_status);
     return status;
+}
+
+/* With nothing judged, an exit status of 0 would claim that the requirement was met. */
+static ga_status check_requirement(const request *r, ga_error *error)
+{
+    const char *expected = r->job.expression ? r->job.expression : "";
+    if (r->requirement == GA_REQUIRE_NOTHING)
+        return GA_OK;
+    if (r->compile_only)
+        return refuse(error,
+                      "--require needs a verdict, but --compile-only and --ptx run nothing.");
+    return expected[strspn(expected, " \t\r\n")]
+               ? GA_OK
+               : refuse(error, "--require needs --expect EXPR: the right result.");
 }
 
 static ga_status run(console *c, request *r, lab *l, int *exit_status)
@@ -207,6 +231,8 @@ static ga_status run(console *c, request *r, lab *l, int *exit_status)
     ga_status status = check_report_path(r, &c->error);
     if (status == GA_OK)
         status = complete_spec(c, r, l);
+    if (status == GA_OK)
+        status = check_requirement(r, &c->error);
     if (status == GA_OK && r->kernel.device)
         ga_session_warm_up(c->session, r->kernel.device);
     if (status == GA_OK)

@@ -93,6 +93,11 @@ static bool set_check(request *r, char *value)
     return false;
 }
 
+static bool set_requirement(request *r, char *value)
+{
+    return ga_requirement_parse(value, &r->requirement);
+}
+
 static bool set_dtype(request *r, char *value)
 {
     return ga_dtype_parse(value, &r->job.dtype, NULL) == GA_OK;
@@ -286,6 +291,7 @@ static const option options[] = {
     {"--result", JUDGE, set_result, "a file name"},
     {"--report", COMPARE | JUDGE | KERNEL, set_report, "a file name"},
     {"--check", COMPARE | JUDGE | KERNEL, set_check, "auto, full or sample"},
+    {"--require", COMPARE | JUDGE | KERNEL, set_requirement, "identical, rounding or imprecise"},
     {"--separator", RUN | COMPARE | JUDGE | KERNEL, set_separator, "one character, tab or space"},
     {"--decimal", RUN | COMPARE | JUDGE | KERNEL, set_decimal, ". or ,"},
     {"--header", RUN | COMPARE | JUDGE | KERNEL, set_header, "yes or no"},

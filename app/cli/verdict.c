@@ -99,6 +99,13 @@ static ga_status print_and_write(console *c, const request *r, const ga_report *
     return status;
 }
 
+void fall_short(const char *reason, int *exit_status)
+{
+    (void)fflush(stdout); /* keeps the order where both go to one log */
+    (void)fprintf(stderr, "error: %s\n", reason);
+    *exit_status = EXIT_WRONG;
+}
+
 ga_status deliver_comparison(console *c, const request *r, const ga_job *job, ga_report report,
                              json_t *more, int *exit_status)
 {
@@ -117,12 +124,16 @@ ga_status deliver_comparison(console *c, const request *r, const ga_job *job, ga
         report.job = &r->job;
         report.read = &r->read;
         report.hardware = hardware;
+        report.requirement = r->requirement;
         status = print_and_write(c, r, &report, more);
     } else if (status == GA_OK) {
         status = refuse(&c->error, "Out of memory.");
     }
     if (report.comparison->verdict == GA_WRONG)
         *exit_status = EXIT_WRONG;
+    char reason[GA_REASON_SIZE];
+    if (!ga_comparison_meets(report.comparison, r->requirement, reason))
+        fall_short(reason, exit_status);
     free(notes);
     free(inputs);
     ga_device_list_free(hardware);

@@ -28,6 +28,7 @@ typedef struct request {
     columns matrices[MOST_MATRICES];
     size_t matrix_count;
     columns given; /* the result to judge */
+    ga_requirement requirement;
     ga_job_spec job;
     ga_run_options run;           /* in a comparison, of the second side */
     char first_device[WORD_SIZE]; /* of a comparison */
@@ -87,6 +88,7 @@ bool is_interrupted(void);
 void pass_on_interrupt(void);
 
 /* outputs.c */
-void deliver(const answer *a, const messages *said, int count, mxArray *outputs[]);
+void deliver(const request *r, const answer *a, const messages *said, int count,
+             mxArray *outputs[]);
 
 #endif

@@ -64,8 +64,11 @@ GA_API void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs
     const ga_status status = compute(&kept, &r, &pending, &said);
     pass_on_interrupt();
 
+    char reason[GA_REASON_SIZE];
+    const bool falls_short = status == GA_OK && pending.comparison &&
+                             !ga_comparison_meets(pending.comparison, r.requirement, reason);
     if (status == GA_OK)
-        deliver(&pending, &said, nlhs, plhs);
+        deliver(&r, &pending, &said, nlhs, plhs);
     drop_answer();
     /* Lets the interpreter act on Ctrl+C in its own way: a try block would swallow an error.
      * If another of its threads took the signal, all that shows here is the worker's death. */
@@ -76,4 +79,6 @@ GA_API void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs
         mexWarnMsgIdAndTxt(said.notes[i].id, "%s", said.notes[i].sentence);
     if (status != GA_OK)
         mexErrMsgIdAndTxt(identifier_of(status), "%s", said.error.message);
+    if (falls_short)
+        mexErrMsgIdAndTxt("gpuarith:verdict", "%s", reason);
 }

@@ -11,7 +11,7 @@ function varargout = gpuarith(varargin)
 %   [REPORT, C1, C2] = GPUARITH('compare', 'A * B', A, B) runs it on the CPU and
 %   the GPU, and holds both results against a reference of higher precision.
 %   REPORT.verdict is 'identical', 'rounding', 'imprecise', 'wrong' or
-%   'undecided'.
+%   'undecided', and REPORT.digits is how many digits were checked.
 %
 %   [REPORT, C] = GPUARITH('judge', 'A * B', A, B, 'result', R) gives the same
 %   verdict on a result R of your own. C is the CPU's.
@@ -31,6 +31,8 @@ function varargout = gpuarith(varargin)
 %     'memory'   the most bytes of device memory to use
 %     'block'    threads per block of the naive GPU kernels, such as [32 8]
 %     'check'    which cells get a verdict: 'auto', 'full' or 'sample'
+%     'require'  raises an error unless the verdict is this or better:
+%                'identical', 'rounding' or 'imprecise'
 %
 %   The work is done by a process that stays up between calls. CLEAR GPUARITH
 %   ends it.

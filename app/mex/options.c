@@ -99,6 +99,12 @@ static bool set_check(request *r, const mxArray *value)
     return false;
 }
 
+static bool set_requirement(request *r, const mxArray *value)
+{
+    char name[WORD_SIZE];
+    return text_of(value, name, sizeof name) && ga_requirement_parse(name, &r->requirement);
+}
+
 static bool set_result(request *r, const mxArray *value)
 {
     r->given = columns_of(value, "The result to judge");
@@ -123,6 +129,7 @@ static const option options[] = {
     {"memory", RUN | COMPARE, set_memory, "a whole number of bytes, such as 2^30"},
     {"block", RUN | COMPARE, set_block, "threads in x and y, such as [32 8]"},
     {"check", COMPARE | JUDGE, set_check, "'auto', 'full' or 'sample'"},
+    {"require", COMPARE | JUDGE, set_requirement, "'identical', 'rounding' or 'imprecise'"},
     {"result", JUDGE, set_result, "a matrix"},
 };
 

@@ -97,6 +97,7 @@ static mxArray *describe_sides(const ga_comparison *c)
         set_text(run, "verdict", ga_verdict_name(c->verdicts[i]));
         set_number(run, "max_error", c->max_error[i]);
         set_number(run, "wrong_cells", (double)c->wrong_cells[i]);
+        set_number(run, "right_digits", c->right_digits[i]);
     }
     return runs;
 }
@@ -107,8 +108,25 @@ static void print_sentence(const char *sentence)
         mexPrintf("%s\n", sentence);
 }
 
-static void deliver_comparison(const ga_comparison *c, const messages *said, int count,
-                               mxArray *outputs[])
+static void set_step(element report, const ga_comparison *c, const char *expression)
+{
+    size_t bytes = 0;
+    const char *start = ga_comparison_step(c, expression, &bytes);
+    if (!start) {
+        set(report, "step", mxCreateDoubleMatrix(0, 0, mxREAL));
+        return;
+    }
+    char *text = mxCalloc(bytes + 1, 1);
+    memcpy(text, start, bytes);
+    const element step = add_struct(report, "step");
+    set_number(step, "column", (double)c->step_column);
+    set_number(step, "length", (double)c->step_length);
+    set_text(step, "text", text);
+    mxFree(text);
+}
+
+static void deliver_comparison(const ga_comparison *c, const char *expression, const messages *said,
+                               int count, mxArray *outputs[])
 {
     if (count == 0) {
         print_sentence(c->sentence);
@@ -125,6 +143,11 @@ static void deliver_comparison(const ga_comparison *c, const messages *said, int
     set_text(report, "worth", c->worth);
     set_flag(report, "sampled", c->is_sampled);
     set_text(report, "coverage", c->coverage);
+    set_number(report, "digits", c->digits);
+    set_number(report, "right_digits", c->right_digits[ga_comparison_verdict_side(c)]);
+    set_flag(report, "cancels", c->cancels);
+    set_number(report, "undecided_cells", (double)c->undecided_cells);
+    set_step(report, c, expression);
     const element worst = add_struct(report, "worst");
     set_number(worst, "row", (double)c->worst_row + 1);
     set_number(worst, "col", (double)c->worst_col + 1);
@@ -171,12 +194,12 @@ static void deliver_devices(const ga_device_list *list, int count, mxArray *outp
         outputs[1] = mxCreateString(list->no_gpu_reason ? list->no_gpu_reason : "");
 }
 
-void deliver(const answer *a, const messages *said, int count, mxArray *outputs[])
+void deliver(const request *r, const answer *a, const messages *said, int count, mxArray *outputs[])
 {
     if (a->record)
         deliver_run(a, said, count, outputs);
     else if (a->comparison)
-        deliver_comparison(a->comparison, said, count, outputs);
+        deliver_comparison(a->comparison, r->expression, said, count, outputs);
     else
         deliver_devices(a->devices, count, outputs);
 }

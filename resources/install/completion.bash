@@ -6,7 +6,7 @@ _gpuarith_options() {
     local remote='--remote-worker --launcher'
     local inputs='--dtype --seed --separator --decimal --header --row-labels --skip-lines
         --skip-columns --encoding'
-    local judging="$inputs --check --report"
+    local judging="$inputs --check --require --report"
     case $1 in
     window) echo --run --devices --dtype --screenshot --tab --colours --version ;;
     devices) echo "--json --device $remote --add --remove" ;;
@@ -29,6 +29,7 @@ _gpuarith_values() {
     --dtype) echo float32 float64 int32 complex64 complex128 ;;
     --variant) echo auto naive simd vector fused tiled register openblas cublas split tf32 ;;
     --check) echo auto full sample ;;
+    --require) echo identical rounding imprecise ;;
     --header | --row-labels) echo yes no ;;
     --separator) echo tab space ;;
     --encoding) echo utf-8 windows-1252 utf-16le utf-16be utf-32le utf-32be ;;

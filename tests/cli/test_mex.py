@@ -220,6 +220,18 @@ def test_judge_finds_the_wrong_cell(octave):
         assert(r.cause, 'transposed')""")
 
 
+def test_a_verdict_short_of_the_requirement_is_an_error(octave):
+    judge = "r = gpuarith('judge', 'A * A', R, 'result', double(single(R) * single(R)), 'require',"
+    octave.run(f"""
+        R = rand(60); {judge} 'imprecise');
+        assert(all(isfield(r, {{'digits', 'right_digits', 'cancels', 'undecided_cells'}})));
+        assert(isempty(r.step) && isfield(r.runs, 'right_digits'))""")
+    identifier, message = octave.error_of(f"{judge} 'rounding')")
+    assert identifier == "gpuarith:verdict"
+    assert "but it is 'imprecise'" in message
+    assert octave.error_of(f"{judge} 'undecided')")[0] == "gpuarith:option"
+
+
 def test_notes_are_warnings(octave):
     call = f"[C, info] = gpuarith('A * A', int32(50000), {CPU})"
     assert "saturated" in octave.run(call)
