@@ -14,6 +14,12 @@ QString writeFile(const QTemporaryDir &folder, const QString &name, const QByteA
     return file.fileName();
 }
 
+QByteArray readFile(const QString &path)
+{
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
 namespace
 {
 
@@ -25,6 +31,18 @@ void keepSettingsApart()
 }
 
 } // namespace
+
+QList<pid_t> ownWorkers()
+{
+    QList<pid_t> workers;
+    for (const QString &id : QDir("/proc").entryList({"[0-9]*"}, QDir::Dirs)) {
+        const QByteArray parent = "PPid:\t" + QByteArray::number(qApp->applicationPid()) + '\n';
+        if (readFile("/proc/" + id + "/status").contains(parent) &&
+            readFile("/proc/" + id + "/cmdline").contains("gpuarith-worker-cpu"))
+            workers << id.toInt();
+    }
+    return workers;
+}
 
 Q_COREAPP_STARTUP_FUNCTION(keepSettingsApart)
 
@@ -68,7 +86,10 @@ bool Driver::settle()
 {
     constexpr int patienceMs = 120000;
     return QTest::qWaitFor(
-        [this] { return bench.engine().isIdle() && !opener().importer().isPreviewing(); },
+        [this] {
+            return bench.engine().isIdle() && bench.painter().isIdle() &&
+                   !opener().importer().isPreviewing();
+        },
         patienceMs);
 }
 

@@ -10,6 +10,9 @@
 
 // Writes a file into the folder and returns its path.
 QString writeFile(const QTemporaryDir &folder, const QString &name, const QByteArray &content);
+QByteArray readFile(const QString &path); // empty if it cannot be read
+
+QList<pid_t> ownWorkers(); // the CPU workers that this process started
 
 // A real window, used as a person would use it. Functions that return bool tell whether the work
 // came to an end in time, whatever its outcome.

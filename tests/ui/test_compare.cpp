@@ -124,8 +124,8 @@ private slots:
         QWidget *view = picture("Difference");
         QVERIFY(extentOf(view, greatestDistance).left() > view->width() / 3);
 
-        QSemaphore gate; // holds the engine up, as a large result would
-        ui->bench.engine().start<int>(
+        QSemaphore gate; // holds the painter up, as a large result would
+        ui->bench.painter().start<int>(
             {},
             [&gate](const Call &, int &) {
                 gate.acquire();

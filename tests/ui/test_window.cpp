@@ -11,6 +11,7 @@
 #include <QProgressBar>
 #include <QScrollBar>
 #include <QSpinBox>
+#include <QStatusBar>
 #include <QTableView>
 
 #include <csignal>
@@ -20,25 +21,6 @@ namespace
 
 // Seconds of work for plain loops on any processor.
 const char *const slowExpression = "ones(3000) * ones(3000)";
-
-QByteArray readFile(const QString &path)
-{
-    QFile file(path);
-    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
-}
-
-// The CPU workers that this process started.
-QList<pid_t> ownWorkers()
-{
-    QList<pid_t> workers;
-    for (const QString &id : QDir("/proc").entryList({"[0-9]*"}, QDir::Dirs)) {
-        const QByteArray parent = "PPid:\t" + QByteArray::number(qApp->applicationPid()) + '\n';
-        if (readFile("/proc/" + id + "/status").contains(parent) &&
-            readFile("/proc/" + id + "/cmdline").contains("gpuarith-worker-cpu"))
-            workers << id.toInt();
-    }
-    return workers;
-}
 
 int exampleWithInputs()
 {
@@ -266,7 +248,7 @@ private slots:
     {
         QVERIFY(!ui->find<QAbstractButton>("Stop")->isEnabled());
         QVERIFY(startSlowRun());
-        QVERIFY(ui->window.findChild<QProgressBar *>()->isVisible());
+        QVERIFY(ui->window.statusBar()->findChild<QProgressBar *>()->isVisible());
         QVERIFY(!ui->find<QAbstractButton>("Run")->isEnabled());
         ui->click("Stop");
         QVERIFY(QTest::qWaitFor([this] { return !ui->bench.engine().isBusy(); }, 1000));

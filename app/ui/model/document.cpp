@@ -32,6 +32,7 @@ Document::Document(Workbench &bench) : m_bench(bench)
 {
     connect(&bench.workspace(), &Workspace::changed, this, &Document::touch);
     connect(&bench.history(), &History::rowsInserted, this, &Document::touch);
+    connect(&bench.history(), &History::dataChanged, this, &Document::touch);
 }
 
 QString Document::name() const

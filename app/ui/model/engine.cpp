@@ -8,6 +8,7 @@ struct Engine::Task {
     QString title;
     std::function<ga_status(const Call &)> work;
     std::function<void()> done;
+    std::function<void(ga_status, const QString &)> abandoned;
     std::atomic<bool> cancelled{false};
     ga_status status = GA_CANCELLED;
     ga_error error{};
@@ -51,9 +52,10 @@ bool Engine::isBusy() const
                        [](const auto &task) { return !task->title.isEmpty(); });
 }
 
-std::weak_ptr<Engine::Task> Engine::enqueue(const QString &title,
-                                            std::function<ga_status(const Call &)> work,
-                                            std::function<void()> done)
+std::weak_ptr<Engine::Task>
+Engine::enqueue(const QString &title, std::function<ga_status(const Call &)> work,
+                std::function<void()> done,
+                std::function<void(ga_status, const QString &)> abandoned)
 {
     const bool wasBusy = isBusy();
     auto task = std::make_shared<Task>();
@@ -61,6 +63,7 @@ std::weak_ptr<Engine::Task> Engine::enqueue(const QString &title,
     task->title = title;
     task->work = std::move(work);
     task->done = std::move(done);
+    task->abandoned = std::move(abandoned);
     m_tasks.push_back(task);
     QMetaObject::invokeMethod(&m_onThread, [this, pending = task.get()] {
         perform(*pending);
@@ -114,6 +117,8 @@ void Engine::finishOldest()
     const bool visible = !task->title.isEmpty();
     if (visible)
         emit finished();
+    if (task->status != GA_OK && task->abandoned)
+        task->abandoned(task->status, task->error.message);
     if (task->status == GA_OK)
         task->done();
     else if (task->status != GA_CANCELLED)

@@ -31,15 +31,16 @@ public:
     ~Engine() override;
 
     // Calls `work(call, result)` on the engine's thread and then, if that gave GA_OK,
-    // `done(result)` on this one.
+    // `done(result)` on this one. A task that fails or is stopped calls `abandoned` instead.
     template <typename Result, typename Work, typename Done>
-    std::weak_ptr<Task> start(const QString &title, Work work, Done done)
+    std::weak_ptr<Task> start(const QString &title, Work work, Done done,
+                              std::function<void(ga_status, const QString &)> abandoned = {})
     {
         auto result = std::make_shared<Result>();
         return enqueue(
             title,
             [work = std::move(work), result](const Call &call) { return work(call, *result); },
-            [done = std::move(done), result] { done(std::move(*result)); });
+            [done = std::move(done), result] { done(std::move(*result)); }, std::move(abandoned));
     }
 
     static void cancel(const std::weak_ptr<Task> &task);
@@ -59,7 +60,8 @@ signals:
 
 private:
     std::weak_ptr<Task> enqueue(const QString &title, std::function<ga_status(const Call &)> work,
-                                std::function<void()> done);
+                                std::function<void()> done,
+                                std::function<void(ga_status, const QString &)> abandoned);
     void perform(Task &task);
     bool report(Task &task, const QString &stage, double fraction);
     void finishOldest();

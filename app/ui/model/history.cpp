@@ -16,6 +16,8 @@ QVariant History::data(const QModelIndex &index, int role) const
     if (!index.isValid())
         return {};
     const Run &run = at(index.row());
+    const bool isUnjudged = run.comparison.is_unjudged;
+    const QString sentence = run.isChecking() ? "Checking…" : run.comparison.sentence;
     const auto total = [](const ga_run_record &side) {
         return QString(side.label) + ' ' + text::ms(side.total.median);
     };
@@ -30,13 +32,16 @@ QVariant History::data(const QModelIndex &index, int role) const
                                                    : text::ms(run.sides[1].kernel.median)});
         if (!run.isTimed())
             return "Checked " + QFileInfo(run.request.givenFile).fileName();
-        return text::dotted({total(run.sides[0]), total(run.sides[1])});
+        return text::dotted({isUnjudged && !run.isChecking() ? "Not checked" : "",
+                             total(run.sides[0]), total(run.sides[1])});
     case VerdictRole:
-        return static_cast<int>(run.comparison.verdict);
+        return isUnjudged ? QVariant() : static_cast<int>(run.comparison.verdict);
+    case CheckingRole:
+        return isUnjudged ? run.isChecking() : QVariant();
     case Qt::AccessibleDescriptionRole:
-        return QString(run.comparison.sentence);
+        return sentence;
     case Qt::ToolTipRole:
-        return text::toolTip(run.request.expression + '\n' + run.comparison.sentence + "\nRun at " +
+        return text::toolTip(run.request.expression + '\n' + sentence + "\nRun at " +
                              text::clock(run.time));
     default:
         return {};
@@ -55,7 +60,24 @@ void History::add(Run run, const std::vector<NamedMatrix> &heldAnyway)
     beginInsertRows({}, 0, 0);
     m_runs.push_front(std::move(run));
     endInsertRows();
+    keepToBudget(heldAnyway);
+}
 
+int History::conclude(quint64 check, Run run, const std::vector<NamedMatrix> &heldAnyway)
+{
+    for (int row = 0; row < rowCount(); row++) {
+        if (m_runs[row].awaitedCheck != check)
+            continue;
+        m_runs[row] = std::move(run);
+        keepToBudget(heldAnyway);
+        emit dataChanged(index(row), index(row));
+        return row;
+    }
+    return -1;
+}
+
+void History::keepToBudget(const std::vector<NamedMatrix> &heldAnyway)
+{
     QSet<const ga_matrix *> paidFor;
     for (const NamedMatrix &entry : heldAnyway)
         paidFor << entry.matrix.get();

@@ -23,8 +23,12 @@ public:
     void replace(std::deque<Run> runs);
     // An input that is among `heldAnyway`, or that a newer run keeps, costs nothing.
     void add(Run run, const std::vector<NamedMatrix> &heldAnyway = {});
+    // Puts the outcome of a check in the place of the run that awaits it. Returns that row, or -1.
+    int conclude(quint64 check, Run run, const std::vector<NamedMatrix> &heldAnyway);
 
 private:
+    void keepToBudget(const std::vector<NamedMatrix> &heldAnyway);
+
     std::deque<Run> m_runs;
     qint64 m_budget;
 };

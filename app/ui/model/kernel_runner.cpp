@@ -23,8 +23,8 @@ KernelOutcome outcomeFor(KernelTask task, const RunRequest &request)
 ga_status perform(const Call &call, KernelTask task, const RunRequest &request,
                   const std::vector<NamedMatrix> &inputs, Result &result)
 {
-    if (task == KernelTask::Run && !request.expression.trimmed().isEmpty())
-        return performRun(call, request, inputs, result.run);
+    if (Unjudged none; task == KernelTask::Run && !request.expression.trimmed().isEmpty())
+        return performRun(call, request, inputs, result.run, none);
     KernelSpec kernel(*request.kernel, request.devices[1]);
     kernel.printInto(result.run.printed);
     const JobSpec job(request, inputs);

@@ -36,20 +36,25 @@ private:
 bool showTheSame(const Picture &a, const Picture &b)
 {
     return a.subject == b.subject && a.part == b.part && a.measure == b.measure &&
-           a.isLog == b.isLog;
+           a.isLog == b.isLog && a.matrix.get() == b.matrix.get() && a.other.get() == b.other.get();
+}
+
+bool isFinished(const Picture &picture)
+{
+    return picture.heatMap || !picture.matrix;
 }
 
 ga_status completePictures(const Call &call, std::array<Picture, 3> &pictures)
 {
     for (Picture &picture : pictures) {
-        if (!picture.heatMap &&
+        if (!isFinished(picture) &&
             ga_summarize(picture.surface(), call.observer, &picture.summary, call.error) != GA_OK)
             return call.error->status;
     }
     // One scale for both results, so that the same colour means the same value.
     const ga_summary common = ga_summary_merge(pictures[0].summary, pictures[1].summary);
     for (Picture &picture : pictures) {
-        if (picture.heatMap)
+        if (isFinished(picture))
             continue;
         ga_heat_map *map = nullptr;
         const ga_summary scale = picture.other ? picture.summary : common;
@@ -101,14 +106,16 @@ Picture RunCells::picture(ga_subject subject, const Look &look) const
     const ga_surface surface =
         ga_comparison_surface(KeptComparison(*this).get(), subject, look.measure);
     Picture picture;
+    picture.subject = subject;
+    picture.measure = surface.measure;
+    if (!reference && (subject > GA_DIFFERENCE || surface.measure == GA_MEASURE_SHARE))
+        return picture;
     picture.matrix = Matrix(surface.matrix);
     picture.other = Matrix(surface.other);
     picture.allowed = Matrix(surface.allowed);
     if (!picture.other && ga_dtype_is_complex(picture.matrix.dtype()))
         picture.part = look.part;
-    picture.measure = surface.measure;
     picture.isLog = look.isLog && picture.part != GA_PART_PHASE;
-    picture.subject = subject;
     return picture;
 }
 
@@ -125,15 +132,26 @@ void RunCells::adopt(const Look &look)
 
 bool RunCells::isComplete() const
 {
-    return histogram && std::all_of(pictures.begin(), pictures.end(),
-                                    [](const Picture &picture) { return picture.heatMap; });
+    return (histogram || !reference) && std::all_of(pictures.begin(), pictures.end(), isFinished);
+}
+
+void RunCells::keepDrawn(const RunCells &earlier)
+{
+    if (earlier.result(0).get() != result(0).get() || earlier.result(1).get() != result(1).get())
+        return;
+    if (earlier.pictures[2].heatMap && earlier.pictures[2].measure != pictures[2].measure)
+        histogram.reset();
+    for (size_t i = 0; i < pictures.size(); i++) {
+        if (earlier.pictures[i].heatMap)
+            pictures[i] = earlier.pictures[i];
+    }
 }
 
 ga_status completeCells(const Call &call, RunCells &cells)
 {
     if (const ga_status status = completePictures(call, cells.pictures); status != GA_OK)
         return status;
-    if (cells.histogram)
+    if (cells.histogram || !cells.reference)
         return GA_OK;
     ga_histogram *histogram = nullptr;
     if (ga_histogram_create(KeptComparison(cells).get(), cells.pictures[2].measure, call.observer,
@@ -150,6 +168,8 @@ ga_status developCells(const Call &call, const ga_comparison &comparison, RunCel
     cells.reference = Matrix(comparison.reference);
     cells.allowed = Matrix(comparison.allowed);
     cells.adopt({});
+    if (!cells.reference)
+        return completeCells(call, cells);
 
     std::array<int64_t, worstCellCount> worst{};
     size_t count = 0;

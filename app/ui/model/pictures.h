@@ -40,6 +40,7 @@ struct Picture {
 // The part of a run that takes memory.
 struct RunCells {
     std::array<Picture, 3> pictures; // both results, then a distance
+    // Until the run is judged, it has none of the rest, and a picture that needs them is empty.
     Matrix reference;
     Matrix allowed;
     std::shared_ptr<ga_histogram> histogram; // in the measure of the distance
@@ -52,8 +53,10 @@ struct RunCells {
     // Drops whatever does not suit the look, at once. completeCells makes it anew.
     void adopt(const Look &look);
     bool isComplete() const;
+    void keepDrawn(const RunCells &earlier); // takes its finished pictures, if of the same run
 };
 
 // These are slow, and belong on the engine's thread.
+// Given the cells of the same run from before its verdict, it keeps their pictures.
 ga_status developCells(const Call &call, const ga_comparison &comparison, RunCells &cells);
 ga_status completeCells(const Call &call, RunCells &cells);

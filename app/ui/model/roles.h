@@ -5,5 +5,6 @@
 // What the lists of matrices and of runs tell besides an entry's title.
 enum ListRole {
     DetailRole = Qt::UserRole, // a second line
-    VerdictRole                // a ga_verdict; runs only
+    VerdictRole,               // a ga_verdict; runs that have one only
+    CheckingRole               // whether a verdict is on its way; unjudged runs only
 };

@@ -18,7 +18,7 @@ Job createJob(const Call &call, const JobSpec &spec)
     return {job, ga_job_free};
 }
 
-// An observer that passes everything on, and keeps the notes.
+// An observer that passes everything on, and keeps the notes. It tells each only once.
 struct NoteTaker {
     const ga_observer *observer;
     QStringList *notes;
@@ -32,6 +32,8 @@ struct NoteTaker {
     static void note(void *self, const char *sentence)
     {
         const auto &taker = *static_cast<NoteTaker *>(self);
+        if (taker.notes->contains(sentence))
+            return;
         *taker.notes << sentence;
         taker.observer->note(taker.observer->user, sentence);
     }
@@ -74,8 +76,8 @@ ga_status compare(const Call &call, const RunRequest &request, const Job &job,
     ga_run_options second = optionsFor(request, 1);
     first.device = devices[0].constData();
     second.device = devices[1].constData();
-    return ga_compare(call.session, job.get(), &first, &second, call.observer, comparison,
-                      call.error);
+    return ga_compare_runs(call.session, job.get(), &first, &second, call.observer, comparison,
+                           call.error);
 }
 
 ga_status judge(const Call &call, const RunRequest &request, const Job &job,
@@ -89,13 +91,16 @@ ga_status compareKernel(const Call &call, const JobSpec &job, Run &run, ga_compa
 {
     KernelSpec kernel(*run.request.kernel, run.request.devices[1]);
     kernel.printInto(run.printed);
-    const ga_status status = ga_kernel_compare(call.session, kernel.get(), job.get(), call.observer,
-                                               comparison, call.error);
-    run.notes.removeDuplicates(); // the library has made the job a second time
-    return status;
+    return ga_kernel_compare(call.session, kernel.get(), job.get(), call.observer, comparison,
+                             call.error);
 }
 
 } // namespace
+
+bool hasUndecidedStep(const ga_comparison &comparison)
+{
+    return comparison.verdict == GA_UNDECIDED && comparison.step_column > 0;
+}
 
 void copyComparison(const ga_comparison &comparison, Run &run)
 {
@@ -157,7 +162,7 @@ ga_status checkRequest(const RunRequest &request, const std::vector<NamedMatrix>
 }
 
 ga_status performRun(const Call &call, const RunRequest &request,
-                     const std::vector<NamedMatrix> &inputs, Run &run)
+                     const std::vector<NamedMatrix> &inputs, Run &run, Unjudged &unjudged)
 {
     run.request = request;
     run.time = QDateTime::currentDateTime();
@@ -166,7 +171,7 @@ ga_status performRun(const Call &call, const RunRequest &request,
     const Call noted{call.session, &observer, call.error};
     const std::vector<NamedMatrix> offered = request.inputs ? namedAmong(*request.inputs) : inputs;
     const JobSpec spec(request, offered);
-    const Job job = createJob(noted, spec);
+    Job job = createJob(noted, spec);
     if (!job)
         return call.error->status;
 
@@ -182,9 +187,22 @@ ga_status performRun(const Call &call, const RunRequest &request,
     run.resultName = ga_job_result_name(job.get());
     run.shape = Matrix(comparison->runs[0]->result).shape();
     copyComparison(*comparison, run);
-    const ga_status developed = developCells(call, *comparison, run.cells.emplace());
-    ga_comparison_free(comparison);
-    return developed;
+    const std::shared_ptr<ga_comparison> held(comparison, ga_comparison_free);
+    if (held->is_unjudged)
+        unjudged = {std::move(job), held};
+    return developCells(call, *held, run.cells.emplace());
+}
+
+ga_status judgeRun(const Call &call, const Unjudged &unjudged, Run &run)
+{
+    NoteTaker taker{call.observer, &run.notes};
+    const ga_observer observer{NoteTaker::progress, NoteTaker::note, &taker};
+    ga_comparison &comparison = *unjudged.comparison;
+    if (ga_comparison_judge(call.session, unjudged.job.get(), &comparison, &observer, call.error) !=
+        GA_OK)
+        return call.error->status;
+    copyComparison(comparison, run);
+    return developCells(call, comparison, *run.cells);
 }
 
 ga_status makeMatrix(const Call &call, const QString &expression, NamedMatrix &entry,

@@ -47,8 +47,18 @@ struct Run {
     QStringList notes;
     QString printed; // by its kernel; no file keeps it
     bool isFromFile = false;
+    // Of a run that is unjudged; no file keeps these.
+    quint64 awaitedCheck = 0; // the number of its check while that is under way
+    QString whyUnjudged;
 
     bool isTimed() const { return request.givenFile.isEmpty(); }
+    bool isChecking() const { return awaitedCheck != 0; }
+};
+
+// What the library needs to judge a run later. Only the engine's thread looks into it.
+struct Unjudged {
+    std::shared_ptr<ga_job> job;
+    std::shared_ptr<ga_comparison> comparison;
 };
 
 // Quick enough for every key press.
@@ -58,14 +68,17 @@ ga_status checkRequest(const RunRequest &request, const std::vector<NamedMatrix>
 ga_job_spec specFor(const RunRequest &request); // without the expression and the inputs
 ga_run_options optionsFor(const RunRequest &request, int side); // without the device
 
+bool hasUndecidedStep(const ga_comparison &comparison);
 void copyComparison(const ga_comparison &comparison, Run &run); // without its matrices
 // Makes the run's comparison whole again, with pointers into the run, which must then stay put.
 const ga_comparison *lendComparison(Run &run);
 
 // These are slow, and belong on the engine's thread.
-// `inputs` are for a request that has none of its own.
+// `inputs` are for a request that has none of its own. A run on two devices is left unjudged, for
+// judgeRun; a kernel and a given result come with their verdict.
 ga_status performRun(const Call &call, const RunRequest &request,
-                     const std::vector<NamedMatrix> &inputs, Run &run);
+                     const std::vector<NamedMatrix> &inputs, Run &run, Unjudged &unjudged);
+ga_status judgeRun(const Call &call, const Unjudged &unjudged, Run &run);
 // Computes the expression on the CPU. It is the entry's source if it needs none of `inputs`.
 ga_status makeMatrix(const Call &call, const QString &expression, NamedMatrix &entry,
                      const std::vector<NamedMatrix> &inputs = {});

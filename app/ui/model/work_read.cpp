@@ -102,7 +102,7 @@ ga_status readWork(const Call &call, const QString &path, Work &work)
     for (size_t i = 0; i < file->run_count; i++) {
         const ga_comparison &comparison = *file->runs[i]->comparison;
         Run &run = work.runs.emplace_back(runOf(*file->runs[i], sources));
-        if (!comparison.reference || held > History::defaultBudget)
+        if (!comparison.runs[0]->result || held > History::defaultBudget)
             continue;
         if (developCells(call, comparison, run.cells.emplace()) != GA_OK)
             return call.error->status;

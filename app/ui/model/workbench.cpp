@@ -6,8 +6,19 @@
 #include "ui/model/text.h"
 
 #include <QFileInfo>
+#include <QTimer>
 
 #include <algorithm>
+
+// A run's wait for its verdict. It lives as long as the engine's task.
+struct Workbench::Check {
+    quint64 number = 0;
+    Run unjudged;
+    bool isExample = false;
+    bool isShown = false;
+    bool isOver = false;
+    std::weak_ptr<Engine::Task> task;
+};
 
 Workbench::Workbench(qint64 historyBudget) : m_history(historyBudget)
 {
@@ -119,6 +130,12 @@ void Workbench::save(const QString &name, const Matrix &matrix, const QString &p
 
 void Workbench::replace(std::vector<NamedMatrix> matrices, std::deque<Run> runs)
 {
+    for (const std::weak_ptr<Check> &listed : m_checks) {
+        if (const auto check = listed.lock()) {
+            check->isOver = true;
+            Engine::cancel(check->task);
+        }
+    }
     m_runSelection.clear();
     m_kernels.forget();
     m_workspace.clear();
@@ -246,16 +263,82 @@ void Workbench::startRun(const RunRequest &request, bool isExample)
 {
     if (!admits({request.devices[0], request.devices[1]}))
         return;
-    m_engine.start<Run>(
+    using Outcome = std::pair<Run, Unjudged>;
+    m_engine.start<Outcome>(
         "Running",
-        [request, inputs = m_workspace.entries()](const Call &call, Run &run) {
-            return performRun(call, request, inputs, run);
+        [request, inputs = m_workspace.entries()](const Call &call, Outcome &outcome) {
+            return performRun(call, request, inputs, outcome.first, outcome.second);
         },
-        [this, isExample, isRepeat = request.inputs.has_value()](Run run) {
+        [this, isExample, isRepeat = request.inputs.has_value()](Outcome outcome) {
+            auto &[run, unjudged] = outcome;
             if (isRepeat) // of "A = 2 * A", say, which must not set A back
                 run.resultName = "ans";
-            finishRun(std::move(run), isExample);
+            if (run.comparison.is_unjudged)
+                startCheck(std::move(run), std::move(unjudged), isExample);
+            else
+                finishRun(std::move(run), isExample);
         });
+}
+
+// The engine judges a copy of the run, so the two threads share only matrices, which both just
+// read.
+void Workbench::startCheck(Run run, Unjudged unjudged, bool isExample)
+{
+    const auto check = std::make_shared<Check>();
+    check->number = ++m_lastCheck;
+    check->unjudged = run;
+    check->isExample = isExample;
+    check->task = m_engine.start<Run>(
+        "Checking",
+        [run = std::move(run), unjudged = std::move(unjudged)](const Call &call, Run &judged) {
+            judged = run;
+            return judgeRun(call, unjudged, judged);
+        },
+        [this, check](Run judged) { finishCheck(*check, std::move(judged)); },
+        [this, check](ga_status status, const QString &message) {
+            Run kept = check->unjudged;
+            kept.whyUnjudged =
+                status == GA_CANCELLED ? "The check was stopped." : "The check failed.";
+            kept.notes << (status == GA_CANCELLED ? kept.whyUnjudged
+                                                  : "The check failed. " + message);
+            finishCheck(*check, std::move(kept));
+        });
+    const auto hasEnded = [](const std::weak_ptr<Check> &listed) { return listed.expired(); };
+    m_checks.erase(std::remove_if(m_checks.begin(), m_checks.end(), hasEnded), m_checks.end());
+    m_checks.push_back(check);
+
+    QTimer::singleShot(m_verdictWaitMs, this, [this, listed = m_checks.back()] {
+        const auto slow = listed.lock();
+        if (!slow || slow->isOver)
+            return;
+        slow->isShown = true;
+        Run shown = slow->unjudged;
+        shown.awaitedCheck = slow->number;
+        finishRun(std::move(shown), slow->isExample);
+    });
+}
+
+void Workbench::finishCheck(Check &check, Run run)
+{
+    if (std::exchange(check.isOver, true))
+        return;
+    if (!check.isShown) {
+        finishRun(std::move(run), check.isExample);
+        return;
+    }
+    // The verdict may prefer the other result. One that the user has changed since is theirs.
+    const Run &shown = check.unjudged;
+    const NamedMatrix *entry = m_workspace.at(m_workspace.find(run.resultName));
+    if (run.keptSide != shown.keptSide && entry &&
+        entry->matrix.get() == shown.cells->result(shown.keptSide).get()) {
+        putResult(run, entry->disposable);
+        emit m_engine.noted(QString("%1 is now the %2's result, as the %3's is wrong.")
+                                .arg(run.resultName, run.sides[run.keptSide].label,
+                                     run.sides[shown.keptSide].label));
+    }
+    const int row = m_history.conclude(check.number, std::move(run), m_workspace.entries());
+    if (row >= 0 && row == m_runSelection.currentIndex().row())
+        emit runChecked();
 }
 
 void Workbench::finishRun(Run run, bool isExample)
@@ -264,12 +347,15 @@ void Workbench::finishRun(Run run, bool isExample)
     const bool unasked = isExample || run.resultName == "ans";
     if (unasked)
         makeRoomFor(run.resultName);
-    const int side = run.keptSide;
-    const QString origin = run.request.expression + " on the " + run.sides[side].label;
-    const QModelIndex result =
-        m_workspace.put({run.resultName, run.cells->result(side), origin, unasked});
-    m_matrixSelection.setCurrentIndex(result, QItemSelectionModel::ClearAndSelect);
+    m_matrixSelection.setCurrentIndex(putResult(run, unasked), QItemSelectionModel::ClearAndSelect);
 
     m_history.add(std::move(run), m_workspace.entries());
     m_runSelection.setCurrentIndex(m_history.index(0), QItemSelectionModel::ClearAndSelect);
+}
+
+QModelIndex Workbench::putResult(const Run &run, bool isDisposable)
+{
+    const int side = run.keptSide;
+    const QString origin = run.request.expression + " on the " + run.sides[side].label;
+    return m_workspace.put({run.resultName, run.cells->result(side), origin, isDisposable});
 }

@@ -18,6 +18,7 @@ public:
     explicit Workbench(qint64 historyBudget = History::defaultBudget);
 
     Engine &engine() { return m_engine; }
+    Engine &painter() { return m_painter; } // remakes pictures, which must not wait for a check
     Workspace &workspace() { return m_workspace; }
     History &history() { return m_history; }
     KernelRunner &kernels() { return m_kernels; }
@@ -29,6 +30,9 @@ public:
     const Run *currentRun() const;
     bool hasDevice(const QString &id) const;
     bool canRun() const { return m_devices && !m_engine.isBusy(); }
+
+    // A run whose verdict takes longer than this is shown without it.
+    void setVerdictWait(int ms) { m_verdictWaitMs = ms; }
 
     void findDevices();
     void add(NamedMatrix entry); // selects it, and renames a matrix that is in its way
@@ -61,12 +65,18 @@ signals:
     void saved(const QString &path);
     void refused(const QString &reason);
     void exampleChosen(const RunRequest &request);
-    void runChosen(); // currentRun() is a new run, or one picked from the history
+    void runChosen();  // currentRun() is a new run, or one picked from the history
+    void runChecked(); // currentRun() has its verdict now, or will get none
 
 private:
+    struct Check;
+
     void makeRoomFor(const QString &name);
     void startRun(const RunRequest &request, bool isExample);
+    void startCheck(Run run, Unjudged unjudged, bool isExample);
+    void finishCheck(Check &check, Run run);
     void finishRun(Run run, bool isExample);
+    QModelIndex putResult(const Run &run, bool isDisposable);
 
     Workspace m_workspace;
     History m_history;
@@ -74,6 +84,10 @@ private:
     QItemSelectionModel m_runSelection{&m_history};
     std::shared_ptr<ga_device_list> m_devices;
     QStringList m_distrusted;
+    int m_verdictWaitMs = 400;
+    quint64 m_lastCheck = 0;
+    std::vector<std::weak_ptr<Check>> m_checks;
+    Engine m_painter;
     Engine m_engine;
     KernelRunner m_kernels{m_engine};
 };

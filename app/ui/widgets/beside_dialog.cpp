@@ -90,6 +90,7 @@ BesideDialog::BesideDialog(History &history, int row, QWidget *parent)
     for (const QComboBox *picker : m_pickers)
         connect(picker, qOverload<int>(&QComboBox::currentIndexChanged), this,
                 &BesideDialog::refresh);
+    connect(&history, &History::dataChanged, this, &BesideDialog::refresh);
     connect(m_onlyDifferences, &QPushButton::toggled, this, &BesideDialog::refresh);
     refresh();
     resize(dialogSize.boundedTo(parent->size()));

@@ -99,8 +99,8 @@ void CellInspector::prepare(const Run &run)
 
 void CellInspector::present(const Run &run, const RunCells &cells, Cell cell)
 {
-    const ga_scalar reference = cells.reference.at(cell);
-    const double allowed = cells.allowed.at(cell).re;
+    const ga_scalar reference = cells.reference ? cells.reference.at(cell) : ga_scalar{};
+    const double allowed = cells.allowed ? cells.allowed.at(cell).re : qQNaN();
     const bool isChecked = !std::isnan(allowed);
     Look share;
     share.measure = GA_MEASURE_SHARE;
@@ -115,7 +115,8 @@ void CellInspector::present(const Run &run, const RunCells &cells, Cell cell)
                                      : QString());
         const double used =
             cells.picture(side == 0 ? GA_FIRST_ERROR : GA_SECOND_ERROR, share).at(cell);
-        const bool isBeyond = run.comparison.verdicts[side] != GA_ROUNDING && !(used <= 1);
+        const bool isBeyond =
+            isChecked && run.comparison.verdicts[side] != GA_ROUNDING && !(used <= 1);
         row.error->setInk(isBeyond ? Label::Error : Label::Normal);
         row.error->setFont(theme::font(1, isBeyond));
         isExceeded |= isBeyond;

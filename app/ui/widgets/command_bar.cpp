@@ -25,6 +25,8 @@ CommandBar::CommandBar(Workbench &bench, const Actions &actions)
     connect(m_type, qOverload<int>(&QComboBox::currentIndexChanged), this, &CommandBar::check);
     connect(&bench.workspace(), &Workspace::changed, this, &CommandBar::check);
     connect(&bench.engine(), &Engine::busyChanged, this, &CommandBar::check);
+    connect(&bench, &Workbench::runChosen, this, &CommandBar::check);
+    connect(&bench, &Workbench::runChecked, this, &CommandBar::check);
     connect(&bench, &Workbench::devicesFound, this, &CommandBar::offerDevices);
     connect(&bench, &Workbench::deviceAdded, m_devices[1], &DevicePicker::choose);
     connect(&bench, &Workbench::exampleChosen, this, &CommandBar::showExample);
@@ -182,6 +184,13 @@ void CommandBar::check()
         meaning = "Press Enter to time this expression as the size n grows";
     }
     m_expression->markFault(error.column, error.length);
+    const Run *run = m_bench.currentRun();
+    if (valid && !m_isSweeping && run && run->request.expression == m_expression->text() &&
+        hasUndecidedStep(run->comparison)) {
+        m_expression->markFault(run->comparison.step_column, run->comparison.step_length,
+                                theme::Tone::Doubtful);
+        meaning = text::dotted({meaning, "the marked step left the verdict undecided"});
+    }
     m_hint->setInk(valid ? Label::Faint : Label::Error);
     m_hint->setText(valid ? meaning : QString(error.message));
 }

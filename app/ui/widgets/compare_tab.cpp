@@ -8,6 +8,13 @@
 
 #include <QButtonGroup>
 
+namespace
+{
+
+constexpr int usualVerdictLines = 3; // below its headline
+
+} // namespace
+
 CompareTab::CompareTab(Workbench &bench)
     : m_bench(bench), m_banner(new VerdictBanner), m_subject(new Label),
       m_row(new PictureRow(m_viewport, m_pickers.distanceTitle)),
@@ -17,6 +24,7 @@ CompareTab::CompareTab(Workbench &bench)
       m_histogram(new ErrorHistogram), m_detail(new QStackedWidget)
 {
     m_banner->addFootnoteButton(makeFullCheckButton());
+    m_banner->followProgress(bench.engine());
     m_detail->addWidget(makeDetail());
     m_detail->addWidget(placeholder("This run's matrices were dropped to save space.\n"
                                     "Run it again to see its cells."));
@@ -31,6 +39,8 @@ CompareTab::CompareTab(Workbench &bench)
     showControls();
 
     connect(&bench, &Workbench::runChosen, this, &CompareTab::showRun);
+    connect(&bench, &Workbench::runChecked, this, &CompareTab::showOutcome);
+    connect(&m_viewport, &Viewport::selectionChanged, this, [this] { m_isCellChosen = true; });
     connect(&m_pickers, &LookPickers::changed, this, &CompareTab::applyLook);
     connect(&m_viewport, &Viewport::selectionChanged, this, &CompareTab::showCell);
     connect(&m_viewport, &Viewport::hoverChanged, this, &CompareTab::showCell);
@@ -128,10 +138,8 @@ void CompareTab::showRun()
     setCurrentIndex(run ? 1 : 0);
     m_cells = run ? run->cells : std::nullopt;
     if (run) {
-        const ga_comparison &comparison = run->comparison;
-        m_banner->present(Badge::of(comparison.verdict), comparison.headline,
-                          (QString(comparison.detail) + ' ' + comparison.speed).trimmed());
-        m_banner->setFootnote(comparison.is_sampled ? comparison.coverage : "");
+        showVerdict(*run);
+        m_banner->reserveLines(run->isChecking() ? usualVerdictLines : 0);
         m_subject->setText(run->request.expression + " → " + text::shape(run->shape));
         m_detail->setCurrentIndex(m_cells ? 0 : 1);
         m_pickers.name(*run);
@@ -146,6 +154,37 @@ void CompareTab::showRun()
         m_stepper->setCells(m_cells->worst);
         m_viewport.select({run->comparison.worst_row, run->comparison.worst_col});
     }
+    m_isCellChosen = false;
+}
+
+// The run is the same, so the view stays as the user has set it.
+void CompareTab::showOutcome()
+{
+    const Run &run = *m_bench.currentRun();
+    showVerdict(run);
+    const std::optional<RunCells> drawn = std::exchange(m_cells, run.cells);
+    if (m_cells && drawn)
+        m_cells->keepDrawn(*drawn);
+    m_detail->setCurrentIndex(m_cells ? 0 : 1);
+    applyLook();
+    if (!m_cells)
+        return;
+    m_stepper->setCells(m_cells->worst);
+    if (!m_isCellChosen && !m_viewport.isZoomed() && m_arrangement != Arrangement::Tables)
+        m_viewport.select({run.comparison.worst_row, run.comparison.worst_col});
+    showCell();
+}
+
+void CompareTab::showVerdict(const Run &run)
+{
+    const ga_comparison &comparison = run.comparison;
+    if (comparison.is_unjudged) {
+        m_banner->presentUnjudged(run);
+        return;
+    }
+    m_banner->present(Badge::of(comparison.verdict), comparison.headline,
+                      (QString(comparison.detail) + ' ' + comparison.speed).trimmed(), &comparison);
+    m_banner->setFootnote(comparison.is_sampled ? comparison.coverage : "");
 }
 
 void CompareTab::applyLook()
@@ -157,7 +196,7 @@ void CompareTab::applyLook()
     showPictures();
     if (!m_cells || m_cells->isComplete())
         return;
-    m_drawing = m_bench.engine().start<RunCells>(
+    m_drawing = m_bench.painter().start<RunCells>(
         {},
         [unfinished = *m_cells](const Call &call, RunCells &cells) {
             cells = unfinished;

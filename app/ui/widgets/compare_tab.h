@@ -25,6 +25,8 @@ private:
     void arrange(Arrangement arrangement);
     void showControls();
     void showRun();
+    void showOutcome();
+    void showVerdict(const Run &run);
     void applyLook();
     void showPictures();
     void showCell();
@@ -35,7 +37,8 @@ private:
     Arrangement m_arrangement = Arrangement::SideBySide;
     std::optional<RunCells> m_cells; // the run's, under the chosen look
     std::weak_ptr<Engine::Task> m_drawing;
-    quint64 m_lookCount = 0; // tells the pictures of the latest look from stale ones
+    quint64 m_lookCount = 0;     // tells the pictures of the latest look from stale ones
+    bool m_isCellChosen = false; // by the user, in this run
 
     VerdictBanner *m_banner;
     Label *m_subject;

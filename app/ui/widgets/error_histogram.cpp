@@ -38,6 +38,7 @@ void ErrorHistogram::name(const Run &run)
 void ErrorHistogram::present(const RunCells &cells)
 {
     m_histogram = cells.histogram;
+    m_hasReference = static_cast<bool>(cells.reference);
     m_measure = cells.pictures[2].measure;
     update();
 }
@@ -99,7 +100,8 @@ void ErrorHistogram::paintEvent(QPaintEvent *event)
     painter.setRenderHint(QPainter::Antialiasing);
     paintHeading(painter);
     if (!m_histogram) {
-        painter.drawText(plotArea(), Qt::AlignCenter, "Counting…");
+        painter.drawText(plotArea(), Qt::AlignCenter,
+                         m_hasReference ? "Counting…" : "Needs the reference");
         return;
     }
     paintBars(painter, 0);

@@ -39,4 +39,5 @@ private:
     SideSeries m_series{};
     ga_measure m_measure = GA_MEASURE_ABSOLUTE;
     std::shared_ptr<ga_histogram> m_histogram; // null while it is being counted
+    bool m_hasReference = false;
 };

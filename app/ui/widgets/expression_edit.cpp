@@ -1,7 +1,5 @@
 #include "ui/widgets/expression_edit.h"
 
-#include "ui/widgets/theme.h"
-
 #include <QPainter>
 
 namespace
@@ -29,8 +27,9 @@ ExpressionEdit::ExpressionEdit()
     setAccessibleName("Expression");
 }
 
-void ExpressionEdit::markFault(qint64 column, qint64 length)
+void ExpressionEdit::markFault(qint64 column, qint64 length, theme::Tone tone)
 {
+    m_tone = tone;
     m_hasFault = column > 0;
     m_faultStart = indexAfter(text(), column - 1);
     m_faultEnd = m_hasFault ? indexAfter(text(), column - 1 + length) : 0;
@@ -53,7 +52,7 @@ void ExpressionEdit::paintEvent(QPaintEvent *event)
 
     QPainter painter(this);
     painter.setClipRect(rect().adjusted(4, 0, -4, 0));
-    QColor colour = theme::colour(theme::Tone::Bad, palette());
+    QColor colour = theme::colour(m_tone, palette());
     painter.fillRect(QRectF(left, cursor.bottom(), width, 2), colour);
     colour.setAlpha(45);
     painter.fillRect(QRectF(left, cursor.top(), width, cursor.height()), colour);

@@ -183,6 +183,12 @@ Badge Badge::of(ga_verdict verdict)
     return {Glyph::Question, theme::Tone::Doubtful};
 }
 
+Badge Badge::ofUnjudged(bool isChecking)
+{
+    return isChecking ? Badge{Glyph::Clock, theme::Tone::Neutral}
+                      : Badge{Glyph::Stop, theme::Tone::Doubtful};
+}
+
 void Badge::paint(QPainter &painter, const QRectF &square, const QPalette &palette) const
 {
     painter.save();

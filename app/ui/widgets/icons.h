@@ -42,6 +42,7 @@ struct Badge {
     theme::Tone tone;
 
     static Badge of(ga_verdict verdict);
+    static Badge ofUnjudged(bool isChecking);
     void paint(QPainter &painter, const QRectF &square, const QPalette &palette) const;
     QPixmap pixmap(int size, const QWidget &shownIn) const;
 };

@@ -8,6 +8,7 @@ namespace
 struct Answer {
     Badge badge;
     QString headline, detail;
+    const ga_comparison *judged = nullptr;
 };
 
 constexpr Badge information{Glyph::Information, theme::Tone::Neutral};
@@ -31,7 +32,7 @@ Answer answerTo(const KernelOutcome &outcome)
         return answerToFailure(outcome.error);
     if (const std::optional<ga_comparison> &found = outcome.comparison)
         return {Badge::of(found->verdict), found->headline,
-                (QString(found->speed) + ' ' + found->detail).trimmed()};
+                (QString(found->speed) + ' ' + found->detail).trimmed(), &*found};
     if (outcome.trials)
         return {Badge::of(outcome.trials->verdict), outcome.trials->headline,
                 outcome.trials->detail};
@@ -58,8 +59,7 @@ Answer prospect(const KernelLab &lab)
 KernelBanner::KernelBanner(const KernelLab &lab) : m_lab(lab)
 {
     setObjectName("kernelBanner");
-    // The editor below does not jump when an answer has no second line.
-    setMinimumHeight(QFontMetrics(theme::font(1.2, true)).height() + fontMetrics().height() + 22);
+    reserveLines(1);
     connect(&lab, &KernelLab::updated, this, &KernelBanner::refresh);
     connect(&lab.bench().kernels(), &KernelRunner::changed, this, &KernelBanner::refresh);
     refresh();
@@ -78,7 +78,7 @@ void KernelBanner::refresh()
         answer.badge = {Glyph::Clock, theme::Tone::Neutral};
         answer.headline.prepend("Before the latest change: ");
     }
-    present(answer.badge, answer.headline, answer.detail);
+    present(answer.badge, answer.headline, answer.detail, answer.judged);
     const bool isSampled = outcome && outcome->comparison && outcome->comparison->is_sampled;
     setFootnote(isSampled ? outcome->comparison->coverage : "");
 }

@@ -97,6 +97,7 @@ KernelControls::KernelControls(KernelLab &lab, const KernelMenu &menu)
 
     connectFields();
     connect(m_expected, &QLineEdit::returnPressed, menu.run, &QAction::trigger);
+    connect(&lab.bench().kernels(), &KernelRunner::changed, this, &KernelControls::showHint);
     connect(&lab.bench(), &Workbench::devicesFound, this, &KernelControls::offerGpus);
     connect(&lab, &KernelLab::changed, this, &KernelControls::showRequest);
     connect(&lab, &KernelLab::updated, this, &KernelControls::showHint);
@@ -251,6 +252,11 @@ void KernelControls::showHint()
     if (isChecked && !m_lab.isMakingInputs())
         checkRequest(request, m_lab.bench().workspace().entries(), &shape, &error);
     m_expected->markFault(error.column, error.length);
+    const KernelOutcome *outcome = m_lab.bench().kernels().outcome();
+    if (error.status == GA_OK && outcome && outcome->request.expression == request.expression &&
+        outcome->comparison && hasUndecidedStep(*outcome->comparison))
+        m_expected->markFault(outcome->comparison->step_column, outcome->comparison->step_length,
+                              theme::Tone::Doubtful);
 
     const ga_kernel_plan *plan = m_lab.plan();
     const QString problem = error.status != GA_OK ? error.message

@@ -231,6 +231,8 @@ void MainWindow::connectWorkbench()
     connect(engine, &Engine::noted, m_messages, &MessageBar::addNote);
     connect(engine, &Engine::failed, this,
             [this](ga_status, const QString &message) { m_messages->addError(message); });
+    connect(&m_bench.painter(), &Engine::failed, this,
+            [this](ga_status, const QString &message) { m_messages->addError(message); });
     connect(&m_bench.workspace(), &Workspace::refused, m_messages, &MessageBar::addError);
     connect(&m_bench, &Workbench::refused, m_messages, &MessageBar::addError);
     connect(&m_bench, &Workbench::matrixAdded, this, [this] { showTab(MatrixPage); });
@@ -240,6 +242,7 @@ void MainWindow::connectWorkbench()
 
     connect(engine, &Engine::busyChanged, this, &MainWindow::enableActions);
     connect(&m_bench, &Workbench::runChosen, this, &MainWindow::enableActions);
+    connect(&m_bench, &Workbench::runChecked, this, &MainWindow::enableActions);
     connect(&m_bench, &Workbench::devicesFound, this, &MainWindow::enableActions);
     connect(&m_bench.matrixSelection(), &QItemSelectionModel::currentChanged, this,
             &MainWindow::enableActions);
@@ -312,9 +315,10 @@ void MainWindow::copyCommand()
 void MainWindow::enableActions()
 {
     const bool hasRun = m_bench.currentRun() != nullptr;
-    for (QAction *action :
-         {m_actions.reopen, m_actions.copyCommand, m_actions.exportReport, m_actions.exportFigures})
+    for (QAction *action : {m_actions.reopen, m_actions.copyCommand})
         action->setEnabled(hasRun);
+    for (QAction *action : {m_actions.exportReport, m_actions.exportFigures})
+        action->setEnabled(hasRun && !m_bench.currentRun()->isChecking());
     m_actions.sweep->setEnabled(m_bench.canRun());
     m_actions.runAgain->setEnabled(hasRun && m_bench.canRun());
     m_actions.runLaunch->setEnabled(hasRun && NaiveDialog::naiveSide(*m_bench.currentRun()));

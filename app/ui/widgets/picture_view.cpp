@@ -23,6 +23,8 @@ constexpr QColor markerEdge(0, 0, 0, 170); // white within black shows on any co
 QString standIn(const Picture &picture)
 {
     const ga_summary &summary = picture.summary;
+    if (!picture.matrix)
+        return "Needs the reference";
     if (!picture.heatMap)
         return "Drawing…";
     if (!picture.other || summary.zeros < picture.matrix.rows() * picture.matrix.cols())
@@ -74,8 +76,6 @@ void PictureView::moveSplit(double share)
 void PictureView::paintEvent(QPaintEvent * /*event*/)
 {
     const Picture &picture = m_layers[0].picture;
-    if (!picture.matrix)
-        return;
     const Placement placement = m_viewport.place();
     const QRectF &shown = placement.shown;
     QPainter painter(this);

@@ -40,6 +40,8 @@ public:
         if (const QVariant verdict = index.data(VerdictRole); verdict.isValid())
             Badge::of(static_cast<ga_verdict>(verdict.toInt()))
                 .paint(*painter, square, option.palette);
+        else if (const QVariant isChecking = index.data(CheckingRole); isChecking.isValid())
+            Badge::ofUnjudged(isChecking.toBool()).paint(*painter, square, option.palette);
         else
             paintGlyph(*painter, Glyph::Table, square, theme::faintText(option.palette));
 

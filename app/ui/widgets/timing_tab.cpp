@@ -29,8 +29,14 @@ TimingTab::TimingTab(Workbench &bench)
     layout->addWidget(m_table);
     addWidget(m_placeholder);
     addWidget(scrolling(page));
+    m_banner->followProgress(bench.engine());
     showRun(nullptr);
-    connect(&bench, &Workbench::runChosen, this, [this, &bench] { showRun(bench.currentRun()); });
+    connect(&bench, &Workbench::runChosen, this, [this, &bench] {
+        const Run *run = bench.currentRun();
+        m_banner->reserveLines(run && run->isChecking() ? 2 : 0);
+        showRun(run);
+    });
+    connect(&bench, &Workbench::runChecked, this, [this, &bench] { showRun(bench.currentRun()); });
 }
 
 void TimingTab::showRun(const Run *run)
@@ -43,9 +49,11 @@ void TimingTab::showRun(const Run *run)
         return;
     }
     const ga_comparison &comparison = run->comparison;
-    if (comparison.verdict == GA_WRONG) {
+    if (comparison.is_unjudged) {
+        m_banner->presentUnjudged(*run);
+    } else if (comparison.verdict == GA_WRONG) {
         m_banner->present(Badge::of(comparison.verdict), comparison.headline,
-                          "No speed-up is shown for a wrong result.");
+                          "No speed-up is shown for a wrong result.", &comparison);
     } else {
         m_banner->present({Glyph::Clock, theme::Tone::Neutral}, comparison.worth,
                           comparison.worth_detail);
