@@ -8,7 +8,7 @@ struct Engine::Task {
     QString title;
     std::function<ga_status(const Call &)> work;
     std::function<void()> done;
-    std::function<void(ga_status, const QString &)> abandoned;
+    Abandoned abandoned;
     std::atomic<bool> cancelled{false};
     ga_status status = GA_CANCELLED;
     ga_error error{};
@@ -52,10 +52,9 @@ bool Engine::isBusy() const
                        [](const auto &task) { return !task->title.isEmpty(); });
 }
 
-std::weak_ptr<Engine::Task>
-Engine::enqueue(const QString &title, std::function<ga_status(const Call &)> work,
-                std::function<void()> done,
-                std::function<void(ga_status, const QString &)> abandoned)
+std::weak_ptr<Engine::Task> Engine::enqueue(const QString &title,
+                                            std::function<ga_status(const Call &)> work,
+                                            std::function<void()> done, Abandoned abandoned)
 {
     const bool wasBusy = isBusy();
     auto task = std::make_shared<Task>();

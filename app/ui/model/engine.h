@@ -26,6 +26,7 @@ public:
     // Work with a title makes the engine busy, shows progress and obeys stop(). Work without one
     // is housekeeping, which the user does not see unless it fails.
     struct Task;
+    using Abandoned = std::function<void(ga_status, const QString &message)>;
 
     Engine();
     ~Engine() override;
@@ -34,13 +35,13 @@ public:
     // `done(result)` on this one. A task that fails or is stopped calls `abandoned` instead.
     template <typename Result, typename Work, typename Done>
     std::weak_ptr<Task> start(const QString &title, Work work, Done done,
-                              std::function<void(ga_status, const QString &)> abandoned = {})
+                              const Abandoned &abandoned = {})
     {
         auto result = std::make_shared<Result>();
         return enqueue(
             title,
             [work = std::move(work), result](const Call &call) { return work(call, *result); },
-            [done = std::move(done), result] { done(std::move(*result)); }, std::move(abandoned));
+            [done = std::move(done), result] { done(std::move(*result)); }, abandoned);
     }
 
     static void cancel(const std::weak_ptr<Task> &task);
@@ -60,8 +61,7 @@ signals:
 
 private:
     std::weak_ptr<Task> enqueue(const QString &title, std::function<ga_status(const Call &)> work,
-                                std::function<void()> done,
-                                std::function<void(ga_status, const QString &)> abandoned);
+                                std::function<void()> done, Abandoned abandoned);
     void perform(Task &task);
     bool report(Task &task, const QString &stage, double fraction);
     void finishOldest();

@@ -270,11 +270,11 @@ void Workbench::startRun(const RunRequest &request, bool isExample)
             return performRun(call, request, inputs, outcome.first, outcome.second);
         },
         [this, isExample, isRepeat = request.inputs.has_value()](Outcome outcome) {
-            auto &[run, unjudged] = outcome;
+            Run run = std::move(outcome.first);
             if (isRepeat) // of "A = 2 * A", say, which must not set A back
                 run.resultName = "ans";
             if (run.comparison.is_unjudged)
-                startCheck(std::move(run), std::move(unjudged), isExample);
+                startCheck(std::move(run), std::move(outcome.second), isExample);
             else
                 finishRun(std::move(run), isExample);
         });
