@@ -67,17 +67,17 @@ static ga_status ask(const void *source, const ga_question *question, const ga_m
     return status;
 }
 
-static ga_status decide_on_sample(const ga_job *job, bool *wants_sample, ga_error *error)
+static ga_status decide_on_sample(const ga_graph *graph, ga_check check, bool *wants_sample,
+                                  ga_error *error)
 {
-    if (job->check == GA_CHECK_FULL || ga_graph_result(&job->graph)->shape.rows <= GA_SAMPLE_ROWS)
+    if (check == GA_CHECK_FULL || ga_graph_result(graph)->shape.rows <= GA_SAMPLE_ROWS)
         return GA_OK;
     ga_graph sampled;
-    GA_TRY(ga_graph_sample(&job->graph, GA_SAMPLE_ROWS, &sampled, error));
-    const double work = ga_graph_product_work(&job->graph);
+    GA_TRY(ga_graph_sample(graph, GA_SAMPLE_ROWS, &sampled, error));
+    const double work = ga_graph_product_work(graph);
     const double saved = work - ga_graph_product_work(&sampled);
     ga_graph_free(&sampled);
-    *wants_sample =
-        job->check == GA_CHECK_SAMPLE ? saved > 0 : work > SLOW_WORK && saved > work / 3;
+    *wants_sample = check == GA_CHECK_SAMPLE ? saved > 0 : work > SLOW_WORK && saved > work / 3;
     return GA_OK;
 }
 
@@ -86,17 +86,21 @@ static ga_status verify(reference_source source, const ga_matrix *given, bool is
 {
     const double start = ga_now_ms();
     const ga_job *job = source.job;
+    ga_graph shared; /* as the worker will have it */
+    GA_TRY(ga_graph_share(&job->graph, &shared, error));
     ga_oracle oracle = {.ask = ask,
                         .context = &source,
                         .formula = &job->source,
-                        .graph = &job->graph,
+                        .graph = &shared,
                         .leaves = job->leaves,
                         .is_about_second = is_about_second,
                         .given = given};
-    GA_TRY(decide_on_sample(job, &oracle.wants_sample, error));
-    GA_TRY(ga_verify(comparison, &oracle, source.observer, error));
+    ga_status status = decide_on_sample(&shared, job->check, &oracle.wants_sample, error);
+    if (status == GA_OK)
+        status = ga_verify(comparison, &oracle, source.observer, error);
+    ga_graph_free(&shared);
     comparison->check_ms = ga_now_ms() - start;
-    return GA_OK;
+    return status;
 }
 
 ga_status ga_session_verify(ga_session *session, const ga_job *job, const ga_matrix *given,

@@ -50,11 +50,6 @@ bool ga_dtype_is_complex(ga_dtype dtype)
     return dtype == GA_COMPLEX64 || dtype == GA_COMPLEX128;
 }
 
-bool ga_dtype_is_single(ga_dtype dtype)
-{
-    return dtype == GA_FLOAT32 || dtype == GA_COMPLEX64;
-}
-
 ga_dtype ga_dtype_real(ga_dtype dtype)
 {
     if (!ga_dtype_is_complex(dtype))
@@ -77,13 +72,6 @@ ga_dtype ga_dtype_converted(ga_dtype from, ga_dtype wanted)
     if (wanted == GA_DTYPE_AUTO)
         return from;
     return ga_dtype_is_complex(from) ? ga_dtype_complex(wanted) : wanted;
-}
-
-double ga_dtype_roundoff(ga_dtype dtype)
-{
-    if (dtype == GA_INT32)
-        return 0;
-    return ga_dtype_is_single(dtype) ? 0x1p-24 : 0x1p-53;
 }
 
 int32_t ga_round_int32(double value)

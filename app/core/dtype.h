@@ -9,17 +9,29 @@ extern "C" {
 #endif
 
 bool ga_dtype_is_valid(ga_dtype dtype);
-bool ga_dtype_is_single(ga_dtype dtype);   /* float32 or complex64 */
 ga_dtype ga_dtype_real(ga_dtype dtype);    /* the type of its real part */
 ga_dtype ga_dtype_complex(ga_dtype dtype); /* the complex type that holds it */
 ga_dtype ga_dtype_wide(ga_dtype dtype);    /* float64 or complex128 */
 /* What a matrix of type `from` becomes under --dtype `wanted`: complex stays complex. */
 ga_dtype ga_dtype_converted(ga_dtype from, ga_dtype wanted);
-double ga_dtype_roundoff(ga_dtype dtype); /* u: 2^-24 or 2^-53; 0 for int32 */
 
 /* Rounds half away from zero and saturates, as MATLAB does. NaN becomes 0. */
 int32_t ga_round_int32(double value);
 void ga_cell_store(void *cells, ga_dtype dtype, int64_t index, ga_scalar value);
+
+/* float32 or complex64. */
+static inline bool ga_dtype_is_single(ga_dtype dtype)
+{
+    return dtype == GA_FLOAT32 || dtype == GA_COMPLEX64;
+}
+
+/* u: 2^-24 or 2^-53; 0 for int32. */
+static inline double ga_dtype_roundoff(ga_dtype dtype)
+{
+    if (dtype == GA_INT32)
+        return 0;
+    return ga_dtype_is_single(dtype) ? 0x1p-24 : 0x1p-53;
+}
 
 static inline ga_scalar ga_cell_load(const void *cells, ga_dtype dtype, int64_t index)
 {

@@ -102,6 +102,9 @@ typedef struct ga_formula {
 ga_status ga_graph_parse(const ga_formula *source, ga_graph *graph, ga_error *error);
 /* Makes `root` the last node, drops what it does not need, and fills in uses, kinds and leaves. */
 bool ga_graph_prune(ga_graph *graph, int32_t root);
+/* A new graph in which equal subexpressions are one node, with the same leaves and without the
+ * literals. */
+ga_status ga_graph_share(const ga_graph *graph, ga_graph *shared, ga_error *error);
 void ga_graph_free(ga_graph *graph);
 
 /* Whether the node is of this kind, or depends on one that is. */

@@ -9,6 +9,8 @@
 enum { MOST_LOOKED_AT = 1 << 17 };
 /* An error is of a kind with the worst if it uses at least this share of what that one uses. */
 #define COMPARABLE (1.0 / 64)
+/* A sum that is shown to be honest is worth no remark within this many allowances. */
+#define ORDINARY_DRIFT 4
 /* With fewer digits than these, a file's numbers are far likelier to be the data themselves. */
 enum { FEWEST_PRINTED_DIGITS = 4 };
 
@@ -44,7 +46,7 @@ ga_status ga_try_spread(const ga_inquiry *q, const ga_finding *finding, const ga
 
 static bool is_decided(const ga_inquiry *q, const ga_tally *tally)
 {
-    return !ga_tally_fails(tally) && (tally->undecided == 0 || ga_cancels(q));
+    return !ga_tally_fails(tally) && ga_undecided_cells(q, tally) == 0;
 }
 
 ga_status ga_test_overflow(const ga_inquiry *q, ga_finding *finding)
@@ -79,20 +81,45 @@ static bool is_long_sum(const ga_graph *graph, const ga_node *node)
     return ga_node_terms(graph, node) > 16 && node->shape.dtype != GA_INT32;
 }
 
+/* The lenient reference allows for any order, unless it had to be limited. */
+static bool may_have_drifted(const ga_inquiry *q, const ga_finding *finding)
+{
+    return (finding->verdict != GA_WRONG || q->is_limited) &&
+           ga_last_steps(q->oracle->graph, is_long_sum, &(int32_t){0}, 1) > 0;
+}
+
 ga_status ga_test_order(const ga_inquiry *q, ga_finding *finding)
 {
     ga_tally tally;
-    if (finding->verdict == GA_WRONG ||
-        !ga_last_steps(q->oracle->graph, is_long_sum, &(int32_t){0}, 1))
+    if (!may_have_drifted(q, finding))
         return GA_OK;
     GA_TRY(ga_try_model(q, ga_result_of(q, finding), &(ga_model){.traits = GA_IN_ORDER}, &tally));
     if (!is_decided(q, &tally) || tally.summed_error > finding->usual.summed_error / 2)
         return GA_OK;
     finding->undecided = 0;
     finding->checked = fmax(tally.relative_allowance, finding->usual.relative_allowance);
-    ga_name_cause(finding, GA_IMPRECISE, GA_CAUSE_IN_ORDER,
+    if (finding->usual.worst_share < ORDINARY_DRIFT)
+        finding->verdict = GA_ROUNDING;
+    else
+        ga_name_cause(finding, GA_IMPRECISE, GA_CAUSE_IN_ORDER,
                   "It is what adding the terms one by one, in order, gives: so long a sum drifts. "
                   "Add in blocks, pairwise or in a wider type.");
+    return GA_OK;
+}
+
+/* A program that adds in several lanes, or in no fixed order, drifts too, though no replay can
+ * reproduce it. */
+ga_status ga_test_drift(const ga_inquiry *q, ga_finding *finding)
+{
+    const ga_model model = {.traits = GA_THOROUGH | GA_DRIFTS};
+    ga_tally tally;
+    if (!may_have_drifted(q, finding))
+        return GA_OK;
+    GA_TRY(ga_try_model(q, ga_result_of(q, finding), &model, &tally));
+    if (is_decided(q, &tally))
+        ga_name_cause(finding, GA_IMPRECISE, GA_CAUSE_IN_ORDER,
+                      "It errs no more than adding these terms in order does: in a long run their "
+                      "roundings go one way. Add in blocks, pairwise or in a wider type.");
     return GA_OK;
 }
 
@@ -100,7 +127,7 @@ ga_status ga_test_flushing(const ga_inquiry *q, ga_finding *finding)
 {
     ga_tally tally;
     if (q->usual.facts.hazards[GA_MAY_UNDERFLOW] == 0 &&
-        ga_find_inputs(q->oracle, FP_SUBNORMAL, NULL, 0) == 0)
+        !ga_has_inputs(q->oracle, FP_SUBNORMAL, MOST_LOOKED_AT))
         return GA_OK;
     const ga_model model = {.traits = GA_FLUSHES | GA_THOROUGH};
     GA_TRY(ga_try_model(q, ga_result_of(q, finding), &model, &tally));
@@ -159,7 +186,7 @@ ga_status ga_test_printed_inputs(const ga_inquiry *q, ga_finding *finding)
         GA_TRY(ga_try_spread(q, finding, &model, &tally, &fits));
     if (!fits)
         return GA_OK;
-    finding->undecided = ga_cancels(q) ? 0 : tally.undecided;
+    finding->undecided = ga_undecided_cells(q, &tally);
     finding->checked = ga_cancels(q) ? finding->checked : tally.relative_allowance;
     ga_name_cause(finding, finding->undecided > 0 ? GA_UNDECIDED : GA_IMPRECISE,
                   GA_CAUSE_PRINTED_INPUTS,

@@ -45,6 +45,7 @@ typedef struct ga_inquiry {
     ga_sample sample;
     bool is_projected; /* a projection of every row helped to choose the sample */
     ga_reference usual, lenient;
+    bool is_limited; /* the second would have allowed some cell to lose its digits */
     ga_facts trace; /* zeros unless some allowance is loose */
     ga_finding findings[2];
 } ga_inquiry;
@@ -58,6 +59,12 @@ static inline const ga_matrix *ga_result_of(const ga_inquiry *q, const ga_findin
 static inline bool ga_cancels(const ga_inquiry *q)
 {
     return q->trace.terms_share > 0;
+}
+
+/* The cells that a tally leaves undecided. No cancellation excuses an infinity or NaN. */
+static inline int64_t ga_undecided_cells(const ga_inquiry *q, const ga_tally *tally)
+{
+    return ga_cancels(q) ? tally->lost : tally->undecided;
 }
 
 /* trial.c */
@@ -102,12 +109,13 @@ ga_status ga_spread_sample(const ga_inquiry *q, const ga_matrix *rows, ga_matrix
 typedef ga_status ga_cause_test(const ga_inquiry *q, ga_finding *finding);
 enum { GA_FEWEST_CELLS = 4 }; /* fewer would fit almost any pattern */
 /* excuses.c: arithmetic that is not the usual, but no mistake. */
-ga_cause_test ga_test_overflow, ga_test_order, ga_test_flushing, ga_test_fast_math,
+ga_cause_test ga_test_overflow, ga_test_order, ga_test_drift, ga_test_flushing, ga_test_fast_math,
     ga_test_printed_inputs, ga_test_norm_wise;
 /* precision.c */
 ga_cause_test ga_test_precision;
+bool ga_ran_in_tf32(const ga_inquiry *q, const ga_finding *finding);
 /* mistakes.c: the right result of a slightly different expression. */
-ga_cause_test ga_test_factor, ga_test_other_step;
+ga_cause_test ga_test_count, ga_test_factor, ga_test_other_step;
 /* dropped_terms.c */
 ga_cause_test ga_test_dropped_terms;
 /* patterns.c, regions.c: what shows in a wrong result's own cells. */
@@ -130,9 +138,10 @@ const char *ga_step_words(const ga_oracle *oracle, int32_t step, char text[GA_ST
 /* The last steps whose nodes pass a test, the very last first. Returns how many it found. */
 int ga_last_steps(const ga_graph *graph, bool (*passes)(const ga_graph *, const ga_node *),
                   int32_t *steps, int most);
-/* How many cells of the leaves have a part of that class, FP_NAN or FP_SUBNORMAL. `text` may be
- * NULL, or gets the first few: "A(1, 2), B(3, 1) and 7 more cells". */
-int64_t ga_find_inputs(const ga_oracle *oracle, int kind, char *text, size_t size);
+/* Whether a leaf has a number of that class, FP_NAN or FP_SUBNORMAL, in its first `most` cells. */
+bool ga_has_inputs(const ga_oracle *oracle, int kind, int64_t most);
+/* "A(1, 2), B(3, 1) and 7 more cells". False if there are none. */
+bool ga_name_nan_inputs(const ga_oracle *oracle, char *text, size_t size);
 
 /* sentences.c: `finding` is the one that the verdict is about. */
 void ga_describe_verdict(const ga_inquiry *q, const ga_finding *finding);

@@ -2,6 +2,7 @@
  */
 #include "core/dtype.h"
 #include "core/error.h"
+#include "core/format.h"
 #include "core/matrix.h"
 #include "verify/findings.h"
 
@@ -18,9 +19,10 @@ static bool is_explained(const ga_finding *finding, const ga_tally *left)
            left->summed_error < UNEXPLAINED * finding->usual.summed_error;
 }
 
-/* The factor that brings the reference nearest to the result, if it accounts for nearly all of the
- * error; else 1. Cells of like size do not count, as long sums drift by one factor. */
-static double fit_factor(const ga_matrix *result, const ga_reference *reference)
+/* The factor that brings the reference nearest to the result, or 1. Unless `takes_any`, it must
+ * account for nearly all of the error, and cells of like size do not count, as long sums drift by
+ * one factor. */
+static double fit_factor(const ga_matrix *result, const ga_reference *reference, bool takes_any)
 {
     long double exact_squares = 0;
     long double error_squares = 0;
@@ -41,7 +43,28 @@ static double fit_factor(const ga_matrix *result, const ga_reference *reference)
     const long double excess = products / exact_squares;
     const bool explains = error_squares - excess * products <
                           UNEXPLAINED_BY_SCALE * UNEXPLAINED_BY_SCALE * error_squares;
-    return explains && 2 * low < high && isnormal((double)(1 + excess)) ? (double)(1 + excess) : 1;
+    return (takes_any || (explains && 2 * low < high)) && isnormal((double)(1 + excess)) ? (double)(1 + excess) : 1;
+}
+
+/* Whether the result, divided by `factor`, is right, with at most `share` of its error left. */
+static ga_status is_right_but_for(const ga_inquiry *q, const ga_finding *finding, double factor,
+                                  double share, bool *is_right)
+{
+    const ga_matrix *result = ga_result_of(q, finding);
+    ga_matrix *undone = NULL;
+    GA_TRY(ga_matrix_create(result->rows, result->cols, result->dtype, NULL, &undone, q->error));
+    for (int64_t k = 0; k < ga_checked_cells(&q->usual); k++) {
+        const int64_t i = ga_result_index(&q->usual, k);
+        const ga_scalar x = ga_cell_of(result, i);
+        ga_cell_store(undone->cells, undone->dtype, i, (ga_scalar){x.re / factor, x.im / factor});
+    }
+    ga_tally left = {0};
+    const ga_status status = ga_try_result(q, undone, &(ga_model){0}, &q->usual, &left);
+    ga_matrix_release(undone);
+    *is_right = status == GA_OK && !ga_tally_fails(&left) &&
+                left.undecided <= finding->usual.undecided &&
+                left.summed_error <= share * finding->usual.summed_error;
+    return status;
 }
 
 /* For where the allowances are too wide for the pattern of the same name, as in a solve. */
@@ -50,22 +73,53 @@ ga_status ga_test_factor(const ga_inquiry *q, ga_finding *finding)
     const ga_matrix *result = ga_result_of(q, finding);
     if (result->dtype == GA_INT32 || result->rows * result->cols < GA_FEWEST_CELLS)
         return GA_OK;
-    const double factor = fit_factor(result, &q->usual);
-    if (fabs(factor - 1) < GA_LEAST_SCALING)
-        return GA_OK;
-    ga_matrix *undone = NULL;
-    GA_TRY(ga_matrix_create(result->rows, result->cols, result->dtype, NULL, &undone, q->error));
-    for (int64_t k = 0; k < ga_checked_cells(&q->usual); k++) {
-        const int64_t i = ga_result_index(&q->usual, k);
-        const ga_scalar x = ga_cell_of(result, i);
-        ga_cell_store(undone->cells, undone->dtype, i, (ga_scalar){x.re / factor, x.im / factor});
-    }
-    ga_tally left;
-    const ga_status status = ga_try_result(q, undone, &(ga_model){0}, &q->usual, &left);
-    ga_matrix_release(undone);
-    if (status == GA_OK && !ga_tally_fails(&left) && left.undecided <= finding->usual.undecided)
+    const double factor = fit_factor(result, &q->usual, false);
+    bool is_right = false;
+    if (fabs(factor - 1) >= GA_LEAST_SCALING)
+        GA_TRY(is_right_but_for(q, finding, factor, 1, &is_right));
+    if (is_right)
         ga_name_factor(finding, factor);
-    return status;
+    return GA_OK;
+}
+
+/* The count that a node divides by, if it is that of a sum's terms or one less; else 0. */
+static int64_t count_of(const ga_graph *graph, const ga_node *node)
+{
+    if (node->kind == GA_NODE_REDUCE)
+        return node->reduce.divisor > 2 ? node->reduce.divisor : 0;
+    if (node->kind != GA_NODE_MAP || node->op != GA_OP_DIVIDE)
+        return 0;
+    const ga_node *divisor = &graph->nodes[node->args[1]];
+    const double terms = (double)ga_node_terms(graph, &graph->nodes[node->args[0]]);
+    return terms > 2 && divisor->is_known && fabs(terms - 0.5 - divisor->value.re) == 0.5
+               ? (int64_t)terms
+               : 0;
+}
+
+/* n − 1 for n, or the reverse, in a mean, a variance or a standard deviation. */
+ga_status ga_test_count(const ga_inquiry *q, ga_finding *finding)
+{
+    static const double powers[] = {1, -1, 0.5, -0.5};
+    const ga_graph *graph = q->oracle->graph;
+    const ga_matrix *result = ga_result_of(q, finding);
+    int64_t n = 0;
+    for (const ga_node *node = ga_graph_result(graph); node >= graph->nodes && n == 0; node--)
+        n = count_of(graph, node);
+    const double fitted = n > 0 && result->dtype != GA_INT32 ? fit_factor(result, &q->usual, true) : 1;
+    for (size_t i = 0; i < GA_COUNT(powers) && fitted != 1 && !finding->cause; i++) {
+        const double factor = pow((double)n / (double)(n - 1), powers[i]);
+        char counts[2][GA_TEXT_SIZE];
+        bool is_right = false;
+        if (fabs(fitted - factor) < fabs(factor - 1) / 4)
+            GA_TRY(is_right_but_for(q, finding, factor, finding->verdict == GA_WRONG ? 0.25 : 1.0 / 32,
+                                    &is_right));
+        if (is_right)
+            ga_name_cause(finding, GA_WRONG, GA_CAUSE_SCALED,
+                          "It is off by a factor that mixing up %s and %s gives. Does it divide by "
+                          "n − 1 where n is right, or the reverse?",
+                          ga_format_count(n, NULL, counts[0]), ga_format_count(n - 1, NULL, counts[1]));
+    }
+    return GA_OK;
 }
 
 static bool is_transform(const ga_graph *graph, const ga_node *node)

@@ -44,7 +44,9 @@ static bool looks_stored_in(const ga_inquiry *q, const ga_finding *finding, cons
 {
     const ga_printing printing = finding->side == 1 ? q->printing : (ga_printing){0, 0};
     const bool shows_format = printing.digits == 0 || printing.digits > f->digits + 1;
-    return (shows_format || f == &float32) && holds_only(ga_result_of(q, finding), f, printing) &&
+    /* What is left after cancellation has few bits in any type. */
+    const bool has_cancelled = f != &float32 && finding->usual.relative_allowance > 1e-3;
+    return (shows_format || f == &float32) && !has_cancelled && holds_only(ga_result_of(q, finding), f, printing) &&
            (4 * finding->usual.beyond > ga_checked_cells(&q->usual) ||
             !holds_only(q->usual.value, f, (ga_printing){0, 0}));
 }
@@ -77,12 +79,17 @@ static ga_status test_storage(const ga_inquiry *q, ga_finding *finding, const fo
     return GA_OK;
 }
 
+bool ga_ran_in_tf32(const ga_inquiry *q, const ga_finding *finding)
+{
+    return strstr(q->comparison->runs[finding->side]->variant, "tf32");
+}
+
 /* Whether rounding as the model does, in the reference too, reproduces the result's error. */
 static ga_status is_reproduced(const ga_inquiry *q, ga_finding *finding, const ga_model *model,
                                ga_verdict *verdict, bool *fits)
 {
     /* In a long sum the tensor cores' drift can hide the rounding of the factors. */
-    const bool is_known = strstr(q->comparison->runs[finding->side]->variant, "tf32") &&
+    const bool is_known = ga_ran_in_tf32(q, finding) &&
                           model->traits & GA_NARROW_FACTORS && model->narrow != GA_BRAIN_HALF;
     ga_tally tally;
     GA_TRY(ga_try_model(q, ga_result_of(q, finding), model, &tally));
@@ -161,11 +168,11 @@ ga_status ga_test_precision(const ga_inquiry *q, ga_finding *finding)
     const bool is_double = dtype == ga_dtype_wide(dtype);
     const bool is_narrowed = is_double && looks_stored_in(q, finding, &float32);
     const uint32_t traits = is_narrowed ? GA_ALL_SINGLE : 0;
+    if (is_narrowed)
+        GA_TRY(test_storage(q, finding, &float32, traits));
     for (size_t i = 0; i < GA_COUNT(halves) && !finding->cause; i++)
         if (looks_stored_in(q, finding, &halves[i]))
             GA_TRY(test_storage(q, finding, &halves[i], traits | GA_NARROW_RESULTS));
-    if (is_narrowed && !finding->cause)
-        GA_TRY(test_storage(q, finding, &float32, traits));
     if (!finding->cause)
         GA_TRY(test_factors(q, finding, traits));
     for (size_t i = GA_COUNT(halves); i > 0 && !finding->cause; i--)

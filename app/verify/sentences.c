@@ -124,8 +124,7 @@ static void say_source_of_nan(const ga_inquiry *q)
     ga_comparison *c = q->comparison;
     const int32_t step = q->usual.facts.hazards[GA_MAKES_NAN];
     char words[256];
-    const int64_t count = ga_find_inputs(q->oracle, FP_NAN, words, sizeof words);
-    if (count > 0)
+    if (ga_name_nan_inputs(q->oracle, words, sizeof words))
         SAY(c->sentence, " The input has NaN in %s.", words);
     else if (step > 0)
         SAY(c->sentence, " The NaN comes from %s.", ga_step_words(q->oracle, step, words));
@@ -182,7 +181,7 @@ static void describe_digits(const ga_inquiry *q, const ga_finding *finding)
         SAY(c->sentence, " Only %d of the %s checked %s right.", right, digits,
             right == 1 ? "is" : "are");
     else if (c->verdict == GA_WRONG)
-        SAY(c->sentence, " Beside a typical cell, %s right.",
+        SAY(c->sentence, " It is right to %s, but rounding errs even less.",
             ga_format_count(right, "digit", digits));
     else if (c->verdict != GA_UNDECIDED)
         SAY(c->sentence, " Checked to %s%s.", digits, whose);

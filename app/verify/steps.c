@@ -43,9 +43,23 @@ int ga_last_steps(const ga_graph *graph, bool (*passes)(const ga_graph *, const 
     return count;
 }
 
-static bool is_of_kind(double x, bool is_single, int kind)
+static bool is_of_kind(const ga_matrix *matrix, int64_t index, int kind)
 {
-    return (is_single ? fpclassify((float)x) : fpclassify(x)) == kind;
+    const ga_scalar x = ga_cell_of(matrix, index);
+    if (ga_dtype_is_single(matrix->dtype))
+        return fpclassify((float)x.re) == kind || fpclassify((float)x.im) == kind;
+    return fpclassify(x.re) == kind || fpclassify(x.im) == kind;
+}
+
+bool ga_has_inputs(const ga_oracle *oracle, int kind, int64_t most)
+{
+    for (int32_t leaf = 0; leaf < oracle->graph->leaf_count; leaf++) {
+        const ga_matrix *matrix = oracle->leaves[leaf];
+        for (int64_t i = 0; i < ga_min(matrix->rows * matrix->cols, most); i++)
+            if (is_of_kind(matrix, i, kind))
+                return true;
+    }
+    return false;
 }
 
 static void name_cell(const ga_oracle *oracle, const ga_node *leaf, int64_t index, char *text,
@@ -62,27 +76,18 @@ static void name_cell(const ga_oracle *oracle, const ga_node *leaf, int64_t inde
                   row, col, ga_text_column(oracle->formula->text, leaf->place.start));
 }
 
-int64_t ga_find_inputs(const ga_oracle *oracle, int kind, char *text, size_t size)
+bool ga_name_nan_inputs(const ga_oracle *oracle, char *text, size_t size)
 {
     int64_t count = 0;
     char more[GA_TEXT_SIZE];
-    if (text)
-        text[0] = '\0';
-    for (const ga_node *node = oracle->graph->nodes; node <= ga_graph_result(oracle->graph);
-         node++) {
-        const ga_matrix *matrix =
-            node->kind == GA_NODE_LEAF ? oracle->leaves[node->leaf.index] : NULL;
-        const bool is_single = ga_dtype_is_single(node->shape.dtype);
-        for (int64_t i = 0; matrix && i < matrix->rows * matrix->cols && (text || count == 0);
-             i++) {
-            const ga_scalar x = ga_cell_of(matrix, i);
-            if (!is_of_kind(x.re, is_single, kind) && !is_of_kind(x.im, is_single, kind))
-                continue;
-            if (count++ < CELLS_NAMED && text)
+    text[0] = '\0';
+    for (const ga_node *node = oracle->graph->nodes; node <= ga_graph_result(oracle->graph); node++) {
+        const int64_t cells = node->kind == GA_NODE_LEAF ? node->shape.rows * node->shape.cols : 0;
+        for (int64_t i = 0; i < cells; i++)
+            if (is_of_kind(oracle->leaves[node->leaf.index], i, FP_NAN) && count++ < CELLS_NAMED)
                 name_cell(oracle, node, i, text, size);
-        }
     }
-    if (text && count > CELLS_NAMED)
+    if (count > CELLS_NAMED)
         ga_append(text, size, " and %s", ga_format_count(count - CELLS_NAMED, "more cell", more));
-    return count;
+    return count > 0;
 }

@@ -112,6 +112,7 @@ typedef struct part {
     ga_tally tally;
     int64_t loose, rough; /* the second have a loose allowance, and more than a slight error */
     int32_t classes[CLASSES];
+    double widest; /* relative allowance of the cells that are their own scale, and not loose */
     long double
         squares; /* of the cells that are not loose by themselves; `loose` counts the others */
 } part;
@@ -238,6 +239,8 @@ static void survey_piece(void *context, int64_t piece)
         p.tally.largest = larger(p.tally.largest, size);
         p.tally.largest_allowance = larger(p.tally.largest_allowance, isinf(allowed) ? 0 : allowed);
         p.classes[class_of(width)]++;
+        if (size >= reference->scale && width <= GA_LOOSE_SHARE)
+            p.widest = larger(p.widest, width);
         if (error > 0)
             count_error(&p, cell, error, allowed, relative);
         if (!is_finite(value)) {
@@ -286,11 +289,13 @@ ga_status ga_survey(const ga_matrix *result, const ga_reference *reference,
     const double few = GA_FEW_SHARE * (double)ga_checked_cells(reference);
     int64_t loose = 0;
     int64_t rough = 0;
+    double widest = 0;
     *tally = (ga_tally){0};
     for (int64_t piece = 0; status == GA_OK && piece < s.pieces; piece++) {
         merge(tally, &s.parts[piece].tally);
         loose += s.parts[piece].loose;
         rough += s.parts[piece].rough;
+        widest = larger(widest, s.parts[piece].widest);
     }
     int64_t wider = 0;
     int rank = -1;
@@ -300,7 +305,7 @@ ga_status ga_survey(const ga_matrix *result, const ga_reference *reference,
             wider += s.parts[piece].classes[rank];
     }
     free(s.parts);
-    tally->relative_allowance = limit_of(rank);
+    tally->relative_allowance = larger(limit_of(rank), widest);
     if ((double)loose > few)
         tally->undecided = rough;
     else

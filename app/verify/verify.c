@@ -12,6 +12,7 @@
 #define CLEARLY_CLOSER 1.05
 /* A thorough reference allows no cell more than this many times what the usual one does. */
 #define THOROUGH_REACH 1000
+#define MOST_LENIENT (2 * GA_LENIENCY)
 
 void ga_reference_release(ga_reference *reference)
 {
@@ -36,7 +37,7 @@ static ga_status try_usual(ga_inquiry *q, uint32_t traits)
 
 static bool has_rare_errors(const ga_graph *graph, const ga_node *node)
 {
-    return node->kind == GA_NODE_FFT || node->kind == GA_NODE_DETERMINANT ||
+    return node->kind == GA_NODE_FFT || node->kind == GA_NODE_DETERMINANT || node->kind == GA_NODE_SOLVE || node->kind == GA_NODE_INVERSE ||
            ga_node_terms(graph, node) > 0;
 }
 
@@ -68,28 +69,44 @@ static void pass(const ga_inquiry *q, ga_finding *finding, const ga_tally *tally
 {
     const double u = ga_dtype_roundoff(ga_result_of(q, finding)->dtype);
     const bool is_all_nan = tally->nans == ga_checked_cells(&q->usual);
-    finding->undecided = is_all_nan ? tally->nans : ga_cancels(q) ? 0 : tally->undecided;
+    finding->undecided = is_all_nan ? tally->nans : ga_undecided_cells(q, tally);
     finding->verdict = finding->undecided > 0 ? GA_UNDECIDED : verdict;
     finding->checked = is_all_nan ? 1 : tally->relative_allowance;
-    if (ga_cancels(q))
+    if (ga_cancels(q) && finding->undecided == 0)
         finding->checked = q->trace.terms_share;
     else if (finding->undecided == 0 && finding->checked > GA_LOOSE_SHARE)
         finding->checked = fmax(tally->relative_error, GA_SLIGHT_ROUNDINGS * u); /* seen directly */
     if (finding->undecided > 0 && tally->nans > 0 &&
-        (is_all_nan || ga_find_inputs(q->oracle, FP_NAN, NULL, 0) > 0))
+        (is_all_nan || ga_has_inputs(q->oracle, FP_NAN, INT64_MAX)))
         finding->cause = GA_CAUSE_NAN;
+}
+
+/* Where correct arithmetic usually keeps its digits, no other method is excused for losing them. */
+static ga_status consult_lenient(ga_inquiry *q, const ga_model *model)
+{
+    GA_TRY(ga_consult(q, model, &q->lenient));
+    double *allowed = q->lenient.allowed->cells;
+    q->lenient.scale = q->usual.scale;
+    for (int64_t i = 0; i < ga_checked_cells(&q->usual); i++) {
+        const double size = ga_error_of((ga_scalar){0, 0}, &q->usual, i);
+        const double limit = fmax(MOST_LENIENT * ga_allowance_of(&q->usual, i),
+                                  GA_LOOSE_SHARE / 2 * fmax(size, q->usual.scale));
+        q->is_limited |= allowed[i] > limit;
+        allowed[i] = fmin(allowed[i], limit);
+    }
+    return GA_OK;
 }
 
 static ga_status look_closer(ga_inquiry *q, ga_finding *finding)
 {
     /* Those that need no further reference come early, and the vaguest last. */
     static ga_cause_test *const tests[] = {
-        ga_test_overflow,  ga_test_order,          ga_test_flushing,      ga_test_patterns,
+        ga_test_overflow,  ga_test_order,          ga_test_flushing,      ga_test_count, ga_test_patterns,
         ga_test_factor,    ga_test_other_step,     ga_test_dropped_terms, ga_test_precision,
-        ga_test_fast_math, ga_test_printed_inputs, ga_test_norm_wise,     ga_test_region};
+        ga_test_fast_math, ga_test_printed_inputs, ga_test_norm_wise,     ga_test_region, ga_test_drift};
     const ga_model model = {.traits = GA_THOROUGH | GA_LENIENT};
     if (!q->lenient.value)
-        GA_TRY(ga_consult(q, &model, &q->lenient));
+        GA_TRY(consult_lenient(q, &model));
     GA_TRY(ga_try_result(q, ga_result_of(q, finding), &model, &q->lenient, &finding->lenient));
     if (ga_tally_fails(&finding->lenient)) {
         finding->verdict = GA_WRONG;
@@ -99,6 +116,8 @@ static ga_status look_closer(ga_inquiry *q, ga_finding *finding)
     }
     if (finding->verdict == GA_UNDECIDED && q->trace.lost_at == 0)
         return trace(q, model.traits);
+    if (finding->verdict != GA_UNDECIDED && ga_ran_in_tf32(q, finding)) /* it needs no search */
+        GA_TRY(ga_test_precision(q, finding));
     for (size_t i = 0; i < GA_COUNT(tests) && !finding->cause; i++)
         if (finding->verdict == GA_WRONG || finding->verdict == GA_IMPRECISE)
             GA_TRY(tests[i](q, finding));
@@ -169,6 +188,20 @@ static int32_t digits_of(double relative, ga_dtype dtype)
     return relative < 1 ? (int32_t)fmin(-log10(relative), most) : 0;
 }
 
+/* A fault in some cells only is measured against the worst of them, if that could be checked. */
+static double relative_error_of(const ga_inquiry *q, const ga_finding *finding)
+{
+    const ga_comparison *c = q->comparison;
+    const ga_tally *tally = &finding->usual;
+    if (ga_cancels(q))
+        return tally->worst_share * q->trace.terms_share;
+    const ga_scalar exact = ga_cell_of(c->reference, tally->worst);
+    const double size = hypot(exact.re, exact.im);
+    const bool is_local = tally->beyond > 0 && 2 * tally->beyond <= ga_checked_cells(&q->usual) &&
+                          tally->worst_error / tally->worst_share <= GA_LOOSE_SHARE * size;
+    return fmax(tally->relative_error, is_local ? tally->worst_error / size : 0);
+}
+
 static void count_digits(const ga_inquiry *q, const ga_finding *worse)
 {
     ga_comparison *c = q->comparison;
@@ -176,11 +209,9 @@ static void count_digits(const ga_inquiry *q, const ga_finding *worse)
     c->cancels = ga_cancels(q);
     c->digits = digits_of(worse->checked, dtype);
     for (int side = 0; side < 2; side++) {
-        const ga_tally *tally = &q->findings[side].usual;
-        const double error =
-            c->cancels ? tally->worst_share * q->trace.terms_share : tally->relative_error;
-        const bool has_numbers = tally->nans < ga_checked_cells(&q->usual);
-        c->right_digits[side] = has_numbers ? digits_of(error, dtype) : 0;
+        const ga_finding *finding = &q->findings[side];
+        const bool has_numbers = finding->usual.nans < ga_checked_cells(&q->usual);
+        c->right_digits[side] = has_numbers ? digits_of(relative_error_of(q, finding), dtype) : 0;
     }
 }
 

@@ -152,9 +152,9 @@ OTHER_WAYS = [
     ("A + B + A'", lambda a, b: a + (b + a.T), "rounding", None),
     ("resize(A, 333, 217)", lambda a, _: resized_in_float32(a, 333, 217), "rounding", None),
     ("resize(A, 900, 100)", lambda a, _: resized_in_float32(a, 900, 100), "rounding", None),
-    ("A ./ B", lambda a, b: a * (1 / b), "imprecise", None),
-    ("exp(9 * A)", lambda a, _: np.exp2(9 * a * np.float32(1.442695)), "imprecise", None),
-    ("sin(A)", lambda a, _: np.sin(a) + np.float32(3e-7), "imprecise", None),
+    ("A ./ B", lambda a, b: a * (1 / b), "imprecise", "fast-math"),
+    ("exp(9 * A)", lambda a, _: np.exp2(9 * a * np.float32(1.442695)), "imprecise", "fast-math"),
+    ("sin(A)", lambda a, _: np.sin(a) + np.float32(3e-7), "imprecise", "fast-math"),
     ("A + B", lambda a, b: np.nextafter(a + b, np.float32(9)), "wrong", None),
     ("A * B", lambda a, b: a @ b * np.float32(1.001), "wrong", "scaled"),
     (
@@ -199,4 +199,5 @@ def test_scaled_columns_hide_no_fault(judge):
     x = np.linalg.solve(a, b)
     assert judge("A \\ B", x, A=a, B=b)["verdict"] == "rounding"
     x[-1] *= -5
-    assert "does not solve the system" in judge("A \\ B", x, A=a, B=b)["sentence"]
+    report = judge("A \\ B", x, A=a, B=b)
+    assert (report["verdict"], report["worst"]["row"], report["right_digits"]) == ("wrong", 200, 0)

@@ -171,7 +171,7 @@ static ga_matrix *plant(const problem *p, fault f)
 static void planted_faults_are_caught(void **state)
 {
     static const ga_cause causes[FAULTS] = {
-        [DIVIDED_BY_LENGTH] = GA_CAUSE_SCALED, [HALF_UNWRITTEN] = GA_CAUSE_UNWRITTEN};
+        [WRONG_SIGN] = GA_CAUSE_FFT_SIGN, [DIVIDED_BY_LENGTH] = GA_CAUSE_SCALED, [HALF_UNWRITTEN] = GA_CAUSE_UNWRITTEN};
     (void)state;
     int counts[GA_UNDECIDED + 1] = {0};
     for (int n = 0; n < 2 * 2 * (int)GA_COUNT(lengths); n++) {
@@ -180,7 +180,7 @@ static void planted_faults_are_caught(void **state)
             const ga_comparison r = judge(&p, plant(&p, f));
             counts[r.verdict]++;
             const bool is_slight = f == COARSE_TWIDDLES && r.verdict == GA_IMPRECISE;
-            if ((r.verdict != GA_WRONG && !is_slight) || r.cause != causes[f])
+            if ((r.verdict != GA_WRONG && !is_slight) || (r.cause != causes[f] && (causes[f] || (r.cause != GA_CAUSE_STRIPE && r.cause != GA_CAUSE_BLOCK))))
                 fail_msg("Case %d, fault %d: %s", n, f, r.sentence);
         }
         drop(&p);
@@ -188,8 +188,8 @@ static void planted_faults_are_caught(void **state)
     print_counts(counts);
 }
 
-/* Each cell stays within its own allowance, which there and back again is wide. */
-static void an_error_spread_thinly_fails_by_norm(void **state)
+/* Bounds on single cells would grow by the root of the length on the way back. */
+static void a_round_trip_keeps_its_digits(void **state)
 {
     (void)state;
     problem p = pose("ifft(fft(A))", NORMAL, true, LONGEST);
@@ -198,8 +198,7 @@ static void an_error_spread_thinly_fails_by_norm(void **state)
         put(result, 0, i, get(p.a, i / COLS, i % COLS) + (i % 3 ? 1e-4 : -1e-4));
     const ga_comparison r = judge(&p, result);
     assert_int_equal(r.verdict, GA_WRONG);
-    assert_non_null(strstr(r.sentence, "The norm of its error"));
-    assert_string_equal(r.coverage, "Every cell was checked, and the norm of the error.");
+    assert_true(r.digits >= 5);
     drop(&p);
 }
 
@@ -217,7 +216,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(correct_results_pass),
                                        cmocka_unit_test(planted_faults_are_caught),
-                                       cmocka_unit_test(an_error_spread_thinly_fails_by_norm),
+                                       cmocka_unit_test(a_round_trip_keeps_its_digits),
                                        cmocka_unit_test(single_precision_is_named)};
     return cmocka_run_group_tests(tests, open_session, close_session);
 }

@@ -110,8 +110,10 @@ static void correct_results_pass(void **state)
             const ga_comparison r =
                 judge(&p, solve(&p, (method){way, dtype == GA_FLOAT32, NULL, 0, n / 2 % 2}));
             counts[r.verdict]++;
-            if (r.cause || (r.verdict != GA_ROUNDING &&
-                            (r.verdict != GA_IMPRECISE || (int)kind < RANDOM_KINDS)))
+            const bool is_excused = r.verdict == GA_UNDECIDED
+                                        ? kind == CANCELLING
+                                        : r.verdict == GA_IMPRECISE && (int)kind >= RANDOM_KINDS;
+            if ((r.cause && r.cause != GA_CAUSE_IN_ORDER) || (r.verdict != GA_ROUNDING && !is_excused))
                 fail_msg("Case %d, order %d: %s", n, way, r.sentence);
         }
         drop(&p);
@@ -194,7 +196,7 @@ static void planted_faults_are_caught_and_named(void **state)
                           {GA_CAUSE_UNWRITTEN, "The last 16 cells"},
                           {GA_CAUSE_NAN, "1 cell is NaN"},
                           {GA_CAUSE_NONE, "row 6, column 8"},
-                          {GA_CAUSE_NONE, "is wrong"}};
+                          {GA_CAUSE_DROPPED_TERMS, "the last one of"}};
     (void)state;
     int count = 0;
     for (int n = 0; n < 2 * 2 * (int)GA_COUNT(lengths); n++) {

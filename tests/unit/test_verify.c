@@ -136,6 +136,7 @@ static void a_missing_nan_or_infinity_is_wrong(void **state)
     plant(&c->runs[GPU]->result, 2, 2, -NAN);
     assert_verdict(c, GA_IDENTICAL, "same bits");
     plant(&c->reference, 3, 3, INFINITY);
+    plant(&c->allowed, 3, 3, 0);
     plant(&c->runs[CPU]->result, 3, 3, INFINITY);
     plant(&c->runs[GPU]->result, 3, 3, -INFINITY);
     assert_verdict(c, GA_WRONG, "the GPU has -Inf where Inf is right");

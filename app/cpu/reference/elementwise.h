@@ -27,7 +27,7 @@ typedef struct ga_effect {
 
 /* exact_elementwise.c */
 ga_map ga_map_of(const ga_evaluation *e, const ga_node *node);
-/* Replaces `x` by op(x, y). The two may be the same. */
+/* Replaces `x` by op(x, y). The two may be the same, and `effect` may be NULL. */
 void ga_apply(const ga_map *map, ga_bounded *x, const ga_bounded *y, ga_effect *effect);
 /* The smaller or the larger. Its allowance covers the other where either may be chosen. */
 ga_bounded ga_extreme(ga_bounded x, ga_bounded y, bool is_complex, bool larger_wins,
@@ -36,6 +36,12 @@ ga_bounded ga_extreme(ga_bounded x, ga_bounded y, bool is_complex, bool larger_w
 /* sensitivity.c: for finite arguments, at least one of which has an error. */
 void ga_find_effect(const ga_map *map, ga_bounded x, ga_bounded y, ga_bounded result,
                     ga_effect *effect);
+
+/* The same in float64, for real arguments. `curved` is NaN where that takes more care. */
+typedef struct ga_slopes {
+    double first, second, curved;
+} ga_slopes;
+ga_slopes ga_real_slopes(ga_op op, double x, double y, double value, double x_error, double y_error);
 
 /* fast_math.c: what a shortcut may add to the error of op(x, y). */
 double ga_fast_math_error(ga_op op, ga_dtype dtype, ga_bounded x, ga_bounded y);

@@ -240,40 +240,47 @@ static ga_bounded apply(const ga_map *map, ga_bounded x, ga_bounded y, ga_effect
     return ga_store(map->e, map->node, result, roundings);
 }
 
-/* Most cells are real, of moderate size, and either exact or part of a sum or a product. They need
- * none of the special cases. */
+/* Most cells are real and of moderate size, with errors that are small beside the distance to any
+ * kink or pole. They need none of the special cases, and only their value needs long double. */
 static inline bool apply_ordinary(const ga_map *map, ga_bounded *x, const ga_bounded *y,
                                   ga_effect *effect)
 {
     const ga_op op = map->op;
     const bool is_single = map->node->shape.dtype == GA_FLOAT32;
-    const bool adds = op == GA_OP_ADD || op == GA_OP_SUBTRACT;
-    if (!map->is_ordinary || (!adds && op != GA_OP_MULTIPLY && x->error + y->error != 0))
+    const double a = (double)x->re;
+    const double b = (double)y->re;
+    const double a_error = (double)x->error;
+    const double b_error = map->node->arg_count == 2 ? (double)y->error : 0;
+    const double moderate = is_single ? 0x1p100 : 0x1p400;
+    if (!(fabs(a) + fabs(b) + a_error + b_error < moderate))
         return false;
     const long double value = real_value(op, map->from == GA_FLOAT32, x->re, y->re);
-    const long double size = fabsl(value);
-    const long double a = op == GA_OP_MULTIPLY ? y->re : 1;
-    const long double b = op == GA_OP_MULTIPLY ? x->re : op == GA_OP_ADD ? 1 : -1;
-    const long double curved = adds ? 0 : x->error * y->error;
-    const long double inherited = fabsl(a) * x->error + fabsl(b) * y->error + curved;
-    const double moderate = is_single ? 0x1p100 : 0x1p900;
+    const double size = fabs((double)value);
+    const ga_slopes slopes =
+        a_error + b_error > 0 ? ga_real_slopes(op, a, b, (double)value, a_error, b_error)
+                              : (ga_slopes){0, 0, 0};
+    const double inherited =
+        fabs(slopes.first) * a_error + fabs(slopes.second) * b_error + slopes.curved;
     if (!((size - inherited) * moderate > 1 && size + inherited < moderate))
         return false;
-    effect->slopes[0] = a;
-    effect->slopes[1] = b;
-    effect->inherited = inherited;
-    effect->curved = curved;
-    effect->noise = GA_SECOND_ORDER_NOISE * curved;
     const double unit = map->roundings * GA_MARGIN * (is_single ? 0x1p-24 : 0x1p-53);
     const bool is_exact =
         map->roundings == 1 && inherited == 0 && is_representable(value, is_single);
     x->re = value;
     x->error = is_exact ? 0 : inherited + unit * (size + inherited);
+    if (effect) {
+        effect->slopes[0] = slopes.first;
+        effect->slopes[1] = slopes.second;
+        effect->inherited = inherited;
+        effect->curved = slopes.curved;
+        effect->noise = GA_SECOND_ORDER_NOISE * slopes.curved;
+    }
     return true;
 }
 
 void ga_apply(const ga_map *map, ga_bounded *x, const ga_bounded *y, ga_effect *effect)
 {
-    if (!apply_ordinary(map, x, y, effect))
-        *x = apply(map, *x, *y, effect);
+    ga_effect unasked;
+    if (!map->is_ordinary || !apply_ordinary(map, x, y, effect))
+        *x = apply(map, *x, *y, effect ? effect : &unasked);
 }

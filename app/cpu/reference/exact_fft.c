@@ -14,7 +14,7 @@
 /* These three are calibrated by tests/bench/calibration.py, in units of u. */
 #define PEAK_NOISE 0.6
 #define AWKWARD_LENGTH 1.6 /* one with a large prime factor takes three longer transforms */
-#define OTHER_PEAKS 3      /* the bound, beside the largest peak, on what lesser ones hand on */
+#define OTHER_PEAKS 0.75      /* the bound, beside the largest peak, on what lesser ones hand on */
 
 typedef struct transform {
     const ga_evaluation *e;
@@ -81,8 +81,7 @@ static double peak_share(const transform *t, const ga_spectrum *s, int64_t row, 
 /* What all cells of one transform have in common. Squares are relative to the peak's. */
 typedef struct level {
     const ga_spectrum *spectrum;
-    long double peak, unit, bound, floor;
-    double even_square, over_peak;
+    double peak, unit, bound, floor, even_square, over_peak;
 } level;
 
 static level level_of(const transform *t, const ga_spectrum *s)
@@ -90,14 +89,16 @@ static level level_of(const transform *t, const ga_spectrum *s)
     const ga_dtype dtype = t->node->shape.dtype;
     const long double length = t->length;
     const long double gain = t->node->inverse ? 1 / sqrtl(length) : sqrtl(length);
-    level l = {.spectrum = s, .peak = sqrtl(s->peak_square)};
-    l.unit = ga_dtype_roundoff(dtype) * l.peak * ga_leniency(t->e);
-    l.over_peak = l.peak > DBL_MIN ? (double)(1 / l.peak) : 0;
+    level l = {.spectrum = s, .peak = (double)sqrtl(s->peak_square)};
+    l.unit = ga_dtype_roundoff(dtype) * l.peak * ga_wide_leniency(t->e);
+    l.over_peak = l.peak > DBL_MIN ? 1 / l.peak : 0;
     l.even_square =
         l.peak > 0 ? t->even_noise * t->even_noise * (double)(s->squares / length / s->peak_square)
                    : 0;
-    l.bound = ga_assumes(t->e, GA_THOROUGH) ? OTHER_PEAKS * l.unit : 0;
-    l.floor = l.peak > 0 ? (t->even_noise * gain + 1) * ga_underflow_of(t->e, dtype) : 0;
+    const double rest = l.peak > 0 ? (double)sqrtl(fmaxl(s->squares / s->peak_square - 1, 0)) : 0;
+    l.bound = ga_assumes(t->e, GA_THOROUGH) ? OTHER_PEAKS * l.unit * fmin(rest, 1) : 0;
+    l.floor = l.peak > 0 ? (double)(t->even_noise * gain + 1) * ga_underflow_of(t->e, dtype) : 0;
+    l.floor = l.floor > 0x1p-30 * l.unit ? l.floor : 0; /* subnormal numbers are slow */
     /* An inverse transform may scale its sums last. No input exceeds gain · √squares. */
     const long double reach = 4 * sqrtl(s->squares) * (t->node->inverse ? length : 1);
     if (!(sqrtl(s->squares) < DBL_MAX / 4) || ga_may_overflow(t->e, t->node, reach))
@@ -120,9 +121,10 @@ static void conclude_line(const void *context, ga_line line, int64_t first, int6
         const double im = t->out->planes[GA_IM][index] * l.over_peak;
         const double square = l.even_square + re * re + im * im +
                               PEAK_NOISE * PEAK_NOISE * peak_share(t, s, row, col);
-        ga_bounded cell = ga_table_get(t->out, index);
-        cell.error = ga_is_finite(cell) ? l.bound : INFINITY;
-        ga_conclude_into(t->e, t->node, t->out, index, cell, l.unit * sqrt(square) + l.floor);
+        if (isfinite(square))
+            ga_conclude_cell(t->e, t->node, t->out, index, l.bound, l.unit * sqrt(square) + l.floor);
+        else
+            t->out->planes[GA_ERROR][index] = INFINITY;
     }
 }
 
@@ -147,7 +149,8 @@ static ga_status compute(transform *t, ga_table *out)
     const bool is_mistaken = ga_assumes(e, GA_OTHER_SIGN) && ga_model_covers(e->model, node);
     const int sign = node->inverse != is_mistaken ? 1 : -1;
     GA_TRY(ga_result_table(e, node, ga_passes_on_error(e, node->args[0]), out));
-    ga_for_each_line(node->shape, load_line, t);
+    if (!ga_copy_leaf(e, node->args[0], out))
+        ga_for_each_line(node->shape, load_line, t);
     bool has_awkward_length = false;
     for (int axis = GA_DOWN; axis <= GA_ACROSS; axis++) {
         const int64_t n = axis == GA_DOWN ? out->rows : out->cols;

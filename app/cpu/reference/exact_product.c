@@ -13,6 +13,7 @@ typedef struct product {
     const ga_node *node;
     ga_factor *a, *b;
     int64_t terms;
+    double tiny; /* terms this small may have underflowed */
     ga_table squares; /* each cell's sum of squared terms, in the units of its two lines */
     ga_table replay;  /* may be without planes */
     const ga_table *out;
@@ -24,16 +25,16 @@ static bool is_mostly_error(const ga_line_norms *line)
 }
 
 /* What the replicas miss: terms too small for their range, and products of two errors. */
-static long double missed_noise(const ga_line_norms *a, const ga_line_norms *b, double terms)
+static double missed_noise(const ga_line_norms *a, const ga_line_norms *b, double terms)
 {
     if (a->largest.error + b->largest.error == 0)
         return 0;
-    const long double reach = (long double)a->largest.error * b->largest.size +
-                              (long double)b->largest.error * a->largest.size;
-    const long double lost = terms * reach * (GA_SINGLE_BOTTOM / GA_SINGLE_TOP);
+    const double range = GA_SINGLE_BOTTOM / GA_SINGLE_TOP;
+    const double lost = terms * (range * a->largest.error * b->largest.size +
+                                 range * b->largest.error * a->largest.size);
     if (!is_mostly_error(a) || !is_mostly_error(b))
         return lost;
-    return lost + (long double)terms * a->largest.error * b->largest.error / 64;
+    return lost + terms * a->largest.error * b->largest.error / 64;
 }
 
 /* An infinite or NaN result is certain unless overflow had a hand in it, or a factor's error, or
@@ -54,36 +55,36 @@ static long double non_finite_error(const product *p, const ga_line_norms *a,
 static void conclude_cell(const product *p, int64_t row, int64_t col)
 {
     const ga_evaluation *e = p->e;
+    const ga_table *out = p->out;
     const ga_line_norms *a = &p->a->lines[row];
     const ga_line_norms *b = &p->b->lines[col];
-    const int64_t index = row * p->out->cols + col;
-    const bool has_replay = p->replay.planes[GA_RE];
-    ga_bounded cell =
-        ga_table_get(has_replay && ga_assumes(e, GA_IN_ORDER) ? &p->replay : p->out, index);
-    cell.error = 0;
-    if (!ga_is_finite(cell)) {
-        cell.error = non_finite_error(p, a, b);
-        ga_table_set(p->out, index, cell);
+    const int64_t index = row * out->cols + col;
+    if (p->replay.planes[GA_RE] && ga_assumes(e, GA_IN_ORDER))
+        ga_table_set(out, index, ga_table_get(&p->replay, index));
+    const double size = ga_table_size(out, index);
+    if (!isfinite(size)) {
+        out->planes[GA_ERROR][index] = (double)non_finite_error(p, a, b);
         return;
     }
-    const ga_sum sum = {.terms = (double)ga_min(a->nonzeros, b->nonzeros) *
-                                 (p->out->planes[GA_IM] ? 2 : 1),
-                        .size = ga_magnitude(cell),
-                        .length = (long double)sqrt(ga_table_read(&p->squares, GA_RE, index)) *
-                                  p->a->units[row] * p->b->units[col],
-                        .replayed = has_replay ? ga_table_read(&p->replay, GA_ERROR, index) : 0,
-                        .is_whole = !a->has_fractions && !b->has_fractions &&
-                                    a->largest.error + b->largest.error == 0};
-    const long double noise = ga_sum_noise(e, p->node, &sum) + missed_noise(a, b, sum.terms);
-    const double underflow = ga_underflow_of(e, p->node->shape.dtype);
-    if (noise > 0 && noise < 0x1p20 * sum.terms * (long double)underflow) {
-        cell.error = sum.terms * (long double)underflow;
+    const double terms = (double)ga_min(a->nonzeros, b->nonzeros) * (out->planes[GA_IM] ? 2 : 1);
+    const double root = sqrt(ga_table_read(&p->squares, GA_RE, index));
+    const double length = root * p->a->units[row] * p->b->units[col];
+    const bool is_whole =
+        !a->has_fractions && !b->has_fractions && a->largest.error + b->largest.error == 0;
+    double noise = missed_noise(a, b, terms);
+    double bound = 0;
+    if (length > 0 && !(is_whole && ga_holds_whole_sum(p->node, terms, length))) {
+        const ga_sum sum = {terms, size / length, ga_table_read(&p->replay, GA_ERROR, index) / length};
+        noise += length * ga_sum_noise(e, p->node, sum);
+    }
+    if ((root > 0 || noise > 0) && length < p->tiny * terms) {
+        bound = terms * ga_underflow_of(e, p->node->shape.dtype);
         ga_report_hazard(e, p->node, GA_MAY_UNDERFLOW);
     }
     /* Whether a partial sum overflows depends on the order. */
-    if (ga_may_overflow(e, p->node, sqrt(sum.terms) * sum.length))
-        cell.error = INFINITY;
-    ga_conclude_into(e, p->node, p->out, index, cell, noise);
+    if (length > 0x1p64 && ga_may_overflow(e, p->node, sqrt(terms) * (long double)length))
+        bound = INFINITY;
+    ga_conclude_cell(e, p->node, out, index, bound, noise);
 }
 
 static void conclude_line(const void *context, ga_line line, int64_t first, int64_t step)
@@ -136,6 +137,7 @@ ga_status ga_reference_product(const ga_evaluation *e, const ga_node *node, ga_t
         return ga_fail(e->error, GA_BAD_INPUT,
                        "The reference for a product takes at most %d rows or columns.", INT32_MAX);
     product p = {e, node, .terms = ga_added_terms(e, node), .out = out};
+    p.tiny = ga_dtype_is_single(node->shape.dtype) ? 0x1p24 * FLT_MIN : 0x1p53 * DBL_MIN;
     const ga_status status = compute(&p, out);
     ga_table_free(&p.squares);
     ga_table_free(&p.replay);

@@ -125,9 +125,9 @@ static inline void add_rounded(bool is_single, long double exact, double *sum, l
     *lost += ((long double)before - *sum) + term;
 }
 
-/* The sum as adding its terms in order gives it, with the deviation that this shows as its error.
- */
-static ga_bounded replay(const reduction *r, int64_t output)
+/* The sum of the terms times `factor`, as adding them in order gives it. Its error is the deviation
+ * that this shows. */
+static ga_bounded replay(const reduction *r, int64_t output, double factor)
 {
     const bool is_single = ga_dtype_is_single(r->node->shape.dtype);
     const int64_t stretch = ga_max(ga_ceil_div(r->count, GA_REPLAY_STRETCHES), GA_REPLAY_STRETCHES);
@@ -141,9 +141,9 @@ static ga_bounded replay(const reduction *r, int64_t output)
             ga_evaluate_line(r->e, r->node->args[0], line, cells, NULL);
             for (int i = 0; i < line.count; i++) {
                 const ga_bounded term = term_of(r, cells[i]);
-                add_rounded(is_single, term.re, &sums[0], &lost[0]);
+                add_rounded(is_single, factor * term.re, &sums[0], &lost[0]);
                 if (r->is_complex)
-                    add_rounded(is_single, term.im, &sums[1], &lost[1]);
+                    add_rounded(is_single, factor * term.im, &sums[1], &lost[1]);
             }
             first += line.count;
         }
@@ -155,16 +155,24 @@ static ga_bounded replay(const reduction *r, int64_t output)
 /* The deviation that the additions bring. The model may also replace the sum. */
 static long double noise_of(const reduction *r, int64_t output, total *t)
 {
-    ga_sum sum = {t->terms, ga_magnitude(t->value), sqrtl(t->squares), 0,
-                  !t->has_fractions && t->value.error == 0};
+    /* A norm or a mean may scale its terms first, and then they round otherwise. */
+    const bool may_scale = r->is_norm || r->node->reduce.divisor > 1;
+    const long double length = sqrtl(t->squares);
+    if (length == 0 || (t->terms <= 1 && !r->is_norm) ||
+        (!t->has_fractions && t->value.error == 0 && !may_scale &&
+         ga_holds_whole_sum(r->node, t->terms, (double)length)))
+        return 0;
+    ga_sum sum = {t->terms, (double)(ga_magnitude(t->value) / length), 0};
     const ga_bounded replayed =
-        ga_is_replayed(r->e, r->node) ? replay(r, output) : (ga_bounded){NAN, 0, 0};
-    if (ga_is_finite(replayed) && ga_magnitude(replayed) > 0x1p-900) {
-        sum.replayed = replayed.error;
+        ga_is_replayed(r->e, r->node) ? replay(r, output, 1) : (ga_bounded){NAN, 0, 0};
+    if (ga_is_finite(replayed) && length > 0x1p-900) {
+        sum.replayed = (double)(replayed.error / length);
         if (ga_assumes(r->e, GA_IN_ORDER))
             t->value = (ga_bounded){replayed.re, replayed.im, t->value.error};
+        else if (may_scale)
+            sum.replayed = fmax(sum.replayed, (double)(replay(r, output, M_LN2).error / M_LN2 / length));
     }
-    return t->terms > 1 || r->is_norm ? ga_sum_noise(r->e, r->node, &sum) : 0;
+    return length * ga_sum_noise(r->e, r->node, sum);
 }
 
 static ga_bounded conclude_sum(const reduction *r, total *t, long double *noise)

@@ -15,7 +15,9 @@ typedef struct solve {
     ga_table residuals;     /* with the replicas of dB − dA·X */
     ga_table panel, solved; /* some of those, a column for each; and their solutions */
     ga_table probes, weights;
-    ga_line_norms *x_cols, *x_rows;
+    ga_table mixed; /* see mix_rows */
+    double mixed_weight;
+    ga_line_norms *x_cols;
 } solve;
 
 static ga_bounded unscaled(const ga_system *s, int64_t index)
@@ -92,32 +94,67 @@ static ga_status inherit(solve *p, bool from_a, bool from_b)
     return GA_OK;
 }
 
-/* Half of a column's own error comes from the factors, which all columns share: it follows the
- * column's sign in the largest row of X. The other half comes from its own substitution. */
-static void add_own_replicas(const solve *p, int64_t row, int64_t col, int64_t largest_row)
+/* The factors' error E moves X by A⁻¹·E·X, which may cancel in later steps, as in inv(A) * A. Each
+ * replica's E is a sum of a few columns of noise times rows of noise. The probes are A⁻¹ times the
+ * former; this makes the latter times X, in the size that the columns have on average. */
+static ga_status mix_rows(solve *p)
 {
+    enum { ROW_NOISE = 7 };
+    const ga_system *s = &p->s;
+    ga_table noise = {0};
+    ga_table rows = {0};
+    ga_status status = ga_system_draw(s, ROW_NOISE, s->x.rows, &noise);
+    if (status == GA_OK)
+        status = ga_table_adjoint(&noise, &rows, s->e->error);
+    if (status == GA_OK)
+        status = ga_table_create((ga_shape){GA_PROBES, s->x.cols, s->wide}, 0, 0, &p->mixed, s->e->error);
+    if (status == GA_OK)
+        ga_table_multiply(s->e, &rows, &s->x, s->x.rows, 1, &p->mixed);
+    for (int64_t col = 0; status == GA_OK && col < s->x.cols; col++) {
+        double squares = 0;
+        for (int k = 0; k < GA_PROBES; k++)
+            squares += pow(ga_table_size(&p->mixed, k * s->x.cols + col), 2);
+        p->mixed_weight += fmax(p->weights.planes[GA_RE][col] / sqrt(squares / GA_PROBES), 0);
+    }
+    p->mixed_weight /= (double)s->x.cols;
+    ga_table_free(&noise);
+    ga_table_free(&rows);
+    return status;
+}
+
+static void add_own_replicas(const solve *p, int64_t row, int64_t col)
+{
+    enum { RANK = GA_PROBES / GA_REPLICAS };
     const ga_system *s = &p->s;
     const int lanes = s->e->lanes.count;
     const int64_t index = row * s->x.cols + col;
-    const long double size =
-        M_SQRT1_2 * p->weights.planes[GA_RE][col] * ga_system_scale(s, row, col);
-    const ga_bounded lead = ga_table_get(&s->x, largest_row * s->x.cols + col);
-    const long double length = ga_magnitude(lead);
-    const uint64_t bits = ((uint64_t)col + 1) * 0x9E3779B97F4A7C15U;
+    const long double scale = ga_system_scale(s, row, col);
+    const double *weights = p->weights.planes[GA_RE] + col;
+    double parts[2][GA_REPLICAS] = {{0}};
+    for (int k = 0; k < GA_PROBES; k++) {
+        const double re = p->probes.planes[GA_RE][row * GA_PROBES + k];
+        const double im = ga_table_read(&p->probes, GA_IM, row * GA_PROBES + k);
+        const double by_re = p->mixed.planes[GA_RE][k * s->x.cols + col];
+        const double by_im = ga_table_read(&p->mixed, GA_IM, k * s->x.cols + col);
+        parts[0][k % GA_REPLICAS] += re * by_re - im * by_im;
+        parts[1][k % GA_REPLICAS] += re * by_im + im * by_re;
+    }
+    const ga_table shared = {.planes = {parts[0], s->wide == GA_COMPLEX128 ? parts[1] : NULL}};
     ga_replicas total;
     ga_replicas part;
     ga_table_get_replicas(p->out, index, &total);
-    read_replicas(&p->probes, row * GA_PROBES, lanes, size, &part);
-    ga_replicas_add(&total, length > 0 ? lead.re / length : 1, length > 0 ? lead.im / length : 0,
-                    &part);
-    const int64_t first = GA_REPLICAS + col % (GA_PROBES - 2 * GA_REPLICAS + 1);
-    read_replicas(&p->probes, row * GA_PROBES + first, lanes, size, &part);
+    read_replicas(&shared, 0, lanes, scale * p->mixed_weight / sqrt(RANK), &part);
+    ga_replicas_add(&total, 1, 0, &part);
+    const uint64_t signs = ((uint64_t)col + 1) * 0x9E3779B97F4A7C15U >> 32;
+    read_replicas(&p->probes, row * GA_PROBES + col % (GA_PROBES - GA_REPLICAS + 1), lanes,
+                  scale * weights[GA_FORWARD * s->x.cols] * M_SQRT1_2, &part);
     for (int k = 0; k < lanes; k++) {
-        part.re[k] *= bits >> (32 + k) & 1 ? -1 : 1;
-        part.im[k] *= bits >> (32 + k) & 1 ? -1 : 1;
+        part.re[k] *= signs >> k & 1 ? -1 : 1;
+        part.im[k] *= signs >> k & 1 ? -1 : 1;
     }
     ga_replicas_add(&total, 1, 0, &part);
     ga_table_set_replicas(p->out, index, &total);
+    p->out->planes[GA_NOISE][index] += (double)(scale * weights[GA_BACKWARD * s->x.cols]);
 }
 
 /* Elimination may overflow, or divide by a subnormal pivot, near the ends of the type's range. */
@@ -135,16 +172,22 @@ static long double reach_of(const solve *p)
     return 16 * reach * s->a.rows;
 }
 
-static void conclude_row(const solve *p, int64_t row, int64_t largest_row, bool is_unbounded)
+static long double deviation_of(const solve *p, int64_t row)
 {
-    const ga_system *s = &p->s;
-    const ga_state *state = ga_state_of(s->e, s->node);
     long double squares = 0;
     for (int k = 0; k < GA_PROBES; k++) {
         const ga_bounded probe = ga_table_get(&p->probes, row * GA_PROBES + k);
         squares += probe.re * probe.re + probe.im * probe.im;
     }
-    const long double deviation = sqrtl(squares / GA_PROBES) / state->known_multiple *
+    return sqrtl(squares / GA_PROBES);
+}
+
+/* `widest` is the largest allowance of any row, for a weight of 1. */
+static void conclude_row(const solve *p, int64_t row, long double widest)
+{
+    const ga_system *s = &p->s;
+    const ga_state *state = ga_state_of(s->e, s->node);
+    const long double deviation = deviation_of(p, row) / state->known_multiple *
                                   ga_measured_multiple((double)s->x.rows, GA_PROBES);
     for (int64_t col = 0, index = row * s->x.cols; col < s->x.cols; col++, index++) {
         const long double scale = ga_system_scale(s, row, col);
@@ -152,16 +195,16 @@ static void conclude_row(const solve *p, int64_t row, int64_t largest_row, bool 
         long double noise = own;
         ga_bounded cell = ga_conclude(s->e, s->node, unscaled(s, index), &noise,
                                       ga_table_read(p->out, GA_SPREAD, index));
-        const long double size = p->x_cols[col].largest.size * scale;
-        if (is_unbounded || isinf(size) ||
-            (size > 0 && own * state->known_multiple > HOPELESS * size) ||
-            (p->x && size > 0 && cell.error > HOPELESS * size))
+        const double size = p->x_cols[col].largest.size;
+        const long double reach =
+            fmaxl(widest * p->weights.planes[GA_RE][col], p->x ? cell.error / scale : 0);
+        if (isinf(size) || isinf(widest) || (size > 0 && reach > HOPELESS * size))
             cell.error = INFINITY;
         ga_table_set(p->out, index, cell);
         if (!state->gives_replicas || isinf(cell.error))
             continue;
         p->out->planes[GA_NOISE][index] = (double)sqrtl(fmaxl(noise * noise - own * own, 0));
-        add_own_replicas(p, row, col, largest_row);
+        add_own_replicas(p, row, col);
     }
 }
 
@@ -182,15 +225,15 @@ static ga_status compute(solve *p, const ga_evaluation *e, const ga_node *node)
         GA_TRY(inherit(p, from_a, from_b));
     GA_TRY(ga_system_probe(s, &p->probes, &p->weights));
     GA_TRY(ga_table_norms(&s->x, GA_DOWN, &p->x_cols, e->error));
-    GA_TRY(ga_table_norms(&s->x, GA_ACROSS, &p->x_rows, e->error));
-    int64_t largest_row = 0;
-    for (int64_t row = 1; row < s->x.rows; row++)
-        largest_row = p->x_rows[row].sum.size > p->x_rows[largest_row].sum.size ? row : largest_row;
+    if (ga_state_of(e, node)->gives_replicas)
+        GA_TRY(mix_rows(p));
     const long double reach = reach_of(p);
-    const bool is_unbounded = ga_may_overflow(e, node, reach);
+    long double widest = ga_may_overflow(e, node, reach) ? INFINITY : 0;
+    for (int64_t row = 0; row < s->x.rows; row++)
+        widest = fmaxl(widest, ga_state_of(e, node)->known_multiple * deviation_of(p, row));
 #pragma omp parallel for schedule(static) if (ga_table_cells(p->out) > GA_FEW_CELLS)
     for (int64_t row = 0; row < s->x.rows; row++)
-        conclude_row(p, row, largest_row, is_unbounded);
+        conclude_row(p, row, widest);
     if (node == ga_graph_result(e->graph) && reach < ga_largest_of(node->shape.dtype))
         e->facts->condition = s->condition;
     return GA_OK;
@@ -202,10 +245,9 @@ ga_status ga_reference_solve(const ga_evaluation *e, const ga_node *node, ga_tab
     const ga_status status = compute(&p, e, node);
     ga_system_close(&p.s);
     ga_factor_free(p.x);
-    ga_table *const tables[] = {&p.residuals, &p.panel, &p.solved, &p.probes, &p.weights};
+    ga_table *const tables[] = {&p.residuals, &p.panel, &p.solved, &p.probes, &p.weights, &p.mixed};
     for (size_t i = 0; i < GA_COUNT(tables); i++)
         ga_table_free(tables[i]);
     free(p.x_cols);
-    free(p.x_rows);
     return status;
 }

@@ -117,7 +117,8 @@ ga_status ga_factor_of(const ga_evaluation *e, const ga_node *user, ga_side side
         const int with = ga_factor_is_exact(e, user, side) ? 0 : GA_WITH_LOW | GA_WITH_ERRORS;
         tabulation t = {e, user, side, {0}};
         GA_TRY(ga_table_create(shape, with, 0, &t.table, e->error));
-        ga_for_each_line(shape, tabulate_line, &t);
+        if (with != 0 || !ga_copy_leaf(e, user->args[side], &t.table))
+            ga_for_each_line(shape, tabulate_line, &t);
         GA_TRY(ga_factor_create(&t.table, side, kept, e->error));
     }
     *factor = *kept;

@@ -1,6 +1,7 @@
 /* What the shortcuts of "fast math" lose beyond correct functions: a division by way of a
  * reciprocal and, in float32, a GPU's approximate instructions, with twice the errors that the CUDA
- * Programming Guide gives for its intrinsic functions. */
+ * Programming Guide gives for its intrinsic functions. For tanh it gives 2⁻¹¹, which would excuse
+ * real faults; a Hopper card errs by at most 183 u. */
 #include "cpu/reference/elementwise.h"
 
 /* In units of u. */
@@ -18,7 +19,7 @@ static double single_loss(ga_op op, double x, double y)
     case GA_OP_TAN:
         return 2 * of_angle / (cos(x) * cos(x));
     case GA_OP_TANH:
-        return 0x1p14 * fabs(tanh(x));
+        return 512 * fabs(tanh(x));
     case GA_OP_POWER:
         return (8 + fabs(y) * (16 + 20 * fabs(log(fabs(x))))) * fabs(pow(x, y));
     default:

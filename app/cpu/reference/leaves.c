@@ -51,6 +51,26 @@ static void load(const void *values, ga_dtype dtype, int64_t index, int64_t step
     }
 }
 
+bool ga_copy_leaf(const ga_evaluation *e, int32_t id, const ga_table *table)
+{
+    const ga_node *node = &e->written[id];
+    if (node->kind != GA_NODE_LEAF || !e->states[id].is_exact ||
+        ga_assumes(e, GA_ALL_SINGLE | GA_NARROW_INPUTS))
+        return false;
+    const void *cells = e->leaves[node->leaf.index];
+    const ga_dtype dtype = node->shape.dtype;
+    double *const re = table->planes[GA_RE];
+    double *const im = ga_dtype_is_complex(dtype) ? table->planes[GA_IM] : NULL;
+#pragma omp parallel for schedule(static) if (ga_table_cells(table) > 16 * GA_FEW_CELLS)
+    for (int64_t i = 0; i < ga_table_cells(table); i++) {
+        const ga_scalar cell = ga_cell_load(cells, dtype, i);
+        re[i] = cell.re;
+        if (im)
+            im[i] = cell.im;
+    }
+    return true;
+}
+
 static long double as_held(const ga_evaluation *e, const ga_node *node, long double value)
 {
     if (ga_assumes(e, GA_NARROW_INPUTS) && node->kind == GA_NODE_LEAF)

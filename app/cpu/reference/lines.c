@@ -152,6 +152,7 @@ ga_status ga_tabulate(const ga_evaluation *e, int32_t id, int with, bool with_re
     const ga_shape shape = e->graph->nodes[id].shape;
     GA_TRY(ga_table_create(shape, e->states[id].is_exact ? 0 : with,
                            with_replicas ? e->lanes.count : 0, table, e->error));
-    ga_for_each_line(shape, tabulate_line, &(tabulation){e, id, table});
+    if (!ga_copy_leaf(e, id, table))
+        ga_for_each_line(shape, tabulate_line, &(tabulation){e, id, table});
     return GA_OK;
 }

@@ -52,7 +52,7 @@ static void propagate(const ga_map *map, int64_t index, const ga_effect *effect,
 static long double shortcut_error(const ga_map *map, ga_bounded x, ga_bounded y)
 {
     const bool adds = map->op == GA_OP_ADD || map->op == GA_OP_SUBTRACT;
-    if (adds && x.error + y.error > 0)
+    if (adds && ga_assumes(map->e, GA_LENIENT) && x.error + y.error > 2 * GA_EITHER_SIGN)
         return 2 * ga_dtype_roundoff(map->from) * (ga_magnitude(x) + ga_magnitude(y));
     return ga_assumes(map->e, GA_FAST_MATH) ? ga_fast_math_error(map->op, map->from, x, y) : 0;
 }
@@ -71,7 +71,7 @@ static void apply_to_line(const ga_evaluation *e, const ga_node *node, ga_line l
         ga_effect effect;
         const long double shortcut =
             has_shortcuts ? shortcut_error(&map, x.cells[i], y.cells[i]) : 0;
-        ga_apply(&map, &x.cells[i], &y.cells[i], &effect);
+        ga_apply(&map, &x.cells[i], &y.cells[i], x.replicas ? &effect : NULL);
         if (has_shortcuts && ga_is_finite(x.cells[i]) && isfinite(shortcut))
             x.cells[i].error += shortcut;
         if (x.replicas)
@@ -117,10 +117,10 @@ static int evaluate_argument(const ga_evaluation *e, int32_t id, ga_line line, o
 static void evaluate_sum(const ga_evaluation *e, const ga_node *node, ga_line line, operand out)
 {
     long double reach[GA_LINE_CELLS] = {0};
-    const double others = evaluate_step(e, node, line, out, reach) - 2;
+    const double others = evaluate_step(e, node, line, out, reach) - 1;
     const double u = GA_MARGIN * ga_dtype_roundoff(node->shape.dtype);
     const double bound = fmin(others, 3 * sqrt(others)) * u;
-    const double noise = GA_ROUNDING_NOISE / 2 * sqrt(others) * u;
+    const double noise = GA_ROUNDING_NOISE / 2 * sqrt(others - 1) * u;
     for (int i = 0; i < line.count; i++) {
         if (!ga_is_finite(out.cells[i]) || !isfinite(reach[i]))
             continue;

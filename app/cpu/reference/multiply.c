@@ -19,7 +19,10 @@ typedef struct block {
 
 static void add_plain(block p)
 {
-    if (p.a && p.b && p.high)
+    if (p.a && p.b && p.high && p.cols == 1)
+        cblas_dgemv(CblasRowMajor, CblasNoTrans, (int)p.rows, (int)p.terms, p.sign, p.a,
+                    (int)p.a_stride, p.b, 1, 1, p.high, 1);
+    else if (p.a && p.b && p.high)
         cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)p.rows, (int)p.cols,
                     (int)p.terms, p.sign, p.a, (int)p.a_stride, p.b, (int)p.stride, 1, p.high,
                     (int)p.stride);

@@ -48,12 +48,37 @@ typedef struct destination {
     double *values, *allowed, *remainders; /* the last may be NULL */
 } destination;
 
+/* A shortcut for cells that are stored as they are wanted. It stops at one that may not be. */
+static bool copy_line(const destination *to, const ga_table *table, double largest, int64_t index,
+                      int count)
+{
+    const int parts = table->planes[GA_IM] ? 2 : 1;
+    for (const int64_t end = index + count; index < end; index++) {
+        double size = to->allowed[index] = table->planes[GA_ERROR][index];
+        for (int part = 0; part < parts; part++)
+            size += fabs(to->values[index * parts + part] = table->planes[part][index]);
+        if (!(size < largest))
+            return false;
+        for (int part = 0; to->remainders && part < parts; part++) {
+            const double high = table->planes[part][index];
+            const double low = ga_table_read(table, GA_RE_LOW + part, index);
+            const double sum = to->values[index * parts + part] = low == 0 ? high : high + low;
+            to->remainders[index * parts + part] = high - sum + low;
+        }
+    }
+    return true;
+}
+
 static void write_line(const void *context, ga_line line, int64_t first, int64_t step)
 {
     const destination *to = context;
     const ga_node *node = ga_graph_result(to->e->graph);
     const int parts = ga_dtype_is_complex(node->shape.dtype) ? 2 : 1;
     const double largest = ga_largest_of(node->shape.dtype);
+    const ga_table *table = &ga_state_of(to->e, node)->table;
+    if (table->planes[GA_ERROR] && !table->planes[GA_EXPONENT] && step == 1 &&
+        copy_line(to, table, largest, first, line.count))
+        return;
     ga_bounded cells[GA_LINE_CELLS];
     ga_evaluate_line(to->e, ga_id_of(to->e, node), line, cells, NULL);
     for (int64_t i = 0, index = first; i < line.count; i++, index += step) {
@@ -148,19 +173,24 @@ static ga_status evaluate(const ga_graph *graph, const ga_question *question, vo
     return status;
 }
 
+/* A program computes equal subexpressions alike, so they have one and the same error. */
 ga_status ga_reference_compute(const ga_graph *graph, const ga_question *question,
                                void *const *leaves, void *const *outputs,
                                const ga_observer *observer, ga_error *error)
 {
     const ga_sample *sample = &question->sample;
-    if (sample->count == 0)
-        return evaluate(graph, question, leaves, outputs, observer, error);
     for (int32_t i = 0; i < sample->count; i++)
         if (sample->rows[i] >= ga_graph_result(graph)->shape.rows)
             return ga_fail(error, GA_BAD_INPUT, "The sample has a row that the result has not.");
-    ga_graph sampled;
-    GA_TRY(ga_graph_sample(graph, sample->count, &sampled, error));
-    const ga_status status = evaluate(&sampled, question, leaves, outputs, observer, error);
+    ga_graph shared;
+    ga_graph sampled = {0};
+    GA_TRY(ga_graph_share(graph, &shared, error));
+    ga_status status =
+        sample->count > 0 ? ga_graph_sample(&shared, sample->count, &sampled, error) : GA_OK;
+    if (status == GA_OK)
+        status = evaluate(sample->count > 0 ? &sampled : &shared, question, leaves, outputs,
+                          observer, error);
     ga_graph_free(&sampled);
+    ga_graph_free(&shared);
     return status;
 }

@@ -75,6 +75,12 @@ static inline double ga_leniency(const ga_evaluation *e)
     return ga_assumes(e, GA_LENIENT) ? GA_LENIENCY : 1;
 }
 
+/* For a step whose model a structured matrix, or a plain method, may exceed somewhat. */
+static inline double ga_wide_leniency(const ga_evaluation *e)
+{
+    return ga_assumes(e, GA_LENIENT) ? 2 * GA_LENIENCY : ga_assumes(e, GA_THOROUGH) ? 2 : 1;
+}
+
 /* schedule.c: fills in the states and the lanes. */
 ga_status ga_schedule(ga_evaluation *e, ga_purpose purpose);
 /* Fills the table of a node that is computed whole. NULL for any other. */
@@ -114,6 +120,8 @@ ga_status ga_tabulate(const ga_evaluation *e, int32_t id, int with, bool with_re
 
 /* leaves.c */
 bool ga_leaf_is_exact(const ga_evaluation *e, const ga_node *node);
+/* A shortcut: fills a new table and says so, if the node is a leaf that the model leaves as it is. */
+bool ga_copy_leaf(const ga_evaluation *e, int32_t id, const ga_table *table);
 void ga_evaluate_leaf(const ga_evaluation *e, const ga_node *node, ga_line line, ga_bounded *cells,
                       ga_replicas *replicas);
 
@@ -142,9 +150,9 @@ bool ga_may_overflow(const ga_evaluation *e, const ga_node *node, long double si
  * carries, `*noise` the deviation that the step adds, and `inherited` the replicas' spread. */
 ga_bounded ga_conclude(const ga_evaluation *e, const ga_node *node, ga_bounded x,
                        long double *noise, long double inherited);
-/* The same into a table that has the inherited replicas. */
-void ga_conclude_into(const ga_evaluation *e, const ga_node *node, const ga_table *out,
-                      int64_t index, ga_bounded x, long double noise);
+/* The same for a cell of a table that has the value and the inherited replicas. */
+void ga_conclude_cell(const ga_evaluation *e, const ga_node *node, const ga_table *out,
+                      int64_t index, double bound, double noise);
 /* For such a step: the table, with replicas if it has any to inherit. */
 ga_status ga_result_table(const ga_evaluation *e, const ga_node *node, bool inherits,
                           ga_table *out);

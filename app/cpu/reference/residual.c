@@ -41,7 +41,9 @@ static double worst_column(const problem *p, ga_line_norms *const cols[MEASURED]
     for (int64_t j = 0; j < p->b.cols; j++) {
         const ga_norms r = cols[RIGHT_FACTOR][j].largest;
         const ga_norms b = cols[SIDES][j].largest;
-        const double scale = cols[REACH][j].largest.size + b.size;
+        /* The SVD's least squares are stable only in norm. */
+        const bool is_norm_wise = p->a.rows > p->a.cols && ga_assumes(p->e, GA_LENIENT);
+        const double scale = (is_norm_wise ? left.size * r.size : cols[REACH][j].largest.size) + b.size;
         const double excused = left.error * (r.size + r.error) + left.size * r.error + b.error +
                                adjoint.error / adjoint.size * scale +
                                underflow * (1 + left.size + r.size + 1 / adjoint.size);

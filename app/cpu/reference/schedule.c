@@ -44,6 +44,7 @@ typedef struct history {
     int depth;      /* of the calls that evaluating it takes */
     int run;        /* of element-wise steps since the last mixing one */
     bool is_spiked; /* that one is a transform, whose bound has more than its replicas */
+    bool is_shared; /* its errors, or some that it inherits, also go another way */
     bool is_expanded;
 } history;
 
@@ -52,9 +53,13 @@ static void look_back(const ga_evaluation *e, int32_t id, history *histories, bo
     const ga_node *node = &e->graph->nodes[id];
     ga_state *state = &e->states[id];
     history *own = &histories[id];
+    int sharing = 0; /* of its arguments */
+    for (int i = 0; i < node->arg_count; i++)
+        sharing += histories[node->args[i]].is_shared && (i == 0 || node->args[0] != node->args[1]);
+    own->is_shared = sharing > 0 || node->uses > 1;
     if (ga_whole_step_of(node->kind)) {
         state->is_stored = true;
-        own->is_spiked = node->kind == GA_NODE_FFT;
+        own->is_spiked = node->kind == GA_NODE_FFT && ga_assumes(e, GA_THOROUGH);
         return;
     }
     const bool computes = node->kind == GA_NODE_MAP || node->kind == GA_NODE_RESIZE;
@@ -66,11 +71,14 @@ static void look_back(const ga_evaluation *e, int32_t id, history *histories, bo
         own->run = (int)ga_max(own->run, arg->run + computes);
         own->is_spiked |= arg->is_spiked;
     }
+    own->is_shared &= !state->is_exact;
     /* Each cell of a resize asks for four of its argument's. */
     own->depth += node->kind == GA_NODE_RESIZE ? DEEPEST_ON_DEMAND / 2 : 0;
+    const bool is_small = cells_of(node) <= SMALL_CELLS;
+    const bool may_cancel = sharing == 2 && cells_of(node) <= LARGE_CELLS;
     state->is_measured = node->kind == GA_NODE_MAP && !own->is_spiked &&
                          !ga_assumes(e, GA_VALUES_ONLY) &&
-                         own->run >= (cells_of(node) <= SMALL_CELLS ? SHORT_RUN : LONG_RUN);
+                         (may_cancel || own->run >= (is_small ? SHORT_RUN : LONG_RUN));
     state->is_stored = own->depth >= DEEPEST_ON_DEMAND ||
                        (computes && (node->uses > 1 || own->is_expanded || stores_all));
     own->depth = state->is_stored ? 0 : own->depth;

@@ -249,6 +249,43 @@ void ga_find_effect(const ga_map *map, ga_bounded x, ga_bounded y, ga_bounded re
     }
 }
 
+static ga_slopes smooth(double slope, double error, double bending)
+{
+    return (ga_slopes){slope, 0, bending < SMALL ? bending * fabs(slope) * error : NAN};
+}
+
+ga_slopes ga_real_slopes(ga_op op, double x, double y, double value, double x_error, double y_error)
+{
+    switch (op) {
+    case GA_OP_CAST:
+    case GA_OP_ADD:
+        return (ga_slopes){1, 1, 0};
+    case GA_OP_SUBTRACT:
+        return (ga_slopes){1, -1, 0};
+    case GA_OP_NEGATE:
+        return (ga_slopes){-1, 0, 0};
+    case GA_OP_MULTIPLY:
+        return (ga_slopes){y, x, x_error * y_error};
+    case GA_OP_DIVIDE: {
+        const double linear = (x_error + fabs(value) * y_error) / fabs(y);
+        const double bending = 2 * y_error / fabs(y);
+        return (ga_slopes){1 / y, -value / y, bending < SMALL ? bending * linear : NAN};
+    }
+    case GA_OP_ABS:
+        return (ga_slopes){x < 0 ? -1 : 1, 0, x_error < value ? 0 : NAN};
+    case GA_OP_SQRT:
+        return smooth(0.5 / value, x_error, x_error / x);
+    case GA_OP_EXP:
+        return smooth(value, x_error, x_error);
+    case GA_OP_LOG:
+        return smooth(1 / x, x_error, x_error / x);
+    case GA_OP_TANH:
+        return smooth(1 - value * value, x_error, 2 * x_error);
+    default:
+        return (ga_slopes){0, 0, NAN};
+    }
+}
+
 ga_bounded ga_extreme(ga_bounded x, ga_bounded y, bool is_complex, bool larger_wins,
                       ga_effect *effect)
 {

@@ -116,12 +116,30 @@ ga_bounded ga_conclude(const ga_evaluation *e, const ga_node *node, ga_bounded x
     return x;
 }
 
-void ga_conclude_into(const ga_evaluation *e, const ga_node *node, const ga_table *out,
-                      int64_t index, ga_bounded x, long double noise)
+void ga_conclude_cell(const ga_evaluation *e, const ga_node *node, const ga_table *out,
+                      int64_t index, double bound, double noise)
 {
-    ga_table_set(out, index, ga_conclude(e, node, x, &noise, ga_table_read(out, GA_SPREAD, index)));
+    const ga_state *state = ga_state_of(e, node);
+    const double inherited = ga_table_read(out, GA_SPREAD, index);
+    const double re = out->planes[GA_RE][index];
+    const double im = ga_table_read(out, GA_IM, index);
+    const double size = sqrt(re * re + im * im);
+    const double own = state->known_multiple * noise;
+    const double theirs = state->measured_multiple * inherited;
+    const double error = bound + sqrt(own * own + theirs * theirs);
+    if (noise > 0x1p-100 && node->shape.dtype != GA_INT32 && size + error < 0x1p100 &&
+        !ga_assumes(e, GA_NARROW_RESULTS | GA_FLUSHES)) { /* most cells need no long double */
+        const double rounding = GA_MARGIN * ga_dtype_roundoff(node->shape.dtype) * (size + error);
+        out->planes[GA_ERROR][index] = error + rounding;
+    } else {
+        long double wide_noise = noise;
+        ga_bounded cell = ga_table_get(out, index);
+        cell.error = bound;
+        ga_table_set(out, index, ga_conclude(e, node, cell, &wide_noise, inherited));
+        noise = (double)wide_noise;
+    }
     if (out->planes[GA_NOISE])
-        out->planes[GA_NOISE][index] = (double)noise;
+        out->planes[GA_NOISE][index] = noise;
 }
 
 ga_status ga_result_table(const ga_evaluation *e, const ga_node *node, bool inherits, ga_table *out)

@@ -11,16 +11,22 @@
  * a quarter of the whole drift where they all go one way. */
 enum { GA_REPLAY_STRETCHES = 16 };
 
+/* Sizes are in units of the sum's length: the root sum of squares of its terms. */
 typedef struct ga_sum {
-    double terms;         /* that may not be zero */
-    long double size;     /* the sum's magnitude */
-    long double length;   /* the terms' root sum of squares */
-    long double replayed; /* the deviation that a replay has shown; 0 without one */
-    bool is_whole;        /* every term is a whole number without an error */
+    double terms;    /* that may not be zero */
+    double size;     /* the sum's magnitude */
+    double replayed; /* the deviation that a replay has shown; 0 without one */
 } ga_sum;
 
-/* The deviation of the error that the node's additions make. */
-long double ga_sum_noise(const ga_evaluation *e, const ga_node *node, const ga_sum *sum);
+/* The deviation of the error that the node's additions make, in the same units. */
+double ga_sum_noise(const ga_evaluation *e, const ga_node *node, ga_sum sum);
+
+/* Any order gives the exact sum of whole numbers while the type holds all partial sums. Two bits
+ * are spared, for the split variant. */
+static inline bool ga_holds_whole_sum(const ga_node *node, double terms, double length)
+{
+    return sqrt(terms) * length * ga_dtype_roundoff(node->shape.dtype) <= 0.25;
+}
 
 static inline bool ga_is_replayed(const ga_evaluation *e, const ga_node *node)
 {

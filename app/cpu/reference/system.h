@@ -44,8 +44,13 @@ static inline long double ga_system_scale(const ga_system *s, int64_t row, int64
  * u²: for a square A of A·X − B, for a tall one of R·X − Qᴴ·B. */
 ga_status ga_system_variances(const ga_system *s, ga_table *variances);
 /* Solutions for random residuals of the size that rounding leaves. The deviation of the scaled
- * X(i, j) is the root mean square of row i of `probes`, times `weights` (1, j). */
+ * X(i, j) is the root mean square of row i of `probes`, times `weights` (GA_WHOLE, j). Most of that
+ * comes from the factors, which all columns share. A column's own substitutions add the probes
+ * times GA_FORWARD, and GA_BACKWARD to each cell. */
 enum { GA_PROBES = 4 * GA_REPLICAS };
+enum { GA_WHOLE, GA_FORWARD, GA_BACKWARD, GA_WEIGHTS };
 ga_status ga_system_probe(const ga_system *s, ga_table *probes, ga_table *weights);
+/* A new table of noise with a deviation of 1, and GA_PROBES columns. */
+ga_status ga_system_draw(const ga_system *s, int which, int64_t rows, ga_table *noise);
 
 #endif

@@ -151,6 +151,9 @@ static void size_for_reflections(const estimate *t)
     measure_columns(&s->a, a);
     measure_columns(&s->b, b);
     measure_columns(&s->residual, residual);
+    double rows = (double)s->a.rows; /* over which a column's errors spread: few, if it is sparse */
+    for (int64_t i = 0; i < s->a.cols; i++)
+        rows = fmin(rows, pow(s->a_cols[i].sum.size / s->a_units[i] / a[i], 2));
     /* Other stable methods, such as the SVD, give a short column the errors of a long one. */
     long double longest = 0;
     for (int64_t i = 0; ga_assumes(s->e, GA_LENIENT) && i < s->a.cols; i++)
@@ -158,7 +161,7 @@ static void size_for_reflections(const estimate *t)
     for (int64_t i = 0; i < s->a.cols; i++)
         a[i] = fmax(a[i], (double)fminl(longest / s->a_units[i], 0x1p200));
     const double each =
-        (1 + sqrt(fmin((double)s->a.cols, LONGEST_RUN)) / 2) / sqrt((double)s->a.rows);
+        (1 + sqrt(fmin((double)s->a.cols, LONGEST_RUN)) / 2) / sqrt(rows);
     double unexplained = 0;
     for (int64_t col = 0; col < s->x.cols; col++) {
         double squares = b[col] * b[col];
@@ -179,30 +182,65 @@ static void size_for_reflections(const estimate *t)
 }
 
 /* All rows are kin, because the rows of a structured matrix round alike. */
-static ga_status draw(estimate *t, int which, int64_t rows)
+ga_status ga_system_draw(const ga_system *s, int which, int64_t rows, ga_table *noise)
 {
-    const ga_system *s = t->s;
-    ga_table *noise = &t->noises[which];
     const ga_lanes lanes = ga_lanes_of(GA_REPLICAS);
-    const double u = ga_dtype_roundoff(s->node->shape.dtype) * ga_leniency(s->e);
     GA_TRY(ga_table_create((ga_shape){rows, GA_PROBES, s->wide}, 0, 0, noise, s->e->error));
 #pragma omp parallel for schedule(static) if (rows * GA_PROBES > 4 * GA_FEW_CELLS)
     for (int64_t row = 0; row < rows; row++) {
         for (int first = 0; first < GA_PROBES; first += GA_REPLICAS) {
             const uint64_t step = (uint64_t)(which * GA_PROBES + first + 1) << 40;
-            const double size = u * row_of(&t->sizes, which)[row];
             ga_replicas drawn;
             ga_replicas_clear(&drawn, noise->planes[GA_IM]);
-            ga_replicas_add_noise(&drawn, &lanes, (ga_seed){step + ga_id_of(s->e, s->node), row, 0},
-                                  1);
+            ga_replicas_add_noise(&drawn, &lanes, (ga_seed){step + ga_id_of(s->e, s->node), row, 0}, 1);
             for (int k = 0; k < GA_REPLICAS; k++) {
-                noise->planes[GA_RE][row * GA_PROBES + first + k] = size * drawn.re[k];
+                noise->planes[GA_RE][row * GA_PROBES + first + k] = drawn.re[k];
                 if (drawn.is_complex)
-                    noise->planes[GA_IM][row * GA_PROBES + first + k] = size * drawn.im[k];
+                    noise->planes[GA_IM][row * GA_PROBES + first + k] = drawn.im[k];
             }
         }
     }
     return GA_OK;
+}
+
+static double unit_of(const ga_system *s)
+{
+    return ga_dtype_roundoff(s->node->shape.dtype) * ga_wide_leniency(s->e);
+}
+
+static ga_status draw(estimate *t, int which, int64_t rows)
+{
+    const ga_table *noise = &t->noises[which];
+    GA_TRY(ga_system_draw(t->s, which, rows, &t->noises[which]));
+    const double u = unit_of(t->s);
+    for (int part = GA_RE; part <= GA_IM && noise->planes[part]; part++)
+        for (int64_t i = 0; i < ga_table_cells(noise); i++)
+            noise->planes[part][i] *= u * row_of(&t->sizes, which)[i / GA_PROBES];
+    return GA_OK;
+}
+
+/* Forward substitution works on numbers of the size of B, however large X is. Backward substitution
+ * errs in proportion to each row of U, so that a small pivot does not magnify its errors. */
+static void weigh_substitutions(const estimate *t, const ga_table *weights)
+{
+    const ga_system *s = t->s;
+    const double roundings = 2 * GA_ROUNDING_NOISE * sqrt(fmin((double)s->a.cols, LONGEST_RUN) / 3 + 4);
+    /* LAPACK's inverse divides by L from the right, which magnifies the errors of its rows
+     * and spreads them over all columns. */
+    const bool may_magnify = s->node->kind == GA_NODE_INVERSE && ga_assumes(s->e, GA_THOROUGH);
+    const double spread = may_magnify ? 0.5 : 1 / sqrt((double)s->a.cols);
+    double *forward = row_of(weights, GA_FORWARD);
+    double *backward = row_of(weights, GA_BACKWARD);
+    measure_columns(&s->b, forward);
+    measure_columns(&s->x, backward);
+    double longest = 0;
+    for (int64_t col = 0; may_magnify && col < weights->cols; col++)
+        longest = fmax(longest, backward[col]);
+    for (int64_t col = 0; col < weights->cols; col++) {
+        backward[col] = fmax(backward[col], longest);
+        forward[col] = s->is_tall ? t->weights[col] : fmin(t->weights[col], roundings * forward[col]);
+        backward[col] *= s->is_tall ? 0 : roundings * unit_of(s) * spread / 2;
+    }
 }
 
 static ga_status probe(estimate *t, ga_table *probes)
@@ -225,9 +263,11 @@ static ga_status probe(estimate *t, ga_table *probes)
 
 ga_status ga_system_probe(const ga_system *s, ga_table *probes, ga_table *weights)
 {
-    GA_TRY(ga_table_create((ga_shape){1, s->x.cols, GA_FLOAT64}, 0, 0, weights, s->e->error));
+    GA_TRY(ga_table_create((ga_shape){GA_WEIGHTS, s->x.cols, GA_FLOAT64}, 0, 0, weights, s->e->error));
     estimate t = {s, .weights = weights->planes[GA_RE]};
     const ga_status status = probe(&t, probes);
+    if (status == GA_OK)
+        weigh_substitutions(&t, weights);
     ga_table_free(&t.variances);
     ga_table_free(&t.sizes);
     ga_table_free(&t.lengths);

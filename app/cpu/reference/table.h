@@ -91,7 +91,9 @@ void ga_table_set_replicas(const ga_table *table, int64_t index, const ga_replic
 static inline double ga_table_size(const ga_table *table, int64_t index)
 {
     const double re = table->planes[GA_RE][index];
-    return table->planes[GA_IM] ? hypot(re, table->planes[GA_IM][index]) : fabs(re);
+    const double im = ga_table_read(table, GA_IM, index);
+    const double square = re * re + im * im; /* hypot takes several times as long */
+    return im == 0 ? fabs(re) : square > 0x1p-900 && square < 0x1p900 ? sqrt(square) : hypot(re, im);
 }
 
 /* table_norms.c: of the cells' magnitudes, and of their errors. A NaN counts as infinite. */
