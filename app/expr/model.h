@@ -19,7 +19,7 @@ enum {
     GA_FAST_MATH = 1 << 6,
     GA_PRINTED_INPUTS = 1 << 7, /* the program had the leaves' values before they were printed */
 
-    GA_DRIFTS = 1 << 15,        /* a sum whose roundings go one way may be added in any order */
+    GA_DRIFTS = 1 << 15, /* a sum whose roundings go one way may be added in any order */
 
     GA_ALL_SINGLE = 1 << 8,      /* everything in double precision is done in single */
     GA_NARROW_INPUTS = 1 << 9,   /* the leaves are rounded to `narrow` */

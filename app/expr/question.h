@@ -55,7 +55,7 @@ typedef enum ga_hazard {
 typedef struct ga_facts {
     double condition;                 /* of a final solve whose residual can be judged; else 0 */
     int32_t hazards[GA_HAZARD_COUNT]; /* the first step that has each */
-    double backward_error, backward_allowed; /* the answer to GA_RESIDUAL */
+    double backward_error, backward_allowed; /* the answer to GA_RESIDUAL; zeros for none */
     /* The answer to GA_TRACE. */
     int32_t lost_at;    /* the step at which the result lost its digits */
     double terms_share; /* if it is meant to cancel there: its terms' allowance over their scale */

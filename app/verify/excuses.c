@@ -101,9 +101,10 @@ ga_status ga_test_order(const ga_inquiry *q, ga_finding *finding)
     if (finding->usual.worst_share < ORDINARY_DRIFT)
         finding->verdict = GA_ROUNDING;
     else
-        ga_name_cause(finding, GA_IMPRECISE, GA_CAUSE_IN_ORDER,
-                  "It is what adding the terms one by one, in order, gives: so long a sum drifts. "
-                  "Add in blocks, pairwise or in a wider type.");
+        ga_name_cause(
+            finding, GA_IMPRECISE, GA_CAUSE_IN_ORDER,
+            "It is what adding the terms one by one, in order, gives: so long a sum drifts. "
+            "Add in blocks, pairwise or in a wider type.");
     return GA_OK;
 }
 

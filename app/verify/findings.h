@@ -46,7 +46,7 @@ typedef struct ga_inquiry {
     bool is_projected; /* a projection of every row helped to choose the sample */
     ga_reference usual, lenient;
     bool is_limited; /* the second would have allowed some cell to lose its digits */
-    ga_facts trace; /* zeros unless some allowance is loose */
+    ga_facts trace;  /* zeros unless some allowance is loose */
     ga_finding findings[2];
 } ga_inquiry;
 

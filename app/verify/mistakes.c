@@ -43,7 +43,9 @@ static double fit_factor(const ga_matrix *result, const ga_reference *reference,
     const long double excess = products / exact_squares;
     const bool explains = error_squares - excess * products <
                           UNEXPLAINED_BY_SCALE * UNEXPLAINED_BY_SCALE * error_squares;
-    return (takes_any || (explains && 2 * low < high)) && isnormal((double)(1 + excess)) ? (double)(1 + excess) : 1;
+    return (takes_any || (explains && 2 * low < high)) && isnormal((double)(1 + excess))
+               ? (double)(1 + excess)
+               : 1;
 }
 
 /* Whether the result, divided by `factor`, is right, with at most `share` of its error left. */
@@ -105,19 +107,21 @@ ga_status ga_test_count(const ga_inquiry *q, ga_finding *finding)
     int64_t n = 0;
     for (const ga_node *node = ga_graph_result(graph); node >= graph->nodes && n == 0; node--)
         n = count_of(graph, node);
-    const double fitted = n > 0 && result->dtype != GA_INT32 ? fit_factor(result, &q->usual, true) : 1;
+    const double fitted =
+        n > 0 && result->dtype != GA_INT32 ? fit_factor(result, &q->usual, true) : 1;
     for (size_t i = 0; i < GA_COUNT(powers) && fitted != 1 && !finding->cause; i++) {
         const double factor = pow((double)n / (double)(n - 1), powers[i]);
         char counts[2][GA_TEXT_SIZE];
         bool is_right = false;
         if (fabs(fitted - factor) < fabs(factor - 1) / 4)
-            GA_TRY(is_right_but_for(q, finding, factor, finding->verdict == GA_WRONG ? 0.25 : 1.0 / 32,
-                                    &is_right));
+            GA_TRY(is_right_but_for(q, finding, factor,
+                                    finding->verdict == GA_WRONG ? 0.25 : 1.0 / 32, &is_right));
         if (is_right)
             ga_name_cause(finding, GA_WRONG, GA_CAUSE_SCALED,
                           "It is off by a factor that mixing up %s and %s gives. Does it divide by "
                           "n − 1 where n is right, or the reverse?",
-                          ga_format_count(n, NULL, counts[0]), ga_format_count(n - 1, NULL, counts[1]));
+                          ga_format_count(n, NULL, counts[0]),
+                          ga_format_count(n - 1, NULL, counts[1]));
     }
     return GA_OK;
 }

@@ -10,8 +10,11 @@
 #include <string.h>
 
 /* Rounding reproduces an error when it leaves at most this share of it. Along a chain of products
- * it reproduces only what is done to exact factors, which is half of the variance. */
-#define UNEXPLAINED 0.85
+ * it reproduces only what is done to exact factors, which is half of the variance, and printing
+ * leaves errors of its own. In few cells, chance often does as well as that. */
+#define UNEXPLAINED 0.3
+#define UNEXPLAINED_IF_PARTIAL 0.85
+enum { MANY_CELLS = 16 };
 /* With a relative allowance past this, the format is named but excuses nothing. */
 #define COARSEST 0.1
 
@@ -46,18 +49,17 @@ static bool looks_stored_in(const ga_inquiry *q, const ga_finding *finding, cons
     const bool shows_format = printing.digits == 0 || printing.digits > f->digits + 1;
     /* What is left after cancellation has few bits in any type. */
     const bool has_cancelled = f != &float32 && finding->usual.relative_allowance > 1e-3;
-    return (shows_format || f == &float32) && !has_cancelled && holds_only(ga_result_of(q, finding), f, printing) &&
+    return (shows_format || f == &float32) && !has_cancelled &&
+           holds_only(ga_result_of(q, finding), f, printing) &&
            (4 * finding->usual.beyond > ga_checked_cells(&q->usual) ||
             !holds_only(q->usual.value, f, (ga_printing){0, 0}));
 }
 
 static ga_verdict verdict_of(const ga_inquiry *q, ga_finding *finding, const ga_tally *tally)
 {
-    if (ga_cancels(q)) {
-        finding->checked = fmin(q->trace.terms_share * finding->usual.worst_share, COARSEST);
-        return GA_IMPRECISE;
-    }
-    const double checked = fmax(tally->relative_allowance, finding->usual.relative_error);
+    const double checked = ga_cancels(q)
+                               ? q->trace.terms_share * fmax(finding->usual.worst_share, 1)
+                               : fmax(tally->relative_allowance, finding->usual.relative_error);
     if (!(checked <= COARSEST))
         return finding->verdict;
     finding->checked = checked;
@@ -89,12 +91,16 @@ static ga_status is_reproduced(const ga_inquiry *q, ga_finding *finding, const g
                                ga_verdict *verdict, bool *fits)
 {
     /* In a long sum the tensor cores' drift can hide the rounding of the factors. */
-    const bool is_known = ga_ran_in_tf32(q, finding) &&
-                          model->traits & GA_NARROW_FACTORS && model->narrow != GA_BRAIN_HALF;
+    const bool is_known = ga_ran_in_tf32(q, finding) && model->traits & GA_NARROW_FACTORS &&
+                          model->narrow != GA_BRAIN_HALF;
     ga_tally tally;
     GA_TRY(ga_try_model(q, ga_result_of(q, finding), model, &tally));
+    const bool is_partial =
+        model->traits & GA_NARROW_FACTORS && ga_checked_cells(&q->usual) >= MANY_CELLS;
+    const double share =
+        is_partial || q->printing.digits > 0 ? UNEXPLAINED_IF_PARTIAL : UNEXPLAINED;
     *fits = !ga_tally_fails(&tally) &&
-            (is_known || tally.summed_error < UNEXPLAINED * finding->usual.summed_error);
+            (is_known || tally.summed_error < share * finding->usual.summed_error);
     if (*fits)
         *verdict = verdict_of(q, finding, &tally);
     if (*fits && is_known)

@@ -81,7 +81,8 @@ bool ga_name_nan_inputs(const ga_oracle *oracle, char *text, size_t size)
     int64_t count = 0;
     char more[GA_TEXT_SIZE];
     text[0] = '\0';
-    for (const ga_node *node = oracle->graph->nodes; node <= ga_graph_result(oracle->graph); node++) {
+    for (const ga_node *node = oracle->graph->nodes; node <= ga_graph_result(oracle->graph);
+         node++) {
         const int64_t cells = node->kind == GA_NODE_LEAF ? node->shape.rows * node->shape.cols : 0;
         for (int64_t i = 0; i < cells; i++)
             if (is_of_kind(oracle->leaves[node->leaf.index], i, FP_NAN) && count++ < CELLS_NAMED)

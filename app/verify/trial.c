@@ -77,7 +77,7 @@ static ga_status try_residual(const ga_inquiry *q, const ga_matrix *result, cons
     GA_TRY(q->oracle->ask(q->oracle->context, &question, result, &answer, q->error));
     const double u = model->traits & GA_ALL_SINGLE ? ga_dtype_roundoff(GA_FLOAT32) : roundoff_of(q);
     const bool is_singular = !(condition * u < 1); /* to this precision, so a pivot may be zero */
-    if (is_singular && isinf(answer.facts.backward_error))
+    if ((is_singular && isinf(answer.facts.backward_error)) || answer.facts.backward_allowed == 0)
         return GA_OK;
     tally->backward_error = answer.facts.backward_error;
     tally->backward_allowed = answer.facts.backward_allowed;

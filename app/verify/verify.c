@@ -37,7 +37,8 @@ static ga_status try_usual(ga_inquiry *q, uint32_t traits)
 
 static bool has_rare_errors(const ga_graph *graph, const ga_node *node)
 {
-    return node->kind == GA_NODE_FFT || node->kind == GA_NODE_DETERMINANT || node->kind == GA_NODE_SOLVE || node->kind == GA_NODE_INVERSE ||
+    return node->kind == GA_NODE_FFT || node->kind == GA_NODE_DETERMINANT ||
+           node->kind == GA_NODE_SOLVE || node->kind == GA_NODE_INVERSE ||
            ga_node_terms(graph, node) > 0;
 }
 
@@ -101,9 +102,10 @@ static ga_status look_closer(ga_inquiry *q, ga_finding *finding)
 {
     /* Those that need no further reference come early, and the vaguest last. */
     static ga_cause_test *const tests[] = {
-        ga_test_overflow,  ga_test_order,          ga_test_flushing,      ga_test_count, ga_test_patterns,
-        ga_test_factor,    ga_test_other_step,     ga_test_dropped_terms, ga_test_precision,
-        ga_test_fast_math, ga_test_printed_inputs, ga_test_norm_wise,     ga_test_region, ga_test_drift};
+        ga_test_overflow,  ga_test_order,     ga_test_flushing,       ga_test_count,
+        ga_test_patterns,  ga_test_factor,    ga_test_other_step,     ga_test_dropped_terms,
+        ga_test_precision, ga_test_fast_math, ga_test_printed_inputs, ga_test_norm_wise,
+        ga_test_region,    ga_test_drift};
     const ga_model model = {.traits = GA_THOROUGH | GA_LENIENT};
     if (!q->lenient.value)
         GA_TRY(consult_lenient(q, &model));

@@ -170,8 +170,9 @@ static ga_matrix *plant(const problem *p, fault f)
 
 static void planted_faults_are_caught(void **state)
 {
-    static const ga_cause causes[FAULTS] = {
-        [WRONG_SIGN] = GA_CAUSE_FFT_SIGN, [DIVIDED_BY_LENGTH] = GA_CAUSE_SCALED, [HALF_UNWRITTEN] = GA_CAUSE_UNWRITTEN};
+    static const ga_cause causes[FAULTS] = {[WRONG_SIGN] = GA_CAUSE_FFT_SIGN,
+                                            [DIVIDED_BY_LENGTH] = GA_CAUSE_SCALED,
+                                            [HALF_UNWRITTEN] = GA_CAUSE_UNWRITTEN};
     (void)state;
     int counts[GA_UNDECIDED + 1] = {0};
     for (int n = 0; n < 2 * 2 * (int)GA_COUNT(lengths); n++) {
@@ -180,7 +181,9 @@ static void planted_faults_are_caught(void **state)
             const ga_comparison r = judge(&p, plant(&p, f));
             counts[r.verdict]++;
             const bool is_slight = f == COARSE_TWIDDLES && r.verdict == GA_IMPRECISE;
-            if ((r.verdict != GA_WRONG && !is_slight) || (r.cause != causes[f] && (causes[f] || (r.cause != GA_CAUSE_STRIPE && r.cause != GA_CAUSE_BLOCK))))
+            if ((r.verdict != GA_WRONG && !is_slight) ||
+                (r.cause != causes[f] &&
+                 (causes[f] || (r.cause != GA_CAUSE_STRIPE && r.cause != GA_CAUSE_BLOCK))))
                 fail_msg("Case %d, fault %d: %s", n, f, r.sentence);
         }
         drop(&p);

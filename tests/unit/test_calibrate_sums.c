@@ -113,7 +113,8 @@ static void correct_results_pass(void **state)
             const bool is_excused = r.verdict == GA_UNDECIDED
                                         ? kind == CANCELLING
                                         : r.verdict == GA_IMPRECISE && (int)kind >= RANDOM_KINDS;
-            if ((r.cause && r.cause != GA_CAUSE_IN_ORDER) || (r.verdict != GA_ROUNDING && !is_excused))
+            if ((r.cause && r.cause != GA_CAUSE_IN_ORDER) ||
+                (r.verdict != GA_ROUNDING && !is_excused))
                 fail_msg("Case %d, order %d: %s", n, way, r.sentence);
         }
         drop(&p);

@@ -41,7 +41,8 @@ void ga_find_effect(const ga_map *map, ga_bounded x, ga_bounded y, ga_bounded re
 typedef struct ga_slopes {
     double first, second, curved;
 } ga_slopes;
-ga_slopes ga_real_slopes(ga_op op, double x, double y, double value, double x_error, double y_error);
+ga_slopes ga_real_slopes(ga_op op, double x, double y, double value, double x_error,
+                         double y_error);
 
 /* fast_math.c: what a shortcut may add to the error of op(x, y). */
 double ga_fast_math_error(ga_op op, ga_dtype dtype, ga_bounded x, ga_bounded y);

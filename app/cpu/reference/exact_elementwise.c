@@ -209,11 +209,27 @@ static long double judge_non_finite(const ga_map *map, ga_bounded x, ga_bounded 
     return result.error;
 }
 
+/* The exponential of a large number stands at VAST, for "at least that". So 1 / (1 + exp(x)) is
+ * still known to be zero, while a ratio or a logarithm of such cells is unknown. */
+#define VAST 1e2000L
+
+static bool is_vast(const ga_map *map, ga_bounded x)
+{
+    return map->op == GA_OP_EXP && !map->is_complex && isfinite(x.re) &&
+           x.re - x.error > logl(VAST) && !ga_assumes(map->e, GA_OVERFLOWS);
+}
+
 static ga_bounded apply(const ga_map *map, ga_bounded x, ga_bounded y, ga_effect *effect)
 {
     if (map->op == GA_OP_MIN || map->op == GA_OP_MAX)
         return ga_extreme(x, y, map->is_complex, map->op == GA_OP_MAX, effect);
     const ga_dtype to = map->node->shape.dtype;
+    if (is_vast(map, x)) {
+        *effect = (ga_effect){0};
+        return ga_store(map->e, map->node, (ga_bounded){VAST, 0, 0.999L * VAST}, 0);
+    }
+    if ((map->op == GA_OP_LOG || map->op == GA_OP_POWER) && x.error > VAST / 1e300L)
+        x.error = INFINITY;
     x = enter_domain(map, x, y);
     ga_bounded result = value_of(map, x, y);
     find_inherited(map, x, y, result, effect);
@@ -256,9 +272,9 @@ static inline bool apply_ordinary(const ga_map *map, ga_bounded *x, const ga_bou
         return false;
     const long double value = real_value(op, map->from == GA_FLOAT32, x->re, y->re);
     const double size = fabs((double)value);
-    const ga_slopes slopes =
-        a_error + b_error > 0 ? ga_real_slopes(op, a, b, (double)value, a_error, b_error)
-                              : (ga_slopes){0, 0, 0};
+    const ga_slopes slopes = a_error + b_error > 0
+                                 ? ga_real_slopes(op, a, b, (double)value, a_error, b_error)
+                                 : (ga_slopes){0, 0, 0};
     const double inherited =
         fabs(slopes.first) * a_error + fabs(slopes.second) * b_error + slopes.curved;
     if (!((size - inherited) * moderate > 1 && size + inherited < moderate))

@@ -14,7 +14,7 @@
 /* These three are calibrated by tests/bench/calibration.py, in units of u. */
 #define PEAK_NOISE 0.6
 #define AWKWARD_LENGTH 1.6 /* one with a large prime factor takes three longer transforms */
-#define OTHER_PEAKS 0.75      /* the bound, beside the largest peak, on what lesser ones hand on */
+#define OTHER_PEAKS 0.75   /* the bound, beside the largest peak, on what lesser ones hand on */
 
 typedef struct transform {
     const ga_evaluation *e;
@@ -122,7 +122,8 @@ static void conclude_line(const void *context, ga_line line, int64_t first, int6
         const double square = l.even_square + re * re + im * im +
                               PEAK_NOISE * PEAK_NOISE * peak_share(t, s, row, col);
         if (isfinite(square))
-            ga_conclude_cell(t->e, t->node, t->out, index, l.bound, l.unit * sqrt(square) + l.floor);
+            ga_conclude_cell(t->e, t->node, t->out, index, l.bound,
+                             l.unit * sqrt(square) + l.floor);
         else
             t->out->planes[GA_ERROR][index] = INFINITY;
     }

@@ -13,7 +13,7 @@ typedef struct product {
     const ga_node *node;
     ga_factor *a, *b;
     int64_t terms;
-    double tiny; /* terms this small may have underflowed */
+    double tiny;      /* terms this small may have underflowed */
     ga_table squares; /* each cell's sum of squared terms, in the units of its two lines */
     ga_table replay;  /* may be without planes */
     const ga_table *out;
@@ -74,7 +74,8 @@ static void conclude_cell(const product *p, int64_t row, int64_t col)
     double noise = missed_noise(a, b, terms);
     double bound = 0;
     if (length > 0 && !(is_whole && ga_holds_whole_sum(p->node, terms, length))) {
-        const ga_sum sum = {terms, size / length, ga_table_read(&p->replay, GA_ERROR, index) / length};
+        const ga_sum sum = {terms, size / length,
+                            ga_table_read(&p->replay, GA_ERROR, index) / length};
         noise += length * ga_sum_noise(e, p->node, sum);
     }
     if ((root > 0 || noise > 0) && length < p->tiny * terms) {

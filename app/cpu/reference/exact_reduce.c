@@ -170,7 +170,8 @@ static long double noise_of(const reduction *r, int64_t output, total *t)
         if (ga_assumes(r->e, GA_IN_ORDER))
             t->value = (ga_bounded){replayed.re, replayed.im, t->value.error};
         else if (may_scale)
-            sum.replayed = fmax(sum.replayed, (double)(replay(r, output, M_LN2).error / M_LN2 / length));
+            sum.replayed =
+                fmax(sum.replayed, (double)(replay(r, output, M_LN2).error / M_LN2 / length));
     }
     return length * ga_sum_noise(r->e, r->node, sum);
 }

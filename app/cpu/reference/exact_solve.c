@@ -107,7 +107,8 @@ static ga_status mix_rows(solve *p)
     if (status == GA_OK)
         status = ga_table_adjoint(&noise, &rows, s->e->error);
     if (status == GA_OK)
-        status = ga_table_create((ga_shape){GA_PROBES, s->x.cols, s->wide}, 0, 0, &p->mixed, s->e->error);
+        status = ga_table_create((ga_shape){GA_PROBES, s->x.cols, s->wide}, 0, 0, &p->mixed,
+                                 s->e->error);
     if (status == GA_OK)
         ga_table_multiply(s->e, &rows, &s->x, s->x.rows, 1, &p->mixed);
     for (int64_t col = 0; status == GA_OK && col < s->x.cols; col++) {

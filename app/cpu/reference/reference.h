@@ -120,7 +120,8 @@ ga_status ga_tabulate(const ga_evaluation *e, int32_t id, int with, bool with_re
 
 /* leaves.c */
 bool ga_leaf_is_exact(const ga_evaluation *e, const ga_node *node);
-/* A shortcut: fills a new table and says so, if the node is a leaf that the model leaves as it is. */
+/* A shortcut: fills a new table and says so, if the node is a leaf that the model leaves as it is.
+ */
 bool ga_copy_leaf(const ga_evaluation *e, int32_t id, const ga_table *table);
 void ga_evaluate_leaf(const ga_evaluation *e, const ga_node *node, ga_line line, ga_bounded *cells,
                       ga_replicas *replicas);

@@ -14,6 +14,7 @@ typedef struct problem {
     ga_table a_sizes, x_sizes, reach; /* the last is the product of the others */
     ga_table adjoint, projected;      /* Aᴴ and Aᴴ·residual, for least squares */
     ga_dtype dtype;
+    bool says_little; /* the errors of A, B or X could explain almost any residual */
 } problem;
 
 enum { RIGHT_FACTOR, SIDES, REACH, LEFT_OVER, MEASURED };
@@ -34,7 +35,7 @@ static void subtract_product(const problem *p, const ga_table *left, const ga_ta
 
 /* The worst column, less what the errors of the three matrices already explain. */
 static double worst_column(const problem *p, ga_line_norms *const cols[MEASURED], ga_norms left,
-                           ga_norms adjoint)
+                           ga_norms adjoint, bool *says_little)
 {
     const double underflow = (double)p->a.rows * ga_underflow_of(p->e, p->dtype);
     double worst = 0;
@@ -43,11 +44,13 @@ static double worst_column(const problem *p, ga_line_norms *const cols[MEASURED]
         const ga_norms b = cols[SIDES][j].largest;
         /* The SVD's least squares are stable only in norm. */
         const bool is_norm_wise = p->a.rows > p->a.cols && ga_assumes(p->e, GA_LENIENT);
-        const double scale = (is_norm_wise ? left.size * r.size : cols[REACH][j].largest.size) + b.size;
+        const double scale =
+            (is_norm_wise ? left.size * r.size : cols[REACH][j].largest.size) + b.size;
         const double excused = left.error * (r.size + r.error) + left.size * r.error + b.error +
                                adjoint.error / adjoint.size * scale +
                                underflow * (1 + left.size + r.size + 1 / adjoint.size);
         const double left_over = cols[LEFT_OVER][j].largest.size / adjoint.size;
+        *says_little |= !(excused <= GA_LOOSE_SHARE * scale) && scale > 0;
         if (!isfinite(scale) && isfinite(b.size))
             worst = INFINITY;
         else if (left_over > excused && isfinite(scale * adjoint.size))
@@ -57,7 +60,7 @@ static double worst_column(const problem *p, ga_line_norms *const cols[MEASURED]
 }
 
 /* Of B − left·right. */
-static ga_status find_backward_error(const problem *p, const ga_table *left, const ga_table *right,
+static ga_status find_backward_error(problem *p, const ga_table *left, const ga_table *right,
                                      double *backward_error)
 {
     ga_error *error = p->e->error;
@@ -75,7 +78,7 @@ static ga_status find_backward_error(const problem *p, const ga_table *left, con
     for (int i = 0; i < MEASURED && status == GA_OK; i++)
         status = ga_table_norms(tables[i], GA_DOWN, &cols[i], error);
     if (status == GA_OK)
-        *backward_error = worst_column(p, cols, left_norm, adjoint_norm);
+        *backward_error = worst_column(p, cols, left_norm, adjoint_norm, &p->says_little);
     for (int i = 0; i < MEASURED; i++)
         free(cols[i]);
     return status;
@@ -132,6 +135,8 @@ static ga_status judge(problem *p, const ga_question *question, const void *solu
     /* A method of inverting keeps A·X − I small or X·A − I, but not both. */
     if (ga_graph_result(e->graph)->kind == GA_NODE_INVERSE && error > usual)
         GA_TRY(find_backward_error(p, &p->x, &p->a, &other));
+    if (p->says_little && fmin(error, other) == 0)
+        return GA_OK;
     e->facts->backward_error = fmin(error, other);
     e->facts->backward_allowed =
         usual + (ga_assumes(e, GA_LENIENT) ? 3 * (double)p->a.rows * u : 0);

@@ -48,6 +48,14 @@ typedef struct history {
     bool is_expanded;
 } history;
 
+static bool only_widens(const ga_evaluation *e, const ga_node *node)
+{
+    const ga_dtype from = e->graph->nodes[node->args[0]].shape.dtype;
+    const ga_dtype to = node->shape.dtype;
+    return (node->op == GA_OP_CAST || node->op == GA_OP_COMPLEX) && to != GA_INT32 &&
+           (ga_dtype_is_single(from) || !ga_dtype_is_single(to));
+}
+
 static void look_back(const ga_evaluation *e, int32_t id, history *histories, bool stores_all)
 {
     const ga_node *node = &e->graph->nodes[id];
@@ -62,7 +70,8 @@ static void look_back(const ga_evaluation *e, int32_t id, history *histories, bo
         own->is_spiked = node->kind == GA_NODE_FFT && ga_assumes(e, GA_THOROUGH);
         return;
     }
-    const bool computes = node->kind == GA_NODE_MAP || node->kind == GA_NODE_RESIZE;
+    const bool computes =
+        (node->kind == GA_NODE_MAP && !only_widens(e, node)) || node->kind == GA_NODE_RESIZE;
     state->is_exact = node->arg_count == 0 ? ga_leaf_is_exact(e, node) : !computes;
     for (int i = 0; i < node->arg_count; i++) {
         const history *arg = &histories[node->args[i]];

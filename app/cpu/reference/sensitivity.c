@@ -165,7 +165,7 @@ static long double spread_of(const ga_map *map, ga_bounded x, ga_bounded y, long
     case GA_OP_SQRT:
         return root_spread(map, x, size);
     case GA_OP_EXP:
-        return size * expm1l(x.error);
+        return x.error < 1 ? size * expm1l(x.error) : expl(x.re + x.error);
     case GA_OP_LOG:
         return logarithm_spread(map, x);
     case GA_OP_TAN:

@@ -20,9 +20,11 @@ double ga_sum_noise(const ga_evaluation *e, const ga_node *node, ga_sum sum)
 {
     const double u = ga_dtype_roundoff(node->shape.dtype);
     const double outputs = (double)node->shape.rows * (double)node->shape.cols;
-    const double run = RUN_PER_OUTPUT * outputs < LONGEST_RUN ? RUN_PER_OUTPUT * outputs : LONGEST_RUN;
+    const double run =
+        RUN_PER_OUTPUT * outputs < LONGEST_RUN ? RUN_PER_OUTPUT * outputs : LONGEST_RUN;
     const double random = u * in_order(sum.terms, sum.size);
-    if (sum.terms <= run && sum.replayed <= random && !ga_assumes(e, GA_NARROW_FACTORS | GA_LENIENT))
+    if (sum.terms <= run && sum.replayed <= random &&
+        !ga_assumes(e, GA_NARROW_FACTORS | GA_LENIENT))
         return random;
     const double blocked = u * in_order(fmin(sum.terms, run), sum.size);
     const double any_order = fmax(random, sum.replayed);
@@ -41,5 +43,6 @@ double ga_sum_noise(const ga_evaluation *e, const ga_node *node, ga_sum sum)
     /* Where signs alternate, each of eight lanes may add up terms of one sign. Their magnitudes
      * come to at most √terms lengths. */
     const double in_lanes = u * in_order(sum.terms, sqrt(sum.terms) / 8);
-    return fmax(fmax(any_order, fmin(in_lanes, 4 * limit)), GA_LENIENCY * fmin(usual, random));
+    return fmax(fmax(fmax(random, 2 * sum.replayed), fmin(in_lanes, 4 * limit)),
+                GA_LENIENCY * fmin(usual, random));
 }

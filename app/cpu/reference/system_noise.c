@@ -65,6 +65,10 @@ ga_status ga_system_variances(const ga_system *s, ga_table *variances)
         cblas_dtrmm(CblasRowMajor, CblasLeft, CblasUpper, CblasTrans, CblasUnit, n, sides, 1,
                     squares.planes[GA_RE], n, cells, sides);
         undo_pivoting(s, variances);
+        /* Terms of one sign have partial sums as large as B. */
+#pragma omp parallel for schedule(static) if (ga_table_cells(&s->x) > GA_FEW_CELLS)
+        for (int64_t i = 0; i < ga_table_cells(&s->x); i++)
+            cells[i] += 2 * weight * square_of(&s->b, i);
     }
     ga_table_free(&squares);
     return GA_OK;
@@ -160,8 +164,7 @@ static void size_for_reflections(const estimate *t)
         longest = fmaxl(longest, (long double)a[i] * s->a_units[i]);
     for (int64_t i = 0; i < s->a.cols; i++)
         a[i] = fmax(a[i], (double)fminl(longest / s->a_units[i], 0x1p200));
-    const double each =
-        (1 + sqrt(fmin((double)s->a.cols, LONGEST_RUN)) / 2) / sqrt(rows);
+    const double each = (1 + sqrt(fmin((double)s->a.cols, LONGEST_RUN)) / 2) / sqrt(rows);
     double unexplained = 0;
     for (int64_t col = 0; col < s->x.cols; col++) {
         double squares = b[col] * b[col];
@@ -192,7 +195,8 @@ ga_status ga_system_draw(const ga_system *s, int which, int64_t rows, ga_table *
             const uint64_t step = (uint64_t)(which * GA_PROBES + first + 1) << 40;
             ga_replicas drawn;
             ga_replicas_clear(&drawn, noise->planes[GA_IM]);
-            ga_replicas_add_noise(&drawn, &lanes, (ga_seed){step + ga_id_of(s->e, s->node), row, 0}, 1);
+            ga_replicas_add_noise(&drawn, &lanes, (ga_seed){step + ga_id_of(s->e, s->node), row, 0},
+                                  1);
             for (int k = 0; k < GA_REPLICAS; k++) {
                 noise->planes[GA_RE][row * GA_PROBES + first + k] = drawn.re[k];
                 if (drawn.is_complex)
@@ -224,7 +228,8 @@ static ga_status draw(estimate *t, int which, int64_t rows)
 static void weigh_substitutions(const estimate *t, const ga_table *weights)
 {
     const ga_system *s = t->s;
-    const double roundings = 2 * GA_ROUNDING_NOISE * sqrt(fmin((double)s->a.cols, LONGEST_RUN) / 3 + 4);
+    const double roundings =
+        2 * GA_ROUNDING_NOISE * sqrt(fmin((double)s->a.cols, LONGEST_RUN) / 3 + 4);
     /* LAPACK's inverse divides by L from the right, which magnifies the errors of its rows
      * and spreads them over all columns. */
     const bool may_magnify = s->node->kind == GA_NODE_INVERSE && ga_assumes(s->e, GA_THOROUGH);
@@ -238,7 +243,8 @@ static void weigh_substitutions(const estimate *t, const ga_table *weights)
         longest = fmax(longest, backward[col]);
     for (int64_t col = 0; col < weights->cols; col++) {
         backward[col] = fmax(backward[col], longest);
-        forward[col] = s->is_tall ? t->weights[col] : fmin(t->weights[col], roundings * forward[col]);
+        forward[col] =
+            s->is_tall ? t->weights[col] : fmin(t->weights[col], roundings * forward[col]);
         backward[col] *= s->is_tall ? 0 : roundings * unit_of(s) * spread / 2;
     }
 }
@@ -263,7 +269,8 @@ static ga_status probe(estimate *t, ga_table *probes)
 
 ga_status ga_system_probe(const ga_system *s, ga_table *probes, ga_table *weights)
 {
-    GA_TRY(ga_table_create((ga_shape){GA_WEIGHTS, s->x.cols, GA_FLOAT64}, 0, 0, weights, s->e->error));
+    GA_TRY(
+        ga_table_create((ga_shape){GA_WEIGHTS, s->x.cols, GA_FLOAT64}, 0, 0, weights, s->e->error));
     estimate t = {s, .weights = weights->planes[GA_RE]};
     const ga_status status = probe(&t, probes);
     if (status == GA_OK)

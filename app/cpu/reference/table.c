@@ -64,7 +64,7 @@ static inline void set_part(const ga_table *table, ga_plane part, int64_t index,
 static ga_bounded fit_range(const ga_table *table, int64_t index, ga_bounded cell)
 {
     const long double size = fabsl(cell.re) + fabsl(cell.im);
-    const long double larger = size > 0 ? size : cell.error;
+    const long double larger = size > cell.error || isinf(cell.error) ? size : cell.error;
     if (table->planes[GA_EXPONENT] && isnormal(larger)) {
         const int exponent = ilogbl(larger);
         table->planes[GA_EXPONENT][index] = exponent;

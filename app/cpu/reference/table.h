@@ -93,7 +93,9 @@ static inline double ga_table_size(const ga_table *table, int64_t index)
     const double re = table->planes[GA_RE][index];
     const double im = ga_table_read(table, GA_IM, index);
     const double square = re * re + im * im; /* hypot takes several times as long */
-    return im == 0 ? fabs(re) : square > 0x1p-900 && square < 0x1p900 ? sqrt(square) : hypot(re, im);
+    return im == 0                                 ? fabs(re)
+           : square > 0x1p-900 && square < 0x1p900 ? sqrt(square)
+                                                   : hypot(re, im);
 }
 
 /* table_norms.c: of the cells' magnitudes, and of their errors. A NaN counts as infinite. */

@@ -2,9 +2,13 @@
  * computed as the difference of two large means is not. */
 #include "cpu/reference/reference.h"
 
+#include <float.h>
+
 enum { BITS = 64 };
 /* A step cancels if its allowance, beside its scale, is this many times its terms'. */
 #define CANCELLING 30
+/* Terms with a wider relative allowance than this are no measure for what is left of them. */
+#define SOUND_TERMS 1e-3
 /* Below this share of its allowance a value is zero, but for the reference's own rounding. */
 #define IDENTICALLY_ZERO 1e-3
 
@@ -72,6 +76,9 @@ static census census_of(const ga_evaluation *e, int32_t id)
     survey s = {e, id, NAN, &all};
     ga_for_each_line(e->graph->nodes[id].shape, count_line, &s);
     s.scale = all.counted > 0 ? sqrtl(all.squares / all.counted) : 0;
+    if (id == e->graph->count - 1) /* as the client has it */
+        s.scale =
+            fmaxl(s.scale, ga_dtype_is_single(e->written[id].shape.dtype) ? FLT_MIN : DBL_MIN);
     ga_for_each_line(e->graph->nodes[id].shape, count_line, &s);
     return all;
 }
@@ -156,7 +163,6 @@ void ga_trace_node(const ga_evaluation *e, int32_t id, ga_loss *losses)
         own->lost_at = id;
         stays_zero = is_meant_to_cancel(e, node, &c, own->share, terms_share);
     }
-    if (stays_zero && c.unbounded == 0 && own->share > GA_LOOSE_SHARE &&
-        terms_share <= GA_LOOSE_SHARE)
+    if (stays_zero && c.unbounded == 0 && own->share > GA_LOOSE_SHARE && terms_share <= SOUND_TERMS)
         own->terms_share = terms_share;
 }
