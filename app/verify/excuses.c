@@ -11,7 +11,8 @@ enum { MOST_LOOKED_AT = 1 << 17 };
 #define COMPARABLE (1.0 / 64)
 /* A sum that is shown to be honest is worth no remark within this many allowances. */
 #define ORDINARY_DRIFT 4
-/* With fewer digits than these, a file's numbers are far likelier to be the data themselves. */
+/* With fewer digits than these, a file's numbers are far likelier to be the data themselves,
+ * unless the result was printed alike. */
 enum { FEWEST_PRINTED_DIGITS = 4 };
 
 static bool is_spread(const ga_inquiry *q, const ga_matrix *result, const ga_reference *reference,
@@ -175,7 +176,10 @@ ga_status ga_test_printed_inputs(const ga_inquiry *q, ga_finding *finding)
         q->oracle->given && finding->side == 1 ? q->oracle->graph->leaf_count : 0;
     for (int32_t i = 0; i < ga_min(leaves, GA_PRINTED_LEAVES); i++) {
         const ga_printing printing = ga_printing_of(q->oracle->leaves[i]);
-        if (printing.digits < FEWEST_PRINTED_DIGITS || printing.quantum == 0 ||
+        const bool is_like_result =
+            (printing.quantum == q->printing.quantum && printing.quantum < 0.1) ||
+            (printing.digits == q->printing.digits && printing.digits > 2);
+        if ((printing.digits < FEWEST_PRINTED_DIGITS && !is_like_result) || printing.quantum == 0 ||
             printing.quantum == 1)
             continue;
         model.printing[i] = printing;
@@ -217,14 +221,14 @@ ga_status ga_test_norm_wise(const ga_inquiry *q, ga_finding *finding)
         if (error <= ga_allowance_of(reference, k))
             continue;
         largest = fmax(largest, error);
-        zeros += ga_error_of((ga_scalar){0, 0}, reference, k) == 0;
+        zeros += 4 * ga_error_of((ga_scalar){0, 0}, reference, k) < error; /* or next to none */
     }
     ga_finding located = *finding;
     GA_TRY(ga_test_region(q, &located));
     const bool is_scattered = tally->beyond >= GA_FEWEST_CELLS && !located.cause;
     if (largest < 1e-4 * tally->largest_allowance ||
         tally->largest_allowance > 1e-3 * tally->largest ||
-        (!is_scattered && 2 * zeros < tally->beyond))
+        (!is_scattered && 4 * zeros < tally->beyond))
         return GA_OK;
     finding->checked = 2 * tally->largest_allowance / tally->largest;
     ga_name_cause(finding, GA_IMPRECISE, GA_CAUSE_NORM_WISE,

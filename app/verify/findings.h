@@ -9,11 +9,11 @@
 
 /* One result against one reference. A relative error or allowance is one over its cell's scale. */
 typedef struct ga_tally {
-    int64_t erring;    /* cells that differ from the reference at all */
-    int64_t beyond;    /* cells past their allowance */
-    int64_t undecided; /* cells whose allowance is too loose to excuse their error */
-    int64_t nans;      /* cells that are NaN in both */
-    int64_t lost;      /* cells that are not finite, though the reference is */
+    int64_t erring;           /* cells that differ from the reference at all */
+    int64_t beyond;           /* cells past their allowance */
+    int64_t undecided;        /* cells whose allowance is too loose to excuse their error */
+    int64_t nans, infinities; /* cells that are so in both */
+    int64_t lost;             /* cells that are not finite, though the reference is */
     double max_error, summed_error, summed_share;
     double relative_error, relative_fault; /* the largest, and the largest past its allowance */
     double relative_allowance;             /* that all but a few cells stay within */
@@ -133,7 +133,7 @@ void ga_name_factor(ga_finding *finding, double factor);
 /* steps.c */
 enum { GA_STEP_WORDS = 96 };
 const ga_node *ga_node_at(const ga_graph *graph, int32_t step);
-/* "the - at character 12", "exp at character 1". */
+/* "the subtraction at character 12", "exp at character 1". */
 const char *ga_step_words(const ga_oracle *oracle, int32_t step, char text[GA_STEP_WORDS]);
 /* The last steps whose nodes pass a test, the very last first. Returns how many it found. */
 int ga_last_steps(const ga_graph *graph, bool (*passes)(const ga_graph *, const ga_node *),

@@ -139,7 +139,7 @@ static ga_status test_factors(const ga_inquiry *q, ga_finding *finding, uint32_t
             ga_name_cause(finding, verdict, is_tf32 ? GA_CAUSE_TF32 : GA_CAUSE_BFLOAT16,
                           "It is the product of factors that were cut to %s, which keeps about %s "
                           "digits where float32 keeps seven.",
-                          is_tf32 ? "TF32" : "bfloat16", is_tf32 ? "three" : "two");
+                          is_tf32 ? "TF32 or float16" : "bfloat16", is_tf32 ? "three" : "two");
             return GA_OK;
         }
     }

@@ -88,6 +88,11 @@ static void describe_rounding(ga_comparison *c, int64_t cells)
     char differing[GA_TEXT_SIZE];
     char all[GA_TEXT_SIZE];
     ga_format_figure(c->max_difference, difference);
+    if (c->verdicts[0] != GA_ROUNDING) { /* the verdict is about the second alone */
+        SAY(c->sentence, "Rounding only: the %s is right, where the %s is %s.", c->runs[1]->label,
+            c->runs[0]->label, ga_verdict_name(c->verdicts[0]));
+        return;
+    }
     if (c->max_difference == 0) {
         SAY(c->sentence, "Rounding only: the results differ in nothing but the signs of zeros%s.",
             ga_dtype_is_complex(c->reference->dtype) ? " or the parts of infinities and NaN" : "");
@@ -113,6 +118,8 @@ static const char *cells_words(const ga_inquiry *q, int64_t count, char text[2 *
     char all[GA_TEXT_SIZE];
     if (cells == 1)
         return "its one cell";
+    if (cells == 2 && count == 2)
+        return "both cells";
     ga_print(text, 2 * GA_TEXT_SIZE, "%s%s %s%s cells",
              count < cells ? ga_format_count(count, NULL, some) : "all", count < cells ? " of" : "",
              ga_format_count(cells, NULL, all), q->sample.count > 0 ? " checked" : "");
@@ -150,6 +157,11 @@ static void describe_doubt(const ga_inquiry *q, const ga_finding *finding)
     } else if (finding->cause) {
         SAY(c->sentence, "Undecided: too few digits can be checked in %s. %s", cells,
             finding->explanation);
+    } else if (node && q->trace.lost_at == q->usual.facts.hazards[GA_MAY_OVERFLOW]) {
+        SAY(c->sentence,
+            "Undecided: %s overflows even the reference, so that too few digits can be checked in "
+            "%s. Rescale, or rewrite the expression so that it stays in range.",
+            ga_step_words(q->oracle, q->trace.lost_at, words), cells);
     } else if (node) {
         SAY(c->sentence,
             "Undecided: the digits are lost at %s, so that too few can be checked in %s. The "
@@ -175,13 +187,15 @@ static void describe_digits(const ga_inquiry *q, const ga_finding *finding)
     char digits[GA_TEXT_SIZE];
     char cells[2 * GA_TEXT_SIZE];
     ga_format_count(c->digits, "digit", digits);
-    if (c->verdict == GA_WRONG && right == 0)
+    if (c->verdict == GA_WRONG && c->digits == 0)
+        SAY(c->sentence, " The problem keeps no digit, but rounding errs less than that.");
+    else if (c->verdict == GA_WRONG && right == 0)
         SAY(c->sentence, " No digit is right; %s%s could be checked.", digits, whose);
     else if (c->verdict == GA_WRONG && right < c->digits)
         SAY(c->sentence, " Only %d of the %s checked %s right.", right, digits,
             right == 1 ? "is" : "are");
     else if (c->verdict == GA_WRONG)
-        SAY(c->sentence, " It is right to %s, but rounding errs even less.",
+        SAY(c->sentence, " It is right to %s, where correct arithmetic gives more.",
             ga_format_count(right, "digit", digits));
     else if (c->verdict != GA_UNDECIDED)
         SAY(c->sentence, " Checked to %s%s.", digits, whose);
@@ -192,6 +206,10 @@ static void describe_digits(const ga_inquiry *q, const ga_finding *finding)
         SAY(c->sentence, " They cancel, and the result is %s.",
             finding->usual.largest <= 10 * finding->usual.largest_allowance ? "zero within rounding"
                                                                             : "close to zero");
+    if (finding->usual.infinities > 0)
+        SAY(c->sentence, " An infinity is right in %s%s.",
+            cells_words(q, finding->usual.infinities, cells),
+            q->usual.facts.hazards[GA_MAY_OVERFLOW] ? ", by overflow" : "");
     if (finding->usual.nans == 0)
         return;
     SAY(c->sentence, " NaN is right in %s.", cells_words(q, finding->usual.nans, cells));

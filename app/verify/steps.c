@@ -19,15 +19,28 @@ const ga_node *ga_node_at(const ga_graph *graph, int32_t step)
     return NULL;
 }
 
+static const char *noun_of(const char *symbol, int32_t length)
+{
+    static const char *const nouns[][2] = {
+        {"+", "addition"}, {"-", "subtraction"}, {"*", "product"},   {"/", "division"},
+        {"\\", "solve"},   {"^", "power"},       {"'", "transpose"}, {"]", "matrix"}};
+    for (size_t i = 0; i < GA_COUNT(nouns) && length > 0; i++)
+        if (symbol[length - 1] == nouns[i][0][0])
+            return nouns[i][1];
+    return "number";
+}
+
 const char *ga_step_words(const ga_oracle *oracle, int32_t step, char text[GA_STEP_WORDS])
 {
     const ga_node *node = ga_node_at(oracle->graph, step);
     const ga_text_range place = node ? node->place : (ga_text_range){0, 0};
     const char *start = oracle->formula->text + place.start;
-    const bool is_name = isalpha((unsigned char)*start);
-    ga_print(text, GA_STEP_WORDS, "%s%.*s at character %" PRId64, is_name ? "" : "the ",
-             *start == '[' ? 1 : (int)ga_min(place.length, LONGEST_NAME), start,
-             ga_text_column(oracle->formula->text, place.start));
+    if (isalpha((unsigned char)*start))
+        ga_print(text, GA_STEP_WORDS, "%.*s", (int)ga_min(place.length, LONGEST_NAME), start);
+    else
+        ga_print(text, GA_STEP_WORDS, "the %s", noun_of(start, place.length));
+    ga_append(text, GA_STEP_WORDS, " at character %" PRId64,
+              ga_text_column(oracle->formula->text, place.start));
     return text;
 }
 

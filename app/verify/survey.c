@@ -204,7 +204,7 @@ static inline void count_error(part *p, int64_t cell, double error, double allow
     const double share = isinf(allowed) ? 0 : error / allowed;
     t->erring++;
     t->max_error = larger(t->max_error, error);
-    t->summed_error += isinf(allowed) ? 0 : error;
+    t->summed_error += isinf(allowed) && isinf(error) ? 0 : error;
     t->summed_share += share;
     t->relative_error = larger(t->relative_error, relative);
     if (!(error <= allowed)) {
@@ -245,6 +245,7 @@ static void survey_piece(void *context, int64_t piece)
             count_error(&p, cell, error, allowed, relative);
         if (!is_finite(value)) {
             p.tally.nans += is_nan(value) && error == 0;
+            p.tally.infinities += !is_nan(value) && error == 0;
             p.tally.lost += error > 0;
             relative = is_nan(value) ? INFINITY : relative; /* an uncertain NaN is not checked */
         }
@@ -263,6 +264,7 @@ static void merge(ga_tally *total, const ga_tally *next)
     total->beyond += next->beyond;
     total->undecided += next->undecided;
     total->nans += next->nans;
+    total->infinities += next->infinities;
     total->lost += next->lost;
     total->summed_error += next->summed_error;
     total->summed_share += next->summed_share;

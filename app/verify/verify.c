@@ -98,6 +98,15 @@ static ga_status consult_lenient(ga_inquiry *q, const ga_model *model)
     return GA_OK;
 }
 
+/* Once most cells have lost their digits, errors no longer travel as the replicas do. A few cells
+ * past their allowances then prove nothing. */
+static bool is_chaotic(const ga_inquiry *q, const ga_tally *tally)
+{
+    const int64_t cells = ga_checked_cells(&q->usual);
+    return !ga_cancels(q) && 2 * tally->undecided > cells && 10 * tally->beyond <= cells &&
+           tally->lost == 0 && tally->backward_error <= tally->backward_allowed;
+}
+
 static ga_status look_closer(ga_inquiry *q, ga_finding *finding)
 {
     /* Those that need no further reference come early, and the vaguest last. */
@@ -110,7 +119,9 @@ static ga_status look_closer(ga_inquiry *q, ga_finding *finding)
     if (!q->lenient.value)
         GA_TRY(consult_lenient(q, &model));
     GA_TRY(ga_try_result(q, ga_result_of(q, finding), &model, &q->lenient, &finding->lenient));
-    if (ga_tally_fails(&finding->lenient)) {
+    if (is_chaotic(q, &finding->lenient)) {
+        pass(q, finding, &finding->lenient, GA_UNDECIDED);
+    } else if (ga_tally_fails(&finding->lenient)) {
         finding->verdict = GA_WRONG;
         finding->checked = ga_cancels(q) ? q->trace.terms_share : finding->usual.relative_allowance;
     } else {
@@ -190,18 +201,19 @@ static int32_t digits_of(double relative, ga_dtype dtype)
     return relative < 1 ? (int32_t)fmin(-log10(relative), most) : 0;
 }
 
-/* A fault in some cells only is measured against the worst of them, if that could be checked. */
+/* The worst cell of a wrong result counts against its own size, however small that is beside
+ * the others, as far as its allowance lets that be checked. */
 static double relative_error_of(const ga_inquiry *q, const ga_finding *finding)
 {
-    const ga_comparison *c = q->comparison;
     const ga_tally *tally = &finding->usual;
     if (ga_cancels(q))
         return tally->worst_share * q->trace.terms_share;
-    const ga_scalar exact = ga_cell_of(c->reference, tally->worst);
-    const double size = hypot(exact.re, exact.im);
-    const bool is_local = tally->beyond > 0 && 2 * tally->beyond <= ga_checked_cells(&q->usual) &&
-                          tally->worst_error / tally->worst_share <= GA_LOOSE_SHARE * size;
-    return fmax(tally->relative_error, is_local ? tally->worst_error / size : 0);
+    if (tally->beyond == 0 || finding->verdict != GA_WRONG)
+        return tally->relative_error;
+    const ga_scalar exact = ga_cell_of(q->comparison->reference, tally->worst);
+    const double allowed = tally->worst_error / tally->worst_share;
+    return fmax(tally->relative_error,
+                tally->worst_error / fmax(hypot(exact.re, exact.im), allowed / GA_LOOSE_SHARE));
 }
 
 static void count_digits(const ga_inquiry *q, const ga_finding *worse)
@@ -215,6 +227,8 @@ static void count_digits(const ga_inquiry *q, const ga_finding *worse)
         const bool has_numbers = finding->usual.nans < ga_checked_cells(&q->usual);
         c->right_digits[side] = has_numbers ? digits_of(relative_error_of(q, finding), dtype) : 0;
     }
+    if (worse->verdict == GA_IMPRECISE)
+        c->digits = (int32_t)ga_min(c->digits, c->right_digits[worse->side]);
 }
 
 static void blame_step(const ga_inquiry *q, const ga_finding *worse)

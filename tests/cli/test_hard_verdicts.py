@@ -194,6 +194,30 @@ def test_a_better_method_than_the_expressions(judge, dtype, offset):
         assert judge(text, powers, A=a)["verdict"] == "wrong"
 
 
+@pytest.mark.parametrize(("dtype", "scale"), [(F, 10), (np.float64, 10), (np.float64, 100)])
+def test_a_stable_softmax_rounds_its_exponents(judge, dtype, scale):
+    a = normal(33, 50, dtype=dtype) * dtype(scale)
+    powers = np.exp(a - a.max(axis=1, keepdims=True))
+    result = powers / powers.sum(axis=1, keepdims=True)
+    expect(judge("exp(A) ./ sum(exp(A), 2)", result, A=a), "rounding")
+
+
+def test_less_careful_methods_are_imprecise(judge):
+    a, b = normal(200, 12, dtype="f8") @ (np.eye(12) + 5), normal(200, 1, dtype="f8", seed=2)
+    expect(judge("A \\ B", np.linalg.solve(a.T @ a, a.T @ b), A=a, B=b), "imprecise")
+    a = normal(50, 50)
+    expect(judge("tanh(A)", 1 - 2 / (np.exp(2 * a) + 1), A=a), "imprecise")
+
+
+@pytest.mark.parametrize("depth", [40, 50])
+def test_a_chaotic_network_is_never_wrong(judge, depth):
+    w, x = normal(64, 64) * F(0.4), normal(64, 64, seed=2)
+    text, y = "X", x
+    for _ in range(depth):
+        text, y = f"tanh({text} * W)", np.tanh(y @ w)
+    expect(judge(text, y, W=w, X=x), "undecided")
+
+
 def test_an_overflow_that_changes_nothing_passes(judge):
     a = normal(40, 40) * F(60)
     with np.errstate(over="ignore"):
@@ -234,7 +258,7 @@ def test_columns_in_different_units(judge):
             assert judge(text, spoiled, A=a, B=b)["verdict"] == "wrong"
 
 
-@pytest.mark.parametrize("printed", ["%f", "%g", "%.4f"])
+@pytest.mark.parametrize("printed", ["%f", "%g", "%.4f", "%.3g"])
 def test_inputs_that_were_saved_as_text(cli, tmp_path, printed):
     a, b = normal(2, 80, 80, dtype="f8")
 
@@ -247,8 +271,8 @@ def test_inputs_that_were_saved_as_text(cli, tmp_path, printed):
         )
         return report["verdict"], report["cause"]
 
-    assert verdict(a @ b) == ("imprecise", "printed-inputs")
-    assert verdict(a @ b + 0.1 * np.eye(80, k=79))[0] == "wrong"
+    assert verdict(a @ b) == ("undecided" if printed == "%.3g" else "imprecise", "printed-inputs")
+    assert verdict(a @ b + np.eye(80, k=79))[0] == "wrong"
 
 
 def test_flushed_subnormals(judge):

@@ -219,6 +219,11 @@ static bool is_vast(const ga_map *map, ga_bounded x)
            x.re - x.error > logl(VAST) && !ga_assumes(map->e, GA_OVERFLOWS);
 }
 
+static bool stands_for_vast(ga_bounded x)
+{
+    return x.error > VAST / 1e300L && fabsl(x.re) > VAST / 1e300L;
+}
+
 static ga_bounded apply(const ga_map *map, ga_bounded x, ga_bounded y, ga_effect *effect)
 {
     if (map->op == GA_OP_MIN || map->op == GA_OP_MAX)
@@ -228,8 +233,11 @@ static ga_bounded apply(const ga_map *map, ga_bounded x, ga_bounded y, ga_effect
         *effect = (ga_effect){0};
         return ga_store(map->e, map->node, (ga_bounded){VAST, 0, 0.999L * VAST}, 0);
     }
-    if ((map->op == GA_OP_LOG || map->op == GA_OP_POWER) && x.error > VAST / 1e300L)
-        x.error = INFINITY;
+    const bool is_ratio = map->op == GA_OP_DIVIDE && stands_for_vast(y);
+    if (stands_for_vast(x) && (is_ratio || map->op == GA_OP_LOG || map->op == GA_OP_POWER)) {
+        *effect = (ga_effect){0};
+        return (ga_bounded){NAN, 0, INFINITY};
+    }
     x = enter_domain(map, x, y);
     ga_bounded result = value_of(map, x, y);
     find_inherited(map, x, y, result, effect);

@@ -188,8 +188,11 @@ static void conclude_row(const solve *p, int64_t row, long double widest)
 {
     const ga_system *s = &p->s;
     const ga_state *state = ga_state_of(s->e, s->node);
-    const long double deviation = deviation_of(p, row) / state->known_multiple *
-                                  ga_measured_multiple((double)s->x.rows, GA_PROBES);
+    /* Multiplying by the inverse gives every row the error of the worst. */
+    const bool is_norm_wise = ga_assumes(s->e, GA_LENIENT) && isfinite(widest);
+    const long double deviation =
+        (is_norm_wise ? widest / state->known_multiple : deviation_of(p, row)) /
+        state->known_multiple * ga_measured_multiple((double)s->x.rows, GA_PROBES);
     for (int64_t col = 0, index = row * s->x.cols; col < s->x.cols; col++, index++) {
         const long double scale = ga_system_scale(s, row, col);
         const long double own = deviation * p->weights.planes[GA_RE][col] * scale;

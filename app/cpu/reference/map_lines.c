@@ -48,13 +48,32 @@ static void propagate(const ga_map *map, int64_t index, const ga_effect *effect,
     *x = out;
 }
 
-/* What a less careful program may add: by fast math, or by taking a factor out of a sum. */
+/* A stable softmax subtracts the largest exponent from each, and rounds that difference. It is
+ * about the logarithm of the quotient. */
+static bool may_shift_exponents(const ga_evaluation *e, const ga_node *node)
+{
+    const ga_node *numerator = &e->graph->nodes[node->args[0]];
+    return node->op == GA_OP_DIVIDE && numerator->kind == GA_NODE_MAP && numerator->op == GA_OP_EXP;
+}
+
+/* What other ways to compute the step may add: that one, and those of a less careful program, such
+ * as fast math, a factor taken out of a sum, or tanh by way of exp. */
 static long double shortcut_error(const ga_map *map, ga_bounded x, ga_bounded y)
 {
+    const double u = ga_dtype_roundoff(map->from);
+    const bool is_lenient = ga_assumes(map->e, GA_LENIENT);
     const bool adds = map->op == GA_OP_ADD || map->op == GA_OP_SUBTRACT;
-    if (adds && ga_assumes(map->e, GA_LENIENT) && x.error + y.error > 2 * GA_EITHER_SIGN)
-        return 2 * ga_dtype_roundoff(map->from) * (ga_magnitude(x) + ga_magnitude(y));
-    return ga_assumes(map->e, GA_FAST_MATH) ? ga_fast_math_error(map->op, map->from, x, y) : 0;
+    long double error = 0;
+    if (may_shift_exponents(map->e, map->node)) {
+        const double size = (double)(ga_magnitude(x) / ga_magnitude(y));
+        error = size > 0 ? GA_MARGIN * u * fabs(log(size)) * size : 0;
+    } else if (is_lenient && adds && x.error + y.error > 2 * GA_EITHER_SIGN) {
+        error = 2 * u * (ga_magnitude(x) + ga_magnitude(y));
+    } else if (is_lenient && map->op == GA_OP_TANH) {
+        error = 4 * u;
+    }
+    return error +
+           (ga_assumes(map->e, GA_FAST_MATH) ? ga_fast_math_error(map->op, map->from, x, y) : 0);
 }
 
 typedef struct operand {
@@ -66,7 +85,8 @@ static void apply_to_line(const ga_evaluation *e, const ga_node *node, ga_line l
                           operand y)
 {
     const ga_map map = ga_map_of(e, node);
-    const bool has_shortcuts = ga_assumes(e, GA_FAST_MATH | GA_LENIENT);
+    const bool has_shortcuts =
+        ga_assumes(e, GA_FAST_MATH | GA_LENIENT) || may_shift_exponents(e, node);
     for (int i = 0; i < line.count; i++) {
         ga_effect effect;
         const long double shortcut =

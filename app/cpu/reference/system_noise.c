@@ -165,7 +165,8 @@ static void size_for_reflections(const estimate *t)
     for (int64_t i = 0; i < s->a.cols; i++)
         a[i] = fmax(a[i], (double)fminl(longest / s->a_units[i], 0x1p200));
     const double each = (1 + sqrt(fmin((double)s->a.cols, LONGEST_RUN)) / 2) / sqrt(rows);
-    double unexplained = 0;
+    /* The normal equations round Aᴴ·A·x, which is as large as if nothing were explained. */
+    double unexplained = ga_assumes(s->e, GA_LENIENT) ? 4 : 0;
     for (int64_t col = 0; col < s->x.cols; col++) {
         double squares = b[col] * b[col];
         for (int64_t i = 0; i < s->x.rows; i++)

@@ -89,5 +89,5 @@ void VerdictBanner::addFootnoteButton(QPushButton *button)
 
 void VerdictBanner::reserveLines(int count)
 {
-    setMinimumHeight(m_headline->fontMetrics().height() + count * fontMetrics().lineSpacing() + 22);
+    setMinimumHeight(m_headline->fontMetrics().height() + count * fontMetrics().lineSpacing() + 28);
 }
