@@ -53,12 +53,13 @@ def print_table(setting: Setting, factor: Path) -> None:
     )
     for dtype in setting.dtypes:
         for pattern, variant, check in CASES:
-            if dtype != "float32" and (variant, check) != ("auto", "auto"):
+            if dtype != "float32" and ((variant, check) != ("auto", "auto") or "A" in pattern):
                 continue
             expression = pattern.format(n=setting.size)
             command = [str(setting.bin / "gpuarith-cli"), "compare", written_out(expression), "--json"]
             command += [f"A={factor}"] * ("A" in expression)
             flags = ["--devices", f"cpu,{GPU}@{variant}", "--dtype", dtype, "--check", check]
+            flags += ["--measure", "0"] * ("A" in expression and ", 1)" not in expression)
             outcome = json.loads(subprocess.check_output(command + flags))
             cpu, gpu = outcome["runs"]
             print_row(
