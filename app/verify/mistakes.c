@@ -164,7 +164,8 @@ ga_status ga_test_other_step(const ga_inquiry *q, ga_finding *finding)
         int32_t steps[STEPS_TRIED + 1] = {0};
         int count = ga_last_steps(q->oracle->graph, mistakes[i].applies, steps, STEPS_TRIED);
         for (count += count > 1; count > 0; count--) { /* first all of them at once */
-            const ga_model model = {GA_LENIENT | mistakes[i].trait, .step = steps[count - 1]};
+            const ga_model model = {GA_THOROUGH | GA_LENIENT | mistakes[i].trait,
+                                    .step = steps[count - 1]};
             ga_tally left;
             char step[GA_STEP_WORDS];
             GA_TRY(ga_try_model(q, ga_result_of(q, finding), &model, &left));

@@ -205,6 +205,11 @@ def test_a_stable_softmax_rounds_its_exponents(judge, dtype, scale):
 def test_less_careful_methods_are_imprecise(judge):
     a, b = normal(200, 12, dtype="f8") @ (np.eye(12) + 5), normal(200, 1, dtype="f8", seed=2)
     expect(judge("A \\ B", np.linalg.solve(a.T @ a, a.T @ b), A=a, B=b), "imprecise")
+    a = normal(409, 2, dtype="f8") * [1, 1e5]
+    both = np.fft.fft(a[:, 0] + 1j * a[:, 1])
+    mirrored = np.roll(both[::-1], 1).conj()
+    unpacked = np.stack([(both + mirrored) / 2, (both - mirrored) / 2j], axis=1)
+    expect(judge("fft(A)", unpacked, A=a), "imprecise")
     a = normal(50, 50)
     expect(judge("tanh(A)", 1 - 2 / (np.exp(2 * a) + 1), A=a), "imprecise")
 

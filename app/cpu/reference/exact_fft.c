@@ -84,13 +84,26 @@ typedef struct level {
     double peak, unit, bound, floor, even_square, over_peak;
 } level;
 
+/* A library may transform two real lines as one complex line, as cuFFT does at odd lengths. Each
+ * then has the errors of the other too. Returns the larger neighbour's root mean square. */
+static double neighbour_of(const transform *t, const ga_spectrum *s)
+{
+    const int64_t count = ga_table_cells(t->out) / t->length;
+    const long double before = s > t->spectra ? s[-1].squares : 0;
+    const long double after = s + 1 < t->spectra + count ? s[1].squares : 0;
+    return ga_assumes(t->e, GA_LENIENT) ? (double)sqrtl(fmaxl(before, after) / t->length) : 0;
+}
+
 static level level_of(const transform *t, const ga_spectrum *s)
 {
     const ga_dtype dtype = t->node->shape.dtype;
     const long double length = t->length;
     const long double gain = t->node->inverse ? 1 / sqrtl(length) : sqrtl(length);
     level l = {.spectrum = s, .peak = (double)sqrtl(s->peak_square)};
-    l.unit = ga_dtype_roundoff(dtype) * l.peak * ga_wide_leniency(t->e);
+    l.unit = ga_dtype_roundoff(dtype) * l.peak *
+             (ga_assumes(t->e, GA_LENIENT)    ? 2 * GA_LENIENCY
+              : ga_assumes(t->e, GA_THOROUGH) ? M_SQRT2
+                                              : 1);
     l.over_peak = l.peak > DBL_MIN ? 1 / l.peak : 0;
     l.even_square =
         l.peak > 0 ? t->even_noise * t->even_noise * (double)(s->squares / length / s->peak_square)
@@ -99,6 +112,7 @@ static level level_of(const transform *t, const ga_spectrum *s)
     l.bound = ga_assumes(t->e, GA_THOROUGH) ? OTHER_PEAKS * l.unit * fmin(rest, 1) : 0;
     l.floor = l.peak > 0 ? (double)(t->even_noise * gain + 1) * ga_underflow_of(t->e, dtype) : 0;
     l.floor = l.floor > 0x1p-30 * l.unit ? l.floor : 0; /* subnormal numbers are slow */
+    l.floor += t->even_noise * ga_dtype_roundoff(dtype) * neighbour_of(t, s);
     /* An inverse transform may scale its sums last. No input exceeds gain · √squares. */
     const long double reach = 4 * sqrtl(s->squares) * (t->node->inverse ? length : 1);
     if (!(sqrtl(s->squares) < DBL_MAX / 4) || ga_may_overflow(t->e, t->node, reach))

@@ -75,12 +75,6 @@ static inline double ga_leniency(const ga_evaluation *e)
     return ga_assumes(e, GA_LENIENT) ? GA_LENIENCY : 1;
 }
 
-/* For a step whose model a structured matrix, or a plain method, may exceed somewhat. */
-static inline double ga_wide_leniency(const ga_evaluation *e)
-{
-    return ga_assumes(e, GA_LENIENT) ? 2 * GA_LENIENCY : ga_assumes(e, GA_THOROUGH) ? 2 : 1;
-}
-
 /* schedule.c: fills in the states and the lanes. */
 ga_status ga_schedule(ga_evaluation *e, ga_purpose purpose);
 /* Fills the table of a node that is computed whole. NULL for any other. */

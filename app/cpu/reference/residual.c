@@ -38,14 +38,20 @@ static double worst_column(const problem *p, ga_line_norms *const cols[MEASURED]
                            ga_norms adjoint, bool *says_little)
 {
     const double underflow = (double)p->a.rows * ga_underflow_of(p->e, p->dtype);
+    /* The SVD's least squares are stable only in norm, and an inverse only as a whole. */
+    const bool is_inverse = ga_graph_result(p->e->graph)->kind == GA_NODE_INVERSE;
+    const bool is_norm_wise = (is_inverse || p->a.rows > p->a.cols) && ga_assumes(p->e, GA_LENIENT);
+    double largest = 0;
+    for (int64_t j = 0; is_inverse && j < p->b.cols; j++)
+        largest = fmax(largest, cols[RIGHT_FACTOR][j].largest.size);
     double worst = 0;
     for (int64_t j = 0; j < p->b.cols; j++) {
         const ga_norms r = cols[RIGHT_FACTOR][j].largest;
         const ga_norms b = cols[SIDES][j].largest;
-        /* The SVD's least squares are stable only in norm. */
-        const bool is_norm_wise = p->a.rows > p->a.cols && ga_assumes(p->e, GA_LENIENT);
+
         const double scale =
-            (is_norm_wise ? left.size * r.size : cols[REACH][j].largest.size) + b.size;
+            (is_norm_wise ? left.size * fmax(r.size, largest) : cols[REACH][j].largest.size) +
+            b.size;
         const double excused = left.error * (r.size + r.error) + left.size * r.error + b.error +
                                adjoint.error / adjoint.size * scale +
                                underflow * (1 + left.size + r.size + 1 / adjoint.size);

@@ -42,7 +42,10 @@ double ga_sum_noise(const ga_evaluation *e, const ga_node *node, ga_sum sum)
         return usual;
     /* Where signs alternate, each of eight lanes may add up terms of one sign. Their magnitudes
      * come to at most √terms lengths. */
-    const double in_lanes = u * in_order(sum.terms, sqrt(sum.terms) / 8);
+    double in_lanes = u * in_order(sum.terms, sqrt(sum.terms) / 8);
+    /* A whole matrix is as often added down its columns, where every rounding may go one way. */
+    if (node->kind == GA_NODE_REDUCE && node->axes == GA_BOTH)
+        in_lanes = fmax(in_lanes, sum.terms * u * sum.size / 2 / ga_known_multiple(1));
     return fmax(fmax(fmax(random, 2 * sum.replayed), fmin(in_lanes, 4 * limit)),
                 GA_LENIENCY * fmin(usual, random));
 }

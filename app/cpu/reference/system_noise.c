@@ -208,9 +208,11 @@ ga_status ga_system_draw(const ga_system *s, int which, int64_t rows, ga_table *
     return GA_OK;
 }
 
+/* A structured matrix may exceed the model somewhat. */
 static double unit_of(const ga_system *s)
 {
-    return ga_dtype_roundoff(s->node->shape.dtype) * ga_wide_leniency(s->e);
+    const double width = ga_assumes(s->e, GA_THOROUGH) ? 2 : 1;
+    return ga_dtype_roundoff(s->node->shape.dtype) * width * ga_leniency(s->e);
 }
 
 static ga_status draw(estimate *t, int which, int64_t rows)
