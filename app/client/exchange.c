@@ -30,16 +30,21 @@ ga_status ga_exchange_open(ga_exchange *e, ga_error *error)
             ga_slots_assign(&e->link->slots, e->job->leaves, leaves, e->outputs[0], e->carriages);
         return GA_OK;
     }
-    /* Outputs are never short of a handle; inputs past the limit travel by copy. */
+    /* Inputs past the limit travel by copy, as does any matrix for which there is no handle. */
     int handles_left = GA_MAX_HANDLES - GA_MAX_OUTPUTS;
-    for (int32_t i = 0; i < count; i++)
-        if (matrix_at(e, i)->shared.data && (i >= leaves || handles_left-- > 0))
+    for (int32_t i = count - 1; i >= 0; i--) {
+        ga_shared *shared = &matrix_at(e, i)->shared;
+        if (shared->data && (i >= leaves || handles_left-- > 0) && ga_shared_hold(shared) >= 0)
             e->carriages[i].way = GA_BY_HANDLE;
+    }
     return GA_OK;
 }
 
 void ga_exchange_close(ga_exchange *e)
 {
+    for (int32_t i = 0; e->carriages && i < e->job->graph.leaf_count + e->output_count; i++)
+        if (e->carriages[i].way == GA_BY_HANDLE)
+            ga_shared_let_go(&matrix_at(e, i)->shared);
     free(e->carriages);
 }
 

@@ -17,11 +17,16 @@ void ga_pages_free(void *pages, size_t bytes);
 typedef struct ga_shared {
     void *data;
     size_t bytes;
-    int handle; /* what travels to another process */
+    int handle; /* its creator may use this only between ga_shared_hold and ga_shared_let_go */
+    int holders;
 } ga_shared;
 
-/* These return 0 or an errno value. New memory is zero. */
+/* These return 0 or an errno value. New memory is zero, and `shared` must not move. */
 int ga_shared_create(size_t bytes, ga_shared *shared);
+/* The handle that lets another process map the creator's block. If none is to be had, it gives -1,
+ * and holds nothing. */
+int ga_shared_hold(ga_shared *shared);
+void ga_shared_let_go(ga_shared *shared);
 /* Takes over `handle`, also on failure. */
 int ga_shared_map(int handle, size_t bytes, ga_shared *shared);
 void ga_shared_unmap(ga_shared *shared);

@@ -33,10 +33,12 @@ static ga_status open_slot(intake *in, ga_carriage carriage, ga_shape shape, voi
     if (!*kept || ga_matrix_bytes(*kept) != bytes)
         return fail_lost(in->error);
     *cells = (*kept)->cells;
-    if (!(*kept)->shared.data)
+    const int handle = (*kept)->shared.data ? ga_shared_hold(&(*kept)->shared) : -1;
+    if (handle < 0)
         return GA_OK;
-    return ga_mappings_open(in->cargo->mappings, ga_handle_copy((*kept)->shared.handle), bytes,
-                            cells, in->error);
+    const int copy = ga_handle_copy(handle);
+    ga_shared_let_go(&(*kept)->shared);
+    return ga_mappings_open(in->cargo->mappings, copy, bytes, cells, in->error);
 }
 
 static ga_status receive_matrix(intake *in, ga_shape shape, bool is_input)
