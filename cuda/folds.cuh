@@ -34,7 +34,11 @@ struct Sum {
 
     static __device__ Value start() { return {}; }
     static __device__ Value merge(Value a, Value b) { return Alu().add(a, b); }
-    static __device__ Wide result(Value total) { return widen(total); }
+
+    static __device__ Wide result(Value total, double divisor)
+    {
+        return divisor == 1 ? widen(total) : Alu().unscale(widen(total), divisor);
+    }
 
     static __device__ Value take(Value total, T cell)
     {
@@ -42,6 +46,40 @@ struct Sum {
             return merge(total, widen(cell));
         else
             return total + cell;
+    }
+};
+
+// A sum of float64 can overflow where its mean would not, so a smaller copy of it is kept as well.
+template <class T>
+struct Mean {
+    using Cell = T;
+    struct Value {
+        T plain, reduced;
+    };
+    static constexpr double scale = 0x1p-64;
+
+    static __device__ Value start() { return {}; }
+
+    static __device__ Value merge(Value a, Value b)
+    {
+        return {Alu().add(a.plain, b.plain), Alu().add(a.reduced, b.reduced)};
+    }
+
+    static __device__ Value take(Value sums, T cell)
+    {
+        if constexpr (is_complex<T>)
+            return merge(sums, {cell, {cell.re * scale, cell.im * scale}});
+        else
+            return merge(sums, {cell, cell * scale});
+    }
+
+    static __device__ Wide result(Value sums, double divisor)
+    {
+        const auto mean = [&](double plain, double reduced) {
+            return isfinite(plain) ? plain / divisor : reduced / divisor / scale;
+        };
+        return {mean(widen(sums.plain).re, widen(sums.reduced).re),
+                mean(widen(sums.plain).im, widen(sums.reduced).im)};
     }
 };
 
@@ -62,7 +100,7 @@ struct Extreme {
 
     static __device__ T merge(T a, T b) { return larger_wins ? Alu().max(a, b) : Alu().min(a, b); }
     static __device__ T take(T best, T cell) { return merge(best, cell); }
-    static __device__ Wide result(T best) { return widen(best); }
+    static __device__ Wide result(T best, double) { return widen(best); }
 };
 
 // Squares of float32 fit in float64. Those of float64 are summed at three scales, as Blue proposed,
@@ -102,7 +140,7 @@ struct Norm {
         return is_complex<T> ? take_part(sums, widen(cell).im) : sums;
     }
 
-    static __device__ Wide result(Value sums)
+    static __device__ Wide result(Value sums, double)
     {
         if (sums.large > 0)
             return {sqrt(sums.large + sums.medium / scale / scale) * scale, 0};

@@ -27,8 +27,6 @@ struct Problem {
 __device__ void store(const Problem &p, Index index, Wide value)
 {
     Alu alu;
-    if (p.divisor != 1)
-        value = alu.unscale(value, p.divisor);
     if (p.out_dtype == GA_FLOAT32)
         alu.cast(static_cast<float *>(p.out)[index], value.re);
     else if (p.out_dtype == GA_FLOAT64)
@@ -54,7 +52,7 @@ __global__ __launch_bounds__(most_threads) void reduce_naive(Problem p, Index ou
         for (Index r = row; r < p.rows; r += out_rows)
             for (Index c = col; c < p.cols; c += out_cols)
                 value = Fold::take(value, in[r * p.cols + c]);
-        store(p, row * out_cols + col, Fold::result(value));
+        store(p, row * out_cols + col, Fold::result(value, p.divisor));
     });
 }
 
@@ -165,7 +163,7 @@ __global__ __launch_bounds__(threads, GA_BLOCKS_PER_SM) void reduce_rows(Problem
         value = merge_threads<Fold>(value, 1, threads);
     }
     if (threadIdx.x % span == 0 && row < p.rows)
-        store(p, row, Fold::result(value));
+        store(p, row, Fold::result(value, p.divisor));
 }
 
 // A block takes a strip of `across` packs; its other threads, and the other parts, take other rows.
@@ -210,7 +208,7 @@ __global__ __launch_bounds__(threads, GA_BLOCKS_PER_SM) void reduce_columns(Prob
 #pragma unroll
     for (int i = 0; i < width; i++)
         if (y == 0 && x < packs)
-            store(p, x * width + i, Fold::result(values[i]));
+            store(p, x * width + i, Fold::result(values[i], p.divisor));
 }
 
 int power_of_two_for(int64_t count, int most)
@@ -259,7 +257,7 @@ ga_launch launch_fold(const ga_context *context, const ga_task *task)
     char *scratch = static_cast<char *>(context->scratch);
     Problem p = {step.in[0].data,     step.in[0].rows,
                  step.in[0].cols,     out.data,
-                 out.dtype,           double(step.divisor),
+                 out.dtype,           step.divisor,
                  context->saturated,  1,
                  scratch + 16 * wave, reinterpret_cast<unsigned *>(scratch)};
     if (task->variant == GA_NAIVE)
@@ -284,6 +282,9 @@ ga_status ga_cuda_reduce(ga_context *context, const ga_task *task)
     };
     const auto other = [&](auto cell) {
         using T = decltype(cell);
+        if constexpr (std::is_same_v<T, double> || std::is_same_v<T, Wide>)
+            if (task->step->divisor > 1)
+                return launch_fold<Mean<T>>(context, task);
         return kind == GA_REDUCE_SUM   ? launch_fold<Sum<T>>(context, task)
                : kind == GA_REDUCE_MIN ? launch_fold<Extreme<T, false>>(context, task)
                                        : launch_fold<Extreme<T, true>>(context, task);

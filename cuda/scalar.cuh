@@ -161,15 +161,28 @@ struct Alu {
     GA_COMPLEX min(Complex<T> x, Complex<T> y) { return beats(y, x, false) ? y : x; }
     GA_COMPLEX max(Complex<T> x, Complex<T> y) { return beats(y, x, true) ? y : x; }
 
-    // Smith's method, which does not overflow where the quotient would not.
+    template <class T> __device__ T division_scale(Complex<T> z)
+    {
+        const T size = fabs(z.re) / 2 + fabs(z.im) / 2;
+        if (size > T(sizeof(T) == 4 ? 0x1p125 : 0x1p1021))
+            return T(0.5);
+        return size < T(sizeof(T) == 4 ? 0x1p-100 : 0x1p-960) ? T(0x1p60) : T(1);
+    }
+
+    // Smith's method. Its sums may be twice as large as their terms, so parts near the largest number
+    // are halved first. Parts near the least are raised, or their products would lose digits.
     GA_COMPLEX divide(Complex<T> x, Complex<T> y)
     {
         if (y.im == 0)
             return unscale(x, y.re);
+        const T x_scale = division_scale(x), y_scale = division_scale(y);
+        x = scale(x, x_scale);
+        y = scale(y, y_scale);
         const bool by_real = fabs(y.re) >= fabs(y.im);
         const T ratio = by_real ? y.im / y.re : y.re / y.im;
-        return by_real ? unscale<T>({x.re + x.im * ratio, x.im - x.re * ratio}, y.re + y.im * ratio)
-                       : unscale<T>({x.re * ratio + x.im, x.im * ratio - x.re}, y.re * ratio + y.im);
+        const auto quotient = by_real ? unscale<T>({x.re + x.im * ratio, x.im - x.re * ratio}, y.re + y.im * ratio)
+                                      : unscale<T>({x.re * ratio + x.im, x.im * ratio - x.re}, y.re * ratio + y.im);
+        return scale(quotient, y_scale / x_scale);
     }
 
     // Small whole powers are products, so that (1+2i)^3 is exact.

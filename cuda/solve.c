@@ -11,6 +11,7 @@ enum { ALIGNMENT = 256 };
 typedef struct job {
     ga_system system;
     void *probe;
+    int *shifts;
     ga_findings *findings;
     int64_t bytes;
 } job;
@@ -35,6 +36,7 @@ static ga_status lay_out(ga_context *context, const ga_task *task, job *j)
     system->pivots = take(j, task->workspace, a->cols * ga_max(size, sizeof(int64_t)));
     system->work = take(j, task->workspace, (int64_t)system->work_bytes);
     j->probe = take(j, task->workspace, a->cols * size);
+    j->shifts = take(j, task->workspace, (a->cols + system->sides) * (int64_t)sizeof(int));
     j->findings = take(j, task->workspace, sizeof *j->findings);
     system->zero_pivot = j->findings ? &j->findings->zero_pivot : NULL;
     system->ignored_info = j->findings ? &j->findings->ignored_info : NULL;
@@ -90,48 +92,66 @@ static ga_status solve_and_estimate(const ga_context *context, const job *j, ga_
     return status;
 }
 
-static ga_status report_findings(const ga_context *context, const ga_task *task, const job *j)
+static ga_status enqueue(ga_context *context, const ga_task *task, const job *j, int *shifts)
 {
-    ga_findings found = {0};
-    cudaMemcpyAsync(&found, j->findings, sizeof found, cudaMemcpyDeviceToHost, context->stream);
-    GA_TRY(ga_cuda_check(cudaStreamSynchronize(context->stream), ga_step_name(task->step),
-                         task->error));
-    if (found.zero_pivot > 0 && isfinite(found.norm))
-        return ga_fail_singular(task, found.zero_pivot);
-    if (isfinite(found.norm))
-        ga_report_condition(task,
-                            isnan(found.inverse_norm) ? 0 : 1 / found.norm / found.inverse_norm);
-    return ga_report_launch(task, GA_CUSOLVER, NULL);
+    const ga_step *step = task->step;
+    cudaStream_t stream = context->stream;
+    const ga_system *s = &j->system;
+    const bool is_square = s->rows == s->cols;
+    const bool has_sides = step->kind != GA_STEP_DETERMINANT;
+    cudaMemsetAsync(j->findings, 0, sizeof *j->findings, stream);
+    ga_transpose_cells(context, s->a, step->in[0].data, s->rows, s->cols, s->cols, s->dtype, false);
+    if (step->kind == GA_STEP_SOLVE)
+        ga_transpose_cells(context, s->b, step->in[1].data, s->rows, s->sides, s->sides, s->dtype,
+                           false);
+    else if (has_sides)
+        ga_set_identity(stream, s->dtype, s->b, s->cols);
+    if (shifts)
+        ga_balance_columns(stream, s->dtype, s->a, s->rows, s->cols, shifts);
+    if (shifts && has_sides)
+        ga_balance_columns(stream, s->dtype, s->b, s->rows, s->sides, shifts + s->cols);
+    if (is_square && has_sides)
+        ga_find_norm(stream, s->dtype, s->a, s->rows, s->cols, s->rows, false, &j->findings->norm);
+    GA_TRY(ga_solver_factor(context, s, task->error));
+    ga_find_extreme_pivot(stream, s->dtype, s->a, s->cols, s->rows,
+                          &j->findings->has_extreme_pivot);
+    if (!has_sides) {
+        ga_multiply_pivots(stream, s->dtype, s->a, s->pivots, shifts, s->cols, step->out.data);
+        return GA_OK;
+    }
+    if (!is_square) {
+        ga_find_norm(stream, s->dtype, s->a, s->cols, s->cols, s->rows, true, &j->findings->norm);
+        ga_find_zero_pivot(stream, s->dtype, s->a, s->cols, s->rows, s->zero_pivot);
+    }
+    GA_TRY(solve_and_estimate(context, j, task->error));
+    if (shifts)
+        ga_unbalance_solution(stream, s->dtype, s->b, s->cols, s->sides, s->rows, shifts);
+    ga_transpose_cells(context, step->out.data, s->b, s->sides, s->cols, s->rows, s->dtype, false);
+    return GA_OK;
+}
+
+static ga_status attempt(ga_context *context, const ga_task *task, const job *j, int *shifts,
+                         ga_findings *found)
+{
+    GA_TRY(enqueue(context, task, j, shifts));
+    cudaMemcpyAsync(found, j->findings, sizeof *found, cudaMemcpyDeviceToHost, context->stream);
+    return ga_cuda_check(cudaStreamSynchronize(context->stream), ga_step_name(task->step),
+                         task->error);
 }
 
 ga_status ga_cuda_solve(ga_context *context, const ga_task *task)
 {
-    const ga_step *step = task->step;
-    cudaStream_t stream = context->stream;
     job j;
     GA_TRY(lay_out(context, task, &j));
-    const ga_system *s = &j.system;
-    const bool is_square = s->rows == s->cols;
-    cudaMemsetAsync(j.findings, 0, sizeof *j.findings, stream);
-    ga_transpose_cells(context, s->a, step->in[0].data, s->rows, s->cols, s->cols, s->dtype, false);
-    if (step->kind == GA_STEP_DETERMINANT) {
-        GA_TRY(ga_solver_factor(context, s, task->error));
-        ga_multiply_pivots(stream, s->dtype, s->a, s->pivots, s->cols, step->out.data);
-        return ga_report_launch(task, GA_CUSOLVER, NULL);
+    ga_findings found = {0};
+    GA_TRY(attempt(context, task, &j, NULL, &found));
+    if (found.has_extreme_pivot)
+        GA_TRY(attempt(context, task, &j, j.shifts, &found));
+    if (task->step->kind != GA_STEP_DETERMINANT && isfinite(found.norm)) {
+        if (found.zero_pivot > 0)
+            return ga_fail_singular(task, found.zero_pivot);
+        ga_report_condition(task,
+                            isnan(found.inverse_norm) ? 0 : 1 / found.norm / found.inverse_norm);
     }
-    if (step->kind == GA_STEP_SOLVE)
-        ga_transpose_cells(context, s->b, step->in[1].data, s->rows, s->sides, s->sides, s->dtype,
-                           false);
-    else
-        ga_set_identity(stream, s->dtype, s->b, s->cols);
-    if (is_square)
-        ga_find_norm(stream, s->dtype, s->a, s->rows, s->cols, s->rows, false, &j.findings->norm);
-    GA_TRY(ga_solver_factor(context, s, task->error));
-    if (!is_square) {
-        ga_find_norm(stream, s->dtype, s->a, s->cols, s->cols, s->rows, true, &j.findings->norm);
-        ga_find_zero_pivot(stream, s->dtype, s->a, s->cols, s->rows, s->zero_pivot);
-    }
-    GA_TRY(solve_and_estimate(context, &j, task->error));
-    ga_transpose_cells(context, step->out.data, s->b, s->sides, s->cols, s->rows, s->dtype, false);
-    return report_findings(context, task, &j);
+    return ga_report_launch(task, GA_CUSOLVER, NULL);
 }

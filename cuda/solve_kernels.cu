@@ -1,6 +1,7 @@
 #include "dispatch.cuh"
 #include "folds.cuh"
 #include "solve.h"
+#include "worker/balance.h"
 
 namespace
 {
@@ -111,7 +112,8 @@ struct Scaled {
 };
 
 template <class T>
-__global__ void multiply_pivots(const T *lu, const int64_t *pivots, Index n, T *determinant)
+__global__ void multiply_pivots(const T *lu, const int64_t *pivots, const int *shifts, Index n,
+                                T *determinant)
 {
     __shared__ Scaled parts[threads];
     Scaled product = {{1, 0}, 0};
@@ -119,7 +121,9 @@ __global__ void multiply_pivots(const T *lu, const int64_t *pivots, Index n, T *
     for (Index i = threadIdx.x; i < n; i += threads) {
         const Wide pivot = widen(lu[i * (n + 1)]);
         has_zero |= pivot.re == 0 && pivot.im == 0;
-        product.multiply({pivots[i] == i + 1 ? pivot : Alu().negate(pivot), 0}, !is_complex<T>);
+        product.multiply(
+            {pivots[i] == i + 1 ? pivot : Alu().negate(pivot), shifts ? -shifts[i] : 0},
+            !is_complex<T>);
     }
     parts[threadIdx.x] = product;
     has_zero = __syncthreads_or(has_zero);
@@ -131,6 +135,57 @@ __global__ void multiply_pivots(const T *lu, const int64_t *pivots, Index n, T *
     put(*determinant,
         has_zero ? Wide{0, 0}
                  : Wide{ldexp(product.value.re, exponent), ldexp(product.value.im, exponent)});
+}
+
+template <class T>
+__device__ double size_of(T cell)
+{
+    return fmax(fabs(widen(cell).re), fabs(widen(cell).im));
+}
+
+template <class T>
+__device__ void shift_cell(T &cell, int shift)
+{
+    put(cell, {ldexp(widen(cell).re, shift), ldexp(widen(cell).im, shift)});
+}
+
+template <class T>
+__global__ void find_extreme_pivot(const T *cells, Index n, Index stride, double least, int *found)
+{
+    if (thread_index() >= n)
+        return;
+    const double size = size_of(cells[thread_index() * (stride + 1)]);
+    if (size < least || size > 1 / least || isnan(size))
+        *found = 1;
+}
+
+// A warp per column.
+template <class T>
+__global__ void balance_columns(T *cells, Index rows, Index cols, ga_balance balance, int *shifts)
+{
+    const Index col = thread_index() / 32;
+    if (col >= cols)
+        return;
+    double largest = 0;
+    for (Index row = threadIdx.x % 32; row < rows; row += 32)
+        largest = fmax(largest, size_of(cells[col * rows + row]));
+    for (int gap = 16; gap > 0; gap /= 2)
+        largest = fmax(largest, __shfl_xor_sync(~0U, largest, gap));
+    const int exponent = largest > 0 && isfinite(largest) ? ilogb(largest) : balance.lowest;
+    const int shift = max(balance.lowest, min(exponent, balance.highest)) - exponent;
+    for (Index row = threadIdx.x % 32; row < rows; row += 32)
+        shift_cell(cells[col * rows + row], shift);
+    if (threadIdx.x % 32 == 0)
+        shifts[col] = shift;
+}
+
+template <class T>
+__global__ void unbalance_solution(T *cells, Index n, Index sides, Index stride, const int *shifts)
+{
+    const Index row = thread_index() % n;
+    const Index side = thread_index() / n;
+    if (side < sides)
+        shift_cell(cells[side * stride + row], shifts[row] - shifts[n + side]);
 }
 
 } // namespace
@@ -175,10 +230,37 @@ void ga_keep_signs(cudaStream_t stream, ga_dtype dtype, void *vector, int64_t n)
 }
 
 void ga_multiply_pivots(cudaStream_t stream, ga_dtype dtype, const void *lu, const int64_t *pivots,
-                        int64_t n, void *determinant)
+                        const int *shifts, int64_t n, void *determinant)
 {
     with_floating_cell(dtype, [&](auto cell) {
-        return launch(stream, covering(1), multiply_pivots<decltype(cell)>, Cells{lu}, pivots, n,
-                      Cells{determinant});
+        return launch(stream, covering(1), multiply_pivots<decltype(cell)>, Cells{lu}, pivots,
+                      shifts, n, Cells{determinant});
+    });
+}
+
+void ga_find_extreme_pivot(cudaStream_t stream, ga_dtype dtype, const void *cells, int64_t n,
+                           int64_t stride, int *found)
+{
+    with_floating_cell(dtype, [&](auto cell) {
+        return launch(stream, covering(n), find_extreme_pivot<decltype(cell)>, Cells{cells}, n,
+                      stride, ga_balance_for(dtype).least_pivot, found);
+    });
+}
+
+void ga_balance_columns(cudaStream_t stream, ga_dtype dtype, void *cells, int64_t rows,
+                        int64_t cols, int *shifts)
+{
+    with_floating_cell(dtype, [&](auto cell) {
+        return launch(stream, covering(32 * cols), balance_columns<decltype(cell)>, Cells{cells},
+                      rows, cols, ga_balance_for(dtype), shifts);
+    });
+}
+
+void ga_unbalance_solution(cudaStream_t stream, ga_dtype dtype, void *cells, int64_t n,
+                           int64_t sides, int64_t stride, const int *shifts)
+{
+    with_floating_cell(dtype, [&](auto cell) {
+        return launch(stream, covering(n * sides), unbalance_solution<decltype(cell)>, Cells{cells},
+                      n, sides, stride, shifts);
     });
 }

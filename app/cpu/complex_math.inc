@@ -6,20 +6,33 @@ static inline REAL complex F(ga_multiply)(REAL complex x, REAL complex y)
                 F(creal)(x) * F(cimag)(y) + F(cimag)(x) * F(creal)(y));
 }
 
-/* Smith's method, which does not overflow where the quotient would not. */
+static inline REAL F(ga_division_scale)(REAL complex z)
+{
+    const bool is_single = sizeof(REAL) == sizeof(float);
+    const REAL size = F(fabs)(F(creal)(z)) / 2 + F(fabs)(F(cimag)(z)) / 2;
+    if (size > (REAL)(is_single ? 0x1p125 : 0x1p1021))
+        return (REAL)0.5;
+    return size < (REAL)(is_single ? 0x1p-100 : 0x1p-960) ? (REAL)0x1p60 : 1;
+}
+
+/* Smith's method. Its sums may be twice as large as their terms, so parts near the largest number
+ * are halved first. Parts near the least are raised, or their products would lose digits. */
 static inline REAL complex F(ga_divide)(REAL complex x, REAL complex y)
 {
-    const REAL a = F(creal)(x);
-    const REAL b = F(cimag)(x);
-    const REAL c = F(creal)(y);
-    const REAL d = F(cimag)(y);
-    if (d == 0)
-        return MAKE(a / c, b / c);
+    if (F(cimag)(y) == 0)
+        return MAKE(F(creal)(x) / F(creal)(y), F(cimag)(x) / F(creal)(y));
+    const REAL x_scale = F(ga_division_scale)(x);
+    const REAL y_scale = F(ga_division_scale)(y);
+    const REAL a = F(creal)(x) * x_scale;
+    const REAL b = F(cimag)(x) * x_scale;
+    const REAL c = F(creal)(y) * y_scale;
+    const REAL d = F(cimag)(y) * y_scale;
     const bool by_real = F(fabs)(c) >= F(fabs)(d);
     const REAL ratio = by_real ? d / c : c / d;
     const REAL size = by_real ? c + d * ratio : c * ratio + d;
-    return by_real ? MAKE((a + b * ratio) / size, (b - a * ratio) / size)
-                   : MAKE((a * ratio + b) / size, (b * ratio - a) / size);
+    const REAL back = y_scale / x_scale;
+    return by_real ? MAKE((a + b * ratio) / size * back, (b - a * ratio) / size * back)
+                   : MAKE((a * ratio + b) / size * back, (b * ratio - a) / size * back);
 }
 
 /* Small whole powers are products, so that (1+2i)^3 is exact. */

@@ -48,7 +48,7 @@ MAP_LOOP(, F(z_unscale), Z, Z, REAL, MAKE(F(creal)(x) / y, F(cimag)(x) / y))
 MAP_LOOP(, F(z_from_single), Z, float, float, MAKE(x, 0))
 MAP_LOOP(, F(z_from_double), Z, double, double, MAKE(x, 0))
 
-FOLD_LOOP(F(fold_sum), REAL, x + y)
+FOLD_LOOP(F(fold_sum), REAL, x + y * scale)
 FOLD_LOOP(F(fold_min), REAL, SMALLER(x, y))
 FOLD_LOOP(F(fold_max), REAL, LARGER(x, y))
 FOLD_LOOP(F(fold_squares), REAL, x + (y * scale) * (y * scale))

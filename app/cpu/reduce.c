@@ -24,7 +24,7 @@ typedef struct reduction {
     int64_t part_size, parts; /* along the reduced axis */
     int64_t results;          /* real numbers in the output */
     double *partials;         /* parts × results, when there are several parts */
-    double scale;             /* of the numbers in a norm */
+    double scale;             /* of the numbers, in a second run after overflow or underflow */
 } reduction;
 
 static reduction describe(const ga_task *task)
@@ -82,9 +82,10 @@ static long double merge(const reduction *r, const double *values, int64_t count
 static bool store(const reduction *r, int64_t index, long double total)
 {
     const ga_step *step = r->step;
-    const double value =
-        (double)(step->reduction == GA_REDUCE_NORM ? sqrtl(total) / r->scale
-                                                   : total / (long double)step->divisor);
+    const bool is_norm = step->reduction == GA_REDUCE_NORM;
+    if (!is_norm && r->scale != 1 && isfinite(((const double *)step->out.data)[index]))
+        return false;
+    const double value = (double)((is_norm ? sqrtl(total) : total / step->divisor) / r->scale);
     ga_cell_store(step->out.data, ga_dtype_real(step->out.dtype), index, (ga_scalar){value, 0});
     return step->out.dtype == GA_INT32 && (value > INT32_MAX || value < INT32_MIN);
 }
@@ -187,6 +188,20 @@ ga_status ga_cpu_reduce_prepare(ga_context *context, const ga_task *task, int64_
     return GA_OK;
 }
 
+/* Sums and squares of float64 can overflow or vanish where a mean or a norm would not. */
+static double scale_for_second_run(const reduction *r)
+{
+    const double *results = r->step->out.data;
+    if (ga_dtype_real(r->step->in[0].dtype) != GA_FLOAT64)
+        return 1;
+    if (r->step->reduction == GA_REDUCE_NORM)
+        return isinf(results[0]) ? 0x1p-600 : results[0] < 0x1p-450 ? 0x1p600 : 1;
+    for (int64_t i = 0; r->step->divisor > 1 && i < r->results; i++)
+        if (!isfinite(results[i]))
+            return 0x1p-64;
+    return 1;
+}
+
 ga_status ga_cpu_reduce(ga_context *context, const ga_task *task)
 {
     reduction r = describe(task);
@@ -197,11 +212,7 @@ ga_status ga_cpu_reduce(ga_context *context, const ga_task *task)
         return GA_OK;
     }
     task->outcome->saturated |= run(&r, threads);
-    if (step->reduction != GA_REDUCE_NORM || r.size == sizeof(float))
-        return GA_OK;
-    /* Squares of float64 can overflow or vanish where the norm itself would not. */
-    const double norm = ga_cell_load(step->out.data, step->out.dtype, 0).re;
-    r.scale = isinf(norm) ? 0x1p-600 : norm < 0x1p-450 ? 0x1p600 : 1;
+    r.scale = scale_for_second_run(&r);
     if (r.scale != 1)
         run(&r, threads);
     return GA_OK;

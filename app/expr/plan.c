@@ -241,7 +241,7 @@ static void lower_dense(lowering *l, int32_t id)
         step.orientation[0] = orientation_of(node);
     if (node->kind == GA_NODE_REDUCE) {
         step.reduction = node->reduce.kind;
-        step.divisor = node->reduce.divisor;
+        step.divisor = (double)node->reduce.divisor;
     }
     step.inverse = node->kind == GA_NODE_FFT && node->inverse;
     step.corners = node->kind == GA_NODE_RESIZE && node->corners;

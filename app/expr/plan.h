@@ -53,7 +53,7 @@ typedef struct ga_step {
     bool accumulate;               /* a floating-point product adds to `out` */
     int axes;                      /* of a reduction or a transform */
     ga_reduction reduction;        /* works in float64 or int64, then rounds to the type of `out` */
-    int64_t divisor;
+    double divisor;
     bool inverse, corners;
     ga_map_program program;
     ga_tensor in[GA_MAX_OPERANDS];

@@ -2,6 +2,8 @@
 #include "core/matrix.h"
 #include "worker/tiling.h"
 
+#include <math.h>
+
 typedef struct stream {
     ga_runner *runner;
     const ga_step *step;
@@ -96,10 +98,13 @@ static ga_status stream_step(ga_runner *runner, const ga_step *step)
         return ga_fail_memory(runner->error, bytes);
     ga_step part = *step;
     part.out = ga_tensor_dense(partials, cells);
-    part.divisor = 1;
+    /* A power of two keeps the parts of a mean exact, and from overflowing. */
+    const double share = exp2(ceil(log2(step->divisor)));
+    part.divisor = share;
     ga_status status = stream_tiles(runner, &part, &tiling);
     part = *step;
     part.in[0] = ga_tensor_dense(partials, cells);
+    part.divisor /= share;
     if (status == GA_OK)
         status = stream_step(runner, &part);
     ga_pages_free(cells, bytes);
