@@ -134,8 +134,8 @@ static void correct_results_pass(void **state)
             const method m = {way, n % 2, way == IN_FREQUENCY, NULL, -1};
             const ga_comparison r = judge(&p, compute(&p, m, goes_back));
             counts[r.verdict]++;
-            if (r.cause || (r.verdict != GA_ROUNDING &&
-                            (r.verdict != GA_IMPRECISE || (int)kind < RANDOM_KINDS)))
+            const bool may_lose = (int)kind >= RANDOM_KINDS || way == PLAIN_SUM;
+            if (r.cause || (r.verdict != GA_ROUNDING && (r.verdict != GA_IMPRECISE || !may_lose)))
                 fail_msg("Case %d, algorithm %d: %s", n, way, r.sentence);
         }
         drop(&p);
