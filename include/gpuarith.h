@@ -534,8 +534,9 @@ typedef struct ga_comparison {
      * included. 1: it wins outright. 0: it never does, or this is not a GPU against a CPU. */
     int64_t break_even_steps;
     ga_roofline roofline;
-    /* The significant digits that the check vouches for, in at least 99 cells of 100: a fault in any
-     * of them would have shown. 0 if there are none, and in a run that an older release saved. */
+    /* The significant digits that the check vouches for, in at least 99 cells of 100: a fault in
+     * any of them would have shown. 0 if there are none, and in a run that an older release saved.
+     */
     int32_t digits;
     int32_t right_digits[2]; /* of each result, in the cell that has the fewest */
     bool cancels;            /* the result is meant to be zero, and `digits` is of its terms */

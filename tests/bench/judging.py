@@ -56,7 +56,8 @@ def print_table(setting: Setting, factor: Path) -> None:
             if dtype != "float32" and ((variant, check) != ("auto", "auto") or "A" in pattern):
                 continue
             expression = pattern.format(n=setting.size)
-            command = [str(setting.bin / "gpuarith-cli"), "compare", written_out(expression), "--json"]
+            command = [str(setting.bin / "gpuarith-cli"), "compare", written_out(expression)]
+            command += ["--json"]
             command += [f"A={factor}"] * ("A" in expression)
             flags = ["--devices", f"cpu,{GPU}@{variant}", "--dtype", dtype, "--check", check]
             flags += ["--measure", "0"] * ("A" in expression and ", 1)" not in expression)
@@ -64,7 +65,8 @@ def print_table(setting: Setting, factor: Path) -> None:
             cpu, gpu = outcome["runs"]
             print_row(
                 *(f"`{expression}`", dtype, f"`{gpu['variant']}`"),
-                *("sample" if outcome["sampled"] else "all", outcome["verdict"], str(outcome["digits"])),
+                *("sample" if outcome["sampled"] else "all", outcome["verdict"]),
+                str(outcome["digits"]),
                 *(
                     cpu["ms"]["total"],
                     outcome["check_ms"],

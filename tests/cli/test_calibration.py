@@ -23,7 +23,7 @@ def test_verdicts_meet_their_targets(bin_dir):
     # The targets hold trivially for a mix from which nearly everything was left out.
     assert len(tally.right) >= 0.75 * PROBLEMS * len(peers)
     assert len(tally.faults) >= PROBLEMS
-    # In so small a slice, one hard problem is more than a share allows. It counts once for each peer.
+    # Here one hard problem, which counts for each peer, is more than a share allows.
     missed = [
         t
         for t in targets

@@ -143,6 +143,15 @@ def test_errors_that_cancel_later_cost_no_digits(judge):
         assert judge(text, result * F(1.05), A=a, B=b)["verdict"] == "wrong"
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_an_inverse_found_by_rows_is_not_wrong(judge, seed):
+    units = 10 ** np.random.default_rng(seed).uniform(-1, 5, 120)
+    a = normal(120, 120, dtype=np.float64, seed=seed) * units
+    by_rows = np.linalg.inv(a.T).T
+    assert judge("inv(A)", by_rows, A=a)["verdict"] in {"rounding", "imprecise"}
+    assert judge("inv(A)", by_rows * (1 + 1e-4), A=a)["verdict"] == "wrong"
+
+
 def test_long_sums(judge):
     a = np.random.default_rng(1).random((1, 1 << 22), F)
     expect(judge("sum(A)", a.sum(), A=a), "rounding")

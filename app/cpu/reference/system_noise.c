@@ -10,7 +10,7 @@
 
 /* Blocked factorisations add up a block's terms first, so no run in order is longer than this. The
  * other constants in this file are calibrated by tests/bench/calibration.py. */
-enum { LONGEST_RUN = 256, LONGEST_REFLECTION = 1024 };
+enum { LONGEST_RUN = 256, LONGEST_REFLECTION = 1024, MOST_GROWTH = 1024 };
 
 static inline double square_of(const ga_table *table, int64_t index)
 {
@@ -208,11 +208,26 @@ ga_status ga_system_draw(const ga_system *s, int which, int64_t rows, ga_table *
     return GA_OK;
 }
 
+/* An inverse may be found by rows, as CuPy's is. Where the columns differ in size, their sizes then
+ * choose the pivots, and the factors grow as if there were no pivoting. */
+static double growth_by_rows(const ga_system *s)
+{
+    if (s->node->kind != GA_NODE_INVERSE || !ga_assumes(s->e, GA_LENIENT))
+        return 1;
+    double least = INFINITY;
+    double most = 0;
+    for (int64_t col = 0; col < s->a.cols; col++) {
+        least = fmin(least, s->a_units[col]);
+        most = fmax(most, s->a_units[col]);
+    }
+    return fmin(2 * most / least, MOST_GROWTH);
+}
+
 /* A structured matrix may exceed the model somewhat. */
 static double unit_of(const ga_system *s)
 {
     const double width = ga_assumes(s->e, GA_THOROUGH) ? 2 : 1;
-    return ga_dtype_roundoff(s->node->shape.dtype) * width * ga_leniency(s->e);
+    return ga_dtype_roundoff(s->node->shape.dtype) * width * ga_leniency(s->e) * growth_by_rows(s);
 }
 
 static ga_status draw(estimate *t, int which, int64_t rows)
@@ -244,11 +259,12 @@ static void weigh_substitutions(const estimate *t, const ga_table *weights)
     double longest = 0;
     for (int64_t col = 0; may_magnify && col < weights->cols; col++)
         longest = fmax(longest, backward[col]);
+    const double unit = unit_of(s);
     for (int64_t col = 0; col < weights->cols; col++) {
         backward[col] = fmax(backward[col], longest);
         forward[col] =
             s->is_tall ? t->weights[col] : fmin(t->weights[col], roundings * forward[col]);
-        backward[col] *= s->is_tall ? 0 : roundings * unit_of(s) * spread / 2;
+        backward[col] *= s->is_tall ? 0 : roundings * unit * spread / 2;
     }
 }
 
