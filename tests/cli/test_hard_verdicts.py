@@ -152,6 +152,15 @@ def test_an_inverse_found_by_rows_is_not_wrong(judge, seed):
     assert judge("inv(A)", by_rows * (1 + 1e-4), A=a)["verdict"] == "wrong"
 
 
+def test_exponentials_that_underflow_even_the_reference(judge):
+    a = np.linspace([-11300, 0.3], [-11450, 0.3], 200, dtype=F)
+    text = "sum(exp(A - max(A,[],2)), 2)"
+    report = judge(text, np.ones((200, 1), F), A=a)
+    assert (report["ruling"], report["undecided_cells"]) == (("rounding", None), 0)
+    off = np.ones((200, 1), F) + (np.arange(200) == 110)[:, None] * F(1e-4)
+    assert judge(text, off, A=a)["verdict"] == "wrong"
+
+
 def test_long_sums(judge):
     a = np.random.default_rng(1).random((1, 1 << 22), F)
     expect(judge("sum(A)", a.sum(), A=a), "rounding")

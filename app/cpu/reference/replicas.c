@@ -66,8 +66,9 @@ static inline void add(ga_replicas *sum, long double re, long double im, const g
 {
     if (term->spread == 0 || !make_room(sum, (fabsl(re) + fabsl(im)) * term->spread))
         return;
-    const long double ratio = term->spread / sum->spread;
-    accumulate(sum, to_weight(re * ratio), im == 0 ? 0 : to_weight(im * ratio), term);
+    /* In this order, because the reciprocal of a subnormal weight overflows. */
+    accumulate(sum, to_weight(re * term->spread / sum->spread),
+               im == 0 ? 0 : to_weight(im * term->spread / sum->spread), term);
 }
 
 GA_FOR_EACH_ISA void ga_replicas_add(ga_replicas *sum, long double re, long double im,
