@@ -18,7 +18,8 @@ ga_printing ga_allow_printing(const ga_matrix *given, ga_dtype dtype, const ga_o
 {
     ga_printing printing = ga_printing_of(given);
     char quantum[GA_TEXT_SIZE];
-    if (given && given->is_from_text && printing.digits == 0)
+    if (given && given->is_from_text && printing.digits == 0 &&
+        isfinite(ga_matrix_get(given, 0, 0).re))
         ga_note(observer,
                 "The result has no number but 0. If its values are small, print them with %%g.");
     if (!given || printing.digits == 0)
