@@ -23,10 +23,7 @@ mex.depends = library
 }
 
 include(scripts/qmake/toolkit.pri)
-isEmpty(NVCC) {
-    message("Building without CUDA: no toolkit was found, or no_cuda is set. To use a GPU, set CUDA_DIR or put nvcc on PATH.")
-} else {
-    message("Building with CUDA from $$CUDA_DIR")
+!isEmpty(NVCC) {
     SUBDIRS += cuda
     cuda.subdir = cuda
     cuda.depends = core worker

@@ -9,6 +9,10 @@ HEADERS += $$GA_ROOT/include/gpuarith.h
 LIBS += -Wl,--whole-archive
 linkStatic(ga-client, ga-core)
 LIBS -= -lstdc++ -lm
-LIBS += -Wl,--no-whole-archive -ljansson -lpng -lzip -lz -lstdc++ -lm -ldl
+LIBS += -Wl,--no-whole-archive -ljansson -lpng -lzip -lz -lm -ldl
+# MATLAB loads a libstdc++ of its own, which may be too old for <charconv>. So the library takes in
+# the little that it needs, where the system has the archive.
+ARCHIVE = $$system($$QMAKE_CXX -print-file-name=libstdc++.a, lines)
+contains(ARCHIVE, ^/.*): QMAKE_LFLAGS += -static-libstdc++ -static-libgcc -Wl,--gc-sections
 QMAKE_LFLAGS += -Wl,--no-undefined -Wl,--version-script=$$shell_quote($$PWD/library.map)
 PRE_TARGETDEPS += $$PWD/library.map

@@ -15,15 +15,13 @@ linkStatic(ga-worker, ga-core)
 LIBS += -lcudart -lcufft -ldl
 
 # CUDA_ARCH="80 90" builds machine code for each, and PTX for the last.
-isEmpty(CUDA_ARCH): CUDA_ARCH = $$(CUDA_ARCH)
-CUDA_ARCH = $$replace(CUDA_ARCH, [^0-9a], " ")
-CUDA_ARCH = $$split(CUDA_ARCH, " ")
 isEmpty(CUDA_ARCH) {
     NVCC_FLAGS = -arch=all-major
 } else {
     for(arch, CUDA_ARCH): NVCC_FLAGS += -gencode=arch=compute_$$arch,code=sm_$$arch
     NVCC_FLAGS += -gencode=arch=compute_$$last(CUDA_ARCH),code=compute_$$last(CUDA_ARCH)
 }
+!isEmpty(CUDA_HOST_CXX): NVCC_FLAGS += -ccbin=$$shell_quote($$CUDA_HOST_CXX)
 # No fast math, and no FMA unless the code asks for one: element-wise results match the CPU's bits.
 NVCC_FLAGS += -std=c++17 --fmad=false -Xcompiler=-fPIC,-Wall,-Wextra,-Wno-unused-function
 NVCC_FLAGS += -I$$shell_quote($$GA_ROOT/include) -I$$shell_quote($$GA_ROOT/app)
@@ -35,6 +33,7 @@ nvcc.name = nvcc ${QMAKE_FILE_IN}
 nvcc.input = CUDA_SOURCES
 nvcc.output = ${QMAKE_VAR_OBJECTS_DIR}${QMAKE_FILE_BASE}.cu.o
 nvcc.commands = $$shell_quote($$NVCC) $$NVCC_FLAGS -c ${QMAKE_FILE_IN} -o ${QMAKE_FILE_OUT}
+nvcc.depends = $$GA_OUT/toolkit.pri
 nvcc.dependency_type = TYPE_C
 nvcc.variable_out = OBJECTS
 QMAKE_EXTRA_COMPILERS += nvcc

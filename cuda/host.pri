@@ -1,5 +1,5 @@
 # What the C files here need to compile and link.
-include(../scripts/qmake/toolkit.pri)
+include($$GA_OUT/toolkit.pri)
 
 INCLUDEPATH += $$PWD
 

@@ -3,8 +3,6 @@
 #include "dispatch.cuh"
 #include "folds.cuh"
 
-#include <algorithm>
-
 namespace
 {
 using namespace ga;
@@ -224,7 +222,7 @@ int power_of_two_for(int64_t count, int most)
 // As many as fill the device once, if there is that much work.
 int parts_for(int64_t lines, int64_t loads_per_thread, int wave)
 {
-    return std::max<int64_t>(1, std::min(wave / lines, loads_per_thread / loads_in_flight));
+    return ga_max(1, ga_min(wave / lines, loads_per_thread / loads_in_flight));
 }
 
 template <class Fold>

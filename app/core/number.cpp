@@ -1,14 +1,24 @@
-// C++ only because fast_float, Dragonbox and std::to_chars are.
+// C++ only because fast_float, Dragonbox and <charconv> are. Where either of the first two is not
+// installed, <charconv> gives the same results more slowly.
 #include "core/number.h"
 
+#if __has_include(<dragonbox/dragonbox.h>) && !defined(GA_ONLY_CHARCONV)
+#define GA_HAS_DRAGONBOX
 #include <dragonbox/dragonbox.h>
+#endif
+#if __has_include(<fast_float/fast_float.h>) && !defined(GA_ONLY_CHARCONV)
+#define GA_HAS_FAST_FLOAT
 #include <fast_float/fast_float.h>
+#endif
 
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <clocale>
 #include <cmath>
+#include <cstdlib>
 #include <cstring>
+#include <memory>
 #include <string_view>
 #include <utility>
 
@@ -16,6 +26,8 @@ namespace
 {
 
 constexpr int mostDigits = 17;
+
+#ifdef GA_HAS_DRAGONBOX
 
 constexpr auto digitPairs = [] {
     std::array<char, 200> table{};
@@ -90,6 +102,68 @@ char *formatFraction(Float value, char *text)
     return digits + count;
 }
 
+#else
+
+template <typename Float>
+char *formatFraction(Float value, char *text)
+{
+    return std::to_chars(text, text + GA_NUMBER_SIZE, value).ptr;
+}
+
+#endif
+
+// In parseMagnitude, out of range is no failure: the value is then zero or infinite, as rounding
+// requires.
+#ifdef GA_HAS_FAST_FLOAT
+
+const char *parseMagnitude(const char *first, const char *last, char decimalMark, double &value)
+{
+    const fast_float::parse_options options{fast_float::chars_format::general, decimalMark};
+    const auto result = fast_float::from_chars_advanced(first, last, value, options);
+    return result.ec == std::errc::invalid_argument ? nullptr : result.ptr;
+}
+
+#else
+
+auto copyOf(const char *first, const char *last)
+{
+    return std::unique_ptr<char, void (*)(void *)>(strndup(first, last - first), std::free);
+}
+
+const char *parseWithPoint(const char *first, const char *last, double &value)
+{
+    const auto result = std::from_chars(first, last, value);
+    if (result.ec != std::errc::result_out_of_range)
+        return result.ec == std::errc() ? result.ptr : nullptr;
+    // std::from_chars gives no value then, and GCC 11's takes a subnormal number for such a one.
+    static auto *const plainLocale = newlocale(LC_ALL_MASK, "C", nullptr);
+    const auto text = copyOf(first, result.ptr);
+    if (!text || !plainLocale)
+        return nullptr;
+    value = strtod_l(text.get(), nullptr, plainLocale);
+    return result.ptr;
+}
+
+// std::from_chars knows only the point, so a number with another mark is read from a copy.
+const char *parseMagnitude(const char *first, const char *last, char decimalMark, double &value)
+{
+    if (decimalMark == '.')
+        return parseWithPoint(first, last, value);
+    const std::string_view all(first, last - first);
+    const size_t mark = std::min(all.find_first_not_of("0123456789"), all.size());
+    if (mark == all.size() || all[mark] != decimalMark)
+        return parseWithPoint(first, all.substr(mark, 1) == "." ? first + mark : last, value);
+    const size_t length = std::min(all.find_first_not_of("0123456789eE+-", mark + 1), all.size());
+    const auto text = copyOf(first, first + length);
+    if (!text)
+        return nullptr;
+    text.get()[mark] = '.';
+    const char *end = parseWithPoint(text.get(), text.get() + length, value);
+    return end ? first + (end - text.get()) : nullptr;
+}
+
+#endif
+
 } // namespace
 
 [[gnu::flatten]] const char *ga_number_parse(const char *first, const char *last, char decimal_mark,
@@ -101,14 +175,11 @@ char *formatFraction(Float value, char *text)
     first += isNegative;
     if (first == last || *first == '-')
         return nullptr;
-    const fast_float::parse_options options{fast_float::chars_format::general, decimal_mark};
     double magnitude = 0;
-    const auto result = fast_float::from_chars_advanced(first, last, magnitude, options);
-    // Out of range is no failure: the value is then zero or infinite, as rounding requires.
-    if (result.ec == std::errc::invalid_argument)
-        return nullptr;
-    *value = std::copysign(magnitude, signs[isNegative]);
-    return result.ptr;
+    const char *end = parseMagnitude(first, last, decimal_mark, magnitude);
+    if (end)
+        *value = std::copysign(magnitude, signs[isNegative]);
+    return end;
 }
 
 bool ga_number_is_out_of_range(const char *first, const char *last, double value)

@@ -12,7 +12,7 @@
 static char complaint[sizeof((ga_mat_entry *)NULL)
                           ->fault]; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
 
-static void keep_complaint(int level, char *message) // NOLINT(readability-non-const-parameter)
+static void keep_complaint(int level, const char *message)
 {
     if (level <= MATIO_LOG_LEVEL_CRITICAL && !complaint[0])
         ga_print(complaint, sizeof complaint, "%.*s", (int)strcspn(message, "\n"), message);
@@ -112,7 +112,8 @@ int main(void)
         return 1;
     if (!freopen("/dev/null", "w", stderr)) /* HDF5 prints a stack for each fault */
         return 1;
-    Mat_LogInitFunc("matio", keep_complaint);
+    /* The message is const in newer releases of matio only; a void pointer suits both. */
+    Mat_LogInitFunc("matio", (void *)keep_complaint);
     mat_t *file = Mat_Open(ga_handle_path(handles.items[0], path), MAT_ACC_RDONLY);
     int64_t index = 0;
     const bool is_done =

@@ -11,12 +11,19 @@ system(command -v mkoctfile >/dev/null) {
     QMAKE_EXTENSION_SHLIB = mex
     SOURCES += $$files($$PWD/*.c)
     HEADERS += $$files($$PWD/*.h)
-    # Octave's errors are exceptions. Its own libraries, which bring BLAS and FFTW, are not linked:
-    # the functions of mex.h come from the process that loads the file.
+    # Octave's errors are exceptions.
     OCTAVE_HEADERS = $$system(mkoctfile -p OCTINCLUDEDIR, lines)
     QMAKE_CFLAGS += -fexceptions -isystem $$shell_quote($$OCTAVE_HEADERS)
-    linkGpuarith()
-    QMAKE_RPATHDIR += $ORIGIN/../.. # once installed in lib/gpuarith/mex
+    # From Octave 10 on, a MEX file must have a mark that mkoctfile adds as it links. In a file, the
+    # paths reach ld past mkoctfile's shell. The second is for lib/gpuarith/mex, once installed.
+    LINKER_WORDS = \"-L$$GA_LIB\" -lgpuarith -lm -rpath=$ORIGIN/../lib -rpath=$ORIGIN/../..
+    write_file($$OUT_PWD/libraries, LINKER_WORDS)
+    QMAKE_LINK = mkoctfile --mex
+    QMAKE_LINK_SHLIB = $$QMAKE_LINK
+    for(flags, $$list(LFLAGS LFLAGS_RELEASE LFLAGS_PLUGIN LFLAGS_SHLIB LFLAGS_THREAD LFLAGS_SONAME)) {
+        QMAKE_$$flags =
+    }
+    LIBS = -Wl,@libraries
 } else {
     message("Building without gpuarith.mex for Octave: there is no mkoctfile on PATH. It comes with octave-dev.")
     TEMPLATE = aux
@@ -26,7 +33,7 @@ CONFIG += file_copies
 COPIES += functions private_functions gateway_sources public_header
 functions.files = $$files($$PWD/*.m) $$files($$PWD/*.cu)
 functions.path = $$DESTDIR
-private_functions.files = $$files($$PWD/private/*.m)
+private_functions.files = $$files($$PWD/private/*.m) $$GA_ROOT/scripts/lib/toolkit.sh
 private_functions.path = $$DESTDIR/private
 gateway_sources.files = $$files($$PWD/*.c) $$files($$PWD/*.h)
 gateway_sources.path = $$DESTDIR/src/mex

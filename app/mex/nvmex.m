@@ -34,7 +34,8 @@ flags = rest(~(is_file | is_library | is_folder));
 build.name = function_name(build.name, files);
 
 toolkit = find_toolkit(build);
-nvcc = quoted(fullfile(toolkit, 'bin', 'nvcc'), host_flags(build), default_flags(flags), flags);
+nvcc = fullfile(toolkit, 'bin', 'nvcc');
+nvcc = quoted(nvcc, host_compiler(build, nvcc, flags), host_flags(build), default_flags(flags), flags);
 objects = cell(size(files));
 for k = 1:numel(files)
     objects{k} = make_object(build, nvcc, files{k}, sprintf('nvmex-%d', k));
@@ -109,6 +110,19 @@ targets = fullfile(toolkit, 'targets');
 folders = {fullfile(toolkit, 'lib64'), fullfile(toolkit, 'lib'), ...
            fullfile(targets, 'x86_64-linux', 'lib'), fullfile(targets, 'sbsa-linux', 'lib')};
 folders = folders(cellfun(@(f) isfile(fullfile(f, 'libcudart_static.a')), folders));
+end
+
+% It chooses as qmake does, unless the flags do.
+function flag = host_compiler(build, nvcc, flags)
+flag = {};
+if any(matching(flags, '^--?(ccbin|compiler-bindir|allow-unsupported-compiler)(=|$)'))
+    return
+end
+script = fullfile(fileparts(mfilename('fullpath')), 'private', 'toolkit.sh');
+compiler = run_shell(build, 'noToolkit', quoted('bash', script, 'host', nvcc));
+if ~isempty(compiler)
+    flag = {['-ccbin=' compiler]};
+end
 end
 
 % What mex or mkoctfile would have told a compiler.

@@ -14,12 +14,21 @@ defineTest(precompileQt) {
     export(PRECOMPILED_DIR)
 }
 
+# Each distribution has its own name for it. If none is found, the linker misses Debian's.
+defineReplace(plotLibrary) {
+    greaterThan(QT_MAJOR_VERSION, 5): names = QCustomPlotQt6 qcustomplot-qt6
+    else: names = QCustomPlot qcustomplot-qt5 qcustomplot
+    for(name, names) {
+        path = $$system($$QMAKE_CXX -print-file-name=lib$${name}.so, lines)
+        contains(path, ^/.*): return($$name)
+    }
+    return($$first(names))
+}
+
 # Links the window's library with everything that it needs.
 defineTest(linkWindow) {
     linkStatic(ga-ui)
     linkGpuarith()
-    greaterThan(QT_MAJOR_VERSION, 5): LIBS += -lQCustomPlotQt6
-    else: LIBS += -lQCustomPlot
-    LIBS += -lqscintilla2_qt$$QT_MAJOR_VERSION
+    LIBS += -l$$plotLibrary() -lqscintilla2_qt$$QT_MAJOR_VERSION
     export(LIBS)
 }

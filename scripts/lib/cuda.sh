@@ -2,6 +2,7 @@
 # The machine's NVIDIA cards and its CUDA toolkit.
 
 TOOLKIT_PACKAGE=nvidia-cuda-toolkit
+TOOLKIT=$ROOT/scripts/lib/toolkit.sh
 
 # Prints the path of nvcc. It looks where qmake does.
 find_nvcc() {
@@ -15,7 +16,7 @@ find_nvcc() {
 
 # Asks the PCI bus too, where a card shows before it has a driver.
 has_nvidia_card() {
-    nvidia-smi --list-gpus &>/dev/null && return
+    [[ $("$TOOLKIT" cards) || $("$TOOLKIT" system) == jetson ]] && return
     local device
     for device in /sys/bus/pci/devices/*; do
         grep -qs 0x10de "$device/vendor" && grep -qs '^0x03' "$device/class" && return
@@ -35,17 +36,15 @@ choose_architectures() {
         return
     fi
     local architecture cards
-    cards=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null |
-        grep -Ex '[0-9]+\.[0-9]' | tr -d . | sort -nu | xargs) || true
+    cards=$("$TOOLKIT" cards | xargs)
     for architecture in ${cards:-$1}; do
         toolkit_supports "$architecture" || return 0
     done
     echo "${cards:-$1}"
 }
 
-print_toolkit_steps() {
+print_steps_for_pc() {
     cat <<STEPS
-To use the card, install the toolkit and run scripts/run again:
   1. Ubuntu: sudo add-apt-repository multiverse
      Debian: add "contrib non-free non-free-firmware" after "main" in /etc/apt/sources.list,
              or in /etc/apt/sources.list.d/debian.sources
@@ -53,9 +52,27 @@ To use the card, install the toolkit and run scripts/run again:
   3. If nvidia-smi does not list the card, install the driver and restart the computer.
      Ubuntu: sudo ubuntu-drivers install
      Debian: sudo apt-get install linux-headers-$(dpkg --print-architecture 2>/dev/null) nvidia-driver
-For a toolkit that is installed somewhere else: CUDA_DIR=/its/folder scripts/run
-Until then gpuarith runs on the CPU alone.
 STEPS
+}
+
+print_steps_for_wsl() {
+    cat <<STEPS
+  1. Add NVIDIA's package source for WSL-Ubuntu, as its "CUDA on WSL" guide describes.
+  2. sudo apt-get update && sudo apt-get install cuda-toolkit
+  WSL2 uses the driver of Windows. Install no Linux driver, nor a package that brings one, such as
+  cuda, cuda-drivers or $TOOLKIT_PACKAGE.
+STEPS
+}
+
+print_steps_for_jetson() {
+    echo "  sudo apt-get update && sudo apt-get install nvidia-jetpack"
+}
+
+print_toolkit_steps() {
+    echo "To use the card, install the toolkit and run scripts/run again:"
+    "print_steps_for_$("$TOOLKIT" system)"
+    echo "For a toolkit that is installed somewhere else: CUDA_DIR=/its/folder scripts/run"
+    echo "Until then gpuarith runs on the CPU alone."
 }
 
 offer_toolkit() {
@@ -64,7 +81,7 @@ offer_toolkit() {
     fi
     echo "This machine has an NVIDIA card, but no CUDA toolkit was found."
     local answer=no
-    if [[ -t 0 && $(LC_ALL=C apt-cache policy $TOOLKIT_PACKAGE 2>/dev/null) == *Candidate:\ [0-9]* ]]; then
+    if [[ -t 0 && $("$TOOLKIT" system) == pc ]] && is_offered $TOOLKIT_PACKAGE; then
         read -rp "Install $TOOLKIT_PACKAGE now? It takes several gigabytes. [y/N] " answer || true
     fi
     if [[ $answer != [yY]* ]] || ! install_missing $TOOLKIT_PACKAGE; then

@@ -1,9 +1,10 @@
 # shellcheck shell=bash
 # What the project needs from Debian or Ubuntu, and how to get it.
 
-BUILD_PACKAGES=(g++ make pkg-config libqcustomplot-dev libfast-float-dev libjansson-dev libpng-dev
-    libopenblas-openmp-dev liblapacke-dev libfftw3-dev libmatio-dev libzip-dev
-    libdragonbox-dev libxxhash-dev)
+BUILD_PACKAGES=(g++ make pkg-config libqcustomplot-dev libjansson-dev libpng-dev
+    libopenblas-openmp-dev liblapacke-dev libfftw3-dev libmatio-dev libzip-dev libxxhash-dev)
+# These only make text faster to read and write, and Ubuntu 22.04 has neither.
+OPTIONAL_PACKAGES=(libfast-float-dev libdragonbox-dev)
 QT6_PACKAGES=(qmake6 qt6-base-dev qt6-qpa-plugins libgl-dev libqscintilla2-qt6-dev)
 QT5_PACKAGES=(qt5-qmake qtbase5-dev libqscintilla2-qt5-dev)
 TEST_PACKAGES=(python3-numpy python3-scipy python3-pytest octave locales fonts-dejavu-core procps
@@ -32,6 +33,10 @@ is_installed() {
     [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null) =~ (^|$'\n')installed ]]
 }
 
+is_offered() {
+    [[ $(LC_ALL=C apt-cache policy "$1" 2>/dev/null) == *Candidate:\ [0-9]* ]]
+}
+
 install_missing() {
     if ! command -v apt-get >/dev/null; then
         echo "This is not Debian or Ubuntu. Assuming that it has the equivalents of: $*" >&2
@@ -54,6 +59,13 @@ install_missing() {
         >/dev/null
 }
 
+install_if_offered() {
+    local package
+    for package; do
+        is_installed "$package" || ! is_offered "$package" || install_missing "$package" || return
+    done
+}
+
 # Prints the path of qmake for Qt 5 or Qt 6.
 find_qmake() {
     local name
@@ -70,6 +82,7 @@ find_qmake() {
 # Also sets QMAKE: Qt 6's, unless the distribution has QCustomPlot for Qt 5 only.
 set_up_building() {
     install_missing "${BUILD_PACKAGES[@]}" "$@" || return
+    install_if_offered "${OPTIONAL_PACKAGES[@]}" || return
     if [[ $(g++ -print-file-name=libQCustomPlotQt6.so) == /* ]]; then
         install_missing "${QT6_PACKAGES[@]}" && QMAKE=$(find_qmake 6)
     else

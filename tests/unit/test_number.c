@@ -82,12 +82,32 @@ static void one_minus_sign_is_read_as_strtod_reads_it(void **state)
     }
 }
 
+static void a_decimal_comma_is_read_as_a_point_would_be(void **state)
+{
+    (void)state;
+    const char *const texts[] = {"1,5;2", "-,25e2", "3,",   ",",      "1.5",   ".5",  "1,2,3", "7",
+                                 "1,5e",  "1,5e+",  "2e3,", "1,e999", "4,9e-324", "inf", "1,5-2"};
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
+        const size_t length = strlen(texts[i]);
+        char swapped[16] = "";
+        for (size_t k = 0; k < length; k++)
+            swapped[k] = (char)(strchr(",.", texts[i][k]) ? ',' + '.' - texts[i][k] : texts[i][k]);
+        char *end = NULL;
+        const double right = strtod(swapped, &end);
+        double ours = 0;
+        assert_ptr_equal(ga_number_parse(texts[i], texts[i] + length, ',', &ours),
+                         end == swapped ? NULL : texts[i] + (end - swapped));
+        assert_memory_equal(&ours, &right, sizeof ours);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_numbers_read_back_from_the_fewest_digits),
         cmocka_unit_test(the_shorter_notation_is_taken),
         cmocka_unit_test(one_minus_sign_is_read_as_strtod_reads_it),
+        cmocka_unit_test(a_decimal_comma_is_read_as_a_point_would_be),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

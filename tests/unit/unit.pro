@@ -5,6 +5,12 @@ build_pass {
     linkStatic(ga-client, ga-core)
     LIBS += -lcmocka -ljansson -lpng -lzip -lz -ldl
 }
+# The same tests, as on a system without fast_float and Dragonbox.
+BUILDS += test_number_charconv
+equals(BUILD_PASS, test_number_charconv) {
+    SOURCES = test_number.c $$GA_ROOT/app/core/number.cpp
+    DEFINES += GA_ONLY_CHARCONV
+}
 equals(BUILD_PASS, test_doctor) {
     WRAPPED = run devices device_find device_list_free program_compile program_free \
         process_find system_has_nvidia_card
