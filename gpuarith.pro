@@ -34,7 +34,7 @@ include(scripts/qmake/install.pri)
 !no_tests {
     TESTS = unit ops fuzz
     !headless: TESTS += ui_tests redraw
-    !isEmpty(NVCC): TESTS += fused occupancy
+    !isEmpty(NVCC): TESTS += fused occupancy card
     SUBDIRS += $$TESTS
     for(test, TESTS): $${test}.CONFIG = no_default_install
     unit.subdir = tests/unit
@@ -49,6 +49,8 @@ include(scripts/qmake/install.pri)
     redraw.depends = ui library
     fused.subdir = tests/fused
     fused.depends = core
+    card.subdir = tests/card
+    card.depends = core
     occupancy.subdir = tests/occupancy
     occupancy.depends = core client
 }

@@ -57,6 +57,7 @@ static cublasStatus_t multiply(const ga_cublas *blas, const ga_step *step, bool 
     const ga_tensor *a = &step->in[0];
     const ga_tensor *b = &step->in[1];
     const ga_tensor *c = &step->out;
+    const int64_t a_pitch = a->rows > 1 ? ga_max(a->cols, a->row_stride) : a->cols; /* in a band */
     const cudaDataType type = ga_cuda_type(c->dtype);
     _Alignas(16) const ga_scalar alpha = scalar_of(c->dtype, 1);
     _Alignas(16) const ga_scalar beta = scalar_of(c->dtype, step->accumulate);
@@ -64,7 +65,7 @@ static cublasStatus_t multiply(const ga_cublas *blas, const ga_step *step, bool 
     return blas->api.cublasGemmEx(
         blas->handle, operations[step->orientation[1]], operations[step->orientation[0]],
         (int)c->cols, (int)c->rows, (int)ga_step_inner_size(step), &alpha, b->data, type,
-        (int)b->cols, a->data, type, (int)a->cols, &beta, c->data, type, (int)c->cols,
+        (int)b->cols, a->data, type, (int)a_pitch, &beta, c->data, type, (int)c->cols,
         ga_dtype_is_single(c->dtype) ? single : CUBLAS_COMPUTE_64F, CUBLAS_GEMM_DEFAULT);
 }
 

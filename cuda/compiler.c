@@ -28,12 +28,21 @@ typedef struct nvrtc {
     FUNCTIONS(GA_POINTER_TO)
 } nvrtc;
 
-enum { MOST_ARCHITECTURES = 128, MOST_OPTIONS = 12 };
+enum { USUAL_ARCHITECTURE = 90, MOST_ARCHITECTURES = 128, MOST_OPTIONS = 12 };
 #define DEVICE_BY_DEFAULT "--device-as-default-execution-space"
 
 extern const char ga_scalar_text[], ga_map_arguments_text[], ga_map_kernels_text[];
 const char *const ga_header_texts[] = {ga_scalar_text, ga_map_arguments_text, ga_map_kernels_text};
 static const char *const header_names[] = {"scalar.cuh", "map_arguments.h", "map_kernels.cuh"};
+
+/* Of the library that was loaded, which need not be the build's. 1209 stands for 12.9. */
+static int version_of(const nvrtc *api)
+{
+    int major = 0;
+    int minor = 0;
+    api->nvrtcVersion(&major, &minor);
+    return 100 * major + minor;
+}
 
 static ga_status load(nvrtc *api, ga_error *error)
 {
@@ -43,11 +52,9 @@ static ga_status load(nvrtc *api, ga_error *error)
              CUDART_VERSION < 12000 ? ".2" : "");
     GA_TRY(ga_load_functions(name, symbols, api, error));
     /* NVRTC opens this itself, but without the worker's search path. */
-    int major = 0;
-    int minor = 0;
+    const int version = version_of(api);
     const char *ignored = NULL;
-    api->nvrtcVersion(&major, &minor);
-    ga_print(name, sizeof name, "libnvrtc-builtins.so.%d.%d", major, minor);
+    ga_print(name, sizeof name, "libnvrtc-builtins.so.%d.%d", version / 100, version % 100);
     ga_library_open(name, &ignored);
     return GA_OK;
 }
@@ -65,6 +72,17 @@ static int nearest_architecture(const nvrtc *api, int wanted)
     return best;
 }
 
+static ga_status check_architecture(const nvrtc *api, int architecture, ga_error *error)
+{
+    if (nearest_architecture(api, architecture) > 0)
+        return GA_OK;
+    const int version = version_of(api);
+    return ga_fail(error, GA_NO_DEVICE,
+                   "CUDA %d.%d cannot compile for sm_%d, which is too old for it. Build gpuarith "
+                   "with an older toolkit.",
+                   version / 100, version % 100, architecture);
+}
+
 static char *text_of(nvrtcProgram program, nvrtcResult (*get_size)(nvrtcProgram, size_t *),
                      nvrtcResult (*get)(nvrtcProgram, char *))
 {
@@ -75,15 +93,15 @@ static char *text_of(nvrtcProgram program, nvrtcResult (*get_size)(nvrtcProgram,
     return text;
 }
 
-/* Adds two options of its own to `options`, which has room for them. */
+/* Adds two options of its own to `options`, which has room for them. For an architecture that NVRTC
+ * does not know, the code is an older one's PTX, and the log has that one's figures. */
 static nvrtcResult build(const nvrtc *api, nvrtcProgram program, int architecture,
                          const char **options, int count, ga_code *code)
 {
     const int nearest = nearest_architecture(api, architecture);
     const bool is_known = nearest == architecture;
     char target[64];
-    ga_print(target, sizeof target, "--gpu-architecture=%s_%d", is_known ? "sm" : "compute",
-             nearest);
+    ga_print(target, sizeof target, "--gpu-architecture=sm_%d", nearest);
     options[count++] = target;
     options[count++] = "--std=c++17";
     nvrtcResult result = api->nvrtcCompileProgram(program, count, options);
@@ -100,6 +118,7 @@ ga_status ga_compile(const char *source, int architecture, ga_code *code, ga_err
 {
     nvrtc api;
     GA_TRY(load(&api, error));
+    GA_TRY(check_architecture(&api, architecture, error));
     *code = (ga_code){NULL, 0};
     nvrtcProgram program = NULL;
     const char *options[MOST_OPTIONS] = {"--fmad=false", DEVICE_BY_DEFAULT};
@@ -144,20 +163,20 @@ ga_status ga_compile_for_user(const ga_user_source *source, ga_compilation *comp
     *compilation = (ga_compilation){.architecture = source->architecture};
     nvrtc api;
     GA_TRY(load(&api, error));
-    if (nearest_architecture(&api, source->architecture) == 0)
-        return ga_fail(error, GA_BAD_INPUT, "This toolkit cannot compile for sm_%d.",
-                       source->architecture);
+    if (compilation->architecture == 0)
+        compilation->architecture = nearest_architecture(&api, USUAL_ARCHITECTURE);
+    GA_TRY(check_architecture(&api, compilation->architecture, error));
     char folders[2][PATH_MAX];
     const char *options[MOST_OPTIONS] = {"--ptxas-options=-v", DEVICE_BY_DEFAULT};
     int count = 2 + add_header_folders(&api, folders, options + 2);
     if (source->fast_math)
         options[count++] = "--use_fast_math";
-    if (CUDART_VERSION >= 12090) /* code from the driver's cache would come without its figures */
+    if (version_of(&api) >= 1209) /* code from the driver's cache would come without its figures */
         options[count++] = "--no-cache";
     nvrtcProgram program = NULL;
     nvrtcResult result = api.nvrtcCreateProgram(&program, source->text, "gpuarith", 0, NULL, NULL);
     if (result == NVRTC_SUCCESS)
-        result = build(&api, program, source->architecture, options, count, code);
+        result = build(&api, program, compilation->architecture, options, count, code);
     compilation->has_succeeded = result == NVRTC_SUCCESS;
     compilation->log = text_of(program, api.nvrtcGetProgramLogSize, api.nvrtcGetProgramLog);
     compilation->ptx = text_of(program, api.nvrtcGetPTXSize, api.nvrtcGetPTX);

@@ -33,6 +33,7 @@ struct ga_context {
     int index;
     ga_device device;
     int l2_bytes, max_shared_bytes;
+    int has_watchdog; /* it drives a display, and ends a kernel that runs for seconds */
 
     cudaStream_t streams[GA_PHASE_COUNT];
     cudaStream_t stream; /* of the open phase */

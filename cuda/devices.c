@@ -1,4 +1,5 @@
 /* Finding and opening GPUs, and saying why there is none. */
+#include "card.h"
 #include "context.h"
 
 #include <stdlib.h>
@@ -25,28 +26,11 @@ static void print_version(char *text, size_t size, int version)
 static ga_status count_devices(int *count, ga_error *error)
 {
     const cudaError_t code = cudaGetDeviceCount(count);
-    int driver = 0;
-    char has[16];
-    cudaDriverGetVersion(&driver);
-    print_version(has, sizeof has, driver);
     if (code == cudaSuccess && *count > 0)
         return GA_OK;
-    /* A missing driver gives the same code as an old one. */
-    if (driver == 0 || code == cudaErrorStubLibrary)
-        return ga_fail(error, GA_NO_DEVICE, "No NVIDIA driver is installed.");
-    if (code == cudaErrorInsufficientDriver)
-        return ga_fail(error, GA_NO_DEVICE,
-                       "The NVIDIA driver is too old: it supports CUDA %s, and this build needs "
-                       "CUDA %d. Update the driver, or build with an older toolkit.",
-                       has, CUDART_VERSION / 1000);
-    if (code == cudaSuccess || code == cudaErrorNoDevice)
-        return ga_fail(error, GA_NO_DEVICE, "The NVIDIA driver finds no device%s.",
-                       getenv("CUDA_VISIBLE_DEVICES") ? " that CUDA_VISIBLE_DEVICES allows" : "");
-    if (code == cudaErrorSystemDriverMismatch)
-        return ga_fail(error, GA_NO_DEVICE,
-                       "The NVIDIA driver's libraries do not match its kernel module. Restarting "
-                       "the computer usually mends this.");
-    return ga_fail(error, GA_NO_DEVICE, "CUDA could not start: %s.", cudaGetErrorString(code));
+    int driver = 0;
+    cudaDriverGetVersion(&driver);
+    return ga_fail_driver(code, cudaGetErrorString(code), driver, ga_system_kind_under(""), error);
 }
 
 /* Makes the device current, which creates its context. */
@@ -63,11 +47,6 @@ static ga_status describe(int index, ga_device *device, ga_error *error)
     if (code != cudaSuccess)
         return ga_fail(error, GA_NO_DEVICE, "cuda:%d cannot be used: %s.", index,
                        cudaGetErrorString(cudaGetLastError()));
-    if (ga_cuda_check_code() != cudaSuccess)
-        return ga_fail(error, GA_NO_DEVICE,
-                       "This build has no code for the %s. Build it with CUDA_ARCH=%d%d, and a "
-                       "toolkit that supports that.",
-                       p.name, p.major, p.minor);
     *device = (ga_device){.is_gpu = true,
                           .memory_total = (int64_t)total,
                           .memory_free = (int64_t)unused,
@@ -86,7 +65,9 @@ static ga_status describe(int index, ga_device *device, ga_error *error)
     print_version(device->driver_version, sizeof device->driver_version, version);
     cudaRuntimeGetVersion(&version);
     print_version(device->runtime_version, sizeof device->runtime_version, version);
-    return GA_OK;
+    code = ga_cuda_check_code();
+    return code == cudaSuccess ? GA_OK
+                               : ga_fail_code(code, cudaGetErrorString(code), device, error);
 }
 
 ga_status ga_cuda_list(ga_context *context, ga_device *devices, int capacity, int *count,
@@ -113,6 +94,7 @@ static cudaError_t equip(ga_context *context)
     cudaDeviceGetAttribute(&context->l2_bytes, cudaDevAttrL2CacheSize, context->index);
     cudaDeviceGetAttribute(&context->max_shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin,
                            context->index);
+    cudaDeviceGetAttribute(&context->has_watchdog, cudaDevAttrKernelExecTimeout, context->index);
     cudaError_t code = cudaMalloc(&context->scratch, scratch_bytes + sizeof(int));
     if (code != cudaSuccess)
         return code;

@@ -36,9 +36,10 @@ Factor<T> factor_of(const ga_step &step, int side)
     const ga_tensor &in = step.in[side];
     const T *cells = static_cast<const T *>(in.data);
     const bool conjugates = step.orientation[side] == GA_CONJUGATED;
+    const Index pitch = ga_max(in.cols, in.row_stride); // more than its columns in a band
     if ((step.orientation[side] == GA_PLAIN) == (side == 0))
-        return {cells, in.rows, in.cols, in.cols, 1, conjugates};
-    return {cells, in.cols, in.rows, 1, in.cols, conjugates};
+        return {cells, in.rows, in.cols, pitch, 1, conjugates};
+    return {cells, in.cols, in.rows, 1, pitch, conjugates};
 }
 
 } // namespace ga

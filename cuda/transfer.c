@@ -14,10 +14,15 @@ enum {
 cudaError_t ga_stagers_create(ga_context *context)
 {
     context->stager_count = (int)ga_min(omp_get_max_threads(), GA_MAX_STAGERS);
+    const size_t bytes = (size_t)context->stager_count * PIECE_BYTES;
     char *buffers = NULL;
-    const cudaError_t code =
-        cudaMallocHost((void **)&buffers, (size_t)context->stager_count * PIECE_BYTES);
-    for (int i = 0; code == cudaSuccess && i < context->stager_count; i++) {
+    if (cudaMallocHost((void **)&buffers, bytes) != cudaSuccess) {
+        cudaGetLastError(); /* WSL2 may have no pinned memory left; other memory is only slower */
+        buffers = ga_pages_alloc(bytes);
+    }
+    if (!buffers)
+        return cudaErrorMemoryAllocation;
+    for (int i = 0; i < context->stager_count; i++) {
         context->stagers[i].buffer = buffers + (ptrdiff_t)i * PIECE_BYTES;
         cudaEventCreateWithFlags(&context->stagers[i].is_free, cudaEventDisableTiming);
     }

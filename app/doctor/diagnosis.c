@@ -14,13 +14,20 @@ static const struct {
     const char *words, *name;
     const char *remedy; /* NULL where the reason has its own */
 } reasons[] = {
+    {"CUDA_VISIBLE_DEVICES", "Driver", "Unset CUDA_VISIBLE_DEVICES, or let it name a GPU."},
+    {"WSL2 uses", "Driver",
+     "Install or update NVIDIA's driver in Windows, and run wsl --shutdown there. Remove any "
+     "NVIDIA driver package from Linux. Start a container with --gpus all."},
+    {"part of JetPack", "Driver",
+     "Install nvidia-jetpack, build with its toolkit, and join the group video. Start a container "
+     "with --runtime nvidia."},
+    {"has only PTX for", "Architecture", NULL},
     {NO_DRIVER, "Driver",
      "For an NVIDIA card, install its driver and restart the computer (Ubuntu: sudo "
      "ubuntu-drivers install; Debian: nvidia-driver, from non-free). Start a container with "
      "--gpus all. Or use another computer's GPU, as ssh://HOST/cuda:0."},
     {"driver is too old", "Driver", NULL},
     {"do not match its kernel module", "Driver", NULL},
-    {"CUDA_VISIBLE_DEVICES", "Driver", "Unset CUDA_VISIBLE_DEVICES, or let it name a GPU."},
     {"finds no device", "Driver",
      "See whether nvidia-smi lists the card. On a cluster, ask the scheduler for a GPU."},
     {"CUDA could not start", "Driver",
@@ -70,10 +77,11 @@ ga_status ga_inspect_worker(ga_examination *e, const char *kind, const char *nam
                                   "Unset GPUARITH_WORKER_DIR, or let it name the workers' folder.",
                                   "There is no program %s in %s.", file, folder);
         if (is_cuda)
-            return ga_add_symptom(e, name, e->failure,
-                                  "Install the CUDA toolkit, and build gpuarith again with nvcc on "
-                                  "PATH or with CUDA_DIR set.",
-                                  "This copy was built without CUDA: it has no %s.", file);
+            return ga_add_symptom(
+                e, name, e->failure,
+                "Install the CUDA toolkit, and build gpuarith again with nvcc on "
+                "PATH or with CUDA_DIR set. If it cannot be used, qmake says why.",
+                "This copy was built without CUDA: it has no %s.", file);
         return ga_add_symptom(e, name, e->failure, "Install gpuarith again.",
                               "%s is missing. It belongs beside the program.", file);
     }

@@ -4,12 +4,13 @@
  *     int x = y;
  *             ^
  *
- * The assembler's lines begin with "ptxas". */
+ * Up to CUDA 12.0 it has only the first line. The assembler's lines begin with "ptxas". */
 #include "core/array.h"
 #include "core/dtype.h"
 #include "core/printable.h"
 #include "lab/program.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum { LINE_SIZE = 1024, ECHO_INDENT = 2, LARGEST_NUMBER = 1 << 24 };
@@ -82,6 +83,41 @@ static const char *read_paragraph(const char *at, ga_diagnostic *found)
     return at;
 }
 
+static bool is_in_name(char c)
+{
+    return isalnum((unsigned char)c) || c == '_';
+}
+
+/* Where a name first stands in a line of the compiled text, or 0. */
+static int32_t column_of_name(const ga_build *build, int32_t line, const char *name, size_t length)
+{
+    const char *start = strstr(build->source.text, "#line 1 ");
+    for (int32_t i = 0; start && i < line; i++) {
+        start = strchr(start, '\n');
+        start = start ? start + 1 : NULL;
+    }
+    for (const char *at = start; at && *at && *at != '\n'; at++)
+        if (strncmp(at, name, length) == 0 && !is_in_name(at[-1]) && !is_in_name(at[length]))
+            return (int32_t)(at - start) + 1;
+    return 0;
+}
+
+/* With no caret, the message tells the column of an undefined name and of a probe's failure. */
+static int32_t column_from_message(const ga_build *build, const ga_diagnostic *found)
+{
+    static const char undefined[] = "identifier \"";
+    static const char *const of_probes[] = {"\"__ga::", "cannot deduce \"auto\"",
+                                            "cannot determine which instance"};
+    if (strncmp(found->message, undefined, strlen(undefined)) == 0) {
+        const char *name = found->message + strlen(undefined);
+        return column_of_name(build, found->line, name, strcspn(name, "\""));
+    }
+    for (size_t i = 0; i < GA_COUNT(of_probes); i++)
+        if (strstr(found->message, of_probes[i]))
+            return column_of_name(build, found->line, "__GA_PROBE", strlen("__GA_PROBE"));
+    return 0;
+}
+
 /* Gives the column as in the user's own text. False if it lies in a probe. */
 static bool move_past_probes(const ga_program *program, ga_diagnostic *found)
 {
@@ -151,6 +187,8 @@ ga_status ga_read_diagnostics(const char *log, ga_build *build, ga_error *error)
         if (!read_first_line(line, build->file_name, &found))
             continue;
         at = read_paragraph(at, &found);
+        if (found.line > 0 && found.column == 0)
+            found.column = column_from_message(build, &found);
         add_advice(build, &found);
         /* A probe's error is an echo of an earlier one, or else is about a template's arguments. */
         const bool is_users = move_past_probes(program, &found) && found.line > 0;

@@ -165,10 +165,11 @@ static void make_plan(const ga_planner *planner, const ga_program *program)
     keep_first(check_bindings(planner, &error), &error, plan);
     if (block != GA_OK)
         return;
+    const ga_build *build = (const ga_build *)program;
     keep_first(choose_grid(planner, &error), &error, plan);
-    keep_first(choose_shared(planner, program->architecture, &error), &error, plan);
+    keep_first(choose_shared(planner, build->card_architecture, &error), &error, plan);
     remark(planner, program);
-    launch->source = ((const ga_build *)program)->source;
+    launch->source = build->source;
     GA_TELL(launch->symbol, "%s", planner->kernel->symbol);
     memcpy(launch->grid, plan->shape.grid, sizeof launch->grid);
     memcpy(launch->block, plan->shape.block, sizeof launch->block);

@@ -99,15 +99,29 @@ static void tell_first_error(ga_build *build)
     GA_TELL(program->problem, ": %s.", first ? first->message : "it does not compile");
 }
 
+static void take_architecture(const ga_compilation *compilation, ga_build *build)
+{
+    ga_program *program = &build->program;
+    const int32_t card = build->card_architecture = compilation->architecture;
+    const int32_t target = ga_read_target(compilation->ptx);
+    program->architecture = target > 0 ? target : card;
+    if (program->architecture != card)
+        GA_TELL(program->remark,
+                "This toolkit does not know sm_%d, so the driver compiles the PTX of sm_%d for it. "
+                "Registers, spills and occupancy are estimates.",
+                card, target);
+}
+
 ga_status ga_program_digest(const ga_compilation *compilation, const char *wanted, ga_build *build,
                             ga_error *error)
 {
     ga_program *program = &build->program;
     program->is_compiled = compilation->has_succeeded;
-    program->architecture = compilation->architecture;
+    take_architecture(compilation, build);
     GA_TRY(ga_read_diagnostics(compilation->log, build, error));
     if (build->host_functions[0])
-        GA_TELL(program->remark, "Host code is left out: %s.", build->host_functions);
+        GA_TELL(program->remark, "%sHost code is left out: %s.", program->remark[0] ? " " : "",
+                build->host_functions);
     for (size_t i = 0; program->is_compiled && i < program->function_count; i++) {
         ga_function *function = program->functions[i];
         ga_read_probe(compilation->ptx, i, ga_kernel_of(function));
@@ -156,11 +170,6 @@ ga_status ga_program_build(ga_link *link, const ga_kernel_spec *spec, const ga_o
         status = compile(link, observer, &build->source, &compilation, error);
     if (status == GA_OK)
         status = ga_program_digest(&compilation, wanted, build, error);
-    /* For one that it does not know, the compiler makes an older one's PTX and no figures. */
-    if (status == GA_OK && build->source.architecture && build->program.chosen &&
-        build->program.chosen->registers == 0)
-        status = ga_fail(error, GA_BAD_INPUT, "This toolkit cannot compile for sm_%d.",
-                         build->source.architecture);
     free(compilation.log);
     free(compilation.ptx);
     if (status == GA_OK)

@@ -45,8 +45,9 @@ typedef struct ga_kernel {
 } ga_kernel;
 
 typedef struct ga_build {
-    ga_program program;    /* first, likewise */
-    ga_user_source source; /* as it is compiled */
+    ga_program program;        /* first, likewise */
+    ga_user_source source;     /* as it is compiled */
+    int32_t card_architecture; /* newer than the program's, if the toolkit does not know it */
     char file_name[128];
     char host_functions[256]; /* names, separated by ", " */
 } ga_build;
@@ -71,6 +72,7 @@ void ga_read_resources(const char *log, ga_kernel *kernel);
 
 /* ptx.c */
 void ga_read_probe(const char *ptx, size_t index, ga_kernel *kernel);
+int32_t ga_read_target(const char *ptx); /* its architecture, or 0 */
 void ga_remove_probes(char *ptx);
 
 /* program.c: `spec` is of this release. */

@@ -46,6 +46,16 @@ static bool read_types(const char *at, ga_kernel *kernel)
     return true;
 }
 
+int32_t ga_read_target(const char *ptx)
+{
+    static const char directive[] = "\n.target sm_";
+    const char *at = strstr(ptx, directive);
+    if (!at)
+        return 0;
+    at += strlen(directive);
+    return take_number(&at);
+}
+
 static void read_body(const char *ptx, ga_kernel *kernel)
 {
     char heading[GA_SYMBOL_SIZE + 16];

@@ -3,9 +3,6 @@
 #include "platform/threads.h"
 
 #include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -18,45 +15,6 @@
 #define COLLAPSE_PIECE (8 * HUGE_PAGE)
 /* Zeroing more than this at once would keep the caller from cancelling for too long. */
 #define MOST_COLLAPSED ((size_t)4 << 30)
-
-/* The number after `key` on the first line that starts with it, or -1. */
-static int64_t read_figure(const char *path, const char *key)
-{
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return -1;
-    int64_t figure = -1;
-    char line[256];
-    while (figure < 0 && fgets(line, sizeof line, file)) {
-        if (strncmp(line, key, strlen(key)) != 0)
-            continue;
-        char *end = NULL;
-        const int64_t number = strtoll(line + strlen(key), &end, 10);
-        if (end != line + strlen(key))
-            figure = number;
-    }
-    (void)fclose(file);
-    return figure;
-}
-
-int64_t ga_memory_total(void)
-{
-    return (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-}
-
-int64_t ga_memory_available(void)
-{
-    const int64_t kib = read_figure("/proc/meminfo", "MemAvailable:");
-    int64_t available = kib >= 0 ? kib * 1024 : ga_memory_total();
-    const int64_t limit = read_figure("/sys/fs/cgroup/memory.max", "");
-    if (limit > 0) {
-        const int64_t used = read_figure("/sys/fs/cgroup/memory.stat", "anon ") +
-                             read_figure("/sys/fs/cgroup/memory.stat", "shmem ");
-        if (limit - used < available)
-            available = limit > used ? limit - used : 0;
-    }
-    return available;
-}
 
 void *ga_pages_alloc(size_t bytes)
 {

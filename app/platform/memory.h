@@ -7,8 +7,11 @@
 #include <stdint.h>
 
 int64_t ga_memory_total(void);
-/* What can be allocated without swapping, within the limits of a container too. */
+/* What can be allocated without swapping, within the limits of a container or a batch job too. */
 int64_t ga_memory_available(void);
+int64_t ga_memory_available_under(const char *root); /* which stands in for "/" */
+/* Pinned pages cannot be swapped out, so the rest of the system keeps at least half. */
+int64_t ga_memory_pinnable(void);
 
 /* Zeroed, page-aligned, in huge pages where the system has them. NULL on failure. */
 void *ga_pages_alloc(size_t bytes);

@@ -1,5 +1,6 @@
 #include "platform/process.h"
 
+#include "platform/environment.h"
 #include "platform/threads.h"
 
 #include <dlfcn.h>
@@ -67,7 +68,10 @@ static int spawn(char *const *words, posix_spawn_file_actions_t *actions, int fi
     posix_spawnattr_setsigdefault(&attributes, &signals);
     posix_spawnattr_setflags(&attributes,
                              (short)(POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | flags));
-    const int cause = posix_spawnp(id, words[0], actions, &attributes, words, environ);
+    char **variables = ga_child_environment(NULL);
+    const int cause =
+        variables ? posix_spawnp(id, words[0], actions, &attributes, words, variables) : ENOMEM;
+    free(variables);
     posix_spawn_file_actions_destroy(actions);
     posix_spawnattr_destroy(&attributes);
     return cause;

@@ -1,5 +1,7 @@
 #include "platform/system.h"
 
+#include "platform/environment.h"
+
 #include <fcntl.h>
 #include <glob.h>
 #include <limits.h>
@@ -10,43 +12,73 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static bool starts_with(const char *folder, const char *name, const char *start)
+/* Whether the start of a small file, which may have NULs in it, holds `words`. */
+static bool holds(const char *folder, const char *name, const char *words)
 {
     char path[PATH_MAX];
-    char line[16] = "";
+    char bytes[512];
     (void)snprintf(path, sizeof path, "%s/%s", folder, name);
     FILE *file = fopen(path, "re");
     if (!file)
         return false;
-    const bool is_read = fgets(line, sizeof line, file) != NULL;
+    const size_t size = fread(bytes, 1, sizeof bytes, file);
     (void)fclose(file);
-    return is_read && strncmp(line, start, strlen(start)) == 0;
+    return memmem(bytes, size, words, strlen(words)) != NULL;
+}
+
+ga_system_kind ga_system_kind_under(const char *root)
+{
+    if (holds(root, "proc/sys/kernel/osrelease", "microsoft"))
+        return GA_SYSTEM_WSL;
+    return holds(root, "proc/device-tree/compatible", "nvidia,tegra") ? GA_SYSTEM_JETSON
+                                                                      : GA_SYSTEM_PC;
+}
+
+const char *ga_system_driver_remark(ga_system_kind kind)
+{
+    static const char *const remarks[] = {
+        [GA_SYSTEM_PC] = "",
+        [GA_SYSTEM_WSL] = " WSL2 uses the driver of Windows, and must not get one for Linux.",
+        [GA_SYSTEM_JETSON] = " A Jetson's driver is part of JetPack."};
+    return remarks[kind];
+}
+
+static bool has_card_on_bus(const char *root)
+{
+    char pattern[PATH_MAX];
+    glob_t devices = {0};
+    bool is_found = false;
+    (void)snprintf(pattern, sizeof pattern, "%s/sys/bus/pci/devices/*", root);
+    if (glob(pattern, GLOB_NOSORT, NULL, &devices) == 0)
+        for (size_t i = 0; i < devices.gl_pathc && !is_found; i++)
+            is_found = holds(devices.gl_pathv[i], "vendor", "0x10de") &&
+                       holds(devices.gl_pathv[i], "class", "0x03"); /* a display controller */
+    globfree(&devices);
+    return is_found;
+}
+
+bool ga_system_has_card_under(const char *root)
+{
+    const ga_system_kind kind = ga_system_kind_under(root);
+    if (kind != GA_SYSTEM_WSL)
+        return kind == GA_SYSTEM_JETSON || has_card_on_bus(root);
+    /* The only sign there is the library that the driver of Windows lends. */
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s/usr/lib/wsl/lib/libcuda.so.1", root);
+    return access(path, F_OK) == 0;
 }
 
 bool ga_system_has_nvidia_card(void)
 {
-    glob_t devices = {0};
-    bool is_found = false;
-    if (glob("/sys/bus/pci/devices/*", GLOB_NOSORT, NULL, &devices) == 0)
-        for (size_t i = 0; i < devices.gl_pathc && !is_found; i++)
-            is_found = starts_with(devices.gl_pathv[i], "vendor", "0x10de") &&
-                       starts_with(devices.gl_pathv[i], "class", "0x03"); /* a display controller */
-    globfree(&devices);
-    return is_found;
+    return ga_system_has_card_under("");
 }
 
 /* As ldd does it: with this variable the loader lists the libraries, and then exits. */
 static pid_t start_trace(const char *program, int output)
 {
-    size_t count = 0;
-    while (environ && environ[count])
-        count++;
-    char **variables = calloc(count + 2, sizeof *variables);
+    char **variables = ga_child_environment("LD_TRACE_LOADED_OBJECTS=1");
     if (!variables)
         return 0;
-    for (size_t i = 0; i < count; i++)
-        variables[i] = environ[i];
-    variables[count] = "LD_TRACE_LOADED_OBJECTS=1";
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);

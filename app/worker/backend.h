@@ -22,6 +22,7 @@ enum { GA_ONLY_LANE = -1, GA_LANES = 3 };
 typedef struct ga_outcome {
     double ms[GA_PHASE_COUNT];
     ga_variant_set variants;
+    const char *variant_needs; /* what the device lacks for the one asked for; may be NULL */
     int32_t threads, grid[2], block[2];
     bool saturated;
     bool is_ill_conditioned;

@@ -48,8 +48,7 @@ static int64_t pinned_bytes(const ga_mappings *mappings)
 static void pin(ga_mappings *mappings, ga_mapping *entry)
 {
     const int64_t bytes = (int64_t)entry->shared.bytes;
-    /* Pinned pages cannot be swapped out, so the rest of the system keeps half of the memory. */
-    if (pinned_bytes(mappings) + bytes > ga_memory_total() / 2)
+    if (pinned_bytes(mappings) + bytes > ga_memory_pinnable())
         return;
     entry->is_pinned = mappings->backend->pin(mappings->context, entry->shared.data, bytes);
     entry->cannot_pin = !entry->is_pinned;

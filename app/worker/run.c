@@ -197,7 +197,10 @@ static void note_outcome(const ga_runner *runner, const ga_run_record *record)
                 "The matrix is nearly singular or badly scaled, so the result may be "
                 "inaccurate. Its condition number is estimated at %s.",
                 ga_format_figure(1 / outcome->rcond, figure));
-    if (asked != GA_AUTO && !(outcome->variants & GA_VARIANT_BIT(asked)))
+    if (outcome->variant_needs)
+        ga_note(runner->observer, "The %s variant needs %s, so %s ran.", ga_variant_name(asked),
+                outcome->variant_needs, record->variant);
+    else if (asked != GA_AUTO && !(outcome->variants & GA_VARIANT_BIT(asked)))
         ga_note(runner->observer, "The %s variant does not apply to this %s, so %s ran.",
                 ga_variant_name(asked), asked == GA_SPLIT ? "expression or data" : "expression",
                 record->variant);

@@ -86,7 +86,19 @@ def test_compiling_alone_gives_the_occupancy_and_checks_the_block(lab):
     assert lab.compile(add_kernel(), "--block", 32, expect=None).json["launch"]["occupancy"] == 0.5
     done = lab.compile(add_kernel(), "--block", 2048, expect=None)
     assert (done.returncode, "at most 1024" in done.stderr) == (2, True)
-    assert "cannot compile for sm_99" in lab.compile(add_kernel(), "--arch", 99).stderr
+
+
+def test_a_card_newer_than_the_toolkit_gets_estimates_and_is_told_so(lab):
+    done = lab.compile(add_kernel(), "--arch", 990, "--block", 32)
+    assert done.returncode == 0, done.stderr
+    assert "does not know sm_990" in done.stderr
+    assert done.json["architecture"] < 990
+    assert done.json["functions"][0]["registers"] > 0
+    assert done.json["launch"]["occupancy"] == 0.5
+
+
+def test_a_card_older_than_the_toolkit_is_refused(lab):
+    assert "cannot compile for sm_20, which is too old" in lab.compile("", "--arch", 20).stderr
 
 
 def test_a_copy_of_a_lesson_keeps_its_launch(cli, lab):

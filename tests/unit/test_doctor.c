@@ -3,6 +3,7 @@
 #include "judging.h"
 
 #include "gpuarith.h"
+#include "platform/system.h"
 
 static struct {
     const char *refusal;        /* of every job */
@@ -199,6 +200,19 @@ static void a_missing_driver_is_a_fault_only_beside_a_card(void **state)
     assert_finds(examine(state, NULL), "Driver", GA_HEALTH_FAILED, "install its driver");
 }
 
+static void no_linux_driver_is_advised_for_wsl_or_a_jetson(void **state)
+{
+    static char refusal[256];
+    gpu.refusal = refusal;
+    gpu.has_card = true;
+    for (ga_system_kind kind = GA_SYSTEM_WSL; kind <= GA_SYSTEM_JETSON; kind++) {
+        ga_print(refusal, sizeof refusal, "No NVIDIA driver is installed.%s",
+                 ga_system_driver_remark(kind));
+        assert_finds(examine(state, NULL), "Driver", GA_HEALTH_FAILED,
+                     kind == GA_SYSTEM_WSL ? "driver in Windows" : "nvidia-jetpack");
+    }
+}
+
 static void a_build_for_another_card_is_a_fault(void **state)
 {
     gpu.refusal = "This build has no code for the stand-in. Build it with CUDA_ARCH=86.";
@@ -242,6 +256,7 @@ int main(void)
         TEST(one_wrong_cell_is_found),
         TEST(a_slow_link_is_doubtful),
         TEST(a_missing_driver_is_a_fault_only_beside_a_card),
+        TEST(no_linux_driver_is_advised_for_wsl_or_a_jetson),
         TEST(a_build_for_another_card_is_a_fault),
         TEST(a_remote_fault_is_not_looked_for_here),
         TEST(it_can_be_stopped_at_any_point),

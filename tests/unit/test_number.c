@@ -85,8 +85,9 @@ static void one_minus_sign_is_read_as_strtod_reads_it(void **state)
 static void a_decimal_comma_is_read_as_a_point_would_be(void **state)
 {
     (void)state;
-    const char *const texts[] = {"1,5;2", "-,25e2", "3,",   ",",      "1.5",   ".5",  "1,2,3", "7",
-                                 "1,5e",  "1,5e+",  "2e3,", "1,e999", "4,9e-324", "inf", "1,5-2"};
+    const char *const texts[] = {"1,5;2", "-,25e2", "3,",       ",",    "1.5",
+                                 ".5",    "1,2,3",  "7",        "1,5e", "1,5e+",
+                                 "2e3,",  "1,e999", "4,9e-324", "inf",  "1,5-2"};
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
         const size_t length = strlen(texts[i]);
         char swapped[16] = "";
