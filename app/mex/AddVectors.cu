@@ -3,8 +3,6 @@
 #include <cuda_runtime.h>
 #include <mex.h>
 
-#include <algorithm>
-
 namespace
 {
 
@@ -33,7 +31,8 @@ cudaError_t add_on_gpu(const void *a, const void *b, void *c, size_t length)
     if (status == cudaSuccess)
         status = cudaMemcpy(both + length, b, bytes, cudaMemcpyHostToDevice);
     if (status == cudaSuccess) {
-        const size_t blocks = std::min((length + BLOCK_THREADS - 1) / BLOCK_THREADS, MOST_BLOCKS);
+        const size_t needed = (length + BLOCK_THREADS - 1) / BLOCK_THREADS;
+        const size_t blocks = needed < MOST_BLOCKS ? needed : MOST_BLOCKS;
         add<<<blocks, BLOCK_THREADS>>>(both, both + length, length);
         status = cudaPeekAtLastError();
     }

@@ -30,9 +30,9 @@ OPTIONAL = {"bin/gpuarith-worker-cuda", "mex/gpuarith.mex"}
 
 
 def libraries_and_symbols(product: Path) -> str:
-    """Direct links only: what Qt's own libraries load is not ours to choose. But all that the MEX
-    file loads lands in MATLAB, and Octave's own libraries would bring BLAS and FFTW."""
-    libraries = ["ldd"] if product.suffix == ".mex" else ["readelf", "--dynamic"]
+    """Direct links only: what Qt's or Octave's own libraries load is not ours to choose. But all
+    that libgpuarith loads lands in MATLAB."""
+    libraries = ["ldd"] if product.suffix == ".so" else ["readelf", "--dynamic"]
     commands = (libraries, ["nm", "--extern-only"])
     return "".join(subprocess.check_output([*command, product], text=True) for command in commands)
 

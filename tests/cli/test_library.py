@@ -52,3 +52,9 @@ def test_each_struct_with_a_size_is_tried_at_a_shorter_one():
         r"BEFORE\(\s*(ga_\w+)", (ROOT / "tests/unit/test_struct_sizes.c").read_text()
     )
     assert sized == set(tried)
+
+
+def test_it_needs_no_libstdcxx_since_matlabs_may_be_too_old(library):
+    if not output("g++", "-print-file-name=libstdc++.a").startswith("/"):
+        pytest.skip("This system has no static libstdc++")
+    assert "GLIBCXX" not in output("readelf", "--version-info", library)

@@ -8,20 +8,17 @@
 #include <ftw.h>
 #include <sys/stat.h>
 
-static void put_bytes(const char *path, const char *bytes, size_t size)
+static void put_deep(const char *path, const char *bytes, size_t size)
 {
     char folder[256];
     for (const char *at = strchr(path, '/'); at; at = strchr(at + 1, '/')) {
         (void)snprintf(folder, sizeof folder, "%.*s", (int)(at - path), path);
         mkdir(folder, 0700);
     }
-    FILE *file = fopen(path, "we");
-    assert_non_null(file);
-    assert_int_equal(fwrite(bytes, 1, size, file), size);
-    assert_int_equal(fclose(file), 0);
+    put_bytes(path, bytes, size);
 }
 
-#define PUT(path, text) put_bytes(path, text, sizeof(text) - 1)
+#define PUT(path, text) put_deep(path, text, sizeof(text) - 1)
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
 {
