@@ -28,7 +28,7 @@ typedef struct nvrtc {
     FUNCTIONS(GA_POINTER_TO)
 } nvrtc;
 
-enum { USUAL_ARCHITECTURE = 90, MOST_ARCHITECTURES = 128, MOST_OPTIONS = 12 };
+enum { MOST_ARCHITECTURES = 128, MOST_OPTIONS = 12 };
 #define DEVICE_BY_DEFAULT "--device-as-default-execution-space"
 
 extern const char ga_scalar_text[], ga_map_arguments_text[], ga_map_kernels_text[];
@@ -163,9 +163,7 @@ ga_status ga_compile_for_user(const ga_user_source *source, ga_compilation *comp
     *compilation = (ga_compilation){.architecture = source->architecture};
     nvrtc api;
     GA_TRY(load(&api, error));
-    if (compilation->architecture == 0)
-        compilation->architecture = nearest_architecture(&api, USUAL_ARCHITECTURE);
-    GA_TRY(check_architecture(&api, compilation->architecture, error));
+    GA_TRY(check_architecture(&api, source->architecture, error));
     char folders[2][PATH_MAX];
     const char *options[MOST_OPTIONS] = {"--ptxas-options=-v", DEVICE_BY_DEFAULT};
     int count = 2 + add_header_folders(&api, folders, options + 2);
@@ -176,7 +174,7 @@ ga_status ga_compile_for_user(const ga_user_source *source, ga_compilation *comp
     nvrtcProgram program = NULL;
     nvrtcResult result = api.nvrtcCreateProgram(&program, source->text, "gpuarith", 0, NULL, NULL);
     if (result == NVRTC_SUCCESS)
-        result = build(&api, program, compilation->architecture, options, count, code);
+        result = build(&api, program, source->architecture, options, count, code);
     compilation->has_succeeded = result == NVRTC_SUCCESS;
     compilation->log = text_of(program, api.nvrtcGetProgramLogSize, api.nvrtcGetProgramLog);
     compilation->ptx = text_of(program, api.nvrtcGetPTXSize, api.nvrtcGetPTX);

@@ -16,7 +16,7 @@
     LISTED(cuFuncSetAttribute)                                                                     \
     LISTED(cuLaunchKernel)
 
-enum { SPIN_MS = 20, NAP_NS = 100000 };
+enum { USUAL_ARCHITECTURE = 90, SPIN_MS = 20, NAP_NS = 100000 };
 
 /* The latest source that compiled. It is the worker's, since compiling needs no context. */
 static struct {
@@ -44,6 +44,8 @@ static ga_status compile(ga_context *context, const ga_user_source *source,
     if (context && wanted.architecture == 0)
         wanted.architecture =
             10 * context->device.capability_major + context->device.capability_minor;
+    if (wanted.architecture == 0)
+        wanted.architecture = USUAL_ARCHITECTURE;
     *compilation = &latest.compilation;
     if (latest.source.text && strcmp(latest.source.text, wanted.text) == 0 &&
         latest.source.fast_math == wanted.fast_math &&

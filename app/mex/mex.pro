@@ -17,13 +17,13 @@ system(command -v mkoctfile >/dev/null) {
     # From Octave 10 on, a MEX file must have a mark that mkoctfile adds as it links. In a file, the
     # paths reach ld past mkoctfile's shell. The second is for lib/gpuarith/mex, once installed.
     LINKER_WORDS = \"-L$$GA_LIB\" -lgpuarith -lm -rpath=$ORIGIN/../lib -rpath=$ORIGIN/../..
-    write_file($$OUT_PWD/libraries, LINKER_WORDS)
+    write_file($$GA_PRODUCTS/mex.link, LINKER_WORDS)
     QMAKE_LINK = mkoctfile --mex
     QMAKE_LINK_SHLIB = $$QMAKE_LINK
     for(flags, $$list(LFLAGS LFLAGS_RELEASE LFLAGS_PLUGIN LFLAGS_SHLIB LFLAGS_THREAD LFLAGS_SONAME)) {
         QMAKE_$$flags =
     }
-    LIBS = -Wl,@libraries
+    LIBS = -Wl,@$$relative_path($$GA_PRODUCTS/mex.link, $$OUT_PWD)
 } else {
     message("Building without gpuarith.mex for Octave: there is no mkoctfile on PATH. It comes with octave-dev.")
     TEMPLATE = aux
