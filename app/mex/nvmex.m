@@ -35,7 +35,8 @@ build.name = function_name(build.name, files);
 
 toolkit = find_toolkit(build);
 nvcc = fullfile(toolkit, 'bin', 'nvcc');
-nvcc = quoted(nvcc, host_compiler(build, nvcc, flags), host_flags(build), default_flags(flags), flags);
+nvcc = quoted(nvcc, host_compiler(build, nvcc, flags), host_flags(build), ...
+              default_flags(flags), flags);
 objects = cell(size(files));
 for k = 1:numel(files)
     objects{k} = make_object(build, nvcc, files{k}, sprintf('nvmex-%d', k));

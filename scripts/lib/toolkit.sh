@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Finds out what a CUDA toolkit can do on this computer, for qmake, the scripts and nvmex.
 #
-#   toolkit.sh host NVCC            prints the C++ compiler to give nvcc, or nothing if its own will do
+#   toolkit.sh host NVCC            prints the C++ compiler for nvcc, or nothing if its own will do
 #   toolkit.sh check NVCC [ARCH...] the same, if the toolkit can also build the CUDA worker
 #   toolkit.sh cards                prints the architecture of each card
 #   toolkit.sh warn NVCC            prints a line for each card that the toolkit does not know
@@ -63,8 +63,8 @@ warn_of_cards() {
             echo "$start too old for CUDA $(release), and will not be used." \
                 "Install an older toolkit, and name its folder in CUDA_DIR."
         else
-            echo "$start unknown to CUDA $(release). It will run code meant for an older card, and" \
-                "cuBLAS, cuFFT and cuSOLVER may start slowly or fail. A newer toolkit mends that."
+            echo "$start unknown to CUDA $(release). It will run code meant for an older card," \
+                "and NVIDIA's libraries may start slowly or fail. A newer toolkit mends that."
         fi
     done
 }
@@ -109,7 +109,8 @@ choose_host() {
             refuse "CUDA $(release) lacks ${header// /, }. Install the rest of the toolkit."
         complaint=${complaint:-$(first_error "$said")}
     done < <(host_compilers)
-    refuse "The nvcc of CUDA $(release) does not work with ${CUDA_HOST_CXX:-any C++ compiler here}:" \
+    refuse "The nvcc of CUDA $(release) does not work with" \
+        "${CUDA_HOST_CXX:-any C++ compiler here}:" \
         "\"$complaint\" Install one that it supports, usually an older g++-N. If that is not on" \
         "PATH, name it in CUDA_HOST_CXX."
 }
