@@ -23,10 +23,7 @@ mex.depends = library
 }
 
 include(scripts/qmake/toolkit.pri)
-isEmpty(NVCC) {
-    message("Building without CUDA: no toolkit was found, or no_cuda is set. To use a GPU, set CUDA_DIR or put nvcc on PATH.")
-} else {
-    message("Building with CUDA from $$CUDA_DIR")
+!isEmpty(NVCC) {
     SUBDIRS += cuda
     cuda.subdir = cuda
     cuda.depends = core worker
@@ -37,7 +34,7 @@ include(scripts/qmake/install.pri)
 !no_tests {
     TESTS = unit ops fuzz
     !headless: TESTS += ui_tests redraw
-    !isEmpty(NVCC): TESTS += fused occupancy
+    !isEmpty(NVCC): TESTS += fused occupancy card
     SUBDIRS += $$TESTS
     for(test, TESTS): $${test}.CONFIG = no_default_install
     unit.subdir = tests/unit
@@ -52,6 +49,8 @@ include(scripts/qmake/install.pri)
     redraw.depends = ui library
     fused.subdir = tests/fused
     fused.depends = core
+    card.subdir = tests/card
+    card.depends = core
     occupancy.subdir = tests/occupancy
     occupancy.depends = core client
 }
