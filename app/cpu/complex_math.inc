@@ -8,7 +8,7 @@ static inline REAL complex F(ga_multiply)(REAL complex x, REAL complex y)
 
 static inline REAL F(ga_division_scale)(REAL complex z)
 {
-    const bool is_single = sizeof(REAL) == sizeof(float);
+    const bool is_single = sizeof(REAL) == 4;
     const REAL size = F(fabs)(F(creal)(z)) / 2 + F(fabs)(F(cimag)(z)) / 2;
     if (size > (REAL)(is_single ? 0x1p125 : 0x1p1021))
         return (REAL)0.5;

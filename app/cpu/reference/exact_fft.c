@@ -129,7 +129,7 @@ static void conclude_line(const void *context, ga_line line, int64_t first, int6
         const int64_t row = line.row + i * line.row_step;
         const int64_t col = line.col + i * line.col_step;
         const ga_spectrum *s = &t->spectra[axes == GA_DOWN ? col : axes == GA_ACROSS ? row : 0];
-        if (s != l.spectrum)
+        if (i == 0 || s != l.spectrum)
             l = level_of(t, s);
         const double re = t->out->planes[GA_RE][index] * l.over_peak;
         const double im = t->out->planes[GA_IM][index] * l.over_peak;
@@ -190,8 +190,8 @@ static ga_status compute(transform *t, ga_table *out)
 ga_status ga_reference_fft(const ga_evaluation *e, const ga_node *node, ga_table *out)
 {
     const ga_shape shape = node->shape;
-    const size_t count = (size_t)ga_max(node->axes & GA_DOWN ? shape.cols : 0,
-                                        node->axes & GA_ACROSS ? shape.rows : 0);
+    const size_t count = (size_t)ga_max(node->axes & GA_DOWN ? shape.cols : 1,
+                                        node->axes & GA_ACROSS ? shape.rows : 1);
     transform t = {e, node, out, .length = 1, .spectra = calloc(count, sizeof(ga_spectrum))};
     t.closeness[0] = calloc((size_t)(shape.rows + shape.cols), sizeof(float));
     t.closeness[1] = t.closeness[0] ? t.closeness[0] + shape.rows : NULL;

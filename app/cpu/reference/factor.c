@@ -68,7 +68,11 @@ ga_status ga_factor_create(ga_table *values, ga_side side, ga_factor **factor, g
     }
     *f = (ga_factor){.side = side, .values = *values};
     *values = (ga_table){0};
-    GA_TRY(ga_table_norms(&f->values, side == GA_LEFT ? GA_ACROSS : GA_DOWN, &f->lines, error));
+    ga_line_norms *lines = NULL;
+    const ga_status status =
+        ga_table_norms(&f->values, side == GA_LEFT ? GA_ACROSS : GA_DOWN, &lines, error);
+    f->lines = lines;
+    GA_TRY(status);
     f->units = calloc((size_t)count_lines(f), sizeof *f->units);
     if (!f->units)
         return ga_fail_memory(error, (size_t)count_lines(f) * sizeof *f->units);

@@ -80,8 +80,8 @@ GA_FOR_EACH_ISA void ga_replicas_add(ga_replicas *sum, long double re, long doub
 GA_FOR_EACH_ISA void ga_replicas_add_all(ga_replicas *sum, const ga_replicas *terms,
                                          const ga_bounded *weights, int count)
 {
-    ga_replicas part; /* so that a long sum is no stream of tiny additions to a float */
-    ga_replicas_clear(&part, sum->is_complex);
+    /* So that a long sum is no stream of tiny additions to a float. */
+    ga_replicas part = {.is_complex = sum->is_complex};
     for (int i = 0; i < count; i++)
         add(&part, weights ? weights[i].re : 1, weights ? -weights[i].im : 0, &terms[i]);
     add(sum, 1, 0, &part);
