@@ -153,11 +153,13 @@ typedef struct ga_read_options {
     int64_t skip_lines;   /* lines to pass over before anything is detected */
     const char *variable; /* of a .mat or .npz file; NULL: its only matrix */
     ga_encoding encoding;
-    const char *skip_columns; /* to leave out: "1,4-6,date", by label or from 1 in the file */
+    const char *skip_columns;  /* to leave out: "1,4-6,date", by label or from 1 in the file */
+    const char *encoding_name; /* any that iconv knows, such as "GBK"; it overrides `encoding` */
 } ga_read_options;
 #define GA_READ_OPTIONS_INIT                                                                       \
     {                                                                                              \
-        sizeof(ga_read_options), 0, 0, GA_DETECT, GA_DETECT, 0, NULL, GA_ENCODING_DETECT, NULL     \
+        sizeof(ga_read_options), 0, 0, GA_DETECT, GA_DETECT, 0, NULL, GA_ENCODING_DETECT, NULL,    \
+            NULL                                                                                   \
     }
 
 /* Reads delimited text, Matrix Market, .npy, .npz or .mat, told apart by content. A path that does
@@ -241,7 +243,8 @@ GA_API const ga_preview_cell *ga_preview_cell_at(const ga_preview *preview, int6
 GA_API void ga_preview_free(ga_preview *preview);
 
 /* Writes the format of the path's extension: .csv, .tsv, .npy, .mtx or .mat. The last stores
- * `name`, or "A" for NULL. A failure leaves an existing file whole. */
+ * `name`, or "A" for NULL, and keeps the other variables of an existing file; one whose variables
+ * cannot be kept is refused. A failure leaves an existing file whole. */
 GA_API ga_status ga_write(const char *path, const char *name, const ga_matrix *matrix,
                           const ga_observer *observer, ga_error *error);
 /* Tells before a long job whether ga_write knows the extension and can create the file. */

@@ -80,7 +80,7 @@ void print_help(void)
         "  --row-labels yes|no\n"
         "  --skip-lines N\n"
         "  --skip-columns L   leave out columns by number or label: 1,4-6,date\n"
-        "  --encoding E       utf-8, windows-1252, utf-16le, utf-16be, utf-32le or utf-32be\n"
+        "  --encoding E       any that iconv knows: utf-8, windows-1252, utf-16le, gbk, ...\n"
         "\n"
         "Exit status: 0 done; 1 a result is wrong, or falls short of --require; 2 bad usage or\n"
         "input; 3 the device failed or is absent; 130 a sweep was stopped with Ctrl+C.");

@@ -232,10 +232,8 @@ static bool set_skip_columns(request *r, char *value)
 
 static bool set_encoding(request *r, char *value)
 {
-    for (r->read.encoding = GA_UTF8; ga_encoding_name(r->read.encoding); r->read.encoding++)
-        if (strcasecmp(value, ga_encoding_name(r->read.encoding)) == 0)
-            return true;
-    return false;
+    r->read.encoding_name = value;
+    return value[0] != '\0';
 }
 // NOLINTEND(readability-non-const-parameter)
 
@@ -300,7 +298,7 @@ static const option options[] = {
     {"--skip-columns", RUN | COMPARE | JUDGE | KERNEL, set_skip_columns,
      "numbers, ranges or labels, such as 1,4-6,date"},
     {"--encoding", RUN | COMPARE | JUDGE | KERNEL, set_encoding,
-     "utf-8, windows-1252, utf-16le, utf-16be, utf-32le or utf-32be"},
+     "a name that iconv knows, such as utf-8, windows-1252 or gbk"},
     {NULL},
 };
 

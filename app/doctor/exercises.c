@@ -242,7 +242,8 @@ static ga_status through_mat_file(ga_examination *e, ga_matrix **copy, ga_error 
     GA_TRY(make(a, &matrix, fault));
     FILE *file = tmpfile();
     ga_meter meter = {&e->observer, "Writing", 0};
-    const int cause = file ? ga_mat_write(&(ga_sink){fileno(file), "A", &meter}, matrix) : errno;
+    const int cause =
+        file ? ga_mat_write(&(ga_sink){fileno(file), "A", .meter = &meter}, matrix) : errno;
     char path[GA_HANDLE_PATH_SIZE];
     const ga_status status =
         cause == ECANCELED ? ga_fail_cancelled(fault)

@@ -75,7 +75,7 @@ typedef struct table {
     ga_pasted *pasted;
     char line_end, separator, decimal;
     int64_t line, column; /* of the field at hand */
-    int64_t empty_cells, out_of_range;
+    int64_t empty_cells, out_of_range, bare_exponents, first_bare_line;
     /* The first cell of each kind; `begin` is NULL while there is none. */
     ga_span comma_proof, point_proof, two_way_comma, two_way_point, grouped;
 } table;
@@ -134,6 +134,8 @@ static ga_status read_field(table *t, ga_span field, ga_error *error)
     const ga_cell cell = ga_cell_parse(field, t->decimal);
     t->empty_cells += cell.kind == GA_CELL_EMPTY || cell.kind == GA_CELL_MISSING;
     t->out_of_range += cell.is_out_of_range;
+    if (cell.has_bare_exponent && t->bare_exponents++ == 0)
+        t->first_bare_line = t->line;
     keep_first(&t->grouped, field, cell.is_grouped);
     if (cell.kind != GA_CELL_TEXT)
         return ga_pasted_add(t->pasted, cell.value, field.begin, error);
@@ -164,6 +166,7 @@ static void note_guesses(const table *t)
         ga_source_note(source, "Thousands marks, as in '%s', are ignored.",
                        ga_text_excerpt(t->grouped, text));
     ga_note_out_of_range(source, t->out_of_range, 0);
+    ga_note_bare_exponents(source, t->bare_exponents, t->first_bare_line);
     if (t->empty_cells > 0)
         ga_source_note(source, "Read %" PRId64 " empty or missing cell%s as NaN.", t->empty_cells,
                        ga_plural_s(t->empty_cells));

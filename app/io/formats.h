@@ -14,6 +14,8 @@ ga_status ga_npz_read(const ga_source *source, ga_matrix **matrix, ga_error *err
 ga_status ga_mat_read(const ga_source *source, ga_matrix **matrix, ga_error *error);
 /* Picks the reader by the content. */
 ga_status ga_source_read(const ga_source *source, ga_matrix **matrix, ga_error *error);
+/* Leaves the list empty for a format that holds one matrix, or that is not read. */
+ga_status ga_source_list(const ga_source *source, ga_variable_list *list, ga_error *error);
 
 ga_status ga_npz_list(const ga_source *source, ga_variable_list *list, ga_error *error);
 ga_status ga_mat_list(const ga_source *source, ga_variable_list *list, ga_error *error);
@@ -23,6 +25,7 @@ typedef struct ga_sink {
     int handle;
     const char *name; /* of the matrix */
     ga_meter *meter;
+    ga_span before, after; /* a .mat file's other variables, as they are stored */
 } ga_sink;
 
 /* These return 0 or an errno value: ECANCELED when the meter's observer said stop. */

@@ -69,6 +69,25 @@ double ga_mat_missing_bytes(ga_span content)
     return end - size;
 }
 
+/* The insides of MATLAB's objects are one more element, which has no name and so is not counted. */
+bool ga_mat_split(ga_span content, size_t count, size_t index, ga_span *before, ga_span *after)
+{
+    if (!ga_span_starts(content, "MATLAB 5.0") || has_other_byte_order(content))
+        return false;
+    ga_span rest = {content.begin + TEXT_HEAD_BYTES, content.end};
+    *before = *after = (ga_span){rest.begin, rest.begin};
+    size_t found = 0;
+    for (; ga_span_size(rest) >= TAG_BYTES; found++) {
+        rest.begin += TAG_BYTES + (int64_t)word_at(rest.begin + 4, false);
+        if (found < index)
+            before->end = rest.begin;
+        if (found <= index)
+            after->begin = rest.begin;
+        after->end = rest.begin;
+    }
+    return found == count;
+}
+
 ga_status ga_mat_test_checksum(const ga_source *source, size_t index, ga_error *error)
 {
     if (!ga_span_starts(source->content, "MATLAB 5.0"))

@@ -19,6 +19,7 @@ typedef struct reader {
     ga_channel channel;
     ga_variable_list *list;
     ga_mat_entry *entries; /* beside the list */
+    size_t capacity;
 } reader;
 
 static bool keep_waiting(void *context)
@@ -77,15 +78,25 @@ static ga_array array_of(const ga_mat_entry *entry)
                       entry->is_complex, .is_column_major = true};
 }
 
+static ga_status receive_next_entry(reader *r, ga_mat_entry **entry, ga_error *error)
+{
+    if (r->list->count == r->capacity) {
+        r->capacity = 2 * r->capacity + 16;
+        ga_mat_entry *longer = realloc(r->entries, r->capacity * sizeof *longer);
+        if (!longer)
+            return ga_fail_memory(error, r->capacity * sizeof *longer);
+        r->entries = longer;
+    }
+    *entry = &r->entries[r->list->count];
+    return receive(r, (char *)*entry, sizeof **entry, error);
+}
+
 static ga_status list_entries(reader *r, ga_error *error)
 {
     GA_TRY(start(r, error));
-    r->entries = calloc(GA_MAX_VARIABLES + 1, sizeof *r->entries);
-    if (!r->entries)
-        return ga_fail_memory(error, GA_MAX_VARIABLES * sizeof *r->entries);
-    ga_mat_entry *entry = r->entries;
-    for (;; entry = &r->entries[r->list->count]) {
-        GA_TRY(receive(r, (char *)entry, sizeof *entry, error));
+    ga_mat_entry *entry = NULL;
+    for (;;) {
+        GA_TRY(receive_next_entry(r, &entry, error));
         if (!entry->name[0])
             break;
         ga_variable variable = {.is_matrix =
@@ -95,8 +106,7 @@ static ga_status list_entries(reader *r, ga_error *error)
         const ga_array array = array_of(entry);
         if (variable.is_matrix)
             variable.shape = ga_array_shape(&array);
-        if (r->list->count < GA_MAX_VARIABLES)
-            GA_TRY(ga_variable_add(r->list, &variable, error));
+        GA_TRY(ga_variable_add(r->list, &variable, error));
     }
     if (entry->fault[0] && r->list->count == 0)
         return ga_refuse(r->source, error, "The .mat file is cut off or damaged (%s).",

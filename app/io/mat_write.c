@@ -68,6 +68,19 @@ static int write_part(const ga_sink *sink, const ga_matrix *matrix, int part, ch
     return cause != 0 ? cause : ga_file_write(sink->handle, padding, aligned(tag[1]) - tag[1]);
 }
 
+static int copy_variables(const ga_sink *sink, ga_span rest)
+{
+    int cause = 0;
+    while (cause == 0 && rest.begin < rest.end) {
+        const ga_span piece = ga_span_head(rest, PIECE_CELLS * sizeof(double));
+        cause = ga_meter_tick(sink->meter, -1)
+                    ? ga_file_write(sink->handle, piece.begin, (size_t)ga_span_size(piece))
+                    : ECANCELED;
+        rest.begin = piece.end;
+    }
+    return cause;
+}
+
 int ga_mat_write(const ga_sink *sink, const ga_matrix *matrix)
 {
     const ga_dtype dtype = ga_dtype_real(matrix->dtype);
@@ -91,9 +104,14 @@ int ga_mat_write(const ga_sink *sink, const ga_matrix *matrix)
              "MATLAB 5.0 MAT-file, written by gpuarith");
     memcpy(head.name, sink->name, name_bytes);
     void *buffer = malloc(PIECE_CELLS * sizeof(double));
-    int cause = buffer ? ga_file_write(sink->handle, &head, head_bytes) : ENOMEM;
+    const size_t opening = offsetof(file_head, matrix_tag);
+    int cause = buffer ? ga_file_write(sink->handle, &head, opening) : ENOMEM;
+    if (cause == 0)
+        cause = copy_variables(sink, sink->before);
+    if (cause == 0)
+        cause = ga_file_write(sink->handle, (const char *)&head + opening, head_bytes - opening);
     for (size_t part = 0; cause == 0 && part < parts; part++)
         cause = write_part(sink, matrix, (int)part, buffer);
     free(buffer);
-    return cause;
+    return cause != 0 ? cause : copy_variables(sink, sink->after);
 }

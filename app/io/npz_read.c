@@ -97,7 +97,7 @@ static ga_status list_members(const ga_source *source, zip_t *archive, ga_variab
     /* A workspace's runs keep arrays too, which are none of its matrices. */
     const bool hides_history =
         !source->options.variable && zip_name_locate(archive, "manifest.json", 0) >= 0;
-    for (int64_t i = 0; i < count && list->count < GA_MAX_VARIABLES; i++) {
+    for (int64_t i = 0; i < count; i++) {
         const char *name = zip_get_name(archive, (zip_uint64_t)i, 0);
         const int length = name ? (int)strlen(name) - 4 : 0;
         if (length <= 0 || strcmp(name + length, ".npy") != 0 ||

@@ -87,13 +87,19 @@ static const input_format formats[] = {
     {NULL, GA_FILE_TEXT, read_text, .preview = ga_text_preview},
 };
 
+static const input_format *find_format(ga_span content)
+{
+    const input_format *format = formats;
+    while (format->matches && !format->matches(content))
+        format++;
+    return format;
+}
+
 static ga_status find_reader(const ga_source *source, const input_format **found, ga_error *error)
 {
     if (source->content.begin == source->content.end)
         return ga_refuse(source, error, "The file is empty.");
-    const input_format *format = formats;
-    while (format->matches && !format->matches(source->content))
-        format++;
+    const input_format *format = find_format(source->content);
     if (!format->read)
         return ga_refuse(source, error, "This is %s, which gpuarith does not read. %s",
                          format->name, format->remedy);
@@ -111,6 +117,12 @@ ga_status ga_source_read(const ga_source *source, ga_matrix **matrix, ga_error *
     const input_format *format = NULL;
     GA_TRY(find_reader(source, &format, error));
     return format->read(source, matrix, error);
+}
+
+ga_status ga_source_list(const ga_source *source, ga_variable_list *list, ga_error *error)
+{
+    const input_format *format = find_format(source->content);
+    return format->list ? format->list(source, list, error) : GA_OK;
 }
 
 ga_status ga_source_look(const ga_source *source, ga_whole_preview *preview, ga_error *error)

@@ -1,6 +1,7 @@
 /* From a path and options to a source, for reading it or for a preview. */
 #include "io/formats.h"
 #include "io/preview.h"
+#include "io/text_encoding.h"
 #include "platform/file.h"
 
 #include <ctype.h>
@@ -55,6 +56,7 @@ static ga_status open_path(const char *path, const ga_read_options *options,
     *source = (ga_source){.name = path, .options = GA_READ_OPTIONS_INIT, .observer = observer};
     ga_options_copy(&source->options, options);
     GA_TRY(check_options(&source->options, error));
+    GA_TRY(ga_encoding_resolve(&source->options, error));
     split_variable(source, file->name);
     ga_file_content *content = &file->content;
     const int cause = ga_file_load(source->name, keep_waiting, observer, content);

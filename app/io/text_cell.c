@@ -91,7 +91,7 @@ static char *copy_whole_part(ga_span *text, char decimal, char *to, bool *is_gro
 }
 
 /* Fortran writes D for E, and no letter at all before three digits: 0.1234-100. */
-static char *copy_exponent(ga_span *text, bool has_fraction, char *to)
+static char *copy_exponent(ga_span *text, bool has_fraction, char *to, ga_cell *cell)
 {
     ga_span rest = *text;
     const bool has_letter = take_any(&rest, "eEdD");
@@ -103,6 +103,7 @@ static char *copy_exponent(ga_span *text, bool has_fraction, char *to)
     if (!is_digit_at(rest, 0) || !(has_letter || is_bare))
         return to;
     *text = rest;
+    cell->has_bare_exponent |= !has_letter;
     *to++ = 'e';
     *to++ = is_negative ? '-' : '+';
     return copy_digits(text, to);
@@ -140,7 +141,7 @@ static bool take_magnitude(ga_span *text, char decimal, double *value, ga_cell *
         end = copy_digits(text, end);
     }
     const char *mantissa_end = end;
-    end = copy_exponent(text, has_fraction, end);
+    end = copy_exponent(text, has_fraction, end, cell);
     const bool is_odd =
         cell->is_grouped && end > mantissa_end; /* 5.002e+05 has no thousands mark */
     if (end == plain || is_odd || ga_number_parse(plain, end, '.', value) != end)
@@ -233,4 +234,14 @@ void ga_note_out_of_range(const ga_source *source, int64_t count, int64_t first_
     if (count > 0)
         ga_source_note(source, "Read %" PRId64 " number%s beyond float64's range as Inf or 0%s.",
                        count, ga_plural_s(count), place);
+}
+
+void ga_note_bare_exponents(const ga_source *source, int64_t count, int64_t first_line)
+{
+    if (count > 0)
+        ga_source_note(source,
+                       "Read the sign inside %" PRId64 " number%s as Fortran's exponent, so that "
+                       "1.5-100 is 1.5e-100 (%sline %" PRId64 "). If two numbers touch there, put "
+                       "a blank before the sign.",
+                       count, ga_plural_s(count), count > 1 ? "first on " : "", first_line);
 }

@@ -3,71 +3,7 @@
 #include "io/text_cell.h"
 #include "io/text_encoding.h"
 #include "io/text_lookalike.h"
-#include "io/text_split.h"
-
-enum { VOTING_BYTES = 1024 }; /* of each line */
-
-/* The earlier one wins a tie. With no votes at all there is one column, and a tab is least likely
- * to cut its header in two. */
-static const char candidates[] = {'\t', ';', ',', '|', GA_BLANKS};
-
-static bool could_be_number(ga_field field, char separator)
-{
-    const ga_cell cell = ga_cell_parse(field.text, '.');
-    /* "1,5 200,5" is more likely two numbers with decimal commas than three with 5200 inside. */
-    if (separator == ',' && cell.is_grouped && !field.is_quoted)
-        return false;
-    return cell.kind != GA_CELL_TEXT || ga_cell_parse(field.text, ',').kind != GA_CELL_TEXT;
-}
-
-/* From 0 to 1: how well the separator cuts this line into several numbers. */
-static double vote(ga_span line, char separator)
-{
-    const ga_span head = ga_span_head(line, VOTING_BYTES);
-    ga_fields fields = ga_fields_of(head, separator);
-    int count = 0;
-    int filled = 0;
-    int numbers = 0;
-    for (ga_field field; ga_fields_next(&fields, &field); count++) {
-        const bool is_cut = fields.is_done && head.end < line.end;
-        if (is_cut || ga_span_size(field.text) == 0)
-            continue;
-        filled++;
-        numbers += could_be_number(field, separator);
-    }
-    if (count < 2 || filled == 0)
-        return 0;
-    /* A number beside nothing but empty fields is weak evidence. */
-    return filled == 1 ? numbers / 4.0 : (double)numbers / filled;
-}
-
-bool ga_is_row_in_some_dialect(ga_span line)
-{
-    for (size_t c = 0; c < GA_COUNT(candidates); c++) {
-        if (vote(line, candidates[c]) == 1)
-            return true;
-    }
-    return false;
-}
-
-static char detect_separator(const ga_sample *sample, char decimal)
-{
-    char best = candidates[0];
-    double most_votes = 0;
-    for (size_t c = 0; c < GA_COUNT(candidates); c++) {
-        double votes = 0;
-        for (int i = 0; i < sample->count; i++) {
-            const ga_span line = sample->lines[i].text;
-            if (candidates[c] != decimal || ga_span_has(line, '"'))
-                votes += vote(line, candidates[c]);
-        }
-        if (votes > most_votes) {
-            most_votes = votes;
-            best = candidates[c];
-        }
-    }
-    return best;
-}
+#include "io/text_separator.h"
 
 /* "1 234" on every line is two columns, unless a number would have a leading zero or a single name
  * stands over both. */
@@ -75,7 +11,7 @@ static void weigh_spaces(const ga_sample *sample, ga_dialect *dialect)
 {
     int top = 0;
     while (top < sample->count && ga_spacing_of(sample->lines[top].text) == GA_SPACING_OTHER &&
-           !ga_is_row_in_some_dialect(sample->lines[top].text))
+           ga_fields_in_some_dialect(sample->lines[top].text) == 0)
         top++;
     int counts[GA_SPACINGS] = {0};
     for (int i = top; i < sample->count; i++)
@@ -86,7 +22,7 @@ static void weigh_spaces(const ga_sample *sample, ga_dialect *dialect)
     const bool has_one_name =
         ga_sample_follows(sample, top) && !ga_span_has(sample->lines[top - 1].text, ' ');
     if (has_one_name || counts[GA_SPACING_SURE] > 0)
-        dialect->separator = candidates[0];
+        dialect->separator = '\t';
 }
 
 typedef struct placed_cell {
@@ -136,7 +72,7 @@ ga_status ga_dialect_detect(const ga_source *source, const ga_sample *sample,
     if (!dialect->separator)
         dialect->separator = sample->declared_separator;
     if (!dialect->separator) {
-        dialect->separator = detect_separator(sample, dialect->decimal);
+        dialect->separator = ga_separator_detect(sample, dialect->decimal);
         if (dialect->separator == GA_BLANKS)
             weigh_spaces(sample, dialect);
     }

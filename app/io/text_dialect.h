@@ -19,8 +19,6 @@ typedef struct ga_dialect {
 /* Refuses a file whose numbers could be read in two ways, but fills `dialect` even then. */
 ga_status ga_dialect_detect(const ga_source *source, const ga_sample *sample,
                             const ga_column_set *left_out, ga_dialect *dialect, ga_error *error);
-/* Whether any usual separator cuts the line into nothing but numbers. */
-bool ga_is_row_in_some_dialect(ga_span line);
 void ga_dialect_note(const ga_source *source, const ga_dialect *dialect);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include "io/text_cell.h"
 #include "io/text_encoding.h"
+#include "io/text_lookalike.h"
+#include "io/text_separator.h"
 
 #include <inttypes.h>
 
@@ -103,9 +105,46 @@ static ga_status check_misfit(const ga_source *source, const ga_survey *s, ga_la
                         values, ga_plural_s(values), names, advice, layout->rows.number - 1);
 }
 
+/* The numbers below such a line are not the matrix's, and have lost digits as well. */
+static ga_status check_scale_factor(const ga_source *source, const ga_sample *sample,
+                                    ga_error *error)
+{
+    for (const ga_line *line = sample->lines; line < sample->lines + sample->count; line++) {
+        if (!ga_is_scale_factor(line->text))
+            continue;
+        char text[GA_EXCERPT_SIZE];
+        return ga_refuse_at(
+            source, line->number, 1, error,
+            "'%s' is a scale factor for the numbers below it. Save the matrix with "
+            "save or writematrix, or use --skip-lines %" PRId64 " and multiply by the factor.",
+            ga_text_excerpt(ga_fields_of(line->text, GA_BLANKS).rest, text), line->number);
+    }
+    return GA_OK;
+}
+
+/* A preamble may have a line of numbers, such as sizes, but two alike are a table. */
+static ga_status check_table_above(const ga_source *source, const ga_survey *s,
+                                   const ga_layout *layout, ga_error *error)
+{
+    const int64_t top = (layout->header.number > 0 ? layout->header : layout->rows).number;
+    int above = 0;
+    for (int i = 0; i < s->sample->count && s->sample->lines[i].number < top; i++) {
+        const int fields = ga_fields_in_some_dialect(s->sample->lines[i].text);
+        if (fields > 0 && fields == above)
+            return ga_refuse_at(source, s->sample->lines[i - 1].number, 1, error,
+                                "These rows are not part of the table that begins on line %" PRId64
+                                ". To read that one alone, use --skip-lines %" PRId64 ".",
+                                top, top - 1);
+        above = fields;
+    }
+    return GA_OK;
+}
+
 ga_status ga_layout_doubt(const ga_source *source, const ga_survey *s, ga_layout *layout,
                           ga_error *error)
 {
+    GA_TRY(check_scale_factor(source, s->sample, error));
+    GA_TRY(check_table_above(source, s, layout, error));
     GA_TRY(check_lone_commas(source, s, layout, error));
     return check_misfit(source, s, layout, error);
 }

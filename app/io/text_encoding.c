@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <iconv.h>
 #include <stdlib.h>
+#include <strings.h>
 
 enum { BINARY_PROBE_BYTES = 4096 };
 
@@ -16,6 +17,7 @@ static int convert(const char *encoding, ga_span *in, char **out, size_t room)
     size_t left = (size_t)ga_span_size(*in);
     const int cause =
         iconv(converter, (char **)&in->begin, &left, out, &room) == (size_t)-1 ? errno : 0;
+    iconv(converter, NULL, NULL, out, &room); /* some hold a character back, for an accent */
     iconv_close(converter);
     return cause;
 }
@@ -37,6 +39,27 @@ const char *ga_encoding_name(ga_encoding encoding)
     return (size_t)encoding < GA_COUNT(encodings) ? encodings[encoding].name : NULL;
 }
 
+ga_status ga_encoding_resolve(ga_read_options *options, ga_error *error)
+{
+    const char *name = options->encoding_name;
+    if (!name)
+        return GA_OK;
+    for (options->encoding = GA_UTF8; ga_encoding_name(options->encoding); options->encoding++) {
+        if (strcasecmp(name, ga_encoding_name(options->encoding)) == 0) {
+            options->encoding_name = NULL;
+            return GA_OK;
+        }
+    }
+    options->encoding = GA_UTF8;
+    char none[1];
+    if (name[0] && convert(name, &(ga_span){name, name}, &(char *){none}, 0) == 0)
+        return GA_OK;
+    return ga_fail(error, GA_BAD_INPUT,
+                   "There is no encoding named '%s'. Use one that `iconv -l` lists, such as utf-8, "
+                   "windows-1252 or gbk.",
+                   name);
+}
+
 ga_encoding ga_text_encoding(const ga_source *source)
 {
     const char *at = source->content.begin;
@@ -53,30 +76,57 @@ ga_encoding ga_text_encoding(const ga_source *source)
     return !at[0] && at[1] && !at[2] && at[3] ? GA_UTF16_BE : GA_ENCODING_DETECT;
 }
 
+static ga_status convert_file(const ga_source *source, const char *name, ga_span *text, char **copy,
+                              ga_error *error)
+{
+    const bool is_cut = text->end < source->content.end;
+    const size_t size = (size_t)ga_span_size(*text);
+    const size_t room = (source->options.encoding_name ? size : size / 2) * 3 + 1;
+    GA_TRY(ga_require_memory((double)room, source->name, error));
+    char *end = *copy = malloc(room);
+    if (!end)
+        return ga_fail_memory(error, room);
+    const int cause = convert(name, text, &end, room);
+    *text = (ga_span){*copy, end};
+    if (cause == 0 || (cause == EINVAL && is_cut))
+        return GA_OK;
+    int64_t line = 1;
+    for (const char *at = *copy; at < end; at++)
+        line += *at == '\n';
+    return ga_refuse_at(source, line, 0, error, "The file %s %s text%s is damaged or cut off.",
+                        source->options.encoding ? "is not" : "begins as", name,
+                        source->options.encoding ? ", or" : " but");
+}
+
+/* Instruments pad text with runs of NUL. Binary data has other control characters too, and text of
+ * wide characters has a run every few bytes. */
+static bool looks_binary(ga_span text)
+{
+    const ga_span probe = ga_span_head(text, BINARY_PROBE_BYTES);
+    int64_t runs = 0;
+    bool has_controls = false;
+    for (const char *at = probe.begin; at < probe.end; at++) {
+        runs += !*at && (at == probe.begin || at[-1]);
+        has_controls |= (unsigned char)*at < ' ' && !strchr("\t\n\v\f\r\x1A", *at);
+    }
+    const bool has_lines = ga_span_has(probe, '\n') || ga_span_has(probe, '\r');
+    return runs > 0 && (has_controls || !has_lines || 5 * runs > ga_span_size(probe));
+}
+
 ga_status ga_text_decode(const ga_source *source, int64_t most_bytes, ga_span *text, char **copy,
                          ga_error *error)
 {
     *text = ga_span_head(source->content, most_bytes);
-    const bool is_cut = text->end < source->content.end;
     const known_encoding *encoding = &encodings[ga_text_encoding(source)];
-    if (encoding->mark_size > 0) {
-        const size_t room = (size_t)ga_span_size(*text) / 2 * 3 + 1;
-        GA_TRY(ga_require_memory((double)room, source->name, error));
-        char *end = *copy = malloc(room);
-        if (!end)
-            return ga_fail_memory(error, room);
-        const int cause = convert(encoding->name, text, &end, room);
-        if (cause != 0 && !(cause == EINVAL && is_cut))
-            return ga_refuse(source, error, "The file %s %s text%s is damaged or cut off.",
-                             source->options.encoding ? "is not" : "begins as", encoding->name,
-                             source->options.encoding ? ", or" : " but");
-        *text = (ga_span){*copy, end};
-    }
+    const char *given = source->options.encoding_name;
+    const char *name = given ? given : encoding->name;
+    if (given || encoding->mark_size > 0)
+        GA_TRY(convert_file(source, name, text, copy, error));
     while (ga_span_take(text, "\xEF\xBB\xBF")) {
     }
-    const bool is_binary = ga_span_has(ga_span_head(*text, BINARY_PROBE_BYTES), '\0');
+    const bool is_binary = looks_binary(*text);
     if (is_binary && source->options.encoding)
-        return ga_refuse(source, error, "The file is not %s text.", encoding->name);
+        return ga_refuse(source, error, "The file is not %s text.", name);
     if (is_binary)
         return ga_refuse(
             source, error,

@@ -4,14 +4,17 @@
 
 #include "io/source.h"
 
+/* Refuses an `encoding_name` that iconv does not know. One that a ga_encoding stands for moves to
+ * `encoding`. Any other stays, and `encoding` becomes UTF-8, which the text is once decoded. */
+ga_status ga_encoding_resolve(ga_read_options *options, ga_error *error);
+
 /* The one that the options name or the first bytes show; GA_ENCODING_DETECT for other 8-bit text.
  */
 ga_encoding ga_text_encoding(const ga_source *source);
 
 /* Gives the text of the file's first `most_bytes` without its byte-order mark, and refuses binary
- * files. UTF-16 and UTF-32 are converted into `*copy`, which the caller frees, also on failure.
- * 8-bit text stays where it is: numbers look the same in every such encoding, so only labels need
- * ga_text_to_utf8. */
+ * files. UTF-8 and Windows-1252 stay where they are, so labels need ga_text_to_utf8. Any other
+ * encoding is converted into `*copy`, which the caller frees, also on failure. */
 ga_status ga_text_decode(const ga_source *source, int64_t most_bytes, ga_span *text, char **copy,
                          ga_error *error);
 

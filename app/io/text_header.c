@@ -2,6 +2,8 @@
 #include "core/dtype.h"
 #include "io/text_survey.h"
 
+#include <math.h>
+
 static bool is_fully_quoted(const ga_profile *line)
 {
     return line->quoted > 0 && line->quoted == line->numbers + line->texts;
@@ -75,6 +77,21 @@ static bool first_row_is_header(const ga_survey *s)
                                                          : is_indexed && line->counts_from == 1);
 }
 
+/* Below an empty corner, pandas and R write an index, and an oscilloscope its times. An index has
+ * no unit, and its numbers are whole and not negative. */
+static bool first_column_is_measured(const ga_survey *s)
+{
+    const ga_profile *below = &s->profiles[s->header + 1];
+    bool is_measured = s->header + 1 < s->first_row && !below->starts_empty && below->texts > 1;
+    for (int i = s->first_row; i < s->sample->count; i++) {
+        const ga_profile *row = &s->profiles[i];
+        const double value = row->first_value;
+        if (isfinite(value))
+            is_measured |= row->starts_with_decimal || value < 0 || value != floor(value);
+    }
+    return is_measured;
+}
+
 void ga_survey_header(ga_survey *s, char separator)
 {
     s->header = find_header_of_words(s, separator);
@@ -89,9 +106,8 @@ void ga_survey_header(ga_survey *s, char separator)
     while (s->header != GA_NO_LINE && s->profiles[s->first_row - 1].extent == 0 &&
            s->profiles[s->first_row - 1].fields == s->width && s->first_row - 1 > s->header)
         s->first_row--;
-    /* pandas and R leave the corner above their index empty. */
     if (s->header != GA_NO_LINE && s->options->row_labels == GA_DETECT && s->width > 1)
-        s->has_row_labels |= s->profiles[s->header].starts_empty;
+        s->has_row_labels |= s->profiles[s->header].starts_empty && !first_column_is_measured(s);
 }
 
 /* A spreadsheet's header cell may hold line breaks, so that only its last line was seen. */

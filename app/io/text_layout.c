@@ -1,10 +1,56 @@
 #include "io/text_layout.h"
 
 #include "core/dtype.h"
+#include "io/text_cell.h"
 #include "io/text_doubts.h"
 #include "io/text_encoding.h"
 
 #include <inttypes.h>
+
+bool ga_layout_hides_row(const ga_layout *layout, ga_span comment)
+{
+    const bool has_blanks = layout->dialect.separator == GA_BLANKS;
+    ga_fields fields = ga_fields_of(comment, layout->dialect.separator);
+    ga_field first;
+    if (layout->cols < 1 || !ga_fields_next(&fields, &first) || !ga_span_starts(first.text, "#"))
+        return false;
+    const int64_t width = ga_layout_width(layout);
+    const bool is_divided = width > 1 && !has_blanks;
+    const ga_span word = {first.text.begin + 1, first.text.end};
+    /* A number or a label after the mark is a row that someone has put out of use. */
+    const bool is_word_for_number =
+        is_divided && ga_layout_column(layout, 0) == 1 && !ga_span_has(word, ' ') &&
+        !ga_span_has(word, '#') &&
+        ga_cell_parse(word, layout->dialect.decimal).kind == GA_CELL_TEXT;
+    if (!is_word_for_number && !(ga_is_hashes(first.text) && ga_span_size(word) > !is_divided))
+        return false;
+    const ga_profile row = ga_profile_line(comment, &layout->dialect, 0);
+    return row.all_fields >= width && row.all_extent <= width && row.words <= is_word_for_number &&
+           (width == 1 || row.numbers + row.disguised > !is_word_for_number);
+}
+
+/* Such rows are not in the sample. Without a header, only ##### at the very top can be told from a
+ * comment such as "#Gain,2". */
+static void include_hidden_rows(const ga_survey *s, ga_layout *layout)
+{
+    const bool has_header = layout->header.number > 0;
+    ga_line rest = has_header ? s->sample->lines[s->first_row - 1] : s->sample->body;
+    rest.text.end = layout->rows.text.end;
+    ga_line found = {0};
+    for (; rest.text.begin < layout->rows.text.begin; rest.number++) {
+        const ga_line from = rest;
+        const ga_span line = ga_take_line(&rest.text, layout->line_end);
+        const bool is_row = ga_classify_line(line) == GA_LINE_COMMENT &&
+                            ga_layout_hides_row(layout, line) &&
+                            (has_header || ga_span_find(line, "##"));
+        if (!is_row && !has_header)
+            return;
+        if (is_row && found.number == 0)
+            found = from;
+    }
+    if (found.number > 0)
+        layout->rows = found;
+}
 
 static bool is_footer(const ga_survey *s, const ga_profile *line)
 {
@@ -25,7 +71,7 @@ static void trim_footer(const ga_survey *s, ga_layout *layout)
         if (!end)
             return;
         const ga_span line = ga_take_line(&(ga_span){end + 1, rows->end}, layout->line_end);
-        const ga_line_kind kind = ga_classify_line(line);
+        const ga_line_kind kind = ga_layout_classify(layout, line);
         const ga_profile profile = ga_profile_line(line, &layout->dialect, 0);
         if (kind == GA_LINE_CONTENT && !is_footer(s, &profile))
             return;
@@ -76,10 +122,8 @@ static void describe_table(const ga_survey *s, ga_layout *layout)
 {
     const ga_line *first = &s->sample->lines[s->first_row];
     layout->rows = (ga_line){{first->text.begin, s->sample->body.text.end}, first->number};
-    trim_footer(s, layout);
     layout->header =
         s->options->header == GA_NO ? (ga_line){0} : ga_whole_header(s, &layout->dialect);
-    find_skipped_above(s, layout);
 
     const ga_profile *header = s->header == GA_NO_LINE ? NULL : &s->profiles[s->header];
     layout->has_row_labels = s->has_row_labels;
@@ -89,6 +133,11 @@ static void describe_table(const ga_survey *s, ga_layout *layout)
                    s->has_row_labels;
     for (int i = s->first_row; i < s->sample->count; i++)
         layout->is_complex |= s->profiles[i].has_complex;
+    include_hidden_rows(s, layout);
+    trim_footer(s, layout);
+    find_skipped_above(s, layout);
+    layout->first_column_may_be_labels = header && header->starts_empty && !s->has_row_labels &&
+                                         s->options->row_labels == GA_DETECT && layout->cols > 1;
 
     /* pandas numbers the columns that have no names. */
     const ga_profile *top = &s->profiles[s->first_row];
@@ -115,8 +164,10 @@ static ga_status find_table(const ga_source *source, ga_survey *s, ga_layout *la
         const ga_line *line = &s->sample->lines[s->sample->count > 1];
         return ga_refuse_at(source, line->number, 1, error,
                             "Found no numbers, only text such as '%s'. If cells are divided by an "
-                            "unusual character, name it with --separator.",
-                            ga_text_excerpt(line->text, text));
+                            "unusual character, name it with --separator.%s",
+                            ga_text_excerpt(line->text, text),
+                            s->sample->is_full ? " If the table begins far down, use --skip-lines."
+                                               : "");
     }
     ga_survey_header(s, layout->dialect.separator);
     if (s->first_row == s->sample->count)

@@ -26,7 +26,7 @@ typedef struct ga_layout {
     ga_line first_title;  /* `begin` is NULL when there is none */
     ga_span first_footer; /* likewise */
     ga_line below_header; /* all lines between it and the rows */
-    bool first_row_may_be_header, title_may_be_header;
+    bool first_row_may_be_header, title_may_be_header, first_column_may_be_labels;
     bool may_be_one_column;      /* with a comma in each number */
     bool is_separator_ambiguous; /* as that is so likely */
 } ga_layout;
@@ -41,8 +41,19 @@ int64_t ga_layout_width(const ga_layout *layout); /* the fields that each row mu
 /* Whether every row would be read the same way with both. */
 bool ga_layout_reads_alike(const ga_layout *a, const ga_layout *b);
 
-static inline bool ga_layout_is_row(const ga_layout *layout, ga_line_kind kind)
+/* Whether a line that begins like a comment is a row whose first cell has failed, as in "##### 3".
+ */
+bool ga_layout_hides_row(const ga_layout *layout, ga_span comment);
+
+static inline ga_line_kind ga_layout_classify(const ga_layout *layout, ga_span line)
 {
+    const ga_line_kind kind = ga_classify_line(line);
+    return kind == GA_LINE_COMMENT && ga_layout_hides_row(layout, line) ? GA_LINE_CONTENT : kind;
+}
+
+static inline bool ga_layout_is_row(const ga_layout *layout, ga_span line)
+{
+    const ga_line_kind kind = ga_layout_classify(layout, line);
     return kind == GA_LINE_CONTENT || (kind == GA_LINE_BLANK && layout->has_blank_rows);
 }
 

@@ -2,9 +2,10 @@
 
 #include "core/number.h"
 #include "io/text_cell.h"
+#include "io/text_encoding.h"
 #include "io/text_split.h"
 
-enum { MOST_ADORNED_BYTES = 64 };
+#include <ctype.h>
 
 static bool is_real(ga_span text)
 {
@@ -12,22 +13,110 @@ static bool is_real(ga_span text)
            ga_cell_parse(text, ',').kind == GA_CELL_REAL;
 }
 
-bool ga_is_adorned_number(ga_span text)
+static bool is_digit(char c)
 {
-    static const char *const adornments[] = {"%", "‰", "$", "€", "£", "¥", "\x80", "\xA3",
-                                             "(", ")", "<", ">", "~", "≤", "≥",    "°"};
-    if (ga_span_size(text) > MOST_ADORNED_BYTES)
-        return false;
-    char bare[MOST_ADORNED_BYTES];
-    char *end = bare;
-    for (ga_span rest = text; rest.begin < rest.end;) {
-        size_t i = 0;
-        while (i < GA_COUNT(adornments) && !ga_span_take(&rest, adornments[i]))
-            i++;
-        if (i == GA_COUNT(adornments))
-            *end++ = *rest.begin++;
+    return c >= '0' && c <= '9';
+}
+
+static int64_t take_digits(ga_span *text)
+{
+    const char *begin = text->begin;
+    while (text->begin < text->end && is_digit(*text->begin))
+        text->begin++;
+    return text->begin - begin;
+}
+
+/* 3/2, but not the dates 03/12 and 2023/24. */
+static bool is_fraction(ga_span text)
+{
+    for (int part = 0; part < 2; part++) {
+        const bool is_padded =
+            ga_span_starts(text, "0") && ga_span_size(text) > 1 && is_digit(text.begin[1]);
+        const bool is_year = ga_span_starts(text, "19") || ga_span_starts(text, "20");
+        const int64_t digits = take_digits(&text);
+        if (is_padded || (is_year && digits == 4))
+            return false;
+        if (ga_span_take(&text, "."))
+            take_digits(&text);
+        if (part == 0 && !ga_span_take(&text, "/"))
+            return false;
     }
-    return end - bare < ga_span_size(text) && is_real((ga_span){bare, end});
+    return text.begin == text.end;
+}
+
+/* 1.500100.250, from fixed widths that are full. No date has so many digits between two points. */
+static bool runs_together(ga_span text)
+{
+    take_digits(&text);
+    return ga_span_take(&text, ".") && take_digits(&text) > 3 && ga_span_take(&text, ".");
+}
+
+/* Groups of digits and what joins them in a date, a time, a range or a serial number. */
+static bool is_date_or_code(ga_span text)
+{
+    for (const char *at = text.begin; at < text.end; at++) {
+        if (!strchr("0123456789-+/.,:_ ", *at))
+            return false;
+    }
+    return is_digit(*text.begin) && text.end[-1] != '+' && text.end[-1] != '-' &&
+           !is_fraction(text) && !runs_together(text) && !ga_is_glued_numbers(text) &&
+           !ga_span_find(text, "+-") && !ga_span_find(text, "+/-");
+}
+
+/* Takes one character off the text, and tells whether it could be part of a name. */
+static bool take_letter(ga_span *text, const char *start, bool is_utf8)
+{
+    const char *at = text->begin;
+    if (ga_span_take(text, "x10^") || ga_span_take(text, "×"))
+        return false;
+    const unsigned char c = (unsigned char)*text->begin++;
+    if (c >= 0x80 && is_utf8) /* by their first byte, the blocks of punctuation and symbols */
+        return c > 0xC2 && c != 0xE2 && c != 0xEF;
+    if (c >= 0x80) { /* of an unknown encoding: one that comes first, or alone, may be a sign */
+        const bool is_double = text->begin < text->end && (unsigned char)*text->begin >= 0x80;
+        text->begin += is_double;
+        return is_double && at > start;
+    }
+    const bool is_exponent = strchr("eEdD", c) && at > start && is_digit(at[-1]) &&
+                             text->begin < text->end && strchr("+-", at[1]);
+    return (isalpha(c) && !is_exponent) || (c && strchr("#[]_", c));
+}
+
+bool ga_is_disguised_number(ga_span text)
+{
+    if (ga_is_spreadsheet_error(text) || (ga_is_hashes(text) && ga_span_size(text) > 1))
+        return true;
+    const bool is_utf8 = ga_text_is_utf8(text);
+    int64_t digits = 0;
+    int64_t symbols = 0;
+    for (ga_span rest = text; rest.begin < rest.end;) {
+        digits += is_digit(*rest.begin);
+        symbols += !is_digit(*rest.begin) && (*rest.begin & 0xC0) != 0x80;
+        if (take_letter(&rest, text.begin, is_utf8))
+            return false;
+    }
+    /* More symbols than that are a decoration, as in "=== 1 ===". */
+    return digits > 0 && symbols <= digits + 3 && !is_date_or_code(text);
+}
+
+bool ga_begins_with_decimal(ga_span text)
+{
+    (void)(ga_span_take(&text, "-") || ga_span_take(&text, "+"));
+    take_digits(&text);
+    return (ga_span_take(&text, ".") || ga_span_take(&text, ",")) && take_digits(&text) > 0 &&
+           !ga_span_starts(text, ".");
+}
+
+bool ga_is_scale_factor(ga_span line)
+{
+    while (ga_span_take(&line, " ") || ga_span_take(&line, "\t")) {
+    }
+    double factor = 0;
+    const char *end = ga_number_parse(line.begin, line.end, '.', &factor);
+    if (!end || !ga_span_has((ga_span){line.begin, end}, 'e'))
+        return false;
+    ga_fields rest = ga_fields_of((ga_span){end, line.end}, GA_BLANKS);
+    return ga_span_take(&rest.rest, "*") && rest.rest.begin == rest.rest.end;
 }
 
 bool ga_is_glued_numbers(ga_span text)
@@ -46,9 +135,10 @@ bool ga_is_glued_numbers(ga_span text)
 
 bool ga_is_failed_reading(ga_span text)
 {
-    static const char *const marks[] = {
-        "-",  "--",   "–",    "—",   "?",     "??",   ".",        "n.d.",     "n.a.",
-        "OL", "OVLD", "OVER", "ERR", "ERROR", "FAIL", "OVERLOAD", "OVERFLOW", "OVERRANGE"};
+    static const char *const marks[] = {"-",   "--",    "–",    "—",        "?",        "??",
+                                        ".",   "n.d.",  "n.a.", "OL",       "OVLD",     "OVER",
+                                        "ERR", "ERROR", "FAIL", "OVERLOAD", "OVERFLOW", "OVERRANGE",
+                                        "ND",  "N.D.",  "BDL",  "<LOD",     "<LOQ",     "<DL"};
     for (size_t i = 0; i < GA_COUNT(marks); i++) {
         if ((size_t)ga_span_size(text) == strlen(marks[i]) && ga_span_starts(text, marks[i]))
             return true;

@@ -4,9 +4,14 @@
 
 #include "io/source.h"
 
-bool ga_is_adorned_number(ga_span text); /* 5%, $1.50, (5), <0.01 */
-bool ga_is_glued_numbers(ga_span text);  /* 1.000-2.000, from Fortran's fixed widths */
-bool ga_is_failed_reading(ga_span text); /* OVLD, -, ****** */
+/* For a text that is not read as a number: whether it is meant as one. Such are digits among
+ * symbols that make no date, time or range (5%, <0.01, 3/2, 1.5*^-7), and a spreadsheet's errors.
+ */
+bool ga_is_disguised_number(ga_span text);
+bool ga_begins_with_decimal(ga_span text); /* 1.5, 1.5V */
+bool ga_is_scale_factor(ga_span line);     /* 1.0e+03 *, which MATLAB prints above a matrix */
+bool ga_is_glued_numbers(ga_span text);    /* 1.000-2.000, from Fortran's fixed widths */
+bool ga_is_failed_reading(ga_span text);   /* OVLD, -, ****** */
 
 /* Whether a whole line could be one number with spaces as its thousands marks. */
 typedef enum ga_spacing {

@@ -96,8 +96,7 @@ static ga_shape estimate_shape(const text_start *start)
     const ga_layout *layout = &start->table.layout;
     ga_shape shape = {0, layout->cols, layout->is_complex ? GA_COMPLEX128 : GA_FLOAT64};
     for (ga_span rest = layout->rows.text; rest.begin < rest.end;)
-        shape.rows +=
-            ga_layout_is_row(layout, ga_classify_line(ga_take_line(&rest, layout->line_end)));
+        shape.rows += ga_layout_is_row(layout, ga_take_line(&rest, layout->line_end));
     if (start->share == 1)
         return shape;
     const double unseen = (double)ga_span_size(start->source.content) * (1 / start->share - 1);

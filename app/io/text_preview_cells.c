@@ -62,7 +62,7 @@ static bool is_row(const filler *f, ga_line line)
     const bool is_within = has_table(f)
                                ? line.text.begin >= rows.begin && line.text.begin < rows.end
                                : line.number > f->text->options.skip_lines;
-    return is_within && ga_layout_is_row(f->layout, ga_classify_line(line.text));
+    return is_within && ga_layout_is_row(f->layout, line.text);
 }
 
 static void count_columns(filler *f)

@@ -17,8 +17,7 @@ static void follow_count(ga_profile *profile, ga_cell cell)
 
 static bool is_word(ga_span text)
 {
-    return !strchr("0123456789+-.(", *text.begin) && !ga_is_spreadsheet_error(text) &&
-           !ga_is_adorned_number(text);
+    return !strchr("0123456789+-.(", *text.begin) && !ga_is_disguised_number(text);
 }
 
 static void add_field(ga_profile *profile, ga_field field, ga_cell cell)
@@ -26,15 +25,19 @@ static void add_field(ga_profile *profile, ga_field field, ga_cell cell)
     const bool is_empty = cell.kind == GA_CELL_EMPTY;
     const bool is_text = cell.kind == GA_CELL_TEXT;
     const bool is_quoted = field.is_quoted && !is_empty && !ga_span_has(field.text, ',');
+    const bool is_disguised = is_text && ga_is_disguised_number(field.text);
+    const bool is_decimal = ga_begins_with_decimal(field.text);
     if (profile->fields == 0) {
         profile->starts_empty = is_empty;
         profile->starts_with_text = is_text;
-        profile->starts_like_number =
-            is_text && (ga_is_adorned_number(field.text) || ga_is_glued_numbers(field.text));
+        profile->starts_like_number = is_disguised;
+        profile->starts_with_decimal = is_decimal;
         profile->starts_quoted = is_quoted;
         profile->first_value = is_text ? NAN : cell.value.re;
     } else {
         follow_count(profile, cell);
+        profile->leading_values += profile->leading_values == profile->fields - 1 && !is_empty &&
+                                   (!is_text || is_disguised);
     }
     profile->fields++;
     profile->leading_empty += is_empty && profile->extent == 0;
@@ -43,6 +46,8 @@ static void add_field(ga_profile *profile, ga_field field, ga_cell cell)
     profile->texts += is_text;
     profile->words += is_text && is_word(field.text);
     profile->failures += is_text && ga_is_failed_reading(field.text);
+    profile->disguised += is_disguised;
+    profile->decimals += is_decimal;
     profile->quoted += is_quoted;
     profile->has_complex |= cell.kind == GA_CELL_COMPLEX;
 }

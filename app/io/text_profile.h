@@ -9,13 +9,17 @@ typedef struct ga_profile {
     int64_t leading_empty; /* empty fields before the first that is not */
     int64_t extent;        /* fields up to the last that is not empty */
     int64_t numbers, texts;
-    int64_t words;    /* texts that neither begin like a number nor stand for one, as #REF! does */
-    int64_t quoted;   /* fields in quotes that they would not need as numbers */
-    int64_t failures; /* texts such as OVLD, which stand where a reading failed */
+    int64_t words;     /* texts that neither begin like a number nor stand for one, as #REF! does */
+    int64_t quoted;    /* fields in quotes that they would not need as numbers */
+    int64_t failures;  /* texts such as OVLD, which stand where a reading failed */
+    int64_t disguised; /* texts such as <0.5, which are meant as numbers */
+    int64_t decimals;  /* fields that begin like 1.5, whether or not text follows */
+    int64_t leading_values; /* numbers, disguised or not, in a row from the second field on */
     bool has_complex;
     /* Of the first field after the margin: */
     bool starts_empty, starts_with_text, starts_quoted;
     bool starts_like_number; /* though it is a text, such as 5% */
+    bool starts_with_decimal;
     double first_value;
     /* The numbers after that field, if they count up in ones from a whole number; else NaN. */
     double counts_from;

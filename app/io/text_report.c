@@ -106,6 +106,11 @@ static void note_labels(const ga_source *source, const ga_layout *layout, const 
                        ga_layout_column(layout, -1),
                        ga_text_excerpt((ga_span){label, label + strlen(label)}, text));
     }
+    if (layout->first_column_may_be_labels)
+        ga_source_note(source,
+                       "Column %" PRId64 " has no name, and is read as data. If it holds labels, "
+                       "use --row-labels yes.",
+                       ga_layout_column(layout, 0));
     const char *last_label = ga_matrix_row_label(matrix, ga_matrix_rows(matrix) - 1);
     if (last_label && (strcasecmp(last_label, "total") == 0 || strcasecmp(last_label, "sum") == 0))
         ga_source_note(source, "The last row, '%s', is read as data like the others.", last_label);
@@ -139,22 +144,32 @@ void ga_text_note(const ga_source *source, const ga_layout *layout, const ga_row
     note_tally(source, tallies->empty_cells, "Read", "empty cell", " as NaN");
     note_tally(source, tallies->missing_cells, "Read", "cell", " marked as missing as NaN");
     ga_note_out_of_range(source, tallies->out_of_range.count, tallies->out_of_range.first_line);
+    ga_note_bare_exponents(source, tallies->bare_exponents.count,
+                           tallies->bare_exponents.first_line);
+}
+
+static void advise_on_length(const ga_layout *layout, const ga_row_fault *fault,
+                             const ga_profile *row, char advice[ADVICE_SIZE])
+{
+    if (row->words > 0 && row->all_extent > ga_layout_width(layout))
+        ga_append(advice, ADVICE_SIZE, " A remark needs a line of its own that begins with #.");
+    else if (layout->dialect.separator == ',' && layout->cols <= 2)
+        ga_append(advice, ADVICE_SIZE, " If commas are decimal marks, use --decimal , instead.");
+    else if (layout->dialect.has_doubtful_spaces)
+        ga_append(advice, ADVICE_SIZE, " If spaces mark thousands, use --separator ';'.");
+    if (fault->line.number == layout->rows.number)
+        ga_append(advice, ADVICE_SIZE, " If the line is not data, use --skip-lines %" PRId64 ".",
+                  fault->line.number);
 }
 
 static ga_status refuse_length(const ga_source *source, const ga_layout *layout,
-                               const ga_row_fault *fault, ga_error *error)
+                               const ga_row_fault *fault, char advice[ADVICE_SIZE], ga_error *error)
 {
     const ga_profile row = ga_profile_line(fault->line.text, &layout->dialect, 0);
     const int64_t expected = ga_layout_width(layout);
     const int64_t found = row.all_extent > expected ? row.all_extent : row.all_fields;
-    char advice[128] = "";
-    if (layout->dialect.separator == ',' && layout->cols <= 2)
-        ga_print(advice, sizeof advice, " If commas are decimal marks, use --decimal , instead.");
-    else if (layout->dialect.has_doubtful_spaces)
-        ga_print(advice, sizeof advice, " If spaces mark thousands, use --separator ';'.");
-    else if (fault->line.number == layout->rows.number)
-        ga_print(advice, sizeof advice, " If the line is not data, use --skip-lines %" PRId64 ".",
-                 fault->line.number);
+    if (!advice[0])
+        advise_on_length(layout, fault, &row, advice);
     char text[GA_EXCERPT_SIZE];
     return ga_refuse_at(source, fault->line.number, fault->column, error,
                         "The row has %" PRId64 " value%s where %" PRId64 " %s expected: '%s'.%s",
@@ -184,16 +199,19 @@ static void advise_on_stray_cell(const ga_table *table, const ga_row_fault *faul
     const ga_layout *layout = &table->layout;
     const int64_t line = fault->line.number;
     const bool is_first = line == layout->rows.number;
+    const ga_profile row = ga_profile_line(fault->line.text, &layout->dialect, 0);
+    const bool fits =
+        row.all_fields >= ga_layout_width(layout) && row.all_extent <= ga_layout_width(layout);
     ga_print(advice, ADVICE_SIZE, " Correct the cell, or write NaN in it.");
-    if (is_first && layout->header.number == 0)
+    if (is_first && fits && layout->header.number == 0)
         ga_append(advice, ADVICE_SIZE,
                   " If the line is a header, use --header yes; to pass over it, --skip-lines "
                   "%" PRId64 ".",
                   line);
-    else if (is_first && ga_profile_line(fault->line.text, &layout->dialect, 0).numbers == 0)
+    else if (is_first && (row.numbers == 0 || !fits))
         ga_append(advice, ADVICE_SIZE,
                   " If the numbers begin below it, use --skip-lines %" PRId64 ".", line);
-    else if (layout->cols > 1)
+    else if (layout->cols > 1 && fits)
         advise_leaving_out(table, (ga_column_set){1, {{fault->column, fault->column}}}, false,
                            advice);
 }
@@ -204,21 +222,31 @@ static void advise_on_cell(const ga_table *table, const ga_row_fault *fault,
     const ga_layout *layout = &table->layout;
     const char decimal = layout->dialect.decimal;
     const char other = decimal == '.' ? ',' : '.';
-    const bool may_be_label =
-        fault->column == ga_layout_column(layout, 0) && !layout->has_row_labels && layout->cols > 1;
-    const char *labels = may_be_label ? " If the column holds labels, use --row-labels yes." : "";
     ga_column_set texts;
     ga_table_text_columns(table, &texts);
+    const bool may_be_label = fault->column == ga_layout_column(layout, 0) &&
+                              !layout->has_row_labels && ga_columns_have(&texts, fault->column);
+    const char *labels = may_be_label ? " If the column holds labels, use --row-labels yes." : "";
+    const bool is_disguised = ga_is_disguised_number(fault->cell);
     if (ga_cell_is_number(ga_cell_parse(fault->cell, other)))
         ga_print(advice, ADVICE_SIZE,
                  " The decimal mark is taken to be '%c'; --decimal changes that.", decimal);
     else if (ga_is_spreadsheet_error(fault->cell))
         ga_print(advice, ADVICE_SIZE,
                  " Repair the spreadsheet's formula, or empty the cell for NaN.");
+    else if (ga_is_hashes(fault->cell) && !ga_columns_have(&texts, fault->column))
+        ga_print(advice, ADVICE_SIZE, " Widen the spreadsheet's column, and save it again.");
+    else if (ga_span_has(fault->cell, '\0'))
+        ga_print(advice, ADVICE_SIZE, " It holds NUL bytes, so the file may be damaged.");
+    else if (is_disguised && !ga_text_is_utf8(fault->cell))
+        ga_print(advice, ADVICE_SIZE,
+                 " It is not UTF-8: name the file's encoding, as in --encoding gbk, or write it as "
+                 "a plain number.%s",
+                 labels);
     else if (ga_is_glued_numbers(fault->cell))
         ga_print(advice, ADVICE_SIZE,
                  " It seems to be several that touch: put a blank before each sign.%s", labels);
-    else if (*labels && ga_is_adorned_number(fault->cell))
+    else if (may_be_label && is_disguised)
         ga_print(advice, ADVICE_SIZE, " Write it as a plain number.%s", labels);
     else if (ga_columns_have(&texts, fault->column))
         advise_leaving_out(table, texts, true, advice);
@@ -229,10 +257,16 @@ static void advise_on_cell(const ga_table *table, const ga_row_fault *fault,
 ga_status ga_text_refuse(const ga_source *source, const ga_table *table, const ga_row_fault *fault,
                          ga_error *error)
 {
-    if (!fault->cell.begin)
-        return refuse_length(source, &table->layout, fault, error);
     char advice[ADVICE_SIZE] = "";
-    advise_on_cell(table, fault, advice);
+    const int64_t preamble = ga_table_preamble(source, table, fault->line.number);
+    if (preamble > 0)
+        ga_print(advice, ADVICE_SIZE,
+                 " If the table begins on line %" PRId64 ", use --skip-lines %" PRId64 ".",
+                 preamble + 1, preamble);
+    if (!fault->cell.begin)
+        return refuse_length(source, &table->layout, fault, advice, error);
+    if (preamble == 0)
+        advise_on_cell(table, fault, advice);
     char text[GA_EXCERPT_SIZE];
     return ga_refuse_at(source, fault->line.number, fault->column, error, "'%s' is not a number.%s",
                         ga_text_excerpt(fault->cell, text), advice);

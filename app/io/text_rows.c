@@ -69,7 +69,7 @@ static void count_chunk(void *context, int64_t index)
     int64_t lines = 0;
     int64_t rows = 0;
     for (; rest.begin < rest.end; lines++)
-        rows += ga_layout_is_row(load->layout, ga_classify_line(take_line(load, &rest)));
+        rows += ga_layout_is_row(load->layout, take_line(load, &rest));
     load->chunks[index].lines = lines;
     load->chunks[index].rows = rows;
 }
@@ -91,6 +91,7 @@ static bool store_cell(const ga_layout *layout, ga_span text, double *to, ga_row
     add_to_tally(&tallies->empty_cells, cell.kind == GA_CELL_EMPTY, line);
     add_to_tally(&tallies->missing_cells, cell.kind == GA_CELL_MISSING, line);
     add_to_tally(&tallies->out_of_range, cell.is_out_of_range, line);
+    add_to_tally(&tallies->bare_exponents, cell.has_bare_exponent, line);
     to[0] = cell.value.re;
     if (layout->is_complex)
         to[1] = cell.value.im;
@@ -143,7 +144,7 @@ static void read_lines(table_load *load, text_chunk *chunk)
     ga_line line = {.number = chunk->first_line};
     for (ga_span rest = chunk->text; rest.begin < rest.end; line.number++) {
         line.text = take_line(load, &rest);
-        const ga_line_kind kind = ga_classify_line(line.text);
+        const ga_line_kind kind = ga_layout_classify(load->layout, line.text);
         if (kind == GA_LINE_BLANK && !load->layout->has_blank_rows)
             add_to_tally(&chunk->tallies.blank_lines, 1, line.number);
         else if (kind == GA_LINE_COMMENT)
@@ -202,6 +203,7 @@ static void merge_chunks(const table_load *load, ga_row_tallies *tallies, ga_row
         merge_tally(&tallies->empty_cells, chunk->tallies.empty_cells);
         merge_tally(&tallies->missing_cells, chunk->tallies.missing_cells);
         merge_tally(&tallies->out_of_range, chunk->tallies.out_of_range);
+        merge_tally(&tallies->bare_exponents, chunk->tallies.bare_exponents);
         *fault = chunk->fault;
     }
 }

@@ -11,7 +11,7 @@ typedef struct ga_tally {
 } ga_tally;
 
 typedef struct ga_row_tallies {
-    ga_tally blank_lines, comments, empty_cells, missing_cells, out_of_range;
+    ga_tally blank_lines, comments, empty_cells, missing_cells, out_of_range, bare_exponents;
 } ga_row_tallies;
 
 /* The first row that does not fit the layout. */

@@ -2,6 +2,7 @@
 
 #include "core/number.h"
 
+#include <ctype.h>
 #include <math.h>
 
 enum { LINE_END_PROBE_BYTES = 1 << 16, MAX_PAIR_BYTES = 128 };
@@ -29,7 +30,7 @@ ga_span ga_take_line(ga_span *text, char line_end)
 {
     ga_span line = {text->begin, find(text->begin, text->end, line_end)};
     text->begin = line.end < text->end ? line.end + 1 : text->end;
-    while (line.end > line.begin && (line.end[-1] == '\r' || line.end[-1] == '\n'))
+    while (line.end > line.begin && (line.end[-1] == '\r' || line.end[-1] == '\n' || !line.end[-1]))
         line.end--;
     return line;
 }
@@ -54,15 +55,49 @@ static ga_span trim(ga_span text, char separator)
     return text;
 }
 
+bool ga_is_hashes(ga_span text)
+{
+    const int64_t size = ga_span_size(text);
+    while (ga_span_take(&text, "#")) {
+    }
+    return size > 0 && text.begin == text.end;
+}
+
+/* In every language it is # and capitals, which end in ! or ? unless they mean "not available". */
 bool ga_is_spreadsheet_error(ga_span text)
 {
-    static const char *const errors[] = {"#N/A", "#DIV/0!", "#NAME?", "#NULL!",  "#NUM!",
-                                         "#NV",  "#REF!",   "#WERT!", "#VALUE!", "#SPILL!"};
-    for (size_t i = 0; i < GA_COUNT(errors); i++) {
-        if (ga_span_starts(text, errors[i]))
+    static const char *const unavailable[] = {"#N/A", "#N/B", "#N/D", "#NV",
+                                              "#I/T", "#Н/Д", "#YOK"};
+    for (size_t i = 0; i < GA_COUNT(unavailable); i++) {
+        if (ga_span_starts(text, unavailable[i]) &&
+            (size_t)ga_span_size(text) == strlen(unavailable[i]))
             return true;
     }
-    return false;
+    if (!ga_span_take(&text, "#") || ga_span_size(text) < 3 || (unsigned char)*text.begin < 'A')
+        return false;
+    for (const char *at = text.begin; at < text.end; at++) {
+        if (*at >= 'a' && *at <= 'z')
+            return false;
+    }
+    return text.end[-1] == '!' || text.end[-1] == '?';
+}
+
+/* Whether a line that begins with # begins with a spreadsheet's cell, whatever the separator. */
+static bool begins_with_failed_cell(ga_span line)
+{
+    static const char separators[] = ",;|\t ";
+    ga_span first = {line.begin, line.begin};
+    while (first.end < line.end && !strchr(separators, *first.end))
+        first.end++;
+    const char *next = first.end;
+    while (next < line.end && strchr(separators, *next))
+        next++;
+    if (next == line.end)
+        return ga_is_spreadsheet_error(first);
+    const bool is_sentence = is_padding(*first.end, GA_BLANKS) && isalpha((unsigned char)*next);
+    if (ga_is_hashes(first))
+        return ga_span_size(first) > 2 && *first.end != ' ' && !is_sentence;
+    return ga_is_spreadsheet_error(first) && !(is_sentence && *first.end == ' ');
 }
 
 ga_line_kind ga_classify_line(ga_span line)
@@ -70,8 +105,9 @@ ga_line_kind ga_classify_line(ga_span line)
     line.begin = skip_padding(line.begin, line.end, GA_BLANKS);
     if (line.begin == line.end)
         return GA_LINE_BLANK;
-    const bool is_comment = *line.begin == '%' || ga_span_starts(line, "//") ||
-                            (*line.begin == '#' && !ga_is_spreadsheet_error(line));
+    const bool is_comment =
+        *line.begin == '%' || ga_span_starts(line, "//") ||
+        (*line.begin == '#' && !ga_span_starts(line, "#N/A") && !begins_with_failed_cell(line));
     return is_comment ? GA_LINE_COMMENT : GA_LINE_CONTENT;
 }
 
@@ -123,6 +159,29 @@ static bool take_pair(ga_fields *fields, ga_field *field)
     return end_field_at(fields, close + 1);
 }
 
+/* Where the cell ends that begins with the word `real`. MATLAB prints a complex number as
+ * "1.0000 + 2.0000i", and as "1.0000 +12.0000i" when the digits leave no room for the blank. */
+static const char *end_of_complex(ga_span real, const char *end)
+{
+    ga_span rest = {real.end, end};
+    if (!ga_span_take(&rest, " + ") && !ga_span_take(&rest, " - ")) {
+        const bool is_tight = (ga_span_take(&rest, " +") || ga_span_take(&rest, " -")) &&
+                              ga_span_size(rest) > 2 && rest.begin[2] == '.' &&
+                              ga_span_size(real) > 5 && real.end[-5] == '.';
+        if (!is_tight)
+            return real.end;
+    }
+    double part = 0;
+    const char *unit = ga_number_parse(skip_padding(rest.begin, end, GA_BLANKS), end, '.', &part);
+    if (!unit || ga_number_parse(real.begin, real.end, '.', &part) != real.end)
+        return real.end;
+    rest.begin = unit;
+    const bool has_unit =
+        ga_span_take(&rest, "im") || ga_span_take(&rest, "i") || ga_span_take(&rest, "j");
+    return has_unit && (rest.begin == end || is_padding(*rest.begin, GA_BLANKS)) ? rest.begin
+                                                                                 : real.end;
+}
+
 bool ga_fields_next(ga_fields *fields, ga_field *field)
 {
     if (fields->is_done)
@@ -134,6 +193,8 @@ bool ga_fields_next(ga_fields *fields, ga_field *field)
     while (end < rest.end && *end != fields->separator &&
            !(*end == '\t' && fields->separator == GA_BLANKS))
         end++;
+    if (fields->separator == GA_BLANKS)
+        end = end_of_complex((ga_span){rest.begin, end}, rest.end);
     *field = (ga_field){trim((ga_span){rest.begin, end}, fields->separator), false};
     return end_field_at(fields, end);
 }
@@ -151,7 +212,8 @@ static inline bool may_be_out_of_range(double value, const char *begin, const ch
 int64_t ga_fields_read_plain(ga_fields *fields, char decimal, double *values, int stride,
                              int64_t limit)
 {
-    if (decimal == fields->separator)
+    /* Between blanks, a plain number may be only the real part of a complex one. */
+    if (decimal == fields->separator || (stride > 1 && fields->separator == GA_BLANKS))
         return 0;
     ga_fields cursor = *fields; /* a local can live in registers */
     int64_t count = 0;

@@ -13,11 +13,13 @@ static inline const char *ga_span_find(ga_span text, const char *words)
 
 /* '\n', which also serves for CR LF, or '\r'. */
 char ga_find_line_end(ga_span text);
-/* Takes the first line off `text`, which must not be empty, and gives it without its ending. */
+/* Takes the first line off `text`, which must not be empty, and gives it without its ending
+ * or the NUL bytes that pad it. */
 ga_span ga_take_line(ga_span *text, char line_end);
 
-/* Whether it begins with #DIV/0! or the like, which is a cell and not a comment or a label. */
-bool ga_is_spreadsheet_error(ga_span text);
+/* What a spreadsheet writes in place of a number, which is no comment and no label. */
+bool ga_is_spreadsheet_error(ga_span text); /* #DIV/0!, #VALEUR! */
+bool ga_is_hashes(ga_span text);            /* #####, for a column that is too narrow */
 
 typedef enum ga_line_kind { GA_LINE_BLANK, GA_LINE_COMMENT, GA_LINE_CONTENT } ga_line_kind;
 ga_line_kind ga_classify_line(ga_span line);

@@ -3,6 +3,7 @@
 #include "io/text_survey.h"
 
 #include "core/dtype.h"
+#include "io/text_separator.h"
 
 static bool is_mostly_numbers(const ga_profile *line)
 {
@@ -55,6 +56,7 @@ static bool first_column_holds_labels(const ga_survey *s)
 {
     int labels = 0;
     int numbers = 0;
+    int last_numbers = 0; /* below the last label */
     bool has_words = false;
     for (const ga_profile *line = s->profiles; line < s->profiles + s->sample->count; line++) {
         if (!is_typical_row(s, line) || line->starts_empty)
@@ -63,8 +65,12 @@ static bool first_column_holds_labels(const ga_survey *s)
                               (line->starts_quoted && line->quoted == 1);
         labels += is_label;
         numbers += !is_label;
+        last_numbers = is_label || line->starts_with_text ? 0 : last_numbers + 1;
         has_words |= line->words > 0;
     }
+    /* Names and then only numbers are a list of settings, and a table below it. */
+    if (numbers > 1 && last_numbers == numbers)
+        return false;
     /* Among numbers, texts such as "12-" are more likely faulty cells than labels. */
     return s->width > 1 && labels > numbers && (has_words || numbers == 0);
 }
@@ -105,7 +111,8 @@ static bool is_faulty_cell(const ga_survey *s, int index)
 static bool is_prose(const ga_survey *s, int index)
 {
     const ga_profile *line = &s->profiles[index];
-    if (is_faulty_cell(s, index) || ga_is_row_in_some_dialect(s->sample->lines[index].text))
+    if (is_faulty_cell(s, index) || ga_looks_like_row(s, index) ||
+        ga_fields_in_some_dialect(s->sample->lines[index].text) > 0)
         return false;
     if (line->fields == 0)
         return line->leaves_out_words;

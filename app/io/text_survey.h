@@ -22,6 +22,9 @@ void ga_survey_rows(ga_survey *s, const ga_dialect *dialect);
 bool ga_spans_table(const ga_survey *s, const ga_profile *line);
 int64_t ga_table_extent(const ga_survey *s);
 
+/* text_rowlike.c. The line must have a row below it. */
+bool ga_looks_like_row(const ga_survey *s, int index);
+
 /* text_header.c. Finding the header may move the first row, and show that there are row labels. */
 void ga_survey_header(ga_survey *s, char separator);
 ga_line ga_whole_header(const ga_survey *s, const ga_dialect *dialect);

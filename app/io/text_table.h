@@ -18,6 +18,9 @@ ga_status ga_table_read(const ga_source *source, ga_table *table, ga_matrix **ma
                         ga_row_tallies *tallies, ga_error *error);
 /* The matrix's columns that hold more text than numbers in the sample, unless all of them do. */
 void ga_table_text_columns(const ga_table *table, ga_column_set *columns);
+/* If the faulty line belongs to a preamble that outweighs the table below it: how many lines to
+ * skip to read that table. Otherwise 0. */
+int64_t ga_table_preamble(const ga_source *source, const ga_table *table, int64_t faulty_line);
 
 /* Walks along the header. `column` is the file's number for the field that was last taken. */
 typedef struct ga_header_fields {

@@ -4,8 +4,6 @@
 
 #include "io/array_load.h"
 
-enum { GA_MAX_VARIABLES = 10000 }; /* further ones are not listed */
-
 /* Copies the variable to the end of the list. */
 ga_status ga_variable_add(ga_variable_list *list, const ga_variable *variable, ga_error *error);
 void ga_variable_list_free(ga_variable_list *list);

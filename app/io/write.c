@@ -1,7 +1,7 @@
 /* Picks the writer by the path's extension, and replaces the file only once it has succeeded. */
 #include "core/matrix.h"
 #include "io/formats.h"
-#include "platform/file.h"
+#include "io/old_file.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -48,6 +48,25 @@ static ga_status outcome(int cause, const char *name, ga_error *error)
                    name, strerror(cause));
 }
 
+static ga_status replace(const char *path, const char *name, const output_format *format,
+                         const ga_matrix *matrix, const ga_old_file *old,
+                         const ga_observer *observer, ga_error *error)
+{
+    ga_file_draft draft;
+    GA_TRY(outcome(ga_draft_open(path, &draft), path, error));
+    ga_meter meter = {observer, "Writing", 0};
+    const int cause =
+        format->write(&(ga_sink){draft.handle, name, &meter, old->before, old->after}, matrix);
+    const bool is_stale = old->kept > 0 && ga_file_has_changed(&old->content);
+    if (cause == 0 && !is_stale)
+        return outcome(ga_draft_commit(&draft), path, error);
+    ga_draft_discard(&draft);
+    return is_stale
+               ? ga_fail(error, GA_FILE_ERROR,
+                         "Cannot write %s: it changed while its variables were being copied.", path)
+               : outcome(cause, path, error);
+}
+
 ga_status ga_write(const char *path, const char *name, const ga_matrix *matrix,
                    const ga_observer *observer, ga_error *error)
 {
@@ -61,28 +80,35 @@ ga_status ga_write(const char *path, const char *name, const ga_matrix *matrix,
     name = name ? name : "A";
     if (!isalpha((unsigned char)name[0]) || strlen(name) >= GA_NAME_SIZE)
         return ga_fail(error, GA_BAD_INPUT, "'%s' cannot name a matrix.", name);
-    ga_file_draft draft;
-    GA_TRY(outcome(ga_draft_open(path, &draft), path, error));
-
-    int cause =
-        format->write(&(ga_sink){draft.handle, name, &(ga_meter){observer, "Writing", 0}}, matrix);
-    if (cause == 0)
-        cause = ga_draft_commit(&draft);
-    else
-        ga_draft_discard(&draft);
-    if (cause == 0 && !format->has_labels && (matrix->row_labels || matrix->col_labels))
+    ga_old_file old;
+    ga_status status =
+        ga_old_file_open(path, name, format->write == ga_mat_write, observer, &old, error);
+    if (status == GA_OK)
+        status = replace(path, name, format, matrix, &old, observer, error);
+    ga_file_unload(&old.content);
+    GA_TRY(status);
+    if (old.kept > 0)
+        ga_note(observer, "%s keeps its %zu other variable%s beside %s.", path, old.kept,
+                ga_plural_s((int64_t)old.kept), name);
+    if (!format->has_labels && (matrix->row_labels || matrix->col_labels))
         ga_note(observer, "%s has no labels: only .csv and .tsv keep them.", path);
-    return outcome(cause, path, error);
+    return GA_OK;
 }
 
 ga_status ga_write_check(const char *path, ga_error *error)
 {
     const output_format *format = NULL;
     GA_TRY(find_format(path, &format, error));
-    return outcome(ga_draft_check(path), path, error);
+    GA_TRY(outcome(ga_draft_check(path), path, error));
+    ga_old_file old;
+    const ga_status status =
+        ga_old_file_open(path, NULL, format->write == ga_mat_write, NULL, &old, error);
+    ga_file_unload(&old.content);
+    return status;
 }
 
 ga_status ga_write_csv_fd(int fd, const ga_matrix *matrix, ga_error *error)
 {
-    return outcome(ga_csv_write(&(ga_sink){fd, NULL, &(ga_meter){0}}, matrix), "the output", error);
+    return outcome(ga_csv_write(&(ga_sink){fd, .meter = &(ga_meter){0}}, matrix), "the output",
+                   error);
 }

@@ -122,6 +122,12 @@ bool ga_file_exists(const char *path)
     return access(path, F_OK) == 0;
 }
 
+bool ga_file_is_regular(const char *path)
+{
+    struct stat facts;
+    return stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
+}
+
 const char *ga_handle_path(int handle, char path[GA_HANDLE_PATH_SIZE])
 {
     (void)snprintf(path, GA_HANDLE_PATH_SIZE, "/proc/self/fd/%d", handle);

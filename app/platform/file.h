@@ -26,6 +26,7 @@ bool ga_file_has_changed(const ga_file_content *content);
 void ga_file_unload(ga_file_content *content);
 
 bool ga_file_exists(const char *path);
+bool ga_file_is_regular(const char *path);
 
 enum { GA_HANDLE_PATH_SIZE = 32 };
 /* A name by which a library in this process can open the handle's file. */

@@ -80,8 +80,10 @@ static void put_read_options(FILE *out, const ga_read_options *read)
         ga_put(out, " --skip-lines %" PRId64, read->skip_lines);
     if (read->skip_columns)
         put_option(out, "skip-columns", read->skip_columns);
-    if (ga_encoding_name(read->encoding))
-        put_option(out, "encoding", ga_encoding_name(read->encoding));
+    const char *encoding =
+        read->encoding_name ? read->encoding_name : ga_encoding_name(read->encoding);
+    if (encoding)
+        put_option(out, "encoding", encoding);
 }
 
 static void put_reading(FILE *out, const ga_report_input *input)

@@ -60,6 +60,7 @@ static const ga_key read_keys[] = {
     {ONE("variable", variable, TEXT)},
     {ONE("encoding", encoding, WORD), .words = encodings},
     {ONE("skip_columns", skip_columns, TEXT)},
+    {ONE("encoding_name", encoding_name, TEXT)},
 };
 static const ga_schema read_schema = SCHEMA(read_keys, true);
 #undef OWNER

@@ -35,6 +35,11 @@ class Files:
         return done.stderr
 
 
+def number(value):
+    """A cell of an expected.json."""
+    return complex(value["re"], value["im"]) if isinstance(value, dict) else float(value)
+
+
 def npy(array, version=None):
     stream = io.BytesIO()
     np.lib.format.write_array(stream, np.asanyarray(array), version)

@@ -157,3 +157,55 @@ def test_octaves_own_text_is_read_only_for_one_plain_matrix(files):
     assert_array_equal(files.read(files.folder / "a.mat"), [[1, 2], [3, 4]])
     for name in ("ab.mat", "ab.mat:a", "s.mat", "e.mat", "c.mat"):
         assert "save -v7" in files.refusal(files.folder / name)
+
+
+@pytest.mark.parametrize("kind", ["npz", "mat 5"])
+def test_any_number_of_variables(files, kind):
+    content = packed(kind, **{f"v{i}": [[float(i)]] for i in range(10_050)})
+    assert files.read(variable(files, content, "v10049")).tolist() == [[10049]]
+    assert "10050 matrices" in files.refusal(content)
+
+
+# ---- Writing onto a file that has variables ----
+
+
+@pytest.mark.parametrize("kind", ["mat 5", "mat 7"])
+@pytest.mark.parametrize("name", ["x", "K", "note", "f"])
+def test_writing_keeps_the_other_variables(cli, tmp_path, kind, name):
+    old = {"K": np.diag([2.0, 4]), "note": "steel", "s": {"a": 1}, "f": [[2.0], [2]]}
+    path = tmp_path / "model.mat"
+    path.write_bytes(packed(kind, **old))
+    before = scipy_io.loadmat(path)
+    inputs = [f"K={path}:K", f"f={path}:f"]
+    done = cli("run", f"{name} = K \\ f", *inputs, "-o", path, "--device", "cpu")
+    assert done.returncode == 0, done.stderr
+    assert "other variables" in done.stderr
+    assert [entry[0] for entry in scipy_io.whosmat(path)] == list({**old, name: None})
+    after = scipy_io.loadmat(path)
+    assert after[name].tolist() == [[1], [0.5]]
+    for other in old.keys() - {name}:
+        assert repr(after[other]) == repr(before[other])
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("old.mat", packed("mat 4", K=A)),
+        ("old.mat", packed("mat 4", K=A, ans=A)),
+        ("old.mat", packed("mat 5", K=A, f=A)[:-9]),
+        ("old.mat", b"# Created by Octave 7\n# name: K\n# type: scalar\n1\n"),
+        ("old.npy", packed("npz", K=A, f=A)),
+        ("old.csv", packed("mat 5", K=A, f=A)),
+    ],
+    ids=["version 4", "version 4 with the name", "cut off", "Octave", "npz", "mat named csv"],
+)
+def test_refuses_to_lose_variables(files, name, content):
+    path = files.folder / name
+    path.write_bytes(content)
+    assert "would be lost" in files.refusal("1\n", "-o", path)
+    assert path.read_bytes() == content
+
+
+def test_replaces_a_file_of_that_one_variable(files):
+    (files.folder / "old.mat").write_bytes(packed("mat 4", ans=A))
+    assert files.read(files.convert("7\n", "old.mat")).tolist() == [[7]]

@@ -10,17 +10,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from file_tools import assert_same_bits, npy, random_bits
+from file_tools import assert_same_bits, npy, number, random_bits
 from numpy.testing import assert_array_equal
 
 CASES = Path(__file__).resolve().parents[1] / "data" / "cases"
 EXPECTED = json.loads((CASES / "expected.json").read_text())
 NAN, INF = math.nan, math.inf
 TABLE = [[1.5, -2, 3], [4, 5.25, 6000]]
-
-
-def number(value):
-    return complex(value["re"], value["im"]) if isinstance(value, dict) else float(value)
 
 
 # ---- Sample files ----
@@ -353,7 +349,7 @@ def test_an_encoding_that_cannot_be_detected_can_be_named(files, label, encoding
 
 def test_refuses_an_encoding_that_the_file_does_not_have(files):
     assert "not UTF-8 text" in files.refusal("1,2\n".encode("utf-16"), "--encoding", "utf-8")
-    assert "windows-1252" in files.refusal("1,2\n", "--encoding", "latin9")
+    assert "windows-1252" in files.refusal("1,2\n", "--encoding", "klingon")
 
 
 # ---- .npy ----

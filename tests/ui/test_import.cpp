@@ -73,6 +73,21 @@ private slots:
         QCOMPARE(dialog->selectedFiles(), QStringList(path));
     }
 
+    void readsAnEncodingByItsName()
+    {
+        offer("gbk.csv", "a,b\n\xA3\xAD"
+                         "1.5,2\n");
+        QVERIFY(!ui->find<QAbstractButton>("Load")->isEnabled());
+        QVERIFY2(!details().contains("--"), qPrintable(details()));
+        ui->find<QComboBox>("Encoding")->setCurrentText("Other");
+        QTest::keyClicks(ui->find<QLineEdit>("Other encoding"), "GBK");
+        QVERIFY(ui->settle());
+        press("Load");
+        const NamedMatrix &entry = ui->bench.workspace().entries().back();
+        QCOMPARE(entry.matrix.at({0, 0}).re, -1.5);
+        QCOMPARE(entry.source->choices.encodingName, "GBK");
+    }
+
     void leavesOutColumnsAndRepeatsThatInTheCommand()
     {
         offer("trips.csv", "km;city;n;litres\n12,5;Linz;1;3\n40;Graz;2;7,25\n");

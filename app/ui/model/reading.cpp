@@ -23,6 +23,8 @@ QString inTermsOfControls(QString sentence)
         Wording{"--header yes", "“Header: Yes”"},
         Wording{"--row-labels yes", "“Row labels: Yes”"},
         Wording{R"(--skip-lines (\d+))", R"(“Skip lines: \1”)"},
+        Wording{"--skip-lines", "“Skip lines”"},
+        Wording{R"(--encoding (\w+))", R"(“Encoding: Other, \1”)"},
         Wording{R"(--skip-columns ([-,\d]+))", R"(“Leave out: \1”)"}};
     for (const auto &[flag, control] : wordings)
         sentence.replace(QRegularExpression(flag), control);

@@ -68,6 +68,7 @@ ga_report_input Report::describe(const RunInput &input)
         path += ':' + choices.variable;
     ga_read_options &read = m_reads.emplace_back(choices.plain);
     read.skip_columns = choices.skipColumns.isEmpty() ? nullptr : keep(choices.skipColumns);
+    read.encoding_name = choices.encodingName.isEmpty() ? nullptr : keep(choices.encodingName);
     return {keep(input.name.toUtf8()),
             input.shape,
             input.matrix.get(),

@@ -6,7 +6,8 @@ bool ReadChoices::settlesText() const
 {
     return plain.separator != 0 || plain.decimal != 0 || plain.header != GA_DETECT ||
            plain.row_labels != GA_DETECT || plain.skip_lines > 0 ||
-           plain.encoding != GA_ENCODING_DETECT || !skipColumns.isEmpty();
+           plain.encoding != GA_ENCODING_DETECT || !skipColumns.isEmpty() ||
+           !encodingName.isEmpty();
 }
 
 ga_read_options ReadChoices::options() const
@@ -14,6 +15,7 @@ ga_read_options ReadChoices::options() const
     ga_read_options whole = plain;
     whole.variable = variable.isEmpty() ? nullptr : variable.constData();
     whole.skip_columns = skipColumns.isEmpty() ? nullptr : skipColumns.constData();
+    whole.encoding_name = encodingName.isEmpty() ? nullptr : encodingName.constData();
     return whole;
 }
 

@@ -8,10 +8,10 @@
 // How a file is read: a ga_read_options that owns its texts, and the type to convert to.
 struct ReadChoices {
     ga_read_options plain = GA_READ_OPTIONS_INIT; // with null texts
-    QByteArray variable, skipColumns;
+    QByteArray variable, skipColumns, encodingName;
     ga_dtype dtype = GA_DTYPE_AUTO;
 
-    bool settlesText() const;        // any of `plain` or `skipColumns` is set
+    bool settlesText() const;        // any choice but the variable and the type is made
     ga_read_options options() const; // borrows the texts
     ga_status convert(Matrix &matrix, const ga_observer *observer, ga_error *error) const;
 };

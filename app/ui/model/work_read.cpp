@@ -25,6 +25,7 @@ Source sourceOf(const ga_workspace_matrix &matrix)
         choices.plain = *matrix.read;
         choices.variable = std::exchange(choices.plain.variable, nullptr);
         choices.skipColumns = std::exchange(choices.plain.skip_columns, nullptr);
+        choices.encodingName = std::exchange(choices.plain.encoding_name, nullptr);
     }
     return source;
 }

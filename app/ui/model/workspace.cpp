@@ -184,6 +184,8 @@ void Workspace::moveTo(const QModelIndex &index, const QString &path)
 {
     NamedMatrix &entry = m_entries[index.row()];
     *entry.source = Source::ofFile(path);
+    if (path.endsWith(".mat", Qt::CaseInsensitive)) // which may hold other variables too
+        entry.source->choices.variable = entry.name.toUtf8();
     entry.origin = QFileInfo(path).fileName();
     announce(index);
 }

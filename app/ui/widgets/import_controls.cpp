@@ -8,7 +8,7 @@
 namespace
 {
 
-constexpr int otherSeparator = -1;
+constexpr int other = -1; // the item whose value is typed beside the picker
 
 // The first item, whose value is 0, leaves it to detection.
 QComboBox *makePicker(const QList<std::pair<QString, int>> &items)
@@ -35,6 +35,16 @@ void showDetectedValue(QComboBox *picker, int value)
                                                       : name + " (auto)");
 }
 
+void revealForOther(QComboBox *picker, QLineEdit *field)
+{
+    field->hide();
+    QObject::connect(picker, qOverload<int>(&QComboBox::currentIndexChanged), field, [=] {
+        field->setVisible(picker->currentData() == other);
+        if (field->isVisible())
+            field->setFocus();
+    });
+}
+
 } // namespace
 
 ImportControls::ImportControls()
@@ -43,14 +53,19 @@ ImportControls::ImportControls()
                               {"Tab", '\t'},
                               {"Blanks", ' '},
                               {"Bar", '|'},
-                              {"Other", otherSeparator}})),
+                              {"Other", other}})),
       m_decimal(makePicker({{"Point", '.'}, {"Comma", ','}})), m_encoding(makePicker({})),
       m_header(makePicker({{"Yes", GA_YES}, {"No", GA_NO}})),
       m_rowLabels(makePicker({{"Yes", GA_YES}, {"No", GA_NO}})), m_otherSeparator(new QLineEdit),
-      m_skipLines(new QSpinBox), m_leaveOut(new QLineEdit)
+      m_otherEncoding(new QLineEdit), m_skipLines(new QSpinBox), m_leaveOut(new QLineEdit)
 {
     for (int i = GA_UTF8; const char *name = ga_encoding_name(static_cast<ga_encoding>(i)); i++)
         m_encoding->addItem(name, i);
+    m_encoding->addItem("Other", other);
+    m_otherEncoding->setAccessibleName("Other encoding");
+    m_otherEncoding->setPlaceholderText("GBK");
+    m_otherEncoding->setToolTip("Any name that iconv knows, such as GBK, Shift_JIS or KOI8-R");
+    m_otherEncoding->setFixedWidth(importLabelWidth);
     m_otherSeparator->setAccessibleName("Other separator");
     m_otherSeparator->setMaxLength(1);
     m_otherSeparator->setFixedWidth(36);
@@ -80,23 +95,19 @@ ImportControls::ImportControls()
     };
     add("&Separator", m_separator, m_otherSeparator);
     add("&Decimal mark", m_decimal);
-    add("&Encoding", m_encoding);
+    add("&Encoding", m_encoding, m_otherEncoding);
     add("&Header", m_header);
     add("&Row labels", m_rowLabels);
     add("S&kip lines", m_skipLines);
     add("Leave &out", m_leaveOut);
-    m_otherSeparator->hide();
+    revealForOther(m_separator, m_otherSeparator);
+    revealForOther(m_encoding, m_otherEncoding);
 
     const auto picked = qOverload<int>(&QComboBox::currentIndexChanged);
-    connect(m_separator, picked, this, [this] {
-        m_otherSeparator->setVisible(m_separator->currentData() == otherSeparator);
-        if (m_otherSeparator->isVisible())
-            m_otherSeparator->setFocus();
-    });
     for (const QComboBox *picker : {m_separator, m_decimal, m_encoding, m_header, m_rowLabels})
         connect(picker, picked, this, &ImportControls::changed);
     connect(m_skipLines, qOverload<int>(&QSpinBox::valueChanged), this, &ImportControls::changed);
-    for (const QLineEdit *field : {m_otherSeparator, m_leaveOut})
+    for (const QLineEdit *field : {m_otherSeparator, m_otherEncoding, m_leaveOut})
         connect(field, &QLineEdit::textChanged, this, &ImportControls::changed);
 }
 
@@ -105,10 +116,13 @@ ReadChoices ImportControls::choices() const
     ReadChoices choices;
     ga_read_options &plain = choices.plain;
     const int separator = m_separator->currentData().toInt();
-    plain.separator = separator == otherSeparator ? *m_otherSeparator->text().toUtf8().constData()
-                                                  : static_cast<char>(separator);
+    plain.separator = separator == other ? *m_otherSeparator->text().toUtf8().constData()
+                                         : static_cast<char>(separator);
     plain.decimal = static_cast<char>(m_decimal->currentData().toInt());
-    plain.encoding = static_cast<ga_encoding>(m_encoding->currentData().toInt());
+    if (m_encoding->currentData() == other)
+        choices.encodingName = m_otherEncoding->text().trimmed().toUtf8();
+    else
+        plain.encoding = static_cast<ga_encoding>(m_encoding->currentData().toInt());
     plain.header = static_cast<ga_choice>(m_header->currentData().toInt());
     plain.row_labels = static_cast<ga_choice>(m_rowLabels->currentData().toInt());
     plain.skip_lines = m_skipLines->value();
@@ -121,10 +135,11 @@ void ImportControls::setChoices(const ReadChoices &choices)
     const QSignalBlocker quiet(this);
     const ga_read_options &plain = choices.plain;
     const bool isListed = m_separator->findData(static_cast<int>(plain.separator)) >= 0;
-    pick(m_separator, isListed ? plain.separator : otherSeparator);
+    pick(m_separator, isListed ? plain.separator : other);
     m_otherSeparator->setText(isListed ? QString() : QString(QLatin1Char(plain.separator)));
     pick(m_decimal, plain.decimal);
-    pick(m_encoding, plain.encoding);
+    pick(m_encoding, choices.encodingName.isEmpty() ? static_cast<int>(plain.encoding) : other);
+    m_otherEncoding->setText(choices.encodingName);
     pick(m_header, plain.header);
     pick(m_rowLabels, plain.row_labels);
     m_skipLines->setValue(static_cast<int>(plain.skip_lines));

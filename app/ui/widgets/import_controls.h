@@ -24,7 +24,7 @@ signals:
 
 private:
     QComboBox *m_separator, *m_decimal, *m_encoding, *m_header, *m_rowLabels;
-    QLineEdit *m_otherSeparator;
+    QLineEdit *m_otherSeparator, *m_otherEncoding;
     QSpinBox *m_skipLines;
     QLineEdit *m_leaveOut;
 };
