@@ -17,19 +17,21 @@ bool ga_layout_hides_row(const ga_layout *layout, ga_span comment)
     const int64_t width = ga_layout_width(layout);
     const bool is_divided = width > 1 && !has_blanks;
     const ga_span word = {first.text.begin + 1, first.text.end};
-    /* A number or a label after the mark is a row that someone has put out of use. */
-    const bool is_word_for_number =
-        is_divided && ga_layout_column(layout, 0) == 1 && !ga_span_has(word, ' ') &&
-        !ga_span_has(word, '#') &&
-        ga_cell_parse(word, layout->dialect.decimal).kind == GA_CELL_TEXT;
-    if (!is_word_for_number && !(ga_is_hashes(first.text) && ga_span_size(word) > !is_divided))
+    const bool is_word = ga_cell_parse(word, layout->dialect.decimal).kind == GA_CELL_TEXT;
+    /* What would fit the column without the mark is a row that someone has put out of use. */
+    const bool is_misfit = layout->has_row_labels
+                               ? layout->has_word_labels && !is_word && ga_span_size(word) > 0
+                               : is_word && ga_layout_column(layout, 0) == 1;
+    const bool is_marked =
+        is_divided && is_misfit && !ga_span_starts(word, " ") && !ga_span_has(word, '#');
+    if (!is_marked && !(ga_is_hashes(first.text) && ga_span_size(word) > !is_divided))
         return false;
     const ga_profile row = ga_profile_line(comment, &layout->dialect, 0);
-    return row.all_fields >= width && row.all_extent <= width && row.words <= is_word_for_number &&
-           (width == 1 || row.numbers + row.disguised > !is_word_for_number);
+    return row.all_fields >= width && row.all_extent <= width && row.words <= is_marked &&
+           (width == 1 || row.numbers + row.disguised > !is_marked);
 }
 
-/* Such rows are not in the sample. Without a header, only ##### at the very top can be told from a
+/* Such rows are not in the sample. Without labels, only ##### at the very top can be told from a
  * comment such as "#Gain,2". */
 static void include_hidden_rows(const ga_survey *s, ga_layout *layout)
 {
@@ -42,7 +44,7 @@ static void include_hidden_rows(const ga_survey *s, ga_layout *layout)
         const ga_span line = ga_take_line(&rest.text, layout->line_end);
         const bool is_row = ga_classify_line(line) == GA_LINE_COMMENT &&
                             ga_layout_hides_row(layout, line) &&
-                            (has_header || ga_span_find(line, "##"));
+                            (has_header || layout->has_row_labels || ga_span_find(line, "##"));
         if (!is_row && !has_header)
             return;
         if (is_row && found.number == 0)
@@ -127,6 +129,7 @@ static void describe_table(const ga_survey *s, ga_layout *layout)
 
     const ga_profile *header = s->header == GA_NO_LINE ? NULL : &s->profiles[s->header];
     layout->has_row_labels = s->has_row_labels;
+    layout->has_word_labels = s->has_row_labels && s->profiles[s->first_row].starts_with_text;
     layout->header_lacks_corner =
         header && (header->starts_in_second_column || ga_lacks_corner(s, header));
     layout->cols = ga_max(ga_table_extent(s), header ? ga_min(header->extent, s->width) : 0) -

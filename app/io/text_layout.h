@@ -13,12 +13,12 @@
 typedef struct ga_layout {
     ga_dialect dialect;
     char line_end;
-    ga_line header;           /* its number is 0 when there is none */
-    bool header_lacks_corner; /* so its first field stands over the second column */
-    ga_line rows;             /* all lines from the first row to the last */
-    int64_t margin;           /* columns on the left that are empty in every row */
-    bool has_row_labels;
-    int64_t cols; /* of the matrix */
+    ga_line header;                       /* its number is 0 when there is none */
+    bool header_lacks_corner;             /* so its first field stands over the second column */
+    ga_line rows;                         /* all lines from the first row to the last */
+    int64_t margin;                       /* columns on the left that are empty in every row */
+    bool has_row_labels, has_word_labels; /* the latter: which are no numbers */
+    int64_t cols;                         /* of the matrix */
     bool is_complex;
     bool has_blank_rows; /* a blank line among the rows is an empty cell */
 
@@ -41,8 +41,8 @@ int64_t ga_layout_width(const ga_layout *layout); /* the fields that each row mu
 /* Whether every row would be read the same way with both. */
 bool ga_layout_reads_alike(const ga_layout *a, const ga_layout *b);
 
-/* Whether a line that begins like a comment is a row whose first cell has failed, as in "##### 3".
- */
+/* Whether a line that begins like a comment is a row: one whose first cell has failed, as in
+ * "##### 3", or whose label is like "#3". */
 bool ga_layout_hides_row(const ga_layout *layout, ga_span comment);
 
 static inline ga_line_kind ga_layout_classify(const ga_layout *layout, ga_span line)

@@ -26,9 +26,12 @@ static int64_t take_digits(ga_span *text)
     return text->begin - begin;
 }
 
-/* 3/2, but not the dates 03/12 and 2023/24. */
+/* 3/2 and 1 1/2, but not the dates 03/12 and 2023/24. */
 static bool is_fraction(ga_span text)
 {
+    ga_span after_whole = text;
+    if (take_digits(&after_whole) > 0 && ga_span_take(&after_whole, " "))
+        text = after_whole;
     for (int part = 0; part < 2; part++) {
         const bool is_padded =
             ga_span_starts(text, "0") && ga_span_size(text) > 1 && is_digit(text.begin[1]);
@@ -79,24 +82,38 @@ static bool take_letter(ga_span *text, const char *start, bool is_utf8)
     }
     const bool is_exponent = strchr("eEdD", c) && at > start && is_digit(at[-1]) &&
                              text->begin < text->end && strchr("+-", at[1]);
-    return (isalpha(c) && !is_exponent) || (c && strchr("#[]_", c));
+    return (isalpha(c) && !is_exponent) || (c && strchr("#[]_;", c));
 }
 
 bool ga_is_disguised_number(ga_span text)
 {
     if (ga_is_spreadsheet_error(text) || (ga_is_hashes(text) && ga_span_size(text) > 1))
         return true;
+    /* Shift-JIS's minus sign, whose second byte is a bar and was taken for the separator. */
+    if (ga_span_size(text) == 1 && *text.begin == '\x81')
+        return true;
     const bool is_utf8 = ga_text_is_utf8(text);
     int64_t digits = 0;
     int64_t symbols = 0;
     for (ga_span rest = text; rest.begin < rest.end;) {
-        digits += is_digit(*rest.begin);
+        digits += is_digit(*rest.begin) || ga_span_starts(rest, "¼") || ga_span_starts(rest, "½") ||
+                  ga_span_starts(rest, "¾");
         symbols += !is_digit(*rest.begin) && (*rest.begin & 0xC0) != 0x80;
         if (take_letter(&rest, text.begin, is_utf8))
             return false;
     }
     /* More symbols than that are a decoration, as in "=== 1 ===". */
     return digits > 0 && symbols <= digits + 3 && !is_date_or_code(text);
+}
+
+bool ga_is_quantity(ga_span text)
+{
+    enum { LONGEST_UNIT = 4 }; /* mbar */
+    ga_span unit = text;
+    while (unit.begin < unit.end && (is_digit(*unit.begin) || strchr("+-.,eE ", *unit.begin)))
+        unit.begin++;
+    return ga_begins_with_decimal(text) && ga_span_size(unit) > 0 &&
+           ga_span_size(unit) <= LONGEST_UNIT;
 }
 
 bool ga_begins_with_decimal(ga_span text)
@@ -111,6 +128,8 @@ bool ga_is_scale_factor(ga_span line)
 {
     while (ga_span_take(&line, " ") || ga_span_take(&line, "\t")) {
     }
+    if (ga_span_starts(line, "Common scale factor is"))
+        return true;
     double factor = 0;
     const char *end = ga_number_parse(line.begin, line.end, '.', &factor);
     if (!end || !ga_span_has((ga_span){line.begin, end}, 'e'))

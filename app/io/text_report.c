@@ -246,7 +246,7 @@ static void advise_on_cell(const ga_table *table, const ga_row_fault *fault,
     else if (ga_is_glued_numbers(fault->cell))
         ga_print(advice, ADVICE_SIZE,
                  " It seems to be several that touch: put a blank before each sign.%s", labels);
-    else if (may_be_label && is_disguised)
+    else if (may_be_label && (is_disguised || ga_is_quantity(fault->cell)))
         ga_print(advice, ADVICE_SIZE, " Write it as a plain number.%s", labels);
     else if (ga_columns_have(&texts, fault->column))
         advise_leaving_out(table, texts, true, advice);

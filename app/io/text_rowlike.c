@@ -22,6 +22,13 @@ static bool has_remark(ga_span line)
            ga_span_find(line, " !") || ga_span_find(line, " //");
 }
 
+static bool has_capital(ga_span line)
+{
+    while (line.begin < line.end && (*line.begin < 'A' || *line.begin > 'Z'))
+        line.begin++;
+    return line.begin < line.end;
+}
+
 bool ga_looks_like_row(const ga_survey *s, int index)
 {
     const ga_profile *line = &s->profiles[index];
@@ -35,7 +42,8 @@ bool ga_looks_like_row(const ga_survey *s, int index)
     const bool spans = ga_spans_table(s, line);
 
     /* Nothing but numbers, in whatever form. */
-    if (values > 0 && values + line->failures + has_label >= filled(line))
+    if (values > 0 && values + line->failures + has_label >= filled(line) &&
+        (spans || values > 1 || line->decimals > 0))
         return true;
     /* Numbers where only units could be. */
     if (is_below_names(s, index) &&
@@ -47,12 +55,18 @@ bool ga_looks_like_row(const ga_survey *s, int index)
     if (wanted > 1 && values >= wanted && values > words &&
         (starts_with_value || line->decimals > 0))
         return true;
+    /* In a single column, "about 1.5". A name such as "PM 2.5" has a capital. */
+    if (s->width == 1 && line->fields == 2 && values == 1 && line->decimals == 1 &&
+        !has_capital(s->sample->lines[index].text))
+        return true;
     /* Numbers, and then a remark. A title may begin with one too, such as a year. */
     if (!s->has_row_labels && !starts_with_value)
         return false;
     const int64_t leading = line->leading_values + !s->has_row_labels;
     if (leading > 1)
         return leading >= wanted || line->starts_with_decimal;
-    return leading == 1 && ((line->starts_with_decimal && (spans || wanted == 1)) ||
-                            (wanted == 1 && has_remark(s->sample->lines[index].text)));
+    const bool is_next_to_rows = ga_sample_follows(s->sample, index + 1);
+    return leading == 1 &&
+           ((line->starts_with_decimal && is_next_to_rows && (spans || wanted == 1)) ||
+            (wanted == 1 && has_remark(s->sample->lines[index].text)));
 }

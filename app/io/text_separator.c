@@ -8,7 +8,7 @@ enum { VOTING_BYTES = 1024 }; /* of each line */
 /* The earlier one wins a tie. With no votes at all there is one column, and a tab is least likely
  * to cut its header in two. */
 static const char candidates[] = {'\t', ';', ',', '|', GA_BLANKS};
-enum { CANDIDATES = GA_COUNT(candidates), TAB = 0, BLANKS = CANDIDATES - 1 };
+enum { CANDIDATES = GA_COUNT(candidates), COMMA = 2, BLANKS = CANDIDATES - 1 };
 
 typedef struct cut {
     int fields, numbers, texts;
@@ -56,6 +56,24 @@ int ga_fields_in_some_dialect(ga_span line)
     return 0;
 }
 
+/* Blanks and another separator may both find numbers in a line that has a text. */
+static void weigh_label(ga_span line, ballot *b)
+{
+    cut *blanks = &b->cuts[BLANKS];
+    const bool commas_divide = ga_span_find(line, ", ");
+    /* Blanks gain nothing by finding a number inside the label, as in "Sample 1". */
+    for (int c = 0; c < BLANKS; c++) {
+        const cut *other = &b->cuts[c];
+        if ((c != COMMA || commas_divide) && other->texts == 1 && blanks->texts > 0 &&
+            2 * other->numbers >= blanks->numbers && blanks->vote > other->vote)
+            blanks->vote = other->vote;
+    }
+    /* But no label ends like the one before the comma of "x -1,5" or "x   1,5". */
+    if (!commas_divide && blanks->texts > 0 && blanks->vote == b->cuts[COMMA].vote &&
+        (ga_span_find(line, " -") || ga_span_find(line, "  ")))
+        b->cuts[COMMA].vote /= 2;
+}
+
 static ballot ballot_of(ga_span line, char decimal)
 {
     ballot b = {0};
@@ -63,12 +81,7 @@ static ballot ballot_of(ga_span line, char decimal)
         if (candidates[c] != decimal || ga_span_has(line, '"'))
             b.cuts[c] = cut_line(line, candidates[c]);
     }
-    /* Blanks gain nothing by finding a number inside a text between tabs, as in "Sample 1". */
-    const cut *tab = &b.cuts[TAB];
-    cut *blanks = &b.cuts[BLANKS];
-    if (tab->texts == 1 && blanks->texts > 0 && 2 * tab->numbers >= blanks->numbers &&
-        blanks->vote > tab->vote)
-        blanks->vote = tab->vote;
+    weigh_label(line, &b);
     for (int c = 0; c < CANDIDATES; c++)
         b.best = b.cuts[c].vote > b.cuts[b.best].vote ? c : b.best;
     return b;
@@ -100,7 +113,9 @@ static int find_rows(const ballot *lines, int count)
         const double mean = votes / (end - first);
         const bool is_table = end - first > 1 ||
                               (first > 0 && top[-1].cuts[top->best].fields == best_cut(top).fields);
-        if (votes >= found_votes || (is_table && mean > found_mean)) {
+        const bool wins_tie = is_table || top->best <= lines[found].best;
+        if (votes > found_votes || (votes == found_votes && wins_tie) ||
+            (is_table && mean > found_mean)) {
             found = first;
             found_votes = votes;
             found_mean = mean;
@@ -133,6 +148,12 @@ char ga_separator_detect(const ga_sample *sample, char decimal)
     for (int c = 0; c < CANDIDATES; c++) {
         for (int i = top; i < sample->count; i++)
             votes[c] += belongs_with(&lines[i], &lines[row]) ? lines[i].cuts[c].vote : 0;
+        /* "x 1,5" may be cut in two ways. A header with a name for each column breaks the tie. */
+        if (c == BLANKS && best == COMMA && lines[top].cuts[c].texts > 0 &&
+            ga_sample_follows(sample, top) && best_cut(&lines[top - 1]).vote == 0 &&
+            lines[top - 1].cuts[c].fields == lines[top].cuts[c].fields &&
+            lines[top].cuts[c].fields == best_cut(&lines[top]).fields)
+            votes[c] += 0.01;
         best = votes[c] > votes[best] ? c : best;
     }
     return candidates[best];

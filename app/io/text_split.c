@@ -73,6 +73,8 @@ bool ga_is_spreadsheet_error(ga_span text)
             (size_t)ga_span_size(text) == strlen(unavailable[i]))
             return true;
     }
+    if (ga_span_starts(text, "Err:5")) /* LibreOffice's, which have numbers */
+        return true;
     if (!ga_span_take(&text, "#") || ga_span_size(text) < 3 || (unsigned char)*text.begin < 'A')
         return false;
     for (const char *at = text.begin; at < text.end; at++) {

@@ -32,7 +32,8 @@ static int64_t find_margin(const ga_survey *s)
     return margin == INT64_MAX ? 0 : margin;
 }
 
-/* The commonest number of fields among the lines that have numbers; 0 if none has. */
+/* The commonest number of fields among the lines that have numbers; 0 if none has. Lines without
+ * text break a tie. */
 static int64_t find_width(const ga_survey *s)
 {
     int64_t width = 0;
@@ -42,7 +43,7 @@ static int64_t find_width(const ga_survey *s)
         for (int k = i; k < s->sample->count; k++) {
             const ga_profile *line = &s->profiles[k];
             if (line->fields == s->profiles[i].fields && line->numbers > 0)
-                votes += is_mostly_numbers(line) ? 2 : 1;
+                votes += (is_mostly_numbers(line) ? 2 : 1) * GA_SAMPLE_LINES + (line->texts == 0);
         }
         if (votes > most && s->profiles[i].numbers > 0) {
             most = votes;
@@ -118,7 +119,11 @@ static bool is_prose(const ga_survey *s, int index)
         return line->leaves_out_words;
     if (!ga_spans_table(s, line))
         return line->numbers == 0 ? line->texts > 0 : line->words > 0 && stray_texts(s, line) > 0;
-    if (stray_texts(s, line) <= line->failures)
+    /* A title that a spreadsheet has padded with separators, and not a label of empty cells. */
+    if (s->width > 1 && line->extent == 1 && line->words > line->failures &&
+        !ga_sample_follows(s->sample, index + 1))
+        return true;
+    if (stray_texts(s, line) <= line->failures - (s->has_row_labels && line->starts_with_failure))
         return false;
     if (line->numbers == 0)
         return line->words > 0 || line->texts > 1;

@@ -70,6 +70,10 @@ SETTINGS = "".join(f"Setting_{i}\t{i}\n" for i in range(30))
         ("Gain 2\n" * 30 + "t;a\n0;1,5\n1;2\n", [[0, 1.5], [1, 2]]),
         ("Gain 2\n" * 30 + "t,a,b\n12:00,1,2\n12:01,3,4\n", [[1, 2], [3, 4]]),
         (SETTINGS + "t\tv\n0\t1.5\n1\t2.5\n", [[0, 1.5], [1, 2.5]]),
+        ("Sample 1, 2.5, 3\nSample 2, 4, 5\n", [[2.5, 3], [4, 5]]),
+        ("id v\na 1,5\nb 2,25\n", [[1.5], [2.25]]),
+        ("a -1,5\nb 2,25\n", [[-1.5], [2.25]]),
+        ("a,1\nPage 1 of 2\n", [[1]]),
         ("1\t2\n3\t4\n5 6\n", [[1, 2], [3, 4], [5, 6]]),
         ("a 1 2\nb\t3\t4\nc\t5\t6\n", [[1, 2], [3, 4], [5, 6]]),
         # Complex numbers, as MATLAB and Octave print them.
@@ -86,7 +90,9 @@ SETTINGS = "".join(f"Setting_{i}\t{i}\n" for i in range(30))
         # NUL bytes as padding.
         ("x,y\n1,2\n3,4\n" + "\0" * 500, [[1, 2], [3, 4]]),
         ("Unit\0\0\0\0 seven\n1;2\0\0\0\r\n3;4\0\0\0\r\n", [[1, 2], [3, 4]]),
+        ("id,a\n#1,5\nb,6\n#c,7\nd,8\n#2,9\n", [[5], [6], [8], [9]]),
         # These are titles, comments, labels and units.
+        ("PM 2.5\n1.5\n2.5\n", [[1.5], [2.5]]),
         ("2024 results\n1.5\n2.5\n", [[1.5], [2.5]]),
         ("2.4 GHz sweep\n1 2\n3 4\n", [[1, 2], [3, 4]]),
         ("My data\nRun 5 of 2020\n1 2\n3 4\n", [[1, 2], [3, 4]]),
@@ -99,7 +105,7 @@ SETTINGS = "".join(f"Setting_{i}\t{i}\n" for i in range(30))
         ('"5%","<1"\n1,2\n', [[1, 2]]),
         *[
             (f"{label};1;2\n{label};3;4\n", [[1, 2], [3, 4]])
-            for label in ["1/2/2024", "2023/24", "03/12", "10-20", "[0, 5)", "1月", "0.5 mg"]
+            for label in ["1/2/2024", "2023/24", "03/12", "10-20", "[0, 5)", "1月", "1.2 Methods"]
         ],
     ],
     ids=lambda value: repr(value)[:40],
@@ -115,6 +121,12 @@ def test_is_read(files, content, expected):
         ("x =\n   1.0e+03 *\n    1.5\n    2.5\n", "line 2, column 1"),
         ("1.5,2.5,first point\n3,4\n5,6\n", "line 1, column 3"),
         ("x y\n1 2 % start of the run\n3 4\n5 6\n", "line 2, column 3"),
+        ("about 4.5\n6\n7\n", "line 1, column 1"),
+        ("1 2 3 first\n4 5 6\n", "line 1, column 4: The row has 4"),
+        ("Common scale factor is 1000\n\n 1 2\n 3 4\n", "line 1, column 1"),
+        ("a,b\n1,2\n#VALEUR !,4\n", "line 3, column 1"),
+        ("a;b\nErr:502;Err:502\n5;6\n", "line 2, column 1"),
+        ("\u22121.5\n\u22122.5\n".encode("shift_jis"), "line 1, column 1"),
         ("5 # first\n6\n7\n", "line 1"),
         ("a;b\n1;2;check this;and this\n3;4\n5;6\n", "line 2, column 3"),
         ("alpha 1 2 see note\nbeta 3 4\ngamma 5 6\n", "line 1, column 4"),
@@ -140,7 +152,17 @@ def test_is_read(files, content, expected):
         ("1,2\n" * 900 + "##,4\n5,6\n", "line 901, column 1"),
         *[
             (text.replace("@", cell), f"line {line}, column 1")
-            for cell in ["3/2", "-1/3", "<0.5", "≥ 10", "2*^3", "1.5±0.1", "1.2×10^3", "1.5(3)"]
+            for cell in [
+                "3/2",
+                "1 1/2",
+                "½",
+                "<0.5",
+                "≥ 10",
+                "2*^3",
+                "1.5±0.1",
+                "1.2×10^3",
+                "1.5(3)",
+            ]
             for text, line in [("@;1\n@;2\n", 1), ("@;@\n1;2\n", 1), ("a,b\n@,ND\n1,2\n", 2)]
         ],
         ("U,I\n1.5V,2.5A\n1,2\n", "line 2, column 1"),
@@ -165,6 +187,7 @@ def test_is_refused_at_its_place(files, content, place):
         ("K =\n 1.0e+03 *\n\n 1 2\n 3 4\n", "--skip-lines", [[1, 2], [3, 4]]),
         ("a,b\n<1,<1\n3,4\n", "--skip-lines", [[3, 4]]),
         ("25%,50%\n3,4\n", "--header", [[3, 4]]),
+        ("t,v\n1.5ms,1\n2.5ms,2\n", "--row-labels", [[1], [2]]),
         ("3/2,1\n5/2,2\n", "--row-labels", [[1], [2]]),
         ("a,b\n#####,1\n#####,2\n", "--row-labels", [[1], [2]]),
         ("\uff0d1,2\n\uff0d3,4\n".encode("gbk"), "--encoding", [[-1, 2], [-3, 4]]),
