@@ -149,7 +149,8 @@ char ga_separator_detect(const ga_sample *sample, char decimal)
         for (int i = top; i < sample->count; i++)
             votes[c] += belongs_with(&lines[i], &lines[row]) ? lines[i].cuts[c].vote : 0;
         /* "x 1,5" may be cut in two ways. A header with a name for each column breaks the tie. */
-        if (c == BLANKS && best == COMMA && lines[top].cuts[c].texts > 0 &&
+        if (c == BLANKS && votes[c] > 0 && best == COMMA &&
+            !ga_span_find(sample->lines[top].text, ", ") && lines[top].cuts[c].texts > 0 &&
             ga_sample_follows(sample, top) && best_cut(&lines[top - 1]).vote == 0 &&
             lines[top - 1].cuts[c].fields == lines[top].cuts[c].fields &&
             lines[top].cuts[c].fields == best_cut(&lines[top]).fields)

@@ -85,7 +85,15 @@ private slots:
         press("Load");
         const NamedMatrix &entry = ui->bench.workspace().entries().back();
         QCOMPARE(entry.matrix.at({0, 0}).re, -1.5);
-        QCOMPARE(entry.source->choices.encodingName, "GBK");
+
+        const QString saved = folder.filePath("gbk.gpuarith");
+        ui->window.files().document().save(saved);
+        QVERIFY(ui->settle());
+        cleanup();
+        init();
+        ui->opener().open({saved});
+        QVERIFY(ui->settle());
+        QCOMPARE(ui->bench.workspace().entries().back().source->choices.encodingName, "GBK");
     }
 
     void leavesOutColumnsAndRepeatsThatInTheCommand()
@@ -268,6 +276,20 @@ private slots:
         QVERIFY(ui->window.messages().notes().contains("A now reloads from second.csv."));
         writeFile(folder, "second.csv", "22\n");
         QTRY_VERIFY(ui->label("offer").startsWith("second.csv has changed"));
+    }
+
+    void savesAMatrixBesideAFilesOtherVariables()
+    {
+        QVERIFY(ui->open(writeFile(folder, "first.csv", "1\n")));
+        const QString path = folder.filePath("both.mat");
+        for (const QString name : {"K", "A"}) {
+            ui->bench.save(name, ui->matrix("A"), path);
+            QVERIFY(ui->settle());
+        }
+        QCOMPARE(ui->bench.currentMatrix()->source->choices.variable, "A");
+        ui->bench.open(path + ":K", "K");
+        QVERIFY(ui->settle());
+        QCOMPARE(ui->matrix("K").at({0, 0}).re, 1);
     }
 
     void doesNotOfferToLoadWithChoicesThatDoNotSuit()
