@@ -4,6 +4,7 @@
 #include "ui/model/report.h"
 #include "ui/model/roles.h"
 #include "ui/widgets/import_dialog.h"
+#include "ui/widgets/workspace_files.h"
 
 #include <QClipboard>
 #include <QComboBox>
