@@ -48,7 +48,7 @@ static void add_field(ga_profile *profile, ga_field field, ga_cell cell)
     profile->words += is_text && is_word(field.text);
     profile->failures += is_text && ga_is_failed_reading(field.text);
     profile->disguised += is_disguised;
-    profile->decimals += is_decimal;
+    profile->decimals += is_decimal || (is_disguised && ga_span_has(field.text, '.'));
     profile->quoted += is_quoted;
     profile->has_complex |= cell.kind == GA_CELL_COMPLEX;
 }

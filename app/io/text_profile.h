@@ -13,7 +13,7 @@ typedef struct ga_profile {
     int64_t quoted;    /* fields in quotes that they would not need as numbers */
     int64_t failures;  /* texts such as OVLD, which stand where a reading failed */
     int64_t disguised; /* texts such as <0.5, which are meant as numbers */
-    int64_t decimals;  /* fields that begin like 1.5, whether or not text follows */
+    int64_t decimals;  /* fields with a decimal fraction, such as 1.5, 1.5V or <0.5 */
     int64_t leading_values; /* numbers, disguised or not, in a row from the second field on */
     bool has_complex;
     /* Of the first field after the margin: */
