@@ -3,6 +3,7 @@
 #include "io/text_survey.h"
 
 #include "core/dtype.h"
+#include "io/text_separator.h"
 
 static bool is_mostly_numbers(const ga_profile *line)
 {
@@ -31,7 +32,8 @@ static int64_t find_margin(const ga_survey *s)
     return margin == INT64_MAX ? 0 : margin;
 }
 
-/* The commonest number of fields among the lines that have numbers; 0 if none has. */
+/* The commonest number of fields among the lines that have numbers; 0 if none has. Lines without
+ * text break a tie. */
 static int64_t find_width(const ga_survey *s)
 {
     int64_t width = 0;
@@ -41,7 +43,7 @@ static int64_t find_width(const ga_survey *s)
         for (int k = i; k < s->sample->count; k++) {
             const ga_profile *line = &s->profiles[k];
             if (line->fields == s->profiles[i].fields && line->numbers > 0)
-                votes += is_mostly_numbers(line) ? 2 : 1;
+                votes += (is_mostly_numbers(line) ? 2 : 1) * GA_SAMPLE_LINES + (line->texts == 0);
         }
         if (votes > most && s->profiles[i].numbers > 0) {
             most = votes;
@@ -55,6 +57,7 @@ static bool first_column_holds_labels(const ga_survey *s)
 {
     int labels = 0;
     int numbers = 0;
+    int last_numbers = 0; /* below the last label */
     bool has_words = false;
     for (const ga_profile *line = s->profiles; line < s->profiles + s->sample->count; line++) {
         if (!is_typical_row(s, line) || line->starts_empty)
@@ -63,8 +66,12 @@ static bool first_column_holds_labels(const ga_survey *s)
                               (line->starts_quoted && line->quoted == 1);
         labels += is_label;
         numbers += !is_label;
+        last_numbers = is_label || line->starts_with_text ? 0 : last_numbers + 1;
         has_words |= line->words > 0;
     }
+    /* Names and then only numbers are a list of settings, and a table below it. */
+    if (numbers > 1 && last_numbers == numbers)
+        return false;
     /* Among numbers, texts such as "12-" are more likely faulty cells than labels. */
     return s->width > 1 && labels > numbers && (has_words || numbers == 0);
 }
@@ -105,13 +112,18 @@ static bool is_faulty_cell(const ga_survey *s, int index)
 static bool is_prose(const ga_survey *s, int index)
 {
     const ga_profile *line = &s->profiles[index];
-    if (is_faulty_cell(s, index) || ga_is_row_in_some_dialect(s->sample->lines[index].text))
+    if (is_faulty_cell(s, index) || ga_looks_like_row(s, index) ||
+        ga_fields_in_some_dialect(s->sample->lines[index].text) > 0)
         return false;
     if (line->fields == 0)
         return line->leaves_out_words;
     if (!ga_spans_table(s, line))
         return line->numbers == 0 ? line->texts > 0 : line->words > 0 && stray_texts(s, line) > 0;
-    if (stray_texts(s, line) <= line->failures)
+    /* A title that a spreadsheet has padded with separators, and not a label of empty cells. */
+    if (s->width > 1 && line->extent == 1 && line->words > line->failures &&
+        !ga_sample_follows(s->sample, index + 1))
+        return true;
+    if (stray_texts(s, line) <= line->failures - (s->has_row_labels && line->starts_with_failure))
         return false;
     if (line->numbers == 0)
         return line->words > 0 || line->texts > 1;

@@ -4,6 +4,7 @@
 #include "ui/model/report.h"
 #include "ui/model/roles.h"
 #include "ui/widgets/import_dialog.h"
+#include "ui/widgets/workspace_files.h"
 
 #include <QClipboard>
 #include <QComboBox>
@@ -71,6 +72,29 @@ private slots:
         QCOMPARE(dialog->directory().path(), folder.path());
         QTest::keyClicks(dialog->findChild<QLineEdit *>("fileNameEdit"), path);
         QCOMPARE(dialog->selectedFiles(), QStringList(path));
+    }
+
+    void readsAnEncodingByItsName()
+    {
+        offer("gbk.csv", "a,b\n\xA3\xAD"
+                         "1.5,2\n");
+        QVERIFY(!ui->find<QAbstractButton>("Load")->isEnabled());
+        QVERIFY2(!details().contains("--"), qPrintable(details()));
+        ui->find<QComboBox>("Encoding")->setCurrentText("Other");
+        QTest::keyClicks(ui->find<QLineEdit>("Other encoding"), "GBK");
+        QVERIFY(ui->settle());
+        press("Load");
+        const NamedMatrix &entry = ui->bench.workspace().entries().back();
+        QCOMPARE(entry.matrix.at({0, 0}).re, -1.5);
+
+        const QString saved = folder.filePath("gbk.gpuarith");
+        ui->window.files().document().save(saved);
+        QVERIFY(ui->settle());
+        cleanup();
+        init();
+        ui->opener().open({saved});
+        QVERIFY(ui->settle());
+        QCOMPARE(ui->bench.workspace().entries().back().source->choices.encodingName, "GBK");
     }
 
     void leavesOutColumnsAndRepeatsThatInTheCommand()
@@ -253,6 +277,20 @@ private slots:
         QVERIFY(ui->window.messages().notes().contains("A now reloads from second.csv."));
         writeFile(folder, "second.csv", "22\n");
         QTRY_VERIFY(ui->label("offer").startsWith("second.csv has changed"));
+    }
+
+    void savesAMatrixBesideAFilesOtherVariables()
+    {
+        QVERIFY(ui->open(writeFile(folder, "first.csv", "1\n")));
+        const QString path = folder.filePath("both.mat");
+        for (const QString name : {"K", "A"}) {
+            ui->bench.save(name, ui->matrix("A"), path);
+            QVERIFY(ui->settle());
+        }
+        QCOMPARE(ui->bench.currentMatrix()->source->choices.variable, "A");
+        ui->bench.open(path + ":K", "K");
+        QVERIFY(ui->settle());
+        QCOMPARE(ui->matrix("K").at({0, 0}).re, 1);
     }
 
     void doesNotOfferToLoadWithChoicesThatDoNotSuit()
