@@ -154,7 +154,7 @@ int ga_shared_create(size_t bytes, ga_shared *shared)
 /* Other threads may be reading the block, so its pages are replaced in one step. */
 static void reopen(ga_shared *shared)
 {
-    ga_shared fresh;
+    ga_shared fresh = {0};
     const int handle = open_file(shared->bytes);
     if (handle < 0 || ga_shared_map(handle, shared->bytes, &fresh) != 0)
         return;

@@ -43,8 +43,9 @@ static void summarise(lines *l)
 static bool is_periodic(const lines *l)
 {
     const int64_t span = number_of(l, l->last) - number_of(l, l->first);
+    const int64_t places = span / ga_max(l->period, 1) + 1;
     return l->count >= 3 && l->period > 1 &&
-           (l->numbers || (double)l->count > FILLED * (double)(span / l->period + 1));
+           (l->numbers || (double)l->count > FILLED * (double)places);
 }
 
 static bool is_range(const lines *l)
