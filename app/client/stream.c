@@ -17,11 +17,11 @@ enum { MOST_WORDS = 32, QUOTE_SIZE = 400, LISTENS = 64 };
  *
  * The first runs a launcher, which may be empty, with further words. Neither ssh nor a launcher
  * that waits in a queue would notice that the client has gone, so a loop writes to the client every
- * second, and ends the command when it cannot. */
+ * second, and ends the command when it cannot. A stopped one must be woken to end. */
 #define SUPERVISE                                                                                  \
     "l=$1; shift; exec 3<&0; eval \"exec $l\" '\"$@\"' <&3 3<&- & p=$! ; "                         \
     "exec 3<&- </dev/null >/dev/null; "                                                            \
-    "(trap '' PIPE; while echo >&2; do sleep 1 2>&-; done; kill $p) & q=$! ; "                     \
+    "(trap '' PIPE; while echo >&2; do sleep 1 2>&-; done; kill $p; kill -CONT $p) & q=$! ; "      \
     "wait $p; s=$?; kill $q; exit $s"
 /* The second takes the launcher, the worker or its folder, the worker's name and the device. */
 #define START_WORKER                                                                               \

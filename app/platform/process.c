@@ -13,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -181,6 +182,10 @@ static void *exit_on_hang_up(void *unused)
 
 static bool start_watcher(void)
 {
+    /* A stopped process cannot see the hang-up, so its parent's end wakes it. Not SIGKILL: the
+     * signal also comes when only the thread that started it ends, and the session may outlive
+     * that. */
+    prctl(PR_SET_PDEATHSIG, SIGCONT);
     pthread_t watcher;
     return pthread_create(&watcher, NULL, exit_on_hang_up, NULL) == 0 &&
            pthread_detach(watcher) == 0;

@@ -262,9 +262,12 @@ def test_a_dropped_link_is_told_and_leaves_no_worker(host, start):
     assert f"The link to {host.device} was lost" in client.stderr.read()
 
 
-def test_a_client_that_is_killed_leaves_no_worker(host, start):
+@pytest.mark.parametrize("is_stopped", [False, True])
+def test_a_client_that_is_killed_leaves_no_worker(host, start, is_stopped):
     client = start(*LONG_JOB, "--device", host.device)
     worker = busy_worker(host)
+    if is_stopped:
+        os.kill(worker, signal.SIGSTOP)
     client.kill()
     wait_until(lambda: worker not in host.remote_processes(), seconds=10)
 

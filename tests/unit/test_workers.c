@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <math.h>
+#include <pthread.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -252,6 +253,50 @@ static void a_worker_follows_a_client_that_is_killed_mid_job(void **state)
     ga_matrix_release(result);
 }
 
+static void *run_once(void *b)
+{
+    ga_matrix_release(run(b, "A"));
+    return NULL;
+}
+
+/* Its worker is started by a thread that ends at once, and must outlive that. */
+static void be_the_client_of_a_stopped_worker(bench *b)
+{
+    pthread_t starter;
+    if (ga_session_create(&b->session, NULL) != GA_OK ||
+        pthread_create(&starter, NULL, run_once, b) != 0 || pthread_join(starter, NULL) != 0)
+        _exit(1);
+    const int id = worker_id(b);
+    siginfo_t stop;
+    if (run(b, "A + 1") && worker_id(b) == id && write(b->report, &id, sizeof id) == sizeof id &&
+        kill(id, SIGSTOP) == 0 && waitid(P_PID, (id_t)id, &stop, WSTOPPED) == 0 && b->signal != 0)
+        (void)raise(b->signal);
+    _exit(0);
+}
+
+static void a_stopped_worker_follows_its_client(void **state)
+{
+    bench *b = start(state);
+    assert_int_equal(prctl(PR_SET_CHILD_SUBREAPER, 1), 0);
+    for (int is_killed = 0; is_killed < 2; is_killed++) {
+        int ends[2];
+        assert_int_equal(pipe(ends), 0);
+        b->report = ends[1];
+        b->signal = is_killed ? SIGKILL : 0;
+        const pid_t client = fork();
+        assert_true(client >= 0);
+        if (client == 0)
+            be_the_client_of_a_stopped_worker(b);
+        close(ends[1]);
+        ga_process worker = {.descriptor = ends[0]};
+        assert_int_equal(waitpid(client, NULL, 0), client);
+        assert_int_equal(read(ends[0], &worker.id, sizeof worker.id), sizeof worker.id);
+        const bool has_ended = ga_process_reap(&worker, 20000, NULL, 0);
+        ga_process_kill(&worker);
+        assert_true(has_ended);
+    }
+}
+
 static void a_result_is_reused_only_when_nobody_holds_it(void **state)
 {
     bench *b = start(state);
@@ -422,6 +467,7 @@ int main(void)
         ON_BOTH(cancelling_ends_a_long_job),
         ON_BOTH(freeing_the_session_ends_its_worker),
         ON_BOTH(a_worker_follows_a_client_that_is_killed_mid_job),
+        ON_BOTH(a_stopped_worker_follows_its_client),
         ON_BOTH(a_result_is_reused_only_when_nobody_holds_it),
         ON_BOTH(an_edit_copies_only_what_a_job_holds),
         ON_BOTH(a_record_keeps_its_samples),
