@@ -534,8 +534,9 @@ typedef struct ga_comparison {
      * included. 1: it wins outright. 0: it never does, or this is not a GPU against a CPU. */
     int64_t break_even_steps;
     ga_roofline roofline;
-    /* The significant digits that the check vouches for, in at least 99 cells of 100: a fault in any
-     * of them would have shown. 0 if there are none, and in a run that an older release saved. */
+    /* The significant digits that the check vouches for, in at least 99 cells of 100: a fault in
+     * any of them would have shown. 0 if there are none, and in a run that an older release saved.
+     */
     int32_t digits;
     int32_t right_digits[2]; /* of each result, in the cell that has the fewest */
     bool cancels;            /* the result is meant to be zero, and `digits` is of its terms */
@@ -1416,6 +1417,16 @@ typedef struct ga_workspace {
 GA_API ga_status ga_workspace_write(const char *path, const ga_workspace *workspace,
                                     int64_t history_bytes, const ga_observer *observer,
                                     ga_error *error);
+/* A number that changes whenever the file is written or replaced, and is 0 if there is none. Take
+ * it before reading the file. */
+GA_API uint64_t ga_file_stamp(const char *path);
+/* As ga_workspace_write, but never over someone else's work: a file whose stamp is not `*stamp`
+ * stays, with GA_FILE_ERROR. After that refusal or a success, `*stamp` is the file's present one,
+ * so a second call replaces it. Any other failure leaves `*stamp` as it was. With a NULL
+ * `stamp`, nothing is checked. */
+GA_API ga_status ga_workspace_update(const char *path, const ga_workspace *workspace,
+                                     int64_t history_bytes, uint64_t *stamp,
+                                     const ga_observer *observer, ga_error *error);
 /* Checks all that it reads, runs nothing and opens no other file. A matrix that several held is
  * one matrix again; retain it to keep it past ga_workspace_free. */
 GA_API ga_status ga_workspace_read(const char *path, const ga_observer *observer,

@@ -3,12 +3,25 @@
 #include "core/array.h"
 #include "core/matrix.h"
 
+enum { KEY_SIZE = 32 };
+
+static const char *key_of(const ga_matrix *matrix, char key[KEY_SIZE])
+{
+    ga_print(key, KEY_SIZE, "%p", (const void *)matrix);
+    return key;
+}
+
 const ga_member *ga_members_find(const ga_members *members, const ga_matrix *matrix)
 {
-    for (size_t i = 0; i < members->count; i++)
-        if (members->items[i].matrix == matrix)
-            return &members->items[i];
-    return NULL;
+    char key[KEY_SIZE];
+    const json_t *place = json_object_get(members->places, key_of(matrix, key));
+    return place ? &members->items[json_integer_value(place)] : NULL;
+}
+
+void ga_members_free(ga_members *members)
+{
+    free(members->items);
+    json_decref(members->places);
 }
 
 /* Without a name, the matrix is the history's. */
@@ -19,6 +32,11 @@ static ga_status add(ga_members *members, const char *name, const ga_matrix *mat
     if (!items)
         return ga_fail_memory(error, 2 * members->count * sizeof *items);
     members->items = items;
+    char key[KEY_SIZE];
+    if (!ga_members_find(members, matrix) &&
+        json_object_set_new(members->places, key_of(matrix, key),
+                            json_integer((json_int_t)members->count)) != 0)
+        return ga_fail_memory(error, sizeof key);
     ga_member *member = &items[members->count++];
     member->matrix = matrix;
     ga_npy_header_format(ga_matrix_shape(matrix), member->header);
@@ -48,7 +66,10 @@ static void keep_if_all_fit(allowance *room, size_t count_before, int64_t left_b
 {
     if (room->bytes_left >= 0 || room->members->count == count_before)
         return;
-    room->members->count = count_before;
+    ga_members *members = room->members;
+    char key[KEY_SIZE];
+    while (members->count > count_before)
+        json_object_del(members->places, key_of(members->items[--members->count].matrix, key));
     room->bytes_left = left_before;
     room->has_refused = true;
 }
@@ -75,7 +96,7 @@ static ga_status take_run(allowance *room, const ga_workspace_run *run, ga_error
 ga_status ga_members_choose(const ga_workspace *workspace, int64_t history_bytes,
                             ga_members *members, size_t *bare_runs, ga_error *error)
 {
-    *members = (ga_members){0};
+    *members = (ga_members){.places = json_object()};
     *bare_runs = 0;
     /* A matrix with two names goes in under both, or NumPy would find only one. */
     for (size_t i = 0; i < workspace->matrix_count; i++) {

@@ -1,7 +1,7 @@
 /* libzip streams the members from where they lie in memory into a draft of the file. */
 #include "core/matrix.h"
 #include "io/progress.h"
-#include "platform/file.h"
+#include "platform/file_stamp.h"
 #include "store/manifest.h"
 
 #include <errno.h>
@@ -116,7 +116,7 @@ static int write_archive(int handle, const char *manifest, const ga_members *mem
 }
 
 static ga_status write_file(const char *path, const char *manifest, const ga_members *members,
-                            const ga_observer *observer, ga_error *error)
+                            uint64_t *stamp, const ga_observer *observer, ga_error *error)
 {
     char most[GA_TEXT_SIZE];
     if (strlen(manifest) > GA_MOST_MANIFEST_BYTES)
@@ -124,14 +124,21 @@ static ga_status write_file(const char *path, const char *manifest, const ga_mem
                        "Cannot write %s: its labels and history take more than %s.", path,
                        ga_format_bytes(GA_MOST_MANIFEST_BYTES, most));
     ga_file_draft draft;
-    int cause = ga_draft_open(path, &draft);
+    int cause = stamp ? ga_stamp_check(path, *stamp) : 0; /* spares the wait for a refusal */
+    if (cause == 0)
+        cause = ga_draft_open(path, &draft);
     if (cause == 0) {
         cause = write_archive(draft.handle, manifest, members, observer);
         if (cause == 0)
-            cause = ga_draft_commit(&draft);
+            cause = stamp ? ga_draft_commit_over(&draft, *stamp) : ga_draft_commit(&draft);
         else
             ga_draft_discard(&draft);
     }
+    if (stamp && (cause == 0 || cause == EEXIST))
+        *stamp = ga_stamp_of(path);
+    if (stamp && cause == EEXIST)
+        return ga_fail(error, GA_FILE_ERROR,
+                       "Cannot write %s: it has changed since it was read or last saved.", path);
     if (cause == ECANCELED)
         return ga_fail_cancelled(error);
     return cause == 0
@@ -139,8 +146,20 @@ static ga_status write_file(const char *path, const char *manifest, const ga_mem
                : ga_fail(error, GA_FILE_ERROR, "Cannot write %s: %s.", path, strerror(cause));
 }
 
+uint64_t ga_file_stamp(const char *path)
+{
+    return ga_stamp_of(path);
+}
+
 ga_status ga_workspace_write(const char *path, const ga_workspace *workspace, int64_t history_bytes,
                              const ga_observer *observer, ga_error *error)
+{
+    return ga_workspace_update(path, workspace, history_bytes, NULL, observer, error);
+}
+
+ga_status ga_workspace_update(const char *path, const ga_workspace *workspace,
+                              int64_t history_bytes, uint64_t *stamp, const ga_observer *observer,
+                              ga_error *error)
 {
     ga_workspace whole = {.size = sizeof whole};
     ga_options_copy(&whole, workspace);
@@ -155,9 +174,9 @@ ga_status ga_workspace_write(const char *path, const ga_workspace *workspace, in
     if (status == GA_OK)
         status = ga_manifest_text(&whole, &members, &manifest, error);
     if (status == GA_OK)
-        status = write_file(path, manifest, &members, observer, error);
+        status = write_file(path, manifest, &members, stamp, observer, error);
     free(manifest);
-    free(members.items);
+    ga_members_free(&members);
     char budget[GA_TEXT_SIZE];
     if (status == GA_OK && bare_runs > 0)
         ga_note(observer,

@@ -344,6 +344,37 @@ static void leaves_the_old_file_on_a_full_disk_or_a_kill(void **state)
     }
 }
 
+static bool intrude(void *user, const char *stage, double fraction)
+{
+    (void)user, (void)stage, (void)fraction;
+    return save(0, NULL) == GA_OK;
+}
+
+static void never_replaces_a_file_that_has_changed(void **state)
+{
+    (void)state;
+    const ga_workspace *mine = &the_sample.workspace;
+    const ga_observer meanwhile = {intrude, NULL, NULL};
+    ga_error error;
+    uint64_t stamp = ga_file_stamp(FILE_NAME);
+    assert_int_equal(stamp, 0);
+    for (int is_during = 0; is_during < 2; is_during++) {
+        assert_int_equal(ga_workspace_update(FILE_NAME, mine, PLENTY, &stamp, NULL, NULL), GA_OK);
+        assert_int_equal(stamp, ga_file_stamp(FILE_NAME));
+        if (!is_during)
+            assert_int_equal(save(0, NULL), GA_OK);
+        assert_int_equal(ga_workspace_update(FILE_NAME, mine, PLENTY, &stamp,
+                                             is_during ? &meanwhile : NULL, &error),
+                         GA_FILE_ERROR);
+        assert_non_null(strstr(error.message, FILE_NAME ": it has changed"));
+        ga_workspace *theirs = load();
+        assert_null(theirs->runs[0]->comparison->reference);
+        ga_workspace_free(theirs);
+    }
+    assert_int_equal(unlink(FILE_NAME), 0);
+    assert_int_equal(ga_workspace_update(FILE_NAME, mine, PLENTY, &stamp, NULL, NULL), GA_OK);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -353,6 +384,7 @@ int main(void)
         SCRATCH_TEST(refuses_a_bad_manifest_by_its_cause),
         SCRATCH_TEST(refuses_damaged_bytes),
         SCRATCH_TEST(stops_when_told),
+        SCRATCH_TEST(never_replaces_a_file_that_has_changed),
         SCRATCH_TEST(leaves_the_old_file_on_a_full_disk_or_a_kill),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
