@@ -166,6 +166,42 @@ private slots:
         QCOMPARE(ui->window.files().document().name(), "w.gpuarith");
     }
 
+    void dropsACopyOnceAFileHasTheCells()
+    {
+        start();
+        add("A", 300, "1");
+        add("B", 300, "2");
+        QCOMPARE(flushedParts().size(), 2);
+        ui->bench.save("B", ui->matrix("B"), folder->filePath("b.npy"));
+        QVERIFY(ui->settle());
+        QCOMPARE(flushedParts().size(), 1);
+        ui->window.files().document().save(folder->filePath("w.gpuarith"));
+        ui->type("A + B"); // so the work is never seen without changes
+        QVERIFY(ui->settle());
+        QCOMPARE(flushedParts(), QStringList());
+        restore();
+        QVERIFY(corner("A") == 1 && corner("B") == 2);
+    }
+
+    void remembersWhichVersionOfTheFileItHad()
+    {
+        const QString path = folder->filePath("w.gpuarith");
+        start();
+        ui->window.files().document().save(path);
+        for (const bool isChanged : {false, true}) {
+            QVERIFY(ui->settle());
+            ui->type(isChanged ? "1" : "2");
+            flushedParts();
+            if (isChanged)
+                writeFile(*folder, "w.gpuarith", "another's");
+            restore();
+            ui->window.commands().saveWorkspace->trigger();
+            QVERIFY(ui->settle());
+            QCOMPARE(ui->window.findChild<QMessageBox *>() != nullptr, isChanged);
+        }
+        QCOMPARE(readFile(path), "another's");
+    }
+
     void leavesNothingOnceSaved()
     {
         start();

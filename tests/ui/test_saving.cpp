@@ -169,6 +169,53 @@ private slots:
         QVERIFY(!ui->window.isVisible());
     }
 
+    void asksBeforeReplacingAChangedFile()
+    {
+        const QString path = folder.filePath("shared.gpuarith");
+        const auto choose = [this](const QString &button) {
+            ui->click(button);
+            QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+            return ui->settle();
+        };
+        const auto saveInAnotherWindow = [&path](const QString &expression) {
+            Driver other;
+            other.window.files().document().open(path);
+            QVERIFY(other.settle());
+            other.type(expression);
+            other.window.commands().saveWorkspace->trigger();
+            QVERIFY(other.settle() && !other.window.isWindowModified());
+        };
+        document().save(path);
+        QVERIFY(ui->settle());
+        document().save(path); // its own saves are no change, even while they wait in line
+        document().save(path);
+        QVERIFY(ui->settle() && !ui->window.findChild<QMessageBox *>());
+
+        saveInAnotherWindow("1 + 1");
+        const QByteArray theirs = readFile(path);
+        ui->type("2 + 2");
+        QVERIFY(!ui->window.close());
+        QVERIFY(answer(QMessageBox::Save) && answer(QMessageBox::Cancel));
+        QVERIFY(ui->window.isVisible() && ui->window.isWindowModified());
+        QVERIFY(readFile(path) == theirs);
+
+        ui->window.commands().saveWorkspace->trigger();
+        QVERIFY(ui->settle());
+        saveInAnotherWindow("3 + 3"); // the answer is about the version before this one
+        QVERIFY(choose("Replace") && readFile(path).contains("3 + 3"));
+        QVERIFY(choose("Replace") && readFile(path).contains("2 + 2"));
+        QVERIFY(!ui->window.isWindowModified());
+
+        saveInAnotherWindow("4 + 4");
+        ui->type("5 + 5");
+        QVERIFY(!ui->window.close());
+        QVERIFY(answer(QMessageBox::Save) && choose("Save as"));
+        QVERIFY(ui->chooseFile(folder.filePath("mine.gpuarith")));
+        QVERIFY(!ui->window.isVisible());
+        QVERIFY(readFile(path).contains("4 + 4"));
+        QVERIFY(readFile(folder.filePath("mine.gpuarith")).contains("5 + 5"));
+    }
+
     void countsWhatIsBeingTyped()
     {
         addMatrix();

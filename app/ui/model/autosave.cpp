@@ -168,7 +168,8 @@ void Autosave::restore(const QString &id)
             if (m_folder)
                 m_folder->discard();
             m_folder = folder;
-            m_document.restore(std::move(restored.work), restored.documentPath);
+            m_document.restore(std::move(restored.work), restored.documentPath,
+                               restored.documentStamp);
             m_backups.latest = std::move(restored.backups);
         });
 }

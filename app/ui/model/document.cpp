@@ -26,9 +26,19 @@ bool areDisposable(const Entries &entries)
                        [](const NamedMatrix &entry) { return entry.disposable; });
 }
 
+uint64_t stampOf(const QString &path)
+{
+    return ga_file_stamp(QFile::encodeName(path).constData());
+}
+
+auto share(uint64_t stamp)
+{
+    return std::make_shared<std::atomic<uint64_t>>(stamp);
+}
+
 } // namespace
 
-Document::Document(Workbench &bench) : m_bench(bench)
+Document::Document(Workbench &bench) : m_bench(bench), m_stamp(share(0))
 {
     connect(&bench.workspace(), &Workspace::changed, this, &Document::touch);
     connect(&bench.history(), &History::rowsInserted, this, &Document::touch);
@@ -77,18 +87,22 @@ void Document::create()
 {
     m_bench.engine().start<Work>(
         {}, [](const Call &, Work &) { return GA_OK; },
-        [this](Work nothing) { replace(std::move(nothing), {}); });
+        [this](Work nothing) { replace(std::move(nothing), {}, 0); });
 }
 
 void Document::open(const QString &path, const Then &then)
 {
+    using Opened = std::pair<Work, uint64_t>;
     const QFileInfo file(path);
-    m_bench.engine().start<Work>(
+    m_bench.engine().start<Opened>(
         "Opening " + file.fileName(),
-        [path](const Call &call, Work &work) { return readWork(call, path, work); },
-        [this, path = file.absoluteFilePath(), then](Work work) {
-            const std::vector<RunInput> matrices = work.matrices;
-            replace(std::move(work), path);
+        [path](const Call &call, Opened &opened) {
+            opened.second = stampOf(path);
+            return readWork(call, path, opened.first);
+        },
+        [this, path = file.absoluteFilePath(), then](Opened opened) {
+            const std::vector<RunInput> matrices = opened.first.matrices;
+            replace(std::move(opened.first), path, opened.second);
             emit stored(matrices);
             if (then)
                 then();
@@ -97,16 +111,39 @@ void Document::open(const QString &path, const Then &then)
 
 void Document::save(const QString &path, const Then &then)
 {
+    const bool isOwn =
+        !m_path.isEmpty() && QFile::exists(path) && QFileInfo(path) == QFileInfo(m_path);
+    write(path, isOwn || path == m_path ? m_stamp : nullptr, then);
+}
+
+// Without a stamp, it replaces whatever is there.
+void Document::write(const QString &path, const Stamp &known, const Then &then)
+{
     const QFileInfo file(path);
     const Work now = work();
+    const Stamp stamp = known ? known : share(0);
+    const Stamp stranger = share(0); // of the file that was found instead
     m_bench.engine().start<std::nullptr_t>(
         "Saving " + file.fileName(),
-        [writer = std::make_shared<WorkWriter>(now), path](const Call &call, std::nullptr_t) {
-            return writer->write(call, path);
+        [writer = std::make_shared<WorkWriter>(now), path, known, stamp, stranger](const Call &call,
+                                                                                   std::nullptr_t) {
+            const uint64_t expected = known ? known->load() : stampOf(path);
+            uint64_t found = expected;
+            const ga_status status = writer->write(call, path, GA_DEFAULT_HISTORY_BYTES, &found);
+            if (status != GA_OK && (!known || found == expected || found == 0))
+                return status;
+            *(status == GA_OK ? stamp : stranger) = found;
+            return GA_OK;
         },
         [this, path = file.absoluteFilePath(), matrices = now.matrices, settings = m_settings,
-         revision = m_revision, then](std::nullptr_t) {
+         revision = m_revision, stamp, stranger, then](std::nullptr_t) {
+            if (*stranger != 0) {
+                emit conflicted([this, path, stranger, then] { write(path, stranger, then); },
+                                then);
+                return;
+            }
             m_path = path;
+            m_stamp = stamp;
             m_savedSettings = settings;
             m_savedRevision = revision;
             emit stored(matrices);
@@ -117,9 +154,9 @@ void Document::save(const QString &path, const Then &then)
         });
 }
 
-void Document::restore(Work work, const QString &path)
+void Document::restore(Work work, const QString &path, uint64_t stamp)
 {
-    replace(std::move(work), path);
+    replace(std::move(work), path, stamp);
     touch();
 }
 
@@ -129,7 +166,7 @@ void Document::touch()
     emit changed();
 }
 
-void Document::replace(Work work, const QString &path)
+void Document::replace(Work work, const QString &path, uint64_t stamp)
 {
     std::vector<NamedMatrix> matrices;
     for (RunInput &entry : work.matrices) {
@@ -152,6 +189,7 @@ void Document::replace(Work work, const QString &path)
     noteAbsentDevices();
 
     m_path = path;
+    m_stamp = share(stamp);
     m_savedSettings = m_settings; // as far as the controls could take them
     m_savedRevision = m_revision;
     emit replaced();

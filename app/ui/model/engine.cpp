@@ -1,11 +1,14 @@
 #include "ui/model/engine.h"
 
+#include "ui/model/descriptors.h"
+
 #include <algorithm>
 #include <atomic>
 
 struct Engine::Task {
     Engine *engine = nullptr;
     QString title;
+    bool hasResult = false; // which may hold descriptors
     std::function<ga_status(const Call &)> work;
     std::function<void()> done;
     Abandoned abandoned;
@@ -52,7 +55,7 @@ bool Engine::isBusy() const
                        [](const auto &task) { return !task->title.isEmpty(); });
 }
 
-std::weak_ptr<Engine::Task> Engine::enqueue(const QString &title,
+std::weak_ptr<Engine::Task> Engine::enqueue(const QString &title, bool hasResult,
                                             std::function<ga_status(const Call &)> work,
                                             std::function<void()> done, Abandoned abandoned)
 {
@@ -60,6 +63,7 @@ std::weak_ptr<Engine::Task> Engine::enqueue(const QString &title,
     auto task = std::make_shared<Task>();
     task->engine = this;
     task->title = title;
+    task->hasResult = hasResult;
     task->work = std::move(work);
     task->done = std::move(done);
     task->abandoned = std::move(abandoned);
@@ -80,6 +84,13 @@ void Engine::perform(Task &task)
 {
     if (!report(task, {}, -1))
         return;
+    if (const QString shortage = descriptors::shortage(descriptors::forWork);
+        task.hasResult && !task.title.isEmpty() && !shortage.isEmpty()) {
+        task.status = task.error.status = GA_NO_MEMORY;
+        qstrncpy(task.error.message, qUtf8Printable(task.title + " was not started. " + shortage),
+                 sizeof task.error.message);
+        return;
+    }
     const ga_observer observer{[](void *user, const char *stage, double fraction) {
                                    auto &observed = *static_cast<Task *>(user);
                                    return observed.engine->report(observed, stage, fraction);

@@ -32,14 +32,15 @@ public:
     ~Engine() override;
 
     // Calls `work(call, result)` on the engine's thread and then, if that gave GA_OK,
-    // `done(result)` on this one. A task that fails or is stopped calls `abandoned` instead.
+    // `done(result)` on this one. A task that fails or is stopped calls `abandoned` instead. One
+    // with a title is refused when descriptors run short, unless it has no result, like a save.
     template <typename Result, typename Work, typename Done>
     std::weak_ptr<Task> start(const QString &title, Work work, Done done,
                               const Abandoned &abandoned = {})
     {
         auto result = std::make_shared<Result>();
         return enqueue(
-            title,
+            title, !std::is_null_pointer_v<Result>,
             [work = std::move(work), result](const Call &call) { return work(call, *result); },
             [done = std::move(done), result] { done(std::move(*result)); }, abandoned);
     }
@@ -60,7 +61,8 @@ signals:
     void idle();
 
 private:
-    std::weak_ptr<Task> enqueue(const QString &title, std::function<ga_status(const Call &)> work,
+    std::weak_ptr<Task> enqueue(const QString &title, bool hasResult,
+                                std::function<ga_status(const Call &)> work,
                                 std::function<void()> done, Abandoned abandoned);
     void perform(Task &task);
     bool report(Task &task, const QString &stage, double fraction);

@@ -1,6 +1,7 @@
 #include "ui/model/file_watcher.h"
 
 #include <QFileInfo>
+#include <QSet>
 
 namespace
 {
@@ -55,7 +56,7 @@ void FileWatcher::follow()
 // on the file is renewed here.
 void FileWatcher::check()
 {
-    QStringList wanted;
+    QSet<QString> wanted;
     m_outdated.clear();
     for (const auto &[name, watched] : m_watched) {
         const QFileInfo file(watched.source.path);
@@ -63,9 +64,8 @@ void FileWatcher::check()
             m_outdated << name;
         wanted << file.filePath() << file.path();
     }
-    wanted.removeDuplicates();
     for (const QString &path : m_system.files() + m_system.directories()) {
-        if (!wanted.removeOne(path))
+        if (!wanted.remove(path))
             m_system.removePath(path);
     }
     for (const QString &path : std::as_const(wanted)) {

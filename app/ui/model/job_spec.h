@@ -6,24 +6,16 @@
 class JobSpec
 {
 public:
-    JobSpec(const RunRequest &request, const std::vector<NamedMatrix> &inputs)
-        : m_expression(request.expression.toUtf8()), m_spec(specFor(request))
-    {
-        for (const NamedMatrix &input : inputs) {
-            m_names.push_back(input.name.toUtf8());
-            m_inputs.push_back({m_names.back().constData(), input.matrix.get()});
-        }
-        m_spec.expression = m_expression.constData();
-        m_spec.inputs = m_inputs.data();
-        m_spec.input_count = m_inputs.size();
-    }
+    JobSpec(const RunRequest &request, const std::vector<NamedMatrix> &inputs);
     Q_DISABLE_COPY_MOVE(JobSpec)
     ~JobSpec() = default;
 
     const ga_job_spec *get() const { return &m_spec; }
+    const std::vector<const NamedMatrix *> &offered() const { return m_offered; } // its inputs
 
 private:
     QByteArray m_expression;
+    std::vector<const NamedMatrix *> m_offered;
     std::vector<QByteArray> m_names;
     std::vector<ga_input> m_inputs;
     ga_job_spec m_spec;

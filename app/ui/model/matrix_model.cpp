@@ -14,8 +14,8 @@ MatrixModel::MatrixModel(Workspace &workspace, Editor &editor, QObject *parent)
         });
     }
     connect(&workspace, &Workspace::rowsAboutToBeRemoved, this,
-            [this](const QModelIndex &, int row) {
-                if (row == m_entry.row())
+            [this](const QModelIndex &, int first, int last) {
+                if (m_entry.row() >= first && m_entry.row() <= last)
                     show({});
             });
 }

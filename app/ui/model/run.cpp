@@ -48,13 +48,12 @@ std::vector<NamedMatrix> namedAmong(const std::vector<RunInput> &inputs)
 }
 
 // Gives the request the inputs that its job has taken, and reads the given result.
-ga_status takeInputs(const Call &call, const Job &job, const std::vector<NamedMatrix> &offered,
-                     RunRequest &request)
+ga_status takeInputs(const Call &call, const Job &job, const JobSpec &spec, RunRequest &request)
 {
     std::vector<RunInput> &inputs = request.inputs.emplace();
-    for (size_t i = 0; i < offered.size(); i++) {
+    for (size_t i = 0; i < spec.offered().size(); i++) {
         if (ga_report_input taken{}; ga_job_input(job.get(), i, &taken))
-            inputs.push_back({offered[i], taken.shape});
+            inputs.push_back({*spec.offered()[i], taken.shape});
     }
     if (request.givenFile.isEmpty())
         return GA_OK;
@@ -176,7 +175,7 @@ ga_status performRun(const Call &call, const RunRequest &request,
         return call.error->status;
 
     ga_comparison *comparison = nullptr;
-    ga_status status = request.inputs ? GA_OK : takeInputs(noted, job, inputs, run.request);
+    ga_status status = request.inputs ? GA_OK : takeInputs(noted, job, spec, run.request);
     if (status == GA_OK && request.kernel)
         status = compareKernel(noted, spec, run, &comparison);
     else if (status == GA_OK)

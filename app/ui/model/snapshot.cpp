@@ -7,6 +7,7 @@ namespace
 {
 
 const char *const documentKey = "recovery/document";
+const char *const documentStampKey = "recovery/document-stamp";
 
 QString keyOf(const QString &matrix, const char *what)
 {
@@ -179,9 +180,10 @@ void lighten(Work &work, qint64 historyBytes)
     }
 }
 
-void setDocumentPath(Work &work, const QString &path)
+void setDocument(Work &work, const QString &path, uint64_t stamp)
 {
     work.settings.controls[documentKey] = path;
+    work.settings.controls[documentStampKey] = QString::number(stamp);
 }
 
 ga_status readSnapshot(const Call &call, const RecoveryFolder &folder, Restored &restored)
@@ -191,6 +193,7 @@ ga_status readSnapshot(const Call &call, const RecoveryFolder &folder, Restored 
         return call.error->status;
     const Controls &keys = work.settings.controls;
     restored.documentPath = keys.value(documentKey);
+    restored.documentStamp = keys.value(documentStampKey).toULongLong();
     Finder finder(call, folder, keys);
     for (RunInput &entry : work.matrices) {
         if (!entry.matrix && restoreCells(call, finder, entry, restored) != GA_OK)

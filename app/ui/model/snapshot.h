@@ -24,11 +24,12 @@ struct Backup {
 void referTo(const Backup *backup, Work &work, size_t index);
 // Leaves out those of the history's cells that a snapshot has no room for.
 void lighten(Work &work, qint64 historyBytes);
-void setDocumentPath(Work &work, const QString &path);
+void setDocument(Work &work, const QString &path, uint64_t stamp);
 
 struct Restored {
     Work work;
     QString documentPath;
+    uint64_t documentStamp = 0;
     std::vector<Backup> backups;
 };
 // Slow, and for the engine's thread.

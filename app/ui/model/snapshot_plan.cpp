@@ -27,22 +27,51 @@ QString summaryOf(const QString &name, const Work &work)
                          runs > 0 ? text::count(runs, "run") : QString()});
 }
 
-// The backup of this very version or, failing that, of an earlier one.
-std::optional<Backup> findBackup(const Backups &known, const RunInput &entry)
+// Finds the backup of a matrix's very version or, failing that, of an earlier one.
+class BackupIndex
 {
-    std::optional<Backup> earlier;
-    for (const auto *backups : {&known.latest, &known.saved}) {
-        for (const Backup &backup : *backups) {
-            if (backup.isOf(entry) && backup.isIntact())
-                return backup;
-            if (!earlier && backup.description.name == entry.name && backup.isIntact())
-                earlier = backup;
+public:
+    explicit BackupIndex(const Backups &known)
+    {
+        for (const Backup &backup : known.saved)
+            m_saved.emplace(backup.address, &backup);
+        for (const Backup &backup : known.latest)
+            m_latest.emplace(backup.address, &backup);
+        for (const auto *backups : {&known.latest, &known.saved}) {
+            for (const Backup &backup : *backups)
+                m_named.emplace(backup.description.name, &backup);
         }
     }
-    if (Backup own(entry, {}); own.isIntact())
-        return own;
-    return entry.disposable ? std::nullopt : earlier;
-}
+
+    // The user's files go before the last snapshot's choice. That may be a copy which was made
+    // just before a save, and would otherwise be kept for good.
+    std::optional<Backup> find(const RunInput &entry) const
+    {
+        const auto isExact = [&entry](const Backup &backup) { return backup.isOf(entry); };
+        if (auto saved = first(m_saved, entry.matrix.get(), isExact))
+            return saved;
+        if (Backup own(entry, {}); own.isIntact())
+            return own;
+        if (auto copy = first(m_latest, entry.matrix.get(), isExact); copy || entry.disposable)
+            return copy;
+        return first(m_named, entry.name, [](const Backup &) { return true; });
+    }
+
+private:
+    template <typename Index, typename Test>
+    static std::optional<Backup> first(const Index &index, const typename Index::key_type &key,
+                                       Test suits)
+    {
+        for (auto [place, end] = index.equal_range(key); place != end; ++place) {
+            if (suits(*place->second) && place->second->isIntact())
+                return *place->second;
+        }
+        return std::nullopt;
+    }
+
+    std::multimap<const ga_matrix *, const Backup *> m_saved, m_latest;
+    std::multimap<QString, const Backup *> m_named;
+};
 
 } // namespace
 
@@ -50,12 +79,13 @@ SnapshotPlan::SnapshotPlan(const Document &document, const Backups &known, bool 
     : m_takesLarge(takesLarge)
 {
     Work work = document.work();
+    const BackupIndex index(known);
     m_summary = summaryOf(document.name(), work);
     for (size_t i = 0; i < work.matrices.size(); i++) {
         const RunInput &entry = work.matrices[i];
         if (entry.matrix.bytes() <= smallBytes)
             continue;
-        std::optional<Backup> backup = findBackup(known, entry);
+        std::optional<Backup> backup = index.find(entry);
         if (!(backup && backup->isOf(entry)) && shouldCopy(entry)) {
             backup.emplace(entry, QUuid::createUuid().toString(QUuid::Id128) + Document::extension);
             m_newParts.try_emplace(backup->file, Work{{entry}, {}, {}});
@@ -65,7 +95,7 @@ SnapshotPlan::SnapshotPlan(const Document &document, const Backups &known, bool 
             m_backups.push_back(*backup);
     }
     lighten(work, historyBytes);
-    setDocumentPath(work, document.path());
+    setDocument(work, document.path(), document.stamp());
     m_snapshot.emplace(std::move(work));
 }
 

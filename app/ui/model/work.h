@@ -33,8 +33,10 @@ public:
     Q_DISABLE_COPY_MOVE(WorkWriter)
     ~WorkWriter() = default;
 
+    // `stamp` is as for ga_workspace_update.
     ga_status write(const Call &call, const QString &path,
-                    qint64 historyBytes = GA_DEFAULT_HISTORY_BYTES) const;
+                    qint64 historyBytes = GA_DEFAULT_HISTORY_BYTES,
+                    uint64_t *stamp = nullptr) const;
 
 private:
     template <typename Value>

@@ -50,10 +50,11 @@ WorkWriter::WorkWriter(Work work) : m_work(std::move(work))
                    kernelRequest ? describe(*kernelRequest) : nullptr};
 }
 
-ga_status WorkWriter::write(const Call &call, const QString &path, qint64 historyBytes) const
+ga_status WorkWriter::write(const Call &call, const QString &path, qint64 historyBytes,
+                            uint64_t *stamp) const
 {
-    return ga_workspace_write(QFile::encodeName(path).constData(), &m_workspace, historyBytes,
-                              call.observer, call.error);
+    return ga_workspace_update(QFile::encodeName(path).constData(), &m_workspace, historyBytes,
+                               stamp, call.observer, call.error);
 }
 
 const char *WorkWriter::keepText(const QString &text)

@@ -138,9 +138,7 @@ void Workbench::replace(std::vector<NamedMatrix> matrices, std::deque<Run> runs)
     }
     m_runSelection.clear();
     m_kernels.forget();
-    m_workspace.clear();
-    for (NamedMatrix &entry : matrices)
-        m_workspace.put(std::move(entry));
+    m_workspace.assign(std::move(matrices));
     m_history.replace(std::move(runs));
     m_matrixSelection.setCurrentIndex(m_workspace.index(0), QItemSelectionModel::ClearAndSelect);
     m_runSelection.setCurrentIndex(m_history.index(0), QItemSelectionModel::ClearAndSelect);

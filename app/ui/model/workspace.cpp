@@ -148,11 +148,26 @@ void Workspace::remove(const QModelIndex &index)
         record("removing " + at(index)->name, {UndoStep::Presence, idOf(index)});
 }
 
-void Workspace::clear()
+// All at once, as those who listen go through every entry at each change.
+void Workspace::assign(std::vector<NamedMatrix> entries)
 {
     m_log.clear();
-    while (rowCount() > 0)
-        releaseInBackground(take(rowCount() - 1).matrix);
+    if (!m_entries.empty()) {
+        beginRemoveRows({}, 0, rowCount() - 1);
+        std::vector<NamedMatrix> old = std::exchange(m_entries, {});
+        m_ids.clear();
+        endRemoveRows();
+        for (NamedMatrix &entry : old)
+            releaseInBackground(std::move(entry.matrix));
+        emit changed();
+    }
+    if (!entries.empty()) {
+        beginInsertRows({}, 0, static_cast<int>(entries.size()) - 1);
+        m_entries = std::move(entries);
+        while (m_ids.size() < m_entries.size())
+            m_ids.push_back(++m_lastId);
+        endInsertRows();
+    }
     emit changed();
 }
 

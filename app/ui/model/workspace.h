@@ -38,7 +38,9 @@ public:
 
     QModelIndex put(NamedMatrix entry); // replaces an entry of the same name
     void remove(const QModelIndex &index);
-    void clear(); // for good: it leaves nothing to undo
+    // Both are for good: they leave nothing to undo. The entries' names must differ.
+    void assign(std::vector<NamedMatrix> entries);
+    void clear() { assign({}); }
     // Renames the entry of that name, unless it is disposable. Returns its new name, or nothing.
     QString setAside(const QString &name);
     // Puts the entry in the place of an edited matrix, which stays as a copy. Returns its name.

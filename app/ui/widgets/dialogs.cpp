@@ -64,13 +64,19 @@ void askToSave(Workbench &bench, const NamedMatrix &entry, QWidget *parent)
                    });
 }
 
-QMessageBox *makeSavingQuestion(QWidget *window, const QString &title, const QString &question)
+QMessageBox *makeQuestion(QWidget *window, const QString &title, const QString &question)
 {
     auto *box = new QMessageBox(window);
     box->setWindowTitle(title);
     box->setIconPixmap(window->windowIcon().pixmap(48));
     box->setTextFormat(Qt::PlainText);
     box->setText(question);
+    return box;
+}
+
+QMessageBox *makeSavingQuestion(QWidget *window, const QString &title, const QString &question)
+{
+    QMessageBox *box = makeQuestion(window, title, question);
     box->setStandardButtons(QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
     box->button(QMessageBox::Discard)->setText("&Discard");
     box->button(QMessageBox::Save)->setText("&Save");

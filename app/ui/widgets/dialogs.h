@@ -16,6 +16,7 @@ void askToCheck(Workbench &bench, const RunRequest &request, QWidget *parent);
 void askWhereToSave(QWidget *parent, const QString &title, const QString &stem,
                     const QStringList &filters, const std::function<void(const QString &)> &save);
 void askToSave(Workbench &bench, const NamedMatrix &entry, QWidget *parent);
-// With Save, Discard and Cancel. It has yet to be presented.
+// These have yet to be presented. The first has no buttons; the second Save, Discard and Cancel.
+QMessageBox *makeQuestion(QWidget *window, const QString &title, const QString &question);
 QMessageBox *makeSavingQuestion(QWidget *window, const QString &title, const QString &question);
 void showAbout(QWidget *parent);

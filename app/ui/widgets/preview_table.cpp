@@ -53,6 +53,8 @@ public:
 
     QVariant data(const QModelIndex &index, int role) const override
     {
+        if (!index.isValid())
+            return {};
         const ga_cell_role part = cell(index.row(), index.column()).role;
         switch (role) {
         case Qt::DisplayRole:
@@ -76,7 +78,10 @@ public:
 
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override
     {
-        if (orientation == Qt::Vertical)
+        const bool isRow = orientation == Qt::Vertical;
+        if (!hasIndex(isRow ? section : 0, isRow ? 0 : section))
+            return {};
+        if (isRow)
             return role == Qt::DisplayRole ? QString::number(cell(section, 0).line) : QVariant();
         const bool isLeftOut = numbersOf(m_preview->left_out).contains(section + 1);
         switch (role) {

@@ -1,5 +1,6 @@
 #include "ui/widgets/workspace_files.h"
 
+#include "ui/model/descriptors.h"
 #include "ui/model/recent_files.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/dialogs.h"
@@ -8,6 +9,7 @@
 #include "ui/widgets/typing.h"
 
 #include <QMessageBox>
+#include <QPushButton>
 
 WorkspaceFiles::WorkspaceFiles(Workbench &bench, Editor &editor, const Actions &actions,
                                MessageBar &messages, QWidget *window)
@@ -19,6 +21,7 @@ WorkspaceFiles::WorkspaceFiles(Workbench &bench, Editor &editor, const Actions &
     connect(actions.saveWorkspace, &QAction::triggered, this, [this] { save(false); });
     connect(actions.saveWorkspaceAs, &QAction::triggered, this, [this] { save(true); });
     connect(&m_document, &Document::changed, this, &WorkspaceFiles::showTitle);
+    connect(&m_document, &Document::conflicted, this, &WorkspaceFiles::askToReplace);
     showTitle();
 }
 
@@ -80,6 +83,11 @@ void WorkspaceFiles::save(bool asksWhere, const Document::Then &then)
         m_document.save(m_document.path(), then);
         return;
     }
+    if (const QString shortage = descriptors::shortage(descriptors::forDialog);
+        !shortage.isEmpty()) {
+        m_messages.addError("Cannot ask where to save. " + shortage);
+        return;
+    }
     askWhereToSave(
         m_window, "Save workspace",
         m_document.path().isEmpty() ? "workspace" : file.dir().filePath(file.completeBaseName()),
@@ -129,6 +137,33 @@ void WorkspaceFiles::ask(const Document::Then &then)
             then();
         else // what changes while it is being saved is asked about too
             save(false, [this, then] { m_document.isModified() ? ask(then) : then(); });
+    });
+    present(box);
+}
+
+void WorkspaceFiles::askToReplace(const Document::Then &replace, const Document::Then &then)
+{
+    if (std::exchange(m_isAsking, true)) {
+        m_messages.addError(m_document.name() + " was not saved, as its file has changed.");
+        return;
+    }
+    QMessageBox *box = makeQuestion(
+        m_window, "The file has changed",
+        m_document.name() + " has changed since this window read or saved it.\n"
+                            "Replacing it loses what another window or program has put there.");
+    QPushButton *elsewhere = box->addButton("Save &as…", QMessageBox::AcceptRole);
+    QPushButton *over = box->addButton("&Replace", QMessageBox::DestructiveRole);
+    box->addButton(QMessageBox::Cancel);
+    elsewhere->setAccessibleName("Save as");
+    over->setAccessibleName("Replace");
+    elsewhere->setProperty("primary", true);
+    box->setDefaultButton(elsewhere);
+    connect(box, &QDialog::finished, this, [this, box, elsewhere, over, replace, then] {
+        m_isAsking = false;
+        if (box->clickedButton() == over)
+            replace();
+        else if (box->clickedButton() == elsewhere)
+            save(true, then);
     });
     present(box);
 }

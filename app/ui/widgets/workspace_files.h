@@ -34,6 +34,7 @@ private:
     void save(bool asksWhere, const Document::Then &then = {});
     void leave(const Document::Then &then);
     void ask(const Document::Then &then);
+    void askToReplace(const Document::Then &replace, const Document::Then &then);
     void showTitle();
 
     Workbench &m_bench;
