@@ -1,6 +1,7 @@
 #include "child.h"
 
 #include <QProcess>
+#include <QRegularExpression>
 #include <QTemporaryDir>
 #include <QTest>
 
@@ -30,7 +31,9 @@ bool continuesInChild(const QObject &suite)
     if (!child.waitForFinished(-1) || child.exitStatus() != QProcess::NormalExit ||
         child.exitCode() != 0) {
         constexpr int shownBytes = 900; // Qt Test cuts a longer message
-        QTest::qFail(("The child said: " + child.readAll().right(shownBytes)).constData(), __FILE__,
+        QString said = child.readAll();
+        said.remove(QRegularExpression(".*This plugin does not support.*\n"));
+        QTest::qFail(qUtf8Printable("The child said: " + said.right(shownBytes)), __FILE__,
                      __LINE__);
     }
     return false;

@@ -128,7 +128,7 @@ bool RandomUser::move()
         return false;
     QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
     QWidget *surface = chooseSurface();
-    if (!surface->inherits("QMenu") && surface->windowType() != Qt::Popup)
+    if (surface->windowType() != Qt::Popup)
         surface->activateWindow();
     QCoreApplication::processEvents();
     if (answerDelicate(surface))
@@ -184,13 +184,13 @@ void RandomUser::use(QWidget *surface)
     if (kind < 5) {
         point(surface);
     } else if (kind < 9 || surface->windowType() == Qt::Popup) {
-        type(surface, {QKeySequence(oneOf(keys()))});
+        press(surface, oneOf(keys()));
     } else {
-        QList<QKeySequence> word{QKeySequence("Ctrl+A")};
+        bool goesOn = press(surface, "Ctrl+A");
         for (const QChar letter : oneOf(words()))
-            word << QKeySequence(letter.toUpper().unicode() |
-                                 (letter.isUpper() ? static_cast<int>(Qt::SHIFT) : 0));
-        type(surface, word << QKeySequence("Return"));
+            goesOn = goesOn && press(surface, letter == ' ' ? QString("Space") : letter);
+        if (goesOn)
+            press(surface, "Return");
     }
 }
 
@@ -255,14 +255,23 @@ void RandomUser::point(QWidget *surface)
     QTest::lastMouseTimestamp += 2 * QApplication::doubleClickInterval();
 }
 
-void RandomUser::type(QWidget *surface, const QList<QKeySequence> &keys)
+// False if another window has come to the front, for which further keys were not meant.
+bool RandomUser::press(QWidget *surface, const QString &keys)
 {
-    say("type " + QKeySequence::listToString(keys) + " in " + nameOf(surface));
+    say("press " + keys + " in " + nameOf(surface));
+#if QT_VERSION < QT_VERSION_CHECK(6, 0, 0)
+    const int code = QKeySequence(keys)[0];
+#else
+    const int code = QKeySequence(keys)[0].toCombined();
+#endif
+    const auto key = static_cast<Qt::Key>(code & ~Qt::KeyboardModifierMask);
     const QPointer<QWindow> window = surface->windowHandle();
     const QWidget *before = foremost();
-    for (const QKeySequence &key : keys) {
-        if (!window || !window->isVisible() || foremost() != before)
-            return;
-        QTest::keySequence(window, key);
-    }
+    if (keys.size() == 1)
+        QTest::keyPress(window, keys[0].toLatin1());
+    else
+        QTest::keyPress(window, key, Qt::KeyboardModifiers(QFlag(code & ~key)));
+    if (window) // without the modifiers, whose release might find the window deleted
+        QTest::keyRelease(window, key);
+    return window && window->isVisible() && foremost() == before;
 }

@@ -33,7 +33,7 @@ private:
     void use(QWidget *surface);
     void pickAction();
     void point(QWidget *surface);
-    void type(QWidget *surface, const QList<QKeySequence> &keys);
+    static bool press(QWidget *surface, const QString &keys);
 
     std::mt19937 m_random; // whose numbers are the same everywhere
     QStringList m_files;

@@ -17,8 +17,7 @@ QString descriptors::shortage(int wanted)
         unused += fcntl(number, F_GETFD) < 0 ? 1 : 0;
     if (unused == wanted)
         return {};
-    return QString("This window has only %1 of its %2 file descriptors left. Remove some matrices, "
-                   "or start it again with a higher ulimit -n.")
+    return QString("This window has only %1 of its %2 file descriptors left (ulimit -n).")
         .arg(unused)
         .arg(most);
 }

@@ -10,7 +10,7 @@ namespace descriptors
 constexpr int forDialog = 8;
 constexpr int forWork = 32; // so that, after it, enough are left to save
 
-// Empty if that many are free, and otherwise a sentence that says what to do.
+// Empty if that many are free, and otherwise a sentence that says how many are.
 QString shortage(int wanted);
 
 } // namespace descriptors
