@@ -13,6 +13,8 @@ namespace
 {
 
 constexpr int quickExamples = 3;
+constexpr qint64 quickBytes = 1 << 20;
+constexpr int patienceMs = 10000;
 
 void say(const QString &move)
 {
@@ -124,8 +126,16 @@ bool RandomUser::move()
 {
     if (!m_ui->window.isVisible())
         openWindow();
+    Engine &engine = m_ui->bench.engine();
+    if (!QTest::qWaitFor([&engine] { return engine.isIdle(); }, patienceMs))
+        engine.stop();
     if (!m_ui->settle())
         return false;
+    Workspace &workspace = m_ui->bench.workspace();
+    for (int row = workspace.rowCount(); row-- > 0;) {
+        if (workspace.entries()[row].matrix.bytes() > quickBytes) // a lesson's
+            workspace.remove(workspace.index(row));
+    }
     QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
     QWidget *surface = chooseSurface();
     if (surface->windowType() != Qt::Popup)

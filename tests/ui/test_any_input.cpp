@@ -77,6 +77,7 @@ private slots:
         RandomUser user(seed);
         for (int moves = 0; moves < 400; moves++)
             QVERIFY(user.move());
+        user.ui().bench.engine().stop();
         QVERIFY(user.ui().settle());
     }
 };

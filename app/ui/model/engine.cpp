@@ -87,7 +87,9 @@ void Engine::perform(Task &task)
     if (const QString shortage = descriptors::shortage(descriptors::forWork);
         task.hasResult && !task.title.isEmpty() && !shortage.isEmpty()) {
         task.status = task.error.status = GA_NO_MEMORY;
-        qstrncpy(task.error.message, qUtf8Printable(task.title + " was not started. " + shortage + " Save your work, and start again with a higher limit."),
+        qstrncpy(task.error.message,
+                 qUtf8Printable(task.title + " was not started. " + shortage +
+                                " Save your work, and start again with a higher limit."),
                  sizeof task.error.message);
         return;
     }
