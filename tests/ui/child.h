@@ -1,7 +1,6 @@
 #pragma once
 
-#include <QMap>
-#include <QString>
+#include <QObject>
 
 // For a test that changes what a process may do, or that must leave nothing behind. In the usual
 // test-ui it runs the present test function again in a child, takes over its failure, and gives

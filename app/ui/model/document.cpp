@@ -26,7 +26,7 @@ bool areDisposable(const Entries &entries)
                        [](const NamedMatrix &entry) { return entry.disposable; });
 }
 
-uint64_t stampOf(const QString &path)
+uint64_t fileStamp(const QString &path)
 {
     return ga_file_stamp(QFile::encodeName(path).constData());
 }
@@ -97,7 +97,7 @@ void Document::open(const QString &path, const Then &then)
     m_bench.engine().start<Opened>(
         "Opening " + file.fileName(),
         [path](const Call &call, Opened &opened) {
-            opened.second = stampOf(path);
+            opened.second = fileStamp(path);
             return readWork(call, path, opened.first);
         },
         [this, path = file.absoluteFilePath(), then](Opened opened) {
@@ -127,7 +127,7 @@ void Document::write(const QString &path, const Stamp &known, const Then &then)
         "Saving " + file.fileName(),
         [writer = std::make_shared<WorkWriter>(now), path, known, stamp, stranger](const Call &call,
                                                                                    std::nullptr_t) {
-            const uint64_t expected = known ? known->load() : stampOf(path);
+            const uint64_t expected = known ? known->load() : fileStamp(path);
             uint64_t found = expected;
             const ga_status status = writer->write(call, path, GA_DEFAULT_HISTORY_BYTES, &found);
             if (status != GA_OK && (!known || found == expected || found == 0))
