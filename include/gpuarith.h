@@ -1420,6 +1420,16 @@ typedef struct ga_workspace {
 GA_API ga_status ga_workspace_write(const char *path, const ga_workspace *workspace,
                                     int64_t history_bytes, const ga_observer *observer,
                                     ga_error *error);
+/* A number that changes whenever the file is written or replaced, and is 0 if there is none. Take
+ * it before reading the file. */
+GA_API uint64_t ga_file_stamp(const char *path);
+/* As ga_workspace_write, but never over someone else's work: a file whose stamp is not `*stamp`
+ * stays, with GA_FILE_ERROR. After that refusal or a success, `*stamp` is the file's present one,
+ * so a second call replaces it. Any other failure leaves `*stamp` as it was. With a NULL
+ * `stamp`, nothing is checked. */
+GA_API ga_status ga_workspace_update(const char *path, const ga_workspace *workspace,
+                                     int64_t history_bytes, uint64_t *stamp,
+                                     const ga_observer *observer, ga_error *error);
 /* Checks all that it reads, runs nothing and opens no other file. A matrix that several held is
  * one matrix again; retain it to keep it past ga_workspace_free. */
 GA_API ga_status ga_workspace_read(const char *path, const ga_observer *observer,
