@@ -85,7 +85,10 @@ static void pass(const ga_inquiry *q, ga_finding *finding, const ga_tally *tally
 /* Where correct arithmetic usually keeps its digits, no other method is excused for losing them. */
 static ga_status consult_lenient(ga_inquiry *q, const ga_model *model)
 {
-    GA_TRY(ga_consult(q, model, &q->lenient));
+    ga_reference lenient = {0};
+    const ga_status status = ga_consult(q, model, &lenient);
+    q->lenient = lenient;
+    GA_TRY(status);
     double *allowed = q->lenient.allowed->cells;
     q->lenient.scale = q->usual.scale;
     for (int64_t i = 0; i < ga_checked_cells(&q->usual); i++) {
