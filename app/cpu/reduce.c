@@ -192,7 +192,7 @@ ga_status ga_cpu_reduce_prepare(ga_context *context, const ga_task *task, int64_
 static double scale_for_second_run(const reduction *r)
 {
     const double *results = r->step->out.data;
-    if (ga_dtype_real(r->step->in[0].dtype) != GA_FLOAT64)
+    if (r->size != sizeof(double) || ga_dtype_real(r->step->out.dtype) != GA_FLOAT64)
         return 1;
     if (r->step->reduction == GA_REDUCE_NORM)
         return isinf(results[0]) ? 0x1p-600 : results[0] < 0x1p-450 ? 0x1p600 : 1;

@@ -27,6 +27,7 @@ static ga_matrix *make_matrix(double last)
     return matrix;
 }
 
+/* NULL if the GPU is absent. */
 static ga_matrix *add(ga_session *session, const char *device, ga_matrix *a, ga_matrix *b)
 {
     ga_job_spec spec = GA_JOB_SPEC_INIT;
@@ -42,7 +43,7 @@ static ga_matrix *add(ga_session *session, const char *device, ga_matrix *a, ga_
     const ga_status status = ga_run(session, job, &options, NULL, &record, &error);
     ga_job_free(job);
     if (status == GA_NO_DEVICE && strcmp(device, "cpu") != 0)
-        skip();
+        return NULL;
     if (status != GA_OK)
         fail_msg("%s", error.message);
     ga_matrix *sum = ga_matrix_retain(record->result);
@@ -55,9 +56,17 @@ static void every_result_can_be_kept_and_used_again(void **state)
 {
     ga_session *session = NULL;
     assert_int_equal(ga_session_create(&session, NULL), GA_OK);
+    ga_matrix *first = make_matrix(1);
+    ga_matrix *second = add(session, *state, first, first);
+    if (!second) {
+        ga_matrix_release(first);
+        ga_session_free(session);
+        skip();
+    }
     ga_matrix **kept = test_calloc(count, sizeof(ga_matrix *));
-    kept[0] = make_matrix(1);
-    for (size_t i = 1; i < count; i++)
+    kept[0] = first;
+    kept[1] = second;
+    for (size_t i = 2; i < count; i++)
         kept[i] = add(session, *state, kept[i - 1], kept[i / 2]);
     for (size_t i = 1; i < count; i++)
         assert_true(last_cell(kept[i]) == last_cell(kept[i - 1]) + last_cell(kept[i / 2]));
