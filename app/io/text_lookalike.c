@@ -85,8 +85,20 @@ static bool take_letter(ga_span *text, const char *start, bool is_utf8)
     return (isalpha(c) && !is_exponent) || (c && strchr("#[]_;", c));
 }
 
+/* 1.000********, where Fortran's stars for a number that is too wide touch its neighbour. */
+static bool touches_stars(ga_span text)
+{
+    if (!ga_span_find(text, "***"))
+        return false;
+    while (ga_span_take(&text, "*")) {
+    }
+    return ga_begins_with_decimal(text);
+}
+
 bool ga_is_disguised_number(ga_span text)
 {
+    if (touches_stars(text))
+        return true;
     if (ga_is_spreadsheet_error(text) || (ga_is_hashes(text) && ga_span_size(text) > 1))
         return true;
     /* Shift-JIS's minus sign, whose second byte is a bar and was taken for the separator. */
@@ -114,6 +126,16 @@ bool ga_is_quantity(ga_span text)
         unit.begin++;
     return ga_begins_with_decimal(text) && ga_span_size(unit) > 0 &&
            ga_span_size(unit) <= LONGEST_UNIT;
+}
+
+bool ga_is_unlike_label(ga_span text)
+{
+    if (ga_span_starts(text, "***") && ga_is_failed_reading(text))
+        return true;
+    if (take_digits(&text) == 0 || text.begin == text.end || !strchr("kunp", *text.begin++))
+        return false;
+    take_digits(&text);
+    return text.begin == text.end;
 }
 
 bool ga_begins_with_decimal(ga_span text)
@@ -158,6 +180,8 @@ bool ga_is_failed_reading(ga_span text)
                                         ".",   "n.d.",  "n.a.", "OL",       "OVLD",     "OVER",
                                         "ERR", "ERROR", "FAIL", "OVERLOAD", "OVERFLOW", "OVERRANGE",
                                         "ND",  "N.D.",  "BDL",  "<LOD",     "<LOQ",     "<DL"};
+    if (ga_span_size(text) > 2 && isupper((unsigned char)text.begin[1]))
+        (void)(ga_span_take(&text, "+") || ga_span_take(&text, "-"));
     for (size_t i = 0; i < GA_COUNT(marks); i++) {
         if ((size_t)ga_span_size(text) == strlen(marks[i]) && ga_span_starts(text, marks[i]))
             return true;

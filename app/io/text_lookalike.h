@@ -8,7 +8,10 @@
  * symbols that make no date, time or range (5%, <0.01, 3/2, 1.5*^-7), and a spreadsheet's errors.
  */
 bool ga_is_disguised_number(ga_span text);
-bool ga_is_quantity(ga_span text);         /* 1.5ms, 0.5 V */
+bool ga_is_quantity(ga_span text); /* 1.5ms, 0.5 V */
+/* Stars, or a whole number with a prefix such as 10k or 4k7: either may begin a title, but a column
+ * of them holds values. */
+bool ga_is_unlike_label(ga_span text);
 bool ga_begins_with_decimal(ga_span text); /* 1.5, 1.5V */
 bool ga_is_scale_factor(ga_span line);     /* 1.0e+03 *, which MATLAB prints above a matrix */
 bool ga_is_glued_numbers(ga_span text);    /* 1.000-2.000, from Fortran's fixed widths */

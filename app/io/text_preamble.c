@@ -41,7 +41,8 @@ int64_t ga_table_preamble(const ga_source *source, const ga_table *table, int64_
     int settings = 0;
     for (; first < table->sample.count; first++) {
         const ga_profile line = profile_alone(lines[first]);
-        if (line.numbers > 0 && line.words == 0)
+        if (line.numbers > 0 &&
+            (line.words == 0 || (!line.starts_with_text && line.numbers > line.words)))
             break;
         settings += line.numbers > 0;
     }

@@ -31,6 +31,8 @@ static void add_field(ga_profile *profile, ga_field field, ga_cell cell)
         profile->starts_empty = is_empty;
         profile->starts_with_text = is_text;
         profile->starts_like_number = is_disguised || (is_text && ga_is_quantity(field.text));
+        profile->starts_unlike_label =
+            profile->starts_like_number || ga_is_unlike_label(field.text);
         profile->starts_with_decimal = is_decimal;
         profile->starts_with_failure = is_text && ga_is_failed_reading(field.text);
         profile->starts_quoted = is_quoted;

@@ -19,6 +19,7 @@ typedef struct ga_profile {
     /* Of the first field after the margin: */
     bool starts_empty, starts_with_text, starts_quoted;
     bool starts_like_number; /* though it is a text, such as 5% */
+    bool starts_unlike_label;
     bool starts_with_decimal, starts_with_failure;
     double first_value;
     /* The numbers after that field, if they count up in ones from a whole number; else NaN. */

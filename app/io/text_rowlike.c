@@ -45,6 +45,10 @@ bool ga_looks_like_row(const ga_survey *s, int index)
     if (values > 0 && values + line->failures + has_label >= filled(line) &&
         (spans || values > 1 || line->decimals > 0))
         return true;
+    /* The start of a matrix in a program: "A = [1 2 3". */
+    const ga_span text = s->sample->lines[index].text;
+    if (values > 0 && ga_span_has(text, '[') && !ga_span_has(text, ']'))
+        return true;
     /* Numbers where only units could be. */
     if (is_below_names(s, index) &&
         (spans ? values + line->decimals > 0 : values >= wanted && values + line->decimals > words))
@@ -57,7 +61,7 @@ bool ga_looks_like_row(const ga_survey *s, int index)
         return true;
     /* In a single column, "about 1.5". A name such as "PM 2.5" has a capital. */
     if (s->width == 1 && line->fields == 2 && values == 1 && line->decimals == 1 &&
-        !has_capital(s->sample->lines[index].text))
+        !has_capital(text))
         return true;
     /* Numbers, and then a remark. A title may begin with one too, such as a year. */
     if (!s->has_row_labels && !starts_with_value)
@@ -68,5 +72,5 @@ bool ga_looks_like_row(const ga_survey *s, int index)
     const bool is_next_to_rows = ga_sample_follows(s->sample, index + 1);
     return leading == 1 &&
            ((line->starts_with_decimal && is_next_to_rows && (spans || wanted == 1)) ||
-            (wanted == 1 && has_remark(s->sample->lines[index].text)));
+            (wanted == 1 && has_remark(text)));
 }

@@ -62,7 +62,7 @@ static bool first_column_holds_labels(const ga_survey *s)
     for (const ga_profile *line = s->profiles; line < s->profiles + s->sample->count; line++) {
         if (!is_typical_row(s, line) || line->starts_empty)
             continue;
-        const bool is_label = (line->starts_with_text && !line->starts_like_number) ||
+        const bool is_label = (line->starts_with_text && !line->starts_unlike_label) ||
                               (line->starts_quoted && line->quoted == 1);
         labels += is_label;
         numbers += !is_label;
