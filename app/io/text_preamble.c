@@ -4,8 +4,10 @@
 #include "io/text_separator.h"
 #include "io/text_table.h"
 
-/* Whether, with those lines skipped, a table begins at once and the sample's rows fit it. */
-static bool reads_after(const ga_source *source, const ga_table *table, int64_t skip_lines)
+/* Whether, with those lines skipped, a table begins at once and the sample's rows fit it. The row
+ * on line `remarked` need not: its own error comes next. */
+static bool reads_after(const ga_source *source, const ga_table *table, int64_t skip_lines,
+                        int64_t remarked)
 {
     ga_sample sample;
     ga_layout layout;
@@ -13,7 +15,8 @@ static bool reads_after(const ga_source *source, const ga_table *table, int64_t 
     if (ga_layout_detect(source, &sample, &table->left_out, &layout, NULL) != GA_OK)
         return false;
     for (const ga_line *line = sample.lines; line < sample.lines + sample.count; line++) {
-        if (line->number < layout.rows.number || line->text.begin >= layout.rows.text.end)
+        if (line->number < layout.rows.number || line->number == remarked ||
+            line->text.begin >= layout.rows.text.end)
             continue;
         const ga_profile row = ga_profile_line(line->text, &layout.dialect, 0);
         if (row.all_fields < ga_layout_width(&layout) ||
@@ -48,12 +51,13 @@ int64_t ga_table_preamble(const ga_source *source, const ga_table *table, int64_
     }
     if (settings < 2 || first == table->sample.count || faulty_line > lines[first].number)
         return 0;
+    const int64_t remarked = profile_alone(lines[first]).words > 0 ? lines[first].number : 0;
     /* Up to two lines without numbers stay, as names and units. */
     int top = first;
     while (first - top < 2 && profile_alone(lines[top - 1]).numbers == 0)
         top--;
     for (; top <= first; top++) {
-        if (reads_after(source, table, lines[top].number - 1))
+        if (reads_after(source, table, lines[top].number - 1, remarked))
             return lines[top].number - 1;
     }
     return 0;

@@ -127,6 +127,11 @@ def test_is_read(files, content, expected):
         ("a,b\n+OVER,-OVER\n1,2\n3,4\n", "line 2, column 1"),
         ("Freq.\tV(out)\n1k\t0.9\n4k7\t0.5\n100k\t0.1\n", "line 2, column 1"),
         ("******** 1.0 2.0\n******** 3.0 4.0\n", "line 1, column 1"),
+        (
+            "Channels\t2\t\nSamples\t3\t3\nX0\t0,0\t0,0\nDelta\t0,1\t0,1\nX\tV0\tV1\n"
+            "0,0\t1,5\t2,5\tstart\n0,1\t1,6\t2,6\n0,2\t1,7\t2,7\n",
+            "If the table begins on line 5",
+        ),
         ("about 4.5\n6\n7\n", "line 1, column 1"),
         ("1 2 3 first\n4 5 6\n", "line 1, column 4: The row has 4"),
         ("Common scale factor is 1000\n\n 1 2\n 3 4\n", "line 1, column 1"),
