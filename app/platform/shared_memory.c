@@ -156,7 +156,7 @@ static void reopen(ga_shared *shared)
 {
     ga_shared fresh = {0};
     const int handle = open_file(shared->bytes);
-    if (handle < 0 || ga_shared_map(handle, shared->bytes, &fresh) != 0)
+    if (handle < 0 || ga_shared_map(handle, shared->bytes, &fresh) != 0 || !fresh.data)
         return;
     use_huge_pages(&fresh);
     memcpy(fresh.data, shared->data, shared->bytes);
