@@ -1,6 +1,7 @@
 #include "worker/mappings.h"
 
 #include <string.h>
+#include <sys/resource.h>
 
 static void drop(ga_mappings *mappings, ga_mapping *entry)
 {
@@ -9,6 +10,24 @@ static void drop(ga_mappings *mappings, ga_mapping *entry)
     if (entry->shared.data)
         ga_shared_unmap(&entry->shared);
     *entry = (ga_mapping){0};
+}
+
+/* Each mapping holds a descriptor, so those of earlier jobs may take only a share of the limit. */
+static void spare_descriptors(ga_mappings *mappings)
+{
+    struct rlimit limit = {0};
+    (void)getrlimit(RLIMIT_NOFILE, &limit);
+    ga_mapping *oldest = NULL;
+    rlim_t count = 0;
+    for (size_t i = 0; i < GA_COUNT(mappings->entries); i++) {
+        ga_mapping *entry = &mappings->entries[i];
+        if (!entry->shared.data || entry->last_job == mappings->job)
+            continue;
+        count++;
+        oldest = !oldest || entry->last_job < oldest->last_job ? entry : oldest;
+    }
+    if (oldest && count >= limit.rlim_cur / 4)
+        drop(mappings, oldest);
 }
 
 ga_status ga_mappings_open(ga_mappings *mappings, int handle, size_t bytes, void **cells,
@@ -26,6 +45,7 @@ ga_status ga_mappings_open(ga_mappings *mappings, int handle, size_t bytes, void
         if (entry->last_job < oldest->last_job)
             oldest = entry;
     }
+    spare_descriptors(mappings);
     drop(mappings, oldest);
     const int cause = ga_shared_map(handle, bytes, &oldest->shared);
     char size[GA_TEXT_SIZE];
