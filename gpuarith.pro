@@ -1,32 +1,32 @@
 TEMPLATE = subdirs
-SUBDIRS = core client library worker cpu mat cli mex
+SUBDIRS = common lib shared runtime cpu mat cli mex
 
-core.subdir = app/core
-client.subdir = app/client
-library.file = app/library.pro
-library.depends = core client
-worker.subdir = app/worker
-cpu.subdir = app/cpu
-cpu.depends = core worker
-mat.subdir = app/mat
-mat.depends = core
+common.subdir = app/common
+lib.file = app/lib/lib.pro
+shared.file = app/lib/shared.pro
+shared.depends = common lib
+runtime.subdir = app/workers/runtime
+cpu.file = app/workers/cpu.pro
+cpu.depends = common runtime
+mat.subdir = app/workers/mat
+mat.depends = common
 cli.subdir = app/cli
-cli.depends = library
+cli.depends = shared
 mex.subdir = app/mex
-mex.depends = library
+mex.depends = shared
 
 !headless {
     SUBDIRS += ui window
     ui.subdir = app/ui
     window.file = app/ui/window.pro
-    window.depends = ui library
+    window.depends = ui shared
 }
 
 include(scripts/qmake/toolkit.pri)
 !isEmpty(NVCC) {
     SUBDIRS += cuda
     cuda.subdir = cuda
-    cuda.depends = core worker
+    cuda.depends = common runtime
 }
 
 include(scripts/qmake/install.pri)
@@ -38,19 +38,19 @@ include(scripts/qmake/install.pri)
     SUBDIRS += $$TESTS
     for(test, TESTS): $${test}.CONFIG = no_default_install
     unit.subdir = tests/unit
-    unit.depends = core client
+    unit.depends = common lib
     ops.subdir = tests/ops
-    ops.depends = library
+    ops.depends = shared
     fuzz.subdir = tests/fuzz
-    fuzz.depends = core client
+    fuzz.depends = common lib
     ui_tests.subdir = tests/ui
-    ui_tests.depends = ui library
+    ui_tests.depends = ui shared
     redraw.subdir = tests/bench/redraw
-    redraw.depends = ui library
+    redraw.depends = ui shared
     fused.subdir = tests/fused
-    fused.depends = core
+    fused.depends = common
     card.subdir = tests/card
-    card.depends = core
+    card.depends = common
     occupancy.subdir = tests/occupancy
-    occupancy.depends = core client
+    occupancy.depends = common lib
 }

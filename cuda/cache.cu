@@ -1,5 +1,5 @@
 // Clearing L2 between timed samples.
-#include "context.h"
+#include "host/context.h"
 
 namespace
 {

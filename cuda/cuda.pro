@@ -1,16 +1,16 @@
-# The CUDA worker: kernels in *.cu for nvcc, host code in *.c for the C compiler.
+# The CUDA worker: kernels in *.cu for nvcc, host code in host/ for the C compiler.
 TEMPLATE = app
 TARGET = gpuarith-worker-cuda
 include(../scripts/qmake/common.pri)
-include(host.pri)
+include(host/host.pri)
 
-SOURCES += $$files($$PWD/*.c)
-HEADERS += $$files($$PWD/*.h) $$files($$PWD/*.cuh)
+addFolders($$PWD)
+HEADERS += $$files($$PWD/*.cuh)
 CUDA_SOURCES += $$files($$PWD/*.cu)
 
 QMAKE_CFLAGS += -fopenmp
 QMAKE_LFLAGS += -fopenmp
-linkStatic(ga-worker, ga-core)
+linkStatic(ga-runtime, ga-common)
 # cuBLAS, cuSOLVER and NVRTC are large, and are loaded when first used.
 LIBS += -lcudart -lcufft -ldl
 
@@ -24,7 +24,7 @@ isEmpty(CUDA_ARCH) {
 !isEmpty(CUDA_HOST_CXX): NVCC_FLAGS += -ccbin=$$shell_quote($$CUDA_HOST_CXX)
 # No fast math, and no FMA unless the code asks for one: element-wise results match the CPU's bits.
 NVCC_FLAGS += -std=c++17 --fmad=false -Xcompiler=-fPIC,-Wall,-Wextra,-Wno-unused-function
-NVCC_FLAGS += -I$$shell_quote($$GA_ROOT/include) -I$$shell_quote($$GA_ROOT/app)
+for(folder, INCLUDEPATH): NVCC_FLAGS += -I$$shell_quote($$folder)
 werror: NVCC_FLAGS += --Werror=all-warnings -Xcompiler=-Werror
 CONFIG(debug, debug|release): NVCC_FLAGS += -G -g -O0
 else: NVCC_FLAGS += -O3

@@ -1,7 +1,7 @@
 // From a run-time cell type and launch shape to a kernel call.
 #pragma once
 
-#include "context.h"
+#include "host/context.h"
 #include "scalar.cuh"
 
 namespace ga

@@ -1,5 +1,5 @@
 #include "dispatch.cuh"
-#include "fft.h"
+#include "host/fft.h"
 
 namespace
 {

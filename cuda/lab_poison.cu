@@ -1,6 +1,6 @@
 // Shared memory keeps what the last kernel left in it, which can be just what a kernel with a
 // missing barrier needs in order to look right.
-#include "lab.h"
+#include "host/lab.h"
 
 namespace
 {

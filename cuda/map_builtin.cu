@@ -1,6 +1,6 @@
 // The commonest element-wise steps, which should not have to wait for a compiler.
 #include "dispatch.cuh"
-#include "map.h"
+#include "host/map.h"
 #include "map_kernels.cuh"
 
 namespace

@@ -1,5 +1,5 @@
 // Kernels that show the most that the GPU can move and compute.
-#include "context.h"
+#include "host/context.h"
 
 namespace
 {

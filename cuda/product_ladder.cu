@@ -1,6 +1,6 @@
 // The product, from plain to fast. Each rung reads the inputs fewer times than the one before.
 #include "factor.cuh"
-#include "product.h"
+#include "host/product.h"
 
 namespace
 {

@@ -2,7 +2,7 @@
 //
 // The tensor cores truncate as they add, so a long sum inside them drifts. Here they sum only 32
 // terms at a time, and those sums are added up outside them with ordinary rounding.
-#include "product.h"
+#include "host/product.h"
 #include "product_split.cuh"
 
 namespace

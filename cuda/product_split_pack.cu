@@ -4,7 +4,7 @@
 // That loss is less than cuBLAS's rounding only where a result sums many comparable terms: times an
 // identity, cuBLAS is exact. So in every line two cells in three must be substantial. The largest
 // must be finite, and moderate enough that neither method overflows or underflows.
-#include "product.h"
+#include "host/product.h"
 #include "product_split.cuh"
 
 #include <cuda_fp16.h>

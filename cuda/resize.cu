@@ -1,6 +1,6 @@
 // Bilinear resampling. Texture units would do it in one fetch, but with 8-bit weights.
 #include "dispatch.cuh"
-#include "worker/resample.h"
+#include "runtime/resample.h"
 
 namespace
 {

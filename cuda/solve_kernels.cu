@@ -1,7 +1,7 @@
 #include "dispatch.cuh"
 #include "folds.cuh"
-#include "solve.h"
-#include "worker/balance.h"
+#include "host/solve.h"
+#include "runtime/balance.h"
 
 namespace
 {

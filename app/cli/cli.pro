@@ -2,7 +2,7 @@ TEMPLATE = app
 TARGET = gpuarith-cli
 include(../../scripts/qmake/common.pri)
 
-SOURCES += $$files($$PWD/*.c)
-HEADERS += $$files($$PWD/*.h)
+addFolders($$PWD)
+INCLUDEPATH += $$GA_ROOT/app
 linkGpuarith()
 LIBS += -ljansson

@@ -9,8 +9,8 @@ DESTDIR = $$GA_PRODUCTS/mex
 system(command -v mkoctfile >/dev/null) {
     CONFIG += plugin no_plugin_name_prefix
     QMAKE_EXTENSION_SHLIB = mex
-    SOURCES += $$files($$PWD/*.c)
-    HEADERS += $$files($$PWD/*.h)
+    addFolders($$PWD)
+    INCLUDEPATH += $$GA_ROOT/app
     # Octave's errors are exceptions.
     OCTAVE_HEADERS = $$system(mkoctfile -p OCTINCLUDEDIR, lines)
     QMAKE_CFLAGS += -fexceptions -isystem $$shell_quote($$OCTAVE_HEADERS)

@@ -1,4 +1,4 @@
-#include "ui/launch.h"
+#include "ui/shell/launch.h"
 
 int main(int argc, char **argv)
 {

@@ -1,6 +1,7 @@
 # What the window's library, its program and its tests have in common. Set TARGET first.
 include(../../scripts/qmake/common.pri)
 
+INCLUDEPATH += $$GA_ROOT/app
 CONFIG += qt
 QT = core gui widgets printsupport
 

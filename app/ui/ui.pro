@@ -5,6 +5,6 @@ CONFIG += staticlib
 include(ui.pri)
 precompileQt()
 
-SOURCES += command_line.cpp launch.cpp termination.cpp $$files($$PWD/model/*.cpp) $$files($$PWD/widgets/*.cpp)
-HEADERS += command_line.h launch.h termination.h $$files($$PWD/model/*.h) $$files($$PWD/widgets/*.h)
+addFolders($$PWD)
+SOURCES -= $$PWD/main.cpp
 RESOURCES += $$GA_ROOT/resources/resources.qrc

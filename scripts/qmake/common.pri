@@ -21,7 +21,8 @@ else: DESTDIR = $$GA_BIN
 
 CONFIG += c++17 warn_on thread hide_symbols
 CONFIG -= qt
-INCLUDEPATH += $$GA_ROOT/include $$GA_ROOT/app
+CONFIG += object_parallel_to_source # files in different folders may share a name
+INCLUDEPATH += $$GA_ROOT/include
 
 # "CONFIG += c17" would emit -std=gnu99. Contraction stays off so that a*b+c has the same bits on
 # every device.
@@ -41,6 +42,22 @@ sanitized {
     QMAKE_CFLAGS += $$GA_SANITIZE -O1
     QMAKE_CXXFLAGS += $$GA_SANITIZE
     QMAKE_LFLAGS += $$GA_SANITIZE
+}
+
+# Compiles everything under these folders.
+defineTest(addFolders) {
+    for(folder, ARGS) {
+        SOURCES += $$files($$folder/*.c, true) $$files($$folder/*.cpp, true)
+        HEADERS += $$files($$folder/*.h, true) $$files($$folder/*.inc, true)
+    }
+    export(SOURCES)
+    export(HEADERS)
+}
+
+# Lets #include find the headers under these folders of app: common, lib or workers.
+defineTest(includeFrom) {
+    for(name, ARGS): INCLUDEPATH += $$GA_ROOT/app/$$name
+    export(INCLUDEPATH)
 }
 
 # Links the project's static libraries, dependents first, and relinks when one changes.

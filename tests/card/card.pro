@@ -2,9 +2,9 @@
 TEMPLATE = app
 TARGET = test_card
 include(../../scripts/qmake/common.pri)
-include(../../cuda/host.pri)
+include(../../cuda/host/host.pri)
 DESTDIR = $$GA_BIN/tests
 
-SOURCES = test_card.c $$GA_ROOT/cuda/card.c
-linkStatic(ga-core)
+SOURCES = test_card.c $$GA_ROOT/cuda/host/card.c
+linkStatic(ga-common)
 LIBS += -lcmocka -ldl

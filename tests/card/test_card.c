@@ -1,5 +1,5 @@
 /* What the CUDA worker says and does on cards and systems that are not at hand. */
-#include "card.h"
+#include "host/card.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

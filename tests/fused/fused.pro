@@ -1,12 +1,12 @@
 TEMPLATE = app
 TARGET = test_fused_source
 include(../../scripts/qmake/common.pri)
-include(../../cuda/host.pri)
+include(../../cuda/host/host.pri)
 DESTDIR = $$GA_BIN/tests
 
 SOURCES = test_fused_source.c
 for(name, $$list(map_source map_headers compiler code_cache loader)) {
-    SOURCES += $$GA_ROOT/cuda/$${name}.c
+    SOURCES += $$GA_ROOT/cuda/host/$${name}.c
 }
-linkStatic(ga-core)
+linkStatic(ga-common)
 LIBS += -lcmocka -ldl

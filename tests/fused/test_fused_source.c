@@ -1,9 +1,9 @@
 /* The kernels that are written at run time must compile. That needs the toolkit, but no GPU. */
 #include "../unit/scratch.h"
 
-#include "code_cache.h"
 #include "expr/graph.h"
-#include "map.h"
+#include "host/code_cache.h"
+#include "host/map.h"
 
 enum { ARCHITECTURE = 80 };
 

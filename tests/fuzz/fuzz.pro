@@ -5,6 +5,7 @@ include(../../scripts/qmake/common.pri)
 DESTDIR = $$GA_BIN/tests
 
 SOURCES = $$files($$PWD/*.c)
-linkStatic(ga-client, ga-core)
+includeFrom(common, lib)
+linkStatic(ga-lib, ga-common)
 LIBS += -lcmocka -ljansson -lzip -lz -ldl
 QMAKE_LFLAGS += -Wl,--wrap=ga_memory_available

@@ -2,9 +2,10 @@
 TEMPLATE = app
 TARGET = test_occupancy
 include(../../scripts/qmake/common.pri)
-include(../../cuda/host.pri)
+include(../../cuda/host/host.pri)
 DESTDIR = $$GA_BIN/tests
 
 SOURCES = test_occupancy.c
-linkStatic(ga-client, ga-core)
+includeFrom(lib)
+linkStatic(ga-lib, ga-common)
 LIBS += -lcmocka -ldl

@@ -1,6 +1,6 @@
 #include "driver.h"
 
-#include "ui/widgets/import_dialog.h"
+#include "ui/import/import_dialog.h"
 
 #include <QFileDialog>
 #include <QLineEdit>

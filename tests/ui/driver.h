@@ -1,8 +1,8 @@
 #pragma once
 
-#include "ui/widgets/file_opener.h"
-#include "ui/widgets/main_window.h"
-#include "ui/widgets/message_bar.h"
+#include "ui/common/message_bar.h"
+#include "ui/import/file_opener.h"
+#include "ui/shell/main_window.h"
 
 #include <QAbstractButton>
 #include <QTemporaryDir>

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "driver.h"
-#include "ui/widgets/code_editor.h"
-#include "ui/widgets/kernel_details.h"
-#include "ui/widgets/kernel_menu.h"
+#include "ui/lab/code_editor.h"
+#include "ui/lab/kernel_details.h"
+#include "ui/lab/kernel_menu.h"
 
 #include <QMessageBox>
 

@@ -1,7 +1,7 @@
 // test-ui [SUITE] [OPTION | FUNCTION]...
 // Runs every suite, or the one that is named first, with the usual arguments of Qt Test.
 #include "suites.h"
-#include "ui/launch.h"
+#include "ui/shell/launch.h"
 
 #include <QApplication>
 #include <QStandardPaths>

@@ -1,6 +1,6 @@
 #include "random_user.h"
 
-#include "ui/widgets/workspace_files.h"
+#include "ui/persistence/workspace_files.h"
 
 #include <QApplication>
 #include <QFileDialog>

@@ -1,7 +1,7 @@
 #include "child.h"
 #include "random_user.h"
 #include "suites.h"
-#include "ui/widgets/import_dialog.h"
+#include "ui/import/import_dialog.h"
 
 #include <QAbstractItemView>
 

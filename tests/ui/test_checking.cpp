@@ -1,10 +1,10 @@
 // What the window shows between a run's results and its verdict.
 #include "driver.h"
 #include "suites.h"
-#include "ui/model/report.h"
-#include "ui/model/roles.h"
-#include "ui/widgets/expression_edit.h"
-#include "ui/widgets/workspace_files.h"
+#include "ui/common/expression_edit.h"
+#include "ui/common/roles.h"
+#include "ui/persistence/workspace_files.h"
+#include "ui/session/report.h"
 
 #include <QComboBox>
 #include <QJsonArray>

@@ -1,7 +1,7 @@
 #include "driver.h"
 #include "suites.h"
-#include "ui/model/report.h"
-#include "ui/widgets/command_bar.h"
+#include "ui/session/command_bar.h"
+#include "ui/session/report.h"
 
 #include <QClipboard>
 #include <QJsonDocument>

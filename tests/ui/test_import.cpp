@@ -1,10 +1,10 @@
 #include "driver.h"
 #include "suites.h"
-#include "ui/model/recent_files.h"
-#include "ui/model/report.h"
-#include "ui/model/roles.h"
-#include "ui/widgets/import_dialog.h"
-#include "ui/widgets/workspace_files.h"
+#include "ui/common/recent_files.h"
+#include "ui/common/roles.h"
+#include "ui/import/import_dialog.h"
+#include "ui/persistence/workspace_files.h"
+#include "ui/session/report.h"
 
 #include <QClipboard>
 #include <QComboBox>

@@ -2,7 +2,7 @@
 #include "kernel_driver.h"
 #include "keys.h"
 #include "suites.h"
-#include "ui/widgets/cuda_lexer.h"
+#include "ui/lab/cuda_lexer.h"
 
 #include <QCheckBox>
 #include <QComboBox>

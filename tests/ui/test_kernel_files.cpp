@@ -1,8 +1,8 @@
 // Kernels in .cu files, workspaces and reports. None of it needs CUDA.
 #include "kernel_driver.h"
 #include "suites.h"
-#include "ui/model/report.h"
-#include "ui/widgets/workspace_files.h"
+#include "ui/persistence/workspace_files.h"
+#include "ui/session/report.h"
 
 #include <QFileDialog>
 #include <QLineEdit>

@@ -2,9 +2,9 @@
 #include "kernel_driver.h"
 #include "keys.h"
 #include "suites.h"
-#include "ui/model/report.h"
-#include "ui/widgets/trials_view.h"
-#include "ui/widgets/workspace_files.h"
+#include "ui/lab/trials_view.h"
+#include "ui/persistence/workspace_files.h"
+#include "ui/session/report.h"
 
 #include <QDoubleSpinBox>
 #include <QPlainTextEdit>

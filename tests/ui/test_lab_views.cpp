@@ -1,12 +1,12 @@
 // The kernel lab's passive views, fed with made-up programs and trials.
 #include "driver.h"
 #include "suites.h"
-#include "ui/widgets/block_map.h"
-#include "ui/widgets/launch_canvas.h"
-#include "ui/widgets/launch_view.h"
-#include "ui/widgets/naive_dialog.h"
-#include "ui/widgets/resource_panel.h"
-#include "ui/widgets/trials_view.h"
+#include "ui/lab/block_map.h"
+#include "ui/lab/launch_canvas.h"
+#include "ui/lab/launch_view.h"
+#include "ui/lab/naive_dialog.h"
+#include "ui/lab/resource_panel.h"
+#include "ui/lab/trials_view.h"
 
 #include <QApplication>
 #include <QClipboard>

@@ -1,8 +1,8 @@
 #include "suites.h"
-#include "ui/model/history.h"
-#include "ui/model/matrix_model.h"
-#include "ui/model/text.h"
-#include "ui/model/viewport.h"
+#include "ui/common/text.h"
+#include "ui/compare/viewport.h"
+#include "ui/session/history.h"
+#include "ui/sheet/matrix_model.h"
 
 #include <QAbstractItemModelTester>
 #include <QSignalSpy>

@@ -1,8 +1,8 @@
 #include "child.h"
 #include "driver.h"
 #include "suites.h"
-#include "ui/widgets/command_bar.h"
-#include "ui/widgets/workspace_files.h"
+#include "ui/persistence/workspace_files.h"
+#include "ui/session/command_bar.h"
 
 #include <QFileDialog>
 #include <QSignalSpy>

@@ -1,8 +1,8 @@
 #include "driver.h"
 #include "suites.h"
-#include "ui/widgets/command_bar.h"
-#include "ui/widgets/restore_offer.h"
-#include "ui/widgets/workspace_files.h"
+#include "ui/persistence/restore_offer.h"
+#include "ui/persistence/workspace_files.h"
+#include "ui/session/command_bar.h"
 
 #include <QDirIterator>
 #include <QMessageBox>

@@ -1,8 +1,8 @@
 // Remote devices in the window. The ssh here runs its command on this machine.
 #include "kernel_driver.h"
 #include "suites.h"
-#include "ui/widgets/command_bar.h"
-#include "ui/widgets/workspace_files.h"
+#include "ui/persistence/workspace_files.h"
+#include "ui/session/command_bar.h"
 
 #include <QDialog>
 #include <QLineEdit>

@@ -1,6 +1,6 @@
 #include "driver.h"
 #include "suites.h"
-#include "ui/widgets/import_dialog.h"
+#include "ui/import/import_dialog.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

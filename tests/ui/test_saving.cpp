@@ -1,9 +1,9 @@
 #include "driver.h"
 #include "suites.h"
-#include "ui/model/report.h"
-#include "ui/widgets/command_bar.h"
-#include "ui/widgets/file_opener.h"
-#include "ui/widgets/workspace_files.h"
+#include "ui/import/file_opener.h"
+#include "ui/persistence/workspace_files.h"
+#include "ui/session/command_bar.h"
+#include "ui/session/report.h"
 
 #include <QComboBox>
 #include <QLineEdit>

@@ -1,8 +1,8 @@
 #include "driver.h"
 #include "keys.h"
 #include "suites.h"
-#include "ui/widgets/command_bar.h"
-#include "ui/widgets/sheet_view.h"
+#include "ui/session/command_bar.h"
+#include "ui/sheet/sheet_view.h"
 
 #include <QApplication>
 #include <QClipboard>

@@ -2,7 +2,7 @@
 #include "driver.h"
 #include "keys.h"
 #include "suites.h"
-#include "ui/model/making.h"
+#include "ui/session/making.h"
 
 #include <QApplication>
 #include <QElapsedTimer>

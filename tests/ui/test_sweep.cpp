@@ -1,9 +1,9 @@
 // GPUARITH_TEST_SHOTS, if set, names a folder for pictures of sweeps.
 #include "driver.h"
 #include "suites.h"
-#include "ui/model/making.h"
-#include "ui/widgets/sweep_chart.h"
-#include "ui/widgets/sweep_tab.h"
+#include "ui/session/making.h"
+#include "ui/sweep/sweep_chart.h"
+#include "ui/sweep/sweep_tab.h"
 
 #include <QClipboard>
 #include <QComboBox>

@@ -1,7 +1,7 @@
 #include "driver.h"
 #include "suites.h"
-#include "ui/widgets/chart.h"
-#include "ui/widgets/timing_tab.h"
+#include "ui/common/chart.h"
+#include "ui/timing/timing_tab.h"
 
 #include <QMessageBox>
 #include <QScrollArea>

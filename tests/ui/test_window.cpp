@@ -1,8 +1,8 @@
 #include "driver.h"
 #include "suites.h"
-#include "ui/widgets/command_bar.h"
-#include "ui/widgets/expression_edit.h"
-#include "ui/widgets/pickers.h"
+#include "ui/common/expression_edit.h"
+#include "ui/common/pickers.h"
+#include "ui/session/command_bar.h"
 
 #include <QApplication>
 #include <QClipboard>

@@ -1,7 +1,7 @@
 /* Judging large products by a sample of their rows, and products of products. */
 #include "judging.h"
 
-#include "client/session.h"
+#include "devices/session.h"
 
 enum { SIZE = 700, INNER = 24, BAD_ROW = 333, BAD_COL = 77 };
 

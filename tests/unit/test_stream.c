@@ -2,9 +2,9 @@
  * tests/cli/test_remote.py has the real one. */
 #include "scratch.h"
 
-#include "client/session.h"
 #include "core/error.h"
 #include "core/matrix.h"
+#include "devices/session.h"
 
 #include <limits.h>
 #include <sys/stat.h>

@@ -1,8 +1,8 @@
 /* Break-even sizes and sentences from made-up points, and the matrices that a sweep makes. */
 #include "scratch.h"
 
-#include "client/job.h"
 #include "core/error.h"
+#include "run/job.h"
 #include "sweep/sweep.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 /* What workers keep and measure, and those that are killed, orphaned or not what they claim. */
 #include "scratch.h"
 
-#include "client/session.h"
 #include "core/error.h"
+#include "devices/session.h"
 
 #include <errno.h>
 #include <limits.h>

@@ -2,13 +2,14 @@
 include(../../scripts/qmake/test_programs.pri)
 
 build_pass {
-    linkStatic(ga-client, ga-core)
+    includeFrom(common, lib)
+    linkStatic(ga-lib, ga-common)
     LIBS += -lcmocka -ljansson -lpng -lzip -lz -ldl
 }
 # The same tests, as on a system without fast_float and Dragonbox.
 BUILDS += test_number_charconv
 equals(BUILD_PASS, test_number_charconv) {
-    SOURCES = test_number.c $$GA_ROOT/app/core/number.cpp
+    SOURCES = test_number.c $$GA_ROOT/app/common/core/number.cpp
     DEFINES += GA_ONLY_CHARCONV
 }
 equals(BUILD_PASS, test_doctor) {

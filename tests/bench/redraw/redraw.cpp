@@ -2,9 +2,9 @@
 // Pans and zooms the Compare tab of a 1920×1080 window over generated float32 results, 16384×16384
 // unless told otherwise, and prints the time from each input event until its frame is painted.
 // It needs 21 bytes per cell. Without a display, set QT_QPA_PLATFORM=offscreen.
-#include "ui/launch.h"
-#include "ui/model/text.h"
-#include "ui/widgets/main_window.h"
+#include "ui/common/text.h"
+#include "ui/shell/launch.h"
+#include "ui/shell/main_window.h"
 
 #include <QAbstractButton>
 #include <QApplication>

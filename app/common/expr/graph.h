@@ -1,0 +1,126 @@
+/* An expression as a graph of typed, shaped nodes. Arguments precede their users, conversions are
+ * explicit, and the last node is the result. */
+#ifndef GA_EXPR_GRAPH_H
+#define GA_EXPR_GRAPH_H
+
+#include "ops/ops.h"
+
+enum { GA_MAX_EXPRESSION_BYTES = 65536, GA_MAX_NESTING = 256 };
+
+typedef enum ga_node_kind {
+    GA_NODE_CONSTANT,
+    GA_NODE_LEAF,
+    GA_NODE_MAP, /* an argument with one row or one column expands */
+    GA_NODE_TRANSPOSE,
+    GA_NODE_PRODUCT,
+    GA_NODE_SOLVE,
+    GA_NODE_INVERSE,
+    GA_NODE_DETERMINANT,
+    GA_NODE_REDUCE,
+    GA_NODE_FFT,
+    GA_NODE_RESIZE,
+    GA_NODE_SLICE,
+    GA_NODE_REFOLD,   /* the same cells in row-major order, in another shape */
+    GA_NODE_JOIN,     /* two matrices, stacked or side by side */
+    GA_NODE_DIAGONAL, /* a column on the diagonal of a square of zeros */
+    GA_NODE_SAMPLE,   /* some rows of the argument; only in what ga_graph_sample makes */
+} ga_node_kind;
+
+typedef enum ga_leaf_kind {
+    GA_LEAF_INPUT,
+    GA_LEAF_LITERAL,
+    GA_LEAF_RANGE,
+    GA_LEAF_ZEROS,
+    GA_LEAF_ONES,
+    GA_LEAF_EYE,
+    GA_LEAF_RAND,
+    GA_LEAF_RANDN
+} ga_leaf_kind;
+
+/* A matrix that the client supplies. */
+typedef struct ga_leaf {
+    ga_leaf_kind kind;
+    int32_t index;            /* among the graph's leaves */
+    int32_t source;           /* which input, where in `literals`, or which call of rand or randn */
+    double first, step, last; /* of a range */
+} ga_leaf;
+
+/* Cell (r, c) is cell (row + r·row_step, col + c·col_step + r·skew) of the argument. */
+typedef struct ga_slice {
+    int64_t row, row_step, col, col_step, skew;
+} ga_slice;
+
+/* Bytes of the expression's text. */
+typedef struct ga_text_range {
+    int32_t start, length;
+} ga_text_range;
+
+typedef struct ga_node {
+    ga_node_kind kind;
+    ga_shape shape;
+    int32_t args[2], arg_count;
+    int32_t uses;
+    ga_text_range place; /* of the operator or function name that it comes from */
+    uint32_t kinds;      /* a bit for its own kind and for that of every node that it depends on */
+    int axes;            /* of a reduction, transform or join */
+    union {
+        ga_op op;
+        ga_leaf leaf;
+        ga_slice slice;
+        struct {
+            ga_reduction kind;
+            int64_t divisor; /* of a mean; else 1 */
+        } reduce;
+        bool conjugate, inverse, corners;
+    };
+    bool is_known; /* a scalar whose value the parser has worked out; true of every constant */
+    ga_scalar value;
+    int symmetric_axes; /* along which it is conjugate-symmetric, as a real matrix's transform is */
+} ga_node;
+
+typedef struct ga_graph {
+    ga_node *nodes;
+    int32_t count, leaf_count;
+    ga_scalar *literals;
+    int32_t literal_count;
+    char result_name[GA_NAME_SIZE];
+} ga_graph;
+
+typedef struct ga_symbol {
+    char name[GA_NAME_SIZE];
+    ga_shape shape;
+} ga_symbol;
+
+/* Everything that decides a graph. Client and worker parse the same source to the same graph. */
+typedef struct ga_formula {
+    const char *text;
+    const ga_symbol *symbols;
+    int32_t symbol_count;
+    ga_dtype dtype;
+} ga_formula;
+
+ga_status ga_graph_parse(const ga_formula *source, ga_graph *graph, ga_error *error);
+/* Makes `root` the last node, drops what it does not need, and fills in uses, kinds and leaves. */
+bool ga_graph_prune(ga_graph *graph, int32_t root);
+/* A new graph in which equal subexpressions are one node, with the same leaves and without the
+ * literals. */
+ga_status ga_graph_share(const ga_graph *graph, ga_graph *shared, ga_error *error);
+void ga_graph_free(ga_graph *graph);
+
+/* Whether the node is of this kind, or depends on one that is. */
+static inline bool ga_node_follows(const ga_node *node, ga_node_kind kind)
+{
+    return node->kinds >> kind & 1;
+}
+
+/* How many terms each cell of a product, sum or norm adds up; 0 for any other node. */
+int64_t ga_node_terms(const ga_graph *graph, const ga_node *node);
+/* The place of a byte of the text, in characters from 1. */
+int64_t ga_text_column(const char *text, int32_t byte);
+
+static inline const ga_node *ga_graph_result(const ga_graph *graph)
+{
+    return &graph->nodes[graph->count - 1];
+}
+
+#endif

@@ -1,0 +1,96 @@
+/* A graph lowered to the steps that a backend executes, in order, over numbered buffers. */
+#ifndef GA_EXPR_PLAN_H
+#define GA_EXPR_PLAN_H
+
+#include "ops/ops.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A strided window on a buffer. A stride of 0 repeats a row or a column. */
+typedef struct ga_tensor {
+    void *data; /* its first cell, once the step is bound to memory */
+    ga_dtype dtype;
+    int32_t buffer;
+    int64_t offset, rows, cols, row_stride, col_stride; /* in cells */
+} ga_tensor;
+
+enum { GA_MAX_INSTRUCTIONS = 64, GA_MAX_OPERANDS = GA_MAX_INSTRUCTIONS / 2 };
+
+/* `a` and `b` are earlier instructions; for a load or a constant, `a` says which. */
+typedef struct ga_instruction {
+    uint8_t op, dtype, a, b;
+} ga_instruction;
+
+/* A chain of element-wise operations. The last instruction is the result. */
+typedef struct ga_map_program {
+    int32_t count, constant_count;
+    ga_instruction code[GA_MAX_INSTRUCTIONS];
+    ga_scalar constants[GA_MAX_OPERANDS];
+} ga_map_program;
+
+typedef enum ga_step_kind {
+    GA_STEP_MAP, /* the only kind whose tensors may be strided */
+    GA_STEP_TRANSPOSE,
+    GA_STEP_PRODUCT,
+    GA_STEP_REDUCE,
+    GA_STEP_FFT,
+    GA_STEP_RESIZE,
+    GA_STEP_SOLVE,
+    GA_STEP_INVERSE,
+    GA_STEP_DETERMINANT,
+    GA_STEP_KIND_COUNT
+} ga_step_kind;
+
+typedef enum ga_orientation { GA_PLAIN, GA_TRANSPOSED, GA_CONJUGATED } ga_orientation;
+
+typedef struct ga_step {
+    ga_step_kind kind;
+    int32_t input_count;
+    ga_tensor out;
+    ga_orientation orientation[2]; /* how a product or a transpose reads its inputs */
+    bool accumulate;               /* a floating-point product adds to `out` */
+    int axes;                      /* of a reduction or a transform */
+    ga_reduction reduction;        /* works in float64 or int64, then rounds to the type of `out` */
+    double divisor;
+    bool inverse, corners;
+    ga_map_program program;
+    ga_tensor in[GA_MAX_OPERANDS];
+} ga_step;
+
+typedef struct ga_buffer {
+    int64_t bytes;
+    int32_t first_step, last_step;
+} ga_buffer;
+
+/* The graph's leaves are the first buffers, and the result is the one after them. */
+typedef struct ga_plan {
+    ga_step *steps;
+    ga_buffer *buffers;
+    int32_t step_count, buffer_count, leaf_count;
+} ga_plan;
+
+struct ga_graph;
+/* With `fuse`, element-wise chains become one step and products absorb transposes. */
+ga_status ga_plan_create(const struct ga_graph *graph, bool fuse, ga_plan *plan, ga_error *error);
+void ga_plan_free(ga_plan *plan);
+
+/* step.c */
+ga_tensor ga_tensor_dense(ga_shape shape, void *data);
+bool ga_tensor_is_dense(const ga_tensor *tensor);
+ga_tensor ga_tensor_window(ga_tensor tensor, int64_t row, int64_t col, int64_t rows, int64_t cols);
+/* The same without repeated rows or columns, and the reverse. */
+ga_tensor ga_tensor_distinct(ga_tensor tensor);
+ga_tensor ga_tensor_expand(ga_tensor tensor, int64_t rows, int64_t cols);
+int64_t ga_tensor_bytes(const ga_tensor *tensor); /* of its distinct cells */
+
+const char *ga_step_name(const ga_step *step); /* "the product" */
+int64_t ga_step_inner_size(const ga_step *product);
+double ga_step_bytes(const ga_step *step);
+double ga_step_flops(const ga_step *step);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

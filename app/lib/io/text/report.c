@@ -1,0 +1,273 @@
+#include "io/text/report.h"
+
+#include "io/text/encoding.h"
+#include "io/text/lookalike.h"
+#include "io/text/profile.h"
+
+#include <inttypes.h>
+#include <strings.h>
+
+enum { LIST_SIZE = 200, ADVICE_SIZE = 2 * LIST_SIZE + 128 };
+
+static void note_left_out(const ga_source *source, const ga_layout *layout)
+{
+    const ga_column_set *left_out = layout->dialect.left_out;
+    if (left_out->count == 0)
+        return;
+    char labels[LIST_SIZE] = "";
+    char text[GA_EXCERPT_SIZE];
+    ga_header_fields header = ga_header_fields_of(layout);
+    for (ga_field field; ga_header_next(&header, &field);) {
+        if (ga_columns_have(left_out, header.column) && ga_span_size(field.text) > 0)
+            ga_append(labels, sizeof labels, "%s'%s'", labels[0] ? ", " : ": ",
+                      ga_text_excerpt(field.text, text));
+    }
+    char numbers[LIST_SIZE];
+    ga_source_note(source, "Left out column%s %s%s.", ga_columns_are_several(left_out) ? "s" : "",
+                   ga_columns_format(left_out, numbers, sizeof numbers), labels);
+}
+
+static void note_skipped(const ga_source *source, ga_line first, int64_t last, const char *reason)
+{
+    char text[GA_EXCERPT_SIZE];
+    ga_text_excerpt(first.text, text);
+    if (first.number == last)
+        ga_source_note(source, "Skipped line %" PRId64 "%s: '%s'.", last, reason, text);
+    else
+        ga_source_note(source, "Skipped lines %" PRId64 "–%" PRId64 "%s, from '%s'.", first.number,
+                       last, reason, text);
+}
+
+static void note_below_header(const ga_source *source, const ga_layout *layout)
+{
+    ga_line below = layout->below_header;
+    for (; below.text.begin < below.text.end; below.number++) {
+        const ga_span line = ga_take_line(&below.text, layout->line_end);
+        const ga_line_kind kind = ga_classify_line(line);
+        if (kind == GA_LINE_BLANK)
+            continue;
+        const bool holds_units =
+            kind == GA_LINE_CONTENT && ga_profile_line(line, &layout->dialect, 0).texts > 0;
+        note_skipped(source, (ga_line){line, below.number}, layout->rows.number - 1,
+                     holds_units ? " as units below the labels" : "");
+        return;
+    }
+    if (layout->has_blank_rows && layout->below_header.text.begin < below.text.end)
+        ga_source_note(source, "Skipped what is blank below the label. For an empty cell there, "
+                               "write NaN.");
+}
+
+static void note_footer(const ga_source *source, const ga_layout *layout)
+{
+    char text[GA_EXCERPT_SIZE];
+    if (ga_profile_line(layout->first_footer, &layout->dialect, 0).all_extent == 0)
+        ga_source_note(source, "Skipped what is below the last numbers, from a row of empty cells. "
+                               "To keep such a row, write NaN in it.");
+    else
+        ga_source_note(source, "Skipped what is below the last numbers, from '%s'.",
+                       ga_text_excerpt(layout->first_footer, text));
+}
+
+static void note_surroundings(const ga_source *source, const ga_layout *layout)
+{
+    const int64_t top = (layout->header.number > 0 ? layout->header : layout->rows).number;
+    if (layout->first_title.text.begin)
+        note_skipped(source, layout->first_title, top - 1, "");
+    if (layout->title_may_be_header)
+        ga_source_note(
+            source, "If line %" PRId64 " labels all columns but the first, use --row-labels yes.",
+            top - 1);
+    note_below_header(source, layout);
+    if (layout->first_footer.begin)
+        note_footer(source, layout);
+    if (layout->margin > 0)
+        ga_source_note(source, "Skipped %" PRId64 " empty column%s on the left.", layout->margin,
+                       ga_plural_s(layout->margin));
+    const ga_span first_row =
+        ga_take_line(&(ga_span){layout->rows.text.begin, layout->rows.text.end}, layout->line_end);
+    if (ga_profile_line(first_row, &layout->dialect, layout->margin).fields >
+        layout->has_row_labels + layout->cols)
+        ga_source_note(source, "Skipped the empty cells at the end of each row.");
+}
+
+static void note_labels(const ga_source *source, const ga_layout *layout, const ga_matrix *matrix)
+{
+    char text[GA_EXCERPT_SIZE];
+    if (layout->header.number > 0 && source->options.header == GA_DETECT)
+        ga_source_note(source, "Line %" PRId64 " is read as column labels.", layout->header.number);
+    if (layout->header.number > 0 && source->options.encoding != GA_WINDOWS_1252 &&
+        !ga_text_is_utf8(layout->header.text))
+        ga_source_note(source, "The labels are not UTF-8%s.",
+                       source->options.encoding ? ", so some characters are lost"
+                                                : " and are read as Windows-1252");
+    if (layout->has_row_labels && source->options.row_labels == GA_DETECT) {
+        const char *label = ga_matrix_row_label(matrix, 0);
+        ga_source_note(source, "Column %" PRId64 " is read as row labels, beginning with '%s'.",
+                       ga_layout_column(layout, -1),
+                       ga_text_excerpt((ga_span){label, label + strlen(label)}, text));
+    }
+    if (layout->first_column_may_be_labels)
+        ga_source_note(source,
+                       "Column %" PRId64 " has no name, and is read as data. If it holds labels, "
+                       "use --row-labels yes.",
+                       ga_layout_column(layout, 0));
+    const char *last_label = ga_matrix_row_label(matrix, ga_matrix_rows(matrix) - 1);
+    if (last_label && (strcasecmp(last_label, "total") == 0 || strcasecmp(last_label, "sum") == 0))
+        ga_source_note(source, "The last row, '%s', is read as data like the others.", last_label);
+    if (layout->first_row_may_be_header)
+        ga_source_note(source,
+                       "Line %" PRId64 " is read as data. If it is a header, use --header yes.",
+                       layout->rows.number);
+}
+
+static void note_tally(const ga_source *source, ga_tally tally, const char *verb, const char *noun,
+                       const char *outcome)
+{
+    if (tally.count > 0)
+        ga_source_note(source, "%s %" PRId64 " %s%s%s (%sline %" PRId64 ").", verb, tally.count,
+                       noun, ga_plural_s(tally.count), outcome, tally.count > 1 ? "first on " : "",
+                       tally.first_line);
+}
+
+void ga_text_note(const ga_source *source, const ga_layout *layout, const ga_row_tallies *tallies,
+                  const ga_matrix *matrix)
+{
+    note_surroundings(source, layout);
+    note_left_out(source, layout);
+    note_labels(source, layout, matrix);
+    ga_dialect_note(source, &layout->dialect);
+    if (layout->may_be_one_column)
+        ga_source_note(source, "The commas are read as separating two columns. For one column of "
+                               "decimal commas, use --decimal , instead.");
+    note_tally(source, tallies->blank_lines, "Skipped", "blank line", "");
+    note_tally(source, tallies->comments, "Skipped", "comment line", "");
+    note_tally(source, tallies->empty_cells, "Read", "empty cell", " as NaN");
+    note_tally(source, tallies->missing_cells, "Read", "cell", " marked as missing as NaN");
+    ga_note_out_of_range(source, tallies->out_of_range.count, tallies->out_of_range.first_line);
+    ga_note_bare_exponents(source, tallies->bare_exponents.count,
+                           tallies->bare_exponents.first_line);
+}
+
+static void advise_on_length(const ga_layout *layout, const ga_row_fault *fault,
+                             const ga_profile *row, char advice[ADVICE_SIZE])
+{
+    if (row->words > 0 && row->all_extent > ga_layout_width(layout))
+        ga_append(advice, ADVICE_SIZE, " A remark needs a line of its own that begins with #.");
+    else if (layout->dialect.separator == ',' && layout->cols <= 2)
+        ga_append(advice, ADVICE_SIZE, " If commas are decimal marks, use --decimal , instead.");
+    else if (layout->dialect.has_doubtful_spaces)
+        ga_append(advice, ADVICE_SIZE, " If spaces mark thousands, use --separator ';'.");
+    if (fault->line.number == layout->rows.number)
+        ga_append(advice, ADVICE_SIZE, " If the line is not data, use --skip-lines %" PRId64 ".",
+                  fault->line.number);
+}
+
+static ga_status refuse_length(const ga_source *source, const ga_layout *layout,
+                               const ga_row_fault *fault, char advice[ADVICE_SIZE], ga_error *error)
+{
+    const ga_profile row = ga_profile_line(fault->line.text, &layout->dialect, 0);
+    const int64_t expected = ga_layout_width(layout);
+    const int64_t found = row.all_extent > expected ? row.all_extent : row.all_fields;
+    if (!advice[0])
+        advise_on_length(layout, fault, &row, advice);
+    char text[GA_EXCERPT_SIZE];
+    return ga_refuse_at(source, fault->line.number, fault->column, error,
+                        "The row has %" PRId64 " value%s where %" PRId64 " %s expected: '%s'.%s",
+                        found, ga_plural_s(found), expected, expected == 1 ? "was" : "were",
+                        ga_text_excerpt(fault->line.text, text), advice);
+}
+
+/* The flag names the columns that are left out already too, so that it can be used as it stands. */
+static void advise_leaving_out(const ga_table *table, ga_column_set columns, bool hold_text,
+                               char advice[ADVICE_SIZE])
+{
+    char numbers[LIST_SIZE];
+    const bool are_several = ga_columns_are_several(&columns);
+    const char *reason = are_several ? ", which hold text" : ", which holds text";
+    ga_append(advice, ADVICE_SIZE, " To leave out column%s %s%s, use", are_several ? "s" : "",
+              ga_columns_format(&columns, numbers, sizeof numbers), hold_text ? reason : "");
+    for (int i = 0; i < table->left_out.count; i++)
+        ga_columns_add(&columns, table->left_out.ranges[i]);
+    ga_append(advice, ADVICE_SIZE, " --skip-columns %s.",
+              ga_columns_format(&columns, numbers, sizeof numbers));
+}
+
+/* For one text in a column of numbers. */
+static void advise_on_stray_cell(const ga_table *table, const ga_row_fault *fault,
+                                 char advice[ADVICE_SIZE])
+{
+    const ga_layout *layout = &table->layout;
+    const int64_t line = fault->line.number;
+    const bool is_first = line == layout->rows.number;
+    const ga_profile row = ga_profile_line(fault->line.text, &layout->dialect, 0);
+    const bool fits =
+        row.all_fields >= ga_layout_width(layout) && row.all_extent <= ga_layout_width(layout);
+    ga_print(advice, ADVICE_SIZE, " Correct the cell, or write NaN in it.");
+    if (is_first && fits && layout->header.number == 0)
+        ga_append(advice, ADVICE_SIZE,
+                  " If the line is a header, use --header yes; to pass over it, --skip-lines "
+                  "%" PRId64 ".",
+                  line);
+    else if (is_first && (row.numbers == 0 || !fits))
+        ga_append(advice, ADVICE_SIZE,
+                  " If the numbers begin below it, use --skip-lines %" PRId64 ".", line);
+    else if (layout->cols > 1 && fits)
+        advise_leaving_out(table, (ga_column_set){1, {{fault->column, fault->column}}}, false,
+                           advice);
+}
+
+static void advise_on_cell(const ga_table *table, const ga_row_fault *fault,
+                           char advice[ADVICE_SIZE])
+{
+    const ga_layout *layout = &table->layout;
+    const char decimal = layout->dialect.decimal;
+    const char other = decimal == '.' ? ',' : '.';
+    ga_column_set texts;
+    ga_table_text_columns(table, &texts);
+    const bool may_be_label = fault->column == ga_layout_column(layout, 0) &&
+                              !layout->has_row_labels && ga_columns_have(&texts, fault->column);
+    const char *labels = may_be_label ? " If the column holds labels, use --row-labels yes." : "";
+    const bool is_disguised = ga_is_disguised_number(fault->cell);
+    if (ga_cell_is_number(ga_cell_parse(fault->cell, other)))
+        ga_print(advice, ADVICE_SIZE,
+                 " The decimal mark is taken to be '%c'; --decimal changes that.", decimal);
+    else if (ga_is_spreadsheet_error(fault->cell))
+        ga_print(advice, ADVICE_SIZE,
+                 " Repair the spreadsheet's formula, or empty the cell for NaN.");
+    else if (ga_is_hashes(fault->cell) && !ga_columns_have(&texts, fault->column))
+        ga_print(advice, ADVICE_SIZE, " Widen the spreadsheet's column, and save it again.");
+    else if (ga_span_has(fault->cell, '\0'))
+        ga_print(advice, ADVICE_SIZE, " It holds NUL bytes, so the file may be damaged.");
+    else if (is_disguised && !ga_text_is_utf8(fault->cell))
+        ga_print(advice, ADVICE_SIZE,
+                 " It is not UTF-8: name the file's encoding, as in --encoding gbk, or write it as "
+                 "a plain number.%s",
+                 labels);
+    else if (ga_is_glued_numbers(fault->cell))
+        ga_print(advice, ADVICE_SIZE,
+                 " It seems to be several that touch: put a blank before each sign.%s", labels);
+    else if (may_be_label && (is_disguised || ga_is_quantity(fault->cell)))
+        ga_print(advice, ADVICE_SIZE, " Write it as a plain number.%s", labels);
+    else if (ga_columns_have(&texts, fault->column))
+        advise_leaving_out(table, texts, true, advice);
+    else
+        advise_on_stray_cell(table, fault, advice);
+}
+
+ga_status ga_text_refuse(const ga_source *source, const ga_table *table, const ga_row_fault *fault,
+                         ga_error *error)
+{
+    char advice[ADVICE_SIZE] = "";
+    const int64_t preamble = ga_table_preamble(source, table, fault->line.number);
+    if (preamble > 0)
+        ga_print(advice, ADVICE_SIZE,
+                 " If the table begins on line %" PRId64 ", use --skip-lines %" PRId64 ".",
+                 preamble + 1, preamble);
+    if (!fault->cell.begin)
+        return refuse_length(source, &table->layout, fault, advice, error);
+    if (preamble == 0)
+        advise_on_cell(table, fault, advice);
+    char text[GA_EXCERPT_SIZE];
+    return ga_refuse_at(source, fault->line.number, fault->column, error, "'%s' is not a number.%s",
+                        ga_text_excerpt(fault->cell, text), advice);
+}

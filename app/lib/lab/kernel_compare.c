@@ -1,0 +1,72 @@
+/* A user's kernel beside the built-in code. */
+#include "core/format.h"
+#include "devices/session.h"
+#include "lab/experiment.h"
+#include "speed/speed.h"
+
+#include <math.h>
+
+static void describe_speed(ga_comparison *c)
+{
+    ga_describe_speed(c);
+    if (!c->speed[0])
+        return;
+    const ga_run_record *built_in = c->runs[0];
+    const ga_run_record *kernel = c->runs[1];
+    char ms[GA_TEXT_SIZE];
+    char figure[GA_TEXT_SIZE];
+    const double percent = 100 * built_in->kernel.median / kernel->kernel.median;
+    ga_print(c->worth, sizeof c->worth, "The kernel takes %s: %s%% of the built-in speed (%s).",
+             ga_format_ms(kernel->kernel.median, ms),
+             ga_format_figure(percent < 10 ? round(10 * percent) / 10 : round(percent), figure),
+             built_in->variant);
+    ga_print(c->worth_detail, sizeof c->worth_detail, "%s",
+             kernel->kernel.samples == 1 ? "This is rough: it was timed only once."
+             : kernel->kernel.median < GA_LAUNCH_BOUND_MS
+                 ? "So short a kernel is largely its launch: try larger matrices."
+                 : "");
+    ga_print(c->speed, sizeof c->speed, "%s%s%s", c->worth, c->worth_detail[0] ? " " : "",
+             c->worth_detail);
+}
+
+static ga_status compare(ga_experiment *e, ga_comparison **comparison, ga_error *error)
+{
+    ga_launch_outcome outcome = {0};
+    ga_run_record *built_in = NULL;
+    GA_TRY(ga_experiment_launch(e, &outcome, error));
+    ga_run_options options = GA_RUN_OPTIONS_INIT;
+    options.device = e->link->id;
+    options.variant = e->spec.variant && e->spec.variant[0] ? e->spec.variant : NULL;
+    options.measure_ms = e->spec.measure_ms;
+    const ga_status status =
+        ga_experiment_has_result(e)
+            ? ga_session_run(e->session, e->job, &options, true, e->observer, &built_in, error)
+            : GA_OK;
+    if (!built_in) {
+        ga_run_record_free(outcome.record);
+        return status;
+    }
+    ga_print(built_in->label, sizeof built_in->label, "built-in code");
+    GA_TRY(ga_experiment_judge(e, built_in, &outcome, comparison, error));
+    if ((*comparison)->verdict != GA_WRONG)
+        GA_TRY(ga_experiment_time(e, outcome.record, error));
+    describe_speed(*comparison);
+    return GA_OK;
+}
+
+ga_status ga_kernel_compare(ga_session *session, const ga_kernel_spec *spec, const ga_job_spec *job,
+                            const ga_observer *observer, ga_comparison **comparison,
+                            ga_error *error)
+{
+    ga_experiment e;
+    *comparison = NULL;
+    ga_status status = ga_experiment_open(session, spec, job, observer, &e, error);
+    if (status == GA_OK)
+        status = compare(&e, comparison, error);
+    ga_experiment_close(&e);
+    if (status != GA_OK) {
+        ga_comparison_free(*comparison);
+        *comparison = NULL;
+    }
+    return status;
+}

@@ -1,0 +1,140 @@
+#include "run/job.h"
+
+#include "core/dtype.h"
+#include "core/error.h"
+#include "core/matrix.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static ga_status describe_inputs(const ga_job_spec *spec, ga_symbol *symbols, ga_error *error)
+{
+    for (size_t i = 0; i < spec->input_count; i++) {
+        const ga_input *input = &spec->inputs[i];
+        if (!input->name || !input->matrix)
+            return ga_fail(error, GA_BAD_INPUT, "Input %zu lacks a name or a matrix.", i + 1);
+        GA_TRY(ga_name_check(input->name, error));
+        for (size_t other = 0; other < i; other++)
+            if (strcmp(symbols[other].name, input->name) == 0)
+                return ga_fail(error, GA_BAD_INPUT, "Two matrices are named '%s'.", input->name);
+        ga_print(symbols[i].name, sizeof symbols[i].name, "%s", input->name);
+        symbols[i].shape = ga_matrix_shape(input->matrix);
+    }
+    return GA_OK;
+}
+
+static ga_status parse(const ga_job_spec *spec, ga_job *job, ga_error *error)
+{
+    if (!spec->expression || !spec->expression[strspn(spec->expression, " \t\r\n")])
+        return ga_fail(error, GA_BAD_INPUT, "The expression is empty. Try A + B.");
+    if (spec->dtype != GA_DTYPE_AUTO && !ga_dtype_is_valid(spec->dtype))
+        return ga_fail(error, GA_BAD_INPUT, "%d is not a cell type.", (int)spec->dtype);
+    if ((unsigned)spec->check > GA_CHECK_SAMPLE)
+        return ga_fail(error, GA_BAD_INPUT, "%d is not a kind of check.", (int)spec->check);
+    job->check = spec->check;
+    if (spec->input_count > GA_MAX_EXPRESSION_BYTES / 2)
+        return ga_fail(error, GA_BAD_INPUT, "A job has at most %d inputs.",
+                       GA_MAX_EXPRESSION_BYTES / 2);
+    ga_symbol *symbols = calloc(spec->input_count + 1, sizeof *symbols);
+    job->source = (ga_formula){strndup(spec->expression, GA_MAX_EXPRESSION_BYTES + 1), symbols,
+                               (int32_t)spec->input_count, spec->dtype};
+    if (!symbols || !job->source.text)
+        return ga_fail_memory(error, GA_MAX_EXPRESSION_BYTES);
+    GA_TRY(describe_inputs(spec, symbols, error));
+    return ga_graph_parse(&job->source, &job->graph, error);
+}
+
+static bool needs_making(const ga_job_spec *spec, const ga_node *leaf)
+{
+    return leaf->leaf.kind != GA_LEAF_INPUT ||
+           spec->inputs[leaf->leaf.source].matrix->dtype != leaf->shape.dtype;
+}
+
+/* The result counts too: it is better refused now than after gigabytes were generated. */
+static ga_status check_memory(const ga_job_spec *spec, const ga_graph *graph, ga_error *error)
+{
+    double bytes = 0;
+    for (int32_t id = 0; id < graph->count; id++)
+        if (graph->nodes[id].kind == GA_NODE_LEAF && needs_making(spec, &graph->nodes[id]))
+            bytes += ga_shape_bytes(graph->nodes[id].shape);
+    if (bytes == 0)
+        return GA_OK;
+    return ga_require_memory(bytes + ga_shape_bytes(ga_graph_result(graph)->shape),
+                             "Making this job's matrices and its result", error);
+}
+
+static ga_status make_leaves(const ga_job_spec *spec, const ga_observer *observer, ga_job *job,
+                             ga_error *error)
+{
+    const ga_graph *graph = &job->graph;
+    GA_TRY(check_memory(spec, graph, error));
+    job->leaves = calloc((size_t)graph->leaf_count + 1, sizeof(ga_matrix *));
+    if (!job->leaves)
+        return ga_fail_memory(error, (size_t)graph->leaf_count * sizeof(ga_matrix *));
+    for (int32_t id = 0; id < graph->count; id++) {
+        const ga_node *node = &graph->nodes[id];
+        if (node->kind != GA_NODE_LEAF)
+            continue;
+        ga_matrix **leaf = &job->leaves[node->leaf.index];
+        GA_TRY(node->leaf.kind == GA_LEAF_INPUT
+                   ? ga_matrix_convert(spec->inputs[node->leaf.source].matrix, node->shape.dtype,
+                                       observer, leaf, error)
+                   : ga_generate(graph, node, spec->seed, observer, leaf, error));
+    }
+    return GA_OK;
+}
+
+static void clear(ga_job *job)
+{
+    for (int32_t i = 0; job->leaves && i < job->graph.leaf_count; i++)
+        ga_matrix_release(job->leaves[i]);
+    free(job->leaves);
+    free((void *)job->source.text);
+    free((void *)job->source.symbols);
+    ga_graph_free(&job->graph);
+}
+
+ga_status ga_job_parse(const ga_job_spec *spec, ga_job **job, ga_error *error)
+{
+    ga_job_spec known = GA_JOB_SPEC_INIT;
+    ga_options_copy(&known, spec);
+    *job = calloc(1, sizeof **job);
+    return *job ? parse(&known, *job, error) : ga_fail_memory(error, sizeof **job);
+}
+
+ga_status ga_job_check(const ga_job_spec *spec, ga_shape *result, ga_error *error)
+{
+    ga_job *job = NULL;
+    const ga_status status = ga_job_parse(spec, &job, error);
+    if (status == GA_OK && result)
+        *result = ga_graph_result(&job->graph)->shape;
+    ga_job_free(job);
+    return status;
+}
+
+ga_status ga_job_create(const ga_job_spec *spec, const ga_observer *observer, ga_job **job,
+                        ga_error *error)
+{
+    ga_job_spec known = GA_JOB_SPEC_INIT;
+    ga_options_copy(&known, spec);
+    ga_status status = ga_job_parse(&known, job, error);
+    if (status == GA_OK)
+        status = make_leaves(&known, observer, *job, error);
+    if (status != GA_OK) {
+        ga_job_free(*job);
+        *job = NULL;
+    }
+    return status;
+}
+
+void ga_job_free(ga_job *job)
+{
+    if (job)
+        clear(job);
+    free(job);
+}
+
+const char *ga_job_result_name(const ga_job *job)
+{
+    return job->graph.result_name;
+}

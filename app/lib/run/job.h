@@ -1,0 +1,20 @@
+#ifndef GA_RUN_JOB_H
+#define GA_RUN_JOB_H
+
+#include "expr/graph.h"
+
+struct ga_job {
+    ga_formula source; /* owns its text and symbols */
+    ga_graph graph;
+    ga_matrix **leaves;
+    ga_check check;
+};
+
+/* A job without its leaves, to be freed whatever the outcome. */
+ga_status ga_job_parse(const ga_job_spec *spec, ga_job **job, ga_error *error);
+
+/* Makes the matrix of a leaf that is not an input. */
+ga_status ga_generate(const ga_graph *graph, const ga_node *leaf, uint64_t seed,
+                      const ga_observer *observer, ga_matrix **matrix, ga_error *error);
+
+#endif

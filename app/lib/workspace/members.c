@@ -1,0 +1,114 @@
+#include "workspace/members.h"
+
+#include "core/array.h"
+#include "core/matrix.h"
+
+enum { KEY_SIZE = 32 };
+
+static const char *key_of(const ga_matrix *matrix, char key[KEY_SIZE])
+{
+    ga_print(key, KEY_SIZE, "%p", (const void *)matrix);
+    return key;
+}
+
+const ga_member *ga_members_find(const ga_members *members, const ga_matrix *matrix)
+{
+    char key[KEY_SIZE];
+    const json_t *place = json_object_get(members->places, key_of(matrix, key));
+    return place ? &members->items[json_integer_value(place)] : NULL;
+}
+
+void ga_members_free(ga_members *members)
+{
+    free(members->items);
+    json_decref(members->places);
+}
+
+/* Without a name, the matrix is the history's. */
+static ga_status add(ga_members *members, const char *name, const ga_matrix *matrix,
+                     ga_error *error)
+{
+    ga_member *items = ga_array_grow(members->items, members->count, sizeof *items);
+    if (!items)
+        return ga_fail_memory(error, 2 * members->count * sizeof *items);
+    members->items = items;
+    char key[KEY_SIZE];
+    if (!ga_members_find(members, matrix) &&
+        json_object_set_new(members->places, key_of(matrix, key),
+                            json_integer((json_int_t)members->count)) != 0)
+        return ga_fail_memory(error, sizeof key);
+    ga_member *member = &items[members->count++];
+    member->matrix = matrix;
+    ga_npy_header_format(ga_matrix_shape(matrix), member->header);
+    if (name)
+        ga_print(member->name, sizeof member->name, "%s.npy", name);
+    else
+        ga_print(member->name, sizeof member->name, "history/%zu.npy", members->count);
+    return GA_OK;
+}
+
+typedef struct allowance {
+    ga_members *members;
+    int64_t bytes_left;
+    bool has_refused;
+} allowance;
+
+static ga_status take(allowance *room, const ga_matrix *matrix, ga_error *error)
+{
+    if (!matrix || ga_members_find(room->members, matrix))
+        return GA_OK;
+    room->bytes_left -= (int64_t)ga_matrix_bytes(matrix);
+    return add(room->members, NULL, matrix, error);
+}
+
+/* Some of a run's inputs, or some of its results, are of no use without the others. */
+static void keep_if_all_fit(allowance *room, size_t count_before, int64_t left_before)
+{
+    if (room->bytes_left >= 0 || room->members->count == count_before)
+        return;
+    ga_members *members = room->members;
+    char key[KEY_SIZE];
+    while (members->count > count_before)
+        json_object_del(members->places, key_of(members->items[--members->count].matrix, key));
+    room->bytes_left = left_before;
+    room->has_refused = true;
+}
+
+static ga_status take_run(allowance *room, const ga_workspace_run *run, ga_error *error)
+{
+    size_t count = room->members->count;
+    int64_t left = room->bytes_left;
+    for (size_t i = 0; i < run->input_count; i++)
+        GA_TRY(take(room, run->inputs[i]->matrix, error));
+    keep_if_all_fit(room, count, left);
+
+    const ga_comparison *c = run->comparison;
+    const ga_matrix *const results[] = {c->runs[0]->result, c->runs[1]->result, c->reference,
+                                        c->allowed};
+    count = room->members->count;
+    left = room->bytes_left;
+    for (size_t i = 0; i < GA_COUNT(results); i++)
+        GA_TRY(take(room, results[i], error));
+    keep_if_all_fit(room, count, left);
+    return GA_OK;
+}
+
+ga_status ga_members_choose(const ga_workspace *workspace, int64_t history_bytes,
+                            ga_members *members, size_t *bare_runs, ga_error *error)
+{
+    *members = (ga_members){.places = json_object()};
+    *bare_runs = 0;
+    /* A matrix with two names goes in under both, or NumPy would find only one. */
+    for (size_t i = 0; i < workspace->matrix_count; i++) {
+        const ga_workspace_matrix *entry = workspace->matrices[i];
+        if (entry->matrix)
+            GA_TRY(add(members, entry->name, entry->matrix, error));
+    }
+    allowance room = {members, history_bytes, false};
+    for (size_t i = 0; i < workspace->run_count; i++) {
+        room.has_refused = false;
+        GA_TRY(take_run(&room, workspace->runs[i], error));
+        *bare_runs += room.has_refused;
+    }
+    return GA_OK;
+}

@@ -1,0 +1,98 @@
+#include "ui/common/dialogs.h"
+
+#include <QLineEdit>
+#include <QListView>
+#include <QMessageBox>
+#include <QPushButton>
+
+void present(QDialog *dialog)
+{
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->open();
+}
+
+QFileDialog *makeReadingDialog(QWidget *parent, const QString &title, QFileDialog::FileMode mode)
+{
+    auto *dialog = new QFileDialog(parent, title);
+    dialog->setFileMode(mode);
+    dialog->setNameFilters(
+        {"Matrices (*.csv *.tsv *.txt *.dat *.npy *.npz *.mtx *.mat)", "All files (*)"});
+    // Qt's own dialog keeps a folder selected once a typed path has passed it, and Enter then goes
+    // there instead of opening the file. A desktop's dialog has neither widget.
+    auto *field = dialog->findChild<QLineEdit *>("fileNameEdit");
+    auto *list = dialog->findChild<QListView *>("listView");
+    if (field && list)
+        QObject::connect(field, &QLineEdit::textEdited, list, &QListView::clearSelection);
+    return dialog;
+}
+
+void askToCheck(Workbench &bench, const RunRequest &request, QWidget *parent)
+{
+    auto *dialog = makeReadingDialog(parent, "Your program's result for " + request.expression,
+                                     QFileDialog::ExistingFile);
+    QObject::connect(dialog, &QDialog::accepted, &bench, [dialog, &bench, request] {
+        RunRequest check = request;
+        check.givenFile = dialog->selectedFiles().value(0);
+        bench.run(check);
+    });
+    present(dialog);
+}
+
+void askWhereToSave(QWidget *parent, const QString &title, const QString &stem,
+                    const QStringList &filters, const std::function<void(const QString &)> &save)
+{
+    const auto suffixOf = [](const QString &filter) { return filter.section('.', -1).chopped(1); };
+    auto *dialog = new QFileDialog(parent, title);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setNameFilters(filters);
+    dialog->setDefaultSuffix(suffixOf(filters[0]));
+    dialog->selectFile(stem + '.' + dialog->defaultSuffix());
+    QObject::connect(dialog, &QFileDialog::filterSelected, dialog,
+                     [=](const QString &filter) { dialog->setDefaultSuffix(suffixOf(filter)); });
+    QObject::connect(dialog, &QDialog::accepted, parent,
+                     [dialog, save] { save(dialog->selectedFiles().value(0)); });
+    present(dialog);
+}
+
+void askToSave(Workbench &bench, const NamedMatrix &entry, QWidget *parent)
+{
+    askWhereToSave(parent, "Save " + entry.name, entry.name,
+                   {"CSV (*.csv)", "Tab-separated (*.tsv)", "NumPy (*.npy)", "MATLAB (*.mat)",
+                    "Matrix Market (*.mtx)"},
+                   [&bench, name = entry.name, matrix = entry.matrix](const QString &path) {
+                       bench.save(name, matrix, path);
+                   });
+}
+
+QMessageBox *makeQuestion(QWidget *window, const QString &title, const QString &question)
+{
+    auto *box = new QMessageBox(window);
+    box->setWindowTitle(title);
+    box->setIconPixmap(window->windowIcon().pixmap(48));
+    box->setTextFormat(Qt::PlainText);
+    box->setText(question);
+    return box;
+}
+
+QMessageBox *makeSavingQuestion(QWidget *window, const QString &title, const QString &question)
+{
+    QMessageBox *box = makeQuestion(window, title, question);
+    box->setStandardButtons(QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
+    box->button(QMessageBox::Discard)->setText("&Discard");
+    box->button(QMessageBox::Save)->setText("&Save");
+    box->button(QMessageBox::Save)->setProperty("primary", true);
+    box->setDefaultButton(QMessageBox::Save);
+    return box;
+}
+
+void showAbout(QWidget *parent)
+{
+    auto *box = new QMessageBox(parent);
+    box->setWindowTitle("About gpuarith");
+    box->setIconPixmap(parent->windowIcon().pixmap(64));
+    box->setText("gpuarith " GA_VERSION);
+    box->setInformativeText(QString("Matrix arithmetic on CPUs and GPUs, with verdicts and timings."
+                                    "\n\nMade with Qt %1, QCustomPlot and QScintilla.")
+                                .arg(qVersion()));
+    present(box);
+}

@@ -1,0 +1,135 @@
+#include "ui/common/grid_model.h"
+
+#include "ui/common/text.h"
+
+#include <QColor>
+
+int GridModel::rowCount(const QModelIndex &parent) const
+{
+    if (parent.isValid() || !matrix())
+        return 0;
+    return static_cast<int>(std::min(pageSize, matrix()->rows() - m_origin.row));
+}
+
+int GridModel::columnCount(const QModelIndex &parent) const
+{
+    if (parent.isValid() || !matrix())
+        return 0;
+    return static_cast<int>(std::min(pageSize, matrix()->cols() - m_origin.col));
+}
+
+QVariant GridModel::data(const QModelIndex &index, int role) const
+{
+    if (!index.isValid() || !matrix())
+        return {};
+    if (role == Qt::DisplayRole || role == Qt::EditRole || role == Qt::ToolTipRole)
+        return cellText(cellAt(index));
+    if (role == Qt::TextAlignmentRole)
+        return static_cast<int>(Qt::AlignRight | Qt::AlignVCenter);
+    return {};
+}
+
+QVariant GridModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    if (!matrix() || (role != Qt::DisplayRole && role != Qt::ToolTipRole))
+        return {};
+    const bool isRow = orientation == Qt::Vertical;
+    const qint64 position = section + (isRow ? m_origin.row : m_origin.col);
+    const QString number = QString::number(position + 1);
+    const QString label = isRow ? ga_matrix_row_label(matrix()->get(), position)
+                                : ga_matrix_col_label(matrix()->get(), position);
+    if (role == Qt::ToolTipRole)
+        return text::toolTip(text::dotted({(isRow ? "Row " : "Column ") + number, label}));
+    return label.isEmpty() ? number : label;
+}
+
+int GridModel::usualLength() const
+{
+    if (!matrix())
+        return 0;
+    constexpr qint64 samples = 32;
+    constexpr int longestLabel = 20;
+    const auto spread = [](qint64 i, qint64 count) {
+        return count <= samples ? i : i * (count - 1) / (samples - 1);
+    };
+    qsizetype length = 0;
+    for (qint64 i = 0; i < std::min(samples, matrix()->cols()); i++) {
+        const qint64 col = spread(i, matrix()->cols());
+        const QString label = ga_matrix_col_label(matrix()->get(), col);
+        length = std::max<qsizetype>(length, label.left(longestLabel).size());
+        for (qint64 j = 0; j < std::min(samples, matrix()->rows()); j++) {
+            for (const QString &line : cellText({spread(j, matrix()->rows()), col}).split('\n'))
+                length = std::max<qsizetype>(length, line.size());
+        }
+    }
+    return static_cast<int>(length);
+}
+
+Cell GridModel::pageOf(Cell cell)
+{
+    return {cell.row - cell.row % pageSize, cell.col - cell.col % pageSize};
+}
+
+void GridModel::turnTo(Cell cell)
+{
+    if (!(pageOf(cell) == m_origin))
+        reset([] {}, cell);
+}
+
+Cell GridModel::cellAt(const QModelIndex &index) const
+{
+    return {m_origin.row + index.row(), m_origin.col + index.column()};
+}
+
+QModelIndex GridModel::indexOf(Cell cell) const
+{
+    const auto onPage = [](qint64 offset) {
+        return static_cast<int>(std::clamp<qint64>(offset, -1, pageSize));
+    };
+    return index(onPage(cell.row - m_origin.row), onPage(cell.col - m_origin.col));
+}
+
+void PictureModel::show(const Picture &picture, const Matrix &rival)
+{
+    reset([&] {
+        m_picture = picture;
+        m_rival = rival;
+    });
+}
+
+const Matrix *PictureModel::matrix() const
+{
+    return m_picture.matrix ? &m_picture.matrix : nullptr;
+}
+
+MarkedText PictureModel::markedText(Cell cell) const
+{
+    if (!m_picture.other)
+        return markedDigits(m_picture.matrix.at(cell), m_rival.at(cell), m_picture.matrix.dtype());
+    MarkedText plain;
+    plain.append(m_picture.text(cell));
+    return plain;
+}
+
+int PictureModel::linesPerCell() const
+{
+    return matrix() && ga_dtype_is_complex(matrix()->dtype()) ? 2 : 1;
+}
+
+QString PictureModel::cellText(Cell cell) const
+{
+    return markedText(cell).text;
+}
+
+QVariant PictureModel::data(const QModelIndex &index, int role) const
+{
+    if (role != Qt::BackgroundRole || !index.isValid() || !m_picture.other)
+        return GridModel::data(index, role);
+    // Translucent, so that they suit any palette.
+    constexpr QRgb amberTint = 0x24f5a623;
+    constexpr QRgb greyTint = (GA_UNCHECKED_COLOUR & RGB_MASK) | 0x30000000;
+    const Cell cell = cellAt(index);
+    if (!m_picture.isChecked(cell))
+        return QColor::fromRgba(greyTint);
+    return m_picture.at(cell) != 0 ? QColor::fromRgba(amberTint) : QVariant();
+}

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "ui/common/marked_text.h"
+#include "ui/session/pictures.h"
+
+#include <QAbstractTableModel>
+
+// One page of a matrix's cells. Qt's headers count pixels in an int and keep a record per section,
+// so a table of all the rows of a tall matrix would hang.
+class GridModel : public QAbstractTableModel
+{
+public:
+    static constexpr qint64 pageSize = 100000; // rows, and columns
+
+    using QAbstractTableModel::QAbstractTableModel;
+
+    int rowCount(const QModelIndex &parent = {}) const override;
+    int columnCount(const QModelIndex &parent = {}) const override;
+    QVariant data(const QModelIndex &index, int role) const override;
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+    virtual const Matrix *matrix() const = 0; // null when there is nothing to show
+    // The longest line of text in a sample of the cells and column labels, from all of the pages.
+    int usualLength() const;
+
+    Cell origin() const { return m_origin; } // the page's first cell
+    void turnTo(Cell cell);                  // the page that has this cell
+    Cell cellAt(const QModelIndex &index) const;
+    QModelIndex indexOf(Cell cell) const; // invalid for a cell on another page
+
+protected:
+    virtual QString cellText(Cell cell) const = 0;
+
+    // Calls `change`, which alters what matrix() gives, and turns to the page that has `cell`.
+    template <typename Change>
+    void reset(Change change, Cell cell = {})
+    {
+        beginResetModel();
+        change();
+        m_origin = pageOf(cell);
+        endResetModel();
+    }
+
+private:
+    static Cell pageOf(Cell cell);
+
+    Cell m_origin;
+};
+
+// A result, with the digits marked that differ from its rival's, or a distance, tinted unless 0.
+class PictureModel : public GridModel
+{
+public:
+    using GridModel::GridModel;
+
+    void show(const Picture &picture, const Matrix &rival);
+    MarkedText markedText(Cell cell) const;
+    int linesPerCell() const;
+
+    const Matrix *matrix() const override;
+    QVariant data(const QModelIndex &index, int role) const override;
+
+private:
+    QString cellText(Cell cell) const override;
+
+    Picture m_picture;
+    Matrix m_rival;
+};

@@ -1,0 +1,87 @@
+#include "ui/common/matrix.h"
+
+#include <QThreadPool>
+
+namespace
+{
+
+constexpr qint64 slowToFreeBytes = qint64{64} << 20;
+
+Edit own(ga_edit *edit)
+{
+    return {edit, [](ga_edit *unused) {
+                if (unused && ga_edit_bytes(unused) >= slowToFreeBytes)
+                    QThreadPool::globalInstance()->start([unused] { ga_edit_free(unused); });
+                else
+                    ga_edit_free(unused);
+            }};
+}
+
+} // namespace
+
+bool contains(ga_area block, Cell cell)
+{
+    return cell.row >= block.row && cell.row < block.row + block.rows && cell.col >= block.col &&
+           cell.col < block.col + block.cols;
+}
+
+ga_status createEdit(ga_shape shape, const ga_edit_spec &spec, Edit &edit, ga_error *error)
+{
+    ga_edit *made = nullptr;
+    const ga_status status = ga_edit_create(shape, &spec, &made, error);
+    edit = own(made);
+    return status;
+}
+
+Matrix &Matrix::operator=(Matrix other) noexcept
+{
+    std::swap(m_matrix, other.m_matrix);
+    return *this;
+}
+
+ga_matrix **Matrix::receive()
+{
+    *this = Matrix();
+    return &m_matrix;
+}
+
+qint64 Matrix::bytes() const
+{
+    return rows() * cols() * static_cast<qint64>(ga_dtype_size(dtype()));
+}
+
+QString Matrix::set(Cell cell, const QString &text)
+{
+    ga_error error{};
+    ga_scalar value{};
+    const bool done = ga_parse_scalar(qUtf8Printable(text), &value, &error) == GA_OK &&
+                      ga_matrix_set(&m_matrix, cell.row, cell.col, value, &error) == GA_OK;
+    return done ? QString() : QString(error.message);
+}
+
+ga_status Matrix::apply(const Edit &edit, const ga_observer *observer, Edit &inverse,
+                        ga_error *error)
+{
+    ga_edit *made = nullptr;
+    const ga_status status = ga_edit_apply(edit.get(), &m_matrix, observer, &made, error);
+    inverse = own(made);
+    return status;
+}
+
+void releaseInBackground(Matrix matrix)
+{
+    if (!matrix || matrix.bytes() < slowToFreeBytes)
+        return;
+    ga_matrix *last = ga_matrix_retain(matrix.get());
+    matrix = {};
+    QThreadPool::globalInstance()->start([last] { ga_matrix_release(last); });
+}
+
+QString cellRefusal(ga_dtype dtype, const QString &text)
+{
+    ga_error error{};
+    Matrix trial;
+    if (ga_matrix_create(1, 1, dtype, nullptr, trial.receive(), &error) != GA_OK)
+        return error.message;
+    return trial.set({}, text);
+}

@@ -1,0 +1,97 @@
+#include "ui/common/message_bar.h"
+
+#include "ui/common/text.h"
+
+#include <QToolButton>
+
+namespace
+{
+
+// Returns the button that dismisses the card.
+QToolButton *fillCard(Card *card, Label *text, QWidget *button = nullptr)
+{
+    text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    text->setWordWrap(true);
+    auto *dismiss = new QToolButton;
+    dismiss->setIcon(icon(Glyph::Close));
+    dismiss->setAutoRaise(true);
+    dismiss->setToolTip("Dismiss");
+    dismiss->setAccessibleName("Dismiss");
+
+    auto *inside = new QHBoxLayout(card);
+    inside->setContentsMargins(0, 5, 0, 5);
+    inside->addWidget(text, 1);
+    if (button)
+        inside->addWidget(button);
+    inside->addWidget(dismiss);
+    return dismiss;
+}
+
+} // namespace
+
+MessageBar::MessageBar()
+    : m_card(new Card(16)), m_text(new Label), m_offerCard(new Card(16)), m_offerText(new Label),
+      m_offerButton(new QPushButton)
+{
+    m_offerCard->setBadge({Glyph::Exclamation, theme::Tone::Doubtful});
+    m_offerText->setObjectName("offer");
+    connect(fillCard(m_card, m_text), &QToolButton::clicked, this, &MessageBar::clear);
+    // Copies, as either may set another offer.
+    connect(fillCard(m_offerCard, m_offerText, m_offerButton), &QToolButton::clicked, this,
+            [this] { Offer(m_offer).decline(); });
+    connect(m_offerButton, &QPushButton::clicked, this, [this] { Offer(m_offer).take(); });
+
+    auto *layout = new QVBoxLayout(this);
+    layout->setContentsMargins(pageMargins.left(), pageMargins.top(), pageMargins.right(), 0);
+    layout->addWidget(m_offerCard);
+    layout->addWidget(m_card);
+    hide();
+}
+
+void MessageBar::setOffer(Offer offer)
+{
+    m_offer = std::move(offer);
+    m_offerText->setText(m_offer.sentence);
+    m_offerButton->setText(m_offer.button);
+    m_offerButton->setAccessibleName(m_offer.button);
+    refresh();
+}
+
+void MessageBar::addNote(const QString &sentence)
+{
+    m_notes << sentence;
+    m_notes.removeDuplicates();
+    refresh();
+}
+
+void MessageBar::addError(const QString &sentence)
+{
+    m_errors << sentence;
+    m_errors.removeDuplicates();
+    refresh();
+}
+
+void MessageBar::clear()
+{
+    m_errors.clear();
+    m_notes.clear();
+    refresh();
+}
+
+void MessageBar::refresh()
+{
+    constexpr int mostLines = 5;
+    const QStringList all = m_errors + m_notes;
+    QStringList shown = all;
+    if (all.size() > mostLines) {
+        shown = all.mid(0, mostLines - 1);
+        shown << QString("Point here for %1 more.").arg(all.size() - shown.size());
+    }
+    m_text->setText(shown.join('\n'));
+    m_text->setToolTip(shown == all ? QString() : text::toolTip(all.join('\n')));
+    m_card->setBadge(m_errors.isEmpty() ? Badge{Glyph::Information, theme::Tone::Neutral}
+                                        : Badge{Glyph::Exclamation, theme::Tone::Bad});
+    m_card->setVisible(!all.isEmpty());
+    m_offerCard->setVisible(!m_offer.sentence.isEmpty());
+    setVisible(!all.isEmpty() || !m_offer.sentence.isEmpty());
+}

@@ -1,0 +1,53 @@
+// The small controls of the Compare tab.
+#pragma once
+
+#include "ui/common/parts.h"
+#include "ui/compare/viewport.h"
+#include "ui/session/run.h"
+
+#include <QComboBox>
+
+QPushButton *makeButton(const QIcon &icon, const QString &text, const QString &toolTip);
+
+// The pickers of a Look. The owner lays them out.
+class LookPickers : public QObject
+{
+    Q_OBJECT
+
+public:
+    LookPickers();
+
+    void name(const Run &run);
+    Look look() const;
+
+    QComboBox *const part;
+    QPushButton *const log;
+    QWidget *const distanceTitle; // holds the pickers of the distance and its measure
+
+signals:
+    void changed();
+
+private:
+    QComboBox *m_distance;
+    QComboBox *m_measure;
+};
+
+// Goes through a run's worst cells, and tells the rank of the selected one.
+class WorstCellStepper : public QWidget
+{
+public:
+    explicit WorstCellStepper(Viewport &viewport);
+
+    void setCells(const std::vector<Cell> &worst);
+
+private:
+    void goTo(int rank);
+    void showRank();
+
+    Viewport &m_viewport;
+    std::vector<Cell> m_worst;
+    int m_rank = 0; // of the last of them that was selected
+    QPushButton *m_previous;
+    Label *m_label;
+    QPushButton *m_next;
+};

@@ -1,0 +1,224 @@
+#include "ui/compare/compare_tab.h"
+
+#include "ui/common/grid_view.h"
+#include "ui/common/text.h"
+#include "ui/compare/cell_inspector.h"
+#include "ui/compare/error_histogram.h"
+#include "ui/session/verdict_banner.h"
+
+#include <QButtonGroup>
+
+namespace
+{
+
+constexpr int usualVerdictLines = 3; // below its headline
+
+} // namespace
+
+CompareTab::CompareTab(Workbench &bench)
+    : m_bench(bench), m_banner(new VerdictBanner), m_subject(new Label),
+      m_row(new PictureRow(m_viewport, m_pickers.distanceTitle)),
+      m_pager(new Pager(m_row->tableModel())),
+      m_fit(makeButton(icon(Glyph::Fit), "Fit", "Show the whole matrix (0)")),
+      m_stepper(new WorstCellStepper(m_viewport)), m_inspector(new CellInspector),
+      m_histogram(new ErrorHistogram), m_detail(new QStackedWidget)
+{
+    m_banner->addFootnoteButton(makeFullCheckButton());
+    m_banner->followProgress(bench.engine());
+    m_detail->addWidget(makeDetail());
+    m_detail->addWidget(placeholder("This run's matrices were dropped to save space.\n"
+                                    "Run it again to see its cells."));
+    auto *page = new QWidget;
+    auto *layout = new QVBoxLayout(page);
+    layout->setContentsMargins(pageMargins);
+    layout->setSpacing(10);
+    layout->addWidget(m_banner);
+    layout->addWidget(m_detail, 1);
+    addWidget(placeholder("Run an expression to see both results and whether they are right."));
+    addWidget(page);
+    showControls();
+
+    connect(&bench, &Workbench::runChosen, this, &CompareTab::showRun);
+    connect(&bench, &Workbench::runChecked, this, &CompareTab::showOutcome);
+    connect(&m_viewport, &Viewport::selectionChanged, this, [this] { m_isCellChosen = true; });
+    connect(&m_pickers, &LookPickers::changed, this, &CompareTab::applyLook);
+    connect(&m_viewport, &Viewport::selectionChanged, this, &CompareTab::showCell);
+    connect(&m_viewport, &Viewport::hoverChanged, this, &CompareTab::showCell);
+    connect(m_pager, &Pager::turned, &m_viewport, &Viewport::select);
+    connect(m_fit, &QPushButton::clicked, &m_viewport, &Viewport::fit);
+}
+
+QPushButton *CompareTab::makeFullCheckButton()
+{
+    QPushButton *button =
+        makeButton({}, "Check every cell", "Run again with a full reference, which takes longer");
+    connect(&m_bench.engine(), &Engine::busyChanged, button, &QWidget::setDisabled);
+    connect(button, &QPushButton::clicked, this, [this] {
+        RunRequest request = m_bench.currentRun()->request;
+        request.check = GA_CHECK_FULL;
+        m_bench.run(request);
+    });
+    return button;
+}
+
+QLayout *CompareTab::makeControls()
+{
+    m_subject->setFont(theme::fixedFont());
+    m_subject->elide();
+    auto *row = new QHBoxLayout;
+    row->setSpacing(4);
+    row->addWidget(m_subject, 1);
+    row->addWidget(m_pager);
+    row->addWidget(m_pickers.part);
+    row->addWidget(m_pickers.log);
+    row->addWidget(m_fit);
+    row->addSpacing(12);
+    row->addWidget(m_stepper);
+    row->addSpacing(12);
+
+    auto *group = new QButtonGroup(this);
+    const auto add = [&](Arrangement arrangement, Glyph glyph, const QString &name,
+                         const QString &toolTip) {
+        QPushButton *button = makeButton(icon(glyph), name, toolTip);
+        button->setCheckable(true);
+        button->setChecked(arrangement == m_arrangement);
+        group->addButton(button);
+        row->addWidget(button);
+        connect(button, &QPushButton::toggled, this, [this, arrangement](bool on) {
+            if (on)
+                arrange(arrangement);
+        });
+    };
+    add(Arrangement::SideBySide, Glyph::SideBySide, "Both",
+        "The results side by side. Scroll to zoom, drag to move");
+    add(Arrangement::Split, Glyph::Split, "Split",
+        "The results in one picture, either side of a line that you can drag");
+    add(Arrangement::Tables, Glyph::Table, "Tables", "The digits, with those that differ marked");
+    return row;
+}
+
+QWidget *CompareTab::makeDetail()
+{
+    auto *bottom = new QHBoxLayout;
+    bottom->setSpacing(10);
+    bottom->addWidget(m_inspector);
+    bottom->addWidget(m_histogram, 4);
+
+    auto *detail = new QWidget;
+    auto *layout = new QVBoxLayout(detail);
+    layout->setContentsMargins({});
+    layout->setSpacing(6);
+    layout->addLayout(makeControls());
+    layout->addWidget(m_row, 1);
+    layout->addLayout(bottom);
+    return detail;
+}
+
+void CompareTab::arrange(Arrangement arrangement)
+{
+    m_arrangement = arrangement;
+    m_row->arrange(arrangement);
+    showControls();
+    m_viewport.revealSelected();
+}
+
+void CompareTab::showControls()
+{
+    const bool isTables = m_arrangement == Arrangement::Tables;
+    const bool isComplex = m_cells && ga_dtype_is_complex(m_cells->result(0).dtype());
+    m_pager->setVisible(isTables);
+    m_pickers.part->setVisible(!isTables && isComplex);
+    m_pickers.log->setVisible(!isTables);
+    m_fit->setVisible(!isTables);
+}
+
+void CompareTab::showRun()
+{
+    const Run *run = m_bench.currentRun();
+    setCurrentIndex(run ? 1 : 0);
+    m_cells = run ? run->cells : std::nullopt;
+    if (run) {
+        showVerdict(*run);
+        m_banner->reserveLines(run->isChecking() ? usualVerdictLines : 0);
+        m_subject->setText(run->request.expression + " → " + text::shape(run->shape));
+        m_detail->setCurrentIndex(m_cells ? 0 : 1);
+        m_pickers.name(*run);
+        m_row->name(*run);
+        m_histogram->name(*run);
+        m_inspector->prepare(*run);
+        m_viewport.reset(run->shape.rows, run->shape.cols);
+    }
+    applyLook();
+    if (m_cells) {
+        showControls();
+        m_stepper->setCells(m_cells->worst);
+        m_viewport.select({run->comparison.worst_row, run->comparison.worst_col});
+    }
+    m_isCellChosen = false;
+}
+
+// The run is the same, so the view stays as the user has set it.
+void CompareTab::showOutcome()
+{
+    const Run &run = *m_bench.currentRun();
+    showVerdict(run);
+    const std::optional<RunCells> drawn = std::exchange(m_cells, run.cells);
+    if (m_cells && drawn)
+        m_cells->keepDrawn(*drawn);
+    m_detail->setCurrentIndex(m_cells ? 0 : 1);
+    applyLook();
+    if (!m_cells)
+        return;
+    m_stepper->setCells(m_cells->worst);
+    if (!m_isCellChosen && !m_viewport.isZoomed() && m_arrangement != Arrangement::Tables)
+        m_viewport.select({run.comparison.worst_row, run.comparison.worst_col});
+    showCell();
+}
+
+void CompareTab::showVerdict(const Run &run)
+{
+    const ga_comparison &comparison = run.comparison;
+    if (comparison.is_unjudged) {
+        m_banner->presentUnjudged(run);
+        return;
+    }
+    m_banner->present(Badge::of(comparison.verdict), comparison.headline,
+                      (QString(comparison.detail) + ' ' + comparison.speed).trimmed(), &comparison);
+    m_banner->setFootnote(comparison.is_sampled ? comparison.coverage : "");
+}
+
+void CompareTab::applyLook()
+{
+    Engine::cancel(m_drawing);
+    m_lookCount++;
+    if (m_cells)
+        m_cells->adopt(m_pickers.look());
+    showPictures();
+    if (!m_cells || m_cells->isComplete())
+        return;
+    m_drawing = m_bench.painter().start<RunCells>(
+        {},
+        [unfinished = *m_cells](const Call &call, RunCells &cells) {
+            cells = unfinished;
+            return completeCells(call, cells);
+        },
+        [this, look = m_lookCount](RunCells cells) {
+            if (look != m_lookCount)
+                return;
+            m_cells = std::move(cells);
+            showPictures();
+        });
+}
+
+void CompareTab::showPictures()
+{
+    const RunCells cells = m_cells.value_or(RunCells());
+    m_row->present(cells.pictures);
+    m_histogram->present(cells);
+}
+
+void CompareTab::showCell()
+{
+    if (const Run *run = m_bench.currentRun(); run && m_cells)
+        m_inspector->present(*run, *m_cells, m_viewport.hovered().value_or(m_viewport.selected()));
+}

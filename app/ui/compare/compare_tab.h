@@ -1,0 +1,52 @@
+#pragma once
+
+#include "ui/compare/compare_controls.h"
+#include "ui/compare/picture_row.h"
+#include "ui/compare/viewport.h"
+#include "ui/session/workbench.h"
+
+#include <QStackedWidget>
+
+class CellInspector;
+class ErrorHistogram;
+class Pager;
+class VerdictBanner;
+
+// The selected run's verdict, then both results and a distance, cell by cell.
+class CompareTab : public QStackedWidget
+{
+public:
+    explicit CompareTab(Workbench &bench);
+
+private:
+    QPushButton *makeFullCheckButton();
+    QLayout *makeControls();
+    QWidget *makeDetail();
+    void arrange(Arrangement arrangement);
+    void showControls();
+    void showRun();
+    void showOutcome();
+    void showVerdict(const Run &run);
+    void applyLook();
+    void showPictures();
+    void showCell();
+
+    Workbench &m_bench;
+    Viewport m_viewport;
+    LookPickers m_pickers;
+    Arrangement m_arrangement = Arrangement::SideBySide;
+    std::optional<RunCells> m_cells; // the run's, under the chosen look
+    std::weak_ptr<Engine::Task> m_drawing;
+    quint64 m_lookCount = 0;     // tells the pictures of the latest look from stale ones
+    bool m_isCellChosen = false; // by the user, in this run
+
+    VerdictBanner *m_banner;
+    Label *m_subject;
+    PictureRow *m_row;
+    Pager *m_pager;
+    QPushButton *m_fit;
+    WorstCellStepper *m_stepper;
+    CellInspector *m_inspector;
+    ErrorHistogram *m_histogram;
+    QStackedWidget *m_detail; // the cells, or why they are gone
+};

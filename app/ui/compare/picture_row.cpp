@@ -1,0 +1,116 @@
+#include "ui/compare/picture_row.h"
+
+#include "ui/common/text.h"
+#include "ui/compare/picture_pane.h"
+#include "ui/compare/picture_table.h"
+#include "ui/compare/picture_view.h"
+
+#include <QFileInfo>
+#include <QHBoxLayout>
+
+namespace
+{
+
+QString distanceLine(const Picture &picture)
+{
+    if (!picture.heatMap)
+        return {};
+    const ga_summary &summary = picture.summary;
+    const qint64 unbounded = summary.nans + summary.infinities;
+    const qint64 differing = summary.finite - summary.zeros + unbounded;
+    const QString noun = summary.unchecked > 0 ? "checked cell" : "cell";
+    if (differing == 0)
+        return "0 in every " + noun;
+    const QString cells = "in " + text::count(differing, noun);
+    if (unbounded > 0)
+        return cells + "; NaN or infinite in " + text::count(unbounded);
+    const std::array units{"", " of the value", " ulp", " of the allowed"};
+    return cells + ", up to " + text::number(summary.max, 3) + units.at(picture.measure);
+}
+
+} // namespace
+
+PictureRow::PictureRow(Viewport &viewport, QWidget *distanceTitle)
+    : m_captions{new Caption, new Caption, new Caption(distanceTitle)},
+      m_splitCaption(new Caption(Qt::AlignRight)),
+      m_panes{new PicturePane(viewport, {m_captions[0], m_splitCaption}),
+              new PicturePane(viewport, {m_captions[1]}),
+              new PicturePane(viewport, {m_captions[2]})},
+      m_layout(new QHBoxLayout(this))
+{
+    m_layout->setContentsMargins({});
+    m_layout->setSpacing(14);
+    for (PicturePane *pane : m_panes)
+        m_layout->addWidget(pane, 1);
+    m_panes[1]->table().scrollWith(m_panes[0]->table());
+    m_panes[2]->table().scrollWith(m_panes[0]->table());
+    m_panes[2]->setName("Difference");
+    m_splitCaption->hide();
+}
+
+const GridModel &PictureRow::tableModel() const
+{
+    return m_panes[0]->table().cells();
+}
+
+void PictureRow::name(const Run &run)
+{
+    const auto write = [](Caption *caption, const ga_run_record &record) {
+        caption->setTitle(record.label);
+        caption->setSubtitle(text::dotted({record.variant, record.device_name}));
+    };
+    for (size_t side = 0; side < run.sides.size(); side++) {
+        write(m_captions[side], run.sides[side]);
+        m_panes[side]->setName(run.sides[side].label);
+    }
+    write(m_splitCaption, run.sides[1]);
+    for (PicturePane *pane : m_panes)
+        pane->view().setSeries(seriesOf(run.sides));
+    if (!run.request.givenFile.isEmpty()) {
+        for (Caption *caption : {m_captions[1], m_splitCaption})
+            caption->setSubtitle(QFileInfo(run.request.givenFile).fileName());
+    }
+}
+
+void PictureRow::present(const std::array<Picture, 3> &pictures)
+{
+    // The results' tables are the same under every look, and keep their place.
+    const bool isSameRun = pictures[0].matrix.get() == m_pictures[0].matrix.get() &&
+                           pictures[1].matrix.get() == m_pictures[1].matrix.get();
+    for (size_t side = 0; side < 2 && !isSameRun; side++) {
+        Picture cells; // without the heat map, which a later look lets go of
+        cells.matrix = pictures[side].matrix;
+        m_panes[side]->table().present(cells, pictures[1 - side].matrix);
+    }
+    m_panes[2]->table().present(pictures[2], {});
+    m_captions[2]->setSubtitle(distanceLine(pictures[2]));
+    m_pictures = pictures;
+    showPictures();
+}
+
+void PictureRow::arrange(Arrangement arrangement)
+{
+    m_arrangement = arrangement;
+    m_splitCaption->setVisible(arrangement == Arrangement::Split);
+    m_panes[1]->setVisible(arrangement != Arrangement::Split);
+    for (PicturePane *pane : m_panes)
+        pane->showTable(arrangement == Arrangement::Tables);
+    showPictures();
+    m_layout->activate();
+    PictureTable &leader = m_panes[0]->table();
+    leader.scrollTo(leader.currentIndex(), QAbstractItemView::PositionAtCenter);
+}
+
+void PictureRow::showPictures()
+{
+    constexpr int usualColumns = 3;
+    const bool isTable = m_arrangement == Arrangement::Tables;
+    m_panes[2]->setMinimumWidth(isTable ? m_captions[2]->sizeHint().width() + 24 : 0);
+    for (size_t i = 0; i < m_panes.size(); i++) {
+        const bool isSplit = i == 0 && m_arrangement == Arrangement::Split;
+        m_panes[i]->view().setPictures(m_pictures[i], isSplit ? m_pictures[1] : Picture());
+        // Tables share the width so that each shows about as many columns.
+        m_layout->setStretchFactor(m_panes[i],
+                                   isTable ? m_panes[i]->table().widthForColumns(usualColumns) : 1);
+    }
+}

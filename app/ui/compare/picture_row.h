@@ -1,0 +1,36 @@
+#pragma once
+
+#include "ui/compare/viewport.h"
+#include "ui/session/run.h"
+
+#include <QWidget>
+
+class Caption;
+class GridModel;
+class PicturePane;
+class QHBoxLayout;
+
+enum class Arrangement { SideBySide, Split, Tables };
+
+// Both results of a run and a distance, which move together.
+class PictureRow : public QWidget
+{
+public:
+    PictureRow(Viewport &viewport, QWidget *distanceTitle);
+
+    void name(const Run &run);
+    void present(const std::array<Picture, 3> &pictures);
+    void arrange(Arrangement arrangement);
+
+    const GridModel &tableModel() const;
+
+private:
+    void showPictures();
+
+    std::array<Caption *, 3> m_captions;
+    Caption *m_splitCaption; // the second result's, while it shares the first pane
+    std::array<PicturePane *, 3> m_panes;
+    QHBoxLayout *m_layout;
+    std::array<Picture, 3> m_pictures;
+    Arrangement m_arrangement = Arrangement::SideBySide;
+};

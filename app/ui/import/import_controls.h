@@ -1,0 +1,32 @@
+#pragma once
+
+#include "ui/session/source.h"
+
+#include <QComboBox>
+#include <QLineEdit>
+#include <QSpinBox>
+
+// What can be settled about a text file. Each control starts out showing what was detected.
+class ImportControls : public QWidget
+{
+    Q_OBJECT
+
+public:
+    ImportControls();
+
+    ReadChoices choices() const;
+    void setChoices(const ReadChoices &choices); // without a signal
+    void showDetected(const ga_preview &preview);
+    void leaveOut(QList<qint64> columns);
+
+signals:
+    void changed();
+
+private:
+    QComboBox *m_separator, *m_decimal, *m_encoding, *m_header, *m_rowLabels;
+    QLineEdit *m_otherSeparator, *m_otherEncoding;
+    QSpinBox *m_skipLines;
+    QLineEdit *m_leaveOut;
+};
+
+constexpr int importLabelWidth = 96;

@@ -1,0 +1,245 @@
+#include "ui/import/importer.h"
+
+#include "ui/common/recent_files.h"
+
+#include <QFileInfo>
+#include <QPointer>
+
+#include <algorithm>
+
+namespace
+{
+
+struct Loaded {
+    NamedMatrix entry;
+    ga_error error{};
+};
+
+qint64 countMatrices(const Preview &preview)
+{
+    const QList<const ga_variable *> all = preview.variables();
+    return std::count_if(all.begin(), all.end(), [](const auto *one) { return one->is_matrix; });
+}
+
+} // namespace
+
+Importer::Importer(Workbench &bench) : m_bench(bench)
+{
+    // A load that is stopped from the window never reports back.
+    connect(&bench.engine(), &Engine::busyChanged, this, [this](bool busy) {
+        if (!busy && std::exchange(m_isLoading, false))
+            emit changed();
+    });
+}
+
+void Importer::ask(Import import)
+{
+    if (!QFileInfo(import.reading.path).isFile()) { // a preview would use up a pipe
+        loadUnasked(std::move(import));
+        return;
+    }
+    m_waiting.push_back(std::move(import));
+    if (m_waiting.size() == 1)
+        refresh();
+    else if (m_isAsking)
+        emit changed();
+}
+
+void Importer::load(Import import)
+{
+    start(std::move(import), [this](Import ended, ga_status status) {
+        if (status == GA_BAD_INPUT)
+            ask(std::move(ended));
+        else if (status != GA_OK)
+            emit m_bench.refused(ended.fault);
+    });
+}
+
+void Importer::loadUnasked(Import import)
+{
+    if (!import.fault.isEmpty()) {
+        emit m_bench.refused(import.fault);
+        return;
+    }
+    start(std::move(import), [this](const Import &ended, ga_status status) {
+        if (status == GA_FILE_ERROR)
+            forgetFile(ended.reading.path);
+        if (status != GA_OK)
+            emit m_bench.refused(ended.fault);
+    });
+}
+
+QString Importer::fault() const
+{
+    if (!current().fault.isEmpty())
+        return current().fault;
+    return countMatrices(m_preview) > 1 ? QString() : m_preview.fault; // which is only "choose one"
+}
+
+void Importer::choose(const ReadChoices &choices)
+{
+    Import &import = m_waiting.front();
+    import.reading.choices = choices;
+    import.fault.clear();
+    import.faultyColumn = 0;
+    refresh();
+}
+
+void Importer::refresh()
+{
+    Engine::cancel(m_task);
+    m_task = m_previews.start<Preview>(
+        {},
+        [reading = current().reading](const Call &call, Preview &preview) {
+            preview = reading.preview(call);
+            return GA_OK;
+        },
+        [this, turn = ++m_turn](Preview preview) {
+            if (turn == m_turn)
+                takePreview(std::move(preview));
+        });
+}
+
+void Importer::takePreview(Preview preview)
+{
+    // A malformed choice gives no cells, so the last ones stay.
+    if (!preview.facts && m_isAsking)
+        preview.facts = m_preview.facts;
+    m_preview = std::move(preview);
+    if (m_isAsking) {
+        emit changed();
+    } else if (m_preview.isText() || countMatrices(m_preview) > 1 ||
+               (current().isAlwaysAsked && m_preview.fault.isEmpty())) {
+        m_isAsking = true;
+        emit asked();
+    } else {
+        loadUnasked(current());
+        next();
+    }
+}
+
+void Importer::accept(const QString &name, const QList<QByteArray> &variables, bool forAll)
+{
+    Import chosen = current();
+    if (variables.size() > 1) {
+        chosen.name.clear();
+        chosen.replaces = false;
+        for (const QByteArray &variable : variables) {
+            chosen.reading.choices.variable = variable;
+            loadUnasked(chosen);
+        }
+        next();
+        return;
+    }
+    chosen.replaces = chosen.replaces && name == chosen.name;
+    chosen.name = name;
+    if (m_preview.isText())
+        chosen.reading.knownNotes = m_preview.notes;
+    chosen.reading.choices.variable = variables.value(0);
+    Engine::cancel(m_task);
+    m_isLoading = true;
+    m_task = start(chosen, [this, forAll, turn = ++m_turn](const Import &ended, ga_status status) {
+        if (turn != m_turn)
+            return;
+        m_isLoading = false;
+        if (status != GA_OK) {
+            m_waiting.front().fault = ended.fault;
+            m_waiting.front().faultyColumn = ended.faultyColumn;
+            emit changed();
+            return;
+        }
+        for (; forAll && othersWaiting() > 0; m_waiting.erase(m_waiting.begin() + 1)) {
+            m_waiting[1].reading.choices = ended.reading.choices;
+            load(m_waiting[1]);
+        }
+        next();
+    });
+    emit changed();
+}
+
+// The fault stays in the window, for whoever goes off to mend the file. One that has no place
+// in the file is that of choices which do not suit it, and goes with them.
+void Importer::skip()
+{
+    const bool isOfChoices = current().reading.choices.settlesText() &&
+                             !m_preview.fault.isEmpty() && m_preview.facts &&
+                             m_preview.facts->fault.line == 0;
+    if (!fault().isEmpty() && !isOfChoices)
+        emit m_bench.refused(fault());
+    next();
+}
+
+void Importer::cancel()
+{
+    if (m_waiting.empty())
+        return;
+    m_waiting.erase(m_waiting.begin() + 1, m_waiting.end());
+    if (m_isAsking)
+        skip();
+    else
+        next();
+}
+
+void Importer::next()
+{
+    Engine::cancel(m_task);
+    m_turn++;
+    m_isAsking = m_isLoading = false;
+    m_waiting.pop_front();
+    if (m_waiting.empty())
+        emit finished();
+    else
+        refresh();
+}
+
+std::weak_ptr<Engine::Task> Importer::start(Import import, const Outcome &ended)
+{
+    const Reading reading = import.reading;
+    return m_bench.engine().start<Loaded>(
+        "Opening " + reading.shownName,
+        [reading](const Call &call, Loaded &loaded) {
+            const ga_status status =
+                reading.read({call.session, call.observer, &loaded.error}, loaded.entry);
+            return status == GA_CANCELLED ? status : GA_OK;
+        },
+        [self = QPointer<Importer>(this), import = std::move(import), ended](Loaded loaded) {
+            if (!self)
+                return;
+            Import outcome = import;
+            const bool isLoaded = loaded.error.status == GA_OK;
+            outcome.fault = isLoaded ? "" : loaded.error.message;
+            outcome.faultyColumn =
+                namesControl(outcome.fault, "Leave out") ? loaded.error.column : 0;
+            if (isLoaded)
+                self->place(import, std::move(loaded.entry));
+            ended(outcome, loaded.error.status);
+        });
+}
+
+void Importer::place(const Import &import, NamedMatrix entry)
+{
+    entry.name = import.name.isEmpty() ? nameFor(import.reading.choices.variable) : import.name;
+    if (import.pasted) {
+        entry.origin = "pasted";
+        *entry.source = {};
+    } else {
+        rememberFile(import.reading.path);
+    }
+    Workspace &workspace = m_bench.workspace();
+    const QModelIndex index = workspace.find(entry.name);
+    const NamedMatrix *old = import.replaces ? workspace.at(index) : nullptr;
+    if (old && old->source->isEdited) {
+        const QString spare = workspace.reloadOver(index, std::move(entry));
+        emit m_bench.engine().noted("Your edited " + import.name + " is kept as " + spare + '.');
+    } else if (old && old->source->path == entry.source->path) {
+        workspace.replace(index, "reloading " + import.name, std::move(entry));
+    } else {
+        m_bench.add(std::move(entry));
+    }
+}
+
+QString Importer::nameFor(const QByteArray &variable) const
+{
+    const Workspace &workspace = m_bench.workspace();
+    return workspace.nameRefusal(variable).isEmpty() ? QString(variable) : workspace.unusedName();
+}

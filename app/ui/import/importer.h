@@ -1,0 +1,73 @@
+#pragma once
+
+#include "ui/session/reading.h"
+#include "ui/session/workbench.h"
+
+#include <QTemporaryFile>
+
+#include <deque>
+
+// A file on its way to becoming a matrix.
+struct Import {
+    Reading reading;
+    QString name{};             // by default, the next free letter
+    bool replaces = false;      // the matrix of that name, unless it has been edited
+    bool isAlwaysAsked = false; // even if its format leaves nothing open
+    std::shared_ptr<QTemporaryFile> pasted{};
+    QString fault{};         // that loading met with these choices
+    qint64 faultyColumn = 0; // if leaving it out is worth a try
+};
+
+// The files that wait for the user's choices, of which the first is the current one. Previews have
+// an engine of their own, so they do not wait for a run. Loading does, or it would spoil the run's
+// timings.
+class Importer : public QObject
+{
+    Q_OBJECT
+
+public:
+    explicit Importer(Workbench &bench);
+
+    void ask(Import import);  // unless its format leaves nothing open
+    void load(Import import); // and asks only if that fails
+
+    const Import &current() const { return m_waiting.front(); }
+    const Preview &preview() const { return m_preview; }
+    int othersWaiting() const { return static_cast<int>(m_waiting.size()) - 1; }
+    bool isAsking() const { return m_isAsking; }
+    bool isLoading() const { return m_isLoading; }
+    bool isPreviewing() const { return !m_previews.isIdle(); }
+    QString fault() const;
+
+    void choose(const ReadChoices &choices);
+    // Several variables are named after themselves. `forAll` passes the choices to the others.
+    void accept(const QString &name, const QList<QByteArray> &variables, bool forAll);
+    void skip();
+    void cancel(); // all that wait
+
+    QString nameFor(const QByteArray &variable) const; // its own if that is free, else a letter
+
+signals:
+    void asked();   // about a new current file, whose preview is there
+    void changed(); // the preview, the fault, the number waiting, or whether it is loading
+    void finished();
+
+private:
+    using Outcome = std::function<void(Import import, ga_status status)>;
+
+    void refresh();
+    void takePreview(Preview preview);
+    void next();
+    std::weak_ptr<Engine::Task> start(Import import, const Outcome &ended);
+    void loadUnasked(Import import);
+    void place(const Import &import, NamedMatrix entry);
+
+    Workbench &m_bench;
+    std::deque<Import> m_waiting;
+    Preview m_preview;
+    bool m_isAsking = false;
+    bool m_isLoading = false;
+    int m_turn = 0; // grows whenever work in hand becomes stale
+    std::weak_ptr<Engine::Task> m_task;
+    Engine m_previews;
+};

@@ -1,0 +1,112 @@
+#include "ui/lab/kernel_compiler.h"
+
+namespace
+{
+
+constexpr int pauseMs = 250;
+// Cancelling costs a new worker, so only a compilation that drags on is worth it.
+constexpr int patienceMs = 2000;
+
+} // namespace
+
+KernelCompiler::KernelCompiler(Engine &runner) : m_runner(runner)
+{
+    m_pause.setSingleShot(true);
+    connect(&m_pause, &QTimer::timeout, this, &KernelCompiler::start);
+    connect(&runner, &Engine::idle, this, [this] {
+        if (m_compilingOn != &m_runner)
+            return;
+        m_compilingOn = nullptr;
+        finish(nullptr, "Compiling was stopped.");
+    });
+}
+
+void KernelCompiler::follow(const Kernel &kernel, const ga_device *gpu)
+{
+    Order order{{},
+                gpu ? gpu->id : "",
+                gpu ? 10 * gpu->capability_major + gpu->capability_minor : 0,
+                gpu && gpu->launcher[0] != '\0'};
+    order.kernel.source = kernel.source;
+    order.kernel.fileName = kernel.fileName;
+    order.kernel.function = kernel.function;
+    order.kernel.usesFastMath = kernel.usesFastMath;
+    if (m_order && m_order->kernel == order.kernel && m_order->gpu == order.gpu)
+        return;
+    m_pause.start(m_order ? pauseMs : 0);
+    m_order = order;
+    m_orderCount++;
+    m_isDue = true;
+}
+
+void KernelCompiler::hurry()
+{
+    if (m_isDue)
+        m_pause.start(0);
+}
+
+void KernelCompiler::clear()
+{
+    m_pause.stop();
+    m_order.reset();
+    m_orderCount++;
+    m_isDue = false;
+    m_program = m_lastCompiled = nullptr;
+}
+
+void KernelCompiler::start()
+{
+    if (!m_engine)
+        m_engine.emplace();
+    if (!m_engine->isIdle() || m_compilingOn == &m_runner) {
+        if (!m_engine->isIdle() && m_age.hasExpired(patienceMs))
+            Engine::cancel(m_task);
+        m_pause.start(pauseMs / 5);
+        return;
+    }
+    m_isDue = false;
+    m_age.start();
+    compile(*m_engine, {}, {});
+}
+
+void KernelCompiler::compile(Engine &engine, const QString &title, const QString &gpu)
+{
+    struct Result {
+        Program program;
+        ga_error error{};
+    };
+    m_compilingOn = &engine;
+    m_task = engine.start<Result>(
+        title,
+        [order = *m_order, gpu](const Call &call, Result &result) {
+            ga_program *program = nullptr;
+            KernelSpec spec(order.kernel, gpu);
+            spec.setArchitecture(order.architecture);
+            const ga_status status = ga_program_compile(call.session, spec.get(), call.observer,
+                                                        &program, &result.error);
+            result.program.reset(program, ga_program_free);
+            return status == GA_CANCELLED ? status : GA_OK;
+        },
+        [this, count = m_orderCount, isHere = gpu.isEmpty()](const Result &result) {
+            m_compilingOn = nullptr;
+            if (count != m_orderCount)
+                return;
+            if (result.program)
+                finish(result.program, {});
+            else if (!isHere || result.error.status != GA_NO_DEVICE || m_order->gpu.isEmpty())
+                finish(nullptr, result.error.message);
+            else if (m_order->hasLauncher)
+                compile(m_runner, "Compiling on " + m_order->gpu, m_order->gpu);
+            else
+                compile(*m_engine, {}, m_order->gpu);
+        });
+}
+
+void KernelCompiler::finish(const Program &program, const QString &failure)
+{
+    m_program = program;
+    m_failure = failure;
+    if (program && program->is_compiled)
+        m_lastCompiled = program;
+    emit finished();
+}

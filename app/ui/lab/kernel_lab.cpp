@@ -1,0 +1,240 @@
+#include "ui/lab/kernel_lab.h"
+
+#include "ui/common/picture_file.h"
+#include "ui/session/job_spec.h"
+#include "ui/session/lessons.h"
+
+#include <QFileInfo>
+
+#include <algorithm>
+
+KernelLab::KernelLab(Workbench &bench, QObject *parent)
+    : QObject(parent), m_bench(bench), m_compiler(bench.engine())
+{
+    connect(&bench.engine(), &Engine::stopped, this, [this] { m_waiting.reset(); });
+    connect(&m_compiler, &KernelCompiler::finished, this, &KernelLab::takeProgram);
+    connect(&bench, &Workbench::devicesFound, this, &KernelLab::follow);
+    connect(&bench.workspace(), &Workspace::changed, this, &KernelLab::follow);
+    connect(&bench.engine(), &Engine::busyChanged, this, [this](bool isBusy) {
+        m_isMakingInputs &= isBusy;
+        emit updated();
+    });
+}
+
+const ga_device *KernelLab::gpu() const
+{
+    const ga_device *found = nullptr;
+    const ga_device_list *list = m_bench.devices();
+    for (size_t i = 0; list && i < list->count; i++) {
+        const ga_device *device = list->devices[i];
+        if (device->is_gpu && (!found || (m_request && m_request->devices[1] == device->id)))
+            found = device;
+    }
+    return found;
+}
+
+bool KernelLab::canRun() const
+{
+    return m_isWatched && m_request && gpu() && m_bench.canRun() && !m_waiting;
+}
+
+void KernelLab::setWatched(bool isWatched)
+{
+    m_isWatched = isWatched;
+    follow();
+}
+
+void KernelLab::edit(const std::function<void(RunRequest &)> &change)
+{
+    change(*m_request);
+    emit changed();
+    follow();
+}
+
+// It waits for the devices, which tell what to compile for.
+void KernelLab::follow()
+{
+    if (m_isWatched && m_request && m_bench.devices()) {
+        m_compiler.follow(kernel(), gpu());
+        makePlan();
+    }
+    emit updated();
+}
+
+void KernelLab::makePlan()
+{
+    ga_kernel_plan *plan = nullptr;
+    if (const ga_program *program = m_compiler.lastCompiled())
+        ga_kernel_plan_create(program, KernelSpec(kernel()).get(),
+                              JobSpec(*m_request, m_bench.workspace().entries()).get(), &plan,
+                              nullptr);
+    m_plan.reset(plan, ga_kernel_plan_free);
+}
+
+// The library refuses an argument without a parameter, for which the table would have no row.
+void KernelLab::matchArguments()
+{
+    const ga_function *function = m_compiler.program() ? m_compiler.program()->chosen : nullptr;
+    if (!function)
+        return;
+    QStringList matching;
+    for (const QString &argument : kernel().arguments + std::exchange(m_spareArguments, {})) {
+        const bool matches = std::any_of(
+            function->parameters, function->parameters + function->parameter_count,
+            [&](const ga_parameter *it) { return argument.startsWith(QString(it->name) + '='); });
+        (matches ? matching : m_spareArguments) << argument;
+    }
+    if (matching != kernel().arguments) {
+        m_request->kernel->arguments = matching;
+        emit changed();
+    }
+}
+
+void KernelLab::takeProgram()
+{
+    // The chosen function has gone from the source, and just one is left.
+    const ga_program *program = m_compiler.program();
+    if (program && !program->chosen && program->function_count == 1 &&
+        program->functions[0]->is_compiled && !kernel().function.isEmpty()) {
+        edit([](RunRequest &request) { request.kernel->function.clear(); });
+        return;
+    }
+    matchArguments();
+    makePlan();
+    if (const auto task = std::exchange(m_waiting, std::nullopt))
+        start(*task);
+    emit updated();
+}
+
+void KernelLab::start(KernelTask task)
+{
+    if (!m_request || !gpu())
+        return;
+    // A run compiles for itself, but which arguments it takes depends on the parameters.
+    if (m_compiler.isPending() && !(kernel().arguments + m_spareArguments).isEmpty()) {
+        m_waiting = task;
+        m_compiler.hurry();
+        emit updated();
+        return;
+    }
+    RunRequest request = *m_request;
+    request.devices = {gpu()->id, gpu()->id};
+    m_bench.runKernel(task, request);
+}
+
+void KernelLab::replace(std::optional<RunRequest> request)
+{
+    m_request = std::move(request);
+    m_fileSource.reset();
+    m_spareArguments.clear();
+    m_plan.reset();
+    m_waiting.reset();
+    m_compiler.clear();
+    emit replaced();
+    emit changed();
+    follow();
+}
+
+void KernelLab::openLesson(const ga_lesson &lesson)
+{
+    RunRequest request = requestOf(lesson);
+    if (m_request)
+        request.devices = m_request->devices;
+    const bool isNew = &lesson == &newKernel();
+    m_isMakingInputs = !isNew || !m_bench.workspace().find("A").isValid();
+    m_bench.kernels().forget();
+    replace(request);
+    if (!m_isMakingInputs)
+        return;
+    ga_example inputs{};
+    std::copy(std::begin(lesson.inputs), std::end(lesson.inputs), std::begin(inputs.inputs));
+    m_bench.makeInputs(inputs, [this, isNew, request] {
+        m_isMakingInputs = false;
+        if (!isNew && m_request && runAlike(*m_request, request))
+            start(KernelTask::Run);
+    });
+}
+
+// The file that is open keeps its launch, as it may have been changed in another editor.
+void KernelLab::openSource(const QString &path, const QString &source, const QString &expression)
+{
+    const QFileInfo file(path);
+    RunRequest request;
+    request.expression = expression;
+    request.kernel.emplace();
+    if (m_request && kernel().path == file.absoluteFilePath())
+        request = *m_request;
+    request.kernel->source = source;
+    request.kernel->fileName = file.fileName();
+    request.kernel->path = file.absoluteFilePath();
+    m_bench.kernels().forget();
+    replace(request);
+    m_fileSource = source;
+    emit updated();
+}
+
+void KernelLab::reopen(const Run &run)
+{
+    if (!m_request || !runAlike(*m_request, run.request)) {
+        const bool isSameFile = m_request && kernel().path == run.request.kernel->path;
+        const std::optional<QString> fileSource = isSameFile ? m_fileSource : std::nullopt;
+        RunRequest request = run.request;
+        request.inputs.reset();
+        request.check = GA_CHECK_AUTO;
+        replace(request);
+        m_fileSource = fileSource;
+        emit updated();
+    }
+    m_bench.kernels().recall(run);
+}
+
+void KernelLab::read(const QString &path, const std::function<void(const QString &)> &then)
+{
+    m_bench.engine().start<QString>(
+        "Opening " + QFileInfo(path).fileName(),
+        [path](const Call &call, QString &source) {
+            return readKernelSource(path, source, call.error);
+        },
+        then);
+}
+
+// At once, and not in the engine's turn: it is small, and a kernel may be holding that up.
+void KernelLab::save(const QString &path, const Then &then)
+{
+    const QByteArray bytes = kernel().source.toUtf8();
+    QSaveFile file(path);
+    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() ||
+        !commitWhole(file)) {
+        emit m_bench.refused("Cannot write " + path + ": " + file.errorString() + '.');
+        return;
+    }
+    m_fileSource = kernel().source;
+    edit([place = QFileInfo(path)](RunRequest &request) {
+        request.kernel->fileName = place.fileName();
+        request.kernel->path = place.absoluteFilePath();
+    });
+    emit m_bench.saved(path);
+    if (then)
+        then();
+}
+
+bool KernelLab::isEdited() const
+{
+    if (kernel().path.isEmpty())
+        return !hasLessonsSource(kernel());
+    return m_fileSource && *m_fileSource != kernel().source;
+}
+
+bool KernelLab::isSourceKept() const
+{
+    return !m_request || kernel().source.trimmed().isEmpty() || hasLessonsSource(kernel()) ||
+           kernel().isInFile();
+}
+
+// The path in a workspace could name any file, and another program may have changed this one.
+bool KernelLab::canSaveInPlace() const
+{
+    Kernel known = kernel();
+    known.source = m_fileSource.value_or(known.source);
+    return known.isInFile();
+}

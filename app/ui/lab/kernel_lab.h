@@ -1,0 +1,61 @@
+#pragma once
+
+#include "ui/lab/kernel_compiler.h"
+#include "ui/session/workbench.h"
+
+// The kernel that is being written: its request, what compiling and planning make of it, and its
+// file. Nothing is compiled or run unless it is watched.
+class KernelLab : public QObject
+{
+    Q_OBJECT
+
+public:
+    using Then = std::function<void()>;
+
+    KernelLab(Workbench &bench, QObject *parent);
+
+    Workbench &bench() const { return m_bench; }
+    const std::optional<RunRequest> &request() const { return m_request; } // has a kernel
+    const Kernel &kernel() const { return *m_request->kernel; }
+    const KernelCompiler &compiler() const { return m_compiler; }
+    const ga_kernel_plan *plan() const { return m_plan.get(); } // of the last compiled program
+    const ga_device *gpu() const; // the request's, else the first; null without any
+    bool isMakingInputs() const { return m_isMakingInputs; }
+    bool canRun() const;
+
+    void setWatched(bool isWatched);
+    void edit(const std::function<void(RunRequest &)> &change);
+    void start(KernelTask task);
+
+    // These four drop the present kernel without a question.
+    void replace(std::optional<RunRequest> request);
+    void openLesson(const ga_lesson &lesson); // and runs it
+    void openSource(const QString &path, const QString &source, const QString &expression);
+    void reopen(const Run &run);
+
+    void read(const QString &path, const std::function<void(const QString &source)> &then);
+    void save(const QString &path, const Then &then = {});
+    bool isEdited() const;       // since it was opened or saved
+    bool isSourceKept() const;   // by a lesson or by its file, as that is now
+    bool canSaveInPlace() const; // its file is as it was opened or saved
+
+signals:
+    void replaced(); // another kernel, or none; changed() follows
+    void changed();  // the request
+    void updated();  // anything else
+
+private:
+    void follow();
+    void makePlan();
+    void matchArguments();
+    void takeProgram();
+
+    Workbench &m_bench;
+    std::optional<RunRequest> m_request;
+    std::optional<QString> m_fileSource;
+    QStringList m_spareArguments; // of parameters that the function has lost, and may regain
+    std::shared_ptr<const ga_kernel_plan> m_plan;
+    std::optional<KernelTask> m_waiting; // for the compiler
+    bool m_isWatched = false, m_isMakingInputs = false;
+    KernelCompiler m_compiler;
+};

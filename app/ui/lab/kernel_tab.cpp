@@ -1,0 +1,144 @@
+#include "ui/lab/kernel_tab.h"
+
+#include "ui/lab/kernel_banner.h"
+#include "ui/lab/kernel_controls.h"
+#include "ui/lab/kernel_details.h"
+#include "ui/lab/kernel_menu.h"
+#include "ui/lab/source_pane.h"
+
+#include <QKeyEvent>
+#include <QSplitter>
+#include <QTabBar>
+
+namespace
+{
+
+// The window's keys for Run and Run again, which here would run something else than what is shown.
+bool isRunKey(const QKeyEvent &key)
+{
+    return (key.key() == Qt::Key_F5 && key.modifiers() == Qt::NoModifier) ||
+           (key.key() == Qt::Key_R && key.modifiers() == Qt::ControlModifier);
+}
+
+} // namespace
+
+KernelTab::KernelTab(KernelLab &lab, const KernelMenu &menu) : m_lab(lab), m_menu(menu)
+{
+    connect(&lab, &KernelLab::replaced, this, &KernelTab::showPage);
+    connect(&menu, &KernelMenu::opened, this, &KernelTab::focusSource);
+}
+
+bool KernelTab::event(QEvent *event)
+{
+    const QEvent::Type type = event->type();
+    if ((type == QEvent::ShortcutOverride || type == QEvent::KeyPress) &&
+        isRunKey(*static_cast<QKeyEvent *>(event))) {
+        if (type == QEvent::KeyPress)
+            m_menu.run->trigger();
+        event->accept();
+        return true;
+    }
+    if (type == QEvent::Show)
+        showPage();
+    if (type == QEvent::Show && !event->spontaneous())
+        focusSource();
+    if (type == QEvent::Show || type == QEvent::Hide)
+        m_lab.setWatched(type == QEvent::Show);
+    return QStackedWidget::event(event);
+}
+
+void KernelTab::showPage()
+{
+    if (!isVisible())
+        return;
+    QWidget *&page = m_lab.request() ? m_workPage : m_invitation;
+    if (!page) {
+        page = m_lab.request() ? makeWorkPage() : scrolling(makeInvitation());
+        addWidget(page);
+    }
+    setCurrentWidget(page);
+}
+
+// Not from the tab bar, where the arrow keys must go on to the next tab.
+void KernelTab::focusSource()
+{
+    if (isVisible() && m_lab.request() && !qobject_cast<QTabBar *>(window()->focusWidget()))
+        m_workPage->setFocus();
+}
+
+QWidget *KernelTab::makeInvitation()
+{
+    auto *title = new Label("Is your kernel right, and how fast is it?");
+    title->setFont(theme::font(1.7, true));
+    title->setAlignment(Qt::AlignCenter);
+    QPushButton *create = buttonFor(m_menu.create, "New kernel");
+    create->setProperty("primary", true);
+    auto *starters = new QHBoxLayout;
+    starters->setSpacing(8);
+    starters->addStretch();
+    starters->addWidget(create);
+    starters->addWidget(buttonFor(m_menu.open, "Open a .cu file…"));
+    starters->addStretch();
+
+    auto *page = new QWidget;
+    auto *layout = new QVBoxLayout(page);
+    layout->setSpacing(14);
+    layout->addStretch(2);
+    layout->addWidget(title);
+    layout->addWidget(placeholder(
+        "Write only the __global__ function, and say what it should compute, such as A * B.\n"
+        "It is launched on your matrices, checked and timed. Or start from a lesson."));
+    layout->addLayout(starters);
+    layout->addSpacing(10);
+    layout->addWidget(makeLessons(), 0, Qt::AlignHCenter);
+    layout->addStretch(3);
+    return page;
+}
+
+QWidget *KernelTab::makeLessons()
+{
+    auto *table = new QWidget;
+    auto *grid = new QGridLayout(table);
+    grid->setHorizontalSpacing(12);
+    grid->setVerticalSpacing(6);
+    QStringList groups;
+    int row = 0;
+    for (QAction *action : m_menu.lessons->actions()) {
+        if (!action->data().isValid())
+            continue;
+        const ga_lesson &lesson = *ga_lesson_at(action->data().toInt());
+        if (!groups.contains(lesson.group)) {
+            row = 0;
+            grid->addWidget(new Label(lesson.group, Label::Faint), row,
+                            static_cast<int>(groups.size()), Qt::AlignHCenter);
+            groups << lesson.group;
+        }
+        grid->addWidget(buttonFor(action, lesson.title), ++row,
+                        static_cast<int>(groups.indexOf(lesson.group)));
+    }
+    return table;
+}
+
+QWidget *KernelTab::makeWorkPage()
+{
+    constexpr int gap = 10;
+    auto *source = new SourcePane(m_lab);
+    auto *details = new KernelDetails(m_lab);
+    source->setContentsMargins(0, 0, gap, 0);
+    details->setContentsMargins(gap, 0, 0, 0);
+    auto *splitter = new QSplitter;
+    splitter->addWidget(source);
+    splitter->addWidget(details);
+    splitter->setChildrenCollapsible(false);
+    splitter->setSizes({5600, 4400}); // as shares
+
+    auto *page = new QWidget;
+    auto *layout = new QVBoxLayout(page);
+    layout->setContentsMargins(pageMargins);
+    layout->setSpacing(6);
+    layout->addWidget(new KernelControls(m_lab, m_menu));
+    layout->addWidget(new KernelBanner(m_lab));
+    layout->addWidget(splitter, 1);
+    page->setFocusProxy(source);
+    return page;
+}

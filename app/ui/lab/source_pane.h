@@ -1,0 +1,31 @@
+#pragma once
+
+#include "ui/common/parts.h"
+#include "ui/lab/kernel_lab.h"
+
+class CodeEditor;
+class QComboBox;
+class QListWidget;
+
+// A kernel's source, with what its lesson has to say above it and what the compiler says below.
+class SourcePane : public QWidget
+{
+public:
+    explicit SourcePane(KernelLab &lab);
+
+private:
+    QLayout *makeHeader();
+    void showKernel();
+    void showState();
+    void showProgram();
+    void offerFunctions(const ga_program &program);
+    void listDiagnostics();
+    void chooseFunction();
+
+    KernelLab &m_lab;
+    Card *m_lesson;
+    Label *m_notice, *m_fileName, *m_state;
+    QComboBox *m_function;
+    CodeEditor *m_editor;
+    QListWidget *m_diagnostics;
+};

@@ -1,0 +1,196 @@
+#include "ui/session/command_bar.h"
+
+#include "gpuarith.h"
+#include "ui/common/actions.h"
+#include "ui/common/expression_edit.h"
+#include "ui/common/parts.h"
+#include "ui/common/pickers.h"
+#include "ui/common/text.h"
+#include "ui/session/options_popup.h"
+
+CommandBar::CommandBar(Workbench &bench, const Actions &actions)
+    : m_bench(bench), m_run(actions.run), m_expression(new ExpressionEdit), m_hint(new Label),
+      m_optionsSummary(new Label({}, Label::Faint)),
+      m_type(new TypePicker("As loaded")), m_devices{new DevicePicker("First device"),
+                                                     new DevicePicker("Second device")},
+      m_options(new OptionsPopup(this))
+{
+    m_hint->setObjectName("hint");
+    m_type->setToolTip("The type to which the matrices are converted before the run");
+    layOut(actions);
+
+    connect(m_expression, &QLineEdit::textChanged, this, &CommandBar::check);
+    connect(m_expression, &QLineEdit::returnPressed, this,
+            [this, sweep = actions.sweep] { (m_isSweeping ? sweep : m_run)->trigger(); });
+    connect(m_type, qOverload<int>(&QComboBox::currentIndexChanged), this, &CommandBar::check);
+    connect(&bench.workspace(), &Workspace::changed, this, &CommandBar::check);
+    connect(&bench.engine(), &Engine::busyChanged, this, &CommandBar::check);
+    connect(&bench, &Workbench::runChosen, this, &CommandBar::check);
+    connect(&bench, &Workbench::runChecked, this, &CommandBar::check);
+    connect(&bench, &Workbench::devicesFound, this, &CommandBar::offerDevices);
+    connect(&bench, &Workbench::deviceAdded, m_devices[1], &DevicePicker::choose);
+    connect(&bench, &Workbench::exampleChosen, this, &CommandBar::showExample);
+    connect(m_expression, &QLineEdit::textEdited, this, &CommandBar::leaveExample);
+    connect(actions.editExpression, &QAction::triggered, this, &CommandBar::focusExpression);
+    connect(actions.operations, &QMenu::triggered, this,
+            [this](const QAction *action) { writeOperation(action->data().toString()); });
+    m_options->onChange(this, [this] { m_optionsSummary->setText(m_options->summary()); });
+
+    connect(m_expression, &QLineEdit::textChanged, this, &CommandBar::requestChanged);
+    for (const QComboBox *box : QList<QComboBox *>{m_type, m_devices[0], m_devices[1]})
+        connect(box, qOverload<int>(&QComboBox::currentIndexChanged), this,
+                &CommandBar::requestChanged);
+    m_options->onChange(this, [this] { emit requestChanged(); });
+    check();
+}
+
+void CommandBar::layOut(const Actions &actions)
+{
+    auto *operations = new QPushButton("Operations");
+    operations->setMenu(actions.operations);
+    operations->setFocusPolicy(Qt::TabFocus);
+    auto *showOptions = new QAction(icon(Glyph::Options), "Block shape, memory and seed", this);
+    QPushButton *options = buttonFor(showOptions, {});
+    connect(showOptions, &QAction::triggered, this,
+            [this, options] { m_options->showBelow(options); });
+    QPushButton *run = buttonFor(actions.run, "Run");
+    run->setProperty("primary", true);
+
+    const QList<QWidget *> row{buttonFor(actions.open, "Open"),
+                               buttonFor(actions.create, "New"),
+                               operations,
+                               m_expression,
+                               m_type,
+                               m_devices[0],
+                               new Label("vs", Label::Faint),
+                               m_devices[1],
+                               options,
+                               run,
+                               buttonFor(actions.stop, "Stop")};
+    auto *grid = new QGridLayout(this);
+    grid->setContentsMargins(10, 6, 10, 5);
+    grid->setHorizontalSpacing(6);
+    grid->setVerticalSpacing(4);
+    for (int column = 0; column < row.size(); column++)
+        grid->addWidget(row[column], 0, column);
+
+    const int expressionColumn = static_cast<int>(row.indexOf(m_expression));
+    grid->setColumnStretch(expressionColumn, 1);
+    m_hint->elide();
+    m_hint->setContentsMargins(9, 0, 0, 0);
+    auto *below = new QHBoxLayout;
+    below->addWidget(m_hint, 1);
+    below->addWidget(m_optionsSummary);
+    grid->addLayout(below, 1, expressionColumn, 1, -1);
+}
+
+RunRequest CommandBar::request() const
+{
+    RunRequest request;
+    request.expression = m_expression->text();
+    request.dtype = m_type->choice();
+    request.devices = {m_devices[0]->choice(), m_devices[1]->choice()};
+    m_options->read(request);
+    return request;
+}
+
+void CommandBar::setRequest(const RunRequest &request)
+{
+    m_loan.reset();
+    m_expression->setText(request.expression);
+    m_type->choose(request.dtype);
+    for (size_t side = 0; side < m_devices.size(); side++) {
+        if (!request.devices[side].isEmpty())
+            m_devices[side]->choose(request.devices[side]);
+    }
+    m_options->write(request);
+}
+
+void CommandBar::showExample(const RunRequest &example)
+{
+    leaveExample();
+    const RunRequest own = request();
+    setRequest(example);
+    m_loan = {example, own};
+}
+
+// An example's variant and block go with its expression, unless the user has since chosen others.
+void CommandBar::leaveExample()
+{
+    if (!m_loan)
+        return;
+    RunRequest now = request();
+    if (now.devices[1] == m_loan->example.devices[1])
+        m_devices[1]->choose(m_loan->own.devices[1]);
+    if (now.block == m_loan->example.block)
+        now.block = m_loan->own.block;
+    m_options->write(now);
+    m_loan.reset();
+}
+
+void CommandBar::focusExpression()
+{
+    m_expression->setFocus();
+    m_expression->selectAll();
+}
+
+void CommandBar::setSweeping(bool isSweeping)
+{
+    m_isSweeping = isSweeping;
+    check();
+}
+
+void CommandBar::offerDevices()
+{
+    const ga_device_list &list = *m_bench.devices();
+    // The picker shows where the data would go, so here a remote GPU can be the default.
+    ga_device **const end = list.devices + list.count;
+    ga_device **const gpu =
+        std::find_if(list.devices, end, [](const ga_device *device) { return device->is_gpu; });
+    m_devices[0]->offer(list, list.pair[0]);
+    m_devices[1]->offer(list, gpu == end ? list.pair[1] : (*gpu)->id);
+    check();
+}
+
+// The first operand is the selected matrix, and the second is the first of the others.
+void CommandBar::writeOperation(const QString &pattern)
+{
+    QStringList names;
+    for (const NamedMatrix &entry : m_bench.workspace().entries())
+        names.insert(&entry == m_bench.currentMatrix() ? 0 : names.size(), entry.name);
+    if (names.isEmpty())
+        names = QStringList{"A", "B"};
+    // Typed in, not set, so that Undo brings the old expression back.
+    focusExpression();
+    m_expression->insert(
+        QString(pattern).replace("%1", names[0]).replace("%2", names.value(1, names[0])));
+}
+
+void CommandBar::check()
+{
+    const bool blank = m_expression->text().trimmed().isEmpty();
+    ga_shape shape{};
+    ga_error error{};
+    bool valid =
+        !blank && checkRequest(request(), m_bench.workspace().entries(), &shape, &error) == GA_OK;
+    m_run->setEnabled(valid && m_bench.canRun());
+    QString meaning = valid ? "Gives " + text::shape(shape) : QString();
+    if (m_isSweeping && !blank) {
+        const QByteArray expression = m_expression->text().toUtf8();
+        ga_sweep_spec spec = GA_SWEEP_SPEC_INIT;
+        spec.expression = expression.constData();
+        error = {};
+        valid = ga_sweep_check(&spec, &error) == GA_OK;
+        meaning = "Press Enter to time this expression as the size n grows";
+    }
+    m_expression->markFault(error.column, error.length);
+    const Run *run = m_bench.currentRun();
+    if (valid && !m_isSweeping && run && run->request.expression == m_expression->text() &&
+        hasUndecidedStep(run->comparison)) {
+        m_expression->markFault(run->comparison.step_column, run->comparison.step_length,
+                                theme::Tone::Doubtful);
+        meaning = text::dotted({meaning, "the marked step left the verdict undecided"});
+    }
+    m_hint->setInk(valid ? Label::Faint : Label::Error);
+    m_hint->setText(valid ? meaning : QString(error.message));
+}

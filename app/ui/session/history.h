@@ -1,0 +1,34 @@
+#pragma once
+
+#include "ui/session/run.h"
+
+#include <QAbstractListModel>
+
+#include <deque>
+
+// Every run, newest first. Verdicts and timings stay for good; the results and inputs of the oldest
+// runs go once all of them together exceed a budget. The newest run always keeps its own.
+class History : public QAbstractListModel
+{
+public:
+    static constexpr qint64 defaultBudget = qint64{2} << 30;
+
+    explicit History(qint64 budget = defaultBudget) : m_budget(budget) {}
+
+    int rowCount(const QModelIndex &parent = {}) const override;
+    QVariant data(const QModelIndex &index, int role) const override;
+
+    const Run &at(int row) const { return m_runs[row]; }
+    const std::deque<Run> &runs() const { return m_runs; }
+    void replace(std::deque<Run> runs);
+    // An input that is among `heldAnyway`, or that a newer run keeps, costs nothing.
+    void add(Run run, const std::vector<NamedMatrix> &heldAnyway = {});
+    // Puts the outcome of a check in the place of the run that awaits it. Returns that row, or -1.
+    int conclude(quint64 check, Run run, const std::vector<NamedMatrix> &heldAnyway);
+
+private:
+    void keepToBudget(const std::vector<NamedMatrix> &heldAnyway);
+
+    std::deque<Run> m_runs;
+    qint64 m_budget;
+};

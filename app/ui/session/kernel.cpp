@@ -1,0 +1,109 @@
+#include "ui/session/kernel.h"
+
+#include <QFileInfo>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+#include <tuple>
+
+Kernel Kernel::of(const ga_kernel_spec &spec)
+{
+    Kernel kernel;
+    kernel.source = spec.source;
+    kernel.fileName = spec.file_name;
+    kernel.function = spec.function;
+    kernel.variant = spec.variant;
+    for (size_t i = 0; i < spec.argument_count; i++)
+        kernel.arguments << spec.arguments[i];
+    kernel.block = {spec.block_x, spec.block_y};
+    kernel.grid = spec.grid;
+    kernel.shared = spec.shared;
+    kernel.usesFastMath = spec.fast_math;
+    kernel.zeroesResult = spec.zero_result;
+    if (spec.limit_ms > 0)
+        kernel.limitMs = spec.limit_ms;
+    return kernel;
+}
+
+bool Kernel::runsLike(const Kernel &other) const
+{
+    const auto all = [](const Kernel &k) {
+        return std::tie(k.source, k.function, k.variant, k.arguments, k.block, k.grid, k.shared,
+                        k.usesFastMath, k.zeroesResult, k.limitMs);
+    };
+    return all(*this) == all(other);
+}
+
+bool Kernel::operator==(const Kernel &other) const
+{
+    return runsLike(other) && fileName == other.fileName && path == other.path;
+}
+
+QString Kernel::argument(const QString &parameter) const
+{
+    for (const QString &given : arguments) {
+        if (given.startsWith(parameter + '='))
+            return given.mid(parameter.size() + 1);
+    }
+    return {};
+}
+
+void Kernel::setArgument(const QString &parameter, const QString &value)
+{
+    arguments.removeAll(parameter + '=' + argument(parameter));
+    if (!value.isEmpty())
+        arguments << parameter + '=' + value;
+    arguments.sort(); // so that the order in which they were typed makes no difference
+}
+
+bool Kernel::isInFile() const
+{
+    QString held;
+    return QFileInfo(path).isFile() && readKernelSource(path, held, nullptr) == GA_OK &&
+           held == source;
+}
+
+KernelSpec::KernelSpec(const Kernel &kernel, const QString &device)
+{
+    for (const QString &argument : kernel.arguments)
+        m_arguments.push_back(m_texts.emplace_back(argument.toUtf8()).constData());
+    m_spec.source = m_texts.emplace_back(kernel.source.toUtf8()).constData();
+    m_spec.file_name = keep(kernel.fileName);
+    m_spec.function = keep(kernel.function);
+    m_spec.fast_math = kernel.usesFastMath;
+    m_spec.device = keep(device);
+    m_spec.variant = keep(kernel.variant);
+    m_spec.arguments = m_arguments.data();
+    m_spec.argument_count = m_arguments.size();
+    m_spec.block_x = kernel.block.width();
+    m_spec.block_y = kernel.block.height();
+    m_spec.grid = keep(kernel.grid);
+    m_spec.shared = keep(kernel.shared);
+    m_spec.zero_result = kernel.zeroesResult;
+    m_spec.limit_ms = kernel.limitMs;
+}
+
+void KernelSpec::printInto(QString &printed)
+{
+    m_spec.print = [](void *user, const char *text) { *static_cast<QString *>(user) = text; };
+    m_spec.print_user = &printed;
+}
+
+const char *KernelSpec::keep(const QString &text)
+{
+    return text.isEmpty() ? nullptr : m_texts.emplace_back(text.toUtf8()).constData();
+}
+
+ga_status readKernelSource(const QString &path, QString &source, ga_error *error)
+{
+    char *text = nullptr;
+    const ga_status status = ga_source_text_read(QFile::encodeName(path).constData(), &text, error);
+    source = std::unique_ptr<char, decltype(&std::free)>(text, std::free).get();
+    return status;
+}
+
+bool isKernelFile(const QString &path)
+{
+    return path.endsWith(".cu", Qt::CaseInsensitive);
+}

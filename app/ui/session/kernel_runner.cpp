@@ -1,0 +1,113 @@
+#include "ui/session/kernel_runner.h"
+
+#include "ui/session/job_spec.h"
+
+namespace
+{
+
+struct Result {
+    Run run; // with cells only if it was judged
+    std::shared_ptr<const ga_trials> trials;
+    ga_error error{};
+};
+
+KernelOutcome outcomeFor(KernelTask task, const RunRequest &request)
+{
+    KernelOutcome outcome;
+    outcome.task = task;
+    outcome.request = request;
+    outcome.request.inputs.reset();
+    return outcome;
+}
+
+ga_status perform(const Call &call, KernelTask task, const RunRequest &request,
+                  const std::vector<NamedMatrix> &inputs, Result &result)
+{
+    if (Unjudged none; task == KernelTask::Run && !request.expression.trimmed().isEmpty())
+        return performRun(call, request, inputs, result.run, none);
+    KernelSpec kernel(*request.kernel, request.devices[1]);
+    kernel.printInto(result.run.printed);
+    const JobSpec job(request, inputs);
+    if (task == KernelTask::Run) {
+        ga_comparison *none = nullptr;
+        return ga_kernel_compare(call.session, kernel.get(), job.get(), call.observer, &none,
+                                 call.error);
+    }
+    ga_trials *trials = nullptr;
+    const ga_status status = (task == KernelTask::Stress ? ga_kernel_stress : ga_kernel_try_blocks)(
+        call.session, kernel.get(), job.get(), call.observer, &trials, call.error);
+    if (trials)
+        result.trials.reset(trials, ga_trials_free);
+    return status;
+}
+
+} // namespace
+
+KernelRunner::KernelRunner(Engine &engine) : m_engine(engine)
+{
+    connect(&engine, &Engine::stopped, this, [this] {
+        ga_error stop{};
+        stop.status = GA_CANCELLED;
+        if (m_isRunning)
+            finish(stop);
+    });
+}
+
+void KernelRunner::start(KernelTask task, const RunRequest &request,
+                         const std::vector<NamedMatrix> &inputs,
+                         const std::function<void(Run)> &keep)
+{
+    constexpr std::array titles{"Running the kernel", "Stressing the kernel",
+                                "Trying block shapes"};
+    m_outcome = outcomeFor(task, request);
+    m_isRunning = true;
+    m_engine.start<Result>(
+        titles[static_cast<size_t>(task)],
+        [task, request, inputs](const Call &call, Result &result) {
+            const ga_status status = perform({call.session, call.observer, &result.error}, task,
+                                             request, inputs, result);
+            result.error.status = status;
+            // A crash, even within a stress, ends the worker. The next starts while the user reads.
+            if (status != GA_NO_DEVICE)
+                ga_session_warm_up(call.session, qUtf8Printable(request.devices[1]));
+            return status == GA_CANCELLED ? status : GA_OK;
+        },
+        [this, keep, started = *m_outcome](Result result) {
+            m_outcome = started;
+            m_outcome->printed = result.run.printed;
+            m_outcome->trials = result.trials;
+            if (result.error.status == GA_OK && result.run.cells) {
+                m_outcome->comparison = result.run.comparison;
+                keep(std::move(result.run));
+            }
+            finish(result.error);
+        });
+    emit changed();
+}
+
+void KernelRunner::finish(const ga_error &error)
+{
+    m_isRunning = false;
+    m_outcome->error = error;
+    emit changed();
+    if (error.status != GA_OK && error.status != GA_CANCELLED)
+        emit failed(error.status, error.message);
+}
+
+void KernelRunner::recall(const Run &run)
+{
+    if (m_isRunning)
+        return;
+    m_outcome = outcomeFor(KernelTask::Run, run.request);
+    m_outcome->comparison = run.comparison;
+    m_outcome->printed = run.printed;
+    emit changed();
+}
+
+void KernelRunner::forget()
+{
+    if (m_isRunning)
+        return;
+    m_outcome.reset();
+    emit changed();
+}

@@ -1,0 +1,183 @@
+#include "ui/session/pictures.h"
+
+#include "ui/common/text.h"
+
+#include <algorithm>
+
+namespace
+{
+
+constexpr size_t worstCellCount = 100;
+
+// A ga_comparison with nothing but the matrices that a run kept, for the library's display calls.
+class KeptComparison
+{
+public:
+    explicit KeptComparison(const RunCells &cells)
+    {
+        const auto borrow = [](const Matrix &from) { return const_cast<ga_matrix *>(from.get()); };
+        for (int side = 0; side < 2; side++) {
+            m_runs[side].result = borrow(cells.result(side));
+            m_comparison.runs[side] = &m_runs[side];
+        }
+        m_comparison.reference = borrow(cells.reference);
+        m_comparison.allowed = borrow(cells.allowed);
+    }
+    Q_DISABLE_COPY_MOVE(KeptComparison)
+    ~KeptComparison() = default;
+
+    const ga_comparison *get() const { return &m_comparison; }
+
+private:
+    std::array<ga_run_record, 2> m_runs{};
+    ga_comparison m_comparison{};
+};
+
+bool showTheSame(const Picture &a, const Picture &b)
+{
+    return a.subject == b.subject && a.part == b.part && a.measure == b.measure &&
+           a.isLog == b.isLog && a.matrix.get() == b.matrix.get() && a.other.get() == b.other.get();
+}
+
+bool isFinished(const Picture &picture)
+{
+    return picture.heatMap || !picture.matrix;
+}
+
+ga_status completePictures(const Call &call, std::array<Picture, 3> &pictures)
+{
+    for (Picture &picture : pictures) {
+        if (!isFinished(picture) &&
+            ga_summarize(picture.surface(), call.observer, &picture.summary, call.error) != GA_OK)
+            return call.error->status;
+    }
+    // One scale for both results, so that the same colour means the same value.
+    const ga_summary common = ga_summary_merge(pictures[0].summary, pictures[1].summary);
+    for (Picture &picture : pictures) {
+        if (isFinished(picture))
+            continue;
+        ga_heat_map *map = nullptr;
+        const ga_summary scale = picture.other ? picture.summary : common;
+        if (ga_heat_map_create(picture.surface(), scale, call.observer, &map, call.error) != GA_OK)
+            return call.error->status;
+        picture.heatMap.reset(map, ga_heat_map_free);
+    }
+    return GA_OK;
+}
+
+} // namespace
+
+ga_surface Picture::surface() const
+{
+    return {matrix.get(), other.get(), allowed.get(), part, measure, isLog};
+}
+
+QString Picture::text(Cell cell, int digits) const
+{
+    constexpr int distanceDigits = 3;
+    if (!isChecked(cell))
+        return "not checked";
+    if (other)
+        return text::number(at(cell),
+                            digits == 0 ? distanceDigits : std::min(digits, distanceDigits));
+    const bool isSingle = matrix.dtype() == GA_FLOAT32 || matrix.dtype() == GA_COMPLEX64;
+    const ga_dtype floating = isSingle ? GA_FLOAT32 : GA_FLOAT64;
+    return text::scalar({at(cell), 0}, matrix.dtype() == GA_INT32 ? GA_INT32 : floating, digits);
+}
+
+QString Picture::scaleLabel(double fraction) const
+{
+    std::array<char, GA_TEXT_SIZE> label{};
+    return ga_heat_map_label(heatMap.get(), fraction, label.data());
+}
+
+qint64 RunCells::bytes() const
+{
+    qint64 sum = 0;
+    for (const Matrix *matrix : {&result(0), &result(1), &reference, &allowed})
+        sum += *matrix ? matrix->bytes() : 0;
+    for (const Picture &picture : pictures)
+        sum += picture.heatMap ? picture.matrix.rows() * picture.matrix.cols() * 4 / 3 : 0;
+    return sum;
+}
+
+Picture RunCells::picture(ga_subject subject, const Look &look) const
+{
+    const ga_surface surface =
+        ga_comparison_surface(KeptComparison(*this).get(), subject, look.measure);
+    Picture picture;
+    picture.subject = subject;
+    picture.measure = surface.measure;
+    if (!reference && (subject > GA_DIFFERENCE || surface.measure == GA_MEASURE_SHARE))
+        return picture;
+    picture.matrix = Matrix(surface.matrix);
+    picture.other = Matrix(surface.other);
+    picture.allowed = Matrix(surface.allowed);
+    if (!picture.other && ga_dtype_is_complex(picture.matrix.dtype()))
+        picture.part = look.part;
+    picture.isLog = look.isLog && picture.part != GA_PART_PHASE;
+    return picture;
+}
+
+void RunCells::adopt(const Look &look)
+{
+    if (look.measure != pictures[2].measure)
+        histogram.reset();
+    const std::array subjects{GA_FIRST_RESULT, GA_SECOND_RESULT, look.distance};
+    for (size_t i = 0; i < pictures.size(); i++) {
+        if (Picture wanted = picture(subjects[i], look); !showTheSame(wanted, pictures[i]))
+            pictures[i] = std::move(wanted);
+    }
+}
+
+bool RunCells::isComplete() const
+{
+    return (histogram || !reference) && std::all_of(pictures.begin(), pictures.end(), isFinished);
+}
+
+void RunCells::keepDrawn(const RunCells &earlier)
+{
+    if (earlier.result(0).get() != result(0).get() || earlier.result(1).get() != result(1).get())
+        return;
+    if (earlier.pictures[2].heatMap && earlier.pictures[2].measure != pictures[2].measure)
+        histogram.reset();
+    for (size_t i = 0; i < pictures.size(); i++) {
+        if (earlier.pictures[i].heatMap)
+            pictures[i] = earlier.pictures[i];
+    }
+}
+
+ga_status completeCells(const Call &call, RunCells &cells)
+{
+    if (const ga_status status = completePictures(call, cells.pictures); status != GA_OK)
+        return status;
+    if (cells.histogram || !cells.reference)
+        return GA_OK;
+    ga_histogram *histogram = nullptr;
+    if (ga_histogram_create(KeptComparison(cells).get(), cells.pictures[2].measure, call.observer,
+                            &histogram, call.error) != GA_OK)
+        return call.error->status;
+    cells.histogram.reset(histogram, ga_histogram_free);
+    return GA_OK;
+}
+
+ga_status developCells(const Call &call, const ga_comparison &comparison, RunCells &cells)
+{
+    cells.pictures[0].matrix = Matrix(comparison.runs[0]->result);
+    cells.pictures[1].matrix = Matrix(comparison.runs[1]->result);
+    cells.reference = Matrix(comparison.reference);
+    cells.allowed = Matrix(comparison.allowed);
+    cells.adopt({});
+    if (!cells.reference)
+        return completeCells(call, cells);
+
+    std::array<int64_t, worstCellCount> worst{};
+    size_t count = 0;
+    if (ga_worst_cells(&comparison, call.observer, worst.size(), worst.data(), &count,
+                       call.error) != GA_OK)
+        return call.error->status;
+    const qint64 cols = cells.reference.cols();
+    for (size_t i = 0; i < count; i++)
+        cells.worst.push_back({worst[i] / cols, worst[i] % cols});
+    return completeCells(call, cells);
+}

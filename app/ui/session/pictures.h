@@ -1,0 +1,62 @@
+// The cells of a run, ready to be looked at.
+#pragma once
+
+#include "gpuarith.h"
+#include "ui/common/engine.h"
+#include "ui/common/matrix.h"
+
+#include <array>
+#include <memory>
+#include <vector>
+
+// What the pictures of a run show.
+struct Look {
+    ga_part part = GA_PART_MAGNITUDE;
+    bool isLog = false;
+    ga_subject distance = GA_DIFFERENCE; // in the third picture
+    ga_measure measure = GA_MEASURE_ABSOLUTE;
+};
+
+// A result, or a distance between two matrices. The fields up to `isLog` are those of a ga_surface.
+struct Picture {
+    Matrix matrix;
+    Matrix other;
+    Matrix allowed;
+    ga_part part = GA_PART_MAGNITUDE;
+    ga_measure measure = GA_MEASURE_ABSOLUTE;
+    bool isLog = false;
+    ga_subject subject = GA_FIRST_RESULT;
+    // These two take time to make, and are empty until then.
+    ga_summary summary{};
+    std::shared_ptr<ga_heat_map> heatMap;
+
+    ga_surface surface() const;
+    double at(Cell cell) const { return ga_surface_get(surface(), cell.row, cell.col); }
+    bool isChecked(Cell cell) const { return !other || at(cell) != GA_UNCHECKED; }
+    QString text(Cell cell, int digits = 0) const; // 0: all that matter
+    QString scaleLabel(double fraction) const;
+};
+
+// The part of a run that takes memory.
+struct RunCells {
+    std::array<Picture, 3> pictures; // both results, then a distance
+    // Until the run is judged, it has none of the rest, and a picture that needs them is empty.
+    Matrix reference;
+    Matrix allowed;
+    std::shared_ptr<ga_histogram> histogram; // in the measure of the distance
+    std::vector<Cell> worst;                 // the worst first
+
+    const Matrix &result(int side) const { return pictures[side].matrix; }
+    qint64 bytes() const;
+    Picture picture(ga_subject subject, const Look &look) const; // without its heat map
+
+    // Drops whatever does not suit the look, at once. completeCells makes it anew.
+    void adopt(const Look &look);
+    bool isComplete() const;
+    void keepDrawn(const RunCells &earlier); // takes its finished pictures, if of the same run
+};
+
+// These are slow, and belong on the engine's thread.
+// Given the cells of the same run from before its verdict, it keeps their pictures.
+ga_status developCells(const Call &call, const ga_comparison &comparison, RunCells &cells);
+ga_status completeCells(const Call &call, RunCells &cells);

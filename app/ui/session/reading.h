@@ -1,0 +1,33 @@
+// The library's readers, with notes and messages in the window's terms.
+#pragma once
+
+#include "ui/common/engine.h"
+#include "ui/session/workspace.h"
+
+struct Preview {
+    std::shared_ptr<ga_preview> facts; // null if the file could not be opened
+    QString fault;
+    QStringList notes;
+
+    bool isText() const { return facts && facts->format == GA_FILE_TEXT; }
+    QList<const ga_variable *> variables() const;
+};
+
+// A file, and what the user calls it.
+struct Reading {
+    QString path;
+    QString shownName;
+    ReadChoices choices{};
+    QStringList knownNotes{}; // which read() does not repeat
+
+    static Reading ofFile(const QString &path, const ReadChoices &choices = {});
+
+    Preview preview(const Call &call) const;
+    ga_status read(const Call &call, NamedMatrix &entry) const; // all of it but the name
+    // Where there is no import dialog: `way` says how to get at the choices that a message names.
+    ga_status readUnasked(const Call &call, const QString &way, NamedMatrix &entry) const;
+};
+
+void setMessage(ga_error &error, const QString &message);
+// Whether a note or a message advises that control of the import dialog, or any.
+bool namesControl(const QString &sentence, const QString &control = {});

@@ -1,0 +1,86 @@
+// A comparison: what is asked, how it is carried out, and what is kept of it.
+#pragma once
+
+#include "ui/common/engine.h"
+#include "ui/session/kernel.h"
+#include "ui/session/pictures.h"
+#include "ui/session/workspace.h"
+
+#include <QSize>
+
+#include <array>
+#include <memory>
+#include <optional>
+
+// A matrix that a run took. Its `matrix` is empty once the history has dropped it.
+struct RunInput : NamedMatrix {
+    ga_shape shape{};
+};
+
+struct RunRequest {
+    QString expression;
+    ga_dtype dtype = GA_DTYPE_AUTO;
+    std::array<QString, 2> devices; // "cpu", "cuda:0@naive"
+    QSize block{0, 0};              // of naive kernels; 0: the library's choice
+    qint64 memory = 0;              // bytes of the second device's memory; 0: what is free
+    quint64 seed = 0;
+    ga_check check = GA_CHECK_AUTO;
+    QString givenFile; // another program's result, to be judged in place of a second device
+    std::optional<Kernel> kernel; // to be judged on the second device, beside its built-in code
+    // Only in a finished run's request, which therefore repeats that very run: the matrices that
+    // the expression named and, last and without a name, the one from `givenFile`.
+    std::optional<std::vector<RunInput>> inputs;
+
+    bool hasLostInputs() const;
+};
+
+struct Run {
+    RunRequest request;
+    QString resultName;
+    ga_shape shape{};
+    // Copies of the library's records with every pointer cleared; `cells` holds the matrices.
+    ga_comparison comparison{};
+    std::array<ga_run_record, 2> sides{};
+    std::optional<RunCells> cells;
+    int keptSide = 1; // whose result joins the matrices
+    QDateTime time;
+    QStringList notes;
+    QString printed; // by its kernel; no file keeps it
+    bool isFromFile = false;
+    // Of a run that is unjudged; no file keeps these.
+    quint64 awaitedCheck = 0; // the number of its check while that is under way
+    QString whyUnjudged;
+
+    bool isTimed() const { return request.givenFile.isEmpty(); }
+    bool isChecking() const { return awaitedCheck != 0; }
+};
+
+// What the library needs to judge a run later. Only the engine's thread looks into it.
+struct Unjudged {
+    std::shared_ptr<ga_job> job;
+    std::shared_ptr<ga_comparison> comparison;
+};
+
+// Quick enough for every key press.
+ga_status checkRequest(const RunRequest &request, const std::vector<NamedMatrix> &inputs,
+                       ga_shape *result, ga_error *error);
+
+ga_job_spec specFor(const RunRequest &request); // without the expression and the inputs
+ga_run_options optionsFor(const RunRequest &request, int side); // without the device
+
+bool hasUndecidedStep(const ga_comparison &comparison);
+void copyComparison(const ga_comparison &comparison, Run &run); // without its matrices
+// Makes the run's comparison whole again, with pointers into the run, which must then stay put.
+const ga_comparison *lendComparison(Run &run);
+
+// These are slow, and belong on the engine's thread.
+// `inputs` are for a request that has none of its own. A run on two devices is left unjudged, for
+// judgeRun; a kernel and a given result come with their verdict.
+ga_status performRun(const Call &call, const RunRequest &request,
+                     const std::vector<NamedMatrix> &inputs, Run &run, Unjudged &unjudged);
+ga_status judgeRun(const Call &call, const Unjudged &unjudged, Run &run);
+// Computes the expression on the CPU. It is the entry's source if it needs none of `inputs`.
+ga_status makeMatrix(const Call &call, const QString &expression, NamedMatrix &entry,
+                     const std::vector<NamedMatrix> &inputs = {});
+ga_status makeExampleInputs(const Call &call, const ga_example &example,
+                            std::vector<NamedMatrix> &inputs);

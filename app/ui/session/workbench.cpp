@@ -1,0 +1,359 @@
+#include "ui/session/workbench.h"
+
+#include "ui/common/picture_file.h"
+#include "ui/common/text.h"
+#include "ui/session/reading.h"
+#include "ui/session/report.h"
+
+#include <QFileInfo>
+#include <QTimer>
+
+#include <algorithm>
+
+// A run's wait for its verdict. It lives as long as the engine's task.
+struct Workbench::Check {
+    quint64 number = 0;
+    Run unjudged;
+    bool isExample = false;
+    bool isShown = false;
+    bool isOver = false;
+    std::weak_ptr<Engine::Task> task;
+};
+
+Workbench::Workbench(qint64 historyBudget) : m_history(historyBudget)
+{
+    connect(&m_runSelection, &QItemSelectionModel::currentChanged, this, &Workbench::runChosen);
+    connect(this, &Workbench::runChosen, this, [this] {
+        if (const Run *run = currentRun(); run && run->request.kernel)
+            m_kernels.recall(*run);
+    });
+}
+
+const NamedMatrix *Workbench::currentMatrix() const
+{
+    return m_workspace.at(m_matrixSelection.currentIndex());
+}
+
+const Run *Workbench::currentRun() const
+{
+    const QModelIndex index = m_runSelection.currentIndex();
+    return index.isValid() ? &m_history.at(index.row()) : nullptr;
+}
+
+void Workbench::findDevices()
+{
+    using List = std::shared_ptr<ga_device_list>;
+    m_engine.start<List>(
+        {},
+        [](const Call &call, List &list) {
+            ga_device_list *found = nullptr;
+            const ga_status status = ga_devices(call.session, call.observer, &found, call.error);
+            if (found)
+                list.reset(found, ga_device_list_free);
+            return status;
+        },
+        [this](List list) {
+            m_devices = std::move(list);
+            emit devicesFound();
+        });
+}
+
+bool Workbench::hasDevice(const QString &id) const
+{
+    return m_devices && std::any_of(m_devices->devices, m_devices->devices + m_devices->count,
+                                    [&id](const ga_device *device) { return id == device->id; });
+}
+
+void Workbench::distrust(const RunRequest &fromFile)
+{
+    for (const QString &choice : fromFile.devices) {
+        if (choice.startsWith("ssh://"))
+            m_distrusted << text::deviceId(choice);
+    }
+}
+
+bool Workbench::admits(const QStringList &choices)
+{
+    const auto stranger = std::find_if(choices.begin(), choices.end(), [this](const QString &it) {
+        return m_distrusted.contains(text::deviceId(it)) && !hasDevice(text::deviceId(it));
+    });
+    if (stranger != choices.end())
+        emit refused("The workspace names " + text::deviceId(*stranger) +
+                     ", which is not among your devices. To send matrices there, add it with Run > "
+                     "Add remote device.");
+    return stranger == choices.end();
+}
+
+void Workbench::open(const QString &path, const QString &name)
+{
+    Reading reading = Reading::ofFile(path);
+    const QString file = path.section(':', 0, -2);
+    if (!QFileInfo::exists(path) && QFileInfo::exists(file)) {
+        reading = Reading::ofFile(file);
+        reading.choices.variable = path.section(':', -1).toUtf8();
+    }
+    m_engine.start<NamedMatrix>(
+        "Opening " + reading.shownName,
+        [reading](const Call &call, NamedMatrix &entry) {
+            return reading.readUnasked(call, "File > Open has these choices.", entry);
+        },
+        [this, name](NamedMatrix entry) {
+            entry.name = name.isEmpty() ? m_workspace.unusedName() : name;
+            add(std::move(entry));
+        });
+}
+
+void Workbench::save(const QString &name, const Matrix &matrix, const QString &path)
+{
+    m_engine.start<std::nullptr_t>(
+        "Saving " + QFileInfo(path).fileName(),
+        [name, matrix, path](const Call &call, std::nullptr_t) {
+            return ga_write(QFile::encodeName(path).constData(), name.toUtf8().constData(),
+                            matrix.get(), call.observer, call.error);
+        },
+        [this, name, matrix, path](std::nullptr_t) {
+            // Text reads back as float64 or complex128.
+            const bool readsBack = path.endsWith(".npy", Qt::CaseInsensitive) ||
+                                   path.endsWith(".mat", Qt::CaseInsensitive) ||
+                                   matrix.dtype() == GA_FLOAT64 || matrix.dtype() == GA_COMPLEX128;
+            const QModelIndex index = m_workspace.find(name);
+            const NamedMatrix *entry = m_workspace.at(index);
+            if (readsBack && entry && entry->matrix.get() == matrix.get()) {
+                const QString before = entry->origin;
+                m_workspace.moveTo(index, path);
+                if (entry->origin != before)
+                    emit m_engine.noted(name + " now reloads from " + entry->origin + '.');
+            }
+            emit saved(path);
+        });
+}
+
+void Workbench::replace(std::vector<NamedMatrix> matrices, std::deque<Run> runs)
+{
+    for (const std::weak_ptr<Check> &listed : m_checks) {
+        if (const auto check = listed.lock()) {
+            check->isOver = true;
+            Engine::cancel(check->task);
+        }
+    }
+    m_runSelection.clear();
+    m_kernels.forget();
+    m_workspace.assign(std::move(matrices));
+    m_history.replace(std::move(runs));
+    m_matrixSelection.setCurrentIndex(m_workspace.index(0), QItemSelectionModel::ClearAndSelect);
+    m_runSelection.setCurrentIndex(m_history.index(0), QItemSelectionModel::ClearAndSelect);
+    emit replaced();
+}
+
+void Workbench::exportRun(const Run &run, const QString &path)
+{
+    // A run from a file may have been made on other hardware.
+    const auto hardware = run.isFromFile ? nullptr : m_devices;
+    m_engine.start<std::nullptr_t>(
+        "Exporting " + QFileInfo(path).fileName(),
+        [report = std::make_shared<Report>(run, hardware), path](const Call &call, std::nullptr_t) {
+            return ga_report_write(QFile::encodeName(path).constData(), report->get(),
+                                   call.observer, call.error);
+        },
+        [this, path](std::nullptr_t) { emit saved(path); });
+}
+
+void Workbench::exportPicture(const QImage &picture, const QString &path)
+{
+    m_engine.start<QString>(
+        "Exporting " + QFileInfo(path).fileName(),
+        [picture, path](const Call &, QString &failure) {
+            failure = writePicture(picture, path);
+            return GA_OK;
+        },
+        [this, path](const QString &failure) {
+            if (failure.isEmpty())
+                emit saved(path);
+            else
+                emit refused("Cannot write " + path + ": " + failure + '.');
+        });
+}
+
+QStringList Workbench::changedInputs(const Run &run) const
+{
+    QStringList names;
+    for (const RunInput &input : run.request.inputs.value_or(std::vector<RunInput>())) {
+        const NamedMatrix *now = m_workspace.at(m_workspace.find(input.name));
+        if (!input.name.isEmpty() && (!now || now->matrix.get() != input.matrix.get()))
+            names << input.name;
+    }
+    return names;
+}
+
+void Workbench::run(const RunRequest &request)
+{
+    if (request.hasLostInputs())
+        emit refused("This run cannot be repeated: its inputs were dropped to save memory. "
+                     "Reopen it and press Run to use the matrices that now have their names.");
+    else if (request.kernel)
+        runKernel(KernelTask::Run, request);
+    else
+        startRun(request, false);
+}
+
+void Workbench::runKernel(KernelTask task, const RunRequest &request)
+{
+    if (!admits({request.devices[0], request.devices[1]}))
+        return;
+    m_kernels.start(task, request, m_workspace.entries(), [this](Run run) {
+        run.resultName = "ans"; // a kernel's trial never replaces a matrix of the user's
+        finishRun(std::move(run), false);
+    });
+}
+
+void Workbench::runExample(const ga_example &example, const RunRequest &settings)
+{
+    RunRequest request = settings;
+    request.expression = example.expression;
+    request.dtype = GA_DTYPE_AUTO;
+    request.block = {example.block_x, example.block_y};
+    QString &second = request.devices[1];
+    second = text::deviceId(second);
+    if (example.variant && !second.endsWith("cpu"))
+        second += '@' + QString(example.variant);
+    else if (second == request.devices[0] && m_devices)
+        second = m_devices->pair[1];
+
+    makeInputs(example, [this, request] {
+        emit exampleChosen(request);
+        startRun(request, true);
+    });
+    emit m_engine.noted(example.description);
+}
+
+void Workbench::makeInputs(const ga_example &example, const std::function<void()> &then)
+{
+    using Inputs = std::vector<NamedMatrix>;
+    m_engine.start<Inputs>(
+        "Making the example's matrices",
+        [example](const Call &call, Inputs &inputs) {
+            return makeExampleInputs(call, example, inputs);
+        },
+        [this, then](Inputs inputs) {
+            for (NamedMatrix &input : inputs) {
+                makeRoomFor(input.name);
+                m_workspace.put(std::move(input));
+            }
+            then();
+        });
+}
+
+void Workbench::add(NamedMatrix entry)
+{
+    makeRoomFor(entry.name);
+    m_matrixSelection.setCurrentIndex(m_workspace.put(std::move(entry)),
+                                      QItemSelectionModel::ClearAndSelect);
+    emit matrixAdded();
+}
+
+void Workbench::makeRoomFor(const QString &name)
+{
+    if (const QString spare = m_workspace.setAside(name); !spare.isEmpty())
+        emit m_engine.noted(QString("Your matrix %1 is now called %2.").arg(name, spare));
+}
+
+void Workbench::startRun(const RunRequest &request, bool isExample)
+{
+    if (!admits({request.devices[0], request.devices[1]}))
+        return;
+    using Outcome = std::pair<Run, Unjudged>;
+    m_engine.start<Outcome>(
+        "Running",
+        [request, inputs = m_workspace.entries()](const Call &call, Outcome &outcome) {
+            return performRun(call, request, inputs, outcome.first, outcome.second);
+        },
+        [this, isExample, isRepeat = request.inputs.has_value()](Outcome outcome) {
+            Run run = std::move(outcome.first);
+            if (isRepeat) // of "A = 2 * A", say, which must not set A back
+                run.resultName = "ans";
+            if (run.comparison.is_unjudged)
+                startCheck(std::move(run), std::move(outcome.second), isExample);
+            else
+                finishRun(std::move(run), isExample);
+        });
+}
+
+// The engine judges a copy of the run, so the two threads share only matrices, which both just
+// read.
+void Workbench::startCheck(Run run, Unjudged unjudged, bool isExample)
+{
+    const auto check = std::make_shared<Check>();
+    check->number = ++m_lastCheck;
+    check->unjudged = run;
+    check->isExample = isExample;
+    check->task = m_engine.start<Run>(
+        "Checking",
+        [run = std::move(run), unjudged = std::move(unjudged)](const Call &call, Run &judged) {
+            judged = run;
+            return judgeRun(call, unjudged, judged);
+        },
+        [this, check](Run judged) { finishCheck(*check, std::move(judged)); },
+        [this, check](ga_status status, const QString &message) {
+            Run kept = check->unjudged;
+            kept.whyUnjudged =
+                status == GA_CANCELLED ? "The check was stopped." : "The check failed.";
+            kept.notes << (status == GA_CANCELLED ? kept.whyUnjudged
+                                                  : "The check failed. " + message);
+            finishCheck(*check, std::move(kept));
+        });
+    const auto hasEnded = [](const std::weak_ptr<Check> &listed) { return listed.expired(); };
+    m_checks.erase(std::remove_if(m_checks.begin(), m_checks.end(), hasEnded), m_checks.end());
+    m_checks.push_back(check);
+
+    QTimer::singleShot(m_verdictWaitMs, this, [this, listed = m_checks.back()] {
+        const auto slow = listed.lock();
+        if (!slow || slow->isOver)
+            return;
+        slow->isShown = true;
+        Run shown = slow->unjudged;
+        shown.awaitedCheck = slow->number;
+        finishRun(std::move(shown), slow->isExample);
+    });
+}
+
+void Workbench::finishCheck(Check &check, Run run)
+{
+    if (std::exchange(check.isOver, true))
+        return;
+    if (!check.isShown) {
+        finishRun(std::move(run), check.isExample);
+        return;
+    }
+    // The verdict may prefer the other result. One that the user has changed since is theirs.
+    const Run &shown = check.unjudged;
+    const NamedMatrix *entry = m_workspace.at(m_workspace.find(run.resultName));
+    if (run.keptSide != shown.keptSide && entry &&
+        entry->matrix.get() == shown.cells->result(shown.keptSide).get()) {
+        putResult(run, entry->disposable);
+        emit m_engine.noted(QString("%1 is now the %2's result, as the %3's is wrong.")
+                                .arg(run.resultName, run.sides[run.keptSide].label,
+                                     run.sides[shown.keptSide].label));
+    }
+    const int row = m_history.conclude(check.number, std::move(run), m_workspace.entries());
+    if (row >= 0 && row == m_runSelection.currentIndex().row())
+        emit runChecked();
+}
+
+void Workbench::finishRun(Run run, bool isExample)
+{
+    // Only a name that the user wrote, as in "A = 2 * A", replaces a matrix of theirs.
+    const bool unasked = isExample || run.resultName == "ans";
+    if (unasked)
+        makeRoomFor(run.resultName);
+    m_matrixSelection.setCurrentIndex(putResult(run, unasked), QItemSelectionModel::ClearAndSelect);
+
+    m_history.add(std::move(run), m_workspace.entries());
+    m_runSelection.setCurrentIndex(m_history.index(0), QItemSelectionModel::ClearAndSelect);
+}
+
+QModelIndex Workbench::putResult(const Run &run, bool isDisposable)
+{
+    const int side = run.keptSide;
+    const QString origin = run.request.expression + " on the " + run.sides[side].label;
+    return m_workspace.put({run.resultName, run.cells->result(side), origin, isDisposable});
+}

@@ -1,0 +1,93 @@
+#pragma once
+
+#include "ui/common/engine.h"
+#include "ui/session/history.h"
+#include "ui/session/kernel_runner.h"
+#include "ui/session/workspace.h"
+
+#include <QImage>
+#include <QItemSelectionModel>
+
+// Everything that the window shows and does, without a widget. Slow actions return at once;
+// Engine's signals tell how they go.
+class Workbench : public QObject
+{
+    Q_OBJECT
+
+public:
+    explicit Workbench(qint64 historyBudget = History::defaultBudget);
+
+    Engine &engine() { return m_engine; }
+    Engine &painter() { return m_painter; } // remakes pictures, which must not wait for a check
+    Workspace &workspace() { return m_workspace; }
+    History &history() { return m_history; }
+    KernelRunner &kernels() { return m_kernels; }
+    QItemSelectionModel &matrixSelection() { return m_matrixSelection; }
+    QItemSelectionModel &runSelection() { return m_runSelection; }
+
+    const ga_device_list *devices() const { return m_devices.get(); } // null until found
+    const NamedMatrix *currentMatrix() const;
+    const Run *currentRun() const;
+    bool hasDevice(const QString &id) const;
+    bool canRun() const { return m_devices && !m_engine.isBusy(); }
+
+    // A run whose verdict takes longer than this is shown without it.
+    void setVerdictWait(int ms) { m_verdictWaitMs = ms; }
+
+    void findDevices();
+    void add(NamedMatrix entry); // selects it, and renames a matrix that is in its way
+    void open(const QString &path, const QString &name = {}); // by default, the next free letter
+    void save(const QString &name, const Matrix &matrix, const QString &path);
+    void replace(std::vector<NamedMatrix> matrices, std::deque<Run> runs);
+    // A finished run's request runs on its own inputs, and any other on the workspace's.
+    // A file must not choose where matrices are sent: a remote device that one has named is refused
+    // until the user adds it.
+    void distrust(const RunRequest &fromFile);
+    bool admits(const QStringList &choices);
+
+    void run(const RunRequest &request);
+    void runKernel(KernelTask task, const RunRequest &request);
+    // Renames the user's matrices that are in their way.
+    void makeInputs(const ga_example &example, const std::function<void()> &then);
+    // Takes from `settings` whatever the example leaves open.
+    void runExample(const ga_example &example, const RunRequest &settings);
+    void exportRun(const Run &run, const QString &path); // .html, .json or .csv
+    void exportPicture(const QImage &picture, const QString &path);
+    // Those of a run's inputs whose names now stand for other cells, or for none.
+    QStringList changedInputs(const Run &run) const;
+
+signals:
+    void devicesFound();
+    void deviceAdded(const QString &id); // before it is listed
+    void matrixAdded();
+    void matrixCreated(); // and added; it is waiting to be typed into
+    void replaced();
+    void saved(const QString &path);
+    void refused(const QString &reason);
+    void exampleChosen(const RunRequest &request);
+    void runChosen();  // currentRun() is a new run, or one picked from the history
+    void runChecked(); // currentRun() has its verdict now, or will get none
+
+private:
+    struct Check;
+
+    void makeRoomFor(const QString &name);
+    void startRun(const RunRequest &request, bool isExample);
+    void startCheck(Run run, Unjudged unjudged, bool isExample);
+    void finishCheck(Check &check, Run run);
+    void finishRun(Run run, bool isExample);
+    QModelIndex putResult(const Run &run, bool isDisposable);
+
+    Workspace m_workspace;
+    History m_history;
+    QItemSelectionModel m_matrixSelection{&m_workspace};
+    QItemSelectionModel m_runSelection{&m_history};
+    std::shared_ptr<ga_device_list> m_devices;
+    QStringList m_distrusted;
+    int m_verdictWaitMs = 400;
+    quint64 m_lastCheck = 0;
+    std::vector<std::weak_ptr<Check>> m_checks;
+    Engine m_painter;
+    Engine m_engine;
+    KernelRunner m_kernels{m_engine};
+};

@@ -1,0 +1,169 @@
+#include "ui/sheet/matrix_tab.h"
+
+#include "ui/common/actions.h"
+#include "ui/common/parts.h"
+#include "ui/common/roles.h"
+#include "ui/sheet/cell_bar.h"
+#include "ui/sheet/edit_actions.h"
+#include "ui/sheet/sheet_figures.h"
+#include "ui/sheet/sheet_view.h"
+#include "ui/sheet/welcome_page.h"
+
+#include <QComboBox>
+
+MatrixTab::MatrixTab(Workbench &bench, const Actions &actions)
+    : m_bench(bench), m_editor(new Editor(bench.workspace(), bench.engine())),
+      m_model(new MatrixModel(bench.workspace(), *m_editor)), m_sheet(new SheetView(m_model)),
+      m_actions(new EditActions(bench, *m_editor, *m_sheet, actions)),
+      m_cellBar(new CellBar(*m_sheet)),
+      m_figures(new SheetFigures(bench.engine(), *m_model, *m_sheet)), m_name(new Label),
+      m_detail(new Label({}, Label::Faint)),
+      m_keep(buttonFor(m_actions->keepResult(), "Keep as an input"))
+{
+    m_editor->setParent(m_sheet); // which uses it to the last
+    addWidget(scrolling(new WelcomePage(actions)));
+    addWidget(makePage(actions));
+    setFocusProxy(m_sheet);
+    connectWorkspace();
+    connectEditor();
+    connect(m_actions->goTo(), &QAction::triggered, m_cellBar, &CellBar::askWhere);
+    connect(m_sheet, &SheetView::selectionMoved, m_figures, &SheetFigures::recountSelection);
+}
+
+QMenu *MatrixTab::editMenu() const
+{
+    return m_actions->menu();
+}
+
+void MatrixTab::connectWorkspace()
+{
+    const Workspace *workspace = &m_bench.workspace();
+    connect(&m_bench.matrixSelection(), &QItemSelectionModel::currentChanged, this,
+            &MatrixTab::showCurrent);
+    connect(workspace, &Workspace::changed, this, &MatrixTab::describe);
+    connect(workspace, &Workspace::replaced, this, [this](const QModelIndex &entry) {
+        if (entry == m_model->entry()) {
+            m_sheet->fitColumns();
+            m_figures->recount();
+        }
+    });
+    connect(workspace, &Workspace::cellsEdited, this, [this](const QModelIndex &entry) {
+        if (entry == m_model->entry()) {
+            m_sheet->hideHint();
+            m_sheet->widenColumns();
+            m_figures->recount();
+        }
+    });
+}
+
+void MatrixTab::connectEditor()
+{
+    connect(m_sheet, &SheetView::filled, m_editor, [this](const QString &value) {
+        m_editor->fill(m_model->entry(), m_sheet->selection(), value);
+    });
+    connect(m_editor, &Editor::starting, m_figures, &SheetFigures::pause);
+    connect(m_editor, &Editor::settled, m_figures, &SheetFigures::resume);
+    connect(
+        m_editor, &Editor::deferred, this,
+        [this] {
+            m_sheet->showHint("This edit waits for the work in progress.", theme::Tone::Neutral);
+        },
+        Qt::QueuedConnection); // after the move that follows Enter, which would hide it
+    connect(m_editor, &Editor::refused, this, [this](const QString &text) { tell(text, true); });
+    connect(m_editor, &Editor::noted, this, [this](const QString &text) { tell(text, false); });
+    connect(m_editor, &Editor::visited, this, [this](const QModelIndex &entry) {
+        if (entry.isValid())
+            m_bench.matrixSelection().setCurrentIndex(entry, QItemSelectionModel::ClearAndSelect);
+    });
+    connect(m_editor, &Editor::placed, this, [this](const QModelIndex &entry, ga_area block) {
+        if (entry == m_model->entry())
+            m_sheet->select(block);
+    });
+}
+
+void MatrixTab::tell(const QString &text, bool isRefusal)
+{
+    if (m_sheet->isVisible())
+        m_sheet->showHint(text, isRefusal ? theme::Tone::Bad : theme::Tone::Neutral);
+    else if (isRefusal)
+        emit m_bench.workspace().refused(text);
+    else
+        emit m_bench.engine().noted(text);
+}
+
+QLayout *MatrixTab::makeTools()
+{
+    auto *pager = new Pager(*m_model);
+    connect(pager, &Pager::turned, m_sheet, [this](Cell first) {
+        m_sheet->select({first.row, first.col, 1, 1});
+    });
+    auto *digits = new QComboBox;
+    digits->setAccessibleName("Digits");
+    digits->setToolTip("Significant digits shown. The cells, and what is copied, keep them all.");
+    digits->addItem("All digits", 0);
+    for (const int count : {2, 3, 4, 6, 8, 10, 12, 15, 17})
+        digits->addItem(QString("%1 digits").arg(count), count);
+    connect(digits, qOverload<int>(&QComboBox::currentIndexChanged), this, [this, digits] {
+        m_model->setDigits(digits->currentData().toInt());
+        m_sheet->fitColumns();
+    });
+    auto *colour = new QPushButton(icon(Glyph::Drop), "Colour");
+    colour->setAccessibleName("Colour by value");
+    colour->setToolTip(colour->accessibleName());
+    colour->setCheckable(true);
+    colour->setFocusPolicy(Qt::TabFocus);
+    connect(colour, &QPushButton::toggled, m_figures, &SheetFigures::setColoured);
+
+    auto *tools = new QHBoxLayout;
+    tools->setSpacing(8);
+    tools->addWidget(m_cellBar, 1);
+    tools->addWidget(pager);
+    tools->addWidget(digits);
+    tools->addWidget(colour);
+    return tools;
+}
+
+QWidget *MatrixTab::makePage(const Actions &actions)
+{
+    m_sheet->setAccessibleName("Cells");
+    m_name->setFont(theme::font(1.5, true));
+    m_detail->elide();
+    auto *head = new QHBoxLayout;
+    head->setSpacing(8);
+    head->addWidget(m_name);
+    head->addSpacing(4);
+    head->addWidget(m_detail, 1);
+    head->addWidget(m_keep);
+    head->addWidget(buttonFor(actions.save, "Save as…"));
+
+    auto *page = new QWidget;
+    auto *layout = new QVBoxLayout(page);
+    layout->setContentsMargins(pageMargins);
+    layout->setSpacing(8);
+    layout->addLayout(head);
+    layout->addLayout(makeTools());
+    layout->addWidget(m_sheet, 1);
+    layout->addWidget(m_figures);
+    return page;
+}
+
+void MatrixTab::showCurrent()
+{
+    const QModelIndex entry = m_bench.matrixSelection().currentIndex();
+    m_model->show(entry);
+    m_sheet->fitColumns();
+    m_sheet->scrollToTop();
+    m_sheet->select({0, 0, 1, 1});
+    setCurrentIndex(entry.isValid() ? 1 : 0);
+    describe();
+    m_figures->recount();
+}
+
+void MatrixTab::describe()
+{
+    const QModelIndex entry = m_bench.matrixSelection().currentIndex();
+    m_name->setText(entry.data().toString());
+    m_detail->setText(entry.data(DetailRole).toString());
+    m_keep->setVisible(m_name->text() == "ans");
+    m_cellBar->refresh();
+}

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "ui/session/editor.h"
+#include "ui/session/workbench.h"
+
+#include <QStackedWidget>
+
+struct Actions;
+class CellBar;
+class EditActions;
+class Label;
+class MatrixModel;
+class QMenu;
+class QPushButton;
+class SheetFigures;
+class SheetView;
+
+// The selected matrix as a spreadsheet, or the welcome page when there is none.
+class MatrixTab : public QStackedWidget
+{
+public:
+    MatrixTab(Workbench &bench, const Actions &actions);
+
+    QMenu *editMenu() const;
+    Editor &editor() const { return *m_editor; }
+
+private:
+    QWidget *makePage(const Actions &actions);
+    QLayout *makeTools();
+    void connectWorkspace();
+    void connectEditor();
+    void showCurrent();
+    void describe();
+    void tell(const QString &text, bool isRefusal);
+
+    Workbench &m_bench;
+    Editor *m_editor;
+    MatrixModel *m_model;
+    SheetView *m_sheet;
+    EditActions *m_actions;
+    CellBar *m_cellBar;
+    SheetFigures *m_figures;
+    Label *m_name;
+    Label *m_detail;
+    QPushButton *m_keep;
+};

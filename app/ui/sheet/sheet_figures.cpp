@@ -1,0 +1,152 @@
+#include "ui/sheet/sheet_figures.h"
+
+#include "ui/common/colour_scale.h"
+#include "ui/common/parts.h"
+#include "ui/common/text.h"
+#include "ui/sheet/sheet_view.h"
+
+class ValueScale : public QWidget
+{
+public:
+    ValueScale() { setFixedHeight(colourScaleHeight(QFontMetrics(theme::font(0.9)))); }
+
+    // The colours and labels of a heat map depend on the summary alone, so one cell will do.
+    void span(const ga_summary &summary)
+    {
+        ga_heat_map *map = nullptr;
+        if (ga_matrix_create(1, 1, GA_FLOAT64, nullptr, m_picture.matrix.receive(), nullptr) ==
+            GA_OK)
+            ga_heat_map_create(m_picture.surface(), summary, nullptr, &map, nullptr);
+        m_picture.heatMap.reset(map, ga_heat_map_free);
+        m_picture.summary = summary;
+        update();
+    }
+
+protected:
+    void paintEvent(QPaintEvent * /*event*/) override
+    {
+        QPainter painter(this);
+        const QRectF bar =
+            paintLegend(painter, m_picture.summary, QRectF(0, 0, width(), 0), palette());
+        if (m_picture.heatMap && m_picture.summary.finite > 0)
+            paintColourScale(painter, m_picture, bar);
+    }
+
+private:
+    Picture m_picture;
+};
+
+namespace
+{
+
+QString figures(const std::optional<ga_summary> &summary, ga_dtype dtype)
+{
+    if (!summary)
+        return "counting…";
+    const int digits = dtype == GA_INT32 ? 10 : 6;
+    QStringList parts;
+    if (summary->finite > 0) {
+        parts << (ga_dtype_is_complex(dtype) ? "magnitudes: min " : "min ") +
+                     text::number(summary->min, digits)
+              << "max " + text::number(summary->max, digits)
+              << "mean " + text::number(summary->mean, digits);
+    }
+    if (dtype != GA_INT32)
+        parts << (summary->nans > 0 ? text::count(summary->nans) : "no") + " NaN";
+    if (summary->infinities > 0)
+        parts << text::count(summary->infinities) + " infinite";
+    return text::dotted(parts);
+}
+
+bool isPart(const SheetView &sheet)
+{
+    return cellCount(sheet.selection()) > 1 && !(sheet.hasWholeRows() && sheet.hasWholeColumns());
+}
+
+} // namespace
+
+SheetFigures::SheetFigures(Engine &engine, MatrixModel &model, const SheetView &sheet)
+    : m_model(model), m_sheet(sheet), m_whole(engine, [this] { showWhole(); }),
+      m_selected(engine, [this] { showSelection(); }), m_wholeLine(new Label({}, Label::Faint)),
+      m_selectedLine(new Label), m_scale(new ValueScale)
+{
+    m_wholeLine->setObjectName("summary");
+    m_selectedLine->setObjectName("selection");
+    m_selectedLine->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    m_selectedLine->elide();
+    m_scale->hide();
+    auto *lines = new QHBoxLayout;
+    lines->setSpacing(24);
+    lines->addWidget(m_wholeLine);
+    lines->addWidget(m_selectedLine, 1);
+    auto *layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(6);
+    layout->addWidget(m_scale);
+    layout->addLayout(lines);
+}
+
+void SheetFigures::recount()
+{
+    m_whole.clear();
+    m_selected.clear();
+    if (const Matrix *matrix = m_model.matrix())
+        m_whole.start(*matrix, {0, 0, matrix->rows(), matrix->cols()});
+    recountSelection();
+}
+
+void SheetFigures::recountSelection()
+{
+    m_selected.clear();
+    if (m_model.matrix() && isPart(m_sheet))
+        m_selected.start(*m_model.matrix(), m_sheet.selection());
+    else
+        showSelection();
+}
+
+void SheetFigures::pause()
+{
+    m_whole.pause();
+    m_selected.pause();
+}
+
+void SheetFigures::resume()
+{
+    if (m_whole.isPaused())
+        recount();
+    else if (m_selected.isPaused())
+        recountSelection();
+}
+
+void SheetFigures::setColoured(bool isColoured)
+{
+    m_isColoured = isColoured;
+    m_scale->setVisible(isColoured);
+    m_model.setColourScale({});
+    showWhole();
+}
+
+// While it counts, the colours keep to the scale that they had.
+void SheetFigures::showWhole()
+{
+    if (!m_model.matrix())
+        return;
+    const std::optional<ga_summary> &summary = m_whole.summary();
+    m_wholeLine->setText(figures(summary, m_model.matrix()->dtype()));
+    if (summary && m_isColoured) {
+        m_scale->span(*summary);
+        m_model.setColourScale(summary);
+    }
+}
+
+void SheetFigures::showSelection()
+{
+    const ga_area block = m_sheet.selection();
+    if (!m_model.matrix() || cellCount(block) == 1)
+        m_selectedLine->clear();
+    else if (isPart(m_sheet))
+        m_selectedLine->setText(text::size(block.rows, block.cols) + " selected: " +
+                                figures(m_selected.summary(), m_model.matrix()->dtype()));
+    else
+        m_selectedLine->setText("All " + text::count(cellCount(block), "cell") + " selected");
+}

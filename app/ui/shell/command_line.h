@@ -1,0 +1,25 @@
+#pragma once
+
+#include "ui/common/theme.h"
+#include "ui/session/run.h"
+#include "ui/shell/main_window.h"
+
+// What the program's arguments ask for. Reading them needs no QApplication.
+struct CommandLine {
+    struct Input {
+        QString name; // empty for a bare file
+        QString path;
+    };
+
+    explicit CommandLine(const QStringList &arguments);
+
+    QString error;  // why they cannot be used
+    QString answer; // to --help or --version
+    QString workspace, kernel;
+    std::vector<Input> inputs;
+    RunRequest request; // without devices, unless they were given
+    bool runs = false;
+    QString screenshot;
+    std::optional<MainWindow::Tab> tab;
+    std::optional<theme::Appearance> appearance;
+};

@@ -1,0 +1,331 @@
+#include "ui/shell/main_window.h"
+
+#include "ui/common/dialogs.h"
+#include "ui/common/message_bar.h"
+#include "ui/common/typing.h"
+#include "ui/compare/beside_dialog.h"
+#include "ui/compare/compare_tab.h"
+#include "ui/devices/devices_tab.h"
+#include "ui/devices/doctor_dialog.h"
+#include "ui/devices/remote_dialog.h"
+#include "ui/import/file_opener.h"
+#include "ui/lab/kernel_menu.h"
+#include "ui/lab/kernel_tab.h"
+#include "ui/lab/naive_dialog.h"
+#include "ui/persistence/restore_offer.h"
+#include "ui/persistence/workspace_files.h"
+#include "ui/session/command_bar.h"
+#include "ui/session/report.h"
+#include "ui/sheet/create_dialog.h"
+#include "ui/sheet/matrix_tab.h"
+#include "ui/shell/export_menu.h"
+#include "ui/shell/sidebar.h"
+#include "ui/shell/status_bar.h"
+#include "ui/sweep/sweep_controls.h"
+#include "ui/sweep/sweep_tab.h"
+#include "ui/timing/timing_tab.h"
+
+#include <QClipboard>
+#include <QCloseEvent>
+#include <QGuiApplication>
+#include <QMenuBar>
+#include <QTabBar>
+
+namespace
+{
+
+constexpr int sidebarWidth = 270;
+
+QVBoxLayout *tightColumn(QWidget *owner)
+{
+    auto *column = new QVBoxLayout(owner);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    return column;
+}
+
+QFrame *rule()
+{
+    auto *line = new QFrame;
+    line->setFrameShape(QFrame::StyledPanel);
+    line->setFixedHeight(1);
+    return line;
+}
+
+} // namespace
+
+MainWindow::MainWindow(Workbench &bench)
+    : m_bench(bench), m_actions(this), m_commandBar(new CommandBar(bench, m_actions)),
+      m_messages(new MessageBar), m_tabBar(new QTabBar), m_pages(new QStackedWidget),
+      m_matrixTab(new MatrixTab(bench, m_actions)), m_sweepTab(new SweepTab(bench, *m_commandBar)),
+      m_lab(new KernelLab(bench, this)), m_kernelMenu(new KernelMenu(*m_lab, m_actions.stop, this)),
+      m_opener(new FileOpener(bench, this)),
+      m_files(new WorkspaceFiles(bench, m_matrixTab->editor(), m_actions, *m_messages, this))
+{
+    layOut();
+    makeMenus();
+    connectActions();
+    connectWorkbench();
+    connectDocument();
+    connectKernelLab();
+    enableActions();
+    m_commandBar->focusExpression();
+    bench.findDevices();
+}
+
+MainWindow::Tab MainWindow::currentTab() const
+{
+    return static_cast<Tab>(m_tabBar->currentIndex());
+}
+
+void MainWindow::showTab(Tab tab)
+{
+    m_tabBar->setCurrentIndex(tab);
+}
+
+// Not a QTabWidget, because messages go between the tabs and their pages.
+QWidget *MainWindow::makeTabs()
+{
+    const auto add = [this](const QString &title, QWidget *page) {
+        m_tabBar->addTab(title);
+        m_pages->addWidget(page);
+    };
+    add("Matrix", m_matrixTab);
+    add("Compare", new CompareTab(m_bench));
+    add("Timing", new TimingTab(m_bench));
+    add("Sweep", m_sweepTab);
+    add("Kernel", new KernelTab(*m_lab, *m_kernelMenu));
+    add("Devices", scrolling(new DevicesTab(m_bench, m_actions)));
+    m_tabBar->setExpanding(false);
+    m_tabBar->setDrawBase(false);
+    connect(m_tabBar, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
+    connect(m_tabBar, &QTabBar::currentChanged, this,
+            [this](int tab) { m_commandBar->setSweeping(tab == SweepPage); });
+
+    auto *tabs = new QWidget;
+    tabs->setBackgroundRole(QPalette::Base);
+    tabs->setAutoFillBackground(true);
+    QVBoxLayout *column = tightColumn(tabs);
+    column->addWidget(m_tabBar);
+    column->addWidget(rule());
+    column->addWidget(m_files->offer());
+    column->addWidget(m_messages);
+    column->addWidget(m_pages, 1);
+    return tabs;
+}
+
+void MainWindow::layOut()
+{
+    auto *sidebar = new Sidebar(m_bench, m_actions);
+    connect(sidebar, &Sidebar::matrixPicked, this, [this] { showTab(MatrixPage); });
+    auto *splitter = new QSplitter;
+    splitter->addWidget(sidebar);
+    splitter->addWidget(makeTabs());
+    splitter->setChildrenCollapsible(false);
+    splitter->setStretchFactor(1, 1);
+    splitter->setSizes({sidebarWidth, 1});
+
+    setCentralWidget(new QWidget);
+    QVBoxLayout *column = tightColumn(centralWidget());
+    column->addWidget(m_commandBar);
+    column->addWidget(rule());
+    column->addWidget(splitter, 1);
+    column->addWidget(rule());
+    setStatusBar(new StatusBar(m_bench));
+}
+
+void MainWindow::makeMenus()
+{
+    const Actions &actions = m_actions;
+    QMenu *file = menuBar()->addMenu("&File");
+    file->addActions({actions.newWorkspace, actions.create, actions.open});
+    file->addActions(m_opener->menuItems());
+    file->addMenu(m_files->offer()->menu());
+    file->addSeparator();
+    file->addActions({actions.saveWorkspace, actions.saveWorkspaceAs, actions.save});
+    file->addMenu(new ExportMenu(m_bench, actions, *m_pages));
+    file->addSeparator();
+    file->addAction(actions.quit);
+    menuBar()->addMenu(m_matrixTab->editMenu());
+    QMenu *run = menuBar()->addMenu("&Run");
+    run->addAction(actions.editExpression);
+    run->addMenu(actions.operations);
+    run->addSeparator();
+    run->addActions({actions.run, actions.checkResult, actions.sweep, actions.stop});
+    run->addSeparator();
+    run->addAction(actions.addRemote);
+    menuBar()->addMenu(m_kernelMenu);
+    menuBar()->addMenu(actions.history);
+    menuBar()->addMenu(actions.examples);
+
+    QMenu *view = menuBar()->addMenu("&View");
+    for (int tab = 0; tab < m_tabBar->count(); tab++) {
+        QAction *action = view->addAction('&' + m_tabBar->tabText(tab));
+        action->setShortcut(QString("Ctrl+%1").arg(tab + 1));
+        connect(action, &QAction::triggered, this, [this, tab] { m_tabBar->setCurrentIndex(tab); });
+    }
+    view->addSeparator();
+    view->addAction(actions.naiveLaunch);
+    view->addSeparator();
+    view->addAction("&Light colours", [] { theme::setAppearance(theme::Appearance::Light); });
+    view->addAction("D&ark colours", [] { theme::setAppearance(theme::Appearance::Dark); });
+    menuBar()->addMenu("&Help")->addActions({actions.checkSetUp, actions.about});
+}
+
+void MainWindow::connectActions()
+{
+    // Messages are about the last thing that the user asked for.
+    const auto begin = [this](QAction *action, auto work) {
+        connect(action, &QAction::triggered, this, [this, work] {
+            m_messages->clear();
+            commitTyping(*this);
+            work();
+        });
+    };
+    // A large edit may still be under way.
+    const auto afterEdits = [this, begin](QAction *action, auto work) {
+        begin(action, [this, work] { m_matrixTab->editor().afterEdits(work); });
+    };
+    begin(m_actions.open, [this] { m_opener->ask(); });
+    begin(m_actions.create, [this] { askToCreate(m_bench, this); });
+    begin(m_actions.addRemote, [this] { askForRemoteDevice(m_bench, this); });
+    begin(m_actions.paste, [this] { m_opener->paste(QGuiApplication::clipboard()->text()); });
+    afterEdits(m_actions.save, [this] {
+        if (const NamedMatrix *entry = m_bench.currentMatrix())
+            askToSave(m_bench, *entry, this);
+    });
+    begin(m_actions.remove,
+          [this] { m_bench.workspace().remove(m_bench.matrixSelection().currentIndex()); });
+    afterEdits(m_actions.run, [this] { m_bench.run(m_commandBar->request()); });
+    afterEdits(m_actions.checkResult,
+               [this] { askToCheck(m_bench, m_commandBar->request(), this); });
+    connect(m_actions.sweep, &QAction::triggered, m_sweepTab, &SweepTab::start);
+    connect(m_sweepTab, &SweepTab::started, this, [this] {
+        m_messages->clear();
+        showTab(SweepPage);
+    });
+    begin(m_actions.reopen, [this] { reopenRun(); });
+    begin(m_actions.runAgain, [this] { m_bench.run(m_bench.currentRun()->request); });
+    begin(m_actions.copyCommand, [this] { copyCommand(); });
+    begin(m_actions.setBeside, [this] {
+        (new BesideDialog(m_bench.history(), m_bench.runSelection().currentIndex().row(), this))
+            ->open();
+    });
+    begin(m_actions.naiveLaunch, [this] {
+        (new NaiveDialog(m_commandBar->request(), m_bench.workspace().entries(), this))->open();
+    });
+    begin(m_actions.runLaunch, [this] { (new NaiveDialog(*m_bench.currentRun(), this))->open(); });
+    for (QAction *action : m_actions.examples->actions()) {
+        const ga_example *example = ga_example_at(action->data().toInt());
+        begin(action, [this, example] { m_bench.runExample(*example, m_commandBar->request()); });
+    }
+    connect(m_actions.stop, &QAction::triggered, &m_bench.engine(), &Engine::stop);
+    begin(m_actions.checkSetUp, [this] { DoctorDialog::showFor(m_bench, this); });
+    connect(m_actions.about, &QAction::triggered, this, [this] { showAbout(this); });
+    connect(m_actions.quit, &QAction::triggered, this, &QWidget::close);
+}
+
+void MainWindow::connectWorkbench()
+{
+    const Engine *engine = &m_bench.engine();
+    connect(engine, &Engine::noted, m_messages, &MessageBar::addNote);
+    connect(engine, &Engine::failed, this,
+            [this](ga_status, const QString &message) { m_messages->addError(message); });
+    connect(&m_bench.painter(), &Engine::failed, this,
+            [this](ga_status, const QString &message) { m_messages->addError(message); });
+    connect(&m_bench.workspace(), &Workspace::refused, m_messages, &MessageBar::addError);
+    connect(&m_bench, &Workbench::refused, m_messages, &MessageBar::addError);
+    connect(&m_bench, &Workbench::matrixAdded, this, [this] { showTab(MatrixPage); });
+    connect(&m_bench, &Workbench::matrixCreated, m_pages->widget(MatrixPage),
+            qOverload<>(&QWidget::setFocus));
+    connect(&m_bench, &Workbench::runChosen, this, &MainWindow::showRun);
+
+    connect(engine, &Engine::busyChanged, this, &MainWindow::enableActions);
+    connect(&m_bench, &Workbench::runChosen, this, &MainWindow::enableActions);
+    connect(&m_bench, &Workbench::runChecked, this, &MainWindow::enableActions);
+    connect(&m_bench, &Workbench::devicesFound, this, &MainWindow::enableActions);
+    connect(&m_bench.matrixSelection(), &QItemSelectionModel::currentChanged, this,
+            &MainWindow::enableActions);
+}
+
+void MainWindow::connectDocument()
+{
+    Document *document = &m_files->document();
+    SweepControls *sweep = &m_sweepTab->controls();
+    const auto publish = [this, document, sweep] {
+        document->setSettings({m_commandBar->request(), sweep->values(), m_lab->request()});
+    };
+    publish();
+    connect(m_commandBar, &CommandBar::requestChanged, document, publish);
+    connect(sweep, &SweepControls::changed, document, publish);
+    connect(m_lab, &KernelLab::changed, document, publish);
+    connect(document, &Document::settingsReplaced, this,
+            [this, sweep, publish](const Settings &settings) {
+                m_commandBar->setRequest(settings.request);
+                sweep->setValues(settings.controls);
+                // First, so that a file's kernel is not compiled before the user looks at it.
+                showTab(m_bench.currentRun() ? ComparePage : MatrixPage);
+                m_lab->replace(settings.kernelRequest);
+                publish();
+            });
+    connect(m_opener, &FileOpener::workspaceChosen, m_files,
+            [this](const QString &path) { m_files->open(path); });
+}
+
+void MainWindow::closeEvent(QCloseEvent *event)
+{
+    event->setAccepted(m_files->mayClose());
+}
+
+void MainWindow::showRun()
+{
+    const Run *run = m_bench.currentRun();
+    if (currentTab() == KernelPage && run && run->request.kernel)
+        return;
+    if (currentTab() != TimingPage || (run && !run->isTimed()))
+        showTab(ComparePage);
+}
+
+void MainWindow::reopenRun()
+{
+    const Run &run = *m_bench.currentRun();
+    if (run.request.kernel)
+        reopenKernel(run);
+    else
+        m_commandBar->setRequest(run.request);
+    showRun();
+    if (const QStringList changed = m_bench.changedInputs(run); !changed.isEmpty()) {
+        m_messages->addNote("Changed since this run: " + changed.join(", ") +
+                            ". Run takes the matrices as they are now" +
+                            (run.request.hasLostInputs()
+                                 ? "; the run's own were dropped to save memory."
+                                 : "; History > Run again takes the run's own."));
+    }
+}
+
+void MainWindow::copyCommand()
+{
+    QStringList caveats;
+    QGuiApplication::clipboard()->setText(Report(*m_bench.currentRun()).command(caveats));
+    m_messages->addNote("The command that repeats this run is on the clipboard.");
+    for (const QString &caveat : caveats)
+        m_messages->addNote(caveat);
+}
+
+void MainWindow::enableActions()
+{
+    const bool hasRun = m_bench.currentRun() != nullptr;
+    for (QAction *action : {m_actions.reopen, m_actions.copyCommand})
+        action->setEnabled(hasRun);
+    for (QAction *action : {m_actions.exportReport, m_actions.exportFigures})
+        action->setEnabled(hasRun && !m_bench.currentRun()->isChecking());
+    m_actions.sweep->setEnabled(m_bench.canRun());
+    m_actions.runAgain->setEnabled(hasRun && m_bench.canRun());
+    m_actions.runLaunch->setEnabled(hasRun && NaiveDialog::naiveSide(*m_bench.currentRun()));
+    m_actions.setBeside->setEnabled(hasRun && m_bench.history().rowCount() > 1);
+    for (QAction *action : {m_actions.save, m_actions.rename, m_actions.remove})
+        action->setEnabled(m_bench.currentMatrix() != nullptr);
+    for (QAction *example : m_actions.examples->actions())
+        example->setEnabled(m_bench.canRun());
+    m_actions.stop->setEnabled(m_bench.engine().isBusy());
+}

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "ui/persistence/work.h"
+#include "ui/sweep/sweeper.h"
+
+#include <QWidget>
+
+class QComboBox;
+
+// What a sweep needs beyond the command bar's settings, and the button that starts it.
+class SweepControls : public QWidget
+{
+    Q_OBJECT
+
+public:
+    SweepControls(Workbench &bench, QAction *start);
+
+    SweepRequest request(const RunRequest &run) const;
+    Controls values() const;
+    void setValues(const Controls &values); // the default where there is none, or none on offer
+
+signals:
+    void changed();
+
+private:
+    void offerDevices(const ga_device_list &list);
+
+    QComboBox *m_subject, *m_from, *m_to, *m_steps, *m_limit;
+    struct Control {
+        QString key;
+        QComboBox *box;
+        int usualIndex;
+    };
+    std::vector<Control> m_controls;
+};

@@ -1,0 +1,89 @@
+#include "ui/timing/roofline_chart.h"
+
+#include "ui/common/theme.h"
+
+namespace
+{
+
+bool exists(ga_roof_point point)
+{
+    return point.gflop_per_s > 0;
+}
+
+QPointF place(ga_roof_point point)
+{
+    return {point.flop_per_byte, point.gflop_per_s};
+}
+
+} // namespace
+
+RooflineChart::RooflineChart() : Chart("Roofline")
+{
+    setMinimumSize(320, 210);
+    setScale(xAxis, Scale::Logarithmic, Unit::Count);
+    setScale(yAxis, Scale::Logarithmic, Unit::Gflops);
+    axisRect()->setMinimumMargins({2, 8, 8, 2});
+}
+
+void RooflineChart::present(const Sides &sides, const ga_roofline &roofline)
+{
+    m_sides = sides;
+    m_roofline = roofline;
+    refresh();
+}
+
+void RooflineChart::populate()
+{
+    if (!m_sides || !exists(m_roofline.high))
+        return;
+    const Sides &sides = *m_sides;
+    xAxis->setRange(m_roofline.low.flop_per_byte, m_roofline.high.flop_per_byte);
+    yAxis->setRange(m_roofline.low.gflop_per_s, m_roofline.high.gflop_per_s);
+    xAxis->setLabel(sides[0].flops > 0 ? "operations per byte"
+                                       : "operations per byte; this work has none");
+    constexpr int longestInOneRow = 22; // characters of both names
+    const bool isCrowded = qstrlen(sides[0].label) + qstrlen(sides[1].label) > longestInOneRow;
+    legend->setWrap(isCrowded ? 1 : 0);
+    addRoof(sides, 0);
+    if (!m_roofline.is_one_roof)
+        addRoof(sides, 1);
+    for (size_t side = 0; side < sides.size(); side++)
+        addRun(sides, side);
+}
+
+void RooflineChart::addRoof(const Sides &sides, size_t side)
+{
+    const auto &corners = m_roofline.roofs[side];
+    if (!exists(corners[1]))
+        return;
+    QColor colour = seriesColour(seriesOf(sides, side));
+    QCPGraph *roof = addGraph();
+    roof->removeFromLegend();
+    roof->setPen(QPen(colour, 2));
+    for (const ga_roof_point corner : corners)
+        roof->addData(corner.flop_per_byte, corner.gflop_per_s);
+
+    // The run is under its roof, so the name goes over it, unless the other roof is there.
+    const double headroom = m_roofline.roofs[1 - side][1].gflop_per_s / corners[1].gflop_per_s;
+    const bool goesOver = headroom <= 1 || headroom > 4;
+    QCPItemText *name = addText(sides[side].peak_arithmetic, place(corners[2]),
+                                Qt::AlignRight | (goesOver ? Qt::AlignBottom : Qt::AlignTop));
+    name->setColor(theme::faintText(palette()));
+    name->setPadding({0, 6, 0, 6});
+    colour.setAlpha(22);
+    roof->setBrush(colour);
+}
+
+void RooflineChart::addRun(const Sides &sides, size_t side)
+{
+    const ga_roof_point point = m_roofline.runs[side];
+    QCPScatterStyle mark = seriesMark(seriesOf(sides, side), side == 0 ? 12 : 11);
+    mark.setShape(side == 0 ? QCPScatterStyle::ssSquare : QCPScatterStyle::ssCircle);
+    mark.setPen(QPen(palette().base().color(), 1.5));
+    QCPGraph *run = addGraph();
+    run->setName(sides[side].label);
+    run->setLineStyle(QCPGraph::lsNone);
+    run->setScatterStyle(mark);
+    if (exists(point))
+        run->addData(point.flop_per_byte, point.gflop_per_s);
+}

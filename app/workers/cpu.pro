@@ -1,0 +1,22 @@
+TEMPLATE = app
+TARGET = gpuarith-worker-cpu
+include(../../scripts/qmake/common.pri)
+
+SOURCES += cpu_main.c
+addFolders($$PWD/cpu, $$PWD/reference)
+includeFrom(common, workers)
+
+QMAKE_CFLAGS += -fopenmp
+QMAKE_LFLAGS += -fopenmp
+linkStatic(ga-runtime, ga-common)
+LIBS += -lfftw3f_omp -lfftw3_omp -lfftw3l_omp -lfftw3f -lfftw3 -lfftw3l -ldl
+
+# Debian prefers the pthread build of OpenBLAS, whose threads compete with OpenMP's.
+MULTIARCH = $$system($$QMAKE_CC -print-multiarch)
+OPENBLAS_DIR = /usr/lib/$$MULTIARCH/openblas-openmp
+exists($$OPENBLAS_DIR/libopenblas.so) {
+    QMAKE_CFLAGS += -isystem /usr/include/$$MULTIARCH/openblas-openmp
+    LIBS += -L$$OPENBLAS_DIR
+    QMAKE_RPATHDIR += $$OPENBLAS_DIR
+}
+LIBS += -lopenblas

@@ -1,0 +1,8 @@
+TEMPLATE = app
+TARGET = gpuarith-worker-mat
+include(../../../scripts/qmake/common.pri)
+
+addFolders($$PWD)
+includeFrom(common, workers)
+linkStatic(ga-common)
+LIBS += -lmatio -ldl

@@ -1,0 +1,196 @@
+#include "reference/reference.h"
+
+#include "expr/sampling.h"
+#include "reference/product.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+static ga_node as_assumed(ga_node node, const ga_model *model)
+{
+    const uint32_t mistakes = ga_model_covers(model, &node) ? model->traits : 0;
+    if (model->traits & GA_ALL_SINGLE && node.shape.dtype != GA_INT32)
+        node.shape.dtype = ga_dtype_converted(node.shape.dtype, GA_FLOAT32);
+    if (mistakes & GA_OTHER_GRID && node.kind == GA_NODE_RESIZE)
+        node.corners = !node.corners;
+    if (mistakes & GA_OTHER_CONJUGATE && node.kind == GA_NODE_TRANSPOSE)
+        node.conjugate = !node.conjugate && ga_dtype_is_complex(node.shape.dtype);
+    if (mistakes & GA_OTHER_CONJUGATE && node.kind == GA_NODE_MAP && node.op == GA_OP_CONJ)
+        node.op = GA_OP_CAST;
+    return node;
+}
+
+static void release(ga_state *state)
+{
+    ga_table_free(&state->table);
+    for (int side = 0; side < 2; side++) {
+        ga_factor_free(state->factors[side]);
+        state->factors[side] = NULL;
+    }
+}
+
+static ga_status store_node(const ga_evaluation *e, int32_t id)
+{
+    const ga_node *node = &e->graph->nodes[id];
+    ga_state *state = &e->states[id];
+    ga_whole_step *compute = ga_whole_step_of(node->kind);
+    ga_table table = {0}; /* until it is whole, the node must not look stored */
+    const ga_status status = compute
+                                 ? compute(e, node, &table)
+                                 : ga_tabulate(e, id, GA_WITH_LOW | GA_WITH_ERRORS | GA_WITH_RANGE,
+                                               state->gives_replicas, &table);
+    state->table = table;
+    return status;
+}
+
+typedef struct destination {
+    const ga_evaluation *e;
+    double *values, *allowed, *remainders; /* the last may be NULL */
+} destination;
+
+/* A shortcut for cells that are stored as they are wanted. It stops at one that may not be. */
+static bool copy_line(const destination *to, const ga_table *table, double largest, int64_t index,
+                      int count)
+{
+    const int parts = table->planes[GA_IM] ? 2 : 1;
+    for (const int64_t end = index + count; index < end; index++) {
+        double size = to->allowed[index] = table->planes[GA_ERROR][index];
+        for (int part = 0; part < parts; part++)
+            size += fabs(to->values[index * parts + part] = table->planes[part][index]);
+        if (!(size < largest))
+            return false;
+        for (int part = 0; to->remainders && part < parts; part++) {
+            const double high = table->planes[part][index];
+            const double low = ga_table_read(table, GA_RE_LOW + part, index);
+            const double sum = to->values[index * parts + part] = low == 0 ? high : high + low;
+            to->remainders[index * parts + part] = high - sum + low;
+        }
+    }
+    return true;
+}
+
+static void write_line(const void *context, ga_line line, int64_t first, int64_t step)
+{
+    const destination *to = context;
+    const ga_node *node = ga_graph_result(to->e->graph);
+    const int parts = ga_dtype_is_complex(node->shape.dtype) ? 2 : 1;
+    const double largest = ga_largest_of(node->shape.dtype);
+    const ga_table *table = &ga_state_of(to->e, node)->table;
+    if (table->planes[GA_ERROR] && !table->planes[GA_EXPONENT] && step == 1 &&
+        copy_line(to, table, largest, first, line.count))
+        return;
+    ga_bounded cells[GA_LINE_CELLS];
+    ga_evaluate_line(to->e, ga_id_of(to->e, node), line, cells, NULL);
+    for (int64_t i = 0, index = first; i < line.count; i++, index += step) {
+        ga_bounded *cell = &cells[i];
+        if (fabsl(cell->re) + fabsl(cell->im) + cell->error > largest)
+            *cell = ga_limit_range(*cell, node->shape.dtype);
+        const double allowed = (double)cell->error;
+        to->allowed[index] = allowed == 0 && cell->error > 0 ? DBL_TRUE_MIN : allowed;
+        for (int part = 0; part < parts; part++) {
+            const long double value = part ? cell->im : cell->re;
+            const double high = to->values[index * parts + part] = (double)value;
+            if (to->remainders)
+                to->remainders[index * parts + part] = isfinite(high) ? (double)(value - high) : 0;
+        }
+    }
+}
+
+static ga_status answer(const ga_evaluation *e, const ga_question *question, const ga_loss *losses,
+                        void *const *outputs)
+{
+    if (question->purpose == GA_PROJECTION)
+        return ga_reference_projection(e, outputs[0]);
+    if (question->purpose == GA_RESIDUAL)
+        return ga_reference_residual(e, question, outputs[0]);
+    const int32_t last = e->graph->count - 1;
+    const ga_shape shape = e->written[last].shape;
+    if (losses && losses[last].lost_at >= 0) {
+        e->facts->lost_at = ga_step_of(&e->written[losses[last].lost_at]);
+        e->facts->terms_share = losses[last].terms_share;
+    } else if (!losses) {
+        const bool is_double = shape.dtype == ga_dtype_wide(shape.dtype);
+        const destination to = {e, outputs[GA_REFERENCE_VALUE], outputs[GA_REFERENCE_ALLOWED],
+                                is_double ? outputs[GA_REFERENCE_REMAINDER] : NULL};
+        ga_for_each_line(shape, write_line, &to);
+    }
+    for (int hazard = 0; hazard < GA_HAZARD_COUNT; hazard++)
+        if (e->hazards[hazard] <= last)
+            e->facts->hazards[hazard] = ga_step_of(&e->written[e->hazards[hazard]]);
+    return GA_OK;
+}
+
+static ga_status run(ga_evaluation *e, const ga_question *question, ga_loss *losses,
+                     void *const *outputs)
+{
+    const int32_t count = e->graph->count;
+    for (int32_t id = 0; id < count; id++)
+        e->graph->nodes[id] = as_assumed(e->written[id], e->model);
+    for (int hazard = 0; hazard < GA_HAZARD_COUNT; hazard++)
+        atomic_init(&e->hazards[hazard], count);
+    GA_TRY(ga_schedule(e, question->purpose));
+    for (int32_t id = 0; id < count; id++) {
+        if (e->states[id].is_stored)
+            GA_TRY(store_node(e, id));
+        if (losses)
+            ga_trace_node(e, id, losses);
+        for (int32_t earlier = 0; e->states[id].is_stored && earlier < id; earlier++)
+            if (e->states[earlier].last_use == id)
+                release(&e->states[earlier]);
+    }
+    return answer(e, question, losses, outputs);
+}
+
+static ga_status evaluate(const ga_graph *graph, const ga_question *question, void *const *leaves,
+                          void *const *outputs, const ga_observer *observer, ga_error *error)
+{
+    const size_t count = (size_t)graph->count;
+    const bool is_traced = question->purpose == GA_TRACE;
+    ga_graph assumed = *graph;
+    ga_facts unasked;
+    atomic_int hazards[GA_HAZARD_COUNT];
+    assumed.nodes = calloc(count, sizeof(ga_node));
+    ga_loss *losses = is_traced ? calloc(count, sizeof *losses) : NULL;
+    ga_evaluation e = {.graph = &assumed,
+                       .written = graph->nodes,
+                       .model = &question->model,
+                       .sample = &question->sample,
+                       .leaves = leaves,
+                       .states = calloc(count, sizeof(ga_state)),
+                       .hazards = hazards,
+                       .facts = question->purpose == GA_PROJECTION ? &unasked
+                                                                   : outputs[GA_REFERENCE_FACTS],
+                       .observer = observer,
+                       .error = error};
+    const ga_status status = assumed.nodes && e.states && (losses || !is_traced)
+                                 ? run(&e, question, losses, outputs)
+                                 : ga_fail_memory(error, count * sizeof(ga_state));
+    for (size_t id = 0; e.states && id < count; id++)
+        release(&e.states[id]);
+    free(assumed.nodes);
+    free(e.states);
+    free(losses);
+    return status;
+}
+
+/* A program computes equal subexpressions alike, so they have one and the same error. */
+ga_status ga_reference_compute(const ga_graph *graph, const ga_question *question,
+                               void *const *leaves, void *const *outputs,
+                               const ga_observer *observer, ga_error *error)
+{
+    const ga_sample *sample = &question->sample;
+    for (int32_t i = 0; i < sample->count; i++)
+        if (sample->rows[i] >= ga_graph_result(graph)->shape.rows)
+            return ga_fail(error, GA_BAD_INPUT, "The sample has a row that the result has not.");
+    ga_graph shared;
+    ga_graph sampled = {0};
+    GA_TRY(ga_graph_share(graph, &shared, error));
+    ga_status status =
+        sample->count > 0 ? ga_graph_sample(&shared, sample->count, &sampled, error) : GA_OK;
+    if (status == GA_OK)
+        status = evaluate(sample->count > 0 ? &sampled : &shared, question, leaves, outputs,
+                          observer, error);
+    ga_graph_free(&sampled);
+    ga_graph_free(&shared);
+    return status;
+}

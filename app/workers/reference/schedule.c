@@ -1,0 +1,159 @@
+/* Deciding which nodes are stored, for how long, and which carry replicas. */
+#include "expr/sampling.h"
+#include "reference/reference.h"
+
+#include <stdlib.h>
+
+enum {
+    DEEPEST_ON_DEMAND = 32, /* bounds the recursion */
+    /* Element-wise steps in a row after which a running bound has become too wide. A small matrix
+     * can afford replicas sooner. */
+    LONG_RUN = 12,
+    SHORT_RUN = 3,
+    SMALL_CELLS = 1 << 18,
+    /* Beyond these, half of the replicas must do, with the wider allowance that this brings. */
+    LARGE_CELLS = 1 << 24
+};
+#define LARGE_WORK 1e10
+
+ga_whole_step *ga_whole_step_of(ga_node_kind kind)
+{
+    switch (kind) {
+    case GA_NODE_PRODUCT:
+        return ga_reference_product;
+    case GA_NODE_REDUCE:
+        return ga_reference_reduce;
+    case GA_NODE_FFT:
+        return ga_reference_fft;
+    case GA_NODE_SOLVE:
+    case GA_NODE_INVERSE:
+        return ga_reference_solve;
+    case GA_NODE_DETERMINANT:
+        return ga_reference_determinant;
+    default:
+        return NULL;
+    }
+}
+
+static int64_t cells_of(const ga_node *node)
+{
+    return node->shape.rows * node->shape.cols;
+}
+
+typedef struct history {
+    int depth;      /* of the calls that evaluating it takes */
+    int run;        /* of element-wise steps since the last mixing one */
+    bool is_spiked; /* that one is a transform, whose bound has more than its replicas */
+    bool is_shared; /* its errors, or some that it inherits, also go another way */
+    bool is_expanded;
+} history;
+
+static bool only_widens(const ga_evaluation *e, const ga_node *node)
+{
+    const ga_dtype from = e->graph->nodes[node->args[0]].shape.dtype;
+    const ga_dtype to = node->shape.dtype;
+    return (node->op == GA_OP_CAST || node->op == GA_OP_COMPLEX) && to != GA_INT32 &&
+           (ga_dtype_is_single(from) || !ga_dtype_is_single(to));
+}
+
+static void look_back(const ga_evaluation *e, int32_t id, history *histories, bool stores_all)
+{
+    const ga_node *node = &e->graph->nodes[id];
+    ga_state *state = &e->states[id];
+    history *own = &histories[id];
+    int sharing = 0; /* of its arguments */
+    for (int i = 0; i < node->arg_count; i++)
+        sharing += histories[node->args[i]].is_shared && (i == 0 || node->args[0] != node->args[1]);
+    own->is_shared = sharing > 0 || node->uses > 1;
+    if (ga_whole_step_of(node->kind)) {
+        state->is_stored = true;
+        own->is_spiked = node->kind == GA_NODE_FFT && ga_assumes(e, GA_THOROUGH);
+        return;
+    }
+    const bool computes =
+        (node->kind == GA_NODE_MAP && !only_widens(e, node)) || node->kind == GA_NODE_RESIZE;
+    state->is_exact = node->arg_count == 0 ? ga_leaf_is_exact(e, node) : !computes;
+    for (int i = 0; i < node->arg_count; i++) {
+        const history *arg = &histories[node->args[i]];
+        state->is_exact &= e->states[node->args[i]].is_exact;
+        own->depth = (int)ga_max(own->depth, arg->depth + 1);
+        own->run = (int)ga_max(own->run, arg->run + computes);
+        own->is_spiked |= arg->is_spiked;
+    }
+    own->is_shared &= !state->is_exact;
+    /* Each cell of a resize asks for four of its argument's. */
+    own->depth += node->kind == GA_NODE_RESIZE ? DEEPEST_ON_DEMAND / 2 : 0;
+    const bool is_small = cells_of(node) <= SMALL_CELLS;
+    const bool may_cancel = sharing == 2 && cells_of(node) <= LARGE_CELLS;
+    state->is_measured = node->kind == GA_NODE_MAP && !own->is_spiked &&
+                         !ga_assumes(e, GA_VALUES_ONLY) &&
+                         (may_cancel || own->run >= (is_small ? SHORT_RUN : LONG_RUN));
+    state->is_stored = own->depth >= DEEPEST_ON_DEMAND ||
+                       (computes && (node->uses > 1 || own->is_expanded || stores_all));
+    own->depth = state->is_stored ? 0 : own->depth;
+}
+
+static bool wants_replicas(const ga_evaluation *e, const ga_node *node)
+{
+    const ga_state *state = ga_state_of(e, node);
+    const bool picks = node->kind == GA_NODE_REDUCE && ga_node_terms(e->graph, node) == 0;
+    return state->gives_replicas || state->is_measured || (ga_whole_step_of(node->kind) && !picks);
+}
+
+/* A projection and a residual are worth having because they do without the costly nodes. */
+static bool is_skipped(const ga_graph *graph, int32_t id, ga_purpose purpose)
+{
+    if (purpose == GA_PROJECTION)
+        return ga_node_follows(&graph->nodes[id], GA_NODE_PRODUCT);
+    return purpose == GA_RESIDUAL && id == graph->count - 1;
+}
+
+static void look_ahead(const ga_evaluation *e, int32_t id, ga_purpose purpose)
+{
+    const ga_node *node = &e->graph->nodes[id];
+    ga_state *state = &e->states[id];
+    const bool skipped = is_skipped(e->graph, id, purpose);
+    state->is_stored &= !skipped;
+    if (skipped || id == e->graph->count - 1)
+        state->last_use = e->graph->count;
+    for (int i = 0; i < node->arg_count; i++) {
+        ga_state *arg = &e->states[node->args[i]];
+        arg->last_use = (int32_t)ga_max(arg->last_use, state->is_stored ? id : state->last_use);
+        arg->gives_replicas |=
+            !skipped && wants_replicas(e, node) && ga_passes_on_error(e, node->args[i]);
+        arg->feeds_int32 |= node->shape.dtype == GA_INT32;
+    }
+}
+
+static int count_lanes(const ga_evaluation *e)
+{
+    bool is_large = ga_graph_product_work(e->graph) > LARGE_WORK;
+    for (const ga_node *node = e->graph->nodes; node <= ga_graph_result(e->graph); node++)
+        is_large |= ga_state_of(e, node)->is_stored && cells_of(node) > LARGE_CELLS;
+    return is_large ? GA_REPLICAS / 2 : GA_REPLICAS;
+}
+
+ga_status ga_schedule(ga_evaluation *e, ga_purpose purpose)
+{
+    const ga_node *nodes = e->graph->nodes;
+    const int32_t count = e->graph->count;
+    history *histories = calloc((size_t)count, sizeof *histories);
+    if (!histories)
+        return ga_fail_memory(e->error, (size_t)count * sizeof *histories);
+    for (const ga_node *node = nodes; node < nodes + count; node++)
+        for (int i = 0; node->kind == GA_NODE_MAP && i < node->arg_count; i++)
+            histories[node->args[i]].is_expanded |=
+                cells_of(&nodes[node->args[i]]) < cells_of(node);
+    for (int32_t id = 0; id < count; id++)
+        look_back(e, id, histories, purpose == GA_TRACE);
+    free(histories);
+    for (int32_t id = count - 1; id >= 0; id--)
+        look_ahead(e, id, purpose);
+    e->lanes = ga_lanes_of(count_lanes(e));
+    for (int32_t id = 0; id < count; id++) {
+        const double cells = (double)cells_of(&nodes[id]);
+        e->states[id].known_multiple = ga_known_multiple(cells);
+        e->states[id].measured_multiple = ga_measured_multiple(cells, e->lanes.count);
+    }
+    return GA_OK;
+}

@@ -1,0 +1,150 @@
+/* What storing a step's result in its type does to a cell. */
+#include "reference/reference.h"
+
+#include <float.h>
+
+double ga_largest_of(ga_dtype dtype)
+{
+    return ga_dtype_is_single(dtype) ? FLT_MAX : DBL_MAX;
+}
+
+static double least_normal_of(ga_dtype dtype)
+{
+    return ga_dtype_is_single(dtype) ? FLT_MIN : DBL_MIN;
+}
+
+double ga_underflow_of(const ga_evaluation *e, ga_dtype dtype)
+{
+    if (ga_assumes(e, GA_FLUSHES))
+        return least_normal_of(dtype);
+    return ga_dtype_is_single(dtype) ? FLT_TRUE_MIN : DBL_TRUE_MIN;
+}
+
+void ga_report_hazard(const ga_evaluation *e, const ga_node *node, ga_hazard hazard)
+{
+    const int id = ga_id_of(e, node);
+    int first = e->hazards[hazard];
+    while (id < first && !atomic_compare_exchange_weak(&e->hazards[hazard], &first, id)) {
+    }
+}
+
+bool ga_may_overflow(const ga_evaluation *e, const ga_node *node, long double size)
+{
+    if (!(size > ga_largest_of(node->shape.dtype)))
+        return false;
+    ga_report_hazard(e, node, GA_MAY_OVERFLOW);
+    return ga_assumes(e, GA_OVERFLOWS);
+}
+
+ga_bounded ga_limit_range(ga_bounded x, ga_dtype dtype)
+{
+    const long double size = ga_magnitude(x);
+    const double largest = ga_largest_of(dtype);
+    if (!ga_is_finite(x) || size + x.error <= largest)
+        return x;
+    /* It overflows, or may. In complex arithmetic, which part does depends on the formula. */
+    x.error = size - x.error > largest && !ga_dtype_is_complex(dtype) ? 0 : INFINITY;
+    x.re = fabsl(x.re) > largest ? copysignl(INFINITY, x.re) : x.re;
+    x.im = fabsl(x.im) > largest ? copysignl(INFINITY, x.im) : x.im;
+    return x;
+}
+
+static long double to_int32(long double x)
+{
+    return isnan(x) ? 0 : x > INT32_MAX ? INT32_MAX : x < INT32_MIN ? INT32_MIN : roundl(x) + 0;
+}
+
+static ga_bounded store_int32(ga_bounded x)
+{
+    const long double value = to_int32(x.re);
+    if (x.error == 0 || isinf(x.error))
+        return (ga_bounded){value, 0, x.error};
+    if (isinf(x.re)) /* of either sign */
+        return (ga_bounded){value, 0, INFINITY};
+    return (ga_bounded){value, 0,
+                        fmaxl(to_int32(x.re + x.error) - value, value - to_int32(x.re - x.error))};
+}
+
+static long double narrow_loss(const ga_evaluation *e, ga_bounded x, long double size)
+{
+    const ga_narrow format = e->model->narrow;
+    if (x.error == 0 && ga_narrow_round(format, (double)x.re) == x.re &&
+        ga_narrow_round(format, (double)x.im) == x.im)
+        return 0;
+    return ga_narrow_spacing(format, (double)(size + x.error)) * (x.im == 0 ? 0.5 : M_SQRT1_2);
+}
+
+ga_bounded ga_store(const ga_evaluation *e, const ga_node *node, ga_bounded x, double roundings)
+{
+    const ga_dtype dtype = node->shape.dtype;
+    if (dtype == GA_INT32)
+        return store_int32(x);
+    if (!ga_is_finite(x) || isinf(x.error))
+        return x;
+    const long double size = ga_magnitude(x);
+    x.error += roundings * GA_MARGIN * ga_dtype_roundoff(dtype) * (size + x.error);
+    if (size - x.error < least_normal_of(dtype) && size + x.error > GA_EITHER_SIGN) {
+        const double underflow = ga_underflow_of(e, dtype);
+        ga_report_hazard(e, node, GA_MAY_UNDERFLOW);
+        if (ga_assumes(e, GA_FLUSHES))
+            x.error += size < underflow ? size : underflow;
+        x.error += roundings * 2 * ga_dtype_roundoff(dtype) * (long double)least_normal_of(dtype);
+    }
+    if (ga_assumes(e, GA_NARROW_RESULTS))
+        x.error += narrow_loss(e, x, size);
+    return ga_may_overflow(e, node, size + x.error) ? ga_limit_range(x, dtype) : x;
+}
+
+static long double root_of_squares(long double a, long double b)
+{
+    return a == 0 || b == 0 ? a + b : sqrtl(a * a + b * b);
+}
+
+ga_bounded ga_conclude(const ga_evaluation *e, const ga_node *node, ga_bounded x,
+                       long double *noise, long double inherited)
+{
+    const ga_state *state = ga_state_of(e, node);
+    if (!ga_is_finite(x))
+        return x;
+    x.error +=
+        root_of_squares(state->known_multiple * *noise, state->measured_multiple * inherited);
+    if (!(x.error < INFINITY))
+        return (ga_bounded){x.re, x.im, INFINITY};
+    const long double before = node->shape.dtype == GA_INT32 ? 0 : x.error;
+    x = ga_store(e, node, x, before > 0);
+    *noise = root_of_squares(*noise, GA_ROUNDING_NOISE * (x.error - before));
+    return x;
+}
+
+void ga_conclude_cell(const ga_evaluation *e, const ga_node *node, const ga_table *out,
+                      int64_t index, double bound, double noise)
+{
+    const ga_state *state = ga_state_of(e, node);
+    const double inherited = ga_table_read(out, GA_SPREAD, index);
+    const double re = out->planes[GA_RE][index];
+    const double im = ga_table_read(out, GA_IM, index);
+    const double size = sqrt(re * re + im * im);
+    const double own = state->known_multiple * noise;
+    const double theirs = state->measured_multiple * inherited;
+    const double error = bound + sqrt(own * own + theirs * theirs);
+    if (noise > 0x1p-100 && node->shape.dtype != GA_INT32 && size + error < 0x1p100 &&
+        !ga_assumes(e, GA_NARROW_RESULTS | GA_FLUSHES)) { /* most cells need no long double */
+        const double rounding = GA_MARGIN * ga_dtype_roundoff(node->shape.dtype) * (size + error);
+        out->planes[GA_ERROR][index] = error + rounding;
+    } else {
+        long double wide_noise = noise;
+        ga_bounded cell = ga_table_get(out, index);
+        cell.error = bound;
+        ga_table_set(out, index, ga_conclude(e, node, cell, &wide_noise, inherited));
+        noise = (double)wide_noise;
+    }
+    if (out->planes[GA_NOISE])
+        out->planes[GA_NOISE][index] = noise;
+}
+
+ga_status ga_result_table(const ga_evaluation *e, const ga_node *node, bool inherits, ga_table *out)
+{
+    const int noise = ga_state_of(e, node)->gives_replicas ? GA_WITH_NOISE : 0;
+    return ga_table_create(node->shape, GA_WITH_LOW | GA_WITH_ERRORS | noise,
+                           inherits ? e->lanes.count : 0, out, e->error);
+}

@@ -1,0 +1,137 @@
+/* What a device supplies to the worker. A worker drives one device for its whole life. */
+#ifndef GA_RUNTIME_BACKEND_H
+#define GA_RUNTIME_BACKEND_H
+
+#include "core/error.h"
+#include "expr/plan.h"
+#include "wire/user_kernel.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct ga_context ga_context; /* the backend's own state */
+
+typedef enum ga_phase { GA_UPLOAD, GA_KERNEL, GA_DOWNLOAD, GA_PHASE_COUNT } ga_phase;
+
+/* Phases in one lane run in order; phases in different lanes may overlap. Work that uses no other
+ * lane goes in GA_ONLY_LANE, which is cheaper. */
+enum { GA_ONLY_LANE = -1, GA_LANES = 3 };
+
+/* What the steps report besides their results. */
+typedef struct ga_outcome {
+    double ms[GA_PHASE_COUNT];
+    ga_variant_set variants;
+    const char *variant_needs; /* what the device lacks for the one asked for; may be NULL */
+    int32_t threads, grid[2], block[2];
+    bool saturated;
+    bool is_ill_conditioned;
+    double rcond; /* estimate of 1 / condition, when it is ill-conditioned */
+} ga_outcome;
+
+/* A step with the user's choices and, when it is executed, bound to device memory. */
+typedef struct ga_task {
+    const ga_step *step;
+    ga_variant variant; /* a step that lacks it takes `auto` */
+    int32_t block[2];
+    void *workspace;
+    ga_outcome *outcome;
+    ga_error *error;
+} ga_task;
+
+/* Work that shows a peak of the device. */
+typedef enum ga_probe {
+    /* Over a whole block of memory, which the first makes ready for the others */
+    GA_PROBE_FILL,
+    GA_PROBE_READ,
+    GA_PROBE_COPY,
+    /* Multiply-adds in registers */
+    GA_PROBE_FLOAT32,
+    GA_PROBE_FLOAT64,
+    GA_PROBE_INT32,
+    /* A large product on tensor cores, in a filled block */
+    GA_PROBE_TENSOR_FLOAT64,
+    GA_PROBE_TENSOR_TF32,
+    GA_PROBE_TENSOR_SPLIT,
+    GA_PROBE_COUNT
+} ga_probe;
+
+/* What a device needs for users' own kernels. */
+typedef struct ga_lab_backend {
+    /* `context` may be NULL. The compilation lasts until the next call of this or of `load`. */
+    ga_status (*compile)(ga_context *context, const ga_user_source *source,
+                         const ga_compilation **compilation, ga_error *error);
+    /* `afresh`: with its __device__ variables as they were at first. */
+    ga_status (*load)(ga_context *context, const ga_user_launch *launch, bool afresh,
+                      ga_error *error);
+    void (*fill)(ga_context *context, void *block, int64_t bytes, int byte);
+    void (*poison_shared_memory)(ga_context *context);
+    /* Called like `execute`, with a pointer to each argument. */
+    ga_status (*launch)(ga_context *context, const ga_user_launch *launch, void **arguments,
+                        ga_error *error);
+    /* Explains a crash. After a time-out, the kernel is still running. */
+    ga_status (*await)(ga_context *context, double limit_ms, ga_error *error);
+} ga_lab_backend;
+
+struct ga_graph;
+struct ga_question;
+
+typedef struct ga_backend {
+    bool is_gpu;
+    ga_variant_set variants;
+
+    ga_status (*open)(int index, ga_context **context, ga_device *device, ga_error *error);
+    /* `context` is NULL if the worker's own device did not open. Fails if none is usable. */
+    ga_status (*list)(ga_context *context, ga_device *devices, int capacity, int *count,
+                      ga_error *error);
+
+    int64_t (*free_memory)(ga_context *context);
+    void *(*allocate)(ga_context *context, int64_t bytes); /* NULL on failure */
+    void (*release)(ga_context *context, void *block, int64_t bytes);
+    void (*poison)(ga_context *context, void *block, int64_t bytes);
+    /* Makes transfers from host memory direct. NULL where there is no such thing. */
+    bool (*pin)(ga_context *context, void *host, int64_t bytes);
+    void (*unpin)(ga_context *context, void *host);
+
+    /* Does what is slow once only (loading, compiling, planning), and says how much workspace the
+     * step needs. A part of a step never needs more than the whole. */
+    ga_status (*prepare)(ga_context *context, const ga_task *task, int64_t *workspace_bytes);
+
+    /* `copy` and `execute` are called between `begin` and `end`, and may return before the work
+     * is done. `finish` waits for it, and adds its times and flags to the outcome. */
+    void (*begin)(ga_context *context, ga_phase phase, int lane);
+    ga_status (*copy)(ga_context *context, const ga_tensor *host, void *device, ga_error *error);
+    ga_status (*execute)(ga_context *context, const ga_task *task);
+    void (*end)(ga_context *context);
+    ga_status (*finish)(ga_context *context, ga_outcome *outcome, ga_error *error);
+    void (*clear_cache)(ga_context *context); /* may be NULL */
+
+    /* `probe` is called like `execute`, with a block of `probe_bytes`, which no cache can hold. It
+     * returns the bytes that it moves or the operations that it does: 0 if the device cannot. */
+    int64_t (*probe_bytes)(ga_context *context);
+    double (*probe)(ga_context *context, ga_probe probe, void *block, int64_t bytes);
+
+    /* Answers the other questions of expr/question.h, in high precision. May be NULL. */
+    ga_status (*reference)(const struct ga_graph *graph, const struct ga_question *question,
+                           void *const *leaves, void *const *outputs, const ga_observer *observer,
+                           ga_error *error);
+    const ga_lab_backend *lab; /* may be NULL */
+} ga_backend;
+
+/* Serves the client until it goes away. Returns the exit status. */
+int ga_serve(const ga_backend *backend, int argument_count, char **arguments);
+
+/* Copies `count` cells, from cell `first` in row order, between a strided host tensor and a dense
+ * run of memory. GA_UPLOAD reads the tensor. */
+void ga_tensor_copy(ga_phase direction, const ga_tensor *host, int64_t first, int64_t count,
+                    void *dense);
+
+/* Refuses a matrix whose factorisation met a zero pivot, counted from 1. */
+ga_status ga_fail_singular(const ga_task *task, int64_t pivot);
+/* Keeps a factorisation's estimate of 1 / condition if it calls for a warning. */
+void ga_report_condition(const ga_task *task, double rcond);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,267 @@
+/* The worker's main loop: one request, one reply. */
+#include "platform/capture.h"
+#include "platform/process.h"
+#include "platform/threads.h"
+#include "runtime/cargo.h"
+#include "runtime/runner.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { TICK_MS = 1000, IDLE_TICKS = 30, PROGRESS_MS = 50 };
+enum { KEPT_SHARE = 4 }; /* of the free memory, for a remote client's matrices */
+
+typedef struct server {
+    const ga_backend *backend;
+    ga_context *context;
+    ga_device device;
+    ga_error open_error; /* why `context` is NULL */
+    ga_channel channel;
+    ga_frame in, out;
+    ga_pool pool;
+    ga_mappings mappings;
+    ga_cargo cargo;
+    ga_peaks peaks;
+    bool is_without_device; /* it was started only to compile */
+    bool is_streamed, is_busy;
+    int idle_ticks;
+    double last_progress_ms;
+} server;
+
+/* An idle worker gives its memory back, so that an open window does not hog the GPU. */
+static bool tick(void *context)
+{
+    server *s = context;
+    if (s->is_busy)
+        return true;
+    const bool is_idle = ++s->idle_ticks == IDLE_TICKS;
+    ga_mappings_sweep(&s->mappings, is_idle);
+    if (is_idle)
+        ga_pool_clear(&s->pool);
+    return true;
+}
+
+static bool reply(server *s)
+{
+    return ga_frame_send(&s->out, &s->channel) == GA_TRANSFERRED;
+}
+
+/* A launcher such as srun holds output back until a line ends. */
+static bool flush(const server *s)
+{
+    return !s->is_streamed || ga_frame_send_gap(&s->channel) == GA_TRANSFERRED;
+}
+
+static bool reply_error(server *s, ga_error error)
+{
+    ga_frame_begin(&s->out, GA_FRAME_ERROR);
+    ga_message_error(&s->out, &error);
+    return reply(s);
+}
+
+static bool send_progress(void *context, const char *stage, double fraction)
+{
+    server *s = context;
+    const double now = ga_now_ms();
+    if (now - s->last_progress_ms < PROGRESS_MS)
+        return true;
+    s->last_progress_ms = now;
+    char text[GA_STAGE_SIZE];
+    ga_print(text, sizeof text, "%s", stage);
+    ga_frame_begin(&s->out, GA_FRAME_PROGRESS);
+    ga_message_progress(&s->out, text, &fraction);
+    return reply(s) && flush(s);
+}
+
+static void send_note(void *context, const char *sentence)
+{
+    server *s = context;
+    ga_error note = {.status = GA_BAD_INPUT};
+    ga_print(note.message, sizeof note.message, "%s", sentence);
+    ga_frame_begin(&s->out, GA_FRAME_NOTE);
+    ga_field_text(&s->out, note.message, sizeof note.message);
+    if (reply(s))
+        flush(s);
+}
+
+static bool serve_devices(server *s)
+{
+    ga_device devices[GA_MAX_DEVICES] = {0};
+    ga_error error;
+    int count = 0;
+    if (s->backend->list(s->context, devices, GA_MAX_DEVICES, &count, &error) != GA_OK)
+        return reply_error(s, error);
+    ga_frame_begin(&s->out, GA_FRAME_DEVICES);
+    ga_field_integer(&s->out, count, 1, GA_MAX_DEVICES);
+    for (int i = 0; i < count; i++) {
+        ga_variant_list(s->backend->variants, " ", devices[i].variants, sizeof devices[i].variants);
+        ga_message_device(&s->out, &devices[i]);
+    }
+    return reply(s);
+}
+
+static bool serve_compilation(server *s)
+{
+    ga_user_source source = {0};
+    const ga_compilation *compilation = NULL;
+    ga_error error = s->open_error;
+    ga_message_user_source(&s->in, &source);
+    if (!s->backend->lab)
+        ga_error_set(&error, GA_BAD_INPUT, "A CUDA kernel needs a GPU, not %s.", s->device.id);
+    const bool can_compile =
+        !s->in.is_broken && s->backend->lab && (s->context || s->is_without_device);
+    const bool has_compiled =
+        can_compile && s->backend->lab->compile(s->context, &source, &compilation, &error) == GA_OK;
+    free(source.text);
+    if (!has_compiled)
+        return !s->in.is_broken && reply_error(s, error);
+    ga_frame_begin(&s->out, GA_FRAME_COMPILE);
+    ga_message_compilation(&s->out, (ga_compilation *)compilation);
+    return reply(s);
+}
+
+static ga_status check_variant(const server *s, ga_variant variant, ga_error *error)
+{
+    if (s->backend->variants & GA_VARIANT_BIT(variant))
+        return GA_OK;
+    char known[128];
+    ga_variant_list(s->backend->variants, ", ", known, sizeof known);
+    return ga_fail(error, GA_BAD_INPUT, "%s has no %s variant. It has: %s.", s->device.id,
+                   ga_variant_name(variant), known);
+}
+
+/* What the kernel printed matters most when it has crashed. */
+static ga_status run_user_kernel(server *s, ga_runner *runner, ga_run_record *record)
+{
+    ga_inspection inspection = {0};
+    runner->inspection = &inspection;
+    ga_capture capture = ga_capture_begin();
+    const ga_status status = ga_runner_run(runner, record);
+    inspection.printed =
+        ga_capture_end(&capture, runner->settings->poison ? GA_MAX_PRINTED_BYTES : 0);
+    if (runner->settings->poison) {
+        ga_frame_begin(&s->out, GA_FRAME_INSPECTION);
+        ga_message_inspection(&s->out, &inspection);
+        reply(s);
+    }
+    free(inspection.printed);
+    runner->inspection = NULL;
+    return status;
+}
+
+static ga_status compute(server *s, const ga_settings *settings, const ga_graph *graph,
+                         void *const *cells, ga_run_record *record, ga_error *error)
+{
+    const ga_observer observer = {send_progress, send_note, s};
+    if (!s->context) {
+        *error = s->open_error;
+        return error->status;
+    }
+    GA_TRY(check_variant(s, settings->variant, error));
+    ga_print(record->device_name, sizeof record->device_name, "%s", s->device.name);
+    record->is_gpu = s->backend->is_gpu;
+    s->last_progress_ms = ga_now_ms();
+    if (settings->question.purpose != GA_COMPUTE && !s->backend->reference)
+        return ga_fail(error, GA_BAD_INPUT, "%s computes no references.", s->device.id);
+    if (settings->question.purpose != GA_COMPUTE)
+        return s->backend->reference(graph, &settings->question, cells, cells + graph->leaf_count,
+                                     &observer, error);
+    ga_runner runner = {.backend = s->backend,
+                        .context = s->context,
+                        .pool = &s->pool,
+                        .mappings = &s->mappings,
+                        .peaks = &s->peaks,
+                        .settings = settings,
+                        .observer = &observer,
+                        .error = error,
+                        .graph = graph,
+                        .host = cells};
+    return settings->user_launch ? run_user_kernel(s, &runner, record)
+                                 : ga_runner_run(&runner, record);
+}
+
+static bool reply_done(server *s, ga_run_record *record, ga_service service)
+{
+    ga_frame_begin(&s->out, GA_FRAME_DONE);
+    ga_message_record(&s->out, record);
+    ga_message_service(&s->out, &service);
+    return reply(s) && ga_cargo_send_outputs(&s->cargo);
+}
+
+static bool serve_job(server *s)
+{
+    ga_request request = {0};
+    ga_graph graph = {0};
+    ga_run_record record = {0};
+    ga_error error;
+    bool goes_on = false;
+    const double asked = ga_now_ms();
+    ga_message_request(&s->in, &request);
+    const bool is_received = !s->in.is_broken &&
+                             ga_graph_parse(&request.source, &graph, &error) == GA_OK &&
+                             ga_cargo_receive(&s->cargo, &s->in, &request, &graph, &error) == GA_OK;
+    const double received = ga_now_ms();
+    if (!is_received) {
+        /* The rest of the request may still be in the channel, so this worker is done for. */
+        if (s->in.is_broken)
+            ga_error_set(&error, GA_DEVICE_FAILED, "The worker got a broken request.");
+        error.status = GA_DEVICE_FAILED;
+        reply_error(s, error);
+    } else if (compute(s, &request.settings, &graph, s->cargo.cells, &record, &error) != GA_OK) {
+        goes_on = reply_error(s, error) && error.status != GA_DEVICE_FAILED;
+    } else {
+        goes_on = reply_done(s, &record, (ga_service){received - asked, ga_now_ms() - received});
+    }
+    ga_cargo_end_job(&s->cargo);
+    ga_graph_free(&graph);
+    ga_request_free(&request);
+    return goes_on;
+}
+
+static bool serve_request(server *s)
+{
+    s->is_busy = false;
+    s->idle_ticks = 0;
+    if (!flush(s) || ga_frame_receive(&s->in, &s->channel) != GA_TRANSFERRED || s->in.is_broken)
+        return false;
+    s->is_busy = true;
+    if (s->in.type == GA_FRAME_DEVICES)
+        return serve_devices(s);
+    if (s->in.type == GA_FRAME_COMPILE)
+        return serve_compilation(s);
+    return s->in.type == GA_FRAME_JOB && serve_job(s);
+}
+
+int ga_serve(const ga_backend *backend, int argument_count, char **arguments)
+{
+    const bool is_streamed = argument_count == 3 && strcmp(arguments[1], "--stream") == 0;
+    if (is_streamed ? !ga_process_follow_stream()
+                    : argument_count != 2 || !ga_process_follow_client()) {
+        (void)fprintf(stderr, "%s is started by gpuarith and gpuarith-cli, not by hand.\n",
+                      arguments[0]);
+        return 2;
+    }
+    server s = {
+        .backend = backend,
+        .channel = {GA_WORKER_DESCRIPTOR, tick, &s, TICK_MS, is_streamed ? GA_WORKER_OUTPUT : 0},
+        .cargo = {&s.channel, &s.mappings},
+        .is_streamed = is_streamed};
+    const int index = (int)strtol(arguments[argument_count - 1], NULL, 10);
+    s.is_without_device = index < 0;
+    if (s.is_without_device)
+        ga_error_set(&s.open_error, GA_NO_DEVICE, "This worker only compiles.");
+    else
+        backend->open(index, &s.context, &s.device, &s.open_error);
+    s.pool = (ga_pool){.backend = backend, .context = s.context};
+    s.mappings.backend = backend;
+    s.mappings.context = s.context;
+    ga_frame_begin(&s.out, GA_FRAME_HELLO);
+    ga_field_integer(&s.out, GA_PROTOCOL_VERSION, 0, INT64_MAX);
+    if (is_streamed)
+        ga_message_hello(&s.out, &(int64_t){ga_memory_available() / KEPT_SHARE});
+    for (bool goes_on = reply(&s); goes_on;)
+        goes_on = serve_request(&s);
+    /* The system frees a device faster than its runtime's exit handlers do. */
+    _Exit(0);
+}

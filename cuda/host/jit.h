@@ -1,0 +1,15 @@
+/* Kernels compiled at run time, cached in this process and on disk. */
+#ifndef GA_CUDA_HOST_JIT_H
+#define GA_CUDA_HOST_JIT_H
+
+#include "host/context.h"
+
+typedef struct CUfunc_st *ga_jit_kernel;
+
+/* The kernel named "entry" in `source`. */
+ga_status ga_jit_find(ga_context *context, const char *source, ga_jit_kernel *kernel,
+                      ga_error *error);
+ga_status ga_jit_launch(const ga_context *context, ga_jit_kernel kernel, ga_launch shape,
+                        void **parameters, ga_error *error);
+
+#endif

@@ -1,0 +1,124 @@
+/* The CUDA worker. */
+#include "host/lab.h"
+
+#include <stdlib.h>
+
+static const struct {
+    ga_status (*prepare)(ga_context *, const ga_task *, int64_t *);
+    ga_status (*execute)(ga_context *, const ga_task *);
+} families[GA_STEP_KIND_COUNT] = {
+    [GA_STEP_MAP] = {ga_cuda_map_prepare, ga_cuda_map},
+    [GA_STEP_TRANSPOSE] = {NULL, ga_cuda_transpose},
+    [GA_STEP_PRODUCT] = {ga_cuda_product_prepare, ga_cuda_product},
+    [GA_STEP_REDUCE] = {NULL, ga_cuda_reduce},
+    [GA_STEP_FFT] = {ga_cuda_fft_prepare, ga_cuda_fft},
+    [GA_STEP_RESIZE] = {NULL, ga_cuda_resize},
+    [GA_STEP_SOLVE] = {ga_cuda_solve_prepare, ga_cuda_solve},
+    [GA_STEP_INVERSE] = {ga_cuda_solve_prepare, ga_cuda_solve},
+    [GA_STEP_DETERMINANT] = {ga_cuda_solve_prepare, ga_cuda_solve},
+};
+
+/* For a failure that the caller handles, and that must not be blamed on the next launch. */
+static bool succeeded(cudaError_t code)
+{
+    if (code != cudaSuccess)
+        cudaGetLastError();
+    return code == cudaSuccess;
+}
+
+static int64_t free_memory(ga_context *context)
+{
+    (void)context;
+    size_t unused = 0;
+    size_t total = 0;
+    return succeeded(cudaMemGetInfo(&unused, &total)) ? (int64_t)unused : 0;
+}
+
+static void *allocate(ga_context *context, int64_t bytes)
+{
+    (void)context;
+    void *block = NULL;
+    return succeeded(cudaMalloc(&block, (size_t)bytes)) ? block : NULL;
+}
+
+static void release(ga_context *context, void *block, int64_t bytes)
+{
+    (void)context, (void)bytes;
+    cudaFree(block);
+}
+
+static void poison(ga_context *context, void *block, int64_t bytes)
+{
+    cudaMemsetAsync(block, 0xFF, (size_t)bytes, context->streams[GA_KERNEL]);
+}
+
+static bool pin(ga_context *context, void *host, int64_t bytes)
+{
+    (void)context;
+    return succeeded(cudaHostRegister(host, (size_t)bytes, cudaHostRegisterDefault));
+}
+
+static void unpin(ga_context *context, void *host)
+{
+    (void)context;
+    succeeded(cudaHostUnregister(host));
+}
+
+static ga_status prepare(ga_context *context, const ga_task *task, int64_t *workspace)
+{
+    *workspace = 0;
+    const ga_step_kind kind = task->step->kind;
+    GA_TRY(ga_check_block(context, task));
+    return families[kind].prepare ? families[kind].prepare(context, task, workspace) : GA_OK;
+}
+
+static ga_status execute(ga_context *context, const ga_task *task)
+{
+    const ga_step *step = task->step;
+    context->may_saturate |= step->out.dtype == GA_INT32;
+    for (int32_t i = 0; i < step->program.count; i++)
+        context->may_saturate |= step->program.code[i].dtype == GA_INT32;
+    return families[step->kind].execute(context, task);
+}
+
+/* Each of these would change cuBLAS's arithmetic behind the variant's name. */
+static void ignore_precision_overrides(void)
+{
+    static const char *const variables[] = {
+        "NVIDIA_TF32_OVERRIDE", "CUBLAS_EMULATE_SINGLE_PRECISION",
+        "CUBLAS_EMULATE_DOUBLE_PRECISION", "CUBLAS_EMULATION_STRATEGY",
+        "CUBLAS_FIXEDPOINT_EMULATION_MANTISSA_BIT_COUNT"};
+    for (size_t i = 0; i < GA_COUNT(variables); i++)
+        unsetenv(variables[i]);
+}
+
+int main(int argument_count, char **arguments)
+{
+    static const ga_backend backend = {
+        .is_gpu = true,
+        .variants = GA_VARIANT_BIT(GA_AUTO) | GA_VARIANT_BIT(GA_NAIVE) | GA_VARIANT_BIT(GA_VECTOR) |
+                    GA_VARIANT_BIT(GA_FUSED) | GA_VARIANT_BIT(GA_TILED) |
+                    GA_VARIANT_BIT(GA_REGISTER) | GA_VARIANT_BIT(GA_CUBLAS) |
+                    GA_VARIANT_BIT(GA_TF32) | GA_VARIANT_BIT(GA_SPLIT) | GA_VARIANT_BIT(GA_CUFFT) |
+                    GA_VARIANT_BIT(GA_CUSOLVER),
+        .open = ga_cuda_open,
+        .list = ga_cuda_list,
+        .free_memory = free_memory,
+        .allocate = allocate,
+        .release = release,
+        .poison = poison,
+        .pin = pin,
+        .unpin = unpin,
+        .prepare = prepare,
+        .begin = ga_phase_begin,
+        .copy = ga_cuda_copy,
+        .execute = execute,
+        .end = ga_phase_end,
+        .finish = ga_phases_finish,
+        .clear_cache = ga_cuda_clear_cache,
+        .probe_bytes = ga_cuda_probe_bytes,
+        .probe = ga_cuda_probe,
+        .lab = &ga_cuda_lab};
+    ignore_precision_overrides();
+    return ga_serve(&backend, argument_count, arguments);
+}
