@@ -5,7 +5,7 @@ VERSION = 0.1.0
 CONFIG += shared
 include(../../scripts/qmake/common.pri)
 
-HEADERS += $$GA_ROOT/include/gpuarith.h
+HEADERS += $$files($$GA_ROOT/include/*.h, true)
 LIBS += -Wl,--whole-archive
 linkStatic(ga-lib, ga-common)
 LIBS -= -lstdc++ -lm

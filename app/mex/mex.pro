@@ -37,5 +37,5 @@ private_functions.files = $$files($$PWD/private/*.m) $$GA_ROOT/scripts/lib/toolk
 private_functions.path = $$DESTDIR/private
 gateway_sources.files = $$files($$PWD/*.c) $$files($$PWD/*.h)
 gateway_sources.path = $$DESTDIR/src/mex
-public_header.files = $$GA_ROOT/include/gpuarith.h
+public_header.files = $$GA_ROOT/include/gpuarith.h $$GA_ROOT/include/gpuarith
 public_header.path = $$DESTDIR/src

@@ -7,9 +7,7 @@
 
 #include <cuda_runtime_api.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+GA_BEGIN_C
 
 enum {
     GA_INTERVALS = 128,
@@ -117,7 +115,5 @@ ga_status ga_cuda_solve(ga_context *context, const ga_task *task); /* inverse an
 ga_launch ga_transpose_cells(const ga_context *context, void *out, const void *in, int64_t rows,
                              int64_t cols, int64_t in_stride, ga_dtype dtype, bool conjugate);
 
-#ifdef __cplusplus
-}
-#endif
+GA_END_C
 #endif

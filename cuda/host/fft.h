@@ -4,15 +4,11 @@
 
 #include "host/context.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+GA_BEGIN_C
 
 /* Completes the step's output: mirrors the half that a real transform leaves out, and scales an
  * inverse. For real input an inverse is the forward transform, conjugated here. */
 void ga_fft_complete(const ga_context *context, const ga_step *step);
 
-#ifdef __cplusplus
-}
-#endif
+GA_END_C
 #endif

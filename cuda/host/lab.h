@@ -4,16 +4,12 @@
 
 #include "host/context.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+GA_BEGIN_C
 
 extern const ga_lab_backend ga_cuda_lab;
 
 /* lab_poison.cu */
 void ga_cuda_poison_shared_memory(ga_context *context);
 
-#ifdef __cplusplus
-}
-#endif
+GA_END_C
 #endif

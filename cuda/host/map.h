@@ -6,9 +6,7 @@
 #include "host/context.h"
 #include "map_arguments.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+GA_BEGIN_C
 
 /* map_builtin.cu: NULL if there is none. Its slots after the output are the last instruction's
  * two arguments. */
@@ -20,7 +18,5 @@ int ga_map_width(const ga_step *step);
 /* A kernel named "entry". Its slots after the output are the inputs, then the constants. */
 void ga_map_source(const ga_step *step, ga_map_kind kind, char source[GA_SOURCE_SIZE]);
 
-#ifdef __cplusplus
-}
-#endif
+GA_END_C
 #endif

@@ -4,9 +4,7 @@
 
 #include "host/context.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+GA_BEGIN_C
 
 /* product_ladder.cu: naive, tiled or register, for every type. */
 ga_launch ga_ladder_product(const ga_context *context, const ga_task *task, ga_variant rung);
@@ -21,7 +19,5 @@ int64_t ga_split_workspace(const ga_step *step);
 /* Splits the factors into the workspace, and waits to learn whether they suit the method. */
 bool ga_split_factors(const ga_context *context, const ga_task *task);
 
-#ifdef __cplusplus
-}
-#endif
+GA_END_C
 #endif

@@ -4,9 +4,7 @@
 
 #include "host/context.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+GA_BEGIN_C
 
 /* What the host reads back once a solve is done. Starts as zero. */
 typedef struct ga_findings {
@@ -39,7 +37,5 @@ void ga_balance_columns(cudaStream_t stream, ga_dtype dtype, void *cells, int64_
 void ga_unbalance_solution(cudaStream_t stream, ga_dtype dtype, void *cells, int64_t n,
                            int64_t sides, int64_t stride, const int *shifts);
 
-#ifdef __cplusplus
-}
-#endif
+GA_END_C
 #endif

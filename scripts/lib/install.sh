@@ -55,11 +55,12 @@ put_program() {
 }
 
 put_library() {
-    local header soname=libgpuarith.so.${VERSION%%.*}
+    local soname=libgpuarith.so.${VERSION%%.*}
     put 644 "$products/lib/libgpuarith.so.$VERSION" "lib/libgpuarith.so.$VERSION"
     put_link "libgpuarith.so.$VERSION" "lib/$soname"
     put_link "$soname" lib/libgpuarith.so
-    for header in "$ROOT"/include/*.h; do put 644 "$header" "include/${header##*/}"; done
+    put 644 "$ROOT/include/gpuarith.h" include/gpuarith.h
+    put_folder "$ROOT/include/gpuarith" include/gpuarith
     put_filled gpuarith.pc lib/pkgconfig/gpuarith.pc @PREFIX@ "${prefix// /\\ }"
 }
 

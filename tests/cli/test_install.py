@@ -44,6 +44,7 @@ def test_everything_is_in_its_place(prefix, bin_dir):
     assert {name for name in files_in(prefix) if name.startswith("bin/")} == programs
     assert files_in(prefix) >= {
         "include/gpuarith.h",
+        "include/gpuarith/matrix.h",
         "lib/libgpuarith.so",
         "lib/libgpuarith.so.0",
         "share/bash-completion/completions/gpuarith-cli",

@@ -1,6 +1,6 @@
 #include "driver.h"
 #include "suites.h"
-#include "ui/common/colour_scale.h"
+#include "ui/session/colour_scale.h"
 
 #include <QComboBox>
 #include <QScrollBar>

@@ -4,9 +4,7 @@
 
 #include "gpuarith.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+GA_BEGIN_C
 
 bool ga_dtype_is_valid(ga_dtype dtype);
 ga_dtype ga_dtype_real(ga_dtype dtype);    /* the type of its real part */
@@ -71,7 +69,5 @@ static inline int64_t ga_ceil_div(int64_t a, int64_t b)
     return (a + b - 1) / b;
 }
 
-#ifdef __cplusplus
-}
-#endif
+GA_END_C
 #endif

@@ -4,9 +4,7 @@
 
 #include "gpuarith.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+GA_BEGIN_C
 
 #define GA_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #define GA_COUNT(array) (sizeof(array) / sizeof((array)[0]))
@@ -40,7 +38,5 @@ void ga_append(char *text, size_t size, const char *format, ...) GA_PRINTF(3);
 /* Copies a caller's option struct, of this or an older release, over the defaults in `options`. */
 void ga_options_copy(void *options, const void *given);
 
-#ifdef __cplusplus
-}
-#endif
+GA_END_C
 #endif

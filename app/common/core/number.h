@@ -2,12 +2,9 @@
 #ifndef GA_CORE_NUMBER_H
 #define GA_CORE_NUMBER_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "gpuarith.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+GA_BEGIN_C
 
 /* Reads a number with an optional minus sign, or nan, inf or infinity in any case, from the start
  * of [first, last). Returns its end, or NULL when there is none. */
@@ -21,7 +18,5 @@ bool ga_number_is_out_of_range(const char *first, const char *last, double value
  * float64, or float32 if `single`. Adds no terminator; returns the end. */
 char *ga_number_format(double value, bool single, int digits, char text[GA_NUMBER_SIZE]);
 
-#ifdef __cplusplus
-}
-#endif
+GA_END_C
 #endif

@@ -4,9 +4,7 @@
 
 #include "ops/ops.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+GA_BEGIN_C
 
 /* A strided window on a buffer. A stride of 0 repeats a row or a column. */
 typedef struct ga_tensor {
@@ -90,7 +88,5 @@ int64_t ga_step_inner_size(const ga_step *product);
 double ga_step_bytes(const ga_step *step);
 double ga_step_flops(const ga_step *step);
 
-#ifdef __cplusplus
-}
-#endif
+GA_END_C
 #endif

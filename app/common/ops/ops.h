@@ -4,9 +4,7 @@
 
 #include "gpuarith.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+GA_BEGIN_C
 
 /* Element-wise operations. Both arguments have one type, except where stated. */
 typedef enum ga_op {
@@ -81,7 +79,5 @@ const char *ga_variant_name(ga_variant variant);
 ga_variant ga_variant_find(const char *name); /* GA_VARIANT_COUNT when unknown */
 void ga_variant_list(ga_variant_set set, const char *separator, char *text, size_t size);
 
-#ifdef __cplusplus
-}
-#endif
+GA_END_C
 #endif

@@ -2,7 +2,7 @@
 
 #include "core/matrix.h"
 #include "core/printable.h"
-#include "devices/session.h"
+#include "run/run.h"
 
 #include <stdlib.h>
 #include <string.h>

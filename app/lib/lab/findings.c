@@ -2,8 +2,8 @@
 #include "core/dtype.h"
 #include "core/format.h"
 #include "core/matrix.h"
-#include "devices/session.h"
 #include "lab/experiment.h"
+#include "verify/oracle.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* A user's kernel beside the built-in code. */
 #include "core/format.h"
-#include "devices/session.h"
 #include "lab/experiment.h"
+#include "run/run.h"
 #include "speed/speed.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
+#include "run/run.h"
 #include "core/error.h"
 #include "core/matrix.h"
 #include "core/samples.h"
-#include "devices/session.h"
 #include "platform/threads.h"
 #include "run/exchange.h"
 #include "run/job.h"

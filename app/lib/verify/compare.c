@@ -1,9 +1,9 @@
 #include "core/dtype.h"
 #include "core/error.h"
 #include "core/matrix.h"
-#include "devices/session.h"
 #include "run/job.h"
 #include "speed/speed.h"
+#include "verify/oracle.h"
 
 #include <math.h>
 #include <stdlib.h>

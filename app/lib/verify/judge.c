@@ -2,8 +2,8 @@
 #include "core/dtype.h"
 #include "core/error.h"
 #include "core/matrix.h"
-#include "devices/session.h"
 #include "run/job.h"
+#include "verify/oracle.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

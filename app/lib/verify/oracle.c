@@ -1,8 +1,8 @@
 /* Getting references from the CPU worker. */
+#include "verify/oracle.h"
 #include "core/dtype.h"
 #include "core/error.h"
 #include "core/matrix.h"
-#include "devices/session.h"
 #include "expr/sampling.h"
 #include "platform/threads.h"
 #include "run/exchange.h"

@@ -26,18 +26,6 @@ QFileDialog *makeReadingDialog(QWidget *parent, const QString &title, QFileDialo
     return dialog;
 }
 
-void askToCheck(Workbench &bench, const RunRequest &request, QWidget *parent)
-{
-    auto *dialog = makeReadingDialog(parent, "Your program's result for " + request.expression,
-                                     QFileDialog::ExistingFile);
-    QObject::connect(dialog, &QDialog::accepted, &bench, [dialog, &bench, request] {
-        RunRequest check = request;
-        check.givenFile = dialog->selectedFiles().value(0);
-        bench.run(check);
-    });
-    present(dialog);
-}
-
 void askWhereToSave(QWidget *parent, const QString &title, const QString &stem,
                     const QStringList &filters, const std::function<void(const QString &)> &save)
 {
@@ -52,16 +40,6 @@ void askWhereToSave(QWidget *parent, const QString &title, const QString &stem,
     QObject::connect(dialog, &QDialog::accepted, parent,
                      [dialog, save] { save(dialog->selectedFiles().value(0)); });
     present(dialog);
-}
-
-void askToSave(Workbench &bench, const NamedMatrix &entry, QWidget *parent)
-{
-    askWhereToSave(parent, "Save " + entry.name, entry.name,
-                   {"CSV (*.csv)", "Tab-separated (*.tsv)", "NumPy (*.npy)", "MATLAB (*.mat)",
-                    "Matrix Market (*.mtx)"},
-                   [&bench, name = entry.name, matrix = entry.matrix](const QString &path) {
-                       bench.save(name, matrix, path);
-                   });
 }
 
 QMessageBox *makeQuestion(QWidget *window, const QString &title, const QString &question)
@@ -83,16 +61,4 @@ QMessageBox *makeSavingQuestion(QWidget *window, const QString &title, const QSt
     box->button(QMessageBox::Save)->setProperty("primary", true);
     box->setDefaultButton(QMessageBox::Save);
     return box;
-}
-
-void showAbout(QWidget *parent)
-{
-    auto *box = new QMessageBox(parent);
-    box->setWindowTitle("About gpuarith");
-    box->setIconPixmap(parent->windowIcon().pixmap(64));
-    box->setText("gpuarith " GA_VERSION);
-    box->setInformativeText(QString("Matrix arithmetic on CPUs and GPUs, with verdicts and timings."
-                                    "\n\nMade with Qt %1, QCustomPlot and QScintilla.")
-                                .arg(qVersion()));
-    present(box);
 }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "ui/common/marked_text.h"
-#include "ui/session/pictures.h"
+#include "ui/common/matrix.h"
 
 #include <QAbstractTableModel>
 
@@ -45,24 +44,4 @@ private:
     static Cell pageOf(Cell cell);
 
     Cell m_origin;
-};
-
-// A result, with the digits marked that differ from its rival's, or a distance, tinted unless 0.
-class PictureModel : public GridModel
-{
-public:
-    using GridModel::GridModel;
-
-    void show(const Picture &picture, const Matrix &rival);
-    MarkedText markedText(Cell cell) const;
-    int linesPerCell() const;
-
-    const Matrix *matrix() const override;
-    QVariant data(const QModelIndex &index, int role) const override;
-
-private:
-    QString cellText(Cell cell) const override;
-
-    Picture m_picture;
-    Matrix m_rival;
 };

@@ -175,3 +175,12 @@ void deleteWidgets(QLayout *layout)
         delete item;
     }
 }
+
+QPushButton *makeButton(const QIcon &icon, const QString &text, const QString &toolTip)
+{
+    auto *button = new QPushButton(icon, text);
+    button->setAccessibleName(text);
+    button->setToolTip(toolTip);
+    button->setFocusPolicy(Qt::TabFocus);
+    return button;
+}

@@ -71,3 +71,5 @@ void addField(QFormLayout *form, const QString &name, QWidget *field);
 void deleteWidgets(QLayout *layout);
 
 constexpr QMargins pageMargins(16, 14, 16, 12);
+
+QPushButton *makeButton(const QIcon &icon, const QString &text, const QString &toolTip);

@@ -37,15 +37,6 @@ public:
 
 } // namespace
 
-QPushButton *makeButton(const QIcon &icon, const QString &text, const QString &toolTip)
-{
-    auto *button = new QPushButton(icon, text);
-    button->setAccessibleName(text);
-    button->setToolTip(toolTip);
-    button->setFocusPolicy(Qt::TabFocus);
-    return button;
-}
-
 // Each picker lists its choices in the order of the library's enum.
 LookPickers::LookPickers()
     : part(new QComboBox),

@@ -7,8 +7,6 @@
 
 #include <QComboBox>
 
-QPushButton *makeButton(const QIcon &icon, const QString &text, const QString &toolTip);
-
 // The pickers of a Look. The owner lays them out.
 class LookPickers : public QObject
 {

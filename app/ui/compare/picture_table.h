@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/common/grid_view.h"
+#include "ui/compare/picture_model.h"
 #include "ui/compare/viewport.h"
 
 // A picture's cells as a table with the differing digits marked. Its current cell is the

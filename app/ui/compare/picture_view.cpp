@@ -1,9 +1,9 @@
 #include "ui/compare/picture_view.h"
 
-#include "ui/common/colour_scale.h"
 #include "ui/common/icons.h"
 #include "ui/compare/heat_map.h"
 #include "ui/compare/line_plot.h"
+#include "ui/session/colour_scale.h"
 
 #include <QMouseEvent>
 #include <QPainter>

@@ -1,7 +1,7 @@
 #include "ui/lab/block_map.h"
 
-#include "ui/common/colour_scale.h"
 #include "ui/common/icons.h"
+#include "ui/session/colour_scale.h"
 
 #include <QMouseEvent>
 

@@ -1,7 +1,7 @@
 #include "ui/lab/launch_view.h"
 
+#include "ui/common/parts.h"
 #include "ui/common/text.h"
-#include "ui/compare/compare_controls.h"
 #include "ui/lab/launch_canvas.h"
 
 namespace

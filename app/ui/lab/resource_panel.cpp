@@ -1,8 +1,8 @@
 #include "ui/lab/resource_panel.h"
 
 #include "ui/common/meter.h"
+#include "ui/common/parts.h"
 #include "ui/common/text.h"
-#include "ui/compare/compare_controls.h"
 
 #include <QClipboard>
 #include <QGuiApplication>

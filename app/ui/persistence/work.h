@@ -8,8 +8,6 @@
 
 #include <deque>
 
-using Controls = QMap<QString, QString>; // the value of each, by a key that never changes
-
 struct Settings {
     RunRequest request;
     Controls controls;

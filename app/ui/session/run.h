@@ -6,11 +6,14 @@
 #include "ui/session/pictures.h"
 #include "ui/session/workspace.h"
 
+#include <QMap>
 #include <QSize>
 
 #include <array>
 #include <memory>
 #include <optional>
+
+using Controls = QMap<QString, QString>; // the value of each, by a key that never changes
 
 // A matrix that a run took. Its `matrix` is empty once the history has dropped it.
 struct RunInput : NamedMatrix {

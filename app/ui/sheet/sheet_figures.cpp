@@ -1,8 +1,8 @@
 #include "ui/sheet/sheet_figures.h"
 
-#include "ui/common/colour_scale.h"
 #include "ui/common/parts.h"
 #include "ui/common/text.h"
+#include "ui/session/colour_scale.h"
 #include "ui/sheet/sheet_view.h"
 
 class ValueScale : public QWidget

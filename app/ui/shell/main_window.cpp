@@ -29,6 +29,7 @@
 #include <QCloseEvent>
 #include <QGuiApplication>
 #include <QMenuBar>
+#include <QMessageBox>
 #include <QTabBar>
 
 namespace
@@ -50,6 +51,40 @@ QFrame *rule()
     line->setFrameShape(QFrame::StyledPanel);
     line->setFixedHeight(1);
     return line;
+}
+
+void askToCheck(Workbench &bench, const RunRequest &request, QWidget *parent)
+{
+    auto *dialog = makeReadingDialog(parent, "Your program's result for " + request.expression,
+                                     QFileDialog::ExistingFile);
+    QObject::connect(dialog, &QDialog::accepted, &bench, [dialog, &bench, request] {
+        RunRequest check = request;
+        check.givenFile = dialog->selectedFiles().value(0);
+        bench.run(check);
+    });
+    present(dialog);
+}
+
+void askToSave(Workbench &bench, const NamedMatrix &entry, QWidget *parent)
+{
+    askWhereToSave(parent, "Save " + entry.name, entry.name,
+                   {"CSV (*.csv)", "Tab-separated (*.tsv)", "NumPy (*.npy)", "MATLAB (*.mat)",
+                    "Matrix Market (*.mtx)"},
+                   [&bench, name = entry.name, matrix = entry.matrix](const QString &path) {
+                       bench.save(name, matrix, path);
+                   });
+}
+
+void showAbout(QWidget *parent)
+{
+    auto *box = new QMessageBox(parent);
+    box->setWindowTitle("About gpuarith");
+    box->setIconPixmap(parent->windowIcon().pixmap(64));
+    box->setText("gpuarith " GA_VERSION);
+    box->setInformativeText(QString("Matrix arithmetic on CPUs and GPUs, with verdicts and timings."
+                                    "\n\nMade with Qt %1, QCustomPlot and QScintilla.")
+                                .arg(qVersion()));
+    present(box);
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/persistence/work.h"
+#include "ui/session/workbench.h"
 #include "ui/sweep/sweeper.h"
 
 #include <QWidget>

@@ -6,9 +6,7 @@
 #include "expr/plan.h"
 #include "wire/user_kernel.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+GA_BEGIN_C
 
 typedef struct ga_context ga_context; /* the backend's own state */
 
@@ -131,7 +129,5 @@ ga_status ga_fail_singular(const ga_task *task, int64_t pivot);
 /* Keeps a factorisation's estimate of 1 / condition if it calls for a warning. */
 void ga_report_condition(const ga_task *task, double rcond);
 
-#ifdef __cplusplus
-}
-#endif
+GA_END_C
 #endif

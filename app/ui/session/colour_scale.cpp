@@ -1,4 +1,4 @@
-#include "ui/common/colour_scale.h"
+#include "ui/session/colour_scale.h"
 
 #include "ui/common/theme.h"
 

@@ -1,0 +1,79 @@
+/* Expressions, and the jobs that are made of them. */
+#ifndef GPUARITH_EXPRESSION_H
+#define GPUARITH_EXPRESSION_H
+
+#include "matrix.h"
+
+GA_BEGIN_C
+
+/* ---- Expressions ---------------------------------------------------------------------------- */
+
+#define GA_NAME_SIZE 64
+
+typedef struct ga_input {
+    const char *name;
+    const ga_matrix *matrix;
+} ga_input;
+
+/* Refuses what cannot name a matrix: not an identifier, too long, or a word of the language. */
+GA_API ga_status ga_name_check(const char *name, ga_error *error);
+
+/* Splits a command-line argument "NAME=FILE". For a bare FILE, `name` is left empty. `*path` points
+ * into `argument`. */
+GA_API ga_status ga_input_split(const char *argument, char name[GA_NAME_SIZE], const char **path,
+                                ga_error *error);
+
+/* A row of the table of operations, for menus and help. */
+typedef struct ga_operation {
+    const char *group;   /* "Element-wise" */
+    const char *title;   /* "Add" */
+    const char *pattern; /* "%1 + %2": %1 and %2 stand for matrices */
+} ga_operation;
+GA_API const ga_operation *ga_operation_at(size_t index); /* NULL past the end */
+
+/* Which cells of a result are held against the reference. */
+typedef enum ga_check {
+    GA_CHECK_AUTO = 0, /* all, unless that is slow */
+    GA_CHECK_FULL,
+    GA_CHECK_SAMPLE /* a sample, wherever the expression allows one */
+} ga_check;
+
+typedef struct ga_job_spec {
+    size_t size;
+    const char *expression;
+    const ga_input *inputs; /* those that the expression does not name are ignored */
+    size_t input_count;
+    ga_dtype dtype; /* converts the inputs and generated matrices first */
+    uint64_t seed;  /* for rand and randn */
+    ga_check check; /* for ga_compare and ga_judge */
+} ga_job_spec;
+#define GA_JOB_SPEC_INIT                                                                           \
+    {                                                                                              \
+        sizeof(ga_job_spec), NULL, NULL, 0, GA_DTYPE_AUTO, 0, GA_CHECK_AUTO                        \
+    }
+
+/* Checks syntax, shapes and types and gives the result's shape. Touches no cell, so it is quick
+ * enough to call on every key press. */
+GA_API ga_status ga_job_check(const ga_job_spec *spec, ga_shape *result, ga_error *error);
+
+/* A checked expression with its matrices, converted and generated, ready for any device. */
+typedef struct ga_job ga_job;
+GA_API ga_status ga_job_create(const ga_job_spec *spec, const ga_observer *observer, ga_job **job,
+                               ga_error *error);
+GA_API void ga_job_free(ga_job *job);
+GA_API const char *ga_job_result_name(const ga_job *job); /* "C" for "C = A*B", else "ans" */
+
+/* ---- Examples ------------------------------------------------------------------------------- */
+
+typedef struct ga_example {
+    const char *title;
+    const char *description;
+    const char *expression;
+    const char *variant; /* for the GPU; NULL: "auto" */
+    int32_t block_x, block_y;
+    const char *inputs[3]; /* expressions that make the named inputs, "A = rand(3)"; NULL ends */
+} ga_example;
+GA_API const ga_example *ga_example_at(size_t index); /* NULL past the end */
+
+GA_END_C
+#endif

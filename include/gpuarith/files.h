@@ -1,0 +1,133 @@
+/* Reading and writing matrices. */
+#ifndef GPUARITH_FILES_H
+#define GPUARITH_FILES_H
+
+#include "matrix.h"
+
+GA_BEGIN_C
+
+typedef enum ga_choice { GA_DETECT = 0, GA_YES, GA_NO } ga_choice;
+
+typedef enum ga_encoding {
+    GA_ENCODING_DETECT = 0,
+    GA_UTF8,
+    GA_UTF16_LE,
+    GA_UTF16_BE,
+    GA_WINDOWS_1252,
+    GA_UTF32_LE,
+    GA_UTF32_BE
+} ga_encoding;
+
+GA_API const char *ga_encoding_name(ga_encoding encoding); /* "UTF-16LE"; NULL if it is none */
+
+/* Settles what a file leaves open. A zero field is detected. */
+typedef struct ga_read_options {
+    size_t size;
+    char separator;       /* ' ' stands for any run of blanks */
+    char decimal;         /* '.' or ',' */
+    ga_choice header;     /* the first row holds column labels */
+    ga_choice row_labels; /* the first column holds row labels */
+    int64_t skip_lines;   /* lines to pass over before anything is detected */
+    const char *variable; /* of a .mat or .npz file; NULL: its only matrix */
+    ga_encoding encoding;
+    const char *skip_columns;  /* to leave out: "1,4-6,date", by label or from 1 in the file */
+    const char *encoding_name; /* any that iconv knows, such as "GBK"; it overrides `encoding` */
+} ga_read_options;
+#define GA_READ_OPTIONS_INIT                                                                       \
+    {                                                                                              \
+        sizeof(ga_read_options), 0, 0, GA_DETECT, GA_DETECT, 0, NULL, GA_ENCODING_DETECT, NULL,    \
+            NULL                                                                                   \
+    }
+
+/* Reads delimited text, Matrix Market, .npy, .npz or .mat, told apart by content. A path that does
+ * not exist is tried as FILE:VARIABLE. `options` may be NULL. */
+GA_API ga_status ga_read(const char *path, const ga_read_options *options,
+                         const ga_observer *observer, ga_matrix **matrix, ga_error *error);
+
+typedef struct ga_variable {
+    char name[256];
+    char description[128]; /* "3×5 double" */
+    bool is_matrix;        /* ga_read can load it */
+    ga_shape shape;        /* that it then has */
+} ga_variable;
+
+typedef struct ga_variable_list {
+    size_t count; /* 0 for a format that holds one matrix without a name */
+    ga_variable **variables;
+} ga_variable_list;
+
+typedef enum ga_file_format {
+    GA_FILE_OTHER = 0, /* which ga_read refuses */
+    GA_FILE_TEXT,
+    GA_FILE_MTX,
+    GA_FILE_NPY,
+    GA_FILE_NPZ,
+    GA_FILE_MAT
+} ga_file_format;
+
+typedef enum ga_cell_role {
+    GA_ROLE_NONE = 0, /* the line has ended */
+    GA_ROLE_NUMBER,
+    GA_ROLE_EMPTY, /* or marked as missing: NaN */
+    GA_ROLE_LABEL,
+    GA_ROLE_SKIPPED,
+    GA_ROLE_REMARK, /* a whole line that is passed over, in its first cell */
+    GA_ROLE_BAD
+} ga_cell_role;
+
+typedef struct ga_preview_cell {
+    int64_t line; /* of the file, from 1 */
+    ga_cell_role role;
+    char text[128];    /* as much as fits */
+    const char *cause; /* of a bad cell: "not a number"; else NULL */
+} ga_preview_cell;
+
+/* Columns of a file, counted from 1, in rising order. */
+typedef struct ga_column_list {
+    size_t count;
+    int64_t *numbers;
+} ga_column_list;
+
+/* What ga_read would make of a file, as far as its start tells. */
+typedef struct ga_preview {
+    ga_file_format format;
+    int64_t file_bytes;
+    ga_error fault;   /* that ga_read would give; its status is GA_OK if none is in sight */
+    ga_shape shape;   /* zeros when unknown */
+    bool is_estimate; /* the shape comes from the start of a longer text */
+    ga_variable_list *variables;
+
+    /* The rest is for GA_FILE_TEXT. */
+    char separator, decimal; /* 0 for one that is ambiguous */
+    ga_encoding encoding;
+    bool has_header, has_row_labels;
+    int64_t lines_skipped;       /* above the header or the first row */
+    ga_column_list left_out;     /* by the options */
+    ga_column_list text_columns; /* others that would have to be, as they hold text or dates */
+    int64_t rows, cols;          /* of ga_preview_cell_at */
+} ga_preview;
+
+/* Reads only the start of a file, however large, but uses up a pipe. Fails only if the file cannot
+ * be opened or an option is malformed: what is wrong with the content goes into `fault`. The
+ * observer gets the notes that are already certain. */
+GA_API ga_status ga_read_preview(const char *path, const ga_read_options *options,
+                                 const ga_observer *observer, ga_preview **preview,
+                                 ga_error *error);
+/* The cells are the file's first columns, and these of its lines: the last few above the table,
+ * about a hundred from there on, and the fault's. */
+GA_API const ga_preview_cell *ga_preview_cell_at(const ga_preview *preview, int64_t row,
+                                                 int64_t col);
+GA_API void ga_preview_free(ga_preview *preview);
+
+/* Writes the format of the path's extension: .csv, .tsv, .npy, .mtx or .mat. The last stores
+ * `name`, or "A" for NULL, and keeps the other variables of an existing file; one whose variables
+ * cannot be kept is refused. A failure leaves an existing file whole. */
+GA_API ga_status ga_write(const char *path, const char *name, const ga_matrix *matrix,
+                          const ga_observer *observer, ga_error *error);
+/* Tells before a long job whether ga_write knows the extension and can create the file. */
+GA_API ga_status ga_write_check(const char *path, ga_error *error);
+/* Writes CSV to an open file descriptor, such as standard output. */
+GA_API ga_status ga_write_csv_fd(int fd, const ga_matrix *matrix, ga_error *error);
+
+GA_END_C
+#endif

@@ -1,0 +1,83 @@
+/* Element types, matrices, and numbers as text. */
+#ifndef GPUARITH_MATRIX_H
+#define GPUARITH_MATRIX_H
+
+#include "base.h"
+
+GA_BEGIN_C
+
+/* ---- Matrices ------------------------------------------------------------------------------- */
+
+typedef enum ga_dtype {
+    GA_DTYPE_AUTO = 0, /* in options only: keep each matrix as it is */
+    GA_FLOAT32,
+    GA_FLOAT64,
+    GA_INT32,
+    GA_COMPLEX64, /* two float32: real, imaginary */
+    GA_COMPLEX128
+} ga_dtype;
+
+GA_API const char *ga_dtype_name(ga_dtype dtype);
+GA_API size_t ga_dtype_size(ga_dtype dtype);
+GA_API bool ga_dtype_is_complex(ga_dtype dtype);
+GA_API ga_status ga_dtype_parse(const char *name, ga_dtype *dtype, ga_error *error);
+
+typedef struct ga_shape {
+    int64_t rows, cols;
+    ga_dtype dtype;
+} ga_shape;
+
+/* Holds any cell of any type exactly. */
+typedef struct ga_scalar {
+    double re, im;
+} ga_scalar;
+
+/* Dense, row-major, at least 1×1, reference-counted. */
+typedef struct ga_matrix ga_matrix;
+
+/* Copies `cells`, or makes zeros when it is NULL. */
+GA_API ga_status ga_matrix_create(int64_t rows, int64_t cols, ga_dtype dtype, const void *cells,
+                                  ga_matrix **matrix, ga_error *error);
+GA_API ga_matrix *ga_matrix_retain(const ga_matrix *matrix);
+GA_API void ga_matrix_release(ga_matrix *matrix); /* accepts NULL */
+
+GA_API int64_t ga_matrix_rows(const ga_matrix *matrix);
+GA_API int64_t ga_matrix_cols(const ga_matrix *matrix);
+GA_API ga_dtype ga_matrix_dtype(const ga_matrix *matrix);
+GA_API uint64_t ga_matrix_version(const ga_matrix *matrix); /* grows with every edit */
+GA_API const void *ga_matrix_cells(const ga_matrix *matrix);
+GA_API ga_scalar ga_matrix_get(const ga_matrix *matrix, int64_t row, int64_t col);
+/* The label that the matrix's file gave the row or column, or NULL. */
+GA_API const char *ga_matrix_row_label(const ga_matrix *matrix, int64_t row);
+GA_API const char *ga_matrix_col_label(const ga_matrix *matrix, int64_t col);
+
+/* Gives write access to the cells. If anyone else holds the matrix, `*matrix` is first replaced
+ * by a copy, so that they never see it change. `*cells` is valid until the matrix is next shared.
+ */
+GA_API ga_status ga_matrix_edit(ga_matrix **matrix, void **cells, ga_error *error);
+/* Edits one cell as ga_matrix_edit does. Refuses a value that the type cannot hold. */
+GA_API ga_status ga_matrix_set(ga_matrix **matrix, int64_t row, int64_t col, ga_scalar value,
+                               ga_error *error);
+/* int32 rounds to nearest and saturates, with a note. A complex matrix stays complex, at the
+ * precision of `dtype`, and cannot become int32. */
+GA_API ga_status ga_matrix_convert(const ga_matrix *matrix, ga_dtype dtype,
+                                   const ga_observer *observer, ga_matrix **converted,
+                                   ga_error *error);
+
+/* ---- Numbers as text ------------------------------------------------------------------------ */
+
+#define GA_TEXT_SIZE 64
+
+/* Writes `digits` significant digits or, for 0, the fewest that read back exactly. Returns the
+ * length. */
+GA_API size_t ga_format_scalar(ga_scalar value, ga_dtype dtype, int digits,
+                               char text[GA_TEXT_SIZE]);
+/* Reads "1.5", "-2e3", "NaN", "Inf" or "1+2i". */
+GA_API ga_status ga_parse_scalar(const char *text, ga_scalar *value, ga_error *error);
+GA_API const char *ga_format_bytes(double bytes, char text[GA_TEXT_SIZE]);        /* "1.5 GiB" */
+GA_API const char *ga_format_ms(double ms, char text[GA_TEXT_SIZE]);              /* "12.3 µs" */
+GA_API const char *ga_format_bandwidth(double gb_per_s, char text[GA_TEXT_SIZE]); /* "2950 GB/s" */
+GA_API const char *ga_format_flops(double gflop_per_s, char text[GA_TEXT_SIZE]);  /* "51 TFLOP/s" */
+
+GA_END_C
+#endif

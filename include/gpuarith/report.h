@@ -1,0 +1,97 @@
+/* Runs as HTML, JSON, CSV or a command. */
+#ifndef GPUARITH_REPORT_H
+#define GPUARITH_REPORT_H
+
+#include "files.h"
+#include "lab.h"
+
+GA_BEGIN_C
+
+/* The JSON that the command line prints. The caller frees `*text` with free(). */
+GA_API ga_status ga_run_record_json(const ga_run_record *record, char **text, ga_error *error);
+GA_API ga_status ga_device_list_json(const ga_device_list *list, char **text, ga_error *error);
+
+/* Whose result to work on with: the second side's, unless it is the more wrong or was given. */
+GA_API int32_t ga_comparison_kept_side(const ga_comparison *comparison);
+
+/* A matrix that went into a run. Each pointer but `name` may be NULL. */
+typedef struct ga_report_input {
+    const char *name;
+    ga_shape shape;
+    const ga_matrix *matrix;
+    const char *path;            /* a file that still holds these very cells */
+    const char *expression;      /* or one that makes them from nothing */
+    const char *origin;          /* for people, in place of a path: "pasted" */
+    const ga_read_options *read; /* for this path alone, or NULL; without a variable */
+    ga_dtype converted;          /* to which it was converted on being read, if any */
+} ga_report_input;
+
+/* Fills in the name, shape and matrix of the spec's input at `index`; they live as long as the job.
+ * False if the expression does not name that input. */
+GA_API bool ga_job_input(const ga_job *job, size_t index, ga_report_input *input);
+
+/* A comparison and what led to it. Its texts may hold any bytes. */
+typedef struct ga_report {
+    size_t size;
+    const ga_comparison *comparison; /* with all its matrices, or none: then without pictures */
+    ga_shape shape;                  /* of the result; needed only without the matrices */
+    const ga_job_spec *job;          /* whose inputs are ignored */
+    const ga_report_input *inputs;
+    size_t input_count;
+    const char *devices[2];        /* ga_compare: as they were asked for */
+    const ga_run_options *options; /* ga_compare: the second side's */
+    const ga_report_input *given;  /* ga_judge: the result, which needs no name */
+    /* The rest may be left out. */
+    const ga_read_options *read;
+    const ga_device_list *hardware;
+    const char *const *notes;
+    size_t note_count;
+    int64_t time; /* of the run, in seconds since 1970; 0: now */
+    /* ga_kernel_compare, in place of `devices` and `options`. */
+    const ga_kernel_spec *kernel;
+    const char *kernel_path;    /* a file that still holds its source, or NULL */
+    ga_requirement requirement; /* goes into the command that repeats the run */
+} ga_report;
+#define GA_REPORT_INIT                                                                             \
+    {                                                                                              \
+        sizeof(ga_report), NULL, {0, 0, GA_DTYPE_AUTO}, NULL, NULL, 0, {NULL, NULL}, NULL, NULL,   \
+            NULL, NULL, NULL, 0, 0, NULL, NULL, GA_REQUIRE_NOTHING                                 \
+    }
+
+typedef enum ga_report_format {
+    GA_REPORT_HTML, /* one page that needs no other file and has no script */
+    GA_REPORT_JSON,
+    GA_REPORT_CSV,    /* a row of figures for each side */
+    GA_REPORT_COMMAND /* repeats the run in a POSIX shell; a note names what must be saved first */
+} ga_report_format;
+
+/* The caller frees `*text` with free(). Only HTML can be slow. */
+GA_API ga_status ga_report_text(const ga_report *report, ga_report_format format,
+                                const ga_observer *observer, char **text, ga_error *error);
+/* Writes .html, .json or .csv, by the path's extension. A failure leaves an existing file whole. */
+GA_API ga_status ga_report_write(const char *path, const ga_report *report,
+                                 const ga_observer *observer, ga_error *error);
+/* Tells before a long job whether ga_report_write knows the extension and can create the file. */
+GA_API ga_status ga_report_write_check(const char *path, ga_error *error);
+
+typedef struct ga_contrast_row {
+    const char *group, *name; /* "Second side", "Total" */
+    const char *values[2];    /* empty where the row does not apply to a run */
+    const char *change;       /* from the first run to the second: "2.1× faster"; may be empty */
+    bool differs;             /* for a time, by more than noise */
+} ga_contrast_row;
+
+/* Two runs set side by side. */
+typedef struct ga_contrast {
+    char headline[256]; /* about the verdicts */
+    char detail[512];   /* about the times */
+    size_t count;
+    ga_contrast_row **rows;
+} ga_contrast;
+
+GA_API ga_status ga_contrast_create(const ga_report *first, const ga_report *second,
+                                    ga_contrast **contrast, ga_error *error);
+GA_API void ga_contrast_free(ga_contrast *contrast);
+
+GA_END_C
+#endif

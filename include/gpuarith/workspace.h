@@ -1,0 +1,100 @@
+/* Saving and opening matrices, settings and runs as one file. */
+#ifndef GPUARITH_WORKSPACE_H
+#define GPUARITH_WORKSPACE_H
+
+#include "files.h"
+#include "lab.h"
+
+GA_BEGIN_C
+
+/* To write these structs, start from zeros and set `size`, where there is one, to the struct's
+ * size. Times are milliseconds since 1970. A pointer may be NULL unless it is said to be needed. */
+
+/* A named matrix, or one that a run took. */
+typedef struct ga_workspace_matrix {
+    size_t size;
+    const char *name; /* needed; empty for the given result among a run's inputs */
+    ga_shape shape;
+    const ga_matrix *matrix; /* NULL: only its description is kept */
+    const char *origin;      /* for people */
+    bool is_disposable;      /* an example or a run made it, and may replace it */
+    bool is_edited;          /* since it came from its origin */
+    /* How its cells can be had again. Reading a workspace acts on none of this. */
+    const char *expression;
+    const char *path;
+    int64_t file_time, file_bytes; /* of that file, when it held them */
+    const ga_read_options *read;
+    ga_dtype read_dtype;
+} ga_workspace_matrix;
+
+/* What a run is asked to do. The fields are those of ga_job_spec and ga_run_options. */
+typedef struct ga_workspace_request {
+    size_t size;
+    const char *expression; /* needed */
+    ga_dtype dtype;
+    const char *devices[2];
+    int32_t block_x, block_y;
+    int64_t memory;
+    uint64_t seed;
+    ga_check check;
+    const char *given_file; /* the result that ga_judge took, which is then the last input */
+    /* For ga_kernel_compare, on the second device. The spec's own device is not kept. */
+    const ga_kernel_spec *kernel;
+    const char *kernel_path; /* the file that its source came from, or was last saved as */
+} ga_workspace_request;
+
+typedef struct ga_workspace_run {
+    size_t size;
+    const ga_workspace_request *request; /* needed */
+    const ga_comparison *comparison;     /* needed; with all its matrices, or none */
+    const char *result_name;             /* needed */
+    ga_shape shape;                      /* of the result */
+    int64_t time;
+    const ga_workspace_matrix *const *inputs;
+    size_t input_count;
+    const char *const *notes;
+    size_t note_count;
+} ga_workspace_run;
+
+/* Whatever else a front end wants kept. Both are needed. */
+typedef struct ga_setting {
+    const char *key, *value;
+} ga_setting;
+
+typedef struct ga_workspace {
+    size_t size;
+    const ga_workspace_matrix *const *matrices;
+    size_t matrix_count;
+    const ga_workspace_request *request; /* of the next run; needed */
+    const ga_setting *settings;
+    size_t setting_count;
+    const ga_workspace_run *const *runs; /* newest first */
+    size_t run_count;
+    const ga_workspace_request *kernel_request; /* with the kernel that is being written */
+} ga_workspace;
+
+#define GA_DEFAULT_HISTORY_BYTES ((int64_t)512 << 20)
+
+/* Cells that only the runs hold take at most `history_bytes`: the newest runs are served first, and
+ * a note counts those left without. A failure leaves an existing file whole. */
+GA_API ga_status ga_workspace_write(const char *path, const ga_workspace *workspace,
+                                    int64_t history_bytes, const ga_observer *observer,
+                                    ga_error *error);
+/* A number that changes whenever the file is written or replaced, and is 0 if there is none. Take
+ * it before reading the file. */
+GA_API uint64_t ga_file_stamp(const char *path);
+/* As ga_workspace_write, but never over someone else's work: a file whose stamp is not `*stamp`
+ * stays, with GA_FILE_ERROR. After that refusal or a success, `*stamp` is the file's present one,
+ * so a second call replaces it. Any other failure leaves `*stamp` as it was. With a NULL
+ * `stamp`, nothing is checked. */
+GA_API ga_status ga_workspace_update(const char *path, const ga_workspace *workspace,
+                                     int64_t history_bytes, uint64_t *stamp,
+                                     const ga_observer *observer, ga_error *error);
+/* Checks all that it reads, runs nothing and opens no other file. A matrix that several held is
+ * one matrix again; retain it to keep it past ga_workspace_free. */
+GA_API ga_status ga_workspace_read(const char *path, const ga_observer *observer,
+                                   ga_workspace **workspace, ga_error *error);
+GA_API void ga_workspace_free(ga_workspace *workspace); /* one that ga_workspace_read gave */
+
+GA_END_C
+#endif
