@@ -3,11 +3,11 @@
 #define GA_CUDA_MAP_ARGUMENTS_H
 
 /* A tensor, or the bytes of a constant. */
-typedef struct __attribute__((aligned(16))) ga_slot {
+typedef struct __attribute__((aligned(16))) ga_map_slot {
     void *data;
     long long row_stride, col_stride;
     long long moves_in_packs; /* every pack of a row is contiguous and aligned */
-} ga_slot;
+} ga_map_slot;
 
 /* The kernel's parameter is this, followed by as many slots as it uses. The first is the output. */
 typedef struct __attribute__((aligned(16))) ga_map_header {

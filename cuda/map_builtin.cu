@@ -12,7 +12,7 @@ struct Copy {
     static constexpr int slots = 2, width = pack_width<T>;
 
     template <class Cursor>
-    static __device__ void run(const ga_slot *slot, Cursor cursor, Alu &)
+    static __device__ void run(const ga_map_slot *slot, Cursor cursor, Alu &)
     {
         cursor.store(slot[0], cursor.template load<T>(slot[1]));
     }
@@ -24,7 +24,7 @@ struct Binary {
     static constexpr int slots = 3, width = pack_width<T>;
 
     template <int which, class Cursor>
-    static __device__ Pack<T, Cursor::width> read(const ga_slot *slot, Cursor cursor)
+    static __device__ Pack<T, Cursor::width> read(const ga_map_slot *slot, Cursor cursor)
     {
         Pack<T, Cursor::width> pack;
         if (which != fixed)
@@ -35,7 +35,7 @@ struct Binary {
     }
 
     template <class Cursor>
-    static __device__ void run(const ga_slot *slot, Cursor cursor, Alu &alu)
+    static __device__ void run(const ga_map_slot *slot, Cursor cursor, Alu &alu)
     {
         auto pack = read<1>(slot, cursor);
         const auto second = read<2>(slot, cursor);

@@ -13,11 +13,11 @@ namespace ga
 template <int count>
 struct MapArguments {
     ga_map_header header;
-    ga_slot slots[count];
+    ga_map_slot slots[count];
 };
 
 template <class T>
-__device__ T constant(const ga_slot &slot)
+__device__ T constant(const ga_map_slot &slot)
 {
     T value;
     memcpy(&value, &slot, sizeof value);
@@ -30,13 +30,13 @@ struct FlatCursor {
     Index first;
 
     template <class T>
-    __device__ Pack<T, width> load(const ga_slot &slot) const
+    __device__ Pack<T, width> load(const ga_map_slot &slot) const
     {
         return *reinterpret_cast<const Pack<T, width> *>(static_cast<const T *>(slot.data) + first);
     }
 
     template <class T>
-    __device__ void store(const ga_slot &slot, Pack<T, width> pack) const
+    __device__ void store(const ga_map_slot &slot, Pack<T, width> pack) const
     {
         *reinterpret_cast<Pack<T, width> *>(static_cast<T *>(slot.data) + first) = pack;
     }
@@ -48,19 +48,19 @@ struct StridedCursor {
     Index row, col;
     int valid; // cells before the end of the row; the last of them stands in for the rest
 
-    __device__ bool moves_whole(const ga_slot &slot) const
+    __device__ bool moves_whole(const ga_map_slot &slot) const
     {
         return width == 1 || (slot.moves_in_packs && valid == width);
     }
 
     template <class T>
-    __device__ T *start(const ga_slot &slot) const
+    __device__ T *start(const ga_map_slot &slot) const
     {
         return static_cast<T *>(slot.data) + row * slot.row_stride + col * slot.col_stride;
     }
 
     template <class T>
-    __device__ Pack<T, width> load(const ga_slot &slot) const
+    __device__ Pack<T, width> load(const ga_map_slot &slot) const
     {
         if (moves_whole(slot))
             return *reinterpret_cast<const Pack<T, width> *>(start<T>(slot));
@@ -72,7 +72,7 @@ struct StridedCursor {
     }
 
     template <class T>
-    __device__ void store(const ga_slot &slot, Pack<T, width> pack) const
+    __device__ void store(const ga_map_slot &slot, Pack<T, width> pack) const
     {
         if (moves_whole(slot)) {
             *reinterpret_cast<Pack<T, width> *>(start<T>(slot)) = pack;

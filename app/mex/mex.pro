@@ -30,12 +30,14 @@ system(command -v mkoctfile >/dev/null) {
 }
 
 CONFIG += file_copies
-COPIES += functions private_functions gateway_sources public_header
+COPIES += functions private_functions gateway_sources public_header header_parts
 functions.files = $$files($$PWD/*.m) $$files($$PWD/*.cu)
 functions.path = $$DESTDIR
 private_functions.files = $$files($$PWD/private/*.m) $$GA_ROOT/scripts/lib/toolkit.sh
 private_functions.path = $$DESTDIR/private
 gateway_sources.files = $$files($$PWD/*.c) $$files($$PWD/*.h)
 gateway_sources.path = $$DESTDIR/src/mex
-public_header.files = $$GA_ROOT/include/gpuarith.h $$GA_ROOT/include/gpuarith
+public_header.files = $$GA_ROOT/include/gpuarith.h
 public_header.path = $$DESTDIR/src
+header_parts.files = $$files($$GA_ROOT/include/gpuarith/*.h)
+header_parts.path = $$DESTDIR/src/gpuarith

@@ -66,7 +66,7 @@ static cublasStatus_t multiply(const ga_cublas *blas, const ga_step *step, bool 
         blas->handle, operations[step->orientation[1]], operations[step->orientation[0]],
         (int)c->cols, (int)c->rows, (int)ga_step_inner_size(step), &alpha, b->data, type,
         (int)b->cols, a->data, type, (int)a_pitch, &beta, c->data, type, (int)c->cols,
-        ga_dtype_is_single(c->dtype) ? single : CUBLAS_COMPUTE_64F, CUBLAS_GEMM_DEFAULT);
+        ga_computes_in_single(c->dtype) ? single : CUBLAS_COMPUTE_64F, CUBLAS_GEMM_DEFAULT);
 }
 
 /* Most of cuBLAS's start-up waits for its first product, which belongs to the set-up. */

@@ -80,7 +80,7 @@ int64_t ga_band_rows(const ga_step *product, ga_variant variant, int multiproces
     /* A consumer card's multiprocessor does 2 multiply-adds a cycle in float64, and 128 in float32,
      * which only cuBLAS comes near. At 1 GHz the budget is half a second of the first. */
     const bool is_fast =
-        (variant == GA_CUBLAS || variant == GA_TF32) && ga_dtype_is_single(product->out.dtype);
+        (variant == GA_CUBLAS || variant == GA_TF32) && ga_computes_in_single(product->out.dtype);
     const double budget = (is_fast ? 64e9 : 2e9) * multiprocessors;
     const double share = budget / ga_step_flops(product);
     if (share >= 1)

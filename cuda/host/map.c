@@ -6,7 +6,7 @@
 
 typedef struct arguments {
     ga_map_header header;
-    ga_slot slots[1 + 2 * GA_MAX_OPERANDS];
+    ga_map_slot slots[1 + 2 * GA_MAX_OPERANDS];
 } arguments;
 
 /* Buffers start aligned, so the offset tells even before a step is bound to memory. */
@@ -55,29 +55,29 @@ static bool is_turned(const ga_step *step, ga_map_kind kind)
     return kind == GA_MAP_STRIDED && step->out.cols == 1;
 }
 
-static ga_slot tensor_slot(const ga_step *step, ga_map_kind kind, const ga_tensor *tensor)
+static ga_map_slot tensor_slot(const ga_step *step, ga_map_kind kind, const ga_tensor *tensor)
 {
     const int width = ga_map_width(step);
     const bool turned = is_turned(step, kind);
-    ga_slot slot = {tensor->data, turned || tensor->rows == 1 ? 0 : tensor->row_stride,
-                    turned ? tensor->row_stride : tensor->col_stride, false};
+    ga_map_slot slot = {tensor->data, turned || tensor->rows == 1 ? 0 : tensor->row_stride,
+                        turned ? tensor->row_stride : tensor->col_stride, false};
     slot.moves_in_packs =
         slot.col_stride == 1 && slot.row_stride % width == 0 && starts_aligned(tensor, width);
     return slot;
 }
 
-static ga_slot value_slot(const ga_step *step, ga_map_kind kind, ga_instruction code)
+static ga_map_slot value_slot(const ga_step *step, ga_map_kind kind, ga_instruction code)
 {
     if (code.op == GA_OP_LOAD)
         return tensor_slot(step, kind, &step->in[code.a]);
-    ga_slot slot = {0};
+    ga_map_slot slot = {0};
     ga_scalar cell = {0, 0};
     ga_cell_store(&cell, code.dtype, 0, step->program.constants[code.a]);
     memcpy(&slot, &cell, sizeof cell);
     return slot;
 }
 
-static void fill_slots(const ga_step *step, ga_map_kind kind, bool is_builtin, ga_slot *slots)
+static void fill_slots(const ga_step *step, ga_map_kind kind, bool is_builtin, ga_map_slot *slots)
 {
     const ga_map_program *program = &step->program;
     const ga_instruction last = program->code[program->count - 1];

@@ -44,7 +44,7 @@ void ga_map_source(const ga_step *step, ga_map_kind kind, char source[GA_SOURCE_
           "struct Body {\n"
           "  static constexpr int slots = %d, width = %d;\n"
           "  template <class Cursor>\n"
-          "  static __device__ void run(const ga_slot *slot, Cursor cursor, Alu &alu) {\n",
+          "  static __device__ void run(const ga_map_slot *slot, Cursor cursor, Alu &alu) {\n",
           1 + step->input_count + program->constant_count, ga_map_width(step));
     for (int32_t i = 0; i < step->input_count; i++)
         WRITE("    const auto in%d = cursor.template load<%s>(slot[%d]);\n", i,

@@ -25,7 +25,7 @@ static ga_variant choose(const ga_context *context, const ga_task *task)
         return asked;
     if (step->out.dtype == GA_INT32) /* cuBLAS has no exact product of int32 */
         return GA_REGISTER;
-    if (asked == GA_TF32 && ga_dtype_is_single(step->out.dtype) && !lack_of(context, task))
+    if (asked == GA_TF32 && ga_computes_in_single(step->out.dtype) && !lack_of(context, task))
         return GA_TF32;
     const bool wants_split =
         asked == GA_SPLIT || (asked == GA_AUTO && ga_split_is_faster(context, step));

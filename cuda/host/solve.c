@@ -9,7 +9,7 @@
 enum { ALIGNMENT = 256 };
 
 typedef struct job {
-    ga_system system;
+    ga_factorisation system;
     void *probe;
     int *shifts;
     ga_findings *findings;
@@ -29,7 +29,7 @@ static ga_status lay_out(ga_context *context, const ga_task *task, job *j)
     const ga_tensor *a = &step->in[0];
     const int64_t size = (int64_t)ga_dtype_size(a->dtype);
     *j = (job){.system = {a->dtype, (int)a->rows, (int)a->cols, (int)step->out.cols}};
-    ga_system *system = &j->system;
+    ga_factorisation *system = &j->system;
     GA_TRY(ga_solver_measure(context, system, task->error));
     system->a = take(j, task->workspace, ga_tensor_bytes(a));
     system->b = take(j, task->workspace, a->rows * system->sides * size);
@@ -58,7 +58,7 @@ ga_status ga_cuda_solve_prepare(ga_context *context, const ga_task *task, int64_
 static ga_status estimate_inverse_norm(const ga_context *context, cudaStream_t stream, const job *j,
                                        ga_error *error)
 {
-    const ga_system *s = &j->system;
+    const ga_factorisation *s = &j->system;
     ga_triangle triangle = {s->a, s->dtype, s->cols, s->rows, false};
     ga_set_probe(stream, s->dtype, j->probe, s->cols);
     GA_TRY(ga_blas_solve(context, stream, triangle, false, j->probe, 1, s->cols, error));
@@ -96,7 +96,7 @@ static ga_status enqueue(ga_context *context, const ga_task *task, const job *j,
 {
     const ga_step *step = task->step;
     cudaStream_t stream = context->stream;
-    const ga_system *s = &j->system;
+    const ga_factorisation *s = &j->system;
     const bool is_square = s->rows == s->cols;
     const bool has_sides = step->kind != GA_STEP_DETERMINANT;
     cudaMemsetAsync(j->findings, 0, sizeof *j->findings, stream);

@@ -60,7 +60,7 @@ static ga_status start(ga_context *context, ga_error *error)
 }
 
 /* Multiplies `b` by Qᴴ or, given `work_cells`, says how much room that takes. */
-static cusolverStatus_t reflect(const ga_cusolver *s, const ga_system *p, int *work_cells)
+static cusolverStatus_t reflect(const ga_cusolver *s, const ga_factorisation *p, int *work_cells)
 {
     const cublasOperation_t op = ga_dtype_is_complex(p->dtype) ? CUBLAS_OP_C : CUBLAS_OP_T;
     const int room = (int)ga_min((int64_t)(p->work_bytes / ga_dtype_size(p->dtype)), INT32_MAX);
@@ -78,7 +78,7 @@ static cusolverStatus_t reflect(const ga_cusolver *s, const ga_system *p, int *w
 #undef MATRICES
 }
 
-static ga_status measure_work(const ga_cusolver *s, ga_system *p, ga_error *error)
+static ga_status measure_work(const ga_cusolver *s, ga_factorisation *p, ga_error *error)
 {
     const cudaDataType type = ga_cuda_type(p->dtype);
     if (p->rows == p->cols)
@@ -97,7 +97,7 @@ static ga_status measure_work(const ga_cusolver *s, ga_system *p, ga_error *erro
     return GA_OK;
 }
 
-ga_status ga_solver_measure(ga_context *context, ga_system *system, ga_error *error)
+ga_status ga_solver_measure(ga_context *context, ga_factorisation *system, ga_error *error)
 {
     if (!context->cusolver)
         GA_TRY(start(context, error));
@@ -113,7 +113,7 @@ ga_status ga_solver_measure(ga_context *context, ga_system *system, ga_error *er
     return GA_OK;
 }
 
-ga_status ga_solver_factor(const ga_context *context, const ga_system *p, ga_error *error)
+ga_status ga_solver_factor(const ga_context *context, const ga_factorisation *p, ga_error *error)
 {
     const ga_cusolver *s = context->cusolver;
     const cudaDataType type = ga_cuda_type(p->dtype);
@@ -128,7 +128,7 @@ ga_status ga_solver_factor(const ga_context *context, const ga_system *p, ga_err
                  error);
 }
 
-ga_status ga_solver_solve(const ga_context *context, const ga_system *p, ga_error *error)
+ga_status ga_solver_solve(const ga_context *context, const ga_factorisation *p, ga_error *error)
 {
     const ga_cusolver *s = context->cusolver;
     const cudaDataType type = ga_cuda_type(p->dtype);

@@ -5,7 +5,7 @@
 #include "host/context.h"
 
 /* LU with partial pivoting if it is square, else QR. */
-typedef struct ga_system {
+typedef struct ga_factorisation {
     ga_dtype dtype;
     int rows, cols, sides;
     void *a, *b;  /* both with `rows` rows */
@@ -13,12 +13,12 @@ typedef struct ga_system {
     void *work;
     size_t work_bytes, host_bytes;
     int *zero_pivot, *ignored_info; /* on the device */
-} ga_system;
+} ga_factorisation;
 
 /* Sets `work_bytes` and `host_bytes` from the shape. */
-ga_status ga_solver_measure(ga_context *context, ga_system *system, ga_error *error);
-ga_status ga_solver_factor(const ga_context *context, const ga_system *p, ga_error *error);
+ga_status ga_solver_measure(ga_context *context, ga_factorisation *system, ga_error *error);
+ga_status ga_solver_factor(const ga_context *context, const ga_factorisation *p, ga_error *error);
 /* Leaves the solution in the first `cols` rows of `b`. */
-ga_status ga_solver_solve(const ga_context *context, const ga_system *p, ga_error *error);
+ga_status ga_solver_solve(const ga_context *context, const ga_factorisation *p, ga_error *error);
 
 #endif

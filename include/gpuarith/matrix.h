@@ -17,6 +17,24 @@ typedef enum ga_dtype {
     GA_COMPLEX128
 } ga_dtype;
 
+/* A row of the table of element types. Range and precision are those of a real part. */
+typedef struct ga_dtype_info {
+    ga_dtype dtype;
+    const char *name, *matlab_class; /* "complex64", "single" */
+    size_t size;
+    bool is_complex, is_integer;
+    ga_dtype real;        /* the type of its real part */
+    ga_dtype as_complex;  /* the complex type that holds it */
+    ga_dtype computes_in; /* GA_FLOAT32 or GA_FLOAT64: the arithmetic of its floating-point steps */
+    int32_t exponent_bits;
+    int32_t digits;  /* the significant decimal digits that tell all its values apart */
+    double roundoff; /* u, the largest relative error of one rounding; 0 for an integer */
+    double largest, least_normal, least;
+} ga_dtype_info;
+/* What is no type, such as GA_DTYPE_AUTO, has a row of zeros with the name "auto". */
+GA_API const ga_dtype_info *ga_dtype_info_of(ga_dtype dtype);
+GA_API const ga_dtype_info *ga_dtype_info_at(size_t index); /* NULL past the end */
+
 GA_API const char *ga_dtype_name(ga_dtype dtype);
 GA_API size_t ga_dtype_size(ga_dtype dtype);
 GA_API bool ga_dtype_is_complex(ga_dtype dtype);

@@ -64,13 +64,13 @@ static void read_compile_message(ga_frame *frame)
 static void read_message(ga_frame *frame)
 {
     if (frame->type == GA_FRAME_JOB) {
-        ga_request request = {0};
+        ga_worker_request request = {0};
         ga_message_request(frame, &request);
         const ga_user_launch *launch = request.settings.user_launch;
         require(!launch || launch->argument_count <= GA_MAX_PARAMETERS);
         if (!frame->is_broken)
             lower(&request.source);
-        ga_request_free(&request);
+        ga_worker_request_free(&request);
     } else if (frame->type == GA_FRAME_COMPILE) {
         read_compile_message(frame);
     } else if (frame->type == GA_FRAME_INSPECTION) {

@@ -82,15 +82,15 @@ void Driver::type(const QString &expression) const
     QTest::keyClicks(field, expression);
 }
 
-bool Driver::settle()
+bool Driver::waitUntilIdle()
 {
-    constexpr int patienceMs = 120000;
+    constexpr int timeoutMs = 120000;
     return QTest::qWaitFor(
         [this] {
             return bench.engine().isIdle() && bench.painter().isIdle() &&
                    !opener().importer().isPreviewing();
         },
-        patienceMs);
+        timeoutMs);
 }
 
 bool Driver::chooseFile(const QString &path)
@@ -103,7 +103,7 @@ bool Driver::chooseFile(const QString &path)
     QTest::keyClick(field, Qt::Key_Return);
     const bool closed = QTest::qWaitFor([&dialog] { return dialog.isNull(); });
     window.activateWindow();
-    return closed && settle();
+    return closed && waitUntilIdle();
 }
 
 bool Driver::open(const QString &path)
@@ -114,7 +114,7 @@ bool Driver::open(const QString &path)
     if (!opener().importer().isAsking())
         return true;
     click("Load");
-    const bool hasEnded = settle();
+    const bool hasEnded = waitUntilIdle();
     if (opener().importer().isAsking())
         window.findChild<ImportDialog *>()->reject();
     QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
@@ -124,17 +124,17 @@ bool Driver::open(const QString &path)
 
 bool Driver::run(const QString &expression)
 {
-    if (!settle())
+    if (!waitUntilIdle())
         return false;
     type(expression);
     click("Run");
-    return bench.engine().isBusy() && settle();
+    return bench.engine().isBusy() && waitUntilIdle();
 }
 
 bool Driver::runExample(int index)
 {
-    if (!settle())
+    if (!waitUntilIdle())
         return false;
     window.commands().examples->actions().at(index)->trigger();
-    return bench.engine().isBusy() && settle();
+    return bench.engine().isBusy() && waitUntilIdle();
 }

@@ -43,7 +43,7 @@ public:
 
     void click(const QString &button) const;
     void type(const QString &expression) const;
-    bool settle();
+    bool waitUntilIdle();
     bool chooseFile(const QString &path); // in the file dialog that is open
     bool open(const QString &path);       // with whatever the import dialog proposes
     FileOpener &opener() const { return *window.findChild<FileOpener *>(); }

@@ -14,7 +14,7 @@ QString addKernel(const QString &body)
 
 KernelDriver::KernelDriver()
 {
-    if (!settle())
+    if (!waitUntilIdle())
         qFatal("The devices were not found in time.");
     window.showTab(MainWindow::KernelPage);
 }
@@ -42,11 +42,11 @@ void KernelDriver::showDetails(KernelDetails::Page page) const
     find<QTabBar>("Kernel's details")->setCurrentIndex(page);
 }
 
-bool KernelDriver::settleAll()
+bool KernelDriver::waitUntilAllIdle()
 {
-    constexpr int patienceMs = 120000;
+    constexpr int timeoutMs = 120000;
     return QTest::qWaitFor(
-        [this] { return bench.engine().isIdle() && !lab().compiler().isPending(); }, patienceMs);
+        [this] { return bench.engine().isIdle() && !lab().compiler().isPending(); }, timeoutMs);
 }
 
 bool KernelDriver::openLesson(const QString &name)
@@ -54,7 +54,7 @@ bool KernelDriver::openLesson(const QString &name)
     for (QAction *action : menu().lessons->actions()) {
         if (action->isEnabled() && name == ga_lesson_at(action->data().toInt())->name) {
             action->trigger();
-            return settleAll();
+            return waitUntilAllIdle();
         }
     }
     return false;
@@ -63,7 +63,7 @@ bool KernelDriver::openLesson(const QString &name)
 bool KernelDriver::openFile(const QString &path)
 {
     opener().open({path});
-    return settleAll();
+    return waitUntilAllIdle();
 }
 
 void KernelDriver::write(const QString &source) const
@@ -88,7 +88,7 @@ bool KernelDriver::answer(QMessageBox::StandardButton button)
     box->button(button)->click();
     const bool isClosed = QTest::qWaitFor([&box] { return box.isNull(); });
     window.activateWindow();
-    return isClosed && settleAll();
+    return isClosed && waitUntilAllIdle();
 }
 
 bool KernelDriver::saveShots(const QString &name)
@@ -96,7 +96,7 @@ bool KernelDriver::saveShots(const QString &name)
     const QString folder = qEnvironmentVariable("GPUARITH_TEST_SHOTS");
     if (folder.isEmpty())
         return true;
-    bool isSaved = QDir().mkpath(folder) && settleAll();
+    bool isSaved = QDir().mkpath(folder) && waitUntilAllIdle();
     for (const bool isDark : {true, false}) {
         theme::setAppearance(isDark ? theme::Appearance::Dark : theme::Appearance::Light);
         QTest::qWait(100); // lets the layouts catch up

@@ -24,7 +24,7 @@ public:
     KernelDetails::Page details() const;
     void showDetails(KernelDetails::Page page) const;
 
-    bool settleAll(); // the compiler too
+    bool waitUntilAllIdle(); // the compiler too
     bool openLesson(const QString &name);
     bool openFile(const QString &path); // as if it were dropped
     void write(const QString &source) const;

@@ -14,7 +14,7 @@ namespace
 
 constexpr int quickExamples = 3;
 constexpr qint64 quickBytes = 1 << 20;
-constexpr int patienceMs = 10000;
+constexpr int timeoutMs = 10000;
 
 void say(const QString &move)
 {
@@ -127,9 +127,9 @@ bool RandomUser::move()
     if (!m_ui->window.isVisible())
         openWindow();
     Engine &engine = m_ui->bench.engine();
-    if (!QTest::qWaitFor([&engine] { return engine.isIdle(); }, patienceMs))
+    if (!QTest::qWaitFor([&engine] { return engine.isIdle(); }, timeoutMs))
         engine.stop();
-    if (!m_ui->settle())
+    if (!m_ui->waitUntilIdle())
         return false;
     Workspace &workspace = m_ui->bench.workspace();
     for (int row = workspace.rowCount(); row-- > 0;) {

@@ -36,7 +36,7 @@ private slots:
         Driver ui;
         for (int tab = MainWindow::MatrixPage; tab <= MainWindow::DevicesPage; tab++) {
             ui.window.showTab(static_cast<MainWindow::Tab>(tab));
-            QVERIFY(ui.settle());
+            QVERIFY(ui.waitUntilIdle());
             pressEveryKeyInEveryView(ui.window);
         }
     }
@@ -47,13 +47,13 @@ private slots:
         Driver ui;
         for (const char *content : {"", "\n", "# only a remark\n", "1,2\n3,oops\n"}) {
             ui.opener().open({writeFile(folder, "m.csv", content)});
-            QVERIFY(ui.settle());
+            QVERIFY(ui.waitUntilIdle());
             if (auto *dialog = ui.window.findChild<ImportDialog *>()) {
                 QTest::keySequence(ui.find<QWidget>("Preview"), QKeySequence::Copy);
                 pressEveryKeyInEveryView(*dialog);
                 dialog->reject();
             }
-            QVERIFY(ui.settle() && !ui.opener().importer().isAsking());
+            QVERIFY(ui.waitUntilIdle() && !ui.opener().importer().isAsking());
             QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
         }
     }
@@ -78,7 +78,7 @@ private slots:
         for (int moves = 0; moves < 400; moves++)
             QVERIFY(user.move());
         user.ui().bench.engine().stop();
-        QVERIFY(user.ui().settle());
+        QVERIFY(user.ui().waitUntilIdle());
     }
 };
 

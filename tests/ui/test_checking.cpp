@@ -19,7 +19,7 @@ class CheckingTests : public QObject
 {
     Q_OBJECT
 
-    static constexpr int patienceMs = 120000;
+    static constexpr int timeoutMs = 120000;
     static constexpr const char *product = "single(rand(60, 90)) * single(rand(90, 70))";
 
     QTemporaryDir folder;
@@ -51,13 +51,13 @@ class CheckingTests : public QObject
     {
         QSignalSpy chosen(&ui->bench, &Workbench::runChosen);
         startHeld(expression);
-        return chosen.wait(patienceMs) && run().isChecking();
+        return chosen.wait(timeoutMs) && run().isChecking();
     }
 
     bool letItEnd()
     {
         gate->release();
-        return ui->settle();
+        return ui->waitUntilIdle();
     }
 
     static QByteArray reportOf(const Run &run, ga_report_format format)
@@ -99,7 +99,7 @@ private slots:
         gate = std::make_unique<QSemaphore>();
         ui = std::make_unique<Driver>();
         ui->bench.setVerdictWait(0);
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
     }
 
     void cleanup()
@@ -142,7 +142,7 @@ private slots:
     {
         QVERIFY(showUnjudged());
         ui->click("Log scale");
-        QTRY_VERIFY_WITH_TIMEOUT(ui->bench.painter().isIdle(), patienceMs);
+        QTRY_VERIFY_WITH_TIMEOUT(ui->bench.painter().isIdle(), timeoutMs);
         QWidget *view = picture("CPU");
         for (const Qt::Key key : {Qt::Key_Plus, Qt::Key_Plus, Qt::Key_Right, Qt::Key_Down})
             QTest::keyClick(view, key);
@@ -175,7 +175,7 @@ private slots:
 
     void aQuickVerdictComesWithItsResults()
     {
-        ui->bench.setVerdictWait(patienceMs);
+        ui->bench.setVerdictWait(timeoutMs);
         QStringList headlines;
         for (const auto signal : {&Workbench::runChosen, &Workbench::runChecked})
             connect(&ui->bench, signal, &ui->window, [&] { headlines << ui->label("headline"); });
@@ -196,12 +196,12 @@ private slots:
         const QString path = folder.filePath("stopped.gpuarith");
         document().save(path);
         document().open(path);
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QVERIFY(run().isFromFile && run().cells);
         verifyNoPass();
 
         ui->window.commands().runAgain->trigger();
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         ga_contrast *contrast = nullptr;
         QCOMPARE(ga_contrast_create(Report(ui->bench.history().at(1)).get(), Report(run()).get(),
                                     &contrast, nullptr),
@@ -233,7 +233,7 @@ private slots:
         QVERIFY(letItEnd());
         QVERIFY(document().isModified());
         document().open(path);
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         verifyNoPass();
     }
 

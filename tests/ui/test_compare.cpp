@@ -43,7 +43,7 @@ class CompareTests : public QObject
         request.expression = expression;
         request.givenFile = writeFile(folder, "given.csv", csv);
         ui->bench.run(request);
-        return ui->settle() && ui->errors().isEmpty();
+        return ui->waitUntilIdle() && ui->errors().isEmpty();
     }
 
     bool judgeThreeFaults()
@@ -63,7 +63,7 @@ private slots:
     void init()
     {
         ui = std::make_unique<Driver>();
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
     }
 
     void cleanup() { ui.reset(); }
@@ -114,7 +114,7 @@ private slots:
         QCOMPARE(first->columnAt(first->viewport()->width() - first->columnWidth(0) / 2), 19);
         const int place = first->horizontalScrollBar()->value();
         pick("Measure", GA_MEASURE_ULP);
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QVERIFY(qAbs(first->horizontalScrollBar()->value() - place) <= 1);
     }
 
@@ -137,7 +137,7 @@ private slots:
         const bool isBlank = extentOf(view, greatestDistance).isNull();
         gate.release();
         QVERIFY(isBlank);
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QVERIFY(extentOf(view, greatestDistance).intersects({0, 0, view->width() / 3, 50}));
     }
 
@@ -187,13 +187,13 @@ private slots:
         QCOMPARE(ui->label("footnote"), "Row 1 was checked.");
         QCOMPARE(ui->label("Reference"), "not checked");
         pick("Distance", 1);
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QWidget *view = picture("Difference");
         QVERIFY(extentOf(view, GA_UNCHECKED_COLOUR).top() >
                 extentOf(view, noDistance).center().y());
 
         ui->click("Check every cell");
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QCOMPARE(ui->bench.currentRun()->request.check, GA_CHECK_FULL);
         QCOMPARE(ui->bench.currentRun()->request.expression, "[1 2; 3 4] / 3");
         QVERIFY(!ui->find<QWidget>("Check every cell")->isVisible());

@@ -26,7 +26,7 @@ private slots:
     void init()
     {
         ui = std::make_unique<Driver>();
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
     }
 
     void cleanup() { ui.reset(); }
@@ -37,7 +37,7 @@ private slots:
         QVERIFY(!dialog->isModal());
         QCOMPARE(headline(dialog), "Checking…");
         QCOMPARE(open(), dialog);
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         ui->click("Copy as text");
         const QString copied = QGuiApplication::clipboard()->text().simplified();
         QVERIFY(copied.startsWith(headline(dialog)));
@@ -52,18 +52,18 @@ private slots:
     {
         const QDialog *dialog = open();
         ui->bench.engine().stop();
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QCOMPARE(headline(dialog), "The check ended before it was done.");
         QVERIFY(!ui->find<QAbstractButton>("Copy as text")->isEnabled());
         ui->click("Check again");
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QVERIFY(ui->find<QAbstractButton>("Copy as text")->isEnabled());
     }
 
     void closingItEarlyLeavesTheWindowWorking()
     {
         open()->reject();
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QVERIFY(ui->run("ones(2) + 1"));
         QCOMPARE(ui->errors(), "");
         QCOMPARE(ui->bench.currentRun()->comparison.verdict, GA_IDENTICAL);

@@ -65,7 +65,7 @@ private slots:
         run.cells.reset();
         run.request.inputs->at(0).matrix = {};
         ui->bench.exportRun(run, folder.filePath("gone.html"));
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         const QByteArray page = contentOf("gone.html");
         QVERIFY(page.contains(run.comparison.headline) && page.contains("2×2 float64"));
         QVERIFY(page.contains("no pictures") && page.contains("Where the time goes"));

@@ -53,7 +53,7 @@ class GpuTests : public QObject
             const QString colours = appearance == theme::Appearance::Dark ? "dark" : "light";
             for (int tab = 0; tab < tabs.size(); tab++) {
                 ui->window.showTab(static_cast<MainWindow::Tab>(tab));
-                QVERIFY(ui->settle());
+                QVERIFY(ui->waitUntilIdle());
                 QTest::qWait(50);
                 const QString file = QStringList{name, tabs[tab], colours}.join('-') + ".png";
                 QVERIFY(ui->window.grab().save(QDir(folder).filePath(file)));
@@ -65,7 +65,7 @@ private slots:
     void initTestCase()
     {
         ui = std::make_unique<Driver>();
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QVERIFY2(ui->bench.devices(), qPrintable(ui->errors()));
     }
 

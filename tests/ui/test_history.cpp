@@ -57,7 +57,7 @@ private slots:
     void init()
     {
         ui = std::make_unique<Driver>();
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         RunRequest request;
         request.devices = {"cpu", "cpu@naive"};
         ui->window.commandBar().setRequest(request);
@@ -77,7 +77,7 @@ private slots:
         QVERIFY2(notes().startsWith("Changed since this run: A."), qPrintable(notes()));
 
         QTest::keyClick(&ui->window, Qt::Key_F5);
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QCOMPARE(ui->bench.history().rowCount(), 2);
         QCOMPARE(ui->matrix("ans").at({0, 0}).re, 2.0);
         QCOMPARE(ui->matrix("A").at({0, 0}).re, 50.0);
@@ -131,7 +131,7 @@ private slots:
         QVERIFY(notes().contains("Save it as A.npy first"));
 
         ui->bench.save("A", ui->matrix("A"), folder.filePath("kept.npy"));
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QCOMPARE(sentenceOfCommand(), sentence());
     }
 
@@ -159,7 +159,7 @@ private slots:
         QTest::keyClick(ui->find<QWidget>("Expression"), Qt::Key_Return);
         QVERIFY(ui->bench.engine().isBusy());
         ui->bench.engine().stop();
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QCOMPARE(ui->errors(), QString());
     }
 

@@ -30,14 +30,14 @@ class ImportTests : public QObject
     {
         QString path = writeFile(folder, name, content);
         ui->opener().open({path});
-        ui->settle();
+        ui->waitUntilIdle();
         return path;
     }
 
     void press(const QString &button)
     {
         ui->click(button);
-        ui->settle();
+        ui->waitUntilIdle();
         QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
     }
 
@@ -53,7 +53,7 @@ private slots:
     {
         forgetRecentFiles();
         ui = std::make_unique<Driver>();
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
     }
 
     void cleanup()
@@ -82,18 +82,18 @@ private slots:
         QVERIFY2(!details().contains("--"), qPrintable(details()));
         ui->find<QComboBox>("Encoding")->setCurrentText("Other");
         QTest::keyClicks(ui->find<QLineEdit>("Other encoding"), "GBK");
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         press("Load");
         const NamedMatrix &entry = ui->bench.workspace().entries().back();
         QCOMPARE(entry.matrix.at({0, 0}).re, -1.5);
 
         const QString saved = folder.filePath("gbk.gpuarith");
         ui->window.files().document().save(saved);
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         cleanup();
         init();
         ui->opener().open({saved});
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QCOMPARE(ui->bench.workspace().entries().back().source->choices.encodingName, "GBK");
     }
 
@@ -112,7 +112,7 @@ private slots:
         ui->find<QComboBox>("importType")->setCurrentText("float32");
         ui->find<QLineEdit>("Name")->selectAll();
         QTest::keyClicks(ui->find<QLineEdit>("Name"), "T");
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         press("Load");
         QVERIFY(!isAsking());
         QCOMPARE(ui->window.messages().notes(), QStringList()); // the dialog has shown them
@@ -136,7 +136,7 @@ private slots:
     void settlesAnAmbiguousPaste()
     {
         ui->opener().paste("1,250\t2\n");
-        QVERIFY(ui->settle() && isAsking());
+        QVERIFY(ui->waitUntilIdle() && isAsking());
         QVERIFY(previewed(0, 0).contains("ambiguous"));
         press("Thousands mark");
         press("Load");
@@ -148,7 +148,7 @@ private slots:
     {
         QApplication::clipboard()->setText("[1 2;\n 3 4.5]");
         ui->window.commands().paste->trigger();
-        QVERIFY(ui->settle() && !isAsking());
+        QVERIFY(ui->waitUntilIdle() && !isAsking());
         QCOMPARE(ui->matrix("A").at({1, 1}).re, 4.5);
     }
 
@@ -181,7 +181,7 @@ private slots:
         QTest::qWait(50);
         QVERIFY(!isAsking() && ui->bench.engine().isBusy());
         ui->bench.engine().stop();
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QCOMPARE(ui->bench.workspace().rowCount(), 0);
     }
 
@@ -218,7 +218,7 @@ private slots:
                                     path}),
                  0);
         ui->opener().open({path});
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         auto *list = ui->find<QTreeWidget>("Variables");
         QVERIFY(list->topLevelItem(1)->isDisabled());
         list->topLevelItem(2)->setCheckState(0, Qt::Checked);
@@ -272,7 +272,7 @@ private slots:
     {
         QVERIFY(ui->open(writeFile(folder, "first.csv", "1\n")));
         ui->bench.save("A", ui->matrix("A"), folder.filePath("second.csv"));
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QCOMPARE(ui->bench.currentMatrix()->origin, "second.csv");
         QVERIFY(ui->window.messages().notes().contains("A now reloads from second.csv."));
         writeFile(folder, "second.csv", "22\n");
@@ -285,11 +285,11 @@ private slots:
         const QString path = folder.filePath("both.mat");
         for (const QString name : {"K", "A"}) {
             ui->bench.save(name, ui->matrix("A"), path);
-            QVERIFY(ui->settle());
+            QVERIFY(ui->waitUntilIdle());
         }
         QCOMPARE(ui->bench.currentMatrix()->source->choices.variable, "A");
         ui->bench.open(path + ":K", "K");
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QCOMPARE(ui->matrix("K").at({0, 0}).re, 1);
     }
 
@@ -297,14 +297,14 @@ private slots:
     {
         ui->opener().open({writeFile(folder, "wide.csv", "1,2,x\n3,4,y\n"),
                            writeFile(folder, "narrow.csv", "1.5,2\n")});
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         press("Leave out column 3");
         ui->find<QAbstractButton>("Same choices")->setChecked(true);
         press("Load");
         QTRY_VERIFY(isAsking() && details().contains("no column 3"));
         QVERIFY(!ui->find<QAbstractButton>("Load")->isEnabled());
         QTest::keyClick(ui->find<ImportDialog>("importDialog"), Qt::Key_Escape);
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QCOMPARE(ui->errors(), QString());
     }
 

@@ -26,7 +26,7 @@ class KernelTests : public QObject
     bool compile(const QString &source)
     {
         ui->write(source);
-        return ui->settleAll();
+        return ui->waitUntilAllIdle();
     }
 
     long styleOf(const QString &word) const
@@ -111,7 +111,7 @@ private slots:
                           messages().visualItemRect(error).center());
         QTest::keyClicks(&ui->editor(), "1;//");
         QVERIFY(ui->editor().text().contains("A[i] + 1;//nobody;"));
-        QVERIFY(ui->settleAll());
+        QVERIFY(ui->waitUntilAllIdle());
         QCOMPARE(ui->editor().markersAtLine(3), 1U << CodeEditor::WarningMark);
         QCOMPARE(ui->editor().markersAtLine(4), 0U);
         QVERIFY(compile(addKernel()));
@@ -155,11 +155,11 @@ private slots:
         QVERIFY(picker->isVisible());
         picker->setCurrentIndex(2);
         emit picker->activated(2);
-        QVERIFY(ui->settleAll());
+        QVERIFY(ui->waitUntilAllIdle());
         QCOMPARE(ui->lab().compiler().program()->chosen->line, 7);
         picker->lineEdit()->selectAll();
         QTest::keyClicks(picker, "fill<3>");
-        QVERIFY(ui->settleAll());
+        QVERIFY(ui->waitUntilAllIdle());
         QCOMPARE(ui->lab().compiler().program()->chosen->line, 6);
 
         QVERIFY(compile(addKernel()));
@@ -173,7 +173,7 @@ private slots:
         QVERIFY(compile(addKernel("out[i] = A[i] / B[i];")));
         QVERIFY(!QString(ui->lab().compiler().program()->ptx).contains("div.approx"));
         ui->find<QCheckBox>("Fast math")->click();
-        QVERIFY(ui->settleAll());
+        QVERIFY(ui->waitUntilAllIdle());
         QVERIFY(QString(ui->lab().compiler().program()->ptx).contains("div.approx"));
     }
 };

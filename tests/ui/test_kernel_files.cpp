@@ -86,7 +86,7 @@ private slots:
         QVERIFY(ui->chooseFile(folder.filePath("kept.cu")));
         QCOMPARE(contentOf(folder.filePath("kept.cu")), "// mine");
         QVERIFY(ui->editor().text().contains("Hello"));
-        QVERIFY(ui->settleAll());
+        QVERIFY(ui->waitUntilAllIdle());
         ui->write("// not worth keeping");
         QVERIFY(ui->openLesson("no-bounds-test") && ui->answer(QMessageBox::Discard));
         QVERIFY(ui->editor().text().startsWith("// Broken"));
@@ -101,7 +101,7 @@ private slots:
         QVERIFY(!compiler.program() && compiler.failure().isEmpty());
 
         ui->window.showTab(MainWindow::KernelPage);
-        QVERIFY(ui->settleAll());
+        QVERIFY(ui->waitUntilAllIdle());
         QVERIFY(compiler.program() || !compiler.failure().isEmpty());
         const Kernel &kernel = ui->lab().kernel();
         QVERIFY(ui->editor().text().contains("y[i] += a * x[i];"));
@@ -131,9 +131,9 @@ private slots:
         const Kernel written = ui->lab().kernel();
         const QString path = folder.filePath("work.gpuarith");
         document().save(path);
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         ui->window.commands().newWorkspace->trigger();
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QVERIFY(!ui->lab().request());
 
         QVERIFY(ui->openFile(path));
@@ -150,7 +150,7 @@ private slots:
 
         ui->write(QString(1 << 20, '\n') + "// too long to open again");
         document().save(path);
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QVERIFY2(ui->errors().contains("source is longer"), qPrintable(ui->errors()));
     }
 
@@ -170,7 +170,7 @@ private slots:
                  qPrintable(command));
         QCOMPARE(caveats, QStringList());
         ui->bench.exportRun(run, folder.filePath("k.html"));
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         const QByteArray page = contentOf(folder.filePath("k.html"));
         QVERIFY(page.contains("{\r\n\tif (1 &#60; 2) {}") && page.contains("<td>c=out"));
 

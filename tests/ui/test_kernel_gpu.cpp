@@ -36,7 +36,7 @@ class KernelGpuTests : public QObject
     {
         const bool wasReady = ui->lab().canRun();
         ui->click(button);
-        return wasReady && !ui->lab().canRun() && ui->settleAll();
+        return wasReady && !ui->lab().canRun() && ui->waitUntilAllIdle();
     }
 
     // Whether the newest run is the kernel in the editor, right, and with A + B in every cell.
@@ -113,7 +113,7 @@ private slots:
         ui->fill("Grid", "(n + threads - 1) / threads");
         QVERIFY(ui->headline().startsWith("Before the latest change"));
         QTest::keyClick(&ui->editor(), Qt::Key_F5);
-        QVERIFY(ui->settleAll());
+        QVERIFY(ui->waitUntilAllIdle());
         QCOMPARE(ui->bench.history().rowCount(), 2);
         verifySum();
 
@@ -210,7 +210,7 @@ private slots:
         QVERIFY(ui->bench.kernels().isRunning());
         QTest::qWait(700); // so that it is the kernel that is stopped, not its compilation
         press("Esc");
-        QVERIFY(ui->settleAll());
+        QVERIFY(ui->waitUntilAllIdle());
         QCOMPARE(ui->headline(), "Stopped.");
         QVERIFY(ui->saveShots("stopped"));
         verifyRecovery(addKernel(endless));
@@ -221,10 +221,10 @@ private slots:
         QVERIFY(ui->openLesson("no-bounds-test"));
         ui->write(addKernel());
         ui->fill("Value of n", "cols");
-        QVERIFY(ui->settleAll() && launch("Run kernel"));
+        QVERIFY(ui->waitUntilAllIdle() && launch("Run kernel"));
         const QString path = folder.filePath("kernels.gpuarith");
         ui->window.files().document().save(path);
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QCOMPARE(ui->errors(), QString());
 
         ui.reset();
@@ -236,14 +236,14 @@ private slots:
         QStringList caveats;
         QVERIFY(Report(history.at(0)).command(caveats).contains("--arg 'n=cols'"));
         ui->window.showTab(MainWindow::KernelPage);
-        QVERIFY(ui->settleAll());
+        QVERIFY(ui->waitUntilAllIdle());
         QCOMPARE(ui->editor().text(), addKernel());
         QCOMPARE(ui->headline(), history.at(0).comparison.headline);
 
         ui->bench.runSelection().setCurrentIndex(history.index(1),
                                                  QItemSelectionModel::ClearAndSelect);
         ui->window.commands().runAgain->trigger();
-        QVERIFY(ui->settleAll());
+        QVERIFY(ui->waitUntilAllIdle());
         QCOMPARE(history.rowCount(), 3);
         QCOMPARE(history.at(0).comparison.cause, GA_CAUSE_OUT_OF_BOUNDS);
         verifyRecovery(addKernel());

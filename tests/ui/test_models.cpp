@@ -1,5 +1,6 @@
 #include "suites.h"
 #include "ui/common/text.h"
+#include "ui/compare/picture_model.h"
 #include "ui/compare/viewport.h"
 #include "ui/session/history.h"
 #include "ui/sheet/matrix_model.h"
@@ -94,12 +95,12 @@ private slots:
         const Cell last{2097120, 0};
         Picture picture;
         picture.matrix = zeros(last.row + 1, 1, GA_FLOAT32);
-        const Matrix rival = picture.matrix;
+        const Matrix otherResult = picture.matrix;
         QCOMPARE(picture.matrix.set(last, "0.1"), QString());
 
         PictureModel model;
         const QAbstractItemModelTester tester(&model);
-        model.show(picture, rival);
+        model.show(picture, otherResult);
         QCOMPARE(model.rowCount(), GridModel::pageSize);
         QVERIFY(!model.indexOf(last).isValid());
         model.turnTo(last);

@@ -26,7 +26,7 @@ class PlentyTests : public QObject
         request.expression = expression;
         request.devices = {"cpu", "cpu@naive"};
         ui.bench.run(request);
-        return ui.settle();
+        return ui.waitUntilIdle();
     }
 
 private slots:
@@ -42,7 +42,7 @@ private slots:
         QVERIFY(limitDescriptors(isLong ? 1024 : 128));
         Driver ui;
         ui.window.files().startRecovery();
-        QVERIFY(ui.settle());
+        QVERIFY(ui.waitUntilIdle());
         for (int done = 0; done < runs; done++) {
             QVERIFY(run(ui, "rand(200)+1"));
             QVERIFY2(ui.errors().isEmpty(),
@@ -53,7 +53,7 @@ private slots:
         QVERIFY(ui.chooseFile(QDir::current().filePath("runs.gpuarith")));
         QCOMPARE(ui.errors(), QString());
         ui.opener().open({"runs.gpuarith"});
-        QVERIFY(ui.settle());
+        QVERIFY(ui.waitUntilIdle());
         QCOMPARE(ui.errors(), QString());
         QCOMPARE(ui.bench.history().rowCount(), runs);
         QVERIFY(ui.bench.currentRun()->isFromFile);
@@ -66,7 +66,7 @@ private slots:
             return;
         QVERIFY(limitDescriptors(128));
         Driver ui;
-        QVERIFY(ui.settle() && run(ui, "A = [1 2]"));
+        QVERIFY(ui.waitUntilIdle() && run(ui, "A = [1 2]"));
         std::deque<QFile> taken;
         while (taken.emplace_back("/dev/null").open(QIODevice::ReadOnly)) {
         }
@@ -104,11 +104,11 @@ private slots:
         QElapsedTimer clock;
         clock.start();
         document.save(folder.filePath("many.gpuarith"));
-        QVERIFY(ui.settle());
+        QVERIFY(ui.waitUntilIdle());
         const qint64 savingMs = clock.restart();
         const QSignalSpy changes(&ui.bench.workspace(), &Workspace::changed);
         document.open(folder.filePath("many.gpuarith"));
-        QVERIFY(ui.settle());
+        QVERIFY(ui.waitUntilIdle());
         qInfo("Saved in %lld ms, opened in %lld ms.", savingMs, clock.elapsed());
         QVERIFY(changes.count() <= 2);
         QCOMPARE(ui.bench.workspace().rowCount(), count);

@@ -12,7 +12,7 @@ class RecoveryTests : public QObject
 {
     Q_OBJECT
 
-    static constexpr int patienceMs = 60000;
+    static constexpr int timeoutMs = 60000;
     std::optional<QTemporaryDir> folder;
     std::unique_ptr<Driver> ui;
 
@@ -22,7 +22,7 @@ class RecoveryTests : public QObject
         ui.reset();
         ui = std::make_unique<Driver>();
         ui->window.files().startRecovery();
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
     }
 
     bool isOffered() const { return ui->window.files().offer()->isVisible(); }
@@ -33,7 +33,7 @@ class RecoveryTests : public QObject
         start();
         QVERIFY(isOffered());
         ui->click("Restore");
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QCOMPARE(ui->errors(), QString());
     }
 
@@ -88,7 +88,7 @@ private slots:
             QFile snapshot(files("unsaved.gpuarith").value(0, "/"));
             return snapshot.open(QIODevice::ReadOnly) && snapshot.readAll().contains("C.npy");
         };
-        QVERIFY(QTest::qWaitFor(hasRun, patienceMs));
+        QVERIFY(QTest::qWaitFor(hasRun, timeoutMs));
         start();
         QVERIFY(!isOffered()); // while it lives, the work is its own
         program.kill();
@@ -119,7 +119,7 @@ private slots:
         QMenu *menu = ui->window.files().offer()->menu();
         emit menu->aboutToShow();
         menu->actions().at(0)->trigger();
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QCOMPARE(corner("A"), 5);
     }
 
@@ -136,7 +136,7 @@ private slots:
         const void *cells = ga_matrix_cells(ui->matrix("A").get());
         edit("A", "3");
         QCOMPARE(ga_matrix_cells(ui->matrix("A").get()), cells); // nobody held it
-        QTRY_VERIFY_WITH_TIMEOUT(!QFile::exists(first[0]) || !QFile::exists(first[1]), patienceMs);
+        QTRY_VERIFY_WITH_TIMEOUT(!QFile::exists(first[0]) || !QFile::exists(first[1]), timeoutMs);
         const QStringList second = flushedParts();
         QCOMPARE(second.size(), 2);
         restore();
@@ -173,11 +173,11 @@ private slots:
         add("B", 300, "2");
         QCOMPARE(flushedParts().size(), 2);
         ui->bench.save("B", ui->matrix("B"), folder->filePath("b.npy"));
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QCOMPARE(flushedParts().size(), 1);
         ui->window.files().document().save(folder->filePath("w.gpuarith"));
         ui->type("A + B"); // so the work is never seen without changes
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QCOMPARE(flushedParts(), QStringList());
         restore();
         QVERIFY(corner("A") == 1 && corner("B") == 2);
@@ -189,14 +189,14 @@ private slots:
         start();
         ui->window.files().document().save(path);
         for (const bool isChanged : {false, true}) {
-            QVERIFY(ui->settle());
+            QVERIFY(ui->waitUntilIdle());
             ui->type(isChanged ? "1" : "2");
             flushedParts();
             if (isChanged)
                 writeFile(*folder, "w.gpuarith", "another's");
             restore();
             ui->window.commands().saveWorkspace->trigger();
-            QVERIFY(ui->settle());
+            QVERIFY(ui->waitUntilIdle());
             QCOMPARE(ui->window.findChild<QMessageBox *>() != nullptr, isChanged);
         }
         QCOMPARE(readFile(path), "another's");
@@ -208,7 +208,7 @@ private slots:
         add("A", 300, "1");
         QCOMPARE(flushedParts().size(), 1);
         ui->window.files().document().save(folder->filePath("w.gpuarith"));
-        QTRY_VERIFY_WITH_TIMEOUT(files("*.gpuarith").isEmpty(), patienceMs);
+        QTRY_VERIFY_WITH_TIMEOUT(files("*.gpuarith").isEmpty(), timeoutMs);
         start();
         QVERIFY(!isOffered());
     }

@@ -47,7 +47,7 @@ void RemoteTests::init()
     qputenv("PATH", ahead.toLocal8Bit() + m_path);
     qputenv("XDG_CONFIG_HOME", folder->path().toLocal8Bit());
     ui = std::make_unique<Driver>();
-    QVERIFY(ui->settle());
+    QVERIFY(ui->waitUntilIdle());
 }
 
 void RemoteTests::cleanup()
@@ -71,7 +71,7 @@ void RemoteTests::addsUsesAndRemovesADevice()
 {
     const QString device = "ssh://me@lab/cpu";
     connectTo(device);
-    QVERIFY(ui->settle());
+    QVERIFY(ui->waitUntilIdle());
     QCOMPARE(ui->window.commandBar().request().devices[1], device);
     QVERIFY(ui->run("[1 2; 3 4] * [1; 1]"));
     QCOMPARE(ui->matrix("ans").at({1, 0}).re, 7.0);
@@ -81,11 +81,11 @@ void RemoteTests::addsUsesAndRemovesADevice()
 
     ui = std::make_unique<Driver>();
     ui->window.showTab(MainWindow::DevicesPage);
-    QVERIFY(ui->settle());
+    QVERIFY(ui->waitUntilIdle());
     const size_t count = ui->bench.devices()->count;
     QCOMPARE(QString(ui->bench.devices()->devices[count - 1]->id), device);
     ui->click("Remove");
-    QVERIFY(ui->settle());
+    QVERIFY(ui->waitUntilIdle());
     QCOMPARE(ui->bench.devices()->count, count - 1);
 }
 
@@ -93,10 +93,10 @@ void RemoteTests::showsWhetherItIsConnected()
 {
     const auto isOffered = [this] { return ui->find<QAbstractButton>("Disconnect")->isEnabled(); };
     connectTo("ssh://lab/cpu");
-    QVERIFY(ui->settle());
+    QVERIFY(ui->waitUntilIdle());
     QTRY_VERIFY(isOffered());
     ui->click("Disconnect");
-    QVERIFY(ui->settle());
+    QVERIFY(ui->waitUntilIdle());
     QTRY_VERIFY(!isOffered());
     QVERIFY(ui->run("1 + 2"));
     ui->window.showTab(MainWindow::DevicesPage);
@@ -107,24 +107,24 @@ void RemoteTests::aWorkspaceChoosesNoHost()
 {
     const QString path = folder->filePath("remote.gpuarith");
     connectTo("ssh://lab/cpu");
-    QVERIFY(ui->settle() && ui->run("1 + 2"));
+    QVERIFY(ui->waitUntilIdle() && ui->run("1 + 2"));
     ui->window.files().document().save(path);
-    QVERIFY(ui->settle());
+    QVERIFY(ui->waitUntilIdle());
     QVERIFY(QFile::remove(folder->filePath("gpuarith/devices.json")));
 
     ui = std::make_unique<Driver>();
     ui->window.files().document().open(path);
-    QVERIFY(ui->settle());
+    QVERIFY(ui->waitUntilIdle());
     QCOMPARE(ui->window.commandBar().request().devices[1], "ssh://lab/cpu");
     ui->type("3 + 4");
     ui->click("Run");
     ui->window.commands().runAgain->trigger();
-    QVERIFY(ui->settle());
+    QVERIFY(ui->waitUntilIdle());
     QVERIFY2(ui->errors().contains("not among your devices"), qPrintable(ui->errors()));
     QCOMPARE(ui->bench.history().rowCount(), 1);
 
     connectTo("ssh://lab/cpu");
-    QVERIFY(ui->settle() && ui->run("3 + 4"));
+    QVERIFY(ui->waitUntilIdle() && ui->run("3 + 4"));
     QCOMPARE(ui->bench.history().rowCount(), 2);
 }
 
@@ -135,7 +135,7 @@ void RemoteTests::aFailureStaysInTheDialog()
     ui->find<QLineEdit>("Device")->setText("ssh://lab/cpu");
     ui->find<QLineEdit>("Worker")->setText("/no/such/folder/");
     QTest::keyClick(ui->find<QLineEdit>("Device"), Qt::Key_Return);
-    QVERIFY(ui->settle());
+    QVERIFY(ui->waitUntilIdle());
     QVERIFY(ui->label("fault").contains("was not found on lab"));
     QVERIFY(ui->find<QLineEdit>("Worker")->isEnabled());
     QVERIFY(!QFile::exists(folder->filePath("gpuarith/devices.json")));
@@ -152,7 +152,7 @@ void RemoteTests::aWaitInAQueueIsShownAndCancelled()
     QTRY_VERIFY(ui->label("activity").contains("Waiting in the queue (job 7 queued)"));
     QVERIFY(ui->label("fault").contains("job 7 queued"));
     ui->window.findChild<QDialog *>()->reject();
-    QVERIFY(ui->settle());
+    QVERIFY(ui->waitUntilIdle());
     QTRY_VERIFY_WITH_TIMEOUT(QFile::exists(mark), 30000);
 }
 
@@ -170,14 +170,14 @@ void RemoteTests::compilesOnTheOneGpuThatALauncherGives()
     ui = std::move(driver);
     QVERIFY(!tab.lab().gpu());
     connectTo("ssh://lab/cuda:0", "flock " + folder->filePath("gpu"));
-    QVERIFY(ui->settle());
+    QVERIFY(ui->waitUntilIdle());
     ui->window.showTab(MainWindow::KernelPage);
     QVERIFY(tab.openLesson("vector-add"));
     QVERIFY2(ui->bench.currentRun(), qPrintable(tab.banner() + ui->errors()));
     QCOMPARE(QString(ui->bench.currentRun()->sides[1].device), "ssh://lab/cuda:0");
 
     tab.write(addKernel("out[i] = missing;"));
-    QVERIFY(tab.settleAll() && tab.lab().compiler().program());
+    QVERIFY(tab.waitUntilAllIdle() && tab.lab().compiler().program());
     QCOMPARE(tab.lab().compiler().program()->diagnostics[0]->line, 4);
 }
 

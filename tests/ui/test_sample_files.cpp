@@ -105,7 +105,7 @@ class SampleFileTests : public QObject
         if (!expected.contains("variable"))
             QVERIFY(ui->label("importHeadline").contains(QString("as %1×%2 ").arg(rows).arg(cols)));
         ui->click("Load");
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
     }
 
 private slots:
@@ -154,7 +154,7 @@ private slots:
         QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
         ui->bench.workspace().clear();
         ui->opener().open({path});
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         if (expected.contains("error")) {
             expectRefusal(expected);
             return;

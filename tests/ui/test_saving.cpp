@@ -28,7 +28,7 @@ class SavingTests : public QObject
     bool open(const QString &path)
     {
         ui->window.opener().open({path});
-        return ui->settle();
+        return ui->waitUntilIdle();
     }
 
     bool answer(QMessageBox::StandardButton button)
@@ -37,7 +37,7 @@ class SavingTests : public QObject
         if (!box)
             return false;
         box->button(button)->click();
-        return QTest::qWaitFor([&box] { return box.isNull(); }) && ui->settle();
+        return QTest::qWaitFor([&box] { return box.isNull(); }) && ui->waitUntilIdle();
     }
 
     QByteArray reportOf(const Run &run, ga_report_format format)
@@ -59,7 +59,7 @@ private slots:
     void init()
     {
         ui = std::make_unique<Driver>();
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
     }
 
     void cleanup() { ui.reset(); }
@@ -101,7 +101,7 @@ private slots:
         QCOMPARE(history.at(2).cells->result(1).at({0, 1}).re, 4);
 
         ui->window.commands().runAgain->trigger(); // "A = 2 * A", on the A from before it
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QCOMPARE(ui->matrix("ans").at({0, 0}).re, 3);
         QVERIFY(ui->window.isWindowModified());
     }
@@ -120,7 +120,7 @@ private slots:
             request.expression = expression;
             ui->bench.run(request);
         }
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         const QByteArrayList before = reports();
         QCOMPARE(before.size(), 2 * 5);
         ui->window.commands().saveWorkspace->trigger();
@@ -128,7 +128,7 @@ private slots:
         QCOMPARE(ui->errors(), QString());
 
         ui->window.commands().newWorkspace->trigger();
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QCOMPARE(ui->bench.workspace().rowCount() + ui->bench.history().rowCount(), 0);
         QCOMPARE(document().name(), "Untitled");
         QVERIFY(open(folder.filePath("all.2.gpuarith")));
@@ -158,7 +158,7 @@ private slots:
     {
         QTemporaryDir brief;
         document().save(brief.filePath("w.gpuarith"));
-        QVERIFY(ui->settle() && brief.remove());
+        QVERIFY(ui->waitUntilIdle() && brief.remove());
         ui->type("1 + 1");
         QVERIFY(!ui->window.close());
         QVERIFY(answer(QMessageBox::Save));
@@ -175,21 +175,21 @@ private slots:
         const auto choose = [this](const QString &button) {
             ui->click(button);
             QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
-            return ui->settle();
+            return ui->waitUntilIdle();
         };
         const auto saveInAnotherWindow = [&path](const QString &expression) {
             Driver other;
             other.window.files().document().open(path);
-            QVERIFY(other.settle());
+            QVERIFY(other.waitUntilIdle());
             other.type(expression);
             other.window.commands().saveWorkspace->trigger();
-            QVERIFY(other.settle() && !other.window.isWindowModified());
+            QVERIFY(other.waitUntilIdle() && !other.window.isWindowModified());
         };
         document().save(path);
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         document().save(path); // its own saves are no change, even while they wait in line
         document().save(path);
-        QVERIFY(ui->settle() && !ui->window.findChild<QMessageBox *>());
+        QVERIFY(ui->waitUntilIdle() && !ui->window.findChild<QMessageBox *>());
 
         saveInAnotherWindow("1 + 1");
         const QByteArray theirs = readFile(path);
@@ -200,7 +200,7 @@ private slots:
         QVERIFY(readFile(path) == theirs);
 
         ui->window.commands().saveWorkspace->trigger();
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         saveInAnotherWindow("3 + 3"); // the answer is about the version before this one
         QVERIFY(choose("Replace") && readFile(path).contains("3 + 3"));
         QVERIFY(choose("Replace") && readFile(path).contains("2 + 2"));
@@ -220,7 +220,7 @@ private slots:
     {
         addMatrix();
         document().save(folder.filePath("typed.gpuarith"));
-        QVERIFY(ui->settle() && QTest::qWaitForWindowActive(&ui->window));
+        QVERIFY(ui->waitUntilIdle() && QTest::qWaitForWindowActive(&ui->window));
         auto *grid = ui->find<QTableView>("Cells");
         grid->setFocus();
         grid->setCurrentIndex(grid->model()->index(0, 0));

@@ -155,12 +155,12 @@ private slots:
     {
         const QTemporaryDir folder;
         ui->bench.open(writeFile(folder, "in.csv", ",x,y\nfirst,1,2\nsecond,3,4\n"));
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         choose("Insert rows above");
         choose("Insert columns left");
         ui->bench.save("A", ui->matrix("A"), folder.filePath("out.csv"));
         ui->bench.open(folder.filePath("out.csv"));
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QCOMPARE(cells("B"), "[0 0 0; 0 1 2; 0 3 4]");
         QCOMPARE(sheet->model()->headerData(2, Qt::Vertical), "second");
         QCOMPARE(sheet->model()->headerData(1, Qt::Horizontal), "x");
@@ -237,7 +237,7 @@ private slots:
         auto *dialog = ui->window.findChild<QDialog *>();
         dialog->findChildren<QComboBox *>().last()->setCurrentIndex(GA_RECIPE_HILBERT);
         dialog->accept();
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QCOMPARE(ui->matrix("A").at({2, 2}).re, 0.2);
         QVERIFY(!ui->bench.currentMatrix()->source->expression.isEmpty());
     }
@@ -252,13 +252,13 @@ private slots:
         QCOMPARE(ui->matrix("A").get(), original);
         QCOMPARE(sheet->currentIndex().data(), "100001");
         press("Ctrl+Shift+Down; Del");
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QCOMPARE(ui->matrix("A").at({tall - 1, 0}).re, 0);
         QVERIFY(ui->label("summary").startsWith("min -1 · max 99999 "));
         press("Ctrl+A; Ctrl+C");
         QVERIFY(hint().contains("Save the matrix"));
         press("Ctrl+Z");
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QCOMPARE(ui->matrix("A").at({tall - 1, 0}).re, tall);
     }
 
@@ -270,7 +270,7 @@ private slots:
         enter("8");
         press("Ctrl+Z");
         QCOMPARE(ui->matrix("A").get(), held.get());
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QCOMPARE(ui->matrix("A").at({0, 0}).re, 7);
         QCOMPARE(ui->matrix("A").at({1, 0}).re, 2);
         QCOMPARE(held.at({}).re, 1);
@@ -280,14 +280,14 @@ private slots:
         press("Ctrl+A; Del");
         ui->click("Stop");
         gate.release();
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QCOMPARE(ui->matrix("A").at({}).re, 7);
         QVERIFY(hint().startsWith("Stopped"));
 
         occupy(gate, [&] { ui->bench.workspace().put({"A", held, {}}); });
         press("Del");
         gate.release();
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QCOMPARE(ui->matrix("A").get(), held.get());
         QVERIFY(hint().contains("replaced"));
     }
@@ -296,14 +296,14 @@ private slots:
     {
         const Matrix held = ramp(tall, 1);
         show(held);
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         RunRequest request;
         request.expression = "A(1, 1) + A(end, 1)";
         ui->window.commandBar().setRequest(request);
         sheet->setFocus();
         enter("5", ""); // which Run enters, and so starts the copy
         ui->window.commands().run->trigger();
-        QVERIFY(ui->settle() && ui->settle());
+        QVERIFY(ui->waitUntilIdle() && ui->waitUntilIdle());
         QCOMPARE(ui->matrix("ans").at({}).re, tall + 5);
     }
 

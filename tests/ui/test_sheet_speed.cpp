@@ -53,7 +53,7 @@ private slots:
         QFETCH(int, cols);
         QFETCH(QString, copied);
         Driver ui;
-        QVERIFY(ui.settle());
+        QVERIFY(ui.waitUntilIdle());
         const auto keys = [&ui](const char *name, const QString &sequence) {
             measure(ui, name, [&] { press(sequence); });
         };

@@ -30,7 +30,7 @@ class SweepTests : public QObject
     {
         ui->type(expression);
         ui->click("Start");
-        return ui->bench.engine().isBusy() && ui->settle();
+        return ui->bench.engine().isBusy() && ui->waitUntilIdle();
     }
 
     SweepChart *chart() const { return static_cast<SweepChart *>(ui->find<Chart>("sweepChart")); }
@@ -76,7 +76,7 @@ private slots:
     void init()
     {
         ui = std::make_unique<Driver>();
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         ui->window.showTab(MainWindow::SweepPage);
         tab = ui->window.findChild<SweepTab *>();
     }
@@ -88,7 +88,7 @@ private slots:
         ga_recipe zeros = GA_RECIPE_INIT;
         zeros.shape = {2, 2, GA_FLOAT32};
         generateMatrix(ui->bench, "A", zeros, "typed");
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         ui->window.showTab(MainWindow::SweepPage);
         choose("What to compare", "Variants on the CPU");
         choose("Largest size", "64");
@@ -164,7 +164,7 @@ private slots:
         QVERIFY(QTest::qWaitFor([this] { return drawn().value("naive") > 1; }, 60000));
         QVERIFY(!ui->find<QPushButton>("Start")->isEnabled());
         QTest::keyClick(&ui->window, Qt::Key_Escape);
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QVERIFY(tab->state()->isStopped);
         const QMap<QString, int> kept = drawn();
         QVERIFY(kept["naive"] > 1);

@@ -54,7 +54,7 @@ private slots:
     void init()
     {
         ui = std::make_unique<Driver>();
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QCOMPARE(ui->errors(), QString());
         ui->find<QComboBox>("Second device")
             ->setCurrentIndex(ui->find<QComboBox>("Second device")->findData("cpu@naive"));
@@ -101,7 +101,7 @@ private slots:
         if (!reason)
             QSKIP("This machine has a GPU.");
         ui->window.showTab(MainWindow::DevicesPage);
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QTRY_COMPARE(ui->label("headline"), ui->bench.devices()->no_gpu_reason);
     }
 
@@ -167,7 +167,7 @@ private slots:
         ui->find<QSpinBox>("Rows")->setValue(2);
         QTest::keyClick(ui->window.findChild<QDialog *>(), Qt::Key_Return);
         ui->window.activateWindow();
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         auto *grid = ui->find<QTableView>("Cells");
         QTRY_VERIFY(grid->hasFocus());
 
@@ -201,7 +201,7 @@ private slots:
         QTRY_VERIFY(grid->hasFocus());
         QTest::keyClick(grid, Qt::Key_9);
         ui->click("Run");
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QCOMPARE(ui->matrix("ans").at({0, 0}).re, 18);
     }
 
@@ -209,14 +209,14 @@ private slots:
     {
         QApplication::clipboard()->setText("1\t2\n3\t\n5\t6\n");
         ui->click("Paste");
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QCOMPARE(ui->matrix("A").at({1, 0}).re, 3);
         QVERIFY(
             ui->window.messages().notes().value(0).startsWith("Clipboard")); // of the empty cell
 
         QApplication::clipboard()->setText("1\t2\n3\tx\n");
         ui->window.commands().paste->trigger();
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QVERIFY2(ui->errors().startsWith("Clipboard"), qPrintable(ui->errors()));
     }
 
@@ -267,7 +267,7 @@ private slots:
         const QList<pid_t> workers = ownWorkers();
         QCOMPARE(workers.size(), 1);
         QCOMPARE(kill(workers[0], SIGKILL), 0);
-        QVERIFY(ui->settle());
+        QVERIFY(ui->waitUntilIdle());
         QVERIFY(!ui->errors().isEmpty());
 
         QVERIFY(ui->run("A + A"));

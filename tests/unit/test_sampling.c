@@ -1,7 +1,7 @@
 /* Judging large products by a sample of their rows, and products of products. */
 #include "judging.h"
 
-#include "verify/oracle.h"
+#include "verify/session_verify.h"
 
 enum { SIZE = 700, INNER = 24, BAD_ROW = 333, BAD_COL = 77 };
 

@@ -172,7 +172,8 @@ static ga_job *job_of(const char *expression, ga_dtype dtype, uint64_t seed)
     ga_family family;
     ga_job *job = NULL;
     assert_int_equal(ga_family_read(expression, &family, NULL), GA_OK);
-    assert_int_equal(ga_family_job(&family, (ga_member){64, dtype}, seed, NULL, &job, NULL), GA_OK);
+    assert_int_equal(ga_family_job(&family, (ga_sweep_case){64, dtype}, seed, NULL, &job, NULL),
+                     GA_OK);
     ga_family_free(&family);
     return job;
 }

@@ -55,10 +55,10 @@ static int tear_down(void **state)
 }
 
 /* The same planted reference under every model. */
-static ga_status give_planted(const void *planted, const ga_question *question,
-                              const ga_matrix *result, ga_reference *reference, ga_error *error)
+static ga_status give_planted(const void *planted, const ga_query *query, const ga_matrix *result,
+                              ga_reference *reference, ga_error *error)
 {
-    (void)question, (void)result, (void)error;
+    (void)query, (void)result, (void)error;
     *reference = *(const ga_reference *)planted;
     ga_matrix_retain(reference->value);
     ga_matrix_retain(reference->allowed);
@@ -70,8 +70,9 @@ static void assert_verdict(ga_comparison *c, ga_verdict verdict, const char *wor
     ga_reference planted = {.value = c->reference, .allowed = c->allowed};
     ga_node constant = {.kind = GA_NODE_CONSTANT, .shape = {ROWS, COLS, GA_FLOAT64}};
     const ga_graph graph = {&constant, .count = 1};
-    const ga_oracle oracle = {give_planted, &planted, &(ga_formula){.text = "3"}, .graph = &graph};
-    assert_int_equal(ga_verify(c, &oracle, NULL, NULL), GA_OK);
+    const ga_reference_source references = {give_planted, &planted, &(ga_formula){.text = "3"},
+                                            .graph = &graph};
+    assert_int_equal(ga_verify(c, &references, NULL, NULL), GA_OK);
     ga_reference_release(&planted);
     ga_describe_speed(c);
     assert_string_equal(ga_verdict_name(c->verdict), ga_verdict_name(verdict));

@@ -23,7 +23,7 @@ static void convert_piece(void *context, int64_t piece)
     const ga_matrix *from = work->from;
     const ga_dtype dtype = work->to->dtype;
     const int64_t end = ga_min((piece + 1) * PIECE_CELLS, from->rows * from->cols);
-    const bool narrows = ga_dtype_is_single(dtype);
+    const bool narrows = ga_computes_in_single(dtype);
     int64_t rounded = 0;
     int64_t out_of_range = 0;
     for (int64_t i = piece * PIECE_CELLS; i < end; i++) {

@@ -5,61 +5,61 @@
 #include <math.h>
 #include <string.h>
 
-static const struct {
-    const char *name, *matlab_name;
-    size_t size;
-} dtypes[] = {
-    [GA_DTYPE_AUTO] = {"auto", "auto", 0},
-    [GA_FLOAT32] = {"float32", "single", 4},
-    [GA_FLOAT64] = {"float64", "double", 8},
-    [GA_INT32] = {"int32", "int32", 4},
-    [GA_COMPLEX64] = {"complex64", "complex64", 8},
-    [GA_COMPLEX128] = {"complex128", "complex128", 16},
-};
+#define INFO(id, name, matlab_class, Part, parts, store, cuda_name, real, as_complex, format)      \
+    [id] = {id,   name,       matlab_class, (parts) * sizeof(Part), (parts) == 2, (Part)0.5 == 0,  \
+            real, as_complex, format},
+
+const ga_dtype_info ga_dtype_table[GA_DTYPE_COUNT] = {
+    [GA_DTYPE_AUTO] = {.name = "auto", .matlab_class = "auto"}, GA_DTYPE_ROWS(INFO)};
 
 bool ga_dtype_is_valid(ga_dtype dtype)
 {
-    return dtype >= GA_FLOAT32 && dtype <= GA_COMPLEX128;
+    return dtype != GA_DTYPE_AUTO && (size_t)dtype < GA_DTYPE_COUNT;
+}
+
+const ga_dtype_info *ga_dtype_info_of(ga_dtype dtype)
+{
+    return ga_type(ga_dtype_is_valid(dtype) ? dtype : GA_DTYPE_AUTO);
+}
+
+const ga_dtype_info *ga_dtype_info_at(size_t index)
+{
+    return index < GA_DTYPE_COUNT - 1 ? &ga_dtype_table[index + 1] : NULL;
 }
 
 const char *ga_dtype_name(ga_dtype dtype)
 {
-    return dtypes[ga_dtype_is_valid(dtype) ? dtype : GA_DTYPE_AUTO].name;
+    return ga_dtype_info_of(dtype)->name;
 }
 
 size_t ga_dtype_size(ga_dtype dtype)
 {
-    return dtypes[ga_dtype_is_valid(dtype) ? dtype : GA_DTYPE_AUTO].size;
-}
-
-ga_status ga_dtype_parse(const char *name, ga_dtype *dtype, ga_error *error)
-{
-    for (size_t i = 0; i < GA_COUNT(dtypes); i++) {
-        if (strcmp(name, dtypes[i].name) == 0 || strcmp(name, dtypes[i].matlab_name) == 0) {
-            *dtype = (ga_dtype)i;
-            return GA_OK;
-        }
-    }
-    return ga_fail(error, GA_BAD_INPUT,
-                   "'%s' is not a type. Choose float32, float64, int32, complex64 or complex128.",
-                   name);
+    return ga_dtype_info_of(dtype)->size;
 }
 
 bool ga_dtype_is_complex(ga_dtype dtype)
 {
-    return dtype == GA_COMPLEX64 || dtype == GA_COMPLEX128;
+    return ga_dtype_info_of(dtype)->is_complex;
 }
 
-ga_dtype ga_dtype_real(ga_dtype dtype)
+ga_status ga_dtype_parse(const char *name, ga_dtype *dtype, ga_error *error)
 {
-    if (!ga_dtype_is_complex(dtype))
-        return dtype;
-    return dtype == GA_COMPLEX64 ? GA_FLOAT32 : GA_FLOAT64;
-}
-
-ga_dtype ga_dtype_complex(ga_dtype dtype)
-{
-    return ga_dtype_is_single(dtype) ? GA_COMPLEX64 : GA_COMPLEX128;
+    char choices[256] = "";
+    for (size_t i = 0; i < GA_DTYPE_COUNT; i++) {
+        const ga_dtype_info *type = &ga_dtype_table[i];
+        if (strcmp(name, type->name) == 0 ||
+            (!type->is_complex && strcmp(name, type->matlab_class) == 0)) {
+            *dtype = type->dtype;
+            return GA_OK;
+        }
+        if (i > 0)
+            ga_append(choices, sizeof choices, "%s%s",
+                      i == 1                   ? ""
+                      : i + 1 < GA_DTYPE_COUNT ? ", "
+                                               : " or ",
+                      type->name);
+    }
+    return ga_fail(error, GA_BAD_INPUT, "'%s' is not a type. Choose %s.", name, choices);
 }
 
 ga_dtype ga_dtype_wide(ga_dtype dtype)
@@ -85,24 +85,24 @@ int32_t ga_round_int32(double value)
 
 void ga_cell_store(void *cells, ga_dtype dtype, int64_t index, ga_scalar value)
 {
-    float *singles = cells;
-    double *doubles = cells;
+// NOLINTBEGIN(bugprone-macro-parentheses): a type and a conversion
+#define STORE(id, name, matlab_class, Part, parts, store, ...)                                     \
+    case id:                                                                                       \
+        ((Part *)cells)[(parts)*index] = store(value.re);                                          \
+        if ((parts) == 2)                                                                          \
+            ((Part *)cells)[2 * index + 1] = store(value.im);                                      \
+        break;
+    // NOLINTEND(bugprone-macro-parentheses)
     switch (dtype) {
-    case GA_FLOAT32:
-        singles[index] = (float)value.re;
+        GA_DTYPE_ROWS(STORE)
+    case GA_DTYPE_AUTO:
         break;
-    case GA_INT32:
-        ((int32_t *)cells)[index] = ga_round_int32(value.re);
-        break;
-    case GA_COMPLEX64:
-        singles[2 * index] = (float)value.re;
-        singles[2 * index + 1] = (float)value.im;
-        break;
-    case GA_COMPLEX128:
-        doubles[2 * index] = value.re;
-        doubles[2 * index + 1] = value.im;
-        break;
-    default:
-        doubles[index] = value.re;
     }
+}
+
+ga_scalar ga_round_to_type(ga_dtype dtype, ga_scalar value)
+{
+    ga_scalar cell;
+    ga_cell_store(&cell, dtype, 0, value);
+    return ga_cell_load(&cell, dtype, 0);
 }

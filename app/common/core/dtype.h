@@ -1,49 +1,72 @@
-/* The five cell types, and single cells of them. */
+/* Element types, and single cells of them. */
 #ifndef GA_CORE_DTYPE_H
 #define GA_CORE_DTYPE_H
 
+#include "core/dtype_rows.h"
 #include "gpuarith.h"
 
 GA_BEGIN_C
 
+#define GA_PLUS_ONE(...) +1 // NOLINT(bugprone-macro-parentheses): a term of a sum
+/* The size of an array that is indexed by ga_dtype. */
+enum { GA_DTYPE_COUNT = 1 GA_DTYPE_ROWS(GA_PLUS_ONE) };
+
+extern const ga_dtype_info ga_dtype_table[GA_DTYPE_COUNT];
+
+/* ga_dtype_info_of, for a type that is known to be valid or GA_DTYPE_AUTO. */
+static inline const ga_dtype_info *ga_type(ga_dtype dtype)
+{
+    return &ga_dtype_table[dtype];
+}
+
 bool ga_dtype_is_valid(ga_dtype dtype);
-ga_dtype ga_dtype_real(ga_dtype dtype);    /* the type of its real part */
-ga_dtype ga_dtype_complex(ga_dtype dtype); /* the complex type that holds it */
-ga_dtype ga_dtype_wide(ga_dtype dtype);    /* float64 or complex128 */
+ga_dtype ga_dtype_wide(ga_dtype dtype); /* float64 or complex128 */
 /* What a matrix of type `from` becomes under --dtype `wanted`: complex stays complex. */
 ga_dtype ga_dtype_converted(ga_dtype from, ga_dtype wanted);
+
+static inline ga_dtype ga_dtype_real(ga_dtype dtype)
+{
+    return ga_type(dtype)->real;
+}
+
+static inline ga_dtype ga_dtype_complex(ga_dtype dtype)
+{
+    return ga_type(dtype)->as_complex;
+}
+
+static inline bool ga_dtype_is_integer(ga_dtype dtype)
+{
+    return ga_type(dtype)->is_integer;
+}
+
+static inline double ga_dtype_roundoff(ga_dtype dtype)
+{
+    return ga_type(dtype)->roundoff;
+}
+
+/* Otherwise it computes in float64. This says nothing of how its cells are stored. */
+static inline bool ga_computes_in_single(ga_dtype dtype)
+{
+    return ga_type(dtype)->computes_in == GA_FLOAT32;
+}
 
 /* Rounds half away from zero and saturates, as MATLAB does. NaN becomes 0. */
 int32_t ga_round_int32(double value);
 void ga_cell_store(void *cells, ga_dtype dtype, int64_t index, ga_scalar value);
+ga_scalar ga_round_to_type(ga_dtype dtype, ga_scalar value);
 
-/* float32 or complex64. */
-static inline bool ga_dtype_is_single(ga_dtype dtype)
-{
-    return dtype == GA_FLOAT32 || dtype == GA_COMPLEX64;
-}
-
-/* u: 2^-24 or 2^-53; 0 for int32. */
-static inline double ga_dtype_roundoff(ga_dtype dtype)
-{
-    if (dtype == GA_INT32)
-        return 0;
-    return ga_dtype_is_single(dtype) ? 0x1p-24 : 0x1p-53;
-}
-
+/* Unlike a switch, a chain of conditions is moved out of the caller's loop. */
 static inline ga_scalar ga_cell_load(const void *cells, ga_dtype dtype, int64_t index)
 {
-    const float *singles = (const float *)cells;
-    const double *doubles = (const double *)cells;
     ga_scalar cell = {0, 0};
-    if (dtype == GA_INT32) {
-        cell.re = ((const int32_t *)cells)[index];
-    } else if (dtype == GA_COMPLEX64 || dtype == GA_COMPLEX128) {
-        cell.re = dtype == GA_COMPLEX64 ? singles[2 * index] : doubles[2 * index];
-        cell.im = dtype == GA_COMPLEX64 ? singles[2 * index + 1] : doubles[2 * index + 1];
-    } else {
-        cell.re = dtype == GA_FLOAT32 ? singles[index] : doubles[index];
+#define GA_LOAD(id, name, matlab_class, Part, parts, ...)                                          \
+    if (dtype == (id)) {                                                                           \
+        cell.re = ((const Part *)cells)[(parts)*index];                                            \
+        cell.im = (parts) == 2 ? ((const Part *)cells)[2 * index + 1] : 0;                         \
+        return cell;                                                                               \
     }
+    GA_DTYPE_ROWS(GA_LOAD)
+#undef GA_LOAD
     return cell;
 }
 

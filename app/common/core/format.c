@@ -10,7 +10,7 @@
 
 size_t ga_format_scalar(ga_scalar value, ga_dtype dtype, int digits, char text[GA_TEXT_SIZE])
 {
-    const bool single = ga_dtype_is_single(dtype);
+    const bool single = ga_computes_in_single(dtype);
     char *end = ga_number_format(value.re, single, dtype == GA_INT32 ? 0 : digits, text);
     if (ga_dtype_is_complex(dtype)) {
         if (!signbit(value.im) || isnan(value.im))

@@ -219,8 +219,8 @@ static bool type_holds(ga_dtype dtype, ga_scalar value)
         return false;
     if (dtype == GA_INT32)
         return value.re == ga_round_int32(value.re);
-    return !ga_dtype_is_single(dtype) || (!isinf((float)value.re) == !isinf(value.re) &&
-                                          !isinf((float)value.im) == !isinf(value.im));
+    return !ga_computes_in_single(dtype) || (!isinf((float)value.re) == !isinf(value.re) &&
+                                             !isinf((float)value.im) == !isinf(value.im));
 }
 
 ga_status ga_cell_check(ga_dtype dtype, ga_scalar value, ga_error *error)

@@ -6,8 +6,8 @@ static const struct {
     int bits, least_exponent;
 } formats[GA_NARROW_COUNT] = {[GA_TF32_ROUNDED] = {11, -126},
                               [GA_TF32_CHOPPED] = {11, -126},
-                              [GA_HALF] = {11, -14},
-                              [GA_BRAIN_HALF] = {8, -126}};
+                              [GA_NARROW_FLOAT16] = {11, -14},
+                              [GA_NARROW_BFLOAT16] = {8, -126}};
 
 double ga_narrow_spacing(ga_narrow format, double value)
 {

@@ -5,8 +5,8 @@
 typedef enum ga_narrow {
     GA_TF32_ROUNDED,
     GA_TF32_CHOPPED, /* as tensor cores read a float32 that nobody has rounded for them */
-    GA_HALF,
-    GA_BRAIN_HALF, /* bfloat16 */
+    GA_NARROW_FLOAT16,
+    GA_NARROW_BFLOAT16,
     GA_NARROW_COUNT
 } ga_narrow;
 

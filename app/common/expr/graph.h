@@ -20,7 +20,7 @@ typedef enum ga_node_kind {
     GA_NODE_FFT,
     GA_NODE_RESIZE,
     GA_NODE_SLICE,
-    GA_NODE_REFOLD,   /* the same cells in row-major order, in another shape */
+    GA_NODE_RESHAPE,  /* the same cells in row-major order, in another shape */
     GA_NODE_JOIN,     /* two matrices, stacked or side by side */
     GA_NODE_DIAGONAL, /* a column on the diagonal of a square of zeros */
     GA_NODE_SAMPLE,   /* some rows of the argument; only in what ga_graph_sample makes */

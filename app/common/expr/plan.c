@@ -1,4 +1,4 @@
-/* Lowering. Slices and refolds are views, the parts of a join are written in place, and an
+/* Lowering. Slices and reshapes are views, the parts of a join are written in place, and an
  * element-wise node with one user is computed inside that user. */
 #include "expr/plan.h"
 
@@ -121,7 +121,7 @@ static bool is_view(const lowering *l, const ga_node *node)
     if (node->kind == GA_NODE_TRANSPOSE)
         return l->fuse && !node->conjugate && (node->shape.rows == 1 || node->shape.cols == 1);
     return node->kind == GA_NODE_CONSTANT || node->kind == GA_NODE_LEAF ||
-           node->kind == GA_NODE_SLICE || node->kind == GA_NODE_REFOLD;
+           node->kind == GA_NODE_SLICE || node->kind == GA_NODE_RESHAPE;
 }
 
 static void choose_absorbed(lowering *l, int32_t id)

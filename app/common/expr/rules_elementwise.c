@@ -12,7 +12,8 @@ ga_dtype ga_common_dtype(ga_builder *b, ga_dtype x, ga_dtype y)
             ga_refuse(b, "int32 and complex values do not mix. Convert with double(…) first.");
         return GA_INT32;
     }
-    const ga_dtype real = ga_dtype_is_single(x) || ga_dtype_is_single(y) ? GA_FLOAT32 : GA_FLOAT64;
+    const ga_dtype real =
+        ga_computes_in_single(x) || ga_computes_in_single(y) ? GA_FLOAT32 : GA_FLOAT64;
     return is_complex ? ga_dtype_complex(real) : real;
 }
 

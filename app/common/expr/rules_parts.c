@@ -19,7 +19,7 @@ static ga_id reshape(ga_builder *b, ga_id a, int64_t rows, int64_t cols)
     if (shape.rows == rows)
         return a;
     const bool to_vector = rows == 1 || cols == 1;
-    const ga_node node = {.kind = GA_NODE_REFOLD,
+    const ga_node node = {.kind = GA_NODE_RESHAPE,
                           .shape = {to_vector ? rows : cols, to_vector ? cols : rows, shape.dtype}};
     a = ga_add_unary(b, node, ga_is_vector(shape) ? a : ga_transpose(b, a, false));
     return to_vector ? a : ga_transpose(b, a, false);

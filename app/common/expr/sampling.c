@@ -57,7 +57,7 @@ double ga_graph_product_work(const ga_graph *graph)
             work += (double)node->shape.rows * (double)node->shape.cols *
                     (double)graph->nodes[node->args[0]].shape.cols *
                     (ga_dtype_is_complex(node->shape.dtype) ? 4 : 1) *
-                    (ga_dtype_is_single(node->shape.dtype) ? 1 : DOUBLE_DOUBLE_COST);
+                    (ga_computes_in_single(node->shape.dtype) ? 1 : DOUBLE_DOUBLE_COST);
     }
     return work;
 }

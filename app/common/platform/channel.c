@@ -30,7 +30,7 @@ static ga_transfer await(const ga_channel *channel, short event, ssize_t result)
     for (const double until = ga_now_ms() + SPIN_MS; ga_now_ms() < until; sched_yield())
         if (poll(&watch, 1, 0) > 0)
             return GA_TRANSFERRED;
-    while (poll(&watch, 1, channel->patience_ms) <= 0)
+    while (poll(&watch, 1, channel->timeout_ms) <= 0)
         if (!channel->keep_waiting(channel->context))
             return GA_ABANDONED;
     return GA_TRANSFERRED;

@@ -14,10 +14,10 @@ typedef struct ga_handles {
 
 typedef struct ga_channel {
     int descriptor;
-    /* Called after each `patience_ms` without traffic. Returning false abandons the transfer. */
+    /* Called after each `timeout_ms` without traffic. Returning false abandons the transfer. */
     bool (*keep_waiting)(void *context);
     void *context;
-    int patience_ms;
+    int timeout_ms;
     /* If not 0, this is written to, and neither descriptor need be a socket or carries handles. */
     int output;
 } ga_channel;

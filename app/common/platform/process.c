@@ -146,25 +146,26 @@ void ga_process_kill(ga_process *process)
     process->descriptor = -1;
 }
 
-static void describe(int status, char *fate, size_t size)
+static void describe(int status, char *exit_status, size_t size)
 {
     if (WIFEXITED(status))
-        (void)snprintf(fate, size, "exit status %d%s", WEXITSTATUS(status),
+        (void)snprintf(exit_status, size, "exit status %d%s", WEXITSTATUS(status),
                        WEXITSTATUS(status) == 127 ? ": a library that it needs is missing" : "");
     else if (WTERMSIG(status) == SIGKILL)
-        (void)snprintf(fate, size, "killed, by a user or for lack of memory");
+        (void)snprintf(exit_status, size, "killed, by a user or for lack of memory");
     else
-        (void)snprintf(fate, size, "signal %d, %s", WTERMSIG(status), strsignal(WTERMSIG(status)));
+        (void)snprintf(exit_status, size, "signal %d, %s", WTERMSIG(status),
+                       strsignal(WTERMSIG(status)));
 }
 
-bool ga_process_reap(ga_process *process, double wait_ms, char *fate, size_t size)
+bool ga_process_reap(ga_process *process, double wait_ms, char *exit_status, size_t size)
 {
     const double until = ga_now_ms() + wait_ms;
     while (process->id > 0) {
         int status = 0;
         const pid_t reaped = waitpid(process->id, &status, WNOHANG);
-        if (reaped > 0 && fate)
-            describe(status, fate, size);
+        if (reaped > 0 && exit_status)
+            describe(status, exit_status, size);
         if (reaped != 0) /* an error means that the host program has reaped it */
             process->id = 0;
         else if (ga_now_ms() >= until)

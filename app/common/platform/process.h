@@ -26,8 +26,8 @@ int ga_process_start_command(char *const *words, bool keeps_terminal, ga_process
 size_t ga_process_read_log(int log, char *bytes, size_t size);
 /* Does not wait: a process that holds a GPU can take seconds to go. */
 void ga_process_kill(ga_process *process);
-/* True once the process is gone. `fate` may be NULL; it gets "exit status 1" or the like. */
-bool ga_process_reap(ga_process *process, double wait_ms, char *fate, size_t size);
+/* True once the process is gone. `exit_status` may be NULL; it gets "exit status 1" or the like. */
+bool ga_process_reap(ga_process *process, double wait_ms, char *exit_status, size_t size);
 
 /* For workers: ends this process as soon as the client closes the channel or dies. */
 bool ga_process_follow_client(void);

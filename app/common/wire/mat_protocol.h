@@ -19,7 +19,7 @@ typedef struct ga_mat_entry {
     int32_t is_complex;
     int32_t dimensions;
     int64_t extents[8];
-    char fault[256]; /* matio's complaint */
+    char fault[256]; /* matio's message */
 } ga_mat_entry;
 
 #endif

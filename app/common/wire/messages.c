@@ -21,27 +21,25 @@ static void field_model(ga_frame *frame, ga_model *model)
     }
 }
 
-static void field_question(ga_frame *frame, ga_question *question)
+static void field_query(ga_frame *frame, ga_query *query)
 {
-    ga_sample *sample = &question->sample;
-    question->purpose =
-        (ga_purpose)ga_field_integer(frame, question->purpose, 0, GA_PURPOSE_COUNT - 1);
-    question->model.traits =
-        (uint32_t)ga_field_integer(frame, question->model.traits, 0, UINT32_MAX);
-    const bool may_sample = question->purpose == GA_REFERENCE || question->purpose == GA_TRACE;
+    ga_sample *sample = &query->sample;
+    query->kind = (ga_query_kind)ga_field_integer(frame, query->kind, 0, GA_QUERY_KIND_COUNT - 1);
+    query->model.traits = (uint32_t)ga_field_integer(frame, query->model.traits, 0, UINT32_MAX);
+    const bool may_sample = query->kind == GA_REFERENCE || query->kind == GA_TRACE;
     sample->count =
         (int32_t)ga_field_integer(frame, sample->count, 0, may_sample ? GA_SAMPLE_ROWS : 0);
     for (int32_t i = 0; i < sample->count; i++)
         field_size(frame, &sample->rows[i]);
-    ga_field_double(frame, &question->relative_slack);
-    ga_field_double(frame, &question->absolute_slack);
-    if (question->purpose != GA_COMPUTE) /* so only the CPU worker beside the library reads it */
-        field_model(frame, &question->model);
+    ga_field_double(frame, &query->relative_slack);
+    ga_field_double(frame, &query->absolute_slack);
+    if (query->kind != GA_COMPUTE) /* so only the CPU worker beside the library reads it */
+        field_model(frame, &query->model);
 }
 
 static void field_settings(ga_frame *frame, ga_settings *settings)
 {
-    field_question(frame, &settings->question);
+    field_query(frame, &settings->query);
     settings->variant =
         (ga_variant)ga_field_integer(frame, settings->variant, 0, GA_VARIANT_COUNT - 1);
     ga_field_int32(frame, &settings->block[0]);
@@ -67,7 +65,7 @@ static void field_symbol(ga_frame *frame, ga_symbol *symbol)
     shape->dtype = (ga_dtype)ga_field_integer(frame, shape->dtype, GA_FLOAT32, GA_COMPLEX128);
 }
 
-void ga_message_request(ga_frame *frame, ga_request *request)
+void ga_message_request(ga_frame *frame, ga_worker_request *request)
 {
     ga_formula *source = &request->source;
     field_settings(frame, &request->settings);
@@ -90,7 +88,7 @@ void ga_message_request(ga_frame *frame, ga_request *request)
     }
 }
 
-void ga_request_free(ga_request *request)
+void ga_worker_request_free(ga_worker_request *request)
 {
     if (request->settings.user_launch)
         free(request->settings.user_launch->source.text);
@@ -175,11 +173,12 @@ void ga_message_hello(ga_frame *frame, int64_t *keeps_bytes)
     field_size(frame, keeps_bytes);
 }
 
-void ga_message_carriage(ga_frame *frame, ga_carriage *carriage)
+void ga_message_transfer(ga_frame *frame, ga_matrix_transfer *transfer)
 {
-    carriage->way = (ga_way)ga_field_integer(frame, carriage->way, GA_BY_COPY, GA_IN_SLOT);
-    if (carriage->way >= GA_INTO_SLOT)
-        carriage->slot = (int32_t)ga_field_integer(frame, carriage->slot, 0, GA_SLOTS - 1);
+    transfer->mode =
+        (ga_transfer_mode)ga_field_integer(frame, transfer->mode, GA_BY_COPY, GA_IN_SLOT);
+    if (transfer->mode >= GA_INTO_SLOT)
+        transfer->slot = (int32_t)ga_field_integer(frame, transfer->slot, 0, GA_SLOTS - 1);
 }
 
 void ga_message_service(ga_frame *frame, ga_service *service)

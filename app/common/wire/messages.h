@@ -2,13 +2,13 @@
 #ifndef GA_WIRE_MESSAGES_H
 #define GA_WIRE_MESSAGES_H
 
-#include "expr/question.h"
+#include "expr/query.h"
 #include "wire/user_kernel.h"
 
 enum { GA_MAX_DEVICES = 64, GA_STAGE_SIZE = 128, GA_SLOTS = 63 };
 
 typedef struct ga_settings {
-    ga_question question;
+    ga_query query;
     ga_variant variant;
     int32_t block[2];
     int64_t memory;
@@ -18,40 +18,40 @@ typedef struct ga_settings {
 } ga_settings;
 
 /* The worker parses the source again, which gives it the shape of every leaf and output. The
- * frame goes on with a bit for each slot that the worker must keep, and a carriage for each leaf
+ * frame goes on with a bit for each slot that the worker must keep, and a transfer for each leaf
  * and output. */
-typedef struct ga_request {
+typedef struct ga_worker_request {
     ga_settings settings;
     ga_formula source;
-} ga_request;
+} ga_worker_request;
 
 /* How a matrix's cells travel. A worker at the end of a stream shares no memory with its client, so
  * it keeps matrices from job to job, in slots that the client manages. */
-typedef enum ga_way {
+typedef enum ga_transfer_mode {
     GA_BY_COPY,   /* after the frame */
     GA_BY_HANDLE, /* the frame's next one */
     GA_INTO_SLOT, /* after the frame, and the worker keeps them */
     GA_IN_SLOT    /* not at all */
-} ga_way;
+} ga_transfer_mode;
 
-typedef struct ga_carriage {
-    ga_way way;
+typedef struct ga_matrix_transfer {
+    ga_transfer_mode mode;
     int32_t slot;
-} ga_carriage;
+} ga_matrix_transfer;
 
 /* The worker's share of a round trip. It follows the record. */
 typedef struct ga_service {
     double receiving_ms, working_ms;
 } ga_service;
 
-/* On reading, `source` gets text and symbols, and the settings a launch, that ga_request_free
- * releases. */
-void ga_message_request(ga_frame *frame, ga_request *request);
-void ga_request_free(ga_request *request);
+/* On reading, `source` gets text and symbols, and the settings a launch, that
+ * ga_worker_request_free releases. */
+void ga_message_request(ga_frame *frame, ga_worker_request *request);
+void ga_worker_request_free(ga_worker_request *request);
 
 /* The part of a run's record that the worker knows. `total` is its own wall time for one pass. */
 void ga_message_record(ga_frame *frame, ga_run_record *record);
-void ga_message_carriage(ga_frame *frame, ga_carriage *carriage);
+void ga_message_transfer(ga_frame *frame, ga_matrix_transfer *transfer);
 void ga_message_service(ga_frame *frame, ga_service *service);
 /* Only on a stream: how many bytes the worker can keep in its slots between jobs. */
 void ga_message_hello(ga_frame *frame, int64_t *keeps_bytes);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { POLL_MS = 50, FATE_WAIT_MS = 500, EXIT_WAIT_MS = 10000 };
+enum { POLL_MS = 50, STATUS_WAIT_MS = 500, EXIT_WAIT_MS = 10000 };
 
 bool ga_link_keep_waiting(ga_link *link)
 {
@@ -162,22 +162,22 @@ ga_status ga_link_check(ga_link *link, ga_transfer state, ga_error *error)
 {
     if (state == GA_TRANSFERRED)
         return GA_OK;
-    char fate[128] = "it closed its channel";
+    char exit_status[128] = "it closed its channel";
     if (state == GA_HUNG_UP)
-        ga_process_reap(&link->process, FATE_WAIT_MS, fate, sizeof fate);
+        ga_process_reap(&link->process, STATUS_WAIT_MS, exit_status, sizeof exit_status);
     ga_link_end(link);
     if (state == GA_ABANDONED)
         return ga_fail_cancelled(error);
     if (link->is_streamed)
         return (link->has_greeted ? ga_stream_fail_later : ga_stream_fail_start)(
-            &link->stream, &link->address, fate, error);
+            &link->stream, &link->address, exit_status, error);
     if (!link->has_greeted)
         return ga_fail(error, GA_DEVICE_FAILED, "The %s worker did not start (%s).", link->id,
-                       fate);
+                       exit_status);
     return ga_fail(error, GA_DEVICE_FAILED,
                    "The %s worker ended unexpectedly (%s). The matrices are unharmed, and the next "
                    "run starts a new worker.",
-                   link->id, fate);
+                   link->id, exit_status);
 }
 
 ga_status ga_link_check_frame(ga_link *link, ga_error *error)

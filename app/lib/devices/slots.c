@@ -7,17 +7,17 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-static ga_carriage find(ga_slots *slots, const ga_slot *wanted)
+static ga_matrix_transfer find(ga_slots *slots, const ga_slot *wanted)
 {
     for (int32_t i = 0; i < GA_SLOTS; i++) {
         ga_slot *slot = &slots->items[i];
         if (slot->bytes == wanted->bytes &&
             memcmp(slot->digest, wanted->digest, sizeof slot->digest) == 0) {
             slot->last_job = slots->job;
-            return (ga_carriage){GA_IN_SLOT, i};
+            return (ga_matrix_transfer){GA_IN_SLOT, i};
         }
     }
-    return (ga_carriage){GA_BY_COPY, 0};
+    return (ga_matrix_transfer){GA_BY_COPY, 0};
 }
 
 /* Of those that the current job does not use, and that are not empty if `is_full`. Else -1. */
@@ -33,16 +33,16 @@ static int32_t find_oldest(const ga_slots *slots, bool is_full)
     return oldest;
 }
 
-static ga_carriage place(ga_slots *slots, ga_slot wanted, int64_t *kept)
+static ga_matrix_transfer place(ga_slots *slots, ga_slot wanted, int64_t *kept)
 {
-    const ga_carriage found = find(slots, &wanted);
-    const int32_t slot = found.way == GA_IN_SLOT ? -1 : find_oldest(slots, false);
+    const ga_matrix_transfer found = find(slots, &wanted);
+    const int32_t slot = found.mode == GA_IN_SLOT ? -1 : find_oldest(slots, false);
     if (slot < 0)
         return found;
     wanted.last_job = slots->job;
     slots->items[slot] = wanted;
     *kept &= ~((int64_t)1 << slot);
-    return (ga_carriage){GA_INTO_SLOT, slot};
+    return (ga_matrix_transfer){GA_INTO_SLOT, slot};
 }
 
 static void keep_to_budget(ga_slots *slots, int64_t *kept)
@@ -58,7 +58,7 @@ static void keep_to_budget(ga_slots *slots, int64_t *kept)
 }
 
 int64_t ga_slots_assign(ga_slots *slots, ga_matrix *const *inputs, int32_t count,
-                        const ga_matrix *result, ga_carriage *carriages)
+                        const ga_matrix *result, ga_matrix_transfer *transfers)
 {
     int64_t kept = INT64_MAX;
     slots->job++;
@@ -71,9 +71,9 @@ int64_t ga_slots_assign(ga_slots *slots, ga_matrix *const *inputs, int32_t count
         wanted[i] = (ga_slot){{digest.low64, digest.high64}, bytes, 0};
         find(slots, &wanted[i]);
     }
-    carriages[count] = place(slots, (ga_slot){.bytes = ga_matrix_bytes(result)}, &kept);
+    transfers[count] = place(slots, (ga_slot){.bytes = ga_matrix_bytes(result)}, &kept);
     for (int32_t i = 0; i < placed; i++)
-        carriages[i] = place(slots, wanted[i], &kept);
+        transfers[i] = place(slots, wanted[i], &kept);
     keep_to_budget(slots, &kept);
     return kept;
 }

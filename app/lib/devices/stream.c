@@ -200,10 +200,10 @@ static void add_last_words(const ga_stream *stream, ga_error *error)
                   said[0][0] && said[1][0] ? " " : "", said[1]);
 }
 
-ga_status ga_stream_fail_start(const ga_stream *stream, const ga_address *address, const char *fate,
-                               ga_error *error)
+ga_status ga_stream_fail_start(const ga_stream *stream, const ga_address *address,
+                               const char *exit_status, ga_error *error)
 {
-    const bool is_missing = strstr(fate, "status 127") || strstr(fate, "status 126");
+    const bool is_missing = strstr(exit_status, "status 127") || strstr(exit_status, "status 126");
     if (!stream->has_logged_in && is_missing && strstr(stream->said, "ssh: not found"))
         ga_error_set(error, GA_NO_DEVICE, "%s needs the program ssh. Install OpenSSH's client.",
                      address->id);
@@ -231,7 +231,7 @@ ga_status ga_stream_fail_start(const ga_stream *stream, const ga_address *addres
                      stream->launcher, place(address));
     else
         ga_error_set(error, GA_NO_DEVICE, "The worker on %s did not start (%s).", place(address),
-                     fate);
+                     exit_status);
     add_last_words(stream, error);
     return GA_NO_DEVICE;
 }
@@ -245,13 +245,13 @@ ga_status ga_stream_fail_banner(const ga_stream *stream, const ga_address *addre
                    place(address), quote(stream->banner, INT32_MAX, banner));
 }
 
-ga_status ga_stream_fail_later(const ga_stream *stream, const ga_address *address, const char *fate,
-                               ga_error *error)
+ga_status ga_stream_fail_later(const ga_stream *stream, const ga_address *address,
+                               const char *exit_status, ga_error *error)
 {
     ga_error_set(error, GA_DEVICE_FAILED,
                  "The link to %s was lost, or its worker ended (%s). The matrices are unharmed, "
                  "and the next run connects again.",
-                 address->id, fate);
+                 address->id, exit_status);
     add_last_words(stream, error);
     return GA_DEVICE_FAILED;
 }

@@ -26,12 +26,12 @@ void ga_stream_stage(const ga_stream *stream, const ga_address *address, char *s
 void ga_stream_note_banner(const ga_stream *stream, const ga_address *address,
                            const ga_observer *observer);
 
-/* These explain a failure. `fate` is as in ga_process_reap. */
-ga_status ga_stream_fail_start(const ga_stream *stream, const ga_address *address, const char *fate,
-                               ga_error *error);
+/* These explain a failure. `exit_status` is as in ga_process_reap. */
+ga_status ga_stream_fail_start(const ga_stream *stream, const ga_address *address,
+                               const char *exit_status, ga_error *error);
 ga_status ga_stream_fail_banner(const ga_stream *stream, const ga_address *address,
                                 ga_error *error);
-ga_status ga_stream_fail_later(const ga_stream *stream, const ga_address *address, const char *fate,
-                               ga_error *error);
+ga_status ga_stream_fail_later(const ga_stream *stream, const ga_address *address,
+                               const char *exit_status, ga_error *error);
 
 #endif

@@ -26,9 +26,9 @@ struct ga_heat_map {
 
 ga_status ga_heat_map_add_tree(ga_heat_map *map, const ga_observer *observer, ga_error *error);
 
-typedef struct ga_span {
+typedef struct ga_cell_range {
     int64_t first, end;
-} ga_span;
+} ga_cell_range;
 
 /* One direction of a picture, measured in the entries of a level. */
 typedef struct ga_pixel_axis {
@@ -37,6 +37,6 @@ typedef struct ga_pixel_axis {
 } ga_pixel_axis;
 
 /* Where entries outnumber pixels, each entry belongs to exactly one pixel. */
-ga_span ga_pixel_span(const ga_pixel_axis *along, int64_t pixel);
+ga_cell_range ga_pixel_span(const ga_pixel_axis *along, int64_t pixel);
 
 #endif

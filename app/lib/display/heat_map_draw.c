@@ -12,16 +12,16 @@ static int64_t clamp_entry(double position, int64_t least, int64_t most)
     return position > (double)least ? (int64_t)position : least;
 }
 
-ga_span ga_pixel_span(const ga_pixel_axis *along, int64_t pixel)
+ga_cell_range ga_pixel_span(const ga_pixel_axis *along, int64_t pixel)
 {
     const double offset = along->step < 1 ? 0.5 : 0;
     const int64_t first =
         clamp_entry(along->start + ((double)pixel + offset) * along->step, 0, along->entries - 1);
     if (along->step < 1)
-        return (ga_span){first, first + 1};
+        return (ga_cell_range){first, first + 1};
     const double end = along->start + (double)(pixel + 1) * along->step;
     const bool last = pixel + 1 == along->pixels;
-    return (ga_span){first, clamp_entry(last ? ceil(end) : end, first + 1, along->entries)};
+    return (ga_cell_range){first, clamp_entry(last ? ceil(end) : end, first + 1, along->entries)};
 }
 
 /* The coarsest level whose entries are no larger than a pixel. */
@@ -40,8 +40,8 @@ static inline uint8_t higher(uint8_t a, uint8_t b)
     return a > b ? a : b;
 }
 
-static void draw_line(const ga_heat_map *map, const ga_level *from, ga_span rows,
-                      const ga_span *cols, int count, uint32_t *pixels)
+static void draw_line(const ga_heat_map *map, const ga_level *from, ga_cell_range rows,
+                      const ga_cell_range *cols, int count, uint32_t *pixels)
 {
     uint8_t highest[STRIP] = {0};
     for (int64_t row = rows.first; row < rows.end; row++) {
@@ -69,12 +69,12 @@ void ga_heat_map_draw(const ga_heat_map *map, ga_region region, int32_t width, i
                                   from->cols};
     for (int64_t left = 0; left < width; left += STRIP) {
         const int count = (int)ga_min(width - left, STRIP);
-        ga_span cols[STRIP];
+        ga_cell_range cols[STRIP];
         for (int x = 0; x < count; x++)
             cols[x] = ga_pixel_span(&across, left + x);
-        ga_span above = {-1, -1};
+        ga_cell_range above = {-1, -1};
         for (int64_t y = 0; y < height; y++) {
-            const ga_span rows = ga_pixel_span(&down, y);
+            const ga_cell_range rows = ga_pixel_span(&down, y);
             uint32_t *line = pixels + y * width + left;
             if (rows.first == above.first && rows.end == above.end)
                 memcpy(line, line - width, (size_t)count * sizeof *line);

@@ -70,7 +70,7 @@ ga_status ga_heat_map_add_tree(ga_heat_map *map, const ga_observer *observer, ga
     return GA_OK;
 }
 
-static ga_trace extent_of(const ga_heat_map *map, ga_span cells)
+static ga_trace extent_of(const ga_heat_map *map, ga_cell_range cells)
 {
     int64_t left = ga_ceil_div(cells.first, BLOCK);
     int64_t right = cells.end / BLOCK;

@@ -91,7 +91,7 @@ double ga_ulps(ga_scalar value, ga_scalar reference, ga_dtype dtype)
     if (!isfinite(distance))
         return INFINITY;
     return dtype == GA_INT32 ? distance
-                             : distance / last_place(reference, ga_dtype_is_single(dtype));
+                             : distance / last_place(reference, ga_computes_in_single(dtype));
 }
 
 /* ---- Batches ------------------------------------------------------------------------------- */
@@ -101,7 +101,7 @@ static void load_part(const ga_matrix *matrix, int64_t first, int64_t step, int 
     if (matrix->dtype == GA_INT32) {
         for (int i = 0; i < count; i++)
             to[i] = ((const int32_t *)matrix->cells)[first + i];
-    } else if (ga_dtype_is_single(matrix->dtype)) {
+    } else if (ga_computes_in_single(matrix->dtype)) {
         for (int i = 0; i < count; i++)
             to[i] = ((const float *)matrix->cells)[first + i * step];
     } else {
@@ -152,7 +152,7 @@ static void apply_measure(ga_surface surface, const batch *other, int64_t first,
                 values[i] /= magnitude(other->re[i], other->im[i]);
         }
     } else if (surface.measure == GA_MEASURE_ULP && surface.matrix->dtype != GA_INT32) {
-        const bool single = ga_dtype_is_single(surface.matrix->dtype);
+        const bool single = ga_computes_in_single(surface.matrix->dtype);
         for (int i = 0; i < count; i++)
             values[i] /= last_place((ga_scalar){other->re[i], other->im[i]}, single);
     } else if (surface.measure == GA_MEASURE_SHARE) {

@@ -10,7 +10,7 @@
 typedef struct retyping {
     const ga_matrix *from;
     ga_matrix *to;
-    atomic_int_fast64_t rounded, spoilt; /* the latter became another number altogether */
+    atomic_int_fast64_t rounded, changed; /* the latter became another number altogether */
     atomic_int_fast64_t first_unfit, first_complex; /* INT64_MAX: none */
 } retyping;
 
@@ -34,7 +34,7 @@ static void retype_piece(void *context, int64_t piece)
     const bool is_real = !ga_dtype_is_complex(dtype);
     const int64_t end = ga_min((piece + 1) * GA_EDIT_PIECE_CELLS, from->rows * from->cols);
     int64_t rounded = 0;
-    int64_t spoilt = 0;
+    int64_t changed = 0;
     for (int64_t i = piece * GA_EDIT_PIECE_CELLS; i < end; i++) {
         const ga_scalar value = ga_cell_load(from->cells, from->dtype, i);
         ga_cell_store(work->to->cells, dtype, i, value);
@@ -49,10 +49,10 @@ static void retype_piece(void *context, int64_t piece)
         if (fits || (dtype == GA_INT32 && fabs(value.re - kept.re) <= 0.5))
             rounded++;
         else
-            spoilt++;
+            changed++;
     }
     work->rounded += rounded;
-    work->spoilt += spoilt;
+    work->changed += changed;
 }
 
 static ga_status retype(retyping *work, ga_dtype dtype, ga_meter *meter, ga_error *error)
@@ -123,7 +123,7 @@ ga_status ga_matrix_retype(const ga_matrix *matrix, ga_dtype dtype, const ga_obs
         note_count(observer, dtype, "rounded", work.rounded);
         note_count(observer, dtype,
                    dtype == GA_INT32 ? "saturated (or, for NaN, zeroed)" : "made infinite",
-                   work.spoilt);
+                   work.changed);
     }
     return hand_over(&work, status, converted);
 }

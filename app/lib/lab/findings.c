@@ -3,7 +3,7 @@
 #include "core/format.h"
 #include "core/matrix.h"
 #include "lab/experiment.h"
-#include "verify/oracle.h"
+#include "verify/session_verify.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -24,7 +24,7 @@ static const char *name_of(const ga_experiment *e, int32_t buffer, ga_shape *sha
 }
 
 /* The digits stay: they describe the result, which a stray write may leave right. */
-static void condemn(ga_comparison *c, ga_cause cause, const char *fault)
+static void mark_wrong(ga_comparison *c, ga_cause cause, const char *fault)
 {
     c->verdict = c->verdicts[1] = GA_WRONG;
     c->cause = cause;
@@ -39,7 +39,7 @@ static void tell_stray(const ga_experiment *e, ga_damage stray, ga_comparison *c
     char count[GA_TEXT_SIZE];
     const char *name = name_of(e, stray.buffer, &shape);
     const bool was_right = c->verdicts[1] == GA_ROUNDING;
-    condemn(c, GA_CAUSE_OUT_OF_BOUNDS, "writes out of bounds");
+    mark_wrong(c, GA_CAUSE_OUT_OF_BOUNDS, "writes out of bounds");
     GA_TELL(c->detail,
             "It wrote %s outside %s, one of them at index %" PRId64 "; the indices end at %" PRId64
             ". Is a bounds test missing?%s",
@@ -52,7 +52,7 @@ static void tell_change(const ga_experiment *e, ga_damage changed, ga_comparison
     ga_shape shape;
     char count[GA_TEXT_SIZE];
     const char *name = name_of(e, changed.buffer, &shape);
-    condemn(c, GA_CAUSE_INPUT_CHANGED, "writes into an input");
+    mark_wrong(c, GA_CAUSE_INPUT_CHANGED, "writes into an input");
     GA_TELL(c->detail,
             "It changed %s of %s, the first at index %" PRId64 " (row %" PRId64 ", column %" PRId64
             "). To work in place, bind that parameter to out:%s.",
@@ -92,7 +92,7 @@ static void tell_unwritten(const ga_experiment *e, int64_t unwritten, int64_t fi
     ga_print(fault, sizeof fault, "leaves %s unwritten",
              unwritten == shape->rows * shape->cols ? "the whole result"
                                                     : ga_format_count(unwritten, "cell", count));
-    condemn(c, GA_CAUSE_UNWRITTEN, fault);
+    mark_wrong(c, GA_CAUSE_UNWRITTEN, fault);
     c->right_digits[1] = 0;
     c->worst_row = first / shape->cols;
     c->worst_col = first % shape->cols;
@@ -118,10 +118,10 @@ static void tell_nan(bool was_poisoned, ga_comparison *c)
     const bool is_guard = word / 256 == GA_GUARD_WORD / 256;
     if (!is_shared && !is_guard && !isnan(value.re) && !isnan(value.im))
         return;
-    condemn(c, is_guard ? GA_CAUSE_OUT_OF_BOUNDS : GA_CAUSE_NAN,
-            is_shared  ? "reads shared memory before it is written"
-            : is_guard ? "reads out of bounds"
-                       : "gives NaN where a number is right");
+    mark_wrong(c, is_guard ? GA_CAUSE_OUT_OF_BOUNDS : GA_CAUSE_NAN,
+               is_shared  ? "reads shared memory before it is written"
+               : is_guard ? "reads out of bounds"
+                          : "gives NaN where a number is right");
     c->right_digits[1] = 0;
     GA_TELL(c->detail, "That shows at row %" PRId64 ", column %" PRId64 ". ", c->worst_row + 1,
             c->worst_col + 1);

@@ -36,7 +36,7 @@ static void put_part(FILE *out, const ga_matrix *matrix, bool is_imaginary)
             const ga_scalar cell = ga_matrix_get(matrix, row, col);
             ga_put(out, "%s", col > 0 ? ", " : row > 0 ? "; " : "[");
             put_number(out, is_imaginary ? cell.im : cell.re,
-                       ga_dtype_is_single(ga_matrix_dtype(matrix)));
+                       ga_computes_in_single(ga_matrix_dtype(matrix)));
         }
     }
     ga_put(out, "]");

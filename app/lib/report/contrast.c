@@ -51,7 +51,7 @@ static bool say_ratio(ga_time from, ga_time to, char text[GA_TEXT_SIZE])
     return fmax(from.median, ms) / fmin(from.median, ms) >= GA_NOTICEABLE_RATIO;
 }
 
-static void add_facts(builder *b, const ga_facts facts[2], bool gives_ratios)
+static void add_facts(builder *b, const ga_fact_list facts[2], bool gives_ratios)
 {
     for (size_t i = 0; i < facts[0].count; i++) {
         const ga_fact *first = &facts[0].items[i];
@@ -105,7 +105,7 @@ static const ga_report_input *find_input(const ga_report *report, const char *na
 static void add_kernel(builder *b)
 {
     const ga_report *const *r = b->reports;
-    ga_facts facts[2];
+    ga_fact_list facts[2];
     for (int run = 0; run < 2; run++)
         ga_kernel_facts(r[run], &facts[run]);
     add_facts(b, facts, false);
@@ -140,7 +140,7 @@ static void add_job(builder *b)
     }
     if (r[0]->given || r[1]->given)
         add_input(b, "Given result", (const ga_report_input *[]){r[0]->given, r[1]->given});
-    ga_facts facts[2];
+    ga_fact_list facts[2];
     for (int run = 0; run < 2; run++)
         ga_setting_facts(r[run], &facts[run]);
     add_facts(b, facts, false);
@@ -161,7 +161,7 @@ static bool has_speed(const builder *b, int side)
 
 static void add_outcome(builder *b)
 {
-    ga_facts facts[2];
+    ga_fact_list facts[2];
     for (int side = 0; side < 2; side++) {
         b->group = side == 0 ? "First side" : "Second side";
         for (int run = 0; run < 2; run++)

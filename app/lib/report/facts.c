@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-static ga_fact *add(ga_facts *facts, const char *name, const char *value)
+static ga_fact *add(ga_fact_list *facts, const char *name, const char *value)
 {
     ga_fact *fact = &facts->items[facts->count++];
     *fact = (ga_fact){.name = name};
@@ -28,7 +28,7 @@ const char *ga_input_place(const ga_report_input *input)
     return input->origin ? input->origin : "in no file";
 }
 
-void ga_setting_facts(const ga_report *r, ga_facts *facts)
+void ga_setting_facts(const ga_report *r, ga_fact_list *facts)
 {
     char text[GA_TEXT_SIZE];
     const ga_run_options *options = r->options;
@@ -43,7 +43,7 @@ void ga_setting_facts(const ga_report *r, ga_facts *facts)
     add(facts, "Memory budget", !r->given && options->memory > 0 ? text : NULL);
 }
 
-void ga_kernel_facts(const ga_report *r, ga_facts *facts)
+void ga_kernel_facts(const ga_report *r, ga_fact_list *facts)
 {
     static const ga_kernel_spec none;
     const ga_kernel_spec *kernel = r->kernel ? r->kernel : &none;
@@ -67,7 +67,7 @@ const char *ga_verdict_text(const ga_comparison *c, ga_verdict verdict)
     return c->is_unjudged ? "not checked" : ga_verdict_name(verdict);
 }
 
-static void add_digits(const ga_report *r, ga_facts *facts)
+static void add_digits(const ga_report *r, ga_fact_list *facts)
 {
     char text[GA_TEXT_SIZE];
     const ga_comparison *c = r->comparison;
@@ -86,13 +86,13 @@ static void add_digits(const ga_report *r, ga_facts *facts)
 }
 
 /* The names stay, so that the lists of any two runs line up. */
-static void blank_if_unjudged(const ga_comparison *c, ga_facts *facts, size_t first)
+static void blank_if_unjudged(const ga_comparison *c, ga_fact_list *facts, size_t first)
 {
     for (size_t i = first; c->is_unjudged && i < facts->count; i++)
         facts->items[i].value[0] = '\0';
 }
 
-void ga_verdict_facts(const ga_report *r, ga_facts *facts)
+void ga_verdict_facts(const ga_report *r, ga_fact_list *facts)
 {
     char text[GA_TEXT_SIZE];
     const ga_comparison *c = r->comparison;
@@ -113,7 +113,7 @@ void ga_verdict_facts(const ga_report *r, ga_facts *facts)
     blank_if_unjudged(c, facts, findings);
 }
 
-static void add_time(ga_facts *facts, const char *name, ga_time time, bool applies)
+static void add_time(ga_fact_list *facts, const char *name, ga_time time, bool applies)
 {
     char text[2][GA_TEXT_SIZE];
     ga_fact *fact = add(facts, name, applies ? ga_format_ms(time.median, text[0]) : NULL);
@@ -125,14 +125,15 @@ static void add_time(ga_facts *facts, const char *name, ga_time time, bool appli
                ga_format_ms(time.q1, text[0]), ga_format_ms(time.q3, text[1]), time.samples);
 }
 
-static void add_measure(ga_facts *facts, const char *name, const char *value, const char *remark)
+static void add_measure(ga_fact_list *facts, const char *name, const char *value,
+                        const char *remark)
 {
     ga_fact *fact = add(facts, name, value);
     fact->is_measured = true;
     GA_SAY(fact->remark, "%s", value ? remark : "");
 }
 
-static void add_timings(ga_facts *facts, const ga_run_record *run, bool is_timed)
+static void add_timings(ga_fact_list *facts, const ga_run_record *run, bool is_timed)
 {
     char text[GA_TEXT_SIZE];
     add_time(facts, "Total", run->total, is_timed);
@@ -152,7 +153,7 @@ static void add_timings(ga_facts *facts, const ga_run_record *run, bool is_timed
                 "once; not in the total");
 }
 
-void ga_side_facts(const ga_report *r, int side, ga_facts *facts)
+void ga_side_facts(const ga_report *r, int side, ga_fact_list *facts)
 {
     char text[GA_TEXT_SIZE];
     const ga_comparison *c = r->comparison;

@@ -13,15 +13,15 @@ typedef struct ga_fact {
     bool is_measured; /* so it is never the same twice */
 } ga_fact;
 
-typedef struct ga_facts {
+typedef struct ga_fact_list {
     size_t count;
     ga_fact items[24];
-} ga_facts;
+} ga_fact_list;
 
-void ga_setting_facts(const ga_report *report, ga_facts *facts);
-void ga_kernel_facts(const ga_report *report, ga_facts *facts);
-void ga_verdict_facts(const ga_report *report, ga_facts *facts);
-void ga_side_facts(const ga_report *report, int side, ga_facts *facts);
+void ga_setting_facts(const ga_report *report, ga_fact_list *facts);
+void ga_kernel_facts(const ga_report *report, ga_fact_list *facts);
+void ga_verdict_facts(const ga_report *report, ga_fact_list *facts);
+void ga_side_facts(const ga_report *report, int side, ga_fact_list *facts);
 
 const char *ga_verdict_text(const ga_comparison *c, ga_verdict verdict); /* or "not checked" */
 const char *ga_shape_text(ga_shape shape, char text[GA_TEXT_SIZE]);      /* "8×16 int32" */

@@ -104,7 +104,7 @@ static void put_row(FILE *out, const char *name, const char *value, const char *
     ga_put(out, "</tr>\n");
 }
 
-static void put_facts(FILE *out, const ga_facts *facts)
+static void put_facts(FILE *out, const ga_fact_list *facts)
 {
     for (const ga_fact *fact = facts->items; fact < facts->items + facts->count; fact++)
         if (fact->value[0])
@@ -113,7 +113,7 @@ static void put_facts(FILE *out, const ga_facts *facts)
 
 static void put_figures(FILE *out, const ga_report *r)
 {
-    ga_facts facts[2];
+    ga_fact_list facts[2];
     ga_verdict_facts(r, &facts[0]);
     ga_put(out, "<section><h2>Figures</h2>\n<table class=\"facts\">\n");
     put_facts(out, &facts[0]);
@@ -144,7 +144,7 @@ static void put_inputs(FILE *out, const ga_report *r)
     if (r->given)
         put_row(out, "Given result", ga_shape_text(r->given->shape, shape),
                 ga_input_place(r->given));
-    ga_facts facts;
+    ga_fact_list facts;
     ga_setting_facts(r, &facts);
     put_facts(out, &facts);
     ga_put(out, "</table>\n<div class=\"row\">");
@@ -185,7 +185,7 @@ static ga_status put_kernel(FILE *out, const ga_report *r, ga_error *error)
     GA_TRY(put_source(out, r->kernel->source, error));
     ga_put(out, "<table class=\"facts\">\n");
     put_row(out, "Launch", run->variant, launch);
-    ga_facts facts;
+    ga_fact_list facts;
     ga_kernel_facts(r, &facts);
     put_facts(out, &facts);
     ga_put(out, "</table></section>\n");

@@ -22,12 +22,12 @@ ga_status ga_exchange_open(ga_exchange *e, ga_error *error)
 {
     const int32_t leaves = e->job->graph.leaf_count;
     const int32_t count = leaves + e->output_count;
-    e->carriages = calloc((size_t)count, sizeof *e->carriages);
-    if (!e->carriages)
-        return ga_fail_memory(error, (size_t)count * sizeof *e->carriages);
+    e->transfers = calloc((size_t)count, sizeof *e->transfers);
+    if (!e->transfers)
+        return ga_fail_memory(error, (size_t)count * sizeof *e->transfers);
     if (e->link->is_streamed) {
         e->kept_slots =
-            ga_slots_assign(&e->link->slots, e->job->leaves, leaves, e->outputs[0], e->carriages);
+            ga_slots_assign(&e->link->slots, e->job->leaves, leaves, e->outputs[0], e->transfers);
         return GA_OK;
     }
     /* Inputs past the limit travel by copy, as does any matrix for which there is no handle. */
@@ -35,58 +35,58 @@ ga_status ga_exchange_open(ga_exchange *e, ga_error *error)
     for (int32_t i = count - 1; i >= 0; i--) {
         ga_shared *shared = &matrix_at(e, i)->shared;
         if (shared->data && (i >= leaves || handles_left-- > 0) && ga_shared_hold(shared) >= 0)
-            e->carriages[i].way = GA_BY_HANDLE;
+            e->transfers[i].mode = GA_BY_HANDLE;
     }
     return GA_OK;
 }
 
 void ga_exchange_close(ga_exchange *e)
 {
-    for (int32_t i = 0; e->carriages && i < e->job->graph.leaf_count + e->output_count; i++)
-        if (e->carriages[i].way == GA_BY_HANDLE)
+    for (int32_t i = 0; e->transfers && i < e->job->graph.leaf_count + e->output_count; i++)
+        if (e->transfers[i].mode == GA_BY_HANDLE)
             ga_shared_let_go(&matrix_at(e, i)->shared);
-    free(e->carriages);
+    free(e->transfers);
 }
 
 static ga_transfer send_request(ga_exchange *e, const ga_settings *settings)
 {
     ga_frame *frame = &e->link->frame;
-    ga_request request = {*settings, e->job->source};
+    ga_worker_request request = {*settings, e->job->source};
     ga_frame_begin(frame, GA_FRAME_JOB);
     ga_message_request(frame, &request);
     ga_field_integer(frame, e->kept_slots, 0, INT64_MAX);
     for (int32_t i = 0; i < e->job->graph.leaf_count + e->output_count; i++) {
-        ga_message_carriage(frame, &e->carriages[i]);
-        if (e->carriages[i].way == GA_BY_HANDLE)
+        ga_message_transfer(frame, &e->transfers[i]);
+        if (e->transfers[i].mode == GA_BY_HANDLE)
             frame->handles.items[frame->handles.count++] = matrix_at(e, i)->shared.handle;
     }
     return ga_frame_send(frame, &e->link->channel);
 }
 
 /* The matrices from `first` up to `end` that travel after a frame, in one direction. */
-typedef struct convoy {
+typedef struct batch {
     int32_t first, end;
     bool is_sent;
     double bytes;
-} convoy;
+} batch;
 
-static size_t bytes_to_move(const ga_exchange *e, const convoy *c, int32_t index)
+static size_t bytes_to_move(const ga_exchange *e, const batch *c, int32_t index)
 {
-    const ga_way way = e->carriages[index].way;
-    const bool moves = way != GA_BY_HANDLE && (way != GA_IN_SLOT || !c->is_sent);
+    const ga_transfer_mode mode = e->transfers[index].mode;
+    const bool moves = mode != GA_BY_HANDLE && (mode != GA_IN_SLOT || !c->is_sent);
     return moves ? ga_matrix_bytes(matrix_at(e, index)) : 0;
 }
 
-static convoy make_convoy(const ga_exchange *e, int32_t first, int32_t end, bool is_sent)
+static batch make_batch(const ga_exchange *e, int32_t first, int32_t end, bool is_sent)
 {
-    convoy c = {first, end, is_sent, 0};
+    batch c = {first, end, is_sent, 0};
     for (int32_t i = first; i < end; i++)
         c.bytes += (double)bytes_to_move(e, &c, i);
     return c;
 }
 
 /* In pieces, since a channel asks the observer only while nothing moves. */
-static ga_transfer move_pieces(const ga_exchange *e, const convoy *c)
+static ga_transfer move_pieces(const ga_exchange *e, const batch *c)
 {
     ga_link *link = e->link;
     double asked_at = ga_now_ms();
@@ -111,7 +111,7 @@ static ga_transfer move_pieces(const ga_exchange *e, const convoy *c)
     return state;
 }
 
-static ga_transfer move(const ga_exchange *e, const convoy *c)
+static ga_transfer move(const ga_exchange *e, const batch *c)
 {
     ga_link *link = e->link;
     char stage[sizeof link->stage];
@@ -131,8 +131,8 @@ static void leave_in_slots(ga_exchange *e)
 {
     e->kept_slots = INT64_MAX;
     for (int32_t i = 0; i < e->job->graph.leaf_count + e->output_count; i++)
-        if (e->carriages[i].way == GA_INTO_SLOT)
-            e->carriages[i].way = GA_IN_SLOT;
+        if (e->transfers[i].mode == GA_INTO_SLOT)
+            e->transfers[i].mode = GA_IN_SLOT;
 }
 
 ga_status ga_exchange_run(ga_exchange *e, const ga_settings *settings, ga_run_record *record,
@@ -140,8 +140,8 @@ ga_status ga_exchange_run(ga_exchange *e, const ga_settings *settings, ga_run_re
 {
     ga_link *link = e->link;
     const int32_t leaves = e->job->graph.leaf_count;
-    const convoy there = make_convoy(e, 0, leaves + ga_given_count(&settings->question), true);
-    const convoy back = make_convoy(e, there.end, leaves + e->output_count, false);
+    const batch there = make_batch(e, 0, leaves + ga_given_count(&settings->query), true);
+    const batch back = make_batch(e, there.end, leaves + e->output_count, false);
     const double start = ga_now_ms();
     ga_transfer state = send_request(e, settings);
     if (state == GA_TRANSFERRED)
@@ -153,7 +153,7 @@ ga_status ga_exchange_run(ga_exchange *e, const ga_settings *settings, ga_run_re
     ga_service service = {0};
     ga_message_record(&link->frame, record);
     ga_message_service(&link->frame, &service);
-    link->frame.is_broken |= settings->question.purpose == GA_COMPUTE && record->kernel.samples < 1;
+    link->frame.is_broken |= settings->query.kind == GA_COMPUTE && record->kernel.samples < 1;
     GA_TRY(ga_link_check_frame(link, error));
     GA_TRY(ga_link_check(link, move(e, &back), error));
     if (link->is_streamed) {

@@ -9,7 +9,7 @@ typedef struct ga_exchange {
     const ga_job *job;
     ga_matrix *const *outputs; /* just the result, for a worker at the end of a stream */
     int output_count;
-    ga_carriage *carriages; /* of the leaves, then of the outputs */
+    ga_matrix_transfer *transfers; /* of the leaves, then of the outputs */
     int64_t kept_slots;
 } ga_exchange;
 

@@ -136,7 +136,7 @@ static void point_into_original(const ga_family *family, int64_t n, ga_error *er
     error->length = last - first + 1;
 }
 
-ga_shape ga_member_shape(ga_member member)
+ga_shape ga_member_shape(ga_sweep_case member)
 {
     return (ga_shape){member.n, member.n, member.dtype ? member.dtype : GA_FLOAT64};
 }
@@ -154,7 +154,7 @@ static ga_outline outline_of(const ga_graph *graph)
     return outline;
 }
 
-ga_status ga_family_outline(const ga_family *family, ga_member member, ga_outline *outline,
+ga_status ga_family_outline(const ga_family *family, ga_sweep_case member, ga_outline *outline,
                             ga_error *error)
 {
     ga_symbol symbols[GA_MAX_FREE_NAMES];

@@ -15,10 +15,10 @@ typedef struct ga_family {
 } ga_family;
 
 /* One size and type. The inputs are float64 under GA_DTYPE_AUTO. */
-typedef struct ga_member {
+typedef struct ga_sweep_case {
     int64_t n;
     ga_dtype dtype;
-} ga_member;
+} ga_sweep_case;
 
 typedef struct ga_outline {
     double most_cells; /* of any matrix on the way */
@@ -32,13 +32,13 @@ void ga_family_free(ga_family *family);
 
 /* The text with the size written out, for the caller to free; NULL when memory runs out. */
 char *ga_family_text(const ga_family *family, int64_t n);
-ga_shape ga_member_shape(ga_member member); /* of its inputs */
+ga_shape ga_member_shape(ga_sweep_case member); /* of its inputs */
 /* Checks a member without making it. An error points into the family's own text. */
-ga_status ga_family_outline(const ga_family *family, ga_member member, ga_outline *outline,
+ga_status ga_family_outline(const ga_family *family, ga_sweep_case member, ga_outline *outline,
                             ga_error *error);
 
 /* family_job.c */
-ga_status ga_family_job(const ga_family *family, ga_member member, uint64_t seed,
+ga_status ga_family_job(const ga_family *family, ga_sweep_case member, uint64_t seed,
                         const ga_observer *observer, ga_job **job, ga_error *error);
 
 #endif

@@ -55,7 +55,7 @@ static ga_status make_input(ga_shape shape, bool inverts, uint64_t seed, int32_t
     return GA_OK;
 }
 
-ga_status ga_family_job(const ga_family *family, ga_member member, uint64_t seed,
+ga_status ga_family_job(const ga_family *family, ga_sweep_case member, uint64_t seed,
                         const ga_observer *observer, ga_job **job, ga_error *error)
 {
     ga_outline outline;

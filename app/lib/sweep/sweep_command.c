@@ -19,7 +19,7 @@ static void put_options(FILE *out, const ga_sweep_store *store)
     }
     for (size_t i = 0; i < store->dtype_count && (store->dtypes[0] || store->dtype_count > 1); i++)
         ga_put(out, "%s%s", i ? "," : " --dtype ",
-               ga_dtype_name(ga_member_shape((ga_member){1, store->dtypes[i]}).dtype));
+               ga_dtype_name(ga_member_shape((ga_sweep_case){1, store->dtypes[i]}).dtype));
     if (spec->seed != usual.seed)
         ga_put(out, " --seed %" PRIu64, spec->seed);
     if (spec->block_x > 0)

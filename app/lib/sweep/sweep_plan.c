@@ -10,7 +10,7 @@
 enum { USUAL_FROM = 16, USUAL_TO = 8192, USUAL_CELLS = USUAL_TO * USUAL_TO };
 #define MOST_N (INT64_C(1) << GA_MAX_DOUBLINGS)
 
-static bool holds(const ga_family *family, ga_member member, ga_error *error)
+static bool holds(const ga_family *family, ga_sweep_case member, ga_error *error)
 {
     ga_outline outline;
     return ga_family_outline(family, member, &outline, error) == GA_OK;
@@ -21,7 +21,7 @@ static int64_t usual_end(const ga_family *family)
 {
     for (int64_t n = USUAL_CELLS; n >= USUAL_FROM; n /= 2) {
         ga_outline outline;
-        if (ga_family_outline(family, (ga_member){n, GA_DTYPE_AUTO}, &outline, NULL) == GA_OK &&
+        if (ga_family_outline(family, (ga_sweep_case){n, GA_DTYPE_AUTO}, &outline, NULL) == GA_OK &&
             outline.most_cells <= USUAL_CELLS)
             return n;
     }
@@ -58,7 +58,7 @@ static ga_status plan_sizes(ga_sweep_store *store, ga_error *error)
 static int64_t first_size_that_holds(const ga_sweep_store *store, ga_dtype dtype)
 {
     for (size_t i = 0; i < store->sweep.size_count; i++)
-        if (holds(&store->family, (ga_member){store->sizes[i], dtype}, NULL))
+        if (holds(&store->family, (ga_sweep_case){store->sizes[i], dtype}, NULL))
             return store->sizes[i];
     return 0;
 }
@@ -67,7 +67,7 @@ int64_t ga_sweep_trial_size(const ga_sweep_store *store, ga_dtype dtype)
 {
     const int64_t first = first_size_that_holds(store, dtype);
     for (int64_t n = USUAL_FROM; n < first; n *= 2)
-        if (holds(&store->family, (ga_member){n, dtype}, NULL))
+        if (holds(&store->family, (ga_sweep_case){n, dtype}, NULL))
             return n;
     return first;
 }
@@ -77,8 +77,8 @@ static void explain_refusal(const ga_sweep_store *store, ga_dtype dtype, ga_erro
 {
     const int64_t last = store->sizes[store->sweep.size_count - 1];
     ga_error other = {0};
-    holds(&store->family, (ga_member){2 * last, dtype}, &other);
-    holds(&store->family, (ga_member){last, dtype}, error);
+    holds(&store->family, (ga_sweep_case){2 * last, dtype}, &other);
+    holds(&store->family, (ga_sweep_case){last, dtype}, error);
     if (strcmp(other.message, error->message) != 0)
         ga_append(error->message, sizeof error->message,
                   " That is at n = %" PRId64 ", and no other size of the sweep works.", last);
@@ -128,7 +128,7 @@ static ga_status plan_types(ga_sweep_store *store, const ga_observer *observer, 
 static void describe_subject(ga_sweep_store *store)
 {
     const int32_t count = store->family.name_count;
-    const ga_dtype dtype = ga_member_shape((ga_member){1, store->dtypes[0]}).dtype;
+    const ga_dtype dtype = ga_member_shape((ga_sweep_case){1, store->dtypes[0]}).dtype;
     const bool names_type = store->dtype_count == 1 && (count > 0 || store->dtypes[0]);
     char *text = store->sweep.subject;
     const size_t size = sizeof store->sweep.subject;

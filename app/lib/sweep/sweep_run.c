@@ -19,7 +19,7 @@ typedef struct runner {
     char notes[8192];
     bool has_gpu, has_measured;
     ga_job *job; /* shared by the series of one size and type */
-    ga_member member;
+    ga_sweep_case member;
 } runner;
 
 const char *ga_point_state_name(ga_point_state state)
@@ -80,7 +80,7 @@ static bool follows_from_smaller(const ga_sweep_spec *spec, const ga_series *ser
     return false;
 }
 
-static ga_status make_job(runner *r, ga_member member, ga_error *error)
+static ga_status make_job(runner *r, ga_sweep_case member, ga_error *error)
 {
     if (r->job && r->member.n == member.n && r->member.dtype == member.dtype)
         return GA_OK;
@@ -100,7 +100,7 @@ static ga_status measure(runner *r, const ga_series *series, ga_point *point, ga
     options.block_y = spec->block_y;
     options.memory = series->is_gpu || !r->has_gpu ? spec->memory : 0;
     options.measure_ms = spec->measure_ms;
-    GA_TRY(make_job(r, (ga_member){point->n, series->dtype}, error));
+    GA_TRY(make_job(r, (ga_sweep_case){point->n, series->dtype}, error));
     GA_TRY(ga_run(r->session, r->job, &options, &r->observer, &point->record, error));
     /* A GPU library loads other kernels at other sizes. That can make a first pass too long to be
      * repeated, and it would then end the series. */

@@ -118,7 +118,7 @@ ga_status ga_sweep_find_series(ga_session *session, const ga_observer *observer,
     for (size_t i = 0; i < store->dtype_count && status == GA_OK; i++) {
         t.dtype = store->dtypes[i];
         t.job = NULL;
-        const ga_member member = {ga_sweep_trial_size(store, t.dtype), t.dtype};
+        const ga_sweep_case member = {ga_sweep_trial_size(store, t.dtype), t.dtype};
         status = ga_family_job(&store->family, member, store->spec.seed, observer, &t.job, error);
         if (status == GA_OK)
             status = try_devices(&t);

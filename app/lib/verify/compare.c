@@ -3,7 +3,7 @@
 #include "core/matrix.h"
 #include "run/job.h"
 #include "speed/speed.h"
-#include "verify/oracle.h"
+#include "verify/session_verify.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -38,8 +38,7 @@ static double reference_bytes(const ga_job *job)
     const ga_shape result = ga_graph_result(&job->graph)->shape;
     ga_shape shapes[GA_MAX_OUTPUTS];
     double bytes = 0;
-    for (int i = ga_output_shapes(&(ga_question){.purpose = GA_REFERENCE}, result, shapes); i > 0;
-         i--)
+    for (int i = ga_output_shapes(&(ga_query){.kind = GA_REFERENCE}, result, shapes); i > 0; i--)
         bytes += ga_shape_bytes(shapes[i - 1]);
     return bytes;
 }

@@ -20,7 +20,7 @@ enum {
 #define WORK_ALLOWED 2e8 /* cells evaluated in all tries, beyond the fewest */
 
 typedef struct search {
-    const ga_inquiry *q;
+    const ga_verdict_context *ctx;
     ga_finding *finding;
     ga_model model;
     int64_t terms, low, high; /* the count is between the last two */
@@ -51,7 +51,7 @@ static ga_status confirm(search *s, int64_t count)
     char all[GA_TEXT_SIZE];
     char step[GA_STEP_WORDS];
     model.traits = GA_THOROUGH;
-    GA_TRY(ga_try_model(s->q, ga_result_of(s->q, s->finding), &model, &left));
+    GA_TRY(ga_try_model(s->ctx, ga_result_of(s->ctx, s->finding), &model, &left));
     s->is_over = !ga_tally_fails(&left) && left.undecided <= s->finding->usual.undecided;
     if (s->is_over)
         ga_name_cause(s->finding, GA_WRONG, GA_CAUSE_DROPPED_TERMS,
@@ -59,7 +59,7 @@ static ga_status confirm(search *s, int64_t count)
                       "skip a partial tile?",
                       count == 1 ? "one" : ga_format_count(count, NULL, terms),
                       ga_format_count(s->terms, NULL, all),
-                      ga_step_words(s->q->oracle, model.step, step));
+                      ga_step_words(s->ctx->references, model.step, step));
     return GA_OK;
 }
 
@@ -67,21 +67,21 @@ static ga_status confirm(search *s, int64_t count)
  * below `closeness` times one term. */
 static ga_status try_count(search *s, int64_t count, double closeness)
 {
-    const ga_inquiry *q = s->q;
-    const ga_matrix *result = ga_result_of(q, s->finding);
+    const ga_verdict_context *ctx = s->ctx;
+    const ga_matrix *result = ga_result_of(ctx, s->finding);
     ga_reference shorter = {0};
     s->model.dropped_terms = count;
-    const ga_status status = ga_consult(q, &s->model, &shorter);
+    const ga_status status = ga_fetch_reference(ctx, &s->model, &shorter);
     double left = 0;
     double moved = 0;
     for (int64_t k = 0; status == GA_OK && k < ga_checked_cells(&shorter); k++) {
         left += ga_error_of(ga_cell_of(result, ga_result_index(&shorter, k)), &shorter, k);
-        moved += ga_error_of(ga_cell_of(shorter.value, k), &q->usual, k);
+        moved += ga_error_of(ga_cell_of(shorter.value, k), &ctx->usual, k);
     }
     ga_reference_release(&shorter);
     GA_TRY(status);
     const double error = s->finding->usual.summed_error;
-    const bool is_many = ga_checked_cells(&q->usual) >= MANY_CELLS;
+    const bool is_many = ga_checked_cells(&ctx->usual) >= MANY_CELLS;
     if (left < error / 4 && (is_many || left < closeness * moved / (double)count))
         GA_TRY(confirm(s, count));
     *(moved < error ? &s->low : &s->high) = count;
@@ -92,7 +92,7 @@ static ga_status try_count(search *s, int64_t count, double closeness)
 
 static ga_status search_step(search *s, int tries)
 {
-    const bool is_many = ga_checked_cells(&s->q->usual) >= MANY_CELLS;
+    const bool is_many = ga_checked_cells(&s->ctx->usual) >= MANY_CELLS;
     const bool is_wrong = s->finding->verdict == GA_WRONG;
     int64_t guesses[MOST_GUESSES];
     int likely = 0;
@@ -116,18 +116,18 @@ static bool is_sum(const ga_graph *graph, const ga_node *node)
     return ga_node_terms(graph, node) > 1;
 }
 
-ga_status ga_test_dropped_terms(const ga_inquiry *q, ga_finding *finding)
+ga_status ga_test_dropped_terms(const ga_verdict_context *ctx, ga_finding *finding)
 {
-    const ga_graph *graph = q->oracle->graph;
+    const ga_graph *graph = ctx->references->graph;
     if (!isfinite(finding->usual.summed_error))
         return GA_OK;
-    double work = q->sample.count > 0 ? 0 : ga_graph_product_work(graph) / 100;
+    double work = ctx->sample.count > 0 ? 0 : ga_graph_product_work(graph) / 100;
     for (const ga_node *node = graph->nodes; node <= ga_graph_result(graph); node++)
         work += (double)node->shape.rows * (double)node->shape.cols;
     int32_t steps[STEPS_TRIED];
     const int count = ga_last_steps(graph, is_sum, steps, STEPS_TRIED);
     for (int i = 0; i < count && !finding->cause; i++) {
-        search s = {q, finding, {GA_VALUES_ONLY, .step = steps[i]}, .is_over = false};
+        search s = {ctx, finding, {GA_VALUES_ONLY, .step = steps[i]}, .is_over = false};
         for (const ga_node *node = graph->nodes; node <= ga_graph_result(graph); node++)
             if (ga_step_of(node) == steps[i])
                 s.terms = s.high = ga_max(s.terms, ga_node_terms(graph, node));

@@ -36,9 +36,9 @@ typedef struct ga_finding {
 } ga_finding;
 
 /* Both verdicts in the making. */
-typedef struct ga_inquiry {
+typedef struct ga_verdict_context {
     ga_comparison *comparison;
-    const ga_oracle *oracle;
+    const ga_reference_source *references;
     const ga_observer *observer;
     ga_error *error;
     ga_printing printing; /* of a given result */
@@ -48,36 +48,38 @@ typedef struct ga_inquiry {
     bool is_limited; /* the second would have allowed some cell to lose its digits */
     ga_facts trace;  /* zeros unless some allowance is loose */
     ga_finding findings[2];
-} ga_inquiry;
+} ga_verdict_context;
 
-static inline const ga_matrix *ga_result_of(const ga_inquiry *q, const ga_finding *finding)
+static inline const ga_matrix *ga_result_of(const ga_verdict_context *ctx,
+                                            const ga_finding *finding)
 {
-    return q->comparison->runs[finding->side]->result;
+    return ctx->comparison->runs[finding->side]->result;
 }
 
 /* The result is meant to be zero, so its loose allowances leave nothing undecided. */
-static inline bool ga_cancels(const ga_inquiry *q)
+static inline bool ga_cancels(const ga_verdict_context *ctx)
 {
-    return q->trace.terms_share > 0;
+    return ctx->trace.terms_share > 0;
 }
 
 /* The cells that a tally leaves undecided. No cancellation excuses an infinity or NaN. */
-static inline int64_t ga_undecided_cells(const ga_inquiry *q, const ga_tally *tally)
+static inline int64_t ga_undecided_cells(const ga_verdict_context *ctx, const ga_tally *tally)
 {
-    return ga_cancels(q) ? tally->lost : tally->undecided;
+    return ga_cancels(ctx) ? tally->lost : tally->undecided;
 }
 
-/* trial.c */
+/* check.c */
 /* The printing that a given result is allowed, which a note states. */
 ga_printing ga_allow_printing(const ga_matrix *given, ga_dtype dtype, const ga_observer *observer);
 /* The reference under a model, allowing for a given result's printed digits. */
-ga_status ga_consult(const ga_inquiry *q, const ga_model *model, ga_reference *reference);
+ga_status ga_fetch_reference(const ga_verdict_context *ctx, const ga_model *model,
+                             ga_reference *reference);
 /* Puts one result to every test that the reference has: its cells, and a solve's residual. */
-ga_status ga_try_result(const ga_inquiry *q, const ga_matrix *result, const ga_model *model,
-                        const ga_reference *reference, ga_tally *tally);
+ga_status ga_try_result(const ga_verdict_context *ctx, const ga_matrix *result,
+                        const ga_model *model, const ga_reference *reference, ga_tally *tally);
 /* Both of those, for a reference that is needed only once. */
-ga_status ga_try_model(const ga_inquiry *q, const ga_matrix *result, const ga_model *model,
-                       ga_tally *tally);
+ga_status ga_try_model(const ga_verdict_context *ctx, const ga_matrix *result,
+                       const ga_model *model, ga_tally *tally);
 bool ga_tally_fails(const ga_tally *tally);
 void ga_name_cause(ga_finding *finding, ga_verdict verdict, ga_cause cause, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
@@ -100,20 +102,20 @@ double ga_allowance_of(const ga_reference *reference, int64_t index);
 bool ga_is_allowed(ga_scalar value, const ga_reference *reference, int64_t index);
 
 /* sample.c */
-ga_status ga_choose_sample(ga_inquiry *q);
+ga_status ga_choose_sample(ga_verdict_context *ctx);
 /* A matrix of the result's shape, with the sample's rows in their places and NaN elsewhere. */
-ga_status ga_spread_sample(const ga_inquiry *q, const ga_matrix *rows, ga_matrix **whole);
+ga_status ga_spread_sample(const ga_verdict_context *ctx, const ga_matrix *rows, ga_matrix **whole);
 
 /* The tests for causes. Each looks at a finding that is imprecise or wrong and has no cause yet. If
  * it names one, it may change the verdict. */
-typedef ga_status ga_cause_test(const ga_inquiry *q, ga_finding *finding);
+typedef ga_status ga_cause_test(const ga_verdict_context *ctx, ga_finding *finding);
 enum { GA_FEWEST_CELLS = 4 }; /* fewer would fit almost any pattern */
-/* excuses.c: arithmetic that is not the usual, but no mistake. */
+/* other_arithmetic.c: arithmetic that is not the usual, but no mistake. */
 ga_cause_test ga_test_overflow, ga_test_order, ga_test_drift, ga_test_flushing, ga_test_fast_math,
     ga_test_printed_inputs, ga_test_norm_wise;
 /* precision.c */
 ga_cause_test ga_test_precision;
-bool ga_ran_in_tf32(const ga_inquiry *q, const ga_finding *finding);
+bool ga_ran_in_tf32(const ga_verdict_context *ctx, const ga_finding *finding);
 /* mistakes.c: the right result of a slightly different expression. */
 ga_cause_test ga_test_count, ga_test_factor, ga_test_other_step;
 /* dropped_terms.c */
@@ -121,10 +123,11 @@ ga_cause_test ga_test_dropped_terms;
 /* patterns.c, regions.c: what shows in a wrong result's own cells. */
 ga_cause_test ga_test_patterns, ga_test_region;
 
-/* excuses.c: whether the errors that the model adds to the usual ones are there throughout. A few
- * large ones among many right cells are a fault, whatever the model would allow. */
-ga_status ga_try_spread(const ga_inquiry *q, const ga_finding *finding, const ga_model *model,
-                        ga_tally *tally, bool *fits);
+/* other_arithmetic.c: whether the errors that the model adds to the usual ones are there
+ * throughout. A few large ones among many right cells are a fault, whatever the model would allow.
+ */
+ga_status ga_try_spread(const ga_verdict_context *ctx, const ga_finding *finding,
+                        const ga_model *model, ga_tally *tally, bool *fits);
 /* patterns.c */
 /* Nearer to 1, a factor cannot be told from a loss of precision. */
 #define GA_LEAST_SCALING 0x1p-11
@@ -134,16 +137,17 @@ void ga_name_factor(ga_finding *finding, double factor);
 enum { GA_STEP_WORDS = 96 };
 const ga_node *ga_node_at(const ga_graph *graph, int32_t step);
 /* "the subtraction at character 12", "exp at character 1". */
-const char *ga_step_words(const ga_oracle *oracle, int32_t step, char text[GA_STEP_WORDS]);
+const char *ga_step_words(const ga_reference_source *references, int32_t step,
+                          char text[GA_STEP_WORDS]);
 /* The last steps whose nodes pass a test, the very last first. Returns how many it found. */
 int ga_last_steps(const ga_graph *graph, bool (*passes)(const ga_graph *, const ga_node *),
                   int32_t *steps, int most);
 /* Whether a leaf has a number of that class, FP_NAN or FP_SUBNORMAL, in its first `most` cells. */
-bool ga_has_inputs(const ga_oracle *oracle, int kind, int64_t most);
+bool ga_has_inputs(const ga_reference_source *references, int kind, int64_t most);
 /* "A(1, 2), B(3, 1) and 7 more cells". False if there are none. */
-bool ga_name_nan_inputs(const ga_oracle *oracle, char *text, size_t size);
+bool ga_name_nan_inputs(const ga_reference_source *references, char *text, size_t size);
 
 /* sentences.c: `finding` is the one that the verdict is about. */
-void ga_describe_verdict(const ga_inquiry *q, const ga_finding *finding);
+void ga_describe_verdict(const ga_verdict_context *ctx, const ga_finding *finding);
 
 #endif

@@ -3,7 +3,7 @@
 #include "core/error.h"
 #include "core/matrix.h"
 #include "run/job.h"
-#include "verify/oracle.h"
+#include "verify/session_verify.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

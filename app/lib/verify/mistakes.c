@@ -49,19 +49,19 @@ static double fit_factor(const ga_matrix *result, const ga_reference *reference,
 }
 
 /* Whether the result, divided by `factor`, is right, with at most `share` of its error left. */
-static ga_status is_right_but_for(const ga_inquiry *q, const ga_finding *finding, double factor,
-                                  double share, bool *is_right)
+static ga_status is_right_but_for(const ga_verdict_context *ctx, const ga_finding *finding,
+                                  double factor, double share, bool *is_right)
 {
-    const ga_matrix *result = ga_result_of(q, finding);
+    const ga_matrix *result = ga_result_of(ctx, finding);
     ga_matrix *undone = NULL;
-    GA_TRY(ga_matrix_create(result->rows, result->cols, result->dtype, NULL, &undone, q->error));
-    for (int64_t k = 0; k < ga_checked_cells(&q->usual); k++) {
-        const int64_t i = ga_result_index(&q->usual, k);
+    GA_TRY(ga_matrix_create(result->rows, result->cols, result->dtype, NULL, &undone, ctx->error));
+    for (int64_t k = 0; k < ga_checked_cells(&ctx->usual); k++) {
+        const int64_t i = ga_result_index(&ctx->usual, k);
         const ga_scalar x = ga_cell_of(result, i);
         ga_cell_store(undone->cells, undone->dtype, i, (ga_scalar){x.re / factor, x.im / factor});
     }
     ga_tally left = {0};
-    const ga_status status = ga_try_result(q, undone, &(ga_model){0}, &q->usual, &left);
+    const ga_status status = ga_try_result(ctx, undone, &(ga_model){0}, &ctx->usual, &left);
     ga_matrix_release(undone);
     *is_right = status == GA_OK && !ga_tally_fails(&left) &&
                 left.undecided <= finding->usual.undecided &&
@@ -70,15 +70,15 @@ static ga_status is_right_but_for(const ga_inquiry *q, const ga_finding *finding
 }
 
 /* For where the allowances are too wide for the pattern of the same name, as in a solve. */
-ga_status ga_test_factor(const ga_inquiry *q, ga_finding *finding)
+ga_status ga_test_factor(const ga_verdict_context *ctx, ga_finding *finding)
 {
-    const ga_matrix *result = ga_result_of(q, finding);
+    const ga_matrix *result = ga_result_of(ctx, finding);
     if (result->dtype == GA_INT32 || result->rows * result->cols < GA_FEWEST_CELLS)
         return GA_OK;
-    const double factor = fit_factor(result, &q->usual, false);
+    const double factor = fit_factor(result, &ctx->usual, false);
     bool is_right = false;
     if (fabs(factor - 1) >= GA_LEAST_SCALING)
-        GA_TRY(is_right_but_for(q, finding, factor, 1, &is_right));
+        GA_TRY(is_right_but_for(ctx, finding, factor, 1, &is_right));
     if (is_right)
         ga_name_factor(finding, factor);
     return GA_OK;
@@ -99,22 +99,22 @@ static int64_t count_of(const ga_graph *graph, const ga_node *node)
 }
 
 /* n − 1 for n, or the reverse, in a mean, a variance or a standard deviation. */
-ga_status ga_test_count(const ga_inquiry *q, ga_finding *finding)
+ga_status ga_test_count(const ga_verdict_context *ctx, ga_finding *finding)
 {
     static const double powers[] = {1, -1, 0.5, -0.5};
-    const ga_graph *graph = q->oracle->graph;
-    const ga_matrix *result = ga_result_of(q, finding);
+    const ga_graph *graph = ctx->references->graph;
+    const ga_matrix *result = ga_result_of(ctx, finding);
     int64_t n = 0;
     for (const ga_node *node = ga_graph_result(graph); node >= graph->nodes && n == 0; node--)
         n = count_of(graph, node);
     const double fitted =
-        n > 0 && result->dtype != GA_INT32 ? fit_factor(result, &q->usual, true) : 1;
+        n > 0 && result->dtype != GA_INT32 ? fit_factor(result, &ctx->usual, true) : 1;
     for (size_t i = 0; i < GA_COUNT(powers) && fitted != 1 && !finding->cause; i++) {
         const double factor = pow((double)n / (double)(n - 1), powers[i]);
         char counts[2][GA_TEXT_SIZE];
         bool is_right = false;
         if (fabs(fitted - factor) < fabs(factor - 1) / 4)
-            GA_TRY(is_right_but_for(q, finding, factor,
+            GA_TRY(is_right_but_for(ctx, finding, factor,
                                     finding->verdict == GA_WRONG ? 0.25 : 1.0 / 32, &is_right));
         if (is_right)
             ga_name_cause(finding, GA_WRONG, GA_CAUSE_SCALED,
@@ -146,13 +146,13 @@ static bool is_resize(const ga_graph *graph, const ga_node *node)
     return node->kind == GA_NODE_RESIZE;
 }
 
-ga_status ga_test_other_step(const ga_inquiry *q, ga_finding *finding)
+ga_status ga_test_other_step(const ga_verdict_context *ctx, ga_finding *finding)
 {
     static const struct {
         bool (*applies)(const ga_graph *, const ga_node *);
         uint32_t trait;
         ga_cause cause;
-        const char *what, *question;
+        const char *what, *query;
     } mistakes[] = {
         {is_transform, GA_OTHER_SIGN, GA_CAUSE_FFT_SIGN, "the other sign in the exponent of",
          "Were the forward and the inverse transform mixed up?"},
@@ -162,20 +162,20 @@ ga_status ga_test_other_step(const ga_inquiry *q, ga_finding *finding)
          "Half-pixel centres and 'corners' have been mixed up."}};
     for (size_t i = 0; i < GA_COUNT(mistakes) && finding->verdict == GA_WRONG; i++) {
         int32_t steps[STEPS_TRIED + 1] = {0};
-        int count = ga_last_steps(q->oracle->graph, mistakes[i].applies, steps, STEPS_TRIED);
+        int count = ga_last_steps(ctx->references->graph, mistakes[i].applies, steps, STEPS_TRIED);
         for (count += count > 1; count > 0; count--) { /* first all of them at once */
             const ga_model model = {GA_THOROUGH | GA_LENIENT | mistakes[i].trait,
                                     .step = steps[count - 1]};
             ga_tally left;
             char step[GA_STEP_WORDS];
-            GA_TRY(ga_try_model(q, ga_result_of(q, finding), &model, &left));
+            GA_TRY(ga_try_model(ctx, ga_result_of(ctx, finding), &model, &left));
             if (!is_explained(finding, &left))
                 continue;
             ga_name_cause(finding, GA_WRONG, mistakes[i].cause, "It is the result with %s %s. %s",
                           mistakes[i].what,
-                          model.step ? ga_step_words(q->oracle, model.step, step)
+                          model.step ? ga_step_words(ctx->references, model.step, step)
                                      : "every such step",
-                          mistakes[i].question);
+                          mistakes[i].query);
             return GA_OK;
         }
     }

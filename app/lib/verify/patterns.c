@@ -210,7 +210,7 @@ static bool is_shifted(const suspect *s)
     return false;
 }
 
-ga_status ga_test_patterns(const ga_inquiry *q, ga_finding *finding)
+ga_status ga_test_patterns(const ga_verdict_context *ctx, ga_finding *finding)
 {
     static const struct {
         bool (*test)(const suspect *);
@@ -222,19 +222,19 @@ ga_status ga_test_patterns(const ga_inquiry *q, ga_finding *finding)
                     {is_scaled, GA_CAUSE_SCALED, GA_FEWEST_CELLS},
                     {is_shifted, GA_CAUSE_SHIFTED, GA_FEWEST_CELLS},
                     {is_conjugated, GA_CAUSE_CONJUGATE, 1}};
-    const ga_matrix *result = ga_result_of(q, finding);
+    const ga_matrix *result = ga_result_of(ctx, finding);
     const suspect s = {result,
-                       &q->lenient,
+                       &ctx->lenient,
                        finding,
                        result->rows,
                        result->cols,
                        result->rows * result->cols,
-                       ga_checked_cells(&q->lenient)};
+                       ga_checked_cells(&ctx->lenient)};
     /* Where every cell is within its allowance, so is every rearrangement that might be tried. */
     if (finding->lenient.beyond == 0)
         return GA_OK;
     /* A real matrix's transform with the other sign is its conjugate, and that is the cause. */
-    const bool has_fft = ga_node_follows(ga_graph_result(q->oracle->graph), GA_NODE_FFT);
+    const bool has_fft = ga_node_follows(ga_graph_result(ctx->references->graph), GA_NODE_FFT);
     for (size_t i = 0; i < GA_COUNT(patterns) - has_fft && !finding->cause; i++)
         if (s.cells >= patterns[i].fewest_cells && patterns[i].test(&s))
             finding->cause = patterns[i].cause;

@@ -111,18 +111,18 @@ static void name_region(ga_finding *finding, const lines *rows, const lines *col
                   checked, where, is_stripe ? "stripe" : "block");
 }
 
-ga_status ga_test_region(const ga_inquiry *q, ga_finding *finding)
+ga_status ga_test_region(const ga_verdict_context *ctx, ga_finding *finding)
 {
-    const ga_matrix *result = ga_result_of(q, finding);
-    const ga_reference *reference = &q->lenient;
+    const ga_matrix *result = ga_result_of(ctx, finding);
+    const ga_reference *reference = &ctx->lenient;
     if (finding->lenient.beyond < 2)
         return GA_OK;
-    lines rows = {"row", q->sample.count > 0 ? q->sample.rows : NULL,
+    lines rows = {"row", ctx->sample.count > 0 ? ctx->sample.rows : NULL,
                   .checked = reference->value->rows};
     lines cols = {"column", .checked = result->cols};
     rows.is_bad = calloc((size_t)(rows.checked + cols.checked), sizeof(bool));
     if (!rows.is_bad)
-        return ga_fail_memory(q->error, rows.checked + cols.checked);
+        return ga_fail_memory(ctx->error, rows.checked + cols.checked);
     cols.is_bad = rows.is_bad + rows.checked;
     bool is_on_edge = ga_min(result->rows, result->cols) > 4 * WIDEST_EDGE &&
                       finding->lenient.beyond >= ga_min(rows.checked, cols.checked);

@@ -16,7 +16,7 @@ enum { EDGE_ROWS = 2, SUSPECTS = 24, SCALE_ROWS = 64, PIECE_CELLS = 1 << 16 };
 enum { DIFFERENCE = 2, SCORES }; /* after each side's distance from the projection */
 
 typedef struct search {
-    const ga_inquiry *inquiry;
+    const ga_verdict_context *context;
     const ga_matrix *results[2];
     const ga_matrix *projection; /* may be NULL */
     int64_t rows, cols, piece_rows;
@@ -88,7 +88,7 @@ static void score_piece(void *context, int64_t piece)
 static bool report(void *context, int64_t started)
 {
     const search *s = context;
-    return ga_progress(s->inquiry->observer, "Choosing rows to check",
+    return ga_progress(s->context->observer, "Choosing rows to check",
                        fmin(1, (double)(started * s->piece_rows) / (double)s->rows));
 }
 
@@ -131,51 +131,48 @@ static void fill_up(ga_sample *sample, int64_t rows)
     }
 }
 
-static ga_status choose(ga_inquiry *q, search *s)
+static ga_status choose(ga_verdict_context *ctx, search *s)
 {
     const size_t count = (size_t)(2 * s->cols + SCORES * s->rows);
     s->weights = calloc(count, sizeof(double));
     if (!s->weights)
-        return ga_fail_memory(q->error, count * sizeof(double));
+        return ga_fail_memory(ctx->error, count * sizeof(double));
     s->scales = s->weights + s->cols;
     for (int i = 0; i < SCORES; i++)
         s->scores[i] = s->scales + s->cols + i * s->rows;
     weigh_columns(s);
     if (!ga_parallel_for(ga_ceil_div(s->rows, s->piece_rows), score_piece, report, s))
-        return ga_fail_cancelled(q->error);
+        return ga_fail_cancelled(ctx->error);
     for (int64_t i = 0; i < EDGE_ROWS; i++) {
-        add_row(&q->sample, i);
-        add_row(&q->sample, s->rows - 1 - i);
+        add_row(&ctx->sample, i);
+        add_row(&ctx->sample, s->rows - 1 - i);
     }
     for (int i = 0; i < SCORES; i++)
-        add_suspects(&q->sample, s->scores[i], s->rows);
-    fill_up(&q->sample, s->rows);
+        add_suspects(&ctx->sample, s->scores[i], s->rows);
+    fill_up(&ctx->sample, s->rows);
     /* A NaN or an infinity in a row's sum hides the rest of that row. */
-    q->is_projected = s->projection != NULL;
-    for (int64_t row = 0; q->is_projected && row < s->rows; row++) {
+    ctx->is_projected = s->projection != NULL;
+    for (int64_t row = 0; ctx->is_projected && row < s->rows; row++) {
         const ga_scalar sum = ga_cell_of(s->projection, row);
-        q->is_projected = isfinite(sum.re) && isfinite(sum.im);
+        ctx->is_projected = isfinite(sum.re) && isfinite(sum.im);
     }
     return GA_OK;
 }
 
-ga_status ga_choose_sample(ga_inquiry *q)
+ga_status ga_choose_sample(ga_verdict_context *ctx)
 {
-    const ga_oracle *oracle = q->oracle;
-    const ga_matrix *first = q->comparison->runs[0]->result;
+    const ga_reference_source *references = ctx->references;
+    const ga_matrix *first = ctx->comparison->runs[0]->result;
     ga_reference answer = {0};
     ga_status status = GA_OK;
-    if (ga_graph_is_projectable(oracle->graph))
-        status = oracle->ask(oracle->context, &(ga_question){.purpose = GA_PROJECTION}, NULL,
-                             &answer, q->error);
-    search s = {q,
-                {first, q->comparison->runs[1]->result},
-                answer.value,
-                first->rows,
-                first->cols,
-                .piece_rows = ga_ceil_div(PIECE_CELLS, first->cols)};
+    if (ga_graph_is_projectable(references->graph))
+        status = references->ask(references->context, &(ga_query){.kind = GA_PROJECTION}, NULL,
+                                 &answer, ctx->error);
+    search s = {ctx,          {first, ctx->comparison->runs[1]->result},
+                answer.value, first->rows,
+                first->cols,  .piece_rows = ga_ceil_div(PIECE_CELLS, first->cols)};
     if (status == GA_OK)
-        status = choose(q, &s);
+        status = choose(ctx, &s);
     free(s.weights);
     ga_reference_release(&answer);
     return status;
@@ -190,19 +187,19 @@ static void blank_piece(void *context, int64_t piece)
         numbers[i] = NAN;
 }
 
-ga_status ga_spread_sample(const ga_inquiry *q, const ga_matrix *rows, ga_matrix **whole)
+ga_status ga_spread_sample(const ga_verdict_context *ctx, const ga_matrix *rows, ga_matrix **whole)
 {
-    if (q->sample.count == 0) {
+    if (ctx->sample.count == 0) {
         *whole = ga_matrix_retain(rows);
         return GA_OK;
     }
-    GA_TRY(ga_matrix_create(q->comparison->runs[0]->result->rows, rows->cols, rows->dtype, NULL,
-                            whole, q->error));
+    GA_TRY(ga_matrix_create(ctx->comparison->runs[0]->result->rows, rows->cols, rows->dtype, NULL,
+                            whole, ctx->error));
     const int64_t numbers = (int64_t)(ga_matrix_bytes(*whole) / sizeof(double));
     ga_parallel_for(ga_ceil_div(numbers, PIECE_CELLS), blank_piece, NULL, *whole);
     const size_t row_bytes = (size_t)rows->cols * ga_dtype_size(rows->dtype);
-    for (int32_t i = 0; i < q->sample.count; i++)
-        memcpy((char *)(*whole)->cells + (size_t)q->sample.rows[i] * row_bytes,
+    for (int32_t i = 0; i < ctx->sample.count; i++)
+        memcpy((char *)(*whole)->cells + (size_t)ctx->sample.rows[i] * row_bytes,
                (const char *)rows->cells + (size_t)i * row_bytes, row_bytes);
     return GA_OK;
 }

@@ -26,20 +26,20 @@ static void say_who(ga_comparison *c, int side, const char *fault)
 }
 
 /* For a result that no cause explains: the test that it failed. */
-static void describe_failure(const ga_inquiry *q, const ga_finding *finding)
+static void describe_failure(const ga_verdict_context *ctx, const ga_finding *finding)
 {
-    ga_comparison *c = q->comparison;
+    ga_comparison *c = ctx->comparison;
     const bool is_wrong = c->verdict == GA_WRONG;
     const ga_tally *tally = is_wrong ? &finding->lenient : &finding->usual;
     const bool has_ratio = tally->worst_share >= 2 && isfinite(tally->worst_share);
     char times[GA_TEXT_SIZE];
     char all[GA_TEXT_SIZE];
-    if (is_wrong && tally->beyond > 0 && ga_checked_cells(&q->usual) == 1)
+    if (is_wrong && tally->beyond > 0 && ga_checked_cells(&ctx->usual) == 1)
         SAY(c->sentence, " Rounding cannot explain it.");
     else if (is_wrong && tally->beyond > 0)
         SAY(c->sentence, " Rounding cannot explain %s of %s%s cells.",
             ga_format_count(tally->beyond, NULL, times),
-            ga_format_count(ga_checked_cells(&q->usual), NULL, all),
+            ga_format_count(ga_checked_cells(&ctx->usual), NULL, all),
             c->is_sampled ? " checked" : "");
     else if (isinf(tally->backward_error))
         SAY(c->sentence, " It does not solve the system: some cells are not finite.");
@@ -56,11 +56,11 @@ static void describe_failure(const ga_inquiry *q, const ga_finding *finding)
             has_ratio ? "× more" : "more");
 }
 
-static void describe_fault(const ga_inquiry *q, const ga_finding *finding)
+static void describe_fault(const ga_verdict_context *ctx, const ga_finding *finding)
 {
-    ga_comparison *c = q->comparison;
+    ga_comparison *c = ctx->comparison;
     const ga_run_record *run = c->runs[finding->side];
-    const int32_t root = q->usual.facts.hazards[GA_MAY_LEAVE_DOMAIN];
+    const int32_t root = ctx->usual.facts.hazards[GA_MAY_LEAVE_DOMAIN];
     char got[GA_TEXT_SIZE];
     char exact[GA_TEXT_SIZE];
     char step[GA_STEP_WORDS];
@@ -72,10 +72,10 @@ static void describe_fault(const ga_inquiry *q, const ga_finding *finding)
     if (finding->explanation[0])
         SAY(c->sentence, " %s", finding->explanation);
     else
-        describe_failure(q, finding);
+        describe_failure(ctx, finding);
     if (finding->cause == GA_CAUSE_NAN && root > 0)
         SAY(c->sentence, " Rounding can make the argument of %s negative: guard it with max(…, 0).",
-            ga_step_words(q->oracle, root, step));
+            ga_step_words(ctx->references, root, step));
     if (finding->usual.beyond > 0 || finding->cause)
         SAY(c->sentence,
             " At row %" PRId64 ", column %" PRId64 ", the %s has %s where %s is right.",
@@ -111,9 +111,10 @@ static void describe_rounding(ga_comparison *c, int64_t cells)
 }
 
 /* "all 90,000 cells", "3 of 128 checked cells", "the result". */
-static const char *cells_words(const ga_inquiry *q, int64_t count, char text[2 * GA_TEXT_SIZE])
+static const char *cells_words(const ga_verdict_context *ctx, int64_t count,
+                               char text[2 * GA_TEXT_SIZE])
 {
-    const int64_t cells = ga_checked_cells(&q->usual);
+    const int64_t cells = ga_checked_cells(&ctx->usual);
     char some[GA_TEXT_SIZE];
     char all[GA_TEXT_SIZE];
     if (cells == 1)
@@ -122,33 +123,33 @@ static const char *cells_words(const ga_inquiry *q, int64_t count, char text[2 *
         return "both cells";
     ga_print(text, 2 * GA_TEXT_SIZE, "%s%s %s%s cells",
              count < cells ? ga_format_count(count, NULL, some) : "all", count < cells ? " of" : "",
-             ga_format_count(cells, NULL, all), q->sample.count > 0 ? " checked" : "");
+             ga_format_count(cells, NULL, all), ctx->sample.count > 0 ? " checked" : "");
     return text;
 }
 
-static void say_source_of_nan(const ga_inquiry *q)
+static void say_source_of_nan(const ga_verdict_context *ctx)
 {
-    ga_comparison *c = q->comparison;
-    const int32_t step = q->usual.facts.hazards[GA_MAKES_NAN];
+    ga_comparison *c = ctx->comparison;
+    const int32_t step = ctx->usual.facts.hazards[GA_MAKES_NAN];
     char words[256];
-    if (ga_name_nan_inputs(q->oracle, words, sizeof words))
+    if (ga_name_nan_inputs(ctx->references, words, sizeof words))
         SAY(c->sentence, " The input has NaN in %s.", words);
     else if (step > 0)
-        SAY(c->sentence, " The NaN comes from %s.", ga_step_words(q->oracle, step, words));
+        SAY(c->sentence, " The NaN comes from %s.", ga_step_words(ctx->references, step, words));
 }
 
-static void describe_doubt(const ga_inquiry *q, const ga_finding *finding)
+static void describe_doubt(const ga_verdict_context *ctx, const ga_finding *finding)
 {
-    ga_comparison *c = q->comparison;
-    const double condition = q->usual.facts.condition;
-    const ga_node *node = ga_node_at(q->oracle->graph, q->trace.lost_at);
+    ga_comparison *c = ctx->comparison;
+    const double condition = ctx->usual.facts.condition;
+    const ga_node *node = ga_node_at(ctx->references->graph, ctx->trace.lost_at);
     char buffer[2 * GA_TEXT_SIZE];
     char words[GA_STEP_WORDS];
-    const char *cells = cells_words(q, finding->undecided, buffer);
+    const char *cells = cells_words(ctx, finding->undecided, buffer);
     if (finding->cause == GA_CAUSE_NAN) {
         SAY(c->sentence, "Undecided: the result has NaN in %s, which checks nothing.",
-            cells_words(q, finding->usual.nans, buffer));
-        say_source_of_nan(q);
+            cells_words(ctx, finding->usual.nans, buffer));
+        say_source_of_nan(ctx);
     } else if (finding->cause == GA_CAUSE_OVERFLOW) {
         SAY(c->sentence,
             "Undecided: %s, which spoils %s. The exact result is finite; rescale, or rewrite the "
@@ -157,20 +158,20 @@ static void describe_doubt(const ga_inquiry *q, const ga_finding *finding)
     } else if (finding->cause) {
         SAY(c->sentence, "Undecided: too few digits can be checked in %s. %s", cells,
             finding->explanation);
-    } else if (node && q->trace.lost_at == q->usual.facts.hazards[GA_MAY_OVERFLOW]) {
+    } else if (node && ctx->trace.lost_at == ctx->usual.facts.hazards[GA_MAY_OVERFLOW]) {
         SAY(c->sentence,
             "Undecided: %s overflows even the reference, so that too few digits can be checked in "
             "%s. Rescale, or rewrite the expression so that it stays in range.",
-            ga_step_words(q->oracle, q->trace.lost_at, words), cells);
+            ga_step_words(ctx->references, ctx->trace.lost_at, words), cells);
     } else if (node) {
         SAY(c->sentence,
             "Undecided: the digits are lost at %s, so that too few can be checked in %s. The "
             "problem is so ill-conditioned there that rounding alone could give this result.",
-            ga_step_words(q->oracle, q->trace.lost_at, words), cells);
+            ga_step_words(ctx->references, ctx->trace.lost_at, words), cells);
     } else {
         SAY(c->sentence, "Undecided: too few digits can be checked in %s. %s", cells,
-            q->printing.digits > 0 ? "Print the result with more digits."
-                                   : "The problem is ill-conditioned, or close to overflow.");
+            ctx->printing.digits > 0 ? "Print the result with more digits."
+                                     : "The problem is ill-conditioned, or close to overflow.");
     }
     if (condition > 0 && !finding->cause)
         SAY(c->sentence, " Its condition number is about %s.", ga_format_figure(condition, words));
@@ -179,9 +180,9 @@ static void describe_doubt(const ga_inquiry *q, const ga_finding *finding)
         SAY(c->sentence, " The residual is small, so the result solves a nearby problem.");
 }
 
-static void describe_digits(const ga_inquiry *q, const ga_finding *finding)
+static void describe_digits(const ga_verdict_context *ctx, const ga_finding *finding)
 {
-    ga_comparison *c = q->comparison;
+    ga_comparison *c = ctx->comparison;
     const int32_t right = c->right_digits[finding->side];
     const char *whose = c->cancels ? " of its terms" : "";
     char digits[GA_TEXT_SIZE];
@@ -208,28 +209,28 @@ static void describe_digits(const ga_inquiry *q, const ga_finding *finding)
                                                                             : "close to zero");
     if (finding->usual.infinities > 0)
         SAY(c->sentence, " An infinity is right in %s%s.",
-            cells_words(q, finding->usual.infinities, cells),
-            q->usual.facts.hazards[GA_MAY_OVERFLOW] ? ", by overflow" : "");
+            cells_words(ctx, finding->usual.infinities, cells),
+            ctx->usual.facts.hazards[GA_MAY_OVERFLOW] ? ", by overflow" : "");
     if (finding->usual.nans == 0)
         return;
-    SAY(c->sentence, " NaN is right in %s.", cells_words(q, finding->usual.nans, cells));
-    say_source_of_nan(q);
+    SAY(c->sentence, " NaN is right in %s.", cells_words(ctx, finding->usual.nans, cells));
+    say_source_of_nan(ctx);
 }
 
-static void describe_coverage(const ga_inquiry *q)
+static void describe_coverage(const ga_verdict_context *ctx)
 {
-    ga_comparison *c = q->comparison;
-    const double condition = q->usual.facts.condition;
+    ga_comparison *c = ctx->comparison;
+    const double condition = ctx->usual.facts.condition;
     char figure[GA_TEXT_SIZE];
     if (c->is_sampled)
         SAY(c->coverage,
             "%d of %" PRId64
             " rows were checked against the reference: the first and last, %s, and "
             "others at random.",
-            q->sample.count, c->reference->rows,
-            q->is_projected ? "those that stand out when all cells are compared and put to a "
-                              "random projection"
-                            : "those in which the results differ most");
+            ctx->sample.count, c->reference->rows,
+            ctx->is_projected ? "those that stand out when all cells are compared and put to a "
+                                "random projection"
+                              : "those in which the results differ most");
     else if (condition > 0)
         SAY(c->coverage,
             "Every cell was checked, and the residual. The condition number is about %s.",
@@ -247,14 +248,14 @@ static size_t headline_length(const ga_comparison *c)
     return splits ? (size_t)(stop + 1 - c->sentence) : strlen(c->sentence);
 }
 
-void ga_describe_verdict(const ga_inquiry *q, const ga_finding *finding)
+void ga_describe_verdict(const ga_verdict_context *ctx, const ga_finding *finding)
 {
-    ga_comparison *c = q->comparison;
+    ga_comparison *c = ctx->comparison;
     c->sentence[0] = c->headline[0] = c->detail[0] = c->coverage[0] = '\0';
     if (c->verdict == GA_WRONG || c->verdict == GA_IMPRECISE)
-        describe_fault(q, finding);
+        describe_fault(ctx, finding);
     else if (c->verdict == GA_UNDECIDED)
-        describe_doubt(q, finding);
+        describe_doubt(ctx, finding);
     else if (c->verdict == GA_IDENTICAL)
         SAY(c->sentence, "Identical: the %s and the %s give the same bits, and %s.",
             c->runs[0]->label, c->runs[1]->label,
@@ -264,10 +265,10 @@ void ga_describe_verdict(const ga_inquiry *q, const ga_finding *finding)
     else
         describe_rounding(c, c->reference->rows * c->reference->cols);
     const size_t length = headline_length(c);
-    describe_digits(q, finding);
+    describe_digits(ctx, finding);
     SAY(c->headline, "%.*s", (int)length, c->sentence);
     SAY(c->detail, "%s", c->sentence + length + (c->sentence[length] == ' '));
-    describe_coverage(q);
+    describe_coverage(ctx);
 }
 
 const char *ga_verdict_name(ga_verdict verdict)

@@ -30,17 +30,18 @@ static const char *noun_of(const char *symbol, int32_t length)
     return "number";
 }
 
-const char *ga_step_words(const ga_oracle *oracle, int32_t step, char text[GA_STEP_WORDS])
+const char *ga_step_words(const ga_reference_source *references, int32_t step,
+                          char text[GA_STEP_WORDS])
 {
-    const ga_node *node = ga_node_at(oracle->graph, step);
+    const ga_node *node = ga_node_at(references->graph, step);
     const ga_text_range place = node ? node->place : (ga_text_range){0, 0};
-    const char *start = oracle->formula->text + place.start;
+    const char *start = references->formula->text + place.start;
     if (isalpha((unsigned char)*start))
         ga_print(text, GA_STEP_WORDS, "%.*s", (int)ga_min(place.length, LONGEST_NAME), start);
     else
         ga_print(text, GA_STEP_WORDS, "the %s", noun_of(start, place.length));
     ga_append(text, GA_STEP_WORDS, " at character %" PRId64,
-              ga_text_column(oracle->formula->text, place.start));
+              ga_text_column(references->formula->text, place.start));
     return text;
 }
 
@@ -59,15 +60,15 @@ int ga_last_steps(const ga_graph *graph, bool (*passes)(const ga_graph *, const 
 static bool is_of_kind(const ga_matrix *matrix, int64_t index, int kind)
 {
     const ga_scalar x = ga_cell_of(matrix, index);
-    if (ga_dtype_is_single(matrix->dtype))
+    if (ga_computes_in_single(matrix->dtype))
         return fpclassify((float)x.re) == kind || fpclassify((float)x.im) == kind;
     return fpclassify(x.re) == kind || fpclassify(x.im) == kind;
 }
 
-bool ga_has_inputs(const ga_oracle *oracle, int kind, int64_t most)
+bool ga_has_inputs(const ga_reference_source *references, int kind, int64_t most)
 {
-    for (int32_t leaf = 0; leaf < oracle->graph->leaf_count; leaf++) {
-        const ga_matrix *matrix = oracle->leaves[leaf];
+    for (int32_t leaf = 0; leaf < references->graph->leaf_count; leaf++) {
+        const ga_matrix *matrix = references->leaves[leaf];
         for (int64_t i = 0; i < ga_min(matrix->rows * matrix->cols, most); i++)
             if (is_of_kind(matrix, i, kind))
                 return true;
@@ -75,31 +76,32 @@ bool ga_has_inputs(const ga_oracle *oracle, int kind, int64_t most)
     return false;
 }
 
-static void name_cell(const ga_oracle *oracle, const ga_node *leaf, int64_t index, char *text,
-                      size_t size)
+static void name_cell(const ga_reference_source *references, const ga_node *leaf, int64_t index,
+                      char *text, size_t size)
 {
     const int64_t row = index / leaf->shape.cols + 1;
     const int64_t col = index % leaf->shape.cols + 1;
     ga_append(text, size, "%s", text[0] ? ", " : "");
     if (leaf->leaf.kind == GA_LEAF_INPUT)
         ga_append(text, size, "%.*s(%" PRId64 ", %" PRId64 ")", LONGEST_NAME,
-                  oracle->formula->symbols[leaf->leaf.source].name, row, col);
+                  references->formula->symbols[leaf->leaf.source].name, row, col);
     else
         ga_append(text, size, "cell (%" PRId64 ", %" PRId64 ") of the matrix at character %" PRId64,
-                  row, col, ga_text_column(oracle->formula->text, leaf->place.start));
+                  row, col, ga_text_column(references->formula->text, leaf->place.start));
 }
 
-bool ga_name_nan_inputs(const ga_oracle *oracle, char *text, size_t size)
+bool ga_name_nan_inputs(const ga_reference_source *references, char *text, size_t size)
 {
     int64_t count = 0;
     char more[GA_TEXT_SIZE];
     text[0] = '\0';
-    for (const ga_node *node = oracle->graph->nodes; node <= ga_graph_result(oracle->graph);
+    for (const ga_node *node = references->graph->nodes; node <= ga_graph_result(references->graph);
          node++) {
         const int64_t cells = node->kind == GA_NODE_LEAF ? node->shape.rows * node->shape.cols : 0;
         for (int64_t i = 0; i < cells; i++)
-            if (is_of_kind(oracle->leaves[node->leaf.index], i, FP_NAN) && count++ < CELLS_NAMED)
-                name_cell(oracle, node, i, text, size);
+            if (is_of_kind(references->leaves[node->leaf.index], i, FP_NAN) &&
+                count++ < CELLS_NAMED)
+                name_cell(references, node, i, text, size);
     }
     if (count > CELLS_NAMED)
         ga_append(text, size, " and %s", ga_format_count(count - CELLS_NAMED, "more cell", more));

@@ -173,7 +173,7 @@ ga_status ga_find_scale(ga_reference *reference, ga_dtype dtype, ga_error *error
     free(s.parts);
     /* Below its least normal number, the type itself keeps no digits. */
     reference->scale = fmax(count > 0 ? (double)sqrtl(squares / count) : 0,
-                            ga_dtype_is_single(dtype) ? FLT_MIN : DBL_MIN);
+                            ga_computes_in_single(dtype) ? FLT_MIN : DBL_MIN);
     return status;
 }
 

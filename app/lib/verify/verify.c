@@ -22,17 +22,17 @@ void ga_reference_release(ga_reference *reference)
     *reference = (ga_reference){0};
 }
 
-static ga_status try_usual(ga_inquiry *q, uint32_t traits)
+static ga_status try_usual(ga_verdict_context *ctx, uint32_t traits)
 {
     const ga_model model = {.traits = traits};
-    ga_run_record *const *runs = q->comparison->runs;
-    ga_reference_release(&q->usual);
-    GA_TRY(ga_consult(q, &model, &q->usual));
-    GA_TRY(ga_try_result(q, runs[0]->result, &model, &q->usual, &q->findings[0].usual));
-    q->findings[1].usual = q->findings[0].usual;
-    if (q->comparison->differing_cells == 0 && q->printing.digits == 0)
+    ga_run_record *const *runs = ctx->comparison->runs;
+    ga_reference_release(&ctx->usual);
+    GA_TRY(ga_fetch_reference(ctx, &model, &ctx->usual));
+    GA_TRY(ga_try_result(ctx, runs[0]->result, &model, &ctx->usual, &ctx->findings[0].usual));
+    ctx->findings[1].usual = ctx->findings[0].usual;
+    if (ctx->comparison->differing_cells == 0 && ctx->printing.digits == 0)
         return GA_OK;
-    return ga_try_result(q, runs[1]->result, &model, &q->usual, &q->findings[1].usual);
+    return ga_try_result(ctx, runs[1]->result, &model, &ctx->usual, &ctx->findings[1].usual);
 }
 
 static bool has_rare_errors(const ga_graph *graph, const ga_node *node)
@@ -42,60 +42,61 @@ static bool has_rare_errors(const ga_graph *graph, const ga_node *node)
            ga_node_terms(graph, node) > 0;
 }
 
-static bool may_pass_thorough(const ga_inquiry *q, const ga_tally *tally)
+static bool may_pass_thorough(const ga_verdict_context *ctx, const ga_tally *tally)
 {
     return tally->beyond > 0 && tally->worst_share < THOROUGH_REACH &&
-           ga_last_steps(q->oracle->graph, has_rare_errors, &(int32_t){0}, 1) > 0;
+           ga_last_steps(ctx->references->graph, has_rare_errors, &(int32_t){0}, 1) > 0;
 }
 
-static bool needs_trace(const ga_inquiry *q, const ga_tally *tally)
+static bool needs_trace(const ga_verdict_context *ctx, const ga_tally *tally)
 {
     return tally->undecided > 0 || tally->relative_allowance > GA_LOOSE_SHARE ||
-           tally->nans == ga_checked_cells(&q->usual);
+           tally->nans == ga_checked_cells(&ctx->usual);
 }
 
-static ga_status trace(ga_inquiry *q, uint32_t traits)
+static ga_status trace(ga_verdict_context *ctx, uint32_t traits)
 {
-    const ga_question question = {GA_TRACE, {.traits = traits}, q->sample, 0, 0};
+    const ga_query query = {GA_TRACE, {.traits = traits}, ctx->sample, 0, 0};
     ga_reference answer = {0};
-    const ga_status status = q->oracle->ask(q->oracle->context, &question, NULL, &answer, q->error);
-    q->trace = answer.facts;
+    const ga_status status =
+        ctx->references->ask(ctx->references->context, &query, NULL, &answer, ctx->error);
+    ctx->trace = answer.facts;
     ga_reference_release(&answer);
     return status;
 }
 
 /* `verdict` is what a result gets that passes, unless too little of it could be checked. */
-static void pass(const ga_inquiry *q, ga_finding *finding, const ga_tally *tally,
+static void pass(const ga_verdict_context *ctx, ga_finding *finding, const ga_tally *tally,
                  ga_verdict verdict)
 {
-    const double u = ga_dtype_roundoff(ga_result_of(q, finding)->dtype);
-    const bool is_all_nan = tally->nans == ga_checked_cells(&q->usual);
-    finding->undecided = is_all_nan ? tally->nans : ga_undecided_cells(q, tally);
+    const double u = ga_dtype_roundoff(ga_result_of(ctx, finding)->dtype);
+    const bool is_all_nan = tally->nans == ga_checked_cells(&ctx->usual);
+    finding->undecided = is_all_nan ? tally->nans : ga_undecided_cells(ctx, tally);
     finding->verdict = finding->undecided > 0 ? GA_UNDECIDED : verdict;
     finding->checked = is_all_nan ? 1 : tally->relative_allowance;
-    if (ga_cancels(q) && finding->undecided == 0)
-        finding->checked = q->trace.terms_share;
+    if (ga_cancels(ctx) && finding->undecided == 0)
+        finding->checked = ctx->trace.terms_share;
     else if (finding->undecided == 0 && finding->checked > GA_LOOSE_SHARE)
         finding->checked = fmax(tally->relative_error, GA_SLIGHT_ROUNDINGS * u); /* seen directly */
     if (finding->undecided > 0 && tally->nans > 0 &&
-        (is_all_nan || ga_has_inputs(q->oracle, FP_NAN, INT64_MAX)))
+        (is_all_nan || ga_has_inputs(ctx->references, FP_NAN, INT64_MAX)))
         finding->cause = GA_CAUSE_NAN;
 }
 
 /* Where correct arithmetic usually keeps its digits, no other method is excused for losing them. */
-static ga_status consult_lenient(ga_inquiry *q, const ga_model *model)
+static ga_status fetch_lenient(ga_verdict_context *ctx, const ga_model *model)
 {
     ga_reference lenient = {0};
-    const ga_status status = ga_consult(q, model, &lenient);
-    q->lenient = lenient;
+    const ga_status status = ga_fetch_reference(ctx, model, &lenient);
+    ctx->lenient = lenient;
     GA_TRY(status);
-    double *allowed = q->lenient.allowed->cells;
-    q->lenient.scale = q->usual.scale;
-    for (int64_t i = 0; i < ga_checked_cells(&q->usual); i++) {
-        const double size = ga_error_of((ga_scalar){0, 0}, &q->usual, i);
-        const double limit = fmax(MOST_LENIENT * ga_allowance_of(&q->usual, i),
-                                  GA_LOOSE_SHARE / 2 * fmax(size, q->usual.scale));
-        q->is_limited |= allowed[i] > limit;
+    double *allowed = ctx->lenient.allowed->cells;
+    ctx->lenient.scale = ctx->usual.scale;
+    for (int64_t i = 0; i < ga_checked_cells(&ctx->usual); i++) {
+        const double size = ga_error_of((ga_scalar){0, 0}, &ctx->usual, i);
+        const double limit = fmax(MOST_LENIENT * ga_allowance_of(&ctx->usual, i),
+                                  GA_LOOSE_SHARE / 2 * fmax(size, ctx->usual.scale));
+        ctx->is_limited |= allowed[i] > limit;
         allowed[i] = fmin(allowed[i], limit);
     }
     return GA_OK;
@@ -103,14 +104,14 @@ static ga_status consult_lenient(ga_inquiry *q, const ga_model *model)
 
 /* Once most cells have lost their digits, errors no longer travel as the replicas do. A few cells
  * past their allowances then prove nothing. */
-static bool is_chaotic(const ga_inquiry *q, const ga_tally *tally)
+static bool is_chaotic(const ga_verdict_context *ctx, const ga_tally *tally)
 {
-    const int64_t cells = ga_checked_cells(&q->usual);
-    return !ga_cancels(q) && 2 * tally->undecided > cells && 10 * tally->beyond <= cells &&
+    const int64_t cells = ga_checked_cells(&ctx->usual);
+    return !ga_cancels(ctx) && 2 * tally->undecided > cells && 10 * tally->beyond <= cells &&
            tally->lost == 0 && tally->backward_error <= tally->backward_allowed;
 }
 
-static ga_status look_closer(ga_inquiry *q, ga_finding *finding)
+static ga_status look_closer(ga_verdict_context *ctx, ga_finding *finding)
 {
     /* Those that need no further reference come early, and the vaguest last. */
     static ga_cause_test *const tests[] = {
@@ -119,49 +120,52 @@ static ga_status look_closer(ga_inquiry *q, ga_finding *finding)
         ga_test_precision, ga_test_fast_math, ga_test_printed_inputs, ga_test_norm_wise,
         ga_test_region,    ga_test_drift};
     const ga_model model = {.traits = GA_THOROUGH | GA_LENIENT};
-    if (!q->lenient.value)
-        GA_TRY(consult_lenient(q, &model));
-    GA_TRY(ga_try_result(q, ga_result_of(q, finding), &model, &q->lenient, &finding->lenient));
-    if (is_chaotic(q, &finding->lenient)) {
-        pass(q, finding, &finding->lenient, GA_UNDECIDED);
+    if (!ctx->lenient.value)
+        GA_TRY(fetch_lenient(ctx, &model));
+    GA_TRY(
+        ga_try_result(ctx, ga_result_of(ctx, finding), &model, &ctx->lenient, &finding->lenient));
+    if (is_chaotic(ctx, &finding->lenient)) {
+        pass(ctx, finding, &finding->lenient, GA_UNDECIDED);
     } else if (ga_tally_fails(&finding->lenient)) {
         finding->verdict = GA_WRONG;
-        finding->checked = ga_cancels(q) ? q->trace.terms_share : finding->usual.relative_allowance;
+        finding->checked =
+            ga_cancels(ctx) ? ctx->trace.terms_share : finding->usual.relative_allowance;
     } else {
-        pass(q, finding, &finding->lenient, GA_IMPRECISE);
+        pass(ctx, finding, &finding->lenient, GA_IMPRECISE);
     }
-    if (finding->verdict == GA_UNDECIDED && q->trace.lost_at == 0)
-        return trace(q, model.traits);
-    if (finding->verdict != GA_UNDECIDED && ga_ran_in_tf32(q, finding)) /* it needs no search */
-        GA_TRY(ga_test_precision(q, finding));
+    if (finding->verdict == GA_UNDECIDED && ctx->trace.lost_at == 0)
+        return trace(ctx, model.traits);
+    if (finding->verdict != GA_UNDECIDED && ga_ran_in_tf32(ctx, finding)) /* it needs no search */
+        GA_TRY(ga_test_precision(ctx, finding));
     for (size_t i = 0; i < GA_COUNT(tests) && !finding->cause; i++)
         if (finding->verdict == GA_WRONG || finding->verdict == GA_IMPRECISE)
-            GA_TRY(tests[i](q, finding));
+            GA_TRY(tests[i](ctx, finding));
     return GA_OK;
 }
 
-static ga_status investigate(ga_inquiry *q)
+static ga_status investigate(ga_verdict_context *ctx)
 {
-    ga_finding *findings = q->findings;
+    ga_finding *findings = ctx->findings;
     uint32_t traits = 0;
-    if (q->oracle->wants_sample)
-        GA_TRY(ga_choose_sample(q));
-    GA_TRY(try_usual(q, traits));
-    if (may_pass_thorough(q, &findings[0].usual) || may_pass_thorough(q, &findings[1].usual))
-        GA_TRY(try_usual(q, traits = GA_THOROUGH));
-    if (needs_trace(q, &findings[0].usual) || needs_trace(q, &findings[1].usual))
-        GA_TRY(trace(q, traits));
+    if (ctx->references->wants_sample)
+        GA_TRY(ga_choose_sample(ctx));
+    GA_TRY(try_usual(ctx, traits));
+    if (may_pass_thorough(ctx, &findings[0].usual) || may_pass_thorough(ctx, &findings[1].usual))
+        GA_TRY(try_usual(ctx, traits = GA_THOROUGH));
+    if (needs_trace(ctx, &findings[0].usual) || needs_trace(ctx, &findings[1].usual))
+        GA_TRY(trace(ctx, traits));
     for (int side = 0; side < 2; side++) {
-        const bool repeats = side == 1 && q->comparison->differing_cells == 0 && !q->oracle->given;
+        const bool repeats =
+            side == 1 && ctx->comparison->differing_cells == 0 && !ctx->references->given;
         if (repeats)
             findings[1] = findings[0];
         findings[side].side = side;
         if (repeats)
             break;
         if (ga_tally_fails(&findings[side].usual))
-            GA_TRY(look_closer(q, &findings[side]));
+            GA_TRY(look_closer(ctx, &findings[side]));
         else
-            pass(q, &findings[side], &findings[side].usual, GA_ROUNDING);
+            pass(ctx, &findings[side], &findings[side].usual, GA_ROUNDING);
     }
     return GA_OK;
 }
@@ -206,88 +210,91 @@ static int32_t digits_of(double relative, ga_dtype dtype)
 
 /* The worst cell of a wrong result counts against its own size, however small that is beside
  * the others, as far as its allowance lets that be checked. */
-static double relative_error_of(const ga_inquiry *q, const ga_finding *finding)
+static double relative_error_of(const ga_verdict_context *ctx, const ga_finding *finding)
 {
     const ga_tally *tally = &finding->usual;
-    if (ga_cancels(q))
-        return tally->worst_share * q->trace.terms_share;
+    if (ga_cancels(ctx))
+        return tally->worst_share * ctx->trace.terms_share;
     if (tally->beyond == 0 || finding->verdict != GA_WRONG)
         return tally->relative_error;
-    const ga_scalar exact = ga_cell_of(q->comparison->reference, tally->worst);
+    const ga_scalar exact = ga_cell_of(ctx->comparison->reference, tally->worst);
     const double allowed = tally->worst_error / tally->worst_share;
     return fmax(tally->relative_error,
                 tally->worst_error / fmax(hypot(exact.re, exact.im), allowed / GA_LOOSE_SHARE));
 }
 
-static void count_digits(const ga_inquiry *q, const ga_finding *worse)
+static void count_digits(const ga_verdict_context *ctx, const ga_finding *worse)
 {
-    ga_comparison *c = q->comparison;
-    const ga_dtype dtype = ga_graph_result(q->oracle->graph)->shape.dtype;
-    c->cancels = ga_cancels(q);
+    ga_comparison *c = ctx->comparison;
+    const ga_dtype dtype = ga_graph_result(ctx->references->graph)->shape.dtype;
+    c->cancels = ga_cancels(ctx);
     c->digits = digits_of(worse->checked, dtype);
     for (int side = 0; side < 2; side++) {
-        const ga_finding *finding = &q->findings[side];
-        const bool has_numbers = finding->usual.nans < ga_checked_cells(&q->usual);
-        c->right_digits[side] = has_numbers ? digits_of(relative_error_of(q, finding), dtype) : 0;
+        const ga_finding *finding = &ctx->findings[side];
+        const bool has_numbers = finding->usual.nans < ga_checked_cells(&ctx->usual);
+        c->right_digits[side] = has_numbers ? digits_of(relative_error_of(ctx, finding), dtype) : 0;
     }
     if (worse->verdict == GA_IMPRECISE)
         c->digits = (int32_t)ga_min(c->digits, c->right_digits[worse->side]);
 }
 
-static void blame_step(const ga_inquiry *q, const ga_finding *worse)
+static void blame_step(const ga_verdict_context *ctx, const ga_finding *worse)
 {
-    ga_comparison *c = q->comparison;
-    const int32_t step = worse->cause == GA_CAUSE_OVERFLOW ? q->usual.facts.hazards[GA_MAY_OVERFLOW]
-                         : worse->cause == GA_CAUSE_NAN    ? q->usual.facts.hazards[GA_MAKES_NAN]
-                                                           : q->trace.lost_at;
-    const ga_node *node = ga_node_at(q->oracle->graph, step);
+    ga_comparison *c = ctx->comparison;
+    const int32_t step = worse->cause == GA_CAUSE_OVERFLOW
+                             ? ctx->usual.facts.hazards[GA_MAY_OVERFLOW]
+                         : worse->cause == GA_CAUSE_NAN ? ctx->usual.facts.hazards[GA_MAKES_NAN]
+                                                        : ctx->trace.lost_at;
+    const ga_node *node = ga_node_at(ctx->references->graph, step);
     c->undecided_cells = worse->verdict == GA_UNDECIDED ? worse->undecided : 0;
     c->step_column = c->step_length = 0;
     if (c->undecided_cells == 0 || !node)
         return;
-    const char *text = q->oracle->formula->text;
+    const char *text = ctx->references->formula->text;
     c->step_column = ga_text_column(text, node->place.start);
     c->step_length = ga_text_column(text + node->place.start, node->place.length) - 1;
 }
 
-static ga_status conclude(const ga_inquiry *q)
+static ga_status conclude(const ga_verdict_context *ctx)
 {
-    ga_comparison *c = q->comparison;
-    const ga_finding *worse = q->oracle->is_about_second ? &q->findings[1] : worse_of(q->findings);
+    ga_comparison *c = ctx->comparison;
+    const ga_finding *worse =
+        ctx->references->is_about_second ? &ctx->findings[1] : worse_of(ctx->findings);
     const ga_tally *tally = tally_of(worse);
-    const ga_reference *shown = tally == &worse->lenient ? &q->lenient : &q->usual;
-    GA_TRY(ga_spread_sample(q, shown->value, &c->reference));
-    GA_TRY(ga_spread_sample(q, shown->allowed, &c->allowed));
-    c->is_sampled = q->sample.count > 0;
+    const ga_reference *shown = tally == &worse->lenient ? &ctx->lenient : &ctx->usual;
+    GA_TRY(ga_spread_sample(ctx, shown->value, &c->reference));
+    GA_TRY(ga_spread_sample(ctx, shown->allowed, &c->allowed));
+    c->is_sampled = ctx->sample.count > 0;
     c->verdict =
         worse->verdict == GA_ROUNDING && c->differing_cells == 0 ? GA_IDENTICAL : worse->verdict;
     c->cause = worse->cause;
     c->worst_row = tally->worst / c->reference->cols;
     c->worst_col = tally->worst % c->reference->cols;
-    c->closer = closer_of(q->findings);
+    c->closer = closer_of(ctx->findings);
     for (int side = 0; side < 2; side++) {
-        const ga_finding *finding = &q->findings[side];
+        const ga_finding *finding = &ctx->findings[side];
         c->verdicts[side] = finding->verdict;
         c->wrong_cells[side] = finding->verdict == GA_WRONG ? tally_of(finding)->beyond : 0;
         c->max_error[side] = finding->usual.max_error;
     }
-    count_digits(q, worse);
-    blame_step(q, worse);
-    ga_describe_verdict(q, worse);
+    count_digits(ctx, worse);
+    blame_step(ctx, worse);
+    ga_describe_verdict(ctx, worse);
     return GA_OK;
 }
 
-ga_status ga_verify(ga_comparison *comparison, const ga_oracle *oracle, const ga_observer *observer,
-                    ga_error *error)
+ga_status ga_verify(ga_comparison *comparison, const ga_reference_source *references,
+                    const ga_observer *observer, ga_error *error)
 {
-    ga_inquiry q = {
-        .comparison = comparison, .oracle = oracle, .observer = observer, .error = error};
-    q.printing = ga_allow_printing(oracle->given, comparison->runs[1]->result->dtype, observer);
+    ga_verdict_context ctx = {
+        .comparison = comparison, .references = references, .observer = observer, .error = error};
+    ctx.printing =
+        ga_allow_printing(references->given, comparison->runs[1]->result->dtype, observer);
     ga_survey_difference(comparison);
-    ga_status status = investigate(&q);
+    ga_status status = investigate(&ctx);
     if (status == GA_OK)
-        status = conclude(&q);
-    ga_reference_release(&q.usual);
-    ga_reference_release(&q.lenient);
+        status = conclude(&ctx);
+    ga_reference_release(&ctx.usual);
+    ga_reference_release(&ctx.lenient);
     return status;
 }

@@ -2,9 +2,9 @@
 #ifndef GA_VERIFY_VERIFY_H
 #define GA_VERIFY_VERIFY_H
 
-#include "expr/question.h"
+#include "expr/query.h"
 
-/* The answer to a ga_question. A projection has only `value`; a residual and a trace only `facts`.
+/* The answer to a ga_query. A projection has only `value`; a residual and a trace only `facts`.
  */
 typedef struct ga_reference {
     ga_matrix *value, *allowed;
@@ -18,8 +18,8 @@ void ga_reference_release(ga_reference *reference);
 
 /* Where references come from. What `ask` leaves in `answer` is the caller's to release. `result` is
  * only for GA_RESIDUAL. */
-typedef struct ga_oracle {
-    ga_status (*ask)(const void *context, const ga_question *question, const ga_matrix *result,
+typedef struct ga_reference_source {
+    ga_status (*ask)(const void *context, const ga_query *query, const ga_matrix *result,
                      ga_reference *answer, ga_error *error);
     const void *context;
     const ga_formula *formula;
@@ -28,10 +28,10 @@ typedef struct ga_oracle {
     bool wants_sample;      /* only for a result of more than GA_SAMPLE_ROWS rows */
     bool is_about_second;   /* the first result is there only to be shown beside it */
     const ga_matrix *given; /* the second result as another program gave it, or NULL */
-} ga_oracle;
+} ga_reference_source;
 
 /* Fills in a comparison that has only its runs. */
-ga_status ga_verify(ga_comparison *comparison, const ga_oracle *oracle, const ga_observer *observer,
-                    ga_error *error);
+ga_status ga_verify(ga_comparison *comparison, const ga_reference_source *references,
+                    const ga_observer *observer, ga_error *error);
 
 #endif

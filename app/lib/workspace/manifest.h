@@ -12,17 +12,17 @@ ga_status ga_manifest_text(const ga_workspace *workspace, const ga_members *memb
                            ga_error *error);
 
 /* All that a workspace which was read points to. */
-typedef struct ga_holdings {
+typedef struct ga_workspace_storage {
     void **blocks;
     size_t block_count;
     ga_matrix **matrices;
     size_t matrix_count;
-} ga_holdings;
+} ga_workspace_storage;
 
 typedef struct ga_decoder {
     const ga_source *source; /* for messages */
-    ga_holdings *holdings;
-    /* Gives the matrix of a member, which `holdings` then has. */
+    ga_workspace_storage *storage;
+    /* Gives the matrix of a member, which `storage` then has. */
     ga_status (*load)(void *context, const char *member, ga_matrix **matrix, ga_error *error);
     void *context;
     char place[256]; /* of the value that is being read: "history[2].request" */

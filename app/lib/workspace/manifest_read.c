@@ -10,7 +10,7 @@
 
 static ga_status allocate(const ga_decoder *d, size_t bytes, void **block, ga_error *error)
 {
-    ga_holdings *held = d->holdings;
+    ga_workspace_storage *held = d->storage;
     void **blocks = ga_array_grow(held->blocks, held->block_count, sizeof *blocks);
     if (blocks)
         held->blocks = blocks;

@@ -9,14 +9,14 @@
 /* What ga_workspace_read hands out. */
 typedef struct owned_workspace {
     ga_workspace workspace;
-    ga_holdings holdings;
+    ga_workspace_storage storage;
 } owned_workspace;
 
 typedef struct reader {
     ga_archive archive;
-    ga_holdings *holdings;
+    ga_workspace_storage *storage;
     const json_t *arrays; /* of the manifest */
-    json_t *loaded;       /* from a member's name to its index among the holdings */
+    json_t *loaded;       /* from a member's name to its index in the storage */
 } reader;
 
 static ga_status check_version(const ga_source *source, const json_t *manifest, ga_error *error)
@@ -88,7 +88,7 @@ static ga_status take_labels(const reader *r, const char *member, const char *ke
 static ga_status load(void *context, const char *member, ga_matrix **matrix, ga_error *error)
 {
     reader *r = context;
-    ga_holdings *held = r->holdings;
+    ga_workspace_storage *held = r->storage;
     const json_t *index = json_object_get(r->loaded, member);
     if (index) {
         *matrix = held->matrices[json_integer_value(index)];
@@ -129,7 +129,7 @@ static ga_status decode(reader *r, const json_t *manifest, ga_workspace *workspa
     GA_TRY(check_version(source, manifest, error));
     r->arrays = json_object_get(manifest, "arrays");
     GA_TRY(check_memory(r, error));
-    ga_decoder decoder = {source, r->holdings, load, r, ""};
+    ga_decoder decoder = {source, r->storage, load, r, ""};
     GA_TRY(ga_manifest_decode(&decoder, manifest, &ga_workspace_schema, workspace, error));
     drop_partial_results(workspace);
     ga_error cause;
@@ -140,7 +140,7 @@ static ga_status decode(reader *r, const json_t *manifest, ga_workspace *workspa
 
 static ga_status read_source(const ga_source *source, owned_workspace *owned, ga_error *error)
 {
-    reader r = {.holdings = &owned->holdings};
+    reader r = {.storage = &owned->storage};
     GA_TRY(ga_archive_open(source, &r.archive, error));
     r.loaded = json_object();
     json_t *manifest = NULL;
@@ -186,7 +186,7 @@ void ga_workspace_free(ga_workspace *workspace)
 {
     if (!workspace)
         return;
-    const ga_holdings *held = &((owned_workspace *)workspace)->holdings;
+    const ga_workspace_storage *held = &((owned_workspace *)workspace)->storage;
     for (size_t i = 0; i < held->block_count; i++)
         free(held->blocks[i]);
     for (size_t i = 0; i < held->matrix_count; i++)

@@ -2,11 +2,11 @@
 
 #include <QColor>
 
-void PictureModel::show(const Picture &picture, const Matrix &rival)
+void PictureModel::show(const Picture &picture, const Matrix &otherResult)
 {
     reset([&] {
         m_picture = picture;
-        m_rival = rival;
+        m_otherResult = otherResult;
     });
 }
 
@@ -18,7 +18,8 @@ const Matrix *PictureModel::matrix() const
 MarkedText PictureModel::markedText(Cell cell) const
 {
     if (!m_picture.other)
-        return markedDigits(m_picture.matrix.at(cell), m_rival.at(cell), m_picture.matrix.dtype());
+        return markedDigits(m_picture.matrix.at(cell), m_otherResult.at(cell),
+                            m_picture.matrix.dtype());
     MarkedText plain;
     plain.append(m_picture.text(cell));
     return plain;

@@ -4,13 +4,14 @@
 #include "ui/common/marked_text.h"
 #include "ui/session/pictures.h"
 
-// A result, with the digits marked that differ from its rival's, or a distance, tinted unless 0.
+// A result, with the digits marked that differ from the other result's, or a distance, tinted
+// unless 0.
 class PictureModel : public GridModel
 {
 public:
     using GridModel::GridModel;
 
-    void show(const Picture &picture, const Matrix &rival);
+    void show(const Picture &picture, const Matrix &otherResult);
     MarkedText markedText(Cell cell) const;
     int linesPerCell() const;
 
@@ -21,5 +22,5 @@ private:
     QString cellText(Cell cell) const override;
 
     Picture m_picture;
-    Matrix m_rival;
+    Matrix m_otherResult;
 };

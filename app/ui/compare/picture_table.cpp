@@ -70,13 +70,13 @@ PictureTable::PictureTable(Viewport &viewport, PictureModel *cells)
     connect(this, &GridView::cellChosen, &viewport, &Viewport::select);
 }
 
-void PictureTable::present(const Picture &picture, const Matrix &rival)
+void PictureTable::present(const Picture &picture, const Matrix &otherResult)
 {
     // A reset scrolls this table, and with it the others.
     const QPoint place = m_leader ? QPoint(m_leader->horizontalScrollBar()->value(),
                                            m_leader->verticalScrollBar()->value())
                                   : QPoint();
-    m_cells->show(picture, rival);
+    m_cells->show(picture, otherResult);
     verticalHeader()->setDefaultSectionSize(fontMetrics().height() * m_cells->linesPerCell() + 10);
     fitColumns();
     const PictureTable *sized = m_leader && !picture.other ? m_leader : this;

@@ -11,7 +11,7 @@ class PictureTable : public GridView
 public:
     explicit PictureTable(Viewport &viewport);
 
-    void present(const Picture &picture, const Matrix &rival);
+    void present(const Picture &picture, const Matrix &otherResult);
     // Follows the leader's rows and columns, and so needs no row numbers of its own.
     void scrollWith(PictureTable &leader);
 

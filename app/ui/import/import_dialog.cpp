@@ -167,7 +167,7 @@ void ImportDialog::offerRemedies()
 {
     if (!m_importer.preview().isText() || m_importer.fault().isEmpty() || m_shown->shape.cols == 0)
         return;
-    const auto settle = [this](const QString &text, char ga_read_options::*field, char value) {
+    const auto setOption = [this](const QString &text, char ga_read_options::*field, char value) {
         m_summary->offer(text, [=] {
             ReadChoices choices = m_controls->choices();
             choices.plain.*field = value;
@@ -179,11 +179,11 @@ void ImportDialog::offerRemedies()
     if (texts.isEmpty() && m_importer.current().faultyColumn > 0)
         texts << m_importer.current().faultyColumn;
     if (m_shown->decimal == 0) {
-        settle("Decimal comma", &ga_read_options::decimal, ',');
+        setOption("Decimal comma", &ga_read_options::decimal, ',');
         if (m_shown->separator == 0)
-            settle("Two columns", &ga_read_options::separator, ',');
+            setOption("Two columns", &ga_read_options::separator, ',');
         else
-            settle("Thousands mark", &ga_read_options::decimal, '.');
+            setOption("Thousands mark", &ga_read_options::decimal, '.');
     } else if (!texts.isEmpty()) {
         m_summary->offer(
             texts.size() == 1 ? "Leave out column " + QString::number(texts[0])
@@ -215,8 +215,8 @@ void ImportDialog::updateButtons()
     // After a fault deep in the file, Load tries again: the file may have been mended.
     const Preview &preview = m_importer.preview();
     const bool isDeep = !import.fault.isEmpty() && (!preview.isText() || preview.fault.isEmpty());
-    const bool isHopeless = !m_importer.fault().isEmpty() && !isDeep;
-    m_load->setEnabled(!isLoading && !isHopeless && !lacksVariable &&
+    const bool cannotLoad = !m_importer.fault().isEmpty() && !isDeep;
+    m_load->setEnabled(!isLoading && !cannotLoad && !lacksVariable &&
                        m_nameRefusal->text().isEmpty());
     m_body->setEnabled(!isLoading);
     m_summary->setEnabled(!isLoading);

@@ -5,7 +5,7 @@ namespace
 
 constexpr int pauseMs = 250;
 // Cancelling costs a new worker, so only a compilation that drags on is worth it.
-constexpr int patienceMs = 2000;
+constexpr int timeoutMs = 2000;
 
 } // namespace
 
@@ -59,7 +59,7 @@ void KernelCompiler::start()
     if (!m_engine)
         m_engine.emplace();
     if (!m_engine->isIdle() || m_compilingOn == &m_runner) {
-        if (!m_engine->isIdle() && m_age.hasExpired(patienceMs))
+        if (!m_engine->isIdle() && m_age.hasExpired(timeoutMs))
             Engine::cancel(m_task);
         m_pause.start(pauseMs / 5);
         return;

@@ -122,24 +122,23 @@ void Document::write(const QString &path, const Stamp &known, const Then &then)
     const QFileInfo file(path);
     const Work now = work();
     const Stamp stamp = known ? known : share(0);
-    const Stamp stranger = share(0); // of the file that was found instead
+    const Stamp foreign = share(0); // of the file that was found instead
     m_bench.engine().start<std::nullptr_t>(
         "Saving " + file.fileName(),
-        [writer = std::make_shared<WorkWriter>(now), path, known, stamp, stranger](const Call &call,
-                                                                                   std::nullptr_t) {
+        [writer = std::make_shared<WorkWriter>(now), path, known, stamp, foreign](const Call &call,
+                                                                                  std::nullptr_t) {
             const uint64_t expected = known ? known->load() : fileStamp(path);
             uint64_t found = expected;
             const ga_status status = writer->write(call, path, GA_DEFAULT_HISTORY_BYTES, &found);
             if (status != GA_OK && (!known || found == expected || found == 0))
                 return status;
-            *(status == GA_OK ? stamp : stranger) = found;
+            *(status == GA_OK ? stamp : foreign) = found;
             return GA_OK;
         },
         [this, path = file.absoluteFilePath(), matrices = now.matrices, settings = m_settings,
-         revision = m_revision, stamp, stranger, then](std::nullptr_t) {
-            if (*stranger != 0) {
-                emit conflicted([this, path, stranger, then] { write(path, stranger, then); },
-                                then);
+         revision = m_revision, stamp, foreign, then](std::nullptr_t) {
+            if (*foreign != 0) {
+                emit conflicted([this, path, foreign, then] { write(path, foreign, then); }, then);
                 return;
             }
             m_path = path;

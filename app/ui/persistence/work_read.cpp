@@ -105,7 +105,7 @@ ga_status readWork(const Call &call, const QString &path, Work &work)
         Run &run = work.runs.emplace_back(runOf(*file->runs[i], sources));
         if (!comparison.runs[0]->result || held > History::defaultBudget)
             continue;
-        if (developCells(call, comparison, run.cells.emplace()) != GA_OK)
+        if (prepareCells(call, comparison, run.cells.emplace()) != GA_OK)
             return call.error->status;
         held += run.cells->bytes();
     }

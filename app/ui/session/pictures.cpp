@@ -161,7 +161,7 @@ ga_status completeCells(const Call &call, RunCells &cells)
     return GA_OK;
 }
 
-ga_status developCells(const Call &call, const ga_comparison &comparison, RunCells &cells)
+ga_status prepareCells(const Call &call, const ga_comparison &comparison, RunCells &cells)
 {
     cells.pictures[0].matrix = Matrix(comparison.runs[0]->result);
     cells.pictures[1].matrix = Matrix(comparison.runs[1]->result);

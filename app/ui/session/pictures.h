@@ -58,5 +58,5 @@ struct RunCells {
 
 // These are slow, and belong on the engine's thread.
 // Given the cells of the same run from before its verdict, it keeps their pictures.
-ga_status developCells(const Call &call, const ga_comparison &comparison, RunCells &cells);
+ga_status prepareCells(const Call &call, const ga_comparison &comparison, RunCells &cells);
 ga_status completeCells(const Call &call, RunCells &cells);

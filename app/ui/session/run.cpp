@@ -189,7 +189,7 @@ ga_status performRun(const Call &call, const RunRequest &request,
     const std::shared_ptr<ga_comparison> held(comparison, ga_comparison_free);
     if (held->is_unjudged)
         unjudged = {std::move(job), held};
-    return developCells(call, *held, run.cells.emplace());
+    return prepareCells(call, *held, run.cells.emplace());
 }
 
 ga_status judgeRun(const Call &call, const Unjudged &unjudged, Run &run)
@@ -201,7 +201,7 @@ ga_status judgeRun(const Call &call, const Unjudged &unjudged, Run &run)
         GA_OK)
         return call.error->status;
     copyComparison(comparison, run);
-    return developCells(call, comparison, *run.cells);
+    return prepareCells(call, comparison, *run.cells);
 }
 
 ga_status makeMatrix(const Call &call, const QString &expression, NamedMatrix &entry,

@@ -74,14 +74,14 @@ void Workbench::distrust(const RunRequest &fromFile)
 
 bool Workbench::admits(const QStringList &choices)
 {
-    const auto stranger = std::find_if(choices.begin(), choices.end(), [this](const QString &it) {
+    const auto unknown = std::find_if(choices.begin(), choices.end(), [this](const QString &it) {
         return m_distrusted.contains(text::deviceId(it)) && !hasDevice(text::deviceId(it));
     });
-    if (stranger != choices.end())
-        emit refused("The workspace names " + text::deviceId(*stranger) +
+    if (unknown != choices.end())
+        emit refused("The workspace names " + text::deviceId(*unknown) +
                      ", which is not among your devices. To send matrices there, add it with Run > "
                      "Add remote device.");
-    return stranger == choices.end();
+    return unknown == choices.end();
 }
 
 void Workbench::open(const QString &path, const QString &name)

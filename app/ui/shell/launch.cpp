@@ -88,7 +88,7 @@ void applyCommand(Workbench &bench, MainWindow &window, const CommandLine &comma
 }
 
 // Returns once the engine has nothing left to do.
-void settle(Engine &engine)
+void waitUntilIdle(Engine &engine)
 {
     QEventLoop loop;
     QObject::connect(&engine, &Engine::idle, &loop, &QEventLoop::quit);
@@ -97,13 +97,13 @@ void settle(Engine &engine)
 }
 
 // Returns once the compiler, and a run that waited for it, have finished.
-void settle(const KernelLab &lab)
+void waitUntilIdle(const KernelLab &lab)
 {
     QEventLoop loop;
     QObject::connect(&lab.compiler(), &KernelCompiler::finished, &loop, &QEventLoop::quit);
     if (lab.compiler().isPending())
         loop.exec();
-    settle(lab.bench().engine());
+    waitUntilIdle(lab.bench().engine());
 }
 
 void startWork(Workbench &bench, MainWindow &window, const CommandLine &command)
@@ -134,16 +134,16 @@ int takeScreenshot(Workbench &bench, MainWindow &window, const CommandLine &comm
     QObject::connect(&engine, &Engine::failed, &listener, fail);
     QObject::connect(&bench.kernels(), &KernelRunner::failed, &listener, fail);
     QObject::connect(&engine, &Engine::stopped, &listener, [&] { status = BadInput; });
-    settle(engine);
+    waitUntilIdle(engine);
     if (status == Done && command.runs) {
         startWork(bench, window, command);
-        settle(window.lab());
+        waitUntilIdle(window.lab());
     }
     if (status != Done)
         return status;
 
     window.showTab(command.tab.value_or(window.currentTab()));
-    settle(window.lab());
+    waitUntilIdle(window.lab());
     QApplication::processEvents(); // lets the layouts catch up
     const QString failure = writePicture(window.grab().toImage(), command.screenshot);
     if (!failure.isEmpty()) {

@@ -90,11 +90,11 @@ static ga_status find_plan(ga_context *context, const ga_task *task, const pass 
             return GA_OK;
     }
     ga_fft_plan *slot = &context->fft_plans[context->next_fft_plan++ % GA_FFT_PLANS];
-    if (slot->plan && ga_dtype_is_single(slot->input))
+    if (slot->plan && ga_computes_in_single(slot->input))
         fftwf_destroy_plan(slot->plan);
     else if (slot->plan)
         fftw_destroy_plan(slot->plan);
-    *plan = ga_dtype_is_single(p->input) ? make_planf(p) : make_plan(p);
+    *plan = ga_computes_in_single(p->input) ? make_planf(p) : make_plan(p);
     *slot = (ga_fft_plan){*plan, p->length, p->input, p->plan_threads};
     return *plan ? GA_OK : ga_fail_memory(task->error, 32 * p->length);
 }
@@ -118,7 +118,7 @@ ga_status ga_cpu_fft(ga_context *context, const ga_task *task)
 {
     const ga_step *step = task->step;
     const int threads = thread_count(context, step);
-    const bool is_single = ga_dtype_is_single(step->out.dtype);
+    const bool is_single = ga_computes_in_single(step->out.dtype);
     char *buffers = (char *)task->workspace + (-(uintptr_t)task->workspace % ALIGNMENT);
     pass passes[2];
     const int count = describe_passes(step, threads, passes);

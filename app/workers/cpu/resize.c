@@ -36,7 +36,7 @@ ga_status ga_cpu_resize(ga_context *context, const ga_task *task)
     const ga_step *step = task->step;
     const ga_tensor *out = &step->out;
     const int width = ga_dtype_is_complex(out->dtype) ? 2 : 1;
-    const bool is_single = ga_dtype_is_single(out->dtype);
+    const bool is_single = ga_computes_in_single(out->dtype);
     const int threads = ga_cpu_begin(context, task, GA_SIMD, (double)(out->rows * out->cols));
     if (task->variant == GA_NAIVE) {
         (is_single ? resize_plainly_single : resize_plainly_double)(step, width);

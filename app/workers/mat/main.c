@@ -9,13 +9,13 @@
 #include <string.h>
 
 /* matio tells of most faults only through its log, whose function takes no context. */
-static char complaint[sizeof((ga_mat_entry *)NULL)
-                          ->fault]; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+static char log_message[sizeof((ga_mat_entry *)NULL)
+                            ->fault]; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
 
-static void keep_complaint(int level, const char *message)
+static void keep_message(int level, const char *message)
 {
-    if (level <= MATIO_LOG_LEVEL_CRITICAL && !complaint[0])
-        ga_print(complaint, sizeof complaint, "%.*s", (int)strcspn(message, "\n"), message);
+    if (level <= MATIO_LOG_LEVEL_CRITICAL && !log_message[0])
+        ga_print(log_message, sizeof log_message, "%.*s", (int)strcspn(message, "\n"), message);
 }
 
 static ga_mat_entry describe(const matvar_t *variable)
@@ -69,7 +69,7 @@ static bool list(const ga_channel *channel, mat_t *file)
     for (matvar_t *variable = NULL; is_sent && (variable = next_named(file)); Mat_VarFree(variable))
         is_sent = send_entry(channel, describe(variable), "");
     return is_sent && send_entry(channel, (ga_mat_entry){0},
-                                 file || complaint[0] ? complaint : "it does not open");
+                                 file || log_message[0] ? log_message : "it does not open");
 }
 
 static bool deliver(const ga_channel *channel, mat_t *file, int64_t index)
@@ -83,12 +83,12 @@ static bool deliver(const ga_channel *channel, mat_t *file, int64_t index)
     if (!variable)
         return false;
     const ga_mat_entry entry = describe(variable);
-    complaint[0] = '\0';
+    log_message[0] = '\0';
     const bool is_read = variable->data || Mat_VarReadDataAll(file, variable) == 0;
-    if (!(is_read && ga_mat_is_whole(variable)) && !complaint[0])
-        ga_print(complaint, sizeof complaint, "its numbers do not match its sizes");
-    const bool is_sent = send_entry(channel, entry, complaint) &&
-                         (complaint[0] || ga_mat_send_numbers(channel, variable));
+    if (!(is_read && ga_mat_is_whole(variable)) && !log_message[0])
+        ga_print(log_message, sizeof log_message, "its numbers do not match its sizes");
+    const bool is_sent = send_entry(channel, entry, log_message) &&
+                         (log_message[0] || ga_mat_send_numbers(channel, variable));
     Mat_VarFree(variable);
     return is_sent;
 }
@@ -113,7 +113,7 @@ int main(void)
     if (!freopen("/dev/null", "w", stderr)) /* HDF5 prints a stack for each fault */
         return 1;
     /* The message is const in newer releases of matio only; a void pointer suits both. */
-    Mat_LogInitFunc("matio", (void *)keep_complaint);
+    Mat_LogInitFunc("matio", (void *)keep_message);
     mat_t *file = Mat_Open(ga_handle_path(handles.items[0], path), MAT_ACC_RDONLY);
     int64_t index = 0;
     const bool is_done =

@@ -246,7 +246,7 @@ static ga_bounded apply(const ga_map *map, ga_bounded x, ga_bounded y, ga_effect
         result.error = judge_non_finite(map, x, y, result);
 
     double roundings = map->roundings;
-    const bool is_single = ga_dtype_is_single(to);
+    const bool is_single = ga_computes_in_single(to);
     const bool stays_zero = ga_magnitude(result) == 0 && map->op != GA_OP_EXP &&
                             (map->op != GA_OP_POWER || ga_magnitude(x) == 0);
     if (result.error <= GA_EITHER_SIGN &&

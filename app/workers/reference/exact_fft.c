@@ -114,8 +114,8 @@ static level level_of(const transform *t, const ga_spectrum *s)
     l.floor = l.floor > 0x1p-30 * l.unit ? l.floor : 0; /* subnormal numbers are slow */
     l.floor += t->even_noise * ga_dtype_roundoff(dtype) * neighbour_of(t, s);
     /* An inverse transform may scale its sums last. No input exceeds gain · √squares. */
-    const long double reach = 4 * sqrtl(s->squares) * (t->node->inverse ? length : 1);
-    if (!(sqrtl(s->squares) < DBL_MAX / 4) || ga_may_overflow(t->e, t->node, reach))
+    const long double largest_sum = 4 * sqrtl(s->squares) * (t->node->inverse ? length : 1);
+    if (!(sqrtl(s->squares) < DBL_MAX / 4) || ga_may_overflow(t->e, t->node, largest_sum))
         l.bound = INFINITY;
     return l;
 }

@@ -45,11 +45,11 @@ static long double non_finite_error(const product *p, const ga_line_norms *a,
     const bool has_finite_factors = isfinite(a->largest.size) && isfinite(b->largest.size);
     if (has_finite_factors)
         ga_report_hazard(p->e, p->node, GA_MAY_OVERFLOW);
-    const long double reach = (long double)a->largest_finite * b->largest_finite * p->terms;
-    const bool is_vague = ga_dtype_is_complex(p->node->shape.dtype) ||
-                          !(reach < ga_largest_of(p->node->shape.dtype)) ||
-                          isinf(a->largest.error + b->largest.error);
-    return is_vague ? INFINITY : 0;
+    const long double largest_sum = (long double)a->largest_finite * b->largest_finite * p->terms;
+    const bool is_unbounded = ga_dtype_is_complex(p->node->shape.dtype) ||
+                              !(largest_sum < ga_largest_of(p->node->shape.dtype)) ||
+                              isinf(a->largest.error + b->largest.error);
+    return is_unbounded ? INFINITY : 0;
 }
 
 static void conclude_cell(const product *p, int64_t row, int64_t col)
@@ -138,7 +138,7 @@ ga_status ga_reference_product(const ga_evaluation *e, const ga_node *node, ga_t
         return ga_fail(e->error, GA_BAD_INPUT,
                        "The reference for a product takes at most %d rows or columns.", INT32_MAX);
     product p = {e, node, .terms = ga_added_terms(e, node), .out = out};
-    p.tiny = ga_dtype_is_single(node->shape.dtype) ? 0x1p24 * FLT_MIN : 0x1p53 * DBL_MIN;
+    p.tiny = ga_computes_in_single(node->shape.dtype) ? 0x1p24 * FLT_MIN : 0x1p53 * DBL_MIN;
     const ga_status status = compute(&p, out);
     ga_table_free(&p.squares);
     ga_table_free(&p.replay);

@@ -129,7 +129,7 @@ static inline void add_rounded(bool is_single, long double exact, double *sum, l
  * that this shows. */
 static ga_bounded replay(const reduction *r, int64_t output, double factor)
 {
-    const bool is_single = ga_dtype_is_single(r->node->shape.dtype);
+    const bool is_single = ga_computes_in_single(r->node->shape.dtype);
     const int64_t stretch = ga_max(ga_ceil_div(r->count, GA_REPLAY_STRETCHES), GA_REPLAY_STRETCHES);
     double sums[2] = {0, 0};
     long double squares = 0;

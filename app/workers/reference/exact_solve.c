@@ -6,7 +6,7 @@
 
 enum { PANEL_CELLS = 1 << 19 };
 /* Once the allowance is this share of a column's largest cell, errors no longer act linearly. */
-#define HOPELESS 0.25
+#define NONLINEAR_SHARE 0.25
 
 typedef struct solve {
     ga_system s;
@@ -159,18 +159,18 @@ static void add_own_replicas(const solve *p, int64_t row, int64_t col)
 }
 
 /* Elimination may overflow, or divide by a subnormal pivot, near the ends of the type's range. */
-static long double reach_of(const solve *p)
+static long double largest_intermediate(const solve *p)
 {
     const ga_system *s = &p->s;
-    long double reach = 0;
+    long double largest = 0;
     for (int64_t i = 0; i < s->a.cols; i++) {
         const long double size = s->a_cols[i].largest.size;
-        reach = fmaxl(reach, fmaxl(size, 1 / size));
+        largest = fmaxl(largest, fmaxl(size, 1 / size));
     }
     for (int64_t j = 0; j < s->x.cols; j++)
         if (isfinite(p->x_cols[j].largest.size))
-            reach = fmaxl(reach, (1 + p->x_cols[j].largest.size) * (long double)s->b_units[j]);
-    return 16 * reach * s->a.rows;
+            largest = fmaxl(largest, (1 + p->x_cols[j].largest.size) * (long double)s->b_units[j]);
+    return 16 * largest * s->a.rows;
 }
 
 static long double deviation_of(const solve *p, int64_t row)
@@ -200,9 +200,9 @@ static void conclude_row(const solve *p, int64_t row, long double widest)
         ga_bounded cell = ga_conclude(s->e, s->node, unscaled(s, index), &noise,
                                       ga_table_read(p->out, GA_SPREAD, index));
         const double size = p->x_cols[col].largest.size;
-        const long double reach =
+        const long double allowance =
             fmaxl(widest * p->weights.planes[GA_RE][col], p->x ? cell.error / scale : 0);
-        if (isinf(size) || isinf(widest) || (size > 0 && reach > HOPELESS * size))
+        if (isinf(size) || isinf(widest) || (size > 0 && allowance > NONLINEAR_SHARE * size))
             cell.error = INFINITY;
         ga_table_set(p->out, index, cell);
         if (!state->gives_replicas || isinf(cell.error))
@@ -231,14 +231,14 @@ static ga_status compute(solve *p, const ga_evaluation *e, const ga_node *node)
     GA_TRY(ga_table_norms(&s->x, GA_DOWN, &p->x_cols, e->error));
     if (ga_state_of(e, node)->gives_replicas)
         GA_TRY(mix_rows(p));
-    const long double reach = reach_of(p);
-    long double widest = ga_may_overflow(e, node, reach) ? INFINITY : 0;
+    const long double largest = largest_intermediate(p);
+    long double widest = ga_may_overflow(e, node, largest) ? INFINITY : 0;
     for (int64_t row = 0; row < s->x.rows; row++)
         widest = fmaxl(widest, ga_state_of(e, node)->known_multiple * deviation_of(p, row));
 #pragma omp parallel for schedule(static) if (ga_table_cells(p->out) > GA_FEW_CELLS)
     for (int64_t row = 0; row < s->x.rows; row++)
         conclude_row(p, row, widest);
-    if (node == ga_graph_result(e->graph) && reach < ga_largest_of(node->shape.dtype))
+    if (node == ga_graph_result(e->graph) && largest < ga_largest_of(node->shape.dtype))
         e->facts->condition = s->condition;
     return GA_OK;
 }

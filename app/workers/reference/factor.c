@@ -7,7 +7,7 @@
 static bool is_narrowed(const ga_evaluation *e, const ga_node *user)
 {
     return ga_assumes(e, GA_NARROW_FACTORS) && user->kind == GA_NODE_PRODUCT &&
-           ga_dtype_is_single(user->shape.dtype) && ga_model_covers(e->model, user);
+           ga_computes_in_single(user->shape.dtype) && ga_model_covers(e->model, user);
 }
 
 /* Where the program's value could have gone either way, at a tie or because it has an error of its
@@ -93,16 +93,16 @@ void ga_factor_free(ga_factor *factor)
     free(factor);
 }
 
-typedef struct tabulation {
+typedef struct table_filler {
     const ga_evaluation *e;
     const ga_node *user;
     ga_side side;
     ga_table table;
-} tabulation;
+} table_filler;
 
 static void tabulate_line(const void *context, ga_line line, int64_t first, int64_t step)
 {
-    const tabulation *t = context;
+    const table_filler *t = context;
     ga_bounded cells[GA_LINE_CELLS];
     ga_evaluate_factor(t->e, t->user, t->side, line, cells, NULL);
     ga_table_set_all(&t->table, first, step, cells, line.count);
@@ -119,7 +119,7 @@ ga_status ga_factor_of(const ga_evaluation *e, const ga_node *user, ga_side side
     if (!*kept) {
         const ga_shape shape = e->graph->nodes[user->args[side]].shape;
         const int with = ga_factor_is_exact(e, user, side) ? 0 : GA_WITH_LOW | GA_WITH_ERRORS;
-        tabulation t = {e, user, side, {0}};
+        table_filler t = {e, user, side, {0}};
         GA_TRY(ga_table_create(shape, with, 0, &t.table, e->error));
         if (with != 0 || !ga_copy_leaf(e, user->args[side], &t.table))
             ga_for_each_line(shape, tabulate_line, &t);

@@ -38,7 +38,7 @@ static void load(const void *values, ga_dtype dtype, int64_t index, int64_t step
                  ga_bounded *cells)
 {
     const int parts = ga_dtype_is_complex(dtype) ? 2 : 1;
-    const bool is_single = ga_dtype_is_single(dtype);
+    const bool is_single = ga_computes_in_single(dtype);
     const float *singles = values;
     const double *doubles = values;
     for (int i = 0; i < count; i++, index += step) {

@@ -49,7 +49,7 @@ static ga_bounded rearranged_cell(const ga_evaluation *e, const ga_node *node, i
     const ga_shape first = e->graph->nodes[args[0]].shape;
     const int64_t index = row * node->shape.cols + col;
     switch (node->kind) {
-    case GA_NODE_REFOLD:
+    case GA_NODE_RESHAPE:
         return ga_evaluate_cell(e, args[0], index / first.cols, index % first.cols, replicas);
     case GA_NODE_DIAGONAL:
         if (replicas)
@@ -129,15 +129,15 @@ void ga_for_each_line(ga_shape shape, ga_line_visitor *visit, const void *contex
     }
 }
 
-typedef struct tabulation {
+typedef struct table_filler {
     const ga_evaluation *e;
     int32_t id;
     const ga_table *table;
-} tabulation;
+} table_filler;
 
 static void tabulate_line(const void *context, ga_line line, int64_t first, int64_t step)
 {
-    const tabulation *t = context;
+    const table_filler *t = context;
     ga_bounded cells[GA_LINE_CELLS];
     ga_replicas replicas[GA_LINE_CELLS];
     ga_evaluate_line(t->e, t->id, line, cells, t->table->replicas ? replicas : NULL);
@@ -153,6 +153,6 @@ ga_status ga_tabulate(const ga_evaluation *e, int32_t id, int with, bool with_re
     GA_TRY(ga_table_create(shape, e->states[id].is_exact ? 0 : with,
                            with_replicas ? e->lanes.count : 0, table, e->error));
     if (!ga_copy_leaf(e, id, table))
-        ga_for_each_line(shape, tabulate_line, &(tabulation){e, id, table});
+        ga_for_each_line(shape, tabulate_line, &(table_filler){e, id, table});
     return GA_OK;
 }

@@ -100,35 +100,35 @@ static void apply_to_line(const ga_evaluation *e, const ga_node *node, ga_line l
     }
 }
 
-/* Evaluates an argument. With `reach`, it is a term of a sum, or a sum itself: the magnitudes of
- * its terms are added there, and their number is returned. */
+/* Evaluates an argument. With `magnitudes`, it is a term of a sum, or a sum itself: the magnitudes
+ * of its terms are added there, and their number is returned. */
 static int evaluate_argument(const ga_evaluation *e, int32_t id, ga_line line, operand out,
-                             long double *reach);
+                             long double *magnitudes);
 
 static int evaluate_step(const ga_evaluation *e, const ga_node *node, ga_line line, operand out,
-                         long double *reach)
+                         long double *magnitudes)
 {
     ga_bounded cells[GA_LINE_CELLS];
     ga_replicas replicas[GA_LINE_CELLS];
     const int32_t *args = node->args;
     operand second = {out.cells, node->arg_count == 2 ? out.replicas : NULL};
-    int terms = evaluate_argument(e, args[0], line, out, reach);
-    if (node->arg_count == 2 && (args[1] != args[0] || reach)) {
+    int terms = evaluate_argument(e, args[0], line, out, magnitudes);
+    if (node->arg_count == 2 && (args[1] != args[0] || magnitudes)) {
         second = (operand){cells, out.replicas && !e->states[args[1]].is_exact ? replicas : NULL};
-        terms += evaluate_argument(e, args[1], line, second, reach);
+        terms += evaluate_argument(e, args[1], line, second, magnitudes);
     }
     apply_to_line(e, node, line, out, second);
     return terms;
 }
 
 static int evaluate_argument(const ga_evaluation *e, int32_t id, ga_line line, operand out,
-                             long double *reach)
+                             long double *magnitudes)
 {
-    if (reach && is_sum(e, id)) /* one that expands is stored, so this one does not */
-        return evaluate_step(e, &e->graph->nodes[id], line, out, reach);
+    if (magnitudes && is_sum(e, id)) /* one that expands is stored, so this one does not */
+        return evaluate_step(e, &e->graph->nodes[id], line, out, magnitudes);
     ga_evaluate_expanded(e, id, line, out.cells, out.replicas);
-    for (int i = 0; reach && i < line.count; i++)
-        reach[i] += ga_magnitude(out.cells[i]);
+    for (int i = 0; magnitudes && i < line.count; i++)
+        magnitudes[i] += ga_magnitude(out.cells[i]);
     return 1;
 }
 
@@ -136,19 +136,19 @@ static int evaluate_argument(const ga_evaluation *e, int32_t id, ga_line line, o
  * None of those is more than the sum of the magnitudes. */
 static void evaluate_sum(const ga_evaluation *e, const ga_node *node, ga_line line, operand out)
 {
-    long double reach[GA_LINE_CELLS] = {0};
-    const double others = evaluate_step(e, node, line, out, reach) - 1;
+    long double magnitudes[GA_LINE_CELLS] = {0};
+    const double others = evaluate_step(e, node, line, out, magnitudes) - 1;
     const double u = GA_MARGIN * ga_dtype_roundoff(node->shape.dtype);
     const double bound = fmin(others, 3 * sqrt(others)) * u;
     const double noise = GA_ROUNDING_NOISE / 2 * sqrt(others - 1) * u;
     for (int i = 0; i < line.count; i++) {
-        if (!ga_is_finite(out.cells[i]) || !isfinite(reach[i]))
+        if (!ga_is_finite(out.cells[i]) || !isfinite(magnitudes[i]))
             continue;
         const ga_seed seed = {ORDER_SEED + ga_id_of(e, node),
                               ga_line_index(line, node->shape.cols, i), ga_kin_of(out.cells[i])};
-        out.cells[i].error += bound * reach[i];
+        out.cells[i].error += bound * magnitudes[i];
         if (out.replicas)
-            ga_replicas_add_noise(&out.replicas[i], &e->lanes, seed, noise * reach[i]);
+            ga_replicas_add_noise(&out.replicas[i], &e->lanes, seed, noise * magnitudes[i]);
     }
 }
 

@@ -172,7 +172,7 @@ ga_status ga_table_replay(const ga_evaluation *e, const ga_table *a, const ga_ta
                 block p = block_of(a, b, replay, a_part, b_part, ga_min(stretch, terms - first));
                 p.a += first;
                 p.b += first * p.stride;
-                p.is_single = ga_dtype_is_single(dtype);
+                p.is_single = ga_computes_in_single(dtype);
                 add_in_order(e, p);
             }
         }

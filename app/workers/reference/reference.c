@@ -96,13 +96,13 @@ static void write_line(const void *context, ga_line line, int64_t first, int64_t
     }
 }
 
-static ga_status answer(const ga_evaluation *e, const ga_question *question, const ga_loss *losses,
+static ga_status answer(const ga_evaluation *e, const ga_query *query, const ga_loss *losses,
                         void *const *outputs)
 {
-    if (question->purpose == GA_PROJECTION)
+    if (query->kind == GA_PROJECTION)
         return ga_reference_projection(e, outputs[0]);
-    if (question->purpose == GA_RESIDUAL)
-        return ga_reference_residual(e, question, outputs[0]);
+    if (query->kind == GA_RESIDUAL)
+        return ga_reference_residual(e, query, outputs[0]);
     const int32_t last = e->graph->count - 1;
     const ga_shape shape = e->written[last].shape;
     if (losses && losses[last].lost_at >= 0) {
@@ -120,15 +120,14 @@ static ga_status answer(const ga_evaluation *e, const ga_question *question, con
     return GA_OK;
 }
 
-static ga_status run(ga_evaluation *e, const ga_question *question, ga_loss *losses,
-                     void *const *outputs)
+static ga_status run(ga_evaluation *e, const ga_query *query, ga_loss *losses, void *const *outputs)
 {
     const int32_t count = e->graph->count;
     for (int32_t id = 0; id < count; id++)
         e->graph->nodes[id] = as_assumed(e->written[id], e->model);
     for (int hazard = 0; hazard < GA_HAZARD_COUNT; hazard++)
         atomic_init(&e->hazards[hazard], count);
-    GA_TRY(ga_schedule(e, question->purpose));
+    GA_TRY(ga_schedule(e, query->kind));
     for (int32_t id = 0; id < count; id++) {
         if (e->states[id].is_stored)
             GA_TRY(store_node(e, id));
@@ -138,14 +137,14 @@ static ga_status run(ga_evaluation *e, const ga_question *question, ga_loss *los
             if (e->states[earlier].last_use == id)
                 release(&e->states[earlier]);
     }
-    return answer(e, question, losses, outputs);
+    return answer(e, query, losses, outputs);
 }
 
-static ga_status evaluate(const ga_graph *graph, const ga_question *question, void *const *leaves,
+static ga_status evaluate(const ga_graph *graph, const ga_query *query, void *const *leaves,
                           void *const *outputs, const ga_observer *observer, ga_error *error)
 {
     const size_t count = (size_t)graph->count;
-    const bool is_traced = question->purpose == GA_TRACE;
+    const bool is_traced = query->kind == GA_TRACE;
     ga_graph assumed = *graph;
     ga_facts unasked;
     atomic_int hazards[GA_HAZARD_COUNT];
@@ -153,17 +152,17 @@ static ga_status evaluate(const ga_graph *graph, const ga_question *question, vo
     ga_loss *losses = is_traced ? calloc(count, sizeof *losses) : NULL;
     ga_evaluation e = {.graph = &assumed,
                        .written = graph->nodes,
-                       .model = &question->model,
-                       .sample = &question->sample,
+                       .model = &query->model,
+                       .sample = &query->sample,
                        .leaves = leaves,
                        .states = calloc(count, sizeof(ga_state)),
                        .hazards = hazards,
-                       .facts = question->purpose == GA_PROJECTION ? &unasked
-                                                                   : outputs[GA_REFERENCE_FACTS],
+                       .facts =
+                           query->kind == GA_PROJECTION ? &unasked : outputs[GA_REFERENCE_FACTS],
                        .observer = observer,
                        .error = error};
     const ga_status status = assumed.nodes && e.states && (losses || !is_traced)
-                                 ? run(&e, question, losses, outputs)
+                                 ? run(&e, query, losses, outputs)
                                  : ga_fail_memory(error, count * sizeof(ga_state));
     for (size_t id = 0; e.states && id < count; id++)
         release(&e.states[id]);
@@ -174,11 +173,10 @@ static ga_status evaluate(const ga_graph *graph, const ga_question *question, vo
 }
 
 /* A program computes equal subexpressions alike, so they have one and the same error. */
-ga_status ga_reference_compute(const ga_graph *graph, const ga_question *question,
-                               void *const *leaves, void *const *outputs,
-                               const ga_observer *observer, ga_error *error)
+ga_status ga_reference_compute(const ga_graph *graph, const ga_query *query, void *const *leaves,
+                               void *const *outputs, const ga_observer *observer, ga_error *error)
 {
-    const ga_sample *sample = &question->sample;
+    const ga_sample *sample = &query->sample;
     for (int32_t i = 0; i < sample->count; i++)
         if (sample->rows[i] >= ga_graph_result(graph)->shape.rows)
             return ga_fail(error, GA_BAD_INPUT, "The sample has a row that the result has not.");
@@ -188,8 +186,8 @@ ga_status ga_reference_compute(const ga_graph *graph, const ga_question *questio
     ga_status status =
         sample->count > 0 ? ga_graph_sample(&shared, sample->count, &sampled, error) : GA_OK;
     if (status == GA_OK)
-        status = evaluate(sample->count > 0 ? &sampled : &shared, question, leaves, outputs,
-                          observer, error);
+        status = evaluate(sample->count > 0 ? &sampled : &shared, query, leaves, outputs, observer,
+                          error);
     ga_graph_free(&sampled);
     ga_graph_free(&shared);
     return status;

@@ -13,14 +13,13 @@
 
 #include "core/dtype.h"
 #include "core/error.h"
-#include "expr/question.h"
+#include "expr/query.h"
 #include "reference/table.h"
 
 #include <stdatomic.h>
 
-ga_status ga_reference_compute(const ga_graph *graph, const ga_question *question,
-                               void *const *leaves, void *const *outputs,
-                               const ga_observer *observer, ga_error *error);
+ga_status ga_reference_compute(const ga_graph *graph, const ga_query *query, void *const *leaves,
+                               void *const *outputs, const ga_observer *observer, ga_error *error);
 
 /* How a node is evaluated, and what is kept of it. */
 typedef struct ga_state {
@@ -76,7 +75,7 @@ static inline double ga_leniency(const ga_evaluation *e)
 }
 
 /* schedule.c: fills in the states and the lanes. */
-ga_status ga_schedule(ga_evaluation *e, ga_purpose purpose);
+ga_status ga_schedule(ga_evaluation *e, ga_query_kind kind);
 /* Fills the table of a node that is computed whole. NULL for any other. */
 typedef ga_status ga_whole_step(const ga_evaluation *e, const ga_node *node, ga_table *out);
 ga_whole_step *ga_whole_step_of(ga_node_kind kind);
@@ -154,7 +153,7 @@ ga_status ga_result_table(const ga_evaluation *e, const ga_node *node, bool inhe
 
 /* projection.c, residual.c: the answers to GA_PROJECTION and GA_RESIDUAL. */
 ga_status ga_reference_projection(const ga_evaluation *e, void *output);
-ga_status ga_reference_residual(const ga_evaluation *e, const ga_question *question,
+ga_status ga_reference_residual(const ga_evaluation *e, const ga_query *query,
                                 const void *solution);
 
 /* trace.c: the answer to GA_TRACE, from what is seen of each node in its turn. */

@@ -11,13 +11,13 @@
 typedef struct problem {
     const ga_evaluation *e;
     ga_table a, b, x, residual;
-    ga_table a_sizes, x_sizes, reach; /* the last is the product of the others */
-    ga_table adjoint, projected;      /* Aᴴ and Aᴴ·residual, for least squares */
+    ga_table a_sizes, x_sizes, magnitudes; /* the last is the product of the others */
+    ga_table adjoint, projected;           /* Aᴴ and Aᴴ·residual, for least squares */
     ga_dtype dtype;
     bool says_little; /* the errors of A, B or X could explain almost any residual */
 } problem;
 
-enum { RIGHT_FACTOR, SIDES, REACH, LEFT_OVER, MEASURED };
+enum { RIGHT_FACTOR, SIDES, MAGNITUDES, LEFT_OVER, MEASURED };
 
 static void subtract_product(const problem *p, const ga_table *left, const ga_table *right)
 {
@@ -26,9 +26,9 @@ static void subtract_product(const problem *p, const ga_table *left, const ga_ta
         memcpy(p->residual.planes[part], p->b.planes[part], bytes);
     ga_table_multiply(p->e, left, right, left->cols, -1, &p->residual);
     const bool a_leads = left == &p->a;
-    memset(p->reach.planes[GA_RE], 0, bytes);
+    memset(p->magnitudes.planes[GA_RE], 0, bytes);
     ga_table_multiply(p->e, a_leads ? &p->a_sizes : &p->x_sizes,
-                      a_leads ? &p->x_sizes : &p->a_sizes, left->cols, 1, &p->reach);
+                      a_leads ? &p->x_sizes : &p->a_sizes, left->cols, 1, &p->magnitudes);
     if (p->adjoint.planes[GA_RE])
         ga_table_multiply(p->e, &p->adjoint, &p->residual, p->a.rows, 1, &p->projected);
 }
@@ -50,7 +50,7 @@ static double worst_column(const problem *p, ga_line_norms *const cols[MEASURED]
         const ga_norms b = cols[SIDES][j].largest;
 
         const double scale =
-            (is_norm_wise ? left.size * fmax(r.size, largest) : cols[REACH][j].largest.size) +
+            (is_norm_wise ? left.size * fmax(r.size, largest) : cols[MAGNITUDES][j].largest.size) +
             b.size;
         const double excused = left.error * (r.size + r.error) + left.size * r.error + b.error +
                                adjoint.error / adjoint.size * scale +
@@ -77,7 +77,7 @@ static ga_status find_backward_error(problem *p, const ga_table *left, const ga_
     GA_TRY(ga_matrix_norm(left, GA_ACROSS, &left_norm, error));
     if (is_tall)
         GA_TRY(ga_matrix_norm(&p->a, GA_DOWN, &adjoint_norm, error));
-    const ga_table *tables[MEASURED] = {right, &p->b, &p->reach,
+    const ga_table *tables[MEASURED] = {right, &p->b, &p->magnitudes,
                                         is_tall ? &p->projected : &p->residual};
     ga_line_norms *cols[MEASURED] = {NULL};
     ga_status status = GA_OK;
@@ -99,7 +99,7 @@ static ga_status tabulate_sizes(const ga_table *table, ga_table *sizes, ga_error
     return GA_OK;
 }
 
-static ga_status set_up(problem *p, const ga_question *question, const void *solution)
+static ga_status set_up(problem *p, const ga_query *query, const void *solution)
 {
     const ga_evaluation *e = p->e;
     const ga_node *node = ga_graph_result(e->graph);
@@ -114,13 +114,13 @@ static ga_status set_up(problem *p, const ga_question *question, const void *sol
         const double size = fabs(value.re) + fabs(value.im);
         const double narrowing =
             ga_assumes(e, GA_NARROW_RESULTS) ? ga_narrow_spacing(e->model->narrow, size) : 0;
-        const double slack = question->relative_slack * size + question->absolute_slack + narrowing;
+        const double slack = query->relative_slack * size + query->absolute_slack + narrowing;
         ga_table_set(&p->x, i, (ga_bounded){value.re, value.im, slack});
     }
     GA_TRY(tabulate_sizes(&p->a, &p->a_sizes, e->error));
     GA_TRY(tabulate_sizes(&p->x, &p->x_sizes, e->error));
-    GA_TRY(
-        ga_table_create((ga_shape){p->b.rows, p->b.cols, GA_FLOAT64}, 0, 0, &p->reach, e->error));
+    GA_TRY(ga_table_create((ga_shape){p->b.rows, p->b.cols, GA_FLOAT64}, 0, 0, &p->magnitudes,
+                           e->error));
     if (p->a.rows == p->a.cols)
         return GA_OK;
     GA_TRY(ga_table_create(node->shape, 0, 0, &p->projected, e->error));
@@ -129,10 +129,10 @@ static ga_status set_up(problem *p, const ga_question *question, const void *sol
 
 /* LAPACK's own tests allow 30 u for small systems, and the error grows about as √n. At worst it is
  * 3n·u more (Higham, Accuracy and Stability of Numerical Algorithms, theorem 9.4). */
-static ga_status judge(problem *p, const ga_question *question, const void *solution)
+static ga_status judge(problem *p, const ga_query *query, const void *solution)
 {
     const ga_evaluation *e = p->e;
-    GA_TRY(set_up(p, question, solution));
+    GA_TRY(set_up(p, query, solution));
     const double u = ga_dtype_roundoff(p->dtype);
     const double usual = (30 + 4 * sqrt((double)p->a.rows)) * u;
     double error = 0;
@@ -149,16 +149,15 @@ static ga_status judge(problem *p, const ga_question *question, const void *solu
     return GA_OK;
 }
 
-ga_status ga_reference_residual(const ga_evaluation *e, const ga_question *question,
-                                const void *solution)
+ga_status ga_reference_residual(const ga_evaluation *e, const ga_query *query, const void *solution)
 {
     const ga_node_kind kind = ga_graph_result(e->graph)->kind;
     if (kind != GA_NODE_SOLVE && kind != GA_NODE_INVERSE)
         return ga_fail(e->error, GA_BAD_INPUT, "Only a solve has a residual.");
     problem p = {.e = e};
-    const ga_status status = judge(&p, question, solution);
-    ga_table *const tables[] = {&p.a,       &p.b,     &p.x,       &p.residual, &p.a_sizes,
-                                &p.x_sizes, &p.reach, &p.adjoint, &p.projected};
+    const ga_status status = judge(&p, query, solution);
+    ga_table *const tables[] = {&p.a,       &p.b,          &p.x,       &p.residual, &p.a_sizes,
+                                &p.x_sizes, &p.magnitudes, &p.adjoint, &p.projected};
     for (size_t i = 0; i < GA_COUNT(tables); i++)
         ga_table_free(tables[i]);
     return status;

@@ -53,7 +53,7 @@ static bool only_widens(const ga_evaluation *e, const ga_node *node)
     const ga_dtype from = e->graph->nodes[node->args[0]].shape.dtype;
     const ga_dtype to = node->shape.dtype;
     return (node->op == GA_OP_CAST || node->op == GA_OP_COMPLEX) && to != GA_INT32 &&
-           (ga_dtype_is_single(from) || !ga_dtype_is_single(to));
+           (ga_computes_in_single(from) || !ga_computes_in_single(to));
 }
 
 static void look_back(const ga_evaluation *e, int32_t id, history *histories, bool stores_all)
@@ -101,18 +101,18 @@ static bool wants_replicas(const ga_evaluation *e, const ga_node *node)
 }
 
 /* A projection and a residual are worth having because they do without the costly nodes. */
-static bool is_skipped(const ga_graph *graph, int32_t id, ga_purpose purpose)
+static bool is_skipped(const ga_graph *graph, int32_t id, ga_query_kind kind)
 {
-    if (purpose == GA_PROJECTION)
+    if (kind == GA_PROJECTION)
         return ga_node_follows(&graph->nodes[id], GA_NODE_PRODUCT);
-    return purpose == GA_RESIDUAL && id == graph->count - 1;
+    return kind == GA_RESIDUAL && id == graph->count - 1;
 }
 
-static void look_ahead(const ga_evaluation *e, int32_t id, ga_purpose purpose)
+static void look_ahead(const ga_evaluation *e, int32_t id, ga_query_kind kind)
 {
     const ga_node *node = &e->graph->nodes[id];
     ga_state *state = &e->states[id];
-    const bool skipped = is_skipped(e->graph, id, purpose);
+    const bool skipped = is_skipped(e->graph, id, kind);
     state->is_stored &= !skipped;
     if (skipped || id == e->graph->count - 1)
         state->last_use = e->graph->count;
@@ -133,7 +133,7 @@ static int count_lanes(const ga_evaluation *e)
     return is_large ? GA_REPLICAS / 2 : GA_REPLICAS;
 }
 
-ga_status ga_schedule(ga_evaluation *e, ga_purpose purpose)
+ga_status ga_schedule(ga_evaluation *e, ga_query_kind kind)
 {
     const ga_node *nodes = e->graph->nodes;
     const int32_t count = e->graph->count;
@@ -145,10 +145,10 @@ ga_status ga_schedule(ga_evaluation *e, ga_purpose purpose)
             histories[node->args[i]].is_expanded |=
                 cells_of(&nodes[node->args[i]]) < cells_of(node);
     for (int32_t id = 0; id < count; id++)
-        look_back(e, id, histories, purpose == GA_TRACE);
+        look_back(e, id, histories, kind == GA_TRACE);
     free(histories);
     for (int32_t id = count - 1; id >= 0; id--)
-        look_ahead(e, id, purpose);
+        look_ahead(e, id, kind);
     e->lanes = ga_lanes_of(count_lanes(e));
     for (int32_t id = 0; id < count; id++) {
         const double cells = (double)cells_of(&nodes[id]);

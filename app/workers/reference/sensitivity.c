@@ -131,15 +131,15 @@ static long double tangent_spread(long double re, long double im, long double er
 
 static long double power_spread(const ga_map *map, ga_bounded x, ga_bounded y, long double size)
 {
-    const long double reach = ga_magnitude(x) + x.error;
+    const long double largest = ga_magnitude(x) + x.error;
     if (!map->is_complex && x.re < -x.error && y.error > 0) /* NaN, unless y may be whole */
         return fabsl(y.re - rintl(y.re)) > y.error ? 0 : INFINITY;
     if (x.error < ga_magnitude(x))
         return size * expm1l((ga_magnitude(y) + y.error) * logarithm_spread(map, x) +
                              log_size(x) * y.error);
     if (y.im == 0 && y.re > y.error) /* the base may be zero, and then so is the power */
-        return size + fmaxl(powl(reach, y.re - y.error), powl(reach, y.re + y.error));
-    return ga_magnitude(y) + y.error == 0 || (reach == 0 && fabsl(y.re) > y.error) ? 0 : INFINITY;
+        return size + fmaxl(powl(largest, y.re - y.error), powl(largest, y.re + y.error));
+    return ga_magnitude(y) + y.error == 0 || (largest == 0 && fabsl(y.re) > y.error) ? 0 : INFINITY;
 }
 
 static long double root_spread(const ga_map *map, ga_bounded x, long double size)

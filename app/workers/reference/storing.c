@@ -5,19 +5,19 @@
 
 double ga_largest_of(ga_dtype dtype)
 {
-    return ga_dtype_is_single(dtype) ? FLT_MAX : DBL_MAX;
+    return ga_computes_in_single(dtype) ? FLT_MAX : DBL_MAX;
 }
 
 static double least_normal_of(ga_dtype dtype)
 {
-    return ga_dtype_is_single(dtype) ? FLT_MIN : DBL_MIN;
+    return ga_computes_in_single(dtype) ? FLT_MIN : DBL_MIN;
 }
 
 double ga_underflow_of(const ga_evaluation *e, ga_dtype dtype)
 {
     if (ga_assumes(e, GA_FLUSHES))
         return least_normal_of(dtype);
-    return ga_dtype_is_single(dtype) ? FLT_TRUE_MIN : DBL_TRUE_MIN;
+    return ga_computes_in_single(dtype) ? FLT_TRUE_MIN : DBL_TRUE_MIN;
 }
 
 void ga_report_hazard(const ga_evaluation *e, const ga_node *node, ga_hazard hazard)

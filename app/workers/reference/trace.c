@@ -12,21 +12,21 @@ enum { BITS = 64 };
 /* Below this share of its allowance a value is zero, but for the reference's own rounding. */
 #define IDENTICALLY_ZERO 1e-3
 
-typedef struct census {
+typedef struct counts {
     long double squares; /* of the cells that are not loose by themselves */
     double counted, cells, unbounded;
     double by_bits[BITS];              /* cells whose allowance is 2^-bits of their scale or less */
     double cubes, cube_sizes, largest; /* of the values over their allowances */
-} census;
+} counts;
 
 typedef struct survey {
     const ga_evaluation *e;
     int32_t id;
     long double scale; /* NaN until the first pass has found it */
-    census *all;
+    counts *all;
 } survey;
 
-static void count_cell(const survey *s, ga_bounded cell, census *c)
+static void count_cell(const survey *s, ga_bounded cell, counts *c)
 {
     const long double size = ga_magnitude(cell);
     if (isnan(s->scale)) {
@@ -51,13 +51,13 @@ static void count_line(const void *context, ga_line line, int64_t first, int64_t
     (void)first, (void)step;
     const survey *s = context;
     ga_bounded cells[GA_LINE_CELLS];
-    census own = {0};
+    counts own = {0};
     ga_evaluate_line(s->e, s->id, line, cells, NULL);
     for (int i = 0; i < line.count; i++)
         count_cell(s, cells[i], &own);
 #pragma omp critical
     {
-        census *all = s->all;
+        counts *all = s->all;
         all->squares += own.squares;
         all->counted += own.counted;
         all->cells += own.cells;
@@ -70,20 +70,20 @@ static void count_line(const void *context, ga_line line, int64_t first, int64_t
     }
 }
 
-static census census_of(const ga_evaluation *e, int32_t id)
+static counts counts_of(const ga_evaluation *e, int32_t id)
 {
-    census all = {0};
+    counts all = {0};
     survey s = {e, id, NAN, &all};
     ga_for_each_line(e->graph->nodes[id].shape, count_line, &s);
     s.scale = all.counted > 0 ? sqrtl(all.squares / all.counted) : 0;
     if (id == e->graph->count - 1) /* as the client has it */
         s.scale =
-            fmaxl(s.scale, ga_dtype_is_single(e->written[id].shape.dtype) ? FLT_MIN : DBL_MIN);
+            fmaxl(s.scale, ga_computes_in_single(e->written[id].shape.dtype) ? FLT_MIN : DBL_MIN);
     ga_for_each_line(e->graph->nodes[id].shape, count_line, &s);
     return all;
 }
 
-static double share_of(const census *c)
+static double share_of(const counts *c)
 {
     double looser = 0;
     int bits = 0;
@@ -101,7 +101,7 @@ static bool adds(const ga_evaluation *e, const ga_node *node)
 
 /* It is so if it holds something against an input, or if what is left of it is zero or, like noise
  * and unlike a variance, has both signs alike. */
-static bool is_meant_to_cancel(const ga_evaluation *e, const ga_node *node, const census *c,
+static bool is_meant_to_cancel(const ga_evaluation *e, const ga_node *node, const counts *c,
                                double share, double terms_share)
 {
     if (!adds(e, node))
@@ -144,7 +144,7 @@ void ga_trace_node(const ga_evaluation *e, int32_t id, ga_loss *losses)
     *own = (ga_loss){0, -1, 0};
     if (e->states[id].is_exact)
         return;
-    const census c = census_of(e, id);
+    const counts c = counts_of(e, id);
     own->share = share_of(&c);
     if (own->share <= GA_LOOSE_SHARE && c.by_bits[0] == 0)
         return;

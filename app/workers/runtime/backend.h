@@ -72,7 +72,7 @@ typedef struct ga_lab_backend {
 } ga_lab_backend;
 
 struct ga_graph;
-struct ga_question;
+struct ga_query;
 
 typedef struct ga_backend {
     bool is_gpu;
@@ -109,8 +109,8 @@ typedef struct ga_backend {
     int64_t (*probe_bytes)(ga_context *context);
     double (*probe)(ga_context *context, ga_probe probe, void *block, int64_t bytes);
 
-    /* Answers the other questions of expr/question.h, in high precision. May be NULL. */
-    ga_status (*reference)(const struct ga_graph *graph, const struct ga_question *question,
+    /* Answers the other queries of expr/query.h, in high precision. May be NULL. */
+    ga_status (*reference)(const struct ga_graph *graph, const struct ga_query *query,
                            void *const *leaves, void *const *outputs, const ga_observer *observer,
                            ga_error *error);
     const ga_lab_backend *lab; /* may be NULL */

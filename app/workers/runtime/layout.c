@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* The smallest idle block that is large enough, or a new one. */
-static int32_t find_block(ga_layout *layout, int32_t first_shared, const int32_t *busy_until,
+static int32_t find_block(ga_memory_layout *layout, int32_t first_shared, const int32_t *busy_until,
                           const ga_buffer *buffer)
 {
     int32_t best = -1;
@@ -25,7 +25,7 @@ ga_status ga_layout_create(ga_runner *runner, bool with_client_buffers, int64_t 
 {
     const ga_plan *plan = &runner->plan;
     const size_t buffers = (size_t)plan->buffer_count;
-    ga_layout *layout = &runner->layout;
+    ga_memory_layout *layout = &runner->layout;
     ga_layout_free(layout);
     layout->block_of = calloc(buffers, sizeof *layout->block_of);
     layout->blocks = calloc(buffers + 1, sizeof *layout->blocks);
@@ -52,11 +52,11 @@ ga_status ga_layout_create(ga_runner *runner, bool with_client_buffers, int64_t 
     return GA_OK;
 }
 
-void ga_layout_free(ga_layout *layout)
+void ga_layout_free(ga_memory_layout *layout)
 {
     free(layout->block_of);
     free(layout->blocks);
-    *layout = (ga_layout){0};
+    *layout = (ga_memory_layout){0};
 }
 
 static void bind(const ga_runner *runner, ga_tensor *tensor)

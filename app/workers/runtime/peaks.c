@@ -38,7 +38,7 @@ static ga_probe plain_arithmetic(const ga_runner *runner, const ga_step *step)
     if (dtype == GA_INT32) /* whose product OpenBLAS does in float64 */
         return step->kind == GA_STEP_PRODUCT && has_run(runner, GA_OPENBLAS) ? GA_PROBE_FLOAT64
                                                                              : GA_PROBE_INT32;
-    return ga_dtype_is_single(dtype) ? GA_PROBE_FLOAT32 : GA_PROBE_FLOAT64;
+    return ga_computes_in_single(dtype) ? GA_PROBE_FLOAT32 : GA_PROBE_FLOAT64;
 }
 
 /* The tensor cores that the step may have used, or else `plain`. */

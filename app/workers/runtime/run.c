@@ -79,7 +79,7 @@ static ga_status set_up_tiled(ga_runner *runner)
 
 static ga_status set_up_whole(ga_runner *runner)
 {
-    const ga_layout *layout = &runner->layout;
+    const ga_memory_layout *layout = &runner->layout;
     GA_TRY(ga_pool_reserve(runner->pool, layout->blocks, layout->count, runner->error));
     for (int32_t i = 0; runner->settings->poison && i < layout->count; i++)
         if (layout->blocks[i].data)

@@ -12,12 +12,12 @@
 #include "wire/messages.h"
 
 /* Buffers that are never live together share a block. */
-typedef struct ga_layout {
+typedef struct ga_memory_layout {
     int32_t *block_of; /* per buffer; -1 for one that stays where the client put it */
     ga_block *blocks;  /* the last is the steps' workspace */
     int32_t count;
     int64_t bytes; /* of all blocks; saturates */
-} ga_layout;
+} ga_memory_layout;
 
 typedef struct ga_runner {
     const ga_backend *backend;
@@ -33,7 +33,7 @@ typedef struct ga_runner {
 
     ga_plan plan;
     void *const *host; /* the cells of each leaf, then of the result */
-    ga_layout layout;
+    ga_memory_layout layout;
     bool is_tiled;
     int64_t budget;     /* device bytes that the tiles of a step may take together */
     int64_t tile_limit; /* bytes of one tile, whatever the budget */
@@ -47,7 +47,7 @@ ga_task ga_runner_task(ga_runner *runner, const ga_step *step, void *workspace);
 
 /* layout.c */
 ga_status ga_layout_create(ga_runner *runner, bool with_client_buffers, int64_t workspace);
-void ga_layout_free(ga_layout *layout);
+void ga_layout_free(ga_memory_layout *layout);
 /* A copy of step `index` whose tensors point into the layout or the client's matrices. */
 void ga_layout_bind(const ga_runner *runner, int32_t index, ga_step *step);
 

@@ -2,7 +2,7 @@
 #include "platform/capture.h"
 #include "platform/process.h"
 #include "platform/threads.h"
-#include "runtime/cargo.h"
+#include "runtime/payload.h"
 #include "runtime/runner.h"
 
 #include <stdio.h>
@@ -21,7 +21,7 @@ typedef struct server {
     ga_frame in, out;
     ga_pool pool;
     ga_mappings mappings;
-    ga_cargo cargo;
+    ga_payload payload;
     ga_peaks peaks;
     bool is_without_device; /* it was started only to compile */
     bool is_streamed, is_busy;
@@ -162,10 +162,10 @@ static ga_status compute(server *s, const ga_settings *settings, const ga_graph 
     ga_print(record->device_name, sizeof record->device_name, "%s", s->device.name);
     record->is_gpu = s->backend->is_gpu;
     s->last_progress_ms = ga_now_ms();
-    if (settings->question.purpose != GA_COMPUTE && !s->backend->reference)
+    if (settings->query.kind != GA_COMPUTE && !s->backend->reference)
         return ga_fail(error, GA_BAD_INPUT, "%s computes no references.", s->device.id);
-    if (settings->question.purpose != GA_COMPUTE)
-        return s->backend->reference(graph, &settings->question, cells, cells + graph->leaf_count,
+    if (settings->query.kind != GA_COMPUTE)
+        return s->backend->reference(graph, &settings->query, cells, cells + graph->leaf_count,
                                      &observer, error);
     ga_runner runner = {.backend = s->backend,
                         .context = s->context,
@@ -186,21 +186,21 @@ static bool reply_done(server *s, ga_run_record *record, ga_service service)
     ga_frame_begin(&s->out, GA_FRAME_DONE);
     ga_message_record(&s->out, record);
     ga_message_service(&s->out, &service);
-    return reply(s) && ga_cargo_send_outputs(&s->cargo);
+    return reply(s) && ga_payload_send_outputs(&s->payload);
 }
 
 static bool serve_job(server *s)
 {
-    ga_request request = {0};
+    ga_worker_request request = {0};
     ga_graph graph = {0};
     ga_run_record record = {0};
     ga_error error;
     bool goes_on = false;
     const double asked = ga_now_ms();
     ga_message_request(&s->in, &request);
-    const bool is_received = !s->in.is_broken &&
-                             ga_graph_parse(&request.source, &graph, &error) == GA_OK &&
-                             ga_cargo_receive(&s->cargo, &s->in, &request, &graph, &error) == GA_OK;
+    const bool is_received =
+        !s->in.is_broken && ga_graph_parse(&request.source, &graph, &error) == GA_OK &&
+        ga_payload_receive(&s->payload, &s->in, &request, &graph, &error) == GA_OK;
     const double received = ga_now_ms();
     if (!is_received) {
         /* The rest of the request may still be in the channel, so this worker is done for. */
@@ -208,14 +208,14 @@ static bool serve_job(server *s)
             ga_error_set(&error, GA_DEVICE_FAILED, "The worker got a broken request.");
         error.status = GA_DEVICE_FAILED;
         reply_error(s, error);
-    } else if (compute(s, &request.settings, &graph, s->cargo.cells, &record, &error) != GA_OK) {
+    } else if (compute(s, &request.settings, &graph, s->payload.cells, &record, &error) != GA_OK) {
         goes_on = reply_error(s, error) && error.status != GA_DEVICE_FAILED;
     } else {
         goes_on = reply_done(s, &record, (ga_service){received - asked, ga_now_ms() - received});
     }
-    ga_cargo_end_job(&s->cargo);
+    ga_payload_end_job(&s->payload);
     ga_graph_free(&graph);
-    ga_request_free(&request);
+    ga_worker_request_free(&request);
     return goes_on;
 }
 
@@ -245,7 +245,7 @@ int ga_serve(const ga_backend *backend, int argument_count, char **arguments)
     server s = {
         .backend = backend,
         .channel = {GA_WORKER_DESCRIPTOR, tick, &s, TICK_MS, is_streamed ? GA_WORKER_OUTPUT : 0},
-        .cargo = {&s.channel, &s.mappings},
+        .payload = {&s.channel, &s.mappings},
         .is_streamed = is_streamed};
     const int index = (int)strtol(arguments[argument_count - 1], NULL, 10);
     s.is_without_device = index < 0;

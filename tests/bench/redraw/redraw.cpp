@@ -75,7 +75,7 @@ Run makeRun(qint64 rows, qint64 cols)
     QElapsedTimer timer;
     timer.start();
     ga_error error{};
-    if (developCells({nullptr, nullptr, &error}, comparison, run.cells.emplace()) != GA_OK)
+    if (prepareCells({nullptr, nullptr, &error}, comparison, run.cells.emplace()) != GA_OK)
         qFatal("%s", error.message);
     std::printf("Preparing the pictures, histogram and worst cells: %s\n",
                 qUtf8Printable(text::ms(elapsedMs(timer))));

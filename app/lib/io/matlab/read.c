@@ -33,10 +33,10 @@ static ga_status check(reader *r, ga_transfer state, ga_error *error)
         return GA_OK;
     if (state == GA_ABANDONED)
         return ga_fail_cancelled(error);
-    char fate[128] = "no answer";
-    ga_process_reap(&r->process, EXIT_WAIT_MS, fate, sizeof fate);
+    char exit_status[128] = "no answer";
+    ga_process_reap(&r->process, EXIT_WAIT_MS, exit_status, sizeof exit_status);
     return ga_refuse(r->source, error,
-                     "The reader of .mat files ended (%s). The file may be damaged.", fate);
+                     "The reader of .mat files ended (%s). The file may be damaged.", exit_status);
 }
 
 static ga_status receive(void *context, char *data, size_t bytes, ga_error *error)

@@ -7,7 +7,7 @@
 
 /* "1 234" on every line is two columns, unless a number would have a leading zero or a single name
  * stands over both. */
-static void weigh_spaces(const ga_sample *sample, ga_dialect *dialect)
+static void weigh_spaces(const ga_text_sample *sample, ga_dialect *dialect)
 {
     int top = 0;
     while (top < sample->count && ga_spacing_of(sample->lines[top].text) == GA_SPACING_OTHER &&
@@ -48,8 +48,8 @@ static void weigh(placed_cell cell, ga_cell ours, ga_cell theirs, evidence *foun
         found->two_way_cell = cell;
 }
 
-static void gather_evidence(const ga_sample *sample, const ga_dialect *dialect, evidence *point,
-                            evidence *comma)
+static void gather_evidence(const ga_text_sample *sample, const ga_dialect *dialect,
+                            evidence *point, evidence *comma)
 {
     for (int i = 0; i < sample->count; i++) {
         ga_kept_fields fields =
@@ -64,7 +64,7 @@ static void gather_evidence(const ga_sample *sample, const ga_dialect *dialect, 
     }
 }
 
-ga_status ga_dialect_detect(const ga_source *source, const ga_sample *sample,
+ga_status ga_dialect_detect(const ga_source *source, const ga_text_sample *sample,
                             const ga_column_set *left_out, ga_dialect *dialect, ga_error *error)
 {
     *dialect =

@@ -17,7 +17,7 @@ typedef struct ga_dialect {
 } ga_dialect;
 
 /* Refuses a file whose numbers could be read in two ways, but fills `dialect` even then. */
-ga_status ga_dialect_detect(const ga_source *source, const ga_sample *sample,
+ga_status ga_dialect_detect(const ga_source *source, const ga_text_sample *sample,
                             const ga_column_set *left_out, ga_dialect *dialect, ga_error *error);
 void ga_dialect_note(const ga_source *source, const ga_dialect *dialect);
 

@@ -9,17 +9,17 @@
 
 /* "1,5" on every line is two columns, or one with decimal commas. The first reading is the usual
  * one, unless a number would have a leading zero or a single name stands over both columns. */
-static ga_status check_lone_commas(const ga_source *source, const ga_survey *s, ga_layout *layout,
-                                   ga_error *error)
+static ga_status check_lone_commas(const ga_source *source, const ga_survey *s,
+                                   ga_text_layout *layout, ga_error *error)
 {
     if (layout->dialect.separator != ',' || s->options->separator ||
         s->sample->declared_separator || s->width != 2 || s->header != GA_NO_LINE)
         return GA_OK;
-    const ga_line *first = &s->sample->lines[s->first_row];
+    const ga_text_line *first = &s->sample->lines[s->first_row];
     const bool has_one_name =
         ga_sample_follows(s->sample, s->first_row) && s->profiles[s->first_row - 1].fields == 1;
-    const ga_line *suspect = has_one_name ? first : NULL;
-    for (const ga_line *line = first; line < s->sample->lines + s->sample->count; line++) {
+    const ga_text_line *suspect = has_one_name ? first : NULL;
+    for (const ga_text_line *line = first; line < s->sample->lines + s->sample->count; line++) {
         if (ga_cell_parse(line->text, ',').kind != GA_CELL_REAL &&
             ga_cell_parse(line->text, '.').kind != GA_CELL_REAL)
             return GA_OK;
@@ -64,13 +64,13 @@ static int64_t count_spaces(ga_span text)
 /* Any title has blanks, so with those it takes rows that have left room for empty cells. */
 static bool is_surely_header(const ga_survey *s, int index, char separator)
 {
-    const ga_line *line = &s->sample->lines[index];
+    const ga_text_line *line = &s->sample->lines[index];
     if (separator != GA_BLANKS) /* not a sentence, nor the last of a list of settings */
         return !ga_span_find(line->text, ", ") && !ga_sample_follows(s->sample, index);
     const int64_t names = s->profiles[index].all_fields;
     bool are_aligned = true;
     bool have_a_space_each = ga_span_find(line[1].text, "  ") || line[1].text.end[-1] == ' ';
-    for (const ga_line *row = line + 1; row < s->sample->lines + s->sample->count; row++) {
+    for (const ga_text_line *row = line + 1; row < s->sample->lines + s->sample->count; row++) {
         are_aligned &= stands_below_names(row->text, line->text);
         have_a_space_each &= count_spaces(row->text) + 1 == names;
     }
@@ -78,7 +78,7 @@ static bool is_surely_header(const ga_survey *s, int index, char separator)
 }
 
 /* Right above the rows, several words that are too few or too many to label them. */
-static ga_status check_misfit(const ga_source *source, const ga_survey *s, ga_layout *layout,
+static ga_status check_misfit(const ga_source *source, const ga_survey *s, ga_text_layout *layout,
                               ga_error *error)
 {
     if (layout->header.number > 0 || s->options->header == GA_NO ||
@@ -106,10 +106,10 @@ static ga_status check_misfit(const ga_source *source, const ga_survey *s, ga_la
 }
 
 /* The numbers below such a line are not the matrix's, and have lost digits as well. */
-static ga_status check_scale_factor(const ga_source *source, const ga_sample *sample,
+static ga_status check_scale_factor(const ga_source *source, const ga_text_sample *sample,
                                     ga_error *error)
 {
-    for (const ga_line *line = sample->lines; line < sample->lines + sample->count; line++) {
+    for (const ga_text_line *line = sample->lines; line < sample->lines + sample->count; line++) {
         if (!ga_is_scale_factor(line->text))
             continue;
         char text[GA_EXCERPT_SIZE];
@@ -124,7 +124,7 @@ static ga_status check_scale_factor(const ga_source *source, const ga_sample *sa
 
 /* A preamble may have a line of numbers, such as sizes, but two alike are a table. */
 static ga_status check_table_above(const ga_source *source, const ga_survey *s,
-                                   const ga_layout *layout, ga_error *error)
+                                   const ga_text_layout *layout, ga_error *error)
 {
     const int64_t top = (layout->header.number > 0 ? layout->header : layout->rows).number;
     int above = 0;
@@ -140,7 +140,7 @@ static ga_status check_table_above(const ga_source *source, const ga_survey *s,
     return GA_OK;
 }
 
-ga_status ga_layout_doubt(const ga_source *source, const ga_survey *s, ga_layout *layout,
+ga_status ga_layout_doubt(const ga_source *source, const ga_survey *s, ga_text_layout *layout,
                           ga_error *error)
 {
     GA_TRY(check_scale_factor(source, s->sample, error));

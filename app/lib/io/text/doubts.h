@@ -6,7 +6,7 @@
 #include "io/text/survey.h"
 
 /* Refuses the layout, or marks in it what deserves a note. */
-ga_status ga_layout_doubt(const ga_source *source, const ga_survey *s, ga_layout *layout,
+ga_status ga_layout_doubt(const ga_source *source, const ga_survey *s, ga_text_layout *layout,
                           ga_error *error);
 
 #endif

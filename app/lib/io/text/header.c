@@ -111,19 +111,19 @@ void ga_survey_header(ga_survey *s, char separator)
 }
 
 /* A spreadsheet's header cell may hold line breaks, so that only its last line was seen. */
-ga_line ga_whole_header(const ga_survey *s, const ga_dialect *dialect)
+ga_text_line ga_whole_header(const ga_survey *s, const ga_dialect *dialect)
 {
     int quotes = 0;
     for (int i = s->first_row - 1; i >= 0; i--) {
-        const ga_line *line = &s->sample->lines[i];
+        const ga_text_line *line = &s->sample->lines[i];
         for (const char *at = line->text.begin; at < line->text.end; at++)
             quotes += *at == '"';
         if (quotes % 2 != 0)
             continue;
         const ga_span whole = {line->text.begin, s->sample->lines[s->first_row - 1].text.end};
         if (i < s->first_row - 1 && ga_profile_line(whole, dialect, 0).fields == s->width)
-            return (ga_line){whole, line->number};
+            return (ga_text_line){whole, line->number};
         break;
     }
-    return s->header == GA_NO_LINE ? (ga_line){0} : s->sample->lines[s->header];
+    return s->header == GA_NO_LINE ? (ga_text_line){0} : s->sample->lines[s->header];
 }

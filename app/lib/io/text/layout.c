@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-bool ga_layout_hides_row(const ga_layout *layout, ga_span comment)
+bool ga_layout_hides_row(const ga_text_layout *layout, ga_span comment)
 {
     const bool has_blanks = layout->dialect.separator == GA_BLANKS;
     ga_fields fields = ga_fields_of(comment, layout->dialect.separator);
@@ -33,14 +33,14 @@ bool ga_layout_hides_row(const ga_layout *layout, ga_span comment)
 
 /* Such rows are not in the sample. Without labels, only ##### at the very top can be told from a
  * comment such as "#Gain,2". */
-static void include_hidden_rows(const ga_survey *s, ga_layout *layout)
+static void include_hidden_rows(const ga_survey *s, ga_text_layout *layout)
 {
     const bool has_header = layout->header.number > 0;
-    ga_line rest = has_header ? s->sample->lines[s->first_row - 1] : s->sample->body;
+    ga_text_line rest = has_header ? s->sample->lines[s->first_row - 1] : s->sample->body;
     rest.text.end = layout->rows.text.end;
-    ga_line found = {0};
+    ga_text_line found = {0};
     for (; rest.text.begin < layout->rows.text.begin; rest.number++) {
-        const ga_line from = rest;
+        const ga_text_line from = rest;
         const ga_span line = ga_take_line(&rest.text, layout->line_end);
         const bool is_row = ga_classify_line(line) == GA_LINE_COMMENT &&
                             ga_layout_hides_row(layout, line) &&
@@ -65,7 +65,7 @@ static bool is_footer(const ga_survey *s, const ga_profile *line)
     return line->extent == 1 && !s->has_row_labels;
 }
 
-static void trim_footer(const ga_survey *s, ga_layout *layout)
+static void trim_footer(const ga_survey *s, ga_text_layout *layout)
 {
     ga_span *rows = &layout->rows.text;
     for (;;) {
@@ -84,23 +84,23 @@ static void trim_footer(const ga_survey *s, ga_layout *layout)
 }
 
 /* The first line of `text` that is not blank and begins before `end`; its number is 0 if none. */
-static ga_line first_filled(ga_line text, const char *end, char line_end)
+static ga_text_line first_filled(ga_text_line text, const char *end, char line_end)
 {
     for (; text.text.begin < end; text.number++) {
         const ga_span line = ga_take_line(&text.text, line_end);
         if (ga_classify_line(line) != GA_LINE_BLANK)
-            return (ga_line){line, text.number};
+            return (ga_text_line){line, text.number};
     }
-    return (ga_line){0};
+    return (ga_text_line){0};
 }
 
-static void find_skipped_above(const ga_survey *s, ga_layout *layout)
+static void find_skipped_above(const ga_survey *s, ga_text_layout *layout)
 {
-    const ga_line top = layout->header.number > 0 ? layout->header : layout->rows;
+    const ga_text_line top = layout->header.number > 0 ? layout->header : layout->rows;
     layout->first_title = first_filled(s->sample->body, top.text.begin, layout->line_end);
     if (layout->header.number == 0)
         return;
-    ga_line below = {{top.text.begin, layout->rows.text.begin}, top.number};
+    ga_text_line below = {{top.text.begin, layout->rows.text.begin}, top.number};
     for (; below.text.begin < top.text.end; below.number++)
         ga_take_line(&below.text, layout->line_end);
     layout->below_header = below;
@@ -108,7 +108,7 @@ static void find_skipped_above(const ga_survey *s, ga_layout *layout)
 
 /* A spreadsheet writes an empty cell of a single column as a blank line. Blank lines between all
  * the lines are only spacing. */
-static bool has_blank_rows(const ga_survey *s, const ga_layout *layout)
+static bool has_blank_rows(const ga_survey *s, const ga_text_layout *layout)
 {
     if (ga_layout_width(layout) > 1)
         return false;
@@ -120,12 +120,12 @@ static bool has_blank_rows(const ga_survey *s, const ga_layout *layout)
     return s->sample->count - top < 3;
 }
 
-static void describe_table(const ga_survey *s, ga_layout *layout)
+static void describe_table(const ga_survey *s, ga_text_layout *layout)
 {
-    const ga_line *first = &s->sample->lines[s->first_row];
-    layout->rows = (ga_line){{first->text.begin, s->sample->body.text.end}, first->number};
+    const ga_text_line *first = &s->sample->lines[s->first_row];
+    layout->rows = (ga_text_line){{first->text.begin, s->sample->body.text.end}, first->number};
     layout->header =
-        s->options->header == GA_NO ? (ga_line){0} : ga_whole_header(s, &layout->dialect);
+        s->options->header == GA_NO ? (ga_text_line){0} : ga_whole_header(s, &layout->dialect);
 
     const ga_profile *header = s->header == GA_NO_LINE ? NULL : &s->profiles[s->header];
     layout->has_row_labels = s->has_row_labels;
@@ -150,7 +150,7 @@ static void describe_table(const ga_survey *s, ga_layout *layout)
                                        (top->first_value == 0 && top->counts_from == 1));
 }
 
-static ga_status find_table(const ga_source *source, ga_survey *s, ga_layout *layout,
+static ga_status find_table(const ga_source *source, ga_survey *s, ga_text_layout *layout,
                             ga_error *error)
 {
     ga_survey_rows(s, &layout->dialect);
@@ -164,7 +164,7 @@ static ga_status find_table(const ga_source *source, ga_survey *s, ga_layout *la
         return ga_refuse(source, error, "The columns that are not left out hold no numbers.");
     if (s->width == 0) {
         char text[GA_EXCERPT_SIZE];
-        const ga_line *line = &s->sample->lines[s->sample->count > 1];
+        const ga_text_line *line = &s->sample->lines[s->sample->count > 1];
         return ga_refuse_at(source, line->number, 1, error,
                             "Found no numbers, only text such as '%s'. If cells are divided by an "
                             "unusual character, name it with --separator.%s",
@@ -182,10 +182,10 @@ static ga_status find_table(const ga_source *source, ga_survey *s, ga_layout *la
     return ga_layout_doubt(source, s, layout, error);
 }
 
-ga_status ga_layout_detect(const ga_source *source, const ga_sample *sample,
-                           const ga_column_set *left_out, ga_layout *layout, ga_error *error)
+ga_status ga_layout_detect(const ga_source *source, const ga_text_sample *sample,
+                           const ga_column_set *left_out, ga_text_layout *layout, ga_error *error)
 {
-    *layout = (ga_layout){.line_end = sample->line_end};
+    *layout = (ga_text_layout){.line_end = sample->line_end};
     const ga_status status = ga_dialect_detect(source, sample, left_out, &layout->dialect, error);
     if (sample->count == 0)
         return ga_refuse(source, error, "Found no numbers: every line is blank or skipped.");
@@ -196,19 +196,19 @@ ga_status ga_layout_detect(const ga_source *source, const ga_sample *sample,
     return status;
 }
 
-int64_t ga_layout_column(const ga_layout *layout, int64_t col)
+int64_t ga_layout_column(const ga_text_layout *layout, int64_t col)
 {
     return ga_columns_nth_other(layout->dialect.left_out,
                                 layout->margin + layout->has_row_labels + col + 1);
 }
 
-int64_t ga_layout_width(const ga_layout *layout)
+int64_t ga_layout_width(const ga_text_layout *layout)
 {
     return ga_max(ga_layout_column(layout, layout->cols - 1),
                   ga_columns_last(layout->dialect.left_out));
 }
 
-bool ga_layout_reads_alike(const ga_layout *a, const ga_layout *b)
+bool ga_layout_reads_alike(const ga_text_layout *a, const ga_text_layout *b)
 {
     return a->dialect.decimal == b->dialect.decimal &&
            a->dialect.has_thousands_marks == b->dialect.has_thousands_marks &&

@@ -6,15 +6,15 @@
 
 /* Whether, with those lines skipped, a table begins at once and the sample's rows fit it. The row
  * on line `remarked` need not: its own error comes next. */
-static bool reads_after(const ga_source *source, const ga_table *table, int64_t skip_lines,
+static bool reads_after(const ga_source *source, const ga_text_table *table, int64_t skip_lines,
                         int64_t remarked)
 {
-    ga_sample sample;
-    ga_layout layout;
+    ga_text_sample sample;
+    ga_text_layout layout;
     ga_sample_take(source->content, skip_lines, &sample);
     if (ga_layout_detect(source, &sample, &table->left_out, &layout, NULL) != GA_OK)
         return false;
-    for (const ga_line *line = sample.lines; line < sample.lines + sample.count; line++) {
+    for (const ga_text_line *line = sample.lines; line < sample.lines + sample.count; line++) {
         if (line->number < layout.rows.number || line->number == remarked ||
             line->text.begin >= layout.rows.text.end)
             continue;
@@ -28,18 +28,18 @@ static bool reads_after(const ga_source *source, const ga_table *table, int64_t 
 }
 
 /* A line by itself, as the table's separator may not be the preamble's. */
-static ga_profile profile_alone(ga_line line)
+static ga_profile profile_alone(ga_text_line line)
 {
-    const ga_sample alone = {.count = 1, .lines = {line}};
+    const ga_text_sample alone = {.count = 1, .lines = {line}};
     const ga_dialect dialect = {ga_separator_detect(&alone, 0),
                                 ga_span_has(line.text, '.') ? '.' : ',',
                                 .left_out = &(ga_column_set){0}};
     return ga_profile_line(line.text, &dialect, 0);
 }
 
-int64_t ga_table_preamble(const ga_source *source, const ga_table *table, int64_t faulty_line)
+int64_t ga_table_preamble(const ga_source *source, const ga_text_table *table, int64_t faulty_line)
 {
-    const ga_line *lines = table->sample.lines;
+    const ga_text_line *lines = table->sample.lines;
     int first = 0;
     int settings = 0;
     for (; first < table->sample.count; first++) {

@@ -19,7 +19,7 @@ typedef struct text_start {
     char *copy;
     double share; /* of the file */
     bool ends_within_line;
-    ga_table table;
+    ga_text_table table;
 } text_start;
 
 /* Drops the line that was cut or, if that is most of the text, only its last cell. */
@@ -43,7 +43,7 @@ static void cut_cleanly(text_start *start)
 static ga_status take_start(const ga_source *source, text_start *start, ga_error *error)
 {
     const int64_t size = ga_span_size(source->content);
-    const ga_sample *sample = &start->table.sample;
+    const ga_text_sample *sample = &start->table.sample;
     for (int64_t bytes = FIRST_BYTES;; bytes *= GROWTH) {
         free(start->copy);
         *start = (text_start){*source, .share = bytes < size ? (double)bytes / (double)size : 1};
@@ -93,7 +93,7 @@ static ga_status list_columns(const ga_column_set *set, int64_t most, ga_column_
 
 static ga_shape estimate_shape(const text_start *start)
 {
-    const ga_layout *layout = &start->table.layout;
+    const ga_text_layout *layout = &start->table.layout;
     ga_shape shape = {0, layout->cols, layout->is_complex ? GA_COMPLEX128 : GA_FLOAT64};
     for (ga_span rest = layout->rows.text; rest.begin < rest.end;)
         shape.rows += ga_layout_is_row(layout, ga_take_line(&rest, layout->line_end));
@@ -110,7 +110,7 @@ static ga_shape estimate_shape(const text_start *start)
 
 static ga_status describe(const text_start *start, ga_preview *preview, ga_error *error)
 {
-    const ga_layout *layout = &start->table.layout;
+    const ga_text_layout *layout = &start->table.layout;
     if (!layout->is_separator_ambiguous)
         preview->separator = layout->dialect.separator;
     if (!layout->is_separator_ambiguous && !layout->dialect.is_ambiguous)
@@ -134,7 +134,7 @@ static ga_status describe(const text_start *start, ga_preview *preview, ga_error
 
 static ga_status preview_table(text_start *start, ga_whole_preview *preview, ga_error *error)
 {
-    ga_layout *layout = &start->table.layout;
+    ga_text_layout *layout = &start->table.layout;
     ga_matrix *matrix = NULL;
     ga_row_tallies tallies;
     *error = (ga_error){0};

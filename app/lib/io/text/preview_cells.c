@@ -17,10 +17,10 @@ enum {
 
 typedef struct filler {
     const ga_source *text;
-    const ga_layout *layout;
+    const ga_text_layout *layout;
     int64_t faulty_line;
     int64_t cols, count;
-    ga_line lines[MOST_LINES];
+    ga_text_line lines[MOST_LINES];
 } filler;
 
 static bool has_table(const filler *f)
@@ -31,14 +31,14 @@ static bool has_table(const filler *f)
 /* A header with line breaks in it counts as one line. */
 static void pick_lines(filler *f)
 {
-    const ga_layout *layout = f->layout;
-    const ga_line header = has_table(f) ? layout->header : (ga_line){0};
+    const ga_text_layout *layout = f->layout;
+    const ga_text_line header = has_table(f) ? layout->header : (ga_text_line){0};
     const int64_t top = !has_table(f)       ? f->text->options.skip_lines
                         : header.number > 0 ? header.number
                                             : layout->rows.number;
     ga_span rest = f->text->content;
     for (int64_t number = 1; rest.begin < rest.end; number++) {
-        const ga_line line = {ga_take_line(&rest, layout->line_end), number};
+        const ga_text_line line = {ga_take_line(&rest, layout->line_end), number};
         const bool is_near = number - top >= -LINES_ABOVE && number - top < TABLE_LINES;
         if (number == header.number)
             f->lines[f->count++] = header;
@@ -51,12 +51,12 @@ static void pick_lines(filler *f)
     }
 }
 
-static bool is_header(const filler *f, ga_line line)
+static bool is_header(const filler *f, ga_text_line line)
 {
     return has_table(f) && line.number == f->layout->header.number;
 }
 
-static bool is_row(const filler *f, ga_line line)
+static bool is_row(const filler *f, ga_text_line line)
 {
     const ga_span rows = f->layout->rows.text;
     const bool is_within = has_table(f)
@@ -68,7 +68,7 @@ static bool is_row(const filler *f, ga_line line)
 static void count_columns(filler *f)
 {
     f->cols = has_table(f) ? ga_min(ga_layout_width(f->layout), MOST_COLS) : 1;
-    for (const ga_line *line = f->lines; line < f->lines + f->count; line++) {
+    for (const ga_text_line *line = f->lines; line < f->lines + f->count; line++) {
         ga_fields fields = ga_fields_of(line->text, f->layout->dialect.separator);
         ga_field field;
         for (int64_t column = 1; column <= MOST_COLS && ga_fields_next(&fields, &field); column++) {
@@ -89,7 +89,7 @@ static void set_cell(const filler *f, ga_preview_cell *cell, ga_cell_role role, 
 
 static bool is_outside(const filler *f, int64_t column)
 {
-    const ga_layout *layout = f->layout;
+    const ga_text_layout *layout = f->layout;
     return has_table(f) && (column < ga_layout_column(layout, -layout->has_row_labels) ||
                             column > ga_layout_width(layout));
 }
@@ -97,7 +97,7 @@ static bool is_outside(const filler *f, int64_t column)
 /* NULL for a good cell. */
 static const char *find_cause(const filler *f, int64_t line, int64_t column, ga_span text)
 {
-    const ga_layout *layout = f->layout;
+    const ga_text_layout *layout = f->layout;
     if (is_outside(f, column))
         return ga_span_size(text) > 0 ? "outside the table" : NULL;
     if (layout->is_separator_ambiguous && line == f->faulty_line)
@@ -114,7 +114,7 @@ static const char *find_cause(const filler *f, int64_t line, int64_t column, ga_
 
 static void fill_cell(const filler *f, ga_preview_cell *cell, int64_t column, ga_field field)
 {
-    const ga_layout *layout = f->layout;
+    const ga_text_layout *layout = f->layout;
     ga_cell_role role = GA_ROLE_BAD;
     if (ga_columns_have(layout->dialect.left_out, column))
         role = GA_ROLE_SKIPPED;
@@ -152,8 +152,8 @@ static void fill_header(const filler *f, ga_preview_cell *cells)
     }
 }
 
-ga_status ga_preview_fill_cells(const ga_source *text, const ga_layout *layout, int64_t faulty_line,
-                                ga_whole_preview *preview, ga_error *error)
+ga_status ga_preview_fill_cells(const ga_source *text, const ga_text_layout *layout,
+                                int64_t faulty_line, ga_whole_preview *preview, ga_error *error)
 {
     filler f = {text, layout, .faulty_line = faulty_line};
     pick_lines(&f);
@@ -165,7 +165,7 @@ ga_status ga_preview_fill_cells(const ga_source *text, const ga_layout *layout, 
     preview->shown.rows = f.count;
     preview->shown.cols = f.cols;
     for (int64_t row = 0; row < f.count; row++) {
-        const ga_line line = f.lines[row];
+        const ga_text_line line = f.lines[row];
         ga_preview_cell *cells = preview->cells + row * f.cols;
         for (int64_t col = 0; col < f.cols; col++)
             cells[col].line = line.number;

@@ -6,8 +6,8 @@
 
 #include <stdlib.h>
 
-static ga_status read_header(const ga_source *source, const ga_layout *layout, ga_matrix *matrix,
-                             ga_error *error)
+static ga_status read_header(const ga_source *source, const ga_text_layout *layout,
+                             ga_matrix *matrix, ga_error *error)
 {
     if (layout->header.number == 0)
         return GA_OK;
@@ -28,7 +28,7 @@ static ga_status read_header(const ga_source *source, const ga_layout *layout, g
 
 /* The first complex number or decimal comma may come long after the sample. So a row that does not
  * fit joins the sample, and is refused only if the layout stays the same. */
-ga_status ga_table_read(const ga_source *source, ga_table *table, ga_matrix **matrix,
+ga_status ga_table_read(const ga_source *source, ga_text_table *table, ga_matrix **matrix,
                         ga_row_tallies *tallies, ga_error *error)
 {
     GA_TRY(ga_table_detect(source, table, error));
@@ -37,7 +37,7 @@ ga_status ga_table_read(const ga_source *source, ga_table *table, ga_matrix **ma
         GA_TRY(ga_rows_read(source, &table->layout, matrix, tallies, &fault, error));
         if (fault.line.number == 0)
             return read_header(source, &table->layout, *matrix, error);
-        ga_layout revised = table->layout;
+        ga_text_layout revised = table->layout;
         ga_status status = GA_OK;
         if (ga_sample_add(&table->sample, fault.line))
             status = ga_layout_detect(source, &table->sample, &table->left_out, &revised, error);
@@ -52,7 +52,7 @@ ga_status ga_table_read(const ga_source *source, ga_table *table, ga_matrix **ma
 
 ga_status ga_text_read(const ga_source *source, ga_matrix **matrix, ga_error *error)
 {
-    ga_table table;
+    ga_text_table table;
     ga_row_tallies tallies;
     ga_sample_take(source->content, source->options.skip_lines, &table.sample);
     GA_TRY(ga_table_read(source, &table, matrix, &tallies, error));

@@ -9,7 +9,7 @@
 
 enum { LIST_SIZE = 200, ADVICE_SIZE = 2 * LIST_SIZE + 128 };
 
-static void note_left_out(const ga_source *source, const ga_layout *layout)
+static void note_left_out(const ga_source *source, const ga_text_layout *layout)
 {
     const ga_column_set *left_out = layout->dialect.left_out;
     if (left_out->count == 0)
@@ -27,7 +27,8 @@ static void note_left_out(const ga_source *source, const ga_layout *layout)
                    ga_columns_format(left_out, numbers, sizeof numbers), labels);
 }
 
-static void note_skipped(const ga_source *source, ga_line first, int64_t last, const char *reason)
+static void note_skipped(const ga_source *source, ga_text_line first, int64_t last,
+                         const char *reason)
 {
     char text[GA_EXCERPT_SIZE];
     ga_text_excerpt(first.text, text);
@@ -38,9 +39,9 @@ static void note_skipped(const ga_source *source, ga_line first, int64_t last, c
                        last, reason, text);
 }
 
-static void note_below_header(const ga_source *source, const ga_layout *layout)
+static void note_below_header(const ga_source *source, const ga_text_layout *layout)
 {
-    ga_line below = layout->below_header;
+    ga_text_line below = layout->below_header;
     for (; below.text.begin < below.text.end; below.number++) {
         const ga_span line = ga_take_line(&below.text, layout->line_end);
         const ga_line_kind kind = ga_classify_line(line);
@@ -48,7 +49,7 @@ static void note_below_header(const ga_source *source, const ga_layout *layout)
             continue;
         const bool holds_units =
             kind == GA_LINE_CONTENT && ga_profile_line(line, &layout->dialect, 0).texts > 0;
-        note_skipped(source, (ga_line){line, below.number}, layout->rows.number - 1,
+        note_skipped(source, (ga_text_line){line, below.number}, layout->rows.number - 1,
                      holds_units ? " as units below the labels" : "");
         return;
     }
@@ -57,7 +58,7 @@ static void note_below_header(const ga_source *source, const ga_layout *layout)
                                "write NaN.");
 }
 
-static void note_footer(const ga_source *source, const ga_layout *layout)
+static void note_footer(const ga_source *source, const ga_text_layout *layout)
 {
     char text[GA_EXCERPT_SIZE];
     if (ga_profile_line(layout->first_footer, &layout->dialect, 0).all_extent == 0)
@@ -68,7 +69,7 @@ static void note_footer(const ga_source *source, const ga_layout *layout)
                        ga_text_excerpt(layout->first_footer, text));
 }
 
-static void note_surroundings(const ga_source *source, const ga_layout *layout)
+static void note_surroundings(const ga_source *source, const ga_text_layout *layout)
 {
     const int64_t top = (layout->header.number > 0 ? layout->header : layout->rows).number;
     if (layout->first_title.text.begin)
@@ -90,7 +91,8 @@ static void note_surroundings(const ga_source *source, const ga_layout *layout)
         ga_source_note(source, "Skipped the empty cells at the end of each row.");
 }
 
-static void note_labels(const ga_source *source, const ga_layout *layout, const ga_matrix *matrix)
+static void note_labels(const ga_source *source, const ga_text_layout *layout,
+                        const ga_matrix *matrix)
 {
     char text[GA_EXCERPT_SIZE];
     if (layout->header.number > 0 && source->options.header == GA_DETECT)
@@ -120,8 +122,8 @@ static void note_labels(const ga_source *source, const ga_layout *layout, const 
                        layout->rows.number);
 }
 
-static void note_tally(const ga_source *source, ga_tally tally, const char *verb, const char *noun,
-                       const char *outcome)
+static void note_tally(const ga_source *source, ga_occurrences tally, const char *verb,
+                       const char *noun, const char *outcome)
 {
     if (tally.count > 0)
         ga_source_note(source, "%s %" PRId64 " %s%s%s (%sline %" PRId64 ").", verb, tally.count,
@@ -129,8 +131,8 @@ static void note_tally(const ga_source *source, ga_tally tally, const char *verb
                        tally.first_line);
 }
 
-void ga_text_note(const ga_source *source, const ga_layout *layout, const ga_row_tallies *tallies,
-                  const ga_matrix *matrix)
+void ga_text_note(const ga_source *source, const ga_text_layout *layout,
+                  const ga_row_tallies *tallies, const ga_matrix *matrix)
 {
     note_surroundings(source, layout);
     note_left_out(source, layout);
@@ -148,7 +150,7 @@ void ga_text_note(const ga_source *source, const ga_layout *layout, const ga_row
                            tallies->bare_exponents.first_line);
 }
 
-static void advise_on_length(const ga_layout *layout, const ga_row_fault *fault,
+static void advise_on_length(const ga_text_layout *layout, const ga_row_fault *fault,
                              const ga_profile *row, char advice[ADVICE_SIZE])
 {
     if (row->words > 0 && row->all_extent > ga_layout_width(layout))
@@ -162,7 +164,7 @@ static void advise_on_length(const ga_layout *layout, const ga_row_fault *fault,
                   fault->line.number);
 }
 
-static ga_status refuse_length(const ga_source *source, const ga_layout *layout,
+static ga_status refuse_length(const ga_source *source, const ga_text_layout *layout,
                                const ga_row_fault *fault, char advice[ADVICE_SIZE], ga_error *error)
 {
     const ga_profile row = ga_profile_line(fault->line.text, &layout->dialect, 0);
@@ -178,7 +180,7 @@ static ga_status refuse_length(const ga_source *source, const ga_layout *layout,
 }
 
 /* The flag names the columns that are left out already too, so that it can be used as it stands. */
-static void advise_leaving_out(const ga_table *table, ga_column_set columns, bool hold_text,
+static void advise_leaving_out(const ga_text_table *table, ga_column_set columns, bool hold_text,
                                char advice[ADVICE_SIZE])
 {
     char numbers[LIST_SIZE];
@@ -193,10 +195,10 @@ static void advise_leaving_out(const ga_table *table, ga_column_set columns, boo
 }
 
 /* For one text in a column of numbers. */
-static void advise_on_stray_cell(const ga_table *table, const ga_row_fault *fault,
+static void advise_on_stray_cell(const ga_text_table *table, const ga_row_fault *fault,
                                  char advice[ADVICE_SIZE])
 {
-    const ga_layout *layout = &table->layout;
+    const ga_text_layout *layout = &table->layout;
     const int64_t line = fault->line.number;
     const bool is_first = line == layout->rows.number;
     const ga_profile row = ga_profile_line(fault->line.text, &layout->dialect, 0);
@@ -216,10 +218,10 @@ static void advise_on_stray_cell(const ga_table *table, const ga_row_fault *faul
                            advice);
 }
 
-static void advise_on_cell(const ga_table *table, const ga_row_fault *fault,
+static void advise_on_cell(const ga_text_table *table, const ga_row_fault *fault,
                            char advice[ADVICE_SIZE])
 {
-    const ga_layout *layout = &table->layout;
+    const ga_text_layout *layout = &table->layout;
     const char decimal = layout->dialect.decimal;
     const char other = decimal == '.' ? ',' : '.';
     ga_column_set texts;
@@ -254,8 +256,8 @@ static void advise_on_cell(const ga_table *table, const ga_row_fault *fault,
         advise_on_stray_cell(table, fault, advice);
 }
 
-ga_status ga_text_refuse(const ga_source *source, const ga_table *table, const ga_row_fault *fault,
-                         ga_error *error)
+ga_status ga_text_refuse(const ga_source *source, const ga_text_table *table,
+                         const ga_row_fault *fault, ga_error *error)
 {
     char advice[ADVICE_SIZE] = "";
     const int64_t preamble = ga_table_preamble(source, table, fault->line.number);

@@ -4,9 +4,9 @@
 
 #include "io/text/table.h"
 
-void ga_text_note(const ga_source *source, const ga_layout *layout, const ga_row_tallies *tallies,
-                  const ga_matrix *matrix);
-ga_status ga_text_refuse(const ga_source *source, const ga_table *table, const ga_row_fault *fault,
-                         ga_error *error);
+void ga_text_note(const ga_source *source, const ga_text_layout *layout,
+                  const ga_row_tallies *tallies, const ga_matrix *matrix);
+ga_status ga_text_refuse(const ga_source *source, const ga_text_table *table,
+                         const ga_row_fault *fault, ga_error *error);
 
 #endif

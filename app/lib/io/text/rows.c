@@ -21,7 +21,7 @@ typedef struct text_chunk {
 } text_chunk;
 
 typedef struct table_load {
-    const ga_layout *layout;
+    const ga_text_layout *layout;
     ga_encoding encoding;
     text_chunk *chunks;
     int64_t chunk_count;
@@ -31,7 +31,7 @@ typedef struct table_load {
     atomic_bool lacks_memory;
 } table_load;
 
-static void add_to_tally(ga_tally *tally, int64_t count, int64_t line)
+static void add_to_tally(ga_occurrences *tally, int64_t count, int64_t line)
 {
     if (tally->count == 0)
         tally->first_line = line;
@@ -74,15 +74,15 @@ static void count_chunk(void *context, int64_t index)
     load->chunks[index].rows = rows;
 }
 
-static bool reject(text_chunk *chunk, ga_line line, int64_t column, ga_span cell)
+static bool reject(text_chunk *chunk, ga_text_line line, int64_t column, ga_span cell)
 {
     chunk->fault = (ga_row_fault){line, column, cell};
     return false;
 }
 
 /* The slow path, for a cell that is not a plain number. */
-static bool store_cell(const ga_layout *layout, ga_span text, double *to, ga_row_tallies *tallies,
-                       int64_t line)
+static bool store_cell(const ga_text_layout *layout, ga_span text, double *to,
+                       ga_row_tallies *tallies, int64_t line)
 {
     const ga_cell cell = ga_cell_parse(text, layout->dialect.decimal);
     if (cell.kind == GA_CELL_TEXT || (cell.kind == GA_CELL_COMPLEX && !layout->is_complex) ||
@@ -98,9 +98,9 @@ static bool store_cell(const ga_layout *layout, ga_span text, double *to, ga_row
     return true;
 }
 
-static bool read_row(table_load *load, text_chunk *chunk, ga_line line, int64_t row)
+static bool read_row(table_load *load, text_chunk *chunk, ga_text_line line, int64_t row)
 {
-    const ga_layout *layout = load->layout;
+    const ga_text_layout *layout = load->layout;
     const ga_span wrong_length = {0};
     ga_kept_fields fields =
         ga_kept_fields_of(line.text, layout->dialect.separator, layout->dialect.left_out);
@@ -141,7 +141,7 @@ static bool read_row(table_load *load, text_chunk *chunk, ga_line line, int64_t 
 static void read_lines(table_load *load, text_chunk *chunk)
 {
     int64_t row = chunk->first_row;
-    ga_line line = {.number = chunk->first_line};
+    ga_text_line line = {.number = chunk->first_line};
     for (ga_span rest = chunk->text; rest.begin < rest.end; line.number++) {
         line.text = take_line(load, &rest);
         const ga_line_kind kind = ga_layout_classify(load->layout, line.text);
@@ -189,7 +189,7 @@ static ga_status allocate_matrix(const ga_source *source, table_load *load, ga_e
                                     : ga_fail_memory(error, (size_t)shape.rows * sizeof(char *));
 }
 
-static void merge_tally(ga_tally *total, ga_tally part)
+static void merge_tally(ga_occurrences *total, ga_occurrences part)
 {
     add_to_tally(total, part.count, part.first_line);
 }
@@ -220,7 +220,7 @@ static ga_status run_passes(const ga_source *source, table_load *load, ga_error 
     return GA_OK;
 }
 
-ga_status ga_rows_read(const ga_source *source, const ga_layout *layout, ga_matrix **matrix,
+ga_status ga_rows_read(const ga_source *source, const ga_text_layout *layout, ga_matrix **matrix,
                        ga_row_tallies *tallies, ga_row_fault *fault, ga_error *error)
 {
     *tallies = (ga_row_tallies){0};

@@ -14,21 +14,21 @@ static char declared_separator(ga_span line)
     return *line.begin;
 }
 
-void ga_sample_take(ga_span text, int64_t skip_lines, ga_sample *sample)
+void ga_sample_take(ga_span text, int64_t skip_lines, ga_text_sample *sample)
 {
-    *sample = (ga_sample){.line_end = ga_find_line_end(text)};
+    *sample = (ga_text_sample){.line_end = ga_find_line_end(text)};
     int64_t number = 1;
     for (; number <= skip_lines && text.begin < text.end; number++)
         ga_take_line(&text, sample->line_end);
-    sample->body = (ga_line){text, number};
+    sample->body = (ga_text_line){text, number};
 
     for (int64_t bytes = 0; text.begin < text.end && !sample->is_full; number++) {
         const ga_span line = ga_take_line(&text, sample->line_end);
         if (number == sample->body.number && declared_separator(line)) {
             sample->declared_separator = declared_separator(line);
-            sample->body = (ga_line){text, number + 1};
+            sample->body = (ga_text_line){text, number + 1};
         } else if (ga_classify_line(line) == GA_LINE_CONTENT) {
-            sample->lines[sample->count++] = (ga_line){line, number};
+            sample->lines[sample->count++] = (ga_text_line){line, number};
             bytes += ga_span_size(line);
         }
         sample->is_full = sample->count == GA_SAMPLE_HEAD_LINES ||
@@ -36,7 +36,7 @@ void ga_sample_take(ga_span text, int64_t skip_lines, ga_sample *sample)
     }
 }
 
-bool ga_sample_add(ga_sample *sample, ga_line line)
+bool ga_sample_add(ga_text_sample *sample, ga_text_line line)
 {
     if (sample->count == GA_SAMPLE_LINES || line.number <= sample->lines[sample->count - 1].number)
         return false;

@@ -15,10 +15,10 @@ typedef struct cut {
     float vote; /* from 0 to 1: how well the separator cuts the line into several numbers */
 } cut;
 
-typedef struct ballot {
+typedef struct vote_count {
     cut cuts[CANDIDATES];
     int best;
-} ballot;
+} vote_count;
 
 static bool could_be_number(ga_field field, char separator)
 {
@@ -57,7 +57,7 @@ int ga_fields_in_some_dialect(ga_span line)
 }
 
 /* Blanks and another separator may both find numbers in a line that has a text. */
-static void weigh_label(ga_span line, ballot *b)
+static void weigh_label(ga_span line, vote_count *b)
 {
     cut *blanks = &b->cuts[BLANKS];
     const bool commas_divide = ga_span_find(line, ", ");
@@ -74,9 +74,9 @@ static void weigh_label(ga_span line, ballot *b)
         b->cuts[COMMA].vote /= 2;
 }
 
-static ballot ballot_of(ga_span line, char decimal)
+static vote_count count_votes(ga_span line, char decimal)
 {
-    ballot b = {0};
+    vote_count b = {0};
     for (int c = 0; c < CANDIDATES; c++) {
         if (candidates[c] != decimal || ga_span_has(line, '"'))
             b.cuts[c] = cut_line(line, candidates[c]);
@@ -87,12 +87,12 @@ static ballot ballot_of(ga_span line, char decimal)
     return b;
 }
 
-static cut best_cut(const ballot *b)
+static cut best_cut(const vote_count *b)
 {
     return b->cuts[b->best];
 }
 
-static bool are_cut_alike(const ballot *a, const ballot *b)
+static bool are_cut_alike(const vote_count *a, const vote_count *b)
 {
     return a->best == b->best && best_cut(a).fields == best_cut(b).fields &&
            (best_cut(a).vote > 0) == (best_cut(b).vote > 0);
@@ -100,13 +100,13 @@ static bool are_cut_alike(const ballot *a, const ballot *b)
 
 /* The start of the block of like lines that is surest to be rows. A preamble comes first and may be
  * the longer, so a lower block wins by its length or by holding less text. */
-static int find_rows(const ballot *lines, int count)
+static int find_rows(const vote_count *lines, int count)
 {
     int found = 0;
     double found_votes = 0;
     double found_mean = 0;
     for (int first = 0, end = 0; first < count; first = end) {
-        const ballot *top = &lines[first];
+        const vote_count *top = &lines[first];
         double votes = 0;
         for (; end < count && are_cut_alike(top, &lines[end]); end++)
             votes += best_cut(&lines[end]).vote;
@@ -125,7 +125,7 @@ static int find_rows(const ballot *lines, int count)
 }
 
 /* Tabs in one row and spaces in the next make one table, if both cut `row` the same way. */
-static bool belongs_with(const ballot *line, const ballot *row)
+static bool belongs_with(const vote_count *line, const vote_count *row)
 {
     const cut ours = best_cut(line);
     if (ours.vote == 0 || ours.vote == 1 || line->best == row->best)
@@ -134,11 +134,11 @@ static bool belongs_with(const ballot *line, const ballot *row)
            ours.fields == row->cuts[line->best].fields;
 }
 
-char ga_separator_detect(const ga_sample *sample, char decimal)
+char ga_separator_detect(const ga_text_sample *sample, char decimal)
 {
-    ballot lines[GA_SAMPLE_LINES];
+    vote_count lines[GA_SAMPLE_LINES];
     for (int i = 0; i < sample->count; i++)
-        lines[i] = ballot_of(sample->lines[i].text, decimal);
+        lines[i] = count_votes(sample->lines[i].text, decimal);
     const int row = find_rows(lines, sample->count);
     int top = row;
     while (top > 0 && belongs_with(&lines[top - 1], &lines[row]))

@@ -4,7 +4,7 @@
 
 #include "io/text/sample.h"
 
-char ga_separator_detect(const ga_sample *sample, char decimal);
+char ga_separator_detect(const ga_text_sample *sample, char decimal);
 /* Into how many fields a usual separator cuts a line of nothing but numbers; 0 for any other. */
 int ga_fields_in_some_dialect(ga_span line);
 

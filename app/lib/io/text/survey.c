@@ -99,7 +99,7 @@ static bool is_faulty_cell(const ga_survey *s, int index)
 {
     if (s->width > 1 || !ga_sample_follows(s->sample, index))
         return false;
-    const ga_line *line = &s->sample->lines[index];
+    const ga_text_line *line = &s->sample->lines[index];
     const ga_dialect words = {
         .separator = GA_BLANKS, .decimal = '.', .left_out = &(ga_column_set){0}};
     const bool is_below_name = s->all_fields == 1 && index == 1 && s->profiles[0].words == 1 &&

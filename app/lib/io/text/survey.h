@@ -7,7 +7,7 @@
 enum { GA_NO_LINE = -1 };
 
 typedef struct ga_survey {
-    const ga_sample *sample;
+    const ga_text_sample *sample;
     const ga_read_options *options;
     ga_profile profiles[GA_SAMPLE_LINES];
     int64_t margin;
@@ -27,7 +27,7 @@ bool ga_looks_like_row(const ga_survey *s, int index);
 
 /* text_header.c. Finding the header may move the first row, and show that there are row labels. */
 void ga_survey_header(ga_survey *s, char separator);
-ga_line ga_whole_header(const ga_survey *s, const ga_dialect *dialect);
+ga_text_line ga_whole_header(const ga_survey *s, const ga_dialect *dialect);
 bool ga_lacks_corner(const ga_survey *s, const ga_profile *line);
 bool ga_has_unnamed_index(const ga_survey *s); /* needs only the profiles */
 

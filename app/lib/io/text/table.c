@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-ga_header_fields ga_header_fields_of(const ga_layout *layout)
+ga_header_fields ga_header_fields_of(const ga_text_layout *layout)
 {
     if (layout->header.number == 0)
         return (ga_header_fields){.fields.is_done = true};
@@ -20,7 +20,7 @@ bool ga_header_next(ga_header_fields *header, ga_field *field)
 }
 
 /* 0 if there is none. */
-static int64_t find_label(const ga_source *source, const ga_layout *layout, ga_span wanted)
+static int64_t find_label(const ga_source *source, const ga_text_layout *layout, ga_span wanted)
 {
     ga_header_fields header = ga_header_fields_of(layout);
     for (ga_field field; ga_header_next(&header, &field);) {
@@ -34,7 +34,7 @@ static int64_t find_label(const ga_source *source, const ga_layout *layout, ga_s
     return 0;
 }
 
-static ga_status list_left_out(const ga_source *source, ga_table *table, ga_error *error)
+static ga_status list_left_out(const ga_source *source, ga_text_table *table, ga_error *error)
 {
     const char *given = source->options.skip_columns ? source->options.skip_columns : "";
     ga_span list = {given, given + strlen(given)};
@@ -61,7 +61,7 @@ static ga_status list_left_out(const ga_source *source, ga_table *table, ga_erro
 }
 
 /* The labels by which columns may be left out are those of the table with all of its columns. */
-ga_status ga_table_detect(const ga_source *source, ga_table *table, ga_error *error)
+ga_status ga_table_detect(const ga_source *source, ga_text_table *table, ga_error *error)
 {
     table->left_out = (ga_column_set){0};
     const ga_status whole =
@@ -73,7 +73,7 @@ ga_status ga_table_detect(const ga_source *source, ga_table *table, ga_error *er
 }
 
 /* Adds 1 to a column's lead for each text, and takes 1 off for each number. */
-static void weigh_row(const ga_layout *layout, ga_span line, int *leads)
+static void weigh_row(const ga_text_layout *layout, ga_span line, int *leads)
 {
     ga_kept_fields fields =
         ga_kept_fields_of(line, layout->dialect.separator, layout->dialect.left_out);
@@ -90,9 +90,9 @@ static void weigh_row(const ga_layout *layout, ga_span line, int *leads)
     }
 }
 
-void ga_table_text_columns(const ga_table *table, ga_column_set *columns)
+void ga_table_text_columns(const ga_text_table *table, ga_column_set *columns)
 {
-    const ga_layout *layout = &table->layout;
+    const ga_text_layout *layout = &table->layout;
     *columns = (ga_column_set){0};
     int *leads = layout->cols > 1 ? calloc((size_t)layout->cols, sizeof *leads) : NULL;
     if (!leads)

@@ -15,15 +15,15 @@ enum { MOST_LOOKED_AT = 1 << 17 };
  * unless the result was printed alike. */
 enum { FEWEST_PRINTED_DIGITS = 4 };
 
-static bool is_spread(const ga_inquiry *q, const ga_matrix *result, const ga_reference *reference,
-                      const ga_tally *tally)
+static bool is_spread(const ga_verdict_context *ctx, const ga_matrix *result,
+                      const ga_reference *reference, const ga_tally *tally)
 {
     const int64_t cells = ga_checked_cells(reference);
     int64_t widened = 0;
     int64_t comparable = 0;
     for (int64_t k = 0; k < cells; k += cells / MOST_LOOKED_AT | 1) {
         const double allowed = ga_allowance_of(reference, k);
-        if (!(allowed > 1.25 * ga_allowance_of(&q->usual, k)) || isinf(allowed))
+        if (!(allowed > 1.25 * ga_allowance_of(&ctx->usual, k)) || isinf(allowed))
             continue;
         const ga_scalar value = ga_cell_of(result, ga_result_index(reference, k));
         widened++;
@@ -32,38 +32,38 @@ static bool is_spread(const ga_inquiry *q, const ga_matrix *result, const ga_ref
     return 4 * comparable >= widened;
 }
 
-ga_status ga_try_spread(const ga_inquiry *q, const ga_finding *finding, const ga_model *model,
-                        ga_tally *tally, bool *fits)
+ga_status ga_try_spread(const ga_verdict_context *ctx, const ga_finding *finding,
+                        const ga_model *model, ga_tally *tally, bool *fits)
 {
-    const ga_matrix *result = ga_result_of(q, finding);
+    const ga_matrix *result = ga_result_of(ctx, finding);
     ga_reference reference = {0};
-    ga_status status = ga_consult(q, model, &reference);
+    ga_status status = ga_fetch_reference(ctx, model, &reference);
     if (status == GA_OK)
-        status = ga_try_result(q, result, model, &reference, tally);
-    *fits = status == GA_OK && !ga_tally_fails(tally) && is_spread(q, result, &reference, tally);
+        status = ga_try_result(ctx, result, model, &reference, tally);
+    *fits = status == GA_OK && !ga_tally_fails(tally) && is_spread(ctx, result, &reference, tally);
     ga_reference_release(&reference);
     return status;
 }
 
-static bool is_decided(const ga_inquiry *q, const ga_tally *tally)
+static bool is_decided(const ga_verdict_context *ctx, const ga_tally *tally)
 {
-    return !ga_tally_fails(tally) && ga_undecided_cells(q, tally) == 0;
+    return !ga_tally_fails(tally) && ga_undecided_cells(ctx, tally) == 0;
 }
 
-ga_status ga_test_overflow(const ga_inquiry *q, ga_finding *finding)
+ga_status ga_test_overflow(const ga_verdict_context *ctx, ga_finding *finding)
 {
-    const int32_t step = q->usual.facts.hazards[GA_MAY_OVERFLOW];
+    const int32_t step = ctx->usual.facts.hazards[GA_MAY_OVERFLOW];
     const ga_model model = {.traits = GA_OVERFLOWS | GA_THOROUGH};
     const ga_tally *usual = &finding->usual;
     ga_tally tally;
     char words[GA_STEP_WORDS];
     if (step == 0)
         return GA_OK;
-    GA_TRY(ga_try_model(q, ga_result_of(q, finding), &model, &tally));
+    GA_TRY(ga_try_model(ctx, ga_result_of(ctx, finding), &model, &tally));
     /* Where overflow may or may not happen, it excuses infinities and NaN, but no other numbers. */
     if (ga_tally_fails(&tally) || (tally.undecided > usual->undecided && usual->lost == 0))
         return GA_OK;
-    const double u = ga_dtype_roundoff(ga_result_of(q, finding)->dtype);
+    const double u = ga_dtype_roundoff(ga_result_of(ctx, finding)->dtype);
     if (usual->relative_fault <= GA_SLIGHT_ROUNDINGS * u && usual->undecided == 0) {
         finding->verdict = GA_ROUNDING; /* as 1 ./ (1 + exp(100)) is 0 for 4e-44 */
         finding->checked = usual->relative_allowance;
@@ -72,8 +72,8 @@ ga_status ga_test_overflow(const ga_inquiry *q, ga_finding *finding)
     finding->undecided = ga_max(usual->beyond + usual->undecided, 1);
     finding->checked = 1;
     ga_name_cause(finding, GA_UNDECIDED, GA_CAUSE_OVERFLOW, "%s overflows %s",
-                  ga_step_words(q->oracle, step, words),
-                  ga_dtype_name(ga_node_at(q->oracle->graph, step)->shape.dtype));
+                  ga_step_words(ctx->references, step, words),
+                  ga_dtype_name(ga_node_at(ctx->references->graph, step)->shape.dtype));
     return GA_OK;
 }
 
@@ -83,19 +83,20 @@ static bool is_long_sum(const ga_graph *graph, const ga_node *node)
 }
 
 /* The lenient reference allows for any order, unless it had to be limited. */
-static bool may_have_drifted(const ga_inquiry *q, const ga_finding *finding)
+static bool may_have_drifted(const ga_verdict_context *ctx, const ga_finding *finding)
 {
-    return (finding->verdict != GA_WRONG || q->is_limited) &&
-           ga_last_steps(q->oracle->graph, is_long_sum, &(int32_t){0}, 1) > 0;
+    return (finding->verdict != GA_WRONG || ctx->is_limited) &&
+           ga_last_steps(ctx->references->graph, is_long_sum, &(int32_t){0}, 1) > 0;
 }
 
-ga_status ga_test_order(const ga_inquiry *q, ga_finding *finding)
+ga_status ga_test_order(const ga_verdict_context *ctx, ga_finding *finding)
 {
     ga_tally tally;
-    if (!may_have_drifted(q, finding))
+    if (!may_have_drifted(ctx, finding))
         return GA_OK;
-    GA_TRY(ga_try_model(q, ga_result_of(q, finding), &(ga_model){.traits = GA_IN_ORDER}, &tally));
-    if (!is_decided(q, &tally) || tally.summed_error > finding->usual.summed_error / 2)
+    GA_TRY(
+        ga_try_model(ctx, ga_result_of(ctx, finding), &(ga_model){.traits = GA_IN_ORDER}, &tally));
+    if (!is_decided(ctx, &tally) || tally.summed_error > finding->usual.summed_error / 2)
         return GA_OK;
     finding->undecided = 0;
     finding->checked = fmax(tally.relative_allowance, finding->usual.relative_allowance);
@@ -111,28 +112,28 @@ ga_status ga_test_order(const ga_inquiry *q, ga_finding *finding)
 
 /* A program that adds in several lanes, or in no fixed order, drifts too, though no replay can
  * reproduce it. */
-ga_status ga_test_drift(const ga_inquiry *q, ga_finding *finding)
+ga_status ga_test_drift(const ga_verdict_context *ctx, ga_finding *finding)
 {
     const ga_model model = {.traits = GA_THOROUGH | GA_DRIFTS};
     ga_tally tally;
-    if (!may_have_drifted(q, finding))
+    if (!may_have_drifted(ctx, finding))
         return GA_OK;
-    GA_TRY(ga_try_model(q, ga_result_of(q, finding), &model, &tally));
-    if (is_decided(q, &tally))
+    GA_TRY(ga_try_model(ctx, ga_result_of(ctx, finding), &model, &tally));
+    if (is_decided(ctx, &tally))
         ga_name_cause(finding, GA_IMPRECISE, GA_CAUSE_IN_ORDER,
                       "It errs no more than adding these terms in order does: in a long run their "
                       "roundings go one way. Add in blocks, pairwise or in a wider type.");
     return GA_OK;
 }
 
-ga_status ga_test_flushing(const ga_inquiry *q, ga_finding *finding)
+ga_status ga_test_flushing(const ga_verdict_context *ctx, ga_finding *finding)
 {
     ga_tally tally;
-    if (q->usual.facts.hazards[GA_MAY_UNDERFLOW] == 0 &&
-        !ga_has_inputs(q->oracle, FP_SUBNORMAL, MOST_LOOKED_AT))
+    if (ctx->usual.facts.hazards[GA_MAY_UNDERFLOW] == 0 &&
+        !ga_has_inputs(ctx->references, FP_SUBNORMAL, MOST_LOOKED_AT))
         return GA_OK;
     const ga_model model = {.traits = GA_FLUSHES | GA_THOROUGH};
-    GA_TRY(ga_try_model(q, ga_result_of(q, finding), &model, &tally));
+    GA_TRY(ga_try_model(ctx, ga_result_of(ctx, finding), &model, &tally));
     if (!ga_tally_fails(&tally) && finding->usual.lost == 0)
         ga_name_cause(finding, GA_IMPRECISE, GA_CAUSE_FLUSH_TO_ZERO,
                       "It has subnormal numbers flushed to zero, as fast math does.");
@@ -150,35 +151,35 @@ static bool has_shortcut(const ga_graph *graph, const ga_node *node)
             (node->op == GA_OP_POWER || (node->op >= GA_OP_EXP && node->op <= GA_OP_TANH)));
 }
 
-ga_status ga_test_fast_math(const ga_inquiry *q, ga_finding *finding)
+ga_status ga_test_fast_math(const ga_verdict_context *ctx, ga_finding *finding)
 {
     const ga_model model = {.traits = GA_FAST_MATH | GA_FLUSHES | GA_THOROUGH};
     ga_tally tally;
     bool fits = false;
-    if (!ga_last_steps(q->oracle->graph, has_shortcut, &(int32_t){0}, 1))
+    if (!ga_last_steps(ctx->references->graph, has_shortcut, &(int32_t){0}, 1))
         return GA_OK;
-    GA_TRY(ga_try_spread(q, finding, &model, &tally, &fits));
-    if (!fits || !is_decided(q, &tally))
+    GA_TRY(ga_try_spread(ctx, finding, &model, &tally, &fits));
+    if (!fits || !is_decided(ctx, &tally))
         return GA_OK;
     finding->checked =
-        ga_cancels(q) ? finding->checked : fmin(tally.relative_allowance, GA_LOOSE_SHARE);
+        ga_cancels(ctx) ? finding->checked : fmin(tally.relative_allowance, GA_LOOSE_SHARE);
     ga_name_cause(finding, GA_IMPRECISE, GA_CAUSE_FAST_MATH,
                   "Its errors are those of fast math: approximate functions, or division by way "
                   "of a reciprocal.");
     return GA_OK;
 }
 
-ga_status ga_test_printed_inputs(const ga_inquiry *q, ga_finding *finding)
+ga_status ga_test_printed_inputs(const ga_verdict_context *ctx, ga_finding *finding)
 {
     ga_model model = {.traits = GA_PRINTED_INPUTS | GA_THOROUGH};
     int32_t digits = 0;
     const int32_t leaves =
-        q->oracle->given && finding->side == 1 ? q->oracle->graph->leaf_count : 0;
+        ctx->references->given && finding->side == 1 ? ctx->references->graph->leaf_count : 0;
     for (int32_t i = 0; i < ga_min(leaves, GA_PRINTED_LEAVES); i++) {
-        const ga_printing printing = ga_printing_of(q->oracle->leaves[i]);
+        const ga_printing printing = ga_printing_of(ctx->references->leaves[i]);
         const bool is_like_result =
-            (printing.quantum == q->printing.quantum && printing.quantum < 0.1) ||
-            (printing.digits == q->printing.digits && printing.digits > 2);
+            (printing.quantum == ctx->printing.quantum && printing.quantum < 0.1) ||
+            (printing.digits == ctx->printing.digits && printing.digits > 2);
         if ((printing.digits < FEWEST_PRINTED_DIGITS && !is_like_result) || printing.quantum == 0 ||
             printing.quantum == 1)
             continue;
@@ -188,11 +189,11 @@ ga_status ga_test_printed_inputs(const ga_inquiry *q, ga_finding *finding)
     ga_tally tally;
     bool fits = false;
     if (digits > 0)
-        GA_TRY(ga_try_spread(q, finding, &model, &tally, &fits));
+        GA_TRY(ga_try_spread(ctx, finding, &model, &tally, &fits));
     if (!fits)
         return GA_OK;
-    finding->undecided = ga_undecided_cells(q, &tally);
-    finding->checked = ga_cancels(q) ? finding->checked : tally.relative_allowance;
+    finding->undecided = ga_undecided_cells(ctx, &tally);
+    finding->checked = ga_cancels(ctx) ? finding->checked : tally.relative_allowance;
     ga_name_cause(finding, finding->undecided > 0 ? GA_UNDECIDED : GA_IMPRECISE,
                   GA_CAUSE_PRINTED_INPUTS,
                   "It is right for inputs that had more than the %d digits of their text files. "
@@ -203,15 +204,15 @@ ga_status ga_test_printed_inputs(const ga_inquiry *q, ga_finding *finding)
 
 /* Strassen's product, and one by way of transforms, give every cell about the error of the largest.
  * A fault among small cells has no reason to be of that very size. */
-ga_status ga_test_norm_wise(const ga_inquiry *q, ga_finding *finding)
+ga_status ga_test_norm_wise(const ga_verdict_context *ctx, ga_finding *finding)
 {
-    const ga_matrix *result = ga_result_of(q, finding);
-    const ga_reference *reference = &q->lenient;
+    const ga_matrix *result = ga_result_of(ctx, finding);
+    const ga_reference *reference = &ctx->lenient;
     const ga_tally *tally = &finding->lenient;
     if (finding->verdict != GA_WRONG || tally->worst_share < 4 ||
         tally->backward_error > tally->backward_allowed ||
         tally->max_error > 2 * tally->largest_allowance ||
-        !ga_node_follows(ga_graph_result(q->oracle->graph), GA_NODE_PRODUCT))
+        !ga_node_follows(ga_graph_result(ctx->references->graph), GA_NODE_PRODUCT))
         return GA_OK;
     double largest = 0;
     int64_t zeros = 0;
@@ -224,7 +225,7 @@ ga_status ga_test_norm_wise(const ga_inquiry *q, ga_finding *finding)
         zeros += 4 * ga_error_of((ga_scalar){0, 0}, reference, k) < error; /* or next to none */
     }
     ga_finding located = *finding;
-    GA_TRY(ga_test_region(q, &located));
+    GA_TRY(ga_test_region(ctx, &located));
     const bool is_scattered = tally->beyond >= GA_FEWEST_CELLS && !located.cause;
     if (largest < 1e-4 * tally->largest_allowance ||
         tally->largest_allowance > 1e-3 * tally->largest ||

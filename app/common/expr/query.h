@@ -1,6 +1,6 @@
-/* What a worker is asked about a graph, and the matrices that go with each question. */
-#ifndef GA_EXPR_QUESTION_H
-#define GA_EXPR_QUESTION_H
+/* What a worker is asked about a graph, and the matrices that go with each query. */
+#ifndef GA_EXPR_QUERY_H
+#define GA_EXPR_QUERY_H
 
 #include "expr/model.h"
 
@@ -12,14 +12,14 @@ enum { GA_SAMPLE_ROWS = 128 };
 /* A matrix has lost its digits if more than this share of its cells have a loose allowance. */
 #define GA_FEW_SHARE 0.01
 
-typedef enum ga_purpose {
+typedef enum ga_query_kind {
     GA_COMPUTE,    /* gives the result */
     GA_REFERENCE,  /* gives the four below; the last only for a result of double precision */
     GA_PROJECTION, /* gives the exact result times the column of ga_projection_weight */
     GA_RESIDUAL,   /* takes a result of the graph, which ends in a solve, and gives facts */
     GA_TRACE,      /* gives facts on where digits are lost */
-    GA_PURPOSE_COUNT
-} ga_purpose;
+    GA_QUERY_KIND_COUNT
+} ga_query_kind;
 enum {
     GA_REFERENCE_VALUE,
     GA_REFERENCE_FACTS,
@@ -34,12 +34,12 @@ typedef struct ga_sample {
     int64_t rows[GA_SAMPLE_ROWS];
 } ga_sample;
 
-typedef struct ga_question {
-    ga_purpose purpose;
+typedef struct ga_query {
+    ga_query_kind kind;
     ga_model model;
     ga_sample sample; /* of a reference, which then has only these rows, or of a trace */
     double relative_slack, absolute_slack; /* how far printing moved the result of a residual */
-} ga_question;
+} ga_query;
 
 /* What may go amiss in a step, though the arithmetic is correct. */
 typedef enum ga_hazard {
@@ -62,12 +62,12 @@ typedef struct ga_facts {
 } ga_facts;
 
 /* The shapes of the matrices that follow the leaves. Returns how many there are. */
-int ga_output_shapes(const ga_question *question, ga_shape result, ga_shape shapes[GA_MAX_OUTPUTS]);
+int ga_output_shapes(const ga_query *query, ga_shape result, ga_shape shapes[GA_MAX_OUTPUTS]);
 
 /* How many of those, from the first, the client fills instead of the worker. */
-static inline int ga_given_count(const ga_question *question)
+static inline int ga_given_count(const ga_query *query)
 {
-    return question->purpose == GA_RESIDUAL;
+    return query->kind == GA_RESIDUAL;
 }
 
 #endif

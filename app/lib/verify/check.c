@@ -27,56 +27,58 @@ ga_printing ga_allow_printing(const ga_matrix *given, ga_dtype dtype, const ga_o
     const int64_t count = given->rows * given->cols * (ga_dtype_is_complex(given->dtype) ? 2 : 1);
     printing.digits = (int32_t)ga_max(printing.digits,
                                       count < FEW_NUMBERS ? FEWEST_DIGITS_OF_FEW : FEWEST_DIGITS);
-    if (printing.digits < (ga_dtype_is_single(dtype) ? 7 : 15))
+    if (printing.digits < (ga_computes_in_single(dtype) ? 7 : 15))
         ga_note(observer,
                 "The result is judged as printed with %d significant digits, or to the nearest %s.",
                 printing.digits, ga_format_figure(printing.quantum, quantum));
     return printing;
 }
 
-static double roundoff_of(const ga_inquiry *q)
+static double roundoff_of(const ga_verdict_context *ctx)
 {
-    return ga_dtype_roundoff(q->comparison->runs[1]->result->dtype);
+    return ga_dtype_roundoff(ctx->comparison->runs[1]->result->dtype);
 }
 
-static void allow_for_printing(const ga_inquiry *q, ga_reference *reference)
+static void allow_for_printing(const ga_verdict_context *ctx, ga_reference *reference)
 {
-    const ga_matrix *given = q->oracle->given;
+    const ga_matrix *given = ctx->references->given;
     double *allowed = reference->allowed->cells;
     for (int64_t i = 0; i < ga_checked_cells(reference); i++) {
         const ga_scalar x = ga_cell_of(given, ga_result_index(reference, i));
         if (isfinite(x.re) && isfinite(x.im))
             allowed[i] +=
-                ga_printing_slack(q->printing, x.re) +
-                (ga_dtype_is_complex(given->dtype) ? ga_printing_slack(q->printing, x.im) : 0) +
-                roundoff_of(q) * hypot(x.re, x.im); /* reading the digits rounds once more */
+                ga_printing_slack(ctx->printing, x.re) +
+                (ga_dtype_is_complex(given->dtype) ? ga_printing_slack(ctx->printing, x.im) : 0) +
+                roundoff_of(ctx) * hypot(x.re, x.im); /* reading the digits rounds once more */
     }
 }
 
-ga_status ga_consult(const ga_inquiry *q, const ga_model *model, ga_reference *reference)
+ga_status ga_fetch_reference(const ga_verdict_context *ctx, const ga_model *model,
+                             ga_reference *reference)
 {
-    const ga_question question = {.purpose = GA_REFERENCE, .model = *model, .sample = q->sample};
-    GA_TRY(q->oracle->ask(q->oracle->context, &question, NULL, reference, q->error));
-    reference->sample = q->sample;
+    const ga_query query = {.kind = GA_REFERENCE, .model = *model, .sample = ctx->sample};
+    GA_TRY(ctx->references->ask(ctx->references->context, &query, NULL, reference, ctx->error));
+    reference->sample = ctx->sample;
     if (model->traits & GA_VALUES_ONLY)
         return GA_OK;
-    if (q->printing.digits > 0)
-        allow_for_printing(q, reference);
-    return ga_find_scale(reference, ga_graph_result(q->oracle->graph)->shape.dtype, q->error);
+    if (ctx->printing.digits > 0)
+        allow_for_printing(ctx, reference);
+    return ga_find_scale(reference, ga_graph_result(ctx->references->graph)->shape.dtype,
+                         ctx->error);
 }
 
-static ga_status try_residual(const ga_inquiry *q, const ga_matrix *result, const ga_model *model,
-                              double condition, ga_tally *tally)
+static ga_status try_residual(const ga_verdict_context *ctx, const ga_matrix *result,
+                              const ga_model *model, double condition, ga_tally *tally)
 {
-    ga_question question = {.purpose = GA_RESIDUAL, .model = *model};
-    if (result != q->comparison->runs[0]->result && q->printing.digits > 0) {
-        question.relative_slack = pow(10, 1 - q->printing.digits) / 2;
-        question.absolute_slack =
-            q->printing.quantum / (ga_dtype_is_complex(result->dtype) ? 1 : 2);
+    ga_query query = {.kind = GA_RESIDUAL, .model = *model};
+    if (result != ctx->comparison->runs[0]->result && ctx->printing.digits > 0) {
+        query.relative_slack = pow(10, 1 - ctx->printing.digits) / 2;
+        query.absolute_slack = ctx->printing.quantum / (ga_dtype_is_complex(result->dtype) ? 1 : 2);
     }
     ga_reference answer = {0};
-    GA_TRY(q->oracle->ask(q->oracle->context, &question, result, &answer, q->error));
-    const double u = model->traits & GA_ALL_SINGLE ? ga_dtype_roundoff(GA_FLOAT32) : roundoff_of(q);
+    GA_TRY(ctx->references->ask(ctx->references->context, &query, result, &answer, ctx->error));
+    const double u =
+        model->traits & GA_ALL_SINGLE ? ga_dtype_roundoff(GA_FLOAT32) : roundoff_of(ctx);
     const bool is_singular = !(condition * u < 1); /* to this precision, so a pivot may be zero */
     if ((is_singular && isinf(answer.facts.backward_error)) || answer.facts.backward_allowed == 0)
         return GA_OK;
@@ -97,21 +99,21 @@ static ga_status try_residual(const ga_inquiry *q, const ga_matrix *result, cons
     return GA_OK;
 }
 
-ga_status ga_try_result(const ga_inquiry *q, const ga_matrix *result, const ga_model *model,
-                        const ga_reference *reference, ga_tally *tally)
+ga_status ga_try_result(const ga_verdict_context *ctx, const ga_matrix *result,
+                        const ga_model *model, const ga_reference *reference, ga_tally *tally)
 {
     const double condition = reference->facts.condition;
-    GA_TRY(ga_survey(result, reference, q->observer, tally, q->error));
-    return condition > 0 ? try_residual(q, result, model, condition, tally) : GA_OK;
+    GA_TRY(ga_survey(result, reference, ctx->observer, tally, ctx->error));
+    return condition > 0 ? try_residual(ctx, result, model, condition, tally) : GA_OK;
 }
 
-ga_status ga_try_model(const ga_inquiry *q, const ga_matrix *result, const ga_model *model,
-                       ga_tally *tally)
+ga_status ga_try_model(const ga_verdict_context *ctx, const ga_matrix *result,
+                       const ga_model *model, ga_tally *tally)
 {
     ga_reference reference = {0};
-    ga_status status = ga_consult(q, model, &reference);
+    ga_status status = ga_fetch_reference(ctx, model, &reference);
     if (status == GA_OK)
-        status = ga_try_result(q, result, model, &reference, tally);
+        status = ga_try_result(ctx, result, model, &reference, tally);
     ga_reference_release(&reference);
     return status;
 }

@@ -1,5 +1,5 @@
 /* Getting references from the CPU worker. */
-#include "verify/oracle.h"
+#include "verify/session_verify.h"
 #include "core/dtype.h"
 #include "core/error.h"
 #include "core/matrix.h"
@@ -13,38 +13,37 @@
  * that a verdict does not depend on the machine. */
 #define SLOW_WORK 2e10
 
-typedef struct reference_source {
+typedef struct cpu_source {
     ga_session *session;
     const ga_job *job;
     const ga_observer *observer;
-} reference_source;
+} cpu_source;
 
-static const char *stage_of(const ga_question *question)
+static const char *stage_of(const ga_query *query)
 {
-    if (question->purpose == GA_PROJECTION)
+    if (query->kind == GA_PROJECTION)
         return "Projecting the result on cpu";
-    if (question->purpose == GA_TRACE)
+    if (query->kind == GA_TRACE)
         return "Tracing lost digits on cpu";
-    if (question->model.traits & ~(uint32_t)GA_THOROUGH)
+    if (query->model.traits & ~(uint32_t)GA_THOROUGH)
         return "Looking for the cause on cpu";
-    return question->purpose == GA_RESIDUAL ? "Computing the residual on cpu"
-                                            : "Computing the reference on cpu";
+    return query->kind == GA_RESIDUAL ? "Computing the residual on cpu"
+                                      : "Computing the reference on cpu";
 }
 
-static ga_status ask_cpu_worker(const reference_source *source, const ga_question *question,
+static ga_status ask_cpu_worker(const cpu_source *source, const ga_query *query,
                                 ga_matrix **outputs, ga_error *error)
 {
     ga_shape shapes[GA_MAX_OUTPUTS];
-    const int count =
-        ga_output_shapes(question, ga_graph_result(&source->job->graph)->shape, shapes);
-    for (int i = ga_given_count(question); i < count; i++)
+    const int count = ga_output_shapes(query, ga_graph_result(&source->job->graph)->shape, shapes);
+    for (int i = ga_given_count(query); i < count; i++)
         GA_TRY(ga_matrix_create(shapes[i].rows, shapes[i].cols, shapes[i].dtype, NULL, &outputs[i],
                                 error));
     ga_link *link = NULL;
     GA_TRY(ga_session_link(source->session, "cpu", &link, error));
     GA_TRY(ga_link_connect(link, source->observer, error));
-    ga_print(link->stage, sizeof link->stage, "%s", stage_of(question));
-    const ga_settings settings = {.question = *question};
+    ga_print(link->stage, sizeof link->stage, "%s", stage_of(query));
+    const ga_settings settings = {.query = *query};
     ga_run_record unused = {0};
     ga_exchange exchange = {link, source->job, outputs, count, NULL, 0};
     GA_TRY(ga_exchange_open(&exchange, error));
@@ -53,11 +52,11 @@ static ga_status ask_cpu_worker(const reference_source *source, const ga_questio
     return status;
 }
 
-static ga_status ask(const void *source, const ga_question *question, const ga_matrix *result,
+static ga_status ask(const void *source, const ga_query *query, const ga_matrix *result,
                      ga_reference *answer, ga_error *error)
 {
     ga_matrix *outputs[GA_MAX_OUTPUTS] = {(ga_matrix *)result};
-    const ga_status status = ask_cpu_worker(source, question, outputs, error);
+    const ga_status status = ask_cpu_worker(source, query, outputs, error);
     *answer = (ga_reference){.value = result ? NULL : outputs[GA_REFERENCE_VALUE],
                              .allowed = outputs[GA_REFERENCE_ALLOWED],
                              .remainder = outputs[GA_REFERENCE_REMAINDER]};
@@ -81,23 +80,23 @@ static ga_status decide_on_sample(const ga_graph *graph, ga_check check, bool *w
     return GA_OK;
 }
 
-static ga_status verify(reference_source source, const ga_matrix *given, bool is_about_second,
+static ga_status verify(cpu_source source, const ga_matrix *given, bool is_about_second,
                         ga_comparison *comparison, ga_error *error)
 {
     const double start = ga_now_ms();
     const ga_job *job = source.job;
     ga_graph shared; /* as the worker will have it */
     GA_TRY(ga_graph_share(&job->graph, &shared, error));
-    ga_oracle oracle = {.ask = ask,
-                        .context = &source,
-                        .formula = &job->source,
-                        .graph = &shared,
-                        .leaves = job->leaves,
-                        .is_about_second = is_about_second,
-                        .given = given};
-    ga_status status = decide_on_sample(&shared, job->check, &oracle.wants_sample, error);
+    ga_reference_source references = {.ask = ask,
+                                      .context = &source,
+                                      .formula = &job->source,
+                                      .graph = &shared,
+                                      .leaves = job->leaves,
+                                      .is_about_second = is_about_second,
+                                      .given = given};
+    ga_status status = decide_on_sample(&shared, job->check, &references.wants_sample, error);
     if (status == GA_OK)
-        status = ga_verify(comparison, &oracle, source.observer, error);
+        status = ga_verify(comparison, &references, source.observer, error);
     ga_graph_free(&shared);
     comparison->check_ms = ga_now_ms() - start;
     return status;
@@ -106,13 +105,12 @@ static ga_status verify(reference_source source, const ga_matrix *given, bool is
 ga_status ga_session_verify(ga_session *session, const ga_job *job, const ga_matrix *given,
                             const ga_observer *observer, ga_comparison *comparison, ga_error *error)
 {
-    return verify((reference_source){session, job, observer}, given, given != NULL, comparison,
-                  error);
+    return verify((cpu_source){session, job, observer}, given, given != NULL, comparison, error);
 }
 
 ga_status ga_session_verify_second(ga_session *session, const ga_job *job,
                                    const ga_observer *observer, ga_comparison *comparison,
                                    ga_error *error)
 {
-    return verify((reference_source){session, job, observer}, NULL, true, comparison, error);
+    return verify((cpu_source){session, job, observer}, NULL, true, comparison, error);
 }
