@@ -4,28 +4,44 @@
 #include "host/context.h"
 #include "scalar.cuh"
 
+#include <type_traits>
+
 namespace ga
 {
 
-// Call `visit` with a cell of the given type, whose value means nothing.
+// Calls `visit` with a cell of the given type, whose value means nothing. It is compiled only for
+// the types that are `Taken`.
+template <template <class> class Taken, class Visit>
+auto with_cell_if(ga_dtype dtype, Visit visit)
+{
+#define VISIT(id, name, matlab_class, Part, parts, round, Cell, ...)                               \
+    if constexpr (Taken<Cell>::value)                                                              \
+        if (dtype == id)                                                                           \
+            return visit(Cell{});
+    GA_DTYPE_ROWS(VISIT)
+#undef VISIT
+    return decltype(visit(std::conditional_t<Taken<float>::value, float, Complex<float>>{}))();
+}
+
+template <class T>
+using IsFloating = std::negation<std::is_integral<T>>;
+
 template <class Visit>
 auto with_complex_cell(ga_dtype dtype, Visit visit)
 {
-    return dtype == GA_COMPLEX64 ? visit(Complex<float>{}) : visit(Complex<double>{});
+    return with_cell_if<std::is_class>(dtype, visit);
 }
 
 template <class Visit>
 auto with_floating_cell(ga_dtype dtype, Visit visit)
 {
-    if (ga_dtype_is_complex(dtype))
-        return with_complex_cell(dtype, visit);
-    return dtype == GA_FLOAT32 ? visit(float{}) : visit(double{});
+    return with_cell_if<IsFloating>(dtype, visit);
 }
 
 template <class Visit>
 auto with_cell(ga_dtype dtype, Visit visit)
 {
-    return dtype == GA_INT32 ? visit(int{}) : with_floating_cell(dtype, visit);
+    return with_cell_if<std::is_object>(dtype, visit);
 }
 
 // Converts to any pointer, so that one call serves the kernels of every cell type.

@@ -103,6 +103,11 @@ struct Extreme {
     static __device__ Wide result(T best, double) { return widen(best); }
 };
 
+template <class T>
+using Minimum = Extreme<T, false>;
+template <class T>
+using Maximum = Extreme<T, true>;
+
 // Squares of float32 fit in float64. Those of float64 are summed at three scales, as Blue proposed,
 // so that none overflows or vanishes.
 template <class T>
@@ -149,5 +154,8 @@ struct Norm {
                 0};
     }
 };
+
+template <class Fold>
+constexpr bool is_norm = std::is_same_v<Fold, Norm<typename Fold::Cell>>;
 
 } // namespace ga

@@ -78,18 +78,11 @@ const void *binary_kernel(int fixed, ga_map_kind kind)
 template <class T>
 const void *binary_kernel(int op, int fixed, ga_map_kind kind)
 {
-    switch (op) {
-    case GA_OP_ADD:
-        return binary_kernel<T, GA_OP_ADD>(fixed, kind);
-    case GA_OP_SUBTRACT:
-        return binary_kernel<T, GA_OP_SUBTRACT>(fixed, kind);
-    case GA_OP_MULTIPLY:
-        return binary_kernel<T, GA_OP_MULTIPLY>(fixed, kind);
-    case GA_OP_DIVIDE:
-        return binary_kernel<T, GA_OP_DIVIDE>(fixed, kind);
-    default:
-        return nullptr;
-    }
+    return op == GA_OP_ADD        ? binary_kernel<T, GA_OP_ADD>(fixed, kind)
+           : op == GA_OP_SUBTRACT ? binary_kernel<T, GA_OP_SUBTRACT>(fixed, kind)
+           : op == GA_OP_MULTIPLY ? binary_kernel<T, GA_OP_MULTIPLY>(fixed, kind)
+           : op == GA_OP_DIVIDE   ? binary_kernel<T, GA_OP_DIVIDE>(fixed, kind)
+                                  : nullptr;
 }
 
 } // namespace
@@ -100,21 +93,15 @@ const void *ga_map_builtin(const ga_map_program *program, ga_map_kind kind)
     if (last.op == GA_OP_LOAD)
         return with_cell(ga_dtype(last.dtype),
                          [&](auto cell) { return kernel_of<Copy<decltype(cell)>>(kind); });
-    if (!ga_op_is_binary(ga_op(last.op)))
+    if (ga_ops[last.op].arguments != 2)
         return nullptr;
     const int a = program->code[last.a].op;
     const int b = program->code[last.b].op;
-    if (a > GA_OP_CONSTANT || b > GA_OP_CONSTANT || (a == GA_OP_CONSTANT && b == GA_OP_CONSTANT))
+    if (ga_ops[a].arguments > 0 || ga_ops[b].arguments > 0 ||
+        (a == GA_OP_CONSTANT && b == GA_OP_CONSTANT))
         return nullptr;
     const int fixed = a == GA_OP_CONSTANT ? 1 : b == GA_OP_CONSTANT ? 2 : 0;
-    switch (last.dtype) {
-    case GA_FLOAT32:
-        return binary_kernel<float>(last.op, fixed, kind);
-    case GA_FLOAT64:
-        return binary_kernel<double>(last.op, fixed, kind);
-    case GA_INT32:
-        return binary_kernel<int>(last.op, fixed, kind);
-    default:
-        return nullptr;
-    }
+    return with_cell_if<std::is_arithmetic>(ga_dtype(last.dtype), [&](auto cell) {
+        return binary_kernel<decltype(cell)>(last.op, fixed, kind);
+    });
 }

@@ -7,6 +7,14 @@
 #include "map_arguments.h"
 #include "scalar.cuh"
 
+// The names that the rows of ops/function_rows.h use.
+#define OPERANDS(first, second)                                                                    \
+    [[maybe_unused]] const auto x = first;                                                         \
+    [[maybe_unused]] const auto y = second
+#define PARTS                                                                                      \
+    const wide::Z z = x;                                                                           \
+    [[maybe_unused]] const double a = z.re, b = z.im
+
 namespace ga
 {
 

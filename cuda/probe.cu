@@ -106,7 +106,12 @@ double ga_cuda_probe(ga_context *context, ga_probe probe, void *block, int64_t b
         return compute<double>(context);
     case GA_PROBE_INT32:
         return compute<unsigned>(context);
-    default:
+    case GA_PROBE_TENSOR_FLOAT64:
+    case GA_PROBE_TENSOR_TF32:
+    case GA_PROBE_TENSOR_SPLIT:
         return ga_blas_probe(context, probe, block, bytes);
+    case GA_PROBE_COUNT:
+        break;
     }
+    return 0;
 }

@@ -22,19 +22,22 @@ struct Problem {
     unsigned *tickets;
 };
 
+template <class T>
+__device__ void store_cell(Alu &alu, T &cell, Wide value)
+{
+    if constexpr (is_complex<T>)
+        alu.cast(cell, value);
+    else
+        alu.cast(cell, value.re);
+}
+
 __device__ void store(const Problem &p, Index index, Wide value)
 {
     Alu alu;
-    if (p.out_dtype == GA_FLOAT32)
-        alu.cast(static_cast<float *>(p.out)[index], value.re);
-    else if (p.out_dtype == GA_FLOAT64)
-        alu.cast(static_cast<double *>(p.out)[index], value.re);
-    else if (p.out_dtype == GA_INT32)
-        alu.cast(static_cast<int *>(p.out)[index], value.re);
-    else if (p.out_dtype == GA_COMPLEX64)
-        alu.cast(static_cast<Complex<float> *>(p.out)[index], value);
-    else
-        alu.cast(static_cast<Wide *>(p.out)[index], value);
+#define STORE(id, name, matlab_class, Part, parts, round, Cell, ...)                               \
+    if (p.out_dtype == id)                                                                         \
+        store_cell(alu, static_cast<Cell *>(p.out)[index], value);
+    GA_DTYPE_ROWS(STORE)
     if (alu.saturated)
         *p.saturated = 1;
 }
@@ -246,7 +249,7 @@ ga_launch launch_columns(cudaStream_t stream, Problem p, int wave)
                   width == 1 ? reduce_columns<Fold, 1> : reduce_columns<Fold, full>, p, across);
 }
 
-template <class Fold, bool has_columns = true>
+template <class Fold>
 ga_launch launch_fold(const ga_context *context, const ga_task *task)
 {
     const ga_step &step = *task->step;
@@ -261,7 +264,7 @@ ga_launch launch_fold(const ga_context *context, const ga_task *task)
     if (task->variant == GA_NAIVE)
         return launch(context->stream, ga_naive_launch(context, task, out.rows, out.cols),
                       reduce_naive<Fold>, p, out.rows, out.cols);
-    if constexpr (has_columns)
+    if constexpr (!is_norm<Fold>) // which is always of the whole matrix
         if (out.cols > 1)
             return launch_columns<Fold>(context->stream, p, wave);
     p.cols = p.rows * p.cols / out.rows;
@@ -269,25 +272,27 @@ ga_launch launch_fold(const ga_context *context, const ga_task *task)
     return launch_rows<Fold>(context->stream, p, wave);
 }
 
+template <class T>
+ga_launch launch_reduction(const ga_context *context, const ga_task *task)
+{
+    if constexpr (std::is_same_v<T, double> || std::is_same_v<T, Wide>)
+        if (task->step->divisor > 1)
+            return launch_fold<Mean<T>>(context, task);
+#define LAUNCH(id, kind, merge, result, start, step, finish, Fold)                                 \
+    case GA_REDUCE_##id:                                                                           \
+        return launch_fold<Fold<T>>(context, task);
+    switch (task->step->reduction) {
+        GA_REDUCTION_ROWS(LAUNCH)
+    }
+    return {};
+}
+
 } // namespace
 
 ga_status ga_cuda_reduce(ga_context *context, const ga_task *task)
 {
-    const ga_reduction kind = task->step->reduction;
-    const ga_dtype dtype = task->step->in[0].dtype;
-    const auto norm = [&](auto cell) {
-        return launch_fold<Norm<decltype(cell)>, false>(context, task);
-    };
-    const auto other = [&](auto cell) {
-        using T = decltype(cell);
-        if constexpr (std::is_same_v<T, double> || std::is_same_v<T, Wide>)
-            if (task->step->divisor > 1)
-                return launch_fold<Mean<T>>(context, task);
-        return kind == GA_REDUCE_SUM   ? launch_fold<Sum<T>>(context, task)
-               : kind == GA_REDUCE_MIN ? launch_fold<Extreme<T, false>>(context, task)
-                                       : launch_fold<Extreme<T, true>>(context, task);
-    };
-    const ga_launch shape =
-        kind == GA_REDUCE_NORM ? with_floating_cell(dtype, norm) : with_cell(dtype, other);
+    const ga_launch shape = with_cell(task->step->in[0].dtype, [&](auto cell) {
+        return launch_reduction<decltype(cell)>(context, task);
+    });
     return ga_report_launch(task, task->variant == GA_NAIVE ? GA_NAIVE : GA_VECTOR, &shape);
 }

@@ -9,7 +9,19 @@ using Index = long long;
 template <class T>
 struct alignas(2 * sizeof(T)) Complex {
     T re, im;
+
+    template <class Other>
+    __device__ operator Complex<Other>() const
+    {
+        return {Other(re), Other(im)};
+    }
 };
+
+template <class T>
+__device__ Complex<T> ga_complex(T re, T im)
+{
+    return {re, im};
+}
 
 // Cells that move in one access.
 template <class T, int count>
@@ -93,31 +105,26 @@ __device__ inline Z tanh(Z z)
     return {secant_squared * ::sqrt(1 + s * s) * s / size, t / size};
 }
 
+__device__ inline Z tan(Z z)
+{
+    const Z turned = tanh(Z{z.im, z.re});
+    return {turned.im, turned.re};
+}
+
 } // namespace wide
 
-// The element-wise operations, under the names of ga_op_name.
+// The operations that differ by type, or that report saturation.
 // clang-format off
 struct Alu {
     bool saturated = false;
 
-    template <class T> __device__ T negate(T x) { return -x; }
-    template <class T> __device__ T abs(T x) { return fabs(x); }
-    template <class T> __device__ T sqrt(T x) { return ::sqrt(x); }
-    template <class T> __device__ T exp(T x) { return ::exp(x); }
-    template <class T> __device__ T log(T x) { return ::log(x); }
-    template <class T> __device__ T sin(T x) { return ::sin(x); }
-    template <class T> __device__ T cos(T x) { return ::cos(x); }
-    template <class T> __device__ T tan(T x) { return ::tan(x); }
-    template <class T> __device__ T tanh(T x) { return ::tanh(x); }
     template <class T> __device__ T imag(T) { return 0; }
     template <class T> __device__ T add(T x, T y) { return x + y; }
     template <class T> __device__ T subtract(T x, T y) { return x - y; }
     template <class T> __device__ T multiply(T x, T y) { return x * y; }
     template <class T> __device__ T divide(T x, T y) { return x / y; }
-    template <class T> __device__ T power(T x, T y) { return pow(x, y); }
     template <class T> __device__ T min(T x, T y) { return y < x || x != x ? y : x; }
     template <class T> __device__ T max(T x, T y) { return y > x || x != x ? y : x; }
-    template <class T> __device__ Complex<T> complex(T x, T y) { return {x, y}; }
 
     template <class Whole> __device__ int saturate(Whole x)
     {
@@ -140,19 +147,9 @@ struct Alu {
     template <class T, class From> __device__ void cast(Complex<T> &to, Complex<From> x) { to = {T(x.re), T(x.im)}; }
 
 #define GA_COMPLEX template <class T> __device__ Complex<T>
-    GA_COMPLEX narrow(wide::Z z) { return {T(z.re), T(z.im)}; }
     template <class T> __device__ T abs(Complex<T> x) { return hypot(x.re, x.im); }
-    template <class T> __device__ T real(Complex<T> x) { return x.re; }
     template <class T> __device__ T imag(Complex<T> x) { return x.im; }
-    GA_COMPLEX conj(Complex<T> x) { return conjugate(x); }
     GA_COMPLEX negate(Complex<T> x) { return {-x.re, -x.im}; }
-    GA_COMPLEX sqrt(Complex<T> x) { return narrow<T>(wide::sqrt({x.re, x.im})); }
-    GA_COMPLEX exp(Complex<T> x) { return narrow<T>(wide::exp({x.re, x.im})); }
-    GA_COMPLEX log(Complex<T> x) { return narrow<T>(wide::log({x.re, x.im})); }
-    GA_COMPLEX tanh(Complex<T> x) { return narrow<T>(wide::tanh({x.re, x.im})); }
-    GA_COMPLEX tan(Complex<T> x) { const auto z = tanh(Complex<T>{x.im, x.re}); return {z.im, z.re}; }
-    GA_COMPLEX sin(Complex<T> x) { const double a = x.re, b = x.im; return narrow<T>({::sin(a) * cosh(b), ::cos(a) * sinh(b)}); }
-    GA_COMPLEX cos(Complex<T> x) { const double a = x.re, b = x.im; return narrow<T>({::cos(a) * cosh(b), -::sin(a) * sinh(b)}); }
     GA_COMPLEX add(Complex<T> x, Complex<T> y) { return {x.re + y.re, x.im + y.im}; }
     GA_COMPLEX subtract(Complex<T> x, Complex<T> y) { return {x.re - y.re, x.im - y.im}; }
     GA_COMPLEX multiply(Complex<T> x, Complex<T> y) { return {x.re * y.re - x.im * y.im, x.re * y.im + x.im * y.re}; }
@@ -189,7 +186,7 @@ struct Alu {
     GA_COMPLEX power(Complex<T> x, Complex<T> y)
     {
         if (y.im != 0 || y.re != floor(y.re) || fabs(y.re) > 1024)
-            return x.re == 0 && x.im == 0 && y.re > 0 ? Complex<T>{0, 0} : exp(multiply(y, log(x)));
+            return x.re == 0 && x.im == 0 && y.re > 0 ? Complex<T>{0, 0} : Complex<T>(wide::exp(multiply<T>(y, wide::log(x))));
         Complex<T> result = {1, 0};
         if (y.re < 0)
             x = divide(result, x);

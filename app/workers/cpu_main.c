@@ -15,20 +15,30 @@ enum {
     PAGED_BYTES = 1 << 20
 };
 
-static const struct {
-    ga_status (*prepare)(ga_context *, const ga_task *, int64_t *);
-    ga_status (*execute)(ga_context *, const ga_task *);
-} families[GA_STEP_KIND_COUNT] = {
-    [GA_STEP_MAP] = {ga_cpu_map_prepare, ga_cpu_map},
-    [GA_STEP_TRANSPOSE] = {NULL, ga_cpu_transpose},
-    [GA_STEP_PRODUCT] = {ga_cpu_product_prepare, ga_cpu_product},
-    [GA_STEP_REDUCE] = {ga_cpu_reduce_prepare, ga_cpu_reduce},
-    [GA_STEP_FFT] = {ga_cpu_fft_prepare, ga_cpu_fft},
-    [GA_STEP_RESIZE] = {NULL, ga_cpu_resize},
-    [GA_STEP_SOLVE] = {ga_cpu_solve_prepare, ga_cpu_solve},
-    [GA_STEP_INVERSE] = {ga_cpu_solve_prepare, ga_cpu_solve},
-    [GA_STEP_DETERMINANT] = {ga_cpu_solve_prepare, ga_cpu_solve},
-};
+static ga_family_code code_for(const ga_task *task)
+{
+    switch (task->step->kind) {
+    case GA_STEP_MAP:
+        return (ga_family_code){ga_cpu_map_prepare, ga_cpu_map};
+    case GA_STEP_TRANSPOSE:
+        return (ga_family_code){NULL, ga_cpu_transpose};
+    case GA_STEP_PRODUCT:
+        return (ga_family_code){ga_cpu_product_prepare, ga_cpu_product};
+    case GA_STEP_REDUCE:
+        return (ga_family_code){ga_cpu_reduce_prepare, ga_cpu_reduce};
+    case GA_STEP_FFT:
+        return (ga_family_code){ga_cpu_fft_prepare, ga_cpu_fft};
+    case GA_STEP_RESIZE:
+        return (ga_family_code){NULL, ga_cpu_resize};
+    case GA_STEP_SOLVE:
+    case GA_STEP_INVERSE:
+    case GA_STEP_DETERMINANT:
+        return (ga_family_code){ga_cpu_solve_prepare, ga_cpu_solve};
+    case GA_STEP_KIND_COUNT:
+        break;
+    }
+    return (ga_family_code){NULL, NULL};
+}
 
 void ga_cpu_report(const ga_task *task, ga_variant variant, int threads)
 {
@@ -97,8 +107,8 @@ static void poison(ga_context *context, void *block, int64_t bytes)
 static ga_status prepare(ga_context *context, const ga_task *task, int64_t *workspace)
 {
     *workspace = 0;
-    const ga_step_kind kind = task->step->kind;
-    return families[kind].prepare ? families[kind].prepare(context, task, workspace) : GA_OK;
+    const ga_family_code code = code_for(task);
+    return code.prepare ? code.prepare(context, task, workspace) : GA_OK;
 }
 
 static void begin(ga_context *context, ga_phase phase, int lane)
@@ -117,7 +127,7 @@ static ga_status copy(ga_context *context, const ga_tensor *host, void *device, 
 
 static ga_status execute(ga_context *context, const ga_task *task)
 {
-    return families[task->step->kind].execute(context, task);
+    return code_for(task).execute(context, task);
 }
 
 static void end(ga_context *context)

@@ -29,9 +29,20 @@ typedef struct ga_cublas {
 
 cudaDataType ga_cuda_type(ga_dtype dtype)
 {
-    if (ga_dtype_is_complex(dtype))
-        return dtype == GA_COMPLEX64 ? CUDA_C_32F : CUDA_C_64F;
-    return dtype == GA_FLOAT32 ? CUDA_R_32F : CUDA_R_64F;
+    switch (dtype) {
+    case GA_FLOAT32:
+        return CUDA_R_32F;
+    case GA_FLOAT64:
+        return CUDA_R_64F;
+    case GA_COMPLEX64:
+        return CUDA_C_32F;
+    case GA_COMPLEX128:
+        return CUDA_C_64F;
+    case GA_INT32:
+    case GA_DTYPE_AUTO:
+        break;
+    }
+    return CUDA_R_32I;
 }
 
 static ga_status check(const ga_cublas *blas, cublasStatus_t code, ga_error *error)
@@ -164,10 +175,11 @@ ga_status ga_blas_solve(const ga_context *context, cudaStream_t stream, ga_trian
          : blas->api.matrix(blas->handle, CUBLAS_SIDE_LEFT, fill, op, diagonal, t.size, sides,     \
                             (const void *)&one, t.cells, t.stride, b, stride))
     return check(blas,
-                 t.dtype == GA_FLOAT32     ? SOLVE(cublasStrsv, cublasStrsm)
-                 : t.dtype == GA_FLOAT64   ? SOLVE(cublasDtrsv, cublasDtrsm)
-                 : t.dtype == GA_COMPLEX64 ? SOLVE(cublasCtrsv, cublasCtrsm)
-                                           : SOLVE(cublasZtrsv, cublasZtrsm),
+                 t.dtype == GA_FLOAT32      ? SOLVE(cublasStrsv, cublasStrsm)
+                 : t.dtype == GA_FLOAT64    ? SOLVE(cublasDtrsv, cublasDtrsm)
+                 : t.dtype == GA_COMPLEX64  ? SOLVE(cublasCtrsv, cublasCtrsm)
+                 : t.dtype == GA_COMPLEX128 ? SOLVE(cublasZtrsv, cublasZtrsm)
+                                            : CUBLAS_STATUS_NOT_SUPPORTED,
                  error);
 #undef SOLVE
 }

@@ -45,7 +45,7 @@ ga_status ga_fail_code(cudaError_t code, const char *words, const ga_device *dev
 {
     const int architecture = 10 * device->capability_major + device->capability_minor;
     const char *name = device->name;
-    switch (code) {
+    switch ((int)code) {
     case cudaErrorNoKernelImageForDevice:
     case cudaErrorInvalidDeviceFunction:
         if (architecture < OLDEST_ARCHITECTURE)

@@ -39,10 +39,10 @@ static ga_status check(cufftResult code, const ga_task *task)
 
 static cufftResult make_plan(const ga_step *step, plan *made)
 {
-    static const cufftType types[] = {[GA_FLOAT32] = CUFFT_R2C,
-                                      [GA_FLOAT64] = CUFFT_D2Z,
-                                      [GA_COMPLEX64] = CUFFT_C2C,
-                                      [GA_COMPLEX128] = CUFFT_Z2Z};
+    static const cufftType types[GA_DTYPE_COUNT] = {[GA_FLOAT32] = CUFFT_R2C,
+                                                    [GA_FLOAT64] = CUFFT_D2Z,
+                                                    [GA_COMPLEX64] = CUFFT_C2C,
+                                                    [GA_COMPLEX128] = CUFFT_Z2Z};
     const long long rows = step->out.rows;
     const long long cols = step->out.cols;
     long long sizes[] = {step->axes == GA_ACROSS ? cols : rows, cols};
@@ -113,9 +113,13 @@ static cufftResult transform(cufftHandle handle, const ga_step *step, void *in)
         return cufftExecD2Z(handle, in, step->out.data);
     case GA_COMPLEX64:
         return cufftExecC2C(handle, in, step->out.data, direction);
-    default:
+    case GA_COMPLEX128:
         return cufftExecZ2Z(handle, in, step->out.data, direction);
+    case GA_INT32:
+    case GA_DTYPE_AUTO:
+        break;
     }
+    return CUFFT_INVALID_TYPE;
 }
 
 ga_status ga_cuda_fft(ga_context *context, const ga_task *task)

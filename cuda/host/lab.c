@@ -113,7 +113,7 @@ static ga_status launch_kernel(ga_context *context, const ga_user_launch *launch
 
 static const char *explain(cudaError_t code)
 {
-    switch (code) {
+    switch ((int)code) {
     case cudaErrorIllegalAddress:
     case cudaErrorInvalidAddressSpace: /* the stray address fell among the shared or local ones */
         return "The kernel touched memory that is not its own. Usually an index is far out of "

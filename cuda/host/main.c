@@ -3,20 +3,30 @@
 
 #include <stdlib.h>
 
-static const struct {
-    ga_status (*prepare)(ga_context *, const ga_task *, int64_t *);
-    ga_status (*execute)(ga_context *, const ga_task *);
-} families[GA_STEP_KIND_COUNT] = {
-    [GA_STEP_MAP] = {ga_cuda_map_prepare, ga_cuda_map},
-    [GA_STEP_TRANSPOSE] = {NULL, ga_cuda_transpose},
-    [GA_STEP_PRODUCT] = {ga_cuda_product_prepare, ga_cuda_product},
-    [GA_STEP_REDUCE] = {NULL, ga_cuda_reduce},
-    [GA_STEP_FFT] = {ga_cuda_fft_prepare, ga_cuda_fft},
-    [GA_STEP_RESIZE] = {NULL, ga_cuda_resize},
-    [GA_STEP_SOLVE] = {ga_cuda_solve_prepare, ga_cuda_solve},
-    [GA_STEP_INVERSE] = {ga_cuda_solve_prepare, ga_cuda_solve},
-    [GA_STEP_DETERMINANT] = {ga_cuda_solve_prepare, ga_cuda_solve},
-};
+static ga_family_code code_for(const ga_task *task)
+{
+    switch (task->step->kind) {
+    case GA_STEP_MAP:
+        return (ga_family_code){ga_cuda_map_prepare, ga_cuda_map};
+    case GA_STEP_TRANSPOSE:
+        return (ga_family_code){NULL, ga_cuda_transpose};
+    case GA_STEP_PRODUCT:
+        return (ga_family_code){ga_cuda_product_prepare, ga_cuda_product};
+    case GA_STEP_REDUCE:
+        return (ga_family_code){NULL, ga_cuda_reduce};
+    case GA_STEP_FFT:
+        return (ga_family_code){ga_cuda_fft_prepare, ga_cuda_fft};
+    case GA_STEP_RESIZE:
+        return (ga_family_code){NULL, ga_cuda_resize};
+    case GA_STEP_SOLVE:
+    case GA_STEP_INVERSE:
+    case GA_STEP_DETERMINANT:
+        return (ga_family_code){ga_cuda_solve_prepare, ga_cuda_solve};
+    case GA_STEP_KIND_COUNT:
+        break;
+    }
+    return (ga_family_code){NULL, NULL};
+}
 
 /* For a failure that the caller handles, and that must not be blamed on the next launch. */
 static bool succeeded(cudaError_t code)
@@ -67,9 +77,9 @@ static void unpin(ga_context *context, void *host)
 static ga_status prepare(ga_context *context, const ga_task *task, int64_t *workspace)
 {
     *workspace = 0;
-    const ga_step_kind kind = task->step->kind;
+    const ga_family_code code = code_for(task);
     GA_TRY(ga_check_block(context, task));
-    return families[kind].prepare ? families[kind].prepare(context, task, workspace) : GA_OK;
+    return code.prepare ? code.prepare(context, task, workspace) : GA_OK;
 }
 
 static ga_status execute(ga_context *context, const ga_task *task)
@@ -78,7 +88,7 @@ static ga_status execute(ga_context *context, const ga_task *task)
     context->may_saturate |= step->out.dtype == GA_INT32;
     for (int32_t i = 0; i < step->program.count; i++)
         context->may_saturate |= step->program.code[i].dtype == GA_INT32;
-    return families[step->kind].execute(context, task);
+    return code_for(task).execute(context, task);
 }
 
 /* Each of these would change cuBLAS's arithmetic behind the variant's name. */

@@ -4,11 +4,8 @@
 
 #define WRITE(...) ga_append(source, GA_SOURCE_SIZE, __VA_ARGS__)
 
-static const char *const type_names[] = {[GA_FLOAT32] = "float",
-                                         [GA_FLOAT64] = "double",
-                                         [GA_INT32] = "int",
-                                         [GA_COMPLEX64] = "Complex<float>",
-                                         [GA_COMPLEX128] = "Complex<double>"};
+#define TYPE_NAME(id, name, matlab_class, Part, parts, round, Cell, ...) [id] = #Cell,
+static const char *const type_names[GA_DTYPE_COUNT] = {GA_DTYPE_ROWS(TYPE_NAME)};
 
 int ga_map_width(const ga_step *step)
 {
@@ -16,6 +13,16 @@ int ga_map_width(const ga_step *step)
     for (int32_t i = 0; i < step->input_count; i++)
         widest = ga_max(widest, (int64_t)ga_dtype_size(step->in[i].dtype));
     return (int)(16 / widest);
+}
+
+static void write_operation(const ga_map_program *program, int32_t i, char *source)
+{
+    const ga_instruction code = program->code[i];
+    const ga_dtype_info *from = ga_type(program->code[code.a].dtype);
+    const ga_op_info *op = &ga_ops[code.op];
+    WRITE(";\n      { OPERANDS(v%d, v%d);%s v%d = %s; }\n", code.a, code.b,
+          from->is_complex ? " PARTS;" : "", i,
+          from->is_complex || from->is_integer ? op->other_in_cuda : op->real_in_cuda);
 }
 
 static void write_instruction(const ga_step *step, int32_t i, char *source)
@@ -29,10 +36,8 @@ static void write_instruction(const ga_step *step, int32_t i, char *source)
         WRITE(" = constant<%s>(slot[%d]);\n", type, 1 + step->input_count + code.a);
     else if (code.op == GA_OP_CAST)
         WRITE("; alu.cast(v%d, v%d);\n", i, code.a);
-    else if (ga_op_is_binary(code.op))
-        WRITE(" = alu.%s(v%d, v%d);\n", ga_op_name(code.op), code.a, code.b);
     else
-        WRITE(" = alu.%s(v%d);\n", ga_op_name(code.op), code.a);
+        write_operation(&step->program, i, source);
 }
 
 void ga_map_source(const ga_step *step, ga_map_kind kind, char source[GA_SOURCE_SIZE])

@@ -37,7 +37,9 @@ ga_status ga_cuda_product_prepare(ga_context *context, const ga_task *task, int6
     const ga_variant variant = choose(context, task);
     if (variant == GA_SPLIT)
         *workspace = ga_split_workspace(task->step);
-    return variant >= GA_CUBLAS ? ga_blas_prepare(context, task) : GA_OK;
+    return variant == GA_CUBLAS || variant == GA_TF32 || variant == GA_SPLIT
+               ? ga_blas_prepare(context, task)
+               : GA_OK;
 }
 
 static ga_status launch(const ga_context *context, const ga_task *task, ga_variant variant)

@@ -70,10 +70,11 @@ static cusolverStatus_t reflect(const ga_cusolver *s, const ga_factorisation *p,
 #define REFLECT(name)                                                                              \
     (work_cells ? s->api.name##_bufferSize(MATRICES, work_cells)                                   \
                 : s->api.name(MATRICES, p->work, room, p->ignored_info))
-    return p->dtype == GA_FLOAT32     ? REFLECT(cusolverDnSormqr)
-           : p->dtype == GA_FLOAT64   ? REFLECT(cusolverDnDormqr)
-           : p->dtype == GA_COMPLEX64 ? REFLECT(cusolverDnCunmqr)
-                                      : REFLECT(cusolverDnZunmqr);
+    return p->dtype == GA_FLOAT32      ? REFLECT(cusolverDnSormqr)
+           : p->dtype == GA_FLOAT64    ? REFLECT(cusolverDnDormqr)
+           : p->dtype == GA_COMPLEX64  ? REFLECT(cusolverDnCunmqr)
+           : p->dtype == GA_COMPLEX128 ? REFLECT(cusolverDnZunmqr)
+                                       : CUSOLVER_STATUS_NOT_SUPPORTED;
 #undef REFLECT
 #undef MATRICES
 }

@@ -28,6 +28,9 @@ INCLUDEPATH += $$GA_ROOT/include
 # every device.
 QMAKE_CFLAGS += -std=c17 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno
 QMAKE_CFLAGS_WARN_ON += -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+# A switch over an enum names every value, so that a forgotten kind does not compile.
+QMAKE_CFLAGS_WARN_ON += -Werror=switch
+QMAKE_CXXFLAGS_WARN_ON += -Werror=switch
 QMAKE_CFLAGS_RELEASE -= -O2
 QMAKE_CFLAGS_RELEASE += -O3
 LIBS += -lm

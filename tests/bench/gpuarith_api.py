@@ -194,6 +194,14 @@ class Library:
         if getattr(self.dll, function)(*arguments, c.byref(self.error)) != 0:
             raise GpuarithError(self.error.message.decode())
 
+    def operations(self) -> list[str]:
+        """The pattern of each entry in the table of operations."""
+        self.dll.ga_operation_at.restype = c.POINTER(c.c_char_p)
+        patterns: list[str] = []
+        while entry := self.dll.ga_operation_at(c.c_size_t(len(patterns))):
+            patterns.append(entry[2].decode())
+        return patterns
+
     def matrix(self, array: Array) -> Matrix:
         """Copies an array of at most two dimensions."""
         array = np.ascontiguousarray(np.atleast_2d(array))

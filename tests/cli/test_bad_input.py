@@ -43,7 +43,7 @@ def test_mismatched_shapes_are_both_named(refused, expression):
         ("A «×» A", "not supported"),
         ("A; «A»", "one statement"),
         ("A(1) «=» 2", "name the whole result"),
-        ("«sum» = A", "cannot name a matrix"),
+        ("«end» = A", "cannot name a matrix"),
         ("A + «B»", "no matrix named 'B'. Loaded: A"),
         ("«a» + 1", "Did you mean 'A'?"),
         ("«eig»(A)", "'eig' is neither"),

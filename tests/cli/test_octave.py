@@ -32,6 +32,9 @@ MATRICES = {
     "K": np.int32([[7, -7], [2**31 - 1, -(2**31)]]),
     "Z": np.array([[1 + 2j, -3j], [-4, 0.5 - 1j]]),
 }
+# Inside the domain of nearly every function.
+FIRST = [[0.9, 0.2, 0.35], [0.15, 0.8, 0.25], [0.3, 0.125, 0.7]]
+SECOND = [[0.6, 0.45, 0.5], [0.55, 0.4, 0.95], [0.85, 0.65, 0.75]]
 WRITTEN = r"""
 -2^2 | 2^-1 | 2^3^2 | 2^-2^2 | -A' | -A^2 | A'^2 | A^2' | A.^2' | 2.^A' | A.^-A' | 2.^-A.^2 | A''
 1./A | 2.*A | 2.' | 1.e1*A | 1.5e+1+A | 8/2/2 | 8-2-2 | 8/2*2 | 2\8/2 | A\A*A | A*-A | A- -A | +-A
@@ -71,6 +74,26 @@ def all_cases():
     written = [Case(text, MATRICES) for text in re.split(r" \| |\n", WRITTEN.strip())]
     grown = map(Grower, range(RANDOM_CASES))
     return written + [Case(g.text, g.matrices, g.kind == COMPLEX) for g in grown]
+
+
+def listed_cases(library):
+    """Each entry of the table of operations, on each type that it takes."""
+    cases = []
+    for pattern in library.operations():
+        text = pattern.replace("%1", "A").replace("%2", "B")
+        for dtype in ("float32", "float64", "int32", "complex64", "complex128"):
+            parts = 0.25j * np.array([SECOND, FIRST]) if "complex" in dtype else 0
+            cells = np.array([FIRST, SECOND]) * (9 if dtype == "int32" else 1) + parts
+            matrices = dict(zip("AB", cells.astype(dtype), strict=True))
+            # Octave has other random numbers, and no products of integers.
+            if "rand" in text or (dtype == "int32" and re.search(r"A'? [*^] ", text)):
+                continue
+            try:
+                library.run(text, matrices)
+                cases.append(Case(text, matrices))
+            except GpuarithError:
+                assert "float" not in dtype, text
+    return cases
 
 
 def class_of(matrix):
@@ -113,9 +136,9 @@ def ask_octave(script, folder):
 
 
 @pytest.fixture(scope="module")
-def answered(tmp_path_factory):
+def answered(tmp_path_factory, library):
     """Each case with Octave's line for it."""
-    cases = all_cases()
+    cases = all_cases() + listed_cases(library)
     answers = ask_octave(script_for(cases), tmp_path_factory.mktemp("octave"))
     return list(zip(cases, answers, strict=True))
 
@@ -170,12 +193,24 @@ def test_results_agree_with_octave(answered, library, device, variant):
         pytest.fail("\n".join([f"{len(faults)} of {len(answered)} disagree:", *faults[:30]]))
 
 
-def test_the_random_cases_use_every_function_and_type(cli):
-    grown = all_cases()[-RANDOM_CASES:]
+def test_the_cases_use_every_function_and_type(cli, answered):
     function = re.compile(r"\b([a-z]\w*)\(")
     listed = set(function.findall(cli("operations").stdout))
-    assert set(function.findall(" ".join(case.text for case in grown))) == listed
+    assert set(function.findall(" ".join(case.text for case, _ in answered))) >= listed
+    grown = all_cases()[-RANDOM_CASES:]
     assert len({matrix.dtype for case in grown for matrix in case.matrices.values()}) == 5
+
+
+@pytest.mark.parametrize(
+    ("expression", "expected"),
+    [("sum(2) * max(sin)", [[6]]), ("pi + std", [[8]]), ("prod = abs(-prod)", [[7]])],
+)
+def test_a_matrix_hides_a_function_or_a_constant(library, expression, expected):
+    cells = {"sum": [1.0, 2], "sin": [3.0, 1], "pi": [3.0], "std": [5.0], "prod": [7.0]}
+    matrices = {name: np.array([row]) for name, row in cells.items()}
+    assert_array_equal(library.run(expression, matrices).array(), expected)
+    with pytest.raises(GpuarithError, match="The matrix sum hides the function"):
+        library.run("sum(sin, 'all')", matrices)
 
 
 @pytest.mark.parametrize(

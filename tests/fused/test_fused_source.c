@@ -7,6 +7,18 @@
 
 enum { ARCHITECTURE = 80 };
 
+static void compile_step(const ga_step *step, ga_map_kind kind)
+{
+    char source[GA_SOURCE_SIZE];
+    ga_code code;
+    ga_error error;
+    ga_map_source(step, kind, source);
+    if (ga_compile(source, ARCHITECTURE, &code, &error) != GA_OK)
+        fail_msg("%s\n%s", source, error.message);
+    assert_memory_equal(code.bytes, "\177ELF", 4);
+    free(code.bytes);
+}
+
 static void compile_steps(const char *expression, ga_dtype dtype, ga_map_kind kind)
 {
     const ga_symbol symbols[] = {{"A", {4, 4, dtype}}, {"B", {4, 4, dtype}}};
@@ -17,25 +29,40 @@ static void compile_steps(const char *expression, ga_dtype dtype, ga_map_kind ki
     assert_int_equal(ga_graph_parse(&text, &graph, &error), GA_OK);
     assert_int_equal(ga_plan_create(&graph, true, &plan, &error), GA_OK);
     assert_int_equal(plan.step_count, 1);
-    char source[GA_SOURCE_SIZE];
-    ga_code code;
-    ga_map_source(&plan.steps[0], kind, source);
-    if (ga_compile(source, ARCHITECTURE, &code, &error) != GA_OK)
-        fail_msg("%s in %s: %s", expression, ga_dtype_name(dtype), error.message);
-    assert_memory_equal(code.bytes, "\177ELF", 4);
-    free(code.bytes);
+    compile_step(&plan.steps[0], kind);
     ga_plan_free(&plan);
     ga_graph_free(&graph);
 }
 
-static void every_floating_operation_compiles(void **state)
+static ga_instruction instruction_for(ga_op op, ga_dtype dtype)
+{
+    const ga_signature signature = ga_ops[op].signature;
+    const ga_dtype result = signature == GA_TO_REAL      ? ga_dtype_real(dtype)
+                            : signature == GA_TO_COMPLEX ? ga_dtype_complex(dtype)
+                                                         : dtype;
+    return (ga_instruction){op, result, 0, signature == GA_BY_REAL};
+}
+
+/* Each program loads a cell and a real one, and applies as many operations to them as it holds. */
+static void every_operation_compiles_for_every_type(void **state)
 {
     (void)state;
-    const ga_dtype dtypes[] = {GA_FLOAT32, GA_FLOAT64, GA_COMPLEX64, GA_COMPLEX128};
-    for (size_t i = 0; i < GA_COUNT(dtypes); i++)
-        compile_steps("min(sqrt(exp(log(-A))), sin(cos(tan(tanh(B))))) .^ max(A, B) + abs(A) .* "
-                      "conj(B) ./ real(B) - imag(A) ./ A .* A",
-                      dtypes[i], GA_MAP_NAIVE);
+    const ga_dtype_info *type = NULL;
+    for (size_t i = 0; (type = ga_dtype_info_at(i)); i++) {
+        for (int op = 0; op < GA_OP_COUNT;) {
+            ga_step step = {
+                .input_count = 2,
+                .in = {{.dtype = type->dtype}, {.dtype = type->real}},
+                .program = {
+                    2, 0, {{GA_OP_LOAD, type->dtype, 0, 0}, {GA_OP_LOAD, type->real, 1, 0}}}};
+            ga_map_program *program = &step.program;
+            for (; op < GA_OP_COUNT && program->count < GA_MAX_INSTRUCTIONS; op++)
+                if (ga_op_takes(op, type->dtype))
+                    program->code[program->count++] = instruction_for(op, type->dtype);
+            step.out.dtype = program->code[program->count - 1].dtype;
+            compile_step(&step, GA_MAP_NAIVE);
+        }
+    }
 }
 
 static void integers_and_conversions_compile(void **state)
@@ -74,7 +101,7 @@ static void a_damaged_cache_entry_is_compiled_again(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_floating_operation_compiles),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_operation_compiles_for_every_type),
                                        cmocka_unit_test(integers_and_conversions_compile),
                                        SCRATCH_TEST(a_damaged_cache_entry_is_compiled_again)};
     return cmocka_run_group_tests(tests, NULL, NULL);

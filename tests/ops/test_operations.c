@@ -7,7 +7,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TALL = 2097121, MOST_CELLS = 1 << 24, EXPRESSION_SIZE = 256, MOST_WAYS = 10 };
+enum {
+    TALL = 2097121,
+    MOST_CELLS = 1 << 24,
+    EXPRESSION_SIZE = 256,
+    MOST_WAYS = 10,
+    MOST_PATTERNS = 1024,
+    MOST_TYPES = 32
+};
 
 /* Beyond the table of operations: steps that fuse, expand, absorb a transpose or start unaligned.
  */
@@ -44,6 +51,7 @@ typedef struct trial {
     char expression[EXPRESSION_SIZE];
     ga_shape shape;
     int failures, runs;
+    bool is_covered[MOST_PATTERNS]; /* it has run, or was refused for its type */
 } trial;
 
 static bool write_expression(size_t index, char *expression)
@@ -97,7 +105,7 @@ static const char *fault_of(const trial *t, const ga_comparison *c, int side)
 {
     const ga_run_record *run = c->runs[side];
     const ga_dtype dtype = ga_matrix_dtype(run->result);
-    const double u = dtype == GA_FLOAT64 || dtype == GA_COMPLEX128 ? 0x1p-53 : 0x1p-24;
+    const double u = ga_dtype_info_of(dtype)->roundoff;
     const double error = relative_error(run->result, c->reference);
     const bool is_long = t->shape.rows == TALL;
     if (strstr(run->variant, "tf32") && c->verdicts[side] == GA_WRONG)
@@ -106,7 +114,7 @@ static const char *fault_of(const trial *t, const ga_comparison *c, int side)
         return error < (is_long ? 0.5 : 0.02) ? NULL : "is far off even for TF32";
     if (c->verdicts[side] == GA_WRONG || (c->verdicts[side] == GA_IMPRECISE && !is_long))
         return c->sentence;
-    if (dtype == GA_INT32) /* the verdict allows nothing but ties */
+    if (ga_dtype_info_of(dtype)->is_integer) /* the verdict allows nothing but ties */
         return NULL;
     const bool sums_in_order =
         is_long && (strstr(t->expression, " * ") || strstr(run->variant, "naive"));
@@ -135,12 +143,20 @@ static void compare_ways(trial *t, const ga_job *job, const way pair[2])
     ga_comparison_free(c);
 }
 
-static bool applies(const trial *t, const ga_matrix *a, const ga_matrix *b)
+static bool applies(const trial *t, const ga_matrix *a, const ga_matrix *b, ga_error *error)
 {
     ga_input inputs[2];
     ga_shape result;
     const ga_job_spec spec = spec_of(t->expression, a, b, inputs);
-    return ga_job_check(&spec, &result, NULL) == GA_OK && result.rows * result.cols <= MOST_CELLS;
+    return ga_job_check(&spec, &result, error) == GA_OK && result.rows * result.cols <= MOST_CELLS;
+}
+
+/* Every operation takes real floating-point cells. */
+static bool is_refused_for_type(const ga_error *error, ga_dtype dtype)
+{
+    const ga_dtype_info *type = ga_dtype_info_of(dtype);
+    return (type->is_integer && strstr(error->message, type->name)) ||
+           (type->is_complex && strstr(error->message, "real"));
 }
 
 static void try_shape(trial *t)
@@ -153,8 +169,12 @@ static void try_shape(trial *t)
     ga_matrix *alike = random_matrix(shape, -1, 2, 2);
     ga_matrix *fitting = random_matrix((ga_shape){shape.cols, 3, shape.dtype}, -1, 2, 3);
     for (size_t i = 0; write_expression(i, t->expression); i++) {
-        const ga_matrix *b = applies(t, a, alike) ? alike : fitting;
-        if (!applies(t, a, b))
+        ga_error error = {0};
+        const ga_matrix *b = applies(t, a, alike, &error) ? alike : fitting;
+        const bool runs = applies(t, a, b, NULL);
+        assert_true(i < MOST_PATTERNS);
+        t->is_covered[i] |= runs || is_refused_for_type(&error, shape.dtype);
+        if (!runs)
             continue;
         ga_job *job = job_of(t->expression, a, b);
         way ways[MOST_WAYS];
@@ -196,20 +216,27 @@ static void operations_agree_with_the_reference(void **state)
     print_message("%d runs\n", t.runs);
     assert_true(t.runs > 100);
     assert_int_equal(t.failures, 0);
+    for (size_t i = 0; !s->is_tall && write_expression(i, t.expression); i++)
+        if (!t.is_covered[i])
+            fail_msg("%s was never run: no shape suits it.", t.expression);
 }
 
 int main(int count, char **arguments)
 {
-    static selection selections[2 * 2 * 5];
+    static selection selections[2 * 2 * MOST_TYPES];
     struct CMUnitTest tests[COUNT(selections)];
-    for (size_t i = 0; i < COUNT(selections); i++) {
+    size_t types = 0;
+    while (types < MOST_TYPES && ga_dtype_info_at(types))
+        types++;
+    for (size_t i = 0; i < 4 * types; i++) {
         selection *s = &selections[i];
-        *s = (selection){(ga_dtype)(GA_FLOAT32 + i % 5), i / 5 % 2, i / 10, count > 1, ""};
+        *s = (selection){ga_dtype_info_at(i % types)->dtype, i / types % 2, i / types / 2,
+                         count > 1, ""};
         (void)snprintf(s->name, sizeof s->name, "%s_%s_%s", s->on_gpu ? "gpu" : "cpu",
                        ga_dtype_name(s->dtype), s->is_tall ? "tall" : "small");
         tests[i] = (struct CMUnitTest){s->name, operations_agree_with_the_reference, NULL, NULL, s};
     }
     if (count > 1)
         cmocka_set_test_filter(arguments[1]);
-    return cmocka_run_group_tests(tests, open_session, close_session);
+    return _cmocka_run_group_tests("operations", tests, 4 * types, open_session, close_session);
 }

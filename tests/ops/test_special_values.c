@@ -2,6 +2,7 @@
 #include "fixture.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #define SPECIAL "[0 -0 1 -1 0.5 -2 3 1e-42 -1e-30 1e30 -3e38 1e-310 1e300 Inf -Inf NaN]"
 #define LIMITS "[0 1 -1 2 -2 7 46341 -65536 2147483647 -2147483648]"
@@ -40,31 +41,37 @@ static void check_all(const char *device, const char *const *patterns, size_t co
     }
 }
 
+/* Every function in the table, with each pair of the values as its arguments. */
+static void check_functions(const char *device, const char *values, ga_dtype dtype)
+{
+    const ga_operation *operation = NULL;
+    for (size_t i = 0; (operation = ga_operation_at(i)); i++) {
+        if (strcmp(operation->group, "Functions") != 0)
+            continue;
+        const bool has_two = strstr(operation->pattern, "%2");
+        char expression[1024];
+        (void)snprintf(expression, sizeof expression, has_two ? "%.*s(%s, %s.')" : "%.*s(%s)",
+                       (int)strcspn(operation->pattern, "("), operation->pattern, values, values);
+        check(device, expression, dtype);
+    }
+}
+
 static void special_values(const char *device)
 {
     static const char *const both[] = {
         "%s + %s.'",      "%s - %s.'", "%s .* %s.'", "%s ./ %s.'",     "min(%s, %s.')",
         "max(%s, %s.')",  "-%s",       "abs(%s)",    "sum([%s; -%s])", "mean([%s; %s])",
         "min([%s; -%s])", "max(%s)",   "%s.' * %s",  "%s .^ (%s.')",   "resize(%s, 2, 48)"};
-    static const char *const floating[] = {"sqrt(%s)",
-                                           "exp(%s)",
-                                           "log(%s)",
-                                           "sin(%s)",
-                                           "cos(%s)",
-                                           "tan(%s)",
-                                           "tanh(%s)",
-                                           "int32(%s)",
-                                           "single(%s)",
-                                           "norm(%s)",
-                                           "norm([1e-30 2e-30 1e30 2e30])",
-                                           "norm([3e200 4e200])",
-                                           "norm([3e-200 4e-200])"};
-    static const char *const complex[] = {"sqrt(%s)", "exp(%s)", "log(%s)", "sin(%s)", "tanh(%s)",
-                                          "abs(%s)",  "max(%s)", "1 ./ %s", "%s .^ 3", "%s * 2"};
+    static const char *const floating[] = {
+        "int32(%s)",           "single(%s)",           "norm(%s)", "norm([1e-30 2e-30 1e30 2e30])",
+        "norm([3e200 4e200])", "norm([3e-200 4e-200])"};
+    static const char *const complex[] = {"max(%s)", "1 ./ %s", "%s .^ 3", "%s * 2"};
     check_all(device, both, COUNT(both), LIMITS, GA_INT32);
     for (ga_dtype dtype = GA_FLOAT32; dtype <= GA_FLOAT64; dtype++) {
         check_all(device, both, COUNT(both), SPECIAL, dtype);
         check_all(device, floating, COUNT(floating), SPECIAL, dtype);
+        check_functions(device, SPECIAL, dtype);
+        check_functions(device, "complex(" SPECIAL ", " SPECIAL "')", dtype);
         check_all(device, complex, COUNT(complex), "complex(" SPECIAL ", " SPECIAL "')", dtype);
     }
 }

@@ -103,6 +103,48 @@ static void naive_fuses_nothing(void **state)
     assert_steps("A' * B", NAIVE, "tp");
 }
 
+typedef struct coverage {
+    bool ops[GA_OP_COUNT], reductions[GA_REDUCTION_COUNT], families[GA_STEP_KIND_COUNT];
+} coverage;
+
+static void cover(const char *pattern, char matrix, coverage *seen)
+{
+    char expression[256] = "";
+    for (const char *at = pattern; *at; at += *at == '%' ? 2 : 1)
+        ga_append(expression, sizeof expression, "%c", *at == '%' ? matrix : *at);
+    const ga_symbol symbols[] = {{"A", {6, 6, GA_FLOAT32}}, {"Z", {6, 6, GA_COMPLEX64}}};
+    ga_graph graph;
+    if (ga_graph_parse(&(ga_formula){expression, symbols, 2, GA_DTYPE_AUTO}, &graph, NULL) != GA_OK)
+        return;
+    ga_graph_free(&graph);
+    ga_plan plan = plan_of(expression, FUSED);
+    for (const ga_step *step = plan.steps; step < plan.steps + plan.step_count; step++) {
+        seen->families[step->kind] = true;
+        seen->reductions[step->reduction] |= step->kind == GA_STEP_REDUCE;
+        for (int32_t i = 0; i < step->program.count; i++)
+            seen->ops[step->program.code[i].op] = true;
+    }
+    ga_plan_free(&plan);
+}
+
+/* The operations harness and the comparison with Octave run what the menu lists. */
+static void the_menu_reaches_every_row_of_every_table(void **state)
+{
+    (void)state;
+    coverage seen = {0};
+    for (size_t i = 0; ga_operation_at(i); i++) {
+        cover(ga_operation_at(i)->pattern, 'A', &seen);
+        cover(ga_operation_at(i)->pattern, 'Z', &seen);
+    }
+    for (int op = 0; op < GA_OP_COUNT; op++)
+        if (!seen.ops[op])
+            fail_msg("No entry of the menu uses %s.", ga_ops[op].name);
+    for (int reduction = 0; reduction < GA_REDUCTION_COUNT; reduction++)
+        assert_true(seen.reductions[reduction]);
+    for (int kind = 0; kind < GA_STEP_KIND_COUNT; kind++)
+        assert_true(seen.families[kind]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -112,6 +154,7 @@ int main(void)
         cmocka_unit_test(a_long_chain_is_cut_to_fit_a_program),
         cmocka_unit_test(a_product_absorbs_transposes),
         cmocka_unit_test(naive_fuses_nothing),
+        cmocka_unit_test(the_menu_reaches_every_row_of_every_table),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -88,9 +88,9 @@ void ga_cell_store(void *cells, ga_dtype dtype, int64_t index, ga_scalar value)
 // NOLINTBEGIN(bugprone-macro-parentheses): a type and a conversion
 #define STORE(id, name, matlab_class, Part, parts, store, ...)                                     \
     case id:                                                                                       \
-        ((Part *)cells)[(parts)*index] = store(value.re);                                          \
+        ((Part *)cells)[(parts)*index] = (Part)store(value.re);                                    \
         if ((parts) == 2)                                                                          \
-            ((Part *)cells)[2 * index + 1] = store(value.im);                                      \
+            ((Part *)cells)[2 * index + 1] = (Part)store(value.im);                                \
         break;
     // NOLINTEND(bugprone-macro-parentheses)
     switch (dtype) {
@@ -100,9 +100,11 @@ void ga_cell_store(void *cells, ga_dtype dtype, int64_t index, ga_scalar value)
     }
 }
 
-ga_scalar ga_round_to_type(ga_dtype dtype, ga_scalar value)
+void ga_numbers_load(const void *cells, ga_dtype dtype, int64_t first, int64_t step, int count,
+                     double *to)
 {
-    ga_scalar cell;
-    ga_cell_store(&cell, dtype, 0, value);
-    return ga_cell_load(&cell, dtype, 0);
+#define LOAD(id, name, matlab_class, Part, ...)                                                    \
+    for (int i = 0; dtype == (id) && i < count; i++)                                               \
+        to[i] = ((const Part *)cells)[first + i * step];
+    GA_DTYPE_ROWS(LOAD)
 }

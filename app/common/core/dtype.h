@@ -50,10 +50,32 @@ static inline bool ga_computes_in_single(ga_dtype dtype)
     return ga_type(dtype)->computes_in == GA_FLOAT32;
 }
 
+/* Not a plain cast: GCC 12 drops two of those when it vectorises them side by side. */
+static inline double ga_round_float32(double value)
+{
+    const volatile float narrow = (float)value;
+    return narrow;
+}
+
 /* Rounds half away from zero and saturates, as MATLAB does. NaN becomes 0. */
 int32_t ga_round_int32(double value);
 void ga_cell_store(void *cells, ga_dtype dtype, int64_t index, ga_scalar value);
-ga_scalar ga_round_to_type(ga_dtype dtype, ga_scalar value);
+/* Copies `count` numbers, from number `first` and `step` apart, out of cells of this type. A
+ * complex cell is two numbers. */
+void ga_numbers_load(const void *cells, ga_dtype dtype, int64_t first, int64_t step, int count,
+                     double *to);
+
+static inline ga_scalar ga_round_to_type(ga_dtype dtype, ga_scalar value)
+{
+#define GA_ROUND(id, name, matlab_class, Part, parts, store, ...)                                  \
+    if (dtype == (id)) {                                                                           \
+        value.re = store(value.re);                                                                \
+        value.im = (parts) == 2 ? store(value.im) : 0;                                             \
+    }
+    GA_DTYPE_ROWS(GA_ROUND)
+#undef GA_ROUND
+    return value;
+}
 
 /* Unlike a switch, a chain of conditions is moved out of the caller's loop. */
 static inline ga_scalar ga_cell_load(const void *cells, ga_dtype dtype, int64_t index)
@@ -68,13 +90,6 @@ static inline ga_scalar ga_cell_load(const void *cells, ga_dtype dtype, int64_t 
     GA_DTYPE_ROWS(GA_LOAD)
 #undef GA_LOAD
     return cell;
-}
-
-/* Not a plain cast: GCC 12 drops two of those when it vectorises them side by side. */
-static inline double ga_round_float32(double value)
-{
-    const volatile float narrow = (float)value;
-    return narrow;
 }
 
 static inline int64_t ga_min(int64_t a, int64_t b)

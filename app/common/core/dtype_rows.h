@@ -10,15 +10,22 @@
 #define GA_BINARY64 GA_FLOAT64, 11, 17, 0x1p-53, DBL_MAX, DBL_MIN, DBL_TRUE_MIN
 #define GA_WHOLE32 GA_FLOAT64, 0, 10, 0, INT32_MAX, 1, 1
 
-/* A cell is `parts` numbers of the C type `Part`. `store` makes one of those from a double. */
+/* A cell is `parts` numbers of the C type `Part`. `round` gives the nearest such number to a
+ * double.
+ *
+ * ROW(dtype, name, MATLAB class, Part, parts, round, type in CUDA, real, as complex, format) */
 // clang-format off
-#define GA_DTYPE_ROWS(ROW)                                                                                                         \
-    /*  dtype          name          class     Part  parts store          in CUDA            real        as complex     format */  \
-    ROW(GA_FLOAT32,    "float32",    "single", float,   1, (float),       "float",           GA_FLOAT32, GA_COMPLEX64,  GA_BINARY32) \
-    ROW(GA_FLOAT64,    "float64",    "double", double,  1, (double),      "double",          GA_FLOAT64, GA_COMPLEX128, GA_BINARY64) \
-    ROW(GA_INT32,      "int32",      "int32",  int32_t, 1, ga_round_int32, "int",            GA_INT32,   GA_COMPLEX128, GA_WHOLE32)  \
-    ROW(GA_COMPLEX64,  "complex64",  "single", float,   2, (float),       "Complex<float>",  GA_FLOAT32, GA_COMPLEX64,  GA_BINARY32) \
-    ROW(GA_COMPLEX128, "complex128", "double", double,  2, (double),      "Complex<double>", GA_FLOAT64, GA_COMPLEX128, GA_BINARY64)
+#define GA_DTYPE_ROWS(ROW)                                                                         \
+    ROW(GA_FLOAT32, "float32", "single", float, 1, ga_round_float32, float,                        \
+        GA_FLOAT32, GA_COMPLEX64, GA_BINARY32)                                                     \
+    ROW(GA_FLOAT64, "float64", "double", double, 1, (double), double,                              \
+        GA_FLOAT64, GA_COMPLEX128, GA_BINARY64)                                                    \
+    ROW(GA_INT32, "int32", "int32", int32_t, 1, ga_round_int32, int,                               \
+        GA_INT32, GA_COMPLEX128, GA_WHOLE32)                                                       \
+    ROW(GA_COMPLEX64, "complex64", "single", float, 2, ga_round_float32, Complex<float>,           \
+        GA_FLOAT32, GA_COMPLEX64, GA_BINARY32)                                                     \
+    ROW(GA_COMPLEX128, "complex128", "double", double, 2, (double), Complex<double>,               \
+        GA_FLOAT64, GA_COMPLEX128, GA_BINARY64)
 // clang-format on
 
 #endif

@@ -10,8 +10,9 @@
 
 size_t ga_format_scalar(ga_scalar value, ga_dtype dtype, int digits, char text[GA_TEXT_SIZE])
 {
-    const bool single = ga_computes_in_single(dtype);
-    char *end = ga_number_format(value.re, single, dtype == GA_INT32 ? 0 : digits, text);
+    const bool single = ga_computes_in_single(ga_dtype_info_of(dtype)->dtype);
+    char *end =
+        ga_number_format(value.re, single, ga_dtype_info_of(dtype)->is_integer ? 0 : digits, text);
     if (ga_dtype_is_complex(dtype)) {
         if (!signbit(value.im) || isnan(value.im))
             *end++ = '+';

@@ -217,10 +217,10 @@ static bool type_holds(ga_dtype dtype, ga_scalar value)
 {
     if (value.im != 0 && !ga_dtype_is_complex(dtype))
         return false;
-    if (dtype == GA_INT32)
-        return value.re == ga_round_int32(value.re);
-    return !ga_computes_in_single(dtype) || (!isinf((float)value.re) == !isinf(value.re) &&
-                                             !isinf((float)value.im) == !isinf(value.im));
+    const ga_scalar held = ga_round_to_type(dtype, value);
+    if (ga_dtype_is_integer(dtype))
+        return held.re == value.re;
+    return !isinf(held.re) == !isinf(value.re) && !isinf(held.im) == !isinf(value.im);
 }
 
 ga_status ga_cell_check(ga_dtype dtype, ga_scalar value, ga_error *error)

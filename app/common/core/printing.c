@@ -13,12 +13,13 @@ static int leading_place(double value)
     return (int)floor(log10(fabs(value)));
 }
 
-static bool reads_back(double value, bool is_single, int digits)
+static bool reads_back(double value, ga_dtype dtype, int digits)
 {
     char text[GA_NUMBER_SIZE];
     double back = 0;
     ga_number_parse(text, ga_number_format(value, false, digits, text), '.', &back);
-    return (is_single ? ga_round_float32(back) : back) == value;
+    return (ga_dtype_is_integer(dtype) ? back : ga_round_to_type(dtype, (ga_scalar){back, 0}).re) ==
+           value;
 }
 
 ga_printing ga_printing_of(const ga_matrix *matrix)
@@ -36,7 +37,7 @@ ga_printing ga_printing_of(const ga_matrix *matrix)
         /* Only a number that needs more digits than both formats give it so far says anything. */
         const int place = leading_place(number);
         int digits = (int)ga_max(1, ga_min(printing.digits, place - last_place + 1));
-        while (digits < MOST_DIGITS && !reads_back(number, part == GA_FLOAT32, digits))
+        while (digits < MOST_DIGITS && !reads_back(number, part, digits))
             digits++;
         printing.digits = (int)ga_max(printing.digits, digits);
         last_place = (int)ga_min(last_place, place - digits + 1);

@@ -75,7 +75,7 @@ ga_id ga_cast(ga_builder *b, ga_id a, ga_dtype dtype);
 ga_id ga_unary(ga_builder *b, ga_op op, ga_id a);
 ga_id ga_binary(ga_builder *b, ga_op op, ga_id x, ga_id y);
 ga_id ga_needs_float(ga_builder *b, const char *name, ga_id a);
-ga_id ga_call_unary(ga_builder *b, const ga_call *call);
+ga_id ga_call_function(ga_builder *b, const ga_call *call);
 ga_id ga_call_cast(ga_builder *b, const ga_call *call);
 ga_id ga_call_complex(ga_builder *b, const ga_call *call);
 
@@ -103,7 +103,7 @@ ga_id ga_call_shift(ga_builder *b, const ga_call *call);
 /* rules_transforms.c */
 enum { GA_FFT_INVERSE = 1, GA_FFT_2D = 2 };
 ga_id ga_reduce(ga_builder *b, ga_reduction kind, int axes, ga_id a);
-ga_id ga_call_sum(ga_builder *b, const ga_call *call);
+ga_id ga_call_reduce(ga_builder *b, const ga_call *call);
 ga_id ga_call_mean(ga_builder *b, const ga_call *call);
 ga_id ga_call_extreme(ga_builder *b, const ga_call *call);
 ga_id ga_call_norm(ga_builder *b, const ga_call *call);

@@ -44,8 +44,7 @@ int64_t ga_node_terms(const ga_graph *graph, const ga_node *node)
     const ga_shape from = graph->nodes[node->args[0]].shape;
     if (node->kind == GA_NODE_PRODUCT)
         return from.cols;
-    const bool adds = node->kind == GA_NODE_REDUCE &&
-                      (node->reduce.kind == GA_REDUCE_SUM || node->reduce.kind == GA_REDUCE_NORM);
+    const bool adds = ga_node_reduces(node, GA_ADDS);
     return adds ? from.rows / node->shape.rows * (from.cols / node->shape.cols) : 0;
 }
 

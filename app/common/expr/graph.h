@@ -113,6 +113,11 @@ static inline bool ga_node_follows(const ga_node *node, ga_node_kind kind)
     return node->kinds >> kind & 1;
 }
 
+static inline bool ga_node_reduces(const ga_node *node, ga_reduction_kind kind)
+{
+    return node->kind == GA_NODE_REDUCE && ga_reductions[node->reduce.kind].kind == kind;
+}
+
 /* How many terms each cell of a product, sum or norm adds up; 0 for any other node. */
 int64_t ga_node_terms(const ga_graph *graph, const ga_node *node);
 /* The place of a byte of the text, in characters from 1. */

@@ -2,7 +2,7 @@
 
 #include "core/dtype.h"
 #include "core/error.h"
-#include "expr/plan.h"
+#include "expr/families.h"
 
 #include <stdlib.h>
 
@@ -20,18 +20,12 @@ ga_naive_grid ga_naive_grid_over(int64_t rows, int64_t cols, const int32_t block
 
 static ga_naive_cells cells_of(const ga_step *step)
 {
-    const char *name = ga_step_name(step);
-    switch (step->kind) {
-    case GA_STEP_TRANSPOSE:
-        return (ga_naive_cells){name, step->in[0].rows, step->in[0].cols, true};
-    case GA_STEP_MAP:
-    case GA_STEP_PRODUCT:
-    case GA_STEP_REDUCE:
-    case GA_STEP_RESIZE:
-        return (ga_naive_cells){name, step->out.rows, step->out.cols, false};
-    default:
-        return (ga_naive_cells){.name = name};
-    }
+    const ga_step_family *family = ga_family_of(step->kind);
+    const bool is_input = family->naive == GA_THREAD_PER_INPUT;
+    const ga_tensor *cells = is_input ? &step->in[0] : &step->out;
+    if (family->naive == GA_NO_NAIVE_KERNEL)
+        return (ga_naive_cells){.name = family->name};
+    return (ga_naive_cells){family->name, cells->rows, cells->cols, is_input};
 }
 
 ga_status ga_naive_cells_of(const ga_graph *graph, ga_naive_cells **steps, size_t *count,

@@ -6,12 +6,21 @@
 #include <string.h>
 
 #define CELLS "Element-wise"
-#define FUNCTIONS "Functions"
 #define MATRIX "Matrix"
 #define PARTS "Parts"
 #define REDUCTIONS "Reductions"
 #define FOURIER "Fourier"
 #define MAKING "Making"
+
+#define CALL_1(name) name "(%1)"
+#define CALL_2(name) name "(%1, %2)"
+#define FUNCTION(id, name, title, arguments, ...)                                                  \
+    {{"Functions", title, CALL_##arguments(name)},                                                 \
+     name,                                                                                         \
+     arguments,                                                                                    \
+     arguments,                                                                                    \
+     ga_call_function,                                                                             \
+     GA_OP_##id},
 
 // clang-format off
 static const ga_builtin table[] = {
@@ -21,21 +30,12 @@ static const ga_builtin table[] = {
     {.menu = {CELLS, "Divide", "%1 ./ %2"}},
     {.menu = {CELLS, "Raise to a power", "%1 .^ 3"}},
     {.menu = {CELLS, "Scale", "2.5 * %1"}},
+    {.menu = {CELLS, "Divide by a number", "%1 / 2.5"}},
     {.menu = {CELLS, "Negate", "-%1"}},
     {.menu = {CELLS, "Smaller of two", "min(%1, %2)"}},
     {.menu = {CELLS, "Larger of two", "max(%1, %2)"}},
 
-    {{FUNCTIONS, "Absolute value", "abs(%1)"},      "abs",  1, 1, ga_call_unary, GA_OP_ABS},
-    {{FUNCTIONS, "Square root", "sqrt(%1)"},        "sqrt", 1, 1, ga_call_unary, GA_OP_SQRT},
-    {{FUNCTIONS, "Exponential", "exp(%1)"},         "exp",  1, 1, ga_call_unary, GA_OP_EXP},
-    {{FUNCTIONS, "Natural logarithm", "log(%1)"},   "log",  1, 1, ga_call_unary, GA_OP_LOG},
-    {{FUNCTIONS, "Sine", "sin(%1)"},                "sin",  1, 1, ga_call_unary, GA_OP_SIN},
-    {{FUNCTIONS, "Cosine", "cos(%1)"},              "cos",  1, 1, ga_call_unary, GA_OP_COS},
-    {{FUNCTIONS, "Tangent", "tan(%1)"},             "tan",  1, 1, ga_call_unary, GA_OP_TAN},
-    {{FUNCTIONS, "Hyperbolic tangent", "tanh(%1)"}, "tanh", 1, 1, ga_call_unary, GA_OP_TANH},
-    {{FUNCTIONS, "Real part", "real(%1)"},          "real", 1, 1, ga_call_unary, GA_OP_REAL},
-    {{FUNCTIONS, "Imaginary part", "imag(%1)"},     "imag", 1, 1, ga_call_unary, GA_OP_IMAG},
-    {{FUNCTIONS, "Complex conjugate", "conj(%1)"},  "conj", 1, 1, ga_call_unary, GA_OP_CONJ},
+    GA_FUNCTION_ROWS(FUNCTION)
 
     {.menu = {MATRIX, "Product", "%1 * %2"}},
     {.menu = {MATRIX, "Transpose", "%1'"}},
@@ -56,7 +56,7 @@ static const ga_builtin table[] = {
     {{PARTS, "Resize (bilinear)", "resize(%1, 100, 100)"},   "resize",  3, 4, ga_call_resize,  0},
     {.menu = {PARTS, "Resize, corner to corner", "resize(%1, 100, 100, 'corners')"}},
 
-    {{REDUCTIONS, "Sum of columns", "sum(%1)"},      "sum",  1, 2, ga_call_sum,  0},
+    {{REDUCTIONS, "Sum of columns", "sum(%1)"},      "sum",  1, 2, ga_call_reduce, GA_REDUCE_SUM},
     {.menu = {REDUCTIONS, "Sum of rows", "sum(%1, 2)"}},
     {.menu = {REDUCTIONS, "Sum of all", "sum(%1, 'all')"}},
     {{REDUCTIONS, "Mean of columns", "mean(%1)"},    "mean", 1, 2, ga_call_mean, 0},
@@ -130,10 +130,8 @@ ga_status ga_name_check(const char *name, ga_error *error)
                        name);
     if (length >= GA_NAME_SIZE)
         return ga_fail(error, GA_BAD_INPUT, "A name has at most %d characters.", GA_NAME_SIZE - 1);
-    ga_scalar value;
-    /* As in MATLAB, a matrix may hide the imaginary unit; 1i stays available. */
-    if (ga_builtin_find(name) || strcmp(name, "end") == 0 ||
-        (ga_constant_find(name, &value) && value.im == 0))
+    /* As in MATLAB, a matrix may hide a function or a constant, so a new one breaks no old name. */
+    if (strcmp(name, "end") == 0)
         return ga_fail(error, GA_BAD_INPUT,
                        "'%s' has a meaning in expressions, so it cannot name a matrix.", name);
     return GA_OK;

@@ -85,7 +85,14 @@ static ga_id parse_matrix(ga_parser *p, int32_t index, ga_text_range span)
     ga_call call = {.name = symbol->name};
     parse_arguments(p, &symbol->shape, &call);
     b->at = span;
-    return b->status == GA_OK ? ga_index(b, p->symbol_nodes[index], &call) : 0;
+    if (b->status != GA_OK)
+        return 0;
+    const ga_id part = ga_index(b, p->symbol_nodes[index], &call);
+    if (b->status != GA_OK && b->error && ga_builtin_find(symbol->name))
+        ga_append(b->error->message, sizeof b->error->message,
+                  " The matrix %s hides the function of that name; rename it to call the function.",
+                  symbol->name);
+    return part;
 }
 
 static ga_id parse_function(ga_parser *p, const ga_builtin *function, ga_text_range span)

@@ -135,7 +135,7 @@ static ga_id apply(ga_builder *b, ga_token token, ga_id x, ga_id y)
         return ga_right_divide(b, x, y);
     case '\\':
         return ga_left_divide(b, x, y);
-    default:
+    default: /* ^, the only other token that the callers pass */
         return ga_matrix_power(b, x, y);
     }
 }

@@ -6,7 +6,7 @@
 #include "core/dtype.h"
 #include "core/error.h"
 #include "core/matrix.h"
-#include "expr/graph.h"
+#include "expr/families.h"
 
 #include <string.h>
 
@@ -212,39 +212,22 @@ static void lower_diagonal(lowering *l, int32_t id)
     add_map(l, l->nodes[id].args[0], false, diagonal);
 }
 
-static ga_orientation orientation_of(const ga_node *transpose)
-{
-    return transpose->conjugate ? GA_CONJUGATED : GA_TRANSPOSED;
-}
-
 static void lower_dense(lowering *l, int32_t id)
 {
-    static const ga_step_kind kinds[] = {[GA_NODE_TRANSPOSE] = GA_STEP_TRANSPOSE,
-                                         [GA_NODE_PRODUCT] = GA_STEP_PRODUCT,
-                                         [GA_NODE_SOLVE] = GA_STEP_SOLVE,
-                                         [GA_NODE_INVERSE] = GA_STEP_INVERSE,
-                                         [GA_NODE_REDUCE] = GA_STEP_REDUCE,
-                                         [GA_NODE_DETERMINANT] = GA_STEP_DETERMINANT,
-                                         [GA_NODE_FFT] = GA_STEP_FFT,
-                                         [GA_NODE_RESIZE] = GA_STEP_RESIZE};
     const ga_node *node = &l->nodes[id];
-    ga_step step = {.kind = kinds[node->kind], .input_count = node->arg_count, .axes = node->axes};
+    ga_step step = {
+        .kind = ga_step_kind_of(node->kind), .input_count = node->arg_count, .axes = node->axes};
+    const ga_step_family *family = ga_family_of(step.kind);
     for (int i = 0; i < node->arg_count; i++) {
         int32_t arg = node->args[i];
         if (l->places[arg].is_absorbed) {
-            step.orientation[i] = orientation_of(&l->nodes[arg]);
+            step.orientation[i] = l->nodes[arg].conjugate ? GA_CONJUGATED : GA_TRANSPOSED;
             arg = l->nodes[arg].args[0];
         }
         step.in[i] = dense_tensor(l, arg);
     }
-    if (node->kind == GA_NODE_TRANSPOSE)
-        step.orientation[0] = orientation_of(node);
-    if (node->kind == GA_NODE_REDUCE) {
-        step.reduction = node->reduce.kind;
-        step.divisor = (double)node->reduce.divisor;
-    }
-    step.inverse = node->kind == GA_NODE_FFT && node->inverse;
-    step.corners = node->kind == GA_NODE_RESIZE && node->corners;
+    if (family->lower)
+        family->lower(node, &step);
     step.out = home_of(l, id);
     add_step(l, &step);
 }
@@ -254,18 +237,37 @@ static void lower(lowering *l, int32_t id)
     const ga_node *node = &l->nodes[id];
     if (l->places[id].is_absorbed)
         return;
-    if (is_view(l, node)) {
-        l->places[id].tensor = view_of(l, node);
-    } else if (node->kind == GA_NODE_MAP) {
+    switch (node->kind) {
+    case GA_NODE_MAP:
         add_map(l, id, true, home_of(l, id));
-    } else if (node->kind == GA_NODE_JOIN) {
+        break;
+    case GA_NODE_JOIN:
         for (int part = 0; part < 2; part++)
             if (!is_written_in_place(&l->nodes[node->args[part]]))
                 add_map(l, node->args[part], false, join_window(l, id, part));
-    } else if (node->kind == GA_NODE_DIAGONAL) {
+        break;
+    case GA_NODE_DIAGONAL:
         lower_diagonal(l, id);
-    } else {
-        lower_dense(l, id);
+        break;
+    case GA_NODE_CONSTANT:
+    case GA_NODE_LEAF:
+    case GA_NODE_SLICE:
+    case GA_NODE_RESHAPE:
+    case GA_NODE_TRANSPOSE:
+    case GA_NODE_PRODUCT:
+    case GA_NODE_REDUCE:
+    case GA_NODE_FFT:
+    case GA_NODE_RESIZE:
+    case GA_NODE_SOLVE:
+    case GA_NODE_INVERSE:
+    case GA_NODE_DETERMINANT:
+        if (is_view(l, node))
+            l->places[id].tensor = view_of(l, node);
+        else
+            lower_dense(l, id);
+        break;
+    case GA_NODE_SAMPLE: /* only the reference has these */
+        break;
     }
 }
 
@@ -287,6 +289,20 @@ static void lower_graph(lowering *l, int32_t count)
         add_map(l, root, false, result);
 }
 
+/* So that no backend ever takes a type that it does not know for another. */
+static ga_status check_types(const ga_plan *plan, ga_error *error)
+{
+    for (const ga_step *step = plan->steps; step < plan->steps + plan->step_count; step++) {
+        for (int32_t i = 0; i <= step->input_count; i++) {
+            const ga_dtype dtype = (i ? step->in[i - 1] : step->out).dtype;
+            if (!(ga_family_of(step->kind)->dtypes >> dtype & 1))
+                return ga_fail(error, GA_BAD_INPUT, "There is no %s code for %s.",
+                               ga_dtype_name(dtype), ga_step_name(step));
+        }
+    }
+    return GA_OK;
+}
+
 ga_status ga_plan_create(const ga_graph *graph, bool fuse, ga_plan *plan, ga_error *error)
 {
     *plan = (ga_plan){.leaf_count = graph->leaf_count};
@@ -298,10 +314,12 @@ ga_status ga_plan_create(const ga_graph *graph, bool fuse, ga_plan *plan, ga_err
     if (l.places)
         lower_graph(&l, graph->count);
     free(l.places);
-    if (!l.out_of_memory)
-        return GA_OK;
-    ga_plan_free(plan);
-    return ga_fail_memory(error, (size_t)graph->count * sizeof(ga_step));
+    const ga_status status = l.out_of_memory
+                                 ? ga_fail_memory(error, (size_t)graph->count * sizeof(ga_step))
+                                 : check_types(plan, error);
+    if (status != GA_OK)
+        ga_plan_free(plan);
+    return status;
 }
 
 void ga_plan_free(ga_plan *plan)

@@ -12,6 +12,12 @@ enum { GA_SAMPLE_ROWS = 128 };
 /* A matrix has lost its digits if more than this share of its cells have a loose allowance. */
 #define GA_FEW_SHARE 0.01
 
+/* Below its least normal number, a type itself keeps no digits. */
+static inline double ga_least_scale(ga_dtype dtype)
+{
+    return ga_dtype_is_integer(dtype) ? DBL_MIN : ga_type(dtype)->least_normal;
+}
+
 typedef enum ga_query_kind {
     GA_COMPUTE,    /* gives the result */
     GA_REFERENCE,  /* gives the four below; the last only for a result of double precision */

@@ -22,14 +22,13 @@ ga_id ga_cast(ga_builder *b, ga_id a, ga_dtype dtype)
     const ga_node from = ga_node_of(b, a);
     if (from.shape.dtype == dtype)
         return a;
-    if (dtype == GA_INT32 && ga_dtype_is_complex(from.shape.dtype))
-        return ga_refuse(b, "A complex value cannot become int32. Take real(…) or abs(…) first.");
+    const bool is_integer = ga_dtype_is_integer(dtype);
+    if (is_integer && ga_dtype_is_complex(from.shape.dtype))
+        return ga_refuse(b, "A complex value cannot become %s. Take real(…) or abs(…) first.",
+                         ga_dtype_name(dtype));
     /* A constant that saturates is left to the device, which reports it. */
-    if (from.is_known && (dtype != GA_INT32 || fabs(from.value.re) <= INT32_MAX)) {
-        ga_scalar cell;
-        ga_cell_store(&cell, dtype, 0, from.value);
-        return ga_add_constant(b, ga_cell_load(&cell, dtype, 0), dtype);
-    }
+    if (from.is_known && (!is_integer || fabs(from.value.re) <= ga_type(dtype)->largest))
+        return ga_add_constant(b, ga_round_to_type(dtype, from.value), dtype);
     const ga_node node = {.kind = GA_NODE_MAP,
                           .op = GA_OP_CAST,
                           .shape = {from.shape.rows, from.shape.cols, dtype},
@@ -37,31 +36,37 @@ ga_id ga_cast(ga_builder *b, ga_id a, ga_dtype dtype)
     return ga_add_unary(b, node, a);
 }
 
+static ga_id refuse_type(ga_builder *b, const char *name, ga_dtype dtype)
+{
+    if (ga_dtype_is_complex(dtype))
+        return ga_refuse(b, "%s needs real values. Take real(…) or abs(…) first.", name);
+    return ga_refuse(b, "%s needs floating-point values, not %s. Convert with double(…) first.",
+                     name, ga_dtype_name(dtype));
+}
+
 ga_id ga_needs_float(ga_builder *b, const char *name, ga_id a)
 {
-    if (ga_shape_of(b, a).dtype != GA_INT32)
-        return a;
-    return ga_refuse(b, "%s needs floating-point values, not int32. Convert with double(…) first.",
-                     name);
+    const ga_dtype dtype = ga_shape_of(b, a).dtype;
+    return ga_dtype_is_integer(dtype) ? refuse_type(b, name, dtype) : a;
 }
 
 static bool is_double(ga_dtype dtype)
 {
-    return dtype == GA_FLOAT64 || dtype == GA_COMPLEX128;
+    return ga_dtype_real(dtype) == GA_FLOAT64;
 }
 
 ga_id ga_unary(ga_builder *b, ga_op op, ga_id a)
 {
     const ga_node x = ga_node_of(b, a);
     const bool is_complex = ga_dtype_is_complex(x.shape.dtype);
-    if (!is_complex && (op == GA_OP_REAL || op == GA_OP_CONJ))
+    if (!is_complex && ga_op_has(op, GA_KEEPS_REALS))
         return a;
-    if (op >= GA_OP_SQRT && op <= GA_OP_TANH)
-        a = ga_needs_float(b, ga_op_name(op), a);
+    if (!ga_op_takes(op, x.shape.dtype))
+        return refuse_type(b, ga_ops[op].name, x.shape.dtype);
     ga_node node = {.kind = GA_NODE_MAP, .op = op, .shape = x.shape};
-    if (op == GA_OP_ABS || op == GA_OP_REAL || op == GA_OP_IMAG)
+    if (ga_ops[op].signature == GA_TO_REAL)
         node.shape.dtype = ga_dtype_real(x.shape.dtype);
-    if (op == GA_OP_NEGATE || op == GA_OP_ABS || op == GA_OP_REAL || op == GA_OP_CONJ)
+    if (ga_op_has(op, GA_KEEPS_SYMMETRY))
         node.symmetric_axes = x.symmetric_axes;
     node.is_known = x.is_known && is_double(x.shape.dtype) &&
                     ga_fold(op, x.value, x.value, is_complex, &node.value);
@@ -79,7 +84,7 @@ static bool is_real_scalar(const ga_node *node)
 /* Sums, products and quotients of symmetric spectra and real scalars are symmetric spectra. */
 static int kept_symmetry(ga_op op, const ga_node *x, const ga_node *y)
 {
-    if (op == GA_OP_POWER || op == GA_OP_MIN || op == GA_OP_MAX || op == GA_OP_COMPLEX)
+    if (!ga_op_has(op, GA_KEEPS_SYMMETRY))
         return 0;
     if (is_real_scalar(x) || is_real_scalar(y))
         return x->symmetric_axes | y->symmetric_axes;
@@ -97,7 +102,7 @@ static ga_id add_map(ga_builder *b, ga_op op, ga_dtype dtype, ga_id x_id, ga_id 
         .shape = {ga_max(x.shape.rows, y.shape.rows), ga_max(x.shape.cols, y.shape.cols), dtype},
         .symmetric_axes = kept_symmetry(op, &x, &y)};
     node.is_known = x.is_known && y.is_known && is_double(dtype) &&
-                    ga_fold(op, x.value, y.value, ga_dtype_is_complex(dtype), &node.value);
+                    ga_fold(op, x.value, y.value, ga_dtype_is_complex(x.shape.dtype), &node.value);
     /* Beside a matrix, a known scalar is a constant rather than a step of its own. */
     if (x.is_known && !y.is_known)
         x_id = ga_add_constant(b, x.value, x.shape.dtype);
@@ -109,9 +114,9 @@ static ga_id add_map(ga_builder *b, ga_op op, ga_dtype dtype, ga_id x_id, ga_id 
 static ga_id add_converted(ga_builder *b, ga_op op, ga_dtype dtype, ga_id x, ga_id y)
 {
     const ga_dtype real = ga_dtype_real(dtype);
-    const bool y_is_real = op == GA_OP_SCALE || op == GA_OP_UNSCALE || op == GA_OP_COMPLEX;
-    x = ga_cast(b, x, op == GA_OP_COMPLEX ? real : dtype);
-    y = ga_cast(b, y, y_is_real ? real : dtype);
+    const ga_signature signature = ga_ops[op].signature;
+    x = ga_cast(b, x, signature == GA_TO_COMPLEX ? real : dtype);
+    y = ga_cast(b, y, signature == GA_TO_COMPLEX || signature == GA_BY_REAL ? real : dtype);
     return add_map(b, op, dtype, x, y);
 }
 
@@ -138,12 +143,14 @@ ga_id ga_binary(ga_builder *b, ga_op op, ga_id x, ga_id y)
                          "in number, or one, and so must the columns.",
                          ga_size_of(left).text, ga_size_of(right.shape).text);
     const ga_dtype dtype = ga_common_dtype(b, left.dtype, right.shape.dtype);
-    if (op == GA_OP_COMPLEX)
+    if (ga_dtype_is_complex(dtype) && !ga_op_takes(op, dtype))
+        return refuse_type(b, ga_ops[op].name, dtype);
+    if (ga_ops[op].signature == GA_TO_COMPLEX)
         return add_converted(b, op, ga_dtype_complex(dtype), x, y);
     if (op == GA_OP_POWER && right.is_known && right.value.re == 2 && right.value.im == 0 &&
         dtype == left.dtype)
         return add_map(b, GA_OP_MULTIPLY, dtype, x, x);
-    if (dtype == GA_INT32 && (op == GA_OP_POWER || !holds_int32(b, x) || !holds_int32(b, y)))
+    if (dtype == GA_INT32 && (!ga_op_takes(op, dtype) || !holds_int32(b, x) || !holds_int32(b, y)))
         return ga_cast(b, add_converted(b, op, GA_FLOAT64, x, y), GA_INT32);
 
     /* Promoting a real factor to complex would turn Inf·2 into Inf + NaN·i. */
@@ -156,9 +163,11 @@ ga_id ga_binary(ga_builder *b, ga_op op, ga_id x, ga_id y)
     return add_converted(b, op, dtype, x, y);
 }
 
-ga_id ga_call_unary(ga_builder *b, const ga_call *call)
+ga_id ga_call_function(ga_builder *b, const ga_call *call)
 {
-    return ga_unary(b, (ga_op)call->code, ga_arg_matrix(b, call, 0));
+    const ga_op op = (ga_op)call->code;
+    const ga_id x = ga_arg_matrix(b, call, 0);
+    return call->count == 1 ? ga_unary(b, op, x) : ga_binary(b, op, x, ga_arg_matrix(b, call, 1));
 }
 
 ga_id ga_call_cast(ga_builder *b, const ga_call *call)

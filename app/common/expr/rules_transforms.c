@@ -24,7 +24,8 @@ static ga_node reduction(ga_reduction kind, int axes, ga_shape from)
                      .axes = axes,
                      .reduce = {kind, 1},
                      .shape = {axes & GA_DOWN ? 1 : from.rows, axes & GA_ACROSS ? 1 : from.cols,
-                               kind == GA_REDUCE_NORM ? ga_dtype_real(from.dtype) : from.dtype}};
+                               ga_reductions[kind].result == GA_TO_REAL ? ga_dtype_real(from.dtype)
+                                                                        : from.dtype}};
 }
 
 ga_id ga_reduce(ga_builder *b, ga_reduction kind, int axes, ga_id a)
@@ -32,10 +33,10 @@ ga_id ga_reduce(ga_builder *b, ga_reduction kind, int axes, ga_id a)
     return ga_add_unary(b, reduction(kind, axes, ga_shape_of(b, a)), a);
 }
 
-ga_id ga_call_sum(ga_builder *b, const ga_call *call)
+ga_id ga_call_reduce(ga_builder *b, const ga_call *call)
 {
     const ga_id a = ga_arg_matrix(b, call, 0);
-    return ga_reduce(b, GA_REDUCE_SUM, read_axes(b, call, 1, a), a);
+    return ga_reduce(b, (ga_reduction)call->code, read_axes(b, call, 1, a), a);
 }
 
 ga_id ga_call_mean(ga_builder *b, const ga_call *call)

@@ -22,7 +22,7 @@ static key key_of(const ga_node *node)
     else if (node->kind == GA_NODE_SLICE)
         memcpy(detail, &node->slice, sizeof node->slice);
     else if (node->kind == GA_NODE_REDUCE)
-        *detail = node->reduce.divisor * 8 + node->reduce.kind;
+        *detail = node->reduce.divisor * GA_REDUCTION_COUNT + node->reduce.kind;
     else if (node->kind == GA_NODE_LEAF)
         *detail = node->leaf.index;
     else if (node->kind == GA_NODE_MAP)

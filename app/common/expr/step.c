@@ -1,8 +1,5 @@
 /* Tensors, and what a step costs. */
-#include "core/dtype.h"
-#include "expr/plan.h"
-
-#include <math.h>
+#include "expr/families.h"
 
 ga_tensor ga_tensor_dense(ga_shape shape, void *data)
 {
@@ -59,10 +56,7 @@ int64_t ga_tensor_bytes(const ga_tensor *tensor)
 
 const char *ga_step_name(const ga_step *step)
 {
-    static const char *const names[GA_STEP_KIND_COUNT] = {
-        "an element-wise step", "the transpose", "the product", "the reduction",  "the FFT",
-        "the resize",           "the solve",     "the inverse", "the determinant"};
-    return names[step->kind];
+    return ga_family_of(step->kind)->name;
 }
 
 int64_t ga_step_inner_size(const ga_step *product)
@@ -78,43 +72,7 @@ double ga_step_bytes(const ga_step *step)
     return bytes;
 }
 
-static double program_flops(const ga_map_program *program)
-{
-    int count = 0;
-    for (int32_t i = 0; i < program->count; i++)
-        count += program->code[i].op > GA_OP_CAST;
-    return count;
-}
-
-/* The customary counts: 5·n·log2(n) for a complex transform, and LAPACK's for factorisations. */
 double ga_step_flops(const ga_step *step)
 {
-    const double cells = (double)step->out.rows * (double)step->out.cols;
-    const double m = (double)step->in[0].rows;
-    const double n = (double)step->in[0].cols;
-    const double sides = (double)step->out.cols;
-    const bool is_complex = ga_dtype_is_complex(step->in[0].dtype);
-    const double weight = is_complex ? 4 : 1;
-    switch (step->kind) {
-    case GA_STEP_MAP:
-        return cells * program_flops(&step->program);
-    case GA_STEP_PRODUCT:
-        return weight * 2 * cells * (double)ga_step_inner_size(step);
-    case GA_STEP_REDUCE:
-        return m * n;
-    case GA_STEP_FFT:
-        return (is_complex ? 5 : 2.5) * cells *
-               log2((step->axes & GA_DOWN ? m : 1) * (step->axes & GA_ACROSS ? n : 1));
-    case GA_STEP_RESIZE:
-        return 9 * cells;
-    case GA_STEP_SOLVE:
-        return weight * (m == n ? 2 * n * n * (n / 3 + sides)
-                                : 2 * n * n * (m - n / 3) + n * sides * (4 * m - n));
-    case GA_STEP_INVERSE:
-        return weight * 2 * n * n * n;
-    case GA_STEP_DETERMINANT:
-        return weight * 2 * n * n * n / 3;
-    default:
-        return 0;
-    }
+    return ga_family_of(step->kind)->flops(step);
 }

@@ -2,20 +2,29 @@
 
 #include "core/error.h"
 
+#include <math.h>
 #include <string.h>
 
-static const char *const op_names[GA_OP_COUNT] = {
-    "load",   "constant", "cast", "negate", "abs",   "sqrt",    "exp",    "log",      "sin",
-    "cos",    "tan",      "tanh", "real",   "imag",  "conj",    "add",    "subtract", "multiply",
-    "divide", "power",    "min",  "max",    "scale", "unscale", "complex"};
+#define OP(id, name, title, arguments, signature, flags, real, complex, whole, cuda)               \
+    [GA_OP_##id] = {name, arguments, GA_##signature, flags, #real, cuda},
+const ga_op_info ga_ops[GA_OP_COUNT] = {[GA_OP_LOAD] = {.name = "load"},
+                                        [GA_OP_CONSTANT] = {.name = "constant"},
+                                        [GA_OP_CAST] = {.name = "cast", .arguments = 1},
+                                        GA_OP_ROWS(OP)};
 
-static const char *const variant_names[GA_VARIANT_COUNT] = {
-    "auto",  "naive",    "simd",   "openblas", "lapack", "fftw",  "vector",  "fused",
-    "tiled", "register", "cublas", "tf32",     "split",  "cufft", "cusolver"};
+#define REDUCTION(id, kind, merge, result, start, ...)                                             \
+    [GA_REDUCE_##id] = {kind, GA_REDUCE_##merge, GA_##result, start},
+const ga_reduction_info ga_reductions[GA_REDUCTION_COUNT] = {GA_REDUCTION_ROWS(REDUCTION)};
 
-const char *ga_op_name(ga_op op)
+#define VARIANT(id, name) [GA_##id] = (name),
+static const char *const variant_names[GA_VARIANT_COUNT] = {GA_VARIANT_ROWS(VARIANT)};
+
+bool ga_op_takes(ga_op op, ga_dtype dtype)
 {
-    return op_names[op];
+    const ga_dtype_info *type = ga_type(dtype);
+    return ga_op_has(op, type->is_integer   ? GA_ON_WHOLE
+                         : type->is_complex ? GA_ON_COMPLEX
+                                            : GA_ON_REAL);
 }
 
 const char *ga_variant_name(ga_variant variant)

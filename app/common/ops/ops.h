@@ -2,75 +2,83 @@
 #ifndef GA_OPS_OPS_H
 #define GA_OPS_OPS_H
 
-#include "gpuarith.h"
+#include "core/dtype.h"
+#include "ops/function_rows.h"
+#include "ops/reduction_rows.h"
 
 GA_BEGIN_C
 
-/* Element-wise operations. Both arguments have one type, except where stated. */
+#define GA_OP_ID(id, ...) GA_OP_##id,
 typedef enum ga_op {
     GA_OP_LOAD,     /* in programs only */
     GA_OP_CONSTANT, /* in programs only */
     GA_OP_CAST,
-    GA_OP_NEGATE,
-    GA_OP_ABS,
-    GA_OP_SQRT,
-    GA_OP_EXP,
-    GA_OP_LOG,
-    GA_OP_SIN,
-    GA_OP_COS,
-    GA_OP_TAN,
-    GA_OP_TANH,
-    GA_OP_REAL,
-    GA_OP_IMAG,
-    GA_OP_CONJ,
-    GA_OP_ADD, /* the first with two arguments */
-    GA_OP_SUBTRACT,
-    GA_OP_MULTIPLY,
-    GA_OP_DIVIDE,
-    GA_OP_POWER,
-    GA_OP_MIN,
-    GA_OP_MAX,
-    GA_OP_SCALE,   /* complex times real */
-    GA_OP_UNSCALE, /* complex over real */
-    GA_OP_COMPLEX, /* from two reals */
-    GA_OP_COUNT
+    GA_OP_ROWS(GA_OP_ID)
 } ga_op;
+enum { GA_OP_COUNT = 3 GA_OP_ROWS(GA_PLUS_ONE) };
 
-static inline bool ga_op_is_binary(ga_op op)
+typedef enum ga_signature { GA_SAME, GA_TO_REAL, GA_BY_REAL, GA_TO_COMPLEX } ga_signature;
+
+typedef enum ga_op_flag {
+    /* The cells that it takes. */
+    GA_ON_REAL = 1 << 0,
+    GA_ON_COMPLEX = 1 << 1,
+    GA_ON_WHOLE = 1 << 2,
+    GA_ON_FLOATING = GA_ON_REAL | GA_ON_COMPLEX,
+    GA_ON_ALL = GA_ON_FLOATING | GA_ON_WHOLE,
+
+    GA_KEEPS_REALS = 1 << 3,    /* it leaves a cell that is not complex as it is */
+    GA_KEEPS_SYMMETRY = 1 << 4, /* of a real matrix's spectrum */
+    GA_BY_PARTS = 1 << 5,       /* it does to each part of a complex cell what it does to a real */
+    GA_APPROXIMATED = 1 << 6    /* libraries do not round it correctly, and fast math less so */
+} ga_op_flag;
+
+typedef struct ga_op_info {
+    const char *name;
+    int arguments;
+    ga_signature signature;
+    int flags;
+    const char *real_in_cuda, *other_in_cuda;
+} ga_op_info;
+extern const ga_op_info ga_ops[GA_OP_COUNT];
+
+static inline bool ga_op_has(ga_op op, ga_op_flag flag)
 {
-    return op >= GA_OP_ADD;
+    return ga_ops[op].flags & flag;
 }
 
-const char *ga_op_name(ga_op op); /* "add", "sqrt" */
+bool ga_op_takes(ga_op op, ga_dtype dtype);
 
-typedef enum ga_reduction {
-    GA_REDUCE_SUM,
-    GA_REDUCE_MIN,
-    GA_REDUCE_MAX,
-    GA_REDUCE_NORM
-} ga_reduction;
+#define GA_REDUCTION_ID(id, ...) GA_REDUCE_##id,
+typedef enum ga_reduction { GA_REDUCTION_ROWS(GA_REDUCTION_ID) } ga_reduction;
+enum { GA_REDUCTION_COUNT = 0 GA_REDUCTION_ROWS(GA_PLUS_ONE) };
+
+typedef enum ga_reduction_kind {
+    GA_ADDS, /* a term for each real number */
+    GA_PICKS /* one of the cells, so it rounds nothing */
+} ga_reduction_kind;
+
+typedef struct ga_reduction_info {
+    ga_reduction_kind kind;
+    ga_reduction merge;
+    ga_signature result;
+    double start;
+} ga_reduction_info;
+extern const ga_reduction_info ga_reductions[GA_REDUCTION_COUNT];
 
 /* Directions, as a set: MATLAB's dimension 1 runs down the columns, 2 along the rows. */
 enum { GA_DOWN = 1, GA_ACROSS = 2, GA_BOTH = 3 };
 
-typedef enum ga_variant {
-    GA_AUTO,
-    GA_NAIVE,
-    GA_SIMD,
-    GA_OPENBLAS,
-    GA_LAPACK,
-    GA_FFTW,
-    GA_VECTOR,
-    GA_FUSED,
-    GA_TILED,
-    GA_REGISTER,
-    GA_CUBLAS,
-    GA_TF32,
-    GA_SPLIT,
-    GA_CUFFT,
-    GA_CUSOLVER,
-    GA_VARIANT_COUNT
-} ga_variant;
+// clang-format off
+#define GA_VARIANT_ROWS(ROW)                                                                       \
+    ROW(AUTO, "auto") ROW(NAIVE, "naive")                                                          \
+    ROW(SIMD, "simd") ROW(OPENBLAS, "openblas") ROW(LAPACK, "lapack") ROW(FFTW, "fftw")            \
+    ROW(VECTOR, "vector") ROW(FUSED, "fused") ROW(TILED, "tiled") ROW(REGISTER, "register")        \
+    ROW(CUBLAS, "cublas") ROW(TF32, "tf32") ROW(SPLIT, "split") ROW(CUFFT, "cufft")                \
+    ROW(CUSOLVER, "cusolver")
+// clang-format on
+#define GA_VARIANT_ID(id, name) GA_##id,
+typedef enum ga_variant { GA_VARIANT_ROWS(GA_VARIANT_ID) GA_VARIANT_COUNT } ga_variant;
 
 typedef uint32_t ga_variant_set;
 #define GA_VARIANT_BIT(variant) ((ga_variant_set)1 << (variant))

@@ -59,27 +59,19 @@ static uint64_t differing_digits(const char *text, const char *other, bool are_f
 
 static uint64_t bits_of(double value, ga_dtype dtype)
 {
-    const union {
-        double value;
-        uint64_t bits;
-    } wide = {value};
-    const union {
-        float value;
-        uint32_t bits;
-    } narrow = {(float)value};
-    if (dtype == GA_INT32)
-        return (uint32_t)ga_round_int32(value);
-    return dtype == GA_FLOAT64 ? wide.bits : narrow.bits;
+    ga_scalar cell = {0, 0};
+    uint64_t bits = 0; /* little-endian, so a narrow cell is its low end */
+    ga_cell_store(&cell, dtype, 0, (ga_scalar){value, 0});
+    memcpy(&bits, &cell, sizeof bits);
+    return bits;
 }
 
 ga_spelling ga_spell(double value, double other, ga_dtype dtype)
 {
-    dtype = ga_dtype_real(dtype);
-    if (dtype != GA_FLOAT64) {
-        value = dtype == GA_INT32 ? (double)ga_round_int32(value) : ga_round_float32(value);
-        other = dtype == GA_INT32 ? (double)ga_round_int32(other) : ga_round_float32(other);
-    }
-    ga_spelling spelling = {.exponent_bits = dtype == GA_FLOAT64 ? 11 : dtype == GA_INT32 ? 0 : 8};
+    dtype = ga_dtype_info_of(dtype)->real;
+    value = ga_round_to_type(dtype, (ga_scalar){value, 0}).re;
+    other = ga_round_to_type(dtype, (ga_scalar){other, 0}).re;
+    ga_spelling spelling = {.exponent_bits = ga_type(dtype)->exponent_bits};
     char other_digits[GA_TEXT_SIZE];
     ga_format_scalar((ga_scalar){value, 0}, dtype, 0, spelling.digits);
     ga_format_scalar((ga_scalar){other, 0}, dtype, 0, other_digits);

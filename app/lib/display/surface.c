@@ -71,9 +71,9 @@ static inline double complex_distance(ga_scalar a, ga_scalar b)
     return magnitude(a.re - b.re, a.im - b.im);
 }
 
-static inline double last_place(ga_scalar at, bool single)
+static inline double last_place(ga_scalar at, const ga_dtype_info *type)
 {
-    const double least = single ? FLT_MIN : DBL_MIN;
+    const double least = type->least_normal;
     double size = fabs(at.im) > fabs(at.re) ? fabs(at.im) : fabs(at.re);
     size = size > least ? size : least;
     size = size < DBL_MAX ? size : DBL_MAX;
@@ -81,7 +81,7 @@ static inline double last_place(ga_scalar at, bool single)
     memcpy(&bits, &size, sizeof bits);
     bits &= UINT64_C(0x7ff) << 52; /* leaves the power of two below it */
     memcpy(&size, &bits, sizeof size);
-    return size * (single ? FLT_EPSILON : DBL_EPSILON);
+    return size * (2 * type->roundoff);
 }
 
 double ga_ulps(ga_scalar value, ga_scalar reference, ga_dtype dtype)
@@ -90,33 +90,19 @@ double ga_ulps(ga_scalar value, ga_scalar reference, ga_dtype dtype)
                                                        : real_distance(value.re, reference.re);
     if (!isfinite(distance))
         return INFINITY;
-    return dtype == GA_INT32 ? distance
-                             : distance / last_place(reference, ga_computes_in_single(dtype));
+    const ga_dtype_info *type = ga_dtype_info_of(dtype);
+    return type->is_integer ? distance : distance / last_place(reference, type);
 }
 
 /* ---- Batches ------------------------------------------------------------------------------- */
 
-static void load_part(const ga_matrix *matrix, int64_t first, int64_t step, int count, double *to)
-{
-    if (matrix->dtype == GA_INT32) {
-        for (int i = 0; i < count; i++)
-            to[i] = ((const int32_t *)matrix->cells)[first + i];
-    } else if (ga_computes_in_single(matrix->dtype)) {
-        for (int i = 0; i < count; i++)
-            to[i] = ((const float *)matrix->cells)[first + i * step];
-    } else {
-        for (int i = 0; i < count; i++)
-            to[i] = ((const double *)matrix->cells)[first + i * step];
-    }
-}
-
 static void load(const ga_matrix *matrix, int64_t first, int count, batch *to)
 {
     if (ga_dtype_is_complex(matrix->dtype)) {
-        load_part(matrix, 2 * first, 2, count, to->re);
-        load_part(matrix, 2 * first + 1, 2, count, to->im);
+        ga_numbers_load(matrix->cells, matrix->dtype, 2 * first, 2, count, to->re);
+        ga_numbers_load(matrix->cells, matrix->dtype, 2 * first + 1, 2, count, to->im);
     } else {
-        load_part(matrix, first, 1, count, to->re);
+        ga_numbers_load(matrix->cells, matrix->dtype, first, 1, count, to->re);
         memset(to->im, 0, (size_t)count * sizeof *to->im);
     }
 }
@@ -124,10 +110,10 @@ static void load(const ga_matrix *matrix, int64_t first, int count, batch *to)
 static void read_values(ga_surface surface, int64_t first, int count, double *values)
 {
     if (!ga_dtype_is_complex(surface.matrix->dtype)) {
-        load_part(surface.matrix, first, 1, count, values);
+        ga_numbers_load(surface.matrix->cells, surface.matrix->dtype, first, 1, count, values);
     } else if (surface.part == GA_PART_REAL || surface.part == GA_PART_IMAGINARY) {
-        load_part(surface.matrix, 2 * first + (surface.part == GA_PART_IMAGINARY), 2, count,
-                  values);
+        ga_numbers_load(surface.matrix->cells, surface.matrix->dtype,
+                        2 * first + (surface.part == GA_PART_IMAGINARY), 2, count, values);
     } else {
         batch cells;
         load(surface.matrix, first, count, &cells);
@@ -151,10 +137,10 @@ static void apply_measure(ga_surface surface, const batch *other, int64_t first,
             if (values[i] > 0 && values[i] < INFINITY)
                 values[i] /= magnitude(other->re[i], other->im[i]);
         }
-    } else if (surface.measure == GA_MEASURE_ULP && surface.matrix->dtype != GA_INT32) {
-        const bool single = ga_computes_in_single(surface.matrix->dtype);
+    } else if (surface.measure == GA_MEASURE_ULP && !ga_dtype_is_integer(surface.matrix->dtype)) {
+        const ga_dtype_info *type = ga_type(surface.matrix->dtype);
         for (int i = 0; i < count; i++)
-            values[i] /= last_place((ga_scalar){other->re[i], other->im[i]}, single);
+            values[i] /= last_place((ga_scalar){other->re[i], other->im[i]}, type);
     } else if (surface.measure == GA_MEASURE_SHARE) {
         const double *allowed = allowances(surface, first);
         for (int i = 0; i < count; i++)

@@ -50,14 +50,18 @@ static bool holds(ga_parameter_type type, ga_dtype dtype)
         return part == GA_FLOAT64;
     case GA_TYPE_INTS:
         return dtype == GA_INT32;
-    default:
-        return ga_dtype_is_complex(dtype) && (size_t)type.size == ga_dtype_size(dtype);
+    case GA_TYPE_OTHER: /* such as cuComplex */
+    case GA_TYPE_BOOL:
+        break;
     }
+    return ga_dtype_is_complex(dtype) && (size_t)type.size == ga_dtype_size(dtype);
 }
 
 static void check_type(const ga_planner *planner, size_t index, const char *what, ga_shape shape)
 {
-    static const char *const c_types[] = {NULL, "float", "double", "int", "float2", "double2"};
+#define C_TYPE(id, name, matlab_class, Part, parts, round, Cell, ...)                              \
+    [id] = (parts) == 2 ? #Part "2" : #Cell,
+    static const char *const c_types[GA_DTYPE_COUNT] = {GA_DTYPE_ROWS(C_TYPE)};
     ga_binding *binding = &planner->made->bindings[index];
     const ga_parameter_type type = planner->kernel->types[index];
     GA_TELL(binding->meaning, "%" PRId64 "×%" PRId64 " %s", shape.rows, shape.cols,
@@ -67,9 +71,11 @@ static void check_type(const ga_planner *planner, size_t index, const char *what
     GA_TELL(binding->problem, "'%s' cannot hold %s, which is %s. Declare it as %s *",
             planner->kernel->parameters[index].declaration, what, ga_dtype_name(shape.dtype),
             c_types[shape.dtype]);
-    for (ga_dtype other = GA_FLOAT32; other <= GA_INT32; other++)
-        if (holds(type, other) && (other != GA_INT32 || !ga_dtype_is_complex(shape.dtype)))
-            GA_TELL(binding->problem, ", or set the type to %s", ga_dtype_name(other));
+    const ga_dtype_info *other = NULL;
+    for (size_t i = 0; (other = ga_dtype_info_at(i)); i++)
+        if (!other->is_complex && holds(type, other->dtype) &&
+            !(other->is_integer && ga_dtype_is_complex(shape.dtype)))
+            GA_TELL(binding->problem, ", or set the type to %s", other->name);
     GA_TELL(binding->problem, ".");
 }
 

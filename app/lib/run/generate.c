@@ -35,9 +35,13 @@ static ga_recipe_kind recipe_kind(ga_leaf_kind kind)
         return GA_RECIPE_UNIFORM;
     case GA_LEAF_RANDN:
         return GA_RECIPE_NORMAL;
-    default:
+    case GA_LEAF_ONES:
         return GA_RECIPE_ONES;
+    case GA_LEAF_INPUT: /* these have their cells */
+    case GA_LEAF_LITERAL:
+        break;
     }
+    return GA_RECIPE_ZEROS;
 }
 
 /* Rounding may have taken the last cell past the range's end. */

@@ -39,6 +39,18 @@ static bool looks_like_call(const char *name, const char *rest)
     return rest[1] != ':' && close[-1] != ':';
 }
 
+/* A function's name is a matrix's where it cannot be a call: alone, or with a bare colon. So a new
+ * function takes no name away from a sweep. */
+static bool is_function(const char *name, const char *rest)
+{
+    const ga_builtin *function = ga_builtin_find(name);
+    if (!function)
+        return looks_like_call(name, rest);
+    rest += strspn(rest, " \t");
+    const bool is_nested = rest[0] == '(' && rest[1 + strcspn(rest + 1, "()")] == '(';
+    return function->min_args == 0 || is_nested || looks_like_call(name, rest);
+}
+
 static ga_status add_name(ga_family *family, ga_text_range span, ga_error *error)
 {
     char name[GA_NAME_SIZE + 1];
@@ -46,7 +58,7 @@ static ga_status add_name(ga_family *family, ga_text_range span, ga_error *error
     const char *at = family->text + span.start;
     ga_print(name, sizeof name, "%.*s", span.length, at);
     if (ga_name_check(name, NULL) != GA_OK || ga_constant_find(name, &constant) ||
-        looks_like_call(name, at + span.length))
+        is_function(name, at + span.length))
         return GA_OK;
     for (int32_t i = 0; i < family->name_count; i++)
         if (strcmp(family->names[i], name) == 0)

@@ -27,7 +27,7 @@ ga_printing ga_allow_printing(const ga_matrix *given, ga_dtype dtype, const ga_o
     const int64_t count = given->rows * given->cols * (ga_dtype_is_complex(given->dtype) ? 2 : 1);
     printing.digits = (int32_t)ga_max(printing.digits,
                                       count < FEW_NUMBERS ? FEWEST_DIGITS_OF_FEW : FEWEST_DIGITS);
-    if (printing.digits < (ga_computes_in_single(dtype) ? 7 : 15))
+    if (printing.digits < ga_type(ga_dtype_is_integer(dtype) ? GA_FLOAT64 : dtype)->digits - 2)
         ga_note(observer,
                 "The result is judged as printed with %d significant digits, or to the nearest %s.",
                 printing.digits, ga_format_figure(printing.quantum, quantum));

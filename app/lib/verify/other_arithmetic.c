@@ -143,12 +143,11 @@ ga_status ga_test_flushing(const ga_verdict_context *ctx, ga_finding *finding)
 static bool has_shortcut(const ga_graph *graph, const ga_node *node)
 {
     (void)graph;
-    const bool is_single = node->shape.dtype == GA_FLOAT32;
-    if (node->kind != GA_NODE_MAP || (!is_single && node->shape.dtype != GA_FLOAT64))
+    const ga_dtype dtype = node->shape.dtype;
+    if (node->kind != GA_NODE_MAP || ga_dtype_is_complex(dtype) || ga_dtype_is_integer(dtype))
         return false;
     return node->op == GA_OP_DIVIDE || node->op == GA_OP_SQRT ||
-           (is_single &&
-            (node->op == GA_OP_POWER || (node->op >= GA_OP_EXP && node->op <= GA_OP_TANH)));
+           (ga_computes_in_single(dtype) && ga_op_has(node->op, GA_APPROXIMATED));
 }
 
 ga_status ga_test_fast_math(const ga_verdict_context *ctx, ga_finding *finding)

@@ -60,9 +60,10 @@ int ga_last_steps(const ga_graph *graph, bool (*passes)(const ga_graph *, const 
 static bool is_of_kind(const ga_matrix *matrix, int64_t index, int kind)
 {
     const ga_scalar x = ga_cell_of(matrix, index);
-    if (ga_computes_in_single(matrix->dtype))
-        return fpclassify((float)x.re) == kind || fpclassify((float)x.im) == kind;
-    return fpclassify(x.re) == kind || fpclassify(x.im) == kind;
+    const double least = ga_least_scale(matrix->dtype);
+    if (kind == FP_NAN)
+        return isnan(x.re) || isnan(x.im);
+    return (x.re != 0 && fabs(x.re) < least) || (x.im != 0 && fabs(x.im) < least);
 }
 
 bool ga_has_inputs(const ga_reference_source *references, int kind, int64_t most)

@@ -171,9 +171,7 @@ ga_status ga_find_scale(ga_reference *reference, ga_dtype dtype, ga_error *error
         count -= s.parts[piece].loose;
     }
     free(s.parts);
-    /* Below its least normal number, the type itself keeps no digits. */
-    reference->scale = fmax(count > 0 ? (double)sqrtl(squares / count) : 0,
-                            ga_computes_in_single(dtype) ? FLT_MIN : DBL_MIN);
+    reference->scale = fmax(count > 0 ? (double)sqrtl(squares / count) : 0, ga_least_scale(dtype));
     return status;
 }
 

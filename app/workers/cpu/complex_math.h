@@ -13,14 +13,20 @@
 #endif
 
 #define REAL float
-#define MAKE CMPLXF
 #define F(name) name##f
+#define OWN(name) ga_##name##_single
 #include "cpu/complex_math.inc"
 
 #define REAL double
-#define MAKE CMPLX
 #define F(name) name
+#define OWN(name) ga_##name##_double
 #include "cpu/complex_math.inc"
+
+#define GA_BY_PRECISION(name, x, y)                                                                \
+    _Generic((x), float complex : ga_##name##_single, double complex : ga_##name##_double)(x, y)
+#define ga_multiply(x, y) GA_BY_PRECISION(multiply, x, y)
+#define ga_divide(x, y) GA_BY_PRECISION(divide, x, y)
+#define ga_power(x, y) GA_BY_PRECISION(power, x, y)
 
 /* MATLAB orders complex numbers by magnitude, then by angle; NaN loses to everything. */
 static inline bool ga_complex_beats(double complex x, double complex y, bool larger_wins)

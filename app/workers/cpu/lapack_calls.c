@@ -1,5 +1,7 @@
 #include "cpu/lapack_calls.h"
 
+#include "core/dtype.h"
+
 #include <complex.h>
 #include <lapack.h>
 #include <math.h>
@@ -31,7 +33,7 @@
 
 const ga_lapack *ga_lapack_for(ga_dtype dtype)
 {
-    static const ga_lapack table[] = {
+    static const ga_lapack table[GA_DTYPE_COUNT] = {
         [GA_FLOAT32] = {factor_float32, solve_float32, fit_float32},
         [GA_FLOAT64] = {factor_float64, solve_float64, fit_float64},
         [GA_COMPLEX64] = {factor_complex64, solve_complex64, fit_complex64},

@@ -5,20 +5,18 @@
 
 #include "cpu/cpu.h"
 
-enum { GA_DTYPES = GA_COMPLEX128 + 1 };
-
 /* out[i] = op(a[i], b[i]). Returns whether an int32 result saturated. */
 typedef bool ga_map_loop(void *out, const void *a, const void *b, int count);
 
-/* Folds `rows` rows of `width` real numbers into as many running results. A norm's results are
- * sums of the squares of the numbers times `scale`. */
+/* Folds `rows` rows of `width` real numbers, each times `scale`, into as many running
+ * totals. */
 typedef void ga_fold_loop(double *results, const void *cells, int64_t rows, int64_t stride,
                           int width, double scale);
 
 typedef struct ga_loops {
-    ga_map_loop *map[GA_DTYPES][GA_OP_COUNT]; /* by the type of the first argument */
-    ga_map_loop *cast[GA_DTYPES][GA_DTYPES];  /* from, to */
-    ga_fold_loop *fold[GA_DTYPES][GA_REDUCE_NORM + 1];
+    ga_map_loop *map[GA_OP_COUNT][GA_DTYPE_COUNT];     /* by the type of the first argument */
+    ga_map_loop *cast[GA_DTYPE_COUNT][GA_DTYPE_COUNT]; /* from, to */
+    ga_fold_loop *fold[GA_REDUCTION_COUNT][GA_DTYPE_COUNT];
 } ga_loops;
 
 extern const ga_loops ga_simd_loops, ga_plain_loops;

@@ -64,9 +64,9 @@ static void set_up(machine *m, const ga_task *task)
         m->is_direct[i] = is_direct(m, &step->in[i]);
     for (int32_t i = 0; i <= m->last; i++) {
         const ga_instruction *code = &step->program.code[i];
-        const int from = code->op >= GA_OP_CAST ? step->program.code[code->a].dtype : 0;
+        const int from = ga_ops[code->op].arguments > 0 ? step->program.code[code->a].dtype : 0;
         m->loops[i] =
-            code->op == GA_OP_CAST ? loops->cast[from][code->dtype] : loops->map[from][code->op];
+            code->op == GA_OP_CAST ? loops->cast[from][code->dtype] : loops->map[code->op][from];
     }
 }
 

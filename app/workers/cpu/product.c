@@ -19,7 +19,7 @@ static void real_matrix_times_vector(const ga_step *step)
     if (a->dtype == GA_FLOAT32)
         cblas_sgemv(CblasRowMajor, op, (int)a->rows, (int)a->cols, 1, a->data, (int)a->cols, x, 1,
                     step->accumulate, step->out.data, 1);
-    else
+    else if (a->dtype == GA_FLOAT64)
         cblas_dgemv(CblasRowMajor, op, (int)a->rows, (int)a->cols, 1, a->data, (int)a->cols, x, 1,
                     step->accumulate, step->out.data, 1);
 }
@@ -49,7 +49,7 @@ static void blas_product(const ga_step *step)
         real_matrix_times_vector(step);
     else if (dtype == GA_FLOAT32)
         cblas_sgemm(CblasRowMajor, op_a, op_b, m, n, k, 1, a, lda, b, ldb, step->accumulate, c, n);
-    else
+    else if (dtype == GA_FLOAT64)
         cblas_dgemm(CblasRowMajor, op_a, op_b, m, n, k, 1, a, lda, b, ldb, step->accumulate, c, n);
 }
 

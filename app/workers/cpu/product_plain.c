@@ -24,7 +24,7 @@
 
 PLAIN_PRODUCT(float32_product, float, y[j] * x)
 PLAIN_PRODUCT(float64_product, double, y[j] * x)
-PLAIN_PRODUCT(complex64_product, float complex, ga_multiplyf(x, y[j]))
+PLAIN_PRODUCT(complex64_product, float complex, ga_multiply(x, y[j]))
 PLAIN_PRODUCT(complex128_product, double complex, ga_multiply(x, y[j]))
 
 void ga_plain_product(const ga_step *step)
@@ -41,7 +41,7 @@ void ga_plain_product(const ga_step *step)
         float64_product(out->data, a, b, out->rows, out->cols, inner);
     else if (out->dtype == GA_COMPLEX64)
         complex64_product(out->data, a, b, out->rows, out->cols, inner);
-    else
+    else if (out->dtype == GA_COMPLEX128)
         complex128_product(out->data, a, b, out->rows, out->cols, inner);
 }
 

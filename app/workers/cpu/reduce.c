@@ -3,6 +3,7 @@
  * and are merged in long double. A complex sum or norm is a real one over twice as many numbers. */
 #include "cpu/complex_math.h"
 #include "cpu/loops.h"
+#include "ops/generic_math.h"
 
 enum {
     PART_NUMBERS = 1 << 16,
@@ -34,18 +35,16 @@ static reduction describe(const ga_task *task)
     const int width = ga_dtype_is_complex(in->dtype) ? 2 : 1;
     const bool is_one_run = step->out.rows * step->out.cols == 1;
     reduction r = {.step = step,
-                   .fold = ga_loops_for(task)->fold[ga_dtype_real(in->dtype)][step->reduction],
+                   .fold = ga_loops_for(task)->fold[step->reduction][ga_dtype_real(in->dtype)],
                    .cells = in->data,
                    .size = (int64_t)ga_dtype_size(ga_dtype_real(in->dtype)),
                    .rows = is_one_run ? 1 : in->rows,
                    .cols = width * in->cols * (is_one_run ? in->rows : 1),
                    .is_down = step->axes == GA_DOWN && !is_one_run,
-                   .channels = step->reduction == GA_REDUCE_NORM ? 1 : width,
+                   .channels = ga_reductions[step->reduction].result == GA_TO_REAL ? 1 : width,
                    .partials = task->workspace,
                    .scale = 1};
-    const ga_reduction merging =
-        step->reduction == GA_REDUCE_NORM ? GA_REDUCE_SUM : step->reduction;
-    r.merge_lanes = ga_loops_for(task)->fold[GA_FLOAT64][merging];
+    r.merge_lanes = ga_loops_for(task)->fold[ga_reductions[step->reduction].merge][GA_FLOAT64];
     r.lanes = task->variant == GA_NAIVE ? r.channels : (int)ga_min(LANES, r.cols);
     r.part_size = r.is_down ? ga_max(FEWEST_ROWS, PART_NUMBERS / r.cols) : PART_NUMBERS;
     r.parts = ga_ceil_div(r.is_down ? r.rows : r.cols, r.part_size);
@@ -53,29 +52,37 @@ static reduction describe(const ga_task *task)
     return r;
 }
 
-static bool adds(const reduction *r)
-{
-    return r->step->reduction == GA_REDUCE_SUM || r->step->reduction == GA_REDUCE_NORM;
-}
-
 static void start(const reduction *r, double *results, int count)
 {
     for (int i = 0; i < count; i++)
-        results[i] = adds(r) ? 0 : NAN;
+        results[i] = ga_reductions[r->step->reduction].start;
 }
 
 static long double merge(const reduction *r, const double *values, int64_t count, int64_t stride)
 {
-    long double total = values[0];
+#define STEP(id, kind, merge, result, start, step, ...)                                            \
+    case GA_REDUCE_##id:                                                                           \
+        x = (step);                                                                                \
+        break;
+    long double x = values[0];
     for (int64_t i = 1; i < count; i++) {
-        const double next = values[i * stride];
-        if (adds(r))
-            total += next;
-        else if (isnan(total) ||
-                 (r->step->reduction == GA_REDUCE_MIN ? next < total : next > total))
-            total = next;
+        const double y = values[i * stride];
+        switch (ga_reductions[r->step->reduction].merge) {
+            GA_REDUCTION_ROWS(STEP)
+        }
     }
-    return total;
+    return x;
+}
+
+static long double finish(ga_reduction which, long double x)
+{
+#define FINISH(id, kind, merge, result, start, step, value, Fold)                                  \
+    case GA_REDUCE_##id:                                                                           \
+        return value;
+    switch (which) {
+        GA_REDUCTION_ROWS(FINISH) // NOLINT(bugprone-branch-clone): rows may agree
+    }
+    return x;
 }
 
 /* Returns whether the result saturated. */
@@ -85,7 +92,7 @@ static bool store(const reduction *r, int64_t index, long double total)
     const bool is_norm = step->reduction == GA_REDUCE_NORM;
     if (!is_norm && r->scale != 1 && isfinite(((const double *)step->out.data)[index]))
         return false;
-    const double value = (double)((is_norm ? sqrtl(total) : total / step->divisor) / r->scale);
+    const double value = (double)(finish(step->reduction, total) / step->divisor / r->scale);
     ga_cell_store(step->out.data, ga_dtype_real(step->out.dtype), index, (ga_scalar){value, 0});
     return step->out.dtype == GA_INT32 && (value > INT32_MAX || value < INT32_MIN);
 }
@@ -207,7 +214,7 @@ ga_status ga_cpu_reduce(ga_context *context, const ga_task *task)
     reduction r = describe(task);
     const ga_step *step = task->step;
     const int threads = ga_cpu_begin(context, task, GA_SIMD, (double)(r.rows * r.cols));
-    if (!adds(&r) && ga_dtype_is_complex(step->out.dtype)) {
+    if (ga_reductions[step->reduction].kind == GA_PICKS && ga_dtype_is_complex(step->out.dtype)) {
         pick_complex(step, threads);
         return GA_OK;
     }

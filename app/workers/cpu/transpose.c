@@ -63,7 +63,7 @@ static void conjugate(const ga_tensor *tensor, int threads)
     for (int64_t i = 0; i < cells; i++) {
         if (tensor->dtype == GA_COMPLEX64)
             singles[2 * i + 1] = -singles[2 * i + 1];
-        else
+        else if (tensor->dtype == GA_COMPLEX128)
             doubles[2 * i + 1] = -doubles[2 * i + 1];
     }
 }

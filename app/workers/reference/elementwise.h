@@ -4,14 +4,44 @@
 
 #include "reference/reference.h"
 
+/* The arguments of one cell, and the magnitude of its result. */
+typedef struct ga_arguments {
+    ga_bounded x, y;
+    long double size;
+    bool is_complex;
+} ga_arguments;
+
+/* When an argument that is zero within rounding makes the result so too. */
+typedef enum ga_zero_rule {
+    GA_ZERO_IF_EITHER = 0,
+    GA_ZERO_IF_FIRST,
+    GA_ZERO_IF_BOTH,
+    GA_ZERO_NEVER
+} ga_zero_rule;
+
+/* The part of a rule in error_rules.h that is the same for every type. */
+typedef struct ga_error_rule {
+    double roundings[2]; /* that it may add, in units of u: for real and for complex cells */
+    long double (*spread)(const ga_arguments *p); /* needed if the curve can be NaN */
+    double (*fast_math)(const ga_arguments *p);   /* its error there, in units of u; may be NULL */
+    double by_exp;       /* the absolute error, in u, of a formula with exp that cancels near 0 */
+    bool has_kink;       /* its slope is 1 or -1, so no error grows */
+    bool is_exponential; /* a moderate argument can take it out of long double's range */
+    ga_zero_rule zero;
+} ga_error_rule;
+extern const ga_error_rule ga_error_rules[GA_OP_COUNT];
+
 typedef struct ga_map {
     const ga_evaluation *e;
     const ga_node *node;
     ga_op op;
+    const ga_error_rule *rule;
     ga_dtype from;    /* the first argument's type */
     bool is_complex;  /* that type is */
     bool is_ordinary; /* real, rounded as usual, and neither min nor max */
+    bool is_quick;    /* float64 is precise enough for its value */
     double roundings; /* that the operation may add, in units of u */
+    double moderate;  /* numbers between this and its reciprocal are far from the type's limits */
 } ga_map;
 
 /* What the arguments' errors do to a result. */
@@ -29,22 +59,24 @@ typedef struct ga_effect {
 ga_map ga_map_of(const ga_evaluation *e, const ga_node *node);
 /* Replaces `x` by op(x, y). The two may be the same, and `effect` may be NULL. */
 void ga_apply(const ga_map *map, ga_bounded *x, const ga_bounded *y, ga_effect *effect);
+
+static inline bool ga_is_representable(long double value, ga_dtype dtype)
+{
+    return value == ga_round_to_type(ga_dtype_real(dtype), (ga_scalar){(double)value, 0}).re;
+}
+
+/* error_rules.c */
+ga_bounded ga_map_value(const ga_map *map, ga_bounded x, ga_bounded y);
+/* For finite arguments, at least one of which has an error. */
+void ga_find_effect(const ga_map *map, ga_bounded x, ga_bounded y, ga_bounded result,
+                    ga_effect *effect);
+/* ga_apply for most cells: real and of moderate size, with errors that are small beside the
+ * distance to any kink or pole. Only their value needs long double. False for any other cell. */
+bool ga_apply_ordinary(const ga_map *map, ga_bounded *x, const ga_bounded *y, ga_effect *effect);
+/* What the shortcuts of "fast math" may add to the error of op(x, y). */
+double ga_fast_math_error(const ga_map *map, ga_bounded x, ga_bounded y);
 /* The smaller or the larger. Its allowance covers the other where either may be chosen. */
 ga_bounded ga_extreme(ga_bounded x, ga_bounded y, bool is_complex, bool larger_wins,
                       ga_effect *effect);
-
-/* sensitivity.c: for finite arguments, at least one of which has an error. */
-void ga_find_effect(const ga_map *map, ga_bounded x, ga_bounded y, ga_bounded result,
-                    ga_effect *effect);
-
-/* The same in float64, for real arguments. `curved` is NaN where that takes more care. */
-typedef struct ga_slopes {
-    double first, second, curved;
-} ga_slopes;
-ga_slopes ga_real_slopes(ga_op op, double x, double y, double value, double x_error,
-                         double y_error);
-
-/* fast_math.c: what a shortcut may add to the error of op(x, y). */
-double ga_fast_math_error(ga_op op, ga_dtype dtype, ga_bounded x, ga_bounded y);
 
 #endif

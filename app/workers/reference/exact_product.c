@@ -138,7 +138,8 @@ ga_status ga_reference_product(const ga_evaluation *e, const ga_node *node, ga_t
         return ga_fail(e->error, GA_BAD_INPUT,
                        "The reference for a product takes at most %d rows or columns.", INT32_MAX);
     product p = {e, node, .terms = ga_added_terms(e, node), .out = out};
-    p.tiny = ga_computes_in_single(node->shape.dtype) ? 0x1p24 * FLT_MIN : 0x1p53 * DBL_MIN;
+    p.tiny =
+        ga_least_scale(node->shape.dtype) / fmax(ga_dtype_roundoff(node->shape.dtype), 0x1p-53);
     const ga_status status = compute(&p, out);
     ga_table_free(&p.squares);
     ga_table_free(&p.replay);

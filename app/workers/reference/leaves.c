@@ -37,16 +37,10 @@ bool ga_leaf_is_exact(const ga_evaluation *e, const ga_node *node)
 static void load(const void *values, ga_dtype dtype, int64_t index, int64_t step, int count,
                  ga_bounded *cells)
 {
-    const int parts = ga_dtype_is_complex(dtype) ? 2 : 1;
-    const bool is_single = ga_computes_in_single(dtype);
-    const float *singles = values;
-    const double *doubles = values;
     for (int i = 0; i < count; i++, index += step) {
-        /* Field by field: a copy through a temporary stalls. */
-        cells[i].re = dtype == GA_INT32 ? ((const int32_t *)values)[index]
-                      : is_single       ? (double)singles[index * parts]
-                                        : doubles[index * parts];
-        cells[i].im = parts == 1 ? 0 : is_single ? singles[2 * index + 1] : doubles[2 * index + 1];
+        const ga_scalar cell = ga_cell_load(values, dtype, index);
+        cells[i].re = cell.re; /* field by field: a copy through a temporary stalls */
+        cells[i].im = cell.im;
         cells[i].error = 0;
     }
 }

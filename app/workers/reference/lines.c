@@ -62,9 +62,22 @@ static ga_bounded rearranged_cell(const ga_evaluation *e, const ga_node *node, i
             return ga_evaluate_cell(e, args[1], row - first.rows, col, replicas);
         return col >= first.cols ? ga_evaluate_cell(e, args[1], row, col - first.cols, replicas)
                                  : ga_evaluate_cell(e, args[0], row, col, replicas);
-    default:
+    case GA_NODE_RESIZE:
         return ga_resized_cell(e, node, row, col, replicas);
+    case GA_NODE_CONSTANT: /* ga_evaluate_line does these a line at a time */
+    case GA_NODE_LEAF:
+    case GA_NODE_MAP:
+    case GA_NODE_TRANSPOSE:
+    case GA_NODE_SLICE:
+    case GA_NODE_PRODUCT: /* and these are stored */
+    case GA_NODE_REDUCE:
+    case GA_NODE_FFT:
+    case GA_NODE_SOLVE:
+    case GA_NODE_INVERSE:
+    case GA_NODE_DETERMINANT:
+        break;
     }
+    return (ga_bounded){NAN, 0, 0};
 }
 
 void ga_evaluate_line(const ga_evaluation *e, int32_t id, ga_line line, ga_bounded *cells,

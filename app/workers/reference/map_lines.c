@@ -69,11 +69,10 @@ static long double shortcut_error(const ga_map *map, ga_bounded x, ga_bounded y)
         error = size > 0 ? GA_MARGIN * u * fabs(log(size)) * size : 0;
     } else if (is_lenient && adds && x.error + y.error > 2 * GA_EITHER_SIGN) {
         error = 2 * u * (ga_magnitude(x) + ga_magnitude(y));
-    } else if (is_lenient && map->op == GA_OP_TANH) {
-        error = 4 * u;
+    } else if (is_lenient) {
+        error = map->rule->by_exp * u;
     }
-    return error +
-           (ga_assumes(map->e, GA_FAST_MATH) ? ga_fast_math_error(map->op, map->from, x, y) : 0);
+    return error + (ga_assumes(map->e, GA_FAST_MATH) ? ga_fast_math_error(map, x, y) : 0);
 }
 
 typedef struct operand {

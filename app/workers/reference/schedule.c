@@ -30,9 +30,19 @@ ga_whole_step *ga_whole_step_of(ga_node_kind kind)
         return ga_reference_solve;
     case GA_NODE_DETERMINANT:
         return ga_reference_determinant;
-    default:
-        return NULL;
+    case GA_NODE_CONSTANT:
+    case GA_NODE_LEAF:
+    case GA_NODE_MAP:
+    case GA_NODE_TRANSPOSE:
+    case GA_NODE_RESIZE:
+    case GA_NODE_SLICE:
+    case GA_NODE_RESHAPE:
+    case GA_NODE_JOIN:
+    case GA_NODE_DIAGONAL:
+    case GA_NODE_SAMPLE:
+        break;
     }
+    return NULL;
 }
 
 static int64_t cells_of(const ga_node *node)
@@ -53,7 +63,7 @@ static bool only_widens(const ga_evaluation *e, const ga_node *node)
     const ga_dtype from = e->graph->nodes[node->args[0]].shape.dtype;
     const ga_dtype to = node->shape.dtype;
     return (node->op == GA_OP_CAST || node->op == GA_OP_COMPLEX) && to != GA_INT32 &&
-           (ga_computes_in_single(from) || !ga_computes_in_single(to));
+           ga_type(from)->digits <= ga_type(to)->digits;
 }
 
 static void look_back(const ga_evaluation *e, int32_t id, history *histories, bool stores_all)
@@ -96,7 +106,7 @@ static void look_back(const ga_evaluation *e, int32_t id, history *histories, bo
 static bool wants_replicas(const ga_evaluation *e, const ga_node *node)
 {
     const ga_state *state = ga_state_of(e, node);
-    const bool picks = node->kind == GA_NODE_REDUCE && ga_node_terms(e->graph, node) == 0;
+    const bool picks = ga_node_reduces(node, GA_PICKS);
     return state->gives_replicas || state->is_measured || (ga_whole_step_of(node->kind) && !picks);
 }
 

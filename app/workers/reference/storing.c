@@ -5,19 +5,14 @@
 
 double ga_largest_of(ga_dtype dtype)
 {
-    return ga_computes_in_single(dtype) ? FLT_MAX : DBL_MAX;
-}
-
-static double least_normal_of(ga_dtype dtype)
-{
-    return ga_computes_in_single(dtype) ? FLT_MIN : DBL_MIN;
+    return ga_dtype_is_integer(dtype) ? DBL_MAX : ga_type(dtype)->largest; /* integers saturate */
 }
 
 double ga_underflow_of(const ga_evaluation *e, ga_dtype dtype)
 {
     if (ga_assumes(e, GA_FLUSHES))
-        return least_normal_of(dtype);
-    return ga_computes_in_single(dtype) ? FLT_TRUE_MIN : DBL_TRUE_MIN;
+        return ga_least_scale(dtype);
+    return ga_dtype_is_integer(dtype) ? DBL_TRUE_MIN : ga_type(dtype)->least;
 }
 
 void ga_report_hazard(const ga_evaluation *e, const ga_node *node, ga_hazard hazard)
@@ -83,12 +78,12 @@ ga_bounded ga_store(const ga_evaluation *e, const ga_node *node, ga_bounded x, d
         return x;
     const long double size = ga_magnitude(x);
     x.error += roundings * GA_MARGIN * ga_dtype_roundoff(dtype) * (size + x.error);
-    if (size - x.error < least_normal_of(dtype) && size + x.error > GA_EITHER_SIGN) {
+    if (size - x.error < ga_least_scale(dtype) && size + x.error > GA_EITHER_SIGN) {
         const double underflow = ga_underflow_of(e, dtype);
         ga_report_hazard(e, node, GA_MAY_UNDERFLOW);
         if (ga_assumes(e, GA_FLUSHES))
             x.error += size < underflow ? size : underflow;
-        x.error += roundings * 2 * ga_dtype_roundoff(dtype) * (long double)least_normal_of(dtype);
+        x.error += roundings * 2 * ga_dtype_roundoff(dtype) * (long double)ga_least_scale(dtype);
     }
     if (ga_assumes(e, GA_NARROW_RESULTS))
         x.error += narrow_loss(e, x, size);

@@ -1,8 +1,6 @@
 /* Where a result loses its digits, and whether it is meant to: A*x - b is, and a variance that is
  * computed as the difference of two large means is not. */
-#include "reference/reference.h"
-
-#include <float.h>
+#include "reference/elementwise.h"
 
 enum { BITS = 64 };
 /* A step cancels if its allowance, beside its scale, is this many times its terms'. */
@@ -77,8 +75,7 @@ static counts counts_of(const ga_evaluation *e, int32_t id)
     ga_for_each_line(e->graph->nodes[id].shape, count_line, &s);
     s.scale = all.counted > 0 ? sqrtl(all.squares / all.counted) : 0;
     if (id == e->graph->count - 1) /* as the client has it */
-        s.scale =
-            fmaxl(s.scale, ga_computes_in_single(e->written[id].shape.dtype) ? FLT_MIN : DBL_MIN);
+        s.scale = fmaxl(s.scale, ga_least_scale(e->written[id].shape.dtype));
     ga_for_each_line(e->graph->nodes[id].shape, count_line, &s);
     return all;
 }
@@ -119,22 +116,9 @@ static bool keeps_zero(const ga_node *node, int arg, const ga_loss *losses)
     const bool other_is_zero = node->arg_count == 1 || losses[node->args[!arg]].terms_share > 0;
     if (node->kind != GA_NODE_MAP)
         return node->kind == GA_NODE_SOLVE ? arg == 1 : node->kind != GA_NODE_INVERSE;
-    switch (node->op) {
-    case GA_OP_ADD:
-    case GA_OP_SUBTRACT:
-        return other_is_zero;
-    case GA_OP_DIVIDE:
-    case GA_OP_UNSCALE:
-    case GA_OP_POWER:
-        return arg == 0;
-    case GA_OP_EXP:
-    case GA_OP_LOG:
-    case GA_OP_COS:
-    case GA_OP_TAN:
-        return false;
-    default:
-        return true;
-    }
+    const ga_zero_rule rule = ga_error_rules[node->op].zero;
+    return rule == GA_ZERO_IF_EITHER || (rule == GA_ZERO_IF_FIRST && arg == 0) ||
+           (rule == GA_ZERO_IF_BOTH && other_is_zero);
 }
 
 void ga_trace_node(const ga_evaluation *e, int32_t id, ga_loss *losses)

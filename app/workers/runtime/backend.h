@@ -37,6 +37,13 @@ typedef struct ga_task {
     ga_error *error;
 } ga_task;
 
+/* A backend's code for one family of steps. See `prepare`, which may be NULL, and `execute` in
+ * ga_backend. */
+typedef struct ga_family_code {
+    ga_status (*prepare)(ga_context *context, const ga_task *task, int64_t *workspace_bytes);
+    ga_status (*execute)(ga_context *context, const ga_task *task);
+} ga_family_code;
+
 /* Work that shows a peak of the device. */
 typedef enum ga_probe {
     /* Over a whole block of memory, which the first makes ready for the others */

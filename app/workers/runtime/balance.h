@@ -15,7 +15,7 @@ static inline ga_balance ga_balance_for(ga_dtype dtype)
 {
     const ga_balance single = {0x1p-126, 32, 112};
     const ga_balance wide = {0x1p-1022, 256, 896};
-    return ga_dtype_real(dtype) == GA_FLOAT32 ? single : wide;
+    return ga_computes_in_single(dtype) ? single : wide;
 }
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "core/dtype.h"
 #include "core/samples.h"
+#include "expr/families.h"
 #include "platform/threads.h"
 #include "runtime/runner.h"
 
@@ -35,7 +36,7 @@ static bool has_run(const ga_runner *runner, ga_variant variant)
 static ga_probe plain_arithmetic(const ga_runner *runner, const ga_step *step)
 {
     const ga_dtype dtype = step->out.dtype;
-    if (dtype == GA_INT32) /* whose product OpenBLAS does in float64 */
+    if (ga_dtype_is_integer(dtype)) /* whose product OpenBLAS does in float64 */
         return step->kind == GA_STEP_PRODUCT && has_run(runner, GA_OPENBLAS) ? GA_PROBE_FLOAT64
                                                                              : GA_PROBE_INT32;
     return ga_computes_in_single(dtype) ? GA_PROBE_FLOAT32 : GA_PROBE_FLOAT64;
@@ -49,9 +50,9 @@ static ga_probe tensor_arithmetic(const ga_runner *runner, const ga_step *step, 
         return GA_PROBE_TENSOR_TF32;
     if (is_product && plain == GA_PROBE_FLOAT32 && has_run(runner, GA_SPLIT))
         return GA_PROBE_TENSOR_SPLIT;
-    const bool uses_cublas = is_product
-                                 ? has_run(runner, GA_CUBLAS)
-                                 : step->kind >= GA_STEP_SOLVE && has_run(runner, GA_CUSOLVER);
+    const bool uses_cublas =
+        is_product ? has_run(runner, GA_CUBLAS)
+                   : ga_family_of(step->kind)->factorises && has_run(runner, GA_CUSOLVER);
     return plain == GA_PROBE_FLOAT64 && uses_cublas ? GA_PROBE_TENSOR_FLOAT64 : plain;
 }
 
@@ -94,11 +95,11 @@ static bool has_room(const ga_runner *runner, int64_t bytes)
 }
 
 /* The probes that need a block of memory: the bandwidth's, and `tensor` if it is a product. */
-static bool measure_in_memory(const ga_runner *runner, ga_probe tensor)
+static bool measure_in_memory(const ga_runner *runner, ga_probe plain, ga_probe tensor)
 {
     const ga_backend *backend = runner->backend;
     const bool *is_measured = runner->peaks->is_measured;
-    if (is_measured[GA_PROBE_COPY] && (tensor < GA_PROBE_TENSOR_FLOAT64 || is_measured[tensor]))
+    if (is_measured[GA_PROBE_COPY] && (tensor == plain || is_measured[tensor]))
         return true;
     ga_block block = {NULL, backend->probe_bytes(runner->context)};
     if (has_room(runner, block.bytes))
@@ -141,7 +142,7 @@ void ga_peaks_describe(const ga_runner *runner, ga_run_record *record)
     const ga_probe tensor = tensor_arithmetic(runner, step, plain);
     const double *rate = runner->peaks->rate;
     doubt_beaten_peaks(runner, record, plain, tensor);
-    if (!measure_in_memory(runner, tensor) && rate[tensor] == 0)
+    if (!measure_in_memory(runner, plain, tensor) && rate[tensor] == 0)
         return;
     measure(runner, plain, (ga_block){0});
 

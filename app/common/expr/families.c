@@ -1,0 +1,139 @@
+/* The flop counts are the customary ones: 5·n·log2(n) for a complex transform, and LAPACK's for
+ * factorisations. */
+#include "expr/families.h"
+
+#include <math.h>
+
+#define BIT(dtype) (1U << (dtype))
+#define FLOATING (BIT(GA_FLOAT32) | BIT(GA_FLOAT64) | BIT(GA_COMPLEX64) | BIT(GA_COMPLEX128))
+#define WITH_INT32 (FLOATING | BIT(GA_INT32))
+
+static double cells_of(const ga_tensor *tensor)
+{
+    return (double)tensor->rows * (double)tensor->cols;
+}
+
+/* A complex multiply-add is four real ones. */
+static double weight_of(const ga_step *step)
+{
+    return ga_dtype_is_complex(step->in[0].dtype) ? 4 : 1;
+}
+
+static double map_flops(const ga_step *step)
+{
+    int count = 0;
+    for (int32_t i = 0; i < step->program.count; i++)
+        count += ga_op_has(step->program.code[i].op, GA_ON_ALL);
+    return count * cells_of(&step->out);
+}
+
+static void lower_transpose(const ga_node *node, ga_step *step)
+{
+    step->orientation[0] = node->conjugate ? GA_CONJUGATED : GA_TRANSPOSED;
+}
+
+static double no_flops(const ga_step *step)
+{
+    (void)step;
+    return 0;
+}
+
+static double product_flops(const ga_step *step)
+{
+    return weight_of(step) * 2 * cells_of(&step->out) * (double)ga_step_inner_size(step);
+}
+
+static void lower_reduce(const ga_node *node, ga_step *step)
+{
+    step->reduction = node->reduce.kind;
+    step->divisor = (double)node->reduce.divisor;
+}
+
+static double reduce_flops(const ga_step *step)
+{
+    return cells_of(&step->in[0]);
+}
+
+static void lower_fft(const ga_node *node, ga_step *step)
+{
+    step->inverse = node->inverse;
+}
+
+static double fft_flops(const ga_step *step)
+{
+    const ga_tensor *in = &step->in[0];
+    const int64_t length =
+        (step->axes & GA_DOWN ? in->rows : 1) * (step->axes & GA_ACROSS ? in->cols : 1);
+    return (ga_dtype_is_complex(in->dtype) ? 5 : 2.5) * cells_of(in) * log2((double)length);
+}
+
+static void lower_resize(const ga_node *node, ga_step *step)
+{
+    step->corners = node->corners;
+}
+
+static double resize_flops(const ga_step *step)
+{
+    return 9 * cells_of(&step->out);
+}
+
+static double solve_flops(const ga_step *step)
+{
+    const double m = (double)step->in[0].rows;
+    const double n = (double)step->in[0].cols;
+    const double sides = (double)step->out.cols;
+    return weight_of(step) * (m == n ? 2 * n * n * (n / 3 + sides)
+                                     : 2 * n * n * (m - n / 3) + n * sides * (4 * m - n));
+}
+
+static double inverse_flops(const ga_step *step)
+{
+    return weight_of(step) * 2 * cells_of(&step->in[0]) * (double)step->in[0].cols;
+}
+
+static double determinant_flops(const ga_step *step)
+{
+    return inverse_flops(step) / 3;
+}
+
+const ga_step_family *ga_family_of(ga_step_kind kind)
+{
+#define FAMILY(id, name, ...)                                                                      \
+    case GA_STEP_##id: {                                                                           \
+        static const ga_step_family family = {name, GA_NODE_##id, __VA_ARGS__};                    \
+        return &family;                                                                            \
+    }
+    // clang-format off
+    switch (kind) {
+    FAMILY(MAP, "an element-wise step", WITH_INT32, NULL, map_flops,
+           GA_TILES_OF_CELLS, GA_THREAD_PER_RESULT, false)
+    FAMILY(TRANSPOSE, "the transpose", WITH_INT32, lower_transpose, no_flops,
+           GA_TILES_TRANSPOSED, GA_THREAD_PER_INPUT, false)
+    FAMILY(PRODUCT, "the product", WITH_INT32, NULL, product_flops,
+           GA_TILES_OF_PRODUCT, GA_THREAD_PER_RESULT, false)
+    FAMILY(REDUCE, "the reduction", WITH_INT32, lower_reduce, reduce_flops,
+           GA_TILES_OF_INPUT, GA_THREAD_PER_RESULT, false)
+    FAMILY(FFT, "the FFT", FLOATING, lower_fft, fft_flops,
+           GA_NO_TILES, GA_NO_NAIVE_KERNEL, false)
+    FAMILY(RESIZE, "the resize", FLOATING, lower_resize, resize_flops,
+           GA_NO_TILES, GA_THREAD_PER_RESULT, false)
+    FAMILY(SOLVE, "the solve", FLOATING, NULL, solve_flops,
+           GA_NO_TILES, GA_NO_NAIVE_KERNEL, true)
+    FAMILY(INVERSE, "the inverse", FLOATING, NULL, inverse_flops,
+           GA_NO_TILES, GA_NO_NAIVE_KERNEL, true)
+    FAMILY(DETERMINANT, "the determinant", FLOATING, NULL, determinant_flops,
+           GA_NO_TILES, GA_NO_NAIVE_KERNEL, true)
+    case GA_STEP_KIND_COUNT:
+        break;
+    }
+    // clang-format on
+    return NULL;
+}
+
+ga_step_kind ga_step_kind_of(ga_node_kind node)
+{
+    int kind = 0;
+    while (kind < GA_STEP_KIND_COUNT && ga_family_of((ga_step_kind)kind)->node != node)
+        kind++;
+    return (ga_step_kind)kind;
+}

@@ -1,0 +1,77 @@
+/* The table of element-wise operations. The parser, the menus, the help, constant folding, the
+ * CPU's loops, the fused CUDA kernels and the tests all come from these rows. A new function is a
+ * row here and its rule in reference/error_rules.h.
+ *
+ * ROW(id, name, title, arguments, signature, flags, real, complex, whole, cuda)
+ *   signature  SAME: arguments and result have one type. TO_REAL: the result is real. BY_REAL: the
+ *              second argument is real. TO_COMPLEX: the result is complex.
+ *   flags      see ga_op_flag
+ *   real       its value for floating-point x and y, in both <tgmath.h> C and CUDA
+ *   complex    for complex x and y, in C
+ *   whole      for integers, which x and y hold as int64_t, in C; the result then saturates
+ *   cuda       for complex cells and integers. z is x in float64, with the parts a and b.
+ * A value for cells that the flags leave out is written 0. */
+#ifndef GA_OPS_FUNCTION_ROWS_H
+#define GA_OPS_FUNCTION_ROWS_H
+
+// clang-format off
+
+/* Those that are called by name. */
+#define GA_FUNCTION_ROWS(ROW)                                                                      \
+    ROW(ABS, "abs", "Absolute value", 1, TO_REAL, GA_ON_ALL | GA_KEEPS_SYMMETRY,                   \
+        fabs(x), fabs(x), x < 0 ? -x : x, "alu.abs(x)")                                            \
+    ROW(SQRT, "sqrt", "Square root", 1, SAME, GA_ON_FLOATING,                                      \
+        sqrt(x), sqrt(x), 0, "wide::sqrt(z)")                                                      \
+    ROW(EXP, "exp", "Exponential", 1, SAME, GA_ON_FLOATING | GA_APPROXIMATED,                      \
+        exp(x), exp(x), 0, "wide::exp(z)")                                                         \
+    ROW(LOG, "log", "Natural logarithm", 1, SAME, GA_ON_FLOATING | GA_APPROXIMATED,                \
+        log(x), log(x), 0, "wide::log(z)")                                                         \
+    ROW(SIN, "sin", "Sine", 1, SAME, GA_ON_FLOATING | GA_APPROXIMATED,                             \
+        sin(x), sin(x), 0, "ga_complex(sin(a) * cosh(b), cos(a) * sinh(b))")                       \
+    ROW(COS, "cos", "Cosine", 1, SAME, GA_ON_FLOATING | GA_APPROXIMATED,                           \
+        cos(x), cos(x), 0, "ga_complex(cos(a) * cosh(b), -sin(a) * sinh(b))")                      \
+    ROW(TAN, "tan", "Tangent", 1, SAME, GA_ON_FLOATING | GA_APPROXIMATED,                          \
+        tan(x), tan(x), 0, "wide::tan(z)")                                                         \
+    ROW(TANH, "tanh", "Hyperbolic tangent", 1, SAME, GA_ON_FLOATING | GA_APPROXIMATED,             \
+        tanh(x), tanh(x), 0, "wide::tanh(z)")                                                      \
+    ROW(REAL, "real", "Real part", 1, TO_REAL, GA_ON_COMPLEX | GA_KEEPS_REALS | GA_KEEPS_SYMMETRY, \
+        0, creal(x), 0, "x.re")                                                                    \
+    ROW(IMAG, "imag", "Imaginary part", 1, TO_REAL, GA_ON_ALL,                                     \
+        0, cimag(x), 0, "alu.imag(x)")                                                             \
+    ROW(CONJ, "conj", "Complex conjugate", 1, SAME,                                                \
+        GA_ON_COMPLEX | GA_KEEPS_REALS | GA_KEEPS_SYMMETRY,                                        \
+        0, conj(x), 0, "conjugate(x)")
+
+/* Those that operators, or the rules of other functions, stand for. They have no title. */
+#define GA_OPERATOR_ROWS(ROW)                                                                      \
+    ROW(NEGATE, "negate", , 1, SAME, GA_ON_ALL | GA_KEEPS_SYMMETRY | GA_BY_PARTS,                  \
+        -x, -x, -x, "alu.negate(x)")                                                               \
+    ROW(ADD, "add", , 2, SAME, GA_ON_ALL | GA_KEEPS_SYMMETRY | GA_BY_PARTS,                        \
+        x + y, x + y, x + y, "alu.add(x, y)")                                                      \
+    ROW(SUBTRACT, "subtract", , 2, SAME, GA_ON_ALL | GA_KEEPS_SYMMETRY | GA_BY_PARTS,              \
+        x - y, x - y, x - y, "alu.subtract(x, y)")                                                 \
+    ROW(MULTIPLY, "multiply", , 2, SAME, GA_ON_ALL | GA_KEEPS_SYMMETRY,                            \
+        x * y, ga_multiply(x, y), x * y, "alu.multiply(x, y)")                                     \
+    ROW(DIVIDE, "divide", , 2, SAME, GA_ON_ALL | GA_KEEPS_SYMMETRY,                                \
+        x / y, ga_divide(x, y), nearest((double)x / (double)y), "alu.divide(x, y)")                \
+    ROW(POWER, "power", , 2, SAME, GA_ON_FLOATING | GA_APPROXIMATED,                               \
+        pow(x, y), ga_power(x, y), 0, "alu.power(x, y)")                                           \
+    /* Unlike fmin and fmax, these vectorise. They skip NaN all the same. */                       \
+    ROW(MIN, "min", , 2, SAME, GA_ON_ALL,                                                          \
+        y < x || isnan(x) ? y : x, ga_complex_beats(y, x, false) ? y : x, y < x ? y : x,           \
+        "alu.min(x, y)")                                                                           \
+    ROW(MAX, "max", , 2, SAME, GA_ON_ALL,                                                          \
+        y > x || isnan(x) ? y : x, ga_complex_beats(y, x, true) ? y : x, y > x ? y : x,            \
+        "alu.max(x, y)")                                                                           \
+    ROW(SCALE, "scale", , 2, BY_REAL, GA_ON_COMPLEX | GA_KEEPS_SYMMETRY | GA_BY_PARTS,             \
+        x * y, ga_complex(creal(x) * y, cimag(x) * y), 0, "alu.scale(x, y)")                       \
+    ROW(UNSCALE, "unscale", , 2, BY_REAL, GA_ON_COMPLEX | GA_KEEPS_SYMMETRY | GA_BY_PARTS,         \
+        x / y, ga_complex(creal(x) / y, cimag(x) / y), 0, "alu.unscale(x, y)")                     \
+    ROW(COMPLEX, "complex", , 2, TO_COMPLEX, GA_ON_REAL,                                           \
+        ga_complex(x, y), 0, 0, "")
+
+// clang-format on
+
+#define GA_OP_ROWS(ROW) GA_FUNCTION_ROWS(ROW) GA_OPERATOR_ROWS(ROW)
+
+#endif
