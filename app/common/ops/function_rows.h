@@ -32,6 +32,10 @@
         cos(x), cos(x), 0, "ga_complex(cos(a) * cosh(b), -sin(a) * sinh(b))")                      \
     ROW(TAN, "tan", "Tangent", 1, SAME, GA_ON_FLOATING | GA_APPROXIMATED,                          \
         tan(x), tan(x), 0, "wide::tan(z)")                                                         \
+    ROW(SINH, "sinh", "Hyperbolic sine", 1, SAME, GA_ON_FLOATING | GA_APPROXIMATED,                \
+        sinh(x), sinh(x), 0, "ga_complex(sinh(a) * cos(b), cosh(a) * sin(b))")                     \
+    ROW(COSH, "cosh", "Hyperbolic cosine", 1, SAME, GA_ON_FLOATING | GA_APPROXIMATED,              \
+        cosh(x), cosh(x), 0, "ga_complex(cosh(a) * cos(b), sinh(a) * sin(b))")                     \
     ROW(TANH, "tanh", "Hyperbolic tangent", 1, SAME, GA_ON_FLOATING | GA_APPROXIMATED,             \
         tanh(x), tanh(x), 0, "wide::tanh(z)")                                                      \
     ROW(REAL, "real", "Real part", 1, TO_REAL, GA_ON_COMPLEX | GA_KEEPS_REALS | GA_KEEPS_SYMMETRY, \

@@ -9,8 +9,8 @@
 VECTORISED float expf(float), logf(float), sinf(float), cosf(float);
 VECTORISED double exp(double), log(double), sin(double), cos(double);
 #if __GLIBC_PREREQ(2, 35)
-VECTORISED float tanf(float), tanhf(float);
-VECTORISED double tan(double), tanh(double);
+VECTORISED float tanf(float), sinhf(float), coshf(float), tanhf(float);
+VECTORISED double tan(double), sinh(double), cosh(double), tanh(double);
 #endif
 #endif
 

@@ -73,6 +73,12 @@ static long double wave_spread(const ga_arguments *p)
     return p->is_complex ? x.error * coshl(fabsl(x.im) + x.error) : fminl(x.error, 2);
 }
 
+/* No slope of sinh or cosh is steeper than cosh of the real part. */
+static long double hyperbolic_spread(const ga_arguments *p)
+{
+    return sinhl(fabsl(p->x.re) + p->x.error) - sinhl(fabsl(p->x.re));
+}
+
 /* The derivative of tan is 1 / cos². */
 static long double tan_spread(const ga_arguments *p)
 {

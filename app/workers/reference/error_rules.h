@@ -61,6 +61,11 @@
          .spread = wave_spread, .fast_math = angle_loss, .zero = GA_ZERO_NEVER)                    \
     RULE(TAN, tan(x), 1 + value * value, 0, SMOOTH(2 * ex * (size + ex)), LIBRARY,                 \
          .spread = tan_spread, .fast_math = tan_loss, .zero = GA_ZERO_NEVER)                       \
+    RULE(SINH, sinh(x), cosh(x), 0, WAVE, LIBRARY,                                                 \
+         .spread = hyperbolic_spread, .fast_math = exp_loss, .is_exponential = true, .by_exp = 4)  \
+    RULE(COSH, cosh(x), sinh(x), 0, WAVE, LIBRARY,                                                 \
+         .spread = hyperbolic_spread, .fast_math = exp_loss, .is_exponential = true,               \
+         .zero = GA_ZERO_NEVER)                                                                    \
     RULE(TANH, tanh(x), 1 - value * value, 0, SMOOTH(2 * ex * (size + ex)), LIBRARY,               \
          .spread = tanh_spread, .fast_math = tanh_loss, .by_exp = 4)
 // clang-format on
