@@ -83,6 +83,57 @@ struct Mean {
     }
 };
 
+// In float64, with the exponent kept apart, so that no order of the cells overflows on the way.
+template <class T>
+struct Product {
+    using Cell = T;
+    using Number = std::conditional_t<is_complex<T>, Wide, double>;
+    struct Value {
+        Number number;
+        Index exponent;
+    };
+
+    static __device__ Number narrow(Wide z)
+    {
+        if constexpr (is_complex<T>)
+            return z;
+        else
+            return z.re;
+    }
+
+    static __device__ Wide shifted(Wide z, int shift)
+    {
+        return {ldexp(z.re, shift), ldexp(z.im, shift)};
+    }
+
+    // The product of two such numbers cannot leave the range of float64.
+    static __device__ Value rescaled(Value value)
+    {
+        const Wide z = widen(value.number);
+        const double size = fmax(fabs(z.re), fabs(z.im));
+        if ((size > 0x1p-400 && size < 0x1p400) || size == 0 || !isfinite(size))
+            return value;
+        return {narrow(shifted(z, -ilogb(size))), value.exponent + ilogb(size)};
+    }
+
+    static __device__ Value start() { return {narrow({1, 0}), 0}; }
+
+    static __device__ Value merge(Value a, Value b)
+    {
+        return rescaled({Alu().multiply(a.number, b.number), a.exponent + b.exponent});
+    }
+
+    static __device__ Value take(Value total, T cell)
+    {
+        return merge(total, rescaled({narrow(widen(cell)), 0}));
+    }
+
+    static __device__ Wide result(Value total, double)
+    {
+        return shifted(widen(total.number), int(max(-4096LL, min(total.exponent, 4096LL))));
+    }
+};
+
 template <class T, bool larger_wins>
 struct Extreme {
     using Cell = T;

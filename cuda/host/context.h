@@ -13,7 +13,7 @@ enum {
     GA_INTERVALS = 128,
     GA_MAX_STAGERS = 16,
     GA_BLOCKS_PER_SM = 4,            /* of a reduction's one wave */
-    GA_SCRATCH_PER_BLOCK = 1024 + 16 /* a reduction's partial results and its ticket */
+    GA_SCRATCH_PER_BLOCK = 2048 + 16 /* a reduction's partial results and its ticket */
 };
 
 typedef struct ga_interval {

@@ -19,7 +19,11 @@ function y = max(varargin)
   y = reduce("max", varargin{:});
 end
 
-% Octave's sum of int32 is a double.
+% Octave's sum and product of int32 are doubles.
+function y = prod(x, varargin)
+  y = cast(reduce("prod", x, varargin{:}), class(x));
+end
+
 function y = sum(x, varargin)
   y = cast(reduce("sum", x, varargin{:}), class(x));
 end

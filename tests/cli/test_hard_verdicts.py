@@ -424,3 +424,22 @@ def test_half_precision_is_named(judge, bits, cause):
         report = judge(text, result, A=a, B=b)
         expect(report, "imprecise", cause)
         assert report["digits"] <= 3
+
+
+@pytest.mark.parametrize("dtype", [F, np.complex128])
+def test_a_product_of_many_factors(judge, dtype):
+    a = 1 + normal(3000, 8, dtype=dtype) / 100
+    expect(judge("prod(A - 0.001)", (a - 0.001).prod(0), A=a), "rounding")
+    assert judge("prod(A)", a[1:].prod(0), A=a)["verdict"] == "wrong"
+
+
+def test_a_product_whose_roundings_go_one_way_is_not_wrong(judge):
+    a = 1 + normal(5000, 20) * F(1e-6)
+    assert judge("sum(log(prod(A)))", np.log(a.prod(0)).sum(), A=a)["verdict"] != "wrong"
+
+
+def test_hyperbolic_functions(judge):
+    a = normal(40, 40)
+    expect(judge("sinh(A * A) ./ cosh(A)", np.sinh(a @ a) / np.cosh(a), A=a), "rounding")
+    expect(judge("sinh(A / 64)", (np.exp(a / 64) - np.exp(-a / 64)) / 2, A=a), "imprecise")
+    assert judge("sinh(A)", np.cosh(a), A=a)["verdict"] == "wrong"

@@ -116,7 +116,8 @@ double relative_error(const ga_matrix *result, const ga_matrix *reference)
         errors += isfinite(exact[i]) ? error * error : 0;
         sizes += isfinite(exact[i]) ? exact[i] * exact[i] : 0;
     }
-    return errors == 0 ? 0 : sqrt(errors / sizes);
+    return errors == 0 ? 0
+                       : sqrt(errors) / fmax(sqrt(sizes), ga_dtype_info_of(dtype)->least_normal);
 }
 
 bool same_bits(const ga_matrix *a, const ga_matrix *b)

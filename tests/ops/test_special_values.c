@@ -58,14 +58,27 @@ static void check_functions(const char *device, const char *values, ga_dtype dty
 
 static void special_values(const char *device)
 {
-    static const char *const both[] = {
-        "%s + %s.'",      "%s - %s.'", "%s .* %s.'", "%s ./ %s.'",     "min(%s, %s.')",
-        "max(%s, %s.')",  "-%s",       "abs(%s)",    "sum([%s; -%s])", "mean([%s; %s])",
-        "min([%s; -%s])", "max(%s)",   "%s.' * %s",  "%s .^ (%s.')",   "resize(%s, 2, 48)"};
+    static const char *const both[] = {"%s + %s.'",
+                                       "%s - %s.'",
+                                       "%s .* %s.'",
+                                       "%s ./ %s.'",
+                                       "min(%s, %s.')",
+                                       "max(%s, %s.')",
+                                       "-%s",
+                                       "abs(%s)",
+                                       "sum([%s; -%s])",
+                                       "mean([%s; %s])",
+                                       "prod([%s; -%s])",
+                                       "prod(%s)",
+                                       "min([%s; -%s])",
+                                       "max(%s)",
+                                       "%s.' * %s",
+                                       "%s .^ (%s.')",
+                                       "resize(%s, 2, 48)"};
     static const char *const floating[] = {
         "int32(%s)",           "single(%s)",           "norm(%s)", "norm([1e-30 2e-30 1e30 2e30])",
         "norm([3e200 4e200])", "norm([3e-200 4e-200])"};
-    static const char *const complex[] = {"max(%s)", "1 ./ %s", "%s .^ 3", "%s * 2"};
+    static const char *const complex[] = {"max(%s)", "prod(%s)", "1 ./ %s", "%s .^ 3", "%s * 2"};
     check_all(device, both, COUNT(both), LIMITS, GA_INT32);
     for (ga_dtype dtype = GA_FLOAT32; dtype <= GA_FLOAT64; dtype++) {
         check_all(device, both, COUNT(both), SPECIAL, dtype);

@@ -54,8 +54,9 @@ typedef enum ga_reduction { GA_REDUCTION_ROWS(GA_REDUCTION_ID) } ga_reduction;
 enum { GA_REDUCTION_COUNT = 0 GA_REDUCTION_ROWS(GA_PLUS_ONE) };
 
 typedef enum ga_reduction_kind {
-    GA_ADDS, /* a term for each real number */
-    GA_PICKS /* one of the cells, so it rounds nothing */
+    GA_ADDS,       /* a term for each real number */
+    GA_MULTIPLIES, /* with the exponent kept apart, so that no order of the cells overflows */
+    GA_PICKS       /* one of the cells, so it rounds nothing */
 } ga_reduction_kind;
 
 typedef struct ga_reduction_info {

@@ -16,6 +16,7 @@
 #define GA_REDUCTION_ROWS(ROW)                                                                     \
     ROW(SUM,  GA_ADDS,  SUM, SAME,    0,   x + y,                     x,       Sum)                \
     ROW(NORM, GA_ADDS,  SUM, TO_REAL, 0,   x + y * y,                 sqrt(x), Norm)               \
+    ROW(PROD, GA_MULTIPLIES, PROD, SAME, 1, x * y,                    x,       Product)            \
     ROW(MIN,  GA_PICKS, MIN, SAME,    NAN, y < x || isnan(x) ? y : x, x,       Minimum)            \
     ROW(MAX,  GA_PICKS, MAX, SAME,    NAN, y > x || isnan(x) ? y : x, x,       Maximum)
 // clang-format on

@@ -55,6 +55,11 @@ ga_status ga_cpu_solve(ga_context *context, const ga_task *task); /* inverse and
 void ga_transpose_cells(void *out, const void *in, int64_t rows, int64_t cols, int64_t in_stride,
                         ga_dtype dtype, int threads);
 
+/* reduce_cells.c: the reductions whose running total is more than one real number. The second
+ * returns whether a result saturated. */
+bool ga_reduces_by_cells(const ga_step *step);
+bool ga_reduce_by_cells(const ga_step *step, int threads);
+
 /* probe.c */
 int64_t ga_cpu_probe_bytes(ga_context *context);
 double ga_cpu_probe(ga_context *context, ga_probe probe, void *block, int64_t bytes);

@@ -1,7 +1,6 @@
 /* Reductions. The cells are cut into parts by the shape alone, never by the number of threads, so
  * every run gives the same bits. Parts run in float64, which is exact for this many int32 cells,
  * and are merged in long double. A complex sum or norm is a real one over twice as many numbers. */
-#include "cpu/complex_math.h"
 #include "cpu/loops.h"
 #include "ops/generic_math.h"
 
@@ -165,26 +164,6 @@ static bool run(const reduction *r, int threads)
     return saturated;
 }
 
-static void pick_complex(const ga_step *step, int threads)
-{
-    const ga_tensor *in = &step->in[0];
-    const int64_t outputs = step->out.rows * step->out.cols;
-    const int64_t length = in->rows * in->cols / outputs;
-    const bool is_down = step->axes == GA_DOWN;
-#pragma omp parallel for schedule(static) num_threads(threads)
-    for (int64_t output = 0; output < outputs; output++) {
-        ga_scalar best = {NAN, NAN};
-        for (int64_t i = 0; i < length; i++) {
-            const ga_scalar next = ga_cell_load(
-                in->data, in->dtype, is_down ? i * in->cols + output : output * length + i);
-            if (ga_complex_beats(CMPLX(next.re, next.im), CMPLX(best.re, best.im),
-                                 step->reduction == GA_REDUCE_MAX))
-                best = next;
-        }
-        ga_cell_store(step->out.data, step->out.dtype, output, best);
-    }
-}
-
 ga_status ga_cpu_reduce_prepare(ga_context *context, const ga_task *task, int64_t *workspace)
 {
     (void)context;
@@ -214,8 +193,8 @@ ga_status ga_cpu_reduce(ga_context *context, const ga_task *task)
     reduction r = describe(task);
     const ga_step *step = task->step;
     const int threads = ga_cpu_begin(context, task, GA_SIMD, (double)(r.rows * r.cols));
-    if (ga_reductions[step->reduction].kind == GA_PICKS && ga_dtype_is_complex(step->out.dtype)) {
-        pick_complex(step, threads);
+    if (ga_reduces_by_cells(step)) {
+        task->outcome->saturated |= ga_reduce_by_cells(step, threads);
         return GA_OK;
     }
     task->outcome->saturated |= run(&r, threads);

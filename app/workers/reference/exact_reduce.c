@@ -1,4 +1,4 @@
-/* Reductions. */
+/* The reductions that add or pick. */
 #include "reference/elementwise.h"
 #include "reference/sums.h"
 
@@ -29,15 +29,9 @@ static void clear(const reduction *r, total *t)
     ga_replicas_clear(&t->replicas, r->is_complex && !r->is_norm);
 }
 
-/* The next cells from `first` of output `output`: down a column, along a row, or all in order. */
 static ga_line line_at(const reduction *r, int64_t output, int64_t first, int64_t end)
 {
-    const int axes = r->node->axes;
-    const int64_t cols = r->from.cols;
-    if (axes == GA_DOWN || (axes == GA_BOTH && cols == 1))
-        return (ga_line){first, output, 1, 0, (int)ga_min(GA_LINE_CELLS, end - first)};
-    const int count = (int)ga_min(GA_LINE_CELLS, ga_min(end - first, cols - first % cols));
-    return (ga_line){output + first / cols, first % cols, 0, 1, count};
+    return ga_reduced_line(r->node->axes, r->from.cols, output, first, end);
 }
 
 static void pick(const reduction *r, total *t, ga_bounded cell, int64_t which, long double doubt)
@@ -231,7 +225,7 @@ ga_status ga_reference_reduce(const ga_evaluation *e, const ga_node *node, ga_ta
     const ga_shape from = e->graph->nodes[node->args[0]].shape;
     const bool is_large = from.rows * from.cols > GA_FEW_CELLS;
     const int64_t outputs = node->shape.rows * node->shape.cols;
-    const bool picks = ga_node_terms(e->graph, node) == 0;
+    const bool picks = ga_node_reduces(node, GA_PICKS);
     const reduction r = {e,
                          node,
                          from,

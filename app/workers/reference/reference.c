@@ -33,7 +33,7 @@ static ga_status store_node(const ga_evaluation *e, int32_t id)
 {
     const ga_node *node = &e->graph->nodes[id];
     ga_state *state = &e->states[id];
-    ga_whole_step *compute = ga_whole_step_of(node->kind);
+    ga_whole_step *compute = ga_whole_step_of(node);
     ga_table table = {0}; /* until it is whole, the node must not look stored */
     const ga_status status = compute
                                  ? compute(e, node, &table)

@@ -78,9 +78,9 @@ static inline double ga_leniency(const ga_evaluation *e)
 ga_status ga_schedule(ga_evaluation *e, ga_query_kind kind);
 /* Fills the table of a node that is computed whole. NULL for any other. */
 typedef ga_status ga_whole_step(const ga_evaluation *e, const ga_node *node, ga_table *out);
-ga_whole_step *ga_whole_step_of(ga_node_kind kind);
-ga_whole_step ga_reference_product, ga_reference_reduce, ga_reference_fft, ga_reference_solve,
-    ga_reference_determinant;
+ga_whole_step *ga_whole_step_of(const ga_node *node);
+ga_whole_step ga_reference_product, ga_reference_reduce, ga_reference_prod, ga_reference_fft,
+    ga_reference_solve, ga_reference_determinant;
 
 /* lines.c */
 enum { GA_LINE_CELLS = 64 };
@@ -93,6 +93,17 @@ typedef struct ga_line {
 static inline int64_t ga_line_index(ga_line line, int64_t cols, int i)
 {
     return (line.row + i * line.row_step) * cols + line.col + i * line.col_step;
+}
+
+/* The next cells from `first` of a reduction's result `output`: down a column, along a row, or all
+ * in order. `cols` is of its argument. */
+static inline ga_line ga_reduced_line(int axes, int64_t cols, int64_t output, int64_t first,
+                                      int64_t end)
+{
+    if (axes == GA_DOWN || (axes == GA_BOTH && cols == 1))
+        return (ga_line){first, output, 1, 0, (int)ga_min(GA_LINE_CELLS, end - first)};
+    const int count = (int)ga_min(GA_LINE_CELLS, ga_min(end - first, cols - first % cols));
+    return (ga_line){output + first / cols, first % cols, 0, 1, count};
 }
 
 /* `replicas` may be NULL, and must be for a node that neither gives them nor is exact. */

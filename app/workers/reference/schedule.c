@@ -16,13 +16,27 @@ enum {
 };
 #define LARGE_WORK 1e10
 
-ga_whole_step *ga_whole_step_of(ga_node_kind kind)
+static ga_whole_step *reduction_of(ga_reduction reduction)
 {
-    switch (kind) {
+    switch (reduction) {
+    case GA_REDUCE_SUM:
+    case GA_REDUCE_NORM:
+    case GA_REDUCE_MIN:
+    case GA_REDUCE_MAX:
+        return ga_reference_reduce;
+    case GA_REDUCE_PROD:
+        return ga_reference_prod;
+    }
+    return NULL;
+}
+
+ga_whole_step *ga_whole_step_of(const ga_node *node)
+{
+    switch (node->kind) {
     case GA_NODE_PRODUCT:
         return ga_reference_product;
     case GA_NODE_REDUCE:
-        return ga_reference_reduce;
+        return reduction_of(node->reduce.kind);
     case GA_NODE_FFT:
         return ga_reference_fft;
     case GA_NODE_SOLVE:
@@ -75,7 +89,7 @@ static void look_back(const ga_evaluation *e, int32_t id, history *histories, bo
     for (int i = 0; i < node->arg_count; i++)
         sharing += histories[node->args[i]].is_shared && (i == 0 || node->args[0] != node->args[1]);
     own->is_shared = sharing > 0 || node->uses > 1;
-    if (ga_whole_step_of(node->kind)) {
+    if (ga_whole_step_of(node)) {
         state->is_stored = true;
         own->is_spiked = node->kind == GA_NODE_FFT && ga_assumes(e, GA_THOROUGH);
         return;
@@ -107,7 +121,7 @@ static bool wants_replicas(const ga_evaluation *e, const ga_node *node)
 {
     const ga_state *state = ga_state_of(e, node);
     const bool picks = ga_node_reduces(node, GA_PICKS);
-    return state->gives_replicas || state->is_measured || (ga_whole_step_of(node->kind) && !picks);
+    return state->gives_replicas || state->is_measured || (ga_whole_step_of(node) && !picks);
 }
 
 /* A projection and a residual are worth having because they do without the costly nodes. */
