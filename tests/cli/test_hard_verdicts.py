@@ -428,9 +428,9 @@ def test_half_precision_is_named(judge, bits, cause):
 
 @pytest.mark.parametrize("dtype", [F, np.complex128])
 def test_a_product_of_many_factors(judge, dtype):
-    a = 1 + normal(3000, 8, dtype=dtype) / 100
-    expect(judge("prod(A - 0.001)", (a - 0.001).prod(0), A=a), "rounding")
-    assert judge("prod(A)", a[1:].prod(0), A=a)["verdict"] == "wrong"
+    a = normal(3000, 8, dtype=dtype) / 100
+    expect(judge("prod(1 + A)", (1 + a).prod(0), A=a), "rounding")
+    assert judge("prod(1 + A)", (1 + a)[1:].prod(0), A=a)["verdict"] == "wrong"
 
 
 def test_a_product_whose_roundings_go_one_way_is_not_wrong(judge):

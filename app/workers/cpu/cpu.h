@@ -32,6 +32,8 @@ struct ga_context {
     int next_fft_plan;
 };
 
+extern const ga_backend ga_cpu_backend;
+
 /* Records that `tuned` runs on `work` cells, or the naive variant if that was asked for. Returns
  * how many threads to use: one for the naive variant, and for too little work to share. */
 int ga_cpu_begin(const ga_context *context, const ga_task *task, ga_variant tuned, double work);

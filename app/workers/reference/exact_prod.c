@@ -7,6 +7,9 @@
 enum { FARTHEST = 6000 };
 /* Beyond this share of a factor, its error no longer acts linearly. */
 #define SMALL 0x1p-6
+/* The mean error, in units of u, of a factor near 1. Calibrated on NumPy in test_hard_verdicts.py.
+ */
+#define DRIFT 0.1
 
 /* value · 2^exponent */
 typedef struct scaled {
@@ -19,6 +22,7 @@ typedef struct product {
     scaled upper;     /* of the magnitudes, each with its allowance added */
     scaled rising;    /* of the magnitudes above 1: the most that any order meets on the way */
     double roundings; /* factors that are no power of two */
+    double near_one;  /* those of them within √u of 1, where roundings go one way */
     bool has_fractions, has_errors;
     bool is_rough;        /* some factor's error is not small */
     ga_replicas replicas; /* of the relative error */
@@ -43,7 +47,7 @@ static ga_bounded unscale(scaled s)
     return x;
 }
 
-static void take(product *p, ga_bounded cell, const ga_replicas *replicas)
+static void take(product *p, double u, ga_bounded cell, const ga_replicas *replicas)
 {
     const long double size = ga_magnitude(cell);
     multiply(&p->exact, cell.re, cell.im);
@@ -51,6 +55,7 @@ static void take(product *p, ga_bounded cell, const ga_replicas *replicas)
     multiply(&p->rising, size > 1 && isfinite(size) ? size : 1, 0);
     p->roundings +=
         cell.error > 0 || (cell.re != 0 && cell.im != 0) || frexp((double)size, &(int){0}) != 0.5;
+    p->near_one += size != 1 && (size - 1) * (size - 1) < u;
     p->has_fractions = p->has_fractions || cell.re != rintl(cell.re) || cell.im != rintl(cell.im);
     p->has_errors |= cell.error > 0;
     p->is_rough |= cell.error > SMALL * size || isinf(cell.error);
@@ -58,8 +63,7 @@ static void take(product *p, ga_bounded cell, const ga_replicas *replicas)
         ga_replicas_add(&p->replicas, cell.re / size / size, -cell.im / size / size, replicas);
 }
 
-/* Gives the cell its allowance, and turns the replicas into its own. Roundings are random unless
- * the factors are alike, or very close to 1. */
+/* Gives the cell its allowance, and turns the replicas into its own. */
 static ga_bounded conclude(const ga_evaluation *e, const ga_node *node, product *p,
                            long double *noise)
 {
@@ -76,8 +80,9 @@ static ga_bounded conclude(const ga_evaluation *e, const ga_node *node, product 
     const double u = ga_dtype_roundoff(node->shape.dtype) * (is_complex ? 3 : 1);
     const bool is_whole = !p->has_fractions && !p->has_errors && size * u <= 1;
     const double roundings = is_whole ? 0 : fmax(p->roundings - 1, 0);
-    *noise = GA_ROUNDING_NOISE * u * sqrt(roundings) * size;
-    if (ga_assumes(e, GA_LENIENT)) /* every rounding goes one way */
+    *noise =
+        u * (GA_ROUNDING_NOISE * sqrt(roundings) + DRIFT * fmin(p->near_one, roundings)) * size;
+    if (ga_assumes(e, GA_LENIENT)) /* a tree of equal factors repeats each rounding */
         *noise = GA_ROUNDING_NOISE * u * roundings * size;
     ga_replicas_normalise(&relative, &e->lanes);
     const long double linear = ga_state_of(e, node)->measured_multiple * relative.spread;
@@ -113,7 +118,7 @@ ga_status ga_reference_prod(const ga_evaluation *e, const ga_node *node, ga_tabl
             const ga_line line = ga_reduced_line(node->axes, from.cols, output, first, count);
             ga_evaluate_line(e, node->args[0], line, cells, inherits ? replicas : NULL);
             for (int i = 0; i < line.count; i++)
-                take(&p, cells[i], inherits ? &replicas[i] : NULL);
+                take(&p, ga_dtype_roundoff(from.dtype), cells[i], inherits ? &replicas[i] : NULL);
             first += line.count;
         }
         long double noise = 0;
