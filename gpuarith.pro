@@ -2,7 +2,7 @@ TEMPLATE = subdirs
 SUBDIRS = common lib shared runtime cpu mat cli mex
 
 common.subdir = app/common
-lib.file = app/lib/lib.pro
+lib.subdir = app/lib
 shared.file = app/lib/shared.pro
 shared.depends = common lib
 runtime.subdir = app/workers/runtime
