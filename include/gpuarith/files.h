@@ -39,8 +39,8 @@ typedef struct ga_read_options {
             NULL                                                                                   \
     }
 
-/* Reads delimited text, Matrix Market, .npy, .npz or .mat, told apart by content. A path that does
- * not exist is tried as FILE:VARIABLE. `options` may be NULL. */
+/* Reads any format of ga_file_format_at, told apart by content. A path that does not exist is tried
+ * as FILE:VARIABLE. `options` may be NULL. */
 GA_API ga_status ga_read(const char *path, const ga_read_options *options,
                          const ga_observer *observer, ga_matrix **matrix, ga_error *error);
 
@@ -57,13 +57,34 @@ typedef struct ga_variable_list {
 } ga_variable_list;
 
 typedef enum ga_file_format {
-    GA_FILE_OTHER = 0, /* which ga_read refuses */
+    GA_FILE_OTHER = 0, /* which ga_read refuses, or an array as Python prints it */
     GA_FILE_TEXT,
     GA_FILE_MTX,
     GA_FILE_NPY,
     GA_FILE_NPZ,
     GA_FILE_MAT
 } ga_file_format;
+
+/* A row of the table of file formats. Delimited text has several rows. */
+typedef struct ga_file_format_info {
+    ga_file_format format;
+    const char *title;      /* "Matrix Market" */
+    const char *extensions; /* ".txt .dat", or ""; a format that is written has exactly one */
+    bool is_text, has_variables;
+    bool is_written, keeps_labels; /* by ga_write */
+} ga_file_format_info;
+GA_API const ga_file_format_info *ga_file_format_at(size_t index); /* NULL past the end */
+
+typedef enum ga_format_filter {
+    GA_FORMATS_READ,
+    GA_FORMATS_BINARY,
+    GA_FORMATS_WRITTEN,
+    GA_FORMATS_WITH_LABELS
+} ga_format_filter;
+#define GA_EXTENSIONS_SIZE 256
+/* Their extensions, for a sentence. With the conjunction "or": ".npy, .npz or .mat". */
+GA_API const char *ga_file_extensions(ga_format_filter filter, const char *conjunction,
+                                      char text[GA_EXTENSIONS_SIZE]);
 
 typedef enum ga_cell_role {
     GA_ROLE_NONE = 0, /* the line has ended */
@@ -119,7 +140,7 @@ GA_API const ga_preview_cell *ga_preview_cell_at(const ga_preview *preview, int6
                                                  int64_t col);
 GA_API void ga_preview_free(ga_preview *preview);
 
-/* Writes the format of the path's extension: .csv, .tsv, .npy, .mtx or .mat. The last stores
+/* Writes the format of the path's extension (see ga_file_format_at). A .mat file stores
  * `name`, or "A" for NULL, and keeps the other variables of an existing file; one whose variables
  * cannot be kept is refused. A failure leaves an existing file whole. */
 GA_API ga_status ga_write(const char *path, const char *name, const ga_matrix *matrix,

@@ -4,7 +4,6 @@
 #include "core/matrix.h"
 #include "io/formats.h"
 #include "io/numpy/npy_header.h"
-#include "io/preview.h"
 #include "io/text/encoding.h"
 
 /* The linker puts this in place of ga_memory_available, so that a few bytes cannot ask for

@@ -95,21 +95,36 @@ static void reads_only_the_start(void **state)
     }
 }
 
-static void gives_the_shape_of_other_formats(void **state)
+static void knows_each_format_that_is_written(void **state)
 {
     (void)state;
-    static const char *const paths[] = {"a.mtx", "a.npy"};
-    static const ga_file_format formats[] = {GA_FILE_MTX, GA_FILE_NPY};
     ga_matrix *matrix = NULL;
     assert_int_equal(ga_matrix_create(3, 5, GA_COMPLEX128, NULL, &matrix, NULL), GA_OK);
-    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
-        assert_int_equal(ga_write(paths[i], NULL, matrix, NULL, NULL), GA_OK);
-        ga_preview *p = preview_of(paths[i], NULL);
-        assert_true(p->format == formats[i] && p->fault.status == GA_OK);
+    const ga_file_format_info *format = NULL;
+    for (size_t i = 0; (format = ga_file_format_at(i)); i++) {
+        char path[64];
+        (void)snprintf(path, sizeof path, "a%s", format->extensions);
+        assert_int_equal(ga_write(path, NULL, matrix, NULL, NULL),
+                         format->is_written ? GA_OK : GA_BAD_INPUT);
+        if (!format->is_written || format->format == GA_FILE_MAT) /* its worker is not here */
+            continue;
+        ga_preview *p = preview_of(path, NULL);
+        assert_true(p->format == format->format && p->fault.status == GA_OK);
         assert_true(p->shape.rows == 3 && p->shape.cols == 5 && p->shape.dtype == GA_COMPLEX128);
+        assert_int_equal(p->variables->count, format->has_variables);
         ga_preview_free(p);
     }
     ga_matrix_release(matrix);
+}
+
+static void lists_the_extensions(void **state)
+{
+    (void)state;
+    char text[GA_EXTENSIONS_SIZE];
+    assert_string_equal(ga_file_extensions(GA_FORMATS_WITH_LABELS, "and", text), ".csv and .tsv");
+    assert_non_null(strstr(ga_file_extensions(GA_FORMATS_READ, "or", text), ".txt, .dat, .npy, "));
+    assert_non_null(strstr(ga_file_extensions(GA_FORMATS_WRITTEN, "or", text), ".tsv, .npy, "));
+    assert_ptr_equal(strstr(ga_file_extensions(GA_FORMATS_BINARY, "or", text), ".npy, "), text);
 }
 
 int main(void)
@@ -118,7 +133,8 @@ int main(void)
         SCRATCH_TEST(tells_what_was_detected),
         SCRATCH_TEST(shows_the_cells_of_files_that_cannot_be_read),
         SCRATCH_TEST(reads_only_the_start),
-        SCRATCH_TEST(gives_the_shape_of_other_formats),
+        SCRATCH_TEST(knows_each_format_that_is_written),
+        cmocka_unit_test(lists_the_extensions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,8 +2,19 @@
 #ifndef GA_IO_ARRAY_LOAD_H
 #define GA_IO_ARRAY_LOAD_H
 
-#include "io/npy_types.h"
 #include "io/source.h"
+
+/* A type of number that files hold, by NumPy's name, and the cell type that it becomes. */
+typedef struct ga_npy_type {
+    const char *code, *name; /* "i8", "int64" */
+    int part_size;           /* bytes of a real number, or of half a complex one */
+    ga_dtype dtype;
+    /* Converts one part from this machine's byte order; false if that changed its value. */
+    bool (*convert)(const void *part, void *cell_part);
+} ga_npy_type;
+
+const ga_npy_type *ga_npy_type_find(const char *code); /* NULL if it is not numeric */
+bool ga_npy_type_is_kept(const ga_npy_type *type);     /* its `dtype` has the same bits */
 
 /* Numbers as a file holds them. A complex one is its real part, then its imaginary part. */
 typedef struct ga_array {

@@ -1,41 +1,72 @@
-/* The readers and writers. A new format is one of each, and a row in read.c and in write.c. */
+/* The table of file formats (formats.c), and the functions that its rows name. */
 #ifndef GA_IO_FORMATS_H
 #define GA_IO_FORMATS_H
 
 #include "io/progress.h"
 #include "io/source.h"
 
-/* On failure a reader may leave a matrix in `*matrix`, which the caller releases. The first two
- * take text that ga_text_decode has given. */
-ga_status ga_text_read(const ga_source *source, ga_matrix **matrix, ga_error *error);
-ga_status ga_mtx_read(const ga_source *source, ga_matrix **matrix, ga_error *error);
-ga_status ga_npy_read(const ga_source *source, ga_matrix **matrix, ga_error *error);
-ga_status ga_npz_read(const ga_source *source, ga_matrix **matrix, ga_error *error);
-ga_status ga_mat_read(const ga_source *source, ga_matrix **matrix, ga_error *error);
-/* Picks the reader by the content. */
-ga_status ga_source_read(const ga_source *source, ga_matrix **matrix, ga_error *error);
-/* Leaves the list empty for a format that holds one matrix, or that is not read. */
-ga_status ga_source_list(const ga_source *source, ga_variable_list *list, ga_error *error);
-
-ga_status ga_npz_list(const ga_source *source, ga_variable_list *list, ga_error *error);
-ga_status ga_mat_list(const ga_source *source, ga_variable_list *list, ga_error *error);
+/* A preview, with what it owns. */
+typedef struct ga_whole_preview {
+    ga_preview shown; /* first, so that a pointer to it is one to the whole */
+    ga_variable_list variables;
+    ga_preview_cell *cells;
+    /* Of a text, only the start is decoded. */
+    double share; /* of the file */
+    bool ends_within_line;
+} ga_whole_preview;
 
 /* Where a writer's bytes go. */
 typedef struct ga_sink {
     int handle;
     const char *name; /* of the matrix */
     ga_meter *meter;
-    ga_span before, after; /* a .mat file's other variables, as they are stored */
+    ga_span before, after; /* the old file's other variables, as they are stored */
 } ga_sink;
 
-/* These return 0 or an errno value: ECANCELED when the meter's observer said stop. */
-int ga_csv_write(const ga_sink *sink, const ga_matrix *matrix);
-int ga_tsv_write(const ga_sink *sink, const ga_matrix *matrix);
-int ga_mtx_write(const ga_sink *sink, const ga_matrix *matrix);
-int ga_npy_write(const ga_sink *sink, const ga_matrix *matrix);
-int ga_mat_write(const ga_sink *sink, const ga_matrix *matrix);
+/* The functions of a text format get the content as ga_text_decode gives it. */
+typedef bool ga_matcher(ga_span content);
+/* On failure it may leave a matrix in `*matrix`, which the caller releases. */
+typedef ga_status ga_reader(const ga_source *source, ga_matrix **matrix, ga_error *error);
+/* Finds the shape without reading all numbers, or fails as the reader would. */
+typedef ga_status ga_previewer(const ga_source *source, ga_whole_preview *preview, ga_error *error);
+typedef ga_status ga_lister(const ga_source *source, ga_variable_list *list, ga_error *error);
+/* Returns 0 or an errno value: ECANCELED when the meter's observer said stop. */
+typedef int ga_writer(const ga_sink *sink, const ga_matrix *matrix);
+/* Finds the variables before and after the `index`th of `count`, or with `index` equal to `count`
+ * all of them. False if the writer cannot copy them. */
+typedef bool ga_splitter(ga_span content, size_t count, size_t index, ga_span *before,
+                         ga_span *after);
 
-/* What version 5 can hold in one variable, less room for its head. */
-#define GA_MAT_MOST_BYTES (0x1p31 - 256)
+typedef struct ga_format {
+    ga_file_format_info info;
+    ga_matcher *matches; /* NULL: any text that no other row matches */
+    ga_reader *read;
+    ga_previewer *preview; /* for one matrix */
+    ga_lister *list;       /* for named variables */
+    ga_writer *write;
+    ga_splitter *split; /* if writing keeps an old file's other variables */
+    double most_bytes;  /* of cells that can be written; 0 for no limit */
+} ga_format;
+
+/* `*format` is NULL for what may be text. Refuses the formats that are known but not read. */
+ga_status ga_binary_format(const ga_source *source, const ga_format **format, ga_error *error);
+ga_status ga_text_format(const ga_source *text, const ga_format **format, ga_error *error);
+ga_status ga_output_format(const char *path, const ga_format **format, ga_error *error);
+
+/* ga_read and ga_read_preview, for a file that is open. */
+ga_reader ga_source_read;
+ga_status ga_source_preview(const ga_source *source, ga_preview **preview, ga_error *error);
+/* ga_text_decode, for as much of the file as a preview needs. */
+ga_status ga_text_decode_start(const ga_source *source, ga_whole_preview *preview, ga_span *text,
+                               char **copy, ga_error *error);
+/* Writes in pieces, between which it can be stopped. Returns as a writer does. */
+int ga_sink_write(const ga_sink *sink, ga_span bytes, bool tells_fraction);
+
+ga_matcher ga_is_bracketed, ga_is_mtx, ga_is_npy, ga_is_zip, ga_is_mat;
+ga_reader ga_text_read, ga_brackets_read, ga_mtx_read, ga_npy_read, ga_npz_read, ga_mat_read;
+ga_previewer ga_text_preview, ga_brackets_preview, ga_mtx_preview, ga_npy_preview;
+ga_lister ga_npz_list, ga_mat_list;
+ga_writer ga_csv_write, ga_tsv_write, ga_mtx_write, ga_npy_write, ga_mat_write;
+ga_splitter ga_mat_split;
 
 #endif

@@ -1,138 +1,112 @@
-/* Tells a file's format from its content, and hands it to that format's reader. */
+/* Reading and previewing a file of any format. */
 #include "core/matrix.h"
 #include "io/formats.h"
-#include "io/matlab/frames.h"
-#include "io/mtx/header.h"
-#include "io/numpy/npy_header.h"
-#include "io/preview.h"
-#include "io/text/brackets.h"
 #include "io/text/encoding.h"
-#include "io/text/octave.h"
-#include "io/text/split.h"
 #include "io/variables.h"
+#include "platform/file.h"
 
+#include <ctype.h>
+#include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 
-/* A zip archive begins with the name of its first member. */
-static bool is_zip_of(ga_span content, const char *member)
+typedef struct open_file {
+    ga_source source;
+    ga_file_content content;
+    char name[PATH_MAX];
+} open_file;
+
+static ga_status check_options(const ga_read_options *options, ga_error *error)
 {
-    return ga_span_starts(content, "PK\3\4") && ga_span_find(ga_span_head(content, 512), member);
+    if (options->decimal && options->decimal != '.' && options->decimal != ',')
+        return ga_fail(error, GA_BAD_INPUT, "The decimal mark must be '.' or ','.");
+    const unsigned char separator = (unsigned char)options->separator;
+    if (separator && (separator > '~' || isalnum(separator) || strchr("\"+-.\r\n", separator)))
+        return ga_fail(error, GA_BAD_INPUT,
+                       "The separator must be a blank, a tab, or punctuation that is not part of "
+                       "a number.");
+    if (options->skip_lines < 0)
+        return ga_fail(error, GA_BAD_INPUT, "The number of lines to skip cannot be negative.");
+    if (options->encoding && !ga_encoding_name(options->encoding))
+        return ga_fail(error, GA_BAD_INPUT, "There is no encoding number %d.",
+                       (int)options->encoding);
+    return GA_OK;
 }
 
-static bool is_npy(ga_span content)
+/* Takes FILE:VARIABLE apart, if only the first part is a file. */
+static void split_variable(ga_source *source, char file[PATH_MAX])
 {
-    return ga_span_starts(content, GA_NPY_MAGIC);
+    const char *colon = strrchr(source->name, ':');
+    if (!colon || !colon[1] || source->options.variable || ga_file_exists(source->name))
+        return;
+    ga_print(file, PATH_MAX, "%.*s", (int)(colon - source->name), source->name);
+    if (!ga_file_exists(file))
+        return;
+    source->options.variable = colon + 1;
+    source->name = file;
 }
 
-static bool is_zip(ga_span content)
+static ga_status open_path(const char *path, const ga_read_options *options,
+                           const ga_observer *observer, open_file *file, ga_error *error)
 {
-    return ga_span_starts(content, "PK\3\4") || ga_span_starts(content, "PK\5\6");
+    ga_source *source = &file->source;
+    *source = (ga_source){.name = path, .options = GA_READ_OPTIONS_INIT, .observer = observer};
+    ga_options_copy(&source->options, options);
+    GA_TRY(check_options(&source->options, error));
+    GA_TRY(ga_encoding_resolve(&source->options, error));
+    split_variable(source, file->name);
+    const int cause = ga_source_load(source, &file->content);
+    if (cause == ECANCELED)
+        return ga_fail_cancelled(error);
+    if (cause != 0)
+        return ga_fail(error, cause == ENOMEM ? GA_NO_MEMORY : GA_FILE_ERROR, "Cannot read %s: %s.",
+                       source->name, strerror(cause));
+    return GA_OK;
 }
 
-static bool is_workbook(ga_span content)
+ga_status ga_source_read(const ga_source *source, ga_matrix **matrix, ga_error *error)
 {
-    if (is_zip_of(content, ".npy"))
-        return false;
-    return ga_span_starts(content, "\xD0\xCF\x11\xE0") || is_zip_of(content, ".xml") ||
-           is_zip_of(content, "xl/") || is_zip_of(content, "_rels/") ||
-           is_zip_of(content, "opendocument.spreadsheet");
-}
-
-static bool is_compressed(ga_span content)
-{
-    return ga_span_starts(content, "\x1F\x8B") || ga_span_starts(content, "\3757zXZ") ||
-           ga_span_starts(content, "\x28\xB5\x2F\xFD");
-}
-
-static bool is_hdf5(ga_span content)
-{
-    return ga_span_starts(content, "\x89HDF");
-}
-
-typedef struct input_format {
-    bool (*matches)(ga_span content);
-    ga_file_format kind;
-    ga_status (*read)(const ga_source *, ga_matrix **, ga_error *);
-    ga_status (*list)(const ga_source *, ga_variable_list *, ga_error *);    /* NULL: one matrix */
-    ga_status (*preview)(const ga_source *, ga_whole_preview *, ga_error *); /* of that one */
-    const char *name, *remedy; /* for a format that has no reader */
-} input_format;
-
-static ga_status read_text(const ga_source *source, ga_matrix **matrix, ga_error *error)
-{
+    const ga_format *format = NULL;
+    GA_TRY(ga_binary_format(source, &format, error));
+    if (format)
+        return format->read(source, matrix, error);
     ga_source text = *source;
     char *copy = NULL;
     ga_status status = ga_text_decode(source, INT64_MAX, &text.content, &copy, error);
     if (status == GA_OK)
-        status = ga_octave_text_check(&text, error);
-    if (status == GA_OK && ga_is_bracketed(text.content))
-        status = ga_brackets_read(&text, matrix, error);
-    else if (status == GA_OK)
-        status = (ga_is_mtx(text.content) ? ga_mtx_read : ga_text_read)(&text, matrix, error);
+        status = ga_text_format(&text, &format, error);
+    if (status == GA_OK)
+        status = format->read(&text, matrix, error);
     if (status == GA_OK)
         (*matrix)->is_from_text = true;
     free(copy);
     return status;
 }
 
-/* The first match counts. What matches none is text. */
-static const input_format formats[] = {
-    {is_npy, GA_FILE_NPY, ga_npy_read, .preview = ga_npy_preview},
-    {is_workbook, .name = "a binary spreadsheet (an Excel or OpenDocument workbook)",
-     .remedy = "Save the sheet as CSV."},
-    {is_zip, GA_FILE_NPZ, ga_npz_read, .list = ga_npz_list},
-    {is_compressed, .name = "a compressed file", .remedy = "Unpack it first."},
-    {ga_is_mat, GA_FILE_MAT, ga_mat_read, .list = ga_mat_list},
-    {is_hdf5, .name = "an HDF5 file", .remedy = "Save the matrix as .npy, .mat or CSV."},
-    {NULL, GA_FILE_TEXT, read_text, .preview = ga_text_preview},
-};
-
-static const input_format *find_format(ga_span content)
+ga_status ga_read(const char *path, const ga_read_options *options, const ga_observer *observer,
+                  ga_matrix **matrix, ga_error *error)
 {
-    const input_format *format = formats;
-    while (format->matches && !format->matches(content))
-        format++;
-    return format;
-}
-
-static ga_status find_reader(const ga_source *source, const input_format **found, ga_error *error)
-{
-    if (source->content.begin == source->content.end)
-        return ga_refuse(source, error, "The file is empty.");
-    const input_format *format = find_format(source->content);
-    if (!format->read)
-        return ga_refuse(source, error, "This is %s, which gpuarith does not read. %s",
-                         format->name, format->remedy);
-    if (source->options.variable && !format->list) {
-        GA_TRY(ga_octave_text_check(source, error));
-        return ga_refuse(source, error, "It holds one matrix, and no variable such as '%s'.",
-                         source->options.variable);
+    *matrix = NULL;
+    open_file file;
+    GA_TRY(open_path(path, options, observer, &file, error));
+    ga_status status = ga_source_read(&file.source, matrix, error);
+    status = ga_source_close(&file.source, &file.content, status, error);
+    if (status != GA_OK) {
+        ga_matrix_release(*matrix);
+        *matrix = NULL;
     }
-    *found = format;
-    return GA_OK;
+    return status;
 }
 
-ga_status ga_source_read(const ga_source *source, ga_matrix **matrix, ga_error *error)
-{
-    const input_format *format = NULL;
-    GA_TRY(find_reader(source, &format, error));
-    return format->read(source, matrix, error);
-}
+/* ---- Previews -------------------------------------------------------------------------------- */
 
-ga_status ga_source_list(const ga_source *source, ga_variable_list *list, ga_error *error)
+static ga_status preview_as(const ga_format *format, const ga_source *source,
+                            ga_whole_preview *preview, ga_error *error)
 {
-    const input_format *format = find_format(source->content);
-    return format->list ? format->list(source, list, error) : GA_OK;
-}
-
-ga_status ga_source_look(const ga_source *source, ga_whole_preview *preview, ga_error *error)
-{
-    const input_format *format = NULL;
-    GA_TRY(find_reader(source, &format, error));
-    preview->shown.format = format->kind;
+    preview->shown.format = format->info.format;
     if (format->preview)
         return format->preview(source, preview, error);
-    ga_variable_list *list = preview->shown.variables;
+    ga_variable_list *list = &preview->variables;
     size_t chosen = 0;
     GA_TRY(format->list(source, list, error));
     GA_TRY(ga_variable_choose(source, list, &chosen, error));
@@ -143,4 +117,83 @@ ga_status ga_source_look(const ga_source *source, ga_whole_preview *preview, ga_
     const ga_status status = format->read(source, &none, error);
     ga_matrix_release(none);
     return status;
+}
+
+static ga_status preview_text(const ga_source *source, ga_whole_preview *preview, ga_error *error)
+{
+    const ga_format *format = NULL;
+    ga_source text = *source;
+    char *copy = NULL;
+    preview->shown.encoding = ga_text_encoding(source);
+    ga_status status = ga_text_decode_start(source, preview, &text.content, &copy, error);
+    if (status == GA_OK)
+        status = ga_text_format(&text, &format, error);
+    if (status == GA_OK)
+        status = preview_as(format, &text, preview, error);
+    else if (source->options.encoding) /* another choice may help */
+        preview->shown.format = GA_FILE_TEXT;
+    free(copy);
+    return status;
+}
+
+static ga_status fill_preview(const ga_source *source, ga_whole_preview *whole, ga_error *error)
+{
+    const ga_preview *preview = &whole->shown;
+    const ga_format *format = NULL;
+    GA_TRY(ga_binary_format(source, &format, error));
+    GA_TRY(format ? preview_as(format, source, whole, error) : preview_text(source, whole, error));
+    ga_error cause;
+    if (ga_shape_check(preview->shape, &cause) != GA_OK)
+        return ga_refuse(source, error, "%s", cause.message);
+    if (preview->is_estimate)
+        return GA_OK;
+    char purpose[512];
+    ga_print(purpose, sizeof purpose, "%s: As a full matrix, it", source->name);
+    return ga_require_memory(ga_shape_bytes(preview->shape), purpose, error);
+}
+
+ga_status ga_source_preview(const ga_source *source, ga_preview **preview, ga_error *error)
+{
+    ga_whole_preview *whole = calloc(1, sizeof *whole);
+    if (!whole)
+        return ga_fail_memory(error, sizeof *whole);
+    whole->shown.variables = &whole->variables;
+    whole->shown.file_bytes = ga_span_size(source->content);
+    ga_error fault;
+    const ga_status status = fill_preview(source, whole, &fault);
+    if (status == GA_CANCELLED) {
+        ga_preview_free(&whole->shown);
+        return ga_fail_cancelled(error);
+    }
+    if (status != GA_OK)
+        whole->shown.fault = fault;
+    *preview = &whole->shown;
+    return GA_OK;
+}
+
+ga_status ga_read_preview(const char *path, const ga_read_options *options,
+                          const ga_observer *observer, ga_preview **preview, ga_error *error)
+{
+    *preview = NULL;
+    open_file file;
+    GA_TRY(open_path(path, options, observer, &file, error));
+    const ga_status status = ga_source_preview(&file.source, preview, error);
+    ga_file_unload(&file.content);
+    return status;
+}
+
+const ga_preview_cell *ga_preview_cell_at(const ga_preview *preview, int64_t row, int64_t col)
+{
+    return &((const ga_whole_preview *)preview)->cells[row * preview->cols + col];
+}
+
+void ga_preview_free(ga_preview *preview)
+{
+    if (!preview)
+        return;
+    ga_variable_list_clear(preview->variables);
+    free(preview->left_out.numbers);
+    free(preview->text_columns.numbers);
+    free(((ga_whole_preview *)preview)->cells);
+    free(preview);
 }

@@ -18,7 +18,7 @@ void ga_source_note(const ga_source *source, const char *format, ...)
     ga_note(source->observer, "%s: %s", source->name, sentence);
 }
 
-void ga_source_blame(const ga_source *source, int64_t line, int64_t column, ga_error *error,
+void ga_source_error(const ga_source *source, int64_t line, int64_t column, ga_error *error,
                      const char *format, ...)
 {
     if (!error)
@@ -46,6 +46,19 @@ ga_status ga_source_matrix(const ga_source *source, ga_shape shape, ga_matrix **
     const ga_status status =
         ga_matrix_create(shape.rows, shape.cols, shape.dtype, NULL, matrix, &cause);
     return status == GA_OK ? GA_OK : ga_fail(error, status, "%s: %s", source->name, cause.message);
+}
+
+static bool keep_waiting(const void *observer)
+{
+    return ga_progress(observer, "Reading", -1);
+}
+
+int ga_source_load(ga_source *source, ga_file_content *file)
+{
+    const int cause = ga_file_load(source->name, keep_waiting, source->observer, file);
+    source->content = (ga_span){file->bytes, file->size ? file->bytes + file->size : file->bytes};
+    source->handle = file->is_mapped ? file->handle : -1;
+    return cause;
 }
 
 ga_status ga_source_close(const ga_source *source, ga_file_content *file, ga_status status,

@@ -19,14 +19,11 @@ ga_status ga_variable_add(ga_variable_list *list, const ga_variable *variable, g
     return GA_OK;
 }
 
-void ga_variable_list_free(ga_variable_list *list)
+void ga_variable_list_clear(ga_variable_list *list)
 {
-    if (!list)
-        return;
     for (size_t i = 0; i < list->count; i++)
         free(list->variables[i]);
     free((void *)list->variables);
-    free(list);
 }
 
 void ga_variable_describe(ga_variable *variable, const char *type, int dimensions,

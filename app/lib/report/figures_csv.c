@@ -1,5 +1,5 @@
 /* A row of figures for each side. The cells are picked from the report's JSON, so the two agree. */
-#include "io/text/label.h"
+#include "io/text/fields.h"
 #include "report/json.h"
 #include "report/report.h"
 

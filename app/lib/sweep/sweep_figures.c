@@ -1,6 +1,6 @@
 /* A sweep as JSON and as CSV. */
 #include "gpuarith.h"
-#include "io/text/label.h"
+#include "io/text/fields.h"
 #include "platform/file.h"
 #include "report/json.h"
 #include "report/writing.h"

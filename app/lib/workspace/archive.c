@@ -158,7 +158,7 @@ static ga_status read_array(member *m, char head[MOST_HEADER], ga_shape shape, g
     ga_array array;
     m->ahead = npy.content;
     GA_TRY(ga_npy_open(&npy, m->size, &array, &m->ahead.begin, error));
-    if (array.rows != shape.rows || array.cols != shape.cols || !array.type->is_kept ||
+    if (array.rows != shape.rows || array.cols != shape.cols || !ga_npy_type_is_kept(array.type) ||
         array.type->dtype != shape.dtype ||
         ga_array_bytes(&array) != (double)(m->size - (m->ahead.begin - head)))
         return ga_refuse_damaged(m->archive->source, error,

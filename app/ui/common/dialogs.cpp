@@ -1,5 +1,7 @@
 #include "ui/common/dialogs.h"
 
+#include "gpuarith.h"
+
 #include <QLineEdit>
 #include <QListView>
 #include <QMessageBox>
@@ -11,12 +13,29 @@ void present(QDialog *dialog)
     dialog->open();
 }
 
+static QString patternsOf(const ga_file_format_info *format)
+{
+    return QString(format->extensions).replace(".", "*.");
+}
+
+QStringList matrixSavingFilters()
+{
+    QStringList filters;
+    for (size_t i = 0; const auto *format = ga_file_format_at(i); i++) {
+        if (format->is_written)
+            filters << QString("%1 (%2)").arg(format->title, patternsOf(format));
+    }
+    return filters;
+}
+
 QFileDialog *makeReadingDialog(QWidget *parent, const QString &title, QFileDialog::FileMode mode)
 {
     auto *dialog = new QFileDialog(parent, title);
     dialog->setFileMode(mode);
-    dialog->setNameFilters(
-        {"Matrices (*.csv *.tsv *.txt *.dat *.npy *.npz *.mtx *.mat)", "All files (*)"});
+    QString patterns;
+    for (size_t i = 0; const auto *format = ga_file_format_at(i); i++)
+        patterns += ' ' + patternsOf(format);
+    dialog->setNameFilters({"Matrices (" + patterns.simplified() + ")", "All files (*)"});
     // Qt's own dialog keeps a folder selected once a typed path has passed it, and Enter then goes
     // there instead of opening the file. A desktop's dialog has neither widget.
     auto *field = dialog->findChild<QLineEdit *>("fileNameEdit");

@@ -9,6 +9,7 @@ class QMessageBox;
 
 void present(QDialog *dialog); // and deletes it once it is closed
 QFileDialog *makeReadingDialog(QWidget *parent, const QString &title, QFileDialog::FileMode mode);
+QStringList matrixSavingFilters();
 // Each filter has one extension: "CSV (*.csv)". `stem` is the name on offer, without it.
 void askWhereToSave(QWidget *parent, const QString &title, const QString &stem,
                     const QStringList &filters, const std::function<void(const QString &)> &save);

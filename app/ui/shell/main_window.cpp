@@ -67,9 +67,7 @@ void askToCheck(Workbench &bench, const RunRequest &request, QWidget *parent)
 
 void askToSave(Workbench &bench, const NamedMatrix &entry, QWidget *parent)
 {
-    askWhereToSave(parent, "Save " + entry.name, entry.name,
-                   {"CSV (*.csv)", "Tab-separated (*.tsv)", "NumPy (*.npy)", "MATLAB (*.mat)",
-                    "Matrix Market (*.mtx)"},
+    askWhereToSave(parent, "Save " + entry.name, entry.name, matrixSavingFilters(),
                    [&bench, name = entry.name, matrix = entry.matrix](const QString &path) {
                        bench.save(name, matrix, path);
                    });

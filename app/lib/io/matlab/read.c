@@ -1,13 +1,130 @@
-/* Reads MATLAB's .mat files through gpuarith-worker-mat. */
+/* Reads MATLAB's .mat files through gpuarith-worker-mat. The outer structure of those before
+ * version 7.3 is followed here too, as matio passes over a file that is cut off or fails its
+ * checksum. */
+#include "core/array.h"
 #include "core/matrix.h"
 #include "io/formats.h"
-#include "io/matlab/frames.h"
+#include "io/numpy/npy_header.h"
 #include "io/variables.h"
 #include "platform/channel.h"
 #include "platform/process.h"
 #include "wire/mat_protocol.h"
 
-#include <stdlib.h>
+#include <math.h>
+#define ZLIB_CONST
+#include <zlib.h>
+
+enum { TEXT_HEAD_BYTES = 128, TAG_BYTES = 8, VERSION_4_HEAD_BYTES = 20, MI_COMPRESSED = 15 };
+
+static uint32_t word_at(const char *place, bool is_swapped)
+{
+    uint32_t word = 0;
+    memcpy(&word, place, sizeof word);
+    return is_swapped ? __builtin_bswap32(word) : word;
+}
+
+/* Version 4 has no signature. Each variable opens with five 32-bit numbers, in either byte order: a
+ * type code below 5000, rows, columns, whether it is complex, and the length of its name. Returns
+ * the variable's size, or 0 if none begins here. */
+static double version_4_bytes(ga_span rest)
+{
+    static const int sizes[10] = {8, 4, 4, 2, 2, 1};
+    if (ga_span_size(rest) < VERSION_4_HEAD_BYTES)
+        return 0;
+    uint32_t head[5];
+    const bool is_swapped = word_at(rest.begin + 16, false) > UINT16_MAX;
+    for (size_t i = 0; i < GA_COUNT(head); i++)
+        head[i] = word_at(rest.begin + 4 * i, is_swapped);
+    if (head[0] >= 5000 || head[3] > 1 || head[4] < 2 || head[4] > GA_NAME_SIZE)
+        return 0;
+    const int size = sizes[head[0] / 10 % 10];
+    return VERSION_4_HEAD_BYTES + head[4] + (double)head[1] * head[2] * (1 + head[3]) * size;
+}
+
+bool ga_is_mat(ga_span content)
+{
+    return ga_span_starts(content, "MATLAB 5.0 MAT") || ga_span_starts(content, "MATLAB 7.3 MAT") ||
+           version_4_bytes(content) > 0;
+}
+
+static bool has_other_byte_order(ga_span content)
+{
+    return (content.begin[TEXT_HEAD_BYTES - 2] == 'I') != (GA_NPY_NATIVE_ORDER == '<');
+}
+
+/* How far the file's last variable reaches past its end. */
+static double missing_bytes(ga_span content)
+{
+    const bool is_version_4 = version_4_bytes(content) > 0;
+    const double size = (double)ga_span_size(content);
+    if (!is_version_4 && size < TEXT_HEAD_BYTES)
+        return TEXT_HEAD_BYTES - size;
+    if (ga_span_starts(content, "MATLAB 7.3"))
+        return 0; /* HDF5 knows its own length */
+    const bool is_swapped = !is_version_4 && has_other_byte_order(content);
+    double end = is_version_4 ? 0 : TEXT_HEAD_BYTES;
+    while (end < size) {
+        const ga_span rest = {content.begin + (int64_t)end, content.end};
+        if (is_version_4)
+            end += fmax(version_4_bytes(rest), VERSION_4_HEAD_BYTES);
+        else if (ga_span_size(rest) < TAG_BYTES)
+            return rest.begin[0] == 0 && !is_swapped ? 0 : TAG_BYTES; /* padding, or half a tag */
+        else
+            end += TAG_BYTES + (double)word_at(rest.begin + 4, is_swapped);
+    }
+    return end - size;
+}
+
+/* The insides of MATLAB's objects are one more element, which has no name and so is not counted.
+ * The file must have no bytes missing. */
+bool ga_mat_split(ga_span content, size_t count, size_t index, ga_span *before, ga_span *after)
+{
+    if (!ga_span_starts(content, "MATLAB 5.0") || has_other_byte_order(content))
+        return false;
+    ga_span rest = {content.begin + TEXT_HEAD_BYTES, content.end};
+    *before = *after = (ga_span){rest.begin, rest.begin};
+    size_t found = 0;
+    for (; ga_span_size(rest) >= TAG_BYTES; found++) {
+        rest.begin += TAG_BYTES + (int64_t)word_at(rest.begin + 4, false);
+        if (found < index)
+            before->end = rest.begin;
+        if (found <= index)
+            after->begin = rest.begin;
+        after->end = rest.begin;
+    }
+    return found == count;
+}
+
+/* Unpacks the variable, if it is compressed. The file must have no bytes missing. */
+static ga_status test_checksum(const ga_source *source, size_t index, ga_error *error)
+{
+    if (!ga_span_starts(source->content, "MATLAB 5.0"))
+        return GA_OK;
+    const bool is_swapped = has_other_byte_order(source->content);
+    ga_span rest = {source->content.begin + TEXT_HEAD_BYTES, source->content.end};
+    for (size_t i = 0; i < index && ga_span_size(rest) >= TAG_BYTES; i++)
+        rest.begin += TAG_BYTES + (int64_t)word_at(rest.begin + 4, is_swapped);
+    if (ga_span_size(rest) < TAG_BYTES || word_at(rest.begin, is_swapped) != MI_COMPRESSED)
+        return GA_OK;
+    const uint32_t size = word_at(rest.begin + 4, is_swapped);
+    z_stream stream = {.next_in = (const Bytef *)rest.begin + TAG_BYTES, .avail_in = size};
+    ga_meter meter = {source->observer, "Unpacking", 0};
+    int state = inflateInit(&stream);
+    while (state == Z_OK && ga_meter_tick(&meter, (double)stream.total_in / size)) {
+        Bytef unused[1 << 16];
+        stream.next_out = unused;
+        stream.avail_out = sizeof unused;
+        state = inflate(&stream, Z_NO_FLUSH);
+    }
+    inflateEnd(&stream);
+    if (state == Z_OK)
+        return ga_fail_cancelled(error);
+    return state == Z_DATA_ERROR
+               ? ga_refuse(source, error, "The variable is damaged: it fails its checksum.")
+               : GA_OK;
+}
+
+/* ---- Talking to the worker ------------------------------------------------------------------- */
 
 #define WORKER "gpuarith-worker-mat"
 
@@ -19,7 +136,6 @@ typedef struct reader {
     ga_channel channel;
     ga_variable_list *list;
     ga_mat_entry *entries; /* beside the list */
-    size_t capacity;
 } reader;
 
 static bool keep_waiting(void *context)
@@ -48,7 +164,7 @@ static ga_status receive(void *context, char *data, size_t bytes, ga_error *erro
 static ga_status start(reader *r, ga_error *error)
 {
     char text[4096];
-    const double missing = ga_mat_missing_bytes(r->source->content);
+    const double missing = missing_bytes(r->source->content);
     if (missing > 0)
         return ga_refuse(r->source, error, "The file is cut off: at least %s are missing.",
                          ga_format_bytes(missing, text));
@@ -78,25 +194,17 @@ static ga_array array_of(const ga_mat_entry *entry)
                       entry->is_complex, .is_column_major = true};
 }
 
-static ga_status receive_next_entry(reader *r, ga_mat_entry **entry, ga_error *error)
-{
-    if (r->list->count == r->capacity) {
-        r->capacity = 2 * r->capacity + 16;
-        ga_mat_entry *longer = realloc(r->entries, r->capacity * sizeof *longer);
-        if (!longer)
-            return ga_fail_memory(error, r->capacity * sizeof *longer);
-        r->entries = longer;
-    }
-    *entry = &r->entries[r->list->count];
-    return receive(r, (char *)*entry, sizeof **entry, error);
-}
-
 static ga_status list_entries(reader *r, ga_error *error)
 {
     GA_TRY(start(r, error));
     ga_mat_entry *entry = NULL;
     for (;;) {
-        GA_TRY(receive_next_entry(r, &entry, error));
+        ga_mat_entry *longer = ga_array_grow(r->entries, r->list->count, sizeof *longer);
+        if (!longer)
+            return ga_fail_memory(error, 2 * r->list->count * sizeof *longer);
+        r->entries = longer;
+        entry = &longer[r->list->count];
+        GA_TRY(receive(r, (char *)entry, sizeof *entry, error));
         if (!entry->name[0])
             break;
         ga_variable variable = {.is_matrix =
@@ -166,7 +274,7 @@ static ga_status read_chosen(reader *r, ga_matrix **matrix, ga_error *error)
                              purpose, error));
     const int64_t index = (int64_t)chosen;
     GA_TRY(check(r, ga_channel_send(&r->channel, &index, sizeof index, NULL), error));
-    GA_TRY(ga_mat_test_checksum(r->source, chosen, error)); /* while the worker reads */
+    GA_TRY(test_checksum(r->source, chosen, error)); /* while the worker reads */
     GA_TRY(receive(r, (char *)entry, sizeof *entry, error));
     if (entry->fault[0])
         return ga_refuse(r->source, error, "%s is damaged (%s).", entry->name, entry->fault);
@@ -178,10 +286,9 @@ static ga_status read_chosen(reader *r, ga_matrix **matrix, ga_error *error)
 
 ga_status ga_mat_read(const ga_source *source, ga_matrix **matrix, ga_error *error)
 {
-    reader r = {source, {0, -1}, .list = calloc(1, sizeof *r.list)};
-    const ga_status status =
-        r.list ? read_chosen(&r, matrix, error) : ga_fail_memory(error, sizeof *r.list);
+    reader r = {source, {0, -1}, .list = &(ga_variable_list){0}};
+    const ga_status status = read_chosen(&r, matrix, error);
     finish(&r);
-    ga_variable_list_free(r.list);
+    ga_variable_list_clear(r.list);
     return status;
 }

@@ -20,6 +20,28 @@ typedef struct file_head {
     char name[GA_NAME_SIZE];
 } file_head;
 
+/* The format's numbers for an array's class, and for the type of its real and imaginary parts. */
+typedef struct type_codes {
+    uint32_t array_class, part;
+} type_codes;
+
+static type_codes codes_of(ga_dtype dtype)
+{
+    switch (dtype) {
+    case GA_FLOAT32:
+    case GA_COMPLEX64:
+        return (type_codes){MX_SINGLE, MI_SINGLE};
+    case GA_FLOAT64:
+    case GA_COMPLEX128:
+        return (type_codes){MX_DOUBLE, MI_DOUBLE};
+    case GA_INT32:
+        return (type_codes){MX_INT32, MI_INT32};
+    case GA_DTYPE_AUTO:
+        break;
+    }
+    return (type_codes){0, 0};
+}
+
 static size_t aligned(size_t bytes)
 {
     return (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
@@ -48,14 +70,10 @@ static void gather(const ga_matrix *matrix, int part, int64_t first, int64_t cou
 
 static int write_part(const ga_sink *sink, const ga_matrix *matrix, int part, char *buffer)
 {
-    const ga_dtype dtype = ga_dtype_real(matrix->dtype);
-    const size_t size = ga_dtype_size(dtype);
+    const size_t size = ga_dtype_size(ga_dtype_real(matrix->dtype));
     const int64_t cells = matrix->rows * matrix->cols;
     const int parts = ga_dtype_is_complex(matrix->dtype) ? 2 : 1;
-    const uint32_t tag[2] = {dtype == GA_INT32     ? MI_INT32
-                             : dtype == GA_FLOAT32 ? MI_SINGLE
-                                                   : MI_DOUBLE,
-                             (uint32_t)((size_t)cells * size)};
+    const uint32_t tag[2] = {codes_of(matrix->dtype).part, (uint32_t)((size_t)cells * size)};
     int cause = ga_file_write(sink->handle, tag, sizeof tag);
     for (int64_t done = 0; cause == 0 && done < cells; done += PIECE_CELLS) {
         if (!ga_meter_tick(sink->meter, (part + (double)done / (double)cells) / parts))
@@ -68,38 +86,22 @@ static int write_part(const ga_sink *sink, const ga_matrix *matrix, int part, ch
     return cause != 0 ? cause : ga_file_write(sink->handle, padding, aligned(tag[1]) - tag[1]);
 }
 
-static int copy_variables(const ga_sink *sink, ga_span rest)
-{
-    int cause = 0;
-    while (cause == 0 && rest.begin < rest.end) {
-        const ga_span piece = ga_span_head(rest, PIECE_CELLS * sizeof(double));
-        cause = ga_meter_tick(sink->meter, -1)
-                    ? ga_file_write(sink->handle, piece.begin, (size_t)ga_span_size(piece))
-                    : ECANCELED;
-        rest.begin = piece.end;
-    }
-    return cause;
-}
-
 int ga_mat_write(const ga_sink *sink, const ga_matrix *matrix)
 {
-    const ga_dtype dtype = ga_dtype_real(matrix->dtype);
     const size_t parts = ga_dtype_is_complex(matrix->dtype) ? 2 : 1;
     const size_t name_bytes = strlen(sink->name);
     const size_t head_bytes = offsetof(file_head, name) + aligned(name_bytes);
     const size_t bytes = head_bytes - offsetof(file_head, flags_tag) +
                          parts * (ALIGNMENT + aligned(ga_matrix_bytes(matrix) / parts));
-    const uint32_t kind = dtype == GA_INT32     ? MX_INT32
-                          : dtype == GA_FLOAT32 ? MX_SINGLE
-                                                : MX_DOUBLE;
-    file_head head = {.version = 0x100,
-                      .byte_order = 'M' << 8 | 'I',
-                      .matrix_tag = {MI_MATRIX, (uint32_t)bytes},
-                      .flags_tag = {MI_UINT32, sizeof head.flags},
-                      .flags = {kind | (parts == 2 ? COMPLEX_FLAG : 0)},
-                      .extents_tag = {MI_INT32, sizeof head.extents},
-                      .extents = {(uint32_t)matrix->rows, (uint32_t)matrix->cols},
-                      .name_tag = {MI_INT8, (uint32_t)name_bytes}};
+    file_head head = {
+        .version = 0x100,
+        .byte_order = 'M' << 8 | 'I',
+        .matrix_tag = {MI_MATRIX, (uint32_t)bytes},
+        .flags_tag = {MI_UINT32, sizeof head.flags},
+        .flags = {codes_of(matrix->dtype).array_class | (parts == 2 ? COMPLEX_FLAG : 0)},
+        .extents_tag = {MI_INT32, sizeof head.extents},
+        .extents = {(uint32_t)matrix->rows, (uint32_t)matrix->cols},
+        .name_tag = {MI_INT8, (uint32_t)name_bytes}};
     ga_print(head.text, sizeof head.text, "%-*s", TEXT_BYTES - 1,
              "MATLAB 5.0 MAT-file, written by gpuarith");
     memcpy(head.name, sink->name, name_bytes);
@@ -107,11 +109,11 @@ int ga_mat_write(const ga_sink *sink, const ga_matrix *matrix)
     const size_t opening = offsetof(file_head, matrix_tag);
     int cause = buffer ? ga_file_write(sink->handle, &head, opening) : ENOMEM;
     if (cause == 0)
-        cause = copy_variables(sink, sink->before);
+        cause = ga_sink_write(sink, sink->before, false);
     if (cause == 0)
         cause = ga_file_write(sink->handle, (const char *)&head + opening, head_bytes - opening);
     for (size_t part = 0; cause == 0 && part < parts; part++)
         cause = write_part(sink, matrix, (int)part, buffer);
     free(buffer);
-    return cause != 0 ? cause : copy_variables(sink, sink->after);
+    return cause != 0 ? cause : ga_sink_write(sink, sink->after, false);
 }

@@ -1,8 +1,8 @@
 /* Writes Matrix Market's array format: every cell, column by column. */
+#include "io/text/write.h"
 #include "core/dtype.h"
 #include "core/matrix.h"
 #include "core/number.h"
-#include "io/text/pieces.h"
 #include "platform/file.h"
 
 #include <inttypes.h>
@@ -11,7 +11,8 @@
 static void format_cells(const void *context, int64_t first, int64_t end, ga_text_buffer *buffer)
 {
     const ga_matrix *matrix = context;
-    const int digits = matrix->dtype == GA_INT32 ? 10 : 0;
+    const ga_dtype_info *type = ga_type(matrix->dtype);
+    const int digits = type->is_integer ? type->digits : 0;
     if (!ga_text_reserve(buffer, (size_t)(end - first) * 2 * (GA_NUMBER_SIZE + 1)))
         return;
     char *text = buffer->bytes + buffer->size;
@@ -19,7 +20,7 @@ static void format_cells(const void *context, int64_t first, int64_t end, ga_tex
         const ga_scalar value = ga_cell_load(matrix->cells, matrix->dtype,
                                              i % matrix->rows * matrix->cols + i / matrix->rows);
         text = ga_number_format(value.re, false, digits, text);
-        if (ga_dtype_is_complex(matrix->dtype)) {
+        if (type->is_complex) {
             *text++ = ' ';
             text = ga_number_format(value.im, false, digits, text);
         }
@@ -30,12 +31,13 @@ static void format_cells(const void *context, int64_t first, int64_t end, ga_tex
 
 int ga_mtx_write(const ga_sink *sink, const ga_matrix *matrix)
 {
+    const ga_dtype_info *type = ga_type(matrix->dtype);
     char head[128];
     ga_print(head, sizeof head,
              "%%%%MatrixMarket matrix array %s general\n%" PRId64 " %" PRId64 "\n",
-             matrix->dtype == GA_INT32            ? "integer"
-             : ga_dtype_is_complex(matrix->dtype) ? "complex"
-                                                  : "real",
+             type->is_integer   ? "integer"
+             : type->is_complex ? "complex"
+                                : "real",
              matrix->rows, matrix->cols);
     const int cause = ga_file_write(sink->handle, head, strlen(head));
     return cause != 0

@@ -19,7 +19,7 @@ typedef struct ga_npy_header {
 } ga_npy_header;
 
 ga_status ga_npy_header_parse(const ga_source *source, ga_npy_header *header, ga_error *error);
-/* npy_read.c: refuses what is no matrix. The source may hold only the start of `size` bytes. */
+/* Refuses what is no matrix. The source may hold only the start of `size` bytes. */
 ga_status ga_npy_open(const ga_source *source, int64_t size, ga_array *array, const char **data,
                       ga_error *error);
 /* For a row-major matrix in this machine's byte order. */

@@ -1,19 +1,17 @@
-/* Walks the text twice: to measure the matrix, and to fill it. */
-#include "io/text/brackets.h"
-
+/* An array as Python prints it: [[1. 2.] [3. 4.]], with or without commas and array(...). The text
+ * is walked twice: to measure the matrix, and to fill it. */
 #include "core/dtype.h"
 #include "core/matrix.h"
-#include "io/progress.h"
-#include "io/text/cell.h"
+#include "io/formats.h"
 #include "io/text/encoding.h"
-#include "io/text/split.h"
+#include "io/text/table.h"
 
 #include <ctype.h>
 #include <inttypes.h>
 
 enum { CELLS_PER_TICK = 1 << 14 };
 
-typedef struct walk {
+typedef struct parser {
     const ga_source *source;
     ga_error *error;
     ga_matrix *matrix; /* NULL while measuring */
@@ -22,7 +20,7 @@ typedef struct walk {
     int64_t cells, out_of_range;
     ga_shape shape;
     bool is_flat;
-} walk;
+} parser;
 
 #define REFUSE(w, ...) ga_refuse_at((w)->source, (w)->line, (w)->column, (w)->error, __VA_ARGS__)
 
@@ -35,7 +33,7 @@ static int64_t skip_white(ga_span *text)
     return lines;
 }
 
-static bool take(walk *w, const char *mark)
+static bool take(parser *w, const char *mark)
 {
     w->line += skip_white(&w->rest);
     return ga_span_take(&w->rest, mark);
@@ -73,8 +71,7 @@ static ga_span take_number(ga_span *text)
 {
     ga_span word = first_word(*text);
     ga_span after = {word.end, text->end};
-    while (ga_span_take(&after, " ")) {
-    }
+    ga_span_skip(&after, " ");
     const ga_span next = first_word(after);
     const ga_span both = {word.begin, next.end};
     if (ga_span_has(next, 'j') && ga_cell_parse(both, '.').kind == GA_CELL_COMPLEX)
@@ -83,13 +80,13 @@ static ga_span take_number(ga_span *text)
     return word;
 }
 
-static ga_status refuse_abridged(const walk *w)
+static ga_status refuse_abridged(const parser *w)
 {
     return REFUSE(w, "'...' stands for numbers that were not printed. Save the array with "
                      "numpy.save or numpy.savetxt.");
 }
 
-static ga_status read_cell(walk *w)
+static ga_status read_cell(parser *w)
 {
     w->column++;
     if (w->rest.begin == w->rest.end)
@@ -100,9 +97,8 @@ static ga_status read_cell(walk *w)
         return refuse_abridged(w);
     const ga_span word = take_number(&w->rest);
     const ga_cell cell = ga_cell_parse(word, '.');
-    char text[GA_EXCERPT_SIZE];
     if (!ga_cell_is_number(cell) || cell.is_grouped)
-        return REFUSE(w, "'%s' is not a number.", ga_text_excerpt(word, text));
+        return REFUSE(w, "'%s' is not a number.", ga_excerpt(word));
     if (w->cells % CELLS_PER_TICK == 0 && !ga_progress(w->source->observer, "Reading", -1))
         return ga_fail_cancelled(w->error);
     if (cell.kind == GA_CELL_COMPLEX)
@@ -116,7 +112,7 @@ static ga_status read_cell(walk *w)
 }
 
 /* From after its opening bracket. */
-static ga_status read_row(walk *w)
+static ga_status read_row(parser *w)
 {
     while (!take(w, "]")) {
         GA_TRY(read_cell(w));
@@ -130,7 +126,7 @@ static ga_status read_row(walk *w)
     return GA_OK;
 }
 
-static ga_status read_rows(walk *w)
+static ga_status read_rows(parser *w)
 {
     do {
         GA_TRY(read_row(w));
@@ -141,7 +137,7 @@ static ga_status read_rows(walk *w)
     return take(w, "]") ? GA_OK : REFUSE(w, "The closing ] is missing.");
 }
 
-static ga_status read_array(walk *w)
+static ga_status read_array(parser *w)
 {
     w->rest = w->source->content;
     w->line = 1;
@@ -155,30 +151,31 @@ static ga_status read_array(walk *w)
     const char *close = is_call ? ga_span_find(w->rest, ")") : NULL; /* after a dtype */
     w->rest.begin = close ? close + 1 : w->rest.begin;
     w->line += skip_white(&w->rest);
-    char text[GA_EXCERPT_SIZE];
     if (w->rest.begin < w->rest.end)
-        return REFUSE(w, "'%s' follows the closing ].",
-                      ga_text_excerpt(ga_take_line(&w->rest, '\n'), text));
+        return REFUSE(w, "'%s' follows the closing ].", ga_excerpt(ga_take_line(&w->rest, '\n')));
     return w->cells > 0 ? GA_OK : REFUSE(w, "Found no numbers between the brackets.");
 }
 
-ga_status ga_brackets_measure(const ga_source *source, ga_shape *shape, ga_error *error)
+/* Its start alone says nothing of its shape. */
+ga_status ga_brackets_preview(const ga_source *source, ga_whole_preview *preview, ga_error *error)
 {
-    walk w = {.source = source, .error = error};
+    if (preview->share < 1)
+        return GA_OK;
+    parser w = {.source = source, .error = error};
     GA_TRY(read_array(&w));
-    *shape = w.shape;
+    preview->shown.shape = w.shape;
     return GA_OK;
 }
 
 ga_status ga_brackets_read(const ga_source *source, ga_matrix **matrix, ga_error *error)
 {
-    ga_shape shape;
-    GA_TRY(ga_brackets_measure(source, &shape, error));
-    GA_TRY(ga_source_matrix(source, shape, matrix, error));
-    walk w = {.source = source, .error = error, .matrix = *matrix};
+    parser w = {.source = source, .error = error};
+    GA_TRY(read_array(&w));
+    GA_TRY(ga_source_matrix(source, w.shape, matrix, error));
+    w = (parser){.source = source, .error = error, .matrix = *matrix};
     GA_TRY(read_array(&w));
     if (w.is_flat)
         ga_source_note(source, "The array has one dimension, and is read as a column.");
-    ga_note_out_of_range(source, w.out_of_range, 0);
+    ga_note_count(source, GA_OUT_OF_RANGE_CELLS, (ga_occurrences){w.out_of_range, 0});
     return GA_OK;
 }

@@ -4,7 +4,6 @@
 #include "core/number.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 #include <math.h>
 #include <strings.h>
 
@@ -30,7 +29,7 @@ static bool is_missing_word(ga_span text)
  * longer than what it replaces. */
 static ga_span to_ascii(ga_span text, char *ascii)
 {
-    static const char *const twins[][2] = {
+    static const char *const in_ascii[][2] = {
         {"\u2212", "-"}, {"\u2013", "-"}, {"\x96", "-"},   {"\u00A0", " "}, {"\u202F", " "},
         {"\u2009", " "}, {"\xA0", " "},   {"\u2019", "'"}, {"\x92", "'"},   {"\u221E", "inf"},
         {"\uFEFF", ""},  {"\u200B", ""},  {"\u200E", ""}};
@@ -41,28 +40,15 @@ static ga_span to_ascii(ga_span text, char *ascii)
             *end++ = (char)(' ' + (*text.begin++ & 0x3F));
             continue;
         }
-        size_t twin = (unsigned char)*text.begin < 0x80 ? GA_COUNT(twins) : 0;
-        while (twin < GA_COUNT(twins) && !ga_span_take(&text, twins[twin][0]))
-            twin++;
-        if (twin < GA_COUNT(twins))
-            end = mempcpy(end, twins[twin][1], strlen(twins[twin][1]));
+        size_t index = (unsigned char)*text.begin < 0x80 ? GA_COUNT(in_ascii) : 0;
+        while (index < GA_COUNT(in_ascii) && !ga_span_take(&text, in_ascii[index][0]))
+            index++;
+        if (index < GA_COUNT(in_ascii))
+            end = mempcpy(end, in_ascii[index][1], strlen(in_ascii[index][1]));
         else
             *end++ = *text.begin++;
     }
     return (ga_span){ascii, end};
-}
-
-static void skip_spaces(ga_span *text)
-{
-    while (ga_span_take(text, " ")) {
-    }
-}
-
-static bool take_any(ga_span *text, const char *characters)
-{
-    const bool found = text->begin < text->end && *text->begin && strchr(characters, *text->begin);
-    text->begin += found;
-    return found;
 }
 
 static char *copy_digits(ga_span *text, char *to)
@@ -94,9 +80,9 @@ static char *copy_whole_part(ga_span *text, char decimal, char *to, bool *is_gro
 static char *copy_exponent(ga_span *text, bool has_fraction, char *to, ga_cell *cell)
 {
     ga_span rest = *text;
-    const bool has_letter = take_any(&rest, "eEdD");
+    const bool has_letter = ga_span_take_any(&rest, "eEdD");
     const bool is_negative = ga_span_starts(rest, "-");
-    const bool has_sign = take_any(&rest, "+-");
+    const bool has_sign = ga_span_take_any(&rest, "+-");
     const bool is_bare = has_fraction && has_sign && ga_span_size(rest) == 3 &&
                          is_digit_at(rest, 1) && is_digit_at(rest, 2) && *rest.begin >= '1' &&
                          *rest.begin <= '3';
@@ -119,8 +105,7 @@ static bool take_windows_special(ga_span *text, double *value)
         *value = NAN;
     else
         return false;
-    while (take_any(text, "0e+")) {
-    }
+    ga_span_skip(text, "0e+");
     return true;
 }
 
@@ -135,7 +120,7 @@ static bool take_magnitude(ga_span *text, char decimal, double *value, ga_cell *
         return true;
     char plain[MAX_CELL_BYTES + 2];
     char *end = copy_whole_part(text, decimal, plain, &cell->is_grouped);
-    const bool has_fraction = take_any(text, decimal == ',' ? "," : ".");
+    const bool has_fraction = ga_span_take_any(text, decimal == ',' ? "," : ".");
     if (has_fraction) {
         *end++ = '.';
         end = copy_digits(text, end);
@@ -152,9 +137,9 @@ static bool take_magnitude(ga_span *text, char decimal, double *value, ga_cell *
 
 static bool take_real(ga_span *text, char decimal, double *value, ga_cell *cell)
 {
-    skip_spaces(text);
+    ga_span_skip(text, " ");
     const bool is_negative = ga_span_starts(*text, "-");
-    take_any(text, "+-");
+    ga_span_take_any(text, "+-");
     if (!take_magnitude(text, decimal, value, cell))
         return false;
     *value = is_negative ? -*value : *value;
@@ -163,7 +148,7 @@ static bool take_real(ga_span *text, char decimal, double *value, ga_cell *cell)
 
 static bool take_imaginary_unit(ga_span *text)
 {
-    return ga_span_take(text, "im") || take_any(text, "ijIJ");
+    return ga_span_take(text, "im") || ga_span_take_any(text, "ijIJ");
 }
 
 /* "2", "2i", "1+2i", "1 - 2j", and NumPy's "1+-2j". */
@@ -175,9 +160,9 @@ static ga_cell_kind take_number(ga_span *text, char decimal, ga_cell *cell)
         cell->value = (ga_scalar){0, cell->value.re};
         return GA_CELL_COMPLEX;
     }
-    skip_spaces(text);
+    ga_span_skip(text, " ");
     const bool subtracts = ga_span_starts(*text, "-");
-    if (!take_any(text, "+-"))
+    if (!ga_span_take_any(text, "+-"))
         return GA_CELL_REAL;
     if (!take_real(text, decimal, &cell->value.im, cell) || !take_imaginary_unit(text))
         return GA_CELL_TEXT;
@@ -198,7 +183,7 @@ static ga_cell_kind take_bracketed(ga_span *text, ga_cell *cell)
     } else {
         is_complex = take_number(text, '.', cell) == GA_CELL_COMPLEX;
     }
-    skip_spaces(text);
+    ga_span_skip(text, " ");
     return is_complex && ga_span_take(text, ")") ? GA_CELL_COMPLEX : GA_CELL_TEXT;
 }
 
@@ -220,28 +205,13 @@ ga_cell ga_cell_parse(ga_span text, char decimal)
     text = to_ascii(text, ascii);
     cell.kind = ga_span_take(&text, "(") ? take_bracketed(&text, &cell)
                                          : take_number(&text, decimal, &cell);
-    skip_spaces(&text);
+    ga_span_skip(&text, " ");
     return cell.kind != GA_CELL_TEXT && text.begin == text.end ? cell
                                                                : (ga_cell){.kind = GA_CELL_TEXT};
 }
 
-void ga_note_out_of_range(const ga_source *source, int64_t count, int64_t first_line)
+bool ga_could_be_real(ga_span text)
 {
-    char place[GA_TEXT_SIZE] = "";
-    if (first_line > 0)
-        ga_print(place, sizeof place, " (%sline %" PRId64 ")", count > 1 ? "first on " : "",
-                 first_line);
-    if (count > 0)
-        ga_source_note(source, "Read %" PRId64 " number%s beyond float64's range as Inf or 0%s.",
-                       count, ga_plural_s(count), place);
-}
-
-void ga_note_bare_exponents(const ga_source *source, int64_t count, int64_t first_line)
-{
-    if (count > 0)
-        ga_source_note(source,
-                       "Read the sign inside %" PRId64 " number%s as Fortran's exponent, so that "
-                       "1.5-100 is 1.5e-100 (%sline %" PRId64 "). If two numbers touch there, put "
-                       "a blank before the sign.",
-                       count, ga_plural_s(count), count > 1 ? "first on " : "", first_line);
+    return ga_cell_parse(text, '.').kind == GA_CELL_REAL ||
+           ga_cell_parse(text, ',').kind == GA_CELL_REAL;
 }

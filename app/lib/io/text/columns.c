@@ -1,9 +1,11 @@
-#include "io/text/columns.h"
-
+/* Sets of columns: those that the user leaves out, and those that hold text. */
 #include "core/dtype.h"
+#include "io/text/encoding.h"
+#include "io/text/table.h"
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <stdlib.h>
 
 #define BEYOND_ANY_COLUMN ((int64_t)1 << 50)
 
@@ -68,21 +70,98 @@ static int64_t take_number(ga_span *text)
     return number;
 }
 
-bool ga_columns_next_item(ga_span *list, ga_span *item, ga_column_range *range)
+/* Of an item such as "4-6". `first` is 0 for a label, and negative for numbers that are no range.
+ */
+static ga_column_range parse_range(ga_field item)
 {
-    ga_fields fields = {*list, ',', false};
-    while (ga_span_take(&fields.rest, " ") || ga_span_take(&fields.rest, ",")) {
+    ga_column_range range = {take_number(&item.text), 0};
+    range.last = ga_span_take(&item.text, "-") ? take_number(&item.text) : range.first;
+    if (item.is_quoted || ga_span_size(item.text) > 0)
+        range.first = 0;
+    else if (range.first < 1 || range.last < range.first)
+        range.first = -1;
+    return range;
+}
+
+/* 0 if there is none. */
+static int64_t find_label(const ga_source *source, const ga_text_layout *layout, ga_span wanted)
+{
+    ga_fields header = ga_header_fields(layout);
+    for (ga_field field; ga_fields_next(&header, &field);) {
+        char *label = ga_label_read(field, source->options.encoding);
+        const bool is_wanted = label && ga_span_is(wanted, label);
+        free(label);
+        if (is_wanted)
+            return header.column;
     }
+    return 0;
+}
+
+ga_status ga_table_find_left_out(const ga_source *source, ga_text_table *table, ga_error *error)
+{
+    const char *given = source->options.skip_columns ? source->options.skip_columns : "";
+    ga_fields list = {ga_span_of(given), ',', false, 0};
+    ga_column_set found = {0};
+    for (ga_field field;;) {
+        ga_span_skip(&list.rest, " ,");
+        if (ga_span_size(list.rest) == 0 || !ga_fields_next(&list, &field))
+            break;
+        const ga_span item = field.text;
+        ga_column_range range = parse_range(field);
+        if (range.first < 0)
+            return ga_refuse(source, error,
+                             "Cannot leave out '%s'. Columns count from 1, as in 1,4-6.",
+                             ga_excerpt(item));
+        if (range.first == 0)
+            range.first = range.last = find_label(source, &table->layout, item);
+        if (range.first == 0)
+            return ga_refuse(source, error,
+                             "No column has the label '%s'. To leave one out, give its number.",
+                             ga_excerpt(item));
+        if (!ga_columns_add(&found, range))
+            return ga_refuse(source, error, "At most %d runs of columns can be left out.",
+                             GA_MOST_COLUMN_RANGES);
+    }
+    table->left_out = found;
+    return GA_OK;
+}
+
+/* Adds to each column's excess of texts over numbers. */
+static void count_texts(const ga_text_layout *layout, ga_span line, int *excess)
+{
+    ga_kept_fields fields =
+        ga_kept_fields_of(line, layout->dialect.separator, layout->dialect.left_out);
     ga_field field;
-    if (ga_span_size(fields.rest) == 0 || !ga_fields_next(&fields, &field))
-        return false;
-    *list = fields.rest;
-    *item = field.text;
-    range->first = take_number(&field.text);
-    range->last = ga_span_take(&field.text, "-") ? take_number(&field.text) : range->first;
-    if (field.is_quoted || ga_span_size(field.text) > 0)
-        range->first = 0;
-    else if (range->first < 1 || range->last < range->first)
-        range->first = -1;
-    return true;
+    for (int64_t col = -layout->margin - layout->has_row_labels;
+         col < layout->cols && ga_kept_next(&fields, &field); col++) {
+        const ga_cell cell = ga_cell_parse(field.text, layout->dialect.decimal);
+        const ga_cell otherwise =
+            ga_cell_parse(field.text, ga_other_decimal(layout->dialect.decimal));
+        if (col >= 0 && (ga_cell_is_number(cell) || ga_cell_is_number(otherwise)))
+            excess[col]--;
+        else if (col >= 0 && cell.kind == GA_CELL_TEXT)
+            excess[col]++;
+    }
+}
+
+void ga_table_text_columns(const ga_text_table *table, ga_column_set *columns)
+{
+    const ga_text_layout *layout = &table->layout;
+    *columns = (ga_column_set){0};
+    int *excess = layout->cols > 1 ? calloc((size_t)layout->cols, sizeof *excess) : NULL;
+    if (!excess)
+        return;
+    for (int i = 0; i < table->sample.count; i++) {
+        const ga_span line = table->sample.lines[i].text;
+        if (ga_layout_holds(layout, line))
+            count_texts(layout, line, excess);
+    }
+    int64_t found = 0;
+    for (int64_t col = 0; col < layout->cols; col++) {
+        const int64_t column = ga_layout_column(layout, col);
+        found += excess[col] > 0 && ga_columns_add(columns, (ga_column_range){column, column});
+    }
+    if (found == layout->cols)
+        *columns = (ga_column_set){0};
+    free(excess);
 }

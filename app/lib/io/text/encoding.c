@@ -90,10 +90,8 @@ static ga_status convert_file(const ga_source *source, const char *name, ga_span
     *text = (ga_span){*copy, end};
     if (cause == 0 || (cause == EINVAL && is_cut))
         return GA_OK;
-    int64_t line = 1;
-    for (const char *at = *copy; at < end; at++)
-        line += *at == '\n';
-    return ga_refuse_at(source, line, 0, error, "The file %s %s text%s is damaged or cut off.",
+    return ga_refuse_at(source, 1 + ga_span_count(*text, '\n'), 0, error,
+                        "The file %s %s text%s is damaged or cut off.",
                         source->options.encoding ? "is not" : "begins as", name,
                         source->options.encoding ? ", or" : " but");
 }
@@ -127,10 +125,11 @@ ga_status ga_text_decode(const ga_source *source, int64_t most_bytes, ga_span *t
     const bool is_binary = looks_binary(*text);
     if (is_binary && source->options.encoding)
         return ga_refuse(source, error, "The file is not %s text.", name);
+    char known[GA_EXTENSIONS_SIZE];
     if (is_binary)
-        return ga_refuse(
-            source, error,
-            "The file is binary, but not .npy, .npz or .mat. Save it as one of those, or as CSV.");
+        return ga_refuse(source, error,
+                         "The file is binary, but not %s. Save it as one of those, or as CSV.",
+                         ga_file_extensions(GA_FORMATS_BINARY, "or", known));
     if (text->begin < text->end && text->end[-1] == '\x1A') /* how DOS ends a file */
         text->end--;
     return GA_OK;
@@ -176,7 +175,7 @@ ga_span ga_text_head(ga_span text, int64_t size)
     return head;
 }
 
-const char *ga_text_excerpt(ga_span text, char excerpt[GA_EXCERPT_SIZE])
+const char *ga_excerpt_into(ga_span text, char excerpt[GA_EXCERPT_SIZE])
 {
     const ga_span head = ga_text_head(text, 40);
     char *converted = ga_text_to_utf8(head, GA_ENCODING_DETECT);

@@ -8,8 +8,7 @@
  * `encoding`. Any other stays, and `encoding` becomes UTF-8, which the text is once decoded. */
 ga_status ga_encoding_resolve(ga_read_options *options, ga_error *error);
 
-/* The one that the options name or the first bytes show; GA_ENCODING_DETECT for other 8-bit text.
- */
+/* As the options or the first bytes name it; GA_ENCODING_DETECT for other 8-bit text. */
 ga_encoding ga_text_encoding(const ga_source *source);
 
 /* Gives the text of the file's first `most_bytes` without its byte-order mark, and refuses binary
@@ -26,7 +25,8 @@ char *ga_text_to_utf8(ga_span text, ga_encoding encoding);
 ga_span ga_text_head(ga_span text, int64_t size);
 
 enum { GA_EXCERPT_SIZE = 64 };
-/* The start of `text`, fit for a message. */
-const char *ga_text_excerpt(ga_span text, char excerpt[GA_EXCERPT_SIZE]);
+const char *ga_excerpt_into(ga_span text, char excerpt[GA_EXCERPT_SIZE]);
+/* The start of `text`, fit for a message. It lasts to the end of the caller's block. */
+#define ga_excerpt(text) ga_excerpt_into(text, (char[GA_EXCERPT_SIZE]){0})
 
 #endif

@@ -1,6 +1,7 @@
-#include "io/text/split.h"
+#include "io/text/fields.h"
 
 #include "core/number.h"
+#include "io/text/encoding.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -57,10 +58,7 @@ static ga_span trim(ga_span text, char separator)
 
 bool ga_is_hashes(ga_span text)
 {
-    const int64_t size = ga_span_size(text);
-    while (ga_span_take(&text, "#")) {
-    }
-    return size > 0 && text.begin == text.end;
+    return ga_span_skip(&text, "#") > 0 && text.begin == text.end;
 }
 
 /* In every language it is # and capitals, which end in ! or ? unless they mean "not available". */
@@ -69,8 +67,7 @@ bool ga_is_spreadsheet_error(ga_span text)
     static const char *const unavailable[] = {"#N/A", "#N/B", "#N/D", "#NV",
                                               "#I/T", "#Н/Д", "#YOK"};
     for (size_t i = 0; i < GA_COUNT(unavailable); i++) {
-        if (ga_span_starts(text, unavailable[i]) &&
-            (size_t)ga_span_size(text) == strlen(unavailable[i]))
+        if (ga_span_is(text, unavailable[i]))
             return true;
     }
     if (ga_span_starts(text, "Err:5")) /* LibreOffice's, which have numbers */
@@ -118,7 +115,7 @@ ga_fields ga_fields_of(ga_span line, char separator)
     line = trim(line, separator);
     if (separator != ';' && line.end > line.begin && line.end[-1] == ';') /* as MATLAB ends a row */
         line = trim((ga_span){line.begin, line.end - 1}, separator);
-    return (ga_fields){line, separator, false};
+    return (ga_fields){line, separator, false, 0};
 }
 
 /* If a field can end at `at`, moves on to the next one. */
@@ -178,8 +175,7 @@ static const char *end_of_complex(ga_span real, const char *end)
     if (!unit || ga_number_parse(real.begin, real.end, '.', &part) != real.end)
         return real.end;
     rest.begin = unit;
-    const bool has_unit =
-        ga_span_take(&rest, "im") || ga_span_take(&rest, "i") || ga_span_take(&rest, "j");
+    const bool has_unit = ga_span_take(&rest, "im") || ga_span_take_any(&rest, "ij");
     return has_unit && (rest.begin == end || is_padding(*rest.begin, GA_BLANKS)) ? rest.begin
                                                                                  : real.end;
 }
@@ -188,6 +184,7 @@ bool ga_fields_next(ga_fields *fields, ga_field *field)
 {
     if (fields->is_done)
         return false;
+    fields->column++;
     if (take_quoted(fields, field) || take_pair(fields, field))
         return true;
     const ga_span rest = fields->rest;
@@ -225,6 +222,51 @@ int64_t ga_fields_read_plain(ga_fields *fields, char decimal, double *values, in
             !end_field_at(&cursor, end))
             break;
     }
+    cursor.column += count;
     *fields = cursor;
     return count;
+}
+
+/* ---- Labels ---------------------------------------------------------------------------------- */
+
+/* A spreadsheet would run such a label as a formula, unless an apostrophe comes before it. */
+static bool begins_like_formula(const char *label)
+{
+    label += strspn(label, "'");
+    return *label && strchr("=+-@\t\r", *label);
+}
+
+char *ga_label_read(ga_field field, ga_encoding encoding)
+{
+    char *label = ga_text_to_utf8(field.text, encoding);
+    if (!label)
+        return NULL;
+    const char *from = label + (*label == '\'' && begins_like_formula(label));
+    char *to = label;
+    while (*from) {
+        from += field.is_quoted && from[0] == '"' && from[1] == '"';
+        *to++ = *from++;
+    }
+    *to = '\0';
+    return label;
+}
+
+size_t ga_label_quote(const char *label, char *text)
+{
+    char *end = text;
+    *end++ = '"';
+    if (begins_like_formula(label))
+        *end++ = '\'';
+    for (; *label; label++) {
+        if (*label == '"')
+            *end++ = '"';
+        *end++ = *label;
+    }
+    *end++ = '"';
+    return (size_t)(end - text);
+}
+
+size_t ga_label_quoted_size(const char *label)
+{
+    return 2 * strlen(label) + 3;
 }

@@ -21,6 +21,11 @@ typedef struct member {
     int64_t size;
 } member;
 
+bool ga_is_zip(ga_span content)
+{
+    return ga_span_starts(content, "PK\3\4") || ga_span_starts(content, "PK\5\6");
+}
+
 static ga_status open_archive(const ga_source *source, zip_t **archive, ga_error *error)
 {
     zip_error_t cause;
@@ -64,7 +69,7 @@ static ga_status open_member(const ga_source *source, zip_t *archive, const char
                                                 : entry.comp_method == ZIP_CM_DEFLATE
                                                     ? (double)packed * MOST_DEFLATION
                                                     : 0x1p62);
-    return ga_span_starts(m->source.content, GA_NPY_MAGIC)
+    return ga_is_npy(m->source.content)
                ? GA_OK
                : ga_refuse(source, error, "Its member %s is not a .npy file.", file_name);
 }
@@ -156,20 +161,19 @@ ga_status ga_npz_read(const ga_source *source, ga_matrix **matrix, ga_error *err
 {
     zip_t *archive = NULL;
     GA_TRY(open_archive(source, &archive, error));
-    ga_variable_list *list = calloc(1, sizeof *list);
+    ga_variable_list list = {0};
     member m = {.file = NULL};
     size_t index = 0;
-    ga_status status =
-        list ? list_members(source, archive, list, error) : ga_fail_memory(error, sizeof *list);
+    ga_status status = list_members(source, archive, &list, error);
     if (status == GA_OK)
-        status = ga_variable_choose(source, list, &index, error);
+        status = ga_variable_choose(source, &list, &index, error);
     if (status == GA_OK)
-        status = open_member(source, archive, list->variables[index]->name, &m, error);
+        status = open_member(source, archive, list.variables[index]->name, &m, error);
     if (status == GA_OK)
         status = read_member(&m, matrix, error);
     if (m.file)
         zip_fclose(m.file);
-    ga_variable_list_free(list);
+    ga_variable_list_clear(&list);
     zip_discard(archive);
     return status;
 }

@@ -1,6 +1,6 @@
 /* Writing text that all cores format, in pieces that reach the file in order. */
-#ifndef GA_IO_TEXT_PIECES_H
-#define GA_IO_TEXT_PIECES_H
+#ifndef GA_IO_TEXT_WRITE_H
+#define GA_IO_TEXT_WRITE_H
 
 #include "io/formats.h"
 

@@ -1,8 +1,6 @@
-#include "io/text/report.h"
-
+/* The sentences that tell a user how a text file was read, or why it was not. */
 #include "io/text/encoding.h"
-#include "io/text/lookalike.h"
-#include "io/text/profile.h"
+#include "io/text/table.h"
 
 #include <inttypes.h>
 #include <strings.h>
@@ -15,12 +13,11 @@ static void note_left_out(const ga_source *source, const ga_text_layout *layout)
     if (left_out->count == 0)
         return;
     char labels[LIST_SIZE] = "";
-    char text[GA_EXCERPT_SIZE];
-    ga_header_fields header = ga_header_fields_of(layout);
-    for (ga_field field; ga_header_next(&header, &field);) {
+    ga_fields header = ga_header_fields(layout);
+    for (ga_field field; ga_fields_next(&header, &field);) {
         if (ga_columns_have(left_out, header.column) && ga_span_size(field.text) > 0)
             ga_append(labels, sizeof labels, "%s'%s'", labels[0] ? ", " : ": ",
-                      ga_text_excerpt(field.text, text));
+                      ga_excerpt(field.text));
     }
     char numbers[LIST_SIZE];
     ga_source_note(source, "Left out column%s %s%s.", ga_columns_are_several(left_out) ? "s" : "",
@@ -30,8 +27,7 @@ static void note_left_out(const ga_source *source, const ga_text_layout *layout)
 static void note_skipped(const ga_source *source, ga_text_line first, int64_t last,
                          const char *reason)
 {
-    char text[GA_EXCERPT_SIZE];
-    ga_text_excerpt(first.text, text);
+    const char *text = ga_excerpt(first.text);
     if (first.number == last)
         ga_source_note(source, "Skipped line %" PRId64 "%s: '%s'.", last, reason, text);
     else
@@ -60,18 +56,17 @@ static void note_below_header(const ga_source *source, const ga_text_layout *lay
 
 static void note_footer(const ga_source *source, const ga_text_layout *layout)
 {
-    char text[GA_EXCERPT_SIZE];
     if (ga_profile_line(layout->first_footer, &layout->dialect, 0).all_extent == 0)
         ga_source_note(source, "Skipped what is below the last numbers, from a row of empty cells. "
                                "To keep such a row, write NaN in it.");
     else
         ga_source_note(source, "Skipped what is below the last numbers, from '%s'.",
-                       ga_text_excerpt(layout->first_footer, text));
+                       ga_excerpt(layout->first_footer));
 }
 
 static void note_surroundings(const ga_source *source, const ga_text_layout *layout)
 {
-    const int64_t top = (layout->header.number > 0 ? layout->header : layout->rows).number;
+    const int64_t top = ga_layout_top(layout).number;
     if (layout->first_title.text.begin)
         note_skipped(source, layout->first_title, top - 1, "");
     if (layout->title_may_be_header)
@@ -94,7 +89,6 @@ static void note_surroundings(const ga_source *source, const ga_text_layout *lay
 static void note_labels(const ga_source *source, const ga_text_layout *layout,
                         const ga_matrix *matrix)
 {
-    char text[GA_EXCERPT_SIZE];
     if (layout->header.number > 0 && source->options.header == GA_DETECT)
         ga_source_note(source, "Line %" PRId64 " is read as column labels.", layout->header.number);
     if (layout->header.number > 0 && source->options.encoding != GA_WINDOWS_1252 &&
@@ -105,8 +99,7 @@ static void note_labels(const ga_source *source, const ga_text_layout *layout,
     if (layout->has_row_labels && source->options.row_labels == GA_DETECT) {
         const char *label = ga_matrix_row_label(matrix, 0);
         ga_source_note(source, "Column %" PRId64 " is read as row labels, beginning with '%s'.",
-                       ga_layout_column(layout, -1),
-                       ga_text_excerpt((ga_span){label, label + strlen(label)}, text));
+                       ga_layout_column(layout, -1), ga_excerpt(ga_span_of(label)));
     }
     if (layout->first_column_may_be_labels)
         ga_source_note(source,
@@ -122,33 +115,64 @@ static void note_labels(const ga_source *source, const ga_text_layout *layout,
                        layout->rows.number);
 }
 
-static void note_tally(const ga_source *source, ga_occurrences tally, const char *verb,
-                       const char *noun, const char *outcome)
+static void note_dialect(const ga_source *source, const ga_dialect *dialect)
 {
-    if (tally.count > 0)
-        ga_source_note(source, "%s %" PRId64 " %s%s%s (%sline %" PRId64 ").", verb, tally.count,
-                       noun, ga_plural_s(tally.count), outcome, tally.count > 1 ? "first on " : "",
-                       tally.first_line);
+    if (dialect->decimal == ',' && !source->options.decimal)
+        ga_source_note(source, "The comma is read as the decimal mark.");
+    if (dialect->ambiguous_point.begin)
+        ga_source_note(source,
+                       "The point in '%s' is read as the decimal mark. If it marks thousands, use "
+                       "--decimal , instead.",
+                       ga_excerpt(dialect->ambiguous_point));
+    if (dialect->has_ambiguous_spaces)
+        ga_source_note(source, "The spaces are read as %s instead.",
+                       dialect->separator == GA_BLANKS
+                           ? "separating columns. If they mark thousands, use --separator ';'"
+                           : "thousands marks. If they separate columns, use --separator ' '");
+    else if (dialect->has_thousands_marks)
+        ga_source_note(source, "Thousands marks are ignored: '%s' is read as 1234.",
+                       dialect->decimal == ',' ? "1.234' or '1 234" : "1,234' or '1 234");
+}
+
+void ga_note_count(const ga_source *source, ga_counted what, ga_occurrences found)
+{
+    static const struct {
+        const char *verb, *noun, *outcome, *advice;
+    } sentences[GA_COUNTED_KINDS] = {
+        [GA_BLANK_LINES] = {"Skipped", "blank line", "", ""},
+        [GA_COMMENT_LINES] = {"Skipped", "comment line", "", ""},
+        [GA_EMPTY_CELLS] = {"Read", "empty cell", " as NaN", ""},
+        [GA_MISSING_CELLS] = {"Read", "cell", " marked as missing as NaN", ""},
+        [GA_OUT_OF_RANGE_CELLS] = {"Read", "number", " beyond float64's range as Inf or 0", ""},
+        [GA_BARE_EXPONENTS] = {"Read the sign inside", "number",
+                               " as Fortran's exponent, so that 1.5-100 is 1.5e-100",
+                               " If two numbers touch there, put a blank before the sign."}};
+    if (found.count == 0)
+        return;
+    char place[GA_TEXT_SIZE] = "";
+    if (found.first_line > 0)
+        ga_print(place, sizeof place, " (%sline %" PRId64 ")", found.count > 1 ? "first on " : "",
+                 found.first_line);
+    ga_source_note(source, "%s %" PRId64 " %s%s%s%s.%s", sentences[what].verb, found.count,
+                   sentences[what].noun, ga_plural_s(found.count), sentences[what].outcome, place,
+                   sentences[what].advice);
 }
 
 void ga_text_note(const ga_source *source, const ga_text_layout *layout,
-                  const ga_row_tallies *tallies, const ga_matrix *matrix)
+                  const ga_occurrences counts[GA_COUNTED_KINDS], const ga_matrix *matrix)
 {
     note_surroundings(source, layout);
     note_left_out(source, layout);
     note_labels(source, layout, matrix);
-    ga_dialect_note(source, &layout->dialect);
+    note_dialect(source, &layout->dialect);
     if (layout->may_be_one_column)
         ga_source_note(source, "The commas are read as separating two columns. For one column of "
                                "decimal commas, use --decimal , instead.");
-    note_tally(source, tallies->blank_lines, "Skipped", "blank line", "");
-    note_tally(source, tallies->comments, "Skipped", "comment line", "");
-    note_tally(source, tallies->empty_cells, "Read", "empty cell", " as NaN");
-    note_tally(source, tallies->missing_cells, "Read", "cell", " marked as missing as NaN");
-    ga_note_out_of_range(source, tallies->out_of_range.count, tallies->out_of_range.first_line);
-    ga_note_bare_exponents(source, tallies->bare_exponents.count,
-                           tallies->bare_exponents.first_line);
+    for (ga_counted what = 0; what < GA_COUNTED_KINDS; what++)
+        ga_note_count(source, what, counts[what]);
 }
+
+/* ---- Refusals -------------------------------------------------------------------------------- */
 
 static void advise_on_length(const ga_text_layout *layout, const ga_row_fault *fault,
                              const ga_profile *row, char advice[ADVICE_SIZE])
@@ -157,7 +181,7 @@ static void advise_on_length(const ga_text_layout *layout, const ga_row_fault *f
         ga_append(advice, ADVICE_SIZE, " A remark needs a line of its own that begins with #.");
     else if (layout->dialect.separator == ',' && layout->cols <= 2)
         ga_append(advice, ADVICE_SIZE, " If commas are decimal marks, use --decimal , instead.");
-    else if (layout->dialect.has_doubtful_spaces)
+    else if (layout->dialect.has_ambiguous_spaces)
         ga_append(advice, ADVICE_SIZE, " If spaces mark thousands, use --separator ';'.");
     if (fault->line.number == layout->rows.number)
         ga_append(advice, ADVICE_SIZE, " If the line is not data, use --skip-lines %" PRId64 ".",
@@ -172,11 +196,10 @@ static ga_status refuse_length(const ga_source *source, const ga_text_layout *la
     const int64_t found = row.all_extent > expected ? row.all_extent : row.all_fields;
     if (!advice[0])
         advise_on_length(layout, fault, &row, advice);
-    char text[GA_EXCERPT_SIZE];
     return ga_refuse_at(source, fault->line.number, fault->column, error,
                         "The row has %" PRId64 " value%s where %" PRId64 " %s expected: '%s'.%s",
                         found, ga_plural_s(found), expected, expected == 1 ? "was" : "were",
-                        ga_text_excerpt(fault->line.text, text), advice);
+                        ga_excerpt(fault->line.text), advice);
 }
 
 /* The flag names the columns that are left out already too, so that it can be used as it stands. */
@@ -195,15 +218,14 @@ static void advise_leaving_out(const ga_text_table *table, ga_column_set columns
 }
 
 /* For one text in a column of numbers. */
-static void advise_on_stray_cell(const ga_text_table *table, const ga_row_fault *fault,
-                                 char advice[ADVICE_SIZE])
+static void advise_on_lone_text(const ga_text_table *table, const ga_row_fault *fault,
+                                char advice[ADVICE_SIZE])
 {
     const ga_text_layout *layout = &table->layout;
     const int64_t line = fault->line.number;
     const bool is_first = line == layout->rows.number;
     const ga_profile row = ga_profile_line(fault->line.text, &layout->dialect, 0);
-    const bool fits =
-        row.all_fields >= ga_layout_width(layout) && row.all_extent <= ga_layout_width(layout);
+    const bool fits = ga_layout_fits(layout, &row);
     ga_print(advice, ADVICE_SIZE, " Correct the cell, or write NaN in it.");
     if (is_first && fits && layout->header.number == 0)
         ga_append(advice, ADVICE_SIZE,
@@ -223,14 +245,13 @@ static void advise_on_cell(const ga_text_table *table, const ga_row_fault *fault
 {
     const ga_text_layout *layout = &table->layout;
     const char decimal = layout->dialect.decimal;
-    const char other = decimal == '.' ? ',' : '.';
     ga_column_set texts;
     ga_table_text_columns(table, &texts);
     const bool may_be_label = fault->column == ga_layout_column(layout, 0) &&
                               !layout->has_row_labels && ga_columns_have(&texts, fault->column);
     const char *labels = may_be_label ? " If the column holds labels, use --row-labels yes." : "";
-    const bool is_disguised = ga_is_disguised_number(fault->cell);
-    if (ga_cell_is_number(ga_cell_parse(fault->cell, other)))
+    const bool is_malformed = ga_is_malformed_number(fault->cell);
+    if (ga_cell_is_number(ga_cell_parse(fault->cell, ga_other_decimal(decimal))))
         ga_print(advice, ADVICE_SIZE,
                  " The decimal mark is taken to be '%c'; --decimal changes that.", decimal);
     else if (ga_is_spreadsheet_error(fault->cell))
@@ -240,7 +261,7 @@ static void advise_on_cell(const ga_text_table *table, const ga_row_fault *fault
         ga_print(advice, ADVICE_SIZE, " Widen the spreadsheet's column, and save it again.");
     else if (ga_span_has(fault->cell, '\0'))
         ga_print(advice, ADVICE_SIZE, " It holds NUL bytes, so the file may be damaged.");
-    else if (is_disguised && !ga_text_is_utf8(fault->cell))
+    else if (is_malformed && !ga_text_is_utf8(fault->cell))
         ga_print(advice, ADVICE_SIZE,
                  " It is not UTF-8: name the file's encoding, as in --encoding gbk, or write it as "
                  "a plain number.%s",
@@ -248,19 +269,80 @@ static void advise_on_cell(const ga_text_table *table, const ga_row_fault *fault
     else if (ga_is_glued_numbers(fault->cell))
         ga_print(advice, ADVICE_SIZE,
                  " It seems to be several that touch: put a blank before each sign.%s", labels);
-    else if (may_be_label && (is_disguised || ga_is_quantity(fault->cell)))
+    else if (may_be_label && (is_malformed || ga_is_quantity(fault->cell)))
         ga_print(advice, ADVICE_SIZE, " Write it as a plain number.%s", labels);
     else if (ga_columns_have(&texts, fault->column))
         advise_leaving_out(table, texts, true, advice);
     else
-        advise_on_stray_cell(table, fault, advice);
+        advise_on_lone_text(table, fault, advice);
+}
+
+/* Whether, with those lines skipped, a table begins at once and the sample's rows fit it. The row
+ * on `exempt_line` need not: its own error comes next. */
+static bool reads_after(const ga_source *source, const ga_text_table *table, int64_t skip_lines,
+                        int64_t exempt_line)
+{
+    ga_text_sample sample;
+    ga_text_layout layout;
+    ga_sample_take(source->content, skip_lines, &sample);
+    if (ga_layout_detect(source, &sample, &table->left_out, &layout, NULL) != GA_OK)
+        return false;
+    for (const ga_text_line *line = sample.lines; line < sample.lines + sample.count; line++) {
+        if (!ga_layout_holds(&layout, line->text) || line->number == exempt_line)
+            continue;
+        const ga_profile row = ga_profile_line(line->text, &layout.dialect, 0);
+        if (!ga_layout_fits(&layout, &row) ||
+            row.texts > (layout.has_row_labels && row.starts_with_text))
+            return false;
+    }
+    return true;
+}
+
+/* A line by itself, as the table's separator may not be the preamble's. */
+static ga_profile profile_alone(ga_text_line line)
+{
+    const ga_text_sample alone = {.count = 1, .lines = {line}};
+    const ga_dialect dialect = {ga_separator_detect(&alone, 0),
+                                ga_span_has(line.text, '.') ? '.' : ',',
+                                .left_out = &(ga_column_set){0}};
+    return ga_profile_line(line.text, &dialect, 0);
+}
+
+/* A long list of settings above a short table is taken for the table. The settings look like
+ * labelled rows, so they are not dropped. If the faulty line is among them, this gives the lines to
+ * skip to read the table below. Otherwise 0. */
+static int64_t preamble_lines(const ga_source *source, const ga_text_table *table,
+                              int64_t faulty_line)
+{
+    const ga_text_line *lines = table->sample.lines;
+    int first = 0;
+    int settings = 0;
+    for (; first < table->sample.count; first++) {
+        const ga_profile line = profile_alone(lines[first]);
+        if (line.numbers > 0 &&
+            (line.words == 0 || (!line.starts_with_text && line.numbers > line.words)))
+            break;
+        settings += line.numbers > 0;
+    }
+    if (settings < 2 || first == table->sample.count || faulty_line > lines[first].number)
+        return 0;
+    const int64_t exempt_line = profile_alone(lines[first]).words > 0 ? lines[first].number : 0;
+    /* Up to two lines without numbers stay, as names and units. */
+    int top = first;
+    while (first - top < 2 && profile_alone(lines[top - 1]).numbers == 0)
+        top--;
+    for (; top <= first; top++) {
+        if (reads_after(source, table, lines[top].number - 1, exempt_line))
+            return lines[top].number - 1;
+    }
+    return 0;
 }
 
 ga_status ga_text_refuse(const ga_source *source, const ga_text_table *table,
                          const ga_row_fault *fault, ga_error *error)
 {
     char advice[ADVICE_SIZE] = "";
-    const int64_t preamble = ga_table_preamble(source, table, fault->line.number);
+    const int64_t preamble = preamble_lines(source, table, fault->line.number);
     if (preamble > 0)
         ga_print(advice, ADVICE_SIZE,
                  " If the table begins on line %" PRId64 ", use --skip-lines %" PRId64 ".",
@@ -269,7 +351,6 @@ ga_status ga_text_refuse(const ga_source *source, const ga_text_table *table,
         return refuse_length(source, &table->layout, fault, advice, error);
     if (preamble == 0)
         advise_on_cell(table, fault, advice);
-    char text[GA_EXCERPT_SIZE];
     return ga_refuse_at(source, fault->line.number, fault->column, error, "'%s' is not a number.%s",
-                        ga_text_excerpt(fault->cell, text), advice);
+                        ga_excerpt(fault->cell), advice);
 }

@@ -1,17 +1,10 @@
-#include "io/text/lookalike.h"
-
+/* What a cell that is no number was meant as. That tells a faulty row from a title or a header. */
 #include "core/number.h"
 #include "io/text/cell.h"
 #include "io/text/encoding.h"
-#include "io/text/split.h"
+#include "io/text/fields.h"
 
 #include <ctype.h>
-
-static bool is_real(ga_span text)
-{
-    return ga_cell_parse(text, '.').kind == GA_CELL_REAL ||
-           ga_cell_parse(text, ',').kind == GA_CELL_REAL;
-}
 
 static bool is_digit(char c)
 {
@@ -20,10 +13,7 @@ static bool is_digit(char c)
 
 static int64_t take_digits(ga_span *text)
 {
-    const char *begin = text->begin;
-    while (text->begin < text->end && is_digit(*text->begin))
-        text->begin++;
-    return text->begin - begin;
+    return ga_span_skip(text, "0123456789");
 }
 
 /* 3/2 and 1 1/2, but not the dates 03/12 and 2023/24. */
@@ -90,12 +80,11 @@ static bool touches_stars(ga_span text)
 {
     if (!ga_span_find(text, "***"))
         return false;
-    while (ga_span_take(&text, "*")) {
-    }
+    ga_span_skip(&text, "*");
     return ga_begins_with_decimal(text);
 }
 
-bool ga_is_disguised_number(ga_span text)
+bool ga_is_malformed_number(ga_span text)
 {
     if (touches_stars(text))
         return true;
@@ -140,24 +129,21 @@ bool ga_is_unlike_label(ga_span text)
 
 bool ga_begins_with_decimal(ga_span text)
 {
-    (void)(ga_span_take(&text, "-") || ga_span_take(&text, "+"));
+    ga_span_take_any(&text, "+-");
     take_digits(&text);
-    return (ga_span_take(&text, ".") || ga_span_take(&text, ",")) && take_digits(&text) > 0 &&
-           !ga_span_starts(text, ".");
+    return ga_span_take_any(&text, ".,") && take_digits(&text) > 0 && !ga_span_starts(text, ".");
 }
 
 bool ga_is_scale_factor(ga_span line)
 {
-    while (ga_span_take(&line, " ") || ga_span_take(&line, "\t")) {
-    }
+    ga_span_skip(&line, " \t");
     if (ga_span_starts(line, "Common scale factor is"))
         return true;
     double factor = 0;
     const char *end = ga_number_parse(line.begin, line.end, '.', &factor);
     if (!end || !ga_span_has((ga_span){line.begin, end}, 'e'))
         return false;
-    ga_fields rest = ga_fields_of((ga_span){end, line.end}, GA_BLANKS);
-    return ga_span_take(&rest.rest, "*") && rest.rest.begin == rest.rest.end;
+    return ga_span_is(ga_fields_of((ga_span){end, line.end}, GA_BLANKS).rest, "*");
 }
 
 bool ga_is_glued_numbers(ga_span text)
@@ -181,20 +167,19 @@ bool ga_is_failed_reading(ga_span text)
                                         "ERR", "ERROR", "FAIL", "OVERLOAD", "OVERFLOW", "OVERRANGE",
                                         "ND",  "N.D.",  "BDL",  "<LOD",     "<LOQ",     "<DL"};
     if (ga_span_size(text) > 2 && isupper((unsigned char)text.begin[1]))
-        (void)(ga_span_take(&text, "+") || ga_span_take(&text, "-"));
+        ga_span_take_any(&text, "+-");
     for (size_t i = 0; i < GA_COUNT(marks); i++) {
-        if ((size_t)ga_span_size(text) == strlen(marks[i]) && ga_span_starts(text, marks[i]))
+        if (ga_span_is(text, marks[i]))
             return true;
     }
-    while (ga_span_take(&text, "*")) {
-    }
+    ga_span_skip(&text, "*");
     return text.begin == text.end;
 }
 
 ga_spacing ga_spacing_of(ga_span line)
 {
     /* Indented numbers stand in aligned columns. */
-    if (line.begin == line.end || *line.begin == ' ' || !is_real(line))
+    if (line.begin == line.end || *line.begin == ' ' || !ga_could_be_real(line))
         return GA_SPACING_OTHER;
     while (line.end[-1] == ' ')
         line.end--;

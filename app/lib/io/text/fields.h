@@ -1,15 +1,10 @@
 /* Cutting text into lines, and lines into fields. */
-#ifndef GA_IO_TEXT_SPLIT_H
-#define GA_IO_TEXT_SPLIT_H
+#ifndef GA_IO_TEXT_FIELDS_H
+#define GA_IO_TEXT_FIELDS_H
 
 #include "io/source.h"
 
 #define GA_BLANKS ' ' /* the separator that stands for any run of spaces and tabs */
-
-static inline const char *ga_span_find(ga_span text, const char *words)
-{
-    return memmem(text.begin, (size_t)ga_span_size(text), words, strlen(words));
-}
 
 /* '\n', which also serves for CR LF, or '\r'. */
 char ga_find_line_end(ga_span text);
@@ -34,6 +29,7 @@ typedef struct ga_fields {
     ga_span rest;
     char separator;
     bool is_done;
+    int64_t column; /* of the field that was last taken, from 1 */
 } ga_fields;
 
 ga_fields ga_fields_of(ga_span line, char separator);
@@ -44,5 +40,13 @@ bool ga_fields_next(ga_fields *fields, ga_field *field);
  * how many it read. */
 int64_t ga_fields_read_plain(ga_fields *fields, char decimal, double *values, int stride,
                              int64_t limit);
+
+/* A label as a new UTF-8 string, or NULL when memory runs out. */
+char *ga_label_read(ga_field field, ga_encoding encoding);
+
+/* Always quotes, which is what tells a label such as 2020 from data. Adds no terminator, and
+ * returns the length, which is at most ga_label_quoted_size. */
+size_t ga_label_quote(const char *label, char *text);
+size_t ga_label_quoted_size(const char *label);
 
 #endif

@@ -1,0 +1,233 @@
+/* Reads .npy of any numeric type, byte order and layout, and writes it. */
+#include "core/matrix.h"
+#include "io/formats.h"
+#include "io/numpy/npy_header.h"
+#include "platform/file.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+enum { VERSION_AT = 6, LENGTH_AT = 8 };
+
+static bool take(ga_span *text, const char *token)
+{
+    ga_span_skip(text, " ");
+    return ga_span_take(text, token);
+}
+
+/* Leaves `value` at what follows "'key':". Writers differ in the order of keys and in quotes. */
+static bool find_value(ga_span dict, const char *key, ga_span *value)
+{
+    const char *found = ga_span_find(dict, key);
+    if (!found)
+        return false;
+    *value = (ga_span){found + strlen(key), dict.end};
+    return (take(value, "'") || take(value, "\"")) && take(value, ":");
+}
+
+static bool parse_type(ga_span dict, ga_npy_header *header)
+{
+    ga_span value;
+    if (!find_value(dict, "descr", &value))
+        return false;
+    if (!take(&value, "'") && !take(&value, "\""))
+        return take(&value, "[");
+    header->is_swapped = take(&value, GA_NPY_NATIVE_ORDER == '<' ? ">" : "<");
+    if (value.begin < value.end && !isalpha((unsigned char)*value.begin))
+        value.begin++;
+    size_t length = 0;
+    while (value.begin < value.end && isalnum((unsigned char)*value.begin) &&
+           length + 1 < sizeof header->type)
+        header->type[length++] = *value.begin++;
+    return length > 0;
+}
+
+static bool parse_order(ga_span dict, ga_npy_header *header)
+{
+    ga_span value;
+    if (!find_value(dict, "fortran_order", &value))
+        return false;
+    header->is_column_major = take(&value, "True");
+    return header->is_column_major || take(&value, "False");
+}
+
+static bool parse_extent(ga_span *text, int64_t *extent)
+{
+    const char *start = text->begin;
+    for (*extent = 0; text->begin < text->end && isdigit((unsigned char)*text->begin);) {
+        if (__builtin_mul_overflow(*extent, 10, extent) ||
+            __builtin_add_overflow(*extent, *text->begin++ - '0', extent))
+            return false;
+    }
+    const bool has_digits = text->begin > start;
+    take(text, "L"); /* Python 2's long integers */
+    return has_digits;
+}
+
+static bool parse_shape(ga_span dict, ga_npy_header *header)
+{
+    ga_span value;
+    if (!find_value(dict, "shape", &value) || !take(&value, "("))
+        return false;
+    while (!take(&value, ")")) {
+        if (header->dimensions == GA_NPY_MAX_DIMENSIONS ||
+            !parse_extent(&value, &header->extent[header->dimensions++]))
+            return false;
+        take(&value, ",");
+    }
+    return true;
+}
+
+ga_status ga_npy_header_parse(const ga_source *source, ga_npy_header *header, ga_error *error)
+{
+    const unsigned char *bytes = (const unsigned char *)source->content.begin;
+    const int64_t size = ga_span_size(source->content);
+    const int version = size > VERSION_AT ? bytes[VERSION_AT] : 1;
+    if (version < 1 || version > 3)
+        return ga_refuse(source, error, "This is version %d of .npy; gpuarith reads 1 to 3.",
+                         version);
+
+    const int64_t dict_at = LENGTH_AT + (version == 1 ? 2 : 4);
+    int64_t length = 0;
+    for (int64_t at = dict_at - 1; size >= dict_at && at >= LENGTH_AT; at--)
+        length = length * 256 + bytes[at];
+    if (size < dict_at + length)
+        return ga_refuse(source, error, "The file is cut off inside its .npy header.");
+
+    const ga_span dict = {source->content.begin + dict_at,
+                          source->content.begin + dict_at + length};
+    *header = (ga_npy_header){.data = {dict.end, source->content.end}};
+    if (!parse_type(dict, header))
+        return ga_refuse(source, error, "The .npy header is damaged: it has no valid type.");
+    /* The fields of a structured type may be named like the other keys. */
+    if (header->type[0] && (!parse_order(dict, header) || !parse_shape(dict, header)))
+        return ga_refuse(source, error, "The .npy header is damaged: it has no valid shape.");
+    return GA_OK;
+}
+
+/* ---- Reading --------------------------------------------------------------------------------- */
+
+bool ga_is_npy(ga_span content)
+{
+    return ga_span_starts(content, GA_NPY_MAGIC);
+}
+
+static ga_status refuse_dimensions(const ga_source *source, const ga_npy_header *header,
+                                   ga_error *error)
+{
+    char extents[128] = "";
+    for (int i = 0; i < header->dimensions; i++)
+        ga_append(extents, sizeof extents, "%s%" PRId64, i > 0 ? "×" : "", header->extent[i]);
+    return ga_refuse(source, error,
+                     "The array has %d dimensions (%s), and a matrix has two. Save one slice, "
+                     "such as a[0], or a.reshape(len(a), -1).",
+                     header->dimensions, extents);
+}
+
+static ga_status check_size(const ga_source *source, const ga_array *array, int64_t held,
+                            ga_error *error)
+{
+    const double needed = ga_array_bytes(array);
+    char needed_text[GA_TEXT_SIZE];
+    char gap_text[GA_TEXT_SIZE];
+    if (needed > (double)held)
+        return ga_refuse(source, error,
+                         "The file is cut off: its %" PRId64 "×%" PRId64
+                         " array takes %s, and the last %s are missing.",
+                         array->rows, array->cols, ga_format_bytes(needed, needed_text),
+                         ga_format_bytes(needed - (double)held, gap_text));
+    if (needed > 0 && needed < (double)held)
+        ga_source_note(source, "Skipped %s after the end of the first array.",
+                       ga_format_bytes((double)held - needed, gap_text));
+    return GA_OK;
+}
+
+ga_status ga_npy_open(const ga_source *source, int64_t size, ga_array *array, const char **data,
+                      ga_error *error)
+{
+    ga_npy_header header;
+    GA_TRY(ga_npy_header_parse(source, &header, error));
+    const ga_npy_type *type = ga_npy_type_find(header.type);
+    if (!type)
+        return ga_refuse(source, error,
+                         "The array's type (%s) is not a plain number. Save it again after "
+                         "converting it to float.",
+                         header.type[0] ? header.type : "structured");
+    if (header.dimensions > 2)
+        return refuse_dimensions(source, &header, error);
+
+    *array = (ga_array){header.dimensions > 0 ? header.extent[0] : 1,
+                        header.dimensions > 1 ? header.extent[1] : 1,
+                        type,
+                        ga_dtype_is_complex(type->dtype),
+                        header.is_swapped,
+                        header.is_column_major};
+    GA_TRY(check_size(source, array, size - (header.data.begin - source->content.begin), error));
+    if (header.dimensions == 1 && array->rows > 1)
+        ga_source_note(source, "The array has one dimension and is read as a column.");
+    *data = header.data.begin;
+    return GA_OK;
+}
+
+ga_status ga_npy_read(const ga_source *source, ga_matrix **matrix, ga_error *error)
+{
+    ga_array array;
+    const char *data = NULL;
+    GA_TRY(ga_npy_open(source, ga_span_size(source->content), &array, &data, error));
+    return ga_array_load(source, &array, data, matrix, error);
+}
+
+ga_status ga_npy_preview(const ga_source *source, ga_whole_preview *preview, ga_error *error)
+{
+    ga_array array;
+    const char *data = NULL;
+    GA_TRY(ga_npy_open(source, ga_span_size(source->content), &array, &data, error));
+    preview->shown.shape = ga_array_shape(&array);
+    return GA_OK;
+}
+
+/* ---- Writing --------------------------------------------------------------------------------- */
+
+/* NumPy's letter for it. */
+static char kind_of(ga_dtype dtype)
+{
+    switch (dtype) {
+    case GA_FLOAT32:
+    case GA_FLOAT64:
+        return 'f';
+    case GA_INT32:
+        return 'i';
+    case GA_COMPLEX64:
+    case GA_COMPLEX128:
+        return 'c';
+    case GA_DTYPE_AUTO:
+        break;
+    }
+    return 'V';
+}
+
+void ga_npy_header_format(ga_shape shape, char header[GA_NPY_HEADER_SIZE])
+{
+    enum { DICT_AT = LENGTH_AT + 2, DICT_SIZE = GA_NPY_HEADER_SIZE - DICT_AT };
+    static const char prefix[DICT_AT] = {'\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, DICT_SIZE, 0};
+
+    memcpy(header, prefix, sizeof prefix);
+    ga_print(header + DICT_AT, DICT_SIZE,
+             "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (%" PRId64 ", %" PRId64 "), }",
+             GA_NPY_NATIVE_ORDER, kind_of(shape.dtype), ga_dtype_size(shape.dtype), shape.rows,
+             shape.cols);
+    const size_t used = DICT_AT + strlen(header + DICT_AT);
+    memset(header + used, ' ', GA_NPY_HEADER_SIZE - used);
+    header[GA_NPY_HEADER_SIZE - 1] = '\n';
+}
+
+int ga_npy_write(const ga_sink *sink, const ga_matrix *matrix)
+{
+    char header[GA_NPY_HEADER_SIZE];
+    ga_npy_header_format(ga_matrix_shape(matrix), header);
+    const int cause = ga_file_write(sink->handle, header, sizeof header);
+    const char *cells = matrix->cells;
+    return cause != 0
+               ? cause
+               : ga_sink_write(sink, (ga_span){cells, cells + ga_matrix_bytes(matrix)}, true);
+}
