@@ -1,7 +1,7 @@
-/* Converting a whole matrix to another type. */
+#include "core/convert.h"
+
 #include "core/dtype.h"
 #include "core/error.h"
-#include "core/matrix.h"
 #include "platform/threads.h"
 
 #include <inttypes.h>
@@ -9,73 +9,104 @@
 
 enum { PIECE_CELLS = 1 << 18 };
 
-typedef struct conversion {
-    const ga_matrix *from;
-    ga_matrix *to;
-    int64_t pieces;
-    const ga_observer *observer;
-    atomic_int_fast64_t rounded, out_of_range;
-} conversion;
-
-static void convert_piece(void *context, int64_t piece)
+ga_status ga_conversion_begin(const ga_matrix *from, ga_dtype dtype, const ga_observer *observer,
+                              ga_conversion *work, ga_error *error)
 {
-    conversion *work = context;
+    *work = (ga_conversion){from,
+                            NULL,
+                            observer,
+                            ga_ceil_div(from->rows * from->cols, PIECE_CELLS),
+                            .first_unfit = INT64_MAX,
+                            .first_complex = INT64_MAX};
+    return ga_matrix_create(from->rows, from->cols, dtype, NULL, &work->to, error);
+}
+
+static void lower(atomic_int_fast64_t *least, int64_t index)
+{
+    int_fast64_t seen = atomic_load(least);
+    while (index < seen && !atomic_compare_exchange_weak(least, &seen, index)) {
+    }
+}
+
+static bool has_changed(double before, double after)
+{
+    return before != after && !(isnan(before) && isnan(after));
+}
+
+void ga_convert_piece(void *conversion, int64_t piece)
+{
+    ga_conversion *work = conversion;
     const ga_matrix *from = work->from;
-    const ga_dtype dtype = work->to->dtype;
+    const ga_dtype_info type = *ga_type(work->to->dtype);
     const int64_t end = ga_min((piece + 1) * PIECE_CELLS, from->rows * from->cols);
-    const bool narrows = ga_computes_in_single(dtype);
+    const double sure_to_fit = work->is_quick ? type.largest : -1;
     int64_t rounded = 0;
     int64_t out_of_range = 0;
     for (int64_t i = piece * PIECE_CELLS; i < end; i++) {
         const ga_scalar value = ga_cell_load(from->cells, from->dtype, i);
-        ga_cell_store(work->to->cells, dtype, i, value);
-        if (dtype == GA_INT32) {
-            const double change = fabs(value.re - ((const int32_t *)work->to->cells)[i]);
-            rounded += change > 0 && change <= 0.5;
-            out_of_range += !(change <= 0.5);
-        } else if (narrows) {
-            out_of_range += (isinf((float)value.re) && !isinf(value.re)) ||
-                            (isinf((float)value.im) && !isinf(value.im));
-        }
+        ga_cell_store(work->to->cells, type.dtype, i, value);
+        if (fabs(value.re) <= sure_to_fit && fabs(value.im) <= sure_to_fit)
+            continue;
+        const ga_scalar kept = ga_cell_load(work->to->cells, type.dtype, i);
+        if (!has_changed(value.re, kept.re) && !has_changed(value.im, kept.im))
+            continue;
+        const bool is_beyond = type.is_integer ? !(fabs(value.re - kept.re) <= 0.5)
+                                               : (isinf(kept.re) && !isinf(value.re)) ||
+                                                     (isinf(kept.im) && !isinf(value.im));
+        const bool loses_part = !type.is_complex && value.im != 0;
+        out_of_range += is_beyond;
+        rounded += !is_beyond;
+        if (is_beyond || loses_part || type.is_integer)
+            lower(&work->first_unfit, i);
+        if (loses_part)
+            lower(&work->first_complex, i);
     }
-    work->rounded += rounded;
+    work->rounded += work->is_quick ? 0 : rounded;
     work->out_of_range += out_of_range;
 }
 
-static bool report(void *context, int64_t started)
-{
-    const conversion *work = context;
-    return ga_progress(work->observer, "Converting", (double)started / (double)work->pieces);
-}
-
-static void note_changes(const conversion *work, const char *what, int64_t count)
+static void note_count(const ga_conversion *work, const char *what, int64_t count)
 {
     if (count > 0)
         ga_note(work->observer, "Converting to %s %s %" PRId64 " value%s.",
                 ga_dtype_name(work->to->dtype), what, count, count == 1 ? "" : "s");
 }
 
+void ga_conversion_note(const ga_conversion *work)
+{
+    note_count(work, "rounded", work->rounded);
+    note_count(work,
+               ga_dtype_is_integer(work->to->dtype) ? "saturated (or, for NaN, zeroed)"
+                                                    : "made infinite",
+               work->out_of_range);
+}
+
+static bool report(void *context, int64_t started)
+{
+    const ga_conversion *work = context;
+    return ga_progress(work->observer, "Converting", (double)started / (double)work->pieces);
+}
+
 ga_status ga_matrix_convert(const ga_matrix *matrix, ga_dtype dtype, const ga_observer *observer,
                             ga_matrix **converted, ga_error *error)
 {
     *converted = NULL;
-    if (dtype == GA_INT32 && ga_dtype_is_complex(matrix->dtype))
-        return ga_fail(error, GA_BAD_INPUT, "A complex matrix cannot become int32.");
+    if (ga_dtype_info_of(dtype)->is_integer && ga_dtype_is_complex(matrix->dtype))
+        return ga_fail(error, GA_BAD_INPUT, "A complex matrix cannot become %s.",
+                       ga_dtype_name(dtype));
     dtype = ga_dtype_converted(matrix->dtype, dtype);
     if (dtype == matrix->dtype) {
         *converted = ga_matrix_retain(matrix);
         return GA_OK;
     }
-    conversion work = {.from = matrix, .observer = observer};
-    work.pieces = ga_ceil_div(matrix->rows * matrix->cols, PIECE_CELLS);
-    GA_TRY(ga_matrix_create(matrix->rows, matrix->cols, dtype, NULL, &work.to, error));
-    if (!ga_parallel_for(work.pieces, convert_piece, report, &work)) {
+    ga_conversion work;
+    GA_TRY(ga_conversion_begin(matrix, dtype, observer, &work, error));
+    work.is_quick = !ga_dtype_is_integer(dtype); /* rounding to a float needs no note */
+    if (!ga_parallel_for(work.pieces, ga_convert_piece, report, &work)) {
         ga_matrix_release(work.to);
         return ga_fail_cancelled(error);
     }
-    note_changes(&work, "rounded", work.rounded);
-    note_changes(&work, dtype == GA_INT32 ? "saturated (or, for NaN, zeroed)" : "made infinite",
-                 work.out_of_range);
+    ga_conversion_note(&work);
     work.to->is_from_text = matrix->is_from_text;
     *converted = work.to;
     return GA_OK;

@@ -2,32 +2,26 @@
 #include "core/dtype.h"
 #include "core/error.h"
 #include "edit/blocks.h"
+#include "io/text/write.h"
 
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { CELLS_PER_TICK = 4096, FIRST_CAPACITY = 1024 };
+enum { CELLS_PER_TICK = 4096 };
 
 static ga_status write_cells(const ga_matrix *matrix, ga_area block, bool is_literal,
-                             ga_meter *meter, char **text, ga_error *error)
+                             ga_meter *meter, ga_text_buffer *text, ga_error *error)
 {
     const int64_t cells = block.rows * block.cols;
-    size_t capacity = 0;
-    size_t length = 0;
     for (int64_t i = 0; i < cells; i++) {
         if (i % CELLS_PER_TICK == 0 && !ga_meter_tick(meter, (double)i / (double)cells))
             return ga_fail_cancelled(error);
-        if (length + 2 * GA_TEXT_SIZE > capacity) {
-            capacity = 2 * capacity + FIRST_CAPACITY;
-            char *grown = realloc(*text, capacity);
-            if (!grown)
-                return ga_fail_memory(error, capacity);
-            *text = grown;
-        }
+        if (!ga_text_reserve(text, 2 * GA_TEXT_SIZE))
+            return ga_fail_memory(error, 2 * text->size);
         const int64_t col = i % block.cols;
-        char *end = stpcpy(*text + length, is_literal && i == 0 ? "[" : "");
+        char *end = stpcpy(text->bytes + text->size, is_literal && i == 0 ? "[" : "");
         end += ga_format_scalar(ga_matrix_get(matrix, block.row + i / block.cols, block.col + col),
                                 matrix->dtype, 0, end);
         if (col + 1 < block.cols)
@@ -36,7 +30,7 @@ static ga_status write_cells(const ga_matrix *matrix, ga_area block, bool is_lit
             end = stpcpy(end, is_literal ? "; " : "\n");
         else if (is_literal || cells > 1) /* a lone number may be meant for a text field */
             end = stpcpy(end, is_literal ? "]" : "\n");
-        length = (size_t)(end - *text);
+        text->size = (size_t)(end - text->bytes);
     }
     return GA_OK;
 }
@@ -52,12 +46,13 @@ ga_status ga_area_text(const ga_matrix *matrix, ga_area block, ga_notation notat
                        " cells are too many to copy; the most is %d million. "
                        "Save the matrix to a file instead.",
                        block.rows, block.cols, GA_MAX_TEXT_CELLS / 1000000);
+    ga_text_buffer buffer = {0};
     const ga_status status = write_cells(matrix, block, notation == GA_NOTATION_MATLAB,
-                                         &(ga_meter){observer, "Writing", 0}, text, error);
-    if (status != GA_OK) {
-        free(*text);
-        *text = NULL;
-    }
+                                         &(ga_meter){observer, "Writing", 0}, &buffer, error);
+    if (status == GA_OK)
+        *text = buffer.bytes;
+    else
+        free(buffer.bytes);
     return status;
 }
 

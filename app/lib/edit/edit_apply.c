@@ -23,10 +23,15 @@ static ga_status make_tile(const ga_edit *edit, const ga_matrix *matrix, ga_mete
 {
     if (edit->written.rows == 0)
         return GA_OK;
-    if (edit->source == GA_TILE_OWN)
+    switch (edit->source) {
+    case GA_TILE_OWN:
         return ga_area_take(matrix, edit->own, meter, tile, error);
-    if (edit->source == GA_TILE_SERIES)
+    case GA_TILE_SERIES:
         return make_series(edit, meter, tile, error);
+    case GA_TILE_CELLS:
+    case GA_TILE_SAVED:
+        break;
+    }
     return ga_cells_fit(edit->cells, matrix->dtype, edit->written, meter, tile, error);
 }
 

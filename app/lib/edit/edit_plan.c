@@ -86,16 +86,24 @@ static ga_status plan_splice(const ga_edit_spec *spec, ga_edit *edit, ga_error *
 static ga_status plan(const ga_edit_spec *spec, ga_edit *edit, ga_error *error)
 {
     GA_TRY(ga_shape_check(edit->shape, error));
-    if ((unsigned)spec->kind > GA_EDIT_DELETE_COLS)
-        return ga_fail(error, GA_BAD_INPUT, "%d is not a kind of edit.", (int)spec->kind);
-    if (spec->kind >= GA_EDIT_INSERT_ROWS)
-        return plan_splice(spec, edit, error);
-    GA_TRY(ga_area_check(edit->shape, spec->block, error));
-    if (spec->kind == GA_EDIT_PASTE)
+    switch (spec->kind) {
+    case GA_EDIT_PASTE:
+        GA_TRY(ga_area_check(edit->shape, spec->block, error));
         return plan_paste(spec, edit, error);
-    if (spec->kind == GA_EDIT_FILL)
+    case GA_EDIT_FILL:
+        GA_TRY(ga_area_check(edit->shape, spec->block, error));
         return plan_fill(spec, edit, error);
-    return plan_repeat(spec->block, spec->kind == GA_EDIT_FILL_DOWN, edit, error);
+    case GA_EDIT_FILL_DOWN:
+    case GA_EDIT_FILL_RIGHT:
+        GA_TRY(ga_area_check(edit->shape, spec->block, error));
+        return plan_repeat(spec->block, spec->kind == GA_EDIT_FILL_DOWN, edit, error);
+    case GA_EDIT_INSERT_ROWS:
+    case GA_EDIT_INSERT_COLS:
+    case GA_EDIT_DELETE_ROWS:
+    case GA_EDIT_DELETE_COLS:
+        return plan_splice(spec, edit, error);
+    }
+    return ga_fail(error, GA_BAD_INPUT, "%d is not a kind of edit.", (int)spec->kind);
 }
 
 ga_status ga_edit_create(ga_shape shape, const ga_edit_spec *spec, ga_edit **edit, ga_error *error)

@@ -5,6 +5,16 @@
 
 #include <math.h>
 
+/* Indexed by ga_recipe_kind. */
+static const struct {
+    const char *function; /* that makes it in an expression; NULL if it takes a formula */
+    bool is_random, has_fractions;
+} kinds[] = {
+    [GA_RECIPE_ZEROS] = {"zeros", false, false},  [GA_RECIPE_ONES] = {"ones", false, false},
+    [GA_RECIPE_IDENTITY] = {"eye", false, false}, [GA_RECIPE_RAMP] = {NULL, false, false},
+    [GA_RECIPE_UNIFORM] = {"rand", true, true},   [GA_RECIPE_NORMAL] = {"randn", true, true},
+    [GA_RECIPE_HILBERT] = {NULL, false, true}};
+
 typedef struct generator {
     ga_recipe recipe;
     uint64_t key;
@@ -44,9 +54,12 @@ static double cell_value(const generator *g, int64_t index)
     case GA_RECIPE_NORMAL: /* Box and Muller's transform */
         return sqrt(-2 * log(uniform(g->key, 2 * position))) *
                cos(2 * M_PI * uniform(g->key, 2 * position + 1));
-    default:
+    case GA_RECIPE_ONES:
         return 1;
+    case GA_RECIPE_ZEROS:
+        break;
     }
+    return 0;
 }
 
 static void fill_piece(void *context, int64_t piece)
@@ -67,7 +80,7 @@ static ga_status take_recipe(const ga_recipe *given, ga_recipe *recipe, ga_error
 {
     *recipe = (ga_recipe)GA_RECIPE_INIT;
     ga_options_copy(recipe, given);
-    if ((unsigned)recipe->kind > GA_RECIPE_HILBERT)
+    if ((size_t)recipe->kind >= GA_COUNT(kinds))
         return ga_fail(error, GA_BAD_INPUT, "%d is not a kind of matrix.", (int)recipe->kind);
     return ga_shape_check(recipe->shape, error);
 }
@@ -97,14 +110,15 @@ ga_status ga_matrix_generate(const ga_recipe *recipe, const ga_observer *observe
 static ga_status check_values(const ga_recipe *recipe, ga_error *error)
 {
     const ga_shape shape = recipe->shape;
-    if (recipe->kind > GA_RECIPE_RAMP && shape.dtype == GA_INT32)
-        return ga_fail(error, GA_BAD_INPUT, "These values are fractions, which int32 cannot hold.");
+    if (kinds[recipe->kind].has_fractions && ga_dtype_is_integer(shape.dtype))
+        return ga_fail(error, GA_BAD_INPUT, "These values are fractions, which %s cannot hold.",
+                       ga_dtype_name(shape.dtype));
     if (recipe->kind != GA_RECIPE_RAMP)
         return GA_OK;
     const int64_t last = shape.rows * shape.cols - 1;
-    const int64_t telling[] = {0, ga_min(1, last), last};
-    for (size_t i = 0; i < GA_COUNT(telling); i++) {
-        const double value = recipe->start + (double)telling[i] * recipe->step;
+    const int64_t probes[] = {0, ga_min(1, last), last};
+    for (size_t i = 0; i < GA_COUNT(probes); i++) {
+        const double value = recipe->start + (double)probes[i] * recipe->step;
         if (!isfinite(value))
             return ga_fail(error, GA_BAD_INPUT, "The values must stay finite from start to end.");
         GA_TRY(ga_cell_check(shape.dtype, (ga_scalar){value, 0}, error));
@@ -114,15 +128,9 @@ static ga_status check_values(const ga_recipe *recipe, ga_error *error)
 
 static void spell_real(const ga_recipe *recipe, char text[GA_RECIPE_TEXT_SIZE])
 {
-    static const char *const functions[] = {[GA_RECIPE_ZEROS] = "zeros",
-                                            [GA_RECIPE_ONES] = "ones",
-                                            [GA_RECIPE_IDENTITY] = "eye",
-                                            [GA_RECIPE_UNIFORM] = "rand",
-                                            [GA_RECIPE_NORMAL] = "randn"};
     const long long rows = recipe->shape.rows;
     const long long cols = recipe->shape.cols;
-    const ga_dtype real = ga_dtype_real(recipe->shape.dtype);
-    const char *type = real == GA_FLOAT32 ? "single" : real == GA_INT32 ? "int32" : "double";
+    const char *type = ga_type(recipe->shape.dtype)->matlab_class;
     char start[GA_TEXT_SIZE];
     char step[GA_TEXT_SIZE];
     ga_format_scalar((ga_scalar){recipe->start, 0}, GA_FLOAT64, 0, start);
@@ -134,8 +142,8 @@ static void spell_real(const ga_recipe *recipe, char text[GA_RECIPE_TEXT_SIZE])
         ga_print(text, GA_RECIPE_TEXT_SIZE, "%s(1 ./ ((1:%lld)' + (0:%lld)))", type, rows,
                  cols - 1);
     else
-        ga_print(text, GA_RECIPE_TEXT_SIZE, "%s(%lld, %lld, '%s')", functions[recipe->kind], rows,
-                 cols, type);
+        ga_print(text, GA_RECIPE_TEXT_SIZE, "%s(%lld, %lld, '%s')", kinds[recipe->kind].function,
+                 rows, cols, type);
 }
 
 ga_status ga_recipe_check(const ga_recipe *recipe, char expression[GA_RECIPE_TEXT_SIZE],
@@ -144,11 +152,10 @@ ga_status ga_recipe_check(const ga_recipe *recipe, char expression[GA_RECIPE_TEX
     ga_recipe known;
     GA_TRY(take_recipe(recipe, &known, error));
     GA_TRY(check_values(&known, error));
-    const bool is_random = known.kind == GA_RECIPE_UNIFORM || known.kind == GA_RECIPE_NORMAL;
     char real[GA_RECIPE_TEXT_SIZE];
     spell_real(&known, real);
     expression[0] = '\0';
-    if (!is_random || (known.seed == 0 && known.draw == 0))
+    if (!kinds[known.kind].is_random || (known.seed == 0 && known.draw == 0))
         ga_print(expression, GA_RECIPE_TEXT_SIZE,
                  ga_dtype_is_complex(known.shape.dtype) ? "complex(%s)" : "%s", real);
     return GA_OK;
