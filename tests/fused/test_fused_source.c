@@ -27,7 +27,7 @@ static void compile_steps(const char *expression, ga_dtype dtype, ga_map_kind ki
     ga_plan plan;
     ga_error error;
     assert_int_equal(ga_graph_parse(&text, &graph, &error), GA_OK);
-    assert_int_equal(ga_plan_create(&graph, true, &plan, &error), GA_OK);
+    assert_int_equal(ga_plan_create(&graph, &(ga_fusion){0}, &plan, &error), GA_OK);
     assert_int_equal(plan.step_count, 1);
     compile_step(&plan.steps[0], kind);
     ga_plan_free(&plan);

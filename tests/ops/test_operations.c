@@ -39,6 +39,15 @@ static const char *const more_patterns[] = {
     "diag(%1(1, :))",
     "resize(%1, 7, 5)",
     "%1 * 30000000",
+    "sum(%1 .* %2, 'all')",
+    "max(%1(:, 2:end) - %2(1, 2:end))",
+    "mean(abs(%1 - %2(:, 1)), 2)",
+    "exp(%1 - max(real(%1), [], 2)) ./ sum(abs(exp(%1 - max(real(%1), [], 2))), 2)",
+    "(%1 - mean(%1)) .* %2(:, 1) + max(abs(%1 - mean(%1)))",
+    "[2 * min(%1, [], 2) + %2(:, 1), %1]",
+    "%1' + 2 * %2.'",
+    "%1 - %1'",
+    "%1(1:end-2, 2:end-1) + %1(3:end, 2:end-1) + %1(2:end-1, 1:end-2) - %1(2:end-1, 3:end)",
 };
 
 typedef struct way {

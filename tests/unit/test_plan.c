@@ -5,9 +5,13 @@
 #include "expr/graph.h"
 #include "expr/plan.h"
 
-enum { FUSED = true, NAIVE = false };
+static const ga_fusion chains = {0};
+static const ga_fusion long_lines = {true, true, true, 8, 8};
+static const ga_fusion short_lines = {true, true, true, 64, 64};
+#define FUSED (&chains)
+#define NAIVE NULL
 
-static ga_plan plan_of(const char *expression, bool fuse)
+static ga_plan plan_of(const char *expression, const ga_fusion *fuse)
 {
     static const ga_symbol symbols[] = {{"A", {6, 6, GA_FLOAT32}},
                                         {"B", {6, 6, GA_FLOAT32}},
@@ -22,10 +26,11 @@ static ga_plan plan_of(const char *expression, bool fuse)
     return plan;
 }
 
-/* A letter for each step: m(ap), t(ranspose), p(roduct) or r(eduction). */
-static void assert_steps(const char *expression, bool fuse, const char *expected)
+/* A letter for each step: m(ap), l(ines), t(ranspose), p(roduct) or r(eduction). */
+static void assert_steps(const char *expression, const ga_fusion *fuse, const char *expected)
 {
     static const char letters[GA_STEP_KIND_COUNT] = {[GA_STEP_MAP] = 'm',
+                                                     [GA_STEP_LINES] = 'l',
                                                      [GA_STEP_TRANSPOSE] = 't',
                                                      [GA_STEP_PRODUCT] = 'p',
                                                      [GA_STEP_REDUCE] = 'r'};
@@ -96,6 +101,57 @@ static void a_product_absorbs_transposes(void **state)
     assert_steps("A' * Z", FUSED, "mp");
 }
 
+static void equal_subexpressions_are_computed_once(void **state)
+{
+    (void)state;
+    assert_steps("A*B + sin(A*B)", FUSED, "pm");
+    assert_steps("A'*B + A'*C", FUSED, "ppm");
+    ga_plan plan = plan_of("exp(A + B) ./ (1 + exp(A + B))", FUSED);
+    assert_int_equal(plan.step_count, 1);
+    assert_int_equal(plan.steps[0].program.count, 7);
+    ga_plan_free(&plan);
+}
+
+static void a_reduction_computes_its_argument(void **state)
+{
+    (void)state;
+    assert_steps("sum(A .* B, 'all')", &long_lines, "r");
+    assert_steps("max(A(:, 2:end))", &long_lines, "r");
+    assert_steps("sum(A .* B')", &long_lines, "tr");
+    assert_steps("sum(A .* B, 'all')", FUSED, "mr");
+}
+
+#define EXPONENTIALS "exp(A - max(A, [], 2))"
+
+static void steps_along_short_lines_are_one_pass(void **state)
+{
+    (void)state;
+    assert_steps(EXPONENTIALS " ./ sum(" EXPONENTIALS ", 2)", &short_lines, "l");
+    assert_steps("(A - mean(A)) ./ sqrt(mean((A - mean(A)).^2) + 1) .* B(:, 1)", &short_lines, "l");
+    assert_steps("log(sum(" EXPONENTIALS ", 2)) + max(A, [], 2)", &short_lines, "l");
+    assert_steps("sum((A - mean(A, 2)).^2, 2)", &short_lines, "l");
+    assert_steps("A - mean(A) - mean(A, 2)", &short_lines, "rl");
+    assert_steps("sum(A - mean(A, 2), 'all')", &short_lines, "rr");
+}
+
+static void a_cheap_value_is_computed_again_instead_of_stored(void **state)
+{
+    (void)state;
+    assert_steps(EXPONENTIALS " ./ sum(" EXPONENTIALS ", 2)", &long_lines, "rrm");
+    assert_steps(EXPONENTIALS " ./ sum(" EXPONENTIALS ", 2)", FUSED, "rmrm");
+    assert_steps("(A + B + C + abs(Z)) / sum(A + B + C + abs(Z), 'all')", &long_lines, "mrm");
+}
+
+static void a_transposed_operand_is_read_in_place_and_counted_once(void **state)
+{
+    (void)state;
+    ga_plan plan = plan_of("A + A'", &long_lines);
+    assert_int_equal(plan.step_count, 1);
+    assert_int_equal(plan.steps[0].in[1].col_stride, 6);
+    assert_int_equal(ga_step_bytes(&plan.steps[0]), 2 * 36 * sizeof(float));
+    ga_plan_free(&plan);
+}
+
 static void naive_fuses_nothing(void **state)
 {
     (void)state;
@@ -117,7 +173,7 @@ static void cover(const char *pattern, char matrix, coverage *seen)
     if (ga_graph_parse(&(ga_formula){expression, symbols, 2, GA_DTYPE_AUTO}, &graph, NULL) != GA_OK)
         return;
     ga_graph_free(&graph);
-    ga_plan plan = plan_of(expression, FUSED);
+    ga_plan plan = plan_of(expression, &short_lines);
     for (const ga_step *step = plan.steps; step < plan.steps + plan.step_count; step++) {
         seen->families[step->kind] = true;
         seen->reductions[step->reduction] |= step->kind == GA_STEP_REDUCE;
@@ -132,6 +188,7 @@ static void the_menu_reaches_every_row_of_every_table(void **state)
 {
     (void)state;
     coverage seen = {0};
+    cover("A - sum(A)", 'A', &seen); /* as fusion alone makes lines */
     for (size_t i = 0; ga_operation_at(i); i++) {
         cover(ga_operation_at(i)->pattern, 'A', &seen);
         cover(ga_operation_at(i)->pattern, 'Z', &seen);
@@ -153,6 +210,11 @@ int main(void)
         cmocka_unit_test(a_row_is_computed_once_before_it_expands),
         cmocka_unit_test(a_long_chain_is_cut_to_fit_a_program),
         cmocka_unit_test(a_product_absorbs_transposes),
+        cmocka_unit_test(equal_subexpressions_are_computed_once),
+        cmocka_unit_test(a_reduction_computes_its_argument),
+        cmocka_unit_test(steps_along_short_lines_are_one_pass),
+        cmocka_unit_test(a_cheap_value_is_computed_again_instead_of_stored),
+        cmocka_unit_test(a_transposed_operand_is_read_in_place_and_counted_once),
         cmocka_unit_test(naive_fuses_nothing),
         cmocka_unit_test(the_menu_reaches_every_row_of_every_table),
     };

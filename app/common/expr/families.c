@@ -23,8 +23,9 @@ static double map_flops(const ga_step *step)
 {
     int count = 0;
     for (int32_t i = 0; i < step->program.count; i++)
-        count += ga_op_has(step->program.code[i].op, GA_ON_ALL);
-    return count * cells_of(&step->out);
+        count += ga_op_has(step->program.code[i].op, GA_ON_ALL) ||
+                 step->program.code[i].op == GA_OP_REDUCE;
+    return count * cells_of(step->input_count > 0 ? &step->in[0] : &step->out);
 }
 
 static void lower_transpose(const ga_node *node, ga_step *step)
@@ -51,7 +52,7 @@ static void lower_reduce(const ga_node *node, ga_step *step)
 
 static double reduce_flops(const ga_step *step)
 {
-    return cells_of(&step->in[0]);
+    return cells_of(&step->in[0]) + map_flops(step);
 }
 
 static void lower_fft(const ga_node *node, ga_step *step)
@@ -98,30 +99,32 @@ static double determinant_flops(const ga_step *step)
 
 const ga_step_family *ga_family_of(ga_step_kind kind)
 {
-#define FAMILY(id, name, ...)                                                                      \
+#define FAMILY(id, node, name, ...)                                                                \
     case GA_STEP_##id: {                                                                           \
-        static const ga_step_family family = {name, GA_NODE_##id, __VA_ARGS__};                    \
+        static const ga_step_family family = {name, GA_NODE_##node, __VA_ARGS__};                  \
         return &family;                                                                            \
     }
     // clang-format off
     switch (kind) {
-    FAMILY(MAP, "an element-wise step", WITH_INT32, NULL, map_flops,
+    FAMILY(MAP, MAP, "an element-wise step", WITH_INT32, NULL, map_flops,
            GA_TILES_OF_CELLS, GA_THREAD_PER_RESULT, false)
-    FAMILY(TRANSPOSE, "the transpose", WITH_INT32, lower_transpose, no_flops,
-           GA_TILES_TRANSPOSED, GA_THREAD_PER_INPUT, false)
-    FAMILY(PRODUCT, "the product", WITH_INT32, NULL, product_flops,
-           GA_TILES_OF_PRODUCT, GA_THREAD_PER_RESULT, false)
-    FAMILY(REDUCE, "the reduction", WITH_INT32, lower_reduce, reduce_flops,
-           GA_TILES_OF_INPUT, GA_THREAD_PER_RESULT, false)
-    FAMILY(FFT, "the FFT", FLOATING, lower_fft, fft_flops,
+    FAMILY(LINES, MAP, "a step along rows or columns", WITH_INT32, NULL, map_flops,
            GA_NO_TILES, GA_NO_NAIVE_KERNEL, false)
-    FAMILY(RESIZE, "the resize", FLOATING, lower_resize, resize_flops,
+    FAMILY(TRANSPOSE, TRANSPOSE, "the transpose", WITH_INT32, lower_transpose, no_flops,
+           GA_TILES_TRANSPOSED, GA_THREAD_PER_INPUT, false)
+    FAMILY(PRODUCT, PRODUCT, "the product", WITH_INT32, NULL, product_flops,
+           GA_TILES_OF_PRODUCT, GA_THREAD_PER_RESULT, false)
+    FAMILY(REDUCE, REDUCE, "the reduction", WITH_INT32, lower_reduce, reduce_flops,
+           GA_TILES_OF_INPUT, GA_THREAD_PER_RESULT, false)
+    FAMILY(FFT, FFT, "the FFT", FLOATING, lower_fft, fft_flops,
+           GA_NO_TILES, GA_NO_NAIVE_KERNEL, false)
+    FAMILY(RESIZE, RESIZE, "the resize", FLOATING, lower_resize, resize_flops,
            GA_NO_TILES, GA_THREAD_PER_RESULT, false)
-    FAMILY(SOLVE, "the solve", FLOATING, NULL, solve_flops,
+    FAMILY(SOLVE, SOLVE, "the solve", FLOATING, NULL, solve_flops,
            GA_NO_TILES, GA_NO_NAIVE_KERNEL, true)
-    FAMILY(INVERSE, "the inverse", FLOATING, NULL, inverse_flops,
+    FAMILY(INVERSE, INVERSE, "the inverse", FLOATING, NULL, inverse_flops,
            GA_NO_TILES, GA_NO_NAIVE_KERNEL, true)
-    FAMILY(DETERMINANT, "the determinant", FLOATING, NULL, determinant_flops,
+    FAMILY(DETERMINANT, DETERMINANT, "the determinant", FLOATING, NULL, determinant_flops,
            GA_NO_TILES, GA_NO_NAIVE_KERNEL, true)
     case GA_STEP_KIND_COUNT:
         break;

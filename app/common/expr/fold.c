@@ -12,6 +12,7 @@ static double complex real_value(ga_op op, double x, double y)
         GA_OP_ROWS(VALUE) // NOLINT(bugprone-branch-clone): rows may agree
     case GA_OP_LOAD:
     case GA_OP_CONSTANT:
+    case GA_OP_REDUCE:
     case GA_OP_CAST:
         break;
     }

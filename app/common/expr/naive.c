@@ -32,7 +32,7 @@ ga_status ga_naive_cells_of(const ga_graph *graph, ga_naive_cells **steps, size_
                             ga_error *error)
 {
     ga_plan plan;
-    GA_TRY(ga_plan_create(graph, false, &plan, error));
+    GA_TRY(ga_plan_create(graph, NULL, &plan, error));
     *count = (size_t)plan.step_count;
     *steps = calloc(*count, sizeof **steps);
     for (size_t i = 0; *steps && i < *count; i++)

@@ -1,5 +1,5 @@
-/* Lowering. Slices and reshapes are views, the parts of a join are written in place, and an
- * element-wise node with one user is computed inside that user. */
+/* Lowering. Slices and reshapes are views, the parts of a join are written in place, and each
+ * group of fusion.h becomes one step. */
 #include "expr/plan.h"
 
 #include "core/array.h"
@@ -7,21 +7,27 @@
 #include "core/error.h"
 #include "core/matrix.h"
 #include "expr/families.h"
+#include "expr/fusion.h"
 
 #include <string.h>
 
 typedef struct placement {
     ga_tensor tensor;
-    bool has_home;    /* `tensor` was set by the user of this node, which wants it written there */
-    bool is_absorbed; /* computed inside its user */
-    int weight;       /* instructions of an element-wise node, with those it absorbs */
+    bool has_home;   /* `tensor` was set by the user of this node, which wants it written there */
+    int32_t program; /* the last that has its value, counted from 1 */
+    uint8_t instruction; /* that gives it there */
 } placement;
 
 typedef struct lowering {
     const ga_node *nodes;
     placement *places;
+    ga_grouping *groupings;
     ga_plan *plan;
-    bool fuse, out_of_memory;
+    const ga_fusion *fusion;
+    bool out_of_memory;
+    /* The program that is being written, and the cells that it walks over */
+    int32_t program;
+    int64_t rows, cols;
 } lowering;
 
 static ga_tensor new_buffer(lowering *l, ga_shape shape)
@@ -58,7 +64,8 @@ static void add_step(lowering *l, const ga_step *step)
 
 static uint8_t emit(ga_map_program *program, ga_op op, ga_dtype dtype, int a, int b)
 {
-    program->code[program->count] = (ga_instruction){op, dtype, (uint8_t)a, (uint8_t)b};
+    program->code[program->count] =
+        (ga_instruction){.op = op, .dtype = dtype, .a = (uint8_t)a, .b = (uint8_t)b};
     return (uint8_t)program->count++;
 }
 
@@ -74,32 +81,62 @@ static bool same_view(const ga_tensor *a, const ga_tensor *b)
            a->col_stride == b->col_stride;
 }
 
-/* Emits the value of a node that has been lowered, or that the step absorbs. */
-static uint8_t emit_value(const lowering *l, ga_step *step, int32_t id, bool compute)
+static uint8_t emit_load(const lowering *l, ga_step *step, ga_tensor tensor)
 {
-    const ga_node *node = &l->nodes[id];
-    const ga_dtype dtype = node->shape.dtype;
-    if (node->kind == GA_NODE_CONSTANT)
-        return emit_constant(&step->program, node->value, dtype);
-    if (compute || l->places[id].is_absorbed) {
-        const uint8_t a = emit_value(l, step, node->args[0], false);
-        const bool has_second = node->arg_count == 2 && node->args[1] != node->args[0];
-        const uint8_t b = has_second ? emit_value(l, step, node->args[1], false) : a;
-        return emit(&step->program, node->op, dtype, a, b);
-    }
-    const ga_tensor view = ga_tensor_expand(l->places[id].tensor, step->out.rows, step->out.cols);
+    const ga_tensor view = ga_tensor_expand(tensor, l->rows, l->cols);
     int32_t operand = 0;
     while (operand < step->input_count && !same_view(&step->in[operand], &view))
         operand++;
     if (operand == step->input_count)
         step->in[step->input_count++] = view;
-    return emit(&step->program, GA_OP_LOAD, dtype, operand, 0);
+    return emit(&step->program, GA_OP_LOAD, tensor.dtype, operand, 0);
 }
 
-static void add_map(lowering *l, int32_t id, bool compute, ga_tensor out)
+static uint8_t emit_value(const lowering *l, ga_step *step, int32_t id);
+
+static uint8_t emit_operation(const lowering *l, ga_step *step, const ga_node *node)
+{
+    ga_map_program *program = &step->program;
+    const ga_dtype dtype = node->shape.dtype;
+    if (node->kind == GA_NODE_TRANSPOSE) {
+        const uint8_t a = emit_load(l, step, ga_tensor_transposed(l->places[node->args[0]].tensor));
+        return node->conjugate ? emit(program, GA_OP_CONJ, dtype, a, a) : a;
+    }
+    const uint8_t a = emit_value(l, step, node->args[0]);
+    const uint8_t b = node->arg_count == 2 ? emit_value(l, step, node->args[1]) : a;
+    if (node->kind == GA_NODE_MAP)
+        return emit(program, node->op, dtype, a, b);
+    program->code[program->count] =
+        (ga_instruction){GA_OP_REDUCE, dtype, a, a, node->reduce.kind, node->reduce.divisor > 1};
+    return (uint8_t)program->count++;
+}
+
+/* Emits the value of a node that has been lowered, or that the step absorbs. */
+static uint8_t emit_value(const lowering *l, ga_step *step, int32_t id)
+{
+    const ga_node *node = &l->nodes[id];
+    placement *place = &l->places[id];
+    if (place->program != l->program)
+        place->instruction = node->kind == GA_NODE_CONSTANT
+                                 ? emit_constant(&step->program, node->value, node->shape.dtype)
+                             : l->groupings[id].is_absorbed ? emit_operation(l, step, node)
+                                                            : emit_load(l, step, place->tensor);
+    place->program = l->program;
+    return place->instruction;
+}
+
+static void start_program(lowering *l, int64_t rows, int64_t cols)
+{
+    l->program++;
+    l->rows = rows;
+    l->cols = cols;
+}
+
+static void add_copy(lowering *l, int32_t id, ga_tensor out)
 {
     ga_step step = {.kind = GA_STEP_MAP, .out = out};
-    emit_value(l, &step, id, compute);
+    start_program(l, out.rows, out.cols);
+    emit_value(l, &step, id);
     add_step(l, &step);
 }
 
@@ -109,7 +146,7 @@ static ga_tensor dense_tensor(lowering *l, int32_t id)
     ga_tensor tensor = l->places[id].tensor;
     if (node->kind == GA_NODE_CONSTANT || !ga_tensor_is_dense(&tensor)) {
         tensor = new_buffer(l, node->shape);
-        add_map(l, id, false, tensor);
+        add_copy(l, id, tensor);
     }
     tensor.row_stride = tensor.cols;
     tensor.col_stride = 1;
@@ -119,31 +156,9 @@ static ga_tensor dense_tensor(lowering *l, int32_t id)
 static bool is_view(const lowering *l, const ga_node *node)
 {
     if (node->kind == GA_NODE_TRANSPOSE)
-        return l->fuse && !node->conjugate && (node->shape.rows == 1 || node->shape.cols == 1);
+        return l->fusion && !node->conjugate && (node->shape.rows == 1 || node->shape.cols == 1);
     return node->kind == GA_NODE_CONSTANT || node->kind == GA_NODE_LEAF ||
            node->kind == GA_NODE_SLICE || node->kind == GA_NODE_RESHAPE;
-}
-
-static void choose_absorbed(lowering *l, int32_t id)
-{
-    const ga_node *node = &l->nodes[id];
-    placement *place = &l->places[id];
-    place->weight = 1 + node->arg_count;
-    for (int i = 0; l->fuse && i < node->arg_count; i++) {
-        const ga_node *arg = &l->nodes[node->args[i]];
-        placement *arg_place = &l->places[node->args[i]];
-        if (arg->uses > 1 || arg_place->is_absorbed)
-            continue;
-        if (node->kind == GA_NODE_PRODUCT && arg->kind == GA_NODE_TRANSPOSE)
-            arg_place->is_absorbed = true;
-        /* A smaller argument is computed once, not again for each cell that it expands to. */
-        if (node->kind == GA_NODE_MAP && arg->kind == GA_NODE_MAP &&
-            arg->shape.rows == node->shape.rows && arg->shape.cols == node->shape.cols &&
-            place->weight + arg_place->weight <= GA_MAX_INSTRUCTIONS) {
-            arg_place->is_absorbed = true;
-            place->weight += arg_place->weight - 1;
-        }
-    }
 }
 
 static ga_tensor home_of(lowering *l, int32_t id)
@@ -209,7 +224,7 @@ static void lower_diagonal(lowering *l, int32_t id)
     ga_tensor diagonal = zeros.out;
     diagonal.cols = 1;
     diagonal.row_stride++;
-    add_map(l, l->nodes[id].args[0], false, diagonal);
+    add_copy(l, l->nodes[id].args[0], diagonal);
 }
 
 static void lower_dense(lowering *l, int32_t id)
@@ -220,7 +235,7 @@ static void lower_dense(lowering *l, int32_t id)
     const ga_step_family *family = ga_family_of(step.kind);
     for (int i = 0; i < node->arg_count; i++) {
         int32_t arg = node->args[i];
-        if (l->places[arg].is_absorbed) {
+        if (l->groupings[arg].is_absorbed) {
             step.orientation[i] = l->nodes[arg].conjugate ? GA_CONJUGATED : GA_TRANSPOSED;
             arg = l->nodes[arg].args[0];
         }
@@ -232,19 +247,47 @@ static void lower_dense(lowering *l, int32_t id)
     add_step(l, &step);
 }
 
+static void lower_group(lowering *l, int32_t id)
+{
+    const ga_node *node = &l->nodes[id];
+    const ga_grouping *group = &l->groupings[id];
+    ga_step step = {.kind = group->axes ? GA_STEP_LINES : GA_STEP_MAP, .axes = group->axes};
+    start_program(l, group->rows, group->cols);
+    if (node->kind == GA_NODE_REDUCE && !group->axes) {
+        step = (ga_step){.kind = GA_STEP_REDUCE, .axes = node->axes};
+        ga_family_of(step.kind)->lower(node, &step);
+        emit_value(l, &step, node->args[0]);
+    } else {
+        emit_operation(l, &step, node);
+    }
+    step.out = home_of(l, id);
+    add_step(l, &step);
+}
+
+/* Whether a reduction's argument is anything but a dense matrix in memory. */
+static bool needs_program(const lowering *l, int32_t id)
+{
+    const int32_t arg = l->nodes[id].args[0];
+    return l->groupings[id].rows > 0 &&
+           (l->groupings[arg].is_absorbed || !ga_tensor_is_dense(&l->places[arg].tensor));
+}
+
 static void lower(lowering *l, int32_t id)
 {
     const ga_node *node = &l->nodes[id];
-    if (l->places[id].is_absorbed)
+    if (l->groupings[id].is_absorbed)
         return;
     switch (node->kind) {
     case GA_NODE_MAP:
-        add_map(l, id, true, home_of(l, id));
+        lower_group(l, id);
+        break;
+    case GA_NODE_REDUCE:
+        (needs_program(l, id) ? lower_group : lower_dense)(l, id);
         break;
     case GA_NODE_JOIN:
         for (int part = 0; part < 2; part++)
             if (!is_written_in_place(&l->nodes[node->args[part]]))
-                add_map(l, node->args[part], false, join_window(l, id, part));
+                add_copy(l, node->args[part], join_window(l, id, part));
         break;
     case GA_NODE_DIAGONAL:
         lower_diagonal(l, id);
@@ -255,7 +298,6 @@ static void lower(lowering *l, int32_t id)
     case GA_NODE_RESHAPE:
     case GA_NODE_TRANSPOSE:
     case GA_NODE_PRODUCT:
-    case GA_NODE_REDUCE:
     case GA_NODE_FFT:
     case GA_NODE_RESIZE:
     case GA_NODE_SOLVE:
@@ -274,11 +316,9 @@ static void lower(lowering *l, int32_t id)
 static void lower_graph(lowering *l, int32_t count)
 {
     const int32_t root = count - 1;
-    for (int32_t id = 0; id < count; id++) {
+    for (int32_t id = 0; id < count; id++)
         if (l->nodes[id].kind == GA_NODE_LEAF)
             new_buffer(l, l->nodes[id].shape);
-        choose_absorbed(l, id);
-    }
     const ga_tensor result = home_of(l, root);
     for (int32_t id = root; id >= 0; id--)
         if (l->nodes[id].kind == GA_NODE_JOIN)
@@ -286,7 +326,7 @@ static void lower_graph(lowering *l, int32_t count)
     for (int32_t id = 0; id < count; id++)
         lower(l, id);
     if (is_view(l, &l->nodes[root]))
-        add_map(l, root, false, result);
+        add_copy(l, root, result);
 }
 
 /* So that no backend ever takes a type that it does not know for another. */
@@ -303,20 +343,44 @@ static ga_status check_types(const ga_plan *plan, ga_error *error)
     return GA_OK;
 }
 
-ga_status ga_plan_create(const ga_graph *graph, bool fuse, ga_plan *plan, ga_error *error)
+static bool group(const ga_graph *graph, const lowering *l)
 {
-    *plan = (ga_plan){.leaf_count = graph->leaf_count};
+    if (l->fusion)
+        return ga_group_nodes(graph, l->fusion, l->groupings);
+    for (int32_t id = 0; id < graph->count; id++)
+        if (graph->nodes[id].kind == GA_NODE_MAP)
+            l->groupings[id] =
+                (ga_grouping){false, graph->nodes[id].shape.rows, graph->nodes[id].shape.cols, 0};
+    return true;
+}
+
+static ga_status plan_graph(const ga_graph *graph, const ga_fusion *fusion, ga_plan *plan,
+                            ga_error *error)
+{
+    const size_t count = (size_t)graph->count;
     lowering l = {.nodes = graph->nodes,
-                  .places = calloc((size_t)graph->count, sizeof(placement)),
+                  .places = calloc(count, sizeof(placement)),
+                  .groupings = calloc(count, sizeof(ga_grouping)),
                   .plan = plan,
-                  .fuse = fuse};
-    l.out_of_memory = !l.places;
-    if (l.places)
+                  .fusion = fusion};
+    l.out_of_memory = !l.places || !l.groupings || !group(graph, &l);
+    if (!l.out_of_memory)
         lower_graph(&l, graph->count);
     free(l.places);
-    const ga_status status = l.out_of_memory
-                                 ? ga_fail_memory(error, (size_t)graph->count * sizeof(ga_step))
-                                 : check_types(plan, error);
+    free(l.groupings);
+    return l.out_of_memory ? ga_fail_memory(error, count * sizeof(ga_step))
+                           : check_types(plan, error);
+}
+
+ga_status ga_plan_create(const ga_graph *graph, const ga_fusion *fusion, ga_plan *plan,
+                         ga_error *error)
+{
+    *plan = (ga_plan){.leaf_count = graph->leaf_count};
+    ga_graph shared = {0};
+    ga_status status = fusion ? ga_graph_share(graph, &shared, error) : GA_OK;
+    if (status == GA_OK)
+        status = plan_graph(fusion ? &shared : graph, fusion, plan, error);
+    ga_graph_free(&shared);
     if (status != GA_OK)
         ga_plan_free(plan);
     return status;

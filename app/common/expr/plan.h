@@ -19,6 +19,7 @@ enum { GA_MAX_INSTRUCTIONS = 64, GA_MAX_OPERANDS = GA_MAX_INSTRUCTIONS / 2 };
 /* `a` and `b` are earlier instructions; for a load or a constant, `a` says which. */
 typedef struct ga_instruction {
     uint8_t op, dtype, a, b;
+    uint8_t reduction, is_mean; /* of GA_OP_REDUCE, which gives one value for each line */
 } ga_instruction;
 
 /* A chain of element-wise operations. The last instruction is the result. */
@@ -29,10 +30,13 @@ typedef struct ga_map_program {
 } ga_map_program;
 
 typedef enum ga_step_kind {
-    GA_STEP_MAP, /* the only kind whose tensors may be strided */
+    /* These three may have a program, and then their tensors may be strided. Its inputs are all
+     * expanded to the cells that it walks over. */
+    GA_STEP_MAP,
+    GA_STEP_LINES,  /* a program that reduces rows or columns; `out` may have one cell for each */
+    GA_STEP_REDUCE, /* of its program's result or, without one, of its input */
     GA_STEP_TRANSPOSE,
     GA_STEP_PRODUCT,
-    GA_STEP_REDUCE,
     GA_STEP_FFT,
     GA_STEP_RESIZE,
     GA_STEP_SOLVE,
@@ -49,7 +53,7 @@ typedef struct ga_step {
     ga_tensor out;
     ga_orientation orientation[2]; /* how a product or a transpose reads its inputs */
     bool accumulate;               /* a floating-point product adds to `out` */
-    int axes;                      /* of a reduction or a transform */
+    int axes;                      /* of a reduction, lines or a transform */
     ga_reduction reduction;        /* works in float64 or int64, then rounds to the type of `out` */
     double divisor;
     bool inverse, corners;
@@ -70,14 +74,26 @@ typedef struct ga_plan {
 } ga_plan;
 
 struct ga_graph;
-/* With `fuse`, element-wise chains become one step and products absorb transposes. */
-ga_status ga_plan_create(const struct ga_graph *graph, bool fuse, ga_plan *plan, ga_error *error);
+/* What a backend's steps can take in. With all zeros, equal subexpressions are computed once,
+ * element-wise chains become one step, and products absorb transposes. */
+typedef struct ga_fusion {
+    bool into_reductions; /* a reduction computes its argument */
+    bool transposes;      /* an element-wise step reads a transposed operand in place */
+    bool recomputes;      /* several steps compute a cheap value, if that moves fewer bytes */
+    /* Lines up to these are reduced inside the step that uses the result. Needs the first. */
+    int64_t longest_row_bytes, longest_column_bytes;
+} ga_fusion;
+
+/* Without `fusion`, each node is a step of its own. */
+ga_status ga_plan_create(const struct ga_graph *graph, const ga_fusion *fusion, ga_plan *plan,
+                         ga_error *error);
 void ga_plan_free(ga_plan *plan);
 
 /* step.c */
 ga_tensor ga_tensor_dense(ga_shape shape, void *data);
 bool ga_tensor_is_dense(const ga_tensor *tensor);
 ga_tensor ga_tensor_window(ga_tensor tensor, int64_t row, int64_t col, int64_t rows, int64_t cols);
+ga_tensor ga_tensor_transposed(ga_tensor tensor);
 /* The same without repeated rows or columns, and the reverse. */
 ga_tensor ga_tensor_distinct(ga_tensor tensor);
 ga_tensor ga_tensor_expand(ga_tensor tensor, int64_t rows, int64_t cols);

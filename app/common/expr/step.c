@@ -28,6 +28,12 @@ ga_tensor ga_tensor_window(ga_tensor tensor, int64_t row, int64_t col, int64_t r
     return tensor;
 }
 
+ga_tensor ga_tensor_transposed(ga_tensor tensor)
+{
+    return (ga_tensor){tensor.data, tensor.dtype, tensor.buffer,     tensor.offset,
+                       tensor.cols, tensor.rows,  tensor.col_stride, tensor.row_stride};
+}
+
 ga_tensor ga_tensor_distinct(ga_tensor tensor)
 {
     if (tensor.row_stride == 0)
@@ -64,11 +70,33 @@ int64_t ga_step_inner_size(const ga_step *product)
     return product->orientation[0] == GA_PLAIN ? product->in[0].cols : product->in[0].rows;
 }
 
+/* Shifted or transposed windows on one buffer share their cells, which need move only once. */
+static int64_t bytes_from_buffer(const ga_step *step, int32_t first)
+{
+    int64_t bytes = 0;
+    int64_t low = INT64_MAX;
+    int64_t high = 0;
+    for (int32_t i = 0; i < step->input_count; i++) {
+        const ga_tensor *in = &step->in[i];
+        const int64_t down = (in->rows - 1) * in->row_stride;
+        const int64_t across = (in->cols - 1) * in->col_stride;
+        if (in->buffer != step->in[first].buffer)
+            continue;
+        if (i < first)
+            return 0;
+        bytes += ga_tensor_bytes(in);
+        low = ga_min(low, in->offset + ga_min(down, 0) + ga_min(across, 0));
+        high = ga_max(high, in->offset + ga_max(down, 0) + ga_max(across, 0));
+    }
+    return ga_min(bytes, (high - low + 1) * (int64_t)ga_dtype_size(step->in[first].dtype));
+}
+
 double ga_step_bytes(const ga_step *step)
 {
     double bytes = (double)ga_tensor_bytes(&step->out);
     for (int32_t i = 0; i < step->input_count; i++)
-        bytes += (double)ga_tensor_bytes(&step->in[i]);
+        bytes += (double)(step->program.count > 0 ? bytes_from_buffer(step, i)
+                                                  : ga_tensor_bytes(&step->in[i]));
     return bytes;
 }
 

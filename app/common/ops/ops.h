@@ -12,10 +12,11 @@ GA_BEGIN_C
 typedef enum ga_op {
     GA_OP_LOAD,     /* in programs only */
     GA_OP_CONSTANT, /* in programs only */
+    GA_OP_REDUCE,   /* in programs only */
     GA_OP_CAST,
     GA_OP_ROWS(GA_OP_ID)
 } ga_op;
-enum { GA_OP_COUNT = 3 GA_OP_ROWS(GA_PLUS_ONE) };
+enum { GA_OP_COUNT = 4 GA_OP_ROWS(GA_PLUS_ONE) };
 
 typedef enum ga_signature { GA_SAME, GA_TO_REAL, GA_BY_REAL, GA_TO_COMPLEX } ga_signature;
 

@@ -74,6 +74,7 @@
 #define GA_CASES_WITHOUT_RULE                                                                      \
     case GA_OP_LOAD:                                                                               \
     case GA_OP_CONSTANT:                                                                           \
+    case GA_OP_REDUCE:                                                                             \
     case GA_OP_MIN:                                                                                \
     case GA_OP_MAX
 

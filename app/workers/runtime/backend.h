@@ -84,6 +84,7 @@ struct ga_query;
 typedef struct ga_backend {
     bool is_gpu;
     ga_variant_set variants;
+    ga_fusion fusion; /* for a job that goes whole */
 
     ga_status (*open)(int index, ga_context **context, ga_device *device, ga_error *error);
     /* `context` is NULL if the worker's own device did not open. Fails if none is usable. */

@@ -25,6 +25,13 @@ ga_task ga_runner_task(ga_runner *runner, const ga_step *step, void *workspace)
                      workspace, &runner->outcome,  runner->error};
 }
 
+static ga_status make_plan(ga_runner *runner, const ga_fusion *fusion)
+{
+    ga_plan_free(&runner->plan);
+    return ga_plan_create(runner->graph, runner->settings->variant == GA_NAIVE ? NULL : fusion,
+                          &runner->plan, runner->error);
+}
+
 static ga_status prepare_steps(ga_runner *runner, int64_t *workspace)
 {
     for (int32_t i = 0; i < runner->plan.step_count; i++) {
@@ -64,6 +71,7 @@ static bool gains_from_overlap(const ga_runner *runner, bool is_pinned)
 static ga_status set_up_tiled(ga_runner *runner)
 {
     runner->is_tiled = true;
+    GA_TRY(make_plan(runner, &(ga_fusion){0})); /* whose steps can be cut */
     GA_TRY(ga_tiled_check(runner));
     GA_TRY(ga_layout_create(runner, false, 0));
     GA_TRY(ga_require_memory((double)runner->layout.bytes, "Keeping the intermediate results",
@@ -93,8 +101,7 @@ static ga_status set_up(ga_runner *runner)
     const ga_settings *settings = runner->settings;
     const bool is_gpu = runner->backend->is_gpu;
     int64_t workspace = 0;
-    GA_TRY(
-        ga_plan_create(runner->graph, settings->variant != GA_NAIVE, &runner->plan, runner->error));
+    GA_TRY(make_plan(runner, &runner->backend->fusion));
     if (settings->user_launch)
         return ga_user_set_up(runner);
     GA_TRY(prepare_steps(runner, &workspace));

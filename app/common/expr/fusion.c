@@ -1,0 +1,233 @@
+#include "expr/fusion.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_GROUPS = 4,      /* that compute one node */
+    MOST_SOURCES = 3,     /* beyond these, storing a value moves less than computing it again */
+    MOST_RECOMPUTED = 12, /* operations */
+};
+
+typedef struct id_set {
+    int count; /* stops at one more than fit */
+    int32_t ids[MOST_GROUPS];
+} id_set;
+
+typedef struct state {
+    /* From its arguments */
+    id_set sources; /* the stored matrices of its own size that its element-wise chain reads */
+    int operations; /* of that chain */
+    int32_t lines;  /* a reduction of short lines that it comes from, cell by cell; else -1 */
+    /* From its users */
+    id_set groups;             /* the roots of their groups; then those of its own */
+    bool is_stored;            /* one of them is in no group */
+    bool is_factor_or_operand; /* they are all products, or could all read a transpose in place */
+    /* Of a root */
+    int instructions;
+    int line_axes; /* along which its step could reduce lines */
+} state;
+
+typedef struct grouper {
+    const ga_node *nodes;
+    const ga_fusion *fusion;
+    state *states;
+    ga_grouping *groupings;
+} grouper;
+
+static void add_id(id_set *set, int32_t id)
+{
+    for (int i = 0; i < set->count && i < MOST_GROUPS; i++)
+        if (set->ids[i] == id)
+            return;
+    if (set->count < MOST_GROUPS)
+        set->ids[set->count] = id;
+    set->count += set->count <= MOST_GROUPS;
+}
+
+static void add_ids(id_set *set, const id_set *more)
+{
+    for (int i = 0; i < more->count && i < MOST_GROUPS; i++)
+        add_id(set, more->ids[i]);
+    if (more->count > MOST_GROUPS)
+        set->count = more->count;
+}
+
+static bool has_size(ga_shape shape, int64_t rows, int64_t cols)
+{
+    return shape.rows == rows && shape.cols == cols;
+}
+
+static ga_shape input_of(const grouper *g, const ga_node *node)
+{
+    return g->nodes[node->args[0]].shape;
+}
+
+/* The instructions that fetch its arguments, at most. A transposed one may be conjugated too. */
+static int growth_by(const grouper *g, const ga_node *node)
+{
+    int count = node->arg_count;
+    for (int i = 0; i < node->arg_count; i++)
+        count += g->nodes[node->args[i]].kind == GA_NODE_TRANSPOSE;
+    return count;
+}
+
+/* GA_ACROSS or GA_DOWN for a reduction of rows or columns that are short enough; else 0. */
+static int short_lines_of(const grouper *g, const ga_node *node)
+{
+    if (node->kind != GA_NODE_REDUCE)
+        return 0;
+    const ga_shape from = input_of(g, node);
+    const int64_t size = (int64_t)ga_dtype_size(from.dtype);
+    if (node->shape.rows == from.rows && node->shape.cols < from.cols)
+        return from.cols * size <= g->fusion->longest_row_bytes ? GA_ACROSS : 0;
+    if (node->shape.cols == from.cols && node->shape.rows < from.rows)
+        return from.rows * size <= g->fusion->longest_column_bytes ? GA_DOWN : 0;
+    return 0;
+}
+
+static void look_at_arguments(const grouper *g, int32_t id)
+{
+    const ga_node *node = &g->nodes[id];
+    state *own = &g->states[id];
+    *own = (state){.lines = short_lines_of(g, node) ? id : -1, .is_factor_or_operand = true};
+    if (node->kind != GA_NODE_MAP) {
+        add_id(&own->sources, id);
+        return;
+    }
+    own->operations = 1;
+    for (int i = 0; i < node->arg_count; i++) {
+        const state *arg = &g->states[node->args[i]];
+        if (!has_size(g->nodes[node->args[i]].shape, node->shape.rows, node->shape.cols))
+            continue;
+        add_ids(&own->sources, &arg->sources);
+        own->operations = (int)ga_min(own->operations + arg->operations, MOST_RECOMPUTED + 1);
+        own->lines = own->lines < 0 ? arg->lines : own->lines;
+    }
+}
+
+/* Whether the group's step can walk over the lines that `reduction` reduces. One that walks over
+ * as many cells as there are lines can be widened to them. */
+static bool takes_lines(const grouper *g, int32_t root, const ga_node *reduction)
+{
+    const ga_grouping *group = &g->groupings[root];
+    const int axes = short_lines_of(g, reduction);
+    if (!(g->states[root].line_axes & axes))
+        return false;
+    return has_size(input_of(g, reduction), group->rows, group->cols) ||
+           (group->axes == 0 && has_size(reduction->shape, group->rows, group->cols));
+}
+
+static bool may_join(const grouper *g, int32_t id, int32_t root)
+{
+    const ga_node *node = &g->nodes[id];
+    const ga_grouping *group = &g->groupings[root];
+    const int32_t lines = g->states[id].lines;
+    if (g->states[root].instructions + growth_by(g, node) > GA_MAX_INSTRUCTIONS)
+        return false;
+    if (node->kind == GA_NODE_REDUCE)
+        return takes_lines(g, root, node);
+    /* A smaller value is computed once for each line, but never for each cell that it expands to.
+     */
+    return has_size(node->shape, group->rows, group->cols) ||
+           (group->axes == GA_ACROSS && has_size(node->shape, group->rows, 1)) ||
+           (group->axes == GA_DOWN && has_size(node->shape, 1, group->cols)) ||
+           (lines >= 0 && takes_lines(g, root, &g->nodes[lines]));
+}
+
+/* Storing a value reads its sources and writes it, and then each step reads it. */
+static bool is_worth_recomputing(const grouper *g, int32_t id)
+{
+    const state *own = &g->states[id];
+    const int steps = own->groups.count;
+    const int sources = own->sources.count;
+    return g->fusion->recomputes && g->nodes[id].kind == GA_NODE_MAP && own->lines < 0 &&
+           steps <= MOST_GROUPS && sources <= MOST_SOURCES && own->operations <= MOST_RECOMPUTED &&
+           steps * sources <= sources + 1 + steps;
+}
+
+static bool join(const grouper *g, int32_t id)
+{
+    const ga_node *node = &g->nodes[id];
+    const id_set *groups = &g->states[id].groups;
+    if (g->states[id].is_stored || groups->count == 0 ||
+        (groups->count > 1 && !is_worth_recomputing(g, id)))
+        return false;
+    for (int i = 0; i < groups->count; i++)
+        if (!may_join(g, id, groups->ids[i]))
+            return false;
+    for (int i = 0; i < groups->count; i++)
+        g->states[groups->ids[i]].instructions += growth_by(g, node);
+    if (node->kind == GA_NODE_REDUCE) {
+        const ga_shape from = input_of(g, node);
+        const int axes = g->states[groups->ids[0]].line_axes = short_lines_of(g, node);
+        g->groupings[groups->ids[0]] = (ga_grouping){false, from.rows, from.cols, axes};
+    }
+    return true;
+}
+
+static void start_group(const grouper *g, int32_t id)
+{
+    const ga_node *node = &g->nodes[id];
+    const bool is_map = node->kind == GA_NODE_MAP;
+    const ga_shape walked = is_map ? node->shape : input_of(g, node);
+    state *own = &g->states[id];
+    own->groups = (id_set){1, {id}};
+    own->instructions = 1 + growth_by(g, node);
+    own->line_axes = is_map ? GA_BOTH : short_lines_of(g, node);
+    g->groupings[id] = (ga_grouping){false, walked.rows, walked.cols, 0};
+}
+
+static void place(const grouper *g, int32_t id)
+{
+    const ga_node *node = &g->nodes[id];
+    const bool has_group =
+        node->kind == GA_NODE_MAP || (node->kind == GA_NODE_REDUCE && g->fusion->into_reductions &&
+                                      !has_size(input_of(g, node), 1, 1));
+    if (has_group && join(g, id))
+        g->groupings[id].is_absorbed = true;
+    else if (has_group)
+        start_group(g, id);
+    for (int i = 0; i < node->arg_count; i++) {
+        state *arg = &g->states[node->args[i]];
+        arg->is_stored |= !has_group;
+        if (has_group)
+            add_ids(&arg->groups, &g->states[id].groups);
+    }
+}
+
+/* A step that reduces reads along lines, so a transposed operand would not suit it. */
+static bool reads_transposed(const grouper *g, int32_t id)
+{
+    const id_set *groups = &g->states[id].groups;
+    if (g->nodes[id].kind != GA_NODE_MAP)
+        return g->nodes[id].kind == GA_NODE_PRODUCT;
+    for (int i = 0; i < groups->count; i++)
+        if (g->nodes[groups->ids[i]].kind != GA_NODE_MAP || g->groupings[groups->ids[i]].axes)
+            return false;
+    return g->fusion->transposes;
+}
+
+static void absorb_transposes(const grouper *g, int32_t count)
+{
+    for (int32_t id = 0; id < count; id++)
+        for (int i = 0; i < g->nodes[id].arg_count; i++)
+            g->states[g->nodes[id].args[i]].is_factor_or_operand &= reads_transposed(g, id);
+    for (int32_t id = 0; id < count - 1; id++)
+        if (g->nodes[id].kind == GA_NODE_TRANSPOSE)
+            g->groupings[id].is_absorbed = g->states[id].is_factor_or_operand;
+}
+
+bool ga_group_nodes(const ga_graph *graph, const ga_fusion *fusion, ga_grouping *groupings)
+{
+    const grouper g = {graph->nodes, fusion, malloc((size_t)graph->count * sizeof(state)),
+                       groupings};
+    if (!g.states)
+        return false;
+    for (int32_t id = 0; id < graph->count; id++)
+        look_at_arguments(&g, id);
+    for (int32_t id = graph->count - 1; id >= 0; id--)
+        place(&g, id);
+    absorb_transposes(&g, graph->count);
+    free(g.states);
+    return true;
+}

@@ -1,0 +1,22 @@
+/* Which nodes of a graph are computed inside other nodes' steps.
+ *
+ * A group is a node that is stored, its root, with the nodes that its step computes on the way. A
+ * node joins a group if all its users are in that group, so its value need never be stored. */
+#ifndef GA_EXPR_FUSION_H
+#define GA_EXPR_FUSION_H
+
+#include "expr/graph.h"
+#include "expr/plan.h"
+
+typedef struct ga_grouping {
+    bool is_absorbed; /* each step that uses it computes it, or reads a transpose in place */
+    /* Of a root: the cells that its step walks over. If the step reduces lines on the way, `axes`
+     * is GA_ACROSS for rows and GA_DOWN for columns; else it is 0. */
+    int64_t rows, cols;
+    int axes;
+} ga_grouping;
+
+/* Fills one grouping for each node. False if memory ran out. */
+bool ga_group_nodes(const ga_graph *graph, const ga_fusion *fusion, ga_grouping *groupings);
+
+#endif
