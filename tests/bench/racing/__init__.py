@@ -1,0 +1,1 @@
+"""The race: seeded shapes and everyday expressions, against other libraries."""
