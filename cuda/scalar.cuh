@@ -17,6 +17,44 @@ struct alignas(2 * sizeof(T)) Complex {
     }
 };
 
+template <class A, class B>
+constexpr bool is_same = false;
+template <class A>
+constexpr bool is_same<A, A> = true;
+
+template <bool condition, class A, class B>
+struct Chosen {
+    using Type = A;
+};
+template <class A, class B>
+struct Chosen<false, A, B> {
+    using Type = B;
+};
+template <bool condition, class A, class B>
+using Choose = typename Chosen<condition, A, B>::Type;
+
+template <class T>
+struct Parts {
+    using Type = T;
+};
+template <class T>
+struct Parts<Complex<T>> {
+    using Type = T;
+};
+template <class T>
+using PartOf = typename Parts<T>::Type;
+template <class T>
+constexpr bool is_complex = !is_same<T, PartOf<T>>;
+
+// The precision of the complex functions: float64, unless a card is slow at that.
+#ifdef GA_SLOW_FLOAT64
+template <class T>
+using Working = T;
+#else
+template <class T>
+using Working = double;
+#endif
+
 template <class T>
 __device__ Complex<T> ga_complex(T re, T im)
 {
@@ -49,6 +87,10 @@ __device__ bool beats(Complex<T> x, Complex<T> y, bool larger_wins)
         return true;
     if (x.re != x.re || x.im != x.im)
         return false;
+    const T x_rough = hypot(x.re, x.im), y_rough = hypot(y.re, y.im);
+    if (sizeof(T) == 4 && fabs(x_rough - y_rough) > T(1e-5) * x_rough + T(1e-30) &&
+        isfinite(y_rough))
+        return (x_rough > y_rough) == larger_wins;
     const double x_size = hypot(double(x.re), double(x.im));
     const double y_size = hypot(double(y.re), double(y.im));
     if (x_size != y_size)
@@ -56,58 +98,66 @@ __device__ bool beats(Complex<T> x, Complex<T> y, bool larger_wins)
     return (atan2(double(x.im), double(x.re)) > atan2(double(y.im), double(y.re))) == larger_wins;
 }
 
-// The complex functions work in float64 for both precisions.
+// The complex functions, in the Working precision.
 namespace wide
 {
 
-using Z = Complex<double>;
-
 // An even power of two that keeps |z| clear of overflow and of the subnormals.
-__device__ inline int safe_shift(Z z)
+template <class T>
+__device__ int safe_shift(Complex<T> z)
 {
-    const double size = fmax(fabs(z.re), fabs(z.im));
-    return size > 1e300 ? -4 : size < 1e-300 ? 108 : 0;
+    const T size = fmax(fabs(z.re), fabs(z.im)), limit = T(sizeof(T) == 4 ? 1e30 : 1e300);
+    return size > limit ? -4 : size < 1 / limit ? 108 : 0;
 }
 
-__device__ inline Z sqrt(Z z)
+template <class T>
+__device__ Complex<T> sqrt(Complex<T> z)
 {
     if (isinf(z.im) || (z.re == 0 && z.im == 0))
         return {fabs(z.im), z.im};
     const int shift = safe_shift(z);
-    const double re = ldexp(z.re, shift);
-    const double root = ldexp(::sqrt((fabs(re) + hypot(re, ldexp(z.im, shift))) / 2), -shift / 2);
-    return z.re >= 0 ? Z{root, z.im / (2 * root)}
-                     : Z{fabs(z.im) / (2 * root), copysign(root, z.im)};
+    const T re = ldexp(z.re, shift);
+    const T root = ldexp(::sqrt((fabs(re) + hypot(re, ldexp(z.im, shift))) / 2), -shift / 2);
+    return z.re >= 0 ? ga_complex(root, z.im / (2 * root))
+                     : ga_complex(fabs(z.im) / (2 * root), copysign(root, z.im));
 }
 
-__device__ inline Z exp(Z z)
+template <class T>
+__device__ Complex<T> exp(Complex<T> z)
 {
-    const double size = ::exp(z.re);
-    return z.im == 0 ? Z{size, z.im} : Z{size * ::cos(z.im), size * ::sin(z.im)};
+    const T size = ::exp(z.re);
+    return z.im == 0 ? ga_complex(size, z.im) : ga_complex(size * ::cos(z.im), size * ::sin(z.im));
 }
 
-__device__ inline Z log(Z z)
+template <class T>
+__device__ Complex<T> log(Complex<T> z)
 {
+    const T larger = fmax(fabs(z.re), fabs(z.im)), smaller = fmin(fabs(z.re), fabs(z.im));
+    if (sizeof(T) == 4 && larger > T(0.5) && larger < 2 && z.re == z.re &&
+        z.im == z.im) // log |z| would cancel
+        return {log1p(fma(smaller, smaller, fma(larger, larger, T(-1)))) / 2, atan2(z.im, z.re)};
     const int shift = safe_shift(z);
-    return {::log(hypot(ldexp(z.re, shift), ldexp(z.im, shift))) - shift * 0.6931471805599453,
+    return {::log(hypot(ldexp(z.re, shift), ldexp(z.im, shift))) - shift * T(0.6931471805599453),
             atan2(z.im, z.re)};
 }
 
 // Kahan's formula, which does not cancel near the poles.
-__device__ inline Z tanh(Z z)
+template <class T>
+__device__ Complex<T> tanh(Complex<T> z)
 {
-    if (fabs(z.re) > 22)
-        return {copysign(1.0, z.re), 4 * ::sin(z.im) * ::cos(z.im) * ::exp(-2 * fabs(z.re))};
-    const double t = ::tan(z.im);
-    const double s = sinh(z.re);
-    const double secant_squared = 1 + t * t;
-    const double size = 1 + secant_squared * s * s;
+    if (fabs(z.re) > (sizeof(T) == 4 ? 11 : 22))
+        return {copysign(T(1), z.re), 4 * ::sin(z.im) * ::cos(z.im) * ::exp(-2 * fabs(z.re))};
+    const T t = ::tan(z.im);
+    const T s = sinh(z.re);
+    const T secant_squared = 1 + t * t;
+    const T size = 1 + secant_squared * s * s;
     return {secant_squared * ::sqrt(1 + s * s) * s / size, t / size};
 }
 
-__device__ inline Z tan(Z z)
+template <class T>
+__device__ Complex<T> tan(Complex<T> z)
 {
-    const Z turned = tanh(Z{z.im, z.re});
+    const Complex<T> turned = tanh(ga_complex(z.im, z.re));
     return {turned.im, turned.re};
 }
 
@@ -143,6 +193,7 @@ struct Alu {
 
     template <class T, class From> __device__ void cast(T &to, From x) { to = T(x); }
     template <class From> __device__ void cast(int &to, From x) { to = nearest(x); }
+    __device__ void cast(int &to, int x) { to = x; }
     template <class T, class From> __device__ void cast(Complex<T> &to, From x) { to = {T(x), 0}; }
     template <class T, class From> __device__ void cast(Complex<T> &to, Complex<From> x) { to = {T(x.re), T(x.im)}; }
 
@@ -186,7 +237,7 @@ struct Alu {
     GA_COMPLEX power(Complex<T> x, Complex<T> y)
     {
         if (y.im != 0 || y.re != floor(y.re) || fabs(y.re) > 1024)
-            return x.re == 0 && x.im == 0 && y.re > 0 ? Complex<T>{0, 0} : Complex<T>(wide::exp(multiply<T>(y, wide::log(x))));
+            return x.re == 0 && x.im == 0 && y.re > 0 ? Complex<T>{0, 0} : Complex<T>(wide::exp<Working<T>>(multiply<T>(y, wide::log<Working<T>>(x))));
         Complex<T> result = {1, 0};
         if (y.re < 0)
             x = divide(result, x);
@@ -200,6 +251,13 @@ struct Alu {
 #undef GA_COMPLEX
 };
 // clang-format on
+
+// Where cell `n` of a rows×cols tile lies in shared memory. The gaps let a warp go down the columns
+// of a tile that is transposed, as well as along its rows, without two threads meeting in a bank.
+__host__ __device__ constexpr int padded_place(int n, int rows, int cols, bool is_transposed = true)
+{
+    return is_transposed ? n + n / (cols < 32 ? 32 : cols) * (rows < 32 ? 32 / rows : 1) : n;
+}
 
 // The naive variants' mapping: x runs along a row, y down a column. A grid is at most 65535 blocks
 // high, so a thread may have to take several cells.

@@ -1,5 +1,5 @@
 #include "dispatch.cuh"
-#include "folds.cuh"
+#include "fused/folds.cuh"
 #include "host/solve.h"
 #include "runtime/balance.h"
 

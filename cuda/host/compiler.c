@@ -31,10 +31,6 @@ typedef struct nvrtc {
 enum { MOST_ARCHITECTURES = 128, MOST_OPTIONS = 12 };
 #define DEVICE_BY_DEFAULT "--device-as-default-execution-space"
 
-extern const char ga_scalar_text[], ga_map_arguments_text[], ga_map_kernels_text[];
-const char *const ga_header_texts[] = {ga_scalar_text, ga_map_arguments_text, ga_map_kernels_text};
-static const char *const header_names[] = {"scalar.cuh", "map_arguments.h", "map_kernels.cuh"};
-
 /* Of the library that was loaded, which need not be the build's. 1209 stands for 12.9. */
 static int version_of(const nvrtc *api)
 {
@@ -123,7 +119,7 @@ ga_status ga_compile(const char *source, int architecture, ga_code *code, ga_err
     nvrtcProgram program = NULL;
     const char *options[MOST_OPTIONS] = {"--fmad=false", DEVICE_BY_DEFAULT};
     nvrtcResult result = api.nvrtcCreateProgram(&program, source, "fused.cu", GA_HEADER_COUNT,
-                                                ga_header_texts, header_names);
+                                                ga_header_texts, ga_header_names);
     if (result == NVRTC_SUCCESS)
         result = build(&api, program, architecture, options, 2, code);
     if (result != NVRTC_SUCCESS) {

@@ -10,9 +10,9 @@ typedef struct ga_code {
     size_t size;
 } ga_code;
 
-enum { GA_HEADER_COUNT = 3 };
+enum { GA_HEADER_COUNT = 8 };
 /* The headers that a source may include. */
-extern const char *const ga_header_texts[GA_HEADER_COUNT];
+extern const char *const ga_header_texts[GA_HEADER_COUNT], *const ga_header_names[GA_HEADER_COUNT];
 
 /* `architecture` is 90 for compute capability 9.0. Gives PTX for one that NVRTC does not know. */
 ga_status ga_compile(const char *source, int architecture, ga_code *code, ga_error *error);

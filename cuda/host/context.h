@@ -3,18 +3,14 @@
 #define GA_CUDA_HOST_CONTEXT_H
 
 #include "core/dtype.h"
+#include "fused/arguments.h"
 #include "runtime/backend.h"
 
 #include <cuda_runtime_api.h>
 
 GA_BEGIN_C
 
-enum {
-    GA_INTERVALS = 128,
-    GA_MAX_STAGERS = 16,
-    GA_BLOCKS_PER_SM = 4,            /* of a reduction's one wave */
-    GA_SCRATCH_PER_BLOCK = 2048 + 16 /* a reduction's partial results and its ticket */
-};
+enum { GA_INTERVALS = 128, GA_MAX_STAGERS = 16 };
 
 typedef struct ga_interval {
     cudaEvent_t start, stop;
@@ -31,6 +27,7 @@ struct ga_context {
     int index;
     ga_device device;
     int l2_bytes, max_shared_bytes;
+    bool has_slow_float64;
     int has_watchdog; /* it drives a display, and ends a kernel that runs for seconds */
 
     cudaStream_t streams[GA_PHASE_COUNT];
@@ -99,12 +96,11 @@ ga_launch ga_linear_launch(int64_t blocks, int block_x, int block_y);
 ga_status ga_report_launch(const ga_task *task, ga_variant variant, const ga_launch *launch);
 
 /* The families */
-ga_status ga_cuda_map_prepare(ga_context *context, const ga_task *task, int64_t *workspace);
-ga_status ga_cuda_map(ga_context *context, const ga_task *task);
+ga_status ga_cuda_program_prepare(ga_context *context, const ga_task *task, int64_t *workspace);
+ga_status ga_cuda_program(ga_context *context, const ga_task *task); /* maps, lines, reductions */
 ga_status ga_cuda_transpose(ga_context *context, const ga_task *task);
 ga_status ga_cuda_product_prepare(ga_context *context, const ga_task *task, int64_t *workspace);
 ga_status ga_cuda_product(ga_context *context, const ga_task *task);
-ga_status ga_cuda_reduce(ga_context *context, const ga_task *task);
 ga_status ga_cuda_fft_prepare(ga_context *context, const ga_task *task, int64_t *workspace);
 ga_status ga_cuda_fft(ga_context *context, const ga_task *task);
 ga_status ga_cuda_resize(ga_context *context, const ga_task *task);

@@ -95,6 +95,9 @@ static cudaError_t equip(ga_context *context)
     cudaDeviceGetAttribute(&context->max_shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin,
                            context->index);
     cudaDeviceGetAttribute(&context->has_watchdog, cudaDevAttrKernelExecTimeout, context->index);
+    int ratio = 0; /* 2 on a data-centre chip, and 32 or 64 on a GeForce */
+    cudaDeviceGetAttribute(&ratio, cudaDevAttrSingleToDoublePrecisionPerfRatio, context->index);
+    context->has_slow_float64 = ratio > 8 || getenv("GPUARITH_PORTABLE");
     cudaError_t code = cudaMalloc(&context->scratch, scratch_bytes + sizeof(int));
     if (code != cudaSuccess)
         return code;

@@ -13,7 +13,7 @@
     LISTED(cuLaunchKernel)
 
 typedef struct entry {
-    char *source;
+    ga_kernel_form form;
     CUfunction kernel;
 } entry;
 
@@ -37,11 +37,13 @@ static ga_status start(ga_context *context, ga_error *error)
     return GA_OK;
 }
 
-static ga_status load(const ga_context *context, const char *source, CUfunction *kernel,
+static ga_status load(const ga_context *context, const ga_kernel_form *form, CUfunction *kernel,
                       ga_error *error)
 {
     const int architecture =
         10 * context->device.capability_major + context->device.capability_minor;
+    char source[GA_SOURCE_SIZE];
+    ga_kernel_source(form, source);
     ga_code code;
     GA_TRY(ga_cached_compile(source, architecture, &code, error));
     CUmodule module = NULL;
@@ -53,7 +55,7 @@ static ga_status load(const ga_context *context, const char *source, CUfunction 
     return ga_cuda_check((cudaError_t)result, "the loading of a fused kernel", error);
 }
 
-ga_status ga_jit_find(ga_context *context, const char *source, ga_jit_kernel *kernel,
+ga_status ga_jit_find(ga_context *context, const ga_kernel_form *form, ga_jit_kernel *kernel,
                       ga_error *error)
 {
     if (!context->jit)
@@ -61,17 +63,16 @@ ga_status ga_jit_find(ga_context *context, const char *source, ga_jit_kernel *ke
     ga_jit *jit = context->jit;
     for (size_t i = jit->count; i-- > 0;) {
         *kernel = jit->entries[i].kernel;
-        if (strcmp(jit->entries[i].source, source) == 0)
+        if (memcmp(&jit->entries[i].form, form, sizeof *form) == 0)
             return GA_OK;
     }
-    GA_TRY(load(context, source, kernel, error));
+    GA_TRY(load(context, form, kernel, error));
     entry *entries = ga_array_grow(jit->entries, jit->count, sizeof *entries);
-    if (entries)
-        jit->entries = entries;
-    char *copy = entries ? strdup(source) : NULL;
-    if (!copy)
-        return ga_fail_memory(error, strlen(source));
-    jit->entries[jit->count++] = (entry){copy, *kernel};
+    if (!entries)
+        return ga_fail_memory(error, sizeof *entries);
+    jit->entries = entries;
+    memcpy(&entries[jit->count].form, form, sizeof *form);
+    entries[jit->count++].kernel = *kernel;
     return GA_OK;
 }
 
@@ -81,5 +82,5 @@ ga_status ga_jit_launch(const ga_context *context, ga_jit_kernel kernel, ga_laun
     const CUresult result = context->jit->driver.cuLaunchKernel(
         kernel, shape.grid[0], shape.grid[1], 1, shape.block[0], shape.block[1], 1, 0,
         context->stream, parameters, NULL);
-    return ga_cuda_check((cudaError_t)result, "an element-wise step", error);
+    return ga_cuda_check((cudaError_t)result, "a fused step", error);
 }

@@ -3,11 +3,11 @@
 #define GA_CUDA_HOST_JIT_H
 
 #include "host/context.h"
+#include "host/program.h"
 
 typedef struct CUfunc_st *ga_jit_kernel;
 
-/* The kernel named "entry" in `source`. */
-ga_status ga_jit_find(ga_context *context, const char *source, ga_jit_kernel *kernel,
+ga_status ga_jit_find(ga_context *context, const ga_kernel_form *form, ga_jit_kernel *kernel,
                       ga_error *error);
 ga_status ga_jit_launch(const ga_context *context, ga_jit_kernel kernel, ga_launch shape,
                         void **parameters, ga_error *error);

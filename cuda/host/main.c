@@ -1,5 +1,6 @@
 /* The CUDA worker. */
 #include "host/lab.h"
+#include "host/program.h"
 
 #include <stdlib.h>
 
@@ -7,13 +8,13 @@ static ga_family_code code_for(const ga_task *task)
 {
     switch (task->step->kind) {
     case GA_STEP_MAP:
-        return (ga_family_code){ga_cuda_map_prepare, ga_cuda_map};
+    case GA_STEP_LINES:
+    case GA_STEP_REDUCE:
+        return (ga_family_code){ga_cuda_program_prepare, ga_cuda_program};
     case GA_STEP_TRANSPOSE:
         return (ga_family_code){NULL, ga_cuda_transpose};
     case GA_STEP_PRODUCT:
         return (ga_family_code){ga_cuda_product_prepare, ga_cuda_product};
-    case GA_STEP_REDUCE:
-        return (ga_family_code){NULL, ga_cuda_reduce};
     case GA_STEP_FFT:
         return (ga_family_code){ga_cuda_fft_prepare, ga_cuda_fft};
     case GA_STEP_RESIZE:
@@ -111,6 +112,7 @@ int main(int argument_count, char **arguments)
                     GA_VARIANT_BIT(GA_REGISTER) | GA_VARIANT_BIT(GA_CUBLAS) |
                     GA_VARIANT_BIT(GA_TF32) | GA_VARIANT_BIT(GA_SPLIT) | GA_VARIANT_BIT(GA_CUFFT) |
                     GA_VARIANT_BIT(GA_CUSOLVER),
+        .fusion = {true, true, true, GA_LONGEST_ROW_BYTES, GA_LONGEST_COLUMN_BYTES},
         .open = ga_cuda_open,
         .list = ga_cuda_list,
         .free_memory = free_memory,

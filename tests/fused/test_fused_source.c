@@ -3,33 +3,38 @@
 
 #include "expr/graph.h"
 #include "host/code_cache.h"
-#include "host/map.h"
+#include "host/program.h"
 
 enum { ARCHITECTURE = 80 };
 
-static void compile_step(const ga_step *step, ga_map_kind kind)
+static ga_walk compile_step(const ga_step *step, bool is_naive, bool has_slow_float64)
 {
+    ga_program_launch launch;
     char source[GA_SOURCE_SIZE];
     ga_code code;
     ga_error error;
-    ga_map_source(step, kind, source);
+    ga_plan_launch(step, is_naive, (ga_card){28, has_slow_float64}, &launch);
+    ga_kernel_source(&launch.form, source);
     if (ga_compile(source, ARCHITECTURE, &code, &error) != GA_OK)
         fail_msg("%s\n%s", source, error.message);
     assert_memory_equal(code.bytes, "\177ELF", 4);
     free(code.bytes);
+    return launch.form.walk;
 }
 
-static void compile_steps(const char *expression, ga_dtype dtype, ga_map_kind kind)
+static void assert_compiles(const char *expression, ga_dtype dtype, ga_walk walk)
 {
-    const ga_symbol symbols[] = {{"A", {4, 4, dtype}}, {"B", {4, 4, dtype}}};
-    const ga_formula text = {expression, symbols, 2, GA_DTYPE_AUTO};
+    const ga_symbol symbols[] = {
+        {"A", {99, 99, dtype}}, {"B", {99, 99, dtype}}, {"W", {3, 9999, dtype}}};
+    const ga_formula text = {expression, symbols, 3, GA_DTYPE_AUTO};
     ga_graph graph;
     ga_plan plan;
     ga_error error;
     assert_int_equal(ga_graph_parse(&text, &graph, &error), GA_OK);
-    assert_int_equal(ga_plan_create(&graph, &(ga_fusion){0}, &plan, &error), GA_OK);
+    assert_int_equal(
+        ga_plan_create(&graph, &(ga_fusion){true, true, true, 4096, 4096}, &plan, &error), GA_OK);
     assert_int_equal(plan.step_count, 1);
-    compile_step(&plan.steps[0], kind);
+    assert_int_equal(compile_step(&plan.steps[0], false, ga_computes_in_single(dtype)), walk);
     ga_plan_free(&plan);
     ga_graph_free(&graph);
 }
@@ -40,7 +45,7 @@ static ga_instruction instruction_for(ga_op op, ga_dtype dtype)
     const ga_dtype result = signature == GA_TO_REAL      ? ga_dtype_real(dtype)
                             : signature == GA_TO_COMPLEX ? ga_dtype_complex(dtype)
                                                          : dtype;
-    return (ga_instruction){op, result, 0, signature == GA_BY_REAL};
+    return (ga_instruction){.op = op, .dtype = result, .b = signature == GA_BY_REAL};
 }
 
 /* Each program loads a cell and a real one, and applies as many operations to them as it holds. */
@@ -50,17 +55,19 @@ static void every_operation_compiles_for_every_type(void **state)
     const ga_dtype_info *type = NULL;
     for (size_t i = 0; (type = ga_dtype_info_at(i)); i++) {
         for (int op = 0; op < GA_OP_COUNT;) {
-            ga_step step = {
-                .input_count = 2,
-                .in = {{.dtype = type->dtype}, {.dtype = type->real}},
-                .program = {
-                    2, 0, {{GA_OP_LOAD, type->dtype, 0, 0}, {GA_OP_LOAD, type->real, 1, 0}}}};
+            ga_step step = {.input_count = 2,
+                            .in = {ga_tensor_dense((ga_shape){1, 1, type->dtype}, NULL),
+                                   ga_tensor_dense((ga_shape){1, 1, type->real}, NULL)},
+                            .program = {2,
+                                        0,
+                                        {{.op = GA_OP_LOAD, .dtype = type->dtype},
+                                         {.op = GA_OP_LOAD, .dtype = type->real, .a = 1}}}};
             ga_map_program *program = &step.program;
             for (; op < GA_OP_COUNT && program->count < GA_MAX_INSTRUCTIONS; op++)
                 if (ga_op_takes(op, type->dtype))
                     program->code[program->count++] = instruction_for(op, type->dtype);
             step.out.dtype = program->code[program->count - 1].dtype;
-            compile_step(&step, GA_MAP_NAIVE);
+            compile_step(&step, true, false);
         }
     }
 }
@@ -68,11 +75,23 @@ static void every_operation_compiles_for_every_type(void **state)
 static void integers_and_conversions_compile(void **state)
 {
     (void)state;
-    compile_steps(
+    assert_compiles(
         "min(-A, abs(B)) + max(A, 3) .* B - A ./ B + imag(A) + 0.5 * A + int32(single(B))",
-        GA_INT32, GA_MAP_FLAT);
-    compile_steps("single(double(complex(A, B)) + complex(double(A))) + 2i", GA_FLOAT32,
-                  GA_MAP_STRIDED);
+        GA_INT32, GA_WALK_CELLS);
+    assert_compiles("single(double(complex(A, B)) + complex(double(A))) + 2i", GA_FLOAT32,
+                    GA_WALK_CELLS);
+}
+
+static void every_walk_compiles(void **state)
+{
+    (void)state;
+    assert_compiles("A + A'", GA_COMPLEX64, GA_WALK_TILES);
+    assert_compiles("A(3:end, :) + A(2:end-1, :) + A(1:end-2, :)", GA_FLOAT64, GA_WALK_TILES);
+    assert_compiles("exp(A - max(A, [], 2)) ./ mean(B, 2)", GA_FLOAT32, GA_WALK_LINES);
+    assert_compiles("prod(A) + min(B) + mean(A)", GA_COMPLEX128, GA_WALK_LINES);
+    assert_compiles("norm(log(A) .^ B, 'fro')", GA_COMPLEX64, GA_WALK_REDUCE_ALL);
+    assert_compiles("mean(W + 1, 2)", GA_INT32, GA_WALK_REDUCE_ROWS);
+    assert_compiles("mean(A .* B)", GA_COMPLEX64, GA_WALK_REDUCE_COLUMNS);
 }
 
 static int cut_short(const char *name)
@@ -103,6 +122,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_operation_compiles_for_every_type),
                                        cmocka_unit_test(integers_and_conversions_compile),
+                                       cmocka_unit_test(every_walk_compiles),
                                        SCRATCH_TEST(a_damaged_cache_entry_is_compiled_again)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,7 +9,8 @@
  *   real       its value for floating-point x and y, in both <tgmath.h> C and CUDA
  *   complex    for complex x and y, in C
  *   whole      for integers, which x and y hold as int64_t, in C; the result then saturates
- *   cuda       for complex cells and integers. z is x in float64, with the parts a and b.
+ *   cuda       for complex cells and integers. z is x in the working precision, with the parts a
+ *              and b.
  * A value for cells that the flags leave out is written 0. */
 #ifndef GA_OPS_FUNCTION_ROWS_H
 #define GA_OPS_FUNCTION_ROWS_H

@@ -7,7 +7,7 @@
  *   start   the total of no cells
  *   step    the next total, from the total x and the number y
  *   finish  the result, from the total x
- *   Fold    its struct in cuda/folds.cuh
+ *   Fold    its struct in cuda/fused/folds.cuh
  * `start`, `step` and `finish` are C, for reductions whose total is one real number. */
 #ifndef GA_OPS_REDUCTION_ROWS_H
 #define GA_OPS_REDUCTION_ROWS_H

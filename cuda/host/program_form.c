@@ -1,0 +1,438 @@
+/* Choosing how threads walk over a step's cells. The aim is always the same: neighbouring threads
+ * touch neighbouring memory, and each has about 64 bytes of loads in flight. */
+#include "host/program.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define KNOB(name, usual) (getenv(name) ? atoi(getenv(name)) : (usual))
+enum {
+    THREADS = GA_MAP_THREADS,
+    PACK_BYTES = 16,
+    THREAD_BYTES = 64,
+    MANY_CELLS = 1 << 20, /* enough to fill a device with several lines for each thread */
+    FARTHEST_SHIFT = 8,
+    SHARED_BYTES = 40 << 10
+};
+
+typedef struct planner {
+    ga_program_launch *launch;
+    ga_kernel_form *form;
+    ga_card card;
+    int64_t rows, cols;
+    int count; /* of the tensors that are walked over: the inputs, and an output of their shape */
+    ga_tensor tensors[GA_MAX_OPERANDS + 1];
+    int64_t size; /* bytes of the widest cell among those */
+} planner;
+
+static int64_t power_of_two_for(int64_t count, int64_t most)
+{
+    int64_t power = 1;
+    while (power < count && power < most)
+        power *= 2;
+    return power;
+}
+
+static ga_operand_form *form_of(const planner *p, int tensor)
+{
+    return tensor < p->form->input_count ? &p->form->in[tensor] : &p->form->out;
+}
+
+static void turn(planner *p)
+{
+    const int64_t rows = p->rows;
+    p->rows = p->cols;
+    p->cols = rows;
+    for (int i = 0; i < p->count; i++)
+        p->tensors[i] = ga_tensor_transposed(p->tensors[i]);
+}
+
+/* Whether it is as large as the result, unlike a row or a column that is repeated. */
+static bool is_full(const ga_tensor *t)
+{
+    return (t->rows == 1 || t->row_stride != 0) && (t->cols == 1 || t->col_stride != 0);
+}
+
+static int count_full_inputs(const planner *p)
+{
+    int count = 0;
+    for (int i = 0; i < p->form->input_count; i++)
+        count += is_full(&p->tensors[i]);
+    return count;
+}
+
+/* Buffers start aligned, so the offset tells even before a step is bound to memory. */
+static ga_access access_of(const planner *p, const ga_tensor *t, int64_t width, bool is_flat)
+{
+    const bool wraps = is_flat && p->rows > 1 && p->cols % width != 0;
+    const int64_t row_stride = p->rows == 1 ? 0 : t->row_stride;
+    if (t->col_stride == 0 && row_stride == 0)
+        return GA_ACCESS_ONCE;
+    if (t->col_stride == 0)
+        return wraps ? GA_ACCESS_CELLS : GA_ACCESS_ROWS;
+    if (t->offset % width != 0 || t->col_stride != 1)
+        return GA_ACCESS_CELLS;
+    if (is_flat && ga_tensor_is_dense(t))
+        return GA_ACCESS_FLAT;
+    return !wraps && row_stride % width == 0 ? GA_ACCESS_PACKS : GA_ACCESS_CELLS;
+}
+
+/* Takes the widest packs that all the large tensors allow. In a flat walk they may cross rows. */
+static void choose_access(const planner *p, int64_t width, bool is_flat)
+{
+    for (; width > 1; width /= 2) {
+        bool suits = is_flat ? p->rows * p->cols >= width : p->cols % width == 0;
+        for (int i = 0; i < p->count; i++)
+            suits &= !is_full(&p->tensors[i]) ||
+                     access_of(p, &p->tensors[i], width, is_flat) != GA_ACCESS_CELLS;
+        if (suits)
+            break;
+    }
+    p->form->width = (int32_t)width;
+    p->form->wraps = is_flat && p->cols % width != 0;
+    for (int i = 0; i < p->count; i++)
+        form_of(p, i)->access = (uint8_t)access_of(p, &p->tensors[i], width, is_flat);
+}
+
+/* Packs for each thread, so that `bytes` of all the large inputs together are in flight. */
+static int32_t packs_for(const planner *p, int64_t bytes)
+{
+    const int64_t each = ga_max(1, count_full_inputs(p)) * p->form->width * p->size;
+    return (int32_t)power_of_two_for(bytes / each, 16);
+}
+
+static void plan_cells(planner *p)
+{
+    choose_access(p, PACK_BYTES / p->size, true);
+    p->form->walk = GA_WALK_CELLS;
+    p->form->packs = packs_for(p, KNOB("K_MAP", THREAD_BYTES / 2));
+    p->launch->blocks =
+        ga_ceil_div(p->rows * p->cols / p->form->width, (int64_t)THREADS * p->form->packs);
+}
+
+/* ---- Tiles ----------------------------------------------------------------------------------- */
+
+static ga_map_slot *stage_slot(const planner *p)
+{
+    const ga_kernel_form *form = p->form;
+    return &p->launch->arguments
+                .slots[1 + form->input_count + form->constant_count + form->stage_count];
+}
+
+static bool is_shift_of(const ga_tensor *a, const ga_tensor *b, int64_t pitch)
+{
+    return a->buffer == b->buffer && a->offset != b->offset && a->row_stride == b->row_stride &&
+           a->col_stride == 1 &&
+           llabs(a->offset / pitch - b->offset / pitch) <= FARTHEST_SHIFT / 2 &&
+           llabs(a->offset % pitch - b->offset % pitch) <= FARTHEST_SHIFT / 2;
+}
+
+/* Stages input `first` with the later ones that are it shifted, if they are enough to gain by it.
+ */
+static void stage_shifts(const planner *p, int first)
+{
+    const ga_tensor *t = &p->tensors[first];
+    const int64_t pitch = p->rows > 1 ? t->row_stride : INT64_MAX;
+    int members[GA_MAX_OPERANDS] = {first};
+    int count = 1;
+    for (int i = first + 1; i < p->form->input_count; i++)
+        if (p->form->in[i].access != GA_ACCESS_STAGED && is_shift_of(&p->tensors[i], t, pitch))
+            members[count++] = i;
+    if (count < KNOB("K_SHIFTS", 3))
+        return;
+    int64_t top = INT64_MAX;
+    int64_t left = INT64_MAX;
+    int64_t last = 0;
+    for (int i = 0; i < count; i++) {
+        const int64_t offset = p->tensors[members[i]].offset;
+        top = ga_min(top, offset / pitch);
+        left = ga_min(left, offset % pitch);
+        last = ga_max(last, offset + (p->rows - 1) * t->row_stride + p->cols - 1);
+    }
+    ga_stage_form *stage = &p->form->stages[p->form->stage_count];
+    *stage = (ga_stage_form){.dtype = (uint8_t)t->dtype};
+    for (int i = 0; i < count; i++) {
+        const int64_t offset = p->tensors[members[i]].offset;
+        ga_operand_form *in = &p->form->in[members[i]];
+        *in = (ga_operand_form){in->dtype, GA_ACCESS_STAGED, (uint8_t)p->form->stage_count,
+                                (uint8_t)(offset / pitch - top), (uint8_t)(offset % pitch - left)};
+        stage->more_rows = (uint8_t)ga_max(stage->more_rows, in->down);
+        stage->more_cols = (uint8_t)ga_max(stage->more_cols, in->across);
+    }
+    const ga_operand_form *own = &p->form->in[first];
+    const ga_tensor corner = ga_tensor_window(*t, -own->down, -own->across, 1, 1);
+    *stage_slot(p) = (ga_map_slot){corner.data, t->row_stride, 1, last - corner.offset};
+    p->form->stage_count++;
+}
+
+static void stage_transposed(const planner *p, int input)
+{
+    const ga_tensor *t = &p->tensors[input];
+    ga_kernel_form *form = p->form;
+    for (int i = 0; i < form->input_count; i++)
+        form->is_mirrored |= p->tensors[i].buffer == t->buffer && p->tensors[i].col_stride == 1;
+    form->in[input].access = GA_ACCESS_STAGED;
+    form->in[input].stage = (uint8_t)form->stage_count;
+    *stage_slot(p) = (ga_map_slot){t->data, 1, t->col_stride, 0};
+    form->stages[form->stage_count++] = (ga_stage_form){(uint8_t)t->dtype, 0, 0, true};
+}
+
+/* Gives the tile `cells` cells: `cols` wide, unless the matrix is thinner either way. Returns
+ * whether its stages fit. */
+static bool shape_tile(const planner *p, int64_t cells, int64_t cols)
+{
+    cols = power_of_two_for(p->cols, cols);
+    const int64_t rows = power_of_two_for(p->rows, cells / cols);
+    cols = cells / rows;
+    int64_t bytes = 0;
+    for (int i = 0; i < p->form->stage_count; i++) {
+        const ga_stage_form *s = &p->form->stages[i];
+        bytes += (rows + s->more_rows) * (cols + s->more_cols) * (int64_t)ga_dtype_size(s->dtype);
+    }
+    p->form->tile_rows = (int32_t)rows;
+    p->form->tile_cols = (int32_t)cols;
+    return bytes <= SHARED_BYTES;
+}
+
+static bool plan_tiles(planner *p)
+{
+    ga_kernel_form *form = p->form;
+    bool has_transposed = false;
+    choose_access(p, 1, false);
+    for (int i = 0; i < form->input_count && form->stage_count < GA_MAX_STAGES; i++) {
+        const ga_tensor *t = &p->tensors[i];
+        if (!is_full(t) || form->in[i].access == GA_ACCESS_STAGED)
+            continue;
+        if (t->col_stride == 1 && (p->rows == 1 || t->row_stride >= p->cols)) {
+            stage_shifts(p, i);
+        } else if (t->row_stride == 1 && t->col_stride > 1 && p->rows > 1) {
+            stage_transposed(p, i);
+            has_transposed = true;
+        }
+    }
+    /* A mirrored walk needs square tiles, so their cells go down by fours. */
+    int64_t side =
+        p->size * count_full_inputs(p) <= KNOB("K_SIDE", 16) || !has_transposed ? 64 : 32;
+    if (!has_transposed && p->size > 4)
+        side = KNOB("K_DSIDE", 64);
+    while (side >= 16 && !shape_tile(p, side * side, has_transposed ? side : KNOB("K_TW", 128)))
+        side /= 2;
+    if (form->stage_count == 0 || side < 16) {
+        form->stage_count = form->tile_rows = form->tile_cols = form->is_mirrored = 0;
+        return false;
+    }
+    form->walk = GA_WALK_TILES;
+    form->is_mirrored &= p->rows == p->cols && form->tile_rows == form->tile_cols;
+    p->launch->blocks =
+        ga_ceil_div(p->rows, form->tile_rows) * ga_ceil_div(p->cols, form->tile_cols);
+    return true;
+}
+
+/* ---- Lines ----------------------------------------------------------------------------------- */
+
+/* Threads that share a line take more of it as they get more, since merging them costs more. While
+ * they cover less than a sector at a time, they take few packs each, or a warp's access would touch
+ * many cache lines. */
+static void plan_lines(planner *p, bool is_down)
+{
+    ga_kernel_form *form = p->form;
+    if (is_down)
+        turn(p);
+    choose_access(p, is_down ? 1 : PACK_BYTES / p->size, false);
+    const int64_t pack_bytes = form->width * p->size;
+    const int64_t packs = p->cols / form->width;
+    const int64_t thread_bytes = KNOB("K_LINE", THREAD_BYTES);
+    const int64_t block_lanes =
+        is_down ? THREADS / 32 : THREADS; /* the most in an ordinary block */
+    int64_t lanes = 1;
+    for (;; lanes *= 2) {
+        const int64_t most = !is_down && lanes * pack_bytes < 32
+                                 ? ga_min(4 * pack_bytes, KNOB("K_THIN", 32))
+                             : lanes < block_lanes ? thread_bytes
+                                                   : 2 * THREAD_BYTES;
+        if (ga_ceil_div(packs, lanes) * pack_bytes <= most || lanes == 4 * block_lanes)
+            break;
+    }
+    form->walk = GA_WALK_LINES;
+    form->is_down = is_down;
+    form->lanes = (int32_t)lanes;
+    form->threads = (int32_t)(THREADS * ga_max(1, lanes / block_lanes));
+    form->packs = (int32_t)ga_ceil_div(packs, lanes);
+    const int64_t bytes = form->packs * pack_bytes * ga_max(1, count_full_inputs(p));
+    form->lines =
+        p->rows * p->cols < MANY_CELLS ? 1 : (int32_t)ga_max(1, ga_min(4, thread_bytes / bytes));
+    p->launch->blocks = ga_ceil_div(p->rows, form->threads / lanes * form->lines);
+    p->launch->arguments.header.divisor = (double)p->cols;
+}
+
+/* ---- Reductions of long lines ---------------------------------------------------------------- */
+
+/* As many as fill the device once, if there is that much work. */
+static int parts_for(const planner *p, int64_t groups, int64_t loads_per_thread)
+{
+    const int64_t wave = (int64_t)p->card.multiprocessors * GA_BLOCKS_PER_SM;
+    return (int)ga_max(1, ga_min(wave / groups, loads_per_thread / p->form->packs));
+}
+
+static void plan_rows(planner *p, bool is_whole)
+{
+    ga_map_header *header = &p->launch->arguments.header;
+    choose_access(p, PACK_BYTES / p->size, is_whole);
+    p->form->walk = is_whole ? GA_WALK_REDUCE_ALL : GA_WALK_REDUCE_ROWS;
+    p->form->packs = packs_for(p, THREAD_BYTES);
+    const int64_t lines = is_whole ? 1 : p->rows;
+    const int64_t packs = p->rows * p->cols / lines / p->form->width;
+    header->span = is_whole ? THREADS : (int)power_of_two_for(packs / p->form->packs, THREADS);
+    header->parts = header->span == THREADS ? parts_for(p, lines, packs / THREADS) : 1;
+    p->launch->blocks = ga_ceil_div(lines, THREADS / header->span) * header->parts;
+}
+
+static void plan_columns(planner *p)
+{
+    ga_map_header *header = &p->launch->arguments.header;
+    const ga_dtype reduced = p->form->code[p->form->count - 1].dtype;
+    choose_access(p, PACK_BYTES / ga_max(p->size, (int64_t)ga_dtype_size(reduced)), false);
+    p->form->walk = GA_WALK_REDUCE_COLUMNS;
+    p->form->packs = packs_for(p, THREAD_BYTES);
+    /* One block merges a strip's partial results, so few strips must be narrow. Those of a real
+     * type take at most 16 bytes each, and must fit the block's scratch. */
+    const int64_t widest =
+        p->cols < KNOB("K_STRIP", 1024) || ga_dtype_is_complex(reduced) ? 64 : 128;
+    const int64_t packs = p->cols / p->form->width;
+    const int64_t strips = ga_ceil_div(p->cols, widest);
+    /* Strips of equal width, and of whole sectors if the rows are aligned. */
+    const int64_t unit = p->form->width > 1 && strips > 1 ? 2 : 1;
+    header->span = (int)(ga_ceil_div(packs, strips * unit) * unit);
+    header->parts = parts_for(p, strips, p->rows / (THREADS / header->span));
+    p->launch->blocks = strips * header->parts;
+}
+
+/* A reduction of short lines is a program of lines that ends in it. */
+static void reduce_as_lines(planner *p, const ga_step *step, bool is_down)
+{
+    ga_kernel_form *form = p->form;
+    const uint8_t last = (uint8_t)(form->count - 1);
+    form->code[form->count++] =
+        (ga_instruction){GA_OP_REDUCE, step->out.dtype, last, last, step->reduction, form->is_mean};
+    form->reduction = form->is_mean = 0;
+    p->tensors[p->count++] = ga_tensor_expand(step->out, p->rows, p->cols);
+    plan_lines(p, is_down);
+    p->launch->arguments.header.divisor = step->divisor;
+}
+
+static void plan_reduction(planner *p, const ga_step *step)
+{
+    const bool is_whole = step->out.rows * step->out.cols == 1;
+    const bool is_down = !is_whole && step->out.rows < p->rows;
+    const bool has_many = p->rows * p->cols >= GA_FEW_CELLS_TO_COMPILE || step->program.count > 0;
+    if (is_whole && p->cols == 1)
+        turn(p);
+    if (!is_whole && has_many &&
+        (is_down ? p->rows <= KNOB("K_SHORTCOL", 64)
+                 : p->cols * p->size <= KNOB("K_SHORTROW", 8192)))
+        reduce_as_lines(p, step, is_down);
+    else if (is_down)
+        plan_columns(p);
+    else
+        plan_rows(p, is_whole);
+}
+
+/* ---- The whole launch ------------------------------------------------------------------------ */
+
+static void copy_program(const ga_step *step, planner *p)
+{
+    const ga_map_program *program = &step->program;
+    ga_kernel_form *form = p->form;
+    form->count = (int32_t)ga_max(program->count, 1);
+    form->input_count = step->input_count;
+    form->constant_count = program->constant_count;
+    form->code[0] = (ga_instruction){.op = GA_OP_LOAD, .dtype = step->in[0].dtype};
+    memcpy(form->code, program->code, (size_t)program->count * sizeof *form->code);
+    for (const ga_instruction *code = form->code; code < form->code + form->count; code++) {
+        if (code->op != GA_OP_CONSTANT)
+            continue;
+        ga_scalar cell = {0, 0};
+        ga_cell_store(&cell, code->dtype, 0, program->constants[code->a]);
+        memcpy(&p->launch->arguments.slots[1 + step->input_count + code->a], &cell, sizeof cell);
+    }
+}
+
+static void take_tensors(const ga_step *step, planner *p)
+{
+    const ga_tensor *walked = step->input_count > 0 ? &step->in[0] : &step->out;
+    p->rows = walked->rows;
+    p->cols = walked->cols;
+    for (int i = 0; i < step->input_count; i++)
+        p->tensors[p->count++] = step->in[i];
+    if (step->kind != GA_STEP_REDUCE)
+        p->tensors[p->count++] = ga_tensor_expand(step->out, p->rows, p->cols);
+    p->form->out.dtype = (uint8_t)step->out.dtype;
+    p->form->is_large = p->rows * p->cols >= 1 << 30;
+    for (int i = 0; i < p->count; i++) {
+        const ga_tensor *t = &p->tensors[i];
+        form_of(p, i)->dtype = (uint8_t)t->dtype;
+        p->size = ga_max(p->size, (int64_t)ga_dtype_size(t->dtype));
+        p->form->is_large |= (t->rows + FARTHEST_SHIFT) * llabs(t->row_stride) * (t->rows > 1) +
+                                 t->cols * llabs(t->col_stride) >=
+                             1 << 30;
+    }
+}
+
+/* Granlund and Montgomery's division by a constant, for dividends below 2³¹. */
+static void fill_header(const planner *p, ga_map_header *header)
+{
+    header->rows = p->rows;
+    header->cols = p->cols;
+    while (!p->form->is_large && (int64_t)1 << header->shift < p->cols)
+        header->shift++;
+    if (!p->form->is_large)
+        header->magic = (unsigned)(((((int64_t)1 << header->shift) - p->cols) << 32) / p->cols + 1);
+    header->divisor_pair[0] = (float)ga_round_float32(header->divisor);
+    header->divisor_pair[1] = (float)(header->divisor - header->divisor_pair[0]);
+}
+
+void ga_plan_launch(const ga_step *step, bool is_naive, ga_card card, ga_program_launch *launch)
+{
+    memset(launch, 0, sizeof *launch);
+    ga_kernel_form *form = &launch->form;
+    ga_map_header *header = &launch->arguments.header;
+    planner p = {.launch = launch, .form = form, .card = card, .size = 1};
+    form->threads = THREADS;
+    form->width = form->packs = 1;
+    form->has_slow_float64 = card.has_slow_float64;
+    copy_program(step, &p);
+    take_tensors(step, &p);
+    launch->arguments.slots[0].data = step->out.data;
+    if (step->kind == GA_STEP_REDUCE) {
+        form->reduction = (int32_t)step->reduction;
+        form->is_mean = step->divisor > 1;
+        *header = (ga_map_header){
+            .divisor = step->divisor, .out_rows = step->out.rows, .out_cols = step->out.cols};
+    }
+    if (is_naive) {
+        form->walk = step->kind == GA_STEP_REDUCE ? GA_WALK_REDUCE_NAIVE : GA_WALK_NAIVE;
+        form->threads = 1024;
+    } else if (step->kind == GA_STEP_REDUCE) {
+        plan_reduction(&p, step);
+    } else if (step->kind == GA_STEP_LINES) {
+        plan_lines(&p, step->axes == GA_DOWN);
+    } else {
+        if (p.cols == 1) /* a column is walked as a row, so that its threads get whole packs */
+            turn(&p);
+        if (!plan_tiles(&p))
+            plan_cells(&p);
+    }
+    for (int i = 0; i < p.count; i++) {
+        const ga_tensor *t = &p.tensors[i];
+        launch->arguments.slots[i < form->input_count ? 1 + i : 0] =
+            (ga_map_slot){t->data, t->row_stride, t->col_stride, 0};
+    }
+    fill_header(&p, header);
+}
+
+/* The parts of a streamed reduction are float64, and its time goes to the transfers. */
+int ga_fold_flags(const ga_kernel_form *form, bool is_mean, ga_dtype out)
+{
+    return (is_mean ? GA_FOLD_MEAN : 0) |
+           (form->has_slow_float64 && ga_computes_in_single(out) ? GA_FOLD_FLOAT32 : 0);
+}

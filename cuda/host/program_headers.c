@@ -1,0 +1,26 @@
+/* The text of the headers that fused kernels include, built into the worker for NVRTC. */
+#include "core/embed.h"
+#include "host/compiler.h"
+
+#if 0
+#include "fused/walk_lines.cuh"
+#include "fused/walk_reduce.cuh"
+#include "fused/walk_tiles.cuh"
+#endif
+
+#define HEADERS(ROW)                                                                               \
+    ROW(ga_scalar_text, "scalar.cuh")                                                              \
+    ROW(ga_arguments_text, "fused/arguments.h")                                                    \
+    ROW(ga_cursor_text, "fused/cursor.cuh")                                                        \
+    ROW(ga_pair_text, "fused/pair.cuh")                                                            \
+    ROW(ga_folds_text, "fused/folds.cuh")                                                          \
+    ROW(ga_walk_lines_text, "fused/walk_lines.cuh")                                                \
+    ROW(ga_walk_reduce_text, "fused/walk_reduce.cuh")                                              \
+    ROW(ga_walk_tiles_text, "fused/walk_tiles.cuh")
+
+#define EMBED(symbol, file) GA_EMBED(symbol, file);
+#define TEXT(symbol, file) symbol,
+#define NAME(symbol, file) file,
+HEADERS(EMBED)
+const char *const ga_header_texts[] = {HEADERS(TEXT)};
+const char *const ga_header_names[] = {HEADERS(NAME)};
