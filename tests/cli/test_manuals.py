@@ -1,4 +1,4 @@
-"""The man pages and the completion against what the programs say and accept."""
+"""The manual, the man pages and the completion against what the programs say and accept."""
 
 import os
 import re
@@ -7,7 +7,10 @@ from pathlib import Path
 
 import pytest
 
-TEMPLATES = Path(__file__).resolve().parents[2] / "resources/install"
+ROOT = Path(__file__).resolve().parents[2]
+README = ROOT / "README.md"
+PAGES = sorted(ROOT.glob("docs/*.md"))
+TEMPLATES = ROOT / "resources/install"
 BASH_COMPLETION = Path("/usr/share/bash-completion/bash_completion")
 
 
@@ -19,6 +22,21 @@ def entries_of(page):
     """The lines that head an entry of a man page."""
     text = (TEMPLATES / page).read_text().replace("\\-", "-")
     return "\n".join(re.findall(r"^\.TP\n\.\w+ (.*)", text, flags=re.M))
+
+
+def prose_of(page):
+    return re.sub(r"^```.*?^```", "", page.read_text(), flags=re.M | re.S)
+
+
+def links_of(page):
+    """Each link within the project, as its file and its anchor."""
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", re.sub("`.*?`", "", prose_of(page)))
+    return [((page.parent / path).resolve() if path else page, anchor) for path, anchor in links]
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", prose_of(page), flags=re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
 @pytest.fixture(scope="module")
@@ -49,6 +67,34 @@ def complete(bin_dir, tmp_path):
         return set(subprocess.check_output(command, text=True, cwd=tmp_path, env=variables).split())
 
     return offer
+
+
+def test_every_link_of_the_manual_leads_somewhere():
+    broken = [
+        f"{page.name}: {target.name}#{anchor}"
+        for page in [README, *PAGES]
+        for target, anchor in links_of(page)
+        if not target.exists() or (anchor and anchor not in anchors_of(target))
+    ]
+    assert not broken
+
+
+def test_the_readme_links_every_page():
+    assert set(PAGES) <= {target for target, _ in links_of(README)}
+
+
+def test_the_console_examples_print_what_the_manual_shows(bin_dir, tmp_path):
+    text = "".join(page.read_text() for page in PAGES)
+    blocks = "".join(re.findall(r"^```console\n(.*?)^```", text, flags=re.M | re.S))
+    examples = re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", blocks, flags=re.M)
+    assert examples
+    variables = os.environ | {"PATH": f"{bin_dir}:{os.environ['PATH']}"}
+    for command, shown in examples:
+        script = ["sh", "-c", f"exec 2>&1; {command}"]
+        done = subprocess.run(
+            script, stdout=subprocess.PIPE, text=True, cwd=tmp_path, env=variables, check=False
+        )
+        assert done.stdout == shown, command
 
 
 def test_the_man_page_has_the_commands_and_options_of_the_help(usage, commands):
