@@ -24,6 +24,7 @@
 #include "gpuarith/lab.h"
 #include "gpuarith/matrix.h"
 #include "gpuarith/report.h"
+#include "gpuarith/request.h"
 #include "gpuarith/run.h"
 #include "gpuarith/sweep.h"
 #include "gpuarith/verdict.h"

@@ -1,8 +1,6 @@
+/* The commands devices and doctor. */
 #include "cli/cli.h"
 
-#include "gpuarith.h"
-
-#include <stdio.h>
 #include <stdlib.h>
 
 static void print_facts(const ga_device *d)
@@ -39,29 +37,29 @@ static void print_device(const ga_device *d)
         printf("        launcher: %s\n", d->launcher);
 }
 
-static ga_status change_and_list(console *c, const request *r, ga_device_list **list)
+static ga_status change_and_list(console *c, const ga_request *r, ga_device_list **list)
 {
-    ga_status status = r->removed ? ga_device_remove(c->session, r->removed, &c->error) : GA_OK;
-    if (status == GA_OK && r->added)
-        status = ga_device_add(c->session, r->added, &r->route, &c->observer, &c->error);
-    if (status == GA_OK && r->added) /* the route was meant for that device alone */
+    ga_status status =
+        r->removed_device ? ga_device_remove(c->session, r->removed_device, &c->error) : GA_OK;
+    if (status == GA_OK && r->added_device)
+        status = ga_device_add(c->session, r->added_device, r->route, &c->observer, &c->error);
+    if (status == GA_OK && r->added_device) /* the route was meant for that device alone */
         status = ga_session_route(c->session, &(ga_route)GA_ROUTE_INIT, &c->error);
     if (status != GA_OK)
         return status;
-    return r->run.device ? ga_device_find(c->session, r->run.device, &c->observer, list, &c->error)
-                         : ga_devices(c->session, &c->observer, list, &c->error);
+    return r->run->device
+               ? ga_device_find(c->session, r->run->device, &c->observer, list, &c->error)
+               : ga_devices(c->session, &c->observer, list, &c->error);
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): all commands have one signature
-ga_status command_devices(console *c, request *r, int *exit_status)
+ga_status command_devices(console *c, ga_request *r)
 {
-    (void)exit_status;
     ga_device_list *list = NULL;
     ga_status status = change_and_list(c, r, &list);
     if (status != GA_OK)
         return status;
     console_clear_progress(c);
-    if (r->json) {
+    if (r->as_json) {
         char *text = NULL;
         status = ga_device_list_json(list, &text, &c->error);
         if (status == GA_OK)
@@ -74,5 +72,25 @@ ga_status command_devices(console *c, request *r, int *exit_status)
             printf("\nNo usable GPU. %s\n", list->no_gpu_reason);
     }
     ga_device_list_free(list);
+    return status;
+}
+
+ga_status command_doctor(console *c, ga_request *r)
+{
+    ga_checkup *checkup = NULL;
+    char *text = NULL;
+    ga_status status = ga_doctor(c->session, r->run->device, &c->observer, &checkup, &c->error);
+    if (status != GA_OK)
+        return status;
+    console_clear_progress(c);
+    status = (r->as_json ? ga_checkup_json : ga_checkup_text)(checkup, &text, &c->error);
+    if (status == GA_OK && r->as_json)
+        console_print_json(c, json_loads(text, 0, NULL));
+    else if (status == GA_OK)
+        (void)fputs(text, stdout);
+    if (checkup->health == GA_HEALTH_FAILED)
+        c->exit_status = EXIT_DEVICE;
+    free(text);
+    ga_checkup_free(checkup);
     return status;
 }

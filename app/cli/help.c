@@ -1,7 +1,19 @@
 #include "cli/cli.h"
 
-#include <stdio.h>
 #include <string.h>
+
+static void print_option(const ga_option *option)
+{
+    enum { HELP_COLUMN = 21 };
+    if (option->heading)
+        printf("\n%s\n", option->heading);
+    int column = printf("  %s %s ", option->flag, option->value_name);
+    for (const char *line = option->help; *line; column = 0) {
+        const int length = (int)strcspn(line, "\n");
+        printf("%*s%.*s\n", column < HELP_COLUMN ? HELP_COLUMN - column : 0, "", length, line);
+        line += length + (line[length] == '\n');
+    }
+}
 
 void print_help(void)
 {
@@ -23,67 +35,13 @@ void print_help(void)
         "  gpuarith-cli compare \"A' * A\" A=data.csv --dtype float32\n"
         "  gpuarith-cli sweep \"A * B\" --sizes 64:4096 --dtype float32\n"
         "\n"
-        "FILE is text, .npy, .npz, .mtx or .mat; FILE:VARIABLE picks one of several.\n"
-        "\n"
-        "Options\n"
-        "  --device ID        cpu or cuda:N (default: the first GPU, else cpu); devices: only it\n"
-        "  --devices ID,ID    compare: the two sides; ID@VARIANT picks a variant, as in cpu@naive\n"
-        "  --variant V        how to compute, such as naive, tiled or tf32 (compare: second side)\n"
-        "  --block XxY        threads per block of the naive GPU kernels (default 32x8)\n"
-        "  --dtype T          convert first: float32, float64, int32, complex64 or complex128\n"
-        "  --memory BYTES     most device memory to use, such as 512M or 2G\n"
-        "  --seed N           for rand and randn (default 0)\n"
-        "  --measure MS       repeat for about this long per device, for steadier timings\n"
-        "                     (default: 0 for run, 500 for compare, 150 for sweep)\n"
-        "  -o FILE            run: write the result as .csv, .tsv, .npy, .mtx or .mat\n"
-        "  --check HOW        compare, judge: full, sample or auto (full unless that is slow)\n"
-        "  --require V        compare, judge, kernel: exit with 1 unless the verdict is V or "
-        "better;\n"
-        "                     V is identical, rounding or imprecise\n"
-        "  --report FILE      compare, judge: also write a report as .html, .json or .csv\n"
-        "  --json             print the outcome and the timings as JSON\n"
-        "\n"
-        "For a GPU elsewhere, whose ID is ssh://[user@]host[:port]/cuda:0\n"
-        "  --remote-worker P  the worker's path there, or its folder (default: found in PATH)\n"
-        "  --launcher COMMAND starts the worker, here or there: \"srun --gres=gpu:1\"\n"
-        "  --add ID           devices: try it, and save it with these two options\n"
-        "  --remove ID        devices: forget it\n"
-        "\n"
-        "For sweep, where n is the size and every other name a random n×n matrix\n"
-        "  --sizes FROM:TO    default: from 16, to where a matrix has 8192×8192 cells\n"
-        "  --steps N          sizes per doubling, from 1 (the default) to 8\n"
-        "  --devices ID,...   any number of them; ID@all is every variant that applies\n"
-        "  --dtype T,...      any number of them (default float64)\n"
-        "  --limit MS         end a series after a run that took longer (default 500; 0: never)\n"
-        "  -o FILE            write the figures as .csv or .json\n"
-        "\n"
-        "For kernel, where a formula is arithmetic over rows, cols, n, A_rows, threads and so on\n"
-        "  --expect EXPR      the right result; without it, the kernel runs once, unchecked\n"
-        "  --arg NAME=VALUE   binds a parameter to a matrix, to out, to out:B, or to a formula\n"
-        "  --function NAME    one of several: a name, a signature, a number, or name<32>\n"
-        "  --block XxY        default: 256, or 32x8 for a kernel that reads blockIdx.y\n"
-        "  --grid XxY         or formulas with a comma between (default: enough for the result)\n"
-        "  --shared FORMULA   bytes of dynamic shared memory\n"
-        "  --zero             zero the result first, for a kernel that adds to it\n"
-        "  --fast-math        compile with approximate division, roots and functions\n"
-        "  --limit MS         end a launch that takes longer (default 10000)\n"
-        "  --stress           also try odd and tiny shapes, and repeated launches\n"
-        "  --try-blocks       also judge and time every block shape\n"
-        "  --compile-only     needs no GPU; --arch 86 names the architecture (default 90)\n"
-        "  --ptx              print the PTX, and run nothing\n"
-        "  --lesson NAME      take the source, the matrices and the settings from a lesson\n"
-        "\n"
-        "For text files that leave it open\n"
-        "  --separator C      a character, tab or space\n"
-        "  --decimal C        . or ,\n"
-        "  --header yes|no    the first row holds labels\n"
-        "  --row-labels yes|no\n"
-        "  --skip-lines N\n"
-        "  --skip-columns L   leave out columns by number or label: 1,4-6,date\n"
-        "  --encoding E       any that iconv knows: utf-8, windows-1252, utf-16le, gbk, ...\n"
-        "\n"
-        "Exit status: 0 done; 1 a result is wrong, or falls short of --require; 2 bad usage or\n"
-        "input; 3 the device failed or is absent; 130 a sweep was stopped with Ctrl+C.");
+        "FILE is text, .npy, .npz, .mtx or .mat; FILE:VARIABLE picks one of several.");
+    for (size_t i = 0; ga_option_at(i); i++)
+        if (ga_option_at(i)->help)
+            print_option(ga_option_at(i));
+    puts("\n"
+         "Exit status: 0 done; 1 a result is wrong, or falls short of --require; 2 bad usage or\n"
+         "input; 3 the device failed or is absent; 130 a sweep was stopped with Ctrl+C.");
 }
 
 void print_operations(void)

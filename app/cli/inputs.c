@@ -4,18 +4,19 @@
 #include <string.h>
 
 /* All names are checked before any file is read. */
-static ga_status name_inputs(const request *r, ga_input *inputs, ga_error *error)
+static ga_status name_inputs(const console *c, ga_input *inputs, ga_error *error)
 {
-    for (size_t i = 0; i < r->input_count; i++) {
-        char *equals = strchr(r->inputs[i], '=');
-        if (!equals || equals[1] == '\0')
-            return refuse(
-                error,
-                "'%s' is not of the form NAME=FILE, such as A=a.csv. If it is part of the "
-                "expression, put the whole expression in quotes.",
-                r->inputs[i]);
+    for (size_t i = 0; i < c->input_count; i++) {
+        inputs[i].name = c->inputs[i];
+        char *equals = strchr(c->inputs[i], '=');
+        if (!equals || equals[1] == '\0') {
+            refuse(error,
+                   "'%s' is not of the form NAME=FILE, such as A=a.csv. If it is part of the "
+                   "expression, put the whole expression in quotes.",
+                   c->inputs[i]);
+            return GA_BAD_INPUT;
+        }
         *equals = '\0';
-        inputs[i].name = r->inputs[i];
         if (ga_name_check(inputs[i].name, error) != GA_OK)
             return GA_BAD_INPUT;
     }
@@ -55,39 +56,30 @@ static ga_status make_lesson_input(console *c, const char *expression, char name
     return status;
 }
 
-ga_status load_inputs(console *c, request *r)
+ga_status load_inputs(console *c, ga_request *r)
 {
-    ga_input *inputs = calloc(r->input_count + MOST_LESSON_INPUTS, sizeof *inputs);
+    ga_input *inputs = calloc(c->input_count + MOST_LESSON_INPUTS, sizeof *inputs);
     if (!inputs)
         return refuse(&c->error, "Out of memory.");
-    r->job.inputs = inputs;
-    r->job.input_count = r->input_count;
-    ga_status status = name_inputs(r, inputs, &c->error);
-    for (size_t i = 0; i < r->input_count && status == GA_OK; i++) {
-        const char *path = r->inputs[i] + strlen(r->inputs[i]) + 1;
+    r->job->inputs = inputs;
+    r->job->input_count = c->input_count;
+    ga_status status = name_inputs(c, inputs, &c->error);
+    for (size_t i = 0; i < c->input_count && status == GA_OK; i++) {
+        const char *path = c->inputs[i] + strlen(c->inputs[i]) + 1;
         ga_matrix *matrix = NULL;
-        status = ga_read(path, &r->read, &c->observer, &matrix, &c->error);
+        status = ga_read(path, r->read, &c->observer, &matrix, &c->error);
         inputs[i].matrix = matrix;
     }
-    for (int i = 0; r->lesson && r->lesson->inputs[i] && status == GA_OK; i++)
-        status = make_lesson_input(c, r->lesson->inputs[i], r->lesson_names[i],
-                                   &inputs[r->job.input_count], &r->job);
+    for (int i = 0; c->lesson && c->lesson->inputs[i] && status == GA_OK; i++)
+        status = make_lesson_input(c, c->lesson->inputs[i], c->lesson_names[i],
+                                   &inputs[r->job->input_count], r->job);
     return status;
 }
 
-void release_inputs(request *r)
+void release_inputs(ga_request *r)
 {
-    for (size_t i = 0; r->job.inputs && i < r->job.input_count; i++)
-        ga_matrix_release((ga_matrix *)r->job.inputs[i].matrix);
-    free((void *)r->job.inputs);
-    r->job.inputs = NULL;
-}
-
-ga_status load_job(console *c, request *r, ga_job **job)
-{
-    ga_status status = load_inputs(c, r);
-    if (status == GA_OK)
-        status = ga_job_create(&r->job, &c->observer, job, &c->error);
-    release_inputs(r);
-    return status;
+    for (size_t i = 0; r->job->inputs && i < r->job->input_count; i++)
+        ga_matrix_release((ga_matrix *)r->job->inputs[i].matrix);
+    free((void *)r->job->inputs);
+    r->job->inputs = NULL;
 }

@@ -6,6 +6,7 @@
 /* Everything that the command makes. */
 typedef struct lab {
     char *source;
+    bool has_chosen_device;
     json_t *printed; /* kept for the JSON; else NULL */
     ga_program *program;
     ga_kernel_plan *plan;
@@ -22,11 +23,11 @@ static void take_print(void *user, const char *text)
 }
 
 /* The lesson fills in what the options leave open. */
-static void follow_lesson(request *r)
+static void follow_lesson(const console *c, ga_request *r)
 {
-    const ga_kernel_spec *own = r->lesson->kernel;
-    ga_kernel_spec *kernel = &r->kernel;
-    r->job.expression = r->job.expression ? r->job.expression : r->lesson->expression;
+    const ga_kernel_spec *own = c->lesson->kernel;
+    ga_kernel_spec *kernel = r->kernel;
+    r->job->expression = r->job->expression ? r->job->expression : c->lesson->expression;
     kernel->source = own->source;
     kernel->file_name = own->file_name;
     kernel->variant = kernel->variant ? kernel->variant : own->variant;
@@ -39,24 +40,22 @@ static void follow_lesson(request *r)
     }
 }
 
-static ga_status complete_spec(console *c, request *r, lab *l)
+static ga_status complete_spec(console *c, ga_request *r, lab *l)
 {
-    ga_kernel_spec *kernel = &r->kernel;
-    kernel->variant = r->run.variant;
-    kernel->block_x = r->run.block_x;
-    kernel->block_y = r->run.block_y;
-    kernel->measure_ms = r->run.measure_ms;
-    kernel->arguments = r->arguments;
+    ga_kernel_spec *kernel = r->kernel;
     kernel->print = take_print;
     kernel->print_user = l;
-    kernel->device = r->run.device || r->compile_only ? r->run.device : "cuda:0";
-    if (r->lesson)
-        follow_lesson(r);
-    if (!r->kernel_file)
+    r->compile_only |= r->prints_ptx;
+    l->has_chosen_device = kernel->device != NULL;
+    if (!kernel->device && !r->compile_only)
+        kernel->device = "cuda:0";
+    if (c->lesson)
+        follow_lesson(c, r);
+    if (!c->kernel_file)
         return GA_OK;
-    const ga_status status = ga_source_text_read(r->kernel_file, &l->source, &c->error);
+    const ga_status status = ga_source_text_read(c->kernel_file, &l->source, &c->error);
     kernel->source = l->source;
-    kernel->file_name = r->kernel_file;
+    kernel->file_name = c->kernel_file;
     return status;
 }
 
@@ -82,10 +81,10 @@ static ga_status refuse_plan(console *c, const lab *l)
 }
 
 /* Compiling with no expected result lists the kernels, and needs only a block that is possible. */
-static bool needs_plan(const request *r, const ga_program *program)
+static bool needs_plan(const ga_request *r, const ga_program *program)
 {
-    const ga_kernel_spec *spec = &r->kernel;
-    if (!r->compile_only || r->job.expression)
+    const ga_kernel_spec *spec = r->kernel;
+    if (!r->compile_only || r->job->expression)
         return true;
     if (program->chosen)
         return (int64_t)spec->block_x * (spec->block_y ? spec->block_y : 1) >
@@ -97,12 +96,12 @@ static bool needs_plan(const request *r, const ga_program *program)
 }
 
 /* Without a GPU, mistakes in the source and in the arguments are still told first. */
-static ga_status compile_and_plan(console *c, request *r, lab *l)
+static ga_status compile_and_plan(console *c, ga_request *r, lab *l)
 {
-    ga_kernel_spec spec = r->kernel;
+    ga_kernel_spec spec = *r->kernel;
     ga_status status = ga_program_compile(c->session, &spec, &c->observer, &l->program, &c->error);
     spec.device = NULL;
-    if (status == GA_NO_DEVICE && r->kernel.device)
+    if (status == GA_NO_DEVICE && r->kernel->device)
         status = ga_program_compile(c->session, &spec, &c->observer, &l->program, &c->error);
     if (status != GA_OK)
         return status;
@@ -110,19 +109,19 @@ static ga_status compile_and_plan(console *c, request *r, lab *l)
     print_diagnostics(l->program, spec.file_name);
     if (l->program->remark[0])
         c->observer.note(c, l->program->remark);
-    status = ga_kernel_plan_create(l->program, &spec, &r->job, &l->plan, &c->error);
+    status = ga_kernel_plan_create(l->program, &spec, r->job, &l->plan, &c->error);
     if (status != GA_OK)
         return status;
     if (l->plan->problem[0] && needs_plan(r, l->program))
         return refuse_plan(c, l);
     if (r->compile_only && l->plan->remark[0])
         c->observer.note(c, l->plan->remark);
-    if (r->compile_only && !r->job.expression && (spec.grid || spec.argument_count > 0))
+    if (r->compile_only && !r->job->expression && (spec.grid || spec.argument_count > 0))
         c->observer.note(c, "The grid and the arguments are checked only with --expect.");
     return GA_OK;
 }
 
-static void print_compilation(const request *r, const lab *l)
+static void print_compilation(const ga_request *r, const lab *l)
 {
     const ga_program *program = l->program;
     if (r->prints_ptx) {
@@ -140,27 +139,27 @@ static void print_compilation(const request *r, const lab *l)
                    program->functions[i]->signature);
 }
 
-static ga_status launch(console *c, request *r, lab *l)
+static ga_status launch(console *c, ga_request *r, lab *l)
 {
-    const ga_kernel_spec *spec = &r->kernel;
-    if (r->lesson && !r->kernel_file)
-        c->observer.note(c, r->lesson->description);
+    const ga_kernel_spec *spec = r->kernel;
+    if (c->lesson && !c->kernel_file)
+        c->observer.note(c, c->lesson->description);
     ga_status status =
-        ga_kernel_compare(c->session, spec, &r->job, &c->observer, &l->comparison, &c->error);
+        ga_request_perform(c->session, r, NULL, &c->observer, &l->comparison, &c->error);
     if (status == GA_OK && r->stress)
-        status = ga_kernel_stress(c->session, spec, &r->job, &c->observer, &l->stress, &c->error);
+        status = ga_kernel_stress(c->session, spec, r->job, &c->observer, &l->stress, &c->error);
     if (status == GA_OK && r->try_blocks)
         status =
-            ga_kernel_try_blocks(c->session, spec, &r->job, &c->observer, &l->blocks, &c->error);
+            ga_kernel_try_blocks(c->session, spec, r->job, &c->observer, &l->blocks, &c->error);
     console_clear_progress(c);
-    if (status == GA_NO_DEVICE && !r->run.device)
+    if (status == GA_NO_DEVICE && !l->has_chosen_device)
         c->observer.note(
             c,
             "--compile-only needs no GPU, and --device ssh://HOST/cuda:0 takes another machine's.");
     return status;
 }
 
-static json_t *lab_to_json(const request *r, const lab *l)
+static json_t *lab_to_json(const ga_request *r, const lab *l)
 {
     json_t *object = program_to_json(l->program, l->plan);
     json_object_set(object, "output", l->printed);
@@ -178,44 +177,40 @@ static json_t *lab_to_json(const request *r, const lab *l)
     return object;
 }
 
-static void deliver_trials(const request *r, const ga_trials *trials, bool are_blocks,
-                           int *exit_status)
+static void deliver_trials(console *c, const ga_request *r, const ga_trials *trials,
+                           bool are_blocks)
 {
     char reason[GA_REASON_SIZE];
-    if (trials && !r->json)
+    if (trials && !r->as_json)
         print_trials(trials, are_blocks);
     if (trials && !ga_trials_meet(trials, r->requirement, reason))
-        fall_short(reason, exit_status);
+        fall_short(c, reason);
 }
 
-static ga_status deliver_verdict(console *c, const request *r, const lab *l, int *exit_status)
+static ga_status deliver_verdict(console *c, const ga_request *r, const lab *l)
 {
-    const ga_report report = {.size = sizeof report,
-                              .comparison = l->comparison,
-                              .kernel = &r->kernel,
-                              .kernel_path = r->kernel_file ? lasting_path(r->kernel_file) : NULL};
-    json_t *more = r->json ? lab_to_json(r, l) : NULL;
+    json_t *more = r->as_json ? lab_to_json(r, l) : NULL;
     ga_job *job = NULL;
-    ga_status status = ga_job_create(&r->job, NULL, &job, &c->error);
+    ga_status status = ga_job_create(r->job, NULL, &job, &c->error);
     if (status == GA_OK)
-        status = deliver_comparison(c, r, job, report, more, exit_status);
+        status = deliver_comparison(c, job, l->comparison, more);
     ga_job_free(job);
     json_decref(more);
     if (l->stress && l->stress->verdict == GA_WRONG)
-        *exit_status = EXIT_WRONG;
-    if (!r->json) {
+        c->exit_status = EXIT_WRONG;
+    if (!r->as_json) {
         putchar('\n');
         print_function(l->program->chosen, l->plan);
     }
-    deliver_trials(r, l->stress, false, exit_status);
-    deliver_trials(r, l->blocks, true, exit_status);
+    deliver_trials(c, r, l->stress, false);
+    deliver_trials(c, r, l->blocks, true);
     return status;
 }
 
 /* With nothing judged, an exit status of 0 would claim that the requirement was met. */
-static ga_status check_requirement(const request *r, ga_error *error)
+static ga_status check_requirement(const ga_request *r, ga_error *error)
 {
-    const char *expected = r->job.expression ? r->job.expression : "";
+    const char *expected = r->job->expression ? r->job->expression : "";
     if (r->requirement == GA_REQUIRE_NOTHING)
         return GA_OK;
     if (r->compile_only)
@@ -226,28 +221,28 @@ static ga_status check_requirement(const request *r, ga_error *error)
                : refuse(error, "--require needs --expect EXPR: the right result.");
 }
 
-static ga_status run(console *c, request *r, lab *l, int *exit_status)
+static ga_status run(console *c, ga_request *r, lab *l)
 {
-    ga_status status = check_report_path(r, &c->error);
+    ga_status status = check_report_path(c, r);
     if (status == GA_OK)
         status = complete_spec(c, r, l);
     if (status == GA_OK)
         status = check_requirement(r, &c->error);
-    if (status == GA_OK && r->kernel.device)
-        ga_session_warm_up(c->session, r->kernel.device);
+    if (status == GA_OK && r->kernel->device)
+        ga_session_warm_up(c->session, r->kernel->device);
     if (status == GA_OK)
         status = load_inputs(c, r);
-    if (status == GA_OK && r->job.expression)
-        status = ga_job_check(&r->job, NULL, &c->error);
+    if (status == GA_OK && r->job->expression)
+        status = ga_job_check(r->job, NULL, &c->error);
     if (status == GA_OK)
         status = compile_and_plan(c, r, l);
     if (status == GA_OK && !r->compile_only)
         status = launch(c, r, l);
     if (status == GA_OK && l->comparison)
-        return deliver_verdict(c, r, l, exit_status);
+        return deliver_verdict(c, r, l);
     if (!l->program || l->comparison)
         return status;
-    if (r->json)
+    if (r->as_json)
         console_print_json(c, lab_to_json(r, l));
     else if (status == GA_OK && r->compile_only)
         print_compilation(r, l);
@@ -256,11 +251,11 @@ static ga_status run(console *c, request *r, lab *l, int *exit_status)
     return status;
 }
 
-ga_status command_kernel(console *c, request *r, int *exit_status)
+ga_status command_kernel(console *c, ga_request *r)
 {
-    lab l = {.printed = r->json ? json_string("") : NULL};
-    const ga_status status = run(c, r, &l, exit_status);
-    r->kernel.print_user = NULL;
+    lab l = {.printed = r->as_json ? json_string("") : NULL};
+    const ga_status status = run(c, r, &l);
+    r->kernel->print_user = NULL;
     release_inputs(r);
     free(l.source);
     json_decref(l.printed);

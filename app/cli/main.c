@@ -1,17 +1,116 @@
+/* Arguments are read by hand because an expression may begin with a minus sign, which getopt would
+ * take for an option. */
 #include "cli/cli.h"
 
-#include <stdio.h>
+#include <limits.h>
+#include <stdarg.h>
 #include <string.h>
 #include <unistd.h>
 
 static const struct {
     const char *name;
-    command_bit bit;
-    ga_status (*run)(console *, request *, int *);
-} commands[] = {{"devices", DEVICES, command_devices}, {"run", RUN, command_run},
-                {"compare", COMPARE, command_compare}, {"judge", JUDGE, command_judge},
-                {"sweep", SWEEP, command_sweep},       {"kernel", KERNEL, command_kernel},
-                {"doctor", DOCTOR, command_doctor}};
+    ga_command bit;
+    ga_status (*run)(console *, ga_request *);
+} commands[] = {
+    {"devices", GA_COMMAND_DEVICES, command_devices}, {"run", GA_COMMAND_RUN, command_run},
+    {"compare", GA_COMMAND_COMPARE, command_compare}, {"judge", GA_COMMAND_JUDGE, command_compare},
+    {"sweep", GA_COMMAND_SWEEP, command_sweep},       {"kernel", GA_COMMAND_KERNEL, command_kernel},
+    {"doctor", GA_COMMAND_DOCTOR, command_doctor}};
+enum { COMMAND_COUNT = sizeof commands / sizeof commands[0] };
+
+ga_status refuse(ga_error *error, const char *format, ...)
+{
+    *error = (ga_error){.status = GA_BAD_INPUT};
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    return GA_BAD_INPUT;
+}
+
+static ga_status refuse_stranger(const char *flag, ga_error *error)
+{
+    const char *owners[COMMAND_COUNT];
+    size_t count = 0;
+    for (size_t i = 0; i < COMMAND_COUNT; i++)
+        if (ga_option_find(flag, commands[i].bit))
+            owners[count++] = commands[i].name;
+    char list[GA_TEXT_SIZE] = "";
+    for (size_t i = 0, used = 0; i < count; i++, used = strlen(list))
+        (void)snprintf(list + used, sizeof list - used, "%s%s",
+                       i == 0           ? ""
+                       : i + 1 == count ? " and "
+                                        : ", ",
+                       owners[i]);
+    return refuse(error, "%s belongs to %s. See --help.", flag, list);
+}
+
+/* Takes its value from after "=" or from the next argument, which it then steps over. */
+static ga_status take_option(console *c, const char *flag, char ***next, char **end)
+{
+    const ga_option *option = ga_option_find(flag, c->request->command);
+    if (!option)
+        return refuse_stranger(flag, &c->error);
+    const char *value = strchr(**next, '=');
+    if (value)
+        value++;
+    else if (option->kind != GA_OPTION_FLAG && *next + 1 < end)
+        value = *++*next;
+    const ga_status status = ga_request_set(c->request, option, value, &c->error);
+    if (status == GA_OK && c->request->lesson && !(c->lesson = find_lesson(c->request->lesson)))
+        return refuse(&c->error, "%s needs %s, not '%s'.", flag, option->expects, value);
+    return status;
+}
+
+/* As the expression, -A and --A are negations; --fast is a mistake, and so is -x after it. */
+static bool looks_like_option(const char *argument, const ga_request *r)
+{
+    if (r->job->expression || r->command == GA_COMMAND_KERNEL)
+        return argument[0] == '-' && argument[1] != '\0';
+    return strncmp(argument, "--", 2) == 0 &&
+           strspn(argument + 2, "abcdefghijklmnopqrstuvwxyz-") == strcspn(argument + 2, "=") &&
+           strlen(argument) > 3;
+}
+
+static bool names_an_input(const char *argument)
+{
+    char name[GA_NAME_SIZE];
+    const char *path = NULL;
+    return ga_input_split(argument, name, &path, NULL) != GA_OK || name[0];
+}
+
+static ga_status parse_arguments(console *c, char **arguments, char **end)
+{
+    ga_request *r = c->request;
+    const bool is_kernel = r->command == GA_COMMAND_KERNEL;
+    const bool has_job = !(r->command & (GA_COMMAND_DEVICES | GA_COMMAND_DOCTOR));
+    c->inputs = arguments; /* gathered in place, behind the argument being read */
+    bool takes_options = true;
+    for (char **next = arguments; next < end; next++) {
+        char flag[GA_TEXT_SIZE];
+        (void)snprintf(flag, sizeof flag, "%.*s", (int)strcspn(*next, "="), *next);
+        if (takes_options && ga_option_find(flag, UINT_MAX)) {
+            if (take_option(c, flag, &next, end) != GA_OK)
+                return c->error.status;
+        } else if (takes_options && strcmp(*next, "--") == 0)
+            takes_options = false;
+        else if (!has_job || (takes_options && looks_like_option(*next, r)))
+            return refuse(&c->error, "'%s' is not an option of this command. See --help.", *next);
+        else if (is_kernel && !c->kernel_file && !names_an_input(*next))
+            c->kernel_file = *next;
+        else if (!is_kernel && !r->job->expression)
+            r->job->expression = *next;
+        else
+            c->inputs[c->input_count++] = *next;
+    }
+    if (is_kernel && !c->kernel_file && !c->lesson)
+        return refuse(&c->error,
+                      "A kernel is needed, as in: add.cu --expect \"A + B\" A=a.csv B=b.csv.");
+    if (has_job && !is_kernel && !r->job->expression)
+        return refuse(&c->error, "An expression is needed, such as \"A + B\"%s.",
+                      r->command == GA_COMMAND_SWEEP ? "" : " A=a.csv B=b.csv");
+    return GA_OK;
+}
 
 static bool has_argument(int count, char **arguments, const char *word)
 {
@@ -28,27 +127,28 @@ static bool asks_for_help(int count, char **arguments)
            strcmp(arguments[1], "-h") == 0 || (count == 3 && strcmp(arguments[2], "-h") == 0);
 }
 
-static ga_status dispatch(console *c, int count, char **arguments, request *r, int *exit_status)
+static ga_status dispatch(console *c, int count, char **arguments)
 {
-    for (size_t i = 0; i < sizeof commands / sizeof commands[0]; i++) {
+    for (size_t i = 0; i < COMMAND_COUNT; i++) {
         if (strcmp(arguments[1], commands[i].name) != 0)
             continue;
-        ga_status status = parse_arguments(commands[i].bit, count - 2, arguments + 2, r, &c->error);
+        if (ga_request_create(commands[i].bit, &c->request, &c->error) != GA_OK)
+            return c->error.status;
+        c->request->route->may_prompt = isatty(STDIN_FILENO) || isatty(STDERR_FILENO);
+        ga_status status = parse_arguments(c, arguments + 2, arguments + count);
         if (status == GA_OK)
             status = ga_session_create(&c->session, &c->error);
-        r->route.may_prompt = isatty(STDIN_FILENO) || isatty(STDERR_FILENO);
         if (status == GA_OK)
-            status = ga_session_route(c->session, &r->route, &c->error);
+            status = ga_session_route(c->session, c->request->route, &c->error);
         if (status == GA_OK)
-            status = commands[i].run(c, r, exit_status);
+            status = commands[i].run(c, c->request);
         if (status == GA_OK && fflush(stdout) != 0)
             status = refuse(&c->error, "Standard output could not be written.");
         return status;
     }
     return refuse(&c->error,
                   "'%s' is not a command. There are devices, doctor, run, compare, judge, sweep, "
-                  "kernel, lessons and "
-                  "operations; see --help.",
+                  "kernel, lessons and operations; see --help.",
                   arguments[1]);
 }
 
@@ -69,21 +169,15 @@ int main(int count, char **arguments)
     if (strcmp(arguments[1], "lessons") == 0)
         return print_lessons(arguments[2]) ? 0 : EXIT_BAD_INPUT;
     console c;
-    request r = {.job = GA_JOB_SPEC_INIT,
-                 .run = GA_RUN_OPTIONS_INIT,
-                 .read = GA_READ_OPTIONS_INIT,
-                 .route = GA_ROUTE_INIT,
-                 .sweep = GA_SWEEP_SPEC_INIT,
-                 .kernel = GA_KERNEL_SPEC_INIT};
-    int exit_status = 0;
     console_open(&c);
-    const ga_status status = dispatch(&c, count, arguments, &r, &exit_status);
+    const ga_status status = dispatch(&c, count, arguments);
     if (status != GA_OK) {
-        console_report_error(&c, r.job.expression);
-        exit_status =
+        console_report_error(&c, c.request ? c.request->job->expression : NULL);
+        c.exit_status =
             status == GA_NO_DEVICE || status == GA_DEVICE_FAILED ? EXIT_DEVICE : EXIT_BAD_INPUT;
     }
     ga_session_free(c.session);
     json_decref(c.notes);
-    return exit_status;
+    ga_request_free(c.request);
+    return c.exit_status;
 }

@@ -1,71 +1,106 @@
+/* The commands run, compare and judge. */
 #include "cli/cli.h"
 
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-static const char *name_of_preferred(const ga_device_list *list)
+static ga_status choose_devices(console *c, ga_request *r, ga_device_list **list)
 {
-    size_t index = 0;
-    while (strcmp(list->devices[index]->id, list->preferred) != 0)
-        index++;
-    return list->devices[index]->name;
-}
-
-static ga_status choose_device(console *c, ga_device_list **list, ga_run_options *options)
-{
-    const ga_status status = ga_devices(c->session, &c->observer, list, &c->error);
-    if (status != GA_OK)
-        return status;
-    options->device = (*list)->preferred;
+    if (ga_devices(c->session, &c->observer, list, &c->error) != GA_OK)
+        return c->error.status;
+    ga_request_choose_devices(r, *list);
     console_clear_progress(c);
-    if ((*list)->no_gpu_reason)
-        (void)fprintf(stderr, "note: Running on cpu. %s\n", (*list)->no_gpu_reason);
+    const char *variant = r->run->variant;
+    const char *reason = (*list)->no_gpu_reason;
+    ga_device *const *device = (*list)->devices;
+    while (strcmp((*device)->id, (*list)->preferred) != 0)
+        device++;
+    if (r->command == GA_COMMAND_COMPARE)
+        (void)fprintf(stderr, "note: Comparing %s with %s%s%s.%s%s\n", r->first_device,
+                      r->run->device, variant ? "@" : "", variant ? variant : "", reason ? " " : "",
+                      reason ? reason : "");
+    else if (reason)
+        (void)fprintf(stderr, "note: Running on cpu. %s\n", reason);
     else
-        (void)fprintf(stderr, "note: Running on %s, %s.\n", options->device,
-                      name_of_preferred(*list));
+        (void)fprintf(stderr, "note: Running on %s, %s.\n", r->run->device, (*device)->name);
     return GA_OK;
 }
 
-static ga_status deliver(console *c, const request *r, const ga_job *job,
+/* Reads the files while the worker starts, and makes the job. The request borrows from `*list`. */
+static ga_status prepare(console *c, ga_request *r, ga_job **job, ga_device_list **list)
+{
+    const bool is_judging = r->command == GA_COMMAND_JUDGE;
+    ga_session_warm_up(c->session, is_judging ? "cpu" : r->run->device);
+    ga_status status = load_inputs(c, r);
+    if (status == GA_OK)
+        status = ga_job_create(r->job, &c->observer, job, &c->error);
+    release_inputs(r);
+    return status == GA_OK && !is_judging && !r->run->device ? choose_devices(c, r, list) : status;
+}
+
+static ga_status deliver(console *c, const ga_request *r, const ga_job *job,
                          const ga_run_record *record)
 {
-    const ga_status status = r->output ? ga_write(r->output, ga_job_result_name(job),
-                                                  record->result, &c->observer, &c->error)
-                                       : GA_OK;
+    const ga_status status = r->output_file ? ga_write(r->output_file, ga_job_result_name(job),
+                                                       record->result, &c->observer, &c->error)
+                                            : GA_OK;
     console_clear_progress(c);
     if (status != GA_OK)
         return status;
-    if (r->json) {
-        json_t *object = record_to_json(record);
+    if (r->as_json) {
+        char *text = NULL;
+        if (ga_run_record_json(record, &text, &c->error) != GA_OK)
+            return c->error.status;
+        json_t *object = json_loads(text, 0, NULL);
+        free(text);
         json_object_set_new(object, "name", json_string(ga_job_result_name(job)));
         console_print_json(c, object);
         return GA_OK;
     }
-    if (r->run.measure_ms > 0)
-        print_record(r->output ? stdout : stderr, record);
-    return r->output ? GA_OK : ga_write_csv_fd(STDOUT_FILENO, record->result, &c->error);
+    if (r->run->measure_ms > 0)
+        print_record(r->output_file ? stdout : stderr, record);
+    return r->output_file ? GA_OK : ga_write_csv_fd(STDOUT_FILENO, record->result, &c->error);
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): all commands have one signature
-ga_status command_run(console *c, request *r, int *exit_status)
+ga_status command_run(console *c, ga_request *r)
 {
-    (void)exit_status;
     ga_job *job = NULL;
     ga_device_list *list = NULL;
     ga_run_record *record = NULL;
-    ga_status status = r->output ? ga_write_check(r->output, &c->error) : GA_OK;
-    if (status == GA_OK) {
-        ga_session_warm_up(c->session, r->run.device);
-        status = load_job(c, r, &job);
-    }
-    if (status == GA_OK && !r->run.device)
-        status = choose_device(c, &list, &r->run);
+    ga_status status = r->output_file ? ga_write_check(r->output_file, &c->error) : GA_OK;
     if (status == GA_OK)
-        status = ga_run(c->session, job, &r->run, &c->observer, &record, &c->error);
+        status = prepare(c, r, &job, &list);
+    if (status == GA_OK)
+        status = ga_run(c->session, job, r->run, &c->observer, &record, &c->error);
     if (status == GA_OK)
         status = deliver(c, r, job, record);
     ga_run_record_free(record);
+    ga_device_list_free(list);
+    ga_job_free(job);
+    return status;
+}
+
+ga_status command_compare(console *c, ga_request *r)
+{
+    if (r->command == GA_COMMAND_JUDGE && !r->given_file)
+        return refuse(&c->error, "judge needs --result FILE: the result that your program gave.");
+    ga_job *job = NULL;
+    ga_device_list *list = NULL;
+    ga_matrix *given = NULL;
+    ga_comparison *comparison = NULL;
+    ga_status status = check_report_path(c, r);
+    if (status == GA_OK)
+        status = prepare(c, r, &job, &list);
+    if (status == GA_OK && r->given_file)
+        status = ga_read(r->given_file, r->read, &c->observer, &given, &c->error);
+    r->given = given;
+    if (status == GA_OK)
+        status = ga_request_perform(c->session, r, job, &c->observer, &comparison, &c->error);
+    if (status == GA_OK)
+        status = deliver_comparison(c, job, comparison, NULL);
+    ga_comparison_free(comparison);
+    ga_matrix_release(given);
     ga_device_list_free(list);
     ga_job_free(job);
     return status;

@@ -2,7 +2,6 @@
 #include "cli/cli.h"
 
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -97,31 +96,18 @@ static void print_answer(const ga_sweep *sweep)
         puts(sweep->detail);
 }
 
-static ga_status deliver(console *c, const request *r, const ga_sweep *sweep)
+static ga_status deliver(console *c, const ga_request *r, const ga_sweep *sweep)
 {
     char *text = NULL;
-    const ga_status status = r->json ? ga_sweep_json(sweep, &text, &c->error) : GA_OK;
+    const ga_status status = r->as_json ? ga_sweep_json(sweep, &text, &c->error) : GA_OK;
     console_clear_progress(c);
     if (text)
         console_print_json(c, json_loads(text, 0, NULL));
-    else if (!r->json)
+    else if (!r->as_json)
         print_answer(sweep);
     free(text);
-    return status == GA_OK && r->output ? ga_sweep_write(r->output, sweep, &c->error) : status;
-}
-
-static ga_sweep_spec spec_of(const request *r)
-{
-    ga_sweep_spec spec = r->sweep;
-    spec.expression = r->job.expression;
-    spec.devices = r->devices;
-    spec.dtypes = r->dtypes;
-    spec.seed = r->job.seed;
-    spec.block_x = r->run.block_x;
-    spec.block_y = r->run.block_y;
-    spec.memory = r->run.memory;
-    spec.measure_ms = r->run.measure_ms;
-    return spec;
+    return status == GA_OK && r->output_file ? ga_sweep_write(r->output_file, sweep, &c->error)
+                                             : status;
 }
 
 static int exit_status_of(const ga_sweep *sweep)
@@ -133,29 +119,29 @@ static int exit_status_of(const ga_sweep *sweep)
     return has_point(sweep, GA_POINT_MEASURED) ? 0 : EXIT_BAD_INPUT;
 }
 
-ga_status command_sweep(console *c, request *r, int *exit_status)
+ga_status command_sweep(console *c, ga_request *r)
 {
-    if (r->input_count > 0)
+    if (c->input_count > 0)
         return refuse(&c->error,
                       "sweep makes its own matrices, so it cannot use '%s'. If that is part of the "
                       "expression, put the whole expression in quotes.",
-                      r->inputs[0]);
-    const ga_sweep_spec spec = spec_of(r);
+                      c->inputs[0]);
+    r->sweep->expression = r->job->expression;
     const ga_observer observer = {keep_going, c->observer.note, c};
     table t = {.console = c};
     ga_sweep *sweep = NULL;
     (void)signal(SIGINT, interrupt);
-    ga_status status = r->output ? ga_sweep_write(r->output, NULL, &c->error) : GA_OK;
+    ga_status status = r->output_file ? ga_sweep_write(r->output_file, NULL, &c->error) : GA_OK;
     if (status == GA_OK)
-        status = ga_sweep_run(c->session, &spec, &observer, r->json ? NULL : grow_table, &t, &sweep,
-                              &c->error);
+        status = ga_sweep_run(c->session, r->sweep, &observer, r->as_json ? NULL : grow_table, &t,
+                              &sweep, &c->error);
     if (!sweep && is_interrupted) {
         console_clear_progress(c);
-        *exit_status = EXIT_INTERRUPTED;
+        c->exit_status = EXIT_INTERRUPTED;
         return GA_OK;
     }
     if (sweep) {
-        *exit_status = exit_status_of(sweep);
+        c->exit_status = exit_status_of(sweep);
         status = deliver(c, r, sweep);
     }
     ga_sweep_free(sweep);

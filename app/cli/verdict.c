@@ -1,9 +1,49 @@
-/* A comparison on standard output, and its report. */
+/* Runs and comparisons on standard output, and reports. */
 #include "cli/cli.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+
+static void print_time(FILE *stream, const char *name, ga_time time, const char *remark)
+{
+    char text[3][GA_TEXT_SIZE];
+    (void)fprintf(stream, "  %-9s %s", name, ga_format_ms(time.median, text[0]));
+    if (time.samples > 1)
+        (void)fprintf(stream, " (quartiles %s and %s, %lld samples)",
+                      ga_format_ms(time.q1, text[1]), ga_format_ms(time.q3, text[2]),
+                      (long long)time.samples);
+    (void)fprintf(stream, "%s%s\n", *remark ? ", " : "", remark);
+}
+
+void print_record(FILE *stream, const ga_run_record *r)
+{
+    char text[GA_TEXT_SIZE];
+    (void)fprintf(stream, "%s: %s, %s, %s", r->label, r->device, r->device_name, r->variant);
+    if (r->threads > 0)
+        (void)fprintf(stream, ", %d thread%s", r->threads, r->threads == 1 ? "" : "s");
+    if (r->grid[0] > 0)
+        (void)fprintf(stream, ", grid %d×%d of %d×%d blocks", r->grid[0], r->grid[1], r->block[0],
+                      r->block[1]);
+    if (r->tiles > 1)
+        (void)fprintf(stream, ", %lld tiles", (long long)r->tiles);
+    (void)fprintf(stream, "\n  %-9s %s\n", "setup", ga_format_ms(r->setup_ms, text));
+    if (r->upload.median > 0)
+        print_time(stream, "upload", r->upload, "");
+    print_time(stream, "kernel", r->kernel, ga_format_rate(r, text));
+    if (r->download.median > 0)
+        print_time(stream, "download", r->download, "");
+    if (r->network.samples > 0)
+        print_time(stream, "network", r->network, "");
+    print_time(stream, "total", r->total, "");
+    char size[GA_TEXT_SIZE];
+    if (r->sent_bytes > 0)
+        (void)fprintf(stream, "  %-9s %s, sent once in %s\n", "inputs",
+                      ga_format_bytes(r->sent_bytes, size), ga_format_ms(r->send_ms, text));
+    if (r->share > 0)
+        (void)fprintf(stream, "  %-9s %s%s%s\n", "share", r->share_sentence,
+                      r->share_remark[0] ? " " : "", r->share_remark);
+}
 
 static void print_worst_cell(const ga_comparison *c)
 {
@@ -17,7 +57,7 @@ static void print_worst_cell(const ga_comparison *c)
     }
 }
 
-void print_comparison(const ga_comparison *c)
+static void print_comparison(const ga_comparison *c)
 {
     const ga_matrix *result = c->runs[0]->result;
     puts(c->sentence);
@@ -35,7 +75,8 @@ void print_comparison(const ga_comparison *c)
     }
 }
 
-const char *lasting_path(const char *path)
+/* NULL if it cannot be read again. */
+static const char *lasting_path(const char *path)
 {
     struct stat file;
     const bool is_descriptor = strcmp(path, "/dev/stdin") == 0 ||
@@ -52,19 +93,19 @@ static const char *lesson_input(const ga_lesson *lesson, const char *name)
     return strchr(*input, '=') + 2;
 }
 
-static size_t describe_inputs(const request *r, const ga_job *job, ga_report_input *inputs)
+static size_t describe_inputs(const console *c, const ga_job *job, ga_report_input *inputs)
 {
     size_t count = 0;
-    for (size_t i = 0; i < r->job.input_count; i++) {
+    for (size_t i = 0; i < c->request->job->input_count; i++) {
         ga_report_input *input = &inputs[count];
         if (!ga_job_input(job, i, input))
             continue;
         count++;
-        if (i >= r->input_count) {
-            input->origin = input->expression = lesson_input(r->lesson, input->name);
+        if (i >= c->input_count) {
+            input->origin = input->expression = lesson_input(c->lesson, input->name);
             continue;
         }
-        input->origin = r->inputs[i] + strlen(r->inputs[i]) + 1; /* split by load_inputs */
+        input->origin = c->inputs[i] + strlen(c->inputs[i]) + 1; /* split by load_inputs */
         input->path = lasting_path(input->origin);
     }
     return count;
@@ -82,58 +123,67 @@ static void print_json(console *c, const char *text, json_t *more)
 }
 
 /* The answer is printed first, so that a report that cannot be written does not lose it. */
-static ga_status print_and_write(console *c, const request *r, const ga_report *report,
+static ga_status print_and_write(console *c, const ga_request *r, const ga_report *report,
                                  json_t *more)
 {
     char *text = NULL;
     ga_status status = GA_OK;
     console_clear_progress(c);
-    if (!r->json)
+    if (!r->as_json)
         print_comparison(report->comparison);
     else if ((status = ga_report_text(report, GA_REPORT_JSON, NULL, &text, &c->error)) == GA_OK)
         print_json(c, text, more);
     free(text);
-    if (status == GA_OK && r->report)
-        status = ga_report_write(r->report, report, &c->observer, &c->error);
+    if (status == GA_OK && r->report_file)
+        status = ga_report_write(r->report_file, report, &c->observer, &c->error);
     console_clear_progress(c);
     return status;
 }
 
-void fall_short(const char *reason, int *exit_status)
+void fall_short(console *c, const char *reason)
 {
     (void)fflush(stdout); /* keeps the order where both go to one log */
     (void)fprintf(stderr, "error: %s\n", reason);
-    *exit_status = EXIT_WRONG;
+    c->exit_status = EXIT_WRONG;
 }
 
-ga_status deliver_comparison(console *c, const request *r, const ga_job *job, ga_report report,
-                             json_t *more, int *exit_status)
+ga_status deliver_comparison(console *c, const ga_job *job, const ga_comparison *comparison,
+                             json_t *more)
 {
+    const ga_request *r = c->request;
+    ga_report report = {.size = sizeof report,
+                        .comparison = comparison,
+                        .request = r,
+                        .kernel_path = c->kernel_file ? lasting_path(c->kernel_file) : NULL};
+    ga_report_input given = {.matrix = r->given, .origin = r->given_file};
+    if (r->given) {
+        given.shape = (ga_shape){ga_matrix_rows(r->given), ga_matrix_cols(r->given),
+                                 ga_matrix_dtype(r->given)};
+        given.path = lasting_path(r->given_file);
+        report.given = &given;
+    }
     ga_device_list *hardware = NULL;
     ga_status status =
-        r->report ? ga_devices(c->session, &c->observer, &hardware, &c->error) : GA_OK;
+        r->report_file ? ga_devices(c->session, &c->observer, &hardware, &c->error) : GA_OK;
     report.note_count = json_array_size(c->notes);
-    ga_report_input *inputs = calloc(r->job.input_count + 1, sizeof *inputs);
+    ga_report_input *inputs = calloc(r->job->input_count + 1, sizeof *inputs);
     const char **notes = calloc(report.note_count + 1, sizeof *notes);
     if (status == GA_OK && inputs && notes) {
         for (size_t i = 0; i < report.note_count; i++)
             notes[i] = json_string_value(json_array_get(c->notes, i));
         report.notes = notes;
         report.inputs = inputs;
-        report.input_count = describe_inputs(r, job, inputs);
-        report.job = &r->job;
-        report.read = &r->read;
+        report.input_count = describe_inputs(c, job, inputs);
         report.hardware = hardware;
-        report.requirement = r->requirement;
         status = print_and_write(c, r, &report, more);
     } else if (status == GA_OK) {
         status = refuse(&c->error, "Out of memory.");
     }
-    if (report.comparison->verdict == GA_WRONG)
-        *exit_status = EXIT_WRONG;
+    if (comparison->verdict == GA_WRONG)
+        c->exit_status = EXIT_WRONG;
     char reason[GA_REASON_SIZE];
-    if (!ga_comparison_meets(report.comparison, r->requirement, reason))
-        fall_short(reason, exit_status);
+    if (!ga_comparison_meets(comparison, r->requirement, reason))
+        fall_short(c, reason);
     free(notes);
     free(inputs);
     ga_device_list_free(hardware);
@@ -146,18 +196,18 @@ static bool is_same_file(const char *path, const struct stat *file)
     return stat(path, &other) == 0 && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
 }
 
-ga_status check_report_path(const request *r, ga_error *error)
+ga_status check_report_path(console *c, const ga_request *r)
 {
     struct stat file;
-    if (r->report && stat(r->report, &file) == 0) {
-        bool is_read = r->result && is_same_file(r->result, &file);
-        for (size_t i = 0; i < r->input_count; i++) {
-            const char *equals = strchr(r->inputs[i], '=');
+    if (r->report_file && stat(r->report_file, &file) == 0) {
+        bool is_read = r->given_file && is_same_file(r->given_file, &file);
+        for (size_t i = 0; i < c->input_count; i++) {
+            const char *equals = strchr(c->inputs[i], '=');
             is_read |= equals && is_same_file(equals + 1, &file);
         }
         if (is_read)
-            return refuse(error, "The report would replace %s, which this command reads.",
-                          r->report);
+            return refuse(&c->error, "The report would replace %s, which this command reads.",
+                          r->report_file);
     }
-    return r->report ? ga_report_write_check(r->report, error) : GA_OK;
+    return r->report_file ? ga_report_write_check(r->report_file, &c->error) : GA_OK;
 }

@@ -7,16 +7,16 @@
 
 typedef struct command {
     const char *word;
-    command_bit bit;
+    ga_command bit;
     int most_outputs;
     const char *usage;
 } command;
 
-static const command plain = {NULL, RUN, 2, "[C, info] = gpuarith('A + B', A, B)"};
+static const command plain = {NULL, GA_COMMAND_RUN, 2, "[C, info] = gpuarith('A + B', A, B)"};
 static const command commands[] = {
-    {"compare", COMPARE, 3, "[report, C1, C2] = gpuarith('compare', 'A + B', A, B)"},
-    {"judge", JUDGE, 2, "[report, C] = gpuarith('judge', 'A + B', A, B, 'result', R)"},
-    {"devices", DEVICES, 2, "[list, reason] = gpuarith('devices')"},
+    {"compare", GA_COMMAND_COMPARE, 3, "[report, C1, C2] = gpuarith('compare', 'A + B', A, B)"},
+    {"judge", GA_COMMAND_JUDGE, 2, "[report, C] = gpuarith('judge', 'A + B', A, B, 'result', R)"},
+    {"devices", GA_COMMAND_DEVICES, 2, "[list, reason] = gpuarith('devices')"},
 };
 
 /* The class's name is asked for last, since Octave 7 leaks that of a complex or a cell array. */
@@ -75,8 +75,8 @@ static void read_job(const command *c, int count, const mxArray *arguments[], re
     int at = c->word ? 1 : 0;
     if (at == count)
         mexErrMsgIdAndTxt("gpuarith:inputCount", "An expression is needed, as in %s.", c->usage);
-    r->job.expression = text_of(arguments[at++], r->expression, sizeof r->expression);
-    if (!r->job.expression)
+    r->asked->job->expression = text_of(arguments[at++], r->expression, sizeof r->expression);
+    if (!r->asked->job->expression)
         mexErrMsgIdAndTxt(
             "gpuarith:type",
             "Argument %d must be an expression in quotes, of at most 64 KiB, as in %s.", at,
@@ -86,25 +86,24 @@ static void read_job(const command *c, int count, const mxArray *arguments[], re
     for (char name[WORD_SIZE]; at < count; at += 2)
         read_option(text_of(arguments[at], name, sizeof name), at + 1,
                     at + 1 < count ? arguments[at + 1] : NULL, r);
-    if (c->bit == JUDGE && !r->given.cells)
+    if (c->bit == GA_COMMAND_JUDGE && !r->given.cells)
         mexErrMsgIdAndTxt("gpuarith:inputCount", "The result to judge is needed, as in %s.",
                           c->usage);
 }
 
-void read_request(int output_count, int count, const mxArray *arguments[], request *r)
+void read_request(int output_count, int count, const mxArray *arguments[], ga_request **asked,
+                  request *r)
 {
     char word[WORD_SIZE];
     const command *c = find_command(count > 0 ? text_of(arguments[0], word, sizeof word) : NULL);
-    *r = (request){.command = c->bit,
-                   .job = GA_JOB_SPEC_INIT,
-                   .run = GA_RUN_OPTIONS_INIT,
-                   .first_device = "cpu"};
-    if (c->bit == COMPARE)
-        r->run.measure_ms = GA_DEFAULT_MEASURE_MS;
+    ga_error error;
+    if (ga_request_create(c->bit, asked, &error) != GA_OK)
+        mexErrMsgIdAndTxt("gpuarith:noMemory", "%s", error.message);
+    *r = (request){.asked = *asked};
     if (output_count > c->most_outputs)
         mexErrMsgIdAndTxt("gpuarith:outputCount", "There are %d outputs at most, as in %s.",
                           c->most_outputs, c->usage);
-    if (c->bit != DEVICES)
+    if (c->bit != GA_COMMAND_DEVICES)
         read_job(c, count, arguments, r);
     else if (count > 1)
         mexErrMsgIdAndTxt("gpuarith:inputCount", "Nothing may follow 'devices', as in %s.",

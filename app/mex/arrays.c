@@ -41,8 +41,10 @@ static void transpose(strided to, strided from, size_t lines, size_t length, siz
         transpose_values(to, from, lines, length, 4);
     else if (size == 8)
         transpose_values(to, from, lines, length, 8);
-    else
+    else if (size == 16)
         transpose_values(to, from, lines, length, 16);
+    else
+        transpose_values(to, from, lines, length, size);
 }
 
 typedef enum direction { TO_ROWS, TO_COLUMNS } direction;
@@ -76,21 +78,36 @@ static columns view(const mxArray *array, ga_dtype dtype)
     return seen;
 }
 
+static mxClassID class_of(ga_dtype dtype)
+{
+    switch (dtype) {
+    case GA_FLOAT32:
+    case GA_COMPLEX64:
+        return mxSINGLE_CLASS;
+    case GA_FLOAT64:
+    case GA_COMPLEX128:
+        return mxDOUBLE_CLASS;
+    case GA_INT32:
+        return mxINT32_CLASS;
+    case GA_DTYPE_AUTO:
+        break;
+    }
+    return mxUNKNOWN_CLASS;
+}
+
 static ga_dtype dtype_of(const mxArray *array, const char *name)
 {
-    if (mxIsDouble(array))
-        return mxIsComplex(array) ? GA_COMPLEX128 : GA_FLOAT64;
-    if (mxIsSingle(array))
-        return mxIsComplex(array) ? GA_COMPLEX64 : GA_FLOAT32;
-    if (mxIsInt32(array) && mxIsComplex(array))
-        mexErrMsgIdAndTxt("gpuarith:type", "%s is complex int32. Convert it with double().", name);
-    if (!mxIsInt32(array))
-        mexErrMsgIdAndTxt("gpuarith:type", "%s is of class %s, not double, single or int32.%s",
-                          name, mxGetClassName(array),
-                          mxIsClass(array, "gpuArray")               ? " Fetch it with gather()."
-                          : mxIsNumeric(array) || mxIsLogical(array) ? " Convert it with double()."
-                                                                     : "");
-    return GA_INT32;
+    const ga_dtype_info *type = NULL;
+    for (size_t i = 0; (type = ga_dtype_info_at(i)); i++)
+        if (mxGetClassID(array) == class_of(type->dtype) &&
+            !mxIsComplex(array) == !type->is_complex)
+            return type->dtype;
+    mexErrMsgIdAndTxt("gpuarith:type", "%s is of class %s%s, not double, single or int32.%s", name,
+                      mxIsComplex(array) ? "complex " : "", mxGetClassName(array),
+                      mxIsClass(array, "gpuArray")               ? " Fetch it with gather()."
+                      : mxIsNumeric(array) || mxIsLogical(array) ? " Convert it with double()."
+                                                                 : "");
+    return GA_DTYPE_AUTO;
 }
 
 columns columns_of(const mxArray *array, const char *name)
@@ -122,10 +139,7 @@ ga_status matrix_from_columns(const columns *source, ga_matrix **matrix, ga_erro
 
 static mxArray *new_array(mwSize rows, mwSize cols, ga_dtype dtype)
 {
-    const bool is_single = dtype == GA_FLOAT32 || dtype == GA_COMPLEX64;
-    const mxClassID kind = dtype == GA_INT32 ? mxINT32_CLASS
-                           : is_single       ? mxSINGLE_CLASS
-                                             : mxDOUBLE_CLASS;
+    const mxClassID kind = class_of(dtype);
     if (!ga_dtype_is_complex(dtype))
         return mxCreateUninitNumericMatrix(rows, cols, kind, mxREAL);
 #if defined(HAVE_OCTAVE) && MX_HAS_INTERLEAVED_COMPLEX

@@ -1,6 +1,6 @@
 /* A call of the MEX function passes through three stages, because any function of mex.h may leave
  * by an error and never return:
- *   read     checks the arguments, and holds nothing that would need freeing;
+ *   read     checks the arguments, and holds only a request, which the next call can free;
  *   compute  uses the library, and no function of mex.h;
  *   deliver  makes the outputs, while the library's objects are where the next call finds them. */
 #ifndef GA_MEX_CALL_H
@@ -14,8 +14,6 @@
 
 enum { MOST_MATRICES = 26, MOST_NOTES = 8, WORD_SIZE = 512, EXPRESSION_SIZE = 64 * 1024 + 1 };
 
-typedef enum command_bit { RUN = 1, COMPARE = 2, JUDGE = 4, DEVICES = 8 } command_bit;
-
 /* The cells of one of MATLAB's arrays, column by column. */
 typedef struct columns {
     ga_shape shape;
@@ -24,16 +22,11 @@ typedef struct columns {
 } columns;
 
 typedef struct request {
-    command_bit command;
+    ga_request *asked;
     columns matrices[MOST_MATRICES];
     size_t matrix_count;
     columns given; /* the result to judge */
-    ga_requirement requirement;
-    ga_job_spec job;
-    ga_run_options run;           /* in a comparison, of the second side */
-    char first_device[WORD_SIZE]; /* of a comparison */
-    /* What `job` and `run` point to. */
-    char expression[EXPRESSION_SIZE], device[WORD_SIZE], variant[WORD_SIZE];
+    char expression[EXPRESSION_SIZE];
 } request;
 
 typedef struct note {
@@ -54,8 +47,9 @@ typedef struct connection {
     ga_device_list *defaults; /* NULL until a call has named no device */
 } connection;
 
-/* At most one of the pointers is set. */
 typedef struct answer {
+    ga_request *asked;
+    /* At most one of these three is set. */
     ga_run_record *record;
     ga_comparison *comparison;
     ga_device_list *devices;
@@ -63,8 +57,9 @@ typedef struct answer {
     double convert_ms;
 } answer;
 
-/* arguments.c: each raises an error for an argument that it cannot use. */
-void read_request(int output_count, int count, const mxArray *arguments[], request *r);
+/* arguments.c: raises an error for an argument that it cannot use. The caller frees `*asked`. */
+void read_request(int output_count, int count, const mxArray *arguments[], ga_request **asked,
+                  request *r);
 /* Returns `text`, or NULL if the array is not one line of text that fits. */
 const char *text_of(const mxArray *array, char *text, size_t size);
 /* A cell array for a string array; any other array as it is. */

@@ -62,13 +62,13 @@ static ga_status make_job(const request *r, work *w, answer *a, messages *said)
         names[i][0] = (char)('A' + i);
         inputs[i] = (ga_input){names[i], w->matrices[i]};
     }
-    if (status == GA_OK && r->command == JUDGE)
+    if (status == GA_OK && r->asked->command == GA_COMMAND_JUDGE)
         status = matrix_from_columns(&r->given, &w->given, &said->error);
     if (status != GA_OK)
         return status;
     a->convert_ms = now_ms() - start;
 
-    ga_job_spec spec = r->job;
+    ga_job_spec spec = *r->asked->job;
     spec.inputs = inputs;
     spec.input_count = r->matrix_count;
     status = ga_job_create(&spec, &w->observer, &w->job, &said->error);
@@ -85,42 +85,24 @@ static ga_status make_job(const request *r, work *w, answer *a, messages *said)
     return GA_OK;
 }
 
-static ga_status choose_device(connection *link, const request *r, const ga_observer *observer,
-                               const char **device, messages *said)
+static ga_status run_job(connection *link, ga_request *asked, const work *w, answer *a,
+                         messages *said)
 {
-    if (!link->defaults) {
-        const ga_status status = ga_devices(link->session, observer, &link->defaults, &said->error);
-        if (status != GA_OK)
-            return status;
+    ga_error *error = &said->error;
+    if (!asked->run->device && !w->given && !link->defaults) {
+        if (ga_devices(link->session, &w->observer, &link->defaults, error) != GA_OK)
+            return error->status;
         if (link->defaults->no_gpu_reason)
             add_note(said, "gpuarith:noGpu", "Running on the CPU, as there is no usable GPU. ",
                      link->defaults->no_gpu_reason);
     }
-    /* A variant that was asked for takes the place of the naive one. */
-    const bool wants_pair = r->command == COMPARE && !r->run.variant;
-    *device = wants_pair ? link->defaults->pair[1] : link->defaults->preferred;
-    return GA_OK;
-}
-
-static ga_status run_job(connection *link, const request *r, const work *w, answer *a,
-                         messages *said)
-{
-    ga_error *error = &said->error;
-    if (r->command == JUDGE)
-        return ga_judge(link->session, w->job, w->given, &w->observer, &a->comparison, error);
-    ga_run_options run = r->run;
-    const ga_status status =
-        run.device ? GA_OK : choose_device(link, r, &w->observer, &run.device, said);
-    if (status != GA_OK)
-        return status;
-    if (r->command == RUN)
-        return ga_run(link->session, w->job, &run, &w->observer, &a->record, error);
-    /* The first side is the yardstick: the variant and the budget are for the second. */
-    ga_run_options first = run;
-    first.device = r->first_device;
-    first.variant = NULL;
-    first.memory = 0;
-    return ga_compare(link->session, w->job, &first, &run, &w->observer, &a->comparison, error);
+    if (link->defaults)
+        ga_request_choose_devices(asked, link->defaults);
+    asked->given = w->given;
+    return asked->command == GA_COMMAND_RUN
+               ? ga_run(link->session, w->job, asked->run, &w->observer, &a->record, error)
+               : ga_request_perform(link->session, asked, w->job, &w->observer, &a->comparison,
+                                    error);
 }
 
 ga_status compute(connection *link, const request *r, answer *a, messages *said)
@@ -129,12 +111,12 @@ ga_status compute(connection *link, const request *r, answer *a, messages *said)
     ga_status status = link->session ? GA_OK : ga_session_create(&link->session, &said->error);
     if (status != GA_OK)
         return status;
-    if (r->command == DEVICES)
+    if (r->asked->command == GA_COMMAND_DEVICES)
         return ga_devices(link->session, &w.observer, &a->devices, &said->error);
 
     status = make_job(r, &w, a, said);
     if (status == GA_OK)
-        status = run_job(link, r, &w, a, said);
+        status = run_job(link, r->asked, &w, a, said);
     ga_job_free(w.job);
     ga_matrix_release(w.given);
     for (size_t i = 0; i < r->matrix_count; i++)

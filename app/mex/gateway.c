@@ -4,10 +4,11 @@
 
 static connection kept;
 static pid_t owner;
-static answer pending; /* outlives a call that runs out of memory for its outputs */
+static answer pending; /* outlives a call that leaves by an error */
 
 static void drop_answer(void)
 {
+    ga_request_free(pending.asked);
     ga_run_record_free(pending.record);
     ga_comparison_free(pending.comparison);
     ga_device_list_free(pending.devices);
@@ -45,9 +46,12 @@ static const char *identifier_of(ga_status status)
         return "gpuarith:deviceFailed";
     case GA_CANCELLED:
         return "gpuarith:cancelled";
-    default:
-        return "gpuarith:badInput";
+    case GA_OK:
+    case GA_BAD_INPUT:
+    case GA_FILE_ERROR:
+        break;
     }
+    return "gpuarith:badInput";
 }
 
 GA_API void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs[])
@@ -57,7 +61,7 @@ GA_API void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs
     mexAtExit(end_workers);
 
     request r;
-    read_request(nlhs, nrhs, prhs, &r);
+    read_request(nlhs, nrhs, prhs, &pending.asked, &r);
 
     messages said = {0};
     watch_for_interrupt();
@@ -66,7 +70,7 @@ GA_API void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs
 
     char reason[GA_REASON_SIZE];
     const bool falls_short = status == GA_OK && pending.comparison &&
-                             !ga_comparison_meets(pending.comparison, r.requirement, reason);
+                             !ga_comparison_meets(pending.comparison, r.asked->requirement, reason);
     if (status == GA_OK)
         deliver(&r, &pending, &said, nlhs, plhs);
     drop_answer();

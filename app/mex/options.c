@@ -1,4 +1,4 @@
-/* The name-value pairs, and how each reads its value. */
+/* The name-value pairs, which are the library's options with MATLAB's values. */
 #include "mex/call.h"
 
 #include <math.h>
@@ -6,141 +6,80 @@
 #include <string.h>
 #include <strings.h>
 
-#define MOST_EXACT 0x1p53
-
-static bool is_real(const mxArray *value, size_t count)
-{
-    return mxIsNumeric(value) && !mxIsComplex(value) && !mxIsSparse(value) &&
-           mxGetNumberOfElements(value) == count;
-}
-
-static bool is_whole(double number, double least, double most)
-{
-    return number >= least && number <= most && number == floor(number);
-}
-
 /* NaN for anything but one real number. */
 static double number_of(const mxArray *value)
 {
-    return is_real(value, 1) ? mxGetScalar(value) : NAN;
+    const bool is_real = mxIsNumeric(value) && !mxIsComplex(value) && !mxIsSparse(value);
+    return is_real && mxGetNumberOfElements(value) == 1 ? mxGetScalar(value) : NAN;
 }
 
-static bool set_device(request *r, const mxArray *value)
-{
-    r->run.device = text_of(value, r->device, sizeof r->device);
-    return r->run.device;
-}
-
-static bool set_devices(request *r, const mxArray *value)
+static const char *pair_text(const mxArray *value, char text[2 * WORD_SIZE])
 {
     const mxArray *pair = without_strings(value);
-    return mxIsCell(pair) && mxGetNumberOfElements(pair) == 2 &&
-           text_of(mxGetCell(pair, 0), r->first_device, sizeof r->first_device) &&
-           set_device(r, mxGetCell(pair, 1));
+    if (!mxIsCell(pair) || mxGetNumberOfElements(pair) != 2 ||
+        !text_of(mxGetCell(pair, 0), text, WORD_SIZE))
+        return NULL;
+    char *comma = text + strlen(text);
+    *comma = ',';
+    return text_of(mxGetCell(pair, 1), comma + 1, WORD_SIZE) ? text : NULL;
 }
 
-static bool set_variant(request *r, const mxArray *value)
+#define PRINTED(...) ((void)snprintf(text, WORD_SIZE, __VA_ARGS__), text)
+
+/* An option's value as the command line spells it, or NULL if it is of the wrong class. */
+static const char *value_text(const ga_option *option, const mxArray *value,
+                              char text[2 * WORD_SIZE])
 {
-    r->run.variant = text_of(value, r->variant, sizeof r->variant);
-    return r->run.variant;
+    const double number = number_of(value);
+    switch (option->kind) {
+    case GA_OPTION_WHOLE: /* a larger one may have been rounded */
+        return number == floor(number) && number < 0x1p53 ? PRINTED("%.0f", number + 0.0) : NULL;
+    case GA_OPTION_BYTES:
+        return number == floor(number) ? PRINTED("%.0f", number) : NULL;
+    case GA_OPTION_MS:
+        return number >= 0 ? PRINTED("%.0f", ceil(fabs(number))) : NULL;
+    case GA_OPTION_BLOCK: {
+        if (!mxIsDouble(value) || mxIsComplex(value) || mxIsSparse(value) ||
+            mxGetNumberOfElements(value) != 2)
+            return NULL;
+        const double *threads = mxGetData(value);
+        return PRINTED("%.17gx%.17g", threads[0], threads[1]);
+    }
+    case GA_OPTION_DEVICE_PAIR:
+        return pair_text(value, text);
+    case GA_OPTION_FLAG:
+    case GA_OPTION_TEXT:
+    case GA_OPTION_WORD:
+    case GA_OPTION_CHARACTER:
+    case GA_OPTION_DTYPE:
+    case GA_OPTION_SIZES:
+    case GA_OPTION_DEVICES:
+    case GA_OPTION_DTYPES:
+    case GA_OPTION_ARGUMENT:
+        break;
+    }
+    return text_of(value, text, WORD_SIZE);
 }
 
-static bool set_dtype(request *r, const mxArray *value)
+/* Unlike the command line, a comparison takes 'device', for its second side. */
+static bool is_offered(const ga_option *option, ga_command asked)
 {
-    char name[WORD_SIZE];
-    return text_of(value, name, sizeof name) && ga_dtype_parse(name, &r->job.dtype, NULL) == GA_OK;
+    const bool is_second_side =
+        asked == GA_COMMAND_COMPARE && strcmp(option->flag, "--device") == 0;
+    return option->in_matlab && (option->commands & asked || is_second_side);
 }
 
-static bool set_seed(request *r, const mxArray *value)
-{
-    const double seed = number_of(value);
-    if (!is_whole(seed, 0, MOST_EXACT - 1))
-        return false;
-    r->job.seed = (uint64_t)seed;
-    return true;
-}
-
-static bool set_measure(request *r, const mxArray *value)
-{
-    r->run.measure_ms = number_of(value);
-    return r->run.measure_ms >= 0 && r->run.measure_ms <= INT32_MAX;
-}
-
-static bool set_memory(request *r, const mxArray *value)
-{
-    const double bytes = number_of(value);
-    if (!is_whole(bytes, 1, MOST_EXACT))
-        return false;
-    r->run.memory = (int64_t)bytes;
-    return true;
-}
-
-static bool set_block(request *r, const mxArray *value)
-{
-    if (!is_real(value, 2) || !mxIsDouble(value))
-        return false;
-    const double *threads = mxGetData(value);
-    if (!is_whole(threads[0], 1, INT32_MAX) || !is_whole(threads[1], 1, INT32_MAX))
-        return false;
-    r->run.block_x = (int32_t)threads[0];
-    r->run.block_y = (int32_t)threads[1];
-    return true;
-}
-
-static bool set_check(request *r, const mxArray *value)
-{
-    static const char *const names[] = {"auto", "full", "sample"};
-    char name[WORD_SIZE];
-    if (!text_of(value, name, sizeof name))
-        return false;
-    for (r->job.check = GA_CHECK_AUTO; r->job.check <= GA_CHECK_SAMPLE; r->job.check++)
-        if (strcasecmp(name, names[r->job.check]) == 0)
-            return true;
-    return false;
-}
-
-static bool set_requirement(request *r, const mxArray *value)
-{
-    char name[WORD_SIZE];
-    return text_of(value, name, sizeof name) && ga_requirement_parse(name, &r->requirement);
-}
-
-static bool set_result(request *r, const mxArray *value)
-{
-    r->given = columns_of(value, "The result to judge");
-    return true;
-}
-
-typedef struct option {
-    const char *name;
-    unsigned commands;
-    bool (*set)(request *r, const mxArray *value);
-    const char *wanted;
-} option;
-
-static const option options[] = {
-    {"device", RUN | COMPARE, set_device, "a device, such as 'cpu' or 'cuda:0'"},
-    {"devices", COMPARE, set_devices, "two devices, such as {'cpu', 'cuda:0'}"},
-    {"variant", RUN | COMPARE, set_variant, "a variant, such as 'naive'"},
-    {"dtype", RUN | COMPARE | JUDGE, set_dtype,
-     "'single', 'double', 'int32', 'complex64' or 'complex128'"},
-    {"seed", RUN | COMPARE | JUDGE, set_seed, "a whole number from 0 to below 2^53"},
-    {"measure", RUN | COMPARE, set_measure, "a number of milliseconds"},
-    {"memory", RUN | COMPARE, set_memory, "a whole number of bytes, such as 2^30"},
-    {"block", RUN | COMPARE, set_block, "threads in x and y, such as [32 8]"},
-    {"check", COMPARE | JUDGE, set_check, "'auto', 'full' or 'sample'"},
-    {"require", COMPARE | JUDGE, set_requirement, "'identical', 'rounding' or 'imprecise'"},
-    {"result", JUDGE, set_result, "a matrix"},
-};
-
-static void refuse_name(const char *name, int position, command_bit command)
+static const ga_option *find_option(const char *name, int position, ga_command asked)
 {
     char known[256] = "";
-    for (size_t i = 0; i < COUNT(options); i++) {
-        const size_t used = strlen(known);
-        if (options[i].commands & command)
-            (void)snprintf(known + used, sizeof known - used, "%s'%s'", used > 0 ? ", " : "",
-                           options[i].name);
+    const ga_option *option = NULL;
+    for (size_t i = 0, used = 0; (option = ga_option_at(i)); i++, used = strlen(known)) {
+        if (!is_offered(option, asked))
+            continue;
+        if (name && strcasecmp(name, option->flag + 2) == 0)
+            return option;
+        (void)snprintf(known + used, sizeof known - used, "%s'%s'", used > 0 ? ", " : "",
+                       option->flag + 2);
     }
     if (name)
         mexErrMsgIdAndTxt("gpuarith:option",
@@ -149,18 +88,17 @@ static void refuse_name(const char *name, int position, command_bit command)
     mexErrMsgIdAndTxt("gpuarith:option",
                       "Argument %d must be the name of an option: %s. Matrices come before those.",
                       position, known);
+    return NULL;
 }
 
 void read_option(const char *name, int position, const mxArray *value, request *r)
 {
-    for (size_t i = 0; name && i < COUNT(options); i++) {
-        const option *o = &options[i];
-        if (!(o->commands & r->command) || strcasecmp(name, o->name) != 0)
-            continue;
-        if (!value || !o->set(r, value))
-            mexErrMsgIdAndTxt("gpuarith:option", "'%s' must be followed by %s.", o->name,
-                              o->wanted);
-        return;
-    }
-    refuse_name(name, position, r->command);
+    const ga_option *option = find_option(name, position, r->asked->command);
+    char text[2 * WORD_SIZE];
+    if (value && strcmp(option->flag, "--result") == 0)
+        r->given = columns_of(value, "The result to judge");
+    else if (!value ||
+             ga_request_set(r->asked, option, value_text(option, value, text), NULL) != GA_OK)
+        mexErrMsgIdAndTxt("gpuarith:option", "'%s' must be followed by %s.", option->flag + 2,
+                          option->in_matlab);
 }

@@ -1,6 +1,7 @@
 /* Results as arrays, and records as structs whose fields are named as in the JSON. */
 #include "mex/call.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static mxArray *new_structs(size_t count)
@@ -14,11 +15,20 @@ typedef struct element {
     size_t index;
 } element;
 
-static void set(element e, const char *name, mxArray *value)
+/* `path` has a dot after each enclosing struct, which is made if it is missing. */
+static void set(element e, const char *path, mxArray *value)
 {
+    char name[GA_TEXT_SIZE];
+    const int length = (int)strcspn(path, ".");
+    (void)snprintf(name, sizeof name, "%.*s", length, path);
     const int known = mxGetFieldNumber(e.array, name);
-    mxSetFieldByNumber(e.array, (mwIndex)e.index, known < 0 ? mxAddField(e.array, name) : known,
-                       value);
+    const int field = known < 0 ? mxAddField(e.array, name) : known;
+    mxArray *inner = path[length] ? mxGetFieldByNumber(e.array, (mwIndex)e.index, field) : NULL;
+    if (!inner)
+        mxSetFieldByNumber(e.array, (mwIndex)e.index, field,
+                           inner = path[length] ? new_structs(1) : value);
+    if (path[length])
+        set((element){inner, 0}, path + length + 1, value);
 }
 
 static void set_number(element e, const char *name, double number)
@@ -36,11 +46,34 @@ static void set_flag(element e, const char *name, bool flag)
     set(e, name, mxCreateLogicalScalar(flag));
 }
 
-static element add_struct(element e, const char *name)
+/* What is null in the JSON is empty here. */
+static void set_field(void *user, const ga_run_field *field)
 {
-    const element inner = {new_structs(1), 0};
-    set(e, name, inner.array);
-    return inner;
+    const element e = *(element *)user;
+    switch (field->kind) {
+    case GA_VALUE_TEXT: {
+        char *text = mxCalloc(field->count + 1, 1);
+        set_text(e, field->path, field->is_null ? "" : memcpy(text, field->text, field->count));
+        mxFree(text);
+        break;
+    }
+    case GA_VALUE_FLAG:
+        set_flag(e, field->path, field->numbers[0] != 0);
+        break;
+    case GA_VALUE_INTEGER:
+    case GA_VALUE_REAL: {
+        mxArray *row = mxCreateDoubleMatrix(field->count > 0, (mwSize)field->count, mxREAL);
+        if (field->count > 0)
+            memcpy(mxGetData(row), field->numbers, field->count * sizeof(double));
+        set(e, field->path, row);
+        break;
+    }
+    }
+}
+
+static ga_shape shape_of(const ga_matrix *matrix)
+{
+    return (ga_shape){ga_matrix_rows(matrix), ga_matrix_cols(matrix), ga_matrix_dtype(matrix)};
 }
 
 static void set_notes(element e, const messages *said)
@@ -51,29 +84,6 @@ static void set_notes(element e, const messages *said)
     set(e, "notes", notes);
 }
 
-/* Returns its `ms`. */
-static element describe_run(element e, const ga_run_record *r)
-{
-    set_text(e, "device", r->device);
-    set_text(e, "device_name", r->device_name);
-    set_flag(e, "gpu", r->is_gpu);
-    set_text(e, "variant", r->variant);
-    set_text(e, "dtype", ga_dtype_name(ga_matrix_dtype(r->result)));
-    set_number(e, "threads", r->threads);
-    set_number(e, "tiles", (double)r->tiles);
-    set_number(e, "bytes", r->bytes);
-    set_number(e, "flops", r->flops);
-    set_number(e, "samples", (double)r->kernel.samples);
-    const element ms = add_struct(e, "ms");
-    set_number(ms, "setup", r->setup_ms);
-    set_number(ms, "upload", r->upload.median);
-    set_number(ms, "kernel", r->kernel.median);
-    set_number(ms, "download", r->download.median);
-    set_number(ms, "network", r->network.median);
-    set_number(ms, "total", r->total.median);
-    return ms;
-}
-
 static void deliver_run(const answer *a, const messages *said, int count, mxArray *outputs[])
 {
     const double start = now_ms();
@@ -81,48 +91,25 @@ static void deliver_run(const answer *a, const messages *said, int count, mxArra
     const double convert_ms = a->convert_ms + now_ms() - start;
     if (count < 2)
         return;
-    const element info = {outputs[1] = new_structs(1), 0};
+    element info = {outputs[1] = new_structs(1), 0};
     set_text(info, "name", a->name);
-    set_number(describe_run(info, a->record), "convert", convert_ms);
+    ga_run_record_fields(a->record, shape_of(a->record->result), set_field, &info);
+    set_number(info, "ms.convert", convert_ms);
     set_notes(info, said);
 }
 
-static mxArray *describe_sides(const ga_comparison *c)
+static mxArray *describe_sides(const ga_comparison *c, int32_t first, int32_t count)
 {
-    const size_t count = c->runs[1]->device[0] ? 2 : 1; /* a given result has no run */
-    mxArray *runs = new_structs(count);
-    for (size_t i = 0; i < count; i++) {
-        const element run = {runs, i};
-        describe_run(run, c->runs[i]);
-        set_text(run, "verdict", ga_verdict_name(c->verdicts[i]));
-        set_number(run, "max_error", c->max_error[i]);
-        set_number(run, "wrong_cells", (double)c->wrong_cells[i]);
-        set_number(run, "right_digits", c->right_digits[i]);
-    }
-    return runs;
+    element side = {new_structs((size_t)count), 0};
+    for (int32_t i = first; i < first + count; i++, side.index++)
+        ga_comparison_side_fields(c, i, shape_of(c->runs[0]->result), set_field, &side);
+    return side.array;
 }
 
 static void print_sentence(const char *sentence)
 {
     if (sentence[0])
         mexPrintf("%s\n", sentence);
-}
-
-static void set_step(element report, const ga_comparison *c, const char *expression)
-{
-    size_t bytes = 0;
-    const char *start = ga_comparison_step(c, expression, &bytes);
-    if (!start) {
-        set(report, "step", mxCreateDoubleMatrix(0, 0, mxREAL));
-        return;
-    }
-    char *text = mxCalloc(bytes + 1, 1);
-    memcpy(text, start, bytes);
-    const element step = add_struct(report, "step");
-    set_number(step, "column", (double)c->step_column);
-    set_number(step, "length", (double)c->step_length);
-    set_text(step, "text", text);
-    mxFree(text);
 }
 
 static void deliver_comparison(const ga_comparison *c, const char *expression, const messages *said,
@@ -135,25 +122,12 @@ static void deliver_comparison(const ga_comparison *c, const char *expression, c
         print_sentence(strcmp(c->worth, c->speed) != 0 ? c->worth : "");
         return;
     }
-    const element report = {outputs[0] = new_structs(1), 0};
-    set_text(report, "verdict", ga_verdict_name(c->verdict));
-    set_text(report, "cause", ga_cause_name(c->cause));
-    set_text(report, "sentence", c->sentence);
-    set_text(report, "speed", c->speed);
-    set_text(report, "worth", c->worth);
-    set_flag(report, "sampled", c->is_sampled);
-    set_text(report, "coverage", c->coverage);
-    set_number(report, "digits", c->digits);
-    set_number(report, "right_digits", c->right_digits[ga_comparison_verdict_side(c)]);
-    set_flag(report, "cancels", c->cancels);
-    set_number(report, "undecided_cells", (double)c->undecided_cells);
-    set_step(report, c, expression);
-    const element worst = add_struct(report, "worst");
-    set_number(worst, "row", (double)c->worst_row + 1);
-    set_number(worst, "col", (double)c->worst_col + 1);
-    set_number(report, "differing_cells", (double)c->differing_cells);
-    set_number(report, "max_difference", c->max_difference);
-    set(report, "runs", describe_sides(c));
+    element report = {outputs[0] = new_structs(1), 0};
+    const bool is_given = !c->runs[1]->device[0];
+    ga_comparison_fields(c, expression, set_field, &report);
+    set(report, "runs", describe_sides(c, 0, is_given ? 1 : 2));
+    if (is_given)
+        set(report, "given", describe_sides(c, 1, 1));
     set_notes(report, said);
     for (int i = 1; i < count; i++)
         outputs[i] = array_from_matrix(c->runs[i - 1]->result);

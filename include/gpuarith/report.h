@@ -2,10 +2,36 @@
 #ifndef GPUARITH_REPORT_H
 #define GPUARITH_REPORT_H
 
-#include "files.h"
-#include "lab.h"
+#include "request.h"
 
 GA_BEGIN_C
+
+typedef enum ga_value_kind {
+    GA_VALUE_TEXT,
+    GA_VALUE_FLAG,
+    GA_VALUE_INTEGER,
+    GA_VALUE_REAL
+} ga_value_kind;
+
+/* A field of a run, for a front end that makes structures of its own language. */
+typedef struct ga_run_field {
+    const char *path; /* its key in the JSON, with a dot after each enclosing one: "ms.total" */
+    ga_value_kind kind;
+    bool is_null, is_list;
+    size_t count;          /* of the text's bytes or of the numbers; 0 if it is null */
+    const char *text;      /* not terminated */
+    const double *numbers; /* a flag is 0 or 1 */
+} ga_run_field;
+typedef void (*ga_field_callback)(void *user, const ga_run_field *field);
+
+/* These give each field in turn, and hold nothing that would leak if `take` never returned. `shape`
+ * is the result's. The last gives a side's findings, and its record unless it is a given result. */
+GA_API void ga_run_record_fields(const ga_run_record *record, ga_shape shape,
+                                 ga_field_callback take, void *user);
+GA_API void ga_comparison_fields(const ga_comparison *comparison, const char *expression,
+                                 ga_field_callback take, void *user);
+GA_API void ga_comparison_side_fields(const ga_comparison *comparison, int32_t side, ga_shape shape,
+                                      ga_field_callback take, void *user);
 
 /* The JSON that the command line prints. The caller frees `*text` with free(). */
 GA_API ga_status ga_run_record_json(const ga_run_record *record, char **text, ga_error *error);
@@ -51,11 +77,13 @@ typedef struct ga_report {
     const ga_kernel_spec *kernel;
     const char *kernel_path;    /* a file that still holds its source, or NULL */
     ga_requirement requirement; /* goes into the command that repeats the run */
+    /* In place of `job`, `devices`, `options`, `read`, `kernel` and `requirement`. */
+    const ga_request *request;
 } ga_report;
 #define GA_REPORT_INIT                                                                             \
     {                                                                                              \
         sizeof(ga_report), NULL, {0, 0, GA_DTYPE_AUTO}, NULL, NULL, 0, {NULL, NULL}, NULL, NULL,   \
-            NULL, NULL, NULL, 0, 0, NULL, NULL, GA_REQUIRE_NOTHING                                 \
+            NULL, NULL, NULL, 0, 0, NULL, NULL, GA_REQUIRE_NOTHING, NULL                           \
     }
 
 typedef enum ga_report_format {

@@ -118,6 +118,9 @@ GA_API ga_status ga_comparison_judge(ga_session *session, const ga_job *job,
  * and `label`, and the verdict is about that one. */
 GA_API ga_status ga_judge(ga_session *session, const ga_job *job, const ga_matrix *result,
                           const ga_observer *observer, ga_comparison **comparison, ga_error *error);
+/* The copy shares the matrices or, unless `with_matrices`, has none and so keeps none in memory. */
+GA_API ga_status ga_comparison_copy(const ga_comparison *comparison, bool with_matrices,
+                                    ga_comparison **copy, ga_error *error);
 GA_API void ga_comparison_free(ga_comparison *comparison);
 
 /* The side that the verdict of ga_compare or ga_judge is about: a given result, else the worse. */

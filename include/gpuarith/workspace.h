@@ -96,5 +96,26 @@ GA_API ga_status ga_workspace_read(const char *path, const ga_observer *observer
                                    ga_workspace **workspace, ga_error *error);
 GA_API void ga_workspace_free(ga_workspace *workspace); /* one that ga_workspace_read gave */
 
+/* A file must not choose where matrices are sent. This refuses a remote device that is among those
+ * that workspaces have `named`, unless the user has added it to `known`, which may be NULL. */
+GA_API ga_status ga_workspace_device_check(const char *device, const char *const *named,
+                                           size_t named_count, const ga_device_list *known,
+                                           ga_error *error);
+
+/* Cells that a history holds in memory: an input of a run, or all that came of one. */
+typedef struct ga_history_cells {
+    size_t age;             /* of the run: 0 for the newest */
+    const ga_matrix *input; /* NULL for the results */
+    int64_t bytes;
+    bool is_kept;
+} ga_history_cells;
+#define GA_HISTORY_MEMORY_BYTES ((int64_t)2 << 30)
+
+/* Sets `is_kept` of each item, given newest first. The newest run keeps all its own, and the others
+ * keep theirs until `budget` is exceeded. An input costs nothing if it is among `held`, which the
+ * caller has anyway, or if a newer run keeps it. */
+GA_API void ga_history_budget(ga_history_cells *items, size_t count, const ga_matrix *const *held,
+                              size_t held_count, int64_t budget);
+
 GA_END_C
 #endif

@@ -1,5 +1,6 @@
 """The MEX function in real Octave, whose own arithmetic says what is right."""
 
+import json
 import os
 import shutil
 import signal
@@ -208,6 +209,38 @@ def test_compare_gives_the_verdict_and_both_results(octave, listing):
         assert(r.runs(2).max_error, max(max(abs(double(C2) - double(A) * double(A)'))), 1e-9)""")
     pair = "'devices', {'cpu@naive', 'cpu'}, 'measure', 0"
     assert octave.run(f"gpuarith('compare', 'A + 1', M, {pair})").startswith("Identical")
+
+
+def paths_in(value, start=""):
+    """The keys of a record and of those within it. Octave writes a list of one as its item."""
+    if isinstance(value, list):
+        return set().union(*(paths_in(item, start) for item in value))
+    if not isinstance(value, dict):
+        return set()
+    within = (paths_in(item, f"{start}{key}.") for key, item in value.items())
+    return {start + key for key in value}.union(*within)
+
+
+@pytest.mark.parametrize(
+    ("call", "arguments"),
+    [
+        (f"[~, r] = gpuarith('7', {CPU})", "run 7 --device cpu"),
+        (
+            "r = gpuarith('compare', '7', 'devices', {'cpu', 'cpu'}, 'measure', 0)",
+            "compare 7 --devices cpu,cpu --measure 0",
+        ),
+        ("r = gpuarith('judge', '7', 'result', 7)", "judge 7 --result {seven}"),
+    ],
+)
+def test_the_fields_are_those_of_the_json(octave, cli, tmp_path, call, arguments):
+    seven = tmp_path / "seven.csv"
+    seven.write_text("7\n")
+    printed = cli(*(word.format(seven=seven) for word in arguments.split()), "--json").stdout
+    context = ("expression", "inputs", "command", "date", "version", "given.file")
+    in_json = {path for path in paths_in(json.loads(printed)) if not path.startswith(context)}
+    in_mex = paths_in(json.loads(octave.run(f"{call}; disp(jsonencode(r))")))
+    # Peaks that were not measured are one null in the JSON.
+    assert {path for path in in_mex if "peak." not in path} - {"ms.convert"} == in_json
 
 
 def test_judge_finds_the_wrong_cell(octave):

@@ -1,6 +1,7 @@
 #include "wire/messages.h"
 
 #include "core/dtype.h"
+#include "wire/fields.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -62,14 +63,14 @@ static void field_symbol(ga_frame *frame, ga_symbol *symbol)
     ga_field_text(frame, symbol->name, sizeof symbol->name);
     field_size(frame, &shape->rows);
     field_size(frame, &shape->cols);
-    shape->dtype = (ga_dtype)ga_field_integer(frame, shape->dtype, GA_FLOAT32, GA_COMPLEX128);
+    shape->dtype = (ga_dtype)ga_field_integer(frame, shape->dtype, 1, GA_DTYPE_COUNT - 1);
 }
 
 void ga_message_request(ga_frame *frame, ga_worker_request *request)
 {
     ga_formula *source = &request->source;
     field_settings(frame, &request->settings);
-    source->dtype = (ga_dtype)ga_field_integer(frame, source->dtype, 0, GA_COMPLEX128);
+    source->dtype = (ga_dtype)ga_field_integer(frame, source->dtype, 0, GA_DTYPE_COUNT - 1);
     source->symbol_count =
         (int32_t)ga_field_integer(frame, source->symbol_count, 0, GA_MAX_EXPRESSION_BYTES);
     if (frame->is_received) {
@@ -97,39 +98,41 @@ void ga_worker_request_free(ga_worker_request *request)
     free((void *)request->source.symbols);
 }
 
-static void field_time(ga_frame *frame, ga_time *time)
+static void field_struct(ga_frame *frame, const ga_schema *schema, char *record);
+
+static void field_value(ga_frame *frame, const ga_key *key, char *record, size_t index)
 {
-    ga_field_amount(frame, &time->median);
-    ga_field_amount(frame, &time->q1);
-    ga_field_amount(frame, &time->q3);
-    time->samples = ga_field_integer(frame, time->samples, 0, GA_MAX_SAMPLES);
+    void *at = record + key->offset + index * key->size;
+    if (key->kind == GA_KEY_CHARS)
+        ga_field_words(frame, at, key->size);
+    else if (key->kind == GA_KEY_FLAG)
+        ga_field_bool(frame, at);
+    else if (key->kind == GA_KEY_AMOUNT)
+        ga_field_amount(frame, at);
+    else if (key->kind == GA_KEY_INTEGER)
+        ga_key_set_integer(key, at,
+                           ga_field_integer(frame, ga_key_integer(key, at), (int64_t)key->least,
+                                            (int64_t)key->most));
+    else if (key->kind == GA_KEY_STRUCT)
+        field_struct(frame, key->schema, at);
+    else /* no other kind can be sent */
+        frame->is_broken = true;
+}
+
+static void field_struct(ga_frame *frame, const ga_schema *schema, char *record)
+{
+    for (const ga_key *key = schema->keys; key < schema->keys + schema->count; key++) {
+        for (size_t i = 0; key->is_sent && i < ga_key_count(key, record); i++) {
+            field_value(frame, key, record, i);
+            if (key->is_paired)
+                field_value(frame, key + 1, record, i);
+        }
+    }
 }
 
 void ga_message_record(ga_frame *frame, ga_run_record *record)
 {
-    ga_field_words(frame, record->device_name, sizeof record->device_name);
-    ga_field_words(frame, record->variant, sizeof record->variant);
-    ga_field_bool(frame, &record->is_gpu);
-    ga_field_int32(frame, &record->threads);
-    for (int i = 0; i < 2; i++) {
-        ga_field_int32(frame, &record->grid[i]);
-        ga_field_int32(frame, &record->block[i]);
-    }
-    field_size(frame, &record->tiles);
-    ga_field_amount(frame, &record->setup_ms);
-    field_time(frame, &record->upload);
-    field_time(frame, &record->kernel);
-    field_time(frame, &record->download);
-    field_time(frame, &record->total);
-    ga_field_amount(frame, &record->first_ms);
-    ga_field_amount(frame, &record->bytes);
-    ga_field_amount(frame, &record->flops);
-    ga_field_bool(frame, &record->is_compute_bound);
-    for (int64_t i = 0; i < record->kernel.samples; i++)
-        ga_field_amount(frame, &record->kernel_ms[i]);
-    ga_field_amount(frame, &record->peak_gb_per_s);
-    ga_field_amount(frame, &record->peak_gflop_per_s);
-    ga_field_words(frame, record->peak_arithmetic, sizeof record->peak_arithmetic);
+    field_struct(frame, &ga_record_schema, (char *)record);
 }
 
 void ga_message_device(ga_frame *frame, ga_device *device)

@@ -2,10 +2,6 @@
  * written into the expression, its making would be timed and judged too. */
 #include "core/dtype.h"
 #include "report/report.h"
-#include "report/shell.h"
-
-#include <inttypes.h>
-#include <string.h>
 
 enum { MOST_CELLS_SPELLED_OUT = 256 };
 
@@ -36,7 +32,7 @@ static void put_part(FILE *out, const ga_matrix *matrix, bool is_imaginary)
             const ga_scalar cell = ga_matrix_get(matrix, row, col);
             ga_put(out, "%s", col > 0 ? ", " : row > 0 ? "; " : "[");
             put_number(out, is_imaginary ? cell.im : cell.re,
-                       ga_computes_in_single(ga_matrix_dtype(matrix)));
+                       ga_dtype_real(ga_matrix_dtype(matrix)) == GA_FLOAT32);
         }
     }
     ga_put(out, "]");
@@ -55,46 +51,22 @@ static void put_literal(FILE *out, const ga_matrix *matrix)
            ga_dtype_name(ga_dtype_real(ga_matrix_dtype(matrix))));
 }
 
-/* A value that begins with a minus sign could be taken for --help. */
-static void put_option(FILE *out, const char *name, const char *value)
+static void set_read_options(ga_request_store *request, const ga_read_options *read)
 {
-    ga_put(out, " --%s%c", name, value[0] == '-' ? '=' : ' ');
-    ga_put_shell_word(out, value);
-}
-
-static void put_read_options(FILE *out, const ga_read_options *read)
-{
-    const char separator[] = {read->separator, '\0'};
-    if (read->separator)
-        put_option(out, "separator",
-                   read->separator == '\t'  ? "tab"
-                   : read->separator == ' ' ? "space"
-                                            : separator);
-    if (read->decimal)
-        put_option(out, "decimal", (char[]){read->decimal, '\0'});
-    if (read->header != GA_DETECT)
-        put_option(out, "header", read->header == GA_YES ? "yes" : "no");
-    if (read->row_labels != GA_DETECT)
-        put_option(out, "row-labels", read->row_labels == GA_YES ? "yes" : "no");
-    if (read->skip_lines > 0)
-        ga_put(out, " --skip-lines %" PRId64, read->skip_lines);
-    if (read->skip_columns)
-        put_option(out, "skip-columns", read->skip_columns);
-    const char *encoding =
-        read->encoding_name ? read->encoding_name : ga_encoding_name(read->encoding);
-    if (encoding)
-        put_option(out, "encoding", encoding);
+    ga_options_copy(&request->read, read);
+    if (!request->read.encoding_name)
+        request->read.encoding_name = ga_encoding_name(request->read.encoding);
 }
 
 static void put_reading(FILE *out, const ga_report_input *input)
 {
-    ga_read_options read = GA_READ_OPTIONS_INIT;
-    ga_options_copy(&read, input->read);
+    ga_request_store request;
+    ga_request_init(&request, GA_COMMAND_RUN);
+    set_read_options(&request, input->read);
+    request.job.dtype = input->converted;
     ga_put(out, "A A=");
     ga_put_shell_word(out, input->path);
-    put_read_options(out, &read);
-    if (input->converted != GA_DTYPE_AUTO)
-        put_option(out, "dtype", ga_dtype_name(input->converted));
+    ga_put_options(out, &request);
 }
 
 static void put_saving_hint(FILE *out, const char *name, const char *extension,
@@ -140,8 +112,6 @@ static void put_job(FILE *out, const ga_report *r)
     ga_put_shell_word(out, !r->kernel       ? r->job->expression
                            : r->kernel_path ? r->kernel_path
                                             : "kernel.cu");
-    if (r->kernel)
-        put_option(out, "expect", r->job->expression);
     for (const ga_report_input *input = r->inputs; input < r->inputs + r->input_count; input++) {
         ga_put(out, " %s=", input->name);
         if (is_made_first(input))
@@ -153,63 +123,27 @@ static void put_job(FILE *out, const ga_report *r)
     }
 }
 
-static void put_run_options(FILE *out, const ga_report *r)
-{
-    const ga_run_options *options = r->options;
-    ga_put(out, " --devices ");
-    ga_put_shell_word(out, r->devices[0]);
-    ga_put(out, ",");
-    ga_put_shell_word(out, r->devices[1]);
-    if (options->variant)
-        put_option(out, "variant", options->variant);
-    if (options->block_x > 0)
-        ga_put(out, " --block %" PRId32 "x%" PRId32, options->block_x, options->block_y);
-    if (options->memory > 0 && options->memory % (1 << 20) == 0)
-        ga_put(out, " --memory %" PRId64 "M", options->memory >> 20);
-    else if (options->memory > 0)
-        ga_put(out, " --memory %" PRId64, options->memory);
-    if (options->measure_ms != GA_DEFAULT_MEASURE_MS)
-        ga_put(out, " --measure %" PRId64, (int64_t)options->measure_ms);
-}
-
-static void put_kernel_options(FILE *out, const ga_report *r)
-{
-    const ga_kernel_spec *kernel = r->kernel;
-    const char *const texts[][2] = {{"device", r->devices[1]},
-                                    {"variant", kernel->variant},
-                                    {"function", kernel->function},
-                                    {"grid", kernel->grid},
-                                    {"shared", kernel->shared}};
-    for (size_t i = 0; i < GA_COUNT(texts); i++)
-        if (texts[i][1] && texts[i][1][0])
-            put_option(out, texts[i][0], texts[i][1]);
-    if (kernel->block_x > 0)
-        ga_put(out, " --block %" PRId32 "x%" PRId64, kernel->block_x, ga_max(1, kernel->block_y));
-    for (size_t i = 0; i < kernel->argument_count; i++)
-        put_option(out, "arg", kernel->arguments[i]);
-    ga_put(out, "%s%s", kernel->zero_result ? " --zero" : "",
-           kernel->fast_math ? " --fast-math" : "");
-    if (kernel->limit_ms > 0 && kernel->limit_ms != GA_KERNEL_LIMIT_MS)
-        ga_put(out, " --limit %" PRId64, (int64_t)kernel->limit_ms);
-}
-
 static void put_options(FILE *out, const ga_report *r)
 {
+    ga_request_store s;
+    ga_request_init(&s, r->given    ? GA_COMMAND_JUDGE
+                        : r->kernel ? GA_COMMAND_KERNEL
+                                    : GA_COMMAND_COMPARE);
+    s.job = *r->job;
+    s.run = *r->options;
+    set_read_options(&s, r->read);
+    s.request.requirement = r->requirement;
+    s.request.first_device = r->devices[0];
     if (r->given)
-        put_option(out, "result", r->given->path ? r->given->path : "result.npy");
-    else if (r->kernel)
-        put_kernel_options(out, r);
-    else
-        put_run_options(out, r);
-    if (r->job->dtype != GA_DTYPE_AUTO)
-        put_option(out, "dtype", ga_dtype_name(r->job->dtype));
-    if (r->job->seed != 0)
-        ga_put(out, " --seed %" PRIu64, r->job->seed);
-    if (r->job->check != GA_CHECK_AUTO)
-        put_option(out, "check", ga_check_name(r->job->check));
-    if (ga_requirement_name(r->requirement))
-        put_option(out, "require", ga_requirement_name(r->requirement));
-    put_read_options(out, r->read);
+        s.request.given_file = r->given->path ? r->given->path : "result.npy";
+    if (r->kernel) {
+        s.kernel = *r->kernel;
+        s.kernel.architecture = 0; /* it is the device's */
+        s.kernel.measure_ms = GA_KERNEL_MEASURE_MS;
+        s.kernel.limit_ms = s.kernel.limit_ms > 0 ? s.kernel.limit_ms : GA_KERNEL_LIMIT_MS;
+    }
+    s.run.device = s.kernel.device = r->devices[1];
+    ga_put_options(out, &s);
 }
 
 ga_status ga_report_put_command(FILE *out, const ga_report *report, const ga_observer *observer,

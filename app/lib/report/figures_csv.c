@@ -9,60 +9,29 @@
 typedef struct column {
     const char *title;
     bool is_of_side;
-    const char *key, *inner_keys[2]; /* `key` is NULL where it is the title */
+    const char *path;
 } column;
 
-#define OF_RUN(title)                                                                              \
-    {                                                                                              \
-        title, false, NULL,                                                                        \
-        {                                                                                          \
-            NULL                                                                                   \
-        }                                                                                          \
-    }
-#define OF_SIDE(title)                                                                             \
-    {                                                                                              \
-        title, true, NULL,                                                                         \
-        {                                                                                          \
-            NULL                                                                                   \
-        }                                                                                          \
-    }
-#define TIME(phase)                                                                                \
-    {                                                                                              \
-        phase "_ms", true, "ms",                                                                   \
-        {                                                                                          \
-            phase                                                                                  \
-        }                                                                                          \
-    }
-#define SPREAD(phase, key, unit)                                                                   \
-    {                                                                                              \
-        phase "_" key unit, true, "spread",                                                        \
-        {                                                                                          \
-            phase, key                                                                             \
-        }                                                                                          \
-    }
-#define PEAK(key)                                                                                  \
-    {                                                                                              \
-        "peak_" key, true, "peak",                                                                 \
-        {                                                                                          \
-            key                                                                                    \
-        }                                                                                          \
-    }
-
 // clang-format off
+#define OF_RUN(title) {title, false, title}
+#define OF_SIDE(title) {title, true, title}
+#define TIME(phase) {phase "_ms", true, "ms." phase}
+#define SPREAD(phase, key, unit) {phase "_" key unit, true, "spread." phase "." key}
+#define PEAK(key) {"peak_" key, true, "peak." key}
 static const column columns[] = {
     OF_RUN("date"), OF_RUN("expression"), OF_SIDE("rows"), OF_SIDE("cols"), OF_SIDE("dtype"),
     OF_RUN("verdict"), OF_RUN("cause"), OF_RUN("sampled"), OF_RUN("differing_cells"),
     OF_RUN("max_difference"), OF_RUN("break_even_steps"),
     OF_SIDE("label"), OF_SIDE("device"), OF_SIDE("device_name"), OF_SIDE("variant"),
     OF_SIDE("threads"), OF_SIDE("tiles"),
-    {"side_verdict", true, "verdict", {NULL}}, OF_SIDE("max_error"), OF_SIDE("wrong_cells"),
+    {"side_verdict", true, "verdict"}, OF_SIDE("max_error"), OF_SIDE("wrong_cells"),
     TIME("setup"), TIME("first"), TIME("upload"), TIME("kernel"), TIME("download"), TIME("total"),
     SPREAD("kernel", "q1", "_ms"), SPREAD("kernel", "q3", "_ms"), SPREAD("kernel", "samples", ""),
     SPREAD("total", "q1", "_ms"), SPREAD("total", "q3", "_ms"), SPREAD("total", "samples", ""),
     OF_SIDE("bytes"), OF_SIDE("flops"), PEAK("gb_per_s"), PEAK("gflop_per_s"),
     OF_SIDE("limit"), OF_SIDE("share"), TIME("network"), TIME("send"), OF_SIDE("sent_bytes"),
     OF_RUN("judged"), OF_RUN("digits"), OF_SIDE("right_digits"), OF_RUN("cancels"),
-    OF_RUN("undecided_cells"), {"step", false, "step", {"text"}},
+    OF_RUN("undecided_cells"), {"step", false, "step.text"},
 };
 // clang-format on
 
@@ -81,9 +50,7 @@ static bool put_text(FILE *out, const char *text)
 
 static bool put_cell(FILE *out, const column *c, const json_t *run, const json_t *side)
 {
-    const json_t *value = json_object_get(c->is_of_side ? side : run, c->key ? c->key : c->title);
-    for (size_t i = 0; i < GA_COUNT(c->inner_keys) && c->inner_keys[i]; i++)
-        value = json_object_get(value, c->inner_keys[i]);
+    const json_t *value = ga_json_at(c->is_of_side ? side : run, c->path);
     if (json_is_string(value))
         return put_text(out, json_string_value(value));
     return !value || json_is_null(value) ||

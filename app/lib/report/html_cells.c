@@ -63,7 +63,7 @@ static void put_worst_cell(FILE *out, const ga_comparison *c, int64_t row, int64
     }
     /* With a few digits more than the results have, where it has them. */
     ga_format_scalar(ga_matrix_get(c->reference, row, col), c->reference->dtype,
-                     ga_computes_in_single(c->runs[0]->result->dtype) ? 11 : 0, text);
+                     ga_type(c->runs[0]->result->dtype)->digits < 11 ? 11 : 0, text);
     ga_html(out, "<td>%s</td>", text);
     ga_html(out, "<td>%s</td></tr>\n",
             ga_format_figure(ga_matrix_get(c->allowed, row, col).re, text));

@@ -2,7 +2,41 @@
 #include "report/html.h"
 
 #include <math.h>
+#include <png.h>
 #include <stdlib.h>
+
+static void put_base64(FILE *out, const unsigned char *bytes, size_t size)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (size_t at = 0; at < size; at += 3) {
+        uint32_t group = 0;
+        for (size_t i = 0; i < 3; i++)
+            group = group << 8 | (at + i < size ? bytes[at + i] : 0U);
+        for (size_t i = 0; i < 4; i++)
+            (void)fputc(at + i <= size ? digits[group >> (18 - 6 * i) & 63] : '=', out);
+    }
+}
+
+/* The pixels are 0xAARRGGBB. */
+static ga_status put_png_uri(FILE *out, const uint32_t *pixels, int32_t width, int32_t height,
+                             ga_error *error)
+{
+    png_image image = {.version = PNG_IMAGE_VERSION,
+                       .width = (png_uint_32)width,
+                       .height = (png_uint_32)height,
+                       .format = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? PNG_FORMAT_BGRA
+                                                                           : PNG_FORMAT_ARGB};
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+    unsigned char *bytes = malloc(size);
+    const bool is_encoded =
+        bytes && png_image_write_to_memory(&image, bytes, &size, 0, pixels, 0, NULL);
+    if (is_encoded) {
+        ga_put(out, "data:image/png;base64,");
+        put_base64(out, bytes, size);
+    }
+    free(bytes);
+    return is_encoded ? GA_OK : ga_fail_memory(error, size);
+}
 
 /* No wider than it is shown: a browser that shrinks a picture could drop the one bad pixel. */
 enum { MOST_PIXELS = 320, SCALE_STOPS = 16 };
@@ -72,7 +106,7 @@ static ga_status put_picture(FILE *out, const ga_report *r, const ga_heat_map *m
             "<div class=\"map\" style=\"width:calc(%d%% / 100);aspect-ratio:%d/%d\">"
             "<img alt=\"Heat map: %s\" src=\"",
             10000 * box[0] / MOST_PIXELS, box[0], box[1], title);
-    const ga_status status = ga_put_png_uri(out, pixels, width, height, error);
+    const ga_status status = put_png_uri(out, pixels, width, height, error);
     free(pixels);
     ga_put(out, "\">");
     put_worst_mark(out, r);
@@ -84,16 +118,17 @@ ga_status ga_html_heat_maps(FILE *out, const ga_report *report, const ga_observe
                             ga_error *error)
 {
     const ga_comparison *c = report->comparison;
-    ga_surface surfaces[GA_DIFFERENCE + 1];
-    ga_summary summaries[GA_DIFFERENCE + 1];
-    for (ga_subject i = GA_FIRST_RESULT; i <= GA_DIFFERENCE; i++) {
-        surfaces[i] = ga_comparison_surface(c, i, GA_MEASURE_ABSOLUTE);
+    const ga_subject subjects[] = {GA_FIRST_RESULT, GA_SECOND_RESULT, GA_DIFFERENCE};
+    ga_surface surfaces[GA_COUNT(subjects)];
+    ga_summary summaries[GA_COUNT(subjects)];
+    for (size_t i = 0; i < GA_COUNT(subjects); i++) {
+        surfaces[i] = ga_comparison_surface(c, subjects[i], GA_MEASURE_ABSOLUTE);
         GA_TRY(ga_summarize(surfaces[i], observer, &summaries[i], error));
     }
     const ga_summary common = ga_summary_merge(summaries[0], summaries[1]);
     ga_put(out, "<div class=\"maps\">\n");
-    for (ga_subject i = GA_FIRST_RESULT; i <= GA_DIFFERENCE; i++) {
-        const bool is_result = i != GA_DIFFERENCE;
+    for (size_t i = 0; i < GA_COUNT(subjects); i++) {
+        const bool is_result = subjects[i] != GA_DIFFERENCE;
         const char *title = is_result ? c->runs[i]->label : "Difference";
         const char *remark = ga_dtype_is_complex(report->shape.dtype) ? "magnitude" : "";
         if (!is_result)

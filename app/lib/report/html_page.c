@@ -1,9 +1,15 @@
 /* The HTML report: the answers first, then what they rest on. */
+#include "core/embed.h"
 #include "report/facts.h"
 #include "report/html.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#if 0
+#include "report.css"
+#endif
+GA_EMBED(ga_html_style, "report.css");
 
 enum { LONG_EXPRESSION_BYTES = 120 };
 
@@ -16,8 +22,7 @@ static void put_head(FILE *out, const ga_report *r)
             "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
             "<title>%s · gpuarith</title>\n<style>\n",
             r->job->expression);
-    for (const char *const *line = ga_html_style; *line; line++)
-        ga_put(out, "%s\n", *line);
+    ga_put(out, "%s", ga_html_style);
     char shape[GA_TEXT_SIZE];
     char date[GA_TEXT_SIZE];
     ga_html(out,

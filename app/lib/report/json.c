@@ -1,132 +1,111 @@
 #include "report/json.h"
 
-#include "core/error.h"
 #include "core/matrix.h"
+#include "report/report.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
-json_t *ga_json_number(double value)
+json_t *ga_json_string(const char *text)
 {
-    return isfinite(value) ? json_real(value) : json_null();
+    json_t *string = text ? json_string(text) : json_null();
+    if (string)
+        return string;
+    char *printable = ga_printable(text);
+    string = json_string(printable);
+    free(printable);
+    return string;
 }
 
-static json_t *spread_to_json(ga_time time)
+const json_t *ga_json_at(const json_t *object, const char *path)
 {
-    return json_pack("{s:f, s:f, s:I}", "q1", time.q1, "q3", time.q3, "samples",
-                     (json_int_t)time.samples);
+    char key[GA_TEXT_SIZE];
+    const size_t length = strcspn(path, ".");
+    ga_print(key, sizeof key, "%.*s", (int)length, path);
+    const json_t *value = json_object_get(object, key);
+    return path[length] ? ga_json_at(value, path + length + 1) : value;
 }
 
-static json_t *pair_to_json(const int32_t pair[2])
+static void set_at(json_t *object, const char *path, json_t *value)
 {
-    return pair[0] > 0 ? json_pack("[i, i]", pair[0], pair[1]) : json_null();
+    for (const char *dot = NULL; (dot = strchr(path, '.')); path = dot + 1) {
+        char key[GA_TEXT_SIZE];
+        ga_print(key, sizeof key, "%.*s", (int)(dot - path), path);
+        if (!json_object_get(object, key))
+            json_object_set_new(object, key, json_object());
+        object = json_object_get(object, key);
+    }
+    json_object_set_new(object, path, value);
 }
 
-static json_t *samples_to_json(const double *ms, int64_t count)
+static json_t *value_to_json(const ga_run_field *field, size_t index)
 {
-    json_t *samples = json_array();
-    for (int64_t i = 0; i < count && i < GA_MAX_SAMPLES; i++)
-        json_array_append_new(samples, json_real(ms[i]));
-    return samples;
+    switch (field->kind) {
+    case GA_VALUE_TEXT: {
+        char *text = strndup(field->text, field->count);
+        json_t *string = ga_json_string(text);
+        free(text);
+        return string;
+    }
+    case GA_VALUE_FLAG:
+        return json_boolean(field->numbers[index] != 0);
+    case GA_VALUE_INTEGER:
+        return json_integer((json_int_t)field->numbers[index]);
+    case GA_VALUE_REAL:
+        return isfinite(field->numbers[index]) ? json_real(field->numbers[index]) : json_null();
+    }
+    return NULL;
 }
 
-static json_t *sentence_to_json(const char *sentence)
+static void add_field(void *object, const ga_run_field *field)
 {
-    return sentence[0] ? json_string(sentence) : json_null();
+    json_t *value = field->is_null   ? json_null()
+                    : field->is_list ? json_array()
+                                     : value_to_json(field, 0);
+    for (size_t i = 0; field->is_list && i < field->count; i++)
+        json_array_append_new(value, value_to_json(field, i));
+    set_at(object, field->path, value);
 }
 
-static json_t *positive_to_json(double value)
+static json_t *without_empty_peak(json_t *object, const ga_run_record *record)
 {
-    return value > 0 ? ga_json_number(value) : json_null();
-}
-
-static json_t *peak_to_json(const ga_run_record *r)
-{
-    if (r->peak_gb_per_s <= 0 && r->peak_gflop_per_s <= 0)
-        return json_null();
-    return json_pack("{s:o, s:o, s:o}", "gb_per_s", positive_to_json(r->peak_gb_per_s),
-                     "gflop_per_s", positive_to_json(r->peak_gflop_per_s), "arithmetic",
-                     sentence_to_json(r->peak_arithmetic));
-}
-
-static void add_timings(json_t *object, const ga_run_record *r)
-{
-    json_object_set_new(object, "ms",
-                        json_pack("{s:f, s:f, s:f, s:f, s:f, s:f, s:f, s:f}", "setup", r->setup_ms,
-                                  "upload", r->upload.median, "kernel", r->kernel.median,
-                                  "download", r->download.median, "total", r->total.median, "first",
-                                  r->first_ms, "network", r->network.median, "send", r->send_ms));
-    json_object_set_new(object, "sent_bytes", json_integer((json_int_t)r->sent_bytes));
-    json_object_set_new(object, "spread",
-                        json_pack("{s:o, s:o, s:o, s:o, s:o}", "upload", spread_to_json(r->upload),
-                                  "kernel", spread_to_json(r->kernel), "download",
-                                  spread_to_json(r->download), "total", spread_to_json(r->total),
-                                  "network", spread_to_json(r->network)));
-    json_object_set_new(object, "samples_ms",
-                        json_pack("{s:o, s:o}", "kernel",
-                                  samples_to_json(r->kernel_ms, r->kernel.samples), "total",
-                                  samples_to_json(r->total_ms, r->total.samples)));
-    json_object_set_new(object, "peak", peak_to_json(r));
-    json_object_set_new(object, "limit", json_pack("s?", ga_limit_name(r->limit)));
-    json_object_set_new(object, "share", positive_to_json(r->share));
-    json_object_set_new(object, "share_sentence", sentence_to_json(r->share_sentence));
-    json_object_set_new(object, "share_remark", sentence_to_json(r->share_remark));
-}
-
-json_t *ga_json_record(const ga_run_record *r, ga_shape shape)
-{
-    json_t *object = json_pack(
-        "{s:I, s:I, s:s, s:s, s:s, s:s, s:i, s:o, s:o, s:I, s:I, s:I}", "rows",
-        (json_int_t)shape.rows, "cols", (json_int_t)shape.cols, "dtype", ga_dtype_name(shape.dtype),
-        "device", r->device, "device_name", r->device_name, "variant", r->variant, "threads",
-        r->threads, "grid", pair_to_json(r->grid), "block", pair_to_json(r->block), "tiles",
-        (json_int_t)r->tiles, "bytes", (json_int_t)r->bytes, "flops", (json_int_t)r->flops);
-    add_timings(object, r);
+    if (record->device[0] && record->peak_gb_per_s <= 0 && record->peak_gflop_per_s <= 0)
+        set_at(object, "peak", json_null());
     return object;
 }
 
-json_t *ga_json_finding(const ga_comparison *c, int64_t count)
+json_t *ga_json_record(const ga_run_record *record, ga_shape shape)
 {
-    return c->is_unjudged ? json_null() : json_integer(count);
+    json_t *object = json_object();
+    ga_run_record_fields(record, shape, add_field, object);
+    return without_empty_peak(object, record);
 }
 
-json_t *ga_json_add_finding(json_t *object, const ga_comparison *c, int side)
+static json_t *side_to_json(const ga_report *r, int32_t side)
 {
-    json_object_set_new(object, "label", json_string(c->runs[side]->label));
-    json_object_set_new(object, "verdict", json_string(ga_verdict_name(c->verdicts[side])));
-    json_object_set_new(object, "max_error", ga_json_number(c->max_error[side]));
-    json_object_set_new(object, "wrong_cells", ga_json_finding(c, c->wrong_cells[side]));
-    json_object_set_new(object, "right_digits", ga_json_finding(c, c->right_digits[side]));
-    return object;
+    json_t *object = json_object();
+    ga_comparison_side_fields(r->comparison, side, r->shape, add_field, object);
+    return without_empty_peak(object, r->comparison->runs[side]);
 }
 
-json_t *ga_json_comparison(const ga_comparison *c, ga_shape shape)
+static json_t *comparison_to_json(const ga_report *r)
 {
+    const ga_comparison *c = r->comparison;
+    json_t *object = json_object();
+    ga_comparison_fields(c, r->job->expression, add_field, object);
+    if (c->is_unjudged)
+        set_at(object, "worst", json_null());
+    else if (r->kernel)
+        set_at(object, "right_digits", json_integer(c->right_digits[1]));
     json_t *runs = json_array();
-    for (int side = 0; side < 2 && c->runs[side]->device[0]; side++)
-        json_array_append_new(runs,
-                              ga_json_add_finding(ga_json_record(c->runs[side], shape), c, side));
-    json_t *object = json_pack("{s:s, s:s?, s:s, s:b, s:s}", "verdict", ga_verdict_name(c->verdict),
-                               "cause", ga_cause_name(c->cause), "sentence", c->sentence, "sampled",
-                               c->is_sampled, "coverage", c->coverage);
-    json_object_set_new(object, "judged", json_boolean(!c->is_unjudged));
-    json_object_set_new(object, "digits", json_integer(c->digits));
-    json_object_set_new(object, "cancels", json_boolean(c->cancels));
-    json_object_set_new(object, "undecided_cells", ga_json_finding(c, c->undecided_cells));
-    json_object_set_new(object, "check_ms", json_real(c->check_ms));
-    json_object_set_new(object, "speed", sentence_to_json(c->speed));
-    json_object_set_new(object, "worth", sentence_to_json(c->worth));
-    json_object_set_new(object, "worth_detail", sentence_to_json(c->worth_detail));
-    json_object_set_new(object, "break_even_steps",
-                        c->break_even_steps > 0 ? json_integer(c->break_even_steps) : json_null());
-    json_object_set_new(object, "worst",
-                        c->is_unjudged
-                            ? json_null()
-                            : json_pack("{s:I, s:I}", "row", (json_int_t)c->worst_row + 1, "col",
-                                        (json_int_t)c->worst_col + 1));
-    json_object_set_new(object, "differing_cells", ga_json_finding(c, c->differing_cells));
-    json_object_set_new(object, "max_difference", ga_json_number(c->max_difference));
-    json_object_set_new(object, "closer", c->closer < 0 ? json_null() : json_integer(c->closer));
-    json_object_set_new(object, "runs", runs);
+    for (int32_t side = 0; side < 2 && c->runs[side]->device[0]; side++)
+        json_array_append_new(runs, side_to_json(r, side));
+    set_at(object, "runs", runs);
+    if (r->given) {
+        set_at(object, "given", side_to_json(r, 1));
+        set_at(object, "given.file", ga_json_string(r->given->path));
+    }
     return object;
 }
 
@@ -140,4 +119,106 @@ ga_status ga_json_text(json_t *value, char **text, ga_error *error)
 ga_status ga_run_record_json(const ga_run_record *record, char **text, ga_error *error)
 {
     return ga_json_text(ga_json_record(record, ga_matrix_shape(record->result)), text, error);
+}
+
+static json_t *words_to_json(const char *text)
+{
+    json_t *words = json_array();
+    while (*text) {
+        const size_t length = strcspn(text, " ");
+        json_array_append_new(words, json_stringn(text, length));
+        text += length + (text[length] == ' ');
+    }
+    return words;
+}
+
+static json_t *triple_to_json(const int32_t triple[3])
+{
+    return json_pack("[i, i, i]", triple[0], triple[1], triple[2]);
+}
+
+static json_t *device_to_json(const ga_device *d)
+{
+    json_t *object =
+        json_pack("{s:s, s:s, s:b, s:I, s:I, s:o}", "id", d->id, "name", d->name, "gpu", d->is_gpu,
+                  "memory_total", (json_int_t)d->memory_total, "memory_free",
+                  (json_int_t)d->memory_free, "variants", words_to_json(d->variants));
+    json_t *more =
+        d->is_gpu ? json_pack("{s:o, s:i, s:i, s:o, s:o, s:s, s:s}", "compute_capability",
+                              json_sprintf("%d.%d", d->capability_major, d->capability_minor),
+                              "multiprocessors", d->multiprocessors, "max_threads_per_block",
+                              d->max_threads_per_block, "max_block", triple_to_json(d->max_block),
+                              "max_grid", triple_to_json(d->max_grid), "driver_version",
+                              d->driver_version, "runtime_version", d->runtime_version)
+                  : json_pack("{s:i, s:s}", "threads", d->threads, "blas", d->blas);
+    json_object_update(object, more);
+    json_decref(more);
+    json_object_set_new(object, "saved", json_boolean(d->is_saved));
+    json_object_set_new(object, "worker", json_pack("s?", d->worker[0] ? d->worker : NULL));
+    json_object_set_new(object, "launcher", json_pack("s?", d->launcher[0] ? d->launcher : NULL));
+    return object;
+}
+
+static json_t *devices_to_json(const ga_device_list *list)
+{
+    json_t *devices = json_array();
+    for (size_t i = 0; i < list->count; i++)
+        json_array_append_new(devices, device_to_json(list->devices[i]));
+    return devices;
+}
+
+ga_status ga_device_list_json(const ga_device_list *list, char **text, ga_error *error)
+{
+    return ga_json_text(json_pack("{s:o, s:s, s:s?}", "devices", devices_to_json(list), "default",
+                                  list->preferred, "no_gpu_reason", list->no_gpu_reason),
+                        text, error);
+}
+
+static json_t *input_to_json(const ga_report_input *input)
+{
+    return json_pack("{s:o, s:o, s:I, s:I, s:s}", "name", ga_json_string(input->name), "file",
+                     ga_json_string(input->path), "rows", (json_int_t)input->shape.rows, "cols",
+                     (json_int_t)input->shape.cols, "dtype", ga_dtype_name(input->shape.dtype));
+}
+
+static json_t *context_to_json(const ga_report *r, const char *command)
+{
+    char date[GA_TEXT_SIZE];
+    json_t *inputs = json_array();
+    json_t *notes = json_array();
+    for (size_t i = 0; i < r->input_count; i++)
+        json_array_append_new(inputs, input_to_json(&r->inputs[i]));
+    for (size_t i = 0; i < r->note_count; i++)
+        json_array_append_new(notes, ga_json_string(r->notes[i]));
+    return json_pack("{s:o, s:o, s:s, s:s, s:s, s:o*, s:o}", "expression",
+                     ga_json_string(r->job->expression), "inputs", inputs, "command", command,
+                     "date", ga_report_date(r, GA_ISO_DATE, date), "version", GA_VERSION, "devices",
+                     r->hardware ? devices_to_json(r->hardware) : NULL, "notes", notes);
+}
+
+ga_status ga_json_report(const ga_report *report, json_t **value, ga_error *error)
+{
+    char *command = NULL;
+    GA_TRY(ga_report_text(report, GA_REPORT_COMMAND, NULL, &command, error));
+    *value = comparison_to_json(report);
+    const bool is_whole = json_object_update_new(*value, context_to_json(report, command)) == 0;
+    free(command);
+    if (is_whole)
+        return GA_OK;
+    json_decref(*value);
+    *value = NULL;
+    return ga_fail_memory(error, BUFSIZ);
+}
+
+ga_status ga_report_put_json(FILE *out, const ga_report *report, const ga_observer *observer,
+                             ga_error *error)
+{
+    (void)observer;
+    json_t *value = NULL;
+    char *text = NULL;
+    GA_TRY(ga_json_report(report, &value, error));
+    GA_TRY(ga_json_text(value, &text, error));
+    ga_put(out, "%s\n", text);
+    free(text);
+    return GA_OK;
 }

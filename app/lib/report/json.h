@@ -8,14 +8,11 @@
 
 #define GA_JSON_PRECISION JSON_REAL_PRECISION(9)
 
-json_t *ga_json_number(double value); /* null unless it is finite */
+/* JSON cannot hold bytes that are not UTF-8, so those are spelled out. NULL becomes null. */
+json_t *ga_json_string(const char *text);
+const json_t *ga_json_at(const json_t *object, const char *path); /* "ms.total"; borrowed */
 /* `shape` is that of the result, which the records need not hold any more. */
 json_t *ga_json_record(const ga_run_record *record, ga_shape shape);
-json_t *ga_json_comparison(const ga_comparison *comparison, ga_shape shape);
-json_t *ga_json_devices(const ga_device_list *list);
-json_t *ga_json_finding(const ga_comparison *comparison, int64_t count); /* null if unjudged */
-/* Adds the label, verdict and errors of one side to `object`, and gives that back. */
-json_t *ga_json_add_finding(json_t *object, const ga_comparison *comparison, int side);
 ga_status ga_json_report(const ga_report *report, json_t **value, ga_error *error);
 
 /* Releases `value`, which may be NULL. The caller frees `*text`. */

@@ -2,9 +2,7 @@
 #include "report/report.h"
 
 #include "core/matrix.h"
-#include "platform/file.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <time.h>
@@ -44,11 +42,6 @@ const char *ga_comparison_step(const ga_comparison *comparison, const char *expr
     return *bytes > 0 ? step : NULL;
 }
 
-const char *ga_check_name(ga_check check)
-{
-    return check == GA_CHECK_FULL ? "full" : check == GA_CHECK_SAMPLE ? "sample" : "auto";
-}
-
 const char *ga_report_date(const ga_report *report, const char *format, char text[GA_TEXT_SIZE])
 {
     struct tm parts;
@@ -57,25 +50,39 @@ const char *ga_report_date(const ga_report *report, const char *format, char tex
     return text;
 }
 
+static void take_request(ga_report *r, const ga_request *request)
+{
+    r->job = request->job;
+    r->options = request->run;
+    r->read = request->read;
+    r->devices[0] = request->first_device ? request->first_device : "cpu";
+    r->devices[1] = request->run->device ? request->run->device : r->comparison->runs[1]->device;
+    r->kernel = request->command == GA_COMMAND_KERNEL ? request->kernel : NULL;
+    r->requirement = request->requirement;
+}
+
 ga_status ga_report_complete(const ga_report *given, ga_whole_report *whole, ga_error *error)
 {
-    *whole = (ga_whole_report){GA_REPORT_INIT, GA_JOB_SPEC_INIT, GA_RUN_OPTIONS_INIT,
-                               GA_READ_OPTIONS_INIT, GA_KERNEL_SPEC_INIT};
     ga_report *r = &whole->report;
-    whole->options.measure_ms = GA_DEFAULT_MEASURE_MS;
+    ga_request_store *asked = &whole->asked;
+    *r = (ga_report)GA_REPORT_INIT;
     ga_options_copy(r, given);
-    ga_options_copy(&whole->job, r->job);
-    ga_options_copy(&whole->options, r->options);
-    ga_options_copy(&whole->read, r->read);
-    r->job = &whole->job;
-    r->options = &whole->options;
-    r->read = &whole->read;
+    if (r->request && r->comparison)
+        take_request(r, r->request);
+    r->request = NULL;
+    ga_request_init(asked, GA_COMMAND_COMPARE);
+    ga_options_copy(&asked->job, r->job);
+    ga_options_copy(&asked->run, r->options);
+    ga_options_copy(&asked->read, r->read);
+    r->job = &asked->job;
+    r->options = &asked->run;
+    r->read = &asked->read;
     if (!r->comparison || !r->job->expression)
         return ga_fail(error, GA_BAD_INPUT, "A report needs a comparison and its expression.");
     if (r->kernel) {
-        ga_options_copy(&whole->kernel, r->kernel);
-        whole->kernel.source = whole->kernel.source ? whole->kernel.source : "";
-        r->kernel = &whole->kernel;
+        ga_options_copy(&asked->kernel, r->kernel);
+        asked->kernel.source = asked->kernel.source ? asked->kernel.source : "";
+        r->kernel = &asked->kernel;
     }
     for (int side = 0; r->kernel && side < 2; side++)
         r->devices[side] = r->comparison->runs[side]->device;
@@ -120,13 +127,6 @@ static ga_status find_format(const char *path, ga_report_format *format, ga_erro
         path);
 }
 
-static ga_status outcome(int cause, const char *path, ga_error *error)
-{
-    return cause == 0
-               ? GA_OK
-               : ga_fail(error, GA_FILE_ERROR, "Cannot write %s: %s.", path, strerror(cause));
-}
-
 ga_status ga_report_write(const char *path, const ga_report *report, const ga_observer *observer,
                           ga_error *error)
 {
@@ -134,14 +134,12 @@ ga_status ga_report_write(const char *path, const ga_report *report, const ga_ob
     char *text = NULL;
     GA_TRY(find_format(path, &format, error));
     GA_TRY(ga_report_text(report, format, observer, &text, error));
-    const int cause = ga_file_replace(path, text, strlen(text));
-    free(text);
-    return outcome(cause, path, error);
+    return ga_write_text(path, text, error);
 }
 
 ga_status ga_report_write_check(const char *path, ga_error *error)
 {
     ga_report_format format = GA_REPORT_HTML;
     GA_TRY(find_format(path, &format, error));
-    return outcome(ga_draft_check(path), path, error);
+    return ga_write_text(path, NULL, error);
 }

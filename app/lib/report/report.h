@@ -2,16 +2,13 @@
 #ifndef GA_REPORT_REPORT_H
 #define GA_REPORT_REPORT_H
 
-#include "gpuarith.h"
 #include "report/writing.h"
+#include "run/request.h"
 
 /* A caller's report, with defaults in place of all that it left out but the hardware. */
 typedef struct ga_whole_report {
     ga_report report;
-    ga_job_spec job;
-    ga_run_options options;
-    ga_read_options read;
-    ga_kernel_spec kernel;
+    ga_request_store asked; /* what the report points to */
 } ga_whole_report;
 ga_status ga_report_complete(const ga_report *given, ga_whole_report *whole, ga_error *error);
 
@@ -21,7 +18,5 @@ ga_report_writer ga_report_put_html, ga_report_put_json, ga_report_put_csv, ga_r
 
 const char *ga_report_date(const ga_report *report, const char *format, char text[GA_TEXT_SIZE]);
 #define GA_ISO_DATE "%Y-%m-%dT%H:%M:%SZ"
-
-const char *ga_check_name(ga_check check);
 
 #endif

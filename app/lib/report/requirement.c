@@ -1,25 +1,6 @@
 /* Whether a verdict is as good as the caller requires. */
 #include "core/error.h"
 
-#include <strings.h>
-
-const char *ga_requirement_name(ga_requirement requirement)
-{
-    static const char *const names[] = {NULL, "imprecise", "rounding", "identical"};
-    return (size_t)requirement < GA_COUNT(names) ? names[requirement] : NULL;
-}
-
-bool ga_requirement_parse(const char *name, ga_requirement *requirement)
-{
-    for (ga_requirement known = GA_REQUIRE_IMPRECISE; ga_requirement_name(known); known++) {
-        if (strcasecmp(name, ga_requirement_name(known)) == 0) {
-            *requirement = known;
-            return true;
-        }
-    }
-    return false;
-}
-
 static ga_requirement highest_met_by(ga_verdict verdict)
 {
     switch (verdict) {
@@ -29,9 +10,11 @@ static ga_requirement highest_met_by(ga_verdict verdict)
         return GA_REQUIRE_ROUNDING;
     case GA_IMPRECISE:
         return GA_REQUIRE_IMPRECISE;
-    default:
-        return GA_REQUIRE_NOTHING;
+    case GA_WRONG:
+    case GA_UNDECIDED:
+        break;
     }
+    return GA_REQUIRE_NOTHING;
 }
 
 static void begin_reason(ga_requirement requirement, char reason[GA_REASON_SIZE])

@@ -1,5 +1,7 @@
 #include "report/writing.h"
 
+#include "platform/file.h"
+
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -69,4 +71,68 @@ void ga_html(FILE *out, const char *format, ...)
             put_printable(out, va_arg(arguments, const char *), "&<>\"'");
     }
     va_end(arguments);
+}
+
+static void put_quoted(FILE *out, const char *text, size_t size)
+{
+    /* Double quotes keep a transpose readable: "A' * A". */
+    if (memchr(text, '\'', size) && strcspn(text, "\"$`\\!") >= size) {
+        ga_put(out, "\"%.*s\"", (int)size, text);
+        return;
+    }
+    ga_put(out, "'");
+    for (size_t i = 0; i < size; i++) {
+        if (text[i] == '\'')
+            ga_put(out, "'\\''");
+        else
+            ga_put(out, "%c", text[i]);
+    }
+    ga_put(out, "'");
+}
+
+void ga_put_shell_word(FILE *out, const char *word)
+{
+    static const char plain[] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+.,/:@";
+    if (word[strspn(word, plain)] == '\0') {
+        ga_put(out, "%s", *word ? word : "''");
+        return;
+    }
+    while (*word) {
+        size_t size = 0;
+        while (ga_printable_length(word + size) > 0)
+            size += ga_printable_length(word + size);
+        if (size > 0)
+            put_quoted(out, word, size);
+        word += size;
+        if (*word == '\0')
+            break;
+        ga_put(out, "\"$(printf '");
+        for (; *word && ga_printable_length(word) == 0; word++)
+            ga_put(out, "\\%03o", (unsigned char)*word);
+        ga_put(out, "')\"");
+    }
+}
+
+static void put_option(void *out, const char *flag, const char *value)
+{
+    ga_put(out, " %s", flag);
+    if (!value)
+        return;
+    ga_put(out, "%c", value[0] == '-' ? '=' : ' '); /* or it could be taken for --help */
+    ga_put_shell_word(out, value);
+}
+
+void ga_put_options(FILE *out, const ga_request_store *request)
+{
+    ga_request_list(request, put_option, out);
+}
+
+ga_status ga_write_text(const char *path, char *text, ga_error *error)
+{
+    const int cause = text ? ga_file_replace(path, text, strlen(text)) : ga_draft_check(path);
+    free(text);
+    return cause == 0
+               ? GA_OK
+               : ga_fail(error, GA_FILE_ERROR, "Cannot write %s: %s.", path, strerror(cause));
 }

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/printable.h"
+#include "run/request.h"
 
 #include <stdio.h>
 
@@ -21,9 +22,17 @@ ga_status ga_memory_text_close(ga_memory_text *memory, ga_status status, char **
 void ga_put(FILE *out, const char *format, ...) GA_PRINTF(2);
 /* The format is markup, and has only %d and %s. Every %s becomes text, whatever it holds. */
 void ga_html(FILE *out, const char *format, ...) GA_PRINTF(2);
+/* Writes `word` so that a POSIX shell reads it back as one word with the same bytes. What is
+ * written is printable UTF-8, so it survives a web page and the clipboard. */
+void ga_put_shell_word(FILE *out, const char *word);
+/* Writes, each after a space, the options that a command line needs to make this request. */
+void ga_put_options(FILE *out, const ga_request_store *request);
 
-/* A new string in which each byte of such a character is spelled out: "\x1B". NULL when memory
- * runs out. */
+/* Replaces a file with `text`, and frees that. With NULL, it only tells whether it could. */
+ga_status ga_write_text(const char *path, char *text, ga_error *error);
+
+/* A new string in which each byte of an unprintable character is spelled out: "\x1B". NULL when
+ * memory runs out. */
 char *ga_printable(const char *text);
 
 #endif

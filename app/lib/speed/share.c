@@ -6,12 +6,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-const char *ga_limit_name(ga_limit limit)
-{
-    static const char *const names[] = {NULL, "bandwidth", "arithmetic"};
-    return limit <= GA_LIMIT_ARITHMETIC ? names[limit] : NULL;
-}
-
 static void leave_without_share(ga_run_record *record, const char *reason)
 {
     record->limit = GA_LIMIT_UNKNOWN;

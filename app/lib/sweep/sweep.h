@@ -2,7 +2,7 @@
 #ifndef GA_SWEEP_SWEEP_H
 #define GA_SWEEP_SWEEP_H
 
-#include "gpuarith.h"
+#include "core/dtype.h"
 #include "sweep/family.h"
 
 enum {
@@ -10,8 +10,7 @@ enum {
     GA_MAX_STEPS = 8,
     GA_MAX_SIZES = GA_MAX_DOUBLINGS * GA_MAX_STEPS + 2,
     GA_MAX_SERIES = 64,
-    GA_MAX_CURVES = GA_MAX_SERIES,
-    GA_MAX_TYPES = GA_COMPLEX128 + 1
+    GA_MAX_CURVES = GA_MAX_SERIES
 };
 
 /* A series and all that it points to, in one allocation. */
@@ -27,7 +26,7 @@ typedef struct ga_sweep_store {
     ga_sweep sweep;
     ga_sweep_spec spec; /* its pointers are valid only during the call */
     ga_family family;
-    ga_dtype dtypes[GA_MAX_TYPES];
+    ga_dtype dtypes[GA_DTYPE_COUNT];
     size_t dtype_count;
     int64_t sizes[GA_MAX_SIZES];
     ga_series *series[GA_MAX_SERIES];
@@ -55,12 +54,12 @@ ga_time ga_point_time(const ga_point *point, bool is_kernel); /* of a measured p
 bool ga_is_clearly_faster(ga_time a, ga_time b);              /* by more than noise explains */
 ga_break_even ga_find_break_even(const ga_series *series, const ga_series *baseline,
                                  size_t size_count, bool is_kernel);
-/* sweep_summary.c: brings the break-even sizes and the sentences up to date. */
+/* sweep_summary.c: these bring the break-even sizes and the sentences, or the remarks, up to date.
+ */
 void ga_sweep_summarise(ga_sweep *sweep);
-/* sweep_remarks.c: does the same for the remarks. */
 void ga_sweep_gather_remarks(ga_sweep *sweep);
 
-/* sweep_command.c: fills in the command of a planned sweep. */
+/* sweep_figures.c: fills in the command of a planned sweep. */
 ga_status ga_sweep_write_command(ga_sweep_store *store, ga_error *error);
 
 #endif

@@ -1,12 +1,10 @@
-/* A sweep as JSON and as CSV. */
-#include "gpuarith.h"
+/* A sweep as JSON, as CSV and as the command that repeats it. */
 #include "io/text/label.h"
-#include "platform/file.h"
 #include "report/json.h"
 #include "report/writing.h"
+#include "sweep/sweep.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -63,37 +61,33 @@ ga_status ga_sweep_json(const ga_sweep *sweep, char **text, ga_error *error)
                         text, error);
 }
 
-static void put_ms(FILE *out, double ms)
-{
-    char text[GA_TEXT_SIZE];
-    ga_format_scalar((ga_scalar){ms, 0}, GA_FLOAT64, 6, text);
-    ga_put(out, "%s,", text);
-}
-
-static void put_time(FILE *out, ga_time time)
-{
-    put_ms(out, time.median);
-    put_ms(out, time.q1);
-    put_ms(out, time.q3);
-    ga_put(out, "%" PRId64 ",", time.samples);
-}
+/* The columns that come from a point's run: a title, and a path in its JSON. */
+// clang-format off
+static const char *const run_columns[][2] = {
+    {"variant", "variant"}, {"threads", "threads"}, {"tiles", "tiles"},
+    {"total_ms", "ms.total"}, {"total_q1_ms", "spread.total.q1"}, {"total_q3_ms", "spread.total.q3"},
+    {"total_samples", "spread.total.samples"},
+    {"kernel_ms", "ms.kernel"}, {"kernel_q1_ms", "spread.kernel.q1"}, {"kernel_q3_ms", "spread.kernel.q3"},
+    {"kernel_samples", "spread.kernel.samples"},
+    {"upload_ms", "ms.upload"}, {"download_ms", "ms.download"}, {"network_ms", "ms.network"}};
+// clang-format on
 
 /* Only the remark can hold a comma. */
 static void put_point(FILE *out, const ga_series *series, const ga_point *point)
 {
-    const ga_run_record *record = point->record;
     ga_put(out, "%" PRId64 ",%s,%s,%s,%s,", point->n, series->label, series->device,
            type_name(series), ga_point_state_name(point->state));
-    if (record) {
-        ga_put(out, "%s,%" PRId32 ",%" PRId64 ",", record->variant, record->threads, record->tiles);
-        put_time(out, record->total);
-        put_time(out, record->kernel);
-        put_ms(out, record->upload.median);
-        put_ms(out, record->download.median);
-        put_ms(out, record->network.median);
-    } else {
-        ga_put(out, ",,,,,,,,,,,,,,");
+    json_t *run = point->record ? ga_json_record(point->record, point->shape) : NULL;
+    for (size_t i = 0; i < GA_COUNT(run_columns); i++) {
+        const json_t *value = ga_json_at(run, run_columns[i][1]);
+        char text[GA_TEXT_SIZE] = "";
+        if (json_is_real(value))
+            ga_format_scalar((ga_scalar){json_real_value(value), 0}, GA_FLOAT64, 6, text);
+        else if (json_is_integer(value))
+            ga_print(text, sizeof text, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+        ga_put(out, "%s,", json_is_string(value) ? json_string_value(value) : text);
     }
+    json_decref(run);
     char quoted[2 * sizeof point->remark + 4];
     ga_put(out, "%.*s\n", point->remark[0] ? (int)ga_label_quote(point->remark, quoted) : 0,
            quoted);
@@ -103,10 +97,10 @@ static ga_status sweep_csv(const ga_sweep *sweep, char **text, ga_error *error)
 {
     ga_memory_text memory;
     GA_TRY(ga_memory_text_open(&memory, error));
-    ga_put(memory.stream, "n,series,device,dtype,state,variant,threads,tiles,"
-                          "total_ms,total_q1_ms,total_q3_ms,total_samples,"
-                          "kernel_ms,kernel_q1_ms,kernel_q3_ms,kernel_samples,"
-                          "upload_ms,download_ms,network_ms,remark\n");
+    ga_put(memory.stream, "n,series,device,dtype,state,");
+    for (size_t i = 0; i < GA_COUNT(run_columns); i++)
+        ga_put(memory.stream, "%s,", run_columns[i][0]);
+    ga_put(memory.stream, "remark\n");
     for (size_t i = 0; i < sweep->series_count; i++)
         for (size_t size = 0; size < sweep->size_count; size++)
             put_point(memory.stream, sweep->series[i], sweep->series[i]->points[size]);
@@ -125,9 +119,38 @@ ga_status ga_sweep_write(const char *path, const ga_sweep *sweep, ga_error *erro
     char *text = NULL;
     if (sweep)
         GA_TRY((is_json ? ga_sweep_json : sweep_csv)(sweep, &text, error));
-    const int cause = text ? ga_file_replace(path, text, strlen(text)) : ga_draft_check(path);
-    free(text);
-    return cause == 0
-               ? GA_OK
-               : ga_fail(error, GA_FILE_ERROR, "Cannot write %s: %s.", path, strerror(cause));
+    return ga_write_text(path, text, error);
+}
+
+static void put_options(FILE *out, const ga_sweep_store *store)
+{
+    ga_request_store s;
+    ga_request_init(&s, GA_COMMAND_SWEEP);
+    s.sweep = store->spec;
+    s.sweep.from = store->sizes[0];
+    s.sweep.to = store->sizes[store->sweep.size_count - 1];
+    s.sweep.dtypes = s.dtypes;
+    s.sweep.dtype_count = store->dtypes[0] || store->dtype_count > 1 ? store->dtype_count : 0;
+    for (size_t i = 0; i < s.sweep.dtype_count; i++)
+        s.dtypes[i] = ga_member_shape((ga_sweep_case){1, store->dtypes[i]}).dtype;
+    ga_put_options(out, &s);
+}
+
+ga_status ga_sweep_write_command(ga_sweep_store *store, ga_error *error)
+{
+    const char *expression = store->sweep.expression;
+    const bool looks_like_option = expression[0] == '-';
+    ga_memory_text memory;
+    GA_TRY(ga_memory_text_open(&memory, error));
+    ga_put(memory.stream, "gpuarith-cli sweep");
+    if (looks_like_option)
+        put_options(memory.stream, store);
+    ga_put(memory.stream, "%s", looks_like_option ? " -- " : " ");
+    ga_put_shell_word(memory.stream, expression);
+    if (!looks_like_option)
+        put_options(memory.stream, store);
+    char *command = NULL;
+    GA_TRY(ga_memory_text_close(&memory, GA_OK, &command, error));
+    store->sweep.command = command;
+    return GA_OK;
 }

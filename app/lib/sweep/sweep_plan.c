@@ -99,7 +99,7 @@ static ga_status plan_types(ga_sweep_store *store, const ga_observer *observer, 
 {
     const ga_dtype implied = implied_dtype(store);
     const ga_dtype *wanted = store->spec.dtype_count ? store->spec.dtypes : &implied;
-    ga_error refusals[GA_MAX_TYPES] = {0};
+    ga_error refusals[GA_DTYPE_COUNT] = {0};
     unsigned seen = 0;
     for (size_t i = 0; i < store->spec.dtype_count || i == 0; i++) {
         const ga_dtype dtype = wanted[i];
@@ -118,7 +118,7 @@ static ga_status plan_types(ga_sweep_store *store, const ga_observer *observer, 
             *error = refusals[wanted[0]];
         return refusals[wanted[0]].status;
     }
-    for (int dtype = GA_FLOAT32; dtype < GA_MAX_TYPES; dtype++)
+    for (int dtype = 0; dtype < GA_DTYPE_COUNT; dtype++)
         if (refusals[dtype].status != GA_OK)
             ga_note(observer, "%s is left out. %s", ga_dtype_name((ga_dtype)dtype),
                     refusals[dtype].message);

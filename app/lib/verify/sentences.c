@@ -270,19 +270,3 @@ void ga_describe_verdict(const ga_verdict_context *ctx, const ga_finding *findin
     SAY(c->detail, "%s", c->sentence + length + (c->sentence[length] == ' '));
     describe_coverage(ctx);
 }
-
-const char *ga_verdict_name(ga_verdict verdict)
-{
-    static const char *const names[] = {"identical", "rounding", "imprecise", "wrong", "undecided"};
-    return (size_t)verdict < GA_COUNT(names) ? names[verdict] : "unknown";
-}
-
-const char *ga_cause_name(ga_cause cause)
-{
-    static const char *const names[] = {
-        NULL,       "transposed",    "scaled",      "unwritten",     "shifted",        "nan",
-        "tf32",     "float32",       "resize-grid", "out-of-bounds", "input-changed",  "block",
-        "stripe",   "dropped-terms", "conjugate",   "fft-sign",      "float16",        "bfloat16",
-        "in-order", "flush-to-zero", "fast-math",   "norm-wise",     "printed-inputs", "overflow"};
-    return (size_t)cause < GA_COUNT(names) ? names[cause] : NULL;
-}

@@ -2,10 +2,38 @@
 #ifndef GA_WORKSPACE_MANIFEST_H
 #define GA_WORKSPACE_MANIFEST_H
 
-#include "workspace/members.h"
-#include "workspace/schema.h"
+#include "io/numpy/npy_header.h"
+#include "wire/fields.h"
 
 #include <jansson.h>
+
+#define GA_MANIFEST_NAME "manifest.json"
+#define GA_WORKSPACE_FORMAT "gpuarith-workspace"
+/* A new key needs no new version, as readers pass over what they do not know. */
+enum { GA_WORKSPACE_VERSION = 1, GA_MOST_TEXT = 1 << 20, GA_MOST_ITEMS = 100000 };
+#define GA_MOST_MANIFEST_BYTES ((size_t)1 << 30)
+
+extern const ga_schema ga_workspace_schema, ga_shape_schema;
+
+/* A matrix that goes into the archive, and its name there. */
+typedef struct ga_member {
+    char name[GA_NAME_SIZE + sizeof ".npy"];
+    const ga_matrix *matrix; /* borrowed */
+    char header[GA_NPY_HEADER_SIZE];
+} ga_member;
+
+typedef struct ga_members {
+    ga_member *items;
+    size_t count;
+    json_t *places; /* from a matrix's address to the first item that holds it */
+} ga_members;
+
+/* Takes every named matrix, and of the history's what fits `history_bytes`. `bare_runs` counts the
+ * runs that lose cells. The caller frees `members`, whatever the outcome. */
+ga_status ga_members_choose(const ga_workspace *workspace, int64_t history_bytes,
+                            ga_members *members, size_t *bare_runs, ga_error *error);
+const ga_member *ga_members_find(const ga_members *members, const ga_matrix *matrix); /* or NULL */
+void ga_members_free(ga_members *members);
 
 /* The caller frees `*text`. */
 ga_status ga_manifest_text(const ga_workspace *workspace, const ga_members *members, char **text,

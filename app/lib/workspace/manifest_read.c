@@ -48,20 +48,18 @@ static ga_status decode_number(const ga_decoder *d, const json_t *value, const g
         number > key->most)
         return refuse(d, error, "must be a %snumber from %.15g to %.15g", is_whole ? "whole " : "",
                       key->least, key->most);
-    if (!is_whole)
-        *(double *)at = number;
-    else if (key->size == sizeof(int32_t))
-        *(int32_t *)at = (int32_t)json_integer_value(value);
+    if (is_whole)
+        ga_key_set_integer(key, at, json_integer_value(value));
     else
-        *(int64_t *)at = json_integer_value(value);
+        *(double *)at = number;
     return GA_OK;
 }
 
 static ga_status decode_word(const ga_decoder *d, const json_t *value, const char *const *words,
-                             int *index, ga_error *error)
+                             size_t count, int *index, ga_error *error)
 {
     char known[256] = "";
-    for (*index = 0; words[*index]; ++*index) {
+    for (*index = 0; (size_t)*index < count; ++*index) {
         if (json_is_string(value) && strcmp(json_string_value(value), words[*index]) == 0)
             return GA_OK;
         ga_append(known, sizeof known, "%s%s", *index > 0 ? ", " : "", words[*index]);
@@ -72,12 +70,12 @@ static ga_status decode_word(const ga_decoder *d, const json_t *value, const cha
 static ga_status decode_real(const ga_decoder *d, const json_t *value, double *real,
                              ga_error *error)
 {
-    static const char *const words[] = {"nan", "inf", "-inf", NULL};
+    static const char *const words[] = {"nan", "inf", "-inf"};
     static const double meanings[] = {NAN, INFINITY, -INFINITY};
     int index = 0;
     if (json_is_number(value))
         *real = json_number_value(value);
-    else if (decode_word(d, value, words, &index, NULL) == GA_OK)
+    else if (decode_word(d, value, words, GA_COUNT(words), &index, NULL) == GA_OK)
         *real = meanings[index];
     else
         return expect(d, error, "a number, nan, inf or -inf");
@@ -120,7 +118,7 @@ static ga_status decode_value(ga_decoder *d, const json_t *value, const ga_key *
     case GA_KEY_REAL:
         return decode_real(d, value, (double *)at, error);
     case GA_KEY_WORD:
-        return decode_word(d, value, key->words, (int *)at, error);
+        return decode_word(d, value, key->words, key->word_count, (int *)at, error);
     case GA_KEY_CELLS:
         GA_TRY(check_text(d, value, GA_MOST_TEXT, error));
         return d->load(d->context, json_string_value(value), (ga_matrix **)at, error);
@@ -168,8 +166,7 @@ static ga_status decode_array(ga_decoder *d, const json_t *array, const ga_key *
         first = *(char **)first;
         item.is_needed = true;
     } else {
-        const int64_t *counter = (const int64_t *)(record + key->count_offset);
-        const size_t wanted = key->form == GA_FORM_ARRAY ? key->count : (size_t)*counter;
+        const size_t wanted = ga_key_count(key, record);
         if (!json_is_array(array) || count != wanted)
             return refuse(d, error, "must be a list of %zu", wanted);
     }

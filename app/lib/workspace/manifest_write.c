@@ -1,5 +1,5 @@
 #include "core/matrix.h"
-#include "report/writing.h"
+#include "report/json.h"
 #include "workspace/manifest.h"
 
 #include <inttypes.h>
@@ -25,18 +25,6 @@ static void append(encoder *e, json_t *array, json_t *value)
     e->has_failed |= json_array_append_new(array, value) != 0;
 }
 
-/* Bytes that are not UTF-8 are spelled out, rather than cost the user the whole save. */
-static json_t *encode_text(const char *text)
-{
-    json_t *value = text ? json_string(text) : json_null();
-    if (value)
-        return value;
-    char *printable = ga_printable(text);
-    value = json_string(printable);
-    free(printable);
-    return value;
-}
-
 static json_t *encode_real(double value)
 {
     if (isfinite(value))
@@ -44,29 +32,20 @@ static json_t *encode_real(double value)
     return json_string(isnan(value) ? "nan" : value > 0 ? "inf" : "-inf");
 }
 
-static json_t *encode_word(const char *const *words, int value)
-{
-    for (int i = 0; words[i]; i++)
-        if (i == value)
-            return json_string(words[i]);
-    return json_null();
-}
-
 /* Numbers are brought into their range, so that whatever is saved can be opened. */
 static json_t *encode_value(encoder *e, const ga_key *key, const char *at)
 {
     switch (key->kind) {
     case GA_KEY_TEXT:
-        return encode_text(*(const char *const *)at);
+        return ga_json_string(*(const char *const *)at);
     case GA_KEY_CHARS:
-        return encode_text(at);
+        return ga_json_string(at);
     case GA_KEY_LETTER:
         return json_stringn(at, (unsigned char)*at > 0 && (unsigned char)*at <= '~');
     case GA_KEY_FLAG:
         return json_boolean(*(const bool *)at);
     case GA_KEY_INTEGER: {
-        const int64_t value =
-            key->size == sizeof(int32_t) ? *(const int32_t *)at : *(const int64_t *)at;
+        const int64_t value = ga_key_integer(key, at);
         return json_integer((double)value < key->least  ? (json_int_t)key->least
                             : (double)value > key->most ? (json_int_t)key->most
                                                         : value);
@@ -78,10 +57,11 @@ static json_t *encode_value(encoder *e, const ga_key *key, const char *at)
     case GA_KEY_REAL:
         return encode_real(*(const double *)at);
     case GA_KEY_WORD:
-        return encode_word(key->words, *(const int *)at);
+        return ga_json_string(
+            *(const unsigned *)at < key->word_count ? key->words[*(const unsigned *)at] : NULL);
     case GA_KEY_CELLS: {
         const ga_member *member = ga_members_find(e->members, *(const ga_matrix *const *)at);
-        return encode_text(member ? member->name : NULL);
+        return ga_json_string(member ? member->name : NULL);
     }
     case GA_KEY_STRUCT:
         return encode_struct(e, key->schema, at);
@@ -103,7 +83,7 @@ static json_t *encode_settings(encoder *e, const ga_setting *settings, size_t co
 {
     json_t *object = json_object();
     for (size_t i = 0; i < count; i++)
-        set(e, object, settings[i].key, encode_text(settings[i].value));
+        set(e, object, settings[i].key, ga_json_string(settings[i].value));
     return object;
 }
 
@@ -115,11 +95,8 @@ static json_t *encode_key(encoder *e, const ga_key *key, const char *record)
     case GA_FORM_ONE:
         return encode_value(e, key, at);
     case GA_FORM_ARRAY:
-        return encode_values(e, key, at, key->count);
-    case GA_FORM_SAMPLES: {
-        const double count = fmin(fmax((double)*(const int64_t *)counter, 0), (double)key->count);
-        return encode_values(e, key, at, (size_t)count);
-    }
+    case GA_FORM_SAMPLES:
+        return encode_values(e, key, at, ga_key_count(key, record));
     case GA_FORM_LIST:
         return encode_values(e, key, *(const char *const *)at, *(const size_t *)counter);
     case GA_FORM_SETTINGS:

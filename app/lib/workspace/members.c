@@ -1,7 +1,7 @@
-#include "workspace/members.h"
-
+/* Which matrices go into a workspace's archive. */
 #include "core/array.h"
 #include "core/matrix.h"
+#include "workspace/manifest.h"
 
 enum { KEY_SIZE = 32 };
 

@@ -57,7 +57,7 @@ static zip_int64_t serve(void *context, void *data, zip_uint64_t size, zip_sourc
         const off_t place = ftello(out->file);
         return place >= 0 ? place : fail(out, errno);
     }
-    default:
+    default: /* libzip has more commands with each release, and none of them needs an action */
         return 0;
     }
 }

@@ -1,0 +1,74 @@
+/* What a front end keeps of its runs, and what it trusts of those from a file. */
+#include "core/error.h"
+#include "core/matrix.h"
+
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+
+ga_status ga_comparison_copy(const ga_comparison *comparison, bool with_matrices,
+                             ga_comparison **copy, ga_error *error)
+{
+    ga_comparison *c = *copy = malloc(sizeof *c);
+    if (!c)
+        return ga_fail_memory(error, sizeof *c);
+    *c = *comparison;
+    c->reference = with_matrices ? ga_matrix_retain(c->reference) : NULL;
+    c->allowed = with_matrices ? ga_matrix_retain(c->allowed) : NULL;
+    for (int side = 0; side < 2; side++) {
+        ga_run_record *record = c->runs[side] = malloc(sizeof *record);
+        if (record) {
+            *record = *comparison->runs[side];
+            record->result = with_matrices ? ga_matrix_retain(record->result) : NULL;
+        }
+    }
+    if (c->runs[0] && c->runs[1])
+        return GA_OK;
+    ga_comparison_free(c);
+    *copy = NULL;
+    return ga_fail_memory(error, sizeof(ga_run_record));
+}
+
+static const char *key_of(const ga_matrix *matrix, char key[GA_TEXT_SIZE])
+{
+    ga_print(key, GA_TEXT_SIZE, "%p", (const void *)matrix);
+    return key;
+}
+
+void ga_history_budget(ga_history_cells *items, size_t count, const ga_matrix *const *held,
+                       size_t held_count, int64_t budget)
+{
+    char key[GA_TEXT_SIZE];
+    json_t *paid_for = json_object(); /* a set; where it lacks memory, an input is charged again */
+    for (size_t i = 0; i < held_count; i++)
+        json_object_set_new(paid_for, key_of(held[i], key), json_null());
+    for (ga_history_cells *item = items; item < items + count; item++) {
+        const bool is_free = item->input && json_object_get(paid_for, key_of(item->input, key));
+        budget -= is_free ? 0 : item->bytes;
+        item->is_kept = is_free || budget >= 0 || item->age == 0;
+        if (item->is_kept && item->input)
+            json_object_set_new(paid_for, key, json_null());
+    }
+    json_decref(paid_for);
+}
+
+static bool is_same_device(const char *a, const char *b)
+{
+    const size_t length = ga_device_id_length(a);
+    return length == ga_device_id_length(b) && strncmp(a, b, length) == 0;
+}
+
+ga_status ga_workspace_device_check(const char *device, const char *const *named,
+                                    size_t named_count, const ga_device_list *known,
+                                    ga_error *error)
+{
+    for (size_t i = 0; known && i < known->count; i++)
+        if (is_same_device(device, known->devices[i]->id))
+            return GA_OK;
+    for (size_t i = 0; i < named_count; i++)
+        if (strstr(device, "ssh://") == device && is_same_device(device, named[i]))
+            return ga_fail(error, GA_BAD_INPUT,
+                           "The workspace names %.*s, which is not among your devices.",
+                           (int)ga_device_id_length(device), device);
+    return GA_OK;
+}
