@@ -32,6 +32,15 @@ void keepSettingsApart()
 
 } // namespace
 
+ga_comparison &forge(Run &run)
+{
+    const auto own = copyOf(*run.whole(), true);
+    run.comparison = own;
+    if (run.cells)
+        run.cells->comparison = own;
+    return *own;
+}
+
 QList<pid_t> ownWorkers()
 {
     QList<pid_t> workers;

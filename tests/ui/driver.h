@@ -12,6 +12,9 @@
 QString writeFile(const QTemporaryDir &folder, const QString &name, const QByteArray &content);
 QByteArray readFile(const QString &path); // empty if it cannot be read
 
+// Gives the run a comparison of its own, which a test may change.
+ga_comparison &forge(Run &run);
+
 QList<pid_t> ownWorkers(); // the CPU workers that this process started
 
 // A real window, used as a person would use it. Functions that return bool tell whether the work

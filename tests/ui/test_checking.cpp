@@ -115,7 +115,7 @@ private slots:
         QVERIFY(ui->find<QWidget>("checkProgress")->isVisible());
         QCOMPARE(ui->matrix("ans").rows(), 60);
         QVERIFY(run().cells->isComplete() && run().cells->pictures[2].heatMap);
-        QVERIFY(run().sides[1].total.median > 0);
+        QVERIFY(run().side(1).total.median > 0);
         QCOMPARE(ui->label("Reference"), "not checked");
         QVERIFY(!listed(VerdictRole).isValid());
         QVERIFY(!ui->window.commands().exportReport->isEnabled());
@@ -129,12 +129,12 @@ private slots:
         QVERIFY(listed(VerdictRole).isValid() && listed(VerdictRole).toInt() <= GA_ROUNDING);
         QVERIFY(ui->window.commands().exportReport->isEnabled());
         ui->window.showTab(MainWindow::TimingPage);
-        QCOMPARE(ui->label("headline"), QString(run().comparison.worth));
+        QCOMPARE(ui->label("headline"), QString(run().comparison->worth));
         ui->window.showTab(MainWindow::ComparePage);
-        QCOMPARE(ui->label("headline"), QString(run().comparison.headline));
+        QCOMPARE(ui->label("headline"), QString(run().comparison->headline));
         QCOMPARE(ui->label("Cell"), QString("(%1, %2)")
-                                        .arg(run().comparison.worst_row + 1)
-                                        .arg(run().comparison.worst_col + 1));
+                                        .arg(run().comparison->worst_row + 1)
+                                        .arg(run().comparison->worst_col + 1));
         QVERIFY(!ui->find<QWidget>("checkProgress")->isVisible());
     }
 
@@ -180,8 +180,8 @@ private slots:
         for (const auto signal : {&Workbench::runChosen, &Workbench::runChecked})
             connect(&ui->bench, signal, &ui->window, [&] { headlines << ui->label("headline"); });
         QVERIFY(ui->run(product));
-        QVERIFY(!run().comparison.is_unjudged);
-        QCOMPARE(headlines, QStringList{run().comparison.headline});
+        QVERIFY(!run().comparison->is_unjudged);
+        QCOMPARE(headlines, QStringList{run().comparison->headline});
     }
 
     void aStoppedCheckKeepsTheResultsAndNeverPasses()
@@ -260,15 +260,15 @@ private slots:
     {
         QVERIFY(ui->run("1 + inv([2 1; 1 2])"));
         Run changed = run();
-        changed.comparison.digits = 7;
+        forge(changed).digits = 7;
         show(changed);
         QVERIFY(ui->find<QWidget>("digits")->isVisible());
         QCOMPARE(ui->label("digits"), "7 digits checked");
 
-        changed.comparison.verdict = GA_UNDECIDED;
-        changed.comparison.digits = 0;
-        changed.comparison.step_column = 5;
-        changed.comparison.step_length = 15;
+        forge(changed).verdict = GA_UNDECIDED;
+        forge(changed).digits = 0;
+        forge(changed).step_column = 5;
+        forge(changed).step_length = 15;
         show(changed);
         QVERIFY(!ui->find<QWidget>("digits")->isVisible());
         const auto *field = static_cast<ExpressionEdit *>(ui->find<QLineEdit>("Expression"));

@@ -174,13 +174,18 @@ private slots:
         QVERIFY(ui->run("[1 2; 3 4] / 3"));
         QVERIFY(!ui->find<QWidget>("Check every cell")->isVisible());
         Run run = *ui->bench.currentRun();
-        run.comparison.is_sampled = true;
-        qstrncpy(run.comparison.coverage, "Row 1 was checked.", sizeof run.comparison.coverage);
-        run.comparison.worst_row = 1;
+        ga_comparison &sampled = forge(run);
+        sampled.is_sampled = true;
+        qstrncpy(sampled.coverage, "Row 1 was checked.", sizeof sampled.coverage);
+        sampled.worst_row = 1;
         for (const qint64 col : {0, 1}) {
             QCOMPARE(run.cells->reference.set({1, col}, "NaN"), QString());
             QCOMPARE(run.cells->allowed.set({1, col}, "NaN"), QString());
         }
+        ga_matrix_release(
+            std::exchange(sampled.reference, ga_matrix_retain(run.cells->reference.get())));
+        ga_matrix_release(
+            std::exchange(sampled.allowed, ga_matrix_retain(run.cells->allowed.get())));
         ui->bench.history().add(run);
         ui->bench.runSelection().setCurrentIndex(ui->bench.history().index(0),
                                                  QItemSelectionModel::ClearAndSelect);

@@ -66,7 +66,7 @@ private slots:
         QVERIFY(ui->waitUntilIdle());
         QVERIFY(ui->run("ones(2) + 1"));
         QCOMPARE(ui->errors(), "");
-        QCOMPARE(ui->bench.currentRun()->comparison.verdict, GA_IDENTICAL);
+        QCOMPARE(ui->bench.currentRun()->comparison->verdict, GA_IDENTICAL);
     }
 };
 

@@ -48,13 +48,13 @@ private slots:
         const Actions &actions = ui->window.commands();
         const Run &run = *ui->bench.currentRun();
         const QByteArray page = exported(actions.exportReport, "r.html");
-        QVERIFY(page.contains(run.comparison.headline));
+        QVERIFY(page.contains(run.comparison->headline));
         QVERIFY(page.contains(ui->bench.devices()->devices[0]->blas));
         QVERIFY(page.contains("&#60;b&#62;.csv") && page.contains("<th>&#60;i&#62;</th>"));
         QCOMPARE(page.count("data:image/png"), 3);
 
         const auto json = QJsonDocument::fromJson(exported(actions.exportFigures, "r.json"));
-        QCOMPARE(json["sentence"].toString(), run.comparison.sentence);
+        QCOMPARE(json["sentence"].toString(), run.comparison->sentence);
         QCOMPARE(json["inputs"][0]["file"].toString(), folder.filePath("<b>.csv"));
         QCOMPARE(exported(actions.exportFigures, "r.csv").count("\"A' * A\""), 2);
     }
@@ -67,7 +67,7 @@ private slots:
         ui->bench.exportRun(run, folder.filePath("gone.html"));
         QVERIFY(ui->waitUntilIdle());
         const QByteArray page = contentOf("gone.html");
-        QVERIFY(page.contains(run.comparison.headline) && page.contains("2×2 float64"));
+        QVERIFY(page.contains(run.comparison->headline) && page.contains("2×2 float64"));
         QVERIFY(page.contains("no pictures") && page.contains("Where the time goes"));
         QVERIFY(!page.contains("<img"));
     }

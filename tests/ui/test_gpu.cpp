@@ -90,10 +90,10 @@ private slots:
         QCOMPARE(ui->errors(), QString());
 
         const Run &run = *ui->bench.currentRun();
-        QCOMPARE(run.sides[0].device, "cpu");
-        QCOMPARE(run.sides[1].device, "cuda:0");
-        QCOMPARE(run.comparison.verdict, GA_IDENTICAL);
-        QCOMPARE(ui->label("headline"), run.comparison.sentence);
+        QCOMPARE(run.side(0).device, "cpu");
+        QCOMPARE(run.side(1).device, "cuda:0");
+        QCOMPARE(run.comparison->verdict, GA_IDENTICAL);
+        QCOMPARE(ui->label("headline"), run.comparison->sentence);
         const auto size = static_cast<qint64>(digits[0].size());
         QVERIFY(run.shape.rows == size && run.shape.cols == size);
         for (qint64 i = 0; i < size * size; i++) {
@@ -120,10 +120,10 @@ private slots:
 
         const ga_example &example = *ga_example_at(index);
         const Run &run = *ui->bench.currentRun();
-        const ga_run_record &gpu = run.sides[1];
+        const ga_run_record &gpu = run.side(1);
         QCOMPARE(run.request.expression, example.expression);
         QVERIFY(gpu.is_gpu);
-        const ga_comparison &c = run.comparison;
+        const ga_comparison &c = *run.comparison;
         QVERIFY2(qstrcmp(gpu.variant, "tf32") == 0
                      ? c.verdict == GA_IMPRECISE && c.cause == GA_CAUSE_TF32
                      : c.verdict == GA_IDENTICAL || c.verdict == GA_ROUNDING,

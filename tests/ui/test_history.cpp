@@ -51,7 +51,7 @@ class HistoryTests : public QObject
             shell.readAllStandardError());
     }
 
-    QString sentence() const { return ui->bench.currentRun()->comparison.sentence; }
+    QString sentence() const { return ui->bench.currentRun()->comparison->sentence; }
 
 private slots:
     void init()
@@ -188,10 +188,12 @@ private slots:
     {
         QVERIFY(ui->run("1 + rand(2)"));
         Run before = *ui->bench.currentRun();
-        before.sides[1].total = before.sides[1].kernel = {12, 10, 14, 9};
+        ga_run_record &earlier = *forge(before).runs[1];
+        earlier.total = earlier.kernel = {12, 10, 14, 9};
         Run after = before;
-        after.sides[1].total = {11, 10.5, 11.5, 9};
-        after.sides[1].kernel = {3, 2, 4, 9};
+        ga_comparison &later = forge(after);
+        later.runs[1]->total = {11, 10.5, 11.5, 9};
+        later.runs[1]->kernel = {3, 2, 4, 9};
         const auto said = [&] {
             ga_contrast *contrast = nullptr;
             if (ga_contrast_create(Report(before).get(), Report(after).get(), &contrast, nullptr) !=
@@ -204,7 +206,7 @@ private slots:
             return all;
         };
         QVERIFY(said().contains("about as fast in total, and 4× faster for the kernel"));
-        after.comparison.verdict = after.comparison.verdicts[1] = GA_WRONG;
+        later.verdict = later.verdicts[1] = GA_WRONG;
         QVERIFY(said().startsWith("No speed-up") && !said().contains("faster"));
     }
 };

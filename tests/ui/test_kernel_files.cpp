@@ -146,7 +146,7 @@ private slots:
         ui->menu().takeFromRun->trigger();
         QVERIFY(ui->answer(QMessageBox::Discard));
         QCOMPARE(ui->editor().text(), ran.source);
-        QCOMPARE(ui->headline(), ui->bench.currentRun()->comparison.headline);
+        QCOMPARE(ui->headline(), ui->bench.currentRun()->comparison->headline);
 
         ui->write(QString(1 << 20, '\n') + "// too long to open again");
         document().save(path);

@@ -45,9 +45,9 @@ class KernelGpuTests : public QObject
         QCOMPARE(ui->errors(), QString());
         QVERIFY2(outcome().comparison, qPrintable(ui->banner()));
         const Run &run = ui->bench.history().at(0);
-        QVERIFY2(isRight(run.comparison.verdict), run.comparison.sentence);
+        QVERIFY2(isRight(run.comparison->verdict), run.comparison->sentence);
         QCOMPARE(run.request.kernel->source, ui->editor().text());
-        QCOMPARE(ui->headline(), run.comparison.headline);
+        QCOMPARE(ui->headline(), run.comparison->headline);
         for (qint64 col = 0; col < run.shape.cols; col++) {
             const float sum = static_cast<float>(ui->matrix("A").at({0, col}).re) +
                               static_cast<float>(ui->matrix("B").at({0, col}).re);
@@ -86,13 +86,13 @@ private slots:
         verifySum();
         QCOMPARE(ui->window.currentTab(), MainWindow::KernelPage);
         QVERIFY2(ui->banner().contains("of the built-in speed"), qPrintable(ui->banner()));
-        QVERIFY(ui->bench.currentRun()->sides[1].is_gpu);
+        QVERIFY(ui->bench.currentRun()->side(1).is_gpu);
         QVERIFY(!ui->window.isWindowModified());
         QVERIFY(ui->saveShots("right"));
 
         QVERIFY(ui->openLesson("product-tiled"));
-        QVERIFY2(isRight(ui->bench.currentRun()->comparison.verdict), qPrintable(ui->banner()));
-        QCOMPARE(ui->bench.currentRun()->sides[0].variant, "cublas");
+        QVERIFY2(isRight(ui->bench.currentRun()->comparison->verdict), qPrintable(ui->banner()));
+        QCOMPARE(ui->bench.currentRun()->side(0).variant, "cublas");
         ui->showDetails(KernelDetails::Resources);
         QVERIFY(ui->saveShots("product"));
         ui->window.showTab(MainWindow::TimingPage);
@@ -103,7 +103,7 @@ private slots:
     {
         QVERIFY(ui->openLesson("grid-rounded-down"));
         QVERIFY2(ui->headline().contains("232 cells unwritten"), qPrintable(ui->banner()));
-        QCOMPARE(ui->bench.currentRun()->comparison.verdict, GA_WRONG);
+        QCOMPARE(ui->bench.currentRun()->comparison->verdict, GA_WRONG);
         QVERIFY(!ui->banner().contains("built-in speed"));
         QVERIFY(ui->saveShots("wrong"));
         ui->window.showTab(MainWindow::ComparePage);
@@ -118,7 +118,7 @@ private slots:
         verifySum();
 
         QVERIFY(ui->openLesson("no-bounds-test"));
-        QCOMPARE(ui->bench.currentRun()->comparison.cause, GA_CAUSE_OUT_OF_BOUNDS);
+        QCOMPARE(ui->bench.currentRun()->comparison->cause, GA_CAUSE_OUT_OF_BOUNDS);
         QVERIFY(ui->saveShots("out-of-bounds"));
     }
 
@@ -170,7 +170,7 @@ private slots:
         emit ui->window.findChild<TrialsView *>()->blockChosen(best.block[0], best.block[1]);
         QVERIFY(launch("Run kernel"));
         verifySum();
-        const ga_run_record &ran = ui->bench.currentRun()->sides[1];
+        const ga_run_record &ran = ui->bench.currentRun()->side(1);
         QCOMPARE(QSize(ran.block[0], ran.block[1]), QSize(best.block[0], best.block[1]));
     }
 
@@ -232,20 +232,20 @@ private slots:
         QVERIFY(ui->openFile(path));
         const History &history = ui->bench.history();
         QCOMPARE(history.rowCount(), 2);
-        QCOMPARE(history.at(1).comparison.cause, GA_CAUSE_OUT_OF_BOUNDS);
+        QCOMPARE(history.at(1).comparison->cause, GA_CAUSE_OUT_OF_BOUNDS);
         QStringList caveats;
         QVERIFY(Report(history.at(0)).command(caveats).contains("--arg 'n=cols'"));
         ui->window.showTab(MainWindow::KernelPage);
         QVERIFY(ui->waitUntilAllIdle());
         QCOMPARE(ui->editor().text(), addKernel());
-        QCOMPARE(ui->headline(), history.at(0).comparison.headline);
+        QCOMPARE(ui->headline(), history.at(0).comparison->headline);
 
         ui->bench.runSelection().setCurrentIndex(history.index(1),
                                                  QItemSelectionModel::ClearAndSelect);
         ui->window.commands().runAgain->trigger();
         QVERIFY(ui->waitUntilAllIdle());
         QCOMPARE(history.rowCount(), 3);
-        QCOMPARE(history.at(0).comparison.cause, GA_CAUSE_OUT_OF_BOUNDS);
+        QCOMPARE(history.at(0).comparison->cause, GA_CAUSE_OUT_OF_BOUNDS);
         verifyRecovery(addKernel());
     }
 };

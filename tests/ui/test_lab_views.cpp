@@ -235,7 +235,7 @@ private slots:
         delete dialog;
 
         Run run = *ui.bench.currentRun();
-        ga_run_record &side = run.sides[1];
+        ga_run_record &side = *forge(run).runs[1];
         qstrcpy(side.variant, "naive");
         side.grid[0] = side.block[0] = side.block[1] = 10;
         side.tiles = 3;

@@ -25,6 +25,10 @@ Run runHolding(const QString &expression, const Matrix &matrix)
 {
     Run run;
     run.request.expression = expression;
+    ga_run_record record{};
+    ga_comparison blank{};
+    blank.runs[0] = blank.runs[1] = &record;
+    run.comparison = copyOf(blank, false);
     RunCells &cells = run.cells.emplace();
     cells.pictures[0].matrix = cells.pictures[1].matrix = matrix;
     return run;

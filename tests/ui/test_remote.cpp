@@ -75,7 +75,7 @@ void RemoteTests::addsUsesAndRemovesADevice()
     QCOMPARE(ui->window.commandBar().request().devices[1], device);
     QVERIFY(ui->run("[1 2; 3 4] * [1; 1]"));
     QCOMPARE(ui->matrix("ans").at({1, 0}).re, 7.0);
-    const ga_run_record &remote = ui->bench.currentRun()->sides[1];
+    const ga_run_record &remote = ui->bench.currentRun()->side(1);
     QCOMPARE(QString(remote.device), device);
     QVERIFY(remote.network.median > 0);
 
@@ -174,7 +174,7 @@ void RemoteTests::compilesOnTheOneGpuThatALauncherGives()
     ui->window.showTab(MainWindow::KernelPage);
     QVERIFY(tab.openLesson("vector-add"));
     QVERIFY2(ui->bench.currentRun(), qPrintable(tab.banner() + ui->errors()));
-    QCOMPARE(QString(ui->bench.currentRun()->sides[1].device), "ssh://lab/cuda:0");
+    QCOMPARE(QString(ui->bench.currentRun()->side(1).device), "ssh://lab/cuda:0");
 
     tab.write(addKernel("out[i] = missing;"));
     QVERIFY(tab.waitUntilAllIdle() && tab.lab().compiler().program());

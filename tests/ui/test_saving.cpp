@@ -93,11 +93,11 @@ private slots:
         const History &history = ui->bench.history();
         QCOMPARE(history.rowCount(), 3);
         QCOMPARE(ui->window.currentTab(), MainWindow::ComparePage);
-        QVERIFY(!history.at(1).isTimed() && history.at(1).comparison.verdict == GA_WRONG);
-        QVERIFY(std::isinf(history.at(1).comparison.max_error[1]));
+        QVERIFY(!history.at(1).isTimed() && history.at(1).comparison->verdict == GA_WRONG);
+        QVERIFY(std::isinf(history.at(1).comparison->max_error[1]));
         QVERIFY(history.at(2).notes.join(' ').contains("saturated"));
-        QCOMPARE(history.at(2).sides[1].total.samples, 200);
-        QCOMPARE(history.at(2).sides[1].total.median, 0.06596400029957294);
+        QCOMPARE(history.at(2).side(1).total.samples, 200);
+        QCOMPARE(history.at(2).side(1).total.median, 0.06596400029957294);
         QCOMPARE(history.at(2).cells->result(1).at({0, 1}).re, 4);
 
         ui->window.commands().runAgain->trigger(); // "A = 2 * A", on the A from before it

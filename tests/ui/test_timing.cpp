@@ -50,9 +50,9 @@ private slots:
 
     void answersFirstAndFitsTheWindow()
     {
-        QVERIFY(timed.comparison.worth[0]);
-        QCOMPARE(ui->label("headline"), timed.comparison.worth);
-        for (const ga_run_record &side : timed.sides) {
+        QVERIFY(timed.comparison->worth[0]);
+        QCOMPARE(ui->label("headline"), timed.comparison->worth);
+        for (const ga_run_record &side : timed.sides()) {
             QVERIFY(side.share > 0);
             QVERIFY(shownText().contains(side.share_sentence));
         }
@@ -65,11 +65,12 @@ private slots:
     void drawsEverySampleOrCountsIt()
     {
         Run run = timed;
+        ga_run_record **sides = forge(run).runs;
         const std::array samples{9.0, 10.0, 10.0, 11.0, 500.0};
-        run.sides[0].total = {10, 10, 11, static_cast<int64_t>(samples.size())};
-        std::copy(samples.begin(), samples.end(), run.sides[0].total_ms);
-        run.sides[0].kernel = run.sides[1].kernel = run.sides[1].total = {1, 1, 1, 1};
-        run.sides[0].kernel_ms[0] = run.sides[1].kernel_ms[0] = run.sides[1].total_ms[0] = 1;
+        sides[0]->total = {10, 10, 11, static_cast<int64_t>(samples.size())};
+        std::copy(samples.begin(), samples.end(), sides[0]->total_ms);
+        sides[0]->kernel = sides[1]->kernel = sides[1]->total = {1, 1, 1, 1};
+        sides[0]->kernel_ms[0] = sides[1]->kernel_ms[0] = sides[1]->total_ms[0] = 1;
         present(run);
         const Chart *spread = chart("Spread of the samples");
         QCOMPARE(spread->graph(0)->dataCount(), 4);
@@ -81,8 +82,9 @@ private slots:
     void aCpuKernelEndsAtItsTotal()
     {
         Run run = timed;
-        run.sides[0].total = {10, 9, 11, 1};
-        run.sides[0].kernel = {12, 9, 13, 1};
+        ga_run_record **sides = forge(run).runs;
+        sides[0]->total = {10, 9, 11, 1};
+        sides[0]->kernel = {12, 9, 13, 1};
         present(run);
         QCOMPARE(chart("Where the time goes")->plottable(0)->interface1D()->dataMainValue(0), 10.0);
     }
@@ -92,7 +94,7 @@ private slots:
         const Chart *roofline = chart("Roofline");
         for (int side = 0; side < 2; side++) {
             const QCPGraph *point = roofline->graph(roofline->graphCount() - 2 + side);
-            const ga_run_record &run = timed.sides[static_cast<size_t>(side)];
+            const ga_run_record &run = timed.side(static_cast<size_t>(side));
             QCOMPARE(point->name(), run.label);
             QCOMPARE(point->dataMainKey(0), 2.0 * 150 / (3 * 8));
             QCOMPARE(point->dataMainValue(0), 2.0 * 150 * 150 * 150 / (run.kernel.median * 1e6));
@@ -102,9 +104,9 @@ private slots:
     void aWrongResultShowsNoSpeedUp()
     {
         Run run = timed;
-        run.comparison.verdict = GA_WRONG;
+        forge(run).verdict = GA_WRONG;
         present(run);
-        QCOMPARE(ui->label("headline"), run.comparison.headline);
+        QCOMPARE(ui->label("headline"), run.comparison->headline);
         QVERIFY(!shownText().contains(QRegularExpression("× (faster|slower)")));
     }
 

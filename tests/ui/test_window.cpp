@@ -76,8 +76,8 @@ private slots:
         QVERIFY(ui->run("A' * A"));
         QCOMPARE(ui->window.currentTab(), MainWindow::ComparePage);
         const Run &run = *ui->bench.currentRun();
-        QCOMPARE(run.comparison.verdict, GA_IDENTICAL);
-        QCOMPARE(ui->label("headline"), run.comparison.headline);
+        QCOMPARE(run.comparison->verdict, GA_IDENTICAL);
+        QCOMPARE(ui->label("headline"), run.comparison->headline);
         QCOMPARE(ui->matrix("ans").at({0, 1}).re, 44);
 
         QVERIFY(ui->run("C = ans + 1"));
@@ -226,7 +226,7 @@ private slots:
         ui->window.commands().checkResult->trigger();
         QVERIFY(ui->chooseFile(writeFile(folder, "theirs.csv", "2,6\n4,8\n")));
         QCOMPARE(ui->errors(), QString());
-        QCOMPARE(ui->bench.currentRun()->comparison.cause, GA_CAUSE_TRANSPOSED);
+        QCOMPARE(ui->bench.currentRun()->comparison->cause, GA_CAUSE_TRANSPOSED);
         QCOMPARE(ui->label("headline"), "The given result is wrong; the CPU is right.");
         QCOMPARE(ui->matrix("ans").at({0, 1}).re, 4.0);
     }

@@ -92,7 +92,7 @@ void CellInspector::prepare(const Run &run)
             label->setFixedHeight(digits.height() * (ga_dtype_is_complex(dtype) ? 2 : 1));
     }
     for (size_t side = 0; side < m_sides.size(); side++)
-        m_sides[side].name->setText(run.sides[side].label);
+        m_sides[side].name->setText(run.side(side).label);
     m_bitsHeading->setFont(bitsFont);
     m_bitsHeading->present(plain(bitsHeading(dtype).leftJustified(bitColumns)));
 }
@@ -116,7 +116,7 @@ void CellInspector::present(const Run &run, const RunCells &cells, Cell cell)
         const double used =
             cells.picture(side == 0 ? GA_FIRST_ERROR : GA_SECOND_ERROR, share).at(cell);
         const bool isBeyond =
-            isChecked && run.comparison.verdicts[side] != GA_ROUNDING && !(used <= 1);
+            isChecked && run.comparison->verdicts[side] != GA_ROUNDING && !(used <= 1);
         row.error->setInk(isBeyond ? Label::Error : Label::Normal);
         row.error->setFont(theme::font(1, isBeyond));
         isExceeded |= isBeyond;

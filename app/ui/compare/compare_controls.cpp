@@ -68,7 +68,7 @@ LookPickers::LookPickers()
 void LookPickers::name(const Run &run)
 {
     for (int side = 0; side < 2; side++)
-        m_distance->setItemText(1 + side, QString(run.sides[side].label) + " vs reference");
+        m_distance->setItemText(1 + side, QString(run.side(side).label) + " vs reference");
     m_distance->updateGeometry();
 }
 

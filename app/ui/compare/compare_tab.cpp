@@ -152,7 +152,7 @@ void CompareTab::showRun()
     if (m_cells) {
         showControls();
         m_stepper->setCells(m_cells->worst);
-        m_viewport.select({run->comparison.worst_row, run->comparison.worst_col});
+        m_viewport.select({run->comparison->worst_row, run->comparison->worst_col});
     }
     m_isCellChosen = false;
 }
@@ -171,13 +171,13 @@ void CompareTab::showOutcome()
         return;
     m_stepper->setCells(m_cells->worst);
     if (!m_isCellChosen && !m_viewport.isZoomed() && m_arrangement != Arrangement::Tables)
-        m_viewport.select({run.comparison.worst_row, run.comparison.worst_col});
+        m_viewport.select({run.comparison->worst_row, run.comparison->worst_col});
     showCell();
 }
 
 void CompareTab::showVerdict(const Run &run)
 {
-    const ga_comparison &comparison = run.comparison;
+    const ga_comparison &comparison = *run.comparison;
     if (comparison.is_unjudged) {
         m_banner->presentUnjudged(run);
         return;

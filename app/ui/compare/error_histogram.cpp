@@ -31,8 +31,8 @@ ErrorHistogram::ErrorHistogram()
 
 void ErrorHistogram::name(const Run &run)
 {
-    m_names = {run.sides[0].label, run.sides[1].label};
-    m_series = seriesOf(run.sides);
+    m_names = {run.side(0).label, run.side(1).label};
+    m_series = seriesOf(run.sides());
 }
 
 void ErrorHistogram::present(const RunCells &cells)

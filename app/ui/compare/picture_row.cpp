@@ -59,13 +59,13 @@ void PictureRow::name(const Run &run)
         caption->setTitle(record.label);
         caption->setSubtitle(text::dotted({record.variant, record.device_name}));
     };
-    for (size_t side = 0; side < run.sides.size(); side++) {
-        write(m_captions[side], run.sides[side]);
-        m_panes[side]->setName(run.sides[side].label);
+    for (size_t side = 0; side < 2; side++) {
+        write(m_captions[side], run.side(side));
+        m_panes[side]->setName(run.side(side).label);
     }
-    write(m_splitCaption, run.sides[1]);
+    write(m_splitCaption, run.side(1));
     for (PicturePane *pane : m_panes)
-        pane->view().setSeries(seriesOf(run.sides));
+        pane->view().setSeries(seriesOf(run.sides()));
     if (!run.request.givenFile.isEmpty()) {
         for (Caption *caption : {m_captions[1], m_splitCaption})
             caption->setSubtitle(QFileInfo(run.request.givenFile).fileName());

@@ -30,7 +30,7 @@ Answer answerTo(const KernelOutcome &outcome)
 {
     if (outcome.error.status != GA_OK)
         return answerToFailure(outcome.error);
-    if (const std::optional<ga_comparison> &found = outcome.comparison)
+    if (const Comparison &found = outcome.comparison)
         return {Badge::of(found->verdict), found->headline,
                 (QString(found->speed) + ' ' + found->detail).trimmed(), &*found};
     if (outcome.trials)

@@ -1,5 +1,7 @@
 #include "ui/lab/kernel_compiler.h"
 
+#include "ui/session/request.h"
+
 namespace
 {
 
@@ -80,9 +82,12 @@ void KernelCompiler::compile(Engine &engine, const QString &title, const QString
         title,
         [order = *m_order, gpu](const Call &call, Result &result) {
             ga_program *program = nullptr;
-            KernelSpec spec(order.kernel, gpu);
-            spec.setArchitecture(order.architecture);
-            const ga_status status = ga_program_compile(call.session, spec.get(), call.observer,
+            RunRequest request;
+            request.kernel = order.kernel;
+            request.devices[1] = gpu;
+            const Request asked(request);
+            asked->kernel->architecture = order.architecture;
+            const ga_status status = ga_program_compile(call.session, asked->kernel, call.observer,
                                                         &program, &result.error);
             result.program.reset(program, ga_program_free);
             return status == GA_CANCELLED ? status : GA_OK;

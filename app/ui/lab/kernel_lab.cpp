@@ -1,8 +1,8 @@
 #include "ui/lab/kernel_lab.h"
 
 #include "ui/common/picture_file.h"
-#include "ui/session/job_spec.h"
 #include "ui/session/lessons.h"
+#include "ui/session/request.h"
 
 #include <QFileInfo>
 
@@ -64,10 +64,11 @@ void KernelLab::follow()
 void KernelLab::makePlan()
 {
     ga_kernel_plan *plan = nullptr;
-    if (const ga_program *program = m_compiler.lastCompiled())
-        ga_kernel_plan_create(program, KernelSpec(kernel()).get(),
-                              JobSpec(*m_request, m_bench.workspace().entries()).get(), &plan,
-                              nullptr);
+    if (const ga_program *program = m_compiler.lastCompiled()) {
+        const Request asked(*m_request, m_bench.workspace().entries());
+        asked->kernel->device = nullptr;
+        ga_kernel_plan_create(program, asked->kernel, asked->job, &plan, nullptr);
+    }
     m_plan.reset(plan, ga_kernel_plan_free);
 }
 

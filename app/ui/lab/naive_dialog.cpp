@@ -4,7 +4,7 @@
 #include "ui/common/parts.h"
 #include "ui/common/text.h"
 #include "ui/lab/launch_view.h"
-#include "ui/session/job_spec.h"
+#include "ui/session/request.h"
 
 #include <QComboBox>
 
@@ -61,9 +61,9 @@ NaiveDialog::NaiveDialog(const Run &run, QWidget *parent)
 
 const ga_run_record *NaiveDialog::naiveSide(const Run &run)
 {
-    for (const ga_run_record &side : run.sides) {
-        if (side.grid[0] > 0 && QString(side.variant).split('+').contains("naive"))
-            return &side;
+    for (const ga_run_record *side : run.comparison->runs) {
+        if (side->grid[0] > 0 && QString(side->variant).split('+').contains("naive"))
+            return side;
     }
     return nullptr;
 }
@@ -102,7 +102,7 @@ void NaiveDialog::plan()
     const QSize block = m_block->block();
     ga_naive_steps *steps = nullptr;
     ga_error error{};
-    if (ga_naive_steps_create(JobSpec(m_request, m_inputs).get(), block.width(), block.height(),
+    if (ga_naive_steps_create(Request(m_request, m_inputs)->job, block.width(), block.height(),
                               &steps, &error) != GA_OK) {
         m_steps.reset();
         m_view->clear(m_request.hasLostInputs() ? "This run's matrices were dropped to save memory."

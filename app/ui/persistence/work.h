@@ -43,7 +43,7 @@ private:
     const ga_workspace_matrix *describe(const RunInput &entry);
     const ga_workspace_matrix *const *describe(const std::vector<RunInput> &entries);
     const ga_workspace_request *describe(const RunRequest &request);
-    const ga_workspace_run *describe(Run &run);
+    const ga_workspace_run *describe(const Run &run);
 
     Work m_work;
     std::vector<std::shared_ptr<void>> m_kept;

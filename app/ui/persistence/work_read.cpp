@@ -78,7 +78,7 @@ Run runOf(const ga_workspace_run &kept, Sources &sources)
     for (size_t i = 0; i < kept.note_count; i++)
         run.notes << kept.notes[i];
     run.isFromFile = true;
-    copyComparison(*kept.comparison, run);
+    run.comparison = copyOf(*kept.comparison, false);
     return run;
 }
 
@@ -105,7 +105,7 @@ ga_status readWork(const Call &call, const QString &path, Work &work)
         Run &run = work.runs.emplace_back(runOf(*file->runs[i], sources));
         if (!comparison.runs[0]->result || held > History::defaultBudget)
             continue;
-        if (prepareCells(call, comparison, run.cells.emplace()) != GA_OK)
+        if (prepareCells(call, copyOf(comparison, true), run.cells.emplace()) != GA_OK)
             return call.error->status;
         held += run.cells->bytes();
     }

@@ -1,4 +1,5 @@
 #include "ui/persistence/work.h"
+#include "ui/session/request.h"
 
 #include <QFile>
 
@@ -36,7 +37,7 @@ WorkWriter::WorkWriter(Work work) : m_work(std::move(work))
     for (auto control = controls.begin(); control != controls.end(); ++control)
         settings.push_back({keepText(control.key()), keepText(control.value())});
     std::vector<const ga_workspace_run *> runs;
-    for (Run &run : m_work.runs)
+    for (const Run &run : m_work.runs)
         runs.push_back(describe(run));
     const std::optional<RunRequest> &kernelRequest = m_work.settings.kernelRequest;
     m_workspace = {sizeof m_workspace,
@@ -96,30 +97,31 @@ const ga_workspace_matrix *const *WorkWriter::describe(const std::vector<RunInpu
 
 const ga_workspace_request *WorkWriter::describe(const RunRequest &request)
 {
-    const std::optional<Kernel> &kernel = request.kernel;
-    return &keep(
-        ga_workspace_request{sizeof(ga_workspace_request),
-                             keepText(request.expression),
-                             request.dtype,
-                             {keepText(request.devices[0]), keepText(request.devices[1])},
-                             request.block.width(),
-                             request.block.height(),
-                             request.memory,
-                             request.seed,
-                             request.check,
-                             request.givenFile.isEmpty() ? nullptr : keepText(request.givenFile),
-                             kernel ? keep(std::make_shared<KernelSpec>(*kernel))->get() : nullptr,
-                             kernel && !kernel->path.isEmpty() ? keepText(kernel->path) : nullptr});
+    Request &asked = *keep(std::make_shared<Request>(request));
+    const ga_job_spec &job = *asked->job;
+    const ga_run_options &run = *asked->run;
+    return &keep(ga_workspace_request{sizeof(ga_workspace_request),
+                                      job.expression,
+                                      job.dtype,
+                                      {keepText(request.devices[0]), keepText(request.devices[1])},
+                                      run.block_x,
+                                      run.block_y,
+                                      run.memory,
+                                      job.seed,
+                                      job.check,
+                                      asked.keep(request.givenFile),
+                                      request.kernel ? asked->kernel : nullptr,
+                                      request.kernel ? asked.keep(request.kernel->path) : nullptr});
 }
 
-const ga_workspace_run *WorkWriter::describe(Run &run)
+const ga_workspace_run *WorkWriter::describe(const Run &run)
 {
     std::vector<const char *> notes;
-    for (const QString &note : std::as_const(run.notes))
+    for (const QString &note : run.notes)
         notes.push_back(keepText(note));
     const auto inputs = run.request.inputs.value_or(std::vector<RunInput>());
-    return &keep(ga_workspace_run{sizeof(ga_workspace_run), describe(run.request),
-                                  lendComparison(run), keepText(run.resultName), run.shape,
-                                  run.time.toMSecsSinceEpoch(), describe(inputs), inputs.size(),
-                                  keep(notes).data(), notes.size()});
+    return &keep(ga_workspace_run{sizeof(ga_workspace_run), describe(run.request), run.whole(),
+                                  keepText(run.resultName), run.shape, run.time.toMSecsSinceEpoch(),
+                                  describe(inputs), inputs.size(), keep(notes).data(),
+                                  notes.size()});
 }

@@ -186,8 +186,8 @@ void CommandBar::check()
     m_expression->markFault(error.column, error.length);
     const Run *run = m_bench.currentRun();
     if (valid && !m_isSweeping && run && run->request.expression == m_expression->text() &&
-        hasUndecidedStep(run->comparison)) {
-        m_expression->markFault(run->comparison.step_column, run->comparison.step_length,
+        hasUndecidedStep(*run->comparison)) {
+        m_expression->markFault(run->comparison->step_column, run->comparison->step_length,
                                 theme::Tone::Doubtful);
         meaning = text::dotted({meaning, "the marked step left the verdict undecided"});
     }

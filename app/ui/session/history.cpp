@@ -4,7 +4,6 @@
 #include "ui/common/text.h"
 
 #include <QFileInfo>
-#include <QSet>
 
 int History::rowCount(const QModelIndex &parent) const
 {
@@ -16,8 +15,8 @@ QVariant History::data(const QModelIndex &index, int role) const
     if (!index.isValid())
         return {};
     const Run &run = at(index.row());
-    const bool isUnjudged = run.comparison.is_unjudged;
-    const QString sentence = run.isChecking() ? "Checking…" : run.comparison.sentence;
+    const bool isUnjudged = run.comparison->is_unjudged;
+    const QString sentence = run.isChecking() ? "Checking…" : run.comparison->sentence;
     const auto total = [](const ga_run_record &side) {
         return QString(side.label) + ' ' + text::ms(side.total.median);
     };
@@ -27,15 +26,15 @@ QVariant History::data(const QModelIndex &index, int role) const
     case DetailRole:
         if (run.request.kernel)
             return text::dotted(
-                {run.request.kernel->fileName, run.comparison.verdict == GA_WRONG
+                {run.request.kernel->fileName, run.comparison->verdict == GA_WRONG
                                                    ? QString()
-                                                   : text::ms(run.sides[1].kernel.median)});
+                                                   : text::ms(run.side(1).kernel.median)});
         if (!run.isTimed())
             return "Checked " + QFileInfo(run.request.givenFile).fileName();
         return text::dotted({isUnjudged && !run.isChecking() ? "Not checked" : "",
-                             total(run.sides[0]), total(run.sides[1])});
+                             total(run.side(0)), total(run.side(1))});
     case VerdictRole:
-        return isUnjudged ? QVariant() : static_cast<int>(run.comparison.verdict);
+        return isUnjudged ? QVariant() : static_cast<int>(run.comparison->verdict);
     case CheckingRole:
         return isUnjudged ? run.isChecking() : QVariant();
     case Qt::AccessibleDescriptionRole:
@@ -78,26 +77,28 @@ int History::conclude(quint64 check, Run run, const std::vector<NamedMatrix> &he
 
 void History::keepToBudget(const std::vector<NamedMatrix> &heldAnyway)
 {
-    QSet<const ga_matrix *> paidFor;
+    std::vector<const ga_matrix *> held;
+    held.reserve(heldAnyway.size());
     for (const NamedMatrix &entry : heldAnyway)
-        paidFor << entry.matrix.get();
-    qint64 held = 0;
-    for (Run &kept : m_runs) {
-        const auto mayKeep = [&](qint64 bytes) {
-            held += bytes;
-            return held <= m_budget || &kept == &m_runs.front();
-        };
-        if (kept.request.inputs) {
-            for (RunInput &input : *kept.request.inputs) {
-                if (!input.matrix || paidFor.contains(input.matrix.get()))
-                    continue;
-                if (mayKeep(input.matrix.bytes()))
-                    paidFor << input.matrix.get();
-                else
-                    input.matrix = {};
+        held.push_back(entry.matrix.get());
+    std::vector<ga_history_cells> items;
+    std::vector<Matrix *> inputs; // of each item, or null
+    for (size_t age = 0; age < m_runs.size(); age++) {
+        Run &run = m_runs[age];
+        for (size_t i = 0; run.request.inputs && i < run.request.inputs->size(); i++) {
+            if (Matrix &input = (*run.request.inputs)[i].matrix) {
+                items.push_back({age, input.get(), input.bytes(), true});
+                inputs.push_back(&input);
             }
         }
-        if (kept.cells && !mayKeep(kept.cells->bytes()))
-            kept.cells.reset();
+        items.push_back({age, nullptr, run.cells ? run.cells->bytes() : 0, true});
+        inputs.push_back(nullptr);
+    }
+    ga_history_budget(items.data(), items.size(), held.data(), held.size(), m_budget);
+    for (size_t i = 0; i < items.size(); i++) {
+        if (!items[i].is_kept && inputs[i])
+            *inputs[i] = {};
+        else if (!items[i].is_kept)
+            m_runs[items[i].age].cells.reset();
     }
 }

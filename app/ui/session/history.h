@@ -7,11 +7,11 @@
 #include <deque>
 
 // Every run, newest first. Verdicts and timings stay for good; the results and inputs of the oldest
-// runs go once all of them together exceed a budget. The newest run always keeps its own.
+// runs go as ga_history_budget decides.
 class History : public QAbstractListModel
 {
 public:
-    static constexpr qint64 defaultBudget = qint64{2} << 30;
+    static constexpr qint64 defaultBudget = GA_HISTORY_MEMORY_BYTES;
 
     explicit History(qint64 budget = defaultBudget) : m_budget(budget) {}
 

@@ -64,37 +64,6 @@ bool Kernel::isInFile() const
            held == source;
 }
 
-KernelSpec::KernelSpec(const Kernel &kernel, const QString &device)
-{
-    for (const QString &argument : kernel.arguments)
-        m_arguments.push_back(m_texts.emplace_back(argument.toUtf8()).constData());
-    m_spec.source = m_texts.emplace_back(kernel.source.toUtf8()).constData();
-    m_spec.file_name = keep(kernel.fileName);
-    m_spec.function = keep(kernel.function);
-    m_spec.fast_math = kernel.usesFastMath;
-    m_spec.device = keep(device);
-    m_spec.variant = keep(kernel.variant);
-    m_spec.arguments = m_arguments.data();
-    m_spec.argument_count = m_arguments.size();
-    m_spec.block_x = kernel.block.width();
-    m_spec.block_y = kernel.block.height();
-    m_spec.grid = keep(kernel.grid);
-    m_spec.shared = keep(kernel.shared);
-    m_spec.zero_result = kernel.zeroesResult;
-    m_spec.limit_ms = kernel.limitMs;
-}
-
-void KernelSpec::printInto(QString &printed)
-{
-    m_spec.print = [](void *user, const char *text) { *static_cast<QString *>(user) = text; };
-    m_spec.print_user = &printed;
-}
-
-const char *KernelSpec::keep(const QString &text)
-{
-    return text.isEmpty() ? nullptr : m_texts.emplace_back(text.toUtf8()).constData();
-}
-
 ga_status readKernelSource(const QString &path, QString &source, ga_error *error)
 {
     char *text = nullptr;

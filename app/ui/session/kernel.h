@@ -1,13 +1,10 @@
-// A user's kernel and how to launch it, as a value and as the library takes it.
+// A user's kernel and how to launch it.
 #pragma once
 
 #include "gpuarith.h"
 
 #include <QSize>
 #include <QStringList>
-
-#include <deque>
-#include <vector>
 
 // The fields are those of ga_kernel_spec.
 struct Kernel {
@@ -28,26 +25,6 @@ struct Kernel {
     QString argument(const QString &parameter) const; // empty if none is given
     void setArgument(const QString &parameter, const QString &value);
     bool isInFile() const; // reads `path` to see whether it holds the source
-};
-
-// A ga_kernel_spec together with the text that it points to.
-class KernelSpec
-{
-public:
-    explicit KernelSpec(const Kernel &kernel, const QString &device = {});
-    Q_DISABLE_COPY_MOVE(KernelSpec)
-    ~KernelSpec() = default;
-
-    const ga_kernel_spec *get() const { return &m_spec; }
-    void setArchitecture(int architecture) { m_spec.architecture = architecture; }
-    void printInto(QString &printed);
-
-private:
-    const char *keep(const QString &text);
-
-    std::deque<QByteArray> m_texts;
-    std::vector<const char *> m_arguments;
-    ga_kernel_spec m_spec = GA_KERNEL_SPEC_INIT;
 };
 
 ga_status readKernelSource(const QString &path, QString &source, ga_error *error);

@@ -1,6 +1,6 @@
 #include "ui/session/kernel_runner.h"
 
-#include "ui/session/job_spec.h"
+#include "ui/session/request.h"
 
 namespace
 {
@@ -23,19 +23,18 @@ KernelOutcome outcomeFor(KernelTask task, const RunRequest &request)
 ga_status perform(const Call &call, KernelTask task, const RunRequest &request,
                   const std::vector<NamedMatrix> &inputs, Result &result)
 {
-    if (Unjudged none; task == KernelTask::Run && !request.expression.trimmed().isEmpty())
-        return performRun(call, request, inputs, result.run, none);
-    KernelSpec kernel(*request.kernel, request.devices[1]);
-    kernel.printInto(result.run.printed);
-    const JobSpec job(request, inputs);
+    if (Job job; task == KernelTask::Run && !request.expression.trimmed().isEmpty())
+        return performRun(call, request, inputs, result.run, job);
+    const Request asked(request, inputs);
+    asked.printInto(result.run.printed);
     if (task == KernelTask::Run) {
         ga_comparison *none = nullptr;
-        return ga_kernel_compare(call.session, kernel.get(), job.get(), call.observer, &none,
-                                 call.error);
+        return ga_request_perform(call.session, asked.get(), nullptr, call.observer, &none,
+                                  call.error);
     }
     ga_trials *trials = nullptr;
     const ga_status status = (task == KernelTask::Stress ? ga_kernel_stress : ga_kernel_try_blocks)(
-        call.session, kernel.get(), job.get(), call.observer, &trials, call.error);
+        call.session, asked->kernel, asked->job, call.observer, &trials, call.error);
     if (trials)
         result.trials.reset(trials, ga_trials_free);
     return status;

@@ -9,7 +9,7 @@ struct KernelOutcome {
     KernelTask task = KernelTask::Run;
     RunRequest request; // without inputs
     ga_error error{};
-    std::optional<ga_comparison> comparison; // without its pointers
+    Comparison comparison; // without its matrices
     std::shared_ptr<const ga_trials> trials;
     QString printed;
 };

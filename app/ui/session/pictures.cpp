@@ -9,30 +9,6 @@ namespace
 
 constexpr size_t worstCellCount = 100;
 
-// A ga_comparison with nothing but the matrices that a run kept, for the library's display calls.
-class KeptComparison
-{
-public:
-    explicit KeptComparison(const RunCells &cells)
-    {
-        const auto borrow = [](const Matrix &from) { return const_cast<ga_matrix *>(from.get()); };
-        for (int side = 0; side < 2; side++) {
-            m_runs[side].result = borrow(cells.result(side));
-            m_comparison.runs[side] = &m_runs[side];
-        }
-        m_comparison.reference = borrow(cells.reference);
-        m_comparison.allowed = borrow(cells.allowed);
-    }
-    Q_DISABLE_COPY_MOVE(KeptComparison)
-    ~KeptComparison() = default;
-
-    const ga_comparison *get() const { return &m_comparison; }
-
-private:
-    std::array<ga_run_record, 2> m_runs{};
-    ga_comparison m_comparison{};
-};
-
 bool showTheSame(const Picture &a, const Picture &b)
 {
     return a.subject == b.subject && a.part == b.part && a.measure == b.measure &&
@@ -67,6 +43,14 @@ ga_status completePictures(const Call &call, std::array<Picture, 3> &pictures)
 
 } // namespace
 
+std::shared_ptr<ga_comparison> copyOf(const ga_comparison &comparison, bool withMatrices)
+{
+    ga_comparison *copy = nullptr;
+    if (ga_comparison_copy(&comparison, withMatrices, &copy, nullptr) != GA_OK)
+        throw std::bad_alloc();
+    return {copy, ga_comparison_free};
+}
+
 ga_surface Picture::surface() const
 {
     return {matrix.get(), other.get(), allowed.get(), part, measure, isLog};
@@ -80,9 +64,7 @@ QString Picture::text(Cell cell, int digits) const
     if (other)
         return text::number(at(cell),
                             digits == 0 ? distanceDigits : std::min(digits, distanceDigits));
-    const bool isSingle = matrix.dtype() == GA_FLOAT32 || matrix.dtype() == GA_COMPLEX64;
-    const ga_dtype floating = isSingle ? GA_FLOAT32 : GA_FLOAT64;
-    return text::scalar({at(cell), 0}, matrix.dtype() == GA_INT32 ? GA_INT32 : floating, digits);
+    return text::scalar({at(cell), 0}, ga_dtype_info_of(matrix.dtype())->real, digits);
 }
 
 QString Picture::scaleLabel(double fraction) const
@@ -103,8 +85,7 @@ qint64 RunCells::bytes() const
 
 Picture RunCells::picture(ga_subject subject, const Look &look) const
 {
-    const ga_surface surface =
-        ga_comparison_surface(KeptComparison(*this).get(), subject, look.measure);
+    const ga_surface surface = ga_comparison_surface(comparison.get(), subject, look.measure);
     Picture picture;
     picture.subject = subject;
     picture.measure = surface.measure;
@@ -154,26 +135,27 @@ ga_status completeCells(const Call &call, RunCells &cells)
     if (cells.histogram || !cells.reference)
         return GA_OK;
     ga_histogram *histogram = nullptr;
-    if (ga_histogram_create(KeptComparison(cells).get(), cells.pictures[2].measure, call.observer,
+    if (ga_histogram_create(cells.comparison.get(), cells.pictures[2].measure, call.observer,
                             &histogram, call.error) != GA_OK)
         return call.error->status;
     cells.histogram.reset(histogram, ga_histogram_free);
     return GA_OK;
 }
 
-ga_status prepareCells(const Call &call, const ga_comparison &comparison, RunCells &cells)
+ga_status prepareCells(const Call &call, const Comparison &comparison, RunCells &cells)
 {
-    cells.pictures[0].matrix = Matrix(comparison.runs[0]->result);
-    cells.pictures[1].matrix = Matrix(comparison.runs[1]->result);
-    cells.reference = Matrix(comparison.reference);
-    cells.allowed = Matrix(comparison.allowed);
+    cells.comparison = comparison;
+    cells.pictures[0].matrix = Matrix(comparison->runs[0]->result);
+    cells.pictures[1].matrix = Matrix(comparison->runs[1]->result);
+    cells.reference = Matrix(comparison->reference);
+    cells.allowed = Matrix(comparison->allowed);
     cells.adopt({});
     if (!cells.reference)
         return completeCells(call, cells);
 
     std::array<int64_t, worstCellCount> worst{};
     size_t count = 0;
-    if (ga_worst_cells(&comparison, call.observer, worst.size(), worst.data(), &count,
+    if (ga_worst_cells(comparison.get(), call.observer, worst.size(), worst.data(), &count,
                        call.error) != GA_OK)
         return call.error->status;
     const qint64 cols = cells.reference.cols();

@@ -9,6 +9,10 @@
 #include <memory>
 #include <vector>
 
+using Comparison = std::shared_ptr<const ga_comparison>;
+// As ga_comparison_copy.
+std::shared_ptr<ga_comparison> copyOf(const ga_comparison &comparison, bool withMatrices);
+
 // What the pictures of a run show.
 struct Look {
     ga_part part = GA_PART_MAGNITUDE;
@@ -39,6 +43,7 @@ struct Picture {
 
 // The part of a run that takes memory.
 struct RunCells {
+    Comparison comparison;           // with its matrices
     std::array<Picture, 3> pictures; // both results, then a distance
     // Until the run is judged, it has none of the rest, and a picture that needs them is empty.
     Matrix reference;
@@ -58,5 +63,5 @@ struct RunCells {
 
 // These are slow, and belong on the engine's thread.
 // Given the cells of the same run from before its verdict, it keeps their pictures.
-ga_status prepareCells(const Call &call, const ga_comparison &comparison, RunCells &cells);
+ga_status prepareCells(const Call &call, const Comparison &comparison, RunCells &cells);
 ga_status completeCells(const Call &call, RunCells &cells);

@@ -31,43 +31,33 @@ QString inTermsOfControls(QString sentence)
     return sentence;
 }
 
-// An observer that passes everything on, with each note reworded.
-struct Rewording {
-    const ga_observer *observer;
-    QString path;
-    QString shownName;
-    QStringList *notes = nullptr; // takes them in the observer's place
-    QStringList knownNotes{};
+QString reworded(const Reading &reading, QString sentence)
+{
+    return inTermsOfControls(sentence.replace(reading.path, reading.shownName));
+}
 
-    QString of(const char *sentence) const
-    {
-        return inTermsOfControls(QString(sentence).replace(path, shownName));
-    }
-
-    // The folder may be what is wrong with a file that cannot be opened.
-    QString of(const ga_error &error) const
-    {
-        return error.status == GA_FILE_ERROR ? QString(error.message) : of(error.message);
-    }
-
-    static bool progress(void *self, const char *stage, double fraction)
-    {
-        const ga_observer *observer = static_cast<Rewording *>(self)->observer;
-        return observer->progress(observer->user, stage, fraction);
-    }
-
-    static void note(void *self, const char *sentence)
-    {
-        const auto &rewording = *static_cast<Rewording *>(self);
-        const QString note = rewording.of(sentence);
-        if (rewording.notes)
-            *rewording.notes << note;
-        else if (!rewording.knownNotes.contains(note))
-            rewording.observer->note(rewording.observer->user, qUtf8Printable(note));
-    }
-};
+// The folder may be what is wrong with a file that cannot be opened.
+QString reworded(const Reading &reading, const ga_error &error)
+{
+    return error.status == GA_FILE_ERROR ? error.message : reworded(reading, error.message);
+}
 
 } // namespace
+
+NotedCall::NotedCall(const Call &call, Take take)
+    : Call(call), m_next(call.observer), m_take(std::move(take)), m_observer{nullptr, nullptr, this}
+{
+    observer = &m_observer;
+    m_observer.progress = [](void *self, const char *stage, double fraction) {
+        const ga_observer *next = static_cast<NotedCall *>(self)->m_next;
+        return next->progress(next->user, stage, fraction);
+    };
+    m_observer.note = [](void *self, const char *sentence) {
+        const auto &noted = *static_cast<NotedCall *>(self);
+        if (const QString note = noted.m_take(sentence); !note.isEmpty())
+            noted.m_next->note(noted.m_next->user, qUtf8Printable(note));
+    };
+}
 
 void setMessage(ga_error &error, const QString &message)
 {
@@ -95,18 +85,20 @@ Reading Reading::ofFile(const QString &path, const ReadChoices &choices)
 Preview Reading::preview(const Call &call) const
 {
     Preview preview;
-    Rewording rewording{call.observer, path, shownName, &preview.notes};
-    const ga_observer observer{Rewording::progress, Rewording::note, &rewording};
+    const NotedCall noted(call, [&](const QString &note) {
+        preview.notes << reworded(*this, note);
+        return QString();
+    });
     ga_read_options options = choices.options();
     options.variable = nullptr;
     ga_preview *facts = nullptr;
-    if (ga_read_preview(QFile::encodeName(path).constData(), &options, &observer, &facts,
+    if (ga_read_preview(QFile::encodeName(path).constData(), &options, noted.observer, &facts,
                         call.error) != GA_OK) {
-        preview.fault = rewording.of(*call.error);
+        preview.fault = reworded(*this, *call.error);
         return preview;
     }
     preview.facts.reset(facts, ga_preview_free);
-    preview.fault = rewording.of(facts->fault);
+    preview.fault = reworded(*this, facts->fault);
     return preview;
 }
 
@@ -115,15 +107,17 @@ ga_status Reading::read(const Call &call, NamedMatrix &entry) const
     entry.origin = choices.variable.isEmpty() ? shownName : shownName + ':' + choices.variable;
     *entry.source = Source::ofFile(path);
     entry.source->choices = choices;
-    Rewording rewording{call.observer, path, shownName, nullptr, knownNotes};
-    const ga_observer observer{Rewording::progress, Rewording::note, &rewording};
+    const NotedCall noted(call, [this](const QString &sentence) {
+        const QString note = reworded(*this, sentence);
+        return knownNotes.contains(note) ? QString() : note;
+    });
     const ga_read_options options = choices.options();
-    ga_status status = ga_read(QFile::encodeName(path).constData(), &options, &observer,
+    ga_status status = ga_read(QFile::encodeName(path).constData(), &options, noted.observer,
                                entry.matrix.receive(), call.error);
     if (status == GA_OK)
-        status = choices.convert(entry.matrix, &observer, call.error);
+        status = choices.convert(entry.matrix, noted.observer, call.error);
     if (status != GA_OK)
-        setMessage(*call.error, rewording.of(*call.error));
+        setMessage(*call.error, reworded(*this, *call.error));
     return status;
 }
 

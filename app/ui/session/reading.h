@@ -4,6 +4,22 @@
 #include "ui/common/engine.h"
 #include "ui/session/workspace.h"
 
+// A call like another, whose notes go first to `take`. That returns what to pass on, if anything.
+class NotedCall : public Call
+{
+public:
+    using Take = std::function<QString(const QString &note)>;
+
+    NotedCall(const Call &call, Take take);
+    Q_DISABLE_COPY_MOVE(NotedCall)
+    ~NotedCall() = default;
+
+private:
+    const ga_observer *m_next;
+    Take m_take;
+    ga_observer m_observer;
+};
+
 struct Preview {
     std::shared_ptr<ga_preview> facts; // null if the file could not be opened
     QString fault;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gpuarith.h"
-#include "ui/session/run.h"
+#include "ui/session/request.h"
 
 #include <deque>
 
@@ -19,17 +19,14 @@ public:
     QString command(QStringList &caveats) const;
 
 private:
-    const char *keep(QByteArray bytes);
     ga_report_input describe(const RunInput &input);
 
     Run m_run;
     std::shared_ptr<ga_device_list> m_hardware;
-    std::deque<QByteArray> m_texts;
+    Request m_request;
+    std::deque<ReadChoices> m_choices; // copies, as a source may change
     std::deque<ga_read_options> m_reads;
     std::vector<ga_report_input> m_inputs;
     std::vector<const char *> m_notes;
-    std::optional<KernelSpec> m_kernel;
-    ga_job_spec m_job;
-    ga_run_options m_options;
     ga_report m_report = GA_REPORT_INIT;
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ui/common/engine.h"
+#include "ui/common/sides.h"
 #include "ui/session/kernel.h"
 #include "ui/session/pictures.h"
 #include "ui/session/workspace.h"
@@ -41,11 +42,8 @@ struct Run {
     RunRequest request;
     QString resultName;
     ga_shape shape{};
-    // Copies of the library's records with every pointer cleared; `cells` holds the matrices.
-    ga_comparison comparison{};
-    std::array<ga_run_record, 2> sides{};
+    Comparison comparison; // without its matrices, which go when `cells` does
     std::optional<RunCells> cells;
-    int keptSide = 1; // whose result joins the matrices
     QDateTime time;
     QStringList notes;
     QString printed; // by its kernel; no file keeps it
@@ -56,32 +54,27 @@ struct Run {
 
     bool isTimed() const { return request.givenFile.isEmpty(); }
     bool isChecking() const { return awaitedCheck != 0; }
+    const ga_run_record &side(size_t index) const { return *comparison->runs[index]; }
+    Sides sides() const { return {side(0), side(1)}; }
+    int keptSide() const { return ga_comparison_kept_side(comparison.get()); } // joins the matrices
+    // With the matrices, if the run still has them.
+    const ga_comparison *whole() const { return (cells ? cells->comparison : comparison).get(); }
 };
 
-// What the library needs to judge a run later. Only the engine's thread looks into it.
-struct Unjudged {
-    std::shared_ptr<ga_job> job;
-    std::shared_ptr<ga_comparison> comparison;
-};
+using Job = std::shared_ptr<const ga_job>;
 
 // Quick enough for every key press.
 ga_status checkRequest(const RunRequest &request, const std::vector<NamedMatrix> &inputs,
                        ga_shape *result, ga_error *error);
 
-ga_job_spec specFor(const RunRequest &request); // without the expression and the inputs
-ga_run_options optionsFor(const RunRequest &request, int side); // without the device
-
 bool hasUndecidedStep(const ga_comparison &comparison);
-void copyComparison(const ga_comparison &comparison, Run &run); // without its matrices
-// Makes the run's comparison whole again, with pointers into the run, which must then stay put.
-const ga_comparison *lendComparison(Run &run);
 
 // These are slow, and belong on the engine's thread.
 // `inputs` are for a request that has none of its own. A run on two devices is left unjudged, for
 // judgeRun; a kernel and a given result come with their verdict.
 ga_status performRun(const Call &call, const RunRequest &request,
-                     const std::vector<NamedMatrix> &inputs, Run &run, Unjudged &unjudged);
-ga_status judgeRun(const Call &call, const Unjudged &unjudged, Run &run);
+                     const std::vector<NamedMatrix> &inputs, Run &run, Job &job);
+ga_status judgeRun(const Call &call, const Job &job, Run &run);
 // Computes the expression on the CPU. It is the entry's source if it needs none of `inputs`.
 ga_status makeMatrix(const Call &call, const QString &expression, NamedMatrix &entry,
                      const std::vector<NamedMatrix> &inputs = {});

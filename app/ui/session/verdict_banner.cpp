@@ -52,8 +52,8 @@ void VerdictBanner::presentUnjudged(const Run &run)
                 "Both runs are done. The verdict and the speed-up follow; Esc stops the check, and "
                 "keeps the results.");
     else
-        present(badge, run.comparison.headline,
-                (run.whyUnjudged + ' ' + run.comparison.detail).trimmed());
+        present(badge, run.comparison->headline,
+                (run.whyUnjudged + ' ' + run.comparison->detail).trimmed());
     setFootnote({});
     if (m_progress)
         m_progress->setVisible(run.isChecking());

@@ -66,22 +66,21 @@ bool Workbench::hasDevice(const QString &id) const
 
 void Workbench::distrust(const RunRequest &fromFile)
 {
-    for (const QString &choice : fromFile.devices) {
-        if (choice.startsWith("ssh://"))
-            m_distrusted << text::deviceId(choice);
-    }
+    m_namedByFiles << fromFile.devices[0].toUtf8() << fromFile.devices[1].toUtf8();
 }
 
 bool Workbench::admits(const QStringList &choices)
 {
-    const auto unknown = std::find_if(choices.begin(), choices.end(), [this](const QString &it) {
-        return m_distrusted.contains(text::deviceId(it)) && !hasDevice(text::deviceId(it));
+    const std::vector<const char *> named(m_namedByFiles.cbegin(), m_namedByFiles.cend());
+    ga_error error{};
+    const bool isAdmitted = std::all_of(choices.begin(), choices.end(), [&](const QString &choice) {
+        return ga_workspace_device_check(qUtf8Printable(choice), named.data(), named.size(),
+                                         devices(), &error) == GA_OK;
     });
-    if (unknown != choices.end())
-        emit refused("The workspace names " + text::deviceId(*unknown) +
-                     ", which is not among your devices. To send matrices there, add it with Run > "
-                     "Add remote device.");
-    return unknown == choices.end();
+    if (!isAdmitted)
+        emit refused(error.message +
+                     QString(" To send matrices there, add it with Run > Add remote device."));
+    return isAdmitted;
 }
 
 void Workbench::open(const QString &path, const QString &name)
@@ -261,7 +260,7 @@ void Workbench::startRun(const RunRequest &request, bool isExample)
 {
     if (!admits({request.devices[0], request.devices[1]}))
         return;
-    using Outcome = std::pair<Run, Unjudged>;
+    using Outcome = std::pair<Run, Job>;
     m_engine.start<Outcome>(
         "Running",
         [request, inputs = m_workspace.entries()](const Call &call, Outcome &outcome) {
@@ -271,16 +270,15 @@ void Workbench::startRun(const RunRequest &request, bool isExample)
             Run run = std::move(outcome.first);
             if (isRepeat) // of "A = 2 * A", say, which must not set A back
                 run.resultName = "ans";
-            if (run.comparison.is_unjudged)
+            if (run.comparison->is_unjudged)
                 startCheck(std::move(run), std::move(outcome.second), isExample);
             else
                 finishRun(std::move(run), isExample);
         });
 }
 
-// The engine judges a copy of the run, so the two threads share only matrices, which both just
-// read.
-void Workbench::startCheck(Run run, Unjudged unjudged, bool isExample)
+// The engine judges a copy of the run, so the two threads share only what both just read.
+void Workbench::startCheck(Run run, Job job, bool isExample)
 {
     const auto check = std::make_shared<Check>();
     check->number = ++m_lastCheck;
@@ -288,9 +286,9 @@ void Workbench::startCheck(Run run, Unjudged unjudged, bool isExample)
     check->isExample = isExample;
     check->task = m_engine.start<Run>(
         "Checking",
-        [run = std::move(run), unjudged = std::move(unjudged)](const Call &call, Run &judged) {
+        [run = std::move(run), job = std::move(job)](const Call &call, Run &judged) {
             judged = run;
-            return judgeRun(call, unjudged, judged);
+            return judgeRun(call, job, judged);
         },
         [this, check](Run judged) { finishCheck(*check, std::move(judged)); },
         [this, check](ga_status status, const QString &message) {
@@ -327,12 +325,12 @@ void Workbench::finishCheck(Check &check, Run run)
     // The verdict may prefer the other result. One that the user has changed since is theirs.
     const Run &shown = check.unjudged;
     const NamedMatrix *entry = m_workspace.at(m_workspace.find(run.resultName));
-    if (run.keptSide != shown.keptSide && entry &&
-        entry->matrix.get() == shown.cells->result(shown.keptSide).get()) {
+    if (run.keptSide() != shown.keptSide() && entry &&
+        entry->matrix.get() == shown.cells->result(shown.keptSide()).get()) {
         putResult(run, entry->disposable);
         emit m_engine.noted(QString("%1 is now the %2's result, as the %3's is wrong.")
-                                .arg(run.resultName, run.sides[run.keptSide].label,
-                                     run.sides[shown.keptSide].label));
+                                .arg(run.resultName, run.side(run.keptSide()).label,
+                                     run.side(shown.keptSide()).label));
     }
     const int row = m_history.conclude(check.number, std::move(run), m_workspace.entries());
     if (row >= 0 && row == m_runSelection.currentIndex().row())
@@ -353,7 +351,7 @@ void Workbench::finishRun(Run run, bool isExample)
 
 QModelIndex Workbench::putResult(const Run &run, bool isDisposable)
 {
-    const int side = run.keptSide;
-    const QString origin = run.request.expression + " on the " + run.sides[side].label;
+    const int side = run.keptSide();
+    const QString origin = run.request.expression + " on the " + run.side(side).label;
     return m_workspace.put({run.resultName, run.cells->result(side), origin, isDisposable});
 }

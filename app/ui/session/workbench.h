@@ -7,6 +7,7 @@
 
 #include <QImage>
 #include <QItemSelectionModel>
+#include <QSet>
 
 // Everything that the window shows and does, without a widget. Slow actions return at once;
 // Engine's signals tell how they go.
@@ -39,12 +40,11 @@ public:
     void open(const QString &path, const QString &name = {}); // by default, the next free letter
     void save(const QString &name, const Matrix &matrix, const QString &path);
     void replace(std::vector<NamedMatrix> matrices, std::deque<Run> runs);
-    // A finished run's request runs on its own inputs, and any other on the workspace's.
-    // A file must not choose where matrices are sent: a remote device that one has named is refused
-    // until the user adds it.
+    // These two follow ga_workspace_device_check.
     void distrust(const RunRequest &fromFile);
     bool admits(const QStringList &choices);
 
+    // A finished run's request runs on its own inputs, and any other on the workspace's.
     void run(const RunRequest &request);
     void runKernel(KernelTask task, const RunRequest &request);
     // Renames the user's matrices that are in their way.
@@ -73,7 +73,7 @@ private:
 
     void makeRoomFor(const QString &name);
     void startRun(const RunRequest &request, bool isExample);
-    void startCheck(Run run, Unjudged unjudged, bool isExample);
+    void startCheck(Run run, Job job, bool isExample);
     void finishCheck(Check &check, Run run);
     void finishRun(Run run, bool isExample);
     QModelIndex putResult(const Run &run, bool isDisposable);
@@ -83,7 +83,7 @@ private:
     QItemSelectionModel m_matrixSelection{&m_workspace};
     QItemSelectionModel m_runSelection{&m_history};
     std::shared_ptr<ga_device_list> m_devices;
-    QStringList m_distrusted;
+    QSet<QByteArray> m_namedByFiles; // devices
     int m_verdictWaitMs = 400;
     quint64 m_lastCheck = 0;
     std::vector<std::weak_ptr<Check>> m_checks;

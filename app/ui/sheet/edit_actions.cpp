@@ -167,7 +167,7 @@ void EditActions::makeLineActions()
 void EditActions::makeMatrixMenu(const Actions &actions)
 {
     m_convert = new QMenu("Con&vert matrix to", m_menu);
-    for (const ga_dtype dtype : allTypes) {
+    for (const ga_dtype dtype : allTypes()) {
         m_convert->addAction(
             make(ga_dtype_name(dtype), {}, [this, dtype] { m_editor.convert(entry(), dtype); }));
     }

@@ -1,6 +1,7 @@
 #include "ui/shell/command_line.h"
 
 #include "ui/persistence/document.h"
+#include "ui/session/request.h"
 
 #include <QCommandLineParser>
 
@@ -14,7 +15,7 @@ A bare FILE is named A, B, C and so on.
 
   --run EXPR             run an expression once the files are open
   --devices ID,ID        the two devices, such as cpu,cuda:0 or cpu,cpu@naive
-  --dtype TYPE           float32, float64, int32, complex64 or complex128
+  --dtype TYPE           %1
   --screenshot FILE.png  save a picture of the window after the run, and exit
   --tab TAB              the tab in that picture: matrix, compare, timing, sweep, kernel or
                          devices; with sweep, --run times the expression at growing sizes;
@@ -59,16 +60,16 @@ QString readInputs(const QStringList &arguments, CommandLine &command)
 QString readRequest(const QCommandLineParser &parser, RunRequest &request)
 {
     request.expression = parser.value("run");
+    const Request asked(request);
     ga_error error{};
-    if (parser.isSet("dtype") &&
-        ga_dtype_parse(qUtf8Printable(parser.value("dtype")), &request.dtype, &error) != GA_OK)
-        return error.message;
-    if (!parser.isSet("devices"))
-        return {};
-    const QStringList devices = parser.value("devices").split(',');
-    if (devices.size() != 2 || devices.contains(QString()))
-        return "--devices takes two ids, such as cpu,cuda:0.";
-    request.devices = {devices[0], devices[1]};
+    for (const char *flag : {"--dtype", "--devices"}) {
+        if (parser.isSet(flag + 2) &&
+            ga_request_set(asked.get(), ga_option_find(flag, asked->command),
+                           qUtf8Printable(parser.value(flag + 2)), &error) != GA_OK)
+            return error.message;
+    }
+    request.dtype = asked->job->dtype;
+    request.devices = {asked->first_device, asked->run->device};
     return {};
 }
 
@@ -100,7 +101,7 @@ CommandLine::CommandLine(const QStringList &arguments)
         return;
     }
     if (parser.isSet("help"))
-        answer = usage;
+        answer = QString(usage).arg(ga_option_find("--dtype", GA_COMMAND_COMPARE)->expects);
     else if (parser.isSet("version"))
         answer = "gpuarith " GA_VERSION "\n";
 

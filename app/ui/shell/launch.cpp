@@ -151,9 +151,9 @@ int takeScreenshot(Workbench &bench, MainWindow &window, const CommandLine &comm
         return BadInput;
     }
     const Run *run = bench.currentRun();
-    if (!run || run->comparison.verdict != GA_WRONG)
+    if (!run || run->comparison->verdict != GA_WRONG)
         return Done;
-    printError(run->comparison.sentence);
+    printError(run->comparison->sentence);
     return WrongResult;
 }
 

@@ -1,5 +1,7 @@
 #include "ui/sweep/sweeper.h"
 
+#include "ui/session/request.h"
+
 #include <QFileInfo>
 #include <QPointer>
 
@@ -12,22 +14,14 @@ ga_status performSweep(const Call &call, const SweepRequest &request,
                        const std::vector<NamedMatrix> &matrices, Listener listener,
                        ga_sweep **sweep)
 {
-    QByteArrayList texts; // keeps what the spec points to
-    const auto keep = [&texts](const QString &text) {
-        texts << text.toUtf8();
-        return texts.last().constData();
-    };
+    Request asked(request.run, matrices);
     std::vector<const char *> devices;
     devices.reserve(request.devices.size());
     for (const QString &device : request.devices)
-        devices.push_back(keep(device));
-    std::vector<ga_input> like;
-    like.reserve(matrices.size());
-    for (const NamedMatrix &entry : matrices)
-        like.push_back({keep(entry.name), entry.matrix.get()});
+        devices.push_back(asked.keepBytes(device.toUtf8()));
 
-    ga_sweep_spec spec = GA_SWEEP_SPEC_INIT;
-    spec.expression = keep(request.run.expression);
+    ga_sweep_spec &spec = *asked->sweep;
+    spec.expression = asked->job->expression;
     spec.from = request.from;
     spec.to = request.to;
     spec.steps = request.steps;
@@ -35,8 +29,8 @@ ga_status performSweep(const Call &call, const SweepRequest &request,
     spec.device_count = devices.size();
     spec.dtypes = request.dtypes.data();
     spec.dtype_count = request.dtypes.size();
-    spec.like = like.data();
-    spec.like_count = like.size();
+    spec.like = asked->job->inputs;
+    spec.like_count = asked->job->input_count;
     spec.seed = request.run.seed;
     spec.block_x = request.run.block.width();
     spec.block_y = request.run.block.height();

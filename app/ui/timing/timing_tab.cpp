@@ -48,7 +48,7 @@ void TimingTab::showRun(const Run *run)
         setCurrentIndex(0);
         return;
     }
-    const ga_comparison &comparison = run->comparison;
+    const ga_comparison &comparison = *run->comparison;
     if (comparison.is_unjudged) {
         m_banner->presentUnjudged(*run);
     } else if (comparison.verdict == GA_WRONG) {
@@ -58,11 +58,11 @@ void TimingTab::showRun(const Run *run)
         m_banner->present({Glyph::Clock, theme::Tone::Neutral}, comparison.worth,
                           comparison.worth_detail);
     }
-    m_phases->present(run->sides);
-    m_samples->present(run->sides);
-    m_shares->present(run->sides);
-    m_roofline->present(run->sides, comparison.roofline);
+    m_phases->present(run->sides());
+    m_samples->present(run->sides());
+    m_shares->present(run->sides());
+    m_roofline->present(run->sides(), comparison.roofline);
     m_roofline->setVisible(comparison.roofline.high.gflop_per_s > 0);
-    m_table->present(run->sides);
+    m_table->present(run->sides());
     setCurrentIndex(1);
 }

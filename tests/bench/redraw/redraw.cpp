@@ -59,23 +59,24 @@ Run makeRun(qint64 rows, qint64 cols)
         second[i] = static_cast<float>(exact[i] + static_cast<double>(draw % 64) * 1e-7);
     }
 
-    qstrncpy(run.comparison.headline, "Generated results, for timing the pictures.",
-             sizeof run.comparison.headline);
-    run.comparison.verdict = run.comparison.verdicts[0] = run.comparison.verdicts[1] = GA_ROUNDING;
-    ga_comparison comparison = run.comparison;
+    ga_comparison comparison{};
+    qstrncpy(comparison.headline, "Generated results, for timing the pictures.",
+             sizeof comparison.headline);
+    comparison.verdict = comparison.verdicts[0] = comparison.verdicts[1] = GA_ROUNDING;
     std::array<ga_run_record, 2> records{};
     for (int side = 0; side < 2; side++) {
-        qstrncpy(run.sides[side].label, side == 0 ? "First" : "Second",
-                 sizeof run.sides[side].label);
+        qstrncpy(records[side].label, side == 0 ? "First" : "Second", sizeof records[side].label);
         records[side].result = const_cast<ga_matrix *>(matrices[side].get());
         comparison.runs[side] = &records[side];
     }
     comparison.reference = comparison.allowed = const_cast<ga_matrix *>(matrices[2].get());
+    run.comparison = copyOf(comparison, false);
 
     QElapsedTimer timer;
     timer.start();
     ga_error error{};
-    if (prepareCells({nullptr, nullptr, &error}, comparison, run.cells.emplace()) != GA_OK)
+    if (prepareCells({nullptr, nullptr, &error}, copyOf(comparison, true), run.cells.emplace()) !=
+        GA_OK)
         qFatal("%s", error.message);
     std::printf("Preparing the pictures, histogram and worst cells: %s\n",
                 qUtf8Printable(text::ms(elapsedMs(timer))));
