@@ -4,16 +4,16 @@
 #include <string.h>
 
 /* All names are checked before any file is read. */
-static ga_status name_inputs(const console *c, ga_input *inputs, ga_error *error)
+static ga_status name_inputs(char **arguments, size_t count, ga_input *inputs, ga_error *error)
 {
-    for (size_t i = 0; i < c->input_count; i++) {
-        inputs[i].name = c->inputs[i];
-        char *equals = strchr(c->inputs[i], '=');
+    for (size_t i = 0; i < count; i++) {
+        inputs[i].name = arguments[i];
+        char *equals = strchr(arguments[i], '=');
         if (!equals || equals[1] == '\0') {
             refuse(error,
                    "'%s' is not of the form NAME=FILE, such as A=a.csv. If it is part of the "
                    "expression, put the whole expression in quotes.",
-                   c->inputs[i]);
+                   arguments[i]);
             return GA_BAD_INPUT;
         }
         *equals = '\0';
@@ -63,7 +63,7 @@ ga_status load_inputs(console *c, ga_request *r)
         return refuse(&c->error, "Out of memory.");
     r->job->inputs = inputs;
     r->job->input_count = c->input_count;
-    ga_status status = name_inputs(c, inputs, &c->error);
+    ga_status status = name_inputs(c->inputs, c->input_count, inputs, &c->error);
     for (size_t i = 0; i < c->input_count && status == GA_OK; i++) {
         const char *path = c->inputs[i] + strlen(c->inputs[i]) + 1;
         ga_matrix *matrix = NULL;
