@@ -41,7 +41,7 @@ static zip_int64_t serve(void *context, void *data, zip_uint64_t size, zip_sourc
 {
     output *out = context;
     const zip_source_args_seek_t *seek = data;
-    switch (command) {
+    switch ((int)command) {
     case ZIP_SOURCE_SUPPORTS:
         return ZIP_SOURCE_SUPPORTS_WRITABLE;
     case ZIP_SOURCE_STAT:
