@@ -1,130 +1,31 @@
 #include "ui/common/icons.h"
 
 #include <QApplication>
+#include <QFile>
 #include <QIconEngine>
 #include <QPainter>
-#include <QPainterPath>
+#include <QSvgRenderer>
 #include <QWidget>
+
+#include <map>
 
 namespace
 {
 
-constexpr double gridSize = 16; // glyphs are designed on a square of this side
-
-using Stroke = std::initializer_list<QPointF>;
-
-QPainterPath strokes(std::initializer_list<Stroke> all)
+// A drawing's strokes are currentColor, and 1.4 wide on a square of 16. Qt has no way to set either
+// from outside, so each variant is parsed once from the changed text.
+void render(QPainter &painter, Glyph glyph, const QRectF &square, const QColor &colour, bool isBold)
 {
-    QPainterPath path;
-    for (const Stroke &stroke : all)
-        path.addPolygon(QVector<QPointF>(stroke));
-    return path;
-}
-
-QPainterPath withBox(QPainterPath path, const QRectF &box, double radius = 1.5)
-{
-    path.addRoundedRect(box, radius, radius);
-    return path;
-}
-
-QPainterPath withDot(QPainterPath path, QPointF centre, double radius = 0.2)
-{
-    path.addEllipse(centre, radius, radius);
-    return path;
-}
-
-QPainterPath questionOutline()
-{
-    QPainterPath path({5.5, 6});
-    path.cubicTo({5.5, 2.8}, {10.5, 2.8}, {10.5, 6});
-    path.cubicTo({10.5, 7.8}, {8, 7.6}, {8, 9.5});
-    return withDot(path, {8, 12.3});
-}
-
-QPainterPath dropOutline()
-{
-    QPainterPath path({8, 1.8});
-    path.arcTo({3.5, 5.2, 9, 9}, 150, 240);
-    path.closeSubpath();
-    return path;
-}
-
-QPainterPath outline(Glyph glyph)
-{
-    switch (glyph) {
-    case Glyph::Open:
-        return strokes({{{1.5, 13}, {1.5, 3}, {6, 3}, {7.5, 5}, {14.5, 5}, {14.5, 13}, {1.5, 13}}});
-    case Glyph::Save:
-        return strokes({{{8, 2}, {8, 10}},
-                        {{5, 7.5}, {8, 10.5}, {11, 7.5}},
-                        {{2.5, 10.5}, {2.5, 13.5}, {13.5, 13.5}, {13.5, 10.5}}});
-    case Glyph::Paste:
-        return withBox(strokes({{{5.5, 3}, {3, 3}, {3, 14.5}, {13, 14.5}, {13, 3}, {10.5, 3}}}),
-                       {5.5, 1.5, 5, 3}, 1);
-    case Glyph::Plus:
-        return strokes({{{8, 3}, {8, 13}}, {{3, 8}, {13, 8}}});
-    case Glyph::Run:
-        return strokes({{{4.5, 3.5}, {12.5, 8}, {4.5, 12.5}, {4.5, 3.5}}});
-    case Glyph::Stop:
-        return withBox({}, {4, 4, 8, 8}, 1);
-    case Glyph::Options:
-        return withDot(withDot(strokes({{{2, 4.5}, {8.5, 4.5}},
-                                        {{12.5, 4.5}, {14, 4.5}},
-                                        {{2, 11.5}, {3.5, 11.5}},
-                                        {{7.5, 11.5}, {14, 11.5}}}),
-                               {10.5, 4.5}, 2),
-                       {5.5, 11.5}, 2);
-    case Glyph::Close:
-        return strokes({{{4.5, 4.5}, {11.5, 11.5}}, {{11.5, 4.5}, {4.5, 11.5}}});
-    case Glyph::Up:
-        return strokes({{{4, 10}, {8, 6}, {12, 10}}});
-    case Glyph::Down:
-        return strokes({{{4, 6}, {8, 10}, {12, 6}}});
-    case Glyph::Left:
-        return strokes({{{10, 4}, {6, 8}, {10, 12}}});
-    case Glyph::Right:
-        return strokes({{{6, 4}, {10, 8}, {6, 12}}});
-    case Glyph::Table:
-        return withBox(strokes({{{2, 6}, {14, 6}}, {{2, 10}, {14, 10}}, {{8, 2}, {8, 14}}}),
-                       {2, 2, 12, 12});
-    case Glyph::Drop:
-        return dropOutline();
-    case Glyph::SideBySide:
-        return withBox(withBox({}, {1.5, 3, 5, 10}, 1), {9.5, 3, 5, 10}, 1);
-    case Glyph::Split:
-        return withBox(strokes({{{8, 1}, {8, 15}}}), {1.5, 3.5, 13, 9});
-    case Glyph::Target:
-        return withDot(withDot({}, {8, 8}, 6), {8, 8}, 1.5);
-    case Glyph::Fit:
-        return strokes({{{2.5, 6}, {2.5, 2.5}, {6, 2.5}},
-                        {{10, 2.5}, {13.5, 2.5}, {13.5, 6}},
-                        {{13.5, 10}, {13.5, 13.5}, {10, 13.5}},
-                        {{6, 13.5}, {2.5, 13.5}, {2.5, 10}}});
-    case Glyph::Clock:
-        return strokes({{{7.5, 3}, {7.5, 8.5}, {11.5, 10.5}}});
-    case Glyph::Tick:
-        return strokes({{{3.8, 8.4}, {6.8, 11.2}, {12.2, 5.2}}});
-    case Glyph::Exclamation:
-        return withDot(strokes({{{8, 3.5}, {8, 9}}}), {8, 12.3});
-    case Glyph::Question:
-        return questionOutline();
-    case Glyph::Information:
-        return withDot(strokes({{{8, 7.2}, {8, 12.3}}}), {8, 3.9});
+    static std::map<std::tuple<QByteArray, QRgb, bool>, QSvgRenderer> parsed;
+    QSvgRenderer &renderer = parsed[{glyph.file, colour.rgb(), isBold}];
+    if (QFile file(QString(":/icons/%1.svg").arg(glyph.file));
+        !renderer.isValid() && file.open(QIODevice::ReadOnly)) {
+        QByteArray svg = file.readAll().replace("currentColor", colour.name().toLatin1());
+        renderer.load(isBold ? svg.replace("stroke-width=\"1.4\"", "stroke-width=\"2.2\"") : svg);
     }
-    return {};
-}
-
-void paintOutline(QPainter &painter, Glyph glyph, const QRectF &square, const QColor &colour,
-                  double penWidth)
-{
-    const bool solid = glyph == Glyph::Run || glyph == Glyph::Stop;
     painter.save();
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.translate(square.topLeft());
-    painter.scale(square.width() / gridSize, square.height() / gridSize);
-    painter.setPen(QPen(colour, penWidth, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
-    painter.setBrush(solid ? QBrush(colour) : QBrush());
-    painter.drawPath(outline(glyph));
+    painter.setOpacity(painter.opacity() * colour.alphaF());
+    renderer.render(&painter, square);
     painter.restore();
 }
 
@@ -159,7 +60,7 @@ private:
 
 void paintGlyph(QPainter &painter, Glyph glyph, const QRectF &square, const QColor &colour)
 {
-    paintOutline(painter, glyph, square, colour, 1.4);
+    render(painter, glyph, square, colour, false);
 }
 
 QIcon icon(Glyph glyph)
@@ -198,8 +99,8 @@ void Badge::paint(QPainter &painter, const QRectF &square, const QPalette &palet
     painter.drawEllipse(square);
     painter.restore();
     const double inset = square.width() * 0.14;
-    paintOutline(painter, glyph, square.adjusted(inset, inset, -inset, -inset),
-                 palette.color(QPalette::Base), 2.2);
+    render(painter, glyph, square.adjusted(inset, inset, -inset, -inset),
+           palette.color(QPalette::Base), true);
 }
 
 QPixmap Badge::pixmap(int size, const QWidget &shownIn) const

@@ -1,5 +1,5 @@
-// Icons are drawn, not loaded, so they are sharp at any scale, take the palette's colours and need
-// no image plug-in or icon theme.
+// The drawings in resources/icons. They are rendered at the size and in the colour that is asked
+// for, so they are sharp at any scale, follow the palette and need no image plug-in or icon theme.
 #pragma once
 
 #include "gpuarith.h"
@@ -7,31 +7,22 @@
 
 #include <QIcon>
 
-enum class Glyph {
-    Open,
-    Save,
-    Paste,
-    Plus,
-    Run,
-    Stop,
-    Options,
-    Close,
-    Up,
-    Down,
-    Left,
-    Right,
-    Table,
-    Drop,
-    SideBySide,
-    Split,
-    Target,
-    Fit,
-    Clock,
-    Tick,
-    Exclamation,
-    Question,
-    Information
+struct Glyph {
+    const char *file;
+
+    static const Glyph Open, Save, Paste, Plus, Run, Stop, Options, Close, Up, Down, Left, Right,
+        Table, Drop, SideBySide, Split, Target, Fit, Clock, Tick, Exclamation, Question,
+        Information;
 };
+
+inline constexpr Glyph Glyph::Open{"open"}, Glyph::Save{"save"}, Glyph::Paste{"paste"},
+    Glyph::Plus{"plus"}, Glyph::Run{"run"}, Glyph::Stop{"stop"}, Glyph::Options{"options"},
+    Glyph::Close{"close"}, Glyph::Up{"up"}, Glyph::Down{"down"}, Glyph::Left{"left"},
+    Glyph::Right{"right"}, Glyph::Table{"table"}, Glyph::Drop{"drop"},
+    Glyph::SideBySide{"side-by-side"}, Glyph::Split{"split"}, Glyph::Target{"target"},
+    Glyph::Fit{"fit"}, Glyph::Clock{"clock"}, Glyph::Tick{"tick"},
+    Glyph::Exclamation{"exclamation"}, Glyph::Question{"question"},
+    Glyph::Information{"information"};
 
 void paintGlyph(QPainter &painter, Glyph glyph, const QRectF &square, const QColor &colour);
 QIcon icon(Glyph glyph);
