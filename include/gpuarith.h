@@ -23,6 +23,7 @@
 #include "gpuarith/files.h"
 #include "gpuarith/lab.h"
 #include "gpuarith/matrix.h"
+#include "gpuarith/recovery.h"
 #include "gpuarith/report.h"
 #include "gpuarith/run.h"
 #include "gpuarith/sweep.h"

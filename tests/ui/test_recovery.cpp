@@ -40,8 +40,8 @@ class RecoveryTests : public QObject
     static QStringList files(const QString &pattern)
     {
         QStringList found;
-        for (QDirIterator file(RecoveryFolder::root(), {pattern}, QDir::Files,
-                               QDirIterator::Subdirectories);
+        for (QDirIterator file(qEnvironmentVariable("XDG_STATE_HOME") + "/gpuarith/recovery",
+                               {pattern}, QDir::Files, QDirIterator::Subdirectories);
              file.hasNext();)
             found << file.next();
         found.sort();
@@ -105,6 +105,21 @@ private slots:
         ui->window.findChild<QMessageBox *>()->button(QMessageBox::Discard)->click();
         ui.reset();
         QCOMPARE(files("*"), QStringList());
+    }
+
+    // Release 0.1.0 left this when it was killed. A is in the snapshot, B in a part, and C is to be
+    // generated again.
+    void restoresWhatTheReleaseLeft()
+    {
+        const QString archive = QFINDTESTDATA("../data/workspaces/version1-autosave.tar.gz");
+        QCOMPARE(QProcess::execute("tar", {"xzf", archive, "-C", folder->path()}), 0);
+        restore();
+        QCOMPARE(notes(), QString());
+        QCOMPARE(ui->matrix("A").at({1, 0}).re, 3);
+        QCOMPARE(ui->matrix("B").at({199, 199}).re, 10);
+        QCOMPARE(ui->matrix("C").rows(), 300);
+        QCOMPARE(ui->window.commandBar().request().expression, "B = ones(200) * sum(sum(A))");
+        QVERIFY(ui->bench.currentRun()->cells && !ui->bench.currentRun()->request.hasLostInputs());
     }
 
     void keepsDeclinedWorkInTheMenu()

@@ -128,6 +128,15 @@ bool ga_file_is_regular(const char *path)
     return stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
 }
 
+bool ga_file_start(const char *path, char *text, size_t size)
+{
+    FILE *file = fopen(path, "rbe");
+    text[file ? fread(text, 1, size - 1, file) : 0] = '\0';
+    if (file)
+        (void)fclose(file);
+    return text[0] != '\0';
+}
+
 const char *ga_handle_path(int handle, char path[GA_HANDLE_PATH_SIZE])
 {
     (void)snprintf(path, GA_HANDLE_PATH_SIZE, "/proc/self/fd/%d", handle);

@@ -27,6 +27,8 @@ void ga_file_unload(ga_file_content *content);
 
 bool ga_file_exists(const char *path);
 bool ga_file_is_regular(const char *path);
+/* Reads as much as fits, and terminates it. False, and an empty text, if there is nothing. */
+bool ga_file_start(const char *path, char *text, size_t size);
 
 enum { GA_HANDLE_PATH_SIZE = 32 };
 /* A name by which a library in this process can open the handle's file. */

@@ -6,7 +6,7 @@
 
 enum { GA_PATH_SIZE = 4096 };
 
-typedef enum ga_user_folder { GA_USER_CACHE, GA_USER_SETTINGS } ga_user_folder;
+typedef enum ga_user_folder { GA_USER_CACHE, GA_USER_SETTINGS, GA_USER_STATE } ga_user_folder;
 
 /* False when the user has no home. */
 bool ga_user_path(ga_user_folder folder, const char *name, char path[GA_PATH_SIZE]);

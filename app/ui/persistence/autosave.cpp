@@ -7,7 +7,13 @@ namespace
 {
 
 constexpr int delayMs = 1000;
-constexpr qint64 bytesPerMsOfRest = 64 << 10;
+
+std::shared_ptr<ga_recovery> openFolder(const char *id, ga_error &error)
+{
+    ga_recovery *folder = nullptr;
+    ga_recovery_open(id, &folder, &error);
+    return {folder, ga_recovery_close};
+}
 
 } // namespace
 
@@ -25,12 +31,12 @@ Autosave::Autosave(Workbench &bench, Document &document) : m_bench(bench), m_doc
     connect(&m_engine, &Engine::failed, this,
             [this](ga_status, const QString &message) { fail(message); });
     connect(&document, &Document::changed, this, &Autosave::schedule);
-    connect(&document, &Document::replaced, this, [this] { m_backups = {}; });
+    connect(&document, &Document::replaced, this, [this] { m_saved = m_latest = {}; });
     connect(&document, &Document::stored, this, [this](const std::vector<RunInput> &matrices) {
-        m_backups.saved.clear();
+        m_saved.clear();
         for (const RunInput &entry : matrices) {
             if (entry.matrix)
-                m_backups.saved.emplace_back(entry, m_document.path());
+                m_saved.emplace(entry.source.get(), Backup(entry, m_document.path()));
         }
         m_soon.start(0);
     });
@@ -74,58 +80,58 @@ void Autosave::resume()
         return;
     if (m_isDue)
         write(false);
-    else if (m_waitingBytes > 0)
-        m_atRest.start(delayMs + static_cast<int>(m_waitingBytes / bytesPerMsOfRest));
+    else if (m_delayMs > 0)
+        m_atRest.start(m_delayMs);
 }
 
-void Autosave::write(bool takesLarge)
+void Autosave::write(bool isIdle)
 {
     if (m_isStopped)
         return;
     m_atRest.stop();
-    if (!takesLarge) {
+    if (!isIdle)
         m_isDue = false;
-        m_waitingBytes = 0;
-    }
     if (!m_document.isModified()) {
         forget();
         return;
     }
-    if (!m_folder && !(m_folder = RecoveryFolder::create())) {
-        fail("Cannot write in " + RecoveryFolder::root() + '.');
+    if (ga_error error{}; !m_folder && !(m_folder = openFolder(nullptr, error))) {
+        fail(error.message);
         return;
     }
-    const auto plan = std::make_shared<SnapshotPlan>(m_document, m_backups, takesLarge);
-    for (const QString &sentence : plan->warnings())
-        warnOnce(sentence);
-    if (!takesLarge)
-        m_waitingBytes = plan->waitingBytes();
+    const auto snapshot = std::make_shared<Snapshot>(m_document, m_saved, m_latest, isIdle);
+    for (const QString &sentence : std::as_const(snapshot->warnings)) {
+        if (m_warnings.contains(sentence))
+            continue;
+        m_warnings << sentence;
+        emit warned(sentence);
+    }
     const auto task = m_engine.start<std::nullptr_t>(
         {},
-        [plan, folder = m_folder](const Call &call, std::nullptr_t) {
-            return plan->write(call, *folder);
+        [snapshot, folder = m_folder](const Call &call, std::nullptr_t) {
+            return snapshot->write(call, folder.get());
         },
-        [this, folder = m_folder, backups = plan->backups(),
-         waiting = plan->waitingBytes()](std::nullptr_t) {
+        [this, folder = m_folder, backups = snapshot->backups,
+         delay = snapshot->delayMs](std::nullptr_t) {
             if (folder != m_folder)
                 return;
-            m_backups.latest = backups;
-            m_waitingBytes = waiting;
+            m_latest = backups;
+            m_delayMs = delay;
         });
-    if (takesLarge)
+    if (isIdle)
         m_largeCopy = task;
 }
 
 void Autosave::forget()
 {
-    m_backups.latest.clear();
-    m_waitingBytes = 0;
+    m_latest.clear();
+    m_delayMs = 0;
     if (!m_folder)
         return;
     m_engine.start<std::nullptr_t>(
         {},
         [folder = m_folder](const Call &, std::nullptr_t) {
-            folder->clear();
+            ga_recovery_clear(folder.get());
             return GA_OK;
         },
         [](std::nullptr_t) {});
@@ -141,7 +147,7 @@ void Autosave::flush()
     };
     wait();
     write(false);
-    for (wait(); m_waitingBytes > 0 && !m_isStopped; wait())
+    for (wait(); m_delayMs > 0 && !m_isStopped; wait())
         write(true);
 }
 
@@ -149,42 +155,35 @@ void Autosave::discard()
 {
     m_isStopped = true;
     if (m_folder)
-        m_folder->discard();
+        ga_recovery_discard(m_folder.get());
 }
 
 void Autosave::restore(const QString &id)
 {
-    const RecoveryFolder::Held folder = RecoveryFolder::claim(id);
-    if (!folder || !QFile::exists(folder->snapshot())) {
-        emit warned("Another window has restored that work.");
+    ga_error error{};
+    const std::shared_ptr<ga_recovery> folder = openFolder(qUtf8Printable(id), error);
+    if (!folder) {
+        emit warned(error.message);
         return;
     }
     m_bench.engine().start<Restored>(
         "Restoring",
         [folder](const Call &call, Restored &restored) {
-            return readSnapshot(call, *folder, restored);
+            return readSnapshot(call, folder.get(), restored);
         },
         [this, folder](Restored restored) {
             if (m_folder)
-                m_folder->discard();
+                ga_recovery_discard(m_folder.get());
             m_folder = folder;
             m_document.restore(std::move(restored.work), restored.documentPath,
                                restored.documentStamp);
-            m_backups.latest = std::move(restored.backups);
+            m_latest = std::move(restored.backups);
         });
 }
 
 void Autosave::fail(const QString &message)
 {
-    m_waitingBytes = 0;
+    m_delayMs = 0;
     if (!std::exchange(m_hasFailed, true))
         emit warned("Unsaved work would not survive a crash. " + message);
-}
-
-void Autosave::warnOnce(const QString &sentence)
-{
-    if (m_warnings.contains(sentence))
-        return;
-    m_warnings << sentence;
-    emit warned(sentence);
 }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "ui/persistence/document.h"
-#include "ui/persistence/snapshot_plan.h"
+#include "ui/persistence/snapshot.h"
 
 #include <QTimer>
 
@@ -28,20 +27,19 @@ private:
     void schedule();
     void giveWay();
     void resume();
-    void write(bool takesLarge);
+    void write(bool isIdle);
     void forget();
     void fail(const QString &message);
-    void warnOnce(const QString &sentence);
 
     Workbench &m_bench;
     Document &m_document;
-    RecoveryFolder::Held m_folder;
-    Backups m_backups;
+    std::shared_ptr<ga_recovery> m_folder;
+    Backups m_saved, m_latest; // as for a Snapshot
     QStringList m_warnings;
     bool m_isDue = false;
     bool m_hasFailed = false;
     bool m_isStopped = false;
-    qint64 m_waitingBytes = 0; // of a large matrix that has yet to be copied
+    int m_delayMs = 0; // for a large matrix that has yet to be copied
     QTimer m_soon, m_atRest;
     std::weak_ptr<Engine::Task> m_largeCopy;
     Engine m_engine; // last, so that its thread has ended before the folder goes

@@ -6,17 +6,27 @@
 #include <QLocale>
 #include <QMenu>
 
-#include <algorithm>
-
 namespace
 {
 
-QString describe(const RecoveryFolder::Leftover &leftover)
+struct Leftover {
+    QString id, description;
+    bool isOffered;
+};
+
+QList<Leftover> leftovers()
 {
-    const bool isToday = leftover.time.date() == QDate::currentDate();
-    return text::dotted(
-        {leftover.summary,
-         QLocale::c().toString(leftover.time, isToday ? "'today at' HH:mm" : "d MMMM 'at' HH:mm")});
+    QList<Leftover> all;
+    const auto add = [](void *list, const ga_leftover *found) {
+        const QDateTime time = QDateTime::fromMSecsSinceEpoch(found->time);
+        const bool isToday = time.date() == QDate::currentDate();
+        const QString when =
+            QLocale::c().toString(time, isToday ? "'today at' HH:mm" : "d MMMM 'at' HH:mm");
+        static_cast<QList<Leftover> *>(list)->append(
+            Leftover{found->id, text::dotted({found->summary, when}), found->is_offered});
+    };
+    ga_leftovers_visit(add, &all);
+    return all;
 }
 
 } // namespace
@@ -61,21 +71,19 @@ RestoreOffer::RestoreOffer(QWidget *window)
 
 void RestoreOffer::look()
 {
-    const auto leftovers = RecoveryFolder::leftovers();
     m_menu->menuAction()->setEnabled(true);
-    const auto latest = std::find_if(leftovers.begin(), leftovers.end(),
-                                     [](const auto &leftover) { return !leftover.isDeclined; });
-    setVisible(latest != leftovers.end());
-    if (latest == leftovers.end())
-        return;
-    m_offered = latest->id;
-    m_detail->setText(describe(*latest));
+    for (const Leftover &leftover : leftovers()) {
+        if (!leftover.isOffered)
+            continue;
+        m_offered = leftover.id;
+        m_detail->setText(leftover.description);
+        show();
+    }
 }
 
 void RestoreOffer::decline()
 {
-    if (const RecoveryFolder::Held folder = RecoveryFolder::claim(m_offered))
-        folder->decline();
+    ga_leftover_decline(qUtf8Printable(m_offered));
     hide();
     emit declined();
 }
@@ -83,8 +91,8 @@ void RestoreOffer::decline()
 void RestoreOffer::fillMenu()
 {
     m_menu->clear();
-    for (const RecoveryFolder::Leftover &leftover : RecoveryFolder::leftovers())
-        m_menu->addAction(describe(leftover).replace('&', "&&"), this,
+    for (Leftover &leftover : leftovers())
+        m_menu->addAction(leftover.description.replace('&', "&&"), this,
                           [this, id = leftover.id] { emit chosen(id); });
     if (m_menu->isEmpty())
         m_menu->addAction("None was left behind")->setEnabled(false);

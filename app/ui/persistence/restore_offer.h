@@ -1,7 +1,5 @@
 #pragma once
 
-#include "ui/persistence/recovery_folder.h"
-
 #include <QWidget>
 
 class Label;

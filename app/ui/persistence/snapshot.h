@@ -1,8 +1,9 @@
 // Unsaved work as a small workspace file, which says where the cells of its larger matrices are.
 #pragma once
 
-#include "ui/persistence/recovery_folder.h"
-#include "ui/persistence/work.h"
+#include "ui/persistence/document.h"
+
+#include <map>
 
 // One version of a matrix, and where its cells can be had again. It does not hold them.
 struct Backup {
@@ -19,18 +20,34 @@ struct Backup {
     QString stamp; // tells whether the user's file is still the same
 };
 
-// Takes the cells out of the work's matrix at `index`, and refers to `backup`, which may be of an
-// earlier version, or null.
-void referTo(const Backup *backup, Work &work, size_t index);
-// Leaves out those of the history's cells that a snapshot has no room for.
-void lighten(Work &work, qint64 historyBytes);
-void setDocument(Work &work, const QString &path, uint64_t stamp);
+using Backups = std::multimap<const Source *, Backup>; // equal matrices may share their source
+
+// What one autosave writes. It is made on the GUI thread, and holds no matrix that is slow to copy
+// but the one that it writes.
+class Snapshot
+{
+public:
+    // `saved` are in the document's file, and the last snapshot refers to `latest`. With `isIdle`,
+    // it copies one of the matrices that have to wait for that.
+    Snapshot(const Document &document, const Backups &saved, const Backups &latest, bool isIdle);
+
+    ga_status write(const Call &call, const ga_recovery *folder) const;
+
+    Backups backups;
+    int delayMs = 0; // for a matrix that it leaves to a later snapshot; 0 if there is none
+    QStringList warnings;
+
+private:
+    QString m_summary;
+    std::map<QString, WorkWriter> m_newParts;
+    std::optional<WorkWriter> m_work;
+};
 
 struct Restored {
     Work work;
     QString documentPath;
     uint64_t documentStamp = 0;
-    std::vector<Backup> backups;
+    Backups backups;
 };
 // Slow, and for the engine's thread.
-ga_status readSnapshot(const Call &call, const RecoveryFolder &folder, Restored &restored);
+ga_status readSnapshot(const Call &call, const ga_recovery *folder, Restored &restored);

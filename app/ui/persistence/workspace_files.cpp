@@ -58,7 +58,7 @@ void WorkspaceFiles::startRecovery()
     });
     connect(m_offer, &RestoreOffer::declined, this, [this] {
         m_messages.addNote(QString("That work stays under File > Restore unsaved work for %1 days.")
-                               .arg(RecoveryFolder::daysKept));
+                               .arg(GA_RECOVERY_DAYS));
     });
     m_offer->look();
 }
