@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QSpinBox>
+#include "ui/common/parts.h"
 
 // The width and the height of a naive kernel's block.
 class BlockField : public QWidget
@@ -20,6 +20,6 @@ public:
     }
 
 private:
-    QSpinBox *m_x;
-    QSpinBox *m_y;
+    QSpinBox *m_x = described(new QSpinBox, "Block width");
+    QSpinBox *m_y = described(new QSpinBox, "Block height");
 };

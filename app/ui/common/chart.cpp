@@ -2,7 +2,6 @@
 
 #include "ui/common/dialogs.h"
 #include "ui/common/icons.h"
-#include "ui/common/pdf_page.h"
 #include "ui/common/picture_file.h"
 #include "ui/common/text.h"
 
@@ -10,7 +9,6 @@
 #include <QMessageBox>
 #include <QPushButton>
 #include <QRegularExpression>
-#include <QSaveFile>
 
 #include <array>
 #include <cmath>
@@ -22,44 +20,18 @@ constexpr int buttonSide = 28;
 constexpr int pngScale = 2;
 constexpr QMargins savedMargins(14, 10, 10, 12);
 
-using Format = QString (*)(double);
-
 QFont titleFont()
 {
     return theme::font(1.05, true);
 }
 
-QString timeTick(double ms)
-{
-    return ms == 0 ? "0" : text::ms(ms);
-}
-
-QString countTick(double value)
-{
-    static const QStringList prefixes{"", "k", "M", "G", "T"};
-    int prefix = 0;
-    for (; value >= 1000 && prefix + 1 < prefixes.size(); prefix++)
-        value /= 1000;
-    return text::number(value, 3) + prefixes[prefix];
-}
-
-QString flopsTick(double gflops)
-{
-    std::array<char, GA_TEXT_SIZE> buffer{};
-    return ga_format_flops(gflops, buffer.data());
-}
-
-QString changeTick(double percent)
-{
-    if (qFuzzyIsNull(percent))
-        return "0";
-    return (percent < 0 ? "−" : "+") + countTick(std::abs(percent)) + '%';
-}
-
 class Ticker : public QCPAxisTicker
 {
 public:
-    Ticker(Format format, bool isLogarithmic) : m_format(format), m_isLogarithmic(isLogarithmic) {}
+    Ticker(Chart::Format format, bool isLogarithmic)
+        : m_format(format), m_isLogarithmic(isLogarithmic)
+    {
+    }
 
 private:
     QString getTickLabel(double tick, const QLocale & /*locale*/, QChar /*format*/,
@@ -86,7 +58,7 @@ private:
         return ticks;
     }
 
-    Format m_format;
+    Chart::Format m_format;
     bool m_isLogarithmic;
 };
 
@@ -95,8 +67,7 @@ void showFailure(const QString &sentence, QWidget *parent)
     auto *box =
         new QMessageBox(QMessageBox::Warning, "Save chart", sentence, QMessageBox::Close, parent);
     box->setTextFormat(Qt::PlainText);
-    box->setAttribute(Qt::WA_DeleteOnClose);
-    box->open();
+    present(box);
 }
 
 } // namespace
@@ -155,11 +126,10 @@ QString Chart::save(const QString &path)
     const QString failure = "Cannot save " + path + ": ";
     if (extension != "png" && extension != "pdf")
         return failure + "a chart's file name ends in .png or .pdf.";
-    QSaveFile file(path);
-    const bool isSaved = file.open(QIODevice::WriteOnly) &&
-                         (extension == "pdf" ? writePdf(file) : writePng(file)) &&
-                         commitWhole(file);
-    return isSaved ? QString() : failure + file.errorString() + '.';
+    const QString cause = writeWhole(path, [&](QIODevice &file) {
+        return extension == "pdf" ? writePdf(file) : writePng(file);
+    });
+    return cause.isEmpty() ? cause : failure + cause + '.';
 }
 
 void Chart::paintWithMargins(QCPPainter &painter)
@@ -213,13 +183,38 @@ void Chart::refresh()
     replot();
 }
 
-void Chart::setScale(QCPAxis *axis, Scale scale, Unit unit)
+QString Chart::timeTick(double ms)
 {
-    constexpr std::array<Format, 4> formats{timeTick, countTick, flopsTick, changeTick};
+    return ms == 0 ? "0" : text::ms(ms);
+}
+
+QString Chart::countTick(double value)
+{
+    static const QStringList prefixes{"", "k", "M", "G", "T"};
+    int prefix = 0;
+    for (; value >= 1000 && prefix + 1 < prefixes.size(); prefix++)
+        value /= 1000;
+    return text::number(value, 3) + prefixes[prefix];
+}
+
+QString Chart::flopsTick(double gflops)
+{
+    std::array<char, GA_TEXT_SIZE> buffer{};
+    return ga_format_flops(gflops, buffer.data());
+}
+
+QString Chart::changeTick(double percent)
+{
+    if (qFuzzyIsNull(percent))
+        return "0";
+    return (percent < 0 ? "−" : "+") + countTick(std::abs(percent)) + '%';
+}
+
+void Chart::setScale(QCPAxis *axis, Scale scale, Format format)
+{
     const bool isLogarithmic = scale == Scale::Logarithmic;
     axis->setScaleType(isLogarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
-    axis->setTicker(
-        QSharedPointer<Ticker>::create(formats[static_cast<size_t>(unit)], isLogarithmic));
+    axis->setTicker(QSharedPointer<Ticker>::create(format, isLogarithmic));
 }
 
 void Chart::setRows(const QStringList &names)

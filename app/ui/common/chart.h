@@ -9,6 +9,8 @@ class Chart : public QCustomPlot
     Q_OBJECT
 
 public:
+    using Format = QString (*)(double);
+
     explicit Chart(const QString &title);
 
     QString title() const { return m_title->text(); }
@@ -21,14 +23,16 @@ public:
 
 protected:
     enum class Scale { Linear, Logarithmic };
-    // Ticks such as "1 µs"; "0.1", "1k" and "1M"; "1 TFLOP/s"; and "+5%".
-    enum class Unit { Milliseconds, Count, Gflops, Change };
+    static QString timeTick(double ms);        // "1 µs"
+    static QString countTick(double value);    // "0.1", "1k", "1M"
+    static QString flopsTick(double gflops);   // "1 TFLOP/s"
+    static QString changeTick(double percent); // "+5%"
 
     // Adds the plottables and items, of which there are none yet, and sets the axes' ranges.
     virtual void populate() = 0;
     void refresh();
 
-    static void setScale(QCPAxis *axis, Scale scale, Unit unit);
+    static void setScale(QCPAxis *axis, Scale scale, Format format);
     void setRows(const QStringList &names); // names y = 0, 1, … from the top
     QColor seriesColour(int index) const;   // 0 is grey, for the CPU; 1 is green, for a kernel
     QCPScatterStyle seriesMark(int index, double size = 8) const; // a shape of its own as well

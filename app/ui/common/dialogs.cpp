@@ -2,7 +2,6 @@
 
 #include <QLineEdit>
 #include <QListView>
-#include <QMessageBox>
 #include <QPushButton>
 
 void present(QDialog *dialog)
@@ -52,7 +51,8 @@ QMessageBox *makeQuestion(QWidget *window, const QString &title, const QString &
     return box;
 }
 
-QMessageBox *makeSavingQuestion(QWidget *window, const QString &title, const QString &question)
+void askWhetherToSave(QWidget *window, const QString &title, const QString &question,
+                      const std::function<void(QMessageBox::StandardButton)> &answered)
 {
     QMessageBox *box = makeQuestion(window, title, question);
     box->setStandardButtons(QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
@@ -60,5 +60,29 @@ QMessageBox *makeSavingQuestion(QWidget *window, const QString &title, const QSt
     box->button(QMessageBox::Save)->setText("&Save");
     box->button(QMessageBox::Save)->setProperty("primary", true);
     box->setDefaultButton(QMessageBox::Save);
-    return box;
+    QObject::connect(box, &QDialog::finished, window,
+                     [=] { answered(box->standardButton(box->clickedButton())); });
+    present(box);
+}
+
+PageDialog::PageDialog(QWidget *parent, const QString &title) : QDialog(parent)
+{
+    setWindowTitle(title);
+    setAttribute(Qt::WA_DeleteOnClose);
+    setBackgroundRole(QPalette::Base);
+    setAutoFillBackground(true);
+}
+
+QPushButton *PageDialog::layOut(QSize usualSize, QBoxLayout *content, BoxItems controls)
+{
+    auto *close = new QPushButton("Close");
+    connect(close, &QPushButton::clicked, this, &QDialog::reject);
+    QBoxLayout *bottom = hbox(controls);
+    bottom->addStretch();
+    bottom->addWidget(close);
+    content->addLayout(bottom);
+    content->setContentsMargins(pageMargins);
+    setLayout(content);
+    resize(usualSize.boundedTo(parentWidget()->size()));
+    return close;
 }

@@ -1,17 +1,30 @@
 // Each of these returns at once; its dialog acts when accepted.
 #pragma once
 
+#include "ui/common/layout.h"
+
 #include <QFileDialog>
+#include <QMessageBox>
 
 #include <functional>
-
-class QMessageBox;
 
 void present(QDialog *dialog); // and deletes it once it is closed
 QFileDialog *makeReadingDialog(QWidget *parent, const QString &title, QFileDialog::FileMode mode);
 // Each filter has one extension: "CSV (*.csv)". `stem` is the name on offer, without it.
 void askWhereToSave(QWidget *parent, const QString &title, const QString &stem,
                     const QStringList &filters, const std::function<void(const QString &)> &save);
-// These have yet to be presented. The first has no buttons; the second Save, Discard and Cancel.
+// It has no buttons yet, and has yet to be presented.
 QMessageBox *makeQuestion(QWidget *window, const QString &title, const QString &question);
-QMessageBox *makeSavingQuestion(QWidget *window, const QString &title, const QString &question);
+// Offers Save, Discard and Cancel.
+void askWhetherToSave(QWidget *window, const QString &title, const QString &question,
+                      const std::function<void(QMessageBox::StandardButton)> &answered);
+
+// A dialog that looks like one of the window's pages, and is deleted once it is closed.
+class PageDialog : public QDialog
+{
+protected:
+    PageDialog(QWidget *parent, const QString &title);
+
+    // Puts `controls` and a Close button below `content`, and returns that button.
+    QPushButton *layOut(QSize usualSize, QBoxLayout *content, BoxItems controls);
+};

@@ -28,12 +28,8 @@ void DigitsMark::paintEvent(QPaintEvent * /*event*/)
 {
     const QColor base = palette().color(QPalette::Base);
     const QColor tone = theme::colour(m_tone, palette());
-    const QRectF capsule = QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5);
     QPainter painter(this);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(theme::blend(base, tone, 0.5));
-    painter.setBrush(base);
-    painter.drawRoundedRect(capsule, capsule.height() / 2, capsule.height() / 2);
+    theme::paintBox(painter, rect(), base, theme::blend(base, tone, 0.5), (height() - 1) / 2.0);
     painter.setPen(theme::blend(tone, palette().color(QPalette::Text), 0.25));
     painter.drawText(rect(), Qt::AlignCenter, text());
 }

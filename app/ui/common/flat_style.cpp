@@ -22,11 +22,6 @@ bool has(const QStyleOption *option, QStyle::State state)
     return (option->state & state) == state;
 }
 
-QColor accent(const QStyleOption *option)
-{
-    return theme::colour(theme::Tone::Neutral, option->palette);
-}
-
 bool isPrimary(const QStyleOption *option, const QWidget *widget)
 {
     const auto *button = qstyleoption_cast<const QStyleOptionButton *>(option);
@@ -42,17 +37,6 @@ bool isFrameless(const QStyleOption *option)
     return box && !box->frame;
 }
 
-void drawBox(QPainter *painter, const QRectF &rect, const QColor &fill, const QColor &edge,
-             double radius = cornerRadius)
-{
-    painter->save();
-    painter->setRenderHint(QPainter::Antialiasing);
-    painter->setPen(edge);
-    painter->setBrush(fill);
-    painter->drawRoundedRect(rect.adjusted(0.5, 0.5, -0.5, -0.5), radius, radius);
-    painter->restore();
-}
-
 QColor edgeColour(const QStyleOption *option)
 {
     return theme::blend(option->palette.window().color(), option->palette.text().color(), 0.22);
@@ -60,26 +44,28 @@ QColor edgeColour(const QStyleOption *option)
 
 void drawField(const QStyleOption *option, QPainter *painter)
 {
-    drawBox(painter, option->rect, option->palette.base().color(),
-            has(option, QStyle::State_HasFocus) ? accent(option) : edgeColour(option));
+    theme::paintBox(*painter, option->rect, option->palette.base().color(),
+                    has(option, QStyle::State_HasFocus) ? theme::accent(option->palette)
+                                                        : edgeColour(option),
+                    cornerRadius);
 }
 
 void drawButton(const QStyleOption *option, QPainter *painter, bool primary)
 {
     const QColor ink = option->palette.text().color();
-    QColor fill = primary ? accent(option) : option->palette.button().color();
+    QColor fill = primary ? theme::accent(option->palette) : option->palette.button().color();
     QColor edge = primary ? fill : edgeColour(option);
     if (has(option, QStyle::State_On)) {
-        fill = theme::blend(fill, accent(option), 0.16);
-        edge = theme::blend(edge, accent(option), 0.6);
+        fill = theme::blend(fill, theme::accent(option->palette), 0.16);
+        edge = theme::blend(edge, theme::accent(option->palette), 0.6);
     }
     if (has(option, QStyle::State_Sunken))
         fill = theme::blend(fill, ink, 0.14);
     else if (has(option, QStyle::State_MouseOver | QStyle::State_Enabled))
         fill = theme::blend(fill, ink, 0.06);
     if (has(option, QStyle::State_HasFocus | QStyle::State_KeyboardFocusChange))
-        edge = primary ? ink : accent(option);
-    drawBox(painter, option->rect, fill, edge);
+        edge = primary ? ink : theme::accent(option->palette);
+    theme::paintBox(*painter, option->rect, fill, edge, cornerRadius);
 }
 
 void drawCheckBox(const QStyleOption *option, QPainter *painter)
@@ -88,9 +74,10 @@ void drawCheckBox(const QStyleOption *option, QPainter *painter)
     const bool isEnabled = has(option, QStyle::State_Enabled);
     const bool isOn = has(option, QStyle::State_On);
     const QColor grey = theme::blend(base, option->palette.text().color(), isEnabled ? 0.55 : 0.3);
-    const QColor edge =
-        isEnabled && (isOn || has(option, QStyle::State_HasFocus)) ? accent(option) : grey;
-    drawBox(painter, option->rect, isOn ? edge : base, edge, 3);
+    const QColor edge = isEnabled && (isOn || has(option, QStyle::State_HasFocus))
+                            ? theme::accent(option->palette)
+                            : grey;
+    theme::paintBox(*painter, option->rect, isOn ? edge : base, edge, 3);
     if (isOn)
         paintGlyph(*painter, Glyph::Tick, option->rect, option->palette.highlightedText().color());
 }
@@ -121,7 +108,7 @@ void drawTabMark(const QStyleOption *option, QPainter *painter)
     const QRect mark(option->rect.left() + 8, option->rect.bottom() - 2, option->rect.width() - 16,
                      3);
     if (has(option, QStyle::State_Selected))
-        painter->fillRect(mark, accent(option));
+        painter->fillRect(mark, theme::accent(option->palette));
     else if (has(option, QStyle::State_MouseOver))
         painter->fillRect(mark, edgeColour(option));
 }
@@ -152,7 +139,7 @@ void drawProgress(const QStyleOptionProgressBar *bar, QPainter *painter)
         track.setWidth(track.width() / 4);
         track.translate(3 * track.width() * swing, 0);
     }
-    painter->setBrush(accent(bar));
+    painter->setBrush(theme::accent(bar->palette));
     painter->drawRoundedRect(track, 3, 3);
     painter->restore();
 }
@@ -227,7 +214,7 @@ void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionCom
         if (!isFrameless(option))
             drawButton(option, painter, false);
         else if (has(option, State_HasFocus | State_KeyboardFocusChange))
-            painter->fillRect(underline, accent(option));
+            painter->fillRect(underline, theme::accent(option->palette));
         else if (has(option, State_MouseOver))
             painter->fillRect(underline, edgeColour(option));
         drawChevron(option, painter, part(SC_ComboBoxArrow).translated(-3, 0), Glyph::Down);
@@ -240,7 +227,8 @@ void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionCom
         const bool active = has(option, State_MouseOver) || has(option, State_Sunken);
         const QColor thumb = theme::blend(base, option->palette.text().color(), active ? 0.5 : 0.3);
         painter->fillRect(option->rect, base);
-        drawBox(painter, part(SC_ScrollBarSlider).adjusted(3, 3, -3, -3), thumb, thumb);
+        theme::paintBox(*painter, part(SC_ScrollBarSlider).adjusted(3, 3, -3, -3), thumb, thumb,
+                        cornerRadius);
     } else {
         QProxyStyle::drawComplexControl(control, option, painter, widget);
     }

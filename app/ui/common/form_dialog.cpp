@@ -10,12 +10,9 @@ constexpr int rowGap = 6;
 
 } // namespace
 
-FormDialog::FormDialog(QWidget *parent, const QString &title, const QString &verb)
-    : QDialog(parent), m_form(new QFormLayout), m_refusal(new Label({}, Label::Error))
+FormDialog::FormDialog(QWidget *parent, const QString &title, const QString &verb) : QDialog(parent)
 {
     setWindowTitle(title);
-    m_refusal->setObjectName("fault");
-    m_refusal->setWordWrap(true);
     m_refusal->setMinimumHeight(2 * m_refusal->fontMetrics().height());
     m_form->setVerticalSpacing(rowGap);
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
@@ -23,12 +20,8 @@ FormDialog::FormDialog(QWidget *parent, const QString &title, const QString &ver
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins(pageMargins);
-    layout->setSizeConstraint(QLayout::SetFixedSize);
-    layout->addLayout(m_form);
-    layout->addWidget(m_refusal);
-    layout->addWidget(buttons);
+    setLayout(vbox({m_form, m_refusal, buttons}, usualSpacing, pageMargins));
+    layout()->setSizeConstraint(QLayout::SetFixedSize);
     m_accept->setDefault(true); // only now that it is in the dialog
 }
 

@@ -24,8 +24,8 @@ public:
     void say(const QString &text, Label::Ink ink); // in the place of a refusal, which it is not
 
 private:
-    QFormLayout *m_form;
-    Label *m_refusal;
+    QFormLayout *m_form = new QFormLayout;
+    Label *m_refusal = Label::make({}, Label::Error)->named("fault")->wrap();
     QPushButton *m_accept = nullptr;
     std::function<QString()> m_check;
 };

@@ -3,15 +3,13 @@
 #include "ui/common/parts.h"
 
 #include <QHeaderView>
-#include <QSpinBox>
 
 namespace
 {
 
 QSpinBox *makePageBox(const QString &name)
 {
-    auto *box = new QSpinBox;
-    box->setAccessibleName(name);
+    auto *box = described(new QSpinBox, name);
     box->setPrefix(name + ' ');
     box->setKeyboardTracking(false);
     box->setMinimum(1);
@@ -89,11 +87,9 @@ void GridView::currentChanged(const QModelIndex &current, const QModelIndex &pre
 Pager::Pager(const GridModel &model)
     : m_model(model), m_rowPage(makePageBox("Row page")), m_colPage(makePageBox("Column page"))
 {
-    auto *layout = new QHBoxLayout(this);
-    layout->setContentsMargins({});
+    setLayout(hbox({m_rowPage, m_colPage}));
     for (QSpinBox *box : {m_rowPage, m_colPage}) {
-        layout->addWidget(box);
-        connect(box, qOverload<int>(&QSpinBox::valueChanged), this, [this] {
+        connect(box, numberChanged, this, [this] {
             emit turned({(m_rowPage->value() - 1) * GridModel::pageSize,
                          (m_colPage->value() - 1) * GridModel::pageSize});
         });

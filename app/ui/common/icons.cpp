@@ -75,7 +75,7 @@ Badge Badge::of(ga_verdict verdict)
     case GA_ROUNDING:
         return {Glyph::Tick, theme::Tone::Good};
     case GA_IMPRECISE:
-        return {Glyph::Exclamation, theme::Tone::Doubtful};
+        return Badge::caution;
     case GA_WRONG:
         return {Glyph::Close, theme::Tone::Bad};
     case GA_UNDECIDED:
@@ -86,8 +86,7 @@ Badge Badge::of(ga_verdict verdict)
 
 Badge Badge::ofUnjudged(bool isChecking)
 {
-    return isChecking ? Badge{Glyph::Clock, theme::Tone::Neutral}
-                      : Badge{Glyph::Stop, theme::Tone::Doubtful};
+    return isChecking ? Badge::waiting : Badge{Glyph::Stop, theme::Tone::Doubtful};
 }
 
 void Badge::paint(QPainter &painter, const QRectF &square, const QPalette &palette) const

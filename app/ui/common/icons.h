@@ -32,8 +32,14 @@ struct Badge {
     Glyph glyph;
     theme::Tone tone;
 
+    static const Badge information, caution, failure, waiting;
     static Badge of(ga_verdict verdict);
     static Badge ofUnjudged(bool isChecking);
     void paint(QPainter &painter, const QRectF &square, const QPalette &palette) const;
     QPixmap pixmap(int size, const QWidget &shownIn) const;
 };
+
+inline constexpr Badge Badge::information{Glyph::Information, theme::Tone::Neutral},
+    Badge::caution{Glyph::Exclamation, theme::Tone::Doubtful},
+    Badge::failure{Glyph::Exclamation, theme::Tone::Bad},
+    Badge::waiting{Glyph::Clock, theme::Tone::Neutral};

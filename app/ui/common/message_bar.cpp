@@ -12,15 +12,12 @@ QToolButton *fillCard(Card *card, Label *text, QWidget *button = nullptr)
 {
     text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     text->setWordWrap(true);
-    auto *dismiss = new QToolButton;
+    auto *dismiss = described(new QToolButton, "Dismiss", "Dismiss");
     dismiss->setIcon(icon(Glyph::Close));
     dismiss->setAutoRaise(true);
-    dismiss->setToolTip("Dismiss");
-    dismiss->setAccessibleName("Dismiss");
 
-    auto *inside = new QHBoxLayout(card);
-    inside->setContentsMargins(0, 5, 0, 5);
-    inside->addWidget(text, 1);
+    QBoxLayout *inside = hbox({{text, 1}}, usualSpacing, {0, 5, 0, 5});
+    card->setLayout(inside);
     if (button)
         inside->addWidget(button);
     inside->addWidget(dismiss);
@@ -30,21 +27,16 @@ QToolButton *fillCard(Card *card, Label *text, QWidget *button = nullptr)
 } // namespace
 
 MessageBar::MessageBar()
-    : m_card(new Card(16)), m_text(new Label), m_offerCard(new Card(16)), m_offerText(new Label),
-      m_offerButton(new QPushButton)
 {
-    m_offerCard->setBadge({Glyph::Exclamation, theme::Tone::Doubtful});
-    m_offerText->setObjectName("offer");
+    m_offerCard->setBadge(Badge::caution);
     connect(fillCard(m_card, m_text), &QToolButton::clicked, this, &MessageBar::clear);
     // Copies, as either may set another offer.
     connect(fillCard(m_offerCard, m_offerText, m_offerButton), &QToolButton::clicked, this,
             [this] { Offer(m_offer).decline(); });
     connect(m_offerButton, &QPushButton::clicked, this, [this] { Offer(m_offer).take(); });
 
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins(pageMargins.left(), pageMargins.top(), pageMargins.right(), 0);
-    layout->addWidget(m_offerCard);
-    layout->addWidget(m_card);
+    setLayout(vbox({m_offerCard, m_card}, usualSpacing,
+                   {pageMargins.left(), pageMargins.top(), pageMargins.right(), 0}));
     hide();
 }
 
@@ -89,8 +81,7 @@ void MessageBar::refresh()
     }
     m_text->setText(shown.join('\n'));
     m_text->setToolTip(shown == all ? QString() : text::toolTip(all.join('\n')));
-    m_card->setBadge(m_errors.isEmpty() ? Badge{Glyph::Information, theme::Tone::Neutral}
-                                        : Badge{Glyph::Exclamation, theme::Tone::Bad});
+    m_card->setBadge(m_errors.isEmpty() ? Badge::information : Badge::failure);
     m_card->setVisible(!all.isEmpty());
     m_offerCard->setVisible(!m_offer.sentence.isEmpty());
     setVisible(!all.isEmpty() || !m_offer.sentence.isEmpty());

@@ -28,11 +28,11 @@ public:
 private:
     void refresh();
 
-    Card *m_card;
-    Label *m_text;
-    Card *m_offerCard;
-    Label *m_offerText;
-    QPushButton *m_offerButton;
+    Card *m_card = new Card(16);
+    Label *m_text = new Label;
+    Card *m_offerCard = new Card(16);
+    Label *m_offerText = Label::make()->named("offer");
+    QPushButton *m_offerButton = new QPushButton;
     Offer m_offer;
     QStringList m_errors;
     QStringList m_notes;

@@ -1,11 +1,11 @@
 #include "ui/common/parts.h"
 
 #include "ui/common/text.h"
+#include "ui/common/theme.h"
 
 #include <QAction>
 #include <QHelpEvent>
 #include <QPainter>
-#include <QScrollArea>
 #include <QToolTip>
 
 namespace
@@ -28,10 +28,29 @@ void Label::setInk(Ink ink)
     update();
 }
 
-void Label::elide()
+Label *Label::named(const QString &objectName)
+{
+    setObjectName(objectName);
+    return this;
+}
+
+Label *Label::scaled(double scale, bool isBold)
+{
+    setFont(theme::font(scale, isBold));
+    return this;
+}
+
+Label *Label::wrap()
+{
+    setWordWrap(true);
+    return this;
+}
+
+Label *Label::elide()
 {
     m_elides = true;
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    return this;
 }
 
 bool Label::event(QEvent *event)
@@ -71,41 +90,25 @@ void Card::setBadge(Badge badge)
 void Card::paintEvent(QPaintEvent * /*event*/)
 {
     QPainter painter(this);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(theme::line(palette()));
-    if (m_badge) {
-        const QColor base = palette().color(QPalette::Base);
-        const QColor tone = theme::colour(m_badge->tone, palette());
-        painter.setPen(theme::blend(base, tone, 0.35));
-        painter.setBrush(theme::blend(base, tone, 0.09));
+    if (!m_badge) {
+        theme::paintBox(painter, rect(), Qt::NoBrush, theme::line(palette()), cardRadius);
+        return;
     }
-    painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), cardRadius, cardRadius);
-    if (m_badge) {
-        const QRect square(cardPadding, (height() - m_badgeSize) / 2, m_badgeSize, m_badgeSize);
-        m_badge->paint(painter, square, palette());
-    }
+    const QColor base = palette().color(QPalette::Base);
+    const QColor tone = theme::colour(m_badge->tone, palette());
+    theme::paintBox(painter, rect(), theme::blend(base, tone, 0.09), theme::blend(base, tone, 0.35),
+                    cardRadius);
+    const QRect square(cardPadding, (height() - m_badgeSize) / 2, m_badgeSize, m_badgeSize);
+    m_badge->paint(painter, square, palette());
 }
 
-FactCard::FactCard(const QString &title, const QString &subtitle) : m_grid(new QGridLayout)
+FactCard::FactCard(const QString &title, const QString &subtitle) : m_grid(makeGrid(nullptr, 18, 5))
 {
-    auto *heading = new Label(title);
-    heading->setFont(theme::font(1.15, true));
-    auto *subheading = new Label(subtitle, Label::Faint);
-    subheading->elide();
-    auto *top = new QHBoxLayout;
-    top->setSpacing(10);
-    top->addWidget(heading);
-    top->addWidget(subheading, 1);
+    Label *subheading = Label::make(subtitle, Label::Faint)->elide();
+    QBoxLayout *top = hbox({Label::make(title)->bold(1.15), {subheading, 1}}, 10);
 
-    m_grid->setHorizontalSpacing(18);
-    m_grid->setVerticalSpacing(5);
     m_grid->setColumnStretch(2, 1);
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins(4, cardPadding, 4, cardPadding);
-    layout->setSpacing(10);
-    layout->addLayout(top);
-    layout->addLayout(m_grid);
-    layout->addStretch();
+    setLayout(vbox({top, m_grid, spring()}, 10, {4, cardPadding, 4, cardPadding}));
 }
 
 void FactCard::add(const QString &name, const QString &value, const QString &remark)
@@ -118,10 +121,8 @@ void FactCard::add(const QString &name, const QString &value, const QString &rem
         m_grid->addWidget(valueLabel, row, 1, 1, 2);
         return;
     }
-    auto *remarkLabel = new Label(remark, Label::Faint);
-    remarkLabel->elide();
     m_grid->addWidget(valueLabel, row, 1);
-    m_grid->addWidget(remarkLabel, row, 2);
+    m_grid->addWidget(Label::make(remark, Label::Faint)->elide(), row, 2);
 }
 
 void FactCard::addFooter(QLayout *footer)
@@ -129,13 +130,47 @@ void FactCard::addFooter(QLayout *footer)
     static_cast<QBoxLayout *>(layout())->addLayout(footer);
 }
 
+ProgressBar::ProgressBar(QSize size)
+{
+    setFixedSize(size);
+    setTextVisible(false);
+}
+
+void ProgressBar::present(double fraction)
+{
+    constexpr int steps = 1000;
+    setMaximum(fraction < 0 ? 0 : steps);
+    setValue(qRound(fraction * steps));
+    update();
+}
+
+Card *noteCard(Label *text)
+{
+    auto *card = new Card(16);
+    card->setBadge(Badge::information);
+    card->setLayout(hbox({text->wrap()}, usualSpacing, {0, 6, 0, 6}));
+    return card;
+}
+
+void fillTabs(QTabBar *tabs, QStackedWidget *stack,
+              std::initializer_list<std::pair<QString, QWidget *>> pages)
+{
+    for (const auto &[title, page] : pages) {
+        tabs->addTab(title);
+        stack->addWidget(page);
+    }
+    tabs->setExpanding(false);
+    tabs->setDrawBase(false);
+    QObject::connect(tabs, &QTabBar::currentChanged, stack, &QStackedWidget::setCurrentIndex);
+}
+
 QPushButton *buttonFor(QAction *action, const QString &text)
 {
-    auto *button = new QPushButton(action->icon(), text);
     const QString keys = action->shortcut().toString(QKeySequence::NativeText);
-    button->setToolTip(action->toolTip() + (keys.isEmpty() ? "" : " (" + keys + ')'));
-    button->setAccessibleName(text.isEmpty() ? action->toolTip() : text);
-    button->setFocusPolicy(Qt::TabFocus);
+    QPushButton *button = makeButton(action->icon(), text,
+                                     action->toolTip() + (keys.isEmpty() ? "" : " (" + keys + ')'));
+    if (text.isEmpty())
+        button->setAccessibleName(action->toolTip());
     const auto follow = [action, button] { button->setEnabled(action->isEnabled()); };
     follow();
     QObject::connect(action, &QAction::changed, button, follow);
@@ -145,21 +180,20 @@ QPushButton *buttonFor(QAction *action, const QString &text)
 
 Label *placeholder(const QString &text)
 {
-    auto *label = new Label(text, Label::Faint);
+    Label *label = Label::make(text, Label::Faint)->wrap()->scaled(1.1);
     label->setAlignment(Qt::AlignCenter);
-    label->setWordWrap(true);
-    label->setFont(theme::font(1.1));
     return label;
 }
 
-QWidget *scrolling(QWidget *content)
+QWidget *invitation(const QString &question, const QString &text, BoxItems starters)
 {
-    auto *area = new QScrollArea;
-    area->setFrameShape(QFrame::NoFrame);
-    area->setWidgetResizable(true);
-    area->setWidget(content);
-    area->viewport()->setBackgroundRole(QPalette::Base);
-    return area;
+    Label *title = Label::make(question)->bold(1.7);
+    title->setAlignment(Qt::AlignCenter);
+    QBoxLayout *column = vbox({spring(2), title, placeholder(text)}, 14, styleMargins);
+    for (const BoxItem &starter : starters)
+        starter.addTo(*column);
+    column->addStretch(3);
+    return panel(column);
 }
 
 void addField(QFormLayout *form, const QString &name, QWidget *field)
@@ -168,19 +202,67 @@ void addField(QFormLayout *form, const QString &name, QWidget *field)
     form->labelForField(field)->setMinimumHeight(field->sizeHint().height());
 }
 
-void deleteWidgets(QLayout *layout)
+QPushButton *textButton(const QString &text)
 {
-    while (QLayoutItem *item = layout->takeAt(0)) {
-        delete item->widget();
-        delete item;
-    }
+    return described(new QPushButton(text), QString(text).remove('&'));
 }
 
 QPushButton *makeButton(const QIcon &icon, const QString &text, const QString &toolTip)
 {
-    auto *button = new QPushButton(icon, text);
-    button->setAccessibleName(text);
-    button->setToolTip(toolTip);
+    auto *button = described(new QPushButton(icon, text), text, toolTip);
     button->setFocusPolicy(Qt::TabFocus);
     return button;
+}
+
+Meter::Meter(double share, int series) : m_share(share), m_series(series)
+{
+    setFixedHeight(10);
+}
+
+void Meter::present(double share, int series)
+{
+    m_share = share;
+    m_series = series;
+    update();
+}
+
+void Meter::paintEvent(QPaintEvent * /*event*/)
+{
+    constexpr double radius = 3;
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(theme::line(palette()));
+    painter.drawRoundedRect(rect(), radius, radius);
+    if (m_share <= 0)
+        return;
+    painter.setClipRect(QRectF(0, 0, std::max(std::min(m_share, 1.0) * width(), 2.0), height()));
+    painter.setBrush(theme::series(m_series, palette()));
+    painter.drawRoundedRect(rect(), radius, radius);
+}
+
+HintCard::HintCard(QWidget *parent) : Card(16)
+{
+    setLayout(hbox({m_text}, usualSpacing, {0, 7, 0, 7}));
+    setParent(parent);
+    hide();
+}
+
+void HintCard::showBeside(const QRect &cause, const QString &text, theme::Tone tone)
+{
+    constexpr int gap = 4;
+    constexpr int widestText = 520;
+    setBadge({tone == theme::Tone::Bad ? Glyph::Exclamation : Glyph::Information, tone});
+    m_text->setText(text);
+    const QRect bounds(0, 0, std::min(widestText, parentWidget()->width() - 64), 0);
+    m_text->setFixedSize(m_text->fontMetrics().boundingRect(bounds, Qt::TextWordWrap, text).size() +
+                         QSize(2, 0));
+    resize(m_text->size().grownBy(contentsMargins() + layout()->contentsMargins()));
+
+    const QSize room = (parentWidget()->size() - size() - QSize(gap, gap)).expandedTo({gap, gap});
+    const bool fitsBelow = cause.bottom() + gap <= room.height();
+    const int top = fitsBelow ? cause.bottom() + gap : cause.top() - gap - height();
+    move(std::clamp(cause.left(), gap, room.width()), std::clamp(top, gap, room.height()));
+    show();
+    raise();
 }

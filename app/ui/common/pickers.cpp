@@ -6,6 +6,14 @@
 
 #include <algorithm>
 
+std::vector<ga_dtype> allTypes()
+{
+    std::vector<ga_dtype> types;
+    while (const ga_dtype_info *type = ga_dtype_info_at(types.size()))
+        types.push_back(type->dtype);
+    return types;
+}
+
 DevicePicker::DevicePicker(const QString &name)
 {
     setAccessibleName(name);
@@ -75,6 +83,6 @@ TypePicker::TypePicker(const QString &automatic)
     setAccessibleName("Type");
     if (!automatic.isEmpty())
         addItem(automatic, static_cast<int>(GA_DTYPE_AUTO));
-    for (const ga_dtype dtype : allTypes)
+    for (const ga_dtype dtype : allTypes())
         addItem(ga_dtype_name(dtype), static_cast<int>(dtype));
 }

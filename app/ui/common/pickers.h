@@ -4,9 +4,9 @@
 
 #include <QComboBox>
 
-#include <array>
+#include <vector>
 
-inline constexpr std::array allTypes{GA_FLOAT32, GA_FLOAT64, GA_INT32, GA_COMPLEX64, GA_COMPLEX128};
+std::vector<ga_dtype> allTypes();
 
 // Every variant of every device. A choice is what the library takes: "cuda:0", "cpu@naive".
 class DevicePicker : public QComboBox

@@ -1,9 +1,10 @@
 #include "ui/common/picture_file.h"
 
-#include "ui/common/pdf_page.h"
+#include "gpuarith.h"
 
 #include <QFileInfo>
 #include <QPainter>
+#include <QSaveFile>
 
 namespace
 {
@@ -23,9 +24,22 @@ bool writePdf(const QImage &picture, QIODevice &file)
 
 } // namespace
 
-bool commitWhole(QSaveFile &file)
+void setUpPdfPage(QPdfWriter &writer, QSize dots, int dotsPerInch)
 {
-    return file.flush() && file.commit();
+    writer.setCreator("gpuarith " GA_VERSION);
+    writer.setResolution(dotsPerInch);
+    writer.setPageSize(
+        QPageSize(QSizeF(dots) / dotsPerInch, QPageSize::Inch, {}, QPageSize::ExactMatch));
+    writer.setPageMargins(QMarginsF());
+}
+
+QString writeWhole(const QString &path, const std::function<bool(QIODevice &)> &write)
+{
+    QSaveFile file(path);
+    // commit() alone puts a cut-off file in place when the disk has no room for its buffer.
+    const bool isSaved =
+        file.open(QIODevice::WriteOnly) && write(file) && file.flush() && file.commit();
+    return isSaved ? QString() : file.errorString();
 }
 
 QString writePicture(const QImage &picture, const QString &path)
@@ -33,10 +47,7 @@ QString writePicture(const QImage &picture, const QString &path)
     const QString extension = QFileInfo(path).suffix().toLower();
     if (extension != "png" && extension != "pdf")
         return "the name must end in .png or .pdf";
-    QSaveFile file(path);
-    const bool isSaved =
-        file.open(QIODevice::WriteOnly) &&
-        (extension == "pdf" ? writePdf(picture, file) : picture.save(&file, "PNG")) &&
-        commitWhole(file);
-    return isSaved ? QString() : file.errorString();
+    return writeWhole(path, [&](QIODevice &file) {
+        return extension == "pdf" ? writePdf(picture, file) : picture.save(&file, "PNG");
+    });
 }

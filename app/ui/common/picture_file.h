@@ -1,11 +1,16 @@
 #pragma once
 
 #include <QImage>
-#include <QSaveFile>
+#include <QPdfWriter>
+
+#include <functional>
 
 // Writes a PNG, or a PDF that holds the same pixels, by the extension. Returns why it could not, or
 // nothing. A failure leaves an existing file whole.
 QString writePicture(const QImage &picture, const QString &path);
 
-// QSaveFile::commit() alone puts a cut-off file in place when the disk has no room for its buffer.
-bool commitWhole(QSaveFile &file);
+// Gives `write` a file that replaces the one at `path` only once it is whole. Returns as above.
+QString writeWhole(const QString &path, const std::function<bool(QIODevice &)> &write);
+
+// Makes the page just large enough for a drawing of so many dots.
+void setUpPdfPage(QPdfWriter &writer, QSize dots, int dotsPerInch);

@@ -60,6 +60,12 @@ QColor blend(const QColor &from, const QColor &to, double share)
     return {mix(from.red(), to.red()), mix(from.green(), to.green()), mix(from.blue(), to.blue())};
 }
 
+QColor translucent(QColor colour, int alpha)
+{
+    colour.setAlpha(alpha);
+    return colour;
+}
+
 QColor faintText(const QPalette &palette)
 {
     return blend(palette.color(QPalette::Base), palette.color(QPalette::Text), 0.64);
@@ -93,6 +99,11 @@ QColor colour(Tone tone, const QPalette &palette)
     case Tone::Neutral:
         break;
     }
+    return accent(palette);
+}
+
+QColor accent(const QPalette &palette)
+{
     return palette.color(QPalette::Active, QPalette::Highlight);
 }
 
@@ -103,6 +114,17 @@ QColor series(int index, const QPalette &palette)
     constexpr Set onLight{0x6b7689, 0x009e73, 0x2f8fd0, 0xe09600, 0xc0629b, 0xd55e00, 0x7a5fd0};
     constexpr Set onDark{0x9aa4b6, 0x1fb889, 0x56b4e9, 0xe6a817, 0xd98ab8, 0xf07d33, 0xa48ff0};
     return (isDark(palette) ? onDark : onLight)[static_cast<size_t>(index) % onLight.size()];
+}
+
+void paintBox(QPainter &painter, const QRectF &rect, const QBrush &fill, const QColor &edge,
+              double radius)
+{
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(edge);
+    painter.setBrush(fill);
+    painter.drawRoundedRect(rect.adjusted(0.5, 0.5, -0.5, -0.5), radius, radius);
+    painter.restore();
 }
 
 QFont font(double scale, bool bold)

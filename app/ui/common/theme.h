@@ -2,6 +2,7 @@
 #pragma once
 
 #include <QFont>
+#include <QPainter>
 #include <QPalette>
 
 namespace theme
@@ -15,11 +16,17 @@ void setAppearance(Appearance appearance); // instead of following the desktop
 
 bool isDark(const QPalette &palette);
 QColor blend(const QColor &from, const QColor &to, double share);
+QColor translucent(QColor colour, int alpha);
 QColor faintText(const QPalette &palette);
 QColor inkOn(const QColor &fill); // black or white, whichever has more contrast
 QColor line(const QPalette &palette);
 QColor colour(Tone tone, const QPalette &palette);
+QColor accent(const QPalette &palette);            // the neutral tone
 QColor series(int index, const QPalette &palette); // for charts; they repeat after seven
+
+// A rounded rectangle whose edge of one pixel lies inside `rect`.
+void paintBox(QPainter &painter, const QRectF &rect, const QBrush &fill, const QColor &edge,
+              double radius);
 
 QFont font(double scale, bool bold = false); // of the application's font
 QFont fixedFont(double scale = 1);

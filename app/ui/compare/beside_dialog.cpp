@@ -2,12 +2,9 @@
 
 #include "ui/common/text.h"
 #include "ui/session/report.h"
-#include "ui/session/verdict_banner.h"
 
-#include <QComboBox>
 #include <QHeaderView>
 #include <QIdentityProxyModel>
-#include <QTreeWidget>
 
 namespace
 {
@@ -39,8 +36,7 @@ private:
 
 QComboBox *makePicker(const QString &name, QAbstractItemModel *runs, int row)
 {
-    auto *picker = new QComboBox;
-    picker->setAccessibleName(name);
+    auto *picker = described(new QComboBox, name);
     picker->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     picker->setModel(runs);
     picker->setCurrentIndex(row);
@@ -63,7 +59,7 @@ void addRow(QTreeWidget &table, const ga_contrast_row &row)
     auto *item =
         new QTreeWidgetItem(&table, {row.name, shown(row.values[0]), shown(row.values[1]), change});
     const QPalette palette = table.palette();
-    const QColor accent = theme::colour(theme::Tone::Neutral, palette);
+    const QColor accent = theme::accent(palette);
     item->setSizeHint(0, {0, table.fontMetrics().height() + 6});
     item->setForeground(0, theme::faintText(palette));
     item->setForeground(3, row.differs ? palette.text().color() : theme::faintText(palette));
@@ -78,29 +74,11 @@ void addRow(QTreeWidget &table, const ga_contrast_row &row)
 } // namespace
 
 BesideDialog::BesideDialog(History &history, int row, QWidget *parent)
-    : QDialog(parent), m_history(history), m_pickers(), m_banner(new VerdictBanner),
-      m_table(new QTreeWidget), m_onlyDifferences(new QPushButton("Only what &differs"))
+    : PageDialog(parent, "Two runs side by side"), m_history(history), m_pickers()
 {
-    setWindowTitle("Two runs side by side");
-    setAttribute(Qt::WA_DeleteOnClose);
     auto *runs = new RunLines(history, this);
     const int older = std::min(row + 1, history.rowCount() - 1);
     m_pickers = {makePicker("First run", runs, older), makePicker("Second run", runs, older - 1)};
-    layOut();
-    for (const QComboBox *picker : m_pickers)
-        connect(picker, qOverload<int>(&QComboBox::currentIndexChanged), this,
-                &BesideDialog::refresh);
-    connect(&history, &History::dataChanged, this, &BesideDialog::refresh);
-    connect(m_onlyDifferences, &QPushButton::toggled, this, &BesideDialog::refresh);
-    refresh();
-    resize(dialogSize.boundedTo(parent->size()));
-}
-
-void BesideDialog::layOut()
-{
-    setBackgroundRole(QPalette::Base);
-    setAutoFillBackground(true);
-    m_table->setAccessibleName("Both runs");
     m_table->setHeaderLabels({"", "First run", "Second run", "Change"});
     m_table->setHeaderHidden(true);
     m_table->setRootIsDecorated(false);
@@ -114,28 +92,17 @@ void BesideDialog::layOut()
     columns->setSectionResizeMode(2, QHeaderView::Stretch);
     columns->resizeSection(3, changeWidth);
 
-    // The pickers head their columns.
-    auto *pickers = new QHBoxLayout;
-    pickers->setContentsMargins(nameWidth - 6, 0, changeWidth + 12, 0);
-    for (QComboBox *picker : m_pickers)
-        pickers->addWidget(picker, 1);
     m_onlyDifferences->setCheckable(true);
     m_onlyDifferences->setAutoDefault(false);
-    m_onlyDifferences->setAccessibleName("Only what differs");
-    auto *close = new QPushButton("Close");
-    connect(close, &QPushButton::clicked, this, &QDialog::reject);
-    auto *bottom = new QHBoxLayout;
-    bottom->addWidget(m_onlyDifferences);
-    bottom->addStretch();
-    bottom->addWidget(close);
-
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins(pageMargins);
-    layout->setSpacing(10);
-    layout->addWidget(m_banner);
-    layout->addLayout(pickers);
-    layout->addWidget(m_table, 1);
-    layout->addLayout(bottom);
+    // The pickers head their columns.
+    QBoxLayout *pickers = hbox({{m_pickers[0], 1}, {m_pickers[1], 1}}, usualSpacing,
+                               {nameWidth - 6, 0, changeWidth + 12, 0});
+    layOut(dialogSize, vbox({m_banner, pickers, {m_table, 1}}, 10), {m_onlyDifferences});
+    for (const QComboBox *picker : m_pickers)
+        connect(picker, indexChanged, this, &BesideDialog::refresh);
+    connect(&history, &History::dataChanged, this, &BesideDialog::refresh);
+    connect(m_onlyDifferences, &QPushButton::toggled, this, &BesideDialog::refresh);
+    refresh();
 }
 
 void BesideDialog::refresh()
@@ -146,11 +113,10 @@ void BesideDialog::refresh()
     ga_contrast *contrast = nullptr;
     if (ga_error error{};
         ga_contrast_create(first.get(), second.get(), &contrast, &error) != GA_OK) {
-        m_banner->present({Glyph::Exclamation, theme::Tone::Bad}, error.message, {});
+        m_banner->present(Badge::failure, error.message, {});
         return;
     }
-    m_banner->present({Glyph::Information, theme::Tone::Neutral}, contrast->headline,
-                      contrast->detail);
+    m_banner->present(Badge::information, contrast->headline, contrast->detail);
     QString group;
     for (size_t i = 0; i < contrast->count; i++) {
         const ga_contrast_row &row = *contrast->rows[i];

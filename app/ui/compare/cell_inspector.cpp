@@ -1,6 +1,6 @@
 #include "ui/compare/cell_inspector.h"
 
-#include "ui/common/marked_label.h"
+#include "ui/common/marked_text.h"
 #include "ui/common/text.h"
 
 #include <cmath>
@@ -33,26 +33,15 @@ QString allowedText(double allowed)
 } // namespace
 
 CellInspector::CellInspector()
-    : m_grid(new QGridLayout(this)), m_place(new Label), m_allowed(new Label({}, Label::Faint)),
+    : m_grid(makeGrid(this, 12, 3, {0, 8, 0, 8})),
       m_bitsHeading(new MarkedLabel("Fields", true)), m_sides{addRow("First", 1),
                                                               addRow("Second", 2)},
       m_reference(addRow("Reference", 3))
 {
-    m_place->setObjectName("Cell");
-    m_place->setFont(theme::font(1, true));
-    m_allowed->setObjectName("Allowed");
-    m_allowed->elide();
     m_reference.name->setText("Reference");
     m_reference.value->setObjectName("Reference");
-    auto *heading = new QHBoxLayout;
-    heading->setSpacing(10);
-    heading->addWidget(m_place);
-    heading->addWidget(m_allowed, 1);
-    m_grid->addLayout(heading, 0, NameColumn, 1, BitsColumn);
+    m_grid->addLayout(hbox({m_place, {m_allowed, 1}}, 10), 0, NameColumn, 1, BitsColumn);
     m_grid->addWidget(m_bitsHeading, 0, BitsColumn);
-    m_grid->setContentsMargins(0, 8, 0, 8);
-    m_grid->setVerticalSpacing(3);
-    m_grid->setHorizontalSpacing(12);
     m_grid->setColumnStretch(BitsColumn, 1);
 }
 

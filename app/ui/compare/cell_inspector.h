@@ -25,8 +25,8 @@ private:
     Row addRow(const QString &name, int position);
 
     QGridLayout *m_grid;
-    Label *m_place;
-    Label *m_allowed;
+    Label *m_place = Label::make()->named("Cell")->bold();
+    Label *m_allowed = Label::make({}, Label::Faint)->named("Allowed")->elide();
     MarkedLabel *m_bitsHeading;
     std::array<Row, 2> m_sides;
     Row m_reference;

@@ -12,12 +12,11 @@ namespace
 class CaptionPicker : public QComboBox
 {
 public:
-    CaptionPicker(const QString &name, const QStringList &choices)
+    explicit CaptionPicker(const QString &name)
     {
         setAccessibleName(name);
         setFrame(false);
         setFocusPolicy(Qt::TabFocus);
-        addItems(choices);
         connect(this, &QComboBox::currentTextChanged, this, &QWidget::updateGeometry);
     }
 
@@ -37,31 +36,47 @@ public:
 
 } // namespace
 
-// Each picker lists its choices in the order of the library's enum.
+MeasureNames namesOf(ga_measure measure)
+{
+    switch (measure) {
+    case GA_MEASURE_ABSOLUTE:
+        break;
+    case GA_MEASURE_RELATIVE:
+        return {"relative", "Relative errors", " of the value"};
+    case GA_MEASURE_ULP:
+        return {"in ulp", "Errors in ulp", " ulp"};
+    case GA_MEASURE_SHARE:
+        return {"share of allowed", "Errors ÷ allowed", " of the allowed"};
+    }
+    return {"absolute", "Errors", ""};
+}
+
 LookPickers::LookPickers()
     : part(new QComboBox),
       log(makeButton({}, "Log scale", "Show magnitudes on a logarithmic scale")),
-      distanceTitle(new QWidget), m_distance(new CaptionPicker("Distance", {"Difference", "", ""})),
-      m_measure(
-          new CaptionPicker("Measure", {"absolute", "relative", "in ulp", "share of allowed"}))
+      distanceTitle(new QWidget), m_distance(new CaptionPicker("Distance")),
+      m_measure(new CaptionPicker("Measure"))
 {
     part->setAccessibleName("Part");
     part->setToolTip("What the pictures show of a complex cell");
-    part->addItems({"Magnitude", "Phase", "Real part", "Imaginary"});
+    for (const auto &[name, which] : {std::pair{"Magnitude", GA_PART_MAGNITUDE},
+                                      {"Phase", GA_PART_PHASE},
+                                      {"Real part", GA_PART_REAL},
+                                      {"Imaginary", GA_PART_IMAGINARY}})
+        part->addItem(name, int{which});
+    for (const ga_subject subject : {GA_DIFFERENCE, GA_FIRST_ERROR, GA_SECOND_ERROR})
+        m_distance->addItem(subject == GA_DIFFERENCE ? "Difference" : "", int{subject});
+    for (const ga_measure measure :
+         {GA_MEASURE_ABSOLUTE, GA_MEASURE_RELATIVE, GA_MEASURE_ULP, GA_MEASURE_SHARE})
+        m_measure->addItem(namesOf(measure).choice, int{measure});
     log->setCheckable(true);
     m_distance->setFont(theme::font(1.1, true));
     m_distance->setToolTip("One result against the other, or either against the reference");
     m_measure->setToolTip("How this picture and the histogram measure a distance");
-    auto *row = new QHBoxLayout(distanceTitle);
-    row->setContentsMargins({});
-    row->setSpacing(0);
-    row->addWidget(m_distance);
-    row->addStretch();
-    row->addWidget(m_measure);
+    distanceTitle->setLayout(hbox({m_distance, spring(), m_measure}, 0));
 
     for (QComboBox *picker : {part, m_distance, m_measure})
-        connect(picker, qOverload<int>(&QComboBox::currentIndexChanged), this,
-                &LookPickers::changed);
+        connect(picker, indexChanged, this, &LookPickers::changed);
     connect(log, &QPushButton::toggled, this, &LookPickers::changed);
 }
 
@@ -74,28 +89,23 @@ void LookPickers::name(const Run &run)
 
 Look LookPickers::look() const
 {
-    return {static_cast<ga_part>(part->currentIndex()), log->isChecked(),
-            static_cast<ga_subject>(GA_DIFFERENCE + m_distance->currentIndex()),
-            static_cast<ga_measure>(m_measure->currentIndex())};
+    return {static_cast<ga_part>(part->currentData().toInt()), log->isChecked(),
+            static_cast<ga_subject>(m_distance->currentData().toInt()),
+            static_cast<ga_measure>(m_measure->currentData().toInt())};
 }
 
 WorstCellStepper::WorstCellStepper(Viewport &viewport)
     : m_viewport(viewport),
       m_previous(makeButton(icon(Glyph::Left), {}, "Previous worst cell (Shift+F8)")),
-      m_label(new Label), m_next(makeButton(icon(Glyph::Right), {}, "Next worst cell (F8)"))
+      m_next(makeButton(icon(Glyph::Right), {}, "Next worst cell (F8)"))
 {
     QPushButton *worst = makeButton(icon(Glyph::Target), "Worst cell",
                                     "Go to the cell that uses most of its allowance for rounding");
     m_previous->setAccessibleName("Previous worst cell");
     m_next->setAccessibleName("Next worst cell");
-    m_label->setObjectName("Rank");
     m_label->setAlignment(Qt::AlignCenter);
     m_label->setFixedWidth(fontMetrics().horizontalAdvance("100 of 100"));
-    auto *row = new QHBoxLayout(this);
-    row->setContentsMargins({});
-    row->setSpacing(4);
-    for (QWidget *part : std::initializer_list<QWidget *>{worst, m_previous, m_label, m_next})
-        row->addWidget(part);
+    setLayout(hbox({worst, m_previous, m_label, m_next}, 4));
 
     const auto bind = [this](QPushButton *button, const QKeySequence &keys, int step) {
         const auto go = [this, step] { goTo(m_rank + step); };

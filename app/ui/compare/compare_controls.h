@@ -5,7 +5,10 @@
 #include "ui/compare/viewport.h"
 #include "ui/session/run.h"
 
-#include <QComboBox>
+struct MeasureNames {
+    const char *choice, *title, *unit; // in its picker, over the histogram, and after a number
+};
+MeasureNames namesOf(ga_measure measure);
 
 // The pickers of a Look. The owner lays them out.
 class LookPickers : public QObject
@@ -46,6 +49,6 @@ private:
     std::vector<Cell> m_worst;
     int m_rank = 0; // of the last of them that was selected
     QPushButton *m_previous;
-    Label *m_label;
+    Label *m_label = Label::make()->named("Rank");
     QPushButton *m_next;
 };

@@ -2,9 +2,6 @@
 
 #include "ui/common/grid_view.h"
 #include "ui/common/text.h"
-#include "ui/compare/cell_inspector.h"
-#include "ui/compare/error_histogram.h"
-#include "ui/session/verdict_banner.h"
 
 #include <QButtonGroup>
 
@@ -16,26 +13,18 @@ constexpr int usualVerdictLines = 3; // below its headline
 } // namespace
 
 CompareTab::CompareTab(Workbench &bench)
-    : m_bench(bench), m_banner(new VerdictBanner), m_subject(new Label),
-      m_row(new PictureRow(m_viewport, m_pickers.distanceTitle)),
+    : m_bench(bench), m_row(new PictureRow(m_viewport, m_pickers.distanceTitle)),
       m_pager(new Pager(m_row->tableModel())),
       m_fit(makeButton(icon(Glyph::Fit), "Fit", "Show the whole matrix (0)")),
-      m_stepper(new WorstCellStepper(m_viewport)), m_inspector(new CellInspector),
-      m_histogram(new ErrorHistogram), m_detail(new QStackedWidget)
+      m_stepper(new WorstCellStepper(m_viewport))
 {
     m_banner->addFootnoteButton(makeFullCheckButton());
     m_banner->followProgress(bench.engine());
     m_detail->addWidget(makeDetail());
     m_detail->addWidget(placeholder("This run's matrices were dropped to save space.\n"
                                     "Run it again to see its cells."));
-    auto *page = new QWidget;
-    auto *layout = new QVBoxLayout(page);
-    layout->setContentsMargins(pageMargins);
-    layout->setSpacing(10);
-    layout->addWidget(m_banner);
-    layout->addWidget(m_detail, 1);
     addWidget(placeholder("Run an expression to see both results and whether they are right."));
-    addWidget(page);
+    addWidget(panel(vbox({m_banner, {m_detail, 1}}, 10, pageMargins)));
     showControls();
 
     connect(&bench, &Workbench::runChosen, this, &CompareTab::showRun);
@@ -64,17 +53,15 @@ QPushButton *CompareTab::makeFullCheckButton()
 QLayout *CompareTab::makeControls()
 {
     m_subject->setFont(theme::fixedFont());
-    m_subject->elide();
-    auto *row = new QHBoxLayout;
-    row->setSpacing(4);
-    row->addWidget(m_subject, 1);
-    row->addWidget(m_pager);
-    row->addWidget(m_pickers.part);
-    row->addWidget(m_pickers.log);
-    row->addWidget(m_fit);
-    row->addSpacing(12);
-    row->addWidget(m_stepper);
-    row->addSpacing(12);
+    QBoxLayout *row = hbox({{m_subject, 1},
+                            m_pager,
+                            m_pickers.part,
+                            m_pickers.log,
+                            m_fit,
+                            space(12),
+                            m_stepper,
+                            space(12)},
+                           4);
 
     auto *group = new QButtonGroup(this);
     const auto add = [&](Arrangement arrangement, Glyph glyph, const QString &name,
@@ -99,19 +86,9 @@ QLayout *CompareTab::makeControls()
 
 QWidget *CompareTab::makeDetail()
 {
-    auto *bottom = new QHBoxLayout;
-    bottom->setSpacing(10);
-    bottom->addWidget(m_inspector);
-    bottom->addWidget(m_histogram, 4);
+    QBoxLayout *bottom = hbox({m_inspector, {m_histogram, 4}}, 10);
 
-    auto *detail = new QWidget;
-    auto *layout = new QVBoxLayout(detail);
-    layout->setContentsMargins({});
-    layout->setSpacing(6);
-    layout->addLayout(makeControls());
-    layout->addWidget(m_row, 1);
-    layout->addLayout(bottom);
-    return detail;
+    return panel(vbox({makeControls(), {m_row, 1}, bottom}, 6));
 }
 
 void CompareTab::arrange(Arrangement arrangement)

@@ -1,16 +1,15 @@
 #pragma once
 
+#include "ui/common/parts.h"
+#include "ui/compare/cell_inspector.h"
 #include "ui/compare/compare_controls.h"
+#include "ui/compare/error_histogram.h"
 #include "ui/compare/picture_row.h"
 #include "ui/compare/viewport.h"
+#include "ui/session/verdict_banner.h"
 #include "ui/session/workbench.h"
 
-#include <QStackedWidget>
-
-class CellInspector;
-class ErrorHistogram;
 class Pager;
-class VerdictBanner;
 
 // The selected run's verdict, then both results and a distance, cell by cell.
 class CompareTab : public QStackedWidget
@@ -40,13 +39,13 @@ private:
     quint64 m_lookCount = 0;     // tells the pictures of the latest look from stale ones
     bool m_isCellChosen = false; // by the user, in this run
 
-    VerdictBanner *m_banner;
-    Label *m_subject;
+    VerdictBanner *m_banner = new VerdictBanner;
+    Label *m_subject = Label::make()->elide();
     PictureRow *m_row;
     Pager *m_pager;
     QPushButton *m_fit;
     WorstCellStepper *m_stepper;
-    CellInspector *m_inspector;
-    ErrorHistogram *m_histogram;
-    QStackedWidget *m_detail; // the cells, or why they are gone
+    CellInspector *m_inspector = new CellInspector;
+    ErrorHistogram *m_histogram = new ErrorHistogram;
+    QStackedWidget *m_detail = new QStackedWidget; // the cells, or why they are gone
 };

@@ -1,7 +1,7 @@
 #include "ui/compare/error_histogram.h"
 
 #include "ui/common/text.h"
-#include "ui/common/theme.h"
+#include "ui/compare/compare_controls.h"
 
 #include <QHelpEvent>
 #include <QPainter>
@@ -114,18 +114,15 @@ void ErrorHistogram::paintEvent(QPaintEvent *event)
 void ErrorHistogram::takeStyle(QPainter &painter, int side) const
 {
     const QColor colour = theme::series(m_series.at(side), palette());
-    QColor fill = colour;
-    fill.setAlpha(side == 0 ? 120 : 0);
-    painter.setBrush(fill);
+    painter.setBrush(theme::translucent(colour, side == 0 ? 120 : 0));
     painter.setPen(side == 0 ? QPen(Qt::NoPen) : QPen(colour, 1.5));
 }
 
 void ErrorHistogram::paintHeading(QPainter &painter) const
 {
     constexpr double swatch = 8;
-    const std::array titles{"Errors", "Relative errors", "Errors in ulp", "Errors ÷ allowed"};
     QRectF line(contentsRect().left(), padding, contentsRect().width(), fontMetrics().height());
-    const QString title = titles.at(m_measure);
+    const QString title = namesOf(m_measure).title;
     const int room = qRound((line.width() - fontMetrics().horizontalAdvance(title)) / 2);
     const bool isTight = fontMetrics().horizontalAdvance(m_names[0] + m_names[1]) > 2 * room - 40;
     for (int side = 1; side >= 0; side--) {
@@ -204,9 +201,7 @@ void ErrorHistogram::paintAllowance(QPainter &painter) const
     QRectF beyond = binArea();
     beyond.setLeft(std::round(beyond.left() + m_histogram->allowed_position * beyond.width()));
     const QColor red = theme::colour(theme::Tone::Bad, palette());
-    QColor tint = red;
-    tint.setAlpha(22);
-    painter.fillRect(beyond, tint);
+    painter.fillRect(beyond, theme::translucent(red, 22));
     painter.setPen(QPen(red, 1, Qt::DashLine));
     painter.drawLine(beyond.topLeft() + QPointF(0.5, 0), beyond.bottomLeft() + QPointF(0.5, 0));
 

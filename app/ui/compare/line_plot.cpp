@@ -101,9 +101,7 @@ void paintOddCells(QPainter &painter, const Trace &trace)
             painter.fillRect(QRectF(x - 1, column.top(), 2, column.height()), colour);
             painter.fillRect(QRectF(x - 4, column.top(), 8, 6), colour);
         } else if (extent.has_unchecked && !trace.isFinite(i)) {
-            QColor grey(GA_UNCHECKED_COLOUR);
-            grey.setAlpha(110);
-            painter.fillRect(column, grey);
+            painter.fillRect(column, theme::translucent(GA_UNCHECKED_COLOUR, 110));
         }
     }
 }
@@ -114,9 +112,7 @@ void paintTag(QPainter &painter, QPointF bottomLeft, const QString &text, const 
     const QFontMetricsF metrics(painter.font());
     QRectF patch(0, 0, metrics.horizontalAdvance(text) + 6, metrics.height());
     patch.moveBottomLeft(bottomLeft);
-    QColor veil = palette.color(QPalette::AlternateBase);
-    veil.setAlpha(235);
-    painter.fillRect(patch, veil);
+    painter.fillRect(patch, theme::translucent(palette.color(QPalette::AlternateBase), 235));
     painter.drawText(patch, Qt::AlignCenter, text);
 }
 

@@ -1,12 +1,96 @@
 #include "ui/compare/picture_row.h"
 
+#include "ui/common/parts.h"
 #include "ui/common/text.h"
-#include "ui/compare/picture_pane.h"
+#include "ui/compare/compare_controls.h"
 #include "ui/compare/picture_table.h"
 #include "ui/compare/picture_view.h"
+#include "ui/session/pictures.h"
 
 #include <QFileInfo>
-#include <QHBoxLayout>
+#include <QStackedLayout>
+
+// A title over a fainter line.
+class Caption : public QWidget
+{
+public:
+    explicit Caption(Qt::Alignment side = Qt::AlignLeft);
+    explicit Caption(QWidget *title); // such as pickers, in place of a label
+
+    void setTitle(const QString &text);
+    void setSubtitle(const QString &text);
+
+private:
+    Label *m_title = nullptr;
+    Label *m_subtitle;
+};
+
+// One of the Compare tab's columns: captions over a picture or a table.
+class PicturePane : public QWidget
+{
+public:
+    PicturePane(Viewport &viewport, std::initializer_list<Caption *> captions);
+
+    PictureView &view() const { return *m_view; }
+    PictureTable &table() const { return *m_table; }
+    void setName(const QString &name);
+    void showTable(bool table);
+
+private:
+    PictureView *m_view;
+    PictureTable *m_table;
+    QStackedLayout *m_views = new QStackedLayout;
+};
+
+Caption::Caption(QWidget *title) : m_subtitle(new Label({}, Label::Faint))
+{
+    title->setFixedHeight(QFontMetrics(theme::font(1.1, true)).height() + 6);
+    m_subtitle->elide();
+    setLayout(vbox({title, m_subtitle}, 0));
+}
+
+Caption::Caption(Qt::Alignment side) : Caption(new Label)
+{
+    m_title = static_cast<Label *>(layout()->itemAt(0)->widget());
+    m_title->setFont(theme::font(1.1, true));
+    m_title->elide();
+    for (Label *label : {m_title, m_subtitle})
+        label->setAlignment(side | Qt::AlignVCenter);
+}
+
+void Caption::setTitle(const QString &text)
+{
+    m_title->setText(text);
+}
+
+void Caption::setSubtitle(const QString &text)
+{
+    m_subtitle->setText(text);
+}
+
+PicturePane::PicturePane(Viewport &viewport, std::initializer_list<Caption *> captions)
+    : m_view(new PictureView(viewport)), m_table(new PictureTable(viewport))
+{
+    m_views->addWidget(m_view);
+    m_views->addWidget(m_table);
+    auto *top = new QHBoxLayout;
+    for (Caption *caption : captions)
+        top->addWidget(caption, 1);
+
+    setLayout(vbox({top, {m_views, 1}}, 5));
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
+}
+
+void PicturePane::setName(const QString &name)
+{
+    m_view->setAccessibleName(name + " as a picture");
+    m_table->setAccessibleName(name + " as a table");
+}
+
+void PicturePane::showTable(bool table)
+{
+    m_views->setCurrentIndex(table ? 1 : 0);
+}
 
 namespace
 {
@@ -24,8 +108,7 @@ QString distanceLine(const Picture &picture)
     const QString cells = "in " + text::count(differing, noun);
     if (unbounded > 0)
         return cells + "; NaN or infinite in " + text::count(unbounded);
-    const std::array units{"", " of the value", " ulp", " of the allowed"};
-    return cells + ", up to " + text::number(summary.max, 3) + units.at(picture.measure);
+    return cells + ", up to " + text::number(summary.max, 3) + namesOf(picture.measure).unit;
 }
 
 } // namespace
@@ -36,12 +119,9 @@ PictureRow::PictureRow(Viewport &viewport, QWidget *distanceTitle)
       m_panes{new PicturePane(viewport, {m_captions[0], m_splitCaption}),
               new PicturePane(viewport, {m_captions[1]}),
               new PicturePane(viewport, {m_captions[2]})},
-      m_layout(new QHBoxLayout(this))
+      m_layout(hbox({{m_panes[0], 1}, {m_panes[1], 1}, {m_panes[2], 1}}, 14))
 {
-    m_layout->setContentsMargins({});
-    m_layout->setSpacing(14);
-    for (PicturePane *pane : m_panes)
-        m_layout->addWidget(pane, 1);
+    setLayout(m_layout);
     m_panes[1]->table().scrollWith(m_panes[0]->table());
     m_panes[2]->table().scrollWith(m_panes[0]->table());
     m_panes[2]->setName("Difference");

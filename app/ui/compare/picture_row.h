@@ -8,7 +8,7 @@
 class Caption;
 class GridModel;
 class PicturePane;
-class QHBoxLayout;
+class QBoxLayout;
 
 enum class Arrangement { SideBySide, Split, Tables };
 
@@ -30,7 +30,7 @@ private:
     std::array<Caption *, 3> m_captions;
     Caption *m_splitCaption; // the second result's, while it shares the first pane
     std::array<PicturePane *, 3> m_panes;
-    QHBoxLayout *m_layout;
+    QBoxLayout *m_layout;
     std::array<Picture, 3> m_pictures;
     Arrangement m_arrangement = Arrangement::SideBySide;
 };

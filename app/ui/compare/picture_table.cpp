@@ -1,6 +1,6 @@
 #include "ui/compare/picture_table.h"
 
-#include "ui/common/marked_label.h"
+#include "ui/common/marked_text.h"
 
 #include <QHeaderView>
 #include <QPainter>
@@ -31,8 +31,8 @@ public:
             painter->fillRect(option.rect, tint.value<QColor>());
         if (option.state.testFlag(QStyle::State_Selected)) {
             const int width = option.state.testFlag(QStyle::State_HasFocus) ? 3 : 2;
-            painter->setPen(QPen(theme::colour(theme::Tone::Neutral, option.palette), width,
-                                 Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
+            painter->setPen(QPen(theme::accent(option.palette), width, Qt::SolidLine, Qt::SquareCap,
+                                 Qt::MiterJoin));
             const double inset = width / 2.0;
             painter->drawRect(QRectF(option.rect).adjusted(inset, inset, -inset, -inset));
         }

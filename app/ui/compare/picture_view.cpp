@@ -1,6 +1,7 @@
 #include "ui/compare/picture_view.h"
 
 #include "ui/common/icons.h"
+#include "ui/common/input.h"
 #include "ui/compare/heat_map.h"
 #include "ui/compare/line_plot.h"
 #include "ui/session/colour_scale.h"
@@ -13,7 +14,6 @@
 namespace
 {
 
-constexpr double zoomStep = 1.4;
 constexpr double splitStep = 0.05;
 constexpr double splitReach = 11; // the radius of its handle
 constexpr double smallestMarker = 11;
@@ -129,8 +129,7 @@ void PictureView::paintMarkers(QPainter &painter, const Placement &placement) co
         if (!frame.intersects(placement.shown))
             return;
         if (m_viewport.isLine()) {
-            QColor ink = palette().color(QPalette::Text);
-            ink.setAlpha(qRound(width * 70));
+            const QColor ink = theme::translucent(palette().text().color(), qRound(width * 70));
             painter.setPen(QPen(ink, 1, Qt::DashLine));
             const double x = std::floor(exact.center().x()) + 0.5;
             painter.drawLine(QLineF(x, exact.top(), x, exact.bottom()));
@@ -168,8 +167,7 @@ void PictureView::resizeEvent(QResizeEvent * /*event*/)
 
 void PictureView::wheelEvent(QWheelEvent *event)
 {
-    const double notches = event->angleDelta().y() / double{QWheelEvent::DefaultDeltasPerStep};
-    m_viewport.zoomBy(std::pow(zoomStep, notches), event->position());
+    m_viewport.zoomBy(zoomOf(*event), event->position());
     m_viewport.hover(m_viewport.cellAt(event->position()));
 }
 
@@ -211,27 +209,14 @@ void PictureView::leaveEvent(QEvent * /*event*/)
 void PictureView::keyPressEvent(QKeyEvent *event)
 {
     const QPointF selected = m_viewport.place().rectOf(m_viewport.selected()).center();
-    switch (event->key()) {
-    case Qt::Key_Up:
-        return m_viewport.step(0, -1);
-    case Qt::Key_Down:
-        return m_viewport.step(0, 1);
-    case Qt::Key_Left:
-        return m_viewport.step(-1, 0);
-    case Qt::Key_Right:
-        return m_viewport.step(1, 0);
-    case Qt::Key_Plus:
-    case Qt::Key_Equal:
-        return m_viewport.zoomBy(zoomStep, selected);
-    case Qt::Key_Minus:
-        return m_viewport.zoomBy(1 / zoomStep, selected);
-    case Qt::Key_0:
-        return m_viewport.fit();
-    case Qt::Key_Comma:
-        return moveSplit(m_split - splitStep);
-    case Qt::Key_Period:
-        return moveSplit(m_split + splitStep);
-    default:
+    if (const auto step = arrowOf(*event))
+        m_viewport.step(step->x(), step->y());
+    else if (const auto zoom = zoomOf(*event))
+        m_viewport.zoomBy(*zoom, selected);
+    else if (event->key() == Qt::Key_0)
+        m_viewport.fit();
+    else if (event->key() == Qt::Key_Comma || event->key() == Qt::Key_Period)
+        moveSplit(m_split + (event->key() == Qt::Key_Comma ? -splitStep : splitStep));
+    else
         QWidget::keyPressEvent(event);
-    }
 }

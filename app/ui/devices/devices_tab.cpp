@@ -1,6 +1,7 @@
 #include "ui/devices/devices_tab.h"
 
 #include "ui/common/actions.h"
+#include "ui/common/parts.h"
 #include "ui/common/text.h"
 #include "ui/devices/remote_dialog.h"
 #include "ui/session/verdict_banner.h"
@@ -62,18 +63,16 @@ FactCard *cardFor(const ga_device &device)
 
 } // namespace
 
-DevicesTab::DevicesTab(Workbench &bench, const Actions &actions)
-    : m_bench(bench), m_cards(new QGridLayout)
+DevicesTab::DevicesTab(Workbench &bench, const Actions &actions) : m_bench(bench)
 {
     m_cards->setSpacing(12);
     for (int column = 0; column < columns; column++)
         m_cards->setColumnStretch(column, 1);
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins(pageMargins);
-    layout->addLayout(m_cards);
-    layout->addSpacing(6);
-    layout->addWidget(buttonFor(actions.addRemote, "Add remote device…"), 0, Qt::AlignLeft);
-    layout->addStretch(1);
+    setLayout(vbox({m_cards,
+                    space(6),
+                    {buttonFor(actions.addRemote, "Add remote device…"), 0, Qt::AlignLeft},
+                    spring(1)},
+                   usualSpacing, pageMargins));
     connect(&bench, &Workbench::devicesFound, this, &DevicesTab::showDevices);
     connect(&bench, &Workbench::runChosen, this, [this] { // a run may have connected
         if (isVisible())
@@ -94,7 +93,7 @@ void DevicesTab::showDevices()
     int firstRow = 0;
     if (list.no_gpu_reason) {
         auto *banner = new VerdictBanner;
-        banner->present({Glyph::Information, theme::Tone::Neutral}, list.no_gpu_reason,
+        banner->present(Badge::information, list.no_gpu_reason,
                         "Runs can compare the tuned CPU code with plain loops, or use a GPU on "
                         "another machine.");
         m_cards->addWidget(banner, firstRow++, 0, 1, columns);
@@ -111,9 +110,7 @@ QLayout *DevicesTab::buttonsFor(const ga_device &saved)
 {
     auto *row = new QHBoxLayout;
     const auto add = [this, row](const QString &title, const QString &tip, auto act) {
-        auto *button = new QPushButton(title);
-        button->setAccessibleName(title);
-        button->setToolTip(tip);
+        auto *button = described(new QPushButton(title), title, tip);
         connect(button, &QPushButton::clicked, this, act);
         row->addWidget(button);
         return button;

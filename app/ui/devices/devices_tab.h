@@ -21,5 +21,5 @@ private:
     QLayout *buttonsFor(const ga_device &saved);
 
     Workbench &m_bench;
-    QGridLayout *m_cards;
+    QGridLayout *m_cards = new QGridLayout;
 };

@@ -1,13 +1,9 @@
 #include "ui/devices/doctor_dialog.h"
 
-#include "ui/session/verdict_banner.h"
-
 #include <QClipboard>
-#include <QComboBox>
 #include <QGuiApplication>
 #include <QPainter>
 #include <QPointer>
-#include <QScrollArea>
 
 namespace
 {
@@ -15,7 +11,6 @@ namespace
 constexpr QSize dialogSize(780, 620);
 constexpr int nameWidth = 104;
 constexpr const char *dialogName = "doctor";
-constexpr Badge neutral{Glyph::Information, theme::Tone::Neutral};
 
 struct Outcome {
     std::shared_ptr<ga_checkup> checkup;
@@ -28,13 +23,13 @@ Badge badgeOf(ga_health health)
     case GA_HEALTH_GOOD:
         return {Glyph::Tick, theme::Tone::Good};
     case GA_HEALTH_DOUBTFUL:
-        return {Glyph::Exclamation, theme::Tone::Doubtful};
+        return Badge::caution;
     case GA_HEALTH_FAILED:
         return {Glyph::Close, theme::Tone::Bad};
     case GA_HEALTH_ABSENT:
         break;
     }
-    return neutral;
+    return Badge::information;
 }
 
 class Mark : public QWidget
@@ -51,7 +46,6 @@ protected:
     void paintEvent(QPaintEvent * /*event*/) override
     {
         QPainter painter(this);
-        painter.setRenderHint(QPainter::Antialiasing);
         m_badge.paint(painter, rect(), palette());
     }
 
@@ -59,19 +53,13 @@ private:
     Badge m_badge;
 };
 
-QGridLayout *addCard(QVBoxLayout *cards, const QString &device)
+QGridLayout *addCard(QBoxLayout *cards, const QString &device)
 {
     auto *card = new Card;
-    auto *heading = new Label(device);
-    heading->setFont(theme::font(1.15, true));
-    heading->elide();
-    auto *grid = new QGridLayout(card);
-    grid->setContentsMargins(4, 10, 4, 12);
-    grid->setHorizontalSpacing(10);
-    grid->setVerticalSpacing(6);
+    auto *grid = makeGrid(card, 10, 6, {4, 10, 4, 12});
     grid->setColumnMinimumWidth(1, nameWidth);
     grid->setColumnStretch(2, 1);
-    grid->addWidget(heading, 0, 0, 1, 3);
+    grid->addWidget(Label::make(device)->bold(1.15)->elide(), 0, 0, 1, 3);
     cards->addWidget(card);
     return grid;
 }
@@ -87,8 +75,8 @@ void addSymptom(QGridLayout *grid, const ga_symptom &symptom)
     const bool isGood = symptom.health == GA_HEALTH_GOOD;
     grid->addWidget(new Mark(symptom.health), row, 0, Qt::AlignTop);
     grid->addWidget(new Label(symptom.name), row, 1, Qt::AlignTop);
-    auto *sentence = new Label(symptom.sentence, isGood ? Label::Faint : Label::Normal);
-    sentence->setFont(theme::font(1, !isGood));
+    Label *sentence =
+        Label::make(symptom.sentence, isGood ? Label::Faint : Label::Normal)->scaled(1, !isGood);
     addText(row, sentence);
     if (*symptom.remedy)
         addText(row + 1, new Label(symptom.remedy));
@@ -121,16 +109,15 @@ void DoctorDialog::showFor(Workbench &bench, QWidget *window)
 }
 
 DoctorDialog::DoctorDialog(Workbench &bench, QWidget *parent)
-    : QDialog(parent), m_engine(bench.engine()), m_banner(new VerdictBanner),
-      m_list(new QScrollArea), m_subject(new QComboBox), m_again(new QPushButton("Check &again")),
-      m_copy(new QPushButton("&Copy as text"))
+    : PageDialog(parent, "Check set-up"), m_engine(bench.engine()), m_list(scrolling(new QWidget)),
+      m_again(textButton("Check &again")), m_copy(new QPushButton("&Copy as text"))
 {
     setObjectName(dialogName);
-    setWindowTitle("Check set-up");
-    setAttribute(Qt::WA_DeleteOnClose);
-    layOut();
+    m_subject->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_copy->setAccessibleName("Copy as text");
+    layOut(dialogSize, vbox({m_banner, {m_list, 1}}, 10), {m_subject, m_again, m_copy})
+        ->setDefault(true);
     offer(bench.devices());
-    resize(dialogSize.boundedTo(parent->size()));
 
     connect(&bench, &Workbench::devicesFound, this, [this, &bench] { offer(bench.devices()); });
     connect(m_subject, qOverload<int>(&QComboBox::activated), this, &DoctorDialog::check);
@@ -139,47 +126,19 @@ DoctorDialog::DoctorDialog(Workbench &bench, QWidget *parent)
             [this] { QGuiApplication::clipboard()->setText(m_text); });
     connect(&m_engine, &Engine::progressed, this, [this](const QString &stage) {
         if (m_isChecking)
-            m_banner->present(neutral, "Checking…", stage);
+            m_banner->present(Badge::information, "Checking…", stage);
     });
     connect(&m_engine, &Engine::busyChanged, this, [this](bool busy) {
         if (busy || !m_isChecking)
             return;
         setChecking(false);
-        m_banner->present(neutral, "The check ended before it was done.", {});
+        m_banner->present(Badge::information, "The check ended before it was done.", {});
     });
 }
 
 DoctorDialog::~DoctorDialog()
 {
     Engine::cancel(m_task);
-}
-
-void DoctorDialog::layOut()
-{
-    setBackgroundRole(QPalette::Base);
-    setAutoFillBackground(true);
-    m_list->setFrameShape(QFrame::NoFrame);
-    m_list->setWidgetResizable(true);
-    m_list->viewport()->setBackgroundRole(QPalette::Base);
-    m_subject->setAccessibleName("What to check");
-    m_subject->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    m_again->setAccessibleName("Check again");
-    m_copy->setAccessibleName("Copy as text");
-    auto *close = new QPushButton("Close");
-    close->setDefault(true);
-    connect(close, &QPushButton::clicked, this, &QDialog::reject);
-    auto *bottom = new QHBoxLayout;
-    bottom->addWidget(m_subject);
-    bottom->addWidget(m_again);
-    bottom->addWidget(m_copy);
-    bottom->addStretch();
-    bottom->addWidget(close);
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins(pageMargins);
-    layout->setSpacing(10);
-    layout->addWidget(m_banner);
-    layout->addWidget(m_list, 1);
-    layout->addLayout(bottom);
 }
 
 void DoctorDialog::offer(const ga_device_list *devices)
@@ -211,7 +170,7 @@ void DoctorDialog::check()
     m_text.clear();
     setChecking(true);
     delete m_list->takeWidget();
-    m_banner->present(neutral, "Checking…", {});
+    m_banner->present(Badge::information, "Checking…", {});
     m_task = m_engine.start<Outcome>(
         "Checking the set-up",
         [device = m_subject->currentData().toByteArray()](const Call &call, Outcome &outcome) {
@@ -229,10 +188,7 @@ void DoctorDialog::present(const ga_checkup &checkup)
 {
     setChecking(false);
     m_banner->present(badgeOf(checkup.health), checkup.headline, {});
-    auto *content = new QWidget;
-    auto *cards = new QVBoxLayout(content);
-    cards->setContentsMargins({});
-    cards->setSpacing(10);
+    QBoxLayout *cards = vbox({}, 10);
     QGridLayout *grid = nullptr;
     QString device;
     for (size_t i = 0; i < checkup.count; i++) {
@@ -242,5 +198,5 @@ void DoctorDialog::present(const ga_checkup &checkup)
         addSymptom(grid, symptom);
     }
     cards->addStretch(1);
-    m_list->setWidget(content);
+    m_list->setWidget(panel(cards));
 }

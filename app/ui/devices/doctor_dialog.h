@@ -1,17 +1,13 @@
 #pragma once
 
 #include "gpuarith.h"
+#include "ui/common/dialogs.h"
+#include "ui/common/parts.h"
+#include "ui/session/verdict_banner.h"
 #include "ui/session/workbench.h"
 
-#include <QDialog>
-
-class QComboBox;
-class QPushButton;
-class QScrollArea;
-class VerdictBanner;
-
 // Checks the set-up, and shows what works and how to mend the rest. The window stays usable.
-class DoctorDialog : public QDialog
+class DoctorDialog : public PageDialog
 {
 public:
     // Brings up the one that `window` has, or a new one, and starts a check.
@@ -22,7 +18,6 @@ public:
 private:
     DoctorDialog(Workbench &bench, QWidget *parent);
 
-    void layOut();
     void offer(const ga_device_list *devices);
     void setChecking(bool isChecking);
     void check();
@@ -32,8 +27,8 @@ private:
     std::weak_ptr<Engine::Task> m_task;
     bool m_isChecking = false;
     QString m_text;
-    VerdictBanner *m_banner;
+    VerdictBanner *m_banner = new VerdictBanner;
     QScrollArea *m_list;
-    QComboBox *m_subject;
+    QComboBox *m_subject = described(new QComboBox, "What to check");
     QPushButton *m_again, *m_copy;
 };

@@ -40,11 +40,9 @@ RemoteDialog::RemoteDialog(Workbench &bench, QWidget *parent, const ga_device *s
                           "None, or for instance: srun --gres=gpu:1"))
 {
     m_device->setReadOnly(saved != nullptr);
-    auto *advice = new Label("gpuarith must be installed there. It logs in with your own ssh "
-                             "config and keys, so try ssh in a terminal first.",
-                             Label::Faint);
-    advice->setWordWrap(true);
-    addRemark(advice);
+    const QString advice = "gpuarith must be installed there. It logs in with your own ssh "
+                           "config and keys, so try ssh in a terminal first.";
+    addRemark(Label::make(advice, Label::Faint)->wrap());
     setCheck([this] { return refusal(); });
     connect(&bench.engine(), &Engine::progressed, this, [this](const QString &stage) {
         if (m_isConnecting)

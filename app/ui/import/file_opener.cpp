@@ -1,9 +1,9 @@
 #include "ui/import/file_opener.h"
 
 #include "ui/common/dialogs.h"
+#include "ui/common/input.h"
 #include "ui/common/message_bar.h"
 #include "ui/common/recent_files.h"
-#include "ui/common/typing.h"
 #include "ui/import/import_dialog.h"
 #include "ui/session/making.h"
 

@@ -38,7 +38,7 @@ void showDetectedValue(QComboBox *picker, int value)
 void revealForOther(QComboBox *picker, QLineEdit *field)
 {
     field->hide();
-    QObject::connect(picker, qOverload<int>(&QComboBox::currentIndexChanged), field, [=] {
+    QObject::connect(picker, indexChanged, field, [=] {
         field->setVisible(picker->currentData() == other);
         if (field->isVisible())
             field->setFocus();
@@ -56,17 +56,16 @@ ImportControls::ImportControls()
                               {"Other", other}})),
       m_decimal(makePicker({{"Point", '.'}, {"Comma", ','}})), m_encoding(makePicker({})),
       m_header(makePicker({{"Yes", GA_YES}, {"No", GA_NO}})),
-      m_rowLabels(makePicker({{"Yes", GA_YES}, {"No", GA_NO}})), m_otherSeparator(new QLineEdit),
-      m_otherEncoding(new QLineEdit), m_skipLines(new QSpinBox), m_leaveOut(new QLineEdit)
+      m_rowLabels(makePicker({{"Yes", GA_YES}, {"No", GA_NO}})),
+      m_otherSeparator(described(new QLineEdit, "Other separator")),
+      m_otherEncoding(described(new QLineEdit, "Other encoding"))
 {
     for (int i = GA_UTF8; const char *name = ga_encoding_name(static_cast<ga_encoding>(i)); i++)
         m_encoding->addItem(name, i);
     m_encoding->addItem("Other", other);
-    m_otherEncoding->setAccessibleName("Other encoding");
     m_otherEncoding->setPlaceholderText("GBK");
     m_otherEncoding->setToolTip("Any name that iconv knows, such as GBK, Shift_JIS or KOI8-R");
     m_otherEncoding->setFixedWidth(importLabelWidth);
-    m_otherSeparator->setAccessibleName("Other separator");
     m_otherSeparator->setMaxLength(1);
     m_otherSeparator->setFixedWidth(36);
     m_otherSeparator->setAlignment(Qt::AlignCenter);
@@ -103,10 +102,9 @@ ImportControls::ImportControls()
     revealForOther(m_separator, m_otherSeparator);
     revealForOther(m_encoding, m_otherEncoding);
 
-    const auto picked = qOverload<int>(&QComboBox::currentIndexChanged);
     for (const QComboBox *picker : {m_separator, m_decimal, m_encoding, m_header, m_rowLabels})
-        connect(picker, picked, this, &ImportControls::changed);
-    connect(m_skipLines, qOverload<int>(&QSpinBox::valueChanged), this, &ImportControls::changed);
+        connect(picker, indexChanged, this, &ImportControls::changed);
+    connect(m_skipLines, numberChanged, this, &ImportControls::changed);
     for (const QLineEdit *field : {m_otherSeparator, m_otherEncoding, m_leaveOut})
         connect(field, &QLineEdit::textChanged, this, &ImportControls::changed);
 }

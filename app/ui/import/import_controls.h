@@ -25,8 +25,8 @@ signals:
 private:
     QComboBox *m_separator, *m_decimal, *m_encoding, *m_header, *m_rowLabels;
     QLineEdit *m_otherSeparator, *m_otherEncoding;
-    QSpinBox *m_skipLines;
-    QLineEdit *m_leaveOut;
+    QSpinBox *m_skipLines = new QSpinBox;
+    QLineEdit *m_leaveOut = new QLineEdit;
 };
 
 constexpr int importLabelWidth = 96;

@@ -1,36 +1,177 @@
 #include "ui/import/import_dialog.h"
 
-#include "ui/common/pickers.h"
+#include "gpuarith.h"
 #include "ui/common/text.h"
-#include "ui/import/import_controls.h"
-#include "ui/import/import_summary.h"
-#include "ui/import/preview_table.h"
-#include "ui/import/variable_list.h"
 
 #include <QCheckBox>
 #include <QDialogButtonBox>
-#include <QProgressBar>
+#include <QHeaderView>
 #include <QScreen>
-#include <QStackedWidget>
+#include <QTreeWidget>
 
 #include <algorithm>
+#include <functional>
+
+// What the current file will become or why it cannot, with buttons for the likely remedies.
+class ImportSummary : public Card
+{
+public:
+    ImportSummary();
+
+    void describe(const Importer &importer,
+                  const QList<QByteArray> &variables); // and offers nothing
+    void offer(const QString &text, const std::function<void()> &remedy);
+
+private:
+    void tell(Badge badge, const QString &headline, const QString &details);
+
+    Label *m_headline, *m_details;
+    QHBoxLayout *m_remedies = new QHBoxLayout;
+};
+
+namespace
+{
+
+// The headline has the file's name already.
+QString withoutName(QString sentence, const QString &name)
+{
+    if (sentence.startsWith(name + ": ") || sentence.startsWith(name + ", "))
+        sentence.remove(0, name.size() + 2);
+    return sentence.left(1).toUpper() + sentence.mid(1);
+}
+
+} // namespace
+
+ImportSummary::ImportSummary() : Card(24), m_headline(new Label), m_details(new Label)
+{
+    m_headline->named("importHeadline")->bold(1.15)->elide();
+    m_details->named("importDetails")->wrap();
+    m_details->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QBoxLayout *texts = vbox({spring(), m_headline, m_details, spring()}, 3);
+    QBoxLayout *row = hbox({{texts, 1}, m_remedies}, usualSpacing, {0, 6, 0, 6});
+    setLayout(row);
+    // Room for two lines of details, so that the controls below stay where they are.
+    row->addStrut(4 * fontMetrics().lineSpacing());
+}
+
+void ImportSummary::describe(const Importer &importer, const QList<QByteArray> &variables)
+{
+    const Reading &reading = importer.current().reading;
+    const QString &name = reading.shownName;
+    const Preview &preview = importer.preview();
+    if (!importer.fault().isEmpty()) {
+        const bool isAmbiguous =
+            preview.isText() && preview.facts->decimal == 0 && preview.facts->shape.cols > 0;
+        tell(isAmbiguous ? Badge{Glyph::Question, theme::Tone::Doubtful} : Badge::failure,
+             name + (isAmbiguous ? " can be read in two ways." : " cannot be read like this."),
+             withoutName(importer.fault(), name));
+        return;
+    }
+    if (!preview.variables().isEmpty()) {
+        tell(Badge::information,
+             name + " holds " + text::count(preview.variables().size(), "variable") + '.',
+             variables.size() > 1 ? text::count(variables.size()) + " of them will be loaded."
+                                  : "Tick those that you want to load.");
+        return;
+    }
+    const ga_preview &facts = *preview.facts;
+    QStringList notes;
+    if (facts.is_estimate)
+        notes << "Only the start of its " + text::bytes(facts.file_bytes) + " has been looked at.";
+    for (const QString &note : preview.notes)
+        notes << withoutName(note, name);
+    QString result = text::shape(facts.shape);
+    if (reading.choices.dtype != GA_DTYPE_AUTO && reading.choices.dtype != facts.shape.dtype)
+        result += QString(", to be converted to ") + ga_dtype_name(reading.choices.dtype);
+    tell({Glyph::Tick, theme::Tone::Good},
+         name + (facts.is_estimate ? " reads as about " : " reads as ") + result + '.',
+         notes.join(' '));
+}
+
+void ImportSummary::tell(Badge badge, const QString &headline, const QString &details)
+{
+    setBadge(badge);
+    m_headline->setText(headline);
+    m_details->setText(details);
+    m_details->setVisible(!details.isEmpty());
+    while (QLayoutItem *item = m_remedies->takeAt(0)) {
+        item->widget()->hide();
+        item->widget()->deleteLater(); // it may be in the midst of its click
+        delete item;
+    }
+}
+
+void ImportSummary::offer(const QString &text, const std::function<void()> &remedy)
+{
+    auto *button = textButton(text);
+    button->setAutoDefault(false);
+    button->setProperty("primary", true);
+    connect(button, &QPushButton::clicked, this, remedy);
+    m_remedies->addWidget(button);
+}
+
+// The variables of a .mat or .npz file, of which the matrices can be ticked.
+class VariableList : public QTreeWidget
+{
+public:
+    VariableList();
+
+    // Ticks `chosen`, or else the first matrix.
+    void offer(const QList<const ga_variable *> &variables, QByteArray chosen);
+    QList<QByteArray> chosen() const;
+};
+
+VariableList::VariableList()
+{
+    setAccessibleName("Variables");
+    setHeaderLabels({"Variable", "In the file", "Loads as"});
+    setRootIsDecorated(false);
+    setUniformRowHeights(true);
+    setSelectionMode(NoSelection);
+    header()->setSectionResizeMode(QHeaderView::Stretch);
+}
+
+void VariableList::offer(const QList<const ga_variable *> &variables, QByteArray chosen)
+{
+    const QSignalBlocker quiet(this);
+    clear();
+    for (const ga_variable *variable : variables) {
+        auto *item = new QTreeWidgetItem(
+            this, {variable->name, variable->description,
+                   variable->is_matrix ? text::shape(variable->shape) : "Not a matrix"});
+        if (chosen.isEmpty() && variable->is_matrix)
+            chosen = variable->name;
+        item->setData(0, Qt::UserRole, QByteArray(variable->name));
+        item->setSizeHint(0, {0, 28});
+        item->setCheckState(0, variable->is_matrix && chosen == variable->name ? Qt::Checked
+                                                                               : Qt::Unchecked);
+        item->setDisabled(!variable->is_matrix);
+    }
+}
+
+QList<QByteArray> VariableList::chosen() const
+{
+    QList<QByteArray> names;
+    for (int row = 0; row < topLevelItemCount(); row++) {
+        if (topLevelItem(row)->checkState(0) == Qt::Checked)
+            names << topLevelItem(row)->data(0, Qt::UserRole).toByteArray();
+    }
+    return names;
+}
 
 namespace
 {
 
 constexpr QSize usualSize(1060, 600);
 constexpr int formWidth = 290;
-constexpr int progressSteps = 1000;
 
 } // namespace
 
 ImportDialog::ImportDialog(Workbench &bench, Importer &importer, QWidget *window)
     : QDialog(window), m_bench(bench), m_importer(importer), m_summary(new ImportSummary),
-      m_body(new QWidget), m_controls(new ImportControls), m_type(new TypePicker("As in the file")),
-      m_name(new QLineEdit), m_nameRefusal(new Label({}, Label::Error)),
-      m_pages(new QStackedWidget), m_table(new PreviewTable), m_variables(new VariableList),
-      m_forAll(new QCheckBox("Same choices for &all the others")), m_progress(new QProgressBar),
-      m_activity(new Label({}, Label::Faint)), m_skip(new QPushButton("Sk&ip this file")),
+      m_variables(new VariableList),
+      m_forAll(described(new QCheckBox("Same choices for &all the others"), "Same choices")),
+      m_progress(new ProgressBar({formWidth, 10})), m_skip(textButton("Sk&ip this file")),
       m_load(new QPushButton("&Load"))
 {
     setObjectName("importDialog");
@@ -38,18 +179,9 @@ ImportDialog::ImportDialog(Workbench &bench, Importer &importer, QWidget *window
     m_pages->addWidget(m_table);
     m_pages->addWidget(m_variables);
     m_pages->addWidget(placeholder("This format says by itself how it is to be read."));
-    auto *body = new QHBoxLayout(m_body);
-    body->setContentsMargins({});
-    body->setSpacing(16);
-    body->addWidget(makeForm());
-    body->addWidget(m_pages, 1);
+    m_body->setLayout(hbox({makeForm(), {m_pages, 1}}, 16));
 
-    auto *column = new QVBoxLayout(this);
-    column->setContentsMargins(pageMargins);
-    column->setSpacing(12);
-    column->addWidget(m_summary);
-    column->addWidget(m_body, 1);
-    column->addLayout(makeFooter());
+    setLayout(vbox({m_summary, {m_body, 1}, makeFooter()}, 12, pageMargins));
     m_load->setDefault(true); // only now that it is in the dialog
     resize(usualSize.boundedTo(window->screen()->availableSize() * 0.94));
     connectControls();
@@ -58,9 +190,7 @@ ImportDialog::ImportDialog(Workbench &bench, Importer &importer, QWidget *window
 
 QWidget *ImportDialog::makeForm()
 {
-    m_name->setAccessibleName("Name");
     m_name->setTextMargins(6, 0, 6, 0);
-    m_nameRefusal->setWordWrap(true);
     auto *result = new QFormLayout;
     addField(result, "&Type", m_type);
     addField(result, "&Name", m_name);
@@ -68,23 +198,12 @@ QWidget *ImportDialog::makeForm()
 
     auto *form = new QWidget;
     form->setFixedWidth(formWidth);
-    auto *column = new QVBoxLayout(form);
-    column->setContentsMargins({});
-    column->setSpacing(6);
-    column->addWidget(m_controls);
-    column->addLayout(result);
-    column->addWidget(m_nameRefusal);
-    column->addStretch();
+    form->setLayout(vbox({m_controls, result, m_nameRefusal, spring()}, 6));
     return form;
 }
 
 QLayout *ImportDialog::makeFooter()
 {
-    m_progress->setFixedSize(formWidth, 10);
-    m_progress->setTextVisible(false);
-    m_activity->elide();
-    m_forAll->setAccessibleName("Same choices");
-    m_skip->setAccessibleName("Skip this file");
     m_load->setAccessibleName("Load");
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     buttons->addButton(m_skip, QDialogButtonBox::ActionRole);
@@ -96,13 +215,7 @@ QLayout *ImportDialog::makeFooter()
     connect(buttons, &QDialogButtonBox::accepted, this, &ImportDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 
-    auto *row = new QHBoxLayout;
-    row->setSpacing(16);
-    row->addWidget(m_forAll);
-    row->addWidget(m_progress);
-    row->addWidget(m_activity, 1);
-    row->addWidget(buttons);
-    return row;
+    return hbox({m_forAll, m_progress, {m_activity, 1}, buttons}, 16);
 }
 
 void ImportDialog::connectControls()
@@ -110,7 +223,7 @@ void ImportDialog::connectControls()
     connect(&m_importer, &Importer::asked, this, &ImportDialog::showFile);
     connect(&m_importer, &Importer::changed, this, &ImportDialog::showPreview);
     connect(m_controls, &ImportControls::changed, this, &ImportDialog::choose);
-    connect(m_type, qOverload<int>(&QComboBox::currentIndexChanged), this, &ImportDialog::choose);
+    connect(m_type, indexChanged, this, &ImportDialog::choose);
     connect(m_variables, &QTreeWidget::itemChanged, this, &ImportDialog::choose);
     connect(m_table, &PreviewTable::columnToggled, this, &ImportDialog::toggleColumn);
     connect(m_name, &QLineEdit::textChanged, this, &ImportDialog::updateButtons);
@@ -126,9 +239,7 @@ void ImportDialog::connectControls()
                 const bool isOurs =
                     stage.startsWith("Opening " + m_importer.current().reading.shownName);
                 m_activity->setText(isOurs ? stage : "Waiting for the work in hand: " + stage);
-                m_progress->setMaximum(fraction < 0 || !isOurs ? 0 : progressSteps);
-                m_progress->setValue(qRound(fraction * progressSteps));
-                m_progress->update();
+                m_progress->present(isOurs ? fraction : -1);
             });
 }
 

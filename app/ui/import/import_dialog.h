@@ -1,18 +1,16 @@
 #pragma once
 
+#include "ui/common/parts.h"
+#include "ui/common/pickers.h"
+#include "ui/import/import_controls.h"
 #include "ui/import/importer.h"
+#include "ui/import/preview_table.h"
 
 #include <QDialog>
+#include <QLineEdit>
 
-class ImportControls;
 class ImportSummary;
-class Label;
-class PreviewTable;
 class QCheckBox;
-class QLineEdit;
-class QProgressBar;
-class QStackedWidget;
-class TypePicker;
 class VariableList;
 
 // Shows the importer's current file. It is not modal, so a run can be watched and stopped.
@@ -40,16 +38,16 @@ private:
     Importer &m_importer;
     std::shared_ptr<ga_preview> m_shown;
     ImportSummary *m_summary;
-    QWidget *m_body;
-    ImportControls *m_controls;
-    TypePicker *m_type;
-    QLineEdit *m_name;
-    Label *m_nameRefusal;
-    QStackedWidget *m_pages;
-    PreviewTable *m_table;
+    QWidget *m_body = new QWidget;
+    ImportControls *m_controls = new ImportControls;
+    TypePicker *m_type = new TypePicker("As in the file");
+    QLineEdit *m_name = described(new QLineEdit, "Name");
+    Label *m_nameRefusal = Label::make({}, Label::Error)->wrap();
+    QStackedWidget *m_pages = new QStackedWidget;
+    PreviewTable *m_table = new PreviewTable;
     VariableList *m_variables;
     QCheckBox *m_forAll;
-    QProgressBar *m_progress;
-    Label *m_activity;
+    ProgressBar *m_progress;
+    Label *m_activity = Label::make({}, Label::Faint)->elide();
     QPushButton *m_skip, *m_load;
 };

@@ -1,6 +1,7 @@
 #include "ui/lab/block_map.h"
 
 #include "ui/common/icons.h"
+#include "ui/common/input.h"
 #include "ui/session/colour_scale.h"
 
 #include <QMouseEvent>
@@ -215,20 +216,10 @@ void BlockMap::leaveEvent(QEvent * /*event*/)
 
 void BlockMap::keyPressEvent(QKeyEvent *event)
 {
-    switch (m_selected ? event->key() : Qt::Key_unknown) {
-    case Qt::Key_Up:
-        return step({0, -1});
-    case Qt::Key_Down:
-        return step({0, 1});
-    case Qt::Key_Left:
-        return step({-1, 0});
-    case Qt::Key_Right:
-        return step({1, 0});
-    case Qt::Key_Return:
-    case Qt::Key_Enter:
-    case Qt::Key_Space:
-        return choose();
-    default:
+    if (const auto arrow = arrowOf(*event); arrow && m_selected)
+        step(*arrow);
+    else if (m_selected && (isEnter(event->key()) || event->key() == Qt::Key_Space))
+        choose();
+    else
         QWidget::keyPressEvent(event);
-    }
 }

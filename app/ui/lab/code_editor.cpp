@@ -58,8 +58,7 @@ CodeEditor::CodeEditor() : m_lexer(new CudaLexer(this))
 
 Badge CodeEditor::badgeOf(Mark mark)
 {
-    return mark == ErrorMark ? Badge::of(GA_WRONG)
-                             : Badge{Glyph::Exclamation, theme::Tone::Doubtful};
+    return mark == ErrorMark ? Badge::of(GA_WRONG) : Badge::caution;
 }
 
 void CodeEditor::setSource(const QString &source)
@@ -128,7 +127,7 @@ void CodeEditor::setColours()
 {
     const QColor paper = palette().base().color();
     const QColor ink = palette().text().color();
-    const QColor accent = theme::colour(theme::Tone::Neutral, palette());
+    const QColor accent = theme::accent(palette());
     m_lexer->setColours(palette());
     SendScintilla(SCI_STYLESETBACK, STYLE_DEFAULT, paper);
     setMarginsFont(theme::fixedFont(0.9));

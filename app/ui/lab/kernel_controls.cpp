@@ -8,7 +8,6 @@
 #include <QAbstractItemView>
 #include <QCheckBox>
 #include <QScopedValueRollback>
-#include <QSpinBox>
 
 #include <algorithm>
 
@@ -19,17 +18,14 @@ constexpr int longestBlockSide = 1024;
 constexpr int groupGap = 8;
 constexpr double msPerSecond = 1000;
 
-template <typename Field>
-Field *named(Field *field, const QString &name, const QString &toolTip)
+Label *caption(const QString &text)
 {
-    field->setAccessibleName(name);
-    field->setToolTip(toolTip);
-    return field;
+    return new Label(text, Label::Faint);
 }
 
 QLineEdit *formulaField(const QString &name, const QString &usual, const QString &toolTip)
 {
-    auto *field = named(new QLineEdit, name, toolTip);
+    auto *field = described(new QLineEdit, name, toolTip);
     field->setFont(theme::fixedFont());
     field->setTextMargins(3, 0, 3, 0);
     field->setPlaceholderText(usual);
@@ -62,38 +58,30 @@ QString launchOf(const ga_kernel_plan &plan)
 } // namespace
 
 KernelControls::KernelControls(KernelLab &lab, const KernelMenu &menu)
-    : m_lab(lab),
-      m_expected(named(new ExpressionEdit, "Expected result",
-                       "What the kernel should compute. Without it, the kernel runs unchecked")),
-      m_type(named(new TypePicker("As loaded"), "Kernel's type",
-                   "The type to which the matrices are converted first")),
-      m_blockX(named(new QSpinBox, "Kernel's block width", "Threads per block in x")),
-      m_blockY(named(new QSpinBox, "Kernel's block height", "Threads per block in y")),
+    : m_lab(lab), m_expected(described(
+                      new ExpressionEdit, "Expected result",
+                      "What the kernel should compute. Without it, the kernel runs unchecked")),
+      m_type(described(new TypePicker("As loaded"), "Kernel's type",
+                       "The type to which the matrices are converted first")),
+      m_blockX(described(new QSpinBox, "Kernel's block width", "Threads per block in x")),
+      m_blockY(described(new QSpinBox, "Kernel's block height", "Threads per block in y")),
       m_grid(formulaField("Grid", "covers the result",
                           "Blocks in x and y: 64x256, or formulas such as ceil(n / threads)")),
       m_shared(formulaField("Dynamic shared memory", "0",
                             "Bytes of dynamic shared memory per block, such as 4 * threads")),
-      m_limit(
-          named(new QDoubleSpinBox, "Kernel's time limit", "A launch that takes longer is ended")),
-      m_zero(named(new QCheckBox("Zero result"), "Zero result",
-                   "For a kernel that adds to its result. Otherwise that starts as poison")),
-      m_fastMath(named(new QCheckBox("Fast math"), "Fast math", "Compiles with --use_fast_math")),
-      m_gpu(named(new QComboBox, "Kernel's GPU",
-                  "The GPU, and the variant of the built-in code that the kernel is held against")),
-      m_hint(new Label)
+      m_limit(described(new QDoubleSpinBox, "Kernel's time limit",
+                        "A launch that takes longer is ended")),
+      m_zero(described(new QCheckBox("Zero result"), "Zero result",
+                       "For a kernel that adds to its result. Otherwise that starts as poison")),
+      m_fastMath(
+          described(new QCheckBox("Fast math"), "Fast math", "Compiles with --use_fast_math")),
+      m_gpu(described(
+          new QComboBox, "Kernel's GPU",
+          "The GPU, and the variant of the built-in code that the kernel is held against"))
 {
-    m_hint->setObjectName("kernelHint");
-    m_hint->setWordWrap(true);
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(6);
-    layout->addLayout(makeActionRow(menu));
-    layout->addLayout(makeLaunchRow());
-    auto *below = new QHBoxLayout;
-    below->addWidget(m_hint, 1);
-    below->addWidget(m_zero, 0, Qt::AlignTop);
-    below->addWidget(m_fastMath, 0, Qt::AlignTop);
-    layout->addLayout(below);
+    QBoxLayout *below =
+        hbox({{m_hint, 1}, {m_zero, 0, Qt::AlignTop}, {m_fastMath, 0, Qt::AlignTop}});
+    setLayout(vbox({makeActionRow(menu), makeLaunchRow(), below}, 6));
 
     connectFields();
     connect(m_expected, &QLineEdit::returnPressed, menu.run, &QAction::trigger);
@@ -114,21 +102,19 @@ QLayout *KernelControls::makeActionRow(const KernelMenu &menu)
     run->setProperty("primary", true);
     m_expected->setPlaceholderText("Such as A + B");
 
-    auto *row = new QHBoxLayout;
-    row->setSpacing(6);
-    row->addWidget(lessons);
-    for (QAction *action : {menu.create, menu.open, menu.save})
-        row->addWidget(buttonFor(action, {}));
-    row->addSpacing(groupGap);
-    row->addWidget(new Label("Expected", Label::Faint));
-    row->addWidget(m_expected, 1);
-    row->addWidget(m_type);
-    row->addSpacing(groupGap);
-    row->addWidget(run);
-    row->addWidget(buttonFor(menu.stress, "Stress"));
-    row->addWidget(buttonFor(menu.tryBlocks, "Try block shapes"));
-    row->addWidget(buttonFor(menu.stop, {}));
-    return row;
+    QBoxLayout *files = hbox(
+        {lessons, buttonFor(menu.create, {}), buttonFor(menu.open, {}), buttonFor(menu.save, {})});
+    QBoxLayout *tasks =
+        hbox({run, buttonFor(menu.stress, "Stress"), buttonFor(menu.tryBlocks, "Try block shapes"),
+              buttonFor(menu.stop, {})});
+    return hbox({files,
+                 space(groupGap),
+                 caption("Expected"),
+                 {m_expected, 1},
+                 m_type,
+                 space(groupGap),
+                 tasks},
+                6);
 }
 
 QLayout *KernelControls::makeLaunchRow()
@@ -143,21 +129,22 @@ QLayout *KernelControls::makeLaunchRow()
     m_gpu->setMinimumContentsLength(11);
     m_gpu->setMaxVisibleItems(30);
 
-    auto *row = new QHBoxLayout;
-    row->setSpacing(6);
-    const auto add = [row](const QString &name, QWidget *field, int stretch) {
-        row->addWidget(new Label(name, Label::Faint));
-        row->addWidget(field, stretch);
-        row->addSpacing(groupGap);
-    };
-    row->addWidget(new Label("Block", Label::Faint));
-    row->addWidget(m_blockX);
-    add("×", m_blockY, 0);
-    add("Grid", m_grid, 5);
-    add("Shared bytes", m_shared, 2);
-    add("Limit", m_limit, 0);
-    row->addWidget(m_gpu);
-    return row;
+    return hbox({caption("Block"),
+                 m_blockX,
+                 caption("×"),
+                 m_blockY,
+                 space(groupGap),
+                 caption("Grid"),
+                 {m_grid, 5},
+                 space(groupGap),
+                 caption("Shared bytes"),
+                 {m_shared, 2},
+                 space(groupGap),
+                 caption("Limit"),
+                 m_limit,
+                 space(groupGap),
+                 m_gpu},
+                6);
 }
 
 void KernelControls::connectFields()
@@ -170,10 +157,10 @@ void KernelControls::connectFields()
     };
     on(m_expected, &QLineEdit::textChanged,
        [this](RunRequest &request, Kernel &) { request.expression = m_expected->text(); });
-    on(m_type, qOverload<int>(&QComboBox::currentIndexChanged),
+    on(m_type, indexChanged,
        [this](RunRequest &request, Kernel &) { request.dtype = m_type->choice(); });
     for (QSpinBox *side : {m_blockX, m_blockY}) {
-        on(side, qOverload<int>(&QSpinBox::valueChanged), [this](RunRequest &, Kernel &kernel) {
+        on(side, numberChanged, [this](RunRequest &, Kernel &kernel) {
             kernel.block = {m_blockX->value(), m_blockX->value() > 0 ? m_blockY->value() : 0};
         });
     }
@@ -187,12 +174,11 @@ void KernelControls::connectFields()
        [this](RunRequest &, Kernel &kernel) { kernel.zeroesResult = m_zero->isChecked(); });
     on(m_fastMath, &QCheckBox::toggled,
        [this](RunRequest &, Kernel &kernel) { kernel.usesFastMath = m_fastMath->isChecked(); });
-    on(m_gpu, qOverload<int>(&QComboBox::currentIndexChanged),
-       [this](RunRequest &request, Kernel &kernel) {
-           const QStringList choice = m_gpu->currentData().toStringList();
-           request.devices[1] = choice[0];
-           kernel.variant = choice[1];
-       });
+    on(m_gpu, indexChanged, [this](RunRequest &request, Kernel &kernel) {
+        const QStringList choice = m_gpu->currentData().toStringList();
+        request.devices[1] = choice[0];
+        kernel.variant = choice[1];
+    });
 }
 
 // Each choice is a device's id and a variant.

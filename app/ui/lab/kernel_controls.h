@@ -6,10 +6,8 @@
 class ExpressionEdit;
 class KernelMenu;
 class QCheckBox;
-class QComboBox;
 class QDoubleSpinBox;
 class QLineEdit;
-class QSpinBox;
 class TypePicker;
 
 // The expected result and the launch, above a line that says what they come to or what is wrong.
@@ -34,6 +32,6 @@ private:
     QDoubleSpinBox *m_limit;
     QCheckBox *m_zero, *m_fastMath;
     QComboBox *m_gpu;
-    Label *m_hint;
+    Label *m_hint = Label::make()->named("kernelHint")->wrap();
     bool m_isShowing = false; // so the fields' signals are not the user's doing
 };

@@ -1,14 +1,12 @@
 #pragma once
 
+#include "ui/common/parts.h"
 #include "ui/lab/kernel_lab.h"
+#include "ui/lab/launch_view.h"
+#include "ui/lab/resource_panel.h"
+#include "ui/lab/trials_view.h"
 
-#include <QWidget>
-
-class LaunchView;
-class QPlainTextEdit;
-class QTabBar;
-class ResourcePanel;
-class TrialsView;
+#include <QPlainTextEdit>
 
 // The tabs beside a kernel's source. The one with news comes to the front.
 class KernelDetails : public QWidget
@@ -23,9 +21,9 @@ private:
     void showOutcome();
 
     KernelLab &m_lab;
-    QTabBar *m_tabs;
-    LaunchView *m_launch;
-    ResourcePanel *m_resources;
-    TrialsView *m_trials;
-    QPlainTextEdit *m_console;
+    QTabBar *m_tabs = described(new QTabBar, "Kernel's details");
+    LaunchView *m_launch = new LaunchView;
+    ResourcePanel *m_resources = new ResourcePanel;
+    TrialsView *m_trials = new TrialsView;
+    QPlainTextEdit *m_console = described(new QPlainTextEdit, "Console");
 };

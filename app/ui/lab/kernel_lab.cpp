@@ -202,10 +202,10 @@ void KernelLab::read(const QString &path, const std::function<void(const QString
 void KernelLab::save(const QString &path, const Then &then)
 {
     const QByteArray bytes = kernel().source.toUtf8();
-    QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() ||
-        !commitWhole(file)) {
-        emit m_bench.refused("Cannot write " + path + ": " + file.errorString() + '.');
+    const QString cause =
+        writeWhole(path, [&](QIODevice &file) { return file.write(bytes) == bytes.size(); });
+    if (!cause.isEmpty()) {
+        emit m_bench.refused("Cannot write " + path + ": " + cause + '.');
         return;
     }
     m_fileSource = kernel().source;

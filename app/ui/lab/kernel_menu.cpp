@@ -129,17 +129,14 @@ void KernelMenu::leave(const KernelLab::Then &then)
         go();
         return;
     }
-    QMessageBox *box = makeSavingQuestion(parentWidget(), "Unsaved kernel",
-                                          "Save " + m_lab.kernel().fileName +
-                                              "?\nOtherwise your changes to its source are lost.");
-    connect(box, &QDialog::finished, this, [this, box, go] {
-        const QMessageBox::StandardButton answer = box->standardButton(box->clickedButton());
+    const QString question =
+        "Save " + m_lab.kernel().fileName + "?\nOtherwise your changes to its source are lost.";
+    askWhetherToSave(parentWidget(), "Unsaved kernel", question, [this, go](auto answer) {
         if (answer == QMessageBox::Discard)
             go();
         else if (answer == QMessageBox::Save)
             saveSource(false, go);
     });
-    present(box);
 }
 
 void KernelMenu::enableActions()

@@ -1,5 +1,7 @@
 #include "ui/lab/launch_canvas.h"
 
+#include "ui/common/input.h"
+
 #include <QMouseEvent>
 
 #include <cmath>
@@ -7,7 +9,6 @@
 namespace
 {
 
-constexpr double zoomStep = 1.4;
 constexpr double readableSide = 40;
 constexpr double largestSide = 72;
 constexpr double smallestMarker = 9;
@@ -177,8 +178,7 @@ void LaunchCanvas::resizeEvent(QResizeEvent * /*event*/)
 
 void LaunchCanvas::wheelEvent(QWheelEvent *event)
 {
-    const double notches = event->angleDelta().y() / double{QWheelEvent::DefaultDeltasPerStep};
-    look(m_side * std::pow(zoomStep, notches), placeAt(event->position()), event->position());
+    look(m_side * zoomOf(*event), placeAt(event->position()), event->position());
     hover(event->position());
 }
 
@@ -212,29 +212,16 @@ void LaunchCanvas::leaveEvent(QEvent * /*event*/)
 
 void LaunchCanvas::keyPressEvent(QKeyEvent *event)
 {
-    switch (event->key()) {
-    case Qt::Key_Up:
-        return select({m_selected.row - 1, m_selected.col});
-    case Qt::Key_Down:
-        return select({m_selected.row + 1, m_selected.col});
-    case Qt::Key_Left:
-        return select({m_selected.row, m_selected.col - 1});
-    case Qt::Key_Right:
-        return select({m_selected.row, m_selected.col + 1});
-    case Qt::Key_Home:
-        return select({});
-    case Qt::Key_End:
-        return select(edge());
-    case Qt::Key_E:
-        return zoomToEdge();
-    case Qt::Key_Plus:
-    case Qt::Key_Equal:
-        return look(m_side * zoomStep, selectedPlace(), selectedPixel());
-    case Qt::Key_Minus:
-        return look(m_side / zoomStep, selectedPlace(), selectedPixel());
-    case Qt::Key_0:
-        return fit();
-    default:
+    if (const auto step = arrowOf(*event))
+        select({m_selected.row + step->y(), m_selected.col + step->x()});
+    else if (const auto zoom = zoomOf(*event))
+        look(m_side * *zoom, selectedPlace(), selectedPixel());
+    else if (event->key() == Qt::Key_Home || event->key() == Qt::Key_End)
+        select(event->key() == Qt::Key_Home ? Cell() : edge());
+    else if (event->key() == Qt::Key_E)
+        zoomToEdge();
+    else if (event->key() == Qt::Key_0)
+        fit();
+    else
         QWidget::keyPressEvent(event);
-    }
 }

@@ -18,22 +18,21 @@ constexpr double numberScale = 0.82;
 constexpr double hatchPitch = 7;
 constexpr double margin = 4; // for lines at a cut to stay outside the pane
 
-QColor translucent(QColor colour, int alpha)
-{
-    colour.setAlpha(alpha);
-    return colour;
-}
-
 QColor inkOf(ga_place_kind kind, const QPalette &palette)
 {
-    using theme::Tone;
     constexpr int amber = 3;
-    if (kind == GA_PLACE_IDLE)
+    switch (kind) {
+    case GA_PLACE_IDLE:
         return theme::series(amber, palette);
-    return theme::colour(kind == GA_PLACE_UNCOVERED ? Tone::Bad
-                         : kind == GA_PLACE_LOOPED  ? Tone::Good
-                                                    : Tone::Neutral,
-                         palette);
+    case GA_PLACE_UNCOVERED:
+        return theme::colour(theme::Tone::Bad, palette);
+    case GA_PLACE_LOOPED:
+        return theme::colour(theme::Tone::Good, palette);
+    case GA_PLACE_COVERED:
+    case GA_PLACE_EMPTY:
+        break;
+    }
+    return theme::accent(palette);
 }
 
 // Lines that lean by `slope`, on a lattice that neighbouring areas share.
@@ -68,7 +67,7 @@ std::array<int64_t, 2> forTiles(const LaunchPicture &picture, ga_box window, Vis
 void ruleCells(QPainter &painter, const LaunchPicture &picture, const QPalette &palette)
 {
     const ga_box window = picture.window();
-    const QColor ink = translucent(palette.color(QPalette::Base), 110);
+    const QColor ink = theme::translucent(palette.color(QPalette::Base), 110);
     for (int64_t i = 1; picture.across.scale() >= ruledCell && i < window.cols; i++) {
         const QRectF column = picture.rectOf({window.top, window.left + i, window.rows, 1});
         painter.fillRect(QRectF(column.topLeft(), QSizeF(1, column.height())), ink);
@@ -112,7 +111,7 @@ void numberThreads(QPainter &painter, const LaunchPicture &picture, const QPalet
             if (hasThread(place))
                 label(painter, picture.rectOf({row, col, 1, 1}),
                       indexText(place.thread, picture.map.shape.is_linear),
-                      translucent(palette.color(QPalette::Base), alpha));
+                      theme::translucent(palette.color(QPalette::Base), alpha));
         }
     }
 }
@@ -137,7 +136,7 @@ void numberBlocks(QPainter &painter, const LaunchPicture &picture, const QPalett
                     largest = part;
             }
             label(painter, largest, indexText(place.block, picture.map.shape.is_linear),
-                  translucent(palette.color(QPalette::Base), 190));
+                  theme::translucent(palette.color(QPalette::Base), 190));
         }
     }
 }
@@ -153,7 +152,7 @@ void paintPlaces(QPainter &painter, ga_place_kind kind, const QRectF &area, cons
     painter.save();
     painter.setClipRect(area, Qt::IntersectClip);
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(translucent(ink, kind == GA_PLACE_LOOPED ? 130 : 230));
+    painter.setPen(theme::translucent(ink, kind == GA_PLACE_LOOPED ? 130 : 230));
     hatch(painter, area, kind == GA_PLACE_LOOPED ? 1 : -1);
     if (kind == GA_PLACE_UNCOVERED)
         hatch(painter, area, 1);
@@ -198,7 +197,7 @@ void LaunchPicture::paint(QPainter &painter, const QPalette &palette) const
     std::vector<std::pair<QRectF, QColor>> shades;
     for (const ga_launch_area *area = map.areas; area < map.areas + map.area_count; area++) {
         paintPlaces(painter, area->kind, rectOf(area->box), palette);
-        shades.emplace_back(rectOf(area->box), translucent(inkOf(area->kind, palette), 62));
+        shades.emplace_back(rectOf(area->box), theme::translucent(inkOf(area->kind, palette), 62));
     }
     const auto blocks = forTiles(*this, window(), [&](ga_box part) {
         const QRectF tile = rectOf(part);

@@ -1,8 +1,6 @@
 #include "ui/lab/launch_view.h"
 
-#include "ui/common/parts.h"
 #include "ui/common/text.h"
-#include "ui/lab/launch_canvas.h"
 
 namespace
 {
@@ -26,12 +24,7 @@ QWidget *legendEntry(ga_place_kind kind, const QString &name)
 {
     auto *entry = new QWidget;
     entry->setObjectName(name);
-    auto *label = new Label(name, Label::Faint);
-    label->setFont(theme::font(0.92));
-    auto *row = new QHBoxLayout(entry);
-    row->setContentsMargins({});
-    row->addWidget(new Swatch(kind));
-    row->addWidget(label, 1);
+    entry->setLayout(hbox({new Swatch(kind), {Label::make(name, Label::Faint)->scaled(0.92), 1}}));
     return entry;
 }
 
@@ -42,46 +35,19 @@ QString indexText(const int32_t (&index)[2], bool isLinear)
 
 } // namespace
 
-LaunchView::LaunchView()
-    : m_placeholder(placeholder({})), m_title(new Label), m_summary(new Label({}, Label::Faint)),
-      m_card(new Card(16)), m_sentence(new Label), m_canvas(new LaunchCanvas), m_place(new Label),
-      m_note(new Label({}, Label::Faint))
+LaunchView::LaunchView() : m_placeholder(placeholder({})), m_card(noteCard(m_sentence))
 {
-    m_placeholder->setObjectName("no launch");
-    m_sentence->setObjectName("coverage");
-    m_sentence->setWordWrap(true);
-    auto *inside = new QHBoxLayout(m_card);
-    inside->setContentsMargins(0, 6, 0, 6);
-    inside->addWidget(m_sentence);
-    m_note->setObjectName("launch note");
-    m_note->setFont(theme::font(0.92));
-    m_note->elide();
+    m_placeholder->named("no launch");
 
-    auto *middle = new QHBoxLayout;
-    middle->setSpacing(14);
-    middle->addWidget(makeReadout());
-    middle->addWidget(m_canvas, 1);
-    auto *page = new QWidget;
-    auto *column = new QVBoxLayout(page);
-    column->setContentsMargins({});
-    column->setSpacing(8);
-    column->addLayout(makeHeading());
-    column->addWidget(m_card);
-    column->addLayout(middle, 1);
-    column->addWidget(m_note);
+    QBoxLayout *middle = hbox({makeReadout(), {m_canvas, 1}}, 14);
     addWidget(m_placeholder);
-    addWidget(page);
+    addWidget(panel(vbox({makeHeading(), m_card, {middle, 1}, m_note}, 8)));
     setFocusProxy(m_canvas);
     connect(m_canvas, &LaunchCanvas::changed, this, &LaunchView::readOut);
 }
 
 QLayout *LaunchView::makeHeading()
 {
-    m_title->setObjectName("launch title");
-    m_title->setFont(theme::font(1.1, true));
-    m_title->elide();
-    m_summary->setObjectName("launch summary");
-    m_summary->elide();
     QPushButton *fit = makeButton(icon(Glyph::Fit), "Fit", "Show the whole launch (0)");
     QPushButton *edge = makeButton(icon(Glyph::Target), "Edge",
                                    "Zoom to the last cell that has a thread of its own (E)");
@@ -103,14 +69,8 @@ QWidget *LaunchView::makeReadout()
 {
     auto *readout = new QWidget;
     readout->setFixedWidth(fontMetrics().horizontalAdvance("threadIdx    x 46340, y 46340"));
-    auto *grid = new QGridLayout(readout);
-    grid->setContentsMargins({});
-    grid->setVerticalSpacing(4);
-    grid->setHorizontalSpacing(10);
+    auto *grid = makeGrid(readout, 10, 4);
     grid->setColumnStretch(1, 1);
-    m_place->setObjectName("place");
-    m_place->setFont(theme::font(1, true));
-    m_place->elide();
     grid->addWidget(m_place, 0, 0, 1, 2);
     const std::array names{"blockIdx", "threadIdx", "Index", "Warp"};
     for (size_t i = 0; i < names.size(); i++) {
@@ -148,8 +108,7 @@ void LaunchView::setLaunch(const ga_launch_shape &shape, const QString &title)
     m_summary->setText(map.summary);
     m_sentence->setText(map.sentence);
     const bool hasGaps = map.cells_beyond > 0 && !shape.is_looping;
-    m_card->setBadge(hasGaps ? Badge{Glyph::Exclamation, theme::Tone::Doubtful}
-                             : Badge{Glyph::Information, theme::Tone::Neutral});
+    m_card->setBadge(hasGaps ? Badge::caution : Badge::information);
     m_legend[GA_PLACE_IDLE]->setVisible(map.idle_threads > 0);
     m_legend[GA_PLACE_UNCOVERED]->setVisible(hasGaps);
     m_legend[GA_PLACE_LOOPED]->setVisible(map.cells_beyond > 0 && shape.is_looping);

@@ -1,14 +1,11 @@
 #pragma once
 
 #include "gpuarith.h"
-
-#include <QStackedWidget>
+#include "ui/common/parts.h"
+#include "ui/lab/launch_canvas.h"
 
 #include <array>
-
-class Card;
-class Label;
-class LaunchCanvas;
+#include <map>
 
 // The grid of blocks over a matrix, and the thread that lies on a cell.
 class LaunchView : public QStackedWidget
@@ -26,13 +23,13 @@ private:
     void readOut();
 
     Label *m_placeholder;
-    Label *m_title;
-    Label *m_summary;
+    Label *m_title = Label::make()->named("launch title")->bold(1.1)->elide();
+    Label *m_summary = Label::make({}, Label::Faint)->named("launch summary")->elide();
+    Label *m_sentence = Label::make()->named("coverage");
     Card *m_card;
-    Label *m_sentence;
-    LaunchCanvas *m_canvas;
-    Label *m_place;
+    LaunchCanvas *m_canvas = new LaunchCanvas;
+    Label *m_place = Label::make()->named("place")->bold()->elide();
     std::array<Label *, 4> m_values{};
-    std::array<QWidget *, GA_PLACE_LOOPED + 1> m_legend{}; // by ga_place_kind
-    Label *m_note;
+    std::map<ga_place_kind, QWidget *> m_legend;
+    Label *m_note = Label::make({}, Label::Faint)->named("launch note")->scaled(0.92)->elide();
 };

@@ -1,12 +1,7 @@
 #include "ui/lab/naive_dialog.h"
 
-#include "ui/common/block_field.h"
-#include "ui/common/parts.h"
 #include "ui/common/text.h"
-#include "ui/lab/launch_view.h"
 #include "ui/session/job_spec.h"
-
-#include <QComboBox>
 
 namespace
 {
@@ -32,21 +27,20 @@ std::vector<NamedMatrix> inputsOf(const Run &run)
 } // namespace
 
 NaiveDialog::NaiveDialog(RunRequest request, std::vector<NamedMatrix> inputs, QWidget *parent)
-    : QDialog(parent), m_request(std::move(request)), m_inputs(std::move(inputs)),
-      m_step(new QComboBox), m_block(new BlockField), m_view(new LaunchView),
-      m_remark(new Label({}, Label::Faint))
+    : PageDialog(parent, "Naive launch"), m_request(std::move(request)), m_inputs(std::move(inputs))
 {
-    setWindowTitle("Naive launch");
-    setAttribute(Qt::WA_DeleteOnClose);
     if (m_request.expression.trimmed().isEmpty())
         m_request.expression = sampleExpression;
     m_block->setBlock(m_request.block);
-    layOut();
+    m_step->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    auto *blockName = new QLabel("&Block");
+    blockName->setBuddy(m_block);
+    layOut(dialogSize, vbox({{m_view, 1}, m_remark}, 8), {blockName, m_block, space(8), m_step})
+        ->setAutoDefault(false);
     plan();
     m_view->setFocus();
     m_block->onChange(this, [this] { plan(); });
-    connect(m_step, qOverload<int>(&QComboBox::currentIndexChanged), this, &NaiveDialog::showStep);
-    resize(dialogSize.boundedTo(parent->size()));
+    connect(m_step, indexChanged, this, &NaiveDialog::showStep);
 }
 
 NaiveDialog::NaiveDialog(const Run &run, QWidget *parent)
@@ -66,35 +60,6 @@ const ga_run_record *NaiveDialog::naiveSide(const Run &run)
             return &side;
     }
     return nullptr;
-}
-
-void NaiveDialog::layOut()
-{
-    setBackgroundRole(QPalette::Base);
-    setAutoFillBackground(true);
-    m_step->setAccessibleName("Step");
-    m_step->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    m_remark->setObjectName("naive remark");
-    m_remark->setWordWrap(true);
-    auto *blockName = new QLabel("&Block");
-    blockName->setBuddy(m_block);
-    auto *close = new QPushButton("Close");
-    close->setAutoDefault(false);
-    connect(close, &QPushButton::clicked, this, &QDialog::reject);
-    auto *bottom = new QHBoxLayout;
-    bottom->addWidget(blockName);
-    bottom->addWidget(m_block);
-    bottom->addSpacing(8);
-    bottom->addWidget(m_step);
-    bottom->addStretch();
-    bottom->addWidget(close);
-
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins(pageMargins);
-    layout->setSpacing(8);
-    layout->addWidget(m_view, 1);
-    layout->addWidget(m_remark);
-    layout->addLayout(bottom);
 }
 
 void NaiveDialog::plan()

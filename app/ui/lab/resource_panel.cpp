@@ -1,12 +1,9 @@
 #include "ui/lab/resource_panel.h"
 
-#include "ui/common/meter.h"
-#include "ui/common/parts.h"
 #include "ui/common/text.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
-#include <QPlainTextEdit>
 #include <QScrollBar>
 
 namespace
@@ -18,9 +15,7 @@ constexpr int limitSeries = 2;
 
 Label *smallPrint(const QString &text)
 {
-    auto *label = new Label(text, Label::Faint);
-    label->setFont(theme::font(0.92));
-    return label;
+    return Label::make(text, Label::Faint)->scaled(0.92);
 }
 
 QString bytesOrNone(qint64 bytes)
@@ -30,14 +25,9 @@ QString bytesOrNone(qint64 bytes)
 
 } // namespace
 
-ResourcePanel::ResourcePanel()
-    : m_occupancy(new Label), m_limitTable(makeLimits()),
-      m_architecture(new Label({}, Label::Faint)), m_ptx(new QPlainTextEdit)
+ResourcePanel::ResourcePanel() : m_limitTable(makeLimits())
 {
-    m_occupancy->setObjectName("occupancy");
-    m_occupancy->setWordWrap(true);
     m_occupancy->setToolTip("Computed from the kernel's needs and the block, not measured");
-    m_ptx->setAccessibleName("PTX");
     m_ptx->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     m_ptx->setMinimumHeight(5 * fontMetrics().lineSpacing());
     m_ptx->setReadOnly(true);
@@ -46,15 +36,8 @@ ResourcePanel::ResourcePanel()
     m_ptx->setFont(theme::fixedFont(0.92));
     m_ptx->setTabStopDistance(4 * m_ptx->fontMetrics().horizontalAdvance(' '));
 
-    auto *page = new QWidget;
-    auto *column = new QVBoxLayout(page);
-    column->setContentsMargins({});
-    column->setSpacing(8);
-    column->addWidget(makeFigures());
-    column->addWidget(m_occupancy);
-    column->addWidget(m_limitTable);
-    column->addLayout(makePtxHeading());
-    column->addWidget(m_ptx, 1);
+    QWidget *page =
+        panel(vbox({makeFigures(), m_occupancy, m_limitTable, makePtxHeading(), {m_ptx, 1}}, 8));
     addWidget(placeholder("Registers, shared memory, occupancy and PTX appear here once the kernel "
                           "compiles."));
     addWidget(page);
@@ -64,10 +47,7 @@ QWidget *ResourcePanel::makeFigures()
 {
     const std::array names{"Registers", "Shared memory", "Local memory", "Spills"};
     auto *card = new Card;
-    auto *grid = new QGridLayout(card);
-    grid->setContentsMargins(0, 7, 0, 7);
-    grid->setVerticalSpacing(0);
-    grid->setHorizontalSpacing(14);
+    auto *grid = makeGrid(card, 14, 0, {0, 7, 0, 7});
     for (size_t i = 0; i < names.size(); i++) {
         const int column = static_cast<int>(i);
         Figure &figure = m_figures[i] = {new Label, smallPrint("per thread")};
@@ -85,10 +65,7 @@ QWidget *ResourcePanel::makeFigures()
 QWidget *ResourcePanel::makeLimits()
 {
     auto *table = new QWidget;
-    auto *grid = new QGridLayout(table);
-    grid->setContentsMargins({});
-    grid->setVerticalSpacing(3);
-    grid->setHorizontalSpacing(12);
+    auto *grid = makeGrid(table, 12, 3);
     grid->setColumnStretch(1, 1);
     for (int row = 0; row < GA_RESOURCE_COUNT; row++) {
         QString name = ga_resource_name(static_cast<ga_resource>(row));
@@ -105,18 +82,11 @@ QWidget *ResourcePanel::makeLimits()
 
 QLayout *ResourcePanel::makePtxHeading()
 {
-    auto *title = new Label("PTX");
-    title->setFont(theme::font(1.05, true));
-    m_architecture->elide();
     QPushButton *copy = makeButton({}, "Copy", "Copy all of the PTX");
     copy->setAccessibleName("Copy the PTX");
     connect(copy, &QPushButton::clicked, this,
             [this] { QGuiApplication::clipboard()->setText(QString::fromUtf8(m_ptxText)); });
-    auto *row = new QHBoxLayout;
-    row->addWidget(title);
-    row->addWidget(m_architecture, 1);
-    row->addWidget(copy);
-    return row;
+    return hbox({Label::make("PTX")->bold(1.05), {m_architecture, 1}, copy});
 }
 
 void ResourcePanel::setProgram(const ga_program *program, const ga_kernel_plan *plan)

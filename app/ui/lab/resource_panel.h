@@ -1,14 +1,11 @@
 #pragma once
 
 #include "gpuarith.h"
+#include "ui/common/parts.h"
 
-#include <QStackedWidget>
+#include <QPlainTextEdit>
 
 #include <array>
-
-class Label;
-class Meter;
-class QPlainTextEdit;
 
 // What a compiled kernel takes of a multiprocessor, and its PTX.
 class ResourcePanel : public QStackedWidget
@@ -37,9 +34,9 @@ private:
 
     std::array<Figure, 4> m_figures{};
     std::array<Limit, GA_RESOURCE_COUNT> m_limits{};
-    Label *m_occupancy;
+    Label *m_occupancy = Label::make()->named("occupancy")->wrap();
     QWidget *m_limitTable;
-    Label *m_architecture;
-    QPlainTextEdit *m_ptx;
+    Label *m_architecture = Label::make({}, Label::Faint)->elide();
+    QPlainTextEdit *m_ptx = described(new QPlainTextEdit, "PTX");
     QByteArray m_ptxText;
 };

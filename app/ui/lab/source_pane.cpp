@@ -4,9 +4,7 @@
 #include "ui/lab/code_editor.h"
 #include "ui/session/lessons.h"
 
-#include <QComboBox>
 #include <QLineEdit>
-#include <QListWidget>
 
 #include <algorithm>
 
@@ -34,29 +32,15 @@ QString summaryOf(const ga_program &program)
 } // namespace
 
 SourcePane::SourcePane(KernelLab &lab)
-    : m_lab(lab), m_lesson(new Card(16)), m_notice(new Label), m_fileName(new Label),
-      m_state(new Label), m_function(new QComboBox), m_editor(new CodeEditor),
-      m_diagnostics(new QListWidget)
+    : m_lab(lab), m_notice(Label::make()->named("notice")), m_fileName(new Label),
+      m_state(new Label), m_lesson(noteCard(m_notice)), m_editor(new CodeEditor)
 {
-    m_lesson->setBadge({Glyph::Information, theme::Tone::Neutral});
-    m_notice->setObjectName("notice");
-    m_notice->setWordWrap(true);
-    auto *inside = new QHBoxLayout(m_lesson);
-    inside->setContentsMargins(0, 6, 0, 6);
-    inside->addWidget(m_notice);
-    m_diagnostics->setAccessibleName("Compiler's messages");
     m_diagnostics->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_diagnostics->setWordWrap(true);
     m_diagnostics->setResizeMode(QListView::Adjust);
     m_diagnostics->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
 
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(6);
-    layout->addLayout(makeHeader());
-    layout->addWidget(m_editor, 1);
-    layout->addWidget(m_diagnostics);
-    layout->addWidget(m_lesson);
+    setLayout(vbox({makeHeader(), {m_editor, 1}, m_diagnostics, m_lesson}, 6));
     setFocusProxy(m_editor);
 
     connect(m_editor, &CodeEditor::textChanged, this, [this] {
@@ -79,24 +63,16 @@ SourcePane::SourcePane(KernelLab &lab)
 
 QLayout *SourcePane::makeHeader()
 {
-    m_fileName->setObjectName("kernelFile");
-    m_fileName->setFont(theme::font(1, true));
-    m_fileName->elide();
+    m_fileName->named("kernelFile")->bold()->elide();
     m_fileName->setMinimumHeight(m_function->sizeHint().height());
-    m_state->setObjectName("compilerState");
-    m_function->setAccessibleName("Function");
+    m_state->named("compilerState");
     m_function->setToolTip("The kernel to launch. Give a template its arguments, as in tiled<32>");
     m_function->setEditable(true);
     m_function->setCompleter(nullptr);
     m_function->setInsertPolicy(QComboBox::NoInsert);
     m_function->lineEdit()->setPlaceholderText("Choose a kernel");
     m_function->setFixedWidth(210);
-    auto *row = new QHBoxLayout;
-    row->setSpacing(10);
-    row->addWidget(m_fileName, 1);
-    row->addWidget(m_state);
-    row->addWidget(m_function);
-    return row;
+    return hbox({{m_fileName, 1}, m_state, m_function}, 10);
 }
 
 void SourcePane::showKernel()
@@ -181,7 +157,7 @@ void SourcePane::listDiagnostics()
             {found.column, found.line});
     }
     if (program && program->remark[0])
-        add({Glyph::Information, theme::Tone::Neutral}, program->remark);
+        add(Badge::information, program->remark);
 
     int height = 0;
     for (int row = 0; row < m_diagnostics->count(); row++)

@@ -3,9 +3,9 @@
 #include "ui/common/parts.h"
 #include "ui/lab/kernel_lab.h"
 
+#include <QListWidget>
+
 class CodeEditor;
-class QComboBox;
-class QListWidget;
 
 // A kernel's source, with what its lesson has to say above it and what the compiler says below.
 class SourcePane : public QWidget
@@ -23,9 +23,9 @@ private:
     void chooseFunction();
 
     KernelLab &m_lab;
-    Card *m_lesson;
     Label *m_notice, *m_fileName, *m_state;
-    QComboBox *m_function;
+    Card *m_lesson;
+    QComboBox *m_function = described(new QComboBox, "Function");
     CodeEditor *m_editor;
-    QListWidget *m_diagnostics;
+    QListWidget *m_diagnostics = described(new QListWidget, "Compiler's messages");
 };

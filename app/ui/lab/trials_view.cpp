@@ -1,13 +1,10 @@
 #include "ui/lab/trials_view.h"
 
 #include "ui/common/text.h"
-#include "ui/lab/block_map.h"
-#include "ui/session/verdict_banner.h"
 
 #include <QHeaderView>
 #include <QPainter>
 #include <QStyledItemDelegate>
-#include <QTreeWidget>
 
 namespace
 {
@@ -56,20 +53,12 @@ QString outcomeOf(const ga_trial &trial, bool isNotable)
 } // namespace
 
 TrialsView::TrialsView()
-    : m_banner(new VerdictBanner), m_blocks(new QWidget), m_map(new BlockMap), m_readout(new Label),
-      m_shapes(new QTreeWidget)
 {
-    m_readout->setObjectName("trial");
-    m_readout->setWordWrap(true);
     m_readout->setAlignment(Qt::AlignTop);
     // The map should not move when a longer sentence comes up below it.
     m_readout->setMinimumHeight(2 * fontMetrics().lineSpacing());
-    auto *blocks = new QVBoxLayout(m_blocks);
-    blocks->setContentsMargins({});
-    blocks->addWidget(m_map, 1000);
-    blocks->addWidget(m_readout, 1);
+    m_blocks->setLayout(vbox({{m_map, 1000}, {m_readout, 1}}));
 
-    m_shapes->setAccessibleName("Shapes tried");
     m_shapes->setHeaderLabels({"", "Shape", "Launch", "Outcome"});
     m_shapes->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     m_shapes->setMinimumHeight(5 * fontMetrics().lineSpacing());
@@ -83,16 +72,9 @@ TrialsView::TrialsView()
     m_shapes->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     m_shapes->header()->setSectionResizeMode(ShapeColumn, QHeaderView::Stretch);
 
-    auto *page = new QWidget;
-    auto *column = new QVBoxLayout(page);
-    column->setContentsMargins({});
-    column->setSpacing(8);
-    column->addWidget(m_banner);
-    column->addWidget(m_blocks, 1);
-    column->addWidget(m_shapes, 1);
     addWidget(placeholder("Stress tries odd and tiny shapes, again and again.\n"
                           "Try block shapes finds the fastest block."));
-    addWidget(page);
+    addWidget(panel(vbox({m_banner, {m_blocks, 1}, {m_shapes, 1}}, 8)));
     connect(m_map, &BlockMap::currentChanged, this, &TrialsView::readOut);
     connect(m_map, &BlockMap::chosen, this, &TrialsView::blockChosen);
 }

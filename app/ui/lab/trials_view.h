@@ -1,15 +1,13 @@
 #pragma once
 
 #include "gpuarith.h"
+#include "ui/common/parts.h"
+#include "ui/lab/block_map.h"
+#include "ui/session/verdict_banner.h"
 
-#include <QStackedWidget>
+#include <QTreeWidget>
 
 #include <memory>
-
-class BlockMap;
-class Label;
-class QTreeWidget;
-class VerdictBanner;
 
 // The outcome of trying block shapes, or of a stress.
 class TrialsView : public QStackedWidget
@@ -31,9 +29,9 @@ private:
     void present(const ga_trials &trials, bool isStress);
     void readOut();
 
-    VerdictBanner *m_banner;
-    QWidget *m_blocks;
-    BlockMap *m_map;
-    Label *m_readout;
-    QTreeWidget *m_shapes;
+    VerdictBanner *m_banner = new VerdictBanner;
+    QWidget *m_blocks = new QWidget;
+    BlockMap *m_map = new BlockMap;
+    Label *m_readout = Label::make()->named("trial")->wrap();
+    QTreeWidget *m_shapes = described(new QTreeWidget, "Shapes tried");
 };

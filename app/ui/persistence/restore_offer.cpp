@@ -1,6 +1,5 @@
 #include "ui/persistence/restore_offer.h"
 
-#include "ui/common/parts.h"
 #include "ui/common/text.h"
 
 #include <QLocale>
@@ -32,34 +31,19 @@ QList<Leftover> leftovers()
 } // namespace
 
 RestoreOffer::RestoreOffer(QWidget *window)
-    : QWidget(window), m_detail(new Label({}, Label::Faint)),
-      m_restore(new QPushButton("Res&tore")), m_menu(new QMenu("Restore &unsaved work", window))
+    : QWidget(window), m_menu(new QMenu("Restore &unsaved work", window))
 {
     setObjectName("offer");
-    auto *headline = new Label("gpuarith ended before this work was saved.");
-    headline->setFont(theme::font(1.1, true));
-    m_detail->setObjectName("leftover");
-    m_detail->elide();
-    m_restore->setAccessibleName("Restore");
+    Label *headline = Label::make("gpuarith ended before this work was saved.")->bold(1.1);
     m_restore->setProperty("primary", true);
-    auto *later = new QPushButton("Not no&w");
-    later->setAccessibleName("Not now");
+    auto *later = textButton("Not no&w");
 
-    auto *lines = new QVBoxLayout;
-    lines->setSpacing(2);
-    lines->addWidget(headline);
-    lines->addWidget(m_detail);
+    QBoxLayout *lines = vbox({headline, m_detail}, 2);
     auto *card = new Card(24);
     card->setBadge({Glyph::Clock, theme::Tone::Doubtful});
-    auto *inside = new QHBoxLayout(card);
-    inside->setContentsMargins(0, 10, 0, 10);
-    inside->setSpacing(6);
-    inside->addLayout(lines, 1);
-    inside->addWidget(m_restore);
-    inside->addWidget(later);
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins(pageMargins.left(), pageMargins.top(), pageMargins.right(), 0);
-    layout->addWidget(card);
+    card->setLayout(hbox({{lines, 1}, m_restore, later}, 6, {0, 10, 0, 10}));
+    setLayout(vbox({card}, usualSpacing,
+                   {pageMargins.left(), pageMargins.top(), pageMargins.right(), 0}));
     hide();
     m_menu->setObjectName("leftovers");
     m_menu->menuAction()->setEnabled(false);

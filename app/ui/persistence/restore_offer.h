@@ -1,10 +1,8 @@
 #pragma once
 
-#include <QWidget>
+#include "ui/common/parts.h"
 
-class Label;
 class QMenu;
-class QPushButton;
 
 // Offers work that a crash has left behind: the latest in a banner, and all of it in a menu.
 class RestoreOffer : public QWidget
@@ -25,8 +23,8 @@ private:
     void decline();
     void fillMenu();
 
-    Label *m_detail;
-    QPushButton *m_restore;
+    Label *m_detail = Label::make({}, Label::Faint)->named("leftover")->elide();
+    QPushButton *m_restore = textButton("Res&tore");
     QMenu *m_menu;
     QString m_offered;
 };

@@ -3,9 +3,9 @@
 #include "ui/common/actions.h"
 #include "ui/common/descriptors.h"
 #include "ui/common/dialogs.h"
+#include "ui/common/input.h"
 #include "ui/common/message_bar.h"
 #include "ui/common/recent_files.h"
-#include "ui/common/typing.h"
 #include "ui/persistence/restore_offer.h"
 
 #include <QMessageBox>
@@ -121,14 +121,12 @@ void WorkspaceFiles::ask(const Document::Then &then)
 {
     if (std::exchange(m_isAsking, true))
         return;
-    QMessageBox *box = makeSavingQuestion(
-        m_window, "Unsaved work",
+    const QString question =
         (m_document.path().isEmpty() ? "Save this workspace?"
                                      : "Save the changes to " + m_document.name() + '?') +
-            "\nOtherwise its unsaved matrices, kernel, settings and runs are lost.");
-    connect(box, &QDialog::finished, this, [this, box, then] {
+        "\nOtherwise its unsaved matrices, kernel, settings and runs are lost.";
+    askWhetherToSave(m_window, "Unsaved work", question, [this, then](auto answer) {
         m_isAsking = false;
-        const QMessageBox::StandardButton answer = box->standardButton(box->clickedButton());
         if (answer != QMessageBox::Save && answer != QMessageBox::Discard)
             return;
         if (answer == QMessageBox::Discard || !m_editor.isWorking())
@@ -138,7 +136,6 @@ void WorkspaceFiles::ask(const Document::Then &then)
         else // what changes while it is being saved is asked about too
             save(false, [this, then] { m_document.isModified() ? ask(then) : then(); });
     });
-    present(box);
 }
 
 void WorkspaceFiles::askToReplace(const Document::Then &replace, const Document::Then &then)

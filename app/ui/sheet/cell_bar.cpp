@@ -1,11 +1,9 @@
 #include "ui/sheet/cell_bar.h"
 
-#include "ui/common/parts.h"
 #include "ui/common/text.h"
 #include "ui/sheet/sheet_view.h"
 
 #include <QKeyEvent>
-#include <QLineEdit>
 
 namespace
 {
@@ -17,9 +15,8 @@ QString range(qint64 first, qint64 count)
 
 } // namespace
 
-CellBar::CellBar(SheetView &sheet) : m_sheet(sheet), m_place(new QLineEdit), m_value(new Label)
+CellBar::CellBar(SheetView &sheet) : m_sheet(sheet)
 {
-    m_place->setAccessibleName("Go to cell");
     m_place->setToolTip(
         "Go to a cell: type its row and column, or ranges such as 1:10, 2:end (Ctrl+G)");
     m_place->setPlaceholderText("row, column");
@@ -27,13 +24,7 @@ CellBar::CellBar(SheetView &sheet) : m_sheet(sheet), m_place(new QLineEdit), m_v
     m_place->setTextMargins(6, 0, 6, 0);
     m_place->setFixedWidth(m_place->fontMetrics().horizontalAdvance(QString(19, '0')));
     m_place->installEventFilter(this);
-    m_value->setObjectName("value");
-    m_value->elide();
-    auto *layout = new QHBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(12);
-    layout->addWidget(m_place);
-    layout->addWidget(m_value, 1);
+    setLayout(hbox({m_place, {m_value, 1}}, 12));
     connect(m_place, &QLineEdit::returnPressed, this, &CellBar::go);
     connect(&sheet, &SheetView::selectionMoved, this, &CellBar::refresh);
 }
@@ -51,7 +42,7 @@ void CellBar::go()
     if (ga_area_parse(m_sheet.cells().matrix()->get(), qUtf8Printable(m_place->text()), &block,
                       &error) != GA_OK) {
         m_value->setInk(Label::Error);
-        m_value->setFont(theme::font(1));
+        m_value->scaled(1);
         m_value->setText(error.message);
         return;
     }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <QWidget>
+#include "ui/common/parts.h"
 
-class Label;
-class QLineEdit;
+#include <QLineEdit>
+
 class SheetView;
 
 // The place of a sheet's selection, which can be typed over to go elsewhere, and the exact value of
@@ -23,6 +23,6 @@ private:
     void go();
 
     SheetView &m_sheet;
-    QLineEdit *m_place;
-    Label *m_value;
+    QLineEdit *m_place = described(new QLineEdit, "Go to cell");
+    Label *m_value = Label::make()->named("value")->elide();
 };

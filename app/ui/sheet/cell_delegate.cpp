@@ -1,5 +1,6 @@
 #include "ui/sheet/cell_delegate.h"
 
+#include "ui/common/input.h"
 #include "ui/sheet/sheet_view.h"
 
 #include <QKeyEvent>
@@ -13,8 +14,8 @@ constexpr int cellPadding = 6;
 
 bool endsEntry(int key)
 {
-    return key == Qt::Key_Return || key == Qt::Key_Enter || key == Qt::Key_Tab ||
-           key == Qt::Key_Backtab || key == Qt::Key_Up || key == Qt::Key_Down;
+    return isEnter(key) || key == Qt::Key_Tab || key == Qt::Key_Backtab || key == Qt::Key_Up ||
+           key == Qt::Key_Down;
 }
 
 } // namespace
@@ -27,7 +28,7 @@ void CellDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option,
     const Cell cell = m_view.cells().cellAt(index);
     const bool isSelected = contains(m_view.selection(), cell);
     const QColor base = option.palette.base().color();
-    const QColor accent = theme::colour(theme::Tone::Neutral, option.palette);
+    const QColor accent = theme::accent(option.palette);
     const QVariant value = index.data(Qt::BackgroundRole);
     QColor fill = value.isValid() ? value.value<QColor>() : base;
     if (isSelected && !(cell == m_view.activeCell()))
@@ -78,8 +79,7 @@ bool CellDelegate::eventFilter(QObject *editor, QEvent *event)
         m_view.showHint(reason, theme::Tone::Bad);
         return true;
     }
-    const bool fills = key.modifiers().testFlag(Qt::ControlModifier) &&
-                       (key.key() == Qt::Key_Return || key.key() == Qt::Key_Enter);
+    const bool fills = key.modifiers().testFlag(Qt::ControlModifier) && isEnter(key.key());
     if (!fills)
         emit commitData(field);
     emit closeEditor(field);

@@ -2,10 +2,9 @@
 
 #include "ui/common/dialogs.h"
 #include "ui/common/form_dialog.h"
+#include "ui/common/parts.h"
 #include "ui/common/pickers.h"
 #include "ui/session/making.h"
-
-#include <QSpinBox>
 
 namespace
 {
@@ -38,10 +37,9 @@ public:
         for (const Content &content : contents)
             m_content->addItem(content.title);
         for (QComboBox *box : {static_cast<QComboBox *>(m_type), m_content})
-            connect(box, qOverload<int>(&QComboBox::currentIndexChanged), this,
-                    &CreateDialog::follow);
+            connect(box, indexChanged, this, &CreateDialog::follow);
         for (QSpinBox *box : {m_rows, m_cols})
-            connect(box, qOverload<int>(&QSpinBox::valueChanged), this, &FormDialog::check);
+            connect(box, numberChanged, this, &FormDialog::check);
         connect(this, &QDialog::accepted, this, &CreateDialog::create);
         setCheck([this] { return refusal(); });
         follow();

@@ -1,9 +1,11 @@
 #include "ui/sheet/edit_actions.h"
 
 #include "ui/common/actions.h"
+#include "ui/common/dialogs.h"
+#include "ui/common/form_dialog.h"
 #include "ui/common/pickers.h"
+#include "ui/common/text.h"
 #include "ui/session/making.h"
-#include "ui/sheet/fill_dialog.h"
 #include "ui/sheet/sheet_view.h"
 
 #include <QClipboard>
@@ -12,6 +14,31 @@
 
 namespace
 {
+
+// Returns at once; the dialog fills the sheet's selection when accepted.
+void askToFill(Editor &editor, SheetView &sheet, bool isSeries)
+{
+    const ga_area block = sheet.selection();
+    const Matrix &matrix = *sheet.cells().matrix();
+    const ga_dtype dtype = matrix.dtype();
+    auto *dialog = new FormDialog(sheet.window(),
+                                  "Fill " + text::size(block.rows, block.cols) + " cells", "Fill");
+    QLineEdit *value = dialog->addText(isSeries ? "&Start" : "&Value",
+                                       text::scalar(matrix.at({block.row, block.col}), dtype));
+    QLineEdit *step =
+        isSeries ? dialog->addText(block.rows > 1 ? "Step per &row" : "Step per &column", "1")
+                 : nullptr;
+    value->selectAll();
+    dialog->setCheck([=] {
+        const QString reason = cellRefusal(dtype, value->text());
+        return reason.isEmpty() && step ? cellRefusal(GA_FLOAT64, step->text()) : reason;
+    });
+    QObject::connect(dialog, &QDialog::accepted, &editor,
+                     [=, &editor, entry = QPersistentModelIndex(sheet.cells().entry())] {
+                         editor.fill(entry, block, value->text(), step ? step->text() : "0");
+                     });
+    present(dialog);
+}
 
 // Marks the clipboard's text as this program's, whose decimal mark needs no guessing.
 const char *const ownFormat = "application/x-gpuarith-cells";
@@ -167,7 +194,7 @@ void EditActions::makeLineActions()
 void EditActions::makeMatrixMenu(const Actions &actions)
 {
     m_convert = new QMenu("Con&vert matrix to", m_menu);
-    for (const ga_dtype dtype : allTypes) {
+    for (const ga_dtype dtype : allTypes()) {
         m_convert->addAction(
             make(ga_dtype_name(dtype), {}, [this, dtype] { m_editor.convert(entry(), dtype); }));
     }

@@ -1,7 +1,6 @@
 #include "ui/sheet/matrix_tab.h"
 
 #include "ui/common/actions.h"
-#include "ui/common/parts.h"
 #include "ui/common/roles.h"
 #include "ui/sheet/cell_bar.h"
 #include "ui/sheet/edit_actions.h"
@@ -9,15 +8,12 @@
 #include "ui/sheet/sheet_view.h"
 #include "ui/sheet/welcome_page.h"
 
-#include <QComboBox>
-
 MatrixTab::MatrixTab(Workbench &bench, const Actions &actions)
     : m_bench(bench), m_editor(new Editor(bench.workspace(), bench.engine())),
       m_model(new MatrixModel(bench.workspace(), *m_editor)), m_sheet(new SheetView(m_model)),
       m_actions(new EditActions(bench, *m_editor, *m_sheet, actions)),
       m_cellBar(new CellBar(*m_sheet)),
-      m_figures(new SheetFigures(bench.engine(), *m_model, *m_sheet)), m_name(new Label),
-      m_detail(new Label({}, Label::Faint)),
+      m_figures(new SheetFigures(bench.engine(), *m_model, *m_sheet)),
       m_keep(buttonFor(m_actions->keepResult(), "Keep as an input"))
 {
     m_editor->setParent(m_sheet); // which uses it to the last
@@ -97,54 +93,31 @@ QLayout *MatrixTab::makeTools()
     connect(pager, &Pager::turned, m_sheet, [this](Cell first) {
         m_sheet->select({first.row, first.col, 1, 1});
     });
-    auto *digits = new QComboBox;
-    digits->setAccessibleName("Digits");
-    digits->setToolTip("Significant digits shown. The cells, and what is copied, keep them all.");
+    auto *digits =
+        described(new QComboBox, "Digits",
+                  "Significant digits shown. The cells, and what is copied, keep them all.");
     digits->addItem("All digits", 0);
     for (const int count : {2, 3, 4, 6, 8, 10, 12, 15, 17})
         digits->addItem(QString("%1 digits").arg(count), count);
-    connect(digits, qOverload<int>(&QComboBox::currentIndexChanged), this, [this, digits] {
+    connect(digits, indexChanged, this, [this, digits] {
         m_model->setDigits(digits->currentData().toInt());
         m_sheet->fitColumns();
     });
-    auto *colour = new QPushButton(icon(Glyph::Drop), "Colour");
-    colour->setAccessibleName("Colour by value");
-    colour->setToolTip(colour->accessibleName());
+    QPushButton *colour = makeButton(icon(Glyph::Drop), "Colour", "Colour by value");
+    colour->setAccessibleName(colour->toolTip());
     colour->setCheckable(true);
-    colour->setFocusPolicy(Qt::TabFocus);
     connect(colour, &QPushButton::toggled, m_figures, &SheetFigures::setColoured);
 
-    auto *tools = new QHBoxLayout;
-    tools->setSpacing(8);
-    tools->addWidget(m_cellBar, 1);
-    tools->addWidget(pager);
-    tools->addWidget(digits);
-    tools->addWidget(colour);
-    return tools;
+    return hbox({{m_cellBar, 1}, pager, digits, colour}, 8);
 }
 
 QWidget *MatrixTab::makePage(const Actions &actions)
 {
     m_sheet->setAccessibleName("Cells");
-    m_name->setFont(theme::font(1.5, true));
-    m_detail->elide();
-    auto *head = new QHBoxLayout;
-    head->setSpacing(8);
-    head->addWidget(m_name);
-    head->addSpacing(4);
-    head->addWidget(m_detail, 1);
-    head->addWidget(m_keep);
-    head->addWidget(buttonFor(actions.save, "Save as…"));
+    QBoxLayout *head =
+        hbox({m_name, space(4), {m_detail, 1}, m_keep, buttonFor(actions.save, "Save as…")}, 8);
 
-    auto *page = new QWidget;
-    auto *layout = new QVBoxLayout(page);
-    layout->setContentsMargins(pageMargins);
-    layout->setSpacing(8);
-    layout->addLayout(head);
-    layout->addLayout(makeTools());
-    layout->addWidget(m_sheet, 1);
-    layout->addWidget(m_figures);
-    return page;
+    return panel(vbox({head, makeTools(), {m_sheet, 1}, m_figures}, 8, pageMargins));
 }
 
 void MatrixTab::showCurrent()

@@ -1,17 +1,14 @@
 #pragma once
 
+#include "ui/common/parts.h"
 #include "ui/session/editor.h"
 #include "ui/session/workbench.h"
-
-#include <QStackedWidget>
 
 struct Actions;
 class CellBar;
 class EditActions;
-class Label;
 class MatrixModel;
 class QMenu;
-class QPushButton;
 class SheetFigures;
 class SheetView;
 
@@ -40,7 +37,7 @@ private:
     EditActions *m_actions;
     CellBar *m_cellBar;
     SheetFigures *m_figures;
-    Label *m_name;
-    Label *m_detail;
+    Label *m_name = Label::make()->bold(1.5);
+    Label *m_detail = Label::make({}, Label::Faint)->elide();
     QPushButton *m_keep;
 };

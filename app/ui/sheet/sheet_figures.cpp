@@ -1,6 +1,5 @@
 #include "ui/sheet/sheet_figures.h"
 
-#include "ui/common/parts.h"
 #include "ui/common/text.h"
 #include "ui/session/colour_scale.h"
 #include "ui/sheet/sheet_view.h"
@@ -43,15 +42,16 @@ QString figures(const std::optional<ga_summary> &summary, ga_dtype dtype)
 {
     if (!summary)
         return "counting…";
-    const int digits = dtype == GA_INT32 ? 10 : 6;
+    const ga_dtype_info &type = *ga_dtype_info_of(dtype);
+    const int digits = type.is_integer ? type.digits : 6;
     QStringList parts;
     if (summary->finite > 0) {
-        parts << (ga_dtype_is_complex(dtype) ? "magnitudes: min " : "min ") +
+        parts << (type.is_complex ? "magnitudes: min " : "min ") +
                      text::number(summary->min, digits)
               << "max " + text::number(summary->max, digits)
               << "mean " + text::number(summary->mean, digits);
     }
-    if (dtype != GA_INT32)
+    if (!type.is_integer)
         parts << (summary->nans > 0 ? text::count(summary->nans) : "no") + " NaN";
     if (summary->infinities > 0)
         parts << text::count(summary->infinities) + " infinite";
@@ -67,23 +67,11 @@ bool isPart(const SheetView &sheet)
 
 SheetFigures::SheetFigures(Engine &engine, MatrixModel &model, const SheetView &sheet)
     : m_model(model), m_sheet(sheet), m_whole(engine, [this] { showWhole(); }),
-      m_selected(engine, [this] { showSelection(); }), m_wholeLine(new Label({}, Label::Faint)),
-      m_selectedLine(new Label), m_scale(new ValueScale)
+      m_selected(engine, [this] { showSelection(); }), m_scale(new ValueScale)
 {
-    m_wholeLine->setObjectName("summary");
-    m_selectedLine->setObjectName("selection");
     m_selectedLine->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    m_selectedLine->elide();
     m_scale->hide();
-    auto *lines = new QHBoxLayout;
-    lines->setSpacing(24);
-    lines->addWidget(m_wholeLine);
-    lines->addWidget(m_selectedLine, 1);
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(6);
-    layout->addWidget(m_scale);
-    layout->addLayout(lines);
+    setLayout(vbox({m_scale, hbox({m_wholeLine, {m_selectedLine, 1}}, 24)}, 6));
 }
 
 void SheetFigures::recount()

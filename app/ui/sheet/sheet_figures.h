@@ -1,10 +1,8 @@
 #pragma once
 
+#include "ui/common/parts.h"
 #include "ui/sheet/summarizer.h"
 
-#include <QWidget>
-
-class Label;
 class MatrixModel;
 class SheetView;
 class ValueScale;
@@ -29,8 +27,8 @@ private:
     const SheetView &m_sheet;
     Summarizer m_whole;
     Summarizer m_selected;
-    Label *m_wholeLine;
-    Label *m_selectedLine;
+    Label *m_wholeLine = Label::make({}, Label::Faint)->named("summary");
+    Label *m_selectedLine = Label::make()->named("selection")->elide();
     ValueScale *m_scale;
     bool m_isColoured = false;
 };

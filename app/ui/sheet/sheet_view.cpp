@@ -1,9 +1,13 @@
 #include "ui/sheet/sheet_view.h"
 
-#include "ui/common/hint_card.h"
+#include "ui/common/input.h"
+#include "ui/common/parts.h"
 #include "ui/sheet/cell_delegate.h"
 
+#include <QGuiApplication>
 #include <QHeaderView>
+#include <QKeyEvent>
+#include <QMouseEvent>
 #include <QPainter>
 
 namespace
@@ -30,7 +34,7 @@ protected:
         (isRow ? cell.row : cell.col) = section + (isRow ? origin.row : origin.col);
         if (!contains(m_view.selection(), cell))
             return;
-        QColor accent = theme::colour(theme::Tone::Neutral, palette());
+        QColor accent = theme::accent(palette());
         painter->fillRect(
             rect.adjusted(isRow ? rect.width() - 2 : 0, isRow ? 0 : rect.height() - 2, 0, 0),
             accent);
@@ -154,7 +158,7 @@ void SheetView::paintEvent(QPaintEvent *event)
     if (outline.isEmpty())
         return;
     const QColor base = palette().base().color();
-    const QColor accent = theme::colour(theme::Tone::Neutral, palette());
+    const QColor accent = theme::accent(palette());
     QPainter painter(viewport());
     // The accent alone would be lost among the blues of the colour scale.
     painter.setPen(QPen(base, 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
@@ -185,4 +189,203 @@ void SheetView::closeEditor(QWidget *editor, QAbstractItemDelegate::EndEditHint 
 {
     GridView::closeEditor(editor, hint);
     m_hint->hide();
+}
+
+std::optional<Cell> SheetView::destination(const QKeyEvent &key, Cell from) const
+{
+    const bool leaps = key.modifiers().testFlag(Qt::ControlModifier);
+    const Cell last = lastCell();
+    const int screen = std::max(viewport()->height() / verticalHeader()->defaultSectionSize(), 1);
+    switch (key.key()) {
+    case Qt::Key_Up:
+        return Cell{leaps ? 0 : from.row - 1, from.col};
+    case Qt::Key_Down:
+        return Cell{leaps ? last.row : from.row + 1, from.col};
+    case Qt::Key_Left:
+        return Cell{from.row, leaps ? 0 : from.col - 1};
+    case Qt::Key_Right:
+        return Cell{from.row, leaps ? last.col : from.col + 1};
+    case Qt::Key_Home:
+        return Cell{leaps ? 0 : from.row, 0};
+    case Qt::Key_End:
+        return Cell{leaps ? last.row : from.row, last.col};
+    case Qt::Key_PageUp:
+        return Cell{from.row - screen, from.col};
+    case Qt::Key_PageDown:
+        return Cell{from.row + screen, from.col};
+    default:
+        return {};
+    }
+}
+
+// False at either end of the matrix.
+bool SheetView::tab(bool backwards)
+{
+    const qint64 cols = lastCell().col + 1;
+    const qint64 position = m_active.row * cols + m_active.col + (backwards ? -1 : 1);
+    const Cell to{position / cols, position % cols};
+    if (position < 0 || to.row > lastCell().row)
+        return false;
+    const qint64 first = std::min(m_firstTabbed.value_or(m_active.col), to.col);
+    span(to, to);
+    reveal(to);
+    m_firstTabbed = first;
+    return true;
+}
+
+bool SheetView::navigate(const QKeyEvent &key)
+{
+    const bool shifts = key.modifiers().testFlag(Qt::ShiftModifier);
+    const bool controls = key.modifiers().testFlag(Qt::ControlModifier);
+    if (key.key() == Qt::Key_Tab || key.key() == Qt::Key_Backtab)
+        return !controls && tab(shifts || key.key() == Qt::Key_Backtab);
+    if (key.key() == Qt::Key_Space && (shifts || controls)) {
+        span({controls ? 0 : m_active.row, shifts ? 0 : m_active.col},
+             {controls ? lastCell().row : m_far.row, shifts ? lastCell().col : m_far.col});
+        return true;
+    }
+    const bool enters = isEnter(key.key());
+    const bool extends = shifts && !enters;
+    const std::optional<Cell> to =
+        enters ? Cell{m_active.row + (shifts ? -1 : 1), m_firstTabbed.value_or(m_active.col)}
+               : destination(key, extends ? m_far : m_active);
+    if (!to)
+        return false;
+    span(extends ? m_active : *to, *to);
+    // Widening a selection of whole columns must not run off to their last row.
+    const bool isSideways = key.key() == Qt::Key_Left || key.key() == Qt::Key_Right;
+    const bool isUpright = key.key() == Qt::Key_Up || key.key() == Qt::Key_Down;
+    reveal({isSideways && hasWholeColumns() ? cellNear({}).row : m_far.row,
+            isUpright && hasWholeRows() ? cellNear({}).col : m_far.col});
+    return true;
+}
+
+// Tab comes here first, and moves the focus on if the sheet has no use for it.
+bool SheetView::event(QEvent *event)
+{
+    if (event->type() == QEvent::FocusIn || event->type() == QEvent::FocusOut)
+        viewport()->update();
+    if (event->type() != QEvent::KeyPress || state() == EditingState)
+        return GridView::event(event);
+    const auto &key = *static_cast<QKeyEvent *>(event);
+    if (navigate(key))
+        return true;
+    if (key.key() == Qt::Key_Tab || key.key() == Qt::Key_Backtab)
+        return focusNextPrevChild(key.key() == Qt::Key_Tab);
+    return GridView::event(event);
+}
+
+void SheetView::keyPressEvent(QKeyEvent *event)
+{
+    const bool types = !event->text().isEmpty() && event->text().front().isPrint() &&
+                       !(event->modifiers() & (Qt::ControlModifier | Qt::AltModifier));
+    if (event->key() == Qt::Key_Escape)
+        hideHint();
+    if (state() == EditingState || (!types && event->key() != Qt::Key_F2)) {
+        event->ignore();
+        return;
+    }
+    hideHint();
+    reveal(m_active);
+    setCurrentIndex(m_cells->indexOf(m_active));
+    edit(currentIndex(), types ? AnyKeyPressed : EditKeyPressed, event);
+}
+
+void SheetView::connectHeader(Qt::Orientation orientation)
+{
+    QHeaderView *header = orientation == Qt::Vertical ? verticalHeader() : horizontalHeader();
+    header->setSectionsClickable(true);
+    header->setContextMenuPolicy(Qt::CustomContextMenu);
+    disconnect(header, &QHeaderView::sectionPressed, this, nullptr);
+    disconnect(header, &QHeaderView::sectionEntered, this, nullptr);
+    connect(header, &QHeaderView::sectionPressed, this, [this, orientation](int section) {
+        selectLine(orientation, section,
+                   QGuiApplication::keyboardModifiers().testFlag(Qt::ShiftModifier));
+    });
+    connect(header, &QHeaderView::sectionEntered, this,
+            [this, orientation](int section) { selectLine(orientation, section, true); });
+    connect(header, &QWidget::customContextMenuRequested, this,
+            [this, header, orientation](const QPoint &position) {
+                const bool isRow = orientation == Qt::Vertical;
+                const Cell near = cellNear(position);
+                const Cell cell = isRow ? Cell{near.row, 0} : Cell{0, near.col};
+                if (!(isRow ? hasWholeRows() : hasWholeColumns()) || !contains(selection(), cell))
+                    selectLine(orientation, header->logicalIndexAt(position), false);
+                emit menuWanted(header->viewport()->mapToGlobal(position), orientation);
+            });
+}
+
+void SheetView::selectLine(Qt::Orientation header, int section, bool extends)
+{
+    if (section < 0)
+        return;
+    setFocus();
+    if (header == Qt::Vertical) {
+        const qint64 row = m_cells->origin().row + section;
+        span({extends ? m_active.row : row, 0}, {row, lastCell().col});
+    } else {
+        const qint64 col = m_cells->origin().col + section;
+        span({0, extends ? m_active.col : col}, {lastCell().row, col});
+    }
+}
+
+Cell SheetView::cellNear(const QPoint &position) const
+{
+    const auto section = [](const QHeaderView *header, int at) {
+        const int found = header->logicalIndexAt(at);
+        return found >= 0 || at <= 0 ? std::max(found, 0) : header->count() - 1;
+    };
+    return clamped({m_cells->origin().row + section(verticalHeader(), position.y()),
+                    m_cells->origin().col + section(horizontalHeader(), position.x())});
+}
+
+void SheetView::dragTo(const QPoint &position)
+{
+    const Cell cell = cellNear(position);
+    if (!(cell == m_far))
+        span(m_active, cell);
+    if (!viewport()->rect().contains(position))
+        reveal(cell);
+}
+
+void SheetView::mousePressEvent(QMouseEvent *event)
+{
+    const Cell cell = cellNear(event->pos());
+    if (!indexAt(event->pos()).isValid() ||
+        (event->button() != Qt::LeftButton && contains(selection(), cell)))
+        return;
+    span(event->modifiers().testFlag(Qt::ShiftModifier) ? m_active : cell, cell);
+    m_dragPosition = event->pos();
+    if (event->button() == Qt::LeftButton)
+        m_dragScroll.start();
+}
+
+void SheetView::mouseMoveEvent(QMouseEvent *event)
+{
+    m_dragPosition = event->pos();
+    if (m_dragScroll.isActive() && viewport()->rect().contains(m_dragPosition))
+        dragTo(m_dragPosition);
+}
+
+void SheetView::mouseReleaseEvent(QMouseEvent * /*event*/)
+{
+    m_dragScroll.stop();
+}
+
+void SheetView::mouseDoubleClickEvent(QMouseEvent *event)
+{
+    const QModelIndex index = indexAt(event->pos());
+    if (event->button() != Qt::LeftButton || !index.isValid())
+        return;
+    span(m_cells->cellAt(index), m_cells->cellAt(index));
+    edit(index);
+}
+
+void SheetView::contextMenuEvent(QContextMenuEvent *event)
+{
+    const QRect active = visualRect(m_cells->indexOf(m_active));
+    const bool isByKey = event->reason() == QContextMenuEvent::Keyboard;
+    emit menuWanted(isByKey ? viewport()->mapToGlobal((active & viewport()->rect()).bottomLeft())
+                            : event->globalPos(),
+                    Qt::Horizontal | Qt::Vertical);
 }

@@ -21,17 +21,10 @@ class ExampleButton : public QPushButton
 public:
     explicit ExampleButton(QAction *example)
     {
-        auto *title = new Label(example->text());
-        title->setFont(theme::font(1, true));
-        title->elide();
-        auto *description = new Label(example->toolTip(), Label::Faint);
-        description->setWordWrap(true);
+        Label *title = Label::make(example->text())->bold()->elide();
+        Label *description = Label::make(example->toolTip(), Label::Faint)->wrap();
         description->setAlignment(Qt::AlignTop);
-        auto *layout = new QVBoxLayout(this);
-        layout->setContentsMargins(14, 10, 14, 10);
-        layout->setSpacing(3);
-        layout->addWidget(title);
-        layout->addWidget(description, 1);
+        setLayout(vbox({title, {description, 1}}, 3, {14, 10, 14, 10}));
 
         setAccessibleName(example->text());
         setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Minimum);
@@ -83,14 +76,9 @@ QLayout *starters(const Actions &actions)
 {
     QPushButton *open = buttonFor(actions.open, "Open CSV, NumPy or MATLAB files…");
     open->setProperty("primary", true);
-    auto *row = new QHBoxLayout;
-    row->addWidget(open);
-    row->addWidget(buttonFor(actions.paste, "Paste"));
-    row->addWidget(buttonFor(actions.create, "Type a matrix…"));
-    row->addSpacing(4);
-    row->addWidget(new Label("or drop files here", Label::Faint));
-    row->addStretch();
-    return row;
+    return hbox({open, buttonFor(actions.paste, "Paste"),
+                 buttonFor(actions.create, "Type a matrix…"), space(4),
+                 new Label("or drop files here", Label::Faint), spring()});
 }
 
 QLayout *examples(const Actions &actions)
@@ -107,30 +95,17 @@ QLayout *examples(const Actions &actions)
 
 WelcomePage::WelcomePage(const Actions &actions)
 {
-    auto *title = new Label("Is the GPU's answer right, and is it worth it?");
-    title->setFont(theme::font(1.9, true));
-    title->setWordWrap(true);
-    auto *subtitle = new Label("Run an expression on your own matrices, on two devices, and see "
-                               "both results with a verdict and timings.",
-                               Label::Faint);
-    subtitle->setFont(theme::font(1.1));
-    subtitle->setWordWrap(true);
+    Label *title = Label::make("Is the GPU's answer right, and is it worth it?")->bold(1.9)->wrap();
+    const QString pitch = "Run an expression on your own matrices, on two devices, and see both "
+                          "results with a verdict and timings.";
+    Label *subtitle = Label::make(pitch, Label::Faint)->scaled(1.1)->wrap();
 
     auto *content = new QWidget;
     content->setMaximumWidth(contentWidth);
-    auto *column = new QVBoxLayout(content);
-    column->setSpacing(8);
-    column->addStretch(2);
-    column->addWidget(title);
-    column->addWidget(subtitle);
-    column->addSpacing(8);
-    column->addLayout(starters(actions));
-    column->addWidget(new RecentRow);
-    column->addSpacing(8);
-    column->addWidget(new Label("Or start from an example", Label::Faint));
-    column->addLayout(examples(actions));
-    column->addStretch(3);
+    content->setLayout(
+        vbox({spring(2), title, subtitle, space(8), starters(actions), new RecentRow, space(8),
+              new Label("Or start from an example", Label::Faint), examples(actions), spring(3)},
+             8, styleMargins));
 
-    auto *layout = new QHBoxLayout(this);
-    layout->addWidget(content);
+    setLayout(hbox({content}, usualSpacing, styleMargins));
 }

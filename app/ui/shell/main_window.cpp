@@ -1,8 +1,9 @@
 #include "ui/shell/main_window.h"
 
 #include "ui/common/dialogs.h"
+#include "ui/common/input.h"
 #include "ui/common/message_bar.h"
-#include "ui/common/typing.h"
+#include "ui/common/parts.h"
 #include "ui/compare/beside_dialog.h"
 #include "ui/compare/compare_tab.h"
 #include "ui/devices/devices_tab.h"
@@ -20,7 +21,6 @@
 #include "ui/sheet/matrix_tab.h"
 #include "ui/shell/export_menu.h"
 #include "ui/shell/sidebar.h"
-#include "ui/shell/status_bar.h"
 #include "ui/sweep/sweep_controls.h"
 #include "ui/sweep/sweep_tab.h"
 #include "ui/timing/timing_tab.h"
@@ -30,20 +30,58 @@
 #include <QGuiApplication>
 #include <QMenuBar>
 #include <QMessageBox>
-#include <QTabBar>
+#include <QStatusBar>
 
 namespace
 {
 
-constexpr int sidebarWidth = 270;
-
-QVBoxLayout *tightColumn(QWidget *owner)
+// The progress of the work in hand or, between two, how the last ended and which GPU there is.
+class StatusBar : public QStatusBar
 {
-    auto *column = new QVBoxLayout(owner);
-    column->setContentsMargins({});
-    column->setSpacing(0);
-    return column;
+public:
+    explicit StatusBar(Workbench &bench);
+};
+
+QString gpuLine(const ga_device_list &list)
+{
+    QStringList names;
+    for (size_t i = 0; i < list.count; i++) {
+        const ga_device &device = *list.devices[i];
+        if (device.is_gpu)
+            names << device.name + (device.host[0] ? " on " + QString(device.host) : "");
+    }
+    return names.isEmpty() ? list.no_gpu_reason : names.join(", ");
 }
+
+StatusBar::StatusBar(Workbench &bench)
+{
+    auto *progress = new ProgressBar({180, 10});
+    Label *activity = Label::make()->named("activity")->elide();
+    Label *gpu = Label::make("Looking for devices…", Label::Faint)->elide();
+    gpu->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+
+    setSizeGripEnabled(false);
+    setContentsMargins(12, 0, 12, 2);
+    addPermanentWidget(progress);
+    addPermanentWidget(activity, 2);
+    addPermanentWidget(gpu, 3);
+    progress->hide();
+
+    const Engine *engine = &bench.engine();
+    connect(engine, &Engine::progressed, this, [=](const QString &stage, double fraction) {
+        activity->setText(stage);
+        progress->present(fraction);
+    });
+    connect(engine, &Engine::busyChanged, progress, &QWidget::setVisible);
+    connect(engine, &Engine::finished, activity, &QLabel::clear);
+    connect(engine, &Engine::stopped, this, [=] { activity->setText("Stopped."); });
+    connect(&bench, &Workbench::saved, this,
+            [=](const QString &path) { activity->setText("Saved " + path); });
+    connect(&bench, &Workbench::devicesFound, this,
+            [gpu, &bench] { gpu->setText(gpuLine(*bench.devices())); });
+}
+
+constexpr int sidebarWidth = 270;
 
 QFrame *rule()
 {
@@ -118,34 +156,21 @@ void MainWindow::showTab(Tab tab)
     m_tabBar->setCurrentIndex(tab);
 }
 
-// Not a QTabWidget, because messages go between the tabs and their pages.
 QWidget *MainWindow::makeTabs()
 {
-    const auto add = [this](const QString &title, QWidget *page) {
-        m_tabBar->addTab(title);
-        m_pages->addWidget(page);
-    };
-    add("Matrix", m_matrixTab);
-    add("Compare", new CompareTab(m_bench));
-    add("Timing", new TimingTab(m_bench));
-    add("Sweep", m_sweepTab);
-    add("Kernel", new KernelTab(*m_lab, *m_kernelMenu));
-    add("Devices", scrolling(new DevicesTab(m_bench, m_actions)));
-    m_tabBar->setExpanding(false);
-    m_tabBar->setDrawBase(false);
-    connect(m_tabBar, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
+    fillTabs(m_tabBar, m_pages,
+             {{"Matrix", m_matrixTab},
+              {"Compare", new CompareTab(m_bench)},
+              {"Timing", new TimingTab(m_bench)},
+              {"Sweep", m_sweepTab},
+              {"Kernel", new KernelTab(*m_lab, *m_kernelMenu)},
+              {"Devices", scrolling(new DevicesTab(m_bench, m_actions))}});
     connect(m_tabBar, &QTabBar::currentChanged, this,
             [this](int tab) { m_commandBar->setSweeping(tab == SweepPage); });
 
-    auto *tabs = new QWidget;
+    QWidget *tabs = panel(vbox({m_tabBar, rule(), m_files->offer(), m_messages, {m_pages, 1}}, 0));
     tabs->setBackgroundRole(QPalette::Base);
     tabs->setAutoFillBackground(true);
-    QVBoxLayout *column = tightColumn(tabs);
-    column->addWidget(m_tabBar);
-    column->addWidget(rule());
-    column->addWidget(m_files->offer());
-    column->addWidget(m_messages);
-    column->addWidget(m_pages, 1);
     return tabs;
 }
 
@@ -160,12 +185,7 @@ void MainWindow::layOut()
     splitter->setStretchFactor(1, 1);
     splitter->setSizes({sidebarWidth, 1});
 
-    setCentralWidget(new QWidget);
-    QVBoxLayout *column = tightColumn(centralWidget());
-    column->addWidget(m_commandBar);
-    column->addWidget(rule());
-    column->addWidget(splitter, 1);
-    column->addWidget(rule());
+    setCentralWidget(panel(vbox({m_commandBar, rule(), {splitter, 1}, rule()}, 0)));
     setStatusBar(new StatusBar(m_bench));
 }
 
@@ -264,10 +284,9 @@ void MainWindow::connectWorkbench()
 {
     const Engine *engine = &m_bench.engine();
     connect(engine, &Engine::noted, m_messages, &MessageBar::addNote);
-    connect(engine, &Engine::failed, this,
-            [this](ga_status, const QString &message) { m_messages->addError(message); });
-    connect(&m_bench.painter(), &Engine::failed, this,
-            [this](ga_status, const QString &message) { m_messages->addError(message); });
+    for (const Engine *failing : {&m_bench.engine(), &m_bench.painter()})
+        connect(failing, &Engine::failed, this,
+                [this](ga_status, const QString &message) { m_messages->addError(message); });
     connect(&m_bench.workspace(), &Workspace::refused, m_messages, &MessageBar::addError);
     connect(&m_bench, &Workbench::refused, m_messages, &MessageBar::addError);
     connect(&m_bench, &Workbench::matrixAdded, this, [this] { showTab(MatrixPage); });
@@ -363,4 +382,42 @@ void MainWindow::enableActions()
     for (QAction *example : m_actions.examples->actions())
         example->setEnabled(m_bench.canRun());
     m_actions.stop->setEnabled(m_bench.engine().isBusy());
+}
+
+void MainWindow::connectKernelLab()
+{
+    const auto launch = [this](QAction *action, KernelTask task) {
+        connect(action, &QAction::triggered, this, [this, task] {
+            if (!m_lab->canRun()) // Qt 5 triggers a disabled action too
+                return;
+            m_messages->clear();
+            m_lab->start(task);
+        });
+    };
+    launch(m_kernelMenu->run, KernelTask::Run);
+    launch(m_kernelMenu->stress, KernelTask::Stress);
+    launch(m_kernelMenu->tryBlocks, KernelTask::Blocks);
+
+    const auto open = [this](const QString &path) {
+        m_kernelMenu->openFile(path, m_commandBar->request().expression);
+    };
+    connect(m_opener, &FileOpener::kernelChosen, this, open);
+    connect(m_kernelMenu, &KernelMenu::fileChosen, this, open);
+    connect(m_kernelMenu, &KernelMenu::opened, this, [this] {
+        m_messages->clear();
+        showTab(KernelPage);
+    });
+    // Run again can fail while another tab shows, or one without this kernel.
+    connect(&m_bench.kernels(), &KernelRunner::failed, this,
+            [this](ga_status, const QString &message) {
+                if (currentTab() != KernelPage || !m_lab->request())
+                    m_messages->addError(message);
+            });
+}
+
+void MainWindow::reopenKernel(const Run &run)
+{
+    if (!m_kernelMenu->reopen(run))
+        m_messages->addNote("The Kernel tab keeps your edited source. For this run's, use "
+                            "Kernel > Take the selected run's kernel.");
 }

@@ -1,7 +1,7 @@
 #include "ui/shell/sidebar.h"
 
 #include "ui/common/actions.h"
-#include "ui/common/hint_card.h"
+#include "ui/common/input.h"
 #include "ui/common/parts.h"
 #include "ui/common/roles.h"
 #include "ui/sheet/edit_actions.h"
@@ -69,7 +69,7 @@ private:
     static void paintBackground(QPainter &painter, const QStyleOptionViewItem &option)
     {
         const QColor window = option.palette.window().color();
-        const QColor accent = theme::colour(theme::Tone::Neutral, option.palette);
+        const QColor accent = theme::accent(option.palette);
         painter.setRenderHint(QPainter::Antialiasing);
         painter.setPen(option.state & QStyle::State_HasFocus ? QPen(accent) : QPen(Qt::NoPen));
         if (option.state & QStyle::State_Selected)
@@ -89,9 +89,8 @@ public:
 protected:
     bool eventFilter(QObject *editor, QEvent *event) override
     {
-        const int key =
-            event->type() == QEvent::KeyPress ? static_cast<QKeyEvent *>(event)->key() : 0;
-        const bool enters = key == Qt::Key_Return || key == Qt::Key_Enter;
+        const bool enters =
+            event->type() == QEvent::KeyPress && isEnter(static_cast<QKeyEvent *>(event)->key());
         return (enters && refuses(static_cast<QLineEdit *>(editor))) ||
                EntryDelegate::eventFilter(editor, event);
     }
@@ -148,16 +147,9 @@ private:
 
 QWidget *titled(QListView *list)
 {
-    auto *title = new Label(list->accessibleName());
-    title->setFont(theme::font(1, true));
+    Label *title = Label::make(list->accessibleName())->bold();
     title->setContentsMargins(15, 10, 0, 6);
-    auto *section = new QWidget;
-    auto *layout = new QVBoxLayout(section);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(title);
-    layout->addWidget(list);
-    return section;
+    return panel(vbox({title, list}, 0));
 }
 
 } // namespace

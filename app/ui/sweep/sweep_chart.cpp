@@ -1,11 +1,75 @@
 #include "ui/sweep/sweep_chart.h"
 
 #include "ui/common/sides.h"
+#include "ui/common/text.h"
 #include "ui/common/theme.h"
-#include "ui/sweep/sweep_readout.h"
+
+#include <QLabel>
+#include <QPainter>
 
 #include <algorithm>
 #include <array>
+
+// A card over the chart, with every curve's time at one size.
+class SweepReadout : public QLabel
+{
+public:
+    explicit SweepReadout(QWidget *chart);
+
+    void present(const SweepState &state, int size);
+    void standBeside(int x, const QRect &plot);
+
+protected:
+    void paintEvent(QPaintEvent *event) override;
+};
+
+SweepReadout::SweepReadout(QWidget *chart) : QLabel(chart)
+{
+    setObjectName("readout");
+    setAttribute(Qt::WA_TransparentForMouseEvents);
+    setTextFormat(Qt::RichText);
+    setContentsMargins(10, 7, 10, 7);
+    hide();
+}
+
+void SweepReadout::present(const SweepState &state, int size)
+{
+    const QString row = "<tr><td>%1</td><td align=right style='padding-left: 14px'>%2</td>"
+                        "<td style='padding-left: 14px; color: %3'>%4</td></tr>";
+    QString rows;
+    for (const SweepState::Curve &curve : state.curves) {
+        const SweepState::Point &point = curve.points[size];
+        const ga_time &time = point.time;
+        const QString value = point.state == GA_POINT_MEASURED ? text::ms(time.median)
+                                                               : ga_point_state_name(point.state);
+        const QString spread = time.samples > 1    ? text::ms(time.q1) + " to " + text::ms(time.q3)
+                               : time.samples == 1 ? "timed once"
+                                                   : "";
+        const QString tiles = point.tiles > 1 ? text::count(point.tiles, "tile") : "";
+        rows += row.arg(curve.label.toHtmlEscaped(), value, theme::faintText(palette()).name(),
+                        text::dotted({spread, point.variant, tiles}).toHtmlEscaped());
+    }
+    setText(
+        QString("<b>n = %1</b><table cellspacing=1>%2</table>").arg(state.sizes[size]).arg(rows));
+    adjustSize();
+}
+
+// The curves rise, so the top left is mostly free.
+void SweepReadout::standBeside(int x, const QRect &plot)
+{
+    constexpr int gap = 12;
+    const bool isLeft = x - gap - width() >= plot.left();
+    move(isLeft ? x - gap - width() : x + gap, plot.top() + gap);
+}
+
+void SweepReadout::paintEvent(QPaintEvent *event)
+{
+    constexpr double radius = 6;
+    QPainter painter(this);
+    theme::paintBox(painter, rect(), palette().window(), theme::line(palette()), radius);
+    painter.end();
+    QLabel::paintEvent(event);
+}
 
 namespace
 {
@@ -30,14 +94,19 @@ QSharedPointer<QCPAxisTicker> sizeTicker(const std::vector<qint64> &sizes)
     return ticker;
 }
 
+bool isGap(const SweepState::Point &point)
+{
+    return point.state != GA_POINT_PENDING && point.state != GA_POINT_MEASURED;
+}
+
 } // namespace
 
 SweepChart::SweepChart() : Chart("Sweep"), m_readout(new SweepReadout(this))
 {
     setFocusPolicy(Qt::TabFocus);
     setObjectName("sweepChart");
-    setScale(xAxis, Scale::Logarithmic, Unit::Count);
-    setScale(yAxis, Scale::Logarithmic, Unit::Milliseconds);
+    setScale(xAxis, Scale::Logarithmic, countTick);
+    setScale(yAxis, Scale::Logarithmic, timeTick);
     yAxis->ticker()->setTickCount(8);
     legend->setIconSize(34, 16);
     legend->setRowSpacing(2);
@@ -153,9 +222,7 @@ void SweepChart::drawCurve(const Curve &curve)
     };
     QCPGraph *lower = addHelper();
     QCPGraph *upper = addHelper();
-    QColor band = colour;
-    band.setAlphaF(0.2F);
-    upper->setBrush(band);
+    upper->setBrush(theme::translucent(colour, 51));
     upper->setChannelFillGraph(lower);
     QCPGraph *streamed = addHelper();
     streamed->setScatterStyle({QCPScatterStyle::ssCircle, colour, tileRing});
@@ -241,4 +308,99 @@ void SweepChart::focusInEvent(QFocusEvent *event)
 void SweepChart::focusOutEvent(QFocusEvent * /*event*/)
 {
     pick(-1);
+}
+
+void SweepChart::place(QCPItemPosition *position, double n, double height)
+{
+    position->setTypeY(QCPItemPosition::ptAxisRectRatio);
+    position->setCoords(n, height);
+}
+
+QCPItemText *SweepChart::addCaption(const QString &text, double n, double height,
+                                    Qt::Alignment side)
+{
+    QCPItemText *caption = addText(text, {}, side | Qt::AlignVCenter);
+    place(caption->position, n, height);
+    caption->setPadding({10, 0, 10, 0});
+    if (side != Qt::AlignHCenter) {
+        // Hides the grid behind the text, and nothing else.
+        auto *backing = new QCPItemRect(this);
+        backing->setLayer("grid");
+        backing->setPen(Qt::NoPen);
+        backing->setBrush(palette().base());
+        backing->topLeft->setParentAnchor(caption->topLeft);
+        backing->topLeft->setCoords(6, 0);
+        backing->bottomRight->setParentAnchor(caption->bottomRight);
+        backing->bottomRight->setCoords(-6, 0);
+    }
+    return caption;
+}
+
+// Sizes that were left out get a cross in a lane along the top, with the reason beside them.
+bool SweepChart::markGaps(const Curve &curve, int lane)
+{
+    const double height = (lane + 0.6) * laneHeight;
+    const auto &points = curve.points;
+    auto first = std::find_if(points.begin(), points.end(), isGap);
+    const bool hasGaps = first != points.end();
+    while (first != points.end()) {
+        auto end = first;
+        for (; end != points.end() && end->state == first->state; ++end) {
+            QCPItemText *cross =
+                addCaption("×", static_cast<double>(end->n), height, Qt::AlignHCenter);
+            cross->setFont(theme::font(1.4, true));
+            cross->setColor(seriesColour(styleOf(curve)));
+        }
+        const auto before = first - points.begin();
+        const bool isBefore = before >= points.end() - end && before > 0;
+        const bool isBelow = before == 0 && end == points.end();
+        const QString reason = curve.seriesLabel + ": " + ga_point_state_name(first->state);
+        addCaption(reason, static_cast<double>(isBefore || isBelow ? first->n : end[-1].n), height,
+                   isBefore ? Qt::AlignRight : Qt::AlignLeft)
+            ->setColor(theme::faintText(palette()));
+        first = std::find_if(end, points.end(), isGap);
+    }
+    return hasGaps;
+}
+
+void SweepChart::markBreakEven(const Curve &curve, int lane)
+{
+    const ga_break_even &even = curve.breakEven;
+    const QColor ink = palette().text().color();
+    const double height = 1 - (lane + 0.7) * laneHeight;
+    auto *drop = new QCPItemLine(this);
+    drop->setPen(QPen(ink, 1, Qt::DotLine));
+    drop->start->setCoords(even.n, even.ms);
+    place(drop->end, even.n, height + laneHeight / 2);
+    auto *ring = new QCPItemTracer(this);
+    ring->setStyle(QCPItemTracer::tsCircle);
+    ring->setSize(13);
+    ring->setPen(QPen(ink, 1.8));
+    ring->position->setCoords(even.n, even.ms);
+
+    const bool isPair = m_state->curves.back().series == 1;
+    const QString what = !isPair          ? curve.seriesLabel + " breaks even"
+                         : curve.isKernel ? "Kernels break even"
+                         : curve.isGpu    ? "Break-even with transfers"
+                                          : "Break-even";
+    const QCPRange range = xAxis->range();
+    const bool hasRoom = std::log(range.upper / even.n) > 0.3 * std::log(range.upper / range.lower);
+    addCaption(what + QString(" at n ≈ %1").arg(even.about), even.n, height,
+               hasRoom ? Qt::AlignLeft : Qt::AlignRight)
+        ->setFont(theme::font(1, !curve.isSecondary));
+}
+
+void SweepChart::markBreakEvens()
+{
+    // The captions step down to the left, so that none lies across another's line.
+    std::vector<const Curve *> crossing;
+    for (const Curve &curve : m_state->curves) {
+        if (curve.breakEven.n > 0)
+            crossing.push_back(&curve);
+    }
+    std::sort(crossing.begin(), crossing.end(),
+              [](const Curve *a, const Curve *b) { return a->breakEven.n > b->breakEven.n; });
+    int lane = static_cast<int>(crossing.size());
+    for (const Curve *curve : crossing)
+        markBreakEven(*curve, --lane);
 }

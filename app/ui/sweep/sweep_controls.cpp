@@ -140,7 +140,7 @@ SweepRequest SweepControls::request(const RunRequest &run) const
     else
         request.devices << (subject == variants ? device + "@all" : device);
     if (subject == types)
-        request.dtypes.assign(allTypes.begin(), allTypes.end());
+        request.dtypes = allTypes();
     else if (run.dtype != GA_DTYPE_AUTO)
         request.dtypes.push_back(run.dtype);
     return request;

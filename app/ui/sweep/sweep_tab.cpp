@@ -2,14 +2,12 @@
 
 #include "ui/common/dialogs.h"
 #include "ui/session/command_bar.h"
-#include "ui/session/verdict_banner.h"
 #include "ui/sweep/sweep_chart.h"
 #include "ui/sweep/sweep_controls.h"
 
 #include <QAction>
 #include <QClipboard>
 #include <QGuiApplication>
-#include <QStackedWidget>
 
 namespace
 {
@@ -33,17 +31,12 @@ SweepTab::SweepTab(Workbench &bench, CommandBar &commandBar)
       m_start(new QAction(icon(Glyph::Run), "Time the expression at growing sizes", this)),
       m_copy(new QAction(icon(Glyph::Paste), "Copy the command that repeats this sweep", this)),
       m_save(new QAction(icon(Glyph::Save), "Save every point as CSV or JSON", this)),
-      m_pages(new QStackedWidget), m_banner(new VerdictBanner), m_chart(new SweepChart),
-      m_remarks(new Label({}, Label::Faint))
+      m_chart(new SweepChart)
 {
     m_controls = new SweepControls(bench, m_start);
     m_pages->addWidget(makeInvitation());
     m_pages->addWidget(makeResults());
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins(pageMargins);
-    layout->setSpacing(12);
-    layout->addWidget(m_controls);
-    layout->addWidget(m_pages, 1);
+    setLayout(vbox({m_controls, {m_pages, 1}}, 12, pageMargins));
 
     connect(m_start, &QAction::triggered, this, &SweepTab::start);
     connect(m_copy, &QAction::triggered, this,
@@ -61,12 +54,7 @@ SweepTab::SweepTab(Workbench &bench, CommandBar &commandBar)
 
 QWidget *SweepTab::makeInvitation()
 {
-    auto *title = new Label("From what size is the GPU worth it?");
-    title->setFont(theme::font(1.7, true));
-    title->setAlignment(Qt::AlignCenter);
-    auto *suggestions = new QHBoxLayout;
-    suggestions->setSpacing(8);
-    suggestions->addStretch();
+    QBoxLayout *suggestions = hbox({spring()}, 8);
     for (const char *expression :
          {"A * B", "A + B", "A \\ rand(n,1)", "fft2(A)", "fft(rand(n,1))"}) {
         auto *action = new QAction(QString("Sweep %1").arg(expression), this);
@@ -83,40 +71,22 @@ QWidget *SweepTab::makeInvitation()
         suggestions->addWidget(button);
     }
     suggestions->addStretch();
-
-    auto *page = new QWidget;
-    auto *layout = new QVBoxLayout(page);
-    layout->setSpacing(14);
-    layout->addStretch(2);
-    layout->addWidget(title);
-    layout->addWidget(placeholder(
+    return invitation(
+        "From what size is the GPU worth it?",
         "A sweep times the expression at growing sizes, and finds where the curves cross.\n"
         "In it, n is the size, and every other name becomes a random n×n matrix.\n"
-        "Type one above and press Start, or try one of these."));
-    layout->addSpacing(6);
-    layout->addLayout(suggestions);
-    layout->addStretch(3);
-    return page;
+        "Type one above and press Start, or try one of these.",
+        {space(6), suggestions});
 }
 
 QWidget *SweepTab::makeResults()
 {
-    m_remarks->setObjectName("remarks");
-    m_remarks->setWordWrap(true);
-    auto *footer = new QHBoxLayout;
-    footer->setSpacing(6);
-    footer->addWidget(m_remarks, 1);
-    footer->addWidget(buttonFor(m_copy, "Copy command"), 0, Qt::AlignBottom);
-    footer->addWidget(buttonFor(m_save, "Save figures"), 0, Qt::AlignBottom);
+    QBoxLayout *footer = hbox({{m_remarks, 1},
+                               {buttonFor(m_copy, "Copy command"), 0, Qt::AlignBottom},
+                               {buttonFor(m_save, "Save figures"), 0, Qt::AlignBottom}},
+                              6);
 
-    auto *page = new QWidget;
-    auto *layout = new QVBoxLayout(page);
-    layout->setContentsMargins({});
-    layout->setSpacing(10);
-    layout->addWidget(m_banner);
-    layout->addWidget(m_chart, 1);
-    layout->addLayout(footer);
-    return page;
+    return panel(vbox({m_banner, {m_chart, 1}, footer}, 10));
 }
 
 void SweepTab::start()

@@ -1,15 +1,12 @@
 #pragma once
 
+#include "ui/common/parts.h"
+#include "ui/session/verdict_banner.h"
 #include "ui/sweep/sweeper.h"
 
-#include <QWidget>
-
 class CommandBar;
-class Label;
-class QStackedWidget;
 class SweepChart;
 class SweepControls;
-class VerdictBanner;
 
 // Times the command bar's expression at growing sizes.
 class SweepTab : public QWidget
@@ -40,8 +37,8 @@ private:
     Sweeper m_sweeper;
     QAction *m_start, *m_copy, *m_save;
     SweepControls *m_controls;
-    QStackedWidget *m_pages;
-    VerdictBanner *m_banner;
+    QStackedWidget *m_pages = new QStackedWidget;
+    VerdictBanner *m_banner = new VerdictBanner;
     SweepChart *m_chart;
-    Label *m_remarks;
+    Label *m_remarks = Label::make({}, Label::Faint)->named("remarks")->wrap();
 };

@@ -1,6 +1,5 @@
-#include "ui/timing/roofline_chart.h"
-
 #include "ui/common/theme.h"
+#include "ui/timing/charts.h"
 
 namespace
 {
@@ -17,19 +16,18 @@ QPointF place(ga_roof_point point)
 
 } // namespace
 
-RooflineChart::RooflineChart() : Chart("Roofline")
+RooflineChart::RooflineChart() : SidesChart("Roofline")
 {
     setMinimumSize(320, 210);
-    setScale(xAxis, Scale::Logarithmic, Unit::Count);
-    setScale(yAxis, Scale::Logarithmic, Unit::Gflops);
+    setScale(xAxis, Scale::Logarithmic, countTick);
+    setScale(yAxis, Scale::Logarithmic, flopsTick);
     axisRect()->setMinimumMargins({2, 8, 8, 2});
 }
 
 void RooflineChart::present(const Sides &sides, const ga_roofline &roofline)
 {
-    m_sides = sides;
     m_roofline = roofline;
-    refresh();
+    SidesChart::present(sides);
 }
 
 void RooflineChart::populate()
@@ -56,7 +54,7 @@ void RooflineChart::addRoof(const Sides &sides, size_t side)
     const auto &corners = m_roofline.roofs[side];
     if (!exists(corners[1]))
         return;
-    QColor colour = seriesColour(seriesOf(sides, side));
+    const QColor colour = seriesColour(seriesOf(sides, side));
     QCPGraph *roof = addGraph();
     roof->removeFromLegend();
     roof->setPen(QPen(colour, 2));
@@ -70,8 +68,7 @@ void RooflineChart::addRoof(const Sides &sides, size_t side)
                                 Qt::AlignRight | (goesOver ? Qt::AlignBottom : Qt::AlignTop));
     name->setColor(theme::faintText(palette()));
     name->setPadding({0, 6, 0, 6});
-    colour.setAlpha(22);
-    roof->setBrush(colour);
+    roof->setBrush(theme::translucent(colour, 22));
 }
 
 void RooflineChart::addRun(const Sides &sides, size_t side)

@@ -1,7 +1,6 @@
-#include "ui/timing/samples_chart.h"
-
 #include "ui/common/text.h"
 #include "ui/common/theme.h"
+#include "ui/timing/charts.h"
 
 #include <vector>
 
@@ -31,20 +30,14 @@ double jitter(int64_t index)
 
 } // namespace
 
-SamplesChart::SamplesChart() : Chart("Spread of the samples")
+SamplesChart::SamplesChart() : SidesChart("Spread of the samples")
 {
     setMinimumSize(290, 210);
     setAutoAddPlottableToLegend(false);
-    setScale(xAxis, Scale::Linear, Unit::Change);
+    setScale(xAxis, Scale::Linear, changeTick);
     xAxis->ticker()->setTickCount(3);
     setToolTip("A dot per sample. A count such as 3› stands for slower ones beyond the edge.");
     xAxis->setLabel("from each median; box: quartiles");
-}
-
-void SamplesChart::present(const Sides &sides)
-{
-    m_sides = sides;
-    refresh();
 }
 
 void SamplesChart::populate()

@@ -1,7 +1,6 @@
-#include "ui/timing/timing_chart.h"
-
 #include "ui/common/text.h"
 #include "ui/common/theme.h"
+#include "ui/timing/charts.h"
 
 namespace
 {
@@ -117,16 +116,10 @@ void addTotals(QCustomPlot &plot, const Sides &sides, const QPalette &palette)
 
 } // namespace
 
-TimingChart::TimingChart() : Chart("Where the time goes")
+TimingChart::TimingChart() : SidesChart("Where the time goes")
 {
     setMinimumHeight(116);
-    setScale(xAxis, Scale::Linear, Unit::Milliseconds);
-}
-
-void TimingChart::present(const Sides &sides)
-{
-    m_sides = sides;
-    refresh();
+    setScale(xAxis, Scale::Linear, timeTick);
 }
 
 void TimingChart::populate()

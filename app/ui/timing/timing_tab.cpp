@@ -1,32 +1,177 @@
 #include "ui/timing/timing_tab.h"
 
-#include "ui/session/verdict_banner.h"
-#include "ui/timing/roofline_chart.h"
-#include "ui/timing/samples_chart.h"
-#include "ui/timing/share_meters.h"
-#include "ui/timing/timing_chart.h"
-#include "ui/timing/timing_table.h"
+#include "ui/common/parts.h"
+#include "ui/common/sides.h"
+#include "ui/common/text.h"
+#include "ui/timing/charts.h"
+
+#include <vector>
+
+// A row of figures per side: medians over their quartiles, and what ran.
+class TimingTable : public Card
+{
+public:
+    TimingTable();
+
+    void present(const Sides &sides);
+
+private:
+    QGridLayout *m_grid;
+};
+
+namespace
+{
+
+struct Figure {
+    QString heading, value, remark;
+};
+
+Figure timeCell(const QString &heading, const ga_time &time)
+{
+    return {heading, text::ms(time.median),
+            time.samples > 1 ? text::ms(time.q1) + " – " + text::ms(time.q3) : "timed once"};
+}
+
+QString howItRan(const ga_run_record &side)
+{
+    QStringList parts;
+    if (!side.is_gpu)
+        parts << text::count(side.threads, "thread");
+    if (side.tiles > 1)
+        parts << text::count(side.tiles, "tile");
+    if (side.block[0] > 0) {
+        parts << "grid " + text::size(side.grid[0], side.grid[1]) + ", block " +
+                     text::size(side.block[0], side.block[1]);
+    }
+    return text::dotted(parts);
+}
+
+std::vector<Figure> cellsFor(const ga_run_record &side, bool withTransfers, bool withNetwork)
+{
+    std::vector<Figure> cells{{"Medians and quartiles", side.label, side.device_name},
+                              timeCell("Total", side.total)};
+    const auto addTransfer = [&](const QString &heading, const ga_time &time) {
+        if (withTransfers)
+            cells.push_back(time.median > 0 ? timeCell(heading, time) : Figure{heading, "–", {}});
+    };
+    addTransfer("Upload", side.upload);
+    cells.push_back(timeCell("Kernel", side.kernel));
+    addTransfer("Download", side.download);
+    if (withNetwork)
+        cells.push_back(side.network.samples > 0 ? timeCell("Network", side.network)
+                                                 : Figure{"Network", "–", {}});
+    const auto sent = static_cast<qint64>(side.sent_bytes);
+    cells.push_back(
+        {"First pass", text::ms(side.first_ms), sent > 0 ? text::bytes(sent) + " sent" : ""});
+    cells.push_back({"Set-up", text::ms(side.setup_ms), "not in total"});
+    cells.push_back({"Variant", side.variant, howItRan(side)});
+    return cells;
+}
+
+} // namespace
+
+TimingTable::TimingTable() : m_grid(makeGrid(this, 18, usualSpacing, {4, 9, 4, 9}))
+{
+    setObjectName("figures");
+    m_grid->setVerticalSpacing(0);
+}
+
+void TimingTable::present(const Sides &sides)
+{
+    deleteWidgets(m_grid);
+    for (int column = 0; column < m_grid->columnCount(); column++)
+        m_grid->setColumnStretch(column, 0);
+    const bool withTransfers = sides[0].download.median > 0 || sides[1].download.median > 0;
+    const bool withNetwork = sides[0].network.samples + sides[1].network.samples > 0;
+    for (size_t side = 0; side < sides.size(); side++) {
+        const std::vector<Figure> cells = cellsFor(sides[side], withTransfers, withNetwork);
+        const int row = 1 + 2 * static_cast<int>(side);
+        for (size_t i = 0; i < cells.size(); i++) {
+            const int column = static_cast<int>(i);
+            const bool isProse = i == 0 || i + 1 == cells.size();
+            Label *value = Label::make(cells[i].value)->scaled(1, i == 0);
+            Label *remark = Label::make(cells[i].remark, Label::Faint)->scaled(0.92);
+            value->setContentsMargins(0, 5, 0, 0);
+            if (isProse)
+                remark->elide();
+            if (side == 0)
+                m_grid->addWidget(new Label(cells[i].heading, Label::Faint), 0, column);
+            m_grid->addWidget(value, row, column);
+            m_grid->addWidget(remark, row + 1, column);
+            m_grid->setColumnStretch(column, isProse ? 2 : 1);
+        }
+    }
+}
+
+// For each side, its kernel's rate and how much of the device's measured peak that is.
+class ShareMeters : public QWidget
+{
+public:
+    ShareMeters();
+
+    void present(const Sides &sides);
+
+private:
+    QVBoxLayout *m_sides = new QVBoxLayout;
+};
+
+namespace
+{
+
+// In the unit of the peak that bounds it.
+QString rate(ga_run_record side)
+{
+    std::array<char, GA_TEXT_SIZE> buffer{};
+    side.is_compute_bound = side.limit == GA_LIMIT_ARITHMETIC;
+    return ga_format_rate(&side, buffer.data());
+}
+
+QWidget *meterFor(const ga_run_record &side, int series)
+{
+    QBoxLayout *top = hbox({{Label::make(side.label)->bold(), 1}});
+    QBoxLayout *layout = vbox({top}, 4);
+    QWidget *block = panel(layout);
+    const bool hasShare = side.limit != GA_LIMIT_UNKNOWN;
+    if (hasShare) {
+        top->addWidget(new Label(rate(side)));
+        layout->addWidget(new Meter(side.share, series));
+    }
+    const auto say = [layout](const QString &sentence, Label::Ink ink) {
+        layout->addWidget(Label::make(sentence, ink)->wrap());
+    };
+    say(side.share_sentence, hasShare ? Label::Normal : Label::Faint);
+    if (side.share_remark[0])
+        say(side.share_remark, Label::Faint);
+    return block;
+}
+
+} // namespace
+
+ShareMeters::ShareMeters()
+{
+    setObjectName("shares");
+    setMinimumWidth(220);
+    Label *title = Label::make("Share of the device's peak")->bold(1.05);
+    title->setFixedHeight(28); // level with the charts' titles
+    m_sides->setSpacing(16);
+    setLayout(vbox({title, m_sides, spring(1)}, 8));
+}
+
+void ShareMeters::present(const Sides &sides)
+{
+    deleteWidgets(m_sides);
+    for (size_t i = 0; i < sides.size(); i++)
+        m_sides->addWidget(meterFor(sides[i], seriesOf(sides, i)));
+}
 
 TimingTab::TimingTab(Workbench &bench)
-    : m_placeholder(placeholder({})), m_banner(new VerdictBanner), m_phases(new TimingChart),
-      m_samples(new SamplesChart), m_shares(new ShareMeters), m_roofline(new RooflineChart),
-      m_table(new TimingTable)
+    : m_placeholder(placeholder({})), m_phases(new TimingChart), m_samples(new SamplesChart),
+      m_shares(new ShareMeters), m_roofline(new RooflineChart), m_table(new TimingTable)
 {
     setObjectName("timing");
-    auto *analysis = new QHBoxLayout;
-    analysis->setSpacing(24);
-    analysis->addWidget(m_samples, 36);
-    analysis->addWidget(m_shares, 26);
-    analysis->addWidget(m_roofline, 38);
+    QBoxLayout *analysis = hbox({{m_samples, 36}, {m_shares, 26}, {m_roofline, 38}}, 24);
 
-    auto *page = new QWidget;
-    auto *layout = new QVBoxLayout(page);
-    layout->setContentsMargins(pageMargins);
-    layout->setSpacing(10);
-    layout->addWidget(m_banner);
-    layout->addWidget(m_phases, 1);
-    layout->addLayout(analysis, 2);
-    layout->addWidget(m_table);
+    QWidget *page = panel(vbox({m_banner, {m_phases, 1}, {analysis, 2}, m_table}, 10, pageMargins));
     addWidget(m_placeholder);
     addWidget(scrolling(page));
     m_banner->followProgress(bench.engine());
@@ -55,8 +200,7 @@ void TimingTab::showRun(const Run *run)
         m_banner->present(Badge::of(comparison.verdict), comparison.headline,
                           "No speed-up is shown for a wrong result.", &comparison);
     } else {
-        m_banner->present({Glyph::Clock, theme::Tone::Neutral}, comparison.worth,
-                          comparison.worth_detail);
+        m_banner->present(Badge::waiting, comparison.worth, comparison.worth_detail);
     }
     m_phases->present(run->sides);
     m_samples->present(run->sides);

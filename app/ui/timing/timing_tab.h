@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/session/verdict_banner.h"
 #include "ui/session/workbench.h"
 
 #include <QStackedWidget>
@@ -10,7 +11,6 @@ class SamplesChart;
 class ShareMeters;
 class TimingChart;
 class TimingTable;
-class VerdictBanner;
 
 // Whether the selected run's GPU was worth it, where the time went, and how near the peaks it came.
 class TimingTab : public QStackedWidget
@@ -22,7 +22,7 @@ public:
 
 private:
     Label *m_placeholder;
-    VerdictBanner *m_banner;
+    VerdictBanner *m_banner = new VerdictBanner;
     TimingChart *m_phases;
     SamplesChart *m_samples;
     ShareMeters *m_shares;
