@@ -260,6 +260,22 @@ private slots:
         QCOMPARE(ui->matrix("ans").at({}).re, 5);
     }
 
+    void drawsEveryIconInTheColourAskedFor()
+    {
+        const QFileInfoList drawings = QDir(":/icons").entryInfoList();
+        QVERIFY(!drawings.isEmpty());
+        for (const QFileInfo &drawing : drawings) {
+            QImage picture(64, 64, QImage::Format_RGB32);
+            picture.fill(Qt::white);
+            QPainter painter(&picture);
+            paintGlyph(painter, {qPrintable(drawing.baseName())}, picture.rect(), Qt::red);
+            const auto *pixels = reinterpret_cast<const QRgb *>(picture.constBits());
+            const auto *end = pixels + picture.sizeInBytes() / sizeof(QRgb);
+            QVERIFY(std::count(pixels, end, qRgb(255, 0, 0)) > 0);
+            QVERIFY(std::all_of(pixels, end, [](QRgb pixel) { return qRed(pixel) == 255; }));
+        }
+    }
+
     void outlivesAKilledWorker()
     {
         QVERIFY(openSmallMatrix());
