@@ -1,6 +1,6 @@
 #include "ui/compare/cell_inspector.h"
 
-#include "ui/common/marked_label.h"
+#include "ui/common/marked_text.h"
 #include "ui/common/text.h"
 
 #include <cmath>
@@ -33,26 +33,15 @@ QString allowedText(double allowed)
 } // namespace
 
 CellInspector::CellInspector()
-    : m_grid(new QGridLayout(this)), m_place(new Label), m_allowed(new Label({}, Label::Faint)),
+    : m_grid(makeGrid(this, 12, 3, {0, 8, 0, 8})),
       m_bitsHeading(new MarkedLabel("Fields", true)), m_sides{addRow("First", 1),
                                                               addRow("Second", 2)},
       m_reference(addRow("Reference", 3))
 {
-    m_place->setObjectName("Cell");
-    m_place->setFont(theme::font(1, true));
-    m_allowed->setObjectName("Allowed");
-    m_allowed->elide();
     m_reference.name->setText("Reference");
     m_reference.value->setObjectName("Reference");
-    auto *heading = new QHBoxLayout;
-    heading->setSpacing(10);
-    heading->addWidget(m_place);
-    heading->addWidget(m_allowed, 1);
-    m_grid->addLayout(heading, 0, NameColumn, 1, BitsColumn);
+    m_grid->addLayout(hbox({m_place, {m_allowed, 1}}, 10), 0, NameColumn, 1, BitsColumn);
     m_grid->addWidget(m_bitsHeading, 0, BitsColumn);
-    m_grid->setContentsMargins(0, 8, 0, 8);
-    m_grid->setVerticalSpacing(3);
-    m_grid->setHorizontalSpacing(12);
     m_grid->setColumnStretch(BitsColumn, 1);
 }
 
@@ -92,7 +81,7 @@ void CellInspector::prepare(const Run &run)
             label->setFixedHeight(digits.height() * (ga_dtype_is_complex(dtype) ? 2 : 1));
     }
     for (size_t side = 0; side < m_sides.size(); side++)
-        m_sides[side].name->setText(run.sides[side].label);
+        m_sides[side].name->setText(run.side(side).label);
     m_bitsHeading->setFont(bitsFont);
     m_bitsHeading->present(plain(bitsHeading(dtype).leftJustified(bitColumns)));
 }
@@ -116,7 +105,7 @@ void CellInspector::present(const Run &run, const RunCells &cells, Cell cell)
         const double used =
             cells.picture(side == 0 ? GA_FIRST_ERROR : GA_SECOND_ERROR, share).at(cell);
         const bool isBeyond =
-            isChecked && run.comparison.verdicts[side] != GA_ROUNDING && !(used <= 1);
+            isChecked && run.comparison->verdicts[side] != GA_ROUNDING && !(used <= 1);
         row.error->setInk(isBeyond ? Label::Error : Label::Normal);
         row.error->setFont(theme::font(1, isBeyond));
         isExceeded |= isBeyond;

@@ -1,55 +1,49 @@
 #include "ui/persistence/restore_offer.h"
 
-#include "ui/common/parts.h"
 #include "ui/common/text.h"
 
 #include <QLocale>
 #include <QMenu>
 
-#include <algorithm>
-
 namespace
 {
 
-QString describe(const RecoveryFolder::Leftover &leftover)
+struct Leftover {
+    QString id, description;
+    bool isOffered;
+};
+
+QList<Leftover> leftovers()
 {
-    const bool isToday = leftover.time.date() == QDate::currentDate();
-    return text::dotted(
-        {leftover.summary,
-         QLocale::c().toString(leftover.time, isToday ? "'today at' HH:mm" : "d MMMM 'at' HH:mm")});
+    QList<Leftover> all;
+    const auto add = [](void *list, const ga_leftover *found) {
+        const QDateTime time = QDateTime::fromMSecsSinceEpoch(found->time);
+        const bool isToday = time.date() == QDate::currentDate();
+        const QString when =
+            QLocale::c().toString(time, isToday ? "'today at' HH:mm" : "d MMMM 'at' HH:mm");
+        static_cast<QList<Leftover> *>(list)->append(
+            Leftover{found->id, text::dotted({found->summary, when}), found->is_offered});
+    };
+    ga_leftovers_visit(add, &all);
+    return all;
 }
 
 } // namespace
 
 RestoreOffer::RestoreOffer(QWidget *window)
-    : QWidget(window), m_detail(new Label({}, Label::Faint)),
-      m_restore(new QPushButton("Res&tore")), m_menu(new QMenu("Restore &unsaved work", window))
+    : QWidget(window), m_menu(new QMenu("Restore &unsaved work", window))
 {
     setObjectName("offer");
-    auto *headline = new Label("gpuarith ended before this work was saved.");
-    headline->setFont(theme::font(1.1, true));
-    m_detail->setObjectName("leftover");
-    m_detail->elide();
-    m_restore->setAccessibleName("Restore");
+    Label *headline = Label::make("gpuarith ended before this work was saved.")->bold(1.1);
     m_restore->setProperty("primary", true);
-    auto *later = new QPushButton("Not no&w");
-    later->setAccessibleName("Not now");
+    auto *later = textButton("Not no&w");
 
-    auto *lines = new QVBoxLayout;
-    lines->setSpacing(2);
-    lines->addWidget(headline);
-    lines->addWidget(m_detail);
+    QBoxLayout *lines = vbox({headline, m_detail}, 2);
     auto *card = new Card(24);
     card->setBadge({Glyph::Clock, theme::Tone::Doubtful});
-    auto *inside = new QHBoxLayout(card);
-    inside->setContentsMargins(0, 10, 0, 10);
-    inside->setSpacing(6);
-    inside->addLayout(lines, 1);
-    inside->addWidget(m_restore);
-    inside->addWidget(later);
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins(pageMargins.left(), pageMargins.top(), pageMargins.right(), 0);
-    layout->addWidget(card);
+    card->setLayout(hbox({{lines, 1}, m_restore, later}, 6, {0, 10, 0, 10}));
+    setLayout(vbox({card}, usualSpacing,
+                   {pageMargins.left(), pageMargins.top(), pageMargins.right(), 0}));
     hide();
     m_menu->setObjectName("leftovers");
     m_menu->menuAction()->setEnabled(false);
@@ -61,21 +55,19 @@ RestoreOffer::RestoreOffer(QWidget *window)
 
 void RestoreOffer::look()
 {
-    const auto leftovers = RecoveryFolder::leftovers();
     m_menu->menuAction()->setEnabled(true);
-    const auto latest = std::find_if(leftovers.begin(), leftovers.end(),
-                                     [](const auto &leftover) { return !leftover.isDeclined; });
-    setVisible(latest != leftovers.end());
-    if (latest == leftovers.end())
-        return;
-    m_offered = latest->id;
-    m_detail->setText(describe(*latest));
+    for (const Leftover &leftover : leftovers()) {
+        if (!leftover.isOffered)
+            continue;
+        m_offered = leftover.id;
+        m_detail->setText(leftover.description);
+        show();
+    }
 }
 
 void RestoreOffer::decline()
 {
-    if (const RecoveryFolder::Held folder = RecoveryFolder::claim(m_offered))
-        folder->decline();
+    ga_leftover_decline(qUtf8Printable(m_offered));
     hide();
     emit declined();
 }
@@ -83,8 +75,8 @@ void RestoreOffer::decline()
 void RestoreOffer::fillMenu()
 {
     m_menu->clear();
-    for (const RecoveryFolder::Leftover &leftover : RecoveryFolder::leftovers())
-        m_menu->addAction(describe(leftover).replace('&', "&&"), this,
+    for (Leftover &leftover : leftovers())
+        m_menu->addAction(leftover.description.replace('&', "&&"), this,
                           [this, id = leftover.id] { emit chosen(id); });
     if (m_menu->isEmpty())
         m_menu->addAction("None was left behind")->setEnabled(false);
