@@ -111,8 +111,7 @@ const void *map_kernel(ga_program_launch *launch, Make make)
     bool is_flat = form.width == Flat::width && form.out.access == GA_ACCESS_FLAT;
     for (int i = 0; i < form.input_count; i++)
         is_flat &= form.in[i].access == GA_ACCESS_FLAT;
-    if (form.walk != GA_WALK_CELLS || form.is_large ||
-        (!is_flat && cells >= GA_FEW_CELLS_TO_COMPILE))
+    if (form.is_down || form.is_large || (!is_flat && cells >= GA_FEW_CELLS_TO_COMPILE))
         return nullptr;
     launch->blocks = ga_ceil_div(cells, GA_MAP_THREADS * pack_width<T>);
     return is_flat ? address_of(map_cells<Flat>) : address_of(map_cells<Strided>);

@@ -254,7 +254,8 @@ struct Alu {
 
 // Where cell `n` of a rows×cols tile lies in shared memory. The gaps let a warp go down the columns
 // of a tile that is transposed, as well as along its rows, without two threads meeting in a bank.
-__host__ __device__ constexpr int padded_place(int n, int rows, int cols, bool is_transposed = true)
+__host__ __device__ constexpr unsigned padded_place(unsigned n, int rows, int cols,
+                                                    bool is_transposed = true)
 {
     return is_transposed ? n + n / (cols < 32 ? 32 : cols) * (rows < 32 ? 32 / rows : 1) : n;
 }

@@ -33,12 +33,13 @@ __global__ __launch_bounds__(threads) void transpose_tiled(T *__restrict__ out,
     const unsigned tiles_down = (rows + tile_rows - 1) / tile_rows;
     const Index row = Index(blockIdx.x % tiles_down) * tile_rows;
     const Index col = Index(blockIdx.x / tiles_down) * tile_cols;
-    const int height = rows - row < tile_rows ? rows - row : tile_rows;
-    const int width = cols - col < tile_cols ? cols - col : tile_cols;
+    const unsigned height = rows - row < tile_rows ? rows - row : tile_rows;
+    const unsigned width = cols - col < tile_cols ? cols - col : tile_cols;
     T cells[tile_cells / threads] = {};
 #pragma unroll
     for (int i = 0; i < tile_cells / threads; i++) {
-        const int n = i * threads + threadIdx.x, y = n / tile_cols, x = n % tile_cols;
+        const unsigned n = i * threads + threadIdx.x % threads, y = n / tile_cols,
+                       x = n % tile_cols;
         if (y < height && x < width)
             cells[i] = in[(row + y) * in_stride + col + x];
     }
@@ -48,7 +49,8 @@ __global__ __launch_bounds__(threads) void transpose_tiled(T *__restrict__ out,
     __syncthreads();
 #pragma unroll
     for (int i = 0; i < tile_cells / threads; i++) {
-        const int n = i * threads + threadIdx.x, x = n / tile_rows, y = n % tile_rows;
+        const unsigned n = i * threads + threadIdx.x % threads, x = n / tile_rows,
+                       y = n % tile_rows;
         const T cell = tile[padded_place(y * tile_cols + x, tile_rows, tile_cols)];
         if (y < height && x < width)
             out[(col + x) * rows + row + y] = conjugates ? conjugate(cell) : cell;

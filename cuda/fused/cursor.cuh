@@ -155,25 +155,37 @@ __device__ void walk_naive(const MapArguments<Body::slots> &arguments)
     });
 }
 
-// All cells as one run, so that no shape leaves a thread idle or a pack unaligned.
-template <class Body>
+// All cells as one run, so that no shape leaves a thread idle or a pack unaligned. The run has
+// `parts` blocks. With `is_down`, those above one another are launched together, so that what they
+// share is still in the cache.
+template <class Body, bool is_down = false>
 __device__ void walk_cells(const MapArguments<Body::slots> &arguments)
 {
     using I = typename Body::I;
     constexpr int width = Body::width;
     const ga_map_header &header = arguments.header;
     const I count = I(header.rows * header.cols), packs = count / width;
+    unsigned block = blockIdx.x;
+    if constexpr (is_down) {
+        const unsigned rows = unsigned(header.rows), row = block % rows;
+        const auto first_of = [&](unsigned r) {
+            return header.parts / rows * r + header.parts % rows * r / rows;
+        };
+        block = first_of(row) + block / rows;
+        if (block >= first_of(row + 1))
+            return;
+    }
     Cursor<I, Body::packs, width, Body::wraps> cursor;
     cursor.cols = I(header.cols);
 #pragma unroll
     for (int p = 0; p < Body::packs; p++) {
-        const I pack = (I(blockIdx.x) * Body::packs + p) * GA_MAP_THREADS + threadIdx.x;
+        const I pack = (I(block) * Body::packs + p) * GA_MAP_THREADS + threadIdx.x;
         cursor.place_flat(p, header, (pack < packs ? pack : packs - 1) * width, pack < packs);
     }
     if (cursor.is_valid[0])
         compute_and_store<Body>(arguments, cursor);
     if constexpr (Body::wraps) {
-        if (blockIdx.x > 0 || I(threadIdx.x) >= count % width)
+        if (block > 0 || I(threadIdx.x) >= count % width)
             return;
         Cursor<I, 1, 1> rest;
         rest.cols = cursor.cols;

@@ -122,14 +122,19 @@ struct Product {
         return {ldexp(z.re, shift), ldexp(z.im, shift)};
     }
 
+    // Rare, and kept out of line so that the loops stay short.
+    static __device__ __noinline__ Value near_one(Value value, double size)
+    {
+        return {narrow(shifted(widen(value.number), -ilogb(size))), value.exponent + ilogb(size)};
+    }
+
     // The product of two such numbers cannot leave the range of float64.
     static __device__ Value rescaled(Value value)
     {
         const Wide z = widen(value.number);
-        const double size = fmax(fabs(z.re), fabs(z.im));
-        if ((size > 0x1p-400 && size < 0x1p400) || size == 0 || !isfinite(size))
-            return value;
-        return {narrow(shifted(z, -ilogb(size))), value.exponent + ilogb(size)};
+        const double size = is_complex<T> ? fmax(fabs(z.re), fabs(z.im)) : fabs(z.re);
+        const bool is_far = (size <= 0x1p-400 && size != 0) || (size >= 0x1p400 && isfinite(size));
+        return is_far ? near_one(value, size) : value;
     }
 
     static __device__ Value start() { return {narrow({1, 0}), 0}; }
@@ -141,7 +146,8 @@ struct Product {
 
     static __device__ Value take(Value total, T cell)
     {
-        return merge(total, rescaled({narrow(widen(cell)), 0}));
+        const Value factor = {narrow(widen(cell)), 0};
+        return merge(total, sizeof(PartOf<T>) == 4 ? factor : rescaled(factor));
     }
 
     static __device__ Number result(Value total, const ga_map_header &)

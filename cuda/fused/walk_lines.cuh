@@ -74,11 +74,11 @@ struct LineCursor : Cursor<I, line_count * packs, width> {
         return results;
     }
 
-    // A result with one cell for each line has the access GA_ACCESS_ROWS.
+    // A result with one cell for each line has one of these two kinds of access.
     template <ga_access access, class T, int count>
     __device__ void store(const ga_map_slot &slot, const Values<T, count> &values) const
     {
-        if constexpr (access != GA_ACCESS_ROWS) {
+        if constexpr (access != GA_ACCESS_ROWS && access != GA_ACCESS_ONCE) {
             Cursor<I, lines * packs, width>::template store<access>(slot, values);
         } else {
 #pragma unroll

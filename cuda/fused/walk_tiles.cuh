@@ -8,10 +8,22 @@
 namespace ga
 {
 
-template <class I, int rows, int cols>
+// A tile at the far edge moves inwards, and computes some of its neighbour's cells again, so that
+// no cell needs a check. Only a matrix that is thinner than a tile has cells left out.
+template <class I, int rows, int cols, bool is_low, bool is_narrow>
 struct TileCursor : Cursor<I, rows * cols / GA_MAP_THREADS, 1> {
     I top, left;
     I all_rows, all_cols;
+
+    // `more` is how far a source reaches beyond the result.
+    __device__ I row_of(int row, int more = 0) const
+    {
+        return is_low ? min(I(row), all_rows + more - 1) : top + row;
+    }
+    __device__ I col_of(int col, int more = 0) const
+    {
+        return is_narrow ? min(I(col), all_cols + more - 1) : left + col;
+    }
 };
 
 // A tile of a source, with `more_rows` and `more_cols` for the shifts.
@@ -24,8 +36,9 @@ struct Stage {
     // Neighbouring threads take cells that are neighbours in memory.
     static __device__ int2 spot(int load)
     {
-        const int n = load * GA_MAP_THREADS + threadIdx.x;
-        return is_transposed ? int2{n % height, n / height} : int2{n / width, n % width};
+        const unsigned n = has(load) ? load * GA_MAP_THREADS + threadIdx.x % GA_MAP_THREADS : 0;
+        return is_transposed ? int2{int(n % height), int(n / height)}
+                             : int2{int(n / width), int(n % width)};
     }
 
     static __device__ bool has(int load)
@@ -34,15 +47,15 @@ struct Stage {
                load * GA_MAP_THREADS + int(threadIdx.x) < height * width;
     }
 
-    template <class I>
-    static __device__ Values<T, loads> fetch(const ga_map_slot &slot,
-                                             const TileCursor<I, rows, cols> &tile)
+    template <class Tile>
+    static __device__ Values<T, loads> fetch(const ga_map_slot &slot, const Tile &tile)
     {
+        using I = decltype(tile.top);
         Values<T, loads> values;
 #pragma unroll
         for (int i = 0; i < loads; i++) {
-            const I row = min(tile.top + spot(i).x, tile.all_rows + more_rows - 1);
-            const I col = min(tile.left + spot(i).y, tile.all_cols + more_cols - 1);
+            const I row = tile.row_of(spot(i).x, more_rows);
+            const I col = tile.col_of(spot(i).y, more_cols);
             const I at = is_transposed ? row + col * I(slot.col_stride)
                                        : min(row * I(slot.row_stride) + col, I(slot.last));
             values.cells[i] = static_cast<const T *>(slot.data)[at];
@@ -70,7 +83,7 @@ struct Stage {
 
         __device__ T of(int i, int) const
         {
-            const int n = i * GA_MAP_THREADS + threadIdx.x;
+            const unsigned n = i * GA_MAP_THREADS + threadIdx.x % GA_MAP_THREADS;
             return stage.at(n / cols + down, n % cols + across);
         }
     };
@@ -82,11 +95,11 @@ struct Stage {
 
 // With `is_mirrored`, tile (i, j) runs next to tile (j, i): a matrix that is read both ways is then
 // found in the cache the second time.
-template <class Body, int rows, int cols, bool is_mirrored>
+template <class Body, int rows, int cols, bool is_low, bool is_narrow, bool is_mirrored>
 __device__ void walk_tiles(const MapArguments<Body::slots> &arguments)
 {
     using I = typename Body::I;
-    TileCursor<I, rows, cols> tile;
+    TileCursor<I, rows, cols, is_low, is_narrow> tile;
     tile.all_rows = I(arguments.header.rows);
     tile.all_cols = tile.cols = I(arguments.header.cols);
     if constexpr (is_mirrored) {
@@ -101,12 +114,14 @@ __device__ void walk_tiles(const MapArguments<Body::slots> &arguments)
         tile.top = I(blockIdx.x / across) * rows;
         tile.left = I(blockIdx.x % across) * cols;
     }
+    tile.top = min(tile.top, tile.all_rows - rows);
+    tile.left = min(tile.left, tile.all_cols - cols);
 #pragma unroll
     for (int i = 0; i < tile.cells; i++) {
-        const int n = i * GA_MAP_THREADS + threadIdx.x;
-        const I row = tile.top + n / cols, col = tile.left + n % cols;
-        tile.place(i, min(row, tile.all_rows - 1), min(col, tile.all_cols - 1),
-                   row < tile.all_rows && col < tile.all_cols);
+        const unsigned n = i * GA_MAP_THREADS + threadIdx.x % GA_MAP_THREADS;
+        const int row = n / cols, col = n % cols;
+        tile.place(i, tile.row_of(row), tile.col_of(col),
+                   (!is_low || row < tile.all_rows) && (!is_narrow || col < tile.all_cols));
     }
     compute_and_store<Body>(arguments, tile);
 }

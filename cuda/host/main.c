@@ -11,6 +11,8 @@ static ga_family_code code_for(const ga_task *task)
     case GA_STEP_LINES:
     case GA_STEP_REDUCE:
         return (ga_family_code){ga_cuda_program_prepare, ga_cuda_program};
+    case GA_STEP_JOIN:
+        return (ga_family_code){NULL, ga_cuda_join};
     case GA_STEP_TRANSPOSE:
         return (ga_family_code){NULL, ga_cuda_transpose};
     case GA_STEP_PRODUCT:
@@ -112,7 +114,12 @@ int main(int argument_count, char **arguments)
                     GA_VARIANT_BIT(GA_REGISTER) | GA_VARIANT_BIT(GA_CUBLAS) |
                     GA_VARIANT_BIT(GA_TF32) | GA_VARIANT_BIT(GA_SPLIT) | GA_VARIANT_BIT(GA_CUFFT) |
                     GA_VARIANT_BIT(GA_CUSOLVER),
-        .fusion = {true, true, true, GA_LONGEST_ROW_BYTES, GA_LONGEST_COLUMN_BYTES},
+        .fusion = {.into_reductions = true,
+                   .transposes = true,
+                   .recomputes = true,
+                   .joins = true,
+                   .longest_row_bytes = GA_LONGEST_ROW_BYTES,
+                   .longest_column_bytes = GA_LONGEST_COLUMN_BYTES},
         .open = ga_cuda_open,
         .list = ga_cuda_list,
         .free_memory = free_memory,

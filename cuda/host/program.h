@@ -34,12 +34,14 @@ typedef struct ga_stage_form {
 /* All that decides a kernel's source. It is compared byte by byte. */
 typedef struct ga_kernel_form {
     int32_t walk, threads;
-    int32_t is_large;              /* its indices need 64 bits */
-    int32_t has_slow_float64;      /* so float32 cells are computed without it */
-    int32_t width, packs, wraps;   /* of its cursor */
-    int32_t lanes, lines, is_down; /* GA_WALK_LINES */
-    int32_t tile_rows, tile_cols, is_mirrored, stage_count; /* GA_WALK_TILES */
-    int32_t reduction, is_mean;                             /* GA_WALK_REDUCE_... */
+    int32_t is_large;            /* its indices need 64 bits */
+    int32_t has_slow_float64;    /* so float32 cells are computed without it */
+    int32_t width, packs, wraps; /* of its cursor */
+    int32_t
+        is_down; /* neighbouring lines are columns, or neighbouring blocks take different rows */
+    int32_t lanes, lines;                                                      /* GA_WALK_LINES */
+    int32_t tile_rows, tile_cols, is_low, is_narrow, is_mirrored, stage_count; /* GA_WALK_TILES */
+    int32_t reduction, is_mean; /* GA_WALK_REDUCE_... */
     int32_t count, input_count, constant_count;
     ga_stage_form stages[GA_MAX_STAGES];
     ga_operand_form out, in[GA_MAX_OPERANDS];

@@ -11,6 +11,7 @@ enum {
     PACK_BYTES = 16,
     THREAD_BYTES = 64,
     MANY_CELLS = 1 << 20, /* enough to fill a device with several lines for each thread */
+    LONG_ROW_BYTES = 2 << 20,
     FARTHEST_SHIFT = 8,
     SHARED_BYTES = 40 << 10
 };
@@ -101,13 +102,33 @@ static int32_t packs_for(const planner *p, int64_t bytes)
     return (int32_t)power_of_two_for(bytes / each, 16);
 }
 
+/* Whether a row is read for several rows of the result, and is too long to stay in the cache while
+ * the rest of such a row goes by. */
+static bool rereads_long_rows(const planner *p)
+{
+    bool rereads = false;
+    for (int i = 0; i < p->form->input_count; i++) {
+        const ga_tensor *t = &p->tensors[i];
+        rereads |= t->row_stride == 0 && t->col_stride != 0;
+        for (int other = 0; other < i; other++)
+            rereads |=
+                t->buffer == p->tensors[other].buffer && t->offset != p->tensors[other].offset;
+    }
+    return rereads && p->rows > 1 && p->rows < 1 << 15 &&
+           p->cols * p->size >= KNOB("K_LONG", LONG_ROW_BYTES);
+}
+
 static void plan_cells(planner *p)
 {
     choose_access(p, PACK_BYTES / p->size, true);
     p->form->walk = GA_WALK_CELLS;
-    p->form->packs = packs_for(p, KNOB("K_MAP", THREAD_BYTES / 2));
-    p->launch->blocks =
+    p->form->packs =
+        packs_for(p, KNOB("K_MAP", p->rows * p->cols < MANY_CELLS ? PACK_BYTES : THREAD_BYTES / 2));
+    p->form->is_down = rereads_long_rows(p);
+    const int64_t blocks =
         ga_ceil_div(p->rows * p->cols / p->form->width, (int64_t)THREADS * p->form->packs);
+    p->launch->arguments.header.parts = (int)blocks;
+    p->launch->blocks = p->form->is_down ? ga_ceil_div(blocks, p->rows) * p->rows : blocks;
 }
 
 /* ---- Tiles ----------------------------------------------------------------------------------- */
@@ -215,6 +236,8 @@ static bool plan_tiles(planner *p)
         p->size * count_full_inputs(p) <= KNOB("K_SIDE", 16) || !has_transposed ? 64 : 32;
     if (!has_transposed && p->size > 4)
         side = KNOB("K_DSIDE", 64);
+    if (p->rows * p->cols < KNOB("K_FEW", 2) * MANY_CELLS)
+        side = 32;
     while (side >= 16 && !shape_tile(p, side * side, has_transposed ? side : KNOB("K_TW", 128)))
         side /= 2;
     if (form->stage_count == 0 || side < 16) {
@@ -222,6 +245,8 @@ static bool plan_tiles(planner *p)
         return false;
     }
     form->walk = GA_WALK_TILES;
+    form->is_low = p->rows < form->tile_rows;
+    form->is_narrow = p->cols < form->tile_cols;
     form->is_mirrored &= p->rows == p->cols && form->tile_rows == form->tile_cols;
     p->launch->blocks =
         ga_ceil_div(p->rows, form->tile_rows) * ga_ceil_div(p->cols, form->tile_cols);
@@ -271,7 +296,8 @@ static void plan_lines(planner *p, bool is_down)
 static int parts_for(const planner *p, int64_t groups, int64_t loads_per_thread)
 {
     const int64_t wave = (int64_t)p->card.multiprocessors * GA_BLOCKS_PER_SM;
-    return (int)ga_max(1, ga_min(wave / groups, loads_per_thread / p->form->packs));
+    const int64_t rounds = loads_per_thread / p->form->packs;
+    return rounds <= KNOB("K_ROUNDS", 4) ? 1 : (int)ga_max(1, ga_min(wave / groups, rounds));
 }
 
 static void plan_rows(planner *p, bool is_whole)
@@ -284,6 +310,10 @@ static void plan_rows(planner *p, bool is_whole)
     const int64_t packs = p->rows * p->cols / lines / p->form->width;
     header->span = is_whole ? THREADS : (int)power_of_two_for(packs / p->form->packs, THREADS);
     header->parts = header->span == THREADS ? parts_for(p, lines, packs / THREADS) : 1;
+    if (KNOB("K_CHUNK", 0) && header->span == THREADS && lines <= 2048)
+        header->parts =
+            (int)ga_max(header->parts, ga_min(packs / THREADS / p->form->packs / KNOB("K_CHUNK", 0),
+                                              16384 / lines));
     p->launch->blocks = ga_ceil_div(lines, THREADS / header->span) * header->parts;
 }
 
@@ -329,7 +359,7 @@ static void plan_reduction(planner *p, const ga_step *step)
         turn(p);
     if (!is_whole && has_many &&
         (is_down ? p->rows <= KNOB("K_SHORTCOL", 64)
-                 : p->cols * p->size <= KNOB("K_SHORTROW", 8192)))
+                 : p->cols * p->size <= KNOB("K_SHORTROW", 32768)))
         reduce_as_lines(p, step, is_down);
     else if (is_down)
         plan_columns(p);
@@ -405,7 +435,7 @@ void ga_plan_launch(const ga_step *step, bool is_naive, ga_card card, ga_program
     launch->arguments.slots[0].data = step->out.data;
     if (step->kind == GA_STEP_REDUCE) {
         form->reduction = (int32_t)step->reduction;
-        form->is_mean = step->divisor > 1;
+        form->is_mean = step->divisor != 1;
         *header = (ga_map_header){
             .divisor = step->divisor, .out_rows = step->out.rows, .out_cols = step->out.cols};
     }

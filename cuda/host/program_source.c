@@ -1,6 +1,7 @@
 /* Writes the CUDA source of a kernel's form: a Body for its program, and its walk. */
 #include "host/program.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define WRITE(...)                                                                                 \
@@ -149,10 +150,11 @@ static void write_walk(writer *w)
         WRITE("walk_naive<Body>");
         break;
     case GA_WALK_CELLS:
-        WRITE("walk_cells<Body>");
+        WRITE("walk_cells<Body, %d>", form->is_down);
         break;
     case GA_WALK_TILES:
-        WRITE("walk_tiles<Body, %d, %d, %d>", form->tile_rows, form->tile_cols, form->is_mirrored);
+        WRITE("walk_tiles<Body, %d, %d, %d, %d, %d>", form->tile_rows, form->tile_cols,
+              form->is_low, form->is_narrow, form->is_mirrored);
         break;
     case GA_WALK_LINES:
         WRITE("walk_lines<Body, %d, %d, %d, %d>", form->threads, form->lanes, form->lines,
@@ -199,7 +201,11 @@ void ga_kernel_source(const ga_kernel_form *form, char source[GA_SOURCE_SIZE])
           "};\n"
           "extern \"C\" __global__ __launch_bounds__(%d%s)\n"
           "void entry(const MapArguments<Body::slots> arguments) {\n  ",
-          form->threads, is_one_wave ? ", GA_BLOCKS_PER_SM" : "");
+          form->threads,
+          is_one_wave                   ? ", GA_BLOCKS_PER_SM"
+          : form->walk == GA_WALK_TILES ? (getenv("K_TB") ? getenv("K_TB") : "")
+          : form->walk == GA_WALK_LINES && form->threads == 256 && getenv("K_LB") ? getenv("K_LB")
+                                                                                  : "");
     write_walk(w);
     WRITE("(arguments);\n}\n");
 }

@@ -11,7 +11,16 @@ from gpuarith_api import Library
 from measuring import Setting
 
 # Each is a module with a `report` function. The last two need no GPU.
-SECTIONS = ["kernels", "products", "transfers", "footprint", "judging", "peaks", "kernel_lab"]
+SECTIONS = [
+    "race",
+    "kernels",
+    "products",
+    "transfers",
+    "footprint",
+    "judging",
+    "peaks",
+    "kernel_lab",
+]
 SECTIONS += ["processor", "text_files"]
 
 
@@ -21,12 +30,25 @@ def main() -> None:
     parser.add_argument("--bin", type=Path, default=Path(__file__).parents[2] / "build" / "bin")
     parser.add_argument("--size", type=int, default=8192, help="rows and columns")
     parser.add_argument("--dtypes", default="float32,float64")
+    parser.add_argument("--seed", type=int, default=1, help="of a race's shapes")
+    parser.add_argument("--shapes", type=int, default=3, help="for each entry of a race and type")
+    parser.add_argument("--eager", action="store_true", help="race without torch.compile")
+    parser.add_argument("--all-rows", action="store_true", help="print every row of a race")
     arguments = parser.parse_args()
     for section in arguments.sections:
         if section not in SECTIONS:
             parser.error(f"there is no section named {section}")
     library = Library(arguments.bin)
-    setting = Setting(arguments.bin, library, arguments.size, arguments.dtypes.split(","))
+    setting = Setting(
+        arguments.bin,
+        library,
+        arguments.size,
+        arguments.dtypes.split(","),
+        arguments.seed,
+        arguments.shapes,
+        arguments.eager,
+        arguments.all_rows,
+    )
     for section in arguments.sections or SECTIONS:
         importlib.import_module(section).report(setting)
 

@@ -19,7 +19,7 @@ READ_THROUGH = cp.RawKernel(
 )
 
 
-def device_ms(work: Callable[[], object]) -> float:
+def device_ms(work: Callable[[], object], most: int = 50) -> float:
     """CuPy and PyTorch both work on the default stream, where these events are recorded."""
     start, stop = cp.cuda.Event(), cp.cuda.Event()
     count = FILLER.size // 4
@@ -32,4 +32,4 @@ def device_ms(work: Callable[[], object]) -> float:
         stop.synchronize()
         return float(cp.cuda.get_elapsed_time(start, stop))
 
-    return median_of(sample)
+    return median_of(sample, most)

@@ -19,6 +19,10 @@ class Setting:
     library: Library
     size: int
     dtypes: list[str]
+    seed: int
+    shapes: int
+    is_eager: bool
+    shows_all: bool
     made: dict[str, dict[str, Array]] = field(default_factory=dict)
 
     def inputs(self, dtype: str) -> dict[str, Array]:

@@ -32,7 +32,8 @@ static void assert_compiles(const char *expression, ga_dtype dtype, ga_walk walk
     ga_error error;
     assert_int_equal(ga_graph_parse(&text, &graph, &error), GA_OK);
     assert_int_equal(
-        ga_plan_create(&graph, &(ga_fusion){true, true, true, 4096, 4096}, &plan, &error), GA_OK);
+        ga_plan_create(&graph, &(ga_fusion){true, true, true, true, 4096, 4096}, &plan, &error),
+        GA_OK);
     assert_int_equal(plan.step_count, 1);
     assert_int_equal(compile_step(&plan.steps[0], false, ga_computes_in_single(dtype)), walk);
     ga_plan_free(&plan);

@@ -22,8 +22,8 @@ static void lower(const ga_formula *source)
     }
     for (int fuse = 0; fuse < 2; fuse++) {
         ga_plan plan = {0};
-        if (ga_plan_create(&graph, fuse ? &(ga_fusion){true, true, true, 64, 16} : NULL, &plan,
-                           &error) == GA_OK)
+        if (ga_plan_create(&graph, fuse ? &(ga_fusion){true, true, true, true, 64, 16} : NULL,
+                           &plan, &error) == GA_OK)
             require(plan.leaf_count == graph.leaf_count);
         ga_plan_free(&plan);
     }

@@ -6,8 +6,8 @@
 #include "expr/plan.h"
 
 static const ga_fusion chains = {0};
-static const ga_fusion long_lines = {true, true, true, 8, 8};
-static const ga_fusion short_lines = {true, true, true, 64, 64};
+static const ga_fusion long_lines = {true, true, true, true, 8, 8};
+static const ga_fusion short_lines = {true, true, true, true, 64, 64};
 #define FUSED (&chains)
 #define NAIVE NULL
 
@@ -26,14 +26,12 @@ static ga_plan plan_of(const char *expression, const ga_fusion *fuse)
     return plan;
 }
 
-/* A letter for each step: m(ap), l(ines), t(ranspose), p(roduct) or r(eduction). */
+/* A letter for each step: m(ap), l(ines), j(oin), t(ranspose), p(roduct) or r(eduction). */
 static void assert_steps(const char *expression, const ga_fusion *fuse, const char *expected)
 {
-    static const char letters[GA_STEP_KIND_COUNT] = {[GA_STEP_MAP] = 'm',
-                                                     [GA_STEP_LINES] = 'l',
-                                                     [GA_STEP_TRANSPOSE] = 't',
-                                                     [GA_STEP_PRODUCT] = 'p',
-                                                     [GA_STEP_REDUCE] = 'r'};
+    static const char letters[GA_STEP_KIND_COUNT] = {
+        [GA_STEP_MAP] = 'm',       [GA_STEP_LINES] = 'l',   [GA_STEP_JOIN] = 'j',
+        [GA_STEP_TRANSPOSE] = 't', [GA_STEP_PRODUCT] = 'p', [GA_STEP_REDUCE] = 'r'};
     char steps[64] = "";
     ga_plan plan = plan_of(expression, fuse);
     for (int32_t i = 0; i < plan.step_count; i++)
@@ -152,6 +150,14 @@ static void a_transposed_operand_is_read_in_place_and_counted_once(void **state)
     ga_plan_free(&plan);
 }
 
+static void stored_parts_are_joined_in_one_step(void **state)
+{
+    (void)state;
+    assert_steps("[A B; C A(:, end:-1:1)]", &long_lines, "j");
+    assert_steps("[A B; C A + 1]", &long_lines, "mmmm");
+    assert_steps("[A B]", FUSED, "mm");
+}
+
 static void naive_fuses_nothing(void **state)
 {
     (void)state;
@@ -215,6 +221,7 @@ int main(void)
         cmocka_unit_test(steps_along_short_lines_are_one_pass),
         cmocka_unit_test(a_cheap_value_is_computed_again_instead_of_stored),
         cmocka_unit_test(a_transposed_operand_is_read_in_place_and_counted_once),
+        cmocka_unit_test(stored_parts_are_joined_in_one_step),
         cmocka_unit_test(naive_fuses_nothing),
         cmocka_unit_test(the_menu_reaches_every_row_of_every_table),
     };

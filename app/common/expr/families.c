@@ -110,6 +110,8 @@ const ga_step_family *ga_family_of(ga_step_kind kind)
            GA_TILES_OF_CELLS, GA_THREAD_PER_RESULT, false)
     FAMILY(LINES, MAP, "a step along rows or columns", WITH_INT32, NULL, map_flops,
            GA_NO_TILES, GA_NO_NAIVE_KERNEL, false)
+    FAMILY(JOIN, JOIN, "the joining of parts", WITH_INT32, NULL, no_flops,
+           GA_NO_TILES, GA_NO_NAIVE_KERNEL, false)
     FAMILY(TRANSPOSE, TRANSPOSE, "the transpose", WITH_INT32, lower_transpose, no_flops,
            GA_TILES_TRANSPOSED, GA_THREAD_PER_INPUT, false)
     FAMILY(PRODUCT, PRODUCT, "the product", WITH_INT32, NULL, product_flops,

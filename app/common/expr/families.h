@@ -35,7 +35,7 @@ typedef struct ga_step_family {
 } ga_step_family;
 
 const ga_step_family *ga_family_of(ga_step_kind kind);
-/* GA_STEP_KIND_COUNT for a node that only rearranges cells, or is a leaf. */
+/* GA_STEP_KIND_COUNT for a node that is a leaf or a view. */
 ga_step_kind ga_step_kind_of(ga_node_kind node);
 
 #endif

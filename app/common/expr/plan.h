@@ -14,7 +14,7 @@ typedef struct ga_tensor {
     int64_t offset, rows, cols, row_stride, col_stride; /* in cells */
 } ga_tensor;
 
-enum { GA_MAX_INSTRUCTIONS = 64, GA_MAX_OPERANDS = GA_MAX_INSTRUCTIONS / 2 };
+enum { GA_MAX_INSTRUCTIONS = 64, GA_MAX_OPERANDS = GA_MAX_INSTRUCTIONS / 2, GA_MAX_PARTS = 8 };
 
 /* `a` and `b` are earlier instructions; for a load or a constant, `a` says which. */
 typedef struct ga_instruction {
@@ -35,6 +35,7 @@ typedef enum ga_step_kind {
     GA_STEP_MAP,
     GA_STEP_LINES,  /* a program that reduces rows or columns; `out` may have one cell for each */
     GA_STEP_REDUCE, /* of its program's result or, without one, of its input */
+    GA_STEP_JOIN,   /* copies each input, which may be strided, to its corner */
     GA_STEP_TRANSPOSE,
     GA_STEP_PRODUCT,
     GA_STEP_FFT,
@@ -57,6 +58,9 @@ typedef struct ga_step {
     ga_reduction reduction;        /* works in float64 or int64, then rounds to the type of `out` */
     double divisor;
     bool inverse, corners;
+    struct {
+        int64_t row, col;
+    } corners_of[GA_MAX_PARTS];
     ga_map_program program;
     ga_tensor in[GA_MAX_OPERANDS];
 } ga_step;
@@ -80,6 +84,7 @@ typedef struct ga_fusion {
     bool into_reductions; /* a reduction computes its argument */
     bool transposes;      /* an element-wise step reads a transposed operand in place */
     bool recomputes;      /* several steps compute a cheap value, if that moves fewer bytes */
+    bool joins;           /* small or narrow parts of a join are copied by one step */
     /* Lines up to these are reduced inside the step that uses the result. Needs the first. */
     int64_t longest_row_bytes, longest_column_bytes;
 } ga_fusion;

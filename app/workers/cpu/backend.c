@@ -33,6 +33,7 @@ static ga_family_code code_for(const ga_task *task)
     case GA_STEP_DETERMINANT:
         return (ga_family_code){ga_cpu_solve_prepare, ga_cpu_solve};
     case GA_STEP_LINES: /* which its fusion does not ask for */
+    case GA_STEP_JOIN:
     case GA_STEP_KIND_COUNT:
         break;
     }
