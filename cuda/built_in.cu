@@ -156,7 +156,7 @@ const void *arithmetic_kernel(ga_program_launch *launch)
 }
 
 template <class T, class Fold>
-const void *fold_kernel(const ga_kernel_form &form)
+const void *fold_kernel(const ga_kernel_form &form, bool is_few)
 {
     using Flat = Copy<T, Layout<T, GA_ACCESS_FLAT, 64, 2>>;
     using Packed = Copy<T, Layout<T, GA_ACCESS_PACKS, 64, 2>>;
@@ -166,40 +166,39 @@ const void *fold_kernel(const ga_kernel_form &form)
         return address_of(fold_naive<Strided, Fold, T>);
     if (form.is_large || (!is_packed && form.width > 1))
         return nullptr;
+    const bool is_flat = is_packed && form.in[0].access == GA_ACCESS_FLAT;
     if (form.walk == GA_WALK_REDUCE_ALL)
-        return is_packed && form.in[0].access == GA_ACCESS_FLAT
-                   ? address_of(fold<Flat, Fold, T, GA_WALK_REDUCE_ALL>)
-                   : nullptr;
+        return is_flat ? address_of(fold<Flat, Fold, T, GA_WALK_REDUCE_ALL>) : nullptr;
     if (form.walk == GA_WALK_REDUCE_ROWS)
-        return is_packed ? address_of(fold<Packed, Fold, T, GA_WALK_REDUCE_ROWS>)
-                         : address_of(fold<Strided, Fold, T, GA_WALK_REDUCE_ROWS>);
+        return is_flat ? address_of(fold<Flat, Fold, T, GA_WALK_REDUCE_ROWS>) : nullptr;
     return is_packed ? address_of(fold<Packed, Fold, T, GA_WALK_REDUCE_COLUMNS>)
-                     : address_of(fold<Strided, Fold, T, GA_WALK_REDUCE_COLUMNS>);
+           : is_few  ? address_of(fold<Strided, Fold, T, GA_WALK_REDUCE_COLUMNS>)
+                     : nullptr;
 }
 
 template <class T, int flags>
-const void *reduction_kernel(const ga_kernel_form &form)
+const void *reduction_kernel(const ga_kernel_form &form, bool is_few)
 {
 #define KERNEL(id, kind, merge, result, start, step, finish, Fold)                                 \
     if constexpr (kind != GA_MULTIPLIES &&                                                         \
                   (GA_REDUCE_##id == GA_REDUCE_SUM || !(flags & GA_FOLD_MEAN)))                    \
         if (form.reduction == GA_REDUCE_##id)                                                      \
-            return fold_kernel<T, Fold<T, flags>>(form);
+            return fold_kernel<T, Fold<T, flags>>(form, is_few);
     GA_REDUCTION_ROWS(KERNEL)
     return nullptr;
 }
 
 template <class T>
-const void *reduction_kernel(const ga_kernel_form &form)
+const void *reduction_kernel(const ga_kernel_form &form, bool is_few)
 {
     constexpr int narrow = is_same<T, float> ? GA_FOLD_FLOAT32 : 0;
     const int flags = ga_fold_flags(&form, form.is_mean, ga_dtype(form.out.dtype));
     if (form.count > 1 || form.out.dtype != form.in[0].dtype)
         return nullptr;
-    return flags == 0              ? reduction_kernel<T, 0>(form)
-           : flags == GA_FOLD_MEAN ? reduction_kernel<T, GA_FOLD_MEAN>(form)
-           : flags == narrow       ? reduction_kernel<T, narrow>(form)
-                                   : reduction_kernel<T, narrow | GA_FOLD_MEAN>(form);
+    return flags == 0              ? reduction_kernel<T, 0>(form, is_few)
+           : flags == GA_FOLD_MEAN ? reduction_kernel<T, GA_FOLD_MEAN>(form, is_few)
+           : flags == narrow       ? reduction_kernel<T, narrow>(form, is_few)
+                                   : reduction_kernel<T, narrow | GA_FOLD_MEAN>(form, is_few);
 }
 
 } // namespace
@@ -208,6 +207,8 @@ const void *ga_built_in_kernel(ga_program_launch *launch)
 {
     const ga_kernel_form &form = launch->form;
     const ga_dtype dtype = ga_dtype(form.out.dtype);
+    const bool is_few =
+        launch->arguments.header.rows * launch->arguments.header.cols < GA_FEW_CELLS_TO_COMPILE;
     switch (ga_walk(form.walk)) {
     case GA_WALK_NAIVE:
     case GA_WALK_CELLS:
@@ -218,7 +219,7 @@ const void *ga_built_in_kernel(ga_program_launch *launch)
     case GA_WALK_REDUCE_ROWS:
     case GA_WALK_REDUCE_COLUMNS:
         return with_cell_if<std::is_floating_point>(
-            dtype, [&](auto cell) { return reduction_kernel<decltype(cell)>(form); });
+            dtype, [&](auto cell) { return reduction_kernel<decltype(cell)>(form, is_few); });
     case GA_WALK_TILES:
     case GA_WALK_LINES:
         break;

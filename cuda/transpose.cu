@@ -17,42 +17,50 @@ __global__ __launch_bounds__(most_threads) void transpose_naive(T *out, const T 
 
 constexpr int threads = 256;
 
+template <int value>
+using Constant = std::integral_constant<int, value>;
+
 template <class T>
 constexpr int tile_side = sizeof(T) <= 8 ? 64 : 32;
 
 // Turns a tile in shared memory, so that reads and writes are both coalesced. Neighbouring blocks
 // write neighbouring cells. A thin matrix has thin tiles, of as many cells.
-template <class T, int tile_rows>
+//
+// Writing part of a 32-byte sector is slow. So where the result's rows do not start on sectors, a
+// tile reads `lead` more rows, and writes each run from the start of a sector.
+template <class T, int tile_rows, int lead>
 __global__ __launch_bounds__(threads) void transpose_tiled(T *__restrict__ out,
                                                            const T *__restrict__ in, Index rows,
                                                            Index cols, Index in_stride,
                                                            bool conjugates)
 {
     constexpr int tile_cells = tile_side<T> * tile_side<T>, tile_cols = tile_cells / tile_rows;
-    __shared__ T tile[padded_place(tile_cells, tile_rows, tile_cols)];
-    const unsigned tiles_down = (rows + tile_rows - 1) / tile_rows;
-    const Index row = Index(blockIdx.x % tiles_down) * tile_rows;
+    constexpr int loads = (tile_rows + lead) * tile_cols / threads;
+    __shared__ T tile[padded_place(loads * threads, tile_rows, tile_cols)];
+    const unsigned tiles_down = (rows + lead + tile_rows - 1) / tile_rows;
+    const Index row = Index(blockIdx.x % tiles_down) * tile_rows - lead;
     const Index col = Index(blockIdx.x / tiles_down) * tile_cols;
-    const unsigned height = rows - row < tile_rows ? rows - row : tile_rows;
-    const unsigned width = cols - col < tile_cols ? cols - col : tile_cols;
-    T cells[tile_cells / threads] = {};
+    const unsigned first = row < 0 ? lead : 0, end = min(rows - row, Index(tile_rows + lead));
+    const unsigned width = min(cols - col, Index(tile_cols));
+    T cells[loads] = {};
 #pragma unroll
-    for (int i = 0; i < tile_cells / threads; i++) {
+    for (int i = 0; i < loads; i++) {
         const unsigned n = i * threads + threadIdx.x % threads, y = n / tile_cols,
                        x = n % tile_cols;
-        if (y < height && x < width)
+        if (y >= first && y < end && x < width)
             cells[i] = in[(row + y) * in_stride + col + x];
     }
 #pragma unroll
-    for (int i = 0; i < tile_cells / threads; i++)
+    for (int i = 0; i < loads; i++)
         tile[padded_place(i * threads + threadIdx.x, tile_rows, tile_cols)] = cells[i];
     __syncthreads();
 #pragma unroll
     for (int i = 0; i < tile_cells / threads; i++) {
-        const unsigned n = i * threads + threadIdx.x % threads, x = n / tile_rows,
-                       y = n % tile_rows;
+        const unsigned n = i * threads + threadIdx.x % threads, x = n / tile_rows;
+        const unsigned y =
+            n % tile_rows + (lead ? lead - (unsigned(col) + x) * unsigned(rows) % max(lead, 1) : 0);
         const T cell = tile[padded_place(y * tile_cols + x, tile_rows, tile_cols)];
-        if (y < height && x < width)
+        if (y >= first && y < end && x < width)
             out[(col + x) * rows + row + y] = conjugates ? conjugate(cell) : cell;
     }
 }
@@ -63,10 +71,10 @@ template <int cells, int side, int tried = 2, class Visit>
 ga_launch with_tile_rows(int64_t rows, int64_t cols, Visit visit)
 {
     if constexpr (tried == side)
-        return visit(std::integral_constant<int, side>());
+        return visit(Constant<side>());
     else
-        return rows <= tried   ? visit(std::integral_constant<int, tried>())
-               : cols <= tried ? visit(std::integral_constant<int, cells / tried>())
+        return rows <= tried   ? visit(Constant<tried>())
+               : cols <= tried ? visit(Constant<cells / tried>())
                                : with_tile_rows<cells, side, 2 * tried>(rows, cols, visit);
 }
 
@@ -78,13 +86,18 @@ ga_launch ga_transpose_cells(const ga_context *context, void *out, const void *i
     return with_cell(dtype, [&](auto cell) {
         using T = Choose<sizeof cell == 4, float, decltype(cell)>; // only moved
         constexpr int cells = tile_side<T> * tile_side<T>;
-        return with_tile_rows<cells, tile_side<T>>(rows, cols, [&](auto tile_rows) {
+        const auto run = [&](auto tile_rows, auto lead) {
             const int64_t tiles =
-                ga_ceil_div(rows, tile_rows) * ga_ceil_div(cols, cells / tile_rows);
+                ga_ceil_div(rows + lead, tile_rows) * ga_ceil_div(cols, cells / tile_rows);
             return launch(context->stream, ga_linear_launch(tiles, threads, 1),
-                          transpose_tiled<T, decltype(tile_rows)::value>, Cells{out}, Cells{in},
-                          rows, cols, in_stride, conjugate);
-        });
+                          transpose_tiled<T, decltype(tile_rows)::value, decltype(lead)::value>,
+                          Cells{out}, Cells{in}, rows, cols, in_stride, conjugate);
+        };
+        constexpr int sector = sizeof(T) <= 8 ? 32 / sizeof(T) : 1;
+        if (rows % sector != 0 && rows > 4 * tile_side<T> && cols > tile_side<T> / 2)
+            return run(Constant<tile_side<T>>(), Constant<sector / 2 * 2>());
+        return with_tile_rows<cells, tile_side<T>>(
+            rows, cols, [&](auto tile_rows) { return run(tile_rows, Constant<0>()); });
     });
 }
 

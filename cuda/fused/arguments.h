@@ -20,7 +20,7 @@ typedef struct __attribute__((aligned(16))) ga_map_header {
     int *saturated;
 
     /* Of reductions */
-    double divisor;
+    double divisor, reciprocal;
     float divisor_pair[2];
     long long out_rows, out_cols;
     int span;  /* threads that share a row, or that lie side by side over columns */

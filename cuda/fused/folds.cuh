@@ -1,6 +1,7 @@
 // What a reduction computes. A fold has a running Value, and says how it starts, takes in a cell,
-// merges with another, and becomes the result. ops/reduction_rows.h names one for each reduction,
-// which takes the cell's type and the GA_FOLD flags.
+// merges with another, and becomes the result. Its neutral cell changes nothing.
+// ops/reduction_rows.h names one for each reduction, which takes the cell's type and the GA_FOLD
+// flags.
 #pragma once
 
 #include "fused/cursor.cuh"
@@ -26,11 +27,14 @@ struct PlainSum {
     using Value = Choose<is_same<T, int>, Index, double>;
 
     static __device__ Value start() { return 0; }
+    static __device__ T neutral() { return 0; }
     static __device__ Value merge(Value a, Value b) { return a + b; }
     static __device__ Value take(Value total, T cell) { return total + cell; }
     static __device__ double result(Value total, const ga_map_header &h)
     {
-        return is_mean ? total / h.divisor : double(total);
+        return !is_mean            ? double(total)
+               : is_same<T, float> ? total * h.reciprocal
+                                   : total / h.divisor;
     }
 };
 
@@ -44,6 +48,7 @@ struct GuardedSum {
     static constexpr T scale = T(sizeof(T) == 4 ? 0x1p-40 : 0x1p-64);
 
     static __device__ Value start() { return {}; }
+    static __device__ T neutral() { return 0; }
     static __device__ Value merge(Value a, Value b)
     {
         return {a.plain + b.plain, a.reduced + b.reduced};
@@ -76,6 +81,7 @@ struct ByParts {
     };
 
     static __device__ Value start() { return {Fold::start(), Fold::start()}; }
+    static __device__ auto neutral() { return ga_complex(Fold::neutral(), Fold::neutral()); }
     static __device__ Value merge(Value a, Value b)
     {
         return {Fold::merge(a.re, b.re), Fold::merge(a.im, b.im)};
@@ -138,6 +144,7 @@ struct Product {
     }
 
     static __device__ Value start() { return {narrow({1, 0}), 0}; }
+    static __device__ T neutral() { return T{1}; }
 
     static __device__ Value merge(Value a, Value b)
     {
@@ -171,6 +178,7 @@ struct Extreme {
             return nan;
     }
 
+    static __device__ T neutral() { return start(); }
     static __device__ T merge(T a, T b) { return larger_wins ? Alu().max(a, b) : Alu().min(a, b); }
     static __device__ T take(T best, T cell) { return merge(best, cell); }
     static __device__ T result(T best, const ga_map_header &) { return best; }
@@ -238,6 +246,8 @@ template <class T, int flags,
           class Squares = Choose<sizeof(PartOf<T>) == 4 && !(flags & GA_FOLD_FLOAT32),
                                  WidenedSquares, ScaledSquares<PartOf<T>>>>
 struct Norm : Squares {
+    static __device__ T neutral() { return {}; }
+
     static __device__ typename Squares::Value take(typename Squares::Value sums, T cell)
     {
         if constexpr (is_complex<T>)
@@ -246,6 +256,18 @@ struct Norm : Squares {
             return Squares::take(sums, cell);
     }
 };
+
+// Skipping the cell would let the compiler move its load behind a branch, one load at a time.
+template <class Fold, class T>
+__device__ typename Fold::Value take_if(bool is_valid, typename Fold::Value total, T cell)
+{
+    const T neutral = Fold::neutral();
+    if constexpr (is_complex<T>)
+        return Fold::take(total,
+                          T{is_valid ? cell.re : neutral.re, is_valid ? cell.im : neutral.im});
+    else
+        return Fold::take(total, is_valid ? cell : neutral);
+}
 
 // Applies `move` to each 32-bit word of a value.
 template <class Value, class Move>

@@ -28,8 +28,8 @@ __device__ void take_cells(const MapArguments<Body::slots> &arguments,
     const auto values = Body::run(arguments.slots, cursor, alu);
 #pragma unroll
     for (int i = 0; i < packs * width; i++)
-        if (cursor.is_valid[i / width])
-            totals[i % count] = Fold::take(totals[i % count], values.cells[i]);
+        totals[i % count] =
+            take_if<Fold>(cursor.is_valid[i / width], totals[i % count], values.cells[i]);
     if (alu.saturated)
         *arguments.header.saturated = 1;
 }
@@ -64,29 +64,32 @@ __device__ inline bool is_last_part(const ga_map_header &header, unsigned line)
     return is_last;
 }
 
-// Merges partials[first], partials[first + step] and so on before `end`. Other blocks wrote them,
-// so they must not come from this multiprocessor's cache.
-template <class Fold>
-__device__ typename Fold::Value merge_partials(const typename Fold::Value *partials, int first,
-                                               int end, int step)
+// Merges the `width` partial results at `first`, at `first + step` and so on before `end`. Other
+// blocks wrote them, so they must not come from this multiprocessor's cache.
+template <class Fold, int width>
+__device__ void merge_partials(const typename Fold::Value *partials, int first, int end, int step,
+                               typename Fold::Value (&totals)[width])
 {
     using Value = typename Fold::Value;
-    constexpr int in_flight = 4;
-    Value total = Fold::start();
-    for (; first < end; first += in_flight * step) {
-        Value loaded[in_flight];
+    constexpr int in_flight = sizeof totals >= 64 ? 2 : sizeof totals > 16 ? 4 : 8;
 #pragma unroll
-        for (int i = 0; i < in_flight; i++) {
-            const int *words = reinterpret_cast<const int *>(partials + first + i * step);
-            loaded[i] = first + i * step < end
-                            ? by_words(total, [&](int, int word) { return __ldcg(words + word); })
-                            : Fold::start();
+    for (Value &total : totals)
+        total = Fold::start();
+#pragma unroll 1
+    for (; first < end; first += in_flight * step) {
+        Value loaded[in_flight * width];
+#pragma unroll
+        for (int i = 0; i < in_flight * width; i++) {
+            const int at = first + i / width * step;
+            const int *words = reinterpret_cast<const int *>(partials + at + i % width);
+            loaded[i] = by_words(Fold::start(), [&](int word, int n) {
+                return at < end ? __ldcg(words + n) : word;
+            });
         }
 #pragma unroll
-        for (int i = 0; i < in_flight; i++)
-            total = Fold::merge(total, loaded[i]);
+        for (int i = 0; i < in_flight * width; i++)
+            totals[i % width] = Fold::merge(totals[i % width], loaded[i]);
     }
-    return total;
 }
 
 // `span` threads take a row; with several parts, that many whole blocks do. With `is_whole`, all
@@ -102,7 +105,12 @@ __device__ void reduce_rows(const MapArguments<Body::slots> &arguments)
     const I row = I(blockIdx.x / h.parts) * (GA_MAP_THREADS / h.span) + threadIdx.x / h.span;
     const bool has_row = row < (is_whole ? 1 : I(h.rows));
     const int part = blockIdx.x % h.parts;
-    const I length = I(is_whole ? h.rows * h.cols : h.cols), packs = length / width;
+    const I length = I(is_whole ? h.rows * h.cols : h.cols);
+    // The packs are aligned among all cells, so a few cells of a row may lie before and after them.
+    const I head = Body::wraps && !is_whole && has_row
+                       ? min(length, (width - row * length % width) % width)
+                       : 0;
+    const I packs = (length - head) / width;
     const I lane = I(part) * h.span + threadIdx.x % h.span, lanes = I(h.parts) * h.span;
     const auto place = [&](auto &cursor, int p, I at, bool is_valid) {
         cursor.cols = I(h.cols);
@@ -118,15 +126,17 @@ __device__ void reduce_rows(const MapArguments<Body::slots> &arguments)
 #pragma unroll
         for (int p = 0; p < Body::packs; p++) {
             const I pack = first + p * lanes;
-            place(cursor, p, (pack < packs ? pack : first) * width, pack < packs);
+            place(cursor, p, head + (pack < packs ? pack : first) * width, pack < packs);
         }
         take_cells<Body, Fold>(arguments, cursor, total);
     }
     if constexpr (Body::wraps) {
         Cursor<I, 1, 1> rest;
-        place(rest, 0, packs * width + lane, true);
-        if (has_row && lane < length % width)
+#pragma unroll 1
+        for (I i = lane; has_row && i < length - packs * width; i += lanes) {
+            place(rest, 0, i < head ? i : i + packs * width, true);
             take_cells<Body, Fold>(arguments, rest, total);
+        }
     }
     Value result = merge_lanes<Fold>(total[0], 1, h.span, shared);
     if (h.parts > 1) {
@@ -135,8 +145,8 @@ __device__ void reduce_rows(const MapArguments<Body::slots> &arguments)
             partials[part] = result;
         if (!is_last_part(h, unsigned(row)))
             return;
-        result = merge_partials<Fold>(partials, threadIdx.x, h.parts, GA_MAP_THREADS);
-        result = merge_lanes<Fold>(result, 1, GA_MAP_THREADS, shared);
+        merge_partials<Fold>(partials, threadIdx.x, h.parts, GA_MAP_THREADS, total);
+        result = merge_lanes<Fold>(total[0], 1, GA_MAP_THREADS, shared);
     }
     if (threadIdx.x % h.span == 0 && has_row)
         store_result<Out, Fold>(arguments, row, result);
@@ -201,10 +211,8 @@ __device__ void reduce_columns(const MapArguments<Body::slots> &arguments)
                 partials[part * cols + i] = totals[i];
         if (!is_last_part(h, strip))
             return;
-#pragma unroll
-        for (int i = 0; i < width; i++)
-            totals[i] = merge_partials<Fold>(partials + i, int(y * cols),
-                                             is_active ? int(h.parts * cols) : 0, int(down * cols));
+        merge_partials<Fold>(partials, int(y * cols), is_active ? int(h.parts * cols) : 0,
+                             int(down * cols), totals);
         merge_down<Fold>(totals, h.span, down);
     }
 #pragma unroll

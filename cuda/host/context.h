@@ -3,8 +3,7 @@
 #define GA_CUDA_HOST_CONTEXT_H
 
 #include "core/dtype.h"
-#include "fused/arguments.h"
-#include "runtime/backend.h"
+#include "host/program.h"
 
 #include <cuda_runtime_api.h>
 
@@ -27,7 +26,7 @@ struct ga_context {
     int index;
     ga_device device;
     int l2_bytes, max_shared_bytes;
-    bool has_slow_float64;
+    ga_card card;
     int has_watchdog; /* it drives a display, and ends a kernel that runs for seconds */
 
     cudaStream_t streams[GA_PHASE_COUNT];

@@ -97,7 +97,11 @@ static cudaError_t equip(ga_context *context)
     cudaDeviceGetAttribute(&context->has_watchdog, cudaDevAttrKernelExecTimeout, context->index);
     int ratio = 0; /* 2 on a data-centre chip, and 32 or 64 on a GeForce */
     cudaDeviceGetAttribute(&ratio, cudaDevAttrSingleToDoublePrecisionPerfRatio, context->index);
-    context->has_slow_float64 = ratio > 8 || getenv("GPUARITH_PORTABLE");
+    const bool is_portable =
+        getenv("GPUARITH_PORTABLE"); /* so that any card can test those paths */
+    context->card =
+        (ga_card){context->device.multiprocessors, .has_slow_float64 = ratio > 8 || is_portable,
+                  .has_clusters = context->device.capability_major == 9 && !is_portable};
     cudaError_t code = cudaMalloc(&context->scratch, scratch_bytes + sizeof(int));
     if (code != cudaSuccess)
         return code;

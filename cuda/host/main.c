@@ -39,6 +39,11 @@ static bool succeeded(cudaError_t code)
     return code == cudaSuccess;
 }
 
+static ga_fusion fusion(const ga_context *context)
+{
+    return ga_fusion_for(context->card);
+}
+
 static int64_t free_memory(ga_context *context)
 {
     (void)context;
@@ -114,12 +119,7 @@ int main(int argument_count, char **arguments)
                     GA_VARIANT_BIT(GA_REGISTER) | GA_VARIANT_BIT(GA_CUBLAS) |
                     GA_VARIANT_BIT(GA_TF32) | GA_VARIANT_BIT(GA_SPLIT) | GA_VARIANT_BIT(GA_CUFFT) |
                     GA_VARIANT_BIT(GA_CUSOLVER),
-        .fusion = {.into_reductions = true,
-                   .transposes = true,
-                   .recomputes = true,
-                   .joins = true,
-                   .longest_row_bytes = GA_LONGEST_ROW_BYTES,
-                   .longest_column_bytes = GA_LONGEST_COLUMN_BYTES},
+        .fusion = fusion,
         .open = ga_cuda_open,
         .list = ga_cuda_list,
         .free_memory = free_memory,

@@ -10,8 +10,7 @@ typedef struct kernel {
 static ga_status find_kernel(ga_context *context, const ga_task *task, ga_program_launch *launch,
                              kernel *found)
 {
-    const ga_card card = {context->device.multiprocessors, context->has_slow_float64};
-    ga_plan_launch(task->step, task->variant == GA_NAIVE, card, launch);
+    ga_plan_launch(task->step, task->variant == GA_NAIVE, context->card, launch);
     *found = (kernel){ga_built_in_kernel(launch), NULL};
     return found->built_in ? GA_OK
                            : ga_jit_find(context, &launch->form, &found->compiled, task->error);

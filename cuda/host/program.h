@@ -20,7 +20,7 @@ typedef enum ga_walk {
     GA_WALK_REDUCE_COLUMNS
 } ga_walk;
 
-enum { GA_MAX_STAGES = 4, GA_LONGEST_ROW_BYTES = 128 << 10, GA_LONGEST_COLUMN_BYTES = 4 << 10 };
+enum { GA_MAX_STAGES = 4 };
 
 typedef struct ga_operand_form {
     uint8_t dtype, access;
@@ -39,7 +39,7 @@ typedef struct ga_kernel_form {
     int32_t width, packs, wraps; /* of its cursor */
     int32_t
         is_down; /* neighbouring lines are columns, or neighbouring blocks take different rows */
-    int32_t lanes, lines;                                                      /* GA_WALK_LINES */
+    int32_t cluster, lanes, lines;                                             /* GA_WALK_LINES */
     int32_t tile_rows, tile_cols, is_low, is_narrow, is_mirrored, stage_count; /* GA_WALK_TILES */
     int32_t reduction, is_mean; /* GA_WALK_REDUCE_... */
     int32_t count, input_count, constant_count;
@@ -60,7 +60,7 @@ typedef struct ga_program_launch {
 
 typedef struct ga_card {
     int multiprocessors;
-    bool has_slow_float64;
+    bool has_slow_float64, has_clusters;
 } ga_card;
 
 enum { GA_FEW_CELLS_TO_COMPILE = 1 << 18 }; /* a slower built-in kernel does these sooner */
@@ -71,6 +71,7 @@ static inline bool ga_is_arithmetic(int op)
 }
 
 /* program_form.c */
+ga_fusion ga_fusion_for(ga_card card);
 void ga_plan_launch(const ga_step *step, bool is_naive, ga_card card, ga_program_launch *launch);
 int ga_fold_flags(const ga_kernel_form *form, bool is_mean, ga_dtype out);
 

@@ -9,10 +9,15 @@
 enum {
     THREADS = GA_MAP_THREADS,
     PACK_BYTES = 16,
+    SECTOR_BYTES = 32,
     THREAD_BYTES = 64,
+    MOST_THREAD_BYTES = 128, /* half of its registers */
+    WARP = 32,
+    LARGEST_CLUSTER = 8,
     MANY_CELLS = 1 << 20, /* enough to fill a device with several lines for each thread */
     LONG_ROW_BYTES = 2 << 20,
     FARTHEST_SHIFT = 8,
+    TILE_BYTES = 16 << 10,
     SHARED_BYTES = 40 << 10
 };
 
@@ -114,16 +119,15 @@ static bool rereads_long_rows(const planner *p)
             rereads |=
                 t->buffer == p->tensors[other].buffer && t->offset != p->tensors[other].offset;
     }
-    return rereads && p->rows > 1 && p->rows < 1 << 15 &&
-           p->cols * p->size >= KNOB("K_LONG", LONG_ROW_BYTES);
+    return rereads && p->rows > 1 && p->rows < 1 << 15 && p->cols * p->size >= LONG_ROW_BYTES;
 }
 
 static void plan_cells(planner *p)
 {
     choose_access(p, PACK_BYTES / p->size, true);
     p->form->walk = GA_WALK_CELLS;
-    p->form->packs =
-        packs_for(p, KNOB("K_MAP", p->rows * p->cols < MANY_CELLS ? PACK_BYTES : THREAD_BYTES / 2));
+    const int64_t bytes = count_full_inputs(p) > 0 ? PACK_BYTES : 2 * PACK_BYTES;
+    p->form->packs = (int32_t)(bytes / (p->form->width * p->size));
     p->form->is_down = rereads_long_rows(p);
     const int64_t blocks =
         ga_ceil_div(p->rows * p->cols / p->form->width, (int64_t)THREADS * p->form->packs);
@@ -159,7 +163,7 @@ static void stage_shifts(const planner *p, int first)
     for (int i = first + 1; i < p->form->input_count; i++)
         if (p->form->in[i].access != GA_ACCESS_STAGED && is_shift_of(&p->tensors[i], t, pitch))
             members[count++] = i;
-    if (count < KNOB("K_SHIFTS", 3))
+    if (count < 3)
         return;
     int64_t top = INT64_MAX;
     int64_t left = INT64_MAX;
@@ -198,21 +202,40 @@ static void stage_transposed(const planner *p, int input)
     form->stages[form->stage_count++] = (ga_stage_form){(uint8_t)t->dtype, 0, 0, true};
 }
 
-/* Gives the tile `cells` cells: `cols` wide, unless the matrix is thinner either way. Returns
- * whether its stages fit. */
-static bool shape_tile(const planner *p, int64_t cells, int64_t cols)
+/* About how many bytes go through a multiprocessor for all the tiles, or 0 if their stages do not
+ * fit. Each run of cells costs a sector more, and a thread without a cell costs a little too. */
+static double cost_of_tiles(const planner *p, int64_t rows, int64_t cols)
 {
-    cols = power_of_two_for(p->cols, cols);
-    const int64_t rows = power_of_two_for(p->rows, cells / cols);
-    cols = cells / rows;
-    int64_t bytes = 0;
-    for (int i = 0; i < p->form->stage_count; i++) {
-        const ga_stage_form *s = &p->form->stages[i];
-        bytes += (rows + s->more_rows) * (cols + s->more_cols) * (int64_t)ga_dtype_size(s->dtype);
+    const int64_t height = ga_min(rows, p->rows);
+    const int64_t width = ga_min(cols, p->cols);
+    int64_t shared = 0;
+    int64_t moved = height * (width * p->size + (width < p->cols ? SECTOR_BYTES : 0)) + rows * cols;
+    for (const ga_stage_form *s = p->form->stages; s < p->form->stages + p->form->stage_count;
+         s++) {
+        const int64_t size = (int64_t)ga_dtype_size(s->dtype);
+        const int64_t runs =
+            s->is_transposed ? (height < p->rows) * width : (width < p->cols) * height;
+        shared += (rows + s->more_rows) * (cols + s->more_cols) * size;
+        moved += (height + s->more_rows) * (width + s->more_cols) * size + runs * SECTOR_BYTES;
     }
-    p->form->tile_rows = (int32_t)rows;
-    p->form->tile_cols = (int32_t)cols;
-    return bytes <= SHARED_BYTES;
+    const double tiles = (double)(ga_ceil_div(p->rows, rows) * ga_ceil_div(p->cols, cols));
+    return shared <= SHARED_BYTES ? tiles * (double)moved : 0;
+}
+
+/* Takes the cheapest tile of that many cells, if any fits. A mirrored walk needs a square one. */
+static bool choose_tile(const planner *p, int64_t cells)
+{
+    double least = 0;
+    for (int64_t rows = 1; rows <= cells; rows *= 2) {
+        const double cost =
+            p->form->is_mirrored && rows * rows != cells ? 0 : cost_of_tiles(p, rows, cells / rows);
+        if (cost > 0 && (least == 0 || cost < least)) {
+            least = cost;
+            p->form->tile_rows = (int32_t)rows;
+            p->form->tile_cols = (int32_t)(cells / rows);
+        }
+    }
+    return least > 0;
 }
 
 static bool plan_tiles(planner *p)
@@ -231,23 +254,23 @@ static bool plan_tiles(planner *p)
             has_transposed = true;
         }
     }
-    /* A mirrored walk needs square tiles, so their cells go down by fours. */
-    int64_t side =
-        p->size * count_full_inputs(p) <= KNOB("K_SIDE", 16) || !has_transposed ? 64 : 32;
-    if (!has_transposed && p->size > 4)
-        side = KNOB("K_DSIDE", 64);
-    if (p->rows * p->cols < KNOB("K_FEW", 2) * MANY_CELLS)
-        side = 32;
-    while (side >= 16 && !shape_tile(p, side * side, has_transposed ? side : KNOB("K_TW", 128)))
-        side /= 2;
-    if (form->stage_count == 0 || side < 16) {
-        form->stage_count = form->tile_rows = form->tile_cols = form->is_mirrored = 0;
+    form->is_mirrored &= p->rows == p->cols;
+    /* A thread holds its cells of every input at once. Small matrices need small tiles to fill the
+     * device. */
+    const int64_t most =
+        has_transposed ? 4 * TILE_BYTES / (p->size * count_full_inputs(p)) : TILE_BYTES / p->size;
+    int64_t cells = p->rows * p->cols < 2 * (int64_t)MANY_CELLS
+                        ? 1024
+                        : ga_max(1024, power_of_two_for(most / 2 + 1, 4096));
+    while (form->stage_count > 0 && cells >= THREADS && !choose_tile(p, cells))
+        cells /= 2;
+    if (form->tile_rows == 0) {
+        form->stage_count = form->is_mirrored = 0;
         return false;
     }
     form->walk = GA_WALK_TILES;
     form->is_low = p->rows < form->tile_rows;
     form->is_narrow = p->cols < form->tile_cols;
-    form->is_mirrored &= p->rows == p->cols && form->tile_rows == form->tile_cols;
     p->launch->blocks =
         ga_ceil_div(p->rows, form->tile_rows) * ga_ceil_div(p->cols, form->tile_cols);
     return true;
@@ -258,6 +281,37 @@ static bool plan_tiles(planner *p)
 /* Threads that share a line take more of it as they get more, since merging them costs more. While
  * they cover less than a sector at a time, they take few packs each, or a warp's access would touch
  * many cache lines. */
+static int64_t lanes_for(int64_t packs, int64_t pack_bytes, bool is_down)
+{
+    const int64_t block_lanes = is_down ? THREADS / WARP : THREADS;
+    int64_t lanes = 1;
+    for (;; lanes *= 2) {
+        const int64_t most = !is_down && lanes * pack_bytes < SECTOR_BYTES
+                                 ? ga_min(4 * pack_bytes, SECTOR_BYTES)
+                             : lanes < block_lanes ? THREAD_BYTES
+                                                   : MOST_THREAD_BYTES;
+        if (ga_ceil_div(packs, lanes) * pack_bytes <= most)
+            return lanes;
+    }
+}
+
+static int64_t most_threads_for_lines(ga_card card)
+{
+    return card.has_clusters ? LARGEST_CLUSTER * 2 * THREADS : 4 * THREADS;
+}
+
+/* A warp reads 32 columns side by side, or on a card with clusters as few as 16. */
+ga_fusion ga_fusion_for(ga_card card)
+{
+    const int64_t bytes = most_threads_for_lines(card) * MOST_THREAD_BYTES;
+    return (ga_fusion){.into_reductions = true,
+                       .transposes = true,
+                       .recomputes = true,
+                       .joins = true,
+                       .longest_row_bytes = bytes,
+                       .longest_column_bytes = bytes / (card.has_clusters ? WARP / 2 : WARP)};
+}
+
 static void plan_lines(planner *p, bool is_down)
 {
     ga_kernel_form *form = p->form;
@@ -266,27 +320,22 @@ static void plan_lines(planner *p, bool is_down)
     choose_access(p, is_down ? 1 : PACK_BYTES / p->size, false);
     const int64_t pack_bytes = form->width * p->size;
     const int64_t packs = p->cols / form->width;
-    const int64_t thread_bytes = KNOB("K_LINE", THREAD_BYTES);
-    const int64_t block_lanes =
-        is_down ? THREADS / 32 : THREADS; /* the most in an ordinary block */
-    int64_t lanes = 1;
-    for (;; lanes *= 2) {
-        const int64_t most = !is_down && lanes * pack_bytes < 32
-                                 ? ga_min(4 * pack_bytes, KNOB("K_THIN", 32))
-                             : lanes < block_lanes ? thread_bytes
-                                                   : 2 * THREAD_BYTES;
-        if (ga_ceil_div(packs, lanes) * pack_bytes <= most || lanes == 4 * block_lanes)
-            break;
-    }
+    const int64_t most_threads = most_threads_for_lines(p->card);
+    const int64_t lanes =
+        ga_min(lanes_for(packs, pack_bytes, is_down), most_threads / (is_down ? WARP / 2 : 1));
+    const int64_t threads = ga_min(ga_max(THREADS, lanes * (is_down ? WARP : 1)), most_threads);
     form->walk = GA_WALK_LINES;
     form->is_down = is_down;
-    form->lanes = (int32_t)lanes;
-    form->threads = (int32_t)(THREADS * ga_max(1, lanes / block_lanes));
+    form->cluster =
+        p->card.has_clusters
+            ? (int32_t)ga_max(1, ga_min(threads / KNOB("K_BLOCK", THREADS), LARGEST_CLUSTER))
+            : 1;
+    form->threads = (int32_t)(threads / form->cluster);
+    form->lanes = (int32_t)(lanes / form->cluster);
     form->packs = (int32_t)ga_ceil_div(packs, lanes);
     const int64_t bytes = form->packs * pack_bytes * ga_max(1, count_full_inputs(p));
-    form->lines =
-        p->rows * p->cols < MANY_CELLS ? 1 : (int32_t)ga_max(1, ga_min(4, thread_bytes / bytes));
-    p->launch->blocks = ga_ceil_div(p->rows, form->threads / lanes * form->lines);
+    form->lines = p->rows * p->cols < MANY_CELLS ? 1 : (int32_t)ga_max(1, ga_min(4, 40 / bytes));
+    p->launch->blocks = ga_ceil_div(p->rows, threads / lanes * form->lines) * form->cluster;
     p->launch->arguments.header.divisor = (double)p->cols;
 }
 
@@ -297,23 +346,19 @@ static int parts_for(const planner *p, int64_t groups, int64_t loads_per_thread)
 {
     const int64_t wave = (int64_t)p->card.multiprocessors * GA_BLOCKS_PER_SM;
     const int64_t rounds = loads_per_thread / p->form->packs;
-    return rounds <= KNOB("K_ROUNDS", 4) ? 1 : (int)ga_max(1, ga_min(wave / groups, rounds));
+    return rounds <= 4 ? 1 : (int)ga_max(1, ga_min(wave / groups, rounds));
 }
 
 static void plan_rows(planner *p, bool is_whole)
 {
     ga_map_header *header = &p->launch->arguments.header;
-    choose_access(p, PACK_BYTES / p->size, is_whole);
+    choose_access(p, PACK_BYTES / p->size, true);
     p->form->walk = is_whole ? GA_WALK_REDUCE_ALL : GA_WALK_REDUCE_ROWS;
     p->form->packs = packs_for(p, THREAD_BYTES);
     const int64_t lines = is_whole ? 1 : p->rows;
     const int64_t packs = p->rows * p->cols / lines / p->form->width;
     header->span = is_whole ? THREADS : (int)power_of_two_for(packs / p->form->packs, THREADS);
     header->parts = header->span == THREADS ? parts_for(p, lines, packs / THREADS) : 1;
-    if (KNOB("K_CHUNK", 0) && header->span == THREADS && lines <= 2048)
-        header->parts =
-            (int)ga_max(header->parts, ga_min(packs / THREADS / p->form->packs / KNOB("K_CHUNK", 0),
-                                              16384 / lines));
     p->launch->blocks = ga_ceil_div(lines, THREADS / header->span) * header->parts;
 }
 
@@ -324,10 +369,8 @@ static void plan_columns(planner *p)
     choose_access(p, PACK_BYTES / ga_max(p->size, (int64_t)ga_dtype_size(reduced)), false);
     p->form->walk = GA_WALK_REDUCE_COLUMNS;
     p->form->packs = packs_for(p, THREAD_BYTES);
-    /* One block merges a strip's partial results, so few strips must be narrow. Those of a real
-     * type take at most 16 bytes each, and must fit the block's scratch. */
-    const int64_t widest =
-        p->cols < KNOB("K_STRIP", 1024) || ga_dtype_is_complex(reduced) ? 64 : 128;
+    /* One block merges a strip's partial results, which must also fit its scratch. */
+    const int64_t widest = (GA_SCRATCH_PER_BLOCK - 16) / GA_LARGEST_TOTAL;
     const int64_t packs = p->cols / p->form->width;
     const int64_t strips = ga_ceil_div(p->cols, widest);
     /* Strips of equal width, and of whole sectors if the rows are aligned. */
@@ -358,8 +401,7 @@ static void plan_reduction(planner *p, const ga_step *step)
     if (is_whole && p->cols == 1)
         turn(p);
     if (!is_whole && has_many &&
-        (is_down ? p->rows <= KNOB("K_SHORTCOL", 64)
-                 : p->cols * p->size <= KNOB("K_SHORTROW", 32768)))
+        (is_down ? p->rows <= 256 : p->cols * p->size <= KNOB("K_SHORTROW", 32768)))
         reduce_as_lines(p, step, is_down);
     else if (is_down)
         plan_columns(p);
@@ -417,6 +459,7 @@ static void fill_header(const planner *p, ga_map_header *header)
         header->shift++;
     if (!p->form->is_large)
         header->magic = (unsigned)(((((int64_t)1 << header->shift) - p->cols) << 32) / p->cols + 1);
+    header->reciprocal = 1 / header->divisor;
     header->divisor_pair[0] = (float)ga_round_float32(header->divisor);
     header->divisor_pair[1] = (float)(header->divisor - header->divisor_pair[0]);
 }

@@ -1,7 +1,6 @@
 /* Writes the CUDA source of a kernel's form: a Body for its program, and its walk. */
 #include "host/program.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define WRITE(...)                                                                                 \
@@ -157,8 +156,8 @@ static void write_walk(writer *w)
               form->is_low, form->is_narrow, form->is_mirrored);
         break;
     case GA_WALK_LINES:
-        WRITE("walk_lines<Body, %d, %d, %d, %d>", form->threads, form->lanes, form->lines,
-              form->is_down);
+        WRITE("walk_lines<Body, %d, %d, %d, %d, %d>", form->threads, form->cluster, form->lanes,
+              form->lines, form->is_down);
         break;
     case GA_WALK_REDUCE_NAIVE:
         write_reduction(w, "reduce_naive", "");
@@ -197,15 +196,13 @@ void ga_kernel_source(const ga_kernel_form *form, char source[GA_SOURCE_SIZE])
           form->width, form->wraps, form->out.access);
     write_inputs(w);
     write_program(w);
-    WRITE("  }\n"
-          "};\n"
-          "extern \"C\" __global__ __launch_bounds__(%d%s)\n"
-          "void entry(const MapArguments<Body::slots> arguments) {\n  ",
-          form->threads,
-          is_one_wave                   ? ", GA_BLOCKS_PER_SM"
-          : form->walk == GA_WALK_TILES ? (getenv("K_TB") ? getenv("K_TB") : "")
-          : form->walk == GA_WALK_LINES && form->threads == 256 && getenv("K_LB") ? getenv("K_LB")
-                                                                                  : "");
+    WRITE("  }\n};\nextern \"C\" __global__ __launch_bounds__(%d", form->threads);
+    if (is_one_wave || form->cluster > 1) /* 64 registers */
+        WRITE(", %d", GA_BLOCKS_PER_SM * GA_MAP_THREADS / form->threads);
+    WRITE(")\nvoid ");
+    if (form->cluster > 1)
+        WRITE("__cluster_dims__(%d, 1, 1) ", form->cluster);
+    WRITE("entry(const MapArguments<Body::slots> arguments) {\n  ");
     write_walk(w);
     WRITE("(arguments);\n}\n");
 }

@@ -21,8 +21,8 @@ def along(axis, function):
 
 THIN = [(3, 1001), (1001, 3), (1, 777), (777, 1), (2, 2)]
 PLAIN = [(67, 131), (68, 132), (66, 130)]
-ROWS = [(700, 3), (300, 13), (50, 100), (9, 1027), (5, 4096), (3, 16381), (2, 32768), (2, 40000)]
-COLUMNS = [(3, 700), (17, 99), (200, 40), (1021, 35), (5000, 3), (1500, 132), (1100, 1030)]
+ROWS = [(700, 3), (300, 13), (50, 100), (9, 1027), (5, 4096), (3, 16381), (2, 32768), (2, 40000), (3, 131071), (2, 140001)]
+COLUMNS = [(3, 700), (17, 99), (200, 40), (1021, 35), (5000, 3), (1500, 132), (1100, 1030), (8191, 37), (9000, 70)]
 # The expression, its value, and the shapes of A and B.
 CASES = {
     "A - B(1, :) .* A(:, 1)": (lambda a, b: a - b[:1] * a[:, :1], THIN + PLAIN),
@@ -30,7 +30,7 @@ CASES = {
     "[A B(:, end:-1:1); B A]": (lambda a, b: np.block([[a, b[:, ::-1]], [b, a]]), THIN + PLAIN),
     "A - B(1, :)": (lambda a, b: a - b[:1], [(3, 530001), (5, 524288)]),
     "A' + 2 * B.'": (lambda a, b: a.conj().T + 2 * b.T, THIN + PLAIN),
-    "A'": (lambda a, _: a.conj().T, [*THIN, *PLAIN, (9, 700), (700, 17)]),
+    "A'": (lambda a, _: a.conj().T, [*THIN, *PLAIN, (9, 700), (700, 17), (319, 67), (386, 130)]),
     "A - A.' + B": (lambda a, b: a - a.T + b, [(131, 131), (1500, 1500)]),
     "A(1:end-2, 2:end-1) + A(3:end, 2:end-1) + A(2:end-1, 1:end-2) - A(2:end-1, 3:end)": (
         lambda a, _: a[:-2, 1:-1] + a[2:, 1:-1] + a[1:-1, :-2] - a[1:-1, 2:],
@@ -42,7 +42,7 @@ CASES = {
     ),
     "sum(A .* B, 'all')": (along(None, np.multiply), [*THIN, (301, 333)]),
     "norm(A - B(:, 1), 'fro')": (lambda a, b: np.linalg.norm(a - b[:, :1], keepdims=True), PLAIN),
-    "sum(A .* B(1, :), 2)": (along(1, lambda a, b: a * b[:1]), [*ROWS, (2, 40001)]),
+    "sum(A .* B(1, :), 2)": (along(1, lambda a, b: a * b[:1]), ROWS),
     "sum(A .* B, 1)": (along(0, np.multiply), COLUMNS),
     "mean(A, 2)": (lambda a, _: a.mean(1, keepdims=True), [*ROWS, (90001, 3), (360000, 3)]),
     "mean(A, 1)": (lambda a, _: a.mean(0, keepdims=True), [*COLUMNS, (3, 360001)]),

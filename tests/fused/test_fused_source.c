@@ -13,9 +13,9 @@ static ga_walk compile_step(const ga_step *step, bool is_naive, bool has_slow_fl
     char source[GA_SOURCE_SIZE];
     ga_code code;
     ga_error error;
-    ga_plan_launch(step, is_naive, (ga_card){28, has_slow_float64}, &launch);
+    ga_plan_launch(step, is_naive, (ga_card){28, has_slow_float64, !has_slow_float64}, &launch);
     ga_kernel_source(&launch.form, source);
-    if (ga_compile(source, ARCHITECTURE, &code, &error) != GA_OK)
+    if (ga_compile(source, launch.form.cluster > 1 ? 90 : ARCHITECTURE, &code, &error) != GA_OK)
         fail_msg("%s\n%s", source, error.message);
     assert_memory_equal(code.bytes, "\177ELF", 4);
     free(code.bytes);
@@ -25,15 +25,15 @@ static ga_walk compile_step(const ga_step *step, bool is_naive, bool has_slow_fl
 static void assert_compiles(const char *expression, ga_dtype dtype, ga_walk walk)
 {
     const ga_symbol symbols[] = {
-        {"A", {99, 99, dtype}}, {"B", {99, 99, dtype}}, {"W", {3, 9999, dtype}}};
+        {"A", {299, 299, dtype}}, {"B", {299, 299, dtype}}, {"W", {3, 9999, dtype}}};
     const ga_formula text = {expression, symbols, 3, GA_DTYPE_AUTO};
     ga_graph graph;
     ga_plan plan;
     ga_error error;
     assert_int_equal(ga_graph_parse(&text, &graph, &error), GA_OK);
-    assert_int_equal(
-        ga_plan_create(&graph, &(ga_fusion){true, true, true, true, 4096, 4096}, &plan, &error),
-        GA_OK);
+    assert_int_equal(ga_plan_create(&graph, &(ga_fusion){true, true, true, true, 65536 * 2, 8192},
+                                    &plan, &error),
+                     GA_OK);
     assert_int_equal(plan.step_count, 1);
     assert_int_equal(compile_step(&plan.steps[0], false, ga_computes_in_single(dtype)), walk);
     ga_plan_free(&plan);
@@ -90,6 +90,7 @@ static void every_walk_compiles(void **state)
     assert_compiles("A(3:end, :) + A(2:end-1, :) + A(1:end-2, :)", GA_FLOAT64, GA_WALK_TILES);
     assert_compiles("exp(A - max(A, [], 2)) ./ mean(B, 2)", GA_FLOAT32, GA_WALK_LINES);
     assert_compiles("prod(A) + min(B) + mean(A)", GA_COMPLEX128, GA_WALK_LINES);
+    assert_compiles("W ./ max(W, [], 2) - mean(W, 2)", GA_FLOAT64, GA_WALK_LINES);
     assert_compiles("norm(log(A) .^ B, 'fro')", GA_COMPLEX64, GA_WALK_REDUCE_ALL);
     assert_compiles("mean(W + 1, 2)", GA_INT32, GA_WALK_REDUCE_ROWS);
     assert_compiles("mean(A .* B)", GA_COMPLEX64, GA_WALK_REDUCE_COLUMNS);

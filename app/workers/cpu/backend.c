@@ -77,6 +77,12 @@ static ga_status open_cpu(int index, ga_context **context, ga_device *device, ga
     return list(*context, device, 1, &index, error);
 }
 
+static ga_fusion fusion(const ga_context *context)
+{
+    (void)context;
+    return (ga_fusion){0};
+}
+
 static int64_t free_memory(ga_context *context)
 {
     (void)context;
@@ -150,6 +156,7 @@ const ga_backend ga_cpu_backend = {
                 GA_VARIANT_BIT(GA_OPENBLAS) | GA_VARIANT_BIT(GA_LAPACK) | GA_VARIANT_BIT(GA_FFTW),
     .open = open_cpu,
     .list = list,
+    .fusion = fusion,
     .free_memory = free_memory,
     .allocate = allocate,
     .release = release,

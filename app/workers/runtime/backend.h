@@ -84,12 +84,13 @@ struct ga_query;
 typedef struct ga_backend {
     bool is_gpu;
     ga_variant_set variants;
-    ga_fusion fusion; /* for a job that goes whole */
 
     ga_status (*open)(int index, ga_context **context, ga_device *device, ga_error *error);
     /* `context` is NULL if the worker's own device did not open. Fails if none is usable. */
     ga_status (*list)(ga_context *context, ga_device *devices, int capacity, int *count,
                       ga_error *error);
+
+    ga_fusion (*fusion)(const ga_context *context); /* for a job that goes whole */
 
     int64_t (*free_memory)(ga_context *context);
     void *(*allocate)(ga_context *context, int64_t bytes); /* NULL on failure */

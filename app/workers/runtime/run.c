@@ -101,7 +101,8 @@ static ga_status set_up(ga_runner *runner)
     const ga_settings *settings = runner->settings;
     const bool is_gpu = runner->backend->is_gpu;
     int64_t workspace = 0;
-    GA_TRY(make_plan(runner, &runner->backend->fusion));
+    const ga_fusion fusion = runner->backend->fusion(runner->context);
+    GA_TRY(make_plan(runner, &fusion));
     if (settings->user_launch)
         return ga_user_set_up(runner);
     GA_TRY(prepare_steps(runner, &workspace));
