@@ -94,8 +94,16 @@ ga_launch ga_transpose_cells(const ga_context *context, void *out, const void *i
                           Cells{out}, Cells{in}, rows, cols, in_stride, conjugate);
         };
         constexpr int sector = sizeof(T) <= 8 ? 32 / sizeof(T) : 1;
-        if (rows % sector != 0 && rows > 4 * tile_side<T> && cols > tile_side<T> / 2)
-            return run(Constant<tile_side<T>>(), Constant<sector / 2 * 2>());
+        constexpr int side = tile_side<T>;
+        const auto run_aligned = [&](auto tile_rows) {
+            return rows % sector == 0 ? run(tile_rows, Constant<0>())
+                                      : run(tile_rows, Constant<sector / 2 * 2>());
+        };
+        if (rows > side && rows <= 2 * side && cols > 2 * side)
+            return run(Constant<2 * side>(), Constant<0>());
+        if (rows > 2 * side && cols > side / 2)
+            return cols > side && cols <= 2 * side ? run_aligned(Constant<side / 2>())
+                                                   : run_aligned(Constant<side>());
         return with_tile_rows<cells, tile_side<T>>(
             rows, cols, [&](auto tile_rows) { return run(tile_rows, Constant<0>()); });
     });

@@ -123,43 +123,46 @@ struct Product {
             return z.re;
     }
 
-    static __device__ Wide shifted(Wide z, int shift)
+    static __device__ Number times(Number number, double factor)
     {
-        return {ldexp(z.re, shift), ldexp(z.im, shift)};
+        if constexpr (is_complex<T>)
+            return Alu().scale(number, factor);
+        else
+            return number * factor;
     }
 
-    // Rare, and kept out of line so that the loops stay short.
-    static __device__ __noinline__ Value near_one(Value value, double size)
+    static __device__ int exponent_bits(Number number)
     {
-        return {narrow(shifted(widen(value.number), -ilogb(size))), value.exponent + ilogb(size)};
-    }
-
-    // The product of two such numbers cannot leave the range of float64.
-    static __device__ Value rescaled(Value value)
-    {
-        const Wide z = widen(value.number);
-        const double size = is_complex<T> ? fmax(fabs(z.re), fabs(z.im)) : fabs(z.re);
-        const bool is_far = (size <= 0x1p-400 && size != 0) || (size >= 0x1p400 && isfinite(size));
-        return is_far ? near_one(value, size) : value;
+        const Wide z = widen(number);
+        return max(__double2hiint(z.re) >> 20 & 0x7FF, __double2hiint(z.im) >> 20 & 0x7FF);
     }
 
     static __device__ Value start() { return {narrow({1, 0}), 0}; }
     static __device__ T neutral() { return T{1}; }
 
+    // Brings the number back near 1, unless it is zero or not finite.
     static __device__ Value merge(Value a, Value b)
     {
-        return rescaled({Alu().multiply(a.number, b.number), a.exponent + b.exponent});
+        const Number number = Alu().multiply(a.number, b.number);
+        const int bits = exponent_bits(number),
+                  shift = bits == 0 || bits == 0x7FF ? 0 : bits - 1023;
+        return {times(number, __hiloint2double((1023 - shift) << 20, 0)),
+                a.exponent + b.exponent + shift};
     }
 
+    // A float64 is first moved away from the ends of its range.
     static __device__ Value take(Value total, T cell)
     {
-        const Value factor = {narrow(widen(cell)), 0};
-        return merge(total, sizeof(PartOf<T>) == 4 ? factor : rescaled(factor));
+        const Number number = narrow(widen(cell));
+        const int shift = sizeof(PartOf<T>) == 4 ? 0 : exponent_bits(number) < 1023 ? -500 : 500;
+        return merge(total, {times(number, __hiloint2double((1023 - shift) << 20, 0)), shift});
     }
 
     static __device__ Number result(Value total, const ga_map_header &)
     {
-        return narrow(shifted(widen(total.number), int(max(-4096LL, min(total.exponent, 4096LL)))));
+        const Wide z = widen(total.number);
+        const int shift = int(max(-4096LL, min(total.exponent, 4096LL)));
+        return narrow({ldexp(z.re, shift), ldexp(z.im, shift)});
     }
 };
 

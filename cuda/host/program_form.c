@@ -300,7 +300,7 @@ static int64_t most_threads_for_lines(ga_card card)
     return card.has_clusters ? LARGEST_CLUSTER * 2 * THREADS : 4 * THREADS;
 }
 
-/* A warp reads 32 columns side by side, or on a card with clusters as few as 16. */
+/* A warp reads 32 columns side by side, or 16 where fusion has found them aligned. */
 ga_fusion ga_fusion_for(ga_card card)
 {
     const int64_t bytes = most_threads_for_lines(card) * MOST_THREAD_BYTES;
@@ -309,7 +309,7 @@ ga_fusion ga_fusion_for(ga_card card)
                        .recomputes = true,
                        .joins = true,
                        .longest_row_bytes = bytes,
-                       .longest_column_bytes = bytes / (card.has_clusters ? WARP / 2 : WARP)};
+                       .longest_column_bytes = bytes / WARP};
 }
 
 static void plan_lines(planner *p, bool is_down)
@@ -326,10 +326,8 @@ static void plan_lines(planner *p, bool is_down)
     const int64_t threads = ga_min(ga_max(THREADS, lanes * (is_down ? WARP : 1)), most_threads);
     form->walk = GA_WALK_LINES;
     form->is_down = is_down;
-    form->cluster =
-        p->card.has_clusters
-            ? (int32_t)ga_max(1, ga_min(threads / KNOB("K_BLOCK", THREADS), LARGEST_CLUSTER))
-            : 1;
+    const bool is_shared = p->card.has_clusters && threads > 2 * (int64_t)THREADS;
+    form->cluster = is_shared ? (int32_t)ga_min(threads / THREADS, LARGEST_CLUSTER) : 1;
     form->threads = (int32_t)(threads / form->cluster);
     form->lanes = (int32_t)(lanes / form->cluster);
     form->packs = (int32_t)ga_ceil_div(packs, lanes);
@@ -344,7 +342,7 @@ static void plan_lines(planner *p, bool is_down)
 /* As many as fill the device once, if there is that much work. */
 static int parts_for(const planner *p, int64_t groups, int64_t loads_per_thread)
 {
-    const int64_t wave = (int64_t)p->card.multiprocessors * GA_BLOCKS_PER_SM;
+    const int64_t wave = (int64_t)p->card.multiprocessors * KNOB("K_WAVE", GA_BLOCKS_PER_SM);
     const int64_t rounds = loads_per_thread / p->form->packs;
     return rounds <= 4 ? 1 : (int)ga_max(1, ga_min(wave / groups, rounds));
 }
@@ -370,7 +368,9 @@ static void plan_columns(planner *p)
     p->form->walk = GA_WALK_REDUCE_COLUMNS;
     p->form->packs = packs_for(p, THREAD_BYTES);
     /* One block merges a strip's partial results, which must also fit its scratch. */
-    const int64_t widest = (GA_SCRATCH_PER_BLOCK - 16) / GA_LARGEST_TOTAL;
+    const int64_t widest = p->cols < KNOB("K_NARROW", 0)
+                               ? KNOB("K_WIDE", 32)
+                               : (GA_SCRATCH_PER_BLOCK - 16) / GA_LARGEST_TOTAL;
     const int64_t packs = p->cols / p->form->width;
     const int64_t strips = ga_ceil_div(p->cols, widest);
     /* Strips of equal width, and of whole sectors if the rows are aligned. */
@@ -397,11 +397,13 @@ static void plan_reduction(planner *p, const ga_step *step)
 {
     const bool is_whole = step->out.rows * step->out.cols == 1;
     const bool is_down = !is_whole && step->out.rows < p->rows;
+    /* Those that ordinary blocks hold. */
+    const int64_t longest_row =
+        (int64_t)THREADS * MOST_THREAD_BYTES * (p->card.has_clusters ? 4 : 1);
     const bool has_many = p->rows * p->cols >= GA_FEW_CELLS_TO_COMPILE || step->program.count > 0;
     if (is_whole && p->cols == 1)
         turn(p);
-    if (!is_whole && has_many &&
-        (is_down ? p->rows <= 256 : p->cols * p->size <= KNOB("K_SHORTROW", 32768)))
+    if (!is_whole && has_many && (is_down ? p->rows <= 256 : p->cols * p->size <= longest_row))
         reduce_as_lines(p, step, is_down);
     else if (is_down)
         plan_columns(p);

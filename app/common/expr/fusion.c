@@ -81,7 +81,9 @@ static int short_lines_of(const grouper *g, const ga_node *node)
     if (node->shape.rows == from.rows && node->shape.cols < from.cols)
         return from.cols * size <= g->fusion->longest_row_bytes ? GA_ACROSS : 0;
     if (node->shape.cols == from.cols && node->shape.rows < from.rows)
-        return from.rows * size <= g->fusion->longest_column_bytes ? GA_DOWN : 0;
+        return from.rows * size <= g->fusion->longest_column_bytes * (from.cols % 16 == 0 ? 2 : 1)
+                   ? GA_DOWN
+                   : 0;
     return 0;
 }
 

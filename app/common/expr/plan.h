@@ -85,7 +85,8 @@ typedef struct ga_fusion {
     bool transposes;      /* an element-wise step reads a transposed operand in place */
     bool recomputes;      /* several steps compute a cheap value, if that moves fewer bytes */
     bool joins;           /* small or narrow parts of a join are copied by one step */
-    /* Lines up to these are reduced inside the step that uses the result. Needs the first. */
+    /* Lines up to these are reduced inside the step that uses the result. Needs the first.
+     * Columns may be twice as long where they come in whole, aligned strips of 16. */
     int64_t longest_row_bytes, longest_column_bytes;
 } ga_fusion;
 
