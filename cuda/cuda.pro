@@ -14,13 +14,18 @@ linkStatic(ga-runtime, ga-common)
 # cuBLAS, cuSOLVER and NVRTC are large, and are loaded when first used.
 LIBS += -lcudart -lcufft -ldl
 
-# CUDA_ARCH="80 90" builds machine code for each, and PTX for the last.
+# CUDA_ARCH="80 90" builds machine code for each, and PTX for the last. The default is the oldest
+# that nvcc knows and every major one.
 isEmpty(CUDA_ARCH) {
-    NVCC_FLAGS = -arch=all-major
-} else {
-    for(arch, CUDA_ARCH): NVCC_FLAGS += -gencode=arch=compute_$$arch,code=sm_$$arch
-    NVCC_FLAGS += -gencode=arch=compute_$$last(CUDA_ARCH),code=compute_$$last(CUDA_ARCH)
+    KNOWN = $$system($$system_quote($$NVCC) --list-gpu-code | sed -n s/^sm_//p | sort -nu)
+    CUDA_ARCH = $$first(KNOWN) $$find(KNOWN, 0$)
 }
+# The same cards run 90 and 90a, but only the second has wgmma. CUDA 11 lacks it.
+system($$system_quote($$NVCC) --help | grep sm_90a >/dev/null): CUDA_ARCH ~= s/^90$/90a/g
+for(arch, $$list($$unique(CUDA_ARCH))): NVCC_FLAGS += -gencode=arch=compute_$$arch,code=sm_$$arch
+PTX_ARCH = $$last(CUDA_ARCH)
+PTX_ARCH ~= s/a$//
+NVCC_FLAGS += -gencode=arch=compute_$$PTX_ARCH,code=compute_$$PTX_ARCH
 !isEmpty(CUDA_HOST_CXX): NVCC_FLAGS += -ccbin=$$shell_quote($$CUDA_HOST_CXX)
 # No fast math, and no FMA unless the code asks for one: element-wise results match the CPU's bits.
 NVCC_FLAGS += -std=c++17 --fmad=false -Xcompiler=-fPIC,-Wall,-Wextra,-Wno-unused-function
