@@ -36,10 +36,10 @@ struct ga_context {
     cudaStream_t streams[GA_PHASE_COUNT];
     cudaStream_t stream; /* of the open phase */
     ga_phase phase;
-    int lane;
+    int lanes;
     ga_interval intervals[GA_INTERVALS]; /* a ring */
     int64_t intervals_opened, intervals_read;
-    cudaEvent_t lane_ends[GA_LANES];
+    cudaEvent_t lane_ends[GA_MAX_LANES];
     double ms[GA_PHASE_COUNT];
 
     ga_stager stagers[GA_MAX_STAGERS];
@@ -53,6 +53,7 @@ struct ga_context {
     /* Made when first needed */
     struct ga_cublas *cublas;
     struct ga_cusolver *cusolver;
+    struct ga_splitter *splitter;
     struct ga_jit *jit;
     struct ga_fft_plans *fft_plans;
 };
@@ -67,7 +68,7 @@ ga_status ga_cuda_list(ga_context *context, ga_device *devices, int capacity, in
 
 /* phases.c */
 cudaError_t ga_phases_create(ga_context *context);
-void ga_phase_begin(ga_context *context, ga_phase phase, int lane);
+void ga_phase_begin(ga_context *context, ga_phase phase, int lanes);
 void ga_phase_end(ga_context *context);
 ga_status ga_phases_finish(ga_context *context, ga_outcome *outcome, ga_error *error);
 

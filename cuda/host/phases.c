@@ -21,17 +21,21 @@ static void read_oldest(ga_context *context)
     cudaEventSynchronize(interval->stop);
     cudaEventElapsedTime(&ms, interval->start, interval->stop);
     context->ms[interval->phase] += ms;
+    for (int lane = 0; lane < GA_MAX_LANES; lane++) /* the event will soon mark something else */
+        if (context->lane_ends[lane] == interval->stop)
+            context->lane_ends[lane] = NULL;
 }
 
-void ga_phase_begin(ga_context *context, ga_phase phase, int lane)
+void ga_phase_begin(ga_context *context, ga_phase phase, int lanes)
 {
     if (context->intervals_opened - context->intervals_read == GA_INTERVALS)
         read_oldest(context);
     context->phase = phase;
-    context->lane = lane;
-    context->stream = context->streams[lane == GA_ONLY_LANE ? GA_KERNEL : phase];
-    if (lane != GA_ONLY_LANE && context->lane_ends[lane])
-        cudaStreamWaitEvent(context->stream, context->lane_ends[lane], 0);
+    context->lanes = lanes;
+    context->stream = context->streams[lanes == GA_ONLY_LANE ? GA_KERNEL : phase];
+    for (int lane = 0; lanes >> lane; lane++)
+        if ((lanes >> lane & 1) && context->lane_ends[lane])
+            cudaStreamWaitEvent(context->stream, context->lane_ends[lane], 0);
     ga_interval *interval = &context->intervals[context->intervals_opened % GA_INTERVALS];
     interval->phase = phase;
     cudaEventRecord(interval->start, context->stream);
@@ -41,8 +45,9 @@ void ga_phase_end(ga_context *context)
 {
     const ga_interval *interval = &context->intervals[context->intervals_opened++ % GA_INTERVALS];
     cudaEventRecord(interval->stop, context->stream);
-    if (context->lane != GA_ONLY_LANE)
-        context->lane_ends[context->lane] = interval->stop;
+    for (int lane = 0; context->lanes >> lane; lane++)
+        if (context->lanes >> lane & 1)
+            context->lane_ends[lane] = interval->stop;
 }
 
 /* The runtime remembers a failure of any call above until it is asked here. */
@@ -50,8 +55,6 @@ ga_status ga_phases_finish(ga_context *context, ga_outcome *outcome, ga_error *e
 {
     while (context->intervals_read < context->intervals_opened)
         read_oldest(context);
-    for (int lane = 0; lane < GA_LANES; lane++)
-        context->lane_ends[lane] = NULL;
     for (int phase = 0; phase < GA_PHASE_COUNT; phase++) {
         outcome->ms[phase] += context->ms[phase];
         context->ms[phase] = 0;

@@ -60,6 +60,16 @@ ga_matrix *random_matrix(ga_shape shape, double low, double high, uint64_t seed)
     return matrix;
 }
 
+ga_matrix *whole_numbers(int64_t rows, int64_t cols, uint64_t seed)
+{
+    ga_matrix *matrix = random_matrix((ga_shape){rows, cols, GA_FLOAT32}, -20, 20, seed);
+    float *cells = NULL;
+    assert_int_equal(ga_matrix_edit(&matrix, (void **)&cells, NULL), GA_OK);
+    for (int64_t i = 0; i < rows * cols; i++)
+        cells[i] = (float)(int)(cells[i] + (cells[i] < 0 ? -1.0F : 1.0F));
+    return matrix;
+}
+
 ga_job_spec spec_of(const char *expression, const ga_matrix *a, const ga_matrix *b,
                     ga_input inputs[2])
 {

@@ -21,6 +21,8 @@ const char *gpu_or_skip(void);
 
 /* Cells in [low, high), or whole numbers of a hundred times that range for int32. */
 ga_matrix *random_matrix(ga_shape shape, double low, double high, uint64_t seed);
+/* Small whole numbers, whose products are exact in any order. */
+ga_matrix *whole_numbers(int64_t rows, int64_t cols, uint64_t seed);
 /* With the inputs A and B; either may be NULL. */
 ga_job_spec spec_of(const char *expression, const ga_matrix *a, const ga_matrix *b,
                     ga_input inputs[2]);

@@ -38,19 +38,16 @@ static void gpu_reductions_repeat_their_bits(void **state)
 }
 
 /* The first run is staged, and the later ones are pinned and overlapped. The input changes between
- * them, so a stale buffer would show. */
-static void repeated_runs_see_each_edit(void **state)
+ * them, so a stale buffer would show. Releases the inputs. */
+static void assert_sees_each_edit(const char *gpu, const char *expression, ga_matrix *a,
+                                  ga_matrix *b)
 {
-    (void)state;
-    const char *gpu = gpu_or_skip();
-    ga_matrix *a = random_matrix((ga_shape){4099, 3001, GA_FLOAT32}, -1, 1, 1);
-    ga_matrix *b = random_matrix((ga_shape){4099, 3001, GA_FLOAT32}, -1, 1, 2);
     for (int round = 0; round < 4; round++) {
         float *cells = NULL;
         assert_int_equal(ga_matrix_edit(&a, (void **)&cells, NULL), GA_OK);
-        for (int64_t i = 0; i < 4099 * 3001; i++)
+        for (int64_t i = 0; i < ga_matrix_rows(a) * ga_matrix_cols(a); i++)
             cells[i] += 1;
-        ga_job *job = job_of("A - B", a, b);
+        ga_job *job = job_of(expression, a, b);
         ga_run_record *expected = run_on("cpu", 0, job);
         ga_run_record *got = run_on(gpu, 0, job);
         assert_true(same_bits(expected->result, got->result));
@@ -61,6 +58,17 @@ static void repeated_runs_see_each_edit(void **state)
     }
     ga_matrix_release(a);
     ga_matrix_release(b);
+}
+
+static void repeated_runs_see_each_edit(void **state)
+{
+    (void)state;
+    const char *gpu = gpu_or_skip();
+    const ga_shape shape = {4099, 3001, GA_FLOAT32};
+    assert_sees_each_edit(gpu, "A - B", random_matrix(shape, -1, 1, 1),
+                          random_matrix(shape, -1, 1, 2));
+    assert_sees_each_edit(gpu, "A * B", whole_numbers(6001, 1030, 1), whole_numbers(1030, 5803, 2));
+    assert_sees_each_edit(gpu, "A' * B", whole_numbers(70, 1901, 1), whole_numbers(70, 9001, 2));
 }
 
 /* The second part starts off the alignment that such stores need, and ends in a partial block. */

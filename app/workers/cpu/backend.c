@@ -109,9 +109,9 @@ static ga_status prepare(ga_context *context, const ga_task *task, int64_t *work
     return code.prepare ? code.prepare(context, task, workspace) : GA_OK;
 }
 
-static void begin(ga_context *context, ga_phase phase, int lane)
+static void begin(ga_context *context, ga_phase phase, int lanes)
 {
-    (void)lane;
+    (void)lanes;
     context->phase = phase;
     context->phase_start = ga_now_ms();
 }

@@ -4,6 +4,7 @@
 #include <cblas.h>
 #include <math.h>
 #include <omp.h>
+#include <string.h>
 
 static const enum CBLAS_TRANSPOSE blas_orientation[] = {
     [GA_PLAIN] = CblasNoTrans, [GA_TRANSPOSED] = CblasTrans, [GA_CONJUGATED] = CblasConjTrans};
@@ -51,6 +52,73 @@ static void blas_product(const ga_step *step)
         cblas_sgemm(CblasRowMajor, op_a, op_b, m, n, k, 1, a, lda, b, ldb, step->accumulate, c, n);
     else if (dtype == GA_FLOAT64)
         cblas_dgemm(CblasRowMajor, op_a, op_b, m, n, k, 1, a, lda, b, ldb, step->accumulate, c, n);
+}
+
+/* The lower triangle of a symmetric product. */
+static void blas_triangle(const ga_step *step)
+{
+    const ga_dtype dtype = step->out.dtype;
+    const bool conjugates = ga_product_conjugates(step);
+    const enum CBLAS_TRANSPOSE turned = conjugates ? CblasConjTrans : CblasTrans;
+    const enum CBLAS_TRANSPOSE op = step->orientation[0] == GA_PLAIN ? CblasNoTrans : turned;
+    const int side = (int)step->out.rows;
+    const ga_scalar zero = {0, 0};
+    ga_scalar one;
+    ga_cell_store(&one, dtype, 0, (ga_scalar){1, 0});
+#define UPDATE(function, alpha, beta)                                                              \
+    function(CblasRowMajor, CblasLower, op, side, (int)ga_step_inner_size(step), alpha,            \
+             step->in[0].data, (int)step->in[0].cols, beta, step->out.data, side)
+    if (dtype == GA_FLOAT32)
+        UPDATE(cblas_ssyrk, 1, 0);
+    else if (dtype == GA_FLOAT64)
+        UPDATE(cblas_dsyrk, 1, 0);
+    else if (dtype == GA_COMPLEX64)
+        conjugates ? UPDATE(cblas_cherk, 1, 0) : UPDATE(cblas_csyrk, &one, &zero);
+    else if (dtype == GA_COMPLEX128)
+        conjugates ? UPDATE(cblas_zherk, 1, 0) : UPDATE(cblas_zsyrk, &one, &zero);
+#undef UPDATE
+}
+
+enum { MIRROR_TILE = 32 };
+
+/* Copies the cells below the diagonal in a band of rows to their places above it. */
+static inline void mirror_band(char *cells, int64_t side, int64_t top, int64_t size,
+                               bool conjugates)
+{
+    const int64_t bottom = ga_min(side, top + MIRROR_TILE);
+    for (int64_t col = 0; col < bottom; col++) {
+        for (int64_t row = ga_max(top, col + 1); row < bottom; row++) {
+            char *to = cells + (col * side + row) * size;
+            memcpy(to, cells + (row * side + col) * size, (size_t)size);
+            if (conjugates && size == sizeof(float[2]))
+                ((float *)to)[1] = -((float *)to)[1];
+            else if (conjugates && size == sizeof(double[2]))
+                ((double *)to)[1] = -((double *)to)[1];
+        }
+    }
+}
+
+/* Mirroring a cell takes as long as computing it, if the sums are short. */
+static bool gains_from_triangle(const ga_step *step)
+{
+    return ga_product_is_symmetric(step) && step->out.rows > 1 && ga_step_inner_size(step) >= 64;
+}
+
+static void symmetric_product(const ga_step *step, int threads)
+{
+    blas_triangle(step);
+    const int64_t side = step->out.rows;
+    const int64_t size = (int64_t)ga_dtype_size(step->out.dtype);
+    const bool conjugates = ga_product_conjugates(step);
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
+    for (int64_t top = 0; top < side; top += MIRROR_TILE) {
+        if (size == 4) /* a constant size makes each move one instruction */
+            mirror_band(step->out.data, side, top, 4, false);
+        else if (size == 8)
+            mirror_band(step->out.data, side, top, 8, conjugates);
+        else
+            mirror_band(step->out.data, side, top, size, conjugates);
+    }
 }
 
 /* Points `tensor` at a float64 copy of its int32 cells. Returns the largest magnitude. */
@@ -116,7 +184,10 @@ ga_status ga_cpu_product(ga_context *context, const ga_task *task)
     const int threads = is_naive ? 1 : thread_count(context, step);
     ga_variant variant = is_naive ? GA_NAIVE : GA_OPENBLAS;
     omp_set_num_threads(threads); /* which the OpenMP build of OpenBLAS follows */
-    if (step->out.dtype != GA_INT32) {
+    if (!is_naive && gains_from_triangle(step)) {
+        symmetric_product(step, threads);
+        ga_report_triangle(task);
+    } else if (step->out.dtype != GA_INT32) {
         (is_naive ? ga_plain_product : blas_product)(step);
     } else if (is_naive || !integer_product_in_float64(task, threads)) {
         task->outcome->saturated |= ga_exact_product(step, threads);

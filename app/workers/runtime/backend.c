@@ -54,6 +54,28 @@ void ga_tensor_copy(ga_phase direction, const ga_tensor *host, int64_t first, in
     }
 }
 
+bool ga_product_is_symmetric(const ga_step *step)
+{
+    const ga_tensor *a = &step->in[0];
+    const ga_tensor *b = &step->in[1];
+    const bool are_same = a->data == b->data && a->buffer == b->buffer && a->offset == b->offset &&
+                          a->rows == b->rows && a->cols == b->cols;
+    return are_same && (step->orientation[0] == GA_PLAIN) != (step->orientation[1] == GA_PLAIN) &&
+           !step->accumulate && !ga_dtype_is_integer(step->out.dtype);
+}
+
+bool ga_product_conjugates(const ga_step *step)
+{
+    return ga_dtype_is_complex(step->out.dtype) &&
+           (step->orientation[0] == GA_CONJUGATED || step->orientation[1] == GA_CONJUGATED);
+}
+
+void ga_report_triangle(const ga_task *task)
+{
+    const double side = (double)task->step->out.rows;
+    task->outcome->spared_flops += ga_step_flops(task->step) / side * (side - 1) / 2;
+}
+
 ga_status ga_fail_singular(const ga_task *task, int64_t pivot)
 {
     const ga_tensor *a = &task->step->in[0];

@@ -12,9 +12,10 @@ typedef struct ga_context ga_context; /* the backend's own state */
 
 typedef enum ga_phase { GA_UPLOAD, GA_KERNEL, GA_DOWNLOAD, GA_PHASE_COUNT } ga_phase;
 
-/* Phases in one lane run in order; phases in different lanes may overlap. Work that uses no other
- * lane goes in GA_ONLY_LANE, which is cheaper. */
-enum { GA_ONLY_LANE = -1, GA_LANES = 3 };
+/* A phase is in a set of lanes, with a bit for each. Phases of one kind, and phases that share a
+ * lane, run in order; others may overlap. Work that overlaps nothing goes in GA_ONLY_LANE, which is
+ * cheaper. GA_LANES are enough to keep all three phases busy. */
+enum { GA_ONLY_LANE = 0, GA_LANES = 3, GA_MAX_LANES = 30 };
 
 /* What the steps report besides their results. */
 typedef struct ga_outcome {
@@ -22,6 +23,7 @@ typedef struct ga_outcome {
     ga_variant_set variants;
     const char *variant_needs; /* what the device lacks for the one asked for; may be NULL */
     int32_t threads, grid[2], block[2];
+    double spared_flops; /* of those that the steps count, by symmetry */
     bool saturated;
     bool is_ill_conditioned;
     double rcond; /* estimate of 1 / condition, when it is ill-conditioned */
@@ -35,6 +37,7 @@ typedef struct ga_task {
     void *workspace;
     ga_outcome *outcome;
     ga_error *error;
+    bool is_panel; /* of a large product, whose order of summation it should keep */
 } ga_task;
 
 /* A backend's code for one family of steps. See `prepare`, which may be NULL, and `execute` in
@@ -104,7 +107,7 @@ typedef struct ga_backend {
 
     /* `copy` and `execute` are called between `begin` and `end`, and may return before the work
      * is done. `finish` waits for it, and adds its times and flags to the outcome. */
-    void (*begin)(ga_context *context, ga_phase phase, int lane);
+    void (*begin)(ga_context *context, ga_phase phase, int lanes);
     ga_status (*copy)(ga_context *context, const ga_tensor *host, void *device, ga_error *error);
     ga_status (*execute)(ga_context *context, const ga_task *task);
     void (*end)(ga_context *context);
@@ -130,6 +133,13 @@ int ga_serve(const ga_backend *backend, int argument_count, char **arguments);
  * run of memory. GA_UPLOAD reads the tensor. */
 void ga_tensor_copy(ga_phase direction, const ga_tensor *host, int64_t first, int64_t count,
                     void *dense);
+
+/* A floating-point product of a matrix and its own transpose, in either order. One triangle of its
+ * result gives the other: conjugated, if the product conjugates. */
+bool ga_product_is_symmetric(const ga_step *step);
+bool ga_product_conjugates(const ga_step *step);
+/* Records that only one triangle was computed. */
+void ga_report_triangle(const ga_task *task);
 
 /* Refuses a matrix whose factorisation met a zero pivot, counted from 1. */
 ga_status ga_fail_singular(const ga_task *task, int64_t pivot);

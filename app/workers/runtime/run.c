@@ -3,7 +3,7 @@
 #include "core/format.h"
 #include "core/samples.h"
 #include "platform/threads.h"
-#include "runtime/runner.h"
+#include "runtime/tiling.h"
 
 #include <string.h>
 
@@ -21,8 +21,13 @@ enum {
 ga_task ga_runner_task(ga_runner *runner, const ga_step *step, void *workspace)
 {
     const ga_settings *settings = runner->settings;
-    return (ga_task){step,      settings->variant, {settings->block[0], settings->block[1]},
-                     workspace, &runner->outcome,  runner->error};
+    return (ga_task){step,
+                     settings->variant,
+                     {settings->block[0], settings->block[1]},
+                     workspace,
+                     &runner->outcome,
+                     runner->error,
+                     runner->overlaps};
 }
 
 static ga_status prepare_steps(ga_runner *runner, int64_t *workspace)
@@ -47,13 +52,18 @@ static int64_t find_budget(const ga_runner *runner, int64_t needed)
     return runner->settings->memory > 0 ? ga_min(budget, runner->settings->memory) : budget;
 }
 
-/* One element-wise step on pinned matrices is quickest in tiles: the result then comes down while
- * the inputs are still going up. */
+/* One element-wise step or product on pinned matrices is quickest in tiles: the result then comes
+ * down while the inputs are still going up. A symmetric product would lose more than it gained. */
 static bool gains_from_overlap(const ga_runner *runner, bool is_pinned)
 {
     const ga_step *step = &runner->plan.steps[0];
-    if (!is_pinned || runner->plan.step_count != 1 || step->kind != GA_STEP_MAP ||
-        runner->settings->variant == GA_NAIVE || runner->settings->measure_ms > 0)
+    if (!is_pinned || runner->plan.step_count != 1 || runner->settings->variant == GA_NAIVE ||
+        runner->settings->measure_ms > 0)
+        return false;
+    if (step->kind == GA_STEP_PRODUCT)
+        return step->out.rows * step->out.cols >= 4 * GA_PANEL_CELLS &&
+               !ga_product_is_symmetric(step);
+    if (step->kind != GA_STEP_MAP)
         return false;
     for (int32_t i = 0; i < step->input_count; i++)
         if (!ga_tensor_is_dense(&step->in[i]))
@@ -111,8 +121,9 @@ static ga_status set_up(ga_runner *runner)
     const bool overlaps = gains_from_overlap(runner, ga_mappings_pin(runner->mappings, false));
     runner->tile_limit = overlaps ? OVERLAP_TILE_BYTES : STREAM_TILE_BYTES;
     runner->budget = find_budget(runner, runner->layout.bytes);
-    return overlaps || runner->layout.bytes > runner->budget ? set_up_tiled(runner)
-                                                             : set_up_whole(runner);
+    const bool fits = runner->layout.bytes <= runner->budget;
+    runner->overlaps = overlaps && fits;
+    return overlaps || !fits ? set_up_tiled(runner) : set_up_whole(runner);
 }
 
 typedef struct prefault {
@@ -224,6 +235,7 @@ static void describe(const ga_runner *runner, ga_run_record *record)
         record->bytes += ga_step_bytes(&runner->plan.steps[i]);
         record->flops += ga_step_flops(&runner->plan.steps[i]);
     }
+    record->flops -= outcome->spared_flops;
     record->is_compute_bound = record->flops > COMPUTE_BOUND_INTENSITY * record->bytes;
     note_outcome(runner, record);
 }

@@ -35,6 +35,7 @@ typedef struct ga_runner {
     void *const *host; /* the cells of each leaf, then of the result */
     ga_memory_layout layout;
     bool is_tiled;
+    bool overlaps;      /* it would fit whole, and is tiled to overlap its phases */
     int64_t budget;     /* device bytes that the tiles of a step may take together */
     int64_t tile_limit; /* bytes of one tile, whatever the budget */
     int64_t tiles;

@@ -4,6 +4,9 @@
 
 enum {
     SHORTEST_PRODUCT_SIDE = 4,
+    AMPLE_ROW_BYTES = 6 << 10, /* of a window; shorter rows travel much more slowly */
+    AMPLE_INNER_SIZE = AMPLE_ROW_BYTES / sizeof(float),
+    MOST_PANELS = 8,
     FEWEST_CELLS = 64,    /* of a tile; also makes each round of a reduction shrink its input */
     COLUMN_SUM_ROWS = 256 /* tiles this tall keep the partial sums of columns small */
 };
@@ -28,6 +31,14 @@ static ga_tensor oriented_window(const ga_step *step, int input, int64_t row, in
                ? ga_tensor_window(step->in[input], row, col, rows, cols)
                : ga_tensor_window(step->in[input], col, row, cols, rows);
     // NOLINTEND(readability-suspicious-call-argument)
+}
+
+ga_extent ga_tiling_place(const ga_tiling *tiling, int64_t index)
+{
+    const ga_extent count = tiling->count;
+    const int64_t tile = index / count.inner;
+    return (ga_extent){tile / count.cols * tiling->tile.rows, tile % count.cols * tiling->tile.cols,
+                       index % count.inner * tiling->tile.inner};
 }
 
 void ga_tiling_cut(const ga_tiling *tiling, const ga_step *step, ga_extent at, ga_step *tile)
@@ -71,11 +82,11 @@ static void pack(ga_tensor *tensor, void *data)
     *tensor = ga_tensor_expand(ga_tensor_dense(shape, data), tensor->rows, tensor->cols);
 }
 
-void ga_tile_pack(ga_step *tile, const ga_block *blocks)
+void ga_tile_pack(ga_step *tile, void *const *blocks)
 {
     for (int32_t i = 0; i < tile->input_count; i++)
-        pack(&tile->in[i], blocks ? blocks[i].data : NULL);
-    pack(&tile->out, blocks ? blocks[tile->input_count].data : NULL);
+        pack(&tile->in[i], blocks ? blocks[i] : NULL);
+    pack(&tile->out, blocks ? blocks[tile->input_count] : NULL);
 }
 
 ga_shape ga_tiling_partials(const ga_tiling *tiling, const ga_step *step)
@@ -101,7 +112,9 @@ static int64_t *side_to_halve(const ga_step *step, ga_extent *tile)
     if (rule_of(step) == GA_TILES_OF_PRODUCT) {
         /* An int32 product must see a whole sum before it saturates. */
         const bool keeps_sums = ga_dtype_is_integer(step->out.dtype);
-        longer = !keeps_sums && tile->inner > *longer ? &tile->inner : longer;
+        /* The larger a tile of the result, the fewer times the inputs go up. */
+        const bool is_deep = tile->inner > ga_min(*longer, ga_max(AMPLE_INNER_SIZE, *longer / 16));
+        longer = !keeps_sums && is_deep ? &tile->inner : longer;
         return *longer > (keeps_sums ? 1 : SHORTEST_PRODUCT_SIDE) ? longer : NULL;
     }
     if (tile->rows * tile->cols <= FEWEST_CELLS)
@@ -114,8 +127,11 @@ static int64_t *side_to_halve(const ga_step *step, ga_extent *tile)
     return tile->rows > fewest_rows ? &tile->rows : &tile->cols;
 }
 
-static ga_status measure(ga_runner *runner, const ga_step *step, ga_tiling *tiling, int64_t *bytes)
+static ga_status measure(ga_runner *runner, const ga_step *step, ga_tiling *tiling)
 {
+    tiling->count = (ga_extent){ga_ceil_div(tiling->whole.rows, tiling->tile.rows),
+                                ga_ceil_div(tiling->whole.cols, tiling->tile.cols),
+                                ga_ceil_div(tiling->whole.inner, tiling->tile.inner)};
     ga_step tile;
     ga_tiling_cut(tiling, step, (ga_extent){0, 0, 0}, &tile);
     tile.out.dtype = ga_tiling_partials(tiling, step).dtype;
@@ -124,11 +140,25 @@ static ga_status measure(ga_runner *runner, const ga_step *step, ga_tiling *tili
     for (int32_t i = 0; i <= inputs; i++)
         tiling->bytes[i] = ga_tensor_bytes(i < inputs ? &tile.in[i] : &tile.out);
     const ga_task task = ga_runner_task(runner, &tile, NULL);
-    GA_TRY(runner->backend->prepare(runner->context, &task, &tiling->bytes[inputs + 1]));
-    *bytes = 0;
-    for (int32_t i = 0; i < tiling->block_count; i++)
-        *bytes += tiling->bytes[i];
-    return GA_OK;
+    return runner->backend->prepare(runner->context, &task, &tiling->bytes[inputs + 1]);
+}
+
+/* Gives each input and the output that many blocks, or one for each of its tiles if those are
+ * fewer. Kernels run in turn, and share a workspace. Returns the bytes of all. */
+static int64_t allot(const ga_step *step, ga_tiling *tiling, int32_t for_input, int32_t for_output)
+{
+    const ga_extent count = tiling->count;
+    const int32_t inputs = step->input_count;
+    const int64_t product_tiles[] = {count.rows * count.inner, count.cols * count.inner};
+    int64_t bytes = tiling->bytes[inputs + 1];
+    tiling->blocks[inputs + 1] = 1;
+    for (int32_t i = 0; i <= inputs; i++) {
+        const bool is_factor = rule_of(step) == GA_TILES_OF_PRODUCT && i < 2;
+        tiling->blocks[i] = (int32_t)ga_min(i < inputs ? for_input : for_output,
+                                            is_factor ? product_tiles[i] : count.rows * count.cols);
+        bytes += tiling->blocks[i] * tiling->bytes[i];
+    }
+    return bytes;
 }
 
 static ga_status refuse(const ga_runner *runner, const ga_step *step, int64_t bytes)
@@ -145,23 +175,43 @@ static ga_status refuse(const ga_runner *runner, const ga_step *step, int64_t by
                    runner->budget == runner->settings->memory ? "may be used" : "can be had");
 }
 
+/* Panels of whole rows travel best. More of them would overlap better, but each prepares the other
+ * factor anew. Columns travel more slowly, which only a result of some size makes up for. */
+static void cut_into_panels(const ga_step *step, ga_extent *tile)
+{
+    const bool cuts_rows = 2 * tile->rows >= tile->cols;
+    int64_t *side = cuts_rows ? &tile->rows : &tile->cols;
+    int64_t panels = ga_min(MOST_PANELS, tile->rows * tile->cols / GA_PANEL_CELLS);
+    if (!cuts_rows || step->orientation[0] != GA_PLAIN) {
+        const int64_t bytes = *side * (int64_t)ga_dtype_size(step->out.dtype);
+        const bool gains = 8 * ga_min(tile->rows, tile->cols) >= tile->inner;
+        panels = gains ? ga_min(panels, bytes / AMPLE_ROW_BYTES) : 1;
+    }
+    *side = ga_ceil_div(*side, ga_max(1, panels));
+}
+
 ga_status ga_tiling_choose(ga_runner *runner, const ga_step *step, ga_tiling *tiling)
 {
-    *tiling = (ga_tiling){.whole = extent_of(step), .block_count = step->input_count + 2};
-    tiling->tile = tiling->whole;
-    /* A product gains more from large tiles than from overlapping them. */
-    const bool overlaps = rule_of(step) != GA_NO_TILES && rule_of(step) != GA_TILES_OF_PRODUCT;
-    const int64_t limit =
-        overlaps ? ga_min(runner->budget / GA_LANES, runner->tile_limit) : runner->budget;
+    *tiling = (ga_tiling){.whole = extent_of(step), .tile = extent_of(step)};
+    const bool is_product = rule_of(step) == GA_TILES_OF_PRODUCT;
+    if (is_product && runner->overlaps)
+        cut_into_panels(step, &tiling->tile);
     for (;;) {
-        int64_t bytes = 0;
-        GA_TRY(measure(runner, step, tiling, &bytes));
+        GA_TRY(measure(runner, step, tiling));
+        const int64_t least = allot(step, tiling, 1, 1);
+        /* A result that is added to seldom comes down, and does better with a larger block. */
+        const int64_t bytes = tiling->count.inner > 1 ? allot(step, tiling, 2, 1)
+                                                      : allot(step, tiling, GA_LANES, GA_LANES);
+        const bool fits = bytes <= runner->budget && (is_product || least <= runner->tile_limit);
         int64_t *side = side_to_halve(step, &tiling->tile);
-        if (bytes > limit && side) {
-            *side = ga_ceil_div(*side, 2);
+        if (!fits && side) {
+            /* The inner size stops at an ample one on its way down. */
+            const bool is_ample = side == &tiling->tile.inner && *side > AMPLE_INNER_SIZE;
+            *side = ga_max(ga_ceil_div(*side, 2), is_ample ? AMPLE_INNER_SIZE : 1);
             continue;
         }
-        tiling->lanes = overlaps && bytes <= limit ? GA_LANES : 1;
-        return bytes <= runner->budget ? GA_OK : refuse(runner, step, bytes);
+        if (!fits)
+            allot(step, tiling, 1, 1);
+        return least <= runner->budget ? GA_OK : refuse(runner, step, least);
     }
 }
