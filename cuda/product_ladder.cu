@@ -7,34 +7,6 @@ namespace
 using namespace ga;
 
 template <class T>
-struct Dot {
-    T sum = {};
-
-    __device__ void add(T a, T b) { sum = fma(a, b, sum); }
-    __device__ T result(Alu &) const { return sum; }
-};
-
-template <class T>
-struct Dot<Complex<T>> {
-    Complex<T> sum = {};
-
-    __device__ void add(Complex<T> a, Complex<T> b)
-    {
-        sum = {fma(a.re, b.re, fma(-a.im, b.im, sum.re)), fma(a.re, b.im, fma(a.im, b.re, sum.im))};
-    }
-    __device__ Complex<T> result(Alu &) const { return sum; }
-};
-
-// Exact, then saturated. Three products of int32 can already overflow 64 bits.
-template <>
-struct Dot<int> {
-    __int128 sum = 0;
-
-    __device__ void add(int a, int b) { sum += Index(a) * b; }
-    __device__ int result(Alu &alu) const { return alu.saturate(sum); }
-};
-
-template <class T>
 struct Problem {
     Factor<T> a, b;
     T *out;

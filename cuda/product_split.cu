@@ -1,197 +1,175 @@
 // split: a·b ≈ a.low·b.high + a.high·b.low + a.high·b.high, on the float16 tensor cores.
 //
-// The tensor cores truncate as they add, so a long sum inside them drifts. Here they sum only 32
+// The tensor cores truncate as they add, so a long sum inside them drifts. Here they sum only a few
 // terms at a time, and those sums are added up outside them with ordinary rounding.
-#include "host/product.h"
 #include "product_split.cuh"
+
+#include <cmath>
+
+struct ga_splitter {
+    ga::split::Verdict verdict;
+    bool has_wgmma;
+};
 
 namespace
 {
 using namespace ga;
 using namespace ga::split;
 
-constexpr int threads = 256; // 2×4 warps, each with 64×64 results
-constexpr int stage_steps = 2;
-constexpr int panel_packs = stage_steps * step_packs;
-constexpr int stage_packs = 3 * panel_packs; // one panel of the left factor, two of the right
-constexpr int stage_bytes = stage_packs * sizeof(uint4);
+constexpr int threads = 256;
+constexpr Index ample_cells =
+    1 << 24; // with so many, the idle end of the last round matters little
 
-struct Problem {
-    Packed a, b;
-    float *out;
-    Index rows, cols;
-    bool accumulates;
-};
-
-#if __CUDA_ARCH__ >= 800
-
-constexpr int warp_units = 4; // per side
-constexpr int band = 16;      // rows of tiles that are walked together, so that they share L2
-
-__device__ float4 multiply_add(uint4 a, uint2 b, float4 c)
+// A thread adds up four cells of a tile that was cut.
+__global__ __launch_bounds__(threads) void add_partials(Problem p)
 {
-    float4 d;
-    asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 "
-        "{%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%10,%11,%12,%13};"
-        : "=f"(d.x), "=f"(d.y), "=f"(d.z), "=f"(d.w)
-        : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "r"(b.x), "r"(b.y), "f"(c.x), "f"(c.y), "f"(c.z),
-          "f"(c.w));
-    return d;
+    const int index = p.whole_tiles + blockIdx.y, cell = 4 * (blockIdx.x * threads + threadIdx.x);
+    const int row = cell / p.side, col = cell % p.side;
+    const Item item = p.item(index);
+    const Target target = p.result_of(item);
+    follow_previous_kernel();
+    if (row >= target.rows || col >= target.cols || p.verdict.is_unsuitable())
+        return;
+    const float4 *parts = reinterpret_cast<const float4 *>(p.target_of(index, item).cells + cell);
+    const int stride = gridDim.y * (p.side * p.side / 4);
+    float4 sum = {};
+#pragma unroll 8
+    for (int cut = 0; cut < p.cuts; cut++)
+        add_to(sum, __ldg(parts + cut * stride));
+    const float sums[4] = {sum.x, sum.y, sum.z, sum.w};
+    float *cells = target.cells + row * target.pitch + col;
+#pragma unroll
+    for (int i = 0; i < 4; i++)
+        if (col + i < target.cols)
+            cells[i] = target.accumulates ? cells[i] + sums[i] : sums[i];
 }
 
-// Starts the copy of one stage. Past the last it adds an empty group, to keep the count.
-__device__ void fetch(uint4 *slot, const uint4 *a, const uint4 *b, int stage, int count)
+// In µs, as measured on an H100. Only the ratios matter.
+double estimate(const Problem &p, int workers)
 {
-#pragma unroll
-    for (int i = 0; i < stage_packs / threads; i++) {
-        const int source = i * threads / panel_packs;
-        const uint4 *from = (source == 0 ? a : b + Index(source - 1) * count * panel_packs) +
-                            Index(stage) * panel_packs + i * threads % panel_packs + threadIdx.x;
-        const unsigned to = __cvta_generic_to_shared(slot + i * threads + threadIdx.x);
-        if (stage < count)
-            asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(to), "l"(from)
-                         : "memory");
-    }
-    asm volatile("cp.async.commit_group;" ::: "memory");
+    const double step = p.side == large_side ? 1.9 : 1.03, ending = p.side == large_side ? 5 : 2.5;
+    const int cut_items = p.items() - p.whole_tiles;
+    const double whole = ga_ceil_div(p.whole_tiles, workers) * (p.steps * step + ending);
+    const double cut =
+        ga_ceil_div(cut_items, workers) * (ga_ceil_div(p.steps, p.cuts) * step + ending);
+    return whole + cut + (cut_items > 0 ? 4 + 2e-6 * cut_items * p.side * p.side : 0);
 }
 
-using Sums = float4[warp_units][2 * warp_units]; // each of 16×8 results
-
-__device__ void add_stage(const uint4 *a, const uint4 *b, Sums &sums)
+// Chooses the side of the tiles, and how many times to cut those of the last round.
+Problem schedule(const ga_context *context, const ga_task &task, const Layout &layout, Problem p)
 {
-    constexpr int across = 2 * warp_units;
-    uint2 high[stage_steps][across], low[stage_steps][across];
-#pragma unroll
-    for (int s = 0; s < stage_steps; s++)
-#pragma unroll
-        for (int j = 0; j < warp_units; j++) {
-            const uint4 highs = b[s * step_packs + j * unit_packs];
-            const uint4 lows = b[s * step_packs + j * unit_packs + 32];
-            high[s][2 * j] = make_uint2(highs.x, highs.y);
-            high[s][2 * j + 1] = make_uint2(highs.z, highs.w);
-            low[s][2 * j] = make_uint2(lows.x, lows.y);
-            low[s][2 * j + 1] = make_uint2(lows.z, lows.w);
-        }
-#pragma unroll
-    for (int i = 0; i < warp_units; i++) {
-        float4 parts[across] = {};
-#pragma unroll
-        for (int s = 0; s < stage_steps; s++) {
-            const uint4 a_high = a[s * step_packs + i * unit_packs];
-            const uint4 a_low = a[s * step_packs + i * unit_packs + 32];
-#pragma unroll
-            for (int j = 0; j < across; j++)
-                parts[j] = multiply_add(a_low, high[s][j], parts[j]);
-#pragma unroll
-            for (int j = 0; j < across; j++)
-                parts[j] = multiply_add(a_high, low[s][j], parts[j]);
-#pragma unroll
-            for (int j = 0; j < across; j++)
-                parts[j] = multiply_add(a_high, high[s][j], parts[j]);
-        }
-#pragma unroll
-        for (int j = 0; j < across; j++) {
-            float4 &sum = sums[i][j];
-            sum = {sum.x + parts[j].x, sum.y + parts[j].y, sum.z + parts[j].z, sum.w + parts[j].w};
+    Problem best = p;
+    double least = INFINITY;
+    for (p.side = large_side; p.side >= (context->splitter->has_wgmma ? panel : large_side);
+         p.side /= 2) {
+        const int workers = ga_max(1, context->device.multiprocessors / (p.side / panel));
+        p.down = ga_ceil_div(p.rows, p.side);
+        p.across = ga_ceil_div(p.cols / p.parts, p.side);
+        p.tiles = p.parts * (p.is_triangle ? p.down * (p.down + 1) / 2 : p.down * p.across);
+        const int rest = p.tiles % workers;
+        const bool may_cut =
+            rest > 0 && !task.is_panel && Index(p.tiles) * p.side * p.side < ample_cells;
+        const Index most_cuts = may_cut ? ga_min(p.steps / shortest_cut,
+                                                 layout.partial_cells / (rest * p.side * p.side))
+                                        : 1;
+        for (p.cuts = 1; p.cuts <= ga_max(1, most_cuts); p.cuts++) {
+            p.whole_tiles = p.cuts > 1 ? p.tiles - rest : p.tiles;
+            const double time = estimate(p, workers);
+            if (time < least)
+                least = time, best = p;
         }
     }
+    return best;
 }
 
-// A lane holds two neighbouring cells in each of two rows that are 8 apart.
-__device__ void store(const Problem &p, Index row, Index col, const Sums &sums)
+// A failure counts as suitable, and is left for the caller to find.
+bool await_verdict(cudaStream_t stream, const Verdict &verdict)
 {
-    const auto put = [&](Index r, Index c, float sum) {
-        if (r >= p.rows || c >= p.cols)
-            return;
-        const int shift = shift_for(p.a.largest[r]) + shift_for(p.b.largest[c]);
-        const float value = sum * __int_as_float((127 - shift) << 23);
-        float &cell = p.out[r * p.cols + c];
-        cell = p.accumulates ? cell + value : value;
-    };
-#pragma unroll
-    for (int i = 0; i < warp_units; i++)
-#pragma unroll
-        for (int j = 0; j < 2 * warp_units; j++) {
-            const Index r = row + i * unit, c = col + j * 8;
-            put(r, c, sums[i][j].x), put(r, c + 1, sums[i][j].y);
-            put(r + 8, c, sums[i][j].z), put(r + 8, c + 1, sums[i][j].w);
-        }
-}
-
-#endif
-
-// `slots` stages are in shared memory or on their way there.
-template <int slots>
-__global__ __launch_bounds__(threads, 1) void product_split([[maybe_unused]] Problem p)
-{
-#if __CUDA_ARCH__ >= 800
-    extern __shared__ uint4 shared[];
-    const int down = p.a.lines / panel, across = p.b.lines / (2 * panel);
-    const int first = blockIdx.x / (band * across) * band;
-    const int height = min(band, down - first);
-    const int within = blockIdx.x - first * across;
-    const Index tile_row = first + within % height, tile_col = within / height;
-    const int steps = p.a.steps;
-    const uint4 *a = p.a.packs + tile_row * steps * step_packs;
-    const uint4 *b = p.b.packs + 2 * tile_col * steps * step_packs;
-    const int lane = threadIdx.x % 32, warp_row = threadIdx.x / 32 % 2, warp_col = threadIdx.x / 64;
-
-    const int stages = steps / stage_steps;
-    for (int stage = 0; stage < slots - 1; stage++)
-        fetch(shared + stage * stage_packs, a, b, stage, stages);
-    Sums sums = {};
-    for (int stage = 0; stage < stages; stage++) {
-        asm volatile("cp.async.wait_group %0;" ::"n"(slots - 2) : "memory");
-        __syncthreads();
-        const uint4 *slot = shared + stage % slots * stage_packs + lane;
-        const uint4 *left = slot + warp_row * warp_units * unit_packs;
-        const uint4 *right =
-            slot + (1 + warp_col / 2) * panel_packs + warp_col % 2 * warp_units * unit_packs;
-        const int next = stage + slots - 1;
-        add_stage(left, right, sums);
-        fetch(shared + next % slots * stage_packs, a, b, next, stages);
+    int told = 0;
+    if (!verdict.on_host) {
+        cudaMemcpyAsync(&told, verdict.on_device, sizeof told, cudaMemcpyDeviceToHost, stream);
+        cudaStreamSynchronize(stream);
+    } else if (cudaPeekAtLastError() == cudaSuccess) {
+        const volatile int *flag = verdict.on_host;
+        while (abs(*flag) != verdict.number && cudaStreamQuery(stream) == cudaErrorNotReady)
+            continue;
+        if (cudaPeekAtLastError() == cudaErrorNotReady)
+            cudaGetLastError();
+        told = *flag;
     }
-    store(p, tile_row * panel + warp_row * 64 + lane / 4,
-          tile_col * 2 * panel + warp_col * 64 + lane % 4 * 2, sums);
-#endif
-}
-
-int64_t tile_count(const ga_step &step)
-{
-    return ga_ceil_div(step.out.rows, block_lines[0]) * ga_ceil_div(step.out.cols, block_lines[1]);
+    return told != verdict.number;
 }
 
 } // namespace
 
-bool ga_split_is_possible(const ga_context *context, const ga_step *step)
+bool ga_split_takes(ga_dtype dtype)
 {
-    cudaFuncAttributes attributes = {};
-    return step->out.dtype == GA_FLOAT32 && context->max_shared_bytes >= 2 * stage_bytes &&
-           cudaFuncGetAttributes(&attributes, product_split<2>) == cudaSuccess &&
-           attributes.ptxVersion >= 80;
+    return dtype == GA_FLOAT32 || dtype == GA_COMPLEX64;
+}
+
+bool ga_split_is_possible(const ga_context *context)
+{
+    return has_mma_kernel(context);
 }
 
 // Only the data-centre chips have tensor cores fast enough to pay for three products. A short sum
-// leaves cuBLAS too little rounding error to hide the split's own.
+// leaves cuBLAS too little rounding error to hide the split's own, and a narrow result uses each
+// cell too few times to pay for packing it.
 bool ga_split_is_faster(const ga_context *context, const ga_step *step)
 {
     const ga_device &device = context->device;
-    const int64_t shortest =
-        ga_min(ga_step_inner_size(step), ga_min(step->out.rows, step->out.cols));
-    return device.capability_major <= 10 && device.capability_minor == 0 && shortest >= 1024 &&
-           4 * tile_count(*step) >= 3 * device.multiprocessors;
+    const int64_t rows = step->out.rows, cols = step->out.cols;
+    return device.capability_major <= 10 && device.capability_minor == 0 &&
+           ga_step_inner_size(step) >= 512 && rows * cols >= 200 * (rows + cols) &&
+           ga_step_flops(step) >= 0x1p32;
 }
 
-ga_launch ga_split_product(const ga_context *context, const ga_task *task)
+ga_status ga_split_prepare(ga_context *context, const ga_task *task, int64_t *workspace)
+{
+    *workspace = layout_of(context, *task->step, nullptr).bytes;
+    if (context->splitter)
+        return GA_OK;
+    ga_splitter made = {};
+    made.has_wgmma = !getenv("GPUARITH_PORTABLE") && has_wgmma_kernel();
+    // A copy of the verdict would queue behind the downloads, so the kernels write to the host.
+    // Where no memory can be pinned, there are no such downloads either.
+    if (cudaMallocHost(&made.verdict.on_host, sizeof(int)) == cudaSuccess)
+        *made.verdict.on_host = 0;
+    else
+        cudaGetLastError();
+    cudaMalloc(&made.verdict.on_device, sizeof(int));
+    cudaMemsetAsync(made.verdict.on_device, 0, sizeof(int), context->streams[GA_KERNEL]);
+    GA_TRY(ga_cuda_check(cudaGetLastError(), "start-up", task->error));
+    context->splitter = static_cast<ga_splitter *>(malloc(sizeof made));
+    if (!context->splitter)
+        return ga_fail_memory(task->error, sizeof made);
+    *context->splitter = made;
+    return GA_OK;
+}
+
+// The product is launched before the verdict is known, so that the device never waits for the host.
+bool ga_split_product(const ga_context *context, const ga_task *task, ga_launch *shape)
 {
     const ga_step &step = *task->step;
-    const Layout layout = layout_of(step, task->workspace);
-    const Problem p = {layout.sides[0], layout.sides[1], static_cast<float *>(step.out.data),
-                       step.out.rows,   step.out.cols,   step.accumulate};
-    const ga_launch shape = ga_linear_launch(tile_count(step), threads, 1);
-    const int slots = context->max_shared_bytes >= 4 * stage_bytes ? 4 : 2;
-    const auto kernel = slots == 4 ? product_split<4> : product_split<2>;
-    cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, slots * stage_bytes);
-    kernel<<<shape.grid[0], threads, slots * stage_bytes, context->stream>>>(p);
-    return shape;
+    ga_splitter &splitter = *context->splitter;
+    Verdict &verdict = splitter.verdict;
+    verdict.number = verdict.number % INT32_MAX + 1;
+    Layout layout = layout_of(context, step, task->workspace);
+    const Launcher launcher = {context->stream, splitter.has_wgmma};
+    pack_factors(launcher, step, layout, verdict);
+
+    Problem p = {};
+    p.a = layout.sides[0], p.b = layout.sides[1], p.verdict = verdict;
+    p.out = static_cast<float *>(step.out.data), p.partials = layout.partials;
+    p.rows = step.out.rows, p.cols = step.out.cols * layout.parts;
+    p.parts = layout.parts, p.steps = layout.steps;
+    p.accumulates = step.accumulate, p.is_triangle = ga_product_is_symmetric(&step);
+    p = schedule(context, *task, layout, p);
+    *shape =
+        splitter.has_wgmma ? launch_wgmma(context, launcher, p) : launch_mma(context, launcher, p);
+    if (p.cuts > 1) {
+        const unsigned blocks = p.side * p.side / (4 * threads), tiles = p.tiles - p.whole_tiles;
+        launcher({{blocks, tiles}, {threads, 1}}, add_partials, p);
+    }
+    return await_verdict(context->stream, verdict);
 }

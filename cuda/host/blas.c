@@ -1,6 +1,7 @@
 #include "host/blas.h"
 
 #include "host/loader.h"
+#include "host/product.h"
 
 #include <cublas_v2.h>
 #include <limits.h>
@@ -11,6 +12,12 @@
     LISTED(cublasSetStream)                                                                        \
     LISTED(cublasGetStatusString)                                                                  \
     LISTED(cublasGemmEx)                                                                           \
+    LISTED(cublasSsyrk)                                                                            \
+    LISTED(cublasDsyrk)                                                                            \
+    LISTED(cublasCsyrk)                                                                            \
+    LISTED(cublasZsyrk)                                                                            \
+    LISTED(cublasCherk)                                                                            \
+    LISTED(cublasZherk)                                                                            \
     LISTED(cublasStrsv)                                                                            \
     LISTED(cublasDtrsv)                                                                            \
     LISTED(cublasCtrsv)                                                                            \
@@ -84,8 +91,7 @@ static cublasStatus_t multiply(const ga_cublas *blas, const ga_step *step, bool 
 static cublasStatus_t warm_up(const ga_context *context, const ga_cublas *blas, ga_dtype dtype)
 {
     enum { SIDE = 8 };
-    char *unused =
-        (char *)context->scratch + 16 * GA_BLOCKS_PER_SM * context->device.multiprocessors;
+    char *unused = ga_free_scratch(context);
     ga_step step = {.kind = GA_STEP_PRODUCT};
     step.in[0] = step.in[1] = ga_tensor_dense((ga_shape){SIDE, SIDE, dtype}, unused);
     step.out = ga_tensor_dense((ga_shape){SIDE, SIDE, dtype}, unused + SIDE * SIDE * 16);
@@ -121,6 +127,32 @@ ga_status ga_blas_product(const ga_context *context, const ga_task *task, bool t
     const ga_cublas *blas = context->cublas;
     GA_TRY(check(blas, blas->api.cublasSetStream(blas->handle, context->stream), task->error));
     return check(blas, multiply(blas, task->step, tf32), task->error);
+}
+
+ga_status ga_blas_triangle(const ga_context *context, const ga_task *task)
+{
+    const ga_cublas *blas = context->cublas;
+    const ga_step *step = task->step;
+    const ga_dtype dtype = step->out.dtype;
+    const bool conjugates = ga_product_conjugates(step);
+    const cublasOperation_t turned = conjugates ? CUBLAS_OP_C : CUBLAS_OP_T;
+    const cublasOperation_t op = step->orientation[0] == GA_PLAIN ? turned : CUBLAS_OP_N;
+    const int side = (int)step->out.rows;
+    _Alignas(16) const ga_scalar one = scalar_of(dtype, 1);
+    _Alignas(16) const ga_scalar zero = {0, 0};
+    GA_TRY(check(blas, blas->api.cublasSetStream(blas->handle, context->stream), task->error));
+#define UPDATE(function)                                                                           \
+    blas->api.function(blas->handle, CUBLAS_FILL_MODE_UPPER, op, side,                             \
+                       (int)ga_step_inner_size(step), (const void *)&one, step->in[0].data,        \
+                       (int)step->in[0].cols, (const void *)&zero, step->out.data, side)
+    return check(blas,
+                 dtype == GA_FLOAT32      ? UPDATE(cublasSsyrk)
+                 : dtype == GA_FLOAT64    ? UPDATE(cublasDsyrk)
+                 : dtype == GA_COMPLEX64  ? (conjugates ? UPDATE(cublasCherk) : UPDATE(cublasCsyrk))
+                 : dtype == GA_COMPLEX128 ? (conjugates ? UPDATE(cublasZherk) : UPDATE(cublasZsyrk))
+                                          : CUBLAS_STATUS_NOT_SUPPORTED,
+                 task->error);
+#undef UPDATE
 }
 
 double ga_blas_probe(const ga_context *context, ga_probe probe, void *block, int64_t bytes)

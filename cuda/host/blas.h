@@ -10,6 +10,8 @@ cudaDataType ga_cuda_type(ga_dtype dtype);
 
 ga_status ga_blas_prepare(ga_context *context, const ga_task *task);
 ga_status ga_blas_product(const ga_context *context, const ga_task *task, bool tf32);
+/* The lower triangle of a symmetric product. */
+ga_status ga_blas_triangle(const ga_context *context, const ga_task *task);
 
 /* A triangle of a column-major matrix. The lower one has ones on its diagonal, as LU leaves it. */
 typedef struct ga_triangle {

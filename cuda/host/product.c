@@ -11,8 +11,8 @@ static const char *lack_of(const ga_context *context, const ga_task *task)
         return NULL;
     if (context->device.capability_major < 8)
         return "a newer card, of compute capability 8.0 or more";
-    return task->variant == GA_SPLIT && task->step->out.dtype == GA_FLOAT32 &&
-                   !ga_split_is_possible(context, task->step)
+    return task->variant == GA_SPLIT && ga_split_takes(task->step->out.dtype) &&
+                   !ga_split_is_possible(context)
                ? "a build whose CUDA_ARCH is 80 or more"
                : NULL;
 }
@@ -27,17 +27,22 @@ static ga_variant choose(const ga_context *context, const ga_task *task)
         return GA_REGISTER;
     if (asked == GA_TF32 && ga_computes_in_single(step->out.dtype) && !lack_of(context, task))
         return GA_TF32;
+    if ((asked == GA_AUTO || asked == GA_VECTOR) && ga_product_is_thin(step))
+        return GA_VECTOR;
     const bool wants_split =
         asked == GA_SPLIT || (asked == GA_AUTO && ga_split_is_faster(context, step));
-    return wants_split && ga_split_is_possible(context, step) ? GA_SPLIT : GA_CUBLAS;
+    return wants_split && ga_split_takes(step->out.dtype) && ga_split_is_possible(context)
+               ? GA_SPLIT
+               : GA_CUBLAS;
 }
 
 ga_status ga_cuda_product_prepare(ga_context *context, const ga_task *task, int64_t *workspace)
 {
     const ga_variant variant = choose(context, task);
     if (variant == GA_SPLIT)
-        *workspace = ga_split_workspace(task->step);
-    return variant == GA_CUBLAS || variant == GA_TF32 || variant == GA_SPLIT
+        GA_TRY(ga_split_prepare(context, task, workspace));
+    /* A part of a thin product may not be thin, and data may not suit the split. */
+    return variant == GA_CUBLAS || variant == GA_TF32 || variant == GA_SPLIT || variant == GA_VECTOR
                ? ga_blas_prepare(context, task)
                : GA_OK;
 }
@@ -48,8 +53,7 @@ static ga_status launch(const ga_context *context, const ga_task *task, ga_varia
         GA_TRY(ga_blas_product(context, task, variant == GA_TF32));
         return ga_report_launch(task, variant, NULL);
     }
-    const ga_launch shape = variant == GA_SPLIT ? ga_split_product(context, task)
-                                                : ga_ladder_product(context, task, variant);
+    const ga_launch shape = ga_ladder_product(context, task, variant);
     return ga_report_launch(task, variant, &shape);
 }
 
@@ -67,15 +71,45 @@ static ga_status launch_in_bands(const ga_context *context, const ga_task *task,
     return GA_OK;
 }
 
+/* Whether cuBLAS is quicker with one triangle than with the whole. */
+static bool gains_from_triangle(const ga_context *context, const ga_step *step)
+{
+    const int multiprocessors = context->device.multiprocessors;
+    if (context->has_watchdog && ga_band_rows(step, GA_CUBLAS, multiprocessors) < step->out.rows)
+        return false;
+    return step->out.rows >= 2048 && ga_step_inner_size(step) >= 512;
+}
+
+static void complete_triangle(const ga_context *context, const ga_task *task)
+{
+    ga_mirror_product(context, task->step);
+    ga_report_triangle(task);
+}
+
 ga_status ga_cuda_product(ga_context *context, const ga_task *task)
 {
+    const ga_step *step = task->step;
     const char *lack = lack_of(context, task);
     if (lack)
         task->outcome->variant_needs = lack;
+    const bool is_symmetric = ga_product_is_symmetric(step);
     ga_variant variant = choose(context, task);
-    if (variant == GA_SPLIT && !ga_split_factors(context, task))
-        variant = GA_CUBLAS;
-    /* `split` packs its factors whole, and runs on tensor cores only. */
-    return context->has_watchdog && variant != GA_SPLIT ? launch_in_bands(context, task, variant)
-                                                        : launch(context, task, variant);
+    ga_launch shape = {0};
+    if (variant == GA_VECTOR) {
+        shape = ga_thin_product(context, step);
+        return ga_report_launch(task, variant, &shape);
+    }
+    /* `split` runs on tensor cores only, and is quick enough for a watchdog. */
+    if (variant == GA_SPLIT && ga_split_product(context, task, &shape)) {
+        if (is_symmetric)
+            complete_triangle(context, task);
+        return ga_report_launch(task, variant, &shape);
+    }
+    variant = variant == GA_SPLIT ? GA_CUBLAS : variant;
+    if (variant == GA_CUBLAS && is_symmetric && gains_from_triangle(context, step)) {
+        GA_TRY(ga_blas_triangle(context, task));
+        complete_triangle(context, task);
+        return ga_report_launch(task, variant, NULL);
+    }
+    return (context->has_watchdog ? launch_in_bands : launch)(context, task, variant);
 }
