@@ -20,10 +20,14 @@ CASES: list[tuple[str, str, Operation, Operation]] = [
 ]
 
 
-def repeated_ms(library: Library, expression: str, arrays: dict[str, Array]) -> float:
+def repeated_ms(
+    library: Library, expression: str, arrays: dict[str, Array], memory: int = 0
+) -> float:
     held = {name: library.matrix(array) for name, array in arrays.items()}
-    library.run(expression, held, GPU)  # the warm-up that follows is the run that pins
-    return median_of(lambda: library.run(expression, held, GPU).wall_ms)
+    library.run(
+        expression, held, GPU, memory=memory
+    )  # the warm-up that follows is the run that pins
+    return median_of(lambda: library.run(expression, held, GPU, memory=memory).wall_ms)
 
 
 def first_ms(library: Library, expression: str, arrays: dict[str, Array]) -> float:
@@ -79,6 +83,7 @@ def report_case(setting: Setting, dtype: str, case: tuple[str, str, Operation, O
     default = wall_ms(by_default)
     repeated = repeated_ms(setting.library, expression, named)
     first = first_ms(setting.library, expression, named)
+    pinned = torch_pinned_ms(with_torch, arrays, result)
     print_row(
         f"`{expression}`, {dtype}",
         f"{figure(repeated)} ({default / repeated:.1f}×)",
@@ -86,7 +91,8 @@ def report_case(setting: Setting, dtype: str, case: tuple[str, str, Operation, O
         own_arrays_ms(setting.library, expression, named, result),
         default,
         cupy_pinned_ms(with_cupy, arrays, result),
-        torch_pinned_ms(with_torch, arrays, result),
+        pinned,
+        f"{pinned / repeated:.2f}",
     )
 
 
@@ -94,12 +100,16 @@ def report(setting: Setting) -> None:
     print_heading(
         "Host to host (ms; in brackets, CuPy's default ÷ gpuarith)",
         *("Work", "gpuarith, repeated", "gpuarith, first run", "gpuarith, caller's arrays"),
-        *("CuPy, default", "CuPy, pinned", "PyTorch, pinned"),
+        *("CuPy, default", "CuPy, pinned", "PyTorch, pinned", "PyTorch ÷ repeated"),
     )
     for dtype in setting.dtypes:
         for case in CASES:
             report_case(setting, dtype, case)
     library = setting.library
+    doubled = {name: np.tile(setting.inputs("float32")[name], (2, 2)) for name in "AB"}
+    budget = doubled["A"].nbytes
+    streamed = repeated_ms(library, "A * B", doubled, budget)
+    print(f"\n`A * B` of {2 * setting.size}² float32 in {budget >> 20} MiB: {streamed:.0f} ms.")
     small = {name: library.matrix(np.ones((3, 3), np.float32)) for name in "AB"}
     for device in (GPU, "cpu"):
         walls = [library.run("A + B", small, device).wall_ms for _ in range(1000)]
