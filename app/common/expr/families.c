@@ -57,14 +57,15 @@ static double reduce_flops(const ga_step *step)
 static void lower_fft(const ga_node *node, ga_step *step)
 {
     step->inverse = node->inverse;
+    step->half = node->half;
 }
 
 static double fft_flops(const ga_step *step)
 {
-    const ga_tensor *in = &step->in[0];
+    const ga_tensor *whole = step->half && step->inverse ? &step->out : &step->in[0];
     const int64_t length =
-        (step->axes & GA_DOWN ? in->rows : 1) * (step->axes & GA_ACROSS ? in->cols : 1);
-    return (ga_dtype_is_complex(in->dtype) ? 5 : 2.5) * cells_of(in) * log2((double)length);
+        (step->axes & GA_DOWN ? whole->rows : 1) * (step->axes & GA_ACROSS ? whole->cols : 1);
+    return (ga_dtype_is_complex(whole->dtype) ? 5 : 2.5) * cells_of(whole) * log2((double)length);
 }
 
 static void lower_resize(const ga_node *node, ga_step *step)

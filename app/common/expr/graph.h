@@ -71,7 +71,11 @@ typedef struct ga_node {
             ga_reduction kind;
             int64_t divisor; /* of a mean; else 1 */
         } reduce;
-        bool conjugate, inverse, corners;
+        struct {
+            bool inverse;
+            bool half; /* only in what ga_graph_halve_spectra makes */
+        };
+        bool conjugate, corners;
     };
     bool is_known; /* a scalar whose value the parser has worked out; true of every constant */
     ga_scalar value;

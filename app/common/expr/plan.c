@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "core/matrix.h"
 #include "expr/families.h"
+#include "expr/half_spectra.h"
 
 #include <string.h>
 
@@ -303,7 +304,7 @@ static ga_status check_types(const ga_plan *plan, ga_error *error)
     return GA_OK;
 }
 
-ga_status ga_plan_create(const ga_graph *graph, bool fuse, ga_plan *plan, ga_error *error)
+static ga_status make_plan(const ga_graph *graph, bool fuse, ga_plan *plan, ga_error *error)
 {
     *plan = (ga_plan){.leaf_count = graph->leaf_count};
     lowering l = {.nodes = graph->nodes,
@@ -319,6 +320,22 @@ ga_status ga_plan_create(const ga_graph *graph, bool fuse, ga_plan *plan, ga_err
                                  : check_types(plan, error);
     if (status != GA_OK)
         ga_plan_free(plan);
+    return status;
+}
+
+ga_status ga_plan_create(const ga_graph *graph, bool fuse, ga_plan *plan, ga_error *error)
+{
+    if (!fuse)
+        return make_plan(graph, fuse, plan, error);
+    *plan = (ga_plan){0};
+    ga_graph shared;
+    ga_graph halved;
+    GA_TRY(ga_graph_share(graph, &shared, error));
+    ga_status status = ga_graph_halve_spectra(&shared, &halved, error);
+    if (status == GA_OK)
+        status = make_plan(&halved, fuse, plan, error);
+    ga_graph_free(&shared);
+    ga_graph_free(&halved);
     return status;
 }
 

@@ -53,6 +53,7 @@ typedef struct ga_step {
     ga_reduction reduction;        /* works in float64 or int64, then rounds to the type of `out` */
     double divisor;
     bool inverse, corners;
+    bool half; /* a transform to or from a half spectrum; see half_spectra.h */
     ga_map_program program;
     ga_tensor in[GA_MAX_OPERANDS];
 } ga_step;
@@ -78,6 +79,7 @@ void ga_plan_free(ga_plan *plan);
 ga_tensor ga_tensor_dense(ga_shape shape, void *data);
 bool ga_tensor_is_dense(const ga_tensor *tensor);
 ga_tensor ga_tensor_window(ga_tensor tensor, int64_t row, int64_t col, int64_t rows, int64_t cols);
+ga_tensor ga_tensor_transposed(ga_tensor tensor);
 /* The same without repeated rows or columns, and the reverse. */
 ga_tensor ga_tensor_distinct(ga_tensor tensor);
 ga_tensor ga_tensor_expand(ga_tensor tensor, int64_t rows, int64_t cols);

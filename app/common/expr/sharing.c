@@ -27,7 +27,9 @@ static key key_of(const ga_node *node)
         *detail = node->leaf.index;
     else if (node->kind == GA_NODE_MAP)
         *detail = node->op;
-    else /* which is also `inverse` and `corners` */
+    else if (node->kind == GA_NODE_FFT)
+        *detail = 2 * node->half + node->inverse;
+    else /* which is also `corners` */
         *detail = node->conjugate;
     return k;
 }

@@ -28,6 +28,12 @@ ga_tensor ga_tensor_window(ga_tensor tensor, int64_t row, int64_t col, int64_t r
     return tensor;
 }
 
+ga_tensor ga_tensor_transposed(ga_tensor tensor)
+{
+    return (ga_tensor){tensor.data, tensor.dtype, tensor.buffer,     tensor.offset,
+                       tensor.cols, tensor.rows,  tensor.col_stride, tensor.row_stride};
+}
+
 ga_tensor ga_tensor_distinct(ga_tensor tensor)
 {
     if (tensor.row_stride == 0)

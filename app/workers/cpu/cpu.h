@@ -16,19 +16,12 @@
 
 enum { GA_FFT_PLANS = 16 };
 
-typedef struct ga_fft_plan {
-    void *plan;
-    int64_t length;
-    ga_dtype input;
-    int threads;
-} ga_fft_plan;
-
 struct ga_context {
     int threads;
     ga_phase phase;
     double phase_start, ms[GA_PHASE_COUNT];
     char *map_registers; /* of every thread */
-    ga_fft_plan fft_plans[GA_FFT_PLANS];
+    struct ga_fft_plan *fft_plans[GA_FFT_PLANS];
     int next_fft_plan;
 };
 

@@ -110,7 +110,11 @@ static level level_of(const transform *t, const ga_spectrum *s)
                    : 0;
     const double rest = l.peak > 0 ? (double)sqrtl(fmaxl(s->squares / s->peak_square - 1, 0)) : 0;
     l.bound = ga_assumes(t->e, GA_THOROUGH) ? OTHER_PEAKS * l.unit * fmin(rest, 1) : 0;
-    l.floor = l.peak > 0 ? (double)(t->even_noise * gain + 1) * ga_underflow_of(t->e, dtype) : 0;
+    /* The inverse of a symmetric spectrum may divide its inputs first, and they may underflow. */
+    const bool divides_first =
+        t->node->inverse && t->e->graph->nodes[t->node->args[0]].symmetric_axes == t->node->axes;
+    const long double underflows = t->even_noise * gain + 1 + (divides_first ? sqrtl(length) : 0);
+    l.floor = l.peak > 0 ? (double)underflows * ga_underflow_of(t->e, dtype) : 0;
     l.floor = l.floor > 0x1p-30 * l.unit ? l.floor : 0; /* subnormal numbers are slow */
     l.floor += t->even_noise * ga_dtype_roundoff(dtype) * neighbour_of(t, s);
     /* An inverse transform may scale its sums last. No input exceeds gain · √squares. */
