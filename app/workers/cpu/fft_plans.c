@@ -126,16 +126,17 @@ static bool fold(ga_fft_plan *plan)
     return plan->inner[0] && plan->inner[1];
 }
 
-/* The convolution must not wrap onto the bins that are wanted. Its length is the least power of two
- * times 4, 5 or 6 that is long enough. */
+/* The convolution must not wrap onto the bins that are wanted. Its length is mostly twos. */
 static bool pad(ga_fft_plan *plan)
 {
     const ga_fft_problem *p = &plan->problem;
     const int64_t least = input_count(p) + output_count(p) - 1;
     int64_t unit = 1;
-    while (6 * unit < least)
+    while (32 * unit < least)
         unit *= 2;
-    const int64_t padded = ga_max(4, ga_ceil_div(least, unit)) * unit;
+    int64_t padded = ga_ceil_div(least, unit) * unit;
+    while (without_factors_to(padded, 5) > 1)
+        padded += unit;
     plan->inner[0] =
         plan_inner(p, suits_fftw(padded, false) ? GA_BY_FFTW : GA_BY_FOUR_STEPS, padded);
     if (!plan->inner[0])
