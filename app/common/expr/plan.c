@@ -8,6 +8,7 @@
 #include "core/matrix.h"
 #include "expr/families.h"
 #include "expr/fusion.h"
+#include "expr/half_spectra.h"
 
 #include <string.h>
 
@@ -439,10 +440,14 @@ ga_status ga_plan_create(const ga_graph *graph, const ga_fusion *fusion, ga_plan
 {
     *plan = (ga_plan){.leaf_count = graph->leaf_count};
     ga_graph shared = {0};
+    ga_graph halved = {0};
     ga_status status = fusion ? ga_graph_share(graph, &shared, error) : GA_OK;
+    if (fusion && status == GA_OK)
+        status = ga_graph_halve_spectra(&shared, &halved, error);
     if (status == GA_OK)
-        status = plan_graph(fusion ? &shared : graph, fusion, plan, error);
+        status = plan_graph(fusion ? &halved : graph, fusion, plan, error);
     ga_graph_free(&shared);
+    ga_graph_free(&halved);
     if (status != GA_OK)
         ga_plan_free(plan);
     return status;

@@ -61,6 +61,7 @@ typedef struct ga_step {
     struct {
         int64_t row, col;
     } corners_of[GA_MAX_PARTS];
+    bool half; /* a transform to or from a half spectrum; see half_spectra.h */
     ga_map_program program;
     ga_tensor in[GA_MAX_OPERANDS];
 } ga_step;
