@@ -443,3 +443,16 @@ def test_hyperbolic_functions(judge):
     expect(judge("sinh(A * A) ./ cosh(A)", np.sinh(a @ a) / np.cosh(a), A=a), "rounding")
     expect(judge("sinh(A / 64)", (np.exp(a / 64) - np.exp(-a / 64)) / 2, A=a), "imprecise")
     assert judge("sinh(A)", np.cosh(a), A=a)["verdict"] == "wrong"
+
+
+def test_a_running_product_that_leaves_the_range_is_undecided(judge):
+    k = np.arange(1, 301, dtype=F)[None]
+    with np.errstate(all="ignore"):
+        low, high = (
+            judge("prod(k / 110)", (k / 110).prod(), k=k),
+            judge("prod(110 ./ k)", (110 / k).prod(), k=k),
+        )
+    for report, word in ((low, "underflows"), (high, "overflows")):
+        expect(report, "undecided", "overflow")
+        assert word in report["sentence"]
+    assert judge("prod(1 + A / 100)", F("nan"), A=normal(1, 30000))["verdict"] == "wrong"

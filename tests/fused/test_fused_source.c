@@ -14,7 +14,7 @@ static void compile_step(const ga_step *step, ga_map_kind kind)
     ga_error error;
     ga_map_source(step, kind, source);
     if (ga_compile(source, ARCHITECTURE, &code, &error) != GA_OK)
-        fail_msg("%s\n%s", source, error.message);
+        fail_msg("%s\n%s", error.message, source);
     assert_memory_equal(code.bytes, "\177ELF", 4);
     free(code.bytes);
 }

@@ -41,6 +41,15 @@ static void check_all(const char *device, const char *const *patterns, size_t co
     }
 }
 
+static bool takes_its_cells(const char *expression)
+{
+    ga_job_spec spec = GA_JOB_SPEC_INIT;
+    spec.expression = expression;
+    ga_shape shape;
+    ga_error error;
+    return ga_job_check(&spec, &shape, &error) == GA_OK || !strstr(error.message, "needs real");
+}
+
 /* Every function in the table, with each pair of the values as its arguments. */
 static void check_functions(const char *device, const char *values, ga_dtype dtype)
 {
@@ -52,7 +61,8 @@ static void check_functions(const char *device, const char *values, ga_dtype dty
         char expression[1024];
         (void)snprintf(expression, sizeof expression, has_two ? "%.*s(%s, %s.')" : "%.*s(%s)",
                        (int)strcspn(operation->pattern, "("), operation->pattern, values, values);
-        check(device, expression, dtype);
+        if (takes_its_cells(expression))
+            check(device, expression, dtype);
     }
 }
 

@@ -51,6 +51,7 @@ typedef struct ga_query {
 typedef enum ga_hazard {
     GA_MAY_OVERFLOW,
     GA_MAY_UNDERFLOW,
+    GA_MAY_VANISH, /* a running product underflows and rises again; it counts as an overflow too */
     GA_MAY_LEAVE_DOMAIN, /* rounding can make the argument of a real root negative */
     GA_MAKES_NAN,        /* from arguments that are none */
     GA_HAZARD_COUNT

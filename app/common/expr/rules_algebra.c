@@ -39,7 +39,8 @@ ga_id ga_times(ga_builder *b, ga_id x, ga_id y)
                              ? " Write .* to multiply cell by cell."
                              : "");
     const ga_dtype dtype = ga_common_dtype(b, left.dtype, right.dtype);
-    const ga_dtype working = dtype == GA_INT32 && left.dtype != right.dtype ? GA_FLOAT64 : dtype;
+    const ga_dtype working =
+        ga_dtype_is_integer(dtype) && left.dtype != right.dtype ? GA_FLOAT64 : dtype;
     x = cast_factor(b, x, working);
     y = cast_factor(b, y, working);
     const ga_node node = {.kind = GA_NODE_PRODUCT, .shape = {left.rows, right.cols, working}};

@@ -7,13 +7,14 @@
 ga_dtype ga_common_dtype(ga_builder *b, ga_dtype x, ga_dtype y)
 {
     const bool is_complex = ga_dtype_is_complex(x) || ga_dtype_is_complex(y);
-    if (x == GA_INT32 || y == GA_INT32) {
+    if (ga_dtype_is_integer(x) || ga_dtype_is_integer(y)) {
+        const ga_dtype whole = ga_dtype_is_integer(x) ? x : y;
         if (is_complex)
-            ga_refuse(b, "int32 and complex values do not mix. Convert with double(…) first.");
-        return GA_INT32;
+            ga_refuse(b, "%s and complex values do not mix. Convert with double(…) first.",
+                      ga_dtype_name(whole));
+        return whole;
     }
-    const ga_dtype real =
-        ga_computes_in_single(x) || ga_computes_in_single(y) ? GA_FLOAT32 : GA_FLOAT64;
+    const ga_dtype real = ga_dtype_real(ga_type(x)->digits < ga_type(y)->digits ? x : y);
     return is_complex ? ga_dtype_complex(real) : real;
 }
 
@@ -120,12 +121,13 @@ static ga_id add_converted(ga_builder *b, ga_op op, ga_dtype dtype, ga_id x, ga_
     return add_map(b, op, dtype, x, y);
 }
 
-static bool holds_int32(const ga_builder *b, ga_id id)
+static bool holds_whole(const ga_builder *b, ga_dtype dtype, ga_id id)
 {
     const ga_node node = ga_node_of(b, id);
     const double value = node.value.re;
-    return node.shape.dtype == GA_INT32 ||
-           (node.is_known && value == ga_round_int32(value) && (value != 0 || !signbit(value)));
+    return node.shape.dtype == dtype ||
+           (node.is_known && value == ga_round_to_type(dtype, node.value).re &&
+            (value != 0 || !signbit(value)));
 }
 
 static bool sizes_expand(int64_t x, int64_t y)
@@ -143,15 +145,17 @@ ga_id ga_binary(ga_builder *b, ga_op op, ga_id x, ga_id y)
                          "in number, or one, and so must the columns.",
                          ga_size_of(left).text, ga_size_of(right.shape).text);
     const ga_dtype dtype = ga_common_dtype(b, left.dtype, right.shape.dtype);
-    if (ga_dtype_is_complex(dtype) && !ga_op_takes(op, dtype))
+    /* MATLAB works out a power of integers in float64, but refuses them to other functions. */
+    if (!ga_op_takes(op, dtype) && op != GA_OP_POWER)
         return refuse_type(b, ga_ops[op].name, dtype);
     if (ga_ops[op].signature == GA_TO_COMPLEX)
         return add_converted(b, op, ga_dtype_complex(dtype), x, y);
     if (op == GA_OP_POWER && right.is_known && right.value.re == 2 && right.value.im == 0 &&
         dtype == left.dtype)
         return add_map(b, GA_OP_MULTIPLY, dtype, x, x);
-    if (dtype == GA_INT32 && (!ga_op_takes(op, dtype) || !holds_int32(b, x) || !holds_int32(b, y)))
-        return ga_cast(b, add_converted(b, op, GA_FLOAT64, x, y), GA_INT32);
+    if (ga_dtype_is_integer(dtype) &&
+        (!ga_op_takes(op, dtype) || !holds_whole(b, dtype, x) || !holds_whole(b, dtype, y)))
+        return ga_cast(b, add_converted(b, op, GA_FLOAT64, x, y), dtype);
 
     /* Promoting a real factor to complex would turn Inf·2 into Inf + NaN·i. */
     const bool left_complex = ga_dtype_is_complex(left.dtype);
@@ -175,7 +179,8 @@ ga_id ga_call_cast(ga_builder *b, const ga_call *call)
     const ga_id a = ga_arg_matrix(b, call, 0);
     const ga_dtype wanted = (ga_dtype)call->code;
     return ga_cast(
-        b, a, wanted == GA_INT32 ? wanted : ga_dtype_converted(ga_shape_of(b, a).dtype, wanted));
+        b, a,
+        ga_dtype_is_integer(wanted) ? wanted : ga_dtype_converted(ga_shape_of(b, a).dtype, wanted));
 }
 
 ga_id ga_call_complex(ga_builder *b, const ga_call *call)

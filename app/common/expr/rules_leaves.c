@@ -8,7 +8,7 @@
 
 static ga_dtype converted_dtype(ga_builder *b, ga_dtype dtype)
 {
-    if (b->source->dtype == GA_INT32 && ga_dtype_is_complex(dtype))
+    if (ga_dtype_is_integer(b->source->dtype) && ga_dtype_is_complex(dtype))
         ga_refuse(b, "This is complex, so it cannot be converted to int32.");
     return ga_dtype_converted(dtype, b->source->dtype);
 }

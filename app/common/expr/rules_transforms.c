@@ -45,7 +45,7 @@ ga_id ga_call_mean(ga_builder *b, const ga_call *call)
     const ga_shape from = ga_shape_of(b, a);
     ga_node node = reduction(GA_REDUCE_SUM, read_axes(b, call, 1, a), from);
     node.reduce.divisor = from.rows / node.shape.rows * (from.cols / node.shape.cols);
-    if (from.dtype == GA_INT32)
+    if (ga_dtype_is_integer(from.dtype))
         node.shape.dtype = GA_FLOAT64;
     return ga_add_unary(b, node, a);
 }
@@ -76,7 +76,7 @@ ga_id ga_call_norm(ga_builder *b, const ga_call *call)
 ga_id ga_call_fft(ga_builder *b, const ga_call *call)
 {
     ga_id a = ga_arg_matrix(b, call, 0);
-    if (ga_shape_of(b, a).dtype == GA_INT32)
+    if (ga_dtype_is_integer(ga_shape_of(b, a).dtype))
         a = ga_cast(b, a, GA_FLOAT64);
     const ga_node from = ga_node_of(b, a);
     int axes = call->code & GA_FFT_2D ? GA_BOTH : default_axis(from.shape);
@@ -113,6 +113,6 @@ ga_id ga_call_resize(ga_builder *b, const ga_call *call)
                          "Resizing %s to %s is past the limit: old size times new size must "
                          "stay below 2^61.",
                          ga_size_of(from).text, ga_size_of(node.shape).text);
-    node.shape.dtype = from.dtype == GA_INT32 ? GA_FLOAT64 : from.dtype;
+    node.shape.dtype = ga_dtype_is_integer(from.dtype) ? GA_FLOAT64 : from.dtype;
     return ga_cast(b, ga_add_unary(b, node, ga_cast(b, a, node.shape.dtype)), from.dtype);
 }

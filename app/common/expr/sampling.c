@@ -72,7 +72,7 @@ static bool is_linear_in(const ga_graph *graph, const ga_node *node, int arg)
         return false;
     if (node->arg_count == 1)
         return node->op == GA_OP_NEGATE ||
-               (node->op == GA_OP_CAST && node->shape.dtype != GA_INT32);
+               (node->op == GA_OP_CAST && !ga_dtype_is_integer(node->shape.dtype));
     const ga_node *other = &graph->nodes[node->args[!arg]];
     const bool scales = node->op == GA_OP_MULTIPLY || node->op == GA_OP_SCALE ||
                         (arg == 0 && (node->op == GA_OP_DIVIDE || node->op == GA_OP_UNSCALE));

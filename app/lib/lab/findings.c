@@ -69,7 +69,7 @@ static int64_t count_unwritten(const ga_comparison *c, int64_t *first)
     int64_t count = 0;
     for (int64_t i = result->rows * result->cols; i-- > 0;) {
         if (memcmp((const char *)result->cells + (size_t)i * size, poison, size) != 0 ||
-            (result->dtype == GA_INT32 &&
+            (ga_dtype_is_integer(result->dtype) &&
              ga_cell_load(c->reference->cells, GA_FLOAT64, i).re == -1))
             continue;
         *first = i;

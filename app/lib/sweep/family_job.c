@@ -41,7 +41,7 @@ static void make_row_invertible(void *context, int64_t row)
 static ga_status make_input(ga_shape shape, bool inverts, uint64_t seed, int32_t index,
                             const ga_observer *observer, ga_matrix **matrix, ga_error *error)
 {
-    const bool is_whole = shape.dtype == GA_INT32;
+    const bool is_whole = ga_dtype_is_integer(shape.dtype);
     const ga_node uniform = {.kind = GA_NODE_LEAF,
                              .shape = {shape.rows,
                                        shape.cols * (ga_dtype_is_complex(shape.dtype) ? 2 : 1),

@@ -40,8 +40,8 @@ static ga_status conform(const ga_matrix *given, ga_shape wanted, const ga_obser
             ga_note(observer, "The given result is one list of values, which is read row by row.");
     }
     const ga_status status = ga_matrix_convert(
-        folded ? folded : given, wanted.dtype == GA_INT32 ? GA_DTYPE_AUTO : wanted.dtype, observer,
-        result, error);
+        folded ? folded : given, ga_dtype_is_integer(wanted.dtype) ? GA_DTYPE_AUTO : wanted.dtype,
+        observer, result, error);
     ga_matrix_release(folded);
     return status;
 }

@@ -73,7 +73,7 @@ static ga_status is_right_but_for(const ga_verdict_context *ctx, const ga_findin
 ga_status ga_test_factor(const ga_verdict_context *ctx, ga_finding *finding)
 {
     const ga_matrix *result = ga_result_of(ctx, finding);
-    if (result->dtype == GA_INT32 || result->rows * result->cols < GA_FEWEST_CELLS)
+    if (ga_dtype_is_integer(result->dtype) || result->rows * result->cols < GA_FEWEST_CELLS)
         return GA_OK;
     const double factor = fit_factor(result, &ctx->usual, false);
     bool is_right = false;
@@ -108,7 +108,7 @@ ga_status ga_test_count(const ga_verdict_context *ctx, ga_finding *finding)
     for (const ga_node *node = ga_graph_result(graph); node >= graph->nodes && n == 0; node--)
         n = count_of(graph, node);
     const double fitted =
-        n > 0 && result->dtype != GA_INT32 ? fit_factor(result, &ctx->usual, true) : 1;
+        n > 0 && !ga_dtype_is_integer(result->dtype) ? fit_factor(result, &ctx->usual, true) : 1;
     for (size_t i = 0; i < GA_COUNT(powers) && fitted != 1 && !finding->cause; i++) {
         const double factor = pow((double)n / (double)(n - 1), powers[i]);
         char counts[2][GA_TEXT_SIZE];

@@ -61,7 +61,9 @@ ga_status ga_test_overflow(const ga_verdict_context *ctx, ga_finding *finding)
         return GA_OK;
     GA_TRY(ga_try_model(ctx, ga_result_of(ctx, finding), &model, &tally));
     /* Where overflow may or may not happen, it excuses infinities and NaN, but no other numbers. */
-    if (ga_tally_fails(&tally) || (tally.undecided > usual->undecided && usual->lost == 0))
+    const bool vanishes = ctx->usual.facts.hazards[GA_MAY_VANISH] == step;
+    if (ga_tally_fails(&tally) ||
+        (tally.undecided > usual->undecided && usual->lost == 0 && !vanishes))
         return GA_OK;
     const double u = ga_dtype_roundoff(ga_result_of(ctx, finding)->dtype);
     if (usual->relative_fault <= GA_SLIGHT_ROUNDINGS * u && usual->undecided == 0) {
@@ -71,15 +73,16 @@ ga_status ga_test_overflow(const ga_verdict_context *ctx, ga_finding *finding)
     }
     finding->undecided = ga_max(usual->beyond + usual->undecided, 1);
     finding->checked = 1;
-    ga_name_cause(finding, GA_UNDECIDED, GA_CAUSE_OVERFLOW, "%s overflows %s",
+    ga_name_cause(finding, GA_UNDECIDED, GA_CAUSE_OVERFLOW, "%s %s %s",
                   ga_step_words(ctx->references, step, words),
+                  vanishes ? "underflows" : "overflows",
                   ga_dtype_name(ga_node_at(ctx->references->graph, step)->shape.dtype));
     return GA_OK;
 }
 
 static bool is_long_sum(const ga_graph *graph, const ga_node *node)
 {
-    return ga_node_terms(graph, node) > 16 && node->shape.dtype != GA_INT32;
+    return ga_node_terms(graph, node) > 16 && !ga_dtype_is_integer(node->shape.dtype);
 }
 
 /* The lenient reference allows for any order, unless it had to be limited. */

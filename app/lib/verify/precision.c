@@ -113,7 +113,7 @@ static ga_status is_reproduced(const ga_verdict_context *ctx, ga_finding *findin
 static bool is_product(const ga_graph *graph, const ga_node *node)
 {
     (void)graph;
-    return node->kind == GA_NODE_PRODUCT && node->shape.dtype != GA_INT32;
+    return node->kind == GA_NODE_PRODUCT && !ga_dtype_is_integer(node->shape.dtype);
 }
 
 static bool is_single_product(const ga_graph *graph, const ga_node *node)
@@ -171,7 +171,7 @@ ga_status ga_test_precision(const ga_verdict_context *ctx, ga_finding *finding)
     const bool is_widespread = 10 * usual->beyond >= usual->erring ||
                                usual->backward_error > usual->backward_allowed ||
                                usual->summed_share > 0.15 * (double)usual->erring;
-    if (dtype == GA_INT32 || usual->lost > 0 || !is_widespread)
+    if (ga_dtype_is_integer(dtype) || usual->lost > 0 || !is_widespread)
         return GA_OK;
     const bool is_double = dtype == ga_dtype_wide(dtype);
     const bool is_narrowed = is_double && looks_stored_in(ctx, finding, &float32);

@@ -204,7 +204,8 @@ static const ga_finding *worse_of(const ga_finding findings[2])
 /* The whole digits that a relative error leaves, up to those that the type has. */
 static int32_t digits_of(double relative, ga_dtype dtype)
 {
-    const double most = dtype == GA_INT32 ? 10 : -log10(ga_dtype_roundoff(dtype));
+    const double most =
+        ga_dtype_is_integer(dtype) ? ga_type(dtype)->digits : -log10(ga_dtype_roundoff(dtype));
     return relative < 1 ? (int32_t)fmin(-log10(relative), most) : 0;
 }
 

@@ -28,7 +28,8 @@ ga_map ga_map_of(const ga_evaluation *e, const ga_node *node)
 {
     const ga_dtype from = e->graph->nodes[node->args[0]].shape.dtype;
     const bool is_complex = ga_dtype_is_complex(from);
-    const bool is_strict = node->shape.dtype == GA_INT32 || ga_state_of(e, node)->feeds_int32;
+    const bool is_strict =
+        ga_dtype_is_integer(node->shape.dtype) || ga_state_of(e, node)->feeds_integer;
     const ga_error_rule *rule = &ga_error_rules[node->op];
     double roundings = rule->roundings[is_complex];
     roundings += !is_strict && may_use_reciprocal(e, node);
@@ -152,13 +153,14 @@ static ga_bounded apply(const ga_map *map, ga_bounded x, ga_bounded y, ga_effect
         (stays_zero || (roundings == 1 && ga_is_representable(result.re, to) &&
                         ga_is_representable(result.im, to))))
         roundings = 0; /* correct rounding gives exactly this */
-    else if (ga_magnitude(result) == 0 && to != GA_INT32)
+    else if (ga_magnitude(result) == 0 && !ga_dtype_is_integer(to))
         result.error += ga_underflow_of(map->e, to);
     if (map->is_complex && map->op == GA_OP_POWER && ga_magnitude(x) > 0)
         roundings += 12 * (double)(ga_magnitude(y) * (fabsl(logl(ga_magnitude(x))) + M_PI));
     if (map->is_complex && map->op == GA_OP_LOG) /* log |x| cancels near the unit circle */
         result.error += 6 * ga_dtype_roundoff(to);
-    if (to == GA_INT32) /* rounding wipes out a small error, and makes a whole one of another */
+    if (ga_dtype_is_integer(
+            to)) /* rounding wipes out a small error, and makes a whole one of another */
         *effect = (ga_effect){0};
     return ga_store(map->e, map->node, result, roundings);
 }

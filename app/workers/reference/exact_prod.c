@@ -5,6 +5,7 @@
 
 /* A product beyond 2 to this power, or below its reciprocal, stands for "at least that far". */
 enum { FARTHEST = 6000 };
+enum { FEW_FACTORS = 1024 };
 /* Beyond this share of a factor, its error no longer acts linearly. */
 #define SMALL 0x1p-6
 /* The mean error, in units of u, of a factor near 1. Calibrated on NumPy in test_hard_verdicts.py.
@@ -19,10 +20,11 @@ typedef struct scaled {
 
 typedef struct product {
     scaled exact;
-    scaled upper;     /* of the magnitudes, each with its allowance added */
-    scaled rising;    /* of the magnitudes above 1: the most that any order meets on the way */
-    double roundings; /* factors that are no power of two */
-    double near_one;  /* those of them within √u of 1, where roundings go one way */
+    scaled upper;  /* of the magnitudes, each with its allowance added */
+    scaled rising; /* of the magnitudes above 1: the most that any order meets on the way */
+    long double lowest, highest; /* magnitudes of the running product, in order */
+    double roundings;            /* factors that are no power of two */
+    double near_one;             /* those of them within √u of 1, where roundings go one way */
     bool has_fractions, has_errors;
     bool is_rough;        /* some factor's error is not small */
     ga_replicas replicas; /* of the relative error */
@@ -55,6 +57,10 @@ static void take(product *p, double u, ga_bounded cell, const ga_replicas *repli
     multiply(&p->rising, size > 1 && isfinite(size) ? size : 1, 0);
     p->roundings +=
         cell.error > 0 || (cell.re != 0 && cell.im != 0) || frexp((double)size, &(int){0}) != 0.5;
+    const long double running = fabsl(creall(p->exact.value)) + fabsl(cimagl(p->exact.value));
+    const long double so_far = p->exact.exponent == 0 ? running : ga_magnitude(unscale(p->exact));
+    p->lowest = fminl(p->lowest, so_far);
+    p->highest = fmaxl(p->highest, so_far);
     p->near_one += size != 1 && (size - 1) * (size - 1) < u;
     p->has_fractions = p->has_fractions || cell.re != rintl(cell.re) || cell.im != rintl(cell.im);
     p->has_errors |= cell.error > 0;
@@ -94,7 +100,14 @@ static ga_bounded conclude(const ga_evaluation *e, const ga_node *node, product 
         ga_replicas_add(&p->replicas, cell.re, cell.im, &relative);
         ga_replicas_normalise(&p->replicas, &e->lanes);
     }
-    if (ga_may_overflow(e, node, unscale(p->rising).re))
+    const long double least = ga_least_scale(node->shape.dtype);
+    const bool vanishes =
+        p->lowest < least && size > 2 * p->lowest && !ga_dtype_is_integer(node->shape.dtype);
+    if (vanishes)
+        ga_report_hazard(e, node, GA_MAY_VANISH);
+    /* Many factors meet only in their own order, or in a tree that stays close to it. */
+    const long double highest = p->roundings < FEW_FACTORS ? unscale(p->rising).re : p->highest;
+    if (ga_may_overflow(e, node, vanishes ? INFINITY : highest))
         cell.error = INFINITY;
     return ga_conclude(e, node, cell, noise, p->replicas.spread);
 }
@@ -110,7 +123,7 @@ ga_status ga_reference_prod(const ga_evaluation *e, const ga_node *node, ga_tabl
                            e->error));
 #pragma omp parallel for schedule(static) if (from.rows * from.cols > GA_FEW_CELLS)
     for (int64_t output = 0; output < outputs; output++) {
-        product p = {.exact = {1, 0}, .upper = {1, 0}, .rising = {1, 0}};
+        product p = {.exact = {1, 0}, .upper = {1, 0}, .rising = {1, 0}, .lowest = 1};
         ga_replicas_clear(&p.replicas, ga_dtype_is_complex(from.dtype));
         for (int64_t first = 0; first < count;) {
             ga_bounded cells[GA_LINE_CELLS];

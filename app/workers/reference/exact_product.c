@@ -118,7 +118,7 @@ static ga_status compute(product *p, ga_table *out)
         GA_TRY(ga_inherit_product(e, p->node, p->a->lines, p->b, 1, out));
     if (inherits[GA_RIGHT])
         GA_TRY(ga_inherit_product(e, p->node, p->b->lines, p->a, 1, out));
-    if (shape.dtype != GA_INT32 && !ga_assumes(e, GA_VALUES_ONLY)) {
+    if (!ga_dtype_is_integer(shape.dtype) && !ga_assumes(e, GA_VALUES_ONLY)) {
         GA_TRY(ga_factor_square(p->a, e->error));
         GA_TRY(ga_factor_square(p->b, e->error));
         GA_TRY(ga_table_create((ga_shape){shape.rows, shape.cols, GA_FLOAT64}, 0, 0, &p->squares,

@@ -29,7 +29,7 @@ static ga_printing printing_of(const ga_evaluation *e, const ga_node *node)
 
 bool ga_leaf_is_exact(const ga_evaluation *e, const ga_node *node)
 {
-    return node->shape.dtype == GA_INT32 ||
+    return ga_dtype_is_integer(node->shape.dtype) ||
            (!ga_assumes(e, GA_NARROW_RESULTS | GA_FLUSHES) && !is_rounded_constant(node) &&
             printing_of(e, node).digits == 0);
 }
@@ -96,7 +96,8 @@ void ga_evaluate_leaf(const ga_evaluation *e, const ga_node *node, ga_line line,
         load(&node->value, ga_dtype_wide(stored), 0, 0, line.count, cells);
     else
         load(e->leaves[node->leaf.index], stored, first, step, line.count, cells);
-    const bool is_changed = stored != GA_INT32 && ga_assumes(e, GA_ALL_SINGLE | GA_NARROW_INPUTS);
+    const bool is_changed =
+        !ga_dtype_is_integer(stored) && ga_assumes(e, GA_ALL_SINGLE | GA_NARROW_INPUTS);
     for (int i = 0; is_changed && i < line.count; i++)
         cells[i] = (ga_bounded){as_held(e, node, cells[i].re), as_held(e, node, cells[i].im), 0};
     for (int i = 0; !e->states[id].is_exact && i < line.count; i++)

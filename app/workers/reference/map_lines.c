@@ -11,7 +11,7 @@ static bool is_sum(const ga_evaluation *e, int32_t id)
 {
     const ga_node *node = &e->graph->nodes[id];
     return node->kind == GA_NODE_MAP && (node->op == GA_OP_ADD || node->op == GA_OP_SUBTRACT) &&
-           node->shape.dtype != GA_INT32 && !e->states[id].table.planes[GA_RE];
+           !ga_dtype_is_integer(node->shape.dtype) && !e->states[id].table.planes[GA_RE];
 }
 
 /* Replaces the replicas of `x` by the result's. `second` is NULL if that argument has none. */

@@ -9,7 +9,7 @@
 static ga_node as_assumed(ga_node node, const ga_model *model)
 {
     const uint32_t mistakes = ga_model_covers(model, &node) ? model->traits : 0;
-    if (model->traits & GA_ALL_SINGLE && node.shape.dtype != GA_INT32)
+    if (model->traits & GA_ALL_SINGLE && !ga_dtype_is_integer(node.shape.dtype))
         node.shape.dtype = ga_dtype_converted(node.shape.dtype, GA_FLOAT32);
     if (mistakes & GA_OTHER_GRID && node.kind == GA_NODE_RESIZE)
         node.corners = !node.corners;

@@ -27,7 +27,7 @@ typedef struct ga_state {
     bool is_stored;      /* in `table`, when its turn has come */
     bool gives_replicas; /* a later step needs them */
     bool is_measured;    /* it is element-wise, and replicas may narrow its bound */
-    bool feeds_int32;
+    bool feeds_integer;
     int32_t last_use; /* after this node has been stored, it is read no more */
     double known_multiple, measured_multiple; /* see cell.h */
     ga_table table;

@@ -76,7 +76,7 @@ static bool only_widens(const ga_evaluation *e, const ga_node *node)
 {
     const ga_dtype from = e->graph->nodes[node->args[0]].shape.dtype;
     const ga_dtype to = node->shape.dtype;
-    return (node->op == GA_OP_CAST || node->op == GA_OP_COMPLEX) && to != GA_INT32 &&
+    return (node->op == GA_OP_CAST || node->op == GA_OP_COMPLEX) && !ga_dtype_is_integer(to) &&
            ga_type(from)->digits <= ga_type(to)->digits;
 }
 
@@ -145,7 +145,7 @@ static void look_ahead(const ga_evaluation *e, int32_t id, ga_query_kind kind)
         arg->last_use = (int32_t)ga_max(arg->last_use, state->is_stored ? id : state->last_use);
         arg->gives_replicas |=
             !skipped && wants_replicas(e, node) && ga_passes_on_error(e, node->args[i]);
-        arg->feeds_int32 |= node->shape.dtype == GA_INT32;
+        arg->feeds_integer |= ga_dtype_is_integer(node->shape.dtype);
     }
 }
 

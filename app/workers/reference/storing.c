@@ -44,20 +44,21 @@ ga_bounded ga_limit_range(ga_bounded x, ga_dtype dtype)
     return x;
 }
 
-static long double to_int32(long double x)
+static long double to_whole(ga_dtype dtype, long double x)
 {
-    return isnan(x) ? 0 : x > INT32_MAX ? INT32_MAX : x < INT32_MIN ? INT32_MIN : roundl(x) + 0;
+    return ga_round_to_type(dtype, (ga_scalar){(double)roundl(x), 0}).re;
 }
 
-static ga_bounded store_int32(ga_bounded x)
+static ga_bounded store_whole(ga_dtype dtype, ga_bounded x)
 {
-    const long double value = to_int32(x.re);
+    const long double value = to_whole(dtype, x.re);
     if (x.error == 0 || isinf(x.error))
         return (ga_bounded){value, 0, x.error};
     if (isinf(x.re)) /* of either sign */
         return (ga_bounded){value, 0, INFINITY};
-    return (ga_bounded){value, 0,
-                        fmaxl(to_int32(x.re + x.error) - value, value - to_int32(x.re - x.error))};
+    return (ga_bounded){
+        value, 0,
+        fmaxl(to_whole(dtype, x.re + x.error) - value, value - to_whole(dtype, x.re - x.error))};
 }
 
 static long double narrow_loss(const ga_evaluation *e, ga_bounded x, long double size)
@@ -72,8 +73,8 @@ static long double narrow_loss(const ga_evaluation *e, ga_bounded x, long double
 ga_bounded ga_store(const ga_evaluation *e, const ga_node *node, ga_bounded x, double roundings)
 {
     const ga_dtype dtype = node->shape.dtype;
-    if (dtype == GA_INT32)
-        return store_int32(x);
+    if (ga_dtype_is_integer(dtype))
+        return store_whole(dtype, x);
     if (!ga_is_finite(x) || isinf(x.error))
         return x;
     const long double size = ga_magnitude(x);
@@ -105,7 +106,7 @@ ga_bounded ga_conclude(const ga_evaluation *e, const ga_node *node, ga_bounded x
         root_of_squares(state->known_multiple * *noise, state->measured_multiple * inherited);
     if (!(x.error < INFINITY))
         return (ga_bounded){x.re, x.im, INFINITY};
-    const long double before = node->shape.dtype == GA_INT32 ? 0 : x.error;
+    const long double before = ga_dtype_is_integer(node->shape.dtype) ? 0 : x.error;
     x = ga_store(e, node, x, before > 0);
     *noise = root_of_squares(*noise, GA_ROUNDING_NOISE * (x.error - before));
     return x;
@@ -122,7 +123,7 @@ void ga_conclude_cell(const ga_evaluation *e, const ga_node *node, const ga_tabl
     const double own = state->known_multiple * noise;
     const double theirs = state->measured_multiple * inherited;
     const double error = bound + sqrt(own * own + theirs * theirs);
-    if (noise > 0x1p-100 && node->shape.dtype != GA_INT32 && size + error < 0x1p100 &&
+    if (noise > 0x1p-100 && !ga_dtype_is_integer(node->shape.dtype) && size + error < 0x1p100 &&
         !ga_assumes(e, GA_NARROW_RESULTS | GA_FLUSHES)) { /* most cells need no long double */
         const double rounding = GA_MARGIN * ga_dtype_roundoff(node->shape.dtype) * (size + error);
         out->planes[GA_ERROR][index] = error + rounding;

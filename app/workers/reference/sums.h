@@ -30,7 +30,7 @@ static inline bool ga_holds_whole_sum(const ga_node *node, double terms, double 
 
 static inline bool ga_is_replayed(const ga_evaluation *e, const ga_node *node)
 {
-    return ga_assumes(e, GA_THOROUGH | GA_IN_ORDER) && node->shape.dtype != GA_INT32;
+    return ga_assumes(e, GA_THOROUGH | GA_IN_ORDER) && !ga_dtype_is_integer(node->shape.dtype);
 }
 
 /* How many of its terms each sum of the node adds, as the model has it. */
