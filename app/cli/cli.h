@@ -9,6 +9,18 @@
 enum { EXIT_WRONG = 1, EXIT_BAD_INPUT = 2, EXIT_DEVICE = 3, EXIT_INTERRUPTED = 130 };
 enum { MOST_LESSON_INPUTS = 3 };
 
+/* Returns from the calling function unless `call` gives GA_OK. */
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        const ga_status try_status = (call);                                                       \
+        if (try_status != GA_OK)                                                                   \
+            return try_status;                                                                     \
+    } while (0)
+
+/* Texts for use as arguments. Each lasts until the end of the enclosing block. */
+#define MS_TEXT(ms) ga_format_ms(ms, (char[GA_TEXT_SIZE]){0})
+#define BYTES_TEXT(bytes) ga_format_bytes((double)(bytes), (char[GA_TEXT_SIZE]){0})
+
 /* What a command works with. */
 typedef struct console {
     ga_session *session;

@@ -1,6 +1,5 @@
 #include "cli/cli.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>

@@ -5,8 +5,7 @@
 
 static void print_facts(const ga_device *d)
 {
-    char total[GA_TEXT_SIZE];
-    char unused[GA_TEXT_SIZE];
+
     if (d->is_gpu) {
         printf("        compute capability %d.%d, %d multiprocessors\n", d->capability_major,
                d->capability_minor, d->multiprocessors);
@@ -17,11 +16,11 @@ static void print_facts(const ga_device *d)
     } else {
         printf("        %d thread%s; %s\n", d->threads, d->threads == 1 ? "" : "s", d->blas);
     }
-    ga_format_bytes((double)d->memory_total, total);
+    const char *total = BYTES_TEXT(d->memory_total);
     if (d->is_saved)
         printf("        %s of memory; as it was when it was added\n", total);
     else
-        printf("        %s of %s free\n", ga_format_bytes((double)d->memory_free, unused), total);
+        printf("        %s of %s free\n", BYTES_TEXT(d->memory_free), total);
     printf("        variants: %s\n", d->variants);
 }
 
@@ -37,27 +36,19 @@ static void print_device(const ga_device *d)
         printf("        launcher: %s\n", d->launcher);
 }
 
-static ga_status change_and_list(console *c, const ga_request *r, ga_device_list **list)
-{
-    ga_status status =
-        r->removed_device ? ga_device_remove(c->session, r->removed_device, &c->error) : GA_OK;
-    if (status == GA_OK && r->added_device)
-        status = ga_device_add(c->session, r->added_device, r->route, &c->observer, &c->error);
-    if (status == GA_OK && r->added_device) /* the route was meant for that device alone */
-        status = ga_session_route(c->session, &(ga_route)GA_ROUTE_INIT, &c->error);
-    if (status != GA_OK)
-        return status;
-    return r->run->device
-               ? ga_device_find(c->session, r->run->device, &c->observer, list, &c->error)
-               : ga_devices(c->session, &c->observer, list, &c->error);
-}
-
 ga_status command_devices(console *c, ga_request *r)
 {
+    if (r->removed_device)
+        TRY(ga_device_remove(c->session, r->removed_device, &c->error));
+    if (r->added_device) {
+        TRY(ga_device_add(c->session, r->added_device, r->route, &c->observer, &c->error));
+        /* The route was meant for that device alone. */
+        TRY(ga_session_route(c->session, &(ga_route)GA_ROUTE_INIT, &c->error));
+    }
     ga_device_list *list = NULL;
-    ga_status status = change_and_list(c, r, &list);
-    if (status != GA_OK)
-        return status;
+    TRY(r->run->device ? ga_device_find(c->session, r->run->device, &c->observer, &list, &c->error)
+                       : ga_devices(c->session, &c->observer, &list, &c->error));
+    ga_status status = GA_OK;
     console_clear_progress(c);
     if (r->as_json) {
         char *text = NULL;
@@ -79,11 +70,10 @@ ga_status command_doctor(console *c, ga_request *r)
 {
     ga_checkup *checkup = NULL;
     char *text = NULL;
-    ga_status status = ga_doctor(c->session, r->run->device, &c->observer, &checkup, &c->error);
-    if (status != GA_OK)
-        return status;
+    TRY(ga_doctor(c->session, r->run->device, &c->observer, &checkup, &c->error));
     console_clear_progress(c);
-    status = (r->as_json ? ga_checkup_json : ga_checkup_text)(checkup, &text, &c->error);
+    const ga_status status =
+        (r->as_json ? ga_checkup_json : ga_checkup_text)(checkup, &text, &c->error);
     if (status == GA_OK && r->as_json)
         console_print_json(c, json_loads(text, 0, NULL));
     else if (status == GA_OK)

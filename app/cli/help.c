@@ -28,14 +28,18 @@ void print_help(void)
         "kernel\n"
         "  gpuarith-cli lessons [NAME]                            list the lessons, or print one\n"
         "  gpuarith-cli devices [--json]                          list the CPU and the GPUs\n"
-        "  gpuarith-cli doctor  [--device ID] [--json]            check the set-up, and how to "
-        "mend it\n"
+        "  gpuarith-cli doctor  [--device ID] [--json]            check the set-up, and suggest "
+        "fixes\n"
         "  gpuarith-cli operations                                list what EXPR can do\n"
         "\n"
         "  gpuarith-cli compare \"A' * A\" A=data.csv --dtype float32\n"
-        "  gpuarith-cli sweep \"A * B\" --sizes 64:4096 --dtype float32\n"
-        "\n"
-        "FILE is text, .npy, .npz, .mtx or .mat; FILE:VARIABLE picks one of several.");
+        "  gpuarith-cli sweep \"A * B\" --sizes 64:4096 --dtype float32\n");
+    char extensions[GA_EXTENSIONS_SIZE];
+    printf("An input FILE is %s, or text under any other name.\n"
+           "FILE:VARIABLE picks one of several matrices in a file.\n",
+           ga_file_extensions(GA_FORMATS_READ, "or", extensions));
+    printf("A result is written as %s.\n",
+           ga_file_extensions(GA_FORMATS_WRITTEN, "or", extensions));
     for (size_t i = 0; ga_option_at(i); i++)
         if (ga_option_at(i)->help)
             print_option(ga_option_at(i));

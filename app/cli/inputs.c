@@ -17,8 +17,7 @@ static ga_status name_inputs(char **arguments, size_t count, ga_input *inputs, g
             return GA_BAD_INPUT;
         }
         *equals = '\0';
-        if (ga_name_check(inputs[i].name, error) != GA_OK)
-            return GA_BAD_INPUT;
+        TRY(ga_name_check(inputs[i].name, error));
     }
     return GA_OK;
 }
@@ -63,17 +62,17 @@ ga_status load_inputs(console *c, ga_request *r)
         return refuse(&c->error, "Out of memory.");
     r->job->inputs = inputs;
     r->job->input_count = c->input_count;
-    ga_status status = name_inputs(c->inputs, c->input_count, inputs, &c->error);
-    for (size_t i = 0; i < c->input_count && status == GA_OK; i++) {
+    TRY(name_inputs(c->inputs, c->input_count, inputs, &c->error));
+    for (size_t i = 0; i < c->input_count; i++) {
         const char *path = c->inputs[i] + strlen(c->inputs[i]) + 1;
         ga_matrix *matrix = NULL;
-        status = ga_read(path, r->read, &c->observer, &matrix, &c->error);
+        TRY(ga_read(path, r->read, &c->observer, &matrix, &c->error));
         inputs[i].matrix = matrix;
     }
-    for (int i = 0; c->lesson && c->lesson->inputs[i] && status == GA_OK; i++)
-        status = make_lesson_input(c, c->lesson->inputs[i], c->lesson_names[i],
-                                   &inputs[r->job->input_count], r->job);
-    return status;
+    for (int i = 0; c->lesson && c->lesson->inputs[i]; i++)
+        TRY(make_lesson_input(c, c->lesson->inputs[i], c->lesson_names[i],
+                              &inputs[r->job->input_count], r->job));
+    return GA_OK;
 }
 
 void release_inputs(ga_request *r)

@@ -65,18 +65,14 @@ static ga_status refuse_plan(console *c, const lab *l)
     refuse(error, "%s", l->plan->problem);
     const char *joint = " Perhaps:";
     for (size_t i = 0; l->program->chosen && i < l->plan->binding_count; i++) {
-        const size_t used = strlen(error->message);
         if (!l->plan->bindings[i]->suggestion[0])
             continue;
-        (void)snprintf(error->message + used, sizeof error->message - used, "%s --arg %s=%s", joint,
-                       l->program->chosen->parameters[i]->name, l->plan->bindings[i]->suggestion);
+        refuse(error, "%s%s --arg %s=%s", error->message, joint,
+               l->program->chosen->parameters[i]->name, l->plan->bindings[i]->suggestion);
         joint = "";
     }
-    if (l->program->is_compiled && !l->program->chosen && l->program->function_count > 0) {
-        const size_t used = strlen(error->message);
-        (void)snprintf(error->message + used, sizeof error->message - used,
-                       "\nName it, or give its number, with --function.");
-    }
+    if (l->program->is_compiled && !l->program->chosen && l->program->function_count > 0)
+        refuse(error, "%s\nName it, or give its number, with --function.", error->message);
     return GA_BAD_INPUT;
 }
 
@@ -103,15 +99,12 @@ static ga_status compile_and_plan(console *c, ga_request *r, lab *l)
     spec.device = NULL;
     if (status == GA_NO_DEVICE && r->kernel->device)
         status = ga_program_compile(c->session, &spec, &c->observer, &l->program, &c->error);
-    if (status != GA_OK)
-        return status;
+    TRY(status);
     console_clear_progress(c);
     print_diagnostics(l->program, spec.file_name);
     if (l->program->remark[0])
         c->observer.note(c, l->program->remark);
-    status = ga_kernel_plan_create(l->program, &spec, r->job, &l->plan, &c->error);
-    if (status != GA_OK)
-        return status;
+    TRY(ga_kernel_plan_create(l->program, &spec, r->job, &l->plan, &c->error));
     if (l->plan->problem[0] && needs_plan(r, l->program))
         return refuse_plan(c, l);
     if (r->compile_only && l->plan->remark[0])
@@ -223,19 +216,15 @@ static ga_status check_requirement(const ga_request *r, ga_error *error)
 
 static ga_status run(console *c, ga_request *r, lab *l)
 {
-    ga_status status = check_report_path(c, r);
-    if (status == GA_OK)
-        status = complete_spec(c, r, l);
-    if (status == GA_OK)
-        status = check_requirement(r, &c->error);
-    if (status == GA_OK && r->kernel->device)
+    TRY(check_report_path(c, r));
+    TRY(complete_spec(c, r, l));
+    TRY(check_requirement(r, &c->error));
+    if (r->kernel->device)
         ga_session_warm_up(c->session, r->kernel->device);
-    if (status == GA_OK)
-        status = load_inputs(c, r);
-    if (status == GA_OK && r->job->expression)
-        status = ga_job_check(r->job, NULL, &c->error);
-    if (status == GA_OK)
-        status = compile_and_plan(c, r, l);
+    TRY(load_inputs(c, r));
+    if (r->job->expression)
+        TRY(ga_job_check(r->job, NULL, &c->error));
+    ga_status status = compile_and_plan(c, r, l);
     if (status == GA_OK && !r->compile_only)
         status = launch(c, r, l);
     if (status == GA_OK && l->comparison)

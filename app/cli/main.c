@@ -20,11 +20,12 @@ enum { COMMAND_COUNT = sizeof commands / sizeof commands[0] };
 
 ga_status refuse(ga_error *error, const char *format, ...)
 {
-    *error = (ga_error){.status = GA_BAD_INPUT};
+    ga_error filled = {.status = GA_BAD_INPUT}; /* the arguments may point into `error` */
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(error->message, sizeof error->message, format, arguments);
+    (void)vsnprintf(filled.message, sizeof filled.message, format, arguments);
     va_end(arguments);
+    *error = filled;
     return GA_BAD_INPUT;
 }
 
@@ -56,10 +57,10 @@ static ga_status take_option(console *c, const char *flag, char ***next, char **
         value++;
     else if (option->kind != GA_OPTION_FLAG && *next + 1 < end)
         value = *++*next;
-    const ga_status status = ga_request_set(c->request, option, value, &c->error);
-    if (status == GA_OK && c->request->lesson && !(c->lesson = find_lesson(c->request->lesson)))
+    TRY(ga_request_set(c->request, option, value, &c->error));
+    if (c->request->lesson && !(c->lesson = find_lesson(c->request->lesson)))
         return refuse(&c->error, "%s needs %s, not '%s'.", flag, option->expects, value);
-    return status;
+    return GA_OK;
 }
 
 /* As the expression, -A and --A are negations; --fast is a mistake, and so is -x after it. */
@@ -89,10 +90,9 @@ static ga_status parse_arguments(console *c, char **arguments, char **end)
     for (char **next = arguments; next < end; next++) {
         char flag[GA_TEXT_SIZE];
         (void)snprintf(flag, sizeof flag, "%.*s", (int)strcspn(*next, "="), *next);
-        if (takes_options && ga_option_find(flag, UINT_MAX)) {
-            if (take_option(c, flag, &next, end) != GA_OK)
-                return c->error.status;
-        } else if (takes_options && strcmp(*next, "--") == 0)
+        if (takes_options && ga_option_find(flag, UINT_MAX))
+            TRY(take_option(c, flag, &next, end));
+        else if (takes_options && strcmp(*next, "--") == 0)
             takes_options = false;
         else if (!has_job || (takes_options && looks_like_option(*next, r)))
             return refuse(&c->error, "'%s' is not an option of this command. See --help.", *next);
@@ -132,19 +132,14 @@ static ga_status dispatch(console *c, int count, char **arguments)
     for (size_t i = 0; i < COMMAND_COUNT; i++) {
         if (strcmp(arguments[1], commands[i].name) != 0)
             continue;
-        if (ga_request_create(commands[i].bit, &c->request, &c->error) != GA_OK)
-            return c->error.status;
+        TRY(ga_request_create(commands[i].bit, &c->request, &c->error));
         c->request->route->may_prompt = isatty(STDIN_FILENO) || isatty(STDERR_FILENO);
-        ga_status status = parse_arguments(c, arguments + 2, arguments + count);
-        if (status == GA_OK)
-            status = ga_session_create(&c->session, &c->error);
-        if (status == GA_OK)
-            status = ga_session_route(c->session, c->request->route, &c->error);
-        if (status == GA_OK)
-            status = commands[i].run(c, c->request);
-        if (status == GA_OK && fflush(stdout) != 0)
-            status = refuse(&c->error, "Standard output could not be written.");
-        return status;
+        TRY(parse_arguments(c, arguments + 2, arguments + count));
+        TRY(ga_session_create(&c->session, &c->error));
+        TRY(ga_session_route(c->session, c->request->route, &c->error));
+        TRY(commands[i].run(c, c->request));
+        return fflush(stdout) == 0 ? GA_OK
+                                   : refuse(&c->error, "Standard output could not be written.");
     }
     return refuse(&c->error,
                   "'%s' is not a command. There are devices, doctor, run, compare, judge, sweep, "

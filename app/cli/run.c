@@ -7,8 +7,7 @@
 
 static ga_status choose_devices(console *c, ga_request *r, ga_device_list **list)
 {
-    if (ga_devices(c->session, &c->observer, list, &c->error) != GA_OK)
-        return c->error.status;
+    TRY(ga_devices(c->session, &c->observer, list, &c->error));
     ga_request_choose_devices(r, *list);
     console_clear_progress(c);
     const char *variant = r->run->variant;
@@ -46,12 +45,10 @@ static ga_status deliver(console *c, const ga_request *r, const ga_job *job,
                                                        record->result, &c->observer, &c->error)
                                             : GA_OK;
     console_clear_progress(c);
-    if (status != GA_OK)
-        return status;
+    TRY(status);
     if (r->as_json) {
         char *text = NULL;
-        if (ga_run_record_json(record, &text, &c->error) != GA_OK)
-            return c->error.status;
+        TRY(ga_run_record_json(record, &text, &c->error));
         json_t *object = json_loads(text, 0, NULL);
         free(text);
         json_object_set_new(object, "name", json_string(ga_job_result_name(job)));

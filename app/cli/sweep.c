@@ -10,11 +10,11 @@ enum { N_WIDTH = 9, CELL_WIDTH = 11, GAP = 3 };
 // NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): a handler has no argument
 static volatile sig_atomic_t is_interrupted;
 
-typedef struct table {
+typedef struct sweep_table {
     console *console;
     bool has_heading;
     size_t rows;
-} table;
+} sweep_table;
 
 static void interrupt(int number)
 {
@@ -53,12 +53,11 @@ static void print_row(const ga_sweep *sweep, size_t size)
         const ga_curve *curve = sweep->curves[i];
         const ga_point *point = sweep->series[curve->series]->points[size];
         const ga_run_record *record = point->record;
-        char time[GA_TEXT_SIZE];
+
         char cell[2 * GA_TEXT_SIZE];
         if (record)
-            (void)snprintf(
-                cell, sizeof cell, "%s%s", record->tiles > 1 ? "tiles " : "",
-                ga_format_ms((curve->is_kernel ? record->kernel : record->total).median, time));
+            (void)snprintf(cell, sizeof cell, "%s%s", record->tiles > 1 ? "tiles " : "",
+                           MS_TEXT((curve->is_kernel ? record->kernel : record->total).median));
         print_cell(curve, record ? cell : ga_point_state_name(point->state));
     }
     putchar('\n');
@@ -66,7 +65,7 @@ static void print_row(const ga_sweep *sweep, size_t size)
 
 static void grow_table(void *user, const ga_sweep *sweep)
 {
-    table *t = user;
+    sweep_table *t = user;
     console_clear_progress(t->console);
     if (!t->has_heading)
         print_heading(sweep);
@@ -128,13 +127,13 @@ ga_status command_sweep(console *c, ga_request *r)
                       c->inputs[0]);
     r->sweep->expression = r->job->expression;
     const ga_observer observer = {keep_going, c->observer.note, c};
-    table t = {.console = c};
+    sweep_table t = {.console = c};
     ga_sweep *sweep = NULL;
     (void)signal(SIGINT, interrupt);
-    ga_status status = r->output_file ? ga_sweep_write(r->output_file, NULL, &c->error) : GA_OK;
-    if (status == GA_OK)
-        status = ga_sweep_run(c->session, r->sweep, &observer, r->as_json ? NULL : grow_table, &t,
-                              &sweep, &c->error);
+    if (r->output_file)
+        TRY(ga_sweep_write(r->output_file, NULL, &c->error));
+    ga_status status = ga_sweep_run(c->session, r->sweep, &observer, r->as_json ? NULL : grow_table,
+                                    &t, &sweep, &c->error);
     if (!sweep && is_interrupted) {
         console_clear_progress(c);
         c->exit_status = EXIT_INTERRUPTED;

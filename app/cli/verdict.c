@@ -7,12 +7,11 @@
 
 static void print_time(FILE *stream, const char *name, ga_time time, const char *remark)
 {
-    char text[3][GA_TEXT_SIZE];
-    (void)fprintf(stream, "  %-9s %s", name, ga_format_ms(time.median, text[0]));
+
+    (void)fprintf(stream, "  %-9s %s", name, MS_TEXT(time.median));
     if (time.samples > 1)
-        (void)fprintf(stream, " (quartiles %s and %s, %lld samples)",
-                      ga_format_ms(time.q1, text[1]), ga_format_ms(time.q3, text[2]),
-                      (long long)time.samples);
+        (void)fprintf(stream, " (quartiles %s and %s, %lld samples)", MS_TEXT(time.q1),
+                      MS_TEXT(time.q3), (long long)time.samples);
     (void)fprintf(stream, "%s%s\n", *remark ? ", " : "", remark);
 }
 
@@ -27,7 +26,7 @@ void print_record(FILE *stream, const ga_run_record *r)
                       r->block[1]);
     if (r->tiles > 1)
         (void)fprintf(stream, ", %lld tiles", (long long)r->tiles);
-    (void)fprintf(stream, "\n  %-9s %s\n", "setup", ga_format_ms(r->setup_ms, text));
+    (void)fprintf(stream, "\n  %-9s %s\n", "setup", MS_TEXT(r->setup_ms));
     if (r->upload.median > 0)
         print_time(stream, "upload", r->upload, "");
     print_time(stream, "kernel", r->kernel, ga_format_rate(r, text));
@@ -36,10 +35,10 @@ void print_record(FILE *stream, const ga_run_record *r)
     if (r->network.samples > 0)
         print_time(stream, "network", r->network, "");
     print_time(stream, "total", r->total, "");
-    char size[GA_TEXT_SIZE];
+
     if (r->sent_bytes > 0)
-        (void)fprintf(stream, "  %-9s %s, sent once in %s\n", "inputs",
-                      ga_format_bytes(r->sent_bytes, size), ga_format_ms(r->send_ms, text));
+        (void)fprintf(stream, "  %-9s %s, sent once in %s\n", "inputs", BYTES_TEXT(r->sent_bytes),
+                      MS_TEXT(r->send_ms));
     if (r->share > 0)
         (void)fprintf(stream, "  %-9s %s%s%s\n", "share", r->share_sentence,
                       r->share_remark[0] ? " " : "", r->share_remark);
@@ -157,8 +156,7 @@ ga_status deliver_comparison(console *c, const ga_job *job, const ga_comparison 
                         .kernel_path = c->kernel_file ? lasting_path(c->kernel_file) : NULL};
     ga_report_input given = {.matrix = r->given, .origin = r->given_file};
     if (r->given) {
-        given.shape = (ga_shape){ga_matrix_rows(r->given), ga_matrix_cols(r->given),
-                                 ga_matrix_dtype(r->given)};
+        given.shape = ga_matrix_shape(r->given);
         given.path = lasting_path(r->given_file);
         report.given = &given;
     }

@@ -71,11 +71,6 @@ static void set_field(void *user, const ga_run_field *field)
     }
 }
 
-static ga_shape shape_of(const ga_matrix *matrix)
-{
-    return (ga_shape){ga_matrix_rows(matrix), ga_matrix_cols(matrix), ga_matrix_dtype(matrix)};
-}
-
 static void set_notes(element e, const messages *said)
 {
     mxArray *notes = mxCreateCellMatrix((mwSize)said->note_count, 1);
@@ -93,7 +88,7 @@ static void deliver_run(const answer *a, const messages *said, int count, mxArra
         return;
     element info = {outputs[1] = new_structs(1), 0};
     set_text(info, "name", a->name);
-    ga_run_record_fields(a->record, shape_of(a->record->result), set_field, &info);
+    ga_run_record_fields(a->record, ga_matrix_shape(a->record->result), set_field, &info);
     set_number(info, "ms.convert", convert_ms);
     set_notes(info, said);
 }
@@ -102,7 +97,7 @@ static mxArray *describe_sides(const ga_comparison *c, int32_t first, int32_t co
 {
     element side = {new_structs((size_t)count), 0};
     for (int32_t i = first; i < first + count; i++, side.index++)
-        ga_comparison_side_fields(c, i, shape_of(c->runs[0]->result), set_field, &side);
+        ga_comparison_side_fields(c, i, ga_matrix_shape(c->runs[0]->result), set_field, &side);
     return side.array;
 }
 

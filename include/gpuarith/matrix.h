@@ -62,6 +62,7 @@ GA_API void ga_matrix_release(ga_matrix *matrix); /* accepts NULL */
 GA_API int64_t ga_matrix_rows(const ga_matrix *matrix);
 GA_API int64_t ga_matrix_cols(const ga_matrix *matrix);
 GA_API ga_dtype ga_matrix_dtype(const ga_matrix *matrix);
+GA_API ga_shape ga_matrix_shape(const ga_matrix *matrix);
 GA_API uint64_t ga_matrix_version(const ga_matrix *matrix); /* grows with every edit */
 GA_API const void *ga_matrix_cells(const ga_matrix *matrix);
 GA_API ga_scalar ga_matrix_get(const ga_matrix *matrix, int64_t row, int64_t col);

@@ -37,7 +37,8 @@ GA_API void ga_comparison_side_fields(const ga_comparison *comparison, int32_t s
 GA_API ga_status ga_run_record_json(const ga_run_record *record, char **text, ga_error *error);
 GA_API ga_status ga_device_list_json(const ga_device_list *list, char **text, ga_error *error);
 
-/* Whose result to work on with: the second side's, unless it is the more wrong or was given. */
+/* The side whose result to keep. It is the second, unless the first has fewer wrong cells or the
+ * second is a given result. */
 GA_API int32_t ga_comparison_kept_side(const ga_comparison *comparison);
 
 /* A matrix that went into a run. Each pointer but `name` may be NULL. */

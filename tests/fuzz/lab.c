@@ -62,7 +62,7 @@ void fuzz_lab(const char *bytes, size_t size)
     }
     ga_build *build = calloc(1, sizeof *build);
     require(build);
-    GA_TELL(build->file_name, "k.cu");
+    GA_APPEND(build->file_name, "k.cu");
     const ga_compilation compilation = {size % 4 != 0, 90, parts[LOG], parts[PTX]};
     if (ga_source_prepare(parts[SOURCE], "", build, NULL) == GA_OK &&
         ga_program_digest(&compilation, "", build, NULL) == GA_OK) {

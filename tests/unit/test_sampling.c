@@ -1,7 +1,7 @@
 /* Judging large products by a sample of their rows, and products of products. */
 #include "judging.h"
 
-#include "verify/session_verify.h"
+#include "verify/verify.h"
 
 enum { SIZE = 700, INNER = 24, BAD_ROW = 333, BAD_COL = 77 };
 
@@ -114,7 +114,7 @@ static void a_fault_that_both_share_is_found(void **state)
         ga_run_record runs[2] = {{.result = result, .label = "one"},
                                  {.result = twin, .label = "other"}};
         ga_comparison c = {.runs = {&runs[0], &runs[1]}};
-        assert_int_equal(ga_session_verify(session, p.job, NULL, NULL, &c, NULL), GA_OK);
+        assert_int_equal(ga_session_verify(session, p.job, NULL, false, NULL, &c, NULL), GA_OK);
         assert_string_equal(c.headline, "Both results are wrong.");
         assert_int_equal(c.worst_row, BAD_ROW);
         ga_matrix_release(c.reference);

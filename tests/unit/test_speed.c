@@ -17,9 +17,9 @@ static ga_run_record made_up(const char *label, const char *variant, double kern
                          .kernel = {kernel, kernel, kernel, 15},
                          .total = {total, total, total, 15}};
     run.threads = run.is_gpu ? 0 : 16;
-    GA_SAY(run.device, "%s", run.is_gpu ? "cuda:0" : "cpu");
-    GA_SAY(run.label, "%s", label);
-    GA_SAY(run.variant, "%s", variant);
+    GA_APPEND(run.device, "%s", run.is_gpu ? "cuda:0" : "cpu");
+    GA_APPEND(run.label, "%s", label);
+    GA_APPEND(run.variant, "%s", variant);
     return run;
 }
 
@@ -63,8 +63,9 @@ static void a_gpu_wins_outright_on_either_side(void **state)
         const ga_run_record runs[2] = {cpu(20, 21), gpu(0.2, 1.5)};
         const ga_comparison *c = weigh(*state, runs[side], runs[!side], GA_ROUNDING);
         assert_string_equal(c->worth, "The GPU is worth it: 14× faster, transfers included.");
-        assert_string_equal(c->worth_detail,
-                            "The kernel alone is 100× faster, against the CPU (simd, 16 threads).");
+        assert_string_equal(
+            c->worth_detail,
+            "The kernel alone is 100× faster. The baseline is the CPU (simd, 16 threads).");
         assert_int_equal(c->break_even_steps, 1);
     }
 }
@@ -74,7 +75,7 @@ static void transfers_eat_the_gain(void **state)
     const ga_comparison *c = weigh(*state, cpu(9.99, 10), gpu(0.27, 15), GA_ROUNDING);
     assert_string_equal(c->worth, "The kernel is 37× faster, but transfers eat the gain; the GPU "
                                   "wins from 2 such steps per upload.");
-    assert_says(c->worth_detail, "With transfers the GPU is 1.5× slower, against the CPU");
+    assert_says(c->worth_detail, "With transfers the GPU is 1.5× slower. The baseline is the CPU");
 }
 
 /* Against a race run step by step. The times are exact in binary, so some races have ties. */
@@ -125,13 +126,15 @@ static void two_of_a_kind_are_weighed_by_their_kernels(void **state)
     const ga_comparison *c =
         weigh(*state, cpu(1, 2), made_up("naive CPU", "naive", 7, 8), GA_ROUNDING);
     assert_string_equal(c->worth, "The naive CPU's kernel is 7× slower than the CPU's.");
-    assert_string_equal(c->worth_detail,
-                        "In total it is 4× slower, against the CPU (simd, 16 threads).");
+    assert_string_equal(
+        c->worth_detail,
+        "In total, the naive CPU is 4× slower. The baseline is the CPU (simd, 16 threads).");
     assert_int_equal(c->break_even_steps, 0);
     c = weigh(*state, gpu(6, 10), made_up("tf32 GPU", "tf32", 1, 5), GA_IMPRECISE);
     assert_string_equal(c->worth, "The tf32 GPU's kernel is 6× faster than the GPU's.");
-    assert_string_equal(c->worth_detail, "With transfers it is 2× faster, against the GPU "
-                                         "(vector). The tf32 GPU's result is imprecise.");
+    assert_string_equal(c->worth_detail,
+                        "With transfers, the tf32 GPU is 2× faster. The baseline is the GPU "
+                        "(vector). The tf32 GPU's result is imprecise.");
     assert_int_equal(c->break_even_steps, 0);
     c = weigh(*state, gpu(1, 5), made_up("naive GPU", "naive", 1.01, 5), GA_ROUNDING);
     assert_string_equal(c->worth, "The naive GPU's kernel is about as fast as the GPU's.");
@@ -160,7 +163,7 @@ static ga_run_record with_work(ga_run_record run, double flop_per_byte, double p
     run.flops = flop_per_byte * run.bytes;
     run.peak_gb_per_s = peak_gb_per_s;
     run.peak_gflop_per_s = 10 * peak_gb_per_s;
-    GA_SAY(run.peak_arithmetic, "float32");
+    GA_APPEND(run.peak_arithmetic, "float32");
     ga_describe_share(&run, true);
     return run;
 }

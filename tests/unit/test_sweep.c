@@ -118,17 +118,19 @@ static void the_sentence_is_about_the_gpu_on_either_side(void **state)
     for (int gpu = 0; gpu < 2; gpu++) {
         make_up(&series[gpu], "cuda:0", (double[]){16, 8, 2, 2, 2, .5, .25, .125}, 0);
         make_up(&series[!gpu], "cpu", flat, 0);
-        assert_summary(series, 2, "With transfers, the GPU beats the CPU from about n = 360.",
-                       "For the kernel alone, the GPU beats the CPU from about n = 45. At n = 2048 "
-                       "it is 8× faster with transfers and 32× faster for the kernel alone, "
-                       "against the CPU (simd, 4 threads).");
+        assert_summary(
+            series, 2, "With transfers, the GPU beats the CPU from about n = 360.",
+            "For the kernel alone, the GPU beats the CPU from about n = 45. At n = 2048, "
+            "the GPU is 8× faster with transfers and 32× faster for the kernel alone. "
+            "The baseline is the CPU (simd, 4 threads).");
     }
     make_up(&series[0], "cpu", (double[]){1, 1, 1, 1, 1, 1, 0, 0}, 0);
     make_up(&series[1], "cuda:0", (double[]){2, 2, 2, 2, 2, 2, 2, 2}, 0);
-    assert_summary(series, 2, "With transfers, the GPU stays behind the CPU from n = 16 to 512.",
-                   "For the kernel alone, the GPU stays ahead of the CPU from n = 16 to 512. At "
-                   "n = 512 it is 2× slower with transfers and 2× faster for the kernel alone, "
-                   "against the CPU (simd, 4 threads).");
+    assert_summary(
+        series, 2, "With transfers, the GPU stays behind the CPU from n = 16 to 512.",
+        "For the kernel alone, the GPU stays ahead of the CPU from n = 16 to 512. At "
+        "n = 512, the GPU is 2× slower with transfers and 2× faster for the kernel alone. "
+        "The baseline is the CPU (simd, 4 threads).");
 }
 
 static void variants_of_one_device_are_ranked_by_their_kernels(void **state)

@@ -1,6 +1,6 @@
 /* Other systems, as folders that stand in for their /proc and /sys. */
-#include "platform/environment.h"
 #include "platform/memory.h"
+#include "platform/process.h"
 #include "platform/system.h"
 
 #include "scratch.h"

@@ -53,7 +53,7 @@ ga_status ga_dtype_parse(const char *name, ga_dtype *dtype, ga_error *error)
             return GA_OK;
         }
         if (i > 0)
-            ga_append(choices, sizeof choices, "%s%s",
+            GA_APPEND(choices, "%s%s",
                       i == 1                   ? ""
                       : i + 1 < GA_DTYPE_COUNT ? ", "
                                                : " or ",

@@ -1,5 +1,6 @@
 #include "core/error.h"
 
+#include "core/format.h"
 #include "core/printable.h"
 #include "platform/memory.h"
 
@@ -40,6 +41,15 @@ void ga_append(char *text, size_t size, const char *format, ...)
     va_end(arguments);
 }
 
+const char *ga_format_text(char text[GA_TEXT_SIZE], const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_list(text, GA_TEXT_SIZE, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
 /* A message may quote any bytes. */
 static void print_message(char text[MESSAGE_SIZE], const char *format, va_list arguments)
 {
@@ -62,9 +72,8 @@ void ga_error_set(ga_error *error, ga_status status, const char *format, ...)
 
 void ga_error_set_memory(ga_error *error, double bytes)
 {
-    char needed[GA_TEXT_SIZE];
     ga_error_set(error, GA_NO_MEMORY, "Out of memory: %s could not be allocated.",
-                 ga_format_bytes(bytes, needed));
+                 ga_bytes_text(bytes));
 }
 
 ga_status ga_require_memory(double bytes, const char *purpose, ga_error *error)
@@ -74,10 +83,8 @@ ga_status ga_require_memory(double bytes, const char *purpose, ga_error *error)
     const double available = (double)ga_memory_available();
     if (bytes <= available)
         return GA_OK;
-    char needed[GA_TEXT_SIZE];
-    char left[GA_TEXT_SIZE];
     return ga_fail(error, GA_NO_MEMORY, "%s needs %s of memory, but only %s is free.", purpose,
-                   ga_format_bytes(bytes, needed), ga_format_bytes(available, left));
+                   ga_bytes_text(bytes), ga_bytes_text(available));
 }
 
 void ga_note(const ga_observer *observer, const char *format, ...)
@@ -95,6 +102,29 @@ void ga_note(const ga_observer *observer, const char *format, ...)
 bool ga_progress(const ga_observer *observer, const char *stage, double fraction)
 {
     return !observer || !observer->progress || observer->progress(observer->user, stage, fraction);
+}
+
+static bool relay_progress(void *user, const char *stage, double fraction)
+{
+    const ga_relay *relay = user;
+    return relay->stage[0] ? ga_progress(relay->outer, relay->stage, relay->fraction)
+                           : ga_progress(relay->outer, stage, fraction);
+}
+
+static void relay_new_note(void *user, const char *sentence)
+{
+    ga_relay *relay = user;
+    if (strstr(relay->notes, sentence))
+        return;
+    ga_note(relay->outer, "%s", sentence);
+    GA_APPEND(relay->notes, "%s", sentence);
+}
+
+const ga_observer *ga_relay_start(ga_relay *relay, const ga_observer *outer, ga_relayed_notes notes)
+{
+    *relay = (ga_relay){{relay_progress, notes == GA_NO_NOTES ? NULL : relay_new_note, relay},
+                        .outer = outer};
+    return &relay->observer;
 }
 
 void ga_options_copy(void *options, const void *given)

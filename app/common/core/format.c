@@ -86,11 +86,15 @@ const char *ga_format_count(int64_t count, const char *noun, char text[GA_TEXT_S
     return text;
 }
 
+const char *ga_format_shape(ga_shape shape, char text[GA_TEXT_SIZE])
+{
+    return ga_format_text(text, "%s %s", ga_dims_text(shape.rows, shape.cols),
+                          ga_dtype_name(shape.dtype));
+}
+
 static const char *with_unit(double value, const char *unit, char text[GA_TEXT_SIZE])
 {
-    ga_format_figure(value, text);
-    ga_append(text, GA_TEXT_SIZE, " %s", unit);
-    return text;
+    return ga_format_text(text, "%s %s", ga_figure_text(value), unit);
 }
 
 const char *ga_format_bytes(double bytes, char text[GA_TEXT_SIZE])

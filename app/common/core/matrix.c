@@ -1,7 +1,9 @@
 #include "core/matrix.h"
 
+#include "core/array.h"
 #include "core/dtype.h"
 #include "core/error.h"
+#include "core/format.h"
 #include "platform/threads.h"
 
 #include <inttypes.h>
@@ -26,10 +28,8 @@ ga_status ga_shape_check(ga_shape shape, ga_error *error)
                        shape.rows, shape.cols);
     if (ga_shape_bytes(shape) < 0x1p53)
         return GA_OK;
-    char needed[GA_TEXT_SIZE];
-    return ga_fail(error, GA_NO_MEMORY, "A %" PRId64 "×%" PRId64 " %s matrix needs %s of memory.",
-                   shape.rows, shape.cols, ga_dtype_name(shape.dtype),
-                   ga_format_bytes(ga_shape_bytes(shape), needed));
+    return ga_fail(error, GA_NO_MEMORY, "A %s matrix needs %s of memory.", ga_shape_text(shape),
+                   ga_bytes_text(ga_shape_bytes(shape)));
 }
 
 static ga_status allocate_cells(ga_matrix *matrix, ga_error *error)
@@ -39,15 +39,12 @@ static ga_status allocate_cells(ga_matrix *matrix, ga_error *error)
         matrix->cells = calloc(1, bytes);
         return matrix->cells ? GA_OK : ga_fail_memory(error, bytes);
     }
-    char purpose[128];
-    ga_print(purpose, sizeof purpose, "A %" PRId64 "×%" PRId64 " %s matrix", matrix->rows,
-             matrix->cols, ga_dtype_name(matrix->dtype));
+    const char *purpose = ga_text("A %s matrix", ga_shape_text(ga_matrix_shape(matrix)));
     GA_TRY(ga_require_memory((double)bytes, purpose, error));
     const int cause = ga_shared_create(bytes, &matrix->shared);
-    char needed[GA_TEXT_SIZE];
     if (cause != 0)
         return ga_fail(error, GA_NO_MEMORY, "%s needs %s of shared memory: %s.", purpose,
-                       ga_format_bytes((double)bytes, needed), strerror(cause));
+                       ga_bytes_text(bytes), strerror(cause));
     matrix->cells = matrix->shared.data;
     return GA_OK;
 }
@@ -73,9 +70,8 @@ ga_status ga_matrix_create(int64_t rows, int64_t cols, ga_dtype dtype, const voi
 {
     *matrix = NULL;
     GA_TRY(ga_shape_check((ga_shape){rows, cols, dtype}, error));
-    ga_matrix *made = malloc(sizeof *made);
-    if (!made)
-        return ga_fail_memory(error, sizeof *made);
+    ga_matrix *made = NULL;
+    GA_TRY(ga_allocate(made, 1, error));
     *made = (ga_matrix){.references = 1, .rows = rows, .cols = cols, .dtype = dtype};
     const ga_status status = allocate_cells(made, error);
     if (status != GA_OK) {
@@ -98,13 +94,6 @@ ga_matrix *ga_matrix_retain(const ga_matrix *matrix)
     return held;
 }
 
-static void free_labels(char **labels, int64_t count)
-{
-    for (int64_t i = 0; labels && i < count; i++)
-        free(labels[i]);
-    free(labels);
-}
-
 void ga_matrix_release(ga_matrix *matrix)
 {
     if (!matrix || atomic_fetch_sub(&matrix->references, 1) > 1)
@@ -113,8 +102,8 @@ void ga_matrix_release(ga_matrix *matrix)
         ga_shared_destroy(&matrix->shared);
     else
         free(matrix->cells);
-    free_labels(matrix->row_labels, matrix->rows);
-    free_labels(matrix->col_labels, matrix->cols);
+    ga_list_free(matrix->row_labels, (size_t)matrix->rows);
+    ga_list_free(matrix->col_labels, (size_t)matrix->cols);
     free(matrix);
 }
 
@@ -151,6 +140,12 @@ const void *ga_matrix_cells(const ga_matrix *matrix)
 ga_shape ga_matrix_shape(const ga_matrix *matrix)
 {
     return (ga_shape){matrix->rows, matrix->cols, matrix->dtype};
+}
+
+bool ga_matrix_has_shape(const ga_matrix *matrix, ga_shape shape)
+{
+    return matrix && matrix->rows == shape.rows && matrix->cols == shape.cols &&
+           matrix->dtype == shape.dtype;
 }
 
 size_t ga_matrix_bytes(const ga_matrix *matrix)

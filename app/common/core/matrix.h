@@ -27,7 +27,7 @@ double ga_shape_bytes(ga_shape shape);
 /* Refuses an unknown type, an empty shape, and one of more than 2^53 bytes. */
 ga_status ga_shape_check(ga_shape shape, ga_error *error);
 
-ga_shape ga_matrix_shape(const ga_matrix *matrix);
+bool ga_matrix_has_shape(const ga_matrix *matrix, ga_shape shape); /* false for NULL */
 size_t ga_matrix_bytes(const ga_matrix *matrix);
 bool ga_matrix_is_shared_with_others(const ga_matrix *matrix);
 

@@ -1,5 +1,6 @@
 #include "platform/file.h"
 
+#include "gpuarith.h"
 #include "platform/map_guard.h"
 #include "platform/memory.h"
 #include "platform/threads.h"
@@ -220,6 +221,9 @@ int ga_draft_commit(ga_file_draft *draft)
 {
     /* Waiting for the disk is worth it only when a power cut could cost the old file too. */
     int cause = draft->destination && draft->replaces && fsync(draft->handle) != 0 ? errno : 0;
+    /* After that wait, so that the renaming follows the check at once. */
+    if (cause == 0 && draft->destination && draft->stamp)
+        cause = ga_stamp_check(draft->destination, *draft->stamp);
     if (cause == 0 && draft->destination && !draft->path)
         cause = name_beside_destination(draft);
     if (close(draft->handle) != 0 && cause == 0)
@@ -283,4 +287,26 @@ int ga_file_replace(const char *path, const void *bytes, size_t size)
         return ga_draft_commit(&draft);
     ga_draft_discard(&draft);
     return cause;
+}
+
+uint64_t ga_file_stamp(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return 0;
+    /* Not the device, whose number can change with a restart, nor the time of the last chmod. */
+    const uint64_t facts[] = {status.st_ino, (uint64_t)status.st_size,
+                              (uint64_t)status.st_mtim.tv_sec, (uint64_t)status.st_mtim.tv_nsec};
+    uint64_t stamp = 0;
+    for (size_t i = 0; i < sizeof facts / sizeof *facts; i++) {
+        stamp = (stamp ^ facts[i]) * UINT64_C(0x9E3779B97F4A7C15);
+        stamp ^= stamp >> 32;
+    }
+    return stamp != 0 ? stamp : 1;
+}
+
+int ga_stamp_check(const char *path, uint64_t known)
+{
+    const uint64_t now = ga_file_stamp(path);
+    return now == 0 || now == known ? 0 : EEXIST;
 }

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <time.h>
 
 typedef struct ga_file_content {
@@ -41,7 +42,11 @@ typedef struct ga_file_draft {
     char *path;        /* NULL while it has no name */
     char *destination; /* NULL for a pipe or a device, which is written directly */
     bool replaces;
+    const uint64_t *stamp; /* if the caller sets it, committing fails as ga_stamp_check does */
 } ga_file_draft;
+
+/* Gives EEXIST if there is a file whose ga_file_stamp is not `known`. */
+int ga_stamp_check(const char *path, uint64_t known);
 
 int ga_draft_open(const char *destination, ga_file_draft *draft);
 /* Either of these ends the draft, whatever the outcome. */
@@ -53,5 +58,10 @@ int ga_draft_check(const char *destination);
 int ga_file_write(int handle, const void *bytes, size_t size);
 /* Writes a whole file through a draft. */
 int ga_file_replace(const char *path, const void *bytes, size_t size);
+
+/* lock_file.c: a file that marks something as in use until it is released or its process ends. */
+/* Gives a handle, or -1 if the lock is someone else's or cannot be made. */
+int ga_lock_take(const char *path);
+void ga_lock_release(const char *path, int handle);
 
 #endif

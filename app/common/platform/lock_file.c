@@ -1,6 +1,5 @@
 /* The lines and the flock are those of Qt's QLockFile, which version 0.1.0 used, so that each
  * version respects the other's locks. */
-#include "platform/lock_file.h"
 
 #include "platform/file.h"
 

@@ -1,6 +1,5 @@
 #include "platform/process.h"
 
-#include "platform/environment.h"
 #include "platform/threads.h"
 
 #include <dlfcn.h>
@@ -11,6 +10,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +18,59 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#define SEARCH_PATH "LD_LIBRARY_PATH="
+
+/* MATLAB and its Runtime keep all their libraries under folders named after the platform. */
+static bool is_matlabs(const char *folder, size_t length)
+{
+    static const char platform[] = "/glnxa64";
+    const char *at = memmem(folder, length, platform, strlen(platform));
+    const char *end = at ? at + strlen(platform) : NULL;
+    return end && (end == folder + length || *end == '/');
+}
+
+/* Writes the variable to `kept`, unless no folder remains. */
+static bool keep_other_folders(const char *variable, char *kept)
+{
+    char *end = stpcpy(kept, SEARCH_PATH);
+    bool has_any = false;
+    for (const char *folder = variable + strlen(SEARCH_PATH);; folder++) {
+        const size_t length = strcspn(folder, ":");
+        if (!is_matlabs(folder, length)) {
+            end = mempcpy(stpcpy(end, has_any ? ":" : ""), folder, length);
+            has_any = true;
+        }
+        folder += length;
+        if (!*folder)
+            break;
+    }
+    *end = '\0';
+    return has_any;
+}
+
+char **ga_child_environment(const char *extra)
+{
+    size_t count = 0;
+    const char *search_path = NULL;
+    for (; environ && environ[count]; count++)
+        if (strncmp(environ[count], SEARCH_PATH, strlen(SEARCH_PATH)) == 0)
+            search_path = environ[count];
+    const size_t table_bytes = (count + 2) * sizeof(char *);
+    char **variables = calloc(1, table_bytes + (search_path ? strlen(search_path) + 1 : 0));
+    if (!variables)
+        return NULL;
+    char *text = (char *)variables + table_bytes;
+    char **next = variables;
+    for (size_t i = 0; i < count; i++) {
+        if (!search_path || environ[i] != search_path)
+            *next++ = environ[i];
+        else if (keep_other_folders(search_path, text))
+            *next++ = text;
+    }
+    *next = (char *)extra;
+    return variables;
+}
 
 static bool try_folder(const char *folder, const char *step, const char *name, char *path,
                        size_t size)
@@ -51,8 +104,8 @@ bool ga_process_find(const char *name, char *path, size_t size)
 
 /* Takes over `actions`. A host program such as Octave may have blocked or ignored signals, and have
  * files open that a child would inherit: those from `first_closed` on are closed. */
-static int spawn(char *const *words, posix_spawn_file_actions_t *actions, int first_closed,
-                 short flags, pid_t *id)
+static int spawn(char *const *words, const char *variable, posix_spawn_file_actions_t *actions,
+                 int first_closed, short flags, pid_t *id)
 {
 #if __GLIBC_PREREQ(2, 34)
     posix_spawn_file_actions_addclosefrom_np(actions, first_closed);
@@ -69,7 +122,7 @@ static int spawn(char *const *words, posix_spawn_file_actions_t *actions, int fi
     posix_spawnattr_setsigdefault(&attributes, &signals);
     posix_spawnattr_setflags(&attributes,
                              (short)(POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | flags));
-    char **variables = ga_child_environment(NULL);
+    char **variables = ga_child_environment(variable);
     const int cause =
         variables ? posix_spawnp(id, words[0], actions, &attributes, words, variables) : ENOMEM;
     free(variables);
@@ -101,7 +154,8 @@ int ga_process_start(const char *path, const char *argument, ga_process *process
         posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
     char *const words[] = {(char *)path, (char *)argument, NULL};
     pid_t id = 0;
-    const int cause = keep_own_end(spawn(words, &actions, GA_WORKER_DESCRIPTOR + 1, 0, &id), ends);
+    const int cause =
+        keep_own_end(spawn(words, NULL, &actions, GA_WORKER_DESCRIPTOR + 1, 0, &id), ends);
     if (cause == 0)
         *process = (ga_process){id, ends[0]};
     return cause;
@@ -122,8 +176,8 @@ int ga_process_start_command(char *const *words, bool keeps_terminal, ga_process
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, errors[1], STDERR_FILENO);
     pid_t id = 0;
-    const int cause =
-        spawn(words, &actions, STDERR_FILENO + 1, keeps_terminal ? 0 : POSIX_SPAWN_SETSID, &id);
+    const int cause = spawn(words, NULL, &actions, STDERR_FILENO + 1,
+                            keeps_terminal ? 0 : POSIX_SPAWN_SETSID, &id);
     if (keep_own_end(keep_own_end(cause, ends), errors) != 0)
         return cause;
     *process = (ga_process){id, ends[0]};
@@ -230,4 +284,47 @@ void ga_process_restart(char **arguments)
     char path[PATH_MAX];
     if (realpath("/proc/self/exe", path))
         execv(path, arguments);
+}
+
+static void read_trace(FILE *trace, char *names, size_t size)
+{
+    char line[PATH_MAX];
+    while (fgets(line, sizeof line, trace)) {
+        char *end = strstr(line, " => not found");
+        if (!end)
+            continue;
+        *end = '\0';
+        const char *name = line + strspn(line, " \t");
+        const size_t used = strlen(names);
+        if (!strstr(names, name))
+            (void)snprintf(names + used, size - used, "%s%s", used > 0 ? ", " : "", name);
+    }
+}
+
+/* As ldd does it: with this variable the loader lists the libraries, and then exits. */
+bool ga_process_missing_libraries(const char *program, char *names, size_t size)
+{
+    names[0] = '\0';
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return false;
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
+    char *const words[] = {(char *)program, NULL};
+    pid_t id = 0;
+    const int cause =
+        spawn(words, "LD_TRACE_LOADED_OBJECTS=1", &actions, STDERR_FILENO + 1, 0, &id);
+    close(ends[1]);
+    FILE *trace = fdopen(ends[0], "r");
+    if (trace) {
+        read_trace(trace, names, size);
+        (void)fclose(trace);
+    } else {
+        close(ends[0]);
+    }
+    if (cause == 0)
+        waitpid(id, NULL, 0);
+    return names[0] != '\0';
 }

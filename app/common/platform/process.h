@@ -13,6 +13,12 @@ typedef struct ga_process {
     int descriptor; /* of the channel; -1 once it has been killed */
 } ga_process;
 
+/* A child's environment: this process's own, and `extra` ("NAME=value") unless that is NULL.
+ * MATLAB's folders are taken out of LD_LIBRARY_PATH: the libraries in them, such as its libstdc++
+ * and OpenSSL, do not suit the system's programs. One block to be freed; NULL if there is no
+ * memory. */
+char **ga_child_environment(const char *extra);
+
 /* Looks in $GPUARITH_WORKER_DIR if that is set; otherwise beside the running program, then in the
  * bin folder beside the library's own. */
 bool ga_process_find(const char *name, char *path, size_t size);
@@ -28,6 +34,10 @@ size_t ga_process_read_log(int log, char *bytes, size_t size);
 void ga_process_kill(ga_process *process);
 /* True once the process is gone. `exit_status` may be NULL; it gets "exit status 1" or the like. */
 bool ga_process_reap(ga_process *process, double wait_ms, char *exit_status, size_t size);
+
+/* Names the shared libraries that a program links and the system cannot find, with ", " between.
+ * The program does not run. False if there are none. */
+bool ga_process_missing_libraries(const char *program, char *names, size_t size);
 
 /* For workers: ends this process as soon as the client closes the channel or dies. */
 bool ga_process_follow_client(void);

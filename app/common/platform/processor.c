@@ -1,5 +1,7 @@
 #include "platform/processor.h"
 
+#include "platform/file.h"
+
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,11 +27,9 @@ void ga_processor_name(char *name, size_t size)
 
 int64_t ga_processor_cache_bytes(void)
 {
-    char kib[32] = "";
-    FILE *file = fopen("/sys/devices/system/cpu/cpu0/cache/index3/size", "re");
-    const bool is_listed = file && fgets(kib, sizeof kib, file);
-    if (file)
-        (void)fclose(file);
+    char kib[32];
+    const bool is_listed =
+        ga_file_start("/sys/devices/system/cpu/cpu0/cache/index3/size", kib, sizeof kib);
     /* sysconf comes second: in a virtual machine it may count the caches of the host's cores. */
     const int64_t bytes =
         is_listed ? 1024 * strtoll(kib, NULL, 10) : sysconf(_SC_LEVEL3_CACHE_SIZE);

@@ -1,15 +1,9 @@
 #include "platform/system.h"
 
-#include "platform/environment.h"
-
-#include <fcntl.h>
 #include <glob.h>
 #include <limits.h>
-#include <spawn.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 /* Whether the start of a small file, which may have NULs in it, holds `words`. */
@@ -71,57 +65,4 @@ bool ga_system_has_card_under(const char *root)
 bool ga_system_has_nvidia_card(void)
 {
     return ga_system_has_card_under("");
-}
-
-/* As ldd does it: with this variable the loader lists the libraries, and then exits. */
-static pid_t start_trace(const char *program, int output)
-{
-    char **variables = ga_child_environment("LD_TRACE_LOADED_OBJECTS=1");
-    if (!variables)
-        return 0;
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
-    pid_t id = 0;
-    char *const arguments[] = {(char *)program, NULL};
-    const int cause = posix_spawn(&id, program, &actions, NULL, arguments, variables);
-    posix_spawn_file_actions_destroy(&actions);
-    free(variables);
-    return cause == 0 ? id : 0;
-}
-
-static void read_trace(FILE *trace, char *names, size_t size)
-{
-    char line[PATH_MAX];
-    while (fgets(line, sizeof line, trace)) {
-        char *end = strstr(line, " => not found");
-        if (!end)
-            continue;
-        *end = '\0';
-        const char *name = line + strspn(line, " \t");
-        const size_t used = strlen(names);
-        if (!strstr(names, name))
-            (void)snprintf(names + used, size - used, "%s%s", used > 0 ? ", " : "", name);
-    }
-}
-
-bool ga_system_missing_libraries(const char *program, char *names, size_t size)
-{
-    names[0] = '\0';
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return false;
-    const pid_t id = start_trace(program, ends[1]);
-    close(ends[1]);
-    FILE *trace = fdopen(ends[0], "r");
-    if (trace) {
-        read_trace(trace, names, size);
-        (void)fclose(trace);
-    } else {
-        close(ends[0]);
-    }
-    if (id > 0)
-        waitpid(id, NULL, 0);
-    return names[0] != '\0';
 }

@@ -13,11 +13,8 @@ ga_system_kind ga_system_kind_under(const char *root);
 const char *ga_system_driver_remark(ga_system_kind kind);
 
 /* On a PC it asks the PCI bus, where a card shows before it has a driver. */
+
 bool ga_system_has_nvidia_card(void);
 bool ga_system_has_card_under(const char *root);
-
-/* Names the shared libraries that a program links and the system cannot find, with ", " between.
- * The program does not run. False if there are none. */
-bool ga_system_missing_libraries(const char *program, char *names, size_t size);
 
 #endif

@@ -36,14 +36,14 @@ static bool read_device(const char *name, ga_address *address)
     const bool is_cuda = strncmp(name, "cuda:", 5) == 0;
     const char *index = is_cuda ? name + 5 : "0";
     address->backend = is_cuda ? "cuda" : "cpu";
-    ga_print(address->index, sizeof address->index, "%s", index);
+    GA_PRINT(address->index, "%s", index);
     return is_cuda ? is_made_of(index, DIGITS) && strlen(index) <= 4 : strcmp(name, "cpu") == 0;
 }
 
 static bool read_port(const char *port, ga_address *address)
 {
     const long number = is_made_of(port, DIGITS) && strlen(port) <= 5 ? strtol(port, NULL, 10) : 0;
-    ga_print(address->port, sizeof address->port, "%ld", number);
+    GA_PRINT(address->port, "%ld", number);
     return number >= 1 && number <= UINT16_MAX;
 }
 
@@ -54,7 +54,7 @@ static const char *read_login(char *login, ga_address *address)
     char *host = at ? at + 1 : login;
     if (at) {
         *at = '\0';
-        ga_print(address->user, sizeof address->user, "%s", login);
+        GA_PRINT(address->user, "%s", login);
     }
     if (at && strchr(login, ':'))
         return has_password;
@@ -65,7 +65,7 @@ static const char *read_login(char *login, ga_address *address)
     if (*rest && (*rest != ':' || !read_port(rest + 1, address)))
         return "A port is a number from 1 to 65535";
     *(bracket ? bracket : rest) = '\0';
-    ga_print(address->host, sizeof address->host, "%s", bracket ? host + 1 : host);
+    GA_PRINT(address->host, "%s", bracket ? host + 1 : host);
     return is_made_of(address->host, bracket ? DIGITS "abcdefABCDEF:." : NAME_CHARACTERS)
                ? NULL
                : "A host name has letters, digits and . _ -, and does not begin with -";
@@ -74,7 +74,7 @@ static const char *read_login(char *login, ga_address *address)
 static const char *read_remote(ga_address *address)
 {
     char login[GA_ID_SIZE];
-    ga_print(login, sizeof login, "%s", address->id + strlen(SCHEME));
+    GA_PRINT(login, "%s", address->id + strlen(SCHEME));
     char *slash = strchr(login, '/');
     if (!slash || !read_device(slash + 1, address))
         return "The host is followed by /cuda:0, /cuda:1 and so on, or by /cpu";
@@ -86,7 +86,7 @@ ga_status ga_address_parse(const char *device, ga_address *address, ga_error *er
 {
     const size_t length = ga_device_id_length(device);
     *address = (ga_address){0};
-    ga_print(address->id, sizeof address->id, "%.*s", (int)length, device);
+    GA_PRINT(address->id, "%.*s", (int)length, device);
     const char *fault = "Devices are named cpu, cuda:0, cuda:1 and so on, or "
                         "ssh://[user@]host[:port]/cuda:0";
     if (length > LONGEST_ID)
@@ -100,11 +100,6 @@ ga_status ga_address_parse(const char *device, ga_address *address, ga_error *er
     char shown[2 * GA_ID_SIZE];
     ga_copy_printable(shown, sizeof shown, fault == has_password ? SCHEME "…" : device);
     return ga_fail(error, GA_BAD_INPUT, "'%s' is not a device. %s.", shown, fault);
-}
-
-ga_address ga_compiler_address(void)
-{
-    return (ga_address){.id = GA_COMPILER_ID, .backend = "cuda", .index = "-1"};
 }
 
 ga_status ga_device_id_check(const char *device, ga_error *error)

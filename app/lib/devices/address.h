@@ -19,6 +19,5 @@ typedef struct ga_address {
 
 /* Ignores a variant. */
 ga_status ga_address_parse(const char *device, ga_address *address, ga_error *error);
-ga_address ga_compiler_address(void);
 
 #endif

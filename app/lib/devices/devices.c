@@ -1,5 +1,4 @@
 #include "core/error.h"
-#include "devices/saved_devices.h"
 #include "devices/session.h"
 
 #include <stdlib.h>
@@ -18,9 +17,7 @@ typedef struct listing {
 
 static ga_status create_listing(listing **all, ga_error *error)
 {
-    *all = calloc(1, sizeof **all);
-    if (!*all)
-        return ga_fail_memory(error, sizeof **all);
+    GA_TRY(ga_allocate(*all, 1, error));
     (*all)->list.devices = (*all)->pointers;
     (*all)->list.pair[0] = "cpu";
     for (size_t i = 0; i < MOST_LISTED; i++)
@@ -33,7 +30,7 @@ static ga_status add_devices(ga_link *link, int most, const ga_observer *observe
                              ga_error *error)
 {
     GA_TRY(ga_link_connect(link, observer, error));
-    ga_print(link->stage, sizeof link->stage, "Looking for devices");
+    GA_PRINT(link->stage, "Looking for devices");
     ga_frame_begin(&link->frame, GA_FRAME_DEVICES);
     GA_TRY(ga_link_check(link, ga_frame_send(&link->frame, &link->channel), error));
     GA_TRY(ga_link_await(link, GA_FRAME_DEVICES, error));
@@ -97,7 +94,7 @@ static ga_status list_all(ga_session *session, const ga_observer *observer, list
         return ga_fail_cancelled(error);
     add_saved(session, observer, all);
     choose_defaults(all);
-    ga_print(session->preferred, sizeof session->preferred, "%s", all->list.preferred);
+    GA_PRINT(session->preferred, "%s", all->list.preferred);
     return GA_OK;
 }
 

@@ -1,6 +1,7 @@
 #include "devices/link.h"
 
 #include "core/error.h"
+#include "core/format.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +10,7 @@ enum { POLL_MS = 50, STATUS_WAIT_MS = 500, EXIT_WAIT_MS = 10000 };
 
 bool ga_link_keep_waiting(ga_link *link)
 {
-    ga_stream_listen(&link->stream);
+    ga_stream_read_log(&link->stream);
     if (link->is_streamed && !link->has_greeted)
         ga_stream_stage(&link->stream, &link->address, link->stage, sizeof link->stage);
     return ga_progress(link->observer, link->stage, link->fraction);
@@ -22,9 +23,8 @@ static bool keep_waiting(void *link)
 
 ga_status ga_link_create(const ga_address *address, ga_link **link, ga_error *error)
 {
-    ga_link *made = calloc(1, sizeof *made);
-    if (!made)
-        return ga_fail_memory(error, sizeof *made);
+    ga_link *made = NULL;
+    GA_TRY(ga_allocate(made, 1, error));
     made->address = *address;
     made->id = strcmp(address->id, GA_COMPILER_ID) == 0 ? "compiler" : made->address.id;
     made->process.descriptor = made->dying.descriptor = made->stream.log = -1;
@@ -38,8 +38,8 @@ void ga_link_route(ga_link *link, const char *worker, const char *launcher, bool
     ga_stream *stream = &link->stream;
     if (strcmp(stream->worker, worker) != 0 || strcmp(stream->launcher, launcher) != 0)
         ga_link_end(link);
-    ga_print(stream->worker, sizeof stream->worker, "%s", worker);
-    ga_print(stream->launcher, sizeof stream->launcher, "%s", launcher);
+    GA_PRINT(stream->worker, "%s", worker);
+    GA_PRINT(stream->launcher, "%s", launcher);
     stream->may_prompt = may_prompt;
     link->is_streamed = link->address.host[0] || launcher[0];
     link->has_route = true;
@@ -47,7 +47,6 @@ void ga_link_route(ga_link *link, const char *worker, const char *launcher, bool
 
 void ga_link_end(ga_link *link)
 {
-    ga_stream_listen(&link->stream);
     ga_stream_end(&link->stream);
     ga_process_kill(&link->process);
     /* A GPU may still be writing into a result while its worker dies. */
@@ -86,9 +85,9 @@ static ga_status fail_missing(const ga_link *link, const char *name, ga_error *e
 
 static ga_status start_beside(ga_link *link, ga_error *error)
 {
-    char name[64];
+
     char path[4096];
-    ga_print(name, sizeof name, "gpuarith-worker-%s", link->address.backend);
+    const char *name = ga_text("gpuarith-worker-%s", link->address.backend);
     if (!ga_process_find(name, path, sizeof path))
         return fail_missing(link, name, error);
     const int cause = ga_process_start(path, link->address.index, &link->process);
@@ -128,7 +127,7 @@ static ga_status await_hello(ga_link *link, ga_error *error)
         return ga_stream_fail_banner(stream, &link->address, error);
     }
     ga_stream_note_banner(stream, &link->address, link->observer);
-    ga_stream_listen(stream);
+    ga_stream_read_log(stream);
     stream->said[0] = stream->banner[0] = '\0'; /* neither explains a later failure */
     return GA_OK;
 }
@@ -140,7 +139,7 @@ ga_status ga_link_connect(ga_link *link, const ga_observer *observer, ga_error *
     GA_TRY(ga_link_start(link, error));
     if (link->has_greeted)
         return GA_OK;
-    ga_print(link->stage, sizeof link->stage, "Starting %s", link->id);
+    GA_PRINT(link->stage, "Starting %s", link->id);
     GA_TRY(await_hello(link, error));
     const int64_t version = ga_field_integer(&link->frame, 0, 0, INT32_MAX);
     if (version != GA_PROTOCOL_VERSION) {
@@ -207,7 +206,7 @@ static ga_status pass_on_progress(ga_link *link, ga_error *error)
 {
     char stage[GA_STAGE_SIZE];
     ga_message_progress(&link->frame, stage, &link->fraction);
-    ga_print(link->stage, sizeof link->stage, "%s on %s", stage, link->id);
+    GA_PRINT(link->stage, "%s on %s", stage, link->id);
     return ga_link_keep_waiting(link) ? GA_OK : ga_link_check(link, GA_ABANDONED, error);
 }
 

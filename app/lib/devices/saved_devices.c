@@ -1,4 +1,3 @@
-#include "devices/saved_devices.h"
 
 #include "core/error.h"
 #include "core/printable.h"

@@ -2,15 +2,13 @@
 
 #include "core/error.h"
 #include "core/printable.h"
-#include "devices/saved_devices.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 ga_status ga_session_create(ga_session **session, ga_error *error)
 {
-    *session = calloc(1, sizeof **session);
-    return *session ? GA_OK : ga_fail_memory(error, sizeof **session);
+    return ga_allocate(*session, 1, error);
 }
 
 void ga_session_free(ga_session *session)
@@ -25,17 +23,20 @@ void ga_session_free(ga_session *session)
     free(session);
 }
 
-static ga_link *find_link(const ga_session *session, const ga_address *address)
+static ga_link *find_link(const ga_session *session, const char *id)
 {
     ga_link *link = session->links;
-    while (link && strcmp(link->address.id, address->id) != 0)
+    while (link && strcmp(link->address.id, id) != 0)
         link = link->next;
     return link;
 }
 
-static ga_status add_link(ga_session *session, const ga_address *address, ga_link **link,
-                          ga_error *error)
+static ga_status link_to(ga_session *session, const ga_address *address, ga_link **link,
+                         ga_error *error)
 {
+    *link = find_link(session, address->id);
+    if (*link)
+        return GA_OK;
     GA_TRY(ga_link_create(address, link, error));
     (*link)->next = session->links;
     session->links = *link;
@@ -101,17 +102,14 @@ ga_status ga_session_link(ga_session *session, const char *device, ga_link **lin
 {
     ga_address address;
     GA_TRY(ga_address_parse(device, &address, error));
-    *link = find_link(session, &address);
-    if (!*link)
-        GA_TRY(add_link(session, &address, link, error));
+    GA_TRY(link_to(session, &address, link, error));
     return (*link)->has_route ? GA_OK : choose_route(session, *link, error);
 }
 
 ga_status ga_session_compiler_link(ga_session *session, ga_link **link, ga_error *error)
 {
-    const ga_address address = ga_compiler_address();
-    *link = find_link(session, &address);
-    return *link ? GA_OK : add_link(session, &address, link, error);
+    static const ga_address address = {.id = GA_COMPILER_ID, .backend = "cuda", .index = "-1"};
+    return link_to(session, &address, link, error);
 }
 
 void ga_session_warm_up(ga_session *session, const char *device)
@@ -128,9 +126,7 @@ void ga_session_warm_up(ga_session *session, const char *device)
 
 bool ga_session_is_connected(const ga_session *session, const char *id)
 {
-    ga_address address;
-    ga_link *link =
-        ga_address_parse(id, &address, NULL) == GA_OK ? find_link(session, &address) : NULL;
+    ga_link *link = find_link(session, id);
     return link && !ga_process_reap(&link->process, 0, NULL, 0);
 }
 
@@ -138,7 +134,7 @@ void ga_session_disconnect(ga_session *session, const char *device)
 {
     ga_address address;
     ga_link *link =
-        ga_address_parse(device, &address, NULL) == GA_OK ? find_link(session, &address) : NULL;
+        ga_address_parse(device, &address, NULL) == GA_OK ? find_link(session, address.id) : NULL;
     if (!link)
         return;
     ga_link_end(link);

@@ -1,6 +1,7 @@
 #include "devices/stream.h"
 
 #include "core/error.h"
+#include "core/format.h"
 #include "core/printable.h"
 #include "platform/channel.h"
 #include "platform/user_folders.h"
@@ -10,7 +11,7 @@
 #define WORKER_PREFIX "gpuarith-worker-"
 #define LOGIN_MARK "gpuarith-has-logged-in"
 
-enum { MOST_WORDS = 32, QUOTE_SIZE = 400, LISTENS = 64 };
+enum { MOST_WORDS = 32, QUOTE_SIZE = 400, MOST_READS = 64 };
 
 /* Two scripts for sh. Each is one line, with no backslash and a space after each !, so that a login
  * shell such as csh or fish leaves it alone.
@@ -85,10 +86,10 @@ static void write_ssh_words(const ga_address *address, const char *command, cons
 ga_status ga_stream_start(ga_stream *stream, const ga_address *address, ga_process *process,
                           ga_error *error)
 {
-    char name[32];
+
     char worker[GA_PATH_SIZE];
     char command[sizeof START_WORKER + (size_t)10 * GA_ROUTE_SIZE] = "exec";
-    ga_print(name, sizeof name, WORKER_PREFIX "%s", address->backend);
+    const char *name = ga_text(WORKER_PREFIX "%s", address->backend);
     name_worker(stream, address, name, worker);
     const char *words[MOST_WORDS] = {"/bin/sh",        "-c",   START_WORKER, "gpuarith",
                                      stream->launcher, worker, name,         address->index};
@@ -107,14 +108,7 @@ ga_status ga_stream_start(ga_stream *stream, const ga_address *address, ga_proce
                    address->id, words[0], strerror(cause));
 }
 
-void ga_stream_end(ga_stream *stream)
-{
-    if (stream->log >= 0)
-        ga_handle_close(stream->log);
-    stream->log = -1;
-}
-
-static void hear(ga_stream *stream, char byte)
+static void log_byte(ga_stream *stream, char byte)
 {
     static const char mark[] = LOGIN_MARK "\n";
     char *said = stream->said;
@@ -133,15 +127,23 @@ static void hear(ga_stream *stream, char byte)
     }
 }
 
-void ga_stream_listen(ga_stream *stream)
+void ga_stream_read_log(ga_stream *stream)
 {
     char bytes[4096];
     size_t count = 1;
-    for (int i = 0; i < LISTENS && count > 0 && stream->log >= 0; i++) {
+    for (int i = 0; i < MOST_READS && count > 0 && stream->log >= 0; i++) {
         count = ga_process_read_log(stream->log, bytes, sizeof bytes);
         for (size_t at = 0; at < count; at++)
-            hear(stream, bytes[at]);
+            log_byte(stream, bytes[at]);
     }
+}
+
+void ga_stream_end(ga_stream *stream)
+{
+    ga_stream_read_log(stream);
+    if (stream->log >= 0)
+        ga_handle_close(stream->log);
+    stream->log = -1;
 }
 
 /* The last `lines` lines of a text, on one line. */
@@ -190,14 +192,14 @@ void ga_stream_note_banner(const ga_stream *stream, const ga_address *address,
                 place(address), banner);
 }
 
-static void add_last_words(const ga_stream *stream, ga_error *error)
+static void add_log_tail(const ga_stream *stream, ga_error *error)
 {
     char said[2][QUOTE_SIZE];
     quote(stream->said, 3, said[0]);
     quote(stream->banner, 3, said[1]);
     if (error && (said[0][0] || said[1][0]))
-        ga_append(error->message, sizeof error->message, " It said: %s%s%s", said[0],
-                  said[0][0] && said[1][0] ? " " : "", said[1]);
+        GA_APPEND(error->message, " It said: %s%s%s", said[0], said[0][0] && said[1][0] ? " " : "",
+                  said[1]);
 }
 
 ga_status ga_stream_fail_start(const ga_stream *stream, const ga_address *address,
@@ -232,7 +234,7 @@ ga_status ga_stream_fail_start(const ga_stream *stream, const ga_address *addres
     else
         ga_error_set(error, GA_NO_DEVICE, "The worker on %s did not start (%s).", place(address),
                      exit_status);
-    add_last_words(stream, error);
+    add_log_tail(stream, error);
     return GA_NO_DEVICE;
 }
 
@@ -252,6 +254,6 @@ ga_status ga_stream_fail_later(const ga_stream *stream, const ga_address *addres
                  "The link to %s was lost, or its worker ended (%s). The matrices are unharmed, "
                  "and the next run connects again.",
                  address->id, exit_status);
-    add_last_words(stream, error);
+    add_log_tail(stream, error);
     return GA_DEVICE_FAILED;
 }

@@ -18,9 +18,9 @@ typedef struct ga_stream {
 
 ga_status ga_stream_start(ga_stream *stream, const ga_address *address, ga_process *process,
                           ga_error *error);
-void ga_stream_end(ga_stream *stream);
+void ga_stream_end(ga_stream *stream); /* reads the rest of the log, and closes it */
 /* Takes in what the command has said. Call it often, so that the command never blocks. */
-void ga_stream_listen(ga_stream *stream);
+void ga_stream_read_log(ga_stream *stream);
 /* What is being waited for, until the worker greets. */
 void ga_stream_stage(const ga_stream *stream, const ga_address *address, char *stage, size_t size);
 void ga_stream_note_banner(const ga_stream *stream, const ga_address *address,

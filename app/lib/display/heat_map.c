@@ -45,7 +45,7 @@ static ranking rank_shades(ga_heat_map *map)
     return result;
 }
 
-static void rank_cells(void *context, int piece, int64_t first, int64_t end)
+static void rank_cells(void *context, int64_t piece, int64_t first, int64_t end)
 {
     (void)piece;
     const ranking *by = context;
@@ -67,7 +67,7 @@ static void rank_cells(void *context, int piece, int64_t first, int64_t end)
 }
 
 /* Fills entries of the level after `context`. Each takes in one or two rows and columns. */
-static void shrink(void *context, int piece, int64_t first, int64_t end)
+static void shrink(void *context, int64_t piece, int64_t first, int64_t end)
 {
     (void)piece;
     const ga_level from = ((const ga_level *)context)[0];
@@ -100,7 +100,8 @@ static ga_status add_level(ga_heat_map *map, ga_level level, ga_piece_task *fill
     if (!level.ranks)
         return ga_fail_memory(error, entries);
     map->levels[map->level_count++] = level;
-    return ga_for_pieces(entries, fill, context, "Drawing", observer, error);
+    return ga_for_pieces(entries, ga_piece_size(entries), fill, context, "Drawing", observer,
+                         error);
 }
 
 static ga_status build(ga_heat_map *map, const ga_observer *observer, ga_error *error)
@@ -125,9 +126,8 @@ ga_status ga_heat_map_create(ga_surface surface, ga_summary scale, const ga_obse
 {
     *map = NULL;
     GA_TRY(ga_surface_check(surface, error));
-    ga_heat_map *made = malloc(sizeof *made);
-    if (!made)
-        return ga_fail_memory(error, sizeof *made);
+    ga_heat_map *made = NULL;
+    GA_TRY(ga_allocate(made, 1, error));
     *made = (ga_heat_map){.surface = surface, .scale = ga_scale_of(surface, scale)};
     ga_matrix_retain(surface.matrix);
     ga_matrix_retain(surface.other);

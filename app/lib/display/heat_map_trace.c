@@ -3,8 +3,6 @@
 #include "core/error.h"
 #include "display/heat_map.h"
 
-#include <stdlib.h>
-
 enum { BLOCK = 64 };
 
 static const ga_trace empty = {.low = 1, .high = 0};
@@ -49,7 +47,7 @@ static int64_t leaf_count(const ga_heat_map *map)
 }
 
 /* Takes the blocks that begin in the piece. */
-static void fill_leaves(void *context, int piece, int64_t first, int64_t end)
+static void fill_leaves(void *context, int64_t piece, int64_t first, int64_t end)
 {
     (void)piece;
     const ga_heat_map *map = context;
@@ -61,10 +59,9 @@ ga_status ga_heat_map_add_tree(ga_heat_map *map, const ga_observer *observer, ga
 {
     const int64_t leaves = leaf_count(map);
     const size_t nodes = 2 * (size_t)leaves + 1;
-    map->tree = calloc(nodes, sizeof *map->tree);
-    if (!map->tree)
-        return ga_fail_memory(error, nodes * sizeof *map->tree);
-    GA_TRY(ga_for_pieces(leaves * BLOCK, fill_leaves, map, "Drawing", observer, error));
+    GA_TRY(ga_allocate(map->tree, nodes, error));
+    GA_TRY(ga_for_pieces(leaves * BLOCK, ga_piece_size(leaves * BLOCK), fill_leaves, map, "Drawing",
+                         observer, error));
     for (int64_t node = leaves - 1; node > 0; node--)
         map->tree[node] = join(map->tree[2 * node], map->tree[2 * node + 1]);
     return GA_OK;

@@ -36,7 +36,7 @@ static inline int step_of(double value)
     return (int)(2 * (bits >> 52) + ((bits & ((UINT64_C(1) << 52) - 1)) >= root_two));
 }
 
-static void count_piece(void *context, int piece, int64_t first, int64_t end)
+static void count_piece(void *context, int64_t piece, int64_t first, int64_t end)
 {
     const counting *work = context;
     tally *sums = &work->pieces[piece];
@@ -169,9 +169,10 @@ ga_status ga_histogram_create(const ga_comparison *comparison, ga_measure measur
     const size_t pieces = (size_t)ga_piece_count(cells);
     work.pieces = calloc(pieces, sizeof *work.pieces);
     ga_histogram *made = malloc(sizeof *made);
-    const ga_status status =
-        work.pieces && made ? ga_for_pieces(cells, count_piece, &work, "Counting", observer, error)
-                            : ga_fail_memory(error, pieces * sizeof *work.pieces);
+    const ga_status status = work.pieces && made
+                                 ? ga_for_pieces(cells, ga_piece_size(cells), count_piece, &work,
+                                                 "Counting", observer, error)
+                                 : ga_fail_memory(error, pieces * sizeof *work.pieces);
     if (status == GA_OK) {
         for (size_t i = 1; i < pieces; i++)
             add(work.pieces, &work.pieces[i]);

@@ -1,6 +1,7 @@
 #include "display/scale.h"
 
 #include "core/error.h"
+#include "core/format.h"
 #include "display/surface.h"
 
 #include <float.h>
@@ -72,9 +73,8 @@ const char *ga_scale_label(const ga_scale *scale, double fraction, char text[GA_
     if (fraction > 0 || !scale->is_log || scale->kind != GA_SCALE_VALUES)
         return label_of(scale, fraction, text);
     /* Smaller magnitudes may lie below the start. */
-    char start[GA_TEXT_SIZE];
     ga_print(text, GA_TEXT_SIZE, "%s≤ %s", scale->has_zero ? "0, " : "",
-             label_of(scale, scale->has_zero ? GA_ZERO_GAP : 0, start));
+             label_of(scale, scale->has_zero ? GA_ZERO_GAP : 0, GA_TEMPORARY_TEXT));
     return text;
 }
 

@@ -2,9 +2,9 @@
 #include "display/surface.h"
 
 #include "core/error.h"
+#include "core/format.h"
 
 #include <float.h>
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -16,10 +16,8 @@ static ga_status check_size(const ga_matrix *a, const ga_matrix *b, ga_error *er
 {
     if (!b || (a->rows == b->rows && a->cols == b->cols))
         return GA_OK;
-    return ga_fail(error, GA_BAD_INPUT,
-                   "A %" PRId64 "×%" PRId64 " matrix cannot be compared with a %" PRId64 "×%" PRId64
-                   " one.",
-                   a->rows, a->cols, b->rows, b->cols);
+    return ga_fail(error, GA_BAD_INPUT, "A %s matrix cannot be compared with a %s one.",
+                   ga_dims_text(a->rows, a->cols), ga_dims_text(b->rows, b->cols));
 }
 
 ga_status ga_surface_check(ga_surface surface, ga_error *error)

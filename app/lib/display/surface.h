@@ -4,6 +4,7 @@
 
 #include "core/dtype.h"
 #include "core/matrix.h"
+#include "core/pieces.h"
 #include "gpuarith.h"
 
 enum { GA_BATCH = 512 };
@@ -27,13 +28,17 @@ void ga_surface_read(ga_surface surface, int64_t first, int count, double *value
 /* The allowed errors in the surface's measure; NaN where unchecked. */
 void ga_surface_read_allowed(ga_surface surface, int64_t first, int count, double *values);
 
-/* Cuts `cells` into pieces, and calls `task` for each on all cores. The pieces do not depend on
- * the number of cores, and are few enough for each to have a tally of its own. */
-enum { GA_MAX_PIECES = 256 };
-typedef void ga_piece_task(void *context, int piece, int64_t first, int64_t end);
-int ga_piece_count(int64_t cells);
-ga_status ga_for_pieces(int64_t cells, ga_piece_task *task, void *context, const char *stage,
-                        const ga_observer *observer, ga_error *error);
+/* For ga_for_pieces: few enough pieces for each to have a tally of its own. */
+enum { GA_MAX_PIECES = 256, GA_LEAST_PIECE_CELLS = 1 << 17 };
+static inline int ga_piece_count(int64_t cells)
+{
+    return (int)ga_min(ga_ceil_div(cells, GA_LEAST_PIECE_CELLS), GA_MAX_PIECES);
+}
+
+static inline int64_t ga_piece_size(int64_t cells)
+{
+    return cells > 0 ? ga_ceil_div(cells, ga_piece_count(cells)) : 1;
+}
 
 static inline int ga_batch_size(int64_t first, int64_t end)
 {

@@ -42,7 +42,7 @@ static void read_block(const summary_work *work, int64_t first, int count, doubl
     }
 }
 
-static void summarize_piece(void *context, int piece, int64_t first, int64_t end)
+static void summarize_piece(void *context, int64_t piece, int64_t first, int64_t end)
 {
     summary_work *work = context;
     const bool is_distance = work->surface.other;
@@ -118,7 +118,8 @@ static ga_status summarize(ga_surface surface, ga_area block, const ga_observer 
 {
     const int64_t cells = block.rows * block.cols;
     summary_work work = {.surface = surface, .block = block};
-    GA_TRY(ga_for_pieces(cells, summarize_piece, &work, "Summarizing", observer, error));
+    GA_TRY(ga_for_pieces(cells, ga_piece_size(cells), summarize_piece, &work, "Summarizing",
+                         observer, error));
     *summary = work.pieces[0];
     for (int i = 1; i < ga_piece_count(cells); i++)
         *summary = ga_summary_merge(*summary, work.pieces[i]);

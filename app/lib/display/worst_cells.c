@@ -39,12 +39,12 @@ static inline void offer(shortlist list, candidate offered)
     list.heap[at] = offered;
 }
 
-typedef struct search {
+typedef struct cell_search {
     const ga_comparison *comparison;
     int64_t known_worst;
     size_t capacity;
     candidate *heaps; /* one for each piece */
-} search;
+} cell_search;
 
 /* The larger of the two results' errors, with NaN as infinity. */
 static void read_larger(const ga_comparison *comparison, int64_t first, int count, double *values)
@@ -60,9 +60,9 @@ static void read_larger(const ga_comparison *comparison, int64_t first, int coun
     }
 }
 
-static void search_piece(void *context, int piece, int64_t first, int64_t end)
+static void search_piece(void *context, int64_t piece, int64_t first, int64_t end)
 {
-    const search *s = context;
+    const cell_search *s = context;
     const shortlist list = {s->heaps + (size_t)piece * s->capacity, s->capacity};
     double errors[GA_BATCH];
     for (; first < end; first += GA_BATCH) {
@@ -87,7 +87,7 @@ static int worst_first(const void *a, const void *b)
 
 /* The verdict knows the reference to more digits than the comparison keeps, so its worst cell
  * leads even where these errors would put another first. */
-static size_t write_list(const search *s, size_t candidates, int64_t *cells)
+static size_t write_list(const cell_search *s, size_t candidates, int64_t *cells)
 {
     qsort(s->heaps, candidates, sizeof *s->heaps, worst_first);
     const double *max_error = s->comparison->max_error;
@@ -112,13 +112,12 @@ ga_status ga_worst_cells(const ga_comparison *comparison, const ga_observer *obs
         return GA_OK;
     const ga_matrix *shape = comparison->allowed;
     const int64_t total = shape->rows * shape->cols;
-    search s = {comparison, comparison->worst_row * shape->cols + comparison->worst_col,
-                capacity < (size_t)total ? capacity : (size_t)total, NULL};
+    cell_search s = {comparison, comparison->worst_row * shape->cols + comparison->worst_col,
+                     capacity < (size_t)total ? capacity : (size_t)total, NULL};
     const size_t candidates = s.capacity * (size_t)ga_piece_count(total);
-    s.heaps = calloc(candidates, sizeof *s.heaps);
-    if (!s.heaps)
-        return ga_fail_memory(error, candidates * sizeof *s.heaps);
-    const ga_status status = ga_for_pieces(total, search_piece, &s, "Ranking", observer, error);
+    GA_TRY(ga_allocate(s.heaps, candidates, error));
+    const ga_status status =
+        ga_for_pieces(total, ga_piece_size(total), search_piece, &s, "Ranking", observer, error);
     if (status == GA_OK)
         *count = write_list(&s, candidates, cells);
     free(s.heaps);

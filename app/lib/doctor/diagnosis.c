@@ -1,7 +1,7 @@
 /* Why a device cannot be reached, and what mends that. */
+#include "core/format.h"
 #include "doctor/doctor.h"
 #include "platform/process.h"
-#include "platform/system.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -65,10 +65,10 @@ ga_status ga_diagnose(ga_examination *e, const ga_error *fault)
 ga_status ga_inspect_worker(ga_examination *e, const char *kind, const char *name, bool *is_whole)
 {
     const bool is_cuda = strcmp(kind, "cuda") == 0;
-    char file[GA_NAME_SIZE];
+
     char path[PATH_MAX];
     char missing[512];
-    ga_print(file, sizeof file, "gpuarith-worker-%s", kind);
+    const char *file = ga_text("gpuarith-worker-%s", kind);
     *is_whole = false;
     if (!ga_process_find(file, path, sizeof path)) {
         const char *folder = getenv("GPUARITH_WORKER_DIR");
@@ -85,7 +85,7 @@ ga_status ga_inspect_worker(ga_examination *e, const char *kind, const char *nam
         return ga_add_symptom(e, name, e->failure, "Install gpuarith again.",
                               "%s is missing. It belongs beside the program.", file);
     }
-    if (ga_system_missing_libraries(path, missing, sizeof missing))
+    if (ga_process_missing_libraries(path, missing, sizeof missing))
         return ga_add_symptom(e, name, e->failure,
                               is_cuda && strstr(missing, "libcu")
                                   ? GA_TOOLKIT_REMEDY

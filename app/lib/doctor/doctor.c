@@ -1,35 +1,28 @@
 /* Which checks are made, and in what order. */
 #include "doctor/doctor.h"
 
+#include "core/format.h"
 #include "devices/session.h"
 #include "platform/system.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-static bool forward_progress(void *observer, const char *stage, double fraction)
-{
-    return ga_progress(observer, stage, fraction);
-}
 
 static ga_status describe_cpu(ga_examination *e, const ga_device *d)
 {
-    return ga_add_symptom(e, "Worker", GA_HEALTH_GOOD, NULL, "%s, %d thread%s; %s.", d->name,
-                          d->threads, d->threads == 1 ? "" : "s", d->blas);
+    return ga_add_symptom(e, "Worker", GA_HEALTH_GOOD, NULL, "%s, %s; %s.", d->name,
+                          ga_count_text(d->threads, "thread"), d->blas);
 }
 
 /* The worker lists a GPU only once it has found that the build has code for it. */
 static ga_status describe_gpu(ga_examination *e, const ga_device *d)
 {
-    char memory[2][GA_TEXT_SIZE];
     GA_TRY(ga_add_symptom(e, "Toolkit", GA_HEALTH_GOOD, NULL,
                           "The CUDA worker starts, with the runtime of CUDA %s.",
                           d->runtime_version));
     GA_TRY(ga_add_symptom(e, "Driver", GA_HEALTH_GOOD, NULL,
                           "It supports CUDA %s, and finds the %s with %s of %s free.",
-                          d->driver_version, d->name,
-                          ga_format_bytes((double)d->memory_free, memory[0]),
-                          ga_format_bytes((double)d->memory_total, memory[1])));
+                          d->driver_version, d->name, ga_bytes_text(d->memory_free),
+                          ga_bytes_text(d->memory_total)));
     return ga_add_symptom(e, "Architecture", GA_HEALTH_GOOD, NULL,
                           "This build has code for compute capability %d.%d.", d->capability_major,
                           d->capability_minor);
@@ -39,7 +32,7 @@ static ga_status describe(ga_examination *e)
 {
     ga_device_list *list = NULL;
     ga_error fault;
-    if (ga_device_find(e->session, e->device, &e->observer, &list, &fault) != GA_OK)
+    if (ga_device_find(e->session, e->device, e->observer, &list, &fault) != GA_OK)
         return ga_diagnose(e, &fault);
     const ga_device *device = list->devices[0];
     const ga_status status = (device->is_gpu ? describe_gpu : describe_cpu)(e, device);
@@ -75,11 +68,11 @@ static ga_status examine(ga_examination *e, const char *device, bool is_asked_fo
 {
     ga_link *link = NULL;
     GA_TRY(ga_session_link(e->session, device, &link, e->error));
-    ga_print(e->device, sizeof e->device, "%s", link->id);
+    GA_PRINT(e->device, "%s", link->id);
     e->is_streamed = link->is_streamed;
     e->failure = GA_HEALTH_FAILED;
     ga_error fault;
-    const ga_status contact = ga_make_contact(e, &fault);
+    const ga_status contact = ga_try_device(e, &fault);
     if (contact == GA_CANCELLED)
         return ga_fail_cancelled(e->error);
     if (contact != GA_OK)
@@ -97,7 +90,7 @@ static ga_status examine_this_computer(ga_examination *e)
     GA_TRY(examine(e, "cpu", false));
     GA_TRY(ga_try_mat_worker(e));
     ga_device_list *list = NULL;
-    if (ga_devices(e->session, &e->observer, &list, NULL) == GA_CANCELLED)
+    if (ga_devices(e->session, e->observer, &list, NULL) == GA_CANCELLED)
         return ga_fail_cancelled(e->error);
     ga_status status = !list || list->no_gpu_reason ? examine(e, "cuda:0", false) : GA_OK;
     for (size_t i = 1; list && i < list->count && status == GA_OK; i++)
@@ -110,11 +103,10 @@ static ga_status examine_this_computer(ga_examination *e)
 ga_status ga_doctor(ga_session *session, const char *device, const ga_observer *observer,
                     ga_checkup **checkup, ga_error *error)
 {
-    *checkup = calloc(1, sizeof **checkup);
-    if (!*checkup)
-        return ga_fail_memory(error, sizeof **checkup);
-    ga_examination e = {
-        session, {forward_progress, NULL, (void *)observer}, *checkup, .error = error};
+    GA_TRY(ga_allocate(*checkup, 1, error));
+    ga_relay quiet;
+    ga_examination e = {session, ga_relay_start(&quiet, observer, GA_NO_NOTES), *checkup,
+                        .error = error};
     const ga_status status = device ? examine(&e, device, true) : examine_this_computer(&e);
     if (status == GA_OK) {
         ga_sum_up(*checkup, device != NULL);

@@ -7,7 +7,8 @@
 
 typedef struct ga_examination {
     ga_session *session;
-    ga_observer observer; /* without notes, which would be about jobs that the user never gave */
+    const ga_observer
+        *observer; /* without notes, which would be about jobs that the user never gave */
     ga_checkup *checkup;
     ga_error *error;
     char device[128]; /* that is being examined */
@@ -26,7 +27,7 @@ void ga_sum_up(ga_checkup *checkup, bool is_of_one_device);
 
 /* exercises.c */
 /* The first job on a device, which sets `is_gpu`. Unlike the others it gives the job's outcome. */
-ga_status ga_make_contact(ga_examination *e, ga_error *fault);
+ga_status ga_try_device(ga_examination *e, ga_error *fault);
 ga_status ga_exercise(ga_examination *e);
 ga_status ga_measure_transfers(ga_examination *e);
 ga_status ga_try_compiler(ga_examination *e, const char *device); /* NULL: on none */
@@ -39,7 +40,7 @@ ga_status ga_try_mat_worker(ga_examination *e);
     "to LD_LIBRARY_PATH."
 /* Says why a worker of this computer cannot start, if a missing file is why. */
 ga_status ga_inspect_worker(ga_examination *e, const char *kind, const char *name, bool *is_whole);
-/* Tells the cause of what ga_make_contact met. */
+/* Tells the cause of what ga_try_device met. */
 ga_status ga_diagnose(ga_examination *e, const ga_error *fault);
 bool ga_is_without_driver(const ga_error *fault);
 

@@ -1,5 +1,6 @@
 /* Small jobs that each need one part of the set-up. Their results are checked here, since the CPU
  * worker, which has the reference, may be what is broken. */
+#include "core/format.h"
 #include "doctor/doctor.h"
 #include "gpuarith.h"
 #include "io/formats.h"
@@ -33,43 +34,43 @@ static double complex cell(const ga_matrix *matrix, int row, int col)
     return value.re + value.im * I;
 }
 
-static double complex miss_of_sum(const ga_matrix *x, int row, int col)
+static double complex error_of_sum(const ga_matrix *x, int row, int col)
 {
     return cell(x, row, col) - (a(row, col) + b(row, col));
 }
 
-static double complex miss_of_chain(const ga_matrix *x, int row, int col)
+static double complex error_of_chain(const ga_matrix *x, int row, int col)
 {
     return cell(x, row, col) - (a(row, col) * b(row, col) - b(row, col));
 }
 
-static double complex miss_of_product(const ga_matrix *x, int row, int col)
+static double complex error_of_product(const ga_matrix *x, int row, int col)
 {
-    double complex miss = cell(x, row, col);
+    double complex error = cell(x, row, col);
     for (int k = 0; k < SIDE; k++)
-        miss -= a(row, k) * b(k, col);
-    return miss;
+        error -= a(row, k) * b(k, col);
+    return error;
 }
 
-static double complex miss_of_fft(const ga_matrix *x, int row, int col)
+static double complex error_of_fft(const ga_matrix *x, int row, int col)
 {
-    double complex miss = cell(x, row, col);
+    double complex error = cell(x, row, col);
     for (int k = 0; k < SIDE; k++)
-        miss -= b(k, col) * cexp(-2 * M_PI * I * (row * k % SIDE) / SIDE);
-    return miss;
+        error -= b(k, col) * cexp(-2 * M_PI * I * (row * k % SIDE) / SIDE);
+    return error;
 }
 
-static double complex miss_of_solve(const ga_matrix *x, int row, int col)
+static double complex error_of_solve(const ga_matrix *x, int row, int col)
 {
-    double complex miss = b(row, col);
+    double complex error = b(row, col);
     for (int k = 0; k < SIDE; k++)
-        miss -= a(row, k) * cell(x, k, col);
-    return miss;
+        error -= a(row, k) * cell(x, k, col);
+    return error;
 }
 
 typedef struct exercise {
     const char *expression;
-    double complex (*miss)(const ga_matrix *result, int row, int col);
+    double complex (*error)(const ga_matrix *result, int row, int col);
     struct {
         const char *name; /* NULL: there is nothing to try */
         const char *variant;
@@ -77,11 +78,11 @@ typedef struct exercise {
 } exercise;
 
 static const exercise exercises[] = {
-    {"A + B", miss_of_sum, {{"Kernel", "auto"}, {"Kernel", "auto"}}},
-    {"A .* B - B", miss_of_chain, {{NULL, NULL}, {"Fused kernel", "fused"}}},
-    {"A * B", miss_of_product, {{"OpenBLAS", "openblas"}, {"cuBLAS", "cublas"}}},
-    {"fft(B)", miss_of_fft, {{"FFTW", "fftw"}, {"cuFFT", "cufft"}}},
-    {"A \\ B", miss_of_solve, {{"LAPACK", "lapack"}, {"cuSOLVER", "cusolver"}}},
+    {"A + B", error_of_sum, {{"Kernel", "auto"}, {"Kernel", "auto"}}},
+    {"A .* B - B", error_of_chain, {{NULL, NULL}, {"Fused kernel", "fused"}}},
+    {"A * B", error_of_product, {{"OpenBLAS", "openblas"}, {"cuBLAS", "cublas"}}},
+    {"fft(B)", error_of_fft, {{"FFTW", "fftw"}, {"cuFFT", "cufft"}}},
+    {"A \\ B", error_of_solve, {{"LAPACK", "lapack"}, {"cuSOLVER", "cusolver"}}},
 };
 
 static ga_status make(double (*value)(int, int), ga_matrix **matrix, ga_error *error)
@@ -107,19 +108,19 @@ static ga_status run(ga_examination *e, const char *expression, ga_run_options o
     spec.inputs = inputs;
     spec.input_count = GA_COUNT(inputs);
     options.device = e->device;
-    if (status == GA_OK && !ga_progress(&e->observer, e->device, -1))
+    if (status == GA_OK && !ga_progress(e->observer, e->device, -1))
         status = ga_fail_cancelled(fault);
     if (status == GA_OK)
-        status = ga_job_create(&spec, &e->observer, &job, fault);
+        status = ga_job_create(&spec, e->observer, &job, fault);
     if (status == GA_OK)
-        status = ga_run(e->session, job, &options, &e->observer, record, fault);
+        status = ga_run(e->session, job, &options, e->observer, record, fault);
     ga_job_free(job);
     ga_matrix_release(matrices[0]);
     ga_matrix_release(matrices[1]);
     return status;
 }
 
-ga_status ga_make_contact(ga_examination *e, ga_error *fault)
+ga_status ga_try_device(ga_examination *e, ga_error *fault)
 {
     ga_run_record *record = NULL;
     GA_TRY(run(e, "A", (ga_run_options)GA_RUN_OPTIONS_INIT, &record, fault));
@@ -128,11 +129,12 @@ ga_status ga_make_contact(ga_examination *e, ga_error *fault)
     return GA_OK;
 }
 
-static int count_wrong(const ga_matrix *result, double complex (*miss)(const ga_matrix *, int, int))
+static int count_wrong(const ga_matrix *result,
+                       double complex (*error)(const ga_matrix *, int, int))
 {
     int wrong = 0;
     for (int i = 0; i < SIDE * SIDE; i++)
-        wrong += !(cabs(miss(result, i / SIDE, i % SIDE)) <= TOLERANCE);
+        wrong += !(cabs(error(result, i / SIDE, i % SIDE)) <= TOLERANCE);
     return wrong;
 }
 
@@ -155,7 +157,7 @@ static ga_status try_exercise(ga_examination *e, const exercise *x)
     ga_error fault;
     if (run(e, x->expression, options, &record, &fault) != GA_OK)
         return ga_add_fault(e, name, &fault, remedy_for(&fault, e->is_gpu));
-    const int wrong = count_wrong(record->result, x->miss);
+    const int wrong = count_wrong(record->result, x->error);
     ga_run_record_free(record);
     if (wrong > 0)
         return ga_add_symptom(e, name, e->failure, remedy_for(NULL, e->is_gpu),
@@ -177,13 +179,13 @@ static ga_status tell_rates(ga_examination *e, const ga_run_record *record, doub
     const double up = bytes / record->upload.median / 1e6;
     const double down = bytes / record->download.median / 1e6;
     const bool is_slow = fmin(up, down) < SLOW_GB_PER_S;
-    char texts[3][GA_TEXT_SIZE];
     return ga_add_symptom(e, "Transfers", is_slow ? GA_HEALTH_DOUBTFUL : GA_HEALTH_GOOD,
                           is_slow ? "That is slow for PCIe. See in nvidia-smi -q whether the link "
                                     "has its full width, and whether another program uses the card."
                                   : NULL,
-                          "%s to the GPU and %s back, with %s.", ga_format_bandwidth(up, texts[0]),
-                          ga_format_bandwidth(down, texts[1]), ga_format_bytes(bytes, texts[2]));
+                          "%s to the GPU and %s back, with %s.",
+                          ga_format_bandwidth(up, GA_TEMPORARY_TEXT),
+                          ga_format_bandwidth(down, GA_TEMPORARY_TEXT), ga_bytes_text(bytes));
 }
 
 /* A transpose, since an element-wise step would overlap the two directions. */
@@ -191,19 +193,18 @@ ga_status ga_measure_transfers(ga_examination *e)
 {
     const int side = e->is_streamed ? STREAMED_SIDE : TRANSFER_SIDE;
     const double bytes = (double)side * side * sizeof(double);
-    char texts[2][GA_TEXT_SIZE];
-    ga_print(texts[0], sizeof texts[0], "rand(%d)'", side);
+
     ga_run_options options = GA_RUN_OPTIONS_INIT;
     options.measure_ms = TRANSFER_MS;
     ga_run_record *record = NULL;
     ga_error fault;
-    if (run(e, texts[0], options, &record, &fault) != GA_OK)
+    if (run(e, ga_text("rand(%d)'", side), options, &record, &fault) != GA_OK)
         return ga_add_fault(e, "Transfers", &fault, remedy_for(&fault, e->is_gpu));
     ga_status status = e->is_gpu ? tell_rates(e, record, bytes) : GA_OK;
     if (status == GA_OK && record->network.median > 0)
-        status = ga_add_symptom(
-            e, "Network", GA_HEALTH_GOOD, NULL, "A result of %s comes back in %s.",
-            ga_format_bytes(bytes, texts[0]), ga_format_ms(record->network.median, texts[1]));
+        status =
+            ga_add_symptom(e, "Network", GA_HEALTH_GOOD, NULL, "A result of %s comes back in %s.",
+                           ga_bytes_text(bytes), ga_ms_text(record->network.median));
     ga_run_record_free(record);
     return status;
 }
@@ -215,7 +216,7 @@ ga_status ga_try_compiler(ga_examination *e, const char *device)
     spec.device = device;
     ga_program *program = NULL;
     ga_error fault;
-    if (ga_program_compile(e->session, &spec, &e->observer, &program, &fault) != GA_OK)
+    if (ga_program_compile(e->session, &spec, e->observer, &program, &fault) != GA_OK)
         return ga_add_fault(e, "NVRTC", &fault, GA_TOOLKIT_REMEDY);
     const char *release = strstr(program->ptx, ", V"); /* in the comment at its top */
     release = release ? release + 3 : "";
@@ -231,7 +232,7 @@ ga_status ga_try_compiler(ga_examination *e, const char *device)
     return status;
 }
 
-static double complex miss_of_copy(const ga_matrix *x, int row, int col)
+static double complex error_of_copy(const ga_matrix *x, int row, int col)
 {
     return cell(x, row, col) - a(row, col);
 }
@@ -241,7 +242,7 @@ static ga_status through_mat_file(ga_examination *e, ga_matrix **copy, ga_error 
     ga_matrix *matrix = NULL;
     GA_TRY(make(a, &matrix, fault));
     FILE *file = tmpfile();
-    ga_meter meter = {&e->observer, "Writing", 0};
+    ga_meter meter = {e->observer, "Writing", 0};
     const int cause =
         file ? ga_mat_write(&(ga_sink){fileno(file), "A", .meter = &meter}, matrix) : errno;
     char path[GA_HANDLE_PATH_SIZE];
@@ -249,7 +250,7 @@ static ga_status through_mat_file(ga_examination *e, ga_matrix **copy, ga_error 
         cause == ECANCELED ? ga_fail_cancelled(fault)
         : cause != 0 || !file
             ? ga_fail(fault, GA_FILE_ERROR, "A file to try cannot be written: %s.", strerror(cause))
-            : ga_read(ga_handle_path(fileno(file), path), NULL, &e->observer, copy, fault);
+            : ga_read(ga_handle_path(fileno(file), path), NULL, e->observer, copy, fault);
     if (file)
         (void)fclose(file);
     ga_matrix_release(matrix);
@@ -269,7 +270,7 @@ ga_status ga_try_mat_worker(ga_examination *e)
     if (through_mat_file(e, &copy, &fault) != GA_OK)
         return ga_add_fault(e, name, &fault, remedy);
     const bool is_same = ga_matrix_rows(copy) == SIDE && ga_matrix_cols(copy) == SIDE &&
-                         count_wrong(copy, miss_of_copy) == 0;
+                         count_wrong(copy, error_of_copy) == 0;
     ga_matrix_release(copy);
     return is_same
                ? ga_add_symptom(e, name, GA_HEALTH_GOOD, NULL, "A .mat file reads back exactly.")

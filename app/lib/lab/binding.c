@@ -2,8 +2,8 @@
 #include "lab/plan.h"
 
 #include "core/dtype.h"
+#include "core/format.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -64,19 +64,18 @@ static void check_type(const ga_planner *planner, size_t index, const char *what
     static const char *const c_types[GA_DTYPE_COUNT] = {GA_DTYPE_ROWS(C_TYPE)};
     ga_binding *binding = &planner->made->bindings[index];
     const ga_parameter_type type = planner->kernel->types[index];
-    GA_TELL(binding->meaning, "%" PRId64 "×%" PRId64 " %s", shape.rows, shape.cols,
-            ga_dtype_name(shape.dtype));
+    GA_APPEND(binding->meaning, "%s", ga_shape_text(shape));
     if (holds(type, shape.dtype))
         return;
-    GA_TELL(binding->problem, "'%s' cannot hold %s, which is %s. Declare it as %s *",
-            planner->kernel->parameters[index].declaration, what, ga_dtype_name(shape.dtype),
-            c_types[shape.dtype]);
+    GA_APPEND(binding->problem, "'%s' cannot hold %s, which is %s. Declare it as %s *",
+              planner->kernel->parameters[index].declaration, what, ga_dtype_name(shape.dtype),
+              c_types[shape.dtype]);
     const ga_dtype_info *other = NULL;
     for (size_t i = 0; (other = ga_dtype_info_at(i)); i++)
         if (!other->is_complex && holds(type, other->dtype) &&
             !(other->is_integer && ga_dtype_is_complex(shape.dtype)))
-            GA_TELL(binding->problem, ", or set the type to %s", other->name);
-    GA_TELL(binding->problem, ".");
+            GA_APPEND(binding->problem, ", or set the type to %s", other->name);
+    GA_APPEND(binding->problem, ".");
 }
 
 static void bind_result(const ga_planner *planner, size_t index, const char *start)
@@ -90,15 +89,15 @@ static void bind_result(const ga_planner *planner, size_t index, const char *sta
     if (binding->problem[0])
         return;
     if (planner->kernel->types[index].is_const)
-        GA_TELL(binding->problem, "'%s' is const, so it cannot take the result.",
-                planner->kernel->parameters[index].declaration);
+        GA_APPEND(binding->problem, "'%s' is const, so it cannot take the result.",
+                  planner->kernel->parameters[index].declaration);
     else if (copied && copied->shape.dtype == shape.dtype &&
              copied->shape.rows * copied->shape.cols == shape.rows * shape.cols)
         launch->start = copied->leaf.index;
     else if (start)
-        GA_TELL(binding->problem,
-                "The result cannot start as '%s': that takes an input of its own size and type.",
-                start);
+        GA_APPEND(binding->problem,
+                  "The result cannot start as '%s': that takes an input of its own size and type.",
+                  start);
 }
 
 static void bind_pointer(const ga_planner *planner, size_t index)
@@ -107,17 +106,17 @@ static void bind_pointer(const ga_planner *planner, size_t index)
     const char *value = binding->value;
     const ga_node *leaf = ga_planner_input(planner, value);
     if (!planner->job) {
-        GA_TELL(binding->problem, "A kernel that takes a pointer needs an expected result.");
+        GA_APPEND(binding->problem, "A kernel that takes a pointer needs an expected result.");
     } else if (strcmp(value, "out") == 0 || strncmp(value, "out:", 4) == 0) {
         bind_result(planner, index, value[3] ? value + 4 : NULL);
     } else if (leaf) {
         planner->made->launch.arguments[index].buffer = leaf->leaf.index;
         check_type(planner, index, value, leaf->shape);
     } else if (value[0]) {
-        GA_TELL(binding->problem,
-                "%s is a pointer, so it takes out, or a matrix that the expected result uses; "
-                "not '%s'.",
-                planner->kernel->parameters[index].name, value);
+        GA_APPEND(binding->problem,
+                  "%s is a pointer, so it takes out, or a matrix that the expected result uses; "
+                  "not '%s'.",
+                  planner->kernel->parameters[index].name, value);
     }
 }
 
@@ -147,14 +146,16 @@ static void bind_number(const ga_planner *planner, size_t index)
     ga_error error;
     double value = 0;
     if (type.kind < GA_TYPE_FLOATING || type.kind > GA_TYPE_UNSIGNED)
-        GA_TELL(binding->problem, "'%s' is neither a number nor a pointer, so it cannot be bound.",
-                parameter->declaration);
+        GA_APPEND(binding->problem,
+                  "'%s' is neither a number nor a pointer, so it cannot be bound.",
+                  parameter->declaration);
     else if (!binding->value[0])
         return;
     else if (ga_formula_value(planner, binding->value, &value, &error) != GA_OK)
-        GA_TELL(binding->problem, "%s = %s: %s", parameter->name, binding->value, error.message);
+        GA_APPEND(binding->problem, "%s = %s: %s", parameter->name, binding->value, error.message);
     else if (!encode(value, type, &planner->made->launch.arguments[index].bits, binding->meaning))
-        GA_TELL(binding->problem, "'%s' cannot hold %s.", parameter->declaration, binding->meaning);
+        GA_APPEND(binding->problem, "'%s' cannot hold %s.", parameter->declaration,
+                  binding->meaning);
 }
 
 static const char *implied_value(const ga_planner *planner, const ga_parameter *parameter)
@@ -181,14 +182,14 @@ static void take_argument(const ga_planner *planner, const char *argument)
         if (strlen(name) != length || strncmp(name, argument, length) != 0)
             continue;
         if (strlen(value) >= sizeof binding->value)
-            GA_TELL(binding->problem, "The value of %s is too long.", name);
+            GA_APPEND(binding->problem, "The value of %s is too long.", name);
         else if (value[0])
-            ga_print(binding->value, sizeof binding->value, "%s", value);
+            GA_PRINT(binding->value, "%s", value);
         return;
     }
     if (!plan->problem[0])
-        GA_TELL(plan->problem, "'%s' is not NAME=VALUE for a parameter of %s.", argument,
-                function->signature);
+        GA_APPEND(plan->problem, "'%s' is not NAME=VALUE for a parameter of %s.", argument,
+                  function->signature);
 }
 
 void ga_bind_parameters(const ga_planner *planner)
@@ -201,7 +202,7 @@ void ga_bind_parameters(const ga_planner *planner)
     for (size_t i = 0; i < function->parameter_count; i++) {
         made->binding_list[i] = &made->bindings[i];
         made->launch.arguments[i].buffer = GA_NO_BUFFER;
-        GA_TELL(made->bindings[i].value, "%s", implied_value(planner, function->parameters[i]));
+        GA_APPEND(made->bindings[i].value, "%s", implied_value(planner, function->parameters[i]));
     }
     for (size_t i = 0; i < planner->spec->argument_count; i++)
         take_argument(planner, planner->spec->arguments[i]);
@@ -210,6 +211,6 @@ void ga_bind_parameters(const ga_planner *planner)
         if (!binding->problem[0])
             (function->parameters[i]->is_pointer ? bind_pointer : bind_number)(planner, i);
         if (!binding->value[0] && !binding->problem[0])
-            GA_TELL(binding->problem, "%s is not bound.", function->parameters[i]->name);
+            GA_APPEND(binding->problem, "%s is not bound.", function->parameters[i]->name);
     }
 }

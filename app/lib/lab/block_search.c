@@ -4,7 +4,6 @@
 #include "lab/occupancy.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { FEWEST_THREADS = 16, MOST_SHAPES = 66 };
@@ -32,7 +31,7 @@ static ga_status try_block(ga_experiment *e, ga_comparison **known, ga_trials *t
     ga_trial *trial = ga_trials_add(trials);
     if (!trial)
         return ga_fail_memory(error, sizeof *trial);
-    GA_TELL(trial->title, "%d×%d", e->spec.block_x, e->spec.block_y);
+    GA_APPEND(trial->title, "%d×%d", e->spec.block_x, e->spec.block_y);
     GA_TRY(ga_try_launch(e, known, trial, error));
     trial->varies = false; /* another block may well round differently */
     if (trial->verdict == GA_WRONG)
@@ -50,7 +49,6 @@ static void describe(const ga_launch_shape *own, ga_trials *trials)
     const ga_trial *best = trials->notable;
     const ga_trial *slowest = best;
     const ga_trial *first_wrong = NULL;
-    char figure[GA_TEXT_SIZE];
     size_t wrong = 0;
     for (size_t i = 0; i < trials->count; i++) {
         ga_trial *trial = trials->trials[i];
@@ -61,26 +59,26 @@ static void describe(const ga_launch_shape *own, ga_trials *trials)
         trial->slowdown = trial->kernel.median / best->kernel.median;
         slowest = trial->slowdown > slowest->slowdown ? trial : slowest;
         if (trial != best && memcmp(trial->shape.block, own->block, sizeof own->block) == 0)
-            GA_TELL(trials->detail, "The present %s takes %s× as long. ", trial->title,
-                    ga_format_figure(trial->slowdown, figure));
+            GA_APPEND(trials->detail, "The present %s takes %s× as long. ", trial->title,
+                      ga_figure_text(trial->slowdown));
     }
     trials->verdict = best ? best->verdict : GA_WRONG;
     if (best)
-        GA_TELL(trials->headline, "A block of %s is the fastest: %s.", best->title,
-                ga_format_ms(best->kernel.median, figure));
+        GA_APPEND(trials->headline, "A block of %s is the fastest: %s.", best->title,
+                  ga_ms_text(best->kernel.median));
     else
-        GA_TELL(trials->headline, "No block gives the right result.");
+        GA_APPEND(trials->headline, "No block gives the right result.");
     if (best && best->verdict != GA_ROUNDING)
-        GA_TELL(trials->headline, " Its result is %s.", ga_verdict_name(best->verdict));
+        GA_APPEND(trials->headline, " Its result is %s.", ga_verdict_name(best->verdict));
     if (slowest != best)
-        GA_TELL(trials->detail, "The slowest, %s, takes %s× as long. ", slowest->title,
-                ga_format_figure(slowest->slowdown, figure));
+        GA_APPEND(trials->detail, "The slowest, %s, takes %s× as long. ", slowest->title,
+                  ga_figure_text(slowest->slowdown));
     if (first_wrong)
-        GA_TELL(trials->detail,
-                "%zu of %zu blocks give a wrong result, and are not timed. With %s: %s", wrong,
-                trials->count, first_wrong->title, first_wrong->sentence);
+        GA_APPEND(trials->detail,
+                  "%zu of %zu blocks give a wrong result, and are not timed. With %s: %s", wrong,
+                  trials->count, first_wrong->title, first_wrong->sentence);
     else
-        GA_TELL(trials->detail, "No result of the %zu blocks is wrong.", trials->count);
+        GA_APPEND(trials->detail, "No result of the %zu blocks is wrong.", trials->count);
 }
 
 static ga_status search(ga_experiment *e, ga_trials *trials, ga_error *error)
@@ -88,28 +86,26 @@ static ga_status search(ga_experiment *e, ga_trials *trials, ga_error *error)
     const ga_launch_shape own = e->plan->shape;
     int32_t blocks[MOST_SHAPES][2];
     const int count = list_blocks(e, blocks);
-    ga_stage stage = {.observer = e->observer};
-    const ga_observer observer = ga_stage_observer(&stage);
-    e->observer = &observer;
+
     e->spec.measure_ms = e->spec.measure_ms > 0 ? e->spec.measure_ms * MEASURE_SHARE : 1;
     ga_comparison *known = NULL;
     ga_status status = GA_OK;
     for (int i = 0; i < count && status == GA_OK; i++) {
         e->spec.block_x = blocks[i][0];
         e->spec.block_y = blocks[i][1];
-        ga_print(stage.text, sizeof stage.text, "Trying %d×%d", blocks[i][0], blocks[i][1]);
-        stage.fraction = (double)i / count;
-        if (!ga_progress(&observer, NULL, 0))
+        GA_PRINT(e->progress->stage, "Trying %d×%d", blocks[i][0], blocks[i][1]);
+        e->progress->fraction = (double)i / count;
+        if (!ga_progress(e->observer, NULL, 0))
             status = ga_fail_cancelled(error);
         else if (ga_experiment_plan(e, NULL) == GA_OK)
             status = try_block(e, &known, trials, error);
     }
-    e->observer = stage.observer;
+
     ga_comparison_free(known);
     if (status == GA_OK)
         describe(&own, trials);
     if (!ga_kernel_of(e->program->chosen)->reads_block_size && trials->notable)
-        ga_print(trials->detail, sizeof trials->detail,
+        GA_PRINT(trials->detail,
                  "The kernel never reads blockDim, so it is written for one block, and no other "
                  "was tried.");
     return status;

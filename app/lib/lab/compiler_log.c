@@ -60,7 +60,7 @@ static bool read_first_line(const char *line, const char *file_name, ga_diagnost
         const bool is_users = strncmp(line, file_name, length) == 0 && line[length] == '(';
         *found = (ga_diagnostic){.is_error = i + 1 < GA_COUNT(marks),
                                  .line = is_users ? number_at(line + length + 1) : 0};
-        GA_TELL(found->message, "%s", is_users || marks[i][0] != ')' ? colon + 2 : line);
+        GA_APPEND(found->message, "%s", is_users || marks[i][0] != ')' ? colon + 2 : line);
         return true;
     }
     return false;
@@ -78,7 +78,7 @@ static const char *read_paragraph(const char *at, ga_diagnostic *found)
             found->column =
                 found->line > 0 && found->column == 0 ? caret_column(line) : found->column;
         else if (caret_column(next) == 0 && !strstr(line, "__ga"))
-            GA_TELL(found->message, "; %s", line + strspn(line, " "));
+            GA_APPEND(found->message, "; %s", line + strspn(line, " "));
     }
     return at;
 }
@@ -131,7 +131,7 @@ static bool move_past_probes(const ga_program *program, ga_diagnostic *found)
             found->column = 0;
             is_outside = false;
             if (kernel->is_template)
-                ga_print(found->message, sizeof found->message,
+                GA_PRINT(found->message,
                          "the chosen arguments do not fit this template; try %s<%s>",
                          kernel->function.name, kernel->example);
         }
@@ -145,29 +145,26 @@ static void add_advice(const ga_build *build, ga_diagnostic *found)
     if (folders)
         *folders = '\0';
     if (strstr(found->message, "open source file"))
-        GA_TELL(found->message, "; only the toolkit's headers for device code and the usual "
-                                "standard ones are there, so paste in one of your own");
+        GA_APPEND(found->message, "; only the toolkit's headers for device code and the usual "
+                                  "standard ones are there, so paste in one of your own");
     for (const char *name = build->host_functions; *name; name += strspn(name, ", ")) {
         char undefined[LINE_SIZE];
         const int length = (int)strcspn(name, ",");
-        ga_print(undefined, sizeof undefined, "identifier \"%.*s\" is undefined", length, name);
+        GA_PRINT(undefined, "identifier \"%.*s\" is undefined", length, name);
         if (strcmp(found->message, undefined) == 0)
-            GA_TELL(found->message, " here: a function that a kernel calls needs __device__");
+            GA_APPEND(found->message, " here: a function that a kernel calls needs __device__");
         name += length;
     }
 }
 
 static ga_status keep(const ga_diagnostic *found, ga_program *program, ga_error *error)
 {
-    ga_diagnostic **all =
-        ga_array_grow(program->diagnostics, program->diagnostic_count, sizeof(ga_diagnostic *));
-    program->diagnostics = all ? all : program->diagnostics;
-    ga_diagnostic *copy = all ? malloc(sizeof *copy) : NULL;
+    ga_diagnostic *copy =
+        ga_list_add(&program->diagnostics, &program->diagnostic_count, sizeof *copy);
     if (!copy)
         return ga_fail_memory(error, sizeof *copy);
     *copy = *found;
     ga_copy_printable(copy->message, sizeof copy->message, found->message);
-    all[program->diagnostic_count++] = copy;
     return GA_OK;
 }
 
@@ -181,8 +178,8 @@ ga_status ga_read_diagnostics(const char *log, ga_build *build, ga_error *error)
         at = take_line(at, line);
         if (strncmp(line, AT_END, strlen(AT_END)) == 0) {
             char rest[LINE_SIZE];
-            ga_print(rest, sizeof rest, "%s", line + strlen(AT_END));
-            ga_print(line, sizeof line, "%s(%d)%s", build->file_name, last_line(build), rest);
+            GA_PRINT(rest, "%s", line + strlen(AT_END));
+            GA_PRINT(line, "%s(%d)%s", build->file_name, last_line(build), rest);
         }
         if (!read_first_line(line, build->file_name, &found))
             continue;
@@ -220,7 +217,7 @@ static int32_t number_before(const char *begin, const char *end, const char *wor
 void ga_read_resources(const char *log, ga_kernel *kernel)
 {
     char heading[GA_SYMBOL_SIZE + 32];
-    ga_print(heading, sizeof heading, "entry function '%s'", kernel->symbol);
+    GA_PRINT(heading, "entry function '%s'", kernel->symbol);
     const char *begin = strstr(log, heading);
     const char *used = begin ? strstr(begin, ": Used ") : NULL;
     if (!used)

@@ -19,8 +19,8 @@ static void add_suggestions(const ga_experiment *e, ga_error *error)
     for (size_t i = 0; error && i < e->plan->binding_count; i++) {
         if (!e->plan->bindings[i]->suggestion[0])
             continue;
-        GA_TELL(error->message, "%s %s=%s", joint, e->program->chosen->parameters[i]->name,
-                e->plan->bindings[i]->suggestion);
+        GA_APPEND(error->message, "%s %s=%s", joint, e->program->chosen->parameters[i]->name,
+                  e->plan->bindings[i]->suggestion);
         joint = ",";
     }
 }
@@ -102,8 +102,8 @@ static ga_status compute(ga_experiment *e, ga_settings settings, ga_run_record *
 {
     settings.user_launch = &((ga_launch_plan *)e->plan)->launch;
     GA_TRY(ga_link_compute(e->link, e->job, &settings, e->observer, record, error));
-    ga_print((*record)->label, sizeof(*record)->label, "kernel");
-    ga_print((*record)->variant, sizeof(*record)->variant, "%s", e->program->chosen->name);
+    GA_PRINT((*record)->label, "kernel");
+    GA_PRINT((*record)->variant, "%s", e->program->chosen->name);
     return GA_OK;
 }
 

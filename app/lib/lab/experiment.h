@@ -3,12 +3,14 @@
 #define GA_LAB_EXPERIMENT_H
 
 #include "lab/plan.h"
+#include "verify/verify.h"
 
 /* A kernel that has compiled on its device, with a job and a plan that has no problem. */
 typedef struct ga_experiment {
     ga_session *session;
     ga_link *link;
     const ga_observer *observer;
+    ga_relay *progress; /* during trials: one stage for each, in place of its many small ones */
     ga_kernel_spec spec;
     ga_job_spec inputs;
     ga_program *program;
@@ -41,16 +43,9 @@ ga_status ga_experiment_judge(const ga_experiment *e, ga_run_record *other,
                               ga_error *error);
 
 /* trials.c */
-/* Stands in for the many small stages of a trial, and drops their notes. */
-typedef struct ga_stage {
-    const ga_observer *observer;
-    char text[GA_STAGE_SIZE];
-    double fraction;
-} ga_stage;
-ga_observer ga_stage_observer(ga_stage *stage);
 
 ga_trial *ga_trials_add(ga_trials *trials); /* NULL without memory */
-bool ga_verdict_is_worse(ga_verdict verdict, ga_verdict other);
+
 /* Counts a launch's verdict towards its trial, which keeps the worst. */
 void ga_trial_take(ga_trial *trial, const ga_comparison *launch);
 /* Launches, and judges the result unless it has the bits of `*known`, which it then replaces. A
@@ -64,5 +59,24 @@ ga_status ga_run_trials(ga_session *session, const ga_kernel_spec *spec, const g
 
 /* stress.c: sums up the trials in their verdict, headline and detail. */
 void ga_describe_stress(ga_trials *trials, int launches);
+
+/* stress_shapes.c: other shapes for a kernel's inputs, at which the expected result still holds. */
+enum { GA_MOST_STRESSED = 16, GA_SIZE_VARIABLES = 3 };
+
+/* Each side of each input follows one of three variables, or stays as it is. */
+typedef struct ga_reshaper {
+    size_t count;
+    ga_input inputs[GA_MOST_STRESSED];
+    int variables[GA_MOST_STRESSED][2]; /* of the rows and the columns; -1 for a side of 1 */
+    int variable_count;
+} ga_reshaper;
+
+ga_status ga_reshaper_create(const ga_experiment *e, ga_reshaper *reshaper, ga_error *error);
+/* The values of the variables, from the smallest shape up. False past the end. */
+bool ga_reshaper_sizes(const ga_reshaper *reshaper, size_t index, int64_t sizes[GA_SIZE_VARIABLES]);
+/* An input in its new shape, filled by repeating its own cells. */
+ga_status ga_reshape_input(const ga_reshaper *reshaper, size_t index,
+                           const int64_t sizes[GA_SIZE_VARIABLES], ga_matrix **matrix,
+                           ga_error *error);
 
 #endif

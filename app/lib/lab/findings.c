@@ -3,7 +3,7 @@
 #include "core/format.h"
 #include "core/matrix.h"
 #include "lab/experiment.h"
-#include "verify/session_verify.h"
+#include "verify/verify.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -30,34 +30,32 @@ static void mark_wrong(ga_comparison *c, ga_cause cause, const char *fault)
     c->cause = cause;
     c->undecided_cells = c->step_column = c->step_length = 0;
     c->detail[0] = '\0';
-    ga_print(c->headline, sizeof c->headline, "The kernel is wrong: it %s.", fault);
+    GA_PRINT(c->headline, "The kernel is wrong: it %s.", fault);
 }
 
 static void tell_stray(const ga_experiment *e, ga_damage stray, ga_comparison *c)
 {
     ga_shape shape;
-    char count[GA_TEXT_SIZE];
     const char *name = name_of(e, stray.buffer, &shape);
     const bool was_right = c->verdicts[1] == GA_ROUNDING;
     mark_wrong(c, GA_CAUSE_OUT_OF_BOUNDS, "writes out of bounds");
-    GA_TELL(c->detail,
-            "It wrote %s outside %s, one of them at index %" PRId64 "; the indices end at %" PRId64
-            ". Is a bounds test missing?%s",
-            ga_format_count(stray.count, "cell", count), name, stray.first,
-            shape.rows * shape.cols - 1, was_right ? " The result itself is right." : "");
+    GA_APPEND(c->detail,
+              "It wrote %s outside %s, one of them at index %" PRId64
+              "; the indices end at %" PRId64 ". Is a bounds test missing?%s",
+              ga_count_text(stray.count, "cell"), name, stray.first, shape.rows * shape.cols - 1,
+              was_right ? " The result itself is right." : "");
 }
 
 static void tell_change(const ga_experiment *e, ga_damage changed, ga_comparison *c)
 {
     ga_shape shape;
-    char count[GA_TEXT_SIZE];
     const char *name = name_of(e, changed.buffer, &shape);
     mark_wrong(c, GA_CAUSE_INPUT_CHANGED, "writes into an input");
-    GA_TELL(c->detail,
-            "It changed %s of %s, the first at index %" PRId64 " (row %" PRId64 ", column %" PRId64
-            "). To work in place, bind that parameter to out:%s.",
-            ga_format_count(changed.count, "cell", count), name, changed.first,
-            changed.first / shape.cols + 1, changed.first % shape.cols + 1, name);
+    GA_APPEND(c->detail,
+              "It changed %s of %s, the first at index %" PRId64 " (row %" PRId64
+              ", column %" PRId64 "). To work in place, bind that parameter to out:%s.",
+              ga_count_text(changed.count, "cell"), name, changed.first,
+              changed.first / shape.cols + 1, changed.first % shape.cols + 1, name);
 }
 
 /* Cells that still hold the poison. A rare int32 result is rightly -1 there. */
@@ -87,22 +85,21 @@ static void tell_unwritten(const ga_experiment *e, int64_t unwritten, int64_t fi
     const bool is_short = shape->is_linear
                               ? across < (double)(shape->rows * shape->cols)
                               : across < (double)shape->cols || down < (double)shape->rows;
-    char count[GA_TEXT_SIZE];
     char fault[2 * GA_TEXT_SIZE];
-    ga_print(fault, sizeof fault, "leaves %s unwritten",
+    GA_PRINT(fault, "leaves %s unwritten",
              unwritten == shape->rows * shape->cols ? "the whole result"
-                                                    : ga_format_count(unwritten, "cell", count));
+                                                    : ga_count_text(unwritten, "cell"));
     mark_wrong(c, GA_CAUSE_UNWRITTEN, fault);
     c->right_digits[1] = 0;
     c->worst_row = first / shape->cols;
     c->worst_col = first % shape->cols;
-    GA_TELL(c->detail,
-            "The first is at index %" PRId64 " (row %" PRId64 ", column %" PRId64 "). %s", first,
-            c->worst_row + 1, c->worst_col + 1,
-            unwritten == shape->rows * shape->cols
-                ? "If the kernel adds to its result, have that zeroed first."
-            : is_short ? "The grid has fewer threads than that needs. Is it rounded down?"
-                       : "Check the index, and the bounds test.");
+    GA_APPEND(c->detail,
+              "The first is at index %" PRId64 " (row %" PRId64 ", column %" PRId64 "). %s", first,
+              c->worst_row + 1, c->worst_col + 1,
+              unwritten == shape->rows * shape->cols
+                  ? "If the kernel adds to its result, have that zeroed first."
+              : is_short ? "The grid has fewer threads than that needs. Is it rounded down?"
+                         : "Check the index, and the bounds test.");
 }
 
 /* A NaN that was only copied still shows where it came from. */
@@ -123,17 +120,17 @@ static void tell_nan(bool was_poisoned, ga_comparison *c)
                : is_guard ? "reads out of bounds"
                           : "gives NaN where a number is right");
     c->right_digits[1] = 0;
-    GA_TELL(c->detail, "That shows at row %" PRId64 ", column %" PRId64 ". ", c->worst_row + 1,
-            c->worst_col + 1);
+    GA_APPEND(c->detail, "That shows at row %" PRId64 ", column %" PRId64 ". ", c->worst_row + 1,
+              c->worst_col + 1);
     if (is_shared || is_guard)
-        GA_TELL(c->detail,
-                is_shared ? "Is a __syncthreads() missing?" : "Check the index into the inputs.");
+        GA_APPEND(c->detail,
+                  is_shared ? "Is a __syncthreads() missing?" : "Check the index into the inputs.");
     else
-        GA_TELL(c->detail,
-                "NaN is what a kernel finds outside a matrix%s in shared memory that nobody has "
-                "written yet (is a __syncthreads() missing?)%s.",
-                was_poisoned ? "," : " and",
-                was_poisoned ? ", and in a result that was not zeroed first" : "");
+        GA_APPEND(c->detail,
+                  "NaN is what a kernel finds outside a matrix%s in shared memory that nobody has "
+                  "written yet (is a __syncthreads() missing?)%s.",
+                  was_poisoned ? "," : " and",
+                  was_poisoned ? ", and in a result that was not zeroed first" : "");
 }
 
 static void add_findings(const ga_experiment *e, const ga_launch_outcome *outcome, ga_comparison *c)
@@ -151,9 +148,8 @@ static void add_findings(const ga_experiment *e, const ga_launch_outcome *outcom
     else if (is_wrong)
         tell_nan(was_poisoned, c);
     else if (c->verdicts[1] == GA_IMPRECISE && e->spec.fast_math && c->cause != GA_CAUSE_FAST_MATH)
-        GA_TELL(c->detail, " Fast math is on.");
-    ga_print(c->sentence, sizeof c->sentence, "%s%s%s", c->headline, c->detail[0] ? " " : "",
-             c->detail);
+        GA_APPEND(c->detail, " Fast math is on.");
+    GA_PRINT(c->sentence, "%s%s%s", c->headline, c->detail[0] ? " " : "", c->detail);
 }
 
 ga_status ga_experiment_judge(const ga_experiment *e, ga_run_record *other,
@@ -168,7 +164,7 @@ ga_status ga_experiment_judge(const ga_experiment *e, ga_run_record *other,
     }
     c->runs[0] = other;
     c->runs[1] = outcome->record;
-    GA_TRY(ga_session_verify_second(e->session, e->job, e->observer, c, error));
+    GA_TRY(ga_session_verify(e->session, e->job, NULL, true, e->observer, c, error));
     add_findings(e, outcome, c);
     return GA_OK;
 }

@@ -8,14 +8,14 @@
 
 enum { MOST_NESTING = 32 };
 
-typedef struct reader {
+typedef struct cursor {
     const ga_planner *planner;
     const char *at;
     int depth;
     ga_error *error;
-} reader;
+} cursor;
 
-static bool take(reader *r, char wanted)
+static bool take(cursor *r, char wanted)
 {
     r->at += strspn(r->at, " \t");
     const bool is_there = *r->at == wanted;
@@ -23,7 +23,7 @@ static bool take(reader *r, char wanted)
     return is_there;
 }
 
-static ga_status refuse(const reader *r, const char *wanted)
+static ga_status refuse(const cursor *r, const char *wanted)
 {
     return *r->at ? ga_fail(r->error, GA_BAD_INPUT, "%s is missing before '%s'.", wanted, r->at)
                   : ga_fail(r->error, GA_BAD_INPUT, "%s is missing at the end.", wanted);
@@ -74,9 +74,9 @@ static bool look_up(const ga_planner *planner, const char *name, double *value)
     return true;
 }
 
-static ga_status read_sum(reader *r, double *value);
+static ga_status read_sum(cursor *r, double *value);
 
-static ga_status read_call(reader *r, const char *name, double *value)
+static ga_status read_call(cursor *r, const char *name, double *value)
 {
     const bool is_rounding = strcmp(name, "ceil") == 0 || strcmp(name, "floor") == 0;
     if (!is_rounding && strcmp(name, "min") != 0 && strcmp(name, "max") != 0)
@@ -90,10 +90,10 @@ static ga_status read_call(reader *r, const char *name, double *value)
     return take(r, ')') ? GA_OK : refuse(r, "A )");
 }
 
-static ga_status read_name(reader *r, ga_cuda_token word, double *value)
+static ga_status read_name(cursor *r, ga_cuda_token word, double *value)
 {
     char name[2 * GA_NAME_SIZE];
-    ga_print(name, sizeof name, "%.*s", (int)(word.end - word.begin), word.begin);
+    GA_PRINT(name, "%.*s", (int)(word.end - word.begin), word.begin);
     r->at = word.end;
     if (take(r, '('))
         return read_call(r, name, value);
@@ -106,7 +106,7 @@ static ga_status read_name(reader *r, ga_cuda_token word, double *value)
                    name);
 }
 
-static ga_status read_factor(reader *r, double *value)
+static ga_status read_factor(cursor *r, double *value)
 {
     double sign = 1;
     while (take(r, '-'))
@@ -126,7 +126,7 @@ static ga_status read_factor(reader *r, double *value)
     return GA_OK;
 }
 
-static ga_status read_product(reader *r, double *value)
+static ga_status read_product(cursor *r, double *value)
 {
     GA_TRY(read_factor(r, value));
     while (take(r, '*') || take(r, '/')) {
@@ -138,7 +138,7 @@ static ga_status read_product(reader *r, double *value)
     return GA_OK;
 }
 
-static ga_status read_sum(reader *r, double *value)
+static ga_status read_sum(cursor *r, double *value)
 {
     if (++r->depth > MOST_NESTING)
         return ga_fail(r->error, GA_BAD_INPUT, "It has too many brackets.");
@@ -156,7 +156,7 @@ static ga_status read_sum(reader *r, double *value)
 ga_status ga_formula_take(const ga_planner *planner, const char **text, double *value,
                           ga_error *error)
 {
-    reader r = {planner, *text, 0, error};
+    cursor r = {planner, *text, 0, error};
     GA_TRY(read_sum(&r, value));
     *text = r.at;
     return *r.at == '\0' || *r.at == ',' ? GA_OK : refuse(&r, "An operator");

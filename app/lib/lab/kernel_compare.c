@@ -13,20 +13,17 @@ static void describe_speed(ga_comparison *c)
         return;
     const ga_run_record *built_in = c->runs[0];
     const ga_run_record *kernel = c->runs[1];
-    char ms[GA_TEXT_SIZE];
-    char figure[GA_TEXT_SIZE];
     const double percent = 100 * built_in->kernel.median / kernel->kernel.median;
-    ga_print(c->worth, sizeof c->worth, "The kernel takes %s: %s%% of the built-in speed (%s).",
-             ga_format_ms(kernel->kernel.median, ms),
-             ga_format_figure(percent < 10 ? round(10 * percent) / 10 : round(percent), figure),
+    GA_PRINT(c->worth, "The kernel takes %s: %s%% of the built-in speed (%s).",
+             ga_ms_text(kernel->kernel.median),
+             ga_figure_text(percent < 10 ? round(10 * percent) / 10 : round(percent)),
              built_in->variant);
-    ga_print(c->worth_detail, sizeof c->worth_detail, "%s",
+    GA_PRINT(c->worth_detail, "%s",
              kernel->kernel.samples == 1 ? "This is rough: it was timed only once."
              : kernel->kernel.median < GA_LAUNCH_BOUND_MS
                  ? "So short a kernel is largely its launch: try larger matrices."
                  : "");
-    ga_print(c->speed, sizeof c->speed, "%s%s%s", c->worth, c->worth_detail[0] ? " " : "",
-             c->worth_detail);
+    GA_PRINT(c->speed, "%s%s%s", c->worth, c->worth_detail[0] ? " " : "", c->worth_detail);
 }
 
 static ga_status compare(ga_experiment *e, ga_comparison **comparison, ga_error *error)
@@ -46,7 +43,7 @@ static ga_status compare(ga_experiment *e, ga_comparison **comparison, ga_error 
         ga_run_record_free(outcome.record);
         return status;
     }
-    ga_print(built_in->label, sizeof built_in->label, "built-in code");
+    GA_PRINT(built_in->label, "built-in code");
     GA_TRY(ga_experiment_judge(e, built_in, &outcome, comparison, error));
     if ((*comparison)->verdict != GA_WRONG)
         GA_TRY(ga_experiment_time(e, outcome.record, error));
@@ -64,9 +61,5 @@ ga_status ga_kernel_compare(ga_session *session, const ga_kernel_spec *spec, con
     if (status == GA_OK)
         status = compare(&e, comparison, error);
     ga_experiment_close(&e);
-    if (status != GA_OK) {
-        ga_comparison_free(*comparison);
-        *comparison = NULL;
-    }
-    return status;
+    return ga_comparison_return(status, comparison);
 }

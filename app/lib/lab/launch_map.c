@@ -2,7 +2,6 @@
 #include "core/dtype.h"
 #include "core/format.h"
 #include "lab/occupancy.h"
-#include "lab/program.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -11,7 +10,7 @@ enum { X, Y };
 #define MOST_CELLS (INT64_C(1) << 46) /* so that an idle thread's index cannot overflow */
 
 /* How many threads the grid has along an axis. */
-static int64_t reach(const ga_launch_shape *shape, int axis)
+static int64_t extent(const ga_launch_shape *shape, int axis)
 {
     return (int64_t)shape->grid[axis] * shape->block[axis];
 }
@@ -21,7 +20,7 @@ static bool is_possible(const ga_launch_shape *s)
     return s->rows > 0 && s->cols > 0 && s->rows <= MOST_CELLS / s->cols && s->grid[X] > 0 &&
            s->grid[Y] > 0 && s->grid[Y] <= GA_MAX_GRID_Y && s->block[X] > 0 && s->block[Y] > 0 &&
            s->block[X] <= GA_MAX_BLOCK_THREADS / s->block[Y] &&
-           (!s->is_linear || reach(s, Y) == 1) && reach(s, Y) <= INT64_MAX / 2 / s->cols;
+           (!s->is_linear || extent(s, Y) == 1) && extent(s, Y) <= INT64_MAX / 2 / s->cols;
 }
 
 static ga_place_kind kind_beyond(const ga_launch_shape *shape)
@@ -87,8 +86,8 @@ static int64_t lay_out_line(ga_launch_map *map)
 static int64_t lay_out_plane(ga_launch_map *map)
 {
     const ga_launch_shape *shape = &map->shape;
-    const int64_t high = reach(shape, Y);
-    const int64_t wide = reach(shape, X);
+    const int64_t high = extent(shape, Y);
+    const int64_t wide = extent(shape, X);
     const int64_t rows = ga_min(shape->rows, high);
     const int64_t cols = ga_min(shape->cols, wide);
     map->rows = ga_max(shape->rows, high);
@@ -104,54 +103,49 @@ static int64_t lay_out_plane(ga_launch_map *map)
 static void summarize(ga_launch_map *map)
 {
     const ga_launch_shape *s = &map->shape;
-    char blocks[GA_TEXT_SIZE];
-    char threads[GA_TEXT_SIZE];
-    char width[GA_TEXT_SIZE];
     if (s->is_linear)
-        GA_TELL(map->summary, "%s of %s", ga_format_count(s->grid[X], "block", blocks),
-                ga_format_count(s->block[X], "thread", threads));
+        GA_APPEND(map->summary, "%s of %s", ga_count_text(s->grid[X], "block"),
+                  ga_count_text(s->block[X], "thread"));
     else
-        GA_TELL(map->summary, "%d×%d blocks of %d×%d threads", s->grid[X], s->grid[Y], s->block[X],
-                s->block[Y]);
-    GA_TELL(map->summary, " over %" PRId64 "×%" PRId64 " cells", s->rows, s->cols);
+        GA_APPEND(map->summary, "%d×%d blocks of %d×%d threads", s->grid[X], s->grid[Y],
+                  s->block[X], s->block[Y]);
+    GA_APPEND(map->summary, " over %" PRId64 "×%" PRId64 " cells", s->rows, s->cols);
     if (map->is_folded)
-        GA_TELL(map->summary, ", drawn in rows of %s", ga_format_count(map->cols, NULL, width));
+        GA_APPEND(map->summary, ", drawn in rows of %s", ga_count_text(map->cols, NULL));
 }
 
 static void describe(ga_launch_map *map)
 {
     const ga_launch_shape *s = &map->shape;
-    char part[GA_TEXT_SIZE];
-    char whole[GA_TEXT_SIZE];
     if (s->rows * s->cols == 1 && s->grid[X] > 1) {
-        GA_TELL(map->sentence, "The result is one cell, so this cannot show how the threads share "
-                               "out an input, as those of a reduction do.");
+        GA_APPEND(map->sentence,
+                  "The result is one cell, so this cannot show how the threads share "
+                  "out an input, as those of a reduction do.");
         return;
     }
     if (map->cells_beyond > 0)
-        GA_TELL(map->sentence, "The grid misses %s of %s%s",
-                ga_format_count(map->cells_beyond, NULL, part),
-                ga_format_count(s->rows * s->cols, "cell", whole),
-                s->is_looping ? ", so its threads loop." : ", unless each thread makes several.");
+        GA_APPEND(map->sentence, "The grid misses %s of %s%s",
+                  ga_count_text(map->cells_beyond, NULL), ga_count_text(s->rows * s->cols, "cell"),
+                  s->is_looping ? ", so its threads loop." : ", unless each thread makes several.");
     if (map->idle_threads > 0) {
         const double share = 100.0 * (double)map->idle_threads / (double)map->threads;
-        GA_TELL(map->sentence, "%s%s of %s", map->cells_beyond > 0 ? " " : "",
-                ga_format_count(map->idle_threads, NULL, part),
-                ga_format_count(map->threads, "thread", whole));
+        GA_APPEND(map->sentence, "%s%s of %s", map->cells_beyond > 0 ? " " : "",
+                  ga_count_text(map->idle_threads, NULL), ga_count_text(map->threads, "thread"));
         if (share >= 0.1 && share < 99.9)
-            GA_TELL(map->sentence, " (%s%%)", ga_format_figure(share, part));
-        GA_TELL(map->sentence, " %s idle, beyond the matrix.",
-                map->idle_threads == 1 ? "is" : "are");
+            GA_APPEND(map->sentence, " (%s%%)", ga_figure_text(share));
+        GA_APPEND(map->sentence, " %s idle, beyond the matrix.",
+                  map->idle_threads == 1 ? "is" : "are");
     }
     if (!map->sentence[0])
-        GA_TELL(map->sentence, "The grid fits exactly: every cell has a thread, and none is idle.");
+        GA_APPEND(map->sentence,
+                  "The grid fits exactly: every cell has a thread, and none is idle.");
 }
 
 bool ga_launch_map_make(const ga_launch_shape *shape, ga_launch_map *map)
 {
     if (!is_possible(shape))
         return false;
-    *map = (ga_launch_map){.shape = *shape, .threads = reach(shape, X) * reach(shape, Y)};
+    *map = (ga_launch_map){.shape = *shape, .threads = extent(shape, X) * extent(shape, Y)};
     const int64_t covered = shape->is_linear ? lay_out_line(map) : lay_out_plane(map);
     map->idle_threads = map->threads - covered;
     map->cells_beyond = shape->rows * shape->cols - covered;
@@ -185,7 +179,7 @@ ga_place ga_launch_place(const ga_launch_map *map, int64_t row, int64_t col)
         return place;
     const int64_t at[2] = {s->is_linear ? place.index : col, s->is_linear ? 0 : row};
     for (int axis = X; axis <= Y; axis++) {
-        place.block[axis] = (int32_t)(at[axis] % reach(s, axis) / s->block[axis]);
+        place.block[axis] = (int32_t)(at[axis] % extent(s, axis) / s->block[axis]);
         place.thread[axis] = (int32_t)(at[axis] % s->block[axis]);
     }
     const int32_t rank = place.thread[Y] * s->block[X] + place.thread[X];

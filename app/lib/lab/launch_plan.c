@@ -31,19 +31,20 @@ static ga_status choose_block(const ga_planner *planner, ga_error *error)
     ga_error_set(error, GA_BAD_INPUT, "A block of %d×%d has %" PRId64 " threads, but ",
                  shape->block[0], shape->block[1], threads);
     if (function->max_threads == GA_MAX_BLOCK_THREADS)
-        GA_TELL(error->message, "a GPU allows at most %d.", GA_MAX_BLOCK_THREADS);
+        GA_APPEND(error->message, "a GPU allows at most %d.", GA_MAX_BLOCK_THREADS);
     else if (function->max_threads == ga_threads_for_registers(function->registers))
-        GA_TELL(error->message, "with %d registers each, only %d fit.", function->registers,
-                function->max_threads);
+        GA_APPEND(error->message, "with %d registers each, only %d fit.", function->registers,
+                  function->max_threads);
     else
-        GA_TELL(error->message, "the kernel's __launch_bounds__ allow %d.", function->max_threads);
+        GA_APPEND(error->message, "the kernel's __launch_bounds__ allow %d.",
+                  function->max_threads);
     return GA_BAD_INPUT;
 }
 
 static ga_status read_grid(const ga_planner *planner, double grid[2], ga_error *error)
 {
     char text[1024];
-    ga_print(text, sizeof text, "%s", planner->spec->grid);
+    GA_PRINT(text, "%s", planner->spec->grid);
     char *times = text + strspn(text, "0123456789 ");
     if (times > text && *times == 'x')
         *times = ',';
@@ -133,20 +134,20 @@ static void remark(const ga_planner *planner, const ga_program *program)
     const ga_node *input = ga_planner_input_at(planner, 0, &name);
     if (input && input->shape.rows * input->shape.cols > 1 &&
         plan->shape.rows * plan->shape.cols == 1 && !is_given(planner->spec->grid))
-        GA_TELL(plan->remark,
-                "The result is one cell, so n is 1 and the grid is one block. The size of %s is "
-                "%s_n, and a grid that covers it is ceil(%s_n / threads).",
-                name, name, name);
+        GA_APPEND(plan->remark,
+                  "The result is one cell, so n is 1 and the grid is one block. The size of %s is "
+                  "%s_n, and a grid that covers it is ceil(%s_n / threads).",
+                  name, name, name);
     else if (plan->shared_bytes == 0 && program->function_count == 1 &&
              strstr(program->ptx, ".extern .shared"))
-        GA_TELL(plan->remark, "The kernel has an extern __shared__ array, but dynamic shared "
-                              "memory is 0. A float per thread would be 4 * threads.");
+        GA_APPEND(plan->remark, "The kernel has an extern __shared__ array, but dynamic shared "
+                                "memory is 0. A float per thread would be 4 * threads.");
 }
 
 static void keep_first(ga_status status, const ga_error *error, ga_kernel_plan *plan)
 {
     if (status != GA_OK && !plan->problem[0])
-        GA_TELL(plan->problem, "%s", error->message);
+        GA_APPEND(plan->problem, "%s", error->message);
 }
 
 static void make_plan(const ga_planner *planner, const ga_program *program)
@@ -170,7 +171,7 @@ static void make_plan(const ga_planner *planner, const ga_program *program)
     keep_first(choose_shared(planner, build->card_architecture, &error), &error, plan);
     remark(planner, program);
     launch->source = build->source;
-    GA_TELL(launch->symbol, "%s", planner->kernel->symbol);
+    GA_APPEND(launch->symbol, "%s", planner->kernel->symbol);
     memcpy(launch->grid, plan->shape.grid, sizeof launch->grid);
     memcpy(launch->block, plan->shape.block, sizeof launch->block);
     launch->shared_bytes = plan->shared_bytes;
@@ -190,7 +191,7 @@ ga_status ga_kernel_plan_create(const ga_program *program, const ga_kernel_spec 
     if (!made)
         return ga_fail_memory(error, sizeof *made);
     if (!program->chosen) {
-        GA_TELL(made->plan.problem, "%s", program->problem);
+        GA_APPEND(made->plan.problem, "%s", program->problem);
         return GA_OK;
     }
     ga_job *parsed = NULL;

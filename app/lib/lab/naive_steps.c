@@ -41,18 +41,19 @@ static void fill(const ga_naive_cells *cells, size_t count, const int32_t block[
     for (size_t i = 0; i < count; i++) {
         if (cells[i].rows == 0) {
             if (!strstr(libraries, cells[i].name))
-                GA_TELL(libraries, "%s%s", libraries[0] ? " and " : "", cells[i].name);
+                GA_APPEND(libraries, "%s%s", libraries[0] ? " and " : "", cells[i].name);
             continue;
         }
         ga_naive_step *step = &steps->steps[steps->count++];
         step->shape = shape_over(&cells[i], block);
         if (count > 1)
-            GA_TELL(step->title, "Step %zu of %zu: ", i + 1, count);
-        GA_TELL(step->title, "%s%s", cells[i].name, cells[i].is_input ? ", over its input" : "");
+            GA_APPEND(step->title, "Step %zu of %zu: ", i + 1, count);
+        GA_APPEND(step->title, "%s%s", cells[i].name, cells[i].is_input ? ", over its input" : "");
         step->title[0] = (char)toupper(step->title[0]);
     }
     if (libraries[0])
-        GA_TELL(steps->remark, "There is no naive kernel for %s: a library does that.", libraries);
+        GA_APPEND(steps->remark, "There is no naive kernel for %s: a library does that.",
+                  libraries);
 }
 
 ga_status ga_naive_steps_create(const ga_job_spec *job, int32_t block_x, int32_t block_y,

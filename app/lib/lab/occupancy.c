@@ -76,14 +76,13 @@ static void describe(ga_occupancy *o, int32_t threads)
         "Another block of this size does not fit.",
         "Blocks this small run into the limit on blocks.", "Registers limit it.",
         "Shared memory limits it."};
-    ga_print(o->sentence, sizeof o->sentence,
-             "Occupancy %d%%: %d of a multiprocessor's %d warps, in %d block%s. %s",
+    GA_PRINT(o->sentence, "Occupancy %d%%: %d of a multiprocessor's %d warps, in %d block%s. %s",
              (int)lround(100.0 * o->warps / o->max_warps), o->warps, o->max_warps, o->blocks,
              o->blocks == 1 ? "" : "s",
              o->warps == o->max_warps ? "Nothing limits it." : limits[o->limit]);
     if (threads % GA_WARP != 0)
-        ga_append(o->sentence, sizeof o->sentence,
-                  " Each block's last warp has only %d of %d threads.", threads % GA_WARP, GA_WARP);
+        GA_APPEND(o->sentence, " Each block's last warp has only %d of %d threads.",
+                  threads % GA_WARP, GA_WARP);
 }
 
 ga_occupancy ga_occupancy_of(int32_t architecture, int32_t threads, int32_t registers,

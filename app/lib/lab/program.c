@@ -1,7 +1,9 @@
 /* Compiling a user's source, and choosing one of its kernels. */
 #include "lab/program.h"
 
+#include "core/array.h"
 #include "core/dtype.h"
+#include "core/format.h"
 #include "devices/session.h"
 #include "lab/occupancy.h"
 
@@ -13,7 +15,7 @@
 static void name_file(const char *path, ga_build *build)
 {
     const char *slash = path ? strrchr(path, '/') : NULL;
-    GA_TELL(build->file_name, "%s", slash ? slash + 1 : path && *path ? path : "kernel.cu");
+    GA_APPEND(build->file_name, "%s", slash ? slash + 1 : path && *path ? path : "kernel.cu");
     for (char *at = build->file_name; *at; at++)
         *at = isascii(*at) && (isalnum(*at) || strchr(".-+", *at)) ? *at : '_';
 }
@@ -30,10 +32,9 @@ static bool equals_but_for_blanks(const char *a, const char *b)
 static bool is_wanted(const ga_program *program, size_t index, const char *wanted)
 {
     const ga_function *function = program->functions[index];
-    char number[GA_TEXT_SIZE];
-    ga_print(number, sizeof number, "%zu", index + 1);
+
     const size_t length = strcspn(wanted, "<");
-    return !wanted[0] || strcmp(wanted, number) == 0 ||
+    return !wanted[0] || strcmp(wanted, ga_text("%zu", index + 1)) == 0 ||
            equals_but_for_blanks(wanted, function->signature) ||
            (strlen(function->name) == length && strncmp(wanted, function->name, length) == 0);
 }
@@ -43,8 +44,8 @@ static void list_functions(ga_program *program)
     for (size_t i = 0; i < program->function_count; i++) {
         const ga_function *function = program->functions[i];
         if (function->is_compiled || ga_kernel_of(function)->is_template)
-            GA_TELL(program->problem, "\n  %zu. %s%s", i + 1, function->signature,
-                    ga_kernel_of(function)->is_template ? ", a template" : "");
+            GA_APPEND(program->problem, "\n  %zu. %s%s", i + 1, function->signature,
+                      ga_kernel_of(function)->is_template ? ", a template" : "");
     }
 }
 
@@ -65,18 +66,19 @@ static void choose(ga_build *build, const char *wanted)
         return;
     program->chosen = NULL;
     if (matches > 1)
-        GA_TELL(program->problem, "%s has several kernels%s%s. Choose one:", build->file_name,
-                wanted[0] ? " named " : "", wanted);
+        GA_APPEND(program->problem, "%s has several kernels%s%s. Choose one:", build->file_name,
+                  wanted[0] ? " named " : "", wanted);
     else if (template)
-        GA_TELL(program->problem, "%s is a template. Choose it with its arguments, as in %s<%s>.",
-                template->name, template->name, ga_kernel_of(template)->example);
+        GA_APPEND(program->problem, "%s is a template. Choose it with its arguments, as in %s<%s>.",
+                  template->name, template->name, ga_kernel_of(template)->example);
     else if (wanted[0] && program->function_count > 0)
-        GA_TELL(program->problem, "%s has no kernel '%s'. It has:", build->file_name, wanted);
+        GA_APPEND(program->problem, "%s has no kernel '%s'. It has:", build->file_name, wanted);
     else
-        GA_TELL(program->problem,
-                "%s defines no __global__ function. One that a macro writes is not found, nor one "
-                "with more than %d parameters.",
-                build->file_name, GA_MAX_PARAMETERS);
+        GA_APPEND(
+            program->problem,
+            "%s defines no __global__ function. One that a macro writes is not found, nor one "
+            "with more than %d parameters.",
+            build->file_name, GA_MAX_PARAMETERS);
     if (matches > 1 || !template)
         list_functions(program);
 }
@@ -93,10 +95,10 @@ static void tell_first_error(ga_build *build)
                         !strstr(first->message, "is undefined"))))
             first = found;
     }
-    GA_TELL(program->problem, "%s", build->file_name);
+    GA_APPEND(program->problem, "%s", build->file_name);
     if (first && first->line > 0)
-        GA_TELL(program->problem, ", line %d", first->line);
-    GA_TELL(program->problem, ": %s.", first ? first->message : "it does not compile");
+        GA_APPEND(program->problem, ", line %d", first->line);
+    GA_APPEND(program->problem, ": %s.", first ? first->message : "it does not compile");
 }
 
 static void take_architecture(const ga_compilation *compilation, ga_build *build)
@@ -106,10 +108,11 @@ static void take_architecture(const ga_compilation *compilation, ga_build *build
     const int32_t target = ga_read_target(compilation->ptx);
     program->architecture = target > 0 ? target : card;
     if (program->architecture != card)
-        GA_TELL(program->remark,
-                "This toolkit does not know sm_%d, so the driver compiles the PTX of sm_%d for it. "
-                "Registers, spills and occupancy are estimates.",
-                card, target);
+        GA_APPEND(
+            program->remark,
+            "This toolkit does not know sm_%d, so the driver compiles the PTX of sm_%d for it. "
+            "Registers, spills and occupancy are estimates.",
+            card, target);
 }
 
 ga_status ga_program_digest(const ga_compilation *compilation, const char *wanted, ga_build *build,
@@ -120,8 +123,8 @@ ga_status ga_program_digest(const ga_compilation *compilation, const char *wante
     take_architecture(compilation, build);
     GA_TRY(ga_read_diagnostics(compilation->log, build, error));
     if (build->host_functions[0])
-        GA_TELL(program->remark, "%sHost code is left out: %s.", program->remark[0] ? " " : "",
-                build->host_functions);
+        GA_APPEND(program->remark, "%sHost code is left out: %s.", program->remark[0] ? " " : "",
+                  build->host_functions);
     for (size_t i = 0; program->is_compiled && i < program->function_count; i++) {
         ga_function *function = program->functions[i];
         ga_read_probe(compilation->ptx, i, ga_kernel_of(function));
@@ -142,7 +145,7 @@ static ga_status compile(ga_link *link, const ga_observer *observer, ga_user_sou
                          ga_compilation *compilation, ga_error *error)
 {
     GA_TRY(ga_link_connect(link, observer, error));
-    ga_print(link->stage, sizeof link->stage, "Compiling");
+    GA_PRINT(link->stage, "Compiling");
     ga_frame_begin(&link->frame, GA_FRAME_COMPILE);
     ga_message_user_source(&link->frame, source);
     GA_TRY(ga_link_check(link, ga_frame_send(&link->frame, &link->channel), error));
@@ -156,9 +159,8 @@ ga_status ga_program_build(ga_link *link, const ga_kernel_spec *spec, const ga_o
 {
     if (spec->architecture < 0 || spec->architecture > INT16_MAX)
         return ga_fail(error, GA_BAD_INPUT, "%d is not an architecture.", spec->architecture);
-    ga_build *build = calloc(1, sizeof *build);
-    if (!build)
-        return ga_fail_memory(error, sizeof *build);
+    ga_build *build = NULL;
+    GA_TRY(ga_allocate(build, 1, error));
     const char *wanted = spec->function ? spec->function : "";
     name_file(spec->file_name, build);
     build->source.fast_math = spec->fast_math;
@@ -195,12 +197,8 @@ void ga_program_free(ga_program *program)
 {
     if (!program)
         return;
-    for (size_t i = 0; i < program->diagnostic_count; i++)
-        free(program->diagnostics[i]);
-    for (size_t i = 0; i < program->function_count; i++)
-        free(program->functions[i]);
-    free(program->diagnostics);
-    free(program->functions);
+    ga_list_free(program->diagnostics, program->diagnostic_count);
+    ga_list_free(program->functions, program->function_count);
     free((void *)program->ptx);
     free(((ga_build *)program)->source.text);
     free(program);

@@ -7,9 +7,6 @@
 #include "devices/link.h"
 #include "gpuarith.h"
 
-/* Appends to a struct's text. */
-#define GA_TELL(field, ...) ga_append(field, sizeof(field), __VA_ARGS__)
-
 enum { GA_MAX_FUNCTIONS = 256, GA_MAX_DIAGNOSTICS = 100 };
 
 /* As prelude.cuh numbers them. */

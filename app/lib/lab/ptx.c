@@ -3,6 +3,7 @@
  *   .global .align 8 .u64 __ga_entry_0_ = _Z3addPfi;
  *   .global .align 1 .b8 __ga_types_0_[5] = {3, 131, 5, 4, 4}; */
 #include "core/dtype.h"
+#include "core/format.h"
 #include "lab/occupancy.h"
 #include "lab/program.h"
 
@@ -13,9 +14,7 @@ enum { IS_CONST = 64, IS_POINTER = 128 };
 
 static const char *value_of(const char *ptx, const char *variable, size_t index)
 {
-    char name[64];
-    ga_print(name, sizeof name, "__ga_%s_%zu_", variable, index);
-    const char *at = strstr(ptx, name);
+    const char *at = strstr(ptx, ga_text("__ga_%s_%zu_", variable, index));
     at = at ? strpbrk(at, "=\n") : NULL;
     return at && *at == '=' ? at + strspn(at, "= ") : NULL;
 }
@@ -59,7 +58,7 @@ int32_t ga_read_target(const char *ptx)
 static void read_body(const char *ptx, ga_kernel *kernel)
 {
     char heading[GA_SYMBOL_SIZE + 16];
-    ga_print(heading, sizeof heading, ".entry %s(", kernel->symbol);
+    GA_PRINT(heading, ".entry %s(", kernel->symbol);
     const char *begin = strstr(ptx, heading);
     const char *end = begin ? strstr(begin, "\n}\n\n") : NULL;
     ga_function *function = &kernel->function;
@@ -86,7 +85,7 @@ void ga_read_probe(const char *ptx, size_t index, ga_kernel *kernel)
     kernel->function.is_compiled = symbol && types && read_types(types, kernel);
     if (!kernel->function.is_compiled)
         return;
-    GA_TELL(kernel->symbol, "%.*s", (int)strcspn(symbol, ";\n"), symbol);
+    GA_APPEND(kernel->symbol, "%.*s", (int)strcspn(symbol, ";\n"), symbol);
     read_body(ptx, kernel);
 }
 

@@ -1,21 +1,15 @@
+#include "core/format.h"
 #include "io/text/encoding.h"
 #include "lab/program.h"
 #include "platform/file.h"
 
 #include <stdlib.h>
 
-static bool keep_waiting(const void *unused)
-{
-    (void)unused;
-    return true;
-}
-
 static ga_status decode(const ga_source *source, char **text, ga_error *error)
 {
-    char most[GA_TEXT_SIZE];
     if (ga_span_size(source->content) > GA_MAX_SOURCE_BYTES)
         return ga_refuse(source, error, "A kernel's source can have at most %s.",
-                         ga_format_bytes(GA_MAX_SOURCE_BYTES, most));
+                         ga_bytes_text(GA_MAX_SOURCE_BYTES));
     ga_span decoded;
     char *copy = NULL;
     const bool is_text =
@@ -32,10 +26,11 @@ ga_status ga_source_text_read(const char *path, char **text, ga_error *error)
 {
     *text = NULL;
     ga_file_content file;
-    const int cause = ga_file_load(path, keep_waiting, NULL, &file);
+    ga_source source = {.name = path};
+    const int cause = ga_source_load(&source, &file);
     if (cause != 0)
         return ga_fail(error, GA_FILE_ERROR, "Cannot read %s: %s.", path, strerror(cause));
-    const ga_source source = {.name = path, .content = {file.bytes, file.bytes + file.size}};
+
     const ga_status status = decode(&source, text, error);
     ga_file_unload(&file);
     return status;

@@ -1,5 +1,6 @@
 /* The text that is compiled. The user's lines keep their numbers. */
 #include "core/embed.h"
+#include "core/format.h"
 #include "lab/program.h"
 
 #include <stdio.h>
@@ -80,9 +81,8 @@ ga_status ga_source_prepare(const char *source, const char *wanted, ga_build *bu
     if (!out || fclose(out) != 0)
         status = ga_fail_memory(error, strlen(source));
     free(text);
-    char most[GA_TEXT_SIZE];
     if (status == GA_OK && size > GA_MAX_SOURCE_BYTES)
         return ga_fail(error, GA_BAD_INPUT, "%s is too long: the limit is about %s.",
-                       build->file_name, ga_format_bytes(GA_MAX_SOURCE_BYTES, most));
+                       build->file_name, ga_bytes_text(GA_MAX_SOURCE_BYTES));
     return status;
 }

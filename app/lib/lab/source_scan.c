@@ -78,7 +78,7 @@ static void read_parameters(token t, ga_kernel *kernel)
 {
     for (int i = 0; i < GA_MAX_PARAMETERS; i++) {
         kernel->parameter_list[i] = &kernel->parameters[i];
-        GA_TELL(kernel->parameters[i].name, "#%d", i + 1);
+        GA_APPEND(kernel->parameters[i].name, "#%d", i + 1);
     }
     for (int i = 0; *t.begin && *t.begin != ')' && i < GA_MAX_PARAMETERS; i++) {
         ga_parameter *parameter = &kernel->parameters[i];
@@ -88,8 +88,7 @@ static void read_parameters(token t, ga_kernel *kernel)
         t = end_of_parameter(ga_cuda_token_after(t), &name, &stop);
         ga_cuda_tokens_append(begin, stop, parameter->declaration, sizeof parameter->declaration);
         if (name.begin && ga_cuda_token_is_name(name))
-            ga_print(parameter->name, sizeof parameter->name, "%.*s", (int)(name.end - name.begin),
-                     name.begin);
+            GA_PRINT(parameter->name, "%.*s", (int)(name.end - name.begin), name.begin);
     }
 }
 
@@ -99,10 +98,10 @@ static void write_example(token opening, ga_kernel *kernel)
     for (token t = opening; t.begin < end; t = ga_cuda_token_after(t)) {
         const token next = ga_cuda_token_after(t);
         if (t.begin == opening.begin || *t.begin == ',')
-            GA_TELL(kernel->example, "%s%s", kernel->example[0] ? ", " : "",
-                    ga_cuda_token_is_among(next, "typename class") ? "float"
-                    : ga_cuda_token_is(next, "bool")               ? "true"
-                                                                   : "32");
+            GA_APPEND(kernel->example, "%s%s", kernel->example[0] ? ", " : "",
+                      ga_cuda_token_is_among(next, "typename class") ? "float"
+                      : ga_cuda_token_is(next, "bool")               ? "true"
+                                                                     : "32");
     }
 }
 
@@ -112,17 +111,14 @@ static ga_status add_kernel(const char *text, const head *h, token closing, ga_p
     if (program->function_count == GA_MAX_FUNCTIONS)
         return ga_fail(error, GA_BAD_INPUT, "A source can have at most %d kernels.",
                        GA_MAX_FUNCTIONS);
-    ga_function **all =
-        ga_array_grow(program->functions, program->function_count, sizeof(ga_function *));
-    program->functions = all ? all : program->functions;
-    ga_kernel *kernel = all ? calloc(1, sizeof *kernel) : NULL;
+    ga_kernel *kernel = ga_list_add(&program->functions, &program->function_count, sizeof *kernel);
     if (!kernel)
         return ga_fail_memory(error, sizeof *kernel);
-    ga_function *function = all[program->function_count++] = &kernel->function;
-    GA_TELL(function->name, "%.*s", (int)(h->name.end - h->name.begin), h->name.begin);
-    GA_TELL(function->signature, "%s(", function->name);
+    ga_function *function = &kernel->function;
+    GA_APPEND(function->name, "%.*s", (int)(h->name.end - h->name.begin), h->name.begin);
+    GA_APPEND(function->signature, "%s(", function->name);
     ga_append_parameters(h->opening.begin, function->signature, sizeof function->signature);
-    GA_TELL(function->signature, ")");
+    GA_APPEND(function->signature, ")");
     function->line = 1;
     for (const char *at = text; at < h->name.begin; at++)
         function->line += *at == '\n';
@@ -184,8 +180,8 @@ static bool opens_a_scope(const head *h)
 /* Its preprocessor lines stay, since an #if may reach beyond it. */
 static void leave_out(const head *h, token closing, ga_build *build)
 {
-    GA_TELL(build->host_functions, "%s%.*s", build->host_functions[0] ? ", " : "",
-            (int)(h->name.end - h->name.begin), h->name.begin);
+    GA_APPEND(build->host_functions, "%s%.*s", build->host_functions[0] ? ", " : "",
+              (int)(h->name.end - h->name.begin), h->name.begin);
     for (token t = h->first; t.begin < closing.end; t = ga_cuda_token_after(t))
         if (*t.begin != '#')
             blank(t.begin, t.end);

@@ -1,6 +1,6 @@
 /* Odd and tiny shapes, and repeated launches. */
 #include "core/matrix.h"
-#include "lab/stress_shapes.h"
+#include "lab/experiment.h"
 #include "platform/threads.h"
 
 #include <inttypes.h>
@@ -14,7 +14,7 @@ typedef struct stress {
     ga_experiment *e;
     ga_trials *trials;
     ga_reshaper reshaper;
-    ga_stage stage;
+
     int launches;
 } stress;
 
@@ -32,9 +32,9 @@ static ga_status launch_repeatedly(stress *s, ga_experiment *e, int most, ga_tri
                                                    : ga_fail_cancelled(error);
         s->launches++;
         if (i > 0 && trial->verdict == GA_WRONG)
-            GA_TELL(trial->sentence,
-                    " That was launch %d, and those before it were %s: look for a race.", i + 1,
-                    was_right ? "right" : "not shown to be wrong");
+            GA_APPEND(trial->sentence,
+                      " That was launch %d, and those before it were %s: look for a race.", i + 1,
+                      was_right ? "right" : "not shown to be wrong");
     }
     ga_comparison_free(known);
     return status;
@@ -44,12 +44,12 @@ static ga_trial *begin_trial(stress *s, const ga_input *inputs)
 {
     ga_trial *trial = ga_trials_add(s->trials);
     for (size_t i = 0; trial && i < s->reshaper.count; i++)
-        GA_TELL(trial->title, "%s%s %" PRId64 "×%" PRId64, i > 0 ? ", " : "", inputs[i].name,
-                inputs[i].matrix->rows, inputs[i].matrix->cols);
+        GA_APPEND(trial->title, "%s%s %" PRId64 "×%" PRId64, i > 0 ? ", " : "", inputs[i].name,
+                  inputs[i].matrix->rows, inputs[i].matrix->cols);
     if (trial && s->reshaper.count == 0)
-        GA_TELL(trial->title, "the one shape that it has");
+        GA_APPEND(trial->title, "the one shape that it has");
     if (trial)
-        ga_print(s->stage.text, sizeof s->stage.text, "Trying %s", trial->title);
+        GA_PRINT(s->e->progress->stage, "Trying %s", trial->title);
     return trial;
 }
 
@@ -84,7 +84,7 @@ static ga_status try_inputs(stress *s, const ga_input *inputs, ga_error *error)
         status = ga_fail_memory(error, sizeof *trial);
     } else if (status != GA_OK) {
         trial->verdict = GA_WRONG;
-        GA_TELL(trial->sentence, "%s", refusal.message);
+        GA_APPEND(trial->sentence, "%s", refusal.message);
         status = GA_OK;
     } else if ((status = ga_job_create(&small.inputs, small.observer, &small.job, error)) ==
                GA_OK) {
@@ -132,7 +132,7 @@ static ga_status try_all(stress *s, ga_error *error)
         count++;
     qsort(sizes, count, sizeof *sizes, by_cells);
     for (size_t i = 0; i < count && !has_failed(s->trials); i++) {
-        s->stage.fraction = (double)i / (double)(count + 1);
+        s->e->progress->fraction = (double)i / (double)(count + 1);
         if (i == 0 || by_cells(sizes[i], sizes[i - 1]) != 0)
             GA_TRY(try_sizes(s, sizes[i], error));
     }
@@ -183,41 +183,38 @@ void ga_describe_stress(ga_trials *trials, int launches)
         }
     }
     if (trials->notable && trials->verdict == GA_WRONG)
-        GA_TELL(trials->headline, "The smallest shape that fails is %s.", trials->notable->title);
+        GA_APPEND(trials->headline, "The smallest shape that fails is %s.", trials->notable->title);
     else if (trials->notable)
-        GA_TELL(trials->headline, "The result is %s for %s.", ga_verdict_name(trials->verdict),
-                trials->notable->title);
+        GA_APPEND(trials->headline, "The result is %s for %s.", ga_verdict_name(trials->verdict),
+                  trials->notable->title);
     else if (varying)
-        GA_TELL(trials->headline, "Every result is right, but they vary from run to run.");
+        GA_APPEND(trials->headline, "Every result is right, but they vary from run to run.");
     else
-        GA_TELL(trials->headline, "Every result is right, and the same from run to run.");
+        GA_APPEND(trials->headline, "Every result is right, and the same from run to run.");
     if (trials->notable)
-        GA_TELL(trials->detail, "%s ", trials->notable->sentence);
+        GA_APPEND(trials->detail, "%s ", trials->notable->sentence);
     if (trials->notable && !has_failed(trials))
-        GA_TELL(trials->detail, "No shape is shown to be wrong, and %zu of %zu to be right. ",
-                right, trials->count);
+        GA_APPEND(trials->detail, "No shape is shown to be wrong, and %zu of %zu to be right. ",
+                  right, trials->count);
     if (varying && !has_failed(trials) && varying->verdict != GA_ROUNDING)
-        GA_TELL(trials->detail, "The result varies from run to run for %s. ", varying->title);
+        GA_APPEND(trials->detail, "The result varies from run to run for %s. ", varying->title);
     else if (varying && !has_failed(trials))
-        GA_TELL(trials->detail,
-                "The last digits vary for %s, as they do when atomic additions come in any order. ",
-                varying->title);
-    GA_TELL(trials->detail, "%zu shape%s tried, in %d launch%s.", trials->count,
-            trials->count == 1 ? " was" : "s were", launches, launches == 1 ? "" : "es");
+        GA_APPEND(
+            trials->detail,
+            "The last digits vary for %s, as they do when atomic additions come in any order. ",
+            varying->title);
+    GA_APPEND(trials->detail, "%zu shape%s tried, in %d launch%s.", trials->count,
+              trials->count == 1 ? " was" : "s were", launches, launches == 1 ? "" : "es");
 }
 
 static ga_status run_stress(ga_experiment *e, ga_trials *trials, ga_error *error)
 {
-    stress s = {.e = e, .trials = trials, .stage.observer = e->observer};
+    stress s = {.e = e, .trials = trials};
     GA_TRY(ga_reshaper_create(e, &s.reshaper, error));
     GA_TRY(refuse_fixed_sizes(&s, error));
-    const ga_observer observer = ga_stage_observer(&s.stage);
-    e->observer = &observer;
-    const ga_status status = try_all(&s, error);
-    e->observer = s.stage.observer;
-    if (status == GA_OK)
-        ga_describe_stress(trials, s.launches);
-    return status;
+    GA_TRY(try_all(&s, error));
+    ga_describe_stress(trials, s.launches);
+    return GA_OK;
 }
 
 ga_status ga_kernel_stress(ga_session *session, const ga_kernel_spec *spec, const ga_job_spec *job,

@@ -1,9 +1,8 @@
-#include "lab/stress_shapes.h"
+#include "lab/experiment.h"
 
 #include "core/dtype.h"
 #include "core/matrix.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_SEARCHED_SIDES = 8 };
@@ -29,7 +28,7 @@ static bool holds_at(const ga_experiment *e, const ga_reshaper *r)
     ga_symbol symbols[GA_MOST_STRESSED] = {0};
     for (size_t i = 0; i < r->count; i++) {
         const int *own = r->variables[i];
-        GA_TELL(symbols[i].name, "%s", r->inputs[i].name);
+        GA_APPEND(symbols[i].name, "%s", r->inputs[i].name);
         symbols[i].shape =
             (ga_shape){own[0] < 0 ? 1 : unrelated[own[0]], own[1] < 0 ? 1 : unrelated[own[1]],
                        r->inputs[i].matrix->dtype};

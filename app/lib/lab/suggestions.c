@@ -61,7 +61,7 @@ static void suggest_inputs(const ga_planner *planner, bool by_name)
         simplify(name, simple);
         for (size_t i = 0; i < planner->made->plan.binding_count && !is_taken(planner, name); i++)
             if (is_open(planner, i, true) && (!by_name || is_called(planner, i, simple)))
-                GA_TELL(planner->made->bindings[i].suggestion, "%s", name);
+                GA_APPEND(planner->made->bindings[i].suggestion, "%s", name);
     }
 }
 
@@ -71,7 +71,7 @@ static void suggest_result(const ga_planner *planner, const char *names)
     for (size_t i = planner->made->plan.binding_count; i-- > 0 && !is_taken(planner, "out");)
         if (is_open(planner, i, true) && !planner->kernel->types[i].is_const &&
             (!names || is_called(planner, i, names)))
-            GA_TELL(planner->made->bindings[i].suggestion, "out");
+            GA_APPEND(planner->made->bindings[i].suggestion, "out");
 }
 
 static void suggest_in_place(const ga_planner *planner)
@@ -79,15 +79,14 @@ static void suggest_in_place(const ga_planner *planner)
     for (size_t i = planner->made->plan.binding_count; i-- > 0 && !is_taken(planner, "out");) {
         ga_binding *binding = &planner->made->bindings[i];
         char input[sizeof binding->value];
-        ga_print(input, sizeof input, "%s",
-                 binding->value[0] ? binding->value : binding->suggestion);
+        GA_PRINT(input, "%s", binding->value[0] ? binding->value : binding->suggestion);
         if (!planner->kernel->parameters[i].is_pointer || planner->kernel->types[i].is_const ||
             !ga_planner_input(planner, input))
             continue;
-        ga_print(binding->suggestion, sizeof binding->suggestion, "out:%s", input);
+        GA_PRINT(binding->suggestion, "out:%s", input);
         if (!binding->problem[0])
-            GA_TELL(binding->problem, "No parameter takes the result. Is it written over %s?",
-                    input);
+            GA_APPEND(binding->problem, "No parameter takes the result. Is it written over %s?",
+                      input);
     }
 }
 
@@ -124,14 +123,14 @@ static void suggest_number(const ga_planner *planner, size_t index)
         input && !ga_node_follows(result, GA_NODE_PRODUCT) &&
         (ga_node_follows(result, GA_NODE_TRANSPOSE) || ga_node_follows(result, GA_NODE_REDUCE));
     if (size)
-        GA_TELL(binding->suggestion, "%s%s%s", means_input ? first : "", means_input ? "_" : "",
-                size);
+        GA_APPEND(binding->suggestion, "%s%s%s", means_input ? first : "", means_input ? "_" : "",
+                  size);
     else if (input && is_called(planner, index, "k inner lda"))
-        GA_TELL(binding->suggestion, "%s_cols", first);
+        GA_APPEND(binding->suggestion, "%s_cols", first);
     else if (is_called(planner, index, "ldb") && ga_planner_input_at(planner, 1, &second))
-        GA_TELL(binding->suggestion, "%s_cols", second);
+        GA_APPEND(binding->suggestion, "%s_cols", second);
     else if (is_called(planner, index, "alpha beta"))
-        GA_TELL(binding->suggestion, "%d", is_called(planner, index, "alpha"));
+        GA_APPEND(binding->suggestion, "%d", is_called(planner, index, "alpha"));
 }
 
 void ga_suggest_bindings(const ga_planner *planner)

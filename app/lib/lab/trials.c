@@ -7,31 +7,14 @@
 
 ga_trial *ga_trials_add(ga_trials *trials)
 {
-    ga_trial **all = ga_array_grow(trials->trials, trials->count, sizeof(ga_trial *));
-    trials->trials = all ? all : trials->trials;
-    ga_trial *trial = all ? calloc(1, sizeof *trial) : NULL;
-    if (trial)
-        all[trials->count++] = trial;
-    return trial;
+    return ga_list_add(&trials->trials, &trials->count, sizeof(ga_trial));
 }
 
 void ga_trials_free(ga_trials *trials)
 {
-    for (size_t i = 0; trials && i < trials->count; i++)
-        free(trials->trials[i]);
     if (trials)
-        free(trials->trials);
+        ga_list_free(trials->trials, trials->count);
     free(trials);
-}
-
-bool ga_verdict_is_worse(ga_verdict verdict, ga_verdict other)
-{
-    static const int gravity[] = {[GA_IDENTICAL] = 0,
-                                  [GA_ROUNDING] = 1,
-                                  [GA_UNDECIDED] = 2,
-                                  [GA_IMPRECISE] = 3,
-                                  [GA_WRONG] = 4};
-    return gravity[verdict] > gravity[other];
 }
 
 void ga_trial_take(ga_trial *trial, const ga_comparison *launch)
@@ -39,7 +22,7 @@ void ga_trial_take(ga_trial *trial, const ga_comparison *launch)
     if (!ga_verdict_is_worse(launch->verdicts[1], trial->verdict))
         return;
     trial->verdict = launch->verdicts[1];
-    ga_print(trial->sentence, sizeof trial->sentence, "%s",
+    GA_PRINT(trial->sentence, "%s",
              trial->verdict == GA_ROUNDING ? "The result is right." : launch->sentence);
 }
 
@@ -74,7 +57,7 @@ ga_status ga_try_launch(ga_experiment *e, ga_comparison **known, ga_trial *trial
     const ga_status status = ga_experiment_launch(e, &outcome, &cause);
     if (status == GA_DEVICE_FAILED) {
         trial->verdict = GA_WRONG;
-        ga_print(trial->sentence, sizeof trial->sentence, "%s", cause.message);
+        GA_PRINT(trial->sentence, "%s", cause.message);
         return GA_OK;
     }
     if (status != GA_OK)
@@ -97,6 +80,7 @@ ga_status ga_run_trials(ga_session *session, const ga_kernel_spec *spec, const g
                         ga_trials **trials, ga_error *error)
 {
     ga_experiment e;
+    ga_relay progress;
     *trials = NULL;
     ga_status status = ga_experiment_open(session, spec, job, observer, &e, error);
     if (status == GA_OK && !ga_experiment_has_result(&e))
@@ -104,6 +88,8 @@ ga_status ga_run_trials(ga_session *session, const ga_kernel_spec *spec, const g
     if (status == GA_OK) {
         *trials = calloc(1, sizeof **trials);
         e.spec.print = NULL;
+        e.progress = &progress;
+        e.observer = ga_relay_start(&progress, observer, GA_NO_NOTES);
         status = *trials ? work(&e, *trials, error) : ga_fail_memory(error, sizeof **trials);
     }
     ga_experiment_close(&e);
@@ -112,16 +98,4 @@ ga_status ga_run_trials(ga_session *session, const ga_kernel_spec *spec, const g
         *trials = NULL;
     }
     return status;
-}
-
-static bool pass_on_stage(void *context, const char *stage, double fraction)
-{
-    const ga_stage *own = context;
-    (void)stage, (void)fraction;
-    return ga_progress(own->observer, own->text, own->fraction);
-}
-
-ga_observer ga_stage_observer(ga_stage *stage)
-{
-    return (ga_observer){pass_on_stage, NULL, stage};
 }

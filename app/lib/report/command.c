@@ -73,9 +73,8 @@ static void put_saving_hint(FILE *out, const char *name, const char *extension,
                             const ga_observer *observer)
 {
     char hint[3 * GA_NAME_SIZE + 128];
-    ga_print(hint, sizeof hint,
-             "No file is known to hold %s as it was in this run. Save it as %s.%s first.", name,
-             name, extension);
+    GA_PRINT(hint, "No file is known to hold %s as it was in this run. Save it as %s.%s first.",
+             name, name, extension);
     ga_note(observer, "%s", hint);
     ga_put(out, "# %s\n", hint);
 }

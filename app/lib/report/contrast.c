@@ -1,7 +1,7 @@
 /* Two runs side by side. */
 #include "core/array.h"
+#include "core/format.h"
 #include "core/matrix.h"
-#include "report/facts.h"
 #include "report/report.h"
 #include "speed/speed.h"
 
@@ -22,17 +22,13 @@ static void add_row(builder *b, const char *name, const char *first, const char 
                     const char *change, bool differs)
 {
     ga_contrast *c = b->contrast;
-    ga_contrast_row **rows = ga_array_grow(c->rows, c->count, sizeof(ga_contrast_row *));
-    c->rows = rows ? rows : c->rows;
-    ga_contrast_row *row = rows ? malloc(sizeof *row) : NULL;
-    if (row) {
+    ga_contrast_row *row = ga_list_add(&c->rows, &c->count, sizeof *row);
+    if (row)
         *row = (ga_contrast_row){b->group,
                                  ga_printable(name),
                                  {ga_printable(first), ga_printable(second)},
                                  ga_printable(change),
                                  differs};
-        c->rows[c->count++] = row;
-    }
     b->has_failed |= !row || !row->name || !row->values[0] || !row->values[1] || !row->change;
 }
 
@@ -86,8 +82,8 @@ static void add_input(builder *b, const char *name, const ga_report_input *const
     char values[2][1024] = {"", ""};
     for (int run = 0; run < 2; run++)
         if (inputs[run])
-            GA_SAY(values[run], "%s · %s", ga_shape_text(inputs[run]->shape, shapes[run]),
-                   inputs[run]->origin ? inputs[run]->origin : ga_input_place(inputs[run]));
+            GA_APPEND(values[run], "%s · %s", ga_format_shape(inputs[run]->shape, shapes[run]),
+                      inputs[run]->origin ? inputs[run]->origin : ga_input_place(inputs[run]));
     bool differs = strcmp(shapes[0], shapes[1]) != 0;
     const char *change =
         inputs[0] && inputs[1] ? change_of_cells(inputs[0], inputs[1], &differs) : "";
@@ -112,16 +108,15 @@ static void add_kernel(builder *b)
     if (!r[0]->kernel || !r[1]->kernel)
         return;
     const char *const sources[] = {r[0]->kernel->source, r[1]->kernel->source};
-    char sizes[2][GA_TEXT_SIZE];
     char change[GA_TEXT_SIZE] = "";
     size_t same = 0;
     size_t line = 1;
     for (; sources[0][same] && sources[0][same] == sources[1][same]; same++)
         line += sources[0][same] == '\n';
     if (sources[0][same] != sources[1][same])
-        ga_print(change, sizeof change, "differs from line %zu", line);
-    add_row(b, "Source", ga_format_bytes((double)strlen(sources[0]), sizes[0]),
-            ga_format_bytes((double)strlen(sources[1]), sizes[1]), change, change[0]);
+        GA_PRINT(change, "differs from line %zu", line);
+    add_row(b, "Source", ga_bytes_text(strlen(sources[0])), ga_bytes_text(strlen(sources[1])),
+            change, change[0]);
 }
 
 static void add_job(builder *b)
@@ -180,22 +175,23 @@ static void describe(const builder *b)
     const ga_comparison *from = b->reports[0]->comparison;
     const ga_comparison *to = b->reports[1]->comparison;
     if (from->is_unjudged && to->is_unjudged)
-        GA_SAY(c->headline, "Neither run was checked.");
+        GA_APPEND(c->headline, "Neither run was checked.");
     else if (is_either_unjudged(b))
-        GA_SAY(c->headline, "The %s run was not checked; the other has the verdict “%s”.",
-               from->is_unjudged ? "first" : "second",
-               ga_verdict_name((from->is_unjudged ? to : from)->verdict));
+        GA_APPEND(c->headline, "The %s run was not checked; the other has the verdict “%s”.",
+                  from->is_unjudged ? "first" : "second",
+                  ga_verdict_name((from->is_unjudged ? to : from)->verdict));
     else if (from->verdict == to->verdict)
-        GA_SAY(c->headline, "Both runs have the verdict “%s”.", ga_verdict_name(to->verdict));
+        GA_APPEND(c->headline, "Both runs have the verdict “%s”.", ga_verdict_name(to->verdict));
     else
-        GA_SAY(c->headline, "The verdict went from “%s” to “%s”.", ga_verdict_name(from->verdict),
-               ga_verdict_name(to->verdict));
+        GA_APPEND(c->headline, "The verdict went from “%s” to “%s”.",
+                  ga_verdict_name(from->verdict), ga_verdict_name(to->verdict));
     if (!has_speed(b, 1)) {
-        GA_SAY(c->detail, "%s",
-               b->reports[0]->given || b->reports[1]->given
-                   ? "A given result has no timings to compare."
-               : is_either_unjudged(b) ? "No speed-up is given for a result that was not checked."
-                                       : "No speed-up is given for a wrong result.");
+        GA_APPEND(c->detail, "%s",
+                  b->reports[0]->given || b->reports[1]->given
+                      ? "A given result has no timings to compare."
+                  : is_either_unjudged(b)
+                      ? "No speed-up is given for a result that was not checked."
+                      : "No speed-up is given for a wrong result.");
         return;
     }
     char total[GA_TEXT_SIZE];
@@ -203,13 +199,13 @@ static void describe(const builder *b)
     (void)say_ratio(from->runs[1]->total, to->runs[1]->total, total);
     (void)say_ratio(from->runs[1]->kernel, to->runs[1]->kernel, kernel);
     if (strcmp(from->runs[1]->label, to->runs[1]->label) == 0)
-        GA_SAY(c->detail, "In the second run, the");
+        GA_APPEND(c->detail, "In the second run, the");
     else
-        GA_SAY(c->detail, "Against the first run's %s, the second run's", from->runs[1]->label);
-    GA_SAY(c->detail, " %s is %s in total, and %s for the kernel alone.", to->runs[1]->label, total,
-           kernel);
+        GA_APPEND(c->detail, "Against the first run's %s, the second run's", from->runs[1]->label);
+    GA_APPEND(c->detail, " %s is %s in total, and %s for the kernel alone.", to->runs[1]->label,
+              total, kernel);
     if (from->runs[0]->flops != to->runs[0]->flops || from->runs[0]->bytes != to->runs[0]->bytes)
-        GA_SAY(c->detail, " The runs did different amounts of work.");
+        GA_APPEND(c->detail, " The runs did different amounts of work.");
 }
 
 ga_status ga_contrast_create(const ga_report *first, const ga_report *second,

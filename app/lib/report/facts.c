@@ -1,4 +1,3 @@
-#include "report/facts.h"
 
 #include "core/format.h"
 #include "report/report.h"
@@ -10,16 +9,11 @@ static ga_fact *add(ga_fact_list *facts, const char *name, const char *value)
 {
     ga_fact *fact = &facts->items[facts->count++];
     *fact = (ga_fact){.name = name};
-    GA_SAY(fact->value, "%s", value ? value : "");
+    GA_APPEND(fact->value, "%s", value ? value : "");
     return fact;
 }
 
-const char *ga_shape_text(ga_shape shape, char text[GA_TEXT_SIZE])
-{
-    ga_print(text, GA_TEXT_SIZE, "%" PRId64 "×%" PRId64 " %s", shape.rows, shape.cols,
-             ga_dtype_name(shape.dtype));
-    return text;
-}
+#define ADD_IF(applies, facts, name, ...) add(facts, name, (applies) ? ga_text(__VA_ARGS__) : NULL)
 
 const char *ga_input_place(const ga_report_input *input)
 {
@@ -30,17 +24,16 @@ const char *ga_input_place(const ga_report_input *input)
 
 void ga_setting_facts(const ga_report *r, ga_fact_list *facts)
 {
-    char text[GA_TEXT_SIZE];
     const ga_run_options *options = r->options;
     facts->count = 0;
-    add(facts, "Result", ga_shape_text(r->shape, text));
+    add(facts, "Result", ga_shape_text(r->shape));
     add(facts, "Type", r->job->dtype == GA_DTYPE_AUTO ? "as loaded" : ga_dtype_name(r->job->dtype));
-    ga_print(text, sizeof text, "%" PRIu64, r->job->seed);
-    add(facts, "Seed", text);
-    ga_print(text, sizeof text, "%" PRId32 "×%" PRId32, options->block_x, options->block_y);
-    add(facts, "Block", !r->given && options->block_x > 0 ? text : NULL);
-    ga_format_bytes((double)options->memory, text);
-    add(facts, "Memory budget", !r->given && options->memory > 0 ? text : NULL);
+    add(facts, "Seed", ga_text("%" PRIu64, r->job->seed));
+    add(facts, "Block",
+        !r->given && options->block_x > 0 ? ga_dims_text(options->block_x, options->block_y)
+                                          : NULL);
+    add(facts, "Memory budget",
+        !r->given && options->memory > 0 ? ga_bytes_text(options->memory) : NULL);
 }
 
 void ga_kernel_facts(const ga_report *r, ga_fact_list *facts)
@@ -51,8 +44,7 @@ void ga_kernel_facts(const ga_report *r, ga_fact_list *facts)
     add(facts, "Kernel file", r->kernel_path ? r->kernel_path : kernel->file_name);
     ga_fact *arguments = add(facts, "Arguments", NULL);
     for (size_t i = 0; i < kernel->argument_count; i++)
-        ga_append(arguments->value, sizeof arguments->value, "%s%s", i > 0 ? ", " : "",
-                  kernel->arguments[i]);
+        GA_APPEND(arguments->value, "%s%s", i > 0 ? ", " : "", kernel->arguments[i]);
     add(facts, "Grid formula", kernel->grid);
     add(facts, "Dynamic shared memory", kernel->shared);
     add(facts, "Result at the start",
@@ -62,26 +54,23 @@ void ga_kernel_facts(const ga_report *r, ga_fact_list *facts)
     add(facts, "Fast math", !r->kernel ? NULL : kernel->fast_math ? "on" : "off");
 }
 
-const char *ga_verdict_text(const ga_comparison *c, ga_verdict verdict)
+static const char *verdict_text(const ga_comparison *c, ga_verdict verdict)
 {
     return c->is_unjudged ? "not checked" : ga_verdict_name(verdict);
 }
 
 static void add_digits(const ga_report *r, ga_fact_list *facts)
 {
-    char text[GA_TEXT_SIZE];
     const ga_comparison *c = r->comparison;
-    ga_print(text, sizeof text, "%" PRId32 "%s", c->digits,
-             c->cancels ? ", of the terms that cancel" : "");
-    add(facts, "Digits checked", c->digits > 0 ? text : NULL);
-    ga_print(text, sizeof text, "%" PRId64, c->undecided_cells);
-    add(facts, "Undecided cells", c->undecided_cells > 0 ? text : NULL);
+    ADD_IF(c->digits > 0, facts, "Digits checked", "%d%s", c->digits,
+           c->cancels ? ", of the terms that cancel" : "");
+    ADD_IF(c->undecided_cells > 0, facts, "Undecided cells", "%" PRId64, c->undecided_cells);
     size_t bytes = 0;
     const char *step = ga_comparison_step(c, r->job->expression, &bytes);
     ga_fact *fact = add(facts, "Undecided step", NULL);
     if (step) {
-        GA_SAY(fact->value, "%.*s", (int)bytes, step);
-        GA_SAY(fact->remark, "from character %" PRId64, c->step_column);
+        GA_APPEND(fact->value, "%.*s", (int)bytes, step);
+        GA_APPEND(fact->remark, "from character %" PRId64, c->step_column);
     }
 }
 
@@ -94,35 +83,32 @@ static void blank_if_unjudged(const ga_comparison *c, ga_fact_list *facts, size_
 
 void ga_verdict_facts(const ga_report *r, ga_fact_list *facts)
 {
-    char text[GA_TEXT_SIZE];
     const ga_comparison *c = r->comparison;
     facts->count = 0;
-    add(facts, "Verdict", ga_verdict_text(c, c->verdict));
+    add(facts, "Verdict", verdict_text(c, c->verdict));
     const size_t findings = facts->count;
     add(facts, "Cause", ga_cause_name(c->cause));
     add(facts, "Checked", c->is_sampled ? "a sample" : "every cell");
     add_digits(r, facts);
     ga_fact *cells = add(facts, "Differing cells", NULL);
-    GA_SAY(cells->value, "%" PRId64 " of %" PRId64, c->differing_cells,
-           r->shape.rows * r->shape.cols);
-    add(facts, "Largest difference", ga_format_figure(c->max_difference, text));
-    ga_print(text, sizeof text, "row %" PRId64 ", column %" PRId64, c->worst_row + 1,
-             c->worst_col + 1);
-    add(facts, "Worst cell", c->verdict != GA_IDENTICAL || c->max_error[0] > 0 ? text : NULL);
+    GA_APPEND(cells->value, "%" PRId64 " of %" PRId64, c->differing_cells,
+              r->shape.rows * r->shape.cols);
+    add(facts, "Largest difference", ga_figure_text(c->max_difference));
+    ADD_IF(c->verdict != GA_IDENTICAL || c->max_error[0] > 0, facts, "Worst cell",
+           "row %" PRId64 ", column %" PRId64, c->worst_row + 1, c->worst_col + 1);
     add(facts, "Closer to exact", c->closer >= 0 ? c->runs[c->closer]->label : NULL);
     blank_if_unjudged(c, facts, findings);
 }
 
 static void add_time(ga_fact_list *facts, const char *name, ga_time time, bool applies)
 {
-    char text[2][GA_TEXT_SIZE];
-    ga_fact *fact = add(facts, name, applies ? ga_format_ms(time.median, text[0]) : NULL);
+    ga_fact *fact = add(facts, name, applies ? ga_ms_text(time.median) : NULL);
     fact->is_measured = true;
     if (applies)
         fact->time = time;
     if (applies && time.samples > 1)
-        GA_SAY(fact->remark, "quartiles %s to %s, %" PRId64 " samples",
-               ga_format_ms(time.q1, text[0]), ga_format_ms(time.q3, text[1]), time.samples);
+        GA_APPEND(fact->remark, "quartiles %s to %s, %" PRId64 " samples", ga_ms_text(time.q1),
+                  ga_ms_text(time.q3), time.samples);
 }
 
 static void add_measure(ga_fact_list *facts, const char *name, const char *value,
@@ -130,52 +116,47 @@ static void add_measure(ga_fact_list *facts, const char *name, const char *value
 {
     ga_fact *fact = add(facts, name, value);
     fact->is_measured = true;
-    GA_SAY(fact->remark, "%s", value ? remark : "");
+    GA_APPEND(fact->remark, "%s", value ? remark : "");
 }
 
 static void add_timings(ga_fact_list *facts, const ga_run_record *run, bool is_timed)
 {
-    char text[GA_TEXT_SIZE];
     add_time(facts, "Total", run->total, is_timed);
     add_time(facts, "Upload", run->upload, is_timed && run->is_gpu);
     add_time(facts, "Kernel", run->kernel, is_timed);
     add_time(facts, "Download", run->download, is_timed && run->is_gpu);
     add_time(facts, "Network", run->network, run->network.samples > 0);
-    add_measure(facts, "Sending the inputs",
-                run->sent_bytes > 0 ? ga_format_ms(run->send_ms, text) : NULL,
+    add_measure(facts, "Sending the inputs", run->sent_bytes > 0 ? ga_ms_text(run->send_ms) : NULL,
                 "once; in the first pass");
-    add_measure(facts, "Rate", is_timed ? ga_format_rate(run, text) : NULL, "of the kernel alone");
+    add_measure(facts, "Rate", is_timed ? ga_format_rate(run, GA_TEMPORARY_TEXT) : NULL,
+                "of the kernel alone");
     add_measure(facts, "Share of peak", is_timed && run->share > 0 ? run->share_sentence : NULL,
                 run->share_remark);
-    add_measure(facts, "First pass", is_timed ? ga_format_ms(run->first_ms, text) : NULL,
+    add_measure(facts, "First pass", is_timed ? ga_ms_text(run->first_ms) : NULL,
                 "before any buffer was reused");
-    add_measure(facts, "Set-up", is_timed ? ga_format_ms(run->setup_ms, text) : NULL,
+    add_measure(facts, "Set-up", is_timed ? ga_ms_text(run->setup_ms) : NULL,
                 "once; not in the total");
 }
 
 void ga_side_facts(const ga_report *r, int side, ga_fact_list *facts)
 {
-    char text[GA_TEXT_SIZE];
     const ga_comparison *c = r->comparison;
     const ga_run_record *run = c->runs[side];
     facts->count = 0;
     ga_fact *device = add(facts, "Device", run->device[0] ? run->device_name : "another program");
-    GA_SAY(device->remark, "%s", run->device);
+    GA_APPEND(device->remark, "%s", run->device);
     add(facts, "Variant", run->variant);
-    add(facts, "Verdict", ga_verdict_text(c, c->verdicts[side]));
+    add(facts, "Verdict", verdict_text(c, c->verdicts[side]));
     const size_t findings = facts->count;
-    add(facts, "Largest error", ga_format_figure(c->max_error[side], text));
-    ga_print(text, sizeof text, "%" PRId64, c->wrong_cells[side]);
-    add(facts, "Wrong cells", c->wrong_cells[0] + c->wrong_cells[1] > 0 ? text : NULL);
-    ga_print(text, sizeof text, "%" PRId32, c->right_digits[side]);
-    add(facts, "Right digits", c->digits > 0 || c->right_digits[side] > 0 ? text : NULL);
+    add(facts, "Largest error", ga_figure_text(c->max_error[side]));
+    ADD_IF(c->wrong_cells[0] + c->wrong_cells[1] > 0, facts, "Wrong cells", "%" PRId64,
+           c->wrong_cells[side]);
+    ADD_IF(c->digits > 0 || c->right_digits[side] > 0, facts, "Right digits", "%d",
+           c->right_digits[side]);
     blank_if_unjudged(c, facts, findings);
     add_timings(facts, run, !r->given);
-    ga_print(text, sizeof text, "%" PRId32, run->threads);
-    add(facts, "Threads", run->threads > 0 ? text : NULL);
-    ga_print(text, sizeof text, "%" PRId32 "×%" PRId32 " blocks of %" PRId32 "×%" PRId32,
-             run->grid[0], run->grid[1], run->block[0], run->block[1]);
-    add(facts, "Grid", run->grid[0] > 0 ? text : NULL);
-    ga_print(text, sizeof text, "%" PRId64, run->tiles);
-    add(facts, "Tiles", run->tiles > 1 ? text : NULL);
+    ADD_IF(run->threads > 0, facts, "Threads", "%d", run->threads);
+    ADD_IF(run->grid[0] > 0, facts, "Grid", "%d×%d blocks of %d×%d", run->grid[0], run->grid[1],
+           run->block[0], run->block[1]);
+    ADD_IF(run->tiles > 1, facts, "Tiles", "%" PRId64, run->tiles);
 }

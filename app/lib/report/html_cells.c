@@ -2,7 +2,7 @@
 #include "core/dtype.h"
 #include "core/format.h"
 #include "core/matrix.h"
-#include "report/html.h"
+#include "report/report.h"
 
 enum { MOST_ROWS = 10, MOST_COLS = 8, WORST_CELLS = 5 };
 
@@ -41,10 +41,9 @@ void ga_html_matrix(FILE *out, const char *caption, const ga_matrix *matrix, con
         ga_put(out, "</tr>\n<tr>");
         put_heading(out, ga_matrix_row_label(matrix, row), row);
         for (int col = 0; col < cols; col++) {
-            char text[GA_TEXT_SIZE];
             const bool differs = other && ga_surface_get(distance, row, col) != 0;
             ga_html(out, differs ? "<td><mark>%s</mark></td>" : "<td>%s</td>",
-                    cell_text(matrix, row, col, text));
+                    cell_text(matrix, row, col, GA_TEMPORARY_TEXT));
         }
     }
     ga_put(out, "</tr></table></figure>\n");

@@ -1,7 +1,7 @@
 /* The charts: how much of the allowed error the cells use, where the time goes, and how near each
  * kernel comes to its device's peaks. */
 #include "core/format.h"
-#include "report/html.h"
+#include "report/report.h"
 
 #include <math.h>
 
@@ -62,12 +62,11 @@ static void put_axes(FILE *out, const ga_histogram *h)
 {
     static const char *const counts[] = {"1",    "10", "100", "1k",   "10k",
                                          "100k", "1M", "10M", "100M", "1G"};
-    char text[GA_TEXT_SIZE];
     for (int i = 0; i < (int)GA_COUNT(counts) && pow(10, i) <= (double)h->tallest; i++)
         chart_y_tick(out, LEFT, y_of(pow(10, i), h->tallest), counts[i]);
     for (int i = 0; i < h->ticks; i++)
         chart_x_tick(out, LEFT + (int)(h->tick_positions[i] * WIDTH),
-                     ga_format_figure(h->tick_values[i], text));
+                     ga_figure_text(h->tick_values[i]));
 }
 
 static void put_bins(FILE *out, const ga_histogram *h, int side)
@@ -84,11 +83,11 @@ static void put_bins(FILE *out, const ga_histogram *h, int side)
 static void put_key(FILE *out, const ga_histogram *h, int side, const char *label)
 {
     char name[192];
-    ga_print(name, sizeof name, "%s", label);
+    GA_PRINT(name, "%s", label);
     if (h->exact[side] > 0)
-        ga_append(name, sizeof name, ", %lld exact", (long long)h->exact[side]);
+        GA_APPEND(name, ", %lld exact", (long long)h->exact[side]);
     if (h->unbounded[side] > 0)
-        ga_append(name, sizeof name, ", %lld off the scale", (long long)h->unbounded[side]);
+        GA_APPEND(name, ", %lld off the scale", (long long)h->unbounded[side]);
     chart_key(out, side ? "line side1" : "line side0", name);
 }
 
@@ -132,11 +131,10 @@ static int x_of_time(double ms, double longest)
 
 static void put_time_axis(FILE *out, double longest)
 {
-    char text[GA_TEXT_SIZE];
     const double unit = pow(10, floor(log10(longest / 2.5)));
     const double step = unit * (longest > 12.5 * unit ? 5 : longest > 5 * unit ? 2 : 1);
     for (int i = 0; i * step <= longest; i++)
-        chart_x_tick(out, x_of_time(i * step, longest), i ? ga_format_ms(i * step, text) : "0");
+        chart_x_tick(out, x_of_time(i * step, longest), i ? ga_ms_text(i * step) : "0");
 }
 
 static double phases_ms(const ga_run_record *run)
@@ -146,7 +144,6 @@ static double phases_ms(const ga_run_record *run)
 
 static void put_bar(FILE *out, const ga_run_record *run, int top, double longest)
 {
-    char text[2][GA_TEXT_SIZE];
     const struct {
         const char *name;
         double ms;
@@ -158,8 +155,8 @@ static void put_bar(FILE *out, const ga_run_record *run, int top, double longest
     ga_html(out,
             "<text x=\"%d\" y=\"%d\"><tspan class=\"strong\">%s: %s</tspan> in total, %s for the "
             "kernel</text>\n",
-            BAR_LEFT + 4, top - 8, run->label, ga_format_ms(run->total.median, text[0]),
-            ga_format_ms(run->kernel.median, text[1]));
+            BAR_LEFT + 4, top - 8, run->label, ga_ms_text(run->total.median),
+            ga_ms_text(run->kernel.median));
     double end_ms = 0;
     int x = BAR_LEFT;
     for (size_t i = 0; i < GA_COUNT(parts); i++) {
@@ -173,8 +170,7 @@ static void put_bar(FILE *out, const ga_run_record *run, int top, double longest
         ga_html(out,
                 "<rect class=\"%s\" x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\"><title>%s "
                 "%s</title></rect>\n",
-                parts[i].name, x, top, width, BAR_HEIGHT, parts[i].name,
-                ga_format_ms(parts[i].ms, text[0]));
+                parts[i].name, x, top, width, BAR_HEIGHT, parts[i].name, ga_ms_text(parts[i].ms));
         x += width;
     }
     ga_html(out, "<path class=\"total\" d=\"M%d %dv%d\"/>\n<path class=\"samples\" d=\"",
@@ -231,13 +227,13 @@ static int y_of_rate(const ga_roofline *r, double gflop_per_s)
 
 static void put_roofline_axes(FILE *out, const ga_roofline *r)
 {
-    char text[GA_TEXT_SIZE];
     for (int power = -9; power <= 9; power++) {
         const double value = pow(10, power);
         if (value >= r->low.flop_per_byte && value <= r->high.flop_per_byte)
-            chart_x_tick(out, x_of_intensity(r, value), ga_format_figure(value, text));
+            chart_x_tick(out, x_of_intensity(r, value), ga_figure_text(value));
         if (value >= r->low.gflop_per_s && value <= r->high.gflop_per_s)
-            chart_y_tick(out, ROOF_LEFT, y_of_rate(r, value), ga_format_flops(value, text));
+            chart_y_tick(out, ROOF_LEFT, y_of_rate(r, value),
+                         ga_format_flops(value, GA_TEMPORARY_TEXT));
     }
 }
 

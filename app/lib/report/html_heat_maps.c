@@ -1,5 +1,6 @@
 /* Both results and their difference in colours. */
-#include "report/html.h"
+#include "core/format.h"
+#include "report/report.h"
 
 #include <math.h>
 #include <png.h>
@@ -41,34 +42,26 @@ static ga_status put_png_uri(FILE *out, const uint32_t *pixels, int32_t width, i
 /* No wider than it is shown: a browser that shrinks a picture could drop the one bad pixel. */
 enum { MOST_PIXELS = 320, SCALE_STOPS = 16 };
 #define LONGEST_ASPECT 4.0
-
-static void put_colour(FILE *out, uint32_t colour)
-{
-    ga_put(out, "#%06x", colour & 0xffffffU);
-}
+#define RGB 0xffffffU
 
 static void put_special(FILE *out, uint32_t colour, int64_t cells, const char *name)
 {
-    if (cells == 0)
-        return;
-    ga_put(out, "<span><i style=\"background:");
-    put_colour(out, colour);
-    ga_put(out, "\"></i>%lld %s</span>", (long long)cells, name);
+    if (cells > 0)
+        ga_put(out, "<span><i style=\"background:#%06x\"></i>%lld %s</span>", colour & RGB,
+               (long long)cells, name);
 }
 
 static void put_scale(FILE *out, const ga_heat_map *map, ga_summary own, bool has_scale)
 {
-    char text[3][GA_TEXT_SIZE];
     if (has_scale) {
         ga_put(out, "<div class=\"scale\" style=\"background:linear-gradient(to right");
-        for (int stop = 0; stop <= SCALE_STOPS; stop++) {
-            ga_put(out, ",");
-            put_colour(out, ga_heat_map_colour(map, (double)stop / SCALE_STOPS));
-        }
+        for (int stop = 0; stop <= SCALE_STOPS; stop++)
+            ga_put(out, ",#%06x", ga_heat_map_colour(map, (double)stop / SCALE_STOPS) & RGB);
         ga_html(out,
                 ")\"></div><div class=\"ends\"><span>%s</span><span>%s</span><span>%s</span></div>",
-                ga_heat_map_label(map, 0, text[0]), ga_heat_map_label(map, 0.5, text[1]),
-                ga_heat_map_label(map, 1, text[2]));
+                ga_heat_map_label(map, 0, GA_TEMPORARY_TEXT),
+                ga_heat_map_label(map, 0.5, GA_TEMPORARY_TEXT),
+                ga_heat_map_label(map, 1, GA_TEMPORARY_TEXT));
     }
     ga_put(out, "<div class=\"legend\">");
     put_special(out, GA_NAN_COLOUR, own.nans, "NaN");

@@ -1,7 +1,7 @@
 /* The HTML report: the answers first, then what they rest on. */
 #include "core/embed.h"
-#include "report/facts.h"
-#include "report/html.h"
+#include "core/format.h"
+#include "report/report.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,15 +23,12 @@ static void put_head(FILE *out, const ga_report *r)
             "<title>%s · gpuarith</title>\n<style>\n",
             r->job->expression);
     ga_put(out, "%s", ga_html_style);
-    char shape[GA_TEXT_SIZE];
-    char date[GA_TEXT_SIZE];
     ga_html(out,
             "</style>\n</head>\n<body>\n<main>\n<header><p class=\"faint\">gpuarith report · %s</p>"
             "<h1 class=\"%s\">%s</h1><p>%s · %s against %s</p></header>\n",
-            ga_report_date(r, "%Y-%m-%d %H:%M UTC", date),
+            ga_report_date(r, "%Y-%m-%d %H:%M UTC", GA_TEMPORARY_TEXT),
             strlen(r->job->expression) > LONG_EXPRESSION_BYTES ? "long" : "", r->job->expression,
-            ga_shape_text(r->shape, shape), r->comparison->runs[1]->label,
-            r->comparison->runs[0]->label);
+            ga_shape_text(r->shape), r->comparison->runs[1]->label, r->comparison->runs[0]->label);
 }
 
 static void put_answer(FILE *out, const char *tone, const char *glyph, const char *const lines[3])
@@ -141,14 +138,12 @@ static void put_figures(FILE *out, const ga_report *r)
 
 static void put_inputs(FILE *out, const ga_report *r)
 {
-    char shape[GA_TEXT_SIZE];
     const ga_report_input *end = r->inputs + r->input_count;
     ga_put(out, "<section><h2>Inputs and settings</h2>\n<table class=\"facts\">\n");
     for (const ga_report_input *input = r->inputs; input < end; input++)
-        put_row(out, input->name, ga_shape_text(input->shape, shape), ga_input_place(input));
+        put_row(out, input->name, ga_shape_text(input->shape), ga_input_place(input));
     if (r->given)
-        put_row(out, "Given result", ga_shape_text(r->given->shape, shape),
-                ga_input_place(r->given));
+        put_row(out, "Given result", ga_shape_text(r->given->shape), ga_input_place(r->given));
     ga_fact_list facts;
     ga_setting_facts(r, &facts);
     put_facts(out, &facts);
@@ -183,9 +178,9 @@ static ga_status put_source(FILE *out, const char *source, ga_error *error)
 static ga_status put_kernel(FILE *out, const ga_report *r, ga_error *error)
 {
     const ga_run_record *run = r->comparison->runs[1];
-    char launch[2 * GA_TEXT_SIZE];
-    ga_print(launch, sizeof launch, "%d×%d blocks of %d×%d threads", run->grid[0], run->grid[1],
-             run->block[0], run->block[1]);
+    const char *launch =
+        ga_text("%s blocks of %s threads", ga_dims_text(run->grid[0], run->grid[1]),
+                ga_dims_text(run->block[0], run->block[1]));
     ga_put(out, "<section><h2>Kernel</h2>\n");
     GA_TRY(put_source(out, r->kernel->source, error));
     ga_put(out, "<table class=\"facts\">\n");
@@ -207,17 +202,15 @@ static void put_notes(FILE *out, const ga_report *r)
 
 static void put_device(FILE *out, const ga_device *d)
 {
-    char memory[GA_TEXT_SIZE];
     char details[512];
-    ga_print(details, sizeof details, "%s · ", ga_format_bytes((double)d->memory_total, memory));
+    GA_PRINT(details, "%s · ", ga_bytes_text(d->memory_total));
     if (d->is_gpu)
-        ga_append(details, sizeof details,
+        GA_APPEND(details,
                   "%d multiprocessors · compute capability %d.%d · CUDA driver %s, runtime %s",
                   d->multiprocessors, d->capability_major, d->capability_minor, d->driver_version,
                   d->runtime_version);
     else
-        ga_append(details, sizeof details, "%d thread%s · %s", d->threads,
-                  d->threads == 1 ? "" : "s", d->blas);
+        GA_APPEND(details, "%s · %s", ga_count_text(d->threads, "thread"), d->blas);
     put_row(out, d->id, d->name, details);
 }
 

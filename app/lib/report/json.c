@@ -1,5 +1,6 @@
 #include "report/json.h"
 
+#include "core/format.h"
 #include "core/matrix.h"
 #include "report/report.h"
 
@@ -20,18 +21,15 @@ json_t *ga_json_string(const char *text)
 
 const json_t *ga_json_at(const json_t *object, const char *path)
 {
-    char key[GA_TEXT_SIZE];
-    const size_t length = strcspn(path, ".");
-    ga_print(key, sizeof key, "%.*s", (int)length, path);
-    const json_t *value = json_object_get(object, key);
+    const int length = (int)strcspn(path, ".");
+    const json_t *value = json_object_get(object, ga_text("%.*s", length, path));
     return path[length] ? ga_json_at(value, path + length + 1) : value;
 }
 
 static void set_at(json_t *object, const char *path, json_t *value)
 {
     for (const char *dot = NULL; (dot = strchr(path, '.')); path = dot + 1) {
-        char key[GA_TEXT_SIZE];
-        ga_print(key, sizeof key, "%.*s", (int)(dot - path), path);
+        const char *key = ga_text("%.*s", (int)(dot - path), path);
         if (!json_object_get(object, key))
             json_object_set_new(object, key, json_object());
         object = json_object_get(object, key);
@@ -151,8 +149,7 @@ static json_t *device_to_json(const ga_device *d)
                               "max_grid", triple_to_json(d->max_grid), "driver_version",
                               d->driver_version, "runtime_version", d->runtime_version)
                   : json_pack("{s:i, s:s}", "threads", d->threads, "blas", d->blas);
-    json_object_update(object, more);
-    json_decref(more);
+    json_object_update_new(object, more);
     json_object_set_new(object, "saved", json_boolean(d->is_saved));
     json_object_set_new(object, "worker", json_pack("s?", d->worker[0] ? d->worker : NULL));
     json_object_set_new(object, "launcher", json_pack("s?", d->launcher[0] ? d->launcher : NULL));
@@ -183,7 +180,6 @@ static json_t *input_to_json(const ga_report_input *input)
 
 static json_t *context_to_json(const ga_report *r, const char *command)
 {
-    char date[GA_TEXT_SIZE];
     json_t *inputs = json_array();
     json_t *notes = json_array();
     for (size_t i = 0; i < r->input_count; i++)
@@ -192,8 +188,9 @@ static json_t *context_to_json(const ga_report *r, const char *command)
         json_array_append_new(notes, ga_json_string(r->notes[i]));
     return json_pack("{s:o, s:o, s:s, s:s, s:s, s:o*, s:o}", "expression",
                      ga_json_string(r->job->expression), "inputs", inputs, "command", command,
-                     "date", ga_report_date(r, GA_ISO_DATE, date), "version", GA_VERSION, "devices",
-                     r->hardware ? devices_to_json(r->hardware) : NULL, "notes", notes);
+                     "date", ga_report_date(r, GA_ISO_DATE, GA_TEMPORARY_TEXT), "version",
+                     GA_VERSION, "devices", r->hardware ? devices_to_json(r->hardware) : NULL,
+                     "notes", notes);
 }
 
 ga_status ga_json_report(const ga_report *report, json_t **value, ga_error *error)

@@ -19,4 +19,40 @@ ga_report_writer ga_report_put_html, ga_report_put_json, ga_report_put_csv, ga_r
 const char *ga_report_date(const ga_report *report, const char *format, char text[GA_TEXT_SIZE]);
 #define GA_ISO_DATE "%Y-%m-%dT%H:%M:%SZ"
 
+/* facts.c: a run's figures in words, for a report's tables and for setting two runs side by side.
+ * Each list has the same names in the same order for every run. */
+typedef struct ga_fact {
+    const char *name;
+    char value[192]; /* empty where it does not apply */
+    char remark[400];
+    ga_time time;     /* where the value is a time that bears comparing */
+    bool is_measured; /* so it is never the same twice */
+} ga_fact;
+
+typedef struct ga_fact_list {
+    size_t count;
+    ga_fact items[24];
+} ga_fact_list;
+
+void ga_setting_facts(const ga_report *report, ga_fact_list *facts);
+void ga_kernel_facts(const ga_report *report, ga_fact_list *facts);
+void ga_verdict_facts(const ga_report *report, ga_fact_list *facts);
+void ga_side_facts(const ga_report *report, int side, ga_fact_list *facts);
+
+const char *ga_input_place(const ga_report_input *input); /* its file, or its origin */
+
+/* html_*.c: the parts of the HTML report. Coordinates are whole numbers, which no locale can spoil.
+ */
+/* These three need the comparison's matrices. */
+ga_report_writer ga_html_heat_maps, ga_html_histogram, ga_html_worst_cells;
+
+/* Whether a table can show all of a matrix. */
+bool ga_html_is_small(ga_shape shape);
+/* The top left of a matrix, with its labels. Marks the cells that differ from `other`, if given. */
+void ga_html_matrix(FILE *out, const char *caption, const ga_matrix *matrix,
+                    const ga_matrix *other);
+
+void ga_html_timing_bars(FILE *out, const ga_comparison *comparison);
+void ga_html_roofline(FILE *out, const ga_comparison *comparison);
+
 #endif

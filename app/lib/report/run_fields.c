@@ -56,7 +56,7 @@ static void give_struct(const visitor *v, const ga_schema *schema, const void *r
             continue;
         char path[GA_TEXT_SIZE];
         const int star = (int)strcspn(key->path, "*");
-        ga_print(path, sizeof path, "%.*s%s%s", star, key->path, outer,
+        GA_PRINT(path, "%.*s%s%s", star, key->path, outer,
                  key->path[star] ? key->path + star + 1 : "");
         const char *at = (const char *)record + key->offset + (v->side > 0 ? key->size : 0);
         switch (key->kind) {

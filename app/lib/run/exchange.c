@@ -1,10 +1,10 @@
-#include "run/exchange.h"
+#include "run/run.h"
 
 #include "core/error.h"
+#include "core/format.h"
 #include "core/matrix.h"
 #include "core/samples.h"
 #include "platform/threads.h"
-#include "run/job.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -22,9 +22,7 @@ ga_status ga_exchange_open(ga_exchange *e, ga_error *error)
 {
     const int32_t leaves = e->job->graph.leaf_count;
     const int32_t count = leaves + e->output_count;
-    e->transfers = calloc((size_t)count, sizeof *e->transfers);
-    if (!e->transfers)
-        return ga_fail_memory(error, (size_t)count * sizeof *e->transfers);
+    GA_TRY(ga_allocate(e->transfers, count, error));
     if (e->link->is_streamed) {
         e->kept_slots =
             ga_slots_assign(&e->link->slots, e->job->leaves, leaves, e->outputs[0], e->transfers);
@@ -64,29 +62,29 @@ static ga_transfer send_request(ga_exchange *e, const ga_settings *settings)
 }
 
 /* The matrices from `first` up to `end` that travel after a frame, in one direction. */
-typedef struct batch {
+typedef struct payload {
     int32_t first, end;
     bool is_sent;
     double bytes;
-} batch;
+} payload;
 
-static size_t bytes_to_move(const ga_exchange *e, const batch *c, int32_t index)
+static size_t bytes_to_move(const ga_exchange *e, const payload *c, int32_t index)
 {
     const ga_transfer_mode mode = e->transfers[index].mode;
     const bool moves = mode != GA_BY_HANDLE && (mode != GA_IN_SLOT || !c->is_sent);
     return moves ? ga_matrix_bytes(matrix_at(e, index)) : 0;
 }
 
-static batch make_batch(const ga_exchange *e, int32_t first, int32_t end, bool is_sent)
+static payload payload_of(const ga_exchange *e, int32_t first, int32_t end, bool is_sent)
 {
-    batch c = {first, end, is_sent, 0};
+    payload c = {first, end, is_sent, 0};
     for (int32_t i = first; i < end; i++)
         c.bytes += (double)bytes_to_move(e, &c, i);
     return c;
 }
 
 /* In pieces, since a channel asks the observer only while nothing moves. */
-static ga_transfer move_pieces(const ga_exchange *e, const batch *c)
+static ga_transfer move_pieces(const ga_exchange *e, const payload *c)
 {
     ga_link *link = e->link;
     double asked_at = ga_now_ms();
@@ -111,16 +109,14 @@ static ga_transfer move_pieces(const ga_exchange *e, const batch *c)
     return state;
 }
 
-static ga_transfer move(const ga_exchange *e, const batch *c)
+static ga_transfer move(const ga_exchange *e, const payload *c)
 {
     ga_link *link = e->link;
     char stage[sizeof link->stage];
-    char size[GA_TEXT_SIZE];
     memcpy(stage, link->stage, sizeof stage);
     if (link->is_streamed)
-        ga_print(link->stage, sizeof link->stage,
-                 c->is_sent ? "Sending %s to %s" : "Receiving %s from %s",
-                 ga_format_bytes(c->bytes, size), link->id);
+        GA_PRINT(link->stage, c->is_sent ? "Sending %s to %s" : "Receiving %s from %s",
+                 ga_bytes_text(c->bytes), link->id);
     const ga_transfer state = move_pieces(e, c);
     memcpy(link->stage, stage, sizeof stage);
     link->fraction = -1;
@@ -140,8 +136,8 @@ ga_status ga_exchange_run(ga_exchange *e, const ga_settings *settings, ga_run_re
 {
     ga_link *link = e->link;
     const int32_t leaves = e->job->graph.leaf_count;
-    const batch there = make_batch(e, 0, leaves + ga_given_count(&settings->query), true);
-    const batch back = make_batch(e, there.end, leaves + e->output_count, false);
+    const payload there = payload_of(e, 0, leaves + ga_given_count(&settings->query), true);
+    const payload back = payload_of(e, there.end, leaves + e->output_count, false);
     const double start = ga_now_ms();
     ga_transfer state = send_request(e, settings);
     if (state == GA_TRANSFERRED)

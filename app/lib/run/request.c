@@ -47,9 +47,8 @@ ga_status ga_request_create(ga_command command, ga_request **request, ga_error *
 void ga_request_free(ga_request *request)
 {
     ga_request_store *store = (ga_request_store *)request;
-    for (size_t i = 0; store && i < store->text_count; i++)
-        free(store->texts[i]);
-    free(store ? store->texts : NULL);
+    if (store)
+        ga_list_free(store->texts, store->text_count);
     free(store);
 }
 
@@ -222,12 +221,11 @@ ga_status ga_request_set(ga_request *request, const ga_option *option, const cha
     if (option->kind != GA_OPTION_FLAG && !value)
         return ga_fail(error, GA_BAD_INPUT, "%s needs %s.", option->flag, option->expects);
     ga_request_store *s = (ga_request_store *)request;
-    char **texts = ga_array_grow(s->texts, s->text_count, sizeof *texts);
-    s->texts = texts ? texts : s->texts;
-    char *copy = texts ? strdup(value ? value : "") : NULL;
+    const size_t length = value ? strlen(value) : 0;
+    char *copy = ga_list_add(&s->texts, &s->text_count, length + 1);
     if (!copy)
-        return ga_fail_memory(error, sizeof *s);
-    s->texts[s->text_count++] = copy;
+        return ga_fail_memory(error, length + 1);
+    memcpy(copy, value ? value : "", length + 1);
     const ga_request_store before = *s;
     if (read_value(s, (const ga_option_row *)option, copy))
         return GA_OK;

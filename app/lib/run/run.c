@@ -3,8 +3,6 @@
 #include "core/matrix.h"
 #include "core/samples.h"
 #include "platform/threads.h"
-#include "run/exchange.h"
-#include "run/job.h"
 #include "speed/speed.h"
 
 #include <math.h>
@@ -42,15 +40,6 @@ static ga_status take_result(ga_link *link, ga_shape shape, bool poison, ga_matr
     return GA_OK;
 }
 
-static ga_status find_preferred(ga_session *session, const ga_observer *observer, ga_error *error)
-{
-    ga_device_list *list = NULL;
-    const ga_status status =
-        session->preferred[0] ? GA_OK : ga_devices(session, observer, &list, error);
-    ga_device_list_free(list);
-    return status;
-}
-
 static ga_status read_settings(const ga_run_options *options, const char *variant,
                                ga_settings *settings, ga_error *error)
 {
@@ -76,18 +65,15 @@ static ga_status choose_device(ga_session *session, const ga_run_options *option
                                const ga_observer *observer, ga_link **link, ga_settings *settings,
                                ga_error *error)
 {
-    if (!options->device)
-        GA_TRY(find_preferred(session, observer, error));
+    ga_device_list *list = NULL;
+    if (!options->device && !session->preferred[0]) /* listing the devices sets it */
+        GA_TRY(ga_devices(session, observer, &list, error));
+    ga_device_list_free(list);
     const char *device = options->device ? options->device : session->preferred;
     const char *at = device + ga_device_id_length(device);
     const char *variant = *at ? at + 1 : options->variant ? options->variant : "auto";
     GA_TRY(ga_session_link(session, device, link, error));
     return read_settings(options, variant, settings, error);
-}
-
-static bool forward_progress(void *observer, const char *stage, double fraction)
-{
-    return ga_progress(observer, stage, fraction);
 }
 
 /* Only the client can time what a caller waits for. The notes would repeat, so they are dropped. */
@@ -96,13 +82,13 @@ static ga_status time_round_trips(ga_exchange *exchange, ga_settings settings,
 {
     ga_link *link = exchange->link;
     const ga_observer *observer = link->observer;
-    const ga_observer quiet = {forward_progress, NULL, (void *)observer};
+    ga_relay quiet;
     ga_samples samples;
     ga_samples network = {0};
     ga_samples_start(&samples, settings.measure_ms / 3);
     settings.measure_ms = 0;
     settings.poison = false;
-    link->observer = &quiet;
+    link->observer = ga_relay_start(&quiet, observer, GA_NO_NOTES);
     ga_status status = GA_OK;
     double asked_at = ga_now_ms();
     double overhead = INFINITY; /* of a round trip, beyond the worker's own pass */
@@ -149,7 +135,7 @@ static ga_status run(ga_link *link, const ga_job *job, const ga_settings *settin
     const double connected = ga_now_ms();
     GA_TRY(take_result(link, ga_graph_result(&job->graph)->shape, settings->poison, &record->result,
                        error));
-    ga_print(link->stage, sizeof link->stage, "Computing on %s", link->id);
+    GA_PRINT(link->stage, "Computing on %s", link->id);
     ga_exchange exchange = {link, job, &record->result, 1, NULL, 0};
     GA_TRY(ga_exchange_open(&exchange, error));
     const ga_status status = run_exchange(&exchange, settings, connected, record, error);
@@ -161,18 +147,16 @@ static ga_status run(ga_link *link, const ga_job *job, const ga_settings *settin
 static void name_run(const ga_link *link, ga_variant asked, ga_run_record *record)
 {
     const bool is_named = asked != GA_AUTO && strstr(record->variant, ga_variant_name(asked));
-    ga_print(record->device, sizeof record->device, "%s", link->id);
-    ga_print(record->label, sizeof record->label, "%s%s%s%s",
-             is_named ? ga_variant_name(asked) : "", is_named ? " " : "",
+    GA_PRINT(record->device, "%s", link->id);
+    GA_PRINT(record->label, "%s%s%s%s", is_named ? ga_variant_name(asked) : "", is_named ? " " : "",
              link->address.host[0] ? "remote " : "", record->is_gpu ? "GPU" : "CPU");
 }
 
 ga_status ga_link_compute(ga_link *link, const ga_job *job, const ga_settings *settings,
                           const ga_observer *observer, ga_run_record **record, ga_error *error)
 {
-    ga_run_record *made = calloc(1, sizeof *made);
-    if (!made)
-        return ga_fail_memory(error, sizeof *made);
+    ga_run_record *made = NULL;
+    GA_TRY(ga_allocate(made, 1, error));
     const ga_status status = run(link, job, settings, observer, made, error);
     if (status != GA_OK) {
         ga_run_record_free(made);

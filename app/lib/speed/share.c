@@ -10,22 +10,13 @@ static void leave_without_share(ga_run_record *record, const char *reason)
 {
     record->limit = GA_LIMIT_UNKNOWN;
     record->share = 0;
-    ga_print(record->share_sentence, sizeof record->share_sentence, "%s", reason);
+    GA_PRINT(record->share_sentence, "%s", reason);
     record->share_remark[0] = '\0';
 }
 
 void ga_withdraw_share(ga_run_record *record)
 {
     leave_without_share(record, "A wrong result is not held against the peaks.");
-}
-
-static const char *format_share(double share, char text[GA_TEXT_SIZE])
-{
-    char figure[GA_TEXT_SIZE];
-    const double percent = share < 0.1 ? round(share * 1000) / 10 : round(share * 100);
-    ga_print(text, GA_TEXT_SIZE, "%s%%",
-             percent > 0 ? ga_format_figure(percent, figure) : "Under 0.1");
-    return text;
 }
 
 static const char *why_above_peak(const ga_run_record *record)
@@ -42,14 +33,15 @@ static const char *why_above_peak(const ga_run_record *record)
 static void remark(ga_run_record *record)
 {
     if (record->share > 1)
-        GA_SAY(record->share_remark, "%s", why_above_peak(record));
+        GA_APPEND(record->share_remark, "%s", why_above_peak(record));
     else if (record->tiles > 1)
-        GA_SAY(record->share_remark, "Over %" PRId64 " tiles, without their transfers.",
-               record->tiles);
+        GA_APPEND(record->share_remark, "Over %" PRId64 " tiles, without their transfers.",
+                  record->tiles);
     else if (record->is_gpu && record->kernel.median < GA_LAUNCH_BOUND_MS)
-        GA_SAY(record->share_remark, "So short a kernel is largely its launch.");
+        GA_APPEND(record->share_remark, "So short a kernel is largely its launch.");
     else if (record->threads == 1)
-        GA_SAY(record->share_remark, "One thread ran; the peak is that of all.");
+        GA_APPEND(record->share_remark,
+                  "This run used one thread, but the peak was measured with all threads.");
 }
 
 void ga_describe_share(ga_run_record *record, bool is_measured)
@@ -64,17 +56,20 @@ void ga_describe_share(ga_run_record *record, bool is_measured)
     } else {
         const double of_bandwidth = record->bytes / ns / record->peak_gb_per_s;
         const double of_arithmetic = record->flops / ns / record->peak_gflop_per_s;
-        char share[GA_TEXT_SIZE];
-        char peak[GA_TEXT_SIZE];
+
         record->limit = of_arithmetic > of_bandwidth ? GA_LIMIT_ARITHMETIC : GA_LIMIT_BANDWIDTH;
         record->share = fmax(of_bandwidth, of_arithmetic);
-        GA_SAY(record->share_sentence, "%s of ", format_share(record->share, share));
+        const double percent =
+            record->share < 0.1 ? round(record->share * 1000) / 10 : round(record->share * 100);
+        GA_APPEND(record->share_sentence, "%s%% of ",
+                  percent > 0 ? ga_figure_text(percent) : "Under 0.1");
         if (record->limit == GA_LIMIT_ARITHMETIC)
-            GA_SAY(record->share_sentence, "%s, the measured %s rate.",
-                   ga_format_flops(record->peak_gflop_per_s, peak), record->peak_arithmetic);
+            GA_APPEND(record->share_sentence, "%s, the measured %s rate.",
+                      ga_format_flops(record->peak_gflop_per_s, GA_TEMPORARY_TEXT),
+                      record->peak_arithmetic);
         else
-            GA_SAY(record->share_sentence, "%s, the measured bandwidth.",
-                   ga_format_bandwidth(record->peak_gb_per_s, peak));
+            GA_APPEND(record->share_sentence, "%s, the measured bandwidth.",
+                      ga_format_bandwidth(record->peak_gb_per_s, GA_TEMPORARY_TEXT));
         remark(record);
     }
 }

@@ -4,9 +4,6 @@
 
 #include "core/error.h"
 
-/* Appends to a record's or a comparison's text. */
-#define GA_SAY(field, ...) ga_append(field, sizeof(field), __VA_ARGS__)
-
 /* Smaller ratios are within the noise of timing. */
 #define GA_NOTICEABLE_RATIO 1.05
 /* A GPU kernel that takes less than this is largely its launch. */
@@ -16,11 +13,9 @@
 /* Fills in what a comparison that has its verdict says about speed. */
 void ga_describe_speed(ga_comparison *comparison);
 const char *ga_format_ratio(double base_ms, double ms, char text[GA_TEXT_SIZE]); /* "3× faster" */
-
-/* worth.c: for two runs of different code, of which `run` is the GPU's if only one is. The last
- * sentence of `worth_detail` is left open, for what it is against. */
-void ga_describe_worth(const ga_run_record *run, const ga_run_record *base,
-                       ga_comparison *comparison);
+#define ga_ratio_text(base_ms, ms) ga_format_ratio(base_ms, ms, GA_TEMPORARY_TEXT)
+/* What a speed-up is measured from, as a sentence with a space before it. */
+void ga_append_baseline(char *text, size_t size, const char *label, const ga_run_record *base);
 
 /* share.c */
 /* Fills in a record's limit and share. `is_measured`: repeated timings were asked for. */

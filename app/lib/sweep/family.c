@@ -1,9 +1,13 @@
 #include "sweep/family.h"
 
+#include "core/dtype.h"
 #include "core/error.h"
+#include "core/format.h"
 #include "core/matrix.h"
 #include "expr/lexer.h"
 #include "expr/operations.h"
+#include "platform/threads.h"
+#include "run/job.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -56,7 +60,7 @@ static ga_status add_name(ga_family *family, ga_text_range span, ga_error *error
     char name[GA_NAME_SIZE + 1];
     ga_scalar constant;
     const char *at = family->text + span.start;
-    ga_print(name, sizeof name, "%.*s", span.length, at);
+    GA_PRINT(name, "%.*s", span.length, at);
     if (ga_name_check(name, NULL) != GA_OK || ga_constant_find(name, &constant) ||
         is_function(name, at + span.length))
         return GA_OK;
@@ -84,9 +88,7 @@ ga_status ga_family_read(const char *text, ga_family *family, ga_error *error)
     const int32_t length = (int32_t)strnlen(text, GA_MAX_EXPRESSION_BYTES + 1);
     if (length > GA_MAX_EXPRESSION_BYTES)
         return ga_fail(error, GA_BAD_INPUT, "The expression is longer than 64 KiB.");
-    family->size_places = calloc((size_t)length, sizeof *family->size_places);
-    if (!family->size_places)
-        return ga_fail_memory(error, (size_t)length * sizeof *family->size_places);
+    GA_TRY(ga_allocate(family->size_places, length, error));
     ga_token previous = {0};
     for (ga_token token = token_after(text, length, previous); token.kind != GA_TOKEN_END;) {
         const ga_token next = token_after(text, length, token);
@@ -126,8 +128,7 @@ char *ga_family_text(const ga_family *family, int64_t n)
 /* All that precedes a fault is ASCII, so characters are bytes. */
 static int64_t original_column(const ga_family *family, int64_t n, int64_t column)
 {
-    char digits[SIZE_DIGITS];
-    ga_print(digits, sizeof digits, "%" PRId64, n);
+    const char *digits = ga_text("%" PRId64, n);
     for (int32_t i = 0; i < family->size_uses && column > family->size_places[i] + 1; i++) {
         column -= (int64_t)strlen(digits) - 1;
         if (column <= family->size_places[i])
@@ -148,9 +149,9 @@ static void point_into_original(const ga_family *family, int64_t n, ga_error *er
     error->length = last - first + 1;
 }
 
-ga_shape ga_member_shape(ga_sweep_case member)
+ga_shape ga_case_shape(ga_sweep_case instance)
 {
-    return (ga_shape){member.n, member.n, member.dtype ? member.dtype : GA_FLOAT64};
+    return (ga_shape){instance.n, instance.n, instance.dtype ? instance.dtype : GA_FLOAT64};
 }
 
 static ga_outline outline_of(const ga_graph *graph)
@@ -166,26 +167,100 @@ static ga_outline outline_of(const ga_graph *graph)
     return outline;
 }
 
-ga_status ga_family_outline(const ga_family *family, ga_sweep_case member, ga_outline *outline,
+ga_status ga_family_outline(const ga_family *family, ga_sweep_case instance, ga_outline *outline,
                             ga_error *error)
 {
     ga_symbol symbols[GA_MAX_FREE_NAMES];
     for (int32_t i = 0; i < family->name_count; i++) {
         memcpy(symbols[i].name, family->names[i], GA_NAME_SIZE);
-        symbols[i].shape = ga_member_shape(member);
+        symbols[i].shape = ga_case_shape(instance);
     }
-    char *text = ga_family_text(family, member.n);
+    char *text = ga_family_text(family, instance.n);
     if (!text)
         return ga_fail_memory(error, strlen(family->text));
     ga_graph graph;
-    const ga_formula source = {text, symbols, family->name_count, member.dtype};
+    const ga_formula source = {text, symbols, family->name_count, instance.dtype};
     const ga_status status = ga_graph_parse(&source, &graph, error);
     free(text);
     if (status != GA_OK) {
-        point_into_original(family, member.n, error);
+        point_into_original(family, instance.n, error);
         return status;
     }
     *outline = outline_of(&graph);
     ga_graph_free(&graph);
     return GA_OK;
+}
+
+/* Past any call of rand in an expression, so that A and rand(n) differ. */
+enum { FIRST_STREAM = GA_MAX_EXPRESSION_BYTES };
+
+/* From 1 to 9: nothing divides by zero, and products stay far from saturating. */
+static void make_row_whole(void *context, int64_t row)
+{
+    const ga_matrix *matrix = context;
+    for (int64_t i = row * matrix->cols; i < (row + 1) * matrix->cols; i++) {
+        float uniform = 0;
+        memcpy(&uniform, (const float *)matrix->cells + i, sizeof uniform);
+        ((int32_t *)matrix->cells)[i] = 1 + (int32_t)(9 * (double)uniform);
+    }
+}
+
+/* The identity plus noise whose norm stays below about 0.8 at any size, which keeps the condition
+ * number under 10 and the determinant near 1. */
+static void make_row_invertible(void *context, int64_t row)
+{
+    const ga_matrix *matrix = context;
+    const double scale = 1 / sqrt((double)matrix->cols);
+    for (int64_t col = 0, i = row * matrix->cols; col < matrix->cols; col++, i++) {
+        const ga_scalar cell = ga_cell_load(matrix->cells, matrix->dtype, i);
+        ga_cell_store(matrix->cells, matrix->dtype, i,
+                      (ga_scalar){(row == col) + (cell.re - 0.5) * scale, (cell.im - 0.5) * scale});
+    }
+}
+
+/* Every type starts as uniform real numbers of its own size in bytes, and is changed in place. */
+static ga_status make_input(ga_shape shape, bool inverts, uint64_t seed, int32_t index,
+                            const ga_observer *observer, ga_matrix **matrix, ga_error *error)
+{
+    const bool is_whole = shape.dtype == GA_INT32;
+    const ga_node uniform = {.kind = GA_NODE_LEAF,
+                             .shape = {shape.rows,
+                                       shape.cols * (ga_dtype_is_complex(shape.dtype) ? 2 : 1),
+                                       is_whole ? GA_FLOAT32 : ga_dtype_real(shape.dtype)},
+                             .leaf = {.kind = GA_LEAF_RAND, .source = FIRST_STREAM + index}};
+    GA_TRY(ga_generate(NULL, &uniform, seed, observer, matrix, error));
+    (*matrix)->cols = shape.cols;
+    (*matrix)->dtype = shape.dtype;
+    if (is_whole || inverts)
+        ga_parallel_for(shape.rows, is_whole ? make_row_whole : make_row_invertible, NULL, *matrix);
+    return GA_OK;
+}
+
+ga_status ga_family_job(const ga_family *family, ga_sweep_case instance, uint64_t seed,
+                        const ga_observer *observer, ga_job **job, ga_error *error)
+{
+    ga_outline outline;
+    GA_TRY(ga_family_outline(family, instance, &outline, error));
+    GA_TRY(ga_require_memory(outline.bytes, "Holding the matrices and the result", error));
+    char *text = ga_family_text(family, instance.n);
+    ga_status status = text ? GA_OK : ga_fail_memory(error, strlen(family->text));
+    ga_matrix *matrices[GA_MAX_FREE_NAMES] = {0};
+    ga_input inputs[GA_MAX_FREE_NAMES];
+    for (int32_t i = 0; i < family->name_count && status == GA_OK; i++) {
+        status = make_input(ga_case_shape(instance), outline.inverts, seed, i, observer,
+                            &matrices[i], error);
+        inputs[i] = (ga_input){family->names[i], matrices[i]};
+    }
+    ga_job_spec spec = GA_JOB_SPEC_INIT;
+    spec.expression = text;
+    spec.inputs = inputs;
+    spec.input_count = (size_t)family->name_count;
+    spec.dtype = instance.dtype;
+    spec.seed = seed;
+    if (status == GA_OK)
+        status = ga_job_create(&spec, observer, job, error);
+    for (int32_t i = 0; i < family->name_count; i++)
+        ga_matrix_release(matrices[i]);
+    free(text);
+    return status;
 }

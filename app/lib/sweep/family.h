@@ -32,13 +32,13 @@ void ga_family_free(ga_family *family);
 
 /* The text with the size written out, for the caller to free; NULL when memory runs out. */
 char *ga_family_text(const ga_family *family, int64_t n);
-ga_shape ga_member_shape(ga_sweep_case member); /* of its inputs */
-/* Checks a member without making it. An error points into the family's own text. */
-ga_status ga_family_outline(const ga_family *family, ga_sweep_case member, ga_outline *outline,
+ga_shape ga_case_shape(ga_sweep_case instance); /* of its inputs */
+/* Checks a case without making it. An error points into the family's own text. */
+ga_status ga_family_outline(const ga_family *family, ga_sweep_case instance, ga_outline *outline,
                             ga_error *error);
 
-/* family_job.c */
-ga_status ga_family_job(const ga_family *family, ga_sweep_case member, uint64_t seed,
+/* The job of one case, on random matrices. */
+ga_status ga_family_job(const ga_family *family, ga_sweep_case instance, uint64_t seed,
                         const ga_observer *observer, ga_job **job, ga_error *error);
 
 #endif

@@ -34,7 +34,7 @@ typedef struct ga_sweep_store {
     ga_curve curves[GA_MAX_CURVES];
 } ga_sweep_store;
 
-/* sweep_plan.c: reads the spec and settles the sizes and types. A type that the expression refuses
+/* sweep_plan.c: reads the spec and chooses the sizes and types. A type that the expression refuses
  * at every size is left out with a note, unless that leaves none. */
 ga_status ga_sweep_plan(const ga_sweep_spec *spec, const ga_observer *observer,
                         ga_sweep_store *store, ga_error *error);

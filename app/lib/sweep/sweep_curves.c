@@ -1,5 +1,6 @@
-/* What the series are called, which is held against which, and which times are worth a curve. */
+/* What the series are called, which is compared with which, and which times are worth a curve. */
 #include "core/error.h"
+#include "core/format.h"
 #include "sweep/sweep.h"
 
 #include <string.h>
@@ -38,9 +39,8 @@ static const char *qualifier(const ga_sweep *sweep, const ga_series *series,
 
 bool ga_sweep_has_short_labels(const ga_sweep *sweep)
 {
-    char text[GA_TEXT_SIZE];
     for (size_t i = 0; i < sweep->series_count; i++)
-        if (!qualifier(sweep, sweep->series[i], text)[0])
+        if (!qualifier(sweep, sweep->series[i], GA_TEMPORARY_TEXT)[0])
             return false;
     return sweep->series_count > 1 && is_one_device(sweep);
 }
@@ -54,15 +54,14 @@ static void label(const ga_sweep *sweep, ga_series *series)
         has_peer |= series->is_gpu == other->is_gpu && !share_device(series, other);
     }
     if (qualifier(sweep, series, text)[0])
-        ga_append(series->label, sizeof series->label, "%s ", text);
-    ga_append(series->label, sizeof series->label, "%s", series->is_gpu ? "GPU" : "CPU");
+        GA_APPEND(series->label, "%s ", text);
+    GA_APPEND(series->label, "%s", series->is_gpu ? "GPU" : "CPU");
     if (has_peer)
-        ga_append(series->label, sizeof series->label, " (%.*s)", id_length(series),
-                  series->device);
+        GA_APPEND(series->label, " (%.*s)", id_length(series), series->device);
 }
 
-/* Among the series of its type, a GPU is held against the first CPU. Otherwise, the second of two
- * is held against the first. */
+/* Among the series of its type, a GPU is compared with the first CPU. Otherwise, the second of two
+ * is compared with the first. */
 static int32_t find_baseline(const ga_sweep *sweep, int32_t index)
 {
     const ga_series *series = sweep->series[index];
@@ -86,11 +85,10 @@ static void add_curve(ga_sweep_store *store, size_t index, bool is_kernel)
     const size_t count = store->sweep.curve_count++;
     ga_curve *curve = store->curve_pointers[count] = &store->curves[count];
     *curve = (ga_curve){.series = (int32_t)index, .is_kernel = is_kernel};
-    char text[GA_TEXT_SIZE];
     if (ga_sweep_has_short_labels(&store->sweep))
-        ga_print(curve->label, sizeof curve->label, "%s", qualifier(&store->sweep, series, text));
+        GA_PRINT(curve->label, "%s", qualifier(&store->sweep, series, GA_TEMPORARY_TEXT));
     else
-        ga_print(curve->label, sizeof curve->label, "%s%s", series->label,
+        GA_PRINT(curve->label, "%s%s", series->label,
                  is_kernel        ? " kernel"
                  : series->is_gpu ? " with transfers"
                                   : "");

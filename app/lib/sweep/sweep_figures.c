@@ -84,7 +84,7 @@ static void put_point(FILE *out, const ga_series *series, const ga_point *point)
         if (json_is_real(value))
             ga_format_scalar((ga_scalar){json_real_value(value), 0}, GA_FLOAT64, 6, text);
         else if (json_is_integer(value))
-            ga_print(text, sizeof text, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+            GA_PRINT(text, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
         ga_put(out, "%s,", json_is_string(value) ? json_string_value(value) : text);
     }
     json_decref(run);
@@ -132,7 +132,7 @@ static void put_options(FILE *out, const ga_sweep_store *store)
     s.sweep.dtypes = s.dtypes;
     s.sweep.dtype_count = store->dtypes[0] || store->dtype_count > 1 ? store->dtype_count : 0;
     for (size_t i = 0; i < s.sweep.dtype_count; i++)
-        s.dtypes[i] = ga_member_shape((ga_sweep_case){1, store->dtypes[i]}).dtype;
+        s.dtypes[i] = ga_case_shape((ga_sweep_case){1, store->dtypes[i]}).dtype;
     ga_put_options(out, &s);
 }
 

@@ -4,16 +4,15 @@
 #include "sweep/sweep.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { USUAL_FROM = 16, USUAL_TO = 8192, USUAL_CELLS = USUAL_TO * USUAL_TO };
 #define MOST_N (INT64_C(1) << GA_MAX_DOUBLINGS)
 
-static bool holds(const ga_family *family, ga_sweep_case member, ga_error *error)
+static bool holds(const ga_family *family, ga_sweep_case instance, ga_error *error)
 {
     ga_outline outline;
-    return ga_family_outline(family, member, &outline, error) == GA_OK;
+    return ga_family_outline(family, instance, &outline, error) == GA_OK;
 }
 
 /* So that fft(rand(n,1)) goes on to millions, and resize(A,4*n,4*n) stops early. */
@@ -80,7 +79,7 @@ static void explain_refusal(const ga_sweep_store *store, ga_dtype dtype, ga_erro
     holds(&store->family, (ga_sweep_case){2 * last, dtype}, &other);
     holds(&store->family, (ga_sweep_case){last, dtype}, error);
     if (strcmp(other.message, error->message) != 0)
-        ga_append(error->message, sizeof error->message,
+        GA_APPEND(error->message,
                   " That is at n = %" PRId64 ", and no other size of the sweep works.", last);
 }
 
@@ -128,7 +127,7 @@ static ga_status plan_types(ga_sweep_store *store, const ga_observer *observer, 
 static void describe_subject(ga_sweep_store *store)
 {
     const int32_t count = store->family.name_count;
-    const ga_dtype dtype = ga_member_shape((ga_sweep_case){1, store->dtypes[0]}).dtype;
+    const ga_dtype dtype = ga_case_shape((ga_sweep_case){1, store->dtypes[0]}).dtype;
     const bool names_type = store->dtype_count == 1 && (count > 0 || store->dtypes[0]);
     char *text = store->sweep.subject;
     const size_t size = sizeof store->sweep.subject;

@@ -1,5 +1,6 @@
 /* Goes through the sizes, smallest first, so that a sweep that is stopped has whole curves. */
 #include "core/error.h"
+#include "core/format.h"
 #include "core/matrix.h"
 #include "sweep/sweep.h"
 
@@ -12,14 +13,10 @@ typedef struct runner {
     ga_sweep_store *store;
     ga_sweep_callback callback;
     void *user;
-    const ga_observer *caller;
-    ga_observer observer; /* tells the caller of the sweep's progress, and of each note once */
-    char stage[160];
-    double fraction;
-    char notes[8192];
+    ga_relay relay; /* tells the caller of the sweep's progress, and of each note once */
     bool has_gpu, has_measured;
     ga_job *job; /* shared by the series of one size and type */
-    ga_sweep_case member;
+    ga_sweep_case instance;
 } runner;
 
 const char *ga_point_state_name(ga_point_state state)
@@ -27,22 +24,6 @@ const char *ga_point_state_name(ga_point_state state)
     static const char *const names[] = {"not reached", "measured", "rejected",
                                         "too large",   "too slow", "failed"};
     return (size_t)state < GA_COUNT(names) ? names[state] : NULL;
-}
-
-static bool forward_progress(void *user, const char *stage, double fraction)
-{
-    const runner *r = user;
-    return r->stage[0] ? ga_progress(r->caller, r->stage, r->fraction)
-                       : ga_progress(r->caller, stage, fraction);
-}
-
-static void forward_new_note(void *user, const char *sentence)
-{
-    runner *r = user;
-    if (strstr(r->notes, sentence))
-        return;
-    ga_note(r->caller, "%s", sentence);
-    ga_append(r->notes, sizeof r->notes, "%s", sentence);
 }
 
 static void publish(const runner *r)
@@ -57,38 +38,34 @@ static void publish(const runner *r)
 static bool follows_from_smaller(const ga_sweep_spec *spec, const ga_series *series, size_t size)
 {
     ga_point *point = series->points[size];
-    char took[GA_TEXT_SIZE];
-    char limit[GA_TEXT_SIZE];
     for (size_t i = 0; i < size; i++) {
         const ga_point *smaller = series->points[i];
         if (smaller->state == GA_POINT_TOO_LARGE) {
             point->state = GA_POINT_TOO_LARGE;
-            ga_print(point->remark, sizeof point->remark, "Even n = %" PRId64 " did not fit.",
-                     smaller->n);
+            GA_PRINT(point->remark, "Even n = %" PRId64 " did not fit.", smaller->n);
             return true;
         }
         if (smaller->record && spec->limit_ms > 0 &&
             smaller->record->total.median > spec->limit_ms) {
             point->state = GA_POINT_TOO_SLOW;
-            ga_print(point->remark, sizeof point->remark,
+            GA_PRINT(point->remark,
                      "A run at n = %" PRId64 " took %s, which is over the limit of %s.", smaller->n,
-                     ga_format_ms(smaller->record->total.median, took),
-                     ga_format_ms(spec->limit_ms, limit));
+                     ga_ms_text(smaller->record->total.median), ga_ms_text(spec->limit_ms));
             return true;
         }
     }
     return false;
 }
 
-static ga_status make_job(runner *r, ga_sweep_case member, ga_error *error)
+static ga_status make_job(runner *r, ga_sweep_case instance, ga_error *error)
 {
-    if (r->job && r->member.n == member.n && r->member.dtype == member.dtype)
+    if (r->job && r->instance.n == instance.n && r->instance.dtype == instance.dtype)
         return GA_OK;
     ga_job_free(r->job);
     r->job = NULL;
-    r->member = member;
-    return ga_family_job(&r->store->family, member, r->store->spec.seed, &r->observer, &r->job,
-                         error);
+    r->instance = instance;
+    return ga_family_job(&r->store->family, instance, r->store->spec.seed, &r->relay.observer,
+                         &r->job, error);
 }
 
 static ga_status measure(runner *r, const ga_series *series, ga_point *point, ga_error *error)
@@ -101,20 +78,19 @@ static ga_status measure(runner *r, const ga_series *series, ga_point *point, ga
     options.memory = series->is_gpu || !r->has_gpu ? spec->memory : 0;
     options.measure_ms = spec->measure_ms;
     GA_TRY(make_job(r, (ga_sweep_case){point->n, series->dtype}, error));
-    GA_TRY(ga_run(r->session, r->job, &options, &r->observer, &point->record, error));
+    GA_TRY(ga_run(r->session, r->job, &options, &r->relay.observer, &point->record, error));
     /* A GPU library loads other kernels at other sizes. That can make a first pass too long to be
      * repeated, and it would then end the series. */
     if (series->is_gpu && spec->measure_ms > 0 && point->record->kernel.samples == 1) {
         ga_run_record_free(point->record);
         point->record = NULL;
-        GA_TRY(ga_run(r->session, r->job, &options, &r->observer, &point->record, error));
+        GA_TRY(ga_run(r->session, r->job, &options, &r->relay.observer, &point->record, error));
     }
     point->shape = ga_matrix_shape(point->record->result);
     ga_matrix_release(point->record->result);
     point->record->result = NULL;
     if (point->record->tiles > 1)
-        ga_print(point->remark, sizeof point->remark,
-                 "The data did not fit at once, and went through in tiles.");
+        GA_PRINT(point->remark, "The data did not fit at once, and went through in tiles.");
     r->has_measured = true;
     return GA_OK;
 }
@@ -123,8 +99,8 @@ static ga_status measure(runner *r, const ga_series *series, ga_point *point, ga
 static bool visit(runner *r, const ga_series *series, size_t size)
 {
     ga_point *point = series->points[size];
-    ga_print(r->stage, sizeof r->stage, "%s at n = %" PRId64, series->label, point->n);
-    if (!ga_progress(&r->observer, r->stage, r->fraction))
+    GA_PRINT(r->relay.stage, "%s at n = %" PRId64, series->label, point->n);
+    if (!ga_progress(&r->relay.observer, NULL, 0))
         return false;
     if (follows_from_smaller(&r->store->spec, series, size))
         return true;
@@ -135,28 +111,28 @@ static bool visit(runner *r, const ga_series *series, size_t size)
         return true;
     }
     /* Ctrl+C in a terminal ends the workers too, which is no fault of the device. */
-    if (status == GA_CANCELLED || !ga_progress(&r->observer, r->stage, r->fraction))
+    if (status == GA_CANCELLED || !ga_progress(&r->relay.observer, NULL, 0))
         return false;
     point->state = status == GA_NO_MEMORY   ? GA_POINT_TOO_LARGE
                    : status == GA_BAD_INPUT ? GA_POINT_REJECTED
                                             : GA_POINT_FAILED;
-    ga_print(point->remark, sizeof point->remark, "%s", error.message);
+    GA_PRINT(point->remark, "%s", error.message);
     return true;
 }
 
 static ga_status run(runner *r, const ga_sweep_spec *spec, ga_error *error)
 {
     ga_sweep *sweep = &r->store->sweep;
-    GA_TRY(ga_sweep_plan(spec, &r->observer, r->store, error));
+    GA_TRY(ga_sweep_plan(spec, &r->relay.observer, r->store, error));
     GA_TRY(ga_sweep_write_command(r->store, error));
-    GA_TRY(ga_sweep_find_series(r->session, &r->observer, r->store, error));
+    GA_TRY(ga_sweep_find_series(r->session, &r->relay.observer, r->store, error));
     ga_sweep_arrange(r->store);
     for (size_t i = 0; i < sweep->series_count; i++)
         r->has_gpu |= sweep->series[i]->is_gpu;
     publish(r);
     const size_t count = sweep->size_count * sweep->series_count;
     for (size_t i = 0; i < count && !sweep->is_stopped; i++) {
-        r->fraction = (double)i / (double)count;
+        r->relay.fraction = (double)i / (double)count;
         if (visit(r, sweep->series[i % sweep->series_count], i / sweep->series_count))
             sweep->finished_sizes = (i + 1) / sweep->series_count;
         else
@@ -170,10 +146,10 @@ ga_status ga_sweep_run(ga_session *session, const ga_sweep_spec *spec, const ga_
                        ga_sweep_callback callback, void *user, ga_sweep **sweep, ga_error *error)
 {
     *sweep = NULL;
-    runner r = {session, calloc(1, sizeof *r.store), callback, user, .caller = observer};
+    runner r = {session, calloc(1, sizeof *r.store), callback, user, .job = NULL};
     if (!r.store)
         return ga_fail_memory(error, sizeof *r.store);
-    r.observer = (ga_observer){forward_progress, forward_new_note, &r};
+    ga_relay_start(&r.relay, observer, GA_EACH_NOTE_ONCE);
     const ga_status status = run(&r, spec, error);
     ga_job_free(r.job);
     if (status == GA_OK)
@@ -185,9 +161,8 @@ ga_status ga_sweep_run(ga_session *session, const ga_sweep_spec *spec, const ga_
 
 ga_status ga_sweep_check(const ga_sweep_spec *spec, ga_error *error)
 {
-    ga_sweep_store *store = calloc(1, sizeof *store);
-    if (!store)
-        return ga_fail_memory(error, sizeof *store);
+    ga_sweep_store *store = NULL;
+    GA_TRY(ga_allocate(store, 1, error));
     const ga_status status = ga_sweep_plan(spec, NULL, store, error);
     ga_sweep_free(&store->sweep);
     return status;

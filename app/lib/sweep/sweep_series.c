@@ -16,11 +16,6 @@ typedef struct trial {
     ga_error *error;
 } trial;
 
-static ga_status list_devices(trial *t)
-{
-    return t->list ? GA_OK : ga_devices(t->session, t->observer, &t->list, t->error);
-}
-
 static ga_status add_series(const trial *t, const char *device, bool is_gpu)
 {
     ga_sweep *sweep = &t->store->sweep;
@@ -41,7 +36,7 @@ static ga_status add_series(const trial *t, const char *device, bool is_gpu)
                                .baseline = -1,
                                .total = &made->total,
                                .kernel = &made->kernel};
-    ga_print(made->series.device, sizeof made->series.device, "%s", device);
+    GA_PRINT(made->series.device, "%s", device);
     for (size_t i = 0; i < sweep->size_count; i++) {
         made->points[i].n = sweep->sizes[i];
         made->pointers[i] = &made->points[i];
@@ -65,8 +60,7 @@ static ga_status try_variant(const trial *t, const char *id, const char *variant
     GA_TRY(ga_run(t->session, t->job, &options, &observer, &record, t->error));
     const bool applies = strstr(record->variant, variant) != NULL;
     char device[sizeof record->device];
-    ga_print(device, sizeof device, "%s%s%s", record->device, applies ? "@" : "",
-             applies ? variant : "");
+    GA_PRINT(device, "%s%s%s", record->device, applies ? "@" : "", applies ? variant : "");
     const bool is_gpu = record->is_gpu;
     ga_run_record_free(record);
     return applies || !is_of_all ? add_series(t, device, is_gpu) : GA_OK;
@@ -89,7 +83,7 @@ static ga_status try_device(trial *t, const char *entry)
 {
     char id[128];
     const size_t length = ga_device_id_length(entry);
-    ga_print(id, sizeof id, "%.*s", (int)length, entry);
+    GA_PRINT(id, "%.*s", (int)length, entry);
     const char *variant = entry[length] ? entry + length + 1 : "auto";
     return strcmp(variant, "all") == 0 ? try_all_variants(t, id)
                                        : try_variant(t, id, variant, false);
@@ -102,7 +96,8 @@ static ga_status try_devices(trial *t)
         GA_TRY(try_device(t, spec->devices[i]));
     if (spec->device_count > 0)
         return GA_OK;
-    GA_TRY(list_devices(t));
+    if (!t->list)
+        GA_TRY(ga_devices(t->session, t->observer, &t->list, t->error));
     if (t->list->no_gpu_reason)
         ga_note(t->observer, "Comparing %s with %s. %s", t->list->pair[0], t->list->pair[1],
                 t->list->no_gpu_reason);
@@ -118,8 +113,8 @@ ga_status ga_sweep_find_series(ga_session *session, const ga_observer *observer,
     for (size_t i = 0; i < store->dtype_count && status == GA_OK; i++) {
         t.dtype = store->dtypes[i];
         t.job = NULL;
-        const ga_sweep_case member = {ga_sweep_trial_size(store, t.dtype), t.dtype};
-        status = ga_family_job(&store->family, member, store->spec.seed, observer, &t.job, error);
+        const ga_sweep_case instance = {ga_sweep_trial_size(store, t.dtype), t.dtype};
+        status = ga_family_job(&store->family, instance, store->spec.seed, observer, &t.job, error);
         if (status == GA_OK)
             status = try_devices(&t);
         ga_job_free(t.job);

@@ -71,25 +71,16 @@ static void say_outcome(writer w, const match *m, bool is_kernel)
     SAY(w, ".");
 }
 
-static void say_ratio(writer w, const match *m, bool is_kernel)
-{
-    char figure[GA_TEXT_SIZE];
-    const double own = ga_point_time(m->series->points[m->last], is_kernel).median;
-    const double base = ga_point_time(m->baseline->points[m->last], is_kernel).median;
-    SAY(w, "%s %s", ga_format_ratio(base, own, figure), measure_name(m->series, is_kernel));
-}
-
 static void say_speed_up(writer w, const match *m)
 {
+    const ga_run_record *own = m->series->points[m->last]->record;
     const ga_point *base = m->baseline->points[m->last];
-    SAY(w, "At n = %" PRId64 " it is ", base->n);
-    say_ratio(w, m, false);
-    SAY(w, " and ");
-    say_ratio(w, m, true);
-    SAY(w, ", against the %s (%s", m->baseline->label, base->record->variant);
-    if (base->record->threads > 0)
-        SAY(w, ", %d thread%s", base->record->threads, base->record->threads == 1 ? "" : "s");
-    SAY(w, ").");
+    SAY(w, "At n = %" PRId64 ", the %s is %s %s and %s %s.", base->n, m->series->label,
+        ga_ratio_text(base->record->total.median, own->total.median),
+        measure_name(m->series, false),
+        ga_ratio_text(base->record->kernel.median, own->kernel.median),
+        measure_name(m->series, true));
+    ga_append_baseline(w.text, w.size, m->baseline->label, base->record);
 }
 
 /* A sentence for each curve that has a baseline. */
@@ -154,7 +145,6 @@ static void say_entry(writer w, const ga_sweep *sweep, const ga_curve *curve, si
 static void describe_ranking(ga_sweep *sweep, size_t fewest)
 {
     const ga_curve *ranked[GA_MAX_CURVES] = {NULL};
-    char figure[GA_TEXT_SIZE];
     size_t count = 0;
     size_t size = sweep->finished_sizes;
     while (size > 0 && count < fewest)
@@ -168,20 +158,21 @@ static void describe_ranking(ga_sweep *sweep, size_t fewest)
     for (size_t i = 0; i < leaders; i++)
         say_entry(w, sweep, ranked[i], i, leaders);
     if (leaders == count) {
-        SAY(w, " %s %s.", count > 1 ? "take about as long:" : "takes", ga_format_ms(best, figure));
+        SAY(w, " %s %s.", count > 1 ? "take about as long:" : "takes", ga_ms_text(best));
         return;
     }
     SAY(w, " %s the fastest", leaders > 1 ? "are" : "is");
     if (ga_sweep_has_short_labels(sweep))
         SAY(w, " %s kernel%s", sweep->series[0]->is_gpu ? "GPU" : "CPU", leaders > 1 ? "s" : "");
-    SAY(w, ", at %s%s.", leaders > 1 ? "about " : "", ga_format_ms(best, figure));
+    SAY(w, ", at %s%s.", leaders > 1 ? "about " : "", ga_ms_text(best));
 
     w = begin_sentence(sweep);
     SAY(w, "By comparison, ");
     for (size_t i = leaders; i < count; i++) {
         say_entry(w, sweep, ranked[i], i - leaders, count - leaders);
-        ga_format_figure(curve_ms(sweep, ranked[i], size) / best, figure);
-        SAY(w, i == leaders ? " takes %s× as long" : " %s×", figure);
+
+        SAY(w, i == leaders ? " takes %s× as long" : " %s×",
+            ga_figure_text(curve_ms(sweep, ranked[i], size) / best));
     }
     SAY(w, ".");
 }
@@ -195,12 +186,9 @@ static void describe_alone(ga_sweep *sweep)
     if (size == 0)
         return;
     const ga_point *point = series->points[size - 1];
-    char total[GA_TEXT_SIZE];
-    char kernel[GA_TEXT_SIZE];
     SAY(begin_sentence(sweep), "At n = %" PRId64 ", the %s takes %s %s, and %s %s.", point->n,
-        series->label, ga_format_ms(point->record->total.median, total),
-        measure_name(series, false), ga_format_ms(point->record->kernel.median, kernel),
-        measure_name(series, true));
+        series->label, ga_ms_text(point->record->total.median), measure_name(series, false),
+        ga_ms_text(point->record->kernel.median), measure_name(series, true));
 }
 
 static void describe_progress(ga_sweep *sweep)
@@ -257,12 +245,12 @@ static bool holds_for_all(const ga_sweep *sweep, const ga_series *series, size_t
 
 static void say_run(ga_sweep *sweep, const char *who, const ga_point *first, const ga_point *last)
 {
-    GA_SAY(sweep->remarks, "%s%s: %s %s n = %" PRId64, sweep->remarks[0] ? "\n" : "", who,
-           first->record ? "streamed" : ga_point_state_name(first->state),
-           first == last ? "at" : "from", first->n);
+    GA_APPEND(sweep->remarks, "%s%s: %s %s n = %" PRId64, sweep->remarks[0] ? "\n" : "", who,
+              first->record ? "streamed" : ga_point_state_name(first->state),
+              first == last ? "at" : "from", first->n);
     if (first != last)
-        GA_SAY(sweep->remarks, " to %" PRId64, last->n);
-    GA_SAY(sweep->remarks, ". %s", first->remark);
+        GA_APPEND(sweep->remarks, " to %" PRId64, last->n);
+    GA_APPEND(sweep->remarks, ". %s", first->remark);
 }
 
 /* What was left out or streamed, in as few lines as will tell it. */

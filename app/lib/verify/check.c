@@ -17,7 +17,6 @@ enum { FEWEST_DIGITS = 3, FEWEST_DIGITS_OF_FEW = 6, FEW_NUMBERS = 8 };
 ga_printing ga_allow_printing(const ga_matrix *given, ga_dtype dtype, const ga_observer *observer)
 {
     ga_printing printing = ga_printing_of(given);
-    char quantum[GA_TEXT_SIZE];
     if (given && given->is_from_text && printing.digits == 0 &&
         isfinite(ga_matrix_get(given, 0, 0).re))
         ga_note(observer,
@@ -30,7 +29,7 @@ ga_printing ga_allow_printing(const ga_matrix *given, ga_dtype dtype, const ga_o
     if (printing.digits < ga_type(ga_dtype_is_integer(dtype) ? GA_FLOAT64 : dtype)->digits - 2)
         ga_note(observer,
                 "The result is judged as printed with %d significant digits, or to the nearest %s.",
-                printing.digits, ga_format_figure(printing.quantum, quantum));
+                printing.digits, ga_figure_text(printing.quantum));
     return printing;
 }
 
@@ -45,7 +44,7 @@ static void allow_for_printing(const ga_verdict_context *ctx, ga_reference *refe
     double *allowed = reference->allowed->cells;
     for (int64_t i = 0; i < ga_checked_cells(reference); i++) {
         const ga_scalar x = ga_cell_of(given, ga_result_index(reference, i));
-        if (isfinite(x.re) && isfinite(x.im))
+        if (ga_cell_is_finite(x))
             allowed[i] +=
                 ga_printing_slack(ctx->printing, x.re) +
                 (ga_dtype_is_complex(given->dtype) ? ga_printing_slack(ctx->printing, x.im) : 0) +
@@ -107,13 +106,13 @@ ga_status ga_try_result(const ga_verdict_context *ctx, const ga_matrix *result,
     return condition > 0 ? try_residual(ctx, result, model, condition, tally) : GA_OK;
 }
 
-ga_status ga_try_model(const ga_verdict_context *ctx, const ga_matrix *result,
+ga_status ga_try_model(const ga_verdict_context *ctx, const ga_finding *finding,
                        const ga_model *model, ga_tally *tally)
 {
     ga_reference reference = {0};
     ga_status status = ga_fetch_reference(ctx, model, &reference);
     if (status == GA_OK)
-        status = ga_try_result(ctx, result, model, &reference, tally);
+        status = ga_try_result(ctx, ga_result_of(ctx, finding), model, &reference, tally);
     ga_reference_release(&reference);
     return status;
 }

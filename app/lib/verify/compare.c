@@ -1,32 +1,12 @@
-#include "core/dtype.h"
 #include "core/error.h"
 #include "core/matrix.h"
-#include "run/job.h"
+#include "run/run.h"
 #include "speed/speed.h"
-#include "verify/session_verify.h"
+#include "verify/verify.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* Both runs tend to have the same thing to say. */
-typedef struct note_filter {
-    const ga_observer *observer;
-    char said[4096];
-} note_filter;
-
-static bool forward_progress(void *filter, const char *stage, double fraction)
-{
-    return ga_progress(((note_filter *)filter)->observer, stage, fraction);
-}
-
-static void note_once(void *context, const char *sentence)
-{
-    note_filter *filter = context;
-    if (!strstr(filter->said, sentence))
-        ga_note(filter->observer, "%s", sentence);
-    ga_append(filter->said, sizeof filter->said, "%s", sentence);
-}
 
 static double results_bytes(const ga_job *job)
 {
@@ -50,7 +30,7 @@ static void separate_labels(ga_run_record *const runs[2])
         return;
     const bool same_device = strcmp(runs[0]->device, runs[1]->device) == 0;
     for (int i = 0; i < 2; i++)
-        ga_append(runs[i]->label, sizeof runs[i]->label, " (%s)",
+        GA_APPEND(runs[i]->label, " (%s)",
                   same_device ? (i ? "second run" : "first run") : runs[i]->device);
 }
 
@@ -61,28 +41,24 @@ static void mark_unjudged(ga_comparison *c)
     c->verdict = c->verdicts[0] = c->verdicts[1] = GA_UNDECIDED;
     c->max_difference = c->max_error[0] = c->max_error[1] = NAN;
     c->closer = -1;
-    GA_SAY(c->headline, "The results were not checked.");
-    GA_SAY(c->detail, "Either may be wrong, so no speed-up is given.");
-    GA_SAY(c->sentence, "%s %s", c->headline, c->detail);
+    GA_APPEND(c->headline, "The results were not checked.");
+    GA_APPEND(c->detail, "Either may be wrong, so no speed-up is given.");
+    GA_APPEND(c->sentence, "%s %s", c->headline, c->detail);
     c->roofline = ga_roofline_of(c->runs[0], c->runs[1]);
 }
 
-static ga_status run_both(ga_session *session, const ga_job *job,
-                          const ga_run_options *const options[2], const ga_observer *observer,
+/* Both runs tend to have the same notes, so `observer` should pass each on once. */
+static ga_status run_both(ga_session *session, const ga_job *job, const ga_run_options *first,
+                          const ga_run_options *second, const ga_observer *observer,
                           ga_comparison **comparison, ga_error *error)
 {
-    ga_comparison *c = calloc(1, sizeof *c);
-    ga_status status = c ? GA_OK : ga_fail_memory(error, sizeof *c);
-    /* The second is usually the GPU, whose absence is best found before the CPU has toiled. */
-    for (int i = 1; i >= 0 && status == GA_OK; i--)
-        status = ga_session_run(session, job, options[i], true, observer, &c->runs[i], error);
-    if (status != GA_OK) {
-        ga_comparison_free(c);
-        return status;
-    }
-    separate_labels(c->runs);
-    mark_unjudged(c);
-    *comparison = c;
+    GA_TRY(ga_allocate(*comparison, 1, error));
+    ga_run_record **runs = (*comparison)->runs;
+    /* The second is usually the GPU, whose absence is best found before the CPU's long run. */
+    GA_TRY(ga_session_run(session, job, second, true, observer, &runs[1], error));
+    GA_TRY(ga_session_run(session, job, first, true, observer, &runs[0], error));
+    separate_labels(runs);
+    mark_unjudged(*comparison);
     return GA_OK;
 }
 
@@ -90,7 +66,7 @@ static ga_status judge_both(ga_session *session, const ga_job *job, ga_compariso
                             const ga_observer *observer, ga_error *error)
 {
     ga_comparison judged = {.runs = {comparison->runs[0], comparison->runs[1]}};
-    const ga_status status = ga_session_verify(session, job, NULL, observer, &judged, error);
+    const ga_status status = ga_session_verify(session, job, NULL, false, observer, &judged, error);
     if (status != GA_OK) {
         ga_matrix_release(judged.reference);
         ga_matrix_release(judged.allowed);
@@ -107,17 +83,11 @@ ga_status ga_compare_runs(ga_session *session, const ga_job *job, const ga_run_o
 {
     *comparison = NULL;
     GA_TRY(ga_require_memory(results_bytes(job), "Holding two results", error));
-    note_filter filter = {.observer = observer};
-    const ga_observer filtered = {forward_progress, note_once, &filter};
-    const ga_run_options *const options[2] = {first, second};
-    return run_both(session, job, options, &filtered, comparison, error);
-}
+    ga_relay relay;
+    observer = ga_relay_start(&relay, observer, GA_EACH_NOTE_ONCE);
 
-static bool is_result_of(const ga_job *job, const ga_matrix *result)
-{
-    const ga_shape shape = ga_graph_result(&job->graph)->shape;
-    return result && result->rows == shape.rows && result->cols == shape.cols &&
-           result->dtype == shape.dtype;
+    const ga_status status = run_both(session, job, first, second, observer, comparison, error);
+    return ga_comparison_return(status, comparison);
 }
 
 ga_status ga_comparison_judge(ga_session *session, const ga_job *job, ga_comparison *comparison,
@@ -125,13 +95,14 @@ ga_status ga_comparison_judge(ga_session *session, const ga_job *job, ga_compari
 {
     if (!comparison->is_unjudged)
         return ga_fail(error, GA_BAD_INPUT, "This comparison has its verdict already.");
-    if (!is_result_of(job, comparison->runs[0]->result) ||
-        !is_result_of(job, comparison->runs[1]->result))
+    const ga_shape shape = ga_graph_result(&job->graph)->shape;
+    if (!ga_matrix_has_shape(comparison->runs[0]->result, shape) ||
+        !ga_matrix_has_shape(comparison->runs[1]->result, shape))
         return ga_fail(error, GA_BAD_INPUT, "This comparison does not hold that job's results.");
     GA_TRY(ga_require_memory(reference_bytes(job), "Holding the reference", error));
-    note_filter filter = {.observer = observer};
-    const ga_observer filtered = {forward_progress, note_once, &filter};
-    return judge_both(session, job, comparison, &filtered, error);
+    ga_relay relay;
+    observer = ga_relay_start(&relay, observer, GA_EACH_NOTE_ONCE);
+    return judge_both(session, job, comparison, observer, error);
 }
 
 ga_status ga_compare(ga_session *session, const ga_job *job, const ga_run_options *first,
@@ -141,11 +112,17 @@ ga_status ga_compare(ga_session *session, const ga_job *job, const ga_run_option
     *comparison = NULL;
     GA_TRY(ga_require_memory(results_bytes(job) + reference_bytes(job),
                              "Holding two results and their reference", error));
-    note_filter filter = {.observer = observer};
-    const ga_observer filtered = {forward_progress, note_once, &filter};
-    const ga_run_options *const options[2] = {first, second};
-    GA_TRY(run_both(session, job, options, &filtered, comparison, error));
-    const ga_status status = judge_both(session, job, *comparison, &filtered, error);
+    ga_relay relay;
+    observer = ga_relay_start(&relay, observer, GA_EACH_NOTE_ONCE);
+
+    ga_status status = run_both(session, job, first, second, observer, comparison, error);
+    if (status == GA_OK)
+        status = judge_both(session, job, *comparison, observer, error);
+    return ga_comparison_return(status, comparison);
+}
+
+ga_status ga_comparison_return(ga_status status, ga_comparison **comparison)
+{
     if (status != GA_OK) {
         ga_comparison_free(*comparison);
         *comparison = NULL;

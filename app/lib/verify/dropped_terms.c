@@ -19,13 +19,13 @@ enum {
 };
 #define WORK_ALLOWED 2e8 /* cells evaluated in all tries, beyond the fewest */
 
-typedef struct search {
+typedef struct term_search {
     const ga_verdict_context *ctx;
     ga_finding *finding;
     ga_model model;
     int64_t terms, low, high; /* the count is between the last two */
     bool is_over;
-} search;
+} term_search;
 
 /* One too few; what a tile leaves over; a whole tile; any other few. Returns how many guesses there
  * are, and in `*likely` how many are of the first two kinds. */
@@ -43,29 +43,25 @@ static int list_guesses(int64_t terms, int64_t guesses[MOST_GUESSES], int *likel
     return count;
 }
 
-static ga_status confirm(search *s, int64_t count)
+static ga_status confirm(term_search *s, int64_t count)
 {
     ga_model model = s->model;
     ga_tally left;
-    char terms[GA_TEXT_SIZE];
-    char all[GA_TEXT_SIZE];
-    char step[GA_STEP_WORDS];
     model.traits = GA_THOROUGH;
-    GA_TRY(ga_try_model(s->ctx, ga_result_of(s->ctx, s->finding), &model, &left));
+    GA_TRY(ga_try_model(s->ctx, s->finding, &model, &left));
     s->is_over = !ga_tally_fails(&left) && left.undecided <= s->finding->usual.undecided;
     if (s->is_over)
         ga_name_cause(s->finding, GA_WRONG, GA_CAUSE_DROPPED_TERMS,
                       "It leaves out the last %s of the %s terms of %s. Does a loop stop early, or "
                       "skip a partial tile?",
-                      count == 1 ? "one" : ga_format_count(count, NULL, terms),
-                      ga_format_count(s->terms, NULL, all),
-                      ga_step_words(s->ctx->references, model.step, step));
+                      count == 1 ? "one" : ga_count_text(count, NULL),
+                      ga_count_text(s->terms, NULL), ga_step_text(s->ctx, model.step));
     return GA_OK;
 }
 
 /* Any error of a few cells is close to that of some count. So for them, what is left of it must be
  * below `closeness` times one term. */
-static ga_status try_count(search *s, int64_t count, double closeness)
+static ga_status try_count(term_search *s, int64_t count, double closeness)
 {
     const ga_verdict_context *ctx = s->ctx;
     const ga_matrix *result = ga_result_of(ctx, s->finding);
@@ -90,7 +86,7 @@ static ga_status try_count(search *s, int64_t count, double closeness)
     return GA_OK;
 }
 
-static ga_status search_step(search *s, int tries)
+static ga_status search_step(term_search *s, int tries)
 {
     const bool is_many = ga_checked_cells(&s->ctx->usual) >= MANY_CELLS;
     const bool is_wrong = s->finding->verdict == GA_WRONG;
@@ -127,7 +123,7 @@ ga_status ga_test_dropped_terms(const ga_verdict_context *ctx, ga_finding *findi
     int32_t steps[STEPS_TRIED];
     const int count = ga_last_steps(graph, is_sum, steps, STEPS_TRIED);
     for (int i = 0; i < count && !finding->cause; i++) {
-        search s = {ctx, finding, {GA_VALUES_ONLY, .step = steps[i]}, .is_over = false};
+        term_search s = {ctx, finding, {GA_VALUES_ONLY, .step = steps[i]}, .is_over = false};
         for (const ga_node *node = graph->nodes; node <= ga_graph_result(graph); node++)
             if (ga_step_of(node) == steps[i])
                 s.terms = s.high = ga_max(s.terms, ga_node_terms(graph, node));

@@ -4,6 +4,8 @@
 
 #include "verify/verify.h"
 
+#include <math.h>
+
 /* An error of at most this many u times its cell's scale needs no allowance to excuse it. */
 #define GA_SLIGHT_ROUNDINGS 256
 
@@ -50,6 +52,16 @@ typedef struct ga_verdict_context {
     ga_finding findings[2];
 } ga_verdict_context;
 
+static inline bool ga_cell_is_finite(ga_scalar value)
+{
+    return isfinite(value.re) && isfinite(value.im);
+}
+
+static inline bool ga_cell_is_nan(ga_scalar value)
+{
+    return isnan(value.re) || isnan(value.im);
+}
+
 static inline const ga_matrix *ga_result_of(const ga_verdict_context *ctx,
                                             const ga_finding *finding)
 {
@@ -78,7 +90,7 @@ ga_status ga_fetch_reference(const ga_verdict_context *ctx, const ga_model *mode
 ga_status ga_try_result(const ga_verdict_context *ctx, const ga_matrix *result,
                         const ga_model *model, const ga_reference *reference, ga_tally *tally);
 /* Both of those, for a reference that is needed only once. */
-ga_status ga_try_model(const ga_verdict_context *ctx, const ga_matrix *result,
+ga_status ga_try_model(const ga_verdict_context *ctx, const ga_finding *finding,
                        const ga_model *model, ga_tally *tally);
 bool ga_tally_fails(const ga_tally *tally);
 void ga_name_cause(ga_finding *finding, ga_verdict verdict, ga_cause cause, const char *format, ...)
@@ -139,6 +151,7 @@ const ga_node *ga_node_at(const ga_graph *graph, int32_t step);
 /* "the subtraction at character 12", "exp at character 1". */
 const char *ga_step_words(const ga_reference_source *references, int32_t step,
                           char text[GA_STEP_WORDS]);
+#define ga_step_text(ctx, step) ga_step_words((ctx)->references, step, (char[GA_STEP_WORDS]){0})
 /* The last steps whose nodes pass a test, the very last first. Returns how many it found. */
 int ga_last_steps(const ga_graph *graph, bool (*passes)(const ga_graph *, const ga_node *),
                   int32_t *steps, int most);

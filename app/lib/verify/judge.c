@@ -1,12 +1,9 @@
 /* Judging a result that another program computed. */
-#include "core/dtype.h"
 #include "core/error.h"
+#include "core/format.h"
 #include "core/matrix.h"
 #include "run/job.h"
-#include "verify/session_verify.h"
-
-#include <inttypes.h>
-#include <stdlib.h>
+#include "verify/verify.h"
 
 static ga_status check_shape(const ga_matrix *given, ga_shape wanted, ga_error *error)
 {
@@ -19,10 +16,8 @@ static ga_status check_shape(const ga_matrix *given, ga_shape wanted, ga_error *
     if (given->rows * given->cols == wanted.rows * wanted.cols &&
         (is_list || given->rows == wanted.rows))
         return GA_OK;
-    return ga_fail(error, GA_BAD_INPUT,
-                   "The given result is %" PRId64 "×%" PRId64 ", but the expression's is %" PRId64
-                   "×%" PRId64 ".%s",
-                   given->rows, given->cols, wanted.rows, wanted.cols,
+    return ga_fail(error, GA_BAD_INPUT, "The given result is %s, but the expression's is %s.%s",
+                   ga_dims_text(given->rows, given->cols), ga_dims_text(wanted.rows, wanted.cols),
                    given->rows == wanted.cols && given->cols == wanted.rows ? " Is it transposed?"
                                                                             : "");
 }
@@ -49,27 +44,20 @@ static ga_status conform(const ga_matrix *given, ga_shape wanted, const ga_obser
 static ga_status judge(ga_session *session, const ga_job *job, const ga_matrix *given,
                        const ga_observer *observer, ga_comparison *comparison, ga_error *error)
 {
-    ga_run_record *theirs = comparison->runs[1] = calloc(1, sizeof *theirs);
-    if (!theirs)
-        return ga_fail_memory(error, sizeof *theirs);
-    ga_print(theirs->label, sizeof theirs->label, "given result");
+    GA_TRY(ga_allocate(comparison->runs[1], 1, error));
+    ga_run_record *theirs = comparison->runs[1];
+    GA_PRINT(theirs->label, "given result");
     GA_TRY(conform(given, ga_graph_result(&job->graph)->shape, observer, &theirs->result, error));
     ga_run_options on_cpu = GA_RUN_OPTIONS_INIT;
     on_cpu.device = "cpu";
     GA_TRY(ga_run(session, job, &on_cpu, observer, &comparison->runs[0], error));
-    return ga_session_verify(session, job, given, observer, comparison, error);
+    return ga_session_verify(session, job, given, true, observer, comparison, error);
 }
 
 ga_status ga_judge(ga_session *session, const ga_job *job, const ga_matrix *result,
                    const ga_observer *observer, ga_comparison **comparison, ga_error *error)
 {
-    *comparison = calloc(1, sizeof **comparison);
-    if (!*comparison)
-        return ga_fail_memory(error, sizeof **comparison);
+    GA_TRY(ga_allocate(*comparison, 1, error));
     const ga_status status = judge(session, job, result, observer, *comparison, error);
-    if (status != GA_OK) {
-        ga_comparison_free(*comparison);
-        *comparison = NULL;
-    }
-    return status;
+    return ga_comparison_return(status, comparison);
 }

@@ -111,7 +111,6 @@ ga_status ga_test_count(const ga_verdict_context *ctx, ga_finding *finding)
         n > 0 && result->dtype != GA_INT32 ? fit_factor(result, &ctx->usual, true) : 1;
     for (size_t i = 0; i < GA_COUNT(powers) && fitted != 1 && !finding->cause; i++) {
         const double factor = pow((double)n / (double)(n - 1), powers[i]);
-        char counts[2][GA_TEXT_SIZE];
         bool is_right = false;
         if (fabs(fitted - factor) < fabs(factor - 1) / 4)
             GA_TRY(is_right_but_for(ctx, finding, factor,
@@ -120,8 +119,7 @@ ga_status ga_test_count(const ga_verdict_context *ctx, ga_finding *finding)
             ga_name_cause(finding, GA_WRONG, GA_CAUSE_SCALED,
                           "It is off by a factor that mixing up %s and %s gives. Does it divide by "
                           "n − 1 where n is right, or the reverse?",
-                          ga_format_count(n, NULL, counts[0]),
-                          ga_format_count(n - 1, NULL, counts[1]));
+                          ga_count_text(n, NULL), ga_count_text(n - 1, NULL));
     }
     return GA_OK;
 }
@@ -167,14 +165,12 @@ ga_status ga_test_other_step(const ga_verdict_context *ctx, ga_finding *finding)
             const ga_model model = {GA_THOROUGH | GA_LENIENT | mistakes[i].trait,
                                     .step = steps[count - 1]};
             ga_tally left;
-            char step[GA_STEP_WORDS];
-            GA_TRY(ga_try_model(ctx, ga_result_of(ctx, finding), &model, &left));
+            GA_TRY(ga_try_model(ctx, finding, &model, &left));
             if (!is_explained(finding, &left))
                 continue;
             ga_name_cause(finding, GA_WRONG, mistakes[i].cause, "It is the result with %s %s. %s",
                           mistakes[i].what,
-                          model.step ? ga_step_words(ctx->references, model.step, step)
-                                     : "every such step",
+                          model.step ? ga_step_text(ctx, model.step) : "every such step",
                           mistakes[i].query);
             return GA_OK;
         }

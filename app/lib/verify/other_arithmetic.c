@@ -56,10 +56,9 @@ ga_status ga_test_overflow(const ga_verdict_context *ctx, ga_finding *finding)
     const ga_model model = {.traits = GA_OVERFLOWS | GA_THOROUGH};
     const ga_tally *usual = &finding->usual;
     ga_tally tally;
-    char words[GA_STEP_WORDS];
     if (step == 0)
         return GA_OK;
-    GA_TRY(ga_try_model(ctx, ga_result_of(ctx, finding), &model, &tally));
+    GA_TRY(ga_try_model(ctx, finding, &model, &tally));
     /* Where overflow may or may not happen, it excuses infinities and NaN, but no other numbers. */
     if (ga_tally_fails(&tally) || (tally.undecided > usual->undecided && usual->lost == 0))
         return GA_OK;
@@ -72,7 +71,7 @@ ga_status ga_test_overflow(const ga_verdict_context *ctx, ga_finding *finding)
     finding->undecided = ga_max(usual->beyond + usual->undecided, 1);
     finding->checked = 1;
     ga_name_cause(finding, GA_UNDECIDED, GA_CAUSE_OVERFLOW, "%s overflows %s",
-                  ga_step_words(ctx->references, step, words),
+                  ga_step_text(ctx, step),
                   ga_dtype_name(ga_node_at(ctx->references->graph, step)->shape.dtype));
     return GA_OK;
 }
@@ -94,8 +93,7 @@ ga_status ga_test_order(const ga_verdict_context *ctx, ga_finding *finding)
     ga_tally tally;
     if (!may_have_drifted(ctx, finding))
         return GA_OK;
-    GA_TRY(
-        ga_try_model(ctx, ga_result_of(ctx, finding), &(ga_model){.traits = GA_IN_ORDER}, &tally));
+    GA_TRY(ga_try_model(ctx, finding, &(ga_model){.traits = GA_IN_ORDER}, &tally));
     if (!is_decided(ctx, &tally) || tally.summed_error > finding->usual.summed_error / 2)
         return GA_OK;
     finding->undecided = 0;
@@ -118,7 +116,7 @@ ga_status ga_test_drift(const ga_verdict_context *ctx, ga_finding *finding)
     ga_tally tally;
     if (!may_have_drifted(ctx, finding))
         return GA_OK;
-    GA_TRY(ga_try_model(ctx, ga_result_of(ctx, finding), &model, &tally));
+    GA_TRY(ga_try_model(ctx, finding, &model, &tally));
     if (is_decided(ctx, &tally))
         ga_name_cause(finding, GA_IMPRECISE, GA_CAUSE_IN_ORDER,
                       "It errs no more than adding these terms in order does: in a long run their "
@@ -133,7 +131,7 @@ ga_status ga_test_flushing(const ga_verdict_context *ctx, ga_finding *finding)
         !ga_has_inputs(ctx->references, FP_SUBNORMAL, MOST_LOOKED_AT))
         return GA_OK;
     const ga_model model = {.traits = GA_FLUSHES | GA_THOROUGH};
-    GA_TRY(ga_try_model(ctx, ga_result_of(ctx, finding), &model, &tally));
+    GA_TRY(ga_try_model(ctx, finding, &model, &tally));
     if (!ga_tally_fails(&tally) && finding->usual.lost == 0)
         ga_name_cause(finding, GA_IMPRECISE, GA_CAUSE_FLUSH_TO_ZERO,
                       "It has subnormal numbers flushed to zero, as fast math does.");

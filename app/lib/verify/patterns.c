@@ -9,7 +9,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define SAY(...) ga_append(s->finding->explanation, sizeof s->finding->explanation, __VA_ARGS__)
+#define SAY(...) GA_APPEND(s->finding->explanation, __VA_ARGS__)
 
 typedef struct suspect {
     const ga_matrix *result;
@@ -33,14 +33,9 @@ static bool is_wrong(const suspect *s, int64_t k)
     return !ga_is_allowed(value_at(s, index_of(s, k)), s->reference, k);
 }
 
-static bool is_nan(ga_scalar value)
-{
-    return isnan(value.re) || isnan(value.im);
-}
-
 static bool equals(ga_scalar a, ga_scalar b)
 {
-    return (a.re == b.re && a.im == b.im) || (is_nan(a) && is_nan(b));
+    return (a.re == b.re && a.im == b.im) || (ga_cell_is_nan(a) && ga_cell_is_nan(b));
 }
 
 static bool is_filled(const suspect *s, ga_scalar fill, int64_t first, int64_t step, int64_t count)
@@ -63,7 +58,7 @@ static void say_range(const suspect *s, const char *unit, int64_t first, int64_t
 static bool is_unwritten(const suspect *s)
 {
     const ga_scalar fill = value_at(s, s->cells - 1);
-    const bool is_poison = s->result->dtype == GA_INT32 ? fill.re == -1 : is_nan(fill);
+    const bool is_poison = s->result->dtype == GA_INT32 ? fill.re == -1 : ga_cell_is_nan(fill);
     if (!is_poison && !equals(fill, (ga_scalar){0, 0}))
         return false;
     int64_t tail = s->cells;
@@ -89,9 +84,9 @@ static bool is_unwritten(const suspect *s)
         say_range(s, rows < s->rows ? " and column" : "Column", cols, s->cols);
     const bool is_one_line = tail > 0 && !is_ragged && s->rows - rows + s->cols - cols == 1;
     SAY(" look%s unwritten (all %s). %s", is_one_line ? "s" : "",
-        !is_poison     ? "zero"
-        : is_nan(fill) ? "NaN"
-                       : "-1",
+        !is_poison             ? "zero"
+        : ga_cell_is_nan(fill) ? "NaN"
+                               : "-1",
         tail == 0 ? "Did the kernel run?" : "Is the grid rounded down?");
     return true;
 }
@@ -99,7 +94,7 @@ static bool is_unwritten(const suspect *s)
 static bool has_stray_nans(const suspect *s)
 {
     for (int64_t k = 0; k < s->checked; k++)
-        if (!is_nan(value_at(s, index_of(s, k))) && is_wrong(s, k))
+        if (!ga_cell_is_nan(value_at(s, index_of(s, k))) && is_wrong(s, k))
             return false;
     const int64_t count = s->finding->lenient.beyond;
     SAY("%" PRId64 "%s cell%s NaN where a number is right, and the rest are right.", count,

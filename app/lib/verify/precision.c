@@ -96,7 +96,7 @@ static ga_status is_reproduced(const ga_verdict_context *ctx, ga_finding *findin
     const bool is_known = ga_ran_in_tf32(ctx, finding) && model->traits & GA_NARROW_FACTORS &&
                           model->narrow != GA_NARROW_BFLOAT16;
     ga_tally tally;
-    GA_TRY(ga_try_model(ctx, ga_result_of(ctx, finding), model, &tally));
+    GA_TRY(ga_try_model(ctx, finding, model, &tally));
     const bool is_partial =
         model->traits & GA_NARROW_FACTORS && ga_checked_cells(&ctx->usual) >= MANY_CELLS;
     const double share =

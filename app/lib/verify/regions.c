@@ -100,7 +100,7 @@ static void name_region(ga_finding *finding, const lines *rows, const lines *col
     }
     if (!spans[0])
         describe(rows, where, sizeof where);
-    ga_append(where, sizeof where, "%s", spans[0] || spans[1] ? "" : ", ");
+    GA_APPEND(where, "%s", spans[0] || spans[1] ? "" : ", ");
     if (!spans[1])
         describe(cols, where, sizeof where);
     const bool is_stripe =

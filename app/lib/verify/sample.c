@@ -4,8 +4,8 @@
 #include "core/dtype.h"
 #include "core/error.h"
 #include "core/matrix.h"
+#include "core/pieces.h"
 #include "expr/sampling.h"
-#include "platform/threads.h"
 #include "verify/findings.h"
 
 #include <math.h>
@@ -15,14 +15,14 @@
 enum { EDGE_ROWS = 2, SUSPECTS = 24, SCALE_ROWS = 64, PIECE_CELLS = 1 << 16 };
 enum { DIFFERENCE = 2, SCORES }; /* after each side's distance from the projection */
 
-typedef struct search {
-    const ga_verdict_context *context;
+typedef struct row_search {
+
     const ga_matrix *results[2];
     const ga_matrix *projection; /* may be NULL */
-    int64_t rows, cols, piece_rows;
+    int64_t rows, cols;
     double *weights, *scales; /* per column */
     double *scores[SCORES];   /* per row */
-} search;
+} row_search;
 
 static double size_of(ga_scalar value)
 {
@@ -31,7 +31,7 @@ static double size_of(ga_scalar value)
 }
 
 /* So that a column of small numbers counts as much as one of large numbers. */
-static void weigh_columns(const search *s)
+static void weigh_columns(const row_search *s)
 {
     for (int64_t i = 0; i < SCALE_ROWS; i++) {
         const int64_t first = i * s->rows / SCALE_ROWS * s->cols;
@@ -49,7 +49,7 @@ static double ratio(double gap, double size)
     return gap > 0 ? gap / size : 0;
 }
 
-static void score_row(const search *s, int64_t row)
+static void score_row(const row_search *s, int64_t row)
 {
     const bool is_complex = ga_dtype_is_complex(s->results[0]->dtype);
     long double sums[2][2] = {{0}};
@@ -77,19 +77,11 @@ static void score_row(const search *s, int64_t row)
     }
 }
 
-static void score_piece(void *context, int64_t piece)
+static void score_piece(void *context, int64_t piece, int64_t first, int64_t end)
 {
-    const search *s = context;
-    for (int64_t row = piece * s->piece_rows; row < ga_min((piece + 1) * s->piece_rows, s->rows);
-         row++)
-        score_row(s, row);
-}
-
-static bool report(void *context, int64_t started)
-{
-    const search *s = context;
-    return ga_progress(s->context->observer, "Choosing rows to check",
-                       fmin(1, (double)(started * s->piece_rows) / (double)s->rows));
+    (void)piece;
+    for (int64_t row = first; row < end; row++)
+        score_row(context, row);
 }
 
 /* Keeps the rows in order. Returns whether this one is new. */
@@ -131,7 +123,7 @@ static void fill_up(ga_sample *sample, int64_t rows)
     }
 }
 
-static ga_status choose(ga_verdict_context *ctx, search *s)
+static ga_status choose(ga_verdict_context *ctx, row_search *s)
 {
     const size_t count = (size_t)(2 * s->cols + SCORES * s->rows);
     s->weights = calloc(count, sizeof(double));
@@ -141,8 +133,8 @@ static ga_status choose(ga_verdict_context *ctx, search *s)
     for (int i = 0; i < SCORES; i++)
         s->scores[i] = s->scales + s->cols + i * s->rows;
     weigh_columns(s);
-    if (!ga_parallel_for(ga_ceil_div(s->rows, s->piece_rows), score_piece, report, s))
-        return ga_fail_cancelled(ctx->error);
+    GA_TRY(ga_for_pieces(s->rows, ga_ceil_div(PIECE_CELLS, s->cols), score_piece, s,
+                         "Choosing rows to check", ctx->observer, ctx->error));
     for (int64_t i = 0; i < EDGE_ROWS; i++) {
         add_row(&ctx->sample, i);
         add_row(&ctx->sample, s->rows - 1 - i);
@@ -154,7 +146,7 @@ static ga_status choose(ga_verdict_context *ctx, search *s)
     ctx->is_projected = s->projection != NULL;
     for (int64_t row = 0; ctx->is_projected && row < s->rows; row++) {
         const ga_scalar sum = ga_cell_of(s->projection, row);
-        ctx->is_projected = isfinite(sum.re) && isfinite(sum.im);
+        ctx->is_projected = ga_cell_is_finite(sum);
     }
     return GA_OK;
 }
@@ -168,9 +160,8 @@ ga_status ga_choose_sample(ga_verdict_context *ctx)
     if (ga_graph_is_projectable(references->graph))
         status = references->ask(references->context, &(ga_query){.kind = GA_PROJECTION}, NULL,
                                  &answer, ctx->error);
-    search s = {ctx,          {first, ctx->comparison->runs[1]->result},
-                answer.value, first->rows,
-                first->cols,  .piece_rows = ga_ceil_div(PIECE_CELLS, first->cols)};
+    row_search s = {
+        {first, ctx->comparison->runs[1]->result}, answer.value, first->rows, .cols = first->cols};
     if (status == GA_OK)
         status = choose(ctx, &s);
     free(s.weights);
@@ -178,13 +169,11 @@ ga_status ga_choose_sample(ga_verdict_context *ctx)
     return status;
 }
 
-static void blank_piece(void *context, int64_t piece)
+static void blank_piece(void *numbers, int64_t piece, int64_t first, int64_t end)
 {
-    const ga_matrix *matrix = context;
-    const int64_t count = (int64_t)(ga_matrix_bytes(matrix) / sizeof(double));
-    double *numbers = matrix->cells;
-    for (int64_t i = piece * PIECE_CELLS; i < ga_min((piece + 1) * PIECE_CELLS, count); i++)
-        numbers[i] = NAN;
+    (void)piece;
+    for (int64_t i = first; i < end; i++)
+        ((double *)numbers)[i] = NAN;
 }
 
 ga_status ga_spread_sample(const ga_verdict_context *ctx, const ga_matrix *rows, ga_matrix **whole)
@@ -196,7 +185,7 @@ ga_status ga_spread_sample(const ga_verdict_context *ctx, const ga_matrix *rows,
     GA_TRY(ga_matrix_create(ctx->comparison->runs[0]->result->rows, rows->cols, rows->dtype, NULL,
                             whole, ctx->error));
     const int64_t numbers = (int64_t)(ga_matrix_bytes(*whole) / sizeof(double));
-    ga_parallel_for(ga_ceil_div(numbers, PIECE_CELLS), blank_piece, NULL, *whole);
+    ga_for_pieces(numbers, PIECE_CELLS, blank_piece, (*whole)->cells, NULL, NULL, NULL);
     const size_t row_bytes = (size_t)rows->cols * ga_dtype_size(rows->dtype);
     for (int32_t i = 0; i < ctx->sample.count; i++)
         memcpy((char *)(*whole)->cells + (size_t)ctx->sample.rows[i] * row_bytes,

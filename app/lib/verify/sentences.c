@@ -1,5 +1,4 @@
 /* A comparison in words. */
-#include "core/dtype.h"
 #include "core/error.h"
 #include "core/format.h"
 #include "core/matrix.h"
@@ -9,7 +8,8 @@
 #include <math.h>
 #include <string.h>
 
-#define SAY(field, ...) ga_append(field, sizeof(field), __VA_ARGS__)
+/* Appends to the sentence of the comparison `c`. */
+#define SAY(...) GA_APPEND(c->sentence, __VA_ARGS__)
 
 static void say_who(ga_comparison *c, int side, const char *fault)
 {
@@ -17,12 +17,12 @@ static void say_who(ga_comparison *c, int side, const char *fault)
         c->verdicts[!side] == GA_ROUNDING ? "right" : ga_verdict_name(c->verdicts[!side]);
     const bool is_alone = c->runs[0]->result == c->runs[1]->result;
     if (c->verdicts[0] == c->verdicts[1] && !is_alone)
-        SAY(c->sentence, "Both results are %s.", fault);
+        SAY("Both results are %s.", fault);
     else if (c->verdicts[!side] == GA_UNDECIDED || is_alone)
-        SAY(c->sentence, "The %s is %s.", c->runs[side]->label, fault);
+        SAY("The %s is %s.", c->runs[side]->label, fault);
     else
-        SAY(c->sentence, "The %s is %s; the %s is %s.", c->runs[side]->label, fault,
-            c->runs[!side]->label, other);
+        SAY("The %s is %s; the %s is %s.", c->runs[side]->label, fault, c->runs[!side]->label,
+            other);
 }
 
 /* For a result that no cause explains: the test that it failed. */
@@ -32,28 +32,22 @@ static void describe_failure(const ga_verdict_context *ctx, const ga_finding *fi
     const bool is_wrong = c->verdict == GA_WRONG;
     const ga_tally *tally = is_wrong ? &finding->lenient : &finding->usual;
     const bool has_ratio = tally->worst_share >= 2 && isfinite(tally->worst_share);
-    char times[GA_TEXT_SIZE];
-    char all[GA_TEXT_SIZE];
     if (is_wrong && tally->beyond > 0 && ga_checked_cells(&ctx->usual) == 1)
-        SAY(c->sentence, " Rounding cannot explain it.");
+        SAY(" Rounding cannot explain it.");
     else if (is_wrong && tally->beyond > 0)
-        SAY(c->sentence, " Rounding cannot explain %s of %s%s cells.",
-            ga_format_count(tally->beyond, NULL, times),
-            ga_format_count(ga_checked_cells(&ctx->usual), NULL, all),
-            c->is_sampled ? " checked" : "");
+        SAY(" Rounding cannot explain %s of %s%s cells.", ga_count_text(tally->beyond, NULL),
+            ga_count_text(ga_checked_cells(&ctx->usual), NULL), c->is_sampled ? " checked" : "");
     else if (isinf(tally->backward_error))
-        SAY(c->sentence, " It does not solve the system: some cells are not finite.");
+        SAY(" It does not solve the system: some cells are not finite.");
     else if (tally->backward_error > tally->backward_allowed)
-        SAY(c->sentence, " It %s: its residual is %s× %s.",
+        SAY(" It %s: its residual is %s× %s.",
             is_wrong ? "does not solve the system" : "solves the system loosely",
-            ga_format_figure(tally->backward_error / tally->backward_allowed, times),
+            ga_figure_text(tally->backward_error / tally->backward_allowed),
             is_wrong ? "the most that rounding can explain" : "what is usual");
     else
-        SAY(c->sentence,
-            " It errs %s%s than is usual. That takes a less careful method, a long sum in an "
+        SAY(" It errs %s%s than is usual. That takes a less careful method, a long sum in an "
             "unlucky order, or a slight fault.",
-            has_ratio ? ga_format_figure(tally->worst_share, times) : "",
-            has_ratio ? "× more" : "more");
+            has_ratio ? ga_figure_text(tally->worst_share) : "", has_ratio ? "× more" : "more");
 }
 
 static void describe_fault(const ga_verdict_context *ctx, const ga_finding *finding)
@@ -63,51 +57,47 @@ static void describe_fault(const ga_verdict_context *ctx, const ga_finding *find
     const int32_t root = ctx->usual.facts.hazards[GA_MAY_LEAVE_DOMAIN];
     char got[GA_TEXT_SIZE];
     char exact[GA_TEXT_SIZE];
-    char step[GA_STEP_WORDS];
     ga_format_scalar(ga_matrix_get(run->result, c->worst_row, c->worst_col), run->result->dtype, 0,
                      got);
     ga_format_scalar(ga_matrix_get(c->reference, c->worst_row, c->worst_col), run->result->dtype, 0,
                      exact);
     say_who(c, finding->side, ga_verdict_name(c->verdict));
     if (finding->explanation[0])
-        SAY(c->sentence, " %s", finding->explanation);
+        SAY(" %s", finding->explanation);
     else
         describe_failure(ctx, finding);
     if (finding->cause == GA_CAUSE_NAN && root > 0)
-        SAY(c->sentence, " Rounding can make the argument of %s negative: guard it with max(…, 0).",
-            ga_step_words(ctx->references, root, step));
+        SAY(" Rounding can make the argument of %s negative: guard it with max(…, 0).",
+            ga_step_text(ctx, root));
     if (finding->usual.beyond > 0 || finding->cause)
-        SAY(c->sentence,
-            " At row %" PRId64 ", column %" PRId64 ", the %s has %s where %s is right.",
+        SAY(" At row %" PRId64 ", column %" PRId64 ", the %s has %s where %s is right.",
             c->worst_row + 1, c->worst_col + 1, run->label, got, exact);
 }
 
 static void describe_rounding(ga_comparison *c, int64_t cells)
 {
-    char difference[GA_TEXT_SIZE];
-    char differing[GA_TEXT_SIZE];
-    char all[GA_TEXT_SIZE];
-    ga_format_figure(c->max_difference, difference);
+
+    const char *difference = ga_figure_text(c->max_difference);
     if (c->verdicts[0] != GA_ROUNDING) { /* the verdict is about the second alone */
-        SAY(c->sentence, "Rounding only: the %s is right, where the %s is %s.", c->runs[1]->label,
+        SAY("Rounding only: the %s is right, where the %s is %s.", c->runs[1]->label,
             c->runs[0]->label, ga_verdict_name(c->verdicts[0]));
         return;
     }
     if (c->max_difference == 0) {
-        SAY(c->sentence, "Rounding only: the results differ in nothing but the signs of zeros%s.",
+        SAY("Rounding only: the results differ in nothing but the signs of zeros%s.",
             ga_dtype_is_complex(c->reference->dtype) ? " or the parts of infinities and NaN" : "");
         return;
     }
     if (cells == 1)
-        SAY(c->sentence, "Rounding only: the results differ by %s.", difference);
+        SAY("Rounding only: the results differ by %s.", difference);
     else
-        SAY(c->sentence, "Rounding only: %s of %s cells differ%s, by at most %s.",
-            ga_format_count(c->differing_cells, NULL, differing), ga_format_count(cells, NULL, all),
+        SAY("Rounding only: %s of %s cells differ%s, by at most %s.",
+            ga_count_text(c->differing_cells, NULL), ga_count_text(cells, NULL),
             c->differing_cells == 1 ? "s" : "", difference);
     if (c->closer >= 0)
-        SAY(c->sentence, " The %s is closer to the exact result.", c->runs[c->closer]->label);
+        SAY(" The %s is closer to the exact result.", c->runs[c->closer]->label);
     else
-        SAY(c->sentence, " Both are about as close to the exact result.");
+        SAY(" Both are about as close to the exact result.");
 }
 
 /* "all 90,000 cells", "3 of 128 checked cells", "the result". */
@@ -115,15 +105,13 @@ static const char *cells_words(const ga_verdict_context *ctx, int64_t count,
                                char text[2 * GA_TEXT_SIZE])
 {
     const int64_t cells = ga_checked_cells(&ctx->usual);
-    char some[GA_TEXT_SIZE];
-    char all[GA_TEXT_SIZE];
     if (cells == 1)
         return "its one cell";
     if (cells == 2 && count == 2)
         return "both cells";
     ga_print(text, 2 * GA_TEXT_SIZE, "%s%s %s%s cells",
-             count < cells ? ga_format_count(count, NULL, some) : "all", count < cells ? " of" : "",
-             ga_format_count(cells, NULL, all), ctx->sample.count > 0 ? " checked" : "");
+             count < cells ? ga_count_text(count, NULL) : "all", count < cells ? " of" : "",
+             ga_count_text(cells, NULL), ctx->sample.count > 0 ? " checked" : "");
     return text;
 }
 
@@ -133,9 +121,9 @@ static void say_source_of_nan(const ga_verdict_context *ctx)
     const int32_t step = ctx->usual.facts.hazards[GA_MAKES_NAN];
     char words[256];
     if (ga_name_nan_inputs(ctx->references, words, sizeof words))
-        SAY(c->sentence, " The input has NaN in %s.", words);
+        SAY(" The input has NaN in %s.", words);
     else if (step > 0)
-        SAY(c->sentence, " The NaN comes from %s.", ga_step_words(ctx->references, step, words));
+        SAY(" The NaN comes from %s.", ga_step_text(ctx, step));
 }
 
 static void describe_doubt(const ga_verdict_context *ctx, const ga_finding *finding)
@@ -144,40 +132,35 @@ static void describe_doubt(const ga_verdict_context *ctx, const ga_finding *find
     const double condition = ctx->usual.facts.condition;
     const ga_node *node = ga_node_at(ctx->references->graph, ctx->trace.lost_at);
     char buffer[2 * GA_TEXT_SIZE];
-    char words[GA_STEP_WORDS];
     const char *cells = cells_words(ctx, finding->undecided, buffer);
     if (finding->cause == GA_CAUSE_NAN) {
-        SAY(c->sentence, "Undecided: the result has NaN in %s, which checks nothing.",
+        SAY("Undecided: the result has NaN in %s, which checks nothing.",
             cells_words(ctx, finding->usual.nans, buffer));
         say_source_of_nan(ctx);
     } else if (finding->cause == GA_CAUSE_OVERFLOW) {
-        SAY(c->sentence,
-            "Undecided: %s, which spoils %s. The exact result is finite; rescale, or rewrite the "
+        SAY("Undecided: %s, which spoils %s. The exact result is finite; rescale, or rewrite the "
             "expression so that it stays in range.",
             finding->explanation, cells);
     } else if (finding->cause) {
-        SAY(c->sentence, "Undecided: too few digits can be checked in %s. %s", cells,
-            finding->explanation);
+        SAY("Undecided: too few digits can be checked in %s. %s", cells, finding->explanation);
     } else if (node && ctx->trace.lost_at == ctx->usual.facts.hazards[GA_MAY_OVERFLOW]) {
-        SAY(c->sentence,
-            "Undecided: %s overflows even the reference, so that too few digits can be checked in "
+        SAY("Undecided: %s overflows even the reference, so that too few digits can be checked in "
             "%s. Rescale, or rewrite the expression so that it stays in range.",
-            ga_step_words(ctx->references, ctx->trace.lost_at, words), cells);
+            ga_step_text(ctx, ctx->trace.lost_at), cells);
     } else if (node) {
-        SAY(c->sentence,
-            "Undecided: the digits are lost at %s, so that too few can be checked in %s. The "
+        SAY("Undecided: the digits are lost at %s, so that too few can be checked in %s. The "
             "problem is so ill-conditioned there that rounding alone could give this result.",
-            ga_step_words(ctx->references, ctx->trace.lost_at, words), cells);
+            ga_step_text(ctx, ctx->trace.lost_at), cells);
     } else {
-        SAY(c->sentence, "Undecided: too few digits can be checked in %s. %s", cells,
+        SAY("Undecided: too few digits can be checked in %s. %s", cells,
             ctx->printing.digits > 0 ? "Print the result with more digits."
                                      : "The problem is ill-conditioned, or close to overflow.");
     }
     if (condition > 0 && !finding->cause)
-        SAY(c->sentence, " Its condition number is about %s.", ga_format_figure(condition, words));
+        SAY(" Its condition number is about %s.", ga_figure_text(condition));
     if (finding->usual.backward_allowed > 0 && !finding->cause &&
         finding->usual.backward_error <= finding->usual.backward_allowed)
-        SAY(c->sentence, " The residual is small, so the result solves a nearby problem.");
+        SAY(" The residual is small, so the result solves a nearby problem.");
 }
 
 static void describe_digits(const ga_verdict_context *ctx, const ga_finding *finding)
@@ -185,35 +168,33 @@ static void describe_digits(const ga_verdict_context *ctx, const ga_finding *fin
     ga_comparison *c = ctx->comparison;
     const int32_t right = c->right_digits[finding->side];
     const char *whose = c->cancels ? " of its terms" : "";
-    char digits[GA_TEXT_SIZE];
+
     char cells[2 * GA_TEXT_SIZE];
-    ga_format_count(c->digits, "digit", digits);
+    const char *digits = ga_count_text(c->digits, "digit");
     if (c->verdict == GA_WRONG && c->digits == 0)
-        SAY(c->sentence, " The problem keeps no digit, but rounding errs less than that.");
+        SAY(" The problem keeps no digit, but rounding errs less than that.");
     else if (c->verdict == GA_WRONG && right == 0)
-        SAY(c->sentence, " No digit is right; %s%s could be checked.", digits, whose);
+        SAY(" No digit is right; %s%s could be checked.", digits, whose);
     else if (c->verdict == GA_WRONG && right < c->digits)
-        SAY(c->sentence, " Only %d of the %s checked %s right.", right, digits,
-            right == 1 ? "is" : "are");
+        SAY(" Only %d of the %s checked %s right.", right, digits, right == 1 ? "is" : "are");
     else if (c->verdict == GA_WRONG)
-        SAY(c->sentence, " It is right to %s, where correct arithmetic gives more.",
-            ga_format_count(right, "digit", digits));
+        SAY(" It is right to %s, where correct arithmetic gives more.",
+            ga_count_text(right, "digit"));
     else if (c->verdict != GA_UNDECIDED)
-        SAY(c->sentence, " Checked to %s%s.", digits, whose);
+        SAY(" Checked to %s%s.", digits, whose);
     if (c->verdict == GA_WRONG || c->verdict == GA_UNDECIDED)
         return;
     /* A residual of ten allowances is as good a zero as a backward stable method gives. */
     if (c->cancels)
-        SAY(c->sentence, " They cancel, and the result is %s.",
+        SAY(" They cancel, and the result is %s.",
             finding->usual.largest <= 10 * finding->usual.largest_allowance ? "zero within rounding"
                                                                             : "close to zero");
     if (finding->usual.infinities > 0)
-        SAY(c->sentence, " An infinity is right in %s%s.",
-            cells_words(ctx, finding->usual.infinities, cells),
+        SAY(" An infinity is right in %s%s.", cells_words(ctx, finding->usual.infinities, cells),
             ctx->usual.facts.hazards[GA_MAY_OVERFLOW] ? ", by overflow" : "");
     if (finding->usual.nans == 0)
         return;
-    SAY(c->sentence, " NaN is right in %s.", cells_words(ctx, finding->usual.nans, cells));
+    SAY(" NaN is right in %s.", cells_words(ctx, finding->usual.nans, cells));
     say_source_of_nan(ctx);
 }
 
@@ -221,22 +202,22 @@ static void describe_coverage(const ga_verdict_context *ctx)
 {
     ga_comparison *c = ctx->comparison;
     const double condition = ctx->usual.facts.condition;
-    char figure[GA_TEXT_SIZE];
     if (c->is_sampled)
-        SAY(c->coverage,
-            "%d of %" PRId64
-            " rows were checked against the reference: the first and last, %s, and "
-            "others at random.",
-            ctx->sample.count, c->reference->rows,
-            ctx->is_projected ? "those that stand out when all cells are compared and put to a "
-                                "random projection"
-                              : "those in which the results differ most");
+        GA_APPEND(c->coverage,
+                  "%d of %" PRId64
+                  " rows were checked against the reference: the first and last, %s, and "
+                  "others at random.",
+                  ctx->sample.count, c->reference->rows,
+                  ctx->is_projected
+                      ? "those that stand out when all cells are compared and put to a "
+                        "random projection"
+                      : "those in which the results differ most");
     else if (condition > 0)
-        SAY(c->coverage,
-            "Every cell was checked, and the residual. The condition number is about %s.",
-            ga_format_figure(condition, figure));
+        GA_APPEND(c->coverage,
+                  "Every cell was checked, and the residual. The condition number is about %s.",
+                  ga_figure_text(condition));
     else
-        SAY(c->coverage, "Every cell was checked.");
+        GA_APPEND(c->coverage, "Every cell was checked.");
 }
 
 /* The headline is the first sentence, or both of a short verdict of `rounding`. */
@@ -257,8 +238,8 @@ void ga_describe_verdict(const ga_verdict_context *ctx, const ga_finding *findin
     else if (c->verdict == GA_UNDECIDED)
         describe_doubt(ctx, finding);
     else if (c->verdict == GA_IDENTICAL)
-        SAY(c->sentence, "Identical: the %s and the %s give the same bits, and %s.",
-            c->runs[0]->label, c->runs[1]->label,
+        SAY("Identical: the %s and the %s give the same bits, and %s.", c->runs[0]->label,
+            c->runs[1]->label,
             c->max_error[0] == 0 && !c->is_sampled
                 ? "both equal the reference"
                 : "both are within rounding of the exact result");
@@ -266,7 +247,7 @@ void ga_describe_verdict(const ga_verdict_context *ctx, const ga_finding *findin
         describe_rounding(c, c->reference->rows * c->reference->cols);
     const size_t length = headline_length(c);
     describe_digits(ctx, finding);
-    SAY(c->headline, "%.*s", (int)length, c->sentence);
-    SAY(c->detail, "%s", c->sentence + length + (c->sentence[length] == ' '));
+    GA_APPEND(c->headline, "%.*s", (int)length, c->sentence);
+    GA_APPEND(c->detail, "%s", c->sentence + length + (c->sentence[length] == ' '));
     describe_coverage(ctx);
 }

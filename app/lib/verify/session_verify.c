@@ -1,12 +1,10 @@
 /* Getting references from the CPU worker. */
-#include "verify/session_verify.h"
-#include "core/dtype.h"
 #include "core/error.h"
 #include "core/matrix.h"
+#include "devices/session.h"
 #include "expr/sampling.h"
 #include "platform/threads.h"
-#include "run/exchange.h"
-#include "run/job.h"
+#include "run/run.h"
 #include "verify/verify.h"
 
 /* As ga_graph_product_work counts: float32 from about 2700², float64 from about 1350². Fixed, so
@@ -42,7 +40,7 @@ static ga_status ask_cpu_worker(const cpu_source *source, const ga_query *query,
     ga_link *link = NULL;
     GA_TRY(ga_session_link(source->session, "cpu", &link, error));
     GA_TRY(ga_link_connect(link, source->observer, error));
-    ga_print(link->stage, sizeof link->stage, "%s", stage_of(query));
+    GA_PRINT(link->stage, "%s", stage_of(query));
     const ga_settings settings = {.query = *query};
     ga_run_record unused = {0};
     ga_exchange exchange = {link, source->job, outputs, count, NULL, 0};
@@ -80,15 +78,15 @@ static ga_status decide_on_sample(const ga_graph *graph, ga_check check, bool *w
     return GA_OK;
 }
 
-static ga_status verify(cpu_source source, const ga_matrix *given, bool is_about_second,
-                        ga_comparison *comparison, ga_error *error)
+ga_status ga_session_verify(ga_session *session, const ga_job *job, const ga_matrix *given,
+                            bool is_about_second, const ga_observer *observer,
+                            ga_comparison *comparison, ga_error *error)
 {
     const double start = ga_now_ms();
-    const ga_job *job = source.job;
     ga_graph shared; /* as the worker will have it */
     GA_TRY(ga_graph_share(&job->graph, &shared, error));
     ga_reference_source references = {.ask = ask,
-                                      .context = &source,
+                                      .context = &(cpu_source){session, job, observer},
                                       .formula = &job->source,
                                       .graph = &shared,
                                       .leaves = job->leaves,
@@ -96,21 +94,8 @@ static ga_status verify(cpu_source source, const ga_matrix *given, bool is_about
                                       .given = given};
     ga_status status = decide_on_sample(&shared, job->check, &references.wants_sample, error);
     if (status == GA_OK)
-        status = ga_verify(comparison, &references, source.observer, error);
+        status = ga_verify(comparison, &references, observer, error);
     ga_graph_free(&shared);
     comparison->check_ms = ga_now_ms() - start;
     return status;
-}
-
-ga_status ga_session_verify(ga_session *session, const ga_job *job, const ga_matrix *given,
-                            const ga_observer *observer, ga_comparison *comparison, ga_error *error)
-{
-    return verify((cpu_source){session, job, observer}, given, given != NULL, comparison, error);
-}
-
-ga_status ga_session_verify_second(ga_session *session, const ga_job *job,
-                                   const ga_observer *observer, ga_comparison *comparison,
-                                   ga_error *error)
-{
-    return verify((cpu_source){session, job, observer}, NULL, true, comparison, error);
 }

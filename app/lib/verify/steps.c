@@ -94,7 +94,6 @@ static void name_cell(const ga_reference_source *references, const ga_node *leaf
 bool ga_name_nan_inputs(const ga_reference_source *references, char *text, size_t size)
 {
     int64_t count = 0;
-    char more[GA_TEXT_SIZE];
     text[0] = '\0';
     for (const ga_node *node = references->graph->nodes; node <= ga_graph_result(references->graph);
          node++) {
@@ -105,6 +104,6 @@ bool ga_name_nan_inputs(const ga_reference_source *references, char *text, size_
                 name_cell(references, node, i, text, size);
     }
     if (count > CELLS_NAMED)
-        ga_append(text, size, " and %s", ga_format_count(count - CELLS_NAMED, "more cell", more));
+        ga_append(text, size, " and %s", ga_count_text(count - CELLS_NAMED, "more cell"));
     return count > 0;
 }

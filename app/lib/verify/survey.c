@@ -2,7 +2,7 @@
 #include "core/dtype.h"
 #include "core/error.h"
 #include "core/matrix.h"
-#include "platform/threads.h"
+#include "core/pieces.h"
 #include "verify/findings.h"
 
 #include <float.h>
@@ -12,16 +12,6 @@
 
 /* Relative allowances are counted in classes: four for each power of two from 1 downwards. */
 enum { PIECE_CELLS = 1 << 16, CLASSES = 4 * 56 };
-
-static inline bool is_finite(ga_scalar value)
-{
-    return isfinite(value.re) && isfinite(value.im);
-}
-
-static inline bool is_nan(ga_scalar value)
-{
-    return isnan(value.re) || isnan(value.im);
-}
 
 static inline bool same_number(double a, double b)
 {
@@ -40,9 +30,10 @@ static inline double magnitude(double re, double im)
 /* Libraries disagree on the parts of a complex infinity, so any two of those count as equal. */
 static inline double distance(ga_scalar x, ga_scalar y, ga_scalar y_remainder, bool is_complex)
 {
-    if (is_finite(x) && is_finite(y))
+    if (ga_cell_is_finite(x) && ga_cell_is_finite(y))
         return magnitude(x.re - y.re - y_remainder.re, x.im - y.im - y_remainder.im);
-    const bool agree = is_complex ? !is_finite(x) && !is_finite(y) : same_number(x.re, y.re);
+    const bool agree =
+        is_complex ? !ga_cell_is_finite(x) && !ga_cell_is_finite(y) : same_number(x.re, y.re);
     return agree ? 0 : INFINITY;
 }
 
@@ -63,14 +54,9 @@ int64_t ga_result_index(const ga_reference *reference, int64_t index)
                                        : index;
 }
 
-static inline ga_scalar cell_of(const ga_matrix *matrix, int64_t index)
+inline ga_scalar ga_cell_of(const ga_matrix *matrix, int64_t index)
 {
     return matrix ? ga_cell_load(matrix->cells, matrix->dtype, index) : (ga_scalar){0, 0};
-}
-
-ga_scalar ga_cell_of(const ga_matrix *matrix, int64_t index)
-{
-    return cell_of(matrix, index);
 }
 
 double ga_allowance_of(const ga_reference *reference, int64_t index)
@@ -79,10 +65,10 @@ double ga_allowance_of(const ga_reference *reference, int64_t index)
 }
 
 /* An infinity with a finite allowance above zero may have either sign. */
-static inline double error_of(ga_scalar value, const ga_reference *reference, int64_t index)
+inline double ga_error_of(ga_scalar value, const ga_reference *reference, int64_t index)
 {
-    const ga_scalar exact = cell_of(reference->value, index);
-    const double error = distance(value, exact, cell_of(reference->remainder, index),
+    const ga_scalar exact = ga_cell_of(reference->value, index);
+    const double error = distance(value, exact, ga_cell_of(reference->remainder, index),
                                   reference->value->dtype == GA_COMPLEX128);
     const bool is_either = isinf(error) && isinf(exact.re) && isinf(value.re) &&
                            ga_allowance_of(reference, index) > 0 &&
@@ -90,14 +76,9 @@ static inline double error_of(ga_scalar value, const ga_reference *reference, in
     return is_either ? 0 : error;
 }
 
-double ga_error_of(ga_scalar value, const ga_reference *reference, int64_t index)
-{
-    return error_of(value, reference, index);
-}
-
 bool ga_is_allowed(ga_scalar value, const ga_reference *reference, int64_t index)
 {
-    return error_of(value, reference, index) <= ga_allowance_of(reference, index);
+    return ga_error_of(value, reference, index) <= ga_allowance_of(reference, index);
 }
 
 /* Where nothing is allowed, as in int32, every share is infinite and the error decides. */
@@ -125,30 +106,22 @@ typedef struct survey {
     int64_t pieces;
 } survey;
 
-static bool report(void *context, int64_t started)
-{
-    const survey *s = context;
-    return ga_progress(s->observer, "Comparing", (double)started / (double)s->pieces);
-}
-
 /* The caller frees the parts. */
-static ga_status run(survey *s, void (*task)(void *, int64_t), ga_error *error)
+static ga_status run(survey *s, ga_piece_task *task, ga_error *error)
 {
     s->pieces = ga_ceil_div(ga_checked_cells(s->reference), PIECE_CELLS);
-    s->parts = calloc((size_t)s->pieces, sizeof *s->parts);
-    if (!s->parts)
-        return ga_fail_memory(error, (size_t)s->pieces * sizeof *s->parts);
-    return ga_parallel_for(s->pieces, task, report, s) ? GA_OK : ga_fail_cancelled(error);
+    GA_TRY(ga_allocate(s->parts, s->pieces, error));
+    return ga_for_pieces(ga_checked_cells(s->reference), PIECE_CELLS, task, s, "Comparing",
+                         s->observer, error);
 }
 
-static void scale_piece(void *context, int64_t piece)
+static void scale_piece(void *context, int64_t piece, int64_t first, int64_t end)
 {
     const survey *s = context;
-    const int64_t end = ga_min((piece + 1) * PIECE_CELLS, ga_checked_cells(s->reference));
     long double squares = 0;
     int64_t others = 0;
-    for (int64_t i = piece * PIECE_CELLS; i < end; i++) {
-        const ga_scalar exact = cell_of(s->reference->value, i);
+    for (int64_t i = first; i < end; i++) {
+        const ga_scalar exact = ga_cell_of(s->reference->value, i);
         const double size = magnitude(exact.re, exact.im);
         if (size > 0 && size < INFINITY &&
             ga_allowance_of(s->reference, i) <= GA_LOOSE_SHARE * size)
@@ -216,20 +189,19 @@ static inline void count_error(part *p, int64_t cell, double error, double allow
     }
 }
 
-static void survey_piece(void *context, int64_t piece)
+static void survey_piece(void *context, int64_t piece, int64_t first, int64_t end)
 {
     const survey *s = context;
     const ga_reference *reference = s->reference;
-    const int64_t end = ga_min((piece + 1) * PIECE_CELLS, ga_checked_cells(reference));
     const double slight = GA_SLIGHT_ROUNDINGS * ga_dtype_roundoff(s->result->dtype);
     part p = {0};
-    for (int64_t i = piece * PIECE_CELLS; i < end; i++) {
+    for (int64_t i = first; i < end; i++) {
         const int64_t cell = ga_result_index(reference, i);
-        const ga_scalar value = cell_of(s->result, cell);
-        const ga_scalar exact = cell_of(reference->value, i);
-        const double error = error_of(value, reference, i);
+        const ga_scalar value = ga_cell_of(s->result, cell);
+        const ga_scalar exact = ga_cell_of(reference->value, i);
+        const double error = ga_error_of(value, reference, i);
         const double allowed = ga_allowance_of(reference, i);
-        const double size = is_finite(exact) ? magnitude(exact.re, exact.im) : 0;
+        const double size = ga_cell_is_finite(exact) ? magnitude(exact.re, exact.im) : 0;
         const double inverse = 1 / larger(size, reference->scale);
         const bool is_signless = isinf(exact.re) && isfinite(allowed);
         const double width = is_signless ? 0 : allowed * inverse;
@@ -241,11 +213,12 @@ static void survey_piece(void *context, int64_t piece)
             p.widest = larger(p.widest, width);
         if (error > 0)
             count_error(&p, cell, error, allowed, relative);
-        if (!is_finite(value)) {
-            p.tally.nans += is_nan(value) && error == 0;
-            p.tally.infinities += !is_nan(value) && error == 0;
+        if (!ga_cell_is_finite(value)) {
+            p.tally.nans += ga_cell_is_nan(value) && error == 0;
+            p.tally.infinities += !ga_cell_is_nan(value) && error == 0;
             p.tally.lost += error > 0;
-            relative = is_nan(value) ? INFINITY : relative; /* an uncertain NaN is not checked */
+            relative =
+                ga_cell_is_nan(value) ? INFINITY : relative; /* an uncertain NaN is not checked */
         }
         if (width > GA_LOOSE_SHARE) {
             p.loose++;
@@ -327,16 +300,16 @@ typedef struct difference {
     _Atomic double largest;
 } difference;
 
-static void difference_piece(void *context, int64_t piece)
+static void difference_piece(void *context, int64_t piece, int64_t first, int64_t end)
 {
+    (void)piece;
     difference *d = context;
-    const int64_t end = ga_min((piece + 1) * PIECE_CELLS, d->first->rows * d->first->cols);
     const bool is_complex = ga_dtype_is_complex(d->first->dtype);
     int64_t cells = 0;
     double largest = 0;
-    for (int64_t i = piece * PIECE_CELLS; i < end; i++) {
-        const ga_scalar x = cell_of(d->first, i);
-        const ga_scalar y = cell_of(d->second, i);
+    for (int64_t i = first; i < end; i++) {
+        const ga_scalar x = ga_cell_of(d->first, i);
+        const ga_scalar y = ga_cell_of(d->second, i);
         if (same_bits(x, y))
             continue;
         const double gap = distance(x, y, (ga_scalar){0, 0}, is_complex);
@@ -352,8 +325,8 @@ static void difference_piece(void *context, int64_t piece)
 void ga_survey_difference(ga_comparison *comparison)
 {
     difference d = {comparison->runs[0]->result, comparison->runs[1]->result, 0, 0};
-    ga_parallel_for(ga_ceil_div(d.first->rows * d.first->cols, PIECE_CELLS), difference_piece, NULL,
-                    &d);
+    ga_for_pieces(d.first->rows * d.first->cols, PIECE_CELLS, difference_piece, &d, NULL, NULL,
+                  NULL);
     comparison->differing_cells = d.cells;
     comparison->max_difference = d.largest;
 }

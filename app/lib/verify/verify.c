@@ -11,7 +11,7 @@
 /* One side is closer when its summed error is smaller by this factor. */
 #define CLEARLY_CLOSER 1.05
 /* A thorough reference allows no cell more than this many times what the usual one does. */
-#define THOROUGH_REACH 1000
+#define MOST_WIDENING 1000
 #define MOST_LENIENT (2 * GA_LENIENCY)
 
 void ga_reference_release(ga_reference *reference)
@@ -44,7 +44,7 @@ static bool has_rare_errors(const ga_graph *graph, const ga_node *node)
 
 static bool may_pass_thorough(const ga_verdict_context *ctx, const ga_tally *tally)
 {
-    return tally->beyond > 0 && tally->worst_share < THOROUGH_REACH &&
+    return tally->beyond > 0 && tally->worst_share < MOST_WIDENING &&
            ga_last_steps(ctx->references->graph, has_rare_errors, &(int32_t){0}, 1) > 0;
 }
 
@@ -113,7 +113,7 @@ static bool is_chaotic(const ga_verdict_context *ctx, const ga_tally *tally)
 
 static ga_status look_closer(ga_verdict_context *ctx, ga_finding *finding)
 {
-    /* Those that need no further reference come early, and the vaguest last. */
+    /* Those that need no further reference come early, and the least specific last. */
     static ga_cause_test *const tests[] = {
         ga_test_overflow,  ga_test_order,     ga_test_flushing,       ga_test_count,
         ga_test_patterns,  ga_test_factor,    ga_test_other_step,     ga_test_dropped_terms,
@@ -192,12 +192,20 @@ static const ga_tally *tally_of(const ga_finding *finding)
                                                                        : &finding->usual;
 }
 
+bool ga_verdict_is_worse(ga_verdict verdict, ga_verdict other)
+{
+    static const int severity[] = {[GA_IDENTICAL] = 0,
+                                   [GA_ROUNDING] = 1,
+                                   [GA_UNDECIDED] = 2,
+                                   [GA_IMPRECISE] = 3,
+                                   [GA_WRONG] = 4};
+    return severity[verdict] > severity[other];
+}
+
 static const ga_finding *worse_of(const ga_finding findings[2])
 {
-    static const int gravity[] = {
-        [GA_ROUNDING] = 0, [GA_UNDECIDED] = 1, [GA_IMPRECISE] = 2, [GA_WRONG] = 3};
     if (findings[0].verdict != findings[1].verdict)
-        return &findings[gravity[findings[1].verdict] > gravity[findings[0].verdict]];
+        return &findings[ga_verdict_is_worse(findings[1].verdict, findings[0].verdict)];
     return &findings[ga_tally_is_worse(tally_of(&findings[1]), tally_of(&findings[0]))];
 }
 

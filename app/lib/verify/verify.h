@@ -34,4 +34,14 @@ typedef struct ga_reference_source {
 ga_status ga_verify(ga_comparison *comparison, const ga_reference_source *references,
                     const ga_observer *observer, ga_error *error);
 
+/* The same, with references from the session's CPU worker. `given` and `is_about_second` are as in
+ * ga_reference_source. */
+ga_status ga_session_verify(ga_session *session, const ga_job *job, const ga_matrix *given,
+                            bool is_about_second, const ga_observer *observer,
+                            ga_comparison *comparison, ga_error *error);
+
+bool ga_verdict_is_worse(ga_verdict verdict, ga_verdict other);
+/* Returns `status`. Unless that is GA_OK, it frees `*comparison` and leaves NULL. */
+ga_status ga_comparison_return(ga_status status, ga_comparison **comparison);
+
 #endif

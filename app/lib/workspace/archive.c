@@ -1,5 +1,6 @@
-#include "workspace/archive.h"
+#include "workspace/manifest.h"
 
+#include "core/format.h"
 #include "core/matrix.h"
 
 #include <math.h>
@@ -11,13 +12,13 @@ enum {
     JSON_VALUE_BYTES = 256 /* the most that Jansson allocates for a value, beyond its text */
 };
 
-typedef struct member {
+typedef struct zip_member {
     ga_archive *archive;
     const char *name;
     zip_file_t *file;
     int64_t size;
     ga_span ahead; /* has been unpacked, but not taken */
-} member;
+} zip_member;
 
 /* Sizes that the file cannot hold are those of a damaged index, or of members that overlap. */
 static ga_status check_index(ga_archive *archive, ga_error *error)
@@ -60,25 +61,25 @@ ga_status ga_archive_open(const ga_source *source, ga_archive *archive, ga_error
     return status;
 }
 
-static ga_status refuse_member(const member *m, zip_error_t *cause, ga_error *error)
+static ga_status refuse_member(const zip_member *m, zip_error_t *cause, ga_error *error)
 {
     return ga_refuse_damaged(m->archive->source, error, "%s cannot be unpacked (%s).", m->name,
                              zip_error_code_zip(cause) ? zip_error_strerror(cause)
                                                        : "it is not as long as it says");
 }
 
-static ga_status open_member(ga_archive *archive, const char *name, member *m, ga_error *error)
+static ga_status open_member(ga_archive *archive, const char *name, zip_member *m, ga_error *error)
 {
     zip_stat_t entry;
     if (zip_stat(archive->zip, name, 0, &entry) != 0)
         return ga_refuse_damaged(archive->source, error, "%s is missing.", name);
-    *m = (member){archive, name, zip_fopen(archive->zip, name, 0), .size = (int64_t)entry.size};
+    *m = (zip_member){archive, name, zip_fopen(archive->zip, name, 0), .size = (int64_t)entry.size};
     return m->file ? GA_OK : refuse_member(m, zip_get_error(archive->zip), error);
 }
 
 static ga_status unpack(void *context, char *data, size_t bytes, ga_error *error)
 {
-    member *m = context;
+    zip_member *m = context;
     ga_archive *archive = m->archive;
     if (!ga_meter_tick(&archive->meter, archive->unpacked / fmax(archive->expected, 1)))
         return ga_fail_cancelled(error);
@@ -94,7 +95,7 @@ static ga_status unpack(void *context, char *data, size_t bytes, ga_error *error
 }
 
 /* The checksum is tested on reading past the end. */
-static ga_status close_member(member *m, ga_status status, ga_error *error)
+static ga_status close_member(zip_member *m, ga_status status, ga_error *error)
 {
     char more = 0;
     if (status == GA_OK && zip_fread(m->file, &more, 1) != 0)
@@ -125,14 +126,13 @@ ga_status ga_archive_manifest(ga_archive *archive, json_t **manifest, ga_error *
     if (zip_name_locate(archive->zip, GA_MANIFEST_NAME, 0) < 0)
         return ga_refuse(archive->source, error,
                          "This is not a workspace: the zip archive has no " GA_MANIFEST_NAME ".");
-    member m;
+    zip_member m;
     GA_TRY(open_member(archive, GA_MANIFEST_NAME, &m, error));
     const size_t size = (size_t)m.size;
-    char most[GA_TEXT_SIZE];
     ga_status status =
         size > GA_MOST_MANIFEST_BYTES
             ? ga_refuse_damaged(archive->source, error, "its manifest is larger than %s.",
-                                ga_format_bytes(GA_MOST_MANIFEST_BYTES, most))
+                                ga_bytes_text(GA_MOST_MANIFEST_BYTES))
             : ga_require_memory((double)size, "The workspace's manifest", error);
     char *text = status == GA_OK ? malloc(size + 1) : NULL;
     if (status == GA_OK)
@@ -144,13 +144,13 @@ ga_status ga_archive_manifest(ga_archive *archive, json_t **manifest, ga_error *
     return status;
 }
 
-static ga_status read_array(member *m, char head[MOST_HEADER], ga_shape shape, ga_matrix **matrix,
-                            ga_error *error)
+static ga_status read_array(zip_member *m, char head[MOST_HEADER], ga_shape shape,
+                            ga_matrix **matrix, ga_error *error)
 {
     const size_t head_size = m->size < MOST_HEADER ? (size_t)m->size : MOST_HEADER;
     GA_TRY(unpack(m, head, head_size, error));
     char name[sizeof error->message / 2];
-    ga_print(name, sizeof name, "%s:%s", m->archive->source->name, m->name);
+    GA_PRINT(name, "%s:%s", m->archive->source->name, m->name);
     const ga_source npy = {name, {head, head + head_size}, .handle = -1};
     if (!ga_span_starts(npy.content, GA_NPY_MAGIC))
         return ga_refuse_damaged(m->archive->source, error, "%s is not a .npy file.", m->name);
@@ -170,7 +170,7 @@ static ga_status read_array(member *m, char head[MOST_HEADER], ga_shape shape, g
 ga_status ga_archive_matrix(ga_archive *archive, const char *name, ga_shape shape,
                             ga_matrix **matrix, ga_error *error)
 {
-    member m;
+    zip_member m;
     GA_TRY(open_member(archive, name, &m, error));
     char head[MOST_HEADER];
     return close_member(&m, read_array(&m, head, shape, matrix, error), error);

@@ -1,6 +1,7 @@
 /* What a front end keeps of its runs, and what it trusts of those from a file. */
 #include "core/error.h"
 #include "core/matrix.h"
+#include "workspace/manifest.h"
 
 #include <jansson.h>
 #include <stdlib.h>
@@ -29,25 +30,18 @@ ga_status ga_comparison_copy(const ga_comparison *comparison, bool with_matrices
     return ga_fail_memory(error, sizeof(ga_run_record));
 }
 
-static const char *key_of(const ga_matrix *matrix, char key[GA_TEXT_SIZE])
-{
-    ga_print(key, GA_TEXT_SIZE, "%p", (const void *)matrix);
-    return key;
-}
-
 void ga_history_budget(ga_history_cells *items, size_t count, const ga_matrix *const *held,
                        size_t held_count, int64_t budget)
 {
-    char key[GA_TEXT_SIZE];
     json_t *paid_for = json_object(); /* a set; where it lacks memory, an input is charged again */
     for (size_t i = 0; i < held_count; i++)
-        json_object_set_new(paid_for, key_of(held[i], key), json_null());
+        json_object_set_new(paid_for, ga_matrix_key(held[i]), json_null());
     for (ga_history_cells *item = items; item < items + count; item++) {
-        const bool is_free = item->input && json_object_get(paid_for, key_of(item->input, key));
+        const bool is_free = item->input && json_object_get(paid_for, ga_matrix_key(item->input));
         budget -= is_free ? 0 : item->bytes;
         item->is_kept = is_free || budget >= 0 || item->age == 0;
         if (item->is_kept && item->input)
-            json_object_set_new(paid_for, key, json_null());
+            json_object_set_new(paid_for, ga_matrix_key(item->input), json_null());
     }
     json_decref(paid_for);
 }

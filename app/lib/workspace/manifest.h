@@ -2,10 +2,13 @@
 #ifndef GA_WORKSPACE_MANIFEST_H
 #define GA_WORKSPACE_MANIFEST_H
 
+#include "core/format.h"
 #include "io/numpy/npy_header.h"
+#include "io/progress.h"
 #include "wire/fields.h"
 
 #include <jansson.h>
+#include <zip.h>
 
 #define GA_MANIFEST_NAME "manifest.json"
 #define GA_WORKSPACE_FORMAT "gpuarith-workspace"
@@ -14,6 +17,9 @@ enum { GA_WORKSPACE_VERSION = 1, GA_MOST_TEXT = 1 << 20, GA_MOST_ITEMS = 100000 
 #define GA_MOST_MANIFEST_BYTES ((size_t)1 << 30)
 
 extern const ga_schema ga_workspace_schema, ga_shape_schema;
+
+/* For a JSON object that serves as a set of matrices. */
+#define ga_matrix_key(matrix) ga_text("%p", (const void *)(matrix))
 
 /* A matrix that goes into the archive, and its name there. */
 typedef struct ga_member {
@@ -65,5 +71,21 @@ ga_status ga_workspace_check(const ga_workspace *workspace, ga_error *error);
 
 #define ga_refuse_damaged(source, error, ...)                                                      \
     ga_refuse(source, error, "The workspace is damaged: " __VA_ARGS__)
+
+/* archive.c: the members of a workspace's zip archive, which may have been packed again by another
+ * tool. */
+typedef struct ga_archive {
+    const ga_source *source;
+    zip_t *zip;
+    ga_meter meter;
+    double unpacked, expected; /* bytes, for the meter */
+} ga_archive;
+
+/* On success, the caller gives `zip` to zip_discard. */
+ga_status ga_archive_open(const ga_source *source, ga_archive *archive, ga_error *error);
+ga_status ga_archive_manifest(ga_archive *archive, json_t **manifest, ga_error *error);
+/* On failure it may leave a matrix in `*matrix`, which the caller releases. */
+ga_status ga_archive_matrix(ga_archive *archive, const char *name, ga_shape shape,
+                            ga_matrix **matrix, ga_error *error);
 
 #endif

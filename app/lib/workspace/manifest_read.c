@@ -10,15 +10,8 @@
 
 static ga_status allocate(const ga_decoder *d, size_t bytes, void **block, ga_error *error)
 {
-    ga_workspace_storage *held = d->storage;
-    void **blocks = ga_array_grow(held->blocks, held->block_count, sizeof *blocks);
-    if (blocks)
-        held->blocks = blocks;
-    *block = blocks ? calloc(1, bytes + 1) : NULL;
-    if (!*block)
-        return ga_fail_memory(error, bytes);
-    held->blocks[held->block_count++] = *block;
-    return GA_OK;
+    *block = ga_list_add(&d->storage->blocks, &d->storage->block_count, bytes + 1);
+    return *block ? GA_OK : ga_fail_memory(error, bytes);
 }
 
 static ga_status check_text(const ga_decoder *d, const json_t *value, size_t most, ga_error *error)
@@ -62,7 +55,7 @@ static ga_status decode_word(const ga_decoder *d, const json_t *value, const cha
     for (*index = 0; (size_t)*index < count; ++*index) {
         if (json_is_string(value) && strcmp(json_string_value(value), words[*index]) == 0)
             return GA_OK;
-        ga_append(known, sizeof known, "%s%s", *index > 0 ? ", " : "", words[*index]);
+        GA_APPEND(known, "%s%s", *index > 0 ? ", " : "", words[*index]);
     }
     return refuse(d, error, "must be one of %s", known);
 }

@@ -3,18 +3,9 @@
 #include "core/matrix.h"
 #include "workspace/manifest.h"
 
-enum { KEY_SIZE = 32 };
-
-static const char *key_of(const ga_matrix *matrix, char key[KEY_SIZE])
-{
-    ga_print(key, KEY_SIZE, "%p", (const void *)matrix);
-    return key;
-}
-
 const ga_member *ga_members_find(const ga_members *members, const ga_matrix *matrix)
 {
-    char key[KEY_SIZE];
-    const json_t *place = json_object_get(members->places, key_of(matrix, key));
+    const json_t *place = json_object_get(members->places, ga_matrix_key(matrix));
     return place ? &members->items[json_integer_value(place)] : NULL;
 }
 
@@ -32,28 +23,27 @@ static ga_status add(ga_members *members, const char *name, const ga_matrix *mat
     if (!items)
         return ga_fail_memory(error, 2 * members->count * sizeof *items);
     members->items = items;
-    char key[KEY_SIZE];
     if (!ga_members_find(members, matrix) &&
-        json_object_set_new(members->places, key_of(matrix, key),
+        json_object_set_new(members->places, ga_matrix_key(matrix),
                             json_integer((json_int_t)members->count)) != 0)
-        return ga_fail_memory(error, sizeof key);
+        return ga_fail_memory(error, GA_TEXT_SIZE);
     ga_member *member = &items[members->count++];
     member->matrix = matrix;
     ga_npy_header_format(ga_matrix_shape(matrix), member->header);
     if (name)
-        ga_print(member->name, sizeof member->name, "%s.npy", name);
+        GA_PRINT(member->name, "%s.npy", name);
     else
-        ga_print(member->name, sizeof member->name, "history/%zu.npy", members->count);
+        GA_PRINT(member->name, "history/%zu.npy", members->count);
     return GA_OK;
 }
 
-typedef struct allowance {
+typedef struct budget {
     ga_members *members;
     int64_t bytes_left;
     bool has_refused;
-} allowance;
+} budget;
 
-static ga_status take(allowance *room, const ga_matrix *matrix, ga_error *error)
+static ga_status take(budget *room, const ga_matrix *matrix, ga_error *error)
 {
     if (!matrix || ga_members_find(room->members, matrix))
         return GA_OK;
@@ -62,19 +52,18 @@ static ga_status take(allowance *room, const ga_matrix *matrix, ga_error *error)
 }
 
 /* Some of a run's inputs, or some of its results, are of no use without the others. */
-static void keep_if_all_fit(allowance *room, size_t count_before, int64_t left_before)
+static void keep_if_all_fit(budget *room, size_t count_before, int64_t left_before)
 {
     if (room->bytes_left >= 0 || room->members->count == count_before)
         return;
     ga_members *members = room->members;
-    char key[KEY_SIZE];
     while (members->count > count_before)
-        json_object_del(members->places, key_of(members->items[--members->count].matrix, key));
+        json_object_del(members->places, ga_matrix_key(members->items[--members->count].matrix));
     room->bytes_left = left_before;
     room->has_refused = true;
 }
 
-static ga_status take_run(allowance *room, const ga_workspace_run *run, ga_error *error)
+static ga_status take_run(budget *room, const ga_workspace_run *run, ga_error *error)
 {
     size_t count = room->members->count;
     int64_t left = room->bytes_left;
@@ -104,7 +93,7 @@ ga_status ga_members_choose(const ga_workspace *workspace, int64_t history_bytes
         if (entry->matrix)
             GA_TRY(add(members, entry->name, entry->matrix, error));
     }
-    allowance room = {members, history_bytes, false};
+    budget room = {members, history_bytes, false};
     for (size_t i = 0; i < workspace->run_count; i++) {
         room.has_refused = false;
         GA_TRY(take_run(&room, workspace->runs[i], error));

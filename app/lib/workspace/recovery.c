@@ -2,8 +2,8 @@
  * folder in use is never seen without one. */
 #include "core/array.h"
 #include "core/error.h"
+#include "core/format.h"
 #include "platform/file.h"
-#include "platform/lock_file.h"
 #include "platform/user_folders.h"
 
 #include <dirent.h>
@@ -34,12 +34,14 @@ static char *path_in(const char *folder, const char *name, char path[GA_PATH_SIZ
     return path;
 }
 
+/* Lasts until the end of the enclosing block. */
+#define PATH_IN(recovery, name) path_in((recovery)->path, name, (char[GA_PATH_SIZE]){0})
+
 /* In milliseconds since 1970, or -1 if there is no such file. */
 static int64_t time_of(const ga_recovery *recovery, const char *name)
 {
-    char path[GA_PATH_SIZE];
     struct stat facts;
-    if (stat(path_in(recovery->path, name, path), &facts) != 0)
+    if (stat(PATH_IN(recovery, name), &facts) != 0)
         return -1;
     return (int64_t)facts.st_mtim.tv_sec * 1000 + facts.st_mtim.tv_nsec / 1000000;
 }
@@ -64,10 +66,9 @@ static bool claim(const char *root, const char *id, bool is_new, ga_recovery *re
 
 static void release(ga_recovery *recovery)
 {
-    char path[GA_PATH_SIZE];
     if (recovery->is_discarded || time_of(recovery, GA_RECOVERY_SNAPSHOT) < 0) {
         ga_recovery_clear(recovery);
-        unlink(path_in(recovery->path, SUMMARY, path));
+        unlink(PATH_IN(recovery, SUMMARY));
         rmdir(recovery->path);
     }
     ga_lock_release(recovery->lock_path, recovery->lock);
@@ -78,7 +79,7 @@ static ga_status create(const char *root, ga_recovery *recovery, ga_error *error
     uint64_t random[2];
     char id[ID_SIZE] = "";
     if (getentropy(random, sizeof random) == 0)
-        ga_print(id, sizeof id, "%016" PRIx64 "%016" PRIx64, random[0], random[1]);
+        GA_PRINT(id, "%016" PRIx64 "%016" PRIx64, random[0], random[1]);
     ga_user_make_folders(path_in(root, id, recovery->path));
     chmod(root, S_IRWXU);
     if (claim(root, id, true, recovery)) {
@@ -104,9 +105,8 @@ ga_status ga_recovery_open(const char *id, ga_recovery **recovery, ga_error *err
     char root[GA_PATH_SIZE];
     if (!ga_user_path(GA_USER_STATE, "recovery", root))
         return ga_fail(error, GA_FILE_ERROR, "Neither HOME nor XDG_STATE_HOME names a folder.");
-    ga_recovery *opened = malloc(sizeof *opened);
-    if (!opened)
-        return ga_fail_memory(error, sizeof *opened);
+    ga_recovery *opened = NULL;
+    GA_TRY(ga_allocate(opened, 1, error));
     const ga_status status = id ? take_over(root, id, opened, error) : create(root, opened, error);
     if (status == GA_OK)
         *recovery = opened;
@@ -134,16 +134,15 @@ const char *ga_recovery_path(const ga_recovery *recovery)
 
 void ga_recovery_describe(const ga_recovery *recovery, const char *summary)
 {
-    char path[GA_PATH_SIZE];
     char old[SUMMARY_SIZE];
-    (void)ga_file_start(path_in(recovery->path, SUMMARY, path), old, sizeof old);
+    const char *path = PATH_IN(recovery, SUMMARY);
+    (void)ga_file_start(path, old, sizeof old);
     if (strcmp(old, summary) != 0) /* replacing a file waits for the disk */
         (void)ga_file_replace(path, summary, strlen(summary));
 }
 
 void ga_recovery_prune(const ga_recovery *recovery, const char *const *parts, size_t count)
 {
-    char path[GA_PATH_SIZE];
     DIR *folder = opendir(recovery->path);
     if (!folder)
         return;
@@ -153,15 +152,14 @@ void ga_recovery_prune(const ga_recovery *recovery, const char *const *parts, si
         for (size_t i = 0; i < count && !stays; i++)
             stays = strcmp(name, parts[i]) == 0;
         if (!stays)
-            unlink(path_in(recovery->path, name, path));
+            unlink(PATH_IN(recovery, name));
     }
     closedir(folder);
 }
 
 void ga_recovery_clear(const ga_recovery *recovery)
 {
-    char path[GA_PATH_SIZE];
-    unlink(path_in(recovery->path, GA_RECOVERY_SNAPSHOT, path));
+    unlink(PATH_IN(recovery, GA_RECOVERY_SNAPSHOT));
     ga_recovery_prune(recovery, NULL, 0);
 }
 
@@ -172,27 +170,25 @@ int ga_recovery_delay_ms(const char *name, int64_t bytes, bool is_disposable,
                          const ga_observer *observer)
 {
     enum { QUICK_BYTES = 16 << 20, MOST_BYTES = 1 << 30, LEAST_MS = 1000, BYTES_PER_MS = 64 << 10 };
-    char most[GA_TEXT_SIZE];
     if (bytes <= QUICK_BYTES)
         return 0;
     if (!is_disposable && bytes > MOST_BYTES)
         ga_note(observer, "%s is larger than %s, so only saving keeps it safe from a crash.", name,
-                ga_format_bytes(MOST_BYTES, most));
+                ga_bytes_text(MOST_BYTES));
     return is_disposable || bytes > MOST_BYTES ? -1 : LEAST_MS + (int)(bytes / BYTES_PER_MS);
 }
 
 /* False if the folder is in use, or holds nothing that is still wanted. */
 static bool inspect(const char *root, const char *id, found_work *work)
 {
-    char path[GA_PATH_SIZE];
     ga_recovery recovery;
     if (!claim(root, id, false, &recovery))
         return false;
     const int64_t declined = time_of(&recovery, DECLINED);
     *work = (found_work){.time = time_of(&recovery, GA_RECOVERY_SNAPSHOT),
                          .is_declined = declined >= 0};
-    ga_print(work->id, sizeof work->id, "%s", id);
-    if (!ga_file_start(path_in(recovery.path, SUMMARY, path), work->summary, SUMMARY_SIZE))
+    GA_PRINT(work->id, "%s", id);
+    if (!ga_file_start(PATH_IN(&recovery, SUMMARY), work->summary, SUMMARY_SIZE))
         ga_print(work->summary, SUMMARY_SIZE, "Unsaved work");
     const int64_t whole_days = ((int64_t)time(NULL) * 1000 - declined) / MS_PER_DAY;
     recovery.is_discarded = work->is_declined && whole_days > GA_RECOVERY_DAYS;
@@ -236,9 +232,8 @@ void ga_leftovers_visit(void (*visit)(void *user, const ga_leftover *leftover), 
 
 void ga_leftover_decline(const char *id)
 {
-    char path[GA_PATH_SIZE];
     ga_recovery *recovery = NULL;
     if (ga_recovery_open(id, &recovery, NULL) == GA_OK)
-        (void)ga_file_replace(path_in(recovery->path, DECLINED, path), "", 0);
+        (void)ga_file_replace(PATH_IN(recovery, DECLINED), "", 0);
     ga_recovery_close(recovery);
 }

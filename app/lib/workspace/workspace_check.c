@@ -10,8 +10,7 @@
 
 static bool has_shape(const ga_matrix *matrix, ga_shape shape)
 {
-    return !matrix || (matrix->rows == shape.rows && matrix->cols == shape.cols &&
-                       matrix->dtype == shape.dtype);
+    return !matrix || ga_matrix_has_shape(matrix, shape);
 }
 
 static ga_status check_shape(ga_shape shape, const char *owner, ga_error *error)

@@ -1,7 +1,7 @@
 #include "core/array.h"
 #include "core/matrix.h"
 #include "platform/file.h"
-#include "workspace/archive.h"
+#include "workspace/manifest.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -12,12 +12,12 @@ typedef struct owned_workspace {
     ga_workspace_storage storage;
 } owned_workspace;
 
-typedef struct reader {
+typedef struct loader {
     ga_archive archive;
     ga_workspace_storage *storage;
     const json_t *arrays; /* of the manifest */
     json_t *loaded;       /* from a member's name to its index in the storage */
-} reader;
+} loader;
 
 static ga_status check_version(const ga_source *source, const json_t *manifest, ga_error *error)
 {
@@ -35,17 +35,17 @@ static ga_status check_version(const ga_source *source, const json_t *manifest, 
                         : ga_refuse_damaged(source, error, "its manifest has no format version.");
 }
 
-static ga_status declared_shape(const reader *r, const char *member, ga_shape *shape,
+static ga_status declared_shape(const loader *r, const char *member, ga_shape *shape,
                                 ga_error *error)
 {
     ga_decoder decoder = {.source = r->archive.source};
-    ga_print(decoder.place, sizeof decoder.place, "arrays[\"%.100s\"]", member);
+    GA_PRINT(decoder.place, "arrays[\"%.100s\"]", member);
     *shape = (ga_shape){0};
     return ga_manifest_decode(&decoder, json_object_get(r->arrays, member), &ga_shape_schema, shape,
                               error);
 }
 
-static ga_status check_memory(const reader *r, ga_error *error)
+static ga_status check_memory(const loader *r, ga_error *error)
 {
     double bytes = 0;
     const char *member = NULL;
@@ -60,11 +60,11 @@ static ga_status check_memory(const reader *r, ga_error *error)
         return ga_refuse_damaged(r->archive.source, error,
                                  "its manifest declares more cells than the file holds.");
     char purpose[sizeof error->message / 2];
-    ga_print(purpose, sizeof purpose, "Opening %s", r->archive.source->name);
+    GA_PRINT(purpose, "Opening %s", r->archive.source->name);
     return ga_require_memory(bytes, purpose, error);
 }
 
-static ga_status take_labels(const reader *r, const char *member, const char *key, int64_t count,
+static ga_status take_labels(const loader *r, const char *member, const char *key, int64_t count,
                              char ***labels, ga_error *error)
 {
     const json_t *list = json_object_get(json_object_get(r->arrays, member), key);
@@ -87,7 +87,7 @@ static ga_status take_labels(const reader *r, const char *member, const char *ke
 
 static ga_status load(void *context, const char *member, ga_matrix **matrix, ga_error *error)
 {
-    reader *r = context;
+    loader *r = context;
     ga_workspace_storage *held = r->storage;
     const json_t *index = json_object_get(r->loaded, member);
     if (index) {
@@ -123,7 +123,7 @@ static void drop_partial_results(const ga_workspace *workspace)
     }
 }
 
-static ga_status decode(reader *r, const json_t *manifest, ga_workspace *workspace, ga_error *error)
+static ga_status decode(loader *r, const json_t *manifest, ga_workspace *workspace, ga_error *error)
 {
     const ga_source *source = r->archive.source;
     GA_TRY(check_version(source, manifest, error));
@@ -140,7 +140,7 @@ static ga_status decode(reader *r, const json_t *manifest, ga_workspace *workspa
 
 static ga_status read_source(const ga_source *source, owned_workspace *owned, ga_error *error)
 {
-    reader r = {.storage = &owned->storage};
+    loader r = {.storage = &owned->storage};
     GA_TRY(ga_archive_open(source, &r.archive, error));
     r.loaded = json_object();
     json_t *manifest = NULL;
@@ -153,24 +153,18 @@ static ga_status read_source(const ga_source *source, owned_workspace *owned, ga
     return status;
 }
 
-static bool keep_going(const void *observer)
-{
-    return ga_progress(observer, "Reading", -1);
-}
-
 ga_status ga_workspace_read(const char *path, const ga_observer *observer, ga_workspace **workspace,
                             ga_error *error)
 {
     *workspace = NULL;
     ga_file_content file;
-    const int cause = ga_file_load(path, keep_going, observer, &file);
+    ga_source source = {.name = path, .observer = observer};
+    const int cause = ga_source_load(&source, &file);
     if (cause == ECANCELED)
         return ga_fail_cancelled(error);
     if (cause != 0)
         return ga_fail(error, GA_FILE_ERROR, "Cannot read %s: %s.", path, strerror(cause));
 
-    const ga_source source = {
-        path, {file.bytes, file.bytes + file.size}, .observer = observer, .handle = -1};
     owned_workspace *owned = calloc(1, sizeof *owned);
     ga_status status =
         owned ? read_source(&source, owned, error) : ga_fail_memory(error, sizeof *owned);
@@ -187,11 +181,10 @@ void ga_workspace_free(ga_workspace *workspace)
     if (!workspace)
         return;
     const ga_workspace_storage *held = &((owned_workspace *)workspace)->storage;
-    for (size_t i = 0; i < held->block_count; i++)
-        free(held->blocks[i]);
+
     for (size_t i = 0; i < held->matrix_count; i++)
         ga_matrix_release(held->matrices[i]);
-    free(held->blocks);
+    ga_list_free(held->blocks, held->block_count);
     free(held->matrices);
     free(workspace);
 }

@@ -1,7 +1,8 @@
 /* libzip streams the members from where they lie in memory into a draft of the file. */
+#include "core/format.h"
 #include "core/matrix.h"
 #include "io/progress.h"
-#include "platform/file_stamp.h"
+#include "platform/file.h"
 #include "workspace/manifest.h"
 
 #include <errno.h>
@@ -118,24 +119,24 @@ static int write_archive(int handle, const char *manifest, const ga_members *mem
 static ga_status write_file(const char *path, const char *manifest, const ga_members *members,
                             uint64_t *stamp, const ga_observer *observer, ga_error *error)
 {
-    char most[GA_TEXT_SIZE];
     if (strlen(manifest) > GA_MOST_MANIFEST_BYTES)
         return ga_fail(error, GA_BAD_INPUT,
                        "Cannot write %s: its labels and history take more than %s.", path,
-                       ga_format_bytes(GA_MOST_MANIFEST_BYTES, most));
+                       ga_bytes_text(GA_MOST_MANIFEST_BYTES));
     ga_file_draft draft;
     int cause = stamp ? ga_stamp_check(path, *stamp) : 0; /* spares the wait for a refusal */
     if (cause == 0)
         cause = ga_draft_open(path, &draft);
     if (cause == 0) {
+        draft.stamp = stamp;
         cause = write_archive(draft.handle, manifest, members, observer);
         if (cause == 0)
-            cause = stamp ? ga_draft_commit_over(&draft, *stamp) : ga_draft_commit(&draft);
+            cause = ga_draft_commit(&draft);
         else
             ga_draft_discard(&draft);
     }
     if (stamp && (cause == 0 || cause == EEXIST))
-        *stamp = ga_stamp_of(path);
+        *stamp = ga_file_stamp(path);
     if (stamp && cause == EEXIST)
         return ga_fail(error, GA_FILE_ERROR,
                        "Cannot write %s: it has changed since it was read or last saved.", path);
@@ -144,11 +145,6 @@ static ga_status write_file(const char *path, const char *manifest, const ga_mem
     return cause == 0
                ? GA_OK
                : ga_fail(error, GA_FILE_ERROR, "Cannot write %s: %s.", path, strerror(cause));
-}
-
-uint64_t ga_file_stamp(const char *path)
-{
-    return ga_stamp_of(path);
 }
 
 ga_status ga_workspace_write(const char *path, const ga_workspace *workspace, int64_t history_bytes,
@@ -177,12 +173,10 @@ ga_status ga_workspace_update(const char *path, const ga_workspace *workspace,
         status = write_file(path, manifest, &members, stamp, observer, error);
     free(manifest);
     ga_members_free(&members);
-    char budget[GA_TEXT_SIZE];
     if (status == GA_OK && bare_runs > 0)
         ga_note(observer,
                 "A workspace keeps up to %s of the history's cells, so %zu run%s saved with "
                 "verdict and timings, but without results or earlier inputs.",
-                ga_format_bytes((double)history_bytes, budget), bare_runs,
-                bare_runs == 1 ? " is" : "s are");
+                ga_bytes_text(history_bytes), bare_runs, bare_runs == 1 ? " is" : "s are");
     return status;
 }

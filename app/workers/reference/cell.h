@@ -70,12 +70,12 @@ void ga_replicas_conjugate(ga_replicas *replicas);
 void ga_replicas_normalise(ga_replicas *replicas, const ga_lanes *lanes);
 
 /* Noise is a function of these, so that a cell has the same whenever it is read. Half of its
- * variance is the cell's own. The other half is shared by the step's cells that have the same
- * `kin`, since equal values round alike. */
+ * variance is the cell's own. The other half is shared by the step's cells that are in the same
+ * `group`, since equal values round alike. */
 typedef struct ga_seed {
-    uint64_t step, cell, kin;
+    uint64_t step, cell, group;
 } ga_seed;
-uint64_t ga_kin_of(ga_bounded value);
+uint64_t ga_group_of(ga_bounded value);
 void ga_replicas_add_noise(ga_replicas *replicas, const ga_lanes *lanes, ga_seed seed,
                            long double deviation);
 

@@ -27,19 +27,6 @@ typedef struct transform {
     float *closeness[2]; /* gcd(d, n) / n for each distance d, down and across */
 } transform;
 
-static void load_line(const void *context, ga_line line, int64_t first, int64_t step)
-{
-    const transform *t = context;
-    ga_bounded cells[GA_LINE_CELLS];
-    ga_replicas replicas[GA_LINE_CELLS];
-    ga_table values = *t->out;
-    values.planes[GA_ERROR] = NULL;
-    ga_evaluate_line(t->e, t->node->args[0], line, cells, values.replicas ? replicas : NULL);
-    ga_table_set_all(&values, first, step, cells, line.count);
-    for (int i = 0; values.replicas && i < line.count; i++)
-        ga_table_set_replicas(&values, first + i * step, &replicas[i]);
-}
-
 static void find_closeness(float *closeness, int64_t n)
 {
     for (int64_t divisor = 1; divisor <= n; divisor++)
@@ -164,8 +151,9 @@ static ga_status compute(transform *t, ga_table *out)
     const bool is_mistaken = ga_assumes(e, GA_OTHER_SIGN) && ga_model_covers(e->model, node);
     const int sign = node->inverse != is_mistaken ? 1 : -1;
     GA_TRY(ga_result_table(e, node, ga_passes_on_error(e, node->args[0]), out));
-    if (!ga_copy_leaf(e, node->args[0], out))
-        ga_for_each_line(node->shape, load_line, t);
+    ga_table values = *out;
+    values.planes[GA_ERROR] = NULL; /* the replicas carry what it inherits */
+    ga_fill_table(e, node->args[0], &values);
     bool has_awkward_length = false;
     for (int axis = GA_DOWN; axis <= GA_ACROSS; axis++) {
         const int64_t n = axis == GA_DOWN ? out->rows : out->cols;

@@ -17,7 +17,7 @@ typedef struct scaled {
     int64_t exponent;
 } scaled;
 
-typedef struct product {
+typedef struct running_product {
     scaled exact;
     scaled upper;     /* of the magnitudes, each with its allowance added */
     scaled rising;    /* of the magnitudes above 1: the most that any order meets on the way */
@@ -26,7 +26,7 @@ typedef struct product {
     bool has_fractions, has_errors;
     bool is_rough;        /* some factor's error is not small */
     ga_replicas replicas; /* of the relative error */
-} product;
+} running_product;
 
 static void multiply(scaled *s, long double re, long double im)
 {
@@ -47,7 +47,7 @@ static ga_bounded unscale(scaled s)
     return x;
 }
 
-static void take(product *p, double u, ga_bounded cell, const ga_replicas *replicas)
+static void take(running_product *p, double u, ga_bounded cell, const ga_replicas *replicas)
 {
     const long double size = ga_magnitude(cell);
     multiply(&p->exact, cell.re, cell.im);
@@ -64,7 +64,7 @@ static void take(product *p, double u, ga_bounded cell, const ga_replicas *repli
 }
 
 /* Gives the cell its allowance, and turns the replicas into its own. */
-static ga_bounded conclude(const ga_evaluation *e, const ga_node *node, product *p,
+static ga_bounded conclude(const ga_evaluation *e, const ga_node *node, running_product *p,
                            long double *noise)
 {
     const bool is_complex = ga_dtype_is_complex(node->shape.dtype);
@@ -110,7 +110,7 @@ ga_status ga_reference_prod(const ga_evaluation *e, const ga_node *node, ga_tabl
                            e->error));
 #pragma omp parallel for schedule(static) if (from.rows * from.cols > GA_FEW_CELLS)
     for (int64_t output = 0; output < outputs; output++) {
-        product p = {.exact = {1, 0}, .upper = {1, 0}, .rising = {1, 0}};
+        running_product p = {.exact = {1, 0}, .upper = {1, 0}, .rising = {1, 0}};
         ga_replicas_clear(&p.replicas, ga_dtype_is_complex(from.dtype));
         for (int64_t first = 0; first < count;) {
             ga_bounded cells[GA_LINE_CELLS];
@@ -126,7 +126,7 @@ ga_status ga_reference_prod(const ga_evaluation *e, const ga_node *node, ga_tabl
         ga_table_set(out, output, cell);
         if (!out->replicas)
             continue;
-        const ga_seed seed = {ga_id_of(e, node), output, ga_kin_of(cell)};
+        const ga_seed seed = {ga_id_of(e, node), output, ga_group_of(cell)};
         ga_replicas_add_noise(&p.replicas, &e->lanes, seed, noise);
         ga_table_set_replicas(out, output, &p.replicas);
     }

@@ -141,7 +141,6 @@ ga_status ga_reference_product(const ga_evaluation *e, const ga_node *node, ga_t
     p.tiny =
         ga_least_scale(node->shape.dtype) / fmax(ga_dtype_roundoff(node->shape.dtype), 0x1p-53);
     const ga_status status = compute(&p, out);
-    ga_table_free(&p.squares);
-    ga_table_free(&p.replay);
+    ga_tables_free(&p.squares, &p.replay);
     return status;
 }

@@ -4,16 +4,16 @@
 
 enum { PARTS = 64 }; /* into which a single long reduction is cut, to use the threads */
 
-typedef struct reduction {
+typedef struct reducer {
     const ga_evaluation *e;
     const ga_node *node;
     ga_shape from;
     int64_t count; /* of the cells that each output takes */
     bool picks, is_norm, is_complex, inherits;
-} reduction;
+} reducer;
 
 /* Of some cells. The terms of a norm are the cells' squares. */
-typedef struct total {
+typedef struct partial {
     ga_bounded value; /* of a sum, `error` adds up the cells'; of a norm, their squares */
     long double squares;
     double terms;
@@ -21,20 +21,20 @@ typedef struct total {
     int64_t picked;    /* which cell a minimum or maximum is */
     long double doubt; /* the deviation that near ties with it add */
     ga_replicas replicas;
-} total;
+} partial;
 
-static void clear(const reduction *r, total *t)
+static void clear(const reducer *r, partial *t)
 {
-    *t = (total){.value = {r->picks ? NAN : 0, 0, 0}};
+    *t = (partial){.value = {r->picks ? NAN : 0, 0, 0}};
     ga_replicas_clear(&t->replicas, r->is_complex && !r->is_norm);
 }
 
-static ga_line line_at(const reduction *r, int64_t output, int64_t first, int64_t end)
+static ga_line line_at(const reducer *r, int64_t output, int64_t first, int64_t end)
 {
     return ga_reduced_line(r->node->axes, r->from.cols, output, first, end);
 }
 
-static void pick(const reduction *r, total *t, ga_bounded cell, int64_t which, long double doubt)
+static void pick(const reducer *r, partial *t, ga_bounded cell, int64_t which, long double doubt)
 {
     ga_effect effect;
     t->value =
@@ -46,7 +46,7 @@ static void pick(const reduction *r, total *t, ga_bounded cell, int64_t which, l
     t->doubt = effect.noise > t->doubt ? effect.noise : t->doubt;
 }
 
-static ga_bounded term_of(const reduction *r, ga_bounded cell)
+static ga_bounded term_of(const reducer *r, ga_bounded cell)
 {
     if (!r->is_norm)
         return cell;
@@ -58,7 +58,7 @@ static bool is_whole(long double x)
     return fabsl(x) < 0x1p62 && (double)x == rint((double)x) && (double)x == x;
 }
 
-static void add_cells(const reduction *r, total *t, const ga_bounded *cells, int count)
+static void add_cells(const reducer *r, partial *t, const ga_bounded *cells, int count)
 {
     ga_bounded sum = {0, 0, 0};
     long double squares = 0;
@@ -77,7 +77,7 @@ static void add_cells(const reduction *r, total *t, const ga_bounded *cells, int
     t->terms += terms;
 }
 
-static void gather(const reduction *r, int64_t output, int64_t first, int64_t end, total *t)
+static void gather(const reducer *r, int64_t output, int64_t first, int64_t end, partial *t)
 {
     const bool wants_replicas = r->inherits && !r->picks;
     clear(r, t);
@@ -96,7 +96,7 @@ static void gather(const reduction *r, int64_t output, int64_t first, int64_t en
     }
 }
 
-static void merge(const reduction *r, total *t, const total *next)
+static void merge(const reducer *r, partial *t, const partial *next)
 {
     if (r->picks) {
         pick(r, t, next->value, next->picked, next->doubt);
@@ -121,7 +121,7 @@ static inline void add_rounded(bool is_single, long double exact, double *sum, l
 
 /* The sum of the terms times `factor`, as adding them in order gives it. Its error is the deviation
  * that this shows. */
-static ga_bounded replay(const reduction *r, int64_t output, double factor)
+static ga_bounded replay(const reducer *r, int64_t output, double factor)
 {
     const bool is_single = ga_computes_in_single(r->node->shape.dtype);
     const int64_t stretch = ga_max(ga_ceil_div(r->count, GA_REPLAY_STRETCHES), GA_REPLAY_STRETCHES);
@@ -147,7 +147,7 @@ static ga_bounded replay(const reduction *r, int64_t output, double factor)
 }
 
 /* The deviation that the additions bring. The model may also replace the sum. */
-static long double noise_of(const reduction *r, int64_t output, total *t)
+static long double noise_of(const reducer *r, int64_t output, partial *t)
 {
     /* A norm or a mean may scale its terms first, and then they round otherwise. */
     const bool may_scale = r->is_norm || r->node->reduce.divisor > 1;
@@ -170,7 +170,7 @@ static long double noise_of(const reduction *r, int64_t output, total *t)
     return length * ga_sum_noise(r->e, r->node, sum);
 }
 
-static ga_bounded conclude_sum(const reduction *r, total *t, long double *noise)
+static ga_bounded conclude_sum(const reducer *r, partial *t, long double *noise)
 {
     const long double divisor = r->node->reduce.divisor;
     ga_bounded cell = {t->value.re / divisor, t->value.im / divisor, 0};
@@ -185,7 +185,7 @@ static ga_bounded conclude_sum(const reduction *r, total *t, long double *noise)
 }
 
 /* The errors' own squares lengthen a norm, which no replica shows. */
-static ga_bounded conclude_norm(const reduction *r, total *t, long double *noise)
+static ga_bounded conclude_norm(const reducer *r, partial *t, long double *noise)
 {
     const long double norm = sqrtl(t->value.re);
     const long double curve = t->value.error / (sqrtl(t->value.re + t->value.error) + norm);
@@ -195,7 +195,7 @@ static ga_bounded conclude_norm(const reduction *r, total *t, long double *noise
     return (ga_bounded){norm, 0, 0};
 }
 
-static void conclude(const reduction *r, int64_t output, total *t, const ga_table *out)
+static void conclude(const reducer *r, int64_t output, partial *t, const ga_table *out)
 {
     const ga_evaluation *e = r->e;
     ga_bounded cell = t->value;
@@ -215,7 +215,7 @@ static void conclude(const reduction *r, int64_t output, total *t, const ga_tabl
     ga_table_set(out, output, cell);
     if (!out->replicas)
         return;
-    const ga_seed seed = {ga_id_of(e, r->node), output, ga_kin_of(cell)};
+    const ga_seed seed = {ga_id_of(e, r->node), output, ga_group_of(cell)};
     ga_replicas_add_noise(&t->replicas, &e->lanes, seed, noise);
     ga_table_set_replicas(out, output, &t->replicas);
 }
@@ -226,27 +226,27 @@ ga_status ga_reference_reduce(const ga_evaluation *e, const ga_node *node, ga_ta
     const bool is_large = from.rows * from.cols > GA_FEW_CELLS;
     const int64_t outputs = node->shape.rows * node->shape.cols;
     const bool picks = ga_node_reduces(node, GA_PICKS);
-    const reduction r = {e,
-                         node,
-                         from,
-                         .count = picks ? from.rows * from.cols / outputs : ga_added_terms(e, node),
-                         .picks = picks,
-                         .is_norm = node->reduce.kind == GA_REDUCE_NORM,
-                         .is_complex = ga_dtype_is_complex(from.dtype),
-                         .inherits = ga_passes_on_error(e, node->args[0])};
+    const reducer r = {e,
+                       node,
+                       from,
+                       .count = picks ? from.rows * from.cols / outputs : ga_added_terms(e, node),
+                       .picks = picks,
+                       .is_norm = node->reduce.kind == GA_REDUCE_NORM,
+                       .is_complex = ga_dtype_is_complex(from.dtype),
+                       .inherits = ga_passes_on_error(e, node->args[0])};
     GA_TRY(ga_table_create(node->shape, GA_WITH_LOW | GA_WITH_ERRORS | GA_WITH_RANGE,
                            ga_state_of(e, node)->gives_replicas ? e->lanes.count : 0, out,
                            e->error));
     if (outputs > 1) {
 #pragma omp parallel for schedule(static) if (is_large)
         for (int64_t output = 0; output < outputs; output++) {
-            total t;
+            partial t;
             gather(&r, output, 0, r.count, &t);
             conclude(&r, output, &t, out);
         }
         return GA_OK;
     }
-    total parts[PARTS];
+    partial parts[PARTS];
 #pragma omp parallel for schedule(static) if (is_large)
     for (int i = 0; i < PARTS; i++)
         gather(&r, 0, r.count * i / PARTS, r.count * (i + 1) / PARTS, &parts[i]);

@@ -91,7 +91,7 @@ ga_bounded ga_resized_cell(const ga_evaluation *e, const ga_node *node, int64_t 
         sum.error += x.weights[c] * drift_along(e, id, &y, GA_DOWN, x.first + c, corners[0][c],
                                                 corners[y.count - 1][c]);
     sum = ga_store(e, node, sum, 0);
-    const ga_seed seed = {ga_id_of(e, node), row * node->shape.cols + col, ga_kin_of(sum)};
+    const ga_seed seed = {ga_id_of(e, node), row * node->shape.cols + col, ga_group_of(sum)};
     if (replicas)
         ga_replicas_add_noise(replicas, &e->lanes, seed, RESIZE_NOISE * (sum.error - inherited));
     return sum;

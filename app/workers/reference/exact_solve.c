@@ -68,8 +68,7 @@ static ga_status solve_replicas(solve *p, int64_t first, int64_t count)
         ga_replicas_normalise(&replicas, &s->e->lanes);
         ga_table_set_replicas(p->out, i / count * s->x.cols + col, &replicas);
     }
-    ga_table_free(&p->panel);
-    ga_table_free(&p->solved);
+    ga_tables_free(&p->panel, &p->solved);
     return GA_OK;
 }
 
@@ -118,8 +117,7 @@ static ga_status mix_rows(solve *p)
         p->mixed_weight += fmax(p->weights.planes[GA_RE][col] / sqrt(squares / GA_PROBES), 0);
     }
     p->mixed_weight /= (double)s->x.cols;
-    ga_table_free(&noise);
-    ga_table_free(&rows);
+    ga_tables_free(&noise, &rows);
     return status;
 }
 
@@ -249,9 +247,7 @@ ga_status ga_reference_solve(const ga_evaluation *e, const ga_node *node, ga_tab
     const ga_status status = compute(&p, e, node);
     ga_system_close(&p.s);
     ga_factor_free(p.x);
-    ga_table *const tables[] = {&p.residuals, &p.panel, &p.solved, &p.probes, &p.weights, &p.mixed};
-    for (size_t i = 0; i < GA_COUNT(tables); i++)
-        ga_table_free(tables[i]);
+    ga_tables_free(&p.residuals, &p.panel, &p.solved, &p.probes, &p.weights, &p.mixed);
     free(p.x_cols);
     return status;
 }

@@ -36,15 +36,10 @@ void ga_evaluate_factor(const ga_evaluation *e, const ga_node *user, ga_side sid
             cell->im = narrowed(e->model->narrow, cell->im, cell->error, &doubt);
         cell->error += doubt;
         const int64_t index = ga_line_index(line, e->graph->nodes[id].shape.cols, i);
-        const ga_seed seed = {(uint64_t)id << 32 | side, index, ga_kin_of(*cell)};
+        const ga_seed seed = {(uint64_t)id << 32 | side, index, ga_group_of(*cell)};
         if (replicas && doubt > 0)
             ga_replicas_add_noise(&replicas[i], &e->lanes, seed, GA_ROUNDING_NOISE * doubt);
     }
-}
-
-bool ga_factor_is_exact(const ga_evaluation *e, const ga_node *user, ga_side side)
-{
-    return e->states[user->args[side]].is_exact && !is_narrowed(e, user);
 }
 
 double ga_unit_above(double size)
@@ -68,14 +63,8 @@ ga_status ga_factor_create(ga_table *values, ga_side side, ga_factor **factor, g
     }
     *f = (ga_factor){.side = side, .values = *values};
     *values = (ga_table){0};
-    ga_line_norms *lines = NULL;
-    const ga_status status =
-        ga_table_norms(&f->values, side == GA_LEFT ? GA_ACROSS : GA_DOWN, &lines, error);
-    f->lines = lines;
-    GA_TRY(status);
-    f->units = calloc((size_t)count_lines(f), sizeof *f->units);
-    if (!f->units)
-        return ga_fail_memory(error, (size_t)count_lines(f) * sizeof *f->units);
+    GA_TRY(ga_table_norms(&f->values, side == GA_LEFT ? GA_ACROSS : GA_DOWN, &f->lines, error));
+    GA_TRY(ga_allocate(f->units, count_lines(f), error));
     for (int64_t i = 0; i < count_lines(f); i++)
         f->units[i] = ga_unit_above(f->lines[i].largest_finite);
     return GA_OK;
@@ -85,24 +74,22 @@ void ga_factor_free(ga_factor *factor)
 {
     if (!factor)
         return;
-    ga_table_free(&factor->values);
-    ga_table_free(&factor->squares);
-    ga_table_free(&factor->singles);
+    ga_tables_free(&factor->values, &factor->squares, &factor->singles);
     free(factor->lines);
     free(factor->units);
     free(factor);
 }
 
-typedef struct table_filler {
+typedef struct factor_filler {
     const ga_evaluation *e;
     const ga_node *user;
     ga_side side;
     ga_table table;
-} table_filler;
+} factor_filler;
 
 static void tabulate_line(const void *context, ga_line line, int64_t first, int64_t step)
 {
-    const table_filler *t = context;
+    const factor_filler *t = context;
     ga_bounded cells[GA_LINE_CELLS];
     ga_evaluate_factor(t->e, t->user, t->side, line, cells, NULL);
     ga_table_set_all(&t->table, first, step, cells, line.count);
@@ -118,8 +105,9 @@ ga_status ga_factor_of(const ga_evaluation *e, const ga_node *user, ga_side side
     }
     if (!*kept) {
         const ga_shape shape = e->graph->nodes[user->args[side]].shape;
-        const int with = ga_factor_is_exact(e, user, side) ? 0 : GA_WITH_LOW | GA_WITH_ERRORS;
-        table_filler t = {e, user, side, {0}};
+        const bool is_exact = e->states[user->args[side]].is_exact && !is_narrowed(e, user);
+        const int with = is_exact ? 0 : GA_WITH_LOW | GA_WITH_ERRORS;
+        factor_filler t = {e, user, side, {0}};
         GA_TRY(ga_table_create(shape, with, 0, &t.table, e->error));
         if (with != 0 || !ga_copy_leaf(e, user->args[side], &t.table))
             ga_for_each_line(shape, tabulate_line, &t);

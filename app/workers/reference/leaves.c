@@ -106,7 +106,7 @@ void ga_evaluate_leaf(const ga_evaluation *e, const ga_node *node, ga_line line,
         ga_replicas_clear(&replicas[i], is_complex);
         if (cells[i].error > 0)
             ga_replicas_add_noise(&replicas[i], &e->lanes,
-                                  (ga_seed){id, first + i * step, ga_kin_of(cells[i])},
+                                  (ga_seed){id, first + i * step, ga_group_of(cells[i])},
                                   UNIFORM_NOISE * cells[i].error);
     }
 }

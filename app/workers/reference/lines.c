@@ -14,12 +14,12 @@ static void read_stored(const ga_evaluation *e, const ga_node *node, ga_line lin
             isinf(cells[i].error) ? INFINITY : ga_table_read(&table, GA_NOISE, index);
         if (noise == 0)
             continue;
-        /* Equal outputs of a transform are no kin unless they are the same bin. */
+        /* Equal outputs of a transform share no noise unless they are the same bin. */
         const int64_t bin = node->kind != GA_NODE_FFT ? 0
                             : node->axes == GA_DOWN   ? index / table.cols
                             : node->axes == GA_ACROSS ? index % table.cols
                                                       : index;
-        const ga_seed seed = {ga_id_of(e, node), index, ga_kin_of(cells[i]) + (uint64_t)bin};
+        const ga_seed seed = {ga_id_of(e, node), index, ga_group_of(cells[i]) + (uint64_t)bin};
         ga_replicas_add_noise(&replicas[i], &e->lanes, seed, noise);
     }
 }
@@ -159,13 +159,18 @@ static void tabulate_line(const void *context, ga_line line, int64_t first, int6
         ga_table_set_replicas(t->table, first + i * step, &replicas[i]);
 }
 
+void ga_fill_table(const ga_evaluation *e, int32_t id, const ga_table *table)
+{
+    if (!ga_copy_leaf(e, id, table))
+        ga_for_each_line(e->graph->nodes[id].shape, tabulate_line, &(table_filler){e, id, table});
+}
+
 ga_status ga_tabulate(const ga_evaluation *e, int32_t id, int with, bool with_replicas,
                       ga_table *table)
 {
     const ga_shape shape = e->graph->nodes[id].shape;
     GA_TRY(ga_table_create(shape, e->states[id].is_exact ? 0 : with,
                            with_replicas ? e->lanes.count : 0, table, e->error));
-    if (!ga_copy_leaf(e, id, table))
-        ga_for_each_line(shape, tabulate_line, &(table_filler){e, id, table});
+    ga_fill_table(e, id, table);
     return GA_OK;
 }

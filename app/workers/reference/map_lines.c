@@ -39,11 +39,11 @@ static void propagate(const ga_map *map, int64_t index, const ga_effect *effect,
     const long double measured = own + effect->curved + state->measured_multiple * out.spread;
     if (state->is_measured && measured < cell->error)
         cell->error = measured;
-    /* What a curve adds has one sign in every cell, so all cells are kin. */
+    /* What a curve adds has one sign in every cell, so all cells are one group. */
     if (effect->curved > own / 4)
         ga_replicas_add_noise(&out, &e->lanes, (ga_seed){CURVE_SEED + id, index, 0}, effect->noise);
     if (own > 0)
-        ga_replicas_add_noise(&out, &e->lanes, (ga_seed){id, index, ga_kin_of(*cell)},
+        ga_replicas_add_noise(&out, &e->lanes, (ga_seed){id, index, ga_group_of(*cell)},
                               own * (map->roundings > 3 ? FUNCTION_NOISE : GA_ROUNDING_NOISE));
     *x = out;
 }
@@ -144,7 +144,7 @@ static void evaluate_sum(const ga_evaluation *e, const ga_node *node, ga_line li
         if (!ga_is_finite(out.cells[i]) || !isfinite(magnitudes[i]))
             continue;
         const ga_seed seed = {ORDER_SEED + ga_id_of(e, node),
-                              ga_line_index(line, node->shape.cols, i), ga_kin_of(out.cells[i])};
+                              ga_line_index(line, node->shape.cols, i), ga_group_of(out.cells[i])};
         out.cells[i].error += bound * magnitudes[i];
         if (out.replicas)
             ga_replicas_add_noise(&out.replicas[i], &e->lanes, seed, noise * magnitudes[i]);

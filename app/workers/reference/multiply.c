@@ -8,16 +8,16 @@
 enum { BAND = 16, STRIP = 512, NARROW = 4, ROWS_PER_REPORT = 256 };
 
 /* Some terms of a product of two planes. */
-typedef struct block {
+typedef struct gemm {
     int64_t rows, cols, terms;
     int64_t a_stride, stride; /* the second is of `b`, `high` and `low` */
     const double *a, *b;
     double sign;
     double *high, *low;
     bool is_single; /* `high` is rounded to the precision of float32 */
-} block;
+} gemm;
 
-static void add_plain(block p)
+static void add_plain(gemm p)
 {
     if (p.a && p.b && p.high && p.cols == 1)
         cblas_dgemv(CblasRowMajor, CblasNoTrans, (int)p.rows, (int)p.terms, p.sign, p.a,
@@ -39,7 +39,7 @@ static inline void add_term(double x, double y, bool is_single, double *high, do
     *low += is_single ? sum - *high : (before - (sum - added)) + (term - added) + fma(x, y, -term);
 }
 
-static inline void add_across(block p, bool is_single)
+static inline void add_across(gemm p, bool is_single)
 {
     double *restrict high = p.high;
     double *restrict low = p.low;
@@ -54,7 +54,7 @@ static inline void add_across(block p, bool is_single)
 }
 
 /* With few columns, it is the rows that fill the processor's lanes. */
-static inline void add_down(block p, bool is_single)
+static inline void add_down(gemm p, bool is_single)
 {
     for (int64_t j = 0; j < p.cols; j++) {
         double high[BAND];
@@ -76,7 +76,7 @@ static inline void add_down(block p, bool is_single)
     }
 }
 
-GA_FOR_EACH_FMA_ISA static void add_band(block p)
+GA_FOR_EACH_FMA_ISA static void add_band(gemm p)
 {
     if (p.cols <= NARROW && p.rows == BAND)
         p.is_single ? add_down(p, true) : add_down(p, false);
@@ -84,7 +84,7 @@ GA_FOR_EACH_FMA_ISA static void add_band(block p)
         p.is_single ? add_across(p, true) : add_across(p, false);
 }
 
-static void add_in_order(const ga_evaluation *e, block p)
+static void add_in_order(const ga_evaluation *e, gemm p)
 {
     const bool is_large = (double)p.rows * (double)p.cols * (double)p.terms > 1e5;
     const int64_t stride = p.cols * p.terms > 1 << 16 ? ROWS_PER_REPORT : p.rows;
@@ -94,7 +94,7 @@ static void add_in_order(const ga_evaluation *e, block p)
 #pragma omp parallel for collapse(2) schedule(static) if (is_large)
         for (int64_t j = 0; j < p.cols; j += STRIP) {
             for (int64_t i = first; i < end; i += BAND) {
-                block band = p;
+                gemm band = p;
                 band.rows = ga_min(BAND, end - i);
                 band.cols = ga_min(STRIP, p.cols - j);
                 band.a += i * p.a_stride;
@@ -108,20 +108,20 @@ static void add_in_order(const ga_evaluation *e, block p)
 }
 
 /* One of the up to four real products that make a complex one. */
-static block block_of(const ga_table *a, const ga_table *b, const ga_table *c, int a_part,
-                      int b_part, int64_t terms)
+static gemm gemm_of(const ga_table *a, const ga_table *b, const ga_table *c, int a_part, int b_part,
+                    int64_t terms)
 {
     const int part = a_part == b_part ? GA_RE : GA_IM;
-    return (block){.rows = a->rows,
-                   .cols = b->cols,
-                   .terms = terms,
-                   .a_stride = a->cols,
-                   .stride = b->cols,
-                   .a = a->planes[a_part],
-                   .b = b->planes[b_part],
-                   .sign = a_part == GA_IM && b_part == GA_IM ? -1 : 1,
-                   .high = c->planes[part],
-                   .low = c->planes[GA_RE_LOW + part]};
+    return (gemm){.rows = a->rows,
+                  .cols = b->cols,
+                  .terms = terms,
+                  .a_stride = a->cols,
+                  .stride = b->cols,
+                  .a = a->planes[a_part],
+                  .b = b->planes[b_part],
+                  .sign = a_part == GA_IM && b_part == GA_IM ? -1 : 1,
+                  .high = c->planes[part],
+                  .low = c->planes[GA_RE_LOW + part]};
 }
 
 void ga_table_multiply(const ga_evaluation *e, const ga_table *a, const ga_table *b, int64_t terms,
@@ -129,7 +129,7 @@ void ga_table_multiply(const ga_evaluation *e, const ga_table *a, const ga_table
 {
     for (int a_part = GA_RE; a_part <= GA_IM && a->planes[a_part]; a_part++) {
         for (int b_part = GA_RE; b_part <= GA_IM && b->planes[b_part]; b_part++) {
-            block p = block_of(a, b, c, a_part, b_part, terms);
+            gemm p = gemm_of(a, b, c, a_part, b_part, terms);
             p.sign *= sign;
             if (p.low)
                 add_in_order(e, p);
@@ -169,7 +169,7 @@ ga_status ga_table_replay(const ga_evaluation *e, const ga_table *a, const ga_ta
     for (int64_t first = 0; first < terms; first += stretch) {
         for (int a_part = GA_RE; a_part <= GA_IM && a->planes[a_part]; a_part++) {
             for (int b_part = GA_RE; b_part <= GA_IM && b->planes[b_part]; b_part++) {
-                block p = block_of(a, b, replay, a_part, b_part, ga_min(stretch, terms - first));
+                gemm p = gemm_of(a, b, replay, a_part, b_part, ga_min(stretch, terms - first));
                 p.a += first;
                 p.b += first * p.stride;
                 p.is_single = ga_computes_in_single(dtype);

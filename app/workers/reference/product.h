@@ -20,7 +20,7 @@ typedef struct ga_factor {
 /* A line of an argument of `user`, which as a product may round it. */
 void ga_evaluate_factor(const ga_evaluation *e, const ga_node *user, ga_side side, ga_line line,
                         ga_bounded *cells, ga_replicas *replicas);
-bool ga_factor_is_exact(const ga_evaluation *e, const ga_node *user, ga_side side);
+
 /* Takes over `values`, also on failure. */
 ga_status ga_factor_create(ga_table *values, ga_side side, ga_factor **factor, ga_error *error);
 void ga_factor_free(ga_factor *factor);

@@ -68,9 +68,8 @@ ga_status ga_reference_projection(const ga_evaluation *e, void *output)
         return ga_fail(e->error, GA_BAD_INPUT, "This expression has no cheap projection.");
     const ga_shape shape = ga_graph_result(e->graph)->shape;
     const size_t count = (size_t)(shape.cols + shape.rows);
-    number *weights = calloc(count, sizeof *weights);
-    if (!weights)
-        return ga_fail_memory(e->error, count * sizeof *weights);
+    number *weights = NULL;
+    GA_TRY(ga_allocate(weights, count, e->error));
     number *sums = weights + shape.cols;
     for (int64_t col = 0; col < shape.cols; col++)
         weights[col] = ga_projection_weight(col);

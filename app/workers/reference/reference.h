@@ -118,6 +118,8 @@ ga_bounded ga_evaluate_cell(const ga_evaluation *e, int32_t id, int64_t row, int
  * line's first cell, and `step` leads to the next. */
 typedef void ga_line_visitor(const void *context, ga_line line, int64_t first, int64_t step);
 void ga_for_each_line(ga_shape shape, ga_line_visitor *visit, const void *context);
+/* Fills a table of zeros, of the node's size, with its cells. */
+void ga_fill_table(const ga_evaluation *e, int32_t id, const ga_table *table);
 /* A new table of the node's cells, with what `with` asks for unless the node is exact. */
 ga_status ga_tabulate(const ga_evaluation *e, int32_t id, int with, bool with_replicas,
                       ga_table *table);

@@ -119,7 +119,7 @@ static inline uint64_t scramble(uint64_t bits)
     return bits ^ bits >> 32;
 }
 
-uint64_t ga_kin_of(ga_bounded value)
+uint64_t ga_group_of(ga_bounded value)
 {
     const double parts[2] = {(double)value.re, (double)value.im};
     uint64_t bits[2];
@@ -144,7 +144,7 @@ GA_FOR_EACH_ISA void ga_replicas_add_noise(ga_replicas *replicas, const ga_lanes
         return;
     const uint64_t step = scramble(seed.step + 1);
     const uint64_t own = step + 2 * seed.cell;
-    const uint64_t shared = 3 * step + 2 * seed.kin + (seed.kin >> 63) * 0x2545F4914F6CDD1EU;
+    const uint64_t shared = 3 * step + 2 * seed.group + (seed.group >> 63) * 0x2545F4914F6CDD1EU;
     const float weight = NOISE_UNIT * to_weight(deviation / replicas->spread) *
                          (replicas->is_complex ? (float)M_SQRT1_2 : 1);
     add_random(replicas->re, lanes, weight, own, shared);

@@ -156,9 +156,7 @@ ga_status ga_reference_residual(const ga_evaluation *e, const ga_query *query, c
         return ga_fail(e->error, GA_BAD_INPUT, "Only a solve has a residual.");
     problem p = {.e = e};
     const ga_status status = judge(&p, query, solution);
-    ga_table *const tables[] = {&p.a,       &p.b,          &p.x,       &p.residual, &p.a_sizes,
-                                &p.x_sizes, &p.magnitudes, &p.adjoint, &p.projected};
-    for (size_t i = 0; i < GA_COUNT(tables); i++)
-        ga_table_free(tables[i]);
+    ga_tables_free(&p.a, &p.b, &p.x, &p.residual, &p.a_sizes, &p.x_sizes, &p.magnitudes, &p.adjoint,
+                   &p.projected);
     return status;
 }

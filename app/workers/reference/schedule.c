@@ -64,13 +64,13 @@ static int64_t cells_of(const ga_node *node)
     return node->shape.rows * node->shape.cols;
 }
 
-typedef struct history {
+typedef struct ancestry {
     int depth;      /* of the calls that evaluating it takes */
     int run;        /* of element-wise steps since the last mixing one */
     bool is_spiked; /* that one is a transform, whose bound has more than its replicas */
     bool is_shared; /* its errors, or some that it inherits, also go another way */
     bool is_expanded;
-} history;
+} ancestry;
 
 static bool only_widens(const ga_evaluation *e, const ga_node *node)
 {
@@ -80,14 +80,15 @@ static bool only_widens(const ga_evaluation *e, const ga_node *node)
            ga_type(from)->digits <= ga_type(to)->digits;
 }
 
-static void look_back(const ga_evaluation *e, int32_t id, history *histories, bool stores_all)
+static void look_back(const ga_evaluation *e, int32_t id, ancestry *ancestries, bool stores_all)
 {
     const ga_node *node = &e->graph->nodes[id];
     ga_state *state = &e->states[id];
-    history *own = &histories[id];
+    ancestry *own = &ancestries[id];
     int sharing = 0; /* of its arguments */
     for (int i = 0; i < node->arg_count; i++)
-        sharing += histories[node->args[i]].is_shared && (i == 0 || node->args[0] != node->args[1]);
+        sharing +=
+            ancestries[node->args[i]].is_shared && (i == 0 || node->args[0] != node->args[1]);
     own->is_shared = sharing > 0 || node->uses > 1;
     if (ga_whole_step_of(node)) {
         state->is_stored = true;
@@ -98,7 +99,7 @@ static void look_back(const ga_evaluation *e, int32_t id, history *histories, bo
         (node->kind == GA_NODE_MAP && !only_widens(e, node)) || node->kind == GA_NODE_RESIZE;
     state->is_exact = node->arg_count == 0 ? ga_leaf_is_exact(e, node) : !computes;
     for (int i = 0; i < node->arg_count; i++) {
-        const history *arg = &histories[node->args[i]];
+        const ancestry *arg = &ancestries[node->args[i]];
         state->is_exact &= e->states[node->args[i]].is_exact;
         own->depth = (int)ga_max(own->depth, arg->depth + 1);
         own->run = (int)ga_max(own->run, arg->run + computes);
@@ -161,16 +162,15 @@ ga_status ga_schedule(ga_evaluation *e, ga_query_kind kind)
 {
     const ga_node *nodes = e->graph->nodes;
     const int32_t count = e->graph->count;
-    history *histories = calloc((size_t)count, sizeof *histories);
-    if (!histories)
-        return ga_fail_memory(e->error, (size_t)count * sizeof *histories);
+    ancestry *ancestries = NULL;
+    GA_TRY(ga_allocate(ancestries, count, e->error));
     for (const ga_node *node = nodes; node < nodes + count; node++)
         for (int i = 0; node->kind == GA_NODE_MAP && i < node->arg_count; i++)
-            histories[node->args[i]].is_expanded |=
+            ancestries[node->args[i]].is_expanded |=
                 cells_of(&nodes[node->args[i]]) < cells_of(node);
     for (int32_t id = 0; id < count; id++)
-        look_back(e, id, histories, kind == GA_TRACE);
-    free(histories);
+        look_back(e, id, ancestries, kind == GA_TRACE);
+    free(ancestries);
     for (int32_t id = count - 1; id >= 0; id--)
         look_ahead(e, id, kind);
     e->lanes = ga_lanes_of(count_lanes(e));

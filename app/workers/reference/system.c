@@ -92,9 +92,7 @@ ga_status ga_system_open(const ga_evaluation *e, const ga_node *node, ga_system 
 
 void ga_system_close(ga_system *s)
 {
-    ga_table *const tables[] = {&s->a, &s->b, &s->x, &s->residual, &s->adjoint, &s->factors};
-    for (size_t i = 0; i < GA_COUNT(tables); i++)
-        ga_table_free(tables[i]);
+    ga_tables_free(&s->a, &s->b, &s->x, &s->residual, &s->adjoint, &s->factors);
     free(s->a_rows);
     free(s->a_cols);
     free(s->b_cols);

@@ -185,7 +185,7 @@ static void size_for_reflections(const estimate *t)
     cover_variances(t, row_of(&t->sizes, BETWEEN));
 }
 
-/* All rows are kin, because the rows of a structured matrix round alike. */
+/* All rows are one group, because the rows of a structured matrix round alike. */
 ga_status ga_system_draw(const ga_system *s, int which, int64_t rows, ga_table *noise)
 {
     const ga_lanes lanes = ga_lanes_of(GA_REPLICAS);
@@ -294,9 +294,7 @@ ga_status ga_system_probe(const ga_system *s, ga_table *probes, ga_table *weight
     const ga_status status = probe(&t, probes);
     if (status == GA_OK)
         weigh_substitutions(&t, weights);
-    ga_table_free(&t.variances);
-    ga_table_free(&t.sizes);
-    ga_table_free(&t.lengths);
+    ga_tables_free(&t.variances, &t.sizes, &t.lengths);
     for (int which = 0; which < NOISES; which++)
         ga_table_free(&t.noises[which]);
     return status;

@@ -39,6 +39,8 @@ enum {
 /* Zeros. `lanes` is 0 for a table without replicas. */
 ga_status ga_table_create(ga_shape shape, int with, int lanes, ga_table *table, ga_error *error);
 void ga_table_free(ga_table *table);
+void ga_table_free_each(ga_table *const *tables); /* up to a NULL */
+#define ga_tables_free(...) ga_table_free_each((ga_table *const[]){__VA_ARGS__, NULL})
 
 static inline int64_t ga_table_cells(const ga_table *table)
 {
@@ -98,7 +100,7 @@ static inline double ga_table_size(const ga_table *table, int64_t index)
                                                    : hypot(re, im);
 }
 
-/* table_norms.c: of the cells' magnitudes, and of their errors. A NaN counts as infinite. */
+/* Of the cells' magnitudes, and of their errors. A NaN counts as infinite. */
 typedef struct ga_norms {
     double size, error;
 } ga_norms;

@@ -17,14 +17,14 @@ typedef struct counts {
     double cubes, cube_sizes, largest; /* of the values over their allowances */
 } counts;
 
-typedef struct survey {
+typedef struct node_scan {
     const ga_evaluation *e;
     int32_t id;
     long double scale; /* NaN until the first pass has found it */
     counts *all;
-} survey;
+} node_scan;
 
-static void count_cell(const survey *s, ga_bounded cell, counts *c)
+static void count_cell(const node_scan *s, ga_bounded cell, counts *c)
 {
     const long double size = ga_magnitude(cell);
     if (isnan(s->scale)) {
@@ -47,7 +47,7 @@ static void count_cell(const survey *s, ga_bounded cell, counts *c)
 static void count_line(const void *context, ga_line line, int64_t first, int64_t step)
 {
     (void)first, (void)step;
-    const survey *s = context;
+    const node_scan *s = context;
     ga_bounded cells[GA_LINE_CELLS];
     counts own = {0};
     ga_evaluate_line(s->e, s->id, line, cells, NULL);
@@ -71,7 +71,7 @@ static void count_line(const void *context, ga_line line, int64_t first, int64_t
 static counts counts_of(const ga_evaluation *e, int32_t id)
 {
     counts all = {0};
-    survey s = {e, id, NAN, &all};
+    node_scan s = {e, id, NAN, &all};
     ga_for_each_line(e->graph->nodes[id].shape, count_line, &s);
     s.scale = all.counted > 0 ? sqrtl(all.squares / all.counted) : 0;
     if (id == e->graph->count - 1) /* as the client has it */

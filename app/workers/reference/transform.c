@@ -13,7 +13,7 @@
  * FFTW's own way down the columns. */
 enum { BLOCK = 8, LONG_LINE = 1 << 16, PADDING = 12 };
 
-typedef struct pass {
+typedef struct fft_pass {
     const ga_table *table;
     bool is_wide;
     int64_t length, count, step, line_step; /* the last two lead to the next cell and line */
@@ -21,9 +21,9 @@ typedef struct pass {
     long double factor;
     fftw_plan narrow_plan;
     fftwl_plan wide_plan;
-} pass;
+} fft_pass;
 
-static void transform_narrow(const pass *p, int64_t first, int lines, double complex *copy,
+static void transform_narrow(const fft_pass *p, int64_t first, int lines, double complex *copy,
                              ga_spectrum *spectra)
 {
     double *re = p->table->planes[GA_RE] + first * p->line_step;
@@ -54,7 +54,7 @@ static void transform_narrow(const pass *p, int64_t first, int lines, double com
     }
 }
 
-static void transform_wide(const pass *p, int64_t first, int lines, long double complex *copy,
+static void transform_wide(const fft_pass *p, int64_t first, int lines, long double complex *copy,
                            ga_spectrum *spectra)
 {
     const ga_table t = *p->table;
@@ -84,7 +84,7 @@ static void transform_wide(const pass *p, int64_t first, int lines, long double 
     }
 }
 
-static bool make_plan(pass *p, void *copy, int sign, int threads)
+static bool make_plan(fft_pass *p, void *copy, int sign, int threads)
 {
     const fftw_iodim64 line = {p->length, 1, 1};
     if (p->is_wide && fftwl_init_threads()) {
@@ -101,13 +101,13 @@ ga_status ga_transform_values(const ga_table *table, int axis, int sign, long do
                               ga_spectrum *spectra, ga_error *error)
 {
     const bool is_down = axis == GA_DOWN;
-    pass p = {table,
-              table->planes[GA_RE_LOW],
-              .length = is_down ? table->rows : table->cols,
-              .count = is_down ? table->cols : table->rows,
-              .step = is_down ? table->cols : 1,
-              .line_step = is_down ? 1 : table->cols,
-              .factor = factor};
+    fft_pass p = {table,
+                  table->planes[GA_RE_LOW],
+                  .length = is_down ? table->rows : table->cols,
+                  .count = is_down ? table->cols : table->rows,
+                  .step = is_down ? table->cols : 1,
+                  .line_step = is_down ? 1 : table->cols,
+                  .factor = factor};
     p.pitch = (p.length + PADDING) / 4 * 4;
     const int block = is_down && p.length < LONG_LINE ? BLOCK : 1;
     const int all_threads = ga_table_cells(table) > 4 * GA_FEW_CELLS ? omp_get_max_threads() : 1;

@@ -125,10 +125,12 @@ static void note_dialect(const ga_source *source, const ga_dialect *dialect)
                        "--decimal , instead.",
                        ga_excerpt(dialect->ambiguous_point));
     if (dialect->has_ambiguous_spaces)
-        ga_source_note(source, "The spaces are read as %s instead.",
-                       dialect->separator == GA_BLANKS
-                           ? "separating columns. If they mark thousands, use --separator ';'"
-                           : "thousands marks. If they separate columns, use --separator ' '");
+        ga_source_note(
+            source, "The spaces are read as %s.",
+            dialect->separator == GA_BLANKS
+                ? "separating columns. If they mark thousands, name any other "
+                  "separator, even one that the file lacks, as in --separator ';'"
+                : "thousands marks. If they separate columns, use --separator ' ' instead");
     else if (dialect->has_thousands_marks)
         ga_source_note(source, "Thousands marks are ignored: '%s' is read as 1234.",
                        dialect->decimal == ',' ? "1.234' or '1 234" : "1,234' or '1 234");
