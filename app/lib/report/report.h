@@ -41,8 +41,7 @@ void ga_side_facts(const ga_report *report, int side, ga_fact_list *facts);
 
 const char *ga_input_place(const ga_report_input *input); /* its file, or its origin */
 
-/* html_*.c: the parts of the HTML report. Coordinates are whole numbers, which no locale can spoil.
- */
+/* html_*.c: the parts of the page. Coordinates are whole numbers, which no locale can spoil. */
 /* These three need the comparison's matrices. */
 ga_report_writer ga_html_heat_maps, ga_html_histogram, ga_html_worst_cells;
 

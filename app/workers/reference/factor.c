@@ -63,7 +63,9 @@ ga_status ga_factor_create(ga_table *values, ga_side side, ga_factor **factor, g
     }
     *f = (ga_factor){.side = side, .values = *values};
     *values = (ga_table){0};
-    GA_TRY(ga_table_norms(&f->values, side == GA_LEFT ? GA_ACROSS : GA_DOWN, &f->lines, error));
+    ga_line_norms *lines = NULL;
+    GA_TRY(ga_table_norms(&f->values, side == GA_LEFT ? GA_ACROSS : GA_DOWN, &lines, error));
+    f->lines = lines;
     GA_TRY(ga_allocate(f->units, count_lines(f), error));
     for (int64_t i = 0; i < count_lines(f); i++)
         f->units[i] = ga_unit_above(f->lines[i].largest_finite);
