@@ -95,14 +95,14 @@ bool ga_npy_type_is_kept(const ga_npy_type *type)
 enum { TILE_CELLS = 1 << 16, TILE_SIDE = 1 << 8, COPY_BYTES = 2 << 20, BLOCK_CELLS = 1 << 20 };
 
 /* A rectangle of the matrix whose numbers are together in `data`. */
-typedef struct block {
+typedef struct array_block {
     const ga_array *array;
     ga_matrix *matrix;
     const char *data;
     int64_t top, left, rows, cols;
     int64_t tile_rows, tile_cols, tiles_across;
     atomic_int_fast64_t changed_cells;
-} block;
+} array_block;
 
 static int64_t item_size(const ga_array *array)
 {
@@ -123,7 +123,7 @@ double ga_array_bytes(const ga_array *array)
 
 static void copy_piece(void *context, int64_t piece)
 {
-    const block *b = context;
+    const array_block *b = context;
     const int64_t size = item_size(b->array);
     const int64_t start = piece * COPY_BYTES;
     const size_t bytes = (size_t)ga_min(COPY_BYTES, b->rows * b->cols * size - start);
@@ -148,7 +148,7 @@ static bool convert_cell(const ga_array *array, const char *from, char *to, size
 
 static void convert_tile(void *context, int64_t tile)
 {
-    block *b = context;
+    array_block *b = context;
     const int64_t top = tile / b->tiles_across * b->tile_rows;
     const int64_t left = tile % b->tiles_across * b->tile_cols;
     const int64_t size = item_size(b->array);
@@ -167,7 +167,8 @@ static void convert_tile(void *context, int64_t tile)
     b->changed_cells += changed;
 }
 
-static ga_status load_block(block *b, ga_meter *meter, double from, double to, ga_error *error)
+static ga_status load_block(array_block *b, ga_meter *meter, double from, double to,
+                            ga_error *error)
 {
     if (ga_npy_type_is_kept(b->array->type) && !b->array->is_swapped &&
         !b->array->is_column_major) {
@@ -181,7 +182,7 @@ static ga_status load_block(block *b, ga_meter *meter, double from, double to, g
     return ga_meter_run(meter, from, to, tiles, convert_tile, b, error);
 }
 
-static void note_changes(const ga_source *source, const block *b)
+static void note_changes(const ga_source *source, const array_block *b)
 {
     const int64_t changed = b->changed_cells;
     if (changed > 0)
@@ -194,15 +195,15 @@ ga_status ga_array_load(const ga_source *source, const ga_array *array, const ch
                         ga_matrix **matrix, ga_error *error)
 {
     GA_TRY(ga_source_matrix(source, ga_array_shape(array), matrix, error));
-    block b = {array, *matrix, data, .rows = array->rows, .cols = array->cols};
+    array_block b = {array, *matrix, data, .rows = array->rows, .cols = array->cols};
     GA_TRY(load_block(&b, &(ga_meter){source->observer, "Reading", 0}, 0, 1, error));
     note_changes(source, &b);
     return GA_OK;
 }
 
 /* A line is a row, or a column of a column-major array. A block is whole lines or part of one. */
-static ga_status stream_blocks(block *b, char *buffer, ga_meter *meter, ga_array_supplier *next,
-                               void *context, ga_error *error)
+static ga_status stream_blocks(array_block *b, char *buffer, ga_meter *meter,
+                               ga_array_supplier *next, void *context, ga_error *error)
 {
     const bool by_columns = b->array->is_column_major;
     const int64_t length = by_columns ? b->array->rows : b->array->cols;
@@ -230,7 +231,7 @@ ga_status ga_array_stream(const ga_source *source, const ga_array *array, ga_arr
     char *buffer = malloc(bytes);
     if (!buffer)
         return ga_fail_memory(error, bytes);
-    block b = {array, *matrix, .data = buffer};
+    array_block b = {array, *matrix, .data = buffer};
     const ga_status status = stream_blocks(&b, buffer, &(ga_meter){source->observer, "Reading", 0},
                                            next, context, error);
     free(buffer);

@@ -193,7 +193,7 @@ ga_status ga_mtx_preview(const ga_source *source, ga_whole_preview *preview, ga_
 
 enum { ENTRIES_PER_TICK = 1 << 14 };
 
-typedef struct reader {
+typedef struct mtx_reader {
     const ga_source *source;
     ga_error *error;
     mtx_header header;
@@ -205,13 +205,13 @@ typedef struct reader {
     bool skips_diagonal;
     int64_t repeats, out_of_range;
     bool has_above, has_below; /* entries on those sides of the diagonal */
-} reader;
+} mtx_reader;
 
 #define REFUSE(r, ...)                                                                             \
     ga_refuse_at((r)->source, (r)->cursor.line, (r)->words, (r)->error, __VA_ARGS__)
 
 /* Before anything is allocated. An array's entries may share lines, so they count by words. */
-static ga_status check_length(reader *r)
+static ga_status check_length(mtx_reader *r)
 {
     mtx_cursor cursor = r->cursor;
     ga_meter meter = {r->source->observer, "Reading", 0};
@@ -238,7 +238,7 @@ static ga_status check_length(reader *r)
                         held);
 }
 
-static ga_status take_word(reader *r, ga_span *word)
+static ga_status take_word(mtx_reader *r, ga_span *word)
 {
     *word = next_word(&r->line);
     if (word->begin == word->end && !r->header.has_positions && next_line(&r->cursor, &r->line)) {
@@ -251,7 +251,7 @@ static ga_status take_word(reader *r, ga_span *word)
                                             2 + r->header.numbers);
 }
 
-static ga_status take_index(reader *r, const char *noun, int64_t count, int64_t *index)
+static ga_status take_index(mtx_reader *r, const char *noun, int64_t count, int64_t *index)
 {
     ga_span word;
     GA_TRY(take_word(r, &word));
@@ -262,7 +262,7 @@ static ga_status take_index(reader *r, const char *noun, int64_t count, int64_t 
     return GA_OK;
 }
 
-static ga_status take_number(reader *r, double *value)
+static ga_status take_number(mtx_reader *r, double *value)
 {
     ga_span word;
     GA_TRY(take_word(r, &word));
@@ -275,7 +275,7 @@ static ga_status take_number(reader *r, double *value)
 }
 
 /* Returns whether the cell had a value already. */
-static bool add_to_cell(const reader *r, int64_t index, ga_scalar value)
+static bool add_to_cell(const mtx_reader *r, int64_t index, ga_scalar value)
 {
     const ga_scalar before = ga_cell_load(r->matrix->cells, r->matrix->dtype, index);
     const bool is_repeat = before.re != 0 || before.im != 0;
@@ -284,7 +284,7 @@ static bool add_to_cell(const reader *r, int64_t index, ga_scalar value)
     return is_repeat;
 }
 
-static ga_status store(reader *r, ga_scalar value)
+static ga_status store(mtx_reader *r, ga_scalar value)
 {
     const mtx_symmetry symmetry = r->header.symmetry;
     const bool is_repeat = add_to_cell(r, r->row * r->matrix->cols + r->col, value);
@@ -305,7 +305,7 @@ static ga_status store(reader *r, ga_scalar value)
     return GA_OK;
 }
 
-static ga_status read_entry(reader *r)
+static ga_status read_entry(mtx_reader *r)
 {
     const mtx_header *h = &r->header;
     if (h->has_positions) {
@@ -327,7 +327,7 @@ static ga_status read_entry(reader *r)
 
 ga_status ga_mtx_read(const ga_source *source, ga_matrix **matrix, ga_error *error)
 {
-    reader r = {source, error, .cursor = {source->content, 0}};
+    mtx_reader r = {source, error, .cursor = {source->content, 0}};
     const mtx_header *h = &r.header;
     GA_TRY(parse_header(source, &r.cursor, &r.header, error));
     const ga_shape shape = shape_of(h);
