@@ -67,6 +67,8 @@ GA_API ga_status ga_run(ga_session *session, const ga_job *job, const ga_run_opt
 GA_API void ga_run_record_free(ga_run_record *record);
 /* The kernel's rate: "2950 GB/s" or "51.2 TFLOP/s". */
 GA_API const char *ga_format_rate(const ga_run_record *record, char text[GA_TEXT_SIZE]);
+/* The same in the unit of the peak that `limit` names, to stand beside `share`. */
+GA_API const char *ga_format_limited_rate(const ga_run_record *record, char text[GA_TEXT_SIZE]);
 
 GA_END_C
 #endif

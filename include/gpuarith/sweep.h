@@ -103,6 +103,9 @@ typedef void (*ga_sweep_callback)(void *user, const ga_sweep *sweep);
 GA_API ga_status ga_sweep_run(ga_session *session, const ga_sweep_spec *spec,
                               const ga_observer *observer, ga_sweep_callback callback, void *user,
                               ga_sweep **sweep, ga_error *error);
+/* A sweep of the caller's own, such as of the one that a callback is shown, which goes on changing.
+ */
+GA_API ga_status ga_sweep_copy(const ga_sweep *sweep, ga_sweep **copy, ga_error *error);
 GA_API void ga_sweep_free(ga_sweep *sweep);
 
 /* The caller frees `*text` with free(). */

@@ -208,6 +208,20 @@ static void assert_inside(const ga_roofline *chart, ga_roof_point point)
                 point.gflop_per_s <= chart->high.gflop_per_s);
 }
 
+static void a_rate_can_follow_the_limiting_peak(void **state)
+{
+    (void)state;
+    ga_run_record run = {
+        .kernel.median = 1, .bytes = 2e6, .flops = 5e6, .limit = GA_LIMIT_ARITHMETIC};
+    char text[GA_TEXT_SIZE];
+    char expected[GA_TEXT_SIZE];
+    assert_string_equal(ga_format_rate(&run, text), ga_format_bandwidth(2, expected));
+    assert_string_equal(ga_format_limited_rate(&run, text), ga_format_flops(5, expected));
+    run.is_compute_bound = true;
+    run.limit = GA_LIMIT_BANDWIDTH;
+    assert_string_equal(ga_format_limited_rate(&run, text), ga_format_bandwidth(2, expected));
+}
+
 static void the_roofline_holds_both_roofs_and_runs(void **state)
 {
     const ga_roofline *chart = &weigh(*state, with_work(cpu(20, 21), 0.25, 100),
@@ -257,6 +271,7 @@ int main(void)
         TEST(a_wrong_result_gets_no_credit),
         TEST(the_ridge_decides_which_peak_binds),
         TEST(a_share_above_one_is_explained),
+        TEST(a_rate_can_follow_the_limiting_peak),
         TEST(the_roofline_holds_both_roofs_and_runs),
         TEST(the_roofline_leaves_out_what_is_unknown),
     };

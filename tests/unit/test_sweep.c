@@ -1,4 +1,5 @@
 /* Break-even sizes and sentences from made-up points, and the matrices that a sweep makes. */
+#include "judging.h"
 #include "scratch.h"
 
 #include "core/error.h"
@@ -243,6 +244,41 @@ static void a_fault_is_placed_in_the_text_as_written(void **state)
     }
 }
 
+static void keep_first(void *kept, const ga_sweep *sweep)
+{
+    if (!*(ga_sweep **)kept)
+        assert_int_equal(ga_sweep_copy(sweep, kept, NULL), GA_OK);
+}
+
+static void a_copy_stays_as_it_was_and_outlives_its_sweep(void **state)
+{
+    (void)state;
+    const char *const devices[] = {"cpu", "cpu@naive"};
+    ga_sweep_spec spec = GA_SWEEP_SPEC_INIT;
+    spec.expression = "A * A";
+    spec.from = 2;
+    spec.to = 4;
+    spec.devices = devices;
+    spec.device_count = GA_COUNT(devices);
+    spec.measure_ms = 1;
+    ga_sweep *sweep = NULL;
+    ga_sweep *first = NULL;
+    ga_sweep *last = NULL;
+    char *texts[2] = {NULL, NULL};
+    assert_int_equal(ga_sweep_run(session, &spec, NULL, keep_first, &first, &sweep, NULL), GA_OK);
+    assert_int_equal(ga_sweep_json(sweep, &texts[0], NULL), GA_OK);
+    assert_int_equal(ga_sweep_copy(sweep, &last, NULL), GA_OK);
+    ga_sweep_free(sweep);
+
+    assert_int_equal(first->series[1]->points[0]->state, GA_POINT_PENDING);
+    assert_int_equal(ga_sweep_json(last, &texts[1], NULL), GA_OK);
+    assert_string_equal(texts[1], texts[0]);
+    ga_sweep_free(first);
+    ga_sweep_free(last);
+    free(texts[0]);
+    free(texts[1]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -251,6 +287,8 @@ int main(void)
         cmocka_unit_test(the_sentence_is_about_the_gpu_on_either_side),
         cmocka_unit_test(variants_of_one_device_are_ranked_by_their_kernels),
         cmocka_unit_test(a_tie_has_no_one_winner),
+        cmocka_unit_test_setup_teardown(a_copy_stays_as_it_was_and_outlives_its_sweep, open_session,
+                                        close_session),
         cmocka_unit_test(every_type_has_seeded_content_of_its_own),
         cmocka_unit_test(a_matrix_to_invert_is_near_the_identity),
         cmocka_unit_test(a_fault_is_placed_in_the_text_as_written),

@@ -120,9 +120,19 @@ const char *ga_format_flops(double gflop_per_s, char text[GA_TEXT_SIZE])
                                 : with_unit(gflop_per_s, "GFLOP/s", text);
 }
 
-const char *ga_format_rate(const ga_run_record *record, char text[GA_TEXT_SIZE])
+static const char *format_rate(const ga_run_record *record, bool in_flops, char text[GA_TEXT_SIZE])
 {
     const double ns = fmax(record->kernel.median * 1e6, 1);
-    return record->is_compute_bound ? ga_format_flops(record->flops / ns, text)
-                                    : ga_format_bandwidth(record->bytes / ns, text);
+    return in_flops ? ga_format_flops(record->flops / ns, text)
+                    : ga_format_bandwidth(record->bytes / ns, text);
+}
+
+const char *ga_format_rate(const ga_run_record *record, char text[GA_TEXT_SIZE])
+{
+    return format_rate(record, record->is_compute_bound, text);
+}
+
+const char *ga_format_limited_rate(const ga_run_record *record, char text[GA_TEXT_SIZE])
+{
+    return format_rate(record, record->limit == GA_LIMIT_ARITHMETIC, text);
 }

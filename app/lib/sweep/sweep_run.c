@@ -193,6 +193,62 @@ ga_status ga_sweep_check(const ga_sweep_spec *spec, ga_error *error)
     return status;
 }
 
+static bool copy_series(const ga_series *series, ga_sweep *into)
+{
+    ga_series_store *made = calloc(1, sizeof *made + into->size_count * sizeof(ga_point));
+    if (!made)
+        return false;
+    made->series = *series;
+    made->total = *series->total;
+    made->kernel = *series->kernel;
+    made->series.total = &made->total;
+    made->series.kernel = &made->kernel;
+    made->series.points = made->pointers;
+    into->series[into->series_count++] = &made->series;
+
+    bool is_whole = true;
+    for (size_t i = 0; i < into->size_count; i++) {
+        const ga_run_record *record = series->points[i]->record;
+        ga_point *point = made->pointers[i] = &made->points[i];
+        *point = *series->points[i];
+        point->record = record ? malloc(sizeof *record) : NULL;
+        if (point->record)
+            *point->record = *record;
+        else if (record)
+            is_whole = false;
+    }
+    return is_whole;
+}
+
+ga_status ga_sweep_copy(const ga_sweep *sweep, ga_sweep **copy, ga_error *error)
+{
+    *copy = NULL;
+    ga_sweep_store *store = calloc(1, sizeof *store);
+    if (!store)
+        return ga_fail_memory(error, sizeof *store);
+    ga_sweep *made = &store->sweep;
+    *made = *sweep;
+    made->expression = strdup(sweep->expression);
+    made->command = strdup(sweep->command);
+    made->sizes = memcpy(store->sizes, sweep->sizes, sweep->size_count * sizeof *sweep->sizes);
+    made->curves = store->curve_pointers;
+    for (size_t i = 0; i < sweep->curve_count; i++) {
+        store->curves[i] = *sweep->curves[i];
+        made->curves[i] = &store->curves[i];
+    }
+    made->series = store->series;
+    made->series_count = 0;
+    bool is_whole = made->expression && made->command;
+    for (size_t i = 0; is_whole && i < sweep->series_count; i++)
+        is_whole = copy_series(sweep->series[i], made);
+    if (!is_whole) {
+        ga_sweep_free(made);
+        return ga_fail_memory(error, sizeof(ga_series_store));
+    }
+    *copy = made;
+    return GA_OK;
+}
+
 void ga_sweep_free(ga_sweep *sweep)
 {
     if (!sweep)
