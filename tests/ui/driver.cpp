@@ -1,6 +1,7 @@
 #include "driver.h"
 
 #include "ui/import/import_dialog.h"
+#include "ui/session/editor.h"
 
 #include <QFileDialog>
 #include <QLineEdit>
@@ -31,6 +32,17 @@ void keepSettingsApart()
 }
 
 } // namespace
+
+QString typeInto(Workspace &workspace, const QModelIndex &entry, Cell cell, const QString &text)
+{
+    Engine engine;
+    Editor editor(workspace, engine);
+    QString refusal;
+    QObject::connect(&editor, &Editor::refused, [&](const QString &reason) { refusal = reason; });
+    editor.fill(entry, {cell.row, cell.col, 1, 1}, text);
+    engine.waitUntilIdle();
+    return refusal;
+}
 
 ga_comparison &forge(Run &run)
 {
@@ -93,7 +105,6 @@ void Driver::type(const QString &expression) const
 
 bool Driver::waitUntilIdle()
 {
-    constexpr int timeoutMs = 120000;
     return QTest::qWaitFor(
         [this] {
             return bench.engine().isIdle() && bench.painter().isIdle() &&

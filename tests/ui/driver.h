@@ -12,6 +12,9 @@
 QString writeFile(const QTemporaryDir &folder, const QString &name, const QByteArray &content);
 QByteArray readFile(const QString &path); // empty if it cannot be read
 
+// Returns why the text was refused, or nothing.
+QString typeInto(Workspace &workspace, const QModelIndex &entry, Cell cell, const QString &text);
+
 // Gives the run a comparison of its own, which a test may change.
 ga_comparison &forge(Run &run);
 
@@ -22,6 +25,8 @@ QList<pid_t> ownWorkers(); // the CPU workers that this process started
 class Driver
 {
 public:
+    static constexpr int timeoutMs = 120000;
+
     Driver();
     virtual ~Driver() = default;
 

@@ -25,7 +25,7 @@ class HistoryTests : public QObject
     void edit(const QString &name, const QString &text)
     {
         Workspace &workspace = ui->bench.workspace();
-        QCOMPARE(workspace.setCell(workspace.find(name), {0, 0}, text), QString());
+        QCOMPARE(typeInto(workspace, workspace.find(name), {0, 0}, text), QString());
     }
 
     QString notes() const { return ui->window.messages().notes().join('\n'); }

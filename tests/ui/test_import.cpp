@@ -178,8 +178,8 @@ private slots:
         ui->click("Load");
         QVERIFY(ui->opener().importer().isLoading());
         QTest::keyClick(ui->find<ImportDialog>("importDialog"), Qt::Key_Escape);
-        QTest::qWait(50);
-        QVERIFY(!isAsking() && ui->bench.engine().isBusy());
+        QTRY_VERIFY(!isAsking());
+        QVERIFY(ui->bench.engine().isBusy());
         ui->bench.engine().stop();
         QVERIFY(ui->waitUntilIdle());
         QCOMPARE(ui->bench.workspace().rowCount(), 0);
@@ -231,7 +231,7 @@ private slots:
     void opensARecentFileFromTheWelcomePage()
     {
         rememberFile(writeFile(folder, "old.csv", "7\n"));
-        QTest::qWait(20);
+        QCoreApplication::sendPostedEvents(); // the page follows the list through the event loop
         ui->click("old.csv");
         QTRY_VERIFY(isAsking());
         QCOMPARE(previewed(0, 0), "7");
@@ -253,7 +253,7 @@ private slots:
         QCOMPARE(ui->bench.workspace().rowCount(), 1);
         QCOMPARE(ui->label("offer"), QString());
 
-        ui->bench.workspace().setCell(ui->bench.workspace().find("A"), {0, 0}, "9");
+        typeInto(ui->bench.workspace(), ui->bench.workspace().find("A"), {0, 0}, "9");
         writeFile(folder, "live.csv", "3,750;200\n");
         QTRY_VERIFY(ui->label("offer").contains("edited"));
         press("Reload");

@@ -1,6 +1,7 @@
+#include "driver.h"
 #include "suites.h"
 #include "ui/common/text.h"
-#include "ui/compare/picture_model.h"
+#include "ui/compare/picture_table.h"
 #include "ui/compare/viewport.h"
 #include "ui/session/history.h"
 #include "ui/sheet/matrix_model.h"
@@ -66,7 +67,7 @@ private slots:
         Workspace workspace;
         const QModelIndex a = workspace.put({"A", zeros(1, 1), "example", true});
         QCOMPARE(workspace.setAside("A"), QString());
-        QCOMPARE(workspace.setCell(a, {}, "5"), QString());
+        QCOMPARE(typeInto(workspace, a, {}, "5"), QString());
         QCOMPARE(workspace.setAside("A"), "A_1");
     }
 

@@ -66,7 +66,7 @@ class RecoveryTests : public QObject
     void edit(const QString &name, const QString &text)
     {
         Workspace &workspace = ui->bench.workspace();
-        QCOMPARE(workspace.setCell(workspace.find(name), {0, 0}, text), QString());
+        QCOMPARE(typeInto(workspace, workspace.find(name), {0, 0}, text), QString());
     }
 
     double corner(const QString &name) { return ui->matrix(name).at({0, 0}).re; }

@@ -93,7 +93,7 @@ private slots:
         choose("What to compare", "Variants on the CPU");
         choose("Largest size", "64");
         choose("Time limit", "None");
-        const QSignalSpy finished(tab, &SweepTab::finished);
+        const QSignalSpy finished(&ui->bench.engine(), &Engine::finished);
         QVERIFY(sweep("A(1:20,:) * B"));
         QCOMPARE(finished.count(), 1);
         const QMap<QString, int> expected{{"naive", 2}, {"openblas", 2}};
@@ -121,7 +121,7 @@ private slots:
         const QJsonValue run = saved["series"][0]["points"][2]["run"];
         QCOMPARE(run["dtype"].toString(), "float32");
         QCOMPARE(static_cast<float>(run["ms"]["kernel"].toDouble()),
-                 static_cast<float>(tab->state()->curves[0].points[2].time.median));
+                 static_cast<float>(tab->state()->series[0]->points[2]->record->kernel.median));
         QCOMPARE(chart()->save(folder.filePath("chart.pdf")), QString());
     }
 
@@ -132,12 +132,21 @@ private slots:
         QVERIFY(sweep("A .* B"));
         QCOMPARE(chart()->title(), "CPU kernel time of A .* B");
         QVERIFY(drawn().contains("complex128"));
-        SweepState dozen = *tab->state();
-        while (dozen.curves.size() < 12) {
-            SweepState::Curve curve = dozen.curves.back();
-            curve.label = QString("made-up series %1").arg(++curve.series);
-            dozen.curves.push_back(curve);
+        struct Dozen : ga_sweep {
+            std::array<ga_curve, 12> lines{};
+            std::array<ga_curve *, 12> linePointers{};
+            std::array<ga_series *, 12> seriesPointers{};
+        };
+        const auto dozen = std::make_shared<Dozen>(Dozen{*tab->state()});
+        for (int i = 0; i < 12; i++) {
+            dozen->lines[i] = {"", i, true};
+            qstrcpy(dozen->lines[i].label, qPrintable(QString("made-up series %1").arg(i)));
+            dozen->linePointers[i] = &dozen->lines[i];
+            dozen->seriesPointers[i] = dozen->series[0];
         }
+        dozen->curves = dozen->linePointers.data();
+        dozen->series = dozen->seriesPointers.data();
+        dozen->curve_count = dozen->series_count = 12;
         chart()->present(dozen);
         for (const int width : {1366, 1000}) {
             ui->window.resize(width, 768);
@@ -165,7 +174,7 @@ private slots:
         QVERIFY(!ui->find<QPushButton>("Start")->isEnabled());
         QTest::keyClick(&ui->window, Qt::Key_Escape);
         QVERIFY(ui->waitUntilIdle());
-        QVERIFY(tab->state()->isStopped);
+        QVERIFY(tab->state()->is_stopped);
         const QMap<QString, int> kept = drawn();
         QVERIFY(kept["naive"] > 1);
         QVERIFY(ui->find<QPushButton>("Save figures")->isEnabled());
@@ -193,7 +202,7 @@ private slots:
         QVERIFY(sweep("A * B"));
         QCOMPARE(drawn().keys(),
                  QStringList({"CPU", "CPU kernel", "GPU kernel", "GPU with transfers"}));
-        QCOMPARE(drawn()["GPU kernel"], static_cast<int>(tab->state()->sizes.size()));
+        QCOMPARE(drawn()["GPU kernel"], static_cast<int>(tab->state()->size_count));
         QVERIFY(ui->label("headline").startsWith("With transfers, the GPU "));
         QCOMPARE(captions().filter("Break-even with transfers").isEmpty(),
                  !ui->label("headline").contains("about n = "));

@@ -52,7 +52,7 @@ private slots:
     {
         QVERIFY(timed.comparison->worth[0]);
         QCOMPARE(ui->label("headline"), timed.comparison->worth);
-        for (const ga_run_record &side : timed.sides()) {
+        for (const ga_run_record &side : {timed.side(0), timed.side(1)}) {
             QVERIFY(side.share > 0);
             QVERIFY(shownText().contains(side.share_sentence));
         }

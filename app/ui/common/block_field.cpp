@@ -1,12 +1,7 @@
 #include "ui/common/block_field.h"
 
-namespace
-{
-
 constexpr QSize usualBlock(32, 8);
 constexpr int longestSide = 1024;
-
-} // namespace
 
 BlockField::BlockField()
 {

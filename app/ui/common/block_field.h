@@ -16,7 +16,7 @@ public:
     void onChange(QObject *context, Slot slot)
     {
         for (const QSpinBox *box : {m_x, m_y})
-            connect(box, qOverload<int>(&QSpinBox::valueChanged), context, slot);
+            connect(box, numberChanged, context, slot);
     }
 
 private:

@@ -27,21 +27,28 @@ QStringList matrixSavingFilters()
     return filters;
 }
 
-QFileDialog *makeReadingDialog(QWidget *parent, const QString &title, QFileDialog::FileMode mode)
+QStringList matrixReadingFilters()
 {
-    auto *dialog = new QFileDialog(parent, title);
-    dialog->setFileMode(mode);
     QString patterns;
     for (size_t i = 0; const auto *format = ga_file_format_at(i); i++)
         patterns += ' ' + patternsOf(format);
-    dialog->setNameFilters({"Matrices (" + patterns.simplified() + ")", "All files (*)"});
+    return {"Matrices (" + patterns.simplified() + ")", "All files (*)"};
+}
+
+void askWhatToOpen(QWidget *parent, const QString &title, QFileDialog::FileMode mode,
+                   const QStringList &filters, const std::function<void(const QStringList &)> &open)
+{
+    auto *dialog = new QFileDialog(parent, title);
+    dialog->setFileMode(mode);
+    dialog->setNameFilters(filters);
     // Qt's own dialog keeps a folder selected once a typed path has passed it, and Enter then goes
     // there instead of opening the file. A desktop's dialog has neither widget.
     auto *field = dialog->findChild<QLineEdit *>("fileNameEdit");
     auto *list = dialog->findChild<QListView *>("listView");
     if (field && list)
         QObject::connect(field, &QLineEdit::textEdited, list, &QListView::clearSelection);
-    return dialog;
+    QObject::connect(dialog, &QDialog::accepted, parent, [=] { open(dialog->selectedFiles()); });
+    present(dialog);
 }
 
 void askWhereToSave(QWidget *parent, const QString &title, const QString &stem,

@@ -9,7 +9,10 @@
 #include <functional>
 
 void present(QDialog *dialog); // and deletes it once it is closed
-QFileDialog *makeReadingDialog(QWidget *parent, const QString &title, QFileDialog::FileMode mode);
+void askWhatToOpen(QWidget *parent, const QString &title, QFileDialog::FileMode mode,
+                   const QStringList &filters,
+                   const std::function<void(const QStringList &)> &open);
+QStringList matrixReadingFilters(); // one for all formats, and one for all files
 QStringList matrixSavingFilters();
 // Each filter has one extension: "CSV (*.csv)". `stem` is the name on offer, without it.
 void askWhereToSave(QWidget *parent, const QString &title, const QString &stem,

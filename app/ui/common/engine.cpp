@@ -4,16 +4,16 @@
 
 #include <algorithm>
 #include <atomic>
+#include <utility>
 
 struct Engine::Task {
-    Engine *engine = nullptr;
+    Engine *engine;
     QString title;
-    bool hasResult = false; // which may hold descriptors
+    Kind kind;
     std::function<ga_status(const Call &)> work;
-    std::function<void()> done;
-    Abandoned abandoned;
+    std::function<void(const ga_error &)> ended;
     std::atomic<bool> cancelled{false};
-    ga_status status = GA_CANCELLED;
+    bool isDropped = false;
     ga_error error{};
 };
 
@@ -55,21 +55,39 @@ bool Engine::isBusy() const
                        [](const auto &task) { return !task->title.isEmpty(); });
 }
 
-std::weak_ptr<Engine::Task> Engine::enqueue(const QString &title, bool hasResult,
+std::weak_ptr<Engine::Task> Engine::perform(const QString &title,
                                             std::function<ga_status(const Call &)> work,
-                                            std::function<void()> done, Abandoned abandoned)
+                                            std::function<void()> done)
+{
+    return enqueue(title, Kind::Perform, std::move(work),
+                   [done = std::move(done)](const ga_error &) { done(); });
+}
+
+void Engine::afterTasks(std::function<void()> done)
+{
+    perform(
+        {}, [](const Call &) { return GA_OK; }, std::move(done));
+}
+
+void Engine::waitUntilIdle(QEventLoop::ProcessEventsFlags flags)
+{
+    QEventLoop loop;
+    connect(this, &Engine::idle, &loop, &QEventLoop::quit);
+    if (!isIdle())
+        loop.exec(flags);
+}
+
+std::weak_ptr<Engine::Task> Engine::enqueue(const QString &title, Kind kind,
+                                            std::function<ga_status(const Call &)> work,
+                                            std::function<void(const ga_error &)> ended)
 {
     const bool wasBusy = isBusy();
-    auto task = std::make_shared<Task>();
-    task->engine = this;
-    task->title = title;
-    task->hasResult = hasResult;
-    task->work = std::move(work);
-    task->done = std::move(done);
-    task->abandoned = std::move(abandoned);
+    const std::shared_ptr<Task> task(
+        new Task{this, title, kind, std::move(work), std::move(ended)});
     m_tasks.push_back(task);
     QMetaObject::invokeMethod(&m_onThread, [this, pending = task.get()] {
-        perform(*pending);
+        pending->error.status = execute(*pending);
+        pending->work = nullptr; // lets go of its matrices, so that the next edit need not copy one
         QMetaObject::invokeMethod(this, &Engine::finishOldest);
     });
     if (!wasBusy && isBusy()) {
@@ -80,35 +98,31 @@ std::weak_ptr<Engine::Task> Engine::enqueue(const QString &title, bool hasResult
 }
 
 // On the engine's thread.
-void Engine::perform(Task &task)
+ga_status Engine::execute(Task &task)
 {
+    const auto progress = [](void *user, const char *stage, double fraction) {
+        auto &observed = *static_cast<Task *>(user);
+        return observed.engine->report(observed, stage, fraction);
+    };
+    const auto note = [](void *user, const char *sentence) {
+        Engine *engine = static_cast<Task *>(user)->engine;
+        QMetaObject::invokeMethod(engine,
+                                  [engine, text = QString(sentence)] { emit engine->noted(text); });
+    };
+    const ga_observer observer{progress, note, &task};
+    Call call{m_session, &observer, &task.error};
+
     if (!report(task, {}, -1))
-        return;
+        return GA_CANCELLED;
+    // A result may hold descriptors.
     if (const QString shortage = descriptors::shortage(descriptors::forWork);
-        task.hasResult && !task.title.isEmpty() && !shortage.isEmpty()) {
-        task.status = task.error.status = GA_NO_MEMORY;
-        qstrncpy(task.error.message,
-                 qUtf8Printable(task.title + " was not started. " + shortage +
-                                " Save your work, and start again with a higher limit."),
-                 sizeof task.error.message);
-        return;
-    }
-    const ga_observer observer{[](void *user, const char *stage, double fraction) {
-                                   auto &observed = *static_cast<Task *>(user);
-                                   return observed.engine->report(observed, stage, fraction);
-                               },
-                               [](void *user, const char *sentence) {
-                                   Engine *engine = static_cast<Task *>(user)->engine;
-                                   QMetaObject::invokeMethod(engine,
-                                                             [engine, note = QString(sentence)] {
-                                                                 emit engine->noted(note);
-                                                             });
-                               },
-                               &task};
-    task.status = m_session ? GA_OK : ga_session_create(&m_session, &task.error);
-    if (task.status == GA_OK)
-        task.status = task.work({m_session, &observer, &task.error});
-    task.work = nullptr; // lets go of its matrices, so that the next edit need not copy one
+        task.kind != Kind::Perform && !task.title.isEmpty() && !shortage.isEmpty())
+        return call.fail(GA_NO_MEMORY, task.title + " was not started. " + shortage +
+                                           " Save your work, and start again with a higher limit.");
+    if (!m_session && ga_session_create(&m_session, call.error) != GA_OK)
+        return call.error->status;
+    call.session = m_session;
+    return task.work(call);
 }
 
 // On the engine's thread. Returns whether the task should go on.
@@ -129,18 +143,23 @@ void Engine::finishOldest()
     const bool visible = !task->title.isEmpty();
     if (visible)
         emit finished();
-    if (task->status != GA_OK && task->abandoned)
-        task->abandoned(task->status, task->error.message);
-    if (task->status == GA_OK)
-        task->done();
-    else if (task->status != GA_CANCELLED)
-        emit failed(task->status, task->error.message);
-    else if (visible)
+    const ga_status status = task->error.status;
+    if (!task->isDropped && (status == GA_OK || task->kind == Kind::Attempt))
+        task->ended(task->error);
+    if (status == GA_CANCELLED && visible)
         emit stopped();
+    else if (status != GA_OK && status != GA_CANCELLED && task->kind != Kind::Attempt)
+        emit failed(status, task->error.message);
 
     m_tasks.erase(m_tasks.begin());
     if (visible && !isBusy())
         emit busyChanged(false);
     if (isIdle())
         emit idle();
+}
+
+void LatestTask::take(std::weak_ptr<Engine::Task> task)
+{
+    if (const auto earlier = std::exchange(m_task, std::move(task)).lock())
+        earlier->cancelled = earlier->isDropped = true;
 }

@@ -1,20 +1,12 @@
 #pragma once
 
-#include "gpuarith.h"
+#include "ui/common/call.h"
 
+#include <QEventLoop>
 #include <QObject>
 #include <QThread>
 
-#include <functional>
-#include <memory>
 #include <vector>
-
-// What a piece of work hands to the library.
-struct Call {
-    ga_session *session;
-    const ga_observer *observer;
-    ga_error *error;
-};
 
 // Makes every slow library call, in turn, on the one thread that owns the ga_session. All of its
 // own functions and signals belong to the GUI thread.
@@ -26,24 +18,41 @@ public:
     // Work with a title makes the engine busy, shows progress and obeys stop(). Work without one
     // is housekeeping, which the user does not see unless it fails.
     struct Task;
-    using Abandoned = std::function<void(ga_status, const QString &message)>;
 
     Engine();
     ~Engine() override;
 
     // Calls `work(call, result)` on the engine's thread and then, if that gave GA_OK,
-    // `done(result)` on this one. A task that fails or is stopped calls `abandoned` instead. One
-    // with a title is refused when descriptors run short, unless it has no result, like a save.
+    // `done(result)` on this one. A task with a title is refused when descriptors run short.
     template <typename Result, typename Work, typename Done>
-    std::weak_ptr<Task> start(const QString &title, Work work, Done done,
-                              const Abandoned &abandoned = {})
+    std::weak_ptr<Task> start(const QString &title, Work work, Done done)
     {
         auto result = std::make_shared<Result>();
         return enqueue(
-            title, !std::is_null_pointer_v<Result>,
+            title, Kind::Start,
             [work = std::move(work), result](const Call &call) { return work(call, *result); },
-            [done = std::move(done), result] { done(std::move(*result)); }, abandoned);
+            [done = std::move(done), result](const ga_error &) { done(std::move(*result)); });
     }
+
+    // The same, but `ended(result, error)` is called whatever the outcome, and tells of a failure.
+    template <typename Result, typename Work, typename Ended>
+    std::weak_ptr<Task> attempt(const QString &title, Work work, Ended ended)
+    {
+        auto result = std::make_shared<Result>();
+        return enqueue(
+            title, Kind::Attempt,
+            [work = std::move(work), result](const Call &call) { return work(call, *result); },
+            [ended = std::move(ended), result](const ga_error &error) {
+                ended(std::move(*result), error);
+            });
+    }
+
+    // As start(), for work without a result, like a save. It is never refused.
+    std::weak_ptr<Task> perform(
+        const QString &title, std::function<ga_status(const Call &)> work,
+        std::function<void()> done = [] {});
+    void afterTasks(std::function<void()> done); // those so far; stop() does not prevent it
+    void waitUntilIdle(QEventLoop::ProcessEventsFlags flags = {});
 
     static void cancel(const std::weak_ptr<Task> &task);
     void stop();
@@ -61,10 +70,12 @@ signals:
     void idle();
 
 private:
-    std::weak_ptr<Task> enqueue(const QString &title, bool hasResult,
+    enum class Kind { Start, Attempt, Perform };
+
+    std::weak_ptr<Task> enqueue(const QString &title, Kind kind,
                                 std::function<ga_status(const Call &)> work,
-                                std::function<void()> done, Abandoned abandoned);
-    void perform(Task &task);
+                                std::function<void(const ga_error &)> ended);
+    ga_status execute(Task &task);
     bool report(Task &task, const QString &stage, double fraction);
     void finishOldest();
 
@@ -72,4 +83,20 @@ private:
     QThread m_thread;
     QObject m_onThread;
     ga_session *m_session = nullptr;
+};
+
+// The one task whose outcome its owner still wants. A task that is dropped, as by taking the next
+// or by the owner's end, is cancelled and calls nothing back, even if its work was done by then.
+class LatestTask
+{
+public:
+    LatestTask() = default;
+    Q_DISABLE_COPY_MOVE(LatestTask)
+    ~LatestTask() { drop(); }
+
+    void take(std::weak_ptr<Engine::Task> task);
+    void drop() { take({}); }
+
+private:
+    std::weak_ptr<Engine::Task> m_task;
 };

@@ -126,11 +126,7 @@ void drawProgress(const QStyleOptionProgressBar *bar, QPainter *painter)
 {
     QRectF track(0, 0, bar->rect.width(), 6);
     track.moveCenter(QRectF(bar->rect).center());
-    painter->save();
-    painter->setRenderHint(QPainter::Antialiasing);
-    painter->setPen(Qt::NoPen);
-    painter->setBrush(theme::line(bar->palette));
-    painter->drawRoundedRect(track, 3, 3);
+    theme::fillRounded(*painter, track, theme::line(bar->palette), 3);
     if (bar->maximum > 0) {
         track.setWidth(track.width() * std::max(bar->progress, 0) / bar->maximum);
     } else { // of unknown length: a piece swings to and fro for as long as the bar is repainted
@@ -139,9 +135,7 @@ void drawProgress(const QStyleOptionProgressBar *bar, QPainter *painter)
         track.setWidth(track.width() / 4);
         track.translate(3 * track.width() * swing, 0);
     }
-    painter->setBrush(theme::accent(bar->palette));
-    painter->drawRoundedRect(track, 3, 3);
-    painter->restore();
+    theme::fillRounded(*painter, track, theme::accent(bar->palette), 3);
 }
 
 } // namespace

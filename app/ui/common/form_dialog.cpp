@@ -2,13 +2,8 @@
 
 #include <QDialogButtonBox>
 
-namespace
-{
-
 constexpr int fieldWidth = 260;
 constexpr int rowGap = 6;
-
-} // namespace
 
 FormDialog::FormDialog(QWidget *parent, const QString &title, const QString &verb) : QDialog(parent)
 {
@@ -46,11 +41,6 @@ QLineEdit *FormDialog::addText(const QString &name, const QString &text)
     return field;
 }
 
-void FormDialog::addRemark(QWidget *remark)
-{
-    m_form->addRow(remark);
-}
-
 void FormDialog::setShown(QWidget *field, bool isShown)
 {
     field->setVisible(isShown);
@@ -67,11 +57,6 @@ void FormDialog::check()
 {
     say(m_check(), Label::Error);
     setAcceptable(m_refusal->text().isEmpty());
-}
-
-void FormDialog::setAcceptable(bool isAcceptable)
-{
-    m_accept->setEnabled(isAcceptable);
 }
 
 void FormDialog::say(const QString &text, Label::Ink ink)

@@ -15,12 +15,15 @@ public:
 
     void add(const QString &name, QWidget *field);
     QLineEdit *addText(const QString &name, const QString &text); // checked as it changes
-    void addRemark(QWidget *remark);                              // under the fields
+    void addRemark(QWidget *remark) { m_form->addRow(remark); }   // under the fields
     void setShown(QWidget *field, bool isShown);
 
     void setCheck(std::function<QString()> refusal); // empty when all is well
     void check();
-    void setAcceptable(bool isAcceptable);         // until the next check
+    void setAcceptable(bool isAcceptable)
+    {
+        m_accept->setEnabled(isAcceptable);
+    }                                              // until the next check
     void say(const QString &text, Label::Ink ink); // in the place of a refusal, which it is not
 
 private:

@@ -91,12 +91,7 @@ Badge Badge::ofUnjudged(bool isChecking)
 
 void Badge::paint(QPainter &painter, const QRectF &square, const QPalette &palette) const
 {
-    painter.save();
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(theme::colour(tone, palette));
-    painter.drawEllipse(square);
-    painter.restore();
+    theme::fillRounded(painter, square, theme::colour(tone, palette), square.width() / 2);
     const double inset = square.width() * 0.14;
     render(painter, glyph, square.adjusted(inset, inset, -inset, -inset),
            palette.color(QPalette::Base), true);

@@ -1,5 +1,7 @@
 #include "ui/common/matrix.h"
 
+#include "ui/common/call.h"
+
 #include <QThreadPool>
 
 namespace
@@ -7,14 +9,12 @@ namespace
 
 constexpr qint64 slowToFreeBytes = qint64{64} << 20;
 
-Edit own(ga_edit *edit)
+void freeEdit(ga_edit *edit)
 {
-    return {edit, [](ga_edit *unused) {
-                if (unused && ga_edit_bytes(unused) >= slowToFreeBytes)
-                    QThreadPool::globalInstance()->start([unused] { ga_edit_free(unused); });
-                else
-                    ga_edit_free(unused);
-            }};
+    if (ga_edit_bytes(edit) >= slowToFreeBytes)
+        QThreadPool::globalInstance()->start([edit] { ga_edit_free(edit); });
+    else
+        ga_edit_free(edit);
 }
 
 } // namespace
@@ -27,10 +27,7 @@ bool contains(ga_area block, Cell cell)
 
 ga_status createEdit(ga_shape shape, const ga_edit_spec &spec, Edit &edit, ga_error *error)
 {
-    ga_edit *made = nullptr;
-    const ga_status status = ga_edit_create(shape, &spec, &made, error);
-    edit = own(made);
-    return status;
+    return ga_edit_create(shape, &spec, into(edit, freeEdit), error);
 }
 
 Matrix &Matrix::operator=(Matrix other) noexcept
@@ -62,10 +59,7 @@ QString Matrix::set(Cell cell, const QString &text)
 ga_status Matrix::apply(const Edit &edit, const ga_observer *observer, Edit &inverse,
                         ga_error *error)
 {
-    ga_edit *made = nullptr;
-    const ga_status status = ga_edit_apply(edit.get(), &m_matrix, observer, &made, error);
-    inverse = own(made);
-    return status;
+    return ga_edit_apply(edit.get(), &m_matrix, observer, into(inverse, freeEdit), error);
 }
 
 void releaseInBackground(Matrix matrix)

@@ -8,13 +8,8 @@
 #include <QPainter>
 #include <QToolTip>
 
-namespace
-{
-
 constexpr int cardPadding = 12;
 constexpr double cardRadius = 8;
-
-} // namespace
 
 Label::Label(const QString &text, Ink ink) : m_ink(ink)
 {
@@ -202,6 +197,26 @@ void addField(QFormLayout *form, const QString &name, QWidget *field)
     form->labelForField(field)->setMinimumHeight(field->sizeHint().height());
 }
 
+QSpinBox *numberBox(int least, int most)
+{
+    auto *box = new QSpinBox;
+    box->setRange(least, most);
+    return box;
+}
+
+QPushButton *primary(QPushButton *button)
+{
+    button->setProperty("primary", true);
+    return button;
+}
+
+QPushButton *menuButton(const QString &text, QMenu *menu)
+{
+    QPushButton *button = makeButton({}, text, {});
+    button->setMenu(menu);
+    return button;
+}
+
 QPushButton *textButton(const QString &text)
 {
     return described(new QPushButton(text), QString(text).remove('&'));
@@ -230,15 +245,11 @@ void Meter::paintEvent(QPaintEvent * /*event*/)
 {
     constexpr double radius = 3;
     QPainter painter(this);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(theme::line(palette()));
-    painter.drawRoundedRect(rect(), radius, radius);
+    theme::fillRounded(painter, rect(), theme::line(palette()), radius);
     if (m_share <= 0)
         return;
     painter.setClipRect(QRectF(0, 0, std::max(std::min(m_share, 1.0) * width(), 2.0), height()));
-    painter.setBrush(theme::series(m_series, palette()));
-    painter.drawRoundedRect(rect(), radius, radius);
+    theme::fillRounded(painter, rect(), theme::series(m_series, palette()), radius);
 }
 
 HintCard::HintCard(QWidget *parent) : Card(16)

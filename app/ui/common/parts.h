@@ -100,6 +100,9 @@ Control *described(Control *control, const QString &name, const QString &toolTip
     return control;
 }
 
+QSpinBox *numberBox(int least, int most = std::numeric_limits<int>::max());
+QPushButton *primary(QPushButton *button); // gives it the accent colour
+QPushButton *menuButton(const QString &text, QMenu *menu);
 QPushButton *textButton(const QString &text); // which may have a mnemonic
 // A button that triggers an action, and is enabled when that is.
 QPushButton *buttonFor(QAction *action, const QString &text);

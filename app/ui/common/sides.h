@@ -4,8 +4,14 @@
 #include "gpuarith.h"
 
 #include <array>
+#include <memory>
 
-using Sides = std::array<ga_run_record, 2>;
+struct Sides {
+    std::shared_ptr<const ga_comparison> comparison;
+
+    static constexpr size_t size() { return 2; }
+    const ga_run_record &operator[](size_t side) const { return *comparison->runs[side]; }
+};
 
 using SideSeries = std::array<int, 2>;
 

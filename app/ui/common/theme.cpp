@@ -127,6 +127,16 @@ void paintBox(QPainter &painter, const QRectF &rect, const QBrush &fill, const Q
     painter.restore();
 }
 
+void fillRounded(QPainter &painter, const QRectF &rect, const QBrush &fill, double radius)
+{
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(fill);
+    painter.drawRoundedRect(rect, radius, radius);
+    painter.restore();
+}
+
 QFont font(double scale, bool bold)
 {
     QFont scaled = QApplication::font();

@@ -28,6 +28,8 @@ QColor series(int index, const QPalette &palette); // for charts; they repeat af
 void paintBox(QPainter &painter, const QRectF &rect, const QBrush &fill, const QColor &edge,
               double radius);
 
+void fillRounded(QPainter &painter, const QRectF &rect, const QBrush &fill, double radius);
+
 QFont font(double scale, bool bold = false); // of the application's font
 QFont fixedFont(double scale = 1);
 

@@ -110,9 +110,9 @@ void BesideDialog::refresh()
     const Report first(m_history.at(m_pickers[0]->currentIndex()));
     const Report second(m_history.at(m_pickers[1]->currentIndex()));
     m_table->clear();
-    ga_contrast *contrast = nullptr;
-    if (ga_error error{};
-        ga_contrast_create(first.get(), second.get(), &contrast, &error) != GA_OK) {
+    std::shared_ptr<ga_contrast> contrast;
+    if (ga_error error{}; ga_contrast_create(first.get(), second.get(),
+                                             into(contrast, ga_contrast_free), &error) != GA_OK) {
         m_banner->present(Badge::failure, error.message, {});
         return;
     }
@@ -126,5 +126,4 @@ void BesideDialog::refresh()
             addHeading(*m_table, group);
         addRow(*m_table, row);
     }
-    ga_contrast_free(contrast);
 }

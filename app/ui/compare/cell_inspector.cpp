@@ -49,9 +49,8 @@ CellInspector::Row CellInspector::addRow(const QString &name, int position)
 {
     const Row row{new Label({}, Label::Faint), new MarkedLabel(name + " value"), new Label,
                   new MarkedLabel(name + " bits")};
-    row.error->setObjectName(name + " error");
+    row.error->named(name + " error")->elide();
     row.error->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    row.error->elide();
     m_grid->addWidget(row.name, position, NameColumn);
     m_grid->addWidget(row.value, position, ValueColumn);
     m_grid->addWidget(row.error, position, ErrorColumn);

@@ -57,8 +57,7 @@ LookPickers::LookPickers()
       distanceTitle(new QWidget), m_distance(new CaptionPicker("Distance")),
       m_measure(new CaptionPicker("Measure"))
 {
-    part->setAccessibleName("Part");
-    part->setToolTip("What the pictures show of a complex cell");
+    described(part, "Part", "What the pictures show of a complex cell");
     for (const auto &[name, which] : {std::pair{"Magnitude", GA_PART_MAGNITUDE},
                                       {"Phase", GA_PART_PHASE},
                                       {"Real part", GA_PART_REAL},

@@ -5,12 +5,7 @@
 
 #include <QButtonGroup>
 
-namespace
-{
-
 constexpr int usualVerdictLines = 3; // below its headline
-
-} // namespace
 
 CompareTab::CompareTab(Workbench &bench)
     : m_bench(bench), m_row(new PictureRow(m_viewport, m_pickers.distanceTitle)),
@@ -166,25 +161,22 @@ void CompareTab::showVerdict(const Run &run)
 
 void CompareTab::applyLook()
 {
-    Engine::cancel(m_drawing);
-    m_lookCount++;
+    m_drawing.drop();
     if (m_cells)
         m_cells->adopt(m_pickers.look());
     showPictures();
     if (!m_cells || m_cells->isComplete())
         return;
-    m_drawing = m_bench.painter().start<RunCells>(
+    m_drawing.take(m_bench.painter().start<RunCells>(
         {},
         [unfinished = *m_cells](const Call &call, RunCells &cells) {
             cells = unfinished;
             return completeCells(call, cells);
         },
-        [this, look = m_lookCount](RunCells cells) {
-            if (look != m_lookCount)
-                return;
+        [this](RunCells cells) {
             m_cells = std::move(cells);
             showPictures();
-        });
+        }));
 }
 
 void CompareTab::showPictures()

@@ -35,8 +35,7 @@ private:
     LookPickers m_pickers;
     Arrangement m_arrangement = Arrangement::SideBySide;
     std::optional<RunCells> m_cells; // the run's, under the chosen look
-    std::weak_ptr<Engine::Task> m_drawing;
-    quint64 m_lookCount = 0;     // tells the pictures of the latest look from stale ones
+    LatestTask m_drawing;
     bool m_isCellChosen = false; // by the user, in this run
 
     VerdictBanner *m_banner = new VerdictBanner;

@@ -5,9 +5,9 @@
 
 #include <QWidget>
 
-class Caption;
+struct Caption;
 class GridModel;
-class PicturePane;
+struct PicturePane;
 class QBoxLayout;
 
 enum class Arrangement { SideBySide, Split, Tables };

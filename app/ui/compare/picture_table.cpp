@@ -1,7 +1,6 @@
 #include "ui/compare/picture_table.h"
 
-#include "ui/common/marked_text.h"
-
+#include <QColor>
 #include <QHeaderView>
 #include <QPainter>
 #include <QScrollBar>
@@ -57,6 +56,42 @@ void drive(QScrollBar *from, QScrollBar *to)
 }
 
 } // namespace
+
+void PictureModel::show(const Picture &picture, const Matrix &otherResult)
+{
+    reset([&] {
+        m_picture = picture;
+        m_otherResult = otherResult;
+    });
+}
+
+MarkedText PictureModel::markedText(Cell cell) const
+{
+    if (!m_picture.other)
+        return markedDigits(m_picture.matrix.at(cell), m_otherResult.at(cell),
+                            m_picture.matrix.dtype());
+    MarkedText plain;
+    plain.append(m_picture.text(cell));
+    return plain;
+}
+
+int PictureModel::linesPerCell() const
+{
+    return matrix() && ga_dtype_is_complex(matrix()->dtype()) ? 2 : 1;
+}
+
+QVariant PictureModel::data(const QModelIndex &index, int role) const
+{
+    if (role != Qt::BackgroundRole || !index.isValid() || !m_picture.other)
+        return GridModel::data(index, role);
+    // Translucent, so that they suit any palette.
+    constexpr QRgb amberTint = 0x24f5a623;
+    constexpr QRgb greyTint = (GA_UNCHECKED_COLOUR & RGB_MASK) | 0x30000000;
+    const Cell cell = cellAt(index);
+    if (!m_picture.isChecked(cell))
+        return QColor::fromRgba(greyTint);
+    return m_picture.at(cell) != 0 ? QColor::fromRgba(amberTint) : QVariant();
+}
 
 PictureTable::PictureTable(Viewport &viewport) : PictureTable(viewport, new PictureModel) {}
 

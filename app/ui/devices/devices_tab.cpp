@@ -116,9 +116,7 @@ QLayout *DevicesTab::buttonsFor(const ga_device &saved)
         return button;
     };
     const auto call = [this](const QString &title, auto work) {
-        m_bench.engine().start<bool>(
-            title, [work](const Call &c, bool &) { return work(c); },
-            [this](bool) { m_bench.findDevices(); });
+        m_bench.engine().perform(title, work, [this] { m_bench.findDevices(); });
     };
     const QByteArray id = saved.id;
     add("Change…", "Its worker's path and its launcher",

@@ -3,7 +3,6 @@
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QPainter>
-#include <QPointer>
 
 namespace
 {
@@ -84,15 +83,11 @@ void addSymptom(QGridLayout *grid, const ga_symptom &symptom)
 
 ga_status examine(const Call &call, const QByteArray &device, Outcome &outcome)
 {
-    ga_checkup *checkup = nullptr;
-    char *text = nullptr;
-    ga_status status = ga_doctor(call.session, device.isEmpty() ? nullptr : device.constData(),
-                                 call.observer, &checkup, call.error);
-    if (status == GA_OK)
-        status = ga_checkup_text(checkup, &text, call.error);
-    outcome = {{checkup, ga_checkup_free}, text};
-    free(text);
-    return status;
+    const ga_status status =
+        ga_doctor(call.session, device.isEmpty() ? nullptr : device.constData(), call.observer,
+                  into(outcome.checkup, ga_checkup_free), call.error);
+    return status == GA_OK ? ga_checkup_text(outcome.checkup.get(), into(outcome.text), call.error)
+                           : status;
 }
 
 } // namespace
@@ -136,11 +131,6 @@ DoctorDialog::DoctorDialog(Workbench &bench, QWidget *parent)
     });
 }
 
-DoctorDialog::~DoctorDialog()
-{
-    Engine::cancel(m_task);
-}
-
 void DoctorDialog::offer(const ga_device_list *devices)
 {
     const QString chosen = m_subject->currentText();
@@ -171,17 +161,15 @@ void DoctorDialog::check()
     setChecking(true);
     delete m_list->takeWidget();
     m_banner->present(Badge::information, "Checking…", {});
-    m_task = m_engine.start<Outcome>(
+    m_task.take(m_engine.start<Outcome>(
         "Checking the set-up",
         [device = m_subject->currentData().toByteArray()](const Call &call, Outcome &outcome) {
             return examine(call, device, outcome);
         },
-        [self = QPointer(this)](const Outcome &outcome) {
-            if (!self)
-                return;
-            self->m_text = outcome.text;
-            self->present(*outcome.checkup);
-        });
+        [this](const Outcome &outcome) {
+            m_text = outcome.text;
+            present(*outcome.checkup);
+        }));
 }
 
 void DoctorDialog::present(const ga_checkup &checkup)

@@ -13,8 +13,6 @@ public:
     // Brings up the one that `window` has, or a new one, and starts a check.
     static void showFor(Workbench &bench, QWidget *window);
 
-    ~DoctorDialog() override;
-
 private:
     DoctorDialog(Workbench &bench, QWidget *parent);
 
@@ -24,7 +22,7 @@ private:
     void present(const ga_checkup &checkup);
 
     Engine &m_engine;
-    std::weak_ptr<Engine::Task> m_task;
+    LatestTask m_task;
     bool m_isChecking = false;
     QString m_text;
     VerdictBanner *m_banner = new VerdictBanner;

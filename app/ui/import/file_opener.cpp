@@ -72,15 +72,13 @@ MessageBar *FileOpener::messages() const
 
 void FileOpener::ask()
 {
-    auto *dialog = makeReadingDialog(m_window, "Open", QFileDialog::ExistingFiles);
-    QStringList filters = dialog->nameFilters();
+    QStringList filters = matrixReadingFilters();
     filters.prepend(
         QString(filters[0]).replace(" (", ", workspaces and kernels (*.gpuarith *.cu "));
     filters.insert(2, "Workspaces (*.gpuarith)");
     filters.insert(3, "CUDA kernels (*.cu)");
-    dialog->setNameFilters(filters);
-    connect(dialog, &QDialog::accepted, this, [this, dialog] { open(dialog->selectedFiles()); });
-    present(dialog);
+    askWhatToOpen(m_window, "Open", QFileDialog::ExistingFiles, filters,
+                  [this](const QStringList &paths) { open(paths); });
 }
 
 void FileOpener::open(const QStringList &paths)

@@ -3,12 +3,7 @@
 #include <QFileInfo>
 #include <QSet>
 
-namespace
-{
-
 constexpr int pauseMs = 250; // lets a program finish writing
-
-} // namespace
 
 FileWatcher::FileWatcher(Workbench &bench) : m_workspace(bench.workspace())
 {

@@ -1,7 +1,5 @@
 #include "ui/import/import_controls.h"
 
-#include "ui/common/parts.h"
-
 #include <algorithm>
 #include <limits>
 
@@ -69,15 +67,13 @@ ImportControls::ImportControls()
     m_otherSeparator->setMaxLength(1);
     m_otherSeparator->setFixedWidth(36);
     m_otherSeparator->setAlignment(Qt::AlignCenter);
-    m_skipLines->setRange(0, std::numeric_limits<int>::max());
     m_skipLines->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     m_skipLines->setToolTip("Lines to pass over before anything is detected");
     m_leaveOut->setPlaceholderText("Columns: 1,4-6,date");
     m_leaveOut->setToolTip("Columns, by number or label. Clicking above one leaves it out too.");
     m_leaveOut->setTextMargins(6, 0, 6, 0);
 
-    auto *grid = new QGridLayout(this);
-    grid->setContentsMargins({});
+    auto *grid = makeGrid(this, usualSpacing, usualSpacing);
     grid->setColumnMinimumWidth(0, importLabelWidth);
     grid->setColumnStretch(1, 1);
     const auto add = [grid](const QString &name, QWidget *field, QWidget *extra = nullptr) {
@@ -85,10 +81,9 @@ ImportControls::ImportControls()
         auto *label = new QLabel(name);
         label->setBuddy(field);
         field->setAccessibleName(QString(name).remove('&'));
-        auto *fields = new QHBoxLayout;
+        QBoxLayout *fields = hbox({{field, 1}});
         grid->addWidget(label, row, 0);
         grid->addLayout(fields, row, 1);
-        fields->addWidget(field, 1);
         if (extra)
             fields->addWidget(extra);
     };

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/session/source.h"
+#include "ui/common/parts.h"
+#include "ui/session/named_matrix.h"
 
 #include <QComboBox>
 #include <QLineEdit>
@@ -25,7 +26,7 @@ signals:
 private:
     QComboBox *m_separator, *m_decimal, *m_encoding, *m_header, *m_rowLabels;
     QLineEdit *m_otherSeparator, *m_otherEncoding;
-    QSpinBox *m_skipLines = new QSpinBox;
+    QSpinBox *m_skipLines = numberBox(0);
     QLineEdit *m_leaveOut = new QLineEdit;
 };
 

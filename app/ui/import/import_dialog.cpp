@@ -25,7 +25,8 @@ public:
 private:
     void tell(Badge badge, const QString &headline, const QString &details);
 
-    Label *m_headline, *m_details;
+    Label *m_headline = Label::make()->named("importHeadline")->bold(1.15)->elide();
+    Label *m_details = Label::make()->named("importDetails")->wrap();
     QHBoxLayout *m_remedies = new QHBoxLayout;
 };
 
@@ -42,10 +43,8 @@ QString withoutName(QString sentence, const QString &name)
 
 } // namespace
 
-ImportSummary::ImportSummary() : Card(24), m_headline(new Label), m_details(new Label)
+ImportSummary::ImportSummary() : Card(24)
 {
-    m_headline->named("importHeadline")->bold(1.15)->elide();
-    m_details->named("importDetails")->wrap();
     m_details->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     QBoxLayout *texts = vbox({spring(), m_headline, m_details, spring()}, 3);
     QBoxLayout *row = hbox({{texts, 1}, m_remedies}, usualSpacing, {0, 6, 0, 6});
@@ -103,9 +102,8 @@ void ImportSummary::tell(Badge badge, const QString &headline, const QString &de
 
 void ImportSummary::offer(const QString &text, const std::function<void()> &remedy)
 {
-    auto *button = textButton(text);
+    auto *button = primary(textButton(text));
     button->setAutoDefault(false);
-    button->setProperty("primary", true);
     connect(button, &QPushButton::clicked, this, remedy);
     m_remedies->addWidget(button);
 }
@@ -159,13 +157,8 @@ QList<QByteArray> VariableList::chosen() const
     return names;
 }
 
-namespace
-{
-
 constexpr QSize usualSize(1060, 600);
 constexpr int formWidth = 290;
-
-} // namespace
 
 ImportDialog::ImportDialog(Workbench &bench, Importer &importer, QWidget *window)
     : QDialog(window), m_bench(bench), m_importer(importer), m_summary(new ImportSummary),

@@ -10,11 +10,6 @@
 namespace
 {
 
-struct Loaded {
-    NamedMatrix entry;
-    ga_error error{};
-};
-
 qint64 countMatrices(const Preview &preview)
 {
     const QList<const ga_variable *> all = preview.variables();
@@ -22,15 +17,6 @@ qint64 countMatrices(const Preview &preview)
 }
 
 } // namespace
-
-Importer::Importer(Workbench &bench) : m_bench(bench)
-{
-    // A load that is stopped from the window never reports back.
-    connect(&bench.engine(), &Engine::busyChanged, this, [this](bool busy) {
-        if (!busy && std::exchange(m_isLoading, false))
-            emit changed();
-    });
-}
 
 void Importer::ask(Import import)
 {
@@ -50,7 +36,7 @@ void Importer::load(Import import)
     start(std::move(import), [this](Import ended, ga_status status) {
         if (status == GA_BAD_INPUT)
             ask(std::move(ended));
-        else if (status != GA_OK)
+        else if (status != GA_OK && status != GA_CANCELLED)
             emit m_bench.refused(ended.fault);
     });
 }
@@ -64,7 +50,7 @@ void Importer::loadUnasked(Import import)
     start(std::move(import), [this](const Import &ended, ga_status status) {
         if (status == GA_FILE_ERROR)
             forgetFile(ended.reading.path);
-        if (status != GA_OK)
+        if (status != GA_OK && status != GA_CANCELLED)
             emit m_bench.refused(ended.fault);
     });
 }
@@ -87,17 +73,13 @@ void Importer::choose(const ReadChoices &choices)
 
 void Importer::refresh()
 {
-    Engine::cancel(m_task);
-    m_task = m_previews.start<Preview>(
+    m_task.take(m_previews.start<Preview>(
         {},
         [reading = current().reading](const Call &call, Preview &preview) {
             preview = reading.preview(call);
             return GA_OK;
         },
-        [this, turn = ++m_turn](Preview preview) {
-            if (turn == m_turn)
-                takePreview(std::move(preview));
-        });
+        [this](Preview preview) { takePreview(std::move(preview)); }));
 }
 
 void Importer::takePreview(Preview preview)
@@ -136,11 +118,8 @@ void Importer::accept(const QString &name, const QList<QByteArray> &variables, b
     if (m_preview.isText())
         chosen.reading.knownNotes = m_preview.notes;
     chosen.reading.choices.variable = variables.value(0);
-    Engine::cancel(m_task);
     m_isLoading = true;
-    m_task = start(chosen, [this, forAll, turn = ++m_turn](const Import &ended, ga_status status) {
-        if (turn != m_turn)
-            return;
+    m_task.take(start(chosen, [this, forAll](const Import &ended, ga_status status) {
         m_isLoading = false;
         if (status != GA_OK) {
             m_waiting.front().fault = ended.fault;
@@ -153,7 +132,7 @@ void Importer::accept(const QString &name, const QList<QByteArray> &variables, b
             load(m_waiting[1]);
         }
         next();
-    });
+    }));
     emit changed();
 }
 
@@ -182,8 +161,7 @@ void Importer::cancel()
 
 void Importer::next()
 {
-    Engine::cancel(m_task);
-    m_turn++;
+    m_task.drop();
     m_isAsking = m_isLoading = false;
     m_waiting.pop_front();
     if (m_waiting.empty())
@@ -195,24 +173,21 @@ void Importer::next()
 std::weak_ptr<Engine::Task> Importer::start(Import import, const Outcome &ended)
 {
     const Reading reading = import.reading;
-    return m_bench.engine().start<Loaded>(
+    return m_bench.engine().attempt<NamedMatrix>(
         "Opening " + reading.shownName,
-        [reading](const Call &call, Loaded &loaded) {
-            const ga_status status =
-                reading.read({call.session, call.observer, &loaded.error}, loaded.entry);
-            return status == GA_CANCELLED ? status : GA_OK;
-        },
-        [self = QPointer<Importer>(this), import = std::move(import), ended](Loaded loaded) {
+        [reading](const Call &call, NamedMatrix &entry) { return reading.read(call, entry); },
+        [self = QPointer(this), import = std::move(import), ended](NamedMatrix entry,
+                                                                   const ga_error &error) {
             if (!self)
                 return;
             Import outcome = import;
-            const bool isLoaded = loaded.error.status == GA_OK;
-            outcome.fault = isLoaded ? "" : loaded.error.message;
-            outcome.faultyColumn =
-                namesControl(outcome.fault, "Leave out") ? loaded.error.column : 0;
-            if (isLoaded)
-                self->place(import, std::move(loaded.entry));
-            ended(outcome, loaded.error.status);
+            if (error.status != GA_CANCELLED) {
+                outcome.fault = error.status == GA_OK ? "" : error.message;
+                outcome.faultyColumn = namesControl(outcome.fault, "Leave out") ? error.column : 0;
+            }
+            if (error.status == GA_OK)
+                self->place(import, std::move(entry));
+            ended(outcome, error.status);
         });
 }
 

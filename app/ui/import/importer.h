@@ -26,7 +26,7 @@ class Importer : public QObject
     Q_OBJECT
 
 public:
-    explicit Importer(Workbench &bench);
+    explicit Importer(Workbench &bench) : m_bench(bench) {}
 
     void ask(Import import);  // unless its format leaves nothing open
     void load(Import import); // and asks only if that fails
@@ -67,7 +67,6 @@ private:
     Preview m_preview;
     bool m_isAsking = false;
     bool m_isLoading = false;
-    int m_turn = 0; // grows whenever work in hand becomes stale
-    std::weak_ptr<Engine::Task> m_task;
+    LatestTask m_task; // the current file's preview, or its load
     Engine m_previews;
 };

@@ -85,11 +85,6 @@ QRectF BlockMap::rectAt(QPoint slot) const
                  slot.y() < 0 ? top : high);
 }
 
-QRectF BlockMap::rectOf(const ga_trial &trial) const
-{
-    return rectAt(slotOf(trial));
-}
-
 QRectF BlockMap::scaleBar() const
 {
     const int columns = static_cast<int>(m_widths.size());
@@ -150,9 +145,7 @@ void BlockMap::paintTrial(QPainter &painter, const ga_trial &trial) const
     const QColor bad = theme::colour(theme::Tone::Bad, palette());
     const QColor fill = isWrong ? theme::blend(palette().color(QPalette::Base), bad, 0.14)
                                 : QColor(ga_slowdown_colour(trial.slowdown, m_scaleEnd));
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(fill);
-    painter.drawRoundedRect(cell, radius, radius);
+    theme::fillRounded(painter, cell, fill, radius);
 
     QFont ink = font();
     ink.setBold(isBest);

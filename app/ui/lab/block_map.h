@@ -17,7 +17,7 @@ public:
 
     void present(std::shared_ptr<const ga_trials> trials);
     const ga_trial *current() const { return m_hovered ? m_hovered : m_selected; } // may be null
-    QRectF rectOf(const ga_trial &trial) const;
+    QRectF rectOf(const ga_trial &trial) const { return rectAt(slotOf(trial)); }
 
 signals:
     void currentChanged();

@@ -2,25 +2,14 @@
 
 #include "ui/session/request.h"
 
-namespace
-{
-
 constexpr int pauseMs = 250;
 // Cancelling costs a new worker, so only a compilation that drags on is worth it.
 constexpr int timeoutMs = 2000;
-
-} // namespace
 
 KernelCompiler::KernelCompiler(Engine &runner) : m_runner(runner)
 {
     m_pause.setSingleShot(true);
     connect(&m_pause, &QTimer::timeout, this, &KernelCompiler::start);
-    connect(&runner, &Engine::idle, this, [this] {
-        if (m_compilingOn != &m_runner)
-            return;
-        m_compilingOn = nullptr;
-        finish(nullptr, "Compiling was stopped.");
-    });
 }
 
 void KernelCompiler::follow(const Kernel &kernel, const ga_device *gpu)
@@ -73,33 +62,29 @@ void KernelCompiler::start()
 
 void KernelCompiler::compile(Engine &engine, const QString &title, const QString &gpu)
 {
-    struct Result {
-        Program program;
-        ga_error error{};
-    };
     m_compilingOn = &engine;
-    m_task = engine.start<Result>(
+    m_task = engine.attempt<Program>(
         title,
-        [order = *m_order, gpu](const Call &call, Result &result) {
-            ga_program *program = nullptr;
+        [order = *m_order, gpu](const Call &call, Program &program) {
             RunRequest request;
             request.kernel = order.kernel;
             request.devices[1] = gpu;
             const Request asked(request);
             asked->kernel->architecture = order.architecture;
-            const ga_status status = ga_program_compile(call.session, asked->kernel, call.observer,
-                                                        &program, &result.error);
-            result.program.reset(program, ga_program_free);
-            return status == GA_CANCELLED ? status : GA_OK;
+            return ga_program_compile(call.session, asked->kernel, call.observer,
+                                      into(program, ga_program_free), call.error);
         },
-        [this, count = m_orderCount, isHere = gpu.isEmpty()](const Result &result) {
+        [this, count = m_orderCount, isHere = gpu.isEmpty()](const Program &program,
+                                                             const ga_error &error) {
             m_compilingOn = nullptr;
             if (count != m_orderCount)
                 return;
-            if (result.program)
-                finish(result.program, {});
-            else if (!isHere || result.error.status != GA_NO_DEVICE || m_order->gpu.isEmpty())
-                finish(nullptr, result.error.message);
+            if (program)
+                finish(program, {});
+            else if (error.status == GA_CANCELLED)
+                finish(nullptr, "Compiling was stopped.");
+            else if (!isHere || error.status != GA_NO_DEVICE || m_order->gpu.isEmpty())
+                finish(nullptr, error.message);
             else if (m_order->hasLauncher)
                 compile(m_runner, "Compiling on " + m_order->gpu, m_order->gpu);
             else

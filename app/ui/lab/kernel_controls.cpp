@@ -95,18 +95,13 @@ KernelControls::KernelControls(KernelLab &lab, const KernelMenu &menu)
 
 QLayout *KernelControls::makeActionRow(const KernelMenu &menu)
 {
-    auto *lessons = new QPushButton("Lessons");
-    lessons->setMenu(menu.lessons);
-    lessons->setFocusPolicy(Qt::TabFocus);
-    QPushButton *run = buttonFor(menu.run, "Run kernel");
-    run->setProperty("primary", true);
     m_expected->setPlaceholderText("Such as A + B");
 
-    QBoxLayout *files = hbox(
-        {lessons, buttonFor(menu.create, {}), buttonFor(menu.open, {}), buttonFor(menu.save, {})});
+    QBoxLayout *files = hbox({menuButton("Lessons", menu.lessons), buttonFor(menu.create, {}),
+                              buttonFor(menu.open, {}), buttonFor(menu.save, {})});
     QBoxLayout *tasks =
-        hbox({run, buttonFor(menu.stress, "Stress"), buttonFor(menu.tryBlocks, "Try block shapes"),
-              buttonFor(menu.stop, {})});
+        hbox({primary(buttonFor(menu.run, "Run kernel")), buttonFor(menu.stress, "Stress"),
+              buttonFor(menu.tryBlocks, "Try block shapes"), buttonFor(menu.stop, {})});
     return hbox({files,
                  space(groupGap),
                  caption("Expected"),

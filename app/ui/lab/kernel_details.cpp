@@ -95,10 +95,8 @@ void ArgumentTable::makeRows(const ga_function &function)
         row.value->setFont(theme::fixedFont());
         row.value->setTextMargins(3, 0, 3, 0);
         row.value->setAccessibleName("Value of " + name);
-        row.meaning->setObjectName("Meaning of " + name);
-        row.meaning->elide();
-        row.problem->setObjectName("Problem of " + name);
-        row.problem->setWordWrap(true);
+        row.meaning->named("Meaning of " + name)->elide();
+        row.problem->named("Problem of " + name)->wrap();
         row.suggestion->setAccessibleName("Suggestion for " + name);
         m_grid->addWidget(declaration, 2 * i, 0);
         m_grid->addWidget(row.value, 2 * i, 1);

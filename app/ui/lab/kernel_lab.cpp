@@ -63,13 +63,13 @@ void KernelLab::follow()
 
 void KernelLab::makePlan()
 {
-    ga_kernel_plan *plan = nullptr;
+    m_plan.reset();
     if (const ga_program *program = m_compiler.lastCompiled()) {
         const Request asked(*m_request, m_bench.workspace().entries());
         asked->kernel->device = nullptr;
-        ga_kernel_plan_create(program, asked->kernel, asked->job, &plan, nullptr);
+        ga_kernel_plan_create(program, asked->kernel, asked->job, into(m_plan, ga_kernel_plan_free),
+                              nullptr);
     }
-    m_plan.reset(plan, ga_kernel_plan_free);
 }
 
 // The library refuses an argument without a parameter, for which the table would have no row.
@@ -147,9 +147,7 @@ void KernelLab::openLesson(const ga_lesson &lesson)
     replace(request);
     if (!m_isMakingInputs)
         return;
-    ga_example inputs{};
-    std::copy(std::begin(lesson.inputs), std::end(lesson.inputs), std::begin(inputs.inputs));
-    m_bench.makeInputs(inputs, [this, isNew, request] {
+    m_bench.makeInputs(lesson.inputs, [this, isNew, request] {
         m_isMakingInputs = false;
         if (!isNew && m_request && runAlike(*m_request, request))
             start(KernelTask::Run);

@@ -71,12 +71,9 @@ void KernelMenu::makeLessons()
 
 void KernelMenu::askForFile()
 {
-    auto *dialog = new QFileDialog(parentWidget(), "Open a kernel");
-    dialog->setFileMode(QFileDialog::ExistingFile);
-    dialog->setNameFilters({kernelFilter, "All files (*)"});
-    connect(dialog, &QDialog::accepted, this,
-            [this, dialog] { emit fileChosen(dialog->selectedFiles().value(0)); });
-    present(dialog);
+    askWhatToOpen(parentWidget(), "Open a kernel", QFileDialog::ExistingFile,
+                  {kernelFilter, "All files (*)"},
+                  [this](const QStringList &paths) { emit fileChosen(paths.value(0)); });
 }
 
 void KernelMenu::openFile(const QString &path, const QString &expression)

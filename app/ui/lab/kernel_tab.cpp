@@ -154,8 +154,7 @@ void KernelTab::focusSource()
 
 QWidget *KernelTab::makeInvitation()
 {
-    QPushButton *create = buttonFor(m_menu.create, "New kernel");
-    create->setProperty("primary", true);
+    QPushButton *create = primary(buttonFor(m_menu.create, "New kernel"));
     return invitation(
         "Is your kernel right, and how fast is it?",
         "Write only the __global__ function, and say what it should compute, such as A * B.\n"

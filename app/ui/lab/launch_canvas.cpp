@@ -33,8 +33,10 @@ LaunchCanvas::LaunchCanvas()
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
 }
 
-void LaunchCanvas::setMap(const ga_launch_map &map)
+void LaunchCanvas::setLaunch(const ga_launch_shape &shape)
 {
+    ga_launch_map &map = m_picture.map;
+    ga_launch_map_make(&shape, &map);
     std::vector<qint64> rows{0};
     std::vector<qint64> cols{0, map.cols};
     for (size_t i = 0; i < map.area_count; i++) {
@@ -42,7 +44,6 @@ void LaunchCanvas::setMap(const ga_launch_map &map)
         rows.push_back(box.top + box.rows);
         cols.push_back(box.left + box.cols);
     }
-    m_picture.map = map;
     m_picture.down.reset(rows, true);
     m_picture.across.reset(cols, !map.shape.is_linear);
     m_selected = {};
@@ -102,11 +103,6 @@ void LaunchCanvas::look(double side, QPointF place, QPointF pixel)
     m_picture.across.pin(place.x(), pixel.x());
     m_picture.down.pin(place.y(), pixel.y());
     announce();
-}
-
-void LaunchCanvas::fit()
-{
-    look(0, {}, {});
 }
 
 void LaunchCanvas::zoomToEdge()

@@ -15,10 +15,10 @@ class LaunchCanvas : public QWidget
 public:
     LaunchCanvas();
 
-    void setMap(const ga_launch_map &map);
+    void setLaunch(const ga_launch_shape &shape); // one that ga_launch_map_make accepts
     const LaunchPicture &picture() const { return m_picture; }
     ga_place current() const; // the one pointed at, or else the selected one
-    void fit();
+    void fit() { look(0, {}, {}); }
     void zoomToEdge(); // where the grid and the matrix part
 
     QSize minimumSizeHint() const override { return {160, 120}; }

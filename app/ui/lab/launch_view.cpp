@@ -75,9 +75,7 @@ QWidget *LaunchView::makeReadout()
     const std::array names{"blockIdx", "threadIdx", "Index", "Warp"};
     for (size_t i = 0; i < names.size(); i++) {
         const int row = grid->rowCount();
-        m_values[i] = new Label;
-        m_values[i]->setObjectName(names[i]);
-        m_values[i]->elide();
+        m_values[i] = Label::make()->named(names[i])->elide();
         grid->addWidget(new Label(names[i], Label::Faint), row, 0);
         grid->addWidget(m_values[i], row, 1);
     }
@@ -112,7 +110,7 @@ void LaunchView::setLaunch(const ga_launch_shape &shape, const QString &title)
     m_legend[GA_PLACE_IDLE]->setVisible(map.idle_threads > 0);
     m_legend[GA_PLACE_UNCOVERED]->setVisible(hasGaps);
     m_legend[GA_PLACE_LOOPED]->setVisible(map.cells_beyond > 0 && shape.is_looping);
-    m_canvas->setMap(map);
+    m_canvas->setLaunch(shape);
 }
 
 void LaunchView::clear(const QString &why)

@@ -65,26 +65,23 @@ const ga_run_record *NaiveDialog::naiveSide(const Run &run)
 void NaiveDialog::plan()
 {
     const QSize block = m_block->block();
-    ga_naive_steps *steps = nullptr;
     ga_error error{};
     if (ga_naive_steps_create(Request(m_request, m_inputs)->job, block.width(), block.height(),
-                              &steps, &error) != GA_OK) {
-        m_steps.reset();
+                              into(m_steps, ga_naive_steps_free), &error) != GA_OK) {
         m_view->clear(m_request.hasLostInputs() ? "This run's matrices were dropped to save memory."
                                                 : error.message);
         m_step->setVisible(m_step->count() > 1);
         return;
     }
-    m_steps.reset(steps, ga_naive_steps_free);
     if (m_step->count() == 0) {
-        for (size_t i = 0; i < steps->count; i++)
-            m_step->addItem(steps->steps[i].title);
+        for (size_t i = 0; i < m_steps->count; i++)
+            m_step->addItem(m_steps->steps[i].title);
     }
-    m_step->setVisible(steps->count > 1);
-    m_remark->setText((m_caveat + ' ' + steps->remark).trimmed());
-    m_remark->setVisible(steps->count > 0 && !m_remark->text().isEmpty());
-    if (steps->count == 0)
-        m_view->clear(steps->remark);
+    m_step->setVisible(m_steps->count > 1);
+    m_remark->setText((m_caveat + ' ' + m_steps->remark).trimmed());
+    m_remark->setVisible(m_steps->count > 0 && !m_remark->text().isEmpty());
+    if (m_steps->count == 0)
+        m_view->clear(m_steps->remark);
     showStep();
 }
 

@@ -50,9 +50,8 @@ QWidget *ResourcePanel::makeFigures()
     auto *grid = makeGrid(card, 14, 0, {0, 7, 0, 7});
     for (size_t i = 0; i < names.size(); i++) {
         const int column = static_cast<int>(i);
-        Figure &figure = m_figures[i] = {new Label, smallPrint("per thread")};
-        figure.value->setObjectName(names[i]);
-        figure.value->setFont(theme::font(1.2, true));
+        Figure &figure =
+            m_figures[i] = {Label::make()->named(names[i])->bold(1.2), smallPrint("per thread")};
         grid->addWidget(smallPrint(names[i]), 0, column);
         grid->addWidget(figure.value, 1, column);
         grid->addWidget(figure.remark, 2, column);

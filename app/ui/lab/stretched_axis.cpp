@@ -2,13 +2,8 @@
 
 #include <algorithm>
 
-namespace
-{
-
 constexpr double thinnestSpan = 11;
 constexpr double thinnestLead = 55;
-
-} // namespace
 
 void StretchedAxis::reset(std::vector<qint64> edges, bool leads)
 {

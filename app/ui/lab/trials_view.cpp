@@ -114,16 +114,6 @@ void TrialsView::showStress(const std::shared_ptr<const ga_trials> &trials)
     }
 }
 
-void TrialsView::clear()
-{
-    setCurrentIndex(0);
-}
-
-void TrialsView::setBannerShown(bool isShown)
-{
-    m_banner->setVisible(isShown);
-}
-
 void TrialsView::readOut()
 {
     const ga_trial *trial = m_map->current();

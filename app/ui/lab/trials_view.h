@@ -19,8 +19,11 @@ public:
 
     void showBlocks(std::shared_ptr<const ga_trials> trials);
     void showStress(const std::shared_ptr<const ga_trials> &trials);
-    void clear();
-    void setBannerShown(bool isShown); // not while another says the same
+    void clear() { setCurrentIndex(0); }
+    void setBannerShown(bool isShown)
+    {
+        m_banner->setVisible(isShown);
+    } // not while another says the same
 
 signals:
     void blockChosen(int x, int y);

@@ -1,7 +1,6 @@
 #include "ui/persistence/autosave.h"
 
 #include <QCoreApplication>
-#include <QEventLoop>
 
 namespace
 {
@@ -10,9 +9,9 @@ constexpr int delayMs = 1000;
 
 std::shared_ptr<ga_recovery> openFolder(const char *id, ga_error &error)
 {
-    ga_recovery *folder = nullptr;
-    ga_recovery_open(id, &folder, &error);
-    return {folder, ga_recovery_close};
+    std::shared_ptr<ga_recovery> folder;
+    ga_recovery_open(id, into(folder, ga_recovery_close), &error);
+    return folder;
 }
 
 } // namespace
@@ -106,13 +105,12 @@ void Autosave::write(bool isIdle)
         m_warnings << sentence;
         emit warned(sentence);
     }
-    const auto task = m_engine.start<std::nullptr_t>(
+    const auto task = m_engine.perform(
         {},
-        [snapshot, folder = m_folder](const Call &call, std::nullptr_t) {
+        [snapshot, folder = m_folder](const Call &call) {
             return snapshot->write(call, folder.get());
         },
-        [this, folder = m_folder, backups = snapshot->backups,
-         delay = snapshot->delayMs](std::nullptr_t) {
+        [this, folder = m_folder, backups = snapshot->backups, delay = snapshot->delayMs] {
             if (folder != m_folder)
                 return;
             m_latest = backups;
@@ -128,22 +126,17 @@ void Autosave::forget()
     m_delayMs = 0;
     if (!m_folder)
         return;
-    m_engine.start<std::nullptr_t>(
-        {},
-        [folder = m_folder](const Call &, std::nullptr_t) {
-            ga_recovery_clear(folder.get());
-            return GA_OK;
-        },
-        [](std::nullptr_t) {});
+    m_engine.perform({}, [folder = m_folder](const Call &) {
+        ga_recovery_clear(folder.get());
+        return GA_OK;
+    });
 }
 
 void Autosave::flush()
 {
-    QEventLoop loop;
-    connect(&m_engine, &Engine::idle, &loop, &QEventLoop::quit);
-    const auto wait = [&] {
+    const auto wait = [this] {
         while (!m_engine.isIdle())
-            loop.exec(QEventLoop::ExcludeUserInputEvents);
+            m_engine.waitUntilIdle(QEventLoop::ExcludeUserInputEvents);
     };
     wait();
     write(false);

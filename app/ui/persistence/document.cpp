@@ -85,9 +85,7 @@ void Document::setSettings(const Settings &settings)
 // Through the engine, so that nothing which it has yet to deliver lands in the new workspace.
 void Document::create()
 {
-    m_bench.engine().start<Work>(
-        {}, [](const Call &, Work &) { return GA_OK; },
-        [this](Work nothing) { replace(std::move(nothing), {}, 0); });
+    m_bench.engine().afterTasks([this] { replace({}, {}, 0); });
 }
 
 void Document::open(const QString &path, const Then &then)
@@ -123,10 +121,10 @@ void Document::write(const QString &path, const Stamp &known, const Then &then)
     const Work now = work();
     const Stamp stamp = known ? known : share(0);
     const Stamp foreign = share(0); // of the file that was found instead
-    m_bench.engine().start<std::nullptr_t>(
+    m_bench.engine().perform(
         "Saving " + file.fileName(),
-        [writer = std::make_shared<WorkWriter>(now), path, known, stamp, foreign](const Call &call,
-                                                                                  std::nullptr_t) {
+        [writer = std::make_shared<WorkWriter>(now), path, known, stamp,
+         foreign](const Call &call) {
             const uint64_t expected = known ? known->load() : fileStamp(path);
             uint64_t found = expected;
             const ga_status status = writer->write(call, path, GA_DEFAULT_HISTORY_BYTES, &found);
@@ -136,7 +134,7 @@ void Document::write(const QString &path, const Stamp &known, const Then &then)
             return GA_OK;
         },
         [this, path = file.absoluteFilePath(), matrices = now.matrices, settings = m_settings,
-         revision = m_revision, stamp, foreign, then](std::nullptr_t) {
+         revision = m_revision, stamp, foreign, then] {
             if (*foreign != 0) {
                 emit conflicted([this, path, foreign, then] { write(path, foreign, then); }, then);
                 return;

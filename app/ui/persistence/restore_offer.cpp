@@ -35,20 +35,20 @@ RestoreOffer::RestoreOffer(QWidget *window)
 {
     setObjectName("offer");
     Label *headline = Label::make("gpuarith ended before this work was saved.")->bold(1.1);
-    m_restore->setProperty("primary", true);
+    auto *restore = primary(textButton("Res&tore"));
     auto *later = textButton("Not no&w");
 
     QBoxLayout *lines = vbox({headline, m_detail}, 2);
     auto *card = new Card(24);
     card->setBadge({Glyph::Clock, theme::Tone::Doubtful});
-    card->setLayout(hbox({{lines, 1}, m_restore, later}, 6, {0, 10, 0, 10}));
+    card->setLayout(hbox({{lines, 1}, restore, later}, 6, {0, 10, 0, 10}));
     setLayout(vbox({card}, usualSpacing,
                    {pageMargins.left(), pageMargins.top(), pageMargins.right(), 0}));
     hide();
     m_menu->setObjectName("leftovers");
     m_menu->menuAction()->setEnabled(false);
 
-    connect(m_restore, &QPushButton::clicked, this, [this] { emit chosen(m_offered); });
+    connect(restore, &QPushButton::clicked, this, [this] { emit chosen(m_offered); });
     connect(later, &QPushButton::clicked, this, &RestoreOffer::decline);
     connect(m_menu, &QMenu::aboutToShow, this, &RestoreOffer::fillMenu);
 }

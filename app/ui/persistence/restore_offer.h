@@ -24,7 +24,6 @@ private:
     void fillMenu();
 
     Label *m_detail = Label::make({}, Label::Faint)->named("leftover")->elide();
-    QPushButton *m_restore = textButton("Res&tore");
     QMenu *m_menu;
     QString m_offered;
 };

@@ -1,6 +1,7 @@
 #include "ui/persistence/snapshot.h"
 
 #include "ui/common/text.h"
+#include "ui/session/reading.h"
 
 #include <QDir>
 #include <QUuid>
@@ -47,23 +48,15 @@ void forEachInput(Work &work, Visit visit)
 
 ga_status readSource(const Call &call, const Source &source, Matrix &matrix)
 {
-    if (!source.expression.isEmpty()) {
-        NamedMatrix made;
-        const ga_status status = makeMatrix(call, source.expression, made);
-        matrix = made.matrix;
-        return status;
-    }
-    if (!source.isInFile())
-        return GA_OK;
-    const ga_observer quiet{call.observer->progress, nullptr, call.observer->user};
-    const ga_read_options options = source.choices.options();
-    Matrix read;
-    if (ga_read(QFile::encodeName(source.path).constData(), &options, &quiet, read.receive(),
-                call.error) != GA_OK)
-        return call.error->status;
-    const ga_status status = source.choices.convert(read, &quiet, call.error);
-    if (status == GA_OK)
-        matrix = std::move(read);
+    NamedMatrix again;
+    QStringList toldBefore;
+    ga_status status = GA_OK;
+    if (!source.expression.isEmpty())
+        status = makeMatrix(call, source.expression, again);
+    else if (source.isInFile())
+        status = Reading{source.path, source.path, source.choices}.read(NotedCall(call, toldBefore),
+                                                                        again);
+    matrix = again.matrix;
     return status;
 }
 
@@ -195,10 +188,7 @@ bool Backup::isIntact() const
 Snapshot::Snapshot(const Document &document, const Backups &saved, const Backups &latest,
                    bool isIdle)
 {
-    const ga_observer observer{
-        nullptr,
-        [](void *user, const char *sentence) { *static_cast<QStringList *>(user) << sentence; },
-        &warnings};
+    const NotedCall noted({}, warnings);
     Work work = document.work();
     m_summary = summaryOf(document.name(), work);
     for (RunInput &entry : work.matrices) {
@@ -208,7 +198,7 @@ Snapshot::Snapshot(const Document &document, const Backups &saved, const Backups
         const int delay =
             backup ? -1
                    : ga_recovery_delay_ms(qUtf8Printable(entry.name), entry.matrix.bytes(),
-                                          entry.disposable, &observer);
+                                          entry.disposable, noted.observer);
         if (delay == 0 || (delay > 0 && std::exchange(isIdle, false))) {
             backup.emplace(entry, QUuid::createUuid().toString(QUuid::Id128) + Document::extension);
             m_newParts.try_emplace(backup->file, Work{{entry}, {}, {}});

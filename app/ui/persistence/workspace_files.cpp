@@ -25,11 +25,6 @@ WorkspaceFiles::WorkspaceFiles(Workbench &bench, Editor &editor, const Actions &
     showTitle();
 }
 
-void WorkspaceFiles::open(const QString &path)
-{
-    leave([this, path] { m_document.open(path); });
-}
-
 bool WorkspaceFiles::mayClose()
 {
     commitTyping(*m_window);

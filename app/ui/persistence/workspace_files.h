@@ -21,7 +21,10 @@ public:
     Document &document() { return m_document; }
     RestoreOffer *offer() const { return m_offer; }
 
-    void open(const QString &path);
+    void open(const QString &path)
+    {
+        leave([this, path] { m_document.open(path); });
+    }
     // If not, it asks about the unsaved work, and closes the window itself once that is settled.
     bool mayClose();
 

@@ -9,17 +9,8 @@ namespace
 
 constexpr int gap = 6;
 constexpr int barHeight = 8;
+constexpr double barRadius = 2;
 constexpr int gradientStops = 20;
-
-void paintBar(QPainter &painter, const QRectF &bar, const QBrush &brush)
-{
-    painter.save();
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(brush);
-    painter.drawRoundedRect(bar, 2, 2);
-    painter.restore();
-}
 
 void paintLabel(QPainter &painter, const QRectF &bar, Qt::Alignment side, const QString &text)
 {
@@ -32,7 +23,7 @@ void paintSwatch(QPainter &painter, QRectF &bar, QRgb colour, const QString &nam
 {
     const double width = painter.fontMetrics().horizontalAdvance(name) + 4;
     const QRectF swatch(bar.right() - width, bar.top(), width, bar.height());
-    paintBar(painter, swatch, QColor(colour));
+    theme::fillRounded(painter, swatch, QColor(colour), barRadius);
     paintLabel(painter, swatch, Qt::AlignHCenter, name);
     bar.setRight(swatch.left() - 2 * gap);
 }
@@ -77,7 +68,7 @@ void paintScaleBar(QPainter &painter, const QRectF &bar,
         const double fraction = static_cast<double>(stop) / gradientStops;
         gradient.setColorAt(fraction, colourAt(fraction));
     }
-    paintBar(painter, bar, gradient);
+    theme::fillRounded(painter, bar, gradient, barRadius);
 
     const auto &[low, middle, high] = labels;
     paintLabel(painter, bar, Qt::AlignLeft, low);

@@ -2,27 +2,115 @@
 
 #include "gpuarith.h"
 #include "ui/common/actions.h"
+#include "ui/common/block_field.h"
 #include "ui/common/expression_edit.h"
 #include "ui/common/parts.h"
 #include "ui/common/pickers.h"
 #include "ui/common/text.h"
-#include "ui/session/options_popup.h"
+#include "ui/session/run.h"
+
+#include <QFrame>
+#include <QSpinBox>
+
+// The settings of a run that few people need.
+class OptionsPopup : public QFrame
+{
+public:
+    explicit OptionsPopup(QWidget *parent);
+
+    void showBelow(const QWidget *anchor);
+    void read(RunRequest &request) const;
+    void write(const RunRequest &request);
+    QString summary() const; // of what is not at its default
+
+    template <typename Slot>
+    void onChange(QObject *context, Slot slot)
+    {
+        m_block->onChange(context, slot);
+        for (const QSpinBox *box : {m_memory, m_seed})
+            connect(box, numberChanged, context, slot);
+    }
+
+private:
+    BlockField *m_block = new BlockField;
+    QSpinBox *m_memory = described(numberBox(0, 9999999), "Memory budget");
+    QSpinBox *m_seed = described(numberBox(0), "Seed");
+};
+
+constexpr qint64 mebibyte = 1 << 20;
+
+OptionsPopup::OptionsPopup(QWidget *parent) : QFrame(parent, Qt::Popup)
+{
+    setFrameShape(StyledPanel);
+    m_memory->setSuffix(" MiB");
+    m_memory->setSingleStep(64);
+    m_memory->setSpecialValueText("All that is free");
+
+    auto *form = new QFormLayout(this);
+    form->setContentsMargins(pageMargins);
+    form->setHorizontalSpacing(14);
+    const auto explain = [form](const QString &sentence) {
+        auto *label = new Label(sentence, Label::Faint);
+        label->setContentsMargins(0, 0, 0, 8);
+        form->addRow(QString(), label);
+    };
+    addField(form, "&Block", m_block);
+    explain("Threads in x and y, for naive GPU kernels.");
+    addField(form, "&Memory", m_memory);
+    explain("Of the second device. Larger work goes in tiles.");
+    addField(form, "&Seed", m_seed);
+    explain("For rand and randn, on every device alike.");
+}
+
+void OptionsPopup::showBelow(const QWidget *anchor)
+{
+    adjustSize();
+    move(anchor->mapToGlobal(anchor->rect().bottomRight()) + QPoint(-width(), 4));
+    show();
+    m_block->setFocus();
+}
+
+void OptionsPopup::read(RunRequest &request) const
+{
+    request.block = m_block->isUsual() ? QSize(0, 0) : m_block->block();
+    request.memory = m_memory->value() * mebibyte;
+    request.seed = m_seed->value();
+}
+
+void OptionsPopup::write(const RunRequest &request)
+{
+    m_block->setBlock(request.block);
+    m_memory->setValue(
+        static_cast<int>(std::min<qint64>(request.memory / mebibyte, m_memory->maximum())));
+    m_seed->setValue(static_cast<int>(std::min<quint64>(request.seed, m_seed->maximum())));
+}
+
+QString OptionsPopup::summary() const
+{
+    QStringList parts;
+    if (!m_block->isUsual())
+        parts << "blocks of " + text::size(m_block->block().width(), m_block->block().height());
+    if (m_memory->value() > 0)
+        parts << "at most " + text::bytes(m_memory->value() * mebibyte);
+    if (m_seed->value() > 0)
+        parts << "seed " + m_seed->text();
+    return text::dotted(parts);
+}
 
 CommandBar::CommandBar(Workbench &bench, const Actions &actions)
-    : m_bench(bench), m_run(actions.run), m_expression(new ExpressionEdit), m_hint(new Label),
-      m_optionsSummary(new Label({}, Label::Faint)),
+    : m_bench(bench), m_run(actions.run), m_expression(new ExpressionEdit),
+      m_hint(Label::make()->named("hint")->elide()), m_optionsSummary(new Label({}, Label::Faint)),
       m_type(new TypePicker("As loaded")), m_devices{new DevicePicker("First device"),
                                                      new DevicePicker("Second device")},
       m_options(new OptionsPopup(this))
 {
-    m_hint->setObjectName("hint");
     m_type->setToolTip("The type to which the matrices are converted before the run");
     layOut(actions);
 
     connect(m_expression, &QLineEdit::textChanged, this, &CommandBar::check);
     connect(m_expression, &QLineEdit::returnPressed, this,
             [this, sweep = actions.sweep] { (m_isSweeping ? sweep : m_run)->trigger(); });
-    connect(m_type, qOverload<int>(&QComboBox::currentIndexChanged), this, &CommandBar::check);
+    connect(m_type, indexChanged, this, &CommandBar::check);
     connect(&bench.workspace(), &Workspace::changed, this, &CommandBar::check);
     connect(&bench.engine(), &Engine::busyChanged, this, &CommandBar::check);
     connect(&bench, &Workbench::runChosen, this, &CommandBar::check);
@@ -34,54 +122,43 @@ CommandBar::CommandBar(Workbench &bench, const Actions &actions)
     connect(actions.editExpression, &QAction::triggered, this, &CommandBar::focusExpression);
     connect(actions.operations, &QMenu::triggered, this,
             [this](const QAction *action) { writeOperation(action->data().toString()); });
-    m_options->onChange(this, [this] { m_optionsSummary->setText(m_options->summary()); });
 
     connect(m_expression, &QLineEdit::textChanged, this, &CommandBar::requestChanged);
     for (const QComboBox *box : QList<QComboBox *>{m_type, m_devices[0], m_devices[1]})
-        connect(box, qOverload<int>(&QComboBox::currentIndexChanged), this,
-                &CommandBar::requestChanged);
-    m_options->onChange(this, [this] { emit requestChanged(); });
+        connect(box, indexChanged, this, &CommandBar::requestChanged);
+    m_options->onChange(this, [this] {
+        m_optionsSummary->setText(m_options->summary());
+        emit requestChanged();
+    });
     check();
 }
 
 void CommandBar::layOut(const Actions &actions)
 {
-    auto *operations = new QPushButton("Operations");
-    operations->setMenu(actions.operations);
-    operations->setFocusPolicy(Qt::TabFocus);
     auto *showOptions = new QAction(icon(Glyph::Options), "Block shape, memory and seed", this);
     QPushButton *options = buttonFor(showOptions, {});
     connect(showOptions, &QAction::triggered, this,
             [this, options] { m_options->showBelow(options); });
-    QPushButton *run = buttonFor(actions.run, "Run");
-    run->setProperty("primary", true);
 
     const QList<QWidget *> row{buttonFor(actions.open, "Open"),
                                buttonFor(actions.create, "New"),
-                               operations,
+                               menuButton("Operations", actions.operations),
                                m_expression,
                                m_type,
                                m_devices[0],
                                new Label("vs", Label::Faint),
                                m_devices[1],
                                options,
-                               run,
+                               primary(buttonFor(actions.run, "Run")),
                                buttonFor(actions.stop, "Stop")};
-    auto *grid = new QGridLayout(this);
-    grid->setContentsMargins(10, 6, 10, 5);
-    grid->setHorizontalSpacing(6);
-    grid->setVerticalSpacing(4);
+    auto *grid = makeGrid(this, 6, 4, {10, 6, 10, 5});
     for (int column = 0; column < row.size(); column++)
         grid->addWidget(row[column], 0, column);
 
     const int expressionColumn = static_cast<int>(row.indexOf(m_expression));
     grid->setColumnStretch(expressionColumn, 1);
-    m_hint->elide();
     m_hint->setContentsMargins(9, 0, 0, 0);
-    auto *below = new QHBoxLayout;
-    below->addWidget(m_hint, 1);
-    below->addWidget(m_optionsSummary);
-    grid->addLayout(below, 1, expressionColumn, 1, -1);
+    grid->addLayout(hbox({{m_hint, 1}, m_optionsSummary}), 1, expressionColumn, 1, -1);
 }
 
 RunRequest CommandBar::request() const

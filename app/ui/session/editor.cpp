@@ -1,4 +1,4 @@
-#include "ui/session/editor_queue.h"
+#include "ui/session/editor.h"
 
 #include <cstdlib>
 
@@ -57,6 +57,43 @@ void Editor::refuse(const QString &reason)
     m_waiting.clear();
     m_notes.clear();
     emit refused(reason + (dropsOthers ? " What waited behind it was not done either." : ""));
+}
+
+// Does the work here or on the engine. Failures and notes are told beside the cells.
+template <typename Result, typename Work, typename Done>
+void Editor::perform(const QString &title, bool isQuick, Work work, Done done)
+{
+    using Outcome = std::pair<Result, QStringList>; // with its notes
+    auto obtain = [work = std::move(work)](const Call &call, Outcome &outcome) {
+        return work(NotedCall(call, outcome.second), outcome.first);
+    };
+    auto conclude = [this, done = std::move(done)](Outcome outcome, const ga_error &error) {
+        m_notes << outcome.second;
+        if (error.status == GA_OK) {
+            done(std::move(outcome.first));
+        } else if (error.status == GA_CANCELLED) {
+            m_waiting.clear();
+            m_notes = QStringList{"Stopped. The matrix is as it was."};
+        } else {
+            refuse(error.message);
+        }
+    };
+    if (isQuick) {
+        Outcome outcome;
+        ga_error error{};
+        error.status = obtain({nullptr, nullptr, &error}, outcome);
+        conclude(std::move(outcome), error);
+        return;
+    }
+
+    if (m_working++ == 0 && m_engine.isBusy())
+        emit deferred();
+    emit starting();
+    m_engine.attempt<Outcome>(title, std::move(obtain), std::move(conclude));
+    m_engine.afterTasks([this] { // by when the task has let go of its matrices
+        m_working--;
+        advance();
+    });
 }
 
 // Refuses to go on if the cells are no longer those that the user meant.
@@ -134,14 +171,6 @@ void Editor::change(const QModelIndex &entry, const QString &title, ga_edit_kind
     });
 }
 
-void Editor::type(const QModelIndex &entry, Cell cell, const QString &text)
-{
-    if (m_working > 0 || m_workspace.at(entry)->matrix.bytes() > quickBytes)
-        fill(entry, {cell.row, cell.col, 1, 1}, text);
-    else if (const QString reason = m_workspace.setCell(entry, cell, text); !reason.isEmpty())
-        emit refused(reason);
-}
-
 void Editor::fill(const QModelIndex &entry, ga_area block, const QString &value,
                   const QString &step)
 {
@@ -184,12 +213,8 @@ void Editor::copy(const QModelIndex &entry, ga_area block, ga_notation notation,
         perform<QByteArray>(
             "Copying", cells * textCost <= quickBytes || cells > GA_MAX_TEXT_CELLS,
             [held, block, notation](const Call &call, QByteArray &text) {
-                char *made = nullptr;
-                const ga_status status =
-                    ga_area_text(held->get(), block, notation, call.observer, &made, call.error);
-                text = made;
-                std::free(made);
-                return status;
+                return ga_area_text(held->get(), block, notation, call.observer, into(text),
+                                    call.error);
             },
             [this, target, held, block, cuts](const QByteArray &text) {
                 emit copied(text);
@@ -222,11 +247,6 @@ void Editor::convert(const QModelIndex &entry, ga_dtype dtype)
                     emit m_engine.noted(note);
             });
     });
-}
-
-void Editor::travel(Way way)
-{
-    afterEdits([this, way] { takeStep(way); });
 }
 
 void Editor::takeStep(Way way)

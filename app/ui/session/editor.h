@@ -18,13 +18,15 @@ public:
 
     // `title` follows "Undo": "inserting rows".
     void change(const QModelIndex &entry, const QString &title, ga_edit_kind kind, ga_area block);
-    void type(const QModelIndex &entry, Cell cell, const QString &text);
     void fill(const QModelIndex &entry, ga_area block, const QString &value,
               const QString &step = "0");
     void paste(const QModelIndex &entry, ga_area block, const QByteArray &text, char decimal);
     void copy(const QModelIndex &entry, ga_area block, ga_notation notation, bool cuts);
     void convert(const QModelIndex &entry, ga_dtype dtype);
-    void travel(Way way);
+    void travel(Way way)
+    {
+        afterEdits([this, way] { takeStep(way); });
+    }
     // Calls `action` once the edits that were asked for are made; not if one fails or is stopped.
     void afterEdits(std::function<void()> action);
     bool isWorking() const { return m_working > 0; }

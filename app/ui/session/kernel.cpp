@@ -1,10 +1,10 @@
 #include "ui/session/kernel.h"
 
+#include "ui/common/call.h"
+
 #include <QFileInfo>
 
 #include <algorithm>
-#include <cstdlib>
-#include <memory>
 #include <tuple>
 
 Kernel Kernel::of(const ga_kernel_spec &spec)
@@ -66,10 +66,7 @@ bool Kernel::isInFile() const
 
 ga_status readKernelSource(const QString &path, QString &source, ga_error *error)
 {
-    char *text = nullptr;
-    const ga_status status = ga_source_text_read(QFile::encodeName(path).constData(), &text, error);
-    source = std::unique_ptr<char, decltype(&std::free)>(text, std::free).get();
-    return status;
+    return ga_source_text_read(QFile::encodeName(path).constData(), into(source), error);
 }
 
 bool isKernelFile(const QString &path)

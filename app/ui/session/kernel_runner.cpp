@@ -8,8 +8,20 @@ namespace
 struct Result {
     Run run; // with cells only if it was judged
     std::shared_ptr<const ga_trials> trials;
-    ga_error error{};
 };
+
+const char *titleOf(KernelTask task)
+{
+    switch (task) {
+    case KernelTask::Stress:
+        return "Stressing the kernel";
+    case KernelTask::Blocks:
+        return "Trying block shapes";
+    case KernelTask::Run:
+        break;
+    }
+    return "Running the kernel";
+}
 
 KernelOutcome outcomeFor(KernelTask task, const RunRequest &request)
 {
@@ -32,65 +44,43 @@ ga_status perform(const Call &call, KernelTask task, const RunRequest &request,
         return ga_request_perform(call.session, asked.get(), nullptr, call.observer, &none,
                                   call.error);
     }
-    ga_trials *trials = nullptr;
-    const ga_status status = (task == KernelTask::Stress ? ga_kernel_stress : ga_kernel_try_blocks)(
-        call.session, asked->kernel, asked->job, call.observer, &trials, call.error);
-    if (trials)
-        result.trials.reset(trials, ga_trials_free);
-    return status;
+    return (task == KernelTask::Stress ? ga_kernel_stress : ga_kernel_try_blocks)(
+        call.session, asked->kernel, asked->job, call.observer, into(result.trials, ga_trials_free),
+        call.error);
 }
 
 } // namespace
-
-KernelRunner::KernelRunner(Engine &engine) : m_engine(engine)
-{
-    connect(&engine, &Engine::stopped, this, [this] {
-        ga_error stop{};
-        stop.status = GA_CANCELLED;
-        if (m_isRunning)
-            finish(stop);
-    });
-}
 
 void KernelRunner::start(KernelTask task, const RunRequest &request,
                          const std::vector<NamedMatrix> &inputs,
                          const std::function<void(Run)> &keep)
 {
-    constexpr std::array titles{"Running the kernel", "Stressing the kernel",
-                                "Trying block shapes"};
     m_outcome = outcomeFor(task, request);
     m_isRunning = true;
-    m_engine.start<Result>(
-        titles[static_cast<size_t>(task)],
+    m_engine.attempt<Result>(
+        titleOf(task),
         [task, request, inputs](const Call &call, Result &result) {
-            const ga_status status = perform({call.session, call.observer, &result.error}, task,
-                                             request, inputs, result);
-            result.error.status = status;
+            const ga_status status = perform(call, task, request, inputs, result);
             // A crash, even within a stress, ends the worker. The next starts while the user reads.
             if (status != GA_NO_DEVICE)
                 ga_session_warm_up(call.session, qUtf8Printable(request.devices[1]));
-            return status == GA_CANCELLED ? status : GA_OK;
+            return status;
         },
-        [this, keep, started = *m_outcome](Result result) {
+        [this, keep, started = *m_outcome](Result result, const ga_error &error) {
             m_outcome = started;
+            m_outcome->error = error;
             m_outcome->printed = result.run.printed;
             m_outcome->trials = result.trials;
-            if (result.error.status == GA_OK && result.run.cells) {
+            if (error.status == GA_OK && result.run.cells) {
                 m_outcome->comparison = result.run.comparison;
                 keep(std::move(result.run));
             }
-            finish(result.error);
+            m_isRunning = false;
+            emit changed();
+            if (error.status != GA_OK && error.status != GA_CANCELLED)
+                emit failed(error.status, error.message);
         });
     emit changed();
-}
-
-void KernelRunner::finish(const ga_error &error)
-{
-    m_isRunning = false;
-    m_outcome->error = error;
-    emit changed();
-    if (error.status != GA_OK && error.status != GA_CANCELLED)
-        emit failed(error.status, error.message);
 }
 
 void KernelRunner::recall(const Run &run)

@@ -21,7 +21,7 @@ class KernelRunner : public QObject
     Q_OBJECT
 
 public:
-    explicit KernelRunner(Engine &engine);
+    explicit KernelRunner(Engine &engine) : m_engine(engine) {}
 
     bool isRunning() const { return m_isRunning; }
     const KernelOutcome *outcome() const { return m_outcome ? &*m_outcome : nullptr; }
@@ -37,8 +37,6 @@ signals:
     void failed(ga_status status, const QString &message);
 
 private:
-    void finish(const ga_error &error);
-
     Engine &m_engine;
     std::optional<KernelOutcome> m_outcome;
     bool m_isRunning = false;

@@ -30,13 +30,11 @@ ga_status completePictures(const Call &call, std::array<Picture, 3> &pictures)
     // One scale for both results, so that the same colour means the same value.
     const ga_summary common = ga_summary_merge(pictures[0].summary, pictures[1].summary);
     for (Picture &picture : pictures) {
-        if (isFinished(picture))
-            continue;
-        ga_heat_map *map = nullptr;
         const ga_summary scale = picture.other ? picture.summary : common;
-        if (ga_heat_map_create(picture.surface(), scale, call.observer, &map, call.error) != GA_OK)
+        if (!isFinished(picture) &&
+            ga_heat_map_create(picture.surface(), scale, call.observer,
+                               into(picture.heatMap, ga_heat_map_free), call.error) != GA_OK)
             return call.error->status;
-        picture.heatMap.reset(map, ga_heat_map_free);
     }
     return GA_OK;
 }
@@ -45,10 +43,11 @@ ga_status completePictures(const Call &call, std::array<Picture, 3> &pictures)
 
 std::shared_ptr<ga_comparison> copyOf(const ga_comparison &comparison, bool withMatrices)
 {
-    ga_comparison *copy = nullptr;
-    if (ga_comparison_copy(&comparison, withMatrices, &copy, nullptr) != GA_OK)
+    std::shared_ptr<ga_comparison> copy;
+    if (ga_comparison_copy(&comparison, withMatrices, into(copy, ga_comparison_free), nullptr) !=
+        GA_OK)
         throw std::bad_alloc();
-    return {copy, ga_comparison_free};
+    return copy;
 }
 
 ga_surface Picture::surface() const
@@ -89,7 +88,8 @@ Picture RunCells::picture(ga_subject subject, const Look &look) const
     Picture picture;
     picture.subject = subject;
     picture.measure = surface.measure;
-    if (!reference && (subject > GA_DIFFERENCE || surface.measure == GA_MEASURE_SHARE))
+    const bool isError = subject == GA_FIRST_ERROR || subject == GA_SECOND_ERROR;
+    if (!reference && (isError || surface.measure == GA_MEASURE_SHARE))
         return picture;
     picture.matrix = Matrix(surface.matrix);
     picture.other = Matrix(surface.other);
@@ -134,12 +134,8 @@ ga_status completeCells(const Call &call, RunCells &cells)
         return status;
     if (cells.histogram || !cells.reference)
         return GA_OK;
-    ga_histogram *histogram = nullptr;
-    if (ga_histogram_create(cells.comparison.get(), cells.pictures[2].measure, call.observer,
-                            &histogram, call.error) != GA_OK)
-        return call.error->status;
-    cells.histogram.reset(histogram, ga_histogram_free);
-    return GA_OK;
+    return ga_histogram_create(cells.comparison.get(), cells.pictures[2].measure, call.observer,
+                               into(cells.histogram, ga_histogram_free), call.error);
 }
 
 ga_status prepareCells(const Call &call, const Comparison &comparison, RunCells &cells)

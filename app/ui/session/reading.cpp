@@ -44,26 +44,6 @@ QString reworded(const Reading &reading, const ga_error &error)
 
 } // namespace
 
-NotedCall::NotedCall(const Call &call, Take take)
-    : Call(call), m_next(call.observer), m_take(std::move(take)), m_observer{nullptr, nullptr, this}
-{
-    observer = &m_observer;
-    m_observer.progress = [](void *self, const char *stage, double fraction) {
-        const ga_observer *next = static_cast<NotedCall *>(self)->m_next;
-        return next->progress(next->user, stage, fraction);
-    };
-    m_observer.note = [](void *self, const char *sentence) {
-        const auto &noted = *static_cast<NotedCall *>(self);
-        if (const QString note = noted.m_take(sentence); !note.isEmpty())
-            noted.m_next->note(noted.m_next->user, qUtf8Printable(note));
-    };
-}
-
-void setMessage(ga_error &error, const QString &message)
-{
-    qstrncpy(error.message, qUtf8Printable(message), sizeof error.message);
-}
-
 bool namesControl(const QString &sentence, const QString &control)
 {
     return sentence.contains("“" + control);
@@ -91,14 +71,10 @@ Preview Reading::preview(const Call &call) const
     });
     ga_read_options options = choices.options();
     options.variable = nullptr;
-    ga_preview *facts = nullptr;
-    if (ga_read_preview(QFile::encodeName(path).constData(), &options, noted.observer, &facts,
-                        call.error) != GA_OK) {
-        preview.fault = reworded(*this, *call.error);
-        return preview;
-    }
-    preview.facts.reset(facts, ga_preview_free);
-    preview.fault = reworded(*this, facts->fault);
+    const ga_status status =
+        ga_read_preview(QFile::encodeName(path).constData(), &options, noted.observer,
+                        into(preview.facts, ga_preview_free), call.error);
+    preview.fault = reworded(*this, status == GA_OK ? preview.facts->fault : *call.error);
     return preview;
 }
 
@@ -114,17 +90,17 @@ ga_status Reading::read(const Call &call, NamedMatrix &entry) const
     const ga_read_options options = choices.options();
     ga_status status = ga_read(QFile::encodeName(path).constData(), &options, noted.observer,
                                entry.matrix.receive(), call.error);
-    if (status == GA_OK)
-        status = choices.convert(entry.matrix, noted.observer, call.error);
-    if (status != GA_OK)
-        setMessage(*call.error, reworded(*this, *call.error));
-    return status;
+    if (const Matrix asRead = entry.matrix;
+        status == GA_OK && choices.dtype != GA_DTYPE_AUTO && choices.dtype != asRead.dtype())
+        status = ga_matrix_retype(asRead.get(), choices.dtype, noted.observer,
+                                  entry.matrix.receive(), call.error);
+    return status == GA_OK ? status : call.fail(status, reworded(*this, *call.error));
 }
 
 ga_status Reading::readUnasked(const Call &call, const QString &way, NamedMatrix &entry) const
 {
     const ga_status status = read(call, entry);
     if (status == GA_BAD_INPUT && namesControl(call.error->message))
-        setMessage(*call.error, call.error->message + (' ' + way));
+        call.fail(status, call.error->message + (' ' + way));
     return status;
 }

@@ -4,22 +4,6 @@
 #include "ui/common/engine.h"
 #include "ui/session/workspace.h"
 
-// A call like another, whose notes go first to `take`. That returns what to pass on, if anything.
-class NotedCall : public Call
-{
-public:
-    using Take = std::function<QString(const QString &note)>;
-
-    NotedCall(const Call &call, Take take);
-    Q_DISABLE_COPY_MOVE(NotedCall)
-    ~NotedCall() = default;
-
-private:
-    const ga_observer *m_next;
-    Take m_take;
-    ga_observer m_observer;
-};
-
 struct Preview {
     std::shared_ptr<ga_preview> facts; // null if the file could not be opened
     QString fault;
@@ -44,6 +28,5 @@ struct Reading {
     ga_status readUnasked(const Call &call, const QString &way, NamedMatrix &entry) const;
 };
 
-void setMessage(ga_error &error, const QString &message);
 // Whether a note or a message advises that control of the import dialog, or any.
 bool namesControl(const QString &sentence, const QString &control = {});

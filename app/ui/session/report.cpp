@@ -2,8 +2,6 @@
 
 #include <QFile>
 
-#include <cstdlib>
-
 Report::Report(Run run, std::shared_ptr<ga_device_list> hardware)
     : m_run(std::move(run)), m_hardware(std::move(hardware)), m_request(m_run.request)
 {
@@ -30,15 +28,12 @@ Report::Report(Run run, std::shared_ptr<ga_device_list> hardware)
 
 QString Report::command(QStringList &caveats) const
 {
-    const ga_observer observer{
-        nullptr,
-        [](void *list, const char *sentence) { *static_cast<QStringList *>(list) << sentence; },
-        &caveats};
-    char *text = nullptr;
     ga_error error{};
-    if (ga_report_text(get(), GA_REPORT_COMMAND, &observer, &text, &error) != GA_OK)
+    const NotedCall call({nullptr, nullptr, &error}, caveats);
+    QString text;
+    if (ga_report_text(get(), GA_REPORT_COMMAND, call.observer, into(text), call.error) != GA_OK)
         caveats << error.message;
-    return std::unique_ptr<char, decltype(&std::free)>(text, std::free).get();
+    return text;
 }
 
 ga_report_input Report::describe(const RunInput &input)

@@ -9,13 +9,6 @@
 namespace
 {
 
-Job createJob(const Call &call, const Request &spec)
-{
-    ga_job *job = nullptr;
-    ga_job_create(spec->job, call.observer, &job, call.error);
-    return {job, ga_job_free};
-}
-
 // Tells each note only once.
 NotedCall keepingNotes(const Call &call, QStringList &notes)
 {
@@ -85,8 +78,7 @@ ga_status performRun(const Call &call, const RunRequest &request,
     const NotedCall noted = keepingNotes(call, run.notes);
     const std::vector<NamedMatrix> offered = request.inputs ? namedAmong(*request.inputs) : inputs;
     const Request spec(request, offered);
-    job = createJob(noted, spec);
-    if (!job)
+    if (ga_job_create(spec->job, noted.observer, into(job, ga_job_free), call.error) != GA_OK)
         return call.error->status;
 
     if (!request.inputs && takeInputs(noted, job, spec, run.request) != GA_OK)
@@ -94,11 +86,10 @@ ga_status performRun(const Call &call, const RunRequest &request,
     spec->given = run.isTimed() ? nullptr : run.request.inputs->back().matrix.get();
     spec->defers_verdict = true;
     spec.printInto(run.printed);
-    ga_comparison *made = nullptr;
-    if (ga_request_perform(call.session, spec.get(), job.get(), noted.observer, &made,
-                           call.error) != GA_OK)
+    Comparison comparison;
+    if (ga_request_perform(call.session, spec.get(), job.get(), noted.observer,
+                           into(comparison, ga_comparison_free), call.error) != GA_OK)
         return call.error->status;
-    const Comparison comparison(made, ga_comparison_free);
     run.resultName = ga_job_result_name(job.get());
     run.shape = Matrix(comparison->runs[0]->result).shape();
     return keepComparison(call, comparison, run);
@@ -120,29 +111,17 @@ ga_status makeMatrix(const Call &call, const QString &expression, NamedMatrix &e
     options.device = "cpu";
     RunRequest request;
     request.expression = expression;
-    const Job job = createJob(call, Request(request, inputs));
-    ga_run_record *record = nullptr;
-    if (!job ||
-        ga_run(call.session, job.get(), &options, call.observer, &record, call.error) != GA_OK)
+    Job job;
+    std::shared_ptr<ga_run_record> record;
+    if (ga_job_create(Request(request, inputs)->job, call.observer, into(job, ga_job_free),
+                      call.error) != GA_OK)
+        return call.error->status;
+    if (ga_run(call.session, job.get(), &options, call.observer, into(record, ga_run_record_free),
+               call.error) != GA_OK)
         return call.error->status;
     entry.name = ga_job_result_name(job.get());
     entry.matrix = Matrix(record->result);
     if (checkRequest(request, {}, nullptr, nullptr) == GA_OK)
         entry.source->expression = expression;
-    ga_run_record_free(record);
-    return GA_OK;
-}
-
-ga_status makeExampleInputs(const Call &call, const ga_example &example,
-                            std::vector<NamedMatrix> &inputs)
-{
-    for (const char *expression : example.inputs) {
-        if (!expression)
-            break;
-        NamedMatrix entry{{}, {}, "example", true};
-        if (makeMatrix(call, expression, entry, inputs) != GA_OK)
-            return call.error->status;
-        inputs.push_back(std::move(entry));
-    }
     return GA_OK;
 }

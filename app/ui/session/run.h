@@ -55,7 +55,7 @@ struct Run {
     bool isTimed() const { return request.givenFile.isEmpty(); }
     bool isChecking() const { return awaitedCheck != 0; }
     const ga_run_record &side(size_t index) const { return *comparison->runs[index]; }
-    Sides sides() const { return {side(0), side(1)}; }
+    Sides sides() const { return {comparison}; }
     int keptSide() const { return ga_comparison_kept_side(comparison.get()); } // joins the matrices
     // With the matrices, if the run still has them.
     const ga_comparison *whole() const { return (cells ? cells->comparison : comparison).get(); }
@@ -78,5 +78,3 @@ ga_status judgeRun(const Call &call, const Job &job, Run &run);
 // Computes the expression on the CPU. It is the entry's source if it needs none of `inputs`.
 ga_status makeMatrix(const Call &call, const QString &expression, NamedMatrix &entry,
                      const std::vector<NamedMatrix> &inputs = {});
-ga_status makeExampleInputs(const Call &call, const ga_example &example,
-                            std::vector<NamedMatrix> &inputs);

@@ -1,34 +1,53 @@
 #include "ui/session/verdict_banner.h"
 
-#include "ui/common/digits_mark.h"
+#include "ui/common/text.h"
 #include "ui/session/run.h"
 
-#include <QProgressBar>
+#include <QPainter>
 
-VerdictBanner::VerdictBanner()
-    : Card(30), m_headline(new Label), m_detail(new Label), m_footnote(new Label({}, Label::Faint)),
-      m_footer(new QWidget), m_digits(new DigitsMark)
+// "7 digits checked", in a capsule. Hidden while there are none.
+class DigitsMark : public Label
 {
-    m_headline->setObjectName("headline");
-    m_headline->setFont(theme::font(1.2, true));
-    m_footnote->setObjectName("footnote");
-    for (Label *label : {m_headline, m_detail, m_footnote})
-        label->setWordWrap(true);
-    auto *row = new QHBoxLayout(m_footer);
-    row->setContentsMargins({});
-    row->addWidget(m_footnote, 1);
+public:
+    DigitsMark()
+    {
+        named("digits")->bold(0.9);
+        setContentsMargins(11, 4, 11, 4);
+        setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+        hide();
+    }
 
-    auto *lines = new QVBoxLayout;
-    lines->setSpacing(3);
+    void present(int digits, bool cancels, theme::Tone tone)
+    {
+        m_tone = tone;
+        setText(digits > 0 ? text::count(digits, "digit") + " checked" : QString());
+        setToolTip(text::toolTip(
+            cancels
+                ? "The result is meant to be zero, so these are digits of the terms that cancel."
+                : "A fault in any of these significant digits would have shown."));
+        setVisible(digits > 0);
+        update();
+    }
+
+private:
+    void paintEvent(QPaintEvent * /*event*/) override
+    {
+        const QColor base = palette().color(QPalette::Base);
+        const QColor tone = theme::colour(m_tone, palette());
+        QPainter painter(this);
+        theme::paintBox(painter, rect(), base, theme::blend(base, tone, 0.5), (height() - 1) / 2.0);
+        painter.setPen(theme::blend(tone, palette().color(QPalette::Text), 0.25));
+        painter.drawText(rect(), Qt::AlignCenter, text());
+    }
+
+    theme::Tone m_tone = theme::Tone::Neutral;
+};
+
+VerdictBanner::VerdictBanner() : Card(30), m_digits(new DigitsMark)
+{
+    QBoxLayout *lines = vbox({m_headline, m_detail, m_footer}, 3);
     lines->setAlignment(Qt::AlignVCenter);
-    lines->addWidget(m_headline);
-    lines->addWidget(m_detail);
-    lines->addWidget(m_footer);
-    auto *layout = new QHBoxLayout(this);
-    layout->setContentsMargins(0, 9, 0, 9);
-    layout->setSpacing(14);
-    layout->addLayout(lines, 1);
-    layout->addWidget(m_digits);
+    setLayout(hbox({{lines, 1}, m_digits}, 14, {0, 9, 0, 9}));
     m_footer->hide();
 }
 
@@ -61,30 +80,19 @@ void VerdictBanner::presentUnjudged(const Run &run)
 
 void VerdictBanner::followProgress(const Engine &engine)
 {
-    constexpr int steps = 1000;
-    auto *bar = new QProgressBar;
+    auto *bar = new ProgressBar({160, 6});
     bar->setObjectName("checkProgress");
-    bar->setFixedSize(160, 6);
-    bar->setTextVisible(false);
-    bar->setMaximum(0);
+    bar->present(-1);
     layout()->addWidget(m_progress = bar);
     bar->hide();
-    connect(&engine, &Engine::progressed, bar, [bar](const QString &, double fraction) {
-        bar->setMaximum(fraction < 0 ? 0 : steps);
-        bar->setValue(qRound(fraction * steps));
-        bar->update();
-    });
+    connect(&engine, &Engine::progressed, bar,
+            [bar](const QString &, double fraction) { bar->present(fraction); });
 }
 
 void VerdictBanner::setFootnote(const QString &text)
 {
     m_footnote->setText(text);
     m_footer->setVisible(!text.isEmpty());
-}
-
-void VerdictBanner::addFootnoteButton(QPushButton *button)
-{
-    m_footer->layout()->addWidget(button);
 }
 
 void VerdictBanner::reserveLines(int count)

@@ -23,13 +23,13 @@ public:
     void reserveLines(int count);
     // A last line, with the button that acts on it. Both are hidden while the text is empty.
     void setFootnote(const QString &text);
-    void addFootnoteButton(QPushButton *button);
+    void addFootnoteButton(QPushButton *button) { m_footer->layout()->addWidget(button); }
 
 private:
-    Label *m_headline;
-    Label *m_detail;
-    Label *m_footnote;
-    QWidget *m_footer;
+    Label *m_headline = Label::make()->named("headline")->bold(1.2)->wrap();
+    Label *m_detail = Label::make()->wrap();
+    Label *m_footnote = Label::make({}, Label::Faint)->named("footnote")->wrap();
+    QWidget *m_footer = panel(hbox({{m_footnote, 1}}));
     DigitsMark *m_digits;
     QWidget *m_progress = nullptr; // only if it follows an engine
 };

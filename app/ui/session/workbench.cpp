@@ -6,19 +6,10 @@
 #include "ui/session/report.h"
 
 #include <QFileInfo>
+#include <QRegularExpression>
 #include <QTimer>
 
 #include <algorithm>
-
-// A run's wait for its verdict. It lives as long as the engine's task.
-struct Workbench::Check {
-    quint64 number = 0;
-    Run unjudged;
-    bool isExample = false;
-    bool isShown = false;
-    bool isOver = false;
-    std::weak_ptr<Engine::Task> task;
-};
 
 Workbench::Workbench(qint64 historyBudget) : m_history(historyBudget)
 {
@@ -46,11 +37,8 @@ void Workbench::findDevices()
     m_engine.start<List>(
         {},
         [](const Call &call, List &list) {
-            ga_device_list *found = nullptr;
-            const ga_status status = ga_devices(call.session, call.observer, &found, call.error);
-            if (found)
-                list.reset(found, ga_device_list_free);
-            return status;
+            return ga_devices(call.session, call.observer, into(list, ga_device_list_free),
+                              call.error);
         },
         [this](List list) {
             m_devices = std::move(list);
@@ -104,13 +92,13 @@ void Workbench::open(const QString &path, const QString &name)
 
 void Workbench::save(const QString &name, const Matrix &matrix, const QString &path)
 {
-    m_engine.start<std::nullptr_t>(
+    m_engine.perform(
         "Saving " + QFileInfo(path).fileName(),
-        [name, matrix, path](const Call &call, std::nullptr_t) {
+        [name, matrix, path](const Call &call) {
             return ga_write(QFile::encodeName(path).constData(), name.toUtf8().constData(),
                             matrix.get(), call.observer, call.error);
         },
-        [this, name, matrix, path](std::nullptr_t) {
+        [this, name, matrix, path] {
             // Text reads back as float64 or complex128.
             const bool readsBack = path.endsWith(".npy", Qt::CaseInsensitive) ||
                                    path.endsWith(".mat", Qt::CaseInsensitive) ||
@@ -129,12 +117,7 @@ void Workbench::save(const QString &name, const Matrix &matrix, const QString &p
 
 void Workbench::replace(std::vector<NamedMatrix> matrices, std::deque<Run> runs)
 {
-    for (const std::weak_ptr<Check> &listed : m_checks) {
-        if (const auto check = listed.lock()) {
-            check->isOver = true;
-            Engine::cancel(check->task);
-        }
-    }
+    m_checks.clear();
     m_runSelection.clear();
     m_kernels.forget();
     m_workspace.assign(std::move(matrices));
@@ -148,29 +131,26 @@ void Workbench::exportRun(const Run &run, const QString &path)
 {
     // A run from a file may have been made on other hardware.
     const auto hardware = run.isFromFile ? nullptr : m_devices;
-    m_engine.start<std::nullptr_t>(
+    m_engine.perform(
         "Exporting " + QFileInfo(path).fileName(),
-        [report = std::make_shared<Report>(run, hardware), path](const Call &call, std::nullptr_t) {
+        [report = std::make_shared<Report>(run, hardware), path](const Call &call) {
             return ga_report_write(QFile::encodeName(path).constData(), report->get(),
                                    call.observer, call.error);
         },
-        [this, path](std::nullptr_t) { emit saved(path); });
+        [this, path] { emit saved(path); });
 }
 
 void Workbench::exportPicture(const QImage &picture, const QString &path)
 {
-    m_engine.start<QString>(
+    m_engine.perform(
         "Exporting " + QFileInfo(path).fileName(),
-        [picture, path](const Call &, QString &failure) {
-            failure = writePicture(picture, path);
-            return GA_OK;
+        [picture, path](const Call &call) {
+            const QString failure = writePicture(picture, path);
+            return failure.isEmpty()
+                       ? GA_OK
+                       : call.fail(GA_FILE_ERROR, "Cannot write " + path + ": " + failure + '.');
         },
-        [this, path](const QString &failure) {
-            if (failure.isEmpty())
-                emit saved(path);
-            else
-                emit refused("Cannot write " + path + ": " + failure + '.');
-        });
+        [this, path] { emit saved(path); });
 }
 
 QStringList Workbench::changedInputs(const Run &run) const
@@ -218,20 +198,28 @@ void Workbench::runExample(const ga_example &example, const RunRequest &settings
     else if (second == request.devices[0] && m_devices)
         second = m_devices->pair[1];
 
-    makeInputs(example, [this, request] {
+    makeInputs(example.inputs, [this, request] {
         emit exampleChosen(request);
         startRun(request, true);
     });
     emit m_engine.noted(example.description);
 }
 
-void Workbench::makeInputs(const ga_example &example, const std::function<void()> &then)
+void Workbench::makeInputs(const char *const (&recipes)[3],
+                           const std::function<void()> &then)
 {
     using Inputs = std::vector<NamedMatrix>;
     m_engine.start<Inputs>(
         "Making the example's matrices",
-        [example](const Call &call, Inputs &inputs) {
-            return makeExampleInputs(call, example, inputs);
+        [recipes = std::vector(std::begin(recipes), std::end(recipes))](const Call &call,
+                                                                        Inputs &inputs) {
+            for (size_t i = 0; i < recipes.size() && recipes[i]; i++) {
+                NamedMatrix entry{{}, {}, "example", true};
+                if (makeMatrix(call, recipes[i], entry, inputs) != GA_OK)
+                    return call.error->status;
+                inputs.push_back(std::move(entry));
+            }
+            return GA_OK;
         },
         [this, then](Inputs inputs) {
             for (NamedMatrix &input : inputs) {
@@ -280,44 +268,44 @@ void Workbench::startRun(const RunRequest &request, bool isExample)
 // The engine judges a copy of the run, so the two threads share only what both just read.
 void Workbench::startCheck(Run run, Job job, bool isExample)
 {
-    const auto check = std::make_shared<Check>();
-    check->number = ++m_lastCheck;
-    check->unjudged = run;
-    check->isExample = isExample;
-    check->task = m_engine.start<Run>(
+    const quint64 number = ++m_lastCheck;
+    Check &check = m_checks[number];
+    check.unjudged = run;
+    check.isExample = isExample;
+    check.task.take(m_engine.attempt<Run>(
         "Checking",
         [run = std::move(run), job = std::move(job)](const Call &call, Run &judged) {
             judged = run;
             return judgeRun(call, job, judged);
         },
-        [this, check](Run judged) { finishCheck(*check, std::move(judged)); },
-        [this, check](ga_status status, const QString &message) {
-            Run kept = check->unjudged;
-            kept.whyUnjudged =
-                status == GA_CANCELLED ? "The check was stopped." : "The check failed.";
-            kept.notes << (status == GA_CANCELLED ? kept.whyUnjudged
-                                                  : "The check failed. " + message);
-            finishCheck(*check, std::move(kept));
-        });
-    const auto hasEnded = [](const std::weak_ptr<Check> &listed) { return listed.expired(); };
-    m_checks.erase(std::remove_if(m_checks.begin(), m_checks.end(), hasEnded), m_checks.end());
-    m_checks.push_back(check);
+        [this, number](Run judged, const ga_error &error) {
+            const bool hasFailed = error.status != GA_OK && error.status != GA_CANCELLED;
+            if (error.status != GA_OK) {
+                judged = m_checks[number].unjudged;
+                judged.whyUnjudged = hasFailed ? "The check failed." : "The check was stopped.";
+                judged.notes << judged.whyUnjudged +
+                                    (hasFailed ? ' ' + QString(error.message) : "");
+            }
+            finishCheck(number, std::move(judged));
+            if (hasFailed)
+                emit m_engine.failed(error.status, error.message);
+        }));
 
-    QTimer::singleShot(m_verdictWaitMs, this, [this, listed = m_checks.back()] {
-        const auto slow = listed.lock();
-        if (!slow || slow->isOver)
+    QTimer::singleShot(m_verdictWaitMs, this, [this, number] {
+        if (m_checks.count(number) == 0)
             return;
-        slow->isShown = true;
-        Run shown = slow->unjudged;
-        shown.awaitedCheck = slow->number;
-        finishRun(std::move(shown), slow->isExample);
+        Check &slow = m_checks[number];
+        slow.isShown = true;
+        Run shown = slow.unjudged;
+        shown.awaitedCheck = number;
+        finishRun(std::move(shown), slow.isExample);
     });
 }
 
-void Workbench::finishCheck(Check &check, Run run)
+void Workbench::finishCheck(quint64 number, Run run)
 {
-    if (std::exchange(check.isOver, true))
-        return;
+    const auto ended = m_checks.extract(number);
+    const Check &check = ended.mapped();
     if (!check.isShown) {
         finishRun(std::move(run), check.isExample);
         return;
@@ -332,7 +320,7 @@ void Workbench::finishCheck(Check &check, Run run)
                                 .arg(run.resultName, run.side(run.keptSide()).label,
                                      run.side(shown.keptSide()).label));
     }
-    const int row = m_history.conclude(check.number, std::move(run), m_workspace.entries());
+    const int row = m_history.conclude(number, std::move(run), m_workspace.entries());
     if (row >= 0 && row == m_runSelection.currentIndex().row())
         emit runChecked();
 }

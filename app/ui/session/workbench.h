@@ -9,6 +9,8 @@
 #include <QItemSelectionModel>
 #include <QSet>
 
+#include <map>
+
 // Everything that the window shows and does, without a widget. Slow actions return at once;
 // Engine's signals tell how they go.
 class Workbench : public QObject
@@ -47,8 +49,9 @@ public:
     // A finished run's request runs on its own inputs, and any other on the workspace's.
     void run(const RunRequest &request);
     void runKernel(KernelTask task, const RunRequest &request);
-    // Renames the user's matrices that are in their way.
-    void makeInputs(const ga_example &example, const std::function<void()> &then);
+    // Makes an example's or a lesson's inputs, and renames the user's matrices that are in its way.
+    void makeInputs(const char *const (&recipes)[3],
+                    const std::function<void()> &then);
     // Takes from `settings` whatever the example leaves open.
     void runExample(const ga_example &example, const RunRequest &settings);
     void exportRun(const Run &run, const QString &path); // .html, .json or .csv
@@ -69,12 +72,17 @@ signals:
     void runChecked(); // currentRun() has its verdict now, or will get none
 
 private:
-    struct Check;
+    // A run's wait for its verdict.
+    struct Check {
+        Run unjudged;
+        bool isExample = false, isShown = false;
+        LatestTask task;
+    };
 
     void makeRoomFor(const QString &name);
     void startRun(const RunRequest &request, bool isExample);
     void startCheck(Run run, Job job, bool isExample);
-    void finishCheck(Check &check, Run run);
+    void finishCheck(quint64 number, Run run);
     void finishRun(Run run, bool isExample);
     QModelIndex putResult(const Run &run, bool isDisposable);
 
@@ -86,7 +94,7 @@ private:
     QSet<QByteArray> m_namedByFiles; // devices
     int m_verdictWaitMs = 400;
     quint64 m_lastCheck = 0;
-    std::vector<std::weak_ptr<Check>> m_checks;
+    std::map<quint64, Check> m_checks; // by their numbers
     Engine m_painter;
     Engine m_engine;
     KernelRunner m_kernels{m_engine};

@@ -46,8 +46,6 @@ public:
     // Puts the entry in the place of an edited matrix, which stays as a copy. Returns its name.
     QString reloadOver(const QModelIndex &index, NamedMatrix entry);
     void moveTo(const QModelIndex &index, const QString &path); // a file that now has its cells
-    // Returns why the text was refused, or nothing.
-    QString setCell(const QModelIndex &index, Cell cell, const QString &text);
 
     // Changing cells takes two calls: this one, or the same on a copy elsewhere, and then commit()
     // or travel(). A title follows "Undo".
@@ -62,9 +60,8 @@ public:
     void travel(Way way, Edited edited);
 
 signals:
-    void changed(); // in any way
-    void replaced(const QModelIndex &index);
-    void cellsEdited(const QModelIndex &index);
+    void changed();                                                // in any way
+    void cellsChanged(const QModelIndex &index, bool areReplaced); // or else edited
     void refused(const QString &reason);
 
 private:

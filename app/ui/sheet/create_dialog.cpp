@@ -48,8 +48,7 @@ public:
 private:
     QSpinBox *addNumber(const QString &name, int least, int value)
     {
-        auto *box = new QSpinBox;
-        box->setRange(least, std::numeric_limits<int>::max());
+        QSpinBox *box = numberBox(least);
         box->setValue(value);
         return addChoice(name, box);
     }

@@ -107,11 +107,6 @@ EditActions::EditActions(Workbench &bench, Editor &editor, SheetView &sheet, con
     enable();
 }
 
-QModelIndex EditActions::entry() const
-{
-    return m_bench.matrixSelection().currentIndex();
-}
-
 QAction *EditActions::make(const QString &text, const QList<QKeySequence> &keys,
                            std::function<void()> work)
 {

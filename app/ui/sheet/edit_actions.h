@@ -41,7 +41,7 @@ private:
     void keep();
     void popUp(const QPoint &position, Qt::Orientations headers);
     void enable();
-    QModelIndex entry() const;
+    QModelIndex entry() const { return m_bench.matrixSelection().currentIndex(); }
 
     Workbench &m_bench;
     Editor &m_editor;

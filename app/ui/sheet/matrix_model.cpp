@@ -7,12 +7,10 @@
 MatrixModel::MatrixModel(Workspace &workspace, Editor &editor, QObject *parent)
     : GridModel(parent), m_workspace(workspace), m_editor(editor)
 {
-    for (const auto change : {&Workspace::replaced, &Workspace::cellsEdited}) {
-        connect(&workspace, change, this, [this](const QModelIndex &entry) {
-            if (entry == m_entry)
-                followEdit();
-        });
-    }
+    connect(&workspace, &Workspace::cellsChanged, this, [this](const QModelIndex &entry) {
+        if (entry == m_entry)
+            followEdit();
+    });
     connect(&workspace, &Workspace::rowsAboutToBeRemoved, this,
             [this](const QModelIndex &, int first, int last) {
                 if (m_entry.row() >= first && m_entry.row() <= last)
@@ -94,7 +92,8 @@ bool MatrixModel::setData(const QModelIndex &index, const QVariant &value, int r
         emit m_workspace.refused(reason);
         return false;
     }
-    m_editor.type(m_entry, cellAt(index), value.toString());
+    const Cell cell = cellAt(index);
+    m_editor.fill(m_entry, {cell.row, cell.col, 1, 1}, value.toString());
     return true;
 }
 

@@ -17,7 +17,7 @@ MatrixTab::MatrixTab(Workbench &bench, const Actions &actions)
       m_keep(buttonFor(m_actions->keepResult(), "Keep as an input"))
 {
     m_editor->setParent(m_sheet); // which uses it to the last
-    addWidget(scrolling(new WelcomePage(actions)));
+    addWidget(scrolling(makeWelcomePage(actions)));
     addWidget(makePage(actions));
     setFocusProxy(m_sheet);
     connectWorkspace();
@@ -37,19 +37,18 @@ void MatrixTab::connectWorkspace()
     connect(&m_bench.matrixSelection(), &QItemSelectionModel::currentChanged, this,
             &MatrixTab::showCurrent);
     connect(workspace, &Workspace::changed, this, &MatrixTab::describe);
-    connect(workspace, &Workspace::replaced, this, [this](const QModelIndex &entry) {
-        if (entry == m_model->entry()) {
-            m_sheet->fitColumns();
-            m_figures->recount();
-        }
-    });
-    connect(workspace, &Workspace::cellsEdited, this, [this](const QModelIndex &entry) {
-        if (entry == m_model->entry()) {
-            m_sheet->hideHint();
-            m_sheet->widenColumns();
-            m_figures->recount();
-        }
-    });
+    connect(workspace, &Workspace::cellsChanged, this,
+            [this](const QModelIndex &entry, bool areReplaced) {
+                if (entry != m_model->entry())
+                    return;
+                if (areReplaced) {
+                    m_sheet->fitColumns();
+                } else {
+                    m_sheet->hideHint();
+                    m_sheet->widenColumns();
+                }
+                m_figures->recount();
+            });
 }
 
 void MatrixTab::connectEditor()

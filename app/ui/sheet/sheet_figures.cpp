@@ -12,11 +12,10 @@ public:
     // The colours and labels of a heat map depend on the summary alone, so one cell will do.
     void span(const ga_summary &summary)
     {
-        ga_heat_map *map = nullptr;
         if (ga_matrix_create(1, 1, GA_FLOAT64, nullptr, m_picture.matrix.receive(), nullptr) ==
             GA_OK)
-            ga_heat_map_create(m_picture.surface(), summary, nullptr, &map, nullptr);
-        m_picture.heatMap.reset(map, ga_heat_map_free);
+            ga_heat_map_create(m_picture.surface(), summary, nullptr,
+                               into(m_picture.heatMap, ga_heat_map_free), nullptr);
         m_picture.summary = summary;
         update();
     }

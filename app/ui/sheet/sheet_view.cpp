@@ -2,13 +2,14 @@
 
 #include "ui/common/input.h"
 #include "ui/common/parts.h"
-#include "ui/sheet/cell_delegate.h"
 
 #include <QGuiApplication>
 #include <QHeaderView>
 #include <QKeyEvent>
+#include <QLineEdit>
 #include <QMouseEvent>
 #include <QPainter>
+#include <QStyledItemDelegate>
 
 namespace
 {
@@ -46,6 +47,94 @@ private:
     const SheetView &m_view;
 };
 
+constexpr int cellPadding = 6;
+
+bool endsEntry(int key)
+{
+    return isEnter(key) || key == Qt::Key_Tab || key == Qt::Key_Backtab || key == Qt::Key_Up ||
+           key == Qt::Key_Down;
+}
+
+// Paints a sheet's cells with its selection, and edits them. A bad entry keeps its editor open.
+class CellDelegate : public QStyledItemDelegate
+{
+public:
+    explicit CellDelegate(SheetView &view) : QStyledItemDelegate(&view), m_view(view) {}
+
+    void paint(QPainter *painter, const QStyleOptionViewItem &option,
+               const QModelIndex &index) const override
+    {
+        const Cell cell = m_view.cells().cellAt(index);
+        const bool isSelected = contains(m_view.selection(), cell);
+        const QColor base = option.palette.base().color();
+        const QColor accent = theme::accent(option.palette);
+        const QVariant value = index.data(Qt::BackgroundRole);
+        QColor fill = value.isValid() ? value.value<QColor>() : base;
+        if (isSelected && !(cell == m_view.activeCell()))
+            fill =
+                value.isValid() ? theme::blend(fill, base, 0.25) : theme::blend(base, accent, 0.14);
+
+        painter->save();
+        painter->fillRect(option.rect, fill);
+        painter->setFont(option.font);
+        painter->setPen(value.isValid() ? theme::inkOn(fill) : option.palette.text().color());
+        const QRect room = option.rect.adjusted(cellPadding, 0, -cellPadding, 0);
+        painter->drawText(room, Qt::AlignRight | Qt::AlignVCenter,
+                          option.fontMetrics.elidedText(index.data().toString(),
+                                                        option.textElideMode, room.width()));
+        painter->restore();
+    }
+
+    QWidget *createEditor(QWidget *parent, const QStyleOptionViewItem & /*option*/,
+                          const QModelIndex & /*index*/) const override
+    {
+        auto *editor = new QLineEdit(parent);
+        editor->setAlignment(Qt::AlignRight);
+        return editor;
+    }
+
+    // A slow edit that ends meanwhile must not take away what is being typed.
+    void setEditorData(QWidget *editor, const QModelIndex &index) const override
+    {
+        if (!static_cast<QLineEdit *>(editor)->isModified())
+            QStyledItemDelegate::setEditorData(editor, index);
+    }
+
+    void setModelData(QWidget *editor, QAbstractItemModel *model,
+                      const QModelIndex &index) const override
+    {
+        if (static_cast<QLineEdit *>(editor)->text() != index.data(Qt::EditRole).toString())
+            QStyledItemDelegate::setModelData(editor, model, index);
+    }
+
+protected:
+    bool eventFilter(QObject *editor, QEvent *event) override
+    {
+        if (event->type() != QEvent::KeyPress || !endsEntry(static_cast<QKeyEvent *>(event)->key()))
+            return QStyledItemDelegate::eventFilter(editor, event);
+        const auto &key = *static_cast<QKeyEvent *>(event);
+        auto *field = static_cast<QLineEdit *>(editor);
+        const QString text = field->text();
+        if (const QString reason = cellRefusal(m_view.cells().matrix()->dtype(), text);
+            !reason.isEmpty()) {
+            m_view.showHint(reason, theme::Tone::Bad);
+            return true;
+        }
+        const bool fills = key.modifiers().testFlag(Qt::ControlModifier) && isEnter(key.key());
+        if (!fills)
+            emit commitData(field);
+        emit closeEditor(field);
+        if (fills)
+            emit m_view.filled(text);
+        else
+            m_view.navigate(key);
+        return true;
+    }
+
+private:
+    SheetView &m_view;
+};
+
 } // namespace
 
 SheetView::SheetView(MatrixModel *model)
@@ -69,16 +158,6 @@ ga_area SheetView::selection() const
 {
     return {std::min(m_active.row, m_far.row), std::min(m_active.col, m_far.col),
             std::abs(m_far.row - m_active.row) + 1, std::abs(m_far.col - m_active.col) + 1};
-}
-
-bool SheetView::hasWholeRows() const
-{
-    return selection().cols > lastCell().col;
-}
-
-bool SheetView::hasWholeColumns() const
-{
-    return selection().rows > lastCell().row;
 }
 
 Cell SheetView::lastCell() const
@@ -119,11 +198,6 @@ void SheetView::select(ga_area block)
     // Whole rows show in any column, so the view need not jump back to the first.
     const Cell corner = cellNear({});
     reveal({hasWholeColumns() ? corner.row : first.row, hasWholeRows() ? corner.col : first.col});
-}
-
-void SheetView::selectAll()
-{
-    span({}, lastCell());
 }
 
 // After rows or columns came or went, and after a page was turned.

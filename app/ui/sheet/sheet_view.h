@@ -20,11 +20,11 @@ public:
     const MatrixModel &cells() const { return *m_cells; }
     Cell activeCell() const { return m_active; }
     ga_area selection() const;
-    bool hasWholeRows() const;
-    bool hasWholeColumns() const;
+    bool hasWholeRows() const { return selection().cols > lastCell().col; }
+    bool hasWholeColumns() const { return selection().rows > lastCell().row; }
 
     void select(ga_area block); // and brings its first cell into view
-    void selectAll() override;
+    void selectAll() override { span({}, lastCell()); }
     bool navigate(const QKeyEvent &key);                  // false for a key that does not move
     void showHint(const QString &text, theme::Tone tone); // until the selection moves
     void hideHint();

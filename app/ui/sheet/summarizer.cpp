@@ -23,7 +23,7 @@ void Summarizer::start(const Matrix &matrix, ga_area block)
     } else {
         m_loan = std::make_shared<Loan>();
         m_loan->matrix = matrix;
-        m_task = m_engine.start<ga_summary>(
+        m_task.take(m_engine.start<ga_summary>(
             {},
             [loan = m_loan, block](const Call &call, ga_summary &summary) {
                 const std::lock_guard lock(loan->inUse);
@@ -32,13 +32,11 @@ void Summarizer::start(const Matrix &matrix, ga_area block)
                                                 call.error)
                             : GA_CANCELLED;
             },
-            [this, loan = m_loan](ga_summary summary) {
-                if (loan != m_loan) // it had ended when it was cancelled
-                    return;
+            [this](ga_summary summary) {
                 m_loan.reset();
                 m_summary = summary;
                 m_changed();
-            });
+            }));
     }
     m_changed();
 }
@@ -49,7 +47,7 @@ void Summarizer::pause()
     const std::shared_ptr<Loan> loan = std::exchange(m_loan, nullptr);
     if (!loan)
         return;
-    Engine::cancel(m_task);
+    m_task.drop();
     const std::lock_guard lock(loan->inUse);
     loan->matrix = {};
     m_isPaused = true;

@@ -24,7 +24,7 @@ private:
 
     Engine &m_engine;
     std::function<void()> m_changed;
-    std::weak_ptr<Engine::Task> m_task;
+    LatestTask m_task;
     std::shared_ptr<Loan> m_loan;
     std::optional<ga_summary> m_summary;
     bool m_isPaused = false;

@@ -74,8 +74,7 @@ private:
 
 QLayout *starters(const Actions &actions)
 {
-    QPushButton *open = buttonFor(actions.open, "Open CSV, NumPy or MATLAB files…");
-    open->setProperty("primary", true);
+    QPushButton *open = primary(buttonFor(actions.open, "Open CSV, NumPy or MATLAB files…"));
     return hbox({open, buttonFor(actions.paste, "Paste"),
                  buttonFor(actions.create, "Type a matrix…"), space(4),
                  new Label("or drop files here", Label::Faint), spring()});
@@ -93,7 +92,7 @@ QLayout *examples(const Actions &actions)
 
 } // namespace
 
-WelcomePage::WelcomePage(const Actions &actions)
+QWidget *makeWelcomePage(const Actions &actions)
 {
     Label *title = Label::make("Is the GPU's answer right, and is it worth it?")->bold(1.9)->wrap();
     const QString pitch = "Run an expression on your own matrices, on two devices, and see both "
@@ -107,5 +106,5 @@ WelcomePage::WelcomePage(const Actions &actions)
               new Label("Or start from an example", Label::Faint), examples(actions), spring(3)},
              8, styleMargins));
 
-    setLayout(hbox({content}, usualSpacing, styleMargins));
+    return panel(hbox({content}, usualSpacing, styleMargins));
 }

@@ -5,8 +5,4 @@
 struct Actions;
 
 // What the window shows while it has no matrix: the ways to get one, and the examples.
-class WelcomePage : public QWidget
-{
-public:
-    explicit WelcomePage(const Actions &actions);
-};
+QWidget *makeWelcomePage(const Actions &actions);

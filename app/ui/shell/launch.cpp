@@ -61,9 +61,7 @@ void openKernel(MainWindow &window, const CommandLine &command)
         window.showTab(MainWindow::KernelPage);
     };
     if (command.kernel.isEmpty()) {
-        lab.bench().engine().start<std::nullptr_t>( // once the inputs have shown their tab
-            {}, [](const Call &, std::nullptr_t) { return GA_OK; },
-            [show](std::nullptr_t) { show(); });
+        lab.bench().engine().afterTasks(show); // once the inputs have shown their tab
         return;
     }
     lab.read(command.kernel, [&lab, &window, &command, show](const QString &source) {
@@ -87,15 +85,6 @@ void applyCommand(Workbench &bench, MainWindow &window, const CommandLine &comma
         openKernel(window, command);
 }
 
-// Returns once the engine has nothing left to do.
-void waitUntilIdle(Engine &engine)
-{
-    QEventLoop loop;
-    QObject::connect(&engine, &Engine::idle, &loop, &QEventLoop::quit);
-    if (!engine.isIdle())
-        loop.exec();
-}
-
 // Returns once the compiler, and a run that waited for it, have finished.
 void waitUntilIdle(const KernelLab &lab)
 {
@@ -103,7 +92,7 @@ void waitUntilIdle(const KernelLab &lab)
     QObject::connect(&lab.compiler(), &KernelCompiler::finished, &loop, &QEventLoop::quit);
     if (lab.compiler().isPending())
         loop.exec();
-    waitUntilIdle(lab.bench().engine());
+    lab.bench().engine().waitUntilIdle();
 }
 
 void startWork(Workbench &bench, MainWindow &window, const CommandLine &command)
@@ -134,7 +123,7 @@ int takeScreenshot(Workbench &bench, MainWindow &window, const CommandLine &comm
     QObject::connect(&engine, &Engine::failed, &listener, fail);
     QObject::connect(&bench.kernels(), &KernelRunner::failed, &listener, fail);
     QObject::connect(&engine, &Engine::stopped, &listener, [&] { status = BadInput; });
-    waitUntilIdle(engine);
+    engine.waitUntilIdle();
     if (status == Done && command.runs) {
         startWork(bench, window, command);
         waitUntilIdle(window.lab());

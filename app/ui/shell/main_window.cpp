@@ -35,13 +35,6 @@
 namespace
 {
 
-// The progress of the work in hand or, between two, how the last ended and which GPU there is.
-class StatusBar : public QStatusBar
-{
-public:
-    explicit StatusBar(Workbench &bench);
-};
-
 QString gpuLine(const ga_device_list &list)
 {
     QStringList names;
@@ -51,34 +44,6 @@ QString gpuLine(const ga_device_list &list)
             names << device.name + (device.host[0] ? " on " + QString(device.host) : "");
     }
     return names.isEmpty() ? list.no_gpu_reason : names.join(", ");
-}
-
-StatusBar::StatusBar(Workbench &bench)
-{
-    auto *progress = new ProgressBar({180, 10});
-    Label *activity = Label::make()->named("activity")->elide();
-    Label *gpu = Label::make("Looking for devices…", Label::Faint)->elide();
-    gpu->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-
-    setSizeGripEnabled(false);
-    setContentsMargins(12, 0, 12, 2);
-    addPermanentWidget(progress);
-    addPermanentWidget(activity, 2);
-    addPermanentWidget(gpu, 3);
-    progress->hide();
-
-    const Engine *engine = &bench.engine();
-    connect(engine, &Engine::progressed, this, [=](const QString &stage, double fraction) {
-        activity->setText(stage);
-        progress->present(fraction);
-    });
-    connect(engine, &Engine::busyChanged, progress, &QWidget::setVisible);
-    connect(engine, &Engine::finished, activity, &QLabel::clear);
-    connect(engine, &Engine::stopped, this, [=] { activity->setText("Stopped."); });
-    connect(&bench, &Workbench::saved, this,
-            [=](const QString &path) { activity->setText("Saved " + path); });
-    connect(&bench, &Workbench::devicesFound, this,
-            [gpu, &bench] { gpu->setText(gpuLine(*bench.devices())); });
 }
 
 constexpr int sidebarWidth = 270;
@@ -93,14 +58,12 @@ QFrame *rule()
 
 void askToCheck(Workbench &bench, const RunRequest &request, QWidget *parent)
 {
-    auto *dialog = makeReadingDialog(parent, "Your program's result for " + request.expression,
-                                     QFileDialog::ExistingFile);
-    QObject::connect(dialog, &QDialog::accepted, &bench, [dialog, &bench, request] {
-        RunRequest check = request;
-        check.givenFile = dialog->selectedFiles().value(0);
-        bench.run(check);
-    });
-    present(dialog);
+    const auto check = [&bench, checked = request](const QStringList &paths) mutable {
+        checked.givenFile = paths.value(0);
+        bench.run(checked);
+    };
+    askWhatToOpen(parent, "Your program's result for " + request.expression,
+                  QFileDialog::ExistingFile, matrixReadingFilters(), check);
 }
 
 void askToSave(Workbench &bench, const NamedMatrix &entry, QWidget *parent)
@@ -184,7 +147,36 @@ void MainWindow::layOut()
     splitter->setSizes({sidebarWidth, 1});
 
     setCentralWidget(panel(vbox({m_commandBar, rule(), {splitter, 1}, rule()}, 0)));
-    setStatusBar(new StatusBar(m_bench));
+    fillStatusBar();
+}
+
+// The progress of the work in hand or, between two, how the last ended and which GPU there is.
+void MainWindow::fillStatusBar()
+{
+    auto *progress = new ProgressBar({180, 10});
+    Label *activity = Label::make()->named("activity")->elide();
+    Label *gpu = Label::make("Looking for devices…", Label::Faint)->elide();
+    gpu->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+
+    statusBar()->setSizeGripEnabled(false);
+    statusBar()->setContentsMargins(12, 0, 12, 2);
+    statusBar()->addPermanentWidget(progress);
+    statusBar()->addPermanentWidget(activity, 2);
+    statusBar()->addPermanentWidget(gpu, 3);
+    progress->hide();
+
+    const Engine *engine = &m_bench.engine();
+    connect(engine, &Engine::progressed, this, [=](const QString &stage, double fraction) {
+        activity->setText(stage);
+        progress->present(fraction);
+    });
+    connect(engine, &Engine::busyChanged, progress, &QWidget::setVisible);
+    connect(engine, &Engine::finished, activity, &QLabel::clear);
+    connect(engine, &Engine::stopped, this, [=] { activity->setText("Stopped."); });
+    connect(&m_bench, &Workbench::saved, this,
+            [=](const QString &path) { activity->setText("Saved " + path); });
+    connect(&m_bench, &Workbench::devicesFound, this,
+            [this, gpu] { gpu->setText(gpuLine(*m_bench.devices())); });
 }
 
 void MainWindow::makeMenus()
@@ -320,8 +312,7 @@ void MainWindow::connectDocument()
                 m_lab->replace(settings.kernelRequest);
                 publish();
             });
-    connect(m_opener, &FileOpener::workspaceChosen, m_files,
-            [this](const QString &path) { m_files->open(path); });
+    connect(m_opener, &FileOpener::workspaceChosen, m_files, &WorkspaceFiles::open);
 }
 
 void MainWindow::closeEvent(QCloseEvent *event)

@@ -40,6 +40,7 @@ protected:
 private:
     QWidget *makeTabs();
     void layOut();
+    void fillStatusBar();
     void makeMenus();
     void connectActions();
     void connectWorkbench();

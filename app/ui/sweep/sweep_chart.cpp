@@ -10,13 +10,48 @@
 #include <algorithm>
 #include <array>
 
+namespace
+{
+
+constexpr int mostTicks = 12;
+constexpr int titleWidth = 240;
+constexpr double tileRing = 14;
+
+bool isStreamed(const ga_point *point)
+{
+    return point->record && point->record->tiles > 1;
+}
+
+// Sizes that are a whole number of doublings apart, so that they are evenly spaced.
+QSharedPointer<QCPAxisTicker> sizeTicker(const std::vector<qint64> &sizes)
+{
+    const double doublings = std::log2(static_cast<double>(sizes.back()) / sizes.front());
+    const int stride = std::max(qCeil(doublings / mostTicks), 1);
+    auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+    for (qint64 n = sizes.front(); n <= sizes.back(); n <<= stride)
+        ticker->addTick(static_cast<double>(n), QString::number(n));
+    return ticker;
+}
+
+bool isGap(const ga_point *point)
+{
+    return point->state != GA_POINT_PENDING && point->state != GA_POINT_MEASURED;
+}
+
+} // namespace
+
+ga_time SweepCurve::timeOf(const ga_point &point) const
+{
+    return !point.record ? ga_time{} : line.is_kernel ? point.record->kernel : point.record->total;
+}
+
 // A card over the chart, with every curve's time at one size.
 class SweepReadout : public QLabel
 {
 public:
     explicit SweepReadout(QWidget *chart);
 
-    void present(const SweepState &state, int size);
+    void present(const std::vector<SweepCurve> &curves, int size);
     void standBeside(int x, const QRect &plot);
 
 protected:
@@ -32,25 +67,28 @@ SweepReadout::SweepReadout(QWidget *chart) : QLabel(chart)
     hide();
 }
 
-void SweepReadout::present(const SweepState &state, int size)
+void SweepReadout::present(const std::vector<SweepCurve> &curves, int size)
 {
     const QString row = "<tr><td>%1</td><td align=right style='padding-left: 14px'>%2</td>"
                         "<td style='padding-left: 14px; color: %3'>%4</td></tr>";
     QString rows;
-    for (const SweepState::Curve &curve : state.curves) {
-        const SweepState::Point &point = curve.points[size];
-        const ga_time &time = point.time;
+    for (const SweepCurve &curve : curves) {
+        const ga_point &point = *curve.points[size];
+        const ga_time time = curve.timeOf(point);
         const QString value = point.state == GA_POINT_MEASURED ? text::ms(time.median)
                                                                : ga_point_state_name(point.state);
         const QString spread = time.samples > 1    ? text::ms(time.q1) + " to " + text::ms(time.q3)
                                : time.samples == 1 ? "timed once"
                                                    : "";
-        const QString tiles = point.tiles > 1 ? text::count(point.tiles, "tile") : "";
-        rows += row.arg(curve.label.toHtmlEscaped(), value, theme::faintText(palette()).name(),
-                        text::dotted({spread, point.variant, tiles}).toHtmlEscaped());
+        const QString tiles = isStreamed(&point) ? text::count(point.record->tiles, "tile") : "";
+        const QString variant = point.record ? point.record->variant : "";
+        rows += row.arg(QString(curve.line.label).toHtmlEscaped(), value,
+                        theme::faintText(palette()).name(),
+                        text::dotted({spread, variant, tiles}).toHtmlEscaped());
     }
-    setText(
-        QString("<b>n = %1</b><table cellspacing=1>%2</table>").arg(state.sizes[size]).arg(rows));
+    setText(QString("<b>n = %1</b><table cellspacing=1>%2</table>")
+                .arg(curves[0].points[size]->n)
+                .arg(rows));
     adjustSize();
 }
 
@@ -71,36 +109,6 @@ void SweepReadout::paintEvent(QPaintEvent *event)
     QLabel::paintEvent(event);
 }
 
-namespace
-{
-
-constexpr int mostTicks = 12;
-constexpr int titleWidth = 240;
-constexpr double tileRing = 14;
-
-bool isStreamed(const SweepState::Point &point)
-{
-    return point.tiles > 1;
-}
-
-// Sizes that are a whole number of doublings apart, so that they are evenly spaced.
-QSharedPointer<QCPAxisTicker> sizeTicker(const std::vector<qint64> &sizes)
-{
-    const double doublings = std::log2(static_cast<double>(sizes.back()) / sizes.front());
-    const int stride = std::max(qCeil(doublings / mostTicks), 1);
-    auto ticker = QSharedPointer<QCPAxisTickerText>::create();
-    for (qint64 n = sizes.front(); n <= sizes.back(); n <<= stride)
-        ticker->addTick(static_cast<double>(n), QString::number(n));
-    return ticker;
-}
-
-bool isGap(const SweepState::Point &point)
-{
-    return point.state != GA_POINT_PENDING && point.state != GA_POINT_MEASURED;
-}
-
-} // namespace
-
 SweepChart::SweepChart() : Chart("Sweep"), m_readout(new SweepReadout(this))
 {
     setFocusPolicy(Qt::TabFocus);
@@ -112,35 +120,44 @@ SweepChart::SweepChart() : Chart("Sweep"), m_readout(new SweepReadout(this))
     legend->setRowSpacing(2);
 }
 
-void SweepChart::present(const SweepState &state)
+void SweepChart::present(std::shared_ptr<const ga_sweep> sweep)
 {
-    m_state = state;
-    const auto &curves = state.curves;
-    const bool areKernels = std::all_of(curves.begin(), curves.end(),
-                                        [](const Curve &curve) { return curve.isKernel; });
-    const QString device = curves.front().isGpu ? "GPU" : "CPU";
+    m_sweep = std::move(sweep);
+    m_sizes.assign(m_sweep->sizes, m_sweep->sizes + m_sweep->size_count);
+    m_curves.clear();
+    bool areKernels = true;
+    for (size_t i = 0; i < m_sweep->curve_count; i++) {
+        const ga_curve &line = *m_sweep->curves[i];
+        const ga_series &series = *m_sweep->series[line.series];
+        const bool isSecondary = i > 0 && m_sweep->curves[i - 1]->series == line.series;
+        m_curves.push_back(
+            {line, series, isSecondary, {series.points, series.points + m_sizes.size()}});
+        areKernels &= line.is_kernel;
+    }
+    const QString device = m_curves.front().series.is_gpu ? "GPU" : "CPU";
+    const QString expression = QString(m_sweep->expression).simplified();
     setTitle((areKernels ? device + " kernel time of " : "Time of ") +
-             fontMetrics().elidedText(state.expression.simplified(), Qt::ElideRight, titleWidth));
-    setAccessibleDescription(state.headline);
+             fontMetrics().elidedText(expression, Qt::ElideRight, titleWidth));
+    setAccessibleDescription(m_sweep->headline);
     refresh();
 }
 
 // Two series have the colours that the two sides have elsewhere. Among more, only a CPU is grey.
 int SweepChart::styleOf(const Curve &curve) const
 {
-    const Curve &first = m_state->curves.front();
-    const Curve &last = m_state->curves.back();
-    if (last.series == 1)
-        return seriesOfSides(first.isGpu, last.isGpu).at(curve.series);
-    return curve.series + (first.isGpu ? 1 : 0);
+    const Curve &first = m_curves.front();
+    const Curve &last = m_curves.back();
+    if (last.line.series == 1)
+        return seriesOfSides(first.series.is_gpu, last.series.is_gpu).at(curve.line.series);
+    return curve.line.series + (first.series.is_gpu ? 1 : 0);
 }
 
 void SweepChart::populate()
 {
-    if (!m_state)
+    if (!m_sweep)
         return;
     int lanes = 0;
-    for (const Curve &curve : m_state->curves) {
+    for (const Curve &curve : m_curves) {
         drawCurve(curve);
         if (!curve.isSecondary && markGaps(curve, lanes))
             lanes++;
@@ -160,8 +177,7 @@ void SweepChart::populate()
 
 void SweepChart::addTileKey()
 {
-    const auto &curves = m_state->curves;
-    const bool hasTiles = std::any_of(curves.begin(), curves.end(), [](const Curve &curve) {
+    const bool hasTiles = std::any_of(m_curves.begin(), m_curves.end(), [](const Curve &curve) {
         return std::any_of(curve.points.begin(), curve.points.end(), isStreamed);
     });
     if (hasTiles) {
@@ -193,12 +209,12 @@ void SweepChart::resizeEvent(QResizeEvent *event)
 
 void SweepChart::setRanges(int lanes)
 {
-    const auto first = static_cast<double>(m_state->sizes.front());
-    const auto last = static_cast<double>(m_state->sizes.back());
+    const auto first = static_cast<double>(m_sizes.front());
+    const auto last = static_cast<double>(m_sizes.back());
     const double margin = std::max(std::pow(last / first, 0.03), 1.05);
     xAxis->setRange(first / margin, last * margin);
-    xAxis->setTicker(sizeTicker(m_state->sizes));
-    xAxis->setLabel("Size n.  " + m_state->subject);
+    xAxis->setTicker(sizeTicker(m_sizes));
+    xAxis->setLabel("Size n.  " + QString(m_sweep->subject));
 
     yAxis->setRange(0.01, 1);
     yAxis->rescale();
@@ -228,27 +244,28 @@ void SweepChart::drawCurve(const Curve &curve)
     streamed->setScatterStyle({QCPScatterStyle::ssCircle, colour, tileRing});
 
     // Beside a total, dashes mean the kernel. Otherwise they help to tell many series apart.
-    const bool areMany = m_state->curves.back().series > 1;
-    const size_t dash = curve.isSecondary ? 1 : areMany ? curve.series % dashes.size() : 0;
-    QCPScatterStyle mark = seriesMark(style, m_state->sizes.size() > 30 ? 5 : 7);
+    const bool areMany = m_curves.back().line.series > 1;
+    const size_t dash = curve.isSecondary ? 1 : areMany ? curve.line.series % dashes.size() : 0;
+    QCPScatterStyle mark = seriesMark(style, m_sizes.size() > 30 ? 5 : 7);
     if (curve.isSecondary)
         mark.setBrush(palette().base());
     QCPGraph *line = addGraph();
-    line->setName(curve.label);
+    line->setName(curve.line.label);
     line->setPen(QPen(colour, curve.isSecondary ? 1.4 : 2, dashes[dash]));
     line->setScatterStyle(mark);
     if (curve.isSecondary)
         line->setLayer("grid"); // beneath its total, which it nears at large sizes
 
-    for (const SweepState::Point &point : curve.points) {
-        if (point.time.q1 <= 0)
+    for (const ga_point *point : curve.points) {
+        const ga_time time = curve.timeOf(*point);
+        if (time.q1 <= 0)
             continue;
-        const auto n = static_cast<double>(point.n);
-        line->addData(n, point.time.median);
-        lower->addData(n, point.time.q1);
-        upper->addData(n, point.time.q3);
+        const auto n = static_cast<double>(point->n);
+        line->addData(n, time.median);
+        lower->addData(n, time.q1);
+        upper->addData(n, time.q3);
         if (isStreamed(point))
-            streamed->addData(n, point.time.median);
+            streamed->addData(n, time.median);
     }
 }
 
@@ -256,14 +273,14 @@ void SweepChart::pick(int size)
 {
     if (!m_hairline)
         return;
-    m_picked = std::min(size, static_cast<int>(m_state->sizes.size()) - 1);
+    m_picked = std::min(size, static_cast<int>(m_sizes.size()) - 1);
     m_hairline->setVisible(m_picked >= 0);
     m_readout->setVisible(m_picked >= 0);
     if (m_picked >= 0) {
-        const auto n = static_cast<double>(m_state->sizes[m_picked]);
+        const auto n = static_cast<double>(m_sizes[m_picked]);
         place(m_hairline->point1, n, 0);
         place(m_hairline->point2, n, 1);
-        m_readout->present(*m_state, m_picked);
+        m_readout->present(m_curves, m_picked);
         m_readout->standBeside(qRound(xAxis->coordToPixel(n)), axisRect()->rect());
     }
     m_hairline->layer()->replot();
@@ -271,16 +288,16 @@ void SweepChart::pick(int size)
 
 void SweepChart::mouseMoveEvent(QMouseEvent *event)
 {
-    if (!m_state)
+    if (!m_sweep)
         return;
     const auto distance = [this, event](qint64 n) {
         return std::abs(xAxis->coordToPixel(static_cast<double>(n)) - event->pos().x());
     };
-    const auto &sizes = m_state->sizes;
-    const auto nearest = std::min_element(
-        sizes.begin(), sizes.end(), [&](qint64 a, qint64 b) { return distance(a) < distance(b); });
+    const auto nearest = std::min_element(m_sizes.begin(), m_sizes.end(), [&](qint64 a, qint64 b) {
+        return distance(a) < distance(b);
+    });
     const bool isInside = axisRect()->rect().contains(event->pos());
-    if (const int size = isInside ? static_cast<int>(nearest - sizes.begin()) : -1;
+    if (const int size = isInside ? static_cast<int>(nearest - m_sizes.begin()) : -1;
         size != m_picked)
         pick(size);
 }
@@ -345,18 +362,19 @@ bool SweepChart::markGaps(const Curve &curve, int lane)
     const bool hasGaps = first != points.end();
     while (first != points.end()) {
         auto end = first;
-        for (; end != points.end() && end->state == first->state; ++end) {
+        for (; end != points.end() && (*end)->state == (*first)->state; ++end) {
             QCPItemText *cross =
-                addCaption("×", static_cast<double>(end->n), height, Qt::AlignHCenter);
+                addCaption("×", static_cast<double>((*end)->n), height, Qt::AlignHCenter);
             cross->setFont(theme::font(1.4, true));
             cross->setColor(seriesColour(styleOf(curve)));
         }
         const auto before = first - points.begin();
         const bool isBefore = before >= points.end() - end && before > 0;
         const bool isBelow = before == 0 && end == points.end();
-        const QString reason = curve.seriesLabel + ": " + ga_point_state_name(first->state);
-        addCaption(reason, static_cast<double>(isBefore || isBelow ? first->n : end[-1].n), height,
-                   isBefore ? Qt::AlignRight : Qt::AlignLeft)
+        const QString reason =
+            QString(curve.series.label) + ": " + ga_point_state_name((*first)->state);
+        addCaption(reason, static_cast<double>(isBefore || isBelow ? (*first)->n : end[-1]->n),
+                   height, isBefore ? Qt::AlignRight : Qt::AlignLeft)
             ->setColor(theme::faintText(palette()));
         first = std::find_if(end, points.end(), isGap);
     }
@@ -365,7 +383,7 @@ bool SweepChart::markGaps(const Curve &curve, int lane)
 
 void SweepChart::markBreakEven(const Curve &curve, int lane)
 {
-    const ga_break_even &even = curve.breakEven;
+    const ga_break_even &even = curve.breakEven();
     const QColor ink = palette().text().color();
     const double height = 1 - (lane + 0.7) * laneHeight;
     auto *drop = new QCPItemLine(this);
@@ -378,11 +396,11 @@ void SweepChart::markBreakEven(const Curve &curve, int lane)
     ring->setPen(QPen(ink, 1.8));
     ring->position->setCoords(even.n, even.ms);
 
-    const bool isPair = m_state->curves.back().series == 1;
-    const QString what = !isPair          ? curve.seriesLabel + " breaks even"
-                         : curve.isKernel ? "Kernels break even"
-                         : curve.isGpu    ? "Break-even with transfers"
-                                          : "Break-even";
+    const bool isPair = m_curves.back().line.series == 1;
+    const QString what = !isPair                ? QString(curve.series.label) + " breaks even"
+                         : curve.line.is_kernel ? "Kernels break even"
+                         : curve.series.is_gpu  ? "Break-even with transfers"
+                                                : "Break-even";
     const QCPRange range = xAxis->range();
     const bool hasRoom = std::log(range.upper / even.n) > 0.3 * std::log(range.upper / range.lower);
     addCaption(what + QString(" at n ≈ %1").arg(even.about), even.n, height,
@@ -394,12 +412,12 @@ void SweepChart::markBreakEvens()
 {
     // The captions step down to the left, so that none lies across another's line.
     std::vector<const Curve *> crossing;
-    for (const Curve &curve : m_state->curves) {
-        if (curve.breakEven.n > 0)
+    for (const Curve &curve : m_curves) {
+        if (curve.breakEven().n > 0)
             crossing.push_back(&curve);
     }
     std::sort(crossing.begin(), crossing.end(),
-              [](const Curve *a, const Curve *b) { return a->breakEven.n > b->breakEven.n; });
+              [](const Curve *a, const Curve *b) { return a->breakEven().n > b->breakEven().n; });
     int lane = static_cast<int>(crossing.size());
     for (const Curve *curve : crossing)
         markBreakEven(*curve, --lane);

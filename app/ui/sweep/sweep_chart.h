@@ -1,9 +1,25 @@
 #pragma once
 
+#include "gpuarith.h"
 #include "ui/common/chart.h"
-#include "ui/sweep/sweeper.h"
+
+#include <memory>
 
 class SweepReadout;
+
+// A curve of a sweep, with its series at hand. It points into the sweep.
+struct SweepCurve {
+    const ga_curve &line;
+    const ga_series &series;
+    bool isSecondary;                     // the kernel of a series whose total has a curve too
+    std::vector<const ga_point *> points; // one for each size
+
+    const ga_break_even &breakEven() const
+    {
+        return *(line.is_kernel ? series.kernel : series.total);
+    }
+    ga_time timeOf(const ga_point &point) const; // all 0 unless it was measured
+};
 
 // Time against size on logarithmic axes. The pointer or the arrow keys pick a size to read.
 class SweepChart : public Chart
@@ -11,7 +27,7 @@ class SweepChart : public Chart
 public:
     SweepChart();
 
-    void present(const SweepState &state);
+    void present(std::shared_ptr<const ga_sweep> sweep);
     QSize minimumSizeHint() const override { return {320, 180}; } // the legend wraps to suit
 
 protected:
@@ -24,7 +40,7 @@ protected:
     void focusOutEvent(QFocusEvent *event) override;
 
 private:
-    using Curve = SweepState::Curve;
+    using Curve = SweepCurve;
 
     int styleOf(const Curve &curve) const;
     void addTileKey();
@@ -41,7 +57,9 @@ private:
     bool markGaps(const Curve &curve, int lane);
     QCPItemText *addCaption(const QString &text, double n, double height, Qt::Alignment side);
 
-    std::optional<SweepState> m_state;
+    std::shared_ptr<const ga_sweep> m_sweep;
+    std::vector<qint64> m_sizes;
+    std::vector<Curve> m_curves;
     SweepReadout *m_readout;
     QPointer<QCPItemStraightLine> m_hairline;
     int m_picked = -1;

@@ -16,9 +16,7 @@ constexpr qint64 largestSize = 1 << 28;
 
 QComboBox *picker(const QString &name, const QString &toolTip)
 {
-    auto *box = new QComboBox;
-    box->setAccessibleName(name);
-    box->setToolTip(toolTip);
+    auto *box = described(new QComboBox, name, toolTip);
     box->setMaxVisibleItems(30);
     box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     return box;
@@ -62,27 +60,15 @@ SweepControls::SweepControls(Workbench &bench, QAction *start)
                                    {"sweep.steps", m_steps},
                                    {"sweep.limit_ms", m_limit}}) {
         m_controls.push_back({key, box, box->currentIndex()});
-        connect(box, qOverload<int>(&QComboBox::currentIndexChanged), this,
-                &SweepControls::changed);
+        connect(box, indexChanged, this, &SweepControls::changed);
     }
 
     constexpr int groupGap = 10;
-    auto *row = new QHBoxLayout(this);
-    row->setContentsMargins({});
-    row->setSpacing(6);
-    const auto add = [row](const QString &name, const QList<QWidget *> &widgets) {
-        row->addWidget(new Label(name, Label::Faint));
-        for (QWidget *widget : widgets)
-            row->addWidget(widget);
-        row->addSpacing(groupGap);
-    };
-    add("Compare", {m_subject});
-    add("Sizes", {m_from, new Label("to", Label::Faint), m_to, m_steps});
-    add("Limit", {m_limit});
-    row->addStretch();
-    QPushButton *button = buttonFor(start, "Start");
-    button->setProperty("primary", true);
-    row->addWidget(button);
+    const auto caption = [](const QString &name) { return new Label(name, Label::Faint); };
+    setLayout(hbox({caption("Compare"), m_subject, space(groupGap), caption("Sizes"), m_from,
+                    caption("to"), m_to, m_steps, space(groupGap), caption("Limit"), m_limit,
+                    space(groupGap), spring(), primary(buttonFor(start, "Start"))},
+                   6));
     connect(&bench, &Workbench::devicesFound, this,
             [this, &bench] { offerDevices(*bench.devices()); });
 }

@@ -1,11 +1,19 @@
 #pragma once
 
 #include "ui/session/workbench.h"
-#include "ui/sweep/sweeper.h"
 
 #include <QWidget>
 
 class QComboBox;
+
+struct SweepRequest {
+    RunRequest run; // of which the devices and the check are not used
+    QStringList devices;
+    std::vector<ga_dtype> dtypes; // none: that of the matrices in the workspace
+    qint64 from = 0, to = 0;      // 0: the library's choice
+    int steps = 1;
+    double limitMs = 0;
+};
 
 // What a sweep needs beyond the command bar's settings, and the button that starts it.
 class SweepControls : public QWidget

@@ -2,12 +2,15 @@
 
 #include "ui/common/dialogs.h"
 #include "ui/session/command_bar.h"
+#include "ui/session/request.h"
 #include "ui/sweep/sweep_chart.h"
 #include "ui/sweep/sweep_controls.h"
 
 #include <QAction>
 #include <QClipboard>
+#include <QFileInfo>
 #include <QGuiApplication>
+#include <QPointer>
 
 namespace
 {
@@ -24,10 +27,45 @@ QString firstRemarks(const QString &remarks)
            QString("\nThe saved figures have %1 more.").arg(lines.size() - mostRemarks + 1);
 }
 
+using Sweep = std::shared_ptr<const ga_sweep>;
+using Listener = std::function<void(const ga_sweep &)>;
+
+ga_status performSweep(const Call &call, const SweepRequest &request,
+                       const std::vector<NamedMatrix> &matrices, Listener listener, Sweep &sweep)
+{
+    Request asked(request.run, matrices);
+    std::vector<const char *> devices;
+    devices.reserve(request.devices.size());
+    for (const QString &device : request.devices)
+        devices.push_back(asked.keepBytes(device.toUtf8()));
+
+    ga_sweep_spec &spec = *asked->sweep;
+    spec.expression = asked->job->expression;
+    spec.from = request.from;
+    spec.to = request.to;
+    spec.steps = request.steps;
+    spec.devices = devices.data();
+    spec.device_count = devices.size();
+    spec.dtypes = request.dtypes.data();
+    spec.dtype_count = request.dtypes.size();
+    spec.like = asked->job->inputs;
+    spec.like_count = asked->job->input_count;
+    spec.seed = request.run.seed;
+    spec.block_x = request.run.block.width();
+    spec.block_y = request.run.block.height();
+    spec.memory = request.run.memory;
+    spec.limit_ms = request.limitMs;
+    const auto tell = [](void *user, const ga_sweep *soFar) {
+        (*static_cast<Listener *>(user))(*soFar);
+    };
+    return ga_sweep_run(call.session, &spec, call.observer, tell, &listener,
+                        into(sweep, ga_sweep_free), call.error);
+}
+
 } // namespace
 
 SweepTab::SweepTab(Workbench &bench, CommandBar &commandBar)
-    : m_bench(bench), m_commandBar(commandBar), m_sweeper(bench),
+    : m_bench(bench), m_commandBar(commandBar),
       m_start(new QAction(icon(Glyph::Run), "Time the expression at growing sizes", this)),
       m_copy(new QAction(icon(Glyph::Paste), "Copy the command that repeats this sweep", this)),
       m_save(new QAction(icon(Glyph::Save), "Save every point as CSV or JSON", this)),
@@ -43,10 +81,9 @@ SweepTab::SweepTab(Workbench &bench, CommandBar &commandBar)
             [this] { QGuiApplication::clipboard()->setText(state()->command); });
     connect(m_save, &QAction::triggered, this, [this] {
         askWhereToSave(window(), "Save figures", "sweep", {"CSV (*.csv)", "JSON (*.json)"},
-                       [this](const QString &path) { m_sweeper.saveFigures(path); });
+                       [this](const QString &path) { saveFigures(path); });
     });
-    connect(&m_sweeper, &Sweeper::changed, this, &SweepTab::showState);
-    connect(&m_sweeper, &Sweeper::finished, this, &SweepTab::finished);
+    connect(&bench, &Workbench::replaced, this, [this] { showSweep(m_kept = nullptr); });
     connect(&bench.engine(), &Engine::busyChanged, this, &SweepTab::enableActions);
     connect(&bench, &Workbench::devicesFound, this, &SweepTab::enableActions);
     enableActions();
@@ -97,24 +134,63 @@ void SweepTab::start()
     if (!m_bench.admits(request.devices))
         return;
     emit started();
-    m_sweeper.start(request);
+
+    // The engine may outlive this tab, so news is addressed to the engine.
+    Engine *engine = &m_bench.engine();
+    const QPointer self(this);
+    const Listener listener = [self, engine](const ga_sweep &soFar) {
+        Sweep copy;
+        ga_sweep_copy(&soFar, into(copy, ga_sweep_free), nullptr);
+        QMetaObject::invokeMethod(engine, [self, copy] {
+            if (self && copy)
+                self->showSweep(copy);
+        });
+    };
+    m_isRunning = true;
+    engine->attempt<Sweep>(
+        "Sweeping",
+        [request, listener, matrices = m_bench.workspace().entries()](const Call &call,
+                                                                      Sweep &sweep) {
+            return performSweep(call, request, matrices, listener, sweep);
+        },
+        // A sweep that failed, or was stopped before its first point, gives way to the one before.
+        [self, engine](const Sweep &sweep, const ga_error &error) {
+            if (error.status != GA_OK && error.status != GA_CANCELLED)
+                emit engine->failed(error.status, error.message);
+            if (!self)
+                return;
+            self->m_isRunning = false;
+            self->m_kept = sweep ? sweep : self->m_kept;
+            self->showSweep(self->m_kept);
+        });
 }
 
-void SweepTab::showState()
+void SweepTab::saveFigures(const QString &path)
 {
-    const SweepState *now = state();
+    m_bench.engine().perform(
+        "Saving " + QFileInfo(path).fileName(),
+        [sweep = m_kept, path](const Call &call) {
+            return ga_sweep_write(QFile::encodeName(path).constData(), sweep.get(), call.error);
+        },
+        [bench = &m_bench, path] { emit bench->saved(path); });
+}
+
+void SweepTab::showSweep(Sweep sweep)
+{
+    m_shown = std::move(sweep);
+    const ga_sweep *now = state();
     m_pages->setCurrentIndex(now ? 1 : 0);
     enableActions();
     if (!now)
         return;
-    const bool isRunning = m_sweeper.isRunning();
-    m_banner->present({now->isStopped ? Glyph::Stop
-                       : isRunning    ? Glyph::Run
-                                      : Glyph::Clock,
+
+    m_banner->present({now->is_stopped ? Glyph::Stop
+                       : m_isRunning   ? Glyph::Run
+                                       : Glyph::Clock,
                        theme::Tone::Neutral},
-                      now->headline, now->detail.isEmpty() ? now->subject : now->detail);
-    m_chart->present(*now);
-    m_remarks->setText(now->remarks.isEmpty()
+                      now->headline, !now->detail[0] ? now->subject : now->detail);
+    m_chart->present(m_shown);
+    m_remarks->setText(!now->remarks[0]
                            ? "Medians, with a band between the quartiles. A sweep does not check "
                              "results; Run does."
                            : firstRemarks(now->remarks));
@@ -123,5 +199,5 @@ void SweepTab::showState()
 void SweepTab::enableActions()
 {
     m_start->setEnabled(m_bench.canRun());
-    m_save->setEnabled(m_sweeper.hasFigures());
+    m_save->setEnabled(m_kept && !m_isRunning);
 }

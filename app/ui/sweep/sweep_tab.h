@@ -2,7 +2,7 @@
 
 #include "ui/common/parts.h"
 #include "ui/session/verdict_banner.h"
-#include "ui/sweep/sweeper.h"
+#include "ui/session/workbench.h"
 
 class CommandBar;
 class SweepChart;
@@ -16,7 +16,7 @@ class SweepTab : public QWidget
 public:
     SweepTab(Workbench &bench, CommandBar &commandBar);
 
-    const SweepState *state() const { return m_sweeper.state(); } // null before the first sweep
+    const ga_sweep *state() const { return m_shown.get(); } // null before the first sweep
     SweepControls &controls() const { return *m_controls; }
 
 public slots:
@@ -24,17 +24,19 @@ public slots:
 
 signals:
     void started();
-    void finished(); // whatever the outcome; Engine::failed has told of a failure
 
 private:
     QWidget *makeInvitation();
     QWidget *makeResults();
-    void showState();
+    void saveFigures(const QString &path);
+    void showSweep(std::shared_ptr<const ga_sweep> sweep);
     void enableActions();
 
     Workbench &m_bench;
     CommandBar &m_commandBar;
-    Sweeper m_sweeper;
+    std::shared_ptr<const ga_sweep> m_kept;  // the last that measured something
+    std::shared_ptr<const ga_sweep> m_shown; // that one, or what a running one has so far
+    bool m_isRunning = false;
     QAction *m_start, *m_copy, *m_save;
     SweepControls *m_controls;
     QStackedWidget *m_pages = new QStackedWidget;

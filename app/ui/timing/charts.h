@@ -51,12 +51,10 @@ class RooflineChart : public SidesChart
 public:
     RooflineChart();
 
-    void present(const Sides &sides, const ga_roofline &roofline);
-
 private:
     void populate() override;
     void addRoof(const Sides &sides, size_t side);
     void addRun(const Sides &sides, size_t side);
 
-    ga_roofline m_roofline{};
+    const ga_roofline &roofline() const { return m_sides->comparison->roofline; }
 };

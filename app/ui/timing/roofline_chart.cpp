@@ -24,26 +24,20 @@ RooflineChart::RooflineChart() : SidesChart("Roofline")
     axisRect()->setMinimumMargins({2, 8, 8, 2});
 }
 
-void RooflineChart::present(const Sides &sides, const ga_roofline &roofline)
-{
-    m_roofline = roofline;
-    SidesChart::present(sides);
-}
-
 void RooflineChart::populate()
 {
-    if (!m_sides || !exists(m_roofline.high))
+    if (!m_sides || !exists(roofline().high))
         return;
     const Sides &sides = *m_sides;
-    xAxis->setRange(m_roofline.low.flop_per_byte, m_roofline.high.flop_per_byte);
-    yAxis->setRange(m_roofline.low.gflop_per_s, m_roofline.high.gflop_per_s);
+    xAxis->setRange(roofline().low.flop_per_byte, roofline().high.flop_per_byte);
+    yAxis->setRange(roofline().low.gflop_per_s, roofline().high.gflop_per_s);
     xAxis->setLabel(sides[0].flops > 0 ? "operations per byte"
                                        : "operations per byte; this work has none");
     constexpr int longestInOneRow = 22; // characters of both names
     const bool isCrowded = qstrlen(sides[0].label) + qstrlen(sides[1].label) > longestInOneRow;
     legend->setWrap(isCrowded ? 1 : 0);
     addRoof(sides, 0);
-    if (!m_roofline.is_one_roof)
+    if (!roofline().is_one_roof)
         addRoof(sides, 1);
     for (size_t side = 0; side < sides.size(); side++)
         addRun(sides, side);
@@ -51,7 +45,7 @@ void RooflineChart::populate()
 
 void RooflineChart::addRoof(const Sides &sides, size_t side)
 {
-    const auto &corners = m_roofline.roofs[side];
+    const auto &corners = roofline().roofs[side];
     if (!exists(corners[1]))
         return;
     const QColor colour = seriesColour(seriesOf(sides, side));
@@ -62,7 +56,7 @@ void RooflineChart::addRoof(const Sides &sides, size_t side)
         roof->addData(corner.flop_per_byte, corner.gflop_per_s);
 
     // The run is under its roof, so the name goes over it, unless the other roof is there.
-    const double headroom = m_roofline.roofs[1 - side][1].gflop_per_s / corners[1].gflop_per_s;
+    const double headroom = roofline().roofs[1 - side][1].gflop_per_s / corners[1].gflop_per_s;
     const bool goesOver = headroom <= 1 || headroom > 4;
     QCPItemText *name = addText(sides[side].peak_arithmetic, place(corners[2]),
                                 Qt::AlignRight | (goesOver ? Qt::AlignBottom : Qt::AlignTop));
@@ -73,7 +67,7 @@ void RooflineChart::addRoof(const Sides &sides, size_t side)
 
 void RooflineChart::addRun(const Sides &sides, size_t side)
 {
-    const ga_roof_point point = m_roofline.runs[side];
+    const ga_roof_point point = roofline().runs[side];
     QCPScatterStyle mark = seriesMark(seriesOf(sides, side), side == 0 ? 12 : 11);
     mark.setShape(side == 0 ? QCPScatterStyle::ssSquare : QCPScatterStyle::ssCircle);
     mark.setPen(QPen(palette().base().color(), 1.5));

@@ -7,18 +7,6 @@
 
 #include <vector>
 
-// A row of figures per side: medians over their quartiles, and what ran.
-class TimingTable : public Card
-{
-public:
-    TimingTable();
-
-    void present(const Sides &sides);
-
-private:
-    QGridLayout *m_grid;
-};
-
 namespace
 {
 
@@ -68,19 +56,12 @@ std::vector<Figure> cellsFor(const ga_run_record &side, bool withTransfers, bool
     return cells;
 }
 
-} // namespace
-
-TimingTable::TimingTable() : m_grid(makeGrid(this, 18, usualSpacing, {4, 9, 4, 9}))
+// A row of figures per side: medians over their quartiles, and what ran.
+void fillTable(QGridLayout *grid, const Sides &sides)
 {
-    setObjectName("figures");
-    m_grid->setVerticalSpacing(0);
-}
-
-void TimingTable::present(const Sides &sides)
-{
-    deleteWidgets(m_grid);
-    for (int column = 0; column < m_grid->columnCount(); column++)
-        m_grid->setColumnStretch(column, 0);
+    deleteWidgets(grid);
+    for (int column = 0; column < grid->columnCount(); column++)
+        grid->setColumnStretch(column, 0);
     const bool withTransfers = sides[0].download.median > 0 || sides[1].download.median > 0;
     const bool withNetwork = sides[0].network.samples + sides[1].network.samples > 0;
     for (size_t side = 0; side < sides.size(); side++) {
@@ -95,37 +76,15 @@ void TimingTable::present(const Sides &sides)
             if (isProse)
                 remark->elide();
             if (side == 0)
-                m_grid->addWidget(new Label(cells[i].heading, Label::Faint), 0, column);
-            m_grid->addWidget(value, row, column);
-            m_grid->addWidget(remark, row + 1, column);
-            m_grid->setColumnStretch(column, isProse ? 2 : 1);
+                grid->addWidget(new Label(cells[i].heading, Label::Faint), 0, column);
+            grid->addWidget(value, row, column);
+            grid->addWidget(remark, row + 1, column);
+            grid->setColumnStretch(column, isProse ? 2 : 1);
         }
     }
 }
 
-// For each side, its kernel's rate and how much of the device's measured peak that is.
-class ShareMeters : public QWidget
-{
-public:
-    ShareMeters();
-
-    void present(const Sides &sides);
-
-private:
-    QVBoxLayout *m_sides = new QVBoxLayout;
-};
-
-namespace
-{
-
-// In the unit of the peak that bounds it.
-QString rate(ga_run_record side)
-{
-    std::array<char, GA_TEXT_SIZE> buffer{};
-    side.is_compute_bound = side.limit == GA_LIMIT_ARITHMETIC;
-    return ga_format_rate(&side, buffer.data());
-}
-
+// The kernel's rate, and how much of the device's measured peak that is.
 QWidget *meterFor(const ga_run_record &side, int series)
 {
     QBoxLayout *top = hbox({{Label::make(side.label)->bold(), 1}});
@@ -133,7 +92,8 @@ QWidget *meterFor(const ga_run_record &side, int series)
     QWidget *block = panel(layout);
     const bool hasShare = side.limit != GA_LIMIT_UNKNOWN;
     if (hasShare) {
-        top->addWidget(new Label(rate(side)));
+        std::array<char, GA_TEXT_SIZE> rate{};
+        top->addWidget(new Label(ga_format_limited_rate(&side, rate.data())));
         layout->addWidget(new Meter(side.share, series));
     }
     const auto say = [layout](const QString &sentence, Label::Ink ink) {
@@ -147,31 +107,23 @@ QWidget *meterFor(const ga_run_record &side, int series)
 
 } // namespace
 
-ShareMeters::ShareMeters()
-{
-    setObjectName("shares");
-    setMinimumWidth(220);
-    Label *title = Label::make("Share of the device's peak")->bold(1.05);
-    title->setFixedHeight(28); // level with the charts' titles
-    m_sides->setSpacing(16);
-    setLayout(vbox({title, m_sides, spring(1)}, 8));
-}
-
-void ShareMeters::present(const Sides &sides)
-{
-    deleteWidgets(m_sides);
-    for (size_t i = 0; i < sides.size(); i++)
-        m_sides->addWidget(meterFor(sides[i], seriesOf(sides, i)));
-}
-
 TimingTab::TimingTab(Workbench &bench)
     : m_placeholder(placeholder({})), m_phases(new TimingChart), m_samples(new SamplesChart),
-      m_shares(new ShareMeters), m_roofline(new RooflineChart), m_table(new TimingTable)
+      m_roofline(new RooflineChart)
 {
     setObjectName("timing");
-    QBoxLayout *analysis = hbox({{m_samples, 36}, {m_shares, 26}, {m_roofline, 38}}, 24);
+    Label *title = Label::make("Share of the device's peak")->bold(1.05);
+    title->setFixedHeight(28); // level with the charts' titles
+    QWidget *shares = panel(vbox({title, m_meters, spring(1)}, 8));
+    shares->setObjectName("shares");
+    shares->setMinimumWidth(220);
+    auto *figures = new Card;
+    figures->setObjectName("figures");
+    figures->setLayout(m_table);
 
-    QWidget *page = panel(vbox({m_banner, {m_phases, 1}, {analysis, 2}, m_table}, 10, pageMargins));
+    QBoxLayout *analysis = hbox({{m_samples, 36}, {shares, 26}, {m_roofline, 38}}, 24);
+
+    QWidget *page = panel(vbox({m_banner, {m_phases, 1}, {analysis, 2}, figures}, 10, pageMargins));
     addWidget(m_placeholder);
     addWidget(scrolling(page));
     m_banner->followProgress(bench.engine());
@@ -202,11 +154,14 @@ void TimingTab::showRun(const Run *run)
     } else {
         m_banner->present(Badge::waiting, comparison.worth, comparison.worth_detail);
     }
-    m_phases->present(run->sides());
-    m_samples->present(run->sides());
-    m_shares->present(run->sides());
-    m_roofline->present(run->sides(), comparison.roofline);
+    const Sides sides = run->sides();
+    m_phases->present(sides);
+    m_samples->present(sides);
+    m_roofline->present(sides);
     m_roofline->setVisible(comparison.roofline.high.gflop_per_s > 0);
-    m_table->present(run->sides());
+    deleteWidgets(m_meters);
+    for (size_t i = 0; i < sides.size(); i++)
+        m_meters->addWidget(meterFor(sides[i], seriesOf(sides, i)));
+    fillTable(m_table, sides);
     setCurrentIndex(1);
 }

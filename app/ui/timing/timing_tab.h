@@ -5,12 +5,9 @@
 
 #include <QStackedWidget>
 
-class Label;
 class RooflineChart;
 class SamplesChart;
-class ShareMeters;
 class TimingChart;
-class TimingTable;
 
 // Whether the selected run's GPU was worth it, where the time went, and how near the peaks it came.
 class TimingTab : public QStackedWidget
@@ -25,7 +22,7 @@ private:
     VerdictBanner *m_banner = new VerdictBanner;
     TimingChart *m_phases;
     SamplesChart *m_samples;
-    ShareMeters *m_shares;
+    QBoxLayout *m_meters = vbox({}, 16);
     RooflineChart *m_roofline;
-    TimingTable *m_table;
+    QGridLayout *m_table = makeGrid(nullptr, 18, 0, {4, 9, 4, 9});
 };

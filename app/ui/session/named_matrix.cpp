@@ -1,6 +1,14 @@
-#include "ui/session/source.h"
+#include "ui/session/named_matrix.h"
 
 #include <QFileInfo>
+
+ReadChoices ReadChoices::of(const ga_read_options &options)
+{
+    ReadChoices choices{options, options.variable, options.skip_columns, options.encoding_name};
+    choices.plain.size = sizeof choices.plain; // a newer library's struct is longer than this one
+    choices.plain.variable = choices.plain.skip_columns = choices.plain.encoding_name = nullptr;
+    return choices;
+}
 
 bool ReadChoices::settlesText() const
 {
@@ -17,14 +25,6 @@ ga_read_options ReadChoices::options() const
     whole.skip_columns = skipColumns.isEmpty() ? nullptr : skipColumns.constData();
     whole.encoding_name = encodingName.isEmpty() ? nullptr : encodingName.constData();
     return whole;
-}
-
-ga_status ReadChoices::convert(Matrix &matrix, const ga_observer *observer, ga_error *error) const
-{
-    if (dtype == GA_DTYPE_AUTO || dtype == matrix.dtype())
-        return GA_OK;
-    const Matrix asRead = matrix;
-    return ga_matrix_retype(asRead.get(), dtype, observer, matrix.receive(), error);
 }
 
 Source Source::ofFile(const QString &path)
