@@ -8,6 +8,7 @@
 #include <QClipboard>
 #include <QDialog>
 #include <QListView>
+#include <QMenu>
 #include <QProgressBar>
 #include <QScrollBar>
 #include <QSpinBox>
@@ -18,9 +19,6 @@
 
 namespace
 {
-
-// Seconds of work for plain loops on any processor.
-const char *const slowExpression = "ones(3000) * ones(3000)";
 
 int exampleWithInputs()
 {
@@ -42,12 +40,17 @@ class WindowTests : public QObject
 
     bool openSmallMatrix() { return ui->open(writeFile(folder, "a.csv", "x,y\n1,2\n3,4\n5,6\n")); }
 
-    bool startSlowRun()
+    // A worker that is frozen never answers, so the run lasts until something else ends it. The
+    // stage tells that the job is under way: a worker that dies before that is quietly replaced.
+    bool startEndlessRun()
     {
-        ui->type(slowExpression);
+        const QList<pid_t> workers = ownWorkers();
+        if (workers.size() != 1 || kill(workers[0], SIGSTOP) != 0)
+            return false;
+        ui->type("ones(30) * ones(30)");
         ui->click("Run");
-        QTest::qWait(700);
-        return ui->bench.engine().isBusy();
+        return QTest::qWaitFor([this] { return ui->label("activity").contains("Computing on"); },
+                               Driver::timeoutMs);
     }
 
 private slots:
@@ -244,14 +247,14 @@ private slots:
         QCOMPARE(ui->matrix("A").at({1, 0}).re, 0.75);
     }
 
-    void stopsWithinASecond()
+    void stopsWithoutWaitingForTheWorker()
     {
         QVERIFY(!ui->find<QAbstractButton>("Stop")->isEnabled());
-        QVERIFY(startSlowRun());
+        QVERIFY(startEndlessRun());
         QVERIFY(ui->window.statusBar()->findChild<QProgressBar *>()->isVisible());
         QVERIFY(!ui->find<QAbstractButton>("Run")->isEnabled());
         ui->click("Stop");
-        QVERIFY(QTest::qWaitFor([this] { return !ui->bench.engine().isBusy(); }, 1000));
+        QVERIFY(ui->waitUntilIdle());
         QCOMPARE(ui->label("activity"), "Stopped.");
         QCOMPARE(ui->errors(), QString());
         QCOMPARE(ui->bench.history().rowCount(), 0);
@@ -279,7 +282,7 @@ private slots:
     void outlivesAKilledWorker()
     {
         QVERIFY(openSmallMatrix());
-        QVERIFY(startSlowRun());
+        QVERIFY(startEndlessRun());
         const QList<pid_t> workers = ownWorkers();
         QCOMPARE(workers.size(), 1);
         QCOMPARE(kill(workers[0], SIGKILL), 0);
@@ -291,13 +294,11 @@ private slots:
         QCOMPARE(ui->matrix("ans").at({2, 1}).re, 12);
     }
 
-    void closesPromptlyDuringARun()
+    void closesWithoutWaitingForTheWorker()
     {
-        QVERIFY(startSlowRun());
-        QElapsedTimer timer;
-        timer.start();
+        QVERIFY(startEndlessRun());
         ui.reset();
-        QVERIFY(timer.elapsed() < 2000);
+        QCOMPARE(ownWorkers(), QList<pid_t>());
     }
 
     void anExampleKeepsTheUsersMatrix()
