@@ -106,6 +106,23 @@ private slots:
         QVERIFY(ui->window.isWindowModified());
     }
 
+    void keepsMatricesThatHideFunctionsAndConstants()
+    {
+        for (const char *expression :
+             {"sum = [1 2; 3 4]", "pi = 3", "rand = 5", "std = sum(2, 1) * pi + rand"})
+            QVERIFY(ui->run(expression));
+        const QString path = folder.filePath("hiding.gpuarith");
+        document().save(path);
+        document().create();
+        QVERIFY(ui->waitUntilIdle() && open(path));
+        QCOMPARE(ui->errors(), QString());
+        QCOMPARE(ui->matrix("std").at({}).re, 14);
+
+        ui->window.commands().runAgain->trigger();
+        QVERIFY(ui->waitUntilIdle());
+        QCOMPARE(ui->matrix("ans").at({}).re, 14);
+    }
+
     void reportsTheSameAfterOpening()
     {
         addMatrix();

@@ -315,6 +315,25 @@ private slots:
         QCOMPARE(ui->bench.history().rowCount(), 2);
     }
 
+    void examplesAndOperationsGetTheFunctionsThatAMatrixHid()
+    {
+        int example = 0;
+        while (!QString(ga_example_at(example)->expression).startsWith("resize("))
+            example++;
+        QVERIFY(ui->run("resize = ones(40)") && ui->run("sum = [1 2; 3 4]"));
+        QVERIFY(ui->runExample(example));
+        QCOMPARE(ui->errors(), QString());
+        QCOMPARE(ui->matrix("resize_1").rows(), 40);
+
+        QMenu *operations = ui->window.commands().operations;
+        ui->bench.matrixSelection().setCurrentIndex(ui->bench.workspace().find("sum"), {});
+        QAction sum;
+        sum.setData("sum(%1, 'all')");
+        emit operations->triggered(&sum);
+        QCOMPARE(ui->window.commandBar().request().expression, "sum(sum_1, 'all')");
+        QVERIFY(ui->window.commands().run->isEnabled());
+    }
+
     void historyReopensARun()
     {
         QVERIFY(ui->run("40 + 2"));

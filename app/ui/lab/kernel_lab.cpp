@@ -147,7 +147,7 @@ void KernelLab::openLesson(const ga_lesson &lesson)
     replace(request);
     if (!m_isMakingInputs)
         return;
-    m_bench.makeInputs(lesson.inputs, [this, isNew, request] {
+    m_bench.makeInputs(lesson.inputs, lesson.expression, [this, isNew, request] {
         m_isMakingInputs = false;
         if (!isNew && m_request && runAlike(*m_request, request))
             start(KernelTask::Run);

@@ -232,6 +232,7 @@ void CommandBar::offerDevices()
 // The first operand is the selected matrix, and the second is the first of the others.
 void CommandBar::writeOperation(const QString &pattern)
 {
+    m_bench.freeNamesIn(pattern);
     QStringList names;
     for (const NamedMatrix &entry : m_bench.workspace().entries())
         names.insert(&entry == m_bench.currentMatrix() ? 0 : names.size(), entry.name);

@@ -198,14 +198,14 @@ void Workbench::runExample(const ga_example &example, const RunRequest &settings
     else if (second == request.devices[0] && m_devices)
         second = m_devices->pair[1];
 
-    makeInputs(example.inputs, [this, request] {
+    makeInputs(example.inputs, example.expression, [this, request] {
         emit exampleChosen(request);
         startRun(request, true);
     });
     emit m_engine.noted(example.description);
 }
 
-void Workbench::makeInputs(const char *const (&recipes)[3],
+void Workbench::makeInputs(const char *const (&recipes)[3], const QString &expression,
                            const std::function<void()> &then)
 {
     using Inputs = std::vector<NamedMatrix>;
@@ -221,13 +221,21 @@ void Workbench::makeInputs(const char *const (&recipes)[3],
             }
             return GA_OK;
         },
-        [this, then](Inputs inputs) {
+        [this, expression, then](Inputs inputs) {
+            freeNamesIn(expression);
             for (NamedMatrix &input : inputs) {
                 makeRoomFor(input.name);
                 m_workspace.put(std::move(input));
             }
             then();
         });
+}
+
+void Workbench::freeNamesIn(const QString &expression)
+{
+    static const QRegularExpression name(R"((?<!')\b[A-Za-z]\w*)"); // not an option, as in 'all'
+    for (auto found = name.globalMatch(expression); found.hasNext();)
+        makeRoomFor(found.next().captured());
 }
 
 void Workbench::add(NamedMatrix entry)

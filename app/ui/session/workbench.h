@@ -49,8 +49,11 @@ public:
     // A finished run's request runs on its own inputs, and any other on the workspace's.
     void run(const RunRequest &request);
     void runKernel(KernelTask task, const RunRequest &request);
+    // Renames the user's matrices whose names the expression uses, as they would hide its
+    // functions.
+    void freeNamesIn(const QString &expression);
     // Makes an example's or a lesson's inputs, and renames the user's matrices that are in its way.
-    void makeInputs(const char *const (&recipes)[3],
+    void makeInputs(const char *const (&recipes)[3], const QString &expression,
                     const std::function<void()> &then);
     // Takes from `settings` whatever the example leaves open.
     void runExample(const ga_example &example, const RunRequest &settings);
