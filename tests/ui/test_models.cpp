@@ -53,7 +53,7 @@ private slots:
         QCOMPARE(workspace.put({"B", zeros(3, 3), {}}), b);
         QCOMPARE(workspace.at(b)->matrix.rows(), 3);
 
-        for (const char *bad : {"A", "2x", "sum", ""})
+        for (const char *bad : {"A", "2x", "end", ""})
             QVERIFY2(!workspace.setData(b, bad, Qt::EditRole), bad);
         QCOMPARE(refusals.size(), 4);
         QVERIFY(workspace.setData(b, "weights", Qt::EditRole));
