@@ -16,7 +16,7 @@ static ga_walk compile_step(const ga_step *step, bool is_naive, bool has_slow_fl
     ga_plan_launch(step, is_naive, (ga_card){28, has_slow_float64, !has_slow_float64}, &launch);
     ga_kernel_source(&launch.form, source);
     if (ga_compile(source, launch.form.cluster > 1 ? 90 : ARCHITECTURE, &code, &error) != GA_OK)
-        fail_msg("%s\n%s", source, error.message);
+        fail_msg("%s\n%s", error.message, source);
     assert_memory_equal(code.bytes, "\177ELF", 4);
     free(code.bytes);
     return launch.form.walk;

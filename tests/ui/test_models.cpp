@@ -1,6 +1,7 @@
+#include "driver.h"
 #include "suites.h"
 #include "ui/common/text.h"
-#include "ui/compare/picture_model.h"
+#include "ui/compare/picture_table.h"
 #include "ui/compare/viewport.h"
 #include "ui/session/history.h"
 #include "ui/sheet/matrix_model.h"
@@ -52,7 +53,7 @@ private slots:
         QCOMPARE(workspace.put({"B", zeros(3, 3), {}}), b);
         QCOMPARE(workspace.at(b)->matrix.rows(), 3);
 
-        for (const char *bad : {"A", "2x", "sum", ""})
+        for (const char *bad : {"A", "2x", "end", ""})
             QVERIFY2(!workspace.setData(b, bad, Qt::EditRole), bad);
         QCOMPARE(refusals.size(), 4);
         QVERIFY(workspace.setData(b, "weights", Qt::EditRole));
@@ -66,7 +67,7 @@ private slots:
         Workspace workspace;
         const QModelIndex a = workspace.put({"A", zeros(1, 1), "example", true});
         QCOMPARE(workspace.setAside("A"), QString());
-        QCOMPARE(workspace.setCell(a, {}, "5"), QString());
+        QCOMPARE(typeInto(workspace, a, {}, "5"), QString());
         QCOMPARE(workspace.setAside("A"), "A_1");
     }
 

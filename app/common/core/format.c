@@ -86,11 +86,15 @@ const char *ga_format_count(int64_t count, const char *noun, char text[GA_TEXT_S
     return text;
 }
 
+const char *ga_format_shape(ga_shape shape, char text[GA_TEXT_SIZE])
+{
+    return ga_format_text(text, "%s %s", ga_dims_text(shape.rows, shape.cols),
+                          ga_dtype_name(shape.dtype));
+}
+
 static const char *with_unit(double value, const char *unit, char text[GA_TEXT_SIZE])
 {
-    ga_format_figure(value, text);
-    ga_append(text, GA_TEXT_SIZE, " %s", unit);
-    return text;
+    return ga_format_text(text, "%s %s", ga_figure_text(value), unit);
 }
 
 const char *ga_format_bytes(double bytes, char text[GA_TEXT_SIZE])
@@ -120,9 +124,19 @@ const char *ga_format_flops(double gflop_per_s, char text[GA_TEXT_SIZE])
                                 : with_unit(gflop_per_s, "GFLOP/s", text);
 }
 
-const char *ga_format_rate(const ga_run_record *record, char text[GA_TEXT_SIZE])
+static const char *format_rate(const ga_run_record *record, bool in_flops, char text[GA_TEXT_SIZE])
 {
     const double ns = fmax(record->kernel.median * 1e6, 1);
-    return record->is_compute_bound ? ga_format_flops(record->flops / ns, text)
-                                    : ga_format_bandwidth(record->bytes / ns, text);
+    return in_flops ? ga_format_flops(record->flops / ns, text)
+                    : ga_format_bandwidth(record->bytes / ns, text);
+}
+
+const char *ga_format_rate(const ga_run_record *record, char text[GA_TEXT_SIZE])
+{
+    return format_rate(record, record->is_compute_bound, text);
+}
+
+const char *ga_format_limited_rate(const ga_run_record *record, char text[GA_TEXT_SIZE])
+{
+    return format_rate(record, record->limit == GA_LIMIT_ARITHMETIC, text);
 }
