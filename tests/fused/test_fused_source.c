@@ -24,9 +24,11 @@ static ga_walk compile_step(const ga_step *step, bool is_naive, bool has_slow_fl
 
 static void assert_compiles(const char *expression, ga_dtype dtype, ga_walk walk)
 {
-    const ga_symbol symbols[] = {
-        {"A", {299, 299, dtype}}, {"B", {299, 299, dtype}}, {"W", {3, 9999, dtype}}};
-    const ga_formula text = {expression, symbols, 3, GA_DTYPE_AUTO};
+    const ga_symbol symbols[] = {{"A", {299, 299, dtype}},
+                                 {"B", {299, 299, dtype}},
+                                 {"W", {3, 9999, dtype}},
+                                 {"L", {3, 99999, dtype}}};
+    const ga_formula text = {expression, symbols, 4, GA_DTYPE_AUTO};
     ga_graph graph;
     ga_plan plan;
     ga_error error;
@@ -92,7 +94,7 @@ static void every_walk_compiles(void **state)
     assert_compiles("prod(A) + min(B) + mean(A)", GA_COMPLEX128, GA_WALK_LINES);
     assert_compiles("W ./ max(W, [], 2) - mean(W, 2)", GA_FLOAT64, GA_WALK_LINES);
     assert_compiles("norm(log(A) .^ B, 'fro')", GA_COMPLEX64, GA_WALK_REDUCE_ALL);
-    assert_compiles("mean(W + 1, 2)", GA_INT32, GA_WALK_REDUCE_ROWS);
+    assert_compiles("mean(L + 1, 2)", GA_INT32, GA_WALK_REDUCE_ROWS);
     assert_compiles("mean(A .* B)", GA_COMPLEX64, GA_WALK_REDUCE_COLUMNS);
 }
 
