@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define KNOB(name, usual) (getenv(name) ? atoi(getenv(name)) : (usual))
 enum {
     THREADS = GA_MAP_THREADS,
     PACK_BYTES = 16,
@@ -342,7 +341,9 @@ static void plan_lines(planner *p, bool is_down)
 /* As many as fill the device once, if there is that much work. */
 static int parts_for(const planner *p, int64_t groups, int64_t loads_per_thread)
 {
-    const int64_t wave = (int64_t)p->card.multiprocessors * KNOB("K_WAVE", GA_BLOCKS_PER_SM);
+    /* Columns leave many partial results, so fewer blocks finish sooner. */
+    const int blocks = GA_BLOCKS_PER_SM - (p->form->walk == GA_WALK_REDUCE_COLUMNS);
+    const int64_t wave = (int64_t)p->card.multiprocessors * blocks;
     const int64_t rounds = loads_per_thread / p->form->packs;
     return rounds <= 4 ? 1 : (int)ga_max(1, ga_min(wave / groups, rounds));
 }
@@ -368,9 +369,8 @@ static void plan_columns(planner *p)
     p->form->walk = GA_WALK_REDUCE_COLUMNS;
     p->form->packs = packs_for(p, THREAD_BYTES);
     /* One block merges a strip's partial results, which must also fit its scratch. */
-    const int64_t widest = p->cols < KNOB("K_NARROW", 0)
-                               ? KNOB("K_WIDE", 32)
-                               : (GA_SCRATCH_PER_BLOCK - 16) / GA_LARGEST_TOTAL;
+    const int64_t widest =
+        (GA_SCRATCH_PER_BLOCK - 16) / GA_LARGEST_TOTAL / (p->cols < THREADS ? 2 : 1);
     const int64_t packs = p->cols / p->form->width;
     const int64_t strips = ga_ceil_div(p->cols, widest);
     /* Strips of equal width, and of whole sectors if the rows are aligned. */
