@@ -168,6 +168,8 @@ __device__ Complex<T> tan(Complex<T> z)
 struct Alu {
     bool saturated = false;
 
+    template <class T> __device__ T negate(T x) { return -x; }
+    template <class T> __device__ T abs(T x) { return fabs(x); }
     template <class T> __device__ T imag(T) { return 0; }
     template <class T> __device__ T add(T x, T y) { return x + y; }
     template <class T> __device__ T subtract(T x, T y) { return x - y; }

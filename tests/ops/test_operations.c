@@ -42,6 +42,7 @@ static const char *const more_patterns[] = {
     "diag(%1(1, :))",
     "resize(%1, 7, 5)",
     "%1 * 30000000",
+    "(%1 / 1024) \\ %2",
     "sum(%1 .* %2, 'all')",
     "max(%1(:, 2:end) - %2(1, 2:end))",
     "mean(abs(%1 - %2(:, 1)), 2)",
