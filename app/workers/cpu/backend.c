@@ -17,7 +17,8 @@ static ga_family_code code_for(const ga_task *task)
 {
     switch (task->step->kind) {
     case GA_STEP_MAP:
-        return (ga_family_code){ga_cpu_map_prepare, ga_cpu_map};
+    case GA_STEP_LINES:
+        return (ga_family_code){NULL, ga_cpu_map};
     case GA_STEP_TRANSPOSE:
         return (ga_family_code){NULL, ga_cpu_transpose};
     case GA_STEP_PRODUCT:
@@ -32,7 +33,6 @@ static ga_family_code code_for(const ga_task *task)
     case GA_STEP_INVERSE:
     case GA_STEP_DETERMINANT:
         return (ga_family_code){ga_cpu_solve_prepare, ga_cpu_solve};
-    case GA_STEP_LINES: /* which its fusion does not ask for */
     case GA_STEP_KIND_COUNT:
         break;
     }
@@ -126,6 +126,7 @@ static ga_status copy(ga_context *context, const ga_tensor *host, void *device, 
 
 static ga_status execute(ga_context *context, const ga_task *task)
 {
+    // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): every kind of step has code
     return code_for(task).execute(context, task);
 }
 
@@ -147,6 +148,12 @@ static ga_status finish(ga_context *context, ga_outcome *outcome, ga_error *erro
 const ga_backend ga_cpu_backend = {
     .variants = GA_VARIANT_BIT(GA_AUTO) | GA_VARIANT_BIT(GA_NAIVE) | GA_VARIANT_BIT(GA_SIMD) |
                 GA_VARIANT_BIT(GA_OPENBLAS) | GA_VARIANT_BIT(GA_LAPACK) | GA_VARIANT_BIT(GA_FFTW),
+    /* A row, or a strip of columns, stays in a core's second-level cache between its passes. */
+    .fusion = {.into_reductions = true,
+               .transposes = true,
+               .recomputes = true,
+               .longest_row_bytes = 512 << 10,
+               .longest_column_bytes = 2 << 10},
     .open = open_cpu,
     .list = list,
     .free_memory = free_memory,

@@ -27,7 +27,6 @@ struct ga_context {
     int threads;
     ga_phase phase;
     double phase_start, ms[GA_PHASE_COUNT];
-    char *map_registers; /* of every thread */
     ga_fft_plan fft_plans[GA_FFT_PLANS];
     int next_fft_plan;
 };
@@ -40,8 +39,7 @@ int ga_cpu_begin(const ga_context *context, const ga_task *task, ga_variant tune
 /* For a step that has only its library's variant. */
 void ga_cpu_report(const ga_task *task, ga_variant variant, int threads);
 
-ga_status ga_cpu_map_prepare(ga_context *context, const ga_task *task, int64_t *workspace);
-ga_status ga_cpu_map(ga_context *context, const ga_task *task);
+ga_status ga_cpu_map(ga_context *context, const ga_task *task); /* along lines too */
 ga_status ga_cpu_transpose(ga_context *context, const ga_task *task);
 ga_status ga_cpu_product_prepare(ga_context *context, const ga_task *task, int64_t *workspace);
 ga_status ga_cpu_product(ga_context *context, const ga_task *task);
@@ -56,11 +54,6 @@ ga_status ga_cpu_solve(ga_context *context, const ga_task *task); /* inverse and
 /* Writes the transpose of a rows×cols block whose rows lie `in_stride` cells apart. */
 void ga_transpose_cells(void *out, const void *in, int64_t rows, int64_t cols, int64_t in_stride,
                         ga_dtype dtype, int threads);
-
-/* reduce_cells.c: the reductions whose running total is more than one real number. The second
- * returns whether a result saturated. */
-bool ga_reduces_by_cells(const ga_step *step);
-bool ga_reduce_by_cells(const ga_step *step, int threads);
 
 /* probe.c */
 int64_t ga_cpu_probe_bytes(ga_context *context);

@@ -1,3 +1,8 @@
+/* Jamming an outer loop into a loop over one vector keeps that from being vectorised. */
+#ifndef __clang__
+#pragma GCC optimize("no-loop-unroll-and-jam")
+#endif
+
 #include "cpu/loops.h"
 
 #include <math.h>
@@ -16,4 +21,8 @@ VECTORISED double tan(double), sinh(double), cosh(double), tanh(double);
 
 #define LOOPS ga_simd_loops
 #define LOOP_ATTRIBUTES GA_FOR_EACH_ISA
+#define VECTOR_CELLS(Out, X)                                                                       \
+    (sizeof(Out) == 4 || sizeof(X) == 4 ? GA_VECTOR_CELLS : GA_VECTOR_CELLS / 2)
+/* Unrolled first, the loop would not be vectorised. */
+#define VECTORISE _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
 #include "cpu/loops.inc"
