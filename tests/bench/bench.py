@@ -1,6 +1,6 @@
 """Times gpuarith beside CuPy, PyTorch, NumPy, SciPy and plain OpenMP loops; prints Markdown.
 
-usage: python3 tests/bench/bench.py [--bin build/bin] [--size 8192] [SECTION]...
+usage: python3 tests/bench/bench.py [--bin build/bin] [--size 8192] [--seed 1] [SECTION]...
 """
 
 import argparse
@@ -9,6 +9,7 @@ from pathlib import Path
 
 from gpuarith_api import Library
 from measuring import Setting
+from racing.entries import MOST_CELLS
 
 # Each is a module with a `report` function. The last two need no GPU.
 SECTIONS = ["kernels", "products", "transfers", "footprint", "judging", "peaks", "kernel_lab"]
@@ -21,12 +22,16 @@ def main() -> None:
     parser.add_argument("--bin", type=Path, default=Path(__file__).parents[2] / "build" / "bin")
     parser.add_argument("--size", type=int, default=8192, help="rows and columns")
     parser.add_argument("--dtypes", default="float32,float64")
+    parser.add_argument("--seed", type=int, default=1, help="of the race's shapes")
+    parser.add_argument("--shapes", type=int, default=3, help="for each entry and type of the race")
+    parser.add_argument("--most-cells", type=float, default=MOST_CELLS, help="in the race")
     arguments = parser.parse_args()
     for section in arguments.sections:
         if section not in SECTIONS:
             parser.error(f"there is no section named {section}")
     library = Library(arguments.bin)
-    setting = Setting(arguments.bin, library, arguments.size, arguments.dtypes.split(","))
+    race = arguments.seed, arguments.shapes, arguments.most_cells
+    setting = Setting(arguments.bin, library, arguments.size, arguments.dtypes.split(","), *race)
     for section in arguments.sections or SECTIONS:
         importlib.import_module(section).report(setting)
 

@@ -19,6 +19,9 @@ class Setting:
     library: Library
     size: int
     dtypes: list[str]
+    seed: int  # this and the next two draw the rows of a race
+    shapes: int
+    most_cells: float
     made: dict[str, dict[str, Array]] = field(default_factory=dict)
 
     def inputs(self, dtype: str) -> dict[str, Array]:
