@@ -34,19 +34,28 @@ static inline void take(ga_reduction reduction, bool is_complex, total *t, ga_sc
     rescale(&t->value, &t->exponent);
 }
 
+GA_INLINED void take_row(ga_reduction reduction, ga_dtype dtype, int numbers, ga_totals totals,
+                         const char *cells, int64_t count)
+{
+    for (int64_t i = 0; i < count; i++) {
+        double *values = totals.values + numbers * i;
+        int64_t *exponents = totals.exponents + numbers * i;
+        total t = {{values[0], numbers == 2 ? values[1] : 0}, exponents[0]};
+        take(reduction, numbers == 2, &t, ga_cell_load(cells, dtype, i));
+        values[numbers - 1] = t.value.im;
+        values[0] = t.value.re;
+        exponents[0] = exponents[numbers - 1] = t.exponent;
+    }
+}
+
 void ga_fold_cells(ga_reduction reduction, ga_dtype dtype, ga_totals totals, const ga_arguments *in)
 {
     const bool is_complex = ga_dtype_is_complex(dtype);
-    const int numbers = is_complex ? 2 : 1;
-    for (int64_t row = 0; row < in->rows; row++)
-        for (int64_t i = 0; i < in->cols / numbers; i++) {
-            double *values = totals.values + numbers * i;
-            int64_t *exponents = totals.exponents + numbers * i;
-            total t = {{values[0], is_complex ? values[1] : 0}, exponents[0]};
-            take(reduction, is_complex, &t,
-                 ga_cell_load(ga_view_from(*in->a, row, 0).data, dtype, i));
-            values[numbers - 1] = t.value.im;
-            values[0] = t.value.re;
-            exponents[0] = exponents[numbers - 1] = t.exponent;
-        }
+    for (int64_t row = 0; row < in->rows; row++) {
+        const char *cells = ga_view_from(*in->a, row, 0).data;
+        if (is_complex)
+            take_row(reduction, dtype, 2, totals, cells, in->cols / 2);
+        else
+            take_row(reduction, dtype, 1, totals, cells, in->cols);
+    }
 }
