@@ -73,9 +73,9 @@ static void tiles_give_the_bits_of_separate_steps(void **state)
 static void operands_large_enough_to_prefetch_give_the_same(void **state)
 {
     (void)state;
-    ga_matrix *a = filled((ga_shape){1031, 1031, GA_FLOAT64}, small_whole);
+    ga_matrix *a = filled((ga_shape){1783, 1783, GA_FLOAT64}, small_whole);
     assert_as_naive("A + A'", a);
-    assert_as_naive("sum(A)", a);
+    assert_as_naive("sum(A) + (A - sum(A, 2)) * 2", a);
     ga_matrix_release(a);
 }
 

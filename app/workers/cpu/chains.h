@@ -22,6 +22,7 @@ typedef struct ga_link {
     ga_link_op op;
     const ga_view *operand;
     const ga_view *factor; /* that the operand is multiplied by first; may be NULL */
+    int64_t ahead;         /* bytes from the operand to cells that are worth prefetching; else 0 */
 } ga_link;
 
 /* A row has at least 64 bytes, and `out` overlaps no operand. */

@@ -23,6 +23,10 @@ TARGET GA_INLINED void OWN(run)(char *out, int64_t out_stride, const ga_link *li
     for (const ga_link *link = links; link < links + count; link++) {
         OWN(vector) operand[MOST_VECTORS];
         OWN(fetch)(operand, link->operand, row, col, vectors, is_down);
+        if (link->ahead != 0 && !is_down)
+            for (int at = 0; at < vectors * VECTOR_BYTES; at += 64)
+                __builtin_prefetch(ga_view_from(*link->operand, row, col).data + link->ahead + at,
+                                   0, 2);
         if (link->factor) {
             OWN(vector) factor[MOST_VECTORS];
             OWN(fetch)(factor, link->factor, row, col, vectors, is_down);

@@ -23,7 +23,10 @@ enum {
     /* Columns that are too short to be cut are shared out among the threads in strips. */
     FEWEST_REGIONS = 8,
 
-    LARGE_BYTES = 8 << 20,    /* of an operand, which then pays for prefetching */
+    /* Operands from these sizes on pay for prefetching. */
+    LARGE_TURNED_BYTES = 8 << 20,
+    LARGE_BYTES = 24 << 20,
+
     UNCACHED_BYTES = 64 << 20 /* a larger result would not stay in the cache anyway */
 };
 
@@ -196,8 +199,6 @@ static void choose_tile(ga_tile_program *p, ga_step_kind kind)
         p->shortest_row = value->size == 4 ? VECTOR : p->shortest_row;
     }
     all_sizes += 2 * size; /* for the spare registers */
-    p->is_large = !p->is_naive && p->rows * p->cols * size >= LARGE_BYTES;
-    p->prefetches = turns && p->is_large;
 
     const int filled = ga_combine_values(p) + p->bypasses_cache;
     const bool is_small = kind != GA_STEP_LINES && filled * MEDIUM_TILE > FILLED_BYTES;
@@ -214,6 +215,27 @@ static void choose_tile(ga_tile_program *p, ga_step_kind kind)
     if (p->axes == GA_ACROSS)
         p->tile_rows =
             ga_min(p->tile_rows, p->is_naive || p->tile_cols < p->cols ? 1 : GA_MOST_LINES);
+}
+
+/* The processor's own prefetching misses short streams, and stops while a tile is computed. */
+static void plan_prefetching(ga_tile_program *p)
+{
+    const bool goes_down =
+        p->tile_cols == p->cols || (p->axes == GA_DOWN && p->tile_rows < p->rows);
+    p->prefetches = false;
+    for (ga_value *value = p->values; !p->is_naive && value < p->values + p->count; value++) {
+        if (value->kind != GA_LOADED || value->varies != ga_walked_axes(p))
+            continue;
+        const ga_view source = value->source;
+        const int64_t bytes = p->rows * p->cols * value->size;
+        const bool is_read_in_place =
+            ga_view_is_dense(source, p->rows, p->cols, value->size) ||
+            (source.col_stride == value->size && p->cols >= p->shortest_row);
+        p->prefetches |= is_turned(value) && bytes >= LARGE_TURNED_BYTES;
+        if (is_read_in_place && bytes >= LARGE_BYTES)
+            value->ahead =
+                goes_down ? p->tile_rows * source.row_stride : p->tile_cols * value->size;
+    }
 }
 
 static void place_registers(ga_tile_program *p)
@@ -248,5 +270,6 @@ void ga_compile_step(ga_tile_program *p, const ga_step *step, ga_variant variant
         result = add_reduction(p, step->reduction, o.out.dtype, result, step->divisor);
     expanded(p, result, axes_of(&o.out), false);
     choose_tile(p, step->kind);
+    plan_prefetching(p);
     place_registers(p);
 }

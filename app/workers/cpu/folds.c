@@ -123,6 +123,7 @@ enum { LANES = GA_VECTOR_CELLS };
         const ga_view a = *in->a;                                                                  \
         const ga_view b = *in->b;                                                                  \
         const int64_t cols = in->cols;                                                             \
+        const int64_t ahead = in->ahead;                                                           \
         const int64_t moves = b.col_stride == 0 ? 0 : -1;                                          \
         const int taken = (int)(-cols & (LANES - 1));                                              \
         for (int64_t row = 0; row < in->rows; row++) {                                             \
@@ -138,6 +139,8 @@ enum { LANES = GA_VECTOR_CELLS };
             if (cols > 8 * LANES) {                                                                \
                 EACH_LANE(LANES) q[i] = r[i] = s[i] = (none);                                      \
                 for (; at + 4 * LANES < cols; at += 4 * LANES) {                                   \
+                    for (size_t line = 0; ahead != 0 && line < sizeof(X); line++)                  \
+                        __builtin_prefetch((const char *)(xs + at) + ahead + 64 * line, 0, 2);     \
                     TAKE_VECTOR(p, at, Total, term, combine)                                       \
                     TAKE_VECTOR(q, at + LANES, Total, term, combine)                               \
                     TAKE_VECTOR(r, at + 2 * LANES, Total, term, combine)                           \

@@ -48,7 +48,7 @@ static void run_chain(ga_interpreter *in, const ga_value *value, const ga_tile *
         const ga_planned_link *link = &in->program->links[value->first_link + i];
         const ga_view *operand = ga_evaluate(in, link->operand, tile);
         const ga_view *factor = link->factor < 0 ? NULL : ga_evaluate(in, link->factor, tile);
-        links[i] = (ga_link){link->op, operand, factor};
+        links[i] = (ga_link){link->op, operand, factor, in->program->values[link->operand].ahead};
         is_flat &= is_one_run(*operand, cols) && (!factor || is_one_run(*factor, cols));
     }
     value->chain(out, out_stride, links, value->link_count, is_flat ? 1 : rows,

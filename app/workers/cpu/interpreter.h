@@ -41,7 +41,9 @@ typedef struct ga_value {
     int spans;      /* the axes along which its register holds more than one cell */
     int offset;     /* of its register */
     ga_view source; /* of a load */
-    bool may_stay;  /* where it lies, if loops can read its rows there; else it is packed */
+    int64_t
+        ahead; /* bytes from its cells to those of the next tile, if worth prefetching; else 0 */
+    bool may_stay; /* where it lies, if loops can read its rows there; else it is packed */
     ga_op op;
     ga_map_loop *loop;
     ga_chain_loop *chain; /* computes it from earlier values than `a` and `b`; may be NULL */
@@ -62,8 +64,7 @@ typedef struct ga_tile_program {
     int axes;         /* that its reductions run along; else 0 */
     ga_view out;
     bool bypasses_cache; /* when it writes the result */
-    bool is_large;       /* for the caches */
-    bool prefetches;     /* whole tiles */
+    bool prefetches;     /* whole tiles at once, as it has a large transposed operand */
     int spare[2];        /* offsets of registers for a reduction */
     int count;
     ga_value values[GA_MOST_VALUES]; /* the last is the result */

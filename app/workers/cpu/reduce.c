@@ -122,8 +122,7 @@ static bool reduce_in_parts(const partition *s, char *out, int threads)
 ga_status ga_cpu_reduce_prepare(ga_context *context, const ga_task *task, int64_t *workspace)
 {
     (void)context;
-    /* Bounds the totals of every smaller shape too: a part has at least GA_FEWEST_ROWS / 2 cells.
-     */
+    /* Bounds the totals of every smaller shape too: no part is under half of the least. */
     const ga_tensor *in = &task->step->in[0];
     const int64_t cells = in->rows * in->cols;
     const int64_t channels = ga_dtype_is_complex(task->step->out.dtype) ? 2 : 1;

@@ -141,19 +141,15 @@ static void fold_tile(const ga_folding *f, ga_interpreter *in, const ga_tile *ti
         p->axes == GA_ACROSS && !is_one_line && (!f->folds.rows || tile->cols < GA_VECTOR_CELLS);
     const bool takes_pairs = f->of_pairs && (p->axes != GA_ACROSS || tile->cols >= GA_VECTOR_CELLS);
     const ga_folds *folds = takes_pairs ? f->of_pairs : &f->folds;
-    const ga_view *a = ga_evaluate(in, takes_pairs ? f->value->pair[0] : f->value->a, tile);
+    const int first = takes_pairs ? f->value->pair[0] : f->value->a;
+    const ga_view *a = ga_evaluate(in, first, tile);
     ga_view rescaled;
     if (f->scale != 1) {
         rescaled = scaled(f, in, a, tile);
         a = &rescaled;
     }
     const ga_view *b = takes_pairs ? ga_evaluate(in, f->value->pair[1], tile) : a;
-    const bool is_read =
-        p->is_large && p->values[takes_pairs ? f->value->pair[0] : f->value->a].kind == GA_LOADED &&
-        tile->cols >= GA_VECTOR_CELLS;
-    const int64_t ahead = !is_read               ? 0
-                          : tile->rows < p->rows ? tile->rows * a->row_stride
-                                                 : tile->cols * size;
+    const int64_t ahead = p->values[first].ahead;
     const ga_arguments numbers = {a, b, tile->rows, tile->cols * f->numbers, ahead};
     const bool is_packed = ga_view_is_dense(*a, tile->rows, tile->cols, size) &&
                            ga_view_is_dense(*b, tile->rows, tile->cols, size);
@@ -166,7 +162,7 @@ static void fold_tile(const ga_folding *f, ga_interpreter *in, const ga_tile *ti
         for (int64_t row = 0; row < (is_packed ? 1 : tile->rows); row++) {
             const ga_view run[2] = {ga_view_from(*a, row, 0), ga_view_from(*b, row, 0)};
             if (folds->rows && length >= GA_VECTOR_CELLS)
-                folds->rows(totals, &(ga_arguments){run, run + 1, 1, length, 0});
+                folds->rows(totals, &(ga_arguments){run, run + 1, 1, length, ahead});
             else
                 fold_packed(f, folds->columns, totals, run[0].data, run[1].data, length, width, 0);
         }
