@@ -129,6 +129,18 @@ const ga_view *ga_evaluate(ga_interpreter *in, int index, const ga_tile *tile)
     return &held->view;
 }
 
+/* The next tile of the first operand that is worth prefetching, if there is one. */
+static ga_view next_input(const ga_tile_program *p, const ga_tile *tile, ga_view otherwise)
+{
+    for (const ga_value *value = p->values; value < p->values + p->count; value++)
+        if (value->ahead != 0) {
+            ga_view next = ga_view_from(value->source, tile->row, tile->col);
+            next.data += value->ahead;
+            return next;
+        }
+    return otherwise;
+}
+
 void ga_evaluate_result(ga_interpreter *in, const ga_tile *tile)
 {
     const ga_tile_program *p = in->program;
@@ -151,15 +163,17 @@ void ga_evaluate_result(ga_interpreter *in, const ga_tile *tile)
         produce(in, result, tile, own, is_direct ? out : register_of(in, result, own));
     if (cells.data == out.data)
         return;
-    if (!bypasses || (own.cols > 1 && cells.col_stride != size))
+    if (!bypasses || (own.cols > 1 && cells.col_stride != size)) {
         ga_copy_tile(out, cells, own.rows, own.cols, size);
-    else if (ga_view_is_dense(out, own.rows, own.cols, size) &&
-             ga_view_is_dense(cells, own.rows, own.cols, size))
-        ga_write_past_cache(out.data, cells.data, own.rows * own.cols * size);
-    else
-        for (int64_t row = 0; row < own.rows; row++)
-            ga_write_past_cache(out.data + row * out.row_stride,
-                                cells.data + row * cells.row_stride, own.cols * size);
+        return;
+    }
+    const bool is_dense = ga_view_is_dense(out, own.rows, own.cols, size) &&
+                          ga_view_is_dense(cells, own.rows, own.cols, size);
+    const ga_view wanted = next_input(p, tile, cells);
+    for (int64_t row = 0; row < (is_dense ? 1 : own.rows); row++)
+        ga_write_past_cache(ga_view_from(out, row, 0).data, ga_view_from(cells, row, 0).data,
+                            (is_dense ? own.rows : 1) * own.cols * size,
+                            ga_view_from(wanted, row, 0).data);
 }
 
 bool ga_for_each_region(const ga_tile_program *program, int64_t rows, int64_t cols, int threads,

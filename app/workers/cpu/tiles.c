@@ -192,14 +192,19 @@ void ga_prefetch_tile(ga_view cells, int64_t rows, int64_t cols)
 }
 
 /* An ordinary store first reads the line that it overwrites, a quarter of a sum's traffic. */
-void ga_write_past_cache(char *to, const char *from, int64_t bytes)
+void ga_write_past_cache(char *to, const char *from, int64_t bytes, const char *wanted)
 {
     int64_t done = 0;
 #ifdef __SSE2__
     done = ga_min(bytes, (int64_t)(-(uintptr_t)to % CACHE_LINE));
     memcpy(to, from, (size_t)done);
-    for (const int64_t end = bytes - (bytes - done) % CACHE_LINE; done < end; done += 16)
-        _mm_stream_si128((__m128i *)(to + done), _mm_loadu_si128((const __m128i *)(from + done)));
+    for (; done + CACHE_LINE <= bytes; done += CACHE_LINE) {
+        __builtin_prefetch(wanted + done, 0, 2);
+        for (int64_t at = done; at < done + CACHE_LINE; at += 16)
+            _mm_stream_si128((__m128i *)(to + at), _mm_loadu_si128((const __m128i *)(from + at)));
+    }
+#else
+    (void)wanted;
 #endif
     memcpy(to + done, from + done, (size_t)(bytes - done));
 }

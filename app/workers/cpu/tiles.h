@@ -45,7 +45,8 @@ void ga_copy_tile(ga_view to, ga_view from, int64_t rows, int64_t cols, int64_t 
 /* Asks for the cells to be brought into the second-level cache, unless they lie far apart. */
 void ga_prefetch_tile(ga_view cells, int64_t rows, int64_t cols);
 
-/* Copies bytes that nothing will read soon. Other threads see them only after a fence. */
-void ga_write_past_cache(char *to, const char *from, int64_t bytes);
+/* Copies bytes that nothing will read soon, and meanwhile prefetches as many at `wanted`. Other
+ * threads see them only after a fence. */
+void ga_write_past_cache(char *to, const char *from, int64_t bytes, const char *wanted);
 
 #endif
