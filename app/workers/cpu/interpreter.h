@@ -26,7 +26,7 @@ enum {
 
 typedef enum ga_value_kind { GA_LOADED, GA_EXPANDED, GA_COMPUTED, GA_REDUCED } ga_value_kind;
 
-/* A ga_link, by the numbers of its values. */
+/* A ga_link, by the indices of its values. */
 typedef struct ga_planned_link {
     ga_link_op op;
     int16_t operand, factor; /* -1 for no factor */
@@ -41,17 +41,15 @@ typedef struct ga_value {
     int spans;      /* the axes along which its register holds more than one cell */
     int offset;     /* of its register */
     ga_view source; /* of a load */
-    int64_t
-        ahead; /* bytes from its cells to those of the next tile, if worth prefetching; else 0 */
-    bool may_stay; /* where it lies, if loops can read its rows there; else it is packed */
+    int64_t ahead;  /* bytes to the next tile's cells, if they are worth prefetching; else 0 */
+    bool may_stay;  /* where it lies, if loops can read its rows there; else it is packed */
     ga_op op;
     ga_map_loop *loop;
     ga_chain_loop *chain; /* computes it from earlier values than `a` and `b`; may be NULL */
     int first_link, link_count;
     ga_reduction reduction;
     double divisor;
-    const ga_folds
-        *of_pairs; /* sum the cells of `a` straight from two earlier values; may be NULL */
+    const ga_folds *of_pairs; /* sum the cells of `a` straight from `pair`; may be NULL */
     int pair[2];
 } ga_value;
 

@@ -6,7 +6,7 @@
 #include <assert.h>
 
 // NOLINTBEGIN(bugprone-macro-parentheses): some arguments are types
-/* Runs `statement` for each cell i of a row. The last vector overlaps the one before it, which is
+/* Runs `statement` for each cell. The last vector overlaps the one before it, which is
  * quicker than a scalar tail. A step of 0 repeats a cell. */
 #define EACH_CELL(X, Y, a_step, b_step, statement)                                                 \
     for (int64_t row = 0; row < rows; row++) {                                                     \
