@@ -89,7 +89,7 @@ static bool sum_pairs(combiner *c, ga_value *sum)
     const ga_tile_program *p = c->program;
     const ga_value *terms = &p->values[sum->a];
     if (sum->reduction != GA_REDUCE_SUM || !is_op(terms, GA_OP_MULTIPLY) ||
-        (p->axes == GA_ACROSS && p->cols < GA_VECTOR_CELLS))
+        (p->axes == GA_ACROSS && p->cols < GA_SHORTEST_FOLD))
         return false;
     const bool is_distance = terms->a == terms->b && is_op(&p->values[terms->a], GA_OP_SUBTRACT);
     const ga_value *last = is_distance ? &p->values[terms->a] : terms;

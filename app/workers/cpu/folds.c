@@ -61,7 +61,7 @@ void ga_apply_exponents(ga_totals totals, int count)
 
 #define ROW_OF(X, view, row) ((const X *)((view).data + (row) * (view).row_stride))
 
-enum { LANES = GA_VECTOR_CELLS };
+enum { LANES = GA_VECTOR_CELLS, HALF = GA_SHORTEST_FOLD };
 #define EACH_LANE(count) _Pragma("omp simd") for (int i = 0; i < (count); i++)
 
 #define TAKE_COLUMN(col, count, X, Total, term, combine, splits)                                   \
@@ -108,15 +108,47 @@ enum { LANES = GA_VECTOR_CELLS };
         TAKE_ROWS(1, X, Total, term, combine, splits)                                              \
     }
 
-#define TAKE_VECTOR(lanes, from, Total, term, combine)                                             \
-    EACH_LANE(LANES)                                                                               \
+#define TAKE_LANES(width, lanes, from, Total, term, combine)                                       \
+    EACH_LANE(width)                                                                               \
     {                                                                                              \
         const Total next = term(Total, (xs + (from))[i], (ys + ((from)&moves))[i]);                \
         lanes[i] = combine(lanes[i], next);                                                        \
     }
 
-/* A long row goes into four vectors, which do not wait for each other. The last vector overlaps the
- * one before it, with `none` for the cells that were taken already. */
+/* The last vector of a row overlaps the one before it. */
+#define TAKE_LAST(lanes, width, name, X, Total, term)                                              \
+    EACH_LANE(width)                                                                               \
+    {                                                                                              \
+        const bool was_taken = i < (int)(-cols & ((width)-1));                                     \
+        const X x = name##_unless(was_taken, (xs + cols - (width))[i]);                            \
+        const X y = name##_unless(was_taken, (ys + ((cols - (width)) & moves))[i]);                \
+        (void)y;                                                                                   \
+        lanes[i] = name(lanes[i], term(Total, x, y));                                              \
+    }
+
+/* Leaves the row in `halves`. A long one goes into four vectors, which do not wait for each other.
+ */
+#define TAKE_LONG_ROW(name, X, Total, term, combine, none)                                         \
+    Total p[LANES], q[LANES], r[LANES], s[LANES];                                                  \
+    int64_t at = 0;                                                                                \
+    EACH_LANE(LANES) p[i] = (none);                                                                \
+    if (cols > 8 * LANES) {                                                                        \
+        EACH_LANE(LANES) q[i] = r[i] = s[i] = (none);                                              \
+        for (; at + 4 * LANES < cols; at += 4 * LANES) {                                           \
+            for (size_t line = 0; ahead != 0 && line < sizeof(X); line++)                          \
+                __builtin_prefetch((const char *)(xs + at) + ahead + 64 * line, 0, 2);             \
+            TAKE_LANES(LANES, p, at, Total, term, combine)                                         \
+            TAKE_LANES(LANES, q, at + LANES, Total, term, combine)                                 \
+            TAKE_LANES(LANES, r, at + 2 * LANES, Total, term, combine)                             \
+            TAKE_LANES(LANES, s, at + 3 * LANES, Total, term, combine)                             \
+        }                                                                                          \
+        EACH_LANE(LANES) p[i] = name(name(p[i], q[i]), name(r[i], s[i]));                          \
+    }                                                                                              \
+    for (; at + LANES < cols; at += LANES)                                                         \
+        TAKE_LANES(LANES, p, at, Total, term, combine)                                             \
+    TAKE_LAST(p, LANES, name, X, Total, term)                                                      \
+    EACH_LANE(HALF) halves[i] = name(p[i], p[i + HALF]);
+
 #define ROWS_LOOP(name, X, Total, term, combine, none)                                             \
     GA_FOR_EACH_ISA static void name##_rows(ga_totals totals, const ga_arguments *in)              \
     {                                                                                              \
@@ -125,42 +157,22 @@ enum { LANES = GA_VECTOR_CELLS };
         const int64_t cols = in->cols;                                                             \
         const int64_t ahead = in->ahead;                                                           \
         const int64_t moves = b.col_stride == 0 ? 0 : -1;                                          \
-        const int taken = (int)(-cols & (LANES - 1));                                              \
         for (int64_t row = 0; row < in->rows; row++) {                                             \
-            const X *xs = ROW_OF(X, a, row);                                                       \
             X repeated[LANES];                                                                     \
             if (!moves)                                                                            \
                 EACH_LANE(LANES) repeated[i] = *ROW_OF(X, b, row);                                 \
+            const X *xs = ROW_OF(X, a, row);                                                       \
             const X *ys = moves ? ROW_OF(X, b, row) : repeated;                                    \
-            Total p[LANES], q[LANES], r[LANES], s[LANES];                                          \
-            int64_t at = 0;                                                                        \
-            (void)ys;                                                                              \
-            EACH_LANE(LANES) p[i] = (none);                                                        \
-            if (cols > 8 * LANES) {                                                                \
-                EACH_LANE(LANES) q[i] = r[i] = s[i] = (none);                                      \
-                for (; at + 4 * LANES < cols; at += 4 * LANES) {                                   \
-                    for (size_t line = 0; ahead != 0 && line < sizeof(X); line++)                  \
-                        __builtin_prefetch((const char *)(xs + at) + ahead + 64 * line, 0, 2);     \
-                    TAKE_VECTOR(p, at, Total, term, combine)                                       \
-                    TAKE_VECTOR(q, at + LANES, Total, term, combine)                               \
-                    TAKE_VECTOR(r, at + 2 * LANES, Total, term, combine)                           \
-                    TAKE_VECTOR(s, at + 3 * LANES, Total, term, combine)                           \
-                }                                                                                  \
-                EACH_LANE(LANES) p[i] = name(name(p[i], q[i]), name(r[i], s[i]));                  \
+            Total halves[HALF], quarters[HALF / 2];                                                \
+            if (cols >= LANES) {                                                                   \
+                TAKE_LONG_ROW(name, X, Total, term, combine, none)                                 \
+            } else {                                                                               \
+                EACH_LANE(HALF) halves[i] = (none);                                                \
+                if (cols > HALF)                                                                   \
+                    TAKE_LANES(HALF, halves, 0, Total, term, combine)                              \
+                TAKE_LAST(halves, HALF, name, X, Total, term)                                      \
             }                                                                                      \
-            for (; at + LANES < cols; at += LANES)                                                 \
-                TAKE_VECTOR(p, at, Total, term, combine)                                           \
-            EACH_LANE(LANES)                                                                       \
-            {                                                                                      \
-                const X x = (xs + at - taken)[i];                                                  \
-                const X y = (ys + ((at - taken) & moves))[i];                                      \
-                (void)y;                                                                           \
-                p[i] = name(                                                                       \
-                    p[i], term(Total, name##_unless(i < taken, x), name##_unless(i < taken, y)));  \
-            }                                                                                      \
-            Total halves[8], quarters[4];                                                          \
-            EACH_LANE(8) halves[i] = name(p[i], p[i + 8]);                                         \
-            EACH_LANE(4) quarters[i] = name(halves[i], halves[i + 4]);                             \
+            EACH_LANE(HALF / 2) quarters[i] = name(halves[i], halves[i + HALF / 2]);               \
             const Total total =                                                                    \
                 name(name(quarters[0], quarters[2]), name(quarters[1], quarters[3]));              \
             totals.values[row] = name((Total)totals.values[row], total);                           \

@@ -5,7 +5,10 @@
 
 #include "cpu/tiles.h"
 
-enum { GA_VECTOR_CELLS = 16 }; /* of four bytes; half as many of any larger type */
+enum {
+    GA_VECTOR_CELLS = 16, /* of four bytes; half as many of any larger type */
+    GA_SHORTEST_FOLD = GA_VECTOR_CELLS / 2
+};
 
 /* Each row is contiguous, but it may repeat a cell in one argument of an element-wise loop, and in
  * `b` for a fold of rows. */
@@ -29,7 +32,7 @@ typedef void ga_fold_loop(ga_totals totals, const ga_arguments *in);
 
 typedef struct ga_folds {
     ga_fold_loop *columns; /* into a total each */
-    ga_fold_loop *rows;    /* of at least GA_VECTOR_CELLS, into a total each; may be NULL */
+    ga_fold_loop *rows;    /* of at least GA_SHORTEST_FOLD, into a total each; may be NULL */
 } ga_folds;
 
 typedef struct ga_loops {

@@ -138,8 +138,9 @@ static void fold_tile(const ga_folding *f, ga_interpreter *in, const ga_tile *ti
     const int count = (int)(tile->rows * tile->cols * f->numbers);
     const bool is_one_line = p->axes == GA_BOTH || (p->axes == GA_ACROSS && tile->rows == 1);
     const bool turns =
-        p->axes == GA_ACROSS && !is_one_line && (!f->folds.rows || tile->cols < GA_VECTOR_CELLS);
-    const bool takes_pairs = f->of_pairs && (p->axes != GA_ACROSS || tile->cols >= GA_VECTOR_CELLS);
+        p->axes == GA_ACROSS && !is_one_line && (!f->folds.rows || tile->cols < GA_SHORTEST_FOLD);
+    const bool takes_pairs =
+        f->of_pairs && (p->axes != GA_ACROSS || tile->cols >= GA_SHORTEST_FOLD);
     const ga_folds *folds = takes_pairs ? f->of_pairs : &f->folds;
     const int first = takes_pairs ? f->value->pair[0] : f->value->a;
     const ga_view *a = ga_evaluate(in, first, tile);
@@ -161,7 +162,7 @@ static void fold_tile(const ga_folding *f, ga_interpreter *in, const ga_tile *ti
         const int length = is_packed ? count : (int)numbers.cols;
         for (int64_t row = 0; row < (is_packed ? 1 : tile->rows); row++) {
             const ga_view run[2] = {ga_view_from(*a, row, 0), ga_view_from(*b, row, 0)};
-            if (folds->rows && length >= GA_VECTOR_CELLS)
+            if (folds->rows && length >= GA_SHORTEST_FOLD)
                 folds->rows(totals, &(ga_arguments){run, run + 1, 1, length, ahead});
             else
                 fold_packed(f, folds->columns, totals, run[0].data, run[1].data, length, width, 0);
