@@ -1,6 +1,6 @@
 """Times gpuarith beside CuPy, PyTorch, NumPy, SciPy and plain OpenMP loops; prints Markdown.
 
-usage: python3 tests/bench/bench.py [--bin build/bin] [--size 8192] [SECTION]...
+usage: python3 tests/bench/bench.py [--bin build/bin] [--size 8192] [--seed 1] [SECTION]...
 """
 
 import argparse
@@ -9,6 +9,7 @@ from pathlib import Path
 
 from gpuarith_api import Library
 from measuring import Setting
+from racing.entries import MOST_CELLS
 
 # Each is a module with a `report` function. The last two need no GPU.
 SECTIONS = [
@@ -32,6 +33,7 @@ def main() -> None:
     parser.add_argument("--dtypes", default="float32,float64")
     parser.add_argument("--seed", type=int, default=1, help="of a race's shapes")
     parser.add_argument("--shapes", type=int, default=3, help="for each entry of a race and type")
+    parser.add_argument("--most-cells", type=float, default=MOST_CELLS, help="in a race's matrix")
     parser.add_argument("--eager", action="store_true", help="race without torch.compile")
     parser.add_argument("--all-rows", action="store_true", help="print every row of a race")
     arguments = parser.parse_args()
@@ -46,6 +48,7 @@ def main() -> None:
         arguments.dtypes.split(","),
         arguments.seed,
         arguments.shapes,
+        arguments.most_cells,
         arguments.eager,
         arguments.all_rows,
     )

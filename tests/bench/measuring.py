@@ -19,8 +19,9 @@ class Setting:
     library: Library
     size: int
     dtypes: list[str]
-    seed: int
+    seed: int  # this and the next two draw the rows of a race
     shapes: int
+    most_cells: float
     is_eager: bool
     shows_all: bool
     made: dict[str, dict[str, Array]] = field(default_factory=dict)

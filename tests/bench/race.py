@@ -19,7 +19,7 @@ import torch
 from device_clock import device_ms
 from gpuarith_api import Array, Library
 from measuring import GPU, Setting, figure, print_heading, print_row
-from racing.entries import ENTRIES, MOST_CELLS, Row, draw_rows
+from racing.entries import ENTRIES, Row, draw_rows
 
 MEASURE_MS = 30
 SAMPLES = 15
@@ -148,7 +148,7 @@ def print_results(title: str, results: list[Result]) -> None:
 
 
 def report(setting: Setting) -> None:
-    rows = draw_rows(setting.seed, setting.shapes, setting.dtypes, MOST_CELLS)
+    rows = draw_rows(setting.seed, setting.shapes, setting.dtypes, setting.most_cells)
     results = race_all(setting, rows)
     if setting.shows_all:
         print_results("Every row", results)

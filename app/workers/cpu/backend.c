@@ -17,7 +17,8 @@ static ga_family_code code_for(const ga_task *task)
 {
     switch (task->step->kind) {
     case GA_STEP_MAP:
-        return (ga_family_code){ga_cpu_map_prepare, ga_cpu_map};
+    case GA_STEP_LINES:
+        return (ga_family_code){NULL, ga_cpu_map};
     case GA_STEP_TRANSPOSE:
         return (ga_family_code){NULL, ga_cpu_transpose};
     case GA_STEP_PRODUCT:
@@ -32,8 +33,7 @@ static ga_family_code code_for(const ga_task *task)
     case GA_STEP_INVERSE:
     case GA_STEP_DETERMINANT:
         return (ga_family_code){ga_cpu_solve_prepare, ga_cpu_solve};
-    case GA_STEP_LINES: /* which its fusion does not ask for */
-    case GA_STEP_JOIN:
+    case GA_STEP_JOIN: /* which its fusion does not ask for */
     case GA_STEP_KIND_COUNT:
         break;
     }
@@ -77,10 +77,15 @@ static ga_status open_cpu(int index, ga_context **context, ga_device *device, ga
     return list(*context, device, 1, &index, error);
 }
 
+/* A row, or a strip of columns, stays in a core's second-level cache between its passes. */
 static ga_fusion fusion(const ga_context *context)
 {
     (void)context;
-    return (ga_fusion){0};
+    return (ga_fusion){.into_reductions = true,
+                       .transposes = true,
+                       .recomputes = true,
+                       .longest_row_bytes = 512 << 10,
+                       .longest_column_bytes = 2 << 10};
 }
 
 static int64_t free_memory(ga_context *context)
@@ -133,6 +138,7 @@ static ga_status copy(ga_context *context, const ga_tensor *host, void *device, 
 
 static ga_status execute(ga_context *context, const ga_task *task)
 {
+    // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): every kind of step has code
     return code_for(task).execute(context, task);
 }
 
