@@ -24,7 +24,7 @@ enum {
     GA_FEWEST_ROWS = 256 /* of a part of some columns, or merging would take much of the time */
 };
 
-typedef enum ga_value_kind { GA_LOADED, GA_EXPANDED, GA_COMPUTED, GA_REDUCED } ga_value_kind;
+typedef enum ga_value_source { GA_LOADED, GA_EXPANDED, GA_COMPUTED, GA_REDUCED } ga_value_source;
 
 /* A ga_link, by the indices of its values. */
 typedef struct ga_planned_link {
@@ -33,7 +33,7 @@ typedef struct ga_planned_link {
 } ga_planned_link;
 
 typedef struct ga_value {
-    ga_value_kind kind;
+    ga_value_source kind;
     ga_dtype dtype;
     int size;       /* of a cell */
     int a, b;       /* earlier values */
