@@ -361,6 +361,13 @@ static void plan_rows(planner *p, bool is_whole)
     p->launch->blocks = ga_ceil_div(lines, THREADS / header->span) * header->parts;
 }
 
+/* A small matrix in strips of a warp's width would leave most multiprocessors idle. */
+static bool has_few_columns(const planner *p)
+{
+    return p->rows * p->cols < MANY_CELLS && p->rows > 2 * (int64_t)WARP &&
+           p->cols < (int64_t)WARP * p->card.multiprocessors;
+}
+
 static void plan_columns(planner *p)
 {
     ga_map_header *header = &p->launch->arguments.header;
@@ -369,8 +376,9 @@ static void plan_columns(planner *p)
     p->form->walk = GA_WALK_REDUCE_COLUMNS;
     p->form->packs = packs_for(p, THREAD_BYTES);
     /* One block merges a strip's partial results, which must also fit its scratch. */
-    const int64_t widest =
-        (GA_SCRATCH_PER_BLOCK - 16) / GA_LARGEST_TOTAL / (p->cols < THREADS ? 2 : 1);
+    int64_t widest = (GA_SCRATCH_PER_BLOCK - 16) / GA_LARGEST_TOTAL / (p->cols < THREADS ? 2 : 1);
+    if (has_few_columns(p))
+        widest = ga_min(widest, ga_max(SECTOR_BYTES / p->size, p->cols / p->card.multiprocessors));
     const int64_t packs = p->cols / p->form->width;
     const int64_t strips = ga_ceil_div(p->cols, widest);
     /* Strips of equal width, and of whole sectors if the rows are aligned. */
@@ -403,7 +411,9 @@ static void plan_reduction(planner *p, const ga_step *step)
     const bool has_many = p->rows * p->cols >= GA_FEW_CELLS_TO_COMPILE || step->program.count > 0;
     if (is_whole && p->cols == 1)
         turn(p);
-    if (!is_whole && has_many && (is_down ? p->rows <= 256 : p->cols * p->size <= longest_row))
+    const bool is_short =
+        is_down ? p->rows <= 256 && !has_few_columns(p) : p->cols * p->size <= longest_row;
+    if (!is_whole && has_many && is_short)
         reduce_as_lines(p, step, is_down);
     else if (is_down)
         plan_columns(p);
