@@ -5,7 +5,7 @@ include(../scripts/qmake/common.pri)
 include(host/host.pri)
 
 addFolders($$PWD)
-HEADERS += $$files($$PWD/*.cuh)
+HEADERS += $$files($$PWD/*.cuh, true)
 CUDA_SOURCES += $$files($$PWD/*.cu)
 
 QMAKE_CFLAGS += -fopenmp

@@ -456,3 +456,13 @@ def test_a_running_product_that_leaves_the_range_is_undecided(judge):
         expect(report, "undecided", "overflow")
         assert word in report["sentence"]
     assert judge("prod(1 + A / 100)", F("nan"), A=normal(1, 30000))["verdict"] == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("length", "spur", "verdict"), [(20011, 1, "rounding"), (20011, 99, "wrong"), (20000, 1, "imprecise")]
+)
+def test_only_a_large_prime_excuses_a_spur_of_one_rounding_of_the_peak(judge, length, spur, verdict):
+    x = 2 + normal(length, 1) / 1024
+    spectrum = np.fft.fft(x.astype(float), axis=0)
+    spectrum[12347] += spur * 2.0**-24 * 2 * length
+    assert judge("fft(A)", spectrum.astype(np.complex64), A=x)["verdict"] == verdict

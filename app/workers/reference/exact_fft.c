@@ -16,12 +16,18 @@
 #define AWKWARD_LENGTH 1.6 /* one with a large prime factor takes three longer transforms */
 #define OTHER_PEAKS 0.75   /* the bound, beside the largest peak, on what lesser ones hand on */
 
+/* Libraries take a larger prime factor by Bluestein's or Rader's method, whose errors may gather
+ * in any bin. They come to about u times the peak. */
+#define LARGEST_DIRECT_FACTOR 127
+#define CHIRP_SPURS 1.5
+
 typedef struct transform {
     const ga_evaluation *e;
     const ga_node *node;
     const ga_table *out;
     int64_t length;
     double even_noise; /* in units of u times the outputs' root mean square */
+    bool has_chirp;
     ga_spectrum *spectra;
     int64_t peak_row;    /* of a transform along both axes */
     float *closeness[2]; /* gcd(d, n) / n for each distance d, down and across */
@@ -34,9 +40,9 @@ static void find_closeness(float *closeness, int64_t n)
             closeness[d] = (float)((double)divisor / (double)n);
 }
 
-static bool is_awkward(int64_t n)
+static bool has_prime_above(int64_t n, int64_t largest)
 {
-    for (int64_t factor = 2; factor <= 7; factor++)
+    for (int64_t factor = 2; factor <= largest; factor++)
         while (n % factor == 0)
             n /= factor;
     return n > 1;
@@ -96,7 +102,8 @@ static level level_of(const transform *t, const ga_spectrum *s)
         l.peak > 0 ? t->even_noise * t->even_noise * (double)(s->squares / length / s->peak_square)
                    : 0;
     const double rest = l.peak > 0 ? (double)sqrtl(fmaxl(s->squares / s->peak_square - 1, 0)) : 0;
-    l.bound = ga_assumes(t->e, GA_THOROUGH) ? OTHER_PEAKS * l.unit * fmin(rest, 1) : 0;
+    const double spurs = t->has_chirp ? CHIRP_SPURS : OTHER_PEAKS * fmin(rest, 1);
+    l.bound = ga_assumes(t->e, GA_THOROUGH) ? spurs * l.unit : 0;
     /* The inverse of a symmetric spectrum may divide its inputs first, and they may underflow. */
     const bool divides_first =
         t->node->inverse && t->e->graph->nodes[t->node->args[0]].symmetric_axes == t->node->axes;
@@ -166,7 +173,8 @@ static ga_status compute(transform *t, ga_table *out)
         GA_TRY(ga_transform_values(out, axis, sign, node->inverse ? 1.0L / n : 1, t->spectra,
                                    e->error));
         find_closeness(t->closeness[axis == GA_ACROSS], n);
-        has_awkward_length |= is_awkward(n);
+        has_awkward_length |= has_prime_above(n, 7);
+        t->has_chirp |= has_prime_above(n, LARGEST_DIRECT_FACTOR);
         t->length *= n;
     }
     if (node->axes == GA_BOTH)
