@@ -63,6 +63,7 @@ ga_status ga_jit_find(ga_context *context, const ga_kernel_form *form, ga_jit_ke
     ga_jit *jit = context->jit;
     for (size_t i = jit->count; i-- > 0;) {
         *kernel = jit->entries[i].kernel;
+        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): its padding is zeroed
         if (memcmp(&jit->entries[i].form, form, sizeof *form) == 0)
             return GA_OK;
     }

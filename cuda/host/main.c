@@ -96,6 +96,7 @@ static ga_status execute(ga_context *context, const ga_task *task)
     context->may_saturate |= step->out.dtype == GA_INT32;
     for (int32_t i = 0; i < step->program.count; i++)
         context->may_saturate |= step->program.code[i].dtype == GA_INT32;
+    // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): every kind of step has code
     return code_for(task).execute(context, task);
 }
 

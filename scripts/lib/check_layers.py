@@ -16,7 +16,9 @@ INCLUDE_PATH = ["include", "app/common", "app/lib", "app/workers", "app", "cuda"
 
 # Each stack lists its layers from the bottom. The folders of one layer do not use each other.
 COMMON = [f"app/common/{name}" for name in ("platform", "core", "ops", "expr", "wire")]
-LIBRARY = "io speed display | edit devices | run | verify | report | workspace sweep lab | request doctor"
+LIBRARY = (
+    "io speed display | edit devices | run | verify | report | workspace sweep lab | request doctor"
+)
 FEATURES = "persistence import sheet compare timing sweep lab devices"
 
 

@@ -459,9 +459,12 @@ def test_a_running_product_that_leaves_the_range_is_undecided(judge):
 
 
 @pytest.mark.parametrize(
-    ("length", "spur", "verdict"), [(20011, 1, "rounding"), (20011, 99, "wrong"), (20000, 1, "imprecise")]
+    ("length", "spur", "verdict"),
+    [(20011, 1, "rounding"), (20011, 99, "wrong"), (20000, 1, "imprecise")],
 )
-def test_only_a_large_prime_excuses_a_spur_of_one_rounding_of_the_peak(judge, length, spur, verdict):
+def test_only_a_large_prime_excuses_a_spur_of_one_rounding_of_the_peak(
+    judge, length, spur, verdict
+):
     x = 2 + normal(length, 1) / 1024
     spectrum = np.fft.fft(x.astype(float), axis=0)
     spectrum[12347] += spur * 2.0**-24 * 2 * length

@@ -60,7 +60,8 @@ norm([3e200 4e200]) | norm([3e-200 4e-200]) | norm(single([3e30 4e30])) | norm([
 fft(3) | fft(1:4, [], 1) | fft2(1:5) | ifft(fft(M)) | ifft2(fft2(M) .* fft2(M)) | fftshift(1:5)
 ifftshift(M) | ifft(fft(M) * 2i) | ifft(fft(M) + (1:3)') | ifft(fft(M), [], 2) | fft(abs(fft(M)))
 det(5) | inv(4) | trace(2) | diag(3) | A ^ 0 | S ^ 0 | A ^ -2 | [A; 1 1] \ (1:3)' | det([1 2; 2 4])
-prod([1e200 1e-200 1e200 1e-200]) | prod([2 Inf -1]) | prod([0 Inf]) | prod(K) | prod(Z) | prod(1:20)
+prod([1e200 1e-200 1e200 1e-200]) | prod([2 Inf -1]) | prod([0 Inf]) | prod(K) | prod(Z)
+prod(1:20)
 zeros | ones(2) | eye(2, 3) | eye([3 2]) | ones(1, 2, "single") | sum(7, 2) | mean(1:4) | max(M')
 """
 

@@ -221,7 +221,7 @@ static void absorb_transposes(const grouper *g, int32_t count)
 
 bool ga_group_nodes(const ga_graph *graph, const ga_fusion *fusion, ga_grouping *groupings)
 {
-    const grouper g = {graph->nodes, fusion, malloc((size_t)graph->count * sizeof(state)),
+    const grouper g = {graph->nodes, fusion, calloc((size_t)graph->count, sizeof(state)),
                        groupings};
     if (!g.states)
         return false;

@@ -5,7 +5,7 @@
 
 #include <QButtonGroup>
 
-constexpr int usualVerdictLines = 3; // below its headline
+constexpr int usualVerdictLines = 4; // below its headline
 
 CompareTab::CompareTab(Workbench &bench)
     : m_bench(bench), m_row(new PictureRow(m_viewport, m_pickers.distanceTitle)),

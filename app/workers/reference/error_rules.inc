@@ -4,7 +4,7 @@
 // NOLINTBEGIN(bugprone-branch-clone,bugprone-narrowing-conversions): the rules serve every type
 static inline WIDE F(value)(ga_op op, NUMBER x, NUMBER y)
 {
-    const bool is_complex = sizeof(NUMBER) > sizeof(SIZE);
+    const bool is_complex = _Generic(x, long double complex : true, default : false);
 #define VALUE(id, value, ...)                                                                      \
     case GA_OP_##id:                                                                               \
         return (WIDE)(value);
@@ -20,7 +20,7 @@ static inline WIDE F(value)(ga_op op, NUMBER x, NUMBER y)
 static inline SIZE F(linearise)(ga_op op, NUMBER x, NUMBER y, NUMBER value, const SIZE at[3],
                                 WIDE slopes[2], SIZE *slopes_effect)
 {
-    const bool is_complex = sizeof(NUMBER) > sizeof(SIZE);
+    const bool is_complex = _Generic(x, long double complex : true, default : false);
     const SIZE ex = at[0];
     const SIZE ey = at[1];
     const SIZE relative = at[2];
