@@ -30,7 +30,8 @@ def test_an_allowance_follows_the_functions_slope(cli, bin_dir, dtype):
         try:
             own = library.run(expression, inputs).array()
         except GpuarithError as error:
-            assert "needs real" in str(error)
+            if "needs real" not in str(error):
+                raise
             continue
         assert library.judge(expression, inputs, own).verdict in ("identical", "rounding"), call
         step = np.array(2e-3 * (1 + 1j) if dtype == "complex64" else 2e-3, dtype)

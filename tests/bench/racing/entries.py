@@ -10,6 +10,8 @@ from typing import Any
 Shape = tuple[int, int]
 Peer = Callable[..., Any]  # takes the library's module, then the inputs in alphabetical order
 Shapes = dict[str, Shape]
+Module = Any  # NumPy, CuPy or PyTorch
+Tensor = Any  # of that module
 
 FEWEST_CELLS, MOST_CELLS, WIDEST_RATIO = 1e5, 1e8, 1e7
 
@@ -48,26 +50,29 @@ def system(m: int, n: int) -> Shapes:
     return {"A": (side, side), "c": (side, 1)}
 
 
-def softmax(x: Any, a: Any, axis: int) -> Any:
+def softmax(x: Module, a: Tensor, axis: int) -> Tensor:
     e = x.exp(a - a.max(axis, keepdims=True))
     return e / e.sum(axis, keepdims=True)
 
 
-def normalise(x: Any, a: Any, axis: int) -> Any:
+def normalise(x: Module, a: Tensor, axis: int) -> Tensor:
     centred = a - a.mean(axis, keepdims=True)
     return centred / x.sqrt((centred * centred).mean(axis, keepdims=True) + 1e-5)
 
 
-def stencil(_: Any, a: Any) -> Any:
+def stencil(_: Module, a: Tensor) -> Tensor:
     return a[:-2, 1:-1] + a[2:, 1:-1] + a[1:-1, :-2] + a[1:-1, 2:] - 4 * a[1:-1, 1:-1]
 
 
-def convolve(x: Any, a: Any, b: Any) -> Any:
+def convolve(x: Module, a: Tensor, b: Tensor) -> Tensor:
     return x.fft.irfft2(x.fft.rfft2(a) * x.fft.rfft2(b), s=tuple(a.shape))
 
 
 def resized(scale: float) -> Callable[[Shape], Shape]:
     return lambda shape: (math.ceil(shape[0] * scale), math.ceil(shape[1] * scale))
+
+
+SAME_SIZE = resized(1)
 
 
 @dataclass(frozen=True)
@@ -77,14 +82,14 @@ class Entry:
     shapes: Callable[[int, int], Shapes]
     array_peer: Peer | None  # NumPy or CuPy
     torch_peer: Peer | None = None  # where it differs
-    size: Callable[[Shape], Shape] = resized(1)
+    size: Callable[[Shape], Shape] = SAME_SIZE
     is_memory_bound: bool = True  # then torch.compile races too; else it calls the same library
     shortest: int = 2
     most_cells: float = MOST_CELLS
 
 
 def reduction(name: str, expression: str, method: str, axis: int | None) -> Entry:
-    def with_torch(t: Any, a: Any) -> Any:
+    def with_torch(t: Module, a: Tensor) -> Tensor:
         function = getattr(t, {"max": "amax", "min": "amin"}.get(method, method))
         return function(a) if axis is None else function(a, axis)
 
@@ -92,7 +97,7 @@ def reduction(name: str, expression: str, method: str, axis: int | None) -> Entr
 
 
 def resize(name: str, scale: float) -> Entry:
-    def with_torch(t: Any, a: Any) -> Any:
+    def with_torch(t: Module, a: Tensor) -> Tensor:
         size = resized(scale)(a.shape)
         return t.nn.functional.interpolate(a[None, None], size, mode="bilinear")
 
@@ -102,7 +107,11 @@ def resize(name: str, scale: float) -> Entry:
 
 
 def library_call(
-    name: str, expression: str, shapes: Any, peer: Peer, most: float = MOST_CELLS
+    name: str,
+    expression: str,
+    shapes: Callable[[int, int], Shapes],
+    peer: Peer,
+    most: float = MOST_CELLS,
 ) -> Entry:
     return Entry(name, expression, shapes, peer, is_memory_bound=False, most_cells=most)
 
