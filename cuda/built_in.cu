@@ -1,6 +1,5 @@
 // The commonest programs on real cells, which should not have to wait for a compiler: a copy, one
-// of
-// + - .* ./, and a plain reduction.
+// of + - .* ./, and a plain reduction.
 #include "dispatch.cuh"
 #include "fused/walk_reduce.cuh"
 #include "host/program.h"
@@ -132,6 +131,9 @@ const void *arithmetic_kernel(ga_program_launch *launch)
 {
     const ga_kernel_form &form = launch->form;
     const ga_instruction last = form.code[form.count - 1];
+    for (int i = 0; i < form.count; i++)
+        if (form.code[i].op == GA_OP_STORE)
+            return nullptr;
     if (last.op == GA_OP_LOAD)
         return map_kernel<T>(launch, [](auto l) { return Copy<T, decltype(l)>(); });
     if (!ga_is_arithmetic(last.op) || form.input_count == 0)

@@ -18,7 +18,7 @@ auto with_cell_if(ga_dtype dtype, Visit visit)
     if constexpr (Taken<Cell>::value)                                                              \
         if (dtype == id)                                                                           \
             return visit(Cell{});
-    GA_DTYPE_ROWS(VISIT)
+    GA_NUMERIC_ROWS(VISIT)
 #undef VISIT
     return decltype(visit(std::conditional_t<Taken<float>::value, float, Complex<float>>{}))();
 }

@@ -61,6 +61,15 @@ __device__ Complex<T> ga_complex(T re, T im)
     return {re, im};
 }
 
+template <class T>
+__device__ T ga_modulo(T x, T y)
+{
+    if (y == 0)
+        return x;
+    const T rest = isinf(y) ? y - y : fmod(x, y);
+    return rest == 0 ? copysign(rest, y) : (rest < 0) == (y < 0) ? rest : rest + y;
+}
+
 // Cells that move in one access.
 template <class T, int count>
 struct alignas(count * sizeof(T)) Pack {
@@ -175,6 +184,7 @@ struct Alu {
     template <class T> __device__ T subtract(T x, T y) { return x - y; }
     template <class T> __device__ T multiply(T x, T y) { return x * y; }
     template <class T> __device__ T divide(T x, T y) { return x / y; }
+    template <class T> __device__ T where(T x, bool is_kept) { return is_kept ? x : negate(T{}); }
     template <class T> __device__ T min(T x, T y) { return y < x || x != x ? y : x; }
     template <class T> __device__ T max(T x, T y) { return y > x || x != x ? y : x; }
 

@@ -89,6 +89,8 @@ static mxClassID class_of(ga_dtype dtype)
         return mxDOUBLE_CLASS;
     case GA_INT32:
         return mxINT32_CLASS;
+    case GA_LOGICAL:
+        return mxLOGICAL_CLASS;
     case GA_DTYPE_AUTO:
         break;
     }
@@ -102,11 +104,12 @@ static ga_dtype dtype_of(const mxArray *array, const char *name)
         if (mxGetClassID(array) == class_of(type->dtype) &&
             !mxIsComplex(array) == !type->is_complex)
             return type->dtype;
-    mexErrMsgIdAndTxt("gpuarith:type", "%s is of class %s%s, not double, single or int32.%s", name,
+    mexErrMsgIdAndTxt("gpuarith:type",
+                      "%s is of class %s%s, not double, single, int32 or logical.%s", name,
                       mxIsComplex(array) ? "complex " : "", mxGetClassName(array),
-                      mxIsClass(array, "gpuArray")               ? " Fetch it with gather()."
-                      : mxIsNumeric(array) || mxIsLogical(array) ? " Convert it with double()."
-                                                                 : "");
+                      mxIsClass(array, "gpuArray") ? " Fetch it with gather()."
+                      : mxIsNumeric(array)         ? " Convert it with double()."
+                                                   : "");
     return GA_DTYPE_AUTO;
 }
 
@@ -140,6 +143,8 @@ ga_status matrix_from_columns(const columns *source, ga_matrix **matrix, ga_erro
 static mxArray *new_array(mwSize rows, mwSize cols, ga_dtype dtype)
 {
     const mxClassID kind = class_of(dtype);
+    if (kind == mxLOGICAL_CLASS)
+        return mxCreateLogicalMatrix(rows, cols);
     if (!ga_dtype_is_complex(dtype))
         return mxCreateUninitNumericMatrix(rows, cols, kind, mxREAL);
 #if defined(HAVE_OCTAVE) && MX_HAS_INTERLEAVED_COMPLEX

@@ -9,6 +9,7 @@ int main(int argument_count, char **arguments)
 {
     ga_backend backend = ga_cpu_backend;
     backend.reference = ga_reference_compute;
+    backend.script_reference = ga_reference_script;
     /* A waiting thread spins for a millisecond or two. Much less, and waking it shows in a short
      * step's time. By default it spins ten times as long, and on a busy machine, where the thread
      * that it waits for is often queued on the same core, every step takes a time slice. */

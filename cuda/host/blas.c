@@ -46,6 +46,7 @@ cudaDataType ga_cuda_type(ga_dtype dtype)
     case GA_COMPLEX128:
         return CUDA_C_64F;
     case GA_INT32:
+    case GA_LOGICAL:
     case GA_DTYPE_AUTO:
         break;
     }

@@ -9,7 +9,7 @@
 
 GA_BEGIN_C
 
-enum { GA_INTERVALS = 128, GA_MAX_STAGERS = 16 };
+enum { GA_INTERVALS = 128, GA_MAX_STAGERS = 16, GA_LOADED_KERNELS = 61 };
 
 typedef struct ga_interval {
     cudaEvent_t start, stop;
@@ -37,6 +37,7 @@ struct ga_context {
     int64_t intervals_opened, intervals_read;
     cudaEvent_t lane_ends[GA_MAX_LANES];
     double ms[GA_PHASE_COUNT];
+    cudaEvent_t stamps[GA_STAMPS]; /* made when first needed */
 
     ga_stager stagers[GA_MAX_STAGERS];
     int stager_count;
@@ -45,6 +46,7 @@ struct ga_context {
     bool may_saturate; /* a step since the last finish could have set it */
     void *scratch;     /* on the device, for reductions; its tickets are zero between kernels */
     void *cache_filler;
+    const void *loaded[GA_LOADED_KERNELS]; /* some of the built-in ones that are */
 
     /* Made when first needed */
     struct ga_cublas *cublas;
@@ -66,11 +68,15 @@ ga_status ga_cuda_list(ga_context *context, ga_device *devices, int capacity, in
 cudaError_t ga_phases_create(ga_context *context);
 void ga_phase_begin(ga_context *context, ga_phase phase, int lanes);
 void ga_phase_end(ga_context *context);
+void ga_phase_stamp(ga_context *context, int slot);
+double ga_phase_between(ga_context *context, int first, int second);
 ga_status ga_phases_finish(ga_context *context, ga_outcome *outcome, ga_error *error);
 
 /* transfer.c */
 cudaError_t ga_stagers_create(ga_context *context);
 ga_status ga_cuda_copy(ga_context *context, const ga_tensor *host, void *device, ga_error *error);
+ga_status ga_cuda_move(ga_context *context, ga_phase direction, void *host, void *device,
+                       int64_t bytes, ga_error *error);
 
 /* cache.cu */
 void ga_cuda_clear_cache(ga_context *context);
@@ -107,6 +113,12 @@ ga_status ga_cuda_fft(ga_context *context, const ga_task *task);
 ga_status ga_cuda_resize(ga_context *context, const ga_task *task);
 ga_status ga_cuda_solve_prepare(ga_context *context, const ga_task *task, int64_t *workspace);
 ga_status ga_cuda_solve(ga_context *context, const ga_task *task); /* inverse and determinant too */
+ga_status ga_cuda_generate(ga_context *context, const ga_task *task);
+ga_status ga_cuda_gather(ga_context *context, const ga_task *task);
+ga_status ga_cuda_scatter_prepare(ga_context *context, const ga_task *task, int64_t *workspace);
+ga_status ga_cuda_scatter(ga_context *context, const ga_task *task);
+ga_status ga_cuda_find_prepare(ga_context *context, const ga_task *task, int64_t *workspace);
+ga_status ga_cuda_find(ga_context *context, const ga_task *task);
 
 /* transpose.cu: the transpose of a rows×cols block whose rows lie `in_stride` cells apart. */
 ga_launch ga_transpose_cells(const ga_context *context, void *out, const void *in, int64_t rows,

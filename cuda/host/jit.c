@@ -12,9 +12,12 @@
     LISTED(cuModuleGetFunction)                                                                    \
     LISTED(cuLaunchKernel)
 
+enum { MOST_FORESEEN = 256 };
+
 typedef struct entry {
     ga_kernel_form form;
-    CUfunction kernel;
+    CUfunction kernel; /* NULL while it is only foreseen */
+    ga_code code;
 } entry;
 
 typedef struct ga_jit {
@@ -22,7 +25,7 @@ typedef struct ga_jit {
         FUNCTIONS(GA_POINTER_TO)
     } driver;
     entry *entries;
-    size_t count;
+    size_t count, caught_up;
 } ga_jit;
 
 static ga_status start(ga_context *context, ga_error *error)
@@ -37,43 +40,78 @@ static ga_status start(ga_context *context, ga_error *error)
     return GA_OK;
 }
 
-static ga_status load(const ga_context *context, const ga_kernel_form *form, CUfunction *kernel,
-                      ga_error *error)
+static ga_status compile(const ga_context *context, entry *e, ga_error *error)
 {
-    const int architecture =
-        10 * context->device.capability_major + context->device.capability_minor;
     char source[GA_SOURCE_SIZE];
-    ga_kernel_source(form, source);
-    ga_code code;
-    GA_TRY(ga_cached_compile(source, architecture, &code, error));
+    ga_kernel_source(&e->form, source);
+    return ga_cached_compile(
+        source, 10 * context->device.capability_major + context->device.capability_minor, &e->code,
+        error);
+}
+
+static ga_status load(const ga_context *context, entry *e, ga_error *error)
+{
+    if (!e->code.bytes)
+        GA_TRY(compile(context, e, error));
     CUmodule module = NULL;
-    CUresult result = context->jit->driver.cuModuleLoadData(&module, code.bytes);
+    CUresult result = context->jit->driver.cuModuleLoadData(&module, e->code.bytes);
     if (result == CUDA_SUCCESS)
-        result = context->jit->driver.cuModuleGetFunction(kernel, module, "entry");
-    free(code.bytes);
+        result = context->jit->driver.cuModuleGetFunction(&e->kernel, module, "entry");
+    free(e->code.bytes);
+    e->code.bytes = NULL;
     /* The driver's codes are the runtime's. */
     return ga_cuda_check((cudaError_t)result, "the loading of a fused kernel", error);
 }
 
-ga_status ga_jit_find(ga_context *context, const ga_kernel_form *form, ga_jit_kernel *kernel,
-                      ga_error *error)
+static ga_status find_entry(ga_context *context, const ga_kernel_form *form, entry **found,
+                            ga_error *error)
 {
     if (!context->jit)
         GA_TRY(start(context, error));
     ga_jit *jit = context->jit;
     for (size_t i = jit->count; i-- > 0;) {
-        *kernel = jit->entries[i].kernel;
+        *found = &jit->entries[i];
         // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): its padding is zeroed
         if (memcmp(&jit->entries[i].form, form, sizeof *form) == 0)
             return GA_OK;
     }
-    GA_TRY(load(context, form, kernel, error));
     entry *entries = ga_array_grow(jit->entries, jit->count, sizeof *entries);
     if (!entries)
         return ga_fail_memory(error, sizeof *entries);
     jit->entries = entries;
-    memcpy(&entries[jit->count].form, form, sizeof *form);
-    entries[jit->count++].kernel = *kernel;
+    *found = memset(&entries[jit->count++], 0, sizeof *entries);
+    memcpy(&(*found)->form, form, sizeof *form);
+    return GA_OK;
+}
+
+ga_status ga_jit_find(ga_context *context, const ga_kernel_form *form, ga_jit_kernel *kernel,
+                      ga_error *error)
+{
+    entry *found = NULL;
+    GA_TRY(find_entry(context, form, &found, error));
+    if (kernel && !found->kernel)
+        GA_TRY(load(context, found, error));
+    if (kernel)
+        *kernel = found->kernel;
+    return GA_OK;
+}
+
+/* One that fails here is tried again when it is needed, and then says why. */
+ga_status ga_jit_catch_up(ga_context *context, ga_error *error)
+{
+    ga_jit *jit = context->jit;
+    if (!jit)
+        return GA_OK;
+    const size_t first = jit->caught_up;
+    const size_t end = (size_t)ga_min((int64_t)jit->count, (int64_t)first + MOST_FORESEEN);
+#pragma omp parallel for schedule(dynamic) if (end - first > 1)
+    for (size_t i = first; i < end; i++)
+        if (!jit->entries[i].kernel && compile(context, &jit->entries[i], NULL) != GA_OK)
+            jit->entries[i].code.bytes = NULL;
+    jit->caught_up = jit->count;
+    for (size_t i = first; i < end; i++)
+        if (jit->entries[i].code.bytes)
+            GA_TRY(load(context, &jit->entries[i], error));
     return GA_OK;
 }
 

@@ -9,6 +9,8 @@ typedef struct CUfunc_st *ga_jit_kernel;
 
 ga_status ga_jit_find(ga_context *context, const ga_kernel_form *form, ga_jit_kernel *kernel,
                       ga_error *error);
+/* Compiles, side by side, the forms that were looked for with a `kernel` of NULL. */
+ga_status ga_jit_catch_up(ga_context *context, ga_error *error);
 ga_status ga_jit_launch(const ga_context *context, ga_jit_kernel kernel, ga_launch shape,
                         void **parameters, ga_error *error);
 

@@ -1,4 +1,5 @@
 /* The CUDA worker. */
+#include "host/jit.h"
 #include "host/lab.h"
 #include "host/program.h"
 
@@ -25,6 +26,14 @@ static ga_family_code code_for(const ga_task *task)
     case GA_STEP_INVERSE:
     case GA_STEP_DETERMINANT:
         return (ga_family_code){ga_cuda_solve_prepare, ga_cuda_solve};
+    case GA_STEP_GENERATE:
+        return (ga_family_code){NULL, ga_cuda_generate};
+    case GA_STEP_GATHER:
+        return (ga_family_code){NULL, ga_cuda_gather};
+    case GA_STEP_SCATTER:
+        return (ga_family_code){ga_cuda_scatter_prepare, ga_cuda_scatter};
+    case GA_STEP_FIND:
+        return (ga_family_code){ga_cuda_find_prepare, ga_cuda_find};
     case GA_STEP_KIND_COUNT:
         break;
     }
@@ -130,11 +139,15 @@ int main(int argument_count, char **arguments)
         .pin = pin,
         .unpin = unpin,
         .prepare = prepare,
+        .catch_up = ga_jit_catch_up,
         .begin = ga_phase_begin,
         .copy = ga_cuda_copy,
         .execute = execute,
         .end = ga_phase_end,
         .finish = ga_phases_finish,
+        .move = ga_cuda_move,
+        .stamp = ga_phase_stamp,
+        .between = ga_phase_between,
         .clear_cache = ga_cuda_clear_cache,
         .probe_bytes = ga_cuda_probe_bytes,
         .probe = ga_cuda_probe,

@@ -50,6 +50,21 @@ void ga_phase_end(ga_context *context)
             context->lane_ends[lane] = interval->stop;
 }
 
+void ga_phase_stamp(ga_context *context, int slot)
+{
+    if (!context->stamps[slot])
+        cudaEventCreate(&context->stamps[slot]);
+    cudaEventRecord(context->stamps[slot], context->stream);
+}
+
+double ga_phase_between(ga_context *context, int first, int second)
+{
+    float ms = 0;
+    cudaEventSynchronize(context->stamps[second]);
+    cudaEventElapsedTime(&ms, context->stamps[first], context->stamps[second]);
+    return ms;
+}
+
 /* The runtime remembers a failure of any call above until it is asked here. */
 ga_status ga_phases_finish(ga_context *context, ga_outcome *outcome, ga_error *error)
 {

@@ -13,7 +13,8 @@ static ga_status find_kernel(ga_context *context, const ga_task *task, ga_progra
     ga_plan_launch(task->step, task->variant == GA_NAIVE, context->card, launch);
     *found = (kernel){ga_built_in_kernel(launch), NULL};
     return found->built_in ? GA_OK
-                           : ga_jit_find(context, &launch->form, &found->compiled, task->error);
+                           : ga_jit_find(context, &launch->form,
+                                         task->is_rehearsal ? NULL : &found->compiled, task->error);
 }
 
 ga_status ga_cuda_program_prepare(ga_context *context, const ga_task *task, int64_t *workspace)
@@ -23,9 +24,11 @@ ga_status ga_cuda_program_prepare(ga_context *context, const ga_task *task, int6
     struct cudaFuncAttributes attributes; /* asking for them loads the kernel */
     *workspace = 0;
     GA_TRY(find_kernel(context, task, &launch, &found));
-    return found.built_in ? ga_cuda_check(cudaFuncGetAttributes(&attributes, found.built_in),
-                                          "set-up", task->error)
-                          : GA_OK;
+    const void **loaded = &context->loaded[(uintptr_t)found.built_in % GA_LOADED_KERNELS];
+    if (!found.built_in || *loaded == found.built_in)
+        return GA_OK;
+    *loaded = found.built_in;
+    return ga_cuda_check(cudaFuncGetAttributes(&attributes, found.built_in), "set-up", task->error);
 }
 
 /* `vector` is what moves cells or does one operation on them, whoever compiled it. */

@@ -74,7 +74,7 @@ static void declare_value(writer *w, int i)
         w->is_per_cell[i] = form->walk != GA_WALK_LINES;
         WRITE("    const auto v%d = constant<%s>(slot[%d]);\n", i, type,
               1 + form->input_count + code.a);
-    } else {
+    } else if (code.op != GA_OP_STORE) {
         w->is_per_cell[i] =
             code.op != GA_OP_REDUCE && (w->is_per_cell[code.a] || w->is_per_cell[code.b]);
         WRITE("    Values<%s, %s> v%d;\n", type, count_of(w->is_per_cell[i]), i);
@@ -98,6 +98,27 @@ static void open_loop(writer *w, bool is_per_cell)
 {
     WRITE("#pragma unroll\n    for (int i = 0; i < %s; i++) {\n      constexpr int n = %s;\n",
           count_of(is_per_cell), count_of(is_per_cell));
+}
+
+static void write_result(writer *w, const char *name, int value, bool is_per_cell)
+{
+    WRITE("    Values<%s, %s> %s;\n", type_names[w->form->code[value].dtype], count_of(is_per_cell),
+          name);
+    open_loop(w, is_per_cell);
+    WRITE("      %s.cells[i] = v%d.of(i, n);\n    }\n", name, value);
+}
+
+static void write_stores(writer *w)
+{
+    const ga_kernel_form *form = w->form;
+    for (const ga_instruction *code = form->code; code < form->code + form->count; code++) {
+        if (code->op != GA_OP_STORE)
+            continue;
+        WRITE("    {\n");
+        write_result(w, "stored", code->a, true);
+        WRITE("    cursor.template store<ga_access(%d)>(slot[%d], stored);\n    }\n",
+              form->in[code->b].access, 1 + code->b);
+    }
 }
 
 /* Operations in a row share a loop, so that few of a cell's values are live at a time. */
@@ -125,11 +146,10 @@ static void write_program(writer *w)
             open_loop(w, w->is_per_cell[open = i]);
         write_operation(w, i);
     }
-    const bool is_per_cell = !is_one_per_line(w, &form->out);
-    WRITE("%s    Values<%s, %s> out;\n", open >= 0 ? "    }\n" : "",
-          type_names[form->code[form->count - 1].dtype], count_of(is_per_cell));
-    open_loop(w, is_per_cell);
-    WRITE("      out.cells[i] = v%d.of(i, n);\n    }\n    return out;\n", form->count - 1);
+    WRITE("%s", open >= 0 ? "    }\n" : "");
+    write_stores(w);
+    write_result(w, "out", form->count - 1, !is_one_per_line(w, &form->out));
+    WRITE("    return out;\n");
 }
 
 static void write_reduction(writer *w, const char *walk, const char *more)

@@ -4,6 +4,7 @@
 #include "platform/memory.h"
 
 #include <omp.h>
+#include <string.h>
 
 enum {
     PIECE_BYTES = 1 << 20,
@@ -104,4 +105,22 @@ ga_status ga_cuda_copy(ga_context *context, const ga_tensor *host, void *device,
     return ga_cuda_check(copy(context, host, device),
                          context->phase == GA_UPLOAD ? "the upload" : "the kernel or its download",
                          error);
+}
+
+/* A few cells come down soonest into pinned memory. */
+ga_status ga_cuda_move(ga_context *context, ga_phase direction, void *host, void *device,
+                       int64_t bytes, ga_error *error)
+{
+    const ga_phase open = context->phase;
+    const bool is_few = bytes <= DIRECT_BYTES;
+    char *const through = is_few && direction == GA_DOWNLOAD ? context->stagers[0].buffer : host;
+    const ga_tensor cells = ga_tensor_dense((ga_shape){1, bytes / 4, GA_INT32}, through);
+    context->phase = direction;
+    cudaError_t code = copy(context, &cells, device);
+    context->phase = open;
+    if (code == cudaSuccess && (direction == GA_DOWNLOAD || !is_few))
+        code = cudaStreamSynchronize(context->stream);
+    if (through != host)
+        memcpy(host, through, (size_t)bytes);
+    return ga_cuda_check(code, "the script", error);
 }

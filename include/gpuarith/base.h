@@ -30,8 +30,8 @@ typedef enum ga_status {
 
 typedef struct ga_error {
     ga_status status;
-    int64_t line;   /* in a file, from 1; 0 when the fault is not in a file */
-    int64_t column; /* a file's column or an expression's character, from 1; 0 when unknown */
+    int64_t line;   /* in a file or a script, from 1; 0 when the fault is in neither */
+    int64_t column; /* a line's column or an expression's character, from 1; 0 when unknown */
     int64_t length; /* characters of the expression that are at fault */
     char message[1024];
 } ga_error;

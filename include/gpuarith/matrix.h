@@ -14,7 +14,8 @@ typedef enum ga_dtype {
     GA_FLOAT64,
     GA_INT32,
     GA_COMPLEX64, /* two float32: real, imaginary */
-    GA_COMPLEX128
+    GA_COMPLEX128,
+    GA_LOGICAL /* one byte, 0 or 1. Arithmetic takes it as float64. */
 } ga_dtype;
 
 /* A row of the table of element types. Range and precision are those of a real part. */
@@ -50,7 +51,7 @@ typedef struct ga_scalar {
     double re, im;
 } ga_scalar;
 
-/* Dense, row-major, at least 1×1, reference-counted. */
+/* Dense, row-major and reference-counted. Only a script's variable can be smaller than 1×1. */
 typedef struct ga_matrix ga_matrix;
 
 /* Copies `cells`, or makes zeros when it is NULL. */

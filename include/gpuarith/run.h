@@ -31,6 +31,24 @@ typedef struct ga_time {
 typedef enum ga_limit { GA_LIMIT_UNKNOWN = 0, GA_LIMIT_BANDWIDTH, GA_LIMIT_ARITHMETIC } ga_limit;
 GA_API const char *ga_limit_name(ga_limit limit); /* "bandwidth", "arithmetic"; NULL for unknown */
 
+typedef struct ga_run_variable {
+    char name[GA_NAME_SIZE];
+    ga_matrix *matrix; /* may be empty */
+    bool is_output;
+    bool is_plotted; /* by a call that was skipped */
+    bool is_clock;   /* it depends on toc, so no two runs agree on it */
+} ga_run_variable;
+
+/* What a line of a script cost. A step that does the work of several lines is shared among them by
+ * their operations, so that the times add up to the kernel's. */
+typedef struct ga_line_time {
+    int32_t line;
+    int64_t runs;
+    int64_t steps; /* that it had a part in; 0 if the host worked it out */
+    int64_t waits; /* for a value to come back to the host */
+    double ms;
+} ga_line_time;
+
 typedef struct ga_run_record {
     ga_matrix *result; /* retain it to keep it past ga_run_record_free */
     char device[128], device_name[128];
@@ -60,6 +78,14 @@ typedef struct ga_run_record {
      * only if the worker lacks them: `send_ms` is part of the first pass, and of no repeat. */
     ga_time network;
     double send_ms, sent_bytes;
+    /* Of a script; else empty. Its `kernel` time is all between the upload and the download. */
+    char result_name[GA_NAME_SIZE];
+    ga_run_variable *variables; /* the outputs first */
+    size_t variable_count;
+    ga_line_time *lines; /* those that ran, in order */
+    size_t line_count;
+    char *printed;        /* may be NULL */
+    struct ga_path *path; /* what the device's values decided; private */
 } ga_run_record;
 
 GA_API ga_status ga_run(ga_session *session, const ga_job *job, const ga_run_options *options,

@@ -56,6 +56,24 @@ typedef struct ga_roofline {
     bool is_one_roof;          /* both runs have the same */
 } ga_roofline;
 
+typedef struct ga_output_verdict {
+    char name[GA_NAME_SIZE];
+    ga_verdict verdict;
+    ga_cause cause;
+    int32_t digits;
+    char sentence[512];
+} ga_output_verdict;
+
+/* A line by itself: some of its runs, each judged from the values that the device gave it. */
+typedef struct ga_line_verdict {
+    int32_t line;
+    ga_verdict verdict; /* the worst; never GA_IDENTICAL */
+    ga_cause cause;
+    int64_t pass; /* of its loop, from 1, in which that came first; 0 outside a loop */
+    int64_t checks;
+    char sentence[512];
+} ga_line_verdict;
+
 typedef struct ga_comparison {
     ga_verdict verdict;
     char sentence[512]; /* the verdict, for people */
@@ -97,6 +115,18 @@ typedef struct ga_comparison {
     /* Only the runs are known. Every verdict is then GA_UNDECIDED, the sentences say so, errors and
      * the largest difference are NaN, and there is no reference, worst cell or speed-up. */
     bool is_unjudged;
+    /* Of a script; else empty. The fields above are then about the output with the worst verdict,
+     * which each run's `result` and `result_name` give. If the sides took different paths to
+     * results of different sizes, those are padded with NaN to one size. */
+    ga_output_verdict *outputs;
+    size_t output_count;
+    ga_line_verdict *lines; /* of the side that the verdict is about, if its lines were checked */
+    size_t line_count;
+    /* Where a side first goes wrong, loses its digits or takes another path. The line is 0 if
+     * there is no such place, and the pass is 0 outside a loop. */
+    int64_t parting_line, parting_pass;
+    char parting[384]; /* the same for people; it is part of `sentence` too, if there is room */
+    char losses[512];  /* the lines on which a GPU is slower than a CPU, and why; may be empty */
 } ga_comparison;
 
 /* Runs the job both ways and holds both results against a reference of higher precision. */

@@ -15,7 +15,7 @@ ROOT = Path(__file__).resolve().parents[2]
 INCLUDE_PATH = ["include", "app/common", "app/lib", "app/workers", "app", "cuda", "resources"]
 
 # Each stack lists its layers from the bottom. The folders of one layer do not use each other.
-COMMON = [f"app/common/{name}" for name in ("platform", "core", "ops", "expr", "wire")]
+COMMON = [f"app/common/{name}" for name in ("platform", "core", "ops", "expr", "script", "wire")]
 LIBRARY = (
     "io speed display | edit devices | run | verify | report | workspace sweep lab | request doctor"
 )

@@ -4,6 +4,7 @@
 #include "expr/graph.h"
 #include "host/code_cache.h"
 #include "host/program.h"
+#include "script/script.h"
 
 enum { ARCHITECTURE = 80 };
 
@@ -24,18 +25,20 @@ static ga_walk compile_step(const ga_step *step, bool is_naive, bool has_slow_fl
 
 static void assert_compiles(const char *expression, ga_dtype dtype, ga_walk walk)
 {
-    const ga_symbol symbols[] = {{"A", {299, 299, dtype}},
-                                 {"B", {299, 299, dtype}},
-                                 {"W", {3, 9999, dtype}},
-                                 {"L", {3, 99999, dtype}}};
-    const ga_formula text = {expression, symbols, 4, GA_DTYPE_AUTO};
+    const ga_symbol symbols[] = {{"A", .shape = {299, 299, dtype}},
+                                 {"B", .shape = {299, 299, dtype}},
+                                 {"W", .shape = {3, 9999, dtype}},
+                                 {"L", .shape = {3, 99999, dtype}}};
+    const ga_formula text = {expression, symbols, 4, .dtype = GA_DTYPE_AUTO};
     ga_graph graph;
     ga_plan plan;
     ga_error error;
     assert_int_equal(ga_graph_parse(&text, &graph, &error), GA_OK);
-    assert_int_equal(ga_plan_create(&graph, &(ga_fusion){true, true, true, true, 65536 * 2, 8192},
-                                    &plan, &error),
-                     GA_OK);
+    assert_int_equal(
+        ga_plan_create(&graph,
+                       &(ga_fusion){true, true, true, true, .longest_row_bytes = 65536 * 2, 8192},
+                       &plan, &error),
+        GA_OK);
     assert_int_equal(plan.step_count, 1);
     assert_int_equal(compile_step(&plan.steps[0], false, ga_computes_in_single(dtype)), walk);
     ga_plan_free(&plan);

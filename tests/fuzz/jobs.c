@@ -3,6 +3,7 @@
 
 #include "expr/plan.h"
 #include "expr/sampling.h"
+#include "script/script.h"
 #include "wire/messages.h"
 
 #include <string.h>
@@ -22,7 +23,9 @@ static void lower(const ga_formula *source)
     }
     for (int fuse = 0; fuse < 2; fuse++) {
         ga_plan plan = {0};
-        if (ga_plan_create(&graph, fuse ? &(ga_fusion){true, true, true, true, 64, 16} : NULL,
+        if (ga_plan_create(&graph,
+                           fuse ? &(ga_fusion){true, true, true, true, .longest_row_bytes = 64, 16}
+                                : NULL,
                            &plan, &error) == GA_OK)
             require(plan.leaf_count == graph.leaf_count);
         ga_plan_free(&plan);
@@ -36,14 +39,15 @@ static void lower(const ga_formula *source)
 
 void fuzz_expression(const char *bytes, size_t size)
 {
-    static const ga_symbol symbols[] = {{"A", {3, 3, GA_FLOAT64}},
-                                        {"B", {3, 3, GA_FLOAT32}},
-                                        {"C", {3, 5, GA_COMPLEX64}},
-                                        {"K", {3, 3, GA_INT32}},
-                                        {"x", {3, 1, GA_COMPLEX128}}};
+    static const ga_symbol symbols[] = {{"A", .shape = {3, 3, GA_FLOAT64}},
+                                        {"B", .shape = {3, 3, GA_FLOAT32}},
+                                        {"C", .shape = {3, 5, GA_COMPLEX64}},
+                                        {"K", .shape = {3, 3, GA_INT32}},
+                                        {"x", .shape = {3, 1, GA_COMPLEX128}}};
     char *text = strndup(bytes, size);
     require(text);
-    lower(&(ga_formula){text, symbols, sizeof symbols / sizeof *symbols, (ga_dtype)(size % 6)});
+    lower(&(ga_formula){text, symbols, sizeof symbols / sizeof *symbols,
+                        .dtype = (ga_dtype)(size % 6)});
     free(text);
 }
 

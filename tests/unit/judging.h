@@ -86,7 +86,7 @@ static inline problem problem_of(const char *expression, ga_matrix *a, ga_matrix
 {
     problem p = {a, b, NULL};
     const ga_input inputs[] = {{"A", a}, {"B", b}};
-    const ga_job_spec spec = {sizeof spec, expression, inputs, b ? 2 : 1, GA_DTYPE_AUTO, 0, check};
+    const ga_job_spec spec = {sizeof spec, expression, inputs, b ? 2 : 1, .check = check};
     assert_int_equal(ga_job_create(&spec, NULL, &p.job, NULL), GA_OK);
     return p;
 }

@@ -4,14 +4,15 @@
 #include "core/error.h"
 #include "expr/half_spectra.h"
 #include "expr/plan.h"
+#include "script/script.h"
 
 static ga_graph graph_of(const char *expression)
 {
-    static const ga_symbol symbols[] = {{"A", {9, 6, GA_FLOAT32}},
-                                        {"B", {9, 6, GA_FLOAT32}},
-                                        {"b", {9, 1, GA_FLOAT32}},
-                                        {"Z", {9, 6, GA_COMPLEX64}}};
-    const ga_formula source = {expression, symbols, GA_COUNT(symbols), GA_DTYPE_AUTO};
+    static const ga_symbol symbols[] = {{"A", .shape = {9, 6, GA_FLOAT32}},
+                                        {"B", .shape = {9, 6, GA_FLOAT32}},
+                                        {"b", .shape = {9, 1, GA_FLOAT32}},
+                                        {"Z", .shape = {9, 6, GA_COMPLEX64}}};
+    const ga_formula source = {expression, symbols, GA_COUNT(symbols), .dtype = GA_DTYPE_AUTO};
     ga_graph graph;
     assert_int_equal(ga_graph_parse(&source, &graph, NULL), GA_OK);
     return graph;

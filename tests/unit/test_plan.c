@@ -4,20 +4,21 @@
 #include "core/error.h"
 #include "expr/graph.h"
 #include "expr/plan.h"
+#include "script/script.h"
 
 static const ga_fusion chains = {0};
-static const ga_fusion long_lines = {true, true, true, true, 8, 8};
-static const ga_fusion short_lines = {true, true, true, true, 64, 64};
+static const ga_fusion long_lines = {true, true, true, true, .longest_row_bytes = 8, 8};
+static const ga_fusion short_lines = {true, true, true, true, .longest_row_bytes = 64, 64};
 #define FUSED (&chains)
 #define NAIVE NULL
 
 static ga_plan plan_of(const char *expression, const ga_fusion *fuse)
 {
-    static const ga_symbol symbols[] = {{"A", {6, 6, GA_FLOAT32}},
-                                        {"B", {6, 6, GA_FLOAT32}},
-                                        {"C", {6, 6, GA_FLOAT32}},
-                                        {"Z", {6, 6, GA_COMPLEX64}}};
-    const ga_formula source = {expression, symbols, GA_COUNT(symbols), GA_DTYPE_AUTO};
+    static const ga_symbol symbols[] = {{"A", .shape = {6, 6, GA_FLOAT32}},
+                                        {"B", .shape = {6, 6, GA_FLOAT32}},
+                                        {"C", .shape = {6, 6, GA_FLOAT32}},
+                                        {"Z", .shape = {6, 6, GA_COMPLEX64}}};
+    const ga_formula source = {expression, symbols, GA_COUNT(symbols), .dtype = GA_DTYPE_AUTO};
     ga_graph graph;
     ga_plan plan;
     assert_int_equal(ga_graph_parse(&source, &graph, NULL), GA_OK);
@@ -174,9 +175,11 @@ static void cover(const char *pattern, char matrix, coverage *seen)
     char expression[256] = "";
     for (const char *at = pattern; *at; at += *at == '%' ? 2 : 1)
         ga_append(expression, sizeof expression, "%c", *at == '%' ? matrix : *at);
-    const ga_symbol symbols[] = {{"A", {6, 6, GA_FLOAT32}}, {"Z", {6, 6, GA_COMPLEX64}}};
+    const ga_symbol symbols[] = {{"A", .shape = {6, 6, GA_FLOAT32}},
+                                 {"Z", .shape = {6, 6, GA_COMPLEX64}}};
     ga_graph graph;
-    if (ga_graph_parse(&(ga_formula){expression, symbols, 2, GA_DTYPE_AUTO}, &graph, NULL) != GA_OK)
+    if (ga_graph_parse(&(ga_formula){expression, symbols, 2, .dtype = GA_DTYPE_AUTO}, &graph,
+                       NULL) != GA_OK)
         return;
     ga_graph_free(&graph);
     ga_plan plan = plan_of(expression, &short_lines);

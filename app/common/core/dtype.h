@@ -57,6 +57,11 @@ static inline double ga_round_float32(double value)
     return narrow;
 }
 
+static inline uint8_t ga_round_logical(double value)
+{
+    return value != 0;
+}
+
 /* Rounds half away from zero and saturates, as MATLAB does. NaN becomes 0. */
 int32_t ga_round_int32(double value);
 void ga_cell_store(void *cells, ga_dtype dtype, int64_t index, ga_scalar value);

@@ -36,7 +36,7 @@ static ga_status allocate_cells(ga_matrix *matrix, ga_error *error)
 {
     const size_t bytes = ga_matrix_bytes(matrix);
     if (bytes < GA_SHARED_BYTES) {
-        matrix->cells = calloc(1, bytes);
+        matrix->cells = calloc(1, bytes + 1);
         return matrix->cells ? GA_OK : ga_fail_memory(error, bytes);
     }
     const char *purpose = ga_text("A %s matrix", ga_shape_text(ga_matrix_shape(matrix)));
@@ -65,23 +65,37 @@ static void copy_piece(void *context, int64_t piece)
     memcpy(work->to + start, work->from + start, bytes);
 }
 
+void ga_copy_bytes(void *to, const void *from, int64_t bytes)
+{
+    if (bytes <= COPY_PIECE)
+        copy_piece(&(copy_work){to, from, bytes}, 0);
+    else
+        ga_parallel_for(ga_ceil_div(bytes, COPY_PIECE), copy_piece, NULL,
+                        &(copy_work){to, from, bytes});
+}
+
 ga_status ga_matrix_create(int64_t rows, int64_t cols, ga_dtype dtype, const void *cells,
                            ga_matrix **matrix, ga_error *error)
 {
     *matrix = NULL;
     GA_TRY(ga_shape_check((ga_shape){rows, cols, dtype}, error));
+    return ga_matrix_create_any((ga_shape){rows, cols, dtype}, cells, matrix, error);
+}
+
+ga_status ga_matrix_create_any(ga_shape shape, const void *cells, ga_matrix **matrix,
+                               ga_error *error)
+{
     ga_matrix *made = NULL;
     GA_TRY(ga_allocate(made, 1, error));
-    *made = (ga_matrix){.references = 1, .rows = rows, .cols = cols, .dtype = dtype};
+    *made =
+        (ga_matrix){.references = 1, .rows = shape.rows, .cols = shape.cols, .dtype = shape.dtype};
     const ga_status status = allocate_cells(made, error);
     if (status != GA_OK) {
         free(made);
         return status;
     }
-    if (cells) {
-        copy_work work = {made->cells, cells, (int64_t)ga_matrix_bytes(made)};
-        ga_parallel_for(ga_ceil_div(work.bytes, COPY_PIECE), copy_piece, NULL, &work);
-    }
+    if (cells)
+        ga_copy_bytes(made->cells, cells, (int64_t)ga_matrix_bytes(made));
     *matrix = made;
     return GA_OK;
 }

@@ -27,6 +27,15 @@ double ga_shape_bytes(ga_shape shape);
 /* Refuses an unknown type, an empty shape, and one of more than 2^53 bytes. */
 ga_status ga_shape_check(ga_shape shape, ga_error *error);
 
+static inline int64_t ga_shape_cells(ga_shape shape)
+{
+    return shape.rows * shape.cols;
+}
+
+/* ga_matrix_create for a shape that is empty, or that ga_shape_check has accepted. */
+ga_status ga_matrix_create_any(ga_shape shape, const void *cells, ga_matrix **matrix,
+                               ga_error *error);
+void ga_copy_bytes(void *to, const void *from, int64_t bytes);     /* on several threads */
 bool ga_matrix_has_shape(const ga_matrix *matrix, ga_shape shape); /* false for NULL */
 size_t ga_matrix_bytes(const ga_matrix *matrix);
 bool ga_matrix_is_shared_with_others(const ga_matrix *matrix);

@@ -98,6 +98,11 @@ static double determinant_flops(const ga_step *step)
     return inverse_flops(step) / 3;
 }
 
+static void lower_generate(const ga_node *node, ga_step *step)
+{
+    step->generated = node->leaf;
+}
+
 const ga_step_family *ga_family_of(ga_step_kind kind)
 {
 #define FAMILY(id, node, name, ...)                                                                \
@@ -129,6 +134,14 @@ const ga_step_family *ga_family_of(ga_step_kind kind)
            GA_NO_TILES, GA_NO_NAIVE_KERNEL, true)
     FAMILY(DETERMINANT, DETERMINANT, "the determinant", FLOATING, NULL, determinant_flops,
            GA_NO_TILES, GA_NO_NAIVE_KERNEL, true)
+    FAMILY(GENERATE, GENERATE, "the making of a matrix", BIT(GA_FLOAT32) | BIT(GA_FLOAT64),
+           lower_generate, no_flops, GA_NO_TILES, GA_NO_NAIVE_KERNEL, false)
+    FAMILY(GATHER, GATHER, "the indexing", WITH_INT32, NULL, no_flops,
+           GA_NO_TILES, GA_NO_NAIVE_KERNEL, false)
+    FAMILY(SCATTER, SCATTER, "the assignment", WITH_INT32, NULL, no_flops,
+           GA_NO_TILES, GA_NO_NAIVE_KERNEL, false)
+    FAMILY(FIND, FIND, "find", BIT(GA_FLOAT32) | BIT(GA_FLOAT64), NULL, no_flops,
+           GA_NO_TILES, GA_NO_NAIVE_KERNEL, false)
     case GA_STEP_KIND_COUNT:
         break;
     }

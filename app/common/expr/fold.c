@@ -13,17 +13,49 @@ static double complex real_value(ga_op op, double x, double y)
     case GA_OP_LOAD:
     case GA_OP_CONSTANT:
     case GA_OP_REDUCE:
+    case GA_OP_STORE:
     case GA_OP_CAST:
         break;
     }
     return x;
 }
 
-bool ga_fold(ga_op op, ga_scalar x, ga_scalar y, bool is_complex, ga_scalar *result)
+/* A part that is not finite is left to the device, since C has its own ways with those. */
+static bool fold_complex(ga_op op, double complex x, double complex y, ga_scalar *result)
+{
+#define COMPLEX_VALUE(id, name, title, arguments, signature, flags, real, complex_value, ...)      \
+    if (op == GA_OP_##id)                                                                          \
+        value = complex_value;
+    double complex value = NAN;
+    GA_FUNCTION_ROWS(COMPLEX_VALUE)
+    if (op == GA_OP_MULTIPLY || op == GA_OP_DIVIDE)
+        value = op == GA_OP_MULTIPLY ? x * y : x / y;
+    *result = (ga_scalar){creal(value), cimag(value)};
+    return isfinite(result->re) && isfinite(result->im) && isfinite(fabs(x));
+}
+
+static bool fold_by_parts(ga_op op, ga_scalar x, ga_scalar y, bool is_complex, ga_scalar *result)
 {
     const double complex value = real_value(op, x.re, y.re);
     *result = (ga_scalar){creal(value), cimag(value)};
     if (is_complex)
         result->im = creal(real_value(op, x.im, ga_ops[op].signature == GA_BY_REAL ? y.re : y.im));
     return !is_complex || ga_op_has(op, GA_BY_PARTS);
+}
+
+bool ga_fold(const ga_builder *b, const ga_node *x, const ga_node *y, ga_node *node)
+{
+    const ga_dtype dtype = node->shape.dtype;
+    const bool is_complex = ga_dtype_is_complex(x->shape.dtype);
+    if (!x->is_known || !y->is_known || (!b->is_script && ga_dtype_real(dtype) != GA_FLOAT64))
+        return false;
+    const bool is_folded =
+        fold_by_parts(node->op, x->value, y->value, is_complex, &node->value) ||
+        (b->is_script && fold_complex(node->op, ga_complex(x->value.re, x->value.im),
+                                      ga_complex(y->value.re, y->value.im), &node->value));
+    /* An integer that saturates is left to the device, which reports it. */
+    const bool fits =
+        !ga_dtype_is_integer(dtype) || fabs(node->value.re) <= ga_type(dtype)->largest;
+    node->value = ga_round_to_type(dtype, node->value);
+    return is_folded && fits;
 }

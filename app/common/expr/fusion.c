@@ -6,6 +6,9 @@ enum {
     MOST_GROUPS = 4,      /* that compute one node */
     MOST_SOURCES = 3,     /* beyond these, storing a value moves less than computing it again */
     MOST_RECOMPUTED = 12, /* operations */
+    FEW_CELLS = 1 << 16,  /* whose step takes little longer than its launch */
+    STORE_COST = 3,       /* instructions, counting its tensor as one */
+    NEAREST_ROOTS = 64    /* nodes, among which a stored value looks for a step to share */
 };
 
 typedef struct id_set {
@@ -20,6 +23,7 @@ typedef struct state {
     int32_t lines;  /* a reduction of short lines that it comes from, cell by cell; else -1 */
     /* From its users */
     id_set groups;             /* the roots of their groups; then those of its own */
+    int stores;                /* that want it. One that must have it to itself counts twice. */
     bool is_stored;            /* one of them is in no group */
     bool is_factor_or_operand; /* they are all products, or could all read a transpose in place */
     /* Of a root */
@@ -29,6 +33,7 @@ typedef struct state {
 
 typedef struct grouper {
     const ga_node *nodes;
+    int32_t count;
     const ga_fusion *fusion;
     state *states;
     ga_grouping *groupings;
@@ -128,8 +133,11 @@ static bool may_join(const grouper *g, int32_t id, int32_t root)
         return false;
     if (node->kind == GA_NODE_REDUCE)
         return takes_lines(g, root, node);
-    /* A smaller value is computed once for each line, but never for each cell that it expands to.
-     */
+    if (g->fusion->saves_launches && has_size(node->shape, 1, 1) &&
+        group->rows * group->cols <= FEW_CELLS)
+        return true;
+    /* Any other smaller value is computed once for each line, but never for each cell that it
+     * expands to. */
     return has_size(node->shape, group->rows, group->cols) ||
            (group->axes == GA_ACROSS && has_size(node->shape, group->rows, 1)) ||
            (group->axes == GA_DOWN && has_size(node->shape, 1, group->cols)) ||
@@ -162,9 +170,40 @@ static bool join(const grouper *g, int32_t id)
     if (node->kind == GA_NODE_REDUCE) {
         const ga_shape from = input_of(g, node);
         const int axes = g->states[groups->ids[0]].line_axes = short_lines_of(g, node);
-        g->groupings[groups->ids[0]] = (ga_grouping){false, from.rows, from.cols, axes};
+        g->groupings[groups->ids[0]] = (ga_grouping){false, from.rows, from.cols, axes, 0};
     }
     return true;
+}
+
+static bool may_store_beside(const grouper *g, int32_t id, int32_t root)
+{
+    const ga_node *node = &g->nodes[id];
+    const ga_grouping *group = &g->groupings[root];
+    return g->nodes[root].kind == GA_NODE_MAP && !group->is_absorbed && group->axes == 0 &&
+           has_size(node->shape, group->rows, group->cols) &&
+           g->states[root].instructions + growth_by(g, node) + STORE_COST <= GA_MAX_INSTRUCTIONS;
+}
+
+/* A value that is stored becomes a second result: of the one step that reads it or, if none does,
+ * of any later step over as many cells. */
+static bool join_as_result(const grouper *g, int32_t id)
+{
+    state *own = &g->states[id];
+    if (!g->fusion->saves_launches || g->nodes[id].kind != GA_NODE_MAP || own->is_stored ||
+        own->stores > 1 || own->groups.count > 1 || own->lines >= 0)
+        return false;
+    const int32_t first = own->groups.count ? own->groups.ids[0] : id + 1;
+    const int64_t end = own->groups.count ? first + 1 : ga_min(g->count, id + NEAREST_ROOTS);
+    for (int32_t root = first; root < end; root++) {
+        if (!may_store_beside(g, id, root))
+            continue;
+        own->groups = (id_set){1, {root}};
+        g->states[root].instructions += growth_by(g, &g->nodes[id]) + STORE_COST;
+        g->states[root].line_axes = 0;
+        g->groupings[id].stored_by = root;
+        return true;
+    }
+    return false;
 }
 
 static void start_group(const grouper *g, int32_t id)
@@ -176,7 +215,7 @@ static void start_group(const grouper *g, int32_t id)
     own->groups = (id_set){1, {id}};
     own->instructions = 1 + growth_by(g, node);
     own->line_axes = is_map ? GA_BOTH : short_lines_of(g, node);
-    g->groupings[id] = (ga_grouping){false, walked.rows, walked.cols, 0};
+    g->groupings[id] = (ga_grouping){false, walked.rows, walked.cols, 0, 0};
 }
 
 static void place(const grouper *g, int32_t id)
@@ -185,13 +224,16 @@ static void place(const grouper *g, int32_t id)
     const bool has_group =
         node->kind == GA_NODE_MAP || (node->kind == GA_NODE_REDUCE && g->fusion->into_reductions &&
                                       !has_size(input_of(g, node), 1, 1));
-    if (has_group && join(g, id))
+    if (has_group && (g->states[id].stores ? join_as_result : join)(g, id))
         g->groupings[id].is_absorbed = true;
     else if (has_group)
         start_group(g, id);
     for (int i = 0; i < node->arg_count; i++) {
         state *arg = &g->states[node->args[i]];
-        arg->is_stored |= !has_group;
+        if (node->kind == GA_NODE_STORE && i == 0)
+            arg->stores += node->in_place ? 2 : 1;
+        else
+            arg->is_stored |= !has_group;
         if (has_group)
             add_ids(&arg->groups, &g->states[id].groups);
     }
@@ -221,8 +263,8 @@ static void absorb_transposes(const grouper *g, int32_t count)
 
 bool ga_group_nodes(const ga_graph *graph, const ga_fusion *fusion, ga_grouping *groupings)
 {
-    const grouper g = {graph->nodes, fusion, calloc((size_t)graph->count, sizeof(state)),
-                       groupings};
+    const grouper g = {graph->nodes, graph->count, fusion,
+                       calloc((size_t)graph->count, sizeof(state)), groupings};
     if (!g.states)
         return false;
     for (int32_t id = 0; id < graph->count; id++)

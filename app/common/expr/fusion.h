@@ -14,6 +14,7 @@ typedef struct ga_grouping {
      * is GA_ACROSS for rows and GA_DOWN for columns; else it is 0. */
     int64_t rows, cols;
     int axes;
+    int32_t stored_by; /* of an absorbed node that a store wants: the root whose step writes it */
 } ga_grouping;
 
 /* Fills one grouping for each node. False if memory ran out. */

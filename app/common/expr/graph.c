@@ -1,5 +1,7 @@
 #include "expr/graph.h"
 
+#include "ops/generate.h"
+
 #include <stdlib.h>
 
 static void count_uses(ga_node *nodes, int32_t root)
@@ -46,6 +48,40 @@ int64_t ga_node_terms(const ga_graph *graph, const ga_node *node)
         return from.cols;
     const bool adds = ga_node_reduces(node, GA_ADDS);
     return adds ? from.rows / node->shape.rows * (from.cols / node->shape.cols) : 0;
+}
+
+double ga_generated_cell(const ga_node *node, int64_t offset)
+{
+    const ga_leaf *leaf = &node->leaf;
+    const bool is_single = ga_computes_in_single(node->shape.dtype);
+    const uint64_t at = (uint64_t)offset;
+    float singles[2];
+    double doubles[2];
+    if (leaf->kind == GA_LEAF_EYE)
+        return offset / node->shape.cols == offset % node->shape.cols;
+    if (leaf->kind == GA_LEAF_RANGE) {
+        const double value = ga_range_cell(leaf->first, leaf->step, leaf->last, offset);
+        return is_single ? ga_round_float32(value) : value;
+    }
+    if (leaf->kind == GA_LEAF_RAND)
+        return is_single ? ga_uniformf(ga_random_bits(leaf->key, at))
+                         : ga_uniform(ga_random_bits(leaf->key, at));
+    if (is_single)
+        ga_normalsf(leaf->key, at / 2, &singles[0], &singles[1]);
+    else
+        ga_normals(leaf->key, at / 2, &doubles[0], &doubles[1]);
+    return is_single ? singles[at % 2] : doubles[at % 2];
+}
+
+int32_t ga_text_line(const char *text, int32_t byte, int32_t *start)
+{
+    int32_t line = 1;
+    *start = 0;
+    for (int32_t i = 0; i < byte && text[i]; i++) {
+        line += text[i] == '\n';
+        *start = text[i] == '\n' ? i + 1 : *start;
+    }
+    return line;
 }
 
 int64_t ga_text_column(const char *text, int32_t byte)

@@ -5,6 +5,8 @@
 
 #include "ops/ops.h"
 
+GA_BEGIN_C
+
 enum { GA_MAX_EXPRESSION_BYTES = 65536, GA_MAX_NESTING = 256 };
 
 typedef enum ga_node_kind {
@@ -24,6 +26,15 @@ typedef enum ga_node_kind {
     GA_NODE_JOIN,     /* two matrices, stacked or side by side */
     GA_NODE_DIAGONAL, /* a column on the diagonal of a square of zeros */
     GA_NODE_SAMPLE,   /* some rows of the argument; only in what ga_graph_sample makes */
+
+    /* Only scripts have the rest. An offset is a float64 that counts cells in row order, from 0. */
+    GA_NODE_GENERATE, /* the range, identity or random matrix that `leaf` describes */
+    GA_NODE_GATHER,   /* the cells of the first argument at the offsets in the second */
+    GA_NODE_FIND,     /* the offsets of the argument's cells that are not zero, which are so many */
+    /* These three have no value. A graph that ends in them writes to some of its leaves. */
+    GA_NODE_STORE,   /* the first argument goes into the second: a leaf, or a slice of one */
+    GA_NODE_SCATTER, /* a pair of cells and their offsets goes into a leaf; a later cell wins */
+    GA_NODE_PAIR
 } ga_node_kind;
 
 typedef enum ga_leaf_kind {
@@ -34,15 +45,17 @@ typedef enum ga_leaf_kind {
     GA_LEAF_ONES,
     GA_LEAF_EYE,
     GA_LEAF_RAND,
-    GA_LEAF_RANDN
+    GA_LEAF_RANDN,
+    GA_LEAF_HELD /* what a script has computed */
 } ga_leaf_kind;
 
-/* A matrix that the client supplies. */
+/* A matrix that is there before the graph is computed. */
 typedef struct ga_leaf {
     ga_leaf_kind kind;
     int32_t index;            /* among the graph's leaves */
     int32_t source;           /* which input, where in `literals`, or which call of rand or randn */
     double first, step, last; /* of a range */
+    uint64_t key;             /* of a script's random matrix */
 } ga_leaf;
 
 /* Cell (r, c) is cell (row + r·row_step, col + c·col_step + r·skew) of the argument. */
@@ -61,6 +74,7 @@ typedef struct ga_node {
     int32_t args[2], arg_count;
     int32_t uses;
     ga_text_range place; /* of the operator or function name that it comes from */
+    int32_t line;        /* of a script's statement */
     uint32_t kinds;      /* a bit for its own kind and for that of every node that it depends on */
     int axes;            /* of a reduction, transform or join */
     union {
@@ -76,6 +90,7 @@ typedef struct ga_node {
             bool half; /* only in what ga_graph_halve_spectra makes */
         };
         bool conjugate, corners;
+        bool in_place; /* a store's value may come from the leaf that it goes into */
     };
     bool is_known; /* a scalar whose value the parser has worked out; true of every constant */
     ga_scalar value;
@@ -93,6 +108,7 @@ typedef struct ga_graph {
 typedef struct ga_symbol {
     char name[GA_NAME_SIZE];
     ga_shape shape;
+    ga_scalar value; /* of its first cell. Only a script's scalars have a use for it. */
 } ga_symbol;
 
 /* Everything that decides a graph. Client and worker parse the same source to the same graph. */
@@ -101,9 +117,12 @@ typedef struct ga_formula {
     const ga_symbol *symbols;
     int32_t symbol_count;
     ga_dtype dtype;
+    /* As in ga_job_spec */
+    const char *outputs;
+    bool is_script, sets_parameters;
+    uint64_t seed;
 } ga_formula;
 
-ga_status ga_graph_parse(const ga_formula *source, ga_graph *graph, ga_error *error);
 /* Makes `root` the last node, drops what it does not need, and fills in uses, kinds and leaves. */
 bool ga_graph_prune(ga_graph *graph, int32_t root);
 /* A new graph in which equal subexpressions are one node, with the same leaves and without the
@@ -117,6 +136,12 @@ static inline bool ga_node_follows(const ga_node *node, ga_node_kind kind)
     return node->kinds >> kind & 1;
 }
 
+static inline bool ga_node_only_writes(const ga_node *node)
+{
+    return node->kind == GA_NODE_STORE || node->kind == GA_NODE_SCATTER ||
+           node->kind == GA_NODE_PAIR;
+}
+
 static inline bool ga_node_reduces(const ga_node *node, ga_reduction_kind kind)
 {
     return node->kind == GA_NODE_REDUCE && ga_reductions[node->reduce.kind].kind == kind;
@@ -124,6 +149,10 @@ static inline bool ga_node_reduces(const ga_node *node, ga_reduction_kind kind)
 
 /* How many terms each cell of a product, sum or norm adds up; 0 for any other node. */
 int64_t ga_node_terms(const ga_graph *graph, const ga_node *node);
+/* A cell of a GA_NODE_GENERATE, by its offset. */
+double ga_generated_cell(const ga_node *node, int64_t offset);
+/* The line that a byte of the text is on, from 1, and the byte at which that line starts. */
+int32_t ga_text_line(const char *text, int32_t byte, int32_t *start);
 /* The place of a byte of the text, in characters from 1. */
 int64_t ga_text_column(const char *text, int32_t byte);
 
@@ -132,4 +161,5 @@ static inline const ga_node *ga_graph_result(const ga_graph *graph)
     return &graph->nodes[graph->count - 1];
 }
 
+GA_END_C
 #endif

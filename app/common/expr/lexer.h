@@ -12,6 +12,13 @@ enum {
     GA_TOKEN_DOT_DIVIDE,
     GA_TOKEN_DOT_POWER,
     GA_TOKEN_DOT_QUOTE,
+    GA_TOKEN_DOT_LEFT_DIVIDE,
+    GA_TOKEN_EQUAL,
+    GA_TOKEN_UNEQUAL,
+    GA_TOKEN_AT_MOST,
+    GA_TOKEN_AT_LEAST,
+    GA_TOKEN_AND_THEN,
+    GA_TOKEN_OR_ELSE,
     GA_TOKEN_OTHER /* nothing that the language has */
 };
 
@@ -23,7 +30,8 @@ typedef struct ga_token {
     double number;
 } ga_token;
 
-/* The first token at or after byte `start` of a text of `length` bytes. */
+/* The first token at or after byte `start` of a text of `length` bytes. Comments and `...`
+ * are space. A quote is a token by itself, since only the parser can tell what it means. */
 ga_token ga_token_at(const char *text, int32_t length, int32_t start, bool newline_is_space);
 /* The length of the identifier at the start of `text`, or 0. */
 size_t ga_name_length(const char *text);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define CELLS "Element-wise"
+#define LOGIC "Logic"
 #define MATRIX "Matrix"
 #define PARTS "Parts"
 #define REDUCTIONS "Reductions"
@@ -35,7 +36,17 @@ static const ga_builtin table[] = {
     {.menu = {CELLS, "Smaller of two", "min(%1, %2)"}},
     {.menu = {CELLS, "Larger of two", "max(%1, %2)"}},
 
+    {{CELLS, "Remainder", "mod(%1, 0.75)"}, "mod", 2, 2, ga_call_mod, 0},
+
     GA_FUNCTION_ROWS(FUNCTION)
+
+    {.menu = {LOGIC, "Compare", "%1 > %2"}},
+    {.menu = {LOGIC, "Both", "%1 > 0 & %2 <= 1"}},
+    {.menu = {LOGIC, "Cells that pass a test", "%1(%1 > 0)"}},
+    {.menu = {LOGIC, "Their indices", "find(%1 > 0)"}},
+    {.menu = {LOGIC, "Their number", "nnz(%1 > 0)"}},
+    {.menu = {LOGIC, "Any in each column", "any(%1 > 1)"}},
+    {.menu = {LOGIC, "All in each column", "all(isfinite(%1))"}},
 
     {.menu = {MATRIX, "Product", "%1 * %2"}},
     {.menu = {MATRIX, "Transpose", "%1'"}},
@@ -46,12 +57,14 @@ static const ga_builtin table[] = {
     {{MATRIX, "Inverse", "inv(%1)"},     "inv",   1, 1, ga_call_square, GA_NODE_INVERSE},
     {{MATRIX, "Determinant", "det(%1)"}, "det",   1, 1, ga_call_square, GA_NODE_DETERMINANT},
     {{MATRIX, "Trace", "trace(%1)"},     "trace", 1, 1, ga_call_trace,  0},
-    {{MATRIX, "Diagonal", "diag(%1)"},   "diag",  1, 1, ga_call_diag,   0},
+    {{MATRIX, "Diagonal", "diag(%1)"},   "diag",  1, 2, ga_call_diag,   0},
 
     {.menu = {PARTS, "Every second row", "%1(1:2:end, :)"}},
     {.menu = {PARTS, "Last column", "%1(:, end)"}},
     {.menu = {PARTS, "Side by side", "[%1 %2]"}},
     {.menu = {PARTS, "Stacked", "[%1; %2]"}},
+    {.menu = {PARTS, "Repeated", "repmat(%1, 2, 1)"}},
+    {.menu = {PARTS, "Rotated down", "circshift(%1, 1)"}},
     {{PARTS, "Reshape", "reshape(%1, 1, [])"},               "reshape", 2, 3, ga_call_reshape, 0},
     {{PARTS, "Resize (bilinear)", "resize(%1, 100, 100)"},   "resize",  3, 4, ga_call_resize,  0},
     {.menu = {PARTS, "Resize, corner to corner", "resize(%1, 100, 100, 'corners')"}},
@@ -81,11 +94,12 @@ static const ga_builtin table[] = {
     {{FOURIER, "Centre the zero frequency", "fftshift(%1)"}, "fftshift",  1, 2, ga_call_shift, false},
     {{FOURIER, "Undo the centring", "ifftshift(%1)"},        "ifftshift", 1, 2, ga_call_shift, true},
 
-    {{MAKING, "Zeros", "zeros(4, 6)"},               "zeros", 0, 4, ga_call_generator, GA_LEAF_ZEROS},
-    {{MAKING, "Ones", "ones(4, 6)"},                 "ones",  0, 4, ga_call_generator, GA_LEAF_ONES},
-    {{MAKING, "Identity", "eye(4)"},                 "eye",   0, 4, ga_call_generator, GA_LEAF_EYE},
-    {{MAKING, "Uniform random", "rand(100, 100)"},   "rand",  0, 4, ga_call_generator, GA_LEAF_RAND},
-    {{MAKING, "Normal random", "randn(100, 100)"},   "randn", 0, 4, ga_call_generator, GA_LEAF_RANDN},
+    {{MAKING, "Zeros", "zeros(4, 6)"},               "zeros", 0, 6, ga_call_generator, GA_LEAF_ZEROS},
+    {{MAKING, "Ones", "ones(4, 6)"},                 "ones",  0, 6, ga_call_generator, GA_LEAF_ONES},
+    {{MAKING, "Identity", "eye(4)"},                 "eye",   0, 6, ga_call_generator, GA_LEAF_EYE},
+    {.menu = {MAKING, "Evenly spaced", "linspace(0, 1, 100)"}},
+    {{MAKING, "Uniform random", "rand(100, 100)"},   "rand",  0, 6, ga_call_generator, GA_LEAF_RAND},
+    {{MAKING, "Normal random", "randn(100, 100)"},   "randn", 0, 6, ga_call_generator, GA_LEAF_RANDN},
     {{MAKING, "Convert to float32", "single(%1)"},   "single",  1, 1, ga_call_cast, GA_FLOAT32},
     {{MAKING, "Convert to float64", "double(%1)"},   "double",  1, 1, ga_call_cast, GA_FLOAT64},
     {{MAKING, "Convert to int32", "int32(%1)"},      "int32",   1, 1, ga_call_cast, GA_INT32},
@@ -96,6 +110,11 @@ static const ga_builtin table[] = {
 const ga_operation *ga_operation_at(size_t index)
 {
     return index < GA_COUNT(table) ? &table[index].menu : NULL;
+}
+
+const ga_builtin *ga_builtin_at(size_t index)
+{
+    return index < GA_COUNT(table) ? &table[index] : NULL;
 }
 
 const ga_builtin *ga_builtin_find(const char *name)

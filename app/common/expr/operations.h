@@ -6,12 +6,14 @@
 
 typedef struct ga_builtin {
     ga_operation menu;
-    const char *name; /* NULL for an operator, or a second way to call the function above */
+    const char *name; /* NULL for an operator, a second way to call the function above, or a
+                         function that the script folder defines */
     int min_args, max_args;
     ga_id (*build)(ga_builder *b, const ga_call *call);
     int code;
 } ga_builtin;
 
+const ga_builtin *ga_builtin_at(size_t index); /* NULL past the end */
 const ga_builtin *ga_builtin_find(const char *name);
 /* pi, Inf, NaN and the imaginary unit. */
 bool ga_constant_find(const char *name, ga_scalar *value);

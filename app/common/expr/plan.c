@@ -16,6 +16,7 @@ typedef struct placement {
     ga_tensor tensor;
     bool has_home; /* `tensor` was set by the user of this node, which wants it written there */
     bool is_inner_join;
+    int32_t store;       /* the node that wants it in its home; else 0 */
     int32_t program;     /* the last that has its value, counted from 1 */
     uint8_t instruction; /* that gives it there */
 } placement;
@@ -27,6 +28,7 @@ typedef struct lowering {
     ga_plan *plan;
     const ga_fusion *fusion;
     bool out_of_memory;
+    int32_t line; /* of the node that is being lowered */
     /* The program that is being written, and the cells that it walks over */
     int32_t program;
     int64_t rows, cols;
@@ -61,7 +63,8 @@ static void add_step(lowering *l, const ga_step *step)
         buffer->first_step = (int32_t)ga_min(buffer->first_step, plan->step_count);
         buffer->last_step = plan->step_count;
     }
-    plan->steps[plan->step_count++] = *step;
+    plan->steps[plan->step_count] = *step;
+    plan->steps[plan->step_count++].line = l->line;
 }
 
 static uint8_t emit(ga_map_program *program, ga_op op, ga_dtype dtype, int a, int b)
@@ -106,6 +109,11 @@ static uint8_t emit_operation(const lowering *l, ga_step *step, const ga_node *n
     }
     const uint8_t a = emit_value(l, step, node->args[0]);
     const uint8_t b = node->arg_count == 2 ? emit_value(l, step, node->args[1]) : a;
+    const bool only_expands =
+        node->kind == GA_NODE_MAP && node->op == GA_OP_CAST && program->code[a].dtype == dtype;
+    if (only_expands && a == program->count - 1)
+        return a;
+    program->lines[program->count] = (uint16_t)node->line;
     if (node->kind == GA_NODE_MAP)
         return emit(program, node->op, dtype, a, b);
     program->code[program->count] =
@@ -259,6 +267,15 @@ static void lower_join(lowering *l, int32_t id)
     }
 }
 
+static ga_tensor slice_of(ga_tensor view, const ga_node *node)
+{
+    const ga_slice slice = node->slice;
+    view = ga_tensor_window(view, slice.row, slice.col, node->shape.rows, node->shape.cols);
+    view.row_stride = view.row_stride * slice.row_step + view.col_stride * slice.skew;
+    view.col_stride *= slice.col_step;
+    return view;
+}
+
 static ga_tensor view_of(lowering *l, const ga_node *node)
 {
     ga_tensor view = ga_tensor_dense(node->shape, NULL);
@@ -273,12 +290,9 @@ static ga_tensor view_of(lowering *l, const ga_node *node)
         view.offset = from.offset;
         return view;
     }
-    const ga_slice slice = node->slice;
-    view = l->nodes[arg].kind == GA_NODE_CONSTANT ? dense_tensor(l, arg) : l->places[arg].tensor;
-    view = ga_tensor_window(view, slice.row, slice.col, node->shape.rows, node->shape.cols);
-    view.row_stride = view.row_stride * slice.row_step + view.col_stride * slice.skew;
-    view.col_stride *= slice.col_step;
-    return view;
+    return slice_of(l->nodes[arg].kind == GA_NODE_CONSTANT ? dense_tensor(l, arg)
+                                                           : l->places[arg].tensor,
+                    node);
 }
 
 static void lower_diagonal(lowering *l, int32_t id)
@@ -312,6 +326,85 @@ static void lower_dense(lowering *l, int32_t id)
     add_step(l, &step);
 }
 
+/* ---- Stores ---------------------------------------------------------------------------------- */
+
+/* A leaf, or a slice of one. */
+static ga_tensor target_of(const lowering *l, int32_t id)
+{
+    const ga_node *node = &l->nodes[id];
+    if (node->kind == GA_NODE_SLICE)
+        return slice_of(target_of(l, node->args[0]), node);
+    ga_tensor whole = ga_tensor_dense(node->shape, NULL);
+    whole.buffer = node->leaf.index;
+    return whole;
+}
+
+/* Only an element-wise step can write to a window. */
+static void place_value(lowering *l, int32_t id)
+{
+    const ga_node *store = &l->nodes[id];
+    const ga_node *value = &l->nodes[store->args[0]];
+    placement *place = &l->places[store->args[0]];
+    const bool is_whole = l->nodes[store->args[1]].kind == GA_NODE_LEAF && !store->in_place;
+    const bool fits = is_whole ? !is_view(l, value)
+                               : value->kind == GA_NODE_MAP &&
+                                     (value->uses == 1 || l->groupings[store->args[0]].is_absorbed);
+    if (fits && !place->has_home)
+        *place = (placement){target_of(l, store->args[1]), .has_home = true, .store = id};
+}
+
+/* A step may compute some cells twice, so it cannot even overwrite the very cells that it reads. */
+static bool overwrites_input(const ga_step *step)
+{
+    for (int32_t i = 0; i < step->input_count && step->out.rows * step->out.cols > 1; i++)
+        if (ga_tensors_overlap(&step->in[i], &step->out))
+            return true;
+    return false;
+}
+
+static void lower_store(lowering *l, int32_t id)
+{
+    const int32_t value = l->nodes[id].args[0];
+    const ga_tensor target = target_of(l, l->nodes[id].args[1]);
+    placement *place = &l->places[value];
+    if (place->store == id)
+        return;
+    if (l->nodes[value].kind != GA_NODE_CONSTANT && ga_tensors_overlap(&place->tensor, &target)) {
+        const ga_tensor copy = new_buffer(l, l->nodes[value].shape);
+        add_copy(l, value, copy);
+        place->tensor = copy;
+    }
+    add_copy(l, value, target);
+}
+
+static void lower_scatter(lowering *l, int32_t id)
+{
+    const ga_node *pair = &l->nodes[l->nodes[id].args[0]];
+    ga_step step = {
+        .kind = GA_STEP_SCATTER, .input_count = 2, .out = target_of(l, l->nodes[id].args[1])};
+    for (int i = 0; i < 2; i++) {
+        step.in[i] = dense_tensor(l, pair->args[i]);
+        if (step.in[i].buffer != step.out.buffer)
+            continue;
+        step.in[i] = new_buffer(l, l->nodes[pair->args[i]].shape);
+        add_copy(l, pair->args[i], step.in[i]);
+    }
+    add_step(l, &step);
+}
+
+static void emit_other_results(const lowering *l, ga_step *step, int32_t root)
+{
+    for (int32_t id = 0; l->fusion && l->fusion->saves_launches && id < root; id++) {
+        if (l->groupings[id].stored_by != root)
+            continue;
+        const uint8_t value = emit_value(l, step, id);
+        step->in[step->input_count] = l->places[id].tensor;
+        emit(&step->program, GA_OP_STORE, l->nodes[id].shape.dtype, value, step->input_count++);
+    }
+}
+
+/* ---- The whole graph ------------------------------------------------------------------------- */
+
 static void lower_group(lowering *l, int32_t id)
 {
     const ga_node *node = &l->nodes[id];
@@ -323,9 +416,14 @@ static void lower_group(lowering *l, int32_t id)
         ga_family_of(step.kind)->lower(node, &step);
         emit_value(l, &step, node->args[0]);
     } else {
+        emit_other_results(l, &step, id);
         emit_operation(l, &step, node);
     }
     step.out = home_of(l, id);
+    if (l->places[id].store && l->nodes[l->places[id].store].in_place && overwrites_input(&step)) {
+        l->places[id] = (placement){0};
+        step.out = home_of(l, id);
+    }
     add_step(l, &step);
 }
 
@@ -342,7 +440,14 @@ static void lower(lowering *l, int32_t id)
     const ga_node *node = &l->nodes[id];
     if (l->groupings[id].is_absorbed)
         return;
+    l->line = node->line;
     switch (node->kind) {
+    case GA_NODE_STORE:
+        lower_store(l, id);
+        break;
+    case GA_NODE_SCATTER:
+        lower_scatter(l, id);
+        break;
     case GA_NODE_MAP:
         lower_group(l, id);
         break;
@@ -366,11 +471,15 @@ static void lower(lowering *l, int32_t id)
     case GA_NODE_SOLVE:
     case GA_NODE_INVERSE:
     case GA_NODE_DETERMINANT:
+    case GA_NODE_GENERATE:
+    case GA_NODE_GATHER:
+    case GA_NODE_FIND:
         if (is_view(l, node))
             l->places[id].tensor = view_of(l, node);
         else
             lower_dense(l, id);
         break;
+    case GA_NODE_PAIR:
     case GA_NODE_SAMPLE: /* only the reference has these */
         break;
     }
@@ -383,6 +492,9 @@ static void lower_graph(lowering *l, int32_t count)
         if (l->nodes[id].kind == GA_NODE_LEAF)
             new_buffer(l, l->nodes[id].shape);
     const ga_tensor result = home_of(l, root);
+    for (int32_t id = 0; id < count; id++)
+        if (l->nodes[id].kind == GA_NODE_STORE)
+            place_value(l, id);
     for (int32_t id = root; id >= 0; id--)
         if (l->nodes[id].kind == GA_NODE_JOIN)
             place_parts(l, id);
@@ -412,8 +524,8 @@ static bool group(const ga_graph *graph, const lowering *l)
         return ga_group_nodes(graph, l->fusion, l->groupings);
     for (int32_t id = 0; id < graph->count; id++)
         if (graph->nodes[id].kind == GA_NODE_MAP)
-            l->groupings[id] =
-                (ga_grouping){false, graph->nodes[id].shape.rows, graph->nodes[id].shape.cols, 0};
+            l->groupings[id] = (ga_grouping){false, graph->nodes[id].shape.rows,
+                                             graph->nodes[id].shape.cols, 0, 0};
     return true;
 }
 
@@ -442,10 +554,11 @@ ga_status ga_plan_create(const ga_graph *graph, const ga_fusion *fusion, ga_plan
     ga_graph shared = {0};
     ga_graph halved = {0};
     ga_status status = fusion ? ga_graph_share(graph, &shared, error) : GA_OK;
-    if (fusion && status == GA_OK)
+    const bool halves = fusion && ga_node_follows(ga_graph_result(graph), GA_NODE_FFT);
+    if (halves && status == GA_OK)
         status = ga_graph_halve_spectra(&shared, &halved, error);
     if (status == GA_OK)
-        status = plan_graph(fusion ? &halved : graph, fusion, plan, error);
+        status = plan_graph(halves ? &halved : fusion ? &shared : graph, fusion, plan, error);
     ga_graph_free(&shared);
     ga_graph_free(&halved);
     if (status != GA_OK)

@@ -2,7 +2,7 @@
 #ifndef GA_EXPR_PLAN_H
 #define GA_EXPR_PLAN_H
 
-#include "ops/ops.h"
+#include "expr/graph.h"
 
 GA_BEGIN_C
 
@@ -16,7 +16,8 @@ typedef struct ga_tensor {
 
 enum { GA_MAX_INSTRUCTIONS = 64, GA_MAX_OPERANDS = GA_MAX_INSTRUCTIONS / 2, GA_MAX_PARTS = 8 };
 
-/* `a` and `b` are earlier instructions; for a load or a constant, `a` says which. */
+/* `a` and `b` are earlier instructions; for a load or a constant, `a` says which. A store is a
+ * second result of an element-wise step: it writes `a` to the tensor `in[b]`. */
 typedef struct ga_instruction {
     uint8_t op, dtype, a, b;
     uint8_t reduction, is_mean; /* of GA_OP_REDUCE, which gives one value for each line */
@@ -26,6 +27,7 @@ typedef struct ga_instruction {
 typedef struct ga_map_program {
     int32_t count, constant_count;
     ga_instruction code[GA_MAX_INSTRUCTIONS];
+    uint16_t lines[GA_MAX_INSTRUCTIONS]; /* of a script, for the operations; else 0 */
     ga_scalar constants[GA_MAX_OPERANDS];
 } ga_map_program;
 
@@ -43,6 +45,10 @@ typedef enum ga_step_kind {
     GA_STEP_SOLVE,
     GA_STEP_INVERSE,
     GA_STEP_DETERMINANT,
+    GA_STEP_GENERATE,
+    GA_STEP_GATHER,
+    GA_STEP_SCATTER, /* its first input has a cell for each offset, or one for all */
+    GA_STEP_FIND,
     GA_STEP_KIND_COUNT
 } ga_step_kind;
 
@@ -62,6 +68,8 @@ typedef struct ga_step {
         int64_t row, col;
     } corners_of[GA_MAX_PARTS];
     bool half; /* a transform to or from a half spectrum; see half_spectra.h */
+    ga_leaf generated;
+    int32_t line; /* of a script */
     ga_map_program program;
     ga_tensor in[GA_MAX_OPERANDS];
 } ga_step;
@@ -78,7 +86,6 @@ typedef struct ga_plan {
     int32_t step_count, buffer_count, leaf_count;
 } ga_plan;
 
-struct ga_graph;
 /* What a backend's steps can take in. With all zeros, equal subexpressions are computed once,
  * element-wise chains become one step, and products absorb transposes. */
 typedef struct ga_fusion {
@@ -86,13 +93,15 @@ typedef struct ga_fusion {
     bool transposes;      /* an element-wise step reads a transposed operand in place */
     bool recomputes;      /* several steps compute a cheap value, if that moves fewer bytes */
     bool joins;           /* small or narrow parts of a join are copied by one step */
+    /* For a script: a step may store several results, and a small one computes its own scalars. */
+    bool saves_launches;
     /* Lines up to these are reduced inside the step that uses the result. Needs the first.
      * Columns may be twice as long where they come in whole, aligned strips of 16. */
     int64_t longest_row_bytes, longest_column_bytes;
 } ga_fusion;
 
 /* Without `fusion`, each node is a step of its own. */
-ga_status ga_plan_create(const struct ga_graph *graph, const ga_fusion *fusion, ga_plan *plan,
+ga_status ga_plan_create(const ga_graph *graph, const ga_fusion *fusion, ga_plan *plan,
                          ga_error *error);
 void ga_plan_free(ga_plan *plan);
 
@@ -104,6 +113,8 @@ ga_tensor ga_tensor_transposed(ga_tensor tensor);
 /* The same without repeated rows or columns, and the reverse. */
 ga_tensor ga_tensor_distinct(ga_tensor tensor);
 ga_tensor ga_tensor_expand(ga_tensor tensor, int64_t rows, int64_t cols);
+/* Whether the stretches of a buffer that they lie in meet. */
+bool ga_tensors_overlap(const ga_tensor *a, const ga_tensor *b);
 int64_t ga_tensor_bytes(const ga_tensor *tensor); /* of its distinct cells */
 
 const char *ga_step_name(const ga_step *step); /* "the product" */

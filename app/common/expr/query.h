@@ -66,6 +66,8 @@ typedef struct ga_facts {
     /* The answer to GA_TRACE. */
     int32_t lost_at;    /* the step at which the result lost its digits */
     double terms_share; /* if it is meant to cancel there: its terms' allowance over their scale */
+    /* Of a script: the pass of the loop in which each of those steps did so */
+    int64_t hazard_passes[GA_HAZARD_COUNT], lost_pass;
 } ga_facts;
 
 /* The shapes of the matrices that follow the leaves. Returns how many there are. */

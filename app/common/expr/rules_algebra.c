@@ -97,18 +97,17 @@ static ga_id factorise(ga_builder *b, ga_node_kind kind, const char *name, ga_id
 ga_id ga_matrix_power(ga_builder *b, ga_id x, ga_id y)
 {
     const ga_shape shape = ga_shape_of(b, x);
-    const ga_node exponent = ga_node_of(b, y);
-    if (ga_is_scalar(shape) && ga_is_scalar(exponent.shape))
+    const bool is_by_scalar = ga_is_scalar(ga_shape_of(b, y));
+    if (ga_is_scalar(shape) && is_by_scalar)
         return ga_binary(b, GA_OP_POWER, x, y);
+    const ga_node exponent = is_by_scalar ? ga_learn(b, y) : ga_node_of(b, y);
     const double n = exponent.value.re;
     if (!exponent.is_known || exponent.value.im != 0 || n != ga_round_int32(n))
         return ga_refuse(b, "A matrix power needs a whole number as its exponent. Write .^ to "
                             "raise each cell to a power.");
     x = ga_cast(b, needs_square(b, "^", x), ga_common_dtype(b, shape.dtype, exponent.shape.dtype));
-    if (n == 0) /* not through ga_add_leaf: the job's type has already been applied to x */
-        return ga_add_node(b, (ga_node){.kind = GA_NODE_LEAF,
-                                        .leaf = {.kind = GA_LEAF_EYE},
-                                        .shape = ga_shape_of(b, x)});
+    if (n == 0) /* the job's type has already been applied to x */
+        return ga_add_leaf_as_is(b, (ga_leaf){.kind = GA_LEAF_EYE}, ga_shape_of(b, x));
     if (n < 0)
         x = factorise(b, GA_NODE_INVERSE, "A negative power", x);
     ga_id result = -1;

@@ -28,11 +28,15 @@ ga_id ga_cast(ga_builder *b, ga_id a, ga_dtype dtype)
         return ga_refuse(b, "A complex value cannot become %s. Take real(…) or abs(…) first.",
                          ga_dtype_name(dtype));
     /* A constant that saturates is left to the device, which reports it. */
-    if (from.is_known && (!is_integer || fabs(from.value.re) <= ga_type(dtype)->largest))
+    const bool is_known =
+        from.is_known && (!is_integer || fabs(from.value.re) <= ga_type(dtype)->largest);
+    if (is_known && (!b->keeps_rounding || from.kind == GA_NODE_CONSTANT))
         return ga_add_constant(b, ga_round_to_type(dtype, from.value), dtype);
     const ga_node node = {.kind = GA_NODE_MAP,
                           .op = GA_OP_CAST,
                           .shape = {from.shape.rows, from.shape.cols, dtype},
+                          .is_known = is_known,
+                          .value = ga_round_to_type(dtype, from.value),
                           .symmetric_axes = from.symmetric_axes};
     return ga_add_unary(b, node, a);
 }
@@ -51,17 +55,16 @@ ga_id ga_needs_float(ga_builder *b, const char *name, ga_id a)
     return ga_dtype_is_integer(dtype) ? refuse_type(b, name, dtype) : a;
 }
 
-static bool is_double(ga_dtype dtype)
-{
-    return ga_dtype_real(dtype) == GA_FLOAT64;
-}
-
 ga_id ga_unary(ga_builder *b, ga_op op, ga_id a)
 {
     const ga_node x = ga_node_of(b, a);
     const bool is_complex = ga_dtype_is_complex(x.shape.dtype);
-    if (!is_complex && ga_op_has(op, GA_KEEPS_REALS))
+    if ((!is_complex && ga_op_has(op, GA_KEEPS_REALS)) ||
+        (ga_dtype_is_integer(x.shape.dtype) && ga_op_has(op, GA_KEEPS_WHOLES)))
         return a;
+    if (b->is_script && x.is_known && x.value.re < 0 && !is_complex &&
+        (op == GA_OP_SQRT || op == GA_OP_LOG) && ga_op_takes(op, x.shape.dtype))
+        return ga_unary(b, op, ga_cast(b, a, ga_dtype_complex(x.shape.dtype)));
     if (!ga_op_takes(op, x.shape.dtype))
         return refuse_type(b, ga_ops[op].name, x.shape.dtype);
     ga_node node = {.kind = GA_NODE_MAP, .op = op, .shape = x.shape};
@@ -69,9 +72,8 @@ ga_id ga_unary(ga_builder *b, ga_op op, ga_id a)
         node.shape.dtype = ga_dtype_real(x.shape.dtype);
     if (ga_op_has(op, GA_KEEPS_SYMMETRY))
         node.symmetric_axes = x.symmetric_axes;
-    node.is_known = x.is_known && is_double(x.shape.dtype) &&
-                    ga_fold(op, x.value, x.value, is_complex, &node.value);
-    if (node.is_known && op == GA_OP_NEGATE)
+    node.is_known = ga_fold(b, &x, &x, &node);
+    if (node.is_known && op == GA_OP_NEGATE && (!b->keeps_rounding || x.kind == GA_NODE_CONSTANT))
         return ga_add_constant(b, node.value, node.shape.dtype);
     return ga_add_unary(b, node, a);
 }
@@ -97,17 +99,16 @@ static ga_id add_map(ga_builder *b, ga_op op, ga_dtype dtype, ga_id x_id, ga_id 
 {
     const ga_node x = ga_node_of(b, x_id);
     const ga_node y = ga_node_of(b, y_id);
-    ga_node node = {
-        .kind = GA_NODE_MAP,
-        .op = op,
-        .shape = {ga_max(x.shape.rows, y.shape.rows), ga_max(x.shape.cols, y.shape.cols), dtype},
-        .symmetric_axes = kept_symmetry(op, &x, &y)};
-    node.is_known = x.is_known && y.is_known && is_double(dtype) &&
-                    ga_fold(op, x.value, y.value, ga_dtype_is_complex(x.shape.dtype), &node.value);
+    ga_node node = {.kind = GA_NODE_MAP,
+                    .op = op,
+                    .shape = {x.shape.rows == 1 ? y.shape.rows : x.shape.rows,
+                              x.shape.cols == 1 ? y.shape.cols : x.shape.cols, dtype},
+                    .symmetric_axes = kept_symmetry(op, &x, &y)};
+    node.is_known = ga_fold(b, &x, &y, &node);
     /* Beside a matrix, a known scalar is a constant rather than a step of its own. */
-    if (x.is_known && !y.is_known)
+    if (x.is_known && !y.is_known && !b->is_script)
         x_id = ga_add_constant(b, x.value, x.shape.dtype);
-    if (y.is_known && !x.is_known)
+    if (y.is_known && !x.is_known && !b->is_script)
         y_id = ga_add_constant(b, y.value, y.shape.dtype);
     return ga_add_binary(b, node, x_id, y_id);
 }
@@ -145,8 +146,9 @@ ga_id ga_binary(ga_builder *b, ga_op op, ga_id x, ga_id y)
                          "in number, or one, and so must the columns.",
                          ga_size_of(left).text, ga_size_of(right.shape).text);
     const ga_dtype dtype = ga_common_dtype(b, left.dtype, right.shape.dtype);
-    /* MATLAB works out a power of integers in float64, but refuses them to other functions. */
-    if (!ga_op_takes(op, dtype) && op != GA_OP_POWER)
+    /* MATLAB works out these two for integers in float64, but refuses them to other functions. */
+    if (!ga_op_takes(op, dtype) && op != GA_OP_POWER &&
+        (op != GA_OP_MOD || ga_dtype_is_complex(dtype)))
         return refuse_type(b, ga_ops[op].name, dtype);
     if (ga_ops[op].signature == GA_TO_COMPLEX)
         return add_converted(b, op, ga_dtype_complex(dtype), x, y);
@@ -165,6 +167,55 @@ ga_id ga_binary(ga_builder *b, ga_op op, ga_id x, ga_id y)
     if (op == GA_OP_DIVIDE && left_complex && !right_complex)
         op = GA_OP_UNSCALE;
     return add_converted(b, op, dtype, x, y);
+}
+
+ga_id ga_choose(ga_builder *b, ga_id mask, ga_id x, ga_id y)
+{
+    const ga_dtype dtype = ga_shape_of(b, x).dtype;
+    mask = ga_cast(b, mask, ga_dtype_real(dtype));
+    const ga_id chosen = add_map(b, GA_OP_WHERE, dtype, x, mask);
+    return add_map(b, GA_OP_MERGE, dtype, chosen, add_map(b, GA_OP_UNLESS, dtype, y, mask));
+}
+
+/* Complex values are ordered by their real parts, and are equal if both parts are. */
+ga_id ga_test(ga_builder *b, ga_op op, ga_id x, ga_id y)
+{
+    const ga_dtype left = ga_shape_of(b, x).dtype;
+    const ga_dtype right = ga_shape_of(b, y).dtype;
+    if (left != right && (ga_dtype_is_integer(left) || ga_dtype_is_integer(right)))
+        return ga_test(b, op, ga_cast(b, x, ga_dtype_wide(left)),
+                       ga_cast(b, y, ga_dtype_wide(right)));
+    const ga_id real = ga_unary(b, GA_OP_REAL, x);
+    const ga_id test = ga_binary(b, op, real, ga_unary(b, GA_OP_REAL, y));
+    if ((op != GA_OP_EQUAL && op != GA_OP_UNEQUAL) ||
+        (!ga_dtype_is_complex(left) && !ga_dtype_is_complex(right)))
+        return test;
+    const ga_id imaginary = ga_unary(b, GA_OP_IMAG, x);
+    const ga_id other = ga_binary(b, op, imaginary, ga_unary(b, GA_OP_IMAG, y));
+    return ga_binary(b, op == GA_OP_EQUAL ? GA_OP_MULTIPLY : GA_OP_MAX, test, other);
+}
+
+/* Where the divisor has a fraction, MATLAB takes a quotient that is whole but for rounding as
+ * whole: mod(0.3, 0.1) is 0. */
+ga_id ga_call_mod(ga_builder *b, const ga_call *call)
+{
+    const ga_id x = ga_arg_matrix(b, call, 0);
+    const ga_id y = ga_arg_matrix(b, call, 1);
+    const ga_id rest = ga_binary(b, GA_OP_MOD, x, y);
+    const ga_dtype dtype = ga_shape_of(b, rest).dtype;
+    const ga_node divisor = ga_node_of(b, y);
+    if (ga_dtype_is_integer(dtype) ||
+        (divisor.is_known && divisor.value.re == floor(divisor.value.re)))
+        return rest;
+    const ga_id quotient = ga_binary(b, GA_OP_DIVIDE, x, y);
+    const ga_id whole = ga_unary(b, GA_OP_ROUND, quotient);
+    const ga_id gap = ga_unary(b, GA_OP_ABS, ga_binary(b, GA_OP_SUBTRACT, quotient, whole));
+    const ga_id epsilon = ga_add_constant(b, (ga_scalar){2 * ga_dtype_roundoff(dtype), 0}, dtype);
+    const ga_id slack = ga_binary(b, GA_OP_MULTIPLY, ga_unary(b, GA_OP_ABS, whole), epsilon);
+    const ga_id is_near = ga_binary(b, GA_OP_LESS, gap, slack);
+    const ga_id has_fraction = ga_binary(b, GA_OP_UNEQUAL, y, ga_unary(b, GA_OP_ROUND, y));
+    const ga_id is_whole = ga_binary(b, GA_OP_MULTIPLY, is_near, has_fraction);
+    return ga_choose(b, is_whole, ga_add_constant(b, (ga_scalar){0, 0}, dtype), rest);
 }
 
 ga_id ga_call_function(ga_builder *b, const ga_call *call)

@@ -2,6 +2,7 @@
 #include "core/array.h"
 #include "core/dtype.h"
 #include "expr/builder.h"
+#include "ops/generate.h"
 
 #include <float.h>
 #include <math.h>
@@ -13,10 +14,33 @@ static ga_dtype converted_dtype(ga_builder *b, ga_dtype dtype)
     return ga_dtype_converted(dtype, b->source->dtype);
 }
 
+/* A script makes such matrices on its device, and only of real floating-point cells. */
+static ga_id add_made(ga_builder *b, ga_leaf leaf, ga_shape shape)
+{
+    if (leaf.kind == GA_LEAF_ZEROS || leaf.kind == GA_LEAF_ONES)
+        return ga_add_filled(b, shape, leaf.kind == GA_LEAF_ONES);
+    ga_node node = {.kind = GA_NODE_LEAF, .leaf = leaf, .shape = shape};
+    node.shape.dtype = ga_type(shape.dtype)->computes_in;
+    const ga_id made =
+        ga_is_scalar(shape)
+            ? ga_add_constant(b, (ga_scalar){ga_generated_cell(&node, 0), 0}, node.shape.dtype)
+            : ga_add_node(b, node);
+    return ga_cast(b, made, shape.dtype);
+}
+
+ga_id ga_add_leaf_as_is(ga_builder *b, ga_leaf leaf, ga_shape shape)
+{
+    if (b->is_script && leaf.kind != GA_LEAF_INPUT && leaf.kind != GA_LEAF_LITERAL)
+        return add_made(b, leaf, shape);
+    return ga_add_node(b, (ga_node){.kind = GA_NODE_LEAF, .leaf = leaf, .shape = shape});
+}
+
 ga_id ga_add_leaf(ga_builder *b, ga_leaf leaf, ga_shape shape)
 {
-    shape.dtype = converted_dtype(b, shape.dtype);
-    return ga_add_node(b, (ga_node){.kind = GA_NODE_LEAF, .leaf = leaf, .shape = shape});
+    /* A range of one cell is most often an index or a loop's only value. */
+    if (!b->is_script || leaf.kind != GA_LEAF_RANGE || !ga_is_scalar(shape))
+        shape.dtype = converted_dtype(b, shape.dtype);
+    return ga_add_leaf_as_is(b, leaf, shape);
 }
 
 ga_id ga_add_number(ga_builder *b, ga_scalar value, bool is_complex)
@@ -32,32 +56,66 @@ bool ga_is_plain_number(const ga_builder *b, ga_id id)
     return node.is_known && node.shape.dtype == ga_dtype_wide(node.shape.dtype);
 }
 
-ga_id ga_add_literal(ga_builder *b, const ga_id *numbers, int64_t rows, int64_t cols)
+static void add_literal_cell(ga_builder *b, ga_scalar cell)
 {
     ga_graph *graph = b->graph;
-    const ga_leaf leaf = {.kind = GA_LEAF_LITERAL, .source = graph->literal_count};
+    ga_scalar *cells = ga_array_grow(graph->literals, (size_t)graph->literal_count, sizeof *cells);
+    if (!cells) {
+        ga_refuse_memory(b);
+        return;
+    }
+    graph->literals = cells;
+    cells[graph->literal_count++] = cell;
+}
+
+ga_id ga_add_literal(ga_builder *b, const ga_id *numbers, int64_t rows, int64_t cols)
+{
+    const ga_leaf leaf = {.kind = GA_LEAF_LITERAL, .source = b->graph->literal_count};
     ga_shape shape = {rows, cols, GA_FLOAT64};
     for (int64_t i = 0; i < rows * cols; i++) {
-        ga_scalar *values =
-            ga_array_grow(graph->literals, (size_t)graph->literal_count, sizeof *values);
-        if (!values)
-            return ga_refuse_memory(b);
-        graph->literals = values;
-        const ga_node number = ga_node_of(b, numbers[i]);
-        values[graph->literal_count++] = number.value;
-        if (ga_dtype_is_complex(number.shape.dtype))
+        const ga_node *number = &b->graph->nodes[numbers[i]];
+        add_literal_cell(b, number->value);
+        if (ga_dtype_is_complex(number->shape.dtype))
             shape.dtype = GA_COMPLEX128;
     }
     return ga_add_leaf(b, leaf, shape);
 }
 
+ga_scalar ga_known_cell(const ga_builder *b, const ga_node *leaf, int64_t index)
+{
+    const ga_leaf *from = &leaf->leaf;
+    if (leaf->is_known)
+        return leaf->value;
+    return from->kind == GA_LEAF_LITERAL
+               ? b->graph->literals[from->source + index]
+               : (ga_scalar){ga_range_cell(from->first, from->step, from->last, index), 0};
+}
+
+ga_id ga_add_cells(ga_builder *b, const ga_scalar *cells, ga_shape shape)
+{
+    if (ga_is_scalar(shape))
+        return ga_add_constant(b, ga_round_to_type(shape.dtype, *cells), shape.dtype);
+    const ga_leaf leaf = {.kind = GA_LEAF_LITERAL, .source = b->graph->literal_count};
+    for (int64_t i = 0; i < shape.rows * shape.cols; i++)
+        add_literal_cell(b, cells[i]);
+    return ga_add_node(b, (ga_node){.kind = GA_NODE_LEAF, .leaf = leaf, .shape = shape});
+}
+
+ga_id ga_add_run(ga_builder *b, double first, double step, ga_shape shape)
+{
+    if (ga_is_scalar(shape))
+        return ga_add_constant(b, (ga_scalar){first, 0}, GA_FLOAT64);
+    const double last = first + (double)(shape.rows * shape.cols - 1) * step;
+    const ga_leaf leaf = {.kind = GA_LEAF_RANGE, .first = first, .step = step, .last = last};
+    return ga_add_node(b, (ga_node){.kind = GA_NODE_LEAF, .leaf = leaf, .shape = shape});
+}
+
 static double range_part(ga_builder *b, ga_id id)
 {
-    const ga_node node = ga_node_of(b, id);
-    if (node.is_known && node.value.im == 0 && isfinite(node.value.re))
+    const ga_node node = ga_is_scalar(ga_shape_of(b, id)) ? ga_learn(b, id) : ga_node_of(b, id);
+    if (node.is_known && node.value.im == 0 && !isnan(node.value.re))
         return node.value.re;
-    ga_refuse(b, "The ends and the step of a range must be finite real numbers, written in the "
-                 "expression.");
+    ga_refuse(b, "The ends and the step of a range must be real numbers.");
     return 1;
 }
 
@@ -70,45 +128,58 @@ ga_id ga_range(ga_builder *b, ga_id first, ga_id step, ga_id last)
     const double steps = (leaf.last - leaf.first) / leaf.step;
     const double slack = 2 * DBL_EPSILON * (fabs(leaf.first) + fabs(leaf.last)) / fabs(leaf.step);
     const double count = floor(steps + fmin(slack, 0.25)) + 1;
-    if (leaf.step == 0 || count < 1)
-        return ga_refuse(b, "This range is empty, and a matrix needs at least one cell.");
+    if (isinf(leaf.first) || isinf(leaf.step) ||
+        (count == INFINITY && leaf.step != 0 && !b->is_script))
+        return ga_refuse(b, "The ends and the step of a range must be finite.");
+    /* A loop may go on "for ever". Any other use of such a range runs out of memory. */
+    const double held = leaf.step == 0 || count < 1 ? 0 : count == INFINITY ? 0x1p48 : count;
     const ga_dtype dtype = ga_common_dtype(
         b, ga_common_dtype(b, ga_shape_of(b, first).dtype, ga_shape_of(b, step).dtype),
         ga_shape_of(b, last).dtype);
-    return ga_add_leaf(b, leaf, (ga_shape){1, (int64_t)fmin(count, 0x1p62), dtype});
+    return ga_add_leaf(b, leaf, (ga_shape){1, (int64_t)fmin(held, 0x1p62), dtype});
+}
+
+/* Reads the words after a generator's sizes, and returns how many sizes there are. */
+static int read_options(ga_builder *b, const ga_call *call, ga_dtype *dtype)
+{
+    int sizes = 0;
+    while (sizes < call->count && call->args[sizes].kind != GA_ARG_TEXT)
+        sizes++;
+    bool has_type = false;
+    for (int i = sizes; i < call->count; i++) {
+        const ga_argument *option = &call->args[i];
+        if (ga_arg_is_word(call, i, "gpuArray"))
+            continue;
+        b->at = option->span;
+        if (has_type || option->kind != GA_ARG_TEXT)
+            ga_refuse(b, "%s takes sizes, then at most one of 'double', 'single' and 'int32'.",
+                      call->name);
+        else if (ga_arg_is_word(call, i, "like") && i + 1 < call->count)
+            *dtype = ga_shape_of(b, ga_arg_matrix(b, call, ++i)).dtype;
+        else if (ga_arg_is_word(call, i, "single") || ga_arg_is_word(call, i, "int32"))
+            *dtype = option->text[0] == 's' ? GA_FLOAT32 : GA_INT32;
+        else if (!ga_arg_is_word(call, i, "double"))
+            ga_refuse(b, "The types that %s can make are 'double', 'single' and 'int32'.",
+                      call->name);
+        has_type = true;
+    }
+    return sizes;
+}
+
+uint64_t ga_next_key(ga_builder *b)
+{
+    return ga_random_bits(b->key, b->random_calls++);
 }
 
 ga_id ga_call_generator(ga_builder *b, const ga_call *call)
 {
-    static const struct {
-        const char *name;
-        ga_dtype dtype;
-    } classes[] = {{"double", GA_FLOAT64}, {"single", GA_FLOAT32}, {"int32", GA_INT32}};
     ga_leaf leaf = {.kind = (ga_leaf_kind)call->code};
-    if (leaf.kind == GA_LEAF_RAND || leaf.kind == GA_LEAF_RANDN)
-        leaf.source = b->random_calls++;
-    int sizes = call->count;
+    if (leaf.kind == GA_LEAF_RAND || leaf.kind == GA_LEAF_RANDN) {
+        leaf.source = (int32_t)b->random_calls;
+        leaf.key = ga_next_key(b);
+    }
     ga_dtype dtype = GA_FLOAT64;
-    for (size_t i = 0; call->count > 0 && i < GA_COUNT(classes); i++) {
-        if (ga_arg_is_word(b, call, call->count - 1, classes[i].name)) {
-            dtype = classes[i].dtype;
-            sizes--;
-        }
-    }
-    if (sizes > 0 && call->args[sizes - 1].kind == GA_ARG_TEXT) {
-        b->at = call->args[sizes - 1].span;
-        return ga_refuse(b, "The types that %s can make are 'double', 'single' and 'int32'.",
-                         call->name);
-    }
-    for (int i = 0; i < sizes; i++) {
-        if (call->args[i].kind == GA_ARG_TEXT) {
-            b->at = call->args[i].span;
-            return ga_refuse(b,
-                             "%s takes sizes, then at most one of 'double', 'single' and 'int32'.",
-                             call->name);
-        }
-    }
-    ga_shape shape = ga_arg_size(b, call, 0, sizes);
+    ga_shape shape = ga_arg_size(b, call, 0, read_options(b, call, &dtype));
     shape.dtype = dtype;
     return ga_add_leaf(b, leaf, shape);
 }

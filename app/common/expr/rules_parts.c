@@ -13,11 +13,13 @@ ga_id ga_take(ga_builder *b, ga_id a, ga_slice slice, int64_t rows, int64_t cols
 }
 
 /* MATLAB reshapes in column order, which is the row order of the transposes. */
-static ga_id reshape(ga_builder *b, ga_id a, int64_t rows, int64_t cols)
+ga_id ga_reshape(ga_builder *b, ga_id a, int64_t rows, int64_t cols)
 {
     const ga_shape shape = ga_shape_of(b, a);
-    if (shape.rows == rows)
+    if (shape.rows == rows && shape.cols == cols)
         return a;
+    if (rows == 0 || cols == 0)
+        return ga_add_filled(b, (ga_shape){rows, cols, shape.dtype}, 0);
     const bool to_vector = rows == 1 || cols == 1;
     const ga_node node = {.kind = GA_NODE_RESHAPE,
                           .shape = {to_vector ? rows : cols, to_vector ? cols : rows, shape.dtype}};
@@ -29,55 +31,10 @@ typedef struct run {
     int64_t first, step, count; /* `first` counts from 0 */
 } run;
 
-static run read_index(ga_builder *b, const ga_call *call, int which, int64_t size, const char *unit)
-{
-    const ga_argument *argument = &call->args[which];
-    if (argument->kind == GA_ARG_COLON)
-        return (run){0, 1, size};
-    const ga_node node = ga_node_of(b, argument->node);
-    const bool is_range = node.kind == GA_NODE_LEAF && node.leaf.kind == GA_LEAF_RANGE;
-    const int64_t count = is_range ? node.shape.cols : 1;
-    const double first = is_range ? node.leaf.first : node.value.re;
-    const double step = count > 1 ? node.leaf.step : 1;
-    const double last = first + (double)(count - 1) * step;
-    b->at = argument->span;
-    if (argument->kind != GA_ARG_VALUE || !(is_range || (node.is_known && node.value.im == 0)))
-        ga_refuse(b, "An index is a number, a range such as 2:2:end, or a colon. Lists and "
-                     "matrices of indices are not supported.");
-    else if (first != floor(first) || step != floor(step))
-        ga_refuse(b, "An index must be a whole number.");
-    else if (fmin(first, last) < 1)
-        ga_refuse(b, "Indices count from 1.");
-    else if (fmax(first, last) > (double)size)
-        ga_refuse(b, "Index %.0f is past the end: %s has %" PRId64 " %s%s.", fmax(first, last),
-                  call->name, size, unit, size == 1 ? "" : "s");
-    else
-        return (run){(int64_t)first - 1, (int64_t)step, count};
-    return (run){0, 1, 1};
-}
-
 static ga_id take_runs(ga_builder *b, ga_id a, run rows, run cols)
 {
     return ga_take(b, a, (ga_slice){rows.first, rows.step, cols.first, cols.step, 0}, rows.count,
                    cols.count);
-}
-
-ga_id ga_index(ga_builder *b, ga_id a, const ga_call *call)
-{
-    const ga_shape shape = ga_shape_of(b, a);
-    if (call->count == 2) {
-        const run rows = read_index(b, call, 0, shape.rows, "row");
-        return take_runs(b, a, rows, read_index(b, call, 1, shape.cols, "column"));
-    }
-    if (call->count != 1)
-        return ga_refuse(b, "%s is a matrix, so it takes one index or two.", call->name);
-    const int64_t cells = shape.rows * shape.cols;
-    if (call->args[0].kind == GA_ARG_COLON)
-        return reshape(b, a, cells, 1);
-    const run picked = read_index(b, call, 0, cells, "cell");
-    const run one = {0, 1, 1};
-    return shape.cols == 1 ? take_runs(b, a, picked, one)
-                           : take_runs(b, reshape(b, a, 1, cells), one, picked);
 }
 
 /* A balanced tree, so that no later pass recurses deeply. */
@@ -87,6 +44,8 @@ static ga_id join_parts(ga_builder *b, int axis, ga_dtype dtype, const ga_id *pa
         return ga_cast(b, parts[0], dtype);
     const ga_id x = join_parts(b, axis, dtype, parts, count / 2);
     const ga_id y = join_parts(b, axis, dtype, parts + count / 2, count - count / 2);
+    if (ga_is_empty(ga_shape_of(b, x)) != ga_is_empty(ga_shape_of(b, y)))
+        return ga_is_empty(ga_shape_of(b, x)) ? y : x;
     ga_node node = {.kind = GA_NODE_JOIN, .axes = axis, .shape = ga_shape_of(b, x)};
     if (axis == GA_DOWN)
         node.shape.rows += ga_shape_of(b, y).rows;
@@ -116,15 +75,47 @@ ga_id ga_diagonal_of(ga_builder *b, ga_id a)
     return ga_take(b, a, (ga_slice){0, 1, 0, 1, 1}, ga_min(shape.rows, shape.cols), 1);
 }
 
+/* Diagonal `k` lies so far above the main one. */
+static int64_t read_diagonal(ga_builder *b, const ga_call *call)
+{
+    if (call->count < 2)
+        return 0;
+    const ga_id given = ga_arg_matrix(b, call, 1);
+    const ga_node k =
+        ga_is_scalar(ga_shape_of(b, given)) ? ga_learn(b, given) : ga_node_of(b, given);
+    if (k.is_known && k.value.im == 0 && k.value.re == ga_round_int32(k.value.re))
+        return (int64_t)k.value.re;
+    b->at = call->args[1].span;
+    return ga_refuse(b, "The number of a diagonal must be a whole number.");
+}
+
+static ga_id with_zeros(ga_builder *b, ga_id a, int axis, int64_t count, bool are_first)
+{
+    const ga_shape shape = ga_shape_of(b, a);
+    const ga_id zeros = ga_add_filled(b,
+                                      (ga_shape){axis == GA_DOWN ? count : shape.rows,
+                                                 axis == GA_DOWN ? shape.cols : count, shape.dtype},
+                                      0);
+    return ga_join(b, axis, (ga_id[]){are_first ? zeros : a, are_first ? a : zeros}, 2);
+}
+
 ga_id ga_call_diag(ga_builder *b, const ga_call *call)
 {
     const ga_id a = ga_arg_matrix(b, call, 0);
     const ga_shape shape = ga_shape_of(b, a);
+    const int64_t k = read_diagonal(b, call);
+    const ga_slice along = {ga_max(-k, 0), 1, ga_max(k, 0), 1, 1};
     if (!ga_is_vector(shape))
-        return ga_diagonal_of(b, a);
+        return ga_take(b, a, along,
+                       ga_max(ga_min(shape.rows - along.row, shape.cols - along.col), 0),
+                       shape.rows + shape.cols > 0);
     const int64_t n = shape.rows * shape.cols;
-    return ga_add_unary(b, (ga_node){.kind = GA_NODE_DIAGONAL, .shape = {n, n, shape.dtype}},
-                        reshape(b, a, n, 1));
+    const ga_id square =
+        ga_add_unary(b, (ga_node){.kind = GA_NODE_DIAGONAL, .shape = {n, n, shape.dtype}},
+                     ga_reshape(b, a, n, 1));
+    return k == 0 ? square
+                  : with_zeros(b, with_zeros(b, square, GA_ACROSS, llabs(k), k > 0), GA_DOWN,
+                               llabs(k), k < 0);
 }
 
 ga_id ga_call_reshape(ga_builder *b, const ga_call *call)
@@ -134,11 +125,11 @@ ga_id ga_call_reshape(ga_builder *b, const ga_call *call)
     const int64_t cells = from.rows * from.cols;
     ga_shape to = from;
     if (call->count == 3 && call->args[1].kind == GA_ARG_EMPTY) {
-        to.cols = ga_arg_whole(b, call, 2, "A size");
-        to.rows = ga_ceil_div(cells, to.cols);
+        to.cols = ga_arg_size_part(b, call, 2);
+        to.rows = ga_ceil_div(cells, ga_max(to.cols, 1));
     } else if (call->count == 3 && call->args[2].kind == GA_ARG_EMPTY) {
-        to.rows = ga_arg_whole(b, call, 1, "A size");
-        to.cols = ga_ceil_div(cells, to.rows);
+        to.rows = ga_arg_size_part(b, call, 1);
+        to.cols = ga_ceil_div(cells, ga_max(to.rows, 1));
     } else if (call->count == 2 && ga_is_scalar(ga_shape_of(b, call->args[1].node))) {
         return ga_refuse(b,
                          "reshape needs two sizes, as in reshape(A, 4, 3) or reshape(A, 4, []).");
@@ -148,7 +139,7 @@ ga_id ga_call_reshape(ga_builder *b, const ga_call *call)
     if ((double)to.rows * (double)to.cols != (double)cells)
         return ga_refuse(b, "Cannot reshape %s to %s: the number of cells must stay %" PRId64 ".",
                          ga_size_of(from).text, ga_size_of(to).text, cells);
-    return reshape(b, a, to.rows, to.cols);
+    return ga_reshape(b, a, to.rows, to.cols);
 }
 
 /* Splits a length into the part that moves to the front and the rest; returns how many parts. */

@@ -2,10 +2,10 @@
 #include "core/dtype.h"
 #include "expr/builder.h"
 
-/* MATLAB works along the first dimension that is not 1. */
+/* MATLAB works along the first dimension that is not 1, but the sum of [] is one number. */
 static int default_axis(ga_shape shape)
 {
-    return shape.rows > 1 ? GA_DOWN : GA_ACROSS;
+    return shape.rows == 0 && shape.cols == 0 ? GA_BOTH : shape.rows != 1 ? GA_DOWN : GA_ACROSS;
 }
 
 static int read_axes(ga_builder *b, const ga_call *call, int index, ga_id a)
@@ -30,7 +30,15 @@ static ga_node reduction(ga_reduction kind, int axes, ga_shape from)
 
 ga_id ga_reduce(ga_builder *b, ga_reduction kind, int axes, ga_id a)
 {
-    return ga_add_unary(b, reduction(kind, axes, ga_shape_of(b, a)), a);
+    const ga_shape from = ga_shape_of(b, a);
+    ga_node node = reduction(kind, axes, from);
+    if (b->is_script && ga_is_scalar(from))
+        return kind == GA_REDUCE_NORM ? ga_unary(b, GA_OP_ABS, a) : a;
+    if (ga_reductions[kind].kind == GA_PICKS) { /* no cells have no largest */
+        node.shape.rows = ga_min(node.shape.rows, from.rows);
+        node.shape.cols = ga_min(node.shape.cols, from.cols);
+    }
+    return ga_add_unary(b, node, a);
 }
 
 ga_id ga_call_reduce(ga_builder *b, const ga_call *call)
@@ -44,7 +52,8 @@ ga_id ga_call_mean(ga_builder *b, const ga_call *call)
     const ga_id a = ga_arg_matrix(b, call, 0);
     const ga_shape from = ga_shape_of(b, a);
     ga_node node = reduction(GA_REDUCE_SUM, read_axes(b, call, 1, a), from);
-    node.reduce.divisor = from.rows / node.shape.rows * (from.cols / node.shape.cols);
+    node.reduce.divisor =
+        (node.axes & GA_DOWN ? from.rows : 1) * (node.axes & GA_ACROSS ? from.cols : 1);
     if (ga_dtype_is_integer(from.dtype))
         node.shape.dtype = GA_FLOAT64;
     return ga_add_unary(b, node, a);
@@ -54,8 +63,9 @@ ga_id ga_call_extreme(ga_builder *b, const ga_call *call)
 {
     const ga_id a = ga_arg_matrix(b, call, 0);
     const ga_reduction kind = (ga_reduction)call->code;
-    if (call->count == 2 && call->args[1].kind == GA_ARG_VALUE)
-        return ga_binary(b, kind == GA_REDUCE_MIN ? GA_OP_MIN : GA_OP_MAX, a, call->args[1].node);
+    if (call->count == 2 && call->args[1].kind != GA_ARG_TEXT && call->args[1].kind != GA_ARG_COLON)
+        return ga_binary(b, kind == GA_REDUCE_MIN ? GA_OP_MIN : GA_OP_MAX, a,
+                         ga_arg_matrix(b, call, 1));
     if (call->count > 1)
         ga_arg_empty(b, call, 1, "(A, [], 2) or (A, [], 'all')");
     return ga_reduce(b, kind, read_axes(b, call, 2, a), a);
@@ -67,7 +77,7 @@ ga_id ga_call_norm(ga_builder *b, const ga_call *call)
     const ga_node order = ga_node_of(b, call->args[1].node);
     if (call->count == 2 && !(order.is_known && order.value.re == 2 && order.value.im == 0))
         ga_arg_word(b, call, 1, "fro");
-    else if (!ga_is_vector(ga_shape_of(b, a)))
+    else if (!ga_is_vector(ga_shape_of(b, a)) && !ga_is_empty(ga_shape_of(b, a)))
         return ga_refuse(b, "The 2-norm of a matrix is not supported. Write norm(A, 'fro') for the "
                             "Frobenius norm.");
     return ga_reduce(b, GA_REDUCE_NORM, GA_BOTH, a);

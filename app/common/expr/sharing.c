@@ -25,11 +25,13 @@ static key key_of(const ga_node *node)
         *detail = node->reduce.divisor * GA_REDUCTION_COUNT + node->reduce.kind;
     else if (node->kind == GA_NODE_LEAF)
         *detail = node->leaf.index;
+    else if (node->kind == GA_NODE_GENERATE)
+        memcpy(detail, &node->leaf, sizeof node->leaf);
     else if (node->kind == GA_NODE_MAP)
         *detail = node->op;
     else if (node->kind == GA_NODE_FFT)
         *detail = 2 * node->half + node->inverse;
-    else /* which is also `corners` */
+    else /* which is also `corners` and `in_place` */
         *detail = node->conjugate;
     return k;
 }

@@ -54,6 +54,24 @@ ga_tensor ga_tensor_expand(ga_tensor tensor, int64_t rows, int64_t cols)
     return tensor;
 }
 
+static int64_t lowest_cell(const ga_tensor *t)
+{
+    return t->offset + ga_min((t->rows - 1) * t->row_stride, 0) +
+           ga_min((t->cols - 1) * t->col_stride, 0);
+}
+
+static int64_t highest_cell(const ga_tensor *t)
+{
+    return t->offset + ga_max((t->rows - 1) * t->row_stride, 0) +
+           ga_max((t->cols - 1) * t->col_stride, 0);
+}
+
+bool ga_tensors_overlap(const ga_tensor *a, const ga_tensor *b)
+{
+    return a->buffer == b->buffer && lowest_cell(a) <= highest_cell(b) &&
+           lowest_cell(b) <= highest_cell(a);
+}
+
 int64_t ga_tensor_bytes(const ga_tensor *tensor)
 {
     const ga_tensor distinct = ga_tensor_distinct(*tensor);
@@ -78,15 +96,13 @@ static int64_t bytes_from_buffer(const ga_step *step, int32_t first)
     int64_t high = 0;
     for (int32_t i = 0; i < step->input_count; i++) {
         const ga_tensor *in = &step->in[i];
-        const int64_t down = (in->rows - 1) * in->row_stride;
-        const int64_t across = (in->cols - 1) * in->col_stride;
         if (in->buffer != step->in[first].buffer)
             continue;
         if (i < first)
             return 0;
         bytes += ga_tensor_bytes(in);
-        low = ga_min(low, in->offset + ga_min(down, 0) + ga_min(across, 0));
-        high = ga_max(high, in->offset + ga_max(down, 0) + ga_max(across, 0));
+        low = ga_min(low, lowest_cell(in));
+        high = ga_max(high, highest_cell(in));
     }
     return ga_min(bytes, (high - low + 1) * (int64_t)ga_dtype_size(step->in[first].dtype));
 }

@@ -39,6 +39,14 @@
         cosh(x), cosh(x), 0, "ga_complex(cosh(a) * cos(b), sinh(a) * sin(b))")                     \
     ROW(TANH, "tanh", "Hyperbolic tangent", 1, SAME, GA_ON_FLOATING | GA_APPROXIMATED,             \
         tanh(x), tanh(x), 0, "wide::tanh(z)")                                                      \
+    ROW(FLOOR, "floor", "Round down", 1, SAME, GA_ROUNDS,                                          \
+        floor(x), ga_complex(floor(creal(x)), floor(cimag(x))), 0,                                 \
+        "ga_complex(floor(a), floor(b))")                                                          \
+    ROW(CEIL, "ceil", "Round up", 1, SAME, GA_ROUNDS,                                              \
+        ceil(x), ga_complex(ceil(creal(x)), ceil(cimag(x))), 0, "ga_complex(ceil(a), ceil(b))")    \
+    ROW(ROUND, "round", "Round to nearest", 1, SAME, GA_ROUNDS,                                    \
+        round(x), ga_complex(round(creal(x)), round(cimag(x))), 0,                                 \
+        "ga_complex(round(a), round(b))")                                                          \
     ROW(REAL, "real", "Real part", 1, TO_REAL, GA_ON_COMPLEX | GA_KEEPS_REALS | GA_KEEPS_SYMMETRY, \
         0, creal(x), 0, "x.re")                                                                    \
     ROW(IMAG, "imag", "Imaginary part", 1, TO_REAL, GA_ON_ALL,                                     \
@@ -72,6 +80,22 @@
         x * y, ga_complex(creal(x) * y, cimag(x) * y), 0, "alu.scale(x, y)")                       \
     ROW(UNSCALE, "unscale", , 2, BY_REAL, GA_ON_COMPLEX | GA_KEEPS_SYMMETRY | GA_BY_PARTS,         \
         x / y, ga_complex(creal(x) / y, cimag(x) / y), 0, "alu.unscale(x, y)")                     \
+    ROW(MOD, "mod", , 2, SAME, GA_ON_REAL, ga_modulo(x, y), 0, 0, "")                              \
+    /* Tests give 0 or 1 in the type of their arguments. */                                        \
+    ROW(LESS, "<", , 2, SAME, GA_TESTS, x < y, 0, x < y, "x < y")                                  \
+    ROW(AT_MOST, "<=", , 2, SAME, GA_TESTS, x <= y, 0, x <= y, "x <= y")                           \
+    ROW(EQUAL, "==", , 2, SAME, GA_TESTS, x == y, 0, x == y, "x == y")                             \
+    ROW(UNEQUAL, "~=", , 2, SAME, GA_TESTS, x != y, 0, x != y, "x != y")                           \
+    ROW(IS_NAN, "isnan", , 1, SAME, GA_TESTS, x != x, 0, 0, "0")                                   \
+    ROW(IS_INF, "isinf", , 1, SAME, GA_TESTS, fabs(x) == 1 / 0.0F, 0, 0, "0")                      \
+    /* A choice by a mask is MERGE of the two before it. Adding -0 changes no number. */           \
+    ROW(WHERE, "where", , 2, BY_REAL, GA_ON_ALL | GA_BY_PARTS,                                     \
+        y != 0 ? x : -0.0F, y != 0 ? x : -(__typeof__(x))0, y != 0 ? x : 0,                        \
+        "alu.where(x, y != 0)")                                                                    \
+    ROW(UNLESS, "unless", , 2, BY_REAL, GA_ON_ALL | GA_BY_PARTS,                                   \
+        y == 0 ? x : -0.0F, y == 0 ? x : -(__typeof__(x))0, y == 0 ? x : 0,                        \
+        "alu.where(x, y == 0)")                                                                    \
+    ROW(MERGE, "merge", , 2, SAME, GA_ON_ALL | GA_BY_PARTS, x + y, x + y, x + y, "alu.add(x, y)")  \
     ROW(COMPLEX, "complex", , 2, TO_COMPLEX, GA_ON_REAL,                                           \
         ga_complex(x, y), 0, 0, "")
 

@@ -7,4 +7,14 @@
 /* Unlike re + I * im, this keeps infinities and the sign of zero. */
 #define ga_complex(re, im) __builtin_complex((re), (im))
 
+/* MATLAB's mod: the remainder with the sign of y, and x itself for a y of zero. */
+#define ga_modulo(x, y)                                                                            \
+    __extension__({                                                                                \
+        const __typeof__(x) rest = (y) == 0 ? (x) : isinf(y) ? NAN : fmod(x, y);                   \
+        (y) == 0                  ? rest                                                           \
+        : rest == 0               ? copysign(rest, y)                                              \
+        : (rest < 0) == ((y) < 0) ? rest                                                           \
+                                  : rest + (y);                                                    \
+    })
+
 #endif

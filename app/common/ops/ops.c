@@ -10,6 +10,7 @@
 const ga_op_info ga_ops[GA_OP_COUNT] = {[GA_OP_LOAD] = {.name = "load"},
                                         [GA_OP_CONSTANT] = {.name = "constant"},
                                         [GA_OP_REDUCE] = {.name = "reduce", .arguments = 1},
+                                        [GA_OP_STORE] = {.name = "store"},
                                         [GA_OP_CAST] = {.name = "cast", .arguments = 1},
                                         GA_OP_ROWS(OP)};
 

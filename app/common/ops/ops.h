@@ -13,10 +13,11 @@ typedef enum ga_op {
     GA_OP_LOAD,     /* in programs only */
     GA_OP_CONSTANT, /* in programs only */
     GA_OP_REDUCE,   /* in programs only */
+    GA_OP_STORE,    /* in programs only */
     GA_OP_CAST,
     GA_OP_ROWS(GA_OP_ID)
 } ga_op;
-enum { GA_OP_COUNT = 4 GA_OP_ROWS(GA_PLUS_ONE) };
+enum { GA_OP_COUNT = 5 GA_OP_ROWS(GA_PLUS_ONE) };
 
 typedef enum ga_signature { GA_SAME, GA_TO_REAL, GA_BY_REAL, GA_TO_COMPLEX } ga_signature;
 
@@ -31,7 +32,12 @@ typedef enum ga_op_flag {
     GA_KEEPS_REALS = 1 << 3,    /* it leaves a cell that is not complex as it is */
     GA_KEEPS_SYMMETRY = 1 << 4, /* of a real matrix's spectrum */
     GA_BY_PARTS = 1 << 5,       /* it does to each part of a complex cell what it does to a real */
-    GA_APPROXIMATED = 1 << 6    /* libraries do not round it correctly, and fast math less so */
+    GA_APPROXIMATED = 1 << 6,   /* libraries do not round it correctly, and fast math less so */
+    GA_KEEPS_WHOLES = 1 << 7,   /* it leaves an integer as it is */
+    GA_JUMPS = 1 << 8,          /* its results are whole numbers, with no rounding in them */
+
+    GA_ROUNDS = GA_ON_FLOATING | GA_BY_PARTS | GA_KEEPS_WHOLES | GA_JUMPS,
+    GA_TESTS = GA_ON_REAL | GA_ON_WHOLE | GA_JUMPS
 } ga_op_flag;
 
 typedef struct ga_op_info {
@@ -81,6 +87,8 @@ enum { GA_DOWN = 1, GA_ACROSS = 2, GA_BOTH = 3 };
 // clang-format on
 #define GA_VARIANT_ID(id, name) GA_##id,
 typedef enum ga_variant { GA_VARIANT_ROWS(GA_VARIANT_ID) GA_VARIANT_COUNT } ga_variant;
+
+#define GA_HOST_VARIANT "host" /* of a script that gave its device nothing to do */
 
 typedef uint32_t ga_variant_set;
 #define GA_VARIANT_BIT(variant) ((ga_variant_set)1 << (variant))

@@ -64,7 +64,7 @@ static ga_transfer receive(ga_frame *frame, const ga_channel *channel, header he
         state = ga_channel_receive(channel, bytes + sizeof head - 1, 1, NULL);
     }
     frame->is_broken |= head.magic != MAGIC || head.size < sizeof head ||
-                        head.type < GA_FRAME_HELLO || head.type > GA_FRAME_INSPECTION;
+                        head.type < GA_FRAME_HELLO || head.type > GA_FRAME_TRAIL;
     if (state != GA_TRANSFERRED || !reserve(frame, head.size))
         return state;
     frame->type = (ga_frame_type)head.type;
@@ -107,25 +107,30 @@ void ga_frame_free(ga_frame *frame)
     *frame = (ga_frame){0};
 }
 
-static void field(ga_frame *frame, void *value, size_t size)
+void ga_field_bytes(ga_frame *frame, void *bytes, size_t size)
 {
     if (frame->is_received) {
         frame->is_broken |= size > frame->size - frame->position;
         if (frame->is_broken) {
-            memset(value, 0, size);
+            memset(bytes, 0, size);
             return;
         }
-        memcpy(value, frame->bytes + frame->position, size);
+        memcpy(bytes, frame->bytes + frame->position, size);
         frame->position += size;
     } else if (reserve(frame, frame->size + size)) {
-        memcpy(frame->bytes + frame->size, value, size);
+        memcpy(frame->bytes + frame->size, bytes, size);
         frame->size += size;
     }
 }
 
+bool ga_frame_has_more(const ga_frame *frame)
+{
+    return frame->position < frame->size;
+}
+
 int64_t ga_field_integer(ga_frame *frame, int64_t value, int64_t low, int64_t high)
 {
-    field(frame, &value, sizeof value);
+    ga_field_bytes(frame, &value, sizeof value);
     frame->is_broken |= value < low || value > high;
     return frame->is_broken ? low : value;
 }
@@ -142,7 +147,7 @@ void ga_field_bool(ga_frame *frame, bool *value)
 
 void ga_field_double(ga_frame *frame, double *value)
 {
-    field(frame, value, sizeof *value);
+    ga_field_bytes(frame, value, sizeof *value);
 }
 
 void ga_field_amount(ga_frame *frame, double *value)
@@ -158,7 +163,7 @@ void ga_field_text(ga_frame *frame, char *text, size_t size)
 {
     const int64_t given = frame->is_received ? 0 : (int64_t)strlen(text);
     const size_t length = (size_t)ga_field_integer(frame, given, 0, (int64_t)size - 1);
-    field(frame, text, length);
+    ga_field_bytes(frame, text, length);
     if (frame->is_received)
         text[length] = '\0';
 }

@@ -11,15 +11,22 @@
 enum { GA_PROTOCOL_VERSION = 3, GA_MAX_FRAME_BYTES = 4 << 20, GA_MAX_BANNER_BYTES = 64 << 10 };
 
 typedef enum ga_frame_type {
-    GA_FRAME_HELLO = 1, /* worker, once ready: the protocol version, then ga_message_hello */
+    GA_FRAME_HELLO = 1, /* worker, once ready: the protocol version, then ga_message_hello on a
+                           stream, then the language's version */
     GA_FRAME_DEVICES,   /* client: empty; worker: the list */
     GA_FRAME_JOB,       /* client; the cells of unshared inputs follow */
     GA_FRAME_PROGRESS,
     GA_FRAME_NOTE,
     GA_FRAME_ERROR,
-    GA_FRAME_DONE,      /* worker; the cells of unshared outputs follow */
-    GA_FRAME_COMPILE,   /* client: a user's source; worker: its compilation */
-    GA_FRAME_INSPECTION /* worker: after a user's kernel, before its job is done or has failed */
+    GA_FRAME_DONE,       /* worker; the cells of unshared outputs follow */
+    GA_FRAME_COMPILE,    /* client: a user's source; worker: its compilation */
+    GA_FRAME_INSPECTION, /* worker: after a user's kernel, before its job is done or has failed */
+    /* The rest need version 2 of the language. See scripts.h. */
+    GA_FRAME_SCRIPT,    /* client: like a job, but the worker announces the outputs */
+    GA_FRAME_GRAPH_JOB, /* client: like a job, with a graph in place of its text */
+    GA_FRAME_VALUE,
+    GA_FRAME_GRAPH,
+    GA_FRAME_TRAIL
 } ga_frame_type;
 
 /* Starts as all zero and can be used for one message after another. */
@@ -49,6 +56,8 @@ void ga_field_int32(ga_frame *frame, int32_t *value);
 void ga_field_bool(ga_frame *frame, bool *value);
 void ga_field_double(ga_frame *frame, double *value);
 void ga_field_amount(ga_frame *frame, double *value); /* finite, and not negative */
+void ga_field_bytes(ga_frame *frame, void *bytes, size_t size);
+bool ga_frame_has_more(const ga_frame *frame); /* to read */
 void ga_field_text(ga_frame *frame, char *text, size_t size);
 /* Text that will be shown. It arrives as UTF-8 without controls, whatever was sent. */
 void ga_field_words(ga_frame *frame, char *text, size_t size);

@@ -70,6 +70,12 @@ void ga_message_request(ga_frame *frame, ga_worker_request *request)
 {
     ga_formula *source = &request->source;
     field_settings(frame, &request->settings);
+    if (frame->type == GA_FRAME_GRAPH_JOB) {
+        ga_message_graph(frame, &(ga_moment){0}, &request->graph);
+        return;
+    }
+    if (frame->type == GA_FRAME_SCRIPT)
+        ga_message_script(frame, source, &request->settings.script);
     source->dtype = (ga_dtype)ga_field_integer(frame, source->dtype, 0, GA_DTYPE_COUNT - 1);
     source->symbol_count =
         (int32_t)ga_field_integer(frame, source->symbol_count, 0, GA_MAX_EXPRESSION_BYTES);
@@ -94,6 +100,9 @@ void ga_worker_request_free(ga_worker_request *request)
     if (request->settings.user_launch)
         free(request->settings.user_launch->source.text);
     free(request->settings.user_launch);
+    free(request->settings.script.path.turns);
+    ga_graph_free(&request->graph);
+    free((void *)request->source.outputs);
     free((void *)request->source.text);
     free((void *)request->source.symbols);
 }
@@ -161,6 +170,11 @@ void ga_message_error(ga_frame *frame, ga_error *error)
 {
     error->status = (ga_status)ga_field_integer(frame, error->status, GA_BAD_INPUT, GA_CANCELLED);
     ga_field_words(frame, error->message, sizeof error->message);
+    if (frame->is_received && !ga_frame_has_more(frame)) /* the first release sends no place */
+        return;
+    field_size(frame, &error->line);
+    field_size(frame, &error->column);
+    field_size(frame, &error->length);
 }
 
 void ga_message_progress(ga_frame *frame, char stage[GA_STAGE_SIZE], double *fraction)

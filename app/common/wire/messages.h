@@ -3,6 +3,7 @@
 #define GA_WIRE_MESSAGES_H
 
 #include "expr/query.h"
+#include "wire/scripts.h"
 #include "wire/user_kernel.h"
 
 enum { GA_MAX_DEVICES = 64, GA_STAGE_SIZE = 128, GA_SLOTS = 63 };
@@ -15,6 +16,7 @@ typedef struct ga_settings {
     double measure_ms;
     bool poison; /* fill the device's buffers first, so that no stale cell can pass for right */
     ga_user_launch *user_launch; /* or NULL */
+    ga_script_options script;
 } ga_settings;
 
 /* The worker parses the source again, which gives it the shape of every leaf and output. The
@@ -23,6 +25,7 @@ typedef struct ga_settings {
 typedef struct ga_worker_request {
     ga_settings settings;
     ga_formula source;
+    ga_graph graph; /* of GA_FRAME_GRAPH_JOB */
 } ga_worker_request;
 
 /* How a matrix's cells travel. A worker at the end of a stream shares no memory with its client, so

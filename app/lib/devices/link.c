@@ -154,6 +154,9 @@ ga_status ga_link_connect(ga_link *link, const ga_observer *observer, ga_error *
     link->slots = (ga_slots){0};
     if (link->is_streamed)
         ga_message_hello(&link->frame, &link->slots.budget);
+    link->language = ga_frame_has_more(&link->frame)
+                         ? (int32_t)ga_field_integer(&link->frame, 0, 1, INT32_MAX)
+                         : 1;
     return ga_link_check_frame(link, error);
 }
 
@@ -195,10 +198,10 @@ static ga_status pass_on_error(ga_link *link, ga_error *error)
     GA_TRY(ga_link_check_frame(link, error));
     if (sent.status == GA_DEVICE_FAILED) /* a fault spoils a CUDA process for good */
         ga_link_end(link);
-    if (link->address.host[0])
-        ga_error_set(error, sent.status, "On %s: %s", link->address.host, sent.message);
-    else if (error)
+    if (error)
         *error = sent;
+    if (error && link->address.host[0])
+        GA_PRINT(error->message, "On %s: %s", link->address.host, sent.message);
     return sent.status;
 }
 
@@ -231,6 +234,8 @@ ga_status ga_link_await(ga_link *link, ga_frame_type type, ga_error *error)
         } else if (frame->type == GA_FRAME_INSPECTION && link->inspection) {
             ga_message_inspection(frame, link->inspection);
             link->inspection = NULL;
+        } else if (frame->type >= GA_FRAME_VALUE && link->take_frame) {
+            GA_TRY(link->take_frame(link->taker, error));
         } else {
             frame->is_broken = true;
         }

@@ -17,6 +17,7 @@ typedef struct ga_link {
     ga_process process;
     ga_process dying; /* killed, and not yet reaped */
     bool has_greeted;
+    int32_t language; /* its version, once the worker has greeted */
     ga_channel channel;
     ga_frame frame;
     ga_matrix *results[2]; /* the latest, to be reused once nobody else holds them */
@@ -26,6 +27,9 @@ typedef struct ga_link {
     char stage[GA_STAGE_SIZE];
     double fraction;
     ga_inspection *inspection; /* receives that of a user's kernel; else NULL */
+    /* Takes each frame of a script's reply; else NULL. */
+    ga_status (*take_frame)(void *taker, ga_error *error);
+    void *taker;
 } ga_link;
 
 ga_status ga_link_create(const ga_address *address, ga_link **link, ga_error *error);

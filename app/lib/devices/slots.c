@@ -71,7 +71,8 @@ int64_t ga_slots_assign(ga_slots *slots, ga_matrix *const *inputs, int32_t count
         wanted[i] = (ga_slot){{digest.low64, digest.high64}, bytes, 0};
         find(slots, &wanted[i]);
     }
-    transfers[count] = place(slots, (ga_slot){.bytes = ga_matrix_bytes(result)}, &kept);
+    if (result)
+        transfers[count] = place(slots, (ga_slot){.bytes = ga_matrix_bytes(result)}, &kept);
     for (int32_t i = 0; i < placed; i++)
         transfers[i] = place(slots, wanted[i], &kept);
     keep_to_budget(slots, &kept);

@@ -18,8 +18,8 @@ typedef struct ga_slots {
     int64_t job;
 } ga_slots;
 
-/* Decides how each of `count` inputs travels, and then the result; `transfers` start as GA_BY_COPY.
- * Returns a bit for each slot whose content the worker must keep. */
+/* Decides how each of `count` inputs travels, and then the result, if any; `transfers` start as
+ * GA_BY_COPY. Returns a bit for each slot whose content the worker must keep. */
 int64_t ga_slots_assign(ga_slots *slots, ga_matrix *const *inputs, int32_t count,
                         const ga_matrix *result, ga_matrix_transfer *transfers);
 

@@ -2,6 +2,7 @@
 #include "core/dtype.h"
 #include "core/error.h"
 #include "edit/blocks.h"
+#include "ops/generate.h"
 
 #include <math.h>
 
@@ -21,19 +22,10 @@ typedef struct generator {
     ga_matrix *matrix;
 } generator;
 
-/* The SplitMix64 generator, read at any position, so that threads need no shared state. */
-static uint64_t random_bits(uint64_t key, uint64_t position)
-{
-    uint64_t bits = key + (position + 1) * 0x9E3779B97F4A7C15U;
-    bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9U;
-    bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EBU;
-    return bits ^ (bits >> 31);
-}
-
 /* Strictly between 0 and 1. */
 static double uniform(uint64_t key, uint64_t position)
 {
-    return ((double)(random_bits(key, position) >> 12) + 0.5) * 0x1p-52;
+    return ((double)(ga_random_bits(key, position) >> 12) + 0.5) * 0x1p-52;
 }
 
 static double cell_value(const generator *g, int64_t index)
@@ -92,8 +84,8 @@ ga_status ga_matrix_generate(const ga_recipe *recipe, const ga_observer *observe
     generator g = {0};
     GA_TRY(take_recipe(recipe, &g.recipe, error));
     const ga_shape shape = g.recipe.shape;
-    g.key = random_bits(random_bits(g.recipe.seed, 0),
-                        2 * g.recipe.draw + (g.recipe.kind == GA_RECIPE_NORMAL));
+    g.key = ga_random_bits(ga_random_bits(g.recipe.seed, 0),
+                           2 * g.recipe.draw + (g.recipe.kind == GA_RECIPE_NORMAL));
     GA_TRY(ga_matrix_create(shape.rows, shape.cols, shape.dtype, NULL, &g.matrix, error));
     ga_status status = GA_OK;
     if (g.recipe.kind != GA_RECIPE_ZEROS)

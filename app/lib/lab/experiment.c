@@ -57,7 +57,10 @@ ga_status ga_experiment_open(ga_session *session, const ga_kernel_spec *spec,
     GA_TRY(ga_experiment_plan(e, error));
     if (e->plan->remark[0])
         ga_note(observer, "%s", e->plan->remark);
-    return ga_job_create(&made, observer, &e->job, error);
+    GA_TRY(ga_job_create(&made, observer, &e->job, error));
+    return e->job->script ? ga_fail(error, GA_BAD_INPUT,
+                                    "A kernel's expected result must be one expression of numbers.")
+                          : GA_OK;
 }
 
 void ga_experiment_close(ga_experiment *e)

@@ -33,7 +33,8 @@ static bool holds_at(const ga_experiment *e, const ga_reshaper *r)
             (ga_shape){own[0] < 0 ? 1 : unrelated[own[0]], own[1] < 0 ? 1 : unrelated[own[1]],
                        r->inputs[i].matrix->dtype};
     }
-    const ga_formula formula = {e->inputs.expression, symbols, (int32_t)r->count, e->inputs.dtype};
+    const ga_formula formula = {e->inputs.expression, symbols, (int32_t)r->count,
+                                .dtype = e->inputs.dtype};
     ga_graph graph = {0};
     const bool holds = ga_graph_parse(&formula, &graph, NULL) == GA_OK;
     ga_graph_free(&graph);

@@ -22,10 +22,10 @@ ga_status ga_exchange_open(ga_exchange *e, ga_error *error)
 {
     const int32_t leaves = e->job->graph.leaf_count;
     const int32_t count = leaves + e->output_count;
-    GA_TRY(ga_allocate(e->transfers, count, error));
+    GA_TRY(ga_allocate(e->transfers, count + 1, error));
     if (e->link->is_streamed) {
-        e->kept_slots =
-            ga_slots_assign(&e->link->slots, e->job->leaves, leaves, e->outputs[0], e->transfers);
+        e->kept_slots = ga_slots_assign(&e->link->slots, e->job->leaves, leaves,
+                                        e->output_count ? e->outputs[0] : NULL, e->transfers);
         return GA_OK;
     }
     /* Inputs past the limit travel by copy, as does any matrix for which there is no handle. */
@@ -49,8 +49,10 @@ void ga_exchange_close(ga_exchange *e)
 static ga_transfer send_request(ga_exchange *e, const ga_settings *settings)
 {
     ga_frame *frame = &e->link->frame;
-    ga_worker_request request = {*settings, e->job->source};
-    ga_frame_begin(frame, GA_FRAME_JOB);
+    ga_worker_request request = {*settings, e->job->source, e->job->graph};
+    ga_frame_begin(frame, e->job->script     ? GA_FRAME_SCRIPT
+                          : e->job->is_audit ? GA_FRAME_GRAPH_JOB
+                                             : GA_FRAME_JOB);
     ga_message_request(frame, &request);
     ga_field_integer(frame, e->kept_slots, 0, INT64_MAX);
     for (int32_t i = 0; i < e->job->graph.leaf_count + e->output_count; i++) {
@@ -149,6 +151,9 @@ ga_status ga_exchange_run(ga_exchange *e, const ga_settings *settings, ga_run_re
     ga_service service = {0};
     ga_message_record(&link->frame, record);
     ga_message_service(&link->frame, &service);
+    for (int i = 0; e->job->script && i < GA_MAX_SAMPLES; i++)
+        ga_field_amount(&link->frame, &record->total_ms[i]);
+    e->working_ms = service.working_ms;
     link->frame.is_broken |= settings->query.kind == GA_COMPUTE && record->kernel.samples < 1;
     GA_TRY(ga_link_check_frame(link, error));
     GA_TRY(ga_link_check(link, move(e, &back), error));

@@ -39,6 +39,7 @@ static ga_recipe_kind recipe_kind(ga_leaf_kind kind)
         return GA_RECIPE_ONES;
     case GA_LEAF_INPUT: /* these have their cells */
     case GA_LEAF_LITERAL:
+    case GA_LEAF_HELD:
         break;
     }
     return GA_RECIPE_ZEROS;

@@ -19,29 +19,45 @@ static ga_status describe_inputs(const ga_job_spec *spec, ga_symbol *symbols, ga
                 return ga_fail(error, GA_BAD_INPUT, "Two matrices are named '%s'.", input->name);
         GA_PRINT(symbols[i].name, "%s", input->name);
         symbols[i].shape = ga_matrix_shape(input->matrix);
+        if (ga_shape_cells(symbols[i].shape) > 0)
+            symbols[i].value = ga_matrix_get(input->matrix, 0, 0);
     }
     return GA_OK;
 }
 
-static ga_status parse(const ga_job_spec *spec, ga_job *job, ga_error *error)
+static ga_status parse(const ga_job_spec *spec, bool takes_script, ga_job *job, ga_error *error)
 {
     if (!spec->expression || !spec->expression[strspn(spec->expression, " \t\r\n")])
-        return ga_fail(error, GA_BAD_INPUT, "The expression is empty. Try A + B.");
+        return ga_fail(error, GA_BAD_INPUT,
+                       spec->is_script ? "The script is empty."
+                                       : "The expression is empty. Try A + B.");
     if (spec->dtype != GA_DTYPE_AUTO && !ga_dtype_is_valid(spec->dtype))
         return ga_fail(error, GA_BAD_INPUT, "%d is not a cell type.", (int)spec->dtype);
+    if (spec->dtype == GA_LOGICAL)
+        return ga_fail(error, GA_BAD_INPUT,
+                       "Nothing is computed in logical. Choose a type of numbers.");
     if ((unsigned)spec->check > GA_CHECK_SAMPLE)
         return ga_fail(error, GA_BAD_INPUT, "%d is not a kind of check.", (int)spec->check);
     job->check = spec->check;
+    job->inspects = spec->inspects;
     if (spec->input_count > GA_MAX_EXPRESSION_BYTES / 2)
         return ga_fail(error, GA_BAD_INPUT, "A job has at most %d inputs.",
                        GA_MAX_EXPRESSION_BYTES / 2);
     ga_symbol *symbols = calloc(spec->input_count + 1, sizeof *symbols);
-    job->source = (ga_formula){strndup(spec->expression, GA_MAX_EXPRESSION_BYTES + 1), symbols,
-                               (int32_t)spec->input_count, spec->dtype};
+    job->source = (ga_formula){
+        strndup(spec->expression, GA_MAX_EXPRESSION_BYTES + 1),
+        symbols,
+        (int32_t)spec->input_count,
+        spec->dtype,
+        spec->outputs && spec->outputs[0] ? strndup(spec->outputs, GA_MAX_EXPRESSION_BYTES) : NULL,
+        spec->is_script,
+        spec->sets_parameters,
+        spec->seed};
     if (!symbols || !job->source.text)
         return ga_fail_memory(error, GA_MAX_EXPRESSION_BYTES);
     GA_TRY(describe_inputs(spec, symbols, error));
-    return ga_graph_parse(&job->source, &job->graph, error);
+    return takes_script ? ga_formula_read(&job->source, &job->graph, &job->script, error)
+                        : ga_graph_parse(&job->source, &job->graph, error);
 }
 
 static bool needs_making(const ga_job_spec *spec, const ga_node *leaf)
@@ -84,20 +100,30 @@ static ga_status make_leaves(const ga_job_spec *spec, const ga_observer *observe
     return GA_OK;
 }
 
-ga_status ga_job_parse(const ga_job_spec *spec, ga_job **job, ga_error *error)
+static ga_status read_spec(const ga_job_spec *spec, bool takes_script, ga_job **job,
+                           ga_shape *result, ga_error *error)
 {
     ga_job_spec known = GA_JOB_SPEC_INIT;
     ga_options_copy(&known, spec);
-    *job = calloc(1, sizeof **job);
-    return *job ? parse(&known, *job, error) : ga_fail_memory(error, sizeof **job);
+    GA_TRY(ga_allocate(*job, 1, error));
+    GA_TRY(parse(&known, takes_script, *job, error));
+    *result = ga_graph_result(&(*job)->graph)->shape;
+    return (*job)->script ? ga_script_preview((*job)->script, &(*job)->graph, result, error)
+                          : GA_OK;
+}
+
+ga_status ga_job_parse(const ga_job_spec *spec, ga_job **job, ga_error *error)
+{
+    return read_spec(spec, false, job, &(ga_shape){0}, error);
 }
 
 ga_status ga_job_check(const ga_job_spec *spec, ga_shape *result, ga_error *error)
 {
     ga_job *job = NULL;
-    const ga_status status = ga_job_parse(spec, &job, error);
+    ga_shape shape;
+    const ga_status status = read_spec(spec, true, &job, &shape, error);
     if (status == GA_OK && result)
-        *result = ga_graph_result(&job->graph)->shape;
+        *result = shape;
     ga_job_free(job);
     return status;
 }
@@ -107,9 +133,11 @@ ga_status ga_job_create(const ga_job_spec *spec, const ga_observer *observer, ga
 {
     ga_job_spec known = GA_JOB_SPEC_INIT;
     ga_options_copy(&known, spec);
-    ga_status status = ga_job_parse(&known, job, error);
+    ga_status status = read_spec(&known, true, job, &(ga_shape){0}, error);
     if (status == GA_OK)
         status = make_leaves(&known, observer, *job, error);
+    if (status == GA_OK && (*job)->script)
+        ga_script_note((*job)->script, observer);
     if (status != GA_OK) {
         ga_job_free(*job);
         *job = NULL;
@@ -124,6 +152,8 @@ void ga_job_free(ga_job *job)
     for (int32_t i = 0; job->leaves && i < job->graph.leaf_count; i++)
         ga_matrix_release(job->leaves[i]);
     free(job->leaves);
+    ga_script_free(job->script);
+    free((void *)job->source.outputs);
     free((void *)job->source.text);
     free((void *)job->source.symbols);
     ga_graph_free(&job->graph);
@@ -133,6 +163,11 @@ void ga_job_free(ga_job *job)
 const char *ga_job_result_name(const ga_job *job)
 {
     return job->graph.result_name;
+}
+
+bool ga_job_has_lines(const ga_job *job)
+{
+    return job->script && ga_script_line_count(job->script) > 0;
 }
 
 /* An input can be named for its shape alone, as in A^0, and is then no leaf. */
@@ -164,7 +199,7 @@ bool ga_job_input(const ga_job *job, size_t index, ga_report_input *input)
             (size_t)node->leaf.source == index)
             input->matrix = job->leaves[node->leaf.index];
     }
-    return input->matrix || !parses_without(&job->source, index);
+    return input->matrix || (!job->script && !parses_without(&job->source, index));
 }
 
 ga_status ga_input_split(const char *argument, char name[GA_NAME_SIZE], const char **path,

@@ -1,16 +1,19 @@
 #ifndef GA_RUN_JOB_H
 #define GA_RUN_JOB_H
 
-#include "expr/graph.h"
+#include "script/script.h"
 
 struct ga_job {
     ga_formula source; /* owns its text and symbols */
     ga_graph graph;
     ga_matrix **leaves;
     ga_check check;
+    ga_script *script; /* unless it is one expression; `graph` then has only the inputs */
+    bool inspects;
+    bool is_audit; /* its graph is a line of a script, which `source` has */
 };
 
-/* A job without its leaves, to be freed whatever the outcome. */
+/* An expression's job without its leaves, to be freed whatever the outcome. */
 ga_status ga_job_parse(const ga_job_spec *spec, ga_job **job, ga_error *error);
 
 /* Makes the matrix of a leaf that is not an input. */

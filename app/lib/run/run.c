@@ -13,8 +13,8 @@ enum { PROGRESS_MS = 50 };
 
 /* A fresh buffer costs a page fault per page, and cannot be pinned in time to gain from it. Two
  * are kept, because a loop tends to hold one result while it computes the next. */
-static ga_status take_result(ga_link *link, ga_shape shape, bool poison, ga_matrix **result,
-                             ga_error *error)
+ga_status ga_take_result(ga_link *link, ga_shape shape, bool poison, ga_matrix **result,
+                         ga_error *error)
 {
     const size_t bytes = (size_t)ga_shape_bytes(shape);
     ga_matrix **kept = link->results;
@@ -61,9 +61,9 @@ static ga_status read_settings(const ga_run_options *options, const char *varian
     return GA_OK;
 }
 
-static ga_status choose_device(ga_session *session, const ga_run_options *options,
-                               const ga_observer *observer, ga_link **link, ga_settings *settings,
-                               ga_error *error)
+ga_status ga_choose_device(ga_session *session, const ga_run_options *options,
+                           const ga_observer *observer, ga_link **link, ga_settings *settings,
+                           ga_error *error)
 {
     ga_device_list *list = NULL;
     if (!options->device && !session->preferred[0]) /* listing the devices sets it */
@@ -133,10 +133,16 @@ static ga_status run(ga_link *link, const ga_job *job, const ga_settings *settin
     const double start = ga_now_ms();
     GA_TRY(ga_link_connect(link, observer, error));
     const double connected = ga_now_ms();
-    GA_TRY(take_result(link, ga_graph_result(&job->graph)->shape, settings->poison, &record->result,
-                       error));
     GA_PRINT(link->stage, "Computing on %s", link->id);
-    ga_exchange exchange = {link, job, &record->result, 1, NULL, 0};
+    if (job->script) {
+        GA_TRY(ga_run_script(link, job, settings, record, error));
+        record->setup_ms += connected - start;
+        return GA_OK;
+    }
+    GA_PRINT(record->result_name, "%s", job->graph.result_name);
+    GA_TRY(ga_take_result(link, ga_graph_result(&job->graph)->shape, settings->poison,
+                          &record->result, error));
+    ga_exchange exchange = {link, job, &record->result, 1, NULL, 0, 0};
     GA_TRY(ga_exchange_open(&exchange, error));
     const ga_status status = run_exchange(&exchange, settings, connected, record, error);
     ga_exchange_close(&exchange);
@@ -164,6 +170,9 @@ ga_status ga_link_compute(ga_link *link, const ga_job *job, const ga_settings *s
     }
     name_run(link, settings->variant, made);
     ga_describe_share(made, settings->measure_ms > 0);
+    if (job->script)
+        GA_PRINT(made->share_sentence,
+                 "A script has steps of many kinds, so it is not held against the peaks.");
     *record = made;
     return GA_OK;
 }
@@ -177,7 +186,7 @@ ga_status ga_session_run(ga_session *session, const ga_job *job, const ga_run_op
     ga_link *link = NULL;
     ga_settings settings;
     *record = NULL;
-    GA_TRY(choose_device(session, &known, observer, &link, &settings, error));
+    GA_TRY(ga_choose_device(session, &known, observer, &link, &settings, error));
     settings.poison = poison;
     return ga_link_compute(link, job, &settings, observer, record, error);
 }
@@ -186,11 +195,4 @@ ga_status ga_run(ga_session *session, const ga_job *job, const ga_run_options *o
                  const ga_observer *observer, ga_run_record **record, ga_error *error)
 {
     return ga_session_run(session, job, options, false, observer, record, error);
-}
-
-void ga_run_record_free(ga_run_record *record)
-{
-    if (record)
-        ga_matrix_release(record->result);
-    free(record);
 }

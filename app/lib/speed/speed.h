@@ -25,5 +25,6 @@ void ga_withdraw_share(ga_run_record *record);
 
 /* roofline.c */
 ga_roofline ga_roofline_of(const ga_run_record *first, const ga_run_record *second);
+void ga_describe_losses(const ga_run_record *gpu, const ga_run_record *cpu, ga_comparison *c);
 
 #endif

@@ -1,6 +1,7 @@
 /* Timings in words: the speed-up, whether the GPU pays, and from how many steps on data that stays
  * on it. */
 #include "core/format.h"
+#include "ops/ops.h"
 #include "speed/speed.h"
 
 #include <inttypes.h>
@@ -124,7 +125,7 @@ static bool ran_alike(const ga_run_record *a, const ga_run_record *b)
 
 void ga_describe_speed(ga_comparison *c)
 {
-    c->speed[0] = c->worth[0] = c->worth_detail[0] = '\0';
+    c->speed[0] = c->worth[0] = c->worth_detail[0] = c->losses[0] = '\0';
     c->break_even_steps = 0;
     for (int i = 0; i < 2; i++)
         if (c->verdicts[i] == GA_WRONG)
@@ -137,6 +138,13 @@ void ga_describe_speed(ga_comparison *c)
     const ga_run_record *base = c->runs[!side];
     if (c->verdict == GA_WRONG || run->kernel.median <= 0 || base->kernel.median <= 0)
         return;
+    if (strcmp(run->variant, GA_HOST_VARIANT) == 0) {
+        GA_APPEND(c->speed, "The host works out scalars for both sides, so there is no speed-up.");
+        GA_APPEND(c->worth, "%s", c->speed);
+        return;
+    }
+    if (run->is_gpu && !base->is_gpu)
+        ga_describe_losses(run, base, c);
     if (ran_alike(run, base)) {
         GA_APPEND(c->speed, "Both sides ran the same code (%s), so there is no speed-up.",
                   run->variant);

@@ -179,7 +179,7 @@ ga_status ga_family_outline(const ga_family *family, ga_sweep_case instance, ga_
     if (!text)
         return ga_fail_memory(error, strlen(family->text));
     ga_graph graph;
-    const ga_formula source = {text, symbols, family->name_count, instance.dtype};
+    const ga_formula source = {text, symbols, family->name_count, .dtype = instance.dtype};
     const ga_status status = ga_graph_parse(&source, &graph, error);
     free(text);
     if (status != GA_OK) {

@@ -56,7 +56,13 @@ static ga_status run_both(ga_session *session, const ga_job *job, const ga_run_o
     ga_run_record **runs = (*comparison)->runs;
     /* The second is usually the GPU, whose absence is best found before the CPU's long run. */
     GA_TRY(ga_session_run(session, job, second, true, observer, &runs[1], error));
-    GA_TRY(ga_session_run(session, job, first, true, observer, &runs[0], error));
+    /* On another path, a script may assign another variable last. */
+    ga_job same = *job;
+    if (job->script && !job->source.outputs)
+        same.source.outputs = runs[1]->result_name;
+    GA_TRY(ga_session_run(session, &same, first, true, observer, &runs[0], error));
+    if (job->script)
+        GA_TRY(ga_show_output(*comparison, 0, error));
     separate_labels(runs);
     mark_unjudged(*comparison);
     return GA_OK;
@@ -70,6 +76,8 @@ static ga_status judge_both(ga_session *session, const ga_job *job, ga_compariso
     if (status != GA_OK) {
         ga_matrix_release(judged.reference);
         ga_matrix_release(judged.allowed);
+        free(judged.outputs);
+        free(judged.lines);
         return status;
     }
     ga_describe_speed(&judged);
@@ -96,8 +104,9 @@ ga_status ga_comparison_judge(ga_session *session, const ga_job *job, ga_compari
     if (!comparison->is_unjudged)
         return ga_fail(error, GA_BAD_INPUT, "This comparison has its verdict already.");
     const ga_shape shape = ga_graph_result(&job->graph)->shape;
-    if (!ga_matrix_has_shape(comparison->runs[0]->result, shape) ||
-        !ga_matrix_has_shape(comparison->runs[1]->result, shape))
+    if (job->script ? !comparison->runs[0]->path || !comparison->runs[1]->path
+                    : !ga_matrix_has_shape(comparison->runs[0]->result, shape) ||
+                          !ga_matrix_has_shape(comparison->runs[1]->result, shape))
         return ga_fail(error, GA_BAD_INPUT, "This comparison does not hold that job's results.");
     GA_TRY(ga_require_memory(reference_bytes(job), "Holding the reference", error));
     ga_relay relay;
@@ -130,6 +139,25 @@ ga_status ga_comparison_return(ga_status status, ga_comparison **comparison)
     return status;
 }
 
+ga_status ga_comparison_copy(const ga_comparison *comparison, bool with_matrices,
+                             ga_comparison **copy, ga_error *error)
+{
+    GA_TRY(ga_copy_items(copy, comparison, sizeof *comparison, error));
+    ga_comparison *c = *copy;
+    c->reference = with_matrices ? ga_matrix_retain(c->reference) : NULL;
+    c->allowed = with_matrices ? ga_matrix_retain(c->allowed) : NULL;
+    c->runs[0] = c->runs[1] = NULL;
+    c->lines = NULL;
+    ga_status status = ga_copy_items(&c->outputs, comparison->outputs,
+                                     c->output_count * sizeof *c->outputs, error);
+    if (status == GA_OK)
+        status =
+            ga_copy_items(&c->lines, comparison->lines, c->line_count * sizeof *c->lines, error);
+    for (int side = 0; side < 2 && status == GA_OK; side++)
+        status = ga_record_copy(comparison->runs[side], with_matrices, &c->runs[side], error);
+    return ga_comparison_return(status, copy);
+}
+
 void ga_comparison_free(ga_comparison *comparison)
 {
     if (!comparison)
@@ -138,5 +166,7 @@ void ga_comparison_free(ga_comparison *comparison)
     ga_run_record_free(comparison->runs[1]);
     ga_matrix_release(comparison->reference);
     ga_matrix_release(comparison->allowed);
+    free(comparison->outputs);
+    free(comparison->lines);
     free(comparison);
 }

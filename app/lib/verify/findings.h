@@ -2,6 +2,7 @@
 #ifndef GA_VERIFY_FINDINGS_H
 #define GA_VERIFY_FINDINGS_H
 
+#include "script/executor.h"
 #include "verify/verify.h"
 
 #include <math.h>
@@ -47,6 +48,7 @@ typedef struct ga_verdict_context {
     ga_sample sample;
     bool is_projected; /* a projection of every row helped to choose the sample */
     ga_reference usual, lenient;
+    bool has_jumps;  /* some step tests or rounds, which rounding can make it do another way */
     bool is_limited; /* the second would have allowed some cell to lose its digits */
     ga_facts trace;  /* zeros unless some allowance is loose */
     ga_finding findings[2];
@@ -74,10 +76,14 @@ static inline bool ga_cancels(const ga_verdict_context *ctx)
     return ctx->trace.terms_share > 0;
 }
 
-/* The cells that a tally leaves undecided. No cancellation excuses an infinity or NaN. */
+/* The cells that a tally leaves undecided. No cancellation excuses an infinity or NaN. A few cells
+ * that a test or a floor has sent the other way are no reason to doubt the rest. */
 static inline int64_t ga_undecided_cells(const ga_verdict_context *ctx, const ga_tally *tally)
 {
-    return ga_cancels(ctx) ? tally->lost : tally->undecided;
+    const ga_matrix *all = ctx->usual.value;
+    const bool are_few = (double)tally->undecided <=
+                         GA_FEW_SHARE * (double)(ga_matrix_rows(all) * ga_matrix_cols(all));
+    return ga_cancels(ctx) || (ctx->has_jumps && are_few) ? tally->lost : tally->undecided;
 }
 
 /* check.c */
@@ -148,10 +154,13 @@ void ga_name_factor(ga_finding *finding, double factor);
 /* steps.c */
 enum { GA_STEP_WORDS = 96 };
 const ga_node *ga_node_at(const ga_graph *graph, int32_t step);
-/* "the subtraction at character 12", "exp at character 1". */
-const char *ga_step_words(const ga_reference_source *references, int32_t step,
-                          char text[GA_STEP_WORDS]);
-#define ga_step_text(ctx, step) ga_step_words((ctx)->references, step, (char[GA_STEP_WORDS]){0})
+/* "the subtraction at character 12", "exp on line 4 (pass 20)". */
+const char *ga_step_words(const ga_verdict_context *ctx, int32_t step, char text[GA_STEP_WORDS]);
+const char *ga_moment_words(ga_moment at, char text[GA_TEXT_SIZE]); /* "line 4 (pass 20)" */
+#define ga_moment_text(at) ga_moment_words(at, (char[GA_TEXT_SIZE]){0})
+/* Where that step of a script lost its digits, or met a hazard. */
+ga_moment ga_moment_of_step(const ga_verdict_context *ctx, int32_t step);
+#define ga_step_text(ctx, step) ga_step_words(ctx, step, (char[GA_STEP_WORDS]){0})
 /* The last steps whose nodes pass a test, the very last first. Returns how many it found. */
 int ga_last_steps(const ga_graph *graph, bool (*passes)(const ga_graph *, const ga_node *),
                   int32_t *steps, int most);

@@ -47,10 +47,16 @@ static ga_status judge(ga_session *session, const ga_job *job, const ga_matrix *
     GA_TRY(ga_allocate(comparison->runs[1], 1, error));
     ga_run_record *theirs = comparison->runs[1];
     GA_PRINT(theirs->label, "given result");
-    GA_TRY(conform(given, ga_graph_result(&job->graph)->shape, observer, &theirs->result, error));
+    if (!job->script) /* so that a misfit is found before a long run */
+        GA_TRY(
+            conform(given, ga_graph_result(&job->graph)->shape, observer, &theirs->result, error));
     ga_run_options on_cpu = GA_RUN_OPTIONS_INIT;
     on_cpu.device = "cpu";
     GA_TRY(ga_run(session, job, &on_cpu, observer, &comparison->runs[0], error));
+    GA_PRINT(theirs->result_name, "%s", comparison->runs[0]->result_name);
+    if (job->script)
+        GA_TRY(conform(given, ga_matrix_shape(comparison->runs[0]->result), observer,
+                       &theirs->result, error));
     return ga_session_verify(session, job, given, true, observer, comparison, error);
 }
 

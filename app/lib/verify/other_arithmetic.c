@@ -116,10 +116,16 @@ ga_status ga_test_drift(const ga_verdict_context *ctx, ga_finding *finding)
 {
     const ga_model model = {.traits = GA_THOROUGH | GA_DRIFTS};
     ga_tally tally;
-    if (!may_have_drifted(ctx, finding))
+    const bool has_sums = may_have_drifted(ctx, finding);
+    if (!has_sums &&
+        !(ctx->references->has_loops && (finding->verdict != GA_WRONG || ctx->is_limited)))
         return GA_OK;
     GA_TRY(ga_try_model(ctx, finding, &model, &tally));
-    if (is_decided(ctx, &tally))
+    if (is_decided(ctx, &tally) && !has_sums)
+        ga_name_cause(finding, GA_IMPRECISE, GA_CAUSE_IN_ORDER,
+                      "It errs no more than roundings do that go one way, pass after pass, as when "
+                      "small terms are added to a large total. Use a wider type for that total.");
+    else if (is_decided(ctx, &tally))
         ga_name_cause(finding, GA_IMPRECISE, GA_CAUSE_IN_ORDER,
                       "It errs no more than adding these terms in order does: in a long run their "
                       "roundings go one way. Add in blocks, pairwise or in a wider type.");

@@ -17,7 +17,7 @@ typedef struct cpu_source {
     const ga_observer *observer;
 } cpu_source;
 
-static const char *stage_of(const ga_query *query)
+const char *ga_stage_of(const ga_query *query)
 {
     if (query->kind == GA_PROJECTION)
         return "Projecting the result on cpu";
@@ -40,10 +40,10 @@ static ga_status ask_cpu_worker(const cpu_source *source, const ga_query *query,
     ga_link *link = NULL;
     GA_TRY(ga_session_link(source->session, "cpu", &link, error));
     GA_TRY(ga_link_connect(link, source->observer, error));
-    GA_PRINT(link->stage, "%s", stage_of(query));
+    GA_PRINT(link->stage, "%s", ga_stage_of(query));
     const ga_settings settings = {.query = *query};
     ga_run_record unused = {0};
-    ga_exchange exchange = {link, source->job, outputs, count, NULL, 0};
+    ga_exchange exchange = {link, source->job, outputs, count, NULL, 0, 0};
     GA_TRY(ga_exchange_open(&exchange, error));
     const ga_status status = ga_exchange_run(&exchange, &settings, &unused, error);
     ga_exchange_close(&exchange);
@@ -83,6 +83,11 @@ ga_status ga_session_verify(ga_session *session, const ga_job *job, const ga_mat
                             ga_comparison *comparison, ga_error *error)
 {
     const double start = ga_now_ms();
+    if (job->script) {
+        const ga_status status = ga_verify_script(session, job, given, observer, comparison, error);
+        comparison->check_ms = ga_now_ms() - start;
+        return status;
+    }
     ga_graph shared; /* as the worker will have it */
     GA_TRY(ga_graph_share(&job->graph, &shared, error));
     ga_reference_source references = {.ask = ask,
@@ -91,7 +96,8 @@ ga_status ga_session_verify(ga_session *session, const ga_job *job, const ga_mat
                                       .graph = &shared,
                                       .leaves = job->leaves,
                                       .is_about_second = is_about_second,
-                                      .given = given};
+                                      .given = given,
+                                      .has_lines = job->is_audit};
     ga_status status = decide_on_sample(&shared, job->check, &references.wants_sample, error);
     if (status == GA_OK)
         status = ga_verify(comparison, &references, observer, error);

@@ -11,6 +11,12 @@
 
 enum { CELLS_NAMED = 3, LONGEST_NAME = 24 };
 
+const char *ga_moment_words(ga_moment at, char text[GA_TEXT_SIZE])
+{
+    return at.pass > 0 ? ga_format_text(text, "line %d (pass %" PRId64 ")", at.line, at.pass)
+                       : ga_format_text(text, "line %d", at.line);
+}
+
 const ga_node *ga_node_at(const ga_graph *graph, int32_t step)
 {
     for (int32_t id = graph->count - 1; id >= 0; id--)
@@ -30,9 +36,19 @@ static const char *noun_of(const char *symbol, int32_t length)
     return "number";
 }
 
-const char *ga_step_words(const ga_reference_source *references, int32_t step,
-                          char text[GA_STEP_WORDS])
+ga_moment ga_moment_of_step(const ga_verdict_context *ctx, int32_t step)
 {
+    ga_moment at = {ga_text_line(ctx->references->formula->text, step - 1, &(int32_t){0}), 0};
+    for (int hazard = GA_HAZARD_COUNT - 1; hazard >= 0; hazard--)
+        at.pass = ctx->usual.facts.hazards[hazard] == step ? ctx->usual.facts.hazard_passes[hazard]
+                                                           : at.pass;
+    at.pass = ctx->trace.lost_at == step ? ctx->trace.lost_pass : at.pass;
+    return at;
+}
+
+const char *ga_step_words(const ga_verdict_context *ctx, int32_t step, char text[GA_STEP_WORDS])
+{
+    const ga_reference_source *references = ctx->references;
     const ga_node *node = ga_node_at(references->graph, step);
     const ga_text_range place = node ? node->place : (ga_text_range){0, 0};
     const char *start = references->formula->text + place.start;
@@ -40,8 +56,11 @@ const char *ga_step_words(const ga_reference_source *references, int32_t step,
         ga_print(text, GA_STEP_WORDS, "%.*s", (int)ga_min(place.length, LONGEST_NAME), start);
     else
         ga_print(text, GA_STEP_WORDS, "the %s", noun_of(start, place.length));
-    ga_append(text, GA_STEP_WORDS, " at character %" PRId64,
-              ga_text_column(references->formula->text, place.start));
+    if (references->has_lines)
+        ga_append(text, GA_STEP_WORDS, " on %s", ga_moment_text(ga_moment_of_step(ctx, step)));
+    else
+        ga_append(text, GA_STEP_WORDS, " at character %" PRId64,
+                  ga_text_column(references->formula->text, place.start));
     return text;
 }
 
@@ -86,6 +105,9 @@ static void name_cell(const ga_reference_source *references, const ga_node *leaf
     if (leaf->leaf.kind == GA_LEAF_INPUT)
         ga_append(text, size, "%.*s(%" PRId64 ", %" PRId64 ")", LONGEST_NAME,
                   references->formula->symbols[leaf->leaf.source].name, row, col);
+    else if (references->has_lines)
+        ga_append(text, size, "cell (%" PRId64 ", %" PRId64 ") of the matrix from line %d", row,
+                  col, leaf->line);
     else
         ga_append(text, size, "cell (%" PRId64 ", %" PRId64 ") of the matrix at character %" PRId64,
                   row, col, ga_text_column(references->formula->text, leaf->place.start));

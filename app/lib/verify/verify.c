@@ -262,6 +262,10 @@ static void blame_step(const ga_verdict_context *ctx, const ga_finding *worse)
     const char *text = ctx->references->formula->text;
     c->step_column = ga_text_column(text, node->place.start);
     c->step_length = ga_text_column(text + node->place.start, node->place.length) - 1;
+    if (ctx->references->has_lines) {
+        c->parting_line = ga_moment_of_step(ctx, step).line;
+        c->parting_pass = ga_moment_of_step(ctx, step).pass;
+    }
 }
 
 static ga_status conclude(const ga_verdict_context *ctx)
@@ -292,6 +296,12 @@ static ga_status conclude(const ga_verdict_context *ctx)
     return GA_OK;
 }
 
+static bool jumps(const ga_graph *graph, const ga_node *node)
+{
+    (void)graph;
+    return node->kind == GA_NODE_MAP && (ga_op_has(node->op, GA_JUMPS) || node->op == GA_OP_MOD);
+}
+
 ga_status ga_verify(ga_comparison *comparison, const ga_reference_source *references,
                     const ga_observer *observer, ga_error *error)
 {
@@ -299,6 +309,7 @@ ga_status ga_verify(ga_comparison *comparison, const ga_reference_source *refere
         .comparison = comparison, .references = references, .observer = observer, .error = error};
     ctx.printing =
         ga_allow_printing(references->given, comparison->runs[1]->result->dtype, observer);
+    ctx.has_jumps = ga_last_steps(references->graph, jumps, &(int32_t){0}, 1) > 0;
     ga_survey_difference(comparison);
     ga_status status = investigate(&ctx);
     if (status == GA_OK)

@@ -28,6 +28,8 @@ typedef struct ga_reference_source {
     bool wants_sample;      /* only for a result of more than GA_SAMPLE_ROWS rows */
     bool is_about_second;   /* the first result is there only to be shown beside it */
     const ga_matrix *given; /* the second result as another program gave it, or NULL */
+    bool has_lines;         /* the text is a script, whose places are told by line and pass */
+    bool has_loops;         /* some line of it has run many times */
 } ga_reference_source;
 
 /* Fills in a comparison that has only its runs. */
@@ -39,6 +41,14 @@ ga_status ga_verify(ga_comparison *comparison, const ga_reference_source *refere
 ga_status ga_session_verify(ga_session *session, const ga_job *job, const ga_matrix *given,
                             bool is_about_second, const ga_observer *observer,
                             ga_comparison *comparison, ga_error *error);
+
+/* script_verify.c */
+ga_status ga_verify_script(ga_session *session, const ga_job *job, const ga_matrix *given,
+                           const ga_observer *observer, ga_comparison *comparison, ga_error *error);
+/* Makes that output each run's result. */
+ga_status ga_show_output(ga_comparison *comparison, size_t index, ga_error *error);
+/* session_verify.c */
+const char *ga_stage_of(const ga_query *query);
 
 bool ga_verdict_is_worse(ga_verdict verdict, ga_verdict other);
 /* Returns `status`. Unless that is GA_OK, it frees `*comparison` and leaves NULL. */

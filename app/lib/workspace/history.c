@@ -7,29 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-ga_status ga_comparison_copy(const ga_comparison *comparison, bool with_matrices,
-                             ga_comparison **copy, ga_error *error)
-{
-    ga_comparison *c = *copy = malloc(sizeof *c);
-    if (!c)
-        return ga_fail_memory(error, sizeof *c);
-    *c = *comparison;
-    c->reference = with_matrices ? ga_matrix_retain(c->reference) : NULL;
-    c->allowed = with_matrices ? ga_matrix_retain(c->allowed) : NULL;
-    for (int side = 0; side < 2; side++) {
-        ga_run_record *record = c->runs[side] = malloc(sizeof *record);
-        if (record) {
-            *record = *comparison->runs[side];
-            record->result = with_matrices ? ga_matrix_retain(record->result) : NULL;
-        }
-    }
-    if (c->runs[0] && c->runs[1])
-        return GA_OK;
-    ga_comparison_free(c);
-    *copy = NULL;
-    return ga_fail_memory(error, sizeof(ga_run_record));
-}
-
 void ga_history_budget(ga_history_cells *items, size_t count, const ga_matrix *const *held,
                        size_t held_count, int64_t budget)
 {

@@ -1,4 +1,5 @@
 /* The CPU as a device. Its "device memory" is host memory, which is copied only under a budget. */
+#include "core/matrix.h"
 #include "cpu/cpu.h"
 #include "platform/memory.h"
 #include "platform/processor.h"
@@ -33,6 +34,13 @@ static ga_family_code code_for(const ga_task *task)
     case GA_STEP_INVERSE:
     case GA_STEP_DETERMINANT:
         return (ga_family_code){ga_cpu_solve_prepare, ga_cpu_solve};
+    case GA_STEP_GENERATE:
+        return (ga_family_code){NULL, ga_cpu_generate};
+    case GA_STEP_GATHER:
+    case GA_STEP_SCATTER:
+        return (ga_family_code){NULL, ga_cpu_move_listed};
+    case GA_STEP_FIND:
+        return (ga_family_code){NULL, ga_cpu_find};
     case GA_STEP_JOIN: /* which its fusion does not ask for */
     case GA_STEP_KIND_COUNT:
         break;
@@ -142,6 +150,25 @@ static ga_status execute(ga_context *context, const ga_task *task)
     return code_for(task).execute(context, task);
 }
 
+static ga_status move(ga_context *context, ga_phase direction, void *host, void *device,
+                      int64_t bytes, ga_error *error)
+{
+    (void)context, (void)error;
+    const bool is_upload = direction == GA_UPLOAD;
+    ga_copy_bytes(is_upload ? device : host, is_upload ? host : device, bytes);
+    return GA_OK;
+}
+
+static void stamp(ga_context *context, int slot)
+{
+    context->stamps[slot] = ga_now_ms();
+}
+
+static double between(ga_context *context, int first, int second)
+{
+    return context->stamps[second] - context->stamps[first];
+}
+
 static void end(ga_context *context)
 {
     context->ms[context->phase] += ga_now_ms() - context->phase_start;
@@ -171,6 +198,9 @@ const ga_backend ga_cpu_backend = {
     .begin = begin,
     .copy = copy,
     .execute = execute,
+    .move = move,
+    .stamp = stamp,
+    .between = between,
     .end = end,
     .finish = finish,
     .probe_bytes = ga_cpu_probe_bytes,

@@ -124,6 +124,10 @@ int ga_combine_values(ga_tile_program *p)
         c.uses[value->a] += value->kind != GA_LOADED;
         c.uses[value->b] += value->kind == GA_COMPUTED;
     }
+    for (int i = 0; i < p->store_count; i++) {
+        c.uses[p->stores[i].value]++;
+        c.is_needed[p->stores[i].value] = true;
+    }
     p->link_count = 0;
     int kept = 0;
     for (int i = p->count - 1; i >= 0; i--) {

@@ -118,6 +118,8 @@ static int expanded(ga_tile_program *p, int a, int axes, bool is_for_loop)
 static int add_operation(ga_tile_program *p, ga_op op, ga_dtype dtype, int a, int b)
 {
     const ga_dtype from = p->values[a].dtype;
+    if (op == GA_OP_CAST && from == dtype)
+        return a;
     ga_value value = {GA_COMPUTED, dtype, .op = op,
                       .varies = p->values[a].varies | p->values[b].varies};
     value.loop = op == GA_OP_CAST ? p->loops->cast[from][dtype] : p->loops->map[op][from];
@@ -150,6 +152,9 @@ static int add_instructions(ga_tile_program *p, const ga_map_program *source, co
                 ga_tensor_dense((ga_shape){1, 1, code.dtype}, &p->constants[code.a]);
             ga_cell_store(cell.data, code.dtype, 0, source->constants[code.a]);
             last = add_load(p, &cell);
+        } else if (code.op == GA_OP_STORE) {
+            p->stores[p->store_count].value = expanded(p, values[code.a], ga_walked_axes(p), false);
+            p->stores[p->store_count++].to = view_of(&o->in[code.b]);
         } else if (code.op == GA_OP_REDUCE) {
             last = add_reduction(p, code.reduction, code.dtype, values[code.a],
                                  code.is_mean ? length : 1);
@@ -255,20 +260,23 @@ static void place_registers(ga_tile_program *p)
 
 void ga_compile_step(ga_tile_program *p, const ga_step *step, ga_variant variant)
 {
-    operands o = {0};
+    operands o;
     choose_shape(p, step, &o);
     p->is_naive = variant == GA_NAIVE;
     p->loops = p->is_naive ? &ga_plain_loops : &ga_simd_loops;
     p->out = view_of(&o.out);
     p->bypasses_cache = !p->is_naive && ga_tensor_bytes(&o.out) >= UNCACHED_BYTES;
-    p->count = 0;
+    p->count = p->store_count = 0;
     int result =
         step->program.count > 0 ? add_instructions(p, &step->program, &o) : add_load(p, &o.in[0]);
     if (step->kind == GA_STEP_TRANSPOSE && step->orientation[0] == GA_CONJUGATED)
         result = add_operation(p, GA_OP_CONJ, o.out.dtype, result, result);
     if (step->kind == GA_STEP_REDUCE)
         result = add_reduction(p, step->reduction, o.out.dtype, result, step->divisor);
-    expanded(p, result, axes_of(&o.out), false);
+    result = expanded(p, result, axes_of(&o.out), false);
+    if (result < p->count - 1) /* the last instruction only copies an earlier value */
+        add(p, (ga_value){GA_EXPANDED, o.out.dtype, .a = result, .varies = p->values[result].varies,
+                          .spans = p->values[result].spans});
     choose_tile(p, step->kind);
     plan_prefetching(p);
     place_registers(p);

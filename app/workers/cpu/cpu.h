@@ -19,7 +19,7 @@ enum { GA_FFT_PLANS = 16 };
 struct ga_context {
     int threads;
     ga_phase phase;
-    double phase_start, ms[GA_PHASE_COUNT];
+    double phase_start, ms[GA_PHASE_COUNT], stamps[GA_STAMPS];
     struct ga_fft_plan *fft_plans[GA_FFT_PLANS];
     int next_fft_plan;
 };
@@ -43,6 +43,9 @@ ga_status ga_cpu_fft(ga_context *context, const ga_task *task);
 ga_status ga_cpu_resize(ga_context *context, const ga_task *task);
 ga_status ga_cpu_solve_prepare(ga_context *context, const ga_task *task, int64_t *workspace);
 ga_status ga_cpu_solve(ga_context *context, const ga_task *task); /* inverse and determinant too */
+ga_status ga_cpu_generate(ga_context *context, const ga_task *task);
+ga_status ga_cpu_move_listed(ga_context *context, const ga_task *task); /* gathers and scatters */
+ga_status ga_cpu_find(ga_context *context, const ga_task *task);
 
 /* Writes the transpose of a rows×cols block whose rows lie `in_stride` cells apart. */
 void ga_transpose_cells(void *out, const void *in, int64_t rows, int64_t cols, int64_t in_stride,

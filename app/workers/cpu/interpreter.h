@@ -61,9 +61,14 @@ typedef struct ga_tile_program {
     int shortest_row; /* that fills a vector */
     int axes;         /* that its reductions run along; else 0 */
     ga_view out;
-    bool bypasses_cache; /* when it writes the result */
-    bool prefetches;     /* whole tiles at once, as it has a large transposed operand */
-    int spare[2];        /* offsets of registers for a reduction */
+    int store_count;
+    struct {
+        int value;
+        ga_view to;
+    } stores[GA_MAX_OPERANDS]; /* its other results */
+    bool bypasses_cache;       /* when it writes the result */
+    bool prefetches;           /* whole tiles at once, as it has a large transposed operand */
+    int spare[2];              /* offsets of registers for a reduction */
     int count;
     ga_value values[GA_MOST_VALUES]; /* the last is the result */
     ga_scalar constants[GA_MAX_OPERANDS];

@@ -19,6 +19,10 @@ static void write_region(ga_interpreter *in, const ga_tile *region, int64_t numb
             const ga_tile tile = {region->row + row, region->col + col,
                                   ga_min(p->tile_rows, rows - row),
                                   ga_min(p->tile_cols, cols - col)};
+            for (int i = 0; i < p->store_count; i++)
+                ga_copy_tile(ga_view_from(p->stores[i].to, tile.row, tile.col),
+                             *ga_evaluate(in, p->stores[i].value, &tile), tile.rows, tile.cols,
+                             p->values[p->stores[i].value].size);
             ga_evaluate_result(in, &tile);
         }
 }

@@ -50,6 +50,7 @@ typedef struct ga_replicas {
 typedef struct ga_lanes {
     int count;
     float mask[GA_REPLICAS];
+    uint64_t salt; /* sets the noise of a script's segment apart from that of the others */
 } ga_lanes;
 ga_lanes ga_lanes_of(int count);
 

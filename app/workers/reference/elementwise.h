@@ -65,6 +65,10 @@ static inline bool ga_is_representable(long double value, ga_dtype dtype)
     return value == ga_round_to_type(ga_dtype_real(dtype), (ga_scalar){(double)value, 0}).re;
 }
 
+/* exact_jumps.c: ga_apply for the operations whose value jumps. */
+bool ga_has_jumps(ga_op op);
+ga_bounded ga_apply_jump(const ga_map *map, ga_bounded x, ga_bounded y, ga_effect *effect);
+
 /* error_rules.c */
 ga_bounded ga_map_value(const ga_map *map, ga_bounded x, ga_bounded y);
 /* For finite arguments, at least one of which has an error. */

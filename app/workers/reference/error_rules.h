@@ -70,11 +70,26 @@
          .spread = tanh_spread, .fast_math = tanh_loss, .by_exp = 4)
 // clang-format on
 
-/* The operations without a rule: ga_extreme does the last two, and the others are in no graph. */
+/* The operations without a rule: ga_extreme does the last two, exact_jumps.c those before, and the
+ * first four are in no graph. */
 #define GA_CASES_WITHOUT_RULE                                                                      \
     case GA_OP_LOAD:                                                                               \
     case GA_OP_CONSTANT:                                                                           \
     case GA_OP_REDUCE:                                                                             \
+    case GA_OP_STORE:                                                                              \
+    case GA_OP_FLOOR:                                                                              \
+    case GA_OP_CEIL:                                                                               \
+    case GA_OP_ROUND:                                                                              \
+    case GA_OP_MOD:                                                                                \
+    case GA_OP_LESS:                                                                               \
+    case GA_OP_AT_MOST:                                                                            \
+    case GA_OP_EQUAL:                                                                              \
+    case GA_OP_UNEQUAL:                                                                            \
+    case GA_OP_IS_NAN:                                                                             \
+    case GA_OP_IS_INF:                                                                             \
+    case GA_OP_WHERE:                                                                              \
+    case GA_OP_UNLESS:                                                                             \
+    case GA_OP_MERGE:                                                                              \
     case GA_OP_MIN:                                                                                \
     case GA_OP_MAX
 

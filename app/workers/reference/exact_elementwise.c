@@ -36,7 +36,8 @@ ga_map ga_map_of(const ga_evaluation *e, const ga_node *node)
     roundings *= roundings > 1 ? ga_leniency(e) : 1;
     const ga_dtype to = node->shape.dtype;
     const bool is_ordinary = is_real_float(from) && is_real_float(to) && node->op != GA_OP_MIN &&
-                             node->op != GA_OP_MAX && !ga_assumes(e, GA_NARROW_RESULTS);
+                             node->op != GA_OP_MAX && !ga_has_jumps(node->op) &&
+                             !ga_assumes(e, GA_NARROW_RESULTS);
     const bool is_quick = ga_computes_in_single(from) && ga_op_has(node->op, GA_APPROXIMATED);
     const double moderate = fmin(0x1p-26 / ga_type(to)->least_normal, 0x1p400);
     return (ga_map){e,          node,        node->op, rule,      from,
@@ -128,6 +129,8 @@ static ga_bounded apply(const ga_map *map, ga_bounded x, ga_bounded y, ga_effect
 {
     if (map->op == GA_OP_MIN || map->op == GA_OP_MAX)
         return ga_extreme(x, y, map->is_complex, map->op == GA_OP_MAX, effect);
+    if (ga_has_jumps(map->op))
+        return ga_apply_jump(map, x, y, effect);
     const ga_dtype to = map->node->shape.dtype;
     if (is_vast(map, x)) {
         *effect = (ga_effect){0};

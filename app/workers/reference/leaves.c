@@ -24,7 +24,8 @@ static ga_printing printing_of(const ga_evaluation *e, const ga_node *node)
 {
     const bool is_printed = ga_assumes(e, GA_PRINTED_INPUTS) && node->kind == GA_NODE_LEAF &&
                             node->leaf.index < GA_PRINTED_LEAVES;
-    return is_printed ? e->model->printing[node->leaf.index] : (ga_printing){0, 0};
+    return is_printed && !e->is_segment ? e->model->printing[node->leaf.index]
+                                        : (ga_printing){0, 0};
 }
 
 bool ga_leaf_is_exact(const ga_evaluation *e, const ga_node *node)
@@ -94,6 +95,9 @@ void ga_evaluate_leaf(const ga_evaluation *e, const ga_node *node, ga_line line,
     const int64_t step = line.row_step * node->shape.cols + line.col_step;
     if (node->kind == GA_NODE_CONSTANT)
         load(&node->value, ga_dtype_wide(stored), 0, 0, line.count, cells);
+    else if (node->kind == GA_NODE_GENERATE)
+        for (int i = 0; i < line.count; i++)
+            cells[i] = (ga_bounded){ga_generated_cell(&e->written[id], first + i * step), 0, 0};
     else
         load(e->leaves[node->leaf.index], stored, first, step, line.count, cells);
     const bool is_changed =

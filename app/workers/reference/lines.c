@@ -55,6 +55,15 @@ static ga_bounded rearranged_cell(const ga_evaluation *e, const ga_node *node, i
         if (replicas)
             ga_replicas_clear(replicas, ga_dtype_is_complex(first.dtype));
         return row == col ? ga_evaluate_cell(e, args[0], row, 0, replicas) : (ga_bounded){0, 0, 0};
+    case GA_NODE_GATHER: {
+        const int64_t at = ga_offset_at(e, args[1], index, first.rows * first.cols);
+        ga_bounded cell = ga_evaluate_cell(e, args[0], ga_max(at, 0) / first.cols,
+                                           ga_max(at, 0) % first.cols, replicas);
+        cell.error = at < 0 ? INFINITY : cell.error;
+        if (at < 0 && replicas)
+            replicas->spread = INFINITY;
+        return cell;
+    }
     case GA_NODE_SAMPLE:
         return ga_evaluate_cell(e, args[0], e->sample->rows[row], col, replicas);
     case GA_NODE_JOIN:
@@ -66,6 +75,7 @@ static ga_bounded rearranged_cell(const ga_evaluation *e, const ga_node *node, i
         return ga_resized_cell(e, node, row, col, replicas);
     case GA_NODE_CONSTANT: /* ga_evaluate_line does these a line at a time */
     case GA_NODE_LEAF:
+    case GA_NODE_GENERATE:
     case GA_NODE_MAP:
     case GA_NODE_TRANSPOSE:
     case GA_NODE_SLICE:
@@ -75,6 +85,10 @@ static ga_bounded rearranged_cell(const ga_evaluation *e, const ga_node *node, i
     case GA_NODE_SOLVE:
     case GA_NODE_INVERSE:
     case GA_NODE_DETERMINANT:
+    case GA_NODE_FIND:
+    case GA_NODE_STORE: /* and these have no cells */
+    case GA_NODE_SCATTER:
+    case GA_NODE_PAIR:
         break;
     }
     return (ga_bounded){NAN, 0, 0};
@@ -89,7 +103,8 @@ void ga_evaluate_line(const ga_evaluation *e, int32_t id, ga_line line, ga_bound
     } else if (node->arg_count == 0) {
         ga_evaluate_leaf(e, node, line, cells, replicas);
     } else if (node->kind == GA_NODE_MAP) {
-        ga_evaluate_map(e, node, line, cells, replicas);
+        (node->op == GA_OP_MERGE ? ga_evaluate_choice : ga_evaluate_map)(e, node, line, cells,
+                                                                         replicas);
     } else if (node->kind == GA_NODE_TRANSPOSE) {
         const ga_line turned = {line.col, line.row, line.col_step, line.row_step, line.count};
         ga_evaluate_line(e, node->args[0], turned, cells, replicas);

@@ -40,8 +40,10 @@ static void propagate(const ga_map *map, int64_t index, const ga_effect *effect,
     if (state->is_measured && measured < cell->error)
         cell->error = measured;
     /* What a curve adds has one sign in every cell, so all cells are one group. */
+    const uint64_t group = ga_op_has(map->op, GA_JUMPS) ? (uint64_t)index : 0; /* but not a jump */
     if (effect->curved > own / 4)
-        ga_replicas_add_noise(&out, &e->lanes, (ga_seed){CURVE_SEED + id, index, 0}, effect->noise);
+        ga_replicas_add_noise(&out, &e->lanes, (ga_seed){CURVE_SEED + id, index, group},
+                              effect->noise);
     if (own > 0)
         ga_replicas_add_noise(&out, &e->lanes, (ga_seed){id, index, ga_group_of(*cell)},
                               own * (map->roundings > 3 ? FUNCTION_NOISE : GA_ROUNDING_NOISE));

@@ -22,7 +22,8 @@ static ga_node as_assumed(ga_node node, const ga_model *model)
 
 static void release(ga_state *state)
 {
-    ga_table_free(&state->table);
+    if (!state->is_inherited)
+        ga_table_free(&state->table);
     for (int side = 0; side < 2; side++) {
         ga_factor_free(state->factors[side]);
         state->factors[side] = NULL;
@@ -96,23 +97,27 @@ static void write_line(const void *context, ga_line line, int64_t first, int64_t
     }
 }
 
-static ga_status answer(const ga_evaluation *e, const ga_query *query, const ga_loss *losses,
-                        void *const *outputs)
+void ga_write_reference(const ga_evaluation *e, void *const *outputs)
+{
+    const ga_shape shape = e->written[e->graph->count - 1].shape;
+    const bool is_double = shape.dtype == ga_dtype_wide(shape.dtype);
+    const destination to = {e, outputs[GA_REFERENCE_VALUE], outputs[GA_REFERENCE_ALLOWED],
+                            is_double ? outputs[GA_REFERENCE_REMAINDER] : NULL};
+    ga_for_each_line(shape, write_line, &to);
+}
+
+static ga_status answer(const ga_evaluation *e, const ga_query *query, void *const *outputs)
 {
     if (query->kind == GA_PROJECTION)
         return ga_reference_projection(e, outputs[0]);
     if (query->kind == GA_RESIDUAL)
         return ga_reference_residual(e, query, outputs[0]);
     const int32_t last = e->graph->count - 1;
-    const ga_shape shape = e->written[last].shape;
-    if (losses && losses[last].lost_at >= 0) {
-        e->facts->lost_at = ga_step_of(&e->written[losses[last].lost_at]);
-        e->facts->terms_share = losses[last].terms_share;
-    } else if (!losses) {
-        const bool is_double = shape.dtype == ga_dtype_wide(shape.dtype);
-        const destination to = {e, outputs[GA_REFERENCE_VALUE], outputs[GA_REFERENCE_ALLOWED],
-                                is_double ? outputs[GA_REFERENCE_REMAINDER] : NULL};
-        ga_for_each_line(shape, write_line, &to);
+    if (e->losses && e->losses[last].lost_at >= 0) {
+        e->facts->lost_at = ga_step_of(&e->written[e->losses[last].lost_at]);
+        e->facts->terms_share = e->losses[last].terms_share;
+    } else if (!e->losses) {
+        ga_write_reference(e, outputs);
     }
     for (int hazard = 0; hazard < GA_HAZARD_COUNT; hazard++)
         if (e->hazards[hazard] <= last)
@@ -120,55 +125,64 @@ static ga_status answer(const ga_evaluation *e, const ga_query *query, const ga_
     return GA_OK;
 }
 
-static ga_status run(ga_evaluation *e, const ga_query *query, ga_loss *losses, void *const *outputs)
+ga_status ga_evaluation_open(ga_evaluation *e, const ga_graph *graph, bool is_traced)
 {
-    const int32_t count = e->graph->count;
-    for (int32_t id = 0; id < count; id++)
-        e->graph->nodes[id] = as_assumed(e->written[id], e->model);
+    e->assumed = *graph;
+    e->graph = &e->assumed;
+    e->written = graph->nodes;
+    e->hazards = e->first_hazards;
+    GA_TRY(ga_allocate(e->assumed.nodes, graph->count, e->error));
+    GA_TRY(ga_allocate(e->states, graph->count, e->error));
+    if (is_traced)
+        GA_TRY(ga_allocate(e->losses, graph->count, e->error));
+    for (int32_t id = 0; id < graph->count; id++)
+        e->assumed.nodes[id] = as_assumed(e->written[id], e->model);
     for (int hazard = 0; hazard < GA_HAZARD_COUNT; hazard++)
-        atomic_init(&e->hazards[hazard], count);
-    GA_TRY(ga_schedule(e, query->kind));
-    for (int32_t id = 0; id < count; id++) {
+        atomic_init(&e->hazards[hazard], graph->count);
+    return GA_OK;
+}
+
+ga_status ga_evaluation_run(ga_evaluation *e, ga_query_kind kind)
+{
+    GA_TRY(ga_schedule(e, kind));
+    for (int32_t id = 0; id < e->graph->count; id++) {
         if (e->states[id].is_stored)
             GA_TRY(store_node(e, id));
-        if (losses)
-            ga_trace_node(e, id, losses);
+        if (e->losses && !e->states[id].is_inherited && !ga_node_only_writes(&e->written[id]))
+            ga_trace_node(e, id, e->losses);
         for (int32_t earlier = 0; e->states[id].is_stored && earlier < id; earlier++)
             if (e->states[earlier].last_use == id)
                 release(&e->states[earlier]);
     }
-    return answer(e, query, losses, outputs);
+    return GA_OK;
+}
+
+void ga_evaluation_close(ga_evaluation *e)
+{
+    for (int32_t id = 0; e->states && id < e->graph->count; id++)
+        release(&e->states[id]);
+    free(e->assumed.nodes);
+    free(e->states);
+    free(e->losses);
 }
 
 static ga_status evaluate(const ga_graph *graph, const ga_query *query, void *const *leaves,
                           void *const *outputs, const ga_observer *observer, ga_error *error)
 {
-    const size_t count = (size_t)graph->count;
-    const bool is_traced = query->kind == GA_TRACE;
-    ga_graph assumed = *graph;
     ga_facts unasked;
-    atomic_int hazards[GA_HAZARD_COUNT];
-    assumed.nodes = calloc(count, sizeof(ga_node));
-    ga_loss *losses = is_traced ? calloc(count, sizeof *losses) : NULL;
-    ga_evaluation e = {.graph = &assumed,
-                       .written = graph->nodes,
-                       .model = &query->model,
+    ga_evaluation e = {.model = &query->model,
                        .sample = &query->sample,
                        .leaves = leaves,
-                       .states = calloc(count, sizeof(ga_state)),
-                       .hazards = hazards,
                        .facts =
                            query->kind == GA_PROJECTION ? &unasked : outputs[GA_REFERENCE_FACTS],
                        .observer = observer,
                        .error = error};
-    const ga_status status = assumed.nodes && e.states && (losses || !is_traced)
-                                 ? run(&e, query, losses, outputs)
-                                 : ga_fail_memory(error, count * sizeof(ga_state));
-    for (size_t id = 0; e.states && id < count; id++)
-        release(&e.states[id]);
-    free(assumed.nodes);
-    free(e.states);
-    free(losses);
+    ga_status status = ga_evaluation_open(&e, graph, query->kind == GA_TRACE);
+    if (status == GA_OK)
+        status = ga_evaluation_run(&e, query->kind);
+    if (status == GA_OK)
+        status = answer(&e, query, outputs);
+    ga_evaluation_close(&e);
     return status;
 }
 

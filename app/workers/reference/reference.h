@@ -20,6 +20,8 @@
 
 ga_status ga_reference_compute(const ga_graph *graph, const ga_query *query, void *const *leaves,
                                void *const *outputs, const ga_observer *observer, ga_error *error);
+struct ga_script_job;
+ga_status ga_reference_script(const struct ga_script_job *job);
 
 /* How a node is evaluated, and what is kept of it. */
 typedef struct ga_state {
@@ -28,7 +30,8 @@ typedef struct ga_state {
     bool gives_replicas; /* a later step needs them */
     bool is_measured;    /* it is element-wise, and replicas may narrow its bound */
     bool feeds_integer;
-    int32_t last_use; /* after this node has been stored, it is read no more */
+    bool is_inherited; /* a leaf whose table an earlier segment of a script has left */
+    int32_t last_use;  /* after this node has been stored, it is read no more */
     double known_multiple, measured_multiple; /* see cell.h */
     ga_table table;
     struct ga_factor *factors[2]; /* it as the left and as the right factor of products */
@@ -46,7 +49,19 @@ typedef struct ga_evaluation {
     ga_facts *facts;
     const ga_observer *observer;
     ga_error *error;
+    struct ga_loss *losses; /* of each node, for a trace; else NULL */
+    bool is_segment;        /* of a script */
+
+    ga_graph assumed;
+    atomic_int first_hazards[GA_HAZARD_COUNT];
 } ga_evaluation;
+
+/* reference.c. Before the first, set `model`, `sample`, `leaves`, `facts`, `observer` and `error`.
+ * Call the last whatever the outcome. `e` must not move meanwhile. */
+ga_status ga_evaluation_open(ga_evaluation *e, const ga_graph *graph, bool is_traced);
+ga_status ga_evaluation_run(ga_evaluation *e, ga_query_kind kind); /* stores what must be stored */
+void ga_write_reference(const ga_evaluation *e, void *const *outputs); /* of the last node */
+void ga_evaluation_close(ga_evaluation *e);
 
 static inline bool ga_assumes(const ga_evaluation *e, uint32_t traits)
 {
@@ -80,7 +95,7 @@ ga_status ga_schedule(ga_evaluation *e, ga_query_kind kind);
 typedef ga_status ga_whole_step(const ga_evaluation *e, const ga_node *node, ga_table *out);
 ga_whole_step *ga_whole_step_of(const ga_node *node);
 ga_whole_step ga_reference_product, ga_reference_reduce, ga_reference_prod, ga_reference_fft,
-    ga_reference_solve, ga_reference_determinant;
+    ga_reference_solve, ga_reference_determinant, ga_reference_find;
 
 /* lines.c */
 enum { GA_LINE_CELLS = 64 };
@@ -135,6 +150,12 @@ void ga_evaluate_leaf(const ga_evaluation *e, const ga_node *node, ga_line line,
 /* map_lines.c */
 void ga_evaluate_map(const ga_evaluation *e, const ga_node *node, ga_line line, ga_bounded *cells,
                      ga_replicas *replicas);
+
+/* exact_jumps.c: for a node of GA_OP_MERGE. */
+void ga_evaluate_choice(const ga_evaluation *e, const ga_node *node, ga_line line,
+                        ga_bounded *cells, ga_replicas *replicas);
+/* exact_lists.c: -1 if rounding may make the cell another offset, or if it is past `count`. */
+int64_t ga_offset_at(const ga_evaluation *e, int32_t id, int64_t index, int64_t count);
 
 /* exact_resize.c */
 ga_bounded ga_resized_cell(const ga_evaluation *e, const ga_node *node, int64_t row, int64_t col,

@@ -14,7 +14,7 @@
 
 ga_lanes ga_lanes_of(int count)
 {
-    ga_lanes lanes = {count, {0}};
+    ga_lanes lanes = {count, {0}, 0};
     for (int k = 0; k < count; k++)
         lanes.mask[k] = 1;
     return lanes;
@@ -142,7 +142,7 @@ GA_FOR_EACH_ISA void ga_replicas_add_noise(ga_replicas *replicas, const ga_lanes
 {
     if (!make_room(replicas, deviation))
         return;
-    const uint64_t step = scramble(seed.step + 1);
+    const uint64_t step = scramble(seed.step + 1) + scramble(lanes->salt);
     const uint64_t own = step + 2 * seed.cell;
     const uint64_t shared = 3 * step + 2 * seed.group + (seed.group >> 63) * 0x2545F4914F6CDD1EU;
     const float weight = NOISE_UNIT * to_weight(deviation / replicas->spread) *

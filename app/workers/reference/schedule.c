@@ -44,6 +44,8 @@ ga_whole_step *ga_whole_step_of(const ga_node *node)
         return ga_reference_solve;
     case GA_NODE_DETERMINANT:
         return ga_reference_determinant;
+    case GA_NODE_FIND:
+        return ga_reference_find;
     case GA_NODE_CONSTANT:
     case GA_NODE_LEAF:
     case GA_NODE_MAP:
@@ -54,6 +56,11 @@ ga_whole_step *ga_whole_step_of(const ga_node *node)
     case GA_NODE_JOIN:
     case GA_NODE_DIAGONAL:
     case GA_NODE_SAMPLE:
+    case GA_NODE_GENERATE:
+    case GA_NODE_GATHER:
+    case GA_NODE_STORE:
+    case GA_NODE_SCATTER:
+    case GA_NODE_PAIR:
         break;
     }
     return NULL;
@@ -90,6 +97,14 @@ static void look_back(const ga_evaluation *e, int32_t id, ancestry *ancestries, 
         sharing +=
             ancestries[node->args[i]].is_shared && (i == 0 || node->args[0] != node->args[1]);
     own->is_shared = sharing > 0 || node->uses > 1;
+    if (state->is_inherited) { /* it may come from any number of steps */
+        *own = (ancestry){.run = LONG_RUN, .is_shared = true};
+        return;
+    }
+    if (ga_node_only_writes(node)) {
+        state->gives_replicas = true;
+        return;
+    }
     if (ga_whole_step_of(node)) {
         state->is_stored = true;
         own->is_spiked = node->kind == GA_NODE_FFT && ga_assumes(e, GA_THOROUGH);
@@ -113,8 +128,12 @@ static void look_back(const ga_evaluation *e, int32_t id, ancestry *ancestries, 
     state->is_measured = node->kind == GA_NODE_MAP && !own->is_spiked &&
                          !ga_assumes(e, GA_VALUES_ONLY) &&
                          (may_cancel || own->run >= (is_small ? SHORT_RUN : LONG_RUN));
-    state->is_stored = own->depth >= DEEPEST_ON_DEMAND ||
-                       (computes && (node->uses > 1 || own->is_expanded || stores_all));
+    /* A choice reads the arguments of these two itself. */
+    const bool is_half_of_choice =
+        node->kind == GA_NODE_MAP && (node->op == GA_OP_WHERE || node->op == GA_OP_UNLESS);
+    state->is_stored |=
+        !is_half_of_choice && (own->depth >= DEEPEST_ON_DEMAND ||
+                               (computes && (node->uses > 1 || own->is_expanded || stores_all)));
     own->depth = state->is_stored ? 0 : own->depth;
 }
 
@@ -173,9 +192,16 @@ ga_status ga_schedule(ga_evaluation *e, ga_query_kind kind)
     free(ancestries);
     for (int32_t id = count - 1; id >= 0; id--)
         look_ahead(e, id, kind);
-    e->lanes = ga_lanes_of(count_lanes(e));
+    const uint64_t salt = e->lanes.salt;
+    e->lanes = ga_lanes_of(e->is_segment ? GA_REPLICAS : count_lanes(e));
+    e->lanes.salt = salt;
     for (int32_t id = 0; id < count; id++) {
         const double cells = (double)cells_of(&nodes[id]);
+        if (id > 0 && cells_of(&nodes[id]) == cells_of(&nodes[id - 1])) { /* these are slow */
+            e->states[id].known_multiple = e->states[id - 1].known_multiple;
+            e->states[id].measured_multiple = e->states[id - 1].measured_multiple;
+            continue;
+        }
         e->states[id].known_multiple = ga_known_multiple(cells);
         e->states[id].measured_multiple = ga_measured_multiple(cells, e->lanes.count);
     }

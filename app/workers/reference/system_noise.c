@@ -188,7 +188,8 @@ static void size_for_reflections(const estimate *t)
 /* All rows are one group, because the rows of a structured matrix round alike. */
 ga_status ga_system_draw(const ga_system *s, int which, int64_t rows, ga_table *noise)
 {
-    const ga_lanes lanes = ga_lanes_of(GA_REPLICAS);
+    ga_lanes lanes = ga_lanes_of(GA_REPLICAS);
+    lanes.salt = s->e->lanes.salt;
     GA_TRY(ga_table_create((ga_shape){rows, GA_PROBES, s->wide}, 0, 0, noise, s->e->error));
 #pragma omp parallel for schedule(static) if (rows * GA_PROBES > 4 * GA_FEW_CELLS)
     for (int64_t row = 0; row < rows; row++) {

@@ -16,6 +16,7 @@ typedef enum ga_phase { GA_UPLOAD, GA_KERNEL, GA_DOWNLOAD, GA_PHASE_COUNT } ga_p
  * lane, run in order; others may overlap. Work that overlaps nothing goes in GA_ONLY_LANE, which is
  * cheaper. GA_LANES are enough to keep all three phases busy. */
 enum { GA_ONLY_LANE = 0, GA_LANES = 3, GA_MAX_LANES = 30 };
+enum { GA_STAMPS = 256 };
 
 /* What the steps report besides their results. */
 typedef struct ga_outcome {
@@ -37,7 +38,8 @@ typedef struct ga_task {
     void *workspace;
     ga_outcome *outcome;
     ga_error *error;
-    bool is_panel; /* of a large product, whose order of summation it should keep */
+    bool is_panel;     /* of a large product, whose order of summation it should keep */
+    bool is_rehearsal; /* it will not be executed, and preparing may leave work to `catch_up` */
 } ga_task;
 
 /* A backend's code for one family of steps. See `prepare`, which may be NULL, and `execute` in
@@ -81,8 +83,8 @@ typedef struct ga_lab_backend {
     ga_status (*await)(ga_context *context, double limit_ms, ga_error *error);
 } ga_lab_backend;
 
-struct ga_graph;
 struct ga_query;
+struct ga_script_job;
 
 typedef struct ga_backend {
     bool is_gpu;
@@ -106,6 +108,7 @@ typedef struct ga_backend {
     /* Does what is slow once only (loading, compiling, planning), and says how much workspace the
      * step needs. A part of a step never needs more than the whole. */
     ga_status (*prepare)(ga_context *context, const ga_task *task, int64_t *workspace_bytes);
+    ga_status (*catch_up)(ga_context *context, ga_error *error); /* NULL if nothing is left to it */
 
     /* `copy` and `execute` are called between `begin` and `end`, and may return before the work
      * is done. `finish` waits for it, and adds its times and flags to the outcome. */
@@ -114,6 +117,13 @@ typedef struct ga_backend {
     ga_status (*execute)(ga_context *context, const ga_task *task);
     void (*end)(ga_context *context);
     ga_status (*finish)(ga_context *context, ga_outcome *outcome, ga_error *error);
+    /* For a script, also between `begin` and `end`. `move` copies after the work so far, and has
+     * done with `host` when it returns. `stamp` notes when that work ends, and `between` waits for
+     * the second of two stamps, and gives the milliseconds from the first. */
+    ga_status (*move)(ga_context *context, ga_phase direction, void *host, void *device,
+                      int64_t bytes, ga_error *error);
+    void (*stamp)(ga_context *context, int slot);
+    double (*between)(ga_context *context, int first, int second);
     void (*clear_cache)(ga_context *context); /* may be NULL */
 
     /* `probe` is called like `execute`, with a block of `probe_bytes`, which no cache can hold. It
@@ -122,9 +132,9 @@ typedef struct ga_backend {
     double (*probe)(ga_context *context, ga_probe probe, void *block, int64_t bytes);
 
     /* Answers the other queries of expr/query.h, in high precision. May be NULL. */
-    ga_status (*reference)(const struct ga_graph *graph, const struct ga_query *query,
-                           void *const *leaves, void *const *outputs, const ga_observer *observer,
-                           ga_error *error);
+    ga_status (*reference)(const ga_graph *graph, const struct ga_query *query, void *const *leaves,
+                           void *const *outputs, const ga_observer *observer, ga_error *error);
+    ga_status (*script_reference)(const struct ga_script_job *job);
     const ga_lab_backend *lab; /* may be NULL */
 } ga_backend;
 

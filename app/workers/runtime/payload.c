@@ -97,7 +97,9 @@ ga_status ga_payload_receive(ga_payload *payload, ga_frame *frame, const ga_work
         if (graph->nodes[id].kind == GA_NODE_LEAF)
             GA_TRY(receive_matrix(&in, graph->nodes[id].shape, true));
     ga_shape outputs[GA_MAX_OUTPUTS];
-    const int count = ga_output_shapes(query, ga_graph_result(graph)->shape, outputs);
+    const int count = frame->type == GA_FRAME_SCRIPT
+                          ? 0
+                          : ga_output_shapes(query, ga_graph_result(graph)->shape, outputs);
     for (int i = 0; i < count; i++)
         GA_TRY(receive_matrix(&in, outputs[i], payload->count < payload->first_output));
     return GA_OK;

@@ -27,7 +27,8 @@ ga_task ga_runner_task(ga_runner *runner, const ga_step *step, void *workspace)
                      workspace,
                      &runner->outcome,
                      runner->error,
-                     runner->overlaps};
+                     runner->overlaps,
+                     false};
 }
 
 static ga_status make_plan(ga_runner *runner, const ga_fusion *fusion)
@@ -204,48 +205,63 @@ static ga_status measure(ga_runner *runner, ga_run_record *record)
     return sample(runner, false, third, record);
 }
 
-static void note_outcome(const ga_runner *runner, const ga_run_record *record)
+static void note_outcome(const ga_outcome *outcome, const ga_settings *settings, bool is_gpu,
+                         const ga_observer *observer, const ga_run_record *record)
 {
-    const ga_outcome *outcome = &runner->outcome;
-    const ga_variant asked = runner->settings->variant;
+    const ga_variant asked = settings->variant;
     char figure[GA_TEXT_SIZE];
     if (outcome->saturated)
-        ga_note(runner->observer, "Some values were out of int32's range and saturated.");
+        ga_note(observer, "Some values were out of int32's range and saturated.");
     if (outcome->is_ill_conditioned)
-        ga_note(runner->observer,
+        ga_note(observer,
                 "The matrix is nearly singular or badly scaled, so the result may be "
                 "inaccurate. Its condition number is estimated at %s.",
                 ga_format_figure(1 / outcome->rcond, figure));
     if (outcome->variant_needs)
-        ga_note(runner->observer, "The %s variant needs %s, so %s ran.", ga_variant_name(asked),
+        ga_note(observer, "The %s variant needs %s, so %s ran.", ga_variant_name(asked),
                 outcome->variant_needs, record->variant);
-    else if (asked != GA_AUTO && !(outcome->variants & GA_VARIANT_BIT(asked)))
-        ga_note(runner->observer, "The %s variant does not apply to this %s, so %s ran.",
+    else if (asked != GA_AUTO && outcome->variants && !(outcome->variants & GA_VARIANT_BIT(asked)))
+        ga_note(observer, "The %s variant does not apply to this %s, so %s ran.",
                 ga_variant_name(asked), asked == GA_SPLIT ? "expression or data" : "expression",
                 record->variant);
-    if (runner->settings->block[0] > 0 && asked != GA_NAIVE && runner->backend->is_gpu)
-        ga_note(runner->observer, "The block shape applies to the naive variant only.");
+    if (settings->block[0] > 0 && asked != GA_NAIVE && is_gpu)
+        ga_note(observer, "The block shape applies to the naive variant only.");
 }
 
-static void describe(const ga_runner *runner, ga_run_record *record)
+void ga_describe_outcome(const ga_outcome *outcome, const ga_settings *settings, bool is_gpu,
+                         const ga_observer *observer, ga_run_record *record)
 {
-    const ga_outcome *outcome = &runner->outcome;
     ga_variant_list(outcome->variants, "+", record->variant, sizeof record->variant);
-    record->threads = outcome->threads;
+    if (!outcome->variants)
+        GA_PRINT(record->variant, GA_HOST_VARIANT);
+    record->threads = outcome->variants ? outcome->threads : !is_gpu;
     memcpy(record->grid, outcome->grid, sizeof record->grid);
     memcpy(record->block, outcome->block, sizeof record->block);
-    record->tiles = runner->tiles;
     record->upload = ga_time_of_one(outcome->ms[GA_UPLOAD]);
     record->kernel = ga_time_of_one(outcome->ms[GA_KERNEL]);
     record->kernel_ms[0] = outcome->ms[GA_KERNEL];
     record->download = ga_time_of_one(outcome->ms[GA_DOWNLOAD]);
+    record->flops -= outcome->spared_flops;
+    record->is_compute_bound = record->flops > COMPUTE_BOUND_INTENSITY * record->bytes;
+    note_outcome(outcome, settings, is_gpu, observer, record);
+}
+
+bool ga_is_worth_repeating(const ga_run_record *record, const ga_settings *settings)
+{
+    return record->first_ms < TOO_LONG_TO_REPEAT * settings->measure_ms;
+}
+
+static void describe(const ga_runner *runner, ga_run_record *record)
+{
+    record->tiles = runner->tiles;
     for (int32_t i = 0; i < runner->plan.step_count; i++) {
         record->bytes += ga_step_bytes(&runner->plan.steps[i]);
         record->flops += ga_step_flops(&runner->plan.steps[i]);
     }
-    record->flops -= outcome->spared_flops;
-    record->is_compute_bound = record->flops > COMPUTE_BOUND_INTENSITY * record->bytes;
-    note_outcome(runner, record);
+    ga_describe_outcome(&runner->outcome, runner->settings, runner->backend->is_gpu,
+                        runner->observer, record);
+    if (runner->settings->user_launch && !runner->outcome.variants)
+        record->variant[0] = '\0';
 }
 
 static ga_status run(ga_runner *runner, ga_run_record *record)
@@ -260,7 +276,7 @@ static ga_status run(ga_runner *runner, ga_run_record *record)
     record->total = ga_time_of_one(record->first_ms);
     describe(runner, record);
     const double budget_ms = runner->settings->measure_ms;
-    if (record->first_ms < TOO_LONG_TO_REPEAT * budget_ms)
+    if (ga_is_worth_repeating(record, runner->settings))
         GA_TRY(measure(runner, record));
     const double timed = ga_now_ms();
     if (runner->settings->user_launch && runner->settings->poison)

@@ -45,6 +45,10 @@ typedef struct ga_runner {
 /* run.c */
 ga_status ga_runner_run(ga_runner *runner, ga_run_record *record);
 ga_task ga_runner_task(ga_runner *runner, const ga_step *step, void *workspace);
+/* Fills in a record that has its bytes and flops from a first pass, and notes what went amiss. */
+void ga_describe_outcome(const ga_outcome *outcome, const ga_settings *settings, bool is_gpu,
+                         const ga_observer *observer, ga_run_record *record);
+bool ga_is_worth_repeating(const ga_run_record *record, const ga_settings *settings);
 
 /* layout.c */
 ga_status ga_layout_create(ga_runner *runner, bool with_client_buffers, int64_t workspace);

@@ -4,6 +4,7 @@
 #include "platform/threads.h"
 #include "runtime/payload.h"
 #include "runtime/runner.h"
+#include "runtime/script.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,6 +21,7 @@ typedef struct server {
     ga_channel channel;
     ga_frame in, out;
     ga_pool pool;
+    ga_heap heap;
     ga_mappings mappings;
     ga_payload payload;
     ga_peaks peaks;
@@ -37,8 +39,10 @@ static bool tick(void *context)
         return true;
     const bool is_idle = ++s->idle_ticks == IDLE_TICKS;
     ga_mappings_sweep(&s->mappings, is_idle);
-    if (is_idle)
+    if (is_idle) {
         ga_pool_clear(&s->pool);
+        ga_heap_clear(&s->heap);
+    }
     return true;
 }
 
@@ -150,9 +154,27 @@ static ga_status run_user_kernel(server *s, ga_runner *runner, ga_run_record *re
     return status;
 }
 
-static ga_status compute(server *s, const ga_settings *settings, const ga_graph *graph,
-                         void *const *cells, ga_run_record *record, ga_error *error)
+static ga_status run_script(server *s, ga_script_job job, ga_formula *source, ga_run_record *record)
 {
+    const ga_replies replies = {&s->channel, &s->in, &s->out, s->is_streamed ? NULL : &s->mappings};
+    job.replies = &replies;
+    for (const ga_node *leaf = job.inputs->nodes; leaf->kind == GA_NODE_LEAF; leaf++)
+        ((ga_symbol *)source->symbols)[leaf->leaf.source].value =
+            ga_cell_load(job.cells[leaf->leaf.index], leaf->shape.dtype, 0);
+    if (job.settings->query.kind != GA_COMPUTE)
+        return s->backend->script_reference(&job);
+    ga_pool_clear(&s->pool);
+    ga_script_device device = {
+        .job = &job, .backend = s->backend, .context = s->context, .heap = &s->heap};
+    return ga_script_run(&device, &s->device, record);
+}
+
+static ga_status compute(server *s, ga_worker_request *request, const ga_script *script,
+                         ga_run_record *record, ga_error *error)
+{
+    const ga_settings *settings = &request->settings;
+    const ga_graph *graph = &request->graph;
+    void *const *cells = s->payload.cells;
     const ga_observer observer = {send_progress, send_note, s};
     if (!s->context) {
         *error = s->open_error;
@@ -164,9 +186,14 @@ static ga_status compute(server *s, const ga_settings *settings, const ga_graph 
     s->last_progress_ms = ga_now_ms();
     if (settings->query.kind != GA_COMPUTE && !s->backend->reference)
         return ga_fail(error, GA_BAD_INPUT, "%s computes no references.", s->device.id);
+    if (script)
+        return run_script(s,
+                          (ga_script_job){script, graph, cells, settings, NULL, &observer, error},
+                          &request->source, record);
     if (settings->query.kind != GA_COMPUTE)
         return s->backend->reference(graph, &settings->query, cells, cells + graph->leaf_count,
                                      &observer, error);
+    ga_heap_clear(&s->heap);
     ga_runner runner = {.backend = s->backend,
                         .context = s->context,
                         .pool = &s->pool,
@@ -181,26 +208,40 @@ static ga_status compute(server *s, const ga_settings *settings, const ga_graph 
                                  : ga_runner_run(&runner, record);
 }
 
-static bool reply_done(server *s, ga_run_record *record, ga_service service)
+static bool reply_done(server *s, ga_run_record *record, ga_service service, bool is_script)
 {
     ga_frame_begin(&s->out, GA_FRAME_DONE);
     ga_message_record(&s->out, record);
     ga_message_service(&s->out, &service);
+    if (is_script) /* whose round trips the worker has timed */
+        ga_field_bytes(&s->out, record->total_ms, sizeof record->total_ms);
     return reply(s) && ga_payload_send_outputs(&s->payload);
+}
+
+static ga_status read_source(const server *s, ga_worker_request *request, ga_script **script,
+                             ga_error *error)
+{
+    if (s->in.type == GA_FRAME_JOB)
+        return ga_graph_parse(&request->source, &request->graph, error);
+    if (s->in.type == GA_FRAME_SCRIPT)
+        return ga_script_read(&request->source, &request->graph, script, error);
+    return request->graph.count > 0 && request->settings.query.kind != GA_COMPUTE
+               ? GA_OK
+               : ga_fail(error, GA_BAD_INPUT, "A graph is only for the reference.");
 }
 
 static bool serve_job(server *s)
 {
     ga_worker_request request = {0};
-    ga_graph graph = {0};
+    ga_script *script = NULL;
     ga_run_record record = {0};
-    ga_error error;
+    ga_error error = {0};
     bool goes_on = false;
     const double asked = ga_now_ms();
     ga_message_request(&s->in, &request);
     const bool is_received =
-        !s->in.is_broken && ga_graph_parse(&request.source, &graph, &error) == GA_OK &&
-        ga_payload_receive(&s->payload, &s->in, &request, &graph, &error) == GA_OK;
+        !s->in.is_broken && read_source(s, &request, &script, &error) == GA_OK &&
+        ga_payload_receive(&s->payload, &s->in, &request, &request.graph, &error) == GA_OK;
     const double received = ga_now_ms();
     if (!is_received) {
         /* The rest of the request may still be in the channel, so this worker is done for. */
@@ -208,13 +249,14 @@ static bool serve_job(server *s)
             ga_error_set(&error, GA_DEVICE_FAILED, "The worker got a broken request.");
         error.status = GA_DEVICE_FAILED;
         reply_error(s, error);
-    } else if (compute(s, &request.settings, &graph, s->payload.cells, &record, &error) != GA_OK) {
+    } else if (compute(s, &request, script, &record, &error) != GA_OK) {
         goes_on = reply_error(s, error) && error.status != GA_DEVICE_FAILED;
     } else {
-        goes_on = reply_done(s, &record, (ga_service){received - asked, ga_now_ms() - received});
+        goes_on =
+            reply_done(s, &record, (ga_service){received - asked, ga_now_ms() - received}, script);
     }
     ga_payload_end_job(&s->payload);
-    ga_graph_free(&graph);
+    ga_script_free(script);
     ga_worker_request_free(&request);
     return goes_on;
 }
@@ -230,7 +272,9 @@ static bool serve_request(server *s)
         return serve_devices(s);
     if (s->in.type == GA_FRAME_COMPILE)
         return serve_compilation(s);
-    return s->in.type == GA_FRAME_JOB && serve_job(s);
+    return (s->in.type == GA_FRAME_JOB || s->in.type == GA_FRAME_SCRIPT ||
+            s->in.type == GA_FRAME_GRAPH_JOB) &&
+           serve_job(s);
 }
 
 int ga_serve(const ga_backend *backend, int argument_count, char **arguments)
@@ -254,12 +298,13 @@ int ga_serve(const ga_backend *backend, int argument_count, char **arguments)
     else
         backend->open(index, &s.context, &s.device, &s.open_error);
     s.pool = (ga_pool){.backend = backend, .context = s.context};
-    s.mappings.backend = backend;
-    s.mappings.context = s.context;
+    s.mappings.backend = s.heap.backend = backend;
+    s.mappings.context = s.heap.context = s.context;
     ga_frame_begin(&s.out, GA_FRAME_HELLO);
     ga_field_integer(&s.out, GA_PROTOCOL_VERSION, 0, INT64_MAX);
     if (is_streamed)
         ga_message_hello(&s.out, &(int64_t){ga_memory_available() / KEPT_SHARE});
+    ga_field_integer(&s.out, GA_LANGUAGE_VERSION, 0, INT64_MAX);
     for (bool goes_on = reply(&s); goes_on;)
         goes_on = serve_request(&s);
     /* The system frees a device faster than its runtime's exit handlers do. */

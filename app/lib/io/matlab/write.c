@@ -9,8 +9,23 @@
 #include <stdlib.h>
 
 enum { PIECE_CELLS = 1 << 20, ROWS_TOGETHER = 64, ALIGNMENT = 8, TEXT_BYTES = 116 };
-enum { MI_INT8 = 1, MI_INT32 = 5, MI_UINT32 = 6, MI_SINGLE = 7, MI_DOUBLE = 9, MI_MATRIX = 14 };
-enum { MX_DOUBLE = 6, MX_SINGLE = 7, MX_INT32 = 12, COMPLEX_FLAG = 0x800 };
+enum {
+    MI_INT8 = 1,
+    MI_UINT8 = 2,
+    MI_INT32 = 5,
+    MI_UINT32 = 6,
+    MI_SINGLE = 7,
+    MI_DOUBLE = 9,
+    MI_MATRIX = 14
+};
+enum {
+    MX_DOUBLE = 6,
+    MX_SINGLE = 7,
+    MX_UINT8 = 9,
+    MX_INT32 = 12,
+    LOGICAL_FLAG = 0x200,
+    COMPLEX_FLAG = 0x800
+};
 
 typedef struct file_head {
     char text[TEXT_BYTES];
@@ -36,6 +51,8 @@ static type_codes codes_of(ga_dtype dtype)
         return (type_codes){MX_DOUBLE, MI_DOUBLE};
     case GA_INT32:
         return (type_codes){MX_INT32, MI_INT32};
+    case GA_LOGICAL:
+        return (type_codes){MX_UINT8 | LOGICAL_FLAG, MI_UINT8};
     case GA_DTYPE_AUTO:
         break;
     }

@@ -200,6 +200,8 @@ static char kind_of(ga_dtype dtype)
     case GA_COMPLEX64:
     case GA_COMPLEX128:
         return 'c';
+    case GA_LOGICAL:
+        return 'b';
     case GA_DTYPE_AUTO:
         break;
     }

@@ -1,0 +1,207 @@
+/* Native functions of sizes, classes and masks. */
+#include "script/natives.h"
+
+#include <math.h>
+#include <string.h>
+
+void ga_native_size(ga_machine *m, ga_invocation *in)
+{
+    const ga_shape shape = ga_item_shape(m, in->args);
+    const ga_scalar sizes[] = {{(double)shape.rows, 0}, {(double)shape.cols, 0}, {1, 0}};
+    const int64_t dimension = in->count == 2 ? (int64_t)fmin(ga_whole_argument(m, in, 1), 3) : 1;
+    if (dimension < 1)
+        ga_refuse(&m->builder, "Dimensions count from 1.");
+    else if (in->count == 1 && in->wanted <= 1)
+        in->results[0] =
+            ga_matrix_item(ga_add_cells(&m->builder, sizes, (ga_shape){1, 2, GA_FLOAT64}));
+    else
+        for (int i = 0; i < (in->count == 2 ? 1 : in->wanted); i++)
+            in->results[i] = ga_matrix_item(ga_number(m, sizes[ga_min(dimension - 1 + i, 2)].re));
+}
+
+void ga_native_count(ga_machine *m, ga_invocation *in)
+{
+    if (in->args->mask) {
+        in->results[0] = ga_matrix_item(ga_count_true(m, in->args->mask));
+        return;
+    }
+    const ga_shape shape = ga_item_shape(m, in->args);
+    const bool is_length = in->native->code == GA_OF_LENGTH && !ga_is_empty(shape);
+    in->results[0] = ga_matrix_item(
+        ga_number(m, (double)(is_length ? ga_max(shape.rows, shape.cols) : ga_shape_cells(shape))));
+}
+
+static ga_id first_or_last(ga_machine *m, ga_invocation *in, ga_id positions)
+{
+    ga_builder *b = &m->builder;
+    const int64_t all = ga_shape_of(b, positions).rows;
+    const int64_t count = ga_min((int64_t)ga_whole_argument(m, in, 1), all);
+    const char *end = in->count > 2 ? ga_text_argument(m, in, 2) : "first";
+    if (strcmp(end, "first") != 0 && strcmp(end, "last") != 0)
+        return ga_refuse(b, "find counts from the 'first' or from the 'last'.");
+    return ga_take(b, positions, (ga_slice){end[0] == 'l' ? all - count : 0, 1, 0, 1, 0}, count, 1);
+}
+
+void ga_native_find_cells(ga_machine *m, ga_invocation *in)
+{
+    ga_builder *b = &m->builder;
+    const ga_shape shape = ga_shape_of(b, ga_cells_of(m, in->args));
+    ga_id found = ga_find_positions(m, in->args);
+    found = in->count > 1 ? first_or_last(m, in, found) : found;
+    const int64_t count = ga_shape_of(b, found).rows;
+    if (count == 0 && (ga_is_scalar(shape) || shape.rows + shape.cols == 0))
+        found = ga_reshape(b, found, 0, 0);
+    else if (shape.rows == 1)
+        found = ga_reshape(b, found, 1, count);
+    const ga_id one = ga_number(m, 1);
+    const ga_id height = ga_number(m, (double)shape.rows);
+    const ga_id middle = ga_binary(b, GA_OP_ADD, found, ga_number(m, 0.5));
+    const ga_id cols = ga_unary(b, GA_OP_FLOOR, ga_binary(b, GA_OP_DIVIDE, middle, height));
+    const ga_id rows =
+        ga_binary(b, GA_OP_SUBTRACT, found, ga_binary(b, GA_OP_MULTIPLY, cols, height));
+    in->results[0] = ga_matrix_item(ga_binary(b, GA_OP_ADD, in->wanted > 1 ? rows : found, one));
+    in->results[1] = ga_matrix_item(ga_binary(b, GA_OP_ADD, cols, one));
+    if (in->wanted < 3)
+        return;
+    const ga_id offsets = ga_offsets_of(m, shape, &(ga_selection){.list = found}, 1);
+    ga_node cells = {.kind = GA_NODE_GATHER, .shape = ga_shape_of(b, found)};
+    cells.shape.dtype = shape.dtype;
+    in->results[2] = in->args[0];
+    in->results[2].node = ga_add_binary(b, cells, in->args->node, offsets);
+}
+
+void ga_native_logical(ga_machine *m, ga_invocation *in)
+{
+    ga_cells_of(m, in->args);
+    in->results[0] = ga_logical_item(ga_nonzero(m, in->args));
+}
+
+void ga_native_truth(ga_machine *m, ga_invocation *in)
+{
+    ga_builder *b = &m->builder;
+    ga_shape shape = {1, 1, GA_FLOAT64};
+    if (in->count > 0)
+        shape = ga_shape_of(
+            b, ga_call_rule(m, ga_builtin_find("ones"), in->args, in->count, in->spans).node);
+    shape.dtype = ga_is_scalar(shape) ? GA_FLOAT64 : GA_FLOAT32;
+    in->results[0] = ga_logical_item(ga_add_filled(b, shape, in->native->code));
+}
+
+void ga_native_test(ga_machine *m, ga_invocation *in)
+{
+    ga_builder *b = &m->builder;
+    const ga_op op = (ga_op)in->native->code;
+    const ga_id x = ga_cells_of(m, in->args);
+    ga_id test = ga_unary(b, op, ga_unary(b, GA_OP_REAL, x));
+    if (ga_dtype_is_complex(ga_shape_of(b, x).dtype))
+        test = ga_binary(b, GA_OP_MAX, test, ga_unary(b, op, ga_unary(b, GA_OP_IMAG, x)));
+    in->results[0] = ga_logical_item(test);
+}
+
+static double spacing(double x, ga_dtype dtype)
+{
+    const ga_dtype_info *type = ga_type(dtype);
+    if (!isfinite(x))
+        return NAN;
+    return fabs(x) < type->least_normal ? type->least : ldexp(2 * type->roundoff, ilogb(x));
+}
+
+/* It is seldom of more than one number, so the host works it out. */
+void ga_native_eps(ga_machine *m, ga_invocation *in)
+{
+    ga_builder *b = &m->builder;
+    const bool is_named = in->count == 1 && in->args->kind == GA_ITEM_TEXT;
+    ga_id id = in->count == 0 || is_named ? ga_number(m, 1)
+                                          : ga_needs_float(b, "eps", ga_numbers_of(m, in->args));
+    if (is_named && strcmp(in->args->text, "double") != 0)
+        id = strcmp(in->args->text, "single") == 0
+                 ? ga_cast(b, id, GA_FLOAT32)
+                 : ga_refuse(b, "eps takes a number, 'double' or 'single'.");
+    if (ga_dtype_is_complex(ga_shape_of(b, id).dtype))
+        id = ga_unary(b, GA_OP_ABS, id);
+    const ga_node node = ga_learn(b, id);
+    ga_scalar *cells =
+        ga_is_running(m) ? calloc((size_t)ga_shape_cells(node.shape) + 1, sizeof *cells) : NULL;
+    for (int64_t i = 0; cells && i < ga_shape_cells(node.shape); i++)
+        cells[i].re = spacing(ga_round_to_type(node.shape.dtype, ga_known_cell(b, &node, i)).re,
+                              node.shape.dtype);
+    in->results[0] =
+        ga_matrix_item(cells ? ga_add_cells(b, cells, node.shape) : ga_refuse_memory(b));
+    free(cells);
+}
+
+static const char *class_of(const ga_machine *m, const ga_item *item)
+{
+    if (item->kind == GA_ITEM_TEXT || item->kind == GA_ITEM_FUNCTION)
+        return item->kind == GA_ITEM_TEXT ? "char" : "function_handle";
+    return item->is_logical ? "logical"
+                            : ga_type(ga_node_in(m, item->node)->shape.dtype)->matlab_class;
+}
+
+void ga_native_class(ga_machine *m, ga_invocation *in)
+{
+    in->results[0] = (ga_item){.kind = GA_ITEM_TEXT, .text = class_of(m, in->args)};
+}
+
+void ga_native_is_real(ga_machine *m, ga_invocation *in)
+{
+    in->results[0] = ga_logical_item(
+        ga_number(m, !ga_dtype_is_complex(ga_node_in(m, in->args->node)->shape.dtype)));
+}
+
+void ga_native_cast(ga_machine *m, ga_invocation *in)
+{
+    const char *word = ga_text_argument(m, in, 1);
+    const char *name =
+        in->count == 3 && strcmp(word, "like") == 0 ? class_of(m, &in->args[2]) : word;
+    const ga_builtin *rule = ga_builtin_find(name);
+    if (strcmp(name, "logical") == 0)
+        ga_native_logical(m, in);
+    else if (rule && rule->build == ga_call_cast)
+        in->results[0] = ga_call_rule(m, rule, in->args, 1, in->spans);
+    else
+        ga_refuse(&m->builder,
+                  "The classes are 'double', 'single', 'int32' and 'logical', not '%s'.", name);
+}
+
+/* The arguments after the limits are those of rand. It draws in float64, whatever the type. */
+void ga_native_randi(ga_machine *m, ga_invocation *in)
+{
+    ga_builder *b = &m->builder;
+    const ga_id given = ga_numbers_of(m, in->args);
+    const int64_t count = ga_shape_cells(ga_shape_of(b, given));
+    const ga_node limits = ga_learn(b, count == 1 || count == 2 ? given : ga_number(m, 0));
+    const double low = count == 2 ? ga_known_cell(b, &limits, 0).re : 1;
+    const double high = ga_known_cell(b, &limits, count == 2).re;
+    if (!(low <= high && low == floor(low) && high == floor(high) && high - low < 0x1p52))
+        ga_refuse(b, "randi takes the largest whole number to draw, or [least largest].");
+    const ga_shape shape = ga_shape_of(
+        b, ga_call_rule(m, ga_builtin_find("ones"), in->args + 1, in->count - 1, NULL).node);
+    const ga_leaf leaf = {.kind = GA_LEAF_RAND, .key = ga_next_key(b)};
+    const ga_id drawn =
+        b->is_script ? ga_add_leaf_as_is(b, leaf, (ga_shape){shape.rows, shape.cols, GA_FLOAT64})
+                     : ga_refuse_without_script(b);
+    const ga_id below =
+        ga_unary(b, GA_OP_FLOOR, ga_binary(b, GA_OP_MULTIPLY, drawn, ga_number(m, high - low + 1)));
+    const ga_id cells = ga_binary(b, GA_OP_ADD, below, ga_number(m, low));
+    const bool is_converted = ga_is_scalar(shape) && b->source->dtype != GA_DTYPE_AUTO;
+    in->results[0] = ga_matrix_item(is_converted ? cells : ga_cast(b, cells, shape.dtype));
+}
+
+/* spread(x, rows, cols) repeats a scalar, a row or a column. */
+void ga_native_spread(ga_machine *m, ga_invocation *in)
+{
+    const ga_id x = ga_cells_of(m, in->args);
+    const int64_t rows = (int64_t)ga_whole_argument(m, in, 1);
+    const int64_t cols = (int64_t)ga_whole_argument(m, in, 2);
+    const ga_shape own = ga_shape_of(&m->builder, x);
+    in->results[0] = in->args[0];
+    if (own.rows != rows || own.cols != cols)
+        in->results[0].node = ga_add_expanded(&m->builder, x, rows, cols);
+}
+
+/* choose(mask, x, y) */
+void ga_native_choose(ga_machine *m, ga_invocation *in)
+{
+    in->results[0] = ga_merged(m, ga_cells_of(m, in->args), &in->args[1], &in->args[2]);
+}

@@ -1,0 +1,233 @@
+/* What a script prints: MATLAB's formats, and matrices by themselves. */
+#include "script/machine.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_SHOWN_CELLS = 1000, WIDEST_FIELD = 256 };
+
+void ga_print_text(ga_machine *m, const char *text)
+{
+    static const char cut[] = "\n… (the rest is left out)\n";
+    const size_t room = GA_MAX_PRINTED - sizeof cut;
+    if (m->printed_length >= room || !text[0] || m->is_preview ||
+        (!m->trail.printed && !(m->trail.printed = malloc(GA_MAX_PRINTED))))
+        return;
+    const bool fits = strlen(text) < room - m->printed_length;
+    char *end = m->trail.printed + m->printed_length;
+    ga_print(end, room - m->printed_length, "%s", text);
+    m->printed_length = fits ? m->printed_length + strlen(end) : room;
+    if (!fits)
+        ga_append(end, strlen(end) + sizeof cut, "%s", cut);
+}
+
+/* The reference runs for the values alone. */
+static ga_scalar *cells_to_print(ga_machine *m, ga_id id)
+{
+    const int64_t count = ga_shape_cells(ga_shape_of(&m->builder, id));
+    if (m->setup.is_reference && !ga_node_in(m, id)->is_known)
+        return calloc((size_t)count + 1, sizeof(ga_scalar));
+    return ga_read_cells(m, id);
+}
+
+static void show_cells(ga_machine *m, const ga_scalar *cells, ga_shape shape, bool is_padded)
+{
+    char text[GA_TEXT_SIZE];
+    char field[2 * GA_TEXT_SIZE];
+    size_t width = 0;
+    for (int is_printing = 0; is_printing < 2; is_printing++) {
+        for (int64_t i = 0; i < ga_shape_cells(shape); i++) {
+            const bool is_whole = cells[i].im == 0 && cells[i].re == floor(cells[i].re);
+            const size_t length = ga_format_scalar(cells[i], shape.dtype, is_whole ? 0 : 5, text);
+            width = length > width ? length : width;
+            GA_PRINT(field, "%*s%s", is_padded ? (int)width + 3 : 0, text,
+                     (i + 1) % shape.cols ? "" : "\n");
+            ga_print_text(m, is_printing ? field : "");
+        }
+    }
+}
+
+void ga_show(ga_machine *m, const char *name, ga_item *item)
+{
+    char text[3 * GA_TEXT_SIZE];
+    const ga_shape shape = ga_item_shape(m, item);
+    const bool is_matrix = item->kind == GA_ITEM_MATRIX || item->kind == GA_ITEM_BRACKETS;
+    const bool is_listed =
+        is_matrix && !ga_is_empty(shape) && ga_shape_cells(shape) <= MOST_SHOWN_CELLS;
+    GA_PRINT(text, "%s =%s", name ? name : "", is_listed && !ga_is_scalar(shape) ? "\n" : " ");
+    ga_print_text(m, name ? text : "");
+    if (is_listed) {
+        ga_scalar *cells = cells_to_print(m, item->node);
+        if (cells)
+            show_cells(m, cells, shape, !ga_is_scalar(shape));
+        free(cells);
+    } else if (!is_matrix || name || !ga_is_empty(shape)) {
+        GA_PRINT(text, "[%s matrix]", ga_size_of(shape).text);
+        ga_print_text(m, is_matrix                        ? text
+                         : item->kind == GA_ITEM_TEXT     ? item->text
+                         : item->kind == GA_ITEM_FUNCTION ? "[function]"
+                                                          : m->setup.device_name);
+        ga_print_text(m, "\n");
+    }
+}
+
+/* ---- Formats --------------------------------------------------------------------------------- */
+
+/* Hands out the arguments' cells one by one, in column order. A text is one value. */
+typedef struct supply {
+    ga_machine *m;
+    ga_item *item, *end;
+    ga_scalar *cells;
+    ga_shape shape;
+    int64_t next;
+} supply;
+
+static bool has_more(supply *s)
+{
+    for (; s->item < s->end && ga_is_running(s->m); s->item++) {
+        if (s->item->kind == GA_ITEM_TEXT)
+            return true;
+        if (!s->cells) {
+            s->shape = ga_shape_of(&s->m->builder, ga_cells_of(s->m, s->item));
+            s->cells = cells_to_print(s->m, s->item->node);
+            s->next = 0;
+        }
+        if (s->cells && s->next < ga_shape_cells(s->shape))
+            return true;
+        free(s->cells);
+        s->cells = NULL;
+    }
+    return false;
+}
+
+static double next_number(supply *s)
+{
+    const int64_t at = s->next++;
+    return s->cells[at % s->shape.rows * s->shape.cols + at / s->shape.rows].re;
+}
+
+typedef struct field {
+    char flags[8];
+    int width, precision; /* the latter is -1 if none is given */
+    char kind;
+} field;
+
+static int read_count(const char **at, supply *s)
+{
+    char *end = NULL;
+    if (**at == '*') {
+        ++*at;
+        return has_more(s) && s->item->kind != GA_ITEM_TEXT
+                   ? (int)fmin(fmax(next_number(s), 0), WIDEST_FIELD)
+                   : 0;
+    }
+    const long count = **at >= '0' && **at <= '9' ? strtol(*at, &end, 10) : 0;
+    *at = end ? end : *at;
+    return (int)ga_min(count, WIDEST_FIELD);
+}
+
+static const char *read_field(const char *at, supply *s, field *f)
+{
+    const size_t flags = strspn(at, "-+ 0#");
+    ga_print(f->flags, sizeof f->flags, "%.*s", (int)flags, at);
+    at += flags;
+    f->width = read_count(&at, s);
+    f->precision = -1;
+    if (*at == '.') {
+        at++;
+        f->precision = read_count(&at, s);
+    }
+    at += strspn(at, "lh");
+    f->kind = *at;
+    if (!*at || !strchr("diuxXofFeEgGsc", *at))
+        ga_refuse(&s->m->builder,
+                  "This format has a %% that no d, f, e, g or s follows. Write %%%% for the sign.");
+    return at + (*at != '\0');
+}
+
+static void write_words(FILE *to, field f, const char *words)
+{
+    (void)fprintf(to, strchr(f.flags, '-') ? "%-*.*s" : "%*.*s", f.width,
+                  f.kind == 's' ? f.precision : -1, words);
+}
+
+/* A number that does not suit a format for integers or letters is written as %g would, or %e. */
+static void write_number(FILE *to, field f, double x)
+{
+    char format[32];
+    const bool is_whole = x == floor(x) && fabs(x) < 0x1p63;
+    const bool is_letter = (f.kind == 's' || f.kind == 'c') && is_whole && x > 0 && x < 128;
+    const bool is_integer =
+        is_whole && (strchr("disc", f.kind) || (strchr("uxXo", f.kind) && x >= 0));
+    if (is_letter || !isfinite(x)) {
+        f.precision = -1;
+        write_words(to, f,
+                    is_letter  ? (char[]){(char)x, 0}
+                    : isnan(x) ? "NaN"
+                    : x > 0    ? "Inf"
+                               : "-Inf");
+    } else if (is_integer) {
+        GA_PRINT(format, "%%%s*.*ll%c", f.flags, strchr("xXo", f.kind) ? f.kind : 'd');
+        (void)fprintf(to, format, f.width, f.precision, (long long)x);
+    } else {
+        GA_PRINT(format, "%%%s*.*%c", f.flags,
+                 strchr("fFeEgG", f.kind) ? f.kind
+                 : f.kind == 's'          ? 'g'
+                                          : 'e');
+        (void)fprintf(to, format, f.width, f.precision, x);
+    }
+}
+
+static const char *write_plain(FILE *to, const char *at)
+{
+    static const char letters[] = "ntr\\";
+    const char *letter = at[0] == '\\' && at[1] ? strchr(letters, at[1]) : NULL;
+    (void)fputc(letter ? "\n\t\r\\"[letter - letters] : *at, to);
+    return at + (letter || at[0] == '%' ? 2 : 1);
+}
+
+/* Writes the format once, or up to the first field for which no value is left. Says whether it
+ * took any. */
+static bool write_once(FILE *to, const char *at, supply *s, bool has_values)
+{
+    bool has_taken = false;
+    while (*at && ga_is_running(s->m)) {
+        if (at[0] != '%' || at[1] == '%') {
+            at = write_plain(to, at);
+            continue;
+        }
+        if (has_values && !has_more(s))
+            break;
+        field f;
+        at = read_field(at + 1, s, &f);
+        has_taken = has_more(s);
+        if (!has_taken || s->item->kind == GA_ITEM_TEXT)
+            write_words(to, f, has_taken ? s->item++->text : "");
+        else
+            write_number(to, f, next_number(s));
+    }
+    return has_taken;
+}
+
+char *ga_format_items(ga_machine *m, const char *format, ga_item *items, int count)
+{
+    char *text = NULL;
+    size_t size = 0;
+    supply s = {m, items, items + count, NULL, {0}, 0};
+    FILE *to = ga_is_running(m) ? open_memstream(&text, &size) : NULL;
+    const bool has_values = has_more(&s);
+    while (to && write_once(to, format, &s, has_values) && has_more(&s) &&
+           ftell(to) < GA_MAX_PRINTED) {
+    }
+    /* Whatever is printed, every run must count the same masks. */
+    for (; s.item < s.end; s.item++)
+        ga_item_shape(m, s.item);
+    free(s.cells);
+    if (!to || fclose(to) != 0)
+        ga_refuse_memory(&m->builder);
+    if (ga_is_running(m))
+        return text;
+    free(text);
+    return NULL;
+}

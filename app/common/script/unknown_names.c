@@ -1,0 +1,140 @@
+/* Refusing names that mean nothing, and calls that cannot work, before the run. */
+#include "script/compiler.h"
+#include "script/natives.h"
+
+#include <ctype.h>
+#include <string.h>
+
+/* Twice the letters to insert, delete, change or swap. Changing a letter's case costs one. */
+static int distance(const char *a, const char *b)
+{
+    int rows[3][GA_NAME_SIZE + 2] = {0};
+    const int width = (int)strlen(b);
+    int i = 0;
+    for (; i == 0 || a[i - 1]; i++) {
+        int *row = rows[i % 3];
+        const int *above = rows[(i + 2) % 3];
+        for (int j = 0; j <= width; j++) {
+            row[j] = 2 * (i + j);
+            if (i == 0 || j == 0)
+                continue;
+            const int change = (a[i - 1] != b[j - 1]) + (tolower(a[i - 1]) != tolower(b[j - 1]));
+            row[j] = (int)ga_min(above[j - 1] + change, ga_min(above[j], row[j - 1]) + 2);
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                row[j] = (int)ga_min(row[j], rows[(i + 1) % 3][j - 2] + 2);
+        }
+    }
+    return rows[(i - 1) % 3][width];
+}
+
+typedef struct search {
+    const char *wanted;
+    int distance;
+    char nearest[GA_NAME_SIZE + 1];
+} search;
+
+static void consider(search *s, const char *name)
+{
+    const int own = name[0] ? distance(s->wanted, name) : s->distance;
+    if (own < s->distance && own > 0) {
+        s->distance = own;
+        GA_PRINT(s->nearest, "%s", name);
+    }
+}
+
+/* A name is near if fewer than half of its letters differ. */
+static search find_nearest(const ga_compiler *c, const ga_routine *routine, const char *name)
+{
+    const ga_script *script = c->script;
+    search s = {name, (int)ga_max(2, (int64_t)strlen(name)), ""};
+    char function[GA_NAME_SIZE];
+    for (int32_t i = 0; i < routine->slot_count; i++)
+        consider(&s, routine->slots[i].is_assigned ? routine->slots[i].name : "");
+    for (int32_t i = 0; routine == script->routines[0] && i < script->source->symbol_count; i++)
+        consider(&s, script->source->symbols[i].name);
+    for (size_t i = 1; i < script->routine_count; i++)
+        consider(&s, script->routines[i]->name);
+    for (size_t i = 0; ga_function_name_at(i, function); i++)
+        consider(&s, function);
+    return s;
+}
+
+static void refuse_unknown(ga_compiler *c, const ga_routine *routine, const ga_slot *slot)
+{
+    const ga_formula *source = c->script->source;
+    const char *what = c->script->is_expression ? "matrix" : "variable";
+    const search near = find_nearest(c, routine, slot->name);
+    char advice[384] = "";
+    if (near.nearest[0]) {
+        GA_PRINT(advice, "Did you mean '%s'?", near.nearest);
+    } else if (slot->is_called) {
+        GA_PRINT(advice, "The window's Help menu and `gpuarith-cli operations` list those.");
+    } else if (c->script->is_expression) {
+        GA_PRINT(advice, "%s", source->symbol_count ? "Loaded: " : "None is loaded");
+        for (int32_t i = 0; i < source->symbol_count; i++)
+            ga_append(advice, 256, "%s%s", i ? ", " : "", source->symbols[i].name);
+        GA_APPEND(advice, ".");
+    } else {
+        GA_PRINT(advice, routine == c->script->routines[0]
+                             ? "Assign it first, or give it as an input."
+                             : "A function sees only its arguments.");
+    }
+    if (ga_is_among(c, (ga_token){GA_TOKEN_NAME, slot->first_use, false, false, false, 0},
+                    " load save fopen imread imwrite readmatrix csvread dlmread system eval cd "))
+        ga_reject(c, slot->first_use,
+                  "%s is not supported: a script reaches no file and no shell. Its data come as "
+                  "inputs.",
+                  slot->name);
+    else if (slot->is_called)
+        ga_reject(c, slot->first_use, "'%s' is neither a %s%s nor a supported function. %s",
+                  slot->name, c->script->is_expression ? "loaded " : "", what, advice);
+    else
+        ga_reject(c, slot->first_use, "There is no %s named '%s'. %s", what, slot->name, advice);
+}
+
+static bool may_be_set(const ga_compiler *c, const ga_slot *slot)
+{
+    return (slot->is_assigned && !c->script->is_expression) || slot->symbol >= 0 ||
+           slot->outer >= 0 || !slot->name[0];
+}
+
+static void refuse_first_unknown(ga_compiler *c)
+{
+    const ga_routine *in = NULL;
+    const ga_slot *first = NULL;
+    for (size_t i = 0; i < c->script->routine_count; i++) {
+        const ga_routine *routine = c->script->routines[i];
+        for (int32_t k = routine->parameter_count; k < routine->slot_count; k++) {
+            const ga_slot *slot = &routine->slots[k];
+            const bool is_unknown = slot->first_use.length > 0 && !ga_is_callable(&slot->callee) &&
+                                    !may_be_set(c, slot) && !routine->is_library;
+            if (is_unknown && (!first || slot->first_use.start < first->first_use.start)) {
+                first = slot;
+                in = routine;
+            }
+        }
+    }
+    if (first)
+        refuse_unknown(c, in, first);
+}
+
+/* A fault in a line that is seldom reached is better found before the run. */
+static void check_calls(ga_compiler *c, const ga_routine *routine)
+{
+    for (const ga_bytecode *code = routine->code; code < routine->code + routine->count; code++) {
+        const bool calls = code->op == GA_DO_CALL || code->op == GA_DO_NAME;
+        const ga_slot *slot = calls ? &routine->slots[code->a] : NULL;
+        c->faults.at = code->place;
+        if (slot && !may_be_set(c, slot) && code->a >= routine->parameter_count)
+            ga_check_call(&c->faults, &slot->callee, slot->name, code->b,
+                          code->wanted == GA_AS_CALLER ? 0 : code->wanted);
+    }
+}
+
+void ga_check_names(ga_compiler *c)
+{
+    refuse_first_unknown(c);
+    for (size_t i = 0; i < c->script->routine_count && c->faults.status == GA_OK; i++)
+        if (!c->script->routines[i]->is_library)
+            check_calls(c, c->script->routines[i]);
+}

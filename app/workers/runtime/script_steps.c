@@ -1,0 +1,144 @@
+/* The executor of a device: it plans each segment, and runs its steps. */
+#include "core/matrix.h"
+#include "platform/threads.h"
+#include "runtime/script.h"
+
+/* Preparing a step takes longer only when it loads, compiles or plans, which is set-up. */
+#define SLOW_PREPARATION_MS 0.5
+
+static void release(void *self, void *array)
+{
+    ga_script_device *device = self;
+    ga_heap_give(device->heap, *(ga_block *)array);
+    free(array);
+}
+
+static ga_status create(void *self, ga_shape shape, const void *cells, void **array,
+                        ga_error *error)
+{
+    ga_script_device *device = self;
+    const int64_t bytes = (int64_t)ga_shape_bytes(shape);
+    ga_block *block = NULL;
+    GA_TRY(ga_allocate(block, 1, error));
+    *array = block;
+    block->bytes = bytes;
+    if (device->is_rehearsal)
+        return GA_OK;
+    GA_TRY(ga_heap_take(device->heap, bytes, block, error));
+    return cells ? device->backend->move(device->context, GA_UPLOAD, (void *)cells, block->data,
+                                         bytes, error)
+                 : GA_OK;
+}
+
+static bool grow(void *self, void *array, ga_shape shape)
+{
+    const ga_script_device *device = self;
+    return device->is_rehearsal || ga_shape_bytes(shape) <= (double)((ga_block *)array)->bytes;
+}
+
+static ga_status bind(ga_script_device *device, const ga_plan *plan, ga_block *blocks,
+                      ga_tensor *tensor, ga_error *error)
+{
+    ga_block *block = &blocks[tensor->buffer];
+    if (!block->data)
+        GA_TRY(ga_heap_take(device->heap, plan->buffers[tensor->buffer].bytes, block, error));
+    tensor->data = (char *)block->data + tensor->offset * (int64_t)ga_dtype_size(tensor->dtype);
+    return GA_OK;
+}
+
+static ga_status run_step(ga_script_device *device, const ga_plan *plan, ga_block *blocks,
+                          ga_step *step, ga_error *error)
+{
+    const ga_settings *settings = device->job->settings;
+    ga_task task = {step,  settings->variant,   {settings->block[0], settings->block[1]},
+                    NULL,  &device->outcome,    error,
+                    false, device->is_rehearsal};
+    ga_block workspace = {0};
+    const double start = ga_now_ms();
+    GA_TRY(device->backend->prepare(device->context, &task, &workspace.bytes));
+    const double preparation = ga_now_ms() - start;
+    if (device->is_rehearsal)
+        return GA_OK;
+    if (preparation > SLOW_PREPARATION_MS) {
+        device->setup_ms += preparation;
+        device->host_ms += preparation;
+    }
+    for (int32_t i = 0; i <= step->input_count; i++)
+        GA_TRY(bind(device, plan, blocks, i ? &step->in[i - 1] : &step->out, error));
+    if (workspace.bytes > 0)
+        GA_TRY(ga_heap_take(device->heap, workspace.bytes, &workspace, error));
+    task.workspace = workspace.data;
+    const ga_status status = device->backend->execute(device->context, &task);
+    ga_heap_give(device->heap, workspace);
+    if (device->is_profiled) {
+        ga_profile_stamp(device, step, step->line);
+        device->bytes += ga_step_bytes(step);
+        device->flops += ga_step_flops(step);
+    }
+    return status;
+}
+
+static ga_status run_plan(ga_script_device *device, const ga_plan *plan, void *const *leaves,
+                          ga_error *error)
+{
+    ga_block *blocks = NULL;
+    ga_status status = ga_allocate(blocks, plan->buffer_count, error);
+    for (int32_t i = 0; blocks && i < plan->leaf_count && !device->is_rehearsal; i++)
+        blocks[i] = *(const ga_block *)leaves[i];
+    for (int32_t i = 0; i < plan->step_count && status == GA_OK; i++) {
+        status = run_step(device, plan, blocks, &plan->steps[i], error);
+        if (status != GA_OK)
+            error->line = plan->steps[i].line;
+        for (int32_t buffer = plan->leaf_count; buffer < plan->buffer_count; buffer++) {
+            if (plan->buffers[buffer].last_step == i || status != GA_OK) {
+                ga_heap_give(device->heap, blocks[buffer]);
+                blocks[buffer].data = NULL;
+            }
+        }
+    }
+    free(blocks);
+    return status;
+}
+
+static ga_status run(void *self, const ga_graph *segment, void *const *leaves, ga_moment now,
+                     ga_error *error)
+{
+    (void)now;
+    ga_script_device *device = self;
+    ga_plan plan;
+    GA_TRY(ga_plan_create(segment,
+                          device->job->settings->variant == GA_NAIVE ? NULL : &device->fusion,
+                          &plan, error));
+    const ga_status status = run_plan(device, &plan, leaves, error);
+    ga_plan_free(&plan);
+    return status;
+}
+
+static ga_status read_cells(void *self, void *array, ga_shape shape, ga_scalar *cells,
+                            double *allowed, ga_moment now, ga_error *error)
+{
+    (void)allowed;
+    ga_script_device *device = self;
+    const size_t bytes = (size_t)ga_shape_bytes(shape);
+    void *narrow = malloc(bytes);
+    const ga_status status =
+        narrow ? device->backend->move(device->context, GA_DOWNLOAD, narrow,
+                                       ((ga_block *)array)->data, (int64_t)bytes, error)
+               : ga_fail_memory(error, bytes);
+    for (int64_t i = 0; status == GA_OK && i < ga_shape_cells(shape); i++)
+        cells[i] = ga_cell_load(narrow, shape.dtype, i);
+    free(narrow);
+    if (device->is_profiled)
+        ga_profile_stamp(device, NULL, now.line);
+    return status;
+}
+
+static void wait_for_steps(void *self)
+{
+    const ga_script_device *device = self;
+    device->backend->stamp(device->context, GA_STAMPS - 1);
+    device->backend->between(device->context, GA_STAMPS - 1, GA_STAMPS - 1);
+}
+
+const ga_executor ga_device_executor = {create,     grow,           release,        run,
+                                        read_cells, wait_for_steps, ga_wants_audit, ga_send_audit};
