@@ -243,7 +243,7 @@ static void add_item(ga_machine *m, ga_item *item, void *context)
 static void turn_into_leaf(ga_node *node, const ga_node *blank)
 {
     node->kind = GA_NODE_LEAF;
-    node->arg_count = 0;
+    node->arg_count = node->args[0] = node->args[1] = 0;
     node->leaf = blank->leaf;
 }
 
