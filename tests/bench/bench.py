@@ -11,7 +11,7 @@ from gpuarith_api import Library
 from measuring import Setting
 from racing.entries import MOST_CELLS
 
-# Each is a module with a `report` function. The last two need no GPU.
+# Each is a module with a `report` function. The last three need no GPU.
 SECTIONS = [
     "race",
     "kernels",
@@ -21,8 +21,9 @@ SECTIONS = [
     "judging",
     "peaks",
     "kernel_lab",
+    "scripts",
 ]
-SECTIONS += ["processor", "text_files"]
+SECTIONS += ["processor", "processor_scripts", "text_files"]
 
 
 def main() -> None:

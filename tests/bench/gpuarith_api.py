@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-DTYPES = ["auto", "float32", "float64", "int32", "complex64", "complex128"]
+DTYPES = ["auto", "float32", "float64", "int32", "complex64", "complex128", "bool"]
 MAX_SAMPLES = 200
 CAUSE_BLOCK = 11
 
@@ -39,6 +39,8 @@ class JobSpec(c.Structure):
         ("input_count", c.c_size_t),
         ("dtype", c.c_int),
         ("seed", c.c_uint64),
+        ("check", c.c_int),
+        ("outputs", c.c_char_p),
     )
 
 
@@ -168,10 +170,14 @@ class Run:
         return self.result.view().copy()
 
 
-def job_spec(expression: str, held: Mapping[str, Matrix], dtype: str = "auto") -> JobSpec:
+def job_spec(
+    expression: str, held: Mapping[str, Matrix], dtype: str = "auto", output: str = ""
+) -> JobSpec:
     """The caller keeps `held` alive until the job is created."""
     named = (Input * len(held))(*(Input(k.encode(), m.handle) for k, m in held.items()))
-    return JobSpec(c.sizeof(JobSpec), expression.encode(), named, len(held), DTYPES.index(dtype))
+    spec = JobSpec(c.sizeof(JobSpec), expression.encode(), named, len(held), DTYPES.index(dtype))
+    spec.outputs = output.encode()
+    return spec
 
 
 class Library:
@@ -227,10 +233,11 @@ class Library:
         dtype: str = "auto",
         memory: int = 0,
         measure_ms: float = 0,
+        output: str = "",
     ) -> Run:
         """`device` may name a variant, as in "cuda:0@naive"."""
         held = self.matrices(inputs)
-        spec = job_spec(expression, held, dtype)
+        spec = job_spec(expression, held, dtype, output)
         options = RunOptions(
             c.sizeof(RunOptions), device.encode(), memory=memory, measure_ms=measure_ms
         )

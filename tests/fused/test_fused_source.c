@@ -1,12 +1,15 @@
 /* The kernels that are written at run time must compile. That needs the toolkit, but no GPU. */
+#include "../ops/programs.h"
+#include "../unit/rehearsal.h"
 #include "../unit/scratch.h"
 
 #include "expr/graph.h"
 #include "host/code_cache.h"
 #include "host/program.h"
-#include "script/script.h"
 
 enum { ARCHITECTURE = 80 };
+
+static const ga_fusion fusion = {true, true, true, true, .longest_row_bytes = 65536 * 2, 8192};
 
 static ga_walk compile_step(const ga_step *step, bool is_naive, bool has_slow_float64)
 {
@@ -34,11 +37,7 @@ static void assert_compiles(const char *expression, ga_dtype dtype, ga_walk walk
     ga_plan plan;
     ga_error error;
     assert_int_equal(ga_graph_parse(&text, &graph, &error), GA_OK);
-    assert_int_equal(
-        ga_plan_create(&graph,
-                       &(ga_fusion){true, true, true, true, .longest_row_bytes = 65536 * 2, 8192},
-                       &plan, &error),
-        GA_OK);
+    assert_int_equal(ga_plan_create(&graph, &fusion, &plan, &error), GA_OK);
     assert_int_equal(plan.step_count, 1);
     assert_int_equal(compile_step(&plan.steps[0], false, ga_computes_in_single(dtype)), walk);
     ga_plan_free(&plan);
@@ -60,7 +59,7 @@ static void every_operation_compiles_for_every_type(void **state)
     (void)state;
     const ga_dtype_info *type = NULL;
     for (size_t i = 0; (type = ga_dtype_info_at(i)); i++) {
-        for (int op = 0; op < GA_OP_COUNT;) {
+        for (int op = 0; op < GA_OP_COUNT && type->dtype != GA_LOGICAL;) {
             ga_step step = {.input_count = 2,
                             .in = {ga_tensor_dense((ga_shape){1, 1, type->dtype}, NULL),
                                    ga_tensor_dense((ga_shape){1, 1, type->real}, NULL)},
@@ -86,6 +85,26 @@ static void integers_and_conversions_compile(void **state)
         GA_INT32, GA_WALK_CELLS);
     assert_compiles("single(double(complex(A, B)) + complex(double(A))) + 2i", GA_FLOAT32,
                     GA_WALK_CELLS);
+}
+
+static void compile_if_it_stores(const ga_step *step, void *count)
+{
+    bool stores = false;
+    for (int32_t i = 0; i < step->program.count; i++)
+        stores |= step->program.code[i].op == GA_OP_STORE;
+    if (stores)
+        compile_step(step, false, false);
+    *(int *)count += stores;
+}
+
+static void steps_with_several_results_compile(void **state)
+{
+    (void)state;
+    int count = 0;
+    for (size_t i = 0; i < GA_COUNT(programs); i++)
+        rehearse(programs[i], (ga_shape){300, 300, GA_FLOAT32},
+                 (rehearsal){fusion, compile_if_it_stores, &count});
+    assert_true(count > 2);
 }
 
 static void every_walk_compiles(void **state)
@@ -129,6 +148,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_operation_compiles_for_every_type),
                                        cmocka_unit_test(integers_and_conversions_compile),
+                                       cmocka_unit_test(steps_with_several_results_compile),
                                        cmocka_unit_test(every_walk_compiles),
                                        SCRATCH_TEST(a_damaged_cache_entry_is_compiled_again)};
     return cmocka_run_group_tests(tests, NULL, NULL);

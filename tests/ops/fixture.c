@@ -109,6 +109,8 @@ static double number_at(const void *cells, ga_dtype dtype, int64_t index)
 {
     if (dtype == GA_FLOAT32 || dtype == GA_COMPLEX64)
         return ((const float *)cells)[index];
+    if (dtype == GA_LOGICAL)
+        return ((const uint8_t *)cells)[index];
     return dtype == GA_INT32 ? ((const int32_t *)cells)[index] : ((const double *)cells)[index];
 }
 

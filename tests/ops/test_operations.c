@@ -99,7 +99,8 @@ static int list_ways(const trial *t, way *ways)
     }
     if (strstr(t->expression, "fft(") || strstr(t->expression, "fft2") ||
         strstr(t->expression, "resize") || strpbrk(t->expression, "\\") ||
-        strstr(t->expression, "inv") || strstr(t->expression, "det"))
+        strstr(t->expression, "inv") || strstr(t->expression, "det") ||
+        strchr(t->expression, '>') || strstr(t->expression, "isfinite"))
         return count; /* these do not stream */
     /* An int32 product is not cut along its sum, so a whole row and column must fit. */
     if (is_tall && (!strstr(t->expression, "sum") && !strstr(t->expression, "B")))
@@ -239,12 +240,13 @@ int main(int count, char **arguments)
     static selection selections[2 * 2 * MOST_TYPES];
     struct CMUnitTest tests[COUNT(selections)];
     size_t types = 0;
-    while (types < MOST_TYPES && ga_dtype_info_at(types))
-        types++;
+    ga_dtype numeric[MOST_TYPES];
+    for (size_t i = 0; i < MOST_TYPES && ga_dtype_info_at(i); i++)
+        if (ga_dtype_info_at(i)->dtype != GA_LOGICAL) /* which devices get as numbers */
+            numeric[types++] = ga_dtype_info_at(i)->dtype;
     for (size_t i = 0; i < 4 * types; i++) {
         selection *s = &selections[i];
-        *s = (selection){ga_dtype_info_at(i % types)->dtype, i / types % 2, i / types / 2,
-                         count > 1, ""};
+        *s = (selection){numeric[i % types], i / types % 2, i / types / 2, count > 1, ""};
         (void)snprintf(s->name, sizeof s->name, "%s_%s_%s", s->on_gpu ? "gpu" : "cpu",
                        ga_dtype_name(s->dtype), s->is_tall ? "tall" : "small");
         tests[i] = (struct CMUnitTest){s->name, operations_agree_with_the_reference, NULL, NULL, s};

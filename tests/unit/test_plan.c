@@ -1,4 +1,7 @@
 /* Which steps an expression becomes. */
+#include "../ops/programs.h"
+#include "rehearsal.h"
+
 #include "scratch.h"
 
 #include "core/error.h"
@@ -170,45 +173,43 @@ typedef struct coverage {
     bool ops[GA_OP_COUNT], reductions[GA_REDUCTION_COUNT], families[GA_STEP_KIND_COUNT];
 } coverage;
 
-static void cover(const char *pattern, char matrix, coverage *seen)
+static void cover_step(const ga_step *step, void *context)
 {
-    char expression[256] = "";
-    for (const char *at = pattern; *at; at += *at == '%' ? 2 : 1)
-        ga_append(expression, sizeof expression, "%c", *at == '%' ? matrix : *at);
-    const ga_symbol symbols[] = {{"A", .shape = {6, 6, GA_FLOAT32}},
-                                 {"Z", .shape = {6, 6, GA_COMPLEX64}}};
-    ga_graph graph;
-    if (ga_graph_parse(&(ga_formula){expression, symbols, 2, .dtype = GA_DTYPE_AUTO}, &graph,
-                       NULL) != GA_OK)
-        return;
-    ga_graph_free(&graph);
-    ga_plan plan = plan_of(expression, &short_lines);
-    for (const ga_step *step = plan.steps; step < plan.steps + plan.step_count; step++) {
-        seen->families[step->kind] = true;
-        seen->reductions[step->reduction] |= step->kind == GA_STEP_REDUCE;
-        for (int32_t i = 0; i < step->program.count; i++)
-            seen->ops[step->program.code[i].op] = true;
-    }
-    ga_plan_free(&plan);
+    coverage *seen = context;
+    seen->families[step->kind] = true;
+    seen->reductions[step->reduction] |= step->kind == GA_STEP_REDUCE;
+    for (int32_t i = 0; i < step->program.count; i++)
+        seen->ops[step->program.code[i].op] = true;
 }
 
-/* The operations harness and the comparison with Octave run what the menu lists. */
+static void cover(const char *pattern, ga_dtype dtype, coverage *seen)
+{
+    char text[512] = "";
+    for (const char *at = pattern; *at; at += *at == '%' ? 2 : 1)
+        GA_APPEND(text, "%c", *at == '%' ? 'A' : *at);
+    rehearse(text, (ga_shape){6, 6, dtype}, (rehearsal){short_lines, cover_step, seen});
+}
+
+/* The operations harness and the comparison with Octave run what the menu lists, and the tests of
+ * scripts run the programs. */
 static void the_menu_reaches_every_row_of_every_table(void **state)
 {
     (void)state;
     coverage seen = {0};
-    cover("A - sum(A)", 'A', &seen); /* as fusion alone makes lines */
+    cover("A - sum(A)", GA_FLOAT32, &seen); /* as fusion alone makes lines */
     for (size_t i = 0; ga_operation_at(i); i++) {
-        cover(ga_operation_at(i)->pattern, 'A', &seen);
-        cover(ga_operation_at(i)->pattern, 'Z', &seen);
+        cover(ga_operation_at(i)->pattern, GA_FLOAT32, &seen);
+        cover(ga_operation_at(i)->pattern, GA_COMPLEX64, &seen);
     }
+    for (size_t i = 0; i < GA_COUNT(programs); i++)
+        cover(programs[i], GA_FLOAT32, &seen);
     for (int op = 0; op < GA_OP_COUNT; op++)
         if (!seen.ops[op])
             fail_msg("No entry of the menu uses %s.", ga_ops[op].name);
     for (int reduction = 0; reduction < GA_REDUCTION_COUNT; reduction++)
         assert_true(seen.reductions[reduction]);
     for (int kind = 0; kind < GA_STEP_KIND_COUNT; kind++)
-        assert_true(seen.families[kind]);
+        assert_true(seen.families[kind] || kind == GA_STEP_FIND); /* whose size needs the cells */
 }
 
 int main(void)

@@ -72,7 +72,7 @@ static void check_type(const ga_planner *planner, size_t index, const char *what
               c_types[shape.dtype]);
     const ga_dtype_info *other = NULL;
     for (size_t i = 0; (other = ga_dtype_info_at(i)); i++)
-        if (!other->is_complex && holds(type, other->dtype) &&
+        if (!other->is_complex && other->dtype != GA_LOGICAL && holds(type, other->dtype) &&
             !(other->is_integer && ga_dtype_is_complex(shape.dtype)))
             GA_APPEND(binding->problem, ", or set the type to %s", other->name);
     GA_APPEND(binding->problem, ".");

@@ -67,8 +67,8 @@ ga_status ga_heap_take(ga_heap *heap, int64_t bytes, ga_block *block, ga_error *
     *block = (ga_block){NULL, rounded_up(bytes)};
     if (heap->limit > 0 && heap->used_bytes + block->bytes > heap->limit)
         return ga_fail(error, GA_NO_MEMORY,
-                       "The script needs more than its budget of %s. Only a single expression can "
-                       "be streamed in tiles.",
+                       "This needs more than its budget of %s. Scripts, masks and logical results "
+                       "are not streamed in tiles.",
                        ga_bytes_text(heap->limit));
     for (int32_t i = heap->idle_count - 1; i >= 0 && !block->data; i--)
         if (heap->idle[i].bytes == block->bytes)

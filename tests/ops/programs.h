@@ -1,0 +1,73 @@
+/* Scripts that between them reach every kind of step and store that a script gives a device. Each
+ * takes the matrices A and B, which are square and alike, and leaves R. */
+#ifndef GA_TESTS_PROGRAMS_H
+#define GA_TESTS_PROGRAMS_H
+
+static const char *const programs[] = {
+    /* Stores into windows, where the value reads its own target */
+    "R = A; i = 2:size(A,1)-1;\n"
+    "for k = 1:7\n"
+    "  R(i,i) = R(i,i) + 0.2 * (R(i-1,i) + R(i+1,i) + R(i,i-1) + R(i,i+1) - 4 * R(i,i));\n"
+    "end",
+    "u = A; old = B; i = 2:size(A,1)-1;\n"
+    "for k = 1:5\n"
+    "  R = u;\n"
+    "  R(i,i) = 2*u(i,i) - old(i,i) + 0.1 * (u(i-1,i) + u(i+1,i) + u(i,i-1) + u(i,i+1));\n"
+    "  old = u; u = R;\n"
+    "end",
+    "R = A; R(1,:) = 3; R(:,end) = B(:,1); R(2,2) = -1; R(end:-1:1,1) = R(:,1);",
+    "R = A; R(1:2:end, 2:2:end) = R(1:2:end, 2:2:end) .* 2; R(2:end,:) = R(1:end-1,:);",
+    "R = A; for k = 2:4, R(k,:) = R(k,:) - R(k-1,:) / 4; R(:,k) = R(:,k) + sum(B(:,k)); end",
+    "R = A; for k = 1:3, R = (circshift(R,1) + circshift(R,-1,2) + R) / 3; end",
+    /* Several results of one step */
+    "x = A; v = B; for k = 1:9, v = v - 0.1 * x; x = x + 0.1 * v; end; R = [x v];",
+    "p = A + B; q = p .* A; r = sum(p); R = q + r; p(1) = 0; R = R - p;",
+    "s = 0; for k = 1:6, d = A * k - B; s = s + sum(d(:) .^ 2); end; R = d / s;",
+    /* Masks */
+    "R = A; R(A > 1) = 0; R(B < 0) = B(B < 0) * 2;",
+    "c = complex(A, B) / 4; z = 0 * c; R = zeros(size(A));\n"
+    "for k = 1:6, in = abs(z) <= 2; z(in) = z(in).^2 + c(in); R = R + in; end",
+    "R = A(A > B);",
+    "R = find(A > 1 & ~(B > 1));",
+    "[i, j] = find(A > 1.5); R = [i j];",
+    "R = (A == 0 | isnan(B) | isinf(A)) ~= (B >= 1);",
+    "R = [nnz(A > 0), any(A(:) > 5), all(A(:) < 5), sum(A(B > 0))];",
+    /* Lists */
+    "R = A([3 1 1 2], [2 2 4]);",
+    "R = A(:); R([5 2 5 7]) = [1 2 3 4]; R([1 3]) = 9;",
+    "i = mod((1:numel(A)) * 7, numel(A)) + 1; R = reshape(A(i), size(A)) + B;",
+    "R = A; R(:, [1 3]) = R(:, [3 1]); R(2, :) = [];",
+    /* Growing */
+    "R = []; for k = 1:20, R(end+1) = sum(A(:) * k); end",
+    "R = A(1,:); for k = 2:4, R = [R; A(k,:) * k]; end; R(7, 2) = 1;",
+    /* Values that steer */
+    "M = A' * A / numel(A) + eye(size(A)); b = B(:,1); R = 0 * b; r = b; p = r; rs = r' * r;\n"
+    "while sqrt(rs) > 1e-2\n"
+    "  q = M * p; a = rs / (p' * q); R = R + a * p; r = r - a * q;\n"
+    "  old = rs; rs = r' * r; p = r + (rs / old) * p;\n"
+    "end",
+    "y = double(B(:,1) > 0.5); R = zeros(size(A,2), 1); f = @(t) 1 ./ (1 + exp(-t));\n"
+    "for k = 1:12\n"
+    "  g = A' * (f(A * R) - y) / numel(y);\n"
+    "  if norm(g) < 1e-6, break, end\n"
+    "  R = R - g / numel(y);\n"
+    "end",
+    "n = nnz(A(:,1) > 0); R = ones(n + 1, 2) * max(B(:));",
+    /* Made on the device */
+    "rng(3); R = rand(size(A)) + A; R = R + randn(size(A), 'single');",
+    "R = randi(10, 5, size(A,1)); R = R * eye(size(A,1), 3);",
+    "[x, y] = meshgrid(linspace(-1, 1, size(A,1)), 1:5); R = x .* y + repmat(A(1,:), 5, 1);",
+    /* Functions */
+    "R = arrayfun(@f, A, B);\n"
+    "function y = f(a, b)\n"
+    "  y = 0; n = 0;\n"
+    "  while n < 3 && a > 0, y = y + b; a = a - 0.75; n = n + 1; end\n"
+    "  if b < 0, y = -y; end\n"
+    "end",
+    "S = A * B' / size(A,1); S((1:size(A,1))' < (1:size(A,1))) = -Inf;\n"
+    "P = exp(S - max(S, [], 2)); R = P ./ sum(P, 2) * B;",
+    "R = A; for k = 1:3, R = real(ifft2(fft2(R) / 2)) + B; end",
+    "R = int32(A * 50); R(R > 20) = 20; R(1,:) = 7.6; R = mod(R, 6) + int32(floor(B));",
+};
+
+#endif
