@@ -2,7 +2,7 @@
 #ifndef GPUARITH_FILES_H
 #define GPUARITH_FILES_H
 
-#include "matrix.h"
+#include "expression.h"
 
 GA_BEGIN_C
 
@@ -32,17 +32,24 @@ typedef struct ga_read_options {
     ga_encoding encoding;
     const char *skip_columns;  /* to leave out: "1,4-6,date", by label or from 1 in the file */
     const char *encoding_name; /* any that iconv knows, such as "GBK"; it overrides `encoding` */
+    bool keeps_types;          /* logical and bool arrays stay logical, and do not become float64 */
 } ga_read_options;
 #define GA_READ_OPTIONS_INIT                                                                       \
     {                                                                                              \
         sizeof(ga_read_options), 0, 0, GA_DETECT, GA_DETECT, 0, NULL, GA_ENCODING_DETECT, NULL,    \
-            NULL                                                                                   \
+            NULL, false                                                                            \
     }
 
 /* Reads any format of ga_file_format_at, told apart by content. A path that does not exist is tried
  * as FILE:VARIABLE. `options` may be NULL. */
 GA_API ga_status ga_read(const char *path, const ga_read_options *options,
                          const ga_observer *observer, ga_matrix **matrix, ga_error *error);
+
+/* Whether a command's argument names a .m file, and is not itself an expression or a script. */
+GA_API bool ga_is_script_path(const char *argument);
+/* Gives a script's text in UTF-8, with a line feed between lines, whatever the file has. The caller
+ * frees `*text` with free(). */
+GA_API ga_status ga_read_script(const char *path, char **text, ga_error *error);
 
 typedef struct ga_variable {
     char name[256];
@@ -79,7 +86,8 @@ typedef enum ga_format_filter {
     GA_FORMATS_READ,
     GA_FORMATS_BINARY,
     GA_FORMATS_WRITTEN,
-    GA_FORMATS_WITH_LABELS
+    GA_FORMATS_WITH_LABELS,
+    GA_FORMATS_WITH_VARIABLES
 } ga_format_filter;
 #define GA_EXTENSIONS_SIZE 256
 /* Their extensions, for a sentence. With the conjunction "or": ".npy, .npz or .mat". */
@@ -140,13 +148,19 @@ GA_API const ga_preview_cell *ga_preview_cell_at(const ga_preview *preview, int6
                                                  int64_t col);
 GA_API void ga_preview_free(ga_preview *preview);
 
-/* Writes the format of the path's extension (see ga_file_format_at). A .mat file stores
- * `name`, or "A" for NULL, and keeps the other variables of an existing file; one whose variables
- * cannot be kept is refused. A failure leaves an existing file whole. */
+/* Writes the format of the path's extension (see ga_file_format_at). A .mat or .npz file stores
+ * `name`, or "A" for NULL. A .mat file keeps the other variables of an existing one; a file whose
+ * variables cannot be kept is refused. A failure leaves an existing file whole. */
 GA_API ga_status ga_write(const char *path, const char *name, const ga_matrix *matrix,
                           const ga_observer *observer, ga_error *error);
 /* Tells before a long job whether ga_write knows the extension and can create the file. */
 GA_API ga_status ga_write_check(const char *path, ga_error *error);
+/* The same two for any number of matrices. More than one need a format that `has_variables`. The
+ * check looks only at their names. */
+GA_API ga_status ga_write_all(const char *path, const ga_input *matrices, size_t count,
+                              const ga_observer *observer, ga_error *error);
+GA_API ga_status ga_write_all_check(const char *path, const ga_input *matrices, size_t count,
+                                    ga_error *error);
 /* Writes CSV to an open file descriptor, such as standard output. */
 GA_API ga_status ga_write_csv_fd(int fd, const ga_matrix *matrix, ga_error *error);
 

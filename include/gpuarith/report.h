@@ -21,6 +21,10 @@ typedef struct ga_run_field {
     size_t count;          /* of the text's bytes or of the numbers; 0 if it is null */
     const char *text;      /* not terminated */
     const double *numbers; /* a flag is 0 or 1 */
+    /* Of a field in a list of structures, such as a script's lines: the list's key, or else NULL.
+     * `path` is then within the structure. A list without any comes as an empty list of numbers. */
+    const char *list;
+    size_t item, item_count;
 } ga_run_field;
 typedef void (*ga_field_callback)(void *user, const ga_run_field *field);
 
@@ -32,6 +36,9 @@ GA_API void ga_comparison_fields(const ga_comparison *comparison, const char *ex
                                  ga_field_callback take, void *user);
 GA_API void ga_comparison_side_fields(const ga_comparison *comparison, int32_t side, ga_shape shape,
                                       ga_field_callback take, void *user);
+
+/* How many of a script's variables are outputs; 0 for an expression. */
+GA_API size_t ga_run_output_count(const ga_run_record *record);
 
 /* The JSON that the command line prints. The caller frees `*text` with free(). */
 GA_API ga_status ga_run_record_json(const ga_run_record *record, char **text, ga_error *error);

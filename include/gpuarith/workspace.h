@@ -41,14 +41,18 @@ typedef struct ga_workspace_request {
     /* For ga_kernel_compare, on the second device. The spec's own device is not kept. */
     const ga_kernel_spec *kernel;
     const char *kernel_path; /* the file that its source came from, or was last saved as */
+    const char *outputs;
+    bool is_script, sets_parameters, inspects;
+    const char *script_path; /* as `kernel_path`, for a script */
 } ga_workspace_request;
 
 typedef struct ga_workspace_run {
     size_t size;
     const ga_workspace_request *request; /* needed */
-    const ga_comparison *comparison;     /* needed; with all its matrices, or none */
-    const char *result_name;             /* needed */
-    ga_shape shape;                      /* of the result */
+    /* Needed; with all its results, or none. Any of a script's variables may lack its matrix. */
+    const ga_comparison *comparison;
+    const char *result_name; /* needed */
+    ga_shape shape;          /* of the result */
     int64_t time;
     const ga_workspace_matrix *const *inputs;
     size_t input_count;
@@ -71,6 +75,7 @@ typedef struct ga_workspace {
     const ga_workspace_run *const *runs; /* newest first */
     size_t run_count;
     const ga_workspace_request *kernel_request; /* with the kernel that is being written */
+    const ga_workspace_request *script_request; /* the same for the script, in `expression` */
 } ga_workspace;
 
 #define GA_DEFAULT_HISTORY_BYTES ((int64_t)512 << 20)

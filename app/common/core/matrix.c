@@ -32,6 +32,12 @@ ga_status ga_shape_check(ga_shape shape, ga_error *error)
                    ga_bytes_text(ga_shape_bytes(shape)));
 }
 
+ga_status ga_shape_check_any(ga_shape shape, ga_error *error)
+{
+    const bool is_empty = ga_min(shape.rows, shape.cols) == 0;
+    return ga_shape_check(is_empty ? (ga_shape){1, 1, shape.dtype} : shape, error);
+}
+
 static ga_status allocate_cells(ga_matrix *matrix, ga_error *error)
 {
     const size_t bytes = ga_matrix_bytes(matrix);

@@ -26,6 +26,7 @@ struct ga_matrix {
 double ga_shape_bytes(ga_shape shape);
 /* Refuses an unknown type, an empty shape, and one of more than 2^53 bytes. */
 ga_status ga_shape_check(ga_shape shape, ga_error *error);
+ga_status ga_shape_check_any(ga_shape shape, ga_error *error); /* accepts an empty one too */
 
 static inline int64_t ga_shape_cells(ga_shape shape)
 {

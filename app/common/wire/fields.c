@@ -38,6 +38,28 @@ static const ga_key time_keys[] = {
 static const ga_schema time_schema = SCHEMA(time_keys, false);
 #undef OWNER
 
+#define OWNER ga_run_variable
+static const ga_key variable_keys[] = {
+    {ONE("name", name, CHARS), .is_needed = true},
+    {ONE("cells", matrix, CELLS)},
+    {ONE("output", is_output, FLAG)},
+    {ONE("plotted", is_plotted, FLAG)},
+    {ONE("clock", is_clock, FLAG)},
+};
+static const ga_schema variable_schema = SCHEMA(variable_keys, false);
+#undef OWNER
+
+#define OWNER ga_line_time
+static const ga_key line_time_keys[] = {
+    {ONE("line", line, INTEGER), .most = INT32_MAX, .is_needed = true, .path = "line"},
+    {ONE("runs", runs, INTEGER), .most = VAST, .path = "runs"},
+    {ONE("steps", steps, INTEGER), .most = VAST, .path = "steps"},
+    {ONE("waits", waits, INTEGER), .most = VAST, .path = "waits"},
+    {ONE("ms", ms, AMOUNT), .most = VAST, .path = "ms"},
+};
+static const ga_schema line_time_schema = SCHEMA(line_time_keys, false);
+#undef OWNER
+
 #define OWNER ga_run_record
 #define TIME(member) ONE(#member, member, STRUCT), .schema = &time_schema, .path = #member
 static const ga_key record_keys[] = {
@@ -76,6 +98,11 @@ static const ga_key record_keys[] = {
     {ONE("share", share, AMOUNT), .most = VAST, SHOWN("share", GA_OPTIONAL)},
     {ONE("share_sentence", share_sentence, CHARS), SHOWN("share_sentence", GA_OPTIONAL)},
     {ONE("share_remark", share_remark, CHARS), SHOWN("share_remark", GA_OPTIONAL)},
+    {ONE("result_name", result_name, CHARS), SHOWN("name", GA_OF_SCRIPT)},
+    {LIST("variables", variables, STRUCT, variable_count), .schema = &variable_schema},
+    {LIST("lines", lines, STRUCT, line_count), .schema = &line_time_schema,
+     SHOWN("lines", GA_OF_SCRIPT)},
+    {ONE("printed", printed, TEXT), SHOWN("printed", GA_OF_SCRIPT)},
 };
 const ga_schema ga_record_schema = SCHEMA(record_keys, false);
 #undef OWNER
@@ -98,6 +125,29 @@ static const ga_key roofline_keys[] = {
     {ONE("one_roof", is_one_roof, FLAG)},
 };
 static const ga_schema roofline_schema = SCHEMA(roofline_keys, false);
+#undef OWNER
+
+#define OWNER ga_output_verdict
+static const ga_key output_keys[] = {
+    {ONE("name", name, CHARS), .is_needed = true, .path = "name"},
+    {ONE("verdict", verdict, WORD), WORDS(verdicts), .is_needed = true, .path = "verdict"},
+    {ONE("cause", cause, WORD), WORDS(causes), SHOWN("cause", GA_OPTIONAL)},
+    {ONE("digits", digits, INTEGER), .most = INT32_MAX, .path = "digits"},
+    {ONE("sentence", sentence, CHARS), .path = "sentence"},
+};
+static const ga_schema output_schema = SCHEMA(output_keys, false);
+#undef OWNER
+
+#define OWNER ga_line_verdict
+static const ga_key line_verdict_keys[] = {
+    {ONE("line", line, INTEGER), .most = INT32_MAX, .is_needed = true, .path = "line"},
+    {ONE("verdict", verdict, WORD), WORDS(verdicts), .is_needed = true, .path = "verdict"},
+    {ONE("cause", cause, WORD), WORDS(causes), SHOWN("cause", GA_OPTIONAL)},
+    {ONE("pass", pass, INTEGER), .most = VAST, SHOWN("pass", GA_OPTIONAL)},
+    {ONE("checks", checks, INTEGER), .most = VAST, .path = "checks"},
+    {ONE("sentence", sentence, CHARS), .path = "sentence"},
+};
+static const ga_schema line_verdict_schema = SCHEMA(line_verdict_keys, false);
 #undef OWNER
 
 #define OWNER ga_comparison
@@ -140,6 +190,16 @@ static const ga_key comparison_keys[] = {
     {ONE("step_column", step_column, INTEGER), .most = VAST},
     {ONE("step_length", step_length, INTEGER), .most = VAST},
     {ONE("unjudged", is_unjudged, FLAG)},
+    {LIST("outputs", outputs, STRUCT, output_count), .schema = &output_schema,
+     SHOWN("outputs", GA_OF_SCRIPT)},
+    {LIST("lines", lines, STRUCT, line_count), .schema = &line_verdict_schema,
+     SHOWN("lines", GA_OF_SCRIPT)},
+    {ONE("parting_line", parting_line, INTEGER), .most = INT32_MAX,
+     SHOWN("parting.line", GA_OF_SCRIPT | GA_OPTIONAL)},
+    {ONE("parting_pass", parting_pass, INTEGER), .most = VAST,
+     SHOWN("parting.pass", GA_OF_SCRIPT | GA_OPTIONAL)},
+    {ONE("parting", parting, CHARS), SHOWN("parting.sentence", GA_OF_SCRIPT | GA_OPTIONAL)},
+    {ONE("losses", losses, CHARS), SHOWN("losses", GA_OF_SCRIPT | GA_OPTIONAL)},
 };
 const ga_schema ga_comparison_schema = SCHEMA(comparison_keys, false);
 

@@ -29,11 +29,12 @@ typedef enum ga_key_form {
 } ga_key_form;
 
 typedef enum ga_key_showing {
-    GA_OPTIONAL = 1, /* null if it is empty, or no more than `least` */
-    GA_FINDING = 2,  /* null in an unjudged comparison */
-    GA_WHOLE = 4,    /* an amount that is shown without a fraction */
-    GA_FROM_ONE = 8, /* an index */
-    GA_PER_SIDE = 16 /* an array of two, each shown with its side */
+    GA_OPTIONAL = 1,  /* null if it is empty, or no more than `least` */
+    GA_FINDING = 2,   /* null in an unjudged comparison */
+    GA_WHOLE = 4,     /* an amount that is shown without a fraction */
+    GA_FROM_ONE = 8,  /* an index */
+    GA_PER_SIDE = 16, /* an array of two, each shown with its side */
+    GA_OF_SCRIPT = 32 /* left out for an expression */
 } ga_key_showing;
 
 typedef struct ga_schema ga_schema;

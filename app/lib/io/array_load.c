@@ -37,6 +37,12 @@ static bool from_bool(const void *part, void *cell_part)
     return true;
 }
 
+static bool to_logical(const void *part, void *cell_part)
+{
+    *(uint8_t *)cell_part = *(const uint8_t *)part != 0;
+    return true;
+}
+
 /* A sign, five bits of exponent and ten of fraction. */
 static bool from_float16(const void *part, void *cell_part)
 {
@@ -75,8 +81,11 @@ static const ga_npy_type types[] = {
 #endif
 };
 
-const ga_npy_type *ga_npy_type_find(const char *code)
+const ga_npy_type *ga_npy_type_find(const ga_source *source, const char *code)
 {
+    static const ga_npy_type logical = {"b1", "bool", 1, GA_LOGICAL, to_logical};
+    if (source->options.keeps_types && strcmp(code, logical.code) == 0)
+        return &logical;
     for (size_t i = 0; i < GA_COUNT(types); i++) {
         if (strcmp(types[i].code, code) == 0)
             return &types[i];

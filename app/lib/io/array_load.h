@@ -13,8 +13,9 @@ typedef struct ga_npy_type {
     bool (*convert)(const void *part, void *cell_part);
 } ga_npy_type;
 
-const ga_npy_type *ga_npy_type_find(const char *code); /* NULL if it is not numeric */
-bool ga_npy_type_is_kept(const ga_npy_type *type);     /* its `dtype` has the same bits */
+/* NULL if it is not numeric. What it becomes depends on the source's options. */
+const ga_npy_type *ga_npy_type_find(const ga_source *source, const char *code);
+bool ga_npy_type_is_kept(const ga_npy_type *type); /* its `dtype` has the same bits */
 
 /* Numbers as a file holds them. A complex one is its real part, then its imaginary part. */
 typedef struct ga_array {

@@ -20,7 +20,7 @@
     ALSO(GA_FILE_TEXT,  "Text",          ".txt .dat", NULL,            ga_text_read,     PREVIEWS(ga_text_preview), TEXT)                           \
     ROW( GA_FILE_OTHER, "Python array",  "",          ga_is_bracketed, ga_brackets_read, PREVIEWS(ga_brackets_preview), TEXT)                       \
     ROW( GA_FILE_NPY,   "NumPy",         ".npy",      ga_is_npy,       ga_npy_read,      PREVIEWS(ga_npy_preview),  WRITES(ga_npy_write))           \
-    ROW( GA_FILE_NPZ,   "NumPy archive", ".npz",      ga_is_zip,       ga_npz_read,      LISTS(ga_npz_list))                                        \
+    ROW( GA_FILE_NPZ,   "NumPy archive", ".npz",      ga_is_zip,       ga_npz_read,      LISTS(ga_npz_list),        WRITES(ga_npz_write))           \
     ROW( GA_FILE_MTX,   "Matrix Market", ".mtx",      ga_is_mtx,       ga_mtx_read,      PREVIEWS(ga_mtx_preview),  TEXT, WRITES(ga_mtx_write))     \
     ROW( GA_FILE_MAT,   "MATLAB",        ".mat",      ga_is_mat,       ga_mat_read,      LISTS(ga_mat_list),        WRITES(ga_mat_write), .split = ga_mat_split, .most_bytes = MAT_BYTES)
 // clang-format on
@@ -62,6 +62,8 @@ static bool passes(const ga_file_format_info *format, ga_format_filter filter)
         return format->is_written;
     case GA_FORMATS_WITH_LABELS:
         return format->keeps_labels;
+    case GA_FORMATS_WITH_VARIABLES:
+        return format->has_variables;
     }
     return false;
 }

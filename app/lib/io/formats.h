@@ -15,12 +15,19 @@ typedef struct ga_whole_preview {
     bool ends_within_line;
 } ga_whole_preview;
 
+/* A variable of a file that is being written. */
+typedef struct ga_piece {
+    const char *name;
+    const ga_matrix *matrix; /* NULL for one that is kept from the old file */
+    ga_span stored;          /* its bytes there */
+} ga_piece;
+
 /* Where a writer's bytes go. */
 typedef struct ga_sink {
     int handle;
-    const char *name; /* of the matrix */
     ga_meter *meter;
-    ga_span before, after; /* the old file's other variables, as they are stored */
+    const ga_piece *pieces; /* what a format with variables writes, in place of one matrix */
+    size_t piece_count;
 } ga_sink;
 
 /* The functions of a text format get the content as ga_text_decode gives it. */
@@ -32,10 +39,8 @@ typedef ga_status ga_previewer(const ga_source *source, ga_whole_preview *previe
 typedef ga_status ga_lister(const ga_source *source, ga_variable_list *list, ga_error *error);
 /* Returns 0 or an errno value: ECANCELED when the meter's observer said stop. */
 typedef int ga_writer(const ga_sink *sink, const ga_matrix *matrix);
-/* Finds the variables before and after the `index`th of `count`, or with `index` equal to `count`
- * all of them. False if the writer cannot copy them. */
-typedef bool ga_splitter(ga_span content, size_t count, size_t index, ga_span *before,
-                         ga_span *after);
+/* Sets `stored` of each of a file's `count` variables. False if the writer cannot copy them. */
+typedef bool ga_splitter(ga_span content, ga_piece *pieces, size_t count);
 
 typedef struct ga_format {
     ga_file_format_info info;
@@ -66,7 +71,7 @@ ga_matcher ga_is_bracketed, ga_is_mtx, ga_is_npy, ga_is_zip, ga_is_mat;
 ga_reader ga_text_read, ga_brackets_read, ga_mtx_read, ga_npy_read, ga_npz_read, ga_mat_read;
 ga_previewer ga_text_preview, ga_brackets_preview, ga_mtx_preview, ga_npy_preview;
 ga_lister ga_npz_list, ga_mat_list;
-ga_writer ga_csv_write, ga_tsv_write, ga_mtx_write, ga_npy_write, ga_mat_write;
+ga_writer ga_csv_write, ga_tsv_write, ga_mtx_write, ga_npy_write, ga_npz_write, ga_mat_write;
 ga_splitter ga_mat_split;
 
 #endif

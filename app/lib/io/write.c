@@ -1,4 +1,5 @@
 /* Writing a file of any format. An old file is replaced only once the new one is whole. */
+#include "core/dtype.h"
 #include "core/matrix.h"
 #include "io/formats.h"
 #include "io/variables.h"
@@ -9,12 +10,17 @@
 
 enum { PIECE_BYTES = 8 << 20 };
 
-/* The file that a write replaces, and the variables in it that must not be lost. */
-typedef struct old_file {
-    ga_file_content content;
-    ga_span before, after; /* the variables to keep on either side of the new one */
-    size_t kept;           /* how many those are */
-} old_file;
+/* A file's new content: the matrices, and the variables of the old file that must not be lost. */
+typedef struct writing {
+    const char *path;
+    const ga_input *matrices; /* with a NULL name while that is not known */
+    size_t count;
+    const ga_observer *observer;
+    const ga_format *format;
+    ga_file_content old;
+    ga_piece *pieces;
+    size_t piece_count, kept;
+} writing;
 
 /* What Octave's `save` writes under the name .mat unless it is told a version: text, its own
  * binary format, HDF5, or one of those compressed. */
@@ -33,55 +39,81 @@ static ga_status refuse_unlisted(const char *path, const char *reason, ga_error 
                    path, reason);
 }
 
-static ga_status keep_others(const ga_source *source, const ga_variable_list *list,
-                             const char *name, const ga_format *format, old_file *old,
-                             ga_error *error)
+static bool is_replaced(const writing *w, const char *name)
 {
-    size_t index = 0;
-    while (name && index < list->count && strcmp(list->variables[index]->name, name) != 0)
-        index++;
-    old->kept = list->count - (index < list->count);
-    if (old->kept == 0 || (format->split && format->split(source->content, list->count, index,
-                                                          &old->before, &old->after)))
-        return GA_OK;
-    return ga_fail(error, GA_BAD_INPUT,
-                   "Cannot write %s: it holds %zu other variable%s, such as %s, which would be "
-                   "lost. Choose another file, or delete this one first. Variables are kept only "
-                   "in a .mat file of version 5 to 7 without objects.",
-                   source->name, old->kept, ga_plural_s((int64_t)old->kept),
-                   list->variables[index == 0]->name);
+    for (size_t i = 0; i < w->count; i++)
+        if (w->matrices[i].name && strcmp(w->matrices[i].name, name) == 0)
+            return true;
+    return false;
 }
 
-/* Refuses a file that holds variables which writing `name` would lose. `name` is NULL while it is
- * not known. On any outcome, the caller unloads `old->content`. */
-static ga_status open_old(const char *path, const char *name, const ga_format *format,
-                          const ga_observer *observer, old_file *old, ga_error *error)
+/* A matrix takes the place of the old variable of its name, or else goes at the end. */
+static ga_status arrange(writing *w, ga_span content, const ga_variable_list *list, ga_error *error)
 {
-    *old = (old_file){0};
-    if (!ga_file_is_regular(path))
+    const char *other = NULL;
+    for (size_t i = list->count; i-- > 0;) {
+        if (!is_replaced(w, list->variables[i]->name)) {
+            other = list->variables[i]->name;
+            w->kept++;
+        }
+    }
+    GA_TRY(ga_allocate(w->pieces, list->count + w->count, error));
+    if (other && !(w->format->split && w->format->split(content, w->pieces, list->count)))
+        return ga_fail(error, GA_BAD_INPUT,
+                       "Cannot write %s: it holds %zu other variable%s, such as %s, which would be "
+                       "lost. Choose another file, or delete this one first. Variables are kept "
+                       "only in a .mat file of version 5 to 7 without objects.",
+                       w->path, w->kept, ga_plural_s((int64_t)w->kept), other);
+    const size_t old_count = w->piece_count = other ? list->count : 0;
+    for (const ga_input *m = w->matrices; m < w->matrices + w->count && m->name; m++) {
+        size_t at = 0;
+        while (at < old_count && strcmp(list->variables[at]->name, m->name) != 0)
+            at++;
+        w->pieces[at < old_count ? at : w->piece_count++] = (ga_piece){m->name, m->matrix, {0}};
+    }
+    return GA_OK;
+}
+
+static ga_status list_old(writing *w, ga_span *content, ga_variable_list *list, ga_error *error)
+{
+    if (!ga_file_is_regular(w->path))
         return GA_OK;
-    const ga_observer quiet = {observer ? observer->progress : NULL, NULL,
-                               observer ? observer->user : NULL};
-    ga_source source = {.name = path, .options = GA_READ_OPTIONS_INIT, .observer = &quiet};
-    const int cause = ga_source_load(&source, &old->content);
+    const ga_observer quiet = {w->observer ? w->observer->progress : NULL, NULL,
+                               w->observer ? w->observer->user : NULL};
+    ga_source source = {.name = w->path, .options = GA_READ_OPTIONS_INIT, .observer = &quiet};
+    const int cause = ga_source_load(&source, &w->old);
     if (cause != 0)
-        return format->split ? refuse_unlisted(path, strerror(cause), error) : GA_OK;
-    if (format->info.format == GA_FILE_MAT && is_saved_by_octave(source.content))
-        return refuse_unlisted(path, "In Octave, save it with save -v7.", error);
+        return w->format->split ? refuse_unlisted(w->path, strerror(cause), error) : GA_OK;
+    *content = source.content;
+    if (w->format->info.format == GA_FILE_MAT && is_saved_by_octave(source.content))
+        return refuse_unlisted(w->path, "In Octave, save it with save -v7.", error);
     const ga_format *found = NULL;
     if (ga_binary_format(&source, &found, NULL) != GA_OK || !found || !found->list)
         return GA_OK;
-
-    ga_variable_list list = {0};
     ga_error fault;
-    ga_status status = found->list(&source, &list, &fault);
+    const ga_status status = found->list(&source, list, &fault);
     if (status == GA_CANCELLED)
-        status = ga_fail_cancelled(error);
-    else if (status != GA_OK)
-        status = refuse_unlisted(path, fault.message, error);
-    else if (name || list.count > 1) /* a single one may be the one to replace */
-        status = keep_others(&source, &list, name, format, old, error);
+        return ga_fail_cancelled(error);
+    return status == GA_OK ? GA_OK : refuse_unlisted(w->path, fault.message, error);
+}
+
+/* Refuses a file that holds variables which would be lost. */
+static ga_status open_old(writing *w, ga_error *error)
+{
+    ga_variable_list list = {0};
+    ga_span content = {0};
+    ga_status status = list_old(w, &content, &list, error);
+    /* A single variable may be the one that a matrix of unknown name will replace. */
+    if (status == GA_OK && (w->matrices[0].name || list.count > 1))
+        status = arrange(w, content, &list, error);
     ga_variable_list_clear(&list);
+    return status;
+}
+
+static ga_status finish(writing *w, ga_status status)
+{
+    ga_file_unload(&w->old);
+    free(w->pieces);
     return status;
 }
 
@@ -110,63 +142,96 @@ static ga_status outcome(int cause, const char *name, ga_error *error)
                    name, strerror(cause));
 }
 
-static ga_status replace(const char *path, const char *name, const ga_format *format,
-                         const ga_matrix *matrix, const old_file *old, const ga_observer *observer,
-                         ga_error *error)
+static ga_status replace(const writing *w, ga_error *error)
 {
     ga_file_draft draft;
-    GA_TRY(outcome(ga_draft_open(path, &draft), path, error));
-    ga_meter meter = {observer, "Writing", 0};
-    const int cause =
-        format->write(&(ga_sink){draft.handle, name, &meter, old->before, old->after}, matrix);
-    const bool is_stale = old->kept > 0 && ga_file_has_changed(&old->content);
+    GA_TRY(outcome(ga_draft_open(w->path, &draft), w->path, error));
+    ga_meter meter = {w->observer, "Writing", 0};
+    const int cause = w->format->write(&(ga_sink){draft.handle, &meter, w->pieces, w->piece_count},
+                                       w->matrices[0].matrix);
+    const bool is_stale = w->kept > 0 && ga_file_has_changed(&w->old);
     if (cause == 0 && !is_stale)
-        return outcome(ga_draft_commit(&draft), path, error);
+        return outcome(ga_draft_commit(&draft), w->path, error);
     ga_draft_discard(&draft);
-    return is_stale
-               ? ga_fail(error, GA_FILE_ERROR,
-                         "Cannot write %s: it changed while its variables were being copied.", path)
-               : outcome(cause, path, error);
+    return is_stale ? ga_fail(error, GA_FILE_ERROR,
+                              "Cannot write %s: it changed while its variables were being copied.",
+                              w->path)
+                    : outcome(cause, w->path, error);
 }
 
-ga_status ga_write(const char *path, const char *name, const ga_matrix *matrix,
-                   const ga_observer *observer, ga_error *error)
+static ga_status choose_format(writing *w, ga_error *error)
 {
-    const ga_format *format = NULL;
-    GA_TRY(ga_output_format(path, &format, error));
-    char text[GA_TEXT_SIZE];
-    if (format->most_bytes > 0 && (double)ga_matrix_bytes(matrix) > format->most_bytes)
-        return ga_fail(error, GA_BAD_INPUT,
-                       "Cannot write %s: a %s file holds less than %s. Use .npy.", path,
-                       format->info.extensions, ga_format_bytes(format->most_bytes, text));
-    name = name ? name : "A";
-    if (!isalpha((unsigned char)name[0]) || strlen(name) >= GA_NAME_SIZE)
-        return ga_fail(error, GA_BAD_INPUT, "'%s' cannot name a matrix.", name);
-    old_file old;
-    ga_status status = open_old(path, name, format, observer, &old, error);
-    if (status == GA_OK)
-        status = replace(path, name, format, matrix, &old, observer, error);
-    ga_file_unload(&old.content);
-    GA_TRY(status);
-    if (old.kept > 0)
-        ga_note(observer, "%s keeps its %zu other variable%s beside %s.", path, old.kept,
-                ga_plural_s((int64_t)old.kept), name);
     char others[GA_EXTENSIONS_SIZE];
-    if (!format->info.keeps_labels && (matrix->row_labels || matrix->col_labels))
+    GA_TRY(ga_output_format(w->path, &w->format, error));
+    if (w->count == 0)
+        return ga_fail(error, GA_BAD_INPUT, "Cannot write %s: there is no matrix.", w->path);
+    if (w->count == 1 || w->format->info.has_variables)
+        return GA_OK;
+    return ga_fail(error, GA_BAD_INPUT,
+                   "Cannot write %s: a %s file holds one matrix, and there are %zu. Use %s.",
+                   w->path, w->format->info.extensions, w->count,
+                   ga_file_extensions(GA_FORMATS_WITH_VARIABLES, "or", others));
+}
+
+static ga_status check_matrix(const writing *w, const ga_input *m, ga_error *error)
+{
+    const ga_format *format = w->format;
+    char text[GA_TEXT_SIZE];
+    if (format->most_bytes > 0 && ((double)ga_matrix_bytes(m->matrix) > format->most_bytes ||
+                                   ga_max(m->matrix->rows, m->matrix->cols) > INT32_MAX))
+        return ga_fail(error, GA_BAD_INPUT,
+                       "Cannot write %s: a %s file holds less than %s. Use .npy.", w->path,
+                       format->info.extensions, ga_format_bytes(format->most_bytes, text));
+    if (!m->name || !isalpha((unsigned char)m->name[0]) || strlen(m->name) >= GA_NAME_SIZE)
+        return ga_fail(error, GA_BAD_INPUT, "'%s' cannot name a matrix.", m->name ? m->name : "");
+    for (const ga_input *other = w->matrices; other < m; other++)
+        if (strcmp(other->name, m->name) == 0)
+            return ga_fail(error, GA_BAD_INPUT, "Two matrices are named '%s'.", m->name);
+    return GA_OK;
+}
+
+ga_status ga_write_all(const char *path, const ga_input *matrices, size_t count,
+                       const ga_observer *observer, ga_error *error)
+{
+    writing w = {path, matrices, count, observer, .format = NULL};
+    char names[256] = "";
+    bool has_labels = false;
+    GA_TRY(choose_format(&w, error));
+    for (const ga_input *m = matrices; m < matrices + count; m++) {
+        GA_TRY(check_matrix(&w, m, error));
+        GA_APPEND(names, "%s%s", names[0] ? ", " : "", m->name);
+        has_labels |= m->matrix->row_labels || m->matrix->col_labels;
+    }
+    const ga_status status = open_old(&w, error);
+    GA_TRY(finish(&w, status == GA_OK ? replace(&w, error) : status));
+    if (w.kept > 0)
+        ga_note(observer, "%s keeps its %zu other variable%s beside %s.", path, w.kept,
+                ga_plural_s((int64_t)w.kept), names);
+    char others[GA_EXTENSIONS_SIZE];
+    if (has_labels && !w.format->info.keeps_labels)
         ga_note(observer, "%s has no labels: only %s keep them.", path,
                 ga_file_extensions(GA_FORMATS_WITH_LABELS, "and", others));
     return GA_OK;
 }
 
+ga_status ga_write(const char *path, const char *name, const ga_matrix *matrix,
+                   const ga_observer *observer, ga_error *error)
+{
+    return ga_write_all(path, &(ga_input){name ? name : "A", matrix}, 1, observer, error);
+}
+
+ga_status ga_write_all_check(const char *path, const ga_input *matrices, size_t count,
+                             ga_error *error)
+{
+    writing w = {path, matrices, count, .observer = NULL};
+    GA_TRY(choose_format(&w, error));
+    GA_TRY(outcome(ga_draft_check(path), path, error));
+    return finish(&w, open_old(&w, error));
+}
+
 ga_status ga_write_check(const char *path, ga_error *error)
 {
-    const ga_format *format = NULL;
-    GA_TRY(ga_output_format(path, &format, error));
-    GA_TRY(outcome(ga_draft_check(path), path, error));
-    old_file old;
-    const ga_status status = open_old(path, NULL, format, NULL, &old, error);
-    ga_file_unload(&old.content);
-    return status;
+    return ga_write_all_check(path, &(ga_input){0}, 1, error);
 }
 
 ga_status ga_write_csv_fd(int fd, const ga_matrix *matrix, ga_error *error)

@@ -56,6 +56,16 @@ static json_t *value_to_json(const ga_run_field *field, size_t index)
     return NULL;
 }
 
+static json_t *item_of(json_t *object, const ga_run_field *field)
+{
+    if (!json_object_get(object, field->list))
+        json_object_set_new(object, field->list, json_array());
+    json_t *list = json_object_get(object, field->list);
+    if (json_array_size(list) == field->item)
+        json_array_append_new(list, json_object());
+    return json_array_get(list, field->item);
+}
+
 static void add_field(void *object, const ga_run_field *field)
 {
     json_t *value = field->is_null   ? json_null()
@@ -63,7 +73,7 @@ static void add_field(void *object, const ga_run_field *field)
                                      : value_to_json(field, 0);
     for (size_t i = 0; field->is_list && i < field->count; i++)
         json_array_append_new(value, value_to_json(field, i));
-    set_at(object, field->path, value);
+    set_at(field->list ? item_of(object, field) : object, field->path, value);
 }
 
 static json_t *without_empty_peak(json_t *object, const ga_run_record *record)
@@ -96,6 +106,8 @@ static json_t *comparison_to_json(const ga_report *r)
         set_at(object, "worst", json_null());
     else if (r->kernel)
         set_at(object, "right_digits", json_integer(c->right_digits[1]));
+    if (c->runs[0]->result_name[0] && c->parting_line == 0)
+        set_at(object, "parting", json_null());
     json_t *runs = json_array();
     for (int32_t side = 0; side < 2 && c->runs[side]->device[0]; side++)
         json_array_append_new(runs, side_to_json(r, side));

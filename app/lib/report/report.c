@@ -92,7 +92,7 @@ ga_status ga_report_complete(const ga_report *given, ga_whole_report *whole, ga_
         r->shape = ga_matrix_shape(r->comparison->runs[0]->result);
     if (r->time == 0)
         r->time = time(NULL);
-    return ga_shape_check(r->shape, error);
+    return ga_shape_check_any(r->shape, error);
 }
 
 ga_status ga_report_text(const ga_report *report, ga_report_format format,

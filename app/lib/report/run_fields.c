@@ -10,18 +10,28 @@ typedef struct visitor {
     void *user;
     bool is_unjudged;
     int side; /* whose fields alone are wanted, or -1 for those of no side */
+    bool is_script;
+    const char *list; /* that is being gone through; as in ga_run_field */
+    size_t item, item_count;
 } visitor;
+
+static void give(const visitor *v, ga_run_field field)
+{
+    field.list = v->list;
+    field.item = v->item;
+    field.item_count = v->item_count;
+    v->take(v->user, &field);
+}
 
 static void give_text(const visitor *v, const char *path, const char *text, size_t bytes)
 {
-    v->take(v->user,
-            &(ga_run_field){path, GA_VALUE_TEXT, .is_null = !text, .count = bytes, .text = text});
+    give(v, (ga_run_field){path, GA_VALUE_TEXT, .is_null = !text, .count = bytes, .text = text});
 }
 
 static void give_number(const visitor *v, const char *path, ga_value_kind kind, double number,
                         bool is_null)
 {
-    v->take(v->user, &(ga_run_field){path, kind, is_null, .count = !is_null, .numbers = &number});
+    give(v, (ga_run_field){path, kind, is_null, .count = !is_null, .numbers = &number});
 }
 
 static double number_at(const ga_key *key, const char *at)
@@ -44,15 +54,37 @@ static void give_numbers(const visitor *v, const char *path, ga_value_kind kind,
     const bool is_null = (key->showing & GA_OPTIONAL && !(numbers[0] > key->least)) ||
                          (key->showing & GA_FINDING && v->is_unjudged);
     const bool is_list = key->form != GA_FORM_ONE && v->side < 0;
-    v->take(v->user,
-            &(ga_run_field){path, kind, is_null, is_list, is_null ? 0 : count, NULL, numbers});
+    give(v, (ga_run_field){path, kind, is_null, is_list, is_null ? 0 : count, .numbers = numbers});
+}
+
+/* For the first item of a list of structures. An empty list is given at once. */
+static visitor enter_list(const visitor *v, const char *path, size_t count)
+{
+    visitor inner = *v;
+    inner.list = path;
+    inner.item_count = count;
+    if (count == 0)
+        give(v, (ga_run_field){path, GA_VALUE_REAL, .is_list = true});
+    return inner;
+}
+
+static void give_struct(const visitor *v, const ga_schema *schema, const void *record,
+                        const char *outer);
+
+static void give_list(const visitor *v, const char *path, const ga_key *key, const char *record)
+{
+    const char *first = *(const char *const *)(record + key->offset);
+    const size_t count = *(const size_t *)(record + key->count_offset);
+    for (visitor inner = enter_list(v, path, count); inner.item < count; inner.item++)
+        give_struct(&inner, key->schema, first + inner.item * key->size, "");
 }
 
 static void give_struct(const visitor *v, const ga_schema *schema, const void *record,
                         const char *outer)
 {
     for (const ga_key *key = schema->keys; key < schema->keys + schema->count; key++) {
-        if (!key->path || (v->side >= 0) != !!(key->showing & GA_PER_SIDE))
+        if (!key->path || (v->side >= 0) != !!(key->showing & GA_PER_SIDE) ||
+            (key->showing & GA_OF_SCRIPT && !v->is_script))
             continue;
         char path[GA_TEXT_SIZE];
         const int star = (int)strcspn(key->path, "*");
@@ -83,10 +115,17 @@ static void give_struct(const visitor *v, const ga_schema *schema, const void *r
                          record);
             break;
         case GA_KEY_STRUCT:
-            give_struct(v, key->schema, at, path);
+            if (key->form == GA_FORM_LIST)
+                give_list(v, path, key, record);
+            else
+                give_struct(v, key->schema, at, path);
             break;
-        case GA_KEY_TEXT: /* no field of a run that has a path is one of these */
-        case GA_KEY_LETTER:
+        case GA_KEY_TEXT: {
+            const char *text = *(const char *const *)at;
+            give_text(v, path, text ? text : "", text ? strlen(text) : 0);
+            break;
+        }
+        case GA_KEY_LETTER: /* no field of a run that has a path is one of these */
         case GA_KEY_SEED:
         case GA_KEY_CELLS:
         case GA_KEY_POINTER:
@@ -102,19 +141,41 @@ static void give_shape(const visitor *v, ga_shape shape)
     give_text(v, "dtype", ga_dtype_name(shape.dtype), strlen(ga_dtype_name(shape.dtype)));
 }
 
+/* An output whose matrix is no longer held has only its name. */
+static void give_outputs(const visitor *v, const ga_run_record *record)
+{
+    const size_t count = ga_run_output_count(record);
+    for (visitor inner = enter_list(v, "outputs", count); inner.item < count; inner.item++) {
+        const ga_run_variable *output = &record->variables[inner.item];
+        give_text(&inner, "name", output->name, strlen(output->name));
+        if (output->matrix)
+            give_shape(&inner, ga_matrix_shape(output->matrix));
+    }
+}
+
+size_t ga_run_output_count(const ga_run_record *record)
+{
+    size_t count = 0;
+    while (count < record->variable_count && record->variables[count].is_output)
+        count++;
+    return count;
+}
+
 void ga_run_record_fields(const ga_run_record *record, ga_shape shape, ga_field_callback take,
                           void *user)
 {
-    const visitor v = {take, user, false, -1};
+    const visitor v = {take, user, false, -1, .is_script = record->result_name[0]};
     give_shape(&v, shape);
     give_struct(&v, &ga_record_schema, record, "");
     give_number(&v, "samples", GA_VALUE_INTEGER, (double)record->kernel.samples, false);
+    if (v.is_script)
+        give_outputs(&v, record);
 }
 
 void ga_comparison_side_fields(const ga_comparison *c, int32_t side, ga_shape shape,
                                ga_field_callback take, void *user)
 {
-    const visitor v = {take, user, c->is_unjudged, side};
+    const visitor v = {take, user, c->is_unjudged, .side = side};
     const ga_run_record *record = c->runs[side];
     if (record->device[0])
         ga_run_record_fields(record, shape, take, user);
@@ -127,8 +188,10 @@ void ga_comparison_side_fields(const ga_comparison *c, int32_t side, ga_shape sh
 void ga_comparison_fields(const ga_comparison *c, const char *expression, ga_field_callback take,
                           void *user)
 {
-    const visitor v = {take, user, c->is_unjudged, -1};
+    const visitor v = {take, user, c->is_unjudged, -1, .is_script = c->runs[0]->result_name[0]};
     give_struct(&v, &ga_comparison_schema, c, "");
+    if (v.is_script)
+        give_text(&v, "name", c->runs[0]->result_name, strlen(c->runs[0]->result_name));
     give_number(&v, "judged", GA_VALUE_FLAG, !c->is_unjudged, false);
     give_number(&v, "right_digits", GA_VALUE_INTEGER,
                 c->right_digits[ga_comparison_verdict_side(c)], c->is_unjudged);

@@ -151,19 +151,22 @@ static ga_status read_array(zip_member *m, char head[MOST_HEADER], ga_shape shap
     GA_TRY(unpack(m, head, head_size, error));
     char name[sizeof error->message / 2];
     GA_PRINT(name, "%s:%s", m->archive->source->name, m->name);
-    const ga_source npy = {name, {head, head + head_size}, .handle = -1};
+    const ga_source npy = {
+        name, {head, head + head_size}, .options.keeps_types = true, .handle = -1};
     if (!ga_span_starts(npy.content, GA_NPY_MAGIC))
         return ga_refuse_damaged(m->archive->source, error, "%s is not a .npy file.", m->name);
 
     ga_array array;
     m->ahead = npy.content;
     GA_TRY(ga_npy_open(&npy, m->size, &array, &m->ahead.begin, error));
-    if (array.rows != shape.rows || array.cols != shape.cols || !ga_npy_type_is_kept(array.type) ||
-        array.type->dtype != shape.dtype ||
+    if (array.rows != shape.rows || array.cols != shape.cols || array.type->dtype != shape.dtype ||
+        (!ga_npy_type_is_kept(array.type) && shape.dtype != GA_LOGICAL) ||
         ga_array_bytes(&array) != (double)(m->size - (m->ahead.begin - head)))
         return ga_refuse_damaged(m->archive->source, error,
                                  "%s does not have the size and type that the manifest gives it.",
                                  m->name);
+    if (array.rows == 0 || array.cols == 0)
+        return ga_matrix_create_any(shape, NULL, matrix, error);
     return ga_array_stream(&npy, &array, unpack, m, matrix, error);
 }
 

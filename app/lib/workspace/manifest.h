@@ -25,7 +25,6 @@ extern const ga_schema ga_workspace_schema, ga_shape_schema;
 typedef struct ga_member {
     char name[GA_NAME_SIZE + sizeof ".npy"];
     const ga_matrix *matrix; /* borrowed */
-    char header[GA_NPY_HEADER_SIZE];
 } ga_member;
 
 typedef struct ga_members {

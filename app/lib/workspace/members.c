@@ -29,7 +29,6 @@ static ga_status add(ga_members *members, const char *name, const ga_matrix *mat
         return ga_fail_memory(error, GA_TEXT_SIZE);
     ga_member *member = &items[members->count++];
     member->matrix = matrix;
-    ga_npy_header_format(ga_matrix_shape(matrix), member->header);
     if (name)
         GA_PRINT(member->name, "%s.npy", name);
     else
@@ -52,15 +51,25 @@ static ga_status take(budget *room, const ga_matrix *matrix, ga_error *error)
 }
 
 /* Some of a run's inputs, or some of its results, are of no use without the others. */
-static void keep_if_all_fit(budget *room, size_t count_before, int64_t left_before)
+static bool keep_if_all_fit(budget *room, size_t count_before, int64_t left_before)
 {
     if (room->bytes_left >= 0 || room->members->count == count_before)
-        return;
+        return true;
     ga_members *members = room->members;
     while (members->count > count_before)
         json_object_del(members->places, ga_matrix_key(members->items[--members->count].matrix));
     room->bytes_left = left_before;
     room->has_refused = true;
+    return false;
+}
+
+static ga_status take_variables(budget *room, const ga_comparison *c, bool outputs, ga_error *error)
+{
+    for (int side = 0; side < 2; side++)
+        for (size_t i = 0; i < c->runs[side]->variable_count; i++)
+            if (c->runs[side]->variables[i].is_output == outputs)
+                GA_TRY(take(room, c->runs[side]->variables[i].matrix, error));
+    return GA_OK;
 }
 
 static ga_status take_run(budget *room, const ga_workspace_run *run, ga_error *error)
@@ -78,6 +87,13 @@ static ga_status take_run(budget *room, const ga_workspace_run *run, ga_error *e
     left = room->bytes_left;
     for (size_t i = 0; i < GA_COUNT(results); i++)
         GA_TRY(take(room, results[i], error));
+    GA_TRY(take_variables(room, c, true, error));
+    if (!keep_if_all_fit(room, count, left))
+        return GA_OK;
+
+    count = room->members->count;
+    left = room->bytes_left;
+    GA_TRY(take_variables(room, c, false, error));
     keep_if_all_fit(room, count, left);
     return GA_OK;
 }

@@ -16,8 +16,8 @@ static const char *const encodings[] = {
 
 #define OWNER ga_shape
 static const ga_key shape_keys[] = {
-    {ONE("rows", rows, INTEGER), .least = 1, .most = VAST, .is_needed = true},
-    {ONE("cols", cols, INTEGER), .least = 1, .most = VAST, .is_needed = true},
+    {ONE("rows", rows, INTEGER), .most = VAST, .is_needed = true},
+    {ONE("cols", cols, INTEGER), .most = VAST, .is_needed = true},
     {ONE("dtype", dtype, WORD), WORDS(dtypes), .is_needed = true},
 };
 const ga_schema ga_shape_schema = SCHEMA(shape_keys, false);
@@ -34,6 +34,7 @@ static const ga_key read_keys[] = {
     {ONE("encoding", encoding, WORD), WORDS(encodings)},
     {ONE("skip_columns", skip_columns, TEXT)},
     {ONE("encoding_name", encoding_name, TEXT)},
+    {ONE("keeps_types", keeps_types, FLAG)},
 };
 static const ga_schema read_schema = SCHEMA(read_keys, true);
 #undef OWNER
@@ -87,6 +88,11 @@ static const ga_key request_keys[] = {
     {ONE("given_file", given_file, TEXT)},
     {ONE("kernel", kernel, POINTER), .schema = &kernel_schema},
     {ONE("kernel_file", kernel_path, TEXT)},
+    {ONE("outputs", outputs, TEXT)},
+    {ONE("script", is_script, FLAG)},
+    {ONE("sets_parameters", sets_parameters, FLAG)},
+    {ONE("inspects", inspects, FLAG)},
+    {ONE("script_file", script_path, TEXT)},
 };
 static const ga_schema request_schema = SCHEMA(request_keys, true);
 #undef OWNER
@@ -112,5 +118,6 @@ static const ga_key workspace_keys[] = {
     {MANY("settings", settings, TEXT, SETTINGS), .count_offset = offsetof(OWNER, setting_count)},
     {LIST("history", runs, POINTER, run_count), .schema = &run_schema, .is_needed = true},
     {ONE("kernel_request", kernel_request, POINTER), .schema = &request_schema},
+    {ONE("script_request", script_request, POINTER), .schema = &request_schema},
 };
 const ga_schema ga_workspace_schema = SCHEMA(workspace_keys, true);

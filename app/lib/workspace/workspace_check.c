@@ -15,7 +15,7 @@ static bool has_shape(const ga_matrix *matrix, ga_shape shape)
 
 static ga_status check_shape(ga_shape shape, const char *owner, ga_error *error)
 {
-    return ga_shape_check(shape, NULL) == GA_OK
+    return ga_shape_check_any(shape, NULL) == GA_OK
                ? GA_OK
                : refuse(error, "%s has a size or a type that no matrix can have.", owner);
 }
@@ -70,7 +70,7 @@ static ga_status check_results(const ga_workspace_run *run, bool is_given, ga_er
     if (c->is_unjudged && (c->verdict != GA_UNDECIDED || c->verdicts[0] != GA_UNDECIDED ||
                            c->verdicts[1] != GA_UNDECIDED || c->reference || c->allowed))
         return refuse(error, "it is unjudged, yet has a verdict or a reference.");
-    if (c->worst_row >= shape.rows || c->worst_col >= shape.cols)
+    if (c->worst_row >= ga_max(shape.rows, 1) || c->worst_col >= ga_max(shape.cols, 1))
         return refuse(error, "the worst cell is outside the result.");
     return GA_OK;
 }
@@ -91,6 +91,25 @@ static ga_status check_kernel_request(const ga_workspace_request *given, ga_erro
     ga_options_copy(&request, given);
     return request.expression ? check_kernel(request.kernel, error)
                               : refuse(error, "the kernel's expected result is missing.");
+}
+
+static ga_status check_script_request(const ga_workspace_request *request, ga_error *error)
+{
+    if (!request->expression)
+        return refuse(error, "the script's text is missing.");
+    return strlen(request->expression) <= GA_MOST_TEXT
+               ? GA_OK
+               : refuse(error, "the script is longer than %d bytes.", GA_MOST_TEXT);
+}
+
+static ga_status check_variables(const ga_run_record *record, ga_error *error)
+{
+    json_t *seen = json_object();
+    ga_status status = record->result_name[0] ? ga_name_check(record->result_name, error) : GA_OK;
+    for (size_t i = 0; status == GA_OK && i < record->variable_count; i++)
+        status = check_name(record->variables[i].name, seen, error);
+    json_decref(seen);
+    return status;
 }
 
 static ga_status check_run(const ga_workspace_run *run, ga_error *error)
@@ -115,6 +134,7 @@ static ga_status check_run(const ga_workspace_run *run, ga_error *error)
         const ga_run_record *record = run->comparison->runs[side];
         if (!record->device[0] || record->kernel.samples < 1 || record->total.samples < 1)
             return refuse(error, "a side has no device or no timings.");
+        GA_TRY(check_variables(record, error));
     }
     return check_results(run, is_given, error);
 }
@@ -128,6 +148,8 @@ ga_status ga_workspace_check(const ga_workspace *workspace, ga_error *error)
         return refuse(error, "it has more than %d matrices, runs or settings.", GA_MOST_ITEMS);
     if (workspace->kernel_request)
         GA_TRY(check_kernel_request(workspace->kernel_request, error));
+    if (workspace->script_request)
+        GA_TRY(check_script_request(workspace->script_request, error));
     GA_TRY(check_matrices(workspace->matrices, workspace->matrix_count, error));
     for (size_t i = 0; i < workspace->run_count; i++) {
         ga_error cause;

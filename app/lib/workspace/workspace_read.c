@@ -71,7 +71,7 @@ static ga_status take_labels(const loader *r, const char *member, const char *ke
     if (!list || json_is_null(list))
         return GA_OK;
     bool is_sound = json_array_size(list) == (size_t)count;
-    if (is_sound && !(*labels = calloc((size_t)count, sizeof **labels)))
+    if (is_sound && count > 0 && !(*labels = calloc((size_t)count, sizeof **labels)))
         return ga_fail_memory(error, (size_t)count * sizeof **labels);
     for (size_t i = 0; is_sound && i < (size_t)count; i++) {
         const json_t *label = json_array_get(list, i);
@@ -118,8 +118,12 @@ static void drop_partial_results(const ga_workspace *workspace)
     for (size_t i = 0; i < workspace->run_count; i++) {
         ga_comparison *c = (ga_comparison *)workspace->runs[i]->comparison;
         const bool lacks_reference = !c->is_unjudged && (!c->reference || !c->allowed);
-        if (!c->runs[0]->result || !c->runs[1]->result || lacks_reference)
-            c->runs[0]->result = c->runs[1]->result = c->reference = c->allowed = NULL;
+        if (c->runs[0]->result && c->runs[1]->result && !lacks_reference)
+            continue;
+        c->runs[0]->result = c->runs[1]->result = c->reference = c->allowed = NULL;
+        for (int side = 0; side < 2; side++)
+            for (size_t k = 0; k < c->runs[side]->variable_count; k++)
+                c->runs[side]->variables[k].matrix = NULL;
     }
 }
 

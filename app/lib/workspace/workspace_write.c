@@ -1,119 +1,29 @@
-/* libzip streams the members from where they lie in memory into a draft of the file. */
+/* A workspace goes into a draft of its file, which then takes the old one's place. */
 #include "core/format.h"
 #include "core/matrix.h"
-#include "io/progress.h"
+#include "io/numpy/zip_write.h"
 #include "platform/file.h"
 #include "workspace/manifest.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <zip.h>
-
-enum { BUFFER_BYTES = 1 << 20 };
-
-typedef struct output {
-    FILE *file;
-    ga_meter meter;
-    double written, expected; /* bytes */
-    int cause;                /* of the first failure */
-    zip_error_t failure;
-} output;
-
-static zip_int64_t fail(output *out, int cause)
-{
-    if (out->cause == 0)
-        out->cause = cause;
-    zip_error_set(&out->failure, ZIP_ER_WRITE, cause);
-    return -1;
-}
-
-static zip_int64_t put(output *out, const void *bytes, zip_uint64_t size)
-{
-    if (!ga_meter_tick(&out->meter, out->written / (out->expected + (double)size)))
-        return fail(out, ECANCELED);
-    out->written += (double)size;
-    out->expected = out->written > out->expected ? out->written : out->expected;
-    return fwrite(bytes, 1, size, out->file) == size ? (zip_int64_t)size : fail(out, errno);
-}
-
-/* To libzip, an archive that does not exist yet. Its own files would bypass the draft. */
-static zip_int64_t serve(void *context, void *data, zip_uint64_t size, zip_source_cmd_t command)
-{
-    output *out = context;
-    const zip_source_args_seek_t *seek = data;
-    switch ((int)command) {
-    case ZIP_SOURCE_SUPPORTS:
-        return ZIP_SOURCE_SUPPORTS_WRITABLE;
-    case ZIP_SOURCE_STAT:
-        zip_error_set(&out->failure, ZIP_ER_READ, ENOENT);
-        return -1;
-    case ZIP_SOURCE_ERROR:
-        return zip_error_to_data(&out->failure, data, size);
-    case ZIP_SOURCE_WRITE:
-        return put(out, data, size);
-    case ZIP_SOURCE_SEEK_WRITE:
-        return fseeko(out->file, seek->offset, seek->whence) == 0 ? 0 : fail(out, errno);
-    case ZIP_SOURCE_TELL_WRITE: {
-        const off_t place = ftello(out->file);
-        return place >= 0 ? place : fail(out, errno);
-    }
-    default: /* libzip has more commands with each release, and none of them needs an action */
-        return 0;
-    }
-}
-
-static bool add(zip_t *archive, const char *name, const zip_buffer_fragment_t *parts, size_t count)
-{
-    zip_source_t *source = zip_source_buffer_fragment(archive, parts, count, 0);
-    const zip_int64_t index = source ? zip_file_add(archive, name, source, 0) : -1;
-    if (index < 0)
-        zip_source_free(source);
-    return index >= 0 &&
-           zip_set_file_compression(archive, (zip_uint64_t)index, ZIP_CM_STORE, 0) == 0;
-}
-
-static bool fill(zip_t *archive, const char *manifest, const ga_members *members, output *out)
-{
-    const zip_buffer_fragment_t text = {(zip_uint8_t *)manifest, strlen(manifest)};
-    bool is_added = add(archive, GA_MANIFEST_NAME, &text, 1);
-    out->expected = (double)text.length;
-    for (size_t i = 0; is_added && i < members->count; i++) {
-        ga_member *member = &members->items[i];
-        const zip_buffer_fragment_t parts[] = {
-            {(zip_uint8_t *)member->header, sizeof member->header},
-            {member->matrix->cells, ga_matrix_bytes(member->matrix)}};
-        is_added = add(archive, member->name, parts, GA_COUNT(parts));
-        out->expected += (double)parts[1].length;
-    }
-    return is_added;
-}
 
 /* Gives 0 or an errno value. */
 static int write_archive(int handle, const char *manifest, const ga_members *members,
                          const ga_observer *observer)
 {
-    char path[GA_HANDLE_PATH_SIZE];
-    output out = {fopen(ga_handle_path(handle, path), "wbe"), .meter = {observer, "Writing", 0}};
-    if (!out.file)
-        return errno;
-    char *buffer = malloc(BUFFER_BYTES); /* libzip hands over 8 KiB at a time */
-    (void)setvbuf(out.file, buffer, _IOFBF, BUFFER_BYTES);
-    zip_error_init(&out.failure);
-    zip_source_t *sink = zip_source_function_create(serve, &out, NULL);
-    zip_t *archive = sink ? zip_open_from_source(sink, ZIP_CREATE, NULL) : NULL;
-    if (!archive || !fill(archive, manifest, members, &out) || zip_close(archive) != 0) {
-        fail(&out, ENOMEM); /* all that is left, unless the output has failed */
-        if (archive)
-            zip_discard(archive);
-        else
-            zip_source_free(sink);
+    ga_zip_member *all = calloc(members->count + 1, sizeof *all);
+    if (!all)
+        return ENOMEM;
+    all[0] = (ga_zip_member){GA_MANIFEST_NAME, .text = manifest};
+    for (size_t i = 0; i < members->count; i++) {
+        GA_PRINT(all[i + 1].name, "%s", members->items[i].name);
+        all[i + 1].matrix = members->items[i].matrix;
     }
-    if (fclose(out.file) != 0)
-        fail(&out, errno);
-    zip_error_fini(&out.failure);
-    free(buffer);
-    return out.cause;
+    const int cause =
+        ga_zip_write(handle, all, members->count + 1, &(ga_meter){observer, "Writing", 0});
+    free(all);
+    return cause;
 }
 
 static ga_status write_file(const char *path, const char *manifest, const ga_members *members,

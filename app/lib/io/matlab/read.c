@@ -77,20 +77,17 @@ static double missing_bytes(ga_span content)
 
 /* The insides of MATLAB's objects are one more element, which has no name and so is not counted.
  * The file must have no bytes missing. */
-bool ga_mat_split(ga_span content, size_t count, size_t index, ga_span *before, ga_span *after)
+bool ga_mat_split(ga_span content, ga_piece *pieces, size_t count)
 {
     if (!ga_span_starts(content, "MATLAB 5.0") || has_other_byte_order(content))
         return false;
     ga_span rest = {content.begin + TEXT_HEAD_BYTES, content.end};
-    *before = *after = (ga_span){rest.begin, rest.begin};
     size_t found = 0;
     for (; ga_span_size(rest) >= TAG_BYTES; found++) {
+        const char *begin = rest.begin;
         rest.begin += TAG_BYTES + (int64_t)word_at(rest.begin + 4, false);
-        if (found < index)
-            before->end = rest.begin;
-        if (found <= index)
-            after->begin = rest.begin;
-        after->end = rest.begin;
+        if (found < count)
+            pieces[found].stored = (ga_span){begin, rest.begin};
     }
     return found == count;
 }
@@ -188,9 +185,12 @@ static bool is_empty(const ga_mat_entry *entry)
     return entry->extents[0] < 1 || entry->extents[1] < 1;
 }
 
-static ga_array array_of(const ga_mat_entry *entry)
+static ga_array array_of(const reader *r, const ga_mat_entry *entry)
 {
-    return (ga_array){entry->extents[0], entry->extents[1], ga_npy_type_find(entry->type),
+    const bool is_logical =
+        strcmp(entry->class_name, "logical") == 0 && strcmp(entry->type, "u1") == 0;
+    return (ga_array){entry->extents[0], entry->extents[1],
+                      ga_npy_type_find(r->source, is_logical ? "b1" : entry->type),
                       entry->is_complex, .is_column_major = true};
 }
 
@@ -211,7 +211,7 @@ static ga_status list_entries(reader *r, ga_error *error)
                                     entry->type[0] && entry->dimensions == 2 && !is_empty(entry)};
         ga_print(variable.name, sizeof variable.name, "%s", entry->name);
         ga_variable_describe(&variable, entry->class_name, entry->dimensions, entry->extents);
-        const ga_array array = array_of(entry);
+        const ga_array array = array_of(r, entry);
         if (variable.is_matrix)
             variable.shape = ga_array_shape(&array);
         GA_TRY(ga_variable_add(r->list, &variable, error));
@@ -263,7 +263,7 @@ static ga_status read_chosen(reader *r, ga_matrix **matrix, ga_error *error)
     ga_mat_entry *entry = &r->entries[chosen];
     if (!r->list->variables[chosen]->is_matrix)
         return refuse_variable(r->source, r->list->variables[chosen], entry, error);
-    const ga_array array = array_of(entry);
+    const ga_array array = array_of(r, entry);
     /* matio holds a dense variable whole while it is passed on. */
     const bool is_sparse = strstr(entry->class_name, "sparse");
     char purpose[512];

@@ -31,9 +31,12 @@ typedef struct file_head {
     char text[TEXT_BYTES];
     char subsystem[8];
     uint16_t version, byte_order;
+} file_head;
+
+typedef struct matrix_head {
     uint32_t matrix_tag[2], flags_tag[2], flags[2], extents_tag[2], extents[2], name_tag[2];
     char name[GA_NAME_SIZE];
-} file_head;
+} matrix_head;
 
 /* The format's numbers for an array's class, and for the type of its real and imaginary parts. */
 typedef struct type_codes {
@@ -103,34 +106,39 @@ static int write_part(const ga_sink *sink, const ga_matrix *matrix, int part, ch
     return cause != 0 ? cause : ga_file_write(sink->handle, padding, aligned(tag[1]) - tag[1]);
 }
 
-int ga_mat_write(const ga_sink *sink, const ga_matrix *matrix)
+static int write_matrix(const ga_sink *sink, const ga_piece *piece, char *buffer)
 {
+    const ga_matrix *matrix = piece->matrix;
     const size_t parts = ga_dtype_is_complex(matrix->dtype) ? 2 : 1;
-    const size_t name_bytes = strlen(sink->name);
-    const size_t head_bytes = offsetof(file_head, name) + aligned(name_bytes);
-    const size_t bytes = head_bytes - offsetof(file_head, flags_tag) +
+    const size_t name_bytes = strlen(piece->name);
+    const size_t head_bytes = offsetof(matrix_head, name) + aligned(name_bytes);
+    const size_t bytes = head_bytes - offsetof(matrix_head, flags_tag) +
                          parts * (ALIGNMENT + aligned(ga_matrix_bytes(matrix) / parts));
-    file_head head = {
-        .version = 0x100,
-        .byte_order = 'M' << 8 | 'I',
+    matrix_head head = {
         .matrix_tag = {MI_MATRIX, (uint32_t)bytes},
         .flags_tag = {MI_UINT32, sizeof head.flags},
         .flags = {codes_of(matrix->dtype).array_class | (parts == 2 ? COMPLEX_FLAG : 0)},
         .extents_tag = {MI_INT32, sizeof head.extents},
         .extents = {(uint32_t)matrix->rows, (uint32_t)matrix->cols},
         .name_tag = {MI_INT8, (uint32_t)name_bytes}};
-    ga_print(head.text, sizeof head.text, "%-*s", TEXT_BYTES - 1,
-             "MATLAB 5.0 MAT-file, written by gpuarith");
-    memcpy(head.name, sink->name, name_bytes);
-    void *buffer = malloc(PIECE_CELLS * sizeof(double));
-    const size_t opening = offsetof(file_head, matrix_tag);
-    int cause = buffer ? ga_file_write(sink->handle, &head, opening) : ENOMEM;
-    if (cause == 0)
-        cause = ga_sink_write(sink, sink->before, false);
-    if (cause == 0)
-        cause = ga_file_write(sink->handle, (const char *)&head + opening, head_bytes - opening);
+    memcpy(head.name, piece->name, name_bytes);
+    int cause = ga_file_write(sink->handle, &head, head_bytes);
     for (size_t part = 0; cause == 0 && part < parts; part++)
         cause = write_part(sink, matrix, (int)part, buffer);
+    return cause;
+}
+
+int ga_mat_write(const ga_sink *sink, const ga_matrix *matrix)
+{
+    (void)matrix;
+    file_head head = {.version = 0x100, .byte_order = 'M' << 8 | 'I'};
+    ga_print(head.text, sizeof head.text, "%-*s", TEXT_BYTES - 1,
+             "MATLAB 5.0 MAT-file, written by gpuarith");
+    void *buffer = malloc(PIECE_CELLS * sizeof(double));
+    int cause = buffer ? ga_file_write(sink->handle, &head, sizeof head) : ENOMEM;
+    for (size_t i = 0; cause == 0 && i < sink->piece_count; i++)
+        cause = sink->pieces[i].matrix ? write_matrix(sink, &sink->pieces[i], buffer)
+                                       : ga_sink_write(sink, sink->pieces[i].stored, false);
     free(buffer);
-    return cause != 0 ? cause : ga_sink_write(sink, sink->after, false);
+    return cause;
 }

@@ -147,7 +147,7 @@ ga_status ga_npy_open(const ga_source *source, int64_t size, ga_array *array, co
 {
     ga_npy_header header;
     GA_TRY(ga_npy_header_parse(source, &header, error));
-    const ga_npy_type *type = ga_npy_type_find(header.type);
+    const ga_npy_type *type = ga_npy_type_find(source, header.type);
     if (!type)
         return ga_refuse(source, error,
                          "The array's type (%s) is not a plain number. Save it again after "

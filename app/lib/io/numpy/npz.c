@@ -81,7 +81,7 @@ static void describe(const ga_source *source, zip_t *archive, ga_variable *varia
     ga_print(variable->description, sizeof variable->description, "unreadable");
     if (open_member(source, archive, variable->name, &m, NULL) == GA_OK &&
         ga_npy_header_parse(&m.source, &header, NULL) == GA_OK) {
-        const ga_npy_type *type = ga_npy_type_find(header.type);
+        const ga_npy_type *type = ga_npy_type_find(source, header.type);
         ga_variable_describe(variable, type ? type->name : "non-numeric", header.dimensions,
                              header.extent);
         variable->is_matrix = type && header.dimensions <= 2;
