@@ -25,8 +25,11 @@ enum { MOST_LESSON_INPUTS = 3 };
 typedef struct console {
     ga_session *session;
     ga_request *request;
-    char **inputs; /* NAME=FILE, in argv */
+    char **inputs; /* NAME=FILE or NAME=EXPR, in argv */
     size_t input_count;
+    const char *script_path;
+    char *script;             /* that file's text */
+    const char *faulty_input; /* the input's expression that `error` is about, if any */
     const char *kernel_file;
     const ga_lesson *lesson;
     char lesson_names[MOST_LESSON_INPUTS][2];
@@ -52,7 +55,9 @@ const ga_lesson *find_lesson(const char *name);
 /* console.c: notes, progress and errors go to standard error. */
 void console_open(console *c);
 void console_clear_progress(console *c);
-void console_report_error(console *c, const char *expression);
+void console_report_error(console *c);
+/* Writes text from a script or a file, with a blank in place of each control character. */
+void put_plain(FILE *stream, const char *text, size_t bytes);
 /* Prints `value` with the notes so far, and releases it. */
 void console_print_json(console *c, json_t *value);
 
@@ -65,9 +70,21 @@ ga_status command_sweep(console *c, ga_request *r);
 ga_status command_kernel(console *c, ga_request *r);
 
 /* inputs.c */
-/* Reads the files into the inputs of `r->job`, which release_inputs gives back. */
+/* Takes the text of a .m file, if the request's expression names one. */
+ga_status load_script(console *c, ga_request *r);
+/* Whether what follows NAME= is a file, and not a number or an expression. */
+bool names_a_file(const char *text);
+const char *input_text(const console *c, size_t index); /* once load_inputs has split it off */
+const char *lasting_path(const char *path);             /* NULL if it cannot be read again */
+/* Reads or computes the inputs of `r->job`, which release_inputs gives back. */
 ga_status load_inputs(console *c, ga_request *r);
 void release_inputs(ga_request *r);
+
+/* listing.c */
+/* A script's lines with their times. `second` and `comparison` may be NULL. */
+void print_listing(FILE *stream, const char *script, const ga_run_record *first,
+                   const ga_run_record *second, const ga_comparison *comparison);
+void print_printed(FILE *stream, const ga_run_record *record); /* what the script printed */
 
 /* verdict.c */
 void print_record(FILE *stream, const ga_run_record *record);

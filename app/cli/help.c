@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static void print_option(const ga_option *option)
@@ -30,22 +31,61 @@ void print_help(void)
         "  gpuarith-cli devices [--json]                          list the CPU and the GPUs\n"
         "  gpuarith-cli doctor  [--device ID] [--json]            check the set-up, and suggest "
         "fixes\n"
-        "  gpuarith-cli operations                                list what EXPR can do\n"
+        "  gpuarith-cli operations                                list operators and functions\n"
         "\n"
         "  gpuarith-cli compare \"A' * A\" A=data.csv --dtype float32\n"
-        "  gpuarith-cli sweep \"A * B\" --sizes 64:4096 --dtype float32\n");
+        "  gpuarith-cli compare heat.m n=1024 --output u\n"
+        "  gpuarith-cli sweep \"A * B\" --sizes 64:4096 --dtype float32\n"
+        "\n"
+        "In place of EXPR, run, compare, judge and sweep take a MATLAB script: SCRIPT.m.\n"
+        "An input may also be NAME=NUMBER or NAME=EXPR, as in n=100 or A='rand(n)'. In a\n"
+        "script, it takes the place of the first assignment to that name.");
     char extensions[GA_EXTENSIONS_SIZE];
     printf("An input FILE is %s, or text under any other name.\n"
            "FILE:VARIABLE picks one of several matrices in a file.\n",
            ga_file_extensions(GA_FORMATS_READ, "or", extensions));
-    printf("A result is written as %s.\n",
+    printf("A result is written as %s;\n",
            ga_file_extensions(GA_FORMATS_WRITTEN, "or", extensions));
+    printf("several outputs go into %s, where judge's --result finds them by name.\n",
+           ga_file_extensions(GA_FORMATS_WITH_VARIABLES, "or", extensions));
     for (size_t i = 0; ga_option_at(i); i++)
         if (ga_option_at(i)->help)
             print_option(ga_option_at(i));
     puts("\n"
          "Exit status: 0 done; 1 a result is wrong, or falls short of --require; 2 bad usage or\n"
          "input; 3 the device failed or is absent; 130 a sweep was stopped with Ctrl+C.");
+}
+
+static int by_name(const void *a, const void *b)
+{
+    return strcmp(a, b);
+}
+
+static void print_functions(void)
+{
+    enum { WIDTH = 80 };
+    size_t count = 0;
+    while (ga_function_name_at(count, (char[GA_NAME_SIZE]){0}))
+        count++;
+    char(*names)[GA_NAME_SIZE] = calloc(count + 1, sizeof *names);
+    if (!names)
+        return;
+    for (size_t i = 0; i < count; i++)
+        ga_function_name_at(i, names[i]);
+    qsort(names, count, sizeof *names, by_name);
+    printf("\nAll functions");
+    for (size_t i = 0, column = WIDTH; i < count; i++) {
+        if (i > 0 && strcmp(names[i], names[i - 1]) == 0)
+            continue;
+        if (column + 1 + strlen(names[i]) > WIDTH)
+            column = (size_t)printf("\n ") - 1;
+        column += (size_t)printf(" %s", names[i]);
+    }
+    puts("\n\nIn a script\n"
+         "  if elseif else, for, while, switch case otherwise, break, continue, return\n"
+         "  function, @, == ~= < <= > >=, & | ~, && ||\n"
+         "  indexing and assignment by ranges, lists and masks");
+    free(names);
 }
 
 void print_operations(void)
@@ -61,6 +101,7 @@ void print_operations(void)
             putchar(*at == '%' ? 'A' + (*++at - '1') : *at);
         putchar('\n');
     }
+    print_functions();
 }
 
 const ga_lesson *find_lesson(const char *name)

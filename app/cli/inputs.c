@@ -1,7 +1,61 @@
+/* The script and the matrices that a command line names. */
 #include "cli/cli.h"
 
+#include <ctype.h>
+#include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+
+ga_status load_script(console *c, ga_request *r)
+{
+    const char *path = r->job->expression;
+    if (!path || r->command == GA_COMMAND_KERNEL || !ga_is_script_path(path))
+        return GA_OK;
+    TRY(ga_read_script(path, &c->script, &c->error));
+    c->script_path = path;
+    r->job->expression = c->script;
+    r->job->is_script = r->job->sets_parameters = true;
+    return GA_OK;
+}
+
+const char *lasting_path(const char *path)
+{
+    struct stat file;
+    const bool is_descriptor = strcmp(path, "/dev/stdin") == 0 ||
+                               strstr(path, "/dev/fd/") == path ||
+                               strstr(path, "/proc/self/") == path;
+    return !is_descriptor && stat(path, &file) == 0 && S_ISREG(file.st_mode) ? path : NULL;
+}
+
+static bool exists(const char *path)
+{
+    struct stat file;
+    return stat(path, &file) == 0 || (errno != ENOENT && errno != ENOTDIR && errno != ENAMETOOLONG);
+}
+
+bool names_a_file(const char *text)
+{
+    char file[PATH_MAX];
+    const char *colon = strrchr(text, ':');
+    (void)snprintf(file, sizeof file, "%.*s", colon ? (int)(colon - text) : 0, text);
+    return exists(text) || exists(file);
+}
+
+/* Of a text that is neither a file nor a sound expression: which of the two was meant? */
+static bool looks_like_formula(const char *text)
+{
+    const char *dot = strrchr(text, '.');
+    const bool has_extension = dot && isalpha((unsigned char)dot[1]) && !strpbrk(dot, ")]");
+    return !has_extension &&
+           (strpbrk(text, "([*^+'<>") || strspn(text, "0123456789") == strcspn(text, ":"));
+}
+
+const char *input_text(const console *c, size_t index)
+{
+    return c->inputs[index] + strlen(c->inputs[index]) + 1;
+}
 
 /* All names are checked before any file is read. */
 static ga_status name_inputs(char **arguments, size_t count, ga_input *inputs, ga_error *error)
@@ -11,8 +65,8 @@ static ga_status name_inputs(char **arguments, size_t count, ga_input *inputs, g
         char *equals = strchr(arguments[i], '=');
         if (!equals || equals[1] == '\0') {
             refuse(error,
-                   "'%s' is not of the form NAME=FILE, such as A=a.csv. If it is part of the "
-                   "expression, put the whole expression in quotes.",
+                   "'%s' is not of the form NAME=FILE, such as A=a.csv or n=100. If it is part of "
+                   "the expression, put the whole expression in quotes.",
                    arguments[i]);
             return GA_BAD_INPUT;
         }
@@ -30,6 +84,22 @@ static bool has_input(const ga_job_spec *job, const char *name)
     return false;
 }
 
+static ga_status evaluate(console *c, const ga_job_spec *spec, ga_matrix **matrix)
+{
+    ga_run_options on_cpu = GA_RUN_OPTIONS_INIT;
+    on_cpu.device = "cpu";
+    ga_job *job = NULL;
+    ga_run_record *record = NULL;
+    ga_status status = ga_job_create(spec, &c->observer, &job, &c->error);
+    if (status == GA_OK)
+        status = ga_run(c->session, job, &on_cpu, &c->observer, &record, &c->error);
+    if (status == GA_OK)
+        *matrix = ga_matrix_retain(record->result);
+    ga_run_record_free(record);
+    ga_job_free(job);
+    return status;
+}
+
 /* A file of the same name takes its place. Such names are single letters. */
 static ga_status make_lesson_input(console *c, const char *expression, char name[2],
                                    ga_input *input, ga_job_spec *all)
@@ -38,20 +108,60 @@ static ga_status make_lesson_input(console *c, const char *expression, char name
     if (has_input(all, name))
         return GA_OK;
     ga_job_spec spec = GA_JOB_SPEC_INIT;
-    ga_run_options on_cpu = GA_RUN_OPTIONS_INIT;
+    ga_matrix *matrix = NULL;
     spec.expression = expression;
-    on_cpu.device = "cpu";
-    ga_job *job = NULL;
-    ga_run_record *record = NULL;
-    ga_status status = ga_job_create(&spec, &c->observer, &job, &c->error);
-    if (status == GA_OK)
-        status = ga_run(c->session, job, &on_cpu, &c->observer, &record, &c->error);
-    if (status == GA_OK) {
-        *input = (ga_input){name, ga_matrix_retain(record->result)};
-        all->input_count++;
+    TRY(evaluate(c, &spec, &matrix));
+    *input = (ga_input){name, matrix};
+    all->input_count++;
+    return GA_OK;
+}
+
+/* FNV-1a. Each input has a seed of its own, or A='rand(3)' and B='rand(3)' would be equal. */
+static uint64_t seed_for(uint64_t seed, const char *name)
+{
+    seed ^= UINT64_C(0xCBF29CE484222325);
+    for (; *name; name++)
+        seed = (seed ^ (unsigned char)*name) * UINT64_C(0x100000001B3);
+    return seed;
+}
+
+/* With --dtype logical, the files are converted, and numbers are then computed as usual. */
+static ga_status read_file(console *c, const char *path, ga_matrix **matrix)
+{
+    const ga_request *r = c->request;
+    TRY(ga_read(path, r->read, &c->observer, matrix, &c->error));
+    if (r->job->dtype != GA_LOGICAL)
+        return GA_OK;
+    ga_matrix *read = *matrix;
+    *matrix = NULL;
+    const ga_status status = ga_matrix_convert(read, GA_LOGICAL, &c->observer, matrix, &c->error);
+    ga_matrix_release(read);
+    return status;
+}
+
+/* An expression sees the inputs before it. */
+static ga_status make_input(console *c, const ga_input *inputs, size_t index, ga_matrix **matrix)
+{
+    const ga_request *r = c->request;
+    const char *text = input_text(c, index);
+    if (names_a_file(text))
+        return read_file(c, text, matrix);
+    ga_job_spec spec = GA_JOB_SPEC_INIT;
+    spec.expression = text;
+    spec.inputs = inputs;
+    spec.input_count = index;
+    spec.seed = seed_for(r->command == GA_COMMAND_SWEEP ? r->sweep->seed : r->job->seed,
+                         inputs[index].name);
+    if (ga_job_check(&spec, NULL, &c->error) != GA_OK && !looks_like_formula(text))
+        return read_file(c, text, matrix);
+    const ga_status status = evaluate(c, &spec, matrix);
+    if (status != GA_OK) {
+        const ga_error cause = c->error;
+        c->faulty_input = text;
+        (void)snprintf(c->error.message, sizeof c->error.message,
+                       "The input %.64s is no file, and fails as an expression. %.880s",
+                       inputs[index].name, cause.message);
     }
-    ga_run_record_free(record);
-    ga_job_free(job);
     return status;
 }
 
@@ -64,9 +174,8 @@ ga_status load_inputs(console *c, ga_request *r)
     r->job->input_count = c->input_count;
     TRY(name_inputs(c->inputs, c->input_count, inputs, &c->error));
     for (size_t i = 0; i < c->input_count; i++) {
-        const char *path = c->inputs[i] + strlen(c->inputs[i]) + 1;
         ga_matrix *matrix = NULL;
-        TRY(ga_read(path, r->read, &c->observer, &matrix, &c->error));
+        TRY(make_input(c, inputs, i, &matrix));
         inputs[i].matrix = matrix;
     }
     for (int i = 0; c->lesson && c->lesson->inputs[i]; i++)

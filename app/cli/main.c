@@ -4,6 +4,7 @@
 
 #include <limits.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -107,7 +108,8 @@ static ga_status parse_arguments(console *c, char **arguments, char **end)
         return refuse(&c->error,
                       "A kernel is needed, as in: add.cu --expect \"A + B\" A=a.csv B=b.csv.");
     if (has_job && !is_kernel && !r->job->expression)
-        return refuse(&c->error, "An expression is needed, such as \"A + B\"%s.",
+        return refuse(&c->error,
+                      "An expression is needed, such as \"A + B\"%s, or a script's .m file.",
                       r->command == GA_COMMAND_SWEEP ? "" : " A=a.csv B=b.csv");
     return GA_OK;
 }
@@ -135,6 +137,7 @@ static ga_status dispatch(console *c, int count, char **arguments)
         TRY(ga_request_create(commands[i].bit, &c->request, &c->error));
         c->request->route->may_prompt = isatty(STDIN_FILENO) || isatty(STDERR_FILENO);
         TRY(parse_arguments(c, arguments + 2, arguments + count));
+        TRY(load_script(c, c->request));
         TRY(ga_session_create(&c->session, &c->error));
         TRY(ga_session_route(c->session, c->request->route, &c->error));
         TRY(commands[i].run(c, c->request));
@@ -167,12 +170,13 @@ int main(int count, char **arguments)
     console_open(&c);
     const ga_status status = dispatch(&c, count, arguments);
     if (status != GA_OK) {
-        console_report_error(&c, c.request ? c.request->job->expression : NULL);
+        console_report_error(&c);
         c.exit_status =
             status == GA_NO_DEVICE || status == GA_DEVICE_FAILED ? EXIT_DEVICE : EXIT_BAD_INPUT;
     }
     ga_session_free(c.session);
     json_decref(c.notes);
     ga_request_free(c.request);
+    free(c.script);
     return c.exit_status;
 }

@@ -40,7 +40,7 @@ static void print_cell(const ga_curve *curve, const char *text)
 
 static void print_heading(const ga_sweep *sweep)
 {
-    printf("%s\n\n%*s", sweep->subject, N_WIDTH, "n");
+    printf("%s\n\n%*s", sweep->subject, N_WIDTH, sweep->size_name);
     for (size_t i = 0; i < sweep->curve_count; i++)
         print_cell(sweep->curves[i], sweep->curves[i]->label);
     putchar('\n');
@@ -118,14 +118,8 @@ static int exit_status_of(const ga_sweep *sweep)
     return has_point(sweep, GA_POINT_MEASURED) ? 0 : EXIT_BAD_INPUT;
 }
 
-ga_status command_sweep(console *c, ga_request *r)
+static ga_status run_sweep(console *c, const ga_request *r)
 {
-    if (c->input_count > 0)
-        return refuse(&c->error,
-                      "sweep makes its own matrices, so it cannot use '%s'. If that is part of the "
-                      "expression, put the whole expression in quotes.",
-                      c->inputs[0]);
-    r->sweep->expression = r->job->expression;
     const ga_observer observer = {keep_going, c->observer.note, c};
     sweep_table t = {.console = c};
     ga_sweep *sweep = NULL;
@@ -144,5 +138,42 @@ ga_status command_sweep(console *c, ga_request *r)
         status = deliver(c, r, sweep);
     }
     ga_sweep_free(sweep);
+    return status;
+}
+
+/* A script may need data. Beside an expression, a file is taken for a misunderstanding. */
+static ga_status check_inputs(console *c)
+{
+    for (size_t i = 0; !c->script && i < c->input_count; i++) {
+        const char *equals = strchr(c->inputs[i], '=');
+        ga_scalar number;
+        if (!equals || ga_parse_scalar(equals + 1, &number, NULL) != GA_OK)
+            return refuse(&c->error,
+                          "sweep makes its own matrices, so it cannot use '%s'. If that is part of "
+                          "the expression, put the whole expression in quotes.",
+                          c->inputs[i]);
+    }
+    return GA_OK;
+}
+
+ga_status command_sweep(console *c, ga_request *r)
+{
+    TRY(check_inputs(c));
+    const char **texts = calloc(c->input_count + 1, sizeof *texts);
+    if (!texts)
+        return refuse(&c->error, "Out of memory.");
+    ga_status status = load_inputs(c, r);
+    for (size_t i = 0; status == GA_OK && i < c->input_count; i++)
+        texts[i] = input_text(c, i);
+    r->sweep->expression = r->job->expression;
+    r->sweep->is_script = r->job->is_script;
+    r->sweep->script_path = c->script_path ? lasting_path(c->script_path) : NULL;
+    r->sweep->inputs = r->job->inputs;
+    r->sweep->input_count = c->input_count;
+    r->sweep->input_texts = texts;
+    if (status == GA_OK)
+        status = run_sweep(c, r);
+    release_inputs(r);
+    free(texts);
     return status;
 }

@@ -56,32 +56,59 @@ static void print_worst_cell(const ga_comparison *c)
     }
 }
 
-static void print_comparison(const ga_comparison *c)
+static void print_outputs(const ga_comparison *c)
+{
+    int width = 0;
+    for (size_t i = 0; i < c->output_count; i++)
+        width = (int)strlen(c->outputs[i].name) > width ? (int)strlen(c->outputs[i].name) : width;
+    putchar('\n');
+    for (const ga_output_verdict *o = c->outputs; o < c->outputs + c->output_count; o++)
+        printf("  %-*s  %s\n", width, o->name, o->sentence);
+}
+
+/* What both sides printed is shown once. */
+static void print_script(const ga_comparison *c, const char *script)
+{
+    const char *printed[] = {c->runs[0]->printed, c->runs[1]->printed};
+    const bool is_same = printed[0] && printed[1] && strcmp(printed[0], printed[1]) == 0;
+    for (int side = is_same; side < 2; side++) {
+        if (!printed[side] || !printed[side][0])
+            continue;
+        printf("\nPrinted on %s%s:\n", is_same ? "" : "the ",
+               is_same ? "both sides" : c->runs[side]->label);
+        print_printed(stdout, c->runs[side]);
+    }
+    if (!c->runs[1]->device[0])
+        return;
+    putchar('\n');
+    print_listing(stdout, script, c->runs[0], c->runs[1], c);
+}
+
+static void print_comparison(const ga_comparison *c, const char *script)
 {
     const ga_matrix *result = c->runs[0]->result;
     puts(c->sentence);
+    if (c->parting[0] && !strstr(c->sentence, c->parting))
+        puts(c->parting);
     if (c->is_sampled)
         printf("%s To check every cell, add --check full.\n", c->coverage);
     if (c->worth[0])
         printf("%s%s%s\n", c->worth, c->worth_detail[0] ? " " : "", c->worth_detail);
-    printf("\nResult: %lld×%lld %s\n", (long long)ga_matrix_rows(result),
-           (long long)ga_matrix_cols(result), ga_dtype_name(ga_matrix_dtype(result)));
-    if (c->verdict != GA_IDENTICAL)
+    if (c->losses[0] && !strstr(c->worth_detail, c->losses))
+        puts(c->losses);
+    if (c->output_count > 1)
+        print_outputs(c);
+    printf("\nResult: %s%s%lld×%lld %s\n", script ? c->runs[0]->result_name : "",
+           script ? ", " : "", (long long)ga_matrix_rows(result), (long long)ga_matrix_cols(result),
+           ga_dtype_name(ga_matrix_dtype(result)));
+    if (c->verdict != GA_IDENTICAL && ga_matrix_rows(result) * ga_matrix_cols(result) > 0)
         print_worst_cell(c);
+    if (script)
+        print_script(c, script);
     for (int side = 0; side < 2 && c->runs[1]->device[0]; side++) {
         putchar('\n');
         print_record(stdout, c->runs[side]);
     }
-}
-
-/* NULL if it cannot be read again. */
-static const char *lasting_path(const char *path)
-{
-    struct stat file;
-    const bool is_descriptor = strcmp(path, "/dev/stdin") == 0 ||
-                               strstr(path, "/dev/fd/") == path ||
-                               strstr(path, "/proc/self/") == path;
-    return !is_descriptor && stat(path, &file) == 0 && S_ISREG(file.st_mode) ? path : NULL;
 }
 
 static const char *lesson_input(const ga_lesson *lesson, const char *name)
@@ -95,17 +122,21 @@ static const char *lesson_input(const ga_lesson *lesson, const char *name)
 static size_t describe_inputs(const console *c, const ga_job *job, ga_report_input *inputs)
 {
     size_t count = 0;
+    size_t last_computed = 0; /* whose expression may use any input before it */
+    for (size_t i = 0; i < c->input_count; i++)
+        last_computed = names_a_file(input_text(c, i)) ? last_computed : i;
     for (size_t i = 0; i < c->request->job->input_count; i++) {
         ga_report_input *input = &inputs[count];
-        if (!ga_job_input(job, i, input))
+        if (!ga_job_input(job, i, input) && i >= last_computed)
             continue;
         count++;
         if (i >= c->input_count) {
             input->origin = input->expression = lesson_input(c->lesson, input->name);
             continue;
         }
-        input->origin = c->inputs[i] + strlen(c->inputs[i]) + 1; /* split by load_inputs */
+        input->origin = input_text(c, i);
         input->path = lasting_path(input->origin);
+        input->expression = names_a_file(input->origin) ? NULL : input->origin;
     }
     return count;
 }
@@ -123,13 +154,13 @@ static void print_json(console *c, const char *text, json_t *more)
 
 /* The answer is printed first, so that a report that cannot be written does not lose it. */
 static ga_status print_and_write(console *c, const ga_request *r, const ga_report *report,
-                                 json_t *more)
+                                 bool has_lines, json_t *more)
 {
     char *text = NULL;
     ga_status status = GA_OK;
     console_clear_progress(c);
     if (!r->as_json)
-        print_comparison(report->comparison);
+        print_comparison(report->comparison, has_lines ? r->job->expression : NULL);
     else if ((status = ga_report_text(report, GA_REPORT_JSON, NULL, &text, &c->error)) == GA_OK)
         print_json(c, text, more);
     free(text);
@@ -153,11 +184,13 @@ ga_status deliver_comparison(console *c, const ga_job *job, const ga_comparison 
     ga_report report = {.size = sizeof report,
                         .comparison = comparison,
                         .request = r,
-                        .kernel_path = c->kernel_file ? lasting_path(c->kernel_file) : NULL};
+                        .kernel_path = c->kernel_file ? lasting_path(c->kernel_file) : NULL,
+                        .script_path = c->script_path ? lasting_path(c->script_path) : NULL,
+                        .has_arguments = !c->lesson};
     ga_report_input given = {.matrix = r->given, .origin = r->given_file};
     if (r->given) {
         given.shape = ga_matrix_shape(r->given);
-        given.path = lasting_path(r->given_file);
+        given.path = r->given_count > 1 ? r->given_file : lasting_path(r->given_file);
         report.given = &given;
     }
     ga_device_list *hardware = NULL;
@@ -173,7 +206,7 @@ ga_status deliver_comparison(console *c, const ga_job *job, const ga_comparison 
         report.inputs = inputs;
         report.input_count = describe_inputs(c, job, inputs);
         report.hardware = hardware;
-        status = print_and_write(c, r, &report, more);
+        status = print_and_write(c, r, &report, ga_job_has_lines(job), more);
     } else if (status == GA_OK) {
         status = refuse(&c->error, "Out of memory.");
     }
@@ -199,6 +232,7 @@ ga_status check_report_path(console *c, const ga_request *r)
     struct stat file;
     if (r->report_file && stat(r->report_file, &file) == 0) {
         bool is_read = r->given_file && is_same_file(r->given_file, &file);
+        is_read |= c->script_path && is_same_file(c->script_path, &file);
         for (size_t i = 0; i < c->input_count; i++) {
             const char *equals = strchr(c->inputs[i], '=');
             is_read |= equals && is_same_file(equals + 1, &file);

@@ -47,6 +47,7 @@ static const char *value_text(const ga_option *option, const mxArray *value,
     }
     case GA_OPTION_DEVICE_PAIR:
         return pair_text(value, text);
+    case GA_OPTION_NAMES:
     case GA_OPTION_FLAG:
     case GA_OPTION_TEXT:
     case GA_OPTION_WORD:

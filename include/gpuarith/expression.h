@@ -77,6 +77,9 @@ GA_API void ga_job_free(ga_job *job);
 GA_API const char *ga_job_result_name(const ga_job *job);
 GA_API bool ga_job_has_lines(const ga_job *job); /* it is a script, and not one expression */
 
+/* Takes the next name off a list such as `outputs`, which may be NULL. False at its end. */
+GA_API bool ga_next_name(const char **list, char name[GA_NAME_SIZE]);
+
 /* ---- Examples ------------------------------------------------------------------------------- */
 
 typedef struct ga_example {

@@ -44,6 +44,21 @@ GA_API size_t ga_run_output_count(const ga_run_record *record);
 GA_API ga_status ga_run_record_json(const ga_run_record *record, char **text, ga_error *error);
 GA_API ga_status ga_device_list_json(const ga_device_list *list, char **text, ga_error *error);
 
+/* A line of a script, with what is known about it. */
+typedef struct ga_listed_line {
+    int32_t line;
+    const char *text; /* not terminated */
+    size_t bytes;
+    bool is_code;                   /* it is neither blank nor only a comment */
+    const ga_line_time *times[2];   /* NULL where that run did not come to it */
+    const ga_line_verdict *verdict; /* NULL if it was not judged by itself */
+} ga_listed_line;
+/* Steps `line`, which starts as zeros, to the script's next line. False after the last. `second`
+ * and `comparison` may be NULL. */
+GA_API bool ga_listing_next(const char *script, const ga_run_record *first,
+                            const ga_run_record *second, const ga_comparison *comparison,
+                            ga_listed_line *line);
+
 /* The side whose result to keep. It is the second, unless the first has fewer wrong cells or the
  * second is a given result. */
 GA_API int32_t ga_comparison_kept_side(const ga_comparison *comparison);
@@ -87,11 +102,16 @@ typedef struct ga_report {
     ga_requirement requirement; /* goes into the command that repeats the run */
     /* In place of `job`, `devices`, `options`, `read`, `kernel` and `requirement`. */
     const ga_request *request;
+    const char *script_path; /* a .m file that still holds the job's text, or NULL */
+    /* The inputs' expressions were given on a command line, as in A='rand(n)'. There they follow
+     * the seed and see the inputs before them, so the command that repeats the run gives them so.
+     */
+    bool has_arguments;
 } ga_report;
 #define GA_REPORT_INIT                                                                             \
     {                                                                                              \
         sizeof(ga_report), NULL, {0, 0, GA_DTYPE_AUTO}, NULL, NULL, 0, {NULL, NULL}, NULL, NULL,   \
-            NULL, NULL, NULL, 0, 0, NULL, NULL, GA_REQUIRE_NOTHING, NULL                           \
+            NULL, NULL, NULL, 0, 0, NULL, NULL, GA_REQUIRE_NOTHING, NULL, NULL, false              \
     }
 
 typedef enum ga_report_format {

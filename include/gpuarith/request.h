@@ -37,6 +37,9 @@ typedef struct ga_request {
     const char *given_file, *output_file, *report_file;
     const char *added_device, *removed_device, *lesson;
     bool as_json, stress, try_blocks, compile_only, prints_ptx;
+    /* In place of `given`: a result for each of a script's outputs, in their order. */
+    const ga_matrix *const *givens;
+    size_t given_count;
 } ga_request;
 
 GA_API ga_status ga_request_create(ga_command command, ga_request **request, ga_error *error);
@@ -56,7 +59,8 @@ typedef enum ga_option_kind {
     GA_OPTION_DEVICE_PAIR, /* this and the next two are lists with commas */
     GA_OPTION_DEVICES,
     GA_OPTION_DTYPES,
-    GA_OPTION_ARGUMENT /* "NAME=VALUE"; each one is added to those before */
+    GA_OPTION_ARGUMENT, /* "NAME=VALUE"; each one is added to those before */
+    GA_OPTION_NAMES     /* "x,r"; the same */
 } ga_option_kind;
 
 /* A row of the table of options. Several share a flag where commands read it differently. */

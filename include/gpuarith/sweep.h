@@ -7,7 +7,8 @@
 GA_BEGIN_C
 
 /* A sweep times an expression at growing sizes, and judges no result. In the expression, `n` is the
- * size, and every other name is a seeded random n×n matrix. */
+ * size, and every other name is a seeded random n×n matrix. In a script, the size takes the place
+ * of a first assignment such as n = 100, and the matrices are the names that no line assigns. */
 typedef struct ga_sweep_spec {
     size_t size;
     const char *expression;
@@ -28,10 +29,19 @@ typedef struct ga_sweep_spec {
     int64_t memory;           /* the same, for the GPUs; in a sweep without one, for the CPU */
     double measure_ms;        /* the same, for each point */
     double limit_ms;          /* a series ends after a run that took longer; 0: never */
+    const char *size_name;    /* NULL: n or, in a script that has only that, N */
+    const char *outputs;      /* this and the next as in ga_job_spec */
+    bool is_script;
+    const ga_input *inputs; /* the same at every size */
+    size_t input_count;
+    /* For the command that repeats the sweep; each may be NULL. */
+    const char *script_path;
+    const char *const *input_texts; /* a file or an expression for each input */
 } ga_sweep_spec;
 #define GA_SWEEP_SPEC_INIT                                                                         \
     {                                                                                              \
-        sizeof(ga_sweep_spec), NULL, 0, 0, 1, NULL, 0, NULL, 0, NULL, 0, 0, 0, 0, 0, 150.0, 500.0  \
+        sizeof(ga_sweep_spec), NULL, 0, 0, 1, NULL, 0, NULL, 0, NULL, 0, 0, 0, 0, 0, 150.0, 500.0, \
+            NULL, NULL, false, NULL, 0, NULL, NULL                                                 \
     }
 
 typedef enum ga_point_state {
@@ -90,6 +100,7 @@ typedef struct ga_sweep {
     char headline[384]; /* the answer so far, in a sentence */
     char detail[1536];  /* more sentences; may be empty */
     char remarks[4096]; /* a line for each run of sizes that was left out or streamed */
+    char size_name[GA_NAME_SIZE];
 } ga_sweep;
 
 /* Checks all but the devices, and makes no matrix. An expression passes if it holds at any size. */

@@ -148,6 +148,11 @@ GA_API ga_status ga_comparison_judge(ga_session *session, const ga_job *job,
  * and `label`, and the verdict is about that one. */
 GA_API ga_status ga_judge(ga_session *session, const ga_job *job, const ga_matrix *result,
                           const ga_observer *observer, ga_comparison **comparison, ga_error *error);
+/* ga_judge, with a result for each output that the job names. The script runs once for each. */
+GA_API ga_status ga_judge_outputs(ga_session *session, const ga_job *job,
+                                  const ga_matrix *const *results, size_t count,
+                                  const ga_observer *observer, ga_comparison **comparison,
+                                  ga_error *error);
 /* The copy shares the matrices or, unless `with_matrices`, has none and so keeps none in memory. */
 GA_API ga_status ga_comparison_copy(const ga_comparison *comparison, bool with_matrices,
                                     ga_comparison **copy, ga_error *error);

@@ -30,6 +30,13 @@ const char *ga_script_result_name(const ga_script *script);
 int32_t ga_script_line_count(const ga_script *script); /* 0 if it is one expression */
 /* Notes the plotting calls that are skipped, and the assignments that inputs replace. */
 void ga_script_note(const ga_script *script, const ga_observer *observer);
+/* Whether the text has the form of one expression, whatever its names may mean. */
+bool ga_is_one_expression(const ga_formula *source);
+/* Calls `take` with the first use of each name that a script reads, but that is no function and no
+ * input and is never assigned. A script that does not parse has none. */
+typedef ga_status ga_name_taker(void *user, ga_text_range use, ga_error *error);
+ga_status ga_find_unset_names(const ga_formula *source, ga_name_taker *take, void *user,
+                              ga_error *error);
 /* Whether a name stands for a function or a constant. */
 bool ga_is_known_name(const char *name);
 

@@ -5,8 +5,21 @@
 
 enum { MOST_CELLS_SPELLED_OUT = 256 };
 
-static bool is_made_first(const ga_report_input *input)
+static bool is_empty(const ga_report_input *input)
 {
+    return ga_min(input->shape.rows, input->shape.cols) == 0 && input->shape.dtype;
+}
+
+/* No file is read as an empty matrix, so the command itself makes one. */
+static bool is_argument(const ga_report *r, const ga_report_input *input)
+{
+    return (r->has_arguments && input->expression) || is_empty(input);
+}
+
+static bool is_made_first(const ga_report *r, const ga_report_input *input)
+{
+    if (is_argument(r, input))
+        return false;
     if (input->path) /* the command's own flags would apply to every file */
         return input->read || input->converted != GA_DTYPE_AUTO;
     return input->expression ||
@@ -38,17 +51,22 @@ static void put_part(FILE *out, const ga_matrix *matrix, bool is_imaginary)
     ga_put(out, "]");
 }
 
-static void put_literal(FILE *out, const ga_matrix *matrix)
+/* A job holds a logical input as numbers, so its shape has the last word. */
+static void put_literal(FILE *out, const ga_report_input *input)
 {
-    const bool is_complex = ga_dtype_is_complex(ga_matrix_dtype(matrix));
-    ga_put(out, "'%s", is_complex ? "complex(" : "");
+    const ga_matrix *matrix = input->matrix;
+    const ga_dtype dtype = ga_matrix_dtype(matrix);
+    const bool is_logical = input->shape.dtype == GA_LOGICAL;
+    const bool is_complex = ga_dtype_is_complex(dtype);
+    ga_put(out, "'%s", is_logical ? "logical(" : is_complex ? "complex(" : "");
     put_part(out, matrix, false);
     if (is_complex) {
         ga_put(out, ", ");
         put_part(out, matrix, true);
     }
-    ga_put(out, "%s' --dtype %s", is_complex ? ")" : "",
-           ga_dtype_name(ga_dtype_real(ga_matrix_dtype(matrix))));
+    ga_put(out, "%s'", is_logical || is_complex ? ")" : "");
+    if (!is_logical)
+        ga_put(out, " --dtype %s", ga_dtype_name(ga_dtype_real(dtype)));
 }
 
 static void set_read_options(ga_request_store *request, const ga_read_options *read)
@@ -86,12 +104,16 @@ static void put_preparations(FILE *out, const ga_report *r, const ga_observer *o
     if (r->kernel && !r->kernel_path)
         put_saving_hint(out, "kernel", "cu", observer);
     for (size_t i = 0; i < r->input_count; i++)
-        if (!r->inputs[i].path && !is_made_first(&r->inputs[i]))
+        if (!r->inputs[i].path && !is_argument(r, &r->inputs[i]) &&
+            !is_made_first(r, &r->inputs[i]))
             put_saving_hint(out, r->inputs[i].name, "npy", observer);
 
-    const char *opening = "inputs=$(mktemp -d) &&\n";
+    const bool writes_script = r->job->is_script && !r->script_path;
+    const char *opening = writes_script ? "" : GA_MAKE_FOLDER;
+    if (writes_script)
+        ga_put_script_file(out, r->job->expression);
     for (const ga_report_input *input = r->inputs; input < r->inputs + r->input_count; input++) {
-        if (!is_made_first(input))
+        if (!is_made_first(r, input))
             continue;
         ga_put(out, "%sgpuarith-cli run ", opening);
         opening = "";
@@ -100,7 +122,7 @@ static void put_preparations(FILE *out, const ga_report *r, const ga_observer *o
         else if (input->expression)
             ga_put_shell_word(out, input->expression);
         else
-            put_literal(out, input->matrix);
+            put_literal(out, input);
         ga_put(out, " --device cpu -o \"$inputs/%s.npy\" &&\n", input->name);
     }
 }
@@ -108,15 +130,21 @@ static void put_preparations(FILE *out, const ga_report *r, const ga_observer *o
 static void put_job(FILE *out, const ga_report *r)
 {
     ga_put(out, " ");
-    ga_put_shell_word(out, !r->kernel       ? r->job->expression
-                           : r->kernel_path ? r->kernel_path
-                                            : "kernel.cu");
+    if (r->kernel)
+        ga_put_shell_word(out, r->kernel_path ? r->kernel_path : "kernel.cu");
+    else if (r->job->is_script)
+        ga_put_script_path(out, r->script_path);
+    else
+        ga_put_shell_word(out, r->job->expression);
     for (const ga_report_input *input = r->inputs; input < r->inputs + r->input_count; input++) {
         ga_put(out, " %s=", input->name);
-        if (is_made_first(input))
+        if (is_made_first(r, input))
             ga_put(out, "\"$inputs/%s.npy\"", input->name);
-        else if (input->path)
-            ga_put_shell_word(out, input->path);
+        else if (is_empty(input) && !input->expression)
+            ga_put(out, "'%s(zeros(%lld, %lld))'", ga_type(input->shape.dtype)->matlab_class,
+                   (long long)input->shape.rows, (long long)input->shape.cols);
+        else if (input->path || input->expression)
+            ga_put_shell_word(out, input->path ? input->path : input->expression);
         else
             ga_put(out, "%s.npy", input->name);
     }
@@ -131,6 +159,9 @@ static void put_options(FILE *out, const ga_report *r)
     s.job = *r->job;
     s.run = *r->options;
     set_read_options(&s, r->read);
+    for (size_t i = 0; i < r->input_count; i++)
+        s.read.keeps_types |=
+            r->inputs[i].shape.dtype == GA_LOGICAL && !is_argument(r, &r->inputs[i]);
     s.request.requirement = r->requirement;
     s.request.first_device = r->devices[0];
     if (r->given)
@@ -153,7 +184,7 @@ ga_status ga_report_put_command(FILE *out, const ga_report *report, const ga_obs
         GA_TRY(ga_name_check(report->inputs[i].name, error));
     put_preparations(out, report, observer);
     ga_put(out, "gpuarith-cli %s", report->given ? "judge" : report->kernel ? "kernel" : "compare");
-    if (!report->kernel &&
+    if (!report->kernel && !report->job->is_script &&
         report->job->expression[0] == '-') { /* "-o" and "--json" are expressions too */
         put_options(out, report);
         ga_put(out, " --");

@@ -32,6 +32,8 @@ static const column columns[] = {
     OF_SIDE("limit"), OF_SIDE("share"), TIME("network"), TIME("send"), OF_SIDE("sent_bytes"),
     OF_RUN("judged"), OF_RUN("digits"), OF_SIDE("right_digits"), OF_RUN("cancels"),
     OF_RUN("undecided_cells"), {"step", false, "step.text"},
+    {"output", false, "name"}, {"parting_line", false, "parting.line"},
+    {"parting_pass", false, "parting.pass"}, OF_RUN("losses"),
 };
 // clang-format on
 

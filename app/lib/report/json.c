@@ -198,11 +198,12 @@ static json_t *context_to_json(const ga_report *r, const char *command)
         json_array_append_new(inputs, input_to_json(&r->inputs[i]));
     for (size_t i = 0; i < r->note_count; i++)
         json_array_append_new(notes, ga_json_string(r->notes[i]));
-    return json_pack("{s:o, s:o, s:s, s:s, s:s, s:o*, s:o}", "expression",
-                     ga_json_string(r->job->expression), "inputs", inputs, "command", command,
-                     "date", ga_report_date(r, GA_ISO_DATE, GA_TEMPORARY_TEXT), "version",
-                     GA_VERSION, "devices", r->hardware ? devices_to_json(r->hardware) : NULL,
-                     "notes", notes);
+    return json_pack("{s:o, s:o*, s:o, s:s, s:s, s:s, s:o*, s:o}", "expression",
+                     ga_json_string(r->job->expression), "script_file",
+                     r->job->is_script ? ga_json_string(r->script_path) : NULL, "inputs", inputs,
+                     "command", command, "date", ga_report_date(r, GA_ISO_DATE, GA_TEMPORARY_TEXT),
+                     "version", GA_VERSION, "devices",
+                     r->hardware ? devices_to_json(r->hardware) : NULL, "notes", notes);
 }
 
 ga_status ga_json_report(const ga_report *report, json_t **value, ga_error *error)

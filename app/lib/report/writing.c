@@ -114,6 +114,22 @@ void ga_put_shell_word(FILE *out, const char *word)
     }
 }
 
+#define SCRIPT_FILE "\"$inputs/script.m\""
+
+void ga_put_script_file(FILE *out, const char *script)
+{
+    ga_put(out, GA_MAKE_FOLDER "printf %%s ");
+    ga_put_shell_word(out, script);
+    ga_put(out, " > " SCRIPT_FILE " &&\n");
+}
+
+void ga_put_script_path(FILE *out, const char *path)
+{
+    ga_put(out, "%s", !path ? SCRIPT_FILE : path[0] == '-' ? "./" : "");
+    if (path)
+        ga_put_shell_word(out, path);
+}
+
 static void put_option(void *out, const char *flag, const char *value)
 {
     ga_put(out, " %s", flag);

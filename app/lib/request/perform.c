@@ -15,6 +15,9 @@ ga_status ga_request_perform(ga_session *session, const ga_request *request, con
         return (request->defers_verdict ? ga_compare_runs : ga_compare)(
             session, job, &first, request->run, observer, comparison, error);
     case GA_COMMAND_JUDGE:
+        if (request->given_count > 0)
+            return ga_judge_outputs(session, job, request->givens, request->given_count, observer,
+                                    comparison, error);
         return request->given ? ga_judge(session, job, request->given, observer, comparison, error)
                               : ga_fail(error, GA_BAD_INPUT, "There is no result to judge.");
     case GA_COMMAND_KERNEL:

@@ -171,6 +171,20 @@ static bool read_dtypes(char *text, ga_request_store *s)
     return s->sweep.dtype_count > 0;
 }
 
+/* Adds them to the list that `names` has. */
+static bool read_names(ga_request_store *s, const char *text, const char **names)
+{
+    const size_t size = (*names ? strlen(*names) + 1 : 0) + strlen(text) + 1;
+    char *all = text[strspn(text, ", ")] && !strpbrk(text, "./")
+                    ? ga_list_add(&s->texts, &s->text_count, size)
+                    : NULL;
+    if (all) {
+        ga_print(all, size, "%s%s%s", *names ? *names : "", *names ? "," : "", text);
+        *names = all;
+    }
+    return all;
+}
+
 static bool read_value(ga_request_store *s, const ga_option_row *row, char *text)
 {
     void *at = (char *)s + offset_of(row, s->request.command);
@@ -209,6 +223,8 @@ static bool read_value(ga_request_store *s, const ga_option_row *row, char *text
     case GA_OPTION_ARGUMENT:
         return s->kernel.argument_count < GA_MOST_LISTED &&
                strchr(s->arguments[s->kernel.argument_count++] = text, '=');
+    case GA_OPTION_NAMES:
+        return read_names(s, text, at);
     }
     return false;
 }
@@ -220,6 +236,9 @@ ga_status ga_request_set(ga_request *request, const ga_option *option, const cha
         return ga_fail(error, GA_BAD_INPUT, "%s takes no value.", option->flag);
     if (option->kind != GA_OPTION_FLAG && !value)
         return ga_fail(error, GA_BAD_INPUT, "%s needs %s.", option->flag, option->expects);
+    const char *other = ((const ga_option_row *)option)->for_files;
+    if (other && value && strpbrk(value, "./") && ga_option_find(other, request->command))
+        option = ga_option_find(other, request->command);
     ga_request_store *s = (ga_request_store *)request;
     const size_t length = value ? strlen(value) : 0;
     char *copy = ga_list_add(&s->texts, &s->text_count, length + 1);
@@ -249,6 +268,7 @@ static const char *value_text(const ga_request_store *s, const ga_option_row *ro
     case GA_OPTION_FLAG:
         return NULL;
     case GA_OPTION_TEXT:
+    case GA_OPTION_NAMES:
         return *(const char *const *)at;
     case GA_OPTION_WORD:
         return (size_t)*small < row->word_count ? row->words[*small] : "";
@@ -302,4 +322,13 @@ void ga_request_list(const ga_request_store *s, ga_option_taker *take, void *use
                 take(user, option->flag, value);
         }
     }
+}
+
+bool ga_next_name(const char **list, char name[GA_NAME_SIZE])
+{
+    const char *at = *list ? *list + strspn(*list, ", ") : "";
+    const size_t length = strcspn(at, ", ");
+    ga_print(name, GA_NAME_SIZE, "%.*s", (int)length, at);
+    *list = at + length;
+    return length > 0;
 }

@@ -30,6 +30,7 @@ typedef struct ga_option_row {
     const char *const *words;   /* by their values. The first may be NULL. */
     size_t word_count;
     const char *characters; /* the only ones allowed; NULL: any */
+    const char *for_files;  /* the flag that takes a value with a dot or a slash in it */
 } ga_option_row;
 
 void ga_request_init(ga_request_store *store, ga_command command);

@@ -5,8 +5,6 @@
 #include "core/format.h"
 #include "core/matrix.h"
 #include "expr/lexer.h"
-#include "expr/operations.h"
-#include "platform/threads.h"
 #include "run/job.h"
 
 #include <inttypes.h>
@@ -47,21 +45,29 @@ static bool looks_like_call(const char *name, const char *rest)
  * function takes no name away from a sweep. */
 static bool is_function(const char *name, const char *rest)
 {
-    const ga_builtin *function = ga_builtin_find(name);
-    if (!function)
+    if (!ga_is_known_name(name))
         return looks_like_call(name, rest);
     rest += strspn(rest, " \t");
     const bool is_nested = rest[0] == '(' && rest[1 + strcspn(rest + 1, "()")] == '(';
-    return function->min_args == 0 || is_nested || looks_like_call(name, rest);
+    const ga_job_spec alone = {sizeof alone, .expression = name};
+    return is_nested || looks_like_call(name, rest) || ga_job_check(&alone, NULL, NULL) == GA_OK;
 }
 
-static ga_status add_name(ga_family *family, ga_text_range span, ga_error *error)
+static bool is_given(const ga_family *family, const char *name)
 {
+    for (size_t i = 0; i < family->spec->input_count; i++)
+        if (strcmp(family->spec->inputs[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+static ga_status add_name(void *user, ga_text_range span, ga_error *error)
+{
+    ga_family *family = user;
     char name[GA_NAME_SIZE + 1];
-    ga_scalar constant;
     const char *at = family->text + span.start;
     GA_PRINT(name, "%.*s", span.length, at);
-    if (ga_name_check(name, NULL) != GA_OK || ga_constant_find(name, &constant) ||
+    if (ga_name_check(name, NULL) != GA_OK || is_given(family, name) ||
         is_function(name, at + span.length))
         return GA_OK;
     for (int32_t i = 0; i < family->name_count; i++)
@@ -80,20 +86,18 @@ static bool touches_number(ga_token previous, ga_token next)
            (next.kind == GA_TOKEN_NUMBER && !next.space_before);
 }
 
-ga_status ga_family_read(const char *text, ga_family *family, ga_error *error)
+static ga_status read_expression(ga_family *family, ga_error *error)
 {
-    *family = (ga_family){.text = text};
-    if (!text || !text[strspn(text, " \t\r\n")])
-        return ga_fail(error, GA_BAD_INPUT, "The expression is empty. Try A * B.");
-    const int32_t length = (int32_t)strnlen(text, GA_MAX_EXPRESSION_BYTES + 1);
-    if (length > GA_MAX_EXPRESSION_BYTES)
-        return ga_fail(error, GA_BAD_INPUT, "The expression is longer than 64 KiB.");
+    const char *text = family->text;
+    const int32_t length = (int32_t)strlen(text);
     GA_TRY(ga_allocate(family->size_places, length, error));
     ga_token previous = {0};
     for (ga_token token = token_after(text, length, previous); token.kind != GA_TOKEN_END;) {
         const ga_token next = token_after(text, length, token);
         const bool is_operand = token.kind == GA_TOKEN_NAME && next.kind != '=';
-        const bool is_size = token.span.length == 1 && text[token.span.start] == 'n';
+        const bool is_size =
+            (size_t)token.span.length == strlen(family->size_name) &&
+            strncmp(text + token.span.start, family->size_name, (size_t)token.span.length) == 0;
         if (is_operand && !is_size)
             GA_TRY(add_name(family, token.span, error));
         else if (is_operand && !touches_number(previous, next)) /* 2n must not become 216 */
@@ -101,7 +105,118 @@ ga_status ga_family_read(const char *text, ga_family *family, ga_error *error)
         previous = token;
         token = next;
     }
+    family->uses_size = family->size_uses > 0;
     return GA_OK;
+}
+
+/* The random matrices, the given inputs and last, in a script, the size. */
+static int32_t input_count(const ga_family *family)
+{
+    return family->name_count + (int32_t)family->spec->input_count + family->is_script;
+}
+
+/* The caller frees its symbols. They are NULL when memory runs out. */
+static ga_formula formula_of(const ga_family *family, ga_sweep_case instance, const char *text)
+{
+    const ga_sweep_spec *spec = family->spec;
+    ga_symbol *symbols = calloc((size_t)input_count(family) + 1, sizeof *symbols);
+    for (int32_t i = 0; symbols && i < input_count(family); i++) {
+        ga_symbol *symbol = &symbols[i];
+        const size_t given = (size_t)(i - family->name_count);
+        if (i < family->name_count) {
+            GA_PRINT(symbol->name, "%s", family->names[i]);
+            symbol->shape = ga_case_shape(instance);
+        } else if (given < spec->input_count) {
+            GA_PRINT(symbol->name, "%s", spec->inputs[given].name);
+            symbol->shape = ga_matrix_shape(spec->inputs[given].matrix);
+            if (ga_shape_cells(symbol->shape) > 0)
+                symbol->value = ga_matrix_get(spec->inputs[given].matrix, 0, 0);
+        } else {
+            GA_PRINT(symbol->name, "%s", family->size_name);
+            symbol->shape = (ga_shape){1, 1, GA_FLOAT64};
+            symbol->value = (ga_scalar){(double)instance.n, 0};
+        }
+    }
+    return (ga_formula){text,          symbols,         input_count(family), instance.dtype,
+                        spec->outputs, spec->is_script, family->is_script,   spec->seed};
+}
+
+/* Any fault of the script's is left for its outline to find. */
+static bool reads_size(const ga_formula *source)
+{
+    ga_graph graph;
+    ga_script *script = NULL;
+    bool reads = ga_script_read(source, &graph, &script, &(ga_error){0}) != GA_OK;
+    for (int32_t id = 0; id < graph.count; id++)
+        reads |= graph.nodes[id].kind == GA_NODE_LEAF &&
+                 graph.nodes[id].leaf.source == source->symbol_count - 1;
+    ga_script_free(script);
+    ga_graph_free(&graph);
+    return reads;
+}
+
+static ga_status read_script(ga_family *family, const char *size_name, ga_error *error)
+{
+    const ga_sweep_case any = {2, GA_DTYPE_AUTO};
+    GA_PRINT(family->size_name, "%s", size_name);
+    family->name_count = 0;
+    ga_formula source = formula_of(family, any, family->text);
+    const ga_status status =
+        source.symbols ? ga_find_unset_names(&source, add_name, family, error) : GA_OK;
+    free((void *)source.symbols);
+    GA_TRY(status);
+    source = formula_of(family, any, family->text);
+    if (!source.symbols)
+        return ga_fail_memory(error, sizeof(ga_symbol));
+    family->uses_size = reads_size(&source);
+    free((void *)source.symbols);
+    return GA_OK;
+}
+
+static ga_status check_inputs(const ga_family *family, ga_error *error)
+{
+    const ga_sweep_spec *spec = family->spec;
+    for (size_t i = 0; i < spec->input_count; i++) {
+        if (!spec->inputs[i].name || !spec->inputs[i].matrix)
+            return ga_fail(error, GA_BAD_INPUT, "Input %zu lacks a name or a matrix.", i + 1);
+        GA_TRY(ga_name_check(spec->inputs[i].name, error));
+    }
+    if (is_given(family, family->size_name))
+        return ga_fail(error, GA_BAD_INPUT,
+                       "The sweep varies %s, so that cannot be an input. Give its range as the "
+                       "sizes, or vary another name.",
+                       family->size_name);
+    return GA_OK;
+}
+
+ga_status ga_family_read(const ga_sweep_spec *spec, ga_family *family, ga_error *error)
+{
+    const char *text = spec->expression;
+    const char *what = spec->is_script ? "script" : "expression";
+    const char *named = spec->size_name && spec->size_name[0] ? spec->size_name : NULL;
+    *family = (ga_family){.spec = spec, .text = text};
+    if (!text || !text[strspn(text, " \t\r\n")])
+        return ga_fail(error, GA_BAD_INPUT, "The %s is empty. Try A * B.", what);
+    if (strnlen(text, GA_MAX_EXPRESSION_BYTES + 1) > GA_MAX_EXPRESSION_BYTES)
+        return ga_fail(error, GA_BAD_INPUT, "The %s is longer than 64 KiB.", what);
+    if (named)
+        GA_TRY(ga_name_check(named, error));
+    GA_PRINT(family->size_name, "%s", named ? named : "n");
+    GA_TRY(check_inputs(family, error));
+    /* Only the compiler knows which names are those of an anonymous function. */
+    family->is_script = strchr(text, '@') ||
+                        !ga_is_one_expression(&(ga_formula){text, .is_script = spec->is_script});
+    if (!family->is_script)
+        return read_expression(family, error);
+    if (!named && !is_given(family, "N")) {
+        GA_TRY(read_script(family, "n", error));
+        if (family->uses_size || family->name_count > 0)
+            return GA_OK;
+        GA_TRY(read_script(family, "N", error));
+        if (family->uses_size)
+            return GA_OK;
+    }
+    return read_script(family, named ? named : "n", error);
 }
 
 void ga_family_free(ga_family *family)
@@ -109,7 +224,8 @@ void ga_family_free(ga_family *family)
     free(family->size_places);
 }
 
-char *ga_family_text(const ga_family *family, int64_t n)
+/* With the size written out, for the caller to free; NULL when memory runs out. */
+static char *text_at(const ga_family *family, int64_t n)
 {
     const size_t size = strlen(family->text) + (size_t)family->size_uses * SIZE_DIGITS + 1;
     char *text = calloc(size, 1);
@@ -119,31 +235,34 @@ char *ga_family_text(const ga_family *family, int64_t n)
     for (int32_t i = 0; i < family->size_uses; i++) {
         const int32_t place = family->size_places[i];
         ga_append(text, size, "%.*s%" PRId64, place - copied, family->text + copied, n);
-        copied = place + 1;
+        copied = place + (int32_t)strlen(family->size_name);
     }
     ga_append(text, size, "%s", family->text + copied);
     return text;
 }
 
-/* All that precedes a fault is ASCII, so characters are bytes. */
-static int64_t original_column(const ga_family *family, int64_t n, int64_t column)
+/* All that precedes a fault is ASCII, so characters are bytes. A column among the digits of a size
+ * goes to the first letter of its name, or for `is_end` to the last. */
+static int64_t original_column(const ga_family *family, int64_t n, int64_t column, bool is_end)
 {
-    const char *digits = ga_text("%" PRId64, n);
-    for (int32_t i = 0; i < family->size_uses && column > family->size_places[i] + 1; i++) {
-        column -= (int64_t)strlen(digits) - 1;
-        if (column <= family->size_places[i])
-            return family->size_places[i] + 1;
+    const int64_t digits = (int64_t)strlen(ga_text("%" PRId64, n));
+    const int64_t letters = (int64_t)strlen(family->size_name);
+    for (int32_t i = 0; i < family->size_uses && column > family->size_places[i]; i++) {
+        if (column <= family->size_places[i] + digits)
+            return family->size_places[i] + (is_end ? letters : 1);
+        column -= digits - letters;
     }
     return column;
 }
 
 static void point_into_original(const ga_family *family, int64_t n, ga_error *error)
 {
-    const char *cause = error && error->column > 0 ? strchr(error->message, ':') : NULL;
+    const char *cause =
+        error && error->column > 0 && error->line == 0 ? strchr(error->message, ':') : NULL;
     if (!cause)
         return;
-    const int64_t first = original_column(family, n, error->column);
-    const int64_t last = original_column(family, n, error->column + error->length - 1);
+    const int64_t first = original_column(family, n, error->column, false);
+    const int64_t last = original_column(family, n, error->column + error->length - 1, true);
     ga_error_set(error, error->status, "Character %" PRId64 "%s", first, cause);
     error->column = first;
     error->length = last - first + 1;
@@ -167,100 +286,85 @@ static ga_outline outline_of(const ga_graph *graph)
     return outline;
 }
 
+/* What a script makes on its way is not known, and is taken to be square. */
+static ga_status outline_script(const ga_family *family, int64_t n, const ga_script *script,
+                                const ga_graph *inputs, ga_outline *outline, ga_error *error)
+{
+    ga_shape result;
+    GA_TRY(ga_script_preview(script, inputs, &result, error));
+    outline->most_cells = fmax((double)n * (double)n, (double)result.rows * (double)result.cols);
+    outline->bytes += ga_shape_bytes(result);
+    outline->inverts =
+        strchr(family->text, '\\') || strstr(family->text, "inv(") || strstr(family->text, "det(");
+    return GA_OK;
+}
+
 ga_status ga_family_outline(const ga_family *family, ga_sweep_case instance, ga_outline *outline,
                             ga_error *error)
 {
-    ga_symbol symbols[GA_MAX_FREE_NAMES];
-    for (int32_t i = 0; i < family->name_count; i++) {
-        memcpy(symbols[i].name, family->names[i], GA_NAME_SIZE);
-        symbols[i].shape = ga_case_shape(instance);
-    }
-    char *text = ga_family_text(family, instance.n);
-    if (!text)
-        return ga_fail_memory(error, strlen(family->text));
-    ga_graph graph;
-    const ga_formula source = {text, symbols, family->name_count, .dtype = instance.dtype};
-    const ga_status status = ga_graph_parse(&source, &graph, error);
-    free(text);
-    if (status != GA_OK) {
+    char *text = text_at(family, instance.n);
+    const ga_formula source = formula_of(family, instance, text);
+    ga_graph graph = {0};
+    ga_script *script = NULL;
+    ga_status status = text && source.symbols ? ga_formula_read(&source, &graph, &script, error)
+                                              : ga_fail_memory(error, strlen(family->text));
+    if (status == GA_OK)
+        *outline = outline_of(&graph);
+    if (status == GA_OK && script)
+        status = outline_script(family, instance.n, script, &graph, outline, error);
+    if (status != GA_OK)
         point_into_original(family, instance.n, error);
-        return status;
-    }
-    *outline = outline_of(&graph);
+    ga_script_free(script);
     ga_graph_free(&graph);
-    return GA_OK;
+    free((void *)source.symbols);
+    free(text);
+    return status;
 }
 
-/* Past any call of rand in an expression, so that A and rand(n) differ. */
-enum { FIRST_STREAM = GA_MAX_EXPRESSION_BYTES };
-
-/* From 1 to 9: nothing divides by zero, and products stay far from saturating. */
-static void make_row_whole(void *context, int64_t row)
+/* In the order of input_count. The caller releases each matrix, whatever the outcome. */
+static ga_status make_inputs(const ga_family *family, ga_sweep_case instance, bool inverts,
+                             const ga_observer *observer, ga_input *input, ga_error *error)
 {
-    const ga_matrix *matrix = context;
-    for (int64_t i = row * matrix->cols; i < (row + 1) * matrix->cols; i++) {
-        float uniform = 0;
-        memcpy(&uniform, (const float *)matrix->cells + i, sizeof uniform);
-        ((int32_t *)matrix->cells)[i] = 1 + (int32_t)(9 * (double)uniform);
+    const ga_sweep_spec *spec = family->spec;
+    for (int32_t i = 0; i < family->name_count; i++, input++) {
+        input->name = family->names[i];
+        GA_TRY(ga_random_input(ga_case_shape(instance), inverts, spec->seed, i, observer,
+                               (ga_matrix **)&input->matrix, error));
     }
+    for (size_t i = 0; i < spec->input_count; i++)
+        *input++ = (ga_input){spec->inputs[i].name, ga_matrix_retain(spec->inputs[i].matrix)};
+    if (!family->is_script)
+        return GA_OK;
+    input->name = family->size_name;
+    return ga_matrix_create(1, 1, GA_FLOAT64, &(double){(double)instance.n},
+                            (ga_matrix **)&input->matrix, error);
 }
 
-/* The identity plus noise whose norm stays below about 0.8 at any size, which keeps the condition
- * number under 10 and the determinant near 1. */
-static void make_row_invertible(void *context, int64_t row)
-{
-    const ga_matrix *matrix = context;
-    const double scale = 1 / sqrt((double)matrix->cols);
-    for (int64_t col = 0, i = row * matrix->cols; col < matrix->cols; col++, i++) {
-        const ga_scalar cell = ga_cell_load(matrix->cells, matrix->dtype, i);
-        ga_cell_store(matrix->cells, matrix->dtype, i,
-                      (ga_scalar){(row == col) + (cell.re - 0.5) * scale, (cell.im - 0.5) * scale});
-    }
-}
-
-/* Every type starts as uniform real numbers of its own size in bytes, and is changed in place. */
-static ga_status make_input(ga_shape shape, bool inverts, uint64_t seed, int32_t index,
-                            const ga_observer *observer, ga_matrix **matrix, ga_error *error)
-{
-    const bool is_whole = ga_dtype_is_integer(shape.dtype);
-    const ga_node uniform = {.kind = GA_NODE_LEAF,
-                             .shape = {shape.rows,
-                                       shape.cols * (ga_dtype_is_complex(shape.dtype) ? 2 : 1),
-                                       is_whole ? GA_FLOAT32 : ga_dtype_real(shape.dtype)},
-                             .leaf = {.kind = GA_LEAF_RAND, .source = FIRST_STREAM + index}};
-    GA_TRY(ga_generate(NULL, &uniform, seed, observer, matrix, error));
-    (*matrix)->cols = shape.cols;
-    (*matrix)->dtype = shape.dtype;
-    if (is_whole || inverts)
-        ga_parallel_for(shape.rows, is_whole ? make_row_whole : make_row_invertible, NULL, *matrix);
-    return GA_OK;
-}
-
-ga_status ga_family_job(const ga_family *family, ga_sweep_case instance, uint64_t seed,
+ga_status ga_family_job(const ga_family *family, ga_sweep_case instance,
                         const ga_observer *observer, ga_job **job, ga_error *error)
 {
     ga_outline outline;
     GA_TRY(ga_family_outline(family, instance, &outline, error));
     GA_TRY(ga_require_memory(outline.bytes, "Holding the matrices and the result", error));
-    char *text = ga_family_text(family, instance.n);
-    ga_status status = text ? GA_OK : ga_fail_memory(error, strlen(family->text));
-    ga_matrix *matrices[GA_MAX_FREE_NAMES] = {0};
-    ga_input inputs[GA_MAX_FREE_NAMES];
-    for (int32_t i = 0; i < family->name_count && status == GA_OK; i++) {
-        status = make_input(ga_case_shape(instance), outline.inverts, seed, i, observer,
-                            &matrices[i], error);
-        inputs[i] = (ga_input){family->names[i], matrices[i]};
-    }
+    char *text = text_at(family, instance.n);
+    ga_input *inputs = calloc((size_t)input_count(family) + 1, sizeof *inputs);
+    ga_status status = text && inputs
+                           ? make_inputs(family, instance, outline.inverts, observer, inputs, error)
+                           : ga_fail_memory(error, strlen(family->text));
     ga_job_spec spec = GA_JOB_SPEC_INIT;
     spec.expression = text;
     spec.inputs = inputs;
-    spec.input_count = (size_t)family->name_count;
+    spec.input_count = (size_t)input_count(family);
     spec.dtype = instance.dtype;
-    spec.seed = seed;
+    spec.seed = family->spec->seed;
+    spec.outputs = family->spec->outputs;
+    spec.is_script = family->spec->is_script;
+    spec.sets_parameters = family->is_script;
     if (status == GA_OK)
         status = ga_job_create(&spec, observer, job, error);
-    for (int32_t i = 0; i < family->name_count; i++)
-        ga_matrix_release(matrices[i]);
+    for (size_t i = 0; inputs && i < spec.input_count; i++)
+        ga_matrix_release((ga_matrix *)inputs[i].matrix);
+    free(inputs);
     free(text);
     return status;
 }

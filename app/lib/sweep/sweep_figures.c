@@ -55,7 +55,8 @@ ga_status ga_sweep_json(const ga_sweep *sweep, char **text, ga_error *error)
         json_array_append_new(series, series_to_json(sweep, sweep->series[i]));
     json_t *sentence =
         json_sprintf("%s%s%s", sweep->headline, sweep->detail[0] ? " " : "", sweep->detail);
-    return ga_json_text(json_pack("{s:s, s:s, s:o, s:b, s:o, s:o}", "expression", sweep->expression,
+    return ga_json_text(json_pack("{s:o, s:s, s:s, s:o, s:b, s:o, s:o}", "expression",
+                                  ga_json_string(sweep->expression), "size_name", sweep->size_name,
                                   "command", sweep->command, "sentence", sentence, "stopped",
                                   sweep->is_stopped, "sizes", sizes, "series", series),
                         text, error);
@@ -136,17 +137,42 @@ static void put_options(FILE *out, const ga_sweep_store *store)
     ga_put_options(out, &s);
 }
 
+static void put_inputs(FILE *out, const ga_sweep_spec *spec)
+{
+    for (size_t i = 0; i < spec->input_count; i++) {
+        const ga_input *input = &spec->inputs[i];
+        const ga_shape shape = ga_matrix_shape(input->matrix);
+        char number[GA_TEXT_SIZE];
+        ga_put(out, " %s=", input->name);
+        if (spec->input_texts) {
+            ga_put_shell_word(out, spec->input_texts[i]);
+        } else if (shape.rows * shape.cols == 1) {
+            ga_format_scalar(ga_matrix_get(input->matrix, 0, 0), shape.dtype, 0, number);
+            ga_put_shell_word(out, number);
+        } else {
+            ga_put(out, "%s.npy", input->name);
+        }
+    }
+}
+
 ga_status ga_sweep_write_command(ga_sweep_store *store, ga_error *error)
 {
+    const ga_sweep_spec *spec = &store->spec;
     const char *expression = store->sweep.expression;
-    const bool looks_like_option = expression[0] == '-';
+    const bool looks_like_option = !spec->is_script && expression[0] == '-';
     ga_memory_text memory;
     GA_TRY(ga_memory_text_open(&memory, error));
+    if (spec->is_script && !spec->script_path)
+        ga_put_script_file(memory.stream, expression);
     ga_put(memory.stream, "gpuarith-cli sweep");
     if (looks_like_option)
         put_options(memory.stream, store);
     ga_put(memory.stream, "%s", looks_like_option ? " -- " : " ");
-    ga_put_shell_word(memory.stream, expression);
+    if (spec->is_script)
+        ga_put_script_path(memory.stream, spec->script_path);
+    else
+        ga_put_shell_word(memory.stream, expression);
+    put_inputs(memory.stream, spec);
     if (!looks_like_option)
         put_options(memory.stream, store);
     char *command = NULL;

@@ -80,7 +80,8 @@ static void explain_refusal(const ga_sweep_store *store, ga_dtype dtype, ga_erro
     holds(&store->family, (ga_sweep_case){last, dtype}, error);
     if (strcmp(other.message, error->message) != 0)
         GA_APPEND(error->message,
-                  " That is at n = %" PRId64 ", and no other size of the sweep works.", last);
+                  " That is at %s = %" PRId64 ", and no other size of the sweep works.",
+                  store->sweep.size_name, last);
 }
 
 static ga_dtype implied_dtype(const ga_sweep_store *store)
@@ -104,6 +105,9 @@ static ga_status plan_types(ga_sweep_store *store, const ga_observer *observer, 
         const ga_dtype dtype = wanted[i];
         if (dtype != GA_DTYPE_AUTO && !ga_dtype_is_valid(dtype))
             return ga_fail(error, GA_BAD_INPUT, "%d is not a cell type.", (int)dtype);
+        if (dtype == GA_LOGICAL)
+            return ga_fail(error, GA_BAD_INPUT,
+                           "Nothing is computed in logical. Choose a type of numbers.");
         if (seen & 1U << dtype)
             continue;
         seen |= 1U << dtype;
@@ -137,11 +141,14 @@ static void describe_subject(ga_sweep_store *store)
                   : i + 1 < count ? ", "
                                   : " and ",
                   store->family.names[i]);
-    ga_append(text, size, "%s %s%s%s.",
-              count == 0   ? "The expression makes its own"
-              : count == 1 ? " is a random n×n"
-                           : " are random n×n",
-              names_type ? ga_dtype_name(dtype) : "", names_type ? " " : "",
+    const char *name = store->sweep.size_name;
+    if (count > 0)
+        ga_append(text, size, " %s random %s×%s", count == 1 ? "is a" : "are", name, name);
+    else if (store->family.is_script)
+        ga_append(text, size, "The script is given each %s, and makes its own", name);
+    else
+        ga_append(text, size, "The expression makes its own");
+    ga_append(text, size, " %s%s%s.", names_type ? ga_dtype_name(dtype) : "", names_type ? " " : "",
               count == 1 ? "matrix" : "matrices");
 }
 
@@ -153,7 +160,8 @@ ga_status ga_sweep_plan(const ga_sweep_spec *spec, const ga_observer *observer,
     store->sweep.sizes = store->sizes;
     store->sweep.series = store->series;
     store->sweep.curves = store->curve_pointers;
-    GA_TRY(ga_family_read(store->spec.expression, &store->family, error));
+    GA_TRY(ga_family_read(&store->spec, &store->family, error));
+    GA_PRINT(store->sweep.size_name, "%s", store->family.size_name);
     store->sweep.expression = strdup(store->spec.expression);
     if (!store->sweep.expression)
         return ga_fail_memory(error, strlen(store->spec.expression));
@@ -161,7 +169,14 @@ ga_status ga_sweep_plan(const ga_sweep_spec *spec, const ga_observer *observer,
         return ga_fail(error, GA_BAD_INPUT, "A budget of memory or time cannot be negative.");
     GA_TRY(plan_sizes(store, error));
     GA_TRY(plan_types(store, observer, error));
-    if (store->family.name_count == 0 && store->family.size_uses == 0)
+    const bool grows = store->family.name_count > 0 || store->family.uses_size;
+    if (!grows && (store->family.is_script || store->spec.size_name))
+        return ga_fail(error, GA_BAD_INPUT,
+                       "Nothing here grows with %s. The sweep varies a scalar that is never "
+                       "assigned, or is first assigned outside any block, as in %s = 100. To "
+                       "name another, use --vary.",
+                       store->sweep.size_name, store->sweep.size_name);
+    if (!grows)
         return ga_fail(error, GA_BAD_INPUT,
                        "Nothing in this expression grows. Name a matrix, as in A * B, or use the "
                        "size, as in fft(rand(n,1)).");

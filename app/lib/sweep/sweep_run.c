@@ -2,6 +2,7 @@
 #include "core/error.h"
 #include "core/format.h"
 #include "core/matrix.h"
+#include "run/run.h"
 #include "sweep/sweep.h"
 
 #include <inttypes.h>
@@ -35,22 +36,25 @@ static void publish(const runner *r)
 }
 
 /* What was too large or too slow at one size is not tried at the next. */
-static bool follows_from_smaller(const ga_sweep_spec *spec, const ga_series *series, size_t size)
+static bool follows_from_smaller(const ga_sweep_store *store, const ga_series *series, size_t size)
 {
+    const ga_sweep_spec *spec = &store->spec;
+    const char *name = store->sweep.size_name;
     ga_point *point = series->points[size];
     for (size_t i = 0; i < size; i++) {
         const ga_point *smaller = series->points[i];
         if (smaller->state == GA_POINT_TOO_LARGE) {
             point->state = GA_POINT_TOO_LARGE;
-            GA_PRINT(point->remark, "Even n = %" PRId64 " did not fit.", smaller->n);
+            GA_PRINT(point->remark, "Even %s = %" PRId64 " did not fit.", name, smaller->n);
             return true;
         }
         if (smaller->record && spec->limit_ms > 0 &&
             smaller->record->total.median > spec->limit_ms) {
             point->state = GA_POINT_TOO_SLOW;
             GA_PRINT(point->remark,
-                     "A run at n = %" PRId64 " took %s, which is over the limit of %s.", smaller->n,
-                     ga_ms_text(smaller->record->total.median), ga_ms_text(spec->limit_ms));
+                     "A run at %s = %" PRId64 " took %s, which is over the limit of %s.", name,
+                     smaller->n, ga_ms_text(smaller->record->total.median),
+                     ga_ms_text(spec->limit_ms));
             return true;
         }
     }
@@ -64,8 +68,7 @@ static ga_status make_job(runner *r, ga_sweep_case instance, ga_error *error)
     ga_job_free(r->job);
     r->job = NULL;
     r->instance = instance;
-    return ga_family_job(&r->store->family, instance, r->store->spec.seed, &r->relay.observer,
-                         &r->job, error);
+    return ga_family_job(&r->store->family, instance, &r->relay.observer, &r->job, error);
 }
 
 static ga_status measure(runner *r, const ga_series *series, ga_point *point, ga_error *error)
@@ -87,8 +90,10 @@ static ga_status measure(runner *r, const ga_series *series, ga_point *point, ga
         GA_TRY(ga_run(r->session, r->job, &options, &r->relay.observer, &point->record, error));
     }
     point->shape = ga_matrix_shape(point->record->result);
-    ga_matrix_release(point->record->result);
-    point->record->result = NULL;
+    ga_run_record *whole = point->record;
+    const ga_status status = ga_record_copy(whole, false, &point->record, error);
+    ga_run_record_free(whole);
+    GA_TRY(status);
     if (point->record->tiles > 1)
         GA_PRINT(point->remark, "The data did not fit at once, and went through in tiles.");
     r->has_measured = true;
@@ -99,10 +104,11 @@ static ga_status measure(runner *r, const ga_series *series, ga_point *point, ga
 static bool visit(runner *r, const ga_series *series, size_t size)
 {
     ga_point *point = series->points[size];
-    GA_PRINT(r->relay.stage, "%s at n = %" PRId64, series->label, point->n);
+    GA_PRINT(r->relay.stage, "%s at %s = %" PRId64, series->label, r->store->sweep.size_name,
+             point->n);
     if (!ga_progress(&r->relay.observer, NULL, 0))
         return false;
-    if (follows_from_smaller(&r->store->spec, series, size))
+    if (follows_from_smaller(r->store, series, size))
         return true;
     ga_error error;
     const ga_status status = measure(r, series, point, &error);
@@ -186,11 +192,7 @@ static bool copy_series(const ga_series *series, ga_sweep *into)
         const ga_run_record *record = series->points[i]->record;
         ga_point *point = made->pointers[i] = &made->points[i];
         *point = *series->points[i];
-        point->record = record ? malloc(sizeof *record) : NULL;
-        if (point->record)
-            *point->record = *record;
-        else if (record)
-            is_whole = false;
+        is_whole &= !record || ga_record_copy(record, false, &point->record, NULL) == GA_OK;
     }
     return is_whole;
 }

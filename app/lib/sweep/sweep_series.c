@@ -114,7 +114,7 @@ ga_status ga_sweep_find_series(ga_session *session, const ga_observer *observer,
         t.dtype = store->dtypes[i];
         t.job = NULL;
         const ga_sweep_case instance = {ga_sweep_trial_size(store, t.dtype), t.dtype};
-        status = ga_family_job(&store->family, instance, store->spec.seed, observer, &t.job, error);
+        status = ga_family_job(&store->family, instance, observer, &t.job, error);
         if (status == GA_OK)
             status = try_devices(&t);
         ga_job_free(t.job);

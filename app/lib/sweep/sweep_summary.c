@@ -11,6 +11,7 @@
 typedef struct writer {
     char *text;
     size_t size;
+    const char *size_name;
 } writer;
 #define SAY(w, ...)                                                                                \
     do {                                                                                           \
@@ -41,8 +42,8 @@ static bool find_match(const ga_sweep *sweep, const ga_series *series, match *m)
 static writer begin_sentence(ga_sweep *sweep)
 {
     if (!sweep->headline[0])
-        return (writer){sweep->headline, sizeof sweep->headline};
-    const writer w = {sweep->detail, sizeof sweep->detail};
+        return (writer){sweep->headline, sizeof sweep->headline, sweep->size_name};
+    const writer w = {sweep->detail, sizeof sweep->detail, sweep->size_name};
     SAY(w, "%s", sweep->detail[0] ? " " : "");
     return w;
 }
@@ -58,14 +59,14 @@ static void say_outcome(writer w, const match *m, bool is_kernel)
     const char *measure = measure_name(m->series, is_kernel);
     SAY(w, "%c%s, the %s ", measure[0] - 'a' + 'A', measure + 1, m->series->label);
     if (even->n > 0) {
-        SAY(w, "beats the %s %s about n = %" PRId64 ".", m->baseline->label,
-            even->leader > 0 ? "from" : "only below", even->about);
+        SAY(w, "beats the %s %s about %s = %" PRId64 ".", m->baseline->label,
+            even->leader > 0 ? "from" : "only below", w.size_name, even->about);
         return;
     }
     static const char *const standings[] = {"behind", "level with", "ahead of"};
     const bool is_range = m->first != m->last;
-    SAY(w, "%s %s the %s %s n = %" PRId64, is_range ? "stays" : "is", standings[even->leader + 1],
-        m->baseline->label, is_range ? "from" : "at", m->series->points[m->first]->n);
+    SAY(w, "%s %s the %s %s %s = %" PRId64, is_range ? "stays" : "is", standings[even->leader + 1],
+        m->baseline->label, is_range ? "from" : "at", w.size_name, m->series->points[m->first]->n);
     if (is_range)
         SAY(w, " to %" PRId64, m->series->points[m->last]->n);
     SAY(w, ".");
@@ -75,8 +76,8 @@ static void say_speed_up(writer w, const match *m)
 {
     const ga_run_record *own = m->series->points[m->last]->record;
     const ga_point *base = m->baseline->points[m->last];
-    SAY(w, "At n = %" PRId64 ", the %s is %s %s and %s %s.", base->n, m->series->label,
-        ga_ratio_text(base->record->total.median, own->total.median),
+    SAY(w, "At %s = %" PRId64 ", the %s is %s %s and %s %s.", w.size_name, base->n,
+        m->series->label, ga_ratio_text(base->record->total.median, own->total.median),
         measure_name(m->series, false),
         ga_ratio_text(base->record->kernel.median, own->kernel.median),
         measure_name(m->series, true));
@@ -154,7 +155,7 @@ static void describe_ranking(ga_sweep *sweep, size_t fewest)
     const double best = curve_ms(sweep, ranked[0], size);
     const size_t leaders = count_leaders(sweep, size, ranked, count);
     writer w = begin_sentence(sweep);
-    SAY(w, "At n = %" PRId64 ", ", sweep->sizes[size]);
+    SAY(w, "At %s = %" PRId64 ", ", w.size_name, sweep->sizes[size]);
     for (size_t i = 0; i < leaders; i++)
         say_entry(w, sweep, ranked[i], i, leaders);
     if (leaders == count) {
@@ -186,9 +187,10 @@ static void describe_alone(ga_sweep *sweep)
     if (size == 0)
         return;
     const ga_point *point = series->points[size - 1];
-    SAY(begin_sentence(sweep), "At n = %" PRId64 ", the %s takes %s %s, and %s %s.", point->n,
-        series->label, ga_ms_text(point->record->total.median), measure_name(series, false),
-        ga_ms_text(point->record->kernel.median), measure_name(series, true));
+    SAY(begin_sentence(sweep), "At %s = %" PRId64 ", the %s takes %s %s, and %s %s.",
+        sweep->size_name, point->n, series->label, ga_ms_text(point->record->total.median),
+        measure_name(series, false), ga_ms_text(point->record->kernel.median),
+        measure_name(series, true));
 }
 
 static void describe_progress(ga_sweep *sweep)
@@ -197,7 +199,7 @@ static void describe_progress(ga_sweep *sweep)
     if (!sweep->headline[0])
         SAY(begin_sentence(sweep), "%s", is_over ? "No size was measured in full." : "Measuring…");
     if (sweep->is_stopped)
-        SAY(begin_sentence(sweep), "The sweep was stopped at n = %" PRId64 ".",
+        SAY(begin_sentence(sweep), "The sweep was stopped at %s = %" PRId64 ".", sweep->size_name,
             sweep->sizes[sweep->finished_sizes]);
 }
 
@@ -245,9 +247,9 @@ static bool holds_for_all(const ga_sweep *sweep, const ga_series *series, size_t
 
 static void say_run(ga_sweep *sweep, const char *who, const ga_point *first, const ga_point *last)
 {
-    GA_APPEND(sweep->remarks, "%s%s: %s %s n = %" PRId64, sweep->remarks[0] ? "\n" : "", who,
+    GA_APPEND(sweep->remarks, "%s%s: %s %s %s = %" PRId64, sweep->remarks[0] ? "\n" : "", who,
               first->record ? "streamed" : ga_point_state_name(first->state),
-              first == last ? "at" : "from", first->n);
+              first == last ? "at" : "from", sweep->size_name, first->n);
     if (first != last)
         GA_APPEND(sweep->remarks, " to %" PRId64, last->n);
     GA_APPEND(sweep->remarks, ". %s", first->remark);
