@@ -1,4 +1,4 @@
-% Brings Octave 7 in line with MATLAB where the two differ, and reports results for test_octave.py.
+% Brings Octave 7 in line with MATLAB where the two differ, and reports results for the tests.
 1;
 warning("off", "all");
 
@@ -6,6 +6,8 @@ warning("off", "all");
 function y = reduce(name, x, varargin)
   if nargin > 2 && strcmp(varargin{end}, "all")
     y = builtin(name, x(:));
+  elseif nargin == 3 && size_equal(x, []) && any(strcmp(name, {"sum", "prod", "any", "all"}))
+    y = builtin(name, x(:))(ones((1:2) == varargin{1})); % Octave ignores the dimension of []
   else
     y = builtin(name, x, varargin{:});
   end
@@ -19,13 +21,21 @@ function y = max(varargin)
   y = reduce("max", varargin{:});
 end
 
+function y = any(varargin)
+  y = reduce("any", varargin{:});
+end
+
+function y = all(varargin)
+  y = reduce("all", varargin{:});
+end
+
 % Octave's sum and product of int32 are doubles.
 function y = prod(x, varargin)
-  y = cast(reduce("prod", x, varargin{:}), class(x));
+  y = cast(reduce("prod", x, varargin{:}), class(x([]) * 1));
 end
 
 function y = sum(x, varargin)
-  y = cast(reduce("sum", x, varargin{:}), class(x));
+  y = cast(reduce("sum", x, varargin{:}), class(x([]) * 1));
 end
 
 function y = mean(x, varargin)
@@ -38,8 +48,8 @@ function y = eye(varargin)
   y = full(builtin("eye", varargin{:}));
 end
 
-function y = diag(x)
-  y = full(builtin("diag", x));
+function y = diag(varargin)
+  y = full(builtin("diag", varargin{:}));
 end
 
 % Octave's resize pads. This one is built on interp1.
@@ -64,6 +74,33 @@ function report(text)
     x = evalin("base", [text ";"]);
     cells = double(x.')(:).';
     printf("%s %d %d%s\n", class(x), size(x), sprintf(" %.17g", [real(cells); imag(cells)]));
+  catch failure
+    printf("error %s\n", strrep(failure.message, "\n", " "));
+  end
+end
+
+% What the Parallel Computing Toolbox adds changes no value.
+function x = gpuArray(x)
+end
+
+function varargout = gather(varargin)
+  varargout = varargin;
+end
+
+% One line for each script: what it printed, in hexadecimal, and then each matrix as above, by name.
+function report_script(text__)
+  try
+    printed__ = evalc(text__);
+    printf("%s", sprintf("%02x", double(printed__)));
+    for name__ = who()'
+      x__ = eval(name__{1});
+      if (isnumeric(x__) || islogical(x__)) && name__{1}(end) != "_"
+        cells__ = double(full(x__).')(:).';
+        printf("|%s %s %d %d%s", name__{1}, class(x__), builtin("size", x__), ...
+               sprintf(" %.17g", [real(cells__); imag(cells__)]));
+      end
+    end
+    printf("\n");
   catch failure
     printf("error %s\n", strrep(failure.message, "\n", " "));
   end
