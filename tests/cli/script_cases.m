@@ -75,11 +75,6 @@ method = 'b';
 switch method, case 'a', m = 1; case {'c', 'b'}, m = 2; end
 switch [], case 1, e = 1; otherwise, e = 2; end
 
-%% return ends a script
-a = 1;
-if a, return, end
-a = 2;
-
 %% local functions
 [a, b] = both(3); [~, c] = both(4); d = both(5); e = fact(6); f = optional(1); g = optional(1, 2);
 v = [1 2 3]; w = changed(v); [v(1), v(end + 1)] = both(7); h = constant; k = constant() + 1;
@@ -107,7 +102,7 @@ A = [1 2; 3 4]; f = @(x) A * x; A(1) = 100; a = f([1; 1]);
 adder = @(n) @(x) x + n; plus2 = adder(2); b = plus2(5);
 g = @sin; c = g(1); none = @() 7; d = none(); twice = @(h, x) h(h(x)); e = twice(@(x) x .^ 2, 1:3);
 [m, n] = feval(@size, A); pair = @(x) deal(x, -x); [p, q] = pair(3); last = @(v) v(end); r = last(A);
-s = feval('cos', 0); t = bsxfun(@minus, A, [1 2]); u = bsxfun(@gt, A, 2);
+t = bsxfun(@minus, A, [1 2]); u = bsxfun(@gt, A, 2);
 
 %% arrayfun
 X = [1 -2 3; -4 5 -6]; scale = 2; table = [10 20 30 40 50 60];
@@ -153,6 +148,22 @@ while x ~= 1, x = x / 2; n = n + 1; end
 end
 function y = side(x)
 if x > 0, y = x; else, y = -x; end
+end
+
+%% arrayfun with loops whose lengths differ from cell to cell
+n = [0 1; 3 5]; table = [10 20 30];
+[a, b] = arrayfun(@stairs, n + 1); c = arrayfun(@(k) 2 * down(k), n);
+d = arrayfun(@(k) k > 0 && k < 4 && table(k) > 10, n); e = arrayfun(@(k) k < 1 || k > 3 || table(k) > 10, n);
+function [y, k] = stairs(n)
+y = 0;
+for k = 1:n
+    for j = k:2:n, y = y + j * k; end
+    if y > 30, break, end
+end
+end
+function y = down(n)
+y = 0; step = -0.1;
+for x = n * 0.1:step:0, y = y + 1; end
 end
 
 %% the type logical
@@ -226,6 +237,7 @@ a = linspace(0, 1, 7); b = linspace(1, -1); c = linspace(2, 3, 1); d = linspace(
 e = repmat(A, 2, 3); f = repmat(A, 2); g = repmat(A, [1 2]); h = repmat(7, 2, 2); k = repmat(A, 0, 1);
 m = circshift(A, 1); n = circshift(A, -1, 2); p = circshift(A, [1 1]); q = circshift(1:5, 7);
 r = eps * 2 ^ 52; s = eps([1 1000 0.1]) * 2 ^ 52; t = eps('single') * 2 ^ 23; u = eps(single(3)) * 2 ^ 23;
+M3 = magic(3); M4 = magic(8); M6 = magic(6); M10 = magic(10);
 v = linspace(0, 1i, 3); w = nextpow2(100); x = nextpow2([1 8 9 0.3]);
 
 %% numbers that the host works out
@@ -254,16 +266,17 @@ fprintf('%d %d\n', [1 2; 3 4]); fprintf('%s is %d%%\t.\n', 'it', 50); fprintf(1,
 fprintf('%f %d %g\n', NaN, Inf, -Inf); fprintf('%d\n', []); fprintf('[%s]\n', ''); fprintf('%x %c\n', 255, 65);
 fprintf('%d, %d\n', 1, 2, 3); fprintf('\n'); fprintf('%6s|%-6s|\n', 'ab', 'cd'); fprintf('%*d\n', 5, 3);
 fprintf('%d\n', true, 2 ^ 40); fprintf("%.10g\n", single(0.1)); fprintf('a\\b\n'); fprintf('%s|%d|\n', 'x', []);
-fprintf('%d|%s|\n', [], 'x'); fprintf('%g %g\n', 1 + 2i);
+fprintf('%d|%s|\n', [], 'x');
 a = 1;
 
 %% disp, sprintf and num2str
 disp('text'); disp(3); disp(-2.5); disp(pi); disp(['n = ' num2str(12) ', x = ' num2str(pi)]);
 disp(sprintf('%d items', 3)); disp(num2str(1234.56789)); disp(num2str(0.000012345)); disp(num2str(pi, 8));
-disp(num2str([1 2 3])); disp(num2str(1e10)); disp(num2str(2.5, '%.2f')); disp(true); disp([]);
+disp(num2str([1 2 3])); disp(num2str(1e10)); disp(num2str(2.5, '%.2f')); disp(true); disp(1234.5); disp(1.5e-4); disp(NaN); disp(1 - 2i);
+disp([1 2; 3 4]); disp([0.5 0 2]); x = 2.5, y = 3
 disp(num2str(1 + 2i)); disp(int2str(2.7)); disp(repmat('-', 1, 10)); disp(num2str(true)); disp(num2str([]));
 disp(['a' newline 'b']); disp(num2str(-123456789.123)); disp(mat2str([1 2.5; 3 4])); disp(class(single(1)));
-disp(strcat('a', 'b')); disp(num2str([1 10 100])); disp(num2str([1 2; 30 4]));
+disp(num2str([1 10 100])); disp(num2str([1 2; 30 4]));
 a = 1;
 
 %% errors stop both

@@ -150,6 +150,6 @@ def disagreement(got, expected, names=None):
             return f"{name} is {own_kind} {own.shape}, but in Octave {kind} {cells.shape}"
         scale = np.abs(cells[np.isfinite(cells)]).max(initial=1)
         tolerance = {"single": 1e-5, "double": 1e-12}.get(kind, 0) * scale
-        if not np.allclose(own, cells, 0, tolerance, equal_nan=True):
+        if not np.allclose(own.astype(complex).view(float), cells.view(float), 0, tolerance, True):
             return f"{name} is\n{own}\nbut in Octave\n{np.real_if_close(cells)}"
     return None

@@ -136,6 +136,15 @@ static bool sizes_expand(int64_t x, int64_t y)
     return x == y || x == 1 || y == 1;
 }
 
+/* As in (-8) ^ (1 / 3). Only of numbers that the host knows can the type follow the value. */
+static bool has_complex_power(const ga_builder *b, ga_id base, const ga_node *exponent)
+{
+    const ga_node x = ga_node_of(b, base);
+    return x.is_known && x.value.re < 0 && exponent->is_known &&
+           exponent->value.re > floor(exponent->value.re) && !ga_dtype_is_integer(x.shape.dtype) &&
+           !ga_dtype_is_complex(x.shape.dtype);
+}
+
 ga_id ga_binary(ga_builder *b, ga_op op, ga_id x, ga_id y)
 {
     const ga_shape left = ga_shape_of(b, x);
@@ -146,6 +155,8 @@ ga_id ga_binary(ga_builder *b, ga_op op, ga_id x, ga_id y)
                          "in number, or one, and so must the columns.",
                          ga_size_of(left).text, ga_size_of(right.shape).text);
     const ga_dtype dtype = ga_common_dtype(b, left.dtype, right.shape.dtype);
+    if (b->is_script && op == GA_OP_POWER && has_complex_power(b, x, &right))
+        return ga_binary(b, op, ga_cast(b, x, ga_dtype_complex(left.dtype)), y);
     /* MATLAB works out these two for integers in float64, but refuses them to other functions. */
     if (!ga_op_takes(op, dtype) && op != GA_OP_POWER &&
         (op != GA_OP_MOD || ga_dtype_is_complex(dtype)))

@@ -123,6 +123,7 @@ ga_id ga_call_reshape(ga_builder *b, const ga_call *call)
     const ga_id a = ga_arg_matrix(b, call, 0);
     const ga_shape from = ga_shape_of(b, a);
     const int64_t cells = from.rows * from.cols;
+    const ga_text_range place = b->at;
     ga_shape to = from;
     if (call->count == 3 && call->args[1].kind == GA_ARG_EMPTY) {
         to.cols = ga_arg_size_part(b, call, 2);
@@ -136,6 +137,7 @@ ga_id ga_call_reshape(ga_builder *b, const ga_call *call)
     } else {
         to = ga_arg_size(b, call, 1, call->count - 1);
     }
+    b->at = place;
     if ((double)to.rows * (double)to.cols != (double)cells)
         return ga_refuse(b, "Cannot reshape %s to %s: the number of cells must stay %" PRId64 ".",
                          ga_size_of(from).text, ga_size_of(to).text, cells);

@@ -1,4 +1,5 @@
 /* arrayfun. An element-wise function runs once, for all cells; any other runs for each in turn. */
+#include "expr/lexer.h"
 #include "script/natives.h"
 
 enum { DEEPEST_CALLS = 8 };
@@ -20,17 +21,9 @@ static bool is_value_per_cell(const ga_machine *m, const ga_routine *routine,
     return is_per_cell(m, &(ga_item){.callee = &slot->callee}, count, depth + 1);
 }
 
-/* A range is allowed as a loop's values, if its ends do not come straight from an argument. */
-static bool is_loop_range(const ga_routine *routine, const ga_bytecode *range)
+static bool is_loop_range(const ga_bytecode *range)
 {
-    const ga_bytecode *code = range;
-    while (code > routine->code && code->op != GA_DO_LINE)
-        code--;
-    bool is_uniform = range[1].op == GA_DO_STORE && range[1].b;
-    for (; code < range; code++)
-        is_uniform &= code->op != GA_DO_CALL &&
-                      (code->op != GA_DO_NAME || code->a < routine->parameter_count);
-    return is_uniform;
+    return range[1].op == GA_DO_STORE && range[2].op == GA_DO_ENTER && range[1].b;
 }
 
 static bool is_per_cell(const ga_machine *m, const ga_item *function, int count, int depth)
@@ -42,30 +35,13 @@ static bool is_per_cell(const ga_machine *m, const ga_item *function, int count,
         const ga_opcode op = code->op;
         if (depth == DEEPEST_CALLS || op == GA_DO_MARK || op == GA_DO_JOIN || op == GA_DO_PART ||
             op == GA_DO_CLOSURE || op == GA_DO_TEXT || op == GA_DO_SHOW ||
-            (op == GA_DO_UNARY && code->a == '\'') ||
-            (op == GA_DO_RANGE && !is_loop_range(routine, code)) ||
+            (op == GA_DO_UNARY && (code->a == '\'' || code->a == GA_TOKEN_DOT_QUOTE)) ||
+            (op == GA_DO_RANGE && !is_loop_range(code)) ||
             ((op == GA_DO_NAME || op == GA_DO_CALL) &&
              !is_value_per_cell(m, routine, function->object, code, depth)))
             return false;
     }
     return true;
-}
-
-/* Whether a loop's ends name an argument that differs from cell to cell. */
-static bool has_uneven_loop(const ga_machine *m, const ga_invocation *in)
-{
-    const ga_routine *routine = in->args->callee->routine;
-    bool names_matrix = false;
-    for (int32_t at = 0; routine && at < routine->count; at++) {
-        const ga_bytecode *code = &routine->code[at];
-        if (code->op == GA_DO_RANGE && names_matrix)
-            return true;
-        names_matrix =
-            code->op != GA_DO_LINE &&
-            (names_matrix || (code->op == GA_DO_NAME && code->a + 1 < in->count &&
-                              !ga_is_scalar(ga_node_in(m, in->args[code->a + 1].node)->shape)));
-    }
-    return false;
 }
 
 /* As on a GPU in MATLAB, the arguments expand. */
@@ -157,7 +133,6 @@ void ga_native_arrayfun(ga_machine *m, ga_invocation *in)
     const ga_shape shape = common_shape(m, in);
     if (!ga_is_running(m))
         return;
-    const bool is_at_once = !ga_is_empty(shape) && is_per_cell(m, in->args, in->count - 1, 0) &&
-                            !has_uneven_loop(m, in);
+    const bool is_at_once = !ga_is_empty(shape) && is_per_cell(m, in->args, in->count - 1, 0);
     (is_at_once ? call_for_all : call_for_each)(m, in, shape, wanted);
 }

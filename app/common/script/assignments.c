@@ -162,7 +162,12 @@ void ga_compile_plain_statement(ga_compiler *c)
 {
     if (ga_skip_plotting(c))
         return;
-    if (is_assignment(c))
+    const ga_token sign = ga_peek(c);
+    if (c->token.kind == GA_TOKEN_NAME && sign.span.length == 1 &&
+        strchr("+-*/", c->text[sign.span.start]) && c->text[sign.span.start + 1] == '=')
+        ga_reject(c, sign.span, "%c= is not supported. MATLAB's notation has x = x %c 1.",
+                  sign.kind, sign.kind);
+    else if (is_assignment(c))
         compile_assignment(c);
     else if (!compile_command(c))
         compile_bare_expression(c);

@@ -65,6 +65,9 @@ bool ga_is_per_cell(const ga_callee *callee, int count)
 static bool keeps_logical(const ga_builtin *rule, const ga_item *args, int count)
 {
     const bool picks = rule->build == ga_call_extreme && (count != 2 || args[1].is_logical);
+    if (rule->build == ga_call_generator) /* zeros(n, 'like', mask) */
+        return count > 1 && args[count - 1].is_logical && args[count - 2].kind == GA_ITEM_TEXT &&
+               rule->code != GA_LEAF_RAND && rule->code != GA_LEAF_RANDN;
     return count > 0 && args[0].is_logical &&
            (picks || rule->build == ga_call_reshape || rule->build == ga_call_shift ||
             rule->build == ga_call_diag);
@@ -195,6 +198,8 @@ static void call_routine(ga_machine *m, const ga_item *callee, ga_invocation *in
     for (int32_t i = in->count; i < routine->slot_count + masks; i++)
         call.slots[i] =
             callee->object && i < routine->slot_count ? callee->object->items[i] : (ga_item){0};
+    if (masks)
+        call.masks[routine->count] = ga_cells_at_work(m);
     m->top = call.slots + routine->slot_count + masks;
     const ga_text_range place = m->builder.at;
     const ga_moment now = m->now;
@@ -232,7 +237,7 @@ void ga_call_item(ga_machine *m, ga_item *callee, int count, int wanted, const g
         call_routine(m, callee, &in);
     else if (code->native)
         code->native->call(m, &in);
-    else
+    else if (!code->rule || !ga_seeds_by_name(m, code->rule, &in))
         in.results[0] = code->rule ? ga_call_rule(m, code->rule, in.args, count, spans)
                                    : constant_item(m, code->value, in.args, count, spans);
     m->top = callee;

@@ -9,9 +9,10 @@
  * for none wanted it leaves one, which may be nothing. */
 typedef enum ga_opcode {
     GA_DO_NUMBER,  /* push `number`; times i if a */
-    GA_DO_TEXT,    /* push text a */
+    GA_DO_TEXT,    /* push text a; b: it is in double quotes */
     GA_DO_MARK,    /* push an item of kind a, which has no content */
     GA_DO_NAME,    /* push slot a or, if that is not set, call its function */
+    GA_DO_EXISTS,  /* push whether slot a is set */
     GA_DO_OPEN,    /* push slot a or its function, for b arguments; `wanted` 0: to assign to it */
     GA_DO_NEXT,    /* an argument is done */
     GA_DO_END,     /* push the last index of the innermost open matrix */
@@ -72,7 +73,8 @@ typedef struct ga_slot {
     int32_t outer;           /* in an anonymous function: the enclosing routine's slot, or -1 */
     int32_t replaced_line;   /* whose assignment gives way to the input */
     bool is_assigned, is_called, is_plotted, is_output;
-    bool is_figure; /* it holds what a plotting call returned */
+    bool is_optional; /* the script asks whether it exists */
+    bool is_figure;   /* it holds what a plotting call returned */
 } ga_slot;
 
 struct ga_routine {

@@ -49,8 +49,41 @@ static ga_text_range read_name(ga_compiler *c)
     return name.span;
 }
 
+static const char *read_quoted(ga_compiler *c)
+{
+    if (c->token.kind != '\'' && c->token.kind != '"')
+        ga_unexpected(c, "a name in quotes");
+    const int32_t number = c->faults.status == GA_OK ? ga_read_text(c) : 0;
+    return c->faults.status == GA_OK ? c->script->texts[number] : "";
+}
+
+/* The name must be known before the run, since a variable that nothing reads is not kept. */
+static void compile_exist(ga_compiler *c)
+{
+    const ga_text_range span = c->token.span;
+    ga_advance(c);
+    const ga_opening opening = ga_open(c);
+    const ga_text_range name = {c->token.span.start + 1, 0};
+    const char *text = read_quoted(c);
+    const char *kind = ga_accept(c, ',') ? read_quoted(c) : "var";
+    const size_t length = ga_name_length(text);
+    ga_close(c, opening);
+    if (strcmp(kind, "var") == 0 && length > 0 && !text[length]) {
+        const int32_t slot = ga_read_slot(c, (ga_text_range){name.start, (int32_t)length}, false);
+        ga_slot_at(c, slot)->is_optional = true;
+        ga_emit(c, GA_DO_EXISTS, slot, 0, span);
+    } else { /* no file is within reach, and MATLAB's code for a function of its own is 5 */
+        ga_code_at(c, ga_emit(c, GA_DO_NUMBER, 0, 0, span))->number = ga_is_known_name(text) * 5;
+    }
+}
+
 static void compile_name(ga_compiler *c)
 {
+    if (ga_is_word(c, c->token, "exist") && ga_peek(c).kind == '(' &&
+        !ga_is_variable(c, c->token)) {
+        compile_exist(c);
+        return;
+    }
     if (ga_is_word(c, c->token, "end")) {
         ga_emit(c, GA_DO_END, 0, 0, c->token.span);
         ga_advance(c);
@@ -168,7 +201,7 @@ static void compile_primary(ga_compiler *c)
         ga_close(c, opening);
     } else if (token.kind == '\'' || token.kind == '"') {
         const int32_t text = ga_read_text(c);
-        ga_emit(c, GA_DO_TEXT, text, 0, from(c, token.span.start));
+        ga_emit(c, GA_DO_TEXT, text, token.kind == '"', from(c, token.span.start));
     } else if (token.kind == '@') {
         compile_handle(c);
     } else {
@@ -196,7 +229,9 @@ static void compile_field(ga_compiler *c)
     ga_advance(c);
     const ga_token name = c->token;
     if (!ga_is_among(c, name, " Name Index ComputeCapability TotalMemory AvailableMemory ")) {
-        ga_reject(c, dot, "Structs are not supported. Give each field a variable of its own.");
+        ga_reject(c, dot,
+                  "Structs are not supported. Give each field a variable of its own. Of a device, "
+                  "there are Name, Index, TotalMemory and AvailableMemory.");
         return;
     }
     ga_emit(c, GA_DO_FIELD, ga_add_text(c, c->text + name.span.start, name.span.length), 0,

@@ -9,8 +9,7 @@ static void visit_item(ga_machine *m, ga_item *item, ga_item_visitor *visit, voi
 {
     if (item->kind == GA_ITEM_MATRIX)
         visit(m, item, context);
-    ga_object *object =
-        item->kind == GA_ITEM_TEXT || item->kind == GA_ITEM_FUNCTION ? item->object : NULL;
+    ga_object *object = item->object;
     if (!object || object->visit == m->visits)
         return;
     object->visit = m->visits;

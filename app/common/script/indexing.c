@@ -112,6 +112,11 @@ static ga_selection select_item(ga_machine *m, ga_item *item, int64_t size)
         all.is_colon = true;
         return all;
     }
+    const ga_item at_work = ga_cells_at_work(m);
+    if (at_work.kind != GA_ITEM_NOTHING && !ga_is_scalar(ga_item_shape(m, item))) {
+        ga_item first = ga_matrix_item(ga_number(m, 1)); /* the others' indices may be anything */
+        *item = ga_merged(m, at_work.node, item, &first);
+    }
     const ga_id id = ga_cells_of(m, item);
     const ga_shape shape = ga_shape_of(b, id);
     if (ga_is_empty(shape))

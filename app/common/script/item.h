@@ -12,6 +12,7 @@ typedef enum ga_item_kind {
     GA_ITEM_TEXT,
     GA_ITEM_FUNCTION,
     GA_ITEM_OBJECT, /* what gpuDevice or rng returns */
+    GA_ITEM_RANGES, /* in arrayfun, a range for each cell: its first value, step and last pass */
     GA_ITEM_COUNTER,
     GA_ITEM_ROW_END
 } ga_item_kind;
@@ -20,6 +21,7 @@ typedef struct ga_item {
     uint8_t kind;
     bool is_logical; /* its cells are 0 or 1, in whichever real type they were computed */
     bool is_clock;   /* it depends on toc */
+    bool is_string;  /* a text in double quotes, to which + appends */
     ga_id node;
     /* Unless this is 0, the item is node(mask), and has not been counted yet. Element-wise steps
      * can work on all the cells, and an assignment by the same mask then picks from them. */
@@ -29,7 +31,7 @@ typedef struct ga_item {
         const ga_callee *callee;
         int64_t count; /* of passes */
     };
-    struct ga_object *object; /* that holds the text, or a closure's variables; may be NULL */
+    struct ga_object *object; /* a text, a closure's variables or the like; may be NULL */
 } ga_item;
 
 typedef struct ga_object {

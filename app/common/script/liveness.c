@@ -16,7 +16,7 @@ static void step_back(const ga_script *script, const ga_routine *routine, const 
     const ga_opcode op = code->op;
     if (op == GA_DO_STORE || op == GA_DO_PART)
         bits[code->a / 64] &= ~((uint64_t)1 << code->a % 64);
-    else if (op == GA_DO_NAME || op == GA_DO_OPEN || op == GA_DO_SHOW)
+    else if (op == GA_DO_NAME || op == GA_DO_OPEN || op == GA_DO_SHOW || op == GA_DO_EXISTS)
         set(bits, code->a);
     else if (op == GA_DO_PASS)
         set(bits, code->b + 1);

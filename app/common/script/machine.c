@@ -164,8 +164,11 @@ void ga_set_variable(ga_machine *m, int32_t slot, ga_item value, bool is_result)
     if (value.kind == GA_ITEM_BRACKETS)
         ga_cells_of(m, &value);
     const bool is_matrix = value.kind == GA_ITEM_MATRIX;
-    if (is_result && is_matrix && active && active->kind != GA_ITEM_NOTHING &&
-        call->slots[slot].kind == GA_ITEM_MATRIX)
+    /* A loop's variable stays one number for all cells, unless it is read after the loop. */
+    if (is_matrix && active && active->kind != GA_ITEM_NOTHING &&
+        call->slots[slot].kind == GA_ITEM_MATRIX &&
+        (is_result ||
+         (call->routine->slots[slot].name[0] && ga_is_live(call->routine, call->at - 1, slot))))
         value = ga_merged(m, active->node, &value, &call->slots[slot]);
     call->slots[slot] = value;
     if (call == &m->main && is_result && is_matrix && (!value.is_clock || m->last_assigned < 0))
@@ -207,10 +210,12 @@ static void start_statement(ga_machine *m, const ga_bytecode *code)
 }
 
 /* Whether the left side of && or || decides it. Else the right side is to do so alone. */
-static bool decides(ga_machine *m, int token)
+static bool decides(ga_machine *m, int token, int32_t target)
 {
     ga_item *left = m->top - 1;
     const ga_shape shape = ga_shape_of(&m->builder, ga_cells_of(m, left));
+    if (!ga_is_scalar(shape) && m->call->masks)
+        ga_decide_cells(m, left, token == GA_TOKEN_OR_ELSE, target);
     if (!ga_is_scalar(shape)) /* the operator refuses it, unless it is for many cells at once */
         return false;
     const bool is_true = ga_is_true(m, left);
@@ -219,9 +224,17 @@ static bool decides(ga_machine *m, int token)
 }
 
 /* Pushes the loop's next column, if there is one. */
-static bool next_pass(ga_machine *m, const ga_item *counter, ga_item *values)
+static bool next_pass(ga_machine *m, const ga_bytecode *code)
 {
+    const ga_item *counter = &m->call->slots[code->b];
+    ga_item *values = &m->call->slots[code->b + 1];
+    if (values->kind == GA_ITEM_RANGES) {
+        push(m, ga_pass_cells(m, values, counter->count, code->a));
+        return true;
+    }
     const ga_node all = *ga_node_in(m, ga_cells_of(m, values));
+    if (ga_is_empty(all.shape) && !m->call->masks) /* the next instruction names the variable */
+        m->call->slots[code[1].a] = (ga_item){.kind = GA_ITEM_MATRIX, .node = values->node};
     if (ga_is_empty(all.shape) || counter->count >= all.shape.cols ||
         (m->setup.is_rehearsal && m->steps > GA_MOST_DRY_STEPS / 2 &&
          counter->count >= GA_REHEARSED_PASSES))
@@ -284,13 +297,16 @@ static int32_t perform(ga_machine *m, const ga_bytecode *code)
                  &m->builder, a ? (ga_scalar){0, code->number} : (ga_scalar){code->number, 0}, a)));
         break;
     case GA_DO_TEXT:
-        push(m, (ga_item){.kind = GA_ITEM_TEXT, .text = m->script->texts[a]});
+        push(m, (ga_item){.kind = GA_ITEM_TEXT, .is_string = code->b, .text = m->script->texts[a]});
         break;
     case GA_DO_MARK:
         push(m, (ga_item){.kind = (uint8_t)a});
         break;
     case GA_DO_NAME:
         push_name(m, code);
+        break;
+    case GA_DO_EXISTS:
+        push(m, ga_matrix_item(ga_number(m, variable_at(m, a)->kind != GA_ITEM_NOTHING)));
         break;
     case GA_DO_OPEN:
         open_call(m, code);
@@ -327,7 +343,7 @@ static int32_t perform(ga_machine *m, const ga_bytecode *code)
         replace(m, 2, ga_apply_binary(m, a, top - 2, top - 1));
         break;
     case GA_DO_DECIDE:
-        return decides(m, code->b) ? a : call->at + 1;
+        return decides(m, code->b, a) ? a : call->at + 1;
     case GA_DO_RANGE:
         replace(m, a, ga_apply_range(m, top - a, a));
         break;
@@ -363,8 +379,7 @@ static int32_t perform(ga_machine *m, const ga_bytecode *code)
         call->slots[code->b] = (ga_item){.kind = GA_ITEM_COUNTER};
         break;
     case GA_DO_PASS:
-        return next_pass(m, &call->slots[code->b], &call->slots[code->b + 1]) ? call->at + 1
-                                                                              : jump(m, a);
+        return next_pass(m, code) ? call->at + 1 : jump(m, a);
     case GA_DO_LOOP:
         call->slots[code->b].count++;
         ga_end_pass(m);

@@ -65,6 +65,7 @@ struct ga_machine {
     bool has_stopped; /* a preview or a rehearsal can go no further */
     double tic_ms, charged_ms;
     size_t printed_length;
+    bool shows_all_digits; /* after format long */
 
     /* segments.c, garbage.c */
     ga_holding *holdings;
@@ -217,10 +218,18 @@ void ga_collect(ga_machine *m); /* if that is due */
 int32_t ga_branch_cells(ga_machine *m, ga_item *condition, int32_t target);
 int32_t ga_jump_cells(ga_machine *m, int32_t target);
 void ga_rejoin_cells(ga_machine *m);
+ga_item ga_cells_at_work(const ga_machine *m); /* a mask, or nothing if all are */
+/* Lets the cells in which the left side of && or || is `deciding` wait at `target`. */
+void ga_decide_cells(ga_machine *m, const ga_item *left, bool deciding, int32_t target);
+ga_item ga_range_per_cell(ga_machine *m, ga_id first, ga_id step, ga_id last);
+/* The loop's variable in that pass, from 0. Cells whose range has ended wait at `exit`. */
+ga_item ga_pass_cells(ga_machine *m, const ga_item *ranges, int64_t pass, int32_t exit);
 
-/* printing.c */
+/* printing.c, showing.c */
 void ga_print_text(ga_machine *m, const char *text);
-void ga_show(ga_machine *m, const char *name, ga_item *item); /* `name` may be NULL */
+ga_scalar *ga_cells_to_print(ga_machine *m, ga_id id);            /* as ga_read_cells */
+void ga_show(ga_machine *m, const char *name, ga_item *item);     /* `name` may be NULL */
+ga_item ga_number_text(ga_machine *m, ga_item *item, int digits); /* as num2str; 0 for its own */
 /* As sprintf does; for the caller to free. NULL after a failure. */
 char *ga_format_items(ga_machine *m, const char *format, ga_item *items, int count);
 

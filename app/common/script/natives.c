@@ -5,6 +5,7 @@
 #include "platform/threads.h"
 
 #include <fnmatch.h>
+#include <time.h>
 
 double ga_whole_argument(ga_machine *m, ga_invocation *in, int index)
 {
@@ -104,6 +105,34 @@ static void toc(ga_machine *m, ga_invocation *in)
             m, ga_format_text(text, "Elapsed time is %f seconds.\n", (ga_now_ms() - start) / 1000));
 }
 
+static void read_seconds(ga_machine *m, ga_invocation *in)
+{
+    wait_for_device(m, in);
+    in->results[0] = clock_item(m, ga_now_ms());
+}
+
+static void read_date(ga_machine *m, ga_invocation *in)
+{
+    struct timespec now = {0};
+    struct tm date = {0};
+    wait_for_device(m, in);
+    clock_gettime(CLOCK_REALTIME, &now);
+    localtime_r(&now.tv_sec, &date);
+    const ga_scalar parts[] = {
+        {date.tm_year + 1900, 0}, {date.tm_mon + 1, 0},
+        {date.tm_mday, 0},        {date.tm_hour, 0},
+        {date.tm_min, 0},         {date.tm_sec + (double)now.tv_nsec / 1e9, 0}};
+    in->results[0] = ga_matrix_item(ga_add_cells(&m->builder, parts, (ga_shape){1, 6, GA_FLOAT64}));
+    in->results[0].is_clock = true;
+}
+
+/* The compiler has taken every call that can work. */
+static void refuse_exist(ga_machine *m, ga_invocation *in)
+{
+    (void)in;
+    ga_refuse(&m->builder, "Write exist with parentheses, as in exist('n', 'var').");
+}
+
 static void call_function(ga_machine *m, ga_invocation *in)
 {
     if (in->args[0].kind != GA_ITEM_FUNCTION) {
@@ -133,16 +162,42 @@ void ga_seed_machine(ga_machine *m, uint64_t seed)
     m->builder.random_calls = 0;
 }
 
+typedef struct generator_state {
+    uint64_t key, calls;
+} generator_state;
+
 /* Even 'shuffle' starts from the job's seed, since every device must draw the same numbers. */
 static void seed(ga_machine *m, ga_invocation *in)
 {
-    if (in->count > 0 && in->args[0].kind == GA_ITEM_OBJECT)
-        ga_refuse(&m->builder,
-                  "A generator's state cannot be restored. Give rng the same seed again.");
-    else if (in->count > 0)
-        ga_seed_machine(
-            m, in->args[0].kind == GA_ITEM_TEXT ? 0 : (uint64_t)ga_whole_argument(m, in, 0));
-    give_object(m, in);
+    ga_builder *b = &m->builder;
+    generator_state state = {b->key, b->random_calls};
+    ga_object *saved = in->wanted ? ga_add_object(m, 0, sizeof state) : NULL;
+    if (saved) {
+        memcpy(saved->items, &state, sizeof state);
+        in->results[0] = (ga_item){.kind = GA_ITEM_OBJECT, .object = saved};
+    }
+    if (in->count == 0)
+        return;
+    if (in->args[0].kind == GA_ITEM_OBJECT && in->args[0].object) {
+        memcpy(&state, in->args[0].object->items, sizeof state);
+        b->key = state.key;
+        b->random_calls = state.calls;
+    } else {
+        ga_seed_machine(m, in->args[0].kind == GA_ITEM_TEXT || in->args[0].is_clock
+                               ? 0
+                               : (uint64_t)ga_whole_argument(m, in, 0));
+    }
+}
+
+bool ga_seeds_by_name(ga_machine *m, const ga_builtin *rule, ga_invocation *in)
+{
+    const char *word = in->count == 2 && in->args->kind == GA_ITEM_TEXT ? in->args->text : "";
+    if (rule->build != ga_call_generator || in->wanted > 0 ||
+        (strcmp(word, "seed") != 0 && strcmp(word, "state") != 0 && strcmp(word, "twister") != 0))
+        return false;
+    in->native = ga_native_find("rng");
+    ga_seed_machine(m, in->args[1].is_clock ? 0 : (uint64_t)ga_whole_argument(m, in, 1));
+    return true;
 }
 
 /* An input comes back when it is next read, and the script's result must outlast a tidy end. */
@@ -151,7 +206,8 @@ static void clear(ga_machine *m, ga_invocation *in)
     const ga_activation *call = m->call;
     const char *first = in->count ? ga_text_argument(m, in, 0) : "all";
     const bool spares = strcmp(first, "-except") == 0;
-    const bool takes_all = strstr(" all -all variables -variables ", first) || spares;
+    const char *word = first + (first[0] == '-');
+    const bool takes_all = strcmp(word, "all") == 0 || strcmp(word, "variables") == 0;
     for (int32_t i = 0; i < call->routine->slot_count; i++) {
         const ga_slot *slot = &call->routine->slots[i];
         bool is_named = false;
@@ -188,6 +244,8 @@ static const ga_native table[] = {
     {"isreal",   1, 1, 1, ga_native_is_real, 0, 0},
     {"cast",     2, 3, 1, ga_native_cast, 0, 0},
     {"randi",    1, GA_MAX_ARGUMENTS, 1, ga_native_randi, 0, 0},
+    {"horzcat",  1, ANY, 1, ga_native_join, GA_ACROSS, 0},
+    {"vertcat",  1, ANY, 1, ga_native_join, GA_DOWN, 0},
     {"spread",   3, 3, 1, ga_native_spread, 0, GA_FOR_LIBRARY},
     {"choose",   3, 3, 1, ga_native_choose, 0, GA_FOR_LIBRARY},
 
@@ -195,6 +253,7 @@ static const ga_native table[] = {
     {"feval",    1, ANY, GA_MAX_RESULTS, call_function, false, 0},
     {"bsxfun",   3, 3, 1, call_function, false, 0},
     {"deal",     1, ANY, GA_MAX_RESULTS, pass_on, true, GA_PER_CELL},
+    {"exist",    1, 2, 1, refuse_exist, 0, 0},
     {"nargin",   0, 0, 1, count_arguments, false, GA_PER_CELL},
     {"nargout",  0, 0, 1, count_arguments, true, GA_PER_CELL},
 
@@ -205,6 +264,8 @@ static const ga_native table[] = {
     {"reset",     1, 1, 0, do_nothing, 0, GA_ACTS},
     {"tic",       0, 0, 1, tic, 0, GA_ACTS},
     {"toc",       0, 1, 1, toc, 0, GA_ACTS},
+    {"cputime",   0, 0, 1, read_seconds, 0, GA_ACTS},
+    {"clock",     0, 0, 1, read_date, 0, GA_ACTS},
     {"timeit",    1, 2, 1, time_function, true, GA_ACTS},
     {"gputimeit", 1, 2, 1, time_function, true, GA_ACTS},
     {"rng",       0, 2, 1, seed, 0, GA_ACTS},
@@ -212,7 +273,11 @@ static const ga_native table[] = {
     {"clear",     0, ANY, 0, clear, 0, GA_ACTS},
     {"clearvars", 0, ANY, 0, clear, 0, GA_ACTS},
     {"clc",       0, 0, 0, do_nothing, 0, GA_ACTS},
-    {"format",    0, 2, 0, do_nothing, 0, GA_ACTS},
+    {"format",    0, 2, 0, ga_native_style, 0, GA_ACTS},
+    {"echo",      0, 2, 0, do_nothing, 0, GA_ACTS},
+    {"more",      1, 1, 0, do_nothing, 0, GA_ACTS},
+    {"profile",   1, ANY, 0, do_nothing, 0, GA_ACTS},
+    {"whos",      0, ANY, 0, do_nothing, 0, GA_ACTS},
     {"pause",     0, 1, 0, do_nothing, 0, GA_ACTS},
 
     {"disp",    1, 1, 0, ga_native_disp, 0, GA_ACTS},
@@ -223,6 +288,7 @@ static const ga_native table[] = {
     {"error",   1, ANY, 0, ga_native_format, GA_TO_ERROR, 0},
     {"assert",  1, ANY, 0, ga_native_assert, 0, GA_ACTS},
     {"num2str", 1, 2, 1, ga_native_num2str, 0, GA_ACTS},
+    {"string",  1, 1, 1, ga_native_string, 0, GA_ACTS},
     {"strcmp",  2, 2, 1, ga_native_strcmp, 0, 0},
 };
 // clang-format on

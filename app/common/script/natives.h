@@ -37,17 +37,19 @@ typedef void ga_native_code(ga_machine *m, ga_invocation *in);
 enum { GA_OF_NUMEL, GA_OF_LENGTH };
 ga_native_code ga_native_size, ga_native_count, ga_native_find_cells, ga_native_logical,
     ga_native_truth, ga_native_test, ga_native_eps, ga_native_class, ga_native_is_real,
-    ga_native_cast, ga_native_randi, ga_native_spread, ga_native_choose;
+    ga_native_cast, ga_native_randi, ga_native_spread, ga_native_choose, ga_native_join;
 /* natives_text.c */
 enum { GA_TO_OUTPUT, GA_TO_TEXT, GA_TO_WARNING, GA_TO_ERROR };
 ga_native_code ga_native_format, ga_native_disp, ga_native_num2str, ga_native_strcmp,
-    ga_native_assert;
+    ga_native_string, ga_native_style, ga_native_assert;
 /* arrayfun.c */
 ga_native_code ga_native_arrayfun;
 
 /* natives.c */
 double ga_whole_argument(ga_machine *m, ga_invocation *in, int index);
 const char *ga_text_argument(ga_machine *m, ga_invocation *in, int index);
+/* Does what rand('seed', 1) asks for, and says whether the call was of that kind. */
+bool ga_seeds_by_name(ga_machine *m, const ga_builtin *rule, ga_invocation *in);
 ga_item ga_property_of(ga_machine *m, const ga_item *object, const char *name);
 
 #endif

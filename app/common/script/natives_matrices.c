@@ -4,19 +4,31 @@
 #include <math.h>
 #include <string.h>
 
+static ga_scalar size_along(ga_machine *m, ga_shape shape, double dimension)
+{
+    if (!(dimension >= 1) || dimension != floor(dimension))
+        ga_refuse(&m->builder, "A dimension is a whole number, 1 or more.");
+    return (ga_scalar){dimension == 1   ? (double)shape.rows
+                       : dimension == 2 ? (double)shape.cols
+                                        : 1,
+                       0};
+}
+
 void ga_native_size(ga_machine *m, ga_invocation *in)
 {
+    ga_builder *b = &m->builder;
     const ga_shape shape = ga_item_shape(m, in->args);
-    const ga_scalar sizes[] = {{(double)shape.rows, 0}, {(double)shape.cols, 0}, {1, 0}};
-    const int64_t dimension = in->count == 2 ? (int64_t)fmin(ga_whole_argument(m, in, 1), 3) : 1;
-    if (dimension < 1)
-        ga_refuse(&m->builder, "Dimensions count from 1.");
-    else if (in->count == 1 && in->wanted <= 1)
-        in->results[0] =
-            ga_matrix_item(ga_add_cells(&m->builder, sizes, (ga_shape){1, 2, GA_FLOAT64}));
-    else
-        for (int i = 0; i < (in->count == 2 ? 1 : in->wanted); i++)
-            in->results[i] = ga_matrix_item(ga_number(m, sizes[ga_min(dimension - 1 + i, 2)].re));
+    const ga_node asked = in->count == 2 ? ga_learn(b, ga_cells_of(m, &in->args[1])) : (ga_node){0};
+    const int64_t count = in->count == 2 ? ga_shape_cells(asked.shape) : ga_max(in->wanted, 2);
+    ga_scalar sizes[GA_MAX_RESULTS] = {0};
+    if (count > GA_MAX_RESULTS || (in->wanted > 1 && in->wanted != count))
+        ga_refuse(b, "size gives one result for each dimension that it is asked for.");
+    for (int i = 0; i < count && ga_is_running(m); i++) {
+        sizes[i] = size_along(m, shape, in->count == 2 ? ga_known_cell(b, &asked, i).re : i + 1);
+        in->results[i] = ga_matrix_item(in->wanted > 1 ? ga_number(m, sizes[i].re) : 0);
+    }
+    if (in->wanted <= 1 && ga_is_running(m))
+        in->results[0] = ga_matrix_item(ga_add_cells(b, sizes, (ga_shape){1, count, GA_FLOAT64}));
 }
 
 void ga_native_count(ga_machine *m, ga_invocation *in)
@@ -134,6 +146,8 @@ static const char *class_of(const ga_machine *m, const ga_item *item)
 {
     if (item->kind == GA_ITEM_TEXT || item->kind == GA_ITEM_FUNCTION)
         return item->kind == GA_ITEM_TEXT ? "char" : "function_handle";
+    if (item->kind == GA_ITEM_OBJECT)
+        return item->object ? "struct" : "parallel.gpu.CUDADevice";
     return item->is_logical ? "logical"
                             : ga_type(ga_node_in(m, item->node)->shape.dtype)->matlab_class;
 }
@@ -186,6 +200,20 @@ void ga_native_randi(ga_machine *m, ga_invocation *in)
     const ga_id cells = ga_binary(b, GA_OP_ADD, below, ga_number(m, low));
     const bool is_converted = ga_is_scalar(shape) && b->source->dtype != GA_DTYPE_AUTO;
     in->results[0] = ga_matrix_item(is_converted ? cells : ga_cast(b, cells, shape.dtype));
+}
+
+void ga_native_join(ga_machine *m, ga_invocation *in)
+{
+    ga_item *items = calloc(2 * (size_t)in->count, sizeof *items);
+    int32_t count = 0;
+    for (int i = 0; items && i < in->count; i++) {
+        items[count++] = in->args[i];
+        if (in->native->code == GA_DOWN || i == in->count - 1)
+            items[count++].kind = GA_ITEM_ROW_END;
+    }
+    in->results[0] =
+        items ? ga_join_items(m, items, count) : ga_matrix_item(ga_refuse_memory(&m->builder));
+    free(items);
 }
 
 /* spread(x, rows, cols) repeats a scalar, a row or a column. */

@@ -29,6 +29,7 @@ void ga_native_format(ga_machine *m, ga_invocation *in)
     char *text = ga_format_items(m, format, in->args + skipped + 1, in->count - skipped - 1);
     if (text && code == GA_TO_TEXT) {
         in->results[0] = ga_text_item(m, text);
+        in->results[0].is_string = first->is_string;
     } else if (text && code == GA_TO_ERROR) {
         ga_refuse(&m->builder, "%s", text);
     } else if (text) {
@@ -44,32 +45,35 @@ void ga_native_disp(ga_machine *m, ga_invocation *in)
     ga_show(m, NULL, in->args);
 }
 
-/* Without a format, it gives four digits after the point, or more for a small number. */
-void ga_native_num2str(ga_machine *m, ga_invocation *in)
+/* `format compact` and the like change nothing. */
+void ga_native_style(ga_machine *m, ga_invocation *in)
 {
-    char format[GA_TEXT_SIZE];
-    if (in->args->kind == GA_ITEM_TEXT) {
-        in->results[0] = in->args[0];
-        return;
-    }
-    const ga_id id = ga_cells_of(m, in->args);
-    const int64_t count = ga_shape_cells(ga_shape_of(&m->builder, id));
-    ga_scalar *cells = ga_read_cells(m, id);
-    double largest = 1;
-    for (int64_t i = 0; cells && i < count; i++)
-        largest = isfinite(cells[i].re) ? fmax(largest, fabs(cells[i].re)) : largest;
-    const bool has_format = in->count == 2 && in->args[1].kind == GA_ITEM_TEXT;
-    const double digits =
-        in->count == 2 && !has_format ? ga_whole_argument(m, in, 1) : floor(log10(largest)) + 5;
-    GA_PRINT(format, "%%.%dg%s", (int)fmin(digits, 16), count > 1 ? "  " : "");
-    ga_item known =
-        ga_matrix_item(cells ? ga_add_cells(&m->builder, cells, ga_shape_of(&m->builder, id)) : 0);
-    char *text = ga_format_items(m, has_format ? in->args[1].text : format, &known, 1);
+    const char *word = in->count > 0 ? ga_text_argument(m, in, 0) : "short";
+    if (strncmp(word, "long", 4) == 0 || strncmp(word, "short", 5) == 0)
+        m->shows_all_digits = word[0] == 'l';
+}
+
+static ga_item trimmed(ga_machine *m, char *text)
+{
     for (size_t end = text ? strlen(text) : 0; end > 0 && text[end - 1] == ' ';)
         text[--end] = '\0';
-    in->results[0] = ga_text_item(m, text ? text + strspn(text, " ") : NULL);
+    const ga_item item = ga_text_item(m, text ? text + strspn(text, " ") : NULL);
     free(text);
-    free(cells);
+    return item;
+}
+
+void ga_native_num2str(ga_machine *m, ga_invocation *in)
+{
+    const bool has_format = in->count == 2 && in->args[1].kind == GA_ITEM_TEXT;
+    const double digits = in->count == 2 && !has_format ? ga_whole_argument(m, in, 1) : 0;
+    in->results[0] = has_format ? trimmed(m, ga_format_items(m, in->args[1].text, in->args, 1))
+                                : ga_number_text(m, in->args, (int)fmin(digits, 99));
+}
+
+void ga_native_string(ga_machine *m, ga_invocation *in)
+{
+    in->results[0] = ga_number_text(m, in->args, 0);
+    in->results[0].is_string = true;
 }
 
 void ga_native_strcmp(ga_machine *m, ga_invocation *in)

@@ -166,9 +166,24 @@ static bool keeps_mask(int token, const ga_item *x, const ga_item *y)
            !(token == '*' && x->mask && y->mask);
 }
 
+static ga_item appended(ga_machine *m, ga_item *x, ga_item *y)
+{
+    ga_item parts[3] = {ga_number_text(m, x, 0), [2] = {.kind = GA_ITEM_ROW_END}};
+    parts[1] = ga_number_text(m, y, 0);
+    ga_item both = ga_join_items(m, parts, 3);
+    both.is_string = true;
+    return both;
+}
+
 ga_item ga_apply_binary(ga_machine *m, int token, ga_item *x, ga_item *y)
 {
     ga_item result = ga_matrix_item(0);
+    if (token == '+' && (x->is_string || y->is_string))
+        return appended(m, x, y);
+    if ((token == GA_TOKEN_EQUAL || token == GA_TOKEN_UNEQUAL) && x->kind == GA_ITEM_TEXT &&
+        y->kind == GA_ITEM_TEXT && (x->is_string || y->is_string))
+        return ga_logical_item(
+            ga_number(m, (strcmp(x->text, y->text) == 0) == (token == GA_TOKEN_EQUAL)));
     if ((x->mask || y->mask) && keeps_mask(token, x, y))
         result.mask = ga_common_mask(m, (ga_item[]){*x, *y}, 2);
     if (!result.mask) {
@@ -191,8 +206,11 @@ ga_item ga_apply_range(ga_machine *m, ga_item *parts, int count)
         if (ga_is_empty(ga_shape_of(&m->builder, ids[i])))
             return ga_matrix_item(ga_add_filled(&m->builder, (ga_shape){1, 0, GA_FLOAT64}, 0));
     }
-    return ga_matrix_item(
-        ga_range(&m->builder, ids[0], count == 3 ? ids[1] : ga_number(m, 1), ids[count - 1]));
+    const ga_id step = count == 3 ? ids[1] : ga_number(m, 1);
+    for (int i = 0; i < count && m->call->masks; i++)
+        if (!ga_is_scalar(ga_shape_of(&m->builder, ids[i])))
+            return ga_range_per_cell(m, ids[0], step, ids[count - 1]);
+    return ga_matrix_item(ga_range(&m->builder, ids[0], step, ids[count - 1]));
 }
 
 ga_item ga_apply_match(ga_machine *m, ga_item *x, ga_item *y)

@@ -5,13 +5,15 @@
 #define DRAWING                                                                                    \
     " plot plot3 semilogx semilogy loglog scatter scatter3 stem stairs bar barh area errorbar "    \
     "histogram hist imagesc image imshow pcolor surf surfc mesh meshc contour contourf contour3 "  \
-    "waterfall quiver spy heatmap polarplot "
+    "waterfall quiver quiver3 spy heatmap polarplot fill "
 #define DECORATING                                                                                 \
     " figure clf cla close subplot tiledlayout nexttile axes gca gcf hold grid box axis view "     \
     "title subtitle sgtitle xlabel ylabel zlabel xlim ylim zlim clim caxis xticks yticks "         \
     "xticklabels yticklabels xline yline legend text line annotation colorbar colormap shading "   \
     "lighting camlight light material daspect pbaspect linkaxes drawnow set shg snapnow "          \
-    "saveas print savefig exportgraphics getframe waitbar "
+    "saveas print savefig exportgraphics getframe waitbar get rectangle patch yyaxis zticks "      \
+    "animatedline addpoints refreshdata movie VideoWriter writeVideo jet parula turbo hot gray "   \
+    "hsv "
 
 static bool is_plotting(const ga_compiler *c, ga_token name)
 {
@@ -44,18 +46,28 @@ static bool is_figure(ga_compiler *c, ga_token name)
     return ga_is_variable(c, name) && ga_slot_at(c, ga_slot_for(c, name.span))->is_figure;
 }
 
+/* As in h.CData = u, ax(1).XLim = [0 1] and delete(h). */
+static bool is_about_figure(ga_compiler *c, ga_token first, ga_token sign)
+{
+    if (sign.kind == '.')
+        return is_figure(c, first);
+    const ga_token open = ga_peek(c);
+    return ga_is_among(c, first, " open delete ") && open.kind == '(' &&
+           is_figure(c, ga_token_at(c->text, c->length, open.span.start + 1, true));
+}
+
 bool ga_skip_plotting(ga_compiler *c)
 {
     const ga_token first = c->token;
     const ga_token second = ga_skip(c, first, false);
-    const ga_token name = second.kind == '=' ? ga_skip(c, second, false) : first;
+    const ga_token sign = second.kind == '(' ? ga_skip(c, second, false) : second;
+    const ga_token name = sign.kind == '=' ? ga_skip(c, sign, false) : first;
     const ga_token open = ga_skip(c, name, false);
-    const bool assigns_part = open.kind == '(' && ga_skip(c, open, false).kind == '=';
-    if (!(is_plotting(c, name) && !assigns_part) && !(second.kind == '.' && is_figure(c, first)))
+    if (!is_plotting(c, name) && !is_about_figure(c, first, sign))
         return false;
     if (open.kind == '(' && ga_is_among(c, name, DRAWING))
         mark_drawn(c, open);
-    if (second.kind == '=' && first.kind == GA_TOKEN_NAME) {
+    if (sign.kind == '=' && first.kind == GA_TOKEN_NAME) {
         ga_slot *handle = ga_slot_at(c, ga_slot_for(c, first.span));
         handle->is_figure = handle->is_assigned = true;
     }

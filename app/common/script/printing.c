@@ -1,11 +1,11 @@
-/* What a script prints: MATLAB's formats, and matrices by themselves. */
+/* What a script prints: MATLAB's formats. */
 #include "script/machine.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_SHOWN_CELLS = 1000, WIDEST_FIELD = 256 };
+enum { WIDEST_FIELD = 256 };
 
 void ga_print_text(ga_machine *m, const char *text)
 {
@@ -23,7 +23,7 @@ void ga_print_text(ga_machine *m, const char *text)
 }
 
 /* The reference runs for the values alone. */
-static ga_scalar *cells_to_print(ga_machine *m, ga_id id)
+ga_scalar *ga_cells_to_print(ga_machine *m, ga_id id)
 {
     const int64_t count = ga_shape_cells(ga_shape_of(&m->builder, id));
     if (m->setup.is_reference && !ga_node_in(m, id)->is_known)
@@ -31,50 +31,10 @@ static ga_scalar *cells_to_print(ga_machine *m, ga_id id)
     return ga_read_cells(m, id);
 }
 
-static void show_cells(ga_machine *m, const ga_scalar *cells, ga_shape shape, bool is_padded)
-{
-    char text[GA_TEXT_SIZE];
-    char field[2 * GA_TEXT_SIZE];
-    size_t width = 0;
-    for (int is_printing = 0; is_printing < 2; is_printing++) {
-        for (int64_t i = 0; i < ga_shape_cells(shape); i++) {
-            const bool is_whole = cells[i].im == 0 && cells[i].re == floor(cells[i].re);
-            const size_t length = ga_format_scalar(cells[i], shape.dtype, is_whole ? 0 : 5, text);
-            width = length > width ? length : width;
-            GA_PRINT(field, "%*s%s", is_padded ? (int)width + 3 : 0, text,
-                     (i + 1) % shape.cols ? "" : "\n");
-            ga_print_text(m, is_printing ? field : "");
-        }
-    }
-}
-
-void ga_show(ga_machine *m, const char *name, ga_item *item)
-{
-    char text[3 * GA_TEXT_SIZE];
-    const ga_shape shape = ga_item_shape(m, item);
-    const bool is_matrix = item->kind == GA_ITEM_MATRIX || item->kind == GA_ITEM_BRACKETS;
-    const bool is_listed =
-        is_matrix && !ga_is_empty(shape) && ga_shape_cells(shape) <= MOST_SHOWN_CELLS;
-    GA_PRINT(text, "%s =%s", name ? name : "", is_listed && !ga_is_scalar(shape) ? "\n" : " ");
-    ga_print_text(m, name ? text : "");
-    if (is_listed) {
-        ga_scalar *cells = cells_to_print(m, item->node);
-        if (cells)
-            show_cells(m, cells, shape, !ga_is_scalar(shape));
-        free(cells);
-    } else if (!is_matrix || name || !ga_is_empty(shape)) {
-        GA_PRINT(text, "[%s matrix]", ga_size_of(shape).text);
-        ga_print_text(m, is_matrix                        ? text
-                         : item->kind == GA_ITEM_TEXT     ? item->text
-                         : item->kind == GA_ITEM_FUNCTION ? "[function]"
-                                                          : m->setup.device_name);
-        ga_print_text(m, "\n");
-    }
-}
-
 /* ---- Formats --------------------------------------------------------------------------------- */
 
-/* Hands out the arguments' cells one by one, in column order. A text is one value. */
+/* Hands out the arguments' cells one by one, in column order. A text is one value, and so is an
+ * empty matrix. */
 typedef struct supply {
     ga_machine *m;
     ga_item *item, *end;
@@ -83,14 +43,19 @@ typedef struct supply {
     int64_t next;
 } supply;
 
+static bool is_at_words(const supply *s)
+{
+    return s->item->kind == GA_ITEM_TEXT || ga_is_empty(ga_item_shape(s->m, s->item));
+}
+
 static bool has_more(supply *s)
 {
     for (; s->item < s->end && ga_is_running(s->m); s->item++) {
-        if (s->item->kind == GA_ITEM_TEXT)
+        if (is_at_words(s))
             return true;
         if (!s->cells) {
             s->shape = ga_shape_of(&s->m->builder, ga_cells_of(s->m, s->item));
-            s->cells = cells_to_print(s->m, s->item->node);
+            s->cells = ga_cells_to_print(s->m, s->item->node);
             s->next = 0;
         }
         if (s->cells && s->next < ga_shape_cells(s->shape))
@@ -118,9 +83,8 @@ static int read_count(const char **at, supply *s)
     char *end = NULL;
     if (**at == '*') {
         ++*at;
-        return has_more(s) && s->item->kind != GA_ITEM_TEXT
-                   ? (int)fmin(fmax(next_number(s), 0), WIDEST_FIELD)
-                   : 0;
+        return has_more(s) && !is_at_words(s) ? (int)fmin(fmax(next_number(s), 0), WIDEST_FIELD)
+                                              : 0;
     }
     const long count = **at >= '0' && **at <= '9' ? strtol(*at, &end, 10) : 0;
     *at = end ? end : *at;
@@ -181,9 +145,9 @@ static void write_number(FILE *to, field f, double x)
 
 static const char *write_plain(FILE *to, const char *at)
 {
-    static const char letters[] = "ntr\\";
+    static const char letters[] = "ntrbafv\\";
     const char *letter = at[0] == '\\' && at[1] ? strchr(letters, at[1]) : NULL;
-    (void)fputc(letter ? "\n\t\r\\"[letter - letters] : *at, to);
+    (void)fputc(letter ? "\n\t\r\b\a\f\v\\"[letter - letters] : *at, to);
     return at + (letter || at[0] == '%' ? 2 : 1);
 }
 
@@ -202,10 +166,12 @@ static bool write_once(FILE *to, const char *at, supply *s, bool has_values)
         field f;
         at = read_field(at + 1, s, &f);
         has_taken = has_more(s);
-        if (!has_taken || s->item->kind == GA_ITEM_TEXT)
-            write_words(to, f, has_taken ? s->item++->text : "");
-        else
+        if (has_taken && !is_at_words(s)) {
             write_number(to, f, next_number(s));
+        } else {
+            write_words(to, f, has_taken && s->item->kind == GA_ITEM_TEXT ? s->item->text : "");
+            s->item += has_taken;
+        }
     }
     return has_taken;
 }
@@ -230,4 +196,51 @@ char *ga_format_items(ga_machine *m, const char *format, ga_item *items, int cou
         return text;
     free(text);
     return NULL;
+}
+
+/* Without `digits`, there are four after the point, or more for a small number. */
+static void write_cells(FILE *to, const ga_scalar *cells, ga_shape shape, int digits)
+{
+    double largest = 1;
+    bool is_whole = true;
+    bool has_sign = false;
+    for (const ga_scalar *x = cells; x < cells + ga_shape_cells(shape); x++) {
+        const double size = fmax(fabs(x->re), fabs(x->im));
+        largest = isfinite(size) ? fmax(largest, size) : largest;
+        is_whole &= !(x->re > floor(x->re) || x->im > floor(x->im));
+        has_sign |= x->re < 0;
+    }
+    const int before_point = (int)fmin(floor(log10(largest)) + 1, 16);
+    digits = digits ? digits : (int)ga_min(before_point + 4, 16);
+    const int width = (is_whole ? before_point + 2 : digits + 7) + has_sign;
+    for (int64_t i = 0; i < ga_shape_cells(shape) && ftell(to) < GA_MAX_PRINTED; i++) {
+        const bool is_first = i % shape.cols == 0;
+        (void)fputs(!is_first ? " " : i > 0 ? "\n" : "", to);
+        write_number(
+            to, (field){"", is_first ? (shape.rows > 1) * (width - 2) : width - 1, digits, 'g'},
+            cells[i].re);
+        if (ga_dtype_is_complex(shape.dtype)) {
+            write_number(to, (field){"+", 0, digits, 'g'}, cells[i].im);
+            (void)fputc('i', to);
+        }
+    }
+}
+
+ga_item ga_number_text(ga_machine *m, ga_item *item, int digits)
+{
+    if (item->kind == GA_ITEM_TEXT)
+        return *item;
+    char *text = NULL;
+    size_t size = 0;
+    const ga_id id = ga_cells_of(m, item);
+    ga_scalar *cells = ga_read_cells(m, id);
+    FILE *to = cells ? open_memstream(&text, &size) : NULL;
+    if (to)
+        write_cells(to, cells, ga_shape_of(&m->builder, id), digits);
+    if (!to || fclose(to) != 0)
+        ga_refuse_memory(&m->builder);
+    const ga_item result = ga_text_item(m, text);
+    free(text);
+    free(cells);
+    return result;
 }

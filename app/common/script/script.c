@@ -195,8 +195,9 @@ static void list_variables(ga_machine *m)
     if (!(m->variables = calloc((size_t)main->slot_count + 1, sizeof *m->variables)))
         ga_refuse_memory(b);
     else if (!is_named && m->last_assigned < 0)
-        b->status =
-            ga_fail(b->error, GA_BAD_INPUT, "The script assigns no matrix, so it has no result.");
+        b->status = ga_fail(
+            b->error, GA_BAD_INPUT,
+            "The script assigns no matrix, so it has no result. Give one a name, as in C = A * B.");
     for (int32_t i = 0; ga_is_running(m) && i < ga_max(script->output_count, 1); i++) {
         const int32_t slot = m->variables[m->output_count++] =
             is_named ? script->outputs[i] : m->last_assigned;

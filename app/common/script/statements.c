@@ -185,6 +185,13 @@ static void compile_leaving(ga_compiler *c, ga_token keyword)
     }
 }
 
+/* A script for a batch job ends by closing MATLAB. */
+static bool is_exit(const ga_compiler *c)
+{
+    return ga_is_among(c, c->token, " exit quit ") && c->routine == c->script->routines[0] &&
+           !ga_is_variable(c, c->token) && ga_peek(c).kind != '=';
+}
+
 static void compile_statement(ga_compiler *c)
 {
     const ga_token first = c->token;
@@ -204,6 +211,10 @@ static void compile_statement(ga_compiler *c)
         else
             (ga_is_among(c, first, " for parfor while ") ? compile_loop : compile_leaving)(c,
                                                                                            first);
+    } else if (is_exit(c)) {
+        ga_emit(c, GA_DO_RETURN, 0, 0, first.span);
+        while (!ga_ends_statement(c->token))
+            ga_advance(c);
     } else {
         ga_compile_plain_statement(c);
     }

@@ -59,6 +59,27 @@ static search find_nearest(const ga_compiler *c, const ga_routine *routine, cons
     return s;
 }
 
+/* For a name that MATLAB or Octave knows, the nearest one here would only mislead. */
+static const char *reason_against(const ga_compiler *c, const ga_slot *slot)
+{
+    static const char *const groups[][2] = {
+        {" load save fopen fclose fread fwrite imread imwrite readmatrix writematrix readtable "
+         "csvread csvwrite dlmread dlmwrite importdata audioread fullfile diary system eval cd ",
+         ": a script reaches no file and no shell. Its data come as inputs."},
+        {" cell cellfun num2cell cell2mat struct isfield fieldnames table ",
+         ": there are no cell arrays and no structs."},
+        {" sparse speye spdiags sprand sprandn ", ": all matrices are dense."},
+        {" input keyboard ", ": nobody can answer during a run. Give the value as an input."},
+        {" mex mexcuda CUDAKernel ", ". Kernels of your own run in the kernel lab."},
+        {" endif endfor endwhile endswitch endfunction ", ". MATLAB's notation has end."},
+        {" printf puts ", ". MATLAB's notation has fprintf."}};
+    const ga_token name = {.kind = GA_TOKEN_NAME, .span = slot->first_use};
+    for (size_t i = 0; i < GA_COUNT(groups); i++)
+        if (ga_is_among(c, name, groups[i][0]) && (slot->is_called || !c->script->is_expression))
+            return groups[i][1];
+    return NULL;
+}
+
 static void refuse_unknown(ga_compiler *c, const ga_routine *routine, const ga_slot *slot)
 {
     const ga_formula *source = c->script->source;
@@ -79,12 +100,9 @@ static void refuse_unknown(ga_compiler *c, const ga_routine *routine, const ga_s
                              ? "Assign it first, or give it as an input."
                              : "A function sees only its arguments.");
     }
-    if (ga_is_among(c, (ga_token){GA_TOKEN_NAME, slot->first_use, false, false, false, 0},
-                    " load save fopen imread imwrite readmatrix csvread dlmread system eval cd "))
-        ga_reject(c, slot->first_use,
-                  "%s is not supported: a script reaches no file and no shell. Its data come as "
-                  "inputs.",
-                  slot->name);
+    const char *reason = reason_against(c, slot);
+    if (reason)
+        ga_reject(c, slot->first_use, "%s is not supported%s", slot->name, reason);
     else if (slot->is_called)
         ga_reject(c, slot->first_use, "'%s' is neither a %s%s nor a supported function. %s",
                   slot->name, c->script->is_expression ? "loaded " : "", what, advice);
@@ -95,7 +113,7 @@ static void refuse_unknown(ga_compiler *c, const ga_routine *routine, const ga_s
 static bool may_be_set(const ga_compiler *c, const ga_slot *slot)
 {
     return (slot->is_assigned && !c->script->is_expression) || slot->symbol >= 0 ||
-           slot->outer >= 0 || !slot->name[0];
+           slot->outer >= 0 || slot->is_optional || !slot->name[0];
 }
 
 static void refuse_first_unknown(ga_compiler *c)
