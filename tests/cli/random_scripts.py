@@ -45,7 +45,7 @@ class Writer:
             self.lines.append(f"{name} = {self.kind}({cells});")
         self.lines += [
             f"u = A(1, :); v = {self.kind}(n:-1:1); s = {self.kind}(2); t = B(2); L = A > B;",
-            f"x = {self.kind}([]); y = {self.pick('u', 'A', 'B(:, 1)', 's')};",
+            f"x = u(1:0); y = {self.pick('u', 'A', 'B(:, 1)', 's')};",
             "f = @(a, b) mod(a .* b + u(1), 5);",
         ]
         self.lines += self.block(self.random.randint(4, 12), 0)
@@ -175,6 +175,8 @@ class Writer:
             "for k = 1:mod(a, 3)\n r = r - 1;\nend",
             "k = 0;\nwhile true\n k = k + 1;\n if k > mod(b, 4), break, end\nend\nr = r + k;",
             "switch mod(a, 3)\n case 0\n  r = r + 1;\n case {1, 5}\n  r = b;\nend",
+            "k = 0;\nfor k = 1:3\n if k > a, break, end\nend\nr = r + k;",
+            "for k = a:-2:min(a, b)\n r = r + depth(2) * k;\nend",
             "r = mod(r * a + (b > 0), 7);",
             "w = a;\nif b > 1\n w = depth(2) - b;\nend\nr = max(r, w);",
             "for k = 1:2\n j = 0;\n while j < mod(a + k, 3)\n  j = j + 1;\n  r = r + k;\n end\nend",
@@ -205,6 +207,7 @@ class Writer:
             *[f"L({part}, {other}) = «truth»;", f"L({mask}) = false;", f"{a}(L(:, 1), :) = t;"],
             *[f"{x} = mod(«free», 9);", f"{x} = «free_name»;", f"{x} = {a};", f"{x} = {a}(L);"],
             *[f"{x} = {x}(:)'; {x}(end + 1) = «scalar»;", f"{x}(end + 1, end + 2) = «scalar»;"],
+            *[f"{x} = {self.kind}([]); {x}(end + 1, :) = «row»;", f"{x} = {self.kind}([]); {x}(3) = t;"],
             *[f"{x} = {x}(:); {x}(end + 2) = «scalar»;", f"{x}(end + 1, :) = «scalar»;"],
             *[f"{x}(:, end + 1) = «scalar»;", f"{x}(1:2, 2:3) = {a}(1:2, 1:2);"],
             *[f"{x} = {x}(:)'; {x}({x} > 2) = [];", f"{x}(1:2:end, :) = [];"],

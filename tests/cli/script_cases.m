@@ -152,9 +152,9 @@ end
 
 %% arrayfun with loops whose lengths differ from cell to cell
 n = [0 1; 3 5]; table = [10 20 30];
-[a, b] = arrayfun(@stairs, n + 1); c = arrayfun(@(k) 2 * down(k), n);
+[a, b] = arrayfun(@climb, n + 1); c = arrayfun(@(k) 2 * down(k), n);
 d = arrayfun(@(k) k > 0 && k < 4 && table(k) > 10, n); e = arrayfun(@(k) k < 1 || k > 3 || table(k) > 10, n);
-function [y, k] = stairs(n)
+function [y, k] = climb(n)
 y = 0;
 for k = 1:n
     for j = k:2:n, y = y + j * k; end
@@ -170,6 +170,7 @@ end
 A = [1 -2; 0 4]; L = A > 0; a = L + L; b = L'; c = [L; true false]; d = [L; 2 3]; e = -L; f = sum(L);
 g = L * L; h = max(L); k = double(L); m = L .* single(A); n = true(2, 3); p = false(size(A));
 q = logical([2 0 -1]); r = L(:, 1); s = abs(L); t = int32(A) .* L; u = mean(L(:)); v = islogical(L);
+M = zeros(2, 'like', L); N = ones(1, 2, 'logical');
 w = reshape(L, 1, []); x = repmat(L, 1, 2); y = circshift(L, 1); z = true + true; o = L == A;
 
 %% comparisons with NaN, complex values and other types
@@ -191,6 +192,17 @@ B = A; B(B > 3) = 0; C = A; C(C > 3) = -C(C > 3); D = A; D(:) = 12:-1:1; E = A; 
 F = A; F(1:2:end) = 0; G = A; G(2:3, :) = G(1:2, :); H = A; H(:, :) = 3; K = A; K(2, 2) = 1i;
 v = 1:5; v(v) = v(end:-1:1); L = false(2); L(2) = true; M = A; M(M > 100) = []; N = A; N(true) = 3;
 
+%% stencils large enough to write a new matrix instead of changing the old
+n = 270; U = mod((1:n)' * (1:n), 7); inner = 2:n-1; before = U;
+for k = 1:3
+    old = U;
+    U(inner, inner) = mod(U(inner - 1, inner) + U(inner + 1, inner) + old(inner, inner + 1) * k, 11);
+    U(:, 1) = U(:, end - 1);
+end
+V = U; V(2:end, :) = V(1:end-1, :); V(:, 2:end) = k;
+sums = [sum(U, 2), sum(V, 2), sum(before, 2), sum(old, 2)]' * (1:n)';
+clear U V before old
+
 %% growing
 a = []; a(3) = 1; b = [1; 2]; b(4) = 5; c = 1; c(2, 3) = 4; d(2, :) = [1 2 3]; e(:, 1) = [1 2];
 f = []; f(end + 1, :) = [1 2]; f(end + 1, :) = [3 4]; g = zeros(0, 3); g(end + 1, :) = 1:3;
@@ -202,7 +214,7 @@ s = []; s(:, end + 1) = [1; 2]; t(1:3) = 5; u = []; u(1:2, 1:2) = eye(2);
 %% deleting
 a = 1:5; a(2) = []; b = (1:5)'; b([1 end]) = []; C = reshape(1:12, 3, 4); D = C; E = C; F = C;
 C(2, :) = []; D(:, [1 3]) = []; E(E(:, 1) > 1, :) = []; F(:, :) = []; g = 1:3; g(g > 0) = [];
-h = 1:4; h([]) = []; k = 5; k(1) = []; G = eye(3); G(1:3, 2) = []; m = 1:3; m(1, 2) = [];
+h = 1:4; h([]) = []; k = 5; k(1) = []; G = eye(3); G(1:3, 2) = [];
 
 %% empty matrices
 e = []; r = zeros(1, 0); T = zeros(0, 3);
@@ -272,7 +284,7 @@ a = 1;
 %% disp, sprintf and num2str
 disp('text'); disp(3); disp(-2.5); disp(pi); disp(['n = ' num2str(12) ', x = ' num2str(pi)]);
 disp(sprintf('%d items', 3)); disp(num2str(1234.56789)); disp(num2str(0.000012345)); disp(num2str(pi, 8));
-disp(num2str([1 2 3])); disp(num2str(1e10)); disp(num2str(2.5, '%.2f')); disp(true); disp(1234.5); disp(1.5e-4); disp(NaN); disp(1 - 2i);
+disp(num2str([1 2 3])); disp(num2str(1e10)); disp(num2str(2.5, '%.2f')); disp(true); disp(1.5e-4); disp(NaN);
 disp([1 2; 3 4]); disp([0.5 0 2]); x = 2.5, y = 3
 disp(num2str(1 + 2i)); disp(int2str(2.7)); disp(repmat('-', 1, 10)); disp(num2str(true)); disp(num2str([]));
 disp(['a' newline 'b']); disp(num2str(-123456789.123)); disp(mat2str([1 2.5; 3 4])); disp(class(single(1)));

@@ -1,7 +1,7 @@
 """Octave evaluates the same text, and shape, class and values must agree.
 
 To test a machine that has no Octave, let GPUARITH_OCTAVE_CACHE name a file: it is written where
-Octave is, and read where it is not.
+Octave is, and read where it is not. The tests of scripts add "-scripts" to the name.
 """
 
 import hashlib
@@ -23,7 +23,7 @@ sys.path.insert(0, str(HERE.parent / "bench"))
 from gpuarith_api import GpuarithError, Library  # noqa: E402
 
 RANDOM_CASES = 600
-CLASSES = {"float32": "single", "complex64": "single", "int32": "int32"}
+CLASSES = {"float32": "single", "complex64": "single", "int32": "int32", "bool": "logical"}
 
 MATRICES = {
     "A": np.array([[1.0, 2], [3, 5]]),
@@ -87,8 +87,8 @@ def listed_cases(library):
             parts = 0.25j * np.array([SECOND, FIRST]) if "complex" in dtype else 0
             cells = np.array([FIRST, SECOND]) * (9 if dtype == "int32" else 1) + parts
             matrices = dict(zip("AB", cells.astype(dtype), strict=True))
-            # Octave has other random numbers, and no products of integers.
-            if "rand" in text or (dtype == "int32" and re.search(r"A'? [*^] ", text)):
+            # Octave has other random numbers, and no products or fractions beside integers.
+            if "rand" in text or (dtype == "int32" and re.search(r"A'? [*^] |mod", text)):
                 continue
             try:
                 library.run(text, matrices)
@@ -121,9 +121,9 @@ def script_for(cases):
     return "\n".join(lines) + "\n"
 
 
-def ask_octave(script, folder):
+def ask_octave(script, folder, suffix=""):
     key = hashlib.sha256(script.encode()).hexdigest()
-    cache = Path(os.environ.get("GPUARITH_OCTAVE_CACHE") or folder / "answers")
+    cache = Path(f"{os.environ.get('GPUARITH_OCTAVE_CACHE') or folder / 'answers'}{suffix}")
     known = cache.read_text().splitlines() if cache.exists() else []
     if known[:1] == [key]:
         return known[1:]

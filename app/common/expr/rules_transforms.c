@@ -8,10 +8,22 @@ static int default_axis(ga_shape shape)
     return shape.rows == 0 && shape.cols == 0 ? GA_BOTH : shape.rows != 1 ? GA_DOWN : GA_ACROSS;
 }
 
+static bool is_both_dimensions(const ga_builder *b, const ga_argument *argument)
+{
+    const ga_node list = ga_node_of(b, argument->node);
+    if (list.shape.rows * list.shape.cols != 2 ||
+        !(ga_is_leaf_of(&list, GA_LEAF_LITERAL) || ga_is_leaf_of(&list, GA_LEAF_RANGE)))
+        return false;
+    const double first = ga_known_cell(b, &list, 0).re;
+    return (first == 1 || first == 2) && ga_known_cell(b, &list, 1).re == 3 - first;
+}
+
 static int read_axes(ga_builder *b, const ga_call *call, int index, ga_id a)
 {
     if (index >= call->count)
         return default_axis(ga_shape_of(b, a));
+    if (is_both_dimensions(b, &call->args[index]))
+        return GA_BOTH;
     if (call->args[index].kind != GA_ARG_TEXT)
         return ga_arg_dimension(b, call, index);
     ga_arg_word(b, call, index, "all");

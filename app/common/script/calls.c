@@ -65,12 +65,21 @@ bool ga_is_per_cell(const ga_callee *callee, int count)
 static bool keeps_logical(const ga_builtin *rule, const ga_item *args, int count)
 {
     const bool picks = rule->build == ga_call_extreme && (count != 2 || args[1].is_logical);
-    if (rule->build == ga_call_generator) /* zeros(n, 'like', mask) */
-        return count > 1 && args[count - 1].is_logical && args[count - 2].kind == GA_ITEM_TEXT &&
-               rule->code != GA_LEAF_RAND && rule->code != GA_LEAF_RANDN;
     return count > 0 && args[0].is_logical &&
            (picks || rule->build == ga_call_reshape || rule->build == ga_call_shift ||
             rule->build == ga_call_diag);
+}
+
+/* How many of the arguments of zeros or ones ask for a mask: 'logical', or 'like' and a mask. */
+static int count_logical_options(const ga_builtin *rule, const ga_item *args, int count)
+{
+    if (rule->build != ga_call_generator || rule->code == GA_LEAF_RAND ||
+        rule->code == GA_LEAF_RANDN || count == 0)
+        return 0;
+    const ga_item *last = &args[count - 1];
+    if (last->kind == GA_ITEM_TEXT)
+        return strcmp(last->text, "logical") == 0;
+    return count > 1 && last->is_logical && last[-1].kind == GA_ITEM_TEXT ? 2 : 0;
 }
 
 /* sum(x(mask)) and mean(x(mask)) need not wait for the count. */
@@ -104,6 +113,10 @@ ga_item ga_call_rule(ga_machine *m, const ga_builtin *rule, ga_item *args, int c
                       (rule->build == ga_call_reduce && rule->code == GA_REDUCE_SUM);
     if (adds && count == 1 && args[0].mask)
         return ga_matrix_item(reduce_masked(m, rule, args));
+    const int options = count_logical_options(rule, args, count);
+    if (options > 0)
+        return ga_logical_item(
+            ga_cast(b, ga_call_rule(m, rule, args, count - options, spans).node, GA_FLOAT32));
     ga_item result = ga_matrix_item(0);
     ga_call call = {.name = rule->name, .code = rule->code, .count = count};
     result.mask = is_per_cell(rule, count) ? ga_common_mask(m, args, count) : 0;

@@ -102,7 +102,7 @@ static void compile_name(ga_compiler *c)
 static bool ends_row(const ga_compiler *c)
 {
     const int kind = c->token.kind;
-    return kind == ';' || kind == '\n' || kind == ']' || kind == GA_TOKEN_END;
+    return kind == ';' || kind == '\n' || kind == ']' || kind == '=' || kind == GA_TOKEN_END;
 }
 
 static void compile_brackets(ga_compiler *c)

@@ -74,8 +74,10 @@ static ga_item function_at(ga_machine *m, int32_t index)
                   slot->name);
     else if (!ga_is_callable(&slot->callee))
         ga_refuse(&m->builder, "'%s' has no value here: %s.", slot->name,
-                  index < m->call->routine->parameter_count ? "that argument was not given"
-                                                            : "no line has assigned it yet");
+                  index >= m->call->routine->parameter_count
+                      ? "no line has assigned it yet, or it was cleared"
+                  : m->call == &m->main ? "give that argument as an input"
+                                        : "that argument was not given");
     return (ga_item){.kind = GA_ITEM_FUNCTION, .callee = &slot->callee};
 }
 

@@ -185,11 +185,18 @@ static void compile_leaving(ga_compiler *c, ga_token keyword)
     }
 }
 
-/* A script for a batch job ends by closing MATLAB. */
-static bool is_exit(const ga_compiler *c)
+static bool is_call_of(const ga_compiler *c, const char *names)
 {
-    return ga_is_among(c, c->token, " exit quit ") && c->routine == c->script->routines[0] &&
-           !ga_is_variable(c, c->token) && ga_peek(c).kind != '=';
+    return ga_is_among(c, c->token, names) && !ga_is_variable(c, c->token) &&
+           ga_peek(c).kind != '=';
+}
+
+static void skip_statement(ga_compiler *c)
+{
+    ga_token token = c->token;
+    while (!ga_ends_statement(token))
+        token = ga_skip(c, token, token.space_before);
+    ga_seek(c, token.span.start);
 }
 
 static void compile_statement(ga_compiler *c)
@@ -211,10 +218,15 @@ static void compile_statement(ga_compiler *c)
         else
             (ga_is_among(c, first, " for parfor while ") ? compile_loop : compile_leaving)(c,
                                                                                            first);
-    } else if (is_exit(c)) {
-        ga_emit(c, GA_DO_RETURN, 0, 0, first.span);
-        while (!ga_ends_statement(c->token))
-            ga_advance(c);
+    } else if (is_call_of(c, " endif endfor endwhile endswitch endfunction ")) {
+        ga_reject(c, first.span, "This is not supported. MATLAB's notation has end.");
+    } else if (is_call_of(c, " arguments ")) {
+        ga_reject(c, first.span, "A block that checks arguments is not supported. Leave it out.");
+    } else if (is_call_of(c, " exit quit ") && c->routine == c->script->routines[0]) {
+        ga_emit(c, GA_DO_RETURN, 0, 0, first.span); /* as a batch job ends */
+        skip_statement(c);
+    } else if (is_call_of(c, " addpath rmpath ")) { /* what it would bring is refused by name */
+        skip_statement(c);
     } else {
         ga_compile_plain_statement(c);
     }

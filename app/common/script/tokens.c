@@ -119,7 +119,10 @@ void ga_close(ga_compiler *c, ga_opening opening)
         return;
     if (!c->script->is_expression && opener == '(')
         ga_text_line(c->text, c->token.span.start, &line_start);
-    if (c->token.kind == GA_TOKEN_END || line_start >= c->previous_end)
+    const bool is_later_statement =
+        !c->script->is_expression &&
+        (c->token.kind == ';' || (opener != '(' && c->token.kind == '='));
+    if (c->token.kind == GA_TOKEN_END || line_start >= c->previous_end || is_later_statement)
         ga_reject(c, opening.span, "This %c is never closed.", opener);
     else
         ga_unexpected(c, opener == '(' ? "an operator or )" : "an operator or ]");

@@ -71,7 +71,6 @@ static const char *reason_against(const ga_compiler *c, const ga_slot *slot)
         {" sparse speye spdiags sprand sprandn ", ": all matrices are dense."},
         {" input keyboard ", ": nobody can answer during a run. Give the value as an input."},
         {" mex mexcuda CUDAKernel ", ". Kernels of your own run in the kernel lab."},
-        {" endif endfor endwhile endswitch endfunction ", ". MATLAB's notation has end."},
         {" printf puts ", ". MATLAB's notation has fprintf."}};
     const ga_token name = {.kind = GA_TOKEN_NAME, .span = slot->first_use};
     for (size_t i = 0; i < GA_COUNT(groups); i++)
@@ -89,7 +88,9 @@ static void refuse_unknown(ga_compiler *c, const ga_routine *routine, const ga_s
     if (near.nearest[0]) {
         GA_PRINT(advice, "Did you mean '%s'?", near.nearest);
     } else if (slot->is_called) {
-        GA_PRINT(advice, "The window's Help menu and `gpuarith-cli operations` list those.");
+        GA_PRINT(advice, "The window's Help menu and `gpuarith-cli operations` list those.%s",
+                 c->script->is_expression ? ""
+                                          : " A function of your own goes at the script's end.");
     } else if (c->script->is_expression) {
         GA_PRINT(advice, "%s", source->symbol_count ? "Loaded: " : "None is loaded");
         for (int32_t i = 0; i < source->symbol_count; i++)
