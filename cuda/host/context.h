@@ -3,6 +3,7 @@
 #define GA_CUDA_HOST_CONTEXT_H
 
 #include "core/dtype.h"
+#include "host/batch.h"
 #include "host/program.h"
 
 #include <cuda_runtime_api.h>
@@ -41,6 +42,8 @@ struct ga_context {
 
     ga_stager stagers[GA_MAX_STAGERS];
     int stager_count;
+    bool has_pinned_stagers;
+    ga_batch batch;
 
     int *saturated;    /* on the device */
     bool may_saturate; /* a step since the last finish could have set it */

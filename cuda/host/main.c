@@ -50,7 +50,9 @@ static bool succeeded(cudaError_t code)
 
 static ga_fusion fusion(const ga_context *context)
 {
-    return ga_fusion_for(context->card);
+    ga_fusion own = ga_fusion_for(context->card);
+    own.batched_cells = GA_BATCH_CELLS;
+    return own;
 }
 
 static int64_t free_memory(ga_context *context)
@@ -70,12 +72,14 @@ static void *allocate(ga_context *context, int64_t bytes)
 
 static void release(ga_context *context, void *block, int64_t bytes)
 {
-    (void)context, (void)bytes;
+    (void)bytes;
+    ga_batch_launch(context);
     cudaFree(block);
 }
 
 static void poison(ga_context *context, void *block, int64_t bytes)
 {
+    ga_batch_launch(context);
     cudaMemsetAsync(block, 0xFF, (size_t)bytes, context->streams[GA_KERNEL]);
 }
 
@@ -96,12 +100,15 @@ static ga_status prepare(ga_context *context, const ga_task *task, int64_t *work
     *workspace = 0;
     const ga_family_code code = code_for(task);
     GA_TRY(ga_check_block(context, task));
-    return code.prepare ? code.prepare(context, task, workspace) : GA_OK;
+    return code.prepare && !ga_batch_takes(task) ? code.prepare(context, task, workspace) : GA_OK;
 }
 
 static ga_status execute(ga_context *context, const ga_task *task)
 {
     const ga_step *step = task->step;
+    if (ga_batch_takes(task))
+        return ga_batch_add(context, task);
+    ga_batch_launch(context);
     context->may_saturate |= step->out.dtype == GA_INT32;
     for (int32_t i = 0; i < step->program.count; i++)
         context->may_saturate |= step->program.code[i].dtype == GA_INT32;

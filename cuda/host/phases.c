@@ -43,6 +43,7 @@ void ga_phase_begin(ga_context *context, ga_phase phase, int lanes)
 
 void ga_phase_end(ga_context *context)
 {
+    ga_batch_launch(context);
     const ga_interval *interval = &context->intervals[context->intervals_opened++ % GA_INTERVALS];
     cudaEventRecord(interval->stop, context->stream);
     for (int lane = 0; context->lanes >> lane; lane++)
@@ -52,6 +53,7 @@ void ga_phase_end(ga_context *context)
 
 void ga_phase_stamp(ga_context *context, int slot)
 {
+    ga_batch_launch(context);
     if (!context->stamps[slot])
         cudaEventCreate(&context->stamps[slot]);
     cudaEventRecord(context->stamps[slot], context->stream);

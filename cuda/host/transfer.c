@@ -17,7 +17,8 @@ cudaError_t ga_stagers_create(ga_context *context)
     context->stager_count = (int)ga_min(omp_get_max_threads(), GA_MAX_STAGERS);
     const size_t bytes = (size_t)context->stager_count * PIECE_BYTES;
     char *buffers = NULL;
-    if (cudaMallocHost((void **)&buffers, bytes) != cudaSuccess) {
+    context->has_pinned_stagers = cudaMallocHost((void **)&buffers, bytes) == cudaSuccess;
+    if (!context->has_pinned_stagers) {
         cudaGetLastError(); /* WSL2 may have no pinned memory left; other memory is only slower */
         buffers = ga_pages_alloc(bytes);
     }
@@ -115,8 +116,11 @@ ga_status ga_cuda_move(ga_context *context, ga_phase direction, void *host, void
     const bool is_few = bytes <= DIRECT_BYTES;
     char *const through = is_few && direction == GA_DOWNLOAD ? context->stagers[0].buffer : host;
     const ga_tensor cells = ga_tensor_dense((ga_shape){1, bytes / 4, GA_INT32}, through);
+    const bool is_batched = through != host && context->has_pinned_stagers &&
+                            ga_batch_add_copy(context, through, device, bytes);
+    ga_batch_launch(context);
     context->phase = direction;
-    cudaError_t code = copy(context, &cells, device);
+    cudaError_t code = is_batched ? cudaSuccess : copy(context, &cells, device);
     context->phase = open;
     if (code == cudaSuccess && (direction == GA_DOWNLOAD || !is_few))
         code = cudaStreamSynchronize(context->stream);

@@ -23,6 +23,12 @@ static const char *const programs[] = {
     "x = A; v = B; for k = 1:9, v = v - 0.1 * x; x = x + 0.1 * v; end; R = [x v];",
     "p = A + B; q = p .* A; r = sum(p); R = q + r; p(1) = 0; R = R - p;",
     "s = 0; for k = 1:6, d = A * k - B; s = s + sum(d(:) .^ 2); end; R = d / s;",
+    /* Small steps of every kind, which a GPU interprets in batches */
+    "a = A(1:4, 1:3); b = B(1:4, 1:5); R = a' * b;\n"
+    "for k = 1:9, R = (R * b' * a)' * R / 64 + tanh(R(end:-1:1, :)); R = R / norm(R, 'fro'); end",
+    "a = A(1:3, 1:5); R = [mean(a), max(a, [], 2)', min(a(:)), prod(a(2, :)), sum(a, 2)'];",
+    "a = double(A(:, 1)); b = single(B(:, 1)); R = sqrt(abs(a)) + double(b .^ 3) + mod(a, 0.25);\n"
+    "R = R + log(2 + sin(a) .* cosh(a / 9)) + max(ceil(a), round(a)) - exp(-a);",
     /* Masks */
     "R = A; R(A > 1) = 0; R(B < 0) = B(B < 0) * 2;",
     "c = complex(A, B) / 4; z = 0 * c; R = zeros(size(A));\n"

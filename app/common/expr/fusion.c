@@ -7,7 +7,6 @@ enum {
     MOST_SOURCES = 3,     /* beyond these, storing a value moves less than computing it again */
     MOST_RECOMPUTED = 12, /* operations */
     FEW_CELLS = 1 << 16,  /* whose step takes little longer than its launch */
-    STORE_COST = 3,       /* instructions, counting its tensor as one */
     NEAREST_ROOTS = 64    /* nodes, among which a stored value looks for a step to share */
 };
 
@@ -15,6 +14,10 @@ typedef struct id_set {
     int count; /* stops at one more than fit */
     int32_t ids[MOST_GROUPS];
 } id_set;
+
+typedef struct program_size {
+    int instructions, operands;
+} program_size;
 
 typedef struct state {
     /* From its arguments */
@@ -27,7 +30,7 @@ typedef struct state {
     bool is_stored;            /* one of them is in no group */
     bool is_factor_or_operand; /* they are all products, or could all read a transpose in place */
     /* Of a root */
-    int instructions;
+    program_size size;
     int line_axes; /* along which its step could reduce lines */
 } state;
 
@@ -39,11 +42,18 @@ typedef struct grouper {
     ga_grouping *groupings;
 } grouper;
 
-static void add_id(id_set *set, int32_t id)
+static bool has_id(const id_set *set, int32_t id)
 {
     for (int i = 0; i < set->count && i < MOST_GROUPS; i++)
         if (set->ids[i] == id)
-            return;
+            return true;
+    return false;
+}
+
+static void add_id(id_set *set, int32_t id)
+{
+    if (has_id(set, id))
+        return;
     if (set->count < MOST_GROUPS)
         set->ids[set->count] = id;
     set->count += set->count <= MOST_GROUPS;
@@ -67,13 +77,29 @@ static ga_shape input_of(const grouper *g, const ga_node *node)
     return g->nodes[node->args[0]].shape;
 }
 
-/* The instructions that fetch its arguments, at most. A transposed one may be conjugated too. */
-static int growth_by(const grouper *g, const ga_node *node)
+/* The size of a group's program once it computes the node too, and no longer fetches it. An
+ * argument that is new to it is fetched, and may be conjugated if it is transposed. */
+static program_size size_with(const grouper *g, int32_t id, int32_t root)
 {
-    int count = node->arg_count;
-    for (int i = 0; i < node->arg_count; i++)
-        count += g->nodes[node->args[i]].kind == GA_NODE_TRANSPOSE;
-    return count;
+    const ga_node *node = &g->nodes[id];
+    program_size size = g->states[root].size;
+    if (has_id(&g->states[id].groups, root))
+        size.operands--;
+    else
+        size.instructions++;
+    for (int i = 0; i < node->arg_count; i++) {
+        const int32_t arg = node->args[i];
+        if (has_id(&g->states[arg].groups, root) || (i > 0 && arg == node->args[0]))
+            continue;
+        size.operands++;
+        size.instructions += 1 + (g->nodes[arg].kind == GA_NODE_TRANSPOSE);
+    }
+    return size;
+}
+
+static bool fits(program_size size)
+{
+    return size.instructions <= GA_MAX_INSTRUCTIONS && size.operands <= GA_MAX_OPERANDS;
 }
 
 /* GA_ACROSS or GA_DOWN for a reduction of rows or columns that are short enough; else 0. */
@@ -83,6 +109,9 @@ static int short_lines_of(const grouper *g, const ga_node *node)
         return 0;
     const ga_shape from = input_of(g, node);
     const int64_t size = (int64_t)ga_dtype_size(from.dtype);
+    if (g->fusion->saves_launches && from.rows * from.cols <= g->fusion->batched_cells &&
+        from.dtype == ga_type(from.dtype)->computes_in)
+        return 0;
     if (node->shape.rows == from.rows && node->shape.cols < from.cols)
         return from.cols * size <= g->fusion->longest_row_bytes ? GA_ACROSS : 0;
     if (node->shape.cols == from.cols && node->shape.rows < from.rows)
@@ -129,7 +158,7 @@ static bool may_join(const grouper *g, int32_t id, int32_t root)
     const ga_node *node = &g->nodes[id];
     const ga_grouping *group = &g->groupings[root];
     const int32_t lines = g->states[id].lines;
-    if (g->states[root].instructions + growth_by(g, node) > GA_MAX_INSTRUCTIONS)
+    if (!fits(size_with(g, id, root)))
         return false;
     if (node->kind == GA_NODE_REDUCE)
         return takes_lines(g, root, node);
@@ -166,7 +195,7 @@ static bool join(const grouper *g, int32_t id)
         if (!may_join(g, id, groups->ids[i]))
             return false;
     for (int i = 0; i < groups->count; i++)
-        g->states[groups->ids[i]].instructions += growth_by(g, node);
+        g->states[groups->ids[i]].size = size_with(g, id, groups->ids[i]);
     if (node->kind == GA_NODE_REDUCE) {
         const ga_shape from = input_of(g, node);
         const int axes = g->states[groups->ids[0]].line_axes = short_lines_of(g, node);
@@ -180,8 +209,7 @@ static bool may_store_beside(const grouper *g, int32_t id, int32_t root)
     const ga_node *node = &g->nodes[id];
     const ga_grouping *group = &g->groupings[root];
     return g->nodes[root].kind == GA_NODE_MAP && !group->is_absorbed && group->axes == 0 &&
-           has_size(node->shape, group->rows, group->cols) &&
-           g->states[root].instructions + growth_by(g, node) + STORE_COST <= GA_MAX_INSTRUCTIONS;
+           has_size(node->shape, group->rows, group->cols);
 }
 
 /* A value that is stored becomes a second result: of the one step that reads it or, if none does,
@@ -195,10 +223,12 @@ static bool join_as_result(const grouper *g, int32_t id)
     const int32_t first = own->groups.count ? own->groups.ids[0] : id + 1;
     const int64_t end = own->groups.count ? first + 1 : ga_min(g->count, id + NEAREST_ROOTS);
     for (int32_t root = first; root < end; root++) {
-        if (!may_store_beside(g, id, root))
+        program_size size = size_with(g, id, root);
+        size = (program_size){size.instructions + 1, size.operands + 1};
+        if (!may_store_beside(g, id, root) || !fits(size))
             continue;
         own->groups = (id_set){1, {root}};
-        g->states[root].instructions += growth_by(g, &g->nodes[id]) + STORE_COST;
+        g->states[root].size = size;
         g->states[root].line_axes = 0;
         g->groupings[id].stored_by = root;
         return true;
@@ -212,8 +242,8 @@ static void start_group(const grouper *g, int32_t id)
     const bool is_map = node->kind == GA_NODE_MAP;
     const ga_shape walked = is_map ? node->shape : input_of(g, node);
     state *own = &g->states[id];
+    own->size = size_with(g, id, id);
     own->groups = (id_set){1, {id}};
-    own->instructions = 1 + growth_by(g, node);
     own->line_axes = is_map ? GA_BOTH : short_lines_of(g, node);
     g->groupings[id] = (ga_grouping){false, walked.rows, walked.cols, 0, 0};
 }

@@ -98,6 +98,7 @@ typedef struct ga_fusion {
     /* Lines up to these are reduced inside the step that uses the result. Needs the first.
      * Columns may be twice as long where they come in whole, aligned strips of 16. */
     int64_t longest_row_bytes, longest_column_bytes;
+    int64_t batched_cells; /* a script's real steps up to this cost no launch, so need no lines */
 } ga_fusion;
 
 /* Without `fusion`, each node is a step of its own. */

@@ -83,7 +83,7 @@ enum { GA_DOWN = 1, GA_ACROSS = 2, GA_BOTH = 3 };
     ROW(SIMD, "simd") ROW(OPENBLAS, "openblas") ROW(LAPACK, "lapack") ROW(FFTW, "fftw")            \
     ROW(VECTOR, "vector") ROW(FUSED, "fused") ROW(TILED, "tiled") ROW(REGISTER, "register")        \
     ROW(CUBLAS, "cublas") ROW(TF32, "tf32") ROW(SPLIT, "split") ROW(CUFFT, "cufft")                \
-    ROW(CUSOLVER, "cusolver")
+    ROW(CUSOLVER, "cusolver") ROW(BATCHED, "batched")
 // clang-format on
 #define GA_VARIANT_ID(id, name) GA_##id,
 typedef enum ga_variant { GA_VARIANT_ROWS(GA_VARIANT_ID) GA_VARIANT_COUNT } ga_variant;

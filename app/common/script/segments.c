@@ -5,8 +5,9 @@
 
 #include <string.h>
 
-/* Passes of a loop go into one segment as long as their steps may still fuse into one. */
-enum { SEGMENT_WEIGHT = GA_MAX_INSTRUCTIONS - 8 };
+/* Passes of a loop go into one segment as long as their operations may still fuse into one step,
+ * which also has loads, constants and stores. */
+enum { SEGMENT_WEIGHT = GA_MAX_INSTRUCTIONS - 14 };
 
 static bool is_made(const ga_node *node)
 {
@@ -199,6 +200,9 @@ static bool export_cone(ga_machine *m, ga_id root)
             marks[id] = ++segment->count;
         }
     }
+    for (ga_node *node = segment->nodes; node < segment->nodes + segment->count; node++)
+        if (node->kind == GA_NODE_LEAF) /* so that each pass gives the same nodes */
+            *node = (ga_node){GA_NODE_LEAF, node->shape, .leaf = {.kind = GA_LEAF_HELD}};
     segment->leaf_count = 0;
     if (ga_is_running(m) && !ga_graph_prune(segment, segment->count - 1))
         ga_refuse_memory(&m->builder);
@@ -295,7 +299,7 @@ void ga_weigh_new_nodes(ga_machine *m)
     for (; m->weighed < m->graph.count; m->weighed++) {
         const ga_node *node = ga_node_in(m, m->weighed);
         if (node->kind == GA_NODE_MAP)
-            m->pass_weight += node->arg_count;
+            m->pass_weight++;
         else if (node->arg_count > 0 && node->kind != GA_NODE_SLICE)
             m->pass_weight += SEGMENT_WEIGHT; /* a step of its own in any case */
         else

@@ -176,36 +176,53 @@ void ga_evaluate_result(ga_interpreter *in, const ga_tile *tile)
                             ga_view_from(wanted, row, 0).data);
 }
 
+typedef struct regions {
+    const ga_tile_program *program;
+    int64_t rows, cols, across, count, shares;
+    bool is_cached;
+    atomic_llong next;
+    ga_region_work *work;
+    const void *context;
+} regions;
+
+/* Returns whether a cell saturated. */
+static bool take_shares(regions *r, int thread, int team)
+{
+    const ga_tile_program *program = r->program;
+    const int64_t rows = r->rows;
+    const int64_t cols = r->cols;
+    ga_interpreter in;
+    start(&in, program);
+    for (int64_t share = thread; share < r->shares;
+         share = r->is_cached ? share + team : team + r->next++) {
+        const int64_t first = r->count * share / r->shares;
+        const int64_t end = r->count * (share + 1) / r->shares;
+        int64_t row = first / r->across * rows;
+        int64_t col = first % r->across * cols;
+        for (int64_t number = first; number < end; number++) {
+            const ga_tile region = {row, col, ga_min(rows, program->rows - row),
+                                    ga_min(cols, program->cols - col)};
+            r->work(&in, &region, number, r->context);
+            col = col + cols < program->cols ? col + cols : 0;
+            row += col == 0 ? rows : 0;
+        }
+    }
+    atomic_thread_fence(memory_order_seq_cst); /* stores past the cache are not ordered */
+    return in.saturated;
+}
+
 bool ga_for_each_region(const ga_tile_program *program, int64_t rows, int64_t cols, int threads,
                         ga_region_work *work, const void *context)
 {
-    const int64_t across = ga_ceil_div(program->cols, cols);
-    const int64_t count = across * ga_ceil_div(program->rows, rows);
-    const bool is_cached = program->rows * program->cols <= CACHED_CELLS;
-    const int64_t shares = ga_min(count, is_cached ? threads : threads * SHARES_OF_THREAD);
+    regions r = {program,           rows, cols, ga_ceil_div(program->cols, cols), .work = work,
+                 .context = context};
+    r.count = r.across * ga_ceil_div(program->rows, rows);
+    r.is_cached = program->rows * program->cols <= CACHED_CELLS;
+    r.shares = ga_min(r.count, r.is_cached ? threads : threads * SHARES_OF_THREAD);
+    if (r.count == 1 || threads == 1) /* even a team of one costs a system call */
+        return take_shares(&r, 0, 1);
     bool saturated = false;
-    atomic_llong next = 0;
-#pragma omp parallel num_threads(threads) if (count > 1) reduction(|| : saturated)
-    {
-        ga_interpreter in;
-        start(&in, program);
-        const int team = omp_get_num_threads();
-        for (int64_t share = omp_get_thread_num(); share < shares;
-             share = is_cached ? share + team : team + next++) {
-            const int64_t first = count * share / shares;
-            const int64_t end = count * (share + 1) / shares;
-            int64_t row = first / across * rows;
-            int64_t col = first % across * cols;
-            for (int64_t number = first; number < end; number++) {
-                const ga_tile region = {row, col, ga_min(rows, program->rows - row),
-                                        ga_min(cols, program->cols - col)};
-                work(&in, &region, number, context);
-                col = col + cols < program->cols ? col + cols : 0;
-                row += col == 0 ? rows : 0;
-            }
-        }
-        atomic_thread_fence(memory_order_seq_cst); /* stores past the cache are not ordered */
-        saturated = in.saturated;
-    }
+#pragma omp parallel num_threads(threads) reduction(|| : saturated)
+    saturated = take_shares(&r, omp_get_thread_num(), omp_get_num_threads());
     return saturated;
 }

@@ -108,9 +108,11 @@ static bool reduce_in_parts(const partition *s, char *out, int threads)
     enum { BATCH = 64 };
     const ga_folding *f = &s->folding;
     bool saturated = ga_for_each_region(f->program, s->rows, s->cols, threads, fold_part, s);
-#pragma omp parallel for schedule(static) num_threads(threads) if (s->parts * s->lines > 1024)     \
-    reduction(||                                                                                   \
-              : saturated)
+    if (s->lines <= BATCH)
+        return ga_store_results(f, out, merge_parts(s, 0, (int)s->lines), (int)s->lines) ||
+               saturated;
+    threads = s->parts * s->lines > 1024 ? threads : 1;
+#pragma omp parallel for schedule(static) num_threads(threads) reduction(|| : saturated)
     for (int64_t first = 0; first < s->lines; first += BATCH) {
         const int lines = (int)ga_min(BATCH, s->lines - first);
         saturated |=

@@ -40,6 +40,7 @@ typedef struct ga_task {
     ga_error *error;
     bool is_panel;     /* of a large product, whose order of summation it should keep */
     bool is_rehearsal; /* it will not be executed, and preparing may leave work to `catch_up` */
+    bool may_wait;     /* to share a launch with later steps */
 } ga_task;
 
 /* A backend's code for one family of steps. See `prepare`, which may be NULL, and `execute` in

@@ -27,8 +27,7 @@ ga_task ga_runner_task(ga_runner *runner, const ga_step *step, void *workspace)
                      workspace,
                      &runner->outcome,
                      runner->error,
-                     runner->overlaps,
-                     false};
+                     .is_panel = runner->overlaps};
 }
 
 static ga_status make_plan(ga_runner *runner, const ga_fusion *fusion)

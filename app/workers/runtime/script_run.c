@@ -307,6 +307,7 @@ ga_status ga_script_run(ga_script_device *device, const ga_device *description,
     for (int32_t i = 0; device->backend->is_gpu && run.blocks && i < job->inputs->leaf_count; i++)
         ga_heap_give(device->heap, run.blocks[i]);
     record->lines = NULL;
+    ga_forget_plans(device);
     void *const owned[] = {run.blocks, run.inputs, device->lines, run.trail.printed,
                            run.trail.path.turns};
     for (size_t i = 0; i < GA_COUNT(owned); i++)

@@ -46,47 +46,70 @@ static ga_status bind(ga_script_device *device, const ga_plan *plan, ga_block *b
     return GA_OK;
 }
 
-static ga_status run_step(ga_script_device *device, const ga_plan *plan, ga_block *blocks,
-                          ga_step *step, ga_error *error)
+/* Set-up is timed only where there can be any, since the clock is slow beside a small step. */
+static ga_status prepare(ga_script_device *device, const ga_task *task, bool is_known,
+                         int64_t *workspace)
+{
+    const double start = is_known ? 0 : ga_now_ms();
+    GA_TRY(device->backend->prepare(device->context, task, workspace));
+    const double ms = is_known || device->is_rehearsal ? 0 : ga_now_ms() - start;
+    if (ms > SLOW_PREPARATION_MS) {
+        device->setup_ms += ms;
+        device->host_ms += ms;
+    }
+    return GA_OK;
+}
+
+static ga_status run_step(ga_script_device *device, const ga_kept_plan *kept, ga_step *step,
+                          ga_error *error)
 {
     const ga_settings *settings = device->job->settings;
-    ga_task task = {step,  settings->variant,   {settings->block[0], settings->block[1]},
-                    NULL,  &device->outcome,    error,
-                    false, device->is_rehearsal};
+    ga_task task = {step,
+                    settings->variant,
+                    {settings->block[0], settings->block[1]},
+                    .outcome = &device->outcome,
+                    .error = error,
+                    .is_rehearsal = device->is_rehearsal,
+                    .may_wait = true};
     ga_block workspace = {0};
-    const double start = ga_now_ms();
-    GA_TRY(device->backend->prepare(device->context, &task, &workspace.bytes));
-    const double preparation = ga_now_ms() - start;
+    for (int32_t i = 0; i <= step->input_count; i++)
+        (i ? &step->in[i - 1] : &step->out)->data = NULL;
+    GA_TRY(prepare(device, &task, kept->is_prepared, &workspace.bytes));
     if (device->is_rehearsal)
         return GA_OK;
-    if (preparation > SLOW_PREPARATION_MS) {
-        device->setup_ms += preparation;
-        device->host_ms += preparation;
-    }
     for (int32_t i = 0; i <= step->input_count; i++)
-        GA_TRY(bind(device, plan, blocks, i ? &step->in[i - 1] : &step->out, error));
+        GA_TRY(bind(device, &kept->plan, kept->blocks, i ? &step->in[i - 1] : &step->out, error));
     if (workspace.bytes > 0)
         GA_TRY(ga_heap_take(device->heap, workspace.bytes, &workspace, error));
     task.workspace = workspace.data;
+    const double bytes = device->is_profiled ? ga_step_bytes(step) : 0;
+    if (device->is_profiled)
+        ga_profile_before(device, bytes);
     const ga_status status = device->backend->execute(device->context, &task);
     ga_heap_give(device->heap, workspace);
     if (device->is_profiled) {
-        ga_profile_stamp(device, step, step->line);
-        device->bytes += ga_step_bytes(step);
+        ga_profile_step(device, step, bytes);
+        device->bytes += bytes;
         device->flops += ga_step_flops(step);
     }
     return status;
 }
 
-static ga_status run_plan(ga_script_device *device, const ga_plan *plan, void *const *leaves,
-                          ga_error *error)
+static ga_status run(void *self, const ga_graph *segment, void *const *leaves, ga_moment now,
+                     ga_error *error)
 {
-    ga_block *blocks = NULL;
-    ga_status status = ga_allocate(blocks, plan->buffer_count, error);
-    for (int32_t i = 0; blocks && i < plan->leaf_count && !device->is_rehearsal; i++)
-        blocks[i] = *(const ga_block *)leaves[i];
+    (void)now;
+    ga_script_device *device = self;
+    ga_kept_plan *kept = NULL;
+    GA_TRY(ga_plan_of(device, segment, &kept, error));
+    const ga_plan *plan = &kept->plan;
+    ga_block *blocks = kept->blocks;
+    for (int32_t i = 0; i < plan->buffer_count; i++)
+        blocks[i] = i < plan->leaf_count && !device->is_rehearsal ? *(const ga_block *)leaves[i]
+                                                                  : (ga_block){0};
+    ga_status status = GA_OK;
     for (int32_t i = 0; i < plan->step_count && status == GA_OK; i++) {
-        status = run_step(device, plan, blocks, &plan->steps[i], error);
+        status = run_step(device, kept, &plan->steps[i], error);
         if (status != GA_OK)
             error->line = plan->steps[i].line;
         for (int32_t buffer = plan->leaf_count; buffer < plan->buffer_count; buffer++) {
@@ -96,21 +119,7 @@ static ga_status run_plan(ga_script_device *device, const ga_plan *plan, void *c
             }
         }
     }
-    free(blocks);
-    return status;
-}
-
-static ga_status run(void *self, const ga_graph *segment, void *const *leaves, ga_moment now,
-                     ga_error *error)
-{
-    (void)now;
-    ga_script_device *device = self;
-    ga_plan plan;
-    GA_TRY(ga_plan_create(segment,
-                          device->job->settings->variant == GA_NAIVE ? NULL : &device->fusion,
-                          &plan, error));
-    const ga_status status = run_plan(device, &plan, leaves, error);
-    ga_plan_free(&plan);
+    kept->is_prepared = !device->is_rehearsal;
     return status;
 }
 
@@ -129,7 +138,7 @@ static ga_status read_cells(void *self, void *array, ga_shape shape, ga_scalar *
         cells[i] = ga_cell_load(narrow, shape.dtype, i);
     free(narrow);
     if (device->is_profiled)
-        ga_profile_stamp(device, NULL, now.line);
+        ga_profile_wait(device, now.line);
     return status;
 }
 
