@@ -121,6 +121,17 @@ typedef struct ga_trace {
 GA_API void ga_heat_map_trace(const ga_heat_map *map, double first, double count, int32_t width,
                               ga_trace *extents);
 
+typedef struct ga_plot_point {
+    double at, value; /* the cell's place along its line, from 1 */
+} ga_plot_point;
+
+/* A row or a column of a surface, thinned for a line plot to `capacity` points, at least 2: of each
+ * stretch, the lowest and the highest finite cell, in their order. A stretch without one gives NaN.
+ */
+GA_API ga_status ga_surface_outline(ga_surface surface, bool is_row, int64_t index,
+                                    const ga_observer *observer, size_t capacity,
+                                    ga_plot_point *points, size_t *count, ga_error *error);
+
 /* ---- Errors ---------------------------------------------------------------------------------- */
 
 #define GA_MAX_BINS 48

@@ -70,6 +70,8 @@ typedef enum ga_notation {
     GA_NOTATION_MATLAB    /* [1 2; 3 4] */
 } ga_notation;
 GA_API ga_notation ga_notation_of(const char *text); /* by how it begins */
+/* Whether pasted text is several lines of MATLAB code, and not a table or one bracketed matrix. */
+GA_API bool ga_text_is_script(const char *text);
 #define GA_MAX_TEXT_CELLS 2000000
 
 /* Writes the fewest digits that read back exactly, and refuses more than GA_MAX_TEXT_CELLS. The

@@ -68,6 +68,10 @@ typedef struct ga_job_spec {
  * many steps; the shape is then all zeros. */
 GA_API ga_status ga_job_check(const ga_job_spec *spec, ga_shape *result, ga_error *error);
 
+/* Whether the text only gives names to numbers that the host works out, as "N = 128" and "h = 1/N"
+ * do, so that two devices would have nothing to be compared on. As quick as ga_job_check. */
+GA_API bool ga_job_only_names_numbers(const ga_job_spec *spec);
+
 /* A checked expression with its matrices, converted and generated, ready for any device. */
 typedef struct ga_job ga_job;
 GA_API ga_status ga_job_create(const ga_job_spec *spec, const ga_observer *observer, ga_job **job,
@@ -89,6 +93,7 @@ typedef struct ga_example {
     const char *variant; /* for the GPU; NULL: "auto" */
     int32_t block_x, block_y;
     const char *inputs[3]; /* expressions that make the named inputs, "A = rand(3)"; NULL ends */
+    const char *file_name; /* "waves.m" if `expression` is a script, else NULL */
 } ga_example;
 GA_API const ga_example *ga_example_at(size_t index); /* NULL past the end */
 

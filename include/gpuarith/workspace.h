@@ -25,6 +25,7 @@ typedef struct ga_workspace_matrix {
     int64_t file_time, file_bytes; /* of that file, when it held them */
     const ga_read_options *read;
     ga_dtype read_dtype;
+    const char *script; /* the name of the one whose variable it is */
 } ga_workspace_matrix;
 
 /* What a run is asked to do. The fields are those of ga_job_spec and ga_run_options. */

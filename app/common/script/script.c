@@ -289,11 +289,35 @@ static void release_nothing(void *self, void *array)
     (void)self, (void)array;
 }
 
+static const ga_executor idle = {
+    .create = create_nothing, .grow = grow_nothing, .release = release_nothing};
+
+bool ga_script_ends_in_numbers(const ga_script *script, const ga_graph *inputs)
+{
+    ga_error error;
+    const ga_script_setup setup = {.executor = &idle,
+                                   .self = &error,
+                                   .graph = inputs,
+                                   .device_name = "",
+                                   .keeps_variables = true};
+    ga_machine *m = NULL;
+    bool are_numbers = ga_machine_start(script, &setup, false, &m, &error) == GA_OK;
+    if (are_numbers) {
+        m->is_preview = true;
+        are_numbers = run_to_end(m) == GA_OK && ga_is_running(m);
+    }
+    for (int32_t i = 0; are_numbers && i < m->variable_count; i++) {
+        ga_script_variable variable;
+        are_numbers = ga_machine_variable(m, i, &variable) == GA_OK && !variable.array &&
+                      ga_is_scalar(variable.shape);
+    }
+    ga_machine_free(m);
+    return are_numbers;
+}
+
 ga_status ga_script_preview(const ga_script *script, const ga_graph *inputs, ga_shape *result,
                             ga_error *error)
 {
-    static const ga_executor idle = {
-        .create = create_nothing, .grow = grow_nothing, .release = release_nothing};
     const ga_script_setup setup = {
         .executor = &idle, .self = result, .graph = inputs, .device_name = ""};
     ga_machine *m = NULL;

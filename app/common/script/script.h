@@ -25,6 +25,8 @@ void ga_script_free(ga_script *script);
  * way. `result` is the first output's shape if it got to the end, and else all zeros. */
 ga_status ga_script_preview(const ga_script *script, const ga_graph *inputs, ga_shape *result,
                             ga_error *error);
+/* Whether the preview gets to the end, and all variables are then scalars that the host has. */
+bool ga_script_ends_in_numbers(const ga_script *script, const ga_graph *inputs);
 /* Its first output or, if none is named, the variable that its text assigns last. */
 const char *ga_script_result_name(const ga_script *script);
 int32_t ga_script_line_count(const ga_script *script); /* 0 if it is one expression */

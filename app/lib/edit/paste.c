@@ -319,6 +319,18 @@ ga_notation ga_notation_of(const char *text)
     return literal_start(text) ? GA_NOTATION_MATLAB : GA_NOTATION_TABS;
 }
 
+bool ga_text_is_script(const char *text)
+{
+    const char *literal = literal_start(text);
+    const char *after = literal ? literal + strcspn(literal, "]") : NULL;
+    if (after && !after[strspn(after, "]; \t\r\n")])
+        return false;
+    /* A table may have an equals sign or a bracket in its heading, but hardly one further down. */
+    text += strspn(text, white);
+    const char *below = text + strcspn(text, "\r\n");
+    return strchr(text, '=') && strpbrk(below, "=(");
+}
+
 static ga_status gather(pasted_cells *pasted, const char *text, ga_error *error)
 {
     const char *literal = literal_start(text);

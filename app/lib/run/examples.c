@@ -1,4 +1,16 @@
+/* The examples. Those that are scripts are in resources/examples. */
+#include "core/embed.h"
 #include "core/error.h"
+
+#if 0
+#include "examples/decay_fit.m"
+#include "examples/julia.m"
+#include "examples/waves.m"
+#endif
+
+GA_EMBED(ga_example_waves, "examples/waves.m");
+GA_EMBED(ga_example_decay_fit, "examples/decay_fit.m");
+GA_EMBED(ga_example_julia, "examples/julia.m");
 
 static const ga_example examples[] = {
     {.title = "Add two short rows",
@@ -43,6 +55,18 @@ static const ga_example examples[] = {
          "LU with partial pivoting in float64, through LAPACK on a CPU and cuSOLVER on a GPU.",
      .expression = "x = A \\ b",
      .inputs = {"A = randn(1000)", "b = ones(1000, 1)"}},
+    {.title = "Simulate waves at two slits",
+     .description = "A stencil in float32, stepped through time until the ripples interfere.",
+     .expression = ga_example_waves,
+     .file_name = "waves.m"},
+    {.title = "Fit a curve to noisy readings",
+     .description = "Gauss-Newton finds the four parameters of a ringing decay.",
+     .expression = ga_example_decay_fit,
+     .file_name = "decay_fit.m"},
+    {.title = "Draw a fractal",
+     .description = "A Julia set: each point is squared and shifted until it escapes.",
+     .expression = ga_example_julia,
+     .file_name = "julia.m"},
 };
 
 const ga_example *ga_example_at(size_t index)

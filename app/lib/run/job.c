@@ -128,6 +128,22 @@ ga_status ga_job_check(const ga_job_spec *spec, ga_shape *result, ga_error *erro
     return status;
 }
 
+bool ga_job_only_names_numbers(const ga_job_spec *spec)
+{
+    ga_job *job = NULL;
+    ga_script *script = NULL;
+    ga_graph inputs = {0};
+    ga_error error;
+    const bool does = read_spec(spec, true, &job, &(ga_shape){0}, &error) == GA_OK &&
+                      strcmp(ga_job_result_name(job), "ans") != 0 &&
+                      ga_script_read(&job->source, &inputs, &script, &error) == GA_OK &&
+                      ga_script_ends_in_numbers(script, &inputs);
+    ga_script_free(script);
+    ga_graph_free(&inputs);
+    ga_job_free(job);
+    return does;
+}
+
 ga_status ga_job_create(const ga_job_spec *spec, const ga_observer *observer, ga_job **job,
                         ga_error *error)
 {

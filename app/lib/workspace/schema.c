@@ -53,6 +53,7 @@ static const ga_key matrix_keys[] = {
     {ONE("file_bytes", file_bytes, INTEGER), .most = VAST},
     {ONE("read", read, POINTER), .schema = &read_schema},
     {ONE("read_dtype", read_dtype, WORD), WORDS(dtypes)},
+    {ONE("script", script, TEXT)},
 };
 static const ga_schema matrix_schema = SCHEMA(matrix_keys, true);
 #undef OWNER
