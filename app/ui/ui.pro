@@ -8,3 +8,8 @@ precompileQt()
 addFolders($$PWD)
 SOURCES -= $$PWD/main.cpp
 RESOURCES += $$GA_ROOT/resources/resources.qrc
+
+# Help shows the manual, wherever the program is.
+manual.files = $$files($$GA_ROOT/docs/*.md) $$files($$GA_ROOT/docs/images/*.png)
+manual.base = $$GA_ROOT
+RESOURCES += manual

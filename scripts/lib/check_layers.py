@@ -19,7 +19,7 @@ COMMON = [f"app/common/{name}" for name in ("platform", "core", "ops", "expr", "
 LIBRARY = (
     "io speed display | edit devices | run | verify | report | workspace sweep lab | request doctor"
 )
-FEATURES = "persistence import sheet compare timing sweep lab devices"
+FEATURES = "persistence import sheet script compare timing sweep lab devices help"
 
 
 def layers(folder: str, names: str) -> list[list[str]]:

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "driver.h"
-#include "ui/lab/code_editor.h"
+#include "ui/common/code_editor.h"
 #include "ui/lab/kernel_details.h"
 #include "ui/lab/kernel_menu.h"
 

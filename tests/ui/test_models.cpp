@@ -2,8 +2,8 @@
 #include "suites.h"
 #include "ui/common/text.h"
 #include "ui/compare/picture_table.h"
-#include "ui/compare/viewport.h"
 #include "ui/session/history.h"
+#include "ui/session/viewport.h"
 #include "ui/sheet/matrix_model.h"
 
 #include <QAbstractItemModelTester>

@@ -68,6 +68,8 @@ Actions::Actions(QWidget *window)
       runLaunch(makeAction(window, "&Launch of its naive kernel…")),
       checkSetUp(makeAction(window, "&Check set-up…")),
       addRemote(makeAction(window, "Add remote &device…", {}, icon(Glyph::Plus))),
+      manual(makeAction(window, "&Manual", {"F1"})),
+      functions(makeAction(window, "&Functions", {"Shift+F1"})),
       about(makeAction(window, "&About gpuarith")), history(new QMenu("H&istory", window)),
       operations(makeOperations(window)), examples(makeExamples(window))
 {

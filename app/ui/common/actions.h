@@ -13,7 +13,7 @@ struct Actions {
     QAction *reopen, *runAgain, *setBeside, *copyCommand; // for the run that is selected
     QAction *exportReport, *exportFigures;
     QAction *naiveLaunch, *runLaunch; // of the expression, and of the run that is selected
-    QAction *checkSetUp, *addRemote, *about;
+    QAction *checkSetUp, *addRemote, *manual, *functions, *about;
     QMenu *history;    // all that can be done with that run
     QMenu *operations; // each action's data is its ga_operation's pattern
     QMenu *examples;   // each action's data is its index for ga_example_at

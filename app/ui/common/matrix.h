@@ -45,6 +45,7 @@ public:
     ga_dtype dtype() const { return ga_matrix_dtype(m_matrix); }
     ga_shape shape() const { return {rows(), cols(), dtype()}; }
     qint64 bytes() const;
+    bool isEmpty() const { return rows() == 0 || cols() == 0; } // as a script's variable may be
     ga_scalar at(Cell cell) const { return ga_matrix_get(m_matrix, cell.row, cell.col); }
 
     // Returns why the text was refused, or nothing.

@@ -78,11 +78,31 @@ void DevicePicker::choose(const QString &choice)
     setCurrentIndex(findData(choice));
 }
 
+std::vector<ga_dtype> numberTypes()
+{
+    std::vector<ga_dtype> types = allTypes();
+    types.erase(std::remove(types.begin(), types.end(), GA_LOGICAL), types.end());
+    return types;
+}
+
+QComboBox *makePartPicker()
+{
+    auto *picker = new QComboBox;
+    picker->setAccessibleName("Part");
+    picker->setToolTip("What is shown of a complex cell");
+    for (const auto &[name, which] : {std::pair{"Magnitude", GA_PART_MAGNITUDE},
+                                      {"Phase", GA_PART_PHASE},
+                                      {"Real part", GA_PART_REAL},
+                                      {"Imaginary", GA_PART_IMAGINARY}})
+        picker->addItem(name, int{which});
+    return picker;
+}
+
 TypePicker::TypePicker(const QString &automatic)
 {
     setAccessibleName("Type");
     if (!automatic.isEmpty())
         addItem(automatic, static_cast<int>(GA_DTYPE_AUTO));
-    for (const ga_dtype dtype : allTypes())
+    for (const ga_dtype dtype : numberTypes())
         addItem(ga_dtype_name(dtype), static_cast<int>(dtype));
 }

@@ -7,6 +7,9 @@
 #include <vector>
 
 std::vector<ga_dtype> allTypes();
+std::vector<ga_dtype> numberTypes(); // those that can be computed in
+
+QComboBox *makePartPicker(); // each item's data is a ga_part
 
 // Every variant of every device. A choice is what the library takes: "cuda:0", "cpu@naive".
 class DevicePicker : public QComboBox

@@ -5,6 +5,7 @@
 // What the lists of matrices and of runs tell besides an entry's title.
 enum ListRole {
     DetailRole = Qt::UserRole, // a second line
+    ValueRole,                 // that of a 1×1 matrix
     VerdictRole,               // a ga_verdict; runs that have one only
     CheckingRole               // whether a verdict is on its way; unjudged runs only
 };

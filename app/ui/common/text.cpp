@@ -73,6 +73,30 @@ QString dotted(const QStringList &parts)
     return kept.join(" · ");
 }
 
+const QStringList &functionNames()
+{
+    static const QStringList names = [] {
+        QStringList all;
+        for (std::array<char, GA_NAME_SIZE> name{}; ga_function_name_at(all.size(), name.data());)
+            all << name.data();
+        all.removeDuplicates();
+        all.sort(Qt::CaseInsensitive);
+        return all;
+    }();
+    return names;
+}
+
+QStringList completions(const QString &start, const QStringList &names)
+{
+    QStringList found;
+    for (const QString &name : names + functionNames()) {
+        if (name.startsWith(start))
+            found << name;
+    }
+    found.removeDuplicates();
+    return found;
+}
+
 QString toolTip(const QString &plain)
 {
     if (plain.isEmpty())

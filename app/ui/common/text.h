@@ -21,6 +21,10 @@ QString shape(ga_shape shape);             // "8×16 int32"
 QString deviceId(const QString &choice);   // without its "@variant"
 QString dotted(const QStringList &parts);  // joins those that are not empty
 
+const QStringList &functionNames(); // of the language, sorted
+// Those of `names`, and then of the functions, that go on from `start`.
+QStringList completions(const QString &start, const QStringList &names);
+
 // Qt guesses whether a tool tip is rich text; this keeps it plain whatever it holds.
 QString toolTip(const QString &plain);
 

@@ -27,7 +27,7 @@ public:
         if (!index.isValid() || role != Qt::DisplayRole)
             return QIdentityProxyModel::data(index, role);
         const Run &run = m_history.at(index.row());
-        return text::dotted({text::clock(run.time), run.request.expression, run.side(1).label});
+        return text::dotted({text::clock(run.time), run.request.title(), run.side(1).label});
     }
 
 private:

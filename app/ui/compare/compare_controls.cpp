@@ -1,5 +1,7 @@
 #include "ui/compare/compare_controls.h"
 
+#include "ui/common/pickers.h"
+
 #include <QAbstractItemView>
 #include <QShortcut>
 
@@ -52,17 +54,11 @@ MeasureNames namesOf(ga_measure measure)
 }
 
 LookPickers::LookPickers()
-    : part(new QComboBox),
+    : part(makePartPicker()),
       log(makeButton({}, "Log scale", "Show magnitudes on a logarithmic scale")),
       distanceTitle(new QWidget), m_distance(new CaptionPicker("Distance")),
       m_measure(new CaptionPicker("Measure"))
 {
-    described(part, "Part", "What the pictures show of a complex cell");
-    for (const auto &[name, which] : {std::pair{"Magnitude", GA_PART_MAGNITUDE},
-                                      {"Phase", GA_PART_PHASE},
-                                      {"Real part", GA_PART_REAL},
-                                      {"Imaginary", GA_PART_IMAGINARY}})
-        part->addItem(name, int{which});
     for (const ga_subject subject : {GA_DIFFERENCE, GA_FIRST_ERROR, GA_SECOND_ERROR})
         m_distance->addItem(subject == GA_DIFFERENCE ? "Difference" : "", int{subject});
     for (const ga_measure measure :

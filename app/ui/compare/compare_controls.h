@@ -2,8 +2,8 @@
 #pragma once
 
 #include "ui/common/parts.h"
-#include "ui/compare/viewport.h"
 #include "ui/session/run.h"
+#include "ui/session/viewport.h"
 
 struct MeasureNames {
     const char *choice, *title, *unit; // in its picker, over the histogram, and after a number

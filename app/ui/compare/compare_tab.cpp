@@ -18,7 +18,9 @@ CompareTab::CompareTab(Workbench &bench)
     m_detail->addWidget(makeDetail());
     m_detail->addWidget(placeholder("This run's matrices were dropped to save space.\n"
                                     "Run it again to see its cells."));
-    addWidget(placeholder("Run an expression to see both results and whether they are right."));
+    m_detail->addWidget(placeholder("The result is empty."));
+    addWidget(placeholder(
+        "Run an expression or a script to see both results and whether they are right."));
     addWidget(panel(vbox({m_banner, {m_detail, 1}}, 10, pageMargins)));
     showControls();
 
@@ -108,17 +110,20 @@ void CompareTab::showRun()
 {
     const Run *run = m_bench.currentRun();
     setCurrentIndex(run ? 1 : 0);
-    m_cells = run ? run->cells : std::nullopt;
+    const bool isEmpty = run && (run->shape.rows == 0 || run->shape.cols == 0);
+    m_cells = run && !isEmpty ? run->cells : std::nullopt;
     if (run) {
         showVerdict(*run);
         m_banner->reserveLines(run->isChecking() ? usualVerdictLines : 0);
-        m_subject->setText(run->request.expression + " → " + text::shape(run->shape));
-        m_detail->setCurrentIndex(m_cells ? 0 : 1);
+        const QString output = run->request.isScript() ? run->resultName + ", " : QString();
+        m_subject->setText(run->request.title() + " → " + output + text::shape(run->shape));
+        m_detail->setCurrentIndex(m_cells ? 0 : isEmpty ? 2 : 1);
         m_pickers.name(*run);
         m_row->name(*run);
         m_histogram->name(*run);
         m_inspector->prepare(*run);
-        m_viewport.reset(run->shape.rows, run->shape.cols);
+        if (!isEmpty)
+            m_viewport.reset(run->shape.rows, run->shape.cols);
     }
     applyLook();
     if (m_cells) {
@@ -133,14 +138,14 @@ void CompareTab::showRun()
 void CompareTab::showOutcome()
 {
     const Run &run = *m_bench.currentRun();
+    if (!m_cells || !run.cells || m_cells->result(0).get() != run.cells->result(0).get()) {
+        showRun(); // of a script's outputs, the verdict picks the worst
+        return;
+    }
     showVerdict(run);
     const std::optional<RunCells> drawn = std::exchange(m_cells, run.cells);
-    if (m_cells && drawn)
-        m_cells->keepDrawn(*drawn);
-    m_detail->setCurrentIndex(m_cells ? 0 : 1);
+    m_cells->keepDrawn(*drawn);
     applyLook();
-    if (!m_cells)
-        return;
     m_stepper->setCells(m_cells->worst);
     if (!m_isCellChosen && !m_viewport.isZoomed() && m_arrangement != Arrangement::Tables)
         m_viewport.select({run.comparison->worst_row, run.comparison->worst_col});

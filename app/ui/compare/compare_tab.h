@@ -5,8 +5,8 @@
 #include "ui/compare/compare_controls.h"
 #include "ui/compare/error_histogram.h"
 #include "ui/compare/picture_row.h"
-#include "ui/compare/viewport.h"
 #include "ui/session/verdict_banner.h"
+#include "ui/session/viewport.h"
 #include "ui/session/workbench.h"
 
 class Pager;

@@ -4,7 +4,7 @@
 #include "ui/common/text.h"
 #include "ui/compare/compare_controls.h"
 #include "ui/compare/picture_table.h"
-#include "ui/compare/picture_view.h"
+#include "ui/session/picture_view.h"
 #include "ui/session/pictures.h"
 
 #include <QFileInfo>

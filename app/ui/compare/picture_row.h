@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/compare/viewport.h"
 #include "ui/session/run.h"
+#include "ui/session/viewport.h"
 
 #include <QWidget>
 

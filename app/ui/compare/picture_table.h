@@ -3,8 +3,8 @@
 #include "ui/common/grid_model.h"
 #include "ui/common/grid_view.h"
 #include "ui/common/marked_text.h"
-#include "ui/compare/viewport.h"
 #include "ui/session/pictures.h"
+#include "ui/session/viewport.h"
 
 // A result, with the digits marked that differ from the other result's, or a distance, tinted
 // unless 0.

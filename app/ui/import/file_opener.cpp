@@ -73,10 +73,11 @@ MessageBar *FileOpener::messages() const
 void FileOpener::ask()
 {
     QStringList filters = matrixReadingFilters();
-    filters.prepend(
-        QString(filters[0]).replace(" (", ", workspaces and kernels (*.gpuarith *.cu "));
-    filters.insert(2, "Workspaces (*.gpuarith)");
-    filters.insert(3, "CUDA kernels (*.cu)");
+    filters.prepend(QString(filters[0])
+                        .replace(" (", ", scripts, workspaces and kernels (*.m *.gpuarith *.cu "));
+    filters.insert(2, "MATLAB scripts (*.m)");
+    filters.insert(3, "Workspaces (*.gpuarith)");
+    filters.insert(4, "CUDA kernels (*.cu)");
     askWhatToOpen(m_window, "Open", QFileDialog::ExistingFiles, filters,
                   [this](const QStringList &paths) { open(paths); });
 }
@@ -89,6 +90,8 @@ void FileOpener::open(const QStringList &paths)
             emit workspaceChosen(path);
         else if (isKernelFile(path))
             emit kernelChosen(path);
+        else if (isScriptFile(path))
+            emit scriptChosen(path);
         else
             m_importer.ask({Reading::ofFile(path)});
     }
@@ -97,6 +100,10 @@ void FileOpener::open(const QStringList &paths)
 void FileOpener::paste(const QString &table)
 {
     const QByteArray text = table.toUtf8();
+    if (ga_text_is_script(text.constData())) {
+        emit scriptPasted(table);
+        return;
+    }
     if (ga_notation_of(text.constData()) == GA_NOTATION_MATLAB) {
         pasteLiteral(m_bench, text);
         return;

@@ -22,13 +22,15 @@ public:
 
     void ask();
     void open(const QStringList &paths);
-    void paste(const QString &table);   // as a new matrix
+    void paste(const QString &table);   // as a new matrix, unless it is a script
     QList<QAction *> menuItems() const; // to follow Open in the File menu
     const Importer &importer() const { return m_importer; }
 
 signals:
     void workspaceChosen(const QString &path);
     void kernelChosen(const QString &path);
+    void scriptChosen(const QString &path);
+    void scriptPasted(const QString &text);
 
 protected:
     bool eventFilter(QObject *target, QEvent *event) override;

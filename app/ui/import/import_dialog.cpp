@@ -305,7 +305,7 @@ void ImportDialog::updateButtons()
     const bool isLoading = m_importer.isLoading();
     const bool isOne = variables.size() <= 1;
     const QString offered =
-        import.name.isEmpty() ? m_importer.nameFor(variables.value(0)) : import.name;
+        import.name.isEmpty() ? m_importer.nameFor(import, variables.value(0)) : import.name;
     if (!m_name->isModified() && !isLoading) {
         const QSignalBlocker quiet(m_name);
         m_name->setText(isOne ? offered : QString());

@@ -1,9 +1,11 @@
 #include "ui/import/importer.h"
 
 #include "ui/common/recent_files.h"
+#include "ui/common/text.h"
 
 #include <QFileInfo>
 #include <QPointer>
+#include <QRegularExpression>
 
 #include <algorithm>
 
@@ -193,7 +195,8 @@ std::weak_ptr<Engine::Task> Importer::start(Import import, const Outcome &ended)
 
 void Importer::place(const Import &import, NamedMatrix entry)
 {
-    entry.name = import.name.isEmpty() ? nameFor(import.reading.choices.variable) : import.name;
+    entry.name =
+        import.name.isEmpty() ? nameFor(import, import.reading.choices.variable) : import.name;
     if (import.pasted) {
         entry.origin = "pasted";
         *entry.source = {};
@@ -213,8 +216,15 @@ void Importer::place(const Import &import, NamedMatrix entry)
     }
 }
 
-QString Importer::nameFor(const QByteArray &variable) const
+QString Importer::nameFor(const Import &import, const QByteArray &variable) const
 {
+    static const QRegularExpression gap(R"([ .\-]+)");
+    QString name = variable;
+    if (name.isEmpty() && !import.pasted && QFileInfo(import.reading.path).isFile()) {
+        name = QFileInfo(import.reading.path).completeBaseName().replace(gap, "_");
+        if (text::functionNames().contains(name)) // which it would hide
+            name.clear();
+    }
     const Workspace &workspace = m_bench.workspace();
-    return workspace.nameRefusal(variable).isEmpty() ? QString(variable) : workspace.unusedName();
+    return workspace.nameRefusal(name).isEmpty() ? name : workspace.unusedName();
 }

@@ -10,7 +10,7 @@
 // A file on its way to becoming a matrix.
 struct Import {
     Reading reading;
-    QString name{};             // by default, the next free letter
+    QString name{};             // by default, as nameFor() has it
     bool replaces = false;      // the matrix of that name, unless it has been edited
     bool isAlwaysAsked = false; // even if its format leaves nothing open
     std::shared_ptr<QTemporaryFile> pasted{};
@@ -45,7 +45,8 @@ public:
     void skip();
     void cancel(); // all that wait
 
-    QString nameFor(const QByteArray &variable) const; // its own if that is free, else a letter
+    // The variable's own name or, without one, the file's, if that is free. Else a letter.
+    QString nameFor(const Import &import, const QByteArray &variable) const;
 
 signals:
     void asked();   // about a new current file, whose preview is there

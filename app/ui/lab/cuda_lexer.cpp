@@ -1,7 +1,5 @@
 #include "ui/lab/cuda_lexer.h"
 
-#include "ui/common/theme.h"
-
 #include <Qsci/qsciabstractapis.h>
 #include <Qsci/qsciscintilla.h>
 
@@ -72,34 +70,23 @@ private:
 
 } // namespace
 
-CudaLexer::CudaLexer(QObject *parent)
-    : QsciLexerCPP(parent),
-      m_keywords(QByteArray(QsciLexerCPP::keywords(Keywords)) + ' ' + qualifiers)
+CudaLexer::CudaLexer() : m_keywords(QByteArray(QsciLexerCPP::keywords(Keywords)) + ' ' + qualifiers)
 {
     new CudaWords(this); // which registers itself
-    setDefaultFont(theme::fixedFont());
-    setFont(theme::fixedFont());
 }
 
-void CudaLexer::setColours(const QPalette &palette)
+void CudaLexer::colour(QsciLexer &lexer, const CodeEditor::Inks &inks)
 {
-    const bool isDark = theme::isDark(palette);
-    setDefaultPaper(palette.base().color());
-    setDefaultColor(palette.text().color());
-    setPaper(palette.base().color());
-    setColor(palette.text().color());
-    const auto paint = [this](const QColor &colour, std::initializer_list<int> styles) {
+    const auto paint = [&lexer](const QColor &colour, std::initializer_list<int> styles) {
         for (const int style : styles)
-            setColor(colour, style);
+            lexer.setColor(colour, style);
     };
-    paint(theme::faintText(palette),
-          {Comment, CommentLine, CommentDoc, CommentLineDoc, CommentDocKeyword,
-           CommentDocKeywordError, PreProcessorComment, PreProcessorCommentLineDoc});
-    paint(isDark ? 0x6cb6ff : 0x0b5cc4, {Keyword, GlobalClass});
-    paint(isDark ? 0xd2a8ff : 0x8039c9, {KeywordSet2});
-    paint(isDark ? 0xf0a35e : 0xa84c00, {Number, PreProcessor});
-    paint(theme::colour(theme::Tone::Good, palette),
-          {DoubleQuotedString, SingleQuotedString, RawString, UnclosedString});
+    paint(inks.comment, {Comment, CommentLine, CommentDoc, CommentLineDoc, CommentDocKeyword,
+                         CommentDocKeywordError, PreProcessorComment, PreProcessorCommentLineDoc});
+    paint(inks.keyword, {Keyword, GlobalClass});
+    paint(inks.builtIn, {KeywordSet2});
+    paint(inks.number, {Number, PreProcessor});
+    paint(inks.text, {DoubleQuotedString, SingleQuotedString, RawString, UnclosedString});
 }
 
 const char *CudaLexer::keywords(int set) const

@@ -1,7 +1,7 @@
 #include "ui/lab/source_pane.h"
 
 #include "ui/common/text.h"
-#include "ui/lab/code_editor.h"
+#include "ui/lab/cuda_lexer.h"
 #include "ui/session/lessons.h"
 
 #include <QLineEdit>
@@ -20,6 +20,11 @@ qint64 countOf(const ga_program &program, bool areErrors)
                          [=](const ga_diagnostic *found) { return found->is_error == areErrors; });
 }
 
+CodeEditor::Mark markOf(const ga_diagnostic &found)
+{
+    return found.is_error ? CodeEditor::ErrorMark : CodeEditor::WarningMark;
+}
+
 QString summaryOf(const ga_program &program)
 {
     const qint64 warnings = countOf(program, false);
@@ -33,7 +38,8 @@ QString summaryOf(const ga_program &program)
 
 SourcePane::SourcePane(KernelLab &lab)
     : m_lab(lab), m_notice(Label::make()->named("notice")), m_fileName(new Label),
-      m_state(new Label), m_lesson(noteCard(m_notice)), m_editor(new CodeEditor)
+      m_state(new Label), m_lesson(noteCard(m_notice)),
+      m_editor(new CodeEditor("Kernel source", new CudaLexer, CudaLexer::colour))
 {
     m_diagnostics->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_diagnostics->setWordWrap(true);
@@ -109,7 +115,11 @@ void SourcePane::showState()
 void SourcePane::showProgram()
 {
     const ga_program *program = m_lab.compiler().program();
-    m_editor->markDiagnostics(program);
+    m_editor->clearMarks();
+    for (size_t i = 0; program && i < program->diagnostic_count; i++) {
+        if (const ga_diagnostic &found = *program->diagnostics[i]; found.line > 0)
+            m_editor->mark(markOf(found), found.line, found.column);
+    }
     if (program && program->is_compiled)
         offerFunctions(*program);
     else if (!m_lab.kernel().function.isEmpty()) // its arguments may be the error
@@ -152,7 +162,7 @@ void SourcePane::listDiagnostics()
     const ga_program *program = m_lab.compiler().program();
     for (size_t i = 0; program && i < program->diagnostic_count; i++) {
         const ga_diagnostic &found = *program->diagnostics[i];
-        add(CodeEditor::badgeOf(found.is_error ? CodeEditor::ErrorMark : CodeEditor::WarningMark),
+        add(CodeEditor::badgeOf(markOf(found)),
             (found.line > 0 ? QString("Line %1: ").arg(found.line) : "") + found.message,
             {found.column, found.line});
     }

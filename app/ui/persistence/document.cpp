@@ -57,7 +57,7 @@ bool Document::isModified() const
     const QString expression = m_settings.request.expression.trimmed();
     const std::deque<Run> &runs = m_bench.history().runs();
     return !areDisposable(m_bench.workspace().entries()) ||
-           !(expression.isEmpty() || isAnExamples(expression)) ||
+           !(expression.isEmpty() || isAnExamples(expression)) || m_bench.script().isEdited() ||
            (m_settings.kernelRequest && !isLesson(*m_settings.kernelRequest)) ||
            std::any_of(runs.begin(), runs.end(), [](const Run &run) {
                return !(run.request.kernel ? isLesson(run.request)
@@ -181,6 +181,7 @@ void Document::replace(Work work, const QString &path, uint64_t stamp)
         if (devices[side].isEmpty() && m_bench.devices())
             devices[side] = m_bench.devices()->pair[side];
     }
+    m_bench.script().replace(work.settings.script);
     m_settings = work.settings;
     emit settingsReplaced(work.settings);
     noteAbsentDevices();

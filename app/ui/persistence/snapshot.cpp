@@ -110,7 +110,9 @@ QString summaryOf(const QString &name, const Work &work)
         names << QString("%1 more").arg(work.matrices.size() - mostNames);
     const auto runs = static_cast<qint64>(work.runs.size());
     const std::optional<RunRequest> &written = work.settings.kernelRequest;
-    return text::dotted({name, names.join(", "), written ? written->kernel->fileName : QString(),
+    return text::dotted({name, names.join(", "),
+                         work.settings.script.isBlank() ? QString() : work.settings.script.name,
+                         written ? written->kernel->fileName : QString(),
                          runs > 0 ? text::count(runs, "run") : QString()});
 }
 

@@ -3,7 +3,7 @@
 #include "ui/session/history.h"
 #include "ui/session/request.h"
 
-#include <QFile>
+#include <QFileInfo>
 
 #include <map>
 #include <tuple>
@@ -22,6 +22,7 @@ Source sourceOf(const ga_workspace_matrix &matrix)
     source.modified = QDateTime::fromMSecsSinceEpoch(matrix.file_time);
     source.size = matrix.file_bytes;
     source.isEdited = matrix.is_edited;
+    source.script = matrix.script;
     if (matrix.read)
         source.choices = ReadChoices::of(*matrix.read);
     source.choices.dtype = matrix.read_dtype;
@@ -58,6 +59,12 @@ RunRequest requestOf(const ga_workspace_request &kept)
     request.seed = kept.seed;
     request.check = kept.check;
     request.givenFile = kept.given_file;
+    request.outputs = kept.outputs;
+    if (kept.is_script) { // one that was never saved has only its name there
+        const QFileInfo file(kept.script_path ? kept.script_path : Script().name);
+        request.script = file.fileName().isEmpty() ? Script().name : file.fileName();
+        request.scriptPath = file.isAbsolute() ? file.filePath() : QString();
+    }
     if (kept.kernel) {
         request.kernel = Kernel::of(*kept.kernel);
         request.kernel->path = kept.kernel_path;
@@ -99,6 +106,8 @@ ga_status readWork(const Call &call, const QString &path, Work &work)
     work.settings.request = requestOf(*file->request);
     if (file->kernel_request)
         work.settings.kernelRequest = requestOf(*file->kernel_request);
+    if (file->script_request)
+        work.settings.script = requestOf(*file->script_request).asScript();
     for (size_t i = 0; i < file->setting_count; i++)
         work.settings.controls[file->settings[i].key] = file->settings[i].value;
     qint64 held = 0;
@@ -117,6 +126,7 @@ ga_status readWork(const Call &call, const QString &path, Work &work)
 bool Settings::operator==(const Settings &other) const
 {
     return settingsOf(request) == settingsOf(other.request) && controls == other.controls &&
+           script == other.script &&
            settingsOf(kernelRequest.value_or(RunRequest())) ==
                settingsOf(other.kernelRequest.value_or(RunRequest()));
 }
@@ -139,6 +149,8 @@ WorkWriter::WorkWriter(Work work) : m_work(std::move(work))
     for (const Run &run : m_work.runs)
         runs.push_back(describe(run));
     const std::optional<RunRequest> &kernelRequest = m_work.settings.kernelRequest;
+    RunRequest script;
+    script.take(m_work.settings.script);
     m_workspace = {sizeof m_workspace,
                    describe(m_work.matrices),
                    m_work.matrices.size(),
@@ -147,7 +159,8 @@ WorkWriter::WorkWriter(Work work) : m_work(std::move(work))
                    settings.size(),
                    keep(runs).data(),
                    runs.size(),
-                   kernelRequest ? describe(*kernelRequest) : nullptr};
+                   kernelRequest ? describe(*kernelRequest) : nullptr,
+                   script.expression.isEmpty() ? nullptr : describe(script)};
 }
 
 ga_status WorkWriter::write(const Call &call, const QString &path, qint64 historyBytes,
@@ -173,6 +186,8 @@ const ga_workspace_matrix *WorkWriter::describe(const RunInput &entry)
     matrix.origin = keepText(entry.origin);
     matrix.is_disposable = entry.disposable;
     matrix.is_edited = source.isEdited;
+    if (!source.script.isEmpty())
+        matrix.script = keepText(source.script);
     if (!source.expression.isEmpty())
         matrix.expression = keepText(source.expression);
     if (!source.path.isEmpty()) {
@@ -199,18 +214,25 @@ const ga_workspace_request *WorkWriter::describe(const RunRequest &request)
     Request &asked = *keep(std::make_shared<Request>(request));
     const ga_job_spec &job = *asked->job;
     const ga_run_options &run = *asked->run;
-    return &keep(ga_workspace_request{sizeof(ga_workspace_request),
-                                      job.expression,
-                                      job.dtype,
-                                      {keepText(request.devices[0]), keepText(request.devices[1])},
-                                      run.block_x,
-                                      run.block_y,
-                                      run.memory,
-                                      job.seed,
-                                      job.check,
-                                      asked.keep(request.givenFile),
-                                      request.kernel ? asked->kernel : nullptr,
-                                      request.kernel ? asked.keep(request.kernel->path) : nullptr});
+    const bool isNamedByFile = QFileInfo(request.scriptPath).fileName() == request.script;
+    return &keep(
+        ga_workspace_request{sizeof(ga_workspace_request),
+                             job.expression,
+                             job.dtype,
+                             {keepText(request.devices[0]), keepText(request.devices[1])},
+                             run.block_x,
+                             run.block_y,
+                             run.memory,
+                             job.seed,
+                             job.check,
+                             asked.keep(request.givenFile),
+                             request.kernel ? asked->kernel : nullptr,
+                             request.kernel ? asked.keep(request.kernel->path) : nullptr,
+                             job.outputs,
+                             job.is_script,
+                             job.sets_parameters,
+                             job.inspects,
+                             asked.keep(isNamedByFile ? request.scriptPath : request.script)});
 }
 
 const ga_workspace_run *WorkWriter::describe(const Run &run)

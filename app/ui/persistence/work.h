@@ -12,6 +12,7 @@ struct Settings {
     RunRequest request;
     Controls controls;
     std::optional<RunRequest> kernelRequest; // with the kernel that is being written
+    Script script{};
 
     bool operator==(const Settings &other) const;
 };

@@ -119,7 +119,7 @@ void WorkspaceFiles::ask(const Document::Then &then)
     const QString question =
         (m_document.path().isEmpty() ? "Save this workspace?"
                                      : "Save the changes to " + m_document.name() + '?') +
-        "\nOtherwise its unsaved matrices, kernel, settings and runs are lost.";
+        "\nOtherwise its unsaved matrices, script, kernel, settings and runs are lost.";
     askWhetherToSave(m_window, "Unsaved work", question, [this, then](auto answer) {
         m_isAsking = false;
         if (answer != QMessageBox::Save && answer != QMessageBox::Discard)

@@ -3,10 +3,10 @@
 #include "gpuarith.h"
 #include "ui/common/actions.h"
 #include "ui/common/block_field.h"
-#include "ui/common/expression_edit.h"
 #include "ui/common/parts.h"
 #include "ui/common/pickers.h"
 #include "ui/common/text.h"
+#include "ui/session/command_field.h"
 #include "ui/session/run.h"
 
 #include <QFrame>
@@ -98,7 +98,7 @@ QString OptionsPopup::summary() const
 }
 
 CommandBar::CommandBar(Workbench &bench, const Actions &actions)
-    : m_bench(bench), m_run(actions.run), m_expression(new ExpressionEdit),
+    : m_bench(bench), m_run(actions.run), m_expression(new CommandField(bench.workspace())),
       m_hint(Label::make()->named("hint")->elide()), m_optionsSummary(new Label({}, Label::Faint)),
       m_type(new TypePicker("As loaded")), m_devices{new DevicePicker("First device"),
                                                      new DevicePicker("Second device")},
@@ -110,6 +110,20 @@ CommandBar::CommandBar(Workbench &bench, const Actions &actions)
     connect(m_expression, &QLineEdit::textChanged, this, &CommandBar::check);
     connect(m_expression, &QLineEdit::returnPressed, this,
             [this, sweep = actions.sweep] { (m_isSweeping ? sweep : m_run)->trigger(); });
+    for (const QAction *action : {actions.run, actions.sweep})
+        connect(action, &QAction::triggered, this,
+                [this] { m_expression->remember(m_expression->text()); });
+    connect(m_expression, &CommandField::scriptPasted, this, &CommandBar::scriptPasted);
+    connect(&bench.script(), &OpenScript::changed, this, &CommandBar::check);
+    connect(&bench, &Workbench::evaluated, this, [this](const QString &text) {
+        if (text == m_expression->text())
+            m_expression->putAway();
+    });
+    connect(&bench, &Workbench::replaced, this, [this] {
+        const std::deque<Run> &runs = m_bench.history().runs();
+        for (auto run = runs.rbegin(); run != runs.rend(); ++run)
+            m_expression->remember(run->request.isScript() ? QString() : run->request.expression);
+    });
     connect(m_type, indexChanged, this, &CommandBar::check);
     connect(&bench.workspace(), &Workspace::changed, this, &CommandBar::check);
     connect(&bench.engine(), &Engine::busyChanged, this, &CommandBar::check);
@@ -120,8 +134,6 @@ CommandBar::CommandBar(Workbench &bench, const Actions &actions)
     connect(&bench, &Workbench::exampleChosen, this, &CommandBar::showExample);
     connect(m_expression, &QLineEdit::textEdited, this, &CommandBar::leaveExample);
     connect(actions.editExpression, &QAction::triggered, this, &CommandBar::focusExpression);
-    connect(actions.operations, &QMenu::triggered, this,
-            [this](const QAction *action) { writeOperation(action->data().toString()); });
 
     connect(m_expression, &QLineEdit::textChanged, this, &CommandBar::requestChanged);
     for (const QComboBox *box : QList<QComboBox *>{m_type, m_devices[0], m_devices[1]})
@@ -140,9 +152,12 @@ void CommandBar::layOut(const Actions &actions)
     connect(showOptions, &QAction::triggered, this,
             [this, options] { m_options->showBelow(options); });
 
+    QPushButton *operations = menuButton("Operations", actions.operations);
+    operations->setFocusPolicy(Qt::TabFocus); // a click leaves the selection in its field
+
     const QList<QWidget *> row{buttonFor(actions.open, "Open"),
                                buttonFor(actions.create, "New"),
-                               menuButton("Operations", actions.operations),
+                               operations,
                                m_expression,
                                m_type,
                                m_devices[0],
@@ -161,7 +176,20 @@ void CommandBar::layOut(const Actions &actions)
     grid->addLayout(hbox({{m_hint, 1}, m_optionsSummary}), 1, expressionColumn, 1, -1);
 }
 
+bool CommandBar::takesScript() const
+{
+    return m_expression->text().trimmed().isEmpty() && !m_bench.script()->isBlank();
+}
+
 RunRequest CommandBar::request() const
+{
+    RunRequest request = settings();
+    if (takesScript())
+        request.take(m_bench.script().get());
+    return request;
+}
+
+RunRequest CommandBar::settings() const
 {
     RunRequest request;
     request.expression = m_expression->text();
@@ -174,7 +202,8 @@ RunRequest CommandBar::request() const
 void CommandBar::setRequest(const RunRequest &request)
 {
     m_loan.reset();
-    m_expression->setText(request.expression);
+    m_expression->remember(m_expression->text());
+    m_expression->setText(request.isScript() ? QString() : request.expression);
     m_type->choose(request.dtype);
     for (size_t side = 0; side < m_devices.size(); side++) {
         if (!request.devices[side].isEmpty())
@@ -186,7 +215,7 @@ void CommandBar::setRequest(const RunRequest &request)
 void CommandBar::showExample(const RunRequest &example)
 {
     leaveExample();
-    const RunRequest own = request();
+    const RunRequest own = settings();
     setRequest(example);
     m_loan = {example, own};
 }
@@ -196,7 +225,7 @@ void CommandBar::leaveExample()
 {
     if (!m_loan)
         return;
-    RunRequest now = request();
+    RunRequest now = settings();
     if (now.devices[1] == m_loan->example.devices[1])
         m_devices[1]->choose(m_loan->own.devices[1]);
     if (now.block == m_loan->example.block)
@@ -209,6 +238,13 @@ void CommandBar::focusExpression()
 {
     m_expression->setFocus();
     m_expression->selectAll();
+}
+
+void CommandBar::turnToScript()
+{
+    if (m_loan && !m_loan->example.isScript())
+        leaveExample();
+    m_expression->putAway();
 }
 
 void CommandBar::setSweeping(bool isSweeping)
@@ -230,7 +266,7 @@ void CommandBar::offerDevices()
 }
 
 // The first operand is the selected matrix, and the second is the first of the others.
-void CommandBar::writeOperation(const QString &pattern)
+void CommandBar::insertOperation(const QString &pattern)
 {
     m_bench.freeNamesIn(pattern);
     QStringList names;
@@ -238,13 +274,28 @@ void CommandBar::writeOperation(const QString &pattern)
         names.insert(&entry == m_bench.currentMatrix() ? 0 : names.size(), entry.name);
     if (names.isEmpty())
         names = QStringList{"A", "B"};
-    // Typed in, not set, so that Undo brings the old expression back.
-    focusExpression();
-    m_expression->insert(
-        QString(pattern).replace("%1", names[0]).replace("%2", names.value(1, names[0])));
+    m_expression->insertOperation(pattern, names[0], names.value(1, names[0]));
+    m_expression->setFocus();
 }
 
 void CommandBar::check()
+{
+    const Script &script = m_bench.script().get();
+    m_expression->setPlaceholderText(script.isBlank()
+                                         ? "An expression, such as A' * A, or paste a script"
+                                         : script.name + ", or type an expression");
+    if (!takesScript()) {
+        checkExpression();
+        return;
+    }
+    m_run->setEnabled(m_bench.canRun()); // a fault is shown in the script
+    m_expression->markFault(0, 0);
+    m_hint->setInk(Label::Faint);
+    m_hint->setText((m_isSweeping ? "A sweep takes " : "Run takes ") + script.name +
+                    " while this field is empty");
+}
+
+void CommandBar::checkExpression()
 {
     const bool blank = m_expression->text().trimmed().isEmpty();
     ga_shape shape{};
@@ -252,7 +303,11 @@ void CommandBar::check()
     bool valid =
         !blank && checkRequest(request(), m_bench.workspace().entries(), &shape, &error) == GA_OK;
     m_run->setEnabled(valid && m_bench.canRun());
-    QString meaning = valid ? "Gives " + text::shape(shape) : QString();
+    QString meaning = !valid                         ? QString()
+                      : shape.dtype == GA_DTYPE_AUTO ? "Its size is known only after the run"
+                                                     : "Gives " + text::shape(shape);
+    if (valid && onlyNamesNumbers(request(), m_bench.workspace().entries()))
+        meaning = "Press Enter to set this; there is nothing to compare";
     if (m_isSweeping && !blank) {
         const QByteArray expression = m_expression->text().toUtf8();
         ga_sweep_spec spec = GA_SWEEP_SPEC_INIT;

@@ -6,7 +6,7 @@
 
 struct Actions;
 class DevicePicker;
-class ExpressionEdit;
+class CommandField;
 class Label;
 class OptionsPopup;
 class TypePicker;
@@ -20,27 +20,32 @@ class CommandBar : public QWidget
 public:
     CommandBar(Workbench &bench, const Actions &actions);
 
-    RunRequest request() const;
+    RunRequest request() const;  // of the expression or, while its field is empty, of the script
+    RunRequest settings() const; // the same, but always with the field's text
     void setRequest(const RunRequest &request);
     void focusExpression();
+    void turnToScript(); // empties the field; the Up arrow brings its text back
+    void insertOperation(const QString &pattern);
     // While it is on, the expression is checked as a sweep's, and Enter starts a sweep.
     void setSweeping(bool isSweeping);
 
 signals:
     void requestChanged();
+    void scriptPasted(const QString &text);
 
 private:
     void layOut(const Actions &actions);
     void offerDevices();
     void showExample(const RunRequest &example);
     void leaveExample();
-    void writeOperation(const QString &pattern);
+    bool takesScript() const;
     void check();
+    void checkExpression();
 
     Workbench &m_bench;
     QAction *m_run;
     bool m_isSweeping = false;
-    ExpressionEdit *m_expression;
+    CommandField *m_expression;
     Label *m_hint;
     Label *m_optionsSummary;
     TypePicker *m_type;

@@ -22,7 +22,7 @@ QVariant History::data(const QModelIndex &index, int role) const
     };
     switch (role) {
     case Qt::DisplayRole:
-        return run.request.expression;
+        return run.request.title();
     case DetailRole:
         if (run.request.kernel)
             return text::dotted(
@@ -40,7 +40,7 @@ QVariant History::data(const QModelIndex &index, int role) const
     case Qt::AccessibleDescriptionRole:
         return sentence;
     case Qt::ToolTipRole:
-        return text::toolTip(run.request.expression + '\n' + sentence + "\nRun at " +
+        return text::toolTip(run.request.title() + '\n' + sentence + "\nRun at " +
                              text::clock(run.time));
     default:
         return {};
@@ -52,6 +52,16 @@ void History::replace(std::deque<Run> runs)
     beginResetModel();
     m_runs = std::move(runs);
     endResetModel();
+}
+
+void History::renameScript(const QString &before, const QString &after)
+{
+    for (int row = 0; row < rowCount() && before != after; row++) {
+        if (m_runs[row].request.script == before) {
+            m_runs[row].request.script = after;
+            emit dataChanged(index(row), index(row));
+        }
+    }
 }
 
 void History::add(Run run, const std::vector<NamedMatrix> &heldAnyway)

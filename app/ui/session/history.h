@@ -21,6 +21,7 @@ public:
     const Run &at(int row) const { return m_runs[row]; }
     const std::deque<Run> &runs() const { return m_runs; }
     void replace(std::deque<Run> runs);
+    void renameScript(const QString &before, const QString &after);
     // An input that is among `heldAnyway`, or that a newer run keeps, costs nothing.
     void add(Run run, const std::vector<NamedMatrix> &heldAnyway = {});
     // Puts the outcome of a check in the place of the run that awaits it. Returns that row, or -1.

@@ -26,6 +26,7 @@ struct Source {
     qint64 size = 0;
     bool isEdited = false; // so they are no longer what they came as
     ReadChoices choices{};
+    QString script{}; // the name of the one that made them
 
     static Source ofFile(const QString &path);
     bool isInFile() const; // still
@@ -38,6 +39,9 @@ struct NamedMatrix {
     bool disposable = false; // an example may replace it, as nothing of the user's would be lost
     // Shared with the runs that took these cells, so that they learn of it when they are saved.
     std::shared_ptr<Source> source = std::make_shared<Source>();
+
+    // Whose variable it is. None's, once the user has changed it or given it a name.
+    QString script() const { return disposable ? source->script : QString(); }
 };
 
 // Stays with an entry of the workspace when it is renamed, replaced, or removed and brought back.

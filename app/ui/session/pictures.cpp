@@ -77,6 +77,13 @@ qint64 RunCells::bytes() const
     qint64 sum = 0;
     for (const Matrix *matrix : {&result(0), &result(1), &reference, &allowed})
         sum += *matrix ? matrix->bytes() : 0;
+    for (size_t side = 0; comparison && side < 2; side++) {
+        const ga_run_record &record = *comparison->runs[side];
+        for (size_t i = 0; i < record.variable_count; i++) {
+            const Matrix variable(record.variables[i].matrix);
+            sum += variable && variable.get() != record.result ? variable.bytes() : 0;
+        }
+    }
     for (const Picture &picture : pictures)
         sum += picture.heatMap ? picture.matrix.rows() * picture.matrix.cols() * 4 / 3 : 0;
     return sum;
@@ -140,11 +147,15 @@ ga_status completeCells(const Call &call, RunCells &cells)
 
 ga_status prepareCells(const Call &call, const Comparison &comparison, RunCells &cells)
 {
+    if (cells.comparison && cells.result(0).get() != comparison->runs[0]->result)
+        cells = {};
     cells.comparison = comparison;
     cells.pictures[0].matrix = Matrix(comparison->runs[0]->result);
     cells.pictures[1].matrix = Matrix(comparison->runs[1]->result);
     cells.reference = Matrix(comparison->reference);
     cells.allowed = Matrix(comparison->allowed);
+    if (cells.result(0).isEmpty())
+        return GA_OK;
     cells.adopt({});
     if (!cells.reference)
         return completeCells(call, cells);

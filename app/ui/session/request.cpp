@@ -46,6 +46,9 @@ Request::Request(const RunRequest &request, const std::vector<NamedMatrix> &inpu
     job.dtype = request.dtype;
     job.seed = request.seed;
     job.check = request.check;
+    job.outputs = keep(request.outputs);
+    job.is_script = request.isScript();
+    job.inspects = !request.kernel && request.givenFile.isEmpty();
     ga_run_options &run = *m_request->run;
     m_request->first_device = keep(request.devices[0]);
     run.device = m_request->kernel->device = keep(request.devices[1]);

@@ -48,10 +48,44 @@ ga_status takeInputs(const Call &call, const Job &job, const Request &spec, RunR
 ga_status keepComparison(const Call &call, const Comparison &comparison, Run &run)
 {
     run.comparison = copyOf(*comparison, false);
+    run.shape = Matrix(comparison->runs[0]->result).shape();
     return prepareCells(call, comparison, run.cells ? *run.cells : run.cells.emplace());
 }
 
+std::vector<NamedMatrix> variablesOf(const ga_run_record &record, const QString &resultName)
+{
+    std::vector<NamedMatrix> made{{resultName, Matrix(record.result), {}}};
+    for (size_t i = 0; i < record.variable_count; i++) {
+        const ga_run_variable &variable = record.variables[i];
+        if (!variable.matrix) // a workspace file may not have kept it
+            continue;
+        if (qstrcmp(variable.name, record.result_name) == 0) // a result may have been padded
+            made[0].matrix = Matrix(variable.matrix);
+        else
+            made.push_back({variable.name, Matrix(variable.matrix), {}});
+    }
+    return made;
+}
+
+QString resultNameOf(const ga_run_record &record, const Job &job)
+{
+    return record.result_name[0] ? record.result_name : ga_job_result_name(job.get());
+}
+
 } // namespace
+
+void RunRequest::take(const Script &source)
+{
+    expression = source.text;
+    script = source.name;
+    scriptPath = source.path;
+    outputs = source.outputs;
+}
+
+std::vector<NamedMatrix> Run::made() const
+{
+    return variablesOf(*whole()->runs[keptSide()], resultName);
+}
 
 bool hasUndecidedStep(const ga_comparison &comparison)
 {
@@ -68,6 +102,29 @@ ga_status checkRequest(const RunRequest &request, const std::vector<NamedMatrix>
                        ga_shape *result, ga_error *error)
 {
     return ga_job_check(Request(request, inputs)->job, result, error);
+}
+
+bool onlyNamesNumbers(const RunRequest &request, const std::vector<NamedMatrix> &inputs)
+{
+    return !request.isScript() && request.givenFile.isEmpty() && !request.inputs &&
+           ga_job_only_names_numbers(Request(request, inputs)->job);
+}
+
+std::vector<NamedMatrix> inputsFor(const RunRequest &request, std::vector<NamedMatrix> matrices)
+{
+    if (!request.isScript())
+        return matrices;
+    std::vector<NamedMatrix> users;
+    std::vector<NamedMatrix> withOthers;
+    for (const NamedMatrix &entry : matrices) {
+        if (entry.script().isEmpty())
+            users.push_back(entry);
+        if (entry.script() != request.script)
+            withOthers.push_back(entry);
+    }
+    const bool suffice = users.size() == withOthers.size() ||
+                         checkRequest(request, users, nullptr, nullptr) == GA_OK;
+    return suffice ? users : withOthers;
 }
 
 ga_status performRun(const Call &call, const RunRequest &request,
@@ -90,8 +147,7 @@ ga_status performRun(const Call &call, const RunRequest &request,
     if (ga_request_perform(call.session, spec.get(), job.get(), noted.observer,
                            into(comparison, ga_comparison_free), call.error) != GA_OK)
         return call.error->status;
-    run.resultName = ga_job_result_name(job.get());
-    run.shape = Matrix(comparison->runs[0]->result).shape();
+    run.resultName = resultNameOf(*comparison->runs[0], job);
     return keepComparison(call, comparison, run);
 }
 
@@ -101,16 +157,20 @@ ga_status judgeRun(const Call &call, const Job &job, Run &run)
     const auto judged = copyOf(*run.whole(), true); // the window may be showing the run's own
     const ga_status status =
         ga_comparison_judge(call.session, job.get(), judged.get(), noted.observer, call.error);
-    return status == GA_OK ? keepComparison(call, judged, run) : status;
+    if (status != GA_OK)
+        return status;
+    if (judged->output_count > 1) // the one with the worst verdict is shown
+        run.resultName = judged->runs[0]->result_name;
+    return keepComparison(call, judged, run);
 }
 
-ga_status makeMatrix(const Call &call, const QString &expression, NamedMatrix &entry,
-                     const std::vector<NamedMatrix> &inputs)
+ga_status evaluate(const Call &call, const QString &text, const std::vector<NamedMatrix> &inputs,
+                   std::vector<NamedMatrix> &made)
 {
     ga_run_options options = GA_RUN_OPTIONS_INIT;
     options.device = "cpu";
     RunRequest request;
-    request.expression = expression;
+    request.expression = text;
     Job job;
     std::shared_ptr<ga_run_record> record;
     if (ga_job_create(Request(request, inputs)->job, call.observer, into(job, ga_job_free),
@@ -119,8 +179,20 @@ ga_status makeMatrix(const Call &call, const QString &expression, NamedMatrix &e
     if (ga_run(call.session, job.get(), &options, call.observer, into(record, ga_run_record_free),
                call.error) != GA_OK)
         return call.error->status;
-    entry.name = ga_job_result_name(job.get());
-    entry.matrix = Matrix(record->result);
+    made = variablesOf(*record, resultNameOf(*record, job));
+    return GA_OK;
+}
+
+ga_status makeMatrix(const Call &call, const QString &expression, NamedMatrix &entry,
+                     const std::vector<NamedMatrix> &inputs)
+{
+    std::vector<NamedMatrix> made;
+    if (evaluate(call, expression, inputs, made) != GA_OK)
+        return call.error->status;
+    entry.name = made[0].name;
+    entry.matrix = made[0].matrix;
+    RunRequest request;
+    request.expression = expression;
     if (checkRequest(request, {}, nullptr, nullptr) == GA_OK)
         entry.source->expression = expression;
     return GA_OK;

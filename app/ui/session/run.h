@@ -5,6 +5,7 @@
 #include "ui/common/sides.h"
 #include "ui/session/kernel.h"
 #include "ui/session/pictures.h"
+#include "ui/session/script.h"
 #include "ui/session/workspace.h"
 
 #include <QMap>
@@ -23,6 +24,9 @@ struct RunInput : NamedMatrix {
 
 struct RunRequest {
     QString expression;
+    QString script;     // the name of the script whose text `expression` is, if it is one
+    QString scriptPath; // as in a Script
+    QString outputs;    // as in ga_job_spec
     ga_dtype dtype = GA_DTYPE_AUTO;
     std::array<QString, 2> devices; // "cpu", "cuda:0@naive"
     QSize block{0, 0};              // of naive kernels; 0: the library's choice
@@ -36,6 +40,10 @@ struct RunRequest {
     std::optional<std::vector<RunInput>> inputs;
 
     bool hasLostInputs() const;
+    bool isScript() const { return !script.isEmpty(); }
+    QString title() const { return isScript() ? script : expression; }
+    void take(const Script &source); // in place of the expression
+    Script asScript() const { return {expression, script, scriptPath, outputs}; }
 };
 
 struct Run {
@@ -57,6 +65,8 @@ struct Run {
     const ga_run_record &side(size_t index) const { return *comparison->runs[index]; }
     Sides sides() const { return {comparison}; }
     int keptSide() const { return ga_comparison_kept_side(comparison.get()); } // joins the matrices
+    // The kept side's result or, of a script, its variables, the result first. It needs `cells`.
+    std::vector<NamedMatrix> made() const;
     // With the matrices, if the run still has them.
     const ga_comparison *whole() const { return (cells ? cells->comparison : comparison).get(); }
 };
@@ -67,6 +77,12 @@ using Job = std::shared_ptr<const ga_job>;
 ga_status checkRequest(const RunRequest &request, const std::vector<NamedMatrix> &inputs,
                        ga_shape *result, ga_error *error);
 
+// As ga_job_only_names_numbers.
+bool onlyNamesNumbers(const RunRequest &request, const std::vector<NamedMatrix> &inputs);
+// Those of the matrices that a request may read. A script never reads what it has made itself, and
+// what other scripts have made only if it cannot do without.
+std::vector<NamedMatrix> inputsFor(const RunRequest &request, std::vector<NamedMatrix> matrices);
+
 bool hasUndecidedStep(const ga_comparison &comparison);
 
 // These are slow, and belong on the engine's thread.
@@ -75,6 +91,9 @@ bool hasUndecidedStep(const ga_comparison &comparison);
 ga_status performRun(const Call &call, const RunRequest &request,
                      const std::vector<NamedMatrix> &inputs, Run &run, Job &job);
 ga_status judgeRun(const Call &call, const Job &job, Run &run);
-// Computes the expression on the CPU. It is the entry's source if it needs none of `inputs`.
+// Computes the text on the CPU, and gives all that it assigns, the result first.
+ga_status evaluate(const Call &call, const QString &text, const std::vector<NamedMatrix> &inputs,
+                   std::vector<NamedMatrix> &made);
+// The same for one expression. It is the entry's source if it needs none of `inputs`.
 ga_status makeMatrix(const Call &call, const QString &expression, NamedMatrix &entry,
                      const std::vector<NamedMatrix> &inputs = {});

@@ -171,8 +171,31 @@ void Workbench::run(const RunRequest &request)
                      "Reopen it and press Run to use the matrices that now have their names.");
     else if (request.kernel)
         runKernel(KernelTask::Run, request);
+    else if (onlyNamesNumbers(request, m_workspace.entries()))
+        startEvaluation(request.expression);
     else
         startRun(request, false);
+}
+
+void Workbench::startEvaluation(const QString &text)
+{
+    using Made = std::vector<NamedMatrix>;
+    m_engine.start<Made>(
+        "Evaluating",
+        [text, inputs = m_workspace.entries()](const Call &call, Made &made) {
+            return evaluate(call, text, inputs, made);
+        },
+        [this, text](Made made) {
+            for (auto entry = made.rbegin(); entry != made.rend(); ++entry) {
+                entry->origin = text.simplified();
+                const Matrix &number = entry->matrix;
+                if (number.dtype() == GA_FLOAT64)
+                    entry->source->expression = text::scalar(number.at({}), GA_FLOAT64);
+                m_matrixSelection.setCurrentIndex(m_workspace.put(std::move(*entry)),
+                                                  QItemSelectionModel::ClearAndSelect);
+            }
+            emit evaluated(text);
+        });
 }
 
 void Workbench::runKernel(KernelTask task, const RunRequest &request)
@@ -188,7 +211,7 @@ void Workbench::runKernel(KernelTask task, const RunRequest &request)
 void Workbench::runExample(const ga_example &example, const RunRequest &settings)
 {
     RunRequest request = settings;
-    request.expression = example.expression;
+    request.take(Script::of(example)); // which has no name if it is an expression
     request.dtype = GA_DTYPE_AUTO;
     request.block = {example.block_x, example.block_y};
     QString &second = request.devices[1];
@@ -198,11 +221,12 @@ void Workbench::runExample(const ga_example &example, const RunRequest &settings
     else if (second == request.devices[0] && m_devices)
         second = m_devices->pair[1];
 
-    makeInputs(example.inputs, example.expression, [this, request] {
+    makeInputs(example.inputs, example.file_name ? "" : example.expression, [this, request] {
         emit exampleChosen(request);
         startRun(request, true);
     });
-    emit m_engine.noted(example.description);
+    if (!example.file_name) // a script describes itself
+        emit m_engine.noted(example.description);
 }
 
 void Workbench::makeInputs(const char *const (&recipes)[3], const QString &expression,
@@ -257,14 +281,25 @@ void Workbench::startRun(const RunRequest &request, bool isExample)
     if (!admits({request.devices[0], request.devices[1]}))
         return;
     using Outcome = std::pair<Run, Job>;
-    m_engine.start<Outcome>(
+    const bool standsAlone = isExample && request.isScript(); // nothing may hide its functions
+    m_engine.attempt<Outcome>(
         "Running",
-        [request, inputs = m_workspace.entries()](const Call &call, Outcome &outcome) {
+        [request, inputs = standsAlone ? std::vector<NamedMatrix>()
+                                       : inputsFor(request, m_workspace.entries())](
+            const Call &call, Outcome &outcome) {
             return performRun(call, request, inputs, outcome.first, outcome.second);
         },
-        [this, isExample, isRepeat = request.inputs.has_value()](Outcome outcome) {
+        [this, isExample, request](Outcome outcome, const ga_error &error) {
+            if (error.status != GA_OK) {
+                if (error.status != GA_CANCELLED && request.isScript())
+                    emit scriptFailed(request, error);
+                else if (error.status != GA_CANCELLED)
+                    emit m_engine.failed(error.status, error.message);
+                return;
+            }
             Run run = std::move(outcome.first);
-            if (isRepeat) // of "A = 2 * A", say, which must not set A back
+            // A repeat of "A = 2 * A", say, must not set A back.
+            if (request.inputs && !request.isScript())
                 run.resultName = "ans";
             if (run.comparison->is_unjudged)
                 startCheck(std::move(run), std::move(outcome.second), isExample);
@@ -320,10 +355,9 @@ void Workbench::finishCheck(quint64 number, Run run)
     }
     // The verdict may prefer the other result. One that the user has changed since is theirs.
     const Run &shown = check.unjudged;
-    const NamedMatrix *entry = m_workspace.at(m_workspace.find(run.resultName));
-    if (run.keptSide() != shown.keptSide() && entry &&
-        entry->matrix.get() == shown.cells->result(shown.keptSide()).get()) {
-        putResult(run, entry->disposable);
+    const NamedMatrix *entry = m_workspace.at(findVariable(shown, shown.resultName));
+    if (run.keptSide() != shown.keptSide() && entry) {
+        putResults(run, entry->disposable);
         emit m_engine.noted(QString("%1 is now the %2's result, as the %3's is wrong.")
                                 .arg(run.resultName, run.side(run.keptSide()).label,
                                      run.side(shown.keptSide()).label));
@@ -337,17 +371,89 @@ void Workbench::finishRun(Run run, bool isExample)
 {
     // Only a name that the user wrote, as in "A = 2 * A", replaces a matrix of theirs.
     const bool unasked = isExample || run.resultName == "ans";
-    if (unasked)
+    if (unasked && !run.request.isScript())
         makeRoomFor(run.resultName);
-    m_matrixSelection.setCurrentIndex(putResult(run, unasked), QItemSelectionModel::ClearAndSelect);
+    m_matrixSelection.setCurrentIndex(putResults(run, unasked),
+                                      QItemSelectionModel::ClearAndSelect);
 
     m_history.add(std::move(run), m_workspace.entries());
     m_runSelection.setCurrentIndex(m_history.index(0), QItemSelectionModel::ClearAndSelect);
 }
 
-QModelIndex Workbench::putResult(const Run &run, bool isDisposable)
+QModelIndex Workbench::putResults(const Run &run, bool isDisposable)
 {
-    const int side = run.keptSide();
-    const QString origin = run.request.expression + " on the " + run.side(side).label;
-    return m_workspace.put({run.resultName, run.cells->result(side), origin, isDisposable});
+    if (run.request.isScript())
+        return putVariables(run);
+    std::vector<NamedMatrix> made = run.made();
+    if (run.resultName == "ans") // nothing was asked to be replaced
+        made.resize(1);
+    for (NamedMatrix &entry : made) {
+        entry.origin = run.request.expression + " on the " + run.side(run.keptSide()).label;
+        entry.disposable = isDisposable;
+        m_workspace.put(std::move(entry));
+    }
+    return m_workspace.find(run.resultName);
+}
+
+// A script replaces no matrix of the user's, and none that it has read: the next run must start
+// from the same. What earlier scripts have left goes, unless this one builds on it.
+QModelIndex Workbench::putVariables(const Run &run)
+{
+    const QString &script = run.request.script;
+    QStringList read;
+    bool buildsOnOthers = false;
+    for (const RunInput &input : run.request.inputs.value_or(std::vector<RunInput>())) {
+        read << input.name;
+        buildsOnOthers |= !input.script().isEmpty();
+    }
+    std::vector<NamedMatrix> made = run.made();
+    QStringList listed;
+    QStringList renamed;
+    for (NamedMatrix &variable : made) {
+        const QString own = variable.name;
+        for (int number = 1;; number++) {
+            const NamedMatrix *there = m_workspace.at(m_workspace.find(variable.name));
+            if (!listed.contains(variable.name) &&
+                (!there || (there->disposable && !read.contains(variable.name))))
+                break;
+            variable.name = own + '_' + QString::number(number);
+        }
+        if (variable.name != own && !m_workspace.find(variable.name).isValid())
+            renamed << own + " as " + variable.name;
+        listed << variable.name;
+        variable.origin = script + " on the " + run.side(run.keptSide()).label;
+        variable.disposable = true;
+        variable.source->script = script;
+        m_workspace.put(std::move(variable));
+    }
+    for (int row = m_workspace.rowCount(); row-- > 0;) {
+        const NamedMatrix &entry = m_workspace.entries()[row];
+        if (!entry.script().isEmpty() && !listed.contains(entry.name) &&
+            (entry.script() == script || !buildsOnOthers))
+            m_workspace.discard(m_workspace.index(row));
+    }
+    if (!renamed.isEmpty())
+        emit m_engine.noted("Your matrices stay as they are, so the list has the script's " +
+                            renamed.join(", ") + '.');
+    return m_workspace.find(listed[0]);
+}
+
+void Workbench::renameScript(const QString &before, const QString &after)
+{
+    for (const NamedMatrix &entry : m_workspace.entries()) {
+        if (entry.source->script == before)
+            entry.source->script = after;
+    }
+    m_history.renameScript(before, after);
+}
+
+QModelIndex Workbench::findVariable(const Run &run, const QString &name) const
+{
+    for (const NamedMatrix &variable : run.cells ? run.made() : std::vector<NamedMatrix>()) {
+        for (const NamedMatrix &entry : m_workspace.entries()) {
+            if (variable.name == name && entry.matrix.get() == variable.matrix.get())
+                return m_workspace.find(entry.name);
+        }
+    }
+    return {};
 }

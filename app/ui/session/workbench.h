@@ -24,6 +24,7 @@ public:
     Engine &painter() { return m_painter; } // remakes pictures, which must not wait for a check
     Workspace &workspace() { return m_workspace; }
     History &history() { return m_history; }
+    OpenScript &script() { return m_script; }
     KernelRunner &kernels() { return m_kernels; }
     QItemSelectionModel &matrixSelection() { return m_matrixSelection; }
     QItemSelectionModel &runSelection() { return m_runSelection; }
@@ -46,6 +47,10 @@ public:
     void distrust(const RunRequest &fromFile);
     bool admits(const QStringList &choices);
 
+    void renameScript(const QString &before, const QString &after); // in its variables and runs
+    // Where a variable of the run is listed, unless something else has taken its place.
+    QModelIndex findVariable(const Run &run, const QString &name) const;
+
     // A finished run's request runs on its own inputs, and any other on the workspace's.
     void run(const RunRequest &request);
     void runKernel(KernelTask task, const RunRequest &request);
@@ -55,7 +60,7 @@ public:
     // Makes an example's or a lesson's inputs, and renames the user's matrices that are in its way.
     void makeInputs(const char *const (&recipes)[3], const QString &expression,
                     const std::function<void()> &then);
-    // Takes from `settings` whatever the example leaves open.
+    // Takes from `settings` whatever the example leaves open. A script must have been opened.
     void runExample(const ga_example &example, const RunRequest &settings);
     void exportRun(const Run &run, const QString &path); // .html, .json or .csv
     void exportPicture(const QImage &picture, const QString &path);
@@ -71,6 +76,8 @@ signals:
     void saved(const QString &path);
     void refused(const QString &reason);
     void exampleChosen(const RunRequest &request);
+    void evaluated(const QString &text); // without a comparison, as it only names numbers
+    void scriptFailed(const RunRequest &request, const ga_error &error); // unless it was stopped
     void runChosen();  // currentRun() is a new run, or one picked from the history
     void runChecked(); // currentRun() has its verdict now, or will get none
 
@@ -87,10 +94,13 @@ private:
     void startCheck(Run run, Job job, bool isExample);
     void finishCheck(quint64 number, Run run);
     void finishRun(Run run, bool isExample);
-    QModelIndex putResult(const Run &run, bool isDisposable);
+    void startEvaluation(const QString &text);
+    QModelIndex putResults(const Run &run, bool isDisposable); // returns the result's place
+    QModelIndex putVariables(const Run &run);
 
     Workspace m_workspace;
     History m_history;
+    OpenScript m_script;
     QItemSelectionModel m_matrixSelection{&m_workspace};
     QItemSelectionModel m_runSelection{&m_history};
     std::shared_ptr<ga_device_list> m_devices;

@@ -21,12 +21,17 @@ QVariant Workspace::data(const QModelIndex &index, int role) const
     const NamedMatrix *entry = at(index);
     if (!entry)
         return {};
-    const QString shape = text::shape(entry->matrix.shape());
+    const Matrix &matrix = entry->matrix;
+    const QString shape = text::shape(matrix.shape());
+    const bool isScalar = matrix.rows() == 1 && matrix.cols() == 1;
+    const QString value = isScalar ? text::scalar(matrix.at({}), matrix.dtype(), 6) : QString();
     const QString edited = entry->source->isEdited ? "edited" : "";
     switch (role) {
     case Qt::DisplayRole:
     case Qt::EditRole:
         return entry->name;
+    case ValueRole:
+        return value;
     case DetailRole:
         return text::dotted({shape, edited, entry->origin});
     case Qt::ToolTipRole:
@@ -70,6 +75,14 @@ QModelIndex Workspace::find(const QString &name) const
             return index(row);
     }
     return {};
+}
+
+QStringList Workspace::names() const
+{
+    QStringList all;
+    for (const NamedMatrix &entry : m_entries)
+        all << entry.name;
+    return all;
 }
 
 QModelIndex Workspace::indexOf(MatrixId id) const
@@ -146,6 +159,12 @@ void Workspace::remove(const QModelIndex &index)
 {
     if (index.isValid())
         record("removing " + at(index)->name, {UndoStep::Presence, idOf(index)});
+}
+
+void Workspace::discard(const QModelIndex &index)
+{
+    releaseInBackground(take(index.row()).matrix);
+    emit changed();
 }
 
 // All at once, as those who listen go through every entry at each change.

@@ -29,6 +29,7 @@ public:
     const std::vector<NamedMatrix> &entries() const { return m_entries; }
     const NamedMatrix *at(const QModelIndex &index) const; // null for an invalid index
     QModelIndex find(const QString &name) const;
+    QStringList names() const;
     MatrixId idOf(const QModelIndex &index) const { return m_ids[index.row()]; }
     QModelIndex indexOf(MatrixId id) const;
 
@@ -38,6 +39,7 @@ public:
 
     QModelIndex put(NamedMatrix entry); // replaces an entry of the same name
     void remove(const QModelIndex &index);
+    void discard(const QModelIndex &index); // a disposable one, for good
     // Both are for good: they leave nothing to undo. The entries' names must differ.
     void assign(std::vector<NamedMatrix> entries);
     void clear() { assign({}); }

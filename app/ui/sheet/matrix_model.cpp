@@ -29,6 +29,10 @@ void MatrixModel::show(const QModelIndex &entry)
 
 void MatrixModel::followEdit()
 {
+    if (matrix()->isEmpty()) {
+        show({});
+        return;
+    }
     const Cell size{matrix()->rows(), matrix()->cols()};
     if (size == m_size) {
         announce(Qt::DisplayRole);

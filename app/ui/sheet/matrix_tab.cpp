@@ -4,9 +4,12 @@
 #include "ui/common/roles.h"
 #include "ui/sheet/cell_bar.h"
 #include "ui/sheet/edit_actions.h"
+#include "ui/sheet/figure_page.h"
 #include "ui/sheet/sheet_figures.h"
 #include "ui/sheet/sheet_view.h"
 #include "ui/sheet/welcome_page.h"
+
+#include <QButtonGroup>
 
 MatrixTab::MatrixTab(Workbench &bench, const Actions &actions)
     : m_bench(bench), m_editor(new Editor(bench.workspace(), bench.engine())),
@@ -14,7 +17,8 @@ MatrixTab::MatrixTab(Workbench &bench, const Actions &actions)
       m_actions(new EditActions(bench, *m_editor, *m_sheet, actions)),
       m_cellBar(new CellBar(*m_sheet)),
       m_figures(new SheetFigures(bench.engine(), *m_model, *m_sheet)),
-      m_keep(buttonFor(m_actions->keepResult(), "Keep as an input"))
+      m_keep(buttonFor(m_actions->keepResult(), "Keep as an input")),
+      m_figurePage(new FigurePage(bench.painter())), m_viewButtons(new QButtonGroup(this))
 {
     m_editor->setParent(m_sheet); // which uses it to the last
     addWidget(scrolling(makeWelcomePage(actions)));
@@ -39,8 +43,13 @@ void MatrixTab::connectWorkspace()
     connect(workspace, &Workspace::changed, this, &MatrixTab::describe);
     connect(workspace, &Workspace::cellsChanged, this,
             [this](const QModelIndex &entry, bool areReplaced) {
-                if (entry != m_model->entry())
+                if (entry != m_bench.matrixSelection().currentIndex())
                     return;
+                if (entry != m_model->entry() || m_bench.currentMatrix()->matrix.isEmpty()) {
+                    showCurrent();
+                    return;
+                }
+                showView();
                 if (areReplaced) {
                     m_sheet->fitColumns();
                 } else {
@@ -113,16 +122,65 @@ QLayout *MatrixTab::makeTools()
 QWidget *MatrixTab::makePage(const Actions &actions)
 {
     m_sheet->setAccessibleName("Cells");
-    QBoxLayout *head =
-        hbox({m_name, space(4), {m_detail, 1}, m_keep, buttonFor(actions.save, "Save as…")}, 8);
+    QBoxLayout *head = hbox({m_name,
+                             space(4),
+                             {m_detail, 1},
+                             makeViewButtons(),
+                             space(4),
+                             m_keep,
+                             buttonFor(actions.save, "Save as…")},
+                            8);
+    m_views->addWidget(panel(vbox({makeTools(), {m_sheet, 1}, m_figures}, 8)));
+    m_views->addWidget(m_figurePage);
+    m_views->addWidget(placeholder("This matrix is empty."));
+    return panel(vbox({head, {m_views, 1}}, 8, pageMargins));
+}
 
-    return panel(vbox({head, makeTools(), {m_sheet, 1}, m_figures}, 8, pageMargins));
+QLayout *MatrixTab::makeViewButtons()
+{
+    QBoxLayout *row = hbox({}, 4);
+    const auto add = [&](View view, Glyph glyph, const QString &name, const QString &toolTip) {
+        QPushButton *button = makeButton(icon(glyph), name, toolTip);
+        button->setCheckable(true);
+        button->setChecked(view == TableView);
+        m_viewButtons->addButton(button, view);
+        row->addWidget(button);
+        connect(button, &QPushButton::clicked, this, &MatrixTab::showView);
+    };
+    add(TableView, Glyph::Table, "Table", "The cells, to read and edit");
+    add(PictureView, Glyph::Picture, "Picture", "The cells as colours");
+    add(PlotView, Glyph::Plot, "Plot", "A line for a vector, or for each column");
+    const auto *bench = &m_bench;
+    for (const auto signal : {&Workbench::matrixCreated, &Workbench::replaced}) {
+        connect(bench, signal, this, [this] { m_viewButtons->button(TableView)->click(); });
+    }
+    return row;
+}
+
+void MatrixTab::showFigure()
+{
+    const bool isPlot =
+        MatrixFigure::formFor(m_bench.currentMatrix()->matrix) == MatrixFigure::Form::AsPlot;
+    m_viewButtons->button(isPlot ? PlotView : PictureView)->click();
+}
+
+// A figure holds its matrix, which an edit would then have to copy, so the table has none.
+void MatrixTab::showView()
+{
+    const NamedMatrix *entry = m_bench.currentMatrix();
+    const int view = m_viewButtons->checkedId();
+    m_views->setCurrentIndex(entry && entry->matrix.isEmpty() ? 2 : view == TableView ? 0 : 1);
+    m_figurePage->present(view == TableView ? nullptr : entry, view == PlotView
+                                                                   ? MatrixFigure::Form::AsPlot
+                                                                   : MatrixFigure::Form::AsPicture);
 }
 
 void MatrixTab::showCurrent()
 {
     const QModelIndex entry = m_bench.matrixSelection().currentIndex();
-    m_model->show(entry);
+    const bool hasCells = entry.isValid() && !m_bench.currentMatrix()->matrix.isEmpty();
+    m_model->show(hasCells ? entry : QModelIndex());
+    showView();
     m_sheet->fitColumns();
     m_sheet->scrollToTop();
     m_sheet->select({0, 0, 1, 1});

@@ -7,12 +7,15 @@
 struct Actions;
 class CellBar;
 class EditActions;
+class FigurePage;
 class MatrixModel;
+class QButtonGroup;
 class QMenu;
 class SheetFigures;
 class SheetView;
 
-// The selected matrix as a spreadsheet, or the welcome page when there is none.
+// The selected matrix as a spreadsheet, a picture or a plot, or the welcome page when there is
+// none.
 class MatrixTab : public QStackedWidget
 {
 public:
@@ -20,8 +23,13 @@ public:
 
     QMenu *editMenu() const;
     Editor &editor() const { return *m_editor; }
+    void showFigure(); // of the selected matrix, in the form that suits it
 
 private:
+    enum View { TableView, PictureView, PlotView };
+
+    QLayout *makeViewButtons();
+    void showView();
     QWidget *makePage(const Actions &actions);
     QLayout *makeTools();
     void connectWorkspace();
@@ -40,4 +48,7 @@ private:
     Label *m_name = Label::make()->bold(1.5);
     Label *m_detail = Label::make({}, Label::Faint)->elide();
     QPushButton *m_keep;
+    FigurePage *m_figurePage;
+    QButtonGroup *m_viewButtons;
+    QStackedWidget *m_views = new QStackedWidget;
 };

@@ -12,8 +12,8 @@
 namespace
 {
 
-constexpr int exampleColumns = 2;
-constexpr int contentWidth = 820;
+constexpr int exampleColumns = 3;
+constexpr int contentWidth = 1000;
 
 // A button large enough for an example's title and description.
 class ExampleButton : public QPushButton
@@ -74,7 +74,8 @@ private:
 
 QLayout *starters(const Actions &actions)
 {
-    QPushButton *open = primary(buttonFor(actions.open, "Open CSV, NumPy or MATLAB files…"));
+    QPushButton *open =
+        primary(buttonFor(actions.open, "Open a script, or CSV, NumPy or MATLAB data…"));
     return hbox({open, buttonFor(actions.paste, "Paste"),
                  buttonFor(actions.create, "Type a matrix…"), space(4),
                  new Label("or drop files here", Label::Faint), spring()});
@@ -84,7 +85,10 @@ QLayout *examples(const Actions &actions)
 {
     auto *grid = new QGridLayout;
     grid->setSpacing(10);
-    const QList<QAction *> all = actions.examples->actions();
+    QList<QAction *> all = actions.examples->actions();
+    std::stable_partition(all.begin(), all.end(), [](const QAction *action) {
+        return ga_example_at(action->data().toInt())->file_name != nullptr; // scripts come first
+    });
     for (int i = 0; i < all.size(); i++)
         grid->addWidget(new ExampleButton(all[i]), i / exampleColumns, i % exampleColumns);
     return grid;
@@ -95,8 +99,9 @@ QLayout *examples(const Actions &actions)
 QWidget *makeWelcomePage(const Actions &actions)
 {
     Label *title = Label::make("Is the GPU's answer right, and is it worth it?")->bold(1.9)->wrap();
-    const QString pitch = "Run an expression on your own matrices, on two devices, and see both "
-                          "results with a verdict and timings.";
+    const QString pitch =
+        "Run a MATLAB script, or an expression on your own matrices, on two devices, and see both "
+        "results with a verdict and timings.";
     Label *subtitle = Label::make(pitch, Label::Faint)->scaled(1.1)->wrap();
 
     auto *content = new QWidget;

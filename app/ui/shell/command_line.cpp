@@ -9,16 +9,17 @@ namespace
 {
 
 const char *const usage =
-    R"(Usage: gpuarith [WORKSPACE.gpuarith] [KERNEL.cu] [NAME=FILE | FILE]... [OPTION]...
+    R"(Usage: gpuarith [WORKSPACE.gpuarith] [SCRIPT.m] [KERNEL.cu] [NAME=FILE | FILE]... [OPTION]...
 Matrix arithmetic on CPUs and GPUs, with verdicts and timings.
 A bare FILE is named A, B, C and so on.
 
   --run EXPR             run an expression once the files are open
   --devices ID,ID        the two devices, such as cpu,cuda:0 or cpu,cpu@naive
   --dtype TYPE           %1
-  --screenshot FILE.png  save a picture of the window after the run, and exit
-  --tab TAB              the tab in that picture: matrix, compare, timing, sweep, kernel or
-                         devices; with sweep, --run times the expression at growing sizes;
+  --screenshot FILE.png  save a picture of the window after the run, and exit; without --run,
+                         a SCRIPT.m is run
+  --tab TAB              the tab in that picture: matrix, script, compare, timing, sweep, kernel
+                         or devices; with sweep, --run times the expression at growing sizes;
                          with kernel, the default after a KERNEL.cu, it is the expected result
   --colours COLOURS      light or dark, instead of the desktop's
   -h, --help             show this text
@@ -40,6 +41,12 @@ QString readInputs(const QStringList &arguments, CommandLine &command)
             if (!command.workspace.isEmpty())
                 return "A window holds one workspace, but two are named.";
             command.workspace = argument;
+            continue;
+        }
+        if (!name[0] && isScriptFile(argument)) {
+            if (!command.script.isEmpty())
+                return "A window holds one script, but two are named.";
+            command.script = argument;
             continue;
         }
         if (!name[0] && isKernelFile(argument)) {
@@ -109,9 +116,10 @@ CommandLine::CommandLine(const QStringList &arguments)
     screenshot = parser.value("screenshot");
     QStringList errors{
         readInputs(parser.positionalArguments(), *this), readRequest(parser, request),
-        readChoice(parser, "tab", {"matrix", "compare", "timing", "sweep", "kernel", "devices"},
-                   tab),
+        readChoice(parser, "tab",
+                   {"matrix", "script", "compare", "timing", "sweep", "kernel", "devices"}, tab),
         readChoice(parser, "colours", {"light", "dark"}, appearance)};
+    runsScript = !runs && !script.isEmpty() && !screenshot.isEmpty();
     errors.removeAll(QString());
     error = errors.value(0);
 }

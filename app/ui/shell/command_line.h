@@ -15,10 +15,11 @@ struct CommandLine {
 
     QString error;  // why they cannot be used
     QString answer; // to --help or --version
-    QString workspace, kernel;
+    QString workspace, script, kernel;
     std::vector<Input> inputs;
-    RunRequest request; // without devices, unless they were given
-    bool runs = false;
+    RunRequest request;      // without devices, unless they were given
+    bool runs = false;       // the expression of --run
+    bool runsScript = false; // for a screenshot
     QString screenshot;
     std::optional<MainWindow::Tab> tab;
     std::optional<theme::Appearance> appearance;

@@ -55,8 +55,8 @@ void ExportMenu::offerCharts()
 void ExportMenu::askForRun(const QString &what, const QStringList &filters)
 {
     askWhereToSave(
-        parentWidget(), "Export the " + what + " of " + m_bench.currentRun()->request.expression,
-        what, filters,
+        parentWidget(), "Export the " + what + " of " + m_bench.currentRun()->request.title(), what,
+        filters,
         [this, run = *m_bench.currentRun()](const QString &path) { m_bench.exportRun(run, path); });
 }
 

@@ -4,6 +4,7 @@
 #include "ui/common/recent_files.h"
 #include "ui/lab/kernel_lab.h"
 #include "ui/persistence/workspace_files.h"
+#include "ui/script/script_menu.h"
 #include "ui/session/command_bar.h"
 #include "ui/shell/command_line.h"
 #include "ui/shell/termination.h"
@@ -65,7 +66,7 @@ void openKernel(MainWindow &window, const CommandLine &command)
         return;
     }
     lab.read(command.kernel, [&lab, &window, &command, show](const QString &source) {
-        lab.openSource(command.kernel, source, window.commandBar().request().expression);
+        lab.openSource(command.kernel, source, window.commandBar().settings().expression);
         show();
     });
 }
@@ -73,7 +74,7 @@ void openKernel(MainWindow &window, const CommandLine &command)
 // What the command line gives goes over what the window, or its workspace, has.
 void applyCommand(Workbench &bench, MainWindow &window, const CommandLine &command)
 {
-    RunRequest request = window.commandBar().request();
+    RunRequest request = window.commandBar().settings();
     if (command.runs)
         request.expression = command.request.expression;
     if (command.request.dtype != GA_DTYPE_AUTO)
@@ -81,6 +82,10 @@ void applyCommand(Workbench &bench, MainWindow &window, const CommandLine &comma
     request.devices = command.request.devices;
     window.commandBar().setRequest(request);
     openInputs(bench, command);
+    if (!command.script.isEmpty())
+        window.scriptMenu().openFile(command.script);
+    if (!command.script.isEmpty() && command.runs) // which opening the script has put away
+        bench.engine().afterTasks([&window, request] { window.commandBar().setRequest(request); });
     if (isAboutKernel(command))
         openKernel(window, command);
 }
@@ -122,9 +127,12 @@ int takeScreenshot(Workbench &bench, MainWindow &window, const CommandLine &comm
     };
     QObject::connect(&engine, &Engine::failed, &listener, fail);
     QObject::connect(&bench.kernels(), &KernelRunner::failed, &listener, fail);
+    QObject::connect(
+        &bench, &Workbench::scriptFailed, &listener,
+        [&](const RunRequest &, const ga_error &error) { fail(error.status, error.message); });
     QObject::connect(&engine, &Engine::stopped, &listener, [&] { status = BadInput; });
     engine.waitUntilIdle();
-    if (status == Done && command.runs) {
+    if (status == Done && (command.runs || command.runsScript)) {
         startWork(bench, window, command);
         waitUntilIdle(window.lab());
     }
@@ -133,6 +141,7 @@ int takeScreenshot(Workbench &bench, MainWindow &window, const CommandLine &comm
 
     window.showTab(command.tab.value_or(window.currentTab()));
     waitUntilIdle(window.lab());
+    bench.painter().waitUntilIdle();
     QApplication::processEvents(); // lets the layouts catch up
     const QString failure = writePicture(window.grab().toImage(), command.screenshot);
     if (!failure.isEmpty()) {
@@ -193,6 +202,7 @@ void setUpApplication()
     // QApplication has adopted the user's locale, in which printf may write decimal commas.
     static_cast<void>(std::setlocale(LC_NUMERIC, "C")); // which cannot fail
     Q_INIT_RESOURCE(resources);
+    Q_INIT_RESOURCE(qmake_manual);
     QApplication::setOrganizationName("gpuarith");
     QApplication::setApplicationName("gpuarith");
     QApplication::setApplicationVersion(GA_VERSION);

@@ -9,12 +9,15 @@
 #include "ui/devices/devices_tab.h"
 #include "ui/devices/doctor_dialog.h"
 #include "ui/devices/remote_dialog.h"
+#include "ui/help/help_dialog.h"
 #include "ui/import/file_opener.h"
 #include "ui/lab/kernel_menu.h"
 #include "ui/lab/kernel_tab.h"
 #include "ui/lab/naive_dialog.h"
 #include "ui/persistence/restore_offer.h"
 #include "ui/persistence/workspace_files.h"
+#include "ui/script/script_menu.h"
+#include "ui/script/script_tab.h"
 #include "ui/session/command_bar.h"
 #include "ui/session/report.h"
 #include "ui/sheet/create_dialog.h"
@@ -62,8 +65,8 @@ void askToCheck(Workbench &bench, const RunRequest &request, QWidget *parent)
         checked.givenFile = paths.value(0);
         bench.run(checked);
     };
-    askWhatToOpen(parent, "Your program's result for " + request.expression,
-                  QFileDialog::ExistingFile, matrixReadingFilters(), check);
+    askWhatToOpen(parent, "Your program's result for " + request.title(), QFileDialog::ExistingFile,
+                  matrixReadingFilters(), check);
 }
 
 void askToSave(Workbench &bench, const NamedMatrix &entry, QWidget *parent)
@@ -91,8 +94,10 @@ void showAbout(QWidget *parent)
 MainWindow::MainWindow(Workbench &bench)
     : m_bench(bench), m_actions(this), m_commandBar(new CommandBar(bench, m_actions)),
       m_messages(new MessageBar), m_tabBar(new QTabBar), m_pages(new QStackedWidget),
-      m_matrixTab(new MatrixTab(bench, m_actions)), m_sweepTab(new SweepTab(bench, *m_commandBar)),
-      m_lab(new KernelLab(bench, this)), m_kernelMenu(new KernelMenu(*m_lab, m_actions.stop, this)),
+      m_matrixTab(new MatrixTab(bench, m_actions)), m_scriptMenu(new ScriptMenu(bench, this)),
+      m_scriptTab(new ScriptTab(bench, *m_commandBar, *m_scriptMenu, m_actions)),
+      m_sweepTab(new SweepTab(bench, *m_commandBar)), m_lab(new KernelLab(bench, this)),
+      m_kernelMenu(new KernelMenu(*m_lab, m_actions.stop, this)),
       m_opener(new FileOpener(bench, this)),
       m_files(new WorkspaceFiles(bench, m_matrixTab->editor(), m_actions, *m_messages, this))
 {
@@ -102,6 +107,7 @@ MainWindow::MainWindow(Workbench &bench)
     connectWorkbench();
     connectDocument();
     connectKernelLab();
+    connectScript();
     enableActions();
     m_commandBar->focusExpression();
     bench.findDevices();
@@ -121,6 +127,7 @@ QWidget *MainWindow::makeTabs()
 {
     fillTabs(m_tabBar, m_pages,
              {{"Matrix", m_matrixTab},
+              {"Script", m_scriptTab},
               {"Compare", new CompareTab(m_bench)},
               {"Timing", new TimingTab(m_bench)},
               {"Sweep", m_sweepTab},
@@ -199,6 +206,7 @@ void MainWindow::makeMenus()
     run->addActions({actions.run, actions.checkResult, actions.sweep, actions.stop});
     run->addSeparator();
     run->addAction(actions.addRemote);
+    menuBar()->addMenu(m_scriptMenu);
     menuBar()->addMenu(m_kernelMenu);
     menuBar()->addMenu(actions.history);
     menuBar()->addMenu(actions.examples);
@@ -214,7 +222,10 @@ void MainWindow::makeMenus()
     view->addSeparator();
     view->addAction("&Light colours", [] { theme::setAppearance(theme::Appearance::Light); });
     view->addAction("D&ark colours", [] { theme::setAppearance(theme::Appearance::Dark); });
-    menuBar()->addMenu("&Help")->addActions({actions.checkSetUp, actions.about});
+    QMenu *help = menuBar()->addMenu("&Help");
+    help->addActions({actions.manual, actions.functions});
+    help->addSeparator();
+    help->addActions({actions.checkSetUp, actions.about});
 }
 
 void MainWindow::connectActions()
@@ -242,6 +253,16 @@ void MainWindow::connectActions()
     begin(m_actions.remove,
           [this] { m_bench.workspace().remove(m_bench.matrixSelection().currentIndex()); });
     afterEdits(m_actions.run, [this] { m_bench.run(m_commandBar->request()); });
+    afterEdits(m_scriptMenu->run, [this] {
+        m_commandBar->turnToScript();
+        m_bench.run(m_commandBar->request());
+    });
+    connect(m_actions.operations, &QMenu::triggered, this, [this](const QAction *action) {
+        if (m_scriptTab->isEditing())
+            m_scriptTab->insertOperation(action->data().toString());
+        else
+            m_commandBar->insertOperation(action->data().toString());
+    });
     afterEdits(m_actions.checkResult,
                [this] { askToCheck(m_bench, m_commandBar->request(), this); });
     connect(m_actions.sweep, &QAction::triggered, m_sweepTab, &SweepTab::start);
@@ -257,15 +278,19 @@ void MainWindow::connectActions()
             ->open();
     });
     begin(m_actions.naiveLaunch, [this] {
-        (new NaiveDialog(m_commandBar->request(), m_bench.workspace().entries(), this))->open();
+        (new NaiveDialog(m_commandBar->settings(), m_bench.workspace().entries(), this))->open();
     });
     begin(m_actions.runLaunch, [this] { (new NaiveDialog(*m_bench.currentRun(), this))->open(); });
     for (QAction *action : m_actions.examples->actions()) {
         const ga_example *example = ga_example_at(action->data().toInt());
-        begin(action, [this, example] { m_bench.runExample(*example, m_commandBar->request()); });
+        begin(action, [this, example] { startExample(*example); });
     }
     connect(m_actions.stop, &QAction::triggered, &m_bench.engine(), &Engine::stop);
     begin(m_actions.checkSetUp, [this] { DoctorDialog::showFor(m_bench, this); });
+    connect(m_actions.manual, &QAction::triggered, this,
+            [this] { HelpDialog::showPage(this, HelpDialog::manual); });
+    connect(m_actions.functions, &QAction::triggered, this,
+            [this] { HelpDialog::showPage(this, HelpDialog::functions); });
     connect(m_actions.about, &QAction::triggered, this, [this] { showAbout(this); });
     connect(m_actions.quit, &QAction::triggered, this, &QWidget::close);
 }
@@ -297,18 +322,22 @@ void MainWindow::connectDocument()
     Document *document = &m_files->document();
     SweepControls *sweep = &m_sweepTab->controls();
     const auto publish = [this, document, sweep] {
-        document->setSettings({m_commandBar->request(), sweep->values(), m_lab->request()});
+        document->setSettings(
+            {m_commandBar->settings(), sweep->values(), m_lab->request(), m_bench.script().get()});
     };
     publish();
     connect(m_commandBar, &CommandBar::requestChanged, document, publish);
     connect(sweep, &SweepControls::changed, document, publish);
     connect(m_lab, &KernelLab::changed, document, publish);
+    connect(&m_bench.script(), &OpenScript::changed, document, publish);
     connect(document, &Document::settingsReplaced, this,
             [this, sweep, publish](const Settings &settings) {
                 m_commandBar->setRequest(settings.request);
                 sweep->setValues(settings.controls);
                 // First, so that a file's kernel is not compiled before the user looks at it.
-                showTab(m_bench.currentRun() ? ComparePage : MatrixPage);
+                showTab(m_commandBar->request().isScript() ? ScriptPage
+                        : m_bench.currentRun()             ? ComparePage
+                                                           : MatrixPage);
                 m_lab->replace(settings.kernelRequest);
                 publish();
             });
@@ -325,8 +354,11 @@ void MainWindow::showRun()
     const Run *run = m_bench.currentRun();
     if (currentTab() == KernelPage && run && run->request.kernel)
         return;
-    if (currentTab() != TimingPage || (run && !run->isTimed()))
-        showTab(ComparePage);
+    if (currentTab() == TimingPage && (!run || run->isTimed()))
+        return;
+    const bool isOfOpenScript =
+        run && run->isTimed() && run->request.script == m_bench.script()->name;
+    showTab(isOfOpenScript && currentTab() != ComparePage ? ScriptPage : ComparePage);
 }
 
 void MainWindow::reopenRun()
@@ -334,8 +366,11 @@ void MainWindow::reopenRun()
     const Run &run = *m_bench.currentRun();
     if (run.request.kernel)
         reopenKernel(run);
-    else
+    else if (!run.request.isScript() || m_scriptMenu->reopen(run))
         m_commandBar->setRequest(run.request);
+    else
+        m_messages->addNote("The Script tab keeps your edited text. For this run's, use "
+                            "Script > Take the selected run's script.");
     showRun();
     if (const QStringList changed = m_bench.changedInputs(run); !changed.isEmpty()) {
         m_messages->addNote("Changed since this run: " + changed.join(", ") +
@@ -388,7 +423,7 @@ void MainWindow::connectKernelLab()
     launch(m_kernelMenu->tryBlocks, KernelTask::Blocks);
 
     const auto open = [this](const QString &path) {
-        m_kernelMenu->openFile(path, m_commandBar->request().expression);
+        m_kernelMenu->openFile(path, m_commandBar->settings().expression);
     };
     connect(m_opener, &FileOpener::kernelChosen, this, open);
     connect(m_kernelMenu, &KernelMenu::fileChosen, this, open);
@@ -402,6 +437,40 @@ void MainWindow::connectKernelLab()
                 if (currentTab() != KernelPage || !m_lab->request())
                     m_messages->addError(message);
             });
+}
+
+void MainWindow::connectScript()
+{
+    connect(m_opener, &FileOpener::scriptChosen, m_scriptMenu, &ScriptMenu::openFile);
+    connect(m_opener, &FileOpener::scriptPasted, m_scriptMenu, &ScriptMenu::openPasted);
+    connect(m_commandBar, &CommandBar::scriptPasted, m_scriptMenu, &ScriptMenu::openPasted);
+    connect(m_scriptMenu, &ScriptMenu::opened, this, [this] {
+        m_commandBar->turnToScript();
+        showTab(ScriptPage);
+        m_scriptTab->focusEditor();
+    });
+    connect(m_scriptTab, &ScriptTab::figureChosen, this, [this] {
+        m_matrixTab->showFigure();
+        showTab(MatrixPage);
+    });
+    connect(&m_bench, &Workbench::scriptFailed, this,
+            [this](const RunRequest &request, const ga_error &error) {
+                if (request.expression != m_bench.script()->text) {
+                    m_messages->addError(request.script + ": " + error.message);
+                    return;
+                }
+                showTab(ScriptPage);
+                m_scriptTab->showFailure(error);
+            });
+}
+
+void MainWindow::startExample(const ga_example &example)
+{
+    const auto run = [this, &example] { m_bench.runExample(example, m_commandBar->settings()); };
+    if (example.file_name)
+        m_scriptMenu->openExample(example, run);
+    else
+        run();
 }
 
 void MainWindow::reopenKernel(const Run &run)

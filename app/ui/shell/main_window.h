@@ -13,6 +13,8 @@ class MatrixTab;
 class MessageBar;
 class QStackedWidget;
 class QTabBar;
+class ScriptMenu;
+class ScriptTab;
 class SweepTab;
 class WorkspaceFiles;
 
@@ -20,7 +22,15 @@ class WorkspaceFiles;
 class MainWindow : public QMainWindow
 {
 public:
-    enum Tab { MatrixPage, ComparePage, TimingPage, SweepPage, KernelPage, DevicesPage };
+    enum Tab {
+        MatrixPage,
+        ScriptPage,
+        ComparePage,
+        TimingPage,
+        SweepPage,
+        KernelPage,
+        DevicesPage
+    };
 
     explicit MainWindow(Workbench &bench);
 
@@ -31,6 +41,7 @@ public:
     WorkspaceFiles &files() const { return *m_files; }
     KernelLab &lab() const { return *m_lab; }
     KernelMenu &kernelMenu() const { return *m_kernelMenu; }
+    ScriptMenu &scriptMenu() const { return *m_scriptMenu; }
     Tab currentTab() const;
     void showTab(Tab tab);
 
@@ -46,6 +57,8 @@ private:
     void connectWorkbench();
     void connectDocument();
     void connectKernelLab();
+    void connectScript();
+    void startExample(const ga_example &example);
     void showRun();
     void reopenRun();
     void reopenKernel(const Run &run);
@@ -59,6 +72,8 @@ private:
     QTabBar *m_tabBar;
     QStackedWidget *m_pages;
     MatrixTab *m_matrixTab;
+    ScriptMenu *m_scriptMenu;
+    ScriptTab *m_scriptTab;
     SweepTab *m_sweepTab;
     KernelLab *m_lab;
     KernelMenu *m_kernelMenu;

@@ -46,16 +46,18 @@ public:
             paintGlyph(*painter, Glyph::Table, square, theme::faintText(option.palette));
 
         const QRect area = option.rect - textMargins;
-        const auto paintLine = [&](int role, const QFont &font, const QColor &colour, int align) {
+        const auto paintLine = [&](const QString &line, const QFont &font, const QColor &colour,
+                                   int align) {
             painter->setFont(font);
             painter->setPen(colour);
-            painter->drawText(area, align,
-                              painter->fontMetrics().elidedText(index.data(role).toString(),
-                                                                Qt::ElideRight, area.width()));
+            painter->drawText(
+                area, align, painter->fontMetrics().elidedText(line, Qt::ElideRight, area.width()));
         };
-        paintLine(Qt::DisplayRole, theme::fixedFont(1.05), option.palette.text().color(),
-                  Qt::AlignTop);
-        paintLine(DetailRole, theme::font(0.9), theme::faintText(option.palette), Qt::AlignBottom);
+        const QString value = index.data(ValueRole).toString();
+        paintLine(index.data().toString() + (value.isEmpty() ? "" : " = " + value),
+                  theme::fixedFont(1.05), option.palette.text().color(), Qt::AlignTop);
+        paintLine(index.data(DetailRole).toString(), theme::font(0.9),
+                  theme::faintText(option.palette), Qt::AlignBottom);
         painter->restore();
     }
 

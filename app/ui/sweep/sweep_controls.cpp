@@ -126,7 +126,7 @@ SweepRequest SweepControls::request(const RunRequest &run) const
     else
         request.devices << (subject == variants ? device + "@all" : device);
     if (subject == types)
-        request.dtypes = allTypes();
+        request.dtypes = numberTypes();
     else if (run.dtype != GA_DTYPE_AUTO)
         request.dtypes.push_back(run.dtype);
     return request;

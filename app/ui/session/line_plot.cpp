@@ -1,8 +1,8 @@
-#include "ui/compare/line_plot.h"
+#include "ui/session/line_plot.h"
 
 #include "ui/common/text.h"
 #include "ui/common/theme.h"
-#include "ui/compare/heat_map.h"
+#include "ui/session/heat_map.h"
 
 #include <cmath>
 

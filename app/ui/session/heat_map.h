@@ -1,8 +1,8 @@
 // Paints a picture's cells in colours, with their digits where there is room.
 #pragma once
 
-#include "ui/compare/viewport.h"
 #include "ui/session/pictures.h"
+#include "ui/session/viewport.h"
 
 #include <QPainter>
 

@@ -1,10 +1,9 @@
-#include "ui/lab/code_editor.h"
-
-#include "ui/lab/cuda_lexer.h"
+#include "ui/common/code_editor.h"
 
 #include <QAction>
 #include <QKeyEvent>
 #include <Qsci/qscicommandset.h>
+#include <Qsci/qscilexer.h>
 
 #include <algorithm>
 
@@ -13,14 +12,20 @@ namespace
 
 enum Margin { MarkColumn, NumberColumn };
 constexpr int markSize = 14;
+constexpr int explanationStyle = 200; // above those of any lexer
 
 } // namespace
 
-CodeEditor::CodeEditor() : m_lexer(new CudaLexer(this))
+CodeEditor::CodeEditor(const QString &name, QsciLexer *lexer, Colouring colouring)
+    : m_colouring(std::move(colouring))
 {
-    setAccessibleName("Kernel source");
+    setAccessibleName(name);
     setUtf8(true);
-    setLexer(m_lexer);
+    lexer->setParent(this);
+    lexer->setDefaultFont(theme::fixedFont());
+    lexer->setFont(theme::fixedFont());
+    setLexer(lexer);
+    setAnnotationDisplay(AnnotationIndented);
     setTabWidth(4);
     setIndentationsUseTabs(false);
     setAutoIndent(true);
@@ -66,33 +71,50 @@ void CodeEditor::setSource(const QString &source)
     setEolMode(source.contains("\r\n") ? EolWindows : EolUnix);
     setText(source);
     SendScintilla(SCI_EMPTYUNDOBUFFER);
-    markDiagnostics(nullptr);
+    clearMarks();
     fitLineNumbers();
 }
 
-void CodeEditor::markDiagnostics(const ga_program *program)
+void CodeEditor::clearMarks()
 {
     markerDeleteAll();
+    SendScintilla(SCI_ANNOTATIONCLEARALL);
     for (const Mark mark : {ErrorMark, WarningMark}) {
         SendScintilla(SCI_SETINDICATORCURRENT, mark);
         SendScintilla(SCI_INDICATORCLEARRANGE, 0, length());
     }
-    for (size_t i = 0; program && i < program->diagnostic_count; i++) {
-        const ga_diagnostic &found = *program->diagnostics[i];
-        if (found.line < 1)
-            continue;
-        const Mark mark = found.is_error ? ErrorMark : WarningMark;
-        const int line = std::min(found.line, lines()) - 1;
-        if (mark == ErrorMark)
-            markerDelete(line, WarningMark);
-        if (markersAtLine(line) == 0)
-            markerAdd(line, mark);
-        const long start = positionOf(found.line, found.column);
-        const long end = found.column > 0 ? SendScintilla(SCI_WORDENDPOSITION, start, 1)
-                                          : SendScintilla(SCI_GETLINEENDPOSITION, line);
-        SendScintilla(SCI_SETINDICATORCURRENT, mark);
-        SendScintilla(SCI_INDICATORFILLRANGE, start, std::max(end - start, 1L));
+}
+
+void CodeEditor::mark(Mark mark, int line, int column, int length)
+{
+    const int index = std::clamp(line, 1, lines()) - 1;
+    if (mark == ErrorMark)
+        markerDelete(index, WarningMark);
+    if (markersAtLine(index) == 0)
+        markerAdd(index, mark);
+    const long start = positionOf(line, column);
+    const long end = column < 1   ? SendScintilla(SCI_GETLINEENDPOSITION, index)
+                     : length < 1 ? SendScintilla(SCI_WORDENDPOSITION, start, 1)
+                                  : positionOf(line, column + length);
+    SendScintilla(SCI_SETINDICATORCURRENT, mark);
+    SendScintilla(SCI_INDICATORFILLRANGE, start, std::max(end - start, 1L));
+}
+
+// Scintilla does not wrap an annotation.
+void CodeEditor::explain(int line, const QString &sentence)
+{
+    constexpr int fewestColumns = 24;
+    const int index = std::clamp(line, 1, lines()) - 1;
+    const int room = viewport()->width() - marginWidth(MarkColumn) - marginWidth(NumberColumn);
+    const double advance = QFontMetricsF(theme::fixedFont()).horizontalAdvance('0');
+    const int columns = std::max(qRound(room / advance) - indentation(index) - 6, fewestColumns);
+    QStringList rows;
+    for (const QString &word : sentence.simplified().split(' ')) {
+        if (rows.isEmpty() || rows.last().size() + word.size() > columns)
+            rows << " ";
+        rows.last() += word + ' ';
     }
+    annotate(index, rows.join('\n'), explanationStyle);
 }
 
 void CodeEditor::goTo(int line, int column)
@@ -101,7 +123,6 @@ void CodeEditor::goTo(int line, int column)
     setFocus();
 }
 
-// Scintilla counts bytes, as a diagnostic does.
 long CodeEditor::positionOf(int line, int column) const
 {
     const int index = std::clamp(line, 1, lines()) - 1;
@@ -128,7 +149,17 @@ void CodeEditor::setColours()
     const QColor paper = palette().base().color();
     const QColor ink = palette().text().color();
     const QColor accent = theme::accent(palette());
-    m_lexer->setColours(palette());
+    const bool isDark = theme::isDark(palette());
+    lexer()->setDefaultPaper(paper);
+    lexer()->setDefaultColor(ink);
+    lexer()->setPaper(paper);
+    lexer()->setColor(ink);
+    m_colouring(*lexer(), {theme::faintText(palette()), isDark ? 0x6cb6ff : 0x0b5cc4,
+                           isDark ? 0xd2a8ff : 0x8039c9, isDark ? 0xf0a35e : 0xa84c00,
+                           theme::colour(theme::Tone::Good, palette())});
+    const QColor bad = theme::colour(theme::Tone::Bad, palette());
+    SendScintilla(SCI_STYLESETFORE, explanationStyle, bad);
+    SendScintilla(SCI_STYLESETBACK, explanationStyle, theme::blend(paper, bad, 0.1));
     SendScintilla(SCI_STYLESETBACK, STYLE_DEFAULT, paper);
     setMarginsFont(theme::fixedFont(0.9));
     setMarginsBackgroundColor(paper);
@@ -140,9 +171,9 @@ void CodeEditor::setColours()
     setMatchedBraceBackgroundColor(theme::blend(paper, accent, 0.25));
     setMatchedBraceForegroundColor(ink);
     setUnmatchedBraceBackgroundColor(paper);
-    setUnmatchedBraceForegroundColor(theme::colour(theme::Tone::Bad, palette()));
-    for (const int style : {STYLE_BRACELIGHT, STYLE_BRACEBAD}) {
-        SendScintilla(SCI_STYLESETFONT, style, qUtf8Printable(m_lexer->defaultFont(0).family()));
+    setUnmatchedBraceForegroundColor(bad);
+    for (const int style : {int{STYLE_BRACELIGHT}, int{STYLE_BRACEBAD}, explanationStyle}) {
+        SendScintilla(SCI_STYLESETFONT, style, qUtf8Printable(theme::fixedFont().family()));
         SendScintilla(SCI_STYLESETSIZEFRACTIONAL, style,
                       SendScintilla(SCI_STYLEGETSIZEFRACTIONAL, 0));
     }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ui/common/sides.h"
-#include "ui/compare/viewport.h"
 #include "ui/session/pictures.h"
+#include "ui/session/viewport.h"
 
 #include <QWidget>
 
@@ -16,6 +16,7 @@ public:
     // A second picture, if it has a matrix, shows to the right of a line that can be dragged.
     void setPictures(const Picture &first, const Picture &second = {});
     void setSeries(const SideSeries &series) { m_series = series; }
+    void hideSelection() { m_marksSelection = false; }
     QSize minimumSizeHint() const override { return {120, 110}; }
 
 protected:
@@ -47,6 +48,7 @@ private:
     std::array<Layer, 2> m_layers;
     SideSeries m_series{};
     double m_split = 0.5; // as a share of the width
+    bool m_marksSelection = true;
     bool m_isDraggingSplit = false;
     QPoint m_lastMouse;
 };

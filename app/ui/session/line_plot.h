@@ -1,8 +1,8 @@
 // Paints a picture of a single row or column as a line that keeps each pixel's extremes.
 #pragma once
 
-#include "ui/compare/viewport.h"
 #include "ui/session/pictures.h"
+#include "ui/session/viewport.h"
 
 #include <QPainter>
 #include <QPalette>

@@ -1,4 +1,4 @@
-#include "ui/compare/heat_map.h"
+#include "ui/session/heat_map.h"
 
 #include "ui/common/theme.h"
 

@@ -27,12 +27,12 @@ class Viewport : public QObject
     Q_OBJECT
 
 public:
-    void reset(qint64 rows, qint64 cols);
+    void reset(qint64 rows, qint64 cols, bool plotsVectors = true);
     void setPaneSize(QSizeF pane);
     Placement place() const;
     std::optional<Cell> cellAt(QPointF pixel) const;
 
-    bool isLine() const { return m_size.height() == 1 && m_size.width() > 1; }
+    bool isLine() const { return m_plotsVectors && m_size.height() == 1 && m_size.width() > 1; }
     bool isZoomed() const { return m_zoom > 1; }
     void fit();
     void zoomBy(double factor, QPointF fixedPixel);
@@ -58,6 +58,7 @@ private:
 
     QSizeF m_pane{1, 1}; // in pixels
     QSizeF m_size{1, 1}; // in cells
+    bool m_plotsVectors = true;
     bool m_isTransposed = false;
     double m_zoom = 1; // 1 shows everything
     QPointF m_centre;  // in cells

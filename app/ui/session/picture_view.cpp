@@ -1,10 +1,10 @@
-#include "ui/compare/picture_view.h"
+#include "ui/session/picture_view.h"
 
 #include "ui/common/icons.h"
 #include "ui/common/input.h"
-#include "ui/compare/heat_map.h"
-#include "ui/compare/line_plot.h"
 #include "ui/session/colour_scale.h"
+#include "ui/session/heat_map.h"
+#include "ui/session/line_plot.h"
 
 #include <QMouseEvent>
 #include <QPainter>
@@ -141,7 +141,8 @@ void PictureView::paintMarkers(QPainter &painter, const Placement &placement) co
         painter.drawRect(frame);
     };
     painter.setRenderHint(QPainter::Antialiasing);
-    mark(m_viewport.selected(), 2);
+    if (m_marksSelection)
+        mark(m_viewport.selected(), 2);
     if (const std::optional<Cell> hovered = m_viewport.hovered())
         mark(*hovered, 1);
 }

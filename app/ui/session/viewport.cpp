@@ -1,4 +1,4 @@
-#include "ui/compare/viewport.h"
+#include "ui/session/viewport.h"
 
 #include <algorithm>
 
@@ -49,9 +49,10 @@ ga_region Placement::region() const
     return {first.y(), first.x(), shown.height() / cell.height(), shown.width() / cell.width()};
 }
 
-void Viewport::reset(qint64 rows, qint64 cols)
+void Viewport::reset(qint64 rows, qint64 cols, bool plotsVectors)
 {
-    m_isTransposed = cols == 1;
+    m_plotsVectors = plotsVectors;
+    m_isTransposed = plotsVectors && cols == 1;
     const Cell count = turned({rows, cols}, m_isTransposed);
     m_size = {static_cast<double>(count.col), static_cast<double>(count.row)};
     m_hovered.reset();

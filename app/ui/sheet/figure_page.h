@@ -1,0 +1,25 @@
+#pragma once
+
+#include "ui/session/matrix_figure.h"
+#include "ui/session/named_matrix.h"
+
+// The Matrix tab's picture or plot, under the controls that it needs.
+class FigurePage : public QWidget
+{
+public:
+    explicit FigurePage(Engine &painter);
+
+    void present(const NamedMatrix *entry, MatrixFigure::Form form); // null lets go of the matrix
+
+private:
+    void refresh();
+
+    QString m_name;
+    Matrix m_matrix;
+    MatrixFigure::Form m_form = MatrixFigure::Form::AsPicture;
+    MatrixFigure *m_figure;
+    Label *m_cell = Label::make({}, Label::Faint)->elide();
+    QComboBox *m_part;
+    QPushButton *m_log;
+    QSpinBox *m_firstColumn;
+};
