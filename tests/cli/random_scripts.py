@@ -235,7 +235,7 @@ class Writer:
         self.counters.append(k)
         body = self.body(depth)
         self.counters.pop()
-        return [*head, *body, "end"]
+        return [*head, "  if numel(x) + numel(y) > 9 * m * n, x = u; y = s; end", *body, "end"]
 
     def statement(self, depth):
         chance = self.random.random() if depth < 3 else 1

@@ -247,6 +247,18 @@ def test_printing_where_octave_differs(run, text, printed):
     assert run(f"x = 1.5; {text}").printed == printed
 
 
+def test_arrayfun_draws_for_all_cells_at_once(run):
+    """Cell by cell, a million of them would take minutes."""
+    text = """y = arrayfun(@f, ones(1000, 'single'));
+        function y = f(x)
+        y = zeros(1, 'like', x); steps = 2;
+        for k = 1:steps, y = y + randi(3) + randn(1, 'single') * cast(x, 'like', y); end"""
+    y = run(text).variables["y"]
+    assert y.dtype == np.float32
+    assert abs(y.mean() - 4) < 0.01
+    assert abs(y.var() - 2 * (1 + 2 / 3)) < 0.03
+
+
 def test_plotting_is_skipped_with_one_note(run):
     outcome = run("""t = 1:3; u = t .^ 2;
         h = figure('Name', 'it''s)'); ax(1) = subplot(1, 2, 1); ax(1).XLim = [0 1];

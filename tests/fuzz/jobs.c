@@ -1,4 +1,4 @@
-/* The parsers of expressions and frames. */
+/* The parsers of expressions, scripts and frames. */
 #include "targets.h"
 
 #include "expr/plan.h"
@@ -37,6 +37,23 @@ static void lower(const ga_formula *source)
     ga_graph_free(&graph);
 }
 
+/* The compiler, and the machine as far as it gets without a device. */
+static void preview(const ga_formula *source)
+{
+    ga_graph inputs = {0};
+    ga_script *script = NULL;
+    ga_error error = {0};
+    ga_shape result;
+    if (ga_script_read(source, &inputs, &script, &error) != GA_OK ||
+        ga_script_preview(script, &inputs, &result, &error) != GA_OK) {
+        require_text(error.message);
+        require(error.line >= 0 && error.column >= 0 &&
+                error.line + error.column <= (int64_t)strlen(source->text) + 2);
+    }
+    ga_script_free(script);
+    ga_graph_free(&inputs);
+}
+
 void fuzz_expression(const char *bytes, size_t size)
 {
     static const ga_symbol symbols[] = {{"A", .shape = {3, 3, GA_FLOAT64}},
@@ -46,8 +63,11 @@ void fuzz_expression(const char *bytes, size_t size)
                                         {"x", .shape = {3, 1, GA_COMPLEX128}}};
     char *text = strndup(bytes, size);
     require(text);
-    lower(&(ga_formula){text, symbols, sizeof symbols / sizeof *symbols,
-                        .dtype = (ga_dtype)(size % 6)});
+    const ga_formula source = {text, symbols, sizeof symbols / sizeof *symbols,
+                               .dtype = (ga_dtype)(size % 6), .is_script = size % 5 > 0,
+                               .sets_parameters = size % 7 == 0};
+    lower(&source);
+    preview(&source);
     free(text);
 }
 
@@ -73,8 +93,10 @@ static void read_message(ga_frame *frame)
         ga_message_request(frame, &request);
         const ga_user_launch *launch = request.settings.user_launch;
         require(!launch || launch->argument_count <= GA_MAX_PARAMETERS);
-        if (!frame->is_broken)
+        if (!frame->is_broken) {
             lower(&request.source);
+            preview(&request.source);
+        }
         ga_worker_request_free(&request);
     } else if (frame->type == GA_FRAME_COMPILE) {
         read_compile_message(frame);

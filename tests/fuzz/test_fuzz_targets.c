@@ -19,6 +19,9 @@ static const sample samples[] = {
     CASE(fuzz_npy, "\1\0\x3A\0{'descr': '>i2', 'fortran_order': True, 'shape': (2, 2), }01234567"),
     CASE(fuzz_mtx, "matrix coordinate complex hermitian\n%\n2 2 2\n1 1 1 0\n2 1 3 4\n"),
     CASE(fuzz_expression, "D = [A(2:end, :); x'] \\ fft2(C) .^ 2 + sum(resize(B, 3, 4), 2)"),
+    CASE(fuzz_expression, "for k = 1:3\nif k > 1, A(end+1, :) = f(k); end\nend\nplot(A, 'r')\n"
+                          "function y = f(x)\ny = arrayfun(@(a) a * x, [1 2 3]);"),
+    CASE(fuzz_expression, "[a, ~] = size(A(A > 0)); B(:, 2) = []; fprintf('%5.2f %s', a, \"b\")"),
     CASE(fuzz_expression, "\xF4\n"),
     CASE(fuzz_protocol, "\2\1\0\1\2\0\0\0\0\0\0\0\0\0\0\0\1\x31"),
     /* A job with a user's launch, a compilation, and an inspection. */

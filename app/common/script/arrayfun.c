@@ -6,6 +6,25 @@ enum { DEEPEST_CALLS = 8 };
 
 static bool is_per_cell(const ga_machine *m, const ga_item *function, int count, int depth);
 
+/* Whether a call such as zeros(1, 'like', x), rand('single') or randi(6) makes one number. Each of
+ * its arguments is then a single instruction, and one that ends it. */
+static bool makes_one_cell(const ga_callee *callee, const ga_bytecode *call)
+{
+    const bool has_limit = callee->native && callee->native->call == ga_native_randi;
+    if (call->op != GA_DO_CALL || !(has_limit || callee->is_constant ||
+                                    (callee->native && callee->native->call == ga_native_truth) ||
+                                    (callee->rule && callee->rule->build == ga_call_generator)))
+        return false;
+    const ga_bytecode *first = call - 2 * (ptrdiff_t)call->b;
+    bool is_one = first[-1].op == GA_DO_OPEN;
+    for (const ga_bytecode *code = first; is_one && code < call; code += 2)
+        is_one =
+            code[1].op == GA_DO_NEXT &&
+            (code->op == GA_DO_TEXT || (code > first && code[-2].op == GA_DO_TEXT) ||
+             (code->op == GA_DO_NUMBER && (code->number == 1 || (has_limit && code == first))));
+    return is_one;
+}
+
 static bool is_value_per_cell(const ga_machine *m, const ga_routine *routine,
                               const ga_object *closure, const ga_bytecode *code, int depth)
 {
@@ -18,7 +37,8 @@ static bool is_value_per_cell(const ga_machine *m, const ga_routine *routine,
         return !captured->mask && (count > 0 || ga_is_scalar(ga_node_in(m, captured->node)->shape));
     if (captured && captured->kind != GA_ITEM_NOTHING)
         return captured->kind == GA_ITEM_FUNCTION && is_per_cell(m, captured, count, depth + 1);
-    return is_per_cell(m, &(ga_item){.callee = &slot->callee}, count, depth + 1);
+    return makes_one_cell(&slot->callee, code) ||
+           is_per_cell(m, &(ga_item){.callee = &slot->callee}, count, depth + 1);
 }
 
 static bool is_loop_range(const ga_bytecode *range)
@@ -34,7 +54,7 @@ static bool is_per_cell(const ga_machine *m, const ga_item *function, int count,
     for (const ga_bytecode *code = routine->code; code < routine->code + routine->count; code++) {
         const ga_opcode op = code->op;
         if (depth == DEEPEST_CALLS || op == GA_DO_MARK || op == GA_DO_JOIN || op == GA_DO_PART ||
-            op == GA_DO_CLOSURE || op == GA_DO_TEXT || op == GA_DO_SHOW ||
+            op == GA_DO_CLOSURE || op == GA_DO_SHOW ||
             (op == GA_DO_UNARY && (code->a == '\'' || code->a == GA_TOKEN_DOT_QUOTE)) ||
             (op == GA_DO_RANGE && !is_loop_range(code)) ||
             ((op == GA_DO_NAME || op == GA_DO_CALL) &&

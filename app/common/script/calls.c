@@ -55,11 +55,18 @@ static bool is_per_cell(const ga_builtin *rule, int count)
 bool ga_is_per_cell(const ga_callee *callee, int count)
 {
     if (callee->native)
-        return callee->native->flags & GA_PER_CELL;
+        return callee->native->flags & GA_PER_CELL &&
+               (callee->native->call != ga_native_truth || count == 0);
     if (!callee->rule)
         return callee->is_constant && count == 0;
     return is_per_cell(callee->rule, count) ||
            (callee->rule->build == ga_call_generator && count == 0);
+}
+
+static bool is_random(const ga_builtin *rule)
+{
+    return rule->build == ga_call_generator &&
+           (rule->code == GA_LEAF_RAND || rule->code == GA_LEAF_RANDN);
 }
 
 static bool keeps_logical(const ga_builtin *rule, const ga_item *args, int count)
@@ -73,8 +80,7 @@ static bool keeps_logical(const ga_builtin *rule, const ga_item *args, int count
 /* How many of the arguments of zeros or ones ask for a mask: 'logical', or 'like' and a mask. */
 static int count_logical_options(const ga_builtin *rule, const ga_item *args, int count)
 {
-    if (rule->build != ga_call_generator || rule->code == GA_LEAF_RAND ||
-        rule->code == GA_LEAF_RANDN || count == 0)
+    if (rule->build != ga_call_generator || is_random(rule) || count == 0)
         return 0;
     const ga_item *last = &args[count - 1];
     if (last->kind == GA_ITEM_TEXT)
@@ -94,6 +100,19 @@ static ga_id reduce_masked(ga_machine *m, const ga_builtin *rule, const ga_item 
     return rule->build == ga_call_mean
                ? ga_binary(b, GA_OP_DIVIDE, sum, ga_count_true(m, masked->mask))
                : sum;
+}
+
+/* For all cells at once, rand and rand(1) are another number in each. */
+static void draw_for_all_cells(ga_machine *m, ga_call *call)
+{
+    int sizes = 0;
+    while (sizes < call->count && call->args[sizes].kind != GA_ARG_TEXT)
+        sizes++;
+    const int options = (int)ga_min(call->count - sizes, GA_MAX_ARGUMENTS - 2);
+    memmove(call->args + 2, call->args + sizes, (size_t)options * sizeof *call->args);
+    call->args[0] = (ga_argument){.node = ga_number(m, (double)m->cells.rows)};
+    call->args[1] = (ga_argument){.node = ga_number(m, (double)m->cells.cols)};
+    call->count = 2 + options;
 }
 
 static ga_argument_kind argument_kind(const ga_item *item)
@@ -131,11 +150,8 @@ ga_item ga_call_rule(ga_machine *m, const ga_builtin *rule, ga_item *args, int c
         if (argument->kind == GA_ARG_VALUE)
             argument->node = result.is_logical ? args[i].node : ga_converted(m, &args[i]);
     }
-    /* For all cells at once, a lone rand is another number in each. */
-    if (ga_is_elementwise(m) && rule->build == ga_call_generator && count == 0) {
-        call.args[call.count++] = (ga_argument){.node = ga_number(m, (double)m->cells.rows)};
-        call.args[call.count++] = (ga_argument){.node = ga_number(m, (double)m->cells.cols)};
-    }
+    if (ga_is_elementwise(m) && is_random(rule))
+        draw_for_all_cells(m, &call);
     b->at = place;
     const ga_id first = m->graph.count;
     result.node = ga_is_running(m) ? rule->build(b, &call) : 0;

@@ -240,9 +240,9 @@ static const ga_native table[] = {
     {"isnan",    1, 1, 1, ga_native_test, GA_OP_IS_NAN, GA_PER_CELL},
     {"isinf",    1, 1, 1, ga_native_test, GA_OP_IS_INF, GA_PER_CELL},
     {"eps",      0, 1, 1, ga_native_eps, 0, GA_PER_CELL},
-    {"class",    1, 1, 1, ga_native_class, 0, 0},
+    {"class",    1, 1, 1, ga_native_class, 0, GA_PER_CELL},
     {"isreal",   1, 1, 1, ga_native_is_real, 0, 0},
-    {"cast",     2, 3, 1, ga_native_cast, 0, 0},
+    {"cast",     2, 3, 1, ga_native_cast, 0, GA_PER_CELL},
     {"randi",    1, GA_MAX_ARGUMENTS, 1, ga_native_randi, 0, 0},
     {"horzcat",  1, ANY, 1, ga_native_join, GA_ACROSS, 0},
     {"vertcat",  1, ANY, 1, ga_native_join, GA_DOWN, 0},
@@ -289,7 +289,7 @@ static const ga_native table[] = {
     {"assert",  1, ANY, 0, ga_native_assert, 0, GA_ACTS},
     {"num2str", 1, 2, 1, ga_native_num2str, 0, GA_ACTS},
     {"string",  1, 1, 1, ga_native_string, 0, GA_ACTS},
-    {"strcmp",  2, 2, 1, ga_native_strcmp, 0, 0},
+    {"strcmp",  2, 2, 1, ga_native_strcmp, 0, GA_PER_CELL},
 };
 // clang-format on
 

@@ -189,8 +189,10 @@ void ga_native_randi(ga_machine *m, ga_invocation *in)
     const double high = ga_known_cell(b, &limits, count == 2).re;
     if (!(low <= high && low == floor(low) && high == floor(high) && high - low < 0x1p52))
         ga_refuse(b, "randi takes the largest whole number to draw, or [least largest].");
-    const ga_shape shape = ga_shape_of(
+    ga_shape shape = ga_shape_of(
         b, ga_call_rule(m, ga_builtin_find("ones"), in->args + 1, in->count - 1, NULL).node);
+    if (ga_is_elementwise(m))
+        shape = (ga_shape){m->cells.rows, m->cells.cols, shape.dtype};
     const ga_leaf leaf = {.kind = GA_LEAF_RAND, .key = ga_next_key(b)};
     const ga_id drawn =
         b->is_script ? ga_add_leaf_as_is(b, leaf, (ga_shape){shape.rows, shape.cols, GA_FLOAT64})
