@@ -56,8 +56,6 @@ const ga_lesson *find_lesson(const char *name);
 void console_open(console *c);
 void console_clear_progress(console *c);
 void console_report_error(console *c);
-/* Writes text from a script or a file, with a blank in place of each control character. */
-void put_plain(FILE *stream, const char *text, size_t bytes);
 /* Prints `value` with the notes so far, and releases it. */
 void console_print_json(console *c, json_t *value);
 
@@ -80,13 +78,11 @@ const char *lasting_path(const char *path);             /* NULL if it cannot be 
 ga_status load_inputs(console *c, ga_request *r);
 void release_inputs(ga_request *r);
 
-/* listing.c */
+/* verdict.c */
 /* A script's lines with their times. `second` and `comparison` may be NULL. */
 void print_listing(FILE *stream, const char *script, const ga_run_record *first,
                    const ga_run_record *second, const ga_comparison *comparison);
 void print_printed(FILE *stream, const ga_run_record *record); /* what the script printed */
-
-/* verdict.c */
 void print_record(FILE *stream, const ga_run_record *record);
 ga_status check_report_path(console *c, const ga_request *r);
 /* Says on standard error why --require is not met, and sets the exit status. */

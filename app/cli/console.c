@@ -67,12 +67,6 @@ void console_open(console *c)
                    .started = seconds()};
 }
 
-void put_plain(FILE *stream, const char *text, size_t bytes)
-{
-    for (const char *at = text; at < text + bytes; at++)
-        (void)fputc((unsigned char)*at < ' ' ? ' ' : *at, stream);
-}
-
 /* Prints the part of the text around the fault, and marks the fault beneath it. */
 static void point_at(const char *margin, const char *text, size_t bytes, const ga_error *error)
 {
@@ -85,7 +79,7 @@ static void point_at(const char *margin, const char *text, size_t bytes, const g
     for (const char *at = text; at < text + bytes; at++) {
         character += (*at & 0xC0) != 0x80;
         if (character >= first && character < column + most + context)
-            put_plain(stderr, at, 1);
+            (void)fputc((unsigned char)*at < ' ' ? ' ' : *at, stderr);
     }
     (void)fprintf(stderr, "\n%*s", (int)strlen(margin) + 2 + (int)(column - first), "");
     for (int64_t i = 0; i == 0 || (i < most && column + i <= character); i++)

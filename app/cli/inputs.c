@@ -11,12 +11,13 @@
 ga_status load_script(console *c, ga_request *r)
 {
     const char *path = r->job->expression;
+    r->job->sets_parameters = true;
     if (!path || r->command == GA_COMMAND_KERNEL || !ga_is_script_path(path))
         return GA_OK;
     TRY(ga_read_script(path, &c->script, &c->error));
     c->script_path = path;
     r->job->expression = c->script;
-    r->job->is_script = r->job->sets_parameters = true;
+    r->job->is_script = true;
     return GA_OK;
 }
 
@@ -116,13 +117,14 @@ static ga_status make_lesson_input(console *c, const char *expression, char name
     return GA_OK;
 }
 
-/* FNV-1a. Each input has a seed of its own, or A='rand(3)' and B='rand(3)' would be equal. */
+/* Each input has a seed of its own, or A='rand(3)' and B='rand(3)' would be equal. The hash is
+ * FNV-1a. */
 static uint64_t seed_for(uint64_t seed, const char *name)
 {
-    seed ^= UINT64_C(0xCBF29CE484222325);
+    uint64_t hash = UINT64_C(0xCBF29CE484222325);
     for (; *name; name++)
-        seed = (seed ^ (unsigned char)*name) * UINT64_C(0x100000001B3);
-    return seed;
+        hash = (hash ^ (unsigned char)*name) * UINT64_C(0x100000001B3);
+    return seed + hash;
 }
 
 /* With --dtype logical, the files are converted, and numbers are then computed as usual. */

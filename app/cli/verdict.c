@@ -44,6 +44,23 @@ void print_record(FILE *stream, const ga_run_record *r)
                       r->share_remark[0] ? " " : "", r->share_remark);
 }
 
+void print_listing(FILE *stream, const char *script, const ga_run_record *first,
+                   const ga_run_record *second, const ga_comparison *comparison)
+{
+    char *text = NULL;
+    ga_error error;
+    const ga_status status = ga_listing_text(script, first, second, comparison, &text, &error);
+    (void)fputs(status == GA_OK ? text : error.message, stream);
+    free(text);
+}
+
+void print_printed(FILE *stream, const ga_run_record *record)
+{
+    const char *text = record->printed;
+    if (text && text[0])
+        (void)fprintf(stream, "%s%s", text, text[strlen(text) - 1] == '\n' ? "" : "\n");
+}
+
 static void print_worst_cell(const ga_comparison *c)
 {
     char text[GA_TEXT_SIZE];

@@ -123,14 +123,32 @@ columns columns_of(const mxArray *array, const char *name)
             "gpuarith:size",
             "%s has %d dimensions, but a matrix has two. Pass one page, or reshape it.", name,
             (int)mxGetNumberOfDimensions(array));
-    if (mxIsEmpty(array))
-        mexErrMsgIdAndTxt("gpuarith:size", "%s is empty. A matrix needs at least one cell.", name);
     return seen;
+}
+
+static bool is_same(const void *a, const void *b, size_t bytes)
+{
+    return a == b || memcmp(a, b, bytes) == 0;
+}
+
+bool holds_same_cells(const mxArray *a, const mxArray *b)
+{
+    if (mxGetClassID(a) != mxGetClassID(b) || !mxIsComplex(a) != !mxIsComplex(b) || mxIsSparse(a) ||
+        mxGetNumberOfElements(a) != mxGetNumberOfElements(b) || mxIsEmpty(a))
+        return false;
+    const ga_dtype dtype = dtype_of(b, "");
+    const columns x = view(a, dtype);
+    const columns y = view(b, dtype);
+    const size_t bytes = mxGetNumberOfElements(a) * ga_dtype_size(dtype) / (x.imaginary ? 2 : 1);
+    return x.shape.rows == y.shape.rows && is_same(x.cells, y.cells, bytes) &&
+           (!x.imaginary || is_same(x.imaginary, y.imaginary, bytes));
 }
 
 ga_status matrix_from_columns(const columns *source, ga_matrix **matrix, ga_error *error)
 {
     const ga_shape shape = source->shape;
+    if (shape.rows == 0 || shape.cols == 0)
+        return ga_matrix_create_empty(shape, matrix, error);
     void *cells = NULL;
     ga_status status = ga_matrix_create(shape.rows, shape.cols, shape.dtype, NULL, matrix, error);
     if (status == GA_OK)
@@ -162,6 +180,8 @@ mxArray *array_from_matrix(const ga_matrix *matrix)
     const ga_dtype dtype = ga_matrix_dtype(matrix);
     mxArray *array =
         new_array((mwSize)ga_matrix_rows(matrix), (mwSize)ga_matrix_cols(matrix), dtype);
+    if (ga_matrix_rows(matrix) == 0 || ga_matrix_cols(matrix) == 0)
+        return array;
     const columns target = view(array, dtype);
     copy_cells(&target, (void *)ga_matrix_cells(matrix), TO_COLUMNS);
     return array;

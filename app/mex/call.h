@@ -12,7 +12,13 @@
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
-enum { MOST_MATRICES = 26, MOST_NOTES = 8, WORD_SIZE = 512, EXPRESSION_SIZE = 64 * 1024 + 1 };
+enum {
+    MOST_MATRICES = 26,
+    MOST_NOTES = 8,
+    WORD_SIZE = 512,
+    PATH_SIZE = 4096,
+    EXPRESSION_SIZE = 64 * 1024 + 1
+};
 
 /* The cells of one of MATLAB's arrays, column by column. */
 typedef struct columns {
@@ -21,12 +27,25 @@ typedef struct columns {
     void *imaginary; /* NULL unless the parts of complex cells lie apart */
 } columns;
 
+typedef struct named_array {
+    char name[GA_NAME_SIZE];
+    columns array;
+    char passed_as; /* the letter that the caller's variable of this name has got, if another */
+} named_array;
+
+/* From mxMalloc, so MATLAB frees it when the call ends. */
+typedef struct array_list {
+    named_array *items;
+    size_t count;
+} array_list;
+
 typedef struct request {
     ga_request *asked;
-    columns matrices[MOST_MATRICES];
-    size_t matrix_count;
-    columns given; /* the result to judge */
+    array_list inputs;
+    size_t letter_count; /* of the inputs that are named by their position */
+    array_list results;  /* to judge */
     char expression[EXPRESSION_SIZE];
+    char script_path[PATH_SIZE]; /* that the expression was read from; else empty */
 } request;
 
 typedef struct note {
@@ -54,6 +73,7 @@ typedef struct answer {
     ga_comparison *comparison;
     ga_device_list *devices;
     char name[GA_NAME_SIZE];
+    bool has_lines; /* the job was a script */
     double convert_ms;
 } answer;
 
@@ -62,6 +82,10 @@ void read_request(int output_count, int count, const mxArray *arguments[], ga_re
                   request *r);
 /* Returns `text`, or NULL if the array is not one line of text that fits. */
 const char *text_of(const mxArray *array, char *text, size_t size);
+/* Adds each field of a struct. `position` is the struct's among the arguments. */
+void add_fields(array_list *list, const mxArray *fields, int position);
+void add_array(array_list *list, const char *name, columns array);
+size_t output_count_of(const request *r); /* 1 unless 'output' names more */
 /* A cell array for a string array; any other array as it is. */
 const mxArray *without_strings(const mxArray *array);
 
@@ -71,6 +95,7 @@ void read_option(const char *name, int position, const mxArray *value, request *
 /* arrays.c */
 columns columns_of(const mxArray *array, const char *name); /* raises an error if it is no matrix */
 ga_status matrix_from_columns(const columns *source, ga_matrix **matrix, ga_error *error);
+bool holds_same_cells(const mxArray *a, const mxArray *b); /* `b` is one that columns_of takes */
 mxArray *array_from_matrix(const ga_matrix *matrix);
 
 /* compute.c */

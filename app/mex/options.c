@@ -92,14 +92,44 @@ static const ga_option *find_option(const char *name, int position, ga_command a
     return NULL;
 }
 
+/* One text, or a cell array of them. A file's name is none, as the function writes no file. */
+static bool read_names(const ga_option *option, const mxArray *value, request *r)
+{
+    const mxArray *list = without_strings(value);
+    const size_t count = mxIsCell(list) ? mxGetNumberOfElements(list) : 1;
+    for (size_t i = 0; i < count; i++) {
+        char text[WORD_SIZE];
+        if (!text_of(mxIsCell(list) ? mxGetCell(list, (mwIndex)i) : list, text, sizeof text) ||
+            strpbrk(text, "./") || ga_request_set(r->asked, option, text, NULL) != GA_OK)
+            return false;
+    }
+    return count > 0;
+}
+
+static bool read_value(const ga_option *option, int position, const mxArray *value, request *r)
+{
+    char text[2 * WORD_SIZE];
+    if (strcmp(option->flag, "--result") == 0) {
+        r->results.count = 0;
+        if (mxIsStruct(value))
+            add_fields(&r->results, value, position);
+        else
+            add_array(&r->results, "", columns_of(value, "The result to judge"));
+        return true;
+    }
+    if (option->kind == GA_OPTION_NAMES)
+        return read_names(option, value, r);
+    if (option->kind == GA_OPTION_FLAG)
+        return (mxIsLogicalScalar(value) || isfinite(number_of(value))) &&
+               (mxGetScalar(value) == 0 || ga_request_set(r->asked, option, NULL, NULL) == GA_OK);
+    return ga_request_set(r->asked, option, value_text(option, value, text), NULL) == GA_OK;
+}
+
 void read_option(const char *name, int position, const mxArray *value, request *r)
 {
-    const ga_option *option = find_option(name, position, r->asked->command);
-    char text[2 * WORD_SIZE];
-    if (value && strcmp(option->flag, "--result") == 0)
-        r->given = columns_of(value, "The result to judge");
-    else if (!value ||
-             ga_request_set(r->asked, option, value_text(option, value, text), NULL) != GA_OK)
+    const bool is_plural = name && strcasecmp(name, "outputs") == 0;
+    const ga_option *option = find_option(is_plural ? "output" : name, position, r->asked->command);
+    if (!value || !read_value(option, position + 1, value, r))
         mexErrMsgIdAndTxt("gpuarith:option", "'%s' must be followed by %s.", option->flag + 2,
                           option->in_matlab);
 }

@@ -2,6 +2,7 @@
 #include "mex/call.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static mxArray *new_structs(size_t count)
@@ -46,10 +47,19 @@ static void set_flag(element e, const char *name, bool flag)
     set(e, name, mxCreateLogicalScalar(flag));
 }
 
+/* The element of a list of structs that the field belongs to. */
+static element item_of(element e, const ga_run_field *field)
+{
+    mxArray *list = mxGetField(e.array, (mwIndex)e.index, field->list);
+    if (!list)
+        set(e, field->list, list = new_structs(field->item_count));
+    return (element){list, field->item};
+}
+
 /* What is null in the JSON is empty here. */
 static void set_field(void *user, const ga_run_field *field)
 {
-    const element e = *(element *)user;
+    const element e = field->list ? item_of(*(element *)user, field) : *(element *)user;
     switch (field->kind) {
     case GA_VALUE_TEXT: {
         char *text = mxCalloc(field->count + 1, 1);
@@ -79,15 +89,31 @@ static void set_notes(element e, const messages *said)
     set(e, "notes", notes);
 }
 
-static void deliver_run(const answer *a, const messages *said, int count, mxArray *outputs[])
+/* Each output, then the record. */
+static void deliver_run(const request *r, const answer *a, const messages *said, int count,
+                        mxArray *outputs[])
 {
+    const ga_run_record *record = a->record;
+    const int named = (int)output_count_of(r);
+    if (record->printed)
+        mexPrintf("%s", record->printed);
     const double start = now_ms();
-    outputs[0] = array_from_matrix(a->record->result);
+    const char *list = r->asked->job->outputs;
+    char name[GA_NAME_SIZE];
+    for (int i = 0; i < named && (i < count || i == 0); i++) {
+        const ga_matrix *matrix = record->result;
+        ga_next_name(&list, name);
+        for (size_t k = 0; k < record->variable_count; k++)
+            matrix =
+                strcmp(record->variables[k].name, name) == 0 ? record->variables[k].matrix : matrix;
+        outputs[i] = array_from_matrix(matrix);
+    }
     const double convert_ms = a->convert_ms + now_ms() - start;
-    if (count < 2)
+    if (count <= named)
         return;
-    element info = {outputs[1] = new_structs(1), 0};
-    set_text(info, "name", a->name);
+    element info = {outputs[named] = new_structs(1), 0};
+    if (record->variable_count == 0) /* a script's record has its own */
+        set_text(info, "name", a->name);
     ga_run_record_fields(a->record, ga_matrix_shape(a->record->result), set_field, &info);
     set_number(info, "ms.convert", convert_ms);
     set_notes(info, said);
@@ -107,14 +133,41 @@ static void print_sentence(const char *sentence)
         mexPrintf("%s\n", sentence);
 }
 
-static void deliver_comparison(const ga_comparison *c, const char *expression, const messages *said,
+static void print_comparison(const ga_comparison *c, const char *script)
+{
+    print_sentence(c->sentence);
+    print_sentence(strstr(c->sentence, c->parting) ? "" : c->parting);
+    print_sentence(c->is_sampled ? c->coverage : "");
+    print_sentence(c->speed);
+    print_sentence(strcmp(c->worth, c->speed) != 0 ? c->worth : "");
+    print_sentence(c->losses);
+    for (size_t i = 0; c->output_count > 1 && i < c->output_count; i++)
+        mexPrintf("  %s: %s\n", c->outputs[i].name, c->outputs[i].sentence);
+    char *listing = NULL;
+    if (script && c->runs[1]->device[0] &&
+        ga_listing_text(script, c->runs[0], c->runs[1], c, &listing, NULL) == GA_OK)
+        mexPrintf("\n%s", listing);
+    free(listing);
+}
+
+/* Several outputs come as one struct. */
+static mxArray *results_of(const ga_run_record *run)
+{
+    const size_t count = ga_run_output_count(run);
+    if (count <= 1)
+        return array_from_matrix(count == 1 ? run->variables[0].matrix : run->result);
+    const element all = {new_structs(1), 0};
+    for (size_t i = 0; i < count; i++)
+        set(all, run->variables[i].name, array_from_matrix(run->variables[i].matrix));
+    return all.array;
+}
+
+static void deliver_comparison(const answer *a, const char *expression, const messages *said,
                                int count, mxArray *outputs[])
 {
+    const ga_comparison *c = a->comparison;
     if (count == 0) {
-        print_sentence(c->sentence);
-        print_sentence(c->is_sampled ? c->coverage : "");
-        print_sentence(c->speed);
-        print_sentence(strcmp(c->worth, c->speed) != 0 ? c->worth : "");
+        print_comparison(c, a->has_lines ? expression : NULL);
         return;
     }
     element report = {outputs[0] = new_structs(1), 0};
@@ -125,7 +178,7 @@ static void deliver_comparison(const ga_comparison *c, const char *expression, c
         set(report, "given", describe_sides(c, 1, 1));
     set_notes(report, said);
     for (int i = 1; i < count; i++)
-        outputs[i] = array_from_matrix(c->runs[i - 1]->result);
+        outputs[i] = results_of(c->runs[i - 1]);
 }
 
 static void print_devices(const ga_device_list *list)
@@ -166,9 +219,9 @@ static void deliver_devices(const ga_device_list *list, int count, mxArray *outp
 void deliver(const request *r, const answer *a, const messages *said, int count, mxArray *outputs[])
 {
     if (a->record)
-        deliver_run(a, said, count, outputs);
+        deliver_run(r, a, said, count, outputs);
     else if (a->comparison)
-        deliver_comparison(a->comparison, r->expression, said, count, outputs);
+        deliver_comparison(a, r->expression, said, count, outputs);
     else
         deliver_devices(a->devices, count, outputs);
 }

@@ -57,6 +57,8 @@ typedef struct ga_matrix ga_matrix;
 /* Copies `cells`, or makes zeros when it is NULL. */
 GA_API ga_status ga_matrix_create(int64_t rows, int64_t cols, ga_dtype dtype, const void *cells,
                                   ga_matrix **matrix, ga_error *error);
+/* A matrix without rows or without columns, as an input of a script. */
+GA_API ga_status ga_matrix_create_empty(ga_shape shape, ga_matrix **matrix, ga_error *error);
 GA_API ga_matrix *ga_matrix_retain(const ga_matrix *matrix);
 GA_API void ga_matrix_release(ga_matrix *matrix); /* accepts NULL */
 

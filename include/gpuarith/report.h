@@ -58,6 +58,10 @@ typedef struct ga_listed_line {
 GA_API bool ga_listing_next(const char *script, const ga_run_record *first,
                             const ga_run_record *second, const ga_comparison *comparison,
                             ga_listed_line *line);
+/* Its code as a table, for a font of fixed width. The caller frees `*text` with free(). */
+GA_API ga_status ga_listing_text(const char *script, const ga_run_record *first,
+                                 const ga_run_record *second, const ga_comparison *comparison,
+                                 char **text, ga_error *error);
 
 /* The side whose result to keep. It is the second, unless the first has fewer wrong cells or the
  * second is a given result. */

@@ -5,17 +5,19 @@
 _gpuarith_options() {
     local remote='--remote-worker --launcher'
     local inputs='--dtype --seed --separator --decimal --header --row-labels --skip-lines
-        --skip-columns --encoding'
+        --skip-columns --encoding --keep-types'
     local judging="$inputs --check --require --report"
     case $1 in
     window) echo --run --devices --dtype --screenshot --tab --colours --version ;;
     devices) echo "--json --device $remote --add --remove" ;;
     doctor) echo "--json --device $remote" ;;
-    run) echo "--json $inputs --device $remote --variant --block --memory --measure -o" ;;
-    compare) echo "--json $judging --devices $remote --variant --block --memory --measure" ;;
-    judge) echo "--json $judging --result" ;;
+    run) echo "--json $inputs --device $remote --variant --block --memory --measure -o
+        --output" ;;
+    compare) echo "--json $judging --devices $remote --variant --block --memory --measure
+        --output --check-lines" ;;
+    judge) echo "--json $judging --result --output" ;;
     sweep) echo "--json --devices $remote --dtype --sizes --steps --limit --block --memory --seed
-        --measure -o" ;;
+        --measure -o --output --vary" ;;
     kernel) echo "--json $judging --device $remote --variant --block --measure --expect --arg
         --function --grid --shared --zero --fast-math --limit --stress --try-blocks --compile-only
         --arch --ptx --lesson" ;;
@@ -38,7 +40,7 @@ _gpuarith_values() {
     --colours) echo light dark ;;
     --run | --expect | --arg | --function | --block | --grid | --shared | --memory | --seed) ;;
     --measure | --limit | --sizes | --steps | --arch | --decimal | --skip-*) ;;
-    --remote-worker | --add | --remove) ;;
+    --output | --vary | --remote-worker | --add | --remove) ;;
     *) return 1 ;;
     esac
 }

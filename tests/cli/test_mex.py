@@ -17,6 +17,7 @@ MAKERS = {
     "single": "@(r, c) single(randn(r, c))",
     "int32": "@(r, c) int32(1000 * randn(r, c))",
     "complex double": "@(r, c) complex(randn(r, c), randn(r, c))",
+    "logical": "@(r, c) randn(r, c) > 0",
     "complex single": "@(r, c) single(complex(randn(r, c), randn(r, c)))",
 }
 # Each is refused with this identifier, in a message that has these words.
@@ -32,16 +33,24 @@ MISTAKES = {
     "gpuarith(['A'; 'B'], M)": ("type", "Argument 1 must be an expression"),
     "gpuarith(['A' blanks(2^16)], M)": ("type", "64 KiB"),
     "gpuarith(['A' 0 '+1'], M)": ("type", "Argument 1 must be an expression"),
-    "gpuarith('A + B', M, M > 0)": ("type", "B (argument 3) is of class logical"),
+    "gpuarith('A + B', M, int8(M))": ("type", "B (argument 3) is of class int8"),
     "gpuarith('A', {M})": ("type", "class cell"),
-    "gpuarith('A', struct('a', 1))": ("type", "class struct"),
+    "gpuarith('A', struct('a', 'text'))": ("type", "field a of argument 2 is of class char"),
+    "gpuarith('A', struct('a', {1, 2}))": ("size", "one struct"),
+    "gpuarith('A', M, struct('A', M))": ("badInput", "Two matrices are named 'A'"),
+    "gpuarith('absent.m', M)": ("badInput", "Cannot read absent.m"),
+    "gpuarith(['x = A;' 10 'y = x(0);'], M)": ("badInput", "2: y = x(0);"),
+    "gpuarith('x = A; y = x;', M, 'output', 'x.mat')": ("option", "names of variables"),
+    "gpuarith('x = A; y = x;', M, 'output', {'x', 1})": ("option", "names of variables"),
+    "[a, b, c, d] = gpuarith('x = A; y = x;', M, 'output', 'x,y')": ("outputCount", "3 outputs"),
+    "gpuarith('judge', 'x = A; y = x;', M, 'output', 'x,y', 'result', M)": ("badInput", "2 outputs"),
+    "gpuarith('judge', 'x = A;', M, 'output', 'x', 'result', struct('y', M))": ("badInput", "field x"),
     "gpuarith('A', @sin)": ("type", "class function_handle"),
     "gpuarith('A', int64(1))": ("type", "class int64"),
     "gpuarith('A', uint8(1))": ("type", "Convert it with double()"),
     "gpuarith('A', sparse(2))": ("sparse", "full()"),
     "gpuarith('A', sparse(true))": ("sparse", "full()"),
     "gpuarith('judge', 'A', M, 'result', sparse(2))": ("sparse", "The result to judge"),
-    "gpuarith('A', zeros(0, 3))": ("size", "empty"),
     "gpuarith('A', ones(2, 2, 2))": ("size", "3 dimensions"),
     "gpuarith('A', 'abc')": ("option", "'abc', is neither a matrix nor an option"),
     "gpuarith('A', M, 'device')": ("option", "'device' must be followed by"),
@@ -112,7 +121,7 @@ def test_every_cell_keeps_its_place(request, interface, kind, device):
     request.getfixturevalue(interface).run(f"""
         make = {MAKERS[kind]}; on = {{'device', '{device}'}};
         for s = [1 1; 1 70; 70 1; 2 3; 32 32; 33 65; 259 131]',
-            A = make(s(1), s(2)); B = make(s(1), s(2)); before = A + 0;
+            A = make(s(1), s(2)); B = make(s(1), s(2)); before = A(:, :);
             assert(gpuarith('A + B', A, B, on{{:}}), A + B);
             assert(gpuarith('A(end, :)', A, on{{:}}), A(end, :));
             assert(gpuarith('[A'', B.'']', A, B, on{{:}}), [A', B.']);
@@ -126,6 +135,62 @@ def test_matrices_are_named_in_order(octave, device):
         on = {{'device', '{device}'}};
         assert(gpuarith('{total}', num2cell(1:26){{:}}, on{{:}}), 2 .^ (0:25) * (1:26)');
         assert(gpuarith('A * B - C', eye(2), [1 2; 3 4], 1:2, on{{:}}), [0 0; 2 2])""")
+
+
+def test_a_struct_names_its_inputs(octave, device):
+    octave.run(f"""
+        s = struct('W', magic(3), 'x', [1; 2; 3], 'mask', logical([1; 0; 1]), 'none', zeros(0, 1));
+        assert(gpuarith('[W * x(:); x(mask); none] + A', 1, s, 'device', '{device}'),
+               [s.W * s.x; 1; 3] + 1)""")
+
+
+@pytest.mark.parametrize("make", ["rand(3)", "complex(rand(3), 1)", "rand"])
+def test_swapped_letters_keep_their_meaning_and_get_a_warning(octave, make):
+    printed = octave.run(f"A = {make}; B = {make}; C = gpuarith('B - A', B, A, {CPU})")
+    assert "A in the expression is not your variable A, which is called B there" in printed
+    octave.run("assert(C, A - B)")
+    for inputs in ("A, B", "A, A", "B + 1, B", "struct('B', B, 'A', A)"):
+        assert octave.run(f"gpuarith('B - A', {inputs}, {CPU})") == ""
+
+
+def test_the_warning_looks_at_the_variables_of_the_calling_function(octave):
+    (octave.folder / "swapping.m").write_text(
+        f"function C = swapping(A, B)\n C = gpuarith('B - A', B, A, {CPU});\nend\n"
+    )
+    assert "your variable A" in octave.run("clear A B; rehash; swapping([1 2], [3 4])")
+
+
+@pytest.mark.parametrize("interface", ["octave", "interleaved"])
+def test_a_script_gives_what_octave_gives(request, interface, device):
+    octave = request.getfixturevalue(interface)
+    (octave.folder / "powers.m").write_text(
+        "n = 3;\nP = eye(2);\nfor k = 1:4\n  P = P * [1 1; 1 0];\nend\n"
+        "odd = mod(P, 2) == 1;\nnone = complex(zeros(0, n), 1);\nfprintf('%d%%\\n', n);\n"
+    )
+    printed = octave.run(f"""
+        rehash; powers; on = {{'device', '{device}'}};
+        [a, b, c, info] = gpuarith('powers.m', 'output', {{'odd', 'P', 'none'}}, on{{:}});
+        assert(a, odd); assert(b, P); assert(size(c), [0 3]);
+        assert({{info.outputs.name}}, {{'odd', 'P', 'none'}});
+        assert(info.lines([info.lines.line] == 4).runs, 4);
+        warning off gpuarith:note; last = gpuarith(fileread('powers.m'), struct('n', 5), on{{:}});
+        warning on gpuarith:note; assert(size(last), [0 5])""")
+    assert printed.split() == ["3%", "3%", "5%"]
+
+
+def test_several_outputs_are_compared_and_judged_as_structs(octave):
+    script = "'x = 2 * A; y = x > 9;', M"
+    pair = "'devices', {'cpu@naive', 'cpu'}, 'measure', 0"
+    octave.run(f"""
+        [r, C1, C2] = gpuarith('compare', {script}, 'outputs', 'x,y', 'check-lines', true, {pair});
+        assert(C1, struct('x', 2 * M, 'y', M > 4.5)); assert(C2, C1);
+        assert({{r.outputs.verdict, r.lines.verdict}}, {{'identical', 'identical', 'rounding'}});
+        assert(isempty(r.parting));
+        C1.y(3) = true; r = gpuarith('judge', {script}, 'result', C1);
+        assert({{r.verdict, r.name, r.outputs.verdict}}, {{'wrong', 'y', 'identical', 'wrong'}});
+        r = gpuarith('judge', {script}, 'result', C1, 'output', 'x');
+        assert(r.verdict, 'identical')""")
+    assert octave.run(f"gpuarith('compare', {script}, {pair})").endswith("x = 2 * A; y = x > 9;")
 
 
 def test_info_tells_what_ran(octave, device):
@@ -229,6 +294,8 @@ def paths_in(value, start=""):
             "r = gpuarith('compare', '7', 'devices', {'cpu', 'cpu'}, 'measure', 0)",
             "compare 7 --devices cpu,cpu --measure 0",
         ),
+        (f"[~, r] = gpuarith('x=[7,7];y=x;', {CPU})", "run x=[7,7];y=x; --device cpu"),
+        ("r = gpuarith('judge', 'x=7;y=x;', 'result', 7)", "judge x=7;y=x; --result {seven}"),
         ("r = gpuarith('judge', '7', 'result', 7)", "judge 7 --result {seven}"),
     ],
 )
@@ -287,6 +354,7 @@ def test_nothing_leaks(octave):
         f"[C, info] = gpuarith('A * 1i', M, {CPU})",
         f"gpuarith('A', M, M, {CPU})",
         "[r, C] = gpuarith('judge', 'A', M, 'result', M)",
+        "[r, C] = gpuarith('judge', 'x = a; y = x;', struct('a', M), 'result', struct('x', M, 'y', M))",
     ]
     body = "".join(f"try, {call}; end; " for call in calls)
     rounds = f"warning error gpuarith:unused; for k = 1:20, {body} end; warning on gpuarith:unused"

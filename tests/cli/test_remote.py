@@ -89,6 +89,37 @@ def test_a_remote_result_is_numpys(cli, host, saved, tmp_path):
     assert record["ms"]["upload"] == record["ms"]["download"] == 0
 
 
+def test_a_remote_script_gives_each_output(cli, host, saved, tmp_path):
+    a = np.random.default_rng(3).standard_normal((300, 300))
+    script = tmp_path / "s.m"
+    script.write_text(
+        "passes = 1;\nB = A;\nfor k = 1:passes\n  B = B' - A;\nend\n"
+        "mask = B > 0; none = find(B > 99); disp(passes)\n"
+    )
+    job = [script, *saved(A=a), "passes=3", "--output", "B,mask,none,passes"]
+    done = cli("run", *job, "--device", host.device, "--json", "-o", tmp_path / "out.npz")
+    assert done.returncode == 0, done.stderr
+    b = ((a.T - a).T - a).T - a
+    with np.load(tmp_path / "out.npz") as held:
+        assert_array_equal(held["B"], b)
+        assert_array_equal(held["mask"], b > 0)
+        assert (held["none"].shape, held["passes"].tolist()) == ((0, 1), [[3]])
+    record = json.loads(done.stdout)
+    assert (record["device"], record["printed"]) == (host.device, "3\n")
+    assert 0 < record["ms"]["network"] < record["ms"]["total"]
+
+    flags = ["--devices", f"cpu,{host.device}", "--measure", "10", "--check-lines", "--json"]
+    outcome = json.loads(cli("compare", *job, *flags).stdout)
+    assert [output["verdict"] for output in outcome["outputs"]] == ["identical"] * 4
+    assert {line["line"]: line["verdict"] for line in outcome["lines"]}[4] == "rounding"
+
+
+def test_a_remote_scripts_error_names_its_line(cli, host):
+    done = cli("run", "A = rand(3);\nx = A(nnz(A) + 1);", "--device", host.device)
+    assert done.returncode == 2
+    assert "Line 2, column 7" in done.stderr
+
+
 def test_the_users_config_names_hosts_but_cannot_spoil_the_stream(cli, host):
     assert cli("run", "[10 13] + 0", "--device", "ssh://lab/cpu").stdout == "10,13\n"
 

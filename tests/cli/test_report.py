@@ -2,8 +2,10 @@
 
 import base64
 import csv
+import html
 import json
 import os
+import re
 import struct
 import subprocess
 import zlib
@@ -224,6 +226,10 @@ def test_figures_agree_in_csv_and_json(cli, tmp_path):
             "cause",
             "break_even_steps",
             "step",
+            "output",
+            "parting_line",
+            "parting_pass",
+            "losses",
         }
         assert (row["verdict"], row["variant"]) == (record["verdict"], run["variant"])
         assert float(row["kernel_ms"]) == run["ms"]["kernel"]
@@ -256,3 +262,51 @@ def test_sampled_check_says_what_it_covered(cli):
     lines = cli("compare", *flags, "sample").stdout.splitlines()
     assert lines[1] == record["coverage"] + " To check every cell, add --check full."
     assert "--check" not in cli("compare", *flags, "full").stdout
+
+
+def test_a_scripts_report_lists_it_and_repeats_it(cli, shell, tmp_path):
+    lines = [
+        "x = A / 1.1; % it's <b>",
+        "",
+        "for k = 1:200",
+        "  x = 3.9 * x' .* (1 - x');",
+        "end",
+        "disp('<i> % it''s')",
+        "none = find(mask > 1);",
+    ]
+    (tmp_path / "a b.m").write_text("\n".join(lines))
+    np.save(tmp_path / "mask.npy", np.eye(2, dtype=bool))
+    flags = ["n=20", "A=rand(n)", "mask=mask.npy", "--keep-types", "--seed", 3, *PAIR, "--json"]
+    outputs = ["--output", "none,x", "--report", "r.html"]
+    record = json.loads(cli("compare", "a b.m", *flags, *outputs, cwd=tmp_path).stdout)
+    page = Page(tmp_path / "r.html")
+    assert page.within("h1") == ["a b.m"]
+    rows = (tmp_path / "r.html").read_text().split('<td class="code">')[1:]
+    code = [re.sub("<.*?>", "", re.split("<small>|</td>", row)[0]) for row in rows]
+    assert [html.unescape(line) for line in code] == lines
+    assert {"for", "% it's <b>", "'<i> % it''s'", "undecided"} <= set(page.within("span"))
+    assert record["parting"]["sentence"] in html.unescape(rows[3])
+    assert "rounding</span>" in rows[3]
+    assert page.within("pre")[0] == "\n<i> % it's\n"
+    again = shell(record["command"])
+    assert findings(again) == findings(record)
+    assert (again["outputs"], again["inputs"]) == (record["outputs"], record["inputs"])
+
+
+@pytest.mark.parametrize("text", ["find([0 0])", "A = rand(30); B = A > 0.5"])
+def test_empty_and_logical_results_have_reports(cli, tmp_path, text):
+    for name in ("r.html", "r.csv", "r.json"):
+        done = cli("compare", text, *PAIR, "--report", tmp_path / name)
+        assert done.returncode == 0, done.stderr
+    assert len(Page(tmp_path / "r.html").all("img")) == (0 if "find" in text else 3)
+    row = next(csv.DictReader((tmp_path / "r.csv").read_text().splitlines()))
+    assert (row["output"], row["cols"]) == (("ans", "0") if "find" in text else ("B", "30"))
+
+
+def test_a_script_that_no_file_holds_is_written_out_first(cli, shell, tmp_path):
+    (tmp_path / "piped.m").symlink_to("/proc/self/fd/0")
+    script = "n = 2;\t% it's $n\nA = rand(n);\nB = A' * A;\n"
+    done = cli("compare", "piped.m", "n=30", *PAIR, "--json", input=script, cwd=tmp_path)
+    first = json.loads(done.stdout)
+    again = shell(first["command"])
+    assert (again["expression"], findings(again)) == (script, findings(first))

@@ -51,6 +51,8 @@ static const char *sample_for(const ga_option_row *row)
         return "int32,complex64";
     case GA_OPTION_ARGUMENT:
         return "n=cols";
+    case GA_OPTION_NAMES:
+        return "x,r";
     }
     return NULL;
 }
@@ -60,8 +62,6 @@ static void every_option_is_written_as_it_was_read(void **state)
     (void)state;
     const ga_option *option = NULL;
     for (size_t i = 0; (option = ga_option_at(i)); i++) {
-        if (strcmp(option->flag, "-o") == 0 || strcmp(option->flag, "--output") == 0)
-            continue; /* each would be written as both */
         for (unsigned command = 1; command <= option->commands; command <<= 1) {
             if (!(option->commands & command))
                 continue;

@@ -174,9 +174,9 @@ static ga_job *job_of(const char *expression, ga_dtype dtype, uint64_t seed)
 {
     ga_family family;
     ga_job *job = NULL;
-    assert_int_equal(ga_family_read(expression, &family, NULL), GA_OK);
-    assert_int_equal(ga_family_job(&family, (ga_sweep_case){64, dtype}, seed, NULL, &job, NULL),
-                     GA_OK);
+    const ga_sweep_spec spec = {sizeof spec, expression, .seed = seed};
+    assert_int_equal(ga_family_read(&spec, &family, NULL), GA_OK);
+    assert_int_equal(ga_family_job(&family, (ga_sweep_case){64, dtype}, NULL, &job, NULL), GA_OK);
     ga_family_free(&family);
     return job;
 }
@@ -231,7 +231,7 @@ static void a_fault_is_placed_in_the_text_as_written(void **state)
         int64_t column, length;
     } cases[] = {{"rand(n,n) * rand(n+1,n)", 11, 1},
                  {"resize(A, n, n/0)", 14, 3},
-                 {"rand(n) + floor(n/2)", 11, 5},
+                 {"rand(n) + flour(n/2)", 11, 5},
                  {"rand(n, 2n)", 10, 1},
                  {"rand(n) n", 9, 1},
                  {"sum(rand(n),'none')", 13, 6}};
@@ -257,7 +257,7 @@ static void a_copy_stays_as_it_was_and_outlives_its_sweep(void **state)
     (void)state;
     const char *const devices[] = {"cpu", "cpu@naive"};
     ga_sweep_spec spec = GA_SWEEP_SPEC_INIT;
-    spec.expression = "A * A";
+    spec.expression = "B = A * A; disp(n)"; /* whose records own lines and text */
     spec.from = 2;
     spec.to = 4;
     spec.devices = devices;

@@ -97,8 +97,8 @@ static int set_up(void **state)
     s->request = (ga_workspace_request){sizeof s->request, "A * A", .seed = UINT64_MAX};
     for (int i = 0; i < RUNS; i++)
         make_run(s, i);
-    s->workspace = (ga_workspace){sizeof s->workspace, s->matrices, 1,   &s->request, settings, 1,
-                                  s->history,          RUNS,        NULL};
+    s->workspace = (ga_workspace){sizeof s->workspace, s->matrices, 1,    &s->request, settings, 1,
+                                  s->history,          RUNS,        NULL, NULL};
     return 0;
 }
 

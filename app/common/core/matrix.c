@@ -88,6 +88,15 @@ ga_status ga_matrix_create(int64_t rows, int64_t cols, ga_dtype dtype, const voi
     return ga_matrix_create_any((ga_shape){rows, cols, dtype}, cells, matrix, error);
 }
 
+ga_status ga_matrix_create_empty(ga_shape shape, ga_matrix **matrix, ga_error *error)
+{
+    *matrix = NULL;
+    if (ga_min(shape.rows, shape.cols) != 0)
+        return ga_fail(error, GA_BAD_INPUT, "A %s matrix is not empty.", ga_shape_text(shape));
+    GA_TRY(ga_shape_check_any(shape, error));
+    return ga_matrix_create_any(shape, NULL, matrix, error);
+}
+
 ga_status ga_matrix_create_any(ga_shape shape, const void *cells, ga_matrix **matrix,
                                ga_error *error)
 {

@@ -194,11 +194,9 @@ static const ga_key comparison_keys[] = {
      SHOWN("outputs", GA_OF_SCRIPT)},
     {LIST("lines", lines, STRUCT, line_count), .schema = &line_verdict_schema,
      SHOWN("lines", GA_OF_SCRIPT)},
-    {ONE("parting_line", parting_line, INTEGER), .most = INT32_MAX,
-     SHOWN("parting.line", GA_OF_SCRIPT | GA_OPTIONAL)},
-    {ONE("parting_pass", parting_pass, INTEGER), .most = VAST,
-     SHOWN("parting.pass", GA_OF_SCRIPT | GA_OPTIONAL)},
-    {ONE("parting", parting, CHARS), SHOWN("parting.sentence", GA_OF_SCRIPT | GA_OPTIONAL)},
+    {ONE("parting_line", parting_line, INTEGER), .most = INT32_MAX},
+    {ONE("parting_pass", parting_pass, INTEGER), .most = VAST},
+    {ONE("parting", parting, CHARS)},
     {ONE("losses", losses, CHARS), SHOWN("losses", GA_OF_SCRIPT | GA_OPTIONAL)},
 };
 const ga_schema ga_comparison_schema = SCHEMA(comparison_keys, false);

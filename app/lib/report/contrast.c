@@ -98,6 +98,20 @@ static const ga_report_input *find_input(const ga_report *report, const char *na
     return NULL;
 }
 
+/* Texts that are too long for a cell. */
+static void add_source(builder *b, const char *name, const char *first, const char *second)
+{
+    char change[GA_TEXT_SIZE] = "";
+    size_t same = 0;
+    size_t line = 1;
+    for (; first[same] && first[same] == second[same]; same++)
+        line += first[same] == '\n';
+    if (first[same] != second[same])
+        GA_PRINT(change, "differs from line %zu", line);
+    add_row(b, name, ga_bytes_text(strlen(first)), ga_bytes_text(strlen(second)), change,
+            change[0]);
+}
+
 static void add_kernel(builder *b)
 {
     const ga_report *const *r = b->reports;
@@ -107,23 +121,19 @@ static void add_kernel(builder *b)
     add_facts(b, facts, false);
     if (!r[0]->kernel || !r[1]->kernel)
         return;
-    const char *const sources[] = {r[0]->kernel->source, r[1]->kernel->source};
-    char change[GA_TEXT_SIZE] = "";
-    size_t same = 0;
-    size_t line = 1;
-    for (; sources[0][same] && sources[0][same] == sources[1][same]; same++)
-        line += sources[0][same] == '\n';
-    if (sources[0][same] != sources[1][same])
-        GA_PRINT(change, "differs from line %zu", line);
-    add_row(b, "Source", ga_bytes_text(strlen(sources[0])), ga_bytes_text(strlen(sources[1])),
-            change, change[0]);
+    add_source(b, "Source", r[0]->kernel->source, r[1]->kernel->source);
 }
 
 static void add_job(builder *b)
 {
     const ga_report *const *r = b->reports;
     b->group = "Job";
-    add_texts(b, "Expression", r[0]->job->expression, r[1]->job->expression);
+    const char *const texts[] = {r[0]->job->expression, r[1]->job->expression};
+    if ((ga_report_has_lines(r[0]) && strchr(texts[0], '\n')) ||
+        (ga_report_has_lines(r[1]) && strchr(texts[1], '\n')))
+        add_source(b, "Script", texts[0], texts[1]);
+    else
+        add_texts(b, "Expression", texts[0], texts[1]);
     for (int run = 0; run < 2; run++) {
         for (size_t i = 0; i < r[run]->input_count; i++) {
             const char *name = r[run]->inputs[i].name;

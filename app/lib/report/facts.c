@@ -26,6 +26,7 @@ void ga_setting_facts(const ga_report *r, ga_fact_list *facts)
 {
     const ga_run_options *options = r->options;
     facts->count = 0;
+    add(facts, "Outputs", r->job->outputs);
     add(facts, "Result", ga_shape_text(r->shape));
     add(facts, "Type", r->job->dtype == GA_DTYPE_AUTO ? "as loaded" : ga_dtype_name(r->job->dtype));
     add(facts, "Seed", ga_text("%" PRIu64, r->job->seed));
@@ -88,6 +89,10 @@ void ga_verdict_facts(const ga_report *r, ga_fact_list *facts)
     add(facts, "Verdict", verdict_text(c, c->verdict));
     const size_t findings = facts->count;
     add(facts, "Cause", ga_cause_name(c->cause));
+    ga_fact *parting =
+        ADD_IF(c->parting_line > 0, facts, "The sides part", "line %" PRId64, c->parting_line);
+    if (c->parting_pass > 0)
+        GA_APPEND(parting->remark, "in pass %" PRId64 " of its loop", c->parting_pass);
     add(facts, "Checked", c->is_sampled ? "a sample" : "every cell");
     add_digits(r, facts);
     ga_fact *cells = add(facts, "Differing cells", NULL);

@@ -13,21 +13,31 @@ GA_EMBED(ga_html_style, "report.css");
 
 enum { LONG_EXPRESSION_BYTES = 120 };
 
+static const char *title_of(const ga_report *r)
+{
+    const char *slash = r->script_path ? strrchr(r->script_path, '/') : NULL;
+    if (!ga_report_has_lines(r))
+        return r->job->expression;
+    return slash ? slash + 1 : r->script_path ? r->script_path : "Script";
+}
+
 static void put_head(FILE *out, const ga_report *r)
 {
+    const char *title = title_of(r);
+    const char *name = ga_report_has_lines(r) ? r->comparison->runs[0]->result_name : "";
     ga_html(out,
             "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
             "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
             "img-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'\">\n"
             "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
             "<title>%s · gpuarith</title>\n<style>\n",
-            r->job->expression);
+            title);
     ga_put(out, "%s", ga_html_style);
     ga_html(out,
             "</style>\n</head>\n<body>\n<main>\n<header><p class=\"faint\">gpuarith report · %s</p>"
-            "<h1 class=\"%s\">%s</h1><p>%s · %s against %s</p></header>\n",
+            "<h1 class=\"%s\">%s</h1><p>%s%s%s · %s against %s</p></header>\n",
             ga_report_date(r, "%Y-%m-%d %H:%M UTC", GA_TEMPORARY_TEXT),
-            strlen(r->job->expression) > LONG_EXPRESSION_BYTES ? "long" : "", r->job->expression,
+            strlen(title) > LONG_EXPRESSION_BYTES ? "long" : "", title, name, name[0] ? ", " : "",
             ga_shape_text(r->shape), r->comparison->runs[1]->label, r->comparison->runs[0]->label);
 }
 
@@ -63,7 +73,12 @@ static ga_status put_results(FILE *out, const ga_report *r, const ga_observer *o
                              ga_error *error)
 {
     const ga_comparison *c = r->comparison;
-    ga_put(out, "<section><h2>Results</h2>\n");
+    const char *name = ga_report_has_lines(r) ? c->runs[0]->result_name : "";
+    ga_html(out, "<section><h2>Results%s%s</h2>\n", name[0] ? ": " : "", name);
+    if (r->shape.rows == 0 || r->shape.cols == 0) {
+        ga_put(out, "<p>There are no pictures: the result is empty.</p></section>\n");
+        return GA_OK;
+    }
     if (!c->runs[0]->result || !c->runs[1]->result) {
         ga_put(out, "<p>There are no pictures: this run's matrices were no longer in "
                     "memory.</p></section>\n");
@@ -157,39 +172,20 @@ static void put_inputs(FILE *out, const ga_report *r)
     ga_put(out, "</div></section>\n");
 }
 
-/* Tabs and carriage returns belong in a source, and are not to be spelled out. */
-static ga_status put_source(FILE *out, const char *source, ga_error *error)
-{
-    char *copy = strdup(source);
-    if (!copy)
-        return ga_fail_memory(error, strlen(source));
-    ga_put(out, "<pre id=\"source\">\n");
-    for (char *rest = copy; rest;) {
-        const char *piece = strsep(&rest, "\t\r");
-        ga_html(out, "%s", piece);
-        if (rest)
-            ga_put(out, "%c", source[rest - copy - 1]);
-    }
-    ga_put(out, "</pre>");
-    free(copy);
-    return GA_OK;
-}
-
-static ga_status put_kernel(FILE *out, const ga_report *r, ga_error *error)
+static void put_kernel(FILE *out, const ga_report *r)
 {
     const ga_run_record *run = r->comparison->runs[1];
     const char *launch =
         ga_text("%s blocks of %s threads", ga_dims_text(run->grid[0], run->grid[1]),
                 ga_dims_text(run->block[0], run->block[1]));
-    ga_put(out, "<section><h2>Kernel</h2>\n");
-    GA_TRY(put_source(out, r->kernel->source, error));
-    ga_put(out, "<table class=\"facts\">\n");
+    ga_put(out, "<section><h2>Kernel</h2>\n<pre id=\"source\">\n");
+    ga_html_source(out, r->kernel->source, strlen(r->kernel->source));
+    ga_put(out, "</pre><table class=\"facts\">\n");
     put_row(out, "Launch", run->variant, launch);
     ga_fact_list facts;
     ga_kernel_facts(r, &facts);
     put_facts(out, &facts);
     ga_put(out, "</table></section>\n");
-    return GA_OK;
 }
 
 static void put_notes(FILE *out, const ga_report *r)
@@ -233,7 +229,9 @@ ga_status ga_report_put_html(FILE *out, const ga_report *report, const ga_observ
     put_head(out, report);
     put_answers(out, report->comparison);
     if (report->kernel)
-        GA_TRY(put_kernel(out, report, error));
+        put_kernel(out, report);
+    if (ga_report_has_lines(report))
+        ga_html_script(out, report);
     GA_TRY(put_results(out, report, observer, error));
     if (!report->given)
         put_timings(out, report->comparison);

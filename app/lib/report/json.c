@@ -106,8 +106,6 @@ static json_t *comparison_to_json(const ga_report *r)
         set_at(object, "worst", json_null());
     else if (r->kernel)
         set_at(object, "right_digits", json_integer(c->right_digits[1]));
-    if (c->runs[0]->result_name[0] && c->parting_line == 0)
-        set_at(object, "parting", json_null());
     json_t *runs = json_array();
     for (int32_t side = 0; side < 2 && c->runs[side]->device[0]; side++)
         json_array_append_new(runs, side_to_json(r, side));

@@ -41,6 +41,14 @@ void ga_side_facts(const ga_report *report, int side, ga_fact_list *facts);
 
 const char *ga_input_place(const ga_report_input *input); /* its file, or its origin */
 
+/* listing.c: the side whose counts a listing shows, which is a GPU's if there is one, and the
+ * largest of them. One is 0 where its column would say nothing. */
+typedef struct ga_line_counts {
+    int side;
+    int64_t runs, waits;
+} ga_line_counts;
+ga_line_counts ga_line_counts_of(const ga_run_record *first, const ga_run_record *second);
+
 /* html_*.c: the parts of the page. Coordinates are whole numbers, which no locale can spoil. */
 /* These three need the comparison's matrices. */
 ga_report_writer ga_html_heat_maps, ga_html_histogram, ga_html_worst_cells;
@@ -50,6 +58,11 @@ bool ga_html_is_small(ga_shape shape);
 /* The top left of a matrix, with its labels. Marks the cells that differ from `other`, if given. */
 void ga_html_matrix(FILE *out, const char *caption, const ga_matrix *matrix,
                     const ga_matrix *other);
+
+/* Whether the run was of a script with lines, and not of one expression. */
+bool ga_report_has_lines(const ga_report *report);
+/* The verdict on each output, the listing, and what the script printed. */
+void ga_html_script(FILE *out, const ga_report *report);
 
 void ga_html_timing_bars(FILE *out, const ga_comparison *comparison);
 void ga_html_roofline(FILE *out, const ga_comparison *comparison);

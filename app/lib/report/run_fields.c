@@ -164,7 +164,7 @@ size_t ga_run_output_count(const ga_run_record *record)
 void ga_run_record_fields(const ga_run_record *record, ga_shape shape, ga_field_callback take,
                           void *user)
 {
-    const visitor v = {take, user, false, -1, .is_script = record->result_name[0]};
+    const visitor v = {take, user, false, -1, .is_script = record->variable_count > 0};
     give_shape(&v, shape);
     give_struct(&v, &ga_record_schema, record, "");
     give_number(&v, "samples", GA_VALUE_INTEGER, (double)record->kernel.samples, false);
@@ -185,13 +185,26 @@ void ga_comparison_side_fields(const ga_comparison *c, int32_t side, ga_shape sh
     give_struct(&v, &ga_comparison_schema, c, "");
 }
 
+static void give_parting(const visitor *v, const ga_comparison *c)
+{
+    const bool parts = c->parting_line > 0;
+    give_number(v, parts ? "parting.line" : "parting", GA_VALUE_INTEGER, (double)c->parting_line,
+                !parts);
+    if (!parts)
+        return;
+    give_number(v, "parting.pass", GA_VALUE_INTEGER, (double)c->parting_pass, c->parting_pass == 0);
+    give_text(v, "parting.sentence", c->parting, strlen(c->parting));
+}
+
 void ga_comparison_fields(const ga_comparison *c, const char *expression, ga_field_callback take,
                           void *user)
 {
-    const visitor v = {take, user, c->is_unjudged, -1, .is_script = c->runs[0]->result_name[0]};
+    const visitor v = {take, user, c->is_unjudged, -1, .is_script = c->runs[0]->variable_count > 0};
     give_struct(&v, &ga_comparison_schema, c, "");
-    if (v.is_script)
+    if (v.is_script) {
         give_text(&v, "name", c->runs[0]->result_name, strlen(c->runs[0]->result_name));
+        give_parting(&v, c);
+    }
     give_number(&v, "judged", GA_VALUE_FLAG, !c->is_unjudged, false);
     give_number(&v, "right_digits", GA_VALUE_INTEGER,
                 c->right_digits[ga_comparison_verdict_side(c)], c->is_unjudged);

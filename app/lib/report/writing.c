@@ -33,10 +33,13 @@ void ga_put(FILE *out, const char *format, ...)
     va_end(arguments);
 }
 
-static void put_printable(FILE *out, const char *text, const char *as_entities)
+#define MARKUP "&<>\"'"
+
+static void put_bytes(FILE *out, const char *text, const char *end, const char *as_entities,
+                      const char *kept)
 {
-    while (*text) {
-        const size_t length = ga_printable_length(text);
+    while (text < end) {
+        const size_t length = strchr(kept, *text) ? 1 : ga_printable_length(text);
         if (length == 0)
             ga_put(out, "\\x%02X", (unsigned char)*text);
         else if (strchr(as_entities, *text))
@@ -45,6 +48,16 @@ static void put_printable(FILE *out, const char *text, const char *as_entities)
             (void)fwrite(text, 1, length, out);
         text += length ? length : 1;
     }
+}
+
+static void put_printable(FILE *out, const char *text, const char *as_entities)
+{
+    put_bytes(out, text, text + strlen(text), as_entities, "");
+}
+
+void ga_html_source(FILE *out, const char *text, size_t bytes)
+{
+    put_bytes(out, text, text + bytes, MARKUP, "\t\r");
 }
 
 char *ga_printable(const char *text)
@@ -68,7 +81,7 @@ void ga_html(FILE *out, const char *format, ...)
         else if (*at == 'd')
             ga_put(out, "%d", va_arg(arguments, int));
         else
-            put_printable(out, va_arg(arguments, const char *), "&<>\"'");
+            put_printable(out, va_arg(arguments, const char *), MARKUP);
     }
     va_end(arguments);
 }

@@ -22,6 +22,8 @@ ga_status ga_memory_text_close(ga_memory_text *memory, ga_status status, char **
 void ga_put(FILE *out, const char *format, ...) GA_PRINTF(2);
 /* The format is markup, and has only %d and %s. Every %s becomes text, whatever it holds. */
 void ga_html(FILE *out, const char *format, ...) GA_PRINTF(2);
+/* The same for text in which tabs and carriage returns belong, and are not to be spelled out. */
+void ga_html_source(FILE *out, const char *text, size_t bytes);
 /* Writes `word` so that a POSIX shell reads it back as one word with the same bytes. What is
  * written is printable UTF-8, so it survives a web page and the clipboard. */
 void ga_put_shell_word(FILE *out, const char *word);

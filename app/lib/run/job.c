@@ -215,7 +215,8 @@ bool ga_job_input(const ga_job *job, size_t index, ga_report_input *input)
             (size_t)node->leaf.source == index)
             input->matrix = job->leaves[node->leaf.index];
     }
-    return input->matrix || (!job->script && !parses_without(&job->source, index));
+    return input->matrix || (job->script ? ga_shape_cells(symbol->shape) == 0
+                                         : !parses_without(&job->source, index));
 }
 
 ga_status ga_input_split(const char *argument, char name[GA_NAME_SIZE], const char **path,
