@@ -184,9 +184,14 @@ static void each_output_has_its_own_verdict(void **state)
     ga_job_free(job);
 }
 
-static ga_verdict verdict_on(const char *text, const char *other)
+static ga_verdict verdict_on(const char *text, const char *other, ga_check check)
 {
-    ga_job *job = script_of(text, "u", NULL, NULL);
+    ga_job_spec spec = GA_JOB_SPEC_INIT;
+    spec.expression = text;
+    spec.outputs = "u";
+    spec.check = check;
+    ga_job *job = NULL;
+    assert_int_equal(ga_job_create(&spec, NULL, &job, NULL), GA_OK);
     ga_job *variant = script_of(other, "u", NULL, NULL);
     ga_run_record *run = run_on("cpu@naive", 0, variant);
     ga_comparison *c = NULL;
@@ -194,6 +199,7 @@ static ga_verdict verdict_on(const char *text, const char *other)
     if (ga_judge(the_session(), job, run->result, NULL, &c, &error) != GA_OK)
         fail_msg("%s", error.message);
     const ga_verdict verdict = c->verdict;
+    assert_int_equal(c->is_sampled, check == GA_CHECK_SAMPLE && passes(verdict));
     ga_comparison_free(c);
     ga_run_record_free(run);
     ga_job_free(job);
@@ -206,19 +212,59 @@ static ga_verdict verdict_on(const char *text, const char *other)
     "for k = 1:" #steps ", u(i,i) = " update "; end"
 #define BY_DIFFERENCES "u(i,i) + 0.2 * (u(i-1,i) + u(i+1,i) + u(i,i-1) + u(i,i+1) - 4 * u(i,i))"
 
+#define BY_SUM "(u(i,i+1) + u(i,i-1) + u(i,i) + u(i+1,i) + u(i-1,i))"
+
 static void judging_tells_a_rearranged_program_from_a_faulty_one(void **state)
 {
     (void)state;
     const char *const heat = HEAT(100, BY_DIFFERENCES);
-    assert_true(passes(
-        verdict_on(heat, HEAT(100, "(u(i,i+1) + u(i,i-1) + u(i,i) + u(i+1,i) + u(i-1,i)) / 5"))));
+    for (ga_check check = GA_CHECK_FULL; check <= GA_CHECK_SAMPLE; check++) {
+        assert_true(passes(verdict_on(heat, HEAT(100, BY_SUM " / 5"), check)));
+        assert_int_equal(verdict_on(heat, HEAT(99, BY_DIFFERENCES), check), GA_WRONG);
+        assert_int_equal(verdict_on(heat, HEAT(100, "0 * u(i,i)"), check), GA_WRONG);
+        assert_int_equal(verdict_on(heat, HEAT(100, BY_DIFFERENCES " * 1.001"), check), GA_WRONG);
+    }
     /* Here the rounding of 0.2 scales the whole plate, in every pass. */
-    assert_int_equal(
-        verdict_on(heat, HEAT(100, "(u(i,i+1) + u(i,i-1) + u(i,i) + u(i+1,i) + u(i-1,i)) * 0.2")),
-        GA_IMPRECISE);
-    assert_int_equal(verdict_on(heat, HEAT(99, BY_DIFFERENCES)), GA_WRONG);
-    assert_int_equal(verdict_on(heat, HEAT(100, "0 * u(i,i)")), GA_WRONG);
-    assert_int_equal(verdict_on(heat, HEAT(100, BY_DIFFERENCES " * 1.001")), GA_WRONG);
+    assert_int_equal(verdict_on(heat, HEAT(100, BY_SUM " * 0.2"), GA_CHECK_FULL), GA_IMPRECISE);
+}
+
+static ga_comparison *compared_on_cpu(const char *text)
+{
+    ga_job *job = script_of(text, "R", NULL, NULL);
+    ga_error error;
+    ga_comparison *c = compared(job, "cpu", "cpu@naive", &error);
+    if (!c)
+        fail_msg("%s", error.message);
+    ga_job_free(job);
+    return c;
+}
+
+/* Its directions depend on every rounding, but its end does not. */
+static void conjugate_gradients_pass_for_converging(void **state)
+{
+    (void)state;
+    ga_comparison *c =
+        compared_on_cpu("n = 200; B = randn(n); A = B' * B / n + 0.1 * eye(n); r = randn(n, 1);\n"
+                        "R = 0 * r; p = r; rs = r' * r;\n"
+                        "while sqrt(rs) > 1e-10\n"
+                        "  q = A * p; a = rs / (p' * q); R = R + a * p; r = r - a * q;\n"
+                        "  old = rs; rs = r' * r; p = r + rs / old * p;\n"
+                        "end");
+    assert_true(passes(c->verdict));
+    assert_in_range(c->digits, 7, 15);
+    ga_comparison_free(c);
+}
+
+static void a_few_cells_on_the_edge_of_a_fractal_are_left_out_and_counted(void **state)
+{
+    (void)state;
+    ga_comparison *c = compared_on_cpu(
+        "[x, y] = meshgrid(single(linspace(-2, 1, 60)), single(linspace(-1, 1, 60)));\n"
+        "z = complex(x, y); c = z; R = zeros(60);\n"
+        "for k = 1:150, z = z.^2 + c; R = R + (abs(z) <= 2); end");
+    assert_true(passes(c->verdict));
+    assert_non_null(strstr(c->sentence, "That leaves out"));
+    ga_comparison_free(c);
 }
 
 int main(int count, char **arguments)
@@ -230,6 +276,8 @@ int main(int count, char **arguments)
         cmocka_unit_test(gpu_has_the_line_and_pass_named_that_lose_precision),
         cmocka_unit_test(lines_count_their_runs_and_waits_and_share_the_time),
         cmocka_unit_test(each_output_has_its_own_verdict),
+        cmocka_unit_test(conjugate_gradients_pass_for_converging),
+        cmocka_unit_test(a_few_cells_on_the_edge_of_a_fractal_are_left_out_and_counted),
         cmocka_unit_test(judging_tells_a_rearranged_program_from_a_faulty_one)};
     if (count > 1)
         cmocka_set_test_filter(arguments[1]);

@@ -109,8 +109,7 @@ static int short_lines_of(const grouper *g, const ga_node *node)
         return 0;
     const ga_shape from = input_of(g, node);
     const int64_t size = (int64_t)ga_dtype_size(from.dtype);
-    if (g->fusion->saves_launches && from.rows * from.cols <= g->fusion->batched_cells &&
-        from.dtype == ga_type(from.dtype)->computes_in)
+    if (ga_is_batched(g->fusion, from))
         return 0;
     if (node->shape.rows == from.rows && node->shape.cols < from.cols)
         return from.cols * size <= g->fusion->longest_row_bytes ? GA_ACROSS : 0;

@@ -258,8 +258,8 @@ static void lower_join(lowering *l, int32_t id)
     ga_step step = {.kind = GA_STEP_JOIN};
     if (l->places[id].is_inner_join)
         return;
-    if (l->fusion && l->fusion->joins && list_parts(l, id, 0, 0, &step) &&
-        gains_from_one_step(&step, join->shape)) {
+    if (l->fusion && l->fusion->joins && !ga_is_batched(l->fusion, join->shape) &&
+        list_parts(l, id, 0, 0, &step) && gains_from_one_step(&step, join->shape)) {
         step.out = home_of(l, id);
         add_step(l, &step);
     } else {

@@ -98,8 +98,15 @@ typedef struct ga_fusion {
     /* Lines up to these are reduced inside the step that uses the result. Needs the first.
      * Columns may be twice as long where they come in whole, aligned strips of 16. */
     int64_t longest_row_bytes, longest_column_bytes;
-    int64_t batched_cells; /* a script's real steps up to this cost no launch, so need no lines */
+    int64_t batched_cells; /* a script's real steps up to this need no launch of their own */
 } ga_fusion;
+
+/* Then several plain steps are quicker than one that reduces lines or joins parts. */
+static inline bool ga_is_batched(const ga_fusion *fusion, ga_shape shape)
+{
+    return fusion->saves_launches && shape.rows * shape.cols <= fusion->batched_cells &&
+           shape.dtype == ga_type(shape.dtype)->computes_in;
+}
 
 /* Without `fusion`, each node is a step of its own. */
 ga_status ga_plan_create(const ga_graph *graph, const ga_fusion *fusion, ga_plan *plan,

@@ -58,6 +58,7 @@ ga_status ga_fetch_reference(const ga_verdict_context *ctx, const ga_model *mode
     const ga_query query = {.kind = GA_REFERENCE, .model = *model, .sample = ctx->sample};
     GA_TRY(ctx->references->ask(ctx->references->context, &query, NULL, reference, ctx->error));
     reference->sample = ctx->sample;
+    reference->is_of_loop = ctx->references->has_loops;
     if (model->traits & GA_VALUES_ONLY)
         return GA_OK;
     if (ctx->printing.digits > 0)

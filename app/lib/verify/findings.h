@@ -9,6 +9,9 @@
 
 /* An error of at most this many u times its cell's scale needs no allowance to excuse it. */
 #define GA_SLIGHT_ROUNDINGS 256
+/* Nor does this share of it after a loop. An iteration may be very sensitive on its way, as
+ * conjugate gradients is, and still converge to the exact result. */
+#define GA_SLIGHT_SHARE_OF_LOOP 1e-3
 
 /* One result against one reference. A relative error or allowance is one over its cell's scale. */
 typedef struct ga_tally {
@@ -19,6 +22,7 @@ typedef struct ga_tally {
     int64_t lost;             /* cells that are not finite, though the reference is */
     double max_error, summed_error, summed_share;
     double relative_error, relative_fault; /* the largest, and the largest past its allowance */
+    double settled_error;                  /* the largest that is slight, or tightly allowed */
     double relative_allowance;             /* that all but a few cells stay within */
     double largest_allowance;              /* that is finite */
     int64_t worst;                         /* the result's cell that uses most of its allowance */

@@ -27,6 +27,11 @@ ga_shape ga_reference_shape(const ga_path_references *references);
 ga_status ga_verify_output(ga_path_references *references, const ga_matrix *given,
                            ga_comparison *comparison);
 
+/* script_agreement.c. The digits are 0 unless they are half of the type's, in every cell. Zeros
+ * and NaN have none. */
+int32_t ga_agreed_digits(const ga_matrix *a, const ga_matrix *b);
+bool ga_agreement_suffices(const ga_job *job, ga_run_record *const runs[2], bool is_given);
+
 /* script_lines.c: judges runs of single lines on that side's device, and gives the comparison its
  * lines. `first` gets the earliest that fails, or a line of 0. */
 ga_status ga_check_lines(const ga_script_check *check, int side, ga_auditing auditing,

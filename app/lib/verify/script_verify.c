@@ -28,6 +28,7 @@ typedef struct judging {
     const ga_matrix *given;
     ga_path_references references[2]; /* the second only if the paths differ */
     ga_moment parting;                /* of those paths; else a line of 0 */
+    bool goes_by_agreement;
 } judging;
 
 /* A comparison of one output. It owns its reference and its runs' results, and no more. */
@@ -211,9 +212,7 @@ static ga_status judge_apart(judging *j, size_t index, output_check *o)
 static ga_status judge_given(judging *j, output_check *o)
 {
     ga_path_references *references = &j->references[0];
-    ga_run_record *const *runs = j->whole->runs;
     const ga_script_trail trail = references->usual.trail;
-    start(o, runs[0], runs[1], runs[0]->result, runs[1]->result);
     GA_TRY(judge_on_path(j, references, &o->c));
     for (int32_t flip = 1; o->c.verdict == GA_WRONG && flip <= ga_min(trail.doubts, MOST_FLIPS);
          flip++) {
@@ -251,21 +250,41 @@ static ga_status judge_given(judging *j, output_check *o)
     return GA_OK;
 }
 
+static ga_status judge_by_agreement(const judging *j, ga_comparison *c)
+{
+    ga_survey_difference(c);
+    c->digits = ga_agreed_digits(c->runs[0]->result, c->runs[1]->result);
+    c->right_digits[0] = c->right_digits[1] = c->digits;
+    c->is_sampled = true;
+    GA_PRINT(c->coverage,
+             "The sides were compared in every cell, and some runs of each line of the %s were "
+             "checked against the reference. A full check follows the whole run in high precision.",
+             c->runs[!j->given]->label);
+    const bool is_same = c->differing_cells == 0;
+    const char *sides = WORDS("the %s and the %s", c->runs[0]->label, c->runs[1]->label);
+    GA_TRY(rule(
+        c, is_same ? GA_IDENTICAL : GA_ROUNDING,
+        is_same ? WORDS("Identical: %s give the same bits.", sides)
+                : WORDS("Rounding only: %s agree to %s.", sides, ga_count_text(c->digits, "digit")),
+        "No line is at fault when it is checked by itself.", j->check.error));
+    c->max_error[0] = c->max_error[1] = NAN;
+    return GA_OK;
+}
+
 static ga_status judge_output(judging *j, size_t index, output_check *o)
 {
     ga_run_record *const *runs = j->whole->runs;
     j->references[0].output = j->references[1].output = index;
-    if (!j->given)
-        start(o, runs[0], runs[1], runs[0]->variables[index].matrix,
-              runs[1]->variables[index].matrix);
+    start(o, runs[0], runs[1], runs[0]->variables[index].matrix,
+          j->given ? runs[1]->result : runs[1]->variables[index].matrix);
     if (runs[0]->variables[index].is_clock) {
-        if (j->given)
-            start(o, runs[0], runs[1], runs[0]->result, runs[1]->result);
         GA_TRY(pad_results(o->c.runs, j->check.error));
         return rule(&o->c, GA_UNDECIDED,
                     "Undecided: this depends on the clock, so no two runs agree on it.",
                     "Choose another output.", j->check.error);
     }
+    if (j->goes_by_agreement)
+        return judge_by_agreement(j, &o->c);
     if (j->given)
         return judge_given(j, o);
     const bool are_alike =
@@ -290,6 +309,8 @@ static void take_over(ga_comparison *whole, output_check *o)
     memcpy(whole->runs, before.runs, sizeof whole->runs);
     whole->outputs = before.outputs;
     whole->output_count = before.output_count;
+    whole->lines = before.lines;
+    whole->line_count = before.line_count;
 }
 
 static ga_status judge_outputs(judging *j, output_check *o, size_t *worst)
@@ -302,7 +323,8 @@ static ga_status judge_outputs(judging *j, output_check *o, size_t *worst)
     if (!j->given)
         GA_TRY(ga_show_output(whole, count - 1, j->check.error)); /* so both have that many */
     GA_TRY(ga_allocate(whole->outputs, count, j->check.error));
-    GA_TRY(ga_fetch_usual_references(&j->references[0]));
+    if (!j->goes_by_agreement)
+        GA_TRY(ga_fetch_usual_references(&j->references[0]));
     for (size_t i = 0; i < count; i++) {
         GA_TRY(judge_output(j, i, o));
         ga_output_verdict *output = &whole->outputs[whole->output_count++];
@@ -353,7 +375,7 @@ static ga_status find_parting(judging *j, size_t worst)
     const ga_moment departure =
         j->references[j->references[1].usual.value_count ? side : 0].usual.trail.departure;
     ga_line_verdict first = {0};
-    if (!j->given && ((!passes && !is_clock) || j->check.job->inspects))
+    if (!j->given && !j->goes_by_agreement && ((!passes && !is_clock) || j->check.job->inspects))
         GA_TRY(ga_check_lines(&j->check, side, passes ? GA_BRIEF_AUDIT : GA_THOROUGH_AUDIT, c,
                               &first));
     if (first.line > 0 && !passes)
@@ -381,26 +403,42 @@ static void finish_sentences(ga_comparison *c, size_t worst)
     GA_PRINT(headline, "%s%s%s", name, name[0] ? ": " : "", c->headline);
     /* Of a fault, the place matters more than the figures. */
     const bool leads = c->verdict == GA_WRONG || c->verdict == GA_IMPRECISE;
-    GA_PRINT(detail, "%s%s%s", leads ? c->parting : c->detail,
-             c->parting[0] && c->detail[0] ? " " : "", leads ? c->detail : c->parting);
+    const char *parting = c->parting;
+    if (c->step_column > 0 && c->verdict == GA_UNDECIDED) /* the headline has the place */
+        parting = c->line_count > 0 ? "No line is at fault when it is checked by itself." : "";
+    GA_PRINT(detail, "%s%s%s", leads ? parting : c->detail, parting[0] && c->detail[0] ? " " : "",
+             leads ? c->detail : parting);
     say(c, headline, detail);
+}
+
+/* A line that fails calls for the full check, as sides that disagree do. */
+static ga_status try_agreement(judging *j)
+{
+    ga_comparison *c = j->whole;
+    ga_line_verdict first;
+    if (!ga_agreement_suffices(j->check.job, c->runs, j->given))
+        return GA_OK;
+    GA_TRY(ga_check_lines(&j->check, !j->given, GA_BRIEF_AUDIT, c, &first));
+    j->goes_by_agreement = first.line == 0;
+    if (!j->goes_by_agreement || j->given) /* they are not the given result's */
+        c->line_count = 0;
+    return GA_OK;
 }
 
 ga_status ga_verify_script(ga_session *session, const ga_job *job, const ga_matrix *given,
                            const ga_observer *observer, ga_comparison *comparison, ga_error *error)
 {
     ga_run_record *const *runs = comparison->runs;
-    judging j = {{session, job, observer, error},
-                 comparison,
-                 given,
-                 {{.run = runs[0]}, {.run = runs[1]}},
-                 {0}};
+    judging j = {{session, job, observer, error},      comparison, given,
+                 {{.run = runs[0]}, {.run = runs[1]}}, {0},        false};
     output_check *o = NULL;
     size_t worst = 0;
     j.references[0].check = j.references[1].check = &j.check;
     if (!given)
         j.parting = where_paths_part(runs[0]->path, runs[1]->path);
     ga_status status = ga_allocate(o, 1, error);
+    if (status == GA_OK)
+        status = try_agreement(&j);
     if (status == GA_OK)
         status = judge_outputs(&j, o, &worst);
     if (status == GA_OK && ga_job_has_lines(job))

@@ -198,6 +198,16 @@ static void describe_digits(const ga_verdict_context *ctx, const ga_finding *fin
     say_source_of_nan(ctx);
 }
 
+static void describe_jumps(const ga_verdict_context *ctx, const ga_finding *finding)
+{
+    ga_comparison *c = ctx->comparison;
+    char cells[2 * GA_TEXT_SIZE];
+    const bool passes = c->verdict == GA_IDENTICAL || c->verdict == GA_ROUNDING;
+    if (passes && !c->cancels && ctx->has_jumps && finding->usual.undecided > 0)
+        SAY(" That leaves out %s, where rounding has changed the outcome of a test.",
+            cells_words(ctx, finding->usual.undecided, cells));
+}
+
 static void describe_coverage(const ga_verdict_context *ctx)
 {
     ga_comparison *c = ctx->comparison;
@@ -246,7 +256,9 @@ void ga_describe_verdict(const ga_verdict_context *ctx, const ga_finding *findin
     else
         describe_rounding(c, c->reference->rows * c->reference->cols);
     const size_t length = headline_length(c);
-    describe_digits(ctx, finding);
+    if (ga_result_of(ctx, finding)->dtype != GA_LOGICAL)
+        describe_digits(ctx, finding);
+    describe_jumps(ctx, finding);
     GA_APPEND(c->headline, "%.*s", (int)length, c->sentence);
     GA_APPEND(c->detail, "%s", c->sentence + length + (c->sentence[length] == ' '));
     describe_coverage(ctx);

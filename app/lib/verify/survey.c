@@ -193,7 +193,9 @@ static void survey_piece(void *context, int64_t piece, int64_t first, int64_t en
 {
     const survey *s = context;
     const ga_reference *reference = s->reference;
-    const double slight = GA_SLIGHT_ROUNDINGS * ga_dtype_roundoff(s->result->dtype);
+    const double slight = reference->is_of_loop
+                              ? GA_SLIGHT_SHARE_OF_LOOP
+                              : GA_SLIGHT_ROUNDINGS * ga_dtype_roundoff(s->result->dtype);
     part p = {0};
     for (int64_t i = first; i < end; i++) {
         const int64_t cell = ga_result_index(reference, i);
@@ -220,6 +222,8 @@ static void survey_piece(void *context, int64_t piece, int64_t first, int64_t en
             relative =
                 ga_cell_is_nan(value) ? INFINITY : relative; /* an uncertain NaN is not checked */
         }
+        if (width <= GA_LOOSE_SHARE || relative <= slight)
+            p.tally.settled_error = larger(p.tally.settled_error, relative);
         if (width > GA_LOOSE_SHARE) {
             p.loose++;
             p.rough += relative > slight;
@@ -241,6 +245,7 @@ static void merge(ga_tally *total, const ga_tally *next)
     total->summed_share += next->summed_share;
     total->max_error = larger(total->max_error, next->max_error);
     total->relative_error = larger(total->relative_error, next->relative_error);
+    total->settled_error = larger(total->settled_error, next->settled_error);
     total->relative_fault = larger(total->relative_fault, next->relative_fault);
     total->largest_allowance = larger(total->largest_allowance, next->largest_allowance);
     total->largest = larger(total->largest, next->largest);

@@ -50,6 +50,8 @@ static bool may_pass_thorough(const ga_verdict_context *ctx, const ga_tally *tal
 
 static bool needs_trace(const ga_verdict_context *ctx, const ga_tally *tally)
 {
+    if (ctx->references->has_loops && tally->nans == 0 && !ga_tally_fails(tally))
+        return ga_undecided_cells(ctx, tally) > 0; /* it takes longer than the reference itself */
     return tally->undecided > 0 || tally->relative_allowance > GA_LOOSE_SHARE ||
            tally->nans == ga_checked_cells(&ctx->usual);
 }
@@ -76,6 +78,8 @@ static void pass(const ga_verdict_context *ctx, ga_finding *finding, const ga_ta
     finding->checked = is_all_nan ? 1 : tally->relative_allowance;
     if (ga_cancels(ctx) && finding->undecided == 0)
         finding->checked = ctx->trace.terms_share;
+    else if (finding->undecided == 0 && ctx->has_jumps && finding->checked > GA_LOOSE_SHARE / 10)
+        finding->checked = fmax(tally->settled_error, GA_SLIGHT_ROUNDINGS * u);
     else if (finding->undecided == 0 && finding->checked > GA_LOOSE_SHARE)
         finding->checked = fmax(tally->relative_error, GA_SLIGHT_ROUNDINGS * u); /* seen directly */
     if (finding->undecided > 0 && tally->nans > 0 &&

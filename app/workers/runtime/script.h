@@ -18,6 +18,7 @@ typedef struct ga_stamped {
 typedef struct ga_kept_plan {
     ga_node *nodes; /* of its segment */
     int32_t count;
+    uint64_t hash;
     ga_plan plan;
     ga_block *blocks; /* room for one for each buffer */
     bool is_prepared;
@@ -43,6 +44,7 @@ typedef struct ga_script_device {
     int64_t stamps, stamps_read;
     ga_stamped stamped[GA_STAMPS], unstamped;
 
+    int64_t *last_runs;     /* of each line; NULL unless it audits */
     int32_t audits, values; /* that have been sent */
     double audited_work, audited_bytes;
 } ga_script_device;

@@ -4,8 +4,8 @@
 #include "runtime/script.h"
 
 enum { MOST_AUDITS = 2000 };
-/* In operations on a cell, beyond which a line that has been audited is so only now and then, and
- * then no more. The reference does about ten million a second on each core. */
+/* In operations on a cell, beyond which a line is audited only now and then, and then only in
+ * its first and last run. The reference does about ten million a second on each core. */
 #define DENSE_WORK 1e7
 #define MOST_WORK 3e7
 #define MOST_BYTES 1e9
@@ -13,11 +13,10 @@ enum { MOST_AUDITS = 2000 };
 
 bool ga_wants_audit(void *self, int32_t line, int64_t run)
 {
-    (void)line;
     const ga_script_device *device = self;
     const ga_auditing auditing = device->job->settings->script.auditing;
-    if (auditing == GA_NO_AUDIT || device->is_rehearsal || run == 1)
-        return auditing != GA_NO_AUDIT && !device->is_rehearsal;
+    if (!device->last_runs || run == 1 || run == device->last_runs[line])
+        return device->last_runs;
     if (auditing == GA_THOROUGH_AUDIT && device->audits < MOST_AUDITS &&
         device->audited_work < DENSE_WORK)
         return true;

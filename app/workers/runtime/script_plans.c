@@ -11,11 +11,23 @@ static void forget(ga_kept_plan *kept)
     kept->is_prepared = false;
 }
 
-static bool is_of(const ga_kept_plan *kept, const ga_graph *segment)
+static uint64_t hash_of(const ga_graph *segment)
 {
+    uint64_t hash = 0;
+    for (size_t at = 0; at < (size_t)segment->count * sizeof(ga_node); at += sizeof hash) {
+        uint64_t word = 0;
+        memcpy(&word, (const char *)segment->nodes + at, sizeof word);
+        hash += word * (2 * at + 1);
+    }
+    return hash;
+}
+
+static bool is_of(const ga_kept_plan *kept, const ga_graph *segment, uint64_t hash)
+{
+    const size_t bytes = (size_t)segment->count * sizeof(ga_node);
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): padding can only cause a miss
-    return kept->count == segment->count &&
-           memcmp(kept->nodes, segment->nodes, (size_t)kept->count * sizeof(ga_node)) == 0;
+    return kept->hash == hash && kept->count == segment->count &&
+           !memcmp(kept->nodes, segment->nodes, bytes);
 }
 
 /* Their room is reused, since a loop that misses once misses every time. */
@@ -37,12 +49,15 @@ static ga_status keep_nodes(ga_kept_plan *kept, const ga_graph *segment, ga_erro
 ga_status ga_plan_of(ga_script_device *device, const ga_graph *segment, ga_kept_plan **found,
                      ga_error *error)
 {
+    const uint64_t hash = hash_of(segment);
     for (int i = 0; i < GA_KEPT_PLANS; i++)
-        if (is_of(*found = &device->plans[(device->latest_plan + i) % GA_KEPT_PLANS], segment))
+        if (is_of(*found = &device->plans[(device->latest_plan + i) % GA_KEPT_PLANS], segment,
+                  hash))
             return GA_OK;
     device->latest_plan = (device->latest_plan + GA_KEPT_PLANS - 1) % GA_KEPT_PLANS;
     ga_kept_plan *kept = *found = &device->plans[device->latest_plan];
     forget(kept);
+    kept->hash = hash;
     GA_TRY(ga_plan_create(segment,
                           device->job->settings->variant == GA_NAIVE ? NULL : &device->fusion,
                           &kept->plan, error));

@@ -234,6 +234,17 @@ static void list_lines(const script_run *run, ga_run_record *record)
     }
 }
 
+/* The pass before has counted each line's runs. */
+static ga_status audit(script_run *run)
+{
+    ga_script_device *device = run->device;
+    const int32_t count = ga_script_line_count(run->job->script) + 1;
+    GA_TRY(ga_allocate(device->last_runs, count, run->job->error));
+    for (int32_t line = 0; line < count; line++)
+        device->last_runs[line] = device->lines[line].runs;
+    return pass(run, false, true);
+}
+
 static ga_status run_passes(script_run *run, ga_run_record *record)
 {
     ga_script_device *device = run->device;
@@ -253,7 +264,9 @@ static ga_status run_passes(script_run *run, ga_run_record *record)
     record->tiles = 1;
     ga_describe_outcome(&device->outcome, job->settings, device->backend->is_gpu, job->observer,
                         record);
-    if (ga_is_worth_repeating(record, job->settings))
+    if (job->settings->script.auditing != GA_NO_AUDIT)
+        GA_TRY(audit(run));
+    else if (ga_is_worth_repeating(record, job->settings))
         GA_TRY(measure(run, record));
     list_lines(run, record);
     return GA_OK;
@@ -308,8 +321,8 @@ ga_status ga_script_run(ga_script_device *device, const ga_device *description,
         ga_heap_give(device->heap, run.blocks[i]);
     record->lines = NULL;
     ga_forget_plans(device);
-    void *const owned[] = {run.blocks, run.inputs, device->lines, run.trail.printed,
-                           run.trail.path.turns};
+    void *const owned[] = {run.blocks,        run.inputs,        device->lines,
+                           device->last_runs, run.trail.printed, run.trail.path.turns};
     for (size_t i = 0; i < GA_COUNT(owned); i++)
         free(owned[i]);
     return status;
