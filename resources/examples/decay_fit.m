@@ -1,4 +1,5 @@
-% Fit a ringing decay to noisy readings, by Gauss-Newton least squares.
+% Fit a ringing decay to noisy readings,
+% by Gauss-Newton least squares.
 n = 20000;
 t = gpuArray(linspace(0, 8, n)');
 model = @(p) p(1) * exp(-p(2) * t) .* cos(p(3) * t + p(4));

@@ -1,16 +1,18 @@
-% A Julia set: how long each point stays near zero while it is squared and shifted.
+% A Julia set: how long each point stays near zero
+% while it is squared and shifted.
 n = 300;
 c = -0.79 + 0.17i;
-[x, y] = meshgrid(linspace(-1.6, 1.6, n), linspace(-1.05, 1.05, 0.65 * n));
-z = gpuArray(complex(x, y));
+x = linspace(-1.6, 1.6, n);
+y = linspace(1.1, -1.1, round(0.7 * n))';
+z = gpuArray(x + 1i * y);
 count = zeros(size(z), 'gpuArray');
 
 for k = 1:60
     inside = abs(z) <= 2;
-    z = inside .* z .^ 2 + inside * c + ~inside .* z;
+    z(inside) = z(inside) .^ 2 + c;
     count = count + inside;
 end
 
-fprintf('%.1f%% of the points never left.\n', 100 * mean(inside(:)));
+fprintf('%.1f%% never left.\n', 100 * mean(inside(:)));
 shade = sqrt(gather(count));
 imagesc(shade); axis image

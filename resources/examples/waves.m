@@ -1,4 +1,5 @@
-% Ripples pass through two slits and interfere: the wave equation, by leapfrog.
+% Ripples pass through two slits and interfere:
+% the wave equation, stepped by leapfrog.
 n = 128;
 steps = 170;
 [x, y] = meshgrid(single(linspace(0, 1, n)));

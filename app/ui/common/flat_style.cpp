@@ -217,7 +217,8 @@ void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionCom
         drawChevron(option, painter, part(SC_SpinBoxUp).translated(-2, 2), Glyph::Up);
         drawChevron(option, painter, part(SC_SpinBoxDown).translated(-2, -2), Glyph::Down);
     } else if (control == CC_ScrollBar) {
-        const QColor base = option->palette.base().color();
+        const bool isOnWindow = widget && widget->property("onWindow").toBool();
+        const QColor base = option->palette.color(isOnWindow ? QPalette::Window : QPalette::Base);
         const bool active = has(option, State_MouseOver) || has(option, State_Sunken);
         const QColor thumb = theme::blend(base, option->palette.text().color(), active ? 0.5 : 0.3);
         painter->fillRect(option->rect, base);

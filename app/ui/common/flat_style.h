@@ -3,7 +3,8 @@
 #include <QProxyStyle>
 
 // Fusion without its gradients and bevels. Unlike a style sheet, it follows the palette by itself.
-// A button that is a dialog's default, or has the property "primary", takes the accent colour.
+// A button that is a dialog's default, or has the property "primary", takes the accent colour. A
+// scroll bar with the property "onWindow" has the colour of the window.
 class FlatStyle : public QProxyStyle
 {
 public:

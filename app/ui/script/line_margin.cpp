@@ -12,7 +12,7 @@ namespace
 
 constexpr int gap = 6;
 constexpr int badgeSize = 13;
-constexpr double shortestMs = 0.0005; // below this, a line without steps shows no time
+constexpr double notable = 0.05; // of the longest time
 
 QFont figureFont()
 {
@@ -133,14 +133,17 @@ void LineMargin::paintTime(QPainter &painter, const QRect &cell, size_t side,
                            const Figures &figures) const
 {
     const ga_line_time *time = figures.times.at(side);
-    if (!time || (time->steps == 0 && time->ms < shortestMs))
+    const auto matters = [this](const ga_line_time *own) { // unlike n = 100
+        return own && (own->steps > 0 || own->waits > 0 || own->ms >= notable * m_longestMs);
+    };
+    if (!time || std::none_of(figures.times.begin(), figures.times.end(), matters))
         return;
     const double share = m_longestMs > 0 ? time->ms / m_longestMs : 0;
     QRectF bar = QRectF(cell).adjusted(0, 1, 0, -1);
     bar.setLeft(bar.right() - share * bar.width());
     const QColor colour = theme::series(seriesOf(Sides{m_comparison}, side), palette());
-    theme::fillRounded(painter, bar, theme::translucent(colour, 95), 3);
-    constexpr double notable = 0.05;
+    if (share >= notable)
+        theme::fillRounded(painter, bar, theme::translucent(colour, 95), 3);
     painter.setPen(share >= notable ? palette().text().color() : theme::faintText(palette()));
     painter.drawText(cell.adjusted(0, 0, -4, 0), Qt::AlignRight | Qt::AlignVCenter,
                      text::ms(time->ms));
@@ -161,6 +164,12 @@ void LineMargin::paintEvent(QPaintEvent * /*event*/)
                                                           Qt::ElideRight, cell.width()));
     }
     painter.setClipRect(rect().adjusted(0, headingHeight() + 1, 0, 0));
+    int caretLine = 0;
+    int caretIndex = 0;
+    m_editor.getCursorPosition(&caretLine, &caretIndex);
+    if (m_editor.hasFocus()) // leads the eye from a short line to its figures
+        painter.fillRect(rowOf(caretLine + 1),
+                         theme::blend(palette().base().color(), palette().text().color(), 0.045));
     painter.setOpacity(m_isOutdated ? 0.45 : 1);
     const long top =
         m_editor.SendScintilla(QsciScintilla::SCI_DOCLINEFROMVISIBLE, m_editor.firstVisibleLine());

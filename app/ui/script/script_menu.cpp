@@ -14,19 +14,6 @@ namespace
 
 const char *const scriptFilter = "MATLAB script (*.m)";
 
-ga_status readScript(const QString &path, QString &text, ga_error *error)
-{
-    return ga_read_script(QFile::encodeName(path).constData(), into(text), error);
-}
-
-std::optional<QString> textOf(const QString &path)
-{
-    QString text;
-    if (QFileInfo(path).isFile() && readScript(path, text, nullptr) == GA_OK)
-        return text;
-    return std::nullopt;
-}
-
 } // namespace
 
 ScriptMenu::ScriptMenu(Workbench &bench, QWidget *window)
@@ -80,7 +67,7 @@ void ScriptMenu::openFile(const QString &path)
                 const QString path = file.absoluteFilePath();
                 // Saving what was there may have written this very file.
                 const bool isSame = m_script->path == path;
-                const QString text = isSame ? textOf(path).value_or(read) : read;
+                const QString text = isSame ? textOfScript(path).value_or(read) : read;
                 m_script.replace({text, file.fileName(), path, isSame ? m_script->outputs : ""},
                                  text);
                 if (isScriptFile(path))
@@ -139,7 +126,7 @@ bool ScriptMenu::isInHistory() const
 // A file that another program has changed is replaced only if the user picks it again.
 void ScriptMenu::saveScript(bool asksWhere, const Then &then)
 {
-    const std::optional<QString> held = textOf(m_script->path);
+    const std::optional<QString> held = textOfScript(m_script->path);
     if (!asksWhere && held && (held == m_script.inFile() || held == m_script->text)) {
         write(QString(m_script->path), then);
         return;
@@ -161,7 +148,7 @@ void ScriptMenu::write(const QString &path, const Then &then)
         return;
     }
     m_bench.renameScript(m_script->name, QFileInfo(path).fileName());
-    m_script.setFile(path, textOf(path).value_or(m_script->text));
+    m_script.setFile(path, textOfScript(path).value_or(m_script->text));
     rememberFile(path);
     emit m_bench.saved(path);
     if (then)
@@ -175,7 +162,7 @@ void ScriptMenu::followFile()
         m_script.inFile() != m_script->text)
         return;
     Script script = m_script.get();
-    script.text = textOf(script.path).value_or(script.text);
+    script.text = textOfScript(script.path).value_or(script.text);
     if (script.text == m_script->text)
         return;
     m_script.replace(script, script.text);

@@ -22,6 +22,8 @@ Report::Report(Run run, std::shared_ptr<ga_device_list> hardware)
     m_report.notes = m_notes.data();
     m_report.note_count = m_notes.size();
     m_report.time = m_run.time.toSecsSinceEpoch();
+    if (request.asScript().isInFile())
+        m_report.script_path = m_request.keepBytes(QFile::encodeName(request.scriptPath));
     if (request.kernel && request.kernel->isInFile())
         m_report.kernel_path = m_request.keepBytes(QFile::encodeName(request.kernel->path));
 }

@@ -1,9 +1,24 @@
 #include "ui/session/script.h"
 
+#include "ui/common/call.h"
+
 #include <QFileInfo>
 #include <QRegularExpression>
 
 #include <tuple>
+
+ga_status readScript(const QString &path, QString &text, ga_error *error)
+{
+    return ga_read_script(QFile::encodeName(path).constData(), into(text), error);
+}
+
+std::optional<QString> textOfScript(const QString &path)
+{
+    QString text;
+    if (QFileInfo(path).isFile() && readScript(path, text, nullptr) == GA_OK)
+        return text;
+    return std::nullopt;
+}
 
 Script Script::of(const ga_example &example)
 {
@@ -37,6 +52,17 @@ QStringList Script::variables() const
         const QRegularExpressionMatch match = found.next();
         names << (match.captured(1) + match.captured(2)).split(gap, Qt::SkipEmptyParts);
     }
+    names.removeDuplicates();
+    return names;
+}
+
+QStringList Script::parameters() const
+{
+    static const QRegularExpression setting(R"((?:^|[;,] *)(\w+) *= *[1-9][\d e^*]*(?=[;,%]|$))",
+                                            QRegularExpression::MultilineOption);
+    QStringList names;
+    for (auto found = setting.globalMatch(text); found.hasNext();)
+        names << found.next().captured(1);
     names.removeDuplicates();
     return names;
 }

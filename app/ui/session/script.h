@@ -3,10 +3,13 @@
 
 #include "gpuarith.h"
 
-#include <QMap>
 #include <QObject>
+#include <QStringList>
 
 #include <optional>
+
+ga_status readScript(const QString &path, QString &text, ga_error *error);
+std::optional<QString> textOfScript(const QString &path); // if that is a file and can be read
 
 struct Script {
     QString text;
@@ -19,7 +22,10 @@ struct Script {
     bool operator==(const Script &other) const;
     bool isBlank() const { return text.trimmed().isEmpty(); }
     bool isAnExample() const;
-    QStringList variables() const; // the names that its text assigns, as far as a glance tells
+    bool isInFile() const { return textOfScript(path) == text; }
+    // These two only glance at the text, so that they work while it is being typed.
+    QStringList variables() const;  // the names that it assigns
+    QStringList parameters() const; // those that it sets to a whole number, as in n = 100
 };
 
 bool isScriptFile(const QString &path); // by its extension

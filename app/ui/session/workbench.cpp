@@ -407,6 +407,9 @@ QModelIndex Workbench::putVariables(const Run &run)
         buildsOnOthers |= !input.script().isEmpty();
     }
     std::vector<NamedMatrix> made = run.made();
+    std::stable_partition(made.begin() + 1, made.end(), [](const NamedMatrix &variable) {
+        return variable.matrix.rows() * variable.matrix.cols() != 1; // before counters and sizes
+    });
     QStringList listed;
     QStringList renamed;
     for (NamedMatrix &variable : made) {

@@ -10,6 +10,7 @@
 #include <QLineEdit>
 #include <QListView>
 #include <QPainter>
+#include <QScrollBar>
 #include <QStyledItemDelegate>
 
 namespace
@@ -128,6 +129,7 @@ public:
         setFrameShape(NoFrame);
         setUniformItemSizes(true);
         setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+        verticalScrollBar()->setProperty("onWindow", true);
         viewport()->setAutoFillBackground(false);
         viewport()->setAttribute(Qt::WA_Hover);
     }

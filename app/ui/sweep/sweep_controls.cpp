@@ -33,11 +33,13 @@ QString valueAt(const QComboBox &box, int index)
 
 SweepControls::SweepControls(Workbench &bench, QAction *start)
     : m_subject(picker("What to compare", "What the curves stand for")),
+      m_sizeName(picker("What to vary", "The script's number that takes each size in turn")),
       m_from(picker("Smallest size", "The smallest n")),
       m_to(picker("Largest size",
                   "The largest n. Automatic goes on until a matrix has 8192×8192 cells.")),
       m_steps(picker("Sizes per doubling", "More sizes give a smoother curve, and take longer")),
-      m_limit(picker("Time limit", "A curve ends after a run that took longer than this"))
+      m_limit(picker("Time limit", "A curve ends after a run that took longer than this")),
+      m_sizesCaption(new Label("Sizes", Label::Faint))
 {
     m_subject->addItem("The two devices", devices);
     m_subject->setMinimumWidth(120); // a remote device's long id must not widen the window
@@ -65,10 +67,11 @@ SweepControls::SweepControls(Workbench &bench, QAction *start)
 
     constexpr int groupGap = 10;
     const auto caption = [](const QString &name) { return new Label(name, Label::Faint); };
-    setLayout(hbox({caption("Compare"), m_subject, space(groupGap), caption("Sizes"), m_from,
-                    caption("to"), m_to, m_steps, space(groupGap), caption("Limit"), m_limit,
-                    space(groupGap), spring(), primary(buttonFor(start, "Start"))},
+    setLayout(hbox({caption("Compare"), m_subject, space(groupGap), m_sizesCaption, m_sizeName,
+                    m_from, caption("to"), m_to, m_steps, space(groupGap), caption("Limit"),
+                    m_limit, space(groupGap), spring(), primary(buttonFor(start, "Start"))},
                    6));
+    m_sizeName->hide();
     connect(&bench, &Workbench::devicesFound, this,
             [this, &bench] { offerDevices(*bench.devices()); });
 }
@@ -88,6 +91,20 @@ void SweepControls::offerDevices(const ga_device_list &list)
             m_subject->setItemData(m_subject->count() - 1, QString(device.id), deviceRole);
         }
     }
+}
+
+void SweepControls::offerSizeNames(const QStringList &names)
+{
+    const QString chosen = m_sizeName->currentData().toString();
+    m_sizeName->clear();
+    for (const QString &name : names)
+        m_sizeName->addItem(name + " from", name);
+    for (const QString &preferred : {QString("N"), QString("n"), chosen}) {
+        if (names.contains(preferred))
+            m_sizeName->setCurrentIndex(m_sizeName->findData(preferred));
+    }
+    m_sizeName->setVisible(!names.isEmpty());
+    m_sizesCaption->setVisible(names.isEmpty());
 }
 
 Controls SweepControls::values() const
@@ -114,6 +131,7 @@ SweepRequest SweepControls::request(const RunRequest &run) const
 {
     SweepRequest request;
     request.run = run;
+    request.sizeName = m_sizeName->currentData().toString();
     request.from = m_from->currentData().toLongLong();
     request.to = m_to->currentData().toLongLong();
     request.steps = m_steps->currentData().toInt();

@@ -11,6 +11,7 @@ struct SweepRequest {
     QStringList devices;
     std::vector<ga_dtype> dtypes; // none: that of the matrices in the workspace
     qint64 from = 0, to = 0;      // 0: the library's choice
+    QString sizeName;             // of a script; empty: the library's choice
     int steps = 1;
     double limitMs = 0;
 };
@@ -24,6 +25,7 @@ public:
     SweepControls(Workbench &bench, QAction *start);
 
     SweepRequest request(const RunRequest &run) const;
+    void offerSizeNames(const QStringList &names); // of a script; none for an expression
     Controls values() const;
     void setValues(const Controls &values); // the default where there is none, or none on offer
 
@@ -33,7 +35,8 @@ signals:
 private:
     void offerDevices(const ga_device_list &list);
 
-    QComboBox *m_subject, *m_from, *m_to, *m_steps, *m_limit;
+    QComboBox *m_subject, *m_sizeName, *m_from, *m_to, *m_steps, *m_limit;
+    QWidget *m_sizesCaption;
     struct Control {
         QString key;
         QComboBox *box;

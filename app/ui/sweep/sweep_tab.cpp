@@ -11,6 +11,7 @@
 #include <QFileInfo>
 #include <QGuiApplication>
 #include <QPointer>
+#include <QRegularExpression>
 
 namespace
 {
@@ -30,6 +31,38 @@ QString firstRemarks(const QString &remarks)
 using Sweep = std::shared_ptr<const ga_sweep>;
 using Listener = std::function<void(const ga_sweep &)>;
 
+bool isScalar(const NamedMatrix &entry)
+{
+    return entry.matrix.rows() == 1 && entry.matrix.cols() == 1;
+}
+
+// The matrices that a script names and does not make.
+std::vector<NamedMatrix> readBy(const RunRequest &request, const std::vector<NamedMatrix> &matrices)
+{
+    const QStringList own = request.asScript().parameters();
+    std::vector<NamedMatrix> read;
+    for (const NamedMatrix &entry : inputsFor(request, matrices)) {
+        if (!own.contains(entry.name) &&
+            request.expression.contains(QRegularExpression("\\b" + entry.name + "\\b")))
+            read.push_back(entry);
+    }
+    return read;
+}
+
+// A script that has a size of its own takes its inputs as they are. Any other has only its numbers
+// fixed, and gets random matrices as an expression does.
+void fixInputs(const SweepRequest &request, Request &asked, std::vector<ga_input> &inputs,
+               std::vector<const char *> &texts)
+{
+    for (const NamedMatrix *entry : asked.offered()) {
+        if (entry->name == request.sizeName || (request.sizeName.isEmpty() && !isScalar(*entry)))
+            continue;
+        const Source &source = *entry->source;
+        inputs.push_back({asked.keep(entry->name), entry->matrix.get()});
+        texts.push_back(asked.keep(source.isInFile() ? source.path : source.expression));
+    }
+}
+
 ga_status performSweep(const Call &call, const SweepRequest &request,
                        const std::vector<NamedMatrix> &matrices, Listener listener, Sweep &sweep)
 {
@@ -41,6 +74,18 @@ ga_status performSweep(const Call &call, const SweepRequest &request,
 
     ga_sweep_spec &spec = *asked->sweep;
     spec.expression = asked->job->expression;
+    std::vector<ga_input> inputs;
+    std::vector<const char *> texts;
+    if (request.run.isScript())
+        fixInputs(request, asked, inputs, texts);
+    spec.inputs = inputs.data();
+    spec.input_texts = texts.data();
+    spec.input_count = inputs.size();
+    spec.size_name = asked.keep(request.sizeName);
+    spec.outputs = asked->job->outputs;
+    spec.is_script = request.run.isScript();
+    if (request.run.asScript().isInFile())
+        spec.script_path = asked.keep(request.run.scriptPath);
     spec.from = request.from;
     spec.to = request.to;
     spec.steps = request.steps;
@@ -86,6 +131,10 @@ SweepTab::SweepTab(Workbench &bench, CommandBar &commandBar)
     connect(&bench, &Workbench::replaced, this, [this] { showSweep(m_kept = nullptr); });
     connect(&bench.engine(), &Engine::busyChanged, this, &SweepTab::enableActions);
     connect(&bench, &Workbench::devicesFound, this, &SweepTab::enableActions);
+    connect(&commandBar, &CommandBar::requestChanged, this, [this] {
+        if (isVisible())
+            offerSizeNames();
+    });
     enableActions();
 }
 
@@ -112,7 +161,8 @@ QWidget *SweepTab::makeInvitation()
         "From what size is the GPU worth it?",
         "A sweep times the expression at growing sizes, and finds where the curves cross.\n"
         "In it, n is the size, and every other name becomes a random n×n matrix.\n"
-        "Type one above and press Start, or try one of these.",
+        "In a script, the size takes the place of a number that it sets, as in n = 100.\n"
+        "Type an expression above and press Start, or try one of these.",
         {space(6), suggestions});
 }
 
@@ -126,10 +176,23 @@ QWidget *SweepTab::makeResults()
     return panel(vbox({m_banner, {m_chart, 1}, footer}, 10));
 }
 
+void SweepTab::offerSizeNames()
+{
+    const RunRequest request = m_commandBar.request();
+    QStringList names;
+    if (request.isScript()) {
+        names = request.asScript().parameters();
+        for (const NamedMatrix &entry : readBy(request, m_bench.workspace().entries()))
+            names << (isScalar(entry) ? QStringList(entry.name) : QStringList());
+    }
+    m_controls->offerSizeNames(names);
+}
+
 void SweepTab::start()
 {
     if (!m_bench.canRun())
         return;
+    offerSizeNames();
     const SweepRequest request = m_controls->request(m_commandBar.request());
     if (!m_bench.admits(request.devices))
         return;
@@ -146,11 +209,12 @@ void SweepTab::start()
                 self->showSweep(copy);
         });
     };
+    const std::vector<NamedMatrix> &all = m_bench.workspace().entries();
     m_isRunning = true;
     engine->attempt<Sweep>(
         "Sweeping",
-        [request, listener, matrices = m_bench.workspace().entries()](const Call &call,
-                                                                      Sweep &sweep) {
+        [request, listener, matrices = request.run.isScript() ? readBy(request.run, all) : all](
+            const Call &call, Sweep &sweep) {
             return performSweep(call, request, matrices, listener, sweep);
         },
         // A sweep that failed, or was stopped before its first point, gives way to the one before.

@@ -8,7 +8,7 @@ class CommandBar;
 class SweepChart;
 class SweepControls;
 
-// Times the command bar's expression at growing sizes.
+// Times the command bar's expression, or the script, at growing sizes.
 class SweepTab : public QWidget
 {
     Q_OBJECT
@@ -25,7 +25,11 @@ public slots:
 signals:
     void started();
 
+protected:
+    void showEvent(QShowEvent * /*event*/) override { offerSizeNames(); }
+
 private:
+    void offerSizeNames();
     QWidget *makeInvitation();
     QWidget *makeResults();
     void saveFigures(const QString &path);
