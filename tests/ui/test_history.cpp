@@ -69,7 +69,7 @@ private slots:
     {
         const Actions &actions = ui->window.commands();
         QVERIFY(!actions.runAgain->isEnabled() && !actions.copyCommand->isEnabled());
-        QVERIFY(ui->open(writeFile(folder, "a.csv", "1,2\n3,4\n")));
+        QVERIFY(ui->open(writeFile(folder, "A.csv", "1,2\n3,4\n")));
         QVERIFY(ui->run("A = 2 * A"));
         QVERIFY(!actions.setBeside->isEnabled());
         edit("A", "50");
@@ -124,10 +124,10 @@ private slots:
 
     void asksForALargeEditedInputToBeSaved()
     {
-        QVERIFY(ui->open(writeFile(folder, "large.csv", QByteArray("0.1\n").repeated(999))));
+        QVERIFY(ui->open(writeFile(folder, "1000.csv", QByteArray("0.1\n").repeated(999))));
         edit("A", "7e9");
         QVERIFY(ui->run("sum(A)"));
-        QVERIFY(!copyCommand().contains("large.csv"));
+        QVERIFY(!copyCommand().contains("1000.csv"));
         QVERIFY(notes().contains("Save it as A.npy first"));
 
         ui->bench.save("A", ui->matrix("A"), folder.filePath("kept.npy"));
@@ -165,7 +165,7 @@ private slots:
 
     void setsTwoRunsSideBySide()
     {
-        QVERIFY(ui->open(writeFile(folder, "a.csv", "1,2\n3,4\n")));
+        QVERIFY(ui->open(writeFile(folder, "A.csv", "1,2\n3,4\n")));
         QVERIFY(ui->run("A + A"));
         QVERIFY(ui->run("A + A + rand(2)"));
         select(1);

@@ -74,6 +74,14 @@ private slots:
         QCOMPARE(dialog->selectedFiles(), QStringList(path));
     }
 
+    void namesAMatrixAfterItsFileWhereItCan()
+    {
+        for (const char *file :
+             {"wind speed.v2.csv", "wind speed.v2.csv", "sum.csv", "2024.csv", "end.csv"})
+            QVERIFY(ui->open(writeFile(folder, file, "1,2\n")));
+        QCOMPARE(ui->bench.workspace().names(), QStringList({"wind_speed_v2", "A", "B", "C", "D"}));
+    }
+
     void readsAnEncodingByItsName()
     {
         offer("gbk.csv", "a,b\n\xA3\xAD"
@@ -160,7 +168,7 @@ private slots:
         QVERIFY2(details().startsWith("Line 200001, column 2: 'oops'"), qPrintable(details()));
         press("Leave out column 2");
         press("Load");
-        QCOMPARE(ui->matrix("A").at({200000, 1}).re, 6);
+        QCOMPARE(ui->matrix("deep").at({200000, 1}).re, 6);
     }
 
     void previewsDuringARunAndCancelsOnlyTheLoad()
@@ -239,7 +247,7 @@ private slots:
 
     void offersToReloadAndKeepsEdits()
     {
-        const QString path = offer("live.csv", "1,250;2\n");
+        const QString path = offer("A.csv", "1,250;2\n");
         press("Decimal comma");
         press("Load");
         const auto replaceFile = [&path](const QByteArray &content) {
@@ -247,14 +255,14 @@ private slots:
             return file.open(QIODevice::WriteOnly) && file.write(content) > 0 && file.commit();
         };
         QVERIFY(replaceFile("2,500;20\n"));
-        QTRY_VERIFY(ui->label("offer").startsWith("live.csv has changed"));
+        QTRY_VERIFY(ui->label("offer").startsWith("A.csv has changed"));
         press("Reload");
         QCOMPARE(ui->matrix("A").at({0, 0}).re, 2.5);
         QCOMPARE(ui->bench.workspace().rowCount(), 1);
         QCOMPARE(ui->label("offer"), QString());
 
         typeInto(ui->bench.workspace(), ui->bench.workspace().find("A"), {0, 0}, "9");
-        writeFile(folder, "live.csv", "3,750;200\n");
+        writeFile(folder, "A.csv", "3,750;200\n");
         QTRY_VERIFY(ui->label("offer").contains("edited"));
         press("Reload");
         QCOMPARE(ui->matrix("A").at({0, 0}).re, 3.75);
@@ -270,7 +278,7 @@ private slots:
 
     void showsTheFileThatASavedMatrixReloadsFrom()
     {
-        QVERIFY(ui->open(writeFile(folder, "first.csv", "1\n")));
+        QVERIFY(ui->open(writeFile(folder, "A.csv", "1\n")));
         ui->bench.save("A", ui->matrix("A"), folder.filePath("second.csv"));
         QVERIFY(ui->waitUntilIdle());
         QCOMPARE(ui->bench.currentMatrix()->origin, "second.csv");
@@ -281,7 +289,7 @@ private slots:
 
     void savesAMatrixBesideAFilesOtherVariables()
     {
-        QVERIFY(ui->open(writeFile(folder, "first.csv", "1\n")));
+        QVERIFY(ui->open(writeFile(folder, "A.csv", "1\n")));
         const QString path = folder.filePath("both.mat");
         for (const QString name : {"K", "A"}) {
             ui->bench.save(name, ui->matrix("A"), path);
@@ -320,7 +328,7 @@ private slots:
     {
         offer("printed.txt", "[[1. 2.]\n [3. 4.]]\n");
         QTRY_COMPARE(ui->bench.workspace().rowCount(), 1);
-        QCOMPARE(ui->matrix("A").at({1, 0}).re, 3);
+        QCOMPARE(ui->matrix("printed").at({1, 0}).re, 3);
     }
 };
 

@@ -72,7 +72,7 @@ private slots:
 
     void asksBeforeALessonReplacesAnEditedSource()
     {
-        QVERIFY(ui->open(writeFile(folder, "m.csv", "1,2\n3,4\n")));
+        QVERIFY(ui->open(writeFile(folder, "A.csv", "1,2\n3,4\n")));
         const Matrix mine = ui->matrix("A");
         QVERIFY(ui->openLesson("vector-add"));
         QCOMPARE(ui->bench.workspace().entries()[0].matrix.get(), mine.get());

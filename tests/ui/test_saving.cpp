@@ -23,7 +23,7 @@ class SavingTests : public QObject
 
     Document &document() const { return ui->window.files().document(); }
     QString notes() const { return ui->window.messages().notes().join('\n'); }
-    void addMatrix() { QVERIFY(ui->open(writeFile(folder, "m.csv", "x,y\n1,2\n3,4\n"))); }
+    void addMatrix() { QVERIFY(ui->open(writeFile(folder, "A.csv", "x,y\n1,2\n3,4\n"))); }
 
     bool open(const QString &path)
     {

@@ -38,7 +38,7 @@ class WindowTests : public QObject
     std::unique_ptr<Driver> ui;
     QTemporaryDir folder;
 
-    bool openSmallMatrix() { return ui->open(writeFile(folder, "a.csv", "x,y\n1,2\n3,4\n5,6\n")); }
+    bool openSmallMatrix() { return ui->open(writeFile(folder, "A.csv", "x,y\n1,2\n3,4\n5,6\n")); }
 
     // A worker that is frozen never answers, so the run lasts until something else ends it. The
     // stage tells that the job is under way: a worker that dies before that is quietly replaced.
@@ -137,11 +137,12 @@ private slots:
 
     void everyOperationOfTheMenuIsAnExpression()
     {
-        QVERIFY(ui->open(writeFile(folder, "p.csv", "2,1\n1,3\n")));
-        QVERIFY(ui->open(writeFile(folder, "q.csv", "4,1\n2,5\n")));
+        QVERIFY(ui->open(writeFile(folder, "A.csv", "2,1\n1,3\n")));
+        QVERIFY(ui->open(writeFile(folder, "B.csv", "4,1\n2,5\n")));
         size_t count = 0;
         for (const QAction *group : ui->window.commands().operations->actions()) {
             for (QAction *operation : group->menu()->actions()) {
+                ui->type({});
                 operation->trigger();
                 const QString expected =
                     operation->data().toString().replace("%1", "B").replace("%2", "A");
@@ -244,7 +245,7 @@ private slots:
         ui->window.commands().save->trigger();
         QVERIFY(ui->chooseFile(folder.filePath("quarters.npy")));
         QVERIFY(ui->open(folder.filePath("quarters.npy")));
-        QCOMPARE(ui->matrix("A").at({1, 0}).re, 0.75);
+        QCOMPARE(ui->matrix("quarters").at({1, 0}).re, 0.75);
     }
 
     void stopsWithoutWaitingForTheWorker()
@@ -329,6 +330,7 @@ private slots:
         ui->bench.matrixSelection().setCurrentIndex(ui->bench.workspace().find("sum"), {});
         QAction sum;
         sum.setData("sum(%1, 'all')");
+        ui->type({});
         emit operations->triggered(&sum);
         QCOMPARE(ui->window.commandBar().request().expression, "sum(sum_1, 'all')");
         QVERIFY(ui->window.commands().run->isEnabled());
