@@ -36,7 +36,7 @@ _gpuarith_values() {
     --separator) echo tab space ;;
     --encoding) echo utf-8 windows-1252 utf-16le utf-16be utf-32le utf-32be ;;
     --lesson | lessons) "$2" lessons 2>/dev/null | sed -n 's/^  \([^ ]*\).*/\1/p' ;;
-    --tab) echo matrix compare timing sweep kernel devices ;;
+    --tab) echo matrix script compare timing sweep kernel devices ;;
     --colours) echo light dark ;;
     --run | --expect | --arg | --function | --block | --grid | --shared | --memory | --seed) ;;
     --measure | --limit | --sizes | --steps | --arch | --decimal | --skip-*) ;;

@@ -75,6 +75,7 @@ private slots:
         QAbstractItemView *popup = field->findChild<QCompleter *>()->popup();
         ui->type("2 * ffts");
         QVERIFY(popup->isVisible());
+        QCOMPARE(ui->label("hint"), "Press Tab to complete the name");
         QTest::keyClick(popup, Qt::Key_Tab);
         QTest::keyClicks(field, "(pr");
         QTest::keyClick(popup, Qt::Key_Down);
@@ -128,7 +129,7 @@ private slots:
         QCOMPARE(ui->matrix("L").dtype(), GA_LOGICAL);
         Workspace &workspace = ui->bench.workspace();
         QCOMPARE(typeInto(workspace, workspace.find("L"), {0, 0}, "1"), QString());
-        QVERIFY(typeInto(workspace, workspace.find("L"), {0, 0}, "2").contains("0 or 1"));
+        QVERIFY(typeInto(workspace, workspace.find("L"), {0, 0}, "2").contains("cannot hold 2"));
         QVERIFY(ui->run("sum(L, 'all')"));
         QCOMPARE(ui->matrix("ans").at({}).re, 3);
         QCOMPARE(ui->find<QComboBox>("Type")->findText("logical"), -1);

@@ -5,6 +5,7 @@
 #include "ui/script/script_menu.h"
 #include "ui/session/command_bar.h"
 #include "ui/session/matrix_figure.h"
+#include "ui/sweep/sweep_controls.h"
 #include "ui/sweep/sweep_tab.h"
 
 #include <QApplication>
@@ -152,6 +153,24 @@ private slots:
         QCOMPARE(headline(), "The script did not finish.");
     }
 
+    void stopsAnEndlessLoopThatWasTypedIn()
+    {
+        ui->window.showTab(MainWindow::ScriptPage);
+        for (const char *line : {"x = ones(9);", "while true", "x = x + 1;", "end"}) {
+            QTest::keyClicks(&editor(), line);
+            QTest::keyClick(&editor(), Qt::Key_Return);
+        }
+        QCOMPARE(editor().text(), "x = ones(9);\nwhile true\n    x = x + 1;\nend\n");
+        ui->click("Run script");
+        QTRY_VERIFY(ui->label("activity").startsWith("Running"));
+        ui->click("Stop");
+        QVERIFY(ui->waitUntilIdle());
+        QCOMPARE(ui->label("activity"), "Stopped.");
+        editor().setText(sums);
+        QVERIFY(run());
+        QCOMPARE(ui->matrix("total").at({0, 1}).re, 60);
+    }
+
     void judgesTheOutputsThatAreTicked()
     {
         paste(sums);
@@ -241,6 +260,7 @@ private slots:
         const ga_sweep &sweep = *ui->window.findChild<SweepTab *>()->state();
         QCOMPARE(sweep.series[0]->points[1]->shape.rows, 3);
         QCOMPARE(sweep.series[0]->points[1]->shape.cols, 32);
+        QCOMPARE(ui->window.findChild<SweepTab *>()->controls().values()["sweep.size_name"], "m");
         QVERIFY2(QString(sweep.command).contains("scale=2"), sweep.command);
     }
 

@@ -120,6 +120,15 @@ void Chart::setTitle(const QString &title)
     m_saveButton->setAccessibleName("Save chart: " + title);
 }
 
+void Chart::hideTitleRow()
+{
+    QCPLayoutElement *header = plotLayout()->elementAt(0);
+    header->setVisible(false);
+    header->setMinimumSize(1, 1); // 0 means "as its contents"
+    header->setMaximumSize(QWIDGETSIZE_MAX, 1);
+    m_saveButton->hide();
+}
+
 QString Chart::save(const QString &path)
 {
     const QString extension = QFileInfo(path).suffix().toLower();

@@ -15,6 +15,7 @@ public:
 
     QString title() const { return m_title->text(); }
     void setTitle(const QString &title);
+    void hideTitleRow(); // where there is little room
 
     // Writes a PNG at twice the size on screen, or a vector PDF, by the extension. Returns why it
     // could not, or nothing. A failure leaves an existing file whole.

@@ -1,5 +1,7 @@
 #include "ui/common/code_editor.h"
 
+#include "ui/common/input.h"
+
 #include <QAction>
 #include <QKeyEvent>
 #include <Qsci/qscicommandset.h>
@@ -142,6 +144,21 @@ bool CodeEditor::event(QEvent *event)
     if (event->type() == QEvent::PaletteChange)
         setColours();
     return isHandled;
+}
+
+bool CodeEditor::isCompletionTypedOut() const
+{
+    const long caret = SendScintilla(SCI_GETCURRENTPOS);
+    const long typed = caret - SendScintilla(SCI_WORDSTARTPOSITION, caret, 1);
+    return isListActive() && typed == SendScintilla(SCI_AUTOCGETCURRENTTEXT);
+}
+
+// Enter after a whole word begins a new line, although the list of completions is still open.
+void CodeEditor::keyPressEvent(QKeyEvent *event)
+{
+    if (isEnter(event->key()) && isCompletionTypedOut())
+        cancelList();
+    QsciScintilla::keyPressEvent(event);
 }
 
 void CodeEditor::setColours()

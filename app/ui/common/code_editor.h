@@ -30,8 +30,10 @@ public:
 
 protected:
     bool event(QEvent *event) override;
+    void keyPressEvent(QKeyEvent *event) override;
 
 private:
+    bool isCompletionTypedOut() const;
     void setColours();
     void fitLineNumbers();
     long positionOf(int line, int column) const;

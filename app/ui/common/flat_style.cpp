@@ -155,7 +155,7 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption *opti
     } else if (element == PE_Frame) {
         painter->setPen(theme::line(option->palette));
         painter->drawRect(QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5));
-    } else if (element == PE_PanelMenu) {
+    } else if (element == PE_PanelMenu || element == PE_PanelTipLabel) {
         painter->fillRect(option->rect, edgeColour(option));
         painter->fillRect(option->rect.adjusted(1, 1, -1, -1), option->palette.base());
     } else if (element == PE_PanelScrollAreaCorner) {

@@ -4,6 +4,7 @@
 
 #include <QApplication>
 #include <QFontInfo>
+#include <QToolTip>
 
 #include <array>
 
@@ -20,10 +21,12 @@ QPalette makePalette(const QColor &window, const QColor &base, const QColor &but
     QPalette palette(button, window);
     palette.setColor(QPalette::Base, base);
     palette.setColor(QPalette::AlternateBase, blend(base, text, 0.035));
+    palette.setColor(QPalette::ToolTipBase, button);
     palette.setColor(QPalette::Highlight, accent);
     palette.setColor(QPalette::HighlightedText, Qt::white);
     palette.setColor(QPalette::PlaceholderText, blend(base, text, 0.5));
-    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText}) {
+    for (const auto role :
+         {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
         palette.setColor(role, text);
         palette.setColor(QPalette::Disabled, role, blend(window, text, 0.4));
     }
@@ -47,6 +50,7 @@ void setAppearance(Appearance appearance)
         QApplication::setPalette(makePalette(0xf3f4f6, 0xffffff, 0xffffff, 0x1c2128, 0x2570d4));
     else
         QApplication::setPalette(makePalette(0x23272e, 0x191c21, 0x2f343d, 0xe4e8ee, 0x347de0));
+    QToolTip::setPalette(QApplication::palette());
 }
 
 bool isDark(const QPalette &palette)

@@ -99,7 +99,9 @@ void styleText(const QTextBlock &block, const QPalette &palette, int width)
 
 std::vector<HelpPage> helpPages()
 {
-    QStringList names{HelpDialog::manual, "scripts.md", "expressions.md", HelpDialog::functions};
+    QStringList names{HelpDialog::manual,    "script-tab.md", "scripts.md", "expressions.md",
+                      HelpDialog::functions, "files.md",      "editing.md", "compare.md",
+                      "verdicts.md",         "timings.md",    "sweep.md",   "kernel-lab.md"};
     names << QDir(folder).entryList({"*.md"});
     names.removeDuplicates();
     std::vector<HelpPage> pages;

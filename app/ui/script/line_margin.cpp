@@ -32,6 +32,14 @@ QStringList linesOf(const QString &text)
     return lines;
 }
 
+// Left to itself, Qt folds a tip of several lines into a narrow column.
+QString wideToolTip(const QString &plain)
+{
+    return plain.isEmpty() ? plain
+                           : "<table width='440' cellpadding='4'><tr><td>" + text::toolTip(plain) +
+                                 "</td></tr></table>";
+}
+
 } // namespace
 
 LineMargin::LineMargin(CodeEditor &editor) : m_editor(editor)
@@ -151,7 +159,7 @@ void LineMargin::paintTime(QPainter &painter, const QRect &cell, size_t side,
 
 void LineMargin::paintEvent(QPaintEvent * /*event*/)
 {
-    if (!m_comparison)
+    if (m_asEdited.empty())
         return;
     QPainter painter(this);
     painter.setFont(figureFont());
@@ -204,7 +212,7 @@ bool LineMargin::event(QEvent *event)
     const auto *help = static_cast<QHelpEvent *>(event);
     for (const auto &[line, figures] : m_asEdited) {
         if (const QRect row = rowOf(line); row.contains(help->pos()))
-            QToolTip::showText(help->globalPos(), text::toolTip(describe(line)), this, row);
+            QToolTip::showText(help->globalPos(), wideToolTip(describe(line)), this, row);
     }
     return true;
 }

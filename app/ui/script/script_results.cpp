@@ -52,7 +52,9 @@ ScriptResults::ScriptResults(Engine &painter)
     m_choice->setDrawBase(false);
     m_choice->setExpanding(false);
     m_choice->setFont(theme::fixedFont());
+    m_figure->makeCompact();
     m_printed->setReadOnly(true);
+    m_printed->setLineWrapMode(QPlainTextEdit::NoWrap); // columns of numbers must line up
     m_printed->setFont(theme::fixedFont(0.95));
     QPushButton *enlarge = makeButton(icon(Glyph::Fit), {}, "Show it in the Matrix tab");
     enlarge->setAccessibleName("Enlarge");
@@ -106,6 +108,7 @@ void ScriptResults::offerFigures(const Run &run)
         if (const int tab = m_choice->addTab(variable.name); variable.name == chosen)
             m_choice->setCurrentIndex(tab);
     }
+    m_choice->updateGeometry(); // which a hidden bar omits
     m_figurePart->setVisible(!m_plotted.empty());
 }
 

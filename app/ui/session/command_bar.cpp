@@ -316,6 +316,11 @@ void CommandBar::checkExpression()
         valid = ga_sweep_check(&spec, &error) == GA_OK;
         meaning = "Press Enter to time this expression as the size n grows";
     }
+    if (!valid && m_expression->isCompletingAt(error.column)) {
+        error = {};
+        valid = true; // as far as it goes
+        meaning = "Press Tab to complete the name";
+    }
     m_expression->markFault(error.column, error.length);
     const Run *run = m_bench.currentRun();
     if (valid && !m_isSweeping && run && run->request.expression == m_expression->text() &&

@@ -127,6 +127,14 @@ QStringList CommandField::candidates() const
     return text::completions(wordBeforeCursor(), m_workspace.names());
 }
 
+bool CommandField::isCompletingAt(qint64 column) const
+{
+    const QString word = wordBeforeCursor();
+    const QStringList names = candidates();
+    return word.size() >= lettersBeforeOffer && column == cursorPosition() - word.size() + 1 &&
+           !names.isEmpty() && !names.contains(word);
+}
+
 void CommandField::offer(const QStringList &names)
 {
     QAbstractItemView *popup = m_completer->popup();

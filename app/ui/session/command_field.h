@@ -19,6 +19,7 @@ public:
     // `pattern` is a ga_operation's. It takes the selection, or else a whole expression before the
     // cursor, in place of `first`.
     void insertOperation(const QString &pattern, const QString &first, const QString &second);
+    bool isCompletingAt(qint64 column) const; // the start of a name, before the cursor, from 1
 
 signals:
     void scriptPasted(const QString &text);

@@ -160,6 +160,8 @@ void MatrixFigure::plot(const QString &name, qint64 first)
         [this, title, isRow](Lines lines) {
             if (!m_plot)
                 m_plot = new MatrixPlot(this);
+            if (m_isCompact)
+                m_plot->hideTitleRow();
             place();
             m_plot->show();
             m_plot->present(title, isRow ? "column" : "row", std::move(lines));

@@ -22,6 +22,7 @@ public:
     // It holds the matrix until it is given another, or none. A plot begins with `firstColumn`.
     void present(const QString &name, const Matrix &matrix, Form form, const Look &look = {},
                  qint64 firstColumn = 0);
+    void makeCompact() { m_isCompact = true; } // a plot then has no title
     const Picture &picture() const { return m_picture; }
 
 signals:
@@ -40,5 +41,6 @@ private:
     Viewport m_viewport;
     PictureView *m_view;
     MatrixPlot *m_plot = nullptr; // made when it is first needed
+    bool m_isCompact = false;
     LatestTask m_task;
 };

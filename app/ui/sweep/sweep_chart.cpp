@@ -135,7 +135,9 @@ void SweepChart::present(std::shared_ptr<const ga_sweep> sweep)
         areKernels &= line.is_kernel;
     }
     const QString device = m_curves.front().series.is_gpu ? "GPU" : "CPU";
-    const QString expression = QString(m_sweep->expression).simplified();
+    const QString expression = ga_text_is_script(m_sweep->expression)
+                                   ? QString("the script")
+                                   : QString(m_sweep->expression).simplified();
     setTitle((areKernels ? device + " kernel time of " : "Time of ") +
              fontMetrics().elidedText(expression, Qt::ElideRight, titleWidth));
     setAccessibleDescription(m_sweep->headline);

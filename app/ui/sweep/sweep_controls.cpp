@@ -10,6 +10,7 @@ namespace
 {
 
 const QString devices = "devices", variants = "variants", types = "types";
+const QString sizeNameKey = "sweep.size_name";
 constexpr int deviceRole = Qt::UserRole + 1;
 constexpr qint64 usualFrom = 16;
 constexpr qint64 largestSize = 1 << 28;
@@ -72,6 +73,10 @@ SweepControls::SweepControls(Workbench &bench, QAction *start)
                     m_limit, space(groupGap), spring(), primary(buttonFor(start, "Start"))},
                    6));
     m_sizeName->hide();
+    connect(m_sizeName, indexChanged, this, [this] {
+        m_chosenName = m_sizeName->currentData().toString();
+        emit changed();
+    });
     connect(&bench, &Workbench::devicesFound, this,
             [this, &bench] { offerDevices(*bench.devices()); });
 }
@@ -95,11 +100,11 @@ void SweepControls::offerDevices(const ga_device_list &list)
 
 void SweepControls::offerSizeNames(const QStringList &names)
 {
-    const QString chosen = m_sizeName->currentData().toString();
+    const QSignalBlocker blocker(m_sizeName);
     m_sizeName->clear();
     for (const QString &name : names)
         m_sizeName->addItem(name + " from", name);
-    for (const QString &preferred : {QString("N"), QString("n"), chosen}) {
+    for (const QString &preferred : {QString("N"), QString("n"), m_chosenName}) {
         if (names.contains(preferred))
             m_sizeName->setCurrentIndex(m_sizeName->findData(preferred));
     }
@@ -112,11 +117,16 @@ Controls SweepControls::values() const
     Controls values;
     for (const Control &control : m_controls)
         values[control.key] = valueAt(*control.box, control.box->currentIndex());
+    if (!m_chosenName.isEmpty())
+        values[sizeNameKey] = m_chosenName;
     return values;
 }
 
 void SweepControls::setValues(const Controls &values)
 {
+    m_chosenName = values.value(sizeNameKey);
+    if (const int index = m_sizeName->findData(m_chosenName); index >= 0)
+        m_sizeName->setCurrentIndex(index);
     for (const Control &control : m_controls) {
         int chosen = control.usualIndex;
         for (int i = 0; i < control.box->count(); i++) {

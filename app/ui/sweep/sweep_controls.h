@@ -37,6 +37,7 @@ private:
 
     QComboBox *m_subject, *m_sizeName, *m_from, *m_to, *m_steps, *m_limit;
     QWidget *m_sizesCaption;
+    QString m_chosenName; // by the user, so perhaps not among those now on offer
     struct Control {
         QString key;
         QComboBox *box;
