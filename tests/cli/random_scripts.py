@@ -38,6 +38,7 @@ class Writer:
         self.random = random.Random(seed)
         self.rows, self.cols = (self.random.randint(max(2, most - 30), most) for _ in "rc")
         self.kind = self.pick(*["double"] * 4, "single")
+        self.is_large = most > 50  # too much so for Octave's arrayfun
         self.counters, self.loops, self.kernels = [], 0, []
         self.lines = [f"m = {self.rows}; n = {self.cols};"]
         for name in MATRICES:
@@ -58,7 +59,8 @@ class Writer:
         return self.random.randint(1, 6)
 
     def fill(self, depth, *patterns):
-        """One of the patterns, with each <kind> written out. The first two end the recursion."""
+        """One of the patterns, with each «kind» written out. The first two end the recursion."""
+        patterns = [text for text in patterns if not (self.is_large and "arrayfun" in text)]
         head, *parts = self.pick(*(patterns if depth > 0 else patterns[:2])).split("«")
         for part in parts:
             kind, rest = part.split("»")

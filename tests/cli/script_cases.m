@@ -21,6 +21,9 @@ g = [1 ~0]; h = [1 ~= 2, 1 ~=2]; k = [1 > 2 -1]; m = 2 ^ ~0; n = [a' b']; p = 3 
 
 %% short circuits skip their right side
 v = []; a = ~isempty(v) && v(1) > 0; b = isempty(v) || v(1) > 0; c = 2 && 3; d = 0 || -1;
+if isempty(v) | v(1) > 0, e = 1; end
+while ~isempty(v) & v(1) > 0, end
+if [1 0] | [0 1], f = 1; end
 
 %% if takes all cells, and an empty matrix is false
 a = 0; b = 0; c = 0; d = 0;

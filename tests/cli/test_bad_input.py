@@ -40,6 +40,7 @@ def test_mismatched_shapes_are_both_named(refused, expression):
         ("«[»1 2", "never closed"),
         ("A + 1«)»", "Found )"),
         ("A «!=» A", "~ for"),
+        ("A«.»+A", "A dot belongs"),
         ("A «×» A", "not supported"),
         ("A + 1 «=» 2", "To compare, write =="),
         ("«end» = A", "cannot name a matrix"),

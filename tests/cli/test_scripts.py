@@ -100,6 +100,7 @@ def test_a_refusal_comes_before_the_run(library, marked, words):
     ("text", "line", "words"),
     [
         ("for k = 1:5\n  b = A(k, 1);\nend", 3, "Index 4 is past the end: A has 3 rows"),
+        ("v = []; b = v(1);", 2, "v has 0 cells"),
         ("b = A(A + 9);", 2, "past the end"),
         ("b = A(A / 7);", 2, "whole number"),
         ("x = 1;\nA(:, n) = [1 2];", 3, "Cannot assign 1×2 to a 3×1 part of A"),

@@ -22,6 +22,7 @@ static const sample samples[] = {
     CASE(fuzz_expression, "for k = 1:3\nif k > 1, A(end+1, :) = f(k); end\nend\nplot(A, 'r')\n"
                           "function y = f(x)\ny = arrayfun(@(a) a * x, [1 2 3]);"),
     CASE(fuzz_expression, "[a, ~] = size(A(A > 0)); B(:, 2) = []; fprintf('%5.2f %s', a, \"b\")"),
+    CASE(fuzz_expression, "v = []; v(2) = v(1);"),
     CASE(fuzz_expression, "\xF4\n"),
     CASE(fuzz_protocol, "\2\1\0\1\2\0\0\0\0\0\0\0\0\0\0\0\1\x31"),
     /* A job with a user's launch, a compilation, and an inspection. */

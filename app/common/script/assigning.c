@@ -48,7 +48,8 @@ static void select_cells(ga_machine *m, const ga_indices *indices, assignment *a
                   "Index %" PRId64
                   " is past the end of %s, which is %s. Give a row and a column to make it grow.",
                   picked.highest, indices->name, ga_size_of(old).text);
-    if (picked.list || picked.count == 0 || (picked.count > 1 && !ga_is_vector(a->shape)))
+    if (!ga_is_running(m) || picked.list || picked.count == 0 ||
+        (picked.count > 1 && !ga_is_vector(a->shape)))
         return;
     a->count = 2;
     a->picked[0] = a->shape.cols == 1 ? picked : run_of(picked.first % a->shape.rows, 1);

@@ -22,7 +22,7 @@ typedef enum ga_opcode {
     GA_DO_CLOSURE, /* push routine a, with the variables that it names */
     GA_DO_UNARY,   /* a is the operator's token */
     GA_DO_BINARY,  /* the same */
-    GA_DO_DECIDE,  /* jump to a if the top alone decides the && or || in b */
+    GA_DO_DECIDE,  /* jump to a if the top alone decides the operator in b */
     GA_DO_RANGE,   /* of a items */
     GA_DO_JOIN,    /* a items, with a mark after each row */
     GA_DO_MATCH,   /* whether two items are the same case of a switch */

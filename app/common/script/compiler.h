@@ -80,6 +80,7 @@ void ga_check_names(ga_compiler *c);
 
 /* expressions.c */
 void ga_compile_expression(ga_compiler *c);
+void ga_compile_condition(ga_compiler *c); /* where & and | may skip their right side too */
 void ga_compile_parameters(ga_compiler *c);
 /* Emits GA_DO_OPEN and the arguments in the parentheses that follow. Returns their number. */
 int32_t ga_compile_arguments(ga_compiler *c, int32_t slot, ga_text_range span, bool is_target);

@@ -252,7 +252,7 @@ static void compile_power(ga_compiler *c)
             ga_advance(c);
             compile_signed(c, compile_primary);
             ga_emit(c, GA_DO_BINARY, token.kind, 0, token.span);
-        } else if (token.kind == '.' && !token.space_before) {
+        } else if (token.kind == '.' && !token.space_before && ga_peek(c).kind == GA_TOKEN_NAME) {
             compile_field(c);
         } else if (token.kind == '(' && !is_apart) {
             ga_reject(c, token.span, "Only a named matrix can be indexed. Is a * missing?");
@@ -284,20 +284,21 @@ static level level_of(const ga_compiler *c)
                                        : NO_LEVEL;
 }
 
-/* An operand, and the operators that follow it as far as they are no looser than `loosest`. */
-static void compile_from(ga_compiler *c, level loosest)
+/* An operand, and the operators that follow it as far as they are no looser than `loosest`.
+ * Up to `shortest`, a scalar on the left may decide them. */
+static void compile_from(ga_compiler *c, level loosest, level shortest)
 {
     const int32_t start = c->token.span.start;
     compile_signed(c, compile_power);
     for (level own = level_of(c); own != NO_LEVEL && own >= loosest; own = level_of(c)) {
         const ga_token token = c->token;
         const int32_t decide =
-            own <= AND_THEN ? ga_emit(c, GA_DO_DECIDE, 0, token.kind, token.span) : -1;
+            own <= shortest ? ga_emit(c, GA_DO_DECIDE, 0, token.kind, token.span) : -1;
         ga_advance(c);
-        compile_from(c, own + 1);
+        compile_from(c, own + 1, shortest);
         const bool has_step = own == RANGE && ga_accept(c, ':');
         if (has_step)
-            compile_from(c, SUM);
+            compile_from(c, SUM, shortest);
         if (own == RANGE)
             ga_emit(c, GA_DO_RANGE, 2 + has_step, 0, from(c, start));
         else
@@ -309,5 +310,10 @@ static void compile_from(ga_compiler *c, level loosest)
 
 void ga_compile_expression(ga_compiler *c)
 {
-    compile_from(c, OR_ELSE);
+    compile_from(c, OR_ELSE, AND_THEN);
+}
+
+void ga_compile_condition(ga_compiler *c)
+{
+    compile_from(c, OR_ELSE, AND);
 }

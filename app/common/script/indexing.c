@@ -243,6 +243,8 @@ static ga_id index_cells(ga_machine *m, ga_id source, const ga_indices *indices)
     const ga_shape shape = ga_shape_of(b, source);
     const int64_t cells = ga_shape_cells(shape);
     ga_selection picked = ga_select(m, indices, 0, cells, "cell");
+    if (!ga_is_running(m))
+        return 0;
     if (picked.is_colon)
         return ga_reshape(b, source, cells, 1);
     /* A vector keeps its direction. */

@@ -215,14 +215,15 @@ static void start_statement(ga_machine *m, const ga_bytecode *code)
 static bool decides(ga_machine *m, int token, int32_t target)
 {
     ga_item *left = m->top - 1;
+    const bool deciding = token == GA_TOKEN_OR_ELSE || token == '|';
     const ga_shape shape = ga_shape_of(&m->builder, ga_cells_of(m, left));
     if (!ga_is_scalar(shape) && m->call->masks)
-        ga_decide_cells(m, left, token == GA_TOKEN_OR_ELSE, target);
-    if (!ga_is_scalar(shape)) /* the operator refuses it, unless it is for many cells at once */
+        ga_decide_cells(m, left, deciding, target);
+    if (!ga_is_scalar(shape))
         return false;
     const bool is_true = ga_is_true(m, left);
     *left = ga_logical_item(ga_number(m, is_true));
-    return is_true == (token == GA_TOKEN_OR_ELSE);
+    return is_true == deciding;
 }
 
 /* Pushes the loop's next column, if there is one. */

@@ -76,7 +76,7 @@ static void expect_end(ga_compiler *c, ga_token keyword)
 static int32_t compile_condition(ga_compiler *c)
 {
     const int32_t start = c->token.span.start;
-    ga_compile_expression(c);
+    ga_compile_condition(c);
     if (c->token.kind == '=')
         ga_unexpected(c, "an operator");
     return ga_emit(c, GA_DO_UNLESS, -1, 0, (ga_text_range){start, c->previous_end - start});

@@ -84,6 +84,8 @@ void ga_unexpected(ga_compiler *c, const char *expected)
                   *text == '!' ? "~ for \"not\"" : "% for a comment");
     else if (token.kind == GA_TOKEN_OTHER)
         ga_reject(c, token.span, "'%.*s' is not supported in expressions.", length, text);
+    else if (token.kind == '.')
+        ga_reject(c, token.span, "A dot belongs in a number, or before one of * / \\ ^ and '.");
     else if (token.kind == '=')
         ga_reject(c, token.span, "= can only assign, as in C = A * B. To compare, write ==.");
     else
