@@ -255,6 +255,12 @@ r = eps * 2 ^ 52; s = eps([1 1000 0.1]) * 2 ^ 52; t = eps('single') * 2 ^ 23; u 
 M3 = magic(3); M4 = magic(8); M6 = magic(6); M10 = magic(10);
 v = linspace(0, 1i, 3); w = nextpow2(100); x = nextpow2([1 8 9 0.3]);
 
+%% filter and polyval
+A = magic(5) / 7; a = filter([1 2 3] / 6, 1, A); b = filter(1, [2 -1], 1:6); c = filter([1; 1], [1 0.5 0.25i], A);
+d = filter(1:4, 2, single([1; 2])); e = filter(2, 1, 3); f = filter([1 1], 1, A(1, :) > 1);
+g = polyval([2 0 -1], A); h = polyval([1; 2], single(3)); k = polyval([], [1 2]); m = polyval(5, [1 Inf]);
+n = [isfloat(A) isfloat(true) isinteger(int32(1)) isinteger(1) ismatrix([])];
+
 %% numbers that the host works out
 a = sqrt(-4); b = 2 ^ 0.5; c = exp(1i * pi / 3); d = single(1) / 3; e = int32(7) / 2; f = 1e308 * 10;
 g = (-8) ^ (1 / 3); h = abs(3 + 4i); k = max(2, NaN); m = (1 + 2i) ^ 2; n = log(-1); p = 5 \ 10;

@@ -63,7 +63,7 @@ def test_transpose_past_the_limit_of_a_grid(run, shape):
 
 def operations(cli):
     """The example of each operation that `operations` lists, made to fit 33×9 matrices."""
-    lines = cli("operations").stdout.splitlines()
+    lines = cli("operations").stdout.partition("All functions")[0].splitlines()
     patterns = [line[34:] for line in lines if line.startswith(" ")]
     fitted = {"A * B": "A * B'", "A ^ 3": "(A' * A) ^ 3"}
     fitted |= {f"{name}(A)": f"{name}(A' * A)" for name in ("inv", "det", "trace")}

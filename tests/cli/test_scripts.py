@@ -63,6 +63,7 @@ def test_random_scripts_agree_with_octave(library, answers, device, variant):
     [
         ("alpha = 1;\ny = «alhpa» + 1;", "no variable named 'alhpa'. Did you mean 'alpha'?"),
         ("x = 1;\nif x > 2\n  y = «sqr»(x);\nend", "Did you mean 'sqrt'?"),
+        ("x = 1;\ny = «sind»(x);", "supported function. The window's Help"),
         ("x = «twise»(1);\nfunction y = twice(x)\ny = 2 * x;\nend", "Did you mean 'twice'?"),
         ("k = 2; x = f(1);\nfunction y = f(x)\ny = x * «k»;\nend", "sees only its arguments"),
         ("x = 1;\nif rand > 2, y = «sin»(x, x); end", "takes 1 argument, not 2"),
@@ -223,6 +224,7 @@ def test_random_numbers_follow_the_seed_and_rng(library, run):
         ("x = etime([2024 3 1 0 0 1], [2023 12 31 0 0 0]);", np.float64([[61 * 86400 + 1]])),
         ("clear all; close all; clc\nparfor k = 1:2, x(k) = k; end", np.float64([[1, 2]])),
         ("addpath(genpath('..'))\nx = 1;\nif x, return, end\nx = 2;", np.float64([[1]])),
+        ("parallel.gpu.enableCUDAForwardCompatibility(true)\nbeep off\nx = 1;", np.float64([[1]])),
         ("x = 1;\nexit(0)\nx = 2;", np.float64([[1]])),
         ("x = sum(magic(3), [1 2]);", np.float64([[45]])),
         ("x = arrayfun(@plus, [1; 2], [10 20]);", np.float64([[11, 21], [12, 22]])),

@@ -101,7 +101,8 @@ static void assert_summary(made_up *series, size_t count, const char *headline, 
                                       .finished_sizes = SIZES,
                                       .sizes = store.sizes,
                                       .series = store.series,
-                                      .curves = store.curve_pointers}};
+                                      .curves = store.curve_pointers,
+                                      .size_name = "n"}};
     for (size_t i = 0; i < SIZES; i++)
         store.sizes[i] = series[0].points[i].n;
     for (size_t i = 0; i < count; i++)

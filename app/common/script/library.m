@@ -46,6 +46,18 @@ function y = isnumeric(x)
 y = isa(x, 'numeric');
 end
 
+function y = isfloat(x)
+y = isa(x, 'float');
+end
+
+function y = isinteger(x)
+y = isa(x, 'int32');
+end
+
+function y = ismatrix(~)
+y = true;
+end
+
 function y = ischar(x)
 y = isa(x, 'char');
 end
@@ -240,6 +252,43 @@ if k > 0 && dimension == 1
     A = [A(n-k+1:n, :); A(1:n-k, :)];
 elseif k > 0
     A = [A(:, n-k+1:n), A(:, 1:n-k)];
+end
+end
+
+% The terms of b take whole columns at once. Those of a feed back, and so go row by row.
+function y = filter(b, a, x)
+if ~isvector(b) || ~isvector(a) || a(1) == 0
+    error('filter takes two vectors of coefficients, and the second cannot start with 0.');
+end
+if size(x, 1) == 1 && size(x, 2) > 1
+    y = filter(b, a, x.').';
+    return
+end
+b = b / a(1);
+a = reshape(a / a(1), 1, []);
+n = size(x, 1);
+y = b(1) * x;
+for k = 2:min(numel(b), n)
+    y(k:n, :) = y(k:n, :) + b(k) * x(1:n-k+1, :);
+end
+if numel(a) > 1
+    for row = 2:n
+        count = min(numel(a), row) - 1;
+        y(row, :) = y(row, :) - a(count+1:-1:2) * y(row-count:row-1, :);
+    end
+end
+end
+
+function y = polyval(p, x)
+if ~isvector(p) && ~isempty(p)
+    error('polyval takes a vector of coefficients first.');
+end
+y = zeros(size(x), 'like', x * sum(p));
+for k = 1:numel(p)
+    if k > 1
+        y = y .* x;
+    end
+    y = y + p(k);
 end
 end
 

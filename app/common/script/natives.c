@@ -262,6 +262,7 @@ static const ga_native table[] = {
     {"gpuDevice", 0, 1, 1, give_object, 0, GA_ACTS},
     {"wait",      0, 1, 0, wait_for_device, 0, GA_ACTS},
     {"reset",     1, 1, 0, do_nothing, 0, GA_ACTS},
+    {"enableCUDAForwardCompatibility", 1, 1, 0, do_nothing, 0, GA_ACTS},
     {"tic",       0, 0, 1, tic, 0, GA_ACTS},
     {"toc",       0, 1, 1, toc, 0, GA_ACTS},
     {"cputime",   0, 0, 1, read_seconds, 0, GA_ACTS},
@@ -278,6 +279,7 @@ static const ga_native table[] = {
     {"more",      1, 1, 0, do_nothing, 0, GA_ACTS},
     {"profile",   1, ANY, 0, do_nothing, 0, GA_ACTS},
     {"whos",      0, ANY, 0, do_nothing, 0, GA_ACTS},
+    {"beep",      0, 1, 0, do_nothing, 0, GA_ACTS},
     {"pause",     0, 1, 0, do_nothing, 0, GA_ACTS},
 
     {"disp",    1, 1, 0, ga_native_disp, 0, GA_ACTS},

@@ -59,6 +59,19 @@ static search find_nearest(const ga_compiler *c, const ga_routine *routine, cons
     return s;
 }
 
+/* A call of one of these is no slip of the pen: atan was not meant to be tan. */
+static bool is_matlab_function(const ga_compiler *c, const ga_slot *slot)
+{
+    const ga_token name = {.kind = GA_TOKEN_NAME, .span = slot->first_use};
+    return slot->is_called &&
+           ga_is_among(c, name,
+                       " acos acosh angle asin asinh atan atan2 atanh cat chol cond conv conv2 "
+                       "cosd cot cov cross cumprod cumsum datestr diff dot eig erf erfc expm "
+                       "expm1 fftn filter2 fix flip ifftn int16 int64 int8 log10 log1p log2 "
+                       "logm logspace median mode normrnd pinv rank rem sign sinc sind sort "
+                       "sqrtm std strcat strcmpi tand trapz uint32 var vecnorm xor ");
+}
+
 /* For a name that MATLAB or Octave knows, the nearest one here would only mislead. */
 static const char *reason_against(const ga_compiler *c, const ga_slot *slot)
 {
@@ -85,7 +98,7 @@ static void refuse_unknown(ga_compiler *c, const ga_routine *routine, const ga_s
     const char *what = c->script->is_expression ? "matrix" : "variable";
     const search near = find_nearest(c, routine, slot->name);
     char advice[384] = "";
-    if (near.nearest[0]) {
+    if (near.nearest[0] && !is_matlab_function(c, slot)) {
         GA_PRINT(advice, "Did you mean '%s'?", near.nearest);
     } else if (slot->is_called) {
         GA_PRINT(advice, "The window's Help menu and `gpuarith-cli operations` list those.%s",

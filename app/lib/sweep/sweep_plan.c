@@ -145,7 +145,7 @@ static void describe_subject(ga_sweep_store *store)
     if (count > 0)
         ga_append(text, size, " %s random %s×%s", count == 1 ? "is a" : "are", name, name);
     else if (store->family.is_script)
-        ga_append(text, size, "The script is given each %s, and makes its own", name);
+        ga_append(text, size, "The script is given each value of %s, and makes its own", name);
     else
         ga_append(text, size, "The expression makes its own");
     ga_append(text, size, " %s%s%s.", names_type ? ga_dtype_name(dtype) : "", names_type ? " " : "",
