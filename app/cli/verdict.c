@@ -101,7 +101,7 @@ static void print_script(const ga_comparison *c, const char *script)
     print_listing(stdout, script, c->runs[0], c->runs[1], c);
 }
 
-static void print_comparison(const ga_comparison *c, const char *script)
+static void print_comparison(const ga_comparison *c, const char *script, bool names_outputs)
 {
     const ga_matrix *result = c->runs[0]->result;
     puts(c->sentence);
@@ -118,6 +118,11 @@ static void print_comparison(const ga_comparison *c, const char *script)
     printf("\nResult: %s%s%lld×%lld %s\n", script ? c->runs[0]->result_name : "",
            script ? ", " : "", (long long)ga_matrix_rows(result), (long long)ga_matrix_cols(result),
            ga_dtype_name(ga_matrix_dtype(result)));
+    /* A lone number that is assigned last is often a count or a tolerance, not the answer. */
+    if (script && !names_outputs && ga_matrix_rows(result) * ga_matrix_cols(result) == 1)
+        printf(
+            "The verdict is about %s alone. To judge other variables, name them with --output.\n",
+            c->runs[0]->result_name);
     if (c->verdict != GA_IDENTICAL && ga_matrix_rows(result) * ga_matrix_cols(result) > 0)
         print_worst_cell(c);
     if (script)
@@ -177,7 +182,8 @@ static ga_status print_and_write(console *c, const ga_request *r, const ga_repor
     ga_status status = GA_OK;
     console_clear_progress(c);
     if (!r->as_json)
-        print_comparison(report->comparison, has_lines ? r->job->expression : NULL);
+        print_comparison(report->comparison, has_lines ? r->job->expression : NULL,
+                         r->job->outputs && r->job->outputs[0]);
     else if ((status = ga_report_text(report, GA_REPORT_JSON, NULL, &text, &c->error)) == GA_OK)
         print_json(c, text, more);
     free(text);

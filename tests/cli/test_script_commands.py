@@ -214,6 +214,12 @@ def test_compare_lists_outputs_and_lines(here):
     assert "Smooths" not in text
 
 
+def test_a_verdict_on_a_last_number_says_how_to_judge_more(here):
+    script = "x = rand(3); tol = 1e-5;"
+    assert "The verdict is about tol alone" in here("compare", script, *PAIR).stdout
+    assert "alone. To judge" not in here("compare", script, "--output", "tol", *PAIR).stdout
+
+
 def test_compare_names_where_the_digits_are_lost(here, tmp_path):
     (tmp_path / "s.m").write_text("x = (1:50)/51;\nfor k = 1:200\n  x = 3.9*x.*(1-x);\nend\n")
     record = json.loads(here("compare", "s.m", "--json", *PAIR).stdout)
@@ -254,7 +260,9 @@ def test_a_sweep_varies_n(here):
 
 def test_a_sweep_varies_another_name_and_keeps_its_inputs(here):
     record, runs = swept(here, "smooth.m", "n=1+2", "--vary", "steps", "--output", "u")
-    assert [(run["printed"], run["rows"]) for run in runs] == [(f"{k} steps\n", 3) for k in (2, 4, 8)]
+    assert [(run["printed"], run["rows"]) for run in runs] == [
+        (f"{k} steps\n", 3) for k in (2, 4, 8)
+    ]
     assert "At steps = 8" in record["sentence"]
     assert record["command"].startswith("gpuarith-cli sweep smooth.m n=1+2 ")
     assert {"--vary steps", "--output u"} <= set(re.findall(r"--\w+ \w+", record["command"]))
@@ -289,4 +297,6 @@ def test_a_function_file_takes_its_arguments_as_inputs(here, tmp_path):
 
 def test_operations_lists_every_function(here):
     words = here("operations").stdout.partition("All functions")[2].split()
-    assert {"fft2", "meshgrid", "gpuArray", "fprintf", "numel", "while"} <= {w.strip(",") for w in words}
+    assert {"fft2", "meshgrid", "gpuArray", "fprintf", "numel", "while"} <= {
+        w.strip(",") for w in words
+    }
