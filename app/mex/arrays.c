@@ -128,7 +128,7 @@ columns columns_of(const mxArray *array, const char *name)
 
 static bool is_same(const void *a, const void *b, size_t bytes)
 {
-    return a == b || memcmp(a, b, bytes) == 0;
+    return a == b || (a && b && memcmp(a, b, bytes) == 0);
 }
 
 bool holds_same_cells(const mxArray *a, const mxArray *b)
@@ -141,7 +141,7 @@ bool holds_same_cells(const mxArray *a, const mxArray *b)
     const columns y = view(b, dtype);
     const size_t bytes = mxGetNumberOfElements(a) * ga_dtype_size(dtype) / (x.imaginary ? 2 : 1);
     return x.shape.rows == y.shape.rows && is_same(x.cells, y.cells, bytes) &&
-           (!x.imaginary || is_same(x.imaginary, y.imaginary, bytes));
+           is_same(x.imaginary, y.imaginary, bytes);
 }
 
 ga_status matrix_from_columns(const columns *source, ga_matrix **matrix, ga_error *error)

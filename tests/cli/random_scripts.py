@@ -197,7 +197,10 @@ class Writer:
             self.pick(1, 2, 2, 3),
             *[f"{a} = mod(«matrix», 17) - 5;", f"{a} = {b};", "L = «mask»;", "u = v;"],
             *["«row_name» = mod(«row», 13) - 3;", "«scalar_name» = mod(«scalar», 11);"],
-            *[f"{a}(«row_index», «col_index») = mod(«scalar», 9);", f"{a}(«row_index») = «number»;"],
+            *[
+                f"{a}(«row_index», «col_index») = mod(«scalar», 9);",
+                f"{a}(«row_index») = «number»;",
+            ],
             *[f"{a}(«row_index», :) = mod(«row», 9);", f"{a}(:, «col_index») = {b}(:, 1);"],
             *[f"{a}({part}, {other}) = mod({b}({part}, {other}) + «scalar», 9);"] * 2,
             *[f"{a}({part}, {other}) = «number»;", f"{a}({part}) = -{b}({part});"],
@@ -209,7 +212,10 @@ class Writer:
             *[f"L({part}, {other}) = «truth»;", f"L({mask}) = false;", f"{a}(L(:, 1), :) = t;"],
             *[f"{x} = mod(«free», 9);", f"{x} = «free_name»;", f"{x} = {a};", f"{x} = {a}(L);"],
             *[f"{x} = {x}(:)'; {x}(end + 1) = «scalar»;", f"{x}(end + 1, end + 2) = «scalar»;"],
-            *[f"{x} = {self.kind}([]); {x}(end + 1, :) = «row»;", f"{x} = {self.kind}([]); {x}(3) = t;"],
+            *[
+                f"{x} = {self.kind}([]); {x}(end + 1, :) = «row»;",
+                f"{x} = {self.kind}([]); {x}(3) = t;",
+            ],
             *[f"{x} = {x}(:); {x}(end + 2) = «scalar»;", f"{x}(end + 1, :) = «scalar»;"],
             *[f"{x}(:, end + 1) = «scalar»;", f"{x}(1:2, 2:3) = {a}(1:2, 1:2);"],
             *[f"{x} = {x}(:)'; {x}({x} > 2) = [];", f"{x}(1:2:end, :) = [];"],
@@ -229,7 +235,9 @@ class Writer:
     def loop(self, depth):
         self.loops += 1
         k = f"k{self.loops}"
-        values = self.pick("1:3", "4:-2:0", "1:7", "[3 1 2]", "double(u(1:2))", "1:mod(double(s), 3)")
+        values = self.pick(
+            "1:3", "4:-2:0", "1:7", "[3 1 2]", "double(u(1:2))", "1:mod(double(s), 3)"
+        )
         head = self.pick(
             *[[f"for {k} = {values}"]] * 2,
             [f"{k} = 0;", f"while {k} < 4 && ({k} < 1 || {self.truth(1)})", f"  {k} = {k} + 1;"],

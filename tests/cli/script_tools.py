@@ -101,7 +101,9 @@ def run_script(library, text, device="cpu", *, outputs=None, goes_on=lambda _: T
     finally:
         dll.ga_job_free(job)
     listed = record.contents.variables[: record.contents.variable_count]
-    matrices = {v.name.decode(): Matrix(dll, dll.ga_matrix_retain(c.c_void_p(v.matrix))) for v in listed}
+    matrices = {
+        v.name.decode(): Matrix(dll, dll.ga_matrix_retain(c.c_void_p(v.matrix))) for v in listed
+    }
     outcome = Outcome(
         {name: matrix.view().copy() for name, matrix in matrices.items()},
         (record.contents.printed or b"").decode(),

@@ -43,8 +43,14 @@ MISTAKES = {
     "gpuarith('x = A; y = x;', M, 'output', 'x.mat')": ("option", "names of variables"),
     "gpuarith('x = A; y = x;', M, 'output', {'x', 1})": ("option", "names of variables"),
     "[a, b, c, d] = gpuarith('x = A; y = x;', M, 'output', 'x,y')": ("outputCount", "3 outputs"),
-    "gpuarith('judge', 'x = A; y = x;', M, 'output', 'x,y', 'result', M)": ("badInput", "2 outputs"),
-    "gpuarith('judge', 'x = A;', M, 'output', 'x', 'result', struct('y', M))": ("badInput", "field x"),
+    "gpuarith('judge', 'x = A; y = x;', M, 'output', 'x,y', 'result', M)": (
+        "badInput",
+        "2 outputs",
+    ),
+    "gpuarith('judge', 'x = A;', M, 'output', 'x', 'result', struct('y', M))": (
+        "badInput",
+        "field x",
+    ),
     "gpuarith('A', @sin)": ("type", "class function_handle"),
     "gpuarith('A', int64(1))": ("type", "class int64"),
     "gpuarith('A', uint8(1))": ("type", "Convert it with double()"),
@@ -354,7 +360,8 @@ def test_nothing_leaks(octave):
         f"[C, info] = gpuarith('A * 1i', M, {CPU})",
         f"gpuarith('A', M, M, {CPU})",
         "[r, C] = gpuarith('judge', 'A', M, 'result', M)",
-        "[r, C] = gpuarith('judge', 'x = a; y = x;', struct('a', M), 'result', struct('x', M, 'y', M))",
+        "[r, C] = gpuarith('judge', 'x = a; y = x;', struct('a', M), "
+        "'result', struct('x', M, 'y', M))",
     ]
     body = "".join(f"try, {call}; end; " for call in calls)
     rounds = f"warning error gpuarith:unused; for k = 1:20, {body} end; warning on gpuarith:unused"

@@ -143,7 +143,9 @@ def test_stop_ends_an_endless_loop(library, run, device, text):
         return len(asked) < 4
 
     run("x = 1;")
-    assert re.search("stopped|cancel", run_script(library, text, device, goes_on=goes_on).error, re.I)
+    assert re.search(
+        "stopped|cancel", run_script(library, text, device, goes_on=goes_on).error, re.I
+    )
     assert run("x = 2;").variables["x"] == 2
 
 

@@ -63,8 +63,11 @@ void fuzz_expression(const char *bytes, size_t size)
                                         {"x", .shape = {3, 1, GA_COMPLEX128}}};
     char *text = strndup(bytes, size);
     require(text);
-    const ga_formula source = {text, symbols, sizeof symbols / sizeof *symbols,
-                               .dtype = (ga_dtype)(size % 6), .is_script = size % 5 > 0,
+    const ga_formula source = {text,
+                               symbols,
+                               sizeof symbols / sizeof *symbols,
+                               .dtype = (ga_dtype)(size % 6),
+                               .is_script = size % 5 > 0,
                                .sets_parameters = size % 7 == 0};
     lower(&source);
     preview(&source);

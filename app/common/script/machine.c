@@ -287,6 +287,15 @@ static void replace(ga_machine *m, int count, ga_item result)
     push(m, result);
 }
 
+/* An input has its value only once it is read, and the closure must capture that. */
+static void push_closure(ga_machine *m, const ga_routine *inner)
+{
+    for (int32_t i = 0; i < inner->slot_count; i++)
+        if (inner->slots[i].outer >= 0)
+            variable_at(m, inner->slots[i].outer);
+    push(m, ga_make_closure(m, inner));
+}
+
 /* Returns the next instruction. */
 static int32_t perform(ga_machine *m, const ga_bytecode *code)
 {
@@ -331,14 +340,9 @@ static int32_t perform(ga_machine *m, const ga_bytecode *code)
     case GA_DO_HANDLE:
         push(m, function_at(m, a));
         break;
-    case GA_DO_CLOSURE: {
-        const ga_routine *inner = m->script->routines[a];
-        for (int32_t i = 0; i < inner->slot_count; i++)
-            if (inner->slots[i].outer >= 0)
-                variable_at(m, inner->slots[i].outer);
-        push(m, ga_make_closure(m, inner));
+    case GA_DO_CLOSURE:
+        push_closure(m, m->script->routines[a]);
         break;
-    }
     case GA_DO_UNARY:
         replace(m, 1, ga_apply_unary(m, a, top[-1]));
         break;

@@ -83,8 +83,7 @@ static int read_count(const char **at, supply *s)
     char *end = NULL;
     if (**at == '*') {
         ++*at;
-        return has_more(s) && !is_at_words(s) ? (int)fmin(fmax(next_number(s), 0), WIDEST_FIELD)
-                                              : 0;
+        return has_more(s) && s->cells ? (int)fmin(fmax(next_number(s), 0), WIDEST_FIELD) : 0;
     }
     const long count = **at >= '0' && **at <= '9' ? strtol(*at, &end, 10) : 0;
     *at = end ? end : *at;

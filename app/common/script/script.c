@@ -35,8 +35,8 @@ void ga_script_note(const ga_script *script, const ga_observer *observer)
     char drawn[256] = "";
     for (const ga_slot *slot = main->slots; slot < main->slots + main->slot_count; slot++) {
         if (slot->is_plotted)
-            GA_APPEND(drawn, "%s%s",
-                      drawn[0] ? ", " : " The window's Script tab shows ", slot->name);
+            GA_APPEND(drawn, "%s%s", drawn[0] ? ", " : " The window's Script tab shows ",
+                      slot->name);
         if (slot->replaced_line > 0)
             ga_note(observer, "The input %s takes the place of the assignment on line %d.",
                     slot->name, slot->replaced_line);

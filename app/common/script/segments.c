@@ -191,7 +191,7 @@ static bool export_cone(ga_machine *m, ga_id root)
     int32_t *marks = ga_clear_marks(m);
     ga_graph *segment = &m->segment;
     segment->count = segment->leaf_count = 0;
-    for (ga_id id = marks ? mark_cone(m, marks, root) : root + 1; id <= root; id++) {
+    for (ga_id id = marks ? mark_cone(m, marks, root) : 0; marks && id <= root; id++) {
         const ga_node *node = ga_node_in(m, id);
         if (marks[id] && node->kind == GA_NODE_LEAF && !is_made(node)) {
             marks[id] = export_leaf(m, id, root, marks) + 1;

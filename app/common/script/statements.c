@@ -256,7 +256,7 @@ ga_routine *ga_compile_function(ga_compiler *c, bool is_main)
 {
     ga_routine *const outer = c->routine;
     ga_routine *routine = is_main ? outer : ga_add_routine(c);
-    ga_text_range results[GA_MAX_RESULTS];
+    ga_text_range results[GA_MAX_RESULTS] = {0};
     if (!routine)
         return NULL;
     c->routine = routine;

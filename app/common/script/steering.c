@@ -67,7 +67,7 @@ static double decide(ga_machine *m, double own, double allowed, bool is_clock)
         m->trail.departure = moment_of(m);
     }
     /* Left to itself, exact arithmetic may never end a loop that rounding does. */
-    if (++m->decisions > GA_MAX_TURNS && m->trail.departure.line > 0 &&
+    if (++m->decisions > GA_MAX_TURNS && m->trail.departure.line > 0 && m->setup.follows &&
         m->decisions > 4 * m->setup.follows->length)
         ga_refuse(
             &m->builder,
