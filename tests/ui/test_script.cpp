@@ -1,4 +1,5 @@
 #include "driver.h"
+#include "keys.h"
 #include "suites.h"
 #include "ui/persistence/workspace_files.h"
 #include "ui/script/line_margin.h"
@@ -103,7 +104,7 @@ private slots:
 
         editor().insertAt("% moved down\n", 0, 0);
         QCOMPARE(margin().figuresAt(5)->times[0]->line, 4);
-        QVERIFY(headline().startsWith("Before the latest change"));
+        QVERIFY(headline().startsWith("The script has changed"));
         editor().insertAt("2 * ", 4, 8);
         QVERIFY(!margin().figuresAt(5));
 
@@ -162,13 +163,30 @@ private slots:
         }
         QCOMPARE(editor().text(), "x = ones(9);\nwhile true\n    x = x + 1;\nend\n");
         ui->click("Run script");
-        QTRY_VERIFY(ui->label("activity").startsWith("Running"));
+        QTRY_COMPARE(headline(), "Running…");
         ui->click("Stop");
         QVERIFY(ui->waitUntilIdle());
         QCOMPARE(ui->label("activity"), "Stopped.");
+        QVERIFY(headline().startsWith("Does the GPU"));
         editor().setText(sums);
         QVERIFY(run());
         QCOMPARE(ui->matrix("total").at({0, 1}).re, 60);
+    }
+
+    void findsTextAndCommentsLinesOut()
+    {
+        paste(sums);
+        QTRY_VERIFY(editor().isVisible());
+        press("Ctrl+F");
+        auto *field = ui->find<QLineEdit>("Find");
+        QVERIFY(field->hasFocus());
+        QTest::keyClicks(field, "u = ");
+        press("Return; Esc");
+        QVERIFY(!field->isVisible());
+        press("Ctrl+/");
+        QCOMPARE(editor().text(), QString(sums).replace("u = u", "% u = u"));
+        press("Ctrl+/");
+        QCOMPARE(editor().text(), sums);
     }
 
     void judgesTheOutputsThatAreTicked()
@@ -200,6 +218,23 @@ private slots:
         const ga_comparison &found = *ui->bench.currentRun()->comparison;
         QCOMPARE(found.parting_line, 3);
         QVERIFY(margin().figuresAt(3)->parts && margin().describe(3).contains(found.parting));
+    }
+
+    void saysWhereTheGpuLoses()
+    {
+        paste(sums);
+        QVERIFY(run());
+        QCOMPARE(ui->label("losses"), QString());
+        Run made = *ui->bench.currentRun();
+        ga_comparison &found = forge(made);
+        qstrncpy(found.losses,
+                 "Line 4 waits for the host 500 times. Line 7 runs 3 steps that are each too small "
+                 "to keep the GPU busy.",
+                 sizeof found.losses);
+        ui->bench.replace(workspace().entries(), {made});
+        ui->window.showTab(MainWindow::ScriptPage);
+        QCOMPARE(ui->label("losses"), found.losses);
+        QTest::qWait(500);
     }
 
     void keepsTheTextAndItsRunsInAWorkspace()

@@ -1,12 +1,15 @@
 #include "ui/script/script_pane.h"
 
 #include "ui/common/text.h"
+#include "ui/script/find_field.h"
 #include "ui/script/line_margin.h"
 #include "ui/script/matlab_lexer.h"
 #include "ui/session/command_bar.h"
 
 #include <QRegularExpression>
 #include <QScopedValueRollback>
+#include <QShortcut>
+#include <Qsci/qscicommandset.h>
 
 namespace
 {
@@ -40,8 +43,15 @@ ScriptPane::ScriptPane(Workbench &bench, CommandBar &commandBar)
     m_editor->setAutoIndent(false);
     m_name->setFixedHeight(LineMargin::headingHeight());
     m_state->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    setLayout(hbox({{vbox({hbox({m_name, {m_state, 1}}, 10), {m_editor, 1}}, 0), 1}, m_margin}, 0));
+    setLayout(hbox(
+        {{vbox({hbox({m_name, {m_state, 1}}, 10), {m_editor, 1}, new FindField(*m_editor)}, 0), 1},
+         m_margin},
+        0));
     setFocusProxy(m_editor);
+    m_editor->standardCommands()->find(QsciCommand::WordPartLeft)->setKey(0); // Ctrl+/
+    auto *comment = new QShortcut(QKeySequence("Ctrl+/"), m_editor);
+    comment->setContext(Qt::WidgetShortcut);
+    connect(comment, &QShortcut::activated, this, &ScriptPane::toggleComment);
 
     m_pause.setSingleShot(true);
     m_pause.setInterval(pauseMs);
@@ -86,6 +96,8 @@ void ScriptPane::present(const Run *run)
 {
     m_failure.reset();
     m_margin->present(run ? run->comparison : nullptr, run ? run->request.expression : QString());
+    if (run && run->comparison->parting_line > 0 && run->request.expression == m_editor->text())
+        m_editor->ensureLineVisible(static_cast<int>(run->comparison->parting_line) - 1);
     m_pause.start();
 }
 
@@ -126,6 +138,35 @@ void ScriptPane::showFault(const ga_error &error)
     m_editor->mark(CodeEditor::ErrorMark, line, start + 1,
                    start < 0 ? 0 : bytesOf(content, error.column - 1 + error.length) - start);
     m_editor->explain(line, withoutPlace(error.message));
+}
+
+// The selected lines become comments or, if all of them are, code again.
+void ScriptPane::toggleComment()
+{
+    const auto lineOf = [this](long position) {
+        return static_cast<int>(
+            m_editor->SendScintilla(QsciScintilla::SCI_LINEFROMPOSITION, position));
+    };
+    const long start = m_editor->SendScintilla(QsciScintilla::SCI_GETSELECTIONSTART);
+    const long end = m_editor->SendScintilla(QsciScintilla::SCI_GETSELECTIONEND);
+    std::vector<int> lines;
+    bool areComments = true;
+    for (int line = lineOf(start); line <= lineOf(std::max(start, end - 1)); line++) {
+        if (const QString content = m_editor->text(line).trimmed(); !content.isEmpty()) {
+            lines.push_back(line);
+            areComments &= content.startsWith('%');
+        }
+    }
+    m_editor->beginUndoAction();
+    for (const int line : lines) {
+        const long at = m_editor->SendScintilla(QsciScintilla::SCI_GETLINEINDENTPOSITION, line);
+        if (areComments)
+            m_editor->SendScintilla(QsciScintilla::SCI_DELETERANGE, at,
+                                    m_editor->text(line).trimmed().startsWith("% ") ? 2L : 1L);
+        else
+            m_editor->SendScintilla(QsciScintilla::SCI_INSERTTEXT, at, "% ");
+    }
+    m_editor->endUndoAction();
 }
 
 // A block's body is indented, and the word that ends it goes back.

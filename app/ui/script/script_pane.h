@@ -26,6 +26,7 @@ private:
     void check();
     void showFault(const ga_error &error);
     void indentAfter(int character);
+    void toggleComment();
 
     Workbench &m_bench;
     CommandBar &m_commandBar;

@@ -12,10 +12,31 @@
 
 #include <QSplitter>
 
+namespace
+{
+
+constexpr int longRunMs = 400; // a shorter run would only make the banner flicker
+
+} // namespace
+
 ScriptTab::ScriptTab(Workbench &bench, CommandBar &commandBar, ScriptMenu &menu,
                      const Actions &actions)
     : m_bench(bench), m_commandBar(commandBar), m_menu(menu), m_actions(actions)
 {
+    m_longRun.setSingleShot(true);
+    m_longRun.setInterval(longRunMs);
+    connect(&bench, &Workbench::scriptStarted, &m_longRun, qOverload<>(&QTimer::start));
+    connect(&m_longRun, &QTimer::timeout, this, [this] { setRunning(true); });
+    connect(&bench, &Workbench::scriptEnded, this, [this] {
+        m_longRun.stop();
+        setRunning(false);
+    });
+}
+
+void ScriptTab::setRunning(bool isRunning)
+{
+    if (std::exchange(m_isRunning, isRunning) != isRunning && m_pane)
+        showState();
 }
 
 void ScriptTab::build()
@@ -30,7 +51,6 @@ void ScriptTab::build()
     m_banner = new VerdictBanner;
     m_banner->setObjectName("scriptBanner");
     m_banner->followProgress(m_bench.engine());
-    m_banner->reserveLines(2);
     m_outputs =
         described(menuButton({}, m_menu.outputs), "Outputs", "The variables that get a verdict");
     m_outputs->setMinimumWidth(110);
@@ -102,8 +122,17 @@ void ScriptTab::showState()
     m_outputs->setEnabled(!script.isBlank());
     m_side->widget(1)->setEnabled(m_failure.isEmpty());
     const Run *run = shownRun();
+    const bool isOutdated =
+        run && (run->request.expression != script.text || run->request.outputs != script.outputs);
     m_banner->setFootnote({});
-    if (!m_failure.isEmpty()) {
+    const int heightBefore = m_banner->height();
+    m_banner->reserveLines(2);
+    if (m_banner->isVisible() && (isOutdated || m_isRunning)) // so that the editor stays put
+        m_banner->setMinimumHeight(std::max(m_banner->minimumHeight(), heightBefore));
+    if (m_isRunning) {
+        m_banner->present(Badge::waiting, "Running…",
+                          "Both devices run the script, and each line is timed. Esc stops it.");
+    } else if (!m_failure.isEmpty()) {
         m_banner->present(Badge::failure, "The script did not finish.", m_failure);
     } else if (!run) {
         m_banner->present({Glyph::Run, theme::Tone::Neutral},
@@ -112,17 +141,19 @@ void ScriptTab::showState()
                                              "It can use your matrices by name."
                                            : "Run script (Ctrl+Enter) runs it on both devices, "
                                              "times each line and checks the results.");
+    } else if (isOutdated) {
+        m_banner->present(
+            {Glyph::Run, theme::Tone::Neutral}, "The script has changed. Ctrl+Enter runs it again.",
+            run->comparison->is_unjudged
+                ? QString()
+                : "Its last verdict was “" + QString(run->comparison->headline) + "”");
     } else if (const ga_comparison &found = *run->comparison; found.is_unjudged) {
         m_banner->presentUnjudged(*run);
     } else {
-        const bool isOutdated =
-            run->request.expression != script.text || run->request.outputs != script.outputs;
         QString detail = found.detail;
         if (!detail.contains(found.parting))
             detail += ' ' + QString(found.parting);
-        m_banner->present(isOutdated ? Badge::waiting : Badge::of(found.verdict),
-                          (isOutdated ? "Before the latest change: " : "") +
-                              QString(found.headline),
+        m_banner->present(Badge::of(found.verdict), found.headline,
                           (detail + ' ' + found.speed).trimmed(), &found);
     }
 }

@@ -3,6 +3,8 @@
 #include "ui/common/parts.h"
 #include "ui/session/workbench.h"
 
+#include <QTimer>
+
 struct Actions;
 class CommandBar;
 class ScriptMenu;
@@ -36,6 +38,7 @@ private:
     const Run *shownRun() const;
     void showRun();
     void showState();
+    void setRunning(bool isRunning);
     void showVariable(const QString &name);
     bool takeKey(QEvent *event);
 
@@ -48,5 +51,7 @@ private:
     QStackedWidget *m_side = nullptr;
     VerdictBanner *m_banner = nullptr;
     QPushButton *m_outputs = nullptr;
+    QTimer m_longRun;
+    bool m_isRunning = false;
     QString m_failure; // of the latest run, until the script changes
 };

@@ -282,6 +282,8 @@ void Workbench::startRun(const RunRequest &request, bool isExample)
         return;
     using Outcome = std::pair<Run, Job>;
     const bool standsAlone = isExample && request.isScript(); // nothing may hide its functions
+    if (request.isScript())
+        emit scriptStarted();
     m_engine.attempt<Outcome>(
         "Running",
         [request, inputs = standsAlone ? std::vector<NamedMatrix>()
@@ -290,6 +292,8 @@ void Workbench::startRun(const RunRequest &request, bool isExample)
             return performRun(call, request, inputs, outcome.first, outcome.second);
         },
         [this, isExample, request](Outcome outcome, const ga_error &error) {
+            if (request.isScript())
+                emit scriptEnded();
             if (error.status != GA_OK) {
                 if (error.status != GA_CANCELLED && request.isScript())
                     emit scriptFailed(request, error);

@@ -77,6 +77,8 @@ signals:
     void refused(const QString &reason);
     void exampleChosen(const RunRequest &request);
     void evaluated(const QString &text); // without a comparison, as it only names numbers
+    void scriptStarted();
+    void scriptEnded(); // on the devices, whatever came of it
     void scriptFailed(const RunRequest &request, const ga_error &error); // unless it was stopped
     void runChosen();  // currentRun() is a new run, or one picked from the history
     void runChecked(); // currentRun() has its verdict now, or will get none

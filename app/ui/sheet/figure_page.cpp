@@ -10,7 +10,8 @@ FigurePage::FigurePage(Engine &painter)
     m_log->setCheckable(true);
     m_firstColumn->setPrefix("From column ");
     m_cell->setMinimumHeight(m_log->sizeHint().height());
-    setLayout(vbox({hbox({{m_cell, 1}, m_firstColumn, m_part, m_log}, 8), {m_figure, 1}}, 8));
+    setLayout(
+        vbox({hbox({{m_cell, 1}, spring(), m_firstColumn, m_part, m_log}, 8), {m_figure, 1}}, 8));
     connect(m_part, indexChanged, this, &FigurePage::refresh);
     connect(m_firstColumn, numberChanged, this, &FigurePage::refresh);
     connect(m_log, &QPushButton::toggled, this, &FigurePage::refresh);
@@ -31,7 +32,8 @@ void FigurePage::present(const NamedMatrix *entry, MatrixFigure::Form form)
     m_firstColumn->setVisible(!isPicture && starts > 1);
     m_log->setVisible(isPicture);
     m_part->setVisible(entry && ga_dtype_is_complex(m_matrix.dtype()));
-    m_cell->setText(isPicture ? "Scroll to zoom, drag to move" : "");
+    m_cell->setVisible(isPicture);
+    m_cell->setText("Scroll to zoom, drag to move");
     refresh();
 }
 
