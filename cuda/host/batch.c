@@ -34,7 +34,7 @@ bool ga_batch_takes(const ga_task *task)
     const bool has_kind = step->kind == GA_STEP_MAP || step->kind == GA_STEP_TRANSPOSE ||
                           (step->kind == GA_STEP_REDUCE && step->input_count > 0) ||
                           (step->kind == GA_STEP_PRODUCT && !step->accumulate);
-    bool takes = task->may_wait && task->variant == GA_AUTO && has_kind &&
+    bool takes = task->may_wait && task->variant == GA_AUTO && has_kind && !step->pipeline &&
                  cells_of(step) <= GA_BATCH_CELLS &&
                  cells_of(step) * step->program.count <= MOST_WORK && fits(&step->out);
     for (int32_t i = 0; takes && i < step->input_count; i++)

@@ -107,6 +107,8 @@ ga_status ga_report_launch(const ga_task *task, ga_variant variant, const ga_lau
 /* The families */
 ga_status ga_cuda_program_prepare(ga_context *context, const ga_task *task, int64_t *workspace);
 ga_status ga_cuda_program(ga_context *context, const ga_task *task); /* maps, lines, reductions */
+ga_status ga_cuda_pipeline_prepare(ga_context *context, const ga_task *task, int64_t *workspace);
+ga_status ga_cuda_pipeline(ga_context *context, const ga_task *task);
 ga_status ga_cuda_join(ga_context *context, const ga_task *task);
 ga_status ga_cuda_transpose(ga_context *context, const ga_task *task);
 ga_status ga_cuda_product_prepare(ga_context *context, const ga_task *task, int64_t *workspace);

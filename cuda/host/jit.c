@@ -10,12 +10,14 @@
 #define FUNCTIONS(LISTED)                                                                          \
     LISTED(cuModuleLoadData)                                                                       \
     LISTED(cuModuleGetFunction)                                                                    \
+    LISTED(cuOccupancyMaxActiveBlocksPerMultiprocessor)                                            \
     LISTED(cuLaunchKernel)
 
 enum { MOST_FORESEEN = 256 };
 
 typedef struct entry {
-    ga_kernel_form form;
+    ga_source_writer *write;
+    void *form;
     CUfunction kernel; /* NULL while it is only foreseen */
     ga_code code;
 } entry;
@@ -43,7 +45,7 @@ static ga_status start(ga_context *context, ga_error *error)
 static ga_status compile(const ga_context *context, entry *e, ga_error *error)
 {
     char source[GA_SOURCE_SIZE];
-    ga_kernel_source(&e->form, source);
+    e->write(e->form, source);
     return ga_cached_compile(
         source, 10 * context->device.capability_major + context->device.capability_minor, &e->code,
         error);
@@ -63,32 +65,34 @@ static ga_status load(const ga_context *context, entry *e, ga_error *error)
     return ga_cuda_check((cudaError_t)result, "the loading of a fused kernel", error);
 }
 
-static ga_status find_entry(ga_context *context, const ga_kernel_form *form, entry **found,
-                            ga_error *error)
+static ga_status find_entry(ga_context *context, ga_source_writer *write, const void *form,
+                            size_t size, entry **found, ga_error *error)
 {
     if (!context->jit)
         GA_TRY(start(context, error));
     ga_jit *jit = context->jit;
     for (size_t i = jit->count; i-- > 0;) {
         *found = &jit->entries[i];
-        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): its padding is zeroed
-        if (memcmp(&jit->entries[i].form, form, sizeof *form) == 0)
+        if ((*found)->write == write && memcmp((*found)->form, form, size) == 0)
             return GA_OK;
     }
     entry *entries = ga_array_grow(jit->entries, jit->count, sizeof *entries);
     if (!entries)
         return ga_fail_memory(error, sizeof *entries);
     jit->entries = entries;
-    *found = memset(&entries[jit->count++], 0, sizeof *entries);
-    memcpy(&(*found)->form, form, sizeof *form);
+    void *kept = malloc(size);
+    if (!kept)
+        return ga_fail_memory(error, size);
+    *found = &entries[jit->count++];
+    **found = (entry){.write = write, .form = memcpy(kept, form, size)};
     return GA_OK;
 }
 
-ga_status ga_jit_find(ga_context *context, const ga_kernel_form *form, ga_jit_kernel *kernel,
-                      ga_error *error)
+ga_status ga_jit_find(ga_context *context, ga_source_writer *write, const void *form, size_t size,
+                      ga_jit_kernel *kernel, ga_error *error)
 {
     entry *found = NULL;
-    GA_TRY(find_entry(context, form, &found, error));
+    GA_TRY(find_entry(context, write, form, size, &found, error));
     if (kernel && !found->kernel)
         GA_TRY(load(context, found, error));
     if (kernel)
@@ -113,6 +117,13 @@ ga_status ga_jit_catch_up(ga_context *context, ga_error *error)
         if (jit->entries[i].code.bytes)
             GA_TRY(load(context, &jit->entries[i], error));
     return GA_OK;
+}
+
+int64_t ga_jit_blocks_at_once(const ga_context *context, ga_jit_kernel kernel, int threads)
+{
+    int blocks = 1;
+    context->jit->driver.cuOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threads, 0);
+    return (int64_t)blocks * context->device.multiprocessors;
 }
 
 ga_status ga_jit_launch(const ga_context *context, ga_jit_kernel kernel, ga_launch shape,

@@ -7,6 +7,8 @@
 
 static ga_family_code code_for(const ga_task *task)
 {
+    if (task->step->pipeline)
+        return (ga_family_code){ga_cuda_pipeline_prepare, ga_cuda_pipeline};
     switch (task->step->kind) {
     case GA_STEP_MAP:
     case GA_STEP_LINES:

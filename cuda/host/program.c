@@ -12,9 +12,10 @@ static ga_status find_kernel(ga_context *context, const ga_task *task, ga_progra
 {
     ga_plan_launch(task->step, task->variant == GA_NAIVE, context->card, launch);
     *found = (kernel){ga_built_in_kernel(launch), NULL};
-    return found->built_in ? GA_OK
-                           : ga_jit_find(context, &launch->form,
-                                         task->is_rehearsal ? NULL : &found->compiled, task->error);
+    return found->built_in
+               ? GA_OK
+               : ga_jit_find(context, ga_kernel_source, &launch->form, sizeof launch->form,
+                             task->is_rehearsal ? NULL : &found->compiled, task->error);
 }
 
 ga_status ga_cuda_program_prepare(ga_context *context, const ga_task *task, int64_t *workspace)

@@ -5,6 +5,7 @@
 #define GA_CUDA_HOST_PROGRAM_H
 
 #include "fused/arguments.h"
+#include "host/source.h"
 #include "runtime/backend.h"
 
 GA_BEGIN_C
@@ -75,9 +76,8 @@ ga_fusion ga_fusion_for(ga_card card);
 void ga_plan_launch(const ga_step *step, bool is_naive, ga_card card, ga_program_launch *launch);
 int ga_fold_flags(const ga_kernel_form *form, bool is_mean, ga_dtype out);
 
-/* program_source.c: a kernel named "entry". */
-enum { GA_SOURCE_SIZE = 32768 };
-void ga_kernel_source(const ga_kernel_form *form, char source[GA_SOURCE_SIZE]);
+/* program_source.c: of a ga_kernel_form. */
+ga_source_writer ga_kernel_source;
 
 /* built_in.cu: a kernel that was built with the worker and can stand in for the form, or NULL. It
  * may change the launch to suit. */

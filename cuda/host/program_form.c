@@ -308,7 +308,10 @@ ga_fusion ga_fusion_for(ga_card card)
                        .recomputes = true,
                        .joins = true,
                        .longest_row_bytes = bytes,
-                       .longest_column_bytes = bytes / WARP};
+                       .longest_column_bytes = bytes / WARP,
+                       /* A pipeline computes some cells twice, which slow float64 cannot afford. */
+                       .piped_dtypes =
+                           1U << GA_FLOAT32 | (card.has_slow_float64 ? 0 : 1U << GA_FLOAT64)};
 }
 
 static void plan_lines(planner *p, bool is_down)

@@ -3,6 +3,7 @@
 #include "host/compiler.h"
 
 #if 0
+#include "fused/pipeline.cuh"
 #include "fused/walk_lines.cuh"
 #include "fused/walk_reduce.cuh"
 #include "fused/walk_tiles.cuh"
@@ -14,6 +15,7 @@
     ROW(ga_cursor_text, "fused/cursor.cuh")                                                        \
     ROW(ga_pair_text, "fused/pair.cuh")                                                            \
     ROW(ga_folds_text, "fused/folds.cuh")                                                          \
+    ROW(ga_pipeline_text, "fused/pipeline.cuh")                                                    \
     ROW(ga_walk_lines_text, "fused/walk_lines.cuh")                                                \
     ROW(ga_walk_reduce_text, "fused/walk_reduce.cuh")                                              \
     ROW(ga_walk_tiles_text, "fused/walk_tiles.cuh")

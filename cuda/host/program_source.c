@@ -1,10 +1,7 @@
 /* Writes the CUDA source of a kernel's form: a Body for its program, and its walk. */
 #include "host/program.h"
 
-#include <string.h>
-
-#define WRITE(...)                                                                                 \
-    (ga_print(w->end, (size_t)(w->limit - w->end), __VA_ARGS__), w->end += strlen(w->end))
+#define WRITE(...) GA_WRITE(&w->source, __VA_ARGS__)
 
 #define TYPE_NAME(id, name, matlab_class, Part, parts, round, Cell, ...) [id] = #Cell,
 static const char *const type_names[GA_DTYPE_COUNT] = {GA_DTYPE_ROWS(TYPE_NAME)};
@@ -13,7 +10,7 @@ static const char *const fold_names[GA_REDUCTION_COUNT] = {GA_REDUCTION_ROWS(FOL
 
 typedef struct writer {
     const ga_kernel_form *form;
-    char *end, *limit;
+    ga_source source;
     /* Whether each instruction has a value for each cell, or else only for each line. */
     bool is_per_cell[GA_MAX_INSTRUCTIONS + 1];
 } writer;
@@ -81,17 +78,21 @@ static void declare_value(writer *w, int i)
     }
 }
 
-static void write_operation(writer *w, int i)
+const char *ga_cell_type_name(int dtype)
 {
-    const ga_instruction code = w->form->code[i];
-    const ga_dtype_info *from = ga_type(w->form->code[code.a].dtype);
+    return type_names[dtype];
+}
+
+void ga_write_operation(ga_source *source, ga_instruction code, int number, int operand_dtype)
+{
+    const ga_dtype_info *from = ga_type(operand_dtype);
     const ga_op_info *op = &ga_ops[code.op];
-    WRITE("      { OPERANDS(v%d.of(i, n), v%d.of(i, n)); ", code.a, code.b);
+    GA_WRITE(source, "      { OPERANDS(v%d.of(i, n), v%d.of(i, n)); ", code.a, code.b);
     if (code.op == GA_OP_CAST)
-        WRITE("alu.cast(v%d.cells[i], x); }\n", i);
+        GA_WRITE(source, "alu.cast(v%d.cells[i], x); }\n", number);
     else
-        WRITE("%sv%d.cells[i] = %s; }\n", from->is_complex ? "PARTS; " : "", i,
-              from->is_complex || from->is_integer ? op->other_in_cuda : op->real_in_cuda);
+        GA_WRITE(source, "%sv%d.cells[i] = %s; }\n", from->is_complex ? "PARTS; " : "", number,
+                 from->is_complex || from->is_integer ? op->other_in_cuda : op->real_in_cuda);
 }
 
 static void open_loop(writer *w, bool is_per_cell)
@@ -144,7 +145,7 @@ static void write_program(writer *w)
         }
         if (open < 0)
             open_loop(w, w->is_per_cell[open = i]);
-        write_operation(w, i);
+        ga_write_operation(&w->source, code, i, form->code[code.a].dtype);
     }
     WRITE("%s", open >= 0 ? "    }\n" : "");
     write_stores(w);
@@ -192,9 +193,10 @@ static void write_walk(writer *w)
     }
 }
 
-void ga_kernel_source(const ga_kernel_form *form, char source[GA_SOURCE_SIZE])
+void ga_kernel_source(const void *kernel, char source[GA_SOURCE_SIZE])
 {
-    writer *w = &(writer){.form = form, .end = source, .limit = source + GA_SOURCE_SIZE};
+    const ga_kernel_form *form = kernel;
+    writer *w = &(writer){.form = form, .source = {source, source + GA_SOURCE_SIZE}};
     const bool is_one_wave = form->walk == GA_WALK_REDUCE_ALL ||
                              form->walk == GA_WALK_REDUCE_ROWS ||
                              form->walk == GA_WALK_REDUCE_COLUMNS;

@@ -5,6 +5,7 @@
 
 #include "expr/graph.h"
 #include "host/code_cache.h"
+#include "host/pipeline.h"
 #include "host/program.h"
 
 enum { ARCHITECTURE = 80 };
@@ -107,6 +108,35 @@ static void steps_with_several_results_compile(void **state)
     assert_true(count > 2);
 }
 
+static void compile_first_pipeline(const ga_step *step, void *longest)
+{
+    ga_pipeline_kernel kernel;
+    char source[GA_SOURCE_SIZE];
+    ga_code code;
+    ga_error error;
+    if (!step->pipeline || *(int *)longest > 0)
+        return;
+    *(int *)longest = step->pipeline->step_count;
+    ga_pipeline_kernel_of(step->pipeline, &kernel);
+    ga_pipeline_source(&kernel, source);
+    if (ga_compile(source, ARCHITECTURE, &code, &error) != GA_OK)
+        fail_msg("%s\n%s", error.message, source);
+    free(code.bytes);
+}
+
+static void every_stencil_has_a_pipeline_that_compiles(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < GA_COUNT(stencils); i++) {
+        int steps = 0;
+        rehearse(stencils[i], (ga_shape){300, 400 + (int64_t)i % 2, GA_FLOAT32},
+                 (rehearsal){ga_fusion_for((ga_card){28, false, false}), compile_first_pipeline,
+                             &steps});
+        if (steps < 2)
+            fail_msg("%s", stencils[i]);
+    }
+}
+
 static void every_walk_compiles(void **state)
 {
     (void)state;
@@ -149,6 +179,7 @@ int main(void)
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_operation_compiles_for_every_type),
                                        cmocka_unit_test(integers_and_conversions_compile),
                                        cmocka_unit_test(steps_with_several_results_compile),
+                                       cmocka_unit_test(every_stencil_has_a_pipeline_that_compiles),
                                        cmocka_unit_test(every_walk_compiles),
                                        SCRATCH_TEST(a_damaged_cache_entry_is_compiled_again)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -76,4 +76,52 @@ static const char *const programs[] = {
     "R = int32(A * 50); R(R > 20) = 20; R(1,:) = 7.6; R = mod(R, 6) + int32(floor(B));",
 };
 
+/* Stencils, which a GPU runs as pipelines when A is large. It need not be square. */
+#define INSIDE "i = 2:size(A,1)-1; j = 2:size(A,2)-1; R = A;\n"
+#define AROUND "(R(i-1,j) + R(i+1,j) + R(i,j-1) + R(i,j+1))"
+static const char *const stencils[] = {
+    INSIDE "for k = 1:17, R(i,j) = R(i,j) + 0.2 * (" AROUND " - 4 * R(i,j)); end",
+    INSIDE "old = B; next = A;\n"
+           "for k = 1:11\n"
+           "  next(i,j) = 2 * R(i,j) - old(i,j) + 0.1 * " AROUND "; old = R; R = next;\n"
+           "end",
+    /* Borders of every kind, and a source that moves */
+    INSIDE "for k = 1:9\n"
+           "  R(i,j) = " AROUND " / 4;\n"
+           "  R(1,:) = R(2,:); R(end,:) = B(5,:); R(:,1) = R(:,end-1); R(i,end) = 0;\n"
+           "  R(50 + k, 30 + 3 * k) = sin(k);\n"
+           "end",
+    /* Coefficients for each cell, row and column, and one that the device works out */
+    INSIDE "for k = 1:8\n"
+           "  R(i,j) = B(i,j) .* " AROUND
+           " / 9 + B(i,1) .* A(9,j) + max(B(:)) * B(i(end:-1:1), j);\n"
+           "end",
+    "u = A / 2; v = B / 2;\n"
+    "L = @(x) circshift(x,1) + circshift(x,-1) + circshift(x,1,2) + circshift(x,[1 -1]) - 4 * x;\n"
+    "for k = 1:6, w = u .* v.^2; u = u + L(u) / 5 - w / 9; v = v + L(v) / 9 + w / 9; end\n"
+    "R = [u v];",
+    /* Grids that are staggered */
+    "R = A; x = B(:, 2:end); y = B(2:end, :);\n"
+    "for k = 1:7\n"
+    "  x = x - 0.5 * (R(:, 2:end) - R(:, 1:end-1)); y = y + 0.5 * (R(2:end, :) - R(1:end-1, :));\n"
+    "  R(2:end-1, 2:end-1) = R(2:end-1, 2:end-1) + 0.5 * (y(2:end, 2:end-1) - ...\n"
+    "    y(1:end-1, 2:end-1) - x(2:end-1, 2:end) + x(2:end-1, 1:end-1));\n"
+    "end\n"
+    "R = [R x; y, y(:, 2:end)];",
+    "R = A; for k = 1:5, R = ([R(2:end,:); R(end,:)] + [R(:,1), R(:,1:end-1)] + R) / 3; end",
+    /* Wide, and lopsided */
+    "R = A; i = 4:size(A,1)-2; j = 2:size(A,2)-5;\n"
+    "for k = 1:5, R(i,j) = (R(i-3,j+5) + R(i+2,j-1) + tanh(R(i-1,j+2))) / 3; end",
+    INSIDE "for k = 1:6\n"
+           "  old = R; R(i,j) = " AROUND " / 4;\n"
+           "  if max(abs(R(:) - old(:))) < 1e-9, break, end\n"
+           "end",
+    "R = A > 1;\n"
+    "for k = 1:5\n"
+    "  n = R + circshift(R, 1) + circshift(R, -1); n = n + circshift(n, 1, 2) + circshift(n, -1, "
+    "2);\n"
+    "  R = n == 3 | (R & n == 4);\n"
+    "end",
+};
+
 #endif

@@ -43,31 +43,38 @@ static const char *fault_of(const ga_comparison *c)
     return passes(c->verdict) ? NULL : c->sentence;
 }
 
+static int count_failures(const char *device, const char *const *texts, size_t count,
+                          ga_shape shape)
+{
+    char naive[64];
+    (void)snprintf(naive, sizeof naive, "%s@naive", device);
+    int failures = 0;
+    ga_matrix *a = random_matrix(shape, -1, 2, 1);
+    ga_matrix *b = random_matrix(shape, -1, 2, 2);
+    for (size_t i = 0; i < count; i++) {
+        ga_job *job = script_of(texts[i], "R", a, b);
+        ga_error error;
+        ga_comparison *c = compared(job, naive, device, &error);
+        const char *fault = c ? fault_of(c) : error.message;
+        if (fault)
+            print_error("%s\n  at %lld, %s: %s\n", texts[i], (long long)shape.rows,
+                        ga_dtype_name(shape.dtype), fault);
+        failures += fault != NULL;
+        ga_comparison_free(c);
+        ga_job_free(job);
+    }
+    ga_matrix_release(a);
+    ga_matrix_release(b);
+    return failures;
+}
+
 static void assert_programs_pass(const char *device)
 {
     static const ga_shape shapes[] = {
         {5, 5, GA_FLOAT64}, {37, 37, GA_FLOAT32}, {132, 132, GA_FLOAT64}, {300, 300, GA_FLOAT32}};
-    char naive[64];
-    (void)snprintf(naive, sizeof naive, "%s@naive", device);
     int failures = 0;
-    for (size_t i = 0; i < COUNT(shapes); i++) {
-        ga_matrix *a = random_matrix(shapes[i], -1, 2, 1);
-        ga_matrix *b = random_matrix(shapes[i], -1, 2, 2);
-        for (size_t j = 0; j < COUNT(programs); j++) {
-            ga_job *job = script_of(programs[j], "R", a, b);
-            ga_error error;
-            ga_comparison *c = compared(job, naive, device, &error);
-            const char *fault = c ? fault_of(c) : error.message;
-            if (fault)
-                print_error("%s\n  at %lld, %s: %s\n", programs[j], (long long)shapes[i].rows,
-                            ga_dtype_name(shapes[i].dtype), fault);
-            failures += fault != NULL;
-            ga_comparison_free(c);
-            ga_job_free(job);
-        }
-        ga_matrix_release(a);
-        ga_matrix_release(b);
-    }
+    for (size_t i = 0; i < COUNT(shapes); i++)
+        failures += count_failures(device, programs, COUNT(programs), shapes[i]);
     assert_int_equal(failures, 0);
 }
 
@@ -81,6 +88,17 @@ static void gpu_agrees_with_the_reference(void **state)
 {
     (void)state;
     assert_programs_pass(gpu_or_skip());
+}
+
+static void gpu_pipelines_agree_with_the_reference(void **state)
+{
+    (void)state;
+    static const ga_shape shapes[] = {
+        {128, 256, GA_FLOAT32}, {67, 301, GA_FLOAT32}, {223, 70, GA_FLOAT64}, {66, 65, GA_FLOAT64}};
+    int failures = 0;
+    for (size_t i = 0; i < COUNT(shapes); i++)
+        failures += count_failures(gpu_or_skip(), stencils, COUNT(stencils), shapes[i]);
+    assert_int_equal(failures, 0);
 }
 
 static void gpu_draws_the_same_numbers_as_the_cpu(void **state)
@@ -272,6 +290,7 @@ int main(int count, char **arguments)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cpu_agrees_with_the_reference),
         cmocka_unit_test(gpu_agrees_with_the_reference),
+        cmocka_unit_test(gpu_pipelines_agree_with_the_reference),
         cmocka_unit_test(gpu_draws_the_same_numbers_as_the_cpu),
         cmocka_unit_test(gpu_has_the_line_and_pass_named_that_lose_precision),
         cmocka_unit_test(lines_count_their_runs_and_waits_and_share_the_time),

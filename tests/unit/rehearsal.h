@@ -54,8 +54,13 @@ static inline void rehearse(const char *text, ga_shape shape, rehearsal r)
     ga_script *script = NULL;
     ga_machine *machine = NULL;
     ga_error error;
-    const ga_script_setup setup = {&executor, &r, (void *[]){&r, &r},
-                                   &graph,    "", .is_rehearsal = true};
+    const ga_script_setup setup = {&executor,
+                                   &r,
+                                   (void *[]){&r, &r},
+                                   &graph,
+                                   "",
+                                   .piped_dtypes = r.fusion.piped_dtypes,
+                                   .is_rehearsal = true};
     r.fusion.saves_launches = true;
     if (ga_script_read(&source, &graph, &script, &error) == GA_OK)
         ga_machine_run(script, &setup, &machine, &error);

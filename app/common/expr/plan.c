@@ -9,6 +9,7 @@
 #include "expr/families.h"
 #include "expr/fusion.h"
 #include "expr/half_spectra.h"
+#include "expr/pipeline.h"
 
 #include <string.h>
 
@@ -44,7 +45,7 @@ static ga_tensor new_buffer(lowering *l, ga_shape shape)
         return tensor;
     }
     plan->buffers = buffers;
-    buffers[plan->buffer_count] = (ga_buffer){(int64_t)ga_shape_bytes(shape), INT32_MAX, 0};
+    buffers[plan->buffer_count] = (ga_buffer){(int64_t)ga_shape_bytes(shape), INT32_MAX, 0, shape};
     tensor.buffer = plan->buffer_count++;
     return tensor;
 }
@@ -541,6 +542,8 @@ static ga_status plan_graph(const ga_graph *graph, const ga_fusion *fusion, ga_p
     l.out_of_memory = !l.places || !l.groupings || !group(graph, &l);
     if (!l.out_of_memory)
         lower_graph(&l, graph->count);
+    if (!l.out_of_memory && fusion && fusion->saves_launches)
+        l.out_of_memory = !ga_find_pipelines(plan, fusion->piped_dtypes);
     free(l.places);
     free(l.groupings);
     return l.out_of_memory ? ga_fail_memory(error, count * sizeof(ga_step))
@@ -568,6 +571,8 @@ ga_status ga_plan_create(const ga_graph *graph, const ga_fusion *fusion, ga_plan
 
 void ga_plan_free(ga_plan *plan)
 {
+    for (int32_t i = 0; i < plan->step_count; i++)
+        free(plan->steps[i].pipeline);
     free(plan->steps);
     free(plan->buffers);
     *plan = (ga_plan){0};

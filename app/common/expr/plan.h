@@ -69,14 +69,16 @@ typedef struct ga_step {
     } corners_of[GA_MAX_PARTS];
     bool half; /* a transform to or from a half spectrum; see half_spectra.h */
     ga_leaf generated;
-    int32_t line; /* of a script */
+    int32_t line;                 /* of a script */
+    struct ga_pipeline *pipeline; /* that starts here, and is executed in place of its steps */
     ga_map_program program;
     ga_tensor in[GA_MAX_OPERANDS];
 } ga_step;
 
 typedef struct ga_buffer {
-    int64_t bytes;
+    int64_t bytes; /* 0 if only a pipeline has it */
     int32_t first_step, last_step;
+    ga_shape shape;
 } ga_buffer;
 
 /* The graph's leaves are the first buffers, and the result is the one after them. */
@@ -99,6 +101,7 @@ typedef struct ga_fusion {
      * Columns may be twice as long where they come in whole, aligned strips of 16. */
     int64_t longest_row_bytes, longest_column_bytes;
     int64_t batched_cells; /* a script's real steps up to this need no launch of their own */
+    uint32_t piped_dtypes; /* a bit for each type that a script's pipelines may hold */
 } ga_fusion;
 
 /* Then several plain steps are quicker than one that reduces lines or joins parts. */

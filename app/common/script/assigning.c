@@ -1,5 +1,6 @@
 /* Assigning to part of a matrix, which may grow, and deleting parts. A matrix that nothing else
  * holds is changed where it lies. */
+#include "expr/pipeline.h"
 #include "script/machine.h"
 
 #include <inttypes.h>
@@ -7,6 +8,7 @@
 
 /* From this size on, a step that reads what it replaces gains from writing a new matrix. */
 enum { LARGE_CELLS = 1 << 16 };
+enum { MOST_BORDERS = 8 }; /* each of which costs a whole copy where no pipeline takes it */
 
 typedef struct assignment {
     ga_selection picked[2];
@@ -207,19 +209,47 @@ static void scatter(ga_machine *m, const assignment *a, ga_id whole)
     ga_run_writes(m, ga_add_write(m, 0, (ga_node){.kind = GA_NODE_SCATTER}, pair, whole));
 }
 
+/* The value with the old cells round it, as a join that is not computed yet. */
+static ga_id surrounded(ga_machine *m, const assignment *a)
+{
+    ga_builder *b = &m->builder;
+    const ga_selection all = run_of(0, a->shape.cols);
+    ga_id inner = ga_add_expanded(b, a->value, a->picked[0].count, a->picked[1].count);
+    for (int axis = 1; axis >= 0; axis--) {
+        const ga_selection own = a->picked[axis];
+        const int64_t size = axis ? a->shape.cols : a->shape.rows;
+        const ga_selection sides[] = {run_of(0, own.first),
+                                      run_of(own.highest, size - own.highest)};
+        for (int side = 0; side < 2; side++) {
+            if (sides[side].count == 0)
+                continue;
+            const ga_id strip = axis ? window_of(m, a->old, &a->picked[0], &sides[side])
+                                     : window_of(m, a->old, &sides[side], &all);
+            inner = ga_join(b, axis ? GA_ACROSS : GA_DOWN,
+                            (ga_id[]){side ? inner : strip, side ? strip : inner}, 2);
+        }
+    }
+    return inner;
+}
+
 /* The value is on no stack by now, so it is computed by the step that writes it. */
 static ga_id write(ga_machine *m, ga_item *target, const assignment *a)
 {
     ga_builder *b = &m->builder;
     const ga_shape old = ga_shape_of(b, a->old);
     const int64_t cells = a->picked[0].count * (a->count == 2 ? a->picked[1].count : 1);
-    const bool is_large = is_rectangle(a) && cells >= LARGE_CELLS &&
-                          2 * cells > ga_shape_cells(old) &&
-                          ga_shape_cells(old) == ga_shape_cells(a->shape);
+    const bool is_inside = is_rectangle(a) && ga_shape_cells(old) == ga_shape_cells(a->shape);
+    const bool is_most = is_inside && 2 * cells > ga_shape_cells(old);
     target->node = a->old;
     ga_audit(m, a->value);
     ga_drop_dead_variables(m);
-    if (is_large && (is_shared(m, target, a->old) || ga_depends_on(m, a->value, a->old))) {
+    /* A pipeline takes a stencil's pass, and the borders that are set after it. */
+    m->borders = is_most ? 0 : m->borders + 1;
+    if (is_inside && cells > 0 && ga_may_be_piped(m->setup.piped_dtypes, old) &&
+        (is_most || (m->borders <= MOST_BORDERS && ga_node_in(m, a->old)->kind == GA_NODE_JOIN)))
+        return surrounded(m, a);
+    if (is_most && cells >= LARGE_CELLS &&
+        (is_shared(m, target, a->old) || ga_depends_on(m, a->value, a->old))) {
         const ga_id fresh = ga_add_blank(m, a->shape);
         const ga_id writes = add_surround(m, 0, a->old, fresh, a->picked[0], a->picked[1]);
         ga_flush_with(m, add_copy(m, writes, a->value,

@@ -60,6 +60,7 @@ typedef struct ga_script_setup {
     const ga_graph *graph; /* that one */
     const char *device_name;
     double device_bytes;
+    uint32_t piped_dtypes;  /* as in the executor's ga_fusion */
     const ga_path *follows; /* to be taken wherever rounding allows; may be NULL */
     bool is_reference;      /* it weighs the rounding of scalars too, and prints nothing */
     bool is_stepwise;       /* each assignment is a segment */

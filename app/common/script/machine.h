@@ -74,6 +74,7 @@ struct ga_machine {
     void **leaves;                        /* the segment's arrays */
     int32_t *marks, mark_capacity;        /* one for each node */
     int32_t weighed, weight, pass_weight; /* of the nodes that have been added since a segment */
+    int64_t borders;                      /* small assignments since the last to most of a matrix */
     int32_t collects_at;                  /* a count of nodes */
 
     /* steering.c */

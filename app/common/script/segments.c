@@ -1,6 +1,6 @@
 /* Handing parts of the recorded graph to the executor. A node that has been computed turns into a
  * leaf where it stands, so whatever refers to it stays valid. */
-#include "expr/plan.h"
+#include "expr/pipeline.h"
 #include "script/machine.h"
 
 #include <string.h>
@@ -294,18 +294,23 @@ ga_holding *ga_hold(ga_machine *m, ga_id id)
     return ga_is_running(m) ? &m->holdings[ga_node_in(m, id)->leaf.index - 1] : NULL;
 }
 
+static int weight_of(const ga_machine *m, const ga_node *node)
+{
+    const bool is_slice = node->kind == GA_NODE_SLICE;
+    if (node->kind == GA_NODE_MAP || node->arg_count == 0)
+        return node->kind == GA_NODE_MAP;
+    if (is_slice && !ga_is_pending(m, node->args[0]))
+        return 0;
+    const ga_shape whole = is_slice ? ga_node_in(m, node->args[0])->shape : node->shape;
+    if ((is_slice || node->kind == GA_NODE_JOIN) && ga_may_be_piped(m->setup.piped_dtypes, whole))
+        return m->pass_weight == 0; /* so that any pass has some */
+    return SEGMENT_WEIGHT;          /* a step of its own in any case */
+}
+
 void ga_weigh_new_nodes(ga_machine *m)
 {
-    for (; m->weighed < m->graph.count; m->weighed++) {
-        const ga_node *node = ga_node_in(m, m->weighed);
-        if (node->kind == GA_NODE_MAP)
-            m->pass_weight++;
-        else if (node->arg_count > 0 && node->kind != GA_NODE_SLICE)
-            m->pass_weight += SEGMENT_WEIGHT; /* a step of its own in any case */
-        else
-            m->pass_weight +=
-                node->arg_count > 0 && ga_is_pending(m, node->args[0]) ? SEGMENT_WEIGHT : 0;
-    }
+    for (; m->weighed < m->graph.count; m->weighed++)
+        m->pass_weight += weight_of(m, ga_node_in(m, m->weighed));
 }
 
 void ga_end_pass(ga_machine *m)

@@ -304,6 +304,9 @@ ga_status ga_script_run(ga_script_device *device, const ga_device *description,
                                 .device_bytes = (double)description->memory_total}};
     device->fusion = device->backend->fusion(device->context);
     device->fusion.saves_launches = true;
+    if (job->settings->variant != GA_AUTO)
+        device->fusion.piped_dtypes = 0;
+    run.setup.piped_dtypes = device->fusion.piped_dtypes;
     device->heap->limit = job->settings->memory;
     device->heap->poisons = job->settings->poison;
     device->heap->peak_bytes = 0;

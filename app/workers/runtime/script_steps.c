@@ -1,5 +1,6 @@
 /* The executor of a device: it plans each segment, and runs its steps. */
 #include "core/matrix.h"
+#include "expr/pipeline.h"
 #include "platform/threads.h"
 #include "runtime/script.h"
 
@@ -40,6 +41,8 @@ static ga_status bind(ga_script_device *device, const ga_plan *plan, ga_block *b
                       ga_tensor *tensor, ga_error *error)
 {
     ga_block *block = &blocks[tensor->buffer];
+    if (plan->buffers[tensor->buffer].bytes == 0 && !block->data)
+        return GA_OK;
     if (!block->data)
         GA_TRY(ga_heap_take(device->heap, plan->buffers[tensor->buffer].bytes, block, error));
     tensor->data = (char *)block->data + tensor->offset * (int64_t)ga_dtype_size(tensor->dtype);
@@ -60,6 +63,23 @@ static ga_status prepare(ga_script_device *device, const ga_task *task, bool is_
     return GA_OK;
 }
 
+static int32_t steps_from(const ga_step *step)
+{
+    return step->pipeline ? step->pipeline->step_count : 1;
+}
+
+/* A pipeline's time goes to the steps that compute, and not to those that copy borders. */
+static void profile(ga_script_device *device, const ga_step *first, double bytes)
+{
+    const ga_step *last = first + steps_from(first) - 1;
+    for (const ga_step *step = first; step <= last; step++) {
+        if (step->program.count > 1 || step == last)
+            ga_profile_step(device, step, step == last ? bytes : 0);
+        device->flops += ga_step_flops(step);
+    }
+    device->bytes += bytes;
+}
+
 static ga_status run_step(ga_script_device *device, const ga_kept_plan *kept, ga_step *step,
                           ga_error *error)
 {
@@ -77,21 +97,21 @@ static ga_status run_step(ga_script_device *device, const ga_kept_plan *kept, ga
     GA_TRY(prepare(device, &task, kept->is_prepared, &workspace.bytes));
     if (device->is_rehearsal)
         return GA_OK;
-    for (int32_t i = 0; i <= step->input_count; i++)
-        GA_TRY(bind(device, &kept->plan, kept->blocks, i ? &step->in[i - 1] : &step->out, error));
+    for (ga_step *own = step; own < step + steps_from(step); own++)
+        for (int32_t i = 0; i <= own->input_count; i++)
+            GA_TRY(bind(device, &kept->plan, kept->blocks, i ? &own->in[i - 1] : &own->out, error));
     if (workspace.bytes > 0)
         GA_TRY(ga_heap_take(device->heap, workspace.bytes, &workspace, error));
     task.workspace = workspace.data;
-    const double bytes = device->is_profiled ? ga_step_bytes(step) : 0;
+    const double bytes = !device->is_profiled ? 0
+                         : step->pipeline     ? step->pipeline->bytes
+                                              : ga_step_bytes(step);
     if (device->is_profiled)
         ga_profile_before(device, bytes);
     const ga_status status = device->backend->execute(device->context, &task);
     ga_heap_give(device->heap, workspace);
-    if (device->is_profiled) {
-        ga_profile_step(device, step, bytes);
-        device->bytes += bytes;
-        device->flops += ga_step_flops(step);
-    }
+    if (device->is_profiled)
+        profile(device, step, bytes);
     return status;
 }
 
@@ -112,6 +132,7 @@ static ga_status run(void *self, const ga_graph *segment, void *const *leaves, g
         status = run_step(device, kept, &plan->steps[i], error);
         if (status != GA_OK)
             error->line = plan->steps[i].line;
+        i += steps_from(&plan->steps[i]) - 1;
         for (int32_t buffer = plan->leaf_count; buffer < plan->buffer_count; buffer++) {
             if (plan->buffers[buffer].last_step == i || status != GA_OK) {
                 ga_heap_give(device->heap, blocks[buffer]);
