@@ -93,14 +93,17 @@ static ga_status take_frame(void *context, ga_error *error)
     return GA_OK;
 }
 
-/* What the worker has not timed: the messages, and any cells that go with them. */
+/* What the worker has not timed: the messages, and any cells that go with them. It is measured only
+ * once, so the repeats get it only where it outweighs its own noise: over a network. */
 static void add_overhead(ga_run_record *record, double ms)
 {
+    record->first_ms += ms + (record->total.samples > 1 ? record->send_ms : 0);
+    if (record->total.samples > 1 && record->network.samples == 0)
+        return;
     for (int64_t i = 0; i < record->total.samples; i++)
         record->total_ms[i] += ms;
     record->total = (ga_time){record->total.median + ms, record->total.q1 + ms,
                               record->total.q3 + ms, record->total.samples};
-    record->first_ms += ms + (record->total.samples > 1 ? record->send_ms : 0);
 }
 
 ga_status ga_ask_script(ga_link *link, const ga_job *job, const ga_settings *settings,
