@@ -20,6 +20,9 @@ public:
     void present(const Run *run);            // which may be null
     void showFailure(const ga_error &error); // of a run of this very text, until that is edited
 
+protected:
+    void resizeEvent(QResizeEvent * /*event*/) override { m_pause.start(); } // rewraps an error
+
 private:
     void showScript();
     void followEdit();

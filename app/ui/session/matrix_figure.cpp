@@ -160,8 +160,10 @@ void MatrixFigure::plot(const QString &name, qint64 first)
         [this, title, isRow](Lines lines) {
             if (!m_plot)
                 m_plot = new MatrixPlot(this);
-            if (m_isCompact)
+            if (m_isCompact) {
                 m_plot->hideTitleRow();
+                m_plot->xAxis->ticker()->setTickCount(3);
+            }
             place();
             m_plot->show();
             m_plot->present(title, isRow ? "column" : "row", std::move(lines));

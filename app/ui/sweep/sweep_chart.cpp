@@ -216,7 +216,8 @@ void SweepChart::setRanges(int lanes)
     const double margin = std::max(std::pow(last / first, 0.03), 1.05);
     xAxis->setRange(first / margin, last * margin);
     xAxis->setTicker(sizeTicker(m_sizes));
-    xAxis->setLabel("Size n.  " + QString(m_sweep->subject));
+    xAxis->setLabel(QString("Size %1.  %2")
+                        .arg(m_sweep->size_name[0] ? m_sweep->size_name : "n", m_sweep->subject));
 
     yAxis->setRange(0.01, 1);
     yAxis->rescale();
