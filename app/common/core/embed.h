@@ -3,9 +3,13 @@
 
 /* Defines `symbol` as the text of a file on the include path. To have qmake rebuild the object when
  * that file changes, #include it inside #if 0. */
-#define GA_EMBED(symbol, file)                                                                     \
-    __asm__(".pushsection .rodata\n.global " #symbol "\n.hidden " #symbol "\n" #symbol ":\n"       \
-            ".incbin \"" file "\"\n.byte 0\n.popsection");                                         \
+#define GA_EMBED(symbol, file) GA_EMBED_ALL(symbol, GA_FILE(file))
+
+/* The same for several files, one after the other. */
+#define GA_FILE(file) ".incbin \"" file "\"\n"
+#define GA_EMBED_ALL(symbol, files)                                                                \
+    __asm__(".pushsection .rodata\n.global " #symbol "\n.hidden " #symbol "\n" #symbol ":\n" files \
+            ".byte 0\n.popsection");                                                               \
     extern const char symbol[] /* NOLINT(bugprone-macro-parentheses): a declarator */
 
 #endif

@@ -6,10 +6,29 @@
 
 #include <string.h>
 
+/* The functions that are written in the language itself. Only those that a script names are
+ * compiled, and their steps fuse with the script's own. An error points at the script's call. */
 #if 0
-#include "script/library.m"
+#include "script/library/host.m"
+#include "script/library/making.m"
+#include "script/library/numbers.m"
+#include "script/library/operators.m"
+#include "script/library/shapes.m"
+#include "script/library/signals.m"
+#include "script/library/statistics.m"
+#include "script/library/types.m"
 #endif
-GA_EMBED(ga_library_text, "script/library.m");
+// clang-format off
+GA_EMBED_ALL(ga_library_text,
+             GA_FILE("script/library/host.m")
+             GA_FILE("script/library/making.m")
+             GA_FILE("script/library/numbers.m")
+             GA_FILE("script/library/operators.m")
+             GA_FILE("script/library/shapes.m")
+             GA_FILE("script/library/signals.m")
+             GA_FILE("script/library/statistics.m")
+             GA_FILE("script/library/types.m"));
+// clang-format on
 
 enum { MOST_SLOTS = 4096 };
 
@@ -148,6 +167,13 @@ int32_t ga_find_definition(const char *text, const char *name, size_t length)
     return -1;
 }
 
+/* A name that ends in an underscore is the library's own. */
+static bool is_public(const char *name)
+{
+    const size_t length = ga_name_length(name);
+    return length > 0 && name[length - 1] != '_';
+}
+
 bool ga_function_name_at(size_t index, char name[GA_NAME_SIZE])
 {
     const char *found = NULL;
@@ -160,7 +186,7 @@ bool ga_function_name_at(size_t index, char name[GA_NAME_SIZE])
         found = !(native->flags & GA_FOR_LIBRARY) && index-- == 0 ? native->name : NULL;
     for (const char *line = ga_library_text, *next = NULL;
          !found && (next = next_definition(&line, &keyword));)
-        found = index-- == 0 ? next : NULL;
+        found = is_public(next) && index-- == 0 ? next : NULL;
     ga_print(name, GA_NAME_SIZE, "%.*s", found ? (int)ga_name_length(found) : 0,
              found ? found : "");
     return found;
@@ -179,7 +205,7 @@ static bool find_built_in(const char *name, bool is_for_library, ga_callee *call
 bool ga_is_known_name(const char *name)
 {
     return find_built_in(name, false, &(ga_callee){0}) ||
-           ga_find_definition(ga_library_text, name, strlen(name)) >= 0;
+           (is_public(name) && ga_find_definition(ga_library_text, name, strlen(name)) >= 0);
 }
 
 static const ga_routine *find_routine(const ga_script *script, const char *name, bool is_library)
@@ -197,6 +223,8 @@ static void find_callee(ga_compiler *c, const ga_routine *user, ga_slot *slot)
     if ((!user->is_library && (callee->routine = find_routine(c->script, slot->name, false))) ||
         find_built_in(slot->name, user->is_library, callee) ||
         (callee->routine = find_routine(c->script, slot->name, true)))
+        return;
+    if (!user->is_library && !is_public(slot->name))
         return;
     const int32_t start = ga_find_definition(ga_library_text, slot->name, strlen(slot->name));
     if (start < 0)

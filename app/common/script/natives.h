@@ -1,5 +1,5 @@
 /* The functions that need the machine. The others are rules of the builder (expr/operations.c), or
- * are written in the language itself (library.m). */
+ * are written in the language itself (the folder library). */
 #ifndef GA_SCRIPT_NATIVES_H
 #define GA_SCRIPT_NATIVES_H
 

@@ -1,0 +1,99 @@
+% Sizes, indices, and rearranging.
+
+function y = isempty(x)
+y = length(x) == 0;
+end
+
+function y = isscalar(x)
+y = numel(x) == 1;
+end
+
+function y = isvector(x)
+y = size(x, 1) == 1 || size(x, 2) == 1;
+end
+
+function y = isrow(x)
+y = size(x, 1) == 1;
+end
+
+function y = iscolumn(x)
+y = size(x, 2) == 1;
+end
+
+function y = isequal(a, b, c)
+if ischar(a) || ischar(b)
+    y = strcmp(a, b);
+else
+    y = size(a, 1) == size(b, 1) && size(a, 2) == size(b, 2) && nnz(a ~= b) == 0;
+end
+y = y && (nargin < 3 || isequal(a, c));
+end
+
+function y = ismatrix(~)
+y = true;
+end
+
+function k = sub2ind(sizes, row, col)
+if any(row < 1 | row > sizes(1) | col < 1 | col > sizes(2), 'all')
+    error('A row or a column in sub2ind is outside the matrix.');
+end
+k = row + (col - 1) * sizes(1);
+end
+
+function [row, col] = ind2sub(sizes, k)
+row = k;
+if nargout > 1
+    col = ceil(k / sizes(1));
+    row = k - (col - 1) * sizes(1);
+end
+end
+
+function A = repmat(A, down, across)
+if nargin < 3
+    across = down(end);
+    down = down(1);
+end
+if ischar(A) && down == 1
+    part = A;
+    A = '';
+    for k = 1:across
+        A = [A part];
+    end
+    return
+end
+[m, n] = size(A);
+down = max(down, 0);
+across = max(across, 0);
+if (m == 1 || down == 1) && (n == 1 || across == 1)
+    A = spread(A, m * down, n * across);
+elseif down == 1
+    A = reshape(spread(A(:), m * n, across), m, n * across);
+else
+    A = repmat(repmat(A, 1, across).', 1, down).';
+end
+end
+
+function A = circshift(A, k, dimension)
+if numel(k) == 2 && nargin < 3
+    A = circshift(circshift(A, k(1), 1), k(2), 2);
+    return
+end
+if nargin < 3
+    dimension = 1 + (size(A, 1) == 1);
+end
+if numel(k) ~= 1 || k ~= floor(k)
+    error('circshift moves by a whole number, or by one for each dimension.');
+end
+n = size(A, dimension);
+k = mod(k, max(n, 1));
+if k > 0 && dimension == 1
+    A = [A(n-k+1:n, :); A(1:n-k, :)];
+elseif k > 0
+    A = [A(:, n-k+1:n), A(:, 1:n-k)];
+end
+end
+
+% The dimension along which sum and its like work, unless they are told another.
+function dimension = first_dimension_(x)
+dimension = 1 + (size(x, 1) == 1 && size(x, 2) ~= 1);
+end

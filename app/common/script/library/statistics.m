@@ -1,0 +1,24 @@
+% Reductions and statistics.
+
+function y = nnz(x)
+y = sum(double(logical(x)), 'all');
+end
+
+function y = any(x, dimension)
+if ~islogical(x)
+    x = abs(x) > 0; % NaN does not count
+end
+if nargin < 2
+    y = sum(x) > 0;
+else
+    y = sum(x, dimension) > 0;
+end
+end
+
+function y = all(x, dimension)
+if nargin < 2
+    y = sum(~x) == 0;
+else
+    y = sum(~x, dimension) == 0;
+end
+end
