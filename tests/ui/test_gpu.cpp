@@ -86,7 +86,7 @@ private slots:
         if (digits.empty())
             QSKIP("GPUARITH_SHARED_FILES has no public/sklearn_digits.csv.");
         QVERIFY(ui->open(QFileInfo(path).absoluteFilePath()));
-        QVERIFY(ui->run("A' * A"));
+        QVERIFY(ui->run("sklearn_digits' * sklearn_digits"));
         QCOMPARE(ui->errors(), QString());
 
         const Run &run = *ui->bench.currentRun();
