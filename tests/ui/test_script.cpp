@@ -1,7 +1,6 @@
 #include "driver.h"
 #include "keys.h"
 #include "suites.h"
-#include "ui/common/message_bar.h"
 #include "ui/persistence/workspace_files.h"
 #include "ui/script/line_margin.h"
 #include "ui/script/script_menu.h"
@@ -315,7 +314,7 @@ private slots:
         for (qint64 i = 0; i < 4; i++)
             QVERIFY(std::abs(ui->matrix("p").at({i, 0}).re - truth.at(i)) < 0.02);
         QVERIFY(!ui->window.isWindowModified());
-        ui->window.messages().clear();
+        ui->window.findChild<MessageBar *>()->clear();
         QTRY_COMPARE(ui->window.minimumSizeHint().expandedTo({1280, 680}), QSize(1280, 680));
     }
 };
