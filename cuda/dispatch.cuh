@@ -38,10 +38,13 @@ auto with_floating_cell(ga_dtype dtype, Visit visit)
     return with_cell_if<IsFloating>(dtype, visit);
 }
 
+template <class T>
+using HasKernels = std::bool_constant<IsFloating<T>::value || is_same<T, int>>;
+
 template <class Visit>
 auto with_cell(ga_dtype dtype, Visit visit)
 {
-    return with_cell_if<std::is_object>(dtype, visit);
+    return with_cell_if<HasKernels>(dtype, visit);
 }
 
 // Converts to any pointer, so that one call serves the kernels of every cell type.

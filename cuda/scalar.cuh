@@ -5,6 +5,7 @@ namespace ga
 {
 
 using Index = long long;
+using Byte = unsigned char;
 
 template <class T>
 struct alignas(2 * sizeof(T)) Complex {

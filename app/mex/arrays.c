@@ -89,8 +89,14 @@ static mxClassID class_of(ga_dtype dtype)
         return mxDOUBLE_CLASS;
     case GA_INT32:
         return mxINT32_CLASS;
+    case GA_UINT8:
+        return mxUINT8_CLASS;
+    case GA_INT64:
+        return mxINT64_CLASS;
     case GA_LOGICAL:
         return mxLOGICAL_CLASS;
+    case GA_FLOAT16:
+    case GA_BFLOAT16:
     case GA_DTYPE_AUTO:
         break;
     }

@@ -45,7 +45,13 @@ cudaDataType ga_cuda_type(ga_dtype dtype)
         return CUDA_C_32F;
     case GA_COMPLEX128:
         return CUDA_C_64F;
+    case GA_FLOAT16:
+        return CUDA_R_16F;
+    case GA_BFLOAT16:
+        return CUDA_R_16BF;
+    case GA_UINT8:
     case GA_INT32:
+    case GA_INT64:
     case GA_LOGICAL:
     case GA_DTYPE_AUTO:
         break;

@@ -15,7 +15,11 @@ typedef enum ga_dtype {
     GA_INT32,
     GA_COMPLEX64, /* two float32: real, imaginary */
     GA_COMPLEX128,
-    GA_LOGICAL /* one byte, 0 or 1. Arithmetic takes it as float64. */
+    GA_LOGICAL, /* one byte, 0 or 1. Arithmetic takes it as float64. */
+    GA_UINT8,
+    GA_INT64,
+    GA_FLOAT16, /* a uint16_t with the bits of IEEE 754's binary16 */
+    GA_BFLOAT16 /* a uint16_t with the upper bits of a float32 */
 } ga_dtype;
 
 /* A row of the table of element types. Range and precision are those of a real part. */
@@ -31,6 +35,7 @@ typedef struct ga_dtype_info {
     int32_t digits;  /* the significant decimal digits that tell all its values apart */
     double roundoff; /* u, the largest relative error of one rounding; 0 for an integer */
     double largest, least_normal, least;
+    double lowest; /* the start of its range, which `largest` ends */
 } ga_dtype_info;
 /* What is no type, such as GA_DTYPE_AUTO, has a row of zeros with the name "auto". */
 GA_API const ga_dtype_info *ga_dtype_info_of(ga_dtype dtype);
@@ -46,7 +51,8 @@ typedef struct ga_shape {
     ga_dtype dtype;
 } ga_shape;
 
-/* Holds any cell of any type exactly. */
+/* Holds any cell of any type exactly. An int64 is re + im: `re` is the double nearest to it, and
+ * `im` is what remains, which is 0 up to 2^53. */
 typedef struct ga_scalar {
     double re, im;
 } ga_scalar;
@@ -80,8 +86,8 @@ GA_API ga_status ga_matrix_edit(ga_matrix **matrix, void **cells, ga_error *erro
 /* Edits one cell as ga_matrix_edit does. Refuses a value that the type cannot hold. */
 GA_API ga_status ga_matrix_set(ga_matrix **matrix, int64_t row, int64_t col, ga_scalar value,
                                ga_error *error);
-/* int32 rounds to nearest and saturates, with a note. A complex matrix stays complex, at the
- * precision of `dtype`, and cannot become int32. */
+/* An integer type rounds to nearest and saturates, with a note. A complex matrix stays complex, at
+ * the precision of `dtype` or else of float32, and cannot become an integer type. */
 GA_API ga_status ga_matrix_convert(const ga_matrix *matrix, ga_dtype dtype,
                                    const ga_observer *observer, ga_matrix **converted,
                                    ga_error *error);
@@ -96,6 +102,8 @@ GA_API size_t ga_format_scalar(ga_scalar value, ga_dtype dtype, int digits,
                                char text[GA_TEXT_SIZE]);
 /* Reads "1.5", "-2e3", "NaN", "Inf" or "1+2i". */
 GA_API ga_status ga_parse_scalar(const char *text, ga_scalar *value, ga_error *error);
+/* The same, for a cell of `dtype`: an int64 keeps all its digits. */
+GA_API ga_status ga_parse_cell(const char *text, ga_dtype dtype, ga_scalar *value, ga_error *error);
 GA_API const char *ga_format_bytes(double bytes, char text[GA_TEXT_SIZE]);        /* "1.5 GiB" */
 GA_API const char *ga_format_ms(double ms, char text[GA_TEXT_SIZE]);              /* "12.3 µs" */
 GA_API const char *ga_format_bandwidth(double gb_per_s, char text[GA_TEXT_SIZE]); /* "2950 GB/s" */

@@ -5,9 +5,10 @@
 #include <math.h>
 #include <string.h>
 
-#define INFO(id, name, matlab_class, Part, parts, store, cuda_name, real, as_complex, format)      \
-    [id] = {id,   name,       matlab_class, (parts) * sizeof(Part), (parts) == 2, (Part)0.5 == 0,  \
-            real, as_complex, format},
+#define INFO(id, name, matlab_class, Part, parts, store, Cell, load, real_type, ...)               \
+    [id] = {                                                                                       \
+        id,         name, matlab_class, (parts) * sizeof(Part), (parts) == 2, .real = real_type,   \
+        __VA_ARGS__},
 
 const ga_dtype_info ga_dtype_table[GA_DTYPE_COUNT] = {
     [GA_DTYPE_AUTO] = {.name = "auto", .matlab_class = "auto"}, GA_DTYPE_ROWS(INFO)};
@@ -83,8 +84,46 @@ int32_t ga_round_int32(double value)
     return value <= INT32_MIN ? INT32_MIN : (int32_t)round(value);
 }
 
+uint8_t ga_round_uint8(double value)
+{
+    return (uint8_t)ga_min(ga_max(ga_round_int32(value), 0), UINT8_MAX);
+}
+
+int64_t ga_round_int64(long double value)
+{
+    if (isnan(value))
+        return 0;
+    if (value >= INT64_MAX)
+        return INT64_MAX;
+    return value <= INT64_MIN ? INT64_MIN : llroundl(value);
+}
+
+bool ga_is_in_range(ga_dtype dtype, long double value)
+{
+    const ga_dtype_info *type = ga_type(dtype);
+    return !type->is_integer ||
+           (value > type->lowest - 0.5L &&
+            value < (dtype == GA_INT64 ? (long double)INT64_MAX : type->largest) + 0.5L) ||
+           value == type->lowest;
+}
+
+ga_scalar ga_cell_convert(ga_dtype from, ga_dtype to, ga_scalar cell)
+{
+    if (from == to)
+        return cell;
+    if (from == GA_INT64 && ga_dtype_real(to) == GA_FLOAT32) /* in one rounding */
+        cell.re = (float)ga_real_part(from, cell);
+    if (from == GA_INT64 || to == GA_INT64)
+        cell.im = 0;
+    return ga_round_to_type(to, cell);
+}
+
 void ga_cell_store(void *cells, ga_dtype dtype, int64_t index, ga_scalar value)
 {
+    if (dtype == GA_INT64) {
+        ((int64_t *)cells)[index] = ga_round_int64(ga_real_part(dtype, value));
+        return;
+    }
 // NOLINTBEGIN(bugprone-macro-parentheses): a type and a conversion
 #define STORE(id, name, matlab_class, Part, parts, store, ...)                                     \
     case id:                                                                                       \
@@ -103,8 +142,8 @@ void ga_cell_store(void *cells, ga_dtype dtype, int64_t index, ga_scalar value)
 void ga_numbers_load(const void *cells, ga_dtype dtype, int64_t first, int64_t step, int count,
                      double *to)
 {
-#define LOAD(id, name, matlab_class, Part, ...)                                                    \
+#define LOAD(id, name, matlab_class, Part, parts, store, Cell, load, ...)                          \
     for (int i = 0; dtype == (id) && i < count; i++)                                               \
-        to[i] = ((const Part *)cells)[first + i * step];
+        to[i] = load(((const Part *)cells)[first + i * step]);
     GA_DTYPE_ROWS(LOAD)
 }

@@ -3,6 +3,7 @@
 #define GA_CORE_DTYPE_H
 
 #include "core/dtype_rows.h"
+#include "core/half_bits.h"
 #include "gpuarith.h"
 
 GA_BEGIN_C
@@ -39,6 +40,11 @@ static inline bool ga_dtype_is_integer(ga_dtype dtype)
     return ga_type(dtype)->is_integer;
 }
 
+static inline bool ga_dtype_is_half(ga_dtype dtype)
+{
+    return dtype == GA_FLOAT16 || dtype == GA_BFLOAT16;
+}
+
 static inline double ga_dtype_roundoff(ga_dtype dtype)
 {
     return ga_type(dtype)->roundoff;
@@ -62,8 +68,29 @@ static inline uint8_t ga_round_logical(double value)
     return value != 0;
 }
 
-/* Rounds half away from zero and saturates, as MATLAB does. NaN becomes 0. */
+/* These round half away from zero and saturate, as MATLAB does. NaN becomes 0. */
+uint8_t ga_round_uint8(double value);
 int32_t ga_round_int32(double value);
+int64_t ga_round_int64(long double value);
+
+static inline ga_scalar ga_int64_scalar(int64_t value)
+{
+    const int64_t low = (int64_t)((uint64_t)value & 0x7FF); /* the rest fits a double */
+    const double high = (double)(value - low);
+    const ga_scalar cell = {(double)value, (high - (double)value) + (double)low};
+    return cell;
+}
+
+/* The real part of a cell of this type, with all the digits of an int64. */
+static inline long double ga_real_part(ga_dtype dtype, ga_scalar cell)
+{
+    return dtype == GA_INT64 ? (long double)cell.re + cell.im : cell.re;
+}
+
+/* Whether the type holds the number once it is rounded, so that an integer does not saturate. */
+bool ga_is_in_range(ga_dtype dtype, long double value);
+/* The cell of type `to` that is nearest to a cell of type `from`. */
+ga_scalar ga_cell_convert(ga_dtype from, ga_dtype to, ga_scalar cell);
 void ga_cell_store(void *cells, ga_dtype dtype, int64_t index, ga_scalar value);
 /* Copies `count` numbers, from number `first` and `step` apart, out of cells of this type. A
  * complex cell is two numbers. */
@@ -72,10 +99,12 @@ void ga_numbers_load(const void *cells, ga_dtype dtype, int64_t first, int64_t s
 
 static inline ga_scalar ga_round_to_type(ga_dtype dtype, ga_scalar value)
 {
-#define GA_ROUND(id, name, matlab_class, Part, parts, store, ...)                                  \
+    if (dtype == GA_INT64)
+        return ga_int64_scalar(ga_round_int64(ga_real_part(dtype, value)));
+#define GA_ROUND(id, name, matlab_class, Part, parts, store, Cell, load, ...)                      \
     if (dtype == (id)) {                                                                           \
-        value.re = store(value.re);                                                                \
-        value.im = (parts) == 2 ? store(value.im) : 0;                                             \
+        value.re = load(store(value.re));                                                          \
+        value.im = (parts) == 2 ? load(store(value.im)) : 0;                                       \
     }
     GA_DTYPE_ROWS(GA_ROUND)
 #undef GA_ROUND
@@ -86,10 +115,12 @@ static inline ga_scalar ga_round_to_type(ga_dtype dtype, ga_scalar value)
 static inline ga_scalar ga_cell_load(const void *cells, ga_dtype dtype, int64_t index)
 {
     ga_scalar cell = {0, 0};
-#define GA_LOAD(id, name, matlab_class, Part, parts, ...)                                          \
+    if (dtype == GA_INT64)
+        return ga_int64_scalar(((const int64_t *)cells)[index]);
+#define GA_LOAD(id, name, matlab_class, Part, parts, store, Cell, load, ...)                       \
     if (dtype == (id)) {                                                                           \
-        cell.re = ((const Part *)cells)[(parts)*index];                                            \
-        cell.im = (parts) == 2 ? ((const Part *)cells)[2 * index + 1] : 0;                         \
+        cell.re = load(((const Part *)cells)[(parts)*index]);                                      \
+        cell.im = (parts) == 2 ? load(((const Part *)cells)[2 * index + 1]) : 0;                   \
         return cell;                                                                               \
     }
     GA_DTYPE_ROWS(GA_LOAD)

@@ -5,11 +5,19 @@
 #include "core/error.h"
 #include "core/number.h"
 
+#include <errno.h>
+#include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 size_t ga_format_scalar(ga_scalar value, ga_dtype dtype, int digits, char text[GA_TEXT_SIZE])
 {
+    if (dtype == GA_INT64 && value.re == floor(value.re) &&
+        ga_is_in_range(dtype, ga_real_part(dtype, value))) {
+        ga_print(text, GA_TEXT_SIZE, "%" PRId64, ga_round_int64(ga_real_part(dtype, value)));
+        return strlen(text);
+    }
     const bool single = ga_computes_in_single(ga_dtype_info_of(dtype)->dtype);
     char *end =
         ga_number_format(value.re, single, ga_dtype_info_of(dtype)->is_integer ? 0 : digits, text);
@@ -63,6 +71,21 @@ ga_status ga_parse_scalar(const char *text, ga_scalar *value, ga_error *error)
     if (is_out_of_range)
         return ga_fail(error, GA_BAD_INPUT, "'%s' is beyond float64's range.", text);
     *value = parsed;
+    return GA_OK;
+}
+
+ga_status ga_parse_cell(const char *text, ga_dtype dtype, ga_scalar *value, ga_error *error)
+{
+    GA_TRY(ga_parse_scalar(text, value, error));
+    if (dtype != GA_INT64)
+        return GA_OK;
+    if (value->im != 0)
+        return ga_fail(error, GA_BAD_INPUT, "An int64 cell cannot be complex, as '%s' is.", text);
+    char *end = NULL;
+    errno = 0;
+    const long long whole = strtoll(text, &end, 10);
+    if (errno == 0 && !*skip_blanks(end))
+        *value = ga_int64_scalar(whole);
     return GA_OK;
 }
 

@@ -147,6 +147,8 @@ ga_scalar ga_known_cell(const ga_builder *b, const ga_node *leaf, int64_t index)
 ga_id ga_add_cells(ga_builder *b, const ga_scalar *cells, ga_shape shape);  /* as a literal */
 ga_id ga_add_run(ga_builder *b, double first, double step, ga_shape shape); /* as a range */
 ga_id ga_range(ga_builder *b, ga_id first, ga_id step, ga_id last);
+/* The type of the numeric class that is named so, such as 'single'. Refuses any other name. */
+ga_dtype ga_class_named(ga_builder *b, const char *name);
 uint64_t ga_next_key(ga_builder *b); /* of a random matrix */
 ga_id ga_call_generator(ga_builder *b, const ga_call *call);
 

@@ -103,6 +103,10 @@ static const ga_builtin table[] = {
     {{MAKING, "Convert to float32", "single(%1)"},   "single",  1, 1, ga_call_cast, GA_FLOAT32},
     {{MAKING, "Convert to float64", "double(%1)"},   "double",  1, 1, ga_call_cast, GA_FLOAT64},
     {{MAKING, "Convert to int32", "int32(%1)"},      "int32",   1, 1, ga_call_cast, GA_INT32},
+    {{MAKING, "Convert to uint8", "uint8(%1)"},      "uint8",   1, 1, ga_call_cast, GA_UINT8},
+    {{MAKING, "Convert to int64", "int64(%1)"},      "int64",   1, 1, ga_call_cast, GA_INT64},
+    {{MAKING, "Convert to float16", "half(%1)"},     "half",    1, 1, ga_call_cast, GA_FLOAT16},
+    {{MAKING, "Convert to bfloat16", "bfloat16(%1)"}, "bfloat16", 1, 1, ga_call_cast, GA_BFLOAT16},
     {{MAKING, "Complex from two parts", "complex(%1, %2)"}, "complex", 1, 2, ga_call_complex, 0},
 };
 // clang-format on

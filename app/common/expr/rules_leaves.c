@@ -6,11 +6,13 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 static ga_dtype converted_dtype(ga_builder *b, ga_dtype dtype)
 {
     if (ga_dtype_is_integer(b->source->dtype) && ga_dtype_is_complex(dtype))
-        ga_refuse(b, "This is complex, so it cannot be converted to int32.");
+        ga_refuse(b, "This is complex, so it cannot be converted to %s.",
+                  ga_dtype_name(b->source->dtype));
     return ga_dtype_converted(dtype, b->source->dtype);
 }
 
@@ -139,6 +141,22 @@ ga_id ga_range(ga_builder *b, ga_id first, ga_id step, ga_id last)
     return ga_add_leaf(b, leaf, (ga_shape){1, (int64_t)fmin(held, 0x1p62), dtype});
 }
 
+ga_dtype ga_class_named(ga_builder *b, const char *name)
+{
+    char classes[128] = "";
+    const ga_dtype_info *type = NULL;
+    for (size_t i = 0; (type = ga_dtype_info_at(i)); i++) {
+        if (type->is_complex || type->dtype == GA_LOGICAL)
+            continue;
+        if (strcmp(name, type->matlab_class) == 0 ||
+            (ga_dtype_is_half(type->dtype) && strcmp(name, type->name) == 0))
+            return type->dtype;
+        GA_APPEND(classes, "%s'%s'", classes[0] ? ", " : "", type->matlab_class);
+    }
+    ga_refuse(b, "'%s' is not among the numeric classes here: %s.", name, classes);
+    return GA_FLOAT64;
+}
+
 /* Reads the words after a generator's sizes, and returns how many sizes there are. */
 static int read_options(ga_builder *b, const ga_call *call, ga_dtype *dtype)
 {
@@ -152,15 +170,11 @@ static int read_options(ga_builder *b, const ga_call *call, ga_dtype *dtype)
             continue;
         b->at = option->span;
         if (has_type || option->kind != GA_ARG_TEXT)
-            ga_refuse(b, "%s takes sizes, then at most one of 'double', 'single' and 'int32'.",
-                      call->name);
+            ga_refuse(b, "%s takes sizes, then at most one class, such as 'single'.", call->name);
         else if (ga_arg_is_word(call, i, "like") && i + 1 < call->count)
             *dtype = ga_shape_of(b, ga_arg_matrix(b, call, ++i)).dtype;
-        else if (ga_arg_is_word(call, i, "single") || ga_arg_is_word(call, i, "int32"))
-            *dtype = option->text[0] == 's' ? GA_FLOAT32 : GA_INT32;
-        else if (!ga_arg_is_word(call, i, "double"))
-            ga_refuse(b, "The types that %s can make are 'double', 'single' and 'int32'.",
-                      call->name);
+        else
+            *dtype = ga_class_named(b, option->text);
         has_type = true;
     }
     return sizes;

@@ -168,14 +168,12 @@ void ga_native_cast(ga_machine *m, ga_invocation *in)
     const char *word = ga_text_argument(m, in, 1);
     const char *name =
         in->count == 3 && strcmp(word, "like") == 0 ? class_of(m, &in->args[2]) : word;
-    const ga_builtin *rule = ga_builtin_find(name);
-    if (strcmp(name, "logical") == 0)
+    if (strcmp(name, "logical") == 0) {
         ga_native_logical(m, in);
-    else if (rule && rule->build == ga_call_cast)
-        in->results[0] = ga_call_rule(m, rule, in->args, 1, in->spans);
-    else
-        ga_refuse(&m->builder,
-                  "The classes are 'double', 'single', 'int32' and 'logical', not '%s'.", name);
+        return;
+    }
+    const ga_dtype_info *type = ga_type(ga_class_named(&m->builder, name));
+    in->results[0] = ga_call_rule(m, ga_builtin_find(type->matlab_class), in->args, 1, in->spans);
 }
 
 /* The arguments after the limits are those of rand. It draws in float64, whatever the type. */

@@ -124,8 +124,8 @@ static ga_status list_inputs(ga_script *script, ga_graph *graph, ga_error *error
             continue;
         ga_shape shape = source->symbols[slot->symbol].shape;
         if (ga_dtype_is_integer(source->dtype) && ga_dtype_is_complex(shape.dtype))
-            return ga_fail(error, GA_BAD_INPUT,
-                           "%s is complex, so it cannot be converted to int32.", slot->name);
+            return ga_fail(error, GA_BAD_INPUT, "%s is complex, so it cannot be converted to %s.",
+                           slot->name, ga_dtype_name(source->dtype));
         shape.dtype = input_dtype(shape, source->dtype);
         graph->nodes[graph->count++] = (ga_node){
             .kind = GA_NODE_LEAF,

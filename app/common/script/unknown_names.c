@@ -67,7 +67,7 @@ static bool is_matlab_function(const ga_compiler *c, const ga_slot *slot)
            ga_is_among(c, name,
                        " acos acosh angle asin asinh atan atan2 atanh cat chol cond conv conv2 "
                        "cosd cot cov cross cumprod cumsum datestr diff dot eig erf erfc expm "
-                       "expm1 fftn filter2 fix flip ifftn int16 int64 int8 log10 log1p log2 "
+                       "expm1 fftn filter2 fix flip ifftn int16 int8 log10 log1p log2 "
                        "logm logspace median mode normrnd pinv rank rem sign sinc sind sort "
                        "sqrtm std strcat strcmpi tand trapz uint32 var vecnorm xor ");
 }

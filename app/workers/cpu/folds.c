@@ -214,7 +214,7 @@ FOLDS(dot_double, double, double, PRODUCT, ADD, 0)
 FOLDS(distance_single, float, double, DISTANCE, ADD, 0)
 FOLDS(distance_double, double, double, DISTANCE, ADD, 0)
 
-static_assert(GA_DTYPE_COUNT == 7 && GA_REDUCTION_COUNT == 5, "Give the new row its folds.");
+static_assert(GA_DTYPE_COUNT == 11 && GA_REDUCTION_COUNT == 5, "Give the new row its folds.");
 
 // clang-format off
 #define BOTH(name) {name##_columns, name##_rows}

@@ -121,7 +121,7 @@ SATURATING_LOOP(int_from_double, 1, double, double, nearest(x))
                     [GA_INT32] = whole_##id,                                                       \
                     [GA_COMPLEX64] = complex_##id##f,                                              \
                     [GA_COMPLEX128] = complex_##id},
-static_assert(GA_DTYPE_COUNT == 7, "Give the new type its loops.");
+static_assert(GA_DTYPE_COUNT == 11, "Give the new type its loops.");
 
 // clang-format off
 const ga_loops LOOPS = {

@@ -1,10 +1,17 @@
 % Classes and their limits.
 
+function y = float16(x)
+y = half(x);
+end
+
 function y = isa(x, name)
 own = class(x);
-is_float = strcmp(own, 'double') || strcmp(own, 'single');
+is_float = strcmp(own, 'double') || strcmp(own, 'single') || strcmp(own, 'half') || ...
+    strcmp(own, 'bfloat16');
+is_integer = strcmp(own, 'int32') || strcmp(own, 'uint8') || strcmp(own, 'int64');
 y = strcmp(own, name) || (strcmp(name, 'float') && is_float) || ...
-    (strcmp(name, 'numeric') && (is_float || strcmp(own, 'int32'))) || ...
+    (strcmp(name, 'integer') && is_integer) || ...
+    (strcmp(name, 'numeric') && (is_float || is_integer)) || ...
     (strcmp(name, 'gpuArray') && isgpuarray(x));
 end
 
@@ -21,7 +28,7 @@ y = isa(x, 'float');
 end
 
 function y = isinteger(x)
-y = isa(x, 'int32');
+y = isa(x, 'integer');
 end
 
 function y = ischar(x)
@@ -60,15 +67,28 @@ end
 end
 
 function y = intmax(name)
-if nargin > 0 && ~strcmp(name, 'int32')
-    error('The only class of integers is ''int32''.');
+if nargin < 1
+    name = 'int32';
 end
-y = int32(2147483647);
+y = integer_limit_(name, 1);
 end
 
 function y = intmin(name)
 if nargin < 1
     name = 'int32';
 end
-y = -intmax(name) - 1;
+y = integer_limit_(name, -1);
+end
+
+% Made without saturating, which a run would report.
+function y = integer_limit_(name, side)
+if strcmp(name, 'uint8')
+    y = uint8(255 * (side > 0));
+elseif strcmp(name, 'int32')
+    y = int32(side * 2^31 - (side > 0));
+elseif strcmp(name, 'int64')
+    y = int64(side * 2^62) - int64(side > 0) + int64(side * 2^62);
+else
+    error('The classes of integers are ''uint8'', ''int32'' and ''int64''.');
+end
 end

@@ -16,6 +16,7 @@ enum {
     MI_UINT32 = 6,
     MI_SINGLE = 7,
     MI_DOUBLE = 9,
+    MI_INT64 = 12,
     MI_MATRIX = 14
 };
 enum {
@@ -23,6 +24,7 @@ enum {
     MX_SINGLE = 7,
     MX_UINT8 = 9,
     MX_INT32 = 12,
+    MX_INT64 = 14,
     LOGICAL_FLAG = 0x200,
     COMPLEX_FLAG = 0x800
 };
@@ -54,8 +56,14 @@ static type_codes codes_of(ga_dtype dtype)
         return (type_codes){MX_DOUBLE, MI_DOUBLE};
     case GA_INT32:
         return (type_codes){MX_INT32, MI_INT32};
+    case GA_UINT8:
+        return (type_codes){MX_UINT8, MI_UINT8};
+    case GA_INT64:
+        return (type_codes){MX_INT64, MI_INT64};
     case GA_LOGICAL:
         return (type_codes){MX_UINT8 | LOGICAL_FLAG, MI_UINT8};
+    case GA_FLOAT16:
+    case GA_BFLOAT16:
     case GA_DTYPE_AUTO:
         break;
     }

@@ -192,16 +192,21 @@ ga_status ga_npy_preview(const ga_source *source, ga_whole_preview *preview, ga_
 static char kind_of(ga_dtype dtype)
 {
     switch (dtype) {
+    case GA_FLOAT16:
     case GA_FLOAT32:
     case GA_FLOAT64:
         return 'f';
+    case GA_UINT8:
+        return 'u';
     case GA_INT32:
+    case GA_INT64:
         return 'i';
     case GA_COMPLEX64:
     case GA_COMPLEX128:
         return 'c';
     case GA_LOGICAL:
         return 'b';
+    case GA_BFLOAT16: /* NumPy saves ml_dtypes' bfloat16 as two bytes of no type */
     case GA_DTYPE_AUTO:
         break;
     }
