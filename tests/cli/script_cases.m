@@ -261,6 +261,30 @@ d = filter(1:4, 2, single([1; 2])); e = filter(2, 1, 3); f = filter([1 1], 1, A(
 g = polyval([2 0 -1], A); h = polyval([1; 2], single(3)); k = polyval([], [1 2]); m = polyval(5, [1 Inf]);
 n = [isfloat(A) isfloat(true) isinteger(int32(1)) isinteger(1) ismatrix([])];
 
+%% fitting, interpolating, integrating and differentiating
+x = [0 1 2.5 3 7]; v = [1 -2 4 0 3]; A = magic(5) / 7; a = polyfit(x, v, 2);
+b = interp1(x, v, [0 0.5; 7 2.75]); c = interp1(x(end:-1:1), A, [1 6]); d = interp1(x, v, [-1 2 9], 'linear', 'extrap');
+e = interp1(x, v, [-1; 2], 'linear', 5); f = isnan(interp1([1 2], [3 4], [0 1 2 3]));
+g = [trapz(v) trapz(x, v) trapz(0.5, v') trapz(A) trapz(x, A, 2)'];
+h = gradient(v); k = gradient(v', x); [m, n] = gradient(A(1:3, :), 0.5, 2);
+
+%% cross, toeplitz, rot90 and factorial
+A = magic(4); a = cross([1 2 3], [4 6 5]); b = cross(A(1:3, :), A(2:4, :)); c = cross(A(:, 1:3), A(:, 2:4));
+d = toeplitz([2 -1 0]); e = toeplitz([1 2], [1 5 6]); f = toeplitz([1 2i 3]); g = toeplitz(1, [1 2 3]);
+h = rot90(A(1:2, :)); k = rot90(A, -1); m = factorial([0 1; 5 12]); n = factorial(200);
+
+%% reciprocal functions, and degrees
+x = [-2 0.5 3]; a = [sec(x); csc(x); cot(x); sech(x); csch(x); coth(x)];
+d = [-200 30 45 400]; b = [sind(d); cosd(d); tand(d)]; c = [sind([-180 0 360]) cosd([90 270])] == 0;
+
+%% cubes and fourth powers
+x = [-3 0 0.1 7e5 -Inf]; a = x .^ 3; b = single(x) .^ 4; c = x(3) ^ 3; d = (x > 0) .^ 3; e = x' .^ [3 3];
+f = x .^ single(3); g = int32([2 -2000]) .^ 3; h = x(1:3) .^ (3 * ones(2, 3));
+
+%% letters of either case
+a = [strcmpi('RK4', 'rk4') strcmpi('a', 'b') strcmpi(1, 'a')]; disp(upper('a-z 1')); disp(lower('A_Z['));
+switch lower('Euler'), case 'euler', b = 1; end
+
 %% numbers that the host works out
 a = sqrt(-4); b = 2 ^ 0.5; c = exp(1i * pi / 3); d = single(1) / 3; e = int32(7) / 2; f = 1e308 * 10;
 g = (-8) ^ (1 / 3); h = abs(3 + 4i); k = max(2, NaN); m = (1 + 2i) ^ 2; n = log(-1); p = 5 \ 10;

@@ -63,10 +63,11 @@ def test_random_scripts_agree_with_octave(library, answers, device, variant):
     [
         ("alpha = 1;\ny = «alhpa» + 1;", "no variable named 'alhpa'. Did you mean 'alpha'?"),
         ("x = 1;\nif x > 2\n  y = «sqr»(x);\nend", "Did you mean 'sqrt'?"),
-        ("x = 1;\ny = «sind»(x);", "supported function. The window's Help"),
+        ("x = 1;\ny = «asind»(x);", "supported function. The window's Help"),
         ("x = «twise»(1);\nfunction y = twice(x)\ny = 2 * x;\nend", "Did you mean 'twice'?"),
         ("k = 2; x = f(1);\nfunction y = f(x)\ny = x * «k»;\nend", "sees only its arguments"),
         ("x = 1;\nif rand > 2, y = «sin»(x, x); end", "takes 1 argument, not 2"),
+        ("[t, y] = «ode45»(@(t, y) -y, [0 1], 1);", "nor a supported function"),
         ("x = 1;\n[a, b] = «numel»(x);", "one result"),
         ("x = 1;\n«if» x\n  y = 2;", "This if has no end"),
         ("x = 1;\n«end»", "belongs to no block"),

@@ -94,6 +94,7 @@ static void compile_assignment(ga_compiler *c)
     ga_token sign = first;
     while (sign.kind != '=')
         sign = ga_skip(c, sign, false);
+    c->is_long |= first.kind == '['; /* no expression has several results */
     ga_seek(c, sign.span.start + 1);
     ga_compile_expression(c);
     const int32_t end = c->previous_end;

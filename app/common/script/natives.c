@@ -291,6 +291,8 @@ static const ga_native table[] = {
     {"assert",  1, ANY, 0, ga_native_assert, 0, GA_ACTS},
     {"num2str", 1, 2, 1, ga_native_num2str, 0, GA_ACTS},
     {"string",  1, 1, 1, ga_native_string, 0, GA_ACTS},
+    {"lower",   1, 1, 1, ga_native_case, false, GA_ACTS},
+    {"upper",   1, 1, 1, ga_native_case, true, GA_ACTS},
     {"strcmp",  2, 2, 1, ga_native_strcmp, 0, GA_PER_CELL},
 };
 // clang-format on

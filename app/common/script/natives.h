@@ -41,7 +41,7 @@ ga_native_code ga_native_size, ga_native_count, ga_native_find_cells, ga_native_
 /* natives_text.c */
 enum { GA_TO_OUTPUT, GA_TO_TEXT, GA_TO_WARNING, GA_TO_ERROR };
 ga_native_code ga_native_format, ga_native_disp, ga_native_num2str, ga_native_strcmp,
-    ga_native_string, ga_native_style, ga_native_assert;
+    ga_native_string, ga_native_case, ga_native_style, ga_native_assert;
 /* arrayfun.c */
 ga_native_code ga_native_arrayfun;
 

@@ -76,6 +76,23 @@ void ga_native_string(ga_machine *m, ga_invocation *in)
     in->results[0].is_string = true;
 }
 
+/* Only the letters of ASCII change, whatever the locale. */
+void ga_native_case(ga_machine *m, ga_invocation *in)
+{
+    const char from = in->native->code ? 'a' : 'A';
+    char *text = strdup(ga_text_argument(m, in, 0));
+    if (!text) {
+        ga_refuse_memory(&m->builder);
+        return;
+    }
+    for (char *letter = text; *letter; letter++)
+        if (*letter >= from && *letter < from + 26)
+            *letter ^= 'a' ^ 'A';
+    in->results[0] = ga_text_item(m, text);
+    in->results[0].is_string = in->args->is_string;
+    free(text);
+}
+
 void ga_native_strcmp(ga_machine *m, ga_invocation *in)
 {
     const bool are_texts = in->args[0].kind == GA_ITEM_TEXT && in->args[1].kind == GA_ITEM_TEXT;

@@ -65,11 +65,12 @@ static bool is_matlab_function(const ga_compiler *c, const ga_slot *slot)
     const ga_token name = {.kind = GA_TOKEN_NAME, .span = slot->first_use};
     return slot->is_called &&
            ga_is_among(c, name,
-                       " acos acosh angle asin asinh atan atan2 atanh cat chol cond conv conv2 "
-                       "cosd cot cov cross cumprod cumsum datestr diff dot eig erf erfc expm "
-                       "expm1 fftn filter2 fix flip ifftn int16 int8 log10 log1p log2 "
-                       "logm logspace median mode normrnd pinv rank rem sign sinc sind sort "
-                       "sqrtm std strcat strcmpi tand trapz uint32 var vecnorm xor ");
+                       " acos acosd acosh angle asin asind asinh atan atan2 atand atanh cat chol "
+                       "cond conv conv2 cov cummax cummin cumprod cumsum cumtrapz datestr diff "
+                       "dot eig erf erfc expm expm1 fftn filter2 fix flintmax flip idivide ifftn "
+                       "int16 int8 interp2 log10 log1p log2 logm logspace median mode "
+                       "normrnd pinv rank rem sign sinc sort sqrtm std str2double str2num strcat "
+                       "uint32 var vecnorm xor ");
 }
 
 /* For a name that MATLAB or Octave knows, the nearest one here would only mislead. */

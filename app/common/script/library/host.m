@@ -38,3 +38,7 @@ end
 function y = canUseGPU
 y = true;
 end
+
+function y = strcmpi(a, b)
+y = ischar(a) && ischar(b) && strcmp(lower(a), lower(b));
+end

@@ -45,3 +45,15 @@ end
 X = spread(reshape(x, 1, numel(x)), numel(y), numel(x));
 Y = spread(reshape(y, numel(y), 1), numel(y), numel(x));
 end
+
+function T = toeplitz(column, row)
+if nargin < 2
+    row = column;
+    column = conj(column);
+    column(1) = row(1);
+end
+m = numel(column);
+n = numel(row);
+diagonals = [reshape(row(n:-1:2), [], 1); column(:)];
+T = reshape(diagonals((1:m)' - (1:n) + n), m, n);
+end

@@ -22,3 +22,11 @@ else
     y = sum(~x, dimension) == 0;
 end
 end
+
+function y = rms(x, dimension)
+if nargin < 2
+    y = sqrt(mean(abs(x) .^ 2));
+else
+    y = sqrt(mean(abs(x) .^ 2, dimension));
+end
+end
