@@ -166,6 +166,13 @@ ga_id ga_binary(ga_builder *b, ga_op op, ga_id x, ga_id y)
     if (op == GA_OP_POWER && right.is_known && right.value.re == 2 && right.value.im == 0 &&
         dtype == left.dtype)
         return add_map(b, GA_OP_MULTIPLY, dtype, x, x);
+    /* Products of whole numbers are exact on every device, so no test of them is in doubt. */
+    if (b->is_script && op == GA_OP_POWER && right.is_known && dtype == left.dtype &&
+        (dtype == GA_FLOAT32 || dtype == GA_FLOAT64) && !ga_node_of(b, x).is_known &&
+        ga_is_scalar(right.shape) && (right.value.re == 3 || right.value.re == 4)) {
+        const ga_id square = add_map(b, GA_OP_MULTIPLY, dtype, x, x);
+        return add_map(b, GA_OP_MULTIPLY, dtype, square, right.value.re == 3 ? x : square);
+    }
     if (ga_dtype_is_integer(dtype) &&
         (!ga_op_takes(op, dtype) || !holds_whole(b, dtype, x) || !holds_whole(b, dtype, y)))
         return ga_cast(b, add_converted(b, op, GA_FLOAT64, x, y), dtype);

@@ -251,7 +251,8 @@ bool ga_apply_ordinary(const ga_map *map, ga_bounded *x, const ga_bounded *y, ga
         return false;
     const ga_dtype to = map->node->shape.dtype;
     const double unit = map->roundings * GA_MARGIN * ga_dtype_roundoff(to);
-    const bool is_exact = map->roundings == 1 && inherited == 0 && ga_is_representable(value, to);
+    const bool is_exact = inherited == 0 && (map->roundings == 1 || ga_moves_point(map, *x, *y)) &&
+                          ga_is_representable(value, to);
     x->re = value;
     x->error = is_exact ? 0 : inherited + unit * (size + inherited);
     if (effect)

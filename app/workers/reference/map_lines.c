@@ -101,55 +101,67 @@ static void apply_to_line(const ga_evaluation *e, const ga_node *node, ga_line l
     }
 }
 
-/* Evaluates an argument. With `magnitudes`, it is a term of a sum, or a sum itself: the magnitudes
- * of its terms are added there, and their number is returned. */
+/* Of the terms of one cell's sum. */
+typedef struct term_totals {
+    long double magnitude;
+    bool may_round; /* some term is not exactly a whole number */
+} term_totals;
+
+/* Evaluates an argument. With `totals`, it is a term of a sum, or a sum itself: its terms are
+ * added there, and their number is returned. */
 static int evaluate_argument(const ga_evaluation *e, int32_t id, ga_line line, operand out,
-                             long double *magnitudes);
+                             term_totals *totals);
 
 static int evaluate_step(const ga_evaluation *e, const ga_node *node, ga_line line, operand out,
-                         long double *magnitudes)
+                         term_totals *totals)
 {
     ga_bounded cells[GA_LINE_CELLS];
     ga_replicas replicas[GA_LINE_CELLS];
     const int32_t *args = node->args;
     operand second = {out.cells, node->arg_count == 2 ? out.replicas : NULL};
-    int terms = evaluate_argument(e, args[0], line, out, magnitudes);
-    if (node->arg_count == 2 && (args[1] != args[0] || magnitudes)) {
+    int terms = evaluate_argument(e, args[0], line, out, totals);
+    if (node->arg_count == 2 && (args[1] != args[0] || totals)) {
         second = (operand){cells, out.replicas && !e->states[args[1]].is_exact ? replicas : NULL};
-        terms += evaluate_argument(e, args[1], line, second, magnitudes);
+        terms += evaluate_argument(e, args[1], line, second, totals);
     }
     apply_to_line(e, node, line, out, second);
     return terms;
 }
 
 static int evaluate_argument(const ga_evaluation *e, int32_t id, ga_line line, operand out,
-                             long double *magnitudes)
+                             term_totals *totals)
 {
-    if (magnitudes && is_sum(e, id)) /* one that expands is stored, so this one does not */
-        return evaluate_step(e, &e->graph->nodes[id], line, out, magnitudes);
+    if (totals && is_sum(e, id)) /* one that expands is stored, so this one does not */
+        return evaluate_step(e, &e->graph->nodes[id], line, out, totals);
     ga_evaluate_expanded(e, id, line, out.cells, out.replicas);
-    for (int i = 0; magnitudes && i < line.count; i++)
-        magnitudes[i] += ga_magnitude(out.cells[i]);
+    for (int i = 0; totals && i < line.count; i++) {
+        const ga_bounded term = out.cells[i];
+        totals[i].magnitude += ga_magnitude(term);
+        totals[i].may_round = totals[i].may_round || term.error > GA_EITHER_SIGN ||
+                              term.re != rintl(term.re) || term.im != rintl(term.im);
+    }
     return 1;
 }
 
 /* Three or more terms may be added in any order, with other partial sums than the written ones.
- * None of those is more than the sum of the magnitudes. */
+ * None of those is more than the sum of the magnitudes, so small whole numbers add up exactly. */
 static void evaluate_sum(const ga_evaluation *e, const ga_node *node, ga_line line, operand out)
 {
-    long double magnitudes[GA_LINE_CELLS] = {0};
-    const double others = evaluate_step(e, node, line, out, magnitudes) - 1;
+    term_totals totals[GA_LINE_CELLS] = {0};
+    const double others = evaluate_step(e, node, line, out, totals) - 1;
     const double u = GA_MARGIN * ga_dtype_roundoff(node->shape.dtype);
     const double bound = fmin(others, 3 * sqrt(others)) * u;
     const double noise = GA_ROUNDING_NOISE / 2 * sqrt(others - 1) * u;
     for (int i = 0; i < line.count; i++) {
-        if (!ga_is_finite(out.cells[i]) || !isfinite(magnitudes[i]))
+        const long double magnitude = totals[i].magnitude;
+        if (!ga_is_finite(out.cells[i]) || !isfinite(magnitude) ||
+            (!totals[i].may_round && magnitude * u < 1))
             continue;
         const ga_seed seed = {ORDER_SEED + ga_id_of(e, node),
                               ga_line_index(line, node->shape.cols, i), ga_group_of(out.cells[i])};
-        out.cells[i].error += bound * magnitudes[i];
+        out.cells[i].error += bound * magnitude;
         if (out.replicas)
-            ga_replicas_add_noise(&out.replicas[i], &e->lanes, seed, noise * magnitudes[i]);
+            ga_replicas_add_noise(&out.replicas[i], &e->lanes, seed, noise * magnitude);
     }
 }
 
