@@ -247,6 +247,47 @@ def test_judge_takes_a_result_for_each_output(here, tmp_path, result):
         assert here("judge", "smooth.m", "--result", result).stdout.startswith("Identical")
 
 
+@pytest.mark.parametrize("power", [3, 4])
+def test_small_powers_of_whole_numbers_leave_no_test_in_doubt(here, tmp_path, power):
+    script = (
+        f"a = mod((1:40) .^ {power}, 5); n = 0; for k = 1:40, if a(k) == 1, n = n + k; end, end"
+    )
+    right = sum(k for k in range(1, 41) if k**power % 5 == 1)
+    for total, verdict, status in [(right, "Identical", 0), (right + 1, "is wrong", 1)]:
+        np.save(tmp_path / "n.npy", [[float(total)]])
+        flags = ["--output", "n", "--result", "n.npy"]
+        assert verdict in here("judge", script, *flags, status=status).stdout
+
+
+def test_one_wrong_cell_in_a_game_of_life_is_found(here, tmp_path):
+    script = """p = [40 1:39]; q = [2:40 1];
+        for k = 1:10
+          N = A(p,:) + A(q,:) + A(:,p) + A(:,q) + A(p,p) + A(p,q) + A(q,p) + A(q,q);
+          A = double((A & N == 2) | N == 3);
+        end"""
+    board = np.random.default_rng(2).integers(0, 2, (40, 40)).astype(float)
+    np.save(tmp_path / "start.npy", board)
+    for _ in range(10):
+        near = sum(np.roll(board, (i, j), (0, 1)) for i in (-1, 0, 1) for j in (-1, 0, 1)) - board
+        board = (((board == 1) & (near == 2)) | (near == 3)).astype(float)
+    board[7, 9] = 1 - board[7, 9]
+    np.save(tmp_path / "end.npy", board)
+    done = here("judge", script, "A=start.npy", "--result", "end.npy", status=1)
+    assert "cannot explain 1 of 1600 cells" in done.stdout
+
+
+def test_the_bits_of_a_whole_number_are_not_in_doubt(here):
+    script = "k = 0:7; bits = mod(floor((1:200)' ./ 2 .^ k), 2); y = floor(bits * 2 .^ k' / 4);"
+    assert here("compare", script, *PAIR).stdout.startswith("Identical")
+
+
+@pytest.mark.parametrize(("cells", "is_told"), [("rand(4)", True), ("ones(4)", False)])
+def test_judge_warns_that_random_numbers_are_its_own(here, tmp_path, cells, is_told):
+    np.save(tmp_path / "y.npy", np.random.default_rng(1).random((4, 4)))
+    done = here("judge", f"x = {cells}; y = 2 * x;", "--result", "y.npy", status=1)
+    assert ("draws random numbers" in done.stderr) == is_told
+
+
 def swept(here, *arguments):
     flags = ["--sizes", "2:8", "--devices", "cpu", "--measure", "0", "--json"]
     record = json.loads(here("sweep", *arguments, *flags).stdout)

@@ -18,6 +18,7 @@ enum {
     FEWEST_TRIES = 6
 };
 #define WORK_ALLOWED 2e8 /* cells evaluated in all tries, beyond the fewest */
+#define STEP_WORK 1e3    /* cells that take as long as starting one step of a script */
 
 typedef struct term_search {
     const ga_verdict_context *ctx;
@@ -120,6 +121,8 @@ ga_status ga_test_dropped_terms(const ga_verdict_context *ctx, ga_finding *findi
     double work = ctx->sample.count > 0 ? 0 : ga_graph_product_work(graph) / 100;
     for (const ga_node *node = graph->nodes; node <= ga_graph_result(graph); node++)
         work += (double)node->shape.rows * (double)node->shape.cols;
+    if (ctx->references->passes > 1) /* the graph has each step of a loop once */
+        work = (work + (double)graph->count * STEP_WORK) * (double)ctx->references->passes;
     int32_t steps[STEPS_TRIED];
     const int count = ga_last_steps(graph, is_sum, steps, STEPS_TRIED);
     for (int i = 0; i < count && !finding->cause; i++) {

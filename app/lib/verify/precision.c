@@ -183,9 +183,10 @@ ga_status ga_test_precision(const ga_verdict_context *ctx, ga_finding *finding)
             GA_TRY(test_storage(ctx, finding, &halves[i], traits | GA_NARROW_RESULTS));
     if (!finding->cause)
         GA_TRY(test_factors(ctx, finding, traits));
-    for (size_t i = GA_COUNT(halves); i > 0 && !finding->cause; i--)
+    const bool has_inputs = !ctx->references->has_lines || ctx->references->graph->leaf_count > 0;
+    for (size_t i = GA_COUNT(halves); i > 0 && has_inputs && !finding->cause; i--)
         GA_TRY(test_inputs(ctx, finding, &halves[i - 1], traits));
-    if (is_double && !is_narrowed && !finding->cause)
+    if (is_double && !is_narrowed && has_inputs && !finding->cause)
         GA_TRY(test_inputs(ctx, finding, &float32, GA_ALL_SINGLE));
     return GA_OK;
 }

@@ -119,6 +119,17 @@ static ga_status summarise(const ga_path_references *references, ga_shape result
     return GA_OK;
 }
 
+static void note_random_numbers(const ga_graph *graph, const ga_observer *observer)
+{
+    bool draws = false;
+    for (const ga_node *node = graph->nodes; node < graph->nodes + graph->count; node++)
+        draws |= (node->kind == GA_NODE_GENERATE || node->kind == GA_NODE_LEAF) &&
+                 (node->leaf.kind == GA_LEAF_RAND || node->leaf.kind == GA_LEAF_RANDN);
+    if (draws)
+        ga_note(observer, "The script draws random numbers, which are not those of MATLAB or any "
+                          "other program. Save that program's numbers, and give them as inputs.");
+}
+
 ga_status ga_verify_output(ga_path_references *references, const ga_matrix *given,
                            ga_comparison *comparison)
 {
@@ -134,11 +145,15 @@ ga_status ga_verify_output(ga_path_references *references, const ga_matrix *give
                                   .given = given,
                                   .has_lines = ga_job_has_lines(check->job)};
     for (size_t i = 0; i < run->line_count; i++)
-        source.has_loops |= run->lines[i].runs >= MANY_RUNS;
+        source.passes = ga_max(source.passes, run->lines[i].runs);
+    source.has_loops = source.passes >= MANY_RUNS;
+    source.needs_no_cause = references->flips > 0;
     ga_status status =
         summarise(references, ga_matrix_shape(run->variables[references->output].matrix), &graph);
     if (status == GA_OK)
         status = ga_verify(comparison, &source, check->observer, check->error);
+    if (status == GA_OK && given && references->flips == 0 && comparison->verdict == GA_WRONG)
+        note_random_numbers(&graph, check->observer);
     ga_graph_free(&graph);
     return status;
 }

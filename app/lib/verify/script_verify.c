@@ -244,8 +244,7 @@ static ga_status judge_given(judging *j, output_check *o)
         o->c.parting_pass = trail.doubt.pass;
         o->c.digits = 0;
         say(&o->c, "Undecided: the given result may come from another path through the script.",
-            WORDS("Rounding could change many of its decisions, from %s on.",
-                  ga_moment_text(trail.doubt)));
+            "Rounding could change many of its decisions.");
     }
     return GA_OK;
 }
@@ -322,7 +321,7 @@ static ga_status judge_outputs(judging *j, output_check *o, size_t *worst)
         count++;
     if (!j->given)
         GA_TRY(ga_show_output(whole, count - 1, j->check.error)); /* so both have that many */
-    GA_TRY(ga_allocate(whole->outputs, count, j->check.error));
+    GA_TRY(ga_allocate(whole->outputs, count + 1, j->check.error));
     if (!j->goes_by_agreement)
         GA_TRY(ga_fetch_usual_references(&j->references[0]));
     for (size_t i = 0; i < count; i++) {

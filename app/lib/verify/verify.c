@@ -123,6 +123,7 @@ static ga_status look_closer(ga_verdict_context *ctx, ga_finding *finding)
         ga_test_patterns,  ga_test_factor,    ga_test_other_step,     ga_test_dropped_terms,
         ga_test_precision, ga_test_fast_math, ga_test_printed_inputs, ga_test_norm_wise,
         ga_test_region,    ga_test_drift};
+    enum { TESTS_THAT_EXCUSE = 2 }; /* only the first ones can still find a result right */
     const ga_model model = {.traits = GA_THOROUGH | GA_LENIENT};
     if (!ctx->lenient.value)
         GA_TRY(fetch_lenient(ctx, &model));
@@ -141,7 +142,8 @@ static ga_status look_closer(ga_verdict_context *ctx, ga_finding *finding)
         return trace(ctx, model.traits);
     if (finding->verdict != GA_UNDECIDED && ga_ran_in_tf32(ctx, finding)) /* it needs no search */
         GA_TRY(ga_test_precision(ctx, finding));
-    for (size_t i = 0; i < GA_COUNT(tests) && !finding->cause; i++)
+    const size_t count = ctx->references->needs_no_cause ? TESTS_THAT_EXCUSE : GA_COUNT(tests);
+    for (size_t i = 0; i < count && !finding->cause; i++)
         if (finding->verdict == GA_WRONG || finding->verdict == GA_IMPRECISE)
             GA_TRY(tests[i](ctx, finding));
     return GA_OK;

@@ -31,6 +31,8 @@ typedef struct ga_reference_source {
     const ga_matrix *given; /* the second result as another program gave it, or NULL */
     bool has_lines;         /* the text is a script, whose places are told by line and pass */
     bool has_loops;         /* some line of it has run many times */
+    int64_t passes;         /* of the line that ran most often; 0 for an expression */
+    bool needs_no_cause;    /* it matters only whether the result passes */
 } ga_reference_source;
 
 /* Fills in a comparison that has only its runs. */
