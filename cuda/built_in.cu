@@ -203,6 +203,9 @@ const void *reduction_kernel(const ga_kernel_form &form, bool is_few)
                                    : reduction_kernel<T, narrow | GA_FOLD_MEAN>(form, is_few);
 }
 
+template <class T>
+using IsCommon = std::bool_constant<std::is_floating_point_v<T> || is_same<T, int>>;
+
 } // namespace
 
 const void *ga_built_in_kernel(ga_program_launch *launch)
@@ -214,7 +217,7 @@ const void *ga_built_in_kernel(ga_program_launch *launch)
     switch (ga_walk(form.walk)) {
     case GA_WALK_NAIVE:
     case GA_WALK_CELLS:
-        return with_cell_if<std::is_arithmetic>(
+        return with_cell_if<IsCommon>(
             dtype, [&](auto cell) { return arithmetic_kernel<decltype(cell)>(launch); });
     case GA_WALK_REDUCE_NAIVE:
     case GA_WALK_REDUCE_ALL:

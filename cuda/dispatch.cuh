@@ -47,6 +47,18 @@ auto with_cell(ga_dtype dtype, Visit visit)
     return with_cell_if<HasKernels>(dtype, visit);
 }
 
+// For kernels that only move cells, or conjugate them: real ones of one size are alike.
+template <class Visit>
+auto with_moved_cell(ga_dtype dtype, Visit visit)
+{
+    const size_t size = ga_dtype_size(dtype);
+    return ga_dtype_is_complex(dtype) ? with_complex_cell(dtype, visit)
+           : size == 1                ? visit(Byte{})
+           : size == 2                ? visit(uint16_t{})
+           : size == 4                ? visit(float{})
+                                      : visit(double{});
+}
+
 // Converts to any pointer, so that one call serves the kernels of every cell type.
 struct Cells {
     const void *data;

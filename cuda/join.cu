@@ -68,7 +68,7 @@ ga_status ga_cuda_join(ga_context *context, const ga_task *task)
     for (int i = 0; i < j.count; i++)
         j.parts[i] = part_of(step.in[i], step.corners_of[i].row, step.corners_of[i].col);
     const int64_t blocks = ga_ceil_div(step.out.rows * step.out.cols, threads * cells_per_thread);
-    const ga_launch shape = with_cell(step.out.dtype, [&](auto cell) {
+    const ga_launch shape = with_moved_cell(step.out.dtype, [&](auto cell) {
         return launch(context->stream, ga_linear_launch(blocks, threads, 1), join<decltype(cell)>,
                       j);
     });

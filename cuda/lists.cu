@@ -90,7 +90,7 @@ ga_status ga_cuda_gather(ga_context *context, const ga_task *task)
 {
     const ga_step &step = *task->step;
     const List list = list_of(step, step.in[0]);
-    const ga_launch shape = with_cell(step.out.dtype, [&](auto cell) {
+    const ga_launch shape = with_moved_cell(step.out.dtype, [&](auto cell) {
         return launch(context->stream, launch_for(list), gather<decltype(cell)>,
                       Cells{step.out.data}, Cells{step.in[0].data}, list);
     });
@@ -112,7 +112,7 @@ ga_status ga_cuda_scatter(ga_context *context, const ga_task *task)
         launch(context->stream, launch_for(list), elect<false>, winners, list);
         launch(context->stream, launch_for(list), elect<true>, winners, list);
     }
-    const ga_launch shape = with_cell(step.out.dtype, [&](auto cell) {
+    const ga_launch shape = with_moved_cell(step.out.dtype, [&](auto cell) {
         return launch(context->stream, launch_for(list), scatter<decltype(cell)>,
                       Cells{step.out.data}, Cells{step.in[0].data}, winners, list);
     });

@@ -83,8 +83,8 @@ ga_launch with_tile_rows(int64_t rows, int64_t cols, Visit visit)
 ga_launch ga_transpose_cells(const ga_context *context, void *out, const void *in, int64_t rows,
                              int64_t cols, int64_t in_stride, ga_dtype dtype, bool conjugate)
 {
-    return with_cell(dtype, [&](auto cell) {
-        using T = Choose<sizeof cell == 4, float, decltype(cell)>; // only moved
+    return with_moved_cell(dtype, [&](auto cell) {
+        using T = decltype(cell);
         constexpr int cells = tile_side<T> * tile_side<T>;
         const auto run = [&](auto tile_rows, auto lead) {
             const int64_t tiles =
@@ -119,7 +119,7 @@ ga_status ga_cuda_transpose(ga_context *context, const ga_task *task)
                                                    in.dtype, conjugates);
         return ga_report_launch(task, GA_TILED, &shape);
     }
-    const ga_launch shape = with_cell(in.dtype, [&](auto cell) {
+    const ga_launch shape = with_moved_cell(in.dtype, [&](auto cell) {
         return launch(context->stream, ga_naive_launch(context, task, in.rows, in.cols),
                       transpose_naive<decltype(cell)>, Cells{out}, Cells{in.data}, in.rows, in.cols,
                       conjugates);

@@ -139,7 +139,8 @@ ga_status ga_batch_add(ga_context *context, const ga_task *task)
 bool ga_batch_add_copy(ga_context *context, void *to, void *from, int64_t bytes)
 {
     const ga_shape words = {1, bytes / 4, GA_FLOAT32};
-    if (context->batch.step_count == 0 || words.cols > MOST_COPIED_WORDS)
+    if (context->batch.step_count == 0 || words.cols > MOST_COPIED_WORDS || bytes % 4 != 0 ||
+        (uintptr_t)from % 4 != 0)
         return false;
     open_step(context, words.cols, 1, words.cols, 2);
     emit_access(&context->batch, GA_OP_LOAD, ga_tensor_dense(words, from), 0);

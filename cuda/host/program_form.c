@@ -2,6 +2,8 @@
  * touch neighbouring memory, and each has about 64 bytes of loads in flight. */
 #include "host/program.h"
 
+#include "expr/fusion.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,7 +29,8 @@ typedef struct planner {
     int64_t rows, cols;
     int count; /* of the tensors that are walked over: the inputs, and an output of their shape */
     ga_tensor tensors[GA_MAX_OPERANDS + 1];
-    int64_t size; /* bytes of the widest cell among those */
+    int64_t stored_size; /* bytes of the widest cell among those */
+    int64_t size;        /* the same, or a register's if that is more */
 } planner;
 
 static int64_t power_of_two_for(int64_t count, int64_t most)
@@ -123,6 +126,7 @@ static bool rereads_long_rows(const planner *p)
 
 static void plan_cells(planner *p)
 {
+    p->size = p->stored_size; /* nothing is kept, so small cells may fill whole packs */
     choose_access(p, PACK_BYTES / p->size, true);
     p->form->walk = GA_WALK_CELLS;
     const int64_t bytes = count_full_inputs(p) > 0 ? PACK_BYTES : 2 * PACK_BYTES;
@@ -354,6 +358,7 @@ static int parts_for(const planner *p, int64_t groups, int64_t loads_per_thread)
 static void plan_rows(planner *p, bool is_whole)
 {
     ga_map_header *header = &p->launch->arguments.header;
+    p->size = p->stored_size;
     choose_access(p, PACK_BYTES / p->size, true);
     p->form->walk = is_whole ? GA_WALK_REDUCE_ALL : GA_WALK_REDUCE_ROWS;
     p->form->packs = packs_for(p, THREAD_BYTES);
@@ -458,7 +463,8 @@ static void take_tensors(const ga_step *step, planner *p)
     for (int i = 0; i < p->count; i++) {
         const ga_tensor *t = &p->tensors[i];
         form_of(p, i)->dtype = (uint8_t)t->dtype;
-        p->size = ga_max(p->size, (int64_t)ga_dtype_size(t->dtype));
+        p->stored_size = ga_max(p->stored_size, (int64_t)ga_dtype_size(t->dtype));
+        p->size = ga_max(p->stored_size, GA_LEAST_HELD_BYTES);
         p->form->is_large |= (t->rows + FARTHEST_SHIFT) * llabs(t->row_stride) * (t->rows > 1) +
                                  t->cols * llabs(t->col_stride) >=
                              1 << 30;
@@ -484,7 +490,7 @@ void ga_plan_launch(const ga_step *step, bool is_naive, ga_card card, ga_program
     memset(launch, 0, sizeof *launch);
     ga_kernel_form *form = &launch->form;
     ga_map_header *header = &launch->arguments.header;
-    planner p = {.launch = launch, .form = form, .card = card, .size = 1};
+    planner p = {.launch = launch, .form = form, .card = card};
     form->threads = THREADS;
     form->width = form->packs = 1;
     form->has_slow_float64 = card.has_slow_float64;

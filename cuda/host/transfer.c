@@ -115,7 +115,7 @@ ga_status ga_cuda_move(ga_context *context, ga_phase direction, void *host, void
     const ga_phase open = context->phase;
     const bool is_few = bytes <= DIRECT_BYTES;
     char *const through = is_few && direction == GA_DOWNLOAD ? context->stagers[0].buffer : host;
-    const ga_tensor cells = ga_tensor_dense((ga_shape){1, bytes / 4, GA_INT32}, through);
+    const ga_tensor cells = ga_tensor_dense((ga_shape){1, bytes, GA_UINT8}, through);
     const bool is_batched = through != host && context->has_pinned_stagers &&
                             ga_batch_add_copy(context, through, device, bytes);
     ga_batch_launch(context);

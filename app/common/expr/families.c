@@ -7,6 +7,7 @@
 #define BIT(dtype) (1U << (dtype))
 #define FLOATING (BIT(GA_FLOAT32) | BIT(GA_FLOAT64) | BIT(GA_COMPLEX64) | BIT(GA_COMPLEX128))
 #define WITH_INT32 (FLOATING | BIT(GA_INT32))
+#define MOVED (~0U) /* any type: the step only moves cells */
 
 static double cells_of(const ga_tensor *tensor)
 {
@@ -116,9 +117,9 @@ const ga_step_family *ga_family_of(ga_step_kind kind)
            GA_TILES_OF_CELLS, GA_THREAD_PER_RESULT, false)
     FAMILY(LINES, MAP, "a step along rows or columns", WITH_INT32, NULL, map_flops,
            GA_NO_TILES, GA_NO_NAIVE_KERNEL, false)
-    FAMILY(JOIN, JOIN, "the joining of parts", WITH_INT32, NULL, no_flops,
+    FAMILY(JOIN, JOIN, "the joining of parts", MOVED, NULL, no_flops,
            GA_NO_TILES, GA_NO_NAIVE_KERNEL, false)
-    FAMILY(TRANSPOSE, TRANSPOSE, "the transpose", WITH_INT32, lower_transpose, no_flops,
+    FAMILY(TRANSPOSE, TRANSPOSE, "the transpose", MOVED, lower_transpose, no_flops,
            GA_TILES_TRANSPOSED, GA_THREAD_PER_INPUT, false)
     FAMILY(PRODUCT, PRODUCT, "the product", WITH_INT32, NULL, product_flops,
            GA_TILES_OF_PRODUCT, GA_THREAD_PER_RESULT, false)
@@ -136,9 +137,9 @@ const ga_step_family *ga_family_of(ga_step_kind kind)
            GA_NO_TILES, GA_NO_NAIVE_KERNEL, true)
     FAMILY(GENERATE, GENERATE, "the making of a matrix", BIT(GA_FLOAT32) | BIT(GA_FLOAT64),
            lower_generate, no_flops, GA_NO_TILES, GA_NO_NAIVE_KERNEL, false)
-    FAMILY(GATHER, GATHER, "the indexing", WITH_INT32, NULL, no_flops,
+    FAMILY(GATHER, GATHER, "the indexing", MOVED, NULL, no_flops,
            GA_NO_TILES, GA_NO_NAIVE_KERNEL, false)
-    FAMILY(SCATTER, SCATTER, "the assignment", WITH_INT32, NULL, no_flops,
+    FAMILY(SCATTER, SCATTER, "the assignment", MOVED, NULL, no_flops,
            GA_NO_TILES, GA_NO_NAIVE_KERNEL, false)
     FAMILY(FIND, FIND, "find", BIT(GA_FLOAT32) | BIT(GA_FLOAT64), NULL, no_flops,
            GA_NO_TILES, GA_NO_NAIVE_KERNEL, false)

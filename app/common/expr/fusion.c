@@ -108,7 +108,7 @@ static int short_lines_of(const grouper *g, const ga_node *node)
     if (node->kind != GA_NODE_REDUCE)
         return 0;
     const ga_shape from = input_of(g, node);
-    const int64_t size = (int64_t)ga_dtype_size(from.dtype);
+    const int64_t size = ga_max((int64_t)ga_dtype_size(from.dtype), GA_LEAST_HELD_BYTES);
     if (ga_is_batched(g->fusion, from))
         return 0;
     if (node->shape.rows == from.rows && node->shape.cols < from.cols)

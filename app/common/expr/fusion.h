@@ -8,6 +8,8 @@
 #include "expr/graph.h"
 #include "expr/plan.h"
 
+enum { GA_LEAST_HELD_BYTES = 4 }; /* a smaller cell still takes a whole register */
+
 typedef struct ga_grouping {
     bool is_absorbed; /* each step that uses it computes it, or reads a transpose in place */
     /* Of a root: the cells that its step walks over. If the step reduces lines on the way, `axes`

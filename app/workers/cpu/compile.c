@@ -201,7 +201,7 @@ static void choose_tile(ga_tile_program *p, ga_step_kind kind)
         size = ga_max(size, value->size);
         all_sizes += value->size;
         turns |= is_turned(value);
-        p->shortest_row = value->size == 4 ? VECTOR : p->shortest_row;
+        p->shortest_row = value->size <= 4 ? VECTOR : p->shortest_row;
     }
     all_sizes += 2 * size; /* for the spare registers */
 

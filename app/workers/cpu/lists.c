@@ -1,5 +1,6 @@
 /* Cells by lists of offsets, and such lists from masks. */
 #include "cpu/cpu.h"
+#include "runtime/cell_sizes.h"
 
 #include <string.h>
 
@@ -40,12 +41,7 @@ ga_status ga_cpu_move_listed(ga_context *context, const ga_task *task)
     for (int part = 0; part < threads; part++) {
         const int64_t first = count * part / threads;
         const int64_t end = count * (part + 1) / threads;
-        if (size == 4) /* a constant size makes each move one instruction */
-            move_cells(step, first, end, 4);
-        else if (size == 8)
-            move_cells(step, first, end, 8);
-        else
-            move_cells(step, first, end, 16);
+        GA_WITH_CELL_SIZE(size, move_cells, step, first, end);
     }
     return GA_OK;
 }

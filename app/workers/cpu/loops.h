@@ -6,7 +6,7 @@
 #include "cpu/tiles.h"
 
 enum {
-    GA_VECTOR_CELLS = 16, /* of four bytes; half as many of any larger type */
+    GA_VECTOR_CELLS = 16, /* of up to four bytes; half as many of any larger type */
     GA_SHORTEST_FOLD = GA_VECTOR_CELLS / 2
 };
 

@@ -22,7 +22,7 @@ VECTORISED double tan(double), sinh(double), cosh(double), tanh(double);
 #define LOOPS ga_simd_loops
 #define LOOP_ATTRIBUTES GA_FOR_EACH_ISA
 #define VECTOR_CELLS(Out, X)                                                                       \
-    (sizeof(Out) == 4 || sizeof(X) == 4 ? GA_VECTOR_CELLS : GA_VECTOR_CELLS / 2)
+    (sizeof(Out) <= 4 || sizeof(X) <= 4 ? GA_VECTOR_CELLS : GA_VECTOR_CELLS / 2)
 /* Unrolled first, the loop would not be vectorised. */
 #define VECTORISE _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
 #include "cpu/loops.inc"

@@ -2,6 +2,8 @@
  * instruction. */
 #include "cpu/tiles.h"
 
+#include "runtime/cell_sizes.h"
+
 #include <string.h>
 
 #ifdef __SSE2__
@@ -49,8 +51,12 @@ GA_INLINED void move_rows(ga_view to, ga_view from, int64_t rows, int64_t bytes,
         move_chunks(to, from, rows, bytes, size, 32, repeats);
     else if (bytes >= 16 || size == 8)
         move_chunks(to, from, rows, bytes, size, 16, repeats);
-    else
+    else if (bytes >= 8 || size == 4)
         move_chunks(to, from, rows, bytes, size, 8, repeats);
+    else if (bytes >= 4 || size == 2)
+        move_chunks(to, from, rows, bytes, size, 4, repeats);
+    else
+        move_chunks(to, from, rows, bytes, size, 2, repeats);
 }
 
 GA_INLINED void move_cells(ga_view to, ga_view from, int64_t rows, int64_t cols, int size)
@@ -105,6 +111,56 @@ GA_INLINED void turn_blocks(ga_view to, ga_view from, int64_t rows, int64_t cols
     }
 }
 
+typedef uint8_t sixteen_bytes __attribute__((vector_size(16)));
+typedef uint16_t eight_pairs __attribute__((vector_size(16)));
+
+/* The same for cells of one or two bytes. Interleaving each row of a square's upper half with one
+ * of its lower half, once for each bit of its side, transposes it. */
+GA_INLINED void turn_small_square(char *to, int64_t to_stride, const char *from, int64_t stride,
+                                  int size)
+{
+    const int side = 16 / size;
+    sixteen_bytes rows[16];
+    sixteen_bytes next[16];
+#pragma GCC unroll 16
+    for (int i = 0; i < side; i++)
+        memcpy(&rows[i], from + i * stride, sizeof *rows);
+#pragma GCC unroll 4
+    for (int bit = 1; bit < side; bit *= 2) {
+#pragma GCC unroll 8
+        for (int i = 0; i < side / 2; i++) {
+            const sixteen_bytes a = rows[i];
+            const sixteen_bytes b = rows[i + side / 2];
+            const eight_pairs p = (eight_pairs)a;
+            const eight_pairs q = (eight_pairs)b;
+            next[2 * i] =
+                size == 1 ? SHUFFLE(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23)
+                          : (sixteen_bytes)SHUFFLE(p, q, 0, 8, 1, 9, 2, 10, 3, 11);
+            next[2 * i + 1] = size == 1 ? SHUFFLE(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13,
+                                                  29, 14, 30, 15, 31)
+                                        : (sixteen_bytes)SHUFFLE(p, q, 4, 12, 5, 13, 6, 14, 7, 15);
+        }
+#pragma GCC unroll 16
+        for (int i = 0; i < side; i++)
+            rows[i] = next[i];
+    }
+#pragma GCC unroll 16
+    for (int i = 0; i < side; i++)
+        memcpy(to + i * to_stride, &rows[i], sizeof *rows);
+}
+
+GA_INLINED void turn_small_blocks(ga_view to, ga_view from, int64_t rows, int64_t cols, int size)
+{
+    const int side = 16 / size;
+    for (int64_t next_col = 0; next_col < cols; next_col += side)
+        for (int64_t next_row = 0; next_row < rows; next_row += side) {
+            const int64_t row = ga_min(next_row, rows - side);
+            const int64_t col = ga_min(next_col, cols - side);
+            turn_small_square(ga_view_from(to, row, col).data, to.row_stride,
+                              ga_view_from(from, row, col).data, from.col_stride, size);
+        }
+}
+
 /* Between a few long lines and as many interleaved ones. A constant count vectorises. */
 GA_INLINED void weave(char *restrict to, const char *restrict from, int64_t stride, int64_t length,
                       int lines, int size, bool interleaves)
@@ -141,7 +197,9 @@ GA_INLINED void copy(ga_view to, ga_view from, int64_t rows, int64_t cols, int s
     else if (turns &&
              (weaves(to, from, rows, cols, 2, size) || weaves(to, from, rows, cols, 3, size)))
         return;
-    else if (turns && ga_min(rows, cols) >= 4)
+    else if (turns && size < 4 && ga_min(rows, cols) >= 16 / size)
+        turn_small_blocks(to, from, rows, cols, size);
+    else if (turns && size >= 4 && ga_min(rows, cols) >= 4)
         turn_blocks(to, from, rows, cols, size);
     else if (cols >= rows)
         move_cells(to, from, rows, cols, size);
@@ -153,12 +211,7 @@ GA_FOR_EACH_ISA
 static void copy_by_size(const ga_view *to, const ga_view *from, int64_t rows, int64_t cols,
                          int64_t size)
 {
-    if (size == 4)
-        copy(*to, *from, rows, cols, 4);
-    else if (size == 8)
-        copy(*to, *from, rows, cols, 8);
-    else
-        copy(*to, *from, rows, cols, 16);
+    GA_WITH_CELL_SIZE(size, copy, *to, *from, rows, cols);
 }
 
 void ga_copy_tile(ga_view to, ga_view from, int64_t rows, int64_t cols, int64_t size)

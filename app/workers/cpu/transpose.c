@@ -1,5 +1,6 @@
 /* The tuned transpose is an element-wise step that copies a transposed operand. */
 #include "cpu/interpreter.h"
+#include "runtime/cell_sizes.h"
 
 #include <string.h>
 
@@ -13,12 +14,7 @@ static inline void move_cells(char *out, const char *in, int64_t rows, int64_t c
 static void transpose_naively(const ga_tensor *out, const ga_tensor *in)
 {
     const size_t size = ga_dtype_size(in->dtype);
-    if (size == 4) /* a constant size makes each move one instruction */
-        move_cells(out->data, in->data, in->rows, in->cols, 4);
-    else if (size == 8)
-        move_cells(out->data, in->data, in->rows, in->cols, 8);
-    else
-        move_cells(out->data, in->data, in->rows, in->cols, 16);
+    GA_WITH_CELL_SIZE(size, move_cells, out->data, in->data, in->rows, in->cols);
 }
 
 static void conjugate(const ga_tensor *tensor)

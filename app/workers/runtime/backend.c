@@ -2,6 +2,7 @@
 #include "runtime/backend.h"
 
 #include "core/dtype.h"
+#include "runtime/cell_sizes.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -26,12 +27,8 @@ static void move_run(ga_phase direction, char *host, int64_t stride, char *dense
 {
     if (stride == 1)
         move(direction, host, dense, count * size);
-    else if (size == 4) /* a constant size makes each move one instruction */
-        move_cells(direction, host, stride, dense, count, 4);
-    else if (size == 8)
-        move_cells(direction, host, stride, dense, count, 8);
     else
-        move_cells(direction, host, stride, dense, count, 16);
+        GA_WITH_CELL_SIZE(size, move_cells, direction, host, stride, dense, count);
 }
 
 void ga_tensor_copy(ga_phase direction, const ga_tensor *host, int64_t first, int64_t count,

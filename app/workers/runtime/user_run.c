@@ -27,8 +27,8 @@ static char *cells_of(const ga_runner *runner, int32_t buffer)
 
 static ga_status copy(ga_runner *runner, void *host, void *device, int64_t bytes)
 {
-    const ga_tensor words = ga_tensor_dense((ga_shape){1, bytes / 4, GA_INT32}, host);
-    return runner->backend->copy(runner->context, &words, device, runner->error);
+    const ga_tensor cells = ga_tensor_dense((ga_shape){1, bytes, GA_UINT8}, host);
+    return runner->backend->copy(runner->context, &cells, device, runner->error);
 }
 
 /* A copy that is no part of the timings. */

@@ -1,6 +1,6 @@
 #include "runtime/runner.h"
 
-/* Moves the client's buffers [first, last], which are whole multiples of four bytes. */
+/* Moves the client's buffers [first, last]. */
 static ga_status transfer(ga_runner *runner, ga_phase phase, int32_t first, int32_t last)
 {
     if (!runner->backend->is_gpu || first > last)
@@ -10,7 +10,7 @@ static ga_status transfer(ga_runner *runner, ga_phase phase, int32_t first, int3
     for (int32_t i = first; i <= last && status == GA_OK; i++) {
         const ga_block *block = &runner->layout.blocks[runner->layout.block_of[i]];
         const ga_tensor host =
-            ga_tensor_dense((ga_shape){1, block->bytes / 4, GA_INT32}, runner->host[i]);
+            ga_tensor_dense((ga_shape){1, block->bytes, GA_UINT8}, runner->host[i]);
         status = runner->backend->copy(runner->context, &host, block->data, runner->error);
     }
     runner->backend->end(runner->context);
