@@ -214,6 +214,9 @@ const void *ga_built_in_kernel(ga_program_launch *launch)
     const ga_dtype dtype = ga_dtype(form.out.dtype);
     const bool is_few =
         launch->arguments.header.rows * launch->arguments.header.cols < GA_FEW_CELLS_TO_COMPILE;
+    for (int i = 0; i <= form.input_count; i++)
+        if ((i ? form.in[i - 1] : form.out).access >= GA_JUMPS_DOWN)
+            return nullptr;
     switch (ga_walk(form.walk)) {
     case GA_WALK_NAIVE:
     case GA_WALK_CELLS:

@@ -13,6 +13,13 @@ typedef struct __attribute__((aligned(16))) ga_map_slot {
     long long last; /* of a staged source: the last cell that may be read */
 } ga_map_slot;
 
+/* The same bytes, for a tensor that jumps. */
+typedef struct ga_jumping_slot {
+    void *data;
+    int row_stride, col_stride, jump;
+    unsigned magic, shift; /* divide by the length of a run */
+} ga_jumping_slot;
+
 /* The kernel's parameter is this, followed by as many slots as it uses. The first is the output. */
 typedef struct __attribute__((aligned(16))) ga_map_header {
     long long rows, cols;  /* that are walked over */
@@ -31,12 +38,15 @@ typedef struct __attribute__((aligned(16))) ga_map_header {
 
 /* How a tensor's cells are found. */
 typedef enum ga_access {
-    GA_ACCESS_CELLS, /* one by one, through both strides */
-    GA_ACCESS_PACKS, /* each pack lies in one row, contiguous and aligned */
-    GA_ACCESS_FLAT,  /* the same, by the index among all cells */
-    GA_ACCESS_ROWS,  /* one cell serves a whole row */
-    GA_ACCESS_ONCE,  /* one cell serves all */
-    GA_ACCESS_STAGED /* through shared memory */
+    GA_ACCESS_CELLS,  /* one by one, through both strides */
+    GA_ACCESS_PACKS,  /* each pack lies in one row, contiguous and aligned */
+    GA_ACCESS_FLAT,   /* the same, by the index among all cells */
+    GA_ACCESS_ROWS,   /* one cell serves a whole row */
+    GA_ACCESS_ONCE,   /* one cell serves all */
+    GA_ACCESS_STAGED, /* through shared memory */
+    /* Added to the first two, for a tensor that jumps after so many rows or columns */
+    GA_JUMPS_DOWN = 8,
+    GA_JUMPS_ACROSS = 16
 } ga_access;
 
 /* Which fold a reduction takes. */

@@ -73,23 +73,33 @@ struct Cursor {
     template <class T, ga_access access, class Visit>
     __device__ void for_places(const ga_map_slot &slot, Visit visit) const
     {
+        constexpr int jumps = access & (GA_JUMPS_DOWN | GA_JUMPS_ACROSS);
+        const ga_jumping_slot jumping = constant<ga_jumping_slot>(slot).cells[0];
         T *data = static_cast<T *>(slot.data);
-        const I row_stride = I(slot.row_stride), col_stride = I(slot.col_stride);
+        const I row_stride = jumps ? jumping.row_stride : I(slot.row_stride);
+        const I col_stride = jumps ? jumping.col_stride : I(slot.col_stride);
+        const auto jumped = [&](I r, I c) {
+            const unsigned at = unsigned(jumps == GA_JUMPS_DOWN ? r : c);
+            return jumps ? I((__umulhi(at, jumping.magic) + at) >> jumping.shift) * jumping.jump
+                         : 0;
+        };
 #pragma unroll
         for (int p = 0; p < packs; p++) {
-            if constexpr (access == GA_ACCESS_CELLS) {
+            if constexpr (access - jumps == GA_ACCESS_CELLS) {
                 I r = row[p], c = col[p];
 #pragma unroll
                 for (int i = 0; i < width; i++) {
                     visit(p, p * width + i,
-                          reinterpret_cast<Pack<T, 1> *>(data + (r * row_stride + c * col_stride)));
+                          reinterpret_cast<Pack<T, 1> *>(
+                              data + (r * row_stride + c * col_stride + jumped(r, c))));
                     const bool ends = wraps && c + 1 == cols;
                     r += ends;
                     c = ends ? 0 : c + 1;
                 }
             } else {
-                T *start = access == GA_ACCESS_FLAT ? data + index[p]
-                                                    : data + row[p] * row_stride + col[p];
+                T *start = access == GA_ACCESS_FLAT
+                               ? data + index[p]
+                               : data + (row[p] * row_stride + jumped(row[p], col[p])) + col[p];
                 visit(p, p * width, reinterpret_cast<Pack<T, width> *>(start));
             }
         }

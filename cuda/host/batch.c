@@ -12,7 +12,7 @@ static bool is_plain(ga_dtype dtype)
 
 static bool fits(const ga_tensor *tensor)
 {
-    return is_plain(tensor->dtype) &&
+    return is_plain(tensor->dtype) && tensor->run == 0 &&
            tensor->rows * llabs(tensor->row_stride) + tensor->cols * llabs(tensor->col_stride) <
                INT32_MAX;
 }
@@ -33,7 +33,7 @@ bool ga_batch_takes(const ga_task *task)
     const ga_step *step = task->step;
     const bool has_kind = step->kind == GA_STEP_MAP || step->kind == GA_STEP_TRANSPOSE ||
                           (step->kind == GA_STEP_REDUCE && step->input_count > 0) ||
-                          (step->kind == GA_STEP_PRODUCT && !step->accumulate);
+                          (step->kind == GA_STEP_PRODUCT && !step->accumulate && step->pages <= 1);
     bool takes = task->may_wait && task->variant == GA_AUTO && has_kind && !step->pipeline &&
                  cells_of(step) <= GA_BATCH_CELLS &&
                  cells_of(step) * step->program.count <= MOST_WORK && fits(&step->out);

@@ -11,6 +11,7 @@
     LISTED(cublasCreate)                                                                           \
     LISTED(cublasSetStream)                                                                        \
     LISTED(cublasGetStatusString)                                                                  \
+    LISTED(cublasGemmStridedBatchedEx)                                                             \
     LISTED(cublasGemmEx)                                                                           \
     LISTED(cublasSsyrk)                                                                            \
     LISTED(cublasDsyrk)                                                                            \
@@ -87,6 +88,14 @@ static cublasStatus_t multiply(const ga_cublas *blas, const ga_step *step, bool 
     _Alignas(16) const ga_scalar alpha = scalar_of(c->dtype, 1);
     _Alignas(16) const ga_scalar beta = scalar_of(c->dtype, step->accumulate);
     const cublasComputeType_t single = tf32 ? CUBLAS_COMPUTE_32F_FAST_TF32 : CUBLAS_COMPUTE_32F;
+    if (step->pages > 1)
+        return blas->api.cublasGemmStridedBatchedEx(
+            blas->handle, operations[step->orientation[1]], operations[step->orientation[0]],
+            (int)c->cols, (int)c->rows, (int)ga_step_inner_size(step), &alpha, b->data, type,
+            (int)b->cols, step->is_shared[1] ? 0 : b->rows * b->cols, a->data, type, (int)a->cols,
+            step->is_shared[0] ? 0 : a->rows * a->cols, &beta, c->data, type, (int)c->cols,
+            c->rows * c->cols, step->pages,
+            ga_computes_in_single(c->dtype) ? single : CUBLAS_COMPUTE_64F, CUBLAS_GEMM_DEFAULT);
     return blas->api.cublasGemmEx(
         blas->handle, operations[step->orientation[1]], operations[step->orientation[0]],
         (int)c->cols, (int)c->rows, (int)ga_step_inner_size(step), &alpha, b->data, type,

@@ -119,6 +119,7 @@ ga_status ga_cuda_resize(ga_context *context, const ga_task *task);
 ga_status ga_cuda_solve_prepare(ga_context *context, const ga_task *task, int64_t *workspace);
 ga_status ga_cuda_solve(ga_context *context, const ga_task *task); /* inverse and determinant too */
 ga_status ga_cuda_generate(ga_context *context, const ga_task *task);
+ga_status ga_cuda_view(ga_context *context, const ga_task *task);
 ga_status ga_cuda_gather(ga_context *context, const ga_task *task);
 ga_status ga_cuda_scatter_prepare(ga_context *context, const ga_task *task, int64_t *workspace);
 ga_status ga_cuda_scatter(ga_context *context, const ga_task *task);

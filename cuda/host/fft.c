@@ -152,7 +152,8 @@ static void *free_space(const job *j)
 
 static ga_status transform(job *j, ga_tensor in, ga_tensor out, int axes)
 {
-    const problem wanted = problem_of(in, out, axes);
+    problem wanted = problem_of(in, out, axes);
+    wanted.count *= ga_max(j->task->step->pages, 1);
     const plan *p = NULL;
     GA_TRY(find_plan(j, &wanted, &p));
     j->needed_bytes = ga_max(j->needed_bytes, j->used_bytes + (int64_t)p->work_bytes);
@@ -314,9 +315,24 @@ static ga_tensor as_row(ga_tensor t)
     return t;
 }
 
+/* They are complex, and both of their axes are transformed. */
+static ga_status transform_pages(job *j)
+{
+    const ga_step *step = j->task->step;
+    ga_tensor all = step->out;
+    all.rows *= step->pages;
+    j->goes_back = step->inverse;
+    GA_TRY(transform(j, step->in[0], step->out, GA_BOTH));
+    if (step->inverse)
+        complete(j, all, all, 0, step->out.rows * step->out.cols);
+    return GA_OK;
+}
+
 static ga_status go_through(job *j)
 {
     const ga_step *step = j->task->step;
+    if (step->pages > 1)
+        return transform_pages(j);
     const bool is_from_half = step->half && step->inverse;
     ga_tensor in = step->in[0];
     ga_tensor out = step->out;

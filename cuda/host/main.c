@@ -30,6 +30,8 @@ static ga_family_code code_for(const ga_task *task)
         return (ga_family_code){ga_cuda_solve_prepare, ga_cuda_solve};
     case GA_STEP_GENERATE:
         return (ga_family_code){NULL, ga_cuda_generate};
+    case GA_STEP_VIEW:
+        return (ga_family_code){NULL, ga_cuda_view};
     case GA_STEP_GATHER:
         return (ga_family_code){NULL, ga_cuda_gather};
     case GA_STEP_SCATTER:

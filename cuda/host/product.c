@@ -36,8 +36,41 @@ static ga_variant choose(const ga_context *context, const ga_task *task)
                : GA_CUBLAS;
 }
 
+static const ga_family_code plain = {ga_cuda_product_prepare, ga_cuda_product};
+
+/* Otherwise one launch takes all the pages. Pages that are worth splitting fill the device, and
+ * large ones must stay clear of a watchdog. */
+static bool goes_by_pages(const ga_context *context, const ga_task *task)
+{
+    const ga_step *step = task->step;
+    const ga_variant variant = choose(context, task);
+    const bool is_aligned = (ga_tensor_bytes(&step->in[0]) | ga_tensor_bytes(&step->in[1]) |
+                             ga_tensor_bytes(&step->out)) %
+                                16 ==
+                            0;
+    return (variant == GA_SPLIT && is_aligned) ||
+           (context->has_watchdog && ga_step_flops(step) / step->pages > 1e9 &&
+            variant == GA_CUBLAS);
+}
+
+static ga_status multiply_pages(ga_context *context, const ga_task *task)
+{
+    if (goes_by_pages(context, task))
+        return ga_execute_by_pages(plain, context, task);
+    if (task->variant != GA_CUBLAS && task->variant != GA_TF32 && ga_pages_are_tiny(task->step)) {
+        const ga_launch shape = ga_multiply_tiny_pages(context, task->step);
+        return ga_report_launch(task, GA_VECTOR, &shape);
+    }
+    const bool is_tf32 = choose(context, task) == GA_TF32;
+    GA_TRY(ga_blas_product(context, task, is_tf32));
+    return ga_report_launch(task, is_tf32 ? GA_TF32 : GA_CUBLAS, NULL);
+}
+
 ga_status ga_cuda_product_prepare(ga_context *context, const ga_task *task, int64_t *workspace)
 {
+    if (task->step->pages > 1)
+        return goes_by_pages(context, task) ? ga_prepare_first_page(plain, context, task, workspace)
+                                            : ga_blas_prepare(context, task);
     const ga_variant variant = choose(context, task);
     if (variant == GA_SPLIT)
         GA_TRY(ga_split_prepare(context, task, workspace));
@@ -92,6 +125,8 @@ ga_status ga_cuda_product(ga_context *context, const ga_task *task)
     const char *lack = lack_of(context, task);
     if (lack)
         task->outcome->variant_needs = lack;
+    if (step->pages > 1)
+        return multiply_pages(context, task);
     const bool is_symmetric = ga_product_is_symmetric(step);
     ga_variant variant = choose(context, task);
     ga_launch shape = {0};

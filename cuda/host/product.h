@@ -31,5 +31,9 @@ static inline void *ga_free_scratch(const ga_context *context)
     return (char *)context->scratch + 16 * GA_BLOCKS_PER_SM * context->device.multiprocessors;
 }
 
+/* product_pages.cu */
+bool ga_pages_are_tiny(const ga_step *step);
+ga_launch ga_multiply_tiny_pages(const ga_context *context, const ga_step *step);
+
 GA_END_C
 #endif

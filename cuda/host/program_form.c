@@ -58,7 +58,9 @@ static void turn(planner *p)
 /* Whether it is as large as the result, unlike a row or a column that is repeated. */
 static bool is_full(const ga_tensor *t)
 {
-    return (t->rows == 1 || t->row_stride != 0) && (t->cols == 1 || t->col_stride != 0);
+    return t->run > 0
+               ? t->col_stride != 0 || t->axis == GA_ACROSS
+               : (t->rows == 1 || t->row_stride != 0) && (t->cols == 1 || t->col_stride != 0);
 }
 
 static int count_full_inputs(const planner *p)
@@ -74,6 +76,13 @@ static ga_access access_of(const planner *p, const ga_tensor *t, int64_t width, 
 {
     const bool wraps = is_flat && p->rows > 1 && p->cols % width != 0;
     const int64_t row_stride = p->rows == 1 ? 0 : t->row_stride;
+    if (t->run > 0) {
+        const int64_t run = t->axis == GA_DOWN ? 0 : t->run;
+        const bool has_packs =
+            t->col_stride == 1 && !wraps && (t->offset | row_stride | t->jump | run) % width == 0;
+        return (has_packs ? GA_ACCESS_PACKS : GA_ACCESS_CELLS) |
+               (t->axis == GA_DOWN ? GA_JUMPS_DOWN : GA_JUMPS_ACROSS);
+    }
     if (t->col_stride == 0 && row_stride == 0)
         return GA_ACCESS_ONCE;
     if (t->col_stride == 0)
@@ -91,8 +100,9 @@ static void choose_access(const planner *p, int64_t width, bool is_flat)
     for (; width > 1; width /= 2) {
         bool suits = is_flat ? p->rows * p->cols >= width : p->cols % width == 0;
         for (int i = 0; i < p->count; i++)
-            suits &= !is_full(&p->tensors[i]) ||
-                     access_of(p, &p->tensors[i], width, is_flat) != GA_ACCESS_CELLS;
+            suits &=
+                !is_full(&p->tensors[i]) ||
+                access_of(p, &p->tensors[i], width, is_flat) % GA_JUMPS_DOWN != GA_ACCESS_CELLS;
         if (suits)
             break;
     }
@@ -150,7 +160,7 @@ static ga_map_slot *stage_slot(const planner *p)
 static bool is_shift_of(const ga_tensor *a, const ga_tensor *b, int64_t pitch)
 {
     return a->buffer == b->buffer && a->offset != b->offset && a->row_stride == b->row_stride &&
-           a->col_stride == 1 &&
+           a->col_stride == 1 && a->run == 0 &&
            llabs(a->offset / pitch - b->offset / pitch) <= FARTHEST_SHIFT / 2 &&
            llabs(a->offset % pitch - b->offset % pitch) <= FARTHEST_SHIFT / 2;
 }
@@ -248,7 +258,7 @@ static bool plan_tiles(planner *p)
     choose_access(p, 1, false);
     for (int i = 0; i < form->input_count && form->stage_count < GA_MAX_STAGES; i++) {
         const ga_tensor *t = &p->tensors[i];
-        if (!is_full(t) || form->in[i].access == GA_ACCESS_STAGED)
+        if (!is_full(t) || t->run > 0 || form->in[i].access == GA_ACCESS_STAGED)
             continue;
         if (t->col_stride == 1 && (p->rows == 1 || t->row_stride >= p->cols)) {
             stage_shifts(p, i);
@@ -311,6 +321,7 @@ ga_fusion ga_fusion_for(ga_card card)
                        .transposes = true,
                        .recomputes = true,
                        .joins = true,
+                       .views = true,
                        .longest_row_bytes = bytes,
                        .longest_column_bytes = bytes / WARP,
                        /* A pipeline computes some cells twice, which slow float64 cannot afford. */
@@ -472,14 +483,29 @@ static void take_tensors(const ga_step *step, planner *p)
 }
 
 /* Granlund and Montgomery's division by a constant, for dividends below 2³¹. */
+static unsigned magic_for(int64_t divisor, unsigned *shift)
+{
+    while ((int64_t)1 << *shift < divisor)
+        ++*shift;
+    return (unsigned)(((((int64_t)1 << *shift) - divisor) << 32) / divisor + 1);
+}
+
+static void fill_slot(const ga_tensor *t, ga_map_slot *slot)
+{
+    ga_jumping_slot jumping = {t->data, (int)t->row_stride, (int)t->col_stride, (int)t->jump, 0, 0};
+    *slot = (ga_map_slot){t->data, t->row_stride, t->col_stride, 0};
+    if (t->run == 0)
+        return;
+    jumping.magic = magic_for(t->run, &jumping.shift);
+    memcpy(slot, &jumping, sizeof jumping);
+}
+
 static void fill_header(const planner *p, ga_map_header *header)
 {
     header->rows = p->rows;
     header->cols = p->cols;
-    while (!p->form->is_large && (int64_t)1 << header->shift < p->cols)
-        header->shift++;
     if (!p->form->is_large)
-        header->magic = (unsigned)(((((int64_t)1 << header->shift) - p->cols) << 32) / p->cols + 1);
+        header->magic = magic_for(p->cols, &header->shift);
     header->reciprocal = 1 / header->divisor;
     header->divisor_pair[0] = (float)ga_round_float32(header->divisor);
     header->divisor_pair[1] = (float)(header->divisor - header->divisor_pair[0]);
@@ -516,11 +542,8 @@ void ga_plan_launch(const ga_step *step, bool is_naive, ga_card card, ga_program
         if (!plan_tiles(&p))
             plan_cells(&p);
     }
-    for (int i = 0; i < p.count; i++) {
-        const ga_tensor *t = &p.tensors[i];
-        launch->arguments.slots[i < form->input_count ? 1 + i : 0] =
-            (ga_map_slot){t->data, t->row_stride, t->col_stride, 0};
-    }
+    for (int i = 0; i < p.count; i++)
+        fill_slot(&p.tensors[i], &launch->arguments.slots[i < form->input_count ? 1 + i : 0]);
     fill_header(&p, header);
 }
 

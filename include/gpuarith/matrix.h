@@ -79,6 +79,16 @@ GA_API ga_scalar ga_matrix_get(const ga_matrix *matrix, int64_t row, int64_t col
 GA_API const char *ga_matrix_row_label(const ga_matrix *matrix, int64_t row);
 GA_API const char *ga_matrix_col_label(const ga_matrix *matrix, int64_t col);
 
+/* A matrix may be a stack of pages, which are MATLAB's third dimension. Each page is contiguous.
+ * Every other call sees the pages one below the other, as one matrix with all their rows. */
+GA_API int64_t ga_matrix_pages(const ga_matrix *matrix); /* 1 for a plain matrix */
+GA_API int64_t ga_matrix_page_rows(const ga_matrix *matrix);
+/* Divides the rows into so many pages, as ga_matrix_edit would change them. */
+GA_API ga_status ga_matrix_set_pages(ga_matrix **matrix, int64_t pages, ga_error *error);
+/* One page, counted from 0, as a matrix of its own. */
+GA_API ga_status ga_matrix_page(const ga_matrix *matrix, int64_t index, ga_matrix **page,
+                                ga_error *error);
+
 /* Gives write access to the cells. If anyone else holds the matrix, `*matrix` is first replaced
  * by a copy, so that they never see it change. `*cells` is valid until the matrix is next shared.
  */

@@ -149,12 +149,14 @@ class Matrix:
         self.dll.ga_matrix_release(self.handle)
 
     def view(self) -> Array:
-        """The cells themselves, valid while this object lives."""
+        """The cells themselves, valid while this object lives. Pages come first."""
         shape = self.dll.ga_matrix_rows(self.handle), self.dll.ga_matrix_cols(self.handle)
         dtype = np.dtype(DTYPES[self.dll.ga_matrix_dtype(self.handle)])
         memory = c.c_char * (shape[0] * shape[1] * dtype.itemsize)
         cells = memory.from_address(self.dll.ga_matrix_cells(self.handle))
-        return np.frombuffer(cells, dtype).reshape(shape)
+        pages = self.dll.ga_matrix_pages(self.handle)
+        stack = (pages, shape[0] // pages, shape[1])
+        return np.frombuffer(cells, dtype).reshape(stack if pages > 1 else shape)
 
 
 class Run:
@@ -187,6 +189,7 @@ class Library:
         self.session = c.c_void_p()
         self.dll = c.CDLL(str(Path(bin_dir).resolve().parent / "lib" / "libgpuarith.so"))
         self.dll.ga_matrix_rows.restype = self.dll.ga_matrix_cols.restype = c.c_int64
+        self.dll.ga_matrix_pages.restype = c.c_int64
         self.dll.ga_matrix_cells.restype = self.dll.ga_matrix_retain.restype = c.c_void_p
         self.dll.ga_verdict_name.restype = self.dll.ga_cause_name.restype = c.c_char_p
         self.error = Error()
@@ -209,13 +212,15 @@ class Library:
         return patterns
 
     def matrix(self, array: Array) -> Matrix:
-        """Copies an array of at most two dimensions."""
+        """Copies an array. Of three dimensions, the first is the pages."""
         array = np.ascontiguousarray(np.atleast_2d(array))
         handle = c.c_void_p()
-        rows, cols = map(c.c_int64, array.shape)
+        pages = len(array) if array.ndim == 3 else 1
+        rows, cols = c.c_int64(pages * array.shape[-2]), c.c_int64(array.shape[-1])
         cells = c.c_void_p(array.ctypes.data)
         dtype = DTYPES.index(array.dtype.name)
         self.call("ga_matrix_create", rows, cols, dtype, cells, c.byref(handle))
+        self.call("ga_matrix_set_pages", c.byref(handle), c.c_int64(pages))
         return Matrix(self.dll, handle.value)
 
     def matrices(self, inputs: Mapping[str, Array | Matrix]) -> dict[str, Matrix]:

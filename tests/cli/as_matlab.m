@@ -6,6 +6,11 @@ warning("off", "all");
 function y = reduce(name, x, varargin)
   if nargin > 2 && strcmp(varargin{end}, "all")
     y = builtin(name, x(:));
+  elseif nargin > 2 && numel(varargin{end}) > 1 && (nargin == 4 || name(1) != "m")
+    y = x;
+    for dimension = varargin{end}
+      y = builtin(name, y, varargin{1:end - 1}, dimension);
+    end
   elseif nargin == 3 && size_equal(x, []) && any(strcmp(name, {"sum", "prod", "any", "all"}))
     y = builtin(name, x(:))(ones((1:2) == varargin{1})); % Octave ignores the dimension of []
   else
@@ -88,6 +93,21 @@ function varargout = gather(varargin)
 end
 
 % One line for each script: what it printed, in hexadecimal, and then each matrix as above, by name.
+function C = pagemtimes(A, how_a, B, how_b)
+  if nargin == 2
+    [B, how_a, how_b] = deal(how_a, "none", "none");
+  end
+  turned = @(x, how) {x, x.', x'}{strcmp(how, {"none", "transpose", "ctranspose"})};
+  for k = 1:builtin("max", size(A, 3), size(B, 3))
+    C(:, :, k) = turned(A(:, :, builtin("min", k, end)), how_a) * ...
+                 turned(B(:, :, builtin("min", k, end)), how_b);
+  end
+end
+
+function y = pagetranspose(x)
+  y = permute(x, [2 1 3]);
+end
+
 function report_script(text__)
   try
     printed__ = evalc(text__);
@@ -95,8 +115,8 @@ function report_script(text__)
     for name__ = who()'
       x__ = eval(name__{1});
       if (isnumeric(x__) || islogical(x__)) && name__{1}(end) != "_"
-        cells__ = double(full(x__).')(:).';
-        printf("|%s %s %d %d%s", name__{1}, class(x__), builtin("size", x__), ...
+        cells__ = double(permute(full(x__), [2 1 3]))(:).';
+        printf("|%s %s %d %d %d%s", name__{1}, class(x__), builtin("size", x__, 1:3), ...
                sprintf(" %.17g", [real(cells__); imag(cells__)]));
       end
     end

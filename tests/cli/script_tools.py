@@ -131,8 +131,10 @@ def octave_outcome(line):
     printed, *listed = line.split("|")
     variables = {}
     for entry in listed:
-        name, kind, rows, cols, *cells = entry.split()
-        variables[name] = kind, np.array(cells, float).view(complex).reshape(int(rows), int(cols))
+        name, kind, rows, cols, pages, *cells = entry.split()
+        shape = int(pages), int(rows), int(cols)
+        shape = shape if shape[0] > 1 else (shape[0] * shape[1], shape[2])
+        variables[name] = kind, np.array(cells, float).view(complex).reshape(shape)
     return Outcome(variables, bytes.fromhex(printed).decode())
 
 

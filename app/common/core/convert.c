@@ -108,6 +108,7 @@ ga_status ga_matrix_convert(const ga_matrix *matrix, ga_dtype dtype, const ga_ob
     }
     ga_conversion_note(&work);
     work.to->is_from_text = matrix->is_from_text;
+    work.to->pages = matrix->pages;
     *converted = work.to;
     return GA_OK;
 }

@@ -229,11 +229,51 @@ ga_status ga_matrix_edit(ga_matrix **matrix, void **cells, ga_error *error)
             return ga_fail_memory(error, (size_t)(old->rows + old->cols) * sizeof(char *));
         }
         copy->version = old->version;
+        copy->pages = old->pages;
         ga_matrix_release(old);
         *matrix = copy;
     }
     (*matrix)->version++;
     *cells = (*matrix)->cells;
+    return GA_OK;
+}
+
+int64_t ga_matrix_pages(const ga_matrix *matrix)
+{
+    return ga_max(matrix->pages, 1);
+}
+
+int64_t ga_matrix_page_rows(const ga_matrix *matrix)
+{
+    return matrix->rows / ga_matrix_pages(matrix);
+}
+
+ga_status ga_matrix_set_pages(ga_matrix **matrix, int64_t pages, ga_error *error)
+{
+    void *cells = NULL;
+    if (pages < 1 || pages > INT32_MAX || (*matrix)->rows % pages != 0)
+        return ga_fail(error, GA_BAD_INPUT, "%" PRId64 " rows do not make %" PRId64 " pages.",
+                       (*matrix)->rows, pages);
+    if (pages != ga_matrix_pages(*matrix))
+        GA_TRY(ga_matrix_edit(matrix, &cells, error));
+    if (cells)
+        (*matrix)->pages = pages;
+    return GA_OK;
+}
+
+ga_status ga_matrix_page(const ga_matrix *matrix, int64_t index, ga_matrix **page, ga_error *error)
+{
+    const ga_shape shape = {ga_matrix_page_rows(matrix), matrix->cols, matrix->dtype};
+    *page = NULL;
+    if (index < 0 || index >= ga_matrix_pages(matrix))
+        return ga_fail(error, GA_BAD_INPUT,
+                       "There is no page %" PRId64 ": the last is %" PRId64 ".", index + 1,
+                       ga_matrix_pages(matrix));
+    if (ga_matrix_pages(matrix) > 1)
+        return ga_matrix_create_any(
+            shape, (const char *)matrix->cells + index * (int64_t)ga_shape_bytes(shape), page,
+            error);
+    *page = ga_matrix_retain(matrix);
     return GA_OK;
 }
 

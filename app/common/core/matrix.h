@@ -13,6 +13,7 @@
 struct ga_matrix {
     atomic_int references;
     int64_t rows, cols;
+    int64_t pages; /* that share the rows; 0 stands for 1 */
     ga_dtype dtype;
     uint64_t version;
     bool is_from_text; /* so its values are only as exact as they were printed */

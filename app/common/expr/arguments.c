@@ -86,17 +86,9 @@ ga_shape ga_arg_size(ga_builder *b, const ga_call *call, int index, int count)
     ga_shape shape = {1, 1, GA_FLOAT64};
     if (count == 0)
         return shape;
-    for (int extra = 2; extra < count; extra++) {
-        int64_t size = 0;
-        if (!read_wholes(b, call, index + extra, 1, &size) || size != 1)
-            ga_refuse(b, "A matrix has two sizes; %s cannot make a 3-D array.", call->name);
-    }
     int64_t pair[2];
     if (count == 1 && read_wholes(b, call, index, 2, pair))
         return (ga_shape){pair[0], pair[1], GA_FLOAT64};
-    const ga_shape given = ga_shape_of(b, call->args[index].node);
-    if (count == 1 && given.rows == 1 && given.cols > 2)
-        ga_refuse(b, "A matrix has two sizes; %s cannot make a 3-D array.", call->name);
     shape.rows = ga_arg_size_part(b, call, index);
     shape.cols = ga_arg_size_part(b, call, index + (count > 1));
     return shape;

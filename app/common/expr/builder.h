@@ -111,6 +111,8 @@ bool ga_fold(const ga_builder *b, const ga_node *x, const ga_node *y, ga_node *n
 /* rules_algebra.c */
 ga_id ga_transpose(ga_builder *b, ga_id a, bool conjugate);
 ga_id ga_times(ga_builder *b, ga_id x, ga_id y);
+/* Of each page of `y` by that of `x`, or by `x` if it has only the `rows` of one. */
+ga_id ga_page_times(ga_builder *b, ga_id x, ga_id y, int64_t rows, int64_t pages);
 ga_id ga_right_divide(ga_builder *b, ga_id x, ga_id y);
 ga_id ga_left_divide(ga_builder *b, ga_id x, ga_id y);
 ga_id ga_matrix_power(ga_builder *b, ga_id x, ga_id y);

@@ -104,6 +104,11 @@ static void lower_generate(const ga_node *node, ga_step *step)
     step->generated = node->leaf;
 }
 
+static void lower_view(const ga_node *node, ga_step *step)
+{
+    step->view = node->view;
+}
+
 const ga_step_family *ga_family_of(ga_step_kind kind)
 {
 #define FAMILY(id, node, name, ...)                                                                \
@@ -137,6 +142,8 @@ const ga_step_family *ga_family_of(ga_step_kind kind)
            GA_NO_TILES, GA_NO_NAIVE_KERNEL, true)
     FAMILY(GENERATE, GENERATE, "the making of a matrix", BIT(GA_FLOAT32) | BIT(GA_FLOAT64),
            lower_generate, no_flops, GA_NO_TILES, GA_NO_NAIVE_KERNEL, false)
+    FAMILY(VIEW, VIEW, "the rearranging of pages", MOVED, lower_view, no_flops,
+           GA_NO_TILES, GA_NO_NAIVE_KERNEL, false)
     FAMILY(GATHER, GATHER, "the indexing", MOVED, NULL, no_flops,
            GA_NO_TILES, GA_NO_NAIVE_KERNEL, false)
     FAMILY(SCATTER, SCATTER, "the assignment", MOVED, NULL, no_flops,

@@ -273,20 +273,47 @@ static bool reads_transposed(const grouper *g, int32_t id)
 {
     const id_set *groups = &g->states[id].groups;
     if (g->nodes[id].kind != GA_NODE_MAP)
-        return g->nodes[id].kind == GA_NODE_PRODUCT;
+        return g->nodes[id].kind == GA_NODE_PRODUCT && g->nodes[id].pages <= 1;
     for (int i = 0; i < groups->count; i++)
         if (g->nodes[groups->ids[i]].kind != GA_NODE_MAP || g->groupings[groups->ids[i]].axes)
             return false;
     return g->fusion->transposes;
 }
 
+bool ga_fuses_view(const ga_fusion *fusion, const ga_node *nodes, const ga_node *view)
+{
+    const ga_shape whole = nodes[view->args[0]].shape;
+    return fusion && fusion->views &&
+           (llabs(view->view.col_stride) <= 1 || view->shape.cols == 1) &&
+           ga_max(whole.rows * whole.cols, view->shape.rows * view->shape.cols) < 1 << 28;
+}
+
+static bool reads_view(const grouper *g, const ga_node *user, int arg)
+{
+    const ga_node *node = &g->nodes[user->args[arg]];
+    const ga_strided_view view = node->view;
+    if (user->kind == GA_NODE_STORE)
+        return arg == 1;
+    if (user->kind != GA_NODE_PRODUCT || user->pages <= 1)
+        return g->states[user - g->nodes].groups.count > 0 &&
+               (user->kind == GA_NODE_MAP || user->kind == GA_NODE_REDUCE) &&
+               ga_fuses_view(g->fusion, g->nodes, node);
+    /* Each page, transposed */
+    return view.axis == GA_DOWN && view.run == ga_node_page_rows(g->nodes, user, arg) &&
+           view.row_stride == 1 && view.col_stride == view.run &&
+           view.jump == view.run * (node->shape.cols - 1);
+}
+
 static void absorb_transposes(const grouper *g, int32_t count)
 {
     for (int32_t id = 0; id < count; id++)
         for (int i = 0; i < g->nodes[id].arg_count; i++)
-            g->states[g->nodes[id].args[i]].is_factor_or_operand &= reads_transposed(g, id);
+            g->states[g->nodes[id].args[i]].is_factor_or_operand &=
+                g->nodes[g->nodes[id].args[i]].kind == GA_NODE_VIEW
+                    ? reads_view(g, &g->nodes[id], i)
+                    : reads_transposed(g, id);
     for (int32_t id = 0; id < count - 1; id++)
-        if (g->nodes[id].kind == GA_NODE_TRANSPOSE)
+        if (g->nodes[id].kind == GA_NODE_TRANSPOSE || g->nodes[id].kind == GA_NODE_VIEW)
             g->groupings[id].is_absorbed = g->states[id].is_factor_or_operand;
 }
 

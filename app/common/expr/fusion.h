@@ -11,7 +11,7 @@
 enum { GA_LEAST_HELD_BYTES = 4 }; /* a smaller cell still takes a whole register */
 
 typedef struct ga_grouping {
-    bool is_absorbed; /* each step that uses it computes it, or reads a transpose in place */
+    bool is_absorbed; /* each step that uses it computes it, or reads it in place */
     /* Of a root: the cells that its step walks over. If the step reduces lines on the way, `axes`
      * is GA_ACROSS for rows and GA_DOWN for columns; else it is 0. */
     int64_t rows, cols;
@@ -19,6 +19,8 @@ typedef struct ga_grouping {
     int32_t stored_by; /* of an absorbed node that a store wants: the root whose step writes it */
 } ga_grouping;
 
+/* Whether a program could read or write that view where it lies. `fusion` may be NULL. */
+bool ga_fuses_view(const ga_fusion *fusion, const ga_node *nodes, const ga_node *view);
 /* Fills one grouping for each node. False if memory ran out. */
 bool ga_group_nodes(const ga_graph *graph, const ga_fusion *fusion, ga_grouping *groupings);
 

@@ -41,6 +41,11 @@ bool ga_graph_prune(ga_graph *graph, int32_t root)
     return true;
 }
 
+int64_t ga_node_page_rows(const ga_node *nodes, const ga_node *node, int arg)
+{
+    return arg == 0 ? node->shape.rows / node->pages : nodes[node->args[0]].shape.cols;
+}
+
 int64_t ga_node_terms(const ga_graph *graph, const ga_node *node)
 {
     const ga_shape from = graph->nodes[node->args[0]].shape;

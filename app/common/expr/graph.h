@@ -29,10 +29,11 @@ typedef enum ga_node_kind {
 
     /* Only scripts have the rest. An offset is a float64 that counts cells in row order, from 0. */
     GA_NODE_GENERATE, /* the range, identity or random matrix that `leaf` describes */
+    GA_NODE_VIEW,     /* the argument's cells, found through three strides */
     GA_NODE_GATHER,   /* the cells of the first argument at the offsets in the second */
     GA_NODE_FIND,     /* the offsets of the argument's cells that are not zero, which are so many */
     /* These three have no value. A graph that ends in them writes to some of its leaves. */
-    GA_NODE_STORE,   /* the first argument goes into the second: a leaf, or a slice of one */
+    GA_NODE_STORE,   /* the first argument goes into the second: a leaf, or a part of one */
     GA_NODE_SCATTER, /* a pair of cells and their offsets goes into a leaf; a later cell wins */
     GA_NODE_PAIR
 } ga_node_kind;
@@ -63,6 +64,19 @@ typedef struct ga_slice {
     int64_t row, row_step, col, col_step, skew;
 } ga_slice;
 
+/* Cell (r, c) is the argument's at offset + r·row_stride + c·col_stride, in row order. After every
+ * `run` rows, or for GA_ACROSS columns, the offset grows by `jump` more. */
+typedef struct ga_strided_view {
+    int64_t offset, row_stride, col_stride;
+    int64_t axis, run, jump;
+} ga_strided_view;
+
+static inline int64_t ga_view_offset(ga_strided_view view, int64_t row, int64_t col)
+{
+    return view.offset + row * view.row_stride + col * view.col_stride +
+           (view.axis == GA_DOWN ? row : col) / view.run * view.jump;
+}
+
 /* Bytes of the expression's text. */
 typedef struct ga_text_range {
     int32_t start, length;
@@ -77,10 +91,14 @@ typedef struct ga_node {
     int32_t line;        /* of a script's statement */
     uint32_t kinds;      /* a bit for its own kind and for that of every node that it depends on */
     int axes;            /* of a reduction, transform or join */
+    /* Above 1, a product or a transform of both axes works on each of so many pages, which lie one
+     * below the other. One factor may be a single page. */
+    int32_t pages;
     union {
         ga_op op;
         ga_leaf leaf;
         ga_slice slice;
+        ga_strided_view view;
         struct {
             ga_reduction kind;
             int64_t divisor; /* of a mean; else 1 */
@@ -109,6 +127,7 @@ typedef struct ga_symbol {
     char name[GA_NAME_SIZE];
     ga_shape shape;
     ga_scalar value; /* of its first cell. Only a script's scalars have a use for it. */
+    int32_t pages;   /* as in a matrix */
 } ga_symbol;
 
 /* Everything that decides a graph. Client and worker parse the same source to the same graph. */
@@ -147,6 +166,8 @@ static inline bool ga_node_reduces(const ga_node *node, ga_reduction_kind kind)
     return node->kind == GA_NODE_REDUCE && ga_reductions[node->reduce.kind].kind == kind;
 }
 
+/* Of an argument of a node with pages: the rows of one page. */
+int64_t ga_node_page_rows(const ga_node *nodes, const ga_node *node, int arg);
 /* How many terms each cell of a product, sum or norm adds up; 0 for any other node. */
 int64_t ga_node_terms(const ga_graph *graph, const ga_node *node);
 /* A cell of a GA_NODE_GENERATE, by its offset. */

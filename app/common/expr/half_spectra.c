@@ -89,7 +89,7 @@ static bool is_real_transform(const ga_node *nodes, const ga_node *node)
     if (node->kind != GA_NODE_MAP || node->op != GA_OP_REAL)
         return false;
     const ga_node *transform = &nodes[node->args[0]];
-    return transform->kind == GA_NODE_FFT &&
+    return transform->kind == GA_NODE_FFT && transform->pages <= 1 &&
            nodes[transform->args[0]].symmetric_axes == transform->axes;
 }
 

@@ -11,6 +11,7 @@
 #define PARTS "Parts"
 #define REDUCTIONS "Reductions"
 #define FOURIER "Fourier"
+#define PAGES "Pages"
 #define MAKING "Making"
 
 #define CALL_1(name) name "(%1)"
@@ -65,7 +66,7 @@ static const ga_builtin table[] = {
     {.menu = {PARTS, "Stacked", "[%1; %2]"}},
     {.menu = {PARTS, "Repeated", "repmat(%1, 2, 1)"}},
     {.menu = {PARTS, "Rotated down", "circshift(%1, 1)"}},
-    {{PARTS, "Reshape", "reshape(%1, 1, [])"},               "reshape", 2, 3, ga_call_reshape, 0},
+    {{PARTS, "Reshape", "reshape(%1, 1, [])"},               "reshape", 2, 6, ga_call_reshape, 0},
     {{PARTS, "Resize (bilinear)", "resize(%1, 100, 100)"},   "resize",  3, 4, ga_call_resize,  0},
     {.menu = {PARTS, "Resize, corner to corner", "resize(%1, 100, 100, 'corners')"}},
 
@@ -93,6 +94,14 @@ static const ga_builtin table[] = {
     {{FOURIER, "Inverse 2-D FFT", "ifft2(%1)"}, "ifft2", 1, 1, ga_call_fft, GA_FFT_2D | GA_FFT_INVERSE},
     {{FOURIER, "Centre the zero frequency", "fftshift(%1)"}, "fftshift",  1, 2, ga_call_shift, false},
     {{FOURIER, "Undo the centring", "ifftshift(%1)"},        "ifftshift", 1, 2, ga_call_shift, true},
+
+    {.menu = {PAGES, "Two matrices as pages", "cat(3, %1, %2)"}},
+    {.menu = {PAGES, "First page", "%1(:, :, 1)"}},
+    {.menu = {PAGES, "Sum of the pages", "sum(%1, 3)"}},
+    {.menu = {PAGES, "Product of each page", "pagemtimes(%1, %2)"}},
+    {.menu = {PAGES, "Transpose of each page", "pagetranspose(%1)"}},
+    {.menu = {PAGES, "Reorder the dimensions", "permute(%1, [3 1 2])"}},
+    {.menu = {PAGES, "Drop dimensions of size 1", "squeeze(%1)"}},
 
     {{MAKING, "Zeros", "zeros(4, 6)"},               "zeros", 0, 6, ga_call_generator, GA_LEAF_ZEROS},
     {{MAKING, "Ones", "ones(4, 6)"},                 "ones",  0, 6, ga_call_generator, GA_LEAF_ONES},

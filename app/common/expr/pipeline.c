@@ -56,7 +56,7 @@ static bool locate(const finder *f, const ga_tensor *tensor, ga_window *window)
     *window =
         (ga_window){(int32_t)(tensor->offset / shape.cols), (int32_t)(tensor->offset % shape.cols),
                     (int32_t)tensor->rows, (int32_t)tensor->cols};
-    return (tensor->rows == 1 || tensor->row_stride == shape.cols) &&
+    return tensor->run == 0 && (tensor->rows == 1 || tensor->row_stride == shape.cols) &&
            (tensor->cols == 1 || tensor->col_stride == 1) &&
            window->col + tensor->cols <= shape.cols;
 }
@@ -169,7 +169,8 @@ static bool connect_load(finder *f, const part *p, const ga_tensor *from,
     const bool is_written = cells_written(f, from->buffer, 0) > 0;
     const int stage = find_stage(f, from->buffer);
     if (!is_near(f, from, &p->to, load))
-        return !is_written && (llabs(from->col_stride) <= 1 || from->cols <= NEAR);
+        return !is_written && from->run == 0 &&
+               (llabs(from->col_stride) <= 1 || from->cols <= NEAR);
     load->code.a = (uint8_t)stage;
     return stage < f->own->form.stage_count || (!is_written && add_stage(f, from, true));
 }

@@ -17,6 +17,7 @@ typedef struct placement {
     ga_tensor tensor;
     bool has_home; /* `tensor` was set by the user of this node, which wants it written there */
     bool is_inner_join;
+    bool is_target;      /* a view that is only written to */
     int32_t store;       /* the node that wants it in its home; else 0 */
     int32_t program;     /* the last that has its value, counted from 1 */
     uint8_t instruction; /* that gives it there */
@@ -84,7 +85,8 @@ static uint8_t emit_constant(ga_map_program *program, ga_scalar value, ga_dtype 
 static bool same_view(const ga_tensor *a, const ga_tensor *b)
 {
     return a->buffer == b->buffer && a->offset == b->offset && a->row_stride == b->row_stride &&
-           a->col_stride == b->col_stride;
+           a->col_stride == b->col_stride && a->run == b->run &&
+           (a->run == 0 || (a->axis == b->axis && a->jump == b->jump));
 }
 
 static uint8_t emit_load(const lowering *l, ga_step *step, ga_tensor tensor)
@@ -98,12 +100,31 @@ static uint8_t emit_load(const lowering *l, ga_step *step, ga_tensor tensor)
     return emit(&step->program, GA_OP_LOAD, tensor.dtype, operand, 0);
 }
 
+/* `whole` is dense. */
+static ga_tensor through_view(ga_tensor whole, const ga_node *node)
+{
+    const ga_strided_view view = node->view;
+    return (ga_tensor){NULL,
+                       whole.dtype,
+                       whole.buffer,
+                       whole.offset + view.offset,
+                       node->shape.rows,
+                       node->shape.cols,
+                       view.row_stride,
+                       view.col_stride,
+                       (int32_t)view.axis,
+                       view.jump ? (int32_t)view.run : 0,
+                       view.jump};
+}
+
 static uint8_t emit_value(const lowering *l, ga_step *step, int32_t id);
 
 static uint8_t emit_operation(const lowering *l, ga_step *step, const ga_node *node)
 {
     ga_map_program *program = &step->program;
     const ga_dtype dtype = node->shape.dtype;
+    if (node->kind == GA_NODE_VIEW)
+        return emit_load(l, step, l->places[node - l->nodes].tensor);
     if (node->kind == GA_NODE_TRANSPOSE) {
         const uint8_t a = emit_load(l, step, ga_tensor_transposed(l->places[node->args[0]].tensor));
         return node->conjugate ? emit(program, GA_OP_CONJ, dtype, a, a) : a;
@@ -307,6 +328,18 @@ static void lower_diagonal(lowering *l, int32_t id)
     add_copy(l, l->nodes[id].args[0], diagonal);
 }
 
+static void take_first_page(const lowering *l, const ga_node *node, int arg, ga_step *step)
+{
+    const ga_node *own = &l->nodes[node->args[arg]];
+    const int64_t rows = ga_node_page_rows(l->nodes, node, arg);
+    const bool is_turned = step->orientation[arg] != GA_PLAIN;
+    ga_tensor *in = &step->in[arg];
+    step->is_shared[arg] = own->shape.rows == rows;
+    in->offset += is_turned ? own->view.offset : 0;
+    in->rows = is_turned ? own->shape.cols : rows;
+    in->cols = in->row_stride = is_turned ? rows : own->shape.cols;
+}
+
 static void lower_dense(lowering *l, int32_t id)
 {
     const ga_node *node = &l->nodes[id];
@@ -315,29 +348,61 @@ static void lower_dense(lowering *l, int32_t id)
     const ga_step_family *family = ga_family_of(step.kind);
     for (int i = 0; i < node->arg_count; i++) {
         int32_t arg = node->args[i];
+        const ga_node *own = &l->nodes[arg];
         if (l->groupings[arg].is_absorbed) {
-            step.orientation[i] = l->nodes[arg].conjugate ? GA_CONJUGATED : GA_TRANSPOSED;
-            arg = l->nodes[arg].args[0];
+            step.orientation[i] =
+                own->kind == GA_NODE_TRANSPOSE && own->conjugate ? GA_CONJUGATED : GA_TRANSPOSED;
+            arg = own->args[0];
         }
         step.in[i] = dense_tensor(l, arg);
+        if (node->pages > 1)
+            take_first_page(l, node, i, &step);
     }
     if (family->lower)
         family->lower(node, &step);
     step.out = home_of(l, id);
+    step.pages = node->pages;
+    step.out.rows /= ga_max(node->pages, 1);
+    add_step(l, &step);
+}
+
+/* One that its users read in place needs only its place. */
+static void lower_view(lowering *l, int32_t id)
+{
+    const ga_node *node = &l->nodes[id];
+    if (!l->groupings[id].is_absorbed && !ga_fuses_view(l->fusion, l->nodes, node)) {
+        lower_dense(l, id);
+        return;
+    }
+    const ga_tensor view = through_view(dense_tensor(l, node->args[0]), node);
+    if (l->groupings[id].is_absorbed) {
+        l->places[id].tensor = view;
+        return;
+    }
+    ga_step step = {.kind = GA_STEP_MAP, .out = home_of(l, id)};
+    start_program(l, view.rows, view.cols);
+    emit_load(l, &step, view);
     add_step(l, &step);
 }
 
 /* ---- Stores ---------------------------------------------------------------------------------- */
 
-/* A leaf, or a slice of one. */
+/* A leaf, or a part of one. */
 static ga_tensor target_of(const lowering *l, int32_t id)
 {
     const ga_node *node = &l->nodes[id];
     if (node->kind == GA_NODE_SLICE)
         return slice_of(target_of(l, node->args[0]), node);
+    if (node->kind == GA_NODE_VIEW)
+        return through_view(target_of(l, node->args[0]), node);
     ga_tensor whole = ga_tensor_dense(node->shape, NULL);
     whole.buffer = node->leaf.index;
     return whole;
+}
+
+static bool needs_own_step(const lowering *l, const ga_node *target)
+{
+    return target->kind == GA_NODE_VIEW && !ga_fuses_view(l->fusion, l->nodes, target);
 }
 
 /* Only an element-wise step can write to a window. */
@@ -346,11 +411,13 @@ static void place_value(lowering *l, int32_t id)
     const ga_node *store = &l->nodes[id];
     const ga_node *value = &l->nodes[store->args[0]];
     placement *place = &l->places[store->args[0]];
-    const bool is_whole = l->nodes[store->args[1]].kind == GA_NODE_LEAF && !store->in_place;
+    const ga_node *target = &l->nodes[store->args[1]];
+    l->places[store->args[1]].is_target = target->kind == GA_NODE_VIEW && target->uses == 1;
+    const bool is_whole = target->kind == GA_NODE_LEAF && !store->in_place;
     const bool fits = is_whole ? !is_view(l, value)
                                : value->kind == GA_NODE_MAP &&
                                      (value->uses == 1 || l->groupings[store->args[0]].is_absorbed);
-    if (fits && !place->has_home)
+    if (fits && !place->has_home && !needs_own_step(l, target))
         *place = (placement){target_of(l, store->args[1]), .has_home = true, .store = id};
 }
 
@@ -375,7 +442,15 @@ static void lower_store(lowering *l, int32_t id)
         add_copy(l, value, copy);
         place->tensor = copy;
     }
-    add_copy(l, value, target);
+    const ga_node *part = &l->nodes[l->nodes[id].args[1]];
+    if (!needs_own_step(l, part)) {
+        add_copy(l, value, target);
+        return;
+    }
+    ga_step step = {.kind = GA_STEP_VIEW, .input_count = 1, .inverse = true, .view = part->view};
+    step.in[0] = dense_tensor(l, value);
+    step.out = target_of(l, part->args[0]);
+    add_step(l, &step);
 }
 
 static void lower_scatter(lowering *l, int32_t id)
@@ -439,7 +514,7 @@ static bool needs_program(const lowering *l, int32_t id)
 static void lower(lowering *l, int32_t id)
 {
     const ga_node *node = &l->nodes[id];
-    if (l->groupings[id].is_absorbed)
+    if ((l->groupings[id].is_absorbed && node->kind != GA_NODE_VIEW) || l->places[id].is_target)
         return;
     l->line = node->line;
     switch (node->kind) {
@@ -457,6 +532,9 @@ static void lower(lowering *l, int32_t id)
         break;
     case GA_NODE_JOIN:
         lower_join(l, id);
+        break;
+    case GA_NODE_VIEW:
+        lower_view(l, id);
         break;
     case GA_NODE_DIAGONAL:
         lower_diagonal(l, id);

@@ -12,6 +12,9 @@ typedef struct ga_tensor {
     ga_dtype dtype;
     int32_t buffer;
     int64_t offset, rows, cols, row_stride, col_stride; /* in cells */
+    /* Unless `run` is 0, as in a ga_strided_view. Only a fusion with `views` has such tensors. */
+    int32_t axis, run;
+    int64_t jump;
 } ga_tensor;
 
 enum { GA_MAX_INSTRUCTIONS = 64, GA_MAX_OPERANDS = GA_MAX_INSTRUCTIONS / 2, GA_MAX_PARTS = 8 };
@@ -46,6 +49,7 @@ typedef enum ga_step_kind {
     GA_STEP_INVERSE,
     GA_STEP_DETERMINANT,
     GA_STEP_GENERATE,
+    GA_STEP_VIEW, /* copies its input's view or, with `inverse`, into its output's */
     GA_STEP_GATHER,
     GA_STEP_SCATTER, /* its first input has a cell for each offset, or one for all */
     GA_STEP_FIND,
@@ -69,6 +73,10 @@ typedef struct ga_step {
     } corners_of[GA_MAX_PARTS];
     bool half; /* a transform to or from a half spectrum; see half_spectra.h */
     ga_leaf generated;
+    ga_strided_view view;
+    /* Above 1, the tensors are the first of so many pages. A shared input is the same for all. */
+    int32_t pages;
+    bool is_shared[2];
     int32_t line;                 /* of a script */
     struct ga_pipeline *pipeline; /* that starts here, and is executed in place of its steps */
     ga_map_program program;
@@ -102,6 +110,7 @@ typedef struct ga_fusion {
     int64_t longest_row_bytes, longest_column_bytes;
     int64_t batched_cells; /* a script's real steps up to this need no launch of their own */
     uint32_t piped_dtypes; /* a bit for each type that a script's pipelines may hold */
+    bool views;            /* a program reads or writes a view where it lies */
 } ga_fusion;
 
 /* Then several plain steps are quicker than one that reduces lines or joins parts. */
@@ -127,6 +136,9 @@ ga_tensor ga_tensor_expand(ga_tensor tensor, int64_t rows, int64_t cols);
 /* Whether the stretches of a buffer that they lie in meet. */
 bool ga_tensors_overlap(const ga_tensor *a, const ga_tensor *b);
 int64_t ga_tensor_bytes(const ga_tensor *tensor); /* of its distinct cells */
+
+/* Sets the tensors of `page`, a copy of the step, to those of a page. */
+void ga_turn_to_page(const ga_step *step, int64_t index, ga_step *page);
 
 const char *ga_step_name(const ga_step *step); /* "the product" */
 int64_t ga_step_inner_size(const ga_step *product);

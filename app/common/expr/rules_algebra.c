@@ -19,6 +19,10 @@ ga_id ga_transpose(ga_builder *b, ga_id a, bool conjugate)
 static ga_id cast_factor(ga_builder *b, ga_id a, ga_dtype dtype)
 {
     const ga_node node = ga_node_of(b, a);
+    if (node.kind == GA_NODE_VIEW && node.shape.dtype != dtype) {
+        ga_node view = {GA_NODE_VIEW, {node.shape.rows, node.shape.cols, dtype}, .view = node.view};
+        return ga_add_unary(b, view, ga_cast(b, node.args[0], dtype));
+    }
     if (node.kind != GA_NODE_TRANSPOSE || node.shape.dtype == dtype)
         return ga_cast(b, a, dtype);
     return ga_transpose(b, ga_cast(b, node.args[0], dtype), node.conjugate);
@@ -38,12 +42,21 @@ ga_id ga_times(ga_builder *b, ga_id x, ga_id y)
                          left.rows == right.rows && left.cols == right.cols
                              ? " Write .* to multiply cell by cell."
                              : "");
+    return ga_page_times(b, x, y, left.rows, 1);
+}
+
+ga_id ga_page_times(ga_builder *b, ga_id x, ga_id y, int64_t rows, int64_t pages)
+{
+    const ga_shape left = ga_shape_of(b, x);
+    const ga_shape right = ga_shape_of(b, y);
     const ga_dtype dtype = ga_common_dtype(b, left.dtype, right.dtype);
     const ga_dtype working =
         ga_dtype_is_integer(dtype) && left.dtype != right.dtype ? GA_FLOAT64 : dtype;
     x = cast_factor(b, x, working);
     y = cast_factor(b, y, working);
-    const ga_node node = {.kind = GA_NODE_PRODUCT, .shape = {left.rows, right.cols, working}};
+    const ga_node node = {.kind = GA_NODE_PRODUCT,
+                          .shape = {rows * pages, right.cols, working},
+                          .pages = pages > 1 ? (int32_t)pages : 0};
     return ga_cast(b, ga_add_binary(b, node, x, y), dtype);
 }
 

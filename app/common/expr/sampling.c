@@ -13,7 +13,7 @@ enum {
 /* Whether each row of the node comes from that row of the argument alone. */
 static bool keeps_rows(const ga_graph *graph, const ga_node *node, int arg)
 {
-    if (graph->nodes[node->args[arg]].shape.rows != node->shape.rows)
+    if (graph->nodes[node->args[arg]].shape.rows != node->shape.rows || node->pages > 1)
         return false;
     if (node->kind == GA_NODE_REDUCE || node->kind == GA_NODE_FFT)
         return node->axes == GA_ACROSS;
@@ -84,6 +84,8 @@ static bool is_linear_in(const ga_graph *graph, const ga_node *node, int arg)
 /* A node is projected once for each of its uses, so `budget` limits the visits. */
 static bool is_projectable(const ga_graph *graph, const ga_node *node, int *budget)
 {
+    if (node->pages > 1)
+        return false;
     for (int i = 0; i < node->arg_count; i++) {
         const ga_node *arg = &graph->nodes[node->args[i]];
         if (ga_node_follows(arg, GA_NODE_PRODUCT) &&

@@ -14,13 +14,16 @@ typedef struct key {
 
 static key key_of(const ga_node *node)
 {
-    key k = {{node->kind << 8 | node->shape.dtype, node->shape.rows, node->shape.cols, node->axes,
-              node->arg_count > 0 ? node->args[0] : -1, node->arg_count > 1 ? node->args[1] : -1}};
+    key k = {{node->kind << 8 | node->shape.dtype, node->shape.rows, node->shape.cols,
+              (int64_t)node->pages << 8 | node->axes, node->arg_count > 0 ? node->args[0] : -1,
+              node->arg_count > 1 ? node->args[1] : -1}};
     int64_t *detail = k.words + 6;
     if (node->kind == GA_NODE_CONSTANT)
         memcpy(detail, &node->value, sizeof node->value);
     else if (node->kind == GA_NODE_SLICE)
         memcpy(detail, &node->slice, sizeof node->slice);
+    else if (node->kind == GA_NODE_VIEW)
+        memcpy(detail, &node->view, sizeof node->view);
     else if (node->kind == GA_NODE_REDUCE)
         *detail = node->reduce.divisor * GA_REDUCTION_COUNT + node->reduce.kind;
     else if (node->kind == GA_NODE_LEAF)

@@ -13,7 +13,7 @@ ga_tensor ga_tensor_dense(ga_shape shape, void *data)
 
 bool ga_tensor_is_dense(const ga_tensor *tensor)
 {
-    return (tensor->cols == 1 || tensor->col_stride == 1) &&
+    return tensor->run == 0 && (tensor->cols == 1 || tensor->col_stride == 1) &&
            (tensor->rows == 1 || tensor->row_stride == tensor->cols);
 }
 
@@ -30,15 +30,16 @@ ga_tensor ga_tensor_window(ga_tensor tensor, int64_t row, int64_t col, int64_t r
 
 ga_tensor ga_tensor_transposed(ga_tensor tensor)
 {
-    return (ga_tensor){tensor.data, tensor.dtype, tensor.buffer,     tensor.offset,
-                       tensor.cols, tensor.rows,  tensor.col_stride, tensor.row_stride};
+    return (ga_tensor){tensor.data,           tensor.dtype, tensor.buffer,     tensor.offset,
+                       tensor.cols,           tensor.rows,  tensor.col_stride, tensor.row_stride,
+                       GA_BOTH - tensor.axis, tensor.run,   tensor.jump};
 }
 
 ga_tensor ga_tensor_distinct(ga_tensor tensor)
 {
-    if (tensor.row_stride == 0)
+    if (tensor.row_stride == 0 && !(tensor.run && tensor.axis == GA_DOWN))
         tensor.rows = 1;
-    if (tensor.col_stride == 0)
+    if (tensor.col_stride == 0 && !(tensor.run && tensor.axis == GA_ACROSS))
         tensor.cols = 1;
     return tensor;
 }
@@ -54,16 +55,25 @@ ga_tensor ga_tensor_expand(ga_tensor tensor, int64_t rows, int64_t cols)
     return tensor;
 }
 
+static int64_t farthest_cell(const ga_tensor *t, int64_t (*farther)(int64_t, int64_t))
+{
+    const bool is_down = t->run == 0 || t->axis == GA_DOWN;
+    const int64_t count = is_down ? t->rows : t->cols;
+    const int64_t stride = is_down ? t->row_stride : t->col_stride;
+    const int64_t run = t->run ? t->run : count;
+    return t->offset + farther((run - 1) * stride, 0) +
+           farther((count / run - 1) * (run * stride + t->jump), 0) +
+           farther(is_down ? (t->cols - 1) * t->col_stride : (t->rows - 1) * t->row_stride, 0);
+}
+
 static int64_t lowest_cell(const ga_tensor *t)
 {
-    return t->offset + ga_min((t->rows - 1) * t->row_stride, 0) +
-           ga_min((t->cols - 1) * t->col_stride, 0);
+    return farthest_cell(t, ga_min);
 }
 
 static int64_t highest_cell(const ga_tensor *t)
 {
-    return t->offset + ga_max((t->rows - 1) * t->row_stride, 0) +
-           ga_max((t->cols - 1) * t->col_stride, 0);
+    return farthest_cell(t, ga_max);
 }
 
 bool ga_tensors_overlap(const ga_tensor *a, const ga_tensor *b)
@@ -76,6 +86,18 @@ int64_t ga_tensor_bytes(const ga_tensor *tensor)
 {
     const ga_tensor distinct = ga_tensor_distinct(*tensor);
     return distinct.rows * distinct.cols * (int64_t)ga_dtype_size(tensor->dtype);
+}
+
+void ga_turn_to_page(const ga_step *step, int64_t index, ga_step *page)
+{
+    page->pages = 0;
+    page->out =
+        ga_tensor_window(step->out, index * step->out.rows, 0, step->out.rows, step->out.cols);
+    for (int32_t i = 0; i < step->input_count; i++) {
+        const ga_tensor in = step->in[i];
+        page->in[i] =
+            ga_tensor_window(in, step->is_shared[i] ? 0 : index * in.rows, 0, in.rows, in.cols);
+    }
 }
 
 const char *ga_step_name(const ga_step *step)
@@ -109,14 +131,20 @@ static int64_t bytes_from_buffer(const ga_step *step, int32_t first)
 
 double ga_step_bytes(const ga_step *step)
 {
+    if (step->kind == GA_STEP_VIEW)
+        return 2 * (double)ga_tensor_bytes(step->inverse ? step->in : &step->out);
     double bytes = (double)ga_tensor_bytes(&step->out);
     for (int32_t i = 0; i < step->input_count; i++)
         bytes += (double)(step->program.count > 0 ? bytes_from_buffer(step, i)
                                                   : ga_tensor_bytes(&step->in[i]));
+    for (int32_t i = 0; step->pages > 1 && i <= step->input_count; i++)
+        if (i == 0 || !step->is_shared[i - 1])
+            bytes +=
+                (step->pages - 1.0) * (double)ga_tensor_bytes(i ? &step->in[i - 1] : &step->out);
     return bytes;
 }
 
 double ga_step_flops(const ga_step *step)
 {
-    return ga_family_of(step->kind)->flops(step);
+    return ga_family_of(step->kind)->flops(step) * (double)ga_max(step->pages, 1);
 }

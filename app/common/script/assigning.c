@@ -1,7 +1,7 @@
 /* Assigning to part of a matrix, which may grow, and deleting parts. A matrix that nothing else
  * holds is changed where it lies. */
 #include "expr/pipeline.h"
-#include "script/machine.h"
+#include "script/pages.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -266,6 +266,24 @@ static ga_id write(ga_machine *m, ga_item *target, const assignment *a)
     return whole;
 }
 
+static void finish(ga_machine *m, ga_item *target, assignment *a)
+{
+    ga_builder *b = &m->builder;
+    if (a->count == 2 && !ga_is_scalar(ga_shape_of(b, a->value)))
+        a->value = ga_reshape(b, a->value, a->picked[0].count, a->picked[1].count);
+    const bool is_all = a->count == 1 ? a->picked[0].is_colon
+                                      : is_rectangle(a) && a->picked[0].count == a->shape.rows &&
+                                            a->picked[1].count == a->shape.cols;
+    if (!ga_is_running(m) || ga_is_empty(a->shape))
+        target->node = ga_add_filled(b, a->shape, 0);
+    else if (is_all && ga_is_scalar(ga_shape_of(b, a->value)) && !ga_is_scalar(a->shape))
+        target->node = ga_add_expanded(b, a->value, a->shape.rows, a->shape.cols);
+    else if (is_all)
+        target->node = ga_reshape(b, a->value, a->shape.rows, a->shape.cols);
+    else
+        target->node = write(m, target, a);
+}
+
 /* ---- Deleting -------------------------------------------------------------------------------- */
 
 static void delete_part(ga_machine *m, ga_item *target, ga_indices indices)
@@ -318,9 +336,12 @@ static void delete_part(ga_machine *m, ga_item *target, ga_indices indices)
 void ga_assign_part(ga_machine *m, ga_item *target, ga_indices indices, ga_item *value)
 {
     ga_builder *b = &m->builder;
+    if (value->more_pages || ga_involves_pages(target, &indices)) {
+        ga_assign_to_array(m, target, indices, value);
+        return;
+    }
     const bool is_new = target->kind == GA_ITEM_BRACKETS;
     const ga_shape old = ga_shape_of(b, ga_cells_of(m, target));
-    ga_drop_page_indices(m, &indices);
     if (indices.count == 0)
         ga_refuse(b, "%s is a matrix, so it takes one index or two.", indices.name);
     if (value->kind == GA_ITEM_BRACKETS && ga_is_running(m))
@@ -341,17 +362,31 @@ void ga_assign_part(ga_machine *m, ga_item *target, ga_indices indices, ga_item 
     *value = (ga_item){0};
     for (int i = 0; i < indices.count; i++)
         indices.items[i] = (ga_item){0};
-    if (a.count == 2 && !ga_is_scalar(ga_shape_of(b, a.value)))
-        a.value = ga_reshape(b, a.value, a.picked[0].count, a.picked[1].count);
-    const bool is_all = a.count == 1 ? a.picked[0].is_colon
-                                     : is_rectangle(&a) && a.picked[0].count == a.shape.rows &&
-                                           a.picked[1].count == a.shape.cols;
-    if (!ga_is_running(m) || ga_is_empty(a.shape))
-        target->node = ga_add_filled(b, a.shape, 0);
-    else if (is_all && ga_is_scalar(ga_shape_of(b, a.value)) && !ga_is_scalar(a.shape))
-        target->node = ga_add_expanded(b, a.value, a.shape.rows, a.shape.cols);
-    else if (is_all)
-        target->node = ga_reshape(b, a.value, a.shape.rows, a.shape.cols);
-    else
-        target->node = write(m, target, &a);
+    finish(m, target, &a);
+}
+
+void ga_assign_picked(ga_machine *m, ga_item *target, const ga_selection picked[2], ga_item *value)
+{
+    assignment a = {{picked[0], picked[1]}, 2, .was_logical = target->is_logical};
+    convert(m, target, value, &a);
+    a.shape.rows = ga_max(a.shape.rows, picked[0].highest);
+    *value = (ga_item){0};
+    finish(m, target, &a);
+}
+
+void ga_assign_view(ga_machine *m, ga_item *target, ga_strided_view view, ga_shape part,
+                    ga_item *value)
+{
+    assignment a = {.was_logical = target->is_logical};
+    convert(m, target, value, &a);
+    *value = (ga_item){0};
+    target->node = a.old;
+    ga_audit(m, a.value);
+    ga_drop_dead_variables(m);
+    ga_flush_all(m);
+    target->node = make_room(m, &a, ga_is_running(m) && !is_shared(m, target, a.old));
+    part.dtype = a.shape.dtype;
+    const ga_node window = {.kind = GA_NODE_VIEW, .shape = part, .view = view};
+    ga_run_writes(m,
+                  add_copy(m, 0, a.value, ga_add_unary(&m->builder, window, target->node), true));
 }

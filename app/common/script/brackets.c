@@ -1,5 +1,5 @@
 /* [1 2; 3 4] is one literal matrix; [A B; C D] joins its parts. */
-#include "script/machine.h"
+#include "script/pages.h"
 
 #include <string.h>
 
@@ -115,6 +115,8 @@ ga_item ga_join_items(ga_machine *m, ga_item *items, int32_t count)
 {
     ga_item result = ga_logical_item(0);
     bool has_cells = false;
+    if (ga_any_has_pages(items, count))
+        return ga_join_arrays(m, items, count);
     for (int32_t i = 0; i < count; i++) {
         if (items[i].kind == GA_ITEM_TEXT)
             return join_texts(m, items, count);

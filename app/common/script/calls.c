@@ -1,5 +1,5 @@
 /* Calling a rule of the builder, a native function or a routine. */
-#include "script/natives.h"
+#include "script/pages.h"
 
 #include <math.h>
 #include <string.h>
@@ -184,7 +184,7 @@ ga_item ga_make_closure(ga_machine *m, const ga_routine *routine)
     return (ga_item){.kind = GA_ITEM_FUNCTION, .callee = &routine->itself, .object = object};
 }
 
-static const char *name_of(const ga_callee *callee)
+const char *ga_callee_name(const ga_callee *callee)
 {
     return callee->rule                    ? callee->rule->name
            : callee->native                ? callee->native->name
@@ -245,6 +245,18 @@ static void call_routine(ga_machine *m, const ga_item *callee, ga_invocation *in
     take_results(m, &call, in->results);
 }
 
+void ga_invoke(ga_machine *m, const ga_item *callee, ga_invocation *in)
+{
+    const ga_callee *code = callee->callee;
+    if (code->routine)
+        call_routine(m, callee, in);
+    else if (code->native)
+        code->native->call(m, in);
+    else if (!code->rule || !ga_seeds_by_name(m, code->rule, in))
+        in->results[0] = code->rule ? ga_call_rule(m, code->rule, in->args, in->count, in->spans)
+                                    : constant_item(m, code->value, in->args, in->count, in->spans);
+}
+
 void ga_call_item(ga_machine *m, ga_item *callee, int count, int wanted, const ga_text_range *spans)
 {
     const ga_callee *code = callee->callee;
@@ -257,22 +269,17 @@ void ga_call_item(ga_machine *m, ga_item *callee, int count, int wanted, const g
     for (int i = 0; i < count; i++)
         is_clock |= in.args[i].is_clock;
     if (ga_is_running(m))
-        ga_check_call(&m->builder, code, name_of(code), count, wanted);
+        ga_check_call(&m->builder, code, ga_callee_name(code), count, wanted);
     if (code->native && code->native->flags & GA_ACTS && !m->builder.is_script)
         ga_refuse_without_script(&m->builder);
     if (!ga_is_running(m))
         return;
-    if (code->routine)
-        call_routine(m, callee, &in);
-    else if (code->native)
-        code->native->call(m, &in);
-    else if (!code->rule || !ga_seeds_by_name(m, code->rule, &in))
-        in.results[0] = code->rule ? ga_call_rule(m, code->rule, in.args, count, spans)
-                                   : constant_item(m, code->value, in.args, count, spans);
+    if (!ga_call_with_pages(m, callee, &in))
+        ga_invoke(m, callee, &in);
     m->top = callee;
     for (int i = (int)ga_max(wanted, 1) - 1; i >= 0; i--) {
         if (i < wanted && in.results[i].kind == GA_ITEM_NOTHING)
-            ga_refuse(&m->builder, "%s gives no value here.", name_of(code));
+            ga_refuse(&m->builder, "%s gives no value here.", ga_callee_name(code));
         in.results[i].is_clock |= is_clock && !code->routine;
         *m->top++ = in.results[i];
     }

@@ -88,6 +88,7 @@ typedef struct ga_script_variable {
     bool is_output, is_plotted, is_logical, is_clock;
     void *array; /* NULL if it is empty, or a scalar that is just `value` */
     ga_scalar value;
+    int32_t pages; /* as in a matrix */
 } ga_script_variable;
 
 typedef struct ga_machine ga_machine;

@@ -1,6 +1,6 @@
 /* Reading indices, and the cells that they pick. A run of positions is a slice, which costs
  * nothing. Any other list is a gather. */
-#include "script/machine.h"
+#include "script/pages.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -148,17 +148,6 @@ ga_selection ga_select(ga_machine *m, const ga_indices *indices, int which, int6
     return ga_is_running(m) ? picked : run_of(0, 1, (ga_shape){1, 1, GA_FLOAT64});
 }
 
-void ga_drop_page_indices(ga_machine *m, ga_indices *indices)
-{
-    for (; indices->count > 2; indices->count--) {
-        const ga_item *page = &indices->items[indices->count - 1];
-        const ga_node *node = ga_node_in(m, page->node);
-        if (page->kind != GA_ITEM_COLON &&
-            !(page->kind == GA_ITEM_MATRIX && node->is_known && node->value.re == 1))
-            ga_refuse(&m->builder, "%s is a matrix, so it takes one index or two.", indices->name);
-    }
-}
-
 static ga_id positions_of(ga_machine *m, const ga_selection *picked, int64_t rows, int64_t cols)
 {
     ga_builder *b = &m->builder;
@@ -269,6 +258,13 @@ static ga_id index_cells(ga_machine *m, ga_id source, const ga_indices *indices)
                       result.cols);
 }
 
+ga_id ga_pick(ga_machine *m, ga_id source, const ga_selection picked[2])
+{
+    if ((!picked[0].list && !picked[1].list) || picked[0].count * picked[1].count == 0)
+        return take(m, source, &picked[0], &picked[1]);
+    return gather(m, source, ga_offsets_of(m, ga_shape_of(&m->builder, source), picked, 2));
+}
+
 static ga_id index_rows_and_columns(ga_machine *m, ga_id source, const ga_indices *indices)
 {
     ga_builder *b = &m->builder;
@@ -280,9 +276,7 @@ static ga_id index_rows_and_columns(ga_machine *m, ga_id source, const ga_indice
         const ga_id cols = positions_of(m, &picked[1], picked[1].shape.rows, picked[1].shape.cols);
         return gather(m, source, offsets_at(m, shape, rows, cols));
     }
-    if ((!picked[0].list && !picked[1].list) || picked[0].count * picked[1].count == 0)
-        return take(m, source, &picked[0], &picked[1]);
-    return gather(m, source, ga_offsets_of(m, shape, picked, 2));
+    return ga_pick(m, source, picked);
 }
 
 bool ga_masks_whole(ga_machine *m, ga_shape shape, ga_indices indices)
@@ -295,11 +289,12 @@ bool ga_masks_whole(ga_machine *m, ga_shape shape, ga_indices indices)
 
 ga_item ga_index_item(ga_machine *m, ga_item *source, ga_indices indices)
 {
+    if (ga_involves_pages(source, &indices))
+        return ga_index_array(m, source, indices);
     const ga_id id = ga_cells_of(m, source);
     ga_item result = *source;
     if (indices.count == 0 && !m->builder.is_script)
         ga_refuse(&m->builder, "%s is a matrix, so it takes one index or two.", indices.name);
-    ga_drop_page_indices(m, &indices);
     if (ga_masks_whole(m, ga_shape_of(&m->builder, id), indices))
         result.mask = indices.items->node;
     else if (indices.count > 0)

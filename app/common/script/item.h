@@ -19,9 +19,11 @@ typedef enum ga_item_kind {
 
 typedef struct ga_item {
     uint8_t kind;
-    bool is_logical; /* its cells are 0 or 1, in whichever real type they were computed */
-    bool is_clock;   /* it depends on toc */
-    bool is_string;  /* a text in double quotes, to which + appends */
+    bool is_logical;    /* its cells are 0 or 1, in whichever real type they were computed */
+    bool is_clock;      /* it depends on toc */
+    bool is_string;     /* a text in double quotes, to which + appends */
+    uint8_t symmetric;  /* of an array: a bit for each dimension of a real array's transform */
+    int32_t more_pages; /* than one; see pages.h */
     ga_id node;
     /* Unless this is 0, the item is node(mask), and has not been counted yet. Element-wise steps
      * can work on all the cells, and an assignment by the same mask then picks from them. */
@@ -29,7 +31,7 @@ typedef struct ga_item {
     union {
         const char *text;
         const ga_callee *callee;
-        int64_t count; /* of passes */
+        int64_t count; /* of passes; or the rows of an array without pages */
     };
     struct ga_object *object; /* a text, a closure's variables or the like; may be NULL */
 } ga_item;

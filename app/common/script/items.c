@@ -1,5 +1,5 @@
 /* Reading items as matrices. */
-#include "script/machine.h"
+#include "script/pages.h"
 
 #include <math.h>
 #include <string.h>
@@ -56,6 +56,12 @@ ga_id ga_cells_of(ga_machine *m, ga_item *item)
         refuse_kind(m, item);
         *item = ga_matrix_item(0);
     }
+    if (item->more_pages) {
+        ga_refuse(&m->builder,
+                  "This needs a matrix, not a %s array. Pick one page, as in A(:, :, 1).",
+                  ga_dims_size(ga_dims_of(m, item)).text);
+        *item = ga_matrix_item(0);
+    }
     if (item->mask)
         count_masked(m, item);
     return item->node;
@@ -108,6 +114,10 @@ static bool is_same(const ga_machine *m, ga_id a, ga_id b, int depth)
         return a == b;
     if (x->kind == GA_NODE_CONSTANT)
         return x->value.re == y->value.re && x->value.im == y->value.im;
+    if (x->kind == GA_NODE_VIEW || x->kind == GA_NODE_RESHAPE || x->kind == GA_NODE_TRANSPOSE)
+        return x->shape.rows == y->shape.rows && x->shape.cols == y->shape.cols &&
+               (x->kind != GA_NODE_VIEW || !memcmp(&x->view, &y->view, sizeof x->view)) &&
+               is_same(m, x->args[0], y->args[0], depth);
     return x->kind == GA_NODE_MAP && x->op == y->op && x->op != GA_OP_CAST && depth > 0 &&
            is_same(m, x->args[0], y->args[0], depth - 1) &&
            (x->arg_count == 1 || is_same(m, x->args[1], y->args[1], depth - 1));

@@ -1,7 +1,7 @@
 /* The loop over instructions. */
 #include "expr/lexer.h"
 #include "platform/threads.h"
-#include "script/natives.h"
+#include "script/pages.h"
 
 #include <math.h>
 #include <string.h>
@@ -40,8 +40,8 @@ static ga_item input_item(ga_machine *m, int32_t symbol)
     }
     if (!b->is_script) {
         const ga_leaf leaf = {.kind = GA_LEAF_INPUT, .source = symbol};
-        item.node =
-            item.is_logical ? ga_refuse_without_script(b) : ga_add_leaf(b, leaf, input->shape);
+        item.node = item.is_logical || input->pages > 1 ? ga_refuse_without_script(b)
+                                                        : ga_add_leaf(b, leaf, input->shape);
         return item;
     }
     int32_t leaf = 0;
@@ -54,6 +54,7 @@ static ga_item input_item(ga_machine *m, int32_t symbol)
     node.leaf.index = leaf + 1;
     item.node = ga_is_scalar(node.shape) ? ga_add_cells(b, &input->value, node.shape)
                                          : ga_add_node(b, node);
+    item.more_pages = (int32_t)ga_max(input->pages - 1, 0);
     return item;
 }
 
@@ -122,11 +123,8 @@ static ga_item last_index(ga_machine *m)
         const ga_open_call *open = &m->opens[i];
         if (open->callee->kind == GA_ITEM_FUNCTION)
             continue;
-        const ga_shape shape = ga_item_shape(m, open->callee);
-        return ga_matrix_item(ga_number(m, (double)(open->count == 1  ? ga_shape_cells(shape)
-                                                    : open->done == 0 ? shape.rows
-                                                    : open->done == 1 ? shape.cols
-                                                                      : 1)));
+        const ga_dims dims = ga_dims_of(m, open->callee);
+        return ga_matrix_item(ga_number(m, (double)ga_size_along(dims, open->done, open->count)));
     }
     return ga_matrix_item(
         ga_refuse(&m->builder, "'end' has a meaning only in an index, as in A(:, end)."));
@@ -216,6 +214,8 @@ static bool decides(ga_machine *m, int token, int32_t target)
 {
     ga_item *left = m->top - 1;
     const bool deciding = token == GA_TOKEN_OR_ELSE || token == '|';
+    if (left->more_pages)
+        return false;
     const ga_shape shape = ga_shape_of(&m->builder, ga_cells_of(m, left));
     if (!ga_is_scalar(shape) && m->call->masks)
         ga_decide_cells(m, left, deciding, target);
@@ -231,6 +231,8 @@ static bool next_pass(ga_machine *m, const ga_bytecode *code)
 {
     const ga_item *counter = &m->call->slots[code->b];
     ga_item *values = &m->call->slots[code->b + 1];
+    if (values->more_pages)
+        *values = ga_side_by_side(m, *values);
     if (values->kind == GA_ITEM_RANGES) {
         push(m, ga_pass_cells(m, values, counter->count, code->a));
         return true;

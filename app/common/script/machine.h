@@ -180,10 +180,14 @@ ga_id ga_offsets_of(ga_machine *m, ga_shape shape, const ga_selection *picked, i
 ga_item ga_index_item(ga_machine *m, ga_item *source, ga_indices indices);
 ga_id ga_find_positions(ga_machine *m, ga_item *mask); /* a column, in column order */
 bool ga_masks_whole(ga_machine *m, ga_shape shape, ga_indices indices); /* one mask of that shape */
-void ga_drop_page_indices(ga_machine *m, ga_indices *indices);
+ga_id ga_pick(ga_machine *m, ga_id source, const ga_selection picked[2]); /* rows and columns */
 
 /* assigning.c: changes `*target`, which is on the stack and in no variable. */
 void ga_assign_part(ga_machine *m, ga_item *target, ga_indices indices, ga_item *value);
+/* The same for a part that is known to fit the value. A view lies within the matrix. */
+void ga_assign_picked(ga_machine *m, ga_item *target, const ga_selection picked[2], ga_item *value);
+void ga_assign_view(ga_machine *m, ga_item *target, ga_strided_view view, ga_shape part,
+                    ga_item *value);
 
 /* steering.c */
 void ga_learn_node(ga_builder *b, ga_id id);

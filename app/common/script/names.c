@@ -14,6 +14,7 @@
 #include "script/library/making.m"
 #include "script/library/numbers.m"
 #include "script/library/operators.m"
+#include "script/library/pages.m"
 #include "script/library/shapes.m"
 #include "script/library/signals.m"
 #include "script/library/statistics.m"
@@ -26,6 +27,7 @@ GA_EMBED_ALL(ga_library_text,
              GA_FILE("script/library/making.m")
              GA_FILE("script/library/numbers.m")
              GA_FILE("script/library/operators.m")
+             GA_FILE("script/library/pages.m")
              GA_FILE("script/library/shapes.m")
              GA_FILE("script/library/signals.m")
              GA_FILE("script/library/statistics.m")

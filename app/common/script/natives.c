@@ -1,5 +1,5 @@
 /* The table of native functions, and those that deal with the run itself. */
-#include "script/natives.h"
+#include "script/pages.h"
 
 #include "ops/generate.h"
 #include "platform/threads.h"
@@ -244,8 +244,11 @@ static const ga_native table[] = {
     {"isreal",   1, 1, 1, ga_native_is_real, 0, 0},
     {"cast",     2, 3, 1, ga_native_cast, 0, GA_PER_CELL},
     {"randi",    1, GA_MAX_ARGUMENTS, 1, ga_native_randi, 0, 0},
-    {"horzcat",  1, ANY, 1, ga_native_join, GA_ACROSS, 0},
-    {"vertcat",  1, ANY, 1, ga_native_join, GA_DOWN, 0},
+    {"horzcat",  1, ANY, 1, ga_native_cat, GA_COLS, 0},
+    {"vertcat",  1, ANY, 1, ga_native_cat, GA_ROWS, 0},
+    {"cat",      2, ANY, 1, ga_native_cat, GA_DIMENSIONS, 0},
+    {"permute",  2, 2, 1, ga_native_permute, 0, 0},
+    {"pagemtimes", 2, 4, 1, ga_native_page_product, 0, 0},
     {"spread",   3, 3, 1, ga_native_spread, 0, GA_FOR_LIBRARY},
     {"choose",   3, 3, 1, ga_native_choose, 0, GA_FOR_LIBRARY},
 

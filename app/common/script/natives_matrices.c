@@ -1,30 +1,32 @@
 /* Native functions of sizes, classes and masks. */
-#include "script/natives.h"
+#include "script/pages.h"
 
 #include <math.h>
 #include <string.h>
 
-static ga_scalar size_along(ga_machine *m, ga_shape shape, double dimension)
+static ga_scalar size_along(ga_machine *m, ga_dims dims, double dimension, int count)
 {
     if (!(dimension >= 1) || dimension != floor(dimension))
         ga_refuse(&m->builder, "A dimension is a whole number, 1 or more.");
-    return (ga_scalar){dimension == 1   ? (double)shape.rows
-                       : dimension == 2 ? (double)shape.cols
-                                        : 1,
-                       0};
+    return (ga_scalar){
+        dimension >= 1 ? (double)ga_size_along(dims, (int64_t)fmin(dimension, 4) - 1, count) : 1,
+        0};
 }
 
 void ga_native_size(ga_machine *m, ga_invocation *in)
 {
     ga_builder *b = &m->builder;
-    const ga_shape shape = ga_item_shape(m, in->args);
+    const ga_dims dims = ga_dims_of(m, in->args);
     const ga_node asked = in->count == 2 ? ga_learn(b, ga_cells_of(m, &in->args[1])) : (ga_node){0};
-    const int64_t count = in->count == 2 ? ga_shape_cells(asked.shape) : ga_max(in->wanted, 2);
+    const int64_t count = in->count == 2   ? ga_shape_cells(asked.shape)
+                          : in->wanted > 1 ? in->wanted
+                                           : 2 + (in->args->more_pages != 0);
     ga_scalar sizes[GA_MAX_RESULTS] = {0};
     if (count > GA_MAX_RESULTS || (in->wanted > 1 && in->wanted != count))
         ga_refuse(b, "size gives one result for each dimension that it is asked for.");
     for (int i = 0; i < count && ga_is_running(m); i++) {
-        sizes[i] = size_along(m, shape, in->count == 2 ? ga_known_cell(b, &asked, i).re : i + 1);
+        sizes[i] = in->count == 2 ? size_along(m, dims, ga_known_cell(b, &asked, i).re, 0)
+                                  : size_along(m, dims, i + 1, (int)count);
         in->results[i] = ga_matrix_item(in->wanted > 1 ? ga_number(m, sizes[i].re) : 0);
     }
     if (in->wanted <= 1 && ga_is_running(m))
@@ -37,10 +39,11 @@ void ga_native_count(ga_machine *m, ga_invocation *in)
         in->results[0] = ga_matrix_item(ga_count_true(m, in->args->mask));
         return;
     }
-    const ga_shape shape = ga_item_shape(m, in->args);
-    const bool is_length = in->native->code == GA_OF_LENGTH && !ga_is_empty(shape);
-    in->results[0] = ga_matrix_item(
-        ga_number(m, (double)(is_length ? ga_max(shape.rows, shape.cols) : ga_shape_cells(shape))));
+    const ga_dims dims = ga_dims_of(m, in->args);
+    const int64_t longest = ga_max(dims.of[GA_ROWS], ga_max(dims.of[GA_COLS], dims.of[GA_PAGES]));
+    const bool is_length = in->native->code == GA_OF_LENGTH && ga_dims_cells(dims) > 0;
+    in->results[0] =
+        ga_matrix_item(ga_number(m, (double)(is_length ? longest : ga_dims_cells(dims))));
 }
 
 static ga_id first_or_last(ga_machine *m, ga_invocation *in, ga_id positions)
@@ -200,20 +203,6 @@ void ga_native_randi(ga_machine *m, ga_invocation *in)
     const ga_id cells = ga_binary(b, GA_OP_ADD, below, ga_number(m, low));
     const bool is_converted = ga_is_scalar(shape) && b->source->dtype != GA_DTYPE_AUTO;
     in->results[0] = ga_matrix_item(is_converted ? cells : ga_cast(b, cells, shape.dtype));
-}
-
-void ga_native_join(ga_machine *m, ga_invocation *in)
-{
-    ga_item *items = calloc(2 * (size_t)in->count, sizeof *items);
-    int32_t count = 0;
-    for (int i = 0; items && i < in->count; i++) {
-        items[count++] = in->args[i];
-        if (in->native->code == GA_DOWN || i == in->count - 1)
-            items[count++].kind = GA_ITEM_ROW_END;
-    }
-    in->results[0] =
-        items ? ga_join_items(m, items, count) : ga_matrix_item(ga_refuse_memory(&m->builder));
-    free(items);
 }
 
 /* spread(x, rows, cols) repeats a scalar, a row or a column. */

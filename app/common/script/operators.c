@@ -1,6 +1,6 @@
 /* Operators on items. */
 #include "expr/lexer.h"
-#include "script/machine.h"
+#include "script/pages.h"
 
 #include <math.h>
 #include <string.h>
@@ -79,7 +79,12 @@ ga_item ga_apply_unary(ga_machine *m, int token, ga_item x)
 {
     ga_builder *b = &m->builder;
     const bool transposes = token == '\'' || token == GA_TOKEN_DOT_QUOTE;
-    if (transposes || !x.mask)
+    if (x.more_pages && transposes)
+        return ga_matrix_item(
+            ga_refuse(b, "A %s array has no transpose. Use pagetranspose or permute.",
+                      ga_dims_size(ga_dims_of(m, &x)).text));
+    x.symmetric = token == '~' ? 0 : x.symmetric;
+    if (transposes || !(x.mask || x.more_pages))
         ga_cells_of(m, &x);
     x.node = transposes     ? transposed(m, x.node, token == '\'')
              : token == '~' ? ga_test(b, GA_OP_EQUAL, x.node, ga_number(m, 0))
@@ -184,6 +189,8 @@ ga_item ga_apply_binary(ga_machine *m, int token, ga_item *x, ga_item *y)
         y->kind == GA_ITEM_TEXT && (x->is_string || y->is_string))
         return ga_logical_item(
             ga_number(m, (strcmp(x->text, y->text) == 0) == (token == GA_TOKEN_EQUAL)));
+    if (x->more_pages || y->more_pages)
+        return ga_apply_to_arrays(m, token, x, y);
     if ((x->mask || y->mask) && keeps_mask(token, x, y))
         result.mask = ga_common_mask(m, (ga_item[]){*x, *y}, 2);
     if (!result.mask) {

@@ -1,5 +1,5 @@
 /* What a script prints: MATLAB's formats. */
-#include "script/machine.h"
+#include "script/pages.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -181,6 +181,8 @@ char *ga_format_items(ga_machine *m, const char *format, ga_item *items, int cou
     size_t size = 0;
     supply s = {m, items, items + count, NULL, {0}, 0};
     FILE *to = ga_is_running(m) ? open_memstream(&text, &size) : NULL;
+    for (int i = 0; i < count; i++)
+        items[i] = items[i].more_pages ? ga_side_by_side(m, items[i]) : items[i];
     const bool has_values = has_more(&s);
     while (to && write_once(to, format, &s, has_values) && has_more(&s) &&
            ftell(to) < GA_MAX_PRINTED) {

@@ -247,7 +247,7 @@ ga_status ga_machine_variable(ga_machine *m, int32_t index, ga_script_variable *
 {
     const ga_slot *slot = &m->main.routine->slots[m->variables[index]];
     ga_item *item = &m->main.slots[m->variables[index]];
-    const ga_id id = ga_cells_of(m, item);
+    const ga_id id = item->more_pages ? item->node : ga_cells_of(m, item);
     const ga_node node = *ga_node_in(m, id);
     *variable = (ga_script_variable){slot->name,
                                      node.shape,
@@ -256,7 +256,8 @@ ga_status ga_machine_variable(ga_machine *m, int32_t index, ga_script_variable *
                                      item->is_logical,
                                      item->is_clock,
                                      NULL,
-                                     node.value};
+                                     node.value,
+                                     item->more_pages + 1};
     const ga_holding *holding =
         node.kind == GA_NODE_CONSTANT || ga_is_empty(node.shape) ? NULL : ga_hold(m, id);
     variable->array = holding ? holding->array : NULL;

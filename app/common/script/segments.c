@@ -296,13 +296,14 @@ ga_holding *ga_hold(ga_machine *m, ga_id id)
 
 static int weight_of(const ga_machine *m, const ga_node *node)
 {
-    const bool is_slice = node->kind == GA_NODE_SLICE;
+    const bool is_slice = node->kind == GA_NODE_SLICE || node->kind == GA_NODE_VIEW;
     if (node->kind == GA_NODE_MAP || node->arg_count == 0)
         return node->kind == GA_NODE_MAP;
     if (is_slice && !ga_is_pending(m, node->args[0]))
         return 0;
     const ga_shape whole = is_slice ? ga_node_in(m, node->args[0])->shape : node->shape;
-    if ((is_slice || node->kind == GA_NODE_JOIN) && ga_may_be_piped(m->setup.piped_dtypes, whole))
+    if ((node->kind == GA_NODE_SLICE || node->kind == GA_NODE_JOIN) &&
+        ga_may_be_piped(m->setup.piped_dtypes, whole))
         return m->pass_weight == 0; /* so that any pass has some */
     return SEGMENT_WEIGHT;          /* a step of its own in any case */
 }

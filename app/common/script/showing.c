@@ -1,6 +1,7 @@
 /* A value by itself, as disp or a line without a semicolon shows it. */
-#include "script/machine.h"
+#include "script/pages.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -63,9 +64,35 @@ static void show_cells(ga_machine *m, const ga_scalar *cells, ga_shape shape)
     }
 }
 
+static void show_pages(ga_machine *m, const char *name, ga_item *item)
+{
+    char text[3 * GA_TEXT_SIZE];
+    const ga_dims dims = ga_dims_of(m, item);
+    const ga_shape page = {dims.of[GA_ROWS], dims.of[GA_COLS],
+                           ga_node_in(m, item->node)->shape.dtype};
+    if (ga_dims_cells(dims) == 0 || ga_dims_cells(dims) > MOST_SHOWN_CELLS) {
+        GA_PRINT(text, "%s%s[%s array]\n", name ? name : "", name ? " = " : "",
+                 ga_dims_size(dims).text);
+        ga_print_text(m, text);
+        return;
+    }
+    ga_scalar *cells = ga_cells_to_print(m, item->node);
+    for (int64_t i = 0; cells && i < dims.of[GA_PAGES]; i++) {
+        GA_PRINT(text, "%s(:,:,%" PRId64 ") =%c", name ? name : "", i + 1,
+                 ga_is_scalar(page) ? ' ' : '\n');
+        ga_print_text(m, text);
+        show_cells(m, cells + i * ga_shape_cells(page), page);
+    }
+    free(cells);
+}
+
 void ga_show(ga_machine *m, const char *name, ga_item *item)
 {
     char text[3 * GA_TEXT_SIZE];
+    if (item->more_pages) {
+        show_pages(m, name, item);
+        return;
+    }
     const ga_shape shape = ga_item_shape(m, item);
     const bool is_matrix = item->kind == GA_ITEM_MATRIX || item->kind == GA_ITEM_BRACKETS;
     const bool is_listed =

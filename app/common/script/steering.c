@@ -160,6 +160,7 @@ static bool guess(ga_machine *m)
 bool ga_is_true(ga_machine *m, ga_item *item)
 {
     ga_builder *b = &m->builder;
+    item->more_pages = 0; /* all cells count alike */
     if (ga_is_empty(ga_shape_of(b, ga_cells_of(m, item))))
         return false;
     ga_item truth = ga_logical_item(ga_nonzero(m, item));

@@ -64,6 +64,8 @@ static void field_symbol(ga_frame *frame, ga_symbol *symbol)
     field_size(frame, &shape->rows);
     field_size(frame, &shape->cols);
     shape->dtype = (ga_dtype)ga_field_integer(frame, shape->dtype, 1, GA_DTYPE_COUNT - 1);
+    if (frame->type == GA_FRAME_SCRIPT) /* no plain expression reads pages */
+        ga_field_pages(frame, &symbol->pages, shape->rows);
 }
 
 void ga_message_request(ga_frame *frame, ga_worker_request *request)

@@ -70,6 +70,8 @@ static bool is_sound(const ga_node *node, int32_t id, int32_t *leaves)
         is_right = node->args[i] >= 0 && node->args[i] < id;
     if (node->kind == GA_NODE_LEAF)
         return is_right && node->leaf.kind == GA_LEAF_HELD && node->leaf.index == (*leaves)++;
+    if (node->kind == GA_NODE_VIEW)
+        return is_right && node->view.run > 0;
     if (node->kind == GA_NODE_REDUCE)
         return is_right && (unsigned)node->reduce.kind < GA_REDUCTION_COUNT;
     return is_right && (node->kind != GA_NODE_MAP || (unsigned)node->op < GA_OP_COUNT);
@@ -117,6 +119,12 @@ void ga_message_lines(ga_frame *frame, ga_run_record *record)
     }
 }
 
+void ga_field_pages(ga_frame *frame, int32_t *pages, int64_t rows)
+{
+    *pages = (int32_t)ga_field_integer(frame, *pages, 0, INT32_MAX);
+    frame->is_broken |= *pages > 0 && rows % *pages != 0;
+}
+
 void ga_message_value(ga_frame *frame, ga_value_header *header)
 {
     ga_run_variable *variable = &header->variable;
@@ -130,5 +138,6 @@ void ga_message_value(ga_frame *frame, ga_value_header *header)
     field_count(frame, &shape->cols);
     shape->dtype = (ga_dtype)ga_field_integer(frame, shape->dtype, 1, GA_DTYPE_COUNT - 1);
     ga_field_bool(frame, &header->wants_handle);
+    ga_field_pages(frame, &header->pages, shape->rows);
     frame->is_broken |= ga_shape_bytes(*shape) >= 0x1p53;
 }

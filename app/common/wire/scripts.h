@@ -32,6 +32,7 @@ typedef struct ga_value_header {
     ga_run_variable variable; /* without its matrix */
     ga_shape shape;
     bool wants_handle;
+    int32_t pages; /* as in a matrix */
 } ga_value_header;
 
 /* On reading, these allocate what their last argument points to, for the caller to free. */
@@ -40,6 +41,7 @@ void ga_message_graph(ga_frame *frame, ga_moment *at, ga_graph *graph);
 void ga_message_trail(ga_frame *frame, ga_script_trail *trail);
 void ga_message_lines(ga_frame *frame, ga_run_record *record); /* follows the trail */
 
+void ga_field_pages(ga_frame *frame, int32_t *pages, int64_t rows);
 void ga_message_value(ga_frame *frame, ga_value_header *header);
 
 #endif

@@ -19,6 +19,7 @@ static ga_status describe_inputs(const ga_job_spec *spec, ga_symbol *symbols, ga
                 return ga_fail(error, GA_BAD_INPUT, "Two matrices are named '%s'.", input->name);
         GA_PRINT(symbols[i].name, "%s", input->name);
         symbols[i].shape = ga_matrix_shape(input->matrix);
+        symbols[i].pages = (int32_t)ga_matrix_pages(input->matrix);
         if (ga_shape_cells(symbols[i].shape) > 0)
             symbols[i].value = ga_matrix_get(input->matrix, 0, 0);
     }

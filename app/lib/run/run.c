@@ -27,6 +27,7 @@ ga_status ga_take_result(ga_link *link, ga_shape shape, bool poison, ga_matrix *
             kept[i]->rows = shape.rows;
             kept[i]->cols = shape.cols;
             kept[i]->dtype = shape.dtype;
+            kept[i]->pages = 1;
             kept[i]->version++;
             if (poison)
                 memset(kept[i]->cells, 0xFF, bytes);

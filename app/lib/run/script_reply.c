@@ -53,6 +53,7 @@ static ga_status take_value(const taker *t, ga_error *error)
         GA_TRY(ga_take_result(link, header.shape, t->settings->poison, &value->matrix, error));
     else
         GA_TRY(ga_matrix_create_any(header.shape, NULL, &value->matrix, error));
+    value->matrix->pages = header.pages;
     const size_t bytes = ga_matrix_bytes(value->matrix);
     if (header.wants_handle)
         return send_handle(link, value->matrix, error);

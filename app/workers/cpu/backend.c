@@ -36,6 +36,8 @@ static ga_family_code code_for(const ga_task *task)
         return (ga_family_code){ga_cpu_solve_prepare, ga_cpu_solve};
     case GA_STEP_GENERATE:
         return (ga_family_code){NULL, ga_cpu_generate};
+    case GA_STEP_VIEW:
+        return (ga_family_code){NULL, ga_cpu_view};
     case GA_STEP_GATHER:
     case GA_STEP_SCATTER:
         return (ga_family_code){NULL, ga_cpu_move_listed};
@@ -127,6 +129,8 @@ static ga_status prepare(ga_context *context, const ga_task *task, int64_t *work
 {
     *workspace = 0;
     const ga_family_code code = code_for(task);
+    if (task->step->pages > 1)
+        return ga_prepare_first_page(code, context, task, workspace);
     return code.prepare ? code.prepare(context, task, workspace) : GA_OK;
 }
 
@@ -146,6 +150,8 @@ static ga_status copy(ga_context *context, const ga_tensor *host, void *device, 
 
 static ga_status execute(ga_context *context, const ga_task *task)
 {
+    if (task->step->pages > 1 && task->step->kind != GA_STEP_PRODUCT)
+        return ga_execute_by_pages(code_for(task), context, task);
     // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): every kind of step has code
     return code_for(task).execute(context, task);
 }

@@ -44,6 +44,7 @@ ga_status ga_cpu_resize(ga_context *context, const ga_task *task);
 ga_status ga_cpu_solve_prepare(ga_context *context, const ga_task *task, int64_t *workspace);
 ga_status ga_cpu_solve(ga_context *context, const ga_task *task); /* inverse and determinant too */
 ga_status ga_cpu_generate(ga_context *context, const ga_task *task);
+ga_status ga_cpu_view(ga_context *context, const ga_task *task);
 ga_status ga_cpu_move_listed(ga_context *context, const ga_task *task); /* gathers and scatters */
 ga_status ga_cpu_find(ga_context *context, const ga_task *task);
 

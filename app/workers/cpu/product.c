@@ -177,9 +177,33 @@ static int thread_count(const ga_context *context, const ga_step *step)
     return ga_step_flops(step) < (has_vector ? 2e5 : 2e7) ? 1 : context->threads;
 }
 
+/* Each thread takes whole pages, unless they are few. OpenBLAS then starts no threads of its own.
+ */
+static ga_status multiply_pages(ga_context *context, const ga_task *task)
+{
+    const ga_step *step = task->step;
+    if (task->variant == GA_NAIVE ||
+        (step->pages < 4 * context->threads && ga_step_flops(step) / step->pages > 2e7))
+        return ga_execute_by_pages((ga_family_code){NULL, ga_cpu_product}, context, task);
+    const int threads = ga_cpu_begin(context, task, GA_OPENBLAS, ga_step_flops(step));
+#pragma omp parallel num_threads(threads)
+    {
+        ga_step page = *step;
+        omp_set_num_threads(1);
+#pragma omp for schedule(static)
+        for (int64_t index = 0; index < step->pages; index++) {
+            ga_turn_to_page(step, index, &page);
+            blas_product(&page);
+        }
+    }
+    return GA_OK;
+}
+
 ga_status ga_cpu_product(ga_context *context, const ga_task *task)
 {
     const ga_step *step = task->step;
+    if (step->pages > 1)
+        return multiply_pages(context, task);
     const bool is_naive = task->variant == GA_NAIVE;
     const int threads = is_naive ? 1 : thread_count(context, step);
     ga_variant variant = is_naive ? GA_NAIVE : GA_OPENBLAS;

@@ -49,7 +49,7 @@ static void load(const void *values, ga_dtype dtype, int64_t index, int64_t step
 bool ga_copy_leaf(const ga_evaluation *e, int32_t id, const ga_table *table)
 {
     const ga_node *node = &e->written[id];
-    if (node->kind != GA_NODE_LEAF || !e->states[id].is_exact ||
+    if (e->graph->nodes[id].kind != GA_NODE_LEAF || !e->states[id].is_exact ||
         ga_assumes(e, GA_ALL_SINGLE | GA_NARROW_INPUTS))
         return false;
     const void *cells = e->leaves[node->leaf.index];

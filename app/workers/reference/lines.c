@@ -51,6 +51,10 @@ static ga_bounded rearranged_cell(const ga_evaluation *e, const ga_node *node, i
     switch (node->kind) {
     case GA_NODE_RESHAPE:
         return ga_evaluate_cell(e, args[0], index / first.cols, index % first.cols, replicas);
+    case GA_NODE_VIEW: {
+        const int64_t at = ga_view_offset(node->view, row, col);
+        return ga_evaluate_cell(e, args[0], at / first.cols, at % first.cols, replicas);
+    }
     case GA_NODE_DIAGONAL:
         if (replicas)
             ga_replicas_clear(replicas, ga_dtype_is_complex(first.dtype));

@@ -97,6 +97,8 @@ ga_whole_step *ga_whole_step_of(const ga_node *node);
 ga_whole_step ga_reference_product, ga_reference_reduce, ga_reference_prod, ga_reference_fft,
     ga_reference_solve, ga_reference_determinant, ga_reference_find;
 
+ga_whole_step ga_reference_pages; /* exact_pages.c */
+
 /* lines.c */
 enum { GA_LINE_CELLS = 64 };
 /* Cells (row + i·row_step, col + i·col_step) for i below `count`, at most GA_LINE_CELLS. */

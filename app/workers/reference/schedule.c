@@ -32,6 +32,8 @@ static ga_whole_step *reduction_of(ga_reduction reduction)
 
 ga_whole_step *ga_whole_step_of(const ga_node *node)
 {
+    if (node->pages > 1)
+        return ga_reference_pages;
     switch (node->kind) {
     case GA_NODE_PRODUCT:
         return ga_reference_product;
@@ -57,6 +59,7 @@ ga_whole_step *ga_whole_step_of(const ga_node *node)
     case GA_NODE_DIAGONAL:
     case GA_NODE_SAMPLE:
     case GA_NODE_GENERATE:
+    case GA_NODE_VIEW:
     case GA_NODE_GATHER:
     case GA_NODE_STORE:
     case GA_NODE_SCATTER:

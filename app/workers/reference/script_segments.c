@@ -87,23 +87,21 @@ typedef struct copying {
     const ga_evaluation *e;
     int32_t value;
     const ga_table *to;
-    ga_slice window;
-    int64_t cols; /* of the whole */
+    ga_strided_view part;
 } copying;
 
 static void copy_line(const void *context, ga_line line, int64_t first, int64_t step)
 {
     (void)first, (void)step;
     const copying *c = context;
-    const ga_slice w = c->window;
     ga_bounded cells[GA_LINE_CELLS];
     ga_replicas replicas[GA_LINE_CELLS];
     const bool has_replicas = c->to->replicas;
     ga_evaluate_line(c->e, c->value, line, cells, has_replicas ? replicas : NULL);
-    const ga_line within = {w.row + line.row * w.row_step, w.col + line.col * w.col_step,
-                            line.row_step * w.row_step, line.col_step * w.col_step, line.count};
     for (int i = 0; i < line.count; i++)
-        put(c->to, ga_line_index(within, c->cols, i), cells[i], has_replicas ? &replicas[i] : NULL);
+        put(c->to,
+            ga_view_offset(c->part, line.row + i * line.row_step, line.col + i * line.col_step),
+            cells[i], has_replicas ? &replicas[i] : NULL);
 }
 
 static void scatter(const ga_evaluation *e, const ga_node *pair, const ga_exact_array *array)
@@ -144,7 +142,16 @@ static void hand_on_loss(const ga_evaluation *e, void *const *arrays, int32_t va
 static const ga_node *leaf_under(const ga_graph *graph, const ga_node *write)
 {
     const ga_node *target = &graph->nodes[write->args[1]];
-    return target->kind == GA_NODE_SLICE ? &graph->nodes[target->args[0]] : target;
+    return target->arg_count > 0 ? &graph->nodes[target->args[0]] : target;
+}
+
+static ga_strided_view view_of(const ga_node *target, int64_t cols)
+{
+    const ga_slice s = target->kind == GA_NODE_SLICE ? target->slice : (ga_slice){0, 1, 0, 1, 0};
+    return target->kind == GA_NODE_VIEW
+               ? target->view
+               : (ga_strided_view){
+                     s.row * cols + s.col, s.row_step * cols, s.col_step, GA_DOWN, 1, 0};
 }
 
 static ga_status carry_out(const ga_exact_run *run, const ga_evaluation *e, void *const *arrays,
@@ -158,10 +165,9 @@ static ga_status carry_out(const ga_exact_run *run, const ga_evaluation *e, void
     if (write->kind == GA_NODE_SCATTER)
         scatter(e, value, array);
     else
-        ga_for_each_line(value->shape, copy_line,
-                         &(copying){e, write->args[0], &array->table,
-                                    target == leaf ? (ga_slice){0, 1, 0, 1, 0} : target->slice,
-                                    leaf->shape.cols});
+        ga_for_each_line(
+            value->shape, copy_line,
+            &(copying){e, write->args[0], &array->table, view_of(target, leaf->shape.cols)});
     if (e->losses)
         hand_on_loss(e, arrays, write->kind == GA_NODE_SCATTER ? value->args[0] : write->args[0],
                      now, array);

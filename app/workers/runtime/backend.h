@@ -147,6 +147,19 @@ int ga_serve(const ga_backend *backend, int argument_count, char **arguments);
 void ga_tensor_copy(ga_phase direction, const ga_tensor *host, int64_t first, int64_t count,
                     void *dense);
 
+/* A step of GA_STEP_VIEW as three loops, from the outermost. The dense side is in their order. */
+typedef struct ga_view_loops {
+    int64_t sizes[3], strides[3];
+    char *dense, *spread; /* the latter is the view's first cell */
+    bool writes_view;
+} ga_view_loops;
+ga_view_loops ga_loops_of(const ga_step *step);
+
+/* Prepares or executes a step with pages as a plain one for each. */
+ga_status ga_prepare_first_page(ga_family_code code, ga_context *context, const ga_task *task,
+                                int64_t *workspace);
+ga_status ga_execute_by_pages(ga_family_code code, ga_context *context, const ga_task *task);
+
 /* A floating-point product of a matrix and its own transpose, in either order. One triangle of its
  * result gives the other: conjugated, if the product conjugates. */
 bool ga_product_is_symmetric(const ga_step *step);

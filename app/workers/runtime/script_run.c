@@ -44,7 +44,8 @@ static ga_value_header header_of(const ga_script_variable *variable, int32_t num
         number,
         {"", NULL, variable->is_output, variable->is_plotted, variable->is_clock},
         variable->shape,
-        false};
+        false,
+        variable->pages};
     GA_PRINT(header.variable.name, "%s", variable->name);
     header.shape.dtype = variable->is_logical ? GA_LOGICAL : header.shape.dtype;
     return header;

@@ -38,9 +38,17 @@ else
 end
 end
 
-function [X, Y] = meshgrid(x, y)
+function [X, Y, Z] = meshgrid(x, y, z)
 if nargin < 2
     y = x;
+    z = x;
+end
+if nargin > 2 || nargout > 2
+    [X, Y] = meshgrid(x, y);
+    X = repmat(X, 1, 1, numel(z));
+    Y = repmat(Y, 1, 1, numel(z));
+    Z = repmat(reshape(z, 1, 1, numel(z)), numel(y), numel(x));
+    return
 end
 X = spread(reshape(x, 1, numel(x)), numel(y), numel(x));
 Y = spread(reshape(y, numel(y), 1), numel(y), numel(x));

@@ -9,49 +9,72 @@ y = numel(x) == 1;
 end
 
 function y = isvector(x)
-y = size(x, 1) == 1 || size(x, 2) == 1;
+y = ismatrix(x) && (size(x, 1) == 1 || size(x, 2) == 1);
 end
 
 function y = isrow(x)
-y = size(x, 1) == 1;
+y = ismatrix(x) && size(x, 1) == 1;
 end
 
 function y = iscolumn(x)
-y = size(x, 2) == 1;
+y = ismatrix(x) && size(x, 2) == 1;
 end
 
 function y = isequal(a, b, c)
 if ischar(a) || ischar(b)
     y = strcmp(a, b);
 else
-    y = size(a, 1) == size(b, 1) && size(a, 2) == size(b, 2) && nnz(a ~= b) == 0;
+    y = size(a, 1) == size(b, 1) && size(a, 2) == size(b, 2) && size(a, 3) == size(b, 3) && ...
+        nnz(a ~= b) == 0;
 end
 y = y && (nargin < 3 || isequal(a, c));
 end
 
-function y = ismatrix(~)
-y = true;
+function y = ismatrix(x)
+y = size(x, 3) == 1;
 end
 
-function k = sub2ind(sizes, row, col)
-if any(row < 1 | row > sizes(1) | col < 1 | col > sizes(2), 'all')
-    error('A row or a column in sub2ind is outside the matrix.');
+function k = sub2ind(sizes, row, col, page)
+sizes = [sizes 1];
+if nargin < 4
+    page = 1;
+    sizes = [sizes(1), sizes(2) * sizes(3), 1];
 end
-k = row + (col - 1) * sizes(1);
+if any(row < 1 | row > sizes(1) | col < 1 | col > sizes(2) | page < 1 | page > sizes(3), 'all')
+    error('A row, a column or a page in sub2ind is outside the matrix.');
+end
+k = row + (col - 1 + (page - 1) * sizes(2)) * sizes(1);
 end
 
-function [row, col] = ind2sub(sizes, k)
+function [row, col, page] = ind2sub(sizes, k)
 row = k;
 if nargout > 1
     col = ceil(k / sizes(1));
     row = k - (col - 1) * sizes(1);
 end
+if nargout > 2
+    page = ceil(col / sizes(2));
+    col = col - (page - 1) * sizes(2);
+end
 end
 
-function A = repmat(A, down, across)
-if nargin < 3
+function A = repmat(A, down, across, pages)
+if nargin < 3 && numel(down) > 3
+    error('repmat is given %d counts, but more than three dimensions are not supported.', numel(down));
+elseif nargin < 3 && numel(down) == 3
+    A = repmat(A, down(1), down(2), down(3));
+    return
+elseif nargin < 3
     across = down(end);
     down = down(1);
+end
+if nargin < 4
+    pages = 1;
+end
+if pages ~= 1 || ~ismatrix(A)
+    [m, n, p] = size(A);
+    A = A(again_(m, down), again_(n, across), again_(p, pages));
+    return
 end
 if ischar(A) && down == 1
     part = A;
@@ -93,9 +116,20 @@ elseif k > 0
 end
 end
 
+% The indices from 1 to n, so many times.
+function k = again_(n, times)
+if times == 1
+    k = 1:n;
+elseif n == 1
+    k = ones(1, times);
+else
+    k = mod(0:n*times-1, n) + 1;
+end
+end
+
 % The dimension along which sum and its like work, unless they are told another.
 function dimension = first_dimension_(x)
-dimension = 1 + (size(x, 1) == 1 && size(x, 2) ~= 1);
+dimension = 1 + (size(x, 1) == 1 && numel(x) ~= 1) * (1 + (size(x, 2) == 1));
 end
 
 function c = cross(a, b, dimension)
