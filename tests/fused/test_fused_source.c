@@ -88,23 +88,26 @@ static void integers_and_conversions_compile(void **state)
                     GA_WALK_CELLS);
 }
 
-static void compile_if_it_stores(const ga_step *step, void *count)
+static void compile_if_special(const ga_step *step, void *count)
 {
-    bool stores = false;
+    bool is_special = false;
     for (int32_t i = 0; i < step->program.count; i++)
-        stores |= step->program.code[i].op == GA_OP_STORE;
-    if (stores)
+        is_special |= step->program.code[i].op == GA_OP_STORE;
+    for (int32_t i = 0; i <= step->input_count; i++)
+        is_special |= (i ? step->in[i - 1] : step->out).run > 0;
+    if (is_special)
         compile_step(step, false, false);
-    *(int *)count += stores;
+    *(int *)count += is_special;
 }
 
-static void steps_with_several_results_compile(void **state)
+static void steps_with_several_results_or_views_compile(void **state)
 {
     (void)state;
     int count = 0;
     for (size_t i = 0; i < GA_COUNT(programs); i++)
-        rehearse(programs[i], (ga_shape){300, 300, GA_FLOAT32},
-                 (rehearsal){fusion, compile_if_it_stores, &count});
+        rehearse(
+            programs[i], (ga_shape){300, 300, GA_FLOAT32},
+            (rehearsal){ga_fusion_for((ga_card){28, false, false}), compile_if_special, &count});
     assert_true(count > 2);
 }
 
@@ -176,11 +179,12 @@ static void a_damaged_cache_entry_is_compiled_again(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_operation_compiles_for_every_type),
-                                       cmocka_unit_test(integers_and_conversions_compile),
-                                       cmocka_unit_test(steps_with_several_results_compile),
-                                       cmocka_unit_test(every_stencil_has_a_pipeline_that_compiles),
-                                       cmocka_unit_test(every_walk_compiles),
-                                       SCRATCH_TEST(a_damaged_cache_entry_is_compiled_again)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_operation_compiles_for_every_type),
+        cmocka_unit_test(integers_and_conversions_compile),
+        cmocka_unit_test(steps_with_several_results_or_views_compile),
+        cmocka_unit_test(every_stencil_has_a_pipeline_that_compiles),
+        cmocka_unit_test(every_walk_compiles),
+        SCRATCH_TEST(a_damaged_cache_entry_is_compiled_again)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -63,6 +63,16 @@ static const char *const programs[] = {
     "rng(3); R = rand(size(A)) + A; R = R + randn(size(A), 'single');",
     "R = randi(10, 5, size(A,1)); R = R * eye(size(A,1), 3);",
     "[x, y] = meshgrid(linspace(-1, 1, size(A,1)), 1:5); R = x .* y + repmat(A(1,:), 5, 1);",
+    /* Pages */
+    "P = cat(3, A, B, A - B); R = P - mean(P) .* P(:, 1, :) + max(P, [], 3) + P(1, 1, :);",
+    "P = cat(3, A, B, A + 1); R = pagemtimes(P, 'transpose', P, 'none') + pagemtimes(B, P);",
+    "P = reshape([A B], 1, [], 2 * size(A, 1)); R = pagemtimes(pagetranspose(P(1, 1:3, :)), P(1, "
+    "2:5, :));",
+    "P = cat(3, A, B, A .* B); R = [permute(P, [3 2 1]); permute(P, [3 1 2])];",
+    "P = cat(3, A, B); R = real(ifft2(fft2(P) / 2)) + abs(fft(P));",
+    "R = cat(3, A, B, A, B); i = 2:size(A, 1) - 1;\n"
+    "for k = 1:2, R(i, i, 2:3) = (R(i - 1, i, 1:2) + R(i, i + 1, 3:4)) / 2; end\n"
+    "R(i, end:-2:1, [1 3]) = 5; R(1:2, 1:2:end, 1:2:3) = R(2:3, 1:2:end, 2:3);",
     /* Functions */
     "R = arrayfun(@f, A, B);\n"
     "function y = f(a, b)\n"
