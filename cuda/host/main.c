@@ -2,6 +2,7 @@
 #include "host/jit.h"
 #include "host/lab.h"
 #include "host/program.h"
+#include "host/statistics.h"
 
 #include <stdlib.h>
 
@@ -24,6 +25,14 @@ static ga_family_code code_for(const ga_task *task)
         return (ga_family_code){ga_cuda_fft_prepare, ga_cuda_fft};
     case GA_STEP_RESIZE:
         return (ga_family_code){NULL, ga_cuda_resize};
+    case GA_STEP_SCAN:
+        return (ga_family_code){ga_cuda_scan_prepare, ga_cuda_scan};
+    case GA_STEP_SORT:
+        return task->step->statistic.is_extreme
+                   ? (ga_family_code){ga_cuda_extreme_prepare, ga_cuda_extreme}
+                   : (ga_family_code){ga_cuda_sort_prepare, ga_cuda_sort};
+    case GA_STEP_TALLY:
+        return (ga_family_code){ga_cuda_tally_prepare, ga_cuda_tally};
     case GA_STEP_SOLVE:
     case GA_STEP_INVERSE:
     case GA_STEP_DETERMINANT:

@@ -18,12 +18,20 @@ function y = reduce(name, x, varargin)
   end
 end
 
-function y = min(varargin)
-  y = reduce("min", varargin{:});
+function [y, place] = min(varargin)
+  if nargout > 1
+    [y, place] = builtin("min", varargin{:});
+  else
+    y = reduce("min", varargin{:});
+  end
 end
 
-function y = max(varargin)
-  y = reduce("max", varargin{:});
+function [y, place] = max(varargin)
+  if nargout > 1
+    [y, place] = builtin("max", varargin{:});
+  else
+    y = reduce("max", varargin{:});
+  end
 end
 
 function y = any(varargin)

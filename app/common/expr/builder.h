@@ -135,6 +135,7 @@ ga_id ga_call_reduce(ga_builder *b, const ga_call *call);
 ga_id ga_call_mean(ga_builder *b, const ga_call *call);
 ga_id ga_call_extreme(ga_builder *b, const ga_call *call);
 ga_id ga_call_norm(ga_builder *b, const ga_call *call);
+ga_id ga_call_extreme_place(ga_builder *b, const ga_call *call, ga_id *place); /* [m, i] = max */
 ga_id ga_call_fft(ga_builder *b, const ga_call *call);
 ga_id ga_call_resize(ga_builder *b, const ga_call *call);
 

@@ -8,6 +8,7 @@
 #define FLOATING (BIT(GA_FLOAT32) | BIT(GA_FLOAT64) | BIT(GA_COMPLEX64) | BIT(GA_COMPLEX128))
 #define WITH_INT32 (FLOATING | BIT(GA_INT32))
 #define MOVED (~0U) /* any type: the step only moves cells */
+#define ORDERED (BIT(GA_FLOAT32) | BIT(GA_FLOAT64) | BIT(GA_INT32) | BIT(GA_INT64))
 
 static double cells_of(const ga_tensor *tensor)
 {
@@ -80,6 +81,16 @@ static double resize_flops(const ga_step *step)
     return 9 * cells_of(&step->out);
 }
 
+static void lower_statistic(const ga_node *node, ga_step *step)
+{
+    step->statistic = node->statistic;
+}
+
+static double scan_flops(const ga_step *step)
+{
+    return cells_of(&step->in[0]);
+}
+
 static double solve_flops(const ga_step *step)
 {
     const double m = (double)step->in[0].rows;
@@ -134,6 +145,12 @@ const ga_step_family *ga_family_of(ga_step_kind kind)
            GA_NO_TILES, GA_NO_NAIVE_KERNEL, false)
     FAMILY(RESIZE, RESIZE, "the resize", FLOATING, lower_resize, resize_flops,
            GA_NO_TILES, GA_THREAD_PER_RESULT, false)
+    FAMILY(SCAN, SCAN, "the running total", FLOATING, lower_statistic, scan_flops,
+           GA_NO_TILES, GA_NO_NAIVE_KERNEL, false)
+    FAMILY(SORT, SORT, "the sort", ORDERED, lower_statistic, no_flops,
+           GA_NO_TILES, GA_NO_NAIVE_KERNEL, false)
+    FAMILY(TALLY, TALLY, "the count by bins", ORDERED, lower_statistic, no_flops,
+           GA_NO_TILES, GA_NO_NAIVE_KERNEL, false)
     FAMILY(SOLVE, SOLVE, "the solve", FLOATING, NULL, solve_flops,
            GA_NO_TILES, GA_NO_NAIVE_KERNEL, true)
     FAMILY(INVERSE, INVERSE, "the inverse", FLOATING, NULL, inverse_flops,

@@ -21,6 +21,9 @@ typedef enum ga_node_kind {
     GA_NODE_REDUCE,
     GA_NODE_FFT,
     GA_NODE_RESIZE,
+    GA_NODE_SCAN,  /* the running total of each line */
+    GA_NODE_SORT,  /* each line in order. Of equal cells, the earlier comes first. */
+    GA_NODE_TALLY, /* a total for each bin; the second argument has each cell's bin, from 1 */
     GA_NODE_SLICE,
     GA_NODE_RESHAPE,  /* the same cells in row-major order, in another shape */
     GA_NODE_JOIN,     /* two matrices, stacked or side by side */
@@ -77,6 +80,20 @@ static inline int64_t ga_view_offset(ga_strided_view view, int64_t row, int64_t 
            (view.axis == GA_DOWN ? row : col) / view.run * view.jump;
 }
 
+/* How a scan, a sort or a tally goes. */
+typedef struct ga_statistic {
+    uint8_t reduction; /* of a scan or a tally. A bin without cells keeps the start. */
+    bool descends;     /* NaN counts as the largest */
+    /* A sort gives only the first cell of each line, and NaN comes last in either direction. Over
+     * GA_BOTH, the whole matrix in column order is one line. */
+    bool is_extreme;
+    /* A tally counts the cells between rising float64 edges, which are its second argument. A bin
+     * has its left edge, and the last one has both. */
+    bool has_edges;
+    /* In float64 and from 1: where a sort's cells come from, or the bin of each cell, or else 0 */
+    bool gives_places;
+} ga_statistic;
+
 /* Bytes of the expression's text. */
 typedef struct ga_text_range {
     int32_t start, length;
@@ -99,6 +116,7 @@ typedef struct ga_node {
         ga_leaf leaf;
         ga_slice slice;
         ga_strided_view view;
+        ga_statistic statistic;
         struct {
             ga_reduction kind;
             int64_t divisor; /* of a mean; else 1 */

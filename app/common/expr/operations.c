@@ -10,6 +10,7 @@
 #define MATRIX "Matrix"
 #define PARTS "Parts"
 #define REDUCTIONS "Reductions"
+#define STATISTICS "Statistics"
 #define FOURIER "Fourier"
 #define PAGES "Pages"
 #define MAKING "Making"
@@ -70,22 +71,42 @@ static const ga_builtin table[] = {
     {{PARTS, "Resize (bilinear)", "resize(%1, 100, 100)"},   "resize",  3, 4, ga_call_resize,  0},
     {.menu = {PARTS, "Resize, corner to corner", "resize(%1, 100, 100, 'corners')"}},
 
-    {{REDUCTIONS, "Sum of columns", "sum(%1)"},      "sum",  1, 2, ga_call_reduce, GA_REDUCE_SUM},
+    {{REDUCTIONS, "Sum of columns", "sum(%1)"},      "sum",  1, 3, ga_call_reduce, GA_REDUCE_SUM},
     {.menu = {REDUCTIONS, "Sum of rows", "sum(%1, 2)"}},
     {.menu = {REDUCTIONS, "Sum of all", "sum(%1, 'all')"}},
-    {{REDUCTIONS, "Product of columns", "prod(%1)"}, "prod", 1, 2, ga_call_reduce, GA_REDUCE_PROD},
+    {{REDUCTIONS, "Product of columns", "prod(%1)"}, "prod", 1, 3, ga_call_reduce, GA_REDUCE_PROD},
     {.menu = {REDUCTIONS, "Product of rows", "prod(%1, 2)"}},
     {.menu = {REDUCTIONS, "Product of all", "prod(%1, 'all')"}},
-    {{REDUCTIONS, "Mean of columns", "mean(%1)"},    "mean", 1, 2, ga_call_mean, 0},
+    {{REDUCTIONS, "Mean of columns", "mean(%1)"},    "mean", 1, 3, ga_call_mean, 0},
     {.menu = {REDUCTIONS, "Mean of rows", "mean(%1, 2)"}},
     {.menu = {REDUCTIONS, "Mean of all", "mean(%1, 'all')"}},
-    {{REDUCTIONS, "Minimum of columns", "min(%1)"},  "min",  1, 3, ga_call_extreme, GA_REDUCE_MIN},
+    {{REDUCTIONS, "Minimum of columns", "min(%1)"},  "min",  1, 5, ga_call_extreme, GA_REDUCE_MIN},
     {.menu = {REDUCTIONS, "Minimum of rows", "min(%1, [], 2)"}},
     {.menu = {REDUCTIONS, "Minimum of all", "min(%1, [], 'all')"}},
-    {{REDUCTIONS, "Maximum of columns", "max(%1)"},  "max",  1, 3, ga_call_extreme, GA_REDUCE_MAX},
+    {{REDUCTIONS, "Maximum of columns", "max(%1)"},  "max",  1, 5, ga_call_extreme, GA_REDUCE_MAX},
     {.menu = {REDUCTIONS, "Maximum of rows", "max(%1, [], 2)"}},
     {.menu = {REDUCTIONS, "Maximum of all", "max(%1, [], 'all')"}},
     {{REDUCTIONS, "Frobenius norm", "norm(%1, 'fro')"}, "norm", 1, 2, ga_call_norm, 0},
+    {.menu = {REDUCTIONS, "1-norm", "norm(%1, 1)"}},
+    {.menu = {REDUCTIONS, "Infinity norm", "norm(%1, Inf)"}},
+    {.menu = {REDUCTIONS, "Norms of columns", "vecnorm(%1)"}},
+    {.menu = {REDUCTIONS, "Dot products of columns", "dot(%1, %2)"}},
+    {.menu = {REDUCTIONS, "Mean without NaN", "mean(%1, 'omitnan')"}},
+
+    {.menu = {STATISTICS, "Standard deviation", "std(%1)"}},
+    {.menu = {STATISTICS, "Variance of rows", "var(%1, 0, 2)"}},
+    {.menu = {STATISTICS, "Median", "median(%1)"}},
+    {.menu = {STATISTICS, "Covariance", "cov(%1)"}},
+    {.menu = {STATISTICS, "Correlation", "corrcoef(%1)"}},
+    {.menu = {STATISTICS, "Running sum down the columns", "cumsum(%1)"}},
+    {.menu = {STATISTICS, "Running sum along the rows", "cumsum(%1, 2)"}},
+    {.menu = {STATISTICS, "Running product", "cumprod(%1)"}},
+    {.menu = {STATISTICS, "Running maximum", "cummax(%1)"}},
+    {.menu = {STATISTICS, "Differences", "diff(%1)"}},
+    {.menu = {STATISTICS, "Integral by trapezoids", "trapz(%1)"}},
+    {.menu = {STATISTICS, "Sort the columns", "sort(%1)"}},
+    {.menu = {STATISTICS, "Sort the rows, largest first", "sort(%1, 2, 'descend')"}},
+    {.menu = {STATISTICS, "Histogram", "histcounts(%1, -1:0.25:2)"}},
 
     {{FOURIER, "FFT of columns", "fft(%1)"},          "fft",  1, 3, ga_call_fft, 0},
     {.menu = {FOURIER, "FFT of rows", "fft(%1, [], 2)"}},

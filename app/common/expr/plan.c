@@ -29,7 +29,7 @@ typedef struct lowering {
     ga_grouping *groupings;
     ga_plan *plan;
     const ga_fusion *fusion;
-    bool out_of_memory;
+    bool is_script, out_of_memory;
     int32_t line; /* of the node that is being lowered */
     /* The program that is being written, and the cells that it walks over */
     int32_t program;
@@ -385,6 +385,32 @@ static void lower_view(lowering *l, int32_t id)
     add_step(l, &step);
 }
 
+/* Whether the node is a sort, and the next one has the places of its cells. A script's step can
+ * give both. An expression's cannot, since the tiled route fetches one result from a step. */
+static bool has_places_next(const lowering *l, int32_t id)
+{
+    const ga_node *own = &l->nodes[id];
+    if (!l->is_script || own->kind != GA_NODE_SORT || own[1].kind != GA_NODE_SORT)
+        return false;
+    ga_statistic twin = own->statistic;
+    twin.gives_places = true;
+    return own[1].args[0] == own->args[0] && own[1].axes == own->axes &&
+           !own->statistic.gives_places && memcmp(&twin, &own[1].statistic, sizeof twin) == 0;
+}
+
+static void lower_sort(lowering *l, int32_t id)
+{
+    const ga_node *node = &l->nodes[id];
+    if (has_places_next(l, id - 1))
+        return;
+    ga_step step = {GA_STEP_SORT, 1, .axes = node->axes, .statistic = node->statistic};
+    step.in[0] = dense_tensor(l, node->args[0]);
+    if (has_places_next(l, id))
+        step.in[step.input_count++] = home_of(l, id + 1);
+    step.out = home_of(l, id);
+    add_step(l, &step);
+}
+
 /* ---- Stores ---------------------------------------------------------------------------------- */
 
 /* A leaf, or a part of one. */
@@ -539,6 +565,11 @@ static void lower(lowering *l, int32_t id)
     case GA_NODE_DIAGONAL:
         lower_diagonal(l, id);
         break;
+    case GA_NODE_SORT:
+        lower_sort(l, id);
+        break;
+    case GA_NODE_SCAN:
+    case GA_NODE_TALLY:
     case GA_NODE_CONSTANT:
     case GA_NODE_LEAF:
     case GA_NODE_SLICE:
@@ -616,7 +647,8 @@ static ga_status plan_graph(const ga_graph *graph, const ga_fusion *fusion, ga_p
                   .places = calloc(count, sizeof(placement)),
                   .groupings = calloc(count, sizeof(ga_grouping)),
                   .plan = plan,
-                  .fusion = fusion};
+                  .fusion = fusion,
+                  .is_script = ga_node_only_writes(ga_graph_result(graph))};
     l.out_of_memory = !l.places || !l.groupings || !group(graph, &l);
     if (!l.out_of_memory)
         lower_graph(&l, graph->count);

@@ -45,6 +45,9 @@ typedef enum ga_step_kind {
     GA_STEP_PRODUCT,
     GA_STEP_FFT,
     GA_STEP_RESIZE,
+    GA_STEP_SCAN,
+    GA_STEP_SORT, /* a second input is a second result: the places of the cells in `out` */
+    GA_STEP_TALLY,
     GA_STEP_SOLVE,
     GA_STEP_INVERSE,
     GA_STEP_DETERMINANT,
@@ -77,6 +80,7 @@ typedef struct ga_step {
     /* Above 1, the tensors are the first of so many pages. A shared input is the same for all. */
     int32_t pages;
     bool is_shared[2];
+    ga_statistic statistic;
     int32_t line;                 /* of a script */
     struct ga_pipeline *pipeline; /* that starts here, and is executed in place of its steps */
     ga_map_program program;

@@ -1,6 +1,8 @@
 /* Reductions, Fourier transforms and resampling. */
 #include "core/dtype.h"
-#include "expr/builder.h"
+#include "expr/rules_statistics.h"
+
+#include <math.h>
 
 /* MATLAB works along the first dimension that is not 1, but the sum of [] is one number. */
 static int default_axis(ga_shape shape)
@@ -53,17 +55,66 @@ ga_id ga_reduce(ga_builder *b, ga_reduction kind, int axes, ga_id a)
     return ga_add_unary(b, node, a);
 }
 
-ga_id ga_call_reduce(ga_builder *b, const ga_call *call)
+/* A copy of the call without its last argument, if that is this word. */
+static ga_call without_word(ga_call call, const char *word, bool *is_said)
 {
-    const ga_id a = ga_arg_matrix(b, call, 0);
-    return ga_reduce(b, (ga_reduction)call->code, read_axes(b, call, 1, a), a);
+    const bool is_last = call.count > 1 && ga_arg_is_word(&call, call.count - 1, word);
+    *is_said |= is_last;
+    call.count -= is_last;
+    return call;
 }
 
-ga_id ga_call_mean(ga_builder *b, const ga_call *call)
+typedef struct nan_option {
+    bool omits, includes;
+} nan_option;
+
+static ga_call without_nan_option(ga_builder *b, ga_call call, int most, nan_option *option)
 {
-    const ga_id a = ga_arg_matrix(b, call, 0);
+    call =
+        without_word(without_word(call, "omitnan", &option->omits), "omitmissing", &option->omits);
+    if (!option->omits)
+        call = without_word(without_word(call, "includenan", &option->includes), "includemissing",
+                            &option->includes);
+    for (int i = 1; i < call.count; i++) {
+        if (i < most && (call.args[i].kind != GA_ARG_TEXT || ga_arg_is_word(&call, i, "all")))
+            continue;
+        b->at = call.args[i].span;
+        ga_refuse(b, "%s takes a dimension or 'all' here, and then 'omitnan' or 'includenan'.",
+                  call.name);
+    }
+    return call;
+}
+
+ga_id ga_call_reduce(ga_builder *b, const ga_call *given)
+{
+    nan_option option = {0};
+    const ga_call call = without_nan_option(b, *given, 2, &option);
+    const ga_id a = ga_arg_matrix(b, &call, 0);
+    const ga_reduction kind = (ga_reduction)call.code;
+    const int axes = read_axes(b, &call, 1, a);
+    return ga_reduce(b, kind, axes,
+                     option.omits ? ga_replace_nan(b, a, ga_reductions[kind].start) : a);
+}
+
+static ga_id mean_of_numbers(ga_builder *b, int axes, ga_id given)
+{
+    const ga_id a = ga_widened(b, given);
+    const ga_id zero = ga_add_constant(b, (ga_scalar){0, 0}, GA_FLOAT64);
+    const ga_id count =
+        ga_reduce(b, GA_REDUCE_SUM, axes, ga_test(b, GA_OP_EQUAL, ga_nan_mask(b, a), zero));
+    const ga_id sum = ga_reduce(b, GA_REDUCE_SUM, axes, ga_replace_nan(b, a, 0));
+    return ga_cast(b, ga_binary(b, GA_OP_DIVIDE, sum, count), ga_shape_of(b, given).dtype);
+}
+
+ga_id ga_call_mean(ga_builder *b, const ga_call *given)
+{
+    nan_option option = {0};
+    const ga_call call = without_nan_option(b, *given, 2, &option);
+    const ga_id a = ga_arg_matrix(b, &call, 0);
     const ga_shape from = ga_shape_of(b, a);
-    ga_node node = reduction(GA_REDUCE_SUM, read_axes(b, call, 1, a), from);
+    ga_node node = reduction(GA_REDUCE_SUM, read_axes(b, &call, 1, a), from);
+    if (option.omits && !ga_dtype_is_integer(from.dtype))
+        return mean_of_numbers(b, node.axes, a);
     node.reduce.divisor =
         (node.axes & GA_DOWN ? from.rows : 1) * (node.axes & GA_ACROSS ? from.cols : 1);
     if (ga_dtype_is_integer(from.dtype))
@@ -71,21 +122,81 @@ ga_id ga_call_mean(ga_builder *b, const ga_call *call)
     return ga_add_unary(b, node, a);
 }
 
-ga_id ga_call_extreme(ga_builder *b, const ga_call *call)
+static ga_id nan_where(ga_builder *b, ga_id mask, ga_id a)
 {
-    const ga_id a = ga_arg_matrix(b, call, 0);
-    const ga_reduction kind = (ga_reduction)call->code;
-    if (call->count == 2 && call->args[1].kind != GA_ARG_TEXT && call->args[1].kind != GA_ARG_COLON)
-        return ga_binary(b, kind == GA_REDUCE_MIN ? GA_OP_MIN : GA_OP_MAX, a,
-                         ga_arg_matrix(b, call, 1));
-    if (call->count > 1)
-        ga_arg_empty(b, call, 1, "(A, [], 2) or (A, [], 'all')");
-    return ga_reduce(b, kind, read_axes(b, call, 2, a), a);
+    const ga_dtype dtype = ga_shape_of(b, a).dtype;
+    return ga_dtype_is_integer(dtype)
+               ? a
+               : ga_choose(b, mask, ga_add_filled(b, (ga_shape){1, 1, dtype}, NAN), a);
+}
+
+static bool compares_two(const ga_call *call)
+{
+    return call->count == 2 && call->args[1].kind != GA_ARG_TEXT &&
+           call->args[1].kind != GA_ARG_COLON;
+}
+
+/* In max(A, [], 'omitnan'), the brackets are no second matrix. */
+static ga_call read_extreme(ga_builder *b, const ga_call *given, nan_option *option,
+                            bool *is_linear)
+{
+    ga_call call = without_nan_option(b, without_word(*given, "linear", is_linear), 3, option);
+    if (call.count == 2 && given->count > 2 && call.args[1].kind == GA_ARG_EMPTY)
+        call.count = 1;
+    if (call.count > 1 && !compares_two(&call))
+        ga_arg_empty(b, &call, 1, "(A, [], 2) or (A, [], 'all')");
+    return call;
+}
+
+ga_id ga_call_extreme(ga_builder *b, const ga_call *given)
+{
+    nan_option option = {0};
+    const ga_call call = read_extreme(b, given, &option, &(bool){false});
+    const ga_id a = ga_arg_matrix(b, &call, 0);
+    const ga_reduction kind = (ga_reduction)call.code;
+    if (compares_two(&call)) {
+        const ga_id other = ga_arg_matrix(b, &call, 1);
+        const ga_id picked = ga_binary(b, kind == GA_REDUCE_MIN ? GA_OP_MIN : GA_OP_MAX, a, other);
+        return option.includes
+                   ? nan_where(b, ga_nan_mask(b, a), nan_where(b, ga_nan_mask(b, other), picked))
+                   : picked;
+    }
+    const int axes = read_axes(b, &call, 2, a);
+    const ga_id picked = ga_reduce(b, kind, axes, a);
+    return option.includes
+               ? nan_where(b, ga_reduce(b, GA_REDUCE_MAX, axes, ga_nan_mask(b, a)), picked)
+               : picked;
+}
+
+ga_id ga_call_extreme_place(ga_builder *b, const ga_call *given, ga_id *place)
+{
+    nan_option option = {0};
+    bool is_linear = false;
+    const ga_call call = read_extreme(b, given, &option, &is_linear);
+    if (compares_two(&call))
+        return ga_refuse(b,
+                         "%s of two matrices gives one result. For an index, write %s(A, [], 2).",
+                         call.name, call.name);
+    const ga_id a = ga_arg_matrix(b, &call, 0);
+    const int axes = read_axes(b, &call, 2, a);
+    ga_id picked = ga_extreme_of(b, (ga_reduction)call.code, axes, a, place);
+    if (option.includes) {
+        ga_id first_nan = 0;
+        const ga_id has_nan = ga_extreme_of(b, GA_REDUCE_MAX, axes, ga_nan_mask(b, a), &first_nan);
+        picked = nan_where(b, has_nan, picked);
+        *place = ga_choose(b, has_nan, first_nan, *place);
+    }
+    if (is_linear)
+        *place = ga_linear_places(b, axes, ga_shape_of(b, a), *place);
+    return picked;
 }
 
 ga_id ga_call_norm(ga_builder *b, const ga_call *call)
 {
     const ga_id a = ga_needs_float(b, call->name, ga_arg_matrix(b, call, 0));
+    const ga_id other = call->count == 2 ? ga_other_norm(b, call, a) : 0;
+    if (other)
+        return other;
     const ga_node order = ga_node_of(b, call->args[1].node);
     if (call->count == 2 && !(order.is_known && order.value.re == 2 && order.value.im == 0))
         ga_arg_word(b, call, 1, "fro");

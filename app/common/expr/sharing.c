@@ -26,6 +26,9 @@ static key key_of(const ga_node *node)
         memcpy(detail, &node->view, sizeof node->view);
     else if (node->kind == GA_NODE_REDUCE)
         *detail = node->reduce.divisor * GA_REDUCTION_COUNT + node->reduce.kind;
+    else if (node->kind == GA_NODE_SCAN || node->kind == GA_NODE_SORT ||
+             node->kind == GA_NODE_TALLY)
+        memcpy(detail, &node->statistic, sizeof node->statistic);
     else if (node->kind == GA_NODE_LEAF)
         *detail = node->leaf.index;
     else if (node->kind == GA_NODE_GENERATE)

@@ -24,6 +24,7 @@ void ga_check_call(ga_builder *b, const ga_callee *callee, const char *name, int
     int results = 1;
     if (callee->rule) {
         check_counts(b, name, count, callee->rule->min_args, callee->rule->max_args);
+        results = callee->rule->build == ga_call_extreme ? 2 : 1;
     } else if (callee->native) {
         check_counts(b, name, count, callee->native->min_args, callee->native->max_args);
         results = callee->native->max_results;
@@ -71,7 +72,8 @@ static bool is_random(const ga_builtin *rule)
 
 static bool keeps_logical(const ga_builtin *rule, const ga_item *args, int count)
 {
-    const bool picks = rule->build == ga_call_extreme && (count != 2 || args[1].is_logical);
+    const bool picks = rule->build == ga_call_extreme &&
+                       (count < 2 || args[1].kind != GA_ITEM_MATRIX || args[1].is_logical);
     return count > 0 && args[0].is_logical &&
            (picks || rule->build == ga_call_reshape || rule->build == ga_call_shift ||
             rule->build == ga_call_diag);
@@ -123,8 +125,9 @@ static ga_argument_kind argument_kind(const ga_item *item)
                                             : GA_ARG_VALUE;
 }
 
-ga_item ga_call_rule(ga_machine *m, const ga_builtin *rule, ga_item *args, int count,
-                     const ga_text_range *spans)
+/* `second` is NULL unless the second result of min or max is wanted. */
+static ga_item call_rule(ga_machine *m, const ga_builtin *rule, ga_item *args, int count,
+                         const ga_text_range *spans, ga_id *second)
 {
     ga_builder *b = &m->builder;
     const ga_text_range place = b->at;
@@ -154,11 +157,24 @@ ga_item ga_call_rule(ga_machine *m, const ga_builtin *rule, ga_item *args, int c
         draw_for_all_cells(m, &call);
     b->at = place;
     const ga_id first = m->graph.count;
-    result.node = ga_is_running(m) ? rule->build(b, &call) : 0;
+    if (ga_is_running(m))
+        result.node = second ? ga_call_extreme_place(b, &call, second) : rule->build(b, &call);
     for (ga_id id = first; id < m->graph.count; id++)
         m->graph.nodes[id].place = place; /* reading an argument has moved `at` there */
     b->at = place;
     return result;
+}
+
+ga_item ga_call_rule(ga_machine *m, const ga_builtin *rule, ga_item *args, int count,
+                     const ga_text_range *spans)
+{
+    return call_rule(m, rule, args, count, spans, NULL);
+}
+
+static void call_rule_for_two(ga_machine *m, const ga_builtin *rule, ga_invocation *in)
+{
+    in->results[1] = ga_matrix_item(0);
+    in->results[0] = call_rule(m, rule, in->args, in->count, in->spans, &in->results[1].node);
 }
 
 /* NaN(2, 3) is a matrix of those. */
@@ -252,6 +268,8 @@ void ga_invoke(ga_machine *m, const ga_item *callee, ga_invocation *in)
         call_routine(m, callee, in);
     else if (code->native)
         code->native->call(m, in);
+    else if (code->rule && in->wanted == 2)
+        call_rule_for_two(m, code->rule, in);
     else if (!code->rule || !ga_seeds_by_name(m, code->rule, in))
         in->results[0] = code->rule ? ga_call_rule(m, code->rule, in->args, in->count, in->spans)
                                     : constant_item(m, code->value, in->args, in->count, in->spans);

@@ -18,6 +18,9 @@
 #include "script/library/shapes.m"
 #include "script/library/signals.m"
 #include "script/library/statistics.m"
+#include "script/library/statistics_bins.m"
+#include "script/library/statistics_order.m"
+#include "script/library/statistics_running.m"
 #include "script/library/types.m"
 #endif
 // clang-format off
@@ -31,6 +34,9 @@ GA_EMBED_ALL(ga_library_text,
              GA_FILE("script/library/shapes.m")
              GA_FILE("script/library/signals.m")
              GA_FILE("script/library/statistics.m")
+             GA_FILE("script/library/statistics_bins.m")
+             GA_FILE("script/library/statistics_order.m")
+             GA_FILE("script/library/statistics_running.m")
              GA_FILE("script/library/types.m"));
 // clang-format on
 

@@ -42,6 +42,9 @@ ga_native_code ga_native_size, ga_native_count, ga_native_find_cells, ga_native_
 enum { GA_TO_OUTPUT, GA_TO_TEXT, GA_TO_WARNING, GA_TO_ERROR };
 ga_native_code ga_native_format, ga_native_disp, ga_native_num2str, ga_native_strcmp,
     ga_native_string, ga_native_case, ga_native_style, ga_native_assert;
+/* natives_statistics.c */
+ga_native_code ga_native_options, ga_native_on_host, ga_native_name_of, ga_native_rises,
+    ga_native_lengths, ga_native_scan, ga_native_in_order, ga_native_tally, ga_native_between;
 /* arrayfun.c */
 ga_native_code ga_native_arrayfun;
 

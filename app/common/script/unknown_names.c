@@ -66,11 +66,11 @@ static bool is_matlab_function(const ga_compiler *c, const ga_slot *slot)
     return slot->is_called &&
            ga_is_among(c, name,
                        " acos acosd acosh angle asin asind asinh atan atan2 atand atanh cat chol "
-                       "cond conv conv2 cov cummax cummin cumprod cumsum cumtrapz datestr diff "
-                       "dot eig erf erfc expm expm1 filter2 fix flintmax flip idivide "
-                       "int16 int8 interp2 log10 log1p log2 logm logspace median mode "
-                       "normrnd pinv rank rem sign sinc sort sqrtm std str2double str2num strcat "
-                       "uint32 var vecnorm xor ");
+                       "cond conv conv2 datestr "
+                       "eig erf erfc expm expm1 filter2 fix flintmax flip idivide "
+                       "int16 int8 interp2 log10 log1p log2 logm logspace "
+                       "normrnd pinv rank rem sign sinc sqrtm str2double str2num strcat "
+                       "uint32 xor ");
 }
 
 /* For a name that MATLAB or Octave knows, the nearest one here would only mislead. */

@@ -305,6 +305,8 @@ static ga_status conclude(const ga_verdict_context *ctx)
 static bool jumps(const ga_graph *graph, const ga_node *node)
 {
     (void)graph;
+    if (node->kind == GA_NODE_SORT || node->kind == GA_NODE_TALLY)
+        return node->statistic.gives_places || node->statistic.has_edges;
     return node->kind == GA_NODE_MAP && (ga_op_has(node->op, GA_JUMPS) || node->op == GA_OP_MOD);
 }
 

@@ -30,6 +30,12 @@ static ga_family_code code_for(const ga_task *task)
         return (ga_family_code){ga_cpu_fft_prepare, ga_cpu_fft};
     case GA_STEP_RESIZE:
         return (ga_family_code){NULL, ga_cpu_resize};
+    case GA_STEP_SCAN:
+        return (ga_family_code){NULL, ga_cpu_scan};
+    case GA_STEP_SORT:
+        return (ga_family_code){ga_cpu_sort_prepare, ga_cpu_sort};
+    case GA_STEP_TALLY:
+        return (ga_family_code){ga_cpu_tally_prepare, ga_cpu_tally};
     case GA_STEP_SOLVE:
     case GA_STEP_INVERSE:
     case GA_STEP_DETERMINANT:

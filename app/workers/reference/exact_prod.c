@@ -25,6 +25,8 @@ typedef struct running_product {
     long double lowest, highest; /* magnitudes of the running product, in order */
     double roundings;            /* factors that are no power of two */
     double near_one;             /* those of them within √u of 1, where roundings go one way */
+    double repeats;              /* those of them that equal the factor before */
+    ga_bounded latest;
     bool has_fractions, has_errors;
     bool is_rough;        /* some factor's error is not small */
     ga_replicas replicas; /* of the relative error */
@@ -55,8 +57,11 @@ static void take(running_product *p, double u, ga_bounded cell, const ga_replica
     multiply(&p->exact, cell.re, cell.im);
     multiply(&p->upper, size + cell.error, 0);
     multiply(&p->rising, size > 1 && isfinite(size) ? size : 1, 0);
-    p->roundings +=
+    const bool rounds =
         cell.error > 0 || (cell.re != 0 && cell.im != 0) || frexp((double)size, &(int){0}) != 0.5;
+    p->roundings += rounds;
+    p->repeats += rounds && cell.re == p->latest.re && cell.im == p->latest.im;
+    p->latest = cell;
     const long double running = fabsl(creall(p->exact.value)) + fabsl(cimagl(p->exact.value));
     const long double so_far = p->exact.exponent == 0 ? running : ga_magnitude(unscale(p->exact));
     p->lowest = fminl(p->lowest, so_far);
@@ -90,6 +95,11 @@ static ga_bounded conclude(const ga_evaluation *e, const ga_node *node, running_
         u * (GA_ROUNDING_NOISE * sqrt(roundings) + DRIFT * fmin(p->near_one, roundings)) * size;
     if (ga_assumes(e, GA_LENIENT)) /* a tree of equal factors repeats each rounding */
         *noise = GA_ROUNDING_NOISE * u * roundings * size;
+    else if (node->kind == GA_NODE_SCAN) /* and a tree is one of a scan's usual methods */
+        cell.error += u * fmin(p->repeats, roundings) * size;
+    /* A running product that has become subnormal may stay where it is. */
+    if (node->kind == GA_NODE_SCAN && size > 0 && size < ga_least_scale(node->shape.dtype))
+        cell.error += fmin(roundings, 1 / sqrt(u)) * ga_underflow_of(e, node->shape.dtype);
     ga_replicas_normalise(&relative, &e->lanes);
     const long double linear = ga_state_of(e, node)->measured_multiple * relative.spread;
     if (p->is_rough || linear > SMALL) {
@@ -112,17 +122,32 @@ static ga_bounded conclude(const ga_evaluation *e, const ga_node *node, running_
     return ga_conclude(e, node, cell, noise, p->replicas.spread);
 }
 
+static void finish(const ga_evaluation *e, const ga_node *node, running_product p, int64_t index,
+                   const ga_table *out)
+{
+    long double noise = 0;
+    const ga_bounded cell = conclude(e, node, &p, &noise);
+    ga_table_set(out, index, cell);
+    if (!out->replicas)
+        return;
+    const ga_seed seed = {ga_id_of(e, node), index, ga_group_of(cell)};
+    ga_replicas_add_noise(&p.replicas, &e->lanes, seed, noise);
+    ga_table_set_replicas(out, index, &p.replicas);
+}
+
+/* Of a reduction, or of a scan, which has the product so far for each cell. */
 ga_status ga_reference_prod(const ga_evaluation *e, const ga_node *node, ga_table *out)
 {
     const ga_shape from = e->graph->nodes[node->args[0]].shape;
-    const int64_t outputs = node->shape.rows * node->shape.cols;
-    const int64_t count = from.rows * from.cols / outputs;
+    const int64_t lines =
+        (node->axes & GA_DOWN ? 1 : from.rows) * (node->axes & GA_ACROSS ? 1 : from.cols);
+    const int64_t count = from.rows * from.cols / lines;
     const bool inherits = ga_passes_on_error(e, node->args[0]);
     GA_TRY(ga_table_create(node->shape, GA_WITH_LOW | GA_WITH_ERRORS | GA_WITH_RANGE,
                            ga_state_of(e, node)->gives_replicas ? e->lanes.count : 0, out,
                            e->error));
 #pragma omp parallel for schedule(static) if (from.rows * from.cols > GA_FEW_CELLS)
-    for (int64_t output = 0; output < outputs; output++) {
+    for (int64_t output = 0; output < lines; output++) {
         running_product p = {.exact = {1, 0}, .upper = {1, 0}, .rising = {1, 0}, .lowest = 1};
         ga_replicas_clear(&p.replicas, ga_dtype_is_complex(from.dtype));
         for (int64_t first = 0; first < count;) {
@@ -130,18 +155,15 @@ ga_status ga_reference_prod(const ga_evaluation *e, const ga_node *node, ga_tabl
             ga_replicas replicas[GA_LINE_CELLS];
             const ga_line line = ga_reduced_line(node->axes, from.cols, output, first, count);
             ga_evaluate_line(e, node->args[0], line, cells, inherits ? replicas : NULL);
-            for (int i = 0; i < line.count; i++)
+            for (int i = 0; i < line.count; i++) {
                 take(&p, ga_dtype_roundoff(from.dtype), cells[i], inherits ? &replicas[i] : NULL);
+                if (node->kind == GA_NODE_SCAN)
+                    finish(e, node, p, ga_line_index(line, from.cols, i), out);
+            }
             first += line.count;
         }
-        long double noise = 0;
-        const ga_bounded cell = conclude(e, node, &p, &noise);
-        ga_table_set(out, output, cell);
-        if (!out->replicas)
-            continue;
-        const ga_seed seed = {ga_id_of(e, node), output, ga_group_of(cell)};
-        ga_replicas_add_noise(&p.replicas, &e->lanes, seed, noise);
-        ga_table_set_replicas(out, output, &p.replicas);
+        if (node->kind != GA_NODE_SCAN)
+            finish(e, node, p, output, out);
     }
     return GA_OK;
 }

@@ -96,6 +96,7 @@ typedef ga_status ga_whole_step(const ga_evaluation *e, const ga_node *node, ga_
 ga_whole_step *ga_whole_step_of(const ga_node *node);
 ga_whole_step ga_reference_product, ga_reference_reduce, ga_reference_prod, ga_reference_fft,
     ga_reference_solve, ga_reference_determinant, ga_reference_find;
+ga_whole_step ga_reference_scan, ga_reference_sort, ga_reference_tally;
 
 ga_whole_step ga_reference_pages; /* exact_pages.c */
 

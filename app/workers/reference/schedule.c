@@ -46,6 +46,12 @@ ga_whole_step *ga_whole_step_of(const ga_node *node)
         return ga_reference_solve;
     case GA_NODE_DETERMINANT:
         return ga_reference_determinant;
+    case GA_NODE_SCAN:
+        return node->statistic.reduction == GA_REDUCE_PROD ? ga_reference_prod : ga_reference_scan;
+    case GA_NODE_SORT:
+        return ga_reference_sort;
+    case GA_NODE_TALLY:
+        return ga_reference_tally;
     case GA_NODE_FIND:
         return ga_reference_find;
     case GA_NODE_CONSTANT:
@@ -143,7 +149,8 @@ static void look_back(const ga_evaluation *e, int32_t id, ancestry *ancestries, 
 static bool wants_replicas(const ga_evaluation *e, const ga_node *node)
 {
     const ga_state *state = ga_state_of(e, node);
-    const bool picks = ga_node_reduces(node, GA_PICKS);
+    const bool picks = ga_node_reduces(node, GA_PICKS) || node->kind == GA_NODE_SORT ||
+                       (node->kind == GA_NODE_TALLY && node->statistic.has_edges);
     return state->gives_replicas || state->is_measured || (ga_whole_step_of(node) && !picks);
 }
 

@@ -50,32 +50,6 @@ if is_vector
 end
 end
 
-function area = trapz(x, y, dimension)
-if nargin < 2
-    y = x;
-    x = 1;
-elseif nargin < 3 && isscalar(y) && ~isscalar(x)
-    area = trapz(1, x, y);
-    return
-end
-if nargin < 3
-    dimension = 1 + (size(y, 1) == 1);
-end
-if dimension == 2
-    area = trapz(x.', y.', 1).';
-    return
-end
-if isvector(x)
-    x = x(:);
-end
-if ~isscalar(x) && size(x, 1) ~= size(y, 1)
-    error('trapz takes a spacing, or a point for each value.');
-elseif ~isscalar(x)
-    x = x(2:end, :) - x(1:end-1, :);
-end
-area = sum(x .* (y(1:end-1, :) + y(2:end, :)), 1) / 2;
-end
-
 function [across, down] = gradient(F, x, y)
 if nargin < 2
     x = 1;

@@ -132,22 +132,6 @@ function dimension = first_dimension_(x)
 dimension = 1 + (size(x, 1) == 1 && numel(x) ~= 1) * (1 + (size(x, 2) == 1));
 end
 
-function c = cross(a, b, dimension)
-if nargin < 3 && isvector(a) && isvector(b) && size(a, 1) ~= size(b, 1)
-    c = cross(a(:), b(:)).';
-    return
-elseif nargin < 3
-    dimension = 1 + (size(a, 1) ~= 3);
-end
-if size(a, dimension) ~= 3 || ~isequal(size(a), size(b))
-    error('cross takes two matrices of one size, with three rows or three columns.');
-elseif dimension == 1
-    c = a([2 3 1], :) .* b([3 1 2], :) - a([3 1 2], :) .* b([2 3 1], :);
-else
-    c = a(:, [2 3 1]) .* b(:, [3 1 2]) - a(:, [3 1 2]) .* b(:, [2 3 1]);
-end
-end
-
 function A = rot90(A, turns)
 if nargin < 2
     turns = 1;
