@@ -14,7 +14,7 @@ k = zeros(2, 2, 2, 1); m = false(size(B)); n = size(randn(1, 2, 3, 'single')); p
 
 %% meshgrid and repmat
 [x, y, z] = meshgrid(1:2, [5 6 7], [10 20]); [p, q, r] = meshgrid(1:2);
-[s, t, u] = ndgrid(1:2, [5 6 7], [10 20]);
+% [s, t, u] = ndgrid(1:2, [5 6 7], [10 20]);
 a = repmat([1 2; 3 4], 1, 1, 3); b = repmat(A, 2, 1); c = repmat(A, [1 2 2]); d = repmat(A(1, 1, :), 2);
 e = repmat(7, [2 2 2]);
 

@@ -287,3 +287,17 @@ def test_a_type_converts_matrices_but_not_counts(run):
     text = "A = zeros(2); for k = 16777217:16777218, A(k - 16777216) = k - 16777216; end"
     got = run(text, dtype="float32").variables
     assert_array_equal(got["A"], np.float32([[1, 0], [2, 0]]), strict=True)
+
+
+def test_the_cell_that_equals_its_maximum_is_no_doubt(library):
+    text = "v = sin(1:9); y = 0; for k = 1:9, v = v * 1.1; y = y + v(find(v == max(v), 1)); end"
+    right = np.sin(8) * (1.1 ** np.arange(1, 10)).sum()
+    assert library.judge(text, {}, np.array([[right]])).verdict in {"rounding", "identical"}
+    assert library.judge(text, {}, np.array([[right * 1.002]])).verdict == "wrong"
+
+
+def test_a_chaotic_map_is_not_said_to_overflow(library):
+    text = "x = single(1:50) / 51; for k = 1:90, x = 3.9 * x .* (1 - x); end"
+    judged = library.judge(text, {}, library.run(text, {}).array())
+    assert judged.verdict == "undecided"
+    assert "digits are lost" in judged.sentence

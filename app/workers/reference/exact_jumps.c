@@ -81,6 +81,43 @@ ga_bounded ga_apply_jump(const ga_map *map, ga_bounded x, ga_bounded y, ga_effec
     return result;
 }
 
+/* Whether no other cell of its line may be as large, or as small, as the one at that place. */
+static bool stands_alone(const ga_evaluation *e, const ga_node *extreme, int64_t row, int64_t col,
+                         ga_bounded own)
+{
+    const ga_shape shape = e->graph->nodes[extreme->args[0]].shape;
+    const int axes = extreme->axes;
+    const int64_t output = axes == GA_DOWN ? col : axes == GA_ACROSS ? row : 0;
+    const int64_t end = (axes & GA_DOWN ? shape.rows : 1) * (axes & GA_ACROSS ? shape.cols : 1);
+    int64_t near = 0;
+    for (int64_t first = 0; first < end && near < 2;) {
+        const ga_line line = ga_reduced_line(axes, shape.cols, output, first, end);
+        ga_bounded cells[GA_LINE_CELLS];
+        ga_evaluate_line(e, extreme->args[0], line, cells, NULL);
+        for (int i = 0; i < line.count; i++)
+            near += fabsl(cells[i].re - own.re) <= cells[i].error + own.error;
+        first += line.count;
+    }
+    return near < 2;
+}
+
+void ga_settle_extremes(const ga_evaluation *e, const ga_node *node, ga_line line, ga_bounded *x,
+                        ga_bounded *y)
+{
+    const ga_node *nodes = e->graph->nodes;
+    if (node->arg_count != 2 || !ga_op_has(node->op, GA_JUMPS))
+        return;
+    const int side = ga_node_reduces(&nodes[node->args[1]], GA_PICKS);
+    const ga_node *extreme = &nodes[node->args[side]];
+    if (!ga_node_reduces(extreme, GA_PICKS) || extreme->args[0] != node->args[!side])
+        return;
+    for (int i = 0; i < line.count; i++)
+        if (x[i].re == y[i].re && x[i].error > 0 && isfinite(x[i].error) &&
+            stands_alone(e, extreme, line.row + i * line.row_step, line.col + i * line.col_step,
+                         x[i]))
+            x[i].error = y[i].error = 0;
+}
+
 void ga_evaluate_choice(const ga_evaluation *e, const ga_node *node, ga_line line,
                         ga_bounded *cells, ga_replicas *replicas)
 {

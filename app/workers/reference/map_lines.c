@@ -88,6 +88,7 @@ static void apply_to_line(const ga_evaluation *e, const ga_node *node, ga_line l
     const ga_map map = ga_map_of(e, node);
     const bool has_shortcuts =
         ga_assumes(e, GA_FAST_MATH | GA_LENIENT) || may_shift_exponents(e, node);
+    ga_settle_extremes(e, node, line, x.cells, y.cells);
     for (int i = 0; i < line.count; i++) {
         ga_effect effect;
         const long double shortcut =

@@ -157,6 +157,9 @@ void ga_evaluate_map(const ga_evaluation *e, const ga_node *node, ga_line line, 
 /* exact_jumps.c: for a node of GA_OP_MERGE. */
 void ga_evaluate_choice(const ga_evaluation *e, const ga_node *node, ga_line line,
                         ga_bounded *cells, ga_replicas *replicas);
+/* Before a test such as v == max(v): the extreme and its own cell have one and the same error. */
+void ga_settle_extremes(const ga_evaluation *e, const ga_node *node, ga_line line, ga_bounded *x,
+                        ga_bounded *y);
 /* exact_lists.c: -1 if rounding may make the cell another offset, or if it is past `count`. */
 int64_t ga_offset_at(const ga_evaluation *e, int32_t id, int64_t index, int64_t count);
 

@@ -88,6 +88,8 @@ ga_bounded ga_store(const ga_evaluation *e, const ga_node *node, ga_bounded x, d
     }
     if (ga_assumes(e, GA_NARROW_RESULTS))
         x.error += narrow_loss(e, x, size);
+    if (size <= ga_largest_of(dtype) && x.error > ga_largest_of(dtype))
+        return x; /* it has lost its digits, as a chaotic map does, and overflow is not to blame */
     return ga_may_overflow(e, node, size + x.error) ? ga_limit_range(x, dtype) : x;
 }
 
