@@ -43,8 +43,8 @@ bool ga_pages_are_tiny(const ga_step *step)
 {
     const Index cells = step->out.rows * step->out.cols, terms = ga_step_inner_size(step);
     return step->in[0].dtype == step->out.dtype &&
-           (step->out.dtype == GA_FLOAT32 || step->out.dtype == GA_FLOAT64) && terms <= 24 &&
-           cells <= 24 * 24 && cells * step->pages < INT32_MAX;
+           (step->out.dtype == GA_FLOAT32 || step->out.dtype == GA_FLOAT64) && terms <= 12 &&
+           cells <= 12 * 12 && cells * step->pages < INT32_MAX;
 }
 
 ga_launch ga_multiply_tiny_pages(const ga_context *context, const ga_step *step)

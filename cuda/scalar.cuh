@@ -71,6 +71,18 @@ __device__ T ga_modulo(T x, T y)
     return rest == 0 ? copysign(rest, y) : (rest < 0) == (y < 0) ? rest : rest + y;
 }
 
+// CUDA's pow may miss even 2^3 by an ulp. Scripts count on powers of two and on whole numbers.
+template <class T>
+__device__ T ga_real_power(T x, T y)
+{
+    const T power = pow(x, y);
+    if (y != rint(y) || !(fabs(y) < 2000))
+        return power;
+    if (x == 2)
+        return ldexp(T(1), int(y));
+    return x == rint(x) && y >= 0 ? rint(power) : power;
+}
+
 // Cells that move in one access.
 template <class T, int count>
 struct alignas(count * sizeof(T)) Pack {

@@ -43,7 +43,9 @@ static const ga_family_code plain = {ga_cuda_product_prepare, ga_cuda_product};
 static bool goes_by_pages(const ga_context *context, const ga_task *task)
 {
     const ga_step *step = task->step;
-    const ga_variant variant = choose(context, task);
+    ga_step page = *step;
+    page.pages = 0;
+    const ga_variant variant = choose(context, &(ga_task){.step = &page, .variant = task->variant});
     const bool is_aligned = (ga_tensor_bytes(&step->in[0]) | ga_tensor_bytes(&step->in[1]) |
                              ga_tensor_bytes(&step->out)) %
                                 16 ==

@@ -68,7 +68,7 @@
     ROW(DIVIDE, "divide", , 2, SAME, GA_ON_ALL | GA_KEEPS_SYMMETRY,                                \
         x / y, ga_divide(x, y), nearest((double)x / (double)y), "alu.divide(x, y)")                \
     ROW(POWER, "power", , 2, SAME, GA_ON_FLOATING | GA_APPROXIMATED,                               \
-        pow(x, y), ga_power(x, y), 0, "alu.power(x, y)")                                           \
+        ga_real_power(x, y), ga_power(x, y), 0, "alu.power(x, y)")                                           \
     /* Unlike fmin and fmax, these vectorise. They skip NaN all the same. */                       \
     ROW(MIN, "min", , 2, SAME, GA_ON_ALL,                                                          \
         y < x || isnan(x) ? y : x, ga_complex_beats(y, x, false) ? y : x, y < x ? y : x,           \

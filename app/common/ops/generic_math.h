@@ -8,6 +8,7 @@
 #define ga_complex(re, im) __builtin_complex((re), (im))
 
 /* MATLAB's mod: the remainder with the sign of y, and x itself for a y of zero. */
+#define ga_real_power(x, y) pow(x, y) /* cuda/scalar.cuh has more to do */
 #define ga_modulo(x, y)                                                                            \
     __extension__({                                                                                \
         const __typeof__(x) rest = (y) == 0 ? (x) : isinf(y) ? NAN : fmod(x, y);                   \

@@ -44,14 +44,14 @@ typedef struct ga_map {
     double moderate;  /* numbers between this and its reciprocal are far from the type's limits */
 } ga_map;
 
-/* Whether a script's operation only moves the binary point, as 2 .^ k and x / 8 do. Every library
- * is exact at that, and scripts take whole numbers apart by it. */
+/* Whether a script's operation only moves the binary point, as 2 .^ k and x / 8 do. Scripts take
+ * whole numbers apart by it. Both devices are exact at that, though CUDA's own pow is not. */
 static inline bool ga_moves_point(const ga_map *map, ga_bounded x, ga_bounded y)
 {
     if (!map->e->is_segment || map->is_complex)
         return false;
     return map->op == GA_OP_POWER
-               ? x.re == 2 && y.re == rintl(y.re)
+               ? x.re == 2 && y.re == rintl(y.re) && !ga_assumes(map->e, GA_THOROUGH | GA_LENIENT)
                : map->op == GA_OP_DIVIDE && fabsl(frexpl(y.re, &(int){0})) == 0.5L;
 }
 
