@@ -1,5 +1,6 @@
 // The interpreter of a batch. It has one block, so a barrier is all that lies between two steps.
 #include "dispatch.cuh"
+#include "fused/convolution.cuh"
 #include "fused/folds.cuh"
 
 namespace
@@ -60,6 +61,30 @@ __device__ void reduce(const double *cells, ga_batch_step step, void *out, int d
     }
 }
 
+template <class T>
+__device__ __forceinline__ void convolve(const ga_batch &batch, ga_batch_step step)
+{
+    const ga_batch_instruction image = batch.code[step.first], kernel = batch.code[step.first + 1];
+    const ga_convolution_arguments c = {batch.code[step.first + 2].data,
+                                        image.data,
+                                        kernel.data,
+                                        image.strides[0],
+                                        image.strides[1],
+                                        kernel.strides[0],
+                                        kernel.strides[1],
+                                        step.rows,
+                                        step.cols,
+                                        image.strides[2],
+                                        kernel.strides[2],
+                                        nullptr,
+                                        0,
+                                        0};
+#pragma unroll 1
+    for (unsigned cell = threadIdx.x; cell < step.cells; cell += blockDim.x)
+        static_cast<T *>(c.out)[cell] =
+            convolved_cell<T, int>(c, cell / step.cols, cell % step.cols);
+}
+
 // Runs `count` instructions on one cell.
 __device__ __forceinline__ void compute(const ga_batch &batch, ga_batch_step step, int count,
                                         unsigned cell, Register *values)
@@ -108,6 +133,11 @@ __global__ __launch_bounds__(most_threads) void interpret(const ga_batch batch)
         const ga_batch_step step = batch.steps[number];
         const ga_batch_instruction out = batch.code[step.first + step.count - 1];
         const bool is_single = batch.code[step.first + out.a].dtype == GA_FLOAT32;
+        if (step.convolves) {
+            is_single ? convolve<float>(batch, step) : convolve<double>(batch, step);
+            __syncthreads();
+            continue;
+        }
 #pragma unroll 1
         for (unsigned cell = threadIdx.x; cell < step.cells; cell += blockDim.x) {
             compute(batch, step, step.count - (step.lines > 0), cell, values);

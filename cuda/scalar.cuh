@@ -83,6 +83,18 @@ __device__ T ga_real_power(T x, T y)
     return x == rint(x) && y >= 0 ? rint(power) : power;
 }
 
+// As in ops/generic_math.h, and with the same bits.
+template <class T>
+__device__ T ga_hypot(T x, T y)
+{
+    const T limit = T(sizeof(T) == 4 ? 0x1p50 : 0x1p500),
+            shift = T(sizeof(T) == 4 ? 0x1p90 : 0x1p600);
+    const T larger = fmax(fabs(x), fabs(y));
+    const T scale = larger > limit ? 1 / shift : larger < 1 / limit ? shift : 1;
+    const T back = larger > limit ? shift : larger < 1 / limit ? 1 / shift : 1;
+    return isinf(larger) ? larger : sqrt(x * scale * (x * scale) + y * scale * (y * scale)) * back;
+}
+
 // Cells that move in one access.
 template <class T, int count>
 struct alignas(count * sizeof(T)) Pack {
@@ -157,7 +169,7 @@ __device__ Complex<T> log(Complex<T> z)
     const T larger = fmax(fabs(z.re), fabs(z.im)), smaller = fmin(fabs(z.re), fabs(z.im));
     if (sizeof(T) == 4 && larger > T(0.5) && larger < 2 && z.re == z.re &&
         z.im == z.im) // log |z| would cancel
-        return {log1p(fma(smaller, smaller, fma(larger, larger, T(-1)))) / 2, atan2(z.im, z.re)};
+        return {::log1p(fma(smaller, smaller, fma(larger, larger, T(-1)))) / 2, atan2(z.im, z.re)};
     const int shift = safe_shift(z);
     return {::log(hypot(ldexp(z.re, shift), ldexp(z.im, shift))) - shift * T(0.6931471805599453),
             atan2(z.im, z.re)};
@@ -176,11 +188,98 @@ __device__ Complex<T> tanh(Complex<T> z)
     return {secant_squared * ::sqrt(1 + s * s) * s / size, t / size};
 }
 
+// Turns an odd circular function into its hyperbolic twin, if it comes before and after it.
+template <class T>
+__device__ Complex<T> swapped(Complex<T> z)
+{
+    return {z.im, z.re};
+}
+
 template <class T>
 __device__ Complex<T> tan(Complex<T> z)
 {
-    const Complex<T> turned = tanh(ga_complex(z.im, z.re));
-    return {turned.im, turned.re};
+    return swapped(tanh(swapped(z)));
+}
+
+// To another base.
+template <class T>
+__device__ Complex<T> log(Complex<T> z, double factor)
+{
+    const Complex<T> natural = log(z);
+    return {natural.re * T(factor), natural.im * T(factor)};
+}
+
+template <class T>
+__device__ Complex<T> log1p(Complex<T> z)
+{
+    if (fabs(z.re) < T(0.5) && fabs(z.im) < T(0.5))
+        return {::log1p(z.re * (2 + z.re) + z.im * z.im) / 2, atan2(z.im, 1 + z.re)};
+    return log(ga_complex(1 + z.re, z.im));
+}
+
+template <class T>
+__device__ Complex<T> expm1(Complex<T> z)
+{
+    const Complex<T> whole = exp(z);
+    const T half = ::sin(z.im / 2);
+    return {fabs(z.re) < 1 ? ::expm1(z.re) * ::cos(z.im) - 2 * half * half : whole.re - 1,
+            whole.im};
+}
+
+// See ga_below_cut in ops/generic_math.h.
+template <class T>
+__device__ Complex<T> below_cut(Complex<T> z)
+{
+    return {z.re, z.im == 0 && z.re > 1 ? -fabs(z.im) : z.im};
+}
+
+// asinh(a·b + c·d), even where that sum overflows.
+template <class T>
+__device__ T asinh_of_sum(T a, T b, T c, T d)
+{
+    const T sum = a * b + c * d;
+    return isinf(sum) ? asinh(a / 4 * b + c / 4 * d) + copysign(T(1.3862943611198906), sum)
+                      : asinh(sum);
+}
+
+// These three are from Kahan's "Branch Cuts for Complex Elementary Functions".
+template <class T>
+__device__ Complex<T> asin(Complex<T> z)
+{
+    const Complex<T> less = sqrt(ga_complex(1 - z.re, -z.im)),
+                     more = sqrt(ga_complex(1 + z.re, z.im));
+    return {atan2(z.re, less.re * more.re - less.im * more.im),
+            asinh_of_sum(less.re, more.im, -less.im, more.re)};
+}
+
+template <class T>
+__device__ Complex<T> acos(Complex<T> z)
+{
+    const Complex<T> less = sqrt(ga_complex(1 - z.re, -z.im)),
+                     more = sqrt(ga_complex(1 + z.re, z.im));
+    return {2 * atan2(less.re, more.re), asinh_of_sum(more.re, less.im, -more.im, less.re)};
+}
+
+template <class T>
+__device__ Complex<T> acosh(Complex<T> z)
+{
+    const Complex<T> less = sqrt(ga_complex(z.re - 1, z.im)),
+                     more = sqrt(ga_complex(z.re + 1, z.im));
+    return {asinh_of_sum(less.re, more.re, less.im, more.im), 2 * atan2(less.im, more.re)};
+}
+
+// Far from 0 it is 1/z ± iπ/2. Near a pole, the square of the distance could underflow.
+template <class T>
+__device__ Complex<T> atanh(Complex<T> z)
+{
+    const T x = fabs(z.re), y = z.im;
+    const T distance = hypot(1 - x, y);
+    if (distance > T(1e17))
+        return {isinf(distance) ? 0 : z.re / distance / distance,
+                copysign(T(1.5707963267948966), y)};
+    const T re = distance < T(0.5) ? (::log(hypot(1 + x, y)) - ::log(distance)) / 2
+                                   : ::log1p(4 * x / ((1 - x) * (1 - x) + y * y)) / 4;
+    return {copysign(re, z.re), atan2(2 * y, (1 - x) * (1 + x) - y * y) / 2};
 }
 
 } // namespace wide

@@ -56,7 +56,7 @@ struct Stage {
         for (int i = 0; i < loads; i++) {
             const I row = tile.row_of(spot(i).x, more_rows);
             const I col = tile.col_of(spot(i).y, more_cols);
-            const I at = is_transposed ? row + col * I(slot.col_stride)
+            const I at = is_transposed ? row * I(slot.row_stride) + col * I(slot.col_stride)
                                        : min(row * I(slot.row_stride) + col, I(slot.last));
             values.cells[i] = static_cast<const T *>(slot.data)[at];
         }

@@ -1,9 +1,15 @@
+#include "expr/convolution.h"
 #include "host/context.h"
 
 #include <stdlib.h>
 
 /* Beyond so many cells times instructions, a launch of its own is sooner done. */
-enum { MOST_WORK = 24 << 10, MOST_COPIED_WORDS = 256 };
+enum {
+    MOST_WORK = 24 << 10,
+    MOST_TERMS = 40 << 10,
+    MOST_TERMS_PER_CELL = 64,
+    MOST_COPIED_WORDS = 256
+};
 
 static bool is_plain(ga_dtype dtype)
 {
@@ -28,12 +34,19 @@ static int64_t cells_of(const ga_step *step)
     return step->kind == GA_STEP_PRODUCT ? cells * ga_step_inner_size(step) : cells;
 }
 
+static bool is_small_convolution(const ga_step *step)
+{
+    const int64_t terms = step->in[1].rows * step->in[1].cols;
+    return step->kind == GA_STEP_CONVOLVE && terms <= MOST_TERMS_PER_CELL &&
+           cells_of(step) * terms <= MOST_TERMS;
+}
+
 bool ga_batch_takes(const ga_task *task)
 {
     const ga_step *step = task->step;
     const bool has_kind = step->kind == GA_STEP_MAP || step->kind == GA_STEP_TRANSPOSE ||
                           (step->kind == GA_STEP_REDUCE && step->input_count > 0) ||
-                          (step->kind == GA_STEP_PRODUCT && !step->accumulate && step->pages <= 1);
+                          (step->kind == GA_STEP_PRODUCT && !step->accumulate && step->pages <= 1) || is_small_convolution(step);
     bool takes = task->may_wait && task->variant == GA_AUTO && has_kind && !step->pipeline &&
                  cells_of(step) <= GA_BATCH_CELLS &&
                  cells_of(step) * step->program.count <= MOST_WORK && fits(&step->out);
@@ -97,6 +110,19 @@ static void add_product(ga_context *context, const ga_step *step)
     emit_access(batch, GA_OP_STORE, step->out, 2);
 }
 
+static void add_convolution(ga_context *context, const ga_step *step)
+{
+    const ga_convolution c = ga_step_convolution(step);
+    open_step(context, cells_of(step), c.out.rows, c.out.cols, 3)->convolves = true;
+    for (int i = 0; i < 2; i++) {
+        int32_t *sizes = emit_access(&context->batch, GA_OP_LOAD, step->in[i], 0)->strides;
+        sizes[0] = (int32_t)(i ? c.kernel : c.image).rows;
+        sizes[1] = (int32_t)(i ? c.kernel : c.image).cols;
+        sizes[2] = (int32_t)(i ? c.left : c.top);
+    }
+    emit_access(&context->batch, GA_OP_STORE, step->out, 0);
+}
+
 static void add_program(ga_context *context, const ga_step *step)
 {
     ga_batch *batch = &context->batch;
@@ -131,7 +157,9 @@ static void add_program(ga_context *context, const ga_step *step)
 
 ga_status ga_batch_add(ga_context *context, const ga_task *task)
 {
-    (task->step->kind == GA_STEP_PRODUCT ? add_product : add_program)(context, task->step);
+    (task->step->kind == GA_STEP_PRODUCT    ? add_product
+     : task->step->kind == GA_STEP_CONVOLVE ? add_convolution
+                                            : add_program)(context, task->step);
     task->outcome->variants |= GA_VARIANT_BIT(GA_BATCHED);
     return GA_OK;
 }

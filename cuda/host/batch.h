@@ -20,11 +20,14 @@ typedef struct ga_batch_instruction {
 } ga_batch_instruction;
 
 /* It walks over pages of rows of cells, and its last instruction stores the result. With `lines`,
- * the cells are first reduced in that many equal runs, and the result is dense. */
+ * the cells are first reduced in that many equal runs, and the result is dense.
+ *
+ * One that `convolves` has only the image, the kernel and the result. For strides, the first two
+ * have their rows and columns, and then the top or the left of expr/convolution.h. */
 typedef struct ga_batch_step {
     double divisor;
     uint16_t cells, rows, cols, lines;
-    uint8_t first, count, reduction;
+    uint8_t first, count, reduction, convolves;
 } ga_batch_step;
 
 /* It is the kernel's parameter, which has at most 4 KiB. */

@@ -116,6 +116,10 @@ ga_status ga_cuda_product(ga_context *context, const ga_task *task);
 ga_status ga_cuda_fft_prepare(ga_context *context, const ga_task *task, int64_t *workspace);
 ga_status ga_cuda_fft(ga_context *context, const ga_task *task);
 ga_status ga_cuda_resize(ga_context *context, const ga_task *task);
+ga_status ga_cuda_zoom_prepare(ga_context *context, const ga_task *task, int64_t *workspace);
+ga_status ga_cuda_zoom(ga_context *context, const ga_task *task);
+ga_status ga_cuda_convolve_prepare(ga_context *context, const ga_task *task, int64_t *workspace);
+ga_status ga_cuda_convolve(ga_context *context, const ga_task *task);
 ga_status ga_cuda_solve_prepare(ga_context *context, const ga_task *task, int64_t *workspace);
 ga_status ga_cuda_solve(ga_context *context, const ga_task *task); /* inverse and determinant too */
 ga_status ga_cuda_generate(ga_context *context, const ga_task *task);

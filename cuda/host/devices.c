@@ -101,7 +101,8 @@ static cudaError_t equip(ga_context *context)
         getenv("GPUARITH_PORTABLE"); /* so that any card can test those paths */
     context->card =
         (ga_card){context->device.multiprocessors, .has_slow_float64 = ratio > 8 || is_portable,
-                  .has_clusters = context->device.capability_major == 9 && !is_portable};
+                  .has_clusters = context->device.capability_major == 9 && !is_portable,
+                  .copies_async = context->device.capability_major >= 8 && !is_portable};
     cudaError_t code = cudaMalloc(&context->scratch, scratch_bytes + sizeof(int));
     if (code != cudaSuccess)
         return code;

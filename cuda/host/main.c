@@ -33,6 +33,10 @@ static ga_family_code code_for(const ga_task *task)
                    : (ga_family_code){ga_cuda_sort_prepare, ga_cuda_sort};
     case GA_STEP_TALLY:
         return (ga_family_code){ga_cuda_tally_prepare, ga_cuda_tally};
+    case GA_STEP_ZOOM:
+        return (ga_family_code){ga_cuda_zoom_prepare, ga_cuda_zoom};
+    case GA_STEP_CONVOLVE:
+        return (ga_family_code){ga_cuda_convolve_prepare, ga_cuda_convolve};
     case GA_STEP_SOLVE:
     case GA_STEP_INVERSE:
     case GA_STEP_DETERMINANT:

@@ -61,7 +61,7 @@ typedef struct ga_program_launch {
 
 typedef struct ga_card {
     int multiprocessors;
-    bool has_slow_float64, has_clusters;
+    bool has_slow_float64, has_clusters, copies_async;
 } ga_card;
 
 enum { GA_FEW_CELLS_TO_COMPILE = 1 << 18 }; /* a slower built-in kernel does these sooner */

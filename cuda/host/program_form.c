@@ -211,7 +211,7 @@ static void stage_transposed(const planner *p, int input)
         form->is_mirrored |= p->tensors[i].buffer == t->buffer && p->tensors[i].col_stride == 1;
     form->in[input].access = GA_ACCESS_STAGED;
     form->in[input].stage = (uint8_t)form->stage_count;
-    *stage_slot(p) = (ga_map_slot){t->data, 1, t->col_stride, 0};
+    *stage_slot(p) = (ga_map_slot){t->data, t->row_stride, t->col_stride, 0};
     form->stages[form->stage_count++] = (ga_stage_form){(uint8_t)t->dtype, 0, 0, true};
 }
 
@@ -262,7 +262,7 @@ static bool plan_tiles(planner *p)
             continue;
         if (t->col_stride == 1 && (p->rows == 1 || t->row_stride >= p->cols)) {
             stage_shifts(p, i);
-        } else if (t->row_stride == 1 && t->col_stride > 1 && p->rows > 1) {
+        } else if (llabs(t->row_stride) == 1 && llabs(t->col_stride) > 1 && p->rows > 1) {
             stage_transposed(p, i);
             has_transposed = true;
         }

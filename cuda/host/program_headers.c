@@ -3,6 +3,7 @@
 #include "host/compiler.h"
 
 #if 0
+#include "fused/convolution.cuh"
 #include "fused/pipeline.cuh"
 #include "fused/walk_lines.cuh"
 #include "fused/walk_reduce.cuh"
@@ -12,6 +13,8 @@
 #define HEADERS(ROW)                                                                               \
     ROW(ga_scalar_text, "scalar.cuh")                                                              \
     ROW(ga_arguments_text, "fused/arguments.h")                                                    \
+    ROW(ga_convolution_arguments_text, "fused/convolution.h")                                      \
+    ROW(ga_convolution_text, "fused/convolution.cuh")                                              \
     ROW(ga_cursor_text, "fused/cursor.cuh")                                                        \
     ROW(ga_pair_text, "fused/pair.cuh")                                                            \
     ROW(ga_folds_text, "fused/folds.cuh")                                                          \

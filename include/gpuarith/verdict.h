@@ -40,7 +40,8 @@ typedef enum ga_cause {
     GA_CAUSE_FAST_MATH,
     GA_CAUSE_NORM_WISE,
     GA_CAUSE_PRINTED_INPUTS,
-    GA_CAUSE_OVERFLOW
+    GA_CAUSE_OVERFLOW,
+    GA_CAUSE_KERNEL_FLIP
 } ga_cause;
 GA_API const char *ga_cause_name(ga_cause cause); /* NULL for none */
 

@@ -81,6 +81,47 @@ function y = resize(x, height, width, varargin)
   y = cast(resample_columns(y.', width, nargin > 3).', class(x));
 end
 
+% Octave's round takes no digits.
+function y = round(x, digits, how)
+  if nargin > 2
+    digits -= floor(log10(abs(x) + (x == 0))) + 1;
+  elseif nargin < 2
+    y = builtin("round", x);
+    return
+  end
+  y = builtin("round", x .* 10 .^ digits) ./ 10 .^ digits;
+end
+
+% Octave's kron of int32 is double.
+function y = kron(a, b)
+  y = cast(builtin("kron", a, b), class(a([]) .* b([])));
+end
+
+% MATLAB's conv2 takes integers as doubles. Octave has imresize only in a package.
+function y = conv2(varargin)
+  for k = find(cellfun(@isinteger, varargin))
+    varargin{k} = double(varargin{k});
+  end
+  y = builtin("conv2", varargin{:});
+end
+
+function y = zoom_columns(x, scale, kernel)
+  n = rows(x);
+  sources = 1 - 9 * n:10 * n;
+  places = ((1:ceil(scale * n))' - 0.5) / scale + 0.5;
+  weights = kernel(abs(places - sources) * min(scale, 1));
+  mirror = [1:n, n:-1:1];
+  y = cast(weights ./ sum(weights, 2) * double(x(mirror(mod(sources - 1, 2 * n) + 1), :)), class(x));
+end
+
+function y = imresize(x, scale, ~)
+  kernel = @(a) merge(a <= 1, polyval([1.5 -2.5 0 1], a), polyval([-0.5 2.5 -4 2], a) .* (a < 2));
+  if nargin > 2
+    kernel = @(a) max(1 - a, 0);
+  end
+  y = zoom_columns(zoom_columns(x, scale, kernel).', scale, kernel).';
+end
+
 % One line for each case: class, rows, columns, then the real and imaginary part of each cell.
 function report(text)
   try

@@ -25,6 +25,7 @@ def test_an_allowance_follows_the_functions_slope(cli, bin_dir, dtype):
     calls = re.findall(r"\w+\(A.*\)$", listing, flags=re.M)
     assert len(calls) > 10
     for call in calls:
+        call = call.replace("acosh(A", "acosh(1 + A")  # into its domain
         shift = f"{OFFSET} * (1 + 1i)" if dtype == "complex64" else OFFSET
         expression = re.sub(r"\b([AB])\b", rf"(\1 + {shift}) - single({shift})", call)
         try:

@@ -62,6 +62,23 @@ ifftshift(M) | ifft(fft(M) * 2i) | ifft(fft(M) + (1:3)') | ifft(fft(M), [], 2) |
 det(5) | inv(4) | trace(2) | diag(3) | A ^ 0 | S ^ 0 | A ^ -2 | [A; 1 1] \ (1:3)' | det([1 2; 2 4])
 prod([1e200 1e-200 1e200 1e-200]) | prod([2 Inf -1]) | prod([0 Inf]) | prod(K) | prod(Z)
 prod(1:20)
+fix([-2.5 2.7 -0.2]) | fix(Z * 1.3) | sign([-2 0 3 NaN -Inf]) | sign(K) | sign([Z 0 * Z]) | angle(-S)
+rem([-7 7 5.5], [2; -2; 0]) | rem(0.3, 0.1) | rem(K, 3) | rem(K, 0) | rem(Inf, 2) | hypot(Z, A)
+hypot([3e200 3e-200 Inf], [4e200 4e-200 NaN]) | atan2([0 1 -1 0], [-1 0 -Inf 0]') | angle(Z)
+log2(2 .^ (-20:20)) | floor(log10(10 .^ (0:15))) | log10(Z) | log1p([1e-20 -1]) | log1p(Z * 1e-9)
+expm1(Z * 1e-9) | expm1([1e-20 -Inf]) | erfc([-Inf 0 Inf]) | erfc(20) | atanh([-1 1]) | acosh(Z)
+asin(Z) | acos(Z) | asin(Z * 0 + [2 -2]) | acos(Z * 0 + [2 -2]) | asinh(Z + 1) | atanh(Z) | atan(Z + 1)
+nthroot([-27 8 0 Inf], 3) | nthroot(16, -4) | pow2(A) | pow2(A, [3 -1]) | sinc([0 0.5 1])
+round([1.2345 -15.55 1e300], 2) | round(1234.5, -2) | round([1234.5 0.012345 0], 3, 'significant')
+flip(M) | flip(1:4) | flip(M, 3) | rot90(M, 2) | rot90(M, -1) | rot90(K) | rot90(M(1:2, 2:4)) | rot90(Z)
+tril(M, -1) | triu(M, 2) | tril(M', 9) | triu([Inf 1; NaN 2]) | tril(1:3) | triu(K) | tril(5, -1)
+kron(M, A) | kron(Z, M) | kron(1:3, A) | kron(A, (1:3)') | kron(1:2, 1:3) | kron(K, [1 2]) | kron(2, S)
+logspace(0, 2, 5) | logspace(0, pi, 3) | fft(M, 5) | fft(M, 2, 2) | ifft(1:3, 4) | fft2(M, 2, 6)
+fft(M, 1) | ifft2(Z, 3, 3) | ifft(fft(1:3, 5) .* fft([1 2 2], 5)) | filter([1 2 3 4 5], 2, M)
+conv(1:3, 4:5) | conv((1:4)', (1:2)', 'same') | conv(1:2, 1:5, 'same') | conv(1:5, [1 2], 'valid')
+conv2(M, A, 'same') | conv2(A, M, 'same') | conv2(M, Z, 'valid') | conv2(S, M) | conv2(M, 2)
+conv2([1 NaN 1 Inf], [0 1 2]) | conv2(2, M) | conv2(2, M, 'same') | conv2(1:2, 1:3, M) | conv2(1:10, 1:9, M, 'same') | conv2(K, A)
+filter2(A, M) | filter2(A, M, 'full') | filter2(M(1, :), M, 'valid') | conv2(1:2, [1 3], M, 'valid')
 zeros | ones(2) | eye(2, 3) | eye([3 2]) | ones(1, 2, "single") | sum(7, 2) | mean(1:4) | max(M')
 """
 
@@ -82,13 +99,13 @@ def listed_cases(library):
     """Each entry of the table of operations, on each type that it takes."""
     cases = []
     for pattern in library.operations():
-        text = pattern.replace("%1", "A").replace("%2", "B")
+        text = pattern.replace("%1", "A").replace("%2", "B").replace("acosh(A", "acosh(1 + A")
         for dtype in ("float32", "float64", "int32", "complex64", "complex128"):
             parts = 0.25j * np.array([SECOND, FIRST]) if "complex" in dtype else 0
             cells = np.array([FIRST, SECOND]) * (9 if dtype == "int32" else 1) + parts
             matrices = dict(zip("AB", cells.astype(dtype), strict=True))
             # Octave has other random numbers, and no products or fractions beside integers.
-            if "rand" in text or (dtype == "int32" and re.search(r"A'? [*^] |mod", text)):
+            if "rand" in text or (dtype == "int32" and re.search(r"A'? [*^] |mod|rem", text)):
                 continue
             try:
                 library.run(text, matrices)

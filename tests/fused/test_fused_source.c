@@ -5,6 +5,7 @@
 
 #include "expr/graph.h"
 #include "host/code_cache.h"
+#include "host/convolve.h"
 #include "host/pipeline.h"
 #include "host/program.h"
 
@@ -18,7 +19,8 @@ static ga_walk compile_step(const ga_step *step, bool is_naive, bool has_slow_fl
     char source[GA_SOURCE_SIZE];
     ga_code code;
     ga_error error;
-    ga_plan_launch(step, is_naive, (ga_card){28, has_slow_float64, !has_slow_float64}, &launch);
+    ga_plan_launch(step, is_naive, (ga_card){28, has_slow_float64, !has_slow_float64, true},
+                   &launch);
     ga_kernel_source(&launch.form, source);
     if (ga_compile(source, launch.form.cluster > 1 ? 90 : ARCHITECTURE, &code, &error) != GA_OK)
         fail_msg("%s\n%s", error.message, source);
@@ -105,9 +107,9 @@ static void steps_with_several_results_or_views_compile(void **state)
     (void)state;
     int count = 0;
     for (size_t i = 0; i < GA_COUNT(programs); i++)
-        rehearse(
-            programs[i], (ga_shape){300, 300, GA_FLOAT32},
-            (rehearsal){ga_fusion_for((ga_card){28, false, false}), compile_if_special, &count});
+        rehearse(programs[i], (ga_shape){300, 300, GA_FLOAT32},
+                 (rehearsal){ga_fusion_for((ga_card){28, false, false, false}), compile_if_special,
+                             &count});
     assert_true(count > 2);
 }
 
@@ -133,8 +135,8 @@ static void every_stencil_has_a_pipeline_that_compiles(void **state)
     for (size_t i = 0; i < GA_COUNT(stencils); i++) {
         int steps = 0;
         rehearse(stencils[i], (ga_shape){300, 400 + (int64_t)i % 2, GA_FLOAT32},
-                 (rehearsal){ga_fusion_for((ga_card){28, false, false}), compile_first_pipeline,
-                             &steps});
+                 (rehearsal){ga_fusion_for((ga_card){28, false, false, false}),
+                             compile_first_pipeline, &steps});
         if (steps < 2)
             fail_msg("%s", stencils[i]);
     }
@@ -151,6 +153,27 @@ static void every_walk_compiles(void **state)
     assert_compiles("norm(log(A) .^ B, 'fro')", GA_COMPLEX64, GA_WALK_REDUCE_ALL);
     assert_compiles("mean(L + 1, 2)", GA_INT32, GA_WALK_REDUCE_ROWS);
     assert_compiles("mean(A .* B)", GA_COMPLEX64, GA_WALK_REDUCE_COLUMNS);
+}
+
+/* The longest pieces need the most shared memory. */
+static void convolutions_compile(void **state)
+{
+    (void)state;
+    const ga_dtype dtypes[] = {GA_FLOAT32, GA_COMPLEX128};
+    const ga_extent kernels[] = {{1, 3}, {32, 1}};
+    for (int i = 0; i < 2; i++) {
+        const ga_extent image = {i ? 4096 : 1, 1 << 20};
+        const ga_convolution c = ga_convolution_of(image, kernels[i], image, 0, 0);
+        const ga_convolving_form form =
+            ga_convolving_form_of(&c, dtypes[i], (ga_card){28, .copies_async = i == 0});
+        char source[GA_SOURCE_SIZE];
+        ga_code code;
+        ga_error error;
+        ga_convolving_source(&form, source);
+        if (ga_compile(source, ARCHITECTURE, &code, &error) != GA_OK)
+            fail_msg("%s\n%s", error.message, source);
+        free(code.bytes);
+    }
 }
 
 static int cut_short(const char *name)
@@ -185,6 +208,7 @@ int main(void)
         cmocka_unit_test(steps_with_several_results_or_views_compile),
         cmocka_unit_test(every_stencil_has_a_pipeline_that_compiles),
         cmocka_unit_test(every_walk_compiles),
+        cmocka_unit_test(convolutions_compile),
         SCRATCH_TEST(a_damaged_cache_entry_is_compiled_again)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

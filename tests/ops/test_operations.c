@@ -98,9 +98,11 @@ static int list_ways(const trial *t, way *ways)
         ways[count].memory = 0;
     }
     if (strstr(t->expression, "fft(") || strstr(t->expression, "fft2") ||
-        strstr(t->expression, "resize") || strpbrk(t->expression, "\\") ||
-        strstr(t->expression, "inv") || strstr(t->expression, "det") ||
-        strchr(t->expression, '>') || strstr(t->expression, "isfinite"))
+        strstr(t->expression, "conv") || strstr(t->expression, "filter2") ||
+        strstr(t->expression, "kron") || strstr(t->expression, "resize") ||
+        strpbrk(t->expression, "\\") || strstr(t->expression, "inv") ||
+        strstr(t->expression, "det") || strchr(t->expression, '>') ||
+        strstr(t->expression, "isfinite"))
         return count; /* these do not stream */
     /* An int32 product is not cut along its sum, so a whole row and column must fit. */
     if (is_tall && (!strstr(t->expression, "sum") && !strstr(t->expression, "B")))

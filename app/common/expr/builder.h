@@ -104,6 +104,10 @@ ga_id ga_call_function(ga_builder *b, const ga_call *call);
 ga_id ga_call_cast(ga_builder *b, const ga_call *call);
 ga_id ga_call_complex(ga_builder *b, const ga_call *call);
 
+/* rules_functions.c: element-wise functions that may take several operations. */
+typedef enum ga_compound { GA_ANGLE, GA_HYPOT, GA_ROUND, GA_SIGN } ga_compound;
+ga_id ga_call_compound(ga_builder *b, const ga_call *call);
+
 /* fold.c: gives an element-wise node its value, if its arguments are known. False when that is left
  * to the device. */
 bool ga_fold(const ga_builder *b, const ga_node *x, const ga_node *y, ga_node *node);
@@ -123,8 +127,12 @@ ga_id ga_call_trace(ga_builder *b, const ga_call *call);
 ga_id ga_take(ga_builder *b, ga_id a, ga_slice slice, int64_t rows, int64_t cols);
 ga_id ga_reshape(ga_builder *b, ga_id a, int64_t rows, int64_t cols); /* in column order */
 ga_id ga_join(ga_builder *b, int axis, const ga_id *parts, int32_t count);
+/* With so many more rows for GA_DOWN, or columns for GA_ACROSS. */
+ga_id ga_with_zeros(ga_builder *b, ga_id a, int axis, int64_t count, bool are_first);
 ga_id ga_diagonal_of(ga_builder *b, ga_id a);
 ga_id ga_call_diag(ga_builder *b, const ga_call *call);
+ga_id ga_call_triangle(ga_builder *b, const ga_call *call);
+ga_id ga_call_kron(ga_builder *b, const ga_call *call);
 ga_id ga_call_reshape(ga_builder *b, const ga_call *call);
 ga_id ga_call_shift(ga_builder *b, const ga_call *call);
 
@@ -136,8 +144,17 @@ ga_id ga_call_mean(ga_builder *b, const ga_call *call);
 ga_id ga_call_extreme(ga_builder *b, const ga_call *call);
 ga_id ga_call_norm(ga_builder *b, const ga_call *call);
 ga_id ga_call_extreme_place(ga_builder *b, const ga_call *call, ga_id *place); /* [m, i] = max */
+ga_id ga_with_length(ga_builder *b, ga_id a, int axis, int64_t length); /* cut, or with zeros */
+ga_id ga_fourier(ga_builder *b, ga_id a, int axes, bool inverse);
 ga_id ga_call_fft(ga_builder *b, const ga_call *call);
 ga_id ga_call_resize(ga_builder *b, const ga_call *call);
+
+/* rules_convolution.c */
+typedef enum ga_convolver { GA_CONV, GA_CONV2, GA_FILTER2 } ga_convolver;
+/* So many cells of the full convolution, from the row and the column of `corner`. */
+ga_id ga_convolve(ga_builder *b, ga_id image, ga_id kernel, ga_slice corner, int64_t rows,
+                  int64_t cols);
+ga_id ga_call_convolve(ga_builder *b, const ga_call *call);
 
 /* rules_leaves.c */
 ga_id ga_add_leaf(ga_builder *b, ga_leaf leaf, ga_shape shape); /* in the job's type */

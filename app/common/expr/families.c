@@ -2,6 +2,8 @@
  * factorisations. */
 #include "expr/families.h"
 
+#include "expr/convolution.h"
+
 #include <math.h>
 
 #define BIT(dtype) (1U << (dtype))
@@ -91,6 +93,35 @@ static double scan_flops(const ga_step *step)
     return cells_of(&step->in[0]);
 }
 
+static void lower_zoom(const ga_node *node, ga_step *step)
+{
+    step->zoom = node->zoom;
+}
+
+static double zoom_flops(const ga_step *step)
+{
+    return 2 * ceil(ga_zoom_width(step->zoom)) * cells_of(&step->out);
+}
+
+static void lower_convolve(const ga_node *node, ga_step *step)
+{
+    const ga_tensor first = step->in[0];
+    step->corners_of[0].row = node->slice.row;
+    step->corners_of[0].col = node->slice.col;
+    if (cells_of(&first) < cells_of(&step->in[1])) {
+        step->in[0] = step->in[1];
+        step->in[1] = first;
+    }
+}
+
+static double convolve_flops(const ga_step *step)
+{
+    const ga_convolution c = ga_step_convolution(step);
+    const double terms = fmin(cells_of(&step->out) * (double)ga_convolution_terms(&c),
+                              cells_of(&step->in[0]) * cells_of(&step->in[1]));
+    return step->input_count == 3 ? 0 : weight_of(step) * 2 * terms;
+}
+
 static double solve_flops(const ga_step *step)
 {
     const double m = (double)step->in[0].rows;
@@ -151,6 +182,10 @@ const ga_step_family *ga_family_of(ga_step_kind kind)
            GA_NO_TILES, GA_NO_NAIVE_KERNEL, false)
     FAMILY(TALLY, TALLY, "the count by bins", ORDERED, lower_statistic, no_flops,
            GA_NO_TILES, GA_NO_NAIVE_KERNEL, false)
+    FAMILY(ZOOM, ZOOM, "imresize", FLOATING, lower_zoom, zoom_flops,
+           GA_NO_TILES, GA_NO_NAIVE_KERNEL, false)
+    FAMILY(CONVOLVE, CONVOLVE, "the convolution", FLOATING, lower_convolve, convolve_flops,
+           GA_NO_TILES, GA_THREAD_PER_RESULT, false)
     FAMILY(SOLVE, SOLVE, "the solve", FLOATING, NULL, solve_flops,
            GA_NO_TILES, GA_NO_NAIVE_KERNEL, true)
     FAMILY(INVERSE, INVERSE, "the inverse", FLOATING, NULL, inverse_flops,

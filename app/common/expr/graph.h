@@ -24,15 +24,17 @@ typedef enum ga_node_kind {
     GA_NODE_SCAN,  /* the running total of each line */
     GA_NODE_SORT,  /* each line in order. Of equal cells, the earlier comes first. */
     GA_NODE_TALLY, /* a total for each bin; the second argument has each cell's bin, from 1 */
+    GA_NODE_ZOOM,     /* one pass of imresize */
+    GA_NODE_CONVOLVE, /* the part of the full convolution that starts at the corner in `slice` */
     GA_NODE_SLICE,
     GA_NODE_RESHAPE,  /* the same cells in row-major order, in another shape */
     GA_NODE_JOIN,     /* two matrices, stacked or side by side */
     GA_NODE_DIAGONAL, /* a column on the diagonal of a square of zeros */
+    GA_NODE_VIEW,     /* the argument's cells, found through three strides */
     GA_NODE_SAMPLE,   /* some rows of the argument; only in what ga_graph_sample makes */
 
     /* Only scripts have the rest. An offset is a float64 that counts cells in row order, from 0. */
     GA_NODE_GENERATE, /* the range, identity or random matrix that `leaf` describes */
-    GA_NODE_VIEW,     /* the argument's cells, found through three strides */
     GA_NODE_GATHER,   /* the cells of the first argument at the offsets in the second */
     GA_NODE_FIND,     /* the offsets of the argument's cells that are not zero, which are so many */
     /* These three have no value. A graph that ends in them writes to some of its leaves. */
@@ -94,6 +96,21 @@ typedef struct ga_statistic {
     bool gives_places;
 } ga_statistic;
 
+typedef enum ga_zoom_kernel { GA_BOX, GA_TRIANGLE, GA_CUBIC } ga_zoom_kernel;
+
+typedef struct ga_zoom {
+    double scale;
+    ga_zoom_kernel kernel;
+    int32_t smooths; /* the kernel is 1 / scale times as wide */
+} ga_zoom;
+
+/* Of its kernel, in cells of the argument. */
+static inline double ga_zoom_width(ga_zoom zoom)
+{
+    const double width = zoom.kernel == GA_BOX ? 1 : zoom.kernel == GA_TRIANGLE ? 2 : 4;
+    return zoom.smooths ? width / zoom.scale : width;
+}
+
 /* Bytes of the expression's text. */
 typedef struct ga_text_range {
     int32_t start, length;
@@ -117,6 +134,7 @@ typedef struct ga_node {
         ga_slice slice;
         ga_strided_view view;
         ga_statistic statistic;
+        ga_zoom zoom;
         struct {
             ga_reduction kind;
             int64_t divisor; /* of a mean; else 1 */

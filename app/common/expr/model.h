@@ -25,6 +25,9 @@ enum {
     GA_NARROW_INPUTS = 1 << 9,   /* the leaves are rounded to `narrow` */
     GA_NARROW_RESULTS = 1 << 10, /* the leaves and the steps' results may be stored in `narrow` */
 
+    GA_BY_TRANSFORMS = 1 << 24,   /* any convolution may be computed by Fourier transforms */
+    GA_UNTURNED_KERNEL = 1 << 25, /* the convolution of `step` is a correlation */
+
     /* These four apply to `step`. */
     GA_NARROW_FACTORS = 1 << 11, /* a product rounds its factors to `narrow` */
     GA_OTHER_GRID = 1 << 12,     /* of the two that resize has */

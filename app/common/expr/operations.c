@@ -13,6 +13,7 @@
 #define STATISTICS "Statistics"
 #define FOURIER "Fourier"
 #define PAGES "Pages"
+#define SIGNALS "Signals and images"
 #define MAKING "Making"
 
 #define CALL_1(name) name "(%1)"
@@ -38,12 +39,19 @@ static const ga_builtin table[] = {
     {.menu = {CELLS, "Smaller of two", "min(%1, %2)"}},
     {.menu = {CELLS, "Larger of two", "max(%1, %2)"}},
 
-    {{CELLS, "Remainder", "mod(%1, 0.75)"}, "mod", 2, 2, ga_call_mod, 0},
+    {{CELLS, "Remainder", "mod(%1, 0.75)"}, "mod", 2, 2, ga_call_mod, GA_OP_MOD},
+    {{CELLS, "Remainder toward zero", "rem(%1, 0.75)"}, "rem", 2, 2, ga_call_mod, GA_OP_REM},
+    {.menu = {CELLS, "Round to decimal places", "round(%1, 1)"}},
 
     GA_FUNCTION_ROWS(FUNCTION)
+    {{"Functions", "Round to nearest", "round(%1)"}, "round", 1, 3, ga_call_compound, GA_ROUND},
+    {{"Functions", "Sign", "sign(%1)"},              "sign",  1, 1, ga_call_compound, GA_SIGN},
+    {{"Functions", "Phase angle", "angle(%1)"},      "angle", 1, 1, ga_call_compound, GA_ANGLE},
+    {{"Functions", "Hypotenuse", "hypot(%1, %2)"},   "hypot", 2, 2, ga_call_compound, GA_HYPOT},
 
     {.menu = {LOGIC, "Compare", "%1 > %2"}},
     {.menu = {LOGIC, "Both", "%1 > 0 & %2 <= 1"}},
+    {.menu = {LOGIC, "One but not both", "xor(%1 > 0, %2 > 1)"}},
     {.menu = {LOGIC, "Cells that pass a test", "%1(%1 > 0)"}},
     {.menu = {LOGIC, "Their indices", "find(%1 > 0)"}},
     {.menu = {LOGIC, "Their number", "nnz(%1 > 0)"}},
@@ -59,6 +67,7 @@ static const ga_builtin table[] = {
     {{MATRIX, "Inverse", "inv(%1)"},     "inv",   1, 1, ga_call_square, GA_NODE_INVERSE},
     {{MATRIX, "Determinant", "det(%1)"}, "det",   1, 1, ga_call_square, GA_NODE_DETERMINANT},
     {{MATRIX, "Trace", "trace(%1)"},     "trace", 1, 1, ga_call_trace,  0},
+    {{MATRIX, "Kronecker product", "kron(%1, [1 2; 3 4])"}, "kron", 2, 2, ga_call_kron, 0},
     {{MATRIX, "Diagonal", "diag(%1)"},   "diag",  1, 2, ga_call_diag,   0},
 
     {.menu = {PARTS, "Every second row", "%1(1:2:end, :)"}},
@@ -67,6 +76,12 @@ static const ga_builtin table[] = {
     {.menu = {PARTS, "Stacked", "[%1; %2]"}},
     {.menu = {PARTS, "Repeated", "repmat(%1, 2, 1)"}},
     {.menu = {PARTS, "Rotated down", "circshift(%1, 1)"}},
+    {.menu = {PARTS, "Upside down", "flipud(%1)"}},
+    {.menu = {PARTS, "Mirrored", "fliplr(%1)"}},
+    {.menu = {PARTS, "Reversed along a dimension", "flip(%1, 2)"}},
+    {.menu = {PARTS, "A quarter turn", "rot90(%1)"}},
+    {{PARTS, "Lower triangle", "tril(%1)"},                  "tril", 1, 2, ga_call_triangle, false},
+    {{PARTS, "Upper triangle", "triu(%1)"},                  "triu", 1, 2, ga_call_triangle, true},
     {{PARTS, "Reshape", "reshape(%1, 1, [])"},               "reshape", 2, 6, ga_call_reshape, 0},
     {{PARTS, "Resize (bilinear)", "resize(%1, 100, 100)"},   "resize",  3, 4, ga_call_resize,  0},
     {.menu = {PARTS, "Resize, corner to corner", "resize(%1, 100, 100, 'corners')"}},
@@ -110,11 +125,19 @@ static const ga_builtin table[] = {
 
     {{FOURIER, "FFT of columns", "fft(%1)"},          "fft",  1, 3, ga_call_fft, 0},
     {.menu = {FOURIER, "FFT of rows", "fft(%1, [], 2)"}},
-    {{FOURIER, "Inverse FFT of columns", "ifft(%1)"}, "ifft", 1, 3, ga_call_fft, GA_FFT_INVERSE},
-    {{FOURIER, "2-D FFT", "fft2(%1)"},                "fft2", 1, 1, ga_call_fft, GA_FFT_2D},
-    {{FOURIER, "Inverse 2-D FFT", "ifft2(%1)"}, "ifft2", 1, 1, ga_call_fft, GA_FFT_2D | GA_FFT_INVERSE},
+    {.menu = {FOURIER, "FFT, padded or cut to a length", "fft(%1, 64)"}},
+    {{FOURIER, "Inverse FFT of columns", "ifft(%1)"}, "ifft", 1, 4, ga_call_fft, GA_FFT_INVERSE},
+    {{FOURIER, "2-D FFT", "fft2(%1)"},                "fft2", 1, 3, ga_call_fft, GA_FFT_2D},
+    {{FOURIER, "Inverse 2-D FFT", "ifft2(%1)"}, "ifft2", 1, 4, ga_call_fft, GA_FFT_2D | GA_FFT_INVERSE},
     {{FOURIER, "Centre the zero frequency", "fftshift(%1)"}, "fftshift",  1, 2, ga_call_shift, false},
     {{FOURIER, "Undo the centring", "ifftshift(%1)"},        "ifftshift", 1, 2, ga_call_shift, true},
+
+    {{SIGNALS, "2-D convolution", "conv2(%1, %2)"}, "conv2", 2, 4, ga_call_convolve, GA_CONV2},
+    {.menu = {SIGNALS, "Blur", "conv2(%1, ones(7) / 49, 'same')"}},
+    {{SIGNALS, "Sobel filter", "filter2([1 0 -1; 2 0 -2; 1 0 -1], %1)"}, "filter2", 2, 3, ga_call_convolve, GA_FILTER2},
+    {{SIGNALS, "Convolution of vectors", "conv(%1(:), [1; 2; 1])"}, "conv", 2, 3, ga_call_convolve, GA_CONV},
+    {.menu = {SIGNALS, "Shrink a picture", "imresize(%1, 0.5)"}},
+    {.menu = {SIGNALS, "Enlarge a picture", "imresize(%1, 2, 'bilinear')"}},
 
     {.menu = {PAGES, "Two matrices as pages", "cat(3, %1, %2)"}},
     {.menu = {PAGES, "First page", "%1(:, :, 1)"}},
@@ -128,6 +151,8 @@ static const ga_builtin table[] = {
     {{MAKING, "Ones", "ones(4, 6)"},                 "ones",  0, 6, ga_call_generator, GA_LEAF_ONES},
     {{MAKING, "Identity", "eye(4)"},                 "eye",   0, 6, ga_call_generator, GA_LEAF_EYE},
     {.menu = {MAKING, "Evenly spaced", "linspace(0, 1, 100)"}},
+    {.menu = {MAKING, "Evenly spaced powers of ten", "logspace(0, 3, 50)"}},
+    {.menu = {MAKING, "Grid", "ndgrid(1:4, 1:6)"}},
     {{MAKING, "Uniform random", "rand(100, 100)"},   "rand",  0, 6, ga_call_generator, GA_LEAF_RAND},
     {{MAKING, "Normal random", "randn(100, 100)"},   "randn", 0, 6, ga_call_generator, GA_LEAF_RANDN},
     {{MAKING, "Convert to float32", "single(%1)"},   "single",  1, 1, ga_call_cast, GA_FLOAT32},

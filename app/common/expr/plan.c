@@ -6,6 +6,7 @@
 #include "core/dtype.h"
 #include "core/error.h"
 #include "core/matrix.h"
+#include "expr/convolution.h"
 #include "expr/families.h"
 #include "expr/fusion.h"
 #include "expr/half_spectra.h"
@@ -343,18 +344,21 @@ static void take_first_page(const lowering *l, const ga_node *node, int arg, ga_
 static void lower_dense(lowering *l, int32_t id)
 {
     const ga_node *node = &l->nodes[id];
-    ga_step step = {
-        .kind = ga_step_kind_of(node->kind), .input_count = node->arg_count, .axes = node->axes};
+    ga_step step = {.kind = ga_step_kind_of(node->kind), .axes = node->axes};
     const ga_step_family *family = ga_family_of(step.kind);
     for (int i = 0; i < node->arg_count; i++) {
         int32_t arg = node->args[i];
+        if (l->nodes[arg].kind == GA_NODE_PAIR) { /* it stands for two arguments */
+            step.in[step.input_count++] = dense_tensor(l, l->nodes[arg].args[0]);
+            arg = l->nodes[arg].args[1];
+        }
         const ga_node *own = &l->nodes[arg];
         if (l->groupings[arg].is_absorbed) {
             step.orientation[i] =
                 own->kind == GA_NODE_TRANSPOSE && own->conjugate ? GA_CONJUGATED : GA_TRANSPOSED;
             arg = own->args[0];
         }
-        step.in[i] = dense_tensor(l, arg);
+        step.in[step.input_count++] = dense_tensor(l, arg);
         if (node->pages > 1)
             take_first_page(l, node, i, &step);
     }
@@ -537,6 +541,24 @@ static bool needs_program(const lowering *l, int32_t id)
            (l->groupings[arg].is_absorbed || !ga_tensor_is_dense(&l->places[arg].tensor));
 }
 
+/* An element-wise step transposes a slice where it lies, which saves a copy. */
+static bool transposes_slice(const lowering *l, const ga_node *node)
+{
+    const int32_t arg = node->args[0];
+    const ga_tensor *from = &l->places[arg].tensor;
+    return node->kind == GA_NODE_TRANSPOSE && l->fusion && l->fusion->transposes &&
+           l->nodes[arg].kind == GA_NODE_SLICE && !ga_tensor_is_dense(from) &&
+           (from->col_stride == 1 || from->col_stride == -1);
+}
+
+static void lower_turned_slice(lowering *l, int32_t id)
+{
+    ga_step step = {.kind = GA_STEP_MAP, .out = home_of(l, id)};
+    start_program(l, step.out.rows, step.out.cols);
+    emit_operation(l, &step, &l->nodes[id]);
+    add_step(l, &step);
+}
+
 static void lower(lowering *l, int32_t id)
 {
     const ga_node *node = &l->nodes[id];
@@ -578,6 +600,8 @@ static void lower(lowering *l, int32_t id)
     case GA_NODE_PRODUCT:
     case GA_NODE_FFT:
     case GA_NODE_RESIZE:
+    case GA_NODE_ZOOM:
+    case GA_NODE_CONVOLVE:
     case GA_NODE_SOLVE:
     case GA_NODE_INVERSE:
     case GA_NODE_DETERMINANT:
@@ -586,6 +610,8 @@ static void lower(lowering *l, int32_t id)
     case GA_NODE_FIND:
         if (is_view(l, node))
             l->places[id].tensor = view_of(l, node);
+        else if (transposes_slice(l, node))
+            lower_turned_slice(l, id);
         else
             lower_dense(l, id);
         break;
@@ -664,14 +690,20 @@ ga_status ga_plan_create(const ga_graph *graph, const ga_fusion *fusion, ga_plan
                          ga_error *error)
 {
     *plan = (ga_plan){.leaf_count = graph->leaf_count};
+    ga_graph transformed = {0};
     ga_graph shared = {0};
     ga_graph halved = {0};
+    if (fusion && ga_node_follows(ga_graph_result(graph), GA_NODE_CONVOLVE)) {
+        GA_TRY(ga_graph_transform_convolutions(graph, &transformed, error));
+        graph = &transformed;
+    }
     ga_status status = fusion ? ga_graph_share(graph, &shared, error) : GA_OK;
     const bool halves = fusion && ga_node_follows(ga_graph_result(graph), GA_NODE_FFT);
     if (halves && status == GA_OK)
         status = ga_graph_halve_spectra(&shared, &halved, error);
     if (status == GA_OK)
         status = plan_graph(halves ? &halved : fusion ? &shared : graph, fusion, plan, error);
+    ga_graph_free(&transformed);
     ga_graph_free(&shared);
     ga_graph_free(&halved);
     if (status != GA_OK)

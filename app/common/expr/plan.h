@@ -48,6 +48,8 @@ typedef enum ga_step_kind {
     GA_STEP_SCAN,
     GA_STEP_SORT, /* a second input is a second result: the places of the cells in `out` */
     GA_STEP_TALLY,
+    GA_STEP_ZOOM,
+    GA_STEP_CONVOLVE, /* from the first of `corners_of`; convolution.h explains a third input */
     GA_STEP_SOLVE,
     GA_STEP_INVERSE,
     GA_STEP_DETERMINANT,
@@ -76,6 +78,7 @@ typedef struct ga_step {
     } corners_of[GA_MAX_PARTS];
     bool half; /* a transform to or from a half spectrum; see half_spectra.h */
     ga_leaf generated;
+    ga_zoom zoom;
     ga_strided_view view;
     /* Above 1, the tensors are the first of so many pages. A shared input is the same for all. */
     int32_t pages;

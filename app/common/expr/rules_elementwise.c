@@ -62,8 +62,8 @@ ga_id ga_unary(ga_builder *b, ga_op op, ga_id a)
     if ((!is_complex && ga_op_has(op, GA_KEEPS_REALS)) ||
         (ga_dtype_is_integer(x.shape.dtype) && ga_op_has(op, GA_KEEPS_WHOLES)))
         return a;
-    if (b->is_script && x.is_known && x.value.re < 0 && !is_complex &&
-        (op == GA_OP_SQRT || op == GA_OP_LOG) && ga_op_takes(op, x.shape.dtype))
+    if (b->is_script && x.is_known && !is_complex && ga_op_takes(op, x.shape.dtype) &&
+        (x.value.re < ga_op_domain(op).low || x.value.re > ga_op_domain(op).high))
         return ga_unary(b, op, ga_cast(b, a, ga_dtype_complex(x.shape.dtype)));
     if (!ga_op_takes(op, x.shape.dtype))
         return refuse_type(b, ga_ops[op].name, x.shape.dtype);
@@ -157,9 +157,9 @@ ga_id ga_binary(ga_builder *b, ga_op op, ga_id x, ga_id y)
     const ga_dtype dtype = ga_common_dtype(b, left.dtype, right.shape.dtype);
     if (b->is_script && op == GA_OP_POWER && has_complex_power(b, x, &right))
         return ga_binary(b, op, ga_cast(b, x, ga_dtype_complex(left.dtype)), y);
-    /* MATLAB works out these two for integers in float64, but refuses them to other functions. */
+    /* MATLAB works out these for integers in float64, but refuses them to other functions. */
     if (!ga_op_takes(op, dtype) && op != GA_OP_POWER &&
-        (op != GA_OP_MOD || ga_dtype_is_complex(dtype)))
+        ((op != GA_OP_MOD && op != GA_OP_REM) || ga_dtype_is_complex(dtype)))
         return refuse_type(b, ga_ops[op].name, dtype);
     if (ga_ops[op].signature == GA_TO_COMPLEX)
         return add_converted(b, op, ga_dtype_complex(dtype), x, y);
@@ -214,12 +214,12 @@ ga_id ga_test(ga_builder *b, ga_op op, ga_id x, ga_id y)
 }
 
 /* Where the divisor has a fraction, MATLAB takes a quotient that is whole but for rounding as
- * whole: mod(0.3, 0.1) is 0. */
+ * whole: mod(0.3, 0.1) is 0, and so is rem(0.3, 0.1). */
 ga_id ga_call_mod(ga_builder *b, const ga_call *call)
 {
     const ga_id x = ga_arg_matrix(b, call, 0);
     const ga_id y = ga_arg_matrix(b, call, 1);
-    const ga_id rest = ga_binary(b, GA_OP_MOD, x, y);
+    const ga_id rest = ga_binary(b, (ga_op)call->code, x, y);
     const ga_dtype dtype = ga_shape_of(b, rest).dtype;
     const ga_node divisor = ga_node_of(b, y);
     if (ga_dtype_is_integer(dtype) ||

@@ -89,7 +89,7 @@ static int64_t read_diagonal(ga_builder *b, const ga_call *call)
     return ga_refuse(b, "The number of a diagonal must be a whole number.");
 }
 
-static ga_id with_zeros(ga_builder *b, ga_id a, int axis, int64_t count, bool are_first)
+ga_id ga_with_zeros(ga_builder *b, ga_id a, int axis, int64_t count, bool are_first)
 {
     const ga_shape shape = ga_shape_of(b, a);
     const ga_id zeros = ga_add_filled(b,
@@ -114,8 +114,62 @@ ga_id ga_call_diag(ga_builder *b, const ga_call *call)
         ga_add_unary(b, (ga_node){.kind = GA_NODE_DIAGONAL, .shape = {n, n, shape.dtype}},
                      ga_reshape(b, a, n, 1));
     return k == 0 ? square
-                  : with_zeros(b, with_zeros(b, square, GA_ACROSS, llabs(k), k > 0), GA_DOWN,
-                               llabs(k), k < 0);
+                  : ga_with_zeros(b, ga_with_zeros(b, square, GA_ACROSS, llabs(k), k > 0), GA_DOWN,
+                                  llabs(k), k < 0);
+}
+
+/* The call's code says whether it is the upper one. */
+ga_id ga_call_triangle(ga_builder *b, const ga_call *call)
+{
+    const ga_id a = ga_arg_matrix(b, call, 0);
+    const ga_shape shape = ga_shape_of(b, a);
+    const int64_t k = ga_max(-shape.rows, ga_min(read_diagonal(b, call), shape.cols));
+    const ga_dtype dtype = shape.rows + shape.cols <= 1 << 24 ? GA_FLOAT32 : GA_FLOAT64;
+    const ga_id edge = ga_add_run(b, (double)k, 1, (ga_shape){shape.rows, 1, dtype});
+    const ga_id col = ga_add_run(b, 0, 1, (ga_shape){1, shape.cols, dtype});
+    const ga_id is_kept =
+        ga_binary(b, GA_OP_AT_MOST, call->code ? edge : col, call->code ? col : edge);
+    return ga_choose(b, is_kept, a, ga_add_filled(b, (ga_shape){1, 1, shape.dtype}, 0));
+}
+
+/* The rows for GA_DOWN, or the columns for GA_ACROSS, so many times: each of them in turn, or else
+ * all of them over and over. */
+static ga_id repeated(ga_builder *b, ga_id a, int axis, int64_t times, bool is_each)
+{
+    const ga_shape from = ga_shape_of(b, a);
+    const int64_t length = axis == GA_DOWN ? from.rows : from.cols;
+    const int64_t stride = axis == GA_DOWN ? from.cols : 1;
+    if (times == 1 || length == 1) /* which expands by itself */
+        return a;
+    ga_node node = {.kind = GA_NODE_VIEW,
+                    .shape = from,
+                    .view = {0, from.cols, 1, axis, is_each ? times : length,
+                             is_each ? stride : -length * stride}};
+    *(axis == GA_DOWN ? &node.shape.rows : &node.shape.cols) *= times;
+    *(axis == GA_DOWN ? &node.view.row_stride : &node.view.col_stride) = is_each ? 0 : stride;
+    return ga_add_unary(b, node, a);
+}
+
+ga_id ga_call_kron(ga_builder *b, const ga_call *call)
+{
+    const ga_id x = ga_arg_matrix(b, call, 0);
+    const ga_id y = ga_arg_matrix(b, call, 1);
+    const ga_shape outer = ga_shape_of(b, x);
+    const ga_shape inner = ga_shape_of(b, y);
+    if (fmax((double)outer.rows * (double)inner.rows, 1) *
+            fmax((double)outer.cols * (double)inner.cols, 1) >
+        0x1p60)
+        return ga_refuse(b, "The Kronecker product of %s and %s has too many cells.",
+                         ga_size_of(outer).text, ga_size_of(inner).text);
+    const ga_shape shape = {outer.rows * inner.rows, outer.cols * inner.cols,
+                            ga_common_dtype(b, outer.dtype, inner.dtype)};
+    if (ga_is_empty(shape))
+        return ga_add_filled(b, shape, 0);
+    const ga_id left =
+        repeated(b, repeated(b, x, GA_ACROSS, inner.cols, true), GA_DOWN, inner.rows, true);
+    const ga_id right =
+        repeated(b, repeated(b, y, GA_ACROSS, outer.cols, false), GA_DOWN, outer.rows, false);
+    return ga_binary(b, GA_OP_MULTIPLY, left, right);
 }
 
 ga_id ga_call_reshape(ga_builder *b, const ga_call *call)

@@ -206,29 +206,95 @@ ga_id ga_call_norm(ga_builder *b, const ga_call *call)
     return ga_reduce(b, GA_REDUCE_NORM, GA_BOTH, a);
 }
 
-ga_id ga_call_fft(ga_builder *b, const ga_call *call)
+ga_id ga_fourier(ga_builder *b, ga_id a, int axes, bool inverse)
 {
-    ga_id a = ga_arg_matrix(b, call, 0);
-    if (ga_dtype_is_integer(ga_shape_of(b, a).dtype))
-        a = ga_cast(b, a, GA_FLOAT64);
     const ga_node from = ga_node_of(b, a);
-    int axes = call->code & GA_FFT_2D ? GA_BOTH : default_axis(from.shape);
-    if (call->count > 1)
-        ga_arg_empty(b, call, 1, "(A, [], 2); to pad, join zeros: [A; zeros(…)]");
-    if (call->count > 2)
-        axes = ga_arg_dimension(b, call, 2);
     axes &= (from.shape.rows > 1 ? GA_DOWN : 0) | (from.shape.cols > 1 ? GA_ACROSS : 0);
     if (axes == 0)
         return a;
     const ga_node node = {
         .kind = GA_NODE_FFT,
         .axes = axes,
-        .inverse = call->code & GA_FFT_INVERSE,
+        .inverse = inverse,
         .shape = {from.shape.rows, from.shape.cols, ga_dtype_complex(from.shape.dtype)},
         .symmetric_axes = ga_dtype_is_complex(from.shape.dtype) ? 0 : axes};
     const ga_id transform = ga_add_unary(b, node, a);
     /* As in MATLAB, ifft(fft(A)) and ifft(fft(A) .* fft(B)) are real for real A and B. */
     return from.symmetric_axes == axes ? ga_unary(b, GA_OP_REAL, transform) : transform;
+}
+
+static int64_t length_along(ga_shape shape, int axis)
+{
+    return axis == GA_DOWN ? shape.rows : shape.cols;
+}
+
+static ga_id lines_of(ga_builder *b, ga_id a, int axis, int64_t first, int64_t count)
+{
+    const ga_shape shape = ga_shape_of(b, a);
+    return axis == GA_DOWN ? ga_take(b, a, (ga_slice){first, 1, 0, 1, 0}, count, shape.cols)
+                           : ga_take(b, a, (ga_slice){0, 1, first, 1, 0}, shape.rows, count);
+}
+
+ga_id ga_with_length(ga_builder *b, ga_id a, int axis, int64_t length)
+{
+    const int64_t own = length_along(ga_shape_of(b, a), axis);
+    return length == own  ? a
+           : length < own ? lines_of(b, a, axis, 0, length)
+                          : ga_with_zeros(b, a, axis, length - own, false);
+}
+
+/* Only the first half of a spectrum counts, which stands for the second too. */
+static ga_id symmetric_inverse(ga_builder *b, ga_id a, int axes)
+{
+    const ga_node from = ga_node_of(b, a);
+    const int axis = axes & GA_DOWN && from.shape.rows > 1 ? GA_DOWN : axes & GA_ACROSS;
+    const int64_t n = axis ? length_along(from.shape, axis) : 0;
+    if (n > 2 && from.symmetric_axes != axes) {
+        const ga_id two = ga_add_constant(b, (ga_scalar){2, 0}, GA_FLOAT64);
+        ga_id parts[3] = {lines_of(b, a, axis, 0, 1)};
+        parts[1] = ga_binary(b, GA_OP_MULTIPLY, lines_of(b, a, axis, 1, (n - 1) / 2), two);
+        parts[2] = lines_of(b, a, axis, n / 2, 1);
+        a = ga_with_length(b, ga_join(b, axis, parts, n % 2 ? 2 : 3), axis, n);
+    }
+    return ga_unary(b, GA_OP_REAL, ga_fourier(b, a, axes, true));
+}
+
+static ga_id with_given_length(ga_builder *b, const ga_call *call, int index, ga_id a, int axis)
+{
+    if (call->args[index].kind == GA_ARG_EMPTY)
+        return a;
+    const int64_t length = ga_arg_size_part(b, call, index);
+    if (length == 0 && ga_learn(b, call->args[index].node).value.re < 0)
+        return ga_refuse(b, "A length in %s cannot be negative.", call->name);
+    return ga_with_length(b, a, axis, length);
+}
+
+ga_id ga_call_fft(ga_builder *b, const ga_call *call)
+{
+    const bool inverse = call->code & GA_FFT_INVERSE;
+    const bool is_2d = call->code & GA_FFT_2D;
+    const int last = call->count - 1;
+    const bool has_option = inverse && last > 0 && call->args[last].kind == GA_ARG_TEXT;
+    const bool is_symmetric = has_option && !ga_arg_is_word(call, last, "nonsymmetric");
+    const int count = call->count - has_option;
+    if (is_symmetric)
+        ga_arg_word(b, call, last, "symmetric");
+    if (count > 3 || (is_2d && count == 2))
+        return ga_refuse(b, "Write %s(A) or %s(A, %s).", call->name, call->name,
+                         is_2d ? "rows, cols" : "length, dimension");
+    ga_id a = ga_arg_matrix(b, call, 0);
+    if (ga_dtype_is_integer(ga_shape_of(b, a).dtype))
+        a = ga_cast(b, a, GA_FLOAT64);
+    const ga_shape from = ga_shape_of(b, a);
+    const int axes = is_2d                                  ? GA_BOTH
+                     : count == 3                           ? ga_arg_dimension(b, call, 2)
+                     : ga_is_scalar(from) || from.rows != 1 ? GA_DOWN
+                                                            : GA_ACROSS;
+    if (count > 1)
+        a = with_given_length(b, call, 1, a, is_2d ? GA_DOWN : axes);
+    if (count > 2 && is_2d)
+        a = with_given_length(b, call, 2, a, GA_ACROSS);
+    return is_symmetric ? symmetric_inverse(b, a, axes) : ga_fourier(b, a, axes, inverse);
 }
 
 ga_id ga_call_resize(ga_builder *b, const ga_call *call)

@@ -20,10 +20,12 @@ static key key_of(const ga_node *node)
     int64_t *detail = k.words + 6;
     if (node->kind == GA_NODE_CONSTANT)
         memcpy(detail, &node->value, sizeof node->value);
-    else if (node->kind == GA_NODE_SLICE)
+    else if (node->kind == GA_NODE_SLICE || node->kind == GA_NODE_CONVOLVE)
         memcpy(detail, &node->slice, sizeof node->slice);
     else if (node->kind == GA_NODE_VIEW)
         memcpy(detail, &node->view, sizeof node->view);
+    else if (node->kind == GA_NODE_ZOOM)
+        memcpy(detail, &node->zoom, sizeof node->zoom);
     else if (node->kind == GA_NODE_REDUCE)
         *detail = node->reduce.divisor * GA_REDUCTION_COUNT + node->reduce.kind;
     else if (node->kind == GA_NODE_SCAN || node->kind == GA_NODE_SORT ||

@@ -27,6 +27,14 @@
         exp(x), exp(x), 0, "wide::exp(z)")                                                         \
     ROW(LOG, "log", "Natural logarithm", 1, SAME, GA_ON_FLOATING | GA_APPROXIMATED,                \
         log(x), log(x), 0, "wide::log(z)")                                                         \
+    ROW(LOG2, "log2", "Logarithm to base 2", 1, SAME, GA_ON_FLOATING | GA_APPROXIMATED,            \
+        log2(x), ga_rebased(log(x), M_LOG2E), 0, "wide::log(z, 1.4426950408889634)")               \
+    ROW(LOG10, "log10", "Logarithm to base 10", 1, SAME, GA_ON_FLOATING | GA_APPROXIMATED,         \
+        log10(x), ga_rebased(log(x), M_LOG10E), 0, "wide::log(z, 0.4342944819032518)")             \
+    ROW(LOG1P, "log1p", "Logarithm of 1 + x", 1, SAME, GA_ON_FLOATING | GA_APPROXIMATED,           \
+        log1p(x), ga_complex_log1p(x), 0, "wide::log1p(z)")                                        \
+    ROW(EXPM1, "expm1", "Exponential less 1", 1, SAME, GA_ON_FLOATING | GA_APPROXIMATED,           \
+        expm1(x), ga_complex_expm1(x), 0, "wide::expm1(z)")                                        \
     ROW(SIN, "sin", "Sine", 1, SAME, GA_ON_FLOATING | GA_APPROXIMATED,                             \
         sin(x), sin(x), 0, "ga_complex(sin(a) * cosh(b), cos(a) * sinh(b))")                       \
     ROW(COS, "cos", "Cosine", 1, SAME, GA_ON_FLOATING | GA_APPROXIMATED,                           \
@@ -39,14 +47,31 @@
         cosh(x), cosh(x), 0, "ga_complex(cosh(a) * cos(b), sinh(a) * sin(b))")                     \
     ROW(TANH, "tanh", "Hyperbolic tangent", 1, SAME, GA_ON_FLOATING | GA_APPROXIMATED,             \
         tanh(x), tanh(x), 0, "wide::tanh(z)")                                                      \
+    ROW(ASIN, "asin", "Inverse sine", 1, SAME, GA_ON_FLOATING | GA_APPROXIMATED,                   \
+        asin(x), asin(ga_below_cut(x)), 0, "wide::asin(wide::below_cut(z))")                       \
+    ROW(ACOS, "acos", "Inverse cosine", 1, SAME, GA_ON_FLOATING | GA_APPROXIMATED,                 \
+        acos(x), acos(ga_below_cut(x)), 0, "wide::acos(wide::below_cut(z))")                       \
+    ROW(ATAN, "atan", "Inverse tangent", 1, SAME, GA_ON_FLOATING | GA_APPROXIMATED,                \
+        atan(x), atan(x), 0, "wide::swapped(wide::atanh(wide::swapped(z)))")                       \
+    ROW(ATAN2, "atan2", "Four-quadrant inverse tangent", 2, SAME, GA_ON_REAL | GA_APPROXIMATED,    \
+        atan2(x, y), 0, 0, "")                                                                     \
+    ROW(ASINH, "asinh", "Inverse hyperbolic sine", 1, SAME, GA_ON_FLOATING | GA_APPROXIMATED,      \
+        asinh(x), asinh(x), 0, "wide::swapped(wide::asin(wide::swapped(z)))")                      \
+    ROW(ACOSH, "acosh", "Inverse hyperbolic cosine", 1, SAME, GA_ON_FLOATING | GA_APPROXIMATED,    \
+        acosh(x), acosh(x), 0, "wide::acosh(z)")                                                   \
+    ROW(ATANH, "atanh", "Inverse hyperbolic tangent", 1, SAME, GA_ON_FLOATING | GA_APPROXIMATED,   \
+        atanh(x), atanh(x), 0, "wide::atanh(z)")                                                   \
+    ROW(ERF, "erf", "Error function", 1, SAME, GA_ON_REAL | GA_APPROXIMATED, erf(x), 0, 0, "")     \
+    ROW(ERFC, "erfc", "Complementary error function", 1, SAME, GA_ON_REAL | GA_APPROXIMATED,       \
+        erfc(x), 0, 0, "")                                                                         \
     ROW(FLOOR, "floor", "Round down", 1, SAME, GA_ROUNDS,                                          \
         floor(x), ga_complex(floor(creal(x)), floor(cimag(x))), 0,                                 \
         "ga_complex(floor(a), floor(b))")                                                          \
     ROW(CEIL, "ceil", "Round up", 1, SAME, GA_ROUNDS,                                              \
         ceil(x), ga_complex(ceil(creal(x)), ceil(cimag(x))), 0, "ga_complex(ceil(a), ceil(b))")    \
-    ROW(ROUND, "round", "Round to nearest", 1, SAME, GA_ROUNDS,                                    \
-        round(x), ga_complex(round(creal(x)), round(cimag(x))), 0,                                 \
-        "ga_complex(round(a), round(b))")                                                          \
+    ROW(FIX, "fix", "Round toward zero", 1, SAME, GA_ROUNDS,                                       \
+        trunc(x), ga_complex(trunc(creal(x)), trunc(cimag(x))), 0,                                 \
+        "ga_complex(trunc(a), trunc(b))")                                                          \
     ROW(REAL, "real", "Real part", 1, TO_REAL, GA_ON_COMPLEX | GA_KEEPS_REALS | GA_KEEPS_SYMMETRY, \
         0, creal(x), 0, "x.re")                                                                    \
     ROW(IMAG, "imag", "Imaginary part", 1, TO_REAL, GA_ON_ALL,                                     \
@@ -76,6 +101,13 @@
     ROW(MAX, "max", , 2, SAME, GA_ON_ALL,                                                          \
         y > x || isnan(x) ? y : x, ga_complex_beats(y, x, true) ? y : x, y > x ? y : x,            \
         "alu.max(x, y)")                                                                           \
+    ROW(ROUND, "round", , 1, SAME, GA_ROUNDS,                                                      \
+        round(x), ga_complex(round(creal(x)), round(cimag(x))), 0,                                 \
+        "ga_complex(round(a), round(b))")                                                          \
+    ROW(SIGN, "sign", , 1, SAME, GA_TESTS,                                                         \
+        x > 0 ? 1 : x < 0 ? -1 : fabs(x), 0, x > 0 ? 1 : -(x != 0), "x > 0 ? 1 : -int(x != 0)")    \
+    ROW(HYPOT, "hypot", , 2, SAME, GA_ON_REAL, ga_hypot(x, y), 0, 0, "")                           \
+    ROW(REM, "rem", , 2, SAME, GA_ON_REAL, isinf(y) ? y - y : fmod(x, y), 0, 0, "")                \
     ROW(SCALE, "scale", , 2, BY_REAL, GA_ON_COMPLEX | GA_KEEPS_SYMMETRY | GA_BY_PARTS,             \
         x * y, ga_complex(creal(x) * y, cimag(x) * y), 0, "alu.scale(x, y)")                       \
     ROW(UNSCALE, "unscale", , 2, BY_REAL, GA_ON_COMPLEX | GA_KEEPS_SYMMETRY | GA_BY_PARTS,         \

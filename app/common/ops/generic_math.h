@@ -18,4 +18,46 @@
                                   : rest + (y);                                                    \
     })
 
+/* Unlike a library's hypot, this is exact for a triangle with whole sides, and has the same bits on
+ * every device. A power of two keeps the squares in range. */
+#define ga_hypot(x, y)                                                                             \
+    __extension__({                                                                                \
+        typedef __typeof__(x) real;                                                                \
+        const real limit = (real)(sizeof(real) == 4 ? 0x1p50 : 0x1p500);                           \
+        const real shift = (real)(sizeof(real) == 4 ? 0x1p90 : 0x1p600);                           \
+        const real larger = fabs(x) > fabs(y) ? fabs(x) : fabs(y);                                 \
+        const real scale = larger > limit ? 1 / shift : larger < 1 / limit ? shift : 1;            \
+        const real back = larger > limit ? shift : larger < 1 / limit ? 1 / shift : 1;             \
+        const real size = sqrt((x)*scale * ((x)*scale) + (y)*scale * ((y)*scale)) * back;          \
+        fabs(x) == INFINITY ? fabs(x) : fabs(y) == INFINITY ? fabs(y) : size;                      \
+    })
+
+/* MATLAB's asin and acos of a real number above 1 are the limits from below the real axis. */
+#define ga_below_cut(x)                                                                            \
+    (cimag(x) == 0 && creal(x) > 1 ? ga_complex(creal(x), -fabs(cimag(x))) : (x))
+
+/* These three work in float64, whatever the type of their cells. */
+static inline double complex ga_rebased(double complex logarithm, double factor)
+{
+    return ga_complex(creal(logarithm) * factor, cimag(logarithm) * factor);
+}
+
+static inline double complex ga_complex_log1p(double complex z)
+{
+    const double a = creal(z);
+    const double b = cimag(z);
+    return fabs(a) < 0.5 && fabs(b) < 0.5
+               ? ga_complex(log1p(a * (2 + a) + b * b) / 2, atan2(b, 1 + a))
+               : log(ga_complex(1 + a, b));
+}
+
+static inline double complex ga_complex_expm1(double complex z)
+{
+    const double a = creal(z);
+    const double b = cimag(z);
+    const double half = sin(b / 2);
+    return fabs(a) < 1 ? ga_complex(expm1(a) * cos(b) - 2 * half * half, exp(a) * sin(b))
+                       : exp(z) - 1;
+}
+
 #endif

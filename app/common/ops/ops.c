@@ -29,6 +29,15 @@ bool ga_op_takes(ga_op op, ga_dtype dtype)
                                             : GA_ON_REAL);
 }
 
+ga_domain ga_op_domain(ga_op op)
+{
+    if (op == GA_OP_SQRT || op == GA_OP_LOG || op == GA_OP_LOG2 || op == GA_OP_LOG10)
+        return (ga_domain){0, INFINITY};
+    if (op == GA_OP_ASIN || op == GA_OP_ACOS || op == GA_OP_ATANH)
+        return (ga_domain){-1, 1};
+    return (ga_domain){op == GA_OP_LOG1P ? -1 : op == GA_OP_ACOSH ? 1 : -INFINITY, INFINITY};
+}
+
 const char *ga_variant_name(ga_variant variant)
 {
     return variant_names[variant];

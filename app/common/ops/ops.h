@@ -56,6 +56,12 @@ static inline bool ga_op_has(ga_op op, ga_op_flag flag)
 
 bool ga_op_takes(ga_op op, ga_dtype dtype);
 
+/* The real numbers, with both ends, at which a function of one argument is real. */
+typedef struct ga_domain {
+    double low, high;
+} ga_domain;
+ga_domain ga_op_domain(ga_op op);
+
 #define GA_REDUCTION_ID(id, ...) GA_REDUCE_##id,
 typedef enum ga_reduction { GA_REDUCTION_ROWS(GA_REDUCTION_ID) } ga_reduction;
 enum { GA_REDUCTION_COUNT = 0 GA_REDUCTION_ROWS(GA_PLUS_ONE) };

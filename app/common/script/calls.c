@@ -50,7 +50,7 @@ static bool is_per_cell(const ga_builtin *rule, int count)
 {
     return rule->build == ga_call_function || rule->build == ga_call_cast ||
            rule->build == ga_call_complex || rule->build == ga_call_mod ||
-           (rule->build == ga_call_extreme && count == 2);
+           rule->build == ga_call_compound || (rule->build == ga_call_extreme && count == 2);
 }
 
 bool ga_is_per_cell(const ga_callee *callee, int count)
@@ -76,7 +76,7 @@ static bool keeps_logical(const ga_builtin *rule, const ga_item *args, int count
                        (count < 2 || args[1].kind != GA_ITEM_MATRIX || args[1].is_logical);
     return count > 0 && args[0].is_logical &&
            (picks || rule->build == ga_call_reshape || rule->build == ga_call_shift ||
-            rule->build == ga_call_diag);
+            rule->build == ga_call_diag || rule->build == ga_call_triangle);
 }
 
 /* How many of the arguments of zeros or ones ask for a mask: 'logical', or 'like' and a mask. */

@@ -10,6 +10,7 @@
  * compiled, and their steps fuse with the script's own. An error points at the script's call. */
 #if 0
 #include "script/library/curves.m"
+#include "script/library/flips.m"
 #include "script/library/host.m"
 #include "script/library/making.m"
 #include "script/library/numbers.m"
@@ -26,6 +27,7 @@
 // clang-format off
 GA_EMBED_ALL(ga_library_text,
              GA_FILE("script/library/curves.m")
+             GA_FILE("script/library/flips.m")
              GA_FILE("script/library/host.m")
              GA_FILE("script/library/making.m")
              GA_FILE("script/library/numbers.m")

@@ -259,7 +259,9 @@ static const ga_native table[] = {
     {"in_order", 3, 3, 2, ga_native_in_order, 0, GA_FOR_LIBRARY},
     {"tally",    4, 4, 1, ga_native_tally, 0, GA_FOR_LIBRARY},
     {"between",  2, 2, 2, ga_native_between, 0, GA_FOR_LIBRARY},
-    {"choose",   3, 3, 1, ga_native_choose, 0, GA_FOR_LIBRARY},
+    {"choose",   3, 3, 1, ga_native_choose, 0, GA_FOR_LIBRARY | GA_PER_CELL},
+    {"causal",   2, 2, 1, ga_native_causal, 0, GA_FOR_LIBRARY},
+    {"imresize", 2, 8, 1, ga_native_imresize, 0, 0},
 
     {"arrayfun", 2, ANY, GA_MAX_RESULTS, ga_native_arrayfun, 0, 0},
     {"feval",    1, ANY, GA_MAX_RESULTS, call_function, false, 0},

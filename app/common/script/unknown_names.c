@@ -59,18 +59,12 @@ static search find_nearest(const ga_compiler *c, const ga_routine *routine, cons
     return s;
 }
 
-/* A call of one of these is no slip of the pen: atan was not meant to be tan. */
+/* A call of one of these is no slip of the pen: expm was not meant to be exp. */
 static bool is_matlab_function(const ga_compiler *c, const ga_slot *slot)
 {
     const ga_token name = {.kind = GA_TOKEN_NAME, .span = slot->first_use};
     return slot->is_called &&
-           ga_is_among(c, name,
-                       " acos acosd acosh angle asin asind asinh atan atan2 atand atanh cat chol "
-                       "cond conv conv2 datestr "
-                       "eig erf erfc expm expm1 filter2 fix flintmax flip idivide "
-                       "int16 int8 interp2 log10 log1p log2 logm logspace "
-                       "normrnd pinv rank rem sign sinc sqrtm str2double str2num strcat "
-                       "uint32 xor ");
+ga_is_among(c, name, " acosd asind atand chol cond datestr eig expm flintmax idivide int16 int8 interp2 logm normrnd pinv rank sqrtm str2double str2num strcat uint32 ");
 }
 
 /* For a name that MATLAB or Octave knows, the nearest one here would only mislead. */

@@ -4,6 +4,7 @@
 
 #if 0
 #include "examples/decay_fit.m"
+#include "examples/edges.m"
 #include "examples/julia.m"
 #include "examples/waves.m"
 #endif
@@ -11,6 +12,7 @@
 GA_EMBED(ga_example_waves, "examples/waves.m");
 GA_EMBED(ga_example_decay_fit, "examples/decay_fit.m");
 GA_EMBED(ga_example_julia, "examples/julia.m");
+GA_EMBED(ga_example_edges, "examples/edges.m");
 
 static const ga_example examples[] = {
     {.title = "Add two short rows",
@@ -67,6 +69,11 @@ static const ga_example examples[] = {
      .description = "A Julia set: each point is squared and shifted until it escapes.",
      .expression = ga_example_julia,
      .file_name = "julia.m"},
+    {.title = "Find a photo's edges",
+     .description =
+         "A blur and two Sobel filters, by conv2 in float32, outline a ball and two blocks.",
+     .expression = ga_example_edges,
+     .file_name = "edges.m"},
 };
 
 const ga_example *ga_example_at(size_t index)

@@ -144,6 +144,12 @@ static bool is_resize(const ga_graph *graph, const ga_node *node)
     return node->kind == GA_NODE_RESIZE;
 }
 
+static bool is_convolution(const ga_graph *graph, const ga_node *node)
+{
+    (void)graph;
+    return node->kind == GA_NODE_CONVOLVE;
+}
+
 ga_status ga_test_other_step(const ga_verdict_context *ctx, ga_finding *finding)
 {
     static const struct {
@@ -156,6 +162,9 @@ ga_status ga_test_other_step(const ga_verdict_context *ctx, ga_finding *finding)
          "Were the forward and the inverse transform mixed up?"},
         {may_conjugate, GA_OTHER_CONJUGATE, GA_CAUSE_CONJUGATE, "a conjugate missing or added at",
          "Were ' and .' mixed up, or conj left out?"},
+        {is_convolution, GA_UNTURNED_KERNEL, GA_CAUSE_KERNEL_FLIP,
+         "the kernel the other way round in",
+         "conv2 and conv turn it by 180 degrees; filter2 and PyTorch's conv2d do not."},
         {is_resize, GA_OTHER_GRID, GA_CAUSE_RESIZE_GRID, "the other grid in",
          "Half-pixel centres and 'corners' have been mixed up."}};
     for (size_t i = 0; i < GA_COUNT(mistakes) && finding->verdict == GA_WRONG; i++) {

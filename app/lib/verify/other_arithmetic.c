@@ -207,6 +207,19 @@ ga_status ga_test_printed_inputs(const ga_verdict_context *ctx, ga_finding *find
     return GA_OK;
 }
 
+static ga_status test_transforms(const ga_verdict_context *ctx, ga_finding *finding)
+{
+    ga_tally left;
+    GA_TRY(
+        ga_try_model(ctx, finding, &(ga_model){.traits = GA_THOROUGH | GA_BY_TRANSFORMS}, &left));
+    if (!ga_tally_fails(&left))
+        ga_name_cause(
+            finding, GA_IMPRECISE, GA_CAUSE_NORM_WISE,
+            "It is accurate beside its largest cells, but not in its small or whole ones, "
+            "as a convolution by Fourier transforms is.");
+    return GA_OK;
+}
+
 /* Strassen's product, and one by way of transforms, give every cell about the error of the largest.
  * A fault among small cells has no reason to be of that very size. */
 ga_status ga_test_norm_wise(const ga_verdict_context *ctx, ga_finding *finding)
@@ -214,6 +227,9 @@ ga_status ga_test_norm_wise(const ga_verdict_context *ctx, ga_finding *finding)
     const ga_matrix *result = ga_result_of(ctx, finding);
     const ga_reference *reference = &ctx->lenient;
     const ga_tally *tally = &finding->lenient;
+    if (finding->verdict == GA_IMPRECISE &&
+        ga_node_follows(ga_graph_result(ctx->references->graph), GA_NODE_CONVOLVE))
+        return test_transforms(ctx, finding);
     if (finding->verdict != GA_WRONG || tally->worst_share < 4 ||
         tally->backward_error > tally->backward_allowed ||
         tally->max_error > 2 * tally->largest_allowance ||

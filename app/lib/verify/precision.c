@@ -113,7 +113,8 @@ static ga_status is_reproduced(const ga_verdict_context *ctx, ga_finding *findin
 static bool is_product(const ga_graph *graph, const ga_node *node)
 {
     (void)graph;
-    return node->kind == GA_NODE_PRODUCT && !ga_dtype_is_integer(node->shape.dtype);
+    return (node->kind == GA_NODE_PRODUCT || node->kind == GA_NODE_CONVOLVE) &&
+           !ga_dtype_is_integer(node->shape.dtype);
 }
 
 static bool is_single_product(const ga_graph *graph, const ga_node *node)

@@ -39,6 +39,7 @@ static bool has_rare_errors(const ga_graph *graph, const ga_node *node)
 {
     return node->kind == GA_NODE_FFT || node->kind == GA_NODE_DETERMINANT ||
            node->kind == GA_NODE_SOLVE || node->kind == GA_NODE_INVERSE ||
+           node->kind == GA_NODE_CONVOLVE || node->kind == GA_NODE_ZOOM ||
            ga_node_terms(graph, node) > 0;
 }
 
@@ -307,7 +308,8 @@ static bool jumps(const ga_graph *graph, const ga_node *node)
     (void)graph;
     if (node->kind == GA_NODE_SORT || node->kind == GA_NODE_TALLY)
         return node->statistic.gives_places || node->statistic.has_edges;
-    return node->kind == GA_NODE_MAP && (ga_op_has(node->op, GA_JUMPS) || node->op == GA_OP_MOD);
+    return node->kind == GA_NODE_MAP && (ga_op_has(node->op, GA_JUMPS) || node->op == GA_OP_MOD ||
+                                         node->op == GA_OP_REM || node->op == GA_OP_ATAN2);
 }
 
 ga_status ga_verify(ga_comparison *comparison, const ga_reference_source *references,

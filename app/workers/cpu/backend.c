@@ -36,6 +36,10 @@ static ga_family_code code_for(const ga_task *task)
         return (ga_family_code){ga_cpu_sort_prepare, ga_cpu_sort};
     case GA_STEP_TALLY:
         return (ga_family_code){ga_cpu_tally_prepare, ga_cpu_tally};
+    case GA_STEP_ZOOM:
+        return (ga_family_code){ga_cpu_zoom_prepare, ga_cpu_zoom};
+    case GA_STEP_CONVOLVE:
+        return (ga_family_code){NULL, ga_cpu_convolve};
     case GA_STEP_SOLVE:
     case GA_STEP_INVERSE:
     case GA_STEP_DETERMINANT:

@@ -46,6 +46,9 @@ ga_status ga_cpu_sort_prepare(ga_context *context, const ga_task *task, int64_t 
 ga_status ga_cpu_sort(ga_context *context, const ga_task *task);
 ga_status ga_cpu_tally_prepare(ga_context *context, const ga_task *task, int64_t *workspace);
 ga_status ga_cpu_tally(ga_context *context, const ga_task *task);
+ga_status ga_cpu_zoom_prepare(ga_context *context, const ga_task *task, int64_t *workspace);
+ga_status ga_cpu_zoom(ga_context *context, const ga_task *task);
+ga_status ga_cpu_convolve(ga_context *context, const ga_task *task);
 ga_status ga_cpu_solve_prepare(ga_context *context, const ga_task *task, int64_t *workspace);
 ga_status ga_cpu_solve(ga_context *context, const ga_task *task); /* inverse and determinant too */
 ga_status ga_cpu_generate(ga_context *context, const ga_task *task);

@@ -1,6 +1,7 @@
-/* Jamming an outer loop into a loop over one vector keeps that from being vectorised. */
+/* Jamming an outer loop into a loop over one vector keeps that from being vectorised. So does
+ * care for floating-point flags, in rounding to whole numbers and in choices. */
 #ifndef __clang__
-#pragma GCC optimize("no-loop-unroll-and-jam")
+#pragma GCC optimize("no-loop-unroll-and-jam", "no-trapping-math")
 #endif
 
 #include "cpu/loops.h"
@@ -16,6 +17,12 @@ VECTORISED double exp(double), log(double), sin(double), cos(double);
 #if __GLIBC_PREREQ(2, 35)
 VECTORISED float tanf(float), sinhf(float), coshf(float), tanhf(float);
 VECTORISED double tan(double), sinh(double), cosh(double), tanh(double);
+VECTORISED float log2f(float), log10f(float), log1pf(float), expm1f(float);
+VECTORISED double log2(double), log10(double), log1p(double), expm1(double);
+VECTORISED float asinf(float), acosf(float), atanf(float), atan2f(float, float);
+VECTORISED double asin(double), acos(double), atan(double), atan2(double, double);
+VECTORISED float asinhf(float), acoshf(float), atanhf(float), erff(float), erfcf(float);
+VECTORISED double asinh(double), acosh(double), atanh(double), erf(double), erfc(double);
 #endif
 #endif
 

@@ -24,7 +24,11 @@ typedef struct ga_error_rule {
     double roundings[2]; /* that it may add, in units of u: for real and for complex cells */
     long double (*spread)(const ga_arguments *p); /* needed if the curve can be NaN */
     double (*fast_math)(const ga_arguments *p);   /* its error there, in units of u; may be NULL */
-    double by_exp;       /* the absolute error, in u, of a formula with exp that cancels near 0 */
+    double by_exp; /* the absolute error, in u, of a formula with exp that cancels near 0 */
+    double by_log; /* the same of a complex logarithm, in which log |x| cancels near 1 */
+    double pole;   /* the magnitude of an argument at which it is infinite, if there is one */
+    /* Both backends give a whole result exactly, and scripts count on that in tests. */
+    bool is_exact_if_whole;
     bool has_kink;       /* its slope is 1 or -1, so no error grows */
     bool is_exponential; /* a moderate argument can take it out of long double's range */
     ga_zero_rule zero;
@@ -36,12 +40,13 @@ typedef struct ga_map {
     const ga_node *node;
     ga_op op;
     const ga_error_rule *rule;
-    ga_dtype from;    /* the first argument's type */
-    bool is_complex;  /* that type is */
-    bool is_ordinary; /* real, rounded as usual, and neither min nor max */
-    bool is_quick;    /* float64 is precise enough for its value */
-    double roundings; /* that the operation may add, in units of u */
-    double moderate;  /* numbers between this and its reciprocal are far from the type's limits */
+    ga_dtype from;     /* the first argument's type */
+    bool is_complex;   /* that type is */
+    bool is_ordinary;  /* real, rounded as usual, and neither min nor max */
+    bool is_quick;     /* float64 is precise enough for its value */
+    bool keeps_wholes; /* a whole result of exact arguments counts as exact */
+    double roundings;  /* that the operation may add, in units of u */
+    double moderate;   /* numbers between this and its reciprocal are far from the type's limits */
 } ga_map;
 
 /* Whether a script's operation only moves the binary point, as 2 .^ k and x / 8 do. Scripts take

@@ -95,6 +95,99 @@ static long double tanh_spread(const ga_arguments *p)
                          : tanhl(fabsl(x.re)) - tanhl(fabsl(x.re) - x.error);
 }
 
+static long double log2_spread(const ga_arguments *p)
+{
+    return log_spread(p) / M_LN2l;
+}
+
+static long double log1p_spread(const ga_arguments *p)
+{
+    ga_arguments moved = *p;
+    moved.x.re += 1;
+    return log_spread(&moved);
+}
+
+static long double expm1_spread(const ga_arguments *p)
+{
+    ga_arguments whole = *p;
+    whole.size = expl(p->x.re);
+    return exp_spread(&whole);
+}
+
+/* Of a real function that only rises or only falls. Far outside its domain, it is NaN for sure. */
+static long double monotone_spread(long double (*function)(long double), ga_bounded x, ga_op op)
+{
+    const long double low = fmaxl(x.re - x.error, ga_op_domain(op).low);
+    const long double high = fminl(x.re + x.error, ga_op_domain(op).high);
+    if (low > high)
+        return 0;
+    const long double own = function(fminl(fmaxl(x.re, low), high));
+    const long double spread = fmaxl(fabsl(function(low) - own), fabsl(function(high) - own));
+    return isnan(spread) ? INFINITY : spread;
+}
+
+/* For a slope of 1 / |1 − x²|^power, and a cut on the real axis. Across that, the value may change
+ * its sign and move by π. At a branch point it moves as a root does, or without bound. */
+static long double branch_spread(const ga_arguments *p, ga_bounded x, double power, bool has_cut)
+{
+    const long double near = hypotl(fabsl(x.re) - 1, x.im) - x.error;
+    const long double far = hypotl(fabsl(x.re) + 1, x.im) - x.error;
+    const long double jump = has_cut && fabsl(x.im) <= x.error ? 2 * (p->size + M_PI) : 0;
+    if (near > x.error)
+        return jump + x.error / powl(near * far, power);
+    return power < 1 ? jump + 8 * sqrtl(x.error) : INFINITY;
+}
+
+static ga_bounded swapped(ga_bounded x)
+{
+    return (ga_bounded){x.im, x.re, x.error};
+}
+
+static long double asin_spread(const ga_arguments *p)
+{
+    return p->is_complex ? branch_spread(p, p->x, 0.5, fabsl(p->x.re) > 1 + p->x.error)
+                         : monotone_spread(asinl, p->x, GA_OP_ASIN);
+}
+
+static long double atan_spread(const ga_arguments *p)
+{
+    return p->is_complex ? branch_spread(p, swapped(p->x), 1, fabsl(p->x.im) > 1)
+                         : monotone_spread(atanl, p->x, GA_OP_ATAN);
+}
+
+static long double asinh_spread(const ga_arguments *p)
+{
+    return p->is_complex ? branch_spread(p, swapped(p->x), 0.5, fabsl(p->x.im) > 1 + p->x.error)
+                         : monotone_spread(asinhl, p->x, GA_OP_ASINH);
+}
+
+static long double acosh_spread(const ga_arguments *p)
+{
+    return p->is_complex ? branch_spread(p, p->x, 0.5, p->x.re < 1 - p->x.error)
+                         : monotone_spread(acoshl, p->x, GA_OP_ACOSH);
+}
+
+static long double atanh_spread(const ga_arguments *p)
+{
+    return p->is_complex ? branch_spread(p, p->x, 1, fabsl(p->x.re) > 1)
+                         : monotone_spread(atanhl, p->x, GA_OP_ATANH);
+}
+
+/* The first argument is the height of the point. */
+static long double atan2_spread(const ga_arguments *p)
+{
+    const long double error = p->x.error + p->y.error;
+    const long double radius = hypotl(p->x.re, p->y.re);
+    const bool may_cross = p->y.re < 0 && p->x.error > 0 && fabsl(p->x.re) <= p->x.error;
+    return error >= radius || may_cross ? 2 * M_PI : asinl(error / radius);
+}
+
+/* The tail of erfc has the digits that erf lacks there. */
+static long double erf_spread(const ga_arguments *p)
+{
+    return monotone_spread(erfcl, (ga_bounded){fabsl(p->x.re), 0, p->x.error}, GA_OP_ERFC);
+}
+
 /* ---- What fast math loses in float32, in units of u ------------------------------------------ */
 
 /* These are twice the errors that the CUDA Programming Guide gives for its intrinsic functions. */
@@ -145,6 +238,24 @@ static long double complex complex_reciprocal(long double complex x)
 {
     return cimagl(x) == 0 ? 1 / creall(x)
                           : conjl(x) / (creall(x) * creall(x) + cimagl(x) * cimagl(x));
+}
+
+/* Kahan's way: the rounding of 1 + x cancels in the quotient. */
+static long double complex complex_log1p(long double complex x)
+{
+    const long double complex sum = 1 + x;
+    return sum == 1 ? x : complex_magnitude(x) < 0.5 ? clogl(sum) * (x / (sum - 1)) : clogl(sum);
+}
+
+static long double complex complex_expm1(long double complex x)
+{
+    return fabsl(creall(x)) < 1 ? 2 * cexpl(x / 2) * csinhl(x / 2) : cexpl(x) - 1;
+}
+
+/* The side of their cut that MATLAB's asin and acos take, beyond 1. */
+static long double complex from_below(long double complex x)
+{
+    return cimagl(x) == 0 && creall(x) > 1 ? CMPLXL(creall(x), -0.0L) : x;
 }
 
 #define magnitude(x) _Generic((x), long double complex : complex_magnitude(x), default : fabs(x))
@@ -209,7 +320,7 @@ void ga_find_effect(const ga_map *map, ga_bounded x, ga_bounded y, ga_bounded re
             : linearise_of_real(map->op, x.re, y.re, result.re, at, effect->slopes, &linear);
     if (map->rule->has_kink) {
         set_curve(effect, linear, curved, KINK_NOISE);
-        effect->inherited = x.error;
+        effect->inherited = at[0] + at[1];
         return;
     }
     if (!map->rule->spread || (is_finite && !isnan(curved) && linear < INFINITY)) {

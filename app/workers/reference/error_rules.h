@@ -15,6 +15,17 @@
 /* The second derivative is as large as the value. */
 #define WAVE (ex < 0x1p-6 ? ex * (linear + size * ex) : NAN)
 
+/* For a function with branch points at ±1, or at ±i. `is_on_cut` may look at the other part. */
+#define BESIDE(along, across, is_on_cut)                                                           \
+    (is_complex && fabs(across) <= ex && (is_on_cut)                                               \
+         ? NAN                                                                                     \
+         : SMOOTH(4 * ex / fmax(fabs(fabs(along) - 1), fabs(across))))
+#define BESIDE_ONES BESIDE(creal(x), cimag(x), fabs(creal(x)) > 1)
+#define BESIDE_UNITS BESIDE(cimag(x), creal(x), fabs(cimag(x)) > 1)
+/* The second derivative of erf is −2x times the first. */
+#define BELL (2 / sqrt(M_PI) * exp(-creal(x) * creal(x)))
+#define BELL_CURVE SMOOTH(4 * ex * (magnitude(x) + ex))
+
 /* A library function gets the 4 ulp of glibc's vector forms and of CUDA's tan. */
 #define LIBRARY .roundings = {8, 32}
 
@@ -54,7 +65,18 @@
          .spread = exp_spread, .fast_math = exp_loss, .is_exponential = true,                      \
          .zero = GA_ZERO_NEVER)                                                                    \
     RULE(LOG, log(x), reciprocal(x), 0, SMOOTH(relative), LIBRARY,                                 \
-         .spread = log_spread, .fast_math = log_loss, .zero = GA_ZERO_NEVER)                       \
+         .spread = log_spread, .fast_math = log_loss, .by_log = 6, .zero = GA_ZERO_NEVER)          \
+    RULE(LOG2, is_complex ? log(x) / M_LN2l : log2(creal(x)), reciprocal(x) / M_LN2, 0,            \
+         SMOOTH(relative), LIBRARY, .spread = log2_spread, .fast_math = log_loss,                  \
+         .by_log = 9, .is_exact_if_whole = true, .zero = GA_ZERO_NEVER)                            \
+    RULE(LOG10, is_complex ? log(x) / M_LN10l : log10(creal(x)), reciprocal(x) / M_LN10, 0,        \
+         SMOOTH(relative), LIBRARY, .spread = log_spread, .fast_math = log_loss,                   \
+         .by_log = 3, .zero = GA_ZERO_NEVER)                                                       \
+    RULE(LOG1P, is_complex ? complex_log1p(x) : log1p(creal(x)), reciprocal(1 + x), 0,             \
+         is_complex && fabs(cimag(x)) <= ex && creal(x) < -1 ? NAN : SMOOTH(ex / magnitude(1 + x)),\
+         LIBRARY, .spread = log1p_spread, .by_exp = 4, .pole = 1)                                  \
+    RULE(EXPM1, is_complex ? complex_expm1(x) : expm1(creal(x)), exp(x), 0, SMOOTH(ex), LIBRARY,   \
+         .spread = expm1_spread, .is_exponential = true, .by_exp = 4)                              \
     RULE(SIN, sin(x), cos(x), 0, WAVE, LIBRARY,                                                    \
          .spread = wave_spread, .fast_math = angle_loss)                                           \
     RULE(COS, cos(x), -sin(x), 0, WAVE, LIBRARY,                                                   \
@@ -66,6 +88,32 @@
     RULE(COSH, cosh(x), sinh(x), 0, WAVE, LIBRARY,                                                 \
          .spread = hyperbolic_spread, .fast_math = exp_loss, .is_exponential = true,               \
          .zero = GA_ZERO_NEVER)                                                                    \
+    RULE(ASIN, is_complex ? asin(from_below(x)) : asin(creal(x)),                                  \
+         reciprocal(sqrt(1 - x) * sqrt(1 + x)), 0, BESIDE_ONES, LIBRARY, .spread = asin_spread)    \
+    RULE(ACOS, is_complex ? acos(from_below(x)) : acos(creal(x)),                                  \
+         -reciprocal(sqrt(1 - x) * sqrt(1 + x)), 0, BESIDE_ONES, LIBRARY, .spread = asin_spread,   \
+         .zero = GA_ZERO_NEVER)                                                                    \
+    RULE(ATAN, atan(x), reciprocal(1 + x * x), 0, BESIDE_UNITS, LIBRARY,                           \
+         .spread = atan_spread, .pole = 1)                                                         \
+    RULE(ASINH, asinh(x), reciprocal(sqrt(1 + x * x)), 0, BESIDE_UNITS, LIBRARY,                   \
+         .spread = asinh_spread)                                                                   \
+    RULE(ACOSH, acosh(x), reciprocal(sqrt(x - 1) * sqrt(x + 1)), 0,                                \
+         BESIDE(creal(x), cimag(x), creal(x) < 1), LIBRARY, .spread = acosh_spread,                \
+         .zero = GA_ZERO_NEVER)                                                                    \
+    RULE(ATANH, atanh(x), reciprocal((1 - x) * (1 + x)), 0, BESIDE_ONES, LIBRARY,                  \
+         .spread = atanh_spread, .pole = 1)                                                        \
+    RULE(ATAN2, atan2(creal(x), creal(y)), y / (x * x + y * y), -x / (x * x + y * y),              \
+         creal(y) < 0 && ex > 0 && magnitude(x) <= ex                                              \
+             ? NAN                                                                                 \
+             : SMOOTH(4 * (ex + ey) / fmax(magnitude(x), magnitude(y))),                           \
+         LIBRARY, .spread = atan2_spread, .zero = GA_ZERO_NEVER)                                   \
+    RULE(HYPOT, hypot(creal(x), creal(y)), size == 0 ? 1 : x / size, size == 0 ? 1 : y / size,     \
+         (ex + ey) * fmin(1, (ex + ey) / size), .roundings = {6, 6}, .has_kink = true,             \
+         .is_exact_if_whole = true, .zero = GA_ZERO_IF_BOTH)                                       \
+    RULE(ERF, erf(creal(x)), BELL, 0, BELL_CURVE, LIBRARY, .spread = erf_spread)                   \
+    /* CUDA documents 5 ulp, and SciPy takes 1 − erf(x) up to x = 1. */                            \
+    RULE(ERFC, erfc(creal(x)), -BELL, 0, BELL_CURVE, .roundings = {20, 20}, .spread = erf_spread,  \
+         .by_exp = 4, .zero = GA_ZERO_NEVER)                                                       \
     RULE(TANH, tanh(x), 1 - value * value, 0, SMOOTH(2 * ex * (size + ex)), LIBRARY,               \
          .spread = tanh_spread, .fast_math = tanh_loss, .by_exp = 4)
 // clang-format on
@@ -80,6 +128,9 @@
     case GA_OP_FLOOR:                                                                              \
     case GA_OP_CEIL:                                                                               \
     case GA_OP_ROUND:                                                                              \
+    case GA_OP_FIX:                                                                                \
+    case GA_OP_SIGN:                                                                               \
+    case GA_OP_REM:                                                                                \
     case GA_OP_MOD:                                                                                \
     case GA_OP_LESS:                                                                               \
     case GA_OP_AT_MOST:                                                                            \

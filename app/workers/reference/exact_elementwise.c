@@ -35,13 +35,15 @@ ga_map ga_map_of(const ga_evaluation *e, const ga_node *node)
     roundings += !is_strict && may_use_reciprocal(e, node);
     roundings *= roundings > 1 ? ga_leniency(e) : 1;
     const ga_dtype to = node->shape.dtype;
-    const bool is_ordinary = is_real_float(from) && is_real_float(to) && node->op != GA_OP_MIN &&
-                             node->op != GA_OP_MAX && !ga_has_jumps(node->op) &&
-                             !ga_assumes(e, GA_NARROW_RESULTS);
+    const bool keeps_wholes = rule->is_exact_if_whole && ga_state_of(e, node)->feeds_jump &&
+                              !is_complex && !ga_assumes(e, GA_LENIENT);
+    const bool is_ordinary = !keeps_wholes && is_real_float(from) && is_real_float(to) &&
+                             node->op != GA_OP_MIN && node->op != GA_OP_MAX &&
+                             !ga_has_jumps(node->op) && !ga_assumes(e, GA_NARROW_RESULTS);
     const bool is_quick = ga_computes_in_single(from) && ga_op_has(node->op, GA_APPROXIMATED);
     const double moderate = fmin(0x1p-26 / ga_type(to)->least_normal, 0x1p400);
-    return (ga_map){e,          node,        node->op, rule,      from,
-                    is_complex, is_ordinary, is_quick, roundings, moderate};
+    return (ga_map){e,           node,     node->op,     rule,      from,    is_complex,
+                    is_ordinary, is_quick, keeps_wholes, roundings, moderate};
 }
 
 static bool may_be_zero(ga_bounded x)
@@ -65,17 +67,21 @@ static long double non_finite_error(const ga_map *map, ga_bounded x, ga_bounded 
     return !adds && (may_be_zero(x) || may_be_zero(y)) ? INFINITY : 0;
 }
 
-/* The root of a cell that may be zero is a finite problem, even where the reference's own rounding
- * has made that cell negative. */
+/* A root, or an angle, of a cell that may lie at the end of the function's domain is a finite
+ * problem, even where the reference's own rounding has put that cell outside. */
 static ga_bounded enter_domain(const ga_map *map, ga_bounded x, ga_bounded y)
 {
-    const bool is_root =
-        map->op == GA_OP_SQRT || (map->op == GA_OP_POWER && y.re > 0 && y.re != rintl(y.re));
-    if (!is_root || map->is_complex || !may_be_zero(x) || isinf(x.error))
+    const ga_op op = map->op;
+    const bool is_root = op == GA_OP_SQRT || (op == GA_OP_POWER && y.re > 0 && y.re != rintl(y.re));
+    if (map->is_complex || !(is_root || op == GA_OP_ASIN || op == GA_OP_ACOS || op == GA_OP_ACOSH))
+        return x;
+    const ga_domain domain = ga_op_domain(is_root ? GA_OP_SQRT : op);
+    const long double inside = fminl(x.re - domain.low, domain.high - x.re);
+    if (!(x.error > 0 && x.error >= fabsl(inside)) || isinf(x.error))
         return x;
     ga_report_hazard(map->e, map->node, GA_MAY_LEAVE_DOMAIN);
-    x.error = x.re < -x.error / 64 ? INFINITY : x.error;
-    x.re = isinf(x.error) || x.re > 0 ? x.re : 0;
+    x.error = inside < -x.error / 64 ? INFINITY : x.error;
+    x.re = isinf(x.error) || inside > 0 ? x.re : x.re <= domain.low ? domain.low : domain.high;
     return x;
 }
 
@@ -101,7 +107,7 @@ static long double judge_non_finite(const ga_map *map, ga_bounded x, ga_bounded 
                                     ga_bounded result)
 {
     const bool divides = map->op == GA_OP_DIVIDE || map->op == GA_OP_UNSCALE;
-    const bool is_pole = ga_magnitude(divides ? y : x) == 0;
+    const bool is_pole = ga_magnitude(divides ? y : x) == map->rule->pole;
     if (ga_is_nan(result) && (is_pole || !map->is_complex))
         ga_report_hazard(map->e, map->node, GA_MAKES_NAN);
     else if (!is_pole && !ga_may_overflow(map->e, map->node, INFINITY))
@@ -152,16 +158,19 @@ static ga_bounded apply(const ga_map *map, ga_bounded x, ga_bounded y, ga_effect
     double roundings = map->roundings;
     const bool may_underflow = map->rule->is_exponential || map->op == GA_OP_POWER;
     const bool stays_zero = ga_magnitude(result) == 0 && (!may_underflow || ga_magnitude(x) == 0);
+    const bool is_correctly_rounded =
+        roundings == 1 || (map->keeps_wholes && result.re == rintl(result.re) &&
+                           fabsl(result.re) < 0x1p12 && y.re == rintl(y.re) && x.re == rintl(x.re));
     if (result.error <= GA_EITHER_SIGN &&
-        (stays_zero || (roundings == 1 && ga_is_representable(result.re, to) &&
+        (stays_zero || (is_correctly_rounded && ga_is_representable(result.re, to) &&
                         ga_is_representable(result.im, to))))
         roundings = 0; /* correct rounding gives exactly this */
     else if (ga_magnitude(result) == 0 && !ga_dtype_is_integer(to))
         result.error += ga_underflow_of(map->e, to);
     if (map->is_complex && map->op == GA_OP_POWER && ga_magnitude(x) > 0)
         roundings += 12 * (double)(ga_magnitude(y) * (fabsl(logl(ga_magnitude(x))) + M_PI));
-    if (map->is_complex && map->op == GA_OP_LOG) /* log |x| cancels near the unit circle */
-        result.error += 6 * ga_dtype_roundoff(to);
+    if (map->is_complex)
+        result.error += map->rule->by_log * ga_dtype_roundoff(to);
     if (ga_dtype_is_integer(
             to)) /* rounding wipes out a small error, and makes a whole one of another */
         *effect = (ga_effect){0};

@@ -10,7 +10,8 @@ enum { CHOICE_SEED = 3 << 20 };
 
 bool ga_has_jumps(ga_op op)
 {
-    return ga_op_has(op, GA_JUMPS) || op == GA_OP_MOD || op == GA_OP_WHERE || op == GA_OP_UNLESS;
+    return ga_op_has(op, GA_JUMPS) || op == GA_OP_MOD || op == GA_OP_REM || op == GA_OP_WHERE ||
+           op == GA_OP_UNLESS;
 }
 
 /* A zero that may have either sign is no reason for doubt. */
@@ -35,11 +36,18 @@ static ga_bounded test(ga_op op, ga_bounded x, ga_bounded y)
 
 static long double to_whole(ga_op op, long double x)
 {
-    return op == GA_OP_FLOOR ? floorl(x) : op == GA_OP_CEIL ? ceill(x) : roundl(x);
+    if (op == GA_OP_SIGN)
+        return x > 0 ? 1 : x < 0 ? -1 : fabsl(x);
+    return op == GA_OP_FLOOR  ? floorl(x)
+           : op == GA_OP_CEIL ? ceill(x)
+           : op == GA_OP_FIX  ? truncl(x)
+                              : roundl(x);
 }
 
 static long double whole_error(ga_op op, long double x, long double error)
 {
+    if (op == GA_OP_SIGN && isinf(x))
+        return error > 0 ? 2 : 0;
     if (!isfinite(x) || isinf(error))
         return error;
     const long double own = to_whole(op, x);
@@ -63,15 +71,34 @@ static ga_bounded modulo(const ga_map *map, ga_bounded x, ga_bounded y, ga_effec
                     is_moved && (linear > 0 || !ga_is_representable(value, map->from)));
 }
 
+/* It goes through zero without a jump, and rounds nothing. */
+static ga_bounded remainder_of(const ga_map *map, ga_bounded x, ga_bounded y, ga_effect *effect)
+{
+    const long double value = isinf(y.re) ? NAN : fmodl(x.re, y.re);
+    const long double quotient = isnan(value) ? 0 : (x.re - value) / y.re;
+    const long double linear = doubt_of(x) + (quotient != 0 ? fabsl(quotient) * doubt_of(y) : 0);
+    const long double doubt = linear + doubt_of(y);
+    const bool may_jump = doubt > 0 && (fabsl(y.re) - fabsl(value) <= doubt ||
+                                        (quotient != 0 && fabsl(value) <= doubt));
+    const bool may_vanish = doubt_of(y) > 0 && doubt_of(y) >= fabsl(y.re);
+    const long double jump = may_vanish ? INFINITY : may_jump ? fabsl(y.re) + y.error : 0;
+    *effect = (ga_effect){{1, -quotient}, linear + jump, jump, JUMP_NOISE * jump};
+    return ga_store(map->e, map->node, (ga_bounded){value, 0, effect->inherited}, 0);
+}
+
 ga_bounded ga_apply_jump(const ga_map *map, ga_bounded x, ga_bounded y, ga_effect *effect)
 {
     const ga_op op = map->op;
     ga_bounded result = {0};
     if (op == GA_OP_MOD)
         return modulo(map, x, y, effect);
+    if (op == GA_OP_REM)
+        return remainder_of(map, x, y, effect);
+    if (op == GA_OP_SIGN && fabsl(x.re) < ga_type(map->from)->least) /* it has been stored */
+        x.error += fabsl(x.re);
     if (op == GA_OP_WHERE || op == GA_OP_UNLESS) /* only a trace looks at half of a choice */
         result = (y.re != 0) == (op == GA_OP_WHERE) ? x : result;
-    else if (ga_op_has(op, GA_KEEPS_WHOLES))
+    else if (ga_op_has(op, GA_KEEPS_WHOLES) || op == GA_OP_SIGN)
         result = (ga_bounded){to_whole(op, x.re), to_whole(op, x.im),
                               whole_error(op, x.re, doubt_of(x)) +
                                   (map->is_complex ? whole_error(op, x.im, doubt_of(x)) : 0)};

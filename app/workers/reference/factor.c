@@ -6,7 +6,8 @@
 
 static bool is_narrowed(const ga_evaluation *e, const ga_node *user)
 {
-    return ga_assumes(e, GA_NARROW_FACTORS) && user->kind == GA_NODE_PRODUCT &&
+    return ga_assumes(e, GA_NARROW_FACTORS) &&
+           (user->kind == GA_NODE_PRODUCT || user->kind == GA_NODE_CONVOLVE) &&
            ga_computes_in_single(user->shape.dtype) && ga_model_covers(e->model, user);
 }
 

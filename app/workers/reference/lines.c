@@ -86,6 +86,8 @@ static ga_bounded rearranged_cell(const ga_evaluation *e, const ga_node *node, i
     case GA_NODE_PRODUCT: /* and these are stored */
     case GA_NODE_REDUCE:
     case GA_NODE_FFT:
+    case GA_NODE_ZOOM:
+    case GA_NODE_CONVOLVE:
     case GA_NODE_SOLVE:
     case GA_NODE_INVERSE:
     case GA_NODE_DETERMINANT:

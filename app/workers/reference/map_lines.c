@@ -69,6 +69,8 @@ static long double shortcut_error(const ga_map *map, ga_bounded x, ga_bounded y)
     if (may_shift_exponents(map->e, map->node)) {
         const double size = (double)(ga_magnitude(x) / ga_magnitude(y));
         error = size > 0 ? GA_MARGIN * u * fabs(log(size)) * size : 0;
+    } else if (map->op == GA_OP_ERFC && x.re > 1) { /* SciPy rounds x² on the way to exp(−x²) */
+        error = u * (x.re * x.re * erfcl(x.re) + (is_lenient ? map->rule->by_exp : 0));
     } else if (is_lenient && adds && x.error + y.error > 2 * GA_EITHER_SIGN) {
         error = 2 * u * (ga_magnitude(x) + ga_magnitude(y));
     } else if (is_lenient) {
@@ -86,8 +88,8 @@ static void apply_to_line(const ga_evaluation *e, const ga_node *node, ga_line l
                           operand y)
 {
     const ga_map map = ga_map_of(e, node);
-    const bool has_shortcuts =
-        ga_assumes(e, GA_FAST_MATH | GA_LENIENT) || may_shift_exponents(e, node);
+    const bool has_shortcuts = ga_assumes(e, GA_FAST_MATH | GA_LENIENT) ||
+                               may_shift_exponents(e, node) || node->op == GA_OP_ERFC;
     ga_settle_extremes(e, node, line, x.cells, y.cells);
     for (int i = 0; i < line.count; i++) {
         ga_effect effect;

@@ -29,7 +29,7 @@ typedef struct ga_state {
     bool is_stored;      /* in `table`, when its turn has come */
     bool gives_replicas; /* a later step needs them */
     bool is_measured;    /* it is element-wise, and replicas may narrow its bound */
-    bool feeds_integer;
+    bool feeds_integer, feeds_jump;
     bool is_inherited; /* a leaf whose table an earlier segment of a script has left */
     int32_t last_use;  /* after this node has been stored, it is read no more */
     double known_multiple, measured_multiple; /* see cell.h */
@@ -97,6 +97,7 @@ ga_whole_step *ga_whole_step_of(const ga_node *node);
 ga_whole_step ga_reference_product, ga_reference_reduce, ga_reference_prod, ga_reference_fft,
     ga_reference_solve, ga_reference_determinant, ga_reference_find;
 ga_whole_step ga_reference_scan, ga_reference_sort, ga_reference_tally;
+ga_whole_step ga_reference_convolution, ga_reference_zoom;
 
 ga_whole_step ga_reference_pages; /* exact_pages.c */
 

@@ -41,6 +41,10 @@ ga_whole_step *ga_whole_step_of(const ga_node *node)
         return reduction_of(node->reduce.kind);
     case GA_NODE_FFT:
         return ga_reference_fft;
+    case GA_NODE_ZOOM:
+        return ga_reference_zoom;
+    case GA_NODE_CONVOLVE:
+        return ga_reference_convolution;
     case GA_NODE_SOLVE:
     case GA_NODE_INVERSE:
         return ga_reference_solve;
@@ -175,6 +179,7 @@ static void look_ahead(const ga_evaluation *e, int32_t id, ga_query_kind kind)
         arg->last_use = (int32_t)ga_max(arg->last_use, state->is_stored ? id : state->last_use);
         arg->gives_replicas |=
             !skipped && wants_replicas(e, node) && ga_passes_on_error(e, node->args[i]);
+        arg->feeds_jump |= node->kind == GA_NODE_MAP && ga_op_has(node->op, GA_JUMPS);
         arg->feeds_integer |= ga_dtype_is_integer(node->shape.dtype);
     }
 }

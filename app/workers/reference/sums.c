@@ -31,7 +31,8 @@ double ga_sum_noise(const ga_evaluation *e, const ga_node *node, ga_sum sum)
     if (ga_assumes(e, GA_IN_ORDER))
         return blocked;
     /* Tensor cores cut off instead of rounding, once for every eight terms. */
-    if (ga_assumes(e, GA_NARROW_FACTORS) && node->kind == GA_NODE_PRODUCT)
+    if (ga_assumes(e, GA_NARROW_FACTORS) &&
+        (node->kind == GA_NODE_PRODUCT || node->kind == GA_NODE_CONVOLVE))
         return any_order + sum.terms / 32 * u * (sum.size + 0.5);
     if (ga_assumes(e, GA_DRIFTS) && sum.replayed > DRIFTING * random)
         return any_order;

@@ -93,7 +93,8 @@ static bool adds(const ga_evaluation *e, const ga_node *node)
 {
     if (node->kind == GA_NODE_MAP)
         return node->op == GA_OP_ADD || node->op == GA_OP_SUBTRACT;
-    return node->arg_count > 0 && ga_node_terms(e->graph, node) > 0;
+    return node->kind == GA_NODE_CONVOLVE ||
+           (node->arg_count > 0 && ga_node_terms(e->graph, node) > 0);
 }
 
 /* It is so if it holds something against an input, or if what is left of it is zero or, like noise

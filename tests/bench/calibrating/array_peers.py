@@ -13,6 +13,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from gpuarith_api import Array
 
+from . import signal_calls
 from .data import dtype_of
 from .problems import Task
 from .terms import Term, scalar
@@ -66,7 +67,7 @@ def basic_calls(xp: ModuleType) -> Calls:
         "pad": lambda x, more: xp.pad(x, ((0, more), (0, 0))),
         "lstsq": lambda a, b: xp.linalg.lstsq(a, b, rcond=None)[0],
     }
-    return shared_calls(xp) | fft_calls(xp.fft) | own
+    return shared_calls(xp) | fft_calls(xp.fft) | signal_calls.plain_calls(xp) | own
 
 
 def numpy_calls(xp: ModuleType) -> Calls:
@@ -155,6 +156,7 @@ class SciPy(ArrayPeer):
 
         self.version = f"SciPy {scipy.__version__}"
         self.calls = numpy_calls(np) | fft_calls(fft) | special_calls(special)
+        self.calls |= signal_calls.scipy_calls(signal, special)
         self.calls |= {
             "matmul": lambda a, b: linalg.get_blas_funcs("gemm", (a, b))(1, a, b),
             "solve": linalg.solve,
@@ -181,6 +183,7 @@ class CuPy(ArrayPeer):
         self.version = f"CuPy {self.cupy.__version__}"
         special = importlib.import_module("cupyx.scipy.special")
         self.calls = numpy_calls(self.cupy) | special_calls(special)
+        self.calls |= signal_calls.scipy_calls(importlib.import_module("cupyx.scipy.signal"), special)
 
     def load(self, array: Array) -> Native:
         return self.cupy.asarray(array)
@@ -203,7 +206,7 @@ class PyTorch(ArrayPeer):
         self.device = "cuda" if torch.cuda.is_available() else "cpu"
         self.version = f"PyTorch {torch.__version__} on {self.device}"
         f = torch.nn.functional
-        self.calls = shared_calls(torch) | fft_calls(torch.fft)
+        self.calls = shared_calls(torch) | fft_calls(torch.fft) | signal_calls.torch_calls(torch)
         self.calls |= {
             "matmul": lambda a, b: torch.matmul(*self.alike(a, b)),
             "solve": lambda a, b: torch.linalg.solve(*self.alike(a, b)),

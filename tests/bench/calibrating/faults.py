@@ -57,6 +57,8 @@ def faults_of_step(term: Term) -> list[str]:
         kinds += ["wrong axis"]
     if term.op in ("sum", "mean", "max") and term.detail is not None and x.rows == x.cols:
         kinds += ["wrong axis"]
+    if term.op == "conv2":
+        kinds += ["unturned kernel"]
     if term.op == "layer":
         kinds += ["skipped layer"]
     if term.op == "number":
@@ -82,6 +84,8 @@ def faulty_step(d: Dice, kind: str, term: Term, inputs: dict[str, Array]) -> Ter
         if term.op in SIGN_FLIPPED:
             return replace(term, detail=1 - term.detail)
         return x.reduce(term.op, 1 - term.detail).T
+    if kind == "unturned kernel":
+        return replace(term, args=(x, term.args[1].apply("turned")))
     if kind == "skipped layer":
         return x
     axis = summed_axis(term)

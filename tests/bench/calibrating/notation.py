@@ -1,5 +1,6 @@
 """Writes a term in MATLAB's notation, with no more parentheses than its order of steps needs."""
 
+from .signal_calls import WRITTEN
 from .terms import Term, scalar
 
 SUM, PRODUCT, SIGN, POWER, ATOM = range(5)
@@ -40,6 +41,9 @@ def text_of(root: Term, *, for_octave: bool = False) -> str:
             return bound(left, binding) + sign + bound(right, binding + 1), binding
         if term.op in POSTFIX:
             return bound(term.args[0], ATOM) + POSTFIX[term.op].format(term.detail), POWER
+        if term.op in WRITTEN:
+            texts = (bound(arg, SUM) for arg in term.args)
+            return WRITTEN[term.op].format(*texts, detail=term.detail), ATOM
         if term.op == "negative":
             return "-" + bound(term.args[0], POWER), SIGN
         return call(term, bound(term.args[0], SUM)), ATOM

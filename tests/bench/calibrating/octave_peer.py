@@ -12,6 +12,7 @@ from scipy.io import loadmat, savemat
 from .data import dtype_of
 from .notation import text_of
 from .problems import Task
+from .signal_calls import OCTAVE_IMRESIZE
 
 COMMAND = ["octave-cli", "--norc", "--quiet", "--no-history"]
 HANG_SECONDS = 300
@@ -21,6 +22,7 @@ function y = tf32(x)
   wide = x * (2^13 + 1);
   y = wide - (wide - x);
 end
+{imresize}
 function result = evaluate(file)
   load(file);
   result = eval(expression);
@@ -49,7 +51,7 @@ class Octave:
             for k, task in enumerate(tasks):
                 expression = text_of(task.term, for_octave=True)
                 savemat(folder / f"task{k}.mat", {**task.inputs, "expression": expression})
-            (folder / "batch.m").write_text(SCRIPT.format(last=len(tasks) - 1))
+            (folder / "batch.m").write_text(SCRIPT.format(last=len(tasks) - 1, imresize=OCTAVE_IMRESIZE))
             try:
                 command = [*COMMAND, "batch.m"]
                 done = subprocess.run(

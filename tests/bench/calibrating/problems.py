@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from gpuarith_api import Array
 
+from . import signal_recipes  # noqa: F401  (it adds to RECIPES)
 from .data import Draw
 from .growing import grown
 from .notation import text_of

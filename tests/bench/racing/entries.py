@@ -7,6 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from racing import signal_peers
+
 Shape = tuple[int, int]
 Peer = Callable[..., Any]  # takes the library's module, then the inputs in alphabetical order
 Shapes = dict[str, Shape]
@@ -116,6 +118,20 @@ def library_call(
     return Entry(name, expression, shapes, peer, is_memory_bound=False, most_cells=most)
 
 
+def filtering(rows: int, cols: int) -> Entry:
+    is_large = rows * cols > 1100
+    return Entry(
+        f"conv2 with {rows}×{cols}",
+        "conv2(A,K,'same')",
+        lambda m, n: {"A": (m, n), "K": (rows, cols)},
+        signal_peers.transformed if is_large else signal_peers.filtered,
+        signal_peers.torch_transformed if is_large else signal_peers.torch_filtered,
+        is_memory_bound=False,
+        shortest=max(rows, cols),
+        most_cells=4e7,
+    )
+
+
 def softmax_entry(name: str, dimension: int) -> Entry:
     e = f"exp(A-max(A,[],{dimension}))"
     axis = dimension - 1
@@ -210,6 +226,33 @@ ENTRIES = [
     library_call("convolution", "ifft2(fft2(A).*fft2(B))", alike("AB"), convolve, 4e7),
     resize("shrinking", 0.25),
     resize("enlarging", 2.5),
+    *(filtering(*sides) for sides in ((3, 3), (7, 7), (1, 15), (15, 1), (51, 51))),
+    Entry(
+        "imresize",
+        "imresize(A,[{0} {1}],'bilinear')",
+        alike("A"),
+        None,
+        lambda t, a: t.nn.functional.interpolate(
+            a[None, None], resized(0.4)(a.shape), mode="bilinear", antialias=True
+        ),
+        resized(0.4),
+        False,
+        8,
+    ),
+    Entry(
+        "phase and level",
+        "atan2(A,B).*log10(hypot(A,B))",
+        alike("AB"),
+        lambda x, a, b: x.arctan2(a, b) * x.log10(x.hypot(a, b)),
+    ),
+    Entry(
+        "mirror image",
+        "fliplr(A)",
+        alike("A"),
+        lambda x, a: x.ascontiguousarray(a[:, ::-1]),
+        lambda _, a: a.flip(1),
+    ),
+    Entry("lower triangle", "tril(A)", alike("A"), lambda x, a: x.tril(a)),
 ]
 
 

@@ -38,6 +38,33 @@ else
 end
 end
 
+function y = logspace(first, last, n)
+if nargin < 3
+    n = 50;
+end
+if numel(first) ~= 1 || numel(last) ~= 1 || numel(n) ~= 1
+    error('logspace takes two exponents and a count.');
+end
+if last == pi % as MATLAB has it, for frequencies
+    last = log10(last);
+end
+y = 10 .^ linspace(first, last, n);
+end
+
+function [X, Y, Z] = ndgrid(x, y, z)
+if nargin < 2
+    y = x;
+    z = x;
+end
+if nargin < 2 && nargout < 2
+    X = x(:);
+elseif nargin > 2 || nargout > 2
+    [Y, X, Z] = meshgrid(y, x, z);
+else
+    [Y, X] = meshgrid(y, x);
+end
+end
+
 function [X, Y, Z] = meshgrid(x, y, z)
 if nargin < 2
     y = x;

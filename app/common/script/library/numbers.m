@@ -19,6 +19,31 @@ function y = rad2deg(x)
 y = x * (180 / pi);
 end
 
+function y = sinc(x)
+y = choose(x == 0, 1, sin(pi * x) ./ (pi * x));
+end
+
+% The power comes in two halves, since it may overflow where the product does not.
+function y = pow2(x, exponent)
+if nargin < 2
+    y = 2 .^ x;
+else
+    half = fix(exponent / 2);
+    y = x .* 2 .^ half .* 2 .^ (fix(exponent) - half);
+end
+end
+
+% A step of Newton's method makes whole roots exact.
+function y = nthroot(x, n)
+if ~isreal(x) || ~isreal(n)
+    error('nthroot needs real values.');
+end
+y = abs(x) .^ (1 ./ n);
+better = y - y .* (1 - abs(x) ./ y .^ n) ./ n;
+y = choose(isfinite(better), better, y);
+y = choose(x < 0, choose(mod(n, 2) == 1, -y, NaN), y);
+end
+
 function y = polyval(p, x)
 if ~isvector(p) && ~isempty(p)
     error('polyval takes a vector of coefficients first.');

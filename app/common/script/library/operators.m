@@ -92,6 +92,10 @@ function y = and(a, b)
 y = a & b;
 end
 
+function y = xor(a, b)
+y = logical(a) ~= logical(b);
+end
+
 function y = or(a, b)
 y = a | b;
 end

@@ -131,12 +131,3 @@ end
 function dimension = first_dimension_(x)
 dimension = 1 + (size(x, 1) == 1 && numel(x) ~= 1) * (1 + (size(x, 2) == 1));
 end
-
-function A = rot90(A, turns)
-if nargin < 2
-    turns = 1;
-end
-for k = 1:mod(turns, 4)
-    A = A(:, end:-1:1).';
-end
-end

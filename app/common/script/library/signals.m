@@ -1,6 +1,6 @@
 % Signals and images.
 
-% The terms of b take whole columns at once. Those of a feed back, and so go row by row.
+% The terms of b are a convolution. Those of a feed back, and so go row by row.
 function y = filter(b, a, x)
 if ~isvector(b) || ~isvector(a) || a(1) == 0
     error('filter takes two vectors of coefficients, and the second cannot start with 0.');
@@ -12,10 +12,7 @@ end
 b = b / a(1);
 a = reshape(a / a(1), 1, []);
 n = size(x, 1);
-y = b(1) * x;
-for k = 2:min(numel(b), n)
-    y(k:n, :) = y(k:n, :) + b(k) * x(1:n-k+1, :);
-end
+y = causal(x, b(:));
 if numel(a) > 1
     for row = 2:n
         count = min(numel(a), row) - 1;

@@ -1,0 +1,27 @@
+/* Convolution on a GPU. */
+#ifndef GA_CUDA_HOST_CONVOLVE_H
+#define GA_CUDA_HOST_CONVOLVE_H
+
+#include "expr/convolution.h"
+#include "fused/convolution.h"
+#include "host/context.h"
+#include "host/source.h"
+
+GA_BEGIN_C
+
+/* The parameters of ConvolvingTile in fused/convolution.cuh. */
+typedef struct ga_convolving_form {
+    int32_t dtype, piece_rows, piece_cols, depth, is_line, is_async;
+} ga_convolving_form;
+
+/* convolve_form.c */
+ga_convolving_form ga_convolving_form_of(const ga_convolution *c, ga_dtype dtype, ga_card card);
+ga_extent ga_convolving_tile(const ga_convolving_form *form); /* of the result */
+ga_source_writer ga_convolving_source;
+
+/* convolve.cu: a thread for each cell. `naive` is the naive variant's launch, or NULL. */
+ga_launch ga_convolve_cells(const ga_context *context, const ga_convolution_arguments *arguments,
+                            ga_dtype dtype, const ga_launch *naive);
+
+GA_END_C
+#endif
