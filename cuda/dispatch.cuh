@@ -38,13 +38,10 @@ auto with_floating_cell(ga_dtype dtype, Visit visit)
     return with_cell_if<IsFloating>(dtype, visit);
 }
 
-template <class T>
-using HasKernels = std::bool_constant<IsFloating<T>::value || is_same<T, int>>;
-
 template <class Visit>
 auto with_cell(ga_dtype dtype, Visit visit)
 {
-    return with_cell_if<HasKernels>(dtype, visit);
+    return with_cell_if<std::is_object>(dtype, visit);
 }
 
 // For kernels that only move cells, or conjugate them: real ones of one size are alike.

@@ -68,7 +68,23 @@ struct Dot<int> {
     __int128 sum = 0;
 
     __device__ void add(int a, int b) { sum += Index(a) * b; }
-    __device__ int result(Alu &alu) const { return alu.saturate(sum); }
+    __device__ int result(Alu &alu) const { return alu.nearest<int>(sum); }
+};
+
+template <>
+struct Dot<Byte> {
+    Index sum = 0;
+
+    __device__ void add(Byte a, Byte b) { sum += a * b; }
+    __device__ Byte result(Alu &alu) const { return alu.nearest<Byte>(sum); }
+};
+
+template <>
+struct Dot<Index> {
+    ga_long_sum sum = {};
+
+    __device__ void add(Index a, Index b) { ga_long_sum_add(&sum, ga_wide(a) * b); }
+    __device__ Index result(Alu &alu) const { return alu.nearest<Index>(ga_long_sum_value(sum)); }
 };
 
 } // namespace ga

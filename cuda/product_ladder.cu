@@ -83,7 +83,7 @@ template <class T>
 __global__ __launch_bounds__(grid_side *grid_side,
                              sizeof(T) == 4 ? 2 : 1) void product_register(Problem<T> p)
 {
-    constexpr int n = patch<T>, side = grid_side * n, width = pack_width<T>;
+    constexpr int n = patch<T>, side = grid_side * n, width = n < pack_width<T> ? n : pack_width<T>;
     constexpr int threads = grid_side * grid_side, loads = side * slab / threads;
     __shared__ Pack<T, width> a[slab][side / width + 1], b[slab][side / width + 1];
     const longlong2 corner = p.corner(side);

@@ -1,5 +1,7 @@
-// Arithmetic on single cells. NVRTC compiles this file too, so it includes nothing.
+// Arithmetic on single cells. NVRTC compiles this file too, so it includes no system header.
 #pragma once
+
+#include "ops/wholes.h"
 
 namespace ga
 {
@@ -22,6 +24,15 @@ template <class A, class B>
 constexpr bool is_same = false;
 template <class A>
 constexpr bool is_same<A, A> = true;
+
+template <class T>
+constexpr bool is_integer = is_same<T, Byte> || is_same<T, int> || is_same<T, Index>;
+template <class T>
+constexpr T largest_of = is_same<T, Byte>  ? T(0xFF)
+                         : is_same<T, int> ? T(0x7FFFFFFF)
+                                           : T(~0ULL >> 1);
+template <class T>
+constexpr T lowest_of = is_same<T, Byte> ? T(0) : T(-largest_of<T> - 1);
 
 template <bool condition, class A, class B>
 struct Chosen {
@@ -300,24 +311,39 @@ struct Alu {
     template <class T> __device__ T min(T x, T y) { return y < x || x != x ? y : x; }
     template <class T> __device__ T max(T x, T y) { return y > x || x != x ? y : x; }
 
-    template <class Whole> __device__ int saturate(Whole x)
+    // The integer T that is nearest to a number of any type.
+    template <class T, class From> __device__ T nearest(From x)
     {
-        const Whole most = 2147483647;
-        const Whole held = x > most ? most : x < -most - 1 ? -most - 1 : x;
-        saturated |= held != x;
-        return int(held);
+        if constexpr (is_same<From, float> || is_same<From, double>) {
+            const From whole = x != x ? From(0) : round(x);
+            const bool is_above = whole >= From(largest_of<T>) + 1, is_below = whole < From(lowest_of<T>);
+            saturated |= is_above || is_below;
+            return is_above ? largest_of<T> : is_below ? lowest_of<T> : T(whole);
+        } else if constexpr (sizeof(From) <= sizeof(T)) {
+            return x;
+        } else {
+            const From held = x > largest_of<T> ? From(largest_of<T>) : x < lowest_of<T> ? From(lowest_of<T>) : x;
+            saturated |= held != x;
+            return T(held);
+        }
     }
-    __device__ int nearest(double x) { return x != x ? 0 : saturate(round(x)); }
-    __device__ int negate(int x) { return saturate(-Index(x)); }
-    __device__ int abs(int x) { return x < 0 ? negate(x) : x; }
-    __device__ int add(int x, int y) { return saturate(Index(x) + y); }
-    __device__ int subtract(int x, int y) { return saturate(Index(x) - y); }
-    __device__ int multiply(int x, int y) { return saturate(Index(x) * y); }
-    __device__ int divide(int x, int y) { return nearest(double(x) / y); }
+
+#define GA_INTEGER(T, Wide)                                                                        \
+    __device__ T negate(T x) { return nearest<T>(-Wide(x)); }                                      \
+    __device__ T abs(T x) { return x > 0 ? x : negate(x); }                                        \
+    __device__ T add(T x, T y) { return nearest<T>(Wide(x) + y); }                                 \
+    __device__ T subtract(T x, T y) { return nearest<T>(Wide(x) - y); }                            \
+    __device__ T multiply(T x, T y) { return nearest<T>(Wide(x) * y); }                            \
+    template <class From> __device__ void cast(T &to, From x) { to = nearest<T>(x); }
+    GA_INTEGER(Byte, int)
+    GA_INTEGER(int, Index)
+    GA_INTEGER(Index, ga_wide)
+#undef GA_INTEGER
+    __device__ Byte divide(Byte x, Byte y) { return nearest<Byte>(float(x) / y); }
+    __device__ int divide(int x, int y) { return nearest<int>(double(x) / y); }
+    __device__ Index divide(Index x, Index y) { return nearest<Index>(ga_wide_quotient(x, y)); }
 
     template <class T, class From> __device__ void cast(T &to, From x) { to = T(x); }
-    template <class From> __device__ void cast(int &to, From x) { to = nearest(x); }
-    __device__ void cast(int &to, int x) { to = x; }
     template <class T, class From> __device__ void cast(Complex<T> &to, From x) { to = {T(x), 0}; }
     template <class T, class From> __device__ void cast(Complex<T> &to, Complex<From> x) { to = {T(x.re), T(x.im)}; }
 

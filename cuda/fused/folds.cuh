@@ -21,20 +21,21 @@ __device__ Wide widen(T x)
         return {double(x), 0};
 }
 
-// In float64, so that a long float32 sum does not stall; in int64, exactly, for int32.
+// In float64, so that a long float32 sum does not stall; exactly, for integers.
 template <class T, bool is_mean>
 struct PlainSum {
-    using Value = Choose<is_same<T, int>, Index, double>;
+    using Value = Choose<is_same<T, Index>, ga_wide, Choose<is_integer<T>, Index, double>>;
 
     static __device__ Value start() { return 0; }
     static __device__ T neutral() { return 0; }
     static __device__ Value merge(Value a, Value b) { return a + b; }
     static __device__ Value take(Value total, T cell) { return total + cell; }
-    static __device__ double result(Value total, const ga_map_header &h)
+    static __device__ auto result(Value total, [[maybe_unused]] const ga_map_header &h)
     {
-        return !is_mean            ? double(total)
-               : is_same<T, float> ? total * h.reciprocal
-                                   : total / h.divisor;
+        if constexpr (is_mean)
+            return is_same<T, float> ? double(total) * h.reciprocal : double(total) / h.divisor;
+        else
+            return total;
     }
 };
 
@@ -166,17 +167,28 @@ struct Product {
     }
 };
 
-template <class T, bool larger_wins>
+template <int flags>
+struct Product<Index, flags> {
+    using Value = ga_wide;
+
+    static __device__ Value start() { return 1; }
+    static __device__ Index neutral() { return 1; }
+    static __device__ Value merge(Value a, Value b) { return ga_wide_times(a, b); }
+    static __device__ Value take(Value total, Index cell) { return merge(total, cell); }
+    static __device__ Value result(Value total, const ga_map_header &) { return total; }
+};
+
+template <class Cell, bool larger_wins, class T = Choose<is_same<Cell, Byte>, int, Cell>>
 struct Extreme {
-    using Value = T;
+    using Value = T; // which moves between threads in whole words
 
     static __device__ T start()
     {
         const float nan = __int_as_float(0x7FC00000);
         if constexpr (is_complex<T>)
             return {nan, nan};
-        else if constexpr (is_same<T, int>)
-            return larger_wins ? -2147483647 - 1 : 2147483647;
+        else if constexpr (is_integer<T>)
+            return larger_wins ? lowest_of<Cell> : largest_of<Cell>;
         else
             return nan;
     }

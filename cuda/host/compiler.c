@@ -117,11 +117,11 @@ ga_status ga_compile(const char *source, int architecture, ga_code *code, ga_err
     GA_TRY(check_architecture(&api, architecture, error));
     *code = (ga_code){NULL, 0};
     nvrtcProgram program = NULL;
-    const char *options[MOST_OPTIONS] = {"--fmad=false", DEVICE_BY_DEFAULT};
+    const char *options[MOST_OPTIONS] = {"--fmad=false", "--device-int128", DEVICE_BY_DEFAULT};
     nvrtcResult result = api.nvrtcCreateProgram(&program, source, "fused.cu", GA_HEADER_COUNT,
                                                 ga_header_texts, ga_header_names);
     if (result == NVRTC_SUCCESS)
-        result = build(&api, program, architecture, options, 2, code);
+        result = build(&api, program, architecture, options, 3, code);
     if (result != NVRTC_SUCCESS) {
         char *log = text_of(program, api.nvrtcGetProgramLogSize, api.nvrtcGetProgramLog);
         ga_error_set(error, GA_DEVICE_FAILED, "A fused kernel did not compile (%s). %s",

@@ -126,9 +126,9 @@ static ga_status execute(ga_context *context, const ga_task *task)
     if (ga_batch_takes(task))
         return ga_batch_add(context, task);
     ga_batch_launch(context);
-    context->may_saturate |= step->out.dtype == GA_INT32;
+    context->may_saturate |= ga_dtype_is_integer(step->out.dtype);
     for (int32_t i = 0; i < step->program.count; i++)
-        context->may_saturate |= step->program.code[i].dtype == GA_INT32;
+        context->may_saturate |= ga_dtype_is_integer(step->program.code[i].dtype);
     // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): every kind of step has code
     return code_for(task).execute(context, task);
 }

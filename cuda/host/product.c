@@ -23,7 +23,7 @@ static ga_variant choose(const ga_context *context, const ga_task *task)
     const ga_variant asked = task->variant;
     if (asked == GA_NAIVE || asked == GA_TILED || asked == GA_REGISTER)
         return asked;
-    if (step->out.dtype == GA_INT32) /* cuBLAS has no exact product of int32 */
+    if (ga_dtype_is_integer(step->out.dtype)) /* cuBLAS has no exact product of these */
         return GA_REGISTER;
     if (asked == GA_TF32 && ga_computes_in_single(step->out.dtype) && !lack_of(context, task))
         return GA_TF32;

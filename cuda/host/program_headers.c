@@ -11,6 +11,7 @@
 #endif
 
 #define HEADERS(ROW)                                                                               \
+    ROW(ga_wholes_text, "ops/wholes.h")                                                            \
     ROW(ga_scalar_text, "scalar.cuh")                                                              \
     ROW(ga_arguments_text, "fused/arguments.h")                                                    \
     ROW(ga_convolution_arguments_text, "fused/convolution.h")                                      \

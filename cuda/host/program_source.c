@@ -1,5 +1,6 @@
 /* Writes the CUDA source of a kernel's form: a Body for its program, and its walk. */
 #include "host/program.h"
+#include "ops/generic_math.h"
 
 #define WRITE(...) GA_WRITE(&w->source, __VA_ARGS__)
 
@@ -95,6 +96,16 @@ void ga_write_operation(ga_source *source, ga_instruction code, int number, int 
                  from->is_complex || from->is_integer ? op->other_in_cuda : op->real_in_cuda);
 }
 
+/* An int64 with a float64. */
+static void write_mixed(writer *w, ga_instruction code, int number)
+{
+#define MIXED_NAME(id, name) [GA_OP_##id] = #name,
+    static const char *const names[GA_OP_COUNT] = {GA_MIXED_ROWS(MIXED_NAME)};
+    const bool turned = w->form->code[code.a].dtype != GA_INT64;
+    WRITE("      alu.cast(v%d.cells[i], ga_mixed_%s(v%d.of(i, n), v%d.of(i, n), %d));\n", number,
+          names[code.op], turned ? code.b : code.a, turned ? code.a : code.b, turned);
+}
+
 static void open_loop(writer *w, bool is_per_cell)
 {
     WRITE("#pragma unroll\n    for (int i = 0; i < %s; i++) {\n      constexpr int n = %s;\n",
@@ -145,7 +156,10 @@ static void write_program(writer *w)
         }
         if (open < 0)
             open_loop(w, w->is_per_cell[open = i]);
-        ga_write_operation(&w->source, code, i, form->code[code.a].dtype);
+        if (code.dtype == GA_INT64 && form->code[code.a].dtype != form->code[code.b].dtype)
+            write_mixed(w, code, i);
+        else
+            ga_write_operation(&w->source, code, i, form->code[code.a].dtype);
     }
     WRITE("%s", open >= 0 ? "    }\n" : "");
     write_stores(w);

@@ -28,7 +28,7 @@ static void lower(atomic_int_fast64_t *least, int64_t index)
     }
 }
 
-static bool has_changed(double before, double after)
+static bool has_changed(long double before, long double after)
 {
     return before != after && !(isnan(before) && isnan(after));
 }
@@ -40,20 +40,26 @@ void ga_convert_piece(void *conversion, int64_t piece)
     const ga_dtype_info type = *ga_type(work->to->dtype);
     const int64_t end = ga_min((piece + 1) * PIECE_CELLS, from->rows * from->cols);
     const double sure_to_fit = work->is_quick ? type.largest : -1;
+    const bool has_int64 = from->dtype == GA_INT64 || type.dtype == GA_INT64;
     int64_t rounded = 0;
     int64_t out_of_range = 0;
     for (int64_t i = piece * PIECE_CELLS; i < end; i++) {
         const ga_scalar value = ga_cell_load(from->cells, from->dtype, i);
-        ga_cell_store(work->to->cells, type.dtype, i, value);
+        ga_cell_store(work->to->cells, type.dtype, i,
+                      has_int64 ? ga_cell_convert(from->dtype, type.dtype, value) : value);
         if (fabs(value.re) <= sure_to_fit && fabs(value.im) <= sure_to_fit)
             continue;
         const ga_scalar kept = ga_cell_load(work->to->cells, type.dtype, i);
-        if (!has_changed(value.re, kept.re) && !has_changed(value.im, kept.im))
+        const long double before = ga_real_part(from->dtype, value);
+        const long double after = ga_real_part(type.dtype, kept);
+        const bool loses_part =
+            ga_dtype_is_complex(from->dtype) && !type.is_complex && value.im != 0;
+        if (!has_changed(before, after) && !loses_part &&
+            (has_int64 || !has_changed(value.im, kept.im)))
             continue;
-        const bool is_beyond = type.is_integer ? !(fabs(value.re - kept.re) <= 0.5)
+        const bool is_beyond = type.is_integer ? !(fabsl(before - after) <= 0.5)
                                                : (isinf(kept.re) && !isinf(value.re)) ||
                                                      (isinf(kept.im) && !isinf(value.im));
-        const bool loses_part = !type.is_complex && value.im != 0;
         out_of_range += is_beyond;
         rounded += !is_beyond;
         if (is_beyond || loses_part || type.is_integer)

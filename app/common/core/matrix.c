@@ -279,11 +279,11 @@ ga_status ga_matrix_page(const ga_matrix *matrix, int64_t index, ga_matrix **pag
 
 static bool type_holds(ga_dtype dtype, ga_scalar value)
 {
-    if (value.im != 0 && !ga_dtype_is_complex(dtype))
-        return false;
     const ga_scalar held = ga_round_to_type(dtype, value);
     if (ga_dtype_is_integer(dtype))
-        return held.re == value.re;
+        return held.re == value.re && held.im == value.im;
+    if (value.im != 0 && !ga_dtype_is_complex(dtype))
+        return false;
     return !isinf(held.re) == !isinf(value.re) && !isinf(held.im) == !isinf(value.im);
 }
 

@@ -91,7 +91,8 @@ bool ga_arg_is_word(const ga_call *call, int index, const char *word);
 ga_shape ga_arg_size(ga_builder *b, const ga_call *call, int index, int count);
 
 /* rules_elementwise.c */
-ga_dtype ga_common_dtype(ga_builder *b, ga_dtype x, ga_dtype y);
+ga_dtype ga_common_dtype(ga_builder *b, ga_dtype x, ga_dtype y);     /* of two integer types, x */
+ga_dtype ga_arithmetic_dtype(ga_builder *b, ga_dtype x, ga_dtype y); /* refuses two of those */
 ga_id ga_cast(ga_builder *b, ga_id a, ga_dtype dtype);
 ga_id ga_unary(ga_builder *b, ga_op op, ga_id a);
 ga_id ga_binary(ga_builder *b, ga_op op, ga_id x, ga_id y);

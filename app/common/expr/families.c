@@ -8,7 +8,8 @@
 
 #define BIT(dtype) (1U << (dtype))
 #define FLOATING (BIT(GA_FLOAT32) | BIT(GA_FLOAT64) | BIT(GA_COMPLEX64) | BIT(GA_COMPLEX128))
-#define WITH_INT32 (FLOATING | BIT(GA_INT32))
+#define INTEGERS (BIT(GA_UINT8) | BIT(GA_INT64))
+#define WITH_INT32 (FLOATING | BIT(GA_INT32) | INTEGERS)
 #define MOVED (~0U) /* any type: the step only moves cells */
 #define ORDERED (BIT(GA_FLOAT32) | BIT(GA_FLOAT64) | BIT(GA_INT32) | BIT(GA_INT64))
 

@@ -6,7 +6,7 @@ int ga_output_shapes(const ga_query *query, ga_shape result, ga_shape shapes[GA_
 {
     const ga_dtype wide = ga_dtype_wide(result.dtype);
     const int64_t rows = query->sample.count > 0 ? query->sample.count : result.rows;
-    shapes[GA_REFERENCE_VALUE] = (ga_shape){rows, result.cols, wide};
+    shapes[GA_REFERENCE_VALUE] = (ga_shape){rows, result.cols, ga_reference_dtype(result.dtype)};
     shapes[GA_REFERENCE_FACTS] = (ga_shape){1, sizeof(ga_facts) / sizeof(double), GA_FLOAT64};
     shapes[GA_REFERENCE_ALLOWED] = (ga_shape){rows, result.cols, GA_FLOAT64};
     shapes[GA_REFERENCE_REMAINDER] = shapes[GA_REFERENCE_VALUE];

@@ -18,6 +18,12 @@ static inline double ga_least_scale(ga_dtype dtype)
     return ga_dtype_is_integer(dtype) ? DBL_MIN : ga_type(dtype)->least_normal;
 }
 
+/* The type of a reference's values: one that holds every result exactly. */
+static inline ga_dtype ga_reference_dtype(ga_dtype dtype)
+{
+    return dtype == GA_INT64 ? dtype : ga_dtype_wide(dtype);
+}
+
 typedef enum ga_query_kind {
     GA_COMPUTE,    /* gives the result */
     GA_REFERENCE,  /* gives the four below; the last only for a result of double precision */

@@ -49,7 +49,7 @@ ga_id ga_page_times(ga_builder *b, ga_id x, ga_id y, int64_t rows, int64_t pages
 {
     const ga_shape left = ga_shape_of(b, x);
     const ga_shape right = ga_shape_of(b, y);
-    const ga_dtype dtype = ga_common_dtype(b, left.dtype, right.dtype);
+    const ga_dtype dtype = ga_arithmetic_dtype(b, left.dtype, right.dtype);
     const ga_dtype working =
         ga_dtype_is_integer(dtype) && left.dtype != right.dtype ? GA_FLOAT64 : dtype;
     x = cast_factor(b, x, working);

@@ -2,7 +2,7 @@
 #include "core/dtype.h"
 #include "expr/builder.h"
 
-#include <math.h>
+#include "ops/generic_math.h"
 
 ga_dtype ga_common_dtype(ga_builder *b, ga_dtype x, ga_dtype y)
 {
@@ -29,14 +29,15 @@ ga_id ga_cast(ga_builder *b, ga_id a, ga_dtype dtype)
                          ga_dtype_name(dtype));
     /* A constant that saturates is left to the device, which reports it. */
     const bool is_known =
-        from.is_known && (!is_integer || fabs(from.value.re) <= ga_type(dtype)->largest);
+        from.is_known && ga_is_in_range(dtype, ga_real_part(from.shape.dtype, from.value));
+    const ga_scalar value = ga_cell_convert(from.shape.dtype, dtype, from.value);
     if (is_known && (!b->keeps_rounding || from.kind == GA_NODE_CONSTANT))
-        return ga_add_constant(b, ga_round_to_type(dtype, from.value), dtype);
+        return ga_add_constant(b, value, dtype);
     const ga_node node = {.kind = GA_NODE_MAP,
                           .op = GA_OP_CAST,
                           .shape = {from.shape.rows, from.shape.cols, dtype},
                           .is_known = is_known,
-                          .value = ga_round_to_type(dtype, from.value),
+                          .value = value,
                           .symmetric_axes = from.symmetric_axes};
     return ga_add_unary(b, node, a);
 }
@@ -127,8 +128,35 @@ static bool holds_whole(const ga_builder *b, ga_dtype dtype, ga_id id)
     const ga_node node = ga_node_of(b, id);
     const double value = node.value.re;
     return node.shape.dtype == dtype ||
-           (node.is_known && value == ga_round_to_type(dtype, node.value).re &&
+           (node.is_known && !ga_dtype_is_complex(node.shape.dtype) && value == floor(value) &&
+            ga_is_in_range(dtype, ga_real_part(node.shape.dtype, node.value)) &&
             (value != 0 || !signbit(value)));
+}
+
+ga_dtype ga_arithmetic_dtype(ga_builder *b, ga_dtype x, ga_dtype y)
+{
+    if (x != y && ga_dtype_is_integer(x) && ga_dtype_is_integer(y))
+        ga_refuse(b, "%s and %s do not mix. Convert one of them first, as with %s(…).",
+                  ga_dtype_name(x), ga_dtype_name(y),
+                  ga_dtype_name(ga_type(x)->digits > ga_type(y)->digits ? x : y));
+    return ga_common_dtype(b, x, y);
+}
+
+static bool has_mixed_form(ga_op op)
+{
+#define IS_OP(id, name) || op == GA_OP_##id
+    return false GA_MIXED_ROWS(IS_OP);
+}
+
+/* Where the operation or an argument is not of the integer type, float64 stands in. That would
+ * lose the last digits of an int64, which therefore stays as it is beside the float64. */
+static ga_id add_rounded(ga_builder *b, ga_op op, ga_dtype dtype, ga_id x, ga_id y)
+{
+    if (dtype != GA_INT64 || !has_mixed_form(op))
+        return ga_cast(b, add_converted(b, op, GA_FLOAT64, x, y), dtype);
+    if (ga_shape_of(b, x).dtype == GA_INT64)
+        return add_map(b, op, dtype, x, ga_cast(b, y, GA_FLOAT64));
+    return add_map(b, op, dtype, ga_cast(b, x, GA_FLOAT64), y);
 }
 
 static bool sizes_expand(int64_t x, int64_t y)
@@ -154,12 +182,11 @@ ga_id ga_binary(ga_builder *b, ga_op op, ga_id x, ga_id y)
                          "The shapes %s and %s do not match. Cell by cell, the rows must be equal "
                          "in number, or one, and so must the columns.",
                          ga_size_of(left).text, ga_size_of(right.shape).text);
-    const ga_dtype dtype = ga_common_dtype(b, left.dtype, right.shape.dtype);
+    const ga_dtype dtype = ga_arithmetic_dtype(b, left.dtype, right.shape.dtype);
     if (b->is_script && op == GA_OP_POWER && has_complex_power(b, x, &right))
         return ga_binary(b, op, ga_cast(b, x, ga_dtype_complex(left.dtype)), y);
-    /* MATLAB works out these for integers in float64, but refuses them to other functions. */
-    if (!ga_op_takes(op, dtype) && op != GA_OP_POWER &&
-        ((op != GA_OP_MOD && op != GA_OP_REM) || ga_dtype_is_complex(dtype)))
+    /* MATLAB works out a power of integers in float64, but refuses them to other functions. */
+    if (!ga_op_takes(op, dtype) && op != GA_OP_POWER)
         return refuse_type(b, ga_ops[op].name, dtype);
     if (ga_ops[op].signature == GA_TO_COMPLEX)
         return add_converted(b, op, ga_dtype_complex(dtype), x, y);
@@ -175,7 +202,7 @@ ga_id ga_binary(ga_builder *b, ga_op op, ga_id x, ga_id y)
     }
     if (ga_dtype_is_integer(dtype) &&
         (!ga_op_takes(op, dtype) || !holds_whole(b, dtype, x) || !holds_whole(b, dtype, y)))
-        return ga_cast(b, add_converted(b, op, GA_FLOAT64, x, y), dtype);
+        return add_rounded(b, op, dtype, x, y);
 
     /* Promoting a real factor to complex would turn Inf·2 into Inf + NaN·i. */
     const bool left_complex = ga_dtype_is_complex(left.dtype);
@@ -200,9 +227,19 @@ ga_id ga_test(ga_builder *b, ga_op op, ga_id x, ga_id y)
 {
     const ga_dtype left = ga_shape_of(b, x).dtype;
     const ga_dtype right = ga_shape_of(b, y).dtype;
-    if (left != right && (ga_dtype_is_integer(left) || ga_dtype_is_integer(right)))
-        return ga_test(b, op, ga_cast(b, x, ga_dtype_wide(left)),
-                       ga_cast(b, y, ga_dtype_wide(right)));
+    if (left != right && (ga_dtype_is_integer(left) || ga_dtype_is_integer(right))) {
+        const ga_dtype whole =
+            !ga_dtype_is_integer(right) ||
+                    (ga_dtype_is_integer(left) && ga_type(left)->digits > ga_type(right)->digits)
+                ? left
+                : right;
+        if ((ga_dtype_is_integer(left) && ga_dtype_is_integer(right)) ||
+            (holds_whole(b, whole, x) && holds_whole(b, whole, y)))
+            return ga_binary(b, op, ga_cast(b, x, whole), ga_cast(b, y, whole));
+        if (whole != GA_INT64 || ga_dtype_is_complex(left) || ga_dtype_is_complex(right))
+            return ga_test(b, op, ga_cast(b, x, ga_dtype_wide(left)),
+                           ga_cast(b, y, ga_dtype_wide(right)));
+    }
     const ga_id real = ga_unary(b, GA_OP_REAL, x);
     const ga_id test = ga_binary(b, op, real, ga_unary(b, GA_OP_REAL, y));
     if ((op != GA_OP_EQUAL && op != GA_OP_UNEQUAL) ||

@@ -115,6 +115,10 @@ ga_id ga_add_run(ga_builder *b, double first, double step, ga_shape shape)
 static double range_part(ga_builder *b, ga_id id)
 {
     const ga_node node = ga_is_scalar(ga_shape_of(b, id)) ? ga_learn(b, id) : ga_node_of(b, id);
+    if (node.is_known && node.shape.dtype == GA_INT64 &&
+        fabsl(ga_real_part(GA_INT64, node.value)) > 0x1p53)
+        ga_refuse(b,
+                  "A range of int64 stays within 2^53. Add its start afterwards: a + int64(0:n).");
     if (node.is_known && node.value.im == 0 && !isnan(node.value.re))
         return node.value.re;
     ga_refuse(b, "The ends and the step of a range must be real numbers.");

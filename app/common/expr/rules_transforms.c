@@ -42,7 +42,8 @@ static ga_node reduction(ga_reduction kind, int axes, ga_shape from)
                                                                         : from.dtype}};
 }
 
-ga_id ga_reduce(ga_builder *b, ga_reduction kind, int axes, ga_id a)
+/* Integers are added and multiplied exactly, and then saturate. */
+static ga_id reduce_in_class(ga_builder *b, ga_reduction kind, int axes, ga_id a)
 {
     const ga_shape from = ga_shape_of(b, a);
     ga_node node = reduction(kind, axes, from);
@@ -52,6 +53,20 @@ ga_id ga_reduce(ga_builder *b, ga_reduction kind, int axes, ga_id a)
         node.shape.rows = ga_min(node.shape.rows, from.rows);
         node.shape.cols = ga_min(node.shape.cols, from.cols);
     }
+    return ga_add_unary(b, node, a);
+}
+
+/* As in MATLAB, a sum or a product of integers is float64. One of int32 has always stayed int32. */
+ga_id ga_reduce(ga_builder *b, ga_reduction kind, int axes, ga_id a)
+{
+    const ga_shape from = ga_shape_of(b, a);
+    if (!ga_dtype_is_integer(from.dtype) || from.dtype == GA_INT32 ||
+        ga_reductions[kind].kind == GA_PICKS)
+        return reduce_in_class(b, kind, axes, a);
+    if (kind != GA_REDUCE_SUM || ga_is_scalar(from))
+        return reduce_in_class(b, kind, axes, ga_cast(b, a, GA_FLOAT64));
+    ga_node node = reduction(kind, axes, from);
+    node.shape.dtype = GA_FLOAT64;
     return ga_add_unary(b, node, a);
 }
 
@@ -85,15 +100,35 @@ static ga_call without_nan_option(ga_builder *b, ga_call call, int most, nan_opt
     return call;
 }
 
+/* Takes out 'native', 'double' and 'default', which may stand before or after 'omitnan'. */
+static ga_call without_class_option(ga_builder *b, const ga_call *given, bool *is_native)
+{
+    ga_call call = *given;
+    call.count = 1;
+    for (int i = 1; i < given->count; i++) {
+        if (ga_arg_is_word(given, i, "double")) {
+            const ga_id a = ga_arg_matrix(b, given, 0);
+            call.args[0].node = ga_cast(b, a, ga_dtype_wide(ga_shape_of(b, a).dtype));
+        } else if (ga_arg_is_word(given, i, "native")) {
+            *is_native = true;
+        } else if (!ga_arg_is_word(given, i, "default")) {
+            call.args[call.count++] = given->args[i];
+        }
+    }
+    return call;
+}
+
 ga_id ga_call_reduce(ga_builder *b, const ga_call *given)
 {
     nan_option option = {0};
-    const ga_call call = without_nan_option(b, *given, 2, &option);
+    bool is_native = false;
+    const ga_call call =
+        without_nan_option(b, without_class_option(b, given, &is_native), 2, &option);
     const ga_id a = ga_arg_matrix(b, &call, 0);
     const ga_reduction kind = (ga_reduction)call.code;
     const int axes = read_axes(b, &call, 1, a);
-    return ga_reduce(b, kind, axes,
-                     option.omits ? ga_replace_nan(b, a, ga_reductions[kind].start) : a);
+    return (is_native ? reduce_in_class : ga_reduce)(
+        b, kind, axes, option.omits ? ga_replace_nan(b, a, ga_reductions[kind].start) : a);
 }
 
 static ga_id mean_of_numbers(ga_builder *b, int axes, ga_id given)
@@ -109,7 +144,9 @@ static ga_id mean_of_numbers(ga_builder *b, int axes, ga_id given)
 ga_id ga_call_mean(ga_builder *b, const ga_call *given)
 {
     nan_option option = {0};
-    const ga_call call = without_nan_option(b, *given, 2, &option);
+    bool is_native = false;
+    const ga_call call =
+        without_nan_option(b, without_class_option(b, given, &is_native), 2, &option);
     const ga_id a = ga_arg_matrix(b, &call, 0);
     const ga_shape from = ga_shape_of(b, a);
     ga_node node = reduction(GA_REDUCE_SUM, read_axes(b, &call, 1, a), from);
@@ -119,7 +156,8 @@ ga_id ga_call_mean(ga_builder *b, const ga_call *given)
         (node.axes & GA_DOWN ? from.rows : 1) * (node.axes & GA_ACROSS ? from.cols : 1);
     if (ga_dtype_is_integer(from.dtype))
         node.shape.dtype = GA_FLOAT64;
-    return ga_add_unary(b, node, a);
+    const ga_id mean = ga_add_unary(b, node, a);
+    return is_native ? ga_cast(b, mean, from.dtype) : mean;
 }
 
 static ga_id nan_where(ga_builder *b, ga_id mask, ga_id a)

@@ -8,7 +8,7 @@
  *   flags      see ga_op_flag
  *   real       its value for floating-point x and y, in both <tgmath.h> C and CUDA
  *   complex    for complex x and y, in C
- *   whole      for integers, which x and y hold as int64_t, in C; the result then saturates
+ *   whole      for integers, which x and y hold in twice their bits, in C; the result saturates
  *   cuda       for complex cells and integers. z is x in the working precision, with the parts a
  *              and b.
  * A value for cells that the flags leave out is written 0. */
@@ -91,7 +91,7 @@
     ROW(MULTIPLY, "multiply", , 2, SAME, GA_ON_ALL | GA_KEEPS_SYMMETRY,                            \
         x * y, ga_multiply(x, y), x * y, "alu.multiply(x, y)")                                     \
     ROW(DIVIDE, "divide", , 2, SAME, GA_ON_ALL | GA_KEEPS_SYMMETRY,                                \
-        x / y, ga_divide(x, y), nearest((double)x / (double)y), "alu.divide(x, y)")                \
+        x / y, ga_divide(x, y), ga_whole_quotient(x, y), "alu.divide(x, y)")                       \
     ROW(POWER, "power", , 2, SAME, GA_ON_FLOATING | GA_APPROXIMATED,                               \
         ga_real_power(x, y), ga_power(x, y), 0, "alu.power(x, y)")                                           \
     /* Unlike fmin and fmax, these vectorise. They skip NaN all the same. */                       \
@@ -107,12 +107,14 @@
     ROW(SIGN, "sign", , 1, SAME, GA_TESTS,                                                         \
         x > 0 ? 1 : x < 0 ? -1 : fabs(x), 0, x > 0 ? 1 : -(x != 0), "x > 0 ? 1 : -int(x != 0)")    \
     ROW(HYPOT, "hypot", , 2, SAME, GA_ON_REAL, ga_hypot(x, y), 0, 0, "")                           \
-    ROW(REM, "rem", , 2, SAME, GA_ON_REAL, isinf(y) ? y - y : fmod(x, y), 0, 0, "")                \
+    ROW(REM, "rem", , 2, SAME, GA_ON_REAL | GA_ON_WHOLE,                                           \
+        isinf(y) ? y - y : fmod(x, y), 0, ga_whole_remainder(x, y), "ga_whole_remainder(x, y)")    \
     ROW(SCALE, "scale", , 2, BY_REAL, GA_ON_COMPLEX | GA_KEEPS_SYMMETRY | GA_BY_PARTS,             \
         x * y, ga_complex(creal(x) * y, cimag(x) * y), 0, "alu.scale(x, y)")                       \
     ROW(UNSCALE, "unscale", , 2, BY_REAL, GA_ON_COMPLEX | GA_KEEPS_SYMMETRY | GA_BY_PARTS,         \
         x / y, ga_complex(creal(x) / y, cimag(x) / y), 0, "alu.unscale(x, y)")                     \
-    ROW(MOD, "mod", , 2, SAME, GA_ON_REAL, ga_modulo(x, y), 0, 0, "")                              \
+    ROW(MOD, "mod", , 2, SAME, GA_ON_REAL | GA_ON_WHOLE,                                           \
+        ga_modulo(x, y), 0, ga_whole_modulo(x, y), "ga_whole_modulo(x, y)")                        \
     /* Tests give 0 or 1 in the type of their arguments. */                                        \
     ROW(LESS, "<", , 2, SAME, GA_TESTS, x < y, 0, x < y, "x < y")                                  \
     ROW(AT_MOST, "<=", , 2, SAME, GA_TESTS, x <= y, 0, x <= y, "x <= y")                           \

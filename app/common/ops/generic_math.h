@@ -2,7 +2,10 @@
 #ifndef GA_OPS_GENERIC_MATH_H
 #define GA_OPS_GENERIC_MATH_H
 
+#include <stdbool.h>
 #include <tgmath.h>
+
+#include "ops/wholes.h"
 
 /* Unlike re + I * im, this keeps infinities and the sign of zero. */
 #define ga_complex(re, im) __builtin_complex((re), (im))
@@ -59,5 +62,10 @@ static inline double complex ga_complex_expm1(double complex z)
     return fabs(a) < 1 ? ga_complex(expm1(a) * cos(b) - 2 * half * half, exp(a) * sin(b))
                        : exp(z) - 1;
 }
+
+/* The nearest integer to x / y. float64 is exact enough for 32 bits, and vectorises. */
+#define ga_whole_quotient(x, y)                                                                    \
+    __builtin_choose_expr(sizeof(x) == sizeof(ga_wide), ga_wide_quotient(x, y),                    \
+                          (x) == 0 ? 0.0 : round((double)(x) / (double)(y)))
 
 #endif

@@ -9,6 +9,7 @@
  * for none wanted it leaves one, which may be nothing. */
 typedef enum ga_opcode {
     GA_DO_NUMBER,  /* push `number`; times i if a */
+    GA_DO_INT64,   /* push `number` + a, as an int64 */
     GA_DO_TEXT,    /* push text a; b: it is in double quotes */
     GA_DO_MARK,    /* push an item of kind a, which has no content */
     GA_DO_NAME,    /* push slot a or, if that is not set, call its function */

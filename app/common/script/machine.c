@@ -310,6 +310,10 @@ static int32_t perform(ga_machine *m, const ga_bytecode *code)
              ga_matrix_item(ga_add_number(
                  &m->builder, a ? (ga_scalar){0, code->number} : (ga_scalar){code->number, 0}, a)));
         break;
+    case GA_DO_INT64:
+        push(m,
+             ga_matrix_item(ga_add_constant(&m->builder, (ga_scalar){code->number, a}, GA_INT64)));
+        break;
     case GA_DO_TEXT:
         push(m, (ga_item){.kind = GA_ITEM_TEXT, .is_string = code->b, .text = m->script->texts[a]});
         break;

@@ -147,7 +147,12 @@ static ga_id logic(ga_machine *m, int token, const ga_item *x, const ga_item *y)
         return ga_nonzero(m, y);
     if (is_short || needs_both || token == '|') {
         const ga_id left = ga_nonzero(m, x);
-        return ga_binary(b, needs_both ? GA_OP_MULTIPLY : GA_OP_MAX, left, ga_nonzero(m, y));
+        const ga_id right = ga_nonzero(m, y);
+        const ga_dtype dtype =
+            ga_common_dtype(b, ga_shape_of(b, left).dtype, ga_shape_of(b, right).dtype);
+        const ga_id first = ga_cast(b, left, dtype);
+        return ga_binary(b, needs_both ? GA_OP_MULTIPLY : GA_OP_MAX, first,
+                         ga_cast(b, right, dtype));
     }
     const ga_id left = x->is_logical ? operand_of(m, x, y) : x->node;
     const ga_id right = y->is_logical ? operand_of(m, y, x) : y->node;

@@ -66,10 +66,11 @@ static bool has_more(supply *s)
     return false;
 }
 
-static double next_number(supply *s)
+static long double next_number(supply *s)
 {
     const int64_t at = s->next++;
-    return s->cells[at % s->shape.rows * s->shape.cols + at / s->shape.rows].re;
+    return ga_real_part(s->shape.dtype,
+                        s->cells[at % s->shape.rows * s->shape.cols + at / s->shape.rows]);
 }
 
 typedef struct field {
@@ -83,7 +84,7 @@ static int read_count(const char **at, supply *s)
     char *end = NULL;
     if (**at == '*') {
         ++*at;
-        return has_more(s) && s->cells ? (int)fmin(fmax(next_number(s), 0), WIDEST_FIELD) : 0;
+        return has_more(s) && s->cells ? (int)fminl(fmaxl(next_number(s), 0), WIDEST_FIELD) : 0;
     }
     const long count = **at >= '0' && **at <= '9' ? strtol(*at, &end, 10) : 0;
     *at = end ? end : *at;
@@ -116,10 +117,10 @@ static void write_words(FILE *to, field f, const char *words)
 }
 
 /* A number that does not suit a format for integers or letters is written as %g would, or %e. */
-static void write_number(FILE *to, field f, double x)
+static void write_number(FILE *to, field f, long double x)
 {
     char format[32];
-    const bool is_whole = x == floor(x) && fabs(x) < 0x1p63;
+    const bool is_whole = x == floorl(x) && x >= -0x1p63 && x < 0x1p63;
     const bool is_letter = (f.kind == 's' || f.kind == 'c') && is_whole && x > 0 && x < 128;
     const bool is_integer =
         is_whole && (strchr("disc", f.kind) || (strchr("uxXo", f.kind) && x >= 0));
@@ -134,7 +135,7 @@ static void write_number(FILE *to, field f, double x)
         GA_PRINT(format, "%%%s*.*ll%c", f.flags, strchr("xXo", f.kind) ? f.kind : 'd');
         (void)fprintf(to, format, f.width, f.precision, (long long)x);
     } else {
-        GA_PRINT(format, "%%%s*.*%c", f.flags,
+        GA_PRINT(format, "%%%s*.*L%c", f.flags,
                  strchr("fFeEgG", f.kind) ? f.kind
                  : f.kind == 's'          ? 'g'
                                           : 'e');
@@ -211,15 +212,16 @@ static void write_cells(FILE *to, const ga_scalar *cells, ga_shape shape, int di
         is_whole &= !(x->re > floor(x->re) || x->im > floor(x->im));
         has_sign |= x->re < 0;
     }
-    const int before_point = (int)fmin(floor(log10(largest)) + 1, 16);
-    digits = digits ? digits : (int)ga_min(before_point + 4, 16);
+    const int most = shape.dtype == GA_INT64 ? ga_type(GA_INT64)->digits : 16;
+    const int before_point = (int)fmin(floor(log10(largest)) + 1, most);
+    digits = digits ? digits : (int)ga_min(before_point + 4, most);
     const int width = (is_whole ? before_point + 2 : digits + 7) + has_sign;
     for (int64_t i = 0; i < ga_shape_cells(shape) && ftell(to) < GA_MAX_PRINTED; i++) {
         const bool is_first = i % shape.cols == 0;
         (void)fputs(!is_first ? " " : i > 0 ? "\n" : "", to);
         write_number(
             to, (field){"", is_first ? (shape.rows > 1) * (width - 2) : width - 1, digits, 'g'},
-            cells[i].re);
+            ga_real_part(shape.dtype, cells[i]));
         if (ga_dtype_is_complex(shape.dtype)) {
             write_number(to, (field){"+", 0, digits, 'g'}, cells[i].im);
             (void)fputc('i', to);

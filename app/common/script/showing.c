@@ -23,13 +23,13 @@ static notation notation_for(const ga_machine *m, const ga_scalar *cells, ga_sha
         is_whole &= !(x->re > floor(x->re) || x->im > floor(x->im));
     }
     const bool is_complex = ga_dtype_is_complex(shape.dtype);
-    if (is_whole && largest < 1e15)
+    if (is_whole && (largest < 1e15 || shape.dtype == GA_INT64))
         return (notation){0, false, is_complex};
     const int most = ga_computes_in_single(shape.dtype) ? 7 : 15;
     return (notation){m->shows_all_digits ? most : 4, largest < 1e-3 || largest >= 1e3, is_complex};
 }
 
-static void append_part(char text[GA_TEXT_SIZE], double x, notation style)
+static void append_part(char text[GA_TEXT_SIZE], long double x, notation style)
 {
     if (!isfinite(x) || (x == 0 && !style.is_complex))
         ga_append(text, GA_TEXT_SIZE, "%s",
@@ -38,7 +38,7 @@ static void append_part(char text[GA_TEXT_SIZE], double x, notation style)
                   : x > 0    ? "Inf"
                              : "-Inf");
     else
-        ga_append(text, GA_TEXT_SIZE, style.has_exponent ? "%.*e" : "%.*f", style.decimals,
+        ga_append(text, GA_TEXT_SIZE, style.has_exponent ? "%.*Le" : "%.*Lf", style.decimals,
                   x + 0.0);
 }
 
@@ -50,7 +50,7 @@ static void show_cells(ga_machine *m, const ga_scalar *cells, ga_shape shape)
     for (int is_printing = 0; is_printing < 2; is_printing++) {
         for (int64_t i = 0; i < ga_shape_cells(shape); i++) {
             char text[GA_TEXT_SIZE] = "";
-            append_part(text, cells[i].re, style);
+            append_part(text, ga_real_part(shape.dtype, cells[i]), style);
             if (style.is_complex) {
                 GA_APPEND(text, " %c ", cells[i].im < 0 ? '-' : '+');
                 append_part(text, fabs(cells[i].im), style);

@@ -128,7 +128,8 @@ void ga_learn_node(ga_builder *b, ga_id id)
         const double allowed = ((const double *)(cells + count))[i];
         cells[i] = ga_round_to_type(shape.dtype, cells[i]);
         cells[i].re = decide(m, cells[i].re, allowed, false);
-        cells[i].im = ga_dtype_is_complex(shape.dtype) ? decide(m, cells[i].im, allowed, false) : 0;
+        const bool has_parts = ga_dtype_is_complex(shape.dtype) || shape.dtype == GA_INT64;
+        cells[i].im = has_parts ? decide(m, cells[i].im, allowed, false) : 0;
     }
     if (m->has_stopped) /* so that the builder goes on with harmless values */
         ga_fail_here(b, GA_CANCELLED, "This needs the device's values.");

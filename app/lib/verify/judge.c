@@ -22,7 +22,8 @@ static ga_status check_shape(const ga_matrix *given, ga_shape wanted, ga_error *
                                                                             : "");
 }
 
-/* Gives it the expression's shape and type. Not int32, since rounding could hide a fault. */
+/* Gives it the expression's shape and type. Not an integer type, since rounding could hide a fault.
+ */
 static ga_status conform(const ga_matrix *given, ga_shape wanted, const ga_observer *observer,
                          ga_matrix **result, ga_error *error)
 {

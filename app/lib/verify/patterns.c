@@ -58,8 +58,9 @@ static void say_range(const suspect *s, const char *unit, int64_t first, int64_t
 static bool is_unwritten(const suspect *s)
 {
     const ga_scalar fill = value_at(s, s->cells - 1);
-    const bool is_poison =
-        ga_dtype_is_integer(s->result->dtype) ? fill.re == -1 : ga_cell_is_nan(fill);
+    const bool is_poison = ga_dtype_is_integer(s->result->dtype)
+                               ? fill.re == (s->result->dtype == GA_UINT8 ? UINT8_MAX : -1)
+                               : ga_cell_is_nan(fill);
     if (!is_poison && !equals(fill, (ga_scalar){0, 0}))
         return false;
     int64_t tail = s->cells;

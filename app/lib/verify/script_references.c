@@ -84,7 +84,7 @@ static ga_status ask(const void *context, const ga_query *query, const ga_matrix
     take_answer(&reply, 0, answer);
     ga_script_reply_free(&reply);
     const ga_shape shape = {output->matrix->rows, output->matrix->cols,
-                            ga_dtype_wide(output->matrix->dtype)};
+                            ga_reference_dtype(output->matrix->dtype)};
     if (status != GA_OK && status != GA_BAD_INPUT)
         return status;
     if (query->kind != GA_REFERENCE ||

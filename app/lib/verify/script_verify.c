@@ -68,8 +68,10 @@ static ga_status pad(ga_matrix **matrix, ga_shape shape, ga_error *error)
     for (int64_t i = 0; i < ga_shape_cells(shape); i++) {
         const bool is_within = from && i / shape.cols < from->rows && i % shape.cols < from->cols;
         ga_cell_store(to->cells, shape.dtype, i,
-                      is_within ? ga_matrix_get(from, i / shape.cols, i % shape.cols)
-                                : (ga_scalar){NAN, 0});
+                      is_within
+                          ? ga_cell_convert(from->dtype, shape.dtype,
+                                            ga_matrix_get(from, i / shape.cols, i % shape.cols))
+                          : (ga_scalar){NAN, 0});
     }
     ga_matrix_release(*matrix);
     *matrix = to;
@@ -106,8 +108,8 @@ ga_status ga_show_output(ga_comparison *c, size_t index, ga_error *error)
 static ga_status pad_reference(ga_comparison *c, ga_error *error)
 {
     const ga_shape shape = ga_matrix_shape(c->runs[1]->result);
-    GA_TRY(
-        pad(&c->reference, (ga_shape){shape.rows, shape.cols, ga_dtype_wide(shape.dtype)}, error));
+    GA_TRY(pad(&c->reference, (ga_shape){shape.rows, shape.cols, ga_reference_dtype(shape.dtype)},
+               error));
     return pad(&c->allowed, (ga_shape){shape.rows, shape.cols, GA_FLOAT64}, error);
 }
 

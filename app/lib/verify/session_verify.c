@@ -67,7 +67,9 @@ static ga_status ask(const void *source, const ga_query *query, const ga_matrix 
 static ga_status decide_on_sample(const ga_graph *graph, ga_check check, bool *wants_sample,
                                   ga_error *error)
 {
-    if (check == GA_CHECK_FULL || ga_graph_result(graph)->shape.rows <= GA_SAMPLE_ROWS)
+    /* The other rows are checked in float64, which would miss a fault in an int64's last digits. */
+    const ga_shape shape = ga_graph_result(graph)->shape;
+    if (check == GA_CHECK_FULL || shape.rows <= GA_SAMPLE_ROWS || shape.dtype == GA_INT64)
         return GA_OK;
     ga_graph sampled;
     GA_TRY(ga_graph_sample(graph, GA_SAMPLE_ROWS, &sampled, error));

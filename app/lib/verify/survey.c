@@ -30,6 +30,8 @@ static inline double magnitude(double re, double im)
 /* Libraries disagree on the parts of a complex infinity, so any two of those count as equal. */
 static inline double distance(ga_scalar x, ga_scalar y, ga_scalar y_remainder, bool is_complex)
 {
+    if (ga_cell_is_finite(x) && ga_cell_is_finite(y) && !is_complex) /* an int64 has two parts */
+        return fabs(x.re - y.re - y_remainder.re + (x.im - y.im));
     if (ga_cell_is_finite(x) && ga_cell_is_finite(y))
         return magnitude(x.re - y.re - y_remainder.re, x.im - y.im - y_remainder.im);
     const bool agree =
@@ -81,7 +83,7 @@ bool ga_is_allowed(ga_scalar value, const ga_reference *reference, int64_t index
     return ga_error_of(value, reference, index) <= ga_allowance_of(reference, index);
 }
 
-/* Where nothing is allowed, as in int32, every share is infinite and the error decides. */
+/* Where nothing is allowed, as with integers, every share is infinite and the error decides. */
 bool ga_tally_is_worse(const ga_tally *a, const ga_tally *b)
 {
     return a->worst_share > b->worst_share ||

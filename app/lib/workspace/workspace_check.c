@@ -1,6 +1,7 @@
 /* What must hold between the parts of a workspace for every other function to be safe with them. */
 #include "core/dtype.h"
 #include "core/matrix.h"
+#include "expr/query.h"
 #include "gpuarith.h"
 #include "workspace/manifest.h"
 
@@ -59,12 +60,13 @@ static ga_status check_results(const ga_workspace_run *run, bool is_given, ga_er
     const ga_shape shape = run->shape;
     GA_TRY(check_shape(shape, "the result", error));
     ga_shape second = shape;
-    /* Another program's result is not rounded to int32, which could hide a fault. */
+    /* Another program's result is not rounded to integers, which could hide a fault. */
     if (is_given && c->runs[1]->result)
         second.dtype = c->runs[1]->result->dtype;
     if (!has_shape(c->runs[0]->result, shape) || !has_shape(c->runs[1]->result, second) ||
         ga_dtype_is_complex(second.dtype) != ga_dtype_is_complex(shape.dtype) ||
-        !has_shape(c->reference, (ga_shape){shape.rows, shape.cols, ga_dtype_wide(shape.dtype)}) ||
+        !has_shape(c->reference,
+                   (ga_shape){shape.rows, shape.cols, ga_reference_dtype(shape.dtype)}) ||
         !has_shape(c->allowed, (ga_shape){shape.rows, shape.cols, GA_FLOAT64}))
         return refuse(error, "the results and their reference differ in size or type.");
     if (c->is_unjudged && (c->verdict != GA_UNDECIDED || c->verdicts[0] != GA_UNDECIDED ||

@@ -123,6 +123,8 @@ static int add_operation(ga_tile_program *p, ga_op op, ga_dtype dtype, int a, in
     ga_value value = {GA_COMPUTED, dtype, .op = op,
                       .varies = p->values[a].varies | p->values[b].varies};
     value.loop = op == GA_OP_CAST ? p->loops->cast[from][dtype] : p->loops->map[op][from];
+    if (dtype == GA_INT64 && from != p->values[b].dtype)
+        value.loop = p->loops->mixed[op][from != GA_INT64];
     value.a = expanded(p, a, value.varies, true);
     value.b = expanded(p, b, value.varies, true);
     return add(p, value);
@@ -132,6 +134,8 @@ static int add_reduction(ga_tile_program *p, ga_reduction reduction, ga_dtype dt
                          double divisor)
 {
     const int axes = ga_walked_axes(p);
+    if (p->values[a].dtype == GA_UINT8) /* which has no folds of its own */
+        a = add_operation(p, GA_OP_CAST, GA_INT32, a, a);
     a = expanded(p, a, axes, false);
     return add(p, (ga_value){GA_REDUCED, dtype, .a = a, .varies = axes & ~p->axes,
                              .reduction = reduction, .divisor = divisor});

@@ -18,7 +18,7 @@ typedef struct ga_arguments {
     int64_t ahead; /* bytes from `a` to cells that are worth prefetching; else 0 */
 } ga_arguments;
 
-/* out = op(a, b), which overlaps neither. Returns whether an int32 result saturated. */
+/* out = op(a, b), which overlaps neither. Returns whether an integer saturated. */
 typedef bool ga_map_loop(char *out, int64_t out_stride, const ga_arguments *in);
 
 /* Running results: values · 2^exponents. A complex one is two of each. */
@@ -36,7 +36,8 @@ typedef struct ga_folds {
 } ga_folds;
 
 typedef struct ga_loops {
-    ga_map_loop *map[GA_OP_COUNT][GA_DTYPE_COUNT];     /* by the type of the first argument */
+    ga_map_loop *map[GA_OP_COUNT][GA_DTYPE_COUNT]; /* by the type of the first argument */
+    ga_map_loop *mixed[GA_OP_COUNT][2]; /* an int64 with a float64, and the other way round */
     ga_map_loop *cast[GA_DTYPE_COUNT][GA_DTYPE_COUNT]; /* from, to */
 } ga_loops;
 

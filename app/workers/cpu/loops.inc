@@ -61,20 +61,6 @@
 
 #define MAP_LOOP(attributes, name, arguments, Out, X, Y, value)                                    \
     LOOP(attributes, VECTOR_CELLS(Out, X), name, arguments, Out, X, Y, *result = (value);)
-
-/* `value` is a whole number, in int64_t or double. */
-#define SATURATING_LOOP(name, arguments, Wide, X, value)                                           \
-    static inline int32_t name##_cell(Wide x, Wide y, int *saturated)                              \
-    {                                                                                              \
-        (void)x, (void)y;                                                                          \
-        const __typeof__((value) + x) exact = (value);                                             \
-        const __typeof__(exact) held = exact > INT32_MAX   ? INT32_MAX                             \
-                                       : exact < INT32_MIN ? INT32_MIN                             \
-                                                           : exact;                                \
-        *saturated |= held != exact;                                                               \
-        return (int32_t)held;                                                                      \
-    }                                                                                              \
-    MAP_LOOP(LOOP_ATTRIBUTES, name, arguments, int32_t, X, X, name##_cell(x, y, &saturated))
 // NOLINTEND(bugprone-macro-parentheses)
 
 /* The types of a result and of a second argument, by signature. */
@@ -99,39 +85,72 @@
 #define F(name) name
 #include "cpu/loops_floating.inc"
 
-static inline double nearest(double x)
+#define WHOLE uint8_t
+#define LOWEST 0
+#define LARGEST UINT8_MAX
+#define WIDE int32_t
+#define OWN(name) name##_uint8
+#define WHOLE_ATTRIBUTES LOOP_ATTRIBUTES
+#include "cpu/loops_whole.inc"
+
+#define WHOLE int32_t
+#define LOWEST INT32_MIN
+#define LARGEST INT32_MAX
+#define WIDE int64_t
+#define OWN(name) name##_int32
+#define WHOLE_ATTRIBUTES LOOP_ATTRIBUTES
+#include "cpu/loops_whole.inc"
+
+#define WHOLE int64_t
+#define LOWEST INT64_MIN
+#define LARGEST INT64_MAX
+#define WIDE ga_wide
+#define OWN(name) name##_int64
+#define WHOLE_ATTRIBUTES /* no vector has 128-bit numbers */
+#include "cpu/loops_whole.inc"
+
+static inline int64_t saturate(ga_wide exact, int *saturated)
 {
-    return isnan(x) ? 0 : round(x);
+    *saturated |= exact > INT64_MAX || exact < INT64_MIN;
+    return exact > INT64_MAX ? INT64_MAX : exact < INT64_MIN ? INT64_MIN : (int64_t)exact;
 }
 
-#define WHOLE_LOOP(id, name, title, arguments, signature, flags, real, complex_value, whole, cuda) \
-    SATURATING_LOOP(whole_##id, arguments, int64_t, int32_t, whole)
-GA_OP_ROWS(WHOLE_LOOP)
+#define MIXED_LOOPS(id, name)                                                                      \
+    LOOP(, 1, mixed_##id, 2, int64_t, int64_t, double,                                             \
+         *result = saturate(ga_mixed_##name(x, y, false), &saturated);)                            \
+    LOOP(, 1, turned_##id, 2, int64_t, double, int64_t,                                            \
+         *result = saturate(ga_mixed_##name(y, x, true), &saturated);)
+GA_MIXED_ROWS(MIXED_LOOPS)
 
 MAP_LOOP(LOOP_ATTRIBUTES, widen, 1, double, float, float, x)
 MAP_LOOP(LOOP_ATTRIBUTES, narrow, 1, float, double, double, (float)x)
 MAP_LOOP(, z_widen, 1, double complex, float complex, float complex, x)
 MAP_LOOP(, z_narrow, 1, float complex, double complex, double complex, (float complex)x)
-SATURATING_LOOP(int_from_single, 1, double, float, nearest(x))
-SATURATING_LOOP(int_from_double, 1, double, double, nearest(x))
 
 #define MAP_ENTRIES(id, ...)                                                                       \
-    [GA_OP_##id] = {[GA_FLOAT32] = real_##id##f,                                                   \
-                    [GA_FLOAT64] = real_##id,                                                      \
-                    [GA_INT32] = whole_##id,                                                       \
-                    [GA_COMPLEX64] = complex_##id##f,                                              \
+    [GA_OP_##id] = {[GA_FLOAT32] = real_##id##f,     [GA_FLOAT64] = real_##id,                     \
+                    [GA_UINT8] = whole_##id##_uint8, [GA_INT32] = whole_##id##_int32,              \
+                    [GA_INT64] = whole_##id##_int64, [GA_COMPLEX64] = complex_##id##f,             \
                     [GA_COMPLEX128] = complex_##id},
+#define MIXED_ENTRIES(id, name) [GA_OP_##id] = {mixed_##id, turned_##id},
+#define TO_INTEGERS(from)                                                                          \
+    [GA_UINT8] = from##_uint8, [GA_INT32] = from##_int32, [GA_INT64] = from##_int64
+#define FROM_INTEGER(name)                                                                         \
+    [GA_FLOAT32] = to_single_##name, [GA_FLOAT64] = to_double_##name, TO_INTEGERS(from_##name)
 static_assert(GA_DTYPE_COUNT == 11, "Give the new type its loops.");
 
 // clang-format off
 const ga_loops LOOPS = {
     .map = {GA_OP_ROWS(MAP_ENTRIES)},
+    .mixed = {GA_MIXED_ROWS(MIXED_ENTRIES)},
     .cast = {
-        [GA_FLOAT32] = {[GA_FLOAT64] = widen, [GA_INT32] = int_from_single,
+        [GA_FLOAT32] = {[GA_FLOAT64] = widen, TO_INTEGERS(from_single),
                         [GA_COMPLEX64] = z_from_singlef, [GA_COMPLEX128] = z_from_single},
-        [GA_FLOAT64] = {[GA_FLOAT32] = narrow, [GA_INT32] = int_from_double,
+        [GA_FLOAT64] = {[GA_FLOAT32] = narrow, TO_INTEGERS(from_double),
                         [GA_COMPLEX64] = z_from_doublef, [GA_COMPLEX128] = z_from_double},
-        [GA_INT32] = {[GA_FLOAT32] = real_from_intf, [GA_FLOAT64] = real_from_int},
+        [GA_UINT8] = {FROM_INTEGER(uint8)},
+        [GA_INT32] = {FROM_INTEGER(int32)},
+        [GA_INT64] = {FROM_INTEGER(int64)},
         [GA_COMPLEX64] = {[GA_COMPLEX128] = z_widen},
         [GA_COMPLEX128] = {[GA_COMPLEX64] = z_narrow}}};
 // clang-format on

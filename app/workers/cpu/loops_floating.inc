@@ -7,7 +7,6 @@
              complex_value)
 GA_OP_ROWS(FLOATING_LOOPS)
 
-MAP_LOOP(LOOP_ATTRIBUTES, F(real_from_int), 1, FLOAT, int32_t, int32_t, (FLOAT)x)
 MAP_LOOP(, F(z_from_single), 1, Z, float, float, ga_complex((FLOAT)x, (FLOAT)0))
 MAP_LOOP(, F(z_from_double), 1, Z, double, double, ga_complex((FLOAT)x, (FLOAT)0))
 

@@ -1,4 +1,5 @@
 /* Products through OpenBLAS. */
+#include "cpu/loops.h"
 #include "cpu/product_plain.h"
 
 #include <cblas.h>
@@ -121,15 +122,19 @@ static void symmetric_product(const ga_step *step, int threads)
     }
 }
 
-/* Points `tensor` at a float64 copy of its int32 cells. Returns the largest magnitude. */
+enum { PIECE_CELLS = 4096 };
+
+/* Points `tensor` at a float64 copy of its integer cells. Returns the largest magnitude. */
 static double widen(ga_tensor *tensor, double *copy, int threads)
 {
-    const int32_t *cells = tensor->data;
+    const int64_t cells = tensor->rows * tensor->cols;
     double largest = 0;
 #pragma omp parallel for schedule(static) num_threads(threads) reduction(max : largest)
-    for (int64_t i = 0; i < tensor->rows * tensor->cols; i++) {
-        copy[i] = cells[i];
-        largest = fabs(copy[i]) > largest ? fabs(copy[i]) : largest;
+    for (int64_t first = 0; first < cells; first += PIECE_CELLS) {
+        const int count = (int)ga_min(PIECE_CELLS, cells - first);
+        ga_numbers_load(tensor->data, tensor->dtype, first, 1, count, copy + first);
+        for (int64_t i = first; i < first + count; i++)
+            largest = fabs(copy[i]) > largest ? fabs(copy[i]) : largest;
     }
     tensor->data = copy;
     tensor->dtype = GA_FLOAT64;
@@ -149,12 +154,15 @@ static bool integer_product_in_float64(const ga_task *task, int threads)
     wide.out.data = c;
     wide.out.dtype = GA_FLOAT64;
     blas_product(&wide);
-    int32_t *out = task->step->out.data;
+    const ga_tensor *out = &task->step->out;
+    const int64_t cells = out->rows * out->cols;
     bool saturated = false;
 #pragma omp parallel for schedule(static) num_threads(threads) reduction(|| : saturated)
-    for (int64_t i = 0; i < wide.out.rows * wide.out.cols; i++) {
-        out[i] = c[i] > INT32_MAX ? INT32_MAX : c[i] < INT32_MIN ? INT32_MIN : (int32_t)c[i];
-        saturated |= out[i] != c[i];
+    for (int64_t first = 0; first < cells; first += PIECE_CELLS) {
+        const ga_view sums = {(char *)(c + first), 0, sizeof *c};
+        saturated |= ga_simd_loops.cast[GA_FLOAT64][out->dtype](
+            (char *)out->data + first * (int64_t)ga_dtype_size(out->dtype), 0,
+            &(ga_arguments){&sums, &sums, 1, ga_min(PIECE_CELLS, cells - first), 0});
     }
     task->outcome->saturated |= saturated;
     return true;
@@ -165,8 +173,11 @@ ga_status ga_cpu_product_prepare(ga_context *context, const ga_task *task, int64
     (void)context;
     if (task->variant == GA_NAIVE)
         return GA_OK;
-    if (task->step->out.dtype == GA_INT32)
-        *workspace = 2 * (int64_t)ga_step_bytes(task->step);
+    const ga_step *step = task->step;
+    if (ga_dtype_is_integer(step->out.dtype))
+        *workspace = (int64_t)sizeof(double) *
+                     (step->in[0].rows * step->in[0].cols + step->in[1].rows * step->in[1].cols +
+                      step->out.rows * step->out.cols);
     return ga_blas_check_sizes(task);
 }
 
@@ -211,7 +222,7 @@ ga_status ga_cpu_product(ga_context *context, const ga_task *task)
     if (!is_naive && gains_from_triangle(step)) {
         symmetric_product(step, threads);
         ga_report_triangle(task);
-    } else if (step->out.dtype != GA_INT32) {
+    } else if (!ga_dtype_is_integer(step->out.dtype)) {
         (is_naive ? ga_plain_product : blas_product)(step);
     } else if (is_naive || !integer_product_in_float64(task, threads)) {
         task->outcome->saturated |= ga_exact_product(step, threads);

@@ -5,6 +5,7 @@
 #include "cpu/product_plain.h"
 
 #include "cpu/complex_math.h"
+#include "ops/generic_math.h"
 
 #include <string.h>
 
@@ -47,39 +48,54 @@ void ga_plain_product(const ga_step *step)
 
 enum { STRIP = 64 }; /* columns summed together, so that B is read along its rows */
 
-static bool exact_strip(const ga_step *step, int64_t i, int64_t first)
+static inline int64_t whole_at(const void *cells, int64_t index, ga_dtype dtype)
+{
+    return dtype == GA_UINT8   ? ((const uint8_t *)cells)[index]
+           : dtype == GA_INT32 ? ((const int32_t *)cells)[index]
+                               : ((const int64_t *)cells)[index];
+}
+
+static inline __attribute__((always_inline)) bool exact_strip(const ga_step *step, int64_t i,
+                                                              int64_t first, ga_dtype dtype)
 {
     const bool a_is_plain = step->orientation[0] == GA_PLAIN;
     const bool b_is_plain = step->orientation[1] == GA_PLAIN;
-    const int32_t *a = step->in[0].data;
-    const int32_t *b = step->in[1].data;
     const int64_t inner = ga_step_inner_size(step);
     const int64_t n = step->out.cols;
     const int64_t width = ga_min(STRIP, n - first);
-    __int128 sums[STRIP];
+    ga_long_sum sums[STRIP];
     memset(sums, 0, (size_t)width * sizeof sums[0]);
     for (int64_t k = 0; k < inner; k++) {
-        const int64_t x = a[a_is_plain ? i * inner + k : k * step->out.rows + i];
-        for (int64_t j = 0; j < width; j++)
-            sums[j] += (__int128)(x * b[b_is_plain ? k * n + first + j : (first + j) * inner + k]);
+        const int64_t x =
+            whole_at(step->in[0].data, a_is_plain ? i * inner + k : k * step->out.rows + i, dtype);
+        for (int64_t j = 0; j < width; j++) {
+            const int64_t y = whole_at(
+                step->in[1].data, b_is_plain ? k * n + first + j : (first + j) * inner + k, dtype);
+            if (dtype == GA_INT64)
+                ga_long_sum_add(&sums[j], (ga_wide)x * y);
+            else
+                sums[j].low += (ga_wide)(x * y);
+        }
     }
     bool saturated = false;
-    int32_t *out = (int32_t *)step->out.data + i * n + first;
     for (int64_t j = 0; j < width; j++) {
-        out[j] = sums[j] > INT32_MAX   ? INT32_MAX
-                 : sums[j] < INT32_MIN ? INT32_MIN
-                                       : (int32_t)sums[j];
-        saturated |= out[j] != sums[j];
+        const long double sum = (long double)ga_long_sum_value(sums[j]);
+        ga_cell_store(step->out.data, dtype, i * n + first + j,
+                      ga_int64_scalar(ga_round_int64(sum)));
+        saturated |= !ga_is_in_range(dtype, sum);
     }
     return saturated;
 }
 
 bool ga_exact_product(const ga_step *step, int threads)
 {
+    const ga_dtype dtype = step->out.dtype;
     bool saturated = false;
 #pragma omp parallel for collapse(2) schedule(static) num_threads(threads) reduction(|| : saturated)
     for (int64_t first = 0; first < step->out.cols; first += STRIP)
         for (int64_t i = 0; i < step->out.rows; i++)
-            saturated |= exact_strip(step, i, first);
+            saturated |= dtype == GA_UINT8   ? exact_strip(step, i, first, GA_UINT8)
+                         : dtype == GA_INT32 ? exact_strip(step, i, first, GA_INT32)
+                                             : exact_strip(step, i, first, GA_INT64);
     return saturated;
 }

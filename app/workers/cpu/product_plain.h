@@ -6,7 +6,7 @@
 
 /* For floating-point inputs that are not transposed. Each cell is summed in order. */
 void ga_plain_product(const ga_step *step);
-/* For int32: sums in 128 bits, then saturates. Returns whether it had to. */
+/* For integers: sums exactly, then saturates. Returns whether it had to. */
 bool ga_exact_product(const ga_step *step, int threads);
 
 #endif

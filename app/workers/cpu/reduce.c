@@ -18,6 +18,7 @@ typedef struct partition {
     int64_t rows, cols; /* of a region */
     int64_t parts, lines;
     ga_totals totals; /* of each part of each line */
+    ga_wide *wholes;  /* the same, for int64 */
 } partition;
 
 /* Lines are cut no more than is needed to give many threads work, when they come in `bands`. */
@@ -61,16 +62,28 @@ static ga_totals totals_of_part(const partition *s, int64_t part, int64_t line)
     return ga_totals_from(&s->folding, s->totals, part * s->lines + line);
 }
 
+/* Where the totals of a region start, among those of all parts. */
+static int64_t place_of(const partition *s, const ga_tile *region, int64_t number)
+{
+    const int axes = s->folding.program->axes;
+    return axes == GA_BOTH   ? number
+           : axes == GA_DOWN ? region->row / s->rows * s->lines + region->col
+                             : region->col / s->cols * s->lines + region->row;
+}
+
+static void fold_int64_part(ga_interpreter *in, const ga_tile *region, int64_t number,
+                            const void *context)
+{
+    const partition *s = context;
+    ga_fold_int64(in, s->folding.value, region, s->wholes + place_of(s, region, number));
+}
+
 static void fold_part(ga_interpreter *in, const ga_tile *region, int64_t number,
                       const void *context)
 {
     const partition *s = context;
-    const int axes = in->program->axes;
     const size_t count = (size_t)ga_lines_of(in->program, region) * (size_t)s->folding.channels;
-    const ga_totals kept = axes == GA_BOTH ? totals_of_part(s, number, 0)
-                           : axes == GA_DOWN
-                               ? totals_of_part(s, region->row / s->rows, region->col)
-                               : totals_of_part(s, region->col / s->cols, region->row);
+    const ga_totals kept = totals_of_part(s, 0, place_of(s, region, number));
     ga_totals_room room;
     if (ga_fold_region(&s->folding, in, region, (ga_totals){room.values, room.exponents}))
         memcpy(kept.exponents, room.exponents, count * sizeof *kept.exponents);
@@ -141,6 +154,14 @@ ga_status ga_cpu_reduce(ga_context *context, const ga_task *task)
     partition s = cut(&p);
     if (s.parts == 1) {
         task->outcome->saturated |= ga_run_program(&p, threads);
+        return GA_OK;
+    }
+    if (s.folding.cells->dtype == GA_INT64) {
+        s.wholes = task->workspace;
+        task->outcome->saturated |=
+            ga_for_each_region(&p, s.rows, s.cols, threads, fold_int64_part, &s);
+        task->outcome->saturated |=
+            ga_store_int64(s.folding.value, s.wholes, s.parts, s.lines, p.out.data);
         return GA_OK;
     }
     s.totals.values = task->workspace;

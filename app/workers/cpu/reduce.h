@@ -7,6 +7,8 @@
 
 #include <math.h>
 
+#include "ops/wholes.h"
+
 /* How one reduction takes its cells. A first run takes them quickly, and the rare lines that it
  * cannot answer for take a second. */
 typedef struct ga_folding {
@@ -62,5 +64,12 @@ long double ga_finish_total(const ga_folding *f, long double x);
 void ga_finish_totals(const ga_folding *f, ga_totals totals, int lines, bool is_scaled);
 /* Rounds the results to their type. Returns whether one saturated. */
 bool ga_store_results(const ga_folding *f, void *results, const double *values, int lines);
+
+/* reduce_int64.c: a total for each of the region's lines. */
+void ga_fold_int64(ga_interpreter *in, const ga_value *value, const ga_tile *region,
+                   ga_wide *totals);
+/* Merges the totals of each line's parts into its result. Returns whether one saturated. */
+bool ga_store_int64(const ga_value *value, const ga_wide *totals, int64_t parts, int64_t lines,
+                    void *results);
 
 #endif

@@ -326,6 +326,12 @@ void ga_reduce_lines(ga_interpreter *in, const ga_value *value, const ga_tile *t
     const ga_tile region = {tile->row, tile->col, p->axes & GA_DOWN ? p->rows : tile->rows,
                             p->axes & GA_ACROSS ? p->cols : tile->cols};
     const int lines = ga_lines_of(p, &region);
+    if (f.cells->dtype == GA_INT64) {
+        ga_wide wholes[GA_MOST_LINES];
+        ga_fold_int64(in, value, &region, wholes);
+        in->saturated |= ga_store_int64(value, wholes, 1, lines, results);
+        return;
+    }
     ga_totals_room room;
     const ga_totals totals = {room.values, room.exponents};
     ga_finish_totals(&f, totals, lines, ga_fold_region(&f, in, &region, totals));

@@ -81,6 +81,13 @@ static inline bool ga_is_representable(long double value, ga_dtype dtype)
     return value == ga_round_to_type(ga_dtype_real(dtype), (ga_scalar){(double)value, 0}).re;
 }
 
+/* exact_int64.c: corrects the value of op(x, y), or widens its allowance, before it becomes an
+ * int64. */
+ga_bounded ga_refine_int64(ga_op op, ga_bounded x, ga_bounded y, ga_bounded result);
+/* The exact product, of the first `terms` of each sum. */
+ga_status ga_multiply_int64(const ga_evaluation *e, const ga_table *left, const ga_table *right,
+                            int64_t terms, const ga_table *out);
+
 /* exact_jumps.c: ga_apply for the operations whose value jumps. */
 bool ga_has_jumps(ga_op op);
 ga_bounded ga_apply_jump(const ga_map *map, ga_bounded x, ga_bounded y, ga_effect *effect);

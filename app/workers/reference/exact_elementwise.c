@@ -171,6 +171,8 @@ static ga_bounded apply(const ga_map *map, ga_bounded x, ga_bounded y, ga_effect
         roundings += 12 * (double)(ga_magnitude(y) * (fabsl(logl(ga_magnitude(x))) + M_PI));
     if (map->is_complex)
         result.error += map->rule->by_log * ga_dtype_roundoff(to);
+    if (to == GA_INT64)
+        result = ga_refine_int64(map->op, x, y, result);
     if (ga_dtype_is_integer(
             to)) /* rounding wipes out a small error, and makes a whole one of another */
         *effect = (ga_effect){0};

@@ -1,5 +1,7 @@
-/* Products: in float64 for single precision, and in double-double for double precision and int32.
+/* Products: in float64 for single precision, and in double-double for double precision and small
+ * integers.
  */
+#include "reference/elementwise.h"
 #include "reference/product.h"
 #include "reference/sums.h"
 
@@ -113,7 +115,10 @@ static ga_status compute(product *p, ga_table *out)
     GA_TRY(ga_factor_of(e, p->node, GA_RIGHT, &p->b));
     const bool inherits[2] = {has_errors(p, GA_LEFT), has_errors(p, GA_RIGHT)};
     GA_TRY(ga_result_table(e, p->node, inherits[GA_LEFT] || inherits[GA_RIGHT], out));
-    ga_table_multiply(e, &p->a->values, &p->b->values, p->terms, 1, out);
+    if (shape.dtype == GA_INT64)
+        GA_TRY(ga_multiply_int64(e, &p->a->values, &p->b->values, p->terms, out));
+    else
+        ga_table_multiply(e, &p->a->values, &p->b->values, p->terms, 1, out);
     if (inherits[GA_LEFT])
         GA_TRY(ga_inherit_product(e, p->node, p->a->lines, p->b, 1, out));
     if (inherits[GA_RIGHT])

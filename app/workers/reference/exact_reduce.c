@@ -16,6 +16,7 @@ typedef struct reducer {
 typedef struct partial {
     ga_bounded value; /* of a sum, `error` adds up the cells'; of a norm, their squares */
     long double squares;
+    __int128 whole; /* the sum of int64 cells, which long double would round */
     double terms;
     bool has_fractions;
     int64_t picked;    /* which cell a minimum or maximum is */
@@ -73,6 +74,8 @@ static void add_cells(const reducer *r, partial *t, const ga_bounded *cells, int
     for (int i = 0; i < count && !t->has_fractions; i++)
         t->has_fractions = !is_whole(cells[i].re) || !is_whole(cells[i].im);
     t->value = (ga_bounded){t->value.re + sum.re, t->value.im + sum.im, t->value.error + sum.error};
+    for (int i = 0; i < count && r->from.dtype == GA_INT64; i++)
+        t->whole += (int64_t)cells[i].re;
     t->squares += squares;
     t->terms += terms;
 }
@@ -107,6 +110,7 @@ static void merge(const reducer *r, partial *t, const partial *next)
     t->value.error += next->value.error;
     t->squares += next->squares;
     t->terms += next->terms;
+    t->whole += next->whole;
     t->has_fractions |= next->has_fractions;
     ga_replicas_add(&t->replicas, 1, 0, &next->replicas);
 }
@@ -198,6 +202,8 @@ static ga_bounded conclude_norm(const reducer *r, partial *t, long double *noise
 static void conclude(const reducer *r, int64_t output, partial *t, const ga_table *out)
 {
     const ga_evaluation *e = r->e;
+    if (r->from.dtype == GA_INT64 && !r->picks)
+        t->value.re = (long double)t->whole;
     ga_bounded cell = t->value;
     long double noise = t->doubt;
     if (r->picks && out->replicas) {

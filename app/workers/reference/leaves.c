@@ -40,8 +40,9 @@ static void load(const void *values, ga_dtype dtype, int64_t index, int64_t step
 {
     for (int i = 0; i < count; i++, index += step) {
         const ga_scalar cell = ga_cell_load(values, dtype, index);
-        cells[i].re = cell.re; /* field by field: a copy through a temporary stalls */
-        cells[i].im = cell.im;
+        cells[i].re =
+            ga_real_part(dtype, cell); /* field by field: a copy through a temporary stalls */
+        cells[i].im = dtype == GA_INT64 ? 0 : cell.im;
         cells[i].error = 0;
     }
 }
@@ -50,7 +51,7 @@ bool ga_copy_leaf(const ga_evaluation *e, int32_t id, const ga_table *table)
 {
     const ga_node *node = &e->written[id];
     if (e->graph->nodes[id].kind != GA_NODE_LEAF || !e->states[id].is_exact ||
-        ga_assumes(e, GA_ALL_SINGLE | GA_NARROW_INPUTS))
+        node->shape.dtype == GA_INT64 || ga_assumes(e, GA_ALL_SINGLE | GA_NARROW_INPUTS))
         return false;
     const void *cells = e->leaves[node->leaf.index];
     const ga_dtype dtype = node->shape.dtype;
@@ -94,7 +95,8 @@ void ga_evaluate_leaf(const ga_evaluation *e, const ga_node *node, ga_line line,
     const int64_t first = ga_line_index(line, node->shape.cols, 0);
     const int64_t step = line.row_step * node->shape.cols + line.col_step;
     if (node->kind == GA_NODE_CONSTANT)
-        load(&node->value, ga_dtype_wide(stored), 0, 0, line.count, cells);
+        for (int i = 0; i < line.count; i++)
+            cells[i] = ga_bounded_of(stored, node->value);
     else if (node->kind == GA_NODE_GENERATE)
         for (int i = 0; i < line.count; i++)
             cells[i] = (ga_bounded){ga_generated_cell(&e->written[id], first + i * step), 0, 0};

@@ -77,7 +77,8 @@ static void write_line(const void *context, ga_line line, int64_t first, int64_t
     const int parts = ga_dtype_is_complex(node->shape.dtype) ? 2 : 1;
     const double largest = ga_largest_of(node->shape.dtype);
     const ga_table *table = &ga_state_of(to->e, node)->table;
-    if (table->planes[GA_ERROR] && !table->planes[GA_EXPONENT] && step == 1 &&
+    const bool is_int64 = node->shape.dtype == GA_INT64;
+    if (table->planes[GA_ERROR] && !table->planes[GA_EXPONENT] && step == 1 && !is_int64 &&
         copy_line(to, table, largest, first, line.count))
         return;
     ga_bounded cells[GA_LINE_CELLS];
@@ -88,7 +89,9 @@ static void write_line(const void *context, ga_line line, int64_t first, int64_t
             *cell = ga_limit_range(*cell, node->shape.dtype);
         const double allowed = (double)cell->error;
         to->allowed[index] = allowed == 0 && cell->error > 0 ? DBL_TRUE_MIN : allowed;
-        for (int part = 0; part < parts; part++) {
+        if (is_int64)
+            ((int64_t *)to->values)[index] = ga_round_int64(cell->re);
+        for (int part = 0; part < parts && !is_int64; part++) {
             const long double value = part ? cell->im : cell->re;
             const double high = to->values[index * parts + part] = (double)value;
             if (to->remainders)

@@ -50,7 +50,7 @@ static ga_status read_cells(void *self, void *own, ga_shape shape, ga_scalar *ce
                                     ? (ga_bounded){0}
                                     : ga_limit_range(ga_table_get(&array->table, i), shape.dtype);
         cells[i] = array->cells ? ga_cell_load(array->cells, shape.dtype, i)
-                                : (ga_scalar){(double)cell.re, (double)cell.im};
+                                : ga_scalar_of(shape.dtype, cell);
         /* The machine rounds the value to its type. */
         allowed[i] =
             cell.error > 0

@@ -47,7 +47,7 @@ static ga_status add_table(const ga_exact_run *run, ga_exact_array *array, ga_er
                            error));
     for (int64_t i = 0; array->cells && i < ga_shape_cells(array->shape); i++) {
         const ga_scalar cell = ga_cell_load(array->cells, array->shape.dtype, i);
-        ga_table_set(&array->table, i, (ga_bounded){cell.re, cell.im, 0});
+        ga_table_set(&array->table, i, ga_bounded_of(array->shape.dtype, cell));
     }
     return GA_OK;
 }
@@ -59,15 +59,15 @@ static void simplify(ga_exact_array *array)
     const int64_t count = ga_shape_cells(array->shape);
     for (int64_t i = 0; i < count; i++) {
         const ga_bounded cell = ga_table_get(&array->table, i);
-        const ga_scalar held =
-            ga_round_to_type(dtype, (ga_scalar){(double)cell.re, (double)cell.im});
+        const ga_bounded held =
+            ga_bounded_of(dtype, ga_round_to_type(dtype, ga_scalar_of(dtype, cell)));
         if (cell.error != 0 || held.re != cell.re || held.im != cell.im)
             return;
     }
     array->cells = calloc((size_t)array->capacity, ga_dtype_size(dtype));
     for (int64_t i = 0; array->cells && i < count; i++) {
         const ga_bounded cell = ga_table_get(&array->table, i);
-        ga_cell_store(array->cells, dtype, i, (ga_scalar){(double)cell.re, (double)cell.im});
+        ga_cell_store(array->cells, dtype, i, ga_scalar_of(dtype, cell));
     }
     if (array->cells)
         ga_table_free(&array->table);

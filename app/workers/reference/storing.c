@@ -46,7 +46,8 @@ ga_bounded ga_limit_range(ga_bounded x, ga_dtype dtype)
 
 static long double to_whole(ga_dtype dtype, long double x)
 {
-    return ga_round_to_type(dtype, (ga_scalar){(double)roundl(x), 0}).re;
+    return dtype == GA_INT64 ? (long double)ga_round_int64(x)
+                             : ga_round_to_type(dtype, (ga_scalar){(double)roundl(x), 0}).re;
 }
 
 static ga_bounded store_whole(ga_dtype dtype, ga_bounded x)

@@ -1,6 +1,5 @@
 #include "reference/table.h"
 
-#include "core/dtype.h"
 #include "core/error.h"
 #include "ops/ops.h"
 #include "platform/memory.h"
@@ -17,7 +16,8 @@ enum {
 ga_status ga_table_create(ga_shape shape, int with, int lanes, ga_table *table, ga_error *error)
 {
     const bool is_complex = ga_dtype_is_complex(shape.dtype);
-    const bool has_low = with & GA_WITH_LOW && !ga_computes_in_single(shape.dtype);
+    const bool has_low =
+        (with & GA_WITH_LOW && !ga_computes_in_single(shape.dtype)) || shape.dtype == GA_INT64;
     const bool wanted[GA_PLANES] = {[GA_RE] = true,
                                     [GA_IM] = is_complex,
                                     [GA_RE_LOW] = has_low,

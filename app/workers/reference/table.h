@@ -2,7 +2,7 @@
 #ifndef GA_REFERENCE_TABLE_H
 #define GA_REFERENCE_TABLE_H
 
-#include "gpuarith.h"
+#include "core/dtype.h"
 #include "reference/cell.h"
 
 enum { GA_FEW_CELLS = 4096 }; /* not worth the threads */
@@ -74,6 +74,18 @@ static inline ga_bounded ga_table_get(const ga_table *table, int64_t index)
         return cell;
     return (ga_bounded){ldexpl(cell.re, exponent), ldexpl(cell.im, exponent),
                         ldexpl(cell.error, exponent)};
+}
+
+/* A cell of a matrix as the reference holds it, and the other way. */
+static inline ga_bounded ga_bounded_of(ga_dtype dtype, ga_scalar cell)
+{
+    return (ga_bounded){ga_real_part(dtype, cell), dtype == GA_INT64 ? 0 : cell.im, 0};
+}
+
+static inline ga_scalar ga_scalar_of(ga_dtype dtype, ga_bounded cell)
+{
+    return dtype == GA_INT64 ? ga_int64_scalar(ga_round_int64(cell.re))
+                             : (ga_scalar){(double)cell.re, (double)cell.im};
 }
 
 /* For cells `first`, `first + step` and so on. */

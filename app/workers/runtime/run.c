@@ -210,7 +210,7 @@ static void note_outcome(const ga_outcome *outcome, const ga_settings *settings,
     const ga_variant asked = settings->variant;
     char figure[GA_TEXT_SIZE];
     if (outcome->saturated)
-        ga_note(observer, "Some values were out of int32's range and saturated.");
+        ga_note(observer, "Some values were out of their integer type's range and saturated.");
     if (outcome->is_ill_conditioned)
         ga_note(observer,
                 "The matrix is nearly singular or badly scaled, so the result may be "

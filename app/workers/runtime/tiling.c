@@ -110,7 +110,7 @@ static int64_t *side_to_halve(const ga_step *step, ga_extent *tile)
         return NULL;
     int64_t *longer = tile->rows >= tile->cols ? &tile->rows : &tile->cols;
     if (rule_of(step) == GA_TILES_OF_PRODUCT) {
-        /* An int32 product must see a whole sum before it saturates. */
+        /* An integer product must see a whole sum before it saturates. */
         const bool keeps_sums = ga_dtype_is_integer(step->out.dtype);
         /* The larger a tile of the result, the fewer times the inputs go up. */
         const bool is_deep = tile->inner > ga_min(*longer, ga_max(AMPLE_INNER_SIZE, *longer / 16));
@@ -121,6 +121,12 @@ static int64_t *side_to_halve(const ga_step *step, ga_extent *tile)
         return NULL;
     if (rule_of(step) == GA_TILES_TRANSPOSED)
         return longer;
+    /* Partial results are float64, which would not keep an int64 exact. */
+    if (rule_of(step) == GA_TILES_OF_INPUT && step->out.dtype == GA_INT64 &&
+        ga_reductions[step->reduction].kind != GA_PICKS) {
+        int64_t *lines = step->axes == GA_DOWN ? &tile->cols : &tile->rows;
+        return step->axes != GA_BOTH && *lines > 1 ? lines : NULL;
+    }
     /* Whole rows travel best. */
     const bool sums_columns = rule_of(step) == GA_TILES_OF_INPUT && step->axes == GA_DOWN;
     const int64_t fewest_rows = sums_columns && tile->cols > 1 ? COLUMN_SUM_ROWS : 1;
