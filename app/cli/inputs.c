@@ -131,7 +131,9 @@ static uint64_t seed_for(uint64_t seed, const char *name)
 static ga_status read_file(console *c, const char *path, ga_matrix **matrix)
 {
     const ga_request *r = c->request;
-    TRY(ga_read(path, r->read, &c->observer, matrix, &c->error));
+    ga_read_options options = *r->read;
+    options.dtype = r->job->dtype;
+    TRY(ga_read(path, &options, &c->observer, matrix, &c->error));
     if (r->job->dtype != GA_LOGICAL)
         return GA_OK;
     ga_matrix *read = *matrix;

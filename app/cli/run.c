@@ -160,6 +160,7 @@ static ga_status read_results(console *c, const ga_job *job, const outputs *o, g
     const ga_request *r = c->request;
     const char *rest = r->given_file;
     ga_read_options read = *r->read;
+    read.dtype = GA_INT64; /* the one type that loses digits by being widened */
     if (o->count <= 1) {
         read.variable =
             holds_among_others(rest, ga_job_result_name(job)) ? ga_job_result_name(job) : NULL;

@@ -37,6 +37,8 @@ static void transpose(strided to, strided from, size_t lines, size_t length, siz
 {
     if ((lines == 1 || length == 1) && to.step == from.step)
         memcpy(to.start, from.start, lines * length * size);
+    else if (size == 1)
+        transpose_values(to, from, lines, length, 1);
     else if (size == 4)
         transpose_values(to, from, lines, length, 4);
     else if (size == 8)
@@ -107,15 +109,17 @@ static ga_dtype dtype_of(const mxArray *array, const char *name)
 {
     const ga_dtype_info *type = NULL;
     for (size_t i = 0; (type = ga_dtype_info_at(i)); i++)
-        if (mxGetClassID(array) == class_of(type->dtype) &&
+        if (class_of(type->dtype) != mxUNKNOWN_CLASS &&
+            mxGetClassID(array) == class_of(type->dtype) &&
             !mxIsComplex(array) == !type->is_complex)
             return type->dtype;
     mexErrMsgIdAndTxt("gpuarith:type",
-                      "%s is of class %s%s, not double, single, int32 or logical.%s", name,
-                      mxIsComplex(array) ? "complex " : "", mxGetClassName(array),
+                      "%s is of class %s%s, not double, single, uint8, int32, int64 or logical.%s",
+                      name, mxIsComplex(array) ? "complex " : "", mxGetClassName(array),
                       mxIsClass(array, "gpuArray") ? " Fetch it with gather()."
-                      : mxIsNumeric(array)         ? " Convert it with double()."
-                                                   : "");
+                      : mxIsClass(array, "half") ? " Pass single(…) of it, with 'dtype', 'half'."
+                      : mxIsNumeric(array)       ? " Convert it with double()."
+                                                 : "");
     return GA_DTYPE_AUTO;
 }
 
@@ -181,9 +185,25 @@ static mxArray *new_array(mwSize rows, mwSize cols, ga_dtype dtype)
 #endif
 }
 
+/* The MEX interface has no half types, and single holds them exactly. */
+static mxArray *array_of_singles(const ga_matrix *matrix)
+{
+    const int64_t rows = ga_matrix_rows(matrix);
+    const int64_t cols = ga_matrix_cols(matrix);
+    mxArray *array = new_array((mwSize)rows, (mwSize)cols, GA_FLOAT32);
+    float *cells = mxGetData(array);
+    for (int64_t left = 0; left < cols; left += TILE)
+        for (int64_t row = 0; row < rows; row++)
+            for (int64_t col = left; col < cols && col < left + TILE; col++)
+                cells[col * rows + row] = (float)ga_matrix_get(matrix, row, col).re;
+    return array;
+}
+
 mxArray *array_from_matrix(const ga_matrix *matrix)
 {
     const ga_dtype dtype = ga_matrix_dtype(matrix);
+    if (class_of(dtype) == mxUNKNOWN_CLASS)
+        return array_of_singles(matrix);
     mxArray *array =
         new_array((mwSize)ga_matrix_rows(matrix), (mwSize)ga_matrix_cols(matrix), dtype);
     if (ga_matrix_rows(matrix) == 0 || ga_matrix_cols(matrix) == 0)

@@ -84,6 +84,10 @@ GA_API ga_status ga_area_text(const ga_matrix *matrix, ga_area block, ga_notatio
  * ',' or 0 to detect it. */
 GA_API ga_status ga_cells_parse(const char *text, char decimal, const ga_observer *observer,
                                 ga_matrix **cells, ga_error *error);
+/* The same, for a matrix of `dtype`. If that is int64, whole numbers keep all their digits. */
+GA_API ga_status ga_cells_parse_for(const char *text, char decimal, ga_dtype dtype,
+                                    const ga_observer *observer, ga_matrix **cells,
+                                    ga_error *error);
 
 /* ---- Edits ---------------------------------------------------------------------------------- */
 

@@ -32,12 +32,17 @@ typedef struct ga_read_options {
     ga_encoding encoding;
     const char *skip_columns;  /* to leave out: "1,4-6,date", by label or from 1 in the file */
     const char *encoding_name; /* any that iconv knows, such as "GBK"; it overrides `encoding` */
-    bool keeps_types;          /* logical and bool arrays stay logical, and do not become float64 */
+    /* Arrays of logical, uint8, int64, float16 and bfloat16 keep their type. Otherwise the last two
+     * become float32, and the others float64. */
+    bool keeps_types;
+    /* That the caller will convert to. An array of this one type keeps it. With GA_INT64, so does a
+     * text of whole numbers that float64 would round. */
+    ga_dtype dtype;
 } ga_read_options;
 #define GA_READ_OPTIONS_INIT                                                                       \
     {                                                                                              \
         sizeof(ga_read_options), 0, 0, GA_DETECT, GA_DETECT, 0, NULL, GA_ENCODING_DETECT, NULL,    \
-            NULL, false                                                                            \
+            NULL, false, GA_DTYPE_AUTO                                                             \
     }
 
 /* Reads any format of ga_file_format_at, told apart by content. A path that does not exist is tried

@@ -42,6 +42,8 @@ ga_printing ga_printing_of(const ga_matrix *matrix)
         printing.digits = (int)ga_max(printing.digits, digits);
         last_place = (int)ga_min(last_place, place - digits + 1);
     }
+    if (part == GA_INT64 && printing.digits >= MOST_DIGITS - 1) /* these are written in full */
+        return (ga_printing){0, 0};
     /* With all the digits that float64 has, nothing was lost. */
     if (printing.digits > 0 && printing.digits < MOST_DIGITS)
         printing.quantum = pow(10, last_place);

@@ -33,6 +33,12 @@ static ga_status plan_fill(const ga_edit_spec *spec, ga_edit *edit, ga_error *er
         GA_TRY(ga_matrix_create(1, 1, edit->shape.dtype, NULL, &edit->cells, error));
         return ga_matrix_set(&edit->cells, 0, 0, spec->value, error);
     }
+    if (edit->shape.dtype == GA_INT64 &&
+        fabs(spec->value.re) + fabs(spec->step) * (double)(spec->block.rows * spec->block.cols) >
+            0x1p53)
+        return ga_fail(
+            error, GA_BAD_INPUT,
+            "A series stays within 2^53. Fill from 0, and add the start in an expression.");
     if (spec->value.im != 0 || !isfinite(spec->value.re) || !isfinite(spec->step))
         return ga_fail(error, GA_BAD_INPUT, "A series needs a finite, real start and step.");
     edit->source = GA_TILE_SERIES;

@@ -37,8 +37,9 @@ static ga_status add_cell(pasted_cells *pasted, ga_scalar value, const char *at,
     if (!values)
         return ga_fail_memory(error, 2 * (size_t)pasted->count * sizeof *values);
     pasted->values = values;
-    values[pasted->count++] = value;
     pasted->is_complex |= value.im != 0;
+    values[pasted->count++] =
+        pasted->source.is_int64 ? ga_int64_of_text(at, text.end, value.re) : value;
     return GA_OK;
 }
 
@@ -358,8 +359,8 @@ static ga_status read_python_array(const ga_source *source, ga_matrix **cells, g
     return status;
 }
 
-ga_status ga_cells_parse(const char *text, char decimal, const ga_observer *observer,
-                         ga_matrix **cells, ga_error *error)
+static ga_status parse(const char *text, char decimal, bool is_int64, const ga_observer *observer,
+                       ga_matrix **cells, ga_error *error)
 {
     *cells = NULL;
     if (decimal && decimal != '.' && decimal != ',')
@@ -368,17 +369,34 @@ ga_status ga_cells_parse(const char *text, char decimal, const ga_observer *obse
                                       .content = ga_span_of(text),
                                       .options = GA_READ_OPTIONS_INIT,
                                       .observer = observer,
-                                      .handle = -1},
+                                      .handle = -1,
+                                      .is_int64 = is_int64},
                            .meter = {observer, "Reading", 0}};
     pasted.source.options.decimal = decimal;
     if (is_python_array(&pasted.source))
         return read_python_array(&pasted.source, cells, error);
     ga_status status = gather(&pasted, text, error);
-    const ga_dtype dtype = pasted.is_complex ? GA_COMPLEX128 : GA_FLOAT64;
+    const ga_dtype dtype = is_int64 ? GA_INT64 : pasted.is_complex ? GA_COMPLEX128 : GA_FLOAT64;
     if (status == GA_OK)
         status = ga_matrix_create(pasted.rows, pasted.cols, dtype, NULL, cells, error);
     for (int64_t i = 0; status == GA_OK && i < pasted.count; i++)
         ga_cell_store((*cells)->cells, dtype, i, pasted.values[i]);
     free(pasted.values);
     return status;
+}
+
+ga_status ga_cells_parse(const char *text, char decimal, const ga_observer *observer,
+                         ga_matrix **cells, ga_error *error)
+{
+    return parse(text, decimal, false, observer, cells, error);
+}
+
+ga_status ga_cells_parse_for(const char *text, char decimal, ga_dtype dtype,
+                             const ga_observer *observer, ga_matrix **cells, ga_error *error)
+{
+    GA_TRY(parse(text, decimal, false, observer, cells, error));
+    if (dtype != GA_INT64 || !ga_needs_int64(*cells))
+        return GA_OK;
+    ga_matrix_release(*cells);
+    return parse(text, decimal, true, NULL, cells, error);
 }

@@ -27,6 +27,9 @@ CONVERTER(from_uint8, uint8_t, double)
 CONVERTER(from_uint16, uint16_t, double)
 CONVERTER(from_uint32, uint32_t, double)
 CONVERTER(from_uint64, uint64_t, double)
+CONVERTER(keep_uint8, uint8_t, uint8_t)
+CONVERTER(keep_half, uint16_t, uint16_t)
+CONVERTER(keep_int64, int64_t, int64_t)
 CONVERTER(from_float32, float, float)
 CONVERTER(from_float64, double, double)
 CONVERTER(from_long_double, long double, double)
@@ -43,22 +46,24 @@ static bool to_logical(const void *part, void *cell_part)
     return true;
 }
 
-/* A sign, five bits of exponent and ten of fraction. */
 static bool from_float16(const void *part, void *cell_part)
 {
     uint16_t bits;
     memcpy(&bits, part, sizeof bits);
-    const int exponent = (bits >> 10) & 31;
-    const int fraction = bits & 1023;
-    float magnitude = ldexpf((float)(1024 + fraction), exponent - 25);
-    if (exponent == 0)
-        magnitude = ldexpf((float)fraction, -24);
-    if (exponent == 31)
-        magnitude = fraction ? NAN : INFINITY;
-    *(float *)cell_part = bits >> 15 ? -magnitude : magnitude;
+    *(float *)cell_part = ga_float16_value(bits);
     return true;
 }
 
+static bool from_bfloat16(const void *part, void *cell_part)
+{
+    uint16_t bits;
+    memcpy(&bits, part, sizeof bits);
+    *(float *)cell_part = ga_bfloat16_value(bits);
+    return true;
+}
+
+/* NumPy has no bfloat16. It saves that of ml_dtypes, which JAX and TensorFlow use, as "V2": two
+ * bytes of no type. */
 static const ga_npy_type types[] = {
     {"f4", "float32", 4, GA_FLOAT32, from_float32},
     {"f8", "float64", 8, GA_FLOAT64, from_float64},
@@ -66,6 +71,7 @@ static const ga_npy_type types[] = {
     {"c8", "complex64", 4, GA_COMPLEX64, from_float32},
     {"c16", "complex128", 8, GA_COMPLEX128, from_float64},
     {"f2", "float16", 2, GA_FLOAT32, from_float16},
+    {"V2", "bfloat16", 2, GA_FLOAT32, from_bfloat16},
     {"b1", "bool", 1, GA_FLOAT64, from_bool},
     {"i1", "int8", 1, GA_FLOAT64, from_int8},
     {"i2", "int16", 2, GA_FLOAT64, from_int16},
@@ -83,9 +89,16 @@ static const ga_npy_type types[] = {
 
 const ga_npy_type *ga_npy_type_find(const ga_source *source, const char *code)
 {
-    static const ga_npy_type logical = {"b1", "bool", 1, GA_LOGICAL, to_logical};
-    if (source->options.keeps_types && strcmp(code, logical.code) == 0)
-        return &logical;
+    static const ga_npy_type kept[] = {{"b1", "bool", 1, GA_LOGICAL, to_logical},
+                                       {"u1", "uint8", 1, GA_UINT8, keep_uint8},
+                                       {"i8", "int64", 8, GA_INT64, keep_int64},
+                                       {"f2", "float16", 2, GA_FLOAT16, keep_half},
+                                       {"V2", "bfloat16", 2, GA_BFLOAT16, keep_half}};
+    for (size_t i = 0; i < GA_COUNT(kept); i++) {
+        if ((source->options.keeps_types || source->options.dtype == kept[i].dtype) &&
+            strcmp(kept[i].code, code) == 0)
+            return &kept[i];
+    }
     for (size_t i = 0; i < GA_COUNT(types); i++) {
         if (strcmp(types[i].code, code) == 0)
             return &types[i];

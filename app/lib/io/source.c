@@ -1,5 +1,6 @@
 #include "io/source.h"
 
+#include "core/matrix.h"
 #include "platform/file.h"
 
 #include <inttypes.h>
@@ -39,10 +40,35 @@ void ga_source_error(const ga_source *source, int64_t line, int64_t column, ga_e
     error->column = column;
 }
 
+bool ga_needs_int64(const ga_matrix *matrix)
+{
+    const double *cells = matrix->cells;
+    const int64_t count = ga_shape_cells(ga_matrix_shape(matrix));
+    bool has_long = false;
+    for (int64_t i = 0; matrix->dtype == GA_FLOAT64 && i < count; i++) {
+        if (!(fabs(cells[i]) <= 0x1p63) || cells[i] != floor(cells[i]))
+            return false;
+        has_long |= fabs(cells[i]) >= 0x1p53;
+    }
+    return has_long;
+}
+
+ga_scalar ga_int64_of_text(const char *digits, const char *end, double value)
+{
+    uint64_t size = 0;
+    digits += digits < end && (*digits == '-' || *digits == '+');
+    for (; digits < end && isdigit((unsigned char)*digits) && size < UINT64_MAX / 10; digits++)
+        size = 10 * size + (uint64_t)(*digits - '0');
+    /* In any other spelling, such as 1e17, it is that float64. */
+    const bool is_plain = (double)size == fabs(value);
+    return (ga_scalar){value, is_plain ? (double)(copysignl(size, value) - value) : 0};
+}
+
 ga_status ga_source_matrix(const ga_source *source, ga_shape shape, ga_matrix **matrix,
                            ga_error *error)
 {
     ga_error cause;
+    shape.dtype = source->is_int64 ? GA_INT64 : shape.dtype;
     const ga_status status =
         ga_matrix_create(shape.rows, shape.cols, shape.dtype, NULL, matrix, &cause);
     return status == GA_OK ? GA_OK : ga_fail(error, status, "%s: %s", source->name, cause.message);

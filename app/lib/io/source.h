@@ -10,7 +10,9 @@ typedef struct ga_source {
     ga_span content;
     ga_read_options options;
     const ga_observer *observer;
-    int handle; /* of a regular file that holds the content; else -1 */
+    int handle;    /* of a regular file that holds the content; else -1 */
+    bool is_int64; /* its text is known to be whole numbers, and is read again for all their digits
+                    */
 } ga_source;
 
 /* A note that begins with the file's name. */
@@ -22,6 +24,11 @@ void ga_source_error(const ga_source *source, int64_t line, int64_t column, ga_e
 #define ga_refuse_at(source, line, column, error, ...)                                             \
     (ga_source_error(source, line, column, error, __VA_ARGS__), GA_BAD_INPUT)
 #define ga_refuse(source, error, ...) ga_refuse_at(source, 0, 0, error, __VA_ARGS__)
+
+/* Whether all cells are whole numbers within int64's range, and float64 may have rounded one. */
+bool ga_needs_int64(const ga_matrix *matrix);
+/* The int64 that the text at `digits` spells, given the float64 that it was read as. */
+ga_scalar ga_int64_of_text(const char *digits, const char *end, double value);
 
 /* ga_matrix_create, with the file's name in its message. */
 ga_status ga_source_matrix(const ga_source *source, ga_shape shape, ga_matrix **matrix,

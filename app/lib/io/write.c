@@ -177,8 +177,11 @@ static ga_status check_matrix(const writing *w, const ga_input *m, ga_error *err
 {
     const ga_format *format = w->format;
     char text[GA_TEXT_SIZE];
-    if (format->most_bytes > 0 && ((double)ga_matrix_bytes(m->matrix) > format->most_bytes ||
-                                   ga_max(m->matrix->rows, m->matrix->cols) > INT32_MAX))
+    const double widening =
+        ga_dtype_is_half(m->matrix->dtype) && format->info.format == GA_FILE_MAT ? 2 : 1;
+    if (format->most_bytes > 0 &&
+        (widening * (double)ga_matrix_bytes(m->matrix) > format->most_bytes ||
+         ga_max(m->matrix->rows, m->matrix->cols) > INT32_MAX))
         return ga_fail(error, GA_BAD_INPUT,
                        "Cannot write %s: a %s file holds less than %s. Use .npy.", w->path,
                        format->info.extensions, ga_format_bytes(format->most_bytes, text));
@@ -188,6 +191,19 @@ static ga_status check_matrix(const writing *w, const ga_input *m, ga_error *err
         if (strcmp(other->name, m->name) == 0)
             return ga_fail(error, GA_BAD_INPUT, "Two matrices are named '%s'.", m->name);
     return GA_OK;
+}
+
+static void note_type(const writing *w, const ga_input *m)
+{
+    const ga_file_format format = w->format->info.format;
+    if (ga_dtype_is_half(m->matrix->dtype) && format == GA_FILE_MAT)
+        ga_note(w->observer, "%s holds %s as single, since the format has no %s.", w->path, m->name,
+                ga_dtype_name(m->matrix->dtype));
+    if (m->matrix->dtype == GA_BFLOAT16 && (format == GA_FILE_NPY || format == GA_FILE_NPZ))
+        ga_note(w->observer,
+                "NumPy reads the bfloat16 in %s with .view(ml_dtypes.bfloat16). For plain numbers, "
+                "write single(…).",
+                w->path);
 }
 
 ga_status ga_write_all(const char *path, const ga_input *matrices, size_t count,
@@ -204,6 +220,8 @@ ga_status ga_write_all(const char *path, const ga_input *matrices, size_t count,
     }
     const ga_status status = open_old(&w, error);
     GA_TRY(finish(&w, status == GA_OK ? replace(&w, error) : status));
+    for (const ga_input *m = matrices; m < matrices + count; m++)
+        note_type(&w, m);
     if (w.kept > 0)
         ga_note(observer, "%s keeps its %zu other variable%s beside %s.", path, w.kept,
                 ga_plural_s((int64_t)w.kept), names);

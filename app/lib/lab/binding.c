@@ -65,6 +65,13 @@ static void check_type(const ga_planner *planner, size_t index, const char *what
     ga_binding *binding = &planner->made->bindings[index];
     const ga_parameter_type type = planner->kernel->types[index];
     GA_APPEND(binding->meaning, "%s", ga_shape_text(shape));
+    if (ga_dtype_is_half(shape.dtype) || shape.dtype == GA_UINT8 || shape.dtype == GA_INT64) {
+        GA_APPEND(binding->problem,
+                  "The kernel lab does not take %s, which %s is. Set the type to float32, float64 "
+                  "or int32.",
+                  ga_dtype_name(shape.dtype), what);
+        return;
+    }
     if (holds(type, shape.dtype))
         return;
     GA_APPEND(binding->problem, "'%s' cannot hold %s, which is %s. Declare it as %s *",

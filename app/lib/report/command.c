@@ -44,8 +44,13 @@ static void put_part(FILE *out, const ga_matrix *matrix, bool is_imaginary)
         for (int64_t col = 0; col < ga_matrix_cols(matrix); col++) {
             const ga_scalar cell = ga_matrix_get(matrix, row, col);
             ga_put(out, "%s", col > 0 ? ", " : row > 0 ? "; " : "[");
-            put_number(out, is_imaginary ? cell.im : cell.re,
-                       ga_dtype_real(ga_matrix_dtype(matrix)) == GA_FLOAT32);
+            char digits[GA_TEXT_SIZE];
+            if (ga_matrix_dtype(matrix) == GA_INT64 &&
+                ga_format_scalar(cell, GA_INT64, 0, digits) > 15)
+                ga_put(out, "int64(%s)", digits);
+            else
+                put_number(out, is_imaginary ? cell.im : cell.re,
+                           ga_dtype_real(ga_matrix_dtype(matrix)) == GA_FLOAT32);
         }
     }
     ga_put(out, "]");
@@ -150,6 +155,12 @@ static void put_job(FILE *out, const ga_report *r)
     }
 }
 
+/* When it is read from a file. */
+static bool is_widened(ga_dtype dtype)
+{
+    return ga_dtype_is_half(dtype) || (ga_dtype_is_integer(dtype) && dtype != GA_INT32);
+}
+
 static void put_options(FILE *out, const ga_report *r)
 {
     ga_request_store s;
@@ -160,8 +171,9 @@ static void put_options(FILE *out, const ga_report *r)
     s.run = *r->options;
     set_read_options(&s, r->read);
     for (size_t i = 0; i < r->input_count; i++)
-        s.read.keeps_types |=
-            r->inputs[i].shape.dtype == GA_LOGICAL && !is_argument(r, &r->inputs[i]);
+        s.read.keeps_types |= is_widened(r->inputs[i].shape.dtype) &&
+                              r->inputs[i].shape.dtype != r->job->dtype &&
+                              !is_argument(r, &r->inputs[i]);
     s.request.requirement = r->requirement;
     s.request.first_device = r->devices[0];
     if (r->given)

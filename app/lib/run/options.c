@@ -60,7 +60,7 @@ static const ga_option_row rows[] = {
             "threads per block of the naive GPU kernels (default 32x8)",
             .in_matlab = "threads in x and y, such as [32 8]"),
      INTO(run.block_x), .in_sweep = AT(sweep.block_x)},
-    {OPTION("--dtype", READING, DTYPE, "T", "one of" TYPES, "convert first, to one of" TYPES,
+    {OPTION("--dtype", READING, DTYPE, "T", "one of" TYPES, "convert first, to one of\n" TYPES,
             .in_matlab = "'single', 'double' or one of" TYPES), INTO(job.dtype)},
     {OPTION("--memory", RUN | COMPARE | SWEEP, BYTES, "BYTES",
             "a number of bytes, such as 1000000, 512M or 2G",
@@ -104,7 +104,7 @@ static const ga_option_row rows[] = {
             "compare: judge each line by itself, even if the outputs are right",
             .in_matlab = "true or false"),
      INTO(job.inspects)},
-    {FLAG("--keep-types", READING, "read logical and bool arrays as logical, so that they are masks"),
+    {FLAG("--keep-types", READING, "logical, uint8, int64, float16 and bfloat16 arrays keep their type"),
      INTO(read.keeps_types)},
 
     {OPTION("--remote-worker", CONNECTING, TEXT, "P", "the worker's path",

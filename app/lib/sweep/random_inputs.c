@@ -7,20 +7,34 @@
 #include "sweep/family.h"
 
 #include <math.h>
-#include <string.h>
 
 /* Past any call of rand in an expression, so that A and rand(n) differ. */
 enum { FIRST_STREAM = GA_MAX_EXPRESSION_BYTES };
 
-/* From 1 to 9: nothing divides by zero, and products stay far from saturating. */
+typedef struct wholes {
+    const ga_matrix *uniform, *made;
+} wholes;
+
+/* From 1 to 9: nothing divides by zero, and only uint8 saturates in a product. */
 static void make_row_whole(void *context, int64_t row)
 {
-    const ga_matrix *matrix = context;
-    for (int64_t i = row * matrix->cols; i < (row + 1) * matrix->cols; i++) {
-        float uniform = 0;
-        memcpy(&uniform, (const float *)matrix->cells + i, sizeof uniform);
-        ((int32_t *)matrix->cells)[i] = 1 + (int32_t)(9 * (double)uniform);
-    }
+    const wholes *w = context;
+    const float *uniform = w->uniform->cells;
+    for (int64_t i = row * w->made->cols; i < (row + 1) * w->made->cols; i++)
+        ga_cell_store(w->made->cells, w->made->dtype, i,
+                      (ga_scalar){1 + floor(9 * (double)uniform[i]), 0});
+}
+
+static ga_status make_whole(ga_shape shape, ga_matrix **matrix, ga_error *error)
+{
+    ga_matrix *uniform = *matrix;
+    *matrix = NULL;
+    const ga_status status =
+        ga_matrix_create(shape.rows, shape.cols, shape.dtype, NULL, matrix, error);
+    if (status == GA_OK)
+        ga_parallel_for(shape.rows, make_row_whole, NULL, &(wholes){uniform, *matrix});
+    ga_matrix_release(uniform);
+    return status;
 }
 
 /* The identity plus noise whose norm stays below about 0.8 at any size, which keeps the condition
@@ -36,7 +50,7 @@ static void make_row_invertible(void *context, int64_t row)
     }
 }
 
-/* Every type starts as uniform real numbers of its own size in bytes, and is changed in place. */
+/* Every type starts as uniform real numbers. */
 ga_status ga_random_input(ga_shape shape, bool inverts, uint64_t seed, int32_t index,
                           const ga_observer *observer, ga_matrix **matrix, ga_error *error)
 {
@@ -47,9 +61,11 @@ ga_status ga_random_input(ga_shape shape, bool inverts, uint64_t seed, int32_t i
                                        is_whole ? GA_FLOAT32 : ga_dtype_real(shape.dtype)},
                              .leaf = {.kind = GA_LEAF_RAND, .source = FIRST_STREAM + index}};
     GA_TRY(ga_generate(NULL, &uniform, seed, observer, matrix, error));
+    if (is_whole)
+        return make_whole(shape, matrix, error);
     (*matrix)->cols = shape.cols;
     (*matrix)->dtype = shape.dtype;
-    if (is_whole || inverts)
-        ga_parallel_for(shape.rows, is_whole ? make_row_whole : make_row_invertible, NULL, *matrix);
+    if (inverts)
+        ga_parallel_for(shape.rows, make_row_invertible, NULL, *matrix);
     return GA_OK;
 }

@@ -51,7 +51,7 @@ QString Matrix::set(Cell cell, const QString &text)
 {
     ga_error error{};
     ga_scalar value{};
-    const bool done = ga_parse_scalar(qUtf8Printable(text), &value, &error) == GA_OK &&
+    const bool done = ga_parse_cell(qUtf8Printable(text), dtype(), &value, &error) == GA_OK &&
                       ga_matrix_set(&m_matrix, cell.row, cell.col, value, &error) == GA_OK;
     return done ? QString() : QString(error.message);
 }

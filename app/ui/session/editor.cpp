@@ -174,11 +174,11 @@ void Editor::change(const QModelIndex &entry, const QString &title, ga_edit_kind
 void Editor::fill(const QModelIndex &entry, ga_area block, const QString &value,
                   const QString &step)
 {
-    enqueue(entry, [this, block, value, step](const Target &target, const Matrix &) {
+    enqueue(entry, [this, block, value, step](const Target &target, const Matrix &matrix) {
         ga_edit_spec spec = specOf(GA_EDIT_FILL, block);
         ga_scalar parsedStep{};
         ga_error error{};
-        if (ga_parse_scalar(qUtf8Printable(value), &spec.value, &error) != GA_OK ||
+        if (ga_parse_cell(qUtf8Printable(value), matrix.dtype(), &spec.value, &error) != GA_OK ||
             ga_parse_scalar(qUtf8Printable(step), &parsedStep, &error) != GA_OK) {
             refuse(error.message);
             return;
@@ -190,12 +190,12 @@ void Editor::fill(const QModelIndex &entry, ga_area block, const QString &value,
 
 void Editor::paste(const QModelIndex &entry, ga_area block, const QByteArray &text, char decimal)
 {
-    enqueue(entry, [this, block, text, decimal](const Target &target, const Matrix &) {
+    enqueue(entry, [this, block, text, decimal](const Target &target, const Matrix &matrix) {
         perform<Matrix>(
             "Pasting", text.size() / 2 * textCost <= quickBytes,
-            [text, decimal](const Call &call, Matrix &cells) {
-                return ga_cells_parse(text.constData(), decimal, call.observer, cells.receive(),
-                                      call.error);
+            [text, decimal, dtype = matrix.dtype()](const Call &call, Matrix &cells) {
+                return ga_cells_parse_for(text.constData(), decimal, dtype, call.observer,
+                                          cells.receive(), call.error);
             },
             [this, target, block](const Matrix &cells) {
                 ga_edit_spec spec = specOf(GA_EDIT_PASTE, block);

@@ -24,6 +24,7 @@ ga_read_options ReadChoices::options() const
     whole.variable = variable.isEmpty() ? nullptr : variable.constData();
     whole.skip_columns = skipColumns.isEmpty() ? nullptr : skipColumns.constData();
     whole.encoding_name = encodingName.isEmpty() ? nullptr : encodingName.constData();
+    whole.dtype = dtype;
     return whole;
 }
 

@@ -50,6 +50,8 @@ static type_codes codes_of(ga_dtype dtype)
     switch (dtype) {
     case GA_FLOAT32:
     case GA_COMPLEX64:
+    case GA_FLOAT16:
+    case GA_BFLOAT16:
         return (type_codes){MX_SINGLE, MI_SINGLE};
     case GA_FLOAT64:
     case GA_COMPLEX128:
@@ -62,12 +64,16 @@ static type_codes codes_of(ga_dtype dtype)
         return (type_codes){MX_INT64, MI_INT64};
     case GA_LOGICAL:
         return (type_codes){MX_UINT8 | LOGICAL_FLAG, MI_UINT8};
-    case GA_FLOAT16:
-    case GA_BFLOAT16:
     case GA_DTYPE_AUTO:
         break;
     }
     return (type_codes){0, 0};
+}
+
+/* Of a real part in the file. The format has no half types, and single holds them exactly. */
+static size_t part_size(ga_dtype dtype)
+{
+    return ga_dtype_is_half(dtype) ? sizeof(float) : ga_dtype_size(ga_dtype_real(dtype));
 }
 
 static size_t aligned(size_t bytes)
@@ -98,7 +104,7 @@ static void gather(const ga_matrix *matrix, int part, int64_t first, int64_t cou
 
 static int write_part(const ga_sink *sink, const ga_matrix *matrix, int part, char *buffer)
 {
-    const size_t size = ga_dtype_size(ga_dtype_real(matrix->dtype));
+    const size_t size = part_size(matrix->dtype);
     const int64_t cells = matrix->rows * matrix->cols;
     const int parts = ga_dtype_is_complex(matrix->dtype) ? 2 : 1;
     const uint32_t tag[2] = {codes_of(matrix->dtype).part, (uint32_t)((size_t)cells * size)};
@@ -108,6 +114,12 @@ static int write_part(const ga_sink *sink, const ga_matrix *matrix, int part, ch
             return ECANCELED;
         const int64_t count = ga_min(PIECE_CELLS, cells - done);
         gather(matrix, part, done, count, buffer);
+        for (int64_t i = count; ga_dtype_is_half(matrix->dtype) && i-- > 0;) {
+            uint16_t bits = 0;
+            memcpy(&bits, buffer + i * (int64_t)sizeof bits, sizeof bits);
+            const float value = (float)ga_cell_load(&bits, matrix->dtype, 0).re;
+            memcpy(buffer + i * (int64_t)sizeof value, &value, sizeof value);
+        }
         cause = ga_file_write(sink->handle, buffer, (size_t)count * size);
     }
     static const char padding[ALIGNMENT];
@@ -120,8 +132,10 @@ static int write_matrix(const ga_sink *sink, const ga_piece *piece, char *buffer
     const size_t parts = ga_dtype_is_complex(matrix->dtype) ? 2 : 1;
     const size_t name_bytes = strlen(piece->name);
     const size_t head_bytes = offsetof(matrix_head, name) + aligned(name_bytes);
-    const size_t bytes = head_bytes - offsetof(matrix_head, flags_tag) +
-                         parts * (ALIGNMENT + aligned(ga_matrix_bytes(matrix) / parts));
+    const size_t bytes =
+        head_bytes - offsetof(matrix_head, flags_tag) +
+        parts * (ALIGNMENT + aligned((size_t)ga_shape_cells(ga_matrix_shape(matrix)) *
+                                     part_size(matrix->dtype)));
     matrix_head head = {
         .matrix_tag = {MI_MATRIX, (uint32_t)bytes},
         .flags_tag = {MI_UINT32, sizeof head.flags},

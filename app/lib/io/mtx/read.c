@@ -268,6 +268,8 @@ static ga_status take_number(mtx_reader *r, double *value)
     GA_TRY(take_word(r, &word));
     const ga_cell cell = ga_cell_parse(word, '.');
     *value = cell.value.re;
+    if (r->source->is_int64) /* so this is an entry's only number */
+        value[1] = ga_int64_of_text(word.begin, word.end, *value).im;
     r->out_of_range += cell.is_out_of_range;
     return cell.kind == GA_CELL_REAL && !cell.is_grouped
                ? GA_OK
@@ -301,7 +303,9 @@ static ga_status store(mtx_reader *r, ga_scalar value)
                       "word of its first line to 'general'.");
     add_to_cell(r, r->col * r->matrix->cols + r->row,
                 (ga_scalar){symmetry == SKEW ? 0 - value.re : value.re,
-                            symmetry == SYMMETRIC ? value.im : 0 - value.im});
+                            symmetry == SYMMETRIC || (r->source->is_int64 && symmetry != SKEW)
+                                ? value.im
+                                : 0 - value.im});
     return GA_OK;
 }
 

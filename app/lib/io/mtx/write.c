@@ -12,17 +12,19 @@ static void format_cells(const void *context, int64_t first, int64_t end, ga_tex
 {
     const ga_matrix *matrix = context;
     const ga_dtype_info *type = ga_type(matrix->dtype);
-    const int digits = type->is_integer ? type->digits : 0;
-    if (!ga_text_reserve(buffer, (size_t)(end - first) * 2 * (GA_NUMBER_SIZE + 1)))
+    if (!ga_text_reserve(buffer, (size_t)(end - first) * 2 * (GA_NUMBER_SIZE + 1) + GA_TEXT_SIZE))
         return;
     char *text = buffer->bytes + buffer->size;
     for (int64_t i = first; i < end; i++) {
         const ga_scalar value = ga_cell_load(matrix->cells, matrix->dtype,
                                              i % matrix->rows * matrix->cols + i / matrix->rows);
-        text = ga_number_format(value.re, false, digits, text);
+        if (type->is_integer)
+            text += ga_format_scalar(value, matrix->dtype, 0, text);
+        else
+            text = ga_number_format(value.re, false, 0, text);
         if (type->is_complex) {
             *text++ = ' ';
-            text = ga_number_format(value.im, false, digits, text);
+            text = ga_number_format(value.im, false, 0, text);
         }
         *text++ = '\n';
     }

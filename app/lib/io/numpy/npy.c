@@ -163,6 +163,8 @@ ga_status ga_npy_open(const ga_source *source, int64_t size, ga_array *array, co
                         header.is_swapped,
                         header.is_column_major};
     GA_TRY(check_size(source, array, size - (header.data.begin - source->content.begin), error));
+    if (header.type[0] == 'V' && source->options.dtype != GA_BFLOAT16)
+        ga_source_note(source, "Its cells are two bytes of no type, and are read as bfloat16.");
     if (header.dimensions == 1 && array->rows > 1)
         ga_source_note(source, "The array has one dimension and is read as a column.");
     *data = header.data.begin;

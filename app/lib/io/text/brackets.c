@@ -105,7 +105,9 @@ static ga_status read_cell(parser *w)
         w->shape.dtype = GA_COMPLEX128;
     /* A mapped file that someone is rewriting can have more cells than were counted. */
     if (w->matrix && w->cells < w->matrix->rows * w->matrix->cols)
-        ga_cell_store(w->matrix->cells, w->matrix->dtype, w->cells, cell.value);
+        ga_cell_store(w->matrix->cells, w->matrix->dtype, w->cells,
+                      w->source->is_int64 ? ga_int64_of_text(word.begin, word.end, cell.value.re)
+                                          : cell.value);
     w->cells++;
     w->out_of_range += cell.is_out_of_range;
     return GA_OK;

@@ -72,15 +72,19 @@ static bool reject(text_chunk *chunk, ga_text_line line, int64_t column, ga_span
 }
 
 /* The slow path, for a cell that is not a plain number. */
-static bool store_cell(const ga_text_layout *layout, ga_span text, double *to,
-                       ga_occurrences *counts, int64_t line)
+static bool store_cell(const table_load *load, ga_span text, double *to, ga_occurrences *counts,
+                       int64_t line)
 {
+    const ga_text_layout *layout = load->layout;
     const ga_cell cell = ga_cell_parse(text, layout->dialect.decimal);
     if (cell.kind == GA_CELL_TEXT || (cell.kind == GA_CELL_COMPLEX && !layout->is_complex) ||
         (cell.is_grouped && !layout->dialect.has_thousands_marks))
         return false;
     ga_count_cell(counts, cell, line);
-    to[0] = cell.value.re;
+    if (load->matrix->dtype == GA_INT64)
+        ga_cell_store(to, GA_INT64, 0, ga_int64_of_text(text.begin, text.end, cell.value.re));
+    else
+        to[0] = cell.value.re;
     if (layout->is_complex)
         to[1] = cell.value.im;
     return true;
@@ -116,13 +120,14 @@ static bool read_row(table_load *load, text_chunk *chunk, ga_text_line line, int
 
     double *cells = (double *)load->matrix->cells + row * layout->cols * load->stride;
     for (int64_t col = 0; col < layout->cols; col++) {
-        col += read_plain(&fields, layout->dialect.decimal, cells + col * load->stride,
-                          load->stride, layout->cols - col);
+        if (load->matrix->dtype != GA_INT64)
+            col += read_plain(&fields, layout->dialect.decimal, cells + col * load->stride,
+                              load->stride, layout->cols - col);
         if (col == layout->cols)
             break;
         if (!ga_kept_next(&fields, &field))
             return reject(chunk, line, fields.all.column + 1, wrong_length);
-        if (!store_cell(layout, field.text, cells + col * load->stride, chunk->counts, line.number))
+        if (!store_cell(load, field.text, cells + col * load->stride, chunk->counts, line.number))
             return reject(chunk, line, fields.all.column, field.text);
     }
 
