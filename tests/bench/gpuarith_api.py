@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 DTYPES = ["auto", "float32", "float64", "int32", "complex64", "complex128", "bool"]
+DTYPES += ["uint8", "int64", "float16", "bfloat16"]
 MAX_SAMPLES = 200
 CAUSE_BLOCK = 11
 

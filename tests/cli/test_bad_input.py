@@ -57,7 +57,7 @@ def test_mismatched_shapes_are_both_named(refused, expression):
         ("fft(A, «8»)", "to pad"),
         ("resize(A, «2.5», 3)", "whole number"),
         ("«zeros»(2, 3, 4, 5)", "more than three dimensions"),
-        ("zeros(2, 3, «'int8'»)", "'double', 'single' and 'int32'"),
+        ("zeros(2, 3, «'int8'»)", "'single', 'double', 'int32'"),
         ("«reshape»(A, 4, 2)", "must stay 6"),
         ("«norm»(A)", "'fro'"),
         ("«inv»(A)", "square matrix, not 2×3"),

@@ -3,7 +3,9 @@
 #include "core/matrix.h"
 #include "platform/file.h"
 
+#include <ctype.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -57,8 +59,12 @@ ga_scalar ga_int64_of_text(const char *digits, const char *end, double value)
 {
     uint64_t size = 0;
     digits += digits < end && (*digits == '-' || *digits == '+');
-    for (; digits < end && isdigit((unsigned char)*digits) && size < UINT64_MAX / 10; digits++)
-        size = 10 * size + (uint64_t)(*digits - '0');
+    for (; digits < end && (double)size < fabs(value); digits++) {
+        if (isdigit((unsigned char)*digits) && size < UINT64_MAX / 10)
+            size = 10 * size + (uint64_t)(*digits - '0');
+        else if (!*digits || !strchr(".,' ", *digits)) /* which is no thousands mark either */
+            break;
+    }
     /* In any other spelling, such as 1e17, it is that float64. */
     const bool is_plain = (double)size == fabs(value);
     return (ga_scalar){value, is_plain ? (double)(copysignl(size, value) - value) : 0};
