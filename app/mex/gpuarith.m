@@ -2,7 +2,8 @@ function varargout = gpuarith(varargin)
 %GPUARITH Matrix arithmetic on a GPU or the CPU, with verdicts and timings.
 %   C = GPUARITH('A + B', A, B) computes an expression in MATLAB's notation.
 %   The matrices are named A, B, C and so on, in order. They are full, with two
-%   dimensions, and double, single (either may be complex), int32 or logical.
+%   dimensions, and double, single (either may be complex), uint8, int32, int64
+%   or logical. A result in half precision comes back as single.
 %   It runs on the first GPU. Without one it runs on the CPU, and warns once.
 %
 %   C = GPUARITH('W * x + b', S) takes the fields of the struct S by their names.
@@ -35,7 +36,7 @@ function varargout = gpuarith(varargin)
 %     'device'   'cpu', 'cuda:0' or 'ssh://user@host/cuda:0'
 %     'devices'  the two to compare, such as {'cuda:0', 'cuda:0@tf32'}
 %     'variant'  how to compute, such as 'naive'; 'auto' by default
-%     'dtype'    converts the matrices first: 'single', 'double' or 'int32'
+%     'dtype'    converts the matrices first, such as to 'single' or 'half'
 %     'seed'     for rand and randn in the expression
 %     'measure'  warms up, then repeats for about so many milliseconds
 %     'memory'   the most bytes of device memory to use

@@ -28,7 +28,7 @@ _gpuarith_options() {
 _gpuarith_values() {
     case $1 in
     --device | --devices) echo cpu cuda:0 ;;
-    --dtype) echo float32 float64 int32 complex64 complex128 ;;
+    --dtype) echo float16 bfloat16 float32 float64 uint8 int32 int64 complex64 complex128 ;;
     --variant) echo auto naive simd vector fused tiled register openblas cublas split tf32 ;;
     --check) echo auto full sample ;;
     --require) echo identical rounding imprecise ;;

@@ -42,13 +42,19 @@ function y = all(varargin)
   y = reduce("all", varargin{:});
 end
 
-% Octave's sum and product of int32 are doubles.
+% Octave's sum and product of int32 are doubles, as are those of other integers here.
+function y = as_total(y, x)
+  if isa(x, "int32")
+    y = int32(y);
+  end
+end
+
 function y = prod(x, varargin)
-  y = cast(reduce("prod", x, varargin{:}), class(x([]) * 1));
+  y = as_total(reduce("prod", x, varargin{:}), x);
 end
 
 function y = sum(x, varargin)
-  y = cast(reduce("sum", x, varargin{:}), class(x([]) * 1));
+  y = as_total(reduce("sum", x, varargin{:}), x);
 end
 
 function y = mean(x, varargin)

@@ -24,6 +24,7 @@ from gpuarith_api import (  # noqa: E402
 __all__ = ["GpuarithError", "Library"]
 
 CLASSES = {"float32": "single", "complex64": "single", "int32": "int32", "bool": "logical"}
+CLASSES |= {"uint8": "uint8", "int64": "int64"}
 Progress = c.CFUNCTYPE(c.c_bool, c.c_void_p, c.c_char_p, c.c_double)
 Note = c.CFUNCTYPE(None, c.c_void_p, c.c_char_p)
 

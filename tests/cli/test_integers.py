@@ -28,6 +28,7 @@ OPERATIONS = {
     "X .* Y": operator.mul,
     "X ./ Y": lambda x, y: x / y if y else x * 2**2000,
     "mod(X, Y)": lambda x, y: x % y if y else x,
+    "rem(X, Y)": lambda x, y: x - int(x / y) * y if y else 0,
     "min(X, Y)": min,
     "max(X, Y)": max,
     "(X < Y)": operator.lt,
@@ -45,7 +46,7 @@ def checked(cli, compute, device, saved):
         sides = ["--devices", f"cpu@naive,{device}", "--measure", 0, "--json"]
         done = cli("compare", expression, *saved(**matrices), "--keep-types", *sides, *flags)
         assert done.returncode == 0, done.stdout + done.stderr
-        assert json.loads(done.stdout)["verdict"] in ("identical", "rounding"), done.stdout
+        assert json.loads(done.stdout)["verdict"] in ("identical", "rounding")
         return compute(expression, "--keep-types", *flags, **matrices).result
 
     return run
@@ -56,7 +57,7 @@ def checked(cli, compute, device, saved):
 def test_arithmetic_is_exact_and_saturates(checked, dtype, kinds):
     cells = {"whole": np.array(EDGES[dtype], dtype), "real": np.array(REALS)}
     x, y = (cells[kind] for kind in kinds.split())
-    texts = [t for t in OPERATIONS if dtype == "int64" or "mod" not in t or "real" not in kinds]
+    texts = list(OPERATIONS)
     result = checked(f"[{'; '.join(texts)}]", X=x[:, None], Y=y[None, :])
     assert result.dtype == dtype
     for text, got in zip(texts, np.split(result, len(texts)), strict=True):
@@ -116,6 +117,13 @@ def test_reductions(checked, dtype, shape):
     native = checked(lines.replace("F", "sum").replace("ON", "").replace(")", ", 'native')"), A=a)
     assert native[0].tolist() == [nearest(s, dtype) for s in reduced(np.sum)]
     assert checked(lines.replace("F", "max").replace("ON", "[],"), A=a)[0].tolist() == reduced(np.max)
+
+
+def test_running_sums_and_sorts_of_int64(checked):
+    a = np.random.default_rng(7).integers(-(2**61), 2**61, (300, 5))
+    sums = np.cumsum(a.astype(object), 0)
+    assert checked("cumsum(A)", A=a).tolist() == [[nearest(x, "int64") for x in r] for r in sums]
+    np.testing.assert_array_equal(checked("sort(A + 2^62)", A=a % 99), np.sort(a % 99, 0) + 2**62)
 
 
 def test_a_streamed_sum_or_product_of_int64_stays_exact(checked):

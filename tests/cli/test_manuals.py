@@ -129,7 +129,7 @@ def test_the_windows_page_and_completion_follow_its_help(bin_dir, complete):
     [
         ("run A A=da", {"data.csv"}),
         ("run A --dtype fl", {"float32", "float64"}),
-        ("run A --dtype=i", {"int32"}),
+        ("run A --dtype=i", {"int32", "int64"}),
         ("run A --seed ", set()),
         ("compare A --devices cpu,cu", {"cpu,cuda:0"}),
         ("doctor --device cuda:", {"0"}),

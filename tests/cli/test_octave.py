@@ -24,6 +24,7 @@ from gpuarith_api import GpuarithError, Library  # noqa: E402
 
 RANDOM_CASES = 600
 CLASSES = {"float32": "single", "complex64": "single", "int32": "int32", "bool": "logical"}
+CLASSES |= {"uint8": "uint8", "int64": "int64"}
 
 MATRICES = {
     "A": np.array([[1.0, 2], [3, 5]]),
@@ -100,12 +101,13 @@ def listed_cases(library):
     cases = []
     for pattern in library.operations():
         text = pattern.replace("%1", "A").replace("%2", "B").replace("acosh(A", "acosh(1 + A")
-        for dtype in ("float32", "float64", "int32", "complex64", "complex128"):
+        for dtype in ("float32", "float64", "uint8", "int32", "int64", "complex64", "complex128"):
             parts = 0.25j * np.array([SECOND, FIRST]) if "complex" in dtype else 0
-            cells = np.array([FIRST, SECOND]) * (9 if dtype == "int32" else 1) + parts
+            cells = np.array([FIRST, SECOND]) * (9 if "int" in dtype else 1) + parts
+            cells = abs(cells) if dtype == "uint8" else cells
             matrices = dict(zip("AB", cells.astype(dtype), strict=True))
             # Octave has other random numbers, and no products or fractions beside integers.
-            if "rand" in text or (dtype == "int32" and re.search(r"A'? [*^] |mod|rem", text)):
+            if "rand" in text or ("int" in dtype and re.search(r"A'? [*^] |mod|rem", text)):
                 continue
             try:
                 library.run(text, matrices)
@@ -169,7 +171,7 @@ def library(bin_dir):
 
 def tolerance(case, name):
     """Relative to the largest cell. A mistake of meaning is orders of magnitude larger."""
-    if name == "int32":
+    if "int" in name:
         return 0
     used = [matrix for key, matrix in case.matrices.items() if re.search(rf"\b{key}\b", case.text)]
     return 2e-4 if "single" in [*map(class_of, used), *re.findall(r"\w+", case.text)] else 1e-11

@@ -43,11 +43,35 @@ static int64_t length_along(ga_shape shape, int axes)
     return (axes & GA_DOWN ? shape.rows : 1) * (axes & GA_ACROSS ? shape.cols : 1);
 }
 
+/* float64 adds parts of 22 bits exactly, so the int64 is cut into three of them. */
+static ga_id running_sum_of_int64(ga_builder *b, int axes, ga_id a)
+{
+    const ga_id unit = number(b, 0x1p22);
+    ga_id sums[3];
+    for (int i = 0; i < 3; i++) {
+        const ga_id part = i < 2 ? ga_binary(b, GA_OP_MOD, a, unit) : a;
+        sums[i] = ga_scan(b, GA_REDUCE_SUM, axes, ga_cast(b, part, GA_FLOAT64));
+        a = ga_binary(b, GA_OP_DIVIDE, ga_binary(b, GA_OP_SUBTRACT, a, part), unit);
+    }
+    /* With the carry in the highest part, only the last addition can saturate. */
+    const ga_id middle = ga_cast(b, sums[1], GA_INT64);
+    const ga_id kept = ga_binary(b, GA_OP_MOD, middle, unit);
+    const ga_id carry =
+        ga_binary(b, GA_OP_DIVIDE, ga_binary(b, GA_OP_SUBTRACT, middle, kept), unit);
+    const ga_id high =
+        ga_cast(b, ga_binary(b, GA_OP_ADD, carry, ga_cast(b, sums[2], GA_INT64)), GA_FLOAT64);
+    const ga_id low = ga_binary(b, GA_OP_ADD, ga_binary(b, GA_OP_MULTIPLY, kept, unit),
+                                ga_cast(b, sums[0], GA_INT64));
+    return ga_binary(b, GA_OP_ADD, low, ga_binary(b, GA_OP_MULTIPLY, high, number(b, 0x1p44)));
+}
+
 ga_id ga_scan(ga_builder *b, ga_reduction kind, int axes, ga_id a)
 {
     const ga_shape from = ga_shape_of(b, a);
     if (length_along(from, axes) <= 1)
         return a;
+    if (from.dtype == GA_INT64 && kind == GA_REDUCE_SUM)
+        return running_sum_of_int64(b, axes, a);
     const ga_id terms = as_floating(b, a);
     const ga_node node = {.kind = GA_NODE_SCAN,
                           .shape = ga_shape_of(b, terms),

@@ -180,9 +180,12 @@ static ga_bounded conclude_sum(const reducer *r, partial *t, long double *noise)
     ga_bounded cell = {t->value.re / divisor, t->value.im / divisor, 0};
     *noise /= divisor;
     t->replicas.spread /= divisor;
-    /* A mean may multiply by 1/n. One of int32 is exact before that. */
+    /* A mean may multiply by 1/n. One of integers is exact before that. */
     const long double rounding = ga_dtype_roundoff(r->node->shape.dtype) * ga_magnitude(cell);
     *noise += divisor > 1 ? GA_ROUNDING_NOISE * rounding : 0;
+    if (r->from.dtype == GA_INT64 && t->squares > 0x1p106L) /* its terms may be rounded first */
+        *noise += GA_ROUNDING_NOISE * ga_dtype_roundoff(r->node->shape.dtype) * sqrtl(t->squares) /
+                  divisor;
     if (t->terms > 1 && ga_may_overflow(r->e, r->node, sqrtl(t->terms * t->squares)))
         cell.error = INFINITY; /* whether a partial sum overflows depends on the order */
     return cell;
