@@ -6,7 +6,7 @@ warning("off", "all");
 function y = reduce(name, x, varargin)
   if nargin > 2 && strcmp(varargin{end}, "all")
     y = builtin(name, x(:));
-  elseif nargin > 2 && numel(varargin{end}) > 1 && (nargin == 4 || name(1) != "m")
+  elseif nargin > 2 && isnumeric(varargin{end}) && numel(varargin{end}) > 1 && (nargin == 4 || name(1) != "m")
     y = x;
     for dimension = varargin{end}
       y = builtin(name, y, varargin{1:end - 1}, dimension);

@@ -63,8 +63,9 @@ b = b(:); c = c(:); f = unique([3 1 3 2 1], 'stable');
 %% totals by subscripts
 k = [1; 3; 1; 4; 3]; v = [10 20 30 40 5];
 a = accumarray(k, v); b = accumarray(k, 1); c = accumarray(k, v, [6 1]); d = accumarray(k, v * 1i);
-e = accumarray(k, v, [], @max); f = accumarray(k, v, [], @min, 99); g = accumarray(k, v, [], @mean);
-h = accumarray(k, v, [5 1], @max, -1); m = accumarray([k, [1; 2; 1; 3; 1]], v);
+e = accumarray(k, v, [], @max); f = accumarray([1; 2; 1; 2; 2], v, [], @min);
+g = accumarray(k, v, [], @mean);
+h = accumarray(k, v, [5 1], @sum, -1); m = accumarray([k, [1; 2; 1; 3; 1]], v);
 n = accumarray([k k], v, [4 5]); p = accumarray(k, v, [], @(x) sum(x .^ 2));
 q = accumarray(k, v, [], @numel); r = accumarray(k, v, [1 4]); s = accumarray(k, v, [], @prod);
 t = accumarray(int32(k), 2.5); u = accumarray(k, v > 15); w = accumarray(2, 7);

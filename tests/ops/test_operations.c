@@ -104,6 +104,10 @@ static int list_ways(const trial *t, way *ways)
         strstr(t->expression, "det") || strchr(t->expression, '>') ||
         strstr(t->expression, "isfinite"))
         return count; /* these do not stream */
+    static const char *const whole_lines[] = {"cum", "sort", "median", "corrcoef", "histcounts"};
+    for (size_t i = 0; i < COUNT(whole_lines); i++)
+        if (strstr(t->expression, whole_lines[i]))
+            return count;
     /* An int32 product is not cut along its sum, so a whole row and column must fit. */
     if (is_tall && (!strstr(t->expression, "sum") && !strstr(t->expression, "B")))
         return count;

@@ -11,7 +11,7 @@ int ga_output_shapes(const ga_query *query, ga_shape result, ga_shape shapes[GA_
     shapes[GA_REFERENCE_ALLOWED] = (ga_shape){rows, result.cols, GA_FLOAT64};
     shapes[GA_REFERENCE_REMAINDER] = shapes[GA_REFERENCE_VALUE];
     if (query->kind == GA_REFERENCE)
-        return result.dtype == wide ? GA_MAX_OUTPUTS : GA_MAX_OUTPUTS - 1;
+        return result.dtype == wide ? GA_REFERENCE_REMAINDER + 1 : GA_REFERENCE_REMAINDER;
     shapes[0] = query->kind == GA_PROJECTION ? (ga_shape){result.rows, 1, wide}
                 : query->kind == GA_TRACE    ? (ga_shape){1, 1, wide}
                                              : result;

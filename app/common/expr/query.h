@@ -26,7 +26,7 @@ static inline ga_dtype ga_reference_dtype(ga_dtype dtype)
 
 typedef enum ga_query_kind {
     GA_COMPUTE,    /* gives the result */
-    GA_REFERENCE,  /* gives the four below; the last only for a result of double precision */
+    GA_REFERENCE,  /* gives those below; a remainder only for a result of double precision */
     GA_PROJECTION, /* gives the exact result times the column of ga_projection_weight */
     GA_RESIDUAL,   /* takes a result of the graph, which ends in a solve, and gives facts */
     GA_TRACE,      /* gives facts on where digits are lost */
@@ -37,6 +37,7 @@ enum {
     GA_REFERENCE_FACTS,
     GA_REFERENCE_ALLOWED,
     GA_REFERENCE_REMAINDER,
+    GA_REFERENCE_RANKS, /* only a script has it, and only for GA_PLACES */
     GA_MAX_OUTPUTS
 };
 
@@ -63,6 +64,22 @@ typedef enum ga_hazard {
     GA_HAZARD_COUNT
 } ga_hazard;
 
+/* What holds among the cells of a right result, which their allowances cannot say. */
+typedef enum ga_structure_kind {
+    GA_NO_STRUCTURE,
+    GA_RUNNING_SUMS, /* `slack` is the largest allowance of a term */
+    /* Each line has the first places that a sort gives, counted from `slack`. GA_REFERENCE_RANKS
+     * has a row for each line, with two int32 for each sorted cell: the first and the last rank,
+     * from 0, that ties and rounding allow it. */
+    GA_PLACES,
+    GA_COUNTS /* of a histogram. `slack` cells may fall on either side of its outer edges. */
+} ga_structure_kind;
+
+typedef struct ga_structure {
+    int32_t kind, axes;
+    double slack;
+} ga_structure;
+
 /* What is known of a result as a whole. It travels as a row of float64. A step is given as by
  * ga_step_of, or is 0. */
 typedef struct ga_facts {
@@ -74,6 +91,7 @@ typedef struct ga_facts {
     double terms_share; /* if it is meant to cancel there: its terms' allowance over their scale */
     /* Of a script: the pass of the loop in which each of those steps did so */
     int64_t hazard_passes[GA_HAZARD_COUNT], lost_pass;
+    ga_structure structure;
 } ga_facts;
 
 /* The shapes of the matrices that follow the leaves. Returns how many there are. */

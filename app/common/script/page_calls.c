@@ -461,6 +461,9 @@ bool ga_call_with_pages(ga_machine *m, ga_item *callee, ga_invocation *in)
         *in->args = ga_dims_of(m, in->args).of[GA_ROWS] == 1 && in->wanted < 2
                         ? ga_in_one_column(m, *in->args)
                         : ga_side_by_side(m, *in->args);
+    else if (in->args->more_pages &&
+             (strcmp(name, "unique") == 0 || (strcmp(name, "histcounts") == 0 && in->wanted < 3)))
+        *in->args = ga_in_one_column(m, *in->args);
     else if (pairs || (!code->routine && ga_is_per_cell(code, in->count)) ||
              is_among(name, " choose arrayfun "))
         call_per_cell(m, callee, in, name[0] == 'a' && code->native);

@@ -29,6 +29,9 @@ typedef struct ga_tally {
     double worst_error, worst_share;
     double largest;                          /* magnitude in the reference */
     double backward_error, backward_allowed; /* of a final solve; else zeros */
+    /* Cells that break the result's structure though their allowances pass them, and cells that
+     * differ only by a tie or an edge */
+    int64_t misfits, excused;
 } ga_tally;
 
 /* The verdict on one result. */
@@ -122,6 +125,14 @@ double ga_error_of(ga_scalar value, const ga_reference *reference, int64_t index
 double ga_allowance_of(const ga_reference *reference, int64_t index);
 /* Whether `value` would be right for that cell. */
 bool ga_is_allowed(ga_scalar value, const ga_reference *reference, int64_t index);
+
+/* structure.c */
+/* ga_survey, with what the reference's structure rules out or excuses in this result. */
+ga_status ga_survey_structure(const ga_verdict_context *ctx, const ga_matrix *result,
+                              const ga_model *model, const ga_reference *reference,
+                              ga_tally *tally);
+/* Says what a failed result does to its structure, if the tests for causes could not see that. */
+bool ga_explain_by_structure(const ga_verdict_context *ctx, ga_finding *finding);
 
 /* sample.c */
 ga_status ga_choose_sample(ga_verdict_context *ctx);

@@ -60,7 +60,8 @@ static void take_answer(const ga_script_reply *reply, size_t output, ga_referenc
     ga_matrix *facts = take_value(reply, output, GA_REFERENCE_FACTS);
     *answer = (ga_reference){.value = take_value(reply, output, GA_REFERENCE_VALUE),
                              .allowed = take_value(reply, output, GA_REFERENCE_ALLOWED),
-                             .remainder = take_value(reply, output, GA_REFERENCE_REMAINDER)};
+                             .remainder = take_value(reply, output, GA_REFERENCE_REMAINDER),
+                             .ranks = take_value(reply, output, GA_REFERENCE_RANKS)};
     if (facts)
         answer->facts = *(const ga_facts *)facts->cells;
     ga_matrix_release(facts);

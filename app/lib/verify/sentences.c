@@ -203,6 +203,12 @@ static void describe_jumps(const ga_verdict_context *ctx, const ga_finding *find
     ga_comparison *c = ctx->comparison;
     char cells[2 * GA_TEXT_SIZE];
     const bool passes = c->verdict == GA_IDENTICAL || c->verdict == GA_ROUNDING;
+    if (passes && finding->usual.excused > 0)
+        SAY(" %s %s.",
+            ctx->usual.facts.structure.kind == GA_PLACES
+                ? "A tie, or one within rounding, goes another way in"
+                : "Values at the edges of bins fall another way in",
+            cells_words(ctx, finding->usual.excused, cells));
     if (passes && !c->cancels && ctx->has_jumps && finding->usual.undecided > 0)
         SAY(" That leaves out %s, where rounding has changed the outcome of a test.",
             cells_words(ctx, finding->usual.undecided, cells));

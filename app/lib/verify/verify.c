@@ -19,6 +19,7 @@ void ga_reference_release(ga_reference *reference)
     ga_matrix_release(reference->value);
     ga_matrix_release(reference->allowed);
     ga_matrix_release(reference->remainder);
+    ga_matrix_release(reference->ranks);
     *reference = (ga_reference){0};
 }
 
@@ -143,6 +144,8 @@ static ga_status look_closer(ga_verdict_context *ctx, ga_finding *finding)
         return trace(ctx, model.traits);
     if (finding->verdict != GA_UNDECIDED && ga_ran_in_tf32(ctx, finding)) /* it needs no search */
         GA_TRY(ga_test_precision(ctx, finding));
+    if (ga_explain_by_structure(ctx, finding))
+        return GA_OK;
     const size_t count = ctx->references->needs_no_cause ? TESTS_THAT_EXCUSE : GA_COUNT(tests);
     for (size_t i = 0; i < count && !finding->cause; i++)
         if (finding->verdict == GA_WRONG || finding->verdict == GA_IMPRECISE)

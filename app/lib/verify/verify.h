@@ -9,6 +9,7 @@
 typedef struct ga_reference {
     ga_matrix *value, *allowed;
     ga_matrix *remainder; /* what rounding the value to float64 lost; may be NULL */
+    ga_matrix *ranks;     /* see GA_PLACES; may be NULL */
     ga_facts facts;
     ga_sample sample; /* the rows of the result that the matrices have */
     double scale;     /* the least of any cell: see GA_LOOSE_SHARE */

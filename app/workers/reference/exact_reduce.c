@@ -174,6 +174,20 @@ static long double noise_of(const reducer *r, int64_t output, partial *t)
     return length * ga_sum_noise(r->e, r->node, sum);
 }
 
+/* Welford's method, as in PyTorch, takes each cell from the mean so far. After k cells that has the
+ * error of √(k/3) roundings, and unlike the error of one mean for all, those do not cancel. */
+static long double running_mean_noise(const reducer *r, int64_t output, const partial *t)
+{
+    const ga_evaluation *e = r->e;
+    const int32_t id = ga_assumes(e, GA_THOROUGH) ? ga_mean_taken_off(e->graph, r->node) : -1;
+    if (id < 0)
+        return 0;
+    const int64_t cols = r->node->shape.cols;
+    const ga_bounded mean = ga_evaluate_cell(e, id, output / cols, output % cols, NULL);
+    return 2 * GA_ROUNDING_NOISE * ga_dtype_roundoff(r->node->shape.dtype) * ga_magnitude(mean) *
+           sqrtl(ga_magnitude(t->value) * ((long double)r->count / 6 + 1));
+}
+
 static ga_bounded conclude_sum(const reducer *r, partial *t, long double *noise)
 {
     const long double divisor = r->node->reduce.divisor;
@@ -216,7 +230,7 @@ static void conclude(const reducer *r, int64_t output, partial *t, const ga_tabl
         cell.re = r->is_norm ? sqrtl(cell.re) : cell.re / r->node->reduce.divisor;
         cell.error = isinf(cell.error) ? INFINITY : 0;
     } else if (!r->picks) {
-        noise = noise_of(r, output, t);
+        noise = noise_of(r, output, t) + running_mean_noise(r, output, t);
         cell = r->is_norm ? conclude_norm(r, t, &noise) : conclude_sum(r, t, &noise);
         ga_replicas_normalise(&t->replicas, &e->lanes);
         cell = ga_conclude(e, r->node, cell, &noise, t->replicas.spread);

@@ -15,7 +15,11 @@ typedef struct running {
     long double squares; /* of the totals that were rounded */
     long double largest; /* magnitude of a total */
     double replayed[2];  /* the total that adding in order gives */
-    long double drift;   /* the most that this has been off */
+    /* How far that has strayed. Like terms round one way within a binade, and perhaps the other way
+     * in the next. A sum that starts later lacks what cancels so, hence each binade of `largest`
+     * adds its own. */
+    long double drift, drift_before, binade_end;
+    ga_bounded off_before;
     int64_t terms;
     bool has_fractions;
     ga_replicas inherited, own;
@@ -38,11 +42,18 @@ static bool add_term(running *r, ga_dtype dtype, ga_bounded term)
                                 : r->replayed[part] + x;
     }
     const long double size = ga_magnitude(r->total);
-    const long double off =
-        ga_magnitude((ga_bounded){r->replayed[0] - r->total.re, r->replayed[1] - r->total.im, 0});
+    const ga_bounded off = {r->replayed[0] - r->total.re, r->replayed[1] - r->total.im, 0};
+    const long double drift =
+        r->drift_before +
+        ga_magnitude((ga_bounded){off.re - r->off_before.re, off.im - r->off_before.im, 0});
     const bool counts = term.re != 0 || term.im != 0 || term.error > 0;
     r->largest = size > r->largest ? size : r->largest;
-    r->drift = off > r->drift && isfinite(off) ? off : r->drift;
+    r->drift = drift > r->drift && isfinite(drift) ? drift : r->drift;
+    if (size > r->binade_end && isfinite(size)) {
+        r->binade_end = ldexpl(2, ilogbl(size));
+        r->drift_before = r->drift;
+        r->off_before = off;
+    }
     r->terms += counts;
     r->has_fractions =
         r->has_fractions || term.error > 0 || !is_whole(term.re) || !is_whole(term.im);
@@ -116,7 +127,10 @@ ga_status ga_reference_scan(const ga_evaluation *e, const ga_node *node, ga_tabl
     GA_TRY(ga_table_create(shape, GA_WITH_LOW | GA_WITH_ERRORS | GA_WITH_RANGE,
                            ga_state_of(e, node)->gives_replicas ? e->lanes.count : 0, out,
                            e->error));
-#pragma omp parallel for schedule(static) if (ga_table_cells(out) > GA_FEW_CELLS)
+    double slack = 0;
+#pragma omp parallel for schedule(static)                                                          \
+    reduction(max                                                                                  \
+              : slack) if (ga_table_cells(out) > GA_FEW_CELLS)
     for (int64_t which = 0; which < ga_table_cells(out) / length; which++) {
         running r = {.total = {adds ? -0.0L : NAN, 0, 0}};
         ga_replicas_clear(&r.inherited, ga_dtype_is_complex(shape.dtype));
@@ -128,11 +142,15 @@ ga_status ga_reference_scan(const ga_evaluation *e, const ga_node *node, ga_tabl
             ga_evaluate_line(e, node->args[0], line, cells, inherits ? replicas : NULL);
             for (int i = 0; i < line.count; i++) {
                 const ga_seed seed = {ga_id_of(e, node), ga_line_index(line, shape.cols, i), which};
+                slack = cells[i].error > slack ? (double)cells[i].error : slack;
                 (adds ? add : pick)(e, node, &r, cells[i], inherits ? &replicas[i] : NULL, seed,
                                     out);
             }
             first += line.count;
         }
     }
+    if (adds)
+        ga_state_of(e, node)->structure.of_cells =
+            (ga_structure){GA_RUNNING_SUMS, node->axes, slack};
     return GA_OK;
 }

@@ -25,6 +25,7 @@ typedef struct sorter {
     const ga_table *out;
     ga_shape from;
     int64_t length;
+    int32_t (*ranks)[2]; /* as in GA_REFERENCE_RANKS; may be NULL */
 } sorter;
 
 /* Over GA_BOTH, the line goes down one column after another. */
@@ -121,6 +122,50 @@ static bool may_cross(const entry *x, const entry *next)
            (x->upper > x->key || next->lower < next->key || isinf(x->error) || isinf(next->error));
 }
 
+/* Whether x comes before y, whatever values they have. */
+static bool surely_precedes(long double upper, const entry *x, long double lower, const entry *y)
+{
+    return upper < lower || (upper == lower && x->side < y->side && x->error + y->error == 0);
+}
+
+static void find_ranks(const sorter *s, int64_t which, const entry *entries)
+{
+    for (int64_t k = 0; k < s->length; k++) {
+        const entry *x = &entries[k];
+        int64_t first = k;
+        int64_t last = k;
+        /* The steps grow while they succeed, as most cells have few rivals or none. */
+        for (int64_t step = 1; step > 0;) {
+            const bool goes_on =
+                first >= step &&
+                !surely_precedes(entries[first - step].upper, &entries[first - step], lowest(x), x);
+            first -= goes_on ? step : 0;
+            step = goes_on ? 2 * step : step / 2;
+        }
+        for (int64_t step = 1; step > 0;) {
+            const bool goes_on =
+                last + step < s->length &&
+                !surely_precedes(highest(x), x, entries[last + step].lower, &entries[last + step]);
+            last += goes_on ? step : 0;
+            step = goes_on ? 2 * step : step / 2;
+        }
+        s->ranks[which * s->length + x->place][0] = (int32_t)first;
+        s->ranks[which * s->length + x->place][1] = (int32_t)last;
+    }
+}
+
+/* Cells that have lost their digits may come in any order, and that would check nothing. */
+static bool keeps_digits(const entry *entries, int64_t count)
+{
+    long double largest = 0;
+    double error = 0;
+    for (const entry *x = entries; x < entries + count; x++) {
+        largest = isfinite(x->key) && fabsl(x->key) > largest ? fabsl(x->key) : largest;
+        error = x->error > error ? x->error : error;
+    }
+    return error <= GA_LOOSE_SHARE * largest;
+}
+
 static void sort_line(const sorter *s, int64_t which, entry *entries)
 {
     const int64_t n = s->length;
@@ -132,6 +177,8 @@ static void sort_line(const sorter *s, int64_t which, entry *entries)
         entries[k].upper = upper = highest(&entries[k]) > upper ? highest(&entries[k]) : upper;
         mirror->lower = lower = lowest(mirror) < lower ? lowest(mirror) : lower;
     }
+    if (s->ranks)
+        find_ranks(s, which, entries);
     for (int64_t first = 0, end = 1; first < n; first = end++) {
         int64_t least = entries[first].place;
         int64_t most = least;
@@ -159,6 +206,9 @@ static void find_first(const sorter *s, int64_t which, entry *entries)
     for (const entry *x = entries; x < entries + s->length; x++)
         if (lowest(x) <= upper && x->error + best.error > 0)
             reach = ga_max(reach, llabs((int64_t)x->place - best.place));
+    for (int64_t k = 0; s->ranks && k < s->length; k++)
+        s->ranks[which * s->length + k][0] =
+            surely_precedes(upper, &best, lowest(&entries[k]), &entries[k]);
     best.upper = upper;
     best.lower = lower;
     give(s, which, which, &best, reach);
@@ -171,20 +221,27 @@ ga_status ga_reference_sort(const ga_evaluation *e, const ga_node *node, ga_tabl
         (node->axes & GA_DOWN ? from.rows : 1) * (node->axes & GA_ACROSS ? from.cols : 1);
     const int64_t lines = from.rows * from.cols / length;
     const int parts = lines * length > GA_FEW_CELLS ? (int)ga_min(lines, omp_get_max_threads()) : 1;
-    const sorter s = {e, node, out, from, length};
+    ga_known_structure *known = &ga_state_of(e, node)->structure;
+    if (e->is_segment && node->statistic.gives_places && !ga_assumes(e, GA_VALUES_ONLY))
+        GA_TRY(ga_allocate(known->ranks, lines * length, e->error));
+    const sorter s = {e, node, out, from, length, known->ranks};
+    bool is_sound = known->ranks;
     entry *entries = NULL;
     GA_TRY(ga_table_create(node->shape, GA_WITH_LOW | GA_WITH_ERRORS | GA_WITH_RANGE,
                            ga_state_of(e, node)->gives_replicas ? e->lanes.count : 0, out,
                            e->error));
     GA_TRY(ga_allocate(entries, parts * length, e->error));
-#pragma omp parallel for schedule(static) if (parts > 1)
+#pragma omp parallel for schedule(static) reduction(&& : is_sound) if (parts > 1)
     for (int part = 0; part < parts; part++) {
         entry *own = entries + part * length;
         for (int64_t which = lines * part / parts; which < lines * (part + 1) / parts; which++) {
             read_line(&s, which, own);
+            is_sound = is_sound && keeps_digits(own, length);
             (node->statistic.is_extreme ? find_first : sort_line)(&s, which, own);
         }
     }
     free(entries);
+    if (is_sound && known->ranks)
+        *known = (ga_known_structure){{GA_PLACES, node->axes, 1}, lines, length, known->ranks};
     return GA_OK;
 }

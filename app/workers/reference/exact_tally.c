@@ -34,6 +34,10 @@ typedef struct tally {
     ga_replicas *replicas; /* of those; may be NULL */
     ga_table edges;
     long double edge_error, slack;
+    /* Of the cells between edges: how many may fall outside them or not, and whether some has an
+     * allowance that is not small beside its bin */
+    int64_t straying;
+    bool is_loose;
 } tally;
 
 static void mark_moving(const tally *t, int64_t first, int64_t last, long double size)
@@ -96,7 +100,7 @@ static bool is_plainly_on_edge(const tally *t, ga_bounded x, int64_t own)
     return is_on && x.error + t->edge_error <= DBL_TRUE_MIN && 16 * x.re == rintl(16 * x.re);
 }
 
-static void count_cell(const tally *t, int64_t index, ga_bounded x)
+static void count_cell(tally *t, int64_t index, ga_bounded x)
 {
     const int64_t own = isnan(x.re) ? 0 : bin_of(t, x.re);
     const long double doubt = x.error + t->edge_error + t->slack;
@@ -109,8 +113,14 @@ static void count_cell(const tally *t, int64_t index, ga_bounded x)
             last = bin_of(t, x.re + doubt);
     }
     t->bins[own].total.re++;
-    if (first < last)
+    if (first < last) {
+        const int64_t near = ga_max(1, ga_min(own, t->count));
+        const long double width =
+            ga_table_join(&t->edges, GA_RE, near) - ga_table_join(&t->edges, GA_RE, near - 1);
         mark_moving(t, first, last, 1);
+        t->straying += first == 0 || last > t->count;
+        t->is_loose |= !(x.error + t->edge_error <= GA_LOOSE_SHARE * width);
+    }
     if (!t->node->statistic.gives_places)
         return;
     const int64_t reach = last > t->count ? t->count : ga_max(own - first, last - own);
@@ -177,7 +187,7 @@ static ga_bounded conclude_sum(const tally *t, const bin *own, ga_replicas *repl
 
 /* ---- Both ------------------------------------------------------------------------------------ */
 
-static void take_all(const tally *t)
+static void take_all(tally *t)
 {
     const ga_evaluation *e = t->e;
     const int32_t *args = t->node->args;
@@ -247,6 +257,9 @@ ga_status ga_reference_tally(const ga_evaluation *e, const ga_node *node, ga_tab
         take_all(&t);
         conclude_all(&t);
     }
+    if (node->statistic.has_edges && !node->statistic.gives_places && !t.is_loose)
+        ga_state_of(e, node)->structure.of_cells =
+            (ga_structure){GA_COUNTS, GA_ACROSS, (double)t.straying};
     ga_table_free(&t.edges);
     free(t.replicas);
     free(t.bins);

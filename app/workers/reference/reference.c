@@ -120,6 +120,9 @@ static ga_status answer(const ga_evaluation *e, const ga_query *query, void *con
         e->facts->lost_at = ga_step_of(&e->written[e->losses[last].lost_at]);
         e->facts->terms_share = e->losses[last].terms_share;
     } else if (!e->losses) {
+        ga_known_structure known; /* without ranks, which only a script's segment finds */
+        GA_TRY(ga_copy_structure(e, last, &known));
+        e->facts->structure = known.of_cells;
         ga_write_reference(e, outputs);
     }
     for (int hazard = 0; hazard < GA_HAZARD_COUNT; hazard++)
@@ -162,8 +165,10 @@ ga_status ga_evaluation_run(ga_evaluation *e, ga_query_kind kind)
 
 void ga_evaluation_close(ga_evaluation *e)
 {
-    for (int32_t id = 0; e->states && id < e->graph->count; id++)
+    for (int32_t id = 0; e->states && id < e->graph->count; id++) {
         release(&e->states[id]);
+        free(e->states[id].structure.ranks);
+    }
     free(e->assumed.nodes);
     free(e->states);
     free(e->losses);

@@ -23,6 +23,13 @@ ga_status ga_reference_compute(const ga_graph *graph, const ga_query *query, voi
 struct ga_script_job;
 ga_status ga_reference_script(const struct ga_script_job *job);
 
+/* A structure and, for GA_PLACES, the cells of GA_REFERENCE_RANKS, which it owns. */
+typedef struct ga_known_structure {
+    ga_structure of_cells;
+    int64_t lines, length;
+    int32_t (*ranks)[2];
+} ga_known_structure;
+
 /* How a node is evaluated, and what is kept of it. */
 typedef struct ga_state {
     bool is_exact;       /* it only rearranges inputs */
@@ -34,6 +41,7 @@ typedef struct ga_state {
     int32_t last_use;  /* after this node has been stored, it is read no more */
     double known_multiple, measured_multiple; /* see cell.h */
     ga_table table;
+    ga_known_structure structure; /* which the node's own step has found */
     struct ga_factor *factors[2]; /* it as the left and as the right factor of products */
 } ga_state;
 
@@ -163,6 +171,10 @@ void ga_settle_extremes(const ga_evaluation *e, const ga_node *node, ga_line lin
                         ga_bounded *y);
 /* exact_lists.c: -1 if rounding may make the cell another offset, or if it is past `count`. */
 int64_t ga_offset_at(const ga_evaluation *e, int32_t id, int64_t index, int64_t count);
+
+/* structure.c: that of a node, which may only rearrange the one that has it. The copy has ranks of
+ * its own, for the caller to free. */
+ga_status ga_copy_structure(const ga_evaluation *e, int32_t id, ga_known_structure *copy);
 
 /* exact_resize.c */
 ga_bounded ga_resized_cell(const ga_evaluation *e, const ga_node *node, int64_t row, int64_t col,

@@ -1,6 +1,6 @@
 /* Deciding which nodes are stored, for how long, and which carry replicas. */
 #include "expr/sampling.h"
-#include "reference/reference.h"
+#include "reference/sums.h"
 
 #include <stdlib.h>
 
@@ -174,6 +174,9 @@ static void look_ahead(const ga_evaluation *e, int32_t id, ga_query_kind kind)
     state->is_stored &= !skipped;
     if (skipped || id == e->graph->count - 1)
         state->last_use = e->graph->count;
+    const int32_t mean = node->kind == GA_NODE_REDUCE ? ga_mean_taken_off(e->graph, node) : -1;
+    if (mean >= 0)
+        e->states[mean].last_use = (int32_t)ga_max(e->states[mean].last_use, id);
     for (int i = 0; i < node->arg_count; i++) {
         ga_state *arg = &e->states[node->args[i]];
         arg->last_use = (int32_t)ga_max(arg->last_use, state->is_stored ? id : state->last_use);

@@ -37,6 +37,7 @@ static void release(void *self, void *own)
     ga_exact_array *array = own;
     ga_table_free(&array->table);
     free(array->cells);
+    free(array->structure.ranks);
     free(array);
 }
 
@@ -83,6 +84,18 @@ static ga_status write_values(ga_exact_run *run, const ga_script_variable *varia
     return status;
 }
 
+static ga_status send_ranks(const ga_script_job *job, const ga_known_structure *known,
+                            int32_t index)
+{
+    const ga_value_header header = {.number = index * GA_MAX_OUTPUTS + GA_REFERENCE_RANKS,
+                                    .shape = {known->lines, 2 * known->length, GA_INT32}};
+    ga_reply reply = {0};
+    const ga_status status = ga_reply_open(job->replies, header, &reply, job->error);
+    if (status == GA_OK)
+        memcpy(reply.cells, known->ranks, (size_t)ga_shape_bytes(header.shape));
+    return ga_reply_close(job->replies, &reply, status, job->error);
+}
+
 static ga_status answer(ga_exact_run *run, const ga_script_variable *variable, int32_t index)
 {
     const ga_script_job *job = run->job;
@@ -101,12 +114,15 @@ static ga_status answer(ga_exact_run *run, const ga_script_variable *variable, i
     facts.lost_at = array ? array->loss.lost_at : 0;
     facts.lost_pass = array ? array->lost_pass : 0;
     facts.terms_share = array ? array->loss.terms_share : 0;
+    facts.structure = array ? array->structure.of_cells : (ga_structure){0};
     if (status == GA_OK && outputs[GA_REFERENCE_FACTS])
         memcpy(outputs[GA_REFERENCE_FACTS], &facts, sizeof facts);
     if (status == GA_OK && run->query->kind == GA_REFERENCE && ga_shape_cells(variable->shape) > 0)
         status = write_values(run, variable, outputs);
     for (int i = 0; i < count; i++)
         status = ga_reply_close(job->replies, &replies[i], status, job->error);
+    if (status == GA_OK && run->query->kind == GA_REFERENCE && array && array->structure.ranks)
+        status = send_ranks(job, &array->structure, index);
     return status;
 }
 

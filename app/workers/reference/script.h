@@ -14,6 +14,7 @@ typedef struct ga_exact_array {
     ga_table table;
     ga_loss loss; /* its `lost_at` is a step, as in ga_facts */
     int64_t lost_pass;
+    ga_known_structure structure;
 } ga_exact_array;
 
 typedef struct ga_exact_run {

@@ -171,7 +171,10 @@ static ga_status carry_out(const ga_exact_run *run, const ga_evaluation *e, void
     if (e->losses)
         hand_on_loss(e, arrays, write->kind == GA_NODE_SCATTER ? value->args[0] : write->args[0],
                      now, array);
-    return GA_OK;
+    free(array->structure.ranks);
+    array->structure = (ga_known_structure){0};
+    const bool is_whole = write->kind == GA_NODE_STORE && target == leaf;
+    return is_whole ? ga_copy_structure(e, write->args[0], &array->structure) : GA_OK;
 }
 
 static bool is_write(const ga_node *node)

@@ -50,3 +50,17 @@ double ga_sum_noise(const ga_evaluation *e, const ga_node *node, ga_sum sum)
     return fmax(fmax(fmax(random, 2 * sum.replayed), fmin(in_lanes, 4 * limit)),
                 GA_LENIENCY * fmin(usual, random));
 }
+
+int32_t ga_mean_taken_off(const ga_graph *graph, const ga_node *sum)
+{
+    const ga_node *square = &graph->nodes[sum->args[0]];
+    const ga_node *gap = &graph->nodes[square->args[0]];
+    const ga_node *mean = &graph->nodes[gap->args[1]];
+    const bool is_variance = sum->kind == GA_NODE_REDUCE && sum->reduce.kind == GA_REDUCE_SUM &&
+                             square->kind == GA_NODE_MAP && square->op == GA_OP_MULTIPLY &&
+                             square->args[0] == square->args[1] && gap->kind == GA_NODE_MAP &&
+                             gap->op == GA_OP_SUBTRACT && mean->kind == GA_NODE_REDUCE &&
+                             mean->reduce.divisor > 1 && mean->args[0] == gap->args[0] &&
+                             mean->axes == sum->axes;
+    return is_variance ? gap->args[1] : -1;
+}

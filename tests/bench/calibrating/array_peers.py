@@ -50,6 +50,8 @@ def shared_calls(xp: ModuleType) -> Calls:
         "sum": xp.sum,
         "mean": xp.mean,
         "max": xp.amax,
+        "cumsum": xp.cumsum,
+        "cumprod": xp.cumprod,
     }
 
 
@@ -60,10 +62,20 @@ def fft_calls(fft: ModuleType) -> Calls:
     }
 
 
+def added_by_bins(xp: ModuleType, places: Native, values: Native) -> Native:
+    totals = xp.zeros(int(places.max()), values.dtype)
+    xp.add.at(totals, places.ravel().astype("int64") - 1, values.ravel())
+    return totals
+
+
 def basic_calls(xp: ModuleType) -> Calls:
     """All steps but the routines, in NumPy or in a library with its interface."""
     own: Calls = {
         "relu": lambda x: xp.maximum(x, 0),
+        "sort": xp.sort,
+        "median": xp.median,
+        "accumarray": lambda places, values: added_by_bins(xp, places, values),
+        "histcounts": lambda x, edges: xp.histogram(x, edges.ravel())[0],
         "pad": lambda x, more: xp.pad(x, ((0, more), (0, 0))),
         "lstsq": lambda a, b: xp.linalg.lstsq(a, b, rcond=None)[0],
     }
@@ -212,6 +224,12 @@ class PyTorch(ArrayPeer):
             "solve": lambda a, b: torch.linalg.solve(*self.alike(a, b)),
             "lstsq": lambda a, b: torch.linalg.lstsq(*self.alike(a, b)).solution,
             "relu": torch.relu,
+            "sort": lambda x, axis: torch.sort(x, axis).values,
+            "median": lambda x, axis: torch.quantile(x, 0.5, axis),
+            "accumarray": lambda k, x: x.new_zeros(int(k.max())).index_add(
+                0, k.ravel().long() - 1, x.ravel()
+            ),
+            "histcounts": lambda x, edges: torch.histogram(x.cpu(), edges.ravel().cpu()).hist,
             "pad": lambda x, more: f.pad(x, (0, 0, 0, more)),
             "linear": lambda x, w, bias: f.linear(x, w.T, bias[0]),
             "gelu": lambda x: f.gelu(x, approximate="tanh"),

@@ -59,6 +59,8 @@ def faults_of_step(term: Term) -> list[str]:
         kinds += ["wrong axis"]
     if term.op == "conv2":
         kinds += ["unturned kernel"]
+    if term.op == "cumsum" and x.shape[term.detail] > 2:
+        kinds += ["dropped middle terms"]
     if term.op == "layer":
         kinds += ["skipped layer"]
     if term.op == "number":

@@ -15,6 +15,15 @@ INFIX = {
 }
 POSTFIX = {"transpose": ".'", "adjoint": "'", "power": ".^{}", "matrix_power": "^{}"}
 CALLS = {"relu": "max({},0)", "norm": "norm({},'fro')"}
+# {0} and {1} are the arguments, and {d} is the dimension.
+STATISTICS = {
+    "cumsum": "cumsum({0},{d})",
+    "cumprod": "cumprod({0},{d})",
+    "sort": "sort({0},{d})",
+    "median": "median({0},{d})",
+    "accumarray": "accumarray({0},{1})",
+    "histcounts": "histcounts({0},{1})",
+}
 
 
 def text_of(root: Term, *, for_octave: bool = False) -> str:
@@ -46,6 +55,9 @@ def text_of(root: Term, *, for_octave: bool = False) -> str:
             return WRITTEN[term.op].format(*texts, detail=term.detail), ATOM
         if term.op == "negative":
             return "-" + bound(term.args[0], POWER), SIGN
+        if term.op in STATISTICS:
+            args = (bound(arg, SUM) for arg in term.args)
+            return STATISTICS[term.op].format(*args, d=(term.detail or 0) + 1), ATOM
         return call(term, bound(term.args[0], SUM)), ATOM
 
     def call(term: Term, x: str) -> str:

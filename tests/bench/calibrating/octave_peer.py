@@ -23,6 +23,10 @@ function y = tf32(x)
   y = wide - (wide - x);
 end
 {imresize}
+function counts = histcounts(x, edges)
+  counts = histc(x(:), edges).';
+  counts = cast([counts(1:end - 2), sum(counts(end - 1:end))], class(x));
+end
 function result = evaluate(file)
   load(file);
   result = eval(expression);

@@ -8,7 +8,7 @@ import numpy as np
 
 from . import routines as r
 from .data import Draw, dtype_of
-from .terms import Term, solve
+from .terms import Term, solve, step
 
 
 class Cancelling(NamedTuple):
@@ -167,6 +167,45 @@ def normalised(d: Draw) -> Term:
 def spread(d: Draw) -> Term:
     x = d.data(*d.shape())
     return d.pick([r.variance, r.variance, r.deviation])(x, d.axis(), d.between(0, 1))
+
+
+@recipe(3, complex_share=0.15)
+def running_total(d: Draw) -> Term:
+    x = d.data(*d.shape()) if d.chance(0.7) else d.data(d.size(100, 50000), 1)
+    axis = d.axis() if x.cols > 1 else 0
+    forms: list[Callable[[], Term]] = [
+        lambda: x.apply("cumsum", axis),
+        lambda: x.apply("cumsum", axis),
+        lambda: (0.01 * x).apply("cumsum", axis),
+        lambda: x.apply("cumsum", 0).apply("cumsum", 1),
+        lambda: size(x).apply("cumsum", axis) / size(x).reduce("sum", axis),
+        lambda: (1 + x / (size(x).reduce("max", axis) * 50 + 1)).apply("cumprod", axis),
+    ]
+    return d.pick(forms)()
+
+
+@recipe(2)
+def order_statistics(d: Draw) -> Term:
+    x, axis = d.data(*d.shape()), d.axis()
+    forms: list[Callable[[], Term]] = [
+        lambda: x.apply("sort", axis),
+        lambda: (x @ d.weights(x.cols, d.side(64))).apply("sort", axis),
+        lambda: x.reduce("median", axis),
+        lambda: size(x - x.reduce("median", axis)).reduce("median", axis),
+        lambda: (x**2).apply("sort", axis).apply("cumsum", axis),
+    ]
+    return d.pick(forms)()
+
+
+@recipe()
+def bins(d: Draw) -> Term:
+    n, count = d.size(50, 20000), d.side(200)
+    values = d.values(n, 1)
+    if d.chance(0.5):
+        places = d.random.integers(1, count + 1, (n, 1))
+        return step("accumarray", (d.named(places), d.named(values)), (int(places.max()), 1))
+    edges = np.linspace(values.min() - 1, values.max() + 1, count + 1)[None]
+    return step("histcounts", (d.named(values), d.named(edges)), (1, count))
 
 
 @recipe(complex_share=0.2)

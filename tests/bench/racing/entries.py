@@ -3,8 +3,10 @@ and a user of PyTorch would write it."""
 
 import math
 import random
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from racing import signal_peers
@@ -144,6 +146,81 @@ def softmax_entry(name: str, dimension: int) -> Entry:
     )
 
 
+def of_lines(name: str, expression: str, array_peer: Peer, torch_peer: Peer) -> list[Entry]:
+    """Down the columns and along the rows. The peers take the axis last."""
+    return [
+        Entry(
+            f"{name} of {lines}",
+            expression.replace("#", str(axis + 1)),
+            alike("A"),
+            partial(array_peer, axis=axis),
+            partial(torch_peer, axis=axis),
+            is_memory_bound=not re.search("sort|median", expression),
+            most_cells=1.6e7 if "median" in expression else 4e7,  # the most that quantile takes
+        )
+        for axis, lines in enumerate(["columns", "rows"])
+    ]
+
+
+def two_columns(m: int, n: int) -> Shapes:
+    return {"A": (m * n, 1), "B": (m * n, 1)}
+
+
+STATISTICS = [
+    *of_lines(
+        "running sums",
+        "cumsum(A,#)",
+        lambda x, a, axis: x.cumsum(a, axis),
+        lambda t, a, axis: t.cumsum(a, axis),
+    ),
+    *of_lines(
+        "sort",
+        "sort(A,#)",
+        lambda x, a, axis: x.sort(a, axis),
+        lambda t, a, axis: t.sort(a, axis).values,
+    ),
+    *of_lines(
+        "order",
+        "[~,i]=sort(A,#)",
+        lambda x, a, axis: x.argsort(a, axis) + 1,
+        lambda t, a, axis: t.argsort(a, dim=axis, stable=True) + 1,
+    ),
+    *of_lines(
+        "places of maxima",
+        "[~,i]=max(A,[],#)",
+        lambda _, a, axis: a.argmax(axis) + 1,
+        lambda _, a, axis: a.argmax(axis) + 1,
+    ),
+    *of_lines(
+        "medians",
+        "median(A,#)",
+        lambda x, a, axis: x.median(a, axis),
+        lambda t, a, axis: t.quantile(a, 0.5, axis),
+    ),
+    *of_lines(
+        "deviations",
+        "std(A,0,#)",
+        lambda _, a, axis: a.std(axis, ddof=1),
+        lambda _, a, axis: a.std(axis),
+    ),
+    Entry(
+        "histogram",
+        "histcounts(A,-4:0.125:4)",
+        alike("A"),
+        lambda x, a: x.histogram(a, 64, (-4, 4))[0],
+        lambda t, a: t.histc(a, 64, -4, 4),
+        is_memory_bound=False,
+    ),
+    Entry(
+        "totals by bins",
+        "accumarray(floor(abs(A)*100)+1,B)",
+        two_columns,
+        lambda x, a, b: x.bincount((abs(a[:, 0]) * 100).astype("int64"), b[:, 0]),
+        lambda t, a, b: t.bincount((abs(a[:, 0]) * 100).long(), b[:, 0]),
+        is_memory_bound=False,
+    ),
+]
+
 STENCIL = (
     "A(1:end-2,2:end-1)+A(3:end,2:end-1)+A(2:end-1,1:end-2)+A(2:end-1,3:end)-4*A(2:end-1,2:end-1)"
 )
@@ -224,6 +301,7 @@ ENTRIES = [
     library_call("FFT of rows", "fft(A,[],2)", alike("A"), lambda x, a: x.fft.fft(a), 4e7),
     library_call("2-D FFT", "fft2(A)", alike("A"), lambda x, a: x.fft.fft2(a), 4e7),
     library_call("convolution", "ifft2(fft2(A).*fft2(B))", alike("AB"), convolve, 4e7),
+    *STATISTICS,
     resize("shrinking", 0.25),
     resize("enlarging", 2.5),
     *(filtering(*sides) for sides in ((3, 3), (7, 7), (1, 15), (15, 1), (51, 51))),
