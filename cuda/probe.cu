@@ -108,6 +108,7 @@ double ga_cuda_probe(ga_context *context, ga_probe probe, void *block, int64_t b
         return compute<unsigned>(context);
     case GA_PROBE_TENSOR_FLOAT64:
     case GA_PROBE_TENSOR_TF32:
+    case GA_PROBE_TENSOR_HALF:
     case GA_PROBE_TENSOR_SPLIT:
         return ga_blas_probe(context, probe, block, bytes);
     case GA_PROBE_COUNT:

@@ -50,7 +50,11 @@ typedef enum ga_access {
 } ga_access;
 
 /* Which fold a reduction takes. */
-enum { GA_FOLD_MEAN = 1, GA_FOLD_FLOAT32 = 2 /* on a card whose float64 is slow */ };
+enum {
+    GA_FOLD_MEAN = 1,
+    GA_FOLD_FLOAT32 = 2, /* on a card whose float64 is slow */
+    GA_FOLD_SHORT = 4    /* a thread adds only a few cells, and the result is of half precision */
+};
 
 enum {
     GA_MAP_THREADS = 256,

@@ -6,12 +6,12 @@
 #pragma once
 
 #include "fused/arguments.h"
-#include "scalar.cuh"
+#include "fused/halves.cuh"
 
 // The names that the rows of ops/function_rows.h use.
 #define OPERANDS(first, second)                                                                    \
-    [[maybe_unused]] const auto x = first;                                                         \
-    [[maybe_unused]] const auto y = second
+    [[maybe_unused]] const auto x = computed(first);                                                         \
+    [[maybe_unused]] const auto y = computed(second)
 #define PARTS                                                                                      \
     const Complex<Working<decltype(x.re)>> z = x;                                                  \
     [[maybe_unused]] const auto a = z.re, b = z.im

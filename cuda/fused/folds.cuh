@@ -100,10 +100,25 @@ struct ByParts {
     }
 };
 
+template <bool is_mean>
+struct SingleSum {
+    using Value = float;
+
+    static __device__ float start() { return 0; }
+    static __device__ float neutral() { return 0; }
+    static __device__ float merge(float a, float b) { return a + b; }
+    static __device__ float take(float total, float cell) { return total + cell; }
+    static __device__ float result(float total, const ga_map_header &h)
+    {
+        return is_mean ? total / h.divisor_pair[0] : total;
+    }
+};
+
 template <class T, int flags, bool is_mean = (flags & GA_FOLD_MEAN) != 0>
 using RealSum = Choose<
-    is_same<T, float> && (flags & GA_FOLD_FLOAT32), GuardedSum<T, Pair, is_mean>,
-    Choose<is_same<T, double> && is_mean, GuardedSum<T, double, true>, PlainSum<T, is_mean>>>;
+    (flags & GA_FOLD_SHORT) != 0, SingleSum<is_mean>,
+    Choose<is_same<T, float> && (flags & GA_FOLD_FLOAT32), GuardedSum<T, Pair, is_mean>,
+    Choose<is_same<T, double> && is_mean, GuardedSum<T, double, true>, PlainSum<T, is_mean>>>>;
 template <class T, int flags>
 using Sum = Choose<is_complex<T>, ByParts<RealSum<PartOf<T>, flags>>, RealSum<PartOf<T>, flags>>;
 

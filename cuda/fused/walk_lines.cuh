@@ -133,7 +133,7 @@ struct LineCursor : Cursor<I, line_count * packs, width> {
 #pragma unroll
             for (int i = 0; i < packs * width; i++)
                 total = take_if<Fold>(has(i / width), total,
-                                      operand.of(l * packs * width + i, this->cells));
+                                      computed(operand.of(l * packs * width + i, this->cells)));
             total = merge_lanes<Fold>(total, stride, span, shared.of_warps);
             if constexpr (blocks > 1)
                 total = merge_blocks<Fold>(total);

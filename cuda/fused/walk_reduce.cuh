@@ -29,7 +29,7 @@ __device__ void take_cells(const MapArguments<Body::slots> &arguments,
 #pragma unroll
     for (int i = 0; i < packs * width; i++)
         totals[i % count] =
-            take_if<Fold>(cursor.is_valid[i / width], totals[i % count], values.cells[i]);
+            take_if<Fold>(cursor.is_valid[i / width], totals[i % count], computed(values.cells[i]));
     if (alu.saturated)
         *arguments.header.saturated = 1;
 }

@@ -10,6 +10,7 @@
 #define FUNCTIONS(LISTED)                                                                          \
     LISTED(cublasCreate)                                                                           \
     LISTED(cublasSetStream)                                                                        \
+    LISTED(cublasSetMathMode)                                                                      \
     LISTED(cublasGetStatusString)                                                                  \
     LISTED(cublasGemmStridedBatchedEx)                                                             \
     LISTED(cublasGemmEx)                                                                           \
@@ -68,10 +69,11 @@ static ga_status check(const ga_cublas *blas, cublasStatus_t code, ga_error *err
     return ga_fail(error, status, "cuBLAS failed: %s.", blas->api.cublasGetStatusString(code));
 }
 
+/* cuBLAS takes its factors in the type of the arithmetic. */
 static ga_scalar scalar_of(ga_dtype dtype, double value)
 {
     ga_scalar cell = {0, 0};
-    ga_cell_store(&cell, dtype, 0, (ga_scalar){value, 0});
+    ga_cell_store(&cell, ga_dtype_is_half(dtype) ? GA_FLOAT32 : dtype, 0, (ga_scalar){value, 0});
     return cell;
 }
 
@@ -130,6 +132,9 @@ ga_status ga_blas_prepare(ga_context *context, const ga_task *task)
     GA_TRY(ga_load_functions("libcublas.so." GA_EXPANDED(CUBLAS_VER_MAJOR), symbols, &blas.api,
                              task->error));
     GA_TRY(check(&blas, blas.api.cublasCreate(&blas.handle), task->error));
+    /* Otherwise the parts of a long sum may be added in the half type of its result. */
+    const cublasMath_t mode = CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
+    GA_TRY(check(&blas, blas.api.cublasSetMathMode(blas.handle, mode), task->error));
     GA_TRY(check(&blas, warm_up(context, &blas, task->step->out.dtype), task->error));
     context->cublas = malloc(sizeof blas);
     if (!context->cublas)
@@ -181,6 +186,7 @@ double ga_blas_probe(const ga_context *context, ga_probe probe, void *block, int
     } kinds[GA_PROBE_COUNT] = {
         [GA_PROBE_TENSOR_FLOAT64] = {CUDA_R_64F, CUBLAS_COMPUTE_64F, 8, 1},
         [GA_PROBE_TENSOR_TF32] = {CUDA_R_32F, CUBLAS_COMPUTE_32F_FAST_TF32, 4, 1},
+        [GA_PROBE_TENSOR_HALF] = {CUDA_R_16F, CUBLAS_COMPUTE_32F, 2, 1},
         [GA_PROBE_TENSOR_SPLIT] = {CUDA_R_16F, CUBLAS_COMPUTE_32F, 2, 3}};
     const ga_cublas *blas = context->cublas;
     const bool is_double = probe == GA_PROBE_TENSOR_FLOAT64;

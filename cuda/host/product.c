@@ -21,6 +21,8 @@ static ga_variant choose(const ga_context *context, const ga_task *task)
 {
     const ga_step *step = task->step;
     const ga_variant asked = task->variant;
+    if (ga_dtype_is_half(step->out.dtype))
+        return GA_CUBLAS;
     if (asked == GA_NAIVE || asked == GA_TILED || asked == GA_REGISTER)
         return asked;
     if (ga_dtype_is_integer(step->out.dtype)) /* cuBLAS has no exact product of these */
@@ -110,6 +112,8 @@ static ga_status launch_in_bands(const ga_context *context, const ga_task *task,
 static bool gains_from_triangle(const ga_context *context, const ga_step *step)
 {
     const int multiprocessors = context->device.multiprocessors;
+    if (ga_dtype_is_half(step->out.dtype)) /* it has no such routine */
+        return false;
     if (context->has_watchdog && ga_band_rows(step, GA_CUBLAS, multiprocessors) < step->out.rows)
         return false;
     return step->out.rows >= 2048 && ga_step_inner_size(step) >= 512;

@@ -16,6 +16,7 @@
     ROW(ga_arguments_text, "fused/arguments.h")                                                    \
     ROW(ga_convolution_arguments_text, "fused/convolution.h")                                      \
     ROW(ga_convolution_text, "fused/convolution.cuh")                                              \
+    ROW(ga_halves_text, "fused/halves.cuh")                                                        \
     ROW(ga_cursor_text, "fused/cursor.cuh")                                                        \
     ROW(ga_pair_text, "fused/pair.cuh")                                                            \
     ROW(ga_folds_text, "fused/folds.cuh")                                                          \

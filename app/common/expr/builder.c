@@ -2,6 +2,7 @@
 
 #include "core/array.h"
 #include "core/matrix.h"
+#include "expr/families.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -87,6 +88,26 @@ static ga_id add_from_nothing(ga_builder *b, const ga_node *node)
     return ga_add_filled(b, node->shape, node->kind == GA_NODE_DETERMINANT);
 }
 
+/* Whether the node has half-precision cells, though the devices have no such code for it. */
+static bool needs_float32(const ga_builder *b, const ga_node *node)
+{
+    bool has_halves = ga_dtype_is_half(node->shape.dtype);
+    for (int i = 0; i < node->arg_count; i++)
+        has_halves |= ga_dtype_is_half(ga_shape_of(b, node->args[i]).dtype);
+    const ga_step_kind kind = has_halves ? ga_step_kind_of(node->kind) : GA_STEP_KIND_COUNT;
+    return kind != GA_STEP_KIND_COUNT && !(ga_family_of(kind)->dtypes >> GA_FLOAT16 & 1);
+}
+
+static ga_id add_in_float32(ga_builder *b, ga_node node)
+{
+    const ga_dtype dtype = node.shape.dtype;
+    for (int i = 0; i < node.arg_count; i++)
+        if (ga_dtype_is_half(ga_shape_of(b, node.args[i]).dtype))
+            node.args[i] = ga_cast(b, node.args[i], GA_FLOAT32);
+    node.shape.dtype = ga_dtype_is_half(dtype) ? GA_FLOAT32 : dtype;
+    return ga_cast(b, ga_add_node(b, node), dtype);
+}
+
 ga_id ga_add_node(ga_builder *b, ga_node node)
 {
     ga_error cause;
@@ -104,7 +125,7 @@ ga_id ga_add_node(ga_builder *b, ga_node node)
     if (b->is_script && node.is_known && node.arg_count > 0 &&
         (!b->keeps_rounding || is_exact(b, &node)))
         return ga_add_constant(b, node.value, node.shape.dtype);
-    return append(b, &node);
+    return needs_float32(b, &node) ? add_in_float32(b, node) : append(b, &node);
 }
 
 ga_id ga_add_unary(ga_builder *b, ga_node node, ga_id a)

@@ -14,6 +14,8 @@ ga_dtype ga_common_dtype(ga_builder *b, ga_dtype x, ga_dtype y)
                       ga_dtype_name(whole));
         return whole;
     }
+    if (x != y && ga_dtype_is_half(x) && ga_dtype_is_half(y)) /* neither holds the other */
+        return GA_FLOAT32;
     const ga_dtype real = ga_dtype_real(ga_type(x)->digits < ga_type(y)->digits ? x : y);
     return is_complex ? ga_dtype_complex(real) : real;
 }
@@ -118,6 +120,12 @@ static ga_id add_converted(ga_builder *b, ga_op op, ga_dtype dtype, ga_id x, ga_
 {
     const ga_dtype real = ga_dtype_real(dtype);
     const ga_signature signature = ga_ops[op].signature;
+    /* Only the result is rounded to half precision, so that A / 100000 is not A / Inf. */
+    if (ga_dtype_is_half(dtype) && !ga_op_has(op, GA_JUMPS)) {
+        x = ga_shape_of(b, x).dtype == dtype ? x : ga_cast(b, x, GA_FLOAT32);
+        y = ga_shape_of(b, y).dtype == dtype ? y : ga_cast(b, y, GA_FLOAT32);
+        return add_map(b, op, dtype, x, y);
+    }
     x = ga_cast(b, x, signature == GA_TO_COMPLEX ? real : dtype);
     y = ga_cast(b, y, signature == GA_TO_COMPLEX || signature == GA_BY_REAL ? real : dtype);
     return add_map(b, op, dtype, x, y);

@@ -37,11 +37,21 @@ ga_id ga_add_leaf_as_is(ga_builder *b, ga_leaf leaf, ga_shape shape)
     return ga_add_node(b, (ga_node){.kind = GA_NODE_LEAF, .leaf = leaf, .shape = shape});
 }
 
+/* Whole numbers are often indices, which half precision would round. In a script, any arithmetic on
+ * them would. */
+static bool outgrows_half(const ga_builder *b, ga_leaf leaf)
+{
+    const ga_dtype dtype = b->source->dtype;
+    return leaf.kind == GA_LEAF_RANGE && ga_dtype_is_half(dtype) &&
+           leaf.first == floor(leaf.first) && leaf.step == floor(leaf.step) &&
+           (b->is_script || fmax(fabs(leaf.first), fabs(leaf.last)) * ga_dtype_roundoff(dtype) > 1);
+}
+
 ga_id ga_add_leaf(ga_builder *b, ga_leaf leaf, ga_shape shape)
 {
     /* A range of one cell is most often an index or a loop's only value. */
     if (!b->is_script || leaf.kind != GA_LEAF_RANGE || !ga_is_scalar(shape))
-        shape.dtype = converted_dtype(b, shape.dtype);
+        shape.dtype = outgrows_half(b, leaf) ? GA_FLOAT32 : converted_dtype(b, shape.dtype);
     return ga_add_leaf_as_is(b, leaf, shape);
 }
 

@@ -1,4 +1,5 @@
 /* Turns a step into the interpreter's values, and chooses the shape of its tiles. */
+#include "cpu/halves.h"
 #include "cpu/interpreter.h"
 
 #include <stdlib.h>
@@ -115,9 +116,31 @@ static int expanded(ga_tile_program *p, int a, int axes, bool is_for_loop)
                              .spans = axes, .may_stay = may_stay});
 }
 
+/* To or from a half type, once however many instructions ask for it. */
+static int converted(ga_tile_program *p, int a, ga_dtype dtype)
+{
+    for (int i = a + 1; i < p->count; i++)
+        if (p->values[i].op == GA_OP_CAST && p->values[i].a == a && p->values[i].dtype == dtype)
+            return i;
+    return add(p, (ga_value){GA_COMPUTED, dtype, .a = a, .b = a, .op = GA_OP_CAST,
+                             .varies = p->values[a].varies,
+                             .loop = ga_half_conversion(p->values[a].dtype, dtype, p->is_naive)});
+}
+
+static int widened(ga_tile_program *p, int a)
+{
+    return ga_dtype_is_half(p->values[a].dtype) ? converted(p, a, GA_FLOAT32) : a;
+}
+
 static int add_operation(ga_tile_program *p, ga_op op, ga_dtype dtype, int a, int b)
 {
+    if (op == GA_OP_CAST && p->values[a].dtype == dtype)
+        return a;
+    a = widened(p, a);
+    b = widened(p, b);
     const ga_dtype from = p->values[a].dtype;
+    if (ga_dtype_is_half(dtype))
+        return converted(p, add_operation(p, op, ga_type(from)->computes_in, a, b), dtype);
     if (op == GA_OP_CAST && from == dtype)
         return a;
     ga_value value = {GA_COMPUTED, dtype, .op = op,
@@ -136,7 +159,7 @@ static int add_reduction(ga_tile_program *p, ga_reduction reduction, ga_dtype dt
     const int axes = ga_walked_axes(p);
     if (p->values[a].dtype == GA_UINT8) /* which has no folds of its own */
         a = add_operation(p, GA_OP_CAST, GA_INT32, a, a);
-    a = expanded(p, a, axes, false);
+    a = expanded(p, widened(p, a), axes, false);
     return add(p, (ga_value){GA_REDUCED, dtype, .a = a, .varies = axes & ~p->axes,
                              .reduction = reduction, .divisor = divisor});
 }

@@ -1,4 +1,5 @@
 /* Products through OpenBLAS. */
+#include "cpu/halves.h"
 #include "cpu/loops.h"
 #include "cpu/product_plain.h"
 
@@ -171,6 +172,8 @@ static bool integer_product_in_float64(const ga_task *task, int threads)
 ga_status ga_cpu_product_prepare(ga_context *context, const ga_task *task, int64_t *workspace)
 {
     (void)context;
+    if (ga_dtype_is_half(task->step->out.dtype))
+        *workspace = 2 * (int64_t)ga_step_bytes(task->step);
     if (task->variant == GA_NAIVE)
         return GA_OK;
     const ga_step *step = task->step;
@@ -210,9 +213,33 @@ static ga_status multiply_pages(ga_context *context, const ga_task *task)
     return GA_OK;
 }
 
+/* The product of float32 copies, rounded once. */
+static ga_status half_product(ga_context *context, const ga_task *task)
+{
+    const bool is_naive = task->variant == GA_NAIVE;
+    const int threads = is_naive ? 1 : context->threads;
+    ga_step wide = *task->step;
+    float *a = task->workspace;
+    float *b = a + wide.in[0].rows * wide.in[0].cols;
+    ga_convert_halves(&wide.in[0], GA_FLOAT32, a, is_naive, threads);
+    if (ga_product_is_symmetric(task->step))
+        wide.in[1] = wide.in[0];
+    else
+        ga_convert_halves(&wide.in[1], GA_FLOAT32, b, is_naive, threads);
+    wide.out.data = b + wide.in[1].rows * wide.in[1].cols;
+    wide.out.dtype = GA_FLOAT32;
+    ga_task single = *task;
+    single.step = &wide;
+    GA_TRY(ga_cpu_product(context, &single));
+    ga_convert_halves(&wide.out, task->step->out.dtype, task->step->out.data, is_naive, threads);
+    return GA_OK;
+}
+
 ga_status ga_cpu_product(ga_context *context, const ga_task *task)
 {
     const ga_step *step = task->step;
+    if (ga_dtype_is_half(step->out.dtype))
+        return half_product(context, task);
     if (step->pages > 1)
         return multiply_pages(context, task);
     const bool is_naive = task->variant == GA_NAIVE;

@@ -1,5 +1,6 @@
 /* Reduces the lines of a region, tile by tile, in float64. A complex sum or norm is a real one over
  * twice as many numbers. */
+#include "cpu/halves.h"
 #include "cpu/reduce.h"
 #include "ops/generic_math.h"
 
@@ -311,6 +312,9 @@ bool ga_store_results(const ga_folding *f, void *results, const double *values, 
     const ga_dtype real = ga_dtype_real(f->value->dtype);
     const int count = lines * f->channels;
     const ga_view row = {(char *)values, 0, sizeof *values};
+    if (ga_dtype_is_half(real))
+        return ga_half_conversion(GA_FLOAT64, real, false)(results, 0,
+                                                         &(ga_arguments){&row, &row, 1, count, 0});
     if (real != GA_FLOAT64)
         return f->program->loops->cast[GA_FLOAT64][real](results, 0,
                                                          &(ga_arguments){&row, &row, 1, count, 0});

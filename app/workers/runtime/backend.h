@@ -63,6 +63,7 @@ typedef enum ga_probe {
     /* A large product on tensor cores, in a filled block */
     GA_PROBE_TENSOR_FLOAT64,
     GA_PROBE_TENSOR_TF32,
+    GA_PROBE_TENSOR_HALF,
     GA_PROBE_TENSOR_SPLIT,
     GA_PROBE_COUNT
 } ga_probe;

@@ -17,6 +17,7 @@ static const char *const arithmetic_names[GA_PROBE_COUNT] = {
     [GA_PROBE_INT32] = "int32",
     [GA_PROBE_TENSOR_FLOAT64] = "float64 tensor-core",
     [GA_PROBE_TENSOR_TF32] = "TF32 tensor-core",
+    [GA_PROBE_TENSOR_HALF] = "half-precision tensor-core",
     [GA_PROBE_TENSOR_SPLIT] = "split tensor-core"};
 
 static const ga_step *heaviest_step(const ga_plan *plan)
@@ -46,6 +47,8 @@ static ga_probe plain_arithmetic(const ga_runner *runner, const ga_step *step)
 static ga_probe tensor_arithmetic(const ga_runner *runner, const ga_step *step, ga_probe plain)
 {
     const bool is_product = step->kind == GA_STEP_PRODUCT;
+    if (is_product && ga_dtype_is_half(step->out.dtype) && has_run(runner, GA_CUBLAS))
+        return GA_PROBE_TENSOR_HALF;
     if (is_product && plain == GA_PROBE_FLOAT32 && has_run(runner, GA_TF32))
         return GA_PROBE_TENSOR_TF32;
     if (is_product && plain == GA_PROBE_FLOAT32 && has_run(runner, GA_SPLIT))
