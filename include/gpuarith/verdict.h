@@ -41,7 +41,8 @@ typedef enum ga_cause {
     GA_CAUSE_NORM_WISE,
     GA_CAUSE_PRINTED_INPUTS,
     GA_CAUSE_OVERFLOW,
-    GA_CAUSE_KERNEL_FLIP
+    GA_CAUSE_KERNEL_FLIP,
+    GA_CAUSE_HALF_ACCUMULATOR
 } ga_cause;
 GA_API const char *ga_cause_name(ga_cause cause); /* NULL for none */
 

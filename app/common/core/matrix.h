@@ -16,7 +16,8 @@ struct ga_matrix {
     int64_t pages; /* that share the rows; 0 stands for 1 */
     ga_dtype dtype;
     uint64_t version;
-    bool is_from_text; /* so its values are only as exact as they were printed */
+    bool is_from_text;     /* so its values are only as exact as they were printed */
+    ga_dtype widened_from; /* the half type that its file had; else GA_DTYPE_AUTO */
     void *cells;
     ga_shared shared; /* `data` is NULL when the cells are on the heap */
     /* NULL, or one string per row or column. The matrix frees the strings and the arrays. */

@@ -28,6 +28,11 @@ enum {
     GA_BY_TRANSFORMS = 1 << 24,   /* any convolution may be computed by Fourier transforms */
     GA_UNTURNED_KERNEL = 1 << 25, /* the convolution of `step` is a correlation */
 
+    /* A sum of half precision has a running total of that type too. With GA_IN_ORDER, it takes
+     * `run` terms at a time. */
+    GA_NARROW_SUMS = 1 << 20,
+    GA_NARROW_RUNS = 1 << 21, /* and it first rounds the sum of those */
+
     /* These four apply to `step`. */
     GA_NARROW_FACTORS = 1 << 11, /* a product rounds its factors to `narrow` */
     GA_OTHER_GRID = 1 << 12,     /* of the two that resize has */
@@ -43,6 +48,8 @@ typedef struct ga_model {
     int32_t step;          /* as ga_step_of gives it; 0 stands for every step */
     int64_t dropped_terms; /* the last ones of each sum of `step` */
     ga_printing printing[GA_PRINTED_LEAVES];
+    int32_t run;
+    ga_dtype half; /* the coarsest such type that the work has; else GA_DTYPE_AUTO */
 } ga_model;
 
 /* Unlike a node's number, this is the same in a graph and in its sample. */

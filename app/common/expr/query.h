@@ -9,6 +9,14 @@ enum { GA_SAMPLE_ROWS = 128 };
 /* An allowance is loose if it is more than this share of its cell's scale: of the cell's magnitude
  * or, if that is larger, of the root mean square of the cells that are not loose by themselves. */
 #define GA_LOOSE_SHARE 0.01
+/* The same for work in half precision, where a few steps leave no second digit. */
+#define GA_LOOSE_SHARE_OF_HALF 0.1
+
+static inline double ga_loose_share(ga_dtype half)
+{
+    return half ? GA_LOOSE_SHARE_OF_HALF : GA_LOOSE_SHARE;
+}
+
 /* A matrix has lost its digits if more than this share of its cells have a loose allowance. */
 #define GA_FEW_SHARE 0.01
 

@@ -23,7 +23,8 @@ static const char *const causes[] = {
     [GA_CAUSE_IN_ORDER] = "in-order", [GA_CAUSE_FLUSH_TO_ZERO] = "flush-to-zero",
     [GA_CAUSE_FAST_MATH] = "fast-math", [GA_CAUSE_NORM_WISE] = "norm-wise",
     [GA_CAUSE_PRINTED_INPUTS] = "printed-inputs", [GA_CAUSE_OVERFLOW] = "overflow",
-    [GA_CAUSE_KERNEL_FLIP] = "kernel-flip"};
+    [GA_CAUSE_KERNEL_FLIP] = "kernel-flip",
+    [GA_CAUSE_HALF_ACCUMULATOR] = "half-accumulator"};
 // clang-format on
 
 #define SENT .is_sent = true

@@ -16,6 +16,8 @@ static void field_model(ga_frame *frame, ga_model *model)
     model->narrow = (ga_narrow)ga_field_integer(frame, model->narrow, 0, GA_NARROW_COUNT - 1);
     model->step = (int32_t)ga_field_integer(frame, model->step, 0, GA_MAX_EXPRESSION_BYTES);
     field_size(frame, &model->dropped_terms);
+    model->run = (int32_t)ga_field_integer(frame, model->run, 0, INT32_MAX);
+    model->half = (ga_dtype)ga_field_integer(frame, model->half, 0, GA_DTYPE_COUNT - 1);
     for (int i = 0; i < GA_PRINTED_LEAVES && model->traits & GA_PRINTED_INPUTS; i++) {
         ga_field_int32(frame, &model->printing[i].digits);
         ga_field_amount(frame, &model->printing[i].quantum);

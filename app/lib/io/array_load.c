@@ -213,10 +213,19 @@ static void note_changes(const ga_source *source, const array_block *b)
                        ga_plural_s(changed));
 }
 
+static ga_status make_matrix(const ga_source *source, const ga_array *array, ga_matrix **matrix,
+                             ga_error *error)
+{
+    GA_TRY(ga_source_matrix(source, ga_array_shape(array), matrix, error));
+    if (strcmp(array->type->name, ga_dtype_name(GA_FLOAT16)) == 0)
+        (*matrix)->widened_from = GA_FLOAT16;
+    return GA_OK;
+}
+
 ga_status ga_array_load(const ga_source *source, const ga_array *array, const char *data,
                         ga_matrix **matrix, ga_error *error)
 {
-    GA_TRY(ga_source_matrix(source, ga_array_shape(array), matrix, error));
+    GA_TRY(make_matrix(source, array, matrix, error));
     array_block b = {array, *matrix, data, .rows = array->rows, .cols = array->cols};
     GA_TRY(load_block(&b, &(ga_meter){source->observer, "Reading", 0}, 0, 1, error));
     note_changes(source, &b);
@@ -247,7 +256,7 @@ static ga_status stream_blocks(array_block *b, char *buffer, ga_meter *meter,
 ga_status ga_array_stream(const ga_source *source, const ga_array *array, ga_array_supplier *next,
                           void *context, ga_matrix **matrix, ga_error *error)
 {
-    GA_TRY(ga_source_matrix(source, ga_array_shape(array), matrix, error));
+    GA_TRY(make_matrix(source, array, matrix, error));
     const size_t bytes =
         (size_t)(ga_min(BLOCK_CELLS, array->rows * array->cols) * item_size(array));
     char *buffer = malloc(bytes);

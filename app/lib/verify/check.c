@@ -52,25 +52,36 @@ static void allow_for_printing(const ga_verdict_context *ctx, ga_reference *refe
     }
 }
 
+ga_model ga_model_in(const ga_verdict_context *ctx, ga_model model)
+{
+    model.traits |= ctx->usual_traits;
+    model.half = ctx->half;
+    if (ga_dtype_is_half(ctx->stored))
+        model.narrow = ga_narrow_of(ctx->stored);
+    return model;
+}
+
 ga_status ga_fetch_reference(const ga_verdict_context *ctx, const ga_model *model,
                              ga_reference *reference)
 {
-    const ga_query query = {.kind = GA_REFERENCE, .model = *model, .sample = ctx->sample};
+    const ga_query query = {
+        .kind = GA_REFERENCE, .model = ga_model_in(ctx, *model), .sample = ctx->sample};
     GA_TRY(ctx->references->ask(ctx->references->context, &query, NULL, reference, ctx->error));
     reference->sample = ctx->sample;
-    reference->is_of_loop = ctx->references->has_loops;
+    reference->loose = ga_loose_share(ctx->half);
+    reference->slight =
+        ctx->references->has_loops && !ctx->half ? GA_SLIGHT_SHARE_OF_LOOP : ga_slight_share(ctx);
     if (model->traits & GA_VALUES_ONLY)
         return GA_OK;
     if (ctx->printing.digits > 0)
         allow_for_printing(ctx, reference);
-    return ga_find_scale(reference, ga_graph_result(ctx->references->graph)->shape.dtype,
-                         ctx->error);
+    return ga_find_scale(reference, ctx->stored, ctx->error);
 }
 
 static ga_status try_residual(const ga_verdict_context *ctx, const ga_matrix *result,
                               const ga_model *model, double condition, ga_tally *tally)
 {
-    ga_query query = {.kind = GA_RESIDUAL, .model = *model};
+    ga_query query = {.kind = GA_RESIDUAL, .model = ga_model_in(ctx, *model)};
     if (result != ctx->comparison->runs[0]->result && ctx->printing.digits > 0) {
         query.relative_slack = pow(10, 1 - ctx->printing.digits) / 2;
         query.absolute_slack = ctx->printing.quantum / (ga_dtype_is_complex(result->dtype) ? 1 : 2);
@@ -78,7 +89,7 @@ static ga_status try_residual(const ga_verdict_context *ctx, const ga_matrix *re
     ga_reference answer = {0};
     GA_TRY(ctx->references->ask(ctx->references->context, &query, result, &answer, ctx->error));
     const double u =
-        model->traits & GA_ALL_SINGLE ? ga_dtype_roundoff(GA_FLOAT32) : roundoff_of(ctx);
+        query.model.traits & GA_ALL_SINGLE ? ga_dtype_roundoff(GA_FLOAT32) : roundoff_of(ctx);
     const bool is_singular = !(condition * u < 1); /* to this precision, so a pivot may be zero */
     if ((is_singular && isinf(answer.facts.backward_error)) || answer.facts.backward_allowed == 0)
         return GA_OK;

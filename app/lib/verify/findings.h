@@ -9,6 +9,7 @@
 
 /* An error of at most this many u times its cell's scale needs no allowance to excuse it. */
 #define GA_SLIGHT_ROUNDINGS 256
+#define GA_SLIGHT_ROUNDINGS_OF_HALF 12
 /* Nor does this share of it after a loop. An iteration may be very sensitive on its way, as
  * conjugate gradients is, and still converge to the exact result. */
 #define GA_SLIGHT_SHARE_OF_LOOP 1e-3
@@ -51,7 +52,11 @@ typedef struct ga_verdict_context {
     const ga_reference_source *references;
     const ga_observer *observer;
     ga_error *error;
-    ga_printing printing; /* of a given result */
+    ga_printing printing;  /* of a given result */
+    ga_dtype half;         /* the coarsest such type that the work has; else GA_DTYPE_AUTO */
+    ga_dtype stored;       /* the result's type, or the half type that it is recognised to be of */
+    uint32_t usual_traits; /* which every model then has */
+    bool is_narrower_than_inputs;
     ga_sample sample;
     bool is_projected; /* a projection of every row helped to choose the sample */
     ga_reference usual, lenient;
@@ -77,6 +82,12 @@ static inline const ga_matrix *ga_result_of(const ga_verdict_context *ctx,
     return ctx->comparison->runs[finding->side]->result;
 }
 
+static inline double ga_slight_share(const ga_verdict_context *ctx)
+{
+    return ctx->half ? GA_SLIGHT_ROUNDINGS_OF_HALF * ga_dtype_roundoff(ctx->half)
+                     : GA_SLIGHT_ROUNDINGS * ga_dtype_roundoff(ctx->stored);
+}
+
 /* The result is meant to be zero, so its loose allowances leave nothing undecided. */
 static inline bool ga_cancels(const ga_verdict_context *ctx)
 {
@@ -96,6 +107,8 @@ static inline int64_t ga_undecided_cells(const ga_verdict_context *ctx, const ga
 /* check.c */
 /* The printing that a given result is allowed, which a note states. */
 ga_printing ga_allow_printing(const ga_matrix *given, ga_dtype dtype, const ga_observer *observer);
+/* The model, with what the context assumes of half precision. */
+ga_model ga_model_in(const ga_verdict_context *ctx, ga_model model);
 /* The reference under a model, allowing for a given result's printed digits. */
 ga_status ga_fetch_reference(const ga_verdict_context *ctx, const ga_model *model,
                              ga_reference *reference);
@@ -134,6 +147,13 @@ ga_status ga_survey_structure(const ga_verdict_context *ctx, const ga_matrix *re
 /* Says what a failed result does to its structure, if the tests for causes could not see that. */
 bool ga_explain_by_structure(const ga_verdict_context *ctx, ga_finding *finding);
 
+/* half_storage.c */
+ga_dtype ga_coarsest_half(const ga_graph *graph);
+/* Whether a given result is of a half type that the expression's is not. The context then assumes
+ * that type for every step. */
+bool ga_recognise_half(ga_verdict_context *ctx);
+void ga_name_half_storage(const ga_verdict_context *ctx, ga_finding *finding);
+
 /* sample.c */
 ga_status ga_choose_sample(ga_verdict_context *ctx);
 /* A matrix of the result's shape, with the sample's rows in their places and NaN elsewhere. */
@@ -149,6 +169,8 @@ ga_cause_test ga_test_overflow, ga_test_order, ga_test_drift, ga_test_flushing, 
 /* precision.c */
 ga_cause_test ga_test_precision;
 bool ga_ran_in_tf32(const ga_verdict_context *ctx, const ga_finding *finding);
+/* half_sums.c */
+ga_cause_test ga_test_half_sums;
 /* mistakes.c: the right result of a slightly different expression. */
 ga_cause_test ga_test_count, ga_test_factor, ga_test_other_step;
 /* dropped_terms.c */

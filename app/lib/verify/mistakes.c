@@ -41,8 +41,9 @@ static double fit_factor(const ga_matrix *result, const ga_reference *reference,
         high = fmax(high, fabs(y.re) + fabs(y.im));
     }
     const long double excess = products / exact_squares;
-    const bool explains = error_squares - excess * products <
-                          UNEXPLAINED_BY_SCALE * UNEXPLAINED_BY_SCALE * error_squares;
+    /* In half precision, rounding leaves much of the error of a small factor. */
+    const double left = reference->loose > GA_LOOSE_SHARE ? 0.5 : UNEXPLAINED_BY_SCALE;
+    const bool explains = error_squares - excess * products < left * left * error_squares;
     return (takes_any || (explains && 2 * low < high)) && isnormal((double)(1 + excess))
                ? (double)(1 + excess)
                : 1;
@@ -77,7 +78,7 @@ ga_status ga_test_factor(const ga_verdict_context *ctx, ga_finding *finding)
         return GA_OK;
     const double factor = fit_factor(result, &ctx->usual, false);
     bool is_right = false;
-    if (fabs(factor - 1) >= GA_LEAST_SCALING)
+    if (fabs(factor - 1) >= fmax(GA_LEAST_SCALING, 2 * ga_dtype_roundoff(ctx->stored)))
         GA_TRY(is_right_but_for(ctx, finding, factor, 1, &is_right));
     if (is_right)
         ga_name_factor(finding, factor);

@@ -64,8 +64,7 @@ ga_status ga_test_overflow(const ga_verdict_context *ctx, ga_finding *finding)
     if (ga_tally_fails(&tally) ||
         (tally.undecided > usual->undecided && usual->lost == 0 && !vanishes))
         return GA_OK;
-    const double u = ga_dtype_roundoff(ga_result_of(ctx, finding)->dtype);
-    if (usual->relative_fault <= GA_SLIGHT_ROUNDINGS * u && usual->undecided == 0) {
+    if (usual->relative_fault <= ga_slight_share(ctx) && usual->undecided == 0) {
         finding->verdict = GA_ROUNDING; /* as 1 ./ (1 + exp(100)) is 0 for 4e-44 */
         finding->checked = usual->relative_allowance;
         return GA_OK;
@@ -74,7 +73,9 @@ ga_status ga_test_overflow(const ga_verdict_context *ctx, ga_finding *finding)
     finding->checked = 1;
     ga_name_cause(finding, GA_UNDECIDED, GA_CAUSE_OVERFLOW, "%s %s %s", ga_step_text(ctx, step),
                   vanishes ? "underflows" : "overflows",
-                  ga_dtype_name(ga_node_at(ctx->references->graph, step)->shape.dtype));
+                  ga_dtype_name(ctx->usual_traits
+                                    ? ctx->stored
+                                    : ga_node_at(ctx->references->graph, step)->shape.dtype));
     return GA_OK;
 }
 
@@ -167,7 +168,7 @@ ga_status ga_test_fast_math(const ga_verdict_context *ctx, ga_finding *finding)
     if (!fits || !is_decided(ctx, &tally))
         return GA_OK;
     finding->checked =
-        ga_cancels(ctx) ? finding->checked : fmin(tally.relative_allowance, GA_LOOSE_SHARE);
+        ga_cancels(ctx) ? finding->checked : fmin(tally.relative_allowance, ctx->usual.loose);
     ga_name_cause(finding, GA_IMPRECISE, GA_CAUSE_FAST_MATH,
                   "Its errors are those of fast math: approximate functions, or division by way "
                   "of a reciprocal.");
@@ -230,7 +231,7 @@ ga_status ga_test_norm_wise(const ga_verdict_context *ctx, ga_finding *finding)
     if (finding->verdict == GA_IMPRECISE &&
         ga_node_follows(ga_graph_result(ctx->references->graph), GA_NODE_CONVOLVE))
         return test_transforms(ctx, finding);
-    if (finding->verdict != GA_WRONG || tally->worst_share < 4 ||
+    if (finding->verdict != GA_WRONG || tally->worst_share < 4 || ctx->half ||
         tally->backward_error > tally->backward_allowed ||
         tally->max_error > 2 * tally->largest_allowance ||
         !ga_node_follows(ga_graph_result(ctx->references->graph), GA_NODE_PRODUCT))

@@ -172,7 +172,8 @@ ga_status ga_test_precision(const ga_verdict_context *ctx, ga_finding *finding)
     const bool is_widespread = 10 * usual->beyond >= usual->erring ||
                                usual->backward_error > usual->backward_allowed ||
                                usual->summed_share > 0.15 * (double)usual->erring;
-    if (ga_dtype_is_integer(dtype) || usual->lost > 0 || !is_widespread)
+    if (ga_dtype_is_integer(dtype) || ga_dtype_is_half(ctx->stored) || usual->lost > 0 ||
+        !is_widespread)
         return GA_OK;
     const bool is_double = dtype == ga_dtype_wide(dtype);
     const bool is_narrowed = is_double && looks_stored_in(ctx, finding, &float32);

@@ -25,7 +25,8 @@ static int32_t digits_within(const ga_matrix *a, const ga_matrix *b, double roun
     }
     const double scale = (double)sqrtl(squares / (long double)count);
     const double u = ga_dtype_roundoff(a->dtype);
-    const double most = u > 0 ? fmin(roundings * u, sqrt(u)) : 0;
+    /* A few more roundings of half precision could hide an accumulator of that type. */
+    const double most = u > 0 ? fmin((ga_dtype_is_half(a->dtype) ? 2 : roundings) * u, sqrt(u)) : 0;
     double widest = u > 0 ? u : pow(10, -ga_type(a->dtype)->digits);
     for (int64_t i = 0; i < count; i++) {
         const ga_scalar x = ga_cell_of(a, i);

@@ -126,7 +126,7 @@ static void scale_piece(void *context, int64_t piece, int64_t first, int64_t end
         const ga_scalar exact = ga_cell_of(s->reference->value, i);
         const double size = magnitude(exact.re, exact.im);
         if (size > 0 && size < INFINITY &&
-            ga_allowance_of(s->reference, i) <= GA_LOOSE_SHARE * size)
+            ga_allowance_of(s->reference, i) <= s->reference->loose * size)
             squares += (long double)size * size;
         else
             others++;
@@ -195,9 +195,7 @@ static void survey_piece(void *context, int64_t piece, int64_t first, int64_t en
 {
     const survey *s = context;
     const ga_reference *reference = s->reference;
-    const double slight = reference->is_of_loop
-                              ? GA_SLIGHT_SHARE_OF_LOOP
-                              : GA_SLIGHT_ROUNDINGS * ga_dtype_roundoff(s->result->dtype);
+    const double slight = reference->slight;
     part p = {0};
     for (int64_t i = first; i < end; i++) {
         const int64_t cell = ga_result_index(reference, i);
@@ -213,7 +211,7 @@ static void survey_piece(void *context, int64_t piece, int64_t first, int64_t en
         p.tally.largest = larger(p.tally.largest, size);
         p.tally.largest_allowance = larger(p.tally.largest_allowance, isinf(allowed) ? 0 : allowed);
         p.classes[class_of(width)]++;
-        if (size >= reference->scale && width <= GA_LOOSE_SHARE)
+        if (size >= reference->scale && width <= reference->loose)
             p.widest = larger(p.widest, width);
         if (error > 0)
             count_error(&p, cell, error, allowed, relative);
@@ -224,12 +222,12 @@ static void survey_piece(void *context, int64_t piece, int64_t first, int64_t en
             relative =
                 ga_cell_is_nan(value) ? INFINITY : relative; /* an uncertain NaN is not checked */
         }
-        if (width <= GA_LOOSE_SHARE || relative <= slight)
+        if (width <= reference->loose || relative <= slight)
             p.tally.settled_error = larger(p.tally.settled_error, relative);
-        if (width > GA_LOOSE_SHARE) {
+        if (width > reference->loose) {
             p.loose++;
             p.rough += relative > slight;
-            p.tally.undecided += relative > GA_LOOSE_SHARE;
+            p.tally.undecided += relative > reference->loose;
         }
     }
     s->parts[piece] = p;
@@ -258,7 +256,7 @@ static void merge(ga_tally *total, const ga_tally *next)
     }
 }
 
-/* A loose allowance excuses nothing. A few such cells pass if they are within GA_LOOSE_SHARE of the
+/* A loose allowance excuses nothing. A few such cells pass if they are within that share of the
  * reference. Where there are many, the problem has lost its digits, and they pass only if they are
  * right to nearly all that the type has. */
 ga_status ga_survey(const ga_matrix *result, const ga_reference *reference,
@@ -289,7 +287,7 @@ ga_status ga_survey(const ga_matrix *result, const ga_reference *reference,
     if ((double)loose > few)
         tally->undecided = rough;
     else
-        tally->relative_allowance = fmin(tally->relative_allowance, GA_LOOSE_SHARE);
+        tally->relative_allowance = fmin(tally->relative_allowance, reference->loose);
     return status;
 }
 

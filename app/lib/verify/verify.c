@@ -13,6 +13,7 @@
 /* A thorough reference allows no cell more than this many times what the usual one does. */
 #define MOST_WIDENING 1000
 #define MOST_LENIENT (2 * GA_LENIENCY)
+#define MOST_LENIENT_OF_HALF 1.25 /* where the usual allowance is already near a loose one */
 
 void ga_reference_release(ga_reference *reference)
 {
@@ -54,13 +55,14 @@ static bool needs_trace(const ga_verdict_context *ctx, const ga_tally *tally)
 {
     if (ctx->references->has_loops && tally->nans == 0 && !ga_tally_fails(tally))
         return ga_undecided_cells(ctx, tally) > 0; /* it takes longer than the reference itself */
-    return tally->undecided > 0 || tally->relative_allowance > GA_LOOSE_SHARE ||
+    return tally->undecided > 0 || tally->relative_allowance > ctx->usual.loose ||
            tally->nans == ga_checked_cells(&ctx->usual);
 }
 
 static ga_status trace(ga_verdict_context *ctx, uint32_t traits)
 {
-    const ga_query query = {GA_TRACE, {.traits = traits}, ctx->sample, 0, 0};
+    const ga_query query = {GA_TRACE, ga_model_in(ctx, (ga_model){.traits = traits}), ctx->sample,
+                            0, 0};
     ga_reference answer = {0};
     const ga_status status =
         ctx->references->ask(ctx->references->context, &query, NULL, &answer, ctx->error);
@@ -73,17 +75,16 @@ static ga_status trace(ga_verdict_context *ctx, uint32_t traits)
 static void pass(const ga_verdict_context *ctx, ga_finding *finding, const ga_tally *tally,
                  ga_verdict verdict)
 {
-    const double u = ga_dtype_roundoff(ga_result_of(ctx, finding)->dtype);
     const bool is_all_nan = tally->nans == ga_checked_cells(&ctx->usual);
     finding->undecided = is_all_nan ? tally->nans : ga_undecided_cells(ctx, tally);
     finding->verdict = finding->undecided > 0 ? GA_UNDECIDED : verdict;
     finding->checked = is_all_nan ? 1 : tally->relative_allowance;
     if (ga_cancels(ctx) && finding->undecided == 0)
         finding->checked = ctx->trace.terms_share;
-    else if (finding->undecided == 0 && ctx->has_jumps && finding->checked > GA_LOOSE_SHARE / 10)
-        finding->checked = fmax(tally->settled_error, GA_SLIGHT_ROUNDINGS * u);
-    else if (finding->undecided == 0 && finding->checked > GA_LOOSE_SHARE)
-        finding->checked = fmax(tally->relative_error, GA_SLIGHT_ROUNDINGS * u); /* seen directly */
+    else if (finding->undecided == 0 && ctx->has_jumps && finding->checked > ctx->usual.loose / 10)
+        finding->checked = fmax(tally->settled_error, ga_slight_share(ctx));
+    else if (finding->undecided == 0 && finding->checked > ctx->usual.loose)
+        finding->checked = fmax(tally->relative_error, ga_slight_share(ctx)); /* seen directly */
     if (finding->undecided > 0 && tally->nans > 0 &&
         (is_all_nan || ga_has_inputs(ctx->references, FP_NAN, INT64_MAX)))
         finding->cause = GA_CAUSE_NAN;
@@ -100,8 +101,9 @@ static ga_status fetch_lenient(ga_verdict_context *ctx, const ga_model *model)
     ctx->lenient.scale = ctx->usual.scale;
     for (int64_t i = 0; i < ga_checked_cells(&ctx->usual); i++) {
         const double size = ga_error_of((ga_scalar){0, 0}, &ctx->usual, i);
-        const double limit = fmax(MOST_LENIENT * ga_allowance_of(&ctx->usual, i),
-                                  GA_LOOSE_SHARE / 2 * fmax(size, ctx->usual.scale));
+        const double limit = fmax((ctx->half ? MOST_LENIENT_OF_HALF : MOST_LENIENT) *
+                                      ga_allowance_of(&ctx->usual, i),
+                                  ctx->usual.loose / 2 * fmax(size, ctx->usual.scale));
         ctx->is_limited |= allowed[i] > limit;
         allowed[i] = fmin(allowed[i], limit);
     }
@@ -121,10 +123,10 @@ static ga_status look_closer(ga_verdict_context *ctx, ga_finding *finding)
 {
     /* Those that need no further reference come early, and the least specific last. */
     static ga_cause_test *const tests[] = {
-        ga_test_overflow,  ga_test_order,     ga_test_flushing,       ga_test_count,
-        ga_test_patterns,  ga_test_factor,    ga_test_other_step,     ga_test_dropped_terms,
-        ga_test_precision, ga_test_fast_math, ga_test_printed_inputs, ga_test_norm_wise,
-        ga_test_region,    ga_test_drift};
+        ga_test_overflow,  ga_test_order,     ga_test_flushing,   ga_test_count,
+        ga_test_patterns,  ga_test_factor,    ga_test_other_step, ga_test_dropped_terms,
+        ga_test_half_sums, ga_test_precision, ga_test_fast_math,  ga_test_printed_inputs,
+        ga_test_norm_wise, ga_test_region,    ga_test_drift};
     enum { TESTS_THAT_EXCUSE = 2 }; /* only the first ones can still find a result right */
     const ga_model model = {.traits = GA_THOROUGH | GA_LENIENT};
     if (!ctx->lenient.value)
@@ -160,6 +162,8 @@ static ga_status investigate(ga_verdict_context *ctx)
     if (ctx->references->wants_sample)
         GA_TRY(ga_choose_sample(ctx));
     GA_TRY(try_usual(ctx, traits));
+    if (ga_tally_fails(&findings[1].usual) && ga_recognise_half(ctx))
+        GA_TRY(try_usual(ctx, traits));
     if (may_pass_thorough(ctx, &findings[0].usual) || may_pass_thorough(ctx, &findings[1].usual))
         GA_TRY(try_usual(ctx, traits = GA_THOROUGH));
     if (needs_trace(ctx, &findings[0].usual) || needs_trace(ctx, &findings[1].usual))
@@ -177,6 +181,9 @@ static ga_status investigate(ga_verdict_context *ctx)
         else
             pass(ctx, &findings[side], &findings[side].usual, GA_ROUNDING);
     }
+    if (ctx->is_narrower_than_inputs && !findings[1].cause &&
+        (findings[1].verdict == GA_ROUNDING || findings[1].verdict == GA_IMPRECISE))
+        ga_name_half_storage(ctx, &findings[1]);
     return GA_OK;
 }
 
@@ -245,7 +252,7 @@ static double relative_error_of(const ga_verdict_context *ctx, const ga_finding 
 static void count_digits(const ga_verdict_context *ctx, const ga_finding *worse)
 {
     ga_comparison *c = ctx->comparison;
-    const ga_dtype dtype = ga_graph_result(ctx->references->graph)->shape.dtype;
+    const ga_dtype dtype = ctx->stored;
     c->cancels = ga_cancels(ctx);
     c->digits = digits_of(worse->checked, dtype);
     for (int side = 0; side < 2; side++) {
@@ -322,6 +329,8 @@ ga_status ga_verify(ga_comparison *comparison, const ga_reference_source *refere
         .comparison = comparison, .references = references, .observer = observer, .error = error};
     ctx.printing =
         ga_allow_printing(references->given, comparison->runs[1]->result->dtype, observer);
+    ctx.half = ga_coarsest_half(references->graph);
+    ctx.stored = ga_graph_result(references->graph)->shape.dtype;
     ctx.has_jumps = ga_last_steps(references->graph, jumps, &(int32_t){0}, 1) > 0;
     ga_survey_difference(comparison);
     ga_status status = investigate(&ctx);

@@ -13,7 +13,8 @@ typedef struct ga_reference {
     ga_facts facts;
     ga_sample sample; /* the rows of the result that the matrices have */
     double scale;     /* the least of any cell: see GA_LOOSE_SHARE */
-    bool is_of_loop;
+    double loose;     /* that share, or the one for half precision */
+    double slight;    /* a relative error that needs no allowance to excuse it */
 } ga_reference;
 
 void ga_reference_release(ga_reference *reference);

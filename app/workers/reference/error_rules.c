@@ -4,7 +4,7 @@
 #include "reference/error_rules.h"
 
 #include "ops/generic_math.h"
-#include "reference/elementwise.h"
+#include "reference/halves.h"
 
 /* The deviations that stand for what a kink and a jump may do, as shares of their bounds. */
 #define KINK_NOISE (1.0L / 8)
@@ -358,7 +358,8 @@ bool ga_apply_ordinary(const ga_map *map, ga_bounded *x, const ga_bounded *y, ga
         curved = linearise_in_double(map->op, a, b, (double)value, at, slopes, &linear);
     }
     const double inherited = linear + curved;
-    if (!((size - inherited) * map->moderate > 1 && size + inherited < map->moderate))
+    if (!((size - inherited) * map->moderate > 1 && size + inherited < map->moderate) ||
+        (map->half && 2 * (size + inherited) > ga_type(map->half)->largest))
         return false;
     const ga_dtype to = map->node->shape.dtype;
     const double unit = map->roundings * GA_MARGIN * ga_dtype_roundoff(to);
@@ -366,6 +367,8 @@ bool ga_apply_ordinary(const ga_map *map, ga_bounded *x, const ga_bounded *y, ga
                           ga_is_representable(value, to);
     x->re = value;
     x->error = is_exact ? 0 : inherited + unit * (size + inherited);
+    if (map->half && map->roundings > 0)
+        x->error += ga_half_error(map->e, map->half, (double)value, (double)x->error);
     if (effect)
         *effect =
             (ga_effect){{slopes[0], slopes[1]}, inherited, curved, GA_SECOND_ORDER_NOISE * curved};

@@ -1,6 +1,6 @@
 /* Element-wise operations: the cells that need more care than their error rule gives, such as
  * infinities, poles and values beyond any range. */
-#include "reference/elementwise.h"
+#include "reference/halves.h"
 
 #include <float.h>
 
@@ -35,15 +35,21 @@ ga_map ga_map_of(const ga_evaluation *e, const ga_node *node)
     roundings += !is_strict && may_use_reciprocal(e, node);
     roundings *= roundings > 1 ? ga_leniency(e) : 1;
     const ga_dtype to = node->shape.dtype;
+    const ga_dtype half = ga_state_of(e, node)->half;
+    const bool converts = half && node->op == GA_OP_CAST;
+    const bool is_half = e->written[ga_id_of(e, node)].shape.dtype == half;
+    const bool was_half = e->written[node->args[0]].shape.dtype == half;
+    const bool makes_half = converts && is_half && !was_half && !ga_assumes(e, GA_LENIENT);
+    roundings = converts && was_half ? 0 : roundings;
     const bool keeps_wholes = rule->is_exact_if_whole && ga_state_of(e, node)->feeds_jump &&
                               !is_complex && !ga_assumes(e, GA_LENIENT);
     const bool is_ordinary = !keeps_wholes && is_real_float(from) && is_real_float(to) &&
                              node->op != GA_OP_MIN && node->op != GA_OP_MAX &&
-                             !ga_has_jumps(node->op) && !ga_assumes(e, GA_NARROW_RESULTS);
+                             !ga_has_jumps(node->op) && !makes_half;
     const bool is_quick = ga_computes_in_single(from) && ga_op_has(node->op, GA_APPROXIMATED);
     const double moderate = fmin(0x1p-26 / ga_type(to)->least_normal, 0x1p400);
     return (ga_map){e,           node,     node->op,     rule,      from,    is_complex,
-                    is_ordinary, is_quick, keeps_wholes, roundings, moderate};
+                    is_ordinary, is_quick, keeps_wholes, roundings, moderate, half, makes_half};
 }
 
 static bool may_be_zero(ga_bounded x)
@@ -137,6 +143,8 @@ static ga_bounded apply(const ga_map *map, ga_bounded x, ga_bounded y, ga_effect
         return ga_extreme(x, y, map->is_complex, map->op == GA_OP_MAX, effect);
     if (ga_has_jumps(map->op))
         return ga_apply_jump(map, x, y, effect);
+    if (map->makes_half && ga_convert_to_half(map, &x, effect))
+        return x;
     const ga_dtype to = map->node->shape.dtype;
     if (is_vast(map, x)) {
         *effect = (ga_effect){0};

@@ -86,6 +86,12 @@ static ga_bounded remainder_of(const ga_map *map, ga_bounded x, ga_bounded y, ga
     return ga_store(map->e, map->node, (ga_bounded){value, 0, effect->inherited}, 0);
 }
 
+static ga_bounded as_stored(const ga_map *map, ga_bounded cell, int argument)
+{
+    const ga_dtype written = map->e->written[map->node->args[argument]].shape.dtype;
+    return ga_limit_range(cell, ga_dtype_is_half(written) ? written : map->from);
+}
+
 ga_bounded ga_apply_jump(const ga_map *map, ga_bounded x, ga_bounded y, ga_effect *effect)
 {
     const ga_op op = map->op;
@@ -103,7 +109,7 @@ ga_bounded ga_apply_jump(const ga_map *map, ga_bounded x, ga_bounded y, ga_effec
                               whole_error(op, x.re, doubt_of(x)) +
                                   (map->is_complex ? whole_error(op, x.im, doubt_of(x)) : 0)};
     else /* what is tested has been stored, so it has overflowed if it ever does */
-        result = test(op, ga_limit_range(x, map->from), ga_limit_range(y, map->from));
+        result = test(op, as_stored(map, x, 0), as_stored(map, y, map->node->arg_count - 1));
     *effect = (ga_effect){{0, 0}, result.error, result.error, JUMP_NOISE * result.error};
     return result;
 }

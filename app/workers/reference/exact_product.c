@@ -1,9 +1,8 @@
 /* Products: in float64 for single precision, and in double-double for double precision and small
  * integers.
  */
-#include "reference/elementwise.h"
+#include "reference/halves.h"
 #include "reference/product.h"
-#include "reference/sums.h"
 
 #include <float.h>
 
@@ -71,8 +70,8 @@ static void conclude_cell(const product *p, int64_t row, int64_t col)
     const double terms = (double)ga_min(a->nonzeros, b->nonzeros) * (out->planes[GA_IM] ? 2 : 1);
     const double root = sqrt(ga_table_read(&p->squares, GA_RE, index));
     const double length = root * p->a->units[row] * p->b->units[col];
-    const bool is_whole =
-        !a->has_fractions && !b->has_fractions && a->largest.error + b->largest.error == 0;
+    const bool is_whole = !a->has_fractions && !b->has_fractions && !ga_sums_in_half(e, p->node) &&
+                          a->largest.error + b->largest.error == 0;
     double noise = missed_noise(a, b, terms);
     double bound = 0;
     if (length > 0 && !(is_whole && ga_holds_whole_sum(p->node, terms, length))) {
@@ -130,7 +129,9 @@ static ga_status compute(product *p, ga_table *out)
                                e->error));
         ga_table_multiply(e, &p->a->squares, &p->b->squares, p->terms, 1, &p->squares);
     }
-    if (ga_is_replayed(e, p->node))
+    if (ga_sums_in_half(e, p->node) && ga_assumes(e, GA_IN_ORDER))
+        ga_multiply_in_half(e, p->node, &p->a->values, &p->b->values, p->terms, out);
+    else if (ga_is_replayed(e, p->node))
         GA_TRY(ga_table_replay(e, &p->a->values, &p->b->values, p->terms, shape.dtype, &p->replay));
     ga_for_each_line(shape, conclude_line, p);
     return GA_OK;

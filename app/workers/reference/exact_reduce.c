@@ -1,6 +1,5 @@
 /* The reductions that add or pick. */
-#include "reference/elementwise.h"
-#include "reference/sums.h"
+#include "reference/halves.h"
 
 enum { PARTS = 64 }; /* into which a single long reduction is cut, to use the threads */
 
@@ -150,19 +149,42 @@ static ga_bounded replay(const reducer *r, int64_t output, double factor)
     return (ga_bounded){sums[0], sums[1], sqrtl(squares)};
 }
 
+static double replay_in_half(const reducer *r, int64_t output)
+{
+    double total = 0;
+    double run = 0;
+    for (int64_t first = 0; first < r->count;) {
+        ga_bounded cells[GA_LINE_CELLS];
+        const ga_line line = line_at(r, output, first, r->count);
+        ga_evaluate_line(r->e, r->node->args[0], line, cells, NULL);
+        for (int i = 0; i < line.count; i++) {
+            run += (double)term_of(r, cells[i]).re;
+            if (++first % ga_max(r->e->model->run, 1) != 0 && first < r->count)
+                continue;
+            total = ga_add_in_half(r->e, r->node, total, run);
+            run = 0;
+        }
+    }
+    return total;
+}
+
 /* The deviation that the additions bring. The model may also replace the sum. */
 static long double noise_of(const reducer *r, int64_t output, partial *t)
 {
     /* A norm or a mean may scale its terms first, and then they round otherwise. */
     const bool may_scale = r->is_norm || r->node->reduce.divisor > 1;
     const long double length = sqrtl(t->squares);
+    const bool is_in_half = ga_sums_in_half(r->e, r->node);
     if (length == 0 || (t->terms <= 1 && !r->is_norm) ||
-        (!t->has_fractions && t->value.error == 0 && !may_scale &&
+        (!t->has_fractions && t->value.error == 0 && !may_scale && !is_in_half &&
          ga_holds_whole_sum(r->node, t->terms, (double)length)))
         return 0;
     ga_sum sum = {t->terms, (double)(ga_magnitude(t->value) / length), 0};
-    const ga_bounded replayed =
-        ga_is_replayed(r->e, r->node) ? replay(r, output, 1) : (ga_bounded){NAN, 0, 0};
+    if (is_in_half && ga_assumes(r->e, GA_IN_ORDER))
+        t->value.re = replay_in_half(r, output);
+    const ga_bounded replayed = ga_is_replayed(r->e, r->node) && !is_in_half
+                                    ? replay(r, output, 1)
+                                    : (ga_bounded){NAN, 0, 0};
     if (ga_is_finite(replayed) && length > 0x1p-900) {
         sum.replayed = (double)(replayed.error / length);
         if (ga_assumes(r->e, GA_IN_ORDER))

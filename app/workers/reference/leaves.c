@@ -1,5 +1,5 @@
 /* Inputs and constants, as the model has the program see them. */
-#include "reference/reference.h"
+#include "reference/halves.h"
 
 #include <float.h>
 #include <string.h>
@@ -28,10 +28,29 @@ static ga_printing printing_of(const ga_evaluation *e, const ga_node *node)
                                         : (ga_printing){0, 0};
 }
 
+/* Whether rounding to half precision may change it. Whole numbers in float64, like generated
+ * matrices, are taken for indices and sizes. */
+static bool may_be_rounded(const ga_evaluation *e, const ga_node *node)
+{
+    const ga_dtype half = ga_state_of(e, node)->half;
+    const ga_dtype stored = e->written[ga_id_of(e, node)].shape.dtype;
+    if (!half || half == stored || node->kind == GA_NODE_GENERATE)
+        return false;
+    for (int64_t i = 0; i < node->shape.rows * node->shape.cols; i++) {
+        const ga_scalar x = node->kind == GA_NODE_CONSTANT
+                                ? node->value
+                                : ga_cell_load(e->leaves[node->leaf.index], stored, i);
+        if (isfinite(x.re) && !(stored == GA_FLOAT64 && x.re == rint(x.re)) &&
+            !(ga_is_representable(x.re, half) && ga_is_representable(x.im, half)))
+            return true;
+    }
+    return false;
+}
+
 bool ga_leaf_is_exact(const ga_evaluation *e, const ga_node *node)
 {
     return ga_dtype_is_integer(node->shape.dtype) ||
-           (!ga_assumes(e, GA_NARROW_RESULTS | GA_FLUSHES) && !is_rounded_constant(node) &&
+           (!ga_assumes(e, GA_FLUSHES) && !is_rounded_constant(node) && !may_be_rounded(e, node) &&
             printing_of(e, node).digits == 0);
 }
 

@@ -1,5 +1,5 @@
 /* A line of an element-wise node: its values, its running bounds and its replicas. */
-#include "reference/elementwise.h"
+#include "reference/halves.h"
 
 /* A library function's bound is reached in rare cells. Its deviation is about a fifth of that. */
 #define FUNCTION_NOISE 0.2
@@ -46,7 +46,9 @@ static void propagate(const ga_map *map, int64_t index, const ga_effect *effect,
                               effect->noise);
     if (own > 0)
         ga_replicas_add_noise(&out, &e->lanes, (ga_seed){id, index, ga_group_of(*cell)},
-                              own * (map->roundings > 3 ? FUNCTION_NOISE : GA_ROUNDING_NOISE));
+                              own * (map->half            ? GA_HALF_NOISE
+                                     : map->roundings > 3 ? FUNCTION_NOISE
+                                                          : GA_ROUNDING_NOISE));
     *x = out;
 }
 
@@ -56,6 +58,17 @@ static bool may_shift_exponents(const ga_evaluation *e, const ga_node *node)
 {
     const ga_node *numerator = &e->graph->nodes[node->args[0]];
     return node->op == GA_OP_DIVIDE && numerator->kind == GA_NODE_MAP && numerator->op == GA_OP_EXP;
+}
+
+/* In half precision a program may round a reciprocal, and a shifted exponent, to that type. */
+static double half_quotient_error(const ga_map *map, ga_bounded x, ga_bounded y)
+{
+    const ga_node *nodes = map->e->graph->nodes;
+    const ga_node *exponent = &nodes[nodes[map->node->args[0]].args[0]];
+    const bool is_shifted = exponent->kind == GA_NODE_MAP && exponent->op == GA_OP_SUBTRACT;
+    const double size = (double)(ga_magnitude(x) / ga_magnitude(y));
+    const bool shifts = size > 0 && may_shift_exponents(map->e, map->node) && !is_shifted;
+    return ga_dtype_roundoff(map->half) * size * (1 + (shifts ? fabs(log(size)) : 0));
 }
 
 /* What other ways to compute the step may add: that one, and those of a less careful program, such
@@ -88,15 +101,17 @@ static void apply_to_line(const ga_evaluation *e, const ga_node *node, ga_line l
                           operand y)
 {
     const ga_map map = ga_map_of(e, node);
+    const bool is_half_quotient = map.half && node->op == GA_OP_DIVIDE && map.roundings > 1;
     const bool has_shortcuts = ga_assumes(e, GA_FAST_MATH | GA_LENIENT) ||
                                may_shift_exponents(e, node) || node->op == GA_OP_ERFC;
     ga_settle_extremes(e, node, line, x.cells, y.cells);
     for (int i = 0; i < line.count; i++) {
         ga_effect effect;
         const long double shortcut =
-            has_shortcuts ? shortcut_error(&map, x.cells[i], y.cells[i]) : 0;
+            (has_shortcuts ? shortcut_error(&map, x.cells[i], y.cells[i]) : 0) +
+            (is_half_quotient ? half_quotient_error(&map, x.cells[i], y.cells[i]) : 0);
         ga_apply(&map, &x.cells[i], &y.cells[i], x.replicas ? &effect : NULL);
-        if (has_shortcuts && ga_is_finite(x.cells[i]) && isfinite(shortcut))
+        if (shortcut > 0 && ga_is_finite(x.cells[i]) && isfinite(shortcut))
             x.cells[i].error += shortcut;
         if (x.replicas)
             propagate(&map, ga_line_index(line, node->shape.cols, i), &effect, &x.cells[i],
@@ -152,7 +167,7 @@ static void evaluate_sum(const ga_evaluation *e, const ga_node *node, ga_line li
 {
     term_totals totals[GA_LINE_CELLS] = {0};
     const double others = evaluate_step(e, node, line, out, totals) - 1;
-    const double u = GA_MARGIN * ga_dtype_roundoff(node->shape.dtype);
+    const double u = GA_MARGIN * ga_dtype_roundoff(ga_stored_dtype(e, node));
     const double bound = fmin(others, 3 * sqrt(others)) * u;
     const double noise = GA_ROUNDING_NOISE / 2 * sqrt(others - 1) * u;
     for (int i = 0; i < line.count; i++) {

@@ -1,6 +1,7 @@
 #include "reference/reference.h"
 
 #include "expr/sampling.h"
+#include "reference/halves.h"
 #include "reference/product.h"
 
 #include <float.h>
@@ -9,7 +10,8 @@
 static ga_node as_assumed(ga_node node, const ga_model *model)
 {
     const uint32_t mistakes = ga_model_covers(model, &node) ? model->traits : 0;
-    if (model->traits & GA_ALL_SINGLE && !ga_dtype_is_integer(node.shape.dtype))
+    if ((model->traits & GA_ALL_SINGLE && !ga_dtype_is_integer(node.shape.dtype)) ||
+        ga_dtype_is_half(node.shape.dtype))
         node.shape.dtype = ga_dtype_converted(node.shape.dtype, GA_FLOAT32);
     if (mistakes & GA_OTHER_GRID && node.kind == GA_NODE_RESIZE)
         node.corners = !node.corners;
@@ -75,7 +77,8 @@ static void write_line(const void *context, ga_line line, int64_t first, int64_t
     const destination *to = context;
     const ga_node *node = ga_graph_result(to->e->graph);
     const int parts = ga_dtype_is_complex(node->shape.dtype) ? 2 : 1;
-    const double largest = ga_largest_of(node->shape.dtype);
+    const ga_dtype stored = ga_stored_dtype(to->e, node);
+    const double largest = ga_largest_of(stored);
     const ga_table *table = &ga_state_of(to->e, node)->table;
     const bool is_int64 = node->shape.dtype == GA_INT64;
     if (table->planes[GA_ERROR] && !table->planes[GA_EXPONENT] && step == 1 && !is_int64 &&
@@ -86,7 +89,7 @@ static void write_line(const void *context, ga_line line, int64_t first, int64_t
     for (int64_t i = 0, index = first; i < line.count; i++, index += step) {
         ga_bounded *cell = &cells[i];
         if (fabsl(cell->re) + fabsl(cell->im) + cell->error > largest)
-            *cell = ga_limit_range(*cell, node->shape.dtype);
+            *cell = ga_limit_range(*cell, stored);
         const double allowed = (double)cell->error;
         to->allowed[index] = allowed == 0 && cell->error > 0 ? DBL_TRUE_MIN : allowed;
         if (is_int64)
@@ -143,6 +146,7 @@ ga_status ga_evaluation_open(ga_evaluation *e, const ga_graph *graph, bool is_tr
         GA_TRY(ga_allocate(e->losses, graph->count, e->error));
     for (int32_t id = 0; id < graph->count; id++)
         e->assumed.nodes[id] = as_assumed(e->written[id], e->model);
+    ga_find_halves(e);
     for (int hazard = 0; hazard < GA_HAZARD_COUNT; hazard++)
         atomic_init(&e->hazards[hazard], graph->count);
     return GA_OK;

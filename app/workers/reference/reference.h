@@ -38,6 +38,7 @@ typedef struct ga_state {
     bool is_measured;    /* it is element-wise, and replicas may narrow its bound */
     bool feeds_integer, feeds_jump;
     bool is_inherited; /* a leaf whose table an earlier segment of a script has left */
+    ga_dtype half;     /* that its result may be rounded to; else GA_DTYPE_AUTO. See halves.h. */
     int32_t last_use;  /* after this node has been stored, it is read no more */
     double known_multiple, measured_multiple; /* see cell.h */
     ga_table table;
@@ -84,6 +85,13 @@ static inline int32_t ga_id_of(const ga_evaluation *e, const ga_node *node)
 static inline ga_state *ga_state_of(const ga_evaluation *e, const ga_node *node)
 {
     return &e->states[ga_id_of(e, node)];
+}
+
+/* The type that limits the node's precision and range. */
+static inline ga_dtype ga_stored_dtype(const ga_evaluation *e, const ga_node *node)
+{
+    const ga_dtype half = ga_state_of(e, node)->half;
+    return half && !ga_dtype_is_complex(node->shape.dtype) ? half : node->shape.dtype;
 }
 
 /* Whether a mixing step must measure what it inherits from this argument. */

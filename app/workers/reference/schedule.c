@@ -96,6 +96,9 @@ static bool only_widens(const ga_evaluation *e, const ga_node *node)
 {
     const ga_dtype from = e->graph->nodes[node->args[0]].shape.dtype;
     const ga_dtype to = node->shape.dtype;
+    const ga_dtype half = ga_state_of(e, node)->half;
+    if (half && half != e->states[node->args[0]].half)
+        return false;
     return (node->op == GA_OP_CAST || node->op == GA_OP_COMPLEX) && !ga_dtype_is_integer(to) &&
            ga_type(from)->digits <= ga_type(to)->digits;
 }

@@ -1,5 +1,5 @@
 /* What storing a step's result in its type does to a cell. */
-#include "reference/reference.h"
+#include "reference/halves.h"
 
 #include <float.h>
 
@@ -23,12 +23,18 @@ void ga_report_hazard(const ga_evaluation *e, const ga_node *node, ga_hazard haz
     }
 }
 
-bool ga_may_overflow(const ga_evaluation *e, const ga_node *node, long double size)
+static bool leaves_range(const ga_evaluation *e, const ga_node *node, ga_dtype dtype,
+                         long double size)
 {
-    if (!(size > ga_largest_of(node->shape.dtype)))
+    if (!(size > ga_largest_of(dtype)))
         return false;
     ga_report_hazard(e, node, GA_MAY_OVERFLOW);
     return ga_assumes(e, GA_OVERFLOWS);
+}
+
+bool ga_may_overflow(const ga_evaluation *e, const ga_node *node, long double size)
+{
+    return leaves_range(e, node, node->shape.dtype, size);
 }
 
 ga_bounded ga_limit_range(ga_bounded x, ga_dtype dtype)
@@ -62,13 +68,16 @@ static ga_bounded store_whole(ga_dtype dtype, ga_bounded x)
         fmaxl(to_whole(dtype, x.re + x.error) - value, value - to_whole(dtype, x.re - x.error))};
 }
 
-static long double narrow_loss(const ga_evaluation *e, ga_bounded x, long double size)
+/* A step that rounds nothing leaves a cell of half precision as it is. */
+static long double half_loss(const ga_evaluation *e, ga_dtype half, ga_bounded x, double roundings)
 {
-    const ga_narrow format = e->model->narrow;
-    if (x.error == 0 && ga_narrow_round(format, (double)x.re) == x.re &&
-        ga_narrow_round(format, (double)x.im) == x.im)
+    const double error = (double)x.error;
+    if (roundings == 0 && error > 0)
         return 0;
-    return ga_narrow_spacing(format, (double)(size + x.error)) * (x.im == 0 ? 0.5 : M_SQRT1_2);
+    if (ga_magnitude(x) + x.error > DBL_MAX / 4)
+        return ga_dtype_roundoff(half) * (ga_magnitude(x) + x.error);
+    return hypot(ga_half_error(e, half, (double)x.re, error),
+                 x.im == 0 ? 0 : ga_half_error(e, half, (double)x.im, error));
 }
 
 ga_bounded ga_store(const ga_evaluation *e, const ga_node *node, ga_bounded x, double roundings)
@@ -87,11 +96,13 @@ ga_bounded ga_store(const ga_evaluation *e, const ga_node *node, ga_bounded x, d
             x.error += size < underflow ? size : underflow;
         x.error += roundings * 2 * ga_dtype_roundoff(dtype) * (long double)ga_least_scale(dtype);
     }
-    if (ga_assumes(e, GA_NARROW_RESULTS))
-        x.error += narrow_loss(e, x, size);
-    if (size <= ga_largest_of(dtype) && x.error > ga_largest_of(dtype))
+    const ga_dtype half = ga_state_of(e, node)->half;
+    if (half)
+        x.error += half_loss(e, half, x, roundings);
+    const ga_dtype stored = ga_stored_dtype(e, node);
+    if (size <= ga_largest_of(stored) && x.error > ga_largest_of(stored))
         return x; /* it has lost its digits, as a chaotic map does, and overflow is not to blame */
-    return ga_may_overflow(e, node, size + x.error) ? ga_limit_range(x, dtype) : x;
+    return leaves_range(e, node, stored, size + x.error) ? ga_limit_range(x, stored) : x;
 }
 
 static long double root_of_squares(long double a, long double b)
@@ -111,7 +122,8 @@ ga_bounded ga_conclude(const ga_evaluation *e, const ga_node *node, ga_bounded x
         return (ga_bounded){x.re, x.im, INFINITY};
     const long double before = ga_dtype_is_integer(node->shape.dtype) ? 0 : x.error;
     x = ga_store(e, node, x, before > 0);
-    *noise = root_of_squares(*noise, GA_ROUNDING_NOISE * (x.error - before));
+    *noise = root_of_squares(*noise, (state->half ? GA_HALF_NOISE : GA_ROUNDING_NOISE) *
+                                         (x.error - before));
     return x;
 }
 
@@ -126,10 +138,14 @@ void ga_conclude_cell(const ga_evaluation *e, const ga_node *node, const ga_tabl
     const double own = state->known_multiple * noise;
     const double theirs = state->measured_multiple * inherited;
     const double error = bound + sqrt(own * own + theirs * theirs);
-    if (noise > 0x1p-100 && !ga_dtype_is_integer(node->shape.dtype) && size + error < 0x1p100 &&
-        !ga_assumes(e, GA_NARROW_RESULTS | GA_FLUSHES)) { /* most cells need no long double */
+    const double moderate = state->half == GA_FLOAT16 ? 0x1p15 : 0x1p100;
+    if (noise > 0x1p-100 && !ga_dtype_is_integer(node->shape.dtype) && size + error < moderate &&
+        !ga_assumes(e, GA_FLUSHES) && (!state->half || im == 0)) { /* most need no long double */
         const double rounding = GA_MARGIN * ga_dtype_roundoff(node->shape.dtype) * (size + error);
-        out->planes[GA_ERROR][index] = error + rounding;
+        const double loss = state->half ? ga_half_error(e, state->half, re, error + rounding) : 0;
+        out->planes[GA_ERROR][index] = error + rounding + loss;
+        noise =
+            loss > 0 ? sqrt(noise * noise + GA_HALF_NOISE * GA_HALF_NOISE * loss * loss) : noise;
     } else {
         long double wide_noise = noise;
         ga_bounded cell = ga_table_get(out, index);

@@ -18,6 +18,8 @@ typedef struct ga_sum {
     double replayed; /* the deviation that a replay has shown; 0 without one */
 } ga_sum;
 
+/* In those units and in u, the deviation that adding `run` terms one by one gives. */
+double ga_noise_in_order(double run, double size);
 /* The deviation of the error that the node's additions make, in the same units. */
 double ga_sum_noise(const ga_evaluation *e, const ga_node *node, ga_sum sum);
 

@@ -28,7 +28,8 @@ static void count_cell(const node_scan *s, ga_bounded cell, counts *c)
 {
     const long double size = ga_magnitude(cell);
     if (isnan(s->scale)) {
-        const bool is_sound = isfinite(size) && size > 0 && cell.error <= GA_LOOSE_SHARE * size;
+        const bool is_sound =
+            isfinite(size) && size > 0 && cell.error <= ga_loose_share(s->e->model->half) * size;
         c->squares += is_sound ? size * size : 0;
         c->counted += is_sound;
         return;
@@ -75,7 +76,8 @@ static counts counts_of(const ga_evaluation *e, int32_t id)
     ga_for_each_line(e->graph->nodes[id].shape, count_line, &s);
     s.scale = all.counted > 0 ? sqrtl(all.squares / all.counted) : 0;
     if (id == e->graph->count - 1) /* as the client has it */
-        s.scale = fmaxl(s.scale, ga_least_scale(e->written[id].shape.dtype));
+        s.scale = fmaxl(s.scale, ga_least_scale(e->states[id].half ? e->states[id].half
+                                                                   : e->written[id].shape.dtype));
     ga_for_each_line(e->graph->nodes[id].shape, count_line, &s);
     return all;
 }
@@ -108,7 +110,9 @@ static bool is_meant_to_cancel(const ga_evaluation *e, const ga_node *node, cons
         return true;
     const bool has_input = node->kind == GA_NODE_MAP &&
                            (e->states[node->args[0]].is_exact || e->states[node->args[1]].is_exact);
-    return share > CANCELLING * terms_share && (has_input || fabs(c->cubes) < 0.8 * c->cube_sizes);
+    const double least =
+        e->model->half ? fmin(CANCELLING * terms_share, 0.25) : CANCELLING * terms_share;
+    return share > least && (has_input || fabs(c->cubes) < 0.8 * c->cube_sizes);
 }
 
 /* Whether the node is zero, or close to it, whenever that argument is. */
@@ -130,16 +134,17 @@ void ga_trace_node(const ga_evaluation *e, int32_t id, ga_loss *losses)
     *own = (ga_loss){0, -1, 0};
     if (e->states[id].is_exact)
         return;
+    const double loose = ga_loose_share(e->model->half);
     const counts c = counts_of(e, id);
     own->share = share_of(&c);
-    if (own->share <= GA_LOOSE_SHARE && c.by_bits[0] == 0)
+    if (own->share <= loose && c.by_bits[0] == 0)
         return;
-    double terms_share = ga_dtype_roundoff(node->shape.dtype);
+    double terms_share = ga_dtype_roundoff(ga_stored_dtype(e, node));
     bool stays_zero = true;
     for (int i = 0; i < node->arg_count; i++) {
         const ga_loss *arg = &losses[node->args[i]];
-        const bool is_lost = arg->lost_at >= 0 && (arg->share > GA_LOOSE_SHARE ||
-                                                   own->share <= GA_LOOSE_SHARE || c.unbounded > 0);
+        const bool is_lost =
+            arg->lost_at >= 0 && (arg->share > loose || own->share <= loose || c.unbounded > 0);
         terms_share = fmax(terms_share, arg->terms_share > 0 ? arg->terms_share : arg->share);
         if (is_lost && own->lost_at < 0)
             own->lost_at = arg->lost_at;
@@ -149,6 +154,7 @@ void ga_trace_node(const ga_evaluation *e, int32_t id, ga_loss *losses)
         own->lost_at = id;
         stays_zero = is_meant_to_cancel(e, node, &c, own->share, terms_share);
     }
-    if (stays_zero && c.unbounded == 0 && own->share > GA_LOOSE_SHARE && terms_share <= SOUND_TERMS)
+    if (stays_zero && c.unbounded == 0 && own->share > loose &&
+        terms_share <= (e->model->half ? loose : SOUND_TERMS))
         own->terms_share = terms_share;
 }
