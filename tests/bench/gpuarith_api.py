@@ -261,12 +261,16 @@ class Library:
         return Run(result, copy, wall_ms)
 
     def judge(
-        self, expression: str, inputs: Mapping[str, Array | Matrix], result: Array
+        self,
+        expression: str,
+        inputs: Mapping[str, Array | Matrix],
+        result: Array,
+        dtype: str = "auto",
     ) -> Judgement:
         """The verdict on a result that another program computed."""
         held, judged = self.matrices(inputs), self.matrix(result)
         job, comparison = c.c_void_p(), c.POINTER(Comparison)()
-        self.call("ga_job_create", c.byref(job_spec(expression, held)), None, c.byref(job))
+        self.call("ga_job_create", c.byref(job_spec(expression, held, dtype)), None, c.byref(job))
         try:
             self.call("ga_judge", self.session, job, judged.handle, None, c.byref(comparison))
         finally:

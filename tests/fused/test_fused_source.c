@@ -153,6 +153,10 @@ static void every_walk_compiles(void **state)
     assert_compiles("norm(log(A) .^ B, 'fro')", GA_COMPLEX64, GA_WALK_REDUCE_ALL);
     assert_compiles("mean(L + 1, 2)", GA_INT32, GA_WALK_REDUCE_ROWS);
     assert_compiles("mean(A .* B)", GA_COMPLEX64, GA_WALK_REDUCE_COLUMNS);
+    assert_compiles("half(double(A) * 0.1) + B'", GA_FLOAT16, GA_WALK_TILES);
+    assert_compiles("exp(A - max(A, [], 2)) ./ mean(B, 2)", GA_BFLOAT16, GA_WALK_LINES);
+    assert_compiles("norm(bfloat16(int32(A)), 'fro')", GA_FLOAT16, GA_WALK_REDUCE_ALL);
+    assert_compiles("prod(A)", GA_BFLOAT16, GA_WALK_REDUCE_COLUMNS);
 }
 
 /* The longest pieces need the most shared memory. */

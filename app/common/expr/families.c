@@ -12,6 +12,7 @@
 #define WITH_INT32 (FLOATING | BIT(GA_INT32) | INTEGERS)
 #define MOVED (~0U) /* any type: the step only moves cells */
 #define ORDERED (BIT(GA_FLOAT32) | BIT(GA_FLOAT64) | BIT(GA_INT32) | BIT(GA_INT64))
+#define HALVES (BIT(GA_FLOAT16) | BIT(GA_BFLOAT16)) /* any other family gets float32 for them */
 
 static double cells_of(const ga_tensor *tensor)
 {
@@ -161,17 +162,17 @@ const ga_step_family *ga_family_of(ga_step_kind kind)
     }
     // clang-format off
     switch (kind) {
-    FAMILY(MAP, MAP, "an element-wise step", WITH_INT32, NULL, map_flops,
+    FAMILY(MAP, MAP, "an element-wise step", WITH_INT32 | HALVES, NULL, map_flops,
            GA_TILES_OF_CELLS, GA_THREAD_PER_RESULT, false)
-    FAMILY(LINES, MAP, "a step along rows or columns", WITH_INT32, NULL, map_flops,
+    FAMILY(LINES, MAP, "a step along rows or columns", WITH_INT32 | HALVES, NULL, map_flops,
            GA_NO_TILES, GA_NO_NAIVE_KERNEL, false)
     FAMILY(JOIN, JOIN, "the joining of parts", MOVED, NULL, no_flops,
            GA_NO_TILES, GA_NO_NAIVE_KERNEL, false)
     FAMILY(TRANSPOSE, TRANSPOSE, "the transpose", MOVED, lower_transpose, no_flops,
            GA_TILES_TRANSPOSED, GA_THREAD_PER_INPUT, false)
-    FAMILY(PRODUCT, PRODUCT, "the product", WITH_INT32, NULL, product_flops,
+    FAMILY(PRODUCT, PRODUCT, "the product", WITH_INT32 | HALVES, NULL, product_flops,
            GA_TILES_OF_PRODUCT, GA_THREAD_PER_RESULT, false)
-    FAMILY(REDUCE, REDUCE, "the reduction", WITH_INT32, lower_reduce, reduce_flops,
+    FAMILY(REDUCE, REDUCE, "the reduction", WITH_INT32 | HALVES, lower_reduce, reduce_flops,
            GA_TILES_OF_INPUT, GA_THREAD_PER_RESULT, false)
     FAMILY(FFT, FFT, "the FFT", FLOATING, lower_fft, fft_flops,
            GA_NO_TILES, GA_NO_NAIVE_KERNEL, false)

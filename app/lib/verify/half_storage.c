@@ -21,13 +21,11 @@ static likeness likeness_to(const ga_matrix *matrix, ga_dtype half)
     double largest = 0;
     for (int64_t i = 0; i < count; i++) {
         const ga_scalar x = {ga_cell_load(matrix->cells, part, i).re, 0};
-        uint16_t bits = 0;
-        ga_cell_store(&bits, half, 0, x);
         if (!isfinite(x.re))
             continue;
-        if (ga_cell_load(&bits, half, 0).re != x.re)
+        if (ga_round_to_type(half, x).re != x.re)
             return TOO_FINE;
-        if (bits % 2 == 0)
+        if ((half == GA_FLOAT16 ? ga_float16_bits : ga_bfloat16_bits)(x.re) % 2 == 0)
             continue;
         full++;
         least = fmin(least, fabs(x.re));

@@ -16,11 +16,18 @@ enum { SIDE = 128, FEWEST_LINES = 4, FEWEST_CELLS = 256 };
 #define MOST_MEAN_ERROR 0.25 /* of the scale */
 
 typedef enum texture {
-    TOO_FEW_CELLS,
+    UNKNOWN,
     RANDOM,
     ONE_SIDED, /* the cells are mostly too large, or mostly too small */
     PATTERNED
 } texture;
+
+/* Runs of neighbours, which are of one page if there are pages. */
+static int64_t row_of(int i, int64_t rows)
+{
+    enum { RUN = 16 };
+    return rows <= SIDE ? i : i / RUN * (rows - RUN) / (SIDE / RUN - 1) + i % RUN;
+}
 
 /* A wrong or missing term of a product adds a column times a row to it. The signs of the errors at
  * the corners of a rectangle then multiply to 1. With r such terms their product averages 0.4 / r,
@@ -31,13 +38,13 @@ static texture texture_of(const ga_matrix *result, const ga_reference *reference
     const int rows = (int)ga_min(exact->rows, SIDE);
     const int cols = (int)ga_min(exact->cols, SIDE);
     if (ga_min(rows, cols) < FEWEST_LINES || rows * cols < FEWEST_CELLS)
-        return TOO_FEW_CELLS;
+        return UNKNOWN;
     int8_t signs[SIDE][SIDE];
     double outwards = 0;
     double corners = 0;
     for (int i = 0; i < rows; i++) {
         for (int j = 0; j < cols; j++) {
-            const int64_t k = i * exact->rows / rows * exact->cols + j * exact->cols / cols;
+            const int64_t k = row_of(i, exact->rows) * exact->cols + j * exact->cols / cols;
             const double right = ga_cell_of(exact, k).re;
             const double value = ga_cell_of(result, ga_result_index(reference, k)).re;
             signs[i][j] = (int8_t)((value > right) - (value < right));
@@ -103,6 +110,13 @@ static bool is_sum(const ga_graph *graph, const ga_node *node)
            !ga_dtype_is_integer(node->shape.dtype);
 }
 
+/* Its error shows in a whole row or column of the result, as that of a softmax's total does. */
+static bool is_shared_sum(const ga_graph *graph, const ga_node *node)
+{
+    return is_sum(graph, node) &&
+           ga_shape_cells(node->shape) < ga_shape_cells(ga_graph_result(graph)->shape);
+}
+
 /* A function such as std computes in float32 here, but NumPy's rounds each of its steps. */
 static ga_status try_rounded_steps(const ga_verdict_context *ctx, ga_finding *finding)
 {
@@ -137,10 +151,12 @@ ga_status ga_test_half_sums(const ga_verdict_context *ctx, ga_finding *finding)
     if (finding->cause || ga_last_steps(graph, is_sum, &(int32_t){0}, 1) == 0)
         return GA_OK;
     const uint32_t traits = GA_NARROW_SUMS | (has_wide_steps ? GA_NARROW_RESULTS : 0);
-    const texture found = texture_of(ga_result_of(ctx, finding), &ctx->usual);
-    if (found == PATTERNED)
+    texture found = texture_of(ga_result_of(ctx, finding), &ctx->usual);
+    if (found == PATTERNED && ga_last_steps(graph, is_shared_sum, &(int32_t){0}, 1) == 0)
         return GA_OK;
-    if (found != ONE_SIDED) {
+    if (found == PATTERNED && !ga_node_follows(ga_graph_result(graph), GA_NODE_PRODUCT))
+        found = UNKNOWN;
+    if (found == RANDOM || found == UNKNOWN) {
         ga_tally tally;
         const ga_model model = {.traits = traits | (found == RANDOM ? GA_DRIFTS : 0)};
         GA_TRY(ga_try_model(ctx, finding, &model, &tally));

@@ -76,19 +76,17 @@ ga_map_loop *ga_half_conversion(ga_dtype from, ga_dtype to, bool is_naive)
     return from == GA_FLOAT16 ? widen_float16 : single_to_float16;
 }
 
-void ga_convert_halves(ga_tensor *tensor, ga_dtype dtype, void *to, bool is_naive, int threads)
+void ga_convert_halves(void *to, ga_dtype to_dtype, void *from, ga_dtype from_dtype, int64_t count,
+                       bool is_naive, int threads)
 {
     enum { PIECE = 1 << 15 };
-    ga_map_loop *convert = ga_half_conversion(tensor->dtype, dtype, is_naive);
-    const int64_t count = tensor->rows * tensor->cols;
-    const int64_t from_size = (int64_t)ga_dtype_size(tensor->dtype);
-    const int64_t to_size = (int64_t)ga_dtype_size(dtype);
+    ga_map_loop *convert = ga_half_conversion(from_dtype, to_dtype, is_naive);
+    const int64_t from_size = (int64_t)ga_dtype_size(from_dtype);
+    const int64_t to_size = (int64_t)ga_dtype_size(to_dtype);
 #pragma omp parallel for schedule(static) num_threads(threads) if (count > PIECE)
     for (int64_t first = 0; first < count; first += PIECE) {
-        const ga_view cells = {(char *)tensor->data + first * from_size, 0, from_size};
+        const ga_view cells = {(char *)from + first * from_size, 0, from_size};
         convert((char *)to + first * to_size, 0,
                 &(ga_arguments){&cells, &cells, 1, ga_min(PIECE, count - first), 0});
     }
-    tensor->data = to;
-    tensor->dtype = dtype;
 }

@@ -6,7 +6,7 @@
 
 /* From a half type to float32, or from float32 or float64 to a half type. */
 ga_map_loop *ga_half_conversion(ga_dtype from, ga_dtype to, bool is_naive);
-/* The same for a dense tensor, which then describes the converted cells in `to`. */
-void ga_convert_halves(ga_tensor *tensor, ga_dtype dtype, void *to, bool is_naive, int threads);
+void ga_convert_halves(void *to, ga_dtype to_dtype, void *from, ga_dtype from_dtype, int64_t count,
+                       bool is_naive, int threads);
 
 #endif

@@ -216,22 +216,29 @@ static ga_status multiply_pages(ga_context *context, const ga_task *task)
 /* The product of float32 copies, rounded once. */
 static ga_status half_product(ga_context *context, const ga_task *task)
 {
+    const ga_step *step = task->step;
     const bool is_naive = task->variant == GA_NAIVE;
     const int threads = is_naive ? 1 : context->threads;
-    ga_step wide = *task->step;
-    float *a = task->workspace;
-    float *b = a + wide.in[0].rows * wide.in[0].cols;
-    ga_convert_halves(&wide.in[0], GA_FLOAT32, a, is_naive, threads);
-    if (ga_product_is_symmetric(task->step))
-        wide.in[1] = wide.in[0];
-    else
-        ga_convert_halves(&wide.in[1], GA_FLOAT32, b, is_naive, threads);
-    wide.out.data = b + wide.in[1].rows * wide.in[1].cols;
+    const int64_t pages = ga_max(step->pages, 1);
+    const bool has_one_factor = pages == 1 && ga_product_is_symmetric(step);
+    ga_step wide = *step;
+    float *unused = task->workspace;
+    for (int i = 0; i < (has_one_factor ? 1 : 2); i++) {
+        const ga_tensor *in = &step->in[i];
+        const int64_t count = in->rows * in->cols * (step->is_shared[i] ? 1 : pages);
+        ga_convert_halves(unused, GA_FLOAT32, in->data, in->dtype, count, is_naive, threads);
+        wide.in[i].data = unused;
+        wide.in[i].dtype = GA_FLOAT32;
+        unused += count;
+    }
+    wide.in[1] = wide.in[has_one_factor ? 0 : 1];
+    wide.out.data = unused;
     wide.out.dtype = GA_FLOAT32;
     ga_task single = *task;
     single.step = &wide;
     GA_TRY(ga_cpu_product(context, &single));
-    ga_convert_halves(&wide.out, task->step->out.dtype, task->step->out.data, is_naive, threads);
+    ga_convert_halves(step->out.data, step->out.dtype, unused, GA_FLOAT32,
+                      step->out.rows * step->out.cols * pages, is_naive, threads);
     return GA_OK;
 }
 
