@@ -14,6 +14,7 @@ from racing.entries import MOST_CELLS
 # Each is a module with a `report` function. The last three need no GPU.
 SECTIONS = [
     "race",
+    "half_race",
     "kernels",
     "products",
     "transfers",

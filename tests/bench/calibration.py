@@ -10,6 +10,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from calibrating.half_trials import half_numbers, run_half_trials
 from calibrating.peers import PEERS, find_peers
 from calibrating.report import print_problem, print_report
 from calibrating.targets import size_targets, verdict_targets
@@ -41,7 +42,11 @@ def main() -> int:
         parser.error(f"no peer is present: {'; '.join(absent)}")
 
     numbers = range(arguments.problems) if arguments.only is None else [arguments.only]
-    tally = run_trials(Library(arguments.bin), peers, arguments.seed, numbers)
+    library = Library(arguments.bin)
+    tally = run_trials(library, peers, arguments.seed, numbers)
+    if arguments.only is None:
+        names = [peer.name for peer in peers]
+        run_half_trials(library, names, arguments.seed, half_numbers(len(numbers)), tally)
     targets = verdict_targets(tally)
     if len(numbers) >= FULL_RUN:
         targets += size_targets(tally)

@@ -152,7 +152,8 @@ class Matrix:
     def view(self) -> Array:
         """The cells themselves, valid while this object lives. Pages come first."""
         shape = self.dll.ga_matrix_rows(self.handle), self.dll.ga_matrix_cols(self.handle)
-        dtype = np.dtype(DTYPES[self.dll.ga_matrix_dtype(self.handle)])
+        name = DTYPES[self.dll.ga_matrix_dtype(self.handle)]
+        dtype = np.dtype("int16" if name == "bfloat16" else name)  # its bits, as NumPy lacks it
         memory = c.c_char * (shape[0] * shape[1] * dtype.itemsize)
         cells = memory.from_address(self.dll.ga_matrix_cells(self.handle))
         pages = self.dll.ga_matrix_pages(self.handle)

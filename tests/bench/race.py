@@ -19,7 +19,7 @@ import torch
 from device_clock import device_ms
 from gpuarith_api import Array, Library
 from measuring import GPU, Setting, figure, print_heading, print_row
-from racing.entries import ENTRIES, Row, draw_rows
+from racing.entries import ENTRIES, HALVES, Row, draw_rows
 
 MEASURE_MS = 30
 SAMPLES = 15
@@ -72,7 +72,10 @@ def check(row: Row, ours: Array, theirs: torch.Tensor) -> None:
     """Catches a wrong result. Verdicts on rounding are for the tests."""
     theirs = theirs.flatten()
     is_finite = theirs.isfinite()
-    difference = torch.from_numpy(ours).cuda().flatten() - theirs
+    own = torch.from_numpy(ours).cuda().flatten()
+    if row.dtype in HALVES:
+        own, theirs = own.view(theirs.dtype).float(), theirs.float()
+    difference = own - theirs
     error = difference[is_finite].norm() / (theirs[is_finite].norm() + 1e-30)
     # PyTorch places the cells of a resized float32 matrix to 7 digits only.
     if not error < (1 if "resize" in row.expression else 0.01):
@@ -91,12 +94,14 @@ def race(folder: Path, is_eager: bool, is_timed: bool, row: Row) -> Result | Non
     named = {n: torch.randn(row.shapes[n], dtype=dtype, device="cuda") for n in sorted(row.shapes)}
     tensors = list(named.values())
     works = {"PyTorch": partial(torch_peer(row.index), *tensors)}
-    if row.entry.array_peer:
+    is_brain = row.dtype == "bfloat16"  # which CuPy and NumPy lack
+    if row.entry.array_peer and not is_brain:
         works["CuPy"] = partial(row.entry.array_peer, cp, *map(cp.from_dlpack, tensors))
     if row.entry.is_memory_bound and not is_eager:
         works["compiled"] = partial(compiled_peer(row.index), *tensors)
-    inputs = {name: tensor.cpu().numpy() for name, tensor in named.items()}
-    run = library_in(folder).run(row.expression, inputs, GPU, measure_ms=MEASURE_MS * is_timed)
+    inputs = {name: (t.float() if is_brain else t).cpu().numpy() for name, t in named.items()}
+    dtype, measure_ms = row.dtype if is_brain else "auto", MEASURE_MS * is_timed
+    run = library_in(folder).run(row.expression, inputs, GPU, dtype=dtype, measure_ms=measure_ms)
     if not is_timed:
         check(row, run.result.view(), works["PyTorch"]())
         for work in works.values():
@@ -104,7 +109,7 @@ def race(folder: Path, is_eager: bool, is_timed: bool, row: Row) -> Result | Non
         return None
     ours = run.record.kernel.median
     peers = {name: device_ms(work, SAMPLES) for name, work in works.items()}
-    moved = sum(array.nbytes for array in inputs.values()) + run.result.view().nbytes
+    moved = sum(tensor.nbytes for tensor in tensors) + run.result.view().nbytes
     is_large = row.entry.is_memory_bound and math.prod(row.first_shape) >= LARGE_CELLS
     return Result(row, ours, peers, copy_ms(moved // 2) / ours if is_large else None)
 

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "bench"))
+from calibrating.half_trials import half_numbers, run_half_trials
 from calibrating.peers import find_peers
 from calibrating.report import print_report
 from calibrating.targets import verdict_targets
@@ -16,7 +17,9 @@ PROBLEMS = 120
 
 def test_verdicts_meet_their_targets(bin_dir):
     peers, _ = find_peers(["numpy", "scipy", "octave"])
-    tally = run_trials(Library(bin_dir), peers, SEED, range(PROBLEMS))
+    library = Library(bin_dir)
+    tally = run_trials(library, peers, SEED, range(PROBLEMS))
+    run_half_trials(library, ["numpy"], SEED, half_numbers(PROBLEMS), tally)
     targets = verdict_targets(tally)
     print_report(tally, targets, is_verbose=False)  # pytest shows it after a failure
 

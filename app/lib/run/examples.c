@@ -3,12 +3,14 @@
 #include "core/error.h"
 
 #if 0
+#include "examples/attention.m"
 #include "examples/decay_fit.m"
 #include "examples/edges.m"
 #include "examples/julia.m"
 #include "examples/waves.m"
 #endif
 
+GA_EMBED(ga_example_attention, "examples/attention.m");
 GA_EMBED(ga_example_waves, "examples/waves.m");
 GA_EMBED(ga_example_decay_fit, "examples/decay_fit.m");
 GA_EMBED(ga_example_julia, "examples/julia.m");
@@ -61,6 +63,10 @@ static const ga_example examples[] = {
      .description = "A stencil in float32, stepped through time until the ripples interfere.",
      .expression = ga_example_waves,
      .file_name = "waves.m"},
+    {.title = "Attention in three precisions",
+     .description = "One head in float32, float16 and bfloat16, and the digits that each keeps.",
+     .expression = ga_example_attention,
+     .file_name = "attention.m"},
     {.title = "Fit a curve to noisy readings",
      .description = "Gauss-Newton finds the four parameters of a ringing decay.",
      .expression = ga_example_decay_fit,

@@ -13,6 +13,7 @@ from .half_work import FAMILIES, HALVES, Family, Method, rounded
 from .trials import Case, Label, Tally
 
 FIRST_NUMBER = 100_000  # which sets these problems apart from the others
+SHARE = 0.1  # of the others' number
 FAIR_ERROR = 0.03  # a right digit, in norm
 ACCUMULATOR_RATIO = 8  # of its error to the right result's, from which it counts as a fault
 
@@ -114,3 +115,15 @@ def run_half_trial(
             tally.faults.append(Case(problem.label, "numpy", kind, is_logic, ratio, judgement))
         else:
             tally.slight[kind] += 1
+
+
+def half_numbers(other_problems: int) -> range:
+    return range(FIRST_NUMBER, FIRST_NUMBER + round(SHARE * other_problems))
+
+
+def run_half_trials(
+    library: Library, peers: Sequence[str], seed: int, numbers: Sequence[int], tally: Tally
+) -> None:
+    with np.errstate(all="ignore"):  # a fault may overflow
+        for number in numbers:
+            run_half_trial(library, peers, seed, number, tally)

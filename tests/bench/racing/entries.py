@@ -17,6 +17,7 @@ Shapes = dict[str, Shape]
 Module = Any  # NumPy, CuPy or PyTorch
 Tensor = Any  # of that module
 
+HALVES = ["float16", "bfloat16"]
 FEWEST_CELLS, MOST_CELLS, WIDEST_RATIO = 1e5, 1e8, 1e7
 
 
@@ -47,6 +48,10 @@ def square(m: int, n: int) -> Shapes:
 def factors(m: int, n: int) -> Shapes:
     """B is as wide as the shorter side, up to 10¹¹ multiply-adds."""
     return {"A": (m, n), "B": (n, max(1, min(m, n, 10**11 // (m * n))))}
+
+
+def turned_factors(m: int, n: int) -> Shapes:
+    return {"A": (m, n), "B": (factors(m, n)["B"][1], n)}
 
 
 def system(m: int, n: int) -> Shapes:
@@ -292,6 +297,7 @@ ENTRIES = [
         lambda x, a: normalise(x, a, 0),
     ),
     library_call("product", "A*B", factors, lambda _, a, b: a @ b),
+    library_call("product with a transpose", "A*B'", turned_factors, lambda _, a, b: a @ b.T),
     library_call("matrix times vector", "A*r'", alike("Ar"), lambda _, a, r: a @ r[0]),
     library_call(
         "Gram matrix", "A'*A", lambda m, n: {"A": (max(m, n), min(m, n))}, lambda _, a: a.T @ a, 4e7
@@ -334,6 +340,12 @@ ENTRIES = [
 ]
 
 
+# Those that also race in half precision.
+IN_HALVES = {"sum of two", "chain", "minus a row", "transpose", "sum of all", "column sums"}
+IN_HALVES |= {"row sums", "softmax of rows", "layer norm", "product", "product with a transpose"}
+IN_HALVES |= {"matrix times vector", "Gram matrix"}
+
+
 @dataclass(frozen=True)
 class Row:
     """One entry, at one shape, in one type."""
@@ -361,6 +373,8 @@ def draw_rows(seed: int, shapes: int, dtypes: list[str], most_cells: float) -> l
     rows = []
     for index, entry in enumerate(ENTRIES):
         for dtype in dtypes:
+            if dtype in HALVES and entry.name not in IN_HALVES:
+                continue
             draw = random.Random(f"{seed} {entry.name} {dtype}")
             for _ in range(shapes):
                 shape = draw_shape(draw, entry.shortest, min(entry.most_cells, most_cells))
