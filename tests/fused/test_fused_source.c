@@ -86,6 +86,12 @@ static void integers_and_conversions_compile(void **state)
     assert_compiles(
         "min(-A, abs(B)) + max(A, 3) .* B - A ./ B + imag(A) + 0.5 * A + int32(single(B))",
         GA_INT32, GA_WALK_CELLS);
+    assert_compiles("(0.5 - A) ./ double(B) + 3 .^ A + mod(A, 0.75) + int64(uint8(A))", GA_INT64,
+                    GA_WALK_CELLS);
+    assert_compiles("mean(L + 1, 2)", GA_INT64, GA_WALK_REDUCE_ROWS);
+    assert_compiles("prod(A, 'native') + sum(A, 'native') - min(B)", GA_INT64, GA_WALK_LINES);
+    assert_compiles("max(A .* B)", GA_UINT8, GA_WALK_REDUCE_COLUMNS);
+    assert_compiles("A' + uint8(single(B))", GA_UINT8, GA_WALK_TILES);
     assert_compiles("single(double(complex(A, B)) + complex(double(A))) + 2i", GA_FLOAT32,
                     GA_WALK_CELLS);
 }

@@ -52,6 +52,10 @@ ga_matrix *random_matrix(ga_shape shape, double low, double high, uint64_t seed)
         const double value = low + (high - low) * next_uniform(&seed);
         if (shape.dtype == GA_INT32)
             ((int32_t *)cells)[i] = (int32_t)(100 * value);
+        else if (shape.dtype == GA_UINT8) /* some sums and products saturate, and some do not */
+            ((uint8_t *)cells)[i] = (uint8_t)fmin(20 * value * value * fabs(value), UINT8_MAX);
+        else if (shape.dtype == GA_INT64) /* a product of two is beyond 2^53 */
+            ((int64_t *)cells)[i] = (int64_t)(1e8 * value);
         else if (shape.dtype == GA_FLOAT32 || shape.dtype == GA_COMPLEX64)
             ((float *)cells)[i] = (float)value;
         else
@@ -109,7 +113,7 @@ static double number_at(const void *cells, ga_dtype dtype, int64_t index)
 {
     if (dtype == GA_FLOAT32 || dtype == GA_COMPLEX64)
         return ((const float *)cells)[index];
-    if (dtype == GA_LOGICAL)
+    if (dtype == GA_LOGICAL || dtype == GA_UINT8)
         return ((const uint8_t *)cells)[index];
     return dtype == GA_INT32 ? ((const int32_t *)cells)[index] : ((const double *)cells)[index];
 }
@@ -117,6 +121,8 @@ static double number_at(const void *cells, ga_dtype dtype, int64_t index)
 double relative_error(const ga_matrix *result, const ga_matrix *reference)
 {
     const ga_dtype dtype = ga_matrix_dtype(result);
+    if (dtype == GA_INT64) /* whose reference is one too */
+        return !same_bits(result, reference);
     const int64_t count =
         ga_matrix_rows(result) * ga_matrix_cols(result) * (ga_dtype_is_complex(dtype) ? 2 : 1);
     const void *cells = ga_matrix_cells(result);

@@ -19,7 +19,8 @@ ga_session *the_session(void);
 /* The first GPU's id. Without one, skips the test. */
 const char *gpu_or_skip(void);
 
-/* Cells in [low, high), or whole numbers of a hundred times that range for int32. */
+/* Cells in [low, high), or whole numbers of a hundred times that range for int32. Other
+ * integer types have ranges of their own. */
 ga_matrix *random_matrix(ga_shape shape, double low, double high, uint64_t seed);
 /* Small whole numbers, whose products are exact in any order. */
 ga_matrix *whole_numbers(int64_t rows, int64_t cols, uint64_t seed);

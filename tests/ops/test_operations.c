@@ -108,10 +108,12 @@ static int list_ways(const trial *t, way *ways)
     for (size_t i = 0; i < COUNT(whole_lines); i++)
         if (strstr(t->expression, whole_lines[i]))
             return count;
-    /* An int32 product is not cut along its sum, so a whole row and column must fit. */
+    /* An integer product is not cut along its sum, so a whole row and column must fit. */
     if (is_tall && (!strstr(t->expression, "sum") && !strstr(t->expression, "B")))
         return count;
-    const int64_t budget = !is_tall ? 12000 : t->shape.dtype == GA_INT32 ? 60000000 : 3000000;
+    const int64_t budget = !is_tall                                       ? 12000
+                           : ga_dtype_info_of(t->shape.dtype)->is_integer ? 120000000
+                                                                          : 3000000;
     ways[count] = ways[0];
     ways[count++].memory = budget;
     ways[count] = ways[has_ladder ? 3 : 1];
@@ -184,7 +186,9 @@ static void try_shape(trial *t)
     const ga_shape shape = t->shape;
     ga_matrix *a = random_matrix(shape, -1, 2, 1);
     /* A square A is made well-conditioned, with a determinant that float32 can hold. */
-    for (int64_t i = 0; shape.rows == shape.cols && shape.dtype != GA_INT32 && i < shape.rows; i++)
+    for (int64_t i = 0;
+         shape.rows == shape.cols && !ga_dtype_info_of(shape.dtype)->is_integer && i < shape.rows;
+         i++)
         ga_matrix_set(&a, i, (i + 1) % shape.cols, (ga_scalar){10, 0}, NULL);
     ga_matrix *alike = random_matrix(shape, -1, 2, 2);
     ga_matrix *fitting = random_matrix((ga_shape){shape.cols, 3, shape.dtype}, -1, 2, 3);
