@@ -423,7 +423,7 @@ static void reduce_as_lines(planner *p, const ga_step *step, bool is_down)
 static void plan_reduction(planner *p, const ga_step *step)
 {
     const bool is_whole = step->out.rows * step->out.cols == 1;
-    const bool is_down = !is_whole && step->out.rows < p->rows;
+    const bool is_down = step->out.cols > 1; /* even if there is only one row */
     /* Those that ordinary blocks hold. */
     const int64_t longest_row =
         (int64_t)THREADS * MOST_THREAD_BYTES * (p->card.has_clusters ? 4 : 1);

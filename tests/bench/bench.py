@@ -15,6 +15,7 @@ from racing.entries import MOST_CELLS
 SECTIONS = [
     "race",
     "half_race",
+    "integer_race",
     "kernels",
     "products",
     "transfers",

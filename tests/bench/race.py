@@ -19,7 +19,7 @@ import torch
 from device_clock import device_ms
 from gpuarith_api import Array, Library
 from measuring import GPU, Setting, figure, print_heading, print_row
-from racing.entries import ENTRIES, HALVES, Row, draw_rows
+from racing.entries import ENTRIES, HALVES, INTEGERS, Row, draw_rows
 
 MEASURE_MS = 30
 SAMPLES = 15
@@ -75,6 +75,8 @@ def check(row: Row, ours: Array, theirs: torch.Tensor) -> None:
     own = torch.from_numpy(ours).cuda().flatten()
     if row.dtype in HALVES:
         own, theirs = own.view(theirs.dtype).float(), theirs.float()
+    if row.dtype in INTEGERS:
+        own, theirs = own.double(), theirs.double()
     difference = own - theirs
     error = difference[is_finite].norm() / (theirs[is_finite].norm() + 1e-30)
     # PyTorch places the cells of a resized float32 matrix to 7 digits only.
@@ -91,7 +93,8 @@ def race(folder: Path, is_eager: bool, is_timed: bool, row: Row) -> Result | Non
     """Untimed, it only has every contestant compile what it needs, and checks the result."""
     torch.manual_seed(1)
     dtype = getattr(torch, row.dtype)
-    named = {n: torch.randn(row.shapes[n], dtype=dtype, device="cuda") for n in sorted(row.shapes)}
+    draw = partial(torch.randint, 16) if row.dtype in INTEGERS else torch.randn
+    named = {n: draw(row.shapes[n], dtype=dtype, device="cuda") for n in sorted(row.shapes)}
     tensors = list(named.values())
     works = {"PyTorch": partial(torch_peer(row.index), *tensors)}
     is_brain = row.dtype == "bfloat16"  # which CuPy and NumPy lack

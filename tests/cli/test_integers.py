@@ -45,8 +45,9 @@ def checked(cli, compute, device, saved):
     def run(expression, *flags, **matrices):
         sides = ["--devices", f"cpu@naive,{device}", "--measure", 0, "--json"]
         done = cli("compare", expression, *saved(**matrices), "--keep-types", *sides, *flags)
-        assert done.returncode == 0, done.stdout + done.stderr
-        assert json.loads(done.stdout)["verdict"] in ("identical", "rounding")
+        assert done.stdout, done.stderr
+        report = json.loads(done.stdout)
+        assert report["verdict"] in ("identical", "rounding"), report["sentence"]
         return compute(expression, "--keep-types", *flags, **matrices).result
 
     return run

@@ -42,6 +42,16 @@ static ga_node reduction(ga_reduction kind, int axes, ga_shape from)
                                                                         : from.dtype}};
 }
 
+/* Where each line is one cell, the result is that cell. */
+static ga_id add_reduction(ga_builder *b, ga_node node, ga_id a)
+{
+    const ga_shape from = ga_shape_of(b, a);
+    const bool keeps_cells = node.shape.rows == from.rows && node.shape.cols == from.cols;
+    return keeps_cells && !ga_is_scalar(from) && node.reduce.kind != GA_REDUCE_NORM
+               ? ga_cast(b, a, node.shape.dtype)
+               : ga_add_unary(b, node, a);
+}
+
 /* Integers are added and multiplied exactly, and then saturate. */
 static ga_id reduce_in_class(ga_builder *b, ga_reduction kind, int axes, ga_id a)
 {
@@ -53,7 +63,7 @@ static ga_id reduce_in_class(ga_builder *b, ga_reduction kind, int axes, ga_id a
         node.shape.rows = ga_min(node.shape.rows, from.rows);
         node.shape.cols = ga_min(node.shape.cols, from.cols);
     }
-    return ga_add_unary(b, node, a);
+    return add_reduction(b, node, a);
 }
 
 /* As in MATLAB, a sum or a product of integers is float64. One of int32 has always stayed int32. */
@@ -67,7 +77,7 @@ ga_id ga_reduce(ga_builder *b, ga_reduction kind, int axes, ga_id a)
         return reduce_in_class(b, kind, axes, ga_cast(b, a, GA_FLOAT64));
     ga_node node = reduction(kind, axes, from);
     node.shape.dtype = GA_FLOAT64;
-    return ga_add_unary(b, node, a);
+    return add_reduction(b, node, a);
 }
 
 /* A copy of the call without its last argument, if that is this word. */
@@ -156,7 +166,7 @@ ga_id ga_call_mean(ga_builder *b, const ga_call *given)
         (node.axes & GA_DOWN ? from.rows : 1) * (node.axes & GA_ACROSS ? from.cols : 1);
     if (ga_dtype_is_integer(from.dtype))
         node.shape.dtype = GA_FLOAT64;
-    const ga_id mean = ga_add_unary(b, node, a);
+    const ga_id mean = add_reduction(b, node, a);
     return is_native ? ga_cast(b, mean, from.dtype) : mean;
 }
 

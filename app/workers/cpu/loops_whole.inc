@@ -17,13 +17,19 @@
     MAP_LOOP(WHOLE_ATTRIBUTES, OWN(name), arguments, WHOLE, X, X,                                  \
              OWN(name##_cell)(x, y, &saturated))
 
+/* Adding just under a half and dropping the fraction rounds as round does, and vectorises. */
 #define ROUNDING_LOOP(name, X)                                                                     \
     static inline WHOLE OWN(name##_cell)(double x, int *saturated)                                 \
     {                                                                                              \
-        const double whole = isnan(x) ? 0 : round(x);                                              \
-        const bool is_above = whole >= (double)LARGEST + 1;                                        \
-        *saturated |= is_above | (whole < LOWEST);                                                 \
-        return is_above ? LARGEST : (WHOLE)(whole < LOWEST ? LOWEST : whole);                      \
+        const double moved = x + copysign(0x1.FFFFFFFFFFFFFp-2, x);                                \
+        const bool is_above = moved >= (double)LARGEST + 1;                                        \
+        const bool is_below = (moved <= (double)LOWEST - 1) & (moved < LOWEST);                    \
+        const double most =                                                                        \
+            sizeof(WHOLE) < sizeof(double) ? (double)LARGEST : 0x1.FFFFFFFFFFFFFp62;               \
+        const double raised = moved > LOWEST ? moved : LOWEST;                                     \
+        const WHOLE whole = (WHOLE)(raised < most ? raised : most);                                \
+        *saturated |= is_above | is_below;                                                         \
+        return sizeof(WHOLE) == sizeof(double) && is_above ? LARGEST : whole & -(WHOLE)(x == x);   \
     }                                                                                              \
     MAP_LOOP(WHOLE_ATTRIBUTES, OWN(name), 1, WHOLE, X, X, OWN(name##_cell)(x, &saturated))
 // NOLINTEND(bugprone-macro-parentheses)

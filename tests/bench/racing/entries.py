@@ -18,6 +18,7 @@ Module = Any  # NumPy, CuPy or PyTorch
 Tensor = Any  # of that module
 
 HALVES = ["float16", "bfloat16"]
+INTEGERS = ["uint8", "int64"]
 FEWEST_CELLS, MOST_CELLS, WIDEST_RATIO = 1e5, 1e8, 1e7
 
 
@@ -344,6 +345,9 @@ ENTRIES = [
 IN_HALVES = {"sum of two", "chain", "minus a row", "transpose", "sum of all", "column sums"}
 IN_HALVES |= {"row sums", "softmax of rows", "layer norm", "product", "product with a transpose"}
 IN_HALVES |= {"matrix times vector", "Gram matrix"}
+# And in integers, with cells so small that the peers do not wrap round.
+IN_INTEGERS = {"sum of two", "times a column", "side by side", "transpose", "sum of all"}
+IN_INTEGERS |= {"column sums", "row sums", "column maxima", "row minima"}
 
 
 @dataclass(frozen=True)
@@ -374,6 +378,8 @@ def draw_rows(seed: int, shapes: int, dtypes: list[str], most_cells: float) -> l
     for index, entry in enumerate(ENTRIES):
         for dtype in dtypes:
             if dtype in HALVES and entry.name not in IN_HALVES:
+                continue
+            if dtype in INTEGERS and entry.name not in IN_INTEGERS:
                 continue
             draw = random.Random(f"{seed} {entry.name} {dtype}")
             for _ in range(shapes):
