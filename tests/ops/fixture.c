@@ -58,6 +58,8 @@ ga_matrix *random_matrix(ga_shape shape, double low, double high, uint64_t seed)
             ((int64_t *)cells)[i] = (int64_t)(1e8 * value);
         else if (shape.dtype == GA_FLOAT32 || shape.dtype == GA_COMPLEX64)
             ((float *)cells)[i] = (float)value;
+        else if (ga_dtype_size(shape.dtype) == 2)
+            ga_matrix_set(&matrix, i / shape.cols, i % shape.cols, (ga_scalar){value, 0}, NULL);
         else
             ((double *)cells)[i] = value;
     }
@@ -125,12 +127,16 @@ double relative_error(const ga_matrix *result, const ga_matrix *reference)
         return !same_bits(result, reference);
     const int64_t count =
         ga_matrix_rows(result) * ga_matrix_cols(result) * (ga_dtype_is_complex(dtype) ? 2 : 1);
+    const int64_t cols = ga_matrix_cols(result);
     const void *cells = ga_matrix_cells(result);
     const double *exact = ga_matrix_cells(reference);
     double errors = 0;
     double sizes = 0;
     for (int64_t i = 0; i < count; i++) {
-        const double error = number_at(cells, dtype, i) - exact[i];
+        const double number = ga_dtype_size(dtype) == 2
+                                  ? ga_matrix_get(result, i / cols, i % cols).re
+                                  : number_at(cells, dtype, i);
+        const double error = number - exact[i];
         errors += isfinite(exact[i]) ? error * error : 0;
         sizes += isfinite(exact[i]) ? exact[i] * exact[i] : 0;
     }

@@ -114,7 +114,8 @@ ga_status ga_try_result(const ga_verdict_context *ctx, const ga_matrix *result,
                         const ga_model *model, const ga_reference *reference, ga_tally *tally)
 {
     const double condition = reference->facts.condition;
-    GA_TRY(ga_survey_structure(ctx, result, model, reference, tally));
+    const ga_model assumed = ga_model_in(ctx, *model);
+    GA_TRY(ga_survey_structure(ctx, result, &assumed, reference, tally));
     return condition > 0 ? try_residual(ctx, result, model, condition, tally) : GA_OK;
 }
 
