@@ -10,7 +10,7 @@ typedef struct ga_code {
     size_t size;
 } ga_code;
 
-enum { GA_HEADER_COUNT = 12 };
+enum { GA_HEADER_COUNT = 13 };
 /* The headers that a source may include. */
 extern const char *const ga_header_texts[GA_HEADER_COUNT], *const ga_header_names[GA_HEADER_COUNT];
 
