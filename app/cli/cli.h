@@ -19,6 +19,8 @@ enum { MOST_LESSON_INPUTS = 3 };
 
 /* Texts for use as arguments. Each lasts until the end of the enclosing block. */
 #define MS_TEXT(ms) ga_format_ms(ms, (char[GA_TEXT_SIZE]){0})
+#define SIZE_TEXT(matrix)                                                                          \
+    ga_format_size(ga_matrix_shape(matrix), ga_matrix_pages(matrix), (char[GA_TEXT_SIZE]){0})
 #define BYTES_TEXT(bytes) ga_format_bytes((double)(bytes), (char[GA_TEXT_SIZE]){0})
 
 /* What a command works with. */

@@ -73,18 +73,34 @@ static void take_outputs(const ga_job *job, const ga_run_record *record, outputs
         o->items[o->count++] = (ga_input){ga_job_result_name(job), record->result};
 }
 
-/* Several matrices each get a comment that names them. */
+static ga_status print_pages(console *c, const ga_input *output)
+{
+    ga_status status = GA_OK;
+    for (int64_t k = 0; status == GA_OK && k < ga_matrix_pages(output->matrix); k++) {
+        ga_matrix *page = NULL;
+        TRY(ga_matrix_page(output->matrix, k, &page, &c->error));
+        printf("%s# %s(:, :, %lld)\n", k > 0 ? "\n" : "", output->name, (long long)k + 1);
+        (void)fflush(stdout);
+        status = ga_write_csv_fd(STDOUT_FILENO, page, &c->error);
+        ga_matrix_release(page);
+    }
+    return status;
+}
+
+/* Several matrices, and pages, each get a comment that names them. */
 static ga_status print_outputs(console *c, const outputs *o)
 {
     for (size_t i = 0; i < o->count; i++) {
-        const ga_shape shape = ga_matrix_shape(o->items[i].matrix);
-        if (o->count > 1)
-            printf("%s# %s\n", i > 0 ? "\n" : "", o->items[i].name);
+        const ga_matrix *matrix = o->items[i].matrix;
+        const bool has_pages = ga_matrix_pages(matrix) > 1;
+        printf("%s", i > 0 ? "\n" : "");
+        if (o->count > 1 && !has_pages)
+            printf("# %s\n", o->items[i].name);
         (void)fflush(stdout);
-        if (shape.rows * shape.cols == 0)
-            (void)fprintf(stderr, "note: %s is empty (%lld×%lld).\n", o->items[i].name,
-                          (long long)shape.rows, (long long)shape.cols);
-        TRY(ga_write_csv_fd(STDOUT_FILENO, o->items[i].matrix, &c->error));
+        if (ga_matrix_rows(matrix) * ga_matrix_cols(matrix) == 0)
+            (void)fprintf(stderr, "note: %s is empty (%s).\n", o->items[i].name, SIZE_TEXT(matrix));
+        TRY(has_pages ? print_pages(c, &o->items[i])
+                      : ga_write_csv_fd(STDOUT_FILENO, matrix, &c->error));
     }
     return GA_OK;
 }
@@ -97,9 +113,9 @@ static ga_status deliver(console *c, const ga_request *r, const ga_job *job,
     console_clear_progress(c);
     print_printed(words, record);
     take_outputs(job, record, o);
-    const ga_status status =
-        r->output_file ? ga_write_all(r->output_file, o->items, o->count, &c->observer, &c->error)
-                       : GA_OK;
+    const ga_status status = r->output_file ? ga_write_all(r->output_file, o->items, o->count,
+                                                           r->read->pages, &c->observer, &c->error)
+                                            : GA_OK;
     console_clear_progress(c);
     TRY(status);
     if (r->as_json) {

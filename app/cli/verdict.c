@@ -64,7 +64,7 @@ void print_printed(FILE *stream, const ga_run_record *record)
 static void print_worst_cell(const ga_comparison *c)
 {
     char text[GA_TEXT_SIZE];
-    printf("Worst cell (%lld, %lld):", (long long)c->worst_row + 1, (long long)c->worst_col + 1);
+    printf("Worst cell (%s):", ga_format_indices(c->worst_row, c->worst_col, c->page_rows, text));
     for (int side = 0; side <= 2; side++) {
         const ga_matrix *matrix = side < 2 ? c->runs[side]->result : c->reference;
         ga_format_scalar(ga_matrix_get(matrix, c->worst_row, c->worst_col), ga_matrix_dtype(matrix),
@@ -115,9 +115,8 @@ static void print_comparison(const ga_comparison *c, const char *script, bool na
         puts(c->losses);
     if (c->output_count > 1)
         print_outputs(c);
-    printf("\nResult: %s%s%lld×%lld %s\n", script ? c->runs[0]->result_name : "",
-           script ? ", " : "", (long long)ga_matrix_rows(result), (long long)ga_matrix_cols(result),
-           ga_dtype_name(ga_matrix_dtype(result)));
+    printf("\nResult: %s%s%s %s\n", script ? c->runs[0]->result_name : "", script ? ", " : "",
+           SIZE_TEXT(result), ga_dtype_name(ga_matrix_dtype(result)));
     /* A lone number that is assigned last is often a count or a tolerance, not the answer. */
     if (script && !names_outputs && ga_matrix_rows(result) * ga_matrix_cols(result) == 1)
         printf(

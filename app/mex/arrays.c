@@ -58,13 +58,15 @@ static void copy_cells(const columns *array, void *matrix_cells, direction way)
     const size_t cell = ga_dtype_size(array->shape.dtype);
     const size_t size = array->imaginary ? cell / 2 : cell;
     char *const parts[] = {array->cells, array->imaginary};
-    for (size_t i = 0; i < COUNT(parts) && parts[i]; i++) {
-        const strided by_columns = {parts[i], size};
-        const strided by_rows = {(char *)matrix_cells + i * size, cell};
-        if (way == TO_ROWS)
-            transpose(by_rows, by_columns, cols, rows, size);
-        else
-            transpose(by_columns, by_rows, rows, cols, size);
+    for (size_t first = 0; first < (size_t)array->pages * rows * cols; first += rows * cols) {
+        for (size_t i = 0; i < COUNT(parts) && parts[i]; i++) {
+            const strided by_columns = {parts[i] + first * size, size};
+            const strided by_rows = {(char *)matrix_cells + first * cell + i * size, cell};
+            if (way == TO_ROWS)
+                transpose(by_rows, by_columns, cols, rows, size);
+            else
+                transpose(by_columns, by_rows, rows, cols, size);
+        }
     }
 }
 
@@ -76,7 +78,9 @@ static columns view(const mxArray *array, ga_dtype dtype)
         seen.imaginary = mxGetImagData(array);
 #endif
     /* After the cells: Octave 7 makes a complex array anew for those, and leaks its old sizes. */
-    seen.shape = (ga_shape){(int64_t)mxGetM(array), (int64_t)mxGetN(array), dtype};
+    const mwSize *extents = mxGetDimensions(array);
+    seen.shape = (ga_shape){(int64_t)extents[0], (int64_t)extents[1], dtype};
+    seen.pages = mxGetNumberOfDimensions(array) > 2 ? (int64_t)extents[2] : 1;
     return seen;
 }
 
@@ -128,11 +132,11 @@ columns columns_of(const mxArray *array, const char *name)
     if (mxIsSparse(array))
         mexErrMsgIdAndTxt("gpuarith:sparse", "%s is sparse. Convert it with full().", name);
     const columns seen = view(array, dtype_of(array, name));
-    if (mxGetNumberOfDimensions(array) > 2)
-        mexErrMsgIdAndTxt(
-            "gpuarith:size",
-            "%s has %d dimensions, but a matrix has two. Pass one page, or reshape it.", name,
-            (int)mxGetNumberOfDimensions(array));
+    if (mxGetNumberOfDimensions(array) > 3)
+        mexErrMsgIdAndTxt("gpuarith:size",
+                          "%s has %d dimensions, and gpuarith takes at most three. Pass all its "
+                          "pages as %s(:,:,:).",
+                          name, (int)mxGetNumberOfDimensions(array), name);
     return seen;
 }
 
@@ -150,17 +154,20 @@ bool holds_same_cells(const mxArray *a, const mxArray *b)
     const columns x = view(a, dtype);
     const columns y = view(b, dtype);
     const size_t bytes = mxGetNumberOfElements(a) * ga_dtype_size(dtype) / (x.imaginary ? 2 : 1);
-    return x.shape.rows == y.shape.rows && is_same(x.cells, y.cells, bytes) &&
-           is_same(x.imaginary, y.imaginary, bytes);
+    return x.shape.rows == y.shape.rows && x.shape.cols == y.shape.cols &&
+           is_same(x.cells, y.cells, bytes) && is_same(x.imaginary, y.imaginary, bytes);
 }
 
 ga_status matrix_from_columns(const columns *source, ga_matrix **matrix, ga_error *error)
 {
-    const ga_shape shape = source->shape;
+    ga_shape shape = source->shape;
+    shape.rows *= source->pages;
     if (shape.rows == 0 || shape.cols == 0)
         return ga_matrix_create_empty(shape, matrix, error);
     void *cells = NULL;
     ga_status status = ga_matrix_create(shape.rows, shape.cols, shape.dtype, NULL, matrix, error);
+    if (status == GA_OK)
+        status = ga_matrix_set_pages(matrix, source->pages, error);
     if (status == GA_OK)
         status = ga_matrix_edit(matrix, &cells, error);
     if (status == GA_OK)
@@ -186,29 +193,32 @@ static mxArray *new_array(mwSize rows, mwSize cols, ga_dtype dtype)
 }
 
 /* The MEX interface has no half types, and single holds them exactly. */
-static mxArray *array_of_singles(const ga_matrix *matrix)
+static void widen(const ga_matrix *matrix, float *cells)
 {
-    const int64_t rows = ga_matrix_rows(matrix);
+    const int64_t rows = ga_matrix_page_rows(matrix);
     const int64_t cols = ga_matrix_cols(matrix);
-    mxArray *array = new_array((mwSize)rows, (mwSize)cols, GA_FLOAT32);
-    float *cells = mxGetData(array);
-    for (int64_t left = 0; left < cols; left += TILE)
-        for (int64_t row = 0; row < rows; row++)
-            for (int64_t col = left; col < cols && col < left + TILE; col++)
-                cells[col * rows + row] = (float)ga_matrix_get(matrix, row, col).re;
-    return array;
+    for (int64_t top = 0; top < ga_matrix_rows(matrix); top += rows, cells += rows * cols)
+        for (int64_t left = 0; left < cols; left += TILE)
+            for (int64_t row = 0; row < rows; row++)
+                for (int64_t col = left; col < cols && col < left + TILE; col++)
+                    cells[col * rows + row] = (float)ga_matrix_get(matrix, top + row, col).re;
 }
 
 mxArray *array_from_matrix(const ga_matrix *matrix)
 {
-    const ga_dtype dtype = ga_matrix_dtype(matrix);
-    if (class_of(dtype) == mxUNKNOWN_CLASS)
-        return array_of_singles(matrix);
-    mxArray *array =
-        new_array((mwSize)ga_matrix_rows(matrix), (mwSize)ga_matrix_cols(matrix), dtype);
+    const bool is_half = class_of(ga_matrix_dtype(matrix)) == mxUNKNOWN_CLASS;
+    const ga_dtype dtype = is_half ? GA_FLOAT32 : ga_matrix_dtype(matrix);
+    const mwSize extents[] = {(mwSize)ga_matrix_page_rows(matrix), (mwSize)ga_matrix_cols(matrix),
+                              (mwSize)ga_matrix_pages(matrix)};
+    mxArray *array = new_array(extents[0], extents[1] * extents[2], dtype);
+    if (extents[2] > 1)
+        mxSetDimensions(array, extents, COUNT(extents));
     if (ga_matrix_rows(matrix) == 0 || ga_matrix_cols(matrix) == 0)
         return array;
     const columns target = view(array, dtype);
-    copy_cells(&target, (void *)ga_matrix_cells(matrix), TO_COLUMNS);
+    if (is_half)
+        widen(matrix, target.cells);
+    else
+        copy_cells(&target, (void *)ga_matrix_cells(matrix), TO_COLUMNS);
     return array;
 }

@@ -22,7 +22,8 @@ enum {
 
 /* The cells of one of MATLAB's arrays, column by column. */
 typedef struct columns {
-    ga_shape shape;
+    ga_shape shape; /* of one page */
+    int64_t pages;
     void *cells;
     void *imaginary; /* NULL unless the parts of complex cells lie apart */
 } columns;

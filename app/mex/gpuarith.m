@@ -2,8 +2,8 @@ function varargout = gpuarith(varargin)
 %GPUARITH Matrix arithmetic on a GPU or the CPU, with verdicts and timings.
 %   C = GPUARITH('A + B', A, B) computes an expression in MATLAB's notation.
 %   The matrices are named A, B, C and so on, in order. They are full, with two
-%   dimensions, and double, single (either may be complex), uint8, int32, int64
-%   or logical. A result in half precision comes back as single.
+%   or three dimensions, and double, single (either may be complex), uint8,
+%   int32, int64 or logical. A result in half precision comes back as single.
 %   It runs on the first GPU. Without one it runs on the CPU, and warns once.
 %
 %   C = GPUARITH('W * x + b', S) takes the fields of the struct S by their names.

@@ -110,6 +110,15 @@ typedef struct ga_region {
 GA_API void ga_heat_map_draw(const ga_heat_map *map, ga_region region, int32_t width,
                              int32_t height, uint32_t *pixels);
 
+/* Whether it has three real pages, which can be red, green and blue. */
+GA_API bool ga_has_colours(const ga_matrix *matrix);
+/* Whether those are also of a picture's size, and a sample of them is between 0 and 255. */
+GA_API bool ga_looks_like_photo(const ga_matrix *matrix);
+/* As ga_heat_map_draw, for a region of one page of a matrix that ga_has_colours. Full brightness is
+ * 1 or 255, if `scale` fits that; else the colours span `scale`. */
+GA_API void ga_colours_draw(const ga_matrix *matrix, ga_summary scale, ga_region region,
+                            int32_t width, int32_t height, uint32_t *pixels);
+
 /* What a run of cells holds. */
 typedef struct ga_trace {
     float low, high; /* of the finite cells, as fractions of the scale; low > high without any */

@@ -57,6 +57,10 @@ typedef struct ga_area { /* a block of cells */
 /* Reads a place in the matrix, counted from 1: "17, 803", "17", "1:10, end" or ":, 2". */
 GA_API ga_status ga_area_parse(const ga_matrix *matrix, const char *text, ga_area *block,
                                ga_error *error);
+/* The same within one page: `page`, from 0, unless the text has a third index. The block counts
+ * the rows of the pages before it too. */
+GA_API ga_status ga_area_parse_on_page(const ga_matrix *matrix, int64_t page, const char *text,
+                                       ga_area *block, ga_error *error);
 
 /* As ga_summarize; of complex cells, the magnitudes. */
 GA_API ga_status ga_area_summarize(const ga_matrix *matrix, ga_area block,
@@ -126,7 +130,8 @@ GA_API void ga_edit_free(ga_edit *edit);
 
 /* Edits as ga_matrix_edit does, and labels follow their rows and columns. Refuses a value that the
  * type cannot hold. A failure or a stop leaves the matrix as it was. `*inverse` undoes the edit,
- * and holds just the cells that were overwritten or deleted. */
+ * and holds just the cells that were overwritten or deleted. Pages stay as they are: columns come
+ * and go in all of them, rows cannot, and what is pasted stays within one or fills whole ones. */
 GA_API ga_status ga_edit_apply(const ga_edit *edit, ga_matrix **matrix, const ga_observer *observer,
                                ga_edit **inverse, ga_error *error);
 

@@ -67,6 +67,9 @@ typedef struct ga_job_spec {
  * enough to call on every key press. It follows a script only until that needs a cell, or has taken
  * many steps; the shape is then all zeros. */
 GA_API ga_status ga_job_check(const ga_job_spec *spec, ga_shape *result, ga_error *error);
+/* The same, with the number of pages that share the result's rows. */
+GA_API ga_status ga_job_check_pages(const ga_job_spec *spec, ga_shape *result, int64_t *pages,
+                                    ga_error *error);
 
 /* Whether the text only gives names to numbers that the host works out, as "N = 128" and "h = 1/N"
  * do, so that two devices would have nothing to be compared on. As quick as ga_job_check. */

@@ -20,6 +20,12 @@ typedef enum ga_encoding {
 
 GA_API const char *ga_encoding_name(ga_encoding encoding); /* "UTF-16LE"; NULL if it is none */
 
+/* Which of a NumPy array's three dimensions counts its pages. */
+typedef enum ga_page_axis {
+    GA_PAGES_LAST = 0, /* A(i, j, k) is a[i, j, k] */
+    GA_PAGES_FIRST     /* it is a[k, i, j] */
+} ga_page_axis;
+
 /* Settles what a file leaves open. A zero field is detected. */
 typedef struct ga_read_options {
     size_t size;
@@ -38,11 +44,12 @@ typedef struct ga_read_options {
     /* That the caller will convert to. An array of this one type keeps it. With GA_INT64, so does a
      * text of whole numbers that float64 would round. */
     ga_dtype dtype;
+    ga_page_axis pages;
 } ga_read_options;
 #define GA_READ_OPTIONS_INIT                                                                       \
     {                                                                                              \
         sizeof(ga_read_options), 0, 0, GA_DETECT, GA_DETECT, 0, NULL, GA_ENCODING_DETECT, NULL,    \
-            NULL, false, GA_DTYPE_AUTO                                                             \
+            NULL, false, GA_DTYPE_AUTO, GA_PAGES_LAST                                              \
     }
 
 /* Reads any format of ga_file_format_at, told apart by content. A path that does not exist is tried
@@ -61,6 +68,7 @@ typedef struct ga_variable {
     char description[128]; /* "3×5 double" */
     bool is_matrix;        /* ga_read can load it */
     ga_shape shape;        /* that it then has */
+    int64_t pages;         /* and that share those rows; 0 unless it has three dimensions */
 } ga_variable;
 
 typedef struct ga_variable_list {
@@ -84,6 +92,7 @@ typedef struct ga_file_format_info {
     const char *extensions; /* ".txt .dat", or ""; a format that is written has exactly one */
     bool is_text, has_variables;
     bool is_written, keeps_labels; /* by ga_write */
+    bool keeps_pages;
 } ga_file_format_info;
 GA_API const ga_file_format_info *ga_file_format_at(size_t index); /* NULL past the end */
 
@@ -92,7 +101,8 @@ typedef enum ga_format_filter {
     GA_FORMATS_BINARY,
     GA_FORMATS_WRITTEN,
     GA_FORMATS_WITH_LABELS,
-    GA_FORMATS_WITH_VARIABLES
+    GA_FORMATS_WITH_VARIABLES,
+    GA_FORMATS_WITH_PAGES
 } ga_format_filter;
 #define GA_EXTENSIONS_SIZE 256
 /* Their extensions, for a sentence. With the conjunction "or": ".npy, .npz or .mat". */
@@ -139,6 +149,8 @@ typedef struct ga_preview {
     ga_column_list left_out;     /* by the options */
     ga_column_list text_columns; /* others that would have to be, as they hold text or dates */
     int64_t rows, cols;          /* of ga_preview_cell_at */
+
+    int64_t pages; /* as in a ga_variable */
 } ga_preview;
 
 /* Reads only the start of a file, however large, but uses up a pipe. Fails only if the file cannot
@@ -155,7 +167,8 @@ GA_API void ga_preview_free(ga_preview *preview);
 
 /* Writes the format of the path's extension (see ga_file_format_at). A .mat or .npz file stores
  * `name`, or "A" for NULL. A .mat file keeps the other variables of an existing one; a file whose
- * variables cannot be kept is refused. A failure leaves an existing file whole. */
+ * variables cannot be kept is refused, and so are pages unless the format `keeps_pages`. A failure
+ * leaves an existing file whole. */
 GA_API ga_status ga_write(const char *path, const char *name, const ga_matrix *matrix,
                           const ga_observer *observer, ga_error *error);
 /* Tells before a long job whether ga_write knows the extension and can create the file. */
@@ -163,10 +176,10 @@ GA_API ga_status ga_write_check(const char *path, ga_error *error);
 /* The same two for any number of matrices. More than one need a format that `has_variables`. The
  * check looks only at their names. */
 GA_API ga_status ga_write_all(const char *path, const ga_input *matrices, size_t count,
-                              const ga_observer *observer, ga_error *error);
+                              ga_page_axis pages, const ga_observer *observer, ga_error *error);
 GA_API ga_status ga_write_all_check(const char *path, const ga_input *matrices, size_t count,
                                     ga_error *error);
-/* Writes CSV to an open file descriptor, such as standard output. */
+/* Writes CSV to an open file descriptor, such as standard output. Refuses pages. */
 GA_API ga_status ga_write_csv_fd(int fd, const ga_matrix *matrix, ga_error *error);
 
 GA_END_C

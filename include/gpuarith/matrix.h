@@ -114,6 +114,11 @@ GA_API size_t ga_format_scalar(ga_scalar value, ga_dtype dtype, int digits,
 GA_API ga_status ga_parse_scalar(const char *text, ga_scalar *value, ga_error *error);
 /* The same, for a cell of `dtype`: an int64 keeps all its digits. */
 GA_API ga_status ga_parse_cell(const char *text, ga_dtype dtype, ga_scalar *value, ga_error *error);
+/* "3×4", or "3×4×2" where the shape's rows are those of several pages. */
+GA_API const char *ga_format_size(ga_shape shape, int64_t pages, char text[GA_TEXT_SIZE]);
+/* A cell's indices from 1: "2, 3", or "2, 3, 1" where pages have `page_rows` rows, and not 0. */
+GA_API const char *ga_format_indices(int64_t row, int64_t col, int64_t page_rows,
+                                     char text[GA_TEXT_SIZE]);
 GA_API const char *ga_format_bytes(double bytes, char text[GA_TEXT_SIZE]);        /* "1.5 GiB" */
 GA_API const char *ga_format_ms(double ms, char text[GA_TEXT_SIZE]);              /* "12.3 µs" */
 GA_API const char *ga_format_bandwidth(double gb_per_s, char text[GA_TEXT_SIZE]); /* "2950 GB/s" */

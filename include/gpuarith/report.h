@@ -111,11 +111,13 @@ typedef struct ga_report {
      * the seed and see the inputs before them, so the command that repeats the run gives them so.
      */
     bool has_arguments;
+    /* The pages of each input, and then of the given result. Needed only without their matrices. */
+    const int64_t *input_pages;
 } ga_report;
 #define GA_REPORT_INIT                                                                             \
     {                                                                                              \
         sizeof(ga_report), NULL, {0, 0, GA_DTYPE_AUTO}, NULL, NULL, 0, {NULL, NULL}, NULL, NULL,   \
-            NULL, NULL, NULL, 0, 0, NULL, NULL, GA_REQUIRE_NOTHING, NULL, NULL, false              \
+            NULL, NULL, NULL, 0, 0, NULL, NULL, GA_REQUIRE_NOTHING, NULL, NULL, false, NULL        \
     }
 
 typedef enum ga_report_format {

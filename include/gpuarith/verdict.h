@@ -129,6 +129,9 @@ typedef struct ga_comparison {
     int64_t parting_line, parting_pass;
     char parting[384]; /* the same for people; it is part of `sentence` too, if there is room */
     char losses[512];  /* the lines on which a GPU is slower than a CPU, and why; may be empty */
+    /* Of results with several pages; else both are 0. All four matrices then have those pages, and
+     * `worst_row` counts the rows of the pages before it too. */
+    int64_t pages, page_rows;
 } ga_comparison;
 
 /* Runs the job both ways and holds both results against a reference of higher precision. */

@@ -26,6 +26,7 @@ typedef struct ga_workspace_matrix {
     const ga_read_options *read;
     ga_dtype read_dtype;
     const char *script; /* the name of the one whose variable it is */
+    int64_t pages;      /* that share the shape's rows; needed only without `matrix` */
 } ga_workspace_matrix;
 
 /* What a run is asked to do. The fields are those of ga_job_spec and ga_run_options. */

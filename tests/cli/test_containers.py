@@ -94,9 +94,9 @@ def test_a_changed_byte_is_noticed(files, kind):
 
 @pytest.mark.parametrize("kind", ["npz", "mat 7"])
 def test_what_is_no_matrix_is_refused_by_name(files, kind):
-    assert "3 dimensions (2×3×4" in files.refusal(packed(kind, cube=np.zeros((2, 3, 4))))
+    assert "4 dimensions (2×3×4×5" in files.refusal(packed(kind, x=np.zeros((2, 3, 4, 5))))
     assert "empty" in files.refusal(packed(kind, none=np.zeros((0, 3))))
-    assert "no matrix, only a (" in files.refusal(packed(kind, a="text", b=np.zeros((2, 2, 2))))
+    assert "no matrix, only a (" in files.refusal(packed(kind, a="text", b=np.zeros((2,) * 4)))
 
 
 def test_a_struct_is_refused_by_name(files):

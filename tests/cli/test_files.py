@@ -36,8 +36,8 @@ def test_case(files, name):
 def test_public_files(files, public_files):
     for name, expected in json.loads((public_files / "expected.json").read_text()).items():
         path = public_files / name
-        if "error" in expected:
-            assert "3 dimensions" in files.refusal(path)
+        if "error" in expected:  # of a reader without pages
+            assert_array_equal(files.read(path), np.load(path))
             continue
         whole = files.read(
             Path(f"{path}:{expected['variable']}") if "variable" in expected else path
@@ -404,7 +404,7 @@ def zipped(member):
 
 
 BINARY_REFUSALS = {
-    "3 dimensions (2×3×4)": npy(np.zeros((2, 3, 4))),
+    "4 dimensions (2×3×4×5)": npy(np.zeros((2, 3, 4, 5))),
     "empty": npy(np.zeros((0, 3))),
     "U1": npy([["a"]]),
     "(O)": npy(np.array([[None]])),

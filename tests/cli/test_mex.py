@@ -59,7 +59,7 @@ MISTAKES = {
     "gpuarith('A', sparse(2))": ("sparse", "full()"),
     "gpuarith('A', sparse(true))": ("sparse", "full()"),
     "gpuarith('judge', 'A', M, 'result', sparse(2))": ("sparse", "The result to judge"),
-    "gpuarith('A', ones(2, 2, 2))": ("size", "3 dimensions"),
+    "gpuarith('A', ones(2, 2, 2, 2))": ("size", "4 dimensions"),
     "gpuarith('A', 'abc')": ("option", "'abc', is neither a matrix nor an option"),
     "gpuarith('A', M, 'device')": ("option", "'device' must be followed by"),
     "gpuarith('A', M, 'device', 0)": ("option", "'cuda:0'"),
@@ -120,6 +120,28 @@ def interleaved(mex_folder, tmp_path_factory):
         assert "gpuarith('compare'" in started.run("help gpuarith")
         assert not list(started.scratch.iterdir())
         yield started
+
+
+@pytest.mark.parametrize("interface", ["octave", "interleaved"])
+@pytest.mark.parametrize("kind", MAKERS)
+def test_pages_go_in_and_come_out(request, interface, kind):
+    request.getfixturevalue(interface).run(
+        f"""make = {MAKERS[kind]};
+        for s = [19 35 3; 1 4 2; 4 1 2; 1 1 5]',
+            P = reshape(make(s(1), s(2) * s(3)), s');
+            [R, info] = gpuarith('permute(A, [2 3 1])', P, {CPU});
+            assert(R, permute(P, [2 3 1]));
+            assert([info.rows info.cols info.pages], s([2 3 1])');
+        end"""
+    )
+
+
+def test_a_fault_is_found_on_its_page(octave):
+    octave.run(
+        """P = reshape(1:24, 3, 4, 2); R = 2 * P; R(2, 3, 2) = 0;
+        report = gpuarith('judge', 'A + A', P, 'result', R);
+        assert([report.worst.row report.worst.col report.worst.page], [2 3 2]);"""
+    )
 
 
 @pytest.mark.parametrize("interface", ["octave", "interleaved"])

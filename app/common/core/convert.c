@@ -18,7 +18,9 @@ ga_status ga_conversion_begin(const ga_matrix *from, ga_dtype dtype, const ga_ob
                             ga_ceil_div(from->rows * from->cols, PIECE_CELLS),
                             .first_unfit = INT64_MAX,
                             .first_complex = INT64_MAX};
-    return ga_matrix_create(from->rows, from->cols, dtype, NULL, &work->to, error);
+    GA_TRY(ga_matrix_create(from->rows, from->cols, dtype, NULL, &work->to, error));
+    work->to->pages = from->pages;
+    return GA_OK;
 }
 
 static void lower(atomic_int_fast64_t *least, int64_t index)
@@ -114,7 +116,6 @@ ga_status ga_matrix_convert(const ga_matrix *matrix, ga_dtype dtype, const ga_ob
     }
     ga_conversion_note(&work);
     work.to->is_from_text = matrix->is_from_text;
-    work.to->pages = matrix->pages;
     *converted = work.to;
     return GA_OK;
 }

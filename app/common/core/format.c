@@ -109,10 +109,47 @@ const char *ga_format_count(int64_t count, const char *noun, char text[GA_TEXT_S
     return text;
 }
 
+const char *ga_format_size(ga_shape shape, int64_t pages, char text[GA_TEXT_SIZE])
+{
+    ga_format_text(text, "%s", ga_dims_text(shape.rows / ga_max(pages, 1), shape.cols));
+    if (pages > 1)
+        ga_append(text, GA_TEXT_SIZE, "×%lld", (long long)pages);
+    return text;
+}
+
+const char *ga_format_array(ga_shape shape, int64_t pages, char text[GA_TEXT_SIZE])
+{
+    return ga_format_text(text, "%s %s", ga_format_size(shape, pages, GA_TEMPORARY_TEXT),
+                          ga_dtype_name(shape.dtype));
+}
+
 const char *ga_format_shape(ga_shape shape, char text[GA_TEXT_SIZE])
 {
-    return ga_format_text(text, "%s %s", ga_dims_text(shape.rows, shape.cols),
-                          ga_dtype_name(shape.dtype));
+    return ga_format_array(shape, 1, text);
+}
+
+int64_t ga_rows_of_pages(const ga_matrix *matrix)
+{
+    return ga_matrix_pages(matrix) > 1 ? ga_matrix_page_rows(matrix) : 0;
+}
+
+const char *ga_format_indices(int64_t row, int64_t col, int64_t page_rows, char text[GA_TEXT_SIZE])
+{
+    ga_format_text(text, "%lld, %lld", (long long)(page_rows > 0 ? row % page_rows : row) + 1,
+                   (long long)col + 1);
+    if (page_rows > 0)
+        ga_append(text, GA_TEXT_SIZE, ", %lld", (long long)(row / page_rows) + 1);
+    return text;
+}
+
+const char *ga_format_place(int64_t row, int64_t col, int64_t page_rows,
+                            char text[2 * GA_TEXT_SIZE])
+{
+    ga_print(text, 2 * GA_TEXT_SIZE, "row %lld, column %lld",
+             (long long)(page_rows > 0 ? row % page_rows : row) + 1, (long long)col + 1);
+    if (page_rows > 0)
+        ga_append(text, 2 * GA_TEXT_SIZE, " of page %lld", (long long)(row / page_rows) + 1);
+    return text;
 }
 
 static const char *with_unit(double value, const char *unit, char text[GA_TEXT_SIZE])

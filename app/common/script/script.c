@@ -317,7 +317,7 @@ bool ga_script_ends_in_numbers(const ga_script *script, const ga_graph *inputs)
 }
 
 ga_status ga_script_preview(const ga_script *script, const ga_graph *inputs, ga_shape *result,
-                            ga_error *error)
+                            int64_t *pages, ga_error *error)
 {
     const ga_script_setup setup = {
         .executor = &idle, .self = result, .graph = inputs, .device_name = ""};
@@ -332,6 +332,8 @@ ga_status ga_script_preview(const ga_script *script, const ga_graph *inputs, ga_
         status = m->has_stopped ? GA_OK : m->builder.status;
     }
     *result = output.shape;
+    if (pages)
+        *pages = ga_max(output.pages, 1);
     result->dtype = output.is_logical ? GA_LOGICAL : result->dtype;
     ga_machine_free(m);
     return status;

@@ -24,7 +24,7 @@ void ga_script_free(ga_script *script);
 /* Follows the script as far as that takes no cells and little time, and reports an error on the
  * way. `result` is the first output's shape if it got to the end, and else all zeros. */
 ga_status ga_script_preview(const ga_script *script, const ga_graph *inputs, ga_shape *result,
-                            ga_error *error);
+                            int64_t *pages, ga_error *error);
 /* Whether the preview gets to the end, and all variables are then scalars that the host has. */
 bool ga_script_ends_in_numbers(const ga_script *script, const ga_graph *inputs);
 /* Its first output or, if none is named, the variable that its text assigns last. */

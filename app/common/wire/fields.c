@@ -200,6 +200,8 @@ static const ga_key comparison_keys[] = {
     {ONE("parting_pass", parting_pass, INTEGER), .most = VAST},
     {ONE("parting", parting, CHARS)},
     {ONE("losses", losses, CHARS), SHOWN("losses", GA_OF_SCRIPT | GA_OPTIONAL)},
+    {ONE("pages", pages, INTEGER), .most = INT32_MAX},
+    {ONE("page_rows", page_rows, INTEGER), .most = VAST},
 };
 const ga_schema ga_comparison_schema = SCHEMA(comparison_keys, false);
 

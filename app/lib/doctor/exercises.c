@@ -244,7 +244,8 @@ static ga_status through_mat_file(ga_examination *e, ga_matrix **copy, ga_error 
     FILE *file = tmpfile();
     ga_meter meter = {e->observer, "Writing", 0};
     const int cause =
-        file ? ga_mat_write(&(ga_sink){fileno(file), &meter, &(ga_piece){"A", .matrix = matrix}, 1},
+        file ? ga_mat_write(&(ga_sink){fileno(file), &meter, &(ga_piece){"A", .matrix = matrix},
+                                       .piece_count = 1},
                             matrix)
              : errno;
     char path[GA_HANDLE_PATH_SIZE];

@@ -96,24 +96,44 @@ static ga_status check_range(const int64_t ends[2], int64_t last, const char *no
     return ga_fail(error, GA_BAD_INPUT, "The %s go from 1 to %" PRId64 ".", noun, last);
 }
 
-ga_status ga_area_parse(const ga_matrix *matrix, const char *text, ga_area *block, ga_error *error)
+/* `page` is from 1, and stands unless the text has one. */
+static ga_status parse_area(ga_shape shape, int64_t pages, int64_t page, const char *text,
+                            ga_area *block, ga_error *error)
 {
+    const int64_t page_rows = shape.rows / pages;
     int64_t rows[2] = {1, 1};
     int64_t cols[2] = {1, 1};
     const char *at = text;
     take(&at, "(");
     const bool is_lone = !strpbrk(at + strspn(at, " "), ", ");
-    bool is_read = is_lone && matrix->rows == 1 ? take_range(&at, matrix->cols, cols)
-                                                : take_range(&at, matrix->rows, rows);
+    bool is_read = is_lone && page_rows == 1 ? take_range(&at, shape.cols, cols)
+                                             : take_range(&at, page_rows, rows);
     if (is_read && (take(&at, ",") || (*at && *at != ')')))
-        is_read = take_range(&at, matrix->cols, cols);
+        is_read = take_range(&at, shape.cols, cols);
+    if (is_read && pages > 1 && (take(&at, ",") || (*at && *at != ')')))
+        is_read = take_index(&at, pages, &page);
     take(&at, ")");
     if (!is_read || at[strspn(at, " ")])
         return ga_fail(error, GA_BAD_INPUT,
-                       "Give a row and a column, as in 17, 3, or ranges, as in 1:10, 2:end.");
-    GA_TRY(check_range(rows, matrix->rows, "rows", error));
-    GA_TRY(check_range(cols, matrix->cols, "columns", error));
-    *block = (ga_area){ga_min(rows[0], rows[1]) - 1, ga_min(cols[0], cols[1]) - 1,
-                       llabs(rows[1] - rows[0]) + 1, llabs(cols[1] - cols[0]) + 1};
+                       "Give a row and a column, as in 17, 3, or ranges, as in 1:10, 2:end.%s",
+                       pages > 1 ? " One page may follow." : "");
+    GA_TRY(check_range(rows, page_rows, "rows", error));
+    GA_TRY(check_range(cols, shape.cols, "columns", error));
+    GA_TRY(check_range((int64_t[]){page, page}, pages, "pages", error));
+    *block = (ga_area){(page - 1) * page_rows + ga_min(rows[0], rows[1]) - 1,
+                       ga_min(cols[0], cols[1]) - 1, llabs(rows[1] - rows[0]) + 1,
+                       llabs(cols[1] - cols[0]) + 1};
     return GA_OK;
+}
+
+ga_status ga_area_parse(const ga_matrix *matrix, const char *text, ga_area *block, ga_error *error)
+{
+    return parse_area(ga_matrix_shape(matrix), 1, 1, text, block, error);
+}
+
+ga_status ga_area_parse_on_page(const ga_matrix *matrix, int64_t page, const char *text,
+                                ga_area *block, ga_error *error)
+{
+    return parse_area(ga_matrix_shape(matrix), ga_matrix_pages(matrix), page + 1, text, block,
+                      error);
 }

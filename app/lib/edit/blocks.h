@@ -26,7 +26,7 @@ ga_status ga_labels_splice(char *const *labels, int64_t count, ga_splice splice,
                            char ***copy, ga_error *error);
 
 /* Converts cells that are to be written at `corner`, and refuses any that `dtype` cannot hold. */
-ga_status ga_cells_fit(const ga_matrix *cells, ga_dtype dtype, ga_area corner, ga_meter *meter,
-                       ga_matrix **fitted, ga_error *error);
+ga_status ga_cells_fit(const ga_matrix *cells, const ga_matrix *target, ga_area corner,
+                       ga_meter *meter, ga_matrix **fitted, ga_error *error);
 
 #endif

@@ -32,7 +32,7 @@ static ga_status make_tile(const ga_edit *edit, const ga_matrix *matrix, ga_mete
     case GA_TILE_SAVED:
         break;
     }
-    return ga_cells_fit(edit->cells, matrix->dtype, edit->written, meter, tile, error);
+    return ga_cells_fit(edit->cells, matrix, edit->written, meter, tile, error);
 }
 
 static ga_status make_inverse(const ga_edit *edit, const ga_matrix *matrix, ga_meter *meter,
@@ -87,6 +87,7 @@ static ga_status make_spliced(const ga_edit *edit, const ga_matrix *old, ga_mete
     GA_TRY(ga_labels_splice(old->col_labels, old->cols, edit->cols,
                             saved ? saved->col_labels : NULL, &(*made)->col_labels, error));
     (*made)->version = old->version;
+    (*made)->pages = old->pages;
     if (edit->written.rows == shape.rows && edit->written.cols == shape.cols)
         return GA_OK;
     for (int corner = 0; corner < 4; corner++) {
@@ -123,6 +124,27 @@ static ga_status write_edit(const ga_edit *edit, const ga_matrix *tile, ga_meter
     return GA_OK;
 }
 
+static ga_status check_pages(const ga_edit *edit, const ga_matrix *matrix, ga_error *error)
+{
+    const int64_t rows = ga_matrix_page_rows(matrix);
+    const ga_area written = edit->written;
+    if (ga_matrix_pages(matrix) == 1)
+        return GA_OK;
+    if (edit->source == GA_TILE_CELLS && written.rows > 0 && edit->cells->rows > 1 &&
+        written.row % rows + written.rows > rows &&
+        (written.row % rows > 0 || written.rows % rows > 0 || edit->rows.count > 0))
+        return ga_fail(error, GA_BAD_INPUT,
+                       "The cells reach past the last row of the page, and a page cannot grow by "
+                       "itself.");
+    if (edit->rows.count != 0)
+        return ga_fail(error, GA_BAD_INPUT,
+                       "All pages have the same rows, so one cannot gain or lose any. Change them "
+                       "all with an expression, such as A(2, :, :) = [].");
+    if (edit->source == GA_TILE_OWN && edit->own.row / rows != written.row / rows)
+        return ga_fail(error, GA_BAD_INPUT, "There is no row above to fill from.");
+    return GA_OK;
+}
+
 ga_status ga_edit_apply(const ga_edit *edit, ga_matrix **matrix, const ga_observer *observer,
                         ga_edit **inverse, ga_error *error)
 {
@@ -132,6 +154,7 @@ ga_status ga_edit_apply(const ga_edit *edit, ga_matrix **matrix, const ga_observ
         shape.dtype != edit->shape.dtype)
         return ga_fail(error, GA_BAD_INPUT,
                        "The edit was not made: the matrix has changed its size or type since.");
+    GA_TRY(check_pages(edit, *matrix, error));
     ga_meter meter = {observer, "Preparing", 0};
     ga_matrix *tile = NULL;
     ga_status status = make_tile(edit, *matrix, &meter, &tile, error);

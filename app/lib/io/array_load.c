@@ -2,7 +2,7 @@
 
 #include "core/dtype.h"
 #include "core/matrix.h"
-#include "io/progress.h"
+#include "io/cell_order.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -113,18 +113,28 @@ bool ga_npy_type_is_kept(const ga_npy_type *type)
 
 /* ---- Loading --------------------------------------------------------------------------------- */
 
-/* Tiles keep both sides of a column-major array's transposition in the cache. */
-enum { TILE_CELLS = 1 << 16, TILE_SIDE = 1 << 8, COPY_BYTES = 2 << 20, BLOCK_CELLS = 1 << 20 };
+enum { COPY_BYTES = 2 << 20 };
 
-/* A rectangle of the matrix whose numbers are together in `data`. */
+/* A part of the array whose numbers are together in `data`. */
 typedef struct array_block {
     const ga_array *array;
     ga_matrix *matrix;
+    ga_cell_order order;
+    ga_cell_box box;
     const char *data;
-    int64_t top, left, rows, cols;
-    int64_t tile_rows, tile_cols, tiles_across;
     atomic_int_fast64_t changed_cells;
 } array_block;
+
+bool ga_array_set_extents(ga_array *array, int dimensions, const int64_t *extents)
+{
+    const bool is_first = dimensions == GA_AXES && array->page_axis == GA_PAGES_FIRST;
+    array->rows = dimensions > 0 ? extents[is_first] : 1;
+    array->cols = dimensions > 1 ? extents[is_first + 1] : 1;
+    array->pages = dimensions == GA_AXES ? extents[is_first ? 0 : 2] : 0;
+    return dimensions < GA_AXES ||
+           (dimensions == GA_AXES && array->pages <= INT32_MAX &&
+            !__builtin_mul_overflow(array->rows, array->pages, &array->rows));
+}
 
 static int64_t item_size(const ga_array *array)
 {
@@ -148,8 +158,8 @@ static void copy_piece(void *context, int64_t piece)
     const array_block *b = context;
     const int64_t size = item_size(b->array);
     const int64_t start = piece * COPY_BYTES;
-    const size_t bytes = (size_t)ga_min(COPY_BYTES, b->rows * b->cols * size - start);
-    char *to = (char *)b->matrix->cells + (b->top * b->matrix->cols + b->left) * size + start;
+    const size_t bytes = (size_t)ga_min(COPY_BYTES, b->box.cells * size - start);
+    char *to = (char *)b->matrix->cells + b->box.first_cell * size + start;
     ga_memory_prefault(to, bytes, true);
     memcpy(to, b->data + start, bytes);
 }
@@ -168,40 +178,39 @@ static bool convert_cell(const ga_array *array, const char *from, char *to, size
     return is_exact;
 }
 
-static void convert_tile(void *context, int64_t tile)
+static void convert_run(void *context, ga_cell_run run)
 {
     array_block *b = context;
-    const int64_t top = tile / b->tiles_across * b->tile_rows;
-    const int64_t left = tile % b->tiles_across * b->tile_cols;
     const int64_t size = item_size(b->array);
-    const size_t cell_size = ga_dtype_size(b->matrix->dtype);
+    const int64_t cell_size = (int64_t)ga_dtype_size(b->matrix->dtype);
     int64_t changed = 0;
-    for (int64_t row = top; row < ga_min(top + b->tile_rows, b->rows); row++) {
-        for (int64_t col = left; col < ga_min(left + b->tile_cols, b->cols); col++) {
-            const int64_t cell = (b->top + row) * b->matrix->cols + b->left + col;
-            const int64_t item =
-                b->array->is_column_major ? col * b->rows + row : row * b->cols + col;
-            changed +=
-                !convert_cell(b->array, b->data + item * size,
-                              (char *)b->matrix->cells + (size_t)cell * cell_size, cell_size);
-        }
-    }
-    b->changed_cells += changed;
+    for (int64_t i = 0; i < run.count; i++)
+        changed +=
+            !convert_cell(b->array, b->data + (run.item + i * run.item_step) * size,
+                          (char *)b->matrix->cells + (run.cell + i * run.cell_step) * cell_size,
+                          (size_t)cell_size);
+    if (changed > 0)
+        b->changed_cells += changed;
+}
+
+static void copy_run(void *context, ga_cell_run run)
+{
+    const array_block *b = context;
+    const int64_t size = item_size(b->array);
+    ga_copy_spaced((char *)b->matrix->cells + run.cell * size, run.cell_step * size,
+                   b->data + run.item * size, run.item_step * size, run.count, (size_t)size);
 }
 
 static ga_status load_block(array_block *b, ga_meter *meter, double from, double to,
                             ga_error *error)
 {
-    if (ga_npy_type_is_kept(b->array->type) && !b->array->is_swapped &&
-        !b->array->is_column_major) {
-        const int64_t pieces = ga_ceil_div(b->rows * b->cols * item_size(b->array), COPY_BYTES);
+    const bool is_kept = ga_npy_type_is_kept(b->array->type) && !b->array->is_swapped;
+    if (is_kept && ga_is_matrix_order(&b->order)) {
+        const int64_t pieces = ga_ceil_div(b->box.cells * item_size(b->array), COPY_BYTES);
         return ga_meter_run(meter, from, to, pieces, copy_piece, b, error);
     }
-    b->tile_cols = ga_max(1, ga_min(b->cols, TILE_CELLS / ga_min(b->rows, TILE_SIDE)));
-    b->tile_rows = ga_ceil_div(TILE_CELLS, b->tile_cols);
-    b->tiles_across = ga_ceil_div(b->cols, b->tile_cols);
-    const int64_t tiles = b->tiles_across * ga_ceil_div(b->rows, b->tile_rows);
-    return ga_meter_run(meter, from, to, tiles, convert_tile, b, error);
+    return ga_cell_box_visit(&b->order, &b->box, is_kept ? copy_run : convert_run, b, meter, from,
+                             to, error);
 }
 
 static void note_changes(const ga_source *source, const array_block *b)
@@ -213,10 +222,14 @@ static void note_changes(const ga_source *source, const array_block *b)
                        ga_plural_s(changed));
 }
 
-static ga_status make_matrix(const ga_source *source, const ga_array *array, ga_matrix **matrix,
-                             ga_error *error)
+static ga_status begin(const ga_source *source, array_block *b, ga_matrix **matrix, ga_error *error)
 {
-    GA_TRY(ga_source_matrix(source, ga_array_shape(array), matrix, error));
+    const ga_array *array = b->array;
+    const ga_shape shape = ga_array_shape(array);
+    GA_TRY(ga_source_matrix(source, shape, matrix, error));
+    b->matrix = *matrix;
+    b->matrix->pages = array->pages;
+    b->order = ga_cell_order_of(shape, array->pages, array->page_axis, array->is_column_major);
     if (strcmp(array->type->name, ga_dtype_name(GA_FLOAT16)) == 0)
         (*matrix)->widened_from = GA_FLOAT16;
     return GA_OK;
@@ -225,28 +238,21 @@ static ga_status make_matrix(const ga_source *source, const ga_array *array, ga_
 ga_status ga_array_load(const ga_source *source, const ga_array *array, const char *data,
                         ga_matrix **matrix, ga_error *error)
 {
-    GA_TRY(make_matrix(source, array, matrix, error));
-    array_block b = {array, *matrix, data, .rows = array->rows, .cols = array->cols};
+    array_block b = {array, .data = data};
+    GA_TRY(begin(source, &b, matrix, error));
+    b.box = ga_cell_box_at(&b.order, 0, INT64_MAX);
     GA_TRY(load_block(&b, &(ga_meter){source->observer, "Reading", 0}, 0, 1, error));
     note_changes(source, &b);
     return GA_OK;
 }
 
-/* A line is a row, or a column of a column-major array. A block is whole lines or part of one. */
 static ga_status stream_blocks(array_block *b, char *buffer, ga_meter *meter,
                                ga_array_supplier *next, void *context, ga_error *error)
 {
-    const bool by_columns = b->array->is_column_major;
-    const int64_t length = by_columns ? b->array->rows : b->array->cols;
     const int64_t cells = b->array->rows * b->array->cols;
-    for (int64_t done = 0; done < cells; done += b->rows * b->cols) {
-        const int64_t along = ga_min(length - done % length, BLOCK_CELLS);
-        const int64_t lines = along < length ? 1 : ga_min(BLOCK_CELLS, cells - done) / length;
-        b->top = by_columns ? done % length : done / length;
-        b->left = by_columns ? done / length : done % length;
-        b->rows = by_columns ? along : lines;
-        b->cols = by_columns ? lines : along;
-        GA_TRY(next(context, buffer, (size_t)(along * lines * item_size(b->array)), error));
+    for (int64_t done = 0; done < cells; done += b->box.cells) {
+        b->box = ga_cell_box_at(&b->order, done, GA_BOX_CELLS);
+        GA_TRY(next(context, buffer, (size_t)(b->box.cells * item_size(b->array)), error));
         const double fraction = (double)done / (double)cells;
         GA_TRY(load_block(b, meter, fraction, fraction, error));
     }
@@ -256,13 +262,14 @@ static ga_status stream_blocks(array_block *b, char *buffer, ga_meter *meter,
 ga_status ga_array_stream(const ga_source *source, const ga_array *array, ga_array_supplier *next,
                           void *context, ga_matrix **matrix, ga_error *error)
 {
-    GA_TRY(make_matrix(source, array, matrix, error));
+    array_block b = {array, .data = NULL};
+    GA_TRY(begin(source, &b, matrix, error));
     const size_t bytes =
-        (size_t)(ga_min(BLOCK_CELLS, array->rows * array->cols) * item_size(array));
+        (size_t)(ga_min(GA_BOX_CELLS, array->rows * array->cols) * item_size(array));
     char *buffer = malloc(bytes);
     if (!buffer)
         return ga_fail_memory(error, bytes);
-    array_block b = {array, *matrix, .data = buffer};
+    b.data = buffer;
     const ga_status status = stream_blocks(&b, buffer, &(ga_meter){source->observer, "Reading", 0},
                                            next, context, error);
     free(buffer);

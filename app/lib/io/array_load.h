@@ -19,12 +19,18 @@ bool ga_npy_type_is_kept(const ga_npy_type *type); /* its `dtype` has the same b
 
 /* Numbers as a file holds them. A complex one is its real part, then its imaginary part. */
 typedef struct ga_array {
-    int64_t rows, cols;
+    int64_t rows, cols; /* the rows of all pages */
     const ga_npy_type *type;
     bool is_complex;
     bool is_swapped; /* not in this machine's byte order */
     bool is_column_major;
+    int64_t pages; /* as in a ga_variable */
+    ga_page_axis page_axis;
 } ga_array;
+
+/* Takes the sizes of a file's array, once `page_axis` is set. False if there are more than three,
+ * or too many pages. */
+bool ga_array_set_extents(ga_array *array, int dimensions, const int64_t *extents);
 
 ga_shape ga_array_shape(const ga_array *array); /* of the matrix that it becomes */
 double ga_array_bytes(const ga_array *array);

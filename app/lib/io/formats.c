@@ -8,6 +8,7 @@
 #define WRITES(function) .write = (function), .info.is_written = true
 #define TEXT .info.is_text = true
 #define LABELS .info.keeps_labels = true
+#define PAGES .info.keeps_pages = true
 #define MAT_BYTES (0x1p31 - 256) /* what version 5 holds in one variable, less its header */
 
 /* A ROW for each ga_file_format, and ALSO for its other kinds of file. Binary rows are tried before
@@ -19,10 +20,10 @@
     ALSO(GA_FILE_TEXT,  "Tab-separated", ".tsv",      NULL,            ga_text_read,     PREVIEWS(ga_text_preview), TEXT, WRITES(ga_tsv_write), LABELS) \
     ALSO(GA_FILE_TEXT,  "Text",          ".txt .dat", NULL,            ga_text_read,     PREVIEWS(ga_text_preview), TEXT)                           \
     ROW( GA_FILE_OTHER, "Python array",  "",          ga_is_bracketed, ga_brackets_read, PREVIEWS(ga_brackets_preview), TEXT)                       \
-    ROW( GA_FILE_NPY,   "NumPy",         ".npy",      ga_is_npy,       ga_npy_read,      PREVIEWS(ga_npy_preview),  WRITES(ga_npy_write))           \
-    ROW( GA_FILE_NPZ,   "NumPy archive", ".npz",      ga_is_zip,       ga_npz_read,      LISTS(ga_npz_list),        WRITES(ga_npz_write))           \
+    ROW( GA_FILE_NPY,   "NumPy",         ".npy",      ga_is_npy,       ga_npy_read,      PREVIEWS(ga_npy_preview),  WRITES(ga_npy_write), PAGES)    \
+    ROW( GA_FILE_NPZ,   "NumPy archive", ".npz",      ga_is_zip,       ga_npz_read,      LISTS(ga_npz_list),        WRITES(ga_npz_write), PAGES)    \
     ROW( GA_FILE_MTX,   "Matrix Market", ".mtx",      ga_is_mtx,       ga_mtx_read,      PREVIEWS(ga_mtx_preview),  TEXT, WRITES(ga_mtx_write))     \
-    ROW( GA_FILE_MAT,   "MATLAB",        ".mat",      ga_is_mat,       ga_mat_read,      LISTS(ga_mat_list),        WRITES(ga_mat_write), .split = ga_mat_split, .most_bytes = MAT_BYTES)
+    ROW( GA_FILE_MAT,   "MATLAB",        ".mat",      ga_is_mat,       ga_mat_read,      LISTS(ga_mat_list),        WRITES(ga_mat_write), PAGES, .split = ga_mat_split, .most_bytes = MAT_BYTES)
 // clang-format on
 
 #define ENTRY(id, name, endings, matcher, reader, ...)                                             \
@@ -64,6 +65,8 @@ static bool passes(const ga_file_format_info *format, ga_format_filter filter)
         return format->keeps_labels;
     case GA_FORMATS_WITH_VARIABLES:
         return format->has_variables;
+    case GA_FORMATS_WITH_PAGES:
+        return format->keeps_pages;
     }
     return false;
 }

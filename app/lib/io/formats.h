@@ -2,7 +2,7 @@
 #ifndef GA_IO_FORMATS_H
 #define GA_IO_FORMATS_H
 
-#include "io/progress.h"
+#include "io/cell_order.h"
 #include "io/source.h"
 
 /* A preview, with what it owns. */
@@ -28,6 +28,7 @@ typedef struct ga_sink {
     ga_meter *meter;
     const ga_piece *pieces; /* what a format with variables writes, in place of one matrix */
     size_t piece_count;
+    ga_page_axis page_axis;
 } ga_sink;
 
 /* The functions of a text format get the content as ga_text_decode gives it. */
@@ -65,7 +66,9 @@ ga_status ga_source_preview(const ga_source *source, ga_preview **preview, ga_er
 ga_status ga_text_decode_start(const ga_source *source, ga_whole_preview *preview, ga_span *text,
                                char **copy, ga_error *error);
 /* Writes in pieces, between which it can be stopped. Returns as a writer does. */
-int ga_sink_write(const ga_sink *sink, ga_span bytes, bool tells_fraction);
+int ga_sink_write(const ga_sink *sink, ga_span bytes);
+/* The same, while the meter's fraction goes from `from` to `to`. */
+int ga_sink_feed(const ga_sink *sink, ga_cell_feed feed, double from, double to);
 
 ga_matcher ga_is_bracketed, ga_is_mtx, ga_is_npy, ga_is_zip, ga_is_mat;
 ga_reader ga_text_read, ga_brackets_read, ga_mtx_read, ga_npy_read, ga_npz_read, ga_mat_read;

@@ -25,6 +25,8 @@ static ga_status check_options(const ga_read_options *options, ga_error *error)
         return ga_fail(error, GA_BAD_INPUT,
                        "The separator must be a blank, a tab, or punctuation that is not part of "
                        "a number.");
+    if (options->pages != GA_PAGES_LAST && options->pages != GA_PAGES_FIRST)
+        return ga_fail(error, GA_BAD_INPUT, "The pages must be first or last.");
     if (options->skip_lines < 0)
         return ga_fail(error, GA_BAD_INPUT, "The number of lines to skip cannot be negative.");
     if (options->encoding && !ga_encoding_name(options->encoding))
@@ -123,6 +125,7 @@ static ga_status preview_as(const ga_format *format, const ga_source *source,
     GA_TRY(format->list(source, list, error));
     GA_TRY(ga_variable_choose(source, list, &chosen, error));
     preview->shown.shape = list->variables[chosen]->shape;
+    preview->shown.pages = list->variables[chosen]->pages;
     if (list->variables[chosen]->is_matrix)
         return GA_OK;
     ga_matrix *none = NULL; /* the reader says why, before it reads a number */

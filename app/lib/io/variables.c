@@ -52,15 +52,26 @@ static const char *list_names(const ga_variable_list *list, bool only_matrices, 
     return text;
 }
 
+static size_t count_plain(const ga_variable_list *list)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < list->count; i++)
+        count += list->variables[i]->is_matrix && list->variables[i]->pages == 0;
+    return count;
+}
+
+/* A lone matrix of two dimensions is chosen even beside arrays of three. */
 ga_status ga_variable_choose(const ga_source *source, const ga_variable_list *list, size_t *index,
                              ga_error *error)
 {
     const char *wanted = source->options.variable;
     char names[512];
     size_t fitting = 0;
+    const bool takes_pages = count_plain(list) != 1;
     for (size_t i = list->count; i-- > 0;) {
         const ga_variable *v = list->variables[i];
-        if (wanted ? strcmp(v->name, wanted) == 0 : v->is_matrix || list->count == 1) {
+        const bool is_taken = v->is_matrix && (takes_pages || v->pages == 0);
+        if (wanted ? strcmp(v->name, wanted) == 0 : is_taken || list->count == 1) {
             *index = i;
             fitting++;
         }
@@ -71,10 +82,11 @@ ga_status ga_variable_choose(const ga_source *source, const ga_variable_list *li
         return ga_refuse(source, error, "It has no variable named '%s'. It holds %s.", wanted,
                          list_names(list, false, names, sizeof names));
     if (fitting == 0)
-        return ga_refuse(source, error,
-                         "It holds no matrix, only %s. Save a numeric array of two dimensions as a "
-                         "variable of its own.",
-                         list_names(list, false, names, sizeof names));
+        return ga_refuse(
+            source, error,
+            "It holds no matrix, only %s. Save a numeric array of two or three dimensions as a "
+            "variable of its own.",
+            list_names(list, false, names, sizeof names));
     if (fitting > 1 && !wanted)
         return ga_refuse(source, error, "It holds %zu matrices: %s. Choose one, as in %s:%s.",
                          fitting, list_names(list, true, names, sizeof names), source->name,

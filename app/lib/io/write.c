@@ -1,5 +1,6 @@
 /* Writing a file of any format. An old file is replaced only once the new one is whole. */
 #include "core/dtype.h"
+#include "core/format.h"
 #include "core/matrix.h"
 #include "io/formats.h"
 #include "io/variables.h"
@@ -16,6 +17,7 @@ typedef struct writing {
     const ga_input *matrices; /* with a NULL name while that is not known */
     size_t count;
     const ga_observer *observer;
+    ga_page_axis page_axis;
     const ga_format *format;
     ga_file_content old;
     ga_piece *pieces;
@@ -117,18 +119,32 @@ static ga_status finish(writing *w, ga_status status)
     return status;
 }
 
-int ga_sink_write(const ga_sink *sink, ga_span bytes, bool tells_fraction)
+int ga_sink_write(const ga_sink *sink, ga_span bytes)
 {
-    const double size = (double)ga_span_size(bytes);
     int cause = 0;
     while (cause == 0 && bytes.begin < bytes.end) {
-        if (!ga_meter_tick(sink->meter,
-                           tells_fraction ? 1 - (double)ga_span_size(bytes) / size : -1))
+        if (!ga_meter_tick(sink->meter, -1))
             return ECANCELED;
         const ga_span piece = ga_span_head(bytes, PIECE_BYTES);
         cause = ga_file_write(sink->handle, piece.begin, (size_t)ga_span_size(piece));
         bytes.begin = piece.end;
     }
+    return cause;
+}
+
+int ga_sink_feed(const ga_sink *sink, ga_cell_feed feed, double from, double to)
+{
+    const int64_t cells = feed.matrix->rows * feed.matrix->cols;
+    int cause = 0;
+    for (ga_span bytes; cause == 0 && feed.done < cells;) {
+        if (!ga_meter_tick(sink->meter, from + (to - from) * (double)feed.done / (double)cells))
+            cause = ECANCELED;
+        else if (!ga_feed_next(&feed, &bytes))
+            cause = ENOMEM;
+        else
+            cause = ga_file_write(sink->handle, bytes.begin, (size_t)ga_span_size(bytes));
+    }
+    ga_feed_close(&feed);
     return cause;
 }
 
@@ -147,8 +163,9 @@ static ga_status replace(const writing *w, ga_error *error)
     ga_file_draft draft;
     GA_TRY(outcome(ga_draft_open(w->path, &draft), w->path, error));
     ga_meter meter = {w->observer, "Writing", 0};
-    const int cause = w->format->write(&(ga_sink){draft.handle, &meter, w->pieces, w->piece_count},
-                                       w->matrices[0].matrix);
+    const int cause =
+        w->format->write(&(ga_sink){draft.handle, &meter, w->pieces, w->piece_count, w->page_axis},
+                         w->matrices[0].matrix);
     const bool is_stale = w->kept > 0 && ga_file_has_changed(&w->old);
     if (cause == 0 && !is_stale)
         return outcome(ga_draft_commit(&draft), w->path, error);
@@ -173,10 +190,26 @@ static ga_status choose_format(writing *w, ga_error *error)
                    ga_file_extensions(GA_FORMATS_WITH_VARIABLES, "or", others));
 }
 
+static ga_status refuse_pages(const char *path, const char *name, const ga_matrix *matrix,
+                              ga_error *error)
+{
+    char others[GA_EXTENSIONS_SIZE];
+    if (ga_matrix_pages(matrix) == 1)
+        return GA_OK;
+    name = name ? name : "A";
+    return ga_fail(error, GA_BAD_INPUT,
+                   "Cannot write %s: %s is %s, and text has no pages. Use %s, or write one page, "
+                   "such as %s(:, :, 1).",
+                   path, name, ga_size_text(matrix),
+                   ga_file_extensions(GA_FORMATS_WITH_PAGES, "or", others), name);
+}
+
 static ga_status check_matrix(const writing *w, const ga_input *m, ga_error *error)
 {
     const ga_format *format = w->format;
     char text[GA_TEXT_SIZE];
+    if (!format->info.keeps_pages)
+        GA_TRY(refuse_pages(w->path, m->name, m->matrix, error));
     const double widening =
         ga_dtype_is_half(m->matrix->dtype) && format->info.format == GA_FILE_MAT ? 2 : 1;
     if (format->most_bytes > 0 &&
@@ -206,10 +239,10 @@ static void note_type(const writing *w, const ga_input *m)
                 w->path);
 }
 
-ga_status ga_write_all(const char *path, const ga_input *matrices, size_t count,
+ga_status ga_write_all(const char *path, const ga_input *matrices, size_t count, ga_page_axis pages,
                        const ga_observer *observer, ga_error *error)
 {
-    writing w = {path, matrices, count, observer, .format = NULL};
+    writing w = {path, matrices, count, observer, .page_axis = pages};
     char names[256] = "";
     bool has_labels = false;
     GA_TRY(choose_format(&w, error));
@@ -235,7 +268,8 @@ ga_status ga_write_all(const char *path, const ga_input *matrices, size_t count,
 ga_status ga_write(const char *path, const char *name, const ga_matrix *matrix,
                    const ga_observer *observer, ga_error *error)
 {
-    return ga_write_all(path, &(ga_input){name ? name : "A", matrix}, 1, observer, error);
+    return ga_write_all(path, &(ga_input){name ? name : "A", matrix}, 1, GA_PAGES_LAST, observer,
+                        error);
 }
 
 ga_status ga_write_all_check(const char *path, const ga_input *matrices, size_t count,
@@ -254,6 +288,7 @@ ga_status ga_write_check(const char *path, ga_error *error)
 
 ga_status ga_write_csv_fd(int fd, const ga_matrix *matrix, ga_error *error)
 {
+    GA_TRY(refuse_pages("the output", NULL, matrix, error));
     return outcome(ga_csv_write(&(ga_sink){fd, .meter = &(ga_meter){0}}, matrix), "the output",
                    error);
 }

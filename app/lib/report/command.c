@@ -40,10 +40,13 @@ static void put_number(FILE *out, double value, bool is_single)
 
 static void put_part(FILE *out, const ga_matrix *matrix, bool is_imaginary)
 {
+    const int64_t page_rows = ga_matrix_page_rows(matrix);
+    const bool has_pages = ga_matrix_pages(matrix) > 1;
+    ga_put(out, "%s", has_pages ? "cat(3, " : "");
     for (int64_t row = 0; row < ga_matrix_rows(matrix); row++) {
         for (int64_t col = 0; col < ga_matrix_cols(matrix); col++) {
             const ga_scalar cell = ga_matrix_get(matrix, row, col);
-            ga_put(out, "%s", col > 0 ? ", " : row > 0 ? "; " : "[");
+            ga_put(out, "%s", col > 0 ? ", " : row % page_rows > 0 ? "; " : row > 0 ? "], [" : "[");
             char digits[GA_TEXT_SIZE];
             if (ga_matrix_dtype(matrix) == GA_INT64 &&
                 ga_format_scalar(cell, GA_INT64, 0, digits) > 15)
@@ -53,7 +56,7 @@ static void put_part(FILE *out, const ga_matrix *matrix, bool is_imaginary)
                            ga_dtype_real(ga_matrix_dtype(matrix)) == GA_FLOAT32);
         }
     }
-    ga_put(out, "]");
+    ga_put(out, "]%s", has_pages ? ")" : "");
 }
 
 /* A job holds a logical input as numbers, so its shape has the last word. */
@@ -81,15 +84,30 @@ static void set_read_options(ga_request_store *request, const ga_read_options *r
         request->read.encoding_name = ga_encoding_name(request->read.encoding);
 }
 
-static void put_reading(FILE *out, const ga_report_input *input)
+static void put_reading(FILE *out, const ga_report *r, const ga_report_input *input)
 {
     ga_request_store request;
     ga_request_init(&request, GA_COMMAND_RUN);
+    request.read.pages = r->read->pages;
     set_read_options(&request, input->read);
     request.job.dtype = input->converted;
     ga_put(out, "A A=");
     ga_put_shell_word(out, input->path);
     ga_put_options(out, &request);
+}
+
+static ga_page_axis page_axis_of(const ga_report *r, const ga_report_input *input)
+{
+    ga_read_options read = GA_READ_OPTIONS_INIT;
+    ga_options_copy(&read, input->path && input->read ? input->read : r->read);
+    return read.pages;
+}
+
+/* One --pages is for all the NumPy files of a command, and leaves .mat files alone. */
+static const char *extension_of(const ga_report *r, const ga_report_input *input)
+{
+    const bool differs = ga_input_pages(r, input) > 1 && page_axis_of(r, input) != r->read->pages;
+    return differs ? "mat" : "npy";
 }
 
 static void put_saving_hint(FILE *out, const char *name, const char *extension,
@@ -123,12 +141,14 @@ static void put_preparations(FILE *out, const ga_report *r, const ga_observer *o
         ga_put(out, "%sgpuarith-cli run ", opening);
         opening = "";
         if (input->path)
-            put_reading(out, input);
+            put_reading(out, r, input);
         else if (input->expression)
             ga_put_shell_word(out, input->expression);
         else
             put_literal(out, input);
-        ga_put(out, " --device cpu -o \"$inputs/%s.npy\" &&\n", input->name);
+        if (!input->path && r->read->pages == GA_PAGES_FIRST)
+            ga_put(out, " --pages first");
+        ga_put(out, " --device cpu -o \"$inputs/%s.%s\" &&\n", input->name, extension_of(r, input));
     }
 }
 
@@ -144,7 +164,7 @@ static void put_job(FILE *out, const ga_report *r)
     for (const ga_report_input *input = r->inputs; input < r->inputs + r->input_count; input++) {
         ga_put(out, " %s=", input->name);
         if (is_made_first(r, input))
-            ga_put(out, "\"$inputs/%s.npy\"", input->name);
+            ga_put(out, "\"$inputs/%s.%s\"", input->name, extension_of(r, input));
         else if (is_empty(input) && !input->expression)
             ga_put(out, "'%s(zeros(%lld, %lld))'", ga_type(input->shape.dtype)->matlab_class,
                    (long long)input->shape.rows, (long long)input->shape.cols);

@@ -82,7 +82,9 @@ static void add_input(builder *b, const char *name, const ga_report_input *const
     char values[2][1024] = {"", ""};
     for (int run = 0; run < 2; run++)
         if (inputs[run])
-            GA_APPEND(values[run], "%s · %s", ga_format_shape(inputs[run]->shape, shapes[run]),
+            GA_APPEND(values[run], "%s · %s",
+                      ga_format_array(inputs[run]->shape,
+                                      ga_input_pages(b->reports[run], inputs[run]), shapes[run]),
                       inputs[run]->origin ? inputs[run]->origin : ga_input_place(inputs[run]));
     bool differs = strcmp(shapes[0], shapes[1]) != 0;
     const char *change =

@@ -27,7 +27,7 @@ void ga_setting_facts(const ga_report *r, ga_fact_list *facts)
     const ga_run_options *options = r->options;
     facts->count = 0;
     add(facts, "Outputs", r->job->outputs);
-    add(facts, "Result", ga_shape_text(r->shape));
+    add(facts, "Result", ga_array_text(r->shape, r->comparison->pages));
     add(facts, "Type", r->job->dtype == GA_DTYPE_AUTO ? "as loaded" : ga_dtype_name(r->job->dtype));
     add(facts, "Seed", ga_text("%" PRIu64, r->job->seed));
     add(facts, "Block",
@@ -99,8 +99,8 @@ void ga_verdict_facts(const ga_report *r, ga_fact_list *facts)
     GA_APPEND(cells->value, "%" PRId64 " of %" PRId64, c->differing_cells,
               r->shape.rows * r->shape.cols);
     add(facts, "Largest difference", ga_figure_text(c->max_difference));
-    ADD_IF(c->verdict != GA_IDENTICAL || c->max_error[0] > 0, facts, "Worst cell",
-           "row %" PRId64 ", column %" PRId64, c->worst_row + 1, c->worst_col + 1);
+    ADD_IF(c->verdict != GA_IDENTICAL || c->max_error[0] > 0, facts, "Worst cell", "%s",
+           ga_place_text(c->worst_row, c->worst_col, c->page_rows));
     add(facts, "Closer to exact", c->closer >= 0 ? c->runs[c->closer]->label : NULL);
     blank_if_unjudged(c, facts, findings);
 }

@@ -33,7 +33,7 @@ static const column columns[] = {
     OF_RUN("judged"), OF_RUN("digits"), OF_SIDE("right_digits"), OF_RUN("cancels"),
     OF_RUN("undecided_cells"), {"step", false, "step.text"},
     {"output", false, "name"}, {"parting_line", false, "parting.line"},
-    {"parting_pass", false, "parting.pass"}, OF_RUN("losses"),
+    {"parting_pass", false, "parting.pass"}, OF_RUN("losses"), OF_SIDE("pages"),
 };
 // clang-format on
 

@@ -6,9 +6,9 @@
 
 enum { MOST_ROWS = 10, MOST_COLS = 8, WORST_CELLS = 5 };
 
-bool ga_html_is_small(ga_shape shape)
+bool ga_html_is_small(ga_shape shape, int64_t pages)
 {
-    return shape.rows <= MOST_ROWS && shape.cols <= MOST_COLS;
+    return shape.rows / ga_max(pages, 1) <= MOST_ROWS && shape.cols <= MOST_COLS;
 }
 
 static const char *cell_text(const ga_matrix *matrix, int64_t row, int64_t col,
@@ -26,13 +26,18 @@ static void put_heading(FILE *out, const char *label, int index)
         ga_html(out, "<th>%d</th>", index + 1);
 }
 
-void ga_html_matrix(FILE *out, const char *caption, const ga_matrix *matrix, const ga_matrix *other)
+void ga_html_matrix(FILE *out, const char *caption, const ga_matrix *matrix, int64_t page,
+                    const ga_matrix *other)
 {
-    const int rows = matrix->rows < MOST_ROWS ? (int)matrix->rows : MOST_ROWS;
+    const int64_t top = page * ga_matrix_page_rows(matrix);
+    const int rows = (int)ga_min(ga_matrix_page_rows(matrix), MOST_ROWS);
     const int cols = matrix->cols < MOST_COLS ? (int)matrix->cols : MOST_COLS;
     const ga_surface distance = {.matrix = matrix, .other = other};
     ga_html(out, "<figure class=\"cells\"><figcaption>%s", caption);
-    if (!ga_html_is_small(ga_matrix_shape(matrix)))
+    if (matrix->pages > 1)
+        ga_put(out, " <small>page %lld of %lld</small>", (long long)page + 1,
+               (long long)matrix->pages);
+    if (!ga_html_is_small(ga_matrix_shape(matrix), matrix->pages))
         ga_html(out, " <small>the first %d×%d cells</small>", rows, cols);
     ga_put(out, "</figcaption><table><tr><th></th>");
     for (int col = 0; col < cols; col++)
@@ -41,9 +46,9 @@ void ga_html_matrix(FILE *out, const char *caption, const ga_matrix *matrix, con
         ga_put(out, "</tr>\n<tr>");
         put_heading(out, ga_matrix_row_label(matrix, row), row);
         for (int col = 0; col < cols; col++) {
-            const bool differs = other && ga_surface_get(distance, row, col) != 0;
+            const bool differs = other && ga_surface_get(distance, top + row, col) != 0;
             ga_html(out, differs ? "<td><mark>%s</mark></td>" : "<td>%s</td>",
-                    cell_text(matrix, row, col, GA_TEMPORARY_TEXT));
+                    cell_text(matrix, top + row, col, GA_TEMPORARY_TEXT));
         }
     }
     ga_put(out, "</tr></table></figure>\n");
@@ -52,7 +57,7 @@ void ga_html_matrix(FILE *out, const char *caption, const ga_matrix *matrix, con
 static void put_worst_cell(FILE *out, const ga_comparison *c, int64_t row, int64_t col)
 {
     char text[GA_TEXT_SIZE];
-    ga_put(out, "<tr><th>%lld, %lld</th>", (long long)row + 1, (long long)col + 1);
+    ga_put(out, "<tr><th>%s</th>", ga_indices_text(row, col, c->page_rows));
     for (int side = 0; side < 2; side++) {
         const ga_surface share =
             ga_comparison_surface(c, side ? GA_SECOND_ERROR : GA_FIRST_ERROR, GA_MEASURE_SHARE);
@@ -80,8 +85,8 @@ ga_status ga_html_worst_cells(FILE *out, const ga_report *report, const ga_obser
     ga_html(out,
             "<figure class=\"cells worst\"><figcaption>Worst cells <small>marked where beyond the "
             "allowance</small></figcaption><table><tr>"
-            "<th>Row, column</th><th>%s</th><th>%s</th><th>Reference</th><th>Allowed</th></tr>\n",
-            c->runs[0]->label, c->runs[1]->label);
+            "<th>Row, column%s</th><th>%s</th><th>%s</th><th>Reference</th><th>Allowed</th></tr>\n",
+            c->pages > 1 ? ", page" : "", c->runs[0]->label, c->runs[1]->label);
     for (size_t i = 0; i < count; i++)
         put_worst_cell(out, c, cells[i] / report->shape.cols, cells[i] % report->shape.cols);
     ga_put(out, "</table></figure>\n");

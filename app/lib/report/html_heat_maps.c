@@ -107,8 +107,8 @@ static ga_status put_picture(FILE *out, const ga_report *r, const ga_heat_map *m
     return status;
 }
 
-ga_status ga_html_heat_maps(FILE *out, const ga_report *report, const ga_observer *observer,
-                            ga_error *error)
+static ga_status put_maps(FILE *out, const ga_report *report, const ga_observer *observer,
+                          ga_error *error)
 {
     const ga_comparison *c = report->comparison;
     const ga_subject subjects[] = {GA_FIRST_RESULT, GA_SECOND_RESULT, GA_DIFFERENCE};
@@ -143,4 +143,31 @@ ga_status ga_html_heat_maps(FILE *out, const ga_report *report, const ga_observe
                "<p class=\"faint\">Each pixel shows the cell under it that stands out most, so "
                "a single bad cell stays visible.</p>\n");
     return GA_OK;
+}
+
+/* Of results with pages, it shows the one that has the worst cell. */
+ga_status ga_html_heat_maps(FILE *out, const ga_report *report, const ga_observer *observer,
+                            ga_error *error)
+{
+    const ga_comparison *whole = report->comparison;
+    if (whole->pages <= 1)
+        return put_maps(out, report, observer, error);
+    const int64_t page = ga_worst_page(whole);
+    ga_comparison *c = NULL;
+    GA_TRY(ga_comparison_copy(whole, false, &c, error));
+    ga_report part = *report;
+    part.comparison = c;
+    part.shape.rows = whole->page_rows;
+    c->worst_row -= page * whole->page_rows;
+    ga_status status = GA_OK;
+    for (int side = 0; side < 2 && status == GA_OK; side++)
+        status = ga_matrix_page(whole->runs[side]->result, page, &c->runs[side]->result, error);
+    if (status == GA_OK)
+        status = put_maps(out, &part, observer, error);
+    ga_comparison_free(c);
+    ga_put(out, "<p class=\"faint\">These are page %lld of %lld%s.</p>\n", (long long)page + 1,
+           (long long)whole->pages,
+           whole->is_unjudged || whole->verdict == GA_IDENTICAL ? ""
+                                                                : ", which has the worst cell");
+    return status;
 }

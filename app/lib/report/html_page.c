@@ -38,7 +38,8 @@ static void put_head(FILE *out, const ga_report *r)
             "<h1 class=\"%s\">%s</h1><p>%s%s%s · %s against %s</p></header>\n",
             ga_report_date(r, "%Y-%m-%d %H:%M UTC", GA_TEMPORARY_TEXT),
             strlen(title) > LONG_EXPRESSION_BYTES ? "long" : "", title, name, name[0] ? ", " : "",
-            ga_shape_text(r->shape), r->comparison->runs[1]->label, r->comparison->runs[0]->label);
+            ga_array_text(r->shape, r->comparison->pages), r->comparison->runs[1]->label,
+            r->comparison->runs[0]->label);
 }
 
 static void put_answer(FILE *out, const char *tone, const char *glyph, const char *const lines[3])
@@ -86,8 +87,9 @@ static ga_status put_results(FILE *out, const ga_report *r, const ga_observer *o
     }
     GA_TRY(ga_html_heat_maps(out, r, observer, error));
     ga_put(out, "<div class=\"row\">");
-    for (int side = 0; side < 2 && ga_html_is_small(r->shape); side++)
-        ga_html_matrix(out, c->runs[side]->label, c->runs[side]->result, c->runs[!side]->result);
+    for (int side = 0; side < 2 && ga_html_is_small(r->shape, c->pages); side++)
+        ga_html_matrix(out, c->runs[side]->label, c->runs[side]->result, ga_worst_page(c),
+                       c->runs[!side]->result);
     ga_put(out, "</div></section>\n");
     if (!c->reference || (c->max_error[0] == 0 && c->max_error[1] == 0))
         return GA_OK;
@@ -156,18 +158,20 @@ static void put_inputs(FILE *out, const ga_report *r)
     const ga_report_input *end = r->inputs + r->input_count;
     ga_put(out, "<section><h2>Inputs and settings</h2>\n<table class=\"facts\">\n");
     for (const ga_report_input *input = r->inputs; input < end; input++)
-        put_row(out, input->name, ga_shape_text(input->shape), ga_input_place(input));
+        put_row(out, input->name, ga_array_text(input->shape, ga_input_pages(r, input)),
+                ga_input_place(input));
     if (r->given)
-        put_row(out, "Given result", ga_shape_text(r->given->shape), ga_input_place(r->given));
+        put_row(out, "Given result", ga_array_text(r->given->shape, ga_input_pages(r, r->given)),
+                ga_input_place(r->given));
     ga_fact_list facts;
     ga_setting_facts(r, &facts);
     put_facts(out, &facts);
     ga_put(out, "</table>\n<div class=\"row\">");
     for (const ga_report_input *input = r->inputs; input < end; input++) {
         const ga_matrix *matrix = input->matrix;
-        if (matrix && (ga_html_is_small(input->shape) || ga_matrix_col_label(matrix, 0) ||
-                       ga_matrix_row_label(matrix, 0)))
-            ga_html_matrix(out, input->name, matrix, NULL);
+        if (matrix && (ga_html_is_small(input->shape, ga_matrix_pages(matrix)) ||
+                       ga_matrix_col_label(matrix, 0) || ga_matrix_row_label(matrix, 0)))
+            ga_html_matrix(out, input->name, matrix, 0, NULL);
     }
     ga_put(out, "</div></section>\n");
 }

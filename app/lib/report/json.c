@@ -181,11 +181,13 @@ ga_status ga_device_list_json(const ga_device_list *list, char **text, ga_error 
                         text, error);
 }
 
-static json_t *input_to_json(const ga_report_input *input)
+static json_t *input_to_json(const ga_report *r, const ga_report_input *input)
 {
-    return json_pack("{s:o, s:o, s:I, s:I, s:s}", "name", ga_json_string(input->name), "file",
-                     ga_json_string(input->path), "rows", (json_int_t)input->shape.rows, "cols",
-                     (json_int_t)input->shape.cols, "dtype", ga_dtype_name(input->shape.dtype));
+    const json_int_t pages = ga_input_pages(r, input);
+    return json_pack("{s:o, s:o, s:I, s:I, s:I, s:s}", "name", ga_json_string(input->name), "file",
+                     ga_json_string(input->path), "rows", (json_int_t)input->shape.rows / pages,
+                     "cols", (json_int_t)input->shape.cols, "pages", pages, "dtype",
+                     ga_dtype_name(input->shape.dtype));
 }
 
 static json_t *context_to_json(const ga_report *r, const char *command)
@@ -193,7 +195,7 @@ static json_t *context_to_json(const ga_report *r, const char *command)
     json_t *inputs = json_array();
     json_t *notes = json_array();
     for (size_t i = 0; i < r->input_count; i++)
-        json_array_append_new(inputs, input_to_json(&r->inputs[i]));
+        json_array_append_new(inputs, input_to_json(r, &r->inputs[i]));
     for (size_t i = 0; i < r->note_count; i++)
         json_array_append_new(notes, ga_json_string(r->notes[i]));
     return json_pack("{s:o, s:o*, s:o, s:s, s:s, s:s, s:o*, s:o}", "expression",

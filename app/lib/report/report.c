@@ -1,6 +1,7 @@
 /* Picks a report's writer, and puts its text in a file. */
 #include "report/report.h"
 
+#include "core/dtype.h"
 #include "core/matrix.h"
 
 #include <string.h>
@@ -40,6 +41,20 @@ const char *ga_comparison_step(const ga_comparison *comparison, const char *expr
     const char *step = skip_characters(expression, comparison->step_column - 1);
     *bytes = (size_t)(skip_characters(step, comparison->step_length) - step);
     return *bytes > 0 ? step : NULL;
+}
+
+int64_t ga_worst_page(const ga_comparison *comparison)
+{
+    return comparison->page_rows > 0 ? comparison->worst_row / comparison->page_rows : 0;
+}
+
+int64_t ga_input_pages(const ga_report *report, const ga_report_input *input)
+{
+    if (input->matrix)
+        return ga_matrix_pages(input->matrix);
+    const size_t index =
+        input == report->given ? report->input_count : (size_t)(input - report->inputs);
+    return report->input_pages ? ga_max(report->input_pages[index], 1) : 1;
 }
 
 const char *ga_report_date(const ga_report *report, const char *format, char text[GA_TEXT_SIZE])

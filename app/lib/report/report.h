@@ -16,6 +16,10 @@ typedef ga_status ga_report_writer(FILE *out, const ga_report *report, const ga_
                                    ga_error *error);
 ga_report_writer ga_report_put_html, ga_report_put_json, ga_report_put_csv, ga_report_put_command;
 
+int64_t ga_worst_page(const ga_comparison *comparison); /* from 0 */
+/* Of one of the report's inputs, or its given result. */
+int64_t ga_input_pages(const ga_report *report, const ga_report_input *input);
+
 const char *ga_report_date(const ga_report *report, const char *format, char text[GA_TEXT_SIZE]);
 #define GA_ISO_DATE "%Y-%m-%dT%H:%M:%SZ"
 
@@ -53,10 +57,11 @@ ga_line_counts ga_line_counts_of(const ga_run_record *first, const ga_run_record
 /* These three need the comparison's matrices. */
 ga_report_writer ga_html_heat_maps, ga_html_histogram, ga_html_worst_cells;
 
-/* Whether a table can show all of a matrix. */
-bool ga_html_is_small(ga_shape shape);
-/* The top left of a matrix, with its labels. Marks the cells that differ from `other`, if given. */
-void ga_html_matrix(FILE *out, const char *caption, const ga_matrix *matrix,
+/* Whether a table can show all of a page. */
+bool ga_html_is_small(ga_shape shape, int64_t pages);
+/* The top left of a matrix's page, with its labels. Marks the cells that differ from `other`, if
+ * given. */
+void ga_html_matrix(FILE *out, const char *caption, const ga_matrix *matrix, int64_t page,
                     const ga_matrix *other);
 
 /* Whether the run was of a script with lines, and not of one expression. */

@@ -1,6 +1,8 @@
 /* A run's fields as JSON and the MEX function show them: those of the tables in wire/fields.c, and
  * a few that are derived. */
+#include "core/dtype.h"
 #include "core/error.h"
+#include "report/report.h"
 #include "wire/fields.h"
 
 #include <string.h>
@@ -134,10 +136,12 @@ static void give_struct(const visitor *v, const ga_schema *schema, const void *r
     }
 }
 
-static void give_shape(const visitor *v, ga_shape shape)
+static void give_shape(const visitor *v, ga_shape shape, int64_t pages)
 {
-    give_number(v, "rows", GA_VALUE_INTEGER, (double)shape.rows, false);
+    const int64_t rows = shape.rows / pages;
+    give_number(v, "rows", GA_VALUE_INTEGER, (double)rows, false);
     give_number(v, "cols", GA_VALUE_INTEGER, (double)shape.cols, false);
+    give_number(v, "pages", GA_VALUE_INTEGER, (double)pages, false);
     give_text(v, "dtype", ga_dtype_name(shape.dtype), strlen(ga_dtype_name(shape.dtype)));
 }
 
@@ -149,7 +153,7 @@ static void give_outputs(const visitor *v, const ga_run_record *record)
         const ga_run_variable *output = &record->variables[inner.item];
         give_text(&inner, "name", output->name, strlen(output->name));
         if (output->matrix)
-            give_shape(&inner, ga_matrix_shape(output->matrix));
+            give_shape(&inner, ga_matrix_shape(output->matrix), ga_matrix_pages(output->matrix));
     }
 }
 
@@ -161,15 +165,21 @@ size_t ga_run_output_count(const ga_run_record *record)
     return count;
 }
 
-void ga_run_record_fields(const ga_run_record *record, ga_shape shape, ga_field_callback take,
-                          void *user)
+static void give_record(const ga_run_record *record, ga_shape shape, int64_t pages,
+                        ga_field_callback take, void *user)
 {
     const visitor v = {take, user, false, -1, .is_script = record->variable_count > 0};
-    give_shape(&v, shape);
+    give_shape(&v, shape, pages);
     give_struct(&v, &ga_record_schema, record, "");
     give_number(&v, "samples", GA_VALUE_INTEGER, (double)record->kernel.samples, false);
     if (v.is_script)
         give_outputs(&v, record);
+}
+
+void ga_run_record_fields(const ga_run_record *record, ga_shape shape, ga_field_callback take,
+                          void *user)
+{
+    give_record(record, shape, record->result ? ga_matrix_pages(record->result) : 1, take, user);
 }
 
 void ga_comparison_side_fields(const ga_comparison *c, int32_t side, ga_shape shape,
@@ -178,9 +188,9 @@ void ga_comparison_side_fields(const ga_comparison *c, int32_t side, ga_shape sh
     const visitor v = {take, user, c->is_unjudged, .side = side};
     const ga_run_record *record = c->runs[side];
     if (record->device[0])
-        ga_run_record_fields(record, shape, take, user);
+        give_record(record, shape, ga_max(c->pages, 1), take, user);
     else
-        give_shape(&v, shape);
+        give_shape(&v, shape, ga_max(c->pages, 1));
     give_text(&v, "label", record->label, strlen(record->label));
     give_struct(&v, &ga_comparison_schema, c, "");
 }
@@ -200,7 +210,12 @@ void ga_comparison_fields(const ga_comparison *c, const char *expression, ga_fie
                           void *user)
 {
     const visitor v = {take, user, c->is_unjudged, -1, .is_script = c->runs[0]->variable_count > 0};
-    give_struct(&v, &ga_comparison_schema, c, "");
+    ga_comparison on_page = *c;
+    const int64_t page = ga_worst_page(c);
+    on_page.worst_row -= page * c->page_rows;
+    give_struct(&v, &ga_comparison_schema, &on_page, "");
+    if (c->pages > 1)
+        give_number(&v, "worst.page", GA_VALUE_INTEGER, (double)page + 1, false);
     if (v.is_script) {
         give_text(&v, "name", c->runs[0]->result_name, strlen(c->runs[0]->result_name));
         give_parting(&v, c);

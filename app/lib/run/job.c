@@ -102,27 +102,35 @@ static ga_status make_leaves(const ga_job_spec *spec, const ga_observer *observe
 }
 
 static ga_status read_spec(const ga_job_spec *spec, bool takes_script, ga_job **job,
-                           ga_shape *result, ga_error *error)
+                           ga_shape *result, int64_t *pages, ga_error *error)
 {
     ga_job_spec known = GA_JOB_SPEC_INIT;
     ga_options_copy(&known, spec);
     GA_TRY(ga_allocate(*job, 1, error));
     GA_TRY(parse(&known, takes_script, *job, error));
     *result = ga_graph_result(&(*job)->graph)->shape;
-    return (*job)->script ? ga_script_preview((*job)->script, &(*job)->graph, result, error)
+    return (*job)->script ? ga_script_preview((*job)->script, &(*job)->graph, result, pages, error)
                           : GA_OK;
 }
 
 ga_status ga_job_parse(const ga_job_spec *spec, ga_job **job, ga_error *error)
 {
-    return read_spec(spec, false, job, &(ga_shape){0}, error);
+    return read_spec(spec, false, job, &(ga_shape){0}, NULL, error);
 }
 
 ga_status ga_job_check(const ga_job_spec *spec, ga_shape *result, ga_error *error)
 {
+    return ga_job_check_pages(spec, result, NULL, error);
+}
+
+ga_status ga_job_check_pages(const ga_job_spec *spec, ga_shape *result, int64_t *pages,
+                             ga_error *error)
+{
+    if (pages)
+        *pages = 1;
     ga_job *job = NULL;
     ga_shape shape;
-    const ga_status status = read_spec(spec, true, &job, &shape, error);
+    const ga_status status = read_spec(spec, true, &job, &shape, pages, error);
     if (status == GA_OK && result)
         *result = shape;
     ga_job_free(job);
@@ -135,7 +143,7 @@ bool ga_job_only_names_numbers(const ga_job_spec *spec)
     ga_script *script = NULL;
     ga_graph inputs = {0};
     ga_error error;
-    const bool does = read_spec(spec, true, &job, &(ga_shape){0}, &error) == GA_OK &&
+    const bool does = read_spec(spec, true, &job, &(ga_shape){0}, NULL, &error) == GA_OK &&
                       strcmp(ga_job_result_name(job), "ans") != 0 &&
                       ga_script_read(&job->source, &inputs, &script, &error) == GA_OK &&
                       ga_script_ends_in_numbers(script, &inputs);
@@ -150,7 +158,7 @@ ga_status ga_job_create(const ga_job_spec *spec, const ga_observer *observer, ga
 {
     ga_job_spec known = GA_JOB_SPEC_INIT;
     ga_options_copy(&known, spec);
-    ga_status status = read_spec(&known, true, job, &(ga_shape){0}, error);
+    ga_status status = read_spec(&known, true, job, &(ga_shape){0}, NULL, error);
     if (status == GA_OK)
         status = make_leaves(&known, observer, *job, error);
     if (status == GA_OK && (*job)->script)

@@ -23,6 +23,7 @@ enum {
 };
 
 static const char *const choices[] = {[GA_YES] = "yes", [GA_NO] = "no"};
+static const char *const page_axes[] = {[GA_PAGES_LAST] = "last", [GA_PAGES_FIRST] = "first"};
 static const char *const requirements[] = {[GA_REQUIRE_IMPRECISE] = "imprecise",
                                            [GA_REQUIRE_ROUNDING] = "rounding",
                                            [GA_REQUIRE_IDENTICAL] = "identical"};
@@ -62,6 +63,9 @@ static const ga_option_row rows[] = {
      INTO(run.block_x), .in_sweep = AT(sweep.block_x)},
     {OPTION("--dtype", READING, DTYPE, "T", "one of" TYPES, "convert first, to one of\n" TYPES,
             .in_matlab = "'single', 'double' or one of" TYPES), INTO(job.dtype)},
+    {OPTION("--pages", READING, WORD, "WHERE", "first or last",
+            "in NumPy's files, read and written: A(i,j,k) is a[i,j,k] with last\n"
+            "(the default), and a[k,i,j] with first"), INTO(read.pages), WORDS(page_axes)},
     {OPTION("--memory", RUN | COMPARE | SWEEP, BYTES, "BYTES",
             "a number of bytes, such as 1000000, 512M or 2G",
             "most device memory to use, such as 512M or 2G",

@@ -291,7 +291,7 @@ static ga_status outline_script(const ga_family *family, int64_t n, const ga_scr
                                 const ga_graph *inputs, ga_outline *outline, ga_error *error)
 {
     ga_shape result;
-    GA_TRY(ga_script_preview(script, inputs, &result, error));
+    GA_TRY(ga_script_preview(script, inputs, &result, NULL, error));
     outline->most_cells = fmax((double)n * (double)n, (double)result.rows * (double)result.cols);
     outline->bytes += ga_shape_bytes(result);
     outline->inverts =

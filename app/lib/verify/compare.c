@@ -1,4 +1,5 @@
 #include "core/error.h"
+#include "core/format.h"
 #include "core/matrix.h"
 #include "run/run.h"
 #include "speed/speed.h"
@@ -128,6 +129,13 @@ ga_status ga_compare(ga_session *session, const ga_job *job, const ga_run_option
     if (status == GA_OK)
         status = judge_both(session, job, *comparison, observer, error);
     return ga_comparison_return(status, comparison);
+}
+
+void ga_note_pages(ga_comparison *comparison)
+{
+    const ga_matrix *result = comparison->runs[1]->result;
+    comparison->pages = result->pages > 1 ? result->pages : 0;
+    comparison->page_rows = ga_rows_of_pages(result);
 }
 
 ga_status ga_comparison_return(ga_status status, ga_comparison **comparison)

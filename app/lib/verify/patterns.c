@@ -5,6 +5,7 @@
 #include "core/matrix.h"
 #include "verify/findings.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -15,7 +16,8 @@ typedef struct suspect {
     const ga_matrix *result;
     const ga_reference *reference;
     ga_finding *finding;
-    int64_t rows, cols, cells, checked;
+    int64_t rows, cols, cells, checked; /* the rows of all pages */
+    int64_t pages, page_rows;
 } suspect;
 
 static ga_scalar value_at(const suspect *s, int64_t index)
@@ -48,13 +50,29 @@ static bool is_filled(const suspect *s, ga_scalar fill, int64_t first, int64_t s
 
 static void say_range(const suspect *s, const char *unit, int64_t first, int64_t count)
 {
-    if (first + 1 == count)
-        SAY("%s %" PRId64, unit, count);
+    if (first == count)
+        return;
+    if (s->finding->explanation[0])
+        SAY(" and %c%s", tolower(unit[0]), unit + 1);
     else
-        SAY("%ss %" PRId64 " to %" PRId64, unit, first + 1, count);
+        SAY("%s", unit);
+    if (first + 1 == count)
+        SAY(" %" PRId64, count);
+    else
+        SAY("s %" PRId64 " to %" PRId64, first + 1, count);
 }
 
-/* Too small a grid leaves the last rows, the last columns, or the last cells as they were. */
+/* How many of each page's rows come before those that are filled in all of the first `pages`. */
+static int64_t written_rows(const suspect *s, ga_scalar fill, int64_t pages)
+{
+    int64_t rows = 0;
+    for (int64_t row = 0; row < pages * s->page_rows; row++)
+        if (row % s->page_rows >= rows && !is_filled(s, fill, row * s->cols, 1, s->cols))
+            rows = row % s->page_rows + 1;
+    return rows;
+}
+
+/* Too small a grid leaves the last pages, rows, columns or cells as they were. */
 static bool is_unwritten(const suspect *s)
 {
     const ga_scalar fill = value_at(s, s->cells - 1);
@@ -69,22 +87,31 @@ static bool is_unwritten(const suspect *s)
         tail--;
     while (tail > 0 && is_filled(s, fill, cols - 1, s->cols, s->rows))
         cols--;
+    const int64_t page_cells = s->page_rows * s->cols;
+    const int64_t pages = ga_ceil_div(tail, page_cells);
+    const int64_t rows = s->pages > 1 ? written_rows(s, fill, pages) : ga_ceil_div(tail, s->cols);
     for (int64_t k = 0; k < s->checked && index_of(s, k) < tail; k++)
-        if (k % s->cols < cols && is_wrong(s, k))
+        if (k % s->cols < cols && index_of(s, k) % page_cells < rows * s->cols && is_wrong(s, k))
             return false;
-    const int64_t rows = ga_ceil_div(tail, s->cols);
-    const bool is_ragged = cols == s->cols && tail % s->cols != 0;
+    const bool is_ragged =
+        cols == s->cols &&
+        (s->pages > 1 ? rows == s->page_rows && tail % page_cells != 0 : tail % s->cols != 0);
     if (tail + 1 == s->cells && cols == s->cols && s->cols > 1)
         return false; /* one cell of a matrix is no pattern */
+    const bool has_lines = tail > 0 && !is_ragged;
     if (tail == 0)
         SAY("All cells");
     else if (is_ragged)
         SAY("The last %" PRId64 " cells", s->cells - tail);
-    if (tail > 0 && !is_ragged && rows < s->rows)
-        say_range(s, "Row", rows, s->rows);
-    if (cols < s->cols)
-        say_range(s, rows < s->rows ? " and column" : "Column", cols, s->cols);
-    const bool is_one_line = tail > 0 && !is_ragged && s->rows - rows + s->cols - cols == 1;
+    if (has_lines) {
+        say_range(s, "Page", pages, s->pages);
+        say_range(s, "Row", rows, s->page_rows);
+        say_range(s, "Column", cols, s->cols);
+    }
+    if (has_lines && s->pages > 1 && (rows < s->page_rows || cols < s->cols))
+        SAY(" of each page");
+    const bool is_one_line =
+        has_lines && s->pages - pages + s->page_rows - rows + s->cols - cols == 1;
     SAY(" look%s unwritten (all %s). %s", is_one_line ? "s" : "",
         !is_poison             ? "zero"
         : ga_cell_is_nan(fill) ? "NaN"
@@ -104,16 +131,36 @@ static bool has_stray_nans(const suspect *s)
     return true;
 }
 
-/* For a square, the transpose; for any shape, cells that lie in column order. */
+/* Whether the right result's rows, columns and pages lie so many cells apart in this one. */
+static bool has_steps(const suspect *s, int64_t down, int64_t across, int64_t through)
+{
+    for (int64_t k = 0; k < s->checked; k++) {
+        const int64_t row = index_of(s, k) / s->cols;
+        const int64_t index =
+            row % s->page_rows * down + k % s->cols * across + row / s->page_rows * through;
+        if (!ga_is_allowed(value_at(s, index), s->reference, k))
+            return false;
+    }
+    return true;
+}
+
+/* For a square, the transpose; for any shape, cells that lie in another order. */
 static bool is_transposed(const suspect *s)
 {
-    for (int64_t k = 0; k < s->checked; k++)
-        if (!ga_is_allowed(value_at(s, k % s->cols * s->rows + index_of(s, k) / s->cols),
-                           s->reference, k))
-            return false;
-    SAY("It is the right result, %s. Were rows and columns, or their order in memory, mixed up?",
-        s->rows == s->cols ? "transposed" : "stored column by column");
-    return true;
+    const int64_t rows = s->page_rows;
+    const int64_t cols = s->cols;
+    const int64_t pages = s->pages;
+    if (has_steps(s, 1, rows, rows * cols))
+        SAY("It is the right result, %s%s. Were rows and columns, or their order in memory, mixed "
+            "up?",
+            pages > 1 ? "with each page " : "",
+            rows == cols ? "transposed" : "stored column by column");
+    else if (pages > 1 &&
+             (has_steps(s, cols * pages, pages, 1) || has_steps(s, pages, rows * pages, 1) ||
+              has_steps(s, cols * pages, 1, cols) || has_steps(s, 1, rows * pages, rows)))
+        SAY("It is the right result, with its dimensions in another order. Were they mixed up, or "
+            "does it need another --pages?");
+    return s->finding->explanation[0];
 }
 
 static double size_of(ga_scalar value)
@@ -166,40 +213,49 @@ static bool is_conjugated(const suspect *s)
     return true;
 }
 
-static bool is_inside(const suspect *s, int64_t row, int64_t col)
+typedef struct shift {
+    int down, right, back;
+    const char *words;
+} shift;
+
+/* The cell that is so far from that one, or -1 if it is outside. */
+static int64_t moved(const suspect *s, int64_t index, shift by, int sign)
 {
-    return row >= 0 && row < s->rows && col >= 0 && col < s->cols;
+    const int64_t row = index / s->cols % s->page_rows + (int64_t)sign * by.down;
+    const int64_t col = index % s->cols + (int64_t)sign * by.right;
+    const int64_t page = index / s->cols / s->page_rows + (int64_t)sign * by.back;
+    const bool is_inside = ga_min(ga_min(row, col), page) >= 0 && row < s->page_rows &&
+                           col < s->cols && page < s->pages;
+    return is_inside ? (page * s->page_rows + row) * s->cols + col : -1;
 }
 
-static bool is_shifted_by(const suspect *s, int64_t down, int64_t right)
+static bool is_shifted_by(const suspect *s, shift by)
 {
-    if ((s->rows - llabs(down)) * (s->cols - llabs(right)) < GA_FEWEST_CELLS)
+    if ((s->page_rows - abs(by.down)) * (s->cols - abs(by.right)) * (s->pages - abs(by.back)) <
+        GA_FEWEST_CELLS)
         return false;
     bool explains = false; /* a constant result matches itself shifted */
     for (int64_t k = 0; k < s->checked; k++) {
-        const int64_t row = index_of(s, k) / s->cols;
-        const int64_t col = k % s->cols;
-        if (is_inside(s, row + down, col + right) &&
-            !ga_is_allowed(value_at(s, (row + down) * s->cols + col + right), s->reference, k))
+        const int64_t to = moved(s, index_of(s, k), by, 1);
+        if (to >= 0 && !ga_is_allowed(value_at(s, to), s->reference, k))
             return false;
-        explains = explains || (is_inside(s, row - down, col - right) && is_wrong(s, k));
+        explains = explains || (moved(s, index_of(s, k), by, -1) >= 0 && is_wrong(s, k));
     }
     return explains;
 }
 
 static bool is_shifted(const suspect *s)
 {
-    static const struct {
-        int down, right;
-        const char *words;
-    } shifts[] = {{0, 1, "one column to the right"},
-                  {0, -1, "one column to the left"},
-                  {1, 0, "down one row"},
-                  {-1, 0, "up one row"},
-                  {1, 1, "down and right by one"},
-                  {-1, -1, "up and left by one"}};
+    static const shift shifts[] = {{0, 1, 0, "one column to the right"},
+                                   {0, -1, 0, "one column to the left"},
+                                   {1, 0, 0, "down one row"},
+                                   {-1, 0, 0, "up one row"},
+                                   {1, 1, 0, "down and right by one"},
+                                   {-1, -1, 0, "up and left by one"},
+                                   {0, 0, 1, "on by one page"},
+                                   {0, 0, -1, "back by one page"}};
     for (size_t i = 0; i < GA_COUNT(shifts); i++) {
-        if (is_shifted_by(s, shifts[i].down, shifts[i].right)) {
+        if (is_shifted_by(s, shifts[i])) {
             SAY("It is the right result moved %s. Is an index off by one?", shifts[i].words);
             return true;
         }
@@ -226,7 +282,9 @@ ga_status ga_test_patterns(const ga_verdict_context *ctx, ga_finding *finding)
                        result->rows,
                        result->cols,
                        result->rows * result->cols,
-                       ga_checked_cells(&ctx->lenient)};
+                       ga_checked_cells(&ctx->lenient),
+                       ga_matrix_pages(result),
+                       ga_matrix_page_rows(result)};
     /* Where every cell is within its allowance, so is every rearrangement that might be tried. */
     if (finding->lenient.beyond == 0)
         return GA_OK;

@@ -11,7 +11,8 @@
 #define FILLED 0.35
 enum { WIDEST_EDGE = 3 };
 
-/* The rows, or the columns, that have bad cells. `first` and `last` count among those checked. */
+/* The rows, the columns or the pages that have bad cells. `first` and `last` count among those
+ * checked. */
 typedef struct lines {
     const char *noun;
     const int64_t *numbers; /* of those checked; NULL if all are */
@@ -77,38 +78,46 @@ static void describe(const lines *l, char *text, size_t size)
                   first, last);
 }
 
-static void name_region(ga_finding *finding, const lines *rows, const lines *cols, bool is_on_edge)
+enum { ROWS, COLS, PAGES, AXES };
+
+static void name_region(ga_finding *finding, const lines axes[AXES], bool is_on_edge)
 {
-    const int64_t bad = finding->lenient.beyond;
-    const bool spans[2] = {is_all(rows), is_all(cols)};
-    const bool is_vector = rows->checked == 1 || cols->checked == 1;
-    const bool has_shape =
-        (is_range(rows) || is_periodic(rows)) && (is_range(cols) || is_periodic(cols));
-    const bool is_filled = (double)bad > FILLED * (double)rows->count * (double)cols->count;
-    const lines *across = spans[0] ? cols : rows;
-    const bool is_few_lines =
-        spans[0] != spans[1] && !is_vector && 4 * across->count <= across->checked;
-    const char *checked = rows->numbers ? " in the checked rows" : "";
+    const lines *part = NULL; /* one that the bad cells do not span */
+    int parts = 0;
+    int long_axes = 0;
+    bool has_shape = true;
+    bool repeats = false;
+    double region_cells = 1;
     char where[192] = "";
-    if (!is_filled || (spans[0] && spans[1]) || !(has_shape || is_few_lines)) {
+    for (const lines *l = axes; l < axes + AXES; l++) {
+        long_axes += l->checked > 1;
+        has_shape &= is_range(l) || is_periodic(l);
+        repeats |= is_periodic(l);
+        region_cells *= (double)l->count;
+        if (is_all(l))
+            continue;
+        part = l;
+        GA_APPEND(where, "%s", parts++ == 0 ? "" : l == &axes[PAGES] ? " of " : ", ");
+        describe(l, where, sizeof where);
+    }
+    const bool is_filled = (double)finding->lenient.beyond > FILLED * region_cells;
+    const bool is_few_lines = parts == 1 && long_axes > 1 && 4 * part->count <= part->checked;
+    const bool spans_pages = axes[PAGES].checked > 1 && part != &axes[PAGES];
+    const char *checked = axes[ROWS].numbers ? " in the checked rows" : "";
+    if (!is_filled || parts == 0 || !(has_shape || is_few_lines)) {
         if (is_on_edge)
-            ga_name_cause(
-                finding, GA_WRONG, GA_CAUSE_STRIPE,
-                "All bad cells%s lie along its edges. Check the halo and the bounds test.",
-                checked);
+            ga_name_cause(finding, GA_WRONG, GA_CAUSE_STRIPE,
+                          "All bad cells%s lie along %s edges. Check the halo and the bounds test.",
+                          checked, axes[PAGES].checked > 1 ? "its pages'" : "its");
         return;
     }
-    if (!spans[0])
-        describe(rows, where, sizeof where);
-    GA_APPEND(where, "%s", spans[0] || spans[1] ? "" : ", ");
-    if (!spans[1])
-        describe(cols, where, sizeof where);
-    const bool is_stripe =
-        is_periodic(rows) || is_periodic(cols) || (!is_vector && (spans[0] || spans[1]));
+    const bool is_stripe = repeats || (is_all(&axes[ROWS]) != is_all(&axes[COLS]) &&
+                                       axes[ROWS].checked > 1 && axes[COLS].checked > 1);
     ga_name_cause(finding, GA_WRONG, is_stripe ? GA_CAUSE_STRIPE : GA_CAUSE_BLOCK,
-                  "All bad cells%s lie in %s. Check the index and the bounds of what computes that "
-                  "%s.",
-                  checked, where, is_stripe ? "stripe" : "block");
+                  "All bad cells%s lie in %s%s. Check the index and the bounds of what computes "
+                  "that %s.",
+                  checked, where, spans_pages ? " of each page" : "",
+                  is_stripe ? "stripe" : "block");
 }
 
 ga_status ga_test_region(const ga_verdict_context *ctx, ga_finding *finding)
@@ -117,29 +126,33 @@ ga_status ga_test_region(const ga_verdict_context *ctx, ga_finding *finding)
     const ga_reference *reference = &ctx->lenient;
     if (finding->lenient.beyond < 2)
         return GA_OK;
-    lines rows = {"row", ctx->sample.count > 0 ? ctx->sample.rows : NULL,
-                  .checked = reference->value->rows};
-    lines cols = {"column", .checked = result->cols};
-    rows.is_bad = calloc((size_t)(rows.checked + cols.checked), sizeof(bool));
-    if (!rows.is_bad)
-        return ga_fail_memory(ctx->error, rows.checked + cols.checked);
-    cols.is_bad = rows.is_bad + rows.checked;
-    bool is_on_edge = ga_min(result->rows, result->cols) > 4 * WIDEST_EDGE &&
-                      finding->lenient.beyond >= ga_min(rows.checked, cols.checked);
-    for (int64_t i = 0; i < rows.checked; i++) {
-        const int64_t row = number_of(&rows, i) - 1;
-        for (int64_t col = 0; col < cols.checked; col++) {
-            if (ga_is_allowed(ga_cell_of(result, row * result->cols + col), reference,
-                              i * result->cols + col))
+    const int64_t pages = ga_matrix_pages(result);
+    const int64_t page_rows = ga_matrix_page_rows(result);
+    lines axes[AXES] = {[ROWS] = {"row", ctx->sample.count > 0 ? ctx->sample.rows : NULL,
+                                  .checked = reference->value->rows / pages},
+                        [COLS] = {"column", .checked = result->cols},
+                        [PAGES] = {"page", .checked = pages}};
+    const int64_t rows = axes[ROWS].checked;
+    GA_TRY(ga_allocate(axes[ROWS].is_bad, rows + result->cols + pages, ctx->error));
+    axes[COLS].is_bad = axes[ROWS].is_bad + rows;
+    axes[PAGES].is_bad = axes[COLS].is_bad + result->cols;
+    bool is_on_edge = ga_min(page_rows, result->cols) > 4 * WIDEST_EDGE &&
+                      finding->lenient.beyond >= ga_min(rows, result->cols);
+    for (int64_t i = 0; i < pages * rows; i++) {
+        const int64_t row = number_of(&axes[ROWS], i % rows) - 1;
+        const int64_t first = (i / rows * page_rows + row) * result->cols;
+        for (int64_t col = 0; col < result->cols; col++) {
+            if (ga_is_allowed(ga_cell_of(result, first + col), reference, i * result->cols + col))
                 continue;
-            rows.is_bad[i] = cols.is_bad[col] = true;
-            is_on_edge &= ga_min(ga_min(row, result->rows - 1 - row),
+            axes[ROWS].is_bad[i % rows] = axes[COLS].is_bad[col] = true;
+            axes[PAGES].is_bad[i / rows] = true;
+            is_on_edge &= ga_min(ga_min(row, page_rows - 1 - row),
                                  ga_min(col, result->cols - 1 - col)) < WIDEST_EDGE;
         }
     }
-    summarise(&rows);
-    summarise(&cols);
-    name_region(finding, &rows, &cols, is_on_edge);
-    free(rows.is_bad);
+    for (int axis = 0; axis < AXES; axis++)
+        summarise(&axes[axis]);
+    name_region(finding, axes, is_on_edge);
+    free(axes[ROWS].is_bad);
     return GA_OK;
 }

@@ -15,7 +15,7 @@ static double size_of(ga_scalar cell)
 
 static int32_t digits_within(const ga_matrix *a, const ga_matrix *b, double roundings)
 {
-    if (!ga_matrix_has_shape(b, ga_matrix_shape(a)))
+    if (!ga_matrix_has_shape(b, ga_matrix_shape(a)) || ga_matrix_pages(a) != ga_matrix_pages(b))
         return 0;
     const int64_t count = a->rows * a->cols;
     long double squares = 0;

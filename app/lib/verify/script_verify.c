@@ -57,21 +57,31 @@ static void start(output_check *o, const ga_run_record *first, const ga_run_reco
     o->c = (ga_comparison){.runs = {&o->runs[0], &o->runs[1]}, .closer = -1};
 }
 
-/* Replaces the matrix, which may be NULL, by one of that shape. Cells that it lacked are NaN. */
-static ga_status pad(ga_matrix **matrix, ga_shape shape, ga_error *error)
+static bool has_size(const ga_matrix *matrix, ga_shape shape, int64_t pages)
+{
+    return ga_matrix_has_shape(matrix, shape) && ga_matrix_pages(matrix) == pages;
+}
+
+/* Replaces the matrix, which may be NULL, by one of that size. Cells that it lacked are NaN. */
+static ga_status pad(ga_matrix **matrix, ga_shape shape, int64_t pages, ga_error *error)
 {
     const ga_matrix *from = *matrix;
     ga_matrix *to = NULL;
-    if (ga_matrix_has_shape(from, shape))
+    if (has_size(from, shape, pages))
         return GA_OK;
     GA_TRY(ga_matrix_create_any(shape, NULL, &to, error));
+    to->pages = pages;
+    const int64_t page_rows = shape.rows / pages;
+    const int64_t own_rows = from ? ga_matrix_page_rows(from) : 0;
     for (int64_t i = 0; i < ga_shape_cells(shape); i++) {
-        const bool is_within = from && i / shape.cols < from->rows && i % shape.cols < from->cols;
-        ga_cell_store(to->cells, shape.dtype, i,
-                      is_within
-                          ? ga_cell_convert(from->dtype, shape.dtype,
-                                            ga_matrix_get(from, i / shape.cols, i % shape.cols))
-                          : (ga_scalar){NAN, 0});
+        const int64_t row = i / shape.cols % page_rows;
+        const int64_t page = i / shape.cols / page_rows;
+        ga_cell_store(
+            to->cells, shape.dtype, i,
+            from && row < own_rows
+                ? ga_cell_convert(from->dtype, shape.dtype,
+                                  ga_matrix_get(from, page * own_rows + row, i % shape.cols))
+                : (ga_scalar){NAN, 0});
     }
     ga_matrix_release(*matrix);
     *matrix = to;
@@ -80,15 +90,17 @@ static ga_status pad(ga_matrix **matrix, ga_shape shape, ga_error *error)
 
 static ga_status pad_results(ga_run_record *const runs[2], ga_error *error)
 {
-    const ga_shape a = ga_matrix_shape(runs[0]->result);
-    const ga_shape b = ga_matrix_shape(runs[1]->result);
-    const bool are_alike = a.dtype == b.dtype && (!ga_dtype_is_integer(a.dtype) ||
-                                                  (a.rows == b.rows && a.cols == b.cols));
+    const ga_matrix *a = runs[0]->result;
+    const ga_matrix *b = runs[1]->result;
+    const bool are_alike =
+        a->dtype == b->dtype &&
+        (!ga_dtype_is_integer(a->dtype) || has_size(a, ga_matrix_shape(b), ga_matrix_pages(b)));
+    const int64_t pages = ga_max(ga_matrix_pages(a), ga_matrix_pages(b));
     const ga_shape both = {
-        ga_max(a.rows, b.rows), ga_max(a.cols, b.cols),
-        are_alike ? a.dtype : ga_dtype_wide(ga_dtype_is_complex(a.dtype) ? a.dtype : b.dtype)};
-    GA_TRY(pad(&runs[0]->result, both, error));
-    return pad(&runs[1]->result, both, error);
+        pages * ga_max(ga_matrix_page_rows(a), ga_matrix_page_rows(b)), ga_max(a->cols, b->cols),
+        are_alike ? a->dtype : ga_dtype_wide(ga_dtype_is_complex(a->dtype) ? a->dtype : b->dtype)};
+    GA_TRY(pad(&runs[0]->result, both, pages, error));
+    return pad(&runs[1]->result, both, pages, error);
 }
 
 ga_status ga_show_output(ga_comparison *c, size_t index, ga_error *error)
@@ -101,16 +113,23 @@ ga_status ga_show_output(ga_comparison *c, size_t index, ga_error *error)
         run->result = ga_matrix_retain(run->variables[index].matrix);
         GA_PRINT(run->result_name, "%s", run->variables[index].name);
     }
-    return pad_results(c->runs, error);
+    GA_TRY(pad_results(c->runs, error));
+    ga_note_pages(c);
+    return GA_OK;
 }
 
 /* Gives the reference and its allowance the shape of the results. */
 static ga_status pad_reference(ga_comparison *c, ga_error *error)
 {
     const ga_shape shape = ga_matrix_shape(c->runs[1]->result);
+    const int64_t pages = ga_matrix_pages(c->runs[1]->result);
+    if (c->page_rows > 0 && pages > 1)
+        c->worst_row =
+            c->worst_row / c->page_rows * (shape.rows / pages) + c->worst_row % c->page_rows;
+    ga_note_pages(c);
     GA_TRY(pad(&c->reference, (ga_shape){shape.rows, shape.cols, ga_reference_dtype(shape.dtype)},
-               error));
-    return pad(&c->allowed, (ga_shape){shape.rows, shape.cols, GA_FLOAT64}, error);
+               pages, error));
+    return pad(&c->allowed, (ga_shape){shape.rows, shape.cols, GA_FLOAT64}, pages, error);
 }
 
 static void say(ga_comparison *c, const char *headline, const char *detail)
@@ -155,10 +174,12 @@ static ga_status judge_on_path(const judging *j, ga_path_references *references,
     ga_error *error = j->check.error;
     if (!ga_matrix_has_shape(result, (ga_shape){exact.rows, exact.cols, result->dtype}) ||
         ga_dtype_is_complex(exact.dtype) != ga_dtype_is_complex(result->dtype))
-        return rule(c, GA_WRONG, WORDS("The %s is wrong.", references->run->label),
-                    WORDS("It is %s, where %s is right.", ga_dims_text(result->rows, result->cols),
-                          ga_dims_text(exact.rows, exact.cols)),
-                    error);
+        return rule(
+            c, GA_WRONG, WORDS("The %s is wrong.", references->run->label),
+            WORDS("It is %s, where %s is right.", ga_size_text(result),
+                  ga_format_size(exact, exact.rows % ga_matrix_pages(result) ? 1 : result->pages,
+                                 GA_TEMPORARY_TEXT)),
+            error);
     if (ga_shape_cells(exact) == 0)
         return rule(c, GA_IDENTICAL, "Identical: the result is empty, as it should be.", "", error);
     return ga_verify_output(references, j->given, c);
@@ -288,8 +309,8 @@ static ga_status judge_output(judging *j, size_t index, output_check *o)
         return judge_by_agreement(j, &o->c);
     if (j->given)
         return judge_given(j, o);
-    const bool are_alike =
-        ga_matrix_has_shape(o->runs[0].result, ga_matrix_shape(o->runs[1].result));
+    const bool are_alike = has_size(o->runs[0].result, ga_matrix_shape(o->runs[1].result),
+                                    ga_matrix_pages(o->runs[1].result));
     if (j->parting.line > 0 || !are_alike) {
         if (!j->references[1].usual.value_count)
             GA_TRY(ga_fetch_usual_references(&j->references[1]));

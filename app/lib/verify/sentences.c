@@ -70,8 +70,8 @@ static void describe_fault(const ga_verdict_context *ctx, const ga_finding *find
         SAY(" Rounding can make the argument of %s negative: guard it with max(…, 0).",
             ga_step_text(ctx, root));
     if (finding->usual.beyond > 0 || finding->cause)
-        SAY(" At row %" PRId64 ", column %" PRId64 ", the %s has %s where %s is right.",
-            c->worst_row + 1, c->worst_col + 1, run->label, got, exact);
+        SAY(" At %s, the %s has %s where %s is right.",
+            ga_place_text(c->worst_row, c->worst_col, c->page_rows), run->label, got, exact);
 }
 
 static void describe_rounding(ga_comparison *c, int64_t cells)

@@ -99,18 +99,17 @@ bool ga_has_inputs(const ga_reference_source *references, int kind, int64_t most
 static void name_cell(const ga_reference_source *references, const ga_node *leaf, int64_t index,
                       char *text, size_t size)
 {
-    const int64_t row = index / leaf->shape.cols + 1;
-    const int64_t col = index % leaf->shape.cols + 1;
+    const char *indices = ga_indices_text(index / leaf->shape.cols, index % leaf->shape.cols,
+                                          ga_rows_of_pages(references->leaves[leaf->leaf.index]));
     ga_append(text, size, "%s", text[0] ? ", " : "");
     if (leaf->leaf.kind == GA_LEAF_INPUT)
-        ga_append(text, size, "%.*s(%" PRId64 ", %" PRId64 ")", LONGEST_NAME,
-                  references->formula->symbols[leaf->leaf.source].name, row, col);
+        ga_append(text, size, "%.*s(%s)", LONGEST_NAME,
+                  references->formula->symbols[leaf->leaf.source].name, indices);
     else if (references->has_lines)
-        ga_append(text, size, "cell (%" PRId64 ", %" PRId64 ") of the matrix from line %d", row,
-                  col, leaf->line);
+        ga_append(text, size, "cell (%s) of the matrix from line %d", indices, leaf->line);
     else
-        ga_append(text, size, "cell (%" PRId64 ", %" PRId64 ") of the matrix at character %" PRId64,
-                  row, col, ga_text_column(references->formula->text, leaf->place.start));
+        ga_append(text, size, "cell (%s) of the matrix at character %" PRId64, indices,
+                  ga_text_column(references->formula->text, leaf->place.start));
 }
 
 bool ga_name_nan_inputs(const ga_reference_source *references, char *text, size_t size)

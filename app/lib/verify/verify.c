@@ -294,6 +294,8 @@ static ga_status conclude(const ga_verdict_context *ctx)
     const ga_reference *shown = tally == &worse->lenient ? &ctx->lenient : &ctx->usual;
     GA_TRY(ga_spread_sample(ctx, shown->value, &c->reference));
     GA_TRY(ga_spread_sample(ctx, shown->allowed, &c->allowed));
+    ga_note_pages(c);
+    c->reference->pages = c->allowed->pages = c->pages;
     c->is_sampled = ctx->sample.count > 0;
     c->verdict =
         worse->verdict == GA_ROUNDING && c->differing_cells == 0 ? GA_IDENTICAL : worse->verdict;

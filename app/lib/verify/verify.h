@@ -47,6 +47,11 @@ ga_status ga_session_verify(ga_session *session, const ga_job *job, const ga_mat
                             bool is_about_second, const ga_observer *observer,
                             ga_comparison *comparison, ga_error *error);
 
+/* given.c: gives another program's result the size and type of a `wanted` one with so many pages,
+ * or says why it does not fit. */
+ga_status ga_conform(const ga_matrix *given, ga_shape wanted, int64_t pages,
+                     const ga_observer *observer, ga_matrix **result, ga_error *error);
+
 /* script_verify.c */
 ga_status ga_verify_script(ga_session *session, const ga_job *job, const ga_matrix *given,
                            const ga_observer *observer, ga_comparison *comparison, ga_error *error);
@@ -55,6 +60,7 @@ ga_status ga_show_output(ga_comparison *comparison, size_t index, ga_error *erro
 /* session_verify.c */
 const char *ga_stage_of(const ga_query *query);
 
+void ga_note_pages(ga_comparison *comparison); /* those of its results */
 bool ga_verdict_is_worse(ga_verdict verdict, ga_verdict other);
 /* Returns `status`. Unless that is GA_OK, it frees `*comparison` and leaves NULL. */
 ga_status ga_comparison_return(ga_status status, ga_comparison **comparison);

@@ -165,9 +165,11 @@ static ga_status read_array(zip_member *m, char head[MOST_HEADER], ga_shape shap
         return ga_refuse_damaged(m->archive->source, error,
                                  "%s does not have the size and type that the manifest gives it.",
                                  m->name);
-    if (array.rows == 0 || array.cols == 0)
-        return ga_matrix_create_any(shape, NULL, matrix, error);
-    return ga_array_stream(&npy, &array, unpack, m, matrix, error);
+    if (array.rows > 0 && array.cols > 0)
+        return ga_array_stream(&npy, &array, unpack, m, matrix, error);
+    GA_TRY(ga_matrix_create_any(shape, NULL, matrix, error));
+    (*matrix)->pages = array.pages;
+    return GA_OK;
 }
 
 ga_status ga_archive_matrix(ga_archive *archive, const char *name, ga_shape shape,

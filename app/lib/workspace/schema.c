@@ -8,6 +8,7 @@
 #define TYPE_WORD(dtype, name, ...) [dtype] = name,
 static const char *const dtypes[] = {[GA_DTYPE_AUTO] = "auto", GA_DTYPE_ROWS(TYPE_WORD)};
 static const char *const choices[] = {[GA_DETECT] = "detect", [GA_YES] = "yes", [GA_NO] = "no"};
+static const char *const page_axes[] = {[GA_PAGES_LAST] = "last", [GA_PAGES_FIRST] = "first"};
 static const char *const encodings[] = {
     [GA_ENCODING_DETECT] = "detect",    [GA_UTF8] = "utf-8",
     [GA_UTF16_LE] = "utf-16le",         [GA_UTF16_BE] = "utf-16be",
@@ -35,6 +36,7 @@ static const ga_key read_keys[] = {
     {ONE("skip_columns", skip_columns, TEXT)},
     {ONE("encoding_name", encoding_name, TEXT)},
     {ONE("keeps_types", keeps_types, FLAG)},
+    {ONE("pages", pages, WORD), WORDS(page_axes)},
 };
 static const ga_schema read_schema = SCHEMA(read_keys, true);
 #undef OWNER
@@ -54,6 +56,7 @@ static const ga_key matrix_keys[] = {
     {ONE("read", read, POINTER), .schema = &read_schema},
     {ONE("read_dtype", read_dtype, WORD), WORDS(dtypes)},
     {ONE("script", script, TEXT)},
+    {ONE("pages", pages, INTEGER), .most = INT32_MAX},
 };
 static const ga_schema matrix_schema = SCHEMA(matrix_keys, true);
 #undef OWNER

@@ -54,6 +54,17 @@ static ga_status check_matrices(const ga_workspace_matrix *const *matrices, size
     return status;
 }
 
+static bool has_pages(const ga_comparison *c, ga_shape shape)
+{
+    const ga_matrix *const matrices[] = {c->runs[0]->result, c->runs[1]->result, c->reference,
+                                         c->allowed};
+    for (size_t i = 0; i < GA_COUNT(matrices); i++)
+        if (matrices[i] && ga_matrix_pages(matrices[i]) != ga_max(c->pages, 1))
+            return false;
+    return c->pages > 1 ? shape.rows % c->pages == 0 && shape.rows / c->pages == c->page_rows
+                        : c->page_rows == 0;
+}
+
 static ga_status check_results(const ga_workspace_run *run, bool is_given, ga_error *error)
 {
     const ga_comparison *c = run->comparison;
@@ -69,6 +80,8 @@ static ga_status check_results(const ga_workspace_run *run, bool is_given, ga_er
                    (ga_shape){shape.rows, shape.cols, ga_reference_dtype(shape.dtype)}) ||
         !has_shape(c->allowed, (ga_shape){shape.rows, shape.cols, GA_FLOAT64}))
         return refuse(error, "the results and their reference differ in size or type.");
+    if (!has_pages(c, shape))
+        return refuse(error, "the results and their reference differ in their pages.");
     if (c->is_unjudged && (c->verdict != GA_UNDECIDED || c->verdicts[0] != GA_UNDECIDED ||
                            c->verdicts[1] != GA_UNDECIDED || c->reference || c->allowed))
         return refuse(error, "it is unjudged, yet has a verdict or a reference.");

@@ -50,6 +50,14 @@ static double number_at(const void *numbers, enum matio_types type, size_t i)
     return NAN; /* a damaged file may name any type */
 }
 
+static size_t cells_of(const matvar_t *variable)
+{
+    size_t cells = 1;
+    for (int i = 0; i < variable->rank; i++)
+        cells *= variable->dims[i];
+    return cells;
+}
+
 /* Whether a variable that has been read has all the numbers that its sizes promise. */
 static bool is_whole(const matvar_t *variable)
 {
@@ -58,10 +66,10 @@ static bool is_whole(const matvar_t *variable)
     if (!variable->data)
         return false;
     if (variable->class_type != MAT_C_SPARSE)
-        return variable->nbytes >= rows * cols * Mat_SizeOfClass((int)variable->class_type);
+        return variable->nbytes >= cells_of(variable) * Mat_SizeOfClass((int)variable->class_type);
     const mat_sparse_t *sparse = variable->data;
-    if (!sparse->jc || sparse->njc <= cols || sparse->jc[cols] > sparse->nir ||
-        sparse->jc[cols] > sparse->ndata)
+    if (cells_of(variable) != rows * cols || !sparse->jc || sparse->njc <= cols ||
+        sparse->jc[cols] > sparse->nir || sparse->jc[cols] > sparse->ndata)
         return false;
     for (size_t col = 0; col < cols; col++)
         if (sparse->jc[col] > sparse->jc[col + 1])
@@ -90,7 +98,7 @@ static void put(const matvar_t *variable, const void *data, size_t i, void *cell
 static bool send_numbers(const ga_channel *channel, const matvar_t *variable)
 {
     const size_t rows = variable->dims[0];
-    const size_t cells = rows * variable->dims[1];
+    const size_t cells = cells_of(variable);
     const mat_sparse_t *sparse = variable->class_type == MAT_C_SPARSE ? variable->data : NULL;
     if (!sparse && !variable->isComplex)
         return ga_channel_send(channel, variable->data,

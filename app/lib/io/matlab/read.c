@@ -180,18 +180,17 @@ static ga_status start(reader *r, ga_error *error)
                  error);
 }
 
-static bool is_empty(const ga_mat_entry *entry)
-{
-    return entry->extents[0] < 1 || entry->extents[1] < 1;
-}
-
+/* It has no rows if it is of no size that a matrix can have. */
 static ga_array array_of(const reader *r, const ga_mat_entry *entry)
 {
     const bool is_logical =
         strcmp(entry->class_name, "logical") == 0 && strcmp(entry->type, "u1") == 0;
-    return (ga_array){entry->extents[0], entry->extents[1],
-                      ga_npy_type_find(r->source, is_logical ? "b1" : entry->type),
-                      entry->is_complex, .is_column_major = true};
+    ga_array array = {.type = ga_npy_type_find(r->source, is_logical ? "b1" : entry->type),
+                      .is_complex = entry->is_complex,
+                      .is_column_major = true};
+    if (!ga_array_set_extents(&array, entry->dimensions, entry->extents))
+        array.rows = 0;
+    return array;
 }
 
 static ga_status list_entries(reader *r, ga_error *error)
@@ -207,13 +206,14 @@ static ga_status list_entries(reader *r, ga_error *error)
         GA_TRY(receive(r, (char *)entry, sizeof *entry, error));
         if (!entry->name[0])
             break;
-        ga_variable variable = {.is_matrix =
-                                    entry->type[0] && entry->dimensions == 2 && !is_empty(entry)};
+        const ga_array array = array_of(r, entry);
+        ga_variable variable = {.is_matrix = entry->type[0] && array.rows > 0 && array.cols > 0};
         ga_print(variable.name, sizeof variable.name, "%s", entry->name);
         ga_variable_describe(&variable, entry->class_name, entry->dimensions, entry->extents);
-        const ga_array array = array_of(r, entry);
-        if (variable.is_matrix)
+        if (variable.is_matrix) {
             variable.shape = ga_array_shape(&array);
+            variable.pages = array.pages;
+        }
         GA_TRY(ga_variable_add(r->list, &variable, error));
     }
     if (entry->fault[0] && r->list->count == 0)
@@ -247,12 +247,12 @@ static ga_status refuse_variable(const ga_source *source, const ga_variable *var
         return ga_refuse(source, error,
                          "%s is a %s, not numbers. Save the matrix as a variable of its own.", name,
                          variable->description);
-    if (entry->dimensions == 2)
+    if (entry->dimensions <= GA_AXES)
         return ga_refuse(source, error, "%s is empty (%s).", name, variable->description);
     return ga_refuse(source, error,
-                     "%s has %d dimensions (%s), and a matrix has two. Save one slice, such as "
-                     "%s(:,:,1), or reshape(%s, size(%s,1), []).",
-                     name, entry->dimensions, variable->description, name, name, name);
+                     "%s has %d dimensions (%s), and gpuarith takes at most three. Save one slice, "
+                     "such as %s(:,:,:,1), or all its pages as %s(:,:,:).",
+                     name, entry->dimensions, variable->description, name, name);
 }
 
 static ga_status read_chosen(reader *r, ga_matrix **matrix, ga_error *error)
@@ -279,6 +279,8 @@ static ga_status read_chosen(reader *r, ga_matrix **matrix, ga_error *error)
     if (entry->fault[0])
         return ga_refuse(r->source, error, "%s is damaged (%s).", entry->name, entry->fault);
     GA_TRY(ga_array_stream(r->source, &array, receive, r, matrix, error));
+    if (array.pages > 1 && r->source->options.pages == GA_PAGES_FIRST)
+        ga_source_note(r->source, "Its pages are MATLAB's: --pages is for NumPy's files.");
     if (is_sparse)
         ga_source_note(r->source, "%s is sparse, and is read as a full matrix.", entry->name);
     return GA_OK;

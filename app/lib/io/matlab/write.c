@@ -5,10 +5,7 @@
 #include "io/formats.h"
 #include "platform/file.h"
 
-#include <errno.h>
-#include <stdlib.h>
-
-enum { PIECE_CELLS = 1 << 20, ROWS_TOGETHER = 64, ALIGNMENT = 8, TEXT_BYTES = 116 };
+enum { ALIGNMENT = 8, TEXT_BYTES = 116 };
 enum {
     MI_INT8 = 1,
     MI_UINT8 = 2,
@@ -35,10 +32,15 @@ typedef struct file_head {
     uint16_t version, byte_order;
 } file_head;
 
+/* Only a matrix with pages has the last two extents, of which the second is padding. */
 typedef struct matrix_head {
-    uint32_t matrix_tag[2], flags_tag[2], flags[2], extents_tag[2], extents[2], name_tag[2];
-    char name[GA_NAME_SIZE];
+    uint32_t matrix_tag[2], flags_tag[2], flags[2], extents_tag[2], extents[4];
 } matrix_head;
+
+typedef struct name_element {
+    uint32_t tag[2];
+    char name[GA_NAME_SIZE];
+} name_element;
 
 /* The format's numbers for an array's class, and for the type of its real and imaginary parts. */
 typedef struct type_codes {
@@ -81,72 +83,49 @@ static size_t aligned(size_t bytes)
     return (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
 }
 
-/* `count` numbers from the `first` in column order. Going across a few rows at a time keeps their
- * cache lines in use. */
-static void gather(const ga_matrix *matrix, int part, int64_t first, int64_t count, char *to)
+static size_t part_bytes(const ga_matrix *matrix)
 {
-    const size_t size = ga_dtype_size(ga_dtype_real(matrix->dtype));
-    const size_t stride = ga_dtype_size(matrix->dtype);
-    const char *from = (const char *)matrix->cells + (size_t)part * size;
-    const int64_t left = first / matrix->rows;
-    const int64_t right = (first + count - 1) / matrix->rows;
-    const int64_t end = left < right ? matrix->rows : first % matrix->rows + count;
-    for (int64_t top = left < right ? 0 : first % matrix->rows; top < end; top += ROWS_TOGETHER) {
-        for (int64_t col = left; col <= right; col++) {
-            const int64_t start = col * matrix->rows - first;
-            const int64_t stop = ga_min(ga_min(top + ROWS_TOGETHER, end), count - start);
-            for (int64_t row = ga_max(top, -start); row < stop; row++)
-                memcpy(to + (size_t)(start + row) * size,
-                       from + (size_t)(row * matrix->cols + col) * stride, size);
-        }
-    }
+    return (size_t)ga_shape_cells(ga_matrix_shape(matrix)) * part_size(matrix->dtype);
 }
 
-static int write_part(const ga_sink *sink, const ga_matrix *matrix, int part, char *buffer)
+static int write_part(const ga_sink *sink, const ga_matrix *matrix, size_t part, size_t parts)
 {
-    const size_t size = part_size(matrix->dtype);
-    const int64_t cells = matrix->rows * matrix->cols;
-    const int parts = ga_dtype_is_complex(matrix->dtype) ? 2 : 1;
-    const uint32_t tag[2] = {codes_of(matrix->dtype).part, (uint32_t)((size_t)cells * size)};
+    ga_cell_feed feed = ga_feed_of(matrix, GA_PAGES_LAST, true);
+    feed.size = part_size(matrix->dtype);
+    feed.widens = ga_dtype_is_half(matrix->dtype);
+    feed.offset = part * feed.size;
+    const uint32_t tag[2] = {codes_of(matrix->dtype).part, (uint32_t)(part_bytes(matrix))};
     int cause = ga_file_write(sink->handle, tag, sizeof tag);
-    for (int64_t done = 0; cause == 0 && done < cells; done += PIECE_CELLS) {
-        if (!ga_meter_tick(sink->meter, (part + (double)done / (double)cells) / parts))
-            return ECANCELED;
-        const int64_t count = ga_min(PIECE_CELLS, cells - done);
-        gather(matrix, part, done, count, buffer);
-        for (int64_t i = count; ga_dtype_is_half(matrix->dtype) && i-- > 0;) {
-            uint16_t bits = 0;
-            memcpy(&bits, buffer + i * (int64_t)sizeof bits, sizeof bits);
-            const float value = (float)ga_cell_load(&bits, matrix->dtype, 0).re;
-            memcpy(buffer + i * (int64_t)sizeof value, &value, sizeof value);
-        }
-        cause = ga_file_write(sink->handle, buffer, (size_t)count * size);
-    }
+    if (cause == 0)
+        cause = ga_sink_feed(sink, feed, (double)part / (double)parts,
+                             (double)(part + 1) / (double)parts);
     static const char padding[ALIGNMENT];
     return cause != 0 ? cause : ga_file_write(sink->handle, padding, aligned(tag[1]) - tag[1]);
 }
 
-static int write_matrix(const ga_sink *sink, const ga_piece *piece, char *buffer)
+static int write_matrix(const ga_sink *sink, const ga_piece *piece)
 {
     const ga_matrix *matrix = piece->matrix;
     const size_t parts = ga_dtype_is_complex(matrix->dtype) ? 2 : 1;
-    const size_t name_bytes = strlen(piece->name);
-    const size_t head_bytes = offsetof(matrix_head, name) + aligned(name_bytes);
-    const size_t bytes =
-        head_bytes - offsetof(matrix_head, flags_tag) +
-        parts * (ALIGNMENT + aligned((size_t)ga_shape_cells(ga_matrix_shape(matrix)) *
-                                     part_size(matrix->dtype)));
-    matrix_head head = {
+    const size_t extent_bytes = (matrix->pages > 1 ? 3 : 2) * sizeof(uint32_t);
+    const size_t head_bytes = offsetof(matrix_head, extents) + aligned(extent_bytes);
+    name_element name = {{MI_INT8, (uint32_t)strlen(piece->name)}, ""};
+    memcpy(name.name, piece->name, name.tag[1]);
+    const size_t name_bytes = sizeof name.tag + aligned(name.tag[1]);
+    const size_t bytes = head_bytes - offsetof(matrix_head, flags_tag) + name_bytes +
+                         parts * (ALIGNMENT + aligned(part_bytes(matrix)));
+    const matrix_head head = {
         .matrix_tag = {MI_MATRIX, (uint32_t)bytes},
         .flags_tag = {MI_UINT32, sizeof head.flags},
         .flags = {codes_of(matrix->dtype).array_class | (parts == 2 ? COMPLEX_FLAG : 0)},
-        .extents_tag = {MI_INT32, sizeof head.extents},
-        .extents = {(uint32_t)matrix->rows, (uint32_t)matrix->cols},
-        .name_tag = {MI_INT8, (uint32_t)name_bytes}};
-    memcpy(head.name, piece->name, name_bytes);
+        .extents_tag = {MI_INT32, (uint32_t)extent_bytes},
+        .extents = {(uint32_t)ga_matrix_page_rows(matrix), (uint32_t)matrix->cols,
+                    (uint32_t)matrix->pages}};
     int cause = ga_file_write(sink->handle, &head, head_bytes);
+    if (cause == 0)
+        cause = ga_file_write(sink->handle, &name, name_bytes);
     for (size_t part = 0; cause == 0 && part < parts; part++)
-        cause = write_part(sink, matrix, (int)part, buffer);
+        cause = write_part(sink, matrix, part, parts);
     return cause;
 }
 
@@ -156,11 +135,9 @@ int ga_mat_write(const ga_sink *sink, const ga_matrix *matrix)
     file_head head = {.version = 0x100, .byte_order = 'M' << 8 | 'I'};
     ga_print(head.text, sizeof head.text, "%-*s", TEXT_BYTES - 1,
              "MATLAB 5.0 MAT-file, written by gpuarith");
-    void *buffer = malloc(PIECE_CELLS * sizeof(double));
-    int cause = buffer ? ga_file_write(sink->handle, &head, sizeof head) : ENOMEM;
+    int cause = ga_file_write(sink->handle, &head, sizeof head);
     for (size_t i = 0; cause == 0 && i < sink->piece_count; i++)
-        cause = sink->pieces[i].matrix ? write_matrix(sink, &sink->pieces[i], buffer)
-                                       : ga_sink_write(sink, sink->pieces[i].stored, false);
-    free(buffer);
+        cause = sink->pieces[i].matrix ? write_matrix(sink, &sink->pieces[i])
+                                       : ga_sink_write(sink, sink->pieces[i].stored);
     return cause;
 }

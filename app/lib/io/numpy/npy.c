@@ -1,4 +1,5 @@
 /* Reads .npy of any numeric type, byte order and layout, and writes it. */
+#include "core/format.h"
 #include "core/matrix.h"
 #include "io/formats.h"
 #include "io/numpy/npy_header.h"
@@ -118,9 +119,11 @@ static ga_status refuse_dimensions(const ga_source *source, const ga_npy_header 
     char extents[128] = "";
     for (int i = 0; i < header->dimensions; i++)
         ga_append(extents, sizeof extents, "%s%" PRId64, i > 0 ? "×" : "", header->extent[i]);
+    if (header->dimensions == GA_AXES)
+        return ga_refuse(source, error, "The array (%s) has too many pages.", extents);
     return ga_refuse(source, error,
-                     "The array has %d dimensions (%s), and a matrix has two. Save one slice, "
-                     "such as a[0], or a.reshape(len(a), -1).",
+                     "The array has %d dimensions (%s), and gpuarith takes at most three. Save one "
+                     "slice, such as a[0], or a.reshape(-1, *a.shape[-2:]) for --pages first.",
                      header->dimensions, extents);
 }
 
@@ -132,9 +135,9 @@ static ga_status check_size(const ga_source *source, const ga_array *array, int6
     char gap_text[GA_TEXT_SIZE];
     if (needed > (double)held)
         return ga_refuse(source, error,
-                         "The file is cut off: its %" PRId64 "×%" PRId64
-                         " array takes %s, and the last %s are missing.",
-                         array->rows, array->cols, ga_format_bytes(needed, needed_text),
+                         "The file is cut off: its %s array takes %s, and the last %s are missing.",
+                         ga_format_size(ga_array_shape(array), array->pages, GA_TEMPORARY_TEXT),
+                         ga_format_bytes(needed, needed_text),
                          ga_format_bytes(needed - (double)held, gap_text));
     if (needed > 0 && needed < (double)held)
         ga_source_note(source, "Skipped %s after the end of the first array.",
@@ -153,15 +156,13 @@ ga_status ga_npy_open(const ga_source *source, int64_t size, ga_array *array, co
                          "The array's type (%s) is not a plain number. Save it again after "
                          "converting it to float.",
                          header.type[0] ? header.type : "structured");
-    if (header.dimensions > 2)
+    *array = (ga_array){.type = type,
+                        .is_complex = ga_dtype_is_complex(type->dtype),
+                        .is_swapped = header.is_swapped,
+                        .is_column_major = header.is_column_major,
+                        .page_axis = source->options.pages};
+    if (!ga_array_set_extents(array, header.dimensions, header.extent))
         return refuse_dimensions(source, &header, error);
-
-    *array = (ga_array){header.dimensions > 0 ? header.extent[0] : 1,
-                        header.dimensions > 1 ? header.extent[1] : 1,
-                        type,
-                        ga_dtype_is_complex(type->dtype),
-                        header.is_swapped,
-                        header.is_column_major};
     GA_TRY(check_size(source, array, size - (header.data.begin - source->content.begin), error));
     if (header.type[0] == 'V' && source->options.dtype != GA_BFLOAT16)
         ga_source_note(source, "Its cells are two bytes of no type, and are read as bfloat16.");
@@ -185,6 +186,7 @@ ga_status ga_npy_preview(const ga_source *source, ga_whole_preview *preview, ga_
     const char *data = NULL;
     GA_TRY(ga_npy_open(source, ga_span_size(source->content), &array, &data, error));
     preview->shown.shape = ga_array_shape(&array);
+    preview->shown.pages = array.pages;
     return GA_OK;
 }
 
@@ -215,16 +217,20 @@ static char kind_of(ga_dtype dtype)
     return 'V';
 }
 
-void ga_npy_header_format(ga_shape shape, char header[GA_NPY_HEADER_SIZE])
+void ga_npy_header_format(const ga_matrix *matrix, ga_page_axis axis,
+                          char header[GA_NPY_HEADER_SIZE])
 {
     enum { DICT_AT = LENGTH_AT + 2, DICT_SIZE = GA_NPY_HEADER_SIZE - DICT_AT };
     static const char prefix[DICT_AT] = {'\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, DICT_SIZE, 0};
 
+    const char *page = ga_text("%" PRId64 ", %" PRId64, ga_matrix_page_rows(matrix), matrix->cols);
+    const char *extents = matrix->pages <= 1       ? page
+                          : axis == GA_PAGES_FIRST ? ga_text("%" PRId64 ", %s", matrix->pages, page)
+                                                   : ga_text("%s, %" PRId64, page, matrix->pages);
     memcpy(header, prefix, sizeof prefix);
     ga_print(header + DICT_AT, DICT_SIZE,
-             "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (%" PRId64 ", %" PRId64 "), }",
-             GA_NPY_NATIVE_ORDER, kind_of(shape.dtype), ga_dtype_size(shape.dtype), shape.rows,
-             shape.cols);
+             "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (%s), }", GA_NPY_NATIVE_ORDER,
+             kind_of(matrix->dtype), ga_dtype_size(matrix->dtype), extents);
     const size_t used = DICT_AT + strlen(header + DICT_AT);
     memset(header + used, ' ', GA_NPY_HEADER_SIZE - used);
     header[GA_NPY_HEADER_SIZE - 1] = '\n';
@@ -233,10 +239,8 @@ void ga_npy_header_format(ga_shape shape, char header[GA_NPY_HEADER_SIZE])
 int ga_npy_write(const ga_sink *sink, const ga_matrix *matrix)
 {
     char header[GA_NPY_HEADER_SIZE];
-    ga_npy_header_format(ga_matrix_shape(matrix), header);
+    ga_npy_header_format(matrix, sink->page_axis, header);
     const int cause = ga_file_write(sink->handle, header, sizeof header);
-    const char *cells = matrix->cells;
-    return cause != 0
-               ? cause
-               : ga_sink_write(sink, (ga_span){cells, cells + ga_matrix_bytes(matrix)}, true);
+    return cause != 0 ? cause
+                      : ga_sink_feed(sink, ga_feed_of(matrix, sink->page_axis, false), 0, 1);
 }

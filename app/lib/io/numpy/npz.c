@@ -84,12 +84,14 @@ static void describe(const ga_source *source, zip_t *archive, ga_variable *varia
         const ga_npy_type *type = ga_npy_type_find(source, header.type);
         ga_variable_describe(variable, type ? type->name : "non-numeric", header.dimensions,
                              header.extent);
-        variable->is_matrix = type && header.dimensions <= 2;
-        for (int i = 0; i < header.dimensions; i++)
-            variable->is_matrix &= header.extent[i] > 0;
-        if (type && variable->is_matrix)
-            variable->shape = (ga_shape){header.dimensions > 0 ? header.extent[0] : 1,
-                                         header.dimensions > 1 ? header.extent[1] : 1, type->dtype};
+        ga_array array = {.type = type, .page_axis = source->options.pages};
+        variable->is_matrix = type &&
+                              ga_array_set_extents(&array, header.dimensions, header.extent) &&
+                              array.rows > 0 && array.cols > 0;
+        if (variable->is_matrix) {
+            variable->shape = ga_array_shape(&array);
+            variable->pages = array.pages;
+        }
     }
     if (m.file)
         zip_fclose(m.file);

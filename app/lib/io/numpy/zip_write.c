@@ -63,29 +63,62 @@ static zip_int64_t serve(void *context, void *data, zip_uint64_t size, zip_sourc
     }
 }
 
-static bool add(zip_t *archive, const char *name, const zip_buffer_fragment_t *parts, size_t count)
+static zip_int64_t read_matrix(ga_zip_member *member, void *data, zip_uint64_t size)
 {
-    zip_source_t *source = zip_source_buffer_fragment(archive, parts, count, 0);
-    const zip_int64_t index = source ? zip_file_add(archive, name, source, 0) : -1;
-    if (index < 0)
-        zip_source_free(source);
-    return index >= 0 &&
-           zip_set_file_compression(archive, (zip_uint64_t)index, ZIP_CM_STORE, 0) == 0;
+    if (ga_span_size(member->ahead) == 0 && !ga_feed_next(&member->feed, &member->ahead))
+        return -1;
+    const ga_span piece = ga_span_head(member->ahead, (int64_t)size);
+    memcpy(data, piece.begin, (size_t)ga_span_size(piece));
+    member->ahead.begin = piece.end;
+    return ga_span_size(piece);
+}
+
+/* To libzip, the .npy file of a member. */
+static zip_int64_t serve_matrix(void *context, void *data, zip_uint64_t size,
+                                zip_source_cmd_t command)
+{
+    ga_zip_member *member = context;
+    zip_stat_t *facts = data;
+    switch ((int)command) {
+    case ZIP_SOURCE_SUPPORTS:
+        return ZIP_SOURCE_SUPPORTS_READABLE;
+    case ZIP_SOURCE_STAT:
+        zip_stat_init(facts);
+        facts->size = sizeof member->header + ga_matrix_bytes(member->matrix);
+        facts->valid = ZIP_STAT_SIZE;
+        return sizeof *facts;
+    case ZIP_SOURCE_OPEN:
+        member->ahead = (ga_span){member->header, member->header + sizeof member->header};
+        return 0;
+    case ZIP_SOURCE_READ:
+        return read_matrix(member, data, size);
+    case ZIP_SOURCE_ERROR:
+        return zip_error_to_data(&(zip_error_t){.zip_err = ZIP_ER_MEMORY}, data, size);
+    case ZIP_SOURCE_CLOSE:
+    case ZIP_SOURCE_FREE:
+        ga_feed_close(&member->feed);
+        return 0;
+    default: /* as in `serve` */
+        return 0;
+    }
 }
 
 static bool add_member(zip_t *archive, ga_zip_member *member, output *out)
 {
-    if (member->text) {
-        const zip_buffer_fragment_t text = {(zip_uint8_t *)member->text, strlen(member->text)};
-        out->expected += (double)text.length;
-        return add(archive, member->name, &text, 1);
+    const ga_matrix *matrix = member->matrix;
+    const size_t bytes = member->text ? strlen(member->text) : ga_matrix_bytes(matrix);
+    if (!member->text) {
+        ga_npy_header_format(matrix, member->page_axis, member->header);
+        member->feed = ga_feed_of(matrix, member->page_axis, false);
     }
-    ga_npy_header_format(ga_matrix_shape(member->matrix), member->header);
-    const zip_buffer_fragment_t parts[] = {
-        {(zip_uint8_t *)member->header, sizeof member->header},
-        {member->matrix->cells, ga_matrix_bytes(member->matrix)}};
-    out->expected += (double)parts[1].length;
-    return add(archive, member->name, parts, parts[1].length > 0 ? 2 : 1);
+    out->expected += (double)bytes;
+    zip_source_t *source = member->text ? zip_source_buffer(archive, member->text, bytes, 0)
+                                        : zip_source_function(archive, serve_matrix, member);
+    const zip_int64_t index = source ? zip_file_add(archive, member->name, source, 0) : -1;
+    if (index < 0)
+        zip_source_free(source);
+    return index >= 0 &&
+           zip_set_file_compression(archive, (zip_uint64_t)index, ZIP_CM_STORE, 0) == 0;
 }
 
 int ga_zip_write(int handle, ga_zip_member *members, size_t count, ga_meter *meter)
@@ -125,6 +158,7 @@ int ga_npz_write(const ga_sink *sink, const ga_matrix *matrix)
     for (size_t i = 0; i < sink->piece_count; i++) {
         GA_PRINT(members[i].name, "%s.npy", sink->pieces[i].name);
         members[i].matrix = sink->pieces[i].matrix;
+        members[i].page_axis = sink->page_axis;
     }
     const int cause = ga_zip_write(sink->handle, members, sink->piece_count, sink->meter);
     free(members);

@@ -2,15 +2,19 @@
 #ifndef GA_IO_NUMPY_ZIP_WRITE_H
 #define GA_IO_NUMPY_ZIP_WRITE_H
 
+#include "io/cell_order.h"
 #include "io/numpy/npy_header.h"
-#include "io/progress.h"
 
 /* A text or a matrix. */
 typedef struct ga_zip_member {
     char name[GA_NAME_SIZE + sizeof ".npy"];
     const char *text;
     const ga_matrix *matrix;
-    char header[GA_NPY_HEADER_SIZE]; /* room for the writer */
+    ga_page_axis page_axis;
+    /* Room for the writer. */
+    char header[GA_NPY_HEADER_SIZE];
+    ga_cell_feed feed;
+    ga_span ahead; /* of the header or the feed, and not yet taken */
 } ga_zip_member;
 
 /* Gives 0 or an errno value: ECANCELED when the meter's observer said stop. */
