@@ -74,11 +74,17 @@ __device__ Complex<T> ga_complex(T re, T im)
 }
 
 template <class T>
+__device__ T ga_remainder(T x, T y)
+{
+    return isinf(y) ? y - y : fmod(x, y);
+}
+
+template <class T>
 __device__ T ga_modulo(T x, T y)
 {
     if (y == 0)
         return x;
-    const T rest = isinf(y) ? y - y : fmod(x, y);
+    const T rest = ga_remainder(x, y);
     return rest == 0 ? copysign(rest, y) : (rest < 0) == (y < 0) ? rest : rest + y;
 }
 

@@ -1,6 +1,7 @@
 // Convolution by adding the terms. A block stages a tile of the image in shared memory. Each thread
-// then has a pack of cells in each of several rows, and all the weights, in registers, so nearly
-// every instruction is a multiply-add. A large kernel goes in pieces of the compiled size.
+// sums a pack of cells in each of several rows, taking a band of the kernel's rows at a time. Few
+// enough weights are then live for uniform registers to hold them, and nearly every instruction is
+// a multiply-add. A large kernel goes in pieces.
 #pragma once
 
 #include "fused/convolution.h"
@@ -90,179 +91,196 @@ __device__ __forceinline__ void wait_for_stage()
     __syncthreads();
 }
 
-// The piece of the kernel is `piece_rows` by `piece_cols`, and a thread has `depth` rows. With
-// `is_line`, all three matrices have one row, which is wrapped into the rows of the tile.
-template <class T, int piece_rows, int piece_cols, int depth, bool is_line, bool is_async>
-struct ConvolvingTile {
-    static constexpr int width = 16 / sizeof(T), threads = 32 * GA_CONVOLVING_WARPS;
-    static constexpr int rows = GA_CONVOLVING_WARPS * depth, cols = 32 * width;
-    static constexpr int packs = (2 * width + piece_cols - 2) / width; // that a thread reads in a row
+// `Form` has the fields of ga_convolving_form in host/convolve.h. `I` holds any row or column.
+template <class T, class I, class Form>
+struct ConvolvingTile : Form {
+    using Form::band, Form::depth, Form::is_async, Form::is_line, Form::is_one_piece, Form::lanes;
+    using Form::piece_cols, Form::piece_rows;
+    static constexpr int width = 16 / sizeof(T), warps = GA_CONVOLVING_THREADS / 32;
+    static constexpr int rows = GA_CONVOLVING_THREADS / lanes * depth, cols = lanes * width;
+    static constexpr int packs = (2 * width + piece_cols - 2) / width; // of a thread, in a row
     static constexpr int height = rows + piece_rows - 1, pitch = cols + (packs - 1) * width;
     static constexpr int span = is_line ? rows * cols : cols; // of the result's columns
     using Cells = Pack<T, width>;
 
     const ga_convolution_arguments &c;
     T *stage, *weights;
-    Index top, left;
-    int lane, warp;
+    I top, left;
+    int thread;
 
     // The stage starts at this cell of the image, which has zeros all round it.
-    __device__ __forceinline__ void fill_stage(Index row, Index col) const
+    __device__ __forceinline__ void fill_stage(I row, I col) const
     {
-        const Index stride = is_line ? cols : c.cols;
-        const Index reach = is_line ? span - cols + pitch : pitch;
-        const T *from = static_cast<const T *>(c.image) + (row * c.cols + col + warp * stride + lane);
-        T *to = stage + warp * pitch + lane;
-        if (row >= 0 && (is_line || row + height <= c.rows) && col >= 0 && col + reach <= c.cols) {
+        const I stride = is_line ? cols : I(c.cols);
+        const I reach = is_line ? span - cols + pitch : pitch;
+        const T *corner = static_cast<const T *>(c.image) + (Index(row) * stride + col);
+        if (lanes == 32 && row >= 0 && (is_line || row + height <= I(c.rows)) && col >= 0 &&
+            col + reach <= I(c.cols)) {
+            const int warp = thread / 32, lane = thread % 32;
+            const T *from = corner + (Index(warp) * stride + lane);
 #pragma unroll
-            for (int y = 0; y < height; y += GA_CONVOLVING_WARPS, from += GA_CONVOLVING_WARPS * stride)
+            for (int y = 0; y < height; y += warps, from += Index(warps) * stride)
 #pragma unroll
                 for (int x = 0; x < pitch; x += 32)
-                    if ((y + GA_CONVOLVING_WARPS <= height || y + warp < height) &&
+                    if ((y + warps <= height || y + warp < height) &&
                         (x + 32 <= pitch || x + lane < pitch))
-                        stage_cell<is_async>(to + y * pitch + x, from + x);
+                        stage_cell<is_async>(stage + (warp + y) * pitch + lane + x, from + x);
             return;
         }
-#pragma unroll 1
-        for (int y = warp; y < height; y += GA_CONVOLVING_WARPS) {
-            const bool has_row = is_line || (row + y >= 0 && row + y < c.rows);
-            const Index first = col + lane + (is_line ? y * cols : 0);
-#pragma unroll
-            for (int x = 0; x < pitch; x += 32) {
-                if (x + lane < pitch && has_row && first + x >= 0 && first + x < c.cols)
-                    stage_cell<is_async>(to + x, from + x);
-                else if (x + lane < pitch)
-                    to[x] = T{};
-            }
-            from += GA_CONVOLVING_WARPS * stride;
-            to += GA_CONVOLVING_WARPS * pitch;
+#pragma unroll 4
+        for (unsigned n = thread; n < height * pitch; n += GA_CONVOLVING_THREADS) {
+            const int y = n / pitch, x = n % pitch;
+            const I own_row = is_line ? 0 : row + y, own_col = col + x + (is_line ? y * cols : 0);
+            if (own_row >= 0 && own_row < I(c.rows) && own_col >= 0 && own_col < I(c.cols))
+                stage_cell<is_async>(stage + n, corner + (Index(y) * stride + x));
+            else
+                stage[n] = T{};
         }
     }
 
     // From this cell of the kernel when that is turned round.
-    __device__ __forceinline__ void fill_weights(Index row, Index col) const
+    __device__ __forceinline__ void fill_weights(I row, I col) const
     {
-        static_assert(piece_rows * piece_cols <= threads);
-        const Index i = c.kernel_rows - 1 - row - int(threadIdx.x) / piece_cols;
-        const Index j = c.kernel_cols - 1 - col - int(threadIdx.x) % piece_cols;
-        if (threadIdx.x < piece_rows * piece_cols)
-            weights[threadIdx.x] =
-                i >= 0 && j >= 0 ? static_cast<const T *>(c.kernel)[i * c.kernel_cols + j] : T{};
+        const T *kernel = static_cast<const T *>(c.kernel);
+#pragma unroll 1
+        for (int n = thread; n < piece_rows * piece_cols; n += GA_CONVOLVING_THREADS) {
+            const I i = I(c.kernel_rows) - 1 - row - n / piece_cols;
+            const I j = I(c.kernel_cols) - 1 - col - n % piece_cols;
+            weights[n] = is_one_piece       ? kernel[piece_rows * piece_cols - 1 - n]
+                         : i >= 0 && j >= 0 ? kernel[i * c.kernel_cols + j]
+                                            : T{};
+        }
     }
 
     __device__ __forceinline__ Cells *own_packs(int row) const
     {
-        return reinterpret_cast<Cells *>(stage + (warp * depth + row) * pitch) + lane;
+        return reinterpret_cast<Cells *>(stage + (thread / lanes * depth + row) * pitch) +
+               thread % lanes;
     }
 
-    __device__ __forceinline__ void add_piece(Cells (&sums)[depth]) const
+    template <int count>
+    __device__ __forceinline__ void add_band(int first, Cells (&sums)[depth]) const
     {
 #pragma unroll
-        for (int y = 0; y < depth + piece_rows - 1; y++) {
-            Cells in[packs];
+        for (int y = 0; y < depth + count - 1; y++) {
 #pragma unroll
-            for (int p = 0; p < packs; p++)
-                in[p] = own_packs(y)[p];
+            for (int p = 0; p < packs; p++) {
+                const Cells in = own_packs(first + y)[p];
 #pragma unroll
-            for (int r = 0; r < depth; r++)
+                for (int k = 0; k < width; k++)
 #pragma unroll
-                for (int j = 0; j < piece_cols; j++)
+                    for (int i = 0; i < count; i++)
 #pragma unroll
-                    for (int x = 0; x < width; x++)
-                        if (y >= r && y - r < piece_rows)
-                            add_term(sums[r].cells[x], weights[(y - r) * piece_cols + j],
-                                     in[(x + j) / width].cells[(x + j) % width]);
+                        for (int x = 0; x < width; x++)
+                            if (const int j = p * width + k - x;
+                                y >= i && y - i < depth && j >= 0 && j < piece_cols)
+                                add_term(sums[y - i].cells[x], in.cells[k],
+                                         weights[(first + i) * piece_cols + j]);
+            }
         }
+    }
+
+    // `row` and `col` are of the image's cell under the turned kernel's first.
+    __device__ __forceinline__ void add_piece(I row, I col, I i, I j, Cells (&sums)[depth]) const
+    {
+        fill_stage(row + i, col + j);
+        fill_weights(i, j);
+        wait_for_stage<is_async>();
+#pragma unroll 1
+        for (int first = 0; first + band <= piece_rows; first += band)
+            add_band<band>(first, sums);
+        if constexpr (piece_rows % band != 0)
+            add_band<piece_rows % band>(piece_rows / band * band, sums);
     }
 
     // Only the pieces that meet the image are added.
     __device__ __forceinline__ void add_pieces(Cells (&sums)[depth]) const
     {
-        const Index row = top + c.top - (c.kernel_rows - 1), col = left + c.left - (c.kernel_cols - 1);
-        const Index first_row = c.kernel_rows > piece_rows ? max(1 - rows - row, Index(0)) : 0;
-        const Index first_col = c.kernel_cols > piece_cols ? max(1 - span - col, Index(0)) : 0;
+        const I row = top + I(c.top) - (I(c.kernel_rows) - 1);
+        const I col = left + I(c.left) - (I(c.kernel_cols) - 1);
+        if constexpr (is_one_piece) {
+            add_piece(row, col, 0, 0, sums);
+            return;
+        }
 #pragma unroll 1
-        for (Index i = first_row; i < min(c.kernel_rows, c.rows - row); i += piece_rows) {
+        for (I i = max(1 - rows - row, I(0)); i < min(I(c.kernel_rows), I(c.rows) - row);
+             i += piece_rows) {
 #pragma unroll 1
-            for (Index j = first_col; j < min(c.kernel_cols, c.cols - col); j += piece_cols) {
-                fill_stage(row + i, col + j);
-                fill_weights(i, j);
-                wait_for_stage<is_async>();
-                add_piece(sums);
+            for (I j = max(1 - span - col, I(0)); j < min(I(c.kernel_cols), I(c.cols) - col);
+                 j += piece_cols) {
                 __syncthreads();
+                add_piece(row, col, i, j, sums);
             }
         }
     }
 
-    // Calls `visit` with the stage's place, the row and the column of each of the warp's cells that
-    // the result has. Neighbouring threads get neighbouring cells.
+    // Calls `visit` with the place in the stage, the row and the column of each of the tile's cells
+    // that the result has. Neighbouring threads get neighbouring cells.
     template <class Visit>
     __device__ __forceinline__ void for_own_cells(Visit visit) const
     {
 #pragma unroll 1
-        for (int y = warp * depth; y < (warp + 1) * depth; y++) {
-            const Index row = is_line ? 0 : top + y, col = left + lane + (is_line ? y * cols : 0);
-            const int room = row < c.out_rows ? int(max(min(c.out_cols - col, Index(cols)), Index(0))) : 0;
-#pragma unroll
-            for (int x = 0; x < cols; x += 32)
-                if (x < room)
-                    visit(stage[y * pitch + lane + x], row, col + x);
+        for (unsigned n = thread; n < rows * cols; n += GA_CONVOLVING_THREADS) {
+            const I row = is_line ? 0 : top + I(n / cols), col = left + I(n % span);
+            if (row < I(c.out_rows) && col < I(c.out_cols))
+                visit(stage[n], row, col);
         }
     }
 
-    __device__ __forceinline__ T &out(Index row, Index col) const
+    __device__ __forceinline__ T &out(I row, I col) const
     {
-        return static_cast<T *>(c.out)[row * c.out_cols + col];
+        return static_cast<T *>(c.out)[Index(row) * I(c.out_cols) + col];
     }
 
     // Whether all were finite.
     __device__ __forceinline__ bool copy_circular() const
     {
         bool are_finite = true;
-        for_own_cells([&](T &staged, Index row, Index col) {
-            stage_cell<is_async>(&staged, static_cast<const T *>(c.circular) + row * c.circular_cols + col);
+        for_own_cells([&](T &staged, I row, I col) {
+            stage_cell<is_async>(&staged,
+                                 static_cast<const T *>(c.circular) + row * c.circular_cols + col);
         });
         wait_for_stage<is_async>();
-        for_own_cells([&](T &staged, Index row, Index col) {
-            are_finite &= is_finite(out(row, col) = staged);
-        });
+        for_own_cells(
+            [&](T &staged, I row, I col) { are_finite &= is_finite(out(row, col) = staged); });
         return __syncthreads_and(are_finite);
     }
 
     // A NaN may come from a zero round the image or in the weights, so that cell is done again.
     __device__ __forceinline__ void store(const Cells (&sums)[depth]) const
     {
-        bool are_numbers = true;
+        bool is_plain = (is_line || top + rows <= I(c.out_rows)) && left + span <= I(c.out_cols);
 #pragma unroll
         for (int r = 0; r < depth; r++)
 #pragma unroll
             for (int x = 0; x < width; x++)
-                are_numbers &= is_number(sums[r].cells[x]);
-        are_numbers = __all_sync(~0U, are_numbers);
-        const Index stride = is_line ? cols : c.out_cols;
-        T *const corner = &out(top, left) + warp * depth * stride;
-        const bool is_whole = (is_line || top + rows <= c.out_rows) && left + span <= c.out_cols;
-        if (are_numbers && is_whole && stride % width == 0 &&
+                is_plain &= is_number(sums[r].cells[x]);
+        is_plain = __syncthreads_and(is_plain);
+        const I stride = is_line ? cols : I(c.out_cols);
+        T *to = &out(top, left) + Index(thread / lanes * depth) * stride;
+        if (is_plain && stride % width == 0 &&
             reinterpret_cast<unsigned long long>(c.out) % sizeof(Cells) == 0) {
 #pragma unroll
-            for (int r = 0; r < depth; r++)
-                reinterpret_cast<Cells *>(corner + r * stride)[lane] = sums[r];
+            for (int r = 0; r < depth; r++, to += stride)
+                reinterpret_cast<Cells *>(to)[thread % lanes] = sums[r];
             return;
         }
+        T *const own_rows = stage + thread / lanes * depth * cols;
 #pragma unroll
         for (int r = 0; r < depth; r++)
-            *own_packs(r) = sums[r];
-        __syncwarp();
-        if (are_numbers && is_whole) {
+            reinterpret_cast<Cells *>(own_rows + r * cols)[thread % lanes] = sums[r];
+        if (is_plain && lanes == 32) {
+            __syncwarp();
 #pragma unroll
-            for (int r = 0; r < depth; r++)
+            for (int r = 0; r < depth; r++, to += stride)
 #pragma unroll
                 for (int x = 0; x < cols; x += 32)
-                    corner[r * stride + lane + x] = stage[(warp * depth + r) * pitch + lane + x];
+                    to[thread % 32 + x] = own_rows[r * cols + thread % 32 + x];
             return;
         }
-        for_own_cells([&](T &staged, Index row, Index col) {
-            out(row, col) = is_number(staged) ? staged : convolved_cell<T>(c, row, col);
+        __syncthreads();
+        for_own_cells([&](T &staged, I row, I col) {
+            out(row, col) = is_number(staged) ? staged : convolved_cell<T, Index>(c, row, col);
         });
     }
 
@@ -270,14 +288,14 @@ struct ConvolvingTile {
     {
         __shared__ Cells stage[height * pitch / width];
         __shared__ __align__(16) T weights[piece_rows * piece_cols];
-        const ConvolvingTile tile = {c,
+        const ConvolvingTile tile = {{},
+                                     c,
                                      stage->cells,
                                      weights,
-                                     Index(blockIdx.x / c.tiles_across) * rows,
-                                     Index(blockIdx.x % c.tiles_across) * span,
-                                     int(threadIdx.x % 32),
-                                     int(threadIdx.x / 32)};
-        if (c.circular && tile.copy_circular())
+                                     I(blockIdx.x / c.tiles_across) * rows,
+                                     I(blockIdx.x % c.tiles_across) * span,
+                                     int(threadIdx.x % GA_CONVOLVING_THREADS)};
+        if (!is_one_piece && c.circular && tile.copy_circular())
             return;
         Cells sums[depth] = {};
         tile.add_pieces(sums);

@@ -11,6 +11,6 @@ typedef struct ga_convolution_arguments {
     unsigned tiles_across;
 } ga_convolution_arguments;
 
-enum { GA_CONVOLVING_WARPS = 4 };
+enum { GA_CONVOLVING_THREADS = 128 };
 
 #endif

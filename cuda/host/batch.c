@@ -6,7 +6,7 @@
 /* Beyond so many cells times instructions, a launch of its own is sooner done. */
 enum {
     MOST_WORK = 24 << 10,
-    MOST_TERMS = 40 << 10,
+    MOST_TERMS = 16 << 10,
     MOST_TERMS_PER_CELL = 64,
     MOST_COPIED_WORDS = 256
 };
@@ -44,9 +44,11 @@ static bool is_small_convolution(const ga_step *step)
 bool ga_batch_takes(const ga_task *task)
 {
     const ga_step *step = task->step;
-    const bool has_kind = step->kind == GA_STEP_MAP || step->kind == GA_STEP_TRANSPOSE ||
-                          (step->kind == GA_STEP_REDUCE && step->input_count > 0) ||
-                          (step->kind == GA_STEP_PRODUCT && !step->accumulate && step->pages <= 1) || is_small_convolution(step);
+    const bool has_kind =
+        step->kind == GA_STEP_MAP || step->kind == GA_STEP_TRANSPOSE ||
+        (step->kind == GA_STEP_REDUCE && step->input_count > 0) ||
+        (step->kind == GA_STEP_PRODUCT && !step->accumulate && step->pages <= 1) ||
+        is_small_convolution(step);
     bool takes = task->may_wait && task->variant == GA_AUTO && has_kind && !step->pipeline &&
                  cells_of(step) <= GA_BATCH_CELLS &&
                  cells_of(step) * step->program.count <= MOST_WORK && fits(&step->out);

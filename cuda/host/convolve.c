@@ -6,14 +6,12 @@
  */
 enum { FEW_TERMS = 1 << 22, FEW_TERMS_PER_CELL = 128 };
 
-/* It also serves a result so narrow that most of a tile would be wasted. */
 static bool takes_tiles(const ga_task *task, const ga_convolution *c)
 {
     const int64_t terms = ga_convolution_terms(c);
-    const int64_t row_bytes = c->out.cols * (int64_t)ga_dtype_size(task->step->out.dtype);
     if (task->step->input_count == 3)
         return true;
-    return task->variant != GA_NAIVE && (row_bytes >= 64 || c->out.rows == 1) &&
+    return task->variant != GA_NAIVE &&
            (terms > FEW_TERMS_PER_CELL || c->out.rows * c->out.cols > FEW_TERMS / terms);
 }
 
@@ -71,7 +69,7 @@ ga_status ga_cuda_convolve(ga_context *context, const ga_task *task)
     const ga_extent tile = ga_convolving_tile(&form);
     arguments.tiles_across = (unsigned)ga_ceil_div(c.out.cols, tile.cols);
     const ga_launch shape = ga_linear_launch(
-        arguments.tiles_across * ga_ceil_div(c.out.rows, tile.rows), 32 * GA_CONVOLVING_WARPS, 1);
+        arguments.tiles_across * ga_ceil_div(c.out.rows, tile.rows), GA_CONVOLVING_THREADS, 1);
     GA_TRY(ga_jit_launch(context, kernel, shape, (void *[]){&arguments}, task->error));
     return ga_report_launch(task, GA_TILED, &shape);
 }

@@ -9,9 +9,14 @@
 
 GA_BEGIN_C
 
-/* The parameters of ConvolvingTile in fused/convolution.cuh. */
+/* What ConvolvingTile in fused/convolution.cuh is compiled for. */
 typedef struct ga_convolving_form {
-    int32_t dtype, piece_rows, piece_cols, depth, is_line, is_async;
+    int32_t dtype, is_large;
+    int32_t piece_rows, piece_cols, band; /* of the kernel */
+    int32_t is_one_piece;                 /* which is too few terms to have come by transforms */
+    int32_t lanes, depth;                 /* threads side by side in a tile, and each one's rows */
+    int32_t is_line; /* all three matrices have one row, which is wrapped into the tile's rows */
+    int32_t is_async;
 } ga_convolving_form;
 
 /* convolve_form.c */

@@ -63,6 +63,8 @@ def transformed(a, k, part):
         ((130, 300), (13, 14), FLOATING[::3]),
         ((3, 70001), (2, 21), FLOATING[:1]),
         ((90001, 3), (17, 1), FLOATING[1:3]),
+        ((30011, 23), (7, 7), FLOATING[:1]),
+        ((200, 210), (19, 35), FLOATING[:2]),
         ((700, 301), (37, 1), FLOATING[:1]),
         ((1, 100003), (1, 70), FLOATING[:2]),
         ((100003, 1), (45, 1), FLOATING[::2]),
@@ -101,6 +103,14 @@ def test_large_kernels_go_by_transforms_and_pass(library, device, image, kernel,
         assert error < 50 * np.finfo(dtype).eps * abs(exact).max()
         assert library.judge(text, inputs, run.array()).verdict in PASSES
     assert library.judge(text, inputs, added(*inputs.values(), part)).verdict in PASSES
+
+
+@pytest.mark.parametrize("text", ["conv(x, k, 'same')", "conv(k', x')"])
+def test_a_long_signal_goes_in_blocks(library, device, text):
+    x, k = drawn((1, 2_100_001), "float64", whole=True), drawn((1, 600), "float64", whole=True)
+    full = np.rint(np.fft.irfft(np.fft.rfft(x, 2**22) * np.fft.rfft(k, 2**22)))[:, : x.size + 599]
+    result = library.run(text, {"x": x, "k": k}, device).array()
+    assert_allclose(result, window(full, x, k, "same") if "same" in text else full.T, atol=1e-9)
 
 
 @pytest.mark.parametrize("kernel", [(3, 3), (11, 11), (40, 41)])

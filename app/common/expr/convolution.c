@@ -1,5 +1,6 @@
 #include "expr/convolution.h"
 
+#include "core/matrix.h"
 #include "expr/builder.h"
 
 #include <stdlib.h>
@@ -8,6 +9,7 @@
  * that keeps whole numbers and small cells exact. */
 enum { MOST_TERMS = 1100, MOST_TERMS_IN_LINE = 512, MOST_TERMS_IF_SMALL = 2048 };
 #define SMALL_WORK 0x1p24
+enum { SHORTEST_BLOCK = 1 << 12, LONGEST_BLOCK = 1 << 16, LONG_SIGNAL = 1 << 21 };
 
 static ga_extent turned(ga_extent extent)
 {
@@ -79,8 +81,39 @@ static ga_id spectrum_of(ga_builder *b, ga_id a, ga_extent padded, int axes)
     return ga_fourier(b, a, axes, false);
 }
 
+/* The same cells in row order. */
+static ga_id reshaped(ga_builder *b, ga_id a, int64_t rows, int64_t cols)
+{
+    const ga_shape shape = {rows, cols, ga_shape_of(b, a).dtype};
+    return ga_add_unary(b, (ga_node){.kind = GA_NODE_RESHAPE, .shape = shape}, a);
+}
+
+/* Overlap and save: a long signal is cut into rows that overlap by the kernel's length, since many
+ * short transforms are several times quicker than one long one. Gives the full convolution, as far
+ * as cell `end` at least. */
+static ga_id by_blocks(ga_builder *b, ga_id signal, ga_id kernel, int64_t block, int64_t end)
+{
+    const ga_shape x = ga_shape_of(b, signal);
+    const int64_t overlap = ga_shape_cells(ga_shape_of(b, kernel)) - 1;
+    const int64_t step = block - overlap;
+    const int64_t count = ga_ceil_div(ga_max(end, ga_shape_cells(x) + 1), step);
+    const ga_id parts[] = {
+        ga_add_filled(b, (ga_shape){1, overlap, x.dtype}, 0),
+        reshaped(b, signal, 1, ga_shape_cells(x)),
+        ga_add_filled(b, (ga_shape){1, count * step - ga_shape_cells(x), x.dtype}, 0)};
+    const ga_node rows = {
+        .kind = GA_NODE_SLICE, .shape = {count, block, x.dtype}, .slice = {0, 0, 0, 1, step}};
+    const ga_id spectra =
+        ga_fourier(b, ga_add_unary(b, rows, ga_join(b, GA_ACROSS, parts, 3)), GA_ACROSS, false);
+    const ga_id gains =
+        spectrum_of(b, reshaped(b, kernel, 1, overlap + 1), (ga_extent){1, block}, GA_ACROSS);
+    const ga_id back = ga_fourier(b, ga_binary(b, GA_OP_MULTIPLY, spectra, gains), GA_ACROSS, true);
+    return reshaped(b, ga_take(b, back, (ga_slice){0, 1, overlap, 1, 0}, count, step),
+                    x.rows == 1 ? 1 : count * step, x.rows == 1 ? count * step : 1);
+}
+
 /* Along an axis on which one of the two has a single cell, the product of the spectra expands. */
-static void add_transforms(ga_builder *b, ga_node *node)
+static ga_id at_once(ga_builder *b, const ga_node *node)
 {
     const ga_shape x = ga_shape_of(b, node->args[0]);
     const ga_shape y = ga_shape_of(b, node->args[1]);
@@ -89,14 +122,30 @@ static void add_transforms(ga_builder *b, ga_node *node)
     const ga_extent padded = {
         ga_circular_length(x.rows, y.rows, node->shape.rows, node->slice.row),
         ga_circular_length(x.cols, y.cols, node->shape.cols, node->slice.col)};
-    b->line = node->line;
     const ga_id first = spectrum_of(b, node->args[0], padded, axes);
-    const ga_id both =
-        ga_binary(b, GA_OP_MULTIPLY, first, spectrum_of(b, node->args[1], padded, axes));
-    const ga_id circular = ga_cast(b, ga_fourier(b, both, axes, true), node->shape.dtype);
+    const ga_id second = spectrum_of(b, node->args[1], padded, axes);
+    return ga_fourier(b, ga_binary(b, GA_OP_MULTIPLY, first, second), axes, true);
+}
+
+static void add_transforms(ga_builder *b, ga_node *node)
+{
+    const ga_shape x = ga_shape_of(b, node->args[0]);
+    const ga_shape y = ga_shape_of(b, node->args[1]);
+    const int longer = ga_shape_cells(x) < ga_shape_cells(y);
+    const bool is_line = x.rows * y.rows == 1 || x.cols * y.cols == 1;
+    int64_t block = SHORTEST_BLOCK;
+    while (block < 4 * ga_shape_cells(longer ? x : y))
+        block *= 2;
+    const bool has_blocks =
+        is_line && block <= LONGEST_BLOCK && ga_shape_cells(longer ? y : x) >= LONG_SIGNAL;
+    const int64_t end = node->slice.row + node->slice.col + ga_shape_cells(node->shape);
+    b->line = node->line;
+    const ga_id circular = has_blocks
+                               ? by_blocks(b, node->args[longer], node->args[!longer], block, end)
+                               : at_once(b, node);
     node->args[0] = ga_add_binary(b, (ga_node){.kind = GA_NODE_PAIR, .shape = {1, 1, GA_FLOAT64}},
                                   node->args[0], node->args[1]);
-    node->args[1] = circular;
+    node->args[1] = ga_cast(b, circular, node->shape.dtype);
 }
 
 ga_status ga_graph_transform_convolutions(const ga_graph *graph, ga_graph *transformed,

@@ -30,9 +30,14 @@ static ga_id sign_of(ga_builder *b, ga_id a)
 {
     if (!is_complex(b, a))
         return ga_unary(b, GA_OP_SIGN, a);
-    const ga_id size = ga_unary(b, GA_OP_ABS, a);
-    const ga_id is_zero = ga_binary(b, GA_OP_EQUAL, size, number(b, 0));
-    return ga_binary(b, GA_OP_DIVIDE, a, ga_binary(b, GA_OP_MAX, size, is_zero));
+    /* Dividing by the larger part first keeps the magnitude in range. */
+    const ga_id real = ga_unary(b, GA_OP_ABS, ga_unary(b, GA_OP_REAL, a));
+    const ga_id larger =
+        ga_binary(b, GA_OP_MAX, real, ga_unary(b, GA_OP_ABS, ga_unary(b, GA_OP_IMAG, a)));
+    const ga_id is_zero = ga_binary(b, GA_OP_EQUAL, larger, number(b, 0));
+    const ga_id near_one = ga_binary(b, GA_OP_DIVIDE, a, ga_binary(b, GA_OP_MAX, larger, is_zero));
+    const ga_id size = ga_unary(b, GA_OP_ABS, near_one);
+    return ga_binary(b, GA_OP_DIVIDE, near_one, ga_binary(b, GA_OP_MAX, size, is_zero));
 }
 
 /* `power` is 10 to the number of places, or of digits before the point. A cell that has no digit

@@ -108,7 +108,7 @@
         x > 0 ? 1 : x < 0 ? -1 : fabs(x), 0, x > 0 ? 1 : -(x != 0), "x > 0 ? 1 : -int(x != 0)")    \
     ROW(HYPOT, "hypot", , 2, SAME, GA_ON_REAL, ga_hypot(x, y), 0, 0, "")                           \
     ROW(REM, "rem", , 2, SAME, GA_ON_REAL | GA_ON_WHOLE,                                           \
-        isinf(y) ? y - y : fmod(x, y), 0, ga_whole_remainder(x, y), "ga_whole_remainder(x, y)")    \
+        ga_remainder(x, y), 0, ga_whole_remainder(x, y), "ga_whole_remainder(x, y)")               \
     ROW(SCALE, "scale", , 2, BY_REAL, GA_ON_COMPLEX | GA_KEEPS_SYMMETRY | GA_BY_PARTS,             \
         x * y, ga_complex(creal(x) * y, cimag(x) * y), 0, "alu.scale(x, y)")                       \
     ROW(UNSCALE, "unscale", , 2, BY_REAL, GA_ON_COMPLEX | GA_KEEPS_SYMMETRY | GA_BY_PARTS,         \

@@ -10,11 +10,25 @@
 /* Unlike re + I * im, this keeps infinities and the sign of zero. */
 #define ga_complex(re, im) __builtin_complex((re), (im))
 
+/* fmod, which takes ten times as long for a divisor with many digits. A rounded quotient is at most
+ * 1 too large, and the fused product leaves an exact remainder. */
+static inline double ga_exact_rest(double x, double y)
+{
+    const double quotient = trunc(x / y);
+    if (!(fabs(quotient) < 0x1p52))
+        return fmod(x, y);
+    const double rest = fma(-fabs(quotient), fabs(y), fabs(x));
+    return copysign(rest < 0 ? rest + fabs(y) : rest, x);
+}
+
+/* MATLAB's rem. An infinite y gives NaN. */
+#define ga_remainder(x, y) ((__typeof__(x))ga_exact_rest(x, y))
+
 /* MATLAB's mod: the remainder with the sign of y, and x itself for a y of zero. */
 #define ga_real_power(x, y) pow(x, y) /* cuda/scalar.cuh has more to do */
 #define ga_modulo(x, y)                                                                            \
     __extension__({                                                                                \
-        const __typeof__(x) rest = (y) == 0 ? (x) : isinf(y) ? NAN : fmod(x, y);                   \
+        const __typeof__(x) rest = (y) == 0 ? (x) : ga_remainder(x, y);                            \
         (y) == 0                  ? rest                                                           \
         : rest == 0               ? copysign(rest, y)                                              \
         : (rest < 0) == ((y) < 0) ? rest                                                           \

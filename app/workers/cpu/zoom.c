@@ -1,4 +1,8 @@
 /* One pass of imresize. A weight of 0 must not let a neighbouring NaN or infinity in. */
+#ifndef __clang__
+#pragma GCC optimize("no-trapping-math") /* or the choice would not vectorise */
+#endif
+
 #include "runtime/zoom.h"
 
 #include "cpu/cpu.h"

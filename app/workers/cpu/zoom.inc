@@ -18,26 +18,36 @@ GA_FOR_EACH_ISA static void F(zoom_down)(const ga_step *step, const ga_zoom_tabl
     }
 }
 
-static void F(zoom_across)(const ga_step *step, const ga_zoom_table *table, int parts, int64_t row,
-                           int64_t first)
+/* Real cells whose taps all lie inside the row go a tap at a time, which vectorises. */
+GA_FOR_EACH_ISA static void F(zoom_across)(const ga_step *step, const ga_zoom_table *table,
+                                           int parts, int64_t row, int64_t first)
 {
     const int64_t width = step->out.cols * parts;
-    const int64_t taps = table->taps;
-    const int64_t count = table->count;
+    const int64_t end = ga_min(first + STRIP, width);
+    const int64_t *firsts = table->firsts;
     const REAL *in = (const REAL *)step->in[0].data + row * table->from * parts;
     REAL *restrict out = (REAL *)step->out.data + row * width;
-    for (int64_t i = first; i < ga_min(first + STRIP, width); i++) {
-        const int64_t cell = i >> (parts - 1);
-        const int64_t start = table->firsts[cell];
-        const bool is_inside = start >= 0 && start + taps <= table->from;
-        const REAL *weights = (const REAL *)table->weights + cell;
-        REAL sum = -0.0F;
-        for (int64_t k = 0; k < taps; k++) {
-            const int64_t at = is_inside ? start + k : ga_mirrored(start + k, table->from);
-            if (weights[k * count] != 0)
-                sum += weights[k * count] * in[at * parts + (i & (parts - 1))];
+    int64_t low = parts == 1 ? first : end;
+    int64_t high = end;
+    while (low < end && firsts[low] < 0)
+        low++;
+    while (high > low && firsts[high - 1] + table->taps > table->from)
+        high--;
+    for (int64_t i = first; i < end; i++)
+        out[i] = -0.0F;
+    for (int64_t k = 0; k < table->taps; k++) {
+        const REAL *weights = (const REAL *)table->weights + k * table->count;
+#pragma omp simd
+        for (int64_t i = low; i < high; i++) {
+            const REAL sum = out[i] + weights[i] * in[firsts[i] + k];
+            out[i] = weights[i] == 0 ? out[i] : sum;
         }
-        out[i] = sum;
+        for (int64_t i = low > first ? first : high; i < end; i = i + 1 == low ? high : i + 1) {
+            const int64_t cell = i >> (parts - 1);
+            const int64_t at = ga_mirrored(firsts[cell] + k, table->from);
+            if (weights[cell] != 0)
+                out[i] += weights[cell] * in[at * parts + (i & (parts - 1))];
+        }
     }
 }
 

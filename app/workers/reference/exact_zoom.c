@@ -50,7 +50,7 @@ static void find_taps(const zooming *z, int64_t cell, int64_t size)
     const double u = ga_assumes(z->e, GA_THOROUGH) ? ga_dtype_roundoff(z->node->shape.dtype)
                      : is_box                      ? 0x1p-53
                                                    : 0;
-    const double doubt = z->is_dyadic ? 0 : PLACE_ROUNDINGS * u * (fabs(place) + 2 / zoom.scale);
+    const double doubt = z->is_dyadic ? 0 : PLACE_ROUNDINGS * u * (fabs(place) + 1);
     const int64_t first = (int64_t)floor(place - ga_zoom_width(zoom) / 2) - 1;
     tap *taps = z->taps + cell * z->count;
     long double sums[3] = {0, 0, 0};
@@ -60,10 +60,12 @@ static void find_taps(const zooming *z, int64_t cell, int64_t size)
     for (int64_t k = 0; k < z->count; k++) {
         const long double distance = (long double)place - (first + k);
         const int64_t within = ((first + k - 1) % (2 * size) + 2 * size) % (2 * size);
-        taps[k] = (tap){ga_min(within, 2 * size - 1 - within), height_of(zoom, distance) / sums[1], {0, 0}};
+        taps[k] = (tap){
+            ga_min(within, 2 * size - 1 - within), height_of(zoom, distance) / sums[1], {0, 0}};
         for (int side = 0; side < 2; side++)
-            taps[k].changes[side] = (double)(height_of(zoom, distance + (2 * side - 1) * doubt) /
-                                                 sums[side ? 2 : 0] - taps[k].weight);
+            taps[k].changes[side] =
+                (double)(height_of(zoom, distance + (2 * side - 1) * doubt) / sums[side ? 2 : 0] -
+                         taps[k].weight);
     }
 }
 
@@ -114,17 +116,18 @@ static void zoom_cell(const zooming *z, int64_t row, int64_t col)
     total t = {.sum = {-0.0L, -0.0L, 0}, .is_whole = z->is_dyadic && u < 0x1p-50};
     ga_replicas_clear(&t.replicas, z->out->planes[GA_IM]);
     for (const tap *own = taps; own < taps + z->count; own++)
-        add_tap(z, own, is_down ? own->source * z->in.cols + col : row * z->in.cols + own->source, &t);
+        add_tap(z, own, is_down ? own->source * z->in.cols + col : row * z->in.cols + own->source,
+                &t);
     const long double inherited = t.sum.error;
     if (!ga_is_finite(t.sum) || isinf(inherited)) {
         t.sum.error = isinf(inherited) ? INFINITY : 0;
         ga_table_set(z->out, index, t.sum);
         return;
     }
-    const long double drift = cabsl(t.drifts[0]) + cabsl(t.drifts[1]);
+    const long double drift = fmaxl(cabsl(t.drifts[0]), cabsl(t.drifts[1]));
     const long double length = sqrtl(t.squares);
     long double noise = 0;
-    t.sum.error = isnan(drift) ? INFINITY : drift;
+    t.sum.error = isnan(cabsl(t.drifts[0] + t.drifts[1])) ? INFINITY : drift;
     if (t.terms > 1 && length > 0 && !t.is_whole) {
         const ga_sum sum = {t.terms, (double)(ga_magnitude(t.sum) / length), 0};
         noise = length * ga_sum_noise(e, node, sum) +
