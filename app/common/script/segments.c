@@ -186,15 +186,49 @@ static ga_node exported(const ga_machine *m, ga_id id, const int32_t *new_ids)
     return node;
 }
 
+/* The literals that a segment has had to upload. */
+enum { MOST_UPLOADS = 8 };
+typedef struct uploads {
+    int count;
+    ga_id ids[MOST_UPLOADS];
+} uploads;
+
+static bool is_same_literal(const ga_machine *m, const ga_node *x, const ga_node *y)
+{
+    const ga_scalar *cells = m->graph.literals;
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): the bits must be the same
+    return x->shape.rows == y->shape.rows && x->shape.cols == y->shape.cols &&
+           x->shape.dtype == y->shape.dtype &&
+           !memcmp(cells + x->leaf.source, cells + y->leaf.source,
+                   (size_t)ga_shape_cells(x->shape) * sizeof *cells);
+}
+
+/* Each pass of a loop writes its literals anew, and one upload serves them all. Returns the earlier
+ * literal that does, or else 0. */
+static ga_id find_upload(const ga_machine *m, ga_id id, uploads *done)
+{
+    const ga_node *node = ga_node_in(m, id);
+    if (!ga_is_leaf_of(node, GA_LEAF_LITERAL) || node->leaf.index != 0)
+        return 0;
+    for (int i = 0; i < done->count; i++)
+        if (is_same_literal(m, ga_node_in(m, done->ids[i]), node))
+            return done->ids[i];
+    if (done->count < MOST_UPLOADS)
+        done->ids[done->count++] = id;
+    return 0;
+}
+
 static bool export_cone(ga_machine *m, ga_id root)
 {
     int32_t *marks = ga_clear_marks(m);
     ga_graph *segment = &m->segment;
+    uploads done = {0};
     segment->count = segment->leaf_count = 0;
     for (ga_id id = marks ? mark_cone(m, marks, root) : 0; marks && id <= root; id++) {
         const ga_node *node = ga_node_in(m, id);
         if (marks[id] && node->kind == GA_NODE_LEAF && !is_made(node)) {
-            marks[id] = export_leaf(m, id, root, marks) + 1;
+            const ga_id twin = find_upload(m, id, &done);
+            marks[id] = twin ? marks[twin] : export_leaf(m, id, root, marks) + 1;
         } else if (marks[id]) {
             segment->nodes[segment->count] = exported(m, id, marks);
             marks[id] = ++segment->count;
@@ -299,6 +333,8 @@ static int weight_of(const ga_machine *m, const ga_node *node)
     const bool is_slice = node->kind == GA_NODE_SLICE || node->kind == GA_NODE_VIEW;
     if (node->kind == GA_NODE_MAP || node->arg_count == 0)
         return node->kind == GA_NODE_MAP;
+    if (node->kind == GA_NODE_CONVOLVE) /* several passes then share the work on its kernel */
+        return 2;
     if (is_slice && !ga_is_pending(m, node->args[0]))
         return 0;
     const ga_shape whole = is_slice ? ga_node_in(m, node->args[0])->shape : node->shape;
