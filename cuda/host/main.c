@@ -1,4 +1,5 @@
 /* The CUDA worker. */
+#include "host/dense.h"
 #include "host/jit.h"
 #include "host/lab.h"
 #include "host/program.h"
@@ -41,6 +42,8 @@ static ga_family_code code_for(const ga_task *task)
     case GA_STEP_INVERSE:
     case GA_STEP_DETERMINANT:
         return (ga_family_code){ga_cuda_solve_prepare, ga_cuda_solve};
+    case GA_STEP_FACTOR:
+        return (ga_family_code){ga_cuda_factor_prepare, ga_cuda_factor};
     case GA_STEP_GENERATE:
         return (ga_family_code){NULL, ga_cuda_generate};
     case GA_STEP_VIEW:

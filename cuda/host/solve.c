@@ -2,6 +2,7 @@
 #include "host/solve.h"
 
 #include "host/blas.h"
+#include "host/dense.h"
 #include "host/solver.h"
 
 #include <math.h>
@@ -45,11 +46,14 @@ static ga_status lay_out(ga_context *context, const ga_task *task, job *j)
 
 ga_status ga_cuda_solve_prepare(ga_context *context, const ga_task *task, int64_t *workspace)
 {
-    job j;
+    const ga_tensor *a = &task->step->in[0];
+    const ga_dense_device device = ga_cuda_dense(context);
+    job j = {0};
     GA_TRY(ga_blas_prepare(context, task));
-    GA_TRY(lay_out(context, task, &j));
+    if (a->rows >= a->cols)
+        GA_TRY(lay_out(context, task, &j));
     *workspace = j.bytes;
-    return GA_OK;
+    return a->rows == a->cols ? GA_OK : ga_least_norm_prepare(&device, task, workspace);
 }
 
 /* One round of Hager's estimate: U⁻¹·probe points where the inverse stretches most, and the largest
@@ -141,6 +145,12 @@ static ga_status attempt(ga_context *context, const ga_task *task, const job *j,
 
 ga_status ga_cuda_solve(ga_context *context, const ga_task *task)
 {
+    const ga_tensor *a = &task->step->in[0];
+    const ga_dense_device device = ga_cuda_dense(context);
+    if (a->rows < a->cols) {
+        GA_TRY(ga_solve_wide(&device, task));
+        return ga_report_launch(task, GA_CUSOLVER, NULL);
+    }
     job j;
     GA_TRY(lay_out(context, task, &j));
     ga_findings found = {0};
@@ -148,10 +158,15 @@ ga_status ga_cuda_solve(ga_context *context, const ga_task *task)
     if (found.has_extreme_pivot)
         GA_TRY(attempt(context, task, &j, j.shifts, &found));
     if (task->step->kind != GA_STEP_DETERMINANT && isfinite(found.norm)) {
-        if (found.zero_pivot > 0)
+        const double rcond = isnan(found.inverse_norm) ? 0 : 1 / found.norm / found.inverse_norm;
+        bool is_deficient = false;
+        if (a->rows > a->cols)
+            GA_TRY(ga_solve_if_deficient(&device, task, found.zero_pivot > 0 ? 0 : rcond,
+                                         &is_deficient));
+        if (found.zero_pivot > 0 && !is_deficient)
             return ga_fail_singular(task, found.zero_pivot);
-        ga_report_condition(task,
-                            isnan(found.inverse_norm) ? 0 : 1 / found.norm / found.inverse_norm);
+        if (!is_deficient)
+            ga_report_condition(task, rcond);
     }
     return ga_report_launch(task, GA_CUSOLVER, NULL);
 }

@@ -265,15 +265,19 @@ class Library:
         self,
         expression: str,
         inputs: Mapping[str, Array | Matrix],
-        result: Array,
+        result: Array | Mapping[str, Array],
         dtype: str = "auto",
     ) -> Judgement:
-        """The verdict on a result that another program computed."""
-        held, judged = self.matrices(inputs), self.matrix(result)
+        """The verdict on a result that another program computed, or on its named outputs."""
+        outputs = result if isinstance(result, Mapping) else {"": result}
+        held, judged = self.matrices(inputs), self.matrices(outputs)
+        spec = job_spec(expression, held, dtype, ",".join(outputs))
+        handles = (c.c_void_p * len(judged))(*(matrix.handle for matrix in judged.values()))
         job, comparison = c.c_void_p(), c.POINTER(Comparison)()
-        self.call("ga_job_create", c.byref(job_spec(expression, held, dtype)), None, c.byref(job))
+        self.call("ga_job_create", c.byref(spec), None, c.byref(job))
         try:
-            self.call("ga_judge", self.session, job, judged.handle, None, c.byref(comparison))
+            given = handles, c.c_size_t(len(judged))
+            self.call("ga_judge_outputs", self.session, job, *given, None, c.byref(comparison))
         finally:
             self.dll.ga_job_free(job)
         found = comparison.contents

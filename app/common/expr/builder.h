@@ -124,6 +124,10 @@ ga_id ga_matrix_power(ga_builder *b, ga_id x, ga_id y);
 ga_id ga_call_square(ga_builder *b, const ga_call *call);
 ga_id ga_call_trace(ga_builder *b, const ga_call *call);
 
+/* rules_factors.c. A factor that is not asked for is a harmless scalar. */
+void ga_factorise(ga_builder *b, ga_factoring asked, ga_id a, ga_id factors[GA_FACTORS]);
+ga_id ga_spectral_norm(ga_builder *b, ga_id a); /* of a matrix that has cells */
+
 /* rules_parts.c */
 ga_id ga_take(ga_builder *b, ga_id a, ga_slice slice, int64_t rows, int64_t cols);
 ga_id ga_reshape(ga_builder *b, ga_id a, int64_t rows, int64_t cols); /* in column order */

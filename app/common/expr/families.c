@@ -126,8 +126,8 @@ static double convolve_flops(const ga_step *step)
 
 static double solve_flops(const ga_step *step)
 {
-    const double m = (double)step->in[0].rows;
-    const double n = (double)step->in[0].cols;
+    const double m = (double)ga_max(step->in[0].rows, step->in[0].cols);
+    const double n = (double)ga_min(step->in[0].rows, step->in[0].cols);
     const double sides = (double)step->out.cols;
     return weight_of(step) * (m == n ? 2 * n * n * (n / 3 + sides)
                                      : 2 * n * n * (m - n / 3) + n * sides * (4 * m - n));
@@ -141,6 +141,17 @@ static double inverse_flops(const ga_step *step)
 static double determinant_flops(const ga_step *step)
 {
     return inverse_flops(step) / 3;
+}
+
+static void lower_factor(const ga_node *node, ga_step *step)
+{
+    step->factoring = node->factoring;
+}
+
+static double factor_flops(const ga_step *step)
+{
+    return weight_of(step) *
+           ga_factoring_flops(step->factoring, (double)step->in[0].rows, (double)step->in[0].cols);
 }
 
 static void lower_generate(const ga_node *node, ga_step *step)
@@ -193,6 +204,8 @@ const ga_step_family *ga_family_of(ga_step_kind kind)
     FAMILY(INVERSE, INVERSE, "the inverse", FLOATING, NULL, inverse_flops,
            GA_NO_TILES, GA_NO_NAIVE_KERNEL, true)
     FAMILY(DETERMINANT, DETERMINANT, "the determinant", FLOATING, NULL, determinant_flops,
+           GA_NO_TILES, GA_NO_NAIVE_KERNEL, true)
+    FAMILY(FACTOR, FACTOR, "the factorisation", FLOATING, lower_factor, factor_flops,
            GA_NO_TILES, GA_NO_NAIVE_KERNEL, true)
     FAMILY(GENERATE, GENERATE, "the making of a matrix", BIT(GA_FLOAT32) | BIT(GA_FLOAT64),
            lower_generate, no_flops, GA_NO_TILES, GA_NO_NAIVE_KERNEL, false)

@@ -3,6 +3,7 @@
 #ifndef GA_EXPR_GRAPH_H
 #define GA_EXPR_GRAPH_H
 
+#include "expr/factoring.h"
 #include "ops/ops.h"
 
 GA_BEGIN_C
@@ -18,6 +19,7 @@ typedef enum ga_node_kind {
     GA_NODE_SOLVE,
     GA_NODE_INVERSE,
     GA_NODE_DETERMINANT,
+    GA_NODE_FACTOR, /* see factoring.h */
     GA_NODE_REDUCE,
     GA_NODE_FFT,
     GA_NODE_RESIZE,
@@ -132,6 +134,7 @@ typedef struct ga_node {
         ga_op op;
         ga_leaf leaf;
         ga_slice slice;
+        ga_factoring factoring;
         ga_strided_view view;
         ga_statistic statistic;
         ga_zoom zoom;

@@ -47,6 +47,7 @@ typedef struct ga_model {
     ga_narrow narrow;
     int32_t step;          /* as ga_step_of gives it; 0 stands for every step */
     int64_t dropped_terms; /* the last ones of each sum of `step` */
+    int32_t choice;        /* from 1: factorisations choose other signs, bases, order and pivots */
     ga_printing printing[GA_PRINTED_LEAVES];
     int32_t run;
     ga_dtype half; /* the coarsest such type that the work has; else GA_DTYPE_AUTO */

@@ -8,6 +8,7 @@
 #define CELLS "Element-wise"
 #define LOGIC "Logic"
 #define MATRIX "Matrix"
+#define FACTORS "Factorisations"
 #define PARTS "Parts"
 #define REDUCTIONS "Reductions"
 #define STATISTICS "Statistics"
@@ -64,11 +65,21 @@ static const ga_builtin table[] = {
     {.menu = {MATRIX, "Transpose times itself", "%1' * %1"}},
     {.menu = {MATRIX, "Power", "%1 ^ 3"}},
     {.menu = {MATRIX, "Solve, or fit by least squares", "%1 \\ %2"}},
+    {.menu = {MATRIX, "Solve from the right", "%1 / %2"}},
     {{MATRIX, "Inverse", "inv(%1)"},     "inv",   1, 1, ga_call_square, GA_NODE_INVERSE},
     {{MATRIX, "Determinant", "det(%1)"}, "det",   1, 1, ga_call_square, GA_NODE_DETERMINANT},
     {{MATRIX, "Trace", "trace(%1)"},     "trace", 1, 1, ga_call_trace,  0},
     {{MATRIX, "Kronecker product", "kron(%1, [1 2; 3 4])"}, "kron", 2, 2, ga_call_kron, 0},
     {{MATRIX, "Diagonal", "diag(%1)"},   "diag",  1, 2, ga_call_diag,   0},
+
+    {.menu = {FACTORS, "LU, with L below the diagonal", "lu(%1)"}},
+    {.menu = {FACTORS, "R of QR", "qr(%1)"}},
+    {.menu = {FACTORS, "Cholesky factor", "chol(%1' * %1 + eye(size(%1, 2)))"}},
+    {.menu = {FACTORS, "Eigenvalues", "eig(%1 + %1')"}},
+    {.menu = {FACTORS, "Singular values", "svd(%1)"}},
+    {.menu = {FACTORS, "Pseudoinverse", "pinv(%1)"}},
+    {.menu = {FACTORS, "Rank", "rank(%1)"}},
+    {.menu = {FACTORS, "Condition number", "cond(%1)"}},
 
     {.menu = {PARTS, "Every second row", "%1(1:2:end, :)"}},
     {.menu = {PARTS, "Last column", "%1(:, end)"}},

@@ -605,6 +605,7 @@ static void lower(lowering *l, int32_t id)
     case GA_NODE_SOLVE:
     case GA_NODE_INVERSE:
     case GA_NODE_DETERMINANT:
+    case GA_NODE_FACTOR:
     case GA_NODE_GENERATE:
     case GA_NODE_GATHER:
     case GA_NODE_FIND:

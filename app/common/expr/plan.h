@@ -53,6 +53,7 @@ typedef enum ga_step_kind {
     GA_STEP_SOLVE,
     GA_STEP_INVERSE,
     GA_STEP_DETERMINANT,
+    GA_STEP_FACTOR,
     GA_STEP_GENERATE,
     GA_STEP_VIEW, /* copies its input's view or, with `inverse`, into its output's */
     GA_STEP_GATHER,
@@ -79,6 +80,7 @@ typedef struct ga_step {
     bool half; /* a transform to or from a half spectrum; see half_spectra.h */
     ga_leaf generated;
     ga_zoom zoom;
+    ga_factoring factoring;
     ga_strided_view view;
     /* Above 1, the tensors are the first of so many pages. A shared input is the same for all. */
     int32_t pages;

@@ -12,8 +12,9 @@ int ga_output_shapes(const ga_query *query, ga_shape result, ga_shape shapes[GA_
     shapes[GA_REFERENCE_REMAINDER] = shapes[GA_REFERENCE_VALUE];
     if (query->kind == GA_REFERENCE)
         return result.dtype == wide ? GA_REFERENCE_REMAINDER + 1 : GA_REFERENCE_REMAINDER;
+    const bool gives_facts = query->kind == GA_TRACE || query->kind == GA_FACTOR_TEST;
     shapes[0] = query->kind == GA_PROJECTION ? (ga_shape){result.rows, 1, wide}
-                : query->kind == GA_TRACE    ? (ga_shape){1, 1, wide}
+                : gives_facts                ? (ga_shape){1, 1, wide}
                                              : result;
-    return query->kind == GA_RESIDUAL || query->kind == GA_TRACE ? 2 : 1;
+    return query->kind == GA_RESIDUAL || gives_facts ? 2 : 1;
 }

@@ -38,6 +38,7 @@ typedef enum ga_query_kind {
     GA_PROJECTION, /* gives the exact result times the column of ga_projection_weight */
     GA_RESIDUAL,   /* takes a result of the graph, which ends in a solve, and gives facts */
     GA_TRACE,      /* gives facts on where digits are lost */
+    GA_FACTOR_TEST, /* takes factors after the leaves, and gives facts */
     GA_QUERY_KIND_COUNT
 } ga_query_kind;
 enum {
@@ -60,6 +61,9 @@ typedef struct ga_query {
     ga_model model;
     ga_sample sample; /* of a reference, which then has only these rows, or of a trace */
     double relative_slack, absolute_slack; /* how far printing moved the result of a residual */
+    /* Of a GA_FACTOR_TEST: as in ga_role, and the shapes of those factors that come with it */
+    int32_t factorisation;
+    ga_shape factors[GA_FACTORS];
 } ga_query;
 
 /* What may go amiss in a step, though the arithmetic is correct. */
@@ -88,12 +92,34 @@ typedef struct ga_structure {
     double slack;
 } ga_structure;
 
+/* What a result is, if it is itself a factor, or one of many solutions. */
+typedef struct ga_role {
+    int32_t factorisation; /* from 1, in the order of the reference; 0 if it is no factor */
+    int32_t factor;
+    int32_t are_values; /* eigenvalues, which may come in any order */
+} ga_role;
+
+typedef enum ga_flaw {
+    GA_MISFIT,
+    GA_NOT_ORTHONORMAL,
+    GA_NOT_UNIT,
+    GA_DEPENDENT,
+    GA_NOT_TRIANGULAR,
+    GA_NO_PERMUTATION,
+    GA_BAD_PIVOTS,
+    GA_POOR_FIT,
+    GA_FLAW_COUNT
+} ga_flaw;
+
 /* What is known of a result as a whole. It travels as a row of float64. A step is given as by
  * ga_step_of, or is 0. */
 typedef struct ga_facts {
     double condition;                 /* of a final solve whose residual can be judged; else 0 */
     int32_t hazards[GA_HAZARD_COUNT]; /* the first step that has each */
     double backward_error, backward_allowed; /* the answer to GA_RESIDUAL; zeros for none */
+    ga_flaw flaw;                            /* with those two, the answer to GA_FACTOR_TEST */
+    int32_t has_choices;                     /* some step may rightly give another result */
+    ga_role role;
     /* The answer to GA_TRACE. */
     int32_t lost_at;    /* the step at which the result lost its digits */
     double terms_share; /* if it is meant to cancel there: its terms' allowance over their scale */
@@ -105,7 +131,16 @@ typedef struct ga_facts {
 /* The shapes of the matrices that follow the leaves. Returns how many there are. */
 int ga_output_shapes(const ga_query *query, ga_shape result, ga_shape shapes[GA_MAX_OUTPUTS]);
 
-/* How many of those, from the first, the client fills instead of the worker. */
+/* How many matrices follow the leaves before those. */
+static inline int ga_factor_count(const ga_query *query)
+{
+    int count = 0;
+    for (int which = 0; which < GA_FACTORS; which++)
+        count += query->factors[which].rows > 0;
+    return count;
+}
+
+/* How many of the outputs, from the first, the client fills instead of the worker. */
 static inline int ga_given_count(const ga_query *query)
 {
     return query->kind == GA_RESIDUAL;

@@ -64,10 +64,14 @@ ga_id ga_right_divide(ga_builder *b, ga_id x, ga_id y)
 {
     if (ga_is_scalar(ga_shape_of(b, y)))
         return ga_binary(b, GA_OP_DIVIDE, x, y);
-    return ga_refuse(b,
-                     "/ divides by a scalar, not by a %s matrix. Write ./ to divide cell by cell, "
-                     "or (B' \\ A')' for MATLAB's A / B.",
-                     ga_size_of(ga_shape_of(b, y)).text);
+    if (ga_shape_of(b, x).cols != ga_shape_of(b, y).cols)
+        return ga_refuse(b,
+                         "Cannot solve %s / %s: both sides must have as many columns. Write ./ to "
+                         "divide cell by cell.",
+                         ga_size_of(ga_shape_of(b, x)).text, ga_size_of(ga_shape_of(b, y)).text);
+    y = ga_transpose(b, ga_needs_float(b, "/", y), false);
+    x = ga_transpose(b, ga_needs_float(b, "/", x), false);
+    return ga_transpose(b, ga_left_divide(b, y, x), false);
 }
 
 ga_id ga_left_divide(ga_builder *b, ga_id x, ga_id y)
@@ -79,9 +83,6 @@ ga_id ga_left_divide(ga_builder *b, ga_id x, ga_id y)
     if (left.rows != right.rows)
         return ga_refuse(b, "Cannot solve %s \\ %s: both sides must have as many rows.",
                          ga_size_of(left).text, ga_size_of(right).text);
-    if (left.rows < left.cols)
-        return ga_refuse(b, "A %s system has more unknowns than equations, so no single solution.",
-                         ga_size_of(left).text);
     const ga_dtype dtype = ga_common_dtype(b, left.dtype, right.dtype);
     x = ga_cast(b, ga_needs_float(b, "\\", x), dtype);
     y = ga_cast(b, ga_needs_float(b, "\\", y), dtype);

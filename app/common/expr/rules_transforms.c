@@ -249,8 +249,7 @@ ga_id ga_call_norm(ga_builder *b, const ga_call *call)
     if (call->count == 2 && !(order.is_known && order.value.re == 2 && order.value.im == 0))
         ga_arg_word(b, call, 1, "fro");
     else if (!ga_is_vector(ga_shape_of(b, a)) && !ga_is_empty(ga_shape_of(b, a)))
-        return ga_refuse(b, "The 2-norm of a matrix is not supported. Write norm(A, 'fro') for the "
-                            "Frobenius norm.");
+        return ga_spectral_norm(b, a);
     return ga_reduce(b, GA_REDUCE_NORM, GA_BOTH, a);
 }
 

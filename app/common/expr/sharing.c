@@ -31,6 +31,8 @@ static key key_of(const ga_node *node)
     else if (node->kind == GA_NODE_SCAN || node->kind == GA_NODE_SORT ||
              node->kind == GA_NODE_TALLY)
         memcpy(detail, &node->statistic, sizeof node->statistic);
+    else if (node->kind == GA_NODE_FACTOR)
+        memcpy(detail, &node->factoring, sizeof node->factoring);
     else if (node->kind == GA_NODE_LEAF)
         *detail = node->leaf.index;
     else if (node->kind == GA_NODE_GENERATE)

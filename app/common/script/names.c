@@ -9,6 +9,7 @@
 /* The functions that are written in the language itself. Only those that a script names are
  * compiled, and their steps fuse with the script's own. An error points at the script's call. */
 #if 0
+#include "script/library/algebra.m"
 #include "script/library/curves.m"
 #include "script/library/flips.m"
 #include "script/library/host.m"
@@ -26,6 +27,7 @@
 #endif
 // clang-format off
 GA_EMBED_ALL(ga_library_text,
+             GA_FILE("script/library/algebra.m")
              GA_FILE("script/library/curves.m")
              GA_FILE("script/library/flips.m")
              GA_FILE("script/library/host.m")

@@ -262,6 +262,7 @@ static const ga_native table[] = {
     {"choose",   3, 3, 1, ga_native_choose, 0, GA_FOR_LIBRARY | GA_PER_CELL},
     {"causal",   2, 2, 1, ga_native_causal, 0, GA_FOR_LIBRARY},
     {"imresize", 2, 8, 1, ga_native_imresize, 0, 0},
+    {"factor",   5, 5, GA_FACTORS, ga_native_factor, 0, GA_FOR_LIBRARY},
 
     {"arrayfun", 2, ANY, GA_MAX_RESULTS, ga_native_arrayfun, 0, 0},
     {"feval",    1, ANY, GA_MAX_RESULTS, call_function, false, 0},

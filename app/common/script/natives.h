@@ -47,6 +47,8 @@ ga_native_code ga_native_options, ga_native_on_host, ga_native_name_of, ga_nativ
     ga_native_lengths, ga_native_scan, ga_native_in_order, ga_native_tally, ga_native_between;
 /* natives_signals.c */
 ga_native_code ga_native_causal, ga_native_imresize;
+/* natives_factors.c */
+ga_native_code ga_native_factor;
 /* arrayfun.c */
 ga_native_code ga_native_arrayfun;
 

@@ -1,6 +1,7 @@
 #include "wire/messages.h"
 
 #include "core/dtype.h"
+#include "core/matrix.h"
 #include "wire/fields.h"
 
 #include <stdlib.h>
@@ -18,6 +19,7 @@ static void field_model(ga_frame *frame, ga_model *model)
     field_size(frame, &model->dropped_terms);
     model->run = (int32_t)ga_field_integer(frame, model->run, 0, INT32_MAX);
     model->half = (ga_dtype)ga_field_integer(frame, model->half, 0, GA_DTYPE_COUNT - 1);
+    model->choice = (int32_t)ga_field_integer(frame, model->choice, 0, INT32_MAX);
     for (int i = 0; i < GA_PRINTED_LEAVES && model->traits & GA_PRINTED_INPUTS; i++) {
         ga_field_int32(frame, &model->printing[i].digits);
         ga_field_amount(frame, &model->printing[i].quantum);
@@ -38,6 +40,15 @@ static void field_query(ga_frame *frame, ga_query *query)
     ga_field_double(frame, &query->absolute_slack);
     if (query->kind != GA_COMPUTE) /* so only the CPU worker beside the library reads it */
         field_model(frame, &query->model);
+    if (query->kind != GA_FACTOR_TEST)
+        return;
+    ga_field_int32(frame, &query->factorisation);
+    for (ga_shape *shape = query->factors; shape < query->factors + GA_FACTORS; shape++) {
+        field_size(frame, &shape->rows);
+        field_size(frame, &shape->cols);
+        shape->dtype = (ga_dtype)ga_field_integer(frame, shape->dtype, 0, GA_DTYPE_COUNT - 1);
+        frame->is_broken |= shape->rows > 0 && ga_shape_check(*shape, NULL) != GA_OK;
+    }
 }
 
 static void field_settings(ga_frame *frame, ga_settings *settings)

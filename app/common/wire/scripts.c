@@ -72,6 +72,8 @@ static bool is_sound(const ga_node *node, int32_t id, int32_t *leaves)
         return is_right && node->leaf.kind == GA_LEAF_HELD && node->leaf.index == (*leaves)++;
     if (node->kind == GA_NODE_VIEW)
         return is_right && node->view.run > 0;
+    if (node->kind == GA_NODE_FACTOR)
+        return is_right && node->factoring.method < GA_METHOD_COUNT;
     if (node->kind == GA_NODE_REDUCE)
         return is_right && (unsigned)node->reduce.kind < GA_REDUCTION_COUNT;
     return is_right && (node->kind != GA_NODE_MAP || (unsigned)node->op < GA_OP_COUNT);

@@ -7,6 +7,7 @@
 #include "examples/decay_fit.m"
 #include "examples/edges.m"
 #include "examples/julia.m"
+#include "examples/principal_components.m"
 #include "examples/waves.m"
 #endif
 
@@ -14,6 +15,7 @@ GA_EMBED(ga_example_attention, "examples/attention.m");
 GA_EMBED(ga_example_waves, "examples/waves.m");
 GA_EMBED(ga_example_decay_fit, "examples/decay_fit.m");
 GA_EMBED(ga_example_julia, "examples/julia.m");
+GA_EMBED(ga_example_principal_components, "examples/principal_components.m");
 GA_EMBED(ga_example_edges, "examples/edges.m");
 
 static const ga_example examples[] = {
@@ -71,6 +73,10 @@ static const ga_example examples[] = {
      .description = "Gauss-Newton finds the four parameters of a ringing decay.",
      .expression = ga_example_decay_fit,
      .file_name = "decay_fit.m"},
+    {.title = "Find principal components",
+     .description = "The eigenvectors of a covariance pick three signals out of 200 noisy sensors.",
+     .expression = ga_example_principal_components,
+     .file_name = "principal_components.m"},
     {.title = "Draw a fractal",
      .description = "A Julia set: each point is squared and shifted until it escapes.",
      .expression = ga_example_julia,

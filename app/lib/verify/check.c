@@ -40,7 +40,8 @@ static double roundoff_of(const ga_verdict_context *ctx)
 
 static void allow_for_printing(const ga_verdict_context *ctx, ga_reference *reference)
 {
-    const ga_matrix *given = ctx->references->given;
+    const ga_matrix *given =
+        ctx->findings[1].aligned ? ctx->findings[1].aligned : ctx->references->given;
     double *allowed = reference->allowed->cells;
     for (int64_t i = 0; i < ga_checked_cells(reference); i++) {
         const ga_scalar x = ga_cell_of(given, ga_result_index(reference, i));
@@ -75,17 +76,25 @@ ga_status ga_fetch_reference(const ga_verdict_context *ctx, const ga_model *mode
         return GA_OK;
     if (ctx->printing.digits > 0)
         allow_for_printing(ctx, reference);
+    ga_open_cells(ctx, reference);
     return ga_find_scale(reference, ctx->stored, ctx->error);
+}
+
+void ga_allow_printed_cells(const ga_verdict_context *ctx, ga_query *query)
+{
+    const bool is_complex = ga_dtype_is_complex(ctx->comparison->runs[1]->result->dtype);
+    if (ctx->printing.digits == 0)
+        return;
+    query->relative_slack = pow(10, 1 - ctx->printing.digits) / 2;
+    query->absolute_slack = ctx->printing.quantum / (is_complex ? 1 : 2);
 }
 
 static ga_status try_residual(const ga_verdict_context *ctx, const ga_matrix *result,
                               const ga_model *model, double condition, ga_tally *tally)
 {
     ga_query query = {.kind = GA_RESIDUAL, .model = ga_model_in(ctx, *model)};
-    if (result != ctx->comparison->runs[0]->result && ctx->printing.digits > 0) {
-        query.relative_slack = pow(10, 1 - ctx->printing.digits) / 2;
-        query.absolute_slack = ctx->printing.quantum / (ga_dtype_is_complex(result->dtype) ? 1 : 2);
-    }
+    if (result != ctx->comparison->runs[0]->result)
+        ga_allow_printed_cells(ctx, &query);
     ga_reference answer = {0};
     GA_TRY(ctx->references->ask(ctx->references->context, &query, result, &answer, ctx->error));
     const double u =

@@ -44,6 +44,8 @@ typedef struct ga_finding {
     ga_tally usual, lenient; /* the second only if it fails the first */
     double checked;          /* the relative allowance that the verdict rests on */
     int64_t undecided;
+    bool is_settled;    /* by a test of its own as a factor */
+    ga_matrix *aligned; /* the result with the signs or the order of the reference; may be NULL */
 } ga_finding;
 
 /* Both verdicts in the making. */
@@ -63,6 +65,8 @@ typedef struct ga_verdict_context {
     bool has_jumps;  /* some step tests or rounds, which rounding can make it do another way */
     bool is_limited; /* the second would have allowed some cell to lose its digits */
     ga_facts trace;  /* zeros unless some allowance is loose */
+    bool *open_cells; /* which depend on a factorisation's choices; may be NULL */
+    bool has_other_choices; /* some result has made other ones than the reference */
     ga_finding findings[2];
 } ga_verdict_context;
 
@@ -79,7 +83,7 @@ static inline bool ga_cell_is_nan(ga_scalar value)
 static inline const ga_matrix *ga_result_of(const ga_verdict_context *ctx,
                                             const ga_finding *finding)
 {
-    return ctx->comparison->runs[finding->side]->result;
+    return finding->aligned ? finding->aligned : ctx->comparison->runs[finding->side]->result;
 }
 
 static inline double ga_slight_share(const ga_verdict_context *ctx)
@@ -109,6 +113,8 @@ static inline int64_t ga_undecided_cells(const ga_verdict_context *ctx, const ga
 ga_printing ga_allow_printing(const ga_matrix *given, ga_dtype dtype, const ga_observer *observer);
 /* The model, with what the context assumes of half precision. */
 ga_model ga_model_in(const ga_verdict_context *ctx, ga_model model);
+/* Gives a query the slack of the given result's printed digits. */
+void ga_allow_printed_cells(const ga_verdict_context *ctx, ga_query *query);
 /* The reference under a model, allowing for a given result's printed digits. */
 ga_status ga_fetch_reference(const ga_verdict_context *ctx, const ga_model *model,
                              ga_reference *reference);
@@ -153,6 +159,12 @@ ga_dtype ga_coarsest_half(const ga_graph *graph);
  * that type for every step. */
 bool ga_recognise_half(ga_verdict_context *ctx);
 void ga_name_half_storage(const ga_verdict_context *ctx, ga_finding *finding);
+
+/* factors.c: settles a finding, if its result is a factor and that says more than its cells do. */
+ga_status ga_judge_as_factor(ga_verdict_context *ctx, ga_finding *finding);
+/* choices.c: aligns the results that fail, and finds the open cells. */
+ga_status ga_allow_other_choices(ga_verdict_context *ctx);
+void ga_open_cells(const ga_verdict_context *ctx, ga_reference *reference); /* allows them anything */
 
 /* sample.c */
 ga_status ga_choose_sample(ga_verdict_context *ctx);

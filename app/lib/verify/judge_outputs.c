@@ -22,16 +22,20 @@ static void put_first(const char *name, char *text, size_t size)
 }
 
 static ga_status take_turn(ga_session *session, const ga_job *job, turns *t, size_t index,
-                           const ga_matrix *result, const ga_observer *observer,
+                           const ga_matrix *const *results, const ga_observer *observer,
                            ga_comparison **worst, ga_error *error)
 {
     ga_job turned = *job;
     ga_comparison *c = NULL;
+    const ga_matrix *given[GA_MAX_SCRIPT_OUTPUTS] = {NULL};
     t->list[0] = '\0';
-    for (size_t i = 0; i < t->count; i++)
+    for (size_t i = 0; i < t->count; i++) {
         GA_APPEND(t->list, "%s%s", i ? "," : "", t->names[(index + i) % t->count]);
+        given[i] = results[(index + i) % t->count];
+    }
     turned.source.outputs = t->list;
-    const ga_status status = ga_judge(session, &turned, result, observer, &c, error);
+    turned.given_outputs = given;
+    const ga_status status = ga_judge(session, &turned, given[0], observer, &c, error);
     if (status == GA_BAD_INPUT && error && error->column == 0)
         put_first(t->names[index], error->message, sizeof error->message);
     GA_TRY(status);
@@ -53,7 +57,7 @@ static ga_status judge_each(ga_session *session, const ga_job *job, const ga_mat
     for (size_t i = 0; i < t->count; i++) {
         GA_PRINT(relay.stage, "Judging %s", t->names[i]);
         relay.fraction = (double)i / (double)t->count;
-        GA_TRY(take_turn(session, job, t, i, results[i], &relay.observer, worst, error));
+        GA_TRY(take_turn(session, job, t, i, results, &relay.observer, worst, error));
     }
     free((*worst)->outputs);
     (*worst)->output_count = t->count;

@@ -7,11 +7,10 @@
 
 enum { MANY_RUNS = 16 };
 
-static ga_status fetch(const ga_path_references *references, const ga_query *query,
+static ga_status fetch(const ga_path_references *references, ga_job job, const ga_query *query,
                        const char *outputs, ga_script_reply *reply)
 {
     const ga_script_check *check = references->check;
-    ga_job job = *check->job;
     ga_link *link = NULL;
     ga_run_record unused = {0};
     const ga_settings settings = {
@@ -26,18 +25,29 @@ static ga_status fetch(const ga_path_references *references, const ga_query *que
     return status;
 }
 
-ga_status ga_fetch_usual_references(ga_path_references *references)
-{
-    const char *named = references->check->job->source.outputs;
-    ga_script_reply_free(&references->usual);
-    return fetch(references, &(ga_query){.kind = GA_REFERENCE},
-                 named ? named : references->run->variables[0].name, &references->usual);
-}
-
 static ga_matrix **value_at(const ga_script_reply *reply, size_t output, int which)
 {
     const size_t number = output * GA_MAX_OUTPUTS + (size_t)which;
     return number < (size_t)reply->value_count ? &reply->values[number].matrix : NULL;
+}
+
+static const char *all_outputs(const ga_path_references *references)
+{
+    const char *named = references->check->job->source.outputs;
+    return named ? named : references->run->variables[0].name;
+}
+
+ga_status ga_fetch_usual_references(ga_path_references *references)
+{
+    ga_script_reply_free(&references->usual);
+    GA_TRY(fetch(references, *references->check->job, &(ga_query){.kind = GA_REFERENCE},
+                 all_outputs(references), &references->usual));
+    for (size_t i = 0; i < GA_MAX_SCRIPT_OUTPUTS; i++) {
+        ga_matrix **facts = value_at(&references->usual, i, GA_REFERENCE_FACTS);
+        references->roles[i] =
+            facts && *facts ? ((const ga_facts *)(*facts)->cells)->role : (ga_role){0};
+    }
+    return GA_OK;
 }
 
 ga_shape ga_reference_shape(const ga_path_references *references)
@@ -75,13 +85,13 @@ static ga_status ask(const void *context, const ga_query *query, const ga_matrix
     (void)result;
     const ga_path_references *references = context;
     const ga_run_variable *output = &references->run->variables[references->output];
-    if (query->kind == GA_REFERENCE && query->model.traits == 0 &&
+    if (query->kind == GA_REFERENCE && query->model.traits == 0 && query->model.choice == 0 &&
         ga_reference_shape(references).rows > 0) {
         take_answer(&references->usual, references->output, answer);
         return GA_OK;
     }
     ga_script_reply reply;
-    const ga_status status = fetch(references, query, output->name, &reply);
+    const ga_status status = fetch(references, *references->check->job, query, output->name, &reply);
     take_answer(&reply, 0, answer);
     ga_script_reply_free(&reply);
     const ga_shape shape = {output->matrix->rows, output->matrix->cols,
@@ -94,6 +104,42 @@ static ga_status ask(const void *context, const ga_query *query, const ga_matrix
     ga_reference_release(answer);
     GA_TRY(ga_matrix_create(shape.rows, shape.cols, shape.dtype, NULL, &answer->value, error));
     return ga_matrix_create(shape.rows, shape.cols, GA_FLOAT64, NULL, &answer->allowed, error);
+}
+
+/* With all the outputs, so that the factorisations are counted as they were at first. */
+static ga_status test_factors(const void *context, const ga_query *query,
+                              const ga_matrix *const factors[GA_FACTORS], ga_facts *facts,
+                              ga_error *error)
+{
+    const ga_path_references *references = context;
+    ga_script_reply reply;
+    ga_reference answer;
+    ga_job job;
+    GA_TRY(ga_add_factors(references->check->job, factors, &job, error));
+    const ga_status status = fetch(references, job, query, all_outputs(references), &reply);
+    take_answer(&reply, 0, &answer);
+    *facts = answer.facts;
+    ga_reference_release(&answer);
+    ga_script_reply_free(&reply);
+    free(job.leaves);
+    return status == GA_BAD_INPUT ? GA_OK : status;
+}
+
+/* The other outputs that are factors of the same factorisation as this one. */
+static void find_companions(const ga_path_references *references, const ga_comparison *comparison,
+                            ga_reference_source *source)
+{
+    const ga_job *job = references->check->job;
+    const int32_t own = references->roles[references->output].factorisation;
+    for (size_t i = 0; own > 0 && i < GA_MAX_SCRIPT_OUTPUTS; i++) {
+        const ga_role role = references->roles[i];
+        for (int side = 0; side < 2 && role.factorisation == own; side++) {
+            const ga_run_record *run = comparison->runs[side];
+            source->companions[side][role.factor] = i < run->variable_count ? run->variables[i].matrix
+                                                    : job->given_outputs    ? job->given_outputs[i]
+                                                                            : NULL;
+        }
+    }
 }
 
 /* The tests for causes look at a graph. This one has the inputs, then a segment with each step that
@@ -138,6 +184,7 @@ ga_status ga_verify_output(ga_path_references *references, const ga_matrix *give
     const ga_run_record *run = references->run;
     ga_graph graph = {0};
     ga_reference_source source = {.ask = ask,
+ .test_factors = test_factors,
                                   .context = references,
                                   .formula = &check->job->source,
                                   .graph = &graph,
@@ -147,6 +194,7 @@ ga_status ga_verify_output(ga_path_references *references, const ga_matrix *give
                                   .has_lines = ga_job_has_lines(check->job)};
     for (size_t i = 0; i < run->line_count; i++)
         source.passes = ga_max(source.passes, run->lines[i].runs);
+    find_companions(references, comparison, &source);
     source.has_loops = source.passes >= MANY_RUNS;
     source.needs_no_cause = references->flips > 0;
     ga_status status =

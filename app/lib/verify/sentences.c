@@ -57,8 +57,8 @@ static void describe_fault(const ga_verdict_context *ctx, const ga_finding *find
     const int32_t root = ctx->usual.facts.hazards[GA_MAY_LEAVE_DOMAIN];
     char got[GA_TEXT_SIZE];
     char exact[GA_TEXT_SIZE];
-    ga_format_scalar(ga_matrix_get(run->result, c->worst_row, c->worst_col), run->result->dtype, 0,
-                     got);
+    ga_format_scalar(ga_matrix_get(ga_result_of(ctx, finding), c->worst_row, c->worst_col),
+                     run->result->dtype, 0, got);
     ga_format_scalar(ga_matrix_get(c->reference, c->worst_row, c->worst_col), run->result->dtype, 0,
                      exact);
     say_who(c, finding->side, ga_verdict_name(c->verdict));
@@ -69,7 +69,9 @@ static void describe_fault(const ga_verdict_context *ctx, const ga_finding *find
     if (finding->cause == GA_CAUSE_NAN && root > 0)
         SAY(" Rounding can make the argument of %s negative: guard it with max(…, 0).",
             ga_step_text(ctx, root));
-    if (finding->usual.beyond > 0 || finding->cause)
+    if (finding->aligned && ctx->has_other_choices)
+        SAY(" Its signs and its order were first made those of the reference.");
+    if (finding->usual.beyond > 0 || (finding->cause && !finding->is_settled))
         SAY(" At %s, the %s has %s where %s is right.",
             ga_place_text(c->worst_row, c->worst_col, c->page_rows), run->label, got, exact);
 }
@@ -143,6 +145,11 @@ static void describe_doubt(const ga_verdict_context *ctx, const ga_finding *find
             finding->explanation, cells);
     } else if (finding->cause) {
         SAY("Undecided: too few digits can be checked in %s. %s", cells, finding->explanation);
+    } else if (ctx->open_cells) {
+        SAY("Undecided: a factorisation leaves its signs, order, basis or pivots open, and other "
+            "choices change %s. Judge the factors themselves, or something that does not depend on "
+            "the choice.",
+            cells);
     } else if (node && ctx->trace.lost_at == ctx->usual.facts.hazards[GA_MAY_OVERFLOW]) {
         SAY("Undecided: %s overflows even the reference, so that too few digits can be checked in "
             "%s. Rescale, or rewrite the expression so that it stays in range.",
@@ -259,6 +266,8 @@ void ga_describe_verdict(const ga_verdict_context *ctx, const ga_finding *findin
             c->max_error[0] == 0 && !c->is_sampled
                 ? "both equal the reference"
                 : "both are within rounding of the exact result");
+    else if (ctx->has_other_choices && c->verdicts[0] == GA_ROUNDING)
+        SAY("Rounding only: both results are right, though the answer is not unique.");
     else
         describe_rounding(c, c->reference->rows * c->reference->cols);
     const size_t length = headline_length(c);

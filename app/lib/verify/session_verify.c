@@ -25,6 +25,8 @@ const char *ga_stage_of(const ga_query *query)
         return "Tracing lost digits on cpu";
     if (query->model.traits & ~(uint32_t)GA_THOROUGH)
         return "Looking for the cause on cpu";
+    if (query->kind == GA_FACTOR_TEST)
+        return "Testing the factors on cpu";
     return query->kind == GA_RESIDUAL ? "Computing the residual on cpu"
                                       : "Computing the reference on cpu";
 }
@@ -64,6 +66,22 @@ static ga_status ask(const void *source, const ga_query *query, const ga_matrix 
     return status;
 }
 
+static ga_status test_factors(const void *context, const ga_query *query,
+                              const ga_matrix *const factors[GA_FACTORS], ga_facts *facts,
+                              ga_error *error)
+{
+    cpu_source source = *(const cpu_source *)context;
+    ga_reference answer = {0};
+    ga_job job;
+    GA_TRY(ga_add_factors(source.job, factors, &job, error));
+    source.job = &job;
+    const ga_status status = ask(&source, query, NULL, &answer, error);
+    *facts = answer.facts;
+    ga_reference_release(&answer);
+    free(job.leaves);
+    return status;
+}
+
 static ga_status decide_on_sample(const ga_graph *graph, ga_check check, bool *wants_sample,
                                   ga_error *error)
 {
@@ -93,6 +111,7 @@ ga_status ga_session_verify(ga_session *session, const ga_job *job, const ga_mat
     ga_graph shared; /* as the worker will have it */
     GA_TRY(ga_graph_share(&job->graph, &shared, error));
     ga_reference_source references = {.ask = ask,
+ .test_factors = test_factors,
                                       .context = &(cpu_source){session, job, observer},
                                       .formula = &job->source,
                                       .graph = &shared,

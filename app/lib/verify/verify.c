@@ -27,20 +27,39 @@ void ga_reference_release(ga_reference *reference)
 static ga_status try_usual(ga_verdict_context *ctx, uint32_t traits)
 {
     const ga_model model = {.traits = traits};
-    ga_run_record *const *runs = ctx->comparison->runs;
+    ga_finding *findings = ctx->findings;
+    const bool are_alike = ctx->comparison->differing_cells == 0 && ctx->printing.digits == 0;
     ga_reference_release(&ctx->usual);
     GA_TRY(ga_fetch_reference(ctx, &model, &ctx->usual));
-    GA_TRY(ga_try_result(ctx, runs[0]->result, &model, &ctx->usual, &ctx->findings[0].usual));
-    ctx->findings[1].usual = ctx->findings[0].usual;
-    if (ctx->comparison->differing_cells == 0 && ctx->printing.digits == 0)
+    for (ga_finding *f = findings; f < findings + 2; f++) {
+        if (f->is_settled)
+            continue;
+        if (f->side == 1 && are_alike && !findings[0].is_settled)
+            f->usual = findings[0].usual;
+        else
+            GA_TRY(ga_try_result(ctx, ga_result_of(ctx, f), &model, &ctx->usual, &f->usual));
+    }
+    return GA_OK;
+}
+
+/* Results that are not unique pass when they are right. */
+static ga_status try_other_choices(ga_verdict_context *ctx)
+{
+    ga_finding *findings = ctx->findings;
+    for (int side = 0; side < 2; side++)
+        GA_TRY(ga_judge_as_factor(ctx, &findings[side]));
+    const ga_facts *facts = &ctx->usual.facts;
+    if ((!facts->has_choices && !facts->role.are_values) ||
+        (!ga_tally_fails(&findings[0].usual) && !ga_tally_fails(&findings[1].usual)))
         return GA_OK;
-    return ga_try_result(ctx, runs[1]->result, &model, &ctx->usual, &ctx->findings[1].usual);
+    GA_TRY(ga_allow_other_choices(ctx));
+    return ctx->has_other_choices || ctx->open_cells ? try_usual(ctx, 0) : GA_OK;
 }
 
 static bool has_rare_errors(const ga_graph *graph, const ga_node *node)
 {
     return node->kind == GA_NODE_FFT || node->kind == GA_NODE_DETERMINANT ||
-           node->kind == GA_NODE_SOLVE || node->kind == GA_NODE_INVERSE ||
+           node->kind == GA_NODE_SOLVE || node->kind == GA_NODE_INVERSE || node->kind == GA_NODE_FACTOR ||
            node->kind == GA_NODE_CONVOLVE || node->kind == GA_NODE_ZOOM ||
            ga_node_terms(graph, node) > 0;
 }
@@ -61,8 +80,7 @@ static bool needs_trace(const ga_verdict_context *ctx, const ga_tally *tally)
 
 static ga_status trace(ga_verdict_context *ctx, uint32_t traits)
 {
-    const ga_query query = {GA_TRACE, ga_model_in(ctx, (ga_model){.traits = traits}), ctx->sample,
-                            0, 0};
+    const ga_query query = {GA_TRACE, ga_model_in(ctx, (ga_model){.traits = traits}), .sample = ctx->sample};
     ga_reference answer = {0};
     const ga_status status =
         ctx->references->ask(ctx->references->context, &query, NULL, &answer, ctx->error);
@@ -161,21 +179,26 @@ static ga_status investigate(ga_verdict_context *ctx)
     uint32_t traits = 0;
     if (ctx->references->wants_sample)
         GA_TRY(ga_choose_sample(ctx));
+    findings[1].side = 1;
     GA_TRY(try_usual(ctx, traits));
     if (ga_tally_fails(&findings[1].usual) && ga_recognise_half(ctx))
         GA_TRY(try_usual(ctx, traits));
+    GA_TRY(try_other_choices(ctx));
     if (may_pass_thorough(ctx, &findings[0].usual) || may_pass_thorough(ctx, &findings[1].usual))
         GA_TRY(try_usual(ctx, traits = GA_THOROUGH));
-    if (needs_trace(ctx, &findings[0].usual) || needs_trace(ctx, &findings[1].usual))
+    if ((!findings[0].is_settled && needs_trace(ctx, &findings[0].usual)) ||
+        (!findings[1].is_settled && needs_trace(ctx, &findings[1].usual)))
         GA_TRY(trace(ctx, traits));
     for (int side = 0; side < 2; side++) {
         const bool repeats =
             side == 1 && ctx->comparison->differing_cells == 0 && !ctx->references->given;
+        ga_matrix *aligned = findings[side].aligned;
         if (repeats)
             findings[1] = findings[0];
         findings[side].side = side;
-        if (repeats)
-            break;
+        findings[side].aligned = aligned;
+        if (repeats || findings[side].is_settled)
+            continue;
         if (ga_tally_fails(&findings[side].usual))
             GA_TRY(look_closer(ctx, &findings[side]));
         else
@@ -302,7 +325,7 @@ static ga_status conclude(const ga_verdict_context *ctx)
     c->cause = worse->cause;
     c->worst_row = tally->worst / c->reference->cols;
     c->worst_col = tally->worst % c->reference->cols;
-    c->closer = closer_of(ctx->findings);
+    c->closer = ctx->has_other_choices ? -1 : closer_of(ctx->findings);
     for (int side = 0; side < 2; side++) {
         const ga_finding *finding = &ctx->findings[side];
         c->verdicts[side] = finding->verdict;
@@ -340,5 +363,8 @@ ga_status ga_verify(ga_comparison *comparison, const ga_reference_source *refere
         status = conclude(&ctx);
     ga_reference_release(&ctx.usual);
     ga_reference_release(&ctx.lenient);
+    ga_matrix_release(ctx.findings[0].aligned);
+    ga_matrix_release(ctx.findings[1].aligned);
+    free(ctx.open_cells);
     return status;
 }

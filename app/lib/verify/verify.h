@@ -24,6 +24,12 @@ void ga_reference_release(ga_reference *reference);
 typedef struct ga_reference_source {
     ga_status (*ask)(const void *context, const ga_query *query, const ga_matrix *result,
                      ga_reference *answer, ga_error *error);
+    /* For GA_FACTOR_TEST. May be NULL, and so may each factor. */
+    ga_status (*test_factors)(const void *context, const ga_query *query,
+                              const ga_matrix *const factors[GA_FACTORS], ga_facts *facts,
+                              ga_error *error);
+    /* If the result is a factor: the others that each side gave with it; NULL where there is none. */
+    const ga_matrix *companions[2][GA_FACTORS];
     const void *context;
     const ga_formula *formula;
     const ga_graph *graph;
@@ -57,6 +63,9 @@ ga_status ga_verify_script(ga_session *session, const ga_job *job, const ga_matr
                            const ga_observer *observer, ga_comparison *comparison, ga_error *error);
 /* Makes that output each run's result. */
 ga_status ga_show_output(ga_comparison *comparison, size_t index, ga_error *error);
+/* factors.c: the job with those that are not NULL after its leaves. Free only its `leaves`. */
+ga_status ga_add_factors(const ga_job *job, const ga_matrix *const factors[GA_FACTORS],
+                         ga_job *with_factors, ga_error *error);
 /* session_verify.c */
 const char *ga_stage_of(const ga_query *query);
 

@@ -44,6 +44,8 @@ static ga_family_code code_for(const ga_task *task)
     case GA_STEP_INVERSE:
     case GA_STEP_DETERMINANT:
         return (ga_family_code){ga_cpu_solve_prepare, ga_cpu_solve};
+    case GA_STEP_FACTOR:
+        return (ga_family_code){ga_cpu_factor_prepare, ga_cpu_factor};
     case GA_STEP_GENERATE:
         return (ga_family_code){NULL, ga_cpu_generate};
     case GA_STEP_VIEW:

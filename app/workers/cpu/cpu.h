@@ -51,6 +51,9 @@ ga_status ga_cpu_zoom(ga_context *context, const ga_task *task);
 ga_status ga_cpu_convolve(ga_context *context, const ga_task *task);
 ga_status ga_cpu_solve_prepare(ga_context *context, const ga_task *task, int64_t *workspace);
 ga_status ga_cpu_solve(ga_context *context, const ga_task *task); /* inverse and determinant too */
+ga_status ga_cpu_factor_prepare(ga_context *context, const ga_task *task, int64_t *workspace);
+ga_status ga_cpu_factor(ga_context *context, const ga_task *task);
+struct ga_dense_device ga_cpu_dense(ga_context *context);
 ga_status ga_cpu_generate(ga_context *context, const ga_task *task);
 ga_status ga_cpu_view(ga_context *context, const ga_task *task);
 ga_status ga_cpu_move_listed(ga_context *context, const ga_task *task); /* gathers and scatters */

@@ -16,4 +16,8 @@ typedef struct ga_lapack {
 
 const ga_lapack *ga_lapack_for(ga_dtype dtype);
 
+/* dense_calls.c */
+struct ga_dense_call;
+ga_status ga_lapack_run(struct ga_dense_call *call, ga_error *error);
+
 #endif

@@ -2,6 +2,7 @@
 #include "cpu/cpu.h"
 #include "cpu/lapack_calls.h"
 #include "runtime/balance.h"
+#include "runtime/dense.h"
 
 #include <math.h>
 #include <string.h>
@@ -24,9 +25,11 @@ static linear_system describe(const ga_step *step)
 
 ga_status ga_cpu_solve_prepare(ga_context *context, const ga_task *task, int64_t *workspace)
 {
-    (void)context;
-    *workspace = describe(task->step).bytes;
-    return ga_blas_check_sizes(task);
+    const linear_system s = describe(task->step);
+    const ga_dense_device device = ga_cpu_dense(context);
+    *workspace = s.bytes;
+    GA_TRY(ga_blas_check_sizes(task));
+    return s.rows == s.cols ? GA_OK : ga_least_norm_prepare(&device, task, workspace);
 }
 
 /* The exponent is carried apart, so that only the final product can overflow. */
@@ -134,6 +137,9 @@ ga_status ga_cpu_solve(ga_context *context, const ga_task *task)
     char *a = task->workspace;
     const int threads = s.rows < 100 ? 1 : context->threads;
     ga_cpu_report(task, GA_LAPACK, threads);
+    const ga_dense_device device = ga_cpu_dense(context);
+    if (s.rows < s.cols)
+        return ga_solve_wide(&device, task);
     double rcond = NAN;
     int *shifts = NULL;
     int info = attempt(task, threads, NULL, &rcond);
@@ -146,9 +152,15 @@ ga_status ga_cpu_solve(ga_context *context, const ga_task *task)
         ga_cell_store(step->out.data, dtype, 0, determinant(a, dtype, s.cols, pivots, shifts));
         return GA_OK;
     }
-    if (info != 0)
-        return info > 0 ? ga_fail_singular(task, info) : ga_fail_memory(task->error, s.bytes);
-    ga_report_condition(task, rcond);
+    if (info < 0)
+        return ga_fail_memory(task->error, s.bytes);
     ga_transpose_cells(step->out.data, a + s.b_offset, s.sides, s.cols, s.rows, dtype, threads);
+    bool is_deficient = false;
+    if (s.rows > s.cols)
+        GA_TRY(ga_solve_if_deficient(&device, task, rcond, &is_deficient));
+    if (info > 0 && !is_deficient)
+        return ga_fail_singular(task, info);
+    if (!is_deficient)
+        ga_report_condition(task, rcond);
     return GA_OK;
 }

@@ -7,6 +7,8 @@
 enum { PANEL_CELLS = 1 << 19 };
 /* Once the allowance is this share of a column's largest cell, errors no longer act linearly. */
 #define NONLINEAR_SHARE 0.25
+/* While its condition number is below this share of what a lower rank takes, a matrix has none. */
+#define FULL_RANK_SHARE 0.125
 
 typedef struct solve {
     ga_system s;
@@ -217,6 +219,11 @@ static ga_status compute(solve *p, const ga_evaluation *e, const ga_node *node)
     const bool from_b = node->kind == GA_NODE_SOLVE && ga_passes_on_error(e, node->args[1]);
     GA_TRY(ga_system_open(e, node, s));
     GA_TRY(ga_system_solve(s));
+    if (s->is_tall && !(s->condition * ga_rank_tolerance(e->graph->nodes[node->args[0]].shape) <
+                        FULL_RANK_SHARE))
+        GA_TRY(ga_reference_factor(e, node, p->out));
+    if (p->out->planes[GA_RE])
+        return GA_OK;
     GA_TRY(
         ga_result_table(e, node, from_a || from_b || ga_state_of(e, node)->gives_replicas, p->out));
     for (int64_t i = 0; isinf(s->condition) && i < ga_table_cells(p->out); i++)
@@ -243,6 +250,9 @@ static ga_status compute(solve *p, const ga_evaluation *e, const ga_node *node)
 
 ga_status ga_reference_solve(const ga_evaluation *e, const ga_node *node, ga_table *out)
 {
+    const ga_shape a = e->graph->nodes[node->args[0]].shape;
+    if (a.rows < a.cols)
+        return ga_reference_factor(e, node, out);
     solve p = {.out = out};
     const ga_status status = compute(&p, e, node);
     ga_system_close(&p.s);

@@ -94,6 +94,7 @@ static ga_bounded rearranged_cell(const ga_evaluation *e, const ga_node *node, i
     case GA_NODE_SCAN:
     case GA_NODE_SORT:
     case GA_NODE_TALLY:
+    case GA_NODE_FACTOR:
     case GA_NODE_FIND:
     case GA_NODE_STORE: /* and these have no cells */
     case GA_NODE_SCATTER:

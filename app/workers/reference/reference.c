@@ -2,6 +2,7 @@
 
 #include "expr/sampling.h"
 #include "reference/halves.h"
+#include "reference/ledger.h"
 #include "reference/product.h"
 
 #include <float.h>
@@ -110,6 +111,7 @@ void ga_write_reference(const ga_evaluation *e, void *const *outputs)
     const destination to = {e, outputs[GA_REFERENCE_VALUE], outputs[GA_REFERENCE_ALLOWED],
                             is_double ? outputs[GA_REFERENCE_REMAINDER] : NULL};
     ga_for_each_line(shape, write_line, &to);
+    ga_ledger_report(e->ledger, shape, to.values, outputs[GA_REFERENCE_FACTS]);
 }
 
 static ga_status answer(const ga_evaluation *e, const ga_query *query, void *const *outputs)
@@ -122,6 +124,8 @@ static ga_status answer(const ga_evaluation *e, const ga_query *query, void *con
     if (e->losses && e->losses[last].lost_at >= 0) {
         e->facts->lost_at = ga_step_of(&e->written[e->losses[last].lost_at]);
         e->facts->terms_share = e->losses[last].terms_share;
+    } else if (query->kind == GA_FACTOR_TEST) {
+        ga_ledger_report(e->ledger, (ga_shape){0}, NULL, e->facts);
     } else if (!e->losses) {
         ga_known_structure known; /* without ranks, which only a script's segment finds */
         GA_TRY(ga_copy_structure(e, last, &known));
@@ -182,7 +186,9 @@ static ga_status evaluate(const ga_graph *graph, const ga_query *query, void *co
                           void *const *outputs, const ga_observer *observer, ga_error *error)
 {
     ga_facts unasked;
+    ga_ledger ledger = ga_ledger_for(query, leaves + graph->leaf_count);
     ga_evaluation e = {.model = &query->model,
+                       .ledger = &ledger,
                        .sample = &query->sample,
                        .leaves = leaves,
                        .facts =

@@ -59,14 +59,15 @@ typedef struct ga_evaluation {
     const ga_observer *observer;
     ga_error *error;
     struct ga_loss *losses; /* of each node, for a trace; else NULL */
+    struct ga_ledger *ledger;
     bool is_segment;        /* of a script */
 
     ga_graph assumed;
     atomic_int first_hazards[GA_HAZARD_COUNT];
 } ga_evaluation;
 
-/* reference.c. Before the first, set `model`, `sample`, `leaves`, `facts`, `observer` and `error`.
- * Call the last whatever the outcome. `e` must not move meanwhile. */
+/* reference.c. Before the first, set `model`, `sample`, `leaves`, `facts`, `ledger`, `observer` and
+ * `error`. Call the last whatever the outcome. `e` must not move meanwhile. */
 ga_status ga_evaluation_open(ga_evaluation *e, const ga_graph *graph, bool is_traced);
 ga_status ga_evaluation_run(ga_evaluation *e, ga_query_kind kind); /* stores what must be stored */
 void ga_write_reference(const ga_evaluation *e, void *const *outputs); /* of the last node */
@@ -114,6 +115,9 @@ ga_whole_step ga_reference_product, ga_reference_reduce, ga_reference_prod, ga_r
     ga_reference_solve, ga_reference_determinant, ga_reference_find;
 ga_whole_step ga_reference_scan, ga_reference_sort, ga_reference_tally;
 ga_whole_step ga_reference_convolution, ga_reference_zoom;
+/* exact_factors.c. It also takes a solve that is wide, or that may be rank deficient. If that has
+ * only one solution after all, `out` stays without cells. */
+ga_whole_step ga_reference_factor;
 
 ga_whole_step ga_reference_pages; /* exact_pages.c */
 

@@ -56,6 +56,8 @@ ga_whole_step *ga_whole_step_of(const ga_node *node)
         return ga_reference_sort;
     case GA_NODE_TALLY:
         return ga_reference_tally;
+    case GA_NODE_FACTOR:
+        return ga_reference_factor;
     case GA_NODE_FIND:
         return ga_reference_find;
     case GA_NODE_CONSTANT:

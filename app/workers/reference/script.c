@@ -111,6 +111,7 @@ static ga_status answer(ga_exact_run *run, const ga_script_variable *variable, i
         outputs[i] = replies[i].cells;
     }
     ga_facts facts = run->facts;
+    ga_ledger_report(&run->ledger, variable->shape, NULL, &facts);
     facts.lost_at = array ? array->loss.lost_at : 0;
     facts.lost_pass = array ? array->lost_pass : 0;
     facts.terms_share = array ? array->loss.terms_share : 0;
@@ -165,6 +166,7 @@ ga_status ga_reference_script(const ga_script_job *job)
     if (status == GA_OK) {
         run->job = job;
         run->query = &job->settings->query;
+        run->ledger = ga_ledger_for(run->query, job->cells + count);
         status = follow(run, inputs, &machine);
         ga_graph_free(&run->summary);
     }

@@ -3,6 +3,7 @@
 #ifndef GA_REFERENCE_SCRIPT_H
 #define GA_REFERENCE_SCRIPT_H
 
+#include "reference/ledger.h"
 #include "reference/reference.h"
 #include "runtime/replies.h"
 
@@ -21,6 +22,7 @@ typedef struct ga_exact_run {
     const ga_script_job *job;
     const ga_query *query;
     ga_facts facts;
+    ga_ledger ledger;
     uint64_t segments;
     ga_graph summary; /* a segment with each step that has run, for the client's tests of causes */
     uint8_t is_summarised[GA_MAX_EXPRESSION_BYTES + 1]; /* by the step's first byte */

@@ -11,6 +11,7 @@ ga_status ga_open_over_arrays(ga_exact_run *run, const ga_graph *graph, void *co
     e->model = model;
     e->sample = &run->query->sample;
     e->leaves = cells;
+    e->ledger = &run->ledger;
     e->observer = run->job->observer;
     e->is_segment = true;
     /* With the same noise in every pass, the replicas err as roundings that go one way do. */

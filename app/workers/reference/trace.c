@@ -120,7 +120,10 @@ static bool keeps_zero(const ga_node *node, int arg, const ga_loss *losses)
 {
     const bool other_is_zero = node->arg_count == 1 || losses[node->args[!arg]].terms_share > 0;
     if (node->kind != GA_NODE_MAP)
-        return node->kind == GA_NODE_SOLVE ? arg == 1 : node->kind != GA_NODE_INVERSE;
+        return node->kind == GA_NODE_SOLVE ? arg == 1
+               : node->kind == GA_NODE_FACTOR
+                   ? node->factoring.method == GA_SVD && !node->factoring.has_all
+                   : node->kind != GA_NODE_INVERSE;
     const ga_zero_rule rule =
         ga_op_has(node->op, GA_JUMPS) ? GA_ZERO_NEVER : ga_error_rules[node->op].zero;
     return rule == GA_ZERO_IF_EITHER || (rule == GA_ZERO_IF_FIRST && arg == 0) ||

@@ -28,6 +28,7 @@ typedef struct ga_outcome {
     bool saturated;
     bool is_ill_conditioned;
     double rcond; /* estimate of 1 / condition, when it is ill-conditioned */
+    int32_t rank, full_rank; /* of a system that is rank deficient; else zeros */
 } ga_outcome;
 
 /* A step with the user's choices and, when it is executed, bound to device memory. */

@@ -86,16 +86,19 @@ ga_status ga_payload_receive(ga_payload *payload, ga_frame *frame, const ga_work
     payload->mappings->job++;
     ga_mappings_sweep(payload->mappings, false);
 
-    const size_t most = (size_t)graph->leaf_count + GA_MAX_OUTPUTS;
+    const size_t most = (size_t)graph->leaf_count + GA_FACTORS + GA_MAX_OUTPUTS;
     payload->cells = calloc(most, sizeof *payload->cells);
     payload->items = calloc(most, sizeof *payload->items);
     if (!payload->cells || !payload->items)
         return ga_fail_memory(error, most * sizeof *payload->items);
-    payload->first_output = graph->leaf_count + ga_given_count(query);
+    payload->first_output = graph->leaf_count + ga_factor_count(query) + ga_given_count(query);
     receiver in = {payload, frame, 0, request->settings.poison, error};
     for (int32_t id = 0; id < graph->count; id++)
         if (graph->nodes[id].kind == GA_NODE_LEAF)
             GA_TRY(receive_matrix(&in, graph->nodes[id].shape, true));
+    for (int which = 0; which < GA_FACTORS; which++)
+        if (query->factors[which].rows > 0)
+            GA_TRY(receive_matrix(&in, query->factors[which], true));
     ga_shape outputs[GA_MAX_OUTPUTS];
     const int count = frame->type == GA_FRAME_SCRIPT
                           ? 0

@@ -216,6 +216,11 @@ static void note_outcome(const ga_outcome *outcome, const ga_settings *settings,
                 "The matrix is nearly singular or badly scaled, so the result may be "
                 "inaccurate. Its condition number is estimated at %s.",
                 ga_format_figure(1 / outcome->rcond, figure));
+    if (outcome->full_rank > 0)
+        ga_note(observer,
+                "The system is rank deficient: its rank is %d, not %d. Of the solutions that fit "
+                "best, the result is the shortest.",
+                outcome->rank, outcome->full_rank);
     if (outcome->variant_needs)
         ga_note(observer, "The %s variant needs %s, so %s ran.", ga_variant_name(asked),
                 outcome->variant_needs, record->variant);
