@@ -6,7 +6,7 @@
 
 /* The work starts with the routine's `info`. From so many columns, the SVD by way of the polar
  * decomposition is the faster one. */
-enum { INFO_BYTES = 256, POLAR_COLUMNS = 64 };
+enum { INFO_BYTES = 256, POLAR_COLUMNS = 40 };
 
 typedef struct room {
     bool is_measured; /* the call is only to fill in the sizes */
@@ -49,7 +49,7 @@ static cusolverStatus_t reflect(const ga_cusolver *s, const ga_dense_call *c, ro
 
 static bool is_polar(const ga_dense_call *c)
 {
-    return !c->is_retry && c->cols >= POLAR_COLUMNS && c->has_vectors;
+    return !c->is_retry && c->cols >= POLAR_COLUMNS;
 }
 
 static cusolverStatus_t decompose(const ga_cusolver *s, const ga_dense_call *c, room *r)
@@ -170,7 +170,7 @@ static ga_status run(ga_context *context, ga_dense_call *call, ga_error *error)
         return GA_OK;
     GA_TRY(move(context, GA_DOWNLOAD, &call->info, r.info, sizeof call->info, error));
     call->is_adjoint = routine == GA_GESVD && !is_polar(call);
-    /* It moves a nearly singular matrix, and so its smallest values. */
+    /* The polar method moves a nearly singular matrix, by far more than rounding does. */
     if (r.perturbation != 0)
         call->info = 1;
     return GA_OK;

@@ -13,6 +13,7 @@ from gpuarith_api import GpuarithError, Library
 
 scipy_linalg = pytest.importorskip("scipy.linalg")
 from calibrating import factorisations  # noqa: E402
+from calibrating.trials import Tally  # noqa: E402
 
 DTYPES = ["float32", "float64", "complex64", "complex128"]
 
@@ -152,12 +153,12 @@ def test_any_solution_with_the_best_fit_passes(library, dtype):
 
 
 def test_right_factors_pass_and_faults_do_not(library, device):
-    count = 2 * len(factorisations.FORMS)
-    problems = [factorisations.make_problem(1, number, 24) for number in range(count)]
-    tally = factorisations.run_trials(library, [factorisations.Routines()], device, problems)
-    assert tally.mistakes == []
-    assert tally.right["rounding"] >= 0.95 * tally.right.total()
-    assert tally.faults["wrong"] >= 0.95 * tally.faults.total()
+    tally = Tally()
+    for number in range(len(factorisations.FORMS)):
+        problem = factorisations.make_problem(1, number, 24)
+        factorisations.judge_problem(library, [factorisations.Routines()], device, problem, tally)
+    assert [case for case in tally.right if case.judgement.verdict != "rounding"] == []
+    assert [case for case in tally.faults if case.judgement.verdict != "wrong"] == []
 
 
 def test_any_basis_of_a_repeated_eigenvalue_passes_but_a_repeated_vector_does_not(library):
@@ -172,6 +173,14 @@ def test_any_basis_of_a_repeated_eigenvalue_passes_but_a_repeated_vector_does_no
     assert library.judge(script, a, {"z": root * (1 + 1e-9)}).verdict == "wrong"
     assert "not orthonormal" in library.judge(script, a, {"V": v[:, [0, 0, 2, 3, 4]]}).sentence
     assert library.judge("[V,D] = eig(A); y = V(1,:);", a, v[:1]).verdict == "undecided"
+
+
+def test_eigenvalues_may_come_in_any_order_and_as_complex_numbers(library):
+    a = {"A": np.triu(drawn(6, 6))}
+    values = a["A"].diagonal()[:, None].astype(complex)
+    for text, result in (("eig(A)", values), ("abs(eig(A))", np.abs(values))):
+        assert library.judge(text, a, result).verdict == "rounding"
+        assert library.judge(text, a, result[[0, 0, 2, 3, 4, 5]]).verdict == "wrong"
 
 
 def test_a_tie_between_pivots_may_go_either_way(library):

@@ -104,7 +104,8 @@ static int list_ways(const trial *t, way *ways)
         strstr(t->expression, "det") || strchr(t->expression, '>') ||
         strstr(t->expression, "isfinite"))
         return count; /* these do not stream */
-    static const char *const whole_lines[] = {"cum", "sort", "median", "corrcoef", "histcounts"};
+    static const char *const whole_lines[] = {"cum", "sort", "median", "corrcoef", "histcounts",
+ "lu(", "qr(", "chol(", "eig(", "svd(", "rank(", "cond(", "A / B"};
     for (size_t i = 0; i < COUNT(whole_lines); i++)
         if (strstr(t->expression, whole_lines[i]))
             return count;

@@ -43,6 +43,9 @@ static void check_matrix(ga_builder *b, ga_factoring asked, ga_id a)
 
 void ga_factorise(ga_builder *b, ga_factoring asked, ga_id a, ga_id factors[GA_FACTORS])
 {
+    /* Half precision is factorised in float32, and only the factors are rounded. */
+    const ga_dtype own = ga_shape_of(b, a).dtype;
+    a = ga_dtype_is_half(own) ? ga_cast(b, a, GA_FLOAT32) : a;
     check_matrix(b, asked, a);
     const ga_shape from = ga_shape_of(b, a);
     const ga_packing packing = ga_packing_of(asked, from);
@@ -58,6 +61,10 @@ void ga_factorise(ga_builder *b, ga_factoring asked, ga_id a, ga_id factors[GA_F
             factors[i] = asked.has_all ? unpack(b, packed, packing.offsets[i], shape) : packed;
         if (is_real(asked, i))
             factors[i] = ga_unary(b, GA_OP_REAL, factors[i]);
+        const bool counts = i == GA_THIRD_FACTOR &&
+                            (asked.pivoting == GA_PIVOT_LIST || asked.method == GA_CHOLESKY);
+        if (ga_dtype_is_half(own) && !counts && asked.method != GA_GENERAL_EIG)
+            factors[i] = ga_cast(b, factors[i], own);
     }
 }
 

@@ -8,9 +8,9 @@
 
 #include <string.h>
 
-/* A less careful method, such as Jacobi's with a loose tolerance, may have this many times the usual
- * error, and 3n·u more. */
-enum { LENIENCY = 8 };
+/* A less careful method, such as Jacobi's, may have so many times the usual error, and as much more
+ * as LAPACK's own tests allow: 30n·u. */
+enum { LENIENCY = 8, ROUNDINGS_PER_ROW = 30 };
 
 ga_status ga_add_factors(const ga_job *job, const ga_matrix *const factors[GA_FACTORS],
                          ga_job *with_factors, ga_error *error)
@@ -72,7 +72,7 @@ static void name_flaw(const ga_verdict_context *ctx, ga_finding *finding, const 
     const double error = facts->backward_error;
     const double allowed = facts->backward_allowed;
     const double lenient =
-        fmin(LENIENCY * allowed + 3 * (double)ga_min(result->rows, result->cols) * u,
+        fmin(LENIENCY * allowed + ROUNDINGS_PER_ROW * (double)ga_min(result->rows, result->cols) * u,
              GA_LOOSE_SHARE / 2);
     const char *flaw = flaws[facts->flaw];
     const ga_verdict verdict = error <= lenient ? GA_IMPRECISE : GA_WRONG;

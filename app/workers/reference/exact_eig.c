@@ -260,7 +260,9 @@ static double deviation_general(const ga_factored *s, int which, int64_t row, in
 {
     if (which == GA_FIRST_FACTOR)
         return s->kept[CONDITIONS].planes[GA_RE][col] * sqrt(ga_least_gap(s) / s->norm) > 1;
-    return deviation(s, which, row, col);
+    /* The QR algorithm's many sweeps each round a value again. */
+    return deviation(s, which, row, col) +
+           s->u * (1 + sqrt((double)s->n) / 2) * cabs(ga_at(&s->factors[which], row, col));
 }
 
 static void vary_general(ga_factored *s)
@@ -283,6 +285,7 @@ static void test_general(ga_factored *s, ga_factor_test *test)
 {
     const ga_table v = test->given[GA_FIRST_FACTOR];
     const ga_table lengths = ga_column_lengths(&s->al, v);
+    test->allowed += 8 * sqrt((double)s->n) * s->roundoff; /* for the same sweeps */
     for (int64_t j = 0; j < lengths.cols; j++)
         ga_record_flaw(test, GA_NOT_UNIT, fabs(lengths.planes[GA_RE][j] - 1));
     if (!ga_has_cells(&v) || test->error > test->allowed)

@@ -27,6 +27,8 @@ static void start(ga_factored *s, ga_table a)
     s->is_void = call.info > 0;
     s->has_choices = s->asked.has_all;
     s->is_plain = !s->asked.has_all;
+    if (ga_assumes(al->e, GA_LENIENT)) /* the errors of Jacobi's method, PyTorch's, grow as n */
+        s->u *= 1 + (double)s->n / 24;
 }
 
 typedef struct defects {
@@ -142,9 +144,11 @@ static double deviation(const ga_factored *s, int which, int64_t row, int64_t co
 {
     if (which != GA_SECOND_FACTOR)
         return 0;
-    const double own = ga_assumes(s->al.e, GA_THOROUGH) ? 1.6 + neglected(s) / 16 : 1.6;
-    return s->u * ga_roundings_of(s->m) *
-           (0.4 * s->norm + own * cabs(ga_at(&s->factors[which], row, col)));
+    const double value = cabs(ga_at(&s->factors[which], row, col));
+    const double own = ga_assumes(s->al.e, GA_THOROUGH) ? 1.4 + neglected(s) / 16 : 1.4;
+    if (value <= 2 * s->roundoff * s->norm && !ga_assumes(s->al.e, GA_LENIENT))
+        return 0.4 * s->roundoff * ga_roundings_of(s->m) * s->norm;
+    return s->u * ga_roundings_of(s->m) * (0.6 * s->norm + own * value);
 }
 
 /* Where the values are zero, U and V each have a basis of their own. */

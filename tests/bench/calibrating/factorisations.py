@@ -1,17 +1,22 @@
 """Factorisations, whose right results differ from library to library. Each form is a script, and
 what a peer gives for its outputs."""
 
-from collections import Counter
+import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 import scipy.linalg
-from gpuarith_api import Array, Judgement, Library
+from gpuarith_api import Array, Library
+
+from .trials import Case, Label, Tally
 
 Outputs = dict[str, Array]
-KINDS = ("normal", "positive", "whole", "graded", "units", "low rank", "repeated", "bands")
+FIRST_NUMBER = 2_000_000  # sets these problems apart from the others
+SHARE = 0.1
+LONGEST_SIDE = 150
+# The first four have distinct values, so their vectors are determined up to their signs.
+KINDS = ("normal", "positive", "graded", "units", "whole", "low rank", "repeated", "bands")
 
 
 def draw_matrix(dice: np.random.Generator, kind: str, m: int, n: int, dtype: str) -> Array:
@@ -166,7 +171,7 @@ class Form(NamedTuple):
     script: str
     takes: str  # any, square, symmetric, definite, or oblong
     compute: Callable[[Routines, Array], Outputs]
-    is_determined: bool = True  # by any matrix; else a fault may be undecided
+    kinds: Sequence[str] = KINDS
 
 
 FORMS = [
@@ -192,13 +197,14 @@ FORMS = [
     Form("[U,S,V] = svd(A,'econ');", "any", lambda r, a: singular_triples(r, a, False)),
     Form("[U,~] = svd(A,'econ');", "any", lambda r, a: named("U", r.svd(a, False)[0])),
     Form("[U,S,V] = svd(A,'econ'); y = U * S * V';", "any", rebuilt),
-    Form("[~,~,V] = svd(A,'econ'); y = A * V(:,1:min(2,end));", "any", scores, False),
-    Form("y = pinv(A)", "any", lambda r, a: named("y", pseudoinverse(r, a)), False),
+    Form("[~,~,V] = svd(A,'econ'); y = A * V(:,1:min(2,end));", "any", scores, KINDS[:4]),
+    Form("y = pinv(A)", "any", lambda r, a: named("y", pseudoinverse(r, a))),
     Form("x = A \\ b", "oblong", lambda r, a: named("x", pseudoinverse(r, a) @ sides_for(a))),
 ]
 
 
 class Problem(NamedTuple):
+    number: int
     form: Form
     kind: str
     a: Array
@@ -207,23 +213,22 @@ class Problem(NamedTuple):
     def inputs(self) -> dict[str, Array]:
         return {"A": self.a, "b": sides_for(self.a)} if " b" in self.form.script else {"A": self.a}
 
-    def __str__(self) -> str:
-        shape = "×".join(map(str, self.a.shape))
-        return f"`{self.form.script}`, {self.form.takes}, {self.kind}, {shape} {self.a.dtype}"
-
 
 def make_problem(seed: int, number: int, longest: int) -> Problem:
     dice = np.random.default_rng([seed, number])
     form = FORMS[number % len(FORMS)]
-    kind = KINDS[dice.integers(len(KINDS))]
+    kind = form.kinds[dice.integers(len(form.kinds))]
     dtype = str(dice.choice(["float32", "float64", "complex64", "complex128"], p=[0.35, 0.35, 0.15, 0.15]))
     m, n = (round(2 * (longest / 2) ** dice.random()) for _ in range(2))
-    n = n if form.takes == "any" and dice.random() < 0.7 else n + (m == n) if form.takes == "oblong" else m
+    if form.takes == "oblong":
+        n += m == n
+    elif form.takes != "any" or dice.random() < 0.3:
+        n = m
     a = draw_matrix(dice, kind, m, n, dtype)
     if form.takes == "definite":
         a = a.conj().T @ a
         a += np.diag(a.diagonal() * 0.01 + 0.01)
-    return Problem(form, kind, a + a.conj().T if form.takes in ("symmetric", "definite") else a)
+    return Problem(number, form, kind, a + a.conj().T if form.takes in ("symmetric", "definite") else a)
 
 
 def faults_in(dice: np.random.Generator, right: Outputs) -> Iterator[tuple[str, Outputs]]:
@@ -244,53 +249,35 @@ def faults_in(dice: np.random.Generator, right: Outputs) -> Iterator[tuple[str, 
         yield kind, {**right, name: faults[kind]}
 
 
-@dataclass
-class Tally:
-    right: Counter[str] = field(default_factory=Counter)
-    faults: Counter[str] = field(default_factory=Counter)
-    digits: list[int] = field(default_factory=list)
-    remarks: list[str] = field(default_factory=list)  # on each verdict that is not the ideal one
-    mistakes: list[str] = field(default_factory=list)  # a right result is wrong, or a fault passes
-
-    def count(self, problem: Problem, source: str, found: Judgement, *, is_fault: bool) -> None:
-        (self.faults if is_fault else self.right)[found.verdict] += 1
-        words = f"{problem}, {source}: {found.sentence}"
-        if found.verdict == ("rounding" if is_fault else "wrong"):
-            self.mistakes.append(words)
-        elif found.verdict != ("wrong" if is_fault else "rounding"):
-            self.remarks.append(words)
-        elif not is_fault:
-            self.digits.append(found.digits or 0)
-
-
-def run_trials(
-    library: Library, peers: Sequence[Routines], device: str, problems: Sequence[Problem]
-) -> Tally:
+def judge_problem(
+    library: Library, peers: Sequence[Routines], device: str, problem: Problem, tally: Tally
+) -> None:
     """Judges each peer's result, gpuarith's own on `device`, and a fault in the first peer's."""
-    tally = Tally()
-    dice = np.random.default_rng(0)
-    for problem in problems:
-        script, inputs = problem.form.script, problem.inputs
-        results = {peer.name: problem.form.compute(peer, problem.a) for peer in peers}
-        first = results[peers[0].name]
-        results[device] = {
-            name: library.run(script, inputs, device, output=name).array() for name in first
-        }
-        for source, outputs in results.items():
-            # Rounding decides whether nearly equal eigenvalues come out as real.
-            if all(np.iscomplexobj(outputs[n]) == np.iscomplexobj(first[n]) for n in first):
-                tally.count(problem, source, library.judge(script, inputs, outputs), is_fault=False)
-        for kind, outputs in faults_in(dice, first):
-            tally.count(problem, kind, library.judge(script, inputs, outputs), is_fault=True)
-    return tally
+    script, inputs, a = problem.form.script, problem.inputs, problem.a
+    shape = f"A {len(a)}×{a.shape[1]}"
+    label = Label(problem.number, "factorisation", problem.kind, a.dtype.name, shape, script)
+    results = {peer.name: problem.form.compute(peer, a) for peer in peers}
+    first = results[peers[0].name]
+    results[f"gpuarith on {device}"] = {
+        name: library.run(script, inputs, device, output=name).array() for name in first
+    }
+    for source, outputs in results.items():
+        # Rounding decides whether nearly equal eigenvalues come out as real.
+        if all(np.iscomplexobj(outputs[n]) == np.iscomplexobj(first[n]) for n in first):
+            found = library.judge(script, inputs, outputs)
+            tally.right.append(Case(label, source, None, False, math.nan, found))
+    for kind, outputs in faults_in(np.random.default_rng(problem.number), first):
+        found = library.judge(script, inputs, outputs)
+        tally.faults.append(Case(label, peers[0].name, kind, True, math.nan, found))
+    tally.problems += 1
 
 
-def report(tally: Tally) -> None:
-    print("\n## Factorisations\n")
-    for title, counts in (("Right results", tally.right), ("Faults", tally.faults)):
-        print(f"{title}: {', '.join(f'{n} {verdict}' for verdict, n in counts.most_common())}.")
-    print(f"Right results were checked to a median of {np.median(tally.digits):.0f} digits.\n")
-    for words in tally.mistakes:
-        print(f"- **{words}**")
-    for words in tally.remarks:
-        print(f"- {words}")
+def run_factor_trials(
+    library: Library, names: Sequence[str], seed: int, problems: int, tally: Tally
+) -> None:
+    """Adds a share of so many problems. With a peer on the GPU, gpuarith runs there too."""
+    on_gpu = [OnGpu(name) for name in names if name in ("torch", "cupy")]
+    device = "cuda:0" if on_gpu else "cpu"
+    for number in range(FIRST_NUMBER, FIRST_NUMBER + round(problems * SHARE)):
+        problem = make_problem(seed, number, LONGEST_SIDE)
+        judge_problem(library, [Routines(), *on_gpu], device, problem, tally)

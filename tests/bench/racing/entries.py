@@ -70,6 +70,11 @@ def normalise(x: Module, a: Tensor, axis: int) -> Tensor:
     return centred / x.sqrt((centred * centred).mean(axis, keepdims=True) + 1e-5)
 
 
+def cholesky(x: Module, a: Tensor) -> Tensor:
+    """Of the matrix that the upper triangle stands for, with a diagonal that makes it definite."""
+    return x.linalg.cholesky(a.T + x.diag(x.full_like(a[0], 4 * math.sqrt(len(a))))).T
+
+
 def stencil(_: Module, a: Tensor) -> Tensor:
     return a[:-2, 1:-1] + a[2:, 1:-1] + a[1:-1, :-2] + a[1:-1, 2:] - 4 * a[1:-1, 1:-1]
 
@@ -304,6 +309,32 @@ ENTRIES = [
         "Gram matrix", "A'*A", lambda m, n: {"A": (max(m, n), min(m, n))}, lambda _, a: a.T @ a, 4e7
     ),
     library_call("solve", "A\\c", system, lambda x, a, c: x.linalg.solve(a, c), 2e7),
+    Entry(
+        "LU",
+        "lu(A)",
+        square,
+        None,
+        lambda t, a: t.linalg.lu_factor(a)[0],
+        is_memory_bound=False,
+        most_cells=2e7,
+    ),
+    library_call("Cholesky", "chol(A+4*sqrt(length(A))*eye(length(A)))", square, cholesky, 2e7),
+    # A factorisation computes all that is asked of it. The check takes a factor that is unique.
+    library_call("QR", "[Q,R]=qr(A,0); y=R;", alike("A"), lambda x, a: x.linalg.qr(a)[1], 1e7),
+    library_call(
+        "eigenvectors",
+        "[V,d]=eig(A+A','vector'); y=d;",
+        square,
+        lambda x, a: x.linalg.eigh(a + a.T)[0],
+        4e6,
+    ),
+    library_call(
+        "singular vectors",
+        "[U,s,V]=svd(A,'econ','vector'); y=s;",
+        alike("A"),
+        lambda x, a: x.linalg.svd(a, False)[1],
+        2e6,
+    ),
     library_call("FFT of columns", "fft(A)", alike("A"), lambda x, a: x.fft.fft(a, None, 0), 4e7),
     library_call("FFT of rows", "fft(A,[],2)", alike("A"), lambda x, a: x.fft.fft(a), 4e7),
     library_call("2-D FFT", "fft2(A)", alike("A"), lambda x, a: x.fft.fft2(a), 4e7),
