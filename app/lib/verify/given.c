@@ -88,15 +88,33 @@ static ga_status fold(const ga_matrix *given, ga_shape wanted, int64_t pages,
     return GA_OK;
 }
 
+/* Some libraries give eigenvalues as complex even where all are real. */
+static ga_status conform_real_part(const ga_matrix *given, ga_shape wanted, int64_t pages,
+                                   const ga_observer *observer, ga_matrix **result, ga_error *error)
+{
+    const ga_shape shape = {given->rows, given->cols, ga_dtype_real(given->dtype)};
+    for (int64_t i = 0; i < ga_shape_cells(shape); i++)
+        if (ga_cell_load(given->cells, given->dtype, i).im != 0)
+            return ga_fail(
+                error, GA_BAD_INPUT,
+                "The given result is complex, but the expression's is %s. Save its real part.",
+                ga_dtype_name(wanted.dtype));
+    ga_matrix *real = NULL;
+    GA_TRY(ga_matrix_create_any(shape, NULL, &real, error));
+    real->pages = given->pages;
+    for (int64_t i = 0; i < ga_shape_cells(shape); i++)
+        ga_cell_store(real->cells, shape.dtype, i, ga_cell_load(given->cells, given->dtype, i));
+    const ga_status status = ga_conform(real, wanted, pages, observer, result, error);
+    ga_matrix_release(real);
+    return status;
+}
+
 /* It is not rounded to an integer type, since that could hide a fault. */
 ga_status ga_conform(const ga_matrix *given, ga_shape wanted, int64_t pages,
                      const ga_observer *observer, ga_matrix **result, ga_error *error)
 {
     if (ga_dtype_is_complex(given->dtype) && !ga_dtype_is_complex(wanted.dtype))
-        return ga_fail(
-            error, GA_BAD_INPUT,
-            "The given result is complex, but the expression's is %s. Save its real part.",
-            ga_dtype_name(wanted.dtype));
+        return conform_real_part(given, wanted, pages, observer, result, error);
     ga_matrix *folded = NULL;
     GA_TRY(fold(given, wanted, pages, observer, &folded, error));
     const ga_status status = ga_matrix_convert(
