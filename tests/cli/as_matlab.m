@@ -34,6 +34,14 @@ function [y, place] = max(varargin)
   end
 end
 
+% Octave 7 leaves the reflections below a lone R.
+function varargout = qr(varargin)
+  [varargout{1:max(nargout, 2)}] = builtin("qr", varargin{:});
+  if nargout < 2
+    varargout = varargout(2);
+  end
+end
+
 function y = any(varargin)
   y = reduce("any", varargin{:});
 end

@@ -193,7 +193,7 @@ def test_ctrl_c_keeps_the_points_so_far(bin_dir, tmp_path):
     [
         (["rand(n) * rand(n+1)"], "  rand(n) * rand(n+1)\n          ^\n"),
         (["A(1:100, :)", "--sizes", "16:64"], "at n = 64, and no other size"),
-        (["svd(A)"], "'svd' is neither"),
+        (["expm(A)"], "'expm' is neither"),
         (["rand(3)"], "Nothing in this expression grows"),
         (["inv(A)", "--dtype", "int32"], "int32"),
         (["A", "A=a.csv"], "makes its own matrices"),

@@ -179,8 +179,8 @@ private slots:
         QVERIFY(kept["naive"] > 1);
         QVERIFY(ui->find<QPushButton>("Save figures")->isEnabled());
 
-        QVERIFY(sweep("A * svd(B)"));
-        QVERIFY2(ui->errors().startsWith("Character 5: 'svd'"), qPrintable(ui->errors()));
+        QVERIFY(sweep("A * expm(B)"));
+        QVERIFY2(ui->errors().startsWith("Character 5: 'expm'"), qPrintable(ui->errors()));
         QCOMPARE(drawn(), kept);
     }
 
