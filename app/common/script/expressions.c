@@ -187,16 +187,15 @@ static void compile_handle(ga_compiler *c)
 /* As in MATLAB, the number in int64(9007199254740993) keeps the digits that float64 lacks. */
 static void compile_number(ga_compiler *c, ga_token token)
 {
-    const char *text = c->script->source->text;
-    const char *digits = text + token.span.start;
+    const char *digits = c->text + token.span.start;
     const char *before = digits;
-    while (before > text && strchr(" +-", before[-1]))
+    while (before > c->text && strchr(" +-", before[-1]))
         before--;
     char *end = NULL;
     const unsigned long long whole = strtoull(digits, &end, 10);
     const bool is_int64 = whole > 1ULL << 53 && whole <= 1ULL << 63 &&
                           end == digits + token.span.length && end[strspn(end, " ")] == ')' &&
-                          before - text >= 6 && strncmp(before - 6, "int64(", 6) == 0;
+                          before - c->text >= 6 && strncmp(before - 6, "int64(", 6) == 0;
     const int32_t rest = is_int64 ? (int32_t)((long double)whole - token.number) : 0;
     ga_code_at(c, ga_emit(c, is_int64 ? GA_DO_INT64 : GA_DO_NUMBER,
                           is_int64 ? rest : token.is_imaginary, 0, token.span))
