@@ -112,6 +112,26 @@ __device__ T ga_hypot(T x, T y)
     return isinf(larger) ? larger : sqrt(x * scale * (x * scale) + y * scale * (y * scale)) * back;
 }
 
+// CUDA's logarithms may miss a whole power by an ulp, which floor and ceil would show.
+template <class T>
+__device__ T ga_log2(T x)
+{
+    const T logarithm = log2(x), whole = rint(logarithm);
+    return fabs(logarithm - whole) < T(1e-3) && x == ldexp(T(1), int(whole)) ? whole : logarithm;
+}
+
+template <class T>
+__device__ T ga_log10(T x)
+{
+    const T logarithm = log10(x), whole = rint(logarithm);
+    if (!(fabs(logarithm - whole) < T(1e-5)) || whole < 1 || whole > (sizeof(T) == 4 ? 10 : 22))
+        return logarithm;
+    T power = 1; // exact in that range
+    for (int i = 0; i < int(whole); i++)
+        power *= 10;
+    return x == power ? whole : logarithm;
+}
+
 // Cells that move in one access.
 template <class T, int count>
 struct alignas(count * sizeof(T)) Pack {
@@ -291,7 +311,7 @@ __device__ Complex<T> atanh(Complex<T> z)
 {
     const T x = fabs(z.re), y = z.im;
     const T distance = hypot(1 - x, y);
-    if (distance > T(1e17))
+    if (distance > T(1e17) && y == y)
         return {isinf(distance) ? 0 : z.re / distance / distance,
                 copysign(T(1.5707963267948966), y)};
     const T re = distance < T(0.5) ? (::log(hypot(1 + x, y)) - ::log(distance)) / 2

@@ -28,9 +28,9 @@
     ROW(LOG, "log", "Natural logarithm", 1, SAME, GA_ON_FLOATING | GA_APPROXIMATED,                \
         log(x), log(x), 0, "wide::log(z)")                                                         \
     ROW(LOG2, "log2", "Logarithm to base 2", 1, SAME, GA_ON_FLOATING | GA_APPROXIMATED,            \
-        log2(x), ga_rebased(log(x), M_LOG2E), 0, "wide::log(z, 1.4426950408889634)")               \
+        ga_log2(x), ga_rebased(log(x), M_LOG2E), 0, "wide::log(z, 1.4426950408889634)")            \
     ROW(LOG10, "log10", "Logarithm to base 10", 1, SAME, GA_ON_FLOATING | GA_APPROXIMATED,         \
-        log10(x), ga_rebased(log(x), M_LOG10E), 0, "wide::log(z, 0.4342944819032518)")             \
+        ga_log10(x), ga_rebased(log(x), M_LOG10E), 0, "wide::log(z, 0.4342944819032518)")          \
     ROW(LOG1P, "log1p", "Logarithm of 1 + x", 1, SAME, GA_ON_FLOATING | GA_APPROXIMATED,           \
         log1p(x), ga_complex_log1p(x), 0, "wide::log1p(z)")                                        \
     ROW(EXPM1, "expm1", "Exponential less 1", 1, SAME, GA_ON_FLOATING | GA_APPROXIMATED,           \

@@ -49,6 +49,10 @@ static inline double ga_exact_rest(double x, double y)
         fabs(x) == INFINITY ? fabs(x) : fabs(y) == INFINITY ? fabs(y) : size;                      \
     })
 
+/* Unlike CUDA's, these are exact at whole powers as they are. */
+#define ga_log2(x) log2(x)
+#define ga_log10(x) log10(x)
+
 /* MATLAB's asin and acos of a real number above 1 are the limits from below the real axis. */
 #define ga_below_cut(x)                                                                            \
     (cimag(x) == 0 && creal(x) > 1 ? ga_complex(creal(x), -fabs(cimag(x))) : (x))
