@@ -21,7 +21,8 @@ __global__ __launch_bounds__(threads) void weigh(const ga_zoom_table table, doub
 // to -0 changes no number.
 template <class T>
 __device__ __forceinline__ void add_taps(const ga_zoom_table &table, Index cell, const T *in,
-                                         Index stride, Index gap, Index count, T *out, Index out_gap)
+                                         Index stride, Index gap, Index count, T *out,
+                                         Index out_gap)
 {
     T sums[group];
 #pragma unroll
@@ -66,7 +67,8 @@ __global__ __launch_bounds__(threads) void zoom_down(T *__restrict__ out, const 
 }
 
 template <class T>
-__global__ __launch_bounds__(threads) void zoom_across(T *__restrict__ out, const T *__restrict__ in,
+__global__ __launch_bounds__(threads) void zoom_across(T *__restrict__ out,
+                                                       const T *__restrict__ in,
                                                        const ga_zoom_table table, Index rows,
                                                        unsigned strips, int parts)
 {
@@ -101,9 +103,9 @@ ga_status ga_cuda_zoom(ga_context *context, const ga_task *task)
         ga_linear_launch(strips * (is_down ? rows : ga_ceil_div(rows, group)), threads, 1);
     const auto add = [&](auto cell) {
         using T = decltype(cell);
-        return is_down
-                   ? launch(context->stream, shape, zoom_down<T>, out, in, table, width, strips)
-                   : launch(context->stream, shape, zoom_across<T>, out, in, table, rows, strips, parts);
+        return is_down ? launch(context->stream, shape, zoom_down<T>, out, in, table, width, strips)
+                       : launch(context->stream, shape, zoom_across<T>, out, in, table, rows,
+                                strips, parts);
     };
     is_single ? add(float()) : add(double());
     return ga_report_launch(task, GA_VECTOR, &shape);

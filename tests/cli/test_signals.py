@@ -1,4 +1,4 @@
-"""Convolutions, padded transforms and imresize: their values, and the verdicts on other programs'."""
+"""Convolutions, symmetric transforms and imresize: their values, and their verdicts."""
 
 import sys
 from pathlib import Path
@@ -160,7 +160,9 @@ def test_a_loop_with_a_convolution(library, device):
     for shape in ((20, 30), (200, 130)):
         u = expected = drawn(shape, "float32", whole=True)
         for _ in range(6):
-            expected = expected + added(expected, np.float32([[0, 1, 0], [1, -4, 2], [0, 1, 0]]), "same")
+            expected = expected + added(
+                expected, np.float32([[0, 1, 0], [1, -4, 2], [0, 1, 0]]), "same"
+            )
         assert_array_equal(library.run(script, {"U": u}, device).array(), expected, strict=True)
 
 
@@ -185,7 +187,9 @@ def zoom_matrix(size, count, scale, kernel, *, smooths):
     weights = {
         "nearest": (x >= -0.5) & (x < 0.5),
         "bilinear": np.maximum(1 - a, 0),
-        "bicubic": np.select([a <= 1, a < 2], [1.5 * a**3 - 2.5 * a**2 + 1, -(a - 1) * (a - 2) ** 2 / 2]),
+        "bicubic": np.select(
+            [a <= 1, a < 2], [1.5 * a**3 - 2.5 * a**2 + 1, -(a - 1) * (a - 2) ** 2 / 2]
+        ),
     }[kernel]
     folded = np.minimum(sources % (2 * size), -1 - sources % (2 * size) + 2 * size)
     return weights / weights.sum(1, keepdims=True) @ (folded[:, None] == np.arange(size))
@@ -222,7 +226,9 @@ def test_imresize_rounds_integers_after_each_pass(library, device):
     down, across = (zoom_matrix(n, 2 * n, 2, "bicubic", smooths=True) for n in a.shape)
     first = np.floor(down @ a + 0.5).clip(0, 255)
     expected = np.floor(first @ across.T + 0.5).clip(0, 255).astype(np.uint8)
-    assert_array_equal(library.run("imresize(A, 2)", {"A": a}, device).array(), expected, strict=True)
+    assert_array_equal(
+        library.run("imresize(A, 2)", {"A": a}, device).array(), expected, strict=True
+    )
     assert library.judge("imresize(A, 2)", {"A": a}, expected).verdict in PASSES
 
 

@@ -10,8 +10,8 @@ typedef struct ga_extent {
     int64_t rows, cols;
 } ga_extent;
 
-/* Cell (r, c) is the sum of kernel(i, j) · image(r + top − i, c + left − j) over the cells that both
- * have. The kernel is the one with fewer cells. As in Octave, a zero in it lets no NaN or
+/* Cell (r, c) is the sum of kernel(i, j) · image(r + top − i, c + left − j) over the cells that
+ * both have. The kernel is the one with fewer cells. As in Octave, a zero in it lets no NaN or
  * infinity in. */
 typedef struct ga_convolution {
     ga_extent image, kernel, out;

@@ -81,8 +81,9 @@ static ga_id as_column(ga_builder *b, const ga_call *call, int index)
     if (ga_is_vector(shape) || ga_is_empty(shape))
         return ga_reshape(b, a, shape.rows * shape.cols, 1);
     b->at = call->args[index].span;
-    return ga_refuse(b, "Argument %d of %s must be a vector here, not a %s matrix. For a kernel of "
-                        "two dimensions, write conv2(A, K).",
+    return ga_refuse(b,
+                     "Argument %d of %s must be a vector here, not a %s matrix. For a kernel of "
+                     "two dimensions, write conv2(A, K).",
                      index + 1, call->name, ga_size_of(shape).text);
 }
 

@@ -77,8 +77,8 @@ static void read_amount(ga_machine *m, ga_invocation *in, int index, resizing *r
 {
     double numbers[2] = {0, 0};
     const int count = read_numbers(m, in, index, numbers);
-    const bool is_size =
-        is_option(in, index - 1, "OutputSize") || (count == 2 && !is_option(in, index - 1, "Scale"));
+    const bool is_size = is_option(in, index - 1, "OutputSize") ||
+                         (count == 2 && !is_option(in, index - 1, "Scale"));
     bool is_right = count > is_size && !(isnan(numbers[0]) && isnan(numbers[1]));
     for (int i = 0; i < 2; i++) {
         is_right &= (numbers[i] > 0 && numbers[i] < 0x1p53) || (is_size && isnan(numbers[i]));
@@ -118,8 +118,7 @@ static void complete(resizing *r, const double from[2])
         r->scales[i] = isnan(r->scales[i]) ? r->sizes[given] / from[given] : r->scales[i];
     }
     for (int i = 0; i < 2; i++) {
-        if (isnan(r->sizes[i]) && !isnan(r->sizes[!i]) &&
-            r->scales[i] == r->sizes[!i] / from[!i])
+        if (isnan(r->sizes[i]) && !isnan(r->sizes[!i]) && r->scales[i] == r->sizes[!i] / from[!i])
             r->sizes[i] = ceil(r->sizes[!i] * from[i] / from[!i]);
     }
 }

@@ -31,12 +31,19 @@ typedef struct job {
 static job job_of(const ga_step *step)
 {
     const ga_convolution c = ga_step_convolution(step);
-    job j = {c, 1, ga_dtype_is_complex(step->out.dtype) ? 2 : 1, step->in[0].data, step->in[1].data,
+    job j = {c,
+             1,
+             ga_dtype_is_complex(step->out.dtype) ? 2 : 1,
+             step->in[0].data,
+             step->in[1].data,
              step->out.data};
     if (c.kernel.cols == 1 && c.out.cols == c.image.cols && c.out.cols < NARROW) {
         j.gap = c.out.cols;
-        j.c = (ga_convolution){{1, c.image.rows * j.gap}, {1, c.kernel.rows},
-                               {1, c.out.rows * j.gap}, 0, c.top * j.gap};
+        j.c = (ga_convolution){{1, c.image.rows * j.gap},
+                               {1, c.kernel.rows},
+                               {1, c.out.rows * j.gap},
+                               0,
+                               c.top * j.gap};
     }
     return j;
 }

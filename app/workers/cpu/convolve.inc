@@ -70,7 +70,8 @@ GA_FOR_EACH_ISA static void F(add_strip)(const job *j, int64_t row, int64_t firs
         REAL sums[BLOCK] = {0};
         for (int64_t i = ga_max(row + c.top - c.image.rows + 1, 0);
              i < ga_min(row + c.top + 1, c.kernel.rows); i++) {
-            const REAL *in = (const REAL *)j->image + (row + c.top - i) * c.image.cols + col + c.left;
+            const REAL *in =
+                (const REAL *)j->image + (row + c.top - i) * c.image.cols + col + c.left;
             const REAL *weights = (const REAL *)j->kernel + i * c.kernel.cols;
             for (int64_t tap = 0; tap < c.kernel.cols; tap++) {
                 if (weights[tap] == 0)

@@ -61,9 +61,12 @@ static void add_terms(const ga_convolution *c, const ga_table *image, const ga_t
             const double sign = x == GA_IM && y == GA_IM ? -1 : 1;
             const int part = x == y ? GA_RE : GA_IM;
             double *low = out->planes[GA_RE_LOW + part];
-            add_planes(c, (planes){image->planes[x], kernel->planes[y], sign, out->planes[part], low});
-            add_planes(c, (planes){image->planes[GA_RE_LOW + x], kernel->planes[y], sign, low, NULL});
-            add_planes(c, (planes){image->planes[x], kernel->planes[GA_RE_LOW + y], sign, low, NULL});
+            add_planes(c,
+                       (planes){image->planes[x], kernel->planes[y], sign, out->planes[part], low});
+            add_planes(c,
+                       (planes){image->planes[GA_RE_LOW + x], kernel->planes[y], sign, low, NULL});
+            add_planes(c,
+                       (planes){image->planes[x], kernel->planes[GA_RE_LOW + y], sign, low, NULL});
         }
     }
 }
@@ -76,13 +79,17 @@ static ga_bounded value_at(const ga_table *table, int64_t index)
 static ga_status transform(const ga_table *table, int axes, int sign, ga_error *error)
 {
     ga_spectrum *spectra = NULL;
-    GA_TRY(ga_allocate(spectra, axes == GA_BOTH ? ga_max(table->rows, table->cols)
-                                : axes == GA_DOWN ? table->cols : table->rows, error));
+    GA_TRY(ga_allocate(spectra,
+                       axes == GA_BOTH   ? ga_max(table->rows, table->cols)
+                       : axes == GA_DOWN ? table->cols
+                                         : table->rows,
+                       error));
     ga_status status = GA_OK;
     for (int axis = GA_DOWN; axis <= GA_ACROSS && status == GA_OK; axis++) {
         const long double length = axis == GA_DOWN ? table->rows : table->cols;
         if (axes & axis)
-            status = ga_transform_values(table, axis, sign, sign > 0 ? 1 / length : 1, spectra, error);
+            status =
+                ga_transform_values(table, axis, sign, sign > 0 ? 1 / length : 1, spectra, error);
     }
     free(spectra);
     return status;

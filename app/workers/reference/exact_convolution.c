@@ -14,9 +14,10 @@
 #define WIDE_RANGE 0x1p220
 
 typedef struct operand {
-    ga_table table; /* with replicas, if it has errors to pass on */
+    ga_table table;        /* with replicas, if it has errors to pass on */
     double largest, least; /* of its finite magnitudes, other than zero */
-    double unit, squares;  /* a power of two above those, and the sum of their squares in that unit */
+    double unit,
+        squares; /* a power of two above those, and the sum of their squares in that unit */
     double largest_spread;
     int64_t nonzeros, repeats; /* the latter equal the cell before them */
     bool is_finite, is_whole, has_errors;
@@ -166,7 +167,8 @@ static ga_status find_lengths(convolution *v)
 /* Gives each cell a bound on its replicas as their spread, so that they fit float32. */
 static ga_status find_spreads(convolution *v)
 {
-    const ga_table sums = {v->out->rows, v->out->cols, {[GA_RE] = v->out->planes[GA_SPREAD]}, NULL, 0, 0};
+    const ga_table sums = {
+        v->out->rows, v->out->cols, {[GA_RE] = v->out->planes[GA_SPREAD]}, NULL, 0, 0};
     operand *operands[] = {&v->image, &v->kernel};
     if (v->by_transforms) {
         const double bound = v->image.largest_spread * v->kernel.largest +
@@ -264,7 +266,8 @@ static bool is_certainly_not_finite(const convolution *v, int64_t index)
     bool has_infinity = false;
     bool is_open = v->out->planes[GA_IM];
     for (int64_t i = ga_max(row - c->image.rows + 1, 0); i < ga_min(row + 1, c->kernel.rows); i++) {
-        for (int64_t j = ga_max(col - c->image.cols + 1, 0); j < ga_min(col + 1, c->kernel.cols); j++) {
+        for (int64_t j = ga_max(col - c->image.cols + 1, 0); j < ga_min(col + 1, c->kernel.cols);
+             j++) {
             const ga_bounded x = ga_table_get(&v->image.table, (row - i) * c->image.cols + col - j);
             const ga_bounded y = ga_table_get(&v->kernel.table, i * c->kernel.cols + j);
             const bool is_sure = !(ga_magnitude(x) <= x.error) && !(ga_magnitude(y) <= y.error) &&
@@ -322,12 +325,13 @@ static void conclude_cell(const convolution *v, int64_t index)
         (v->out->planes[GA_IM] ? 2 : 1);
     const double root = v->lengths.planes[GA_RE][index];
     const double length = root * v->image.unit * v->kernel.unit;
-    const bool is_exact = v->image.is_whole && v->kernel.is_whole &&
-                          ga_holds_whole_sum(v->node, terms, length);
+    const bool is_exact =
+        v->image.is_whole && v->kernel.is_whole && ga_holds_whole_sum(v->node, terms, length);
     double noise = 0;
     double bound = 0;
     if (length > 0 && !is_exact)
-        noise = length * ga_sum_noise(e, v->node, (ga_sum){terms, fmin(size / length, sqrt(terms)), 0});
+        noise =
+            length * ga_sum_noise(e, v->node, (ga_sum){terms, fmin(size / length, sqrt(terms)), 0});
     /* Equal weights on a flat image round one way: by up to half a unit of each partial sum. */
     if (noise > 0 && ga_assumes(e, GA_THOROUGH) && 2 * v->kernel.repeats > v->kernel.nonzeros)
         bound = fmin(terms, 4096) / 3 * ga_dtype_roundoff(dtype) * size;

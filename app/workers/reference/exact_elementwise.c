@@ -48,8 +48,8 @@ ga_map ga_map_of(const ga_evaluation *e, const ga_node *node)
                              !ga_has_jumps(node->op) && !makes_half;
     const bool is_quick = ga_computes_in_single(from) && ga_op_has(node->op, GA_APPROXIMATED);
     const double moderate = fmin(0x1p-26 / ga_type(to)->least_normal, 0x1p400);
-    return (ga_map){e,           node,     node->op,     rule,      from,    is_complex,
-                    is_ordinary, is_quick, keeps_wholes, roundings, moderate, half, makes_half};
+    return (ga_map){e,        node,         node->op,  rule,     from, is_complex, is_ordinary,
+                    is_quick, keeps_wholes, roundings, moderate, half, makes_half};
 }
 
 static bool may_be_zero(ga_bounded x)

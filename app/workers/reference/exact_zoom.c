@@ -47,9 +47,10 @@ static void find_taps(const zooming *z, int64_t cell, int64_t size)
     const ga_zoom zoom = z->node->zoom;
     const double place = (double)(cell + 1) / zoom.scale + 0.5 * (1 - 1 / zoom.scale);
     const bool is_box = zoom.kernel == GA_BOX;
-    const double u = ga_assumes(z->e, GA_THOROUGH) ? ga_dtype_roundoff(z->node->shape.dtype)
-                     : is_box                      ? 0x1p-53
-                                                   : 0;
+    const double u = ga_assumes(z->e, GA_THOROUGH)
+                         ? ga_dtype_roundoff(z->node->shape.dtype) + 0x1p-53
+                     : is_box ? 0x1p-53
+                              : 0;
     const double doubt = z->is_dyadic ? 0 : PLACE_ROUNDINGS * u * (fabs(place) + 1);
     const int64_t first = (int64_t)floor(place - ga_zoom_width(zoom) / 2) - 1;
     tap *taps = z->taps + cell * z->count;

@@ -195,7 +195,9 @@ class CuPy(ArrayPeer):
         self.version = f"CuPy {self.cupy.__version__}"
         special = importlib.import_module("cupyx.scipy.special")
         self.calls = numpy_calls(self.cupy) | special_calls(special)
-        self.calls |= signal_calls.scipy_calls(importlib.import_module("cupyx.scipy.signal"), special)
+        self.calls |= signal_calls.scipy_calls(
+            importlib.import_module("cupyx.scipy.signal"), special
+        )
 
     def load(self, array: Array) -> Native:
         return self.cupy.asarray(array)

@@ -55,7 +55,9 @@ class Octave:
             for k, task in enumerate(tasks):
                 expression = text_of(task.term, for_octave=True)
                 savemat(folder / f"task{k}.mat", {**task.inputs, "expression": expression})
-            (folder / "batch.m").write_text(SCRIPT.format(last=len(tasks) - 1, imresize=OCTAVE_IMRESIZE))
+            (folder / "batch.m").write_text(
+                SCRIPT.format(last=len(tasks) - 1, imresize=OCTAVE_IMRESIZE)
+            )
             try:
                 command = [*COMMAND, "batch.m"]
                 done = subprocess.run(

@@ -1,4 +1,4 @@
-"""Each peer's calls for convolutions, resizing and the rarer functions, and how they are written."""
+"""Each peer's calls for convolutions, resizing and the rarer functions, and their notation."""
 
 import math
 from collections.abc import Callable
