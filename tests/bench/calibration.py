@@ -12,6 +12,7 @@ from pathlib import Path
 
 from calibrating.factorisations import run_factor_trials
 from calibrating.half_trials import half_numbers, run_half_trials
+from calibrating.page_trials import run_page_trials
 from calibrating.peers import PEERS, find_peers
 from calibrating.report import print_problem, print_report
 from calibrating.targets import size_targets, verdict_targets
@@ -49,6 +50,7 @@ def main() -> int:
         names = [peer.name for peer in peers]
         run_half_trials(library, names, arguments.seed, half_numbers(len(numbers)), tally)
         run_factor_trials(library, names, arguments.seed, len(numbers), tally)
+        run_page_trials(library, names, arguments.seed, len(numbers), tally)
     targets = verdict_targets(tally)
     if len(numbers) >= FULL_RUN:
         targets += size_targets(tally)

@@ -11,7 +11,7 @@ from typing import Any
 
 from racing import signal_peers
 
-Shape = tuple[int, int]
+Shape = tuple[int, ...]  # rows and columns, after any pages
 Peer = Callable[..., Any]  # takes the library's module, then the inputs in alphabetical order
 Shapes = dict[str, Shape]
 Module = Any  # NumPy, CuPy or PyTorch
@@ -53,6 +53,17 @@ def factors(m: int, n: int) -> Shapes:
 
 def turned_factors(m: int, n: int) -> Shapes:
     return {"A": (m, n), "B": (factors(m, n)["B"][1], n)}
+
+
+def stacks(m: int, n: int) -> Shapes:
+    """A page has about as many rows as the shorter side, and the rest goes into their number."""
+    side = max(2, min(m, n, round((m * n / 2) ** 0.5), 1024))
+    cols = max(2, side * 3 // 4)
+    return dict.fromkeys("AB", (max(2, m * n // (side * cols)), side, cols))
+
+
+def stack(m: int, n: int) -> Shapes:
+    return {"A": stacks(m, n)["A"]}
 
 
 def system(m: int, n: int) -> Shapes:
@@ -339,6 +350,22 @@ ENTRIES = [
     library_call("FFT of rows", "fft(A,[],2)", alike("A"), lambda x, a: x.fft.fft(a), 4e7),
     library_call("2-D FFT", "fft2(A)", alike("A"), lambda x, a: x.fft.fft2(a), 4e7),
     library_call("convolution", "ifft2(fft2(A).*fft2(B))", alike("AB"), convolve, 4e7),
+    library_call(
+        "products of pages",
+        "pagemtimes(A,'none',B,'transpose')",
+        stacks,
+        lambda _, a, b: a @ b.swapaxes(1, 2),
+        4e7,
+    ),
+    Entry(
+        "transposes of pages",
+        "pagetranspose(A)",
+        stack,
+        lambda x, a: x.ascontiguousarray(a.swapaxes(1, 2)),
+        lambda _, a: a.mT.contiguous(),
+    ),
+    Entry("centred pages", "A-mean(A,1)", stack, lambda _, a: a - a.mean(1, keepdims=True)),
+    library_call("FFT of pages", "fft2(A)", stack, lambda x, a: x.fft.fft2(a), 4e7),
     *STATISTICS,
     resize("shrinking", 0.25),
     resize("enlarging", 2.5),
@@ -395,8 +422,10 @@ class Row:
 
     @property
     def first_shape(self) -> Shape:
+        if "A" in self.shapes:
+            return self.shapes["A"]
         rows, cols = zip(*self.shapes.values(), strict=True)
-        return self.shapes.get("A", (max(rows), max(cols)))
+        return max(rows), max(cols)
 
     @property
     def expression(self) -> str:
