@@ -14,7 +14,7 @@ k = zeros(2, 2, 2, 1); m = false(size(B)); n = size(randn(1, 2, 3, 'single')); p
 
 %% meshgrid and repmat
 [x, y, z] = meshgrid(1:2, [5 6 7], [10 20]); [p, q, r] = meshgrid(1:2);
-% [s, t, u] = ndgrid(1:2, [5 6 7], [10 20]);
+[s, t, u] = ndgrid(1:2, [5 6 7], [10 20]);
 a = repmat([1 2; 3 4], 1, 1, 3); b = repmat(A, 2, 1); c = repmat(A, [1 2 2]); d = repmat(A(1, 1, :), 2);
 e = repmat(7, [2 2 2]);
 
@@ -85,6 +85,18 @@ a = fft(B); b = fft(B, [], 2); c = fft(B, [], 3); d = fft2(B); e = ifft2(d .* d)
 g = fftn(B); h = real(ifftn(g)); k = fftshift(B); m = ifftshift(B, 3); n = circshift(B, 1);
 p = circshift(B, 2, 3); q = circshift(B, [1 0 -1]); r = fft2(B(1, :, :)); s = ifft2(complex(B, 1));
 t = [isreal(e) isreal(f) isreal(s)];
+
+%% statistics along each dimension
+a = std(B); b = var(B, 1, 3); c = median(B, 3); d = cumsum(B); e = cumsum(B, 3); f = cumprod(A, 2);
+[g, h] = sort(B, 3); [k, m] = sort(B, 'descend'); [n, p] = max(B); [q, r] = min(B, [], 3);
+s = diff(B); t = diff(B, 2, 3); u = vecnorm(B); v = dot(B, B + 1, 3); w = cross(A, A .^ 2);
+x = unique(round(B)); y = cummax(B, 3); z = mode(round(B), 3);
+
+%% more functions of cells, and of each page
+a = atan2(A, A(:, :, 1)); b = hypot(B, 1:4); c = erf(A) + sign(A) + fix(3 * A) + rem(A, 0.3);
+d = xor(A > 0, A(:, :, 2) > 0); e = nthroot(A, 3) + sinc(A) + sind(90 * A) + pow2(A); f = angle(A);
+g = flip(B, 3); h = fliplr(B); k = flipud(B); m = rot90(B); n = fft(B, 8, 3); p = fft2(B, 4, 6);
+q = uint8(100 * A) + 200; r = sum(q, 3); s = int64(A * 1e6); t = polyval([1 2 3], A);
 
 %% products
 a = pagemtimes(B, 'transpose', B, 'none'); b = pagemtimes(B, pagetranspose(B));

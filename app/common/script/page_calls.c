@@ -158,7 +158,7 @@ typedef struct along {
 static const along *find_along(const char *name)
 {
     static const along table[] = {
-        {" sum prod mean median mode any all ", 1, 0, 1, true},
+        {" sum prod mean median mode any all rms ", 1, 0, 1, true},
         {" max min std var ", 2, 0, 1, true},
         {" cumsum cumprod cummax cummin sort flip fftshift ifftshift ", 1, 0, 1, false},
         {" fft ifft circshift ", 2, 0, 1, false},
@@ -406,13 +406,12 @@ static const char *const understanding =
     "pagemtimes disp display fprintf sprintf warning error assert ";
 /* And these functions of the library call only what does. */
 static const char *const composed =
-    " isempty isscalar isvector isrow iscolumn ismatrix isequal ndims squeeze ipermute "
-    "pagetranspose "
-    "pagectranspose repmat fliplr flipud isa islogical isnumeric isfloat isinteger ischar "
-    "isgpuarray "
-    "existsOnGPU underlyingType classUnderlying nnz isfinite nextpow2 deg2rad rad2deg polyval plus "
-    "minus times rdivide ldivide power mtimes mrdivide eq ne lt le gt ge uminus not and or sub2ind "
-    "ind2sub fftn ifftn ";
+    " isempty isscalar isvector isrow iscolumn ismatrix isequal ndims nnz sub2ind ind2sub "
+    "isa islogical isnumeric isfloat isinteger ischar isgpuarray existsOnGPU underlyingType "
+    "classUnderlying float16 squeeze ipermute pagetranspose pagectranspose repmat fliplr flipud "
+    "fftn ifftn plus minus times rdivide ldivide power mtimes mrdivide uminus eq ne lt le gt ge "
+    "not and or xor isfinite nextpow2 pow2 nthroot sinc polyval deg2rad rad2deg sind cosd tand "
+    "sec csc cot sech csch coth ";
 
 static bool makes_matrices(const ga_callee *code)
 {
