@@ -6,7 +6,9 @@ namespace
 {
 using namespace ga;
 
-constexpr int threads = 256, at_once = 8; // loads that a thread has under way
+constexpr int threads = 256, blocks_per_sm = 4;
+constexpr int at_once = 8;                     // loads that a thread has under way
+constexpr int few_cells = 7, side_by_side = 4; // of a short line; such lines of a thread
 
 template <class Key>
 struct Winner {
@@ -28,7 +30,6 @@ struct Search {
     ga_sorting s;
     unsigned rows, cols; // of a matrix that is one line, whose places count down the columns
     int team, parts;
-    unsigned part_length;
     Winner<Key> *winners;
 
     __device__ unsigned place_of(unsigned k) const
@@ -65,46 +66,77 @@ __device__ void settle(Winner<Key> &best, int member, int team, int apart)
     }
 }
 
+// The parts of a line take turns, so that the grid as a whole goes through memory in order.
 template <class Key>
-__global__ __launch_bounds__(threads) void search(Search<Key> q)
+__global__ __launch_bounds__(threads, blocks_per_sm) void search(Search<Key> q)
 {
-    const int together = blockDim.x / q.team;
+    const unsigned together = blockDim.x / q.team;
     const bool is_down = q.s.cell_stride > 1;
-    const int member = is_down ? threadIdx.x / together : threadIdx.x % q.team;
+    const unsigned member = is_down ? threadIdx.x / together : threadIdx.x % q.team;
     const Index line =
         Index(blockIdx.x) * together + (is_down ? threadIdx.x % together : threadIdx.x / q.team);
-    const unsigned first = blockIdx.y * q.part_length;
-    const unsigned end =
-        line < q.s.lines ? unsigned(min(Index(first) + q.part_length, Index(q.s.length))) : 0;
+    const unsigned first = blockIdx.y * q.team * at_once + member;
+    const unsigned end = line < q.s.lines ? unsigned(q.s.length) : 0;
     const Index step = q.team * q.s.cell_stride;
-    const Key *cell = static_cast<const Key *>(q.s.cells) + line * q.s.line_stride +
-                      Index(first + member) * q.s.cell_stride;
-    Winner<Key> best = {KeyRule<Key>::last, first + member};
-    const auto take = [&](Key bits, unsigned k) {
-        const Key key = q.rule.key_of(bits);
-        if (key < best.key ||
-            (q.cols > 1 && key == best.key && q.place_of(k) < q.place_of(best.place)))
-            best = {key, k};
-    };
-    unsigned k = first + member;
-    for (; k + (at_once - 1) * q.team < end; k += at_once * q.team) {
-        Key cells[at_once];
+    const Key *start = static_cast<const Key *>(q.s.cells) + line * q.s.line_stride;
+    Winner<Key> best = {KeyRule<Key>::last, first};
+    for (unsigned k = first; k < end; k += q.parts * q.team * at_once) {
+        const Key *cell = start + k * q.s.cell_stride;
+        Key keys[at_once];
+        keys[0] = *cell;
 #pragma unroll
-        for (int i = 0; i < at_once; i++, cell += step)
-            cells[i] = *cell;
+        for (int i = 1; i < at_once; i++) {
+            cell += k + i * q.team < end ? step : 0; // a cell that is read again does not win
+            keys[i] = *cell;
+        }
+        Winner<Key> least = {q.rule.key_of(keys[0]), 0};
 #pragma unroll
-        for (int i = 0; i < at_once; i++)
-            take(cells[i], k + i * q.team);
+        for (int i = 1; i < at_once; i++) {
+            keys[i] = q.rule.key_of(keys[i]);
+            least = keys[i] < least.key ? Winner<Key>{keys[i], unsigned(i)} : least;
+        }
+        if (least.key < best.key)
+            best = {least.key, k + least.place * q.team};
+        if (q.cols == 1 || least.key != best.key)
+            continue;
+            // In column order, a later cell may come first.
+#pragma unroll
+        for (int i = 0; i < at_once; i++) {
+            const unsigned own = k + i * q.team;
+            if ((i == 0 ? least.place == 0 : keys[i] == best.key) && own != best.place &&
+                own < end && q.place_of(own) < q.place_of(best.place))
+                best.place = own;
+        }
     }
-#pragma unroll 4
-    for (; k < end; k += q.team, cell += step)
-        take(*cell, k);
     best.place = best.place < end ? q.place_of(best.place) : ~0U;
     settle(best, member, q.team, is_down ? together : 1);
     if (member == 0 && line < q.s.lines && q.parts > 1)
         q.winners[line * q.parts + blockIdx.y] = best;
     else if (member == 0 && line < q.s.lines)
         q.give(line, best);
+}
+
+template <class Key>
+__global__ __launch_bounds__(threads) void search_short_lines(Search<Key> q)
+{
+    const Index first = Index(blockIdx.x) * side_by_side * threads + threadIdx.x;
+    const Key *cells[side_by_side];
+    Winner<Key> best[side_by_side];
+#pragma unroll
+    for (int i = 0; i < side_by_side; i++) {
+        const Index line = min(first + i * threads, Index(q.s.lines - 1));
+        cells[i] = static_cast<const Key *>(q.s.cells) + line * q.s.line_stride;
+        best[i] = {KeyRule<Key>::last, 0};
+    }
+#pragma unroll 1
+    for (unsigned k = 0; k < q.s.length; k++)
+#pragma unroll
+        for (int i = 0; i < side_by_side; i++)
+            best[i].meet({q.rule.key_of(cells[i][k * q.s.cell_stride]), k});
+#pragma unroll
+    for (int i = 0; i < side_by_side; i++)
+        if (first + i * threads < q.s.lines)
+            q.give(first + i * threads, best[i]);
 }
 
 template <class Key>
@@ -139,19 +171,18 @@ Search<Key> search_for(const ga_context *context, const ga_step &step, void *wor
 {
     const ga_sorting s = ga_sorting_of(&step);
     const ga_tensor &in = step.in[0];
-    const int most = s.cell_stride == 1 ? threads : threads / int(s.lines <= 64 ? s.lines : 32);
-    const int team = int(ga_min(most, power_of_two_within(s.length / (2 * at_once))));
+    const int most = s.cell_stride == 1 ? threads : threads / int(s.lines <= 128 ? s.lines : 32);
+    const int team = int(ga_min(most, power_of_two_within(s.length / (4 * at_once))));
     const Index blocks = ga_ceil_div(s.lines, lines_of_block(s, team));
-    const Index stride = Index(team) * at_once;
-    const Index wanted = ga_max(1, 8 * context->device.multiprocessors / blocks);
-    const Index length = stride * ga_max(4, ga_ceil_div(s.length, wanted * stride));
+    const Index turns = ga_ceil_div(s.length, team * at_once);
+    const Index resident = blocks_per_sm * context->device.multiprocessors;
+    const int parts = int(ga_max(1, ga_min(resident / blocks, turns / 4)));
     return {KeyRule<Key>(s.rule),
             s,
             unsigned(in.rows),
             unsigned(step.axes == GA_BOTH ? in.cols : 1),
             team,
-            int(ga_ceil_div(s.length, length)),
-            unsigned(length),
+            parts,
             Cells{workspace}};
 }
 
@@ -170,6 +201,11 @@ ga_status ga_cuda_extreme(ga_context *context, const ga_task *task)
 {
     const ga_launch shape = with_key(task->step->in[0].dtype, [&](auto key) {
         auto q = search_for<decltype(key)>(context, *task->step, task->workspace);
+        if (q.s.length <= few_cells && q.cols == 1)
+            return launch(
+                context->stream,
+                ga_linear_launch(ga_ceil_div(q.s.lines, side_by_side * threads), threads, 1),
+                search_short_lines<decltype(key)>, q);
         const int together = lines_of_block(q.s, q.team);
         ga_launch first = ga_linear_launch(ga_ceil_div(q.s.lines, together), together * q.team, 1);
         first.grid[1] = unsigned(q.parts);

@@ -79,11 +79,24 @@ struct Product {
     }
 };
 
+// Some must be loading while others wait. Older chips have no room for so many.
+template <class Op>
+#if __CUDA_ARCH__ >= 800
+constexpr int blocks_per_sm = sizeof(typename Op::Total) == 4   ? 6
+                              : sizeof(typename Op::Total) == 8 ? 5
+                                                                : 3;
+#else
+constexpr int blocks_per_sm = 1;
+#endif
+
 // A tile is `span` rows of `width` columns, and a block has `groups` threads for each column.
 struct Layout {
     Index rows, cols, length, tiles, strips;
     int width, groups, span;
-    int radix; // of the tree; 0 if no line goes on from one tile to the next
+    int inverse_width; // times 2^16, rounded up
+    bool is_packed;    // a tile is one stretch of memory, and starts at a multiple of 16 bytes
+    int ahead;         // how many blocks later is the one that a block fetches for; 0 for none
+    int radix;         // of the tree; 0 if no line goes on from one tile to the next
     unsigned long long *slots;
 };
 
@@ -116,20 +129,40 @@ struct Post {
     }
 };
 
-// Leaves in `shared` the total of each thread and of those above it, up to `reach` threads in all.
+template <class Total>
+__device__ Total from_lower_lane(Total total, int by)
+{
+    const int lanes = min(blockDim.x - threadIdx.x / 32 * 32, 32U);
+    unsigned parts[sizeof total / 4];
+    memcpy(parts, &total, sizeof total);
+    for (unsigned &part : parts)
+        part = __shfl_up_sync(~0U >> (32 - lanes), part, by);
+    memcpy(&total, parts, sizeof total);
+    return total;
+}
+
+// Leaves in `shared` the total of each thread and of those above it, up to `reach` threads in all:
+// first of those in its own warp, and then of each warp before.
 template <class Op, class Total>
 __device__ void scan_groups(Total *shared, Total total, int reach, const Layout &l)
 {
+    const auto above_in_warp = [&](int thread) { return thread % 32 * l.inverse_width >> 16; };
+    const int own_warp = above_in_warp(threadIdx.x) + 1;
+    for (int by = 1; by * l.width < 32; by *= 2) {
+        const Total above = from_lower_lane(total, by * l.width);
+        total = by < min(reach, own_warp) ? Op::join(above, total) : total;
+    }
     __syncthreads();
     shared[threadIdx.x] = total;
     __syncthreads();
-    for (int by = 1; by < l.groups; by *= 2) {
-        if (by < reach)
-            total = Op::join(shared[threadIdx.x - by * l.width], total);
-        __syncthreads();
-        shared[threadIdx.x] = total;
-        __syncthreads();
+    for (int taken = own_warp; taken < reach;) {
+        const int thread = threadIdx.x - taken * l.width;
+        total = Op::join(shared[thread], total);
+        taken += above_in_warp(thread) + 1;
     }
+    __syncthreads();
+    shared[threadIdx.x] = total;
+    __syncthreads();
 }
 
 // The total of the `behind` rows before the tile. A unit of the tree is a tile, or `radix` units of
@@ -168,42 +201,94 @@ __device__ Total look_back(Total *shared, Total own_total, unsigned tile, Index 
     return *last;
 }
 
+// Calls `move(offset in the matrix, offset in the tile, cells)` for the thread's share of a tile.
+// The last is a type, which says how many move at once.
+template <class T, class Move>
+__device__ void for_own_share(const Layout &l, Index top, Index col, Move move)
+{
+    const int rows = int(min(Index(l.span), l.rows - top));
+    if (l.is_packed && rows == l.span) {
+#pragma unroll
+        for (int k = 0; k <= own<T> / pack_width<T>; k++) {
+            const int i = (threadIdx.x + k * blockDim.x) * pack_width<T>;
+            if (i < rows * l.width)
+                move(top * l.cols + i, i, Pack<T, pack_width<T>>());
+        }
+        return;
+    }
+    const int group = threadIdx.x / l.width;
+    Index at = (top + group) * l.cols + col;
+#pragma unroll
+    for (int k = 0; k < own<T>; k++, at += l.groups * l.cols)
+        if (col < l.cols && group + k * l.groups < rows)
+            move(at, threadIdx.x + k * blockDim.x, T());
+}
+
+// Keeps memory busy while blocks wait for each other, by asking for a later block's share of it.
+template <class T>
+__device__ void fetch_ahead(const T *in, const Layout &l)
+{
+    constexpr int line = 128 / sizeof(T);
+    const unsigned later = blockIdx.x + l.ahead, strips = unsigned(l.strips);
+    const Index share = Index(l.span) * l.width;
+    const Index first = later / strips * l.span * l.cols + later % strips * share;
+    const Index end = min(first + share, l.rows * l.cols);
+    for (Index at = first + threadIdx.x * line; at < end; at += blockDim.x * line)
+        asm volatile("prefetch.global.L2 [%0];" ::"l"(in + at));
+}
+
+// Goes through a thread's rows, and returns the total since a line last started. That happens at
+// row `start`, and then every `period` rows. With a carry, which belongs to the rows before
+// `start`, it replaces them by the results. The carry is added last, so that it rounds each of
+// those once.
+template <class Op, bool restarts, class T, class Total = typename Op::Total>
+__device__ Total run_through(T *cells, int stride, int start, int period, const Total *carry)
+{
+    Total total = Op::start();
+#pragma unroll(restarts || sizeof(Total) > sizeof(T) ? 3 : own <T>)
+    for (int k = 0, next = start; k < own<T>; k++, cells += stride) {
+        const Total cell = Op::lift(*cells);
+        total = k == 0 || (restarts && k == next) ? cell : Op::join(total, cell);
+        next += k == next ? period : 0;
+        if (carry)
+            *cells = Op::finish(!restarts || k < start ? Op::join(*carry, total) : total);
+    }
+    return total;
+}
+
 // As CUB's scan does, this relies on blocks starting in the order of their numbers.
 template <class Op, class T = typename Op::Cell>
-__global__ __launch_bounds__(threads) void scan_tiles(T *out, const T *in, Layout l)
+__global__ __launch_bounds__(threads, blocks_per_sm<Op>) void scan_tiles(T *out, const T *in,
+                                                                         Layout l)
 {
     using Total = typename Op::Total;
-    __shared__ T cells[threads * own<T>];
+    __shared__ __align__(16) T cells[threads * own<T>];
     __shared__ Total totals[threads];
     const unsigned tile = blockIdx.x / unsigned(l.strips);
     const int group = threadIdx.x / l.width, lane = threadIdx.x % l.width;
-    const Index top = Index(tile) * l.span,
-                col = Index(blockIdx.x % unsigned(l.strips)) * l.width + lane;
-    const int rows = col < l.cols ? int(min(Index(l.span), l.rows - top)) : 0;
-    const Index corner = (top + group) * l.cols + col, step = l.groups * l.cols;
-    in += corner;
-#pragma unroll
-    for (int k = 0; k < own<T>; k++, in += step)
-        if (group + k * l.groups < rows)
-            __pipeline_memcpy_async(&cells[threadIdx.x + k * blockDim.x], in, sizeof(T));
+    const Index top = Index(tile) * l.span;
+    const Index col = Index(blockIdx.x % unsigned(l.strips)) * l.width + lane;
+    for_own_share<T>(l, top, col, [&](Index at, int i, auto unit) {
+        __pipeline_memcpy_async(cells + i, in + at, sizeof unit);
+    });
     __pipeline_commit();
+    if (l.ahead > 0)
+        fetch_ahead(in, l);
     // Rows of the present line that come before the tile, and before the thread's own
     const Index behind = top % l.length, before = (behind + group * own<T>) % l.length;
     const int period = int(min(l.length, Index(own<T>)));
-    const int first_start = before == 0 ? 0 : int(min(l.length - before, Index(own<T>)));
+    const int start = before == 0 ? 0 : int(min(l.length - before, Index(own<T>)));
+    const bool restarts = __any_sync(__activemask(), start < own<T>);
     __pipeline_wait_prior(0);
     __syncthreads();
 
     T *mine = cells + group * own<T> * l.width + lane;
-    Total total = Op::start();
-#pragma unroll(sizeof(Total) == sizeof(T) ? own <T> : 1)
-    for (int k = 0, next = first_start; k < own<T>; k++) {
-        const Total cell = Op::lift(mine[k * l.width]);
-        total = k == next ? cell : Op::join(total, cell);
-        next += k == next ? period : 0;
-    }
-    const int groups_before = int((min(before, Index(group) * own<T>) + own<T> - 1) / own<T>);
-    scan_groups<Op>(totals, total, first_start < own<T> ? 1 : groups_before + 1, l);
+    const auto run = [&](const Total *carry) {
+        return restarts ? run_through<Op, true>(mine, l.width, start, period, carry)
+                        : run_through<Op, false>(mine, l.width, start, period, carry);
+    };
+    const int groups_before = (int(min(before, Index(group) * own<T>)) + own<T> - 1) / own<T>;
+    scan_groups<Op>(totals, run(nullptr), start < own<T> ? 1 : groups_before + 1, l);
     Total carry = groups_before > 0 ? totals[threadIdx.x - l.width] : Op::start();
     if (l.radix > 0) {
         const Total earlier =
@@ -211,21 +296,12 @@ __global__ __launch_bounds__(threads) void scan_tiles(T *out, const T *in, Layou
                           behind > 0 && behind + l.span <= l.length, l);
         carry = before > group * own<T> ? Op::join(earlier, carry) : carry;
     }
-    // The carry is added last, so that it rounds each result once.
-    total = Op::start();
-#pragma unroll(sizeof(Total) == sizeof(T) ? own <T> : 1)
-    for (int k = 0, next = first_start; k < own<T>; k++) {
-        const Total cell = Op::lift(mine[k * l.width]);
-        total = k == next ? cell : Op::join(total, cell);
-        next += k == next ? period : 0;
-        mine[k * l.width] = Op::finish(k < first_start ? Op::join(carry, total) : total);
-    }
+    run(&carry);
     __syncthreads();
-    out += corner;
-#pragma unroll
-    for (int k = 0; k < own<T>; k++, out += step)
-        if (group + k * l.groups < rows)
-            *out = cells[threadIdx.x + k * blockDim.x];
+    for_own_share<T>(l, top, col, [&](Index at, int i, auto unit) {
+        using Unit = decltype(unit);
+        *reinterpret_cast<Unit *>(out + at) = *reinterpret_cast<Unit *>(cells + i);
+    });
 }
 
 constexpr int few_rows = 24, side_by_side = 4, at_once = 4;
@@ -266,8 +342,15 @@ Layout layout_of(const ga_step &step)
     l.cols = is_down ? in.cols * parts : parts;
     l.length = is_down ? in.rows : in.cols;
     const int needed = int(ga_min(ga_ceil_div(l.rows, own<T>), threads));
-    l.width = int(l.cols <= 64 ? l.cols : ga_min(l.cols, 32 * ga_max(1, threads / 32 / needed)));
-    l.groups = int(ga_min(threads / l.width, needed));
+    // Where rows are not aligned, neighbouring strips share sectors, so fewer strips are better.
+    const int strip = l.cols * sizeof(T) % 32 != 0 && l.cols > 512 ? 64 : 32;
+    l.width =
+        int(l.cols <= 64 ? l.cols : ga_min(l.cols, ga_max(strip, threads / 32 / needed * 32)));
+    l.groups = threads / l.width;
+    if (l.groups > 16) // so that a tile is whole packs
+        l.groups -= l.groups % 4;
+    l.groups = int(ga_min(l.groups, needed));
+    l.inverse_width = int(ga_ceil_div(1 << 16, l.width));
     l.span = l.groups * own<T>;
     const Index whole_lines = l.span / l.length * l.length;
     if (l.rows <= l.span || 4 * whole_lines >= 3 * l.span)
@@ -276,6 +359,8 @@ Layout layout_of(const ga_step &step)
         l.radix = int(ga_max(l.groups, 8));
     l.tiles = ga_ceil_div(l.rows, l.span);
     l.strips = ga_ceil_div(l.cols, l.width);
+    l.is_packed = l.strips == 1 && l.span * l.cols % pack_width<T> == 0 && is_aligned(in.data) &&
+                  is_aligned(step.out.data);
     return l;
 }
 
@@ -328,6 +413,7 @@ ga_status ga_cuda_scan(ga_context *context, const ga_task *task)
     with_operation(step, [&](auto op) {
         using Op = decltype(op);
         Layout l = layout_of<typename Op::Cell>(step);
+        l.ahead = l.radix > 0 ? context->device.multiprocessors : 0;
         l.slots = Cells{task->workspace};
         if (l.radix > 0)
             cudaMemsetAsync(l.slots, 0, size_t(slot_bytes<Op>(l)), context->stream);

@@ -322,6 +322,7 @@ ga_fusion ga_fusion_for(ga_card card)
                        .recomputes = true,
                        .joins = true,
                        .views = true,
+                       .variances = !card.has_slow_float64,
                        .longest_row_bytes = bytes,
                        .longest_column_bytes = bytes / WARP,
                        /* A pipeline computes some cells twice, which slow float64 cannot afford. */

@@ -122,6 +122,18 @@ def test_a_running_sum_repeats_bit_for_bit(run):
     assert all(other[name].tobytes() == first[name].tobytes() for other in others for name in "st")
 
 
+@pytest.mark.parametrize("shape", [(300001, 3), (5000, 301), (3, 300001)])
+def test_the_variance_of_long_lines_keeps_its_digits(run, shape):
+    a = np.random.default_rng(2).normal(3000, 1, shape).astype(np.float32)
+    a[0, 0], a[1, 1] = 1e6, np.inf
+    got = run("c = var(A); r = std(A, 1, 2); v = var(A(3:end, :), 0, 'all');", A=a)
+    with np.errstate(invalid="ignore"):
+        wide = a.astype(float)
+        assert_allclose(got["c"][0], wide.var(0, ddof=1), 1e-5, 1e-6)
+        assert_allclose(got["r"][:, 0], wide.std(1), 1e-5, 1e-3)
+        assert_allclose(got["v"], wide[2:].var(ddof=1), 1e-5)
+
+
 def test_a_running_product_keeps_its_range(run):
     a = np.array([[1e-300] * 3 + [1e300] * 3 + [0] + [1e300] * 20000])
     assert_allclose(run("p = cumprod(A);", A=a)["p"][0, 4:], [1e-300, 1] + [0] * 20001, 1e-14)

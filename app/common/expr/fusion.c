@@ -102,22 +102,23 @@ static bool fits(program_size size)
     return size.instructions <= GA_MAX_INSTRUCTIONS && size.operands <= GA_MAX_OPERANDS;
 }
 
-/* GA_ACROSS or GA_DOWN for a reduction of rows or columns that are short enough; else 0. */
-static int short_lines_of(const grouper *g, const ga_node *node)
+int ga_short_lines_of(const ga_fusion *fusion, const ga_node *node, ga_shape from)
 {
-    if (node->kind != GA_NODE_REDUCE)
-        return 0;
-    const ga_shape from = input_of(g, node);
     const int64_t size = ga_max((int64_t)ga_dtype_size(from.dtype), GA_LEAST_HELD_BYTES);
-    if (ga_is_batched(g->fusion, from))
+    if (ga_is_batched(fusion, from))
         return 0;
     if (node->shape.rows == from.rows && node->shape.cols < from.cols)
-        return from.cols * size <= g->fusion->longest_row_bytes ? GA_ACROSS : 0;
+        return from.cols * size <= fusion->longest_row_bytes ? GA_ACROSS : 0;
     if (node->shape.cols == from.cols && node->shape.rows < from.rows)
-        return from.rows * size <= g->fusion->longest_column_bytes * (from.cols % 16 == 0 ? 2 : 1)
+        return from.rows * size <= fusion->longest_column_bytes * (from.cols % 16 == 0 ? 2 : 1)
                    ? GA_DOWN
                    : 0;
     return 0;
+}
+
+static int short_lines_of(const grouper *g, const ga_node *node)
+{
+    return node->kind == GA_NODE_REDUCE ? ga_short_lines_of(g->fusion, node, input_of(g, node)) : 0;
 }
 
 static void look_at_arguments(const grouper *g, int32_t id)

@@ -21,6 +21,9 @@ typedef struct ga_grouping {
 
 /* Whether a program could read or write that view where it lies. `fusion` may be NULL. */
 bool ga_fuses_view(const ga_fusion *fusion, const ga_node *nodes, const ga_node *view);
+/* GA_ACROSS or GA_DOWN for a reduction of rows or columns that are short enough to be reduced
+ * inside a step; else 0. `from` is its argument's shape. */
+int ga_short_lines_of(const ga_fusion *fusion, const ga_node *node, ga_shape from);
 /* Fills one grouping for each node. False if memory ran out. */
 bool ga_group_nodes(const ga_graph *graph, const ga_fusion *fusion, ga_grouping *groupings);
 

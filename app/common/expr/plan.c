@@ -11,6 +11,7 @@
 #include "expr/fusion.h"
 #include "expr/half_spectra.h"
 #include "expr/pipeline.h"
+#include "expr/variances.h"
 
 #include <string.h>
 
@@ -699,6 +700,8 @@ ga_status ga_plan_create(const ga_graph *graph, const ga_fusion *fusion, ga_plan
         graph = &transformed;
     }
     ga_status status = fusion ? ga_graph_share(graph, &shared, error) : GA_OK;
+    if (fusion && fusion->variances && status == GA_OK)
+        status = ga_graph_read_variances_once(&shared, fusion, error);
     const bool halves = fusion && ga_node_follows(ga_graph_result(graph), GA_NODE_FFT);
     if (halves && status == GA_OK)
         status = ga_graph_halve_spectra(&shared, &halved, error);

@@ -120,6 +120,7 @@ typedef struct ga_fusion {
     int64_t batched_cells; /* a script's real steps up to this need no launch of their own */
     uint32_t piped_dtypes; /* a bit for each type that a script's pipelines may hold */
     bool views;            /* a program reads or writes a view where it lies */
+    bool variances;        /* of long float32 lines read their cells once, and sum in float64 */
 } ga_fusion;
 
 /* Then several plain steps are quicker than one that reduces lines or joins parts. */

@@ -34,9 +34,11 @@ static sharing share(const ga_sorting *s, int threads)
 }
 
 #define KEY uint32_t
+#define REAL float
 #define NAME(name) name##_32
 #include "cpu/sort.inc"
 #define KEY uint64_t
+#define REAL double
 #define NAME(name) name##_64
 #include "cpu/sort.inc"
 

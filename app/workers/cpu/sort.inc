@@ -1,10 +1,12 @@
-/* Sorting for one size of key. Define KEY and NAME(name) first. */
+/* Sorting for one size of key. Define KEY, the floating-point type REAL of that size, and
+ * NAME(name) first. */
 
 #define SIGN ((KEY)1 << (8 * sizeof(KEY) - 1))
 #define run_of_keys NAME(run_of_keys)
 
 /* Cells are read as their bits, whatever their type. */
 typedef KEY __attribute__((may_alias)) NAME(bits);
+typedef REAL __attribute__((may_alias)) NAME(number);
 
 static inline KEY NAME(key_of)(ga_key_rule rule, KEY bits)
 {
@@ -131,7 +133,7 @@ static void NAME(sort_run)(run_of_keys run, run_of_keys spare, int64_t count)
     uint32_t ends[1 << WIDEST_DIGIT];
     for (int pass = 0; pass < passes; pass++)
         NAME(distribute)
-        (pass % 2 ? run : spare, pass % 2 ? spare : run, count, lowest + pass * width, width, ends);
+    (pass % 2 ? run : spare, pass % 2 ? spare : run, count, lowest + pass * width, width, ends);
     if (passes % 2)
         NAME(copy)(run, spare, count);
     for (int64_t first = 0, end = 1; lowest > bottom && first < count; first = end++) {
@@ -280,13 +282,36 @@ static inline void NAME(give)(const ga_sorting *s, int64_t line, int64_t at, int
         s->places[line] = (double)(place + 1);
 }
 
+/* Whether some number may beat that key. This is quicker than making keys, and few chunks do. */
+static inline bool NAME(may_beat)(ga_key_rule rule, const NAME(bits) * cells, int64_t count,
+                                  KEY key)
+{
+    const NAME(number) *numbers = (const NAME(number) *)cells;
+    const KEY bits = NAME(bits_of)(rule, key);
+    REAL best = 0;
+    KEY beats = 0;
+    if (!rule.negative || key == (KEY)rule.nan)
+        return true;
+    memcpy(&best, &bits, sizeof best);
+    if (rule.flip)
+        for (int64_t k = 0; k < count; k++)
+            beats |= numbers[k] >= best ? ~(KEY)0 : 0;
+    else
+        for (int64_t k = 0; k < count; k++)
+            beats |= numbers[k] <= best ? ~(KEY)0 : 0;
+    return beats;
+}
+
 static inline int64_t NAME(first_least)(ga_key_rule rule, const NAME(bits) * cells, int64_t count)
 {
     KEY best = ~(KEY)0;
     int64_t found = 0;
     for (int64_t first = 0; first < count; first += CHUNK) {
+        const int64_t end = ga_min(first + CHUNK, count);
         KEY least = best;
-        for (int64_t k = first; k < ga_min(first + CHUNK, count); k++) {
+        if (first >= 8 * CHUNK && !NAME(may_beat)(rule, cells + first, end - first, best))
+            continue;
+        for (int64_t k = first; k < end; k++) {
             const KEY key = NAME(key_of)(rule, cells[k]);
             least = key < least ? key : least;
         }
@@ -333,6 +358,35 @@ GA_FOR_EACH_ISA static void NAME(search_strip)(const ga_sorting *s, int64_t firs
     }
 }
 
+/* The same. Few columns would not fill a vector, so several rows are searched as one. */
+static void NAME(search_lines)(const ga_sorting *s, int64_t first, int count, KEY *best, KEY *found)
+{
+    const int rows = count == s->cell_stride ? CHUNK / count : 0;
+    if (rows < 2 || s->length < 4 * (int64_t)rows) {
+        NAME(search_strip)(s, first, count, best, found);
+        return;
+    }
+    ga_sorting wide = *s;
+    wide.cell_stride *= rows;
+    wide.length /= rows;
+    NAME(search_strip)(&wide, 0, rows * count, best, found);
+    for (int i = 0; i < rows * count; i++) {
+        const KEY place = found[i] * (KEY)rows + (KEY)(i / count);
+        const int line = i % count;
+        if (i == line || best[i] < best[line] || (best[i] == best[line] && place < found[line])) {
+            best[line] = best[i];
+            found[line] = place;
+        }
+    }
+    for (int64_t at = wide.length * wide.cell_stride; at < s->length * count; at++) {
+        const KEY key = NAME(key_of)(s->rule, ((const NAME(bits) *)s->cells)[at]);
+        if (key < best[at % count]) {
+            best[at % count] = key;
+            found[at % count] = (KEY)(at / count);
+        }
+    }
+}
+
 static void NAME(first_of_lines)(const ga_sorting *s, int threads)
 {
     const bool by_rows = s->cell_stride == 1 && s->length >= LANES;
@@ -348,11 +402,11 @@ static void NAME(first_of_lines)(const ga_sorting *s, int threads)
             NAME(first_of_rows)(s, first, first + count);
             continue;
         }
-        NAME(search_strip)(s, first, count, best, found);
+        NAME(search_lines)(s, first, count, best, found);
         for (int i = 0; i < count; i++)
             NAME(give)
-            (s, first + i, (first + i) * s->line_stride + (int64_t)found[i] * s->cell_stride,
-             (int64_t)found[i]);
+        (s, first + i, (first + i) * s->line_stride + (int64_t)found[i] * s->cell_stride,
+         (int64_t)found[i]);
     }
 }
 
@@ -371,7 +425,7 @@ static void NAME(first_of_all)(const ga_sorting *s, int64_t cols, int threads)
         const int count = (int)ga_min(width, cols - first);
         KEY best[STRIP] = {0};
         KEY found[STRIP] = {0};
-        NAME(search_strip)(&columns, first, count, best, found);
+        NAME(search_lines)(&columns, first, count, best, found);
         int winner = 0;
         for (int i = 1; i < count; i++)
             winner = best[i] < best[winner] ? i : winner;
@@ -388,4 +442,5 @@ static void NAME(first_of_all)(const ga_sorting *s, int64_t cols, int threads)
 #undef run_of_keys
 #undef SIGN
 #undef KEY
+#undef REAL
 #undef NAME

@@ -1,4 +1,5 @@
 /* The reductions that add or pick. */
+#include "expr/variances.h"
 #include "reference/halves.h"
 
 enum { PARTS = 64 }; /* into which a single long reduction is cut, to use the threads */

@@ -1,6 +1,7 @@
 /* Deciding which nodes are stored, for how long, and which carry replicas. */
 #include "expr/sampling.h"
-#include "reference/sums.h"
+#include "expr/variances.h"
+#include "reference/reference.h"
 
 #include <stdlib.h>
 

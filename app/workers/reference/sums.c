@@ -68,17 +68,3 @@ double ga_sum_noise(const ga_evaluation *e, const ga_node *node, ga_sum sum)
     const double outputs = (double)node->shape.rows * (double)node->shape.cols;
     return noise + cutting_noise(fmin(sum.terms, RUN_PER_OUTPUT * outputs), sum.size);
 }
-
-int32_t ga_mean_taken_off(const ga_graph *graph, const ga_node *sum)
-{
-    const ga_node *square = &graph->nodes[sum->args[0]];
-    const ga_node *gap = &graph->nodes[square->args[0]];
-    const ga_node *mean = &graph->nodes[gap->args[1]];
-    const bool is_variance = sum->kind == GA_NODE_REDUCE && sum->reduce.kind == GA_REDUCE_SUM &&
-                             square->kind == GA_NODE_MAP && square->op == GA_OP_MULTIPLY &&
-                             square->args[0] == square->args[1] && gap->kind == GA_NODE_MAP &&
-                             gap->op == GA_OP_SUBTRACT && mean->kind == GA_NODE_REDUCE &&
-                             mean->reduce.divisor > 1 && mean->args[0] == gap->args[0] &&
-                             mean->axes == sum->axes;
-    return is_variance ? gap->args[1] : -1;
-}

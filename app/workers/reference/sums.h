@@ -23,9 +23,6 @@ double ga_noise_in_order(double run, double size);
 /* The deviation of the error that the node's additions make, in the same units. */
 double ga_sum_noise(const ga_evaluation *e, const ga_node *node, ga_sum sum);
 
-/* For a sum of (x - mean(x)).^2 over the mean's own lines, that mean; else -1. */
-int32_t ga_mean_taken_off(const ga_graph *graph, const ga_node *sum);
-
 /* Any order gives the exact sum of whole numbers while the type holds all partial sums. Two bits
  * are spared, for the split variant. */
 static inline bool ga_holds_whole_sum(const ga_node *node, double terms, double length)
