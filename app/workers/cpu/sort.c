@@ -9,7 +9,7 @@ enum {
     LANES = 16, /* lines that a network sorts at once */
     LONGEST_NETWORK = 512,
     SHORTEST_RADIX = 48, /* below this, insertion is quicker */
-    CACHED_KEYS = 1 << 15,
+    CACHED_KEYS = 1 << 17,
     WIDEST_DIGIT = 11,
     CHUNK = 256,  /* of a line, whose least key is found with vectors */
     STRIP = 1024, /* of columns, whose least keys stay in the first-level cache */

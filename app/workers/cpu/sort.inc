@@ -309,7 +309,7 @@ static inline int64_t NAME(first_least)(ga_key_rule rule, const NAME(bits) * cel
     for (int64_t first = 0; first < count; first += CHUNK) {
         const int64_t end = ga_min(first + CHUNK, count);
         KEY least = best;
-        if (first >= 8 * CHUNK && !NAME(may_beat)(rule, cells + first, end - first, best))
+        if (first >= 2 * CHUNK && !NAME(may_beat)(rule, cells + first, end - first, best))
             continue;
         for (int64_t k = first; k < end; k++) {
             const KEY key = NAME(key_of)(rule, cells[k]);

@@ -70,22 +70,37 @@ static inline double next_total(ga_reduction kind, double x, double y)
     return (kind == GA_REDUCE_MIN ? y < x : y > x) || isnan(x) ? y : x;
 }
 
-static void take_chunk(const ga_step *step, int64_t first, int count, double *totals)
+/* In float64, where they lie or else in `room`. A single cell stands for all. */
+static inline const double *numbers_of(const ga_tensor *tensor, int64_t first, int count,
+                                       double *room)
+{
+    const bool is_one = cells_of(tensor) == 1;
+    if (tensor->dtype == GA_FLOAT64 && !is_one)
+        return (const double *)tensor->data + first;
+    if (tensor->dtype == GA_FLOAT32 && !is_one)
+        for (int i = 0; i < count; i++)
+            room[i] = ((const float *)tensor->data)[first + i];
+    else
+        ga_numbers_load(tensor->data, tensor->dtype, is_one ? 0 : first, !is_one, count, room);
+    return room;
+}
+
+GA_FOR_EACH_ISA static void take_chunk(const ga_step *step, int64_t first, int count,
+                                       double *totals)
 {
     const ga_tensor *in = step->in;
     const ga_statistic how = step->statistic;
-    const bool is_one_value = cells_of(&in[0]) == 1;
     const int64_t bins = bins_of(step);
-    double values[CHUNK];
+    double room[CHUNK];
     int64_t found[CHUNK];
     if (!how.has_edges) {
-        ga_numbers_load(in[1].data, in[1].dtype, first, 1, count, values);
+        const double *places = numbers_of(&in[1], first, count, room);
         /* A script has checked them. This only keeps a fault in that from becoming a crash. */
         for (int i = 0; i < count; i++)
-            found[i] = values[i] >= 1 && values[i] <= (double)bins ? (int64_t)values[i] : 0;
+            found[i] =
+                ga_min((int64_t)(places[i] >= 1 && places[i] <= 0x1p53 ? places[i] : 0), bins);
     }
-    ga_numbers_load(in[0].data, in[0].dtype, is_one_value ? 0 : first, !is_one_value, count,
-                    values);
+    const double *values = numbers_of(&in[0], first, count, room);
     if (how.has_edges)
         find_bins(in[1].data, (int32_t)bins, values, count, found);
     if (how.gives_places)
@@ -94,6 +109,9 @@ static void take_chunk(const ga_step *step, int64_t first, int count, double *to
     else if (how.has_edges)
         for (int i = 0; i < count; i++)
             totals[found[i]]++;
+    else if (how.reduction == GA_REDUCE_SUM)
+        for (int i = 0; i < count; i++)
+            totals[found[i]] += values[i];
     else
         for (int i = 0; i < count; i++)
             totals[found[i]] = next_total((ga_reduction)how.reduction, totals[found[i]], values[i]);

@@ -3,6 +3,9 @@
 #include "reference/halves.h"
 
 enum { PARTS = 64 }; /* into which a single long reduction is cut, to use the threads */
+/* A running mean is excused no more than this, so that no result in half precision passes for it.
+ */
+enum { MOST_MEAN_ROUNDINGS = 256 };
 
 typedef struct reducer {
     const ga_evaluation *e;
@@ -207,8 +210,11 @@ static long double running_mean_noise(const reducer *r, int64_t output, const pa
         return 0;
     const int64_t cols = r->node->shape.cols;
     const ga_bounded mean = ga_evaluate_cell(e, id, output / cols, output % cols, NULL);
-    return 2 * GA_ROUNDING_NOISE * ga_dtype_roundoff(r->node->shape.dtype) * ga_magnitude(mean) *
-           sqrtl(ga_magnitude(t->value) * ((long double)r->count / 6 + 1));
+    const double u = ga_dtype_roundoff(r->node->shape.dtype);
+    const long double sum = ga_magnitude(t->value);
+    const long double noise = 2 * GA_ROUNDING_NOISE * u * ga_magnitude(mean) *
+                              sqrtl(sum * ((long double)r->count / 6 + 1));
+    return ga_assumes(e, GA_LENIENT) ? noise : fminl(noise, MOST_MEAN_ROUNDINGS * u * sum);
 }
 
 static ga_bounded conclude_sum(const reducer *r, partial *t, long double *noise)

@@ -52,7 +52,7 @@ function [bins, m, n] = bins_of_(subs, sizes)
 if isinteger(subs)
     most = choose(subs >= 1, double(subs), Inf);
 else
-    most = choose(subs == max(round(subs), 1), subs, Inf);
+    most = choose(subs == max(floor(subs), 1), subs, Inf);
 end
 m = 0;
 n = double(size(subs, 2) == 1);
