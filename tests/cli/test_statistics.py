@@ -250,7 +250,7 @@ def test_second_results_that_octave_lacks(run):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("sum(B, 'native')", "'omitnan' or 'includenan'"),
+        ("sum(B, 'extra')", "'omitnan' or 'includenan'"),
         ("sort(B, 'ComparisonMethod')", "no option 'ComparisonMethod'. It takes 'descend', 'ascend'"),
         ("cumsum(B, 0)", "The dimension in cumsum must be a whole number"),
         ("std(B, 'all')", "as in std(A, 0, 'all')"),

@@ -132,6 +132,16 @@ def test_sorted_values_must_be_those_of_the_line(judge):
     assert judge("median(A)", np.sort(a, 0)[149], A=a).verdict == "wrong"
 
 
+def test_what_is_picked_by_doubtful_indices_passes_if_it_is_exact(judge):
+    k, v = RNG.integers(0, 5, (1, 40)) * 1.0, RNG.random((1, 40))
+    text = "[~, i] = sort(k / 3); y = v(i);"
+    assert judge(text, v[:, np.argsort(k[0], kind="stable")], k=k, v=v).verdict == "rounding"
+    assert judge(text, v, k=k, v=v).verdict != "rounding"
+    z = v + 1j * k
+    assert judge("sort(z)", z[:, np.argsort(abs(z[0]))], z=z).verdict == "rounding"
+    assert judge("sort(z)", np.sort(z), z=z).verdict == "wrong"
+
+
 def test_a_value_at_an_edge_may_fall_either_way_but_not_out(judge):
     x = np.append(np.arange(1, 10) / 10, RNG.random(60)).astype(np.float32)
     text = "histcounts(x, 0:0.1:1)"

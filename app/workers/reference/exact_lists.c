@@ -1,12 +1,15 @@
 /* Lists of offsets, which rounding may have changed. */
 #include "reference/reference.h"
 
-int64_t ga_offset_at(const ga_evaluation *e, int32_t id, int64_t index, int64_t count)
+int64_t ga_offset_at(const ga_evaluation *e, int32_t id, int64_t index, int64_t count,
+                     bool *is_open)
 {
     const int64_t cols = e->graph->nodes[id].shape.cols;
     const ga_bounded offset = ga_evaluate_cell(e, id, index / cols, index % cols, NULL);
     const long double whole = roundl(offset.re);
-    return offset.error < 0.5 && whole >= 0 && whole < count ? (int64_t)whole : -1;
+    const bool is_within = whole >= 0 && whole < count;
+    *is_open |= !is_within || !(offset.error < 0.5);
+    return is_within ? (int64_t)whole : -1;
 }
 
 typedef struct census {

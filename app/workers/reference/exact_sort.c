@@ -155,7 +155,7 @@ static void find_ranks(const sorter *s, int64_t which, const entry *entries)
 }
 
 /* Cells that have lost their digits may come in any order, and that would check nothing. */
-static bool keeps_digits(const entry *entries, int64_t count)
+static bool keeps_digits(const ga_evaluation *e, const entry *entries, int64_t count)
 {
     long double largest = 0;
     double error = 0;
@@ -163,7 +163,7 @@ static bool keeps_digits(const entry *entries, int64_t count)
         largest = isfinite(x->key) && fabsl(x->key) > largest ? fabsl(x->key) : largest;
         error = x->error > error ? x->error : error;
     }
-    return error <= GA_LOOSE_SHARE * largest;
+    return error <= ga_loose_share(e->model->half) * largest;
 }
 
 static void sort_line(const sorter *s, int64_t which, entry *entries)
@@ -236,7 +236,7 @@ ga_status ga_reference_sort(const ga_evaluation *e, const ga_node *node, ga_tabl
         entry *own = entries + part * length;
         for (int64_t which = lines * part / parts; which < lines * (part + 1) / parts; which++) {
             read_line(&s, which, own);
-            is_sound = is_sound && keeps_digits(own, length);
+            is_sound = is_sound && keeps_digits(e, own, length);
             (node->statistic.is_extreme ? find_first : sort_line)(&s, which, own);
         }
     }

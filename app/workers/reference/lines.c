@@ -60,11 +60,12 @@ static ga_bounded rearranged_cell(const ga_evaluation *e, const ga_node *node, i
             ga_replicas_clear(replicas, ga_dtype_is_complex(first.dtype));
         return row == col ? ga_evaluate_cell(e, args[0], row, 0, replicas) : (ga_bounded){0, 0, 0};
     case GA_NODE_GATHER: {
-        const int64_t at = ga_offset_at(e, args[1], index, first.rows * first.cols);
+        bool is_open = false;
+        const int64_t at = ga_offset_at(e, args[1], index, first.rows * first.cols, &is_open);
         ga_bounded cell = ga_evaluate_cell(e, args[0], ga_max(at, 0) / first.cols,
                                            ga_max(at, 0) % first.cols, replicas);
-        cell.error = at < 0 ? INFINITY : cell.error;
-        if (at < 0 && replicas)
+        cell.error = is_open ? INFINITY : cell.error;
+        if (is_open && replicas)
             replicas->spread = INFINITY;
         return cell;
     }

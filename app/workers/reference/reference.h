@@ -181,8 +181,10 @@ void ga_evaluate_choice(const ga_evaluation *e, const ga_node *node, ga_line lin
 /* Before a test such as v == max(v): the extreme and its own cell have one and the same error. */
 void ga_settle_extremes(const ga_evaluation *e, const ga_node *node, ga_line line, ga_bounded *x,
                         ga_bounded *y);
-/* exact_lists.c: -1 if rounding may make the cell another offset, or if it is past `count`. */
-int64_t ga_offset_at(const ga_evaluation *e, int32_t id, int64_t index, int64_t count);
+/* exact_lists.c: -1 if the offset is past `count`. It sets `*is_open` then, and also if rounding
+ * may make the cell another offset. */
+int64_t ga_offset_at(const ga_evaluation *e, int32_t id, int64_t index, int64_t count,
+                     bool *is_open);
 
 /* structure.c: that of a node, which may only rearrange the one that has it. The copy has ranks of
  * its own, for the caller to free. */

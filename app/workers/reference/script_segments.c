@@ -111,13 +111,12 @@ static void scatter(const ga_evaluation *e, const ga_node *pair, const ga_exact_
     const int64_t room = ga_shape_cells(array->shape);
     bool is_open = false;
     for (int64_t i = 0; i < ga_shape_cells(e->graph->nodes[pair->args[1]].shape); i++) {
-        const int64_t at = ga_offset_at(e, pair->args[1], i, room);
+        const int64_t at = ga_offset_at(e, pair->args[1], i, room, &is_open);
         const int64_t from = i % ga_shape_cells(values);
         ga_replicas replicas;
         ga_replicas *wanted = array->table.replicas ? &replicas : NULL;
         const ga_bounded cell =
             ga_evaluate_cell(e, pair->args[0], from / values.cols, from % values.cols, wanted);
-        is_open |= at < 0;
         if (at >= 0)
             put(&array->table, at, cell, wanted);
     }

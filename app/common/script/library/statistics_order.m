@@ -14,13 +14,19 @@ else
 end
 end
 
-% By magnitude, and then by angle: a stable sort keeps the order of the one before it.
+% By magnitude, and then by angle: a stable sort keeps the order of the one before it. Round a circle,
+% the angle rises with the real part below the axis and then falls with it, which needs no rounding.
 function [y, places] = sort_complex_(x, dimension, descends)
-[~, by_angle] = in_order(imag(log(x)), dimension, descends);
-sizes = choose(isnan(x), NaN, abs(x));
-[~, by_size] = in_order(picked_along_(sizes, by_angle, dimension), dimension, descends);
-places = picked_along_(by_angle, by_size, dimension);
+is_upper = imag(x) >= 0;
+[~, places] = in_order(choose(is_upper, -real(x), real(x)), dimension, descends);
+places = sorted_again_(is_upper, places, dimension, descends);
+places = sorted_again_(choose(isnan(x), NaN, abs(x)), places, dimension, descends);
 y = picked_along_(x, places, dimension);
+end
+
+function places = sorted_again_(keys, places, dimension, descends)
+[~, again] = in_order(picked_along_(keys, places, dimension), dimension, descends);
+places = picked_along_(places, again, dimension);
 end
 
 function x = picked_along_(x, places, dimension)
