@@ -75,7 +75,7 @@ def check(row: Row, ours: Array, theirs: torch.Tensor) -> None:
     own = torch.from_numpy(ours).cuda().flatten()
     if row.dtype in HALVES:
         own, theirs = own.view(theirs.dtype).float(), theirs.float()
-    if row.dtype in INTEGERS:
+    if row.dtype in INTEGERS or theirs.dtype == torch.int64:  # the latter are indices
         own, theirs = own.double(), theirs.double()
     difference = own - theirs
     error = difference[is_finite].norm() / (theirs[is_finite].norm() + 1e-30)

@@ -203,13 +203,13 @@ STATISTICS = [
     ),
     *of_lines(
         "order",
-        "[~,i]=sort(A,#)",
+        "[~,i]=sort(A,#);",
         lambda x, a, axis: x.argsort(a, axis) + 1,
         lambda t, a, axis: t.argsort(a, dim=axis, stable=True) + 1,
     ),
     *of_lines(
         "places of maxima",
-        "[~,i]=max(A,[],#)",
+        "[~,i]=max(A,[],#);",
         lambda _, a, axis: a.argmax(axis) + 1,
         lambda _, a, axis: a.argmax(axis) + 1,
     ),

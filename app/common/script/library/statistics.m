@@ -214,13 +214,18 @@ function k = counting_(n)
 k = scan(spread(1, 1, n), 2, 'sum');
 end
 
+% Unlike isequal of the sizes, this does not make an expression a script.
+function y = same_size_(a, b)
+y = size(a, 1) == size(b, 1) && size(a, 2) == size(b, 2);
+end
+
 function y = dot(a, b, ~)
 dimension = options(3);
 if nargin < 3 && isvector(a) && isvector(b) && numel(a) == numel(b)
     a = a(:);
     b = b(:);
 end
-if ~isequal(size(a), size(b))
+if ~same_size_(a, b)
     error('dot takes two matrices of one size, or two vectors of one length.');
 end
 [a, rounded] = for_statistics_(a, 'dot');
@@ -236,7 +241,7 @@ end
 if dimension == 0
     dimension = 1 + (size(a, 1) ~= 3);
 end
-if ~isequal(size(a), size(b)) || size(a, dimension) ~= 3
+if ~same_size_(a, b) || size(a, dimension) ~= 3
     error('cross takes two matrices of one size, whose columns or rows have 3 cells.');
 end
 c = circshift(a, -1, dimension) .* circshift(b, 1, dimension) - ...

@@ -60,7 +60,7 @@ end
 
 % The lines of x as rows, which are the quicker to sort.
 function [x, is_turned] = as_rows_(x, dimension)
-is_turned = isequal(dimension, 1);
+is_turned = ~ischar(dimension) && dimension == 1;
 if ischar(dimension)
     x = reshape(x.', 1, numel(x));
 elseif is_turned

@@ -67,7 +67,7 @@ elseif ischar(order) || numel(order) ~= 1 || ~(order >= 1) || order ~= floor(ord
     error('The order in diff must be a whole number, 1 or more.');
 end
 x = +x;
-for k = 1:min(order, sum(size(x)))
+for k = 1:min(order, size(x, 1) + size(x, 2))
     dimension = given;
     if given == 0 && numel(x) == 1
         x = x([]);
@@ -126,7 +126,7 @@ if numel(x) ~= 1 && isvector(x) && numel(x) == n
     if dimension == 2
         x = x.';
     end
-elseif numel(x) ~= 1 && isequal(size(x), size(y))
+elseif numel(x) ~= 1 && same_size_(x, y)
     x = diff(x, 1, dimension);
 elseif numel(x) ~= 1
     error('%s takes a spacing, or a position for each of the %d cells of a line.', name, n);
