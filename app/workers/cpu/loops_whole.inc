@@ -27,9 +27,9 @@
         const double most =                                                                        \
             sizeof(WHOLE) < sizeof(double) ? (double)LARGEST : 0x1.FFFFFFFFFFFFFp62;               \
         const double raised = moved > LOWEST ? moved : LOWEST;                                     \
-        const WHOLE whole = (WHOLE)(raised < most ? raised : most);                                \
+        const __typeof__(+(WHOLE)0) whole = raised < most ? raised : most; /* an int or wider */   \
         *saturated |= is_above | is_below;                                                         \
-        return sizeof(WHOLE) == sizeof(double) && is_above ? LARGEST : whole & -(WHOLE)(x == x);   \
+        return sizeof(WHOLE) == sizeof(double) && is_above ? LARGEST : (WHOLE)(whole & -(x == x)); \
     }                                                                                              \
     MAP_LOOP(WHOLE_ATTRIBUTES, OWN(name), 1, WHOLE, X, X, OWN(name##_cell)(x, &saturated))
 // NOLINTEND(bugprone-macro-parentheses)
