@@ -19,10 +19,12 @@ typedef struct ga_spelling {
     uint64_t differing_digits; /* from the highest decimal place that differs, downwards */
     char bits[65];             /* '0' and '1': the sign, the exponent, then the mantissa */
     uint64_t differing_bits;
-    int32_t exponent_bits; /* 0 for int32 */
+    int32_t exponent_bits; /* 0 for an integer */
 } ga_spelling;
 /* Rounds both numbers to the precision of `dtype` first. Two NaN do not differ. */
 GA_API ga_spelling ga_spell(double value, double other, ga_dtype dtype);
+/* The same for the real parts of two cells, with all the digits of an int64. */
+GA_API ga_spelling ga_spell_cell(ga_scalar value, ga_scalar other, ga_dtype dtype);
 
 /* ---- Surfaces -------------------------------------------------------------------------------- */
 

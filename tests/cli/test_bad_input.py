@@ -116,7 +116,7 @@ def test_too_little_memory_says_how_much(cli, device, expression, amount):
         (["run", "1", "--device"], "--device needs"),
         (["run", "1", "--device", "gpu"], "'gpu' is not a device"),
         (["run", "1", "--devices", "cpu,cpu"], "belongs to compare"),
-        (["run", "1", "--dtype", "float16"], "not 'float16'"),
+        (["run", "1", "--dtype", "float8"], "not 'float8'"),
         (["run", "1", "--block", "0x4"], "--block needs"),
         (["run", "1", "--memory", "lots"], "--memory needs"),
         (["run", "1", "--seed", "-1"], "--seed needs"),

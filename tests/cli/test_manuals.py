@@ -128,7 +128,7 @@ def test_the_windows_page_and_completion_follow_its_help(bin_dir, complete):
     ("line", "offered"),
     [
         ("run A A=da", {"data.csv"}),
-        ("run A --dtype fl", {"float32", "float64"}),
+        ("run A --dtype fl", {"float16", "float32", "float64"}),
         ("run A --dtype=i", {"int32", "int64"}),
         ("run A --seed ", set()),
         ("compare A --devices cpu,cu", {"cpu,cuda:0"}),

@@ -159,6 +159,13 @@ def test_every_cell_keeps_its_place(request, interface, kind, device):
         end""")
 
 
+def test_half_precision_comes_back_as_single(octave):
+    octave.run(f"""
+        A = [1 2049 3; 2051 65520 -2^-24];
+        assert(gpuarith('A', A, 'dtype', 'half', {CPU}), single([1 2048 3; 2052 Inf -2^-24]));
+        assert(gpuarith('bfloat16(A(1, :))', A, {CPU}), single([1 2048 3]));""")
+
+
 def test_matrices_are_named_in_order(octave, device):
     total = " + ".join(f"{2**i} * {chr(ord('A') + i)}" for i in range(26))
     octave.run(f"""

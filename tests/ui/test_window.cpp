@@ -126,8 +126,7 @@ private slots:
     {
         QVERIFY(openSmallMatrix());
         auto *picker = static_cast<TypePicker *>(ui->find<QComboBox>("Type"));
-        for (const ga_dtype dtype :
-             {GA_FLOAT32, GA_FLOAT64, GA_INT32, GA_COMPLEX64, GA_COMPLEX128}) {
+        for (const ga_dtype dtype : numberTypes()) {
             picker->choose(dtype);
             QVERIFY(ui->run("A + A"));
             QCOMPARE(ui->matrix("ans").dtype(), dtype);

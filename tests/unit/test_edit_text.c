@@ -111,6 +111,37 @@ static void copied_cells_read_back_exactly(void **state)
     }
 }
 
+static void an_int64_keeps_its_digits_when_typed_copied_or_spelled(void **state)
+{
+    (void)state;
+    const int64_t cells[] = {INT64_MAX, INT64_MIN, -7, (INT64_C(1) << 53) + 1};
+    ga_matrix *matrix = make(2, 2, GA_INT64, NULL);
+    const char *const typed[] = {"9223372036854775807", "-9223372036854775808", "-7e0",
+                                 "9007199254740993"};
+    ga_scalar value;
+    for (int i = 0; i < 4; i++) {
+        assert_int_equal(ga_parse_cell(typed[i], GA_INT64, &value, NULL), GA_OK);
+        assert_int_equal(ga_matrix_set(&matrix, i / 2, i % 2, value, NULL), GA_OK);
+    }
+    assert_memory_equal(matrix->cells, cells, sizeof cells);
+    const ga_spelling spelling = ga_spell_cell(value, (ga_scalar){0x1p53, 0}, GA_INT64);
+    assert_string_equal(spelling.digits, typed[3]);
+    assert_int_equal(spelling.differing_digits, 1 << 15);
+    assert_int_equal(ga_parse_cell("9223372036854775808", GA_INT64, &value, NULL), GA_OK);
+    assert_int_equal(ga_matrix_set(&matrix, 0, 0, value, NULL), GA_BAD_INPUT);
+    for (ga_notation notation = GA_NOTATION_TABS; notation <= GA_NOTATION_MATLAB; notation++) {
+        char *text = NULL;
+        ga_matrix *back = NULL;
+        assert_int_equal(ga_area_text(matrix, ga_area_whole(matrix), notation, NULL, &text, NULL),
+                         GA_OK);
+        assert_int_equal(ga_cells_parse_for(text, 0, GA_INT64, NULL, &back, NULL), GA_OK);
+        assert_memory_equal(back->cells, cells, sizeof cells);
+        free(text);
+        ga_matrix_release(back);
+    }
+    ga_matrix_release(matrix);
+}
+
 static void too_many_cells_are_not_copied(void **state)
 {
     (void)state;
@@ -156,6 +187,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pasted_text_is_read_or_refused),
         cmocka_unit_test(copied_cells_read_back_exactly),
+        cmocka_unit_test(an_int64_keeps_its_digits_when_typed_copied_or_spelled),
         cmocka_unit_test(too_many_cells_are_not_copied),
         cmocka_unit_test(places_count_from_one),
     };

@@ -185,6 +185,26 @@ static void keeps_everything_exactly(void **state)
     ga_workspace_free(w);
 }
 
+static void keeps_cells_of_every_type(void **state)
+{
+    (void)state;
+    const ga_dtype_info *type = NULL;
+    for (size_t i = 0; (type = ga_dtype_info_at(i)); i++) {
+        static const char cells[3 * sizeof(ga_scalar)] = {1, 0, 1, 1, 1, 1, 1, 1};
+        ga_matrix *matrix = NULL;
+        assert_int_equal(ga_matrix_create(1, 3, type->dtype, cells, &matrix, NULL), GA_OK);
+        const ga_workspace_matrix a = {sizeof a, "A", ga_matrix_shape(matrix), .matrix = matrix};
+        const ga_workspace saved = {sizeof saved, (const ga_workspace_matrix *[]){&a},
+                                    .matrix_count = 1};
+        assert_int_equal(ga_workspace_write(FILE_NAME, &saved, 0, NULL, NULL), GA_OK);
+        ga_workspace *loaded = load();
+        assert_int_equal(loaded->matrices[0]->matrix->dtype, type->dtype);
+        assert_memory_equal(loaded->matrices[0]->matrix->cells, cells, 3 * type->size);
+        ga_workspace_free(loaded);
+        ga_matrix_release(matrix);
+    }
+}
+
 static void take_note(void *said, const char *sentence)
 {
     ga_print(said, sizeof((ga_error *)NULL)->message, "%s", sentence);
@@ -379,6 +399,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(keeps_everything_exactly),
+        SCRATCH_TEST(keeps_cells_of_every_type),
         SCRATCH_TEST(keeps_the_newest_cells_within_the_budget),
         SCRATCH_TEST(passes_over_unknown_keys),
         SCRATCH_TEST(refuses_a_bad_manifest_by_its_cause),

@@ -57,33 +57,38 @@ static uint64_t differing_digits(const char *text, const char *other, bool are_f
     return 0; /* the other goes on where this one ends */
 }
 
-static uint64_t bits_of(double value, ga_dtype dtype)
+static uint64_t bits_of(ga_scalar value, ga_dtype dtype)
 {
     ga_scalar cell = {0, 0};
     uint64_t bits = 0; /* little-endian, so a narrow cell is its low end */
-    ga_cell_store(&cell, dtype, 0, (ga_scalar){value, 0});
+    ga_cell_store(&cell, dtype, 0, value);
     memcpy(&bits, &cell, sizeof bits);
     return bits;
 }
 
-ga_spelling ga_spell(double value, double other, ga_dtype dtype)
+ga_spelling ga_spell_cell(ga_scalar value, ga_scalar other, ga_dtype dtype)
 {
     dtype = ga_dtype_info_of(dtype)->real;
-    value = ga_round_to_type(dtype, (ga_scalar){value, 0}).re;
-    other = ga_round_to_type(dtype, (ga_scalar){other, 0}).re;
+    value = ga_round_to_type(dtype, value);
+    other = ga_round_to_type(dtype, other);
     ga_spelling spelling = {.exponent_bits = ga_type(dtype)->exponent_bits};
     char other_digits[GA_TEXT_SIZE];
-    ga_format_scalar((ga_scalar){value, 0}, dtype, 0, spelling.digits);
-    ga_format_scalar((ga_scalar){other, 0}, dtype, 0, other_digits);
+    ga_format_scalar(value, dtype, 0, spelling.digits);
+    ga_format_scalar(other, dtype, 0, other_digits);
     spelling.differing_digits =
-        differing_digits(spelling.digits, other_digits, isfinite(value) && isfinite(other));
+        differing_digits(spelling.digits, other_digits, isfinite(value.re) && isfinite(other.re));
 
     const int width = 8 * (int)ga_dtype_size(dtype);
     const uint64_t bits = bits_of(value, dtype);
-    const uint64_t flipped = isnan(value) && isnan(other) ? 0 : bits ^ bits_of(other, dtype);
+    const uint64_t flipped = isnan(value.re) && isnan(other.re) ? 0 : bits ^ bits_of(other, dtype);
     for (int i = 0; i < width; i++) {
         spelling.bits[i] = (char)('0' + ((bits >> (width - 1 - i)) & 1));
         spelling.differing_bits |= ((flipped >> (width - 1 - i)) & 1) << i;
     }
     return spelling;
+}
+
+ga_spelling ga_spell(double value, double other, ga_dtype dtype)
+{
+    return ga_spell_cell((ga_scalar){value, 0}, (ga_scalar){other, 0}, dtype);
 }

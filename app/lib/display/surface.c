@@ -61,6 +61,11 @@ static inline double real_distance(double a, double b)
     return a == b || (isnan(a) && isnan(b)) ? 0 : fabs(a - b);
 }
 
+static inline double int64_distance(ga_scalar a, ga_scalar b)
+{
+    return fabs(a.re - b.re + (a.im - b.im));
+}
+
 /* As in verdicts, any two complex cells that are not finite count as equal. */
 static inline double complex_distance(ga_scalar a, ga_scalar b)
 {
@@ -85,6 +90,7 @@ static inline double last_place(ga_scalar at, const ga_dtype_info *type)
 double ga_ulps(ga_scalar value, ga_scalar reference, ga_dtype dtype)
 {
     const double distance = ga_dtype_is_complex(dtype) ? complex_distance(value, reference)
+                            : dtype == GA_INT64        ? int64_distance(value, reference)
                                                        : real_distance(value.re, reference.re);
     if (!isfinite(distance))
         return INFINITY;
@@ -165,6 +171,11 @@ static void read_distances(ga_surface surface, int64_t first, int count, double 
         for (int i = 0; i < count; i++)
             values[i] =
                 complex_distance((ga_scalar){a.re[i], a.im[i]}, (ga_scalar){b.re[i], b.im[i]});
+    } else if (surface.matrix->dtype == GA_INT64 || surface.other->dtype == GA_INT64) {
+        for (int i = 0; i < count; i++)
+            values[i] = int64_distance(
+                ga_cell_load(surface.matrix->cells, surface.matrix->dtype, first + i),
+                ga_cell_load(surface.other->cells, surface.other->dtype, first + i));
     } else {
         for (int i = 0; i < count; i++)
             values[i] = real_distance(a.re[i], b.re[i]);

@@ -36,6 +36,7 @@ static const ga_key read_keys[] = {
     {ONE("skip_columns", skip_columns, TEXT)},
     {ONE("encoding_name", encoding_name, TEXT)},
     {ONE("keeps_types", keeps_types, FLAG)},
+    {ONE("dtype", dtype, WORD), WORDS(dtypes)},
     {ONE("pages", pages, WORD), WORDS(page_axes)},
 };
 static const ga_schema read_schema = SCHEMA(read_keys, true);

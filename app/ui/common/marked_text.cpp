@@ -14,7 +14,7 @@ void MarkedText::append(const QString &more, quint64 mask)
 MarkedText markedDigits(ga_scalar value, ga_scalar other, ga_dtype dtype)
 {
     MarkedText marked;
-    const ga_spelling real = ga_spell(value.re, other.re, dtype);
+    const ga_spelling real = ga_spell_cell(value, other, dtype);
     marked.append(real.digits, real.differing_digits);
     if (ga_dtype_is_complex(dtype)) {
         const ga_spelling imaginary = ga_spell(value.im, other.im, dtype);
@@ -38,7 +38,7 @@ MarkedText markedBits(ga_scalar value, ga_scalar other, ga_dtype dtype)
         marked.append(part.exponent_bits > 0 ? " " : "");
         field(1 + part.exponent_bits, -1);
     };
-    append(ga_spell(value.re, other.re, dtype));
+    append(ga_spell_cell(value, other, dtype));
     if (ga_dtype_is_complex(dtype)) {
         marked.append("\n");
         append(ga_spell(value.im, other.im, dtype));

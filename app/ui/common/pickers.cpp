@@ -98,11 +98,11 @@ QComboBox *makePartPicker()
     return picker;
 }
 
-TypePicker::TypePicker(const QString &automatic)
+TypePicker::TypePicker(const QString &automatic, const std::vector<ga_dtype> &types)
 {
     setAccessibleName("Type");
     if (!automatic.isEmpty())
         addItem(automatic, static_cast<int>(GA_DTYPE_AUTO));
-    for (const ga_dtype dtype : numberTypes())
+    for (const ga_dtype dtype : types)
         addItem(ga_dtype_name(dtype), static_cast<int>(dtype));
 }

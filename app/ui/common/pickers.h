@@ -32,7 +32,9 @@ public:
 class TypePicker : public QComboBox
 {
 public:
-    explicit TypePicker(const QString &automatic = {}); // the text of GA_DTYPE_AUTO, if on offer
+    explicit TypePicker(const QString &automatic = {},
+                        const std::vector<ga_dtype> &types =
+                            numberTypes()); // the text of GA_DTYPE_AUTO, if on offer
 
     ga_dtype choice() const { return static_cast<ga_dtype>(currentData().toInt()); }
     void choose(ga_dtype dtype) { setCurrentIndex(findData(static_cast<int>(dtype))); }

@@ -61,8 +61,9 @@ KernelControls::KernelControls(KernelLab &lab, const KernelMenu &menu)
     : m_lab(lab), m_expected(described(
                       new ExpressionEdit, "Expected result",
                       "What the kernel should compute. Without it, the kernel runs unchecked")),
-      m_type(described(new TypePicker("As loaded"), "Kernel's type",
-                       "The type to which the matrices are converted first")),
+      m_type(described(new TypePicker("As loaded", {GA_FLOAT32, GA_FLOAT64, GA_INT32, GA_COMPLEX64,
+                                                    GA_COMPLEX128}),
+                       "Kernel's type", "The type to which the matrices are converted first")),
       m_blockX(described(new QSpinBox, "Kernel's block width", "Threads per block in x")),
       m_blockY(described(new QSpinBox, "Kernel's block height", "Threads per block in y")),
       m_grid(formulaField("Grid", "covers the result",

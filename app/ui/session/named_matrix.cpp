@@ -24,7 +24,7 @@ ga_read_options ReadChoices::options() const
     whole.variable = variable.isEmpty() ? nullptr : variable.constData();
     whole.skip_columns = skipColumns.isEmpty() ? nullptr : skipColumns.constData();
     whole.encoding_name = encodingName.isEmpty() ? nullptr : encodingName.constData();
-    whole.dtype = dtype;
+    whole.dtype = dtype == GA_DTYPE_AUTO ? plain.dtype : dtype;
     return whole;
 }
 

@@ -36,8 +36,10 @@ ga_status takeInputs(const Call &call, const Job &job, const Request &spec, RunR
     if (request.givenFile.isEmpty())
         return GA_OK;
     RunInput &given = inputs.emplace_back();
+    ReadChoices choices;
+    choices.plain.dtype = GA_INT64; // the one type that loses digits by being widened
     const ga_status status =
-        Reading::ofFile(request.givenFile)
+        Reading::ofFile(request.givenFile, choices)
             .readUnasked(call, "Open it with those choices, save it as .npy, and check that.",
                          given);
     if (status == GA_OK)

@@ -71,7 +71,7 @@ bool Workbench::admits(const QStringList &choices)
     return isAdmitted;
 }
 
-void Workbench::open(const QString &path, const QString &name)
+void Workbench::open(const QString &path, const QString &name, ga_dtype kept)
 {
     Reading reading = Reading::ofFile(path);
     const QString file = path.section(':', 0, -2);
@@ -79,6 +79,7 @@ void Workbench::open(const QString &path, const QString &name)
         reading = Reading::ofFile(file);
         reading.choices.variable = path.section(':', -1).toUtf8();
     }
+    reading.choices.plain.dtype = kept;
     m_engine.start<NamedMatrix>(
         "Opening " + reading.shownName,
         [reading](const Call &call, NamedMatrix &entry) {
