@@ -12,6 +12,7 @@ from pathlib import Path
 
 from calibrating.factorisations import run_factor_trials
 from calibrating.half_trials import half_numbers, run_half_trials
+from calibrating.integer_trials import integer_numbers, run_integer_trials
 from calibrating.page_trials import run_page_trials
 from calibrating.peers import PEERS, find_peers
 from calibrating.report import print_problem, print_report
@@ -49,6 +50,7 @@ def main() -> int:
     if arguments.only is None:
         names = [peer.name for peer in peers]
         run_half_trials(library, names, arguments.seed, half_numbers(len(numbers)), tally)
+        run_integer_trials(library, arguments.seed, integer_numbers(len(numbers)), tally)
         run_factor_trials(library, names, arguments.seed, len(numbers), tally)
         run_page_trials(library, names, arguments.seed, len(numbers), tally)
     targets = verdict_targets(tally)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "bench"))
 from calibrating.half_trials import half_numbers, run_half_trials
+from calibrating.integer_trials import integer_numbers, run_integer_trials
 from calibrating.page_trials import run_page_trials
 from calibrating.peers import find_peers
 from calibrating.report import print_report
@@ -21,6 +22,7 @@ def test_verdicts_meet_their_targets(bin_dir):
     library = Library(bin_dir)
     tally = run_trials(library, peers, SEED, range(PROBLEMS))
     run_half_trials(library, ["numpy"], SEED, half_numbers(PROBLEMS), tally)
+    run_integer_trials(library, SEED, integer_numbers(PROBLEMS), tally)
     run_page_trials(library, ["numpy"], SEED, PROBLEMS, tally)
     targets = verdict_targets(tally)
     print_report(tally, targets, is_verbose=False)  # pytest shows it after a failure

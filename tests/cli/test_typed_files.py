@@ -95,9 +95,15 @@ def test_text_keeps_every_digit_of_an_int64(convert, tmp_path, name):
         "[[ 9007199254740993 -5]\n [1e17 +9007199254740995]]",
         'id;n\n"9007199254740993";-5\n1e17;+9007199254740995\n',
         "9,007,199,254,740,993\t-5\n100,000,000,000,000,000\t9007199254740995.0\n",
+        "9\u202f007\u202f199\u202f254\u202f740\u202f993;-5\n100000000000000000;9007199254740995\n",
     ],
 )
 def test_spellings_of_long_numbers(convert, tmp_path, text):
-    (tmp_path / "a.txt").write_text(text)
+    (tmp_path / "a.txt").write_text(text, "utf-8")
     convert("a.txt", "b.npy", "--dtype", "int64")
     assert np.load(tmp_path / "b.npy").tolist() == [[2**53 + 1, -5], [10**17, 2**53 + 3]]
+
+
+def test_lost_digits_are_noted(convert, tmp_path):
+    (tmp_path / "a.csv").write_text("9007199254740993,1\n0.5,2\n")
+    assert "lost their last digits" in convert("a.csv", "b.npy", "--dtype", "int64")

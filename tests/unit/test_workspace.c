@@ -195,7 +195,7 @@ static void keeps_cells_of_every_type(void **state)
         assert_int_equal(ga_matrix_create(1, 3, type->dtype, cells, &matrix, NULL), GA_OK);
         const ga_workspace_matrix a = {sizeof a, "A", ga_matrix_shape(matrix), .matrix = matrix};
         const ga_workspace saved = {sizeof saved, (const ga_workspace_matrix *[]){&a},
-                                    .matrix_count = 1};
+                                    .matrix_count = 1, .request = &the_sample.request};
         assert_int_equal(ga_workspace_write(FILE_NAME, &saved, 0, NULL, NULL), GA_OK);
         ga_workspace *loaded = load();
         assert_int_equal(loaded->matrices[0]->matrix->dtype, type->dtype);

@@ -80,8 +80,26 @@ static void note_count(const ga_conversion *work, const char *what, int64_t coun
                 ga_dtype_name(work->to->dtype), what, count, count == 1 ? "" : "s");
 }
 
+/* A text is read as int64 only if all of it is whole numbers. */
+static bool has_lost_digits(const ga_conversion *work)
+{
+    const ga_matrix *from = work->from;
+    if (!from->is_from_text || from->dtype != GA_FLOAT64 || work->to->dtype != GA_INT64)
+        return false;
+    for (int64_t i = 0; i < from->rows * from->cols; i++) {
+        const double size = fabs(((const double *)from->cells)[i]);
+        if (size >= 0x1p53 && size < 0x1p63)
+            return true;
+    }
+    return false;
+}
+
 void ga_conversion_note(const ga_conversion *work)
 {
+    if (has_lost_digits(work))
+        ga_note(work->observer, "The text was read as float64, so its numbers beyond 2^53 may have "
+                                "lost their last digits. They keep them only if it is read as "
+                                "int64, and has nothing but whole numbers.");
     note_count(work, "rounded", work->rounded);
     note_count(work,
                ga_dtype_is_integer(work->to->dtype) ? "saturated (or, for NaN, zeroed)"

@@ -193,7 +193,7 @@ static void compile_number(ga_compiler *c, ga_token token)
         before--;
     char *end = NULL;
     const unsigned long long whole = strtoull(digits, &end, 10);
-    const bool is_int64 = whole > 1ULL << 53 && whole <= 1ULL << 63 &&
+    const bool is_int64 = whole > 1ULL << 53 && whole - (*before == '-') <= INT64_MAX &&
                           end == digits + token.span.length && end[strspn(end, " ")] == ')' &&
                           before - c->text >= 6 && strncmp(before - 6, "int64(", 6) == 0;
     const int32_t rest = is_int64 ? (int32_t)((long double)whole - token.number) : 0;

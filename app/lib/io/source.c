@@ -59,10 +59,11 @@ ga_scalar ga_int64_of_text(const char *digits, const char *end, double value)
 {
     uint64_t size = 0;
     digits += digits < end && (*digits == '-' || *digits == '+');
+    /* Thousands marks are passed over, and so are typographic ones, which are beyond ASCII. */
     for (; digits < end && (double)size < fabs(value); digits++) {
         if (isdigit((unsigned char)*digits) && size < UINT64_MAX / 10)
             size = 10 * size + (uint64_t)(*digits - '0');
-        else if (!*digits || !strchr(".,' ", *digits)) /* which is no thousands mark either */
+        else if ((unsigned char)*digits < 0x80 && (!*digits || !strchr(".,' ", *digits)))
             break;
     }
     /* In any other spelling, such as 1e17, it is that float64. */

@@ -283,7 +283,9 @@ ga_status ga_survey(const ga_matrix *result, const ga_reference *reference,
             wider += s.parts[piece].classes[rank];
     }
     free(s.parts);
-    tally->relative_allowance = larger(limit_of(rank), widest);
+    /* An int64 has more digits than the finest class stands for. */
+    const bool is_exact = result->dtype == GA_INT64 && rank == CLASSES - 1;
+    tally->relative_allowance = larger(is_exact ? 0 : limit_of(rank), widest);
     if ((double)loose > few)
         tally->undecided = rough;
     else
