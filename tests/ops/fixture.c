@@ -130,18 +130,19 @@ double relative_error(const ga_matrix *result, const ga_matrix *reference)
     const int64_t cols = ga_matrix_cols(result);
     const void *cells = ga_matrix_cells(result);
     const double *exact = ga_matrix_cells(reference);
-    double errors = 0;
-    double sizes = 0;
+    long double errors = 0; /* the squares of a long product would overflow float64 */
+    long double sizes = 0;
     for (int64_t i = 0; i < count; i++) {
         const double number = ga_dtype_size(dtype) == 2
                                   ? ga_matrix_get(result, i / cols, i % cols).re
                                   : number_at(cells, dtype, i);
-        const double error = number - exact[i];
+        const long double error = number - exact[i];
         errors += isfinite(exact[i]) ? error * error : 0;
-        sizes += isfinite(exact[i]) ? exact[i] * exact[i] : 0;
+        sizes += isfinite(exact[i]) ? (long double)exact[i] * exact[i] : 0;
     }
     return errors == 0 ? 0
-                       : sqrt(errors) / fmax(sqrt(sizes), ga_dtype_info_of(dtype)->least_normal);
+                       : (double)(sqrtl(errors) /
+                                  fmaxl(sqrtl(sizes), ga_dtype_info_of(dtype)->least_normal));
 }
 
 bool same_bits(const ga_matrix *a, const ga_matrix *b)

@@ -28,12 +28,12 @@ MarkedText markedDigits(ga_scalar value, ga_scalar other, ga_dtype dtype)
 MarkedText markedBits(ga_scalar value, ga_scalar other, ga_dtype dtype)
 {
     MarkedText marked;
-    const auto append = [&marked](const ga_spelling &part) {
+    const auto append = [&marked, dtype](const ga_spelling &part) {
         const auto field = [&](int first, int count) {
             marked.append(QString(part.bits).mid(first, count), part.differing_bits >> first);
         };
         field(0, 1);
-        marked.append(" ");
+        marked.append(dtype == GA_UINT8 ? "" : " "); // which has no sign
         field(1, part.exponent_bits);
         marked.append(part.exponent_bits > 0 ? " " : "");
         field(1 + part.exponent_bits, -1);
@@ -49,6 +49,8 @@ MarkedText markedBits(ga_scalar value, ga_scalar other, ga_dtype dtype)
 QString bitsHeading(ga_dtype dtype)
 {
     const int exponentBits = ga_dtype_info_of(dtype)->exponent_bits;
+    if (dtype == GA_UINT8)
+        return "binary";
     if (exponentBits == 0)
         return "± two's complement";
     return "± " + QString("exponent").leftJustified(exponentBits) + " mantissa";
