@@ -65,6 +65,20 @@ function y = sum(x, varargin)
   y = as_total(reduce("sum", x, varargin{:}), x);
 end
 
+% Octave's running totals of integers are doubles.
+function y = cumsum(x, varargin)
+  y = cast(builtin("cumsum", x, varargin{:}), class(x([]) * 1));
+end
+
+function y = cumprod(x, varargin)
+  y = cast(builtin("cumprod", x, varargin{:}), class(x([]) * 1));
+end
+
+function counts = histcounts(x, edges)
+  counts = histc(double(x(:)), edges).';
+  counts = [counts(1:end - 2), sum(counts(end - 1:end))];
+end
+
 function y = mean(x, varargin)
   y = reduce("sum", x, varargin{:});
   y /= numel(x) / numel(y);

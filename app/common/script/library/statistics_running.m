@@ -120,6 +120,9 @@ function [areas, dimension] = trapezoids_(x, y, dimension, name)
 if dimension == 0
     dimension = first_dimension_(y);
 end
+if isinteger(y)
+    error('%s needs floating-point values, not %s. Convert with double(…) first.', name, class(y));
+end
 n = size(y, dimension);
 if numel(x) ~= 1 && isvector(x) && numel(x) == n
     x = diff(x(:), 1, 1);
