@@ -116,6 +116,9 @@ def listed_cases(library):
             # Octave has other random numbers, and no products or fractions beside integers.
             if "rand" in text or ("int" in dtype and re.search(r"A'? [*^] |mod|rem", text)):
                 continue
+            # It lacks 'omitnan'. Its corrcoef is always double, and conjugates the other factor.
+            if "omitnan" in text or ("corrcoef" in text and dtype != "float64"):
+                continue
             try:
                 library.run(text, matrices)
                 cases.append(Case(text, matrices))

@@ -103,7 +103,9 @@ def test_extremes_are_the_first_of_their_ties(run, device, dtype):
 @pytest.mark.parametrize("dtype", ["float32", "float64", "complex64"])
 def test_running_totals_of_whole_numbers_are_exact(run, device, dtype):
     def whole(rng, shape):
-        return rng.integers(-9, 10, shape) + (1j * rng.integers(-9, 10, shape) if "x" in dtype else 0)
+        return rng.integers(-9, 10, shape) + (
+            1j * rng.integers(-9, 10, shape) if "x" in dtype else 0
+        )
 
     for a, axis in lines_of(device, dtype, whole):
         units = np.where(a.real > 0, 1j if "x" in dtype else -1, 1).astype(dtype)
@@ -132,6 +134,19 @@ def test_the_variance_of_long_lines_keeps_its_digits(run, shape):
         assert_allclose(got["c"][0], wide.var(0, ddof=1), 1e-5, 1e-6)
         assert_allclose(got["r"][:, 0], wide.std(1), 1e-5, 1e-3)
         assert_allclose(got["v"], wide[2:].var(ddof=1), 1e-5)
+
+
+@pytest.mark.parametrize("rows", [2, 700, 70001])
+def test_each_line_has_a_norm_at_its_own_scale(run, rows):
+    units = np.resize([0, 1, 1e200, 1e-200, 3], 45)
+    cells = np.random.default_rng(3).normal(size=(rows, 45))
+    got = run(
+        "c = vecnorm(A); r = vecnorm(T, 2, 2); z = vecnorm(A * (3 + 4i));",
+        A=cells * units,
+        T=(cells * units).T,
+    )
+    for norms in (got["c"][0], got["r"][:, 0], got["z"][0] / 5):
+        assert_allclose(norms, np.linalg.norm(cells, axis=0) * units, 1e-12)
 
 
 def test_a_running_product_keeps_its_range(run):
@@ -235,8 +250,9 @@ def test_forms_that_octave_lacks(library, run, device, text):
 
 def test_second_results_that_octave_lacks(run):
     got = run(
-        """[~, a] = max(A, [], 'all'); [~, b] = min(B, [], 2, 'linear'); [~, c] = max(B, [], 1, 'linear');
-        [~, d] = max(A, [], 1, 'includenan'); [~, e] = std(B); [~, f, g] = unique([9 4 9 1], 'stable');
+        """[~, a] = max(A, [], 'all'); [~, b] = min(B, [], 2, 'linear');
+        [~, c] = max(B, [], 1, 'linear'); [~, d] = max(A, [], 1, 'includenan');
+        [~, e] = std(B); [~, f, g] = unique([9 4 9 1], 'stable');
         [~, h] = histcounts([2 3 5 7 11 13 17 19 23 29], 6); [~, k] = histcounts(sin(1:500));""",
         A=A,
         B=B,
@@ -251,7 +267,10 @@ def test_second_results_that_octave_lacks(run):
     ("text", "words"),
     [
         ("sum(B, 'extra')", "'omitnan' or 'includenan'"),
-        ("sort(B, 'ComparisonMethod')", "no option 'ComparisonMethod'. It takes 'descend', 'ascend'"),
+        (
+            "sort(B, 'ComparisonMethod')",
+            "no option 'ComparisonMethod'. It takes 'descend', 'ascend'",
+        ),
         ("cumsum(B, 0)", "The dimension in cumsum must be a whole number"),
         ("std(B, 'all')", "as in std(A, 0, 'all')"),
         ("var(B, 2)", "The weight in var"),

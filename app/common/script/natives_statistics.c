@@ -132,9 +132,12 @@ void ga_native_rises(ga_machine *m, ga_invocation *in)
 void ga_native_lengths(ga_machine *m, ga_invocation *in)
 {
     const int axes = axes_at(m, in, 1);
-    const ga_id x = ga_numbers_of(m, in->args);
-    in->results[0] = ga_matrix_item(axes ? ga_reduce(&m->builder, GA_REDUCE_NORM, axes, x)
-                                         : ga_unary(&m->builder, GA_OP_ABS, x));
+    ga_builder *b = &m->builder;
+    ga_id x = ga_numbers_of(m, in->args);
+    /* The backends take the parts of complex cells as numbers, which suits only a norm of all. */
+    if (!axes || ga_dtype_is_complex(ga_shape_of(b, x).dtype))
+        x = ga_unary(b, GA_OP_ABS, x);
+    in->results[0] = ga_matrix_item(axes ? ga_reduce(b, GA_REDUCE_NORM, axes, x) : x);
 }
 
 static ga_reduction reduction_at(ga_machine *m, ga_invocation *in, int index)

@@ -217,40 +217,57 @@ static bool was_raised(int flags)
 }
 
 /* Sums and squares of float64 can overflow or vanish on the way to a result that would not. Returns
- * the power of two that the numbers need in a second run, or 0. */
-static int shift_for_second_run(const ga_folding *f, const double *values, int count)
+ * the power of two that a line's numbers need in a second run, or 0. */
+static int shift_for_second_run(const ga_folding *f, double total)
 {
-    if (ga_dtype_real(f->cells->dtype) != GA_FLOAT64)
-        return 0;
-    // NOLINTBEGIN(clang-analyzer-core.CallAndMessage): a region has at least one line
     if (f->value->reduction == GA_REDUCE_NORM)
-        return isinf(values[0]) ? -600 : values[0] < 0x1p-900 ? 600 : 0;
-    // NOLINTEND(clang-analyzer-core.CallAndMessage)
-    if (f->program->is_naive && f->value->divisor == 1)
-        return 0;
-    /* The flag tells an overflow from cells that were not finite to begin with. */
-    return !are_finite(values, count) && was_raised(FE_OVERFLOW) ? -64 : 0;
+        return isinf(total) ? -600 : total < 0x1p-900 ? 600 : 0;
+    return isfinite(total) ? 0 : -64;
 }
 
+static bool may_need_second_run(const ga_folding *f, const double *values, int count)
+{
+    if (ga_dtype_real(f->cells->dtype) != GA_FLOAT64)
+        return false;
+    if (f->value->reduction == GA_REDUCE_NORM)
+        return true;
+    if (f->program->is_naive && f->value->divisor == 1)
+        return false;
+    /* The flag tells an overflow from cells that were not finite to begin with. */
+    return !are_finite(values, count) && was_raised(FE_OVERFLOW);
+}
+
+/* The norms of some lines may need one shift, and those of others the opposite. */
 static bool add_again(const ga_folding *f, ga_interpreter *in, const ga_tile *region,
                       ga_totals totals, int spread)
 {
     const int count = ga_lines_of(f->program, region) * f->channels;
-    const int shift = shift_for_second_run(f, totals.values, count);
-    if (shift == 0)
+    const int powers = f->value->reduction == GA_REDUCE_NORM ? 2 : 1;
+    if (!may_need_second_run(f, totals.values, count))
         return false;
-    const bool is_norm = f->value->reduction == GA_REDUCE_NORM;
-    ga_folding second = *f;
-    second.scale = ldexp(1, shift);
-    second.of_pairs = NULL;
-    double again[2 * GA_MOST_LINES];
-    fold_tiles(&second, in, region, (ga_totals){again, totals.exponents}, spread);
-    for (int i = 0; i < count; i++) {
-        const bool is_replaced = is_norm || (!isfinite(totals.values[i]) && !isnan(again[i]));
-        totals.values[i] = is_replaced ? again[i] : totals.values[i];
-        totals.exponents[i] = is_replaced ? -shift * (is_norm ? 2 : 1) : 0;
+    int shifts[2 * GA_MOST_LINES];
+    bool is_scaled = false;
+    for (int i = 0; i < count; i++)
+        shifts[i] = shift_for_second_run(f, totals.values[i]);
+    for (int first = 0; first < count; first++) {
+        const int shift = shifts[first];
+        if (shift == 0)
+            continue;
+        ga_folding second = *f;
+        second.scale = ldexp(1, shift);
+        second.of_pairs = NULL;
+        double again[2 * GA_MOST_LINES];
+        fold_tiles(&second, in, region, (ga_totals){again, totals.exponents}, spread);
+        for (int i = 0; i < count; i++) {
+            const bool is_replaced = shifts[i] == shift && !isnan(again[i]);
+            const int64_t before = is_scaled ? totals.exponents[i] : 0;
+            totals.values[i] = is_replaced ? again[i] : totals.values[i];
+            totals.exponents[i] = is_replaced ? -shift * powers : before;
+            shifts[i] = shifts[i] == shift ? 0 : shifts[i];
+        }
+        is_scaled = true;
     }
-    return true;
+    return is_scaled;
 }
 
 bool ga_fold_region(const ga_folding *f, ga_interpreter *in, const ga_tile *region,
@@ -313,8 +330,8 @@ bool ga_store_results(const ga_folding *f, void *results, const double *values, 
     const int count = lines * f->channels;
     const ga_view row = {(char *)values, 0, sizeof *values};
     if (ga_dtype_is_half(real))
-        return ga_half_conversion(GA_FLOAT64, real, false)(results, 0,
-                                                         &(ga_arguments){&row, &row, 1, count, 0});
+        return ga_half_conversion(GA_FLOAT64, real,
+                                  false)(results, 0, &(ga_arguments){&row, &row, 1, count, 0});
     if (real != GA_FLOAT64)
         return f->program->loops->cast[GA_FLOAT64][real](results, 0,
                                                          &(ga_arguments){&row, &row, 1, count, 0});
