@@ -109,12 +109,12 @@ static int list_ways(const trial *t, way *ways)
     for (size_t i = 0; i < COUNT(whole_lines); i++)
         if (strstr(t->expression, whole_lines[i]))
             return count;
-    /* An integer product is not cut along its sum, so a whole row and column must fit. */
+    /* A product of integers or halves is not cut along its sum, so a row and a column must fit. */
+    const bool keeps_sums =
+        ga_dtype_info_of(t->shape.dtype)->is_integer || ga_dtype_size(t->shape.dtype) == 2;
     if (is_tall && (!strstr(t->expression, "sum") && !strstr(t->expression, "B")))
         return count;
-    const int64_t budget = !is_tall                                       ? 12000
-                           : ga_dtype_info_of(t->shape.dtype)->is_integer ? 120000000
-                                                                          : 3000000;
+    const int64_t budget = !is_tall ? 12000 : keeps_sums ? 120000000 : 3000000;
     ways[count] = ways[0];
     ways[count++].memory = budget;
     ways[count] = ways[has_ladder ? 3 : 1];
