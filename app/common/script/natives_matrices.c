@@ -128,10 +128,8 @@ void ga_native_eps(ga_machine *m, ga_invocation *in)
     const bool is_named = in->count == 1 && in->args->kind == GA_ITEM_TEXT;
     ga_id id = in->count == 0 || is_named ? ga_number(m, 1)
                                           : ga_needs_float(b, "eps", ga_numbers_of(m, in->args));
-    if (is_named && strcmp(in->args->text, "double") != 0)
-        id = strcmp(in->args->text, "single") == 0
-                 ? ga_cast(b, id, GA_FLOAT32)
-                 : ga_refuse(b, "eps takes a number, 'double' or 'single'.");
+    if (is_named)
+        id = ga_needs_float(b, "eps", ga_cast(b, id, ga_class_named(b, in->args->text)));
     if (ga_dtype_is_complex(ga_shape_of(b, id).dtype))
         id = ga_unary(b, GA_OP_ABS, id);
     const ga_node node = ga_learn(b, id);

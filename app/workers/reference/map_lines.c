@@ -14,6 +14,19 @@ static bool is_sum(const ga_evaluation *e, int32_t id)
            !ga_dtype_is_integer(node->shape.dtype) && !e->states[id].table.planes[GA_RE];
 }
 
+static bool is_half_quotient(const ga_map *map)
+{
+    return map->half && map->op == GA_OP_DIVIDE && map->roundings > 1;
+}
+
+/* The deviation of an operation's own error, as a share of its bound. */
+static double noise_share(const ga_map *map)
+{
+    if (map->half) /* a quotient's bound is that of two independent roundings */
+        return is_half_quotient(map) ? GA_HALF_NOISE * M_SQRT1_2 : GA_HALF_NOISE;
+    return map->roundings > 3 ? FUNCTION_NOISE : GA_ROUNDING_NOISE;
+}
+
 /* Replaces the replicas of `x` by the result's. `second` is NULL if that argument has none. */
 static void propagate(const ga_map *map, int64_t index, const ga_effect *effect, ga_bounded *cell,
                       ga_replicas *x, const ga_replicas *second)
@@ -46,9 +59,7 @@ static void propagate(const ga_map *map, int64_t index, const ga_effect *effect,
                               effect->noise);
     if (own > 0)
         ga_replicas_add_noise(&out, &e->lanes, (ga_seed){id, index, ga_group_of(*cell)},
-                              own * (map->half            ? GA_HALF_NOISE
-                                     : map->roundings > 3 ? FUNCTION_NOISE
-                                                          : GA_ROUNDING_NOISE));
+                              own * noise_share(map));
     *x = out;
 }
 
@@ -67,6 +78,8 @@ static double half_quotient_error(const ga_map *map, ga_bounded x, ga_bounded y)
     const ga_node *exponent = &nodes[nodes[map->node->args[0]].args[0]];
     const bool is_shifted = exponent->kind == GA_NODE_MAP && exponent->op == GA_OP_SUBTRACT;
     const double size = (double)(ga_magnitude(x) / ga_magnitude(y));
+    if (y.error == 0 && fabsl(frexpl(y.re, &(int){0})) == 0.5L)
+        return 0;
     const bool shifts = size > 0 && may_shift_exponents(map->e, map->node) && !is_shifted;
     return ga_dtype_roundoff(map->half) * size * (1 + (shifts ? fabs(log(size)) : 0));
 }
@@ -101,7 +114,6 @@ static void apply_to_line(const ga_evaluation *e, const ga_node *node, ga_line l
                           operand y)
 {
     const ga_map map = ga_map_of(e, node);
-    const bool is_half_quotient = map.half && node->op == GA_OP_DIVIDE && map.roundings > 1;
     const bool has_shortcuts = ga_assumes(e, GA_FAST_MATH | GA_LENIENT) ||
                                may_shift_exponents(e, node) || node->op == GA_OP_ERFC;
     ga_settle_extremes(e, node, line, x.cells, y.cells);
@@ -109,7 +121,7 @@ static void apply_to_line(const ga_evaluation *e, const ga_node *node, ga_line l
         ga_effect effect;
         const long double shortcut =
             (has_shortcuts ? shortcut_error(&map, x.cells[i], y.cells[i]) : 0) +
-            (is_half_quotient ? half_quotient_error(&map, x.cells[i], y.cells[i]) : 0);
+            (is_half_quotient(&map) ? half_quotient_error(&map, x.cells[i], y.cells[i]) : 0);
         ga_apply(&map, &x.cells[i], &y.cells[i], x.replicas ? &effect : NULL);
         if (shortcut > 0 && ga_is_finite(x.cells[i]) && isfinite(shortcut))
             x.cells[i].error += shortcut;

@@ -68,12 +68,9 @@ static ga_bounded store_whole(ga_dtype dtype, ga_bounded x)
         fmaxl(to_whole(dtype, x.re + x.error) - value, value - to_whole(dtype, x.re - x.error))};
 }
 
-/* A step that rounds nothing leaves a cell of half precision as it is. */
-static long double half_loss(const ga_evaluation *e, ga_dtype half, ga_bounded x, double roundings)
+static long double half_loss(const ga_evaluation *e, ga_dtype half, ga_bounded x)
 {
     const double error = (double)x.error;
-    if (roundings == 0 && error > 0)
-        return 0;
     if (ga_magnitude(x) + x.error > DBL_MAX / 4)
         return ga_dtype_roundoff(half) * (ga_magnitude(x) + x.error);
     return hypot(ga_half_error(e, half, (double)x.re, error),
@@ -97,8 +94,9 @@ ga_bounded ga_store(const ga_evaluation *e, const ga_node *node, ga_bounded x, d
         x.error += roundings * 2 * ga_dtype_roundoff(dtype) * (long double)ga_least_scale(dtype);
     }
     const ga_dtype half = ga_state_of(e, node)->half;
-    if (half)
-        x.error += half_loss(e, half, x, roundings);
+    /* An operation that rounds nothing, such as abs, leaves a cell of half precision as it is. */
+    if (half && !(node->kind == GA_NODE_MAP && roundings == 0 && x.error > 0))
+        x.error += half_loss(e, half, x);
     const ga_dtype stored = ga_stored_dtype(e, node);
     if (size <= ga_largest_of(stored) && x.error > ga_largest_of(stored))
         return x; /* it has lost its digits, as a chaotic map does, and overflow is not to blame */

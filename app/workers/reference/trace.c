@@ -7,6 +7,7 @@ enum { BITS = 64 };
 #define CANCELLING 30
 /* Terms with a wider relative allowance than this are no measure for what is left of them. */
 #define SOUND_TERMS 1e-3
+#define FEW_ALLOWANCES 4
 /* Below this share of its allowance a value is zero, but for the reference's own rounding. */
 #define IDENTICALLY_ZERO 1e-3
 
@@ -110,9 +111,10 @@ static bool is_meant_to_cancel(const ga_evaluation *e, const ga_node *node, cons
         return true;
     const bool has_input = node->kind == GA_NODE_MAP &&
                            (e->states[node->args[0]].is_exact || e->states[node->args[1]].is_exact);
-    const double least =
-        e->model->half ? fmin(CANCELLING * terms_share, 0.25) : CANCELLING * terms_share;
-    return share > least && (has_input || fabs(c->cubes) < 0.8 * c->cube_sizes);
+    /* Half precision leaves too few digits to tell a remainder from a result that is only loose. */
+    if (e->model->half && terms_share >= ga_dtype_roundoff(GA_FLOAT16))
+        return share > 2 * terms_share && c->largest < FEW_ALLOWANCES;
+    return share > CANCELLING * terms_share && (has_input || fabs(c->cubes) < 0.8 * c->cube_sizes);
 }
 
 /* Whether the node is zero, or close to it, whenever that argument is. */

@@ -56,6 +56,10 @@ function y = realmax(name)
 y = 1.7976931348623157e308;
 if nargin > 0 && strcmp(name, 'single')
     y = single(3.4028234663852886e38);
+elseif nargin > 0 && (strcmp(name, 'half') || strcmp(name, 'float16'))
+    y = half(65504);
+elseif nargin > 0 && strcmp(name, 'bfloat16')
+    y = bfloat16(3.3895313892515355e38);
 end
 end
 
@@ -63,6 +67,10 @@ function y = realmin(name)
 y = 2.2250738585072014e-308;
 if nargin > 0 && strcmp(name, 'single')
     y = single(1.1754943508222875e-38);
+elseif nargin > 0 && (strcmp(name, 'half') || strcmp(name, 'float16'))
+    y = half(6.103515625e-5);
+elseif nargin > 0 && strcmp(name, 'bfloat16')
+    y = bfloat16(1.1754943508222875e-38);
 end
 end
 
