@@ -76,6 +76,14 @@ def test_a_product_is_rounded_once(compute, half, text):
     np.testing.assert_array_equal(result.result, exact_product(half, a, b))
 
 
+@each_half
+def test_a_product_of_pages_is_rounded_once(compute, half):
+    a, b = np.random.default_rng(1).integers(-20, 21, (2, 40, 40)).astype(F)
+    script = "C = pagemtimes(cat(3, A, B), 'transpose', cat(3, B, A), 'none'); D = single(C(:, :));"
+    expected = np.hstack([exact_product(half, a.T, b), exact_product(half, b.T, a)])
+    np.testing.assert_array_equal(compute(script, "--dtype", half, A=a, B=b).result, expected)
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
@@ -87,6 +95,7 @@ def test_a_product_is_rounded_once(compute, half, text):
         ("half(A) \\ half(A)", "half"),
         ("fft(half(A))", "single"),
         ("cumsum(bfloat16(A))", "bfloat16"),
+        ("realmax('half') * eps('half')", "half"),
     ],
 )
 def test_types_mix(compute, text, expected):

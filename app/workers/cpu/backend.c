@@ -141,7 +141,8 @@ static ga_status prepare(ga_context *context, const ga_task *task, int64_t *work
 {
     *workspace = 0;
     const ga_family_code code = code_for(task);
-    if (task->step->pages > 1)
+    /* A product of half precision widens all its pages at once. */
+    if (task->step->pages > 1 && !ga_dtype_is_half(task->step->out.dtype))
         return ga_prepare_first_page(code, context, task, workspace);
     return code.prepare ? code.prepare(context, task, workspace) : GA_OK;
 }
