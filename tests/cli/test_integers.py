@@ -87,10 +87,8 @@ def test_int64_with_nan_and_infinities(checked):
 @pytest.mark.parametrize("dtype", EDGES)
 def test_powers_signs_and_conversions(checked, dtype):
     x = EDGES[dtype]
-    result = checked(
-        "[X .^ 3; 3 .^ mod(X, 41); -X; abs(X); cast(int32(X), 'like', X); cast(uint8(X), 'like', X)]",
-        X=np.array([x], dtype),
-    )
+    casts = "cast(int32(X), 'like', X); cast(uint8(X), 'like', X)"
+    result = checked(f"[X .^ 3; 3 .^ mod(X, 41); -X; abs(X); {casts}]", X=np.array([x], dtype))
     rows = [
         [a**3 for a in x],
         [3 ** (a % 41) for a in x],
@@ -117,7 +115,8 @@ def test_reductions(checked, dtype, shape):
     assert (sums.dtype, sums[0].tolist()) == (float, [float(s) for s in reduced(np.sum)])
     native = checked(lines.replace("F", "sum").replace("ON", "").replace(")", ", 'native')"), A=a)
     assert native[0].tolist() == [nearest(s, dtype) for s in reduced(np.sum)]
-    assert checked(lines.replace("F", "max").replace("ON", "[],"), A=a)[0].tolist() == reduced(np.max)
+    maxima = checked(lines.replace("F", "max").replace("ON", "[],"), A=a)
+    assert maxima[0].tolist() == reduced(np.max)
 
 
 def test_running_sums_and_sorts_of_int64(checked):

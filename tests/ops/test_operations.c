@@ -104,8 +104,9 @@ static int list_ways(const trial *t, way *ways)
         strstr(t->expression, "det") || strchr(t->expression, '>') ||
         strstr(t->expression, "isfinite"))
         return count; /* these do not stream */
-    static const char *const whole_lines[] = {"cum", "sort", "median", "corrcoef", "histcounts",
- "lu(", "qr(", "chol(", "eig(", "svd(", "rank(", "cond(", "A / B"};
+    static const char *const whole_lines[] = {"cum",   "sort",  "median", "corrcoef", "histcounts",
+                                              "lu(",   "qr(",   "chol(",  "eig(",     "svd(",
+                                              "rank(", "cond(", "A / B",  "cat(",     "permute"};
     for (size_t i = 0; i < COUNT(whole_lines); i++)
         if (strstr(t->expression, whole_lines[i]))
             return count;
@@ -144,6 +145,14 @@ static const char *fault_of(const trial *t, const ga_comparison *c, int side)
     return error <= (sums_in_order ? 2e5 : 200) * u ? NULL : "errs more than is normal";
 }
 
+/* Every operation takes real floating-point cells. */
+static bool is_refused_for_type(const ga_error *error, ga_dtype dtype)
+{
+    const ga_dtype_info *type = ga_dtype_info_of(dtype);
+    return (type->is_integer && strstr(error->message, type->name)) ||
+           (type->is_complex && strstr(error->message, "real"));
+}
+
 static void compare_ways(trial *t, const ga_job *job, const way pair[2])
 {
     ga_run_options options[2] = {GA_RUN_OPTIONS_INIT, GA_RUN_OPTIONS_INIT};
@@ -154,7 +163,10 @@ static void compare_ways(trial *t, const ga_job *job, const way pair[2])
     ga_comparison *c = NULL;
     ga_error error;
     ga_compare(the_session(), job, &options[0], &options[1], NULL, &c, &error);
-    for (int side = 0; side < 2; side++) {
+    /* A script may refuse a type only once it has seen the cells, as eig does. */
+    const bool is_refused =
+        !c && error.status == GA_BAD_INPUT && is_refused_for_type(&error, t->shape.dtype);
+    for (int side = 0; side < 2 && !is_refused; side++) {
         const char *fault = c ? fault_of(t, c, side) : error.message;
         t->runs++;
         if (fault && t->failures++ < 40)
@@ -172,14 +184,6 @@ static bool applies(const trial *t, const ga_matrix *a, const ga_matrix *b, ga_e
     ga_shape result;
     const ga_job_spec spec = spec_of(t->expression, a, b, inputs);
     return ga_job_check(&spec, &result, error) == GA_OK && result.rows * result.cols <= MOST_CELLS;
-}
-
-/* Every operation takes real floating-point cells. */
-static bool is_refused_for_type(const ga_error *error, ga_dtype dtype)
-{
-    const ga_dtype_info *type = ga_dtype_info_of(dtype);
-    return (type->is_integer && strstr(error->message, type->name)) ||
-           (type->is_complex && strstr(error->message, "real"));
 }
 
 static void try_shape(trial *t)
