@@ -128,15 +128,15 @@ static ga_call without_class_option(ga_builder *b, const ga_call *given, bool *i
     return call;
 }
 
-ga_id ga_call_reduce(ga_builder *b, const ga_call *given)
+ga_id ga_call_reduce(ga_builder *b, const ga_call *call)
 {
     nan_option option = {0};
     bool is_native = false;
-    const ga_call call =
-        without_nan_option(b, without_class_option(b, given, &is_native), 2, &option);
-    const ga_id a = ga_arg_matrix(b, &call, 0);
-    const ga_reduction kind = (ga_reduction)call.code;
-    const int axes = read_axes(b, &call, 1, a);
+    const ga_call plain =
+        without_nan_option(b, without_class_option(b, call, &is_native), 2, &option);
+    const ga_id a = ga_arg_matrix(b, &plain, 0);
+    const ga_reduction kind = (ga_reduction)plain.code;
+    const int axes = read_axes(b, &plain, 1, a);
     return (is_native ? reduce_in_class : ga_reduce)(
         b, kind, axes, option.omits ? ga_replace_nan(b, a, ga_reductions[kind].start) : a);
 }
@@ -151,15 +151,15 @@ static ga_id mean_of_numbers(ga_builder *b, int axes, ga_id given)
     return ga_cast(b, ga_binary(b, GA_OP_DIVIDE, sum, count), ga_shape_of(b, given).dtype);
 }
 
-ga_id ga_call_mean(ga_builder *b, const ga_call *given)
+ga_id ga_call_mean(ga_builder *b, const ga_call *call)
 {
     nan_option option = {0};
     bool is_native = false;
-    const ga_call call =
-        without_nan_option(b, without_class_option(b, given, &is_native), 2, &option);
-    const ga_id a = ga_arg_matrix(b, &call, 0);
+    const ga_call plain =
+        without_nan_option(b, without_class_option(b, call, &is_native), 2, &option);
+    const ga_id a = ga_arg_matrix(b, &plain, 0);
     const ga_shape from = ga_shape_of(b, a);
-    ga_node node = reduction(GA_REDUCE_SUM, read_axes(b, &call, 1, a), from);
+    ga_node node = reduction(GA_REDUCE_SUM, read_axes(b, &plain, 1, a), from);
     if (option.omits && !ga_dtype_is_integer(from.dtype))
         return mean_of_numbers(b, node.axes, a);
     node.reduce.divisor =
@@ -196,38 +196,38 @@ static ga_call read_extreme(ga_builder *b, const ga_call *given, nan_option *opt
     return call;
 }
 
-ga_id ga_call_extreme(ga_builder *b, const ga_call *given)
+ga_id ga_call_extreme(ga_builder *b, const ga_call *call)
 {
     nan_option option = {0};
-    const ga_call call = read_extreme(b, given, &option, &(bool){false});
-    const ga_id a = ga_arg_matrix(b, &call, 0);
-    const ga_reduction kind = (ga_reduction)call.code;
-    if (compares_two(&call)) {
-        const ga_id other = ga_arg_matrix(b, &call, 1);
+    const ga_call plain = read_extreme(b, call, &option, &(bool){false});
+    const ga_id a = ga_arg_matrix(b, &plain, 0);
+    const ga_reduction kind = (ga_reduction)plain.code;
+    if (compares_two(&plain)) {
+        const ga_id other = ga_arg_matrix(b, &plain, 1);
         const ga_id picked = ga_binary(b, kind == GA_REDUCE_MIN ? GA_OP_MIN : GA_OP_MAX, a, other);
         return option.includes
                    ? nan_where(b, ga_nan_mask(b, a), nan_where(b, ga_nan_mask(b, other), picked))
                    : picked;
     }
-    const int axes = read_axes(b, &call, 2, a);
+    const int axes = read_axes(b, &plain, 2, a);
     const ga_id picked = ga_reduce(b, kind, axes, a);
     return option.includes
                ? nan_where(b, ga_reduce(b, GA_REDUCE_MAX, axes, ga_nan_mask(b, a)), picked)
                : picked;
 }
 
-ga_id ga_call_extreme_place(ga_builder *b, const ga_call *given, ga_id *place)
+ga_id ga_call_extreme_place(ga_builder *b, const ga_call *call, ga_id *place)
 {
     nan_option option = {0};
     bool is_linear = false;
-    const ga_call call = read_extreme(b, given, &option, &is_linear);
-    if (compares_two(&call))
+    const ga_call plain = read_extreme(b, call, &option, &is_linear);
+    if (compares_two(&plain))
         return ga_refuse(b,
                          "%s of two matrices gives one result. For an index, write %s(A, [], 2).",
-                         call.name, call.name);
-    const ga_id a = ga_arg_matrix(b, &call, 0);
-    const int axes = read_axes(b, &call, 2, a);
-    ga_id picked = ga_extreme_of(b, (ga_reduction)call.code, axes, a, place);
+                         plain.name, plain.name);
+    const ga_id a = ga_arg_matrix(b, &plain, 0);
+    const int axes = read_axes(b, &plain, 2, a);
+    ga_id picked = ga_extreme_of(b, (ga_reduction)plain.code, axes, a, place);
     if (option.includes) {
         ga_id first_nan = 0;
         const ga_id has_nan = ga_extreme_of(b, GA_REDUCE_MAX, axes, ga_nan_mask(b, a), &first_nan);
