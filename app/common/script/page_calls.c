@@ -532,8 +532,7 @@ static ga_item factor_of(ga_machine *m, ga_invocation *in, int index)
     else if (strcmp(how, "none") != 0 && strcmp(how, "transpose") != 0)
         ga_refuse(&m->builder,
                   "A factor of pagemtimes is followed by 'none', 'transpose' or 'ctranspose'.");
-    if (ga_dtype_is_integer(ga_node_in(m, factor.node)->shape.dtype))
-        ga_refuse(&m->builder, "pagemtimes takes no integers. Convert them with single or double.");
+    ga_needs_float(&m->builder, "pagemtimes", factor.node);
     return how[0] == 'n' ? factor : ga_permuted(m, factor, GA_COLS, GA_ROWS, GA_PAGES);
 }
 
