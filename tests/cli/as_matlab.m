@@ -154,8 +154,8 @@ end
 function report(text)
   try
     x = evalin("base", [text ";"]);
-    cells = double(x.')(:).';
-    printf("%s %d %d%s\n", class(x), size(x), sprintf(" %.17g", [real(cells); imag(cells)]));
+    cells = double(permute(x, [2 1 3]))(:).'; % any pages go one below the other
+    printf("%s %d %d%s\n", class(x), rows(x) * size(x, 3), columns(x), sprintf(" %.17g", [real(cells); imag(cells)]));
   catch failure
     printf("error %s\n", strrep(failure.message, "\n", " "));
   end

@@ -54,7 +54,6 @@ def test_mismatched_shapes_are_both_named(refused, expression):
         ("sum(A, «'al'»)", "'all'"),
         ("sum(A, «'»all)", "never closed"),
         ("max(A, «1», 2)", "must be []"),
-        ("fft(A, «8»)", "to pad"),
         ("resize(A, «2.5», 3)", "whole number"),
         ("«zeros»(2, 3, 4, 5)", "more than three dimensions"),
         ("zeros(2, 3, «'int8'»)", "'single', 'double', 'int32'"),

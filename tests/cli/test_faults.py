@@ -65,10 +65,12 @@ def operations(cli):
     """The example of each operation that `operations` lists, made to fit 33×9 matrices."""
     lines = cli("operations").stdout.partition("All functions")[0].splitlines()
     patterns = [line[34:] for line in lines if line.startswith(" ")]
-    fitted = {"A * B": "A * B'", "A ^ 3": "(A' * A) ^ 3"}
+    fitted = {"A * B": "A * B'", "A ^ 3": "(A' * A) ^ 3", "eig(A + A')": "eig(A' * A)"}
+    fitted |= {"pagemtimes(A, B)": "pagemtimes(A, B')"}
     fitted |= {f"{name}(A)": f"{name}(A' * A)" for name in ("inv", "det", "trace")}
     # A narrow part would narrow whatever it is joined to.
-    fitted |= {f"{name}(A)": f"double({name}(A))" for name in ("single", "int32")}
+    narrow = "single", "int32", "uint8", "int64", "half", "bfloat16"
+    fitted |= {f"{name}(A)": f"double({name}(A))" for name in narrow}
     return [fitted.get(pattern, pattern) for pattern in patterns]
 
 

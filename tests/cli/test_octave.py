@@ -103,6 +103,9 @@ def all_cases():
     return written + [Case(g.text, g.matrices, g.kind == COMPLEX) for g in grown]
 
 
+HALVES = "half", "bfloat16"  # which Octave lacks
+
+
 def listed_cases(library):
     """Each entry of the table of operations, on each type that it takes."""
     cases = []
@@ -118,6 +121,8 @@ def listed_cases(library):
                 continue
             # It lacks 'omitnan'. Its corrcoef is always double, and conjugates the other factor.
             if "omitnan" in text or ("corrcoef" in text and dtype != "float64"):
+                continue
+            if text.startswith(HALVES):
                 continue
             try:
                 library.run(text, matrices)
@@ -193,6 +198,7 @@ def disagreement(case, answer, result):
     if name == "error":
         return f"Octave says: {answer}"
     shape = int(fields[0]), int(fields[1])
+    result = result.reshape(-1, result.shape[-1]) if result.ndim == 3 else result
     if (class_of(result), result.shape) != (name, shape):
         return f"{class_of(result)} {result.shape}, but Octave gives {name} {shape}"
     if np.iscomplexobj(result) and not case.may_be_complex:
@@ -226,7 +232,7 @@ def test_results_agree_with_octave(answered, library, device, variant):
 
 def test_the_cases_use_every_function_and_type(cli, answered):
     function = re.compile(r"\b([a-z]\w*)\(")
-    listed = set(function.findall(cli("operations").stdout))
+    listed = set(function.findall(cli("operations").stdout)) - set(HALVES)
     assert set(function.findall(" ".join(case.text for case, _ in answered))) >= listed
     grown = all_cases()[-RANDOM_CASES:]
     assert len({matrix.dtype for case in grown for matrix in case.matrices.values()}) == 5
