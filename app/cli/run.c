@@ -27,6 +27,22 @@ static ga_status choose_devices(console *c, ga_request *r, ga_device_list **list
     return GA_OK;
 }
 
+/* An array that does not fit may be a batch that was read as a photo. */
+static void suggest_pages(console *c, const ga_request *r)
+{
+    char *message = c->error.message;
+    for (size_t i = 0; r->read->pages == GA_PAGES_LAST && i < c->input_count; i++) {
+        const ga_matrix *matrix = r->job->inputs[i].matrix;
+        if (ga_matrix_pages(matrix) > 1 && strstr(input_text(c, i), ".np") &&
+            strstr(message, SIZE_TEXT(matrix))) {
+            (void)snprintf(message + strlen(message), sizeof c->error.message - strlen(message),
+                           " If the first dimension of %s counts its pages, add --pages first.",
+                           r->job->inputs[i].name);
+            return;
+        }
+    }
+}
+
 /* Reads the files while the worker starts, and makes the job. The request borrows from `*list`. */
 static ga_status prepare(console *c, ga_request *r, ga_job **job, ga_device_list **list)
 {
@@ -35,8 +51,11 @@ static ga_status prepare(console *c, ga_request *r, ga_job **job, ga_device_list
     ga_status status = load_inputs(c, r);
     ga_job_spec spec = *r->job;
     spec.dtype = spec.dtype == GA_LOGICAL ? GA_DTYPE_AUTO : spec.dtype;
-    if (status == GA_OK)
+    if (status == GA_OK) {
         status = ga_job_create(&spec, &c->observer, job, &c->error);
+        if (status == GA_BAD_INPUT)
+            suggest_pages(c, r);
+    }
     release_inputs(r);
     return status == GA_OK && !is_judging && !r->run->device ? choose_devices(c, r, list) : status;
 }
@@ -92,15 +111,17 @@ static ga_status print_outputs(console *c, const outputs *o)
 {
     for (size_t i = 0; i < o->count; i++) {
         const ga_matrix *matrix = o->items[i].matrix;
-        const bool has_pages = ga_matrix_pages(matrix) > 1;
+        const bool is_empty = ga_matrix_rows(matrix) * ga_matrix_cols(matrix) == 0;
+        const bool has_pages = ga_matrix_pages(matrix) > 1 && !is_empty;
         printf("%s", i > 0 ? "\n" : "");
         if (o->count > 1 && !has_pages)
             printf("# %s\n", o->items[i].name);
         (void)fflush(stdout);
-        if (ga_matrix_rows(matrix) * ga_matrix_cols(matrix) == 0)
+        if (is_empty)
             (void)fprintf(stderr, "note: %s is empty (%s).\n", o->items[i].name, SIZE_TEXT(matrix));
-        TRY(has_pages ? print_pages(c, &o->items[i])
-                      : ga_write_csv_fd(STDOUT_FILENO, matrix, &c->error));
+        else
+            TRY(has_pages ? print_pages(c, &o->items[i])
+                          : ga_write_csv_fd(STDOUT_FILENO, matrix, &c->error));
     }
     return GA_OK;
 }

@@ -5,10 +5,10 @@
 _gpuarith_options() {
     local remote='--remote-worker --launcher'
     local inputs='--dtype --seed --separator --decimal --header --row-labels --skip-lines
-        --skip-columns --encoding --keep-types'
+        --skip-columns --encoding --keep-types --pages'
     local judging="$inputs --check --require --report"
     case $1 in
-    window) echo --run --devices --dtype --screenshot --tab --colours --version ;;
+    window) echo --run --devices --dtype --pages --screenshot --tab --colours --version ;;
     devices) echo "--json --device $remote --add --remove" ;;
     doctor) echo "--json --device $remote" ;;
     run) echo "--json $inputs --device $remote --variant --block --memory --measure -o
@@ -32,6 +32,7 @@ _gpuarith_values() {
     --variant) echo auto naive simd vector fused tiled register openblas cublas split tf32 ;;
     --check) echo auto full sample ;;
     --require) echo identical rounding imprecise ;;
+    --pages) echo first last ;;
     --header | --row-labels) echo yes no ;;
     --separator) echo tab space ;;
     --encoding) echo utf-8 windows-1252 utf-16le utf-16be utf-32le utf-32be ;;

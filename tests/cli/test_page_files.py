@@ -189,3 +189,13 @@ def test_nan_in_an_input_is_named_with_its_page(judge):
     a = A.copy()
     a[1, 2, 3] = np.nan
     assert "NaN in A(2, 3, 4)" in judge(2 * a, a=a).stdout
+
+
+def test_a_batch_that_does_not_fit_points_at_the_option(judge):
+    assert "of A counts its pages, add --pages" in judge(A, expression="pagemtimes(A, A)").stderr
+
+
+def test_a_sweep_and_a_launched_worker_take_pages(cli, files):
+    assert_same_bits(files.read(npy(CUBE), "--launcher", "env"), CUBE)
+    flags = ["--sizes", "4:8", "--measure", "0", "--devices", "cpu"]
+    assert cli("sweep", "pagemtimes(A, rand(n, n, 3))", *flags).returncode == 0

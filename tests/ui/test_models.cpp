@@ -106,7 +106,7 @@ private slots:
         PictureModel model;
         const QAbstractItemModelTester tester(&model);
         model.show(picture, otherResult);
-        QCOMPARE(model.rowCount(), GridModel::pageSize);
+        QCOMPARE(model.rowCount(), GridModel::partSize);
         QVERIFY(!model.indexOf(last).isValid());
         model.turnTo(last);
         const QModelIndex index = model.indexOf(last);

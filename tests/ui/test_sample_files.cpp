@@ -88,8 +88,7 @@ class SampleFileTests : public QObject
             ui->find<ImportDialog>("importDialog")->reject();
         } else {
             QVERIFY(!expected.contains("line"));
-            QVERIFY(ui->errors().contains(
-                expected["error"].toString().contains("Excel") ? "Excel" : "3 dimensions"));
+            QVERIFY(ui->errors().contains("Excel"));
         }
         QCOMPARE(ui->bench.workspace().rowCount(), 0);
     }
@@ -155,6 +154,11 @@ private slots:
         ui->bench.workspace().clear();
         ui->opener().open({path});
         QVERIFY(ui->waitUntilIdle());
+        if (expected.value("error").toString().contains("3 dimensions")) { // for a reader without pages
+            QVERIFY(ui->label("importHeadline").contains("as 2×3×4 "));
+            ui->find<ImportDialog>("importDialog")->reject();
+            return;
+        }
         if (expected.contains("error")) {
             expectRefusal(expected);
             return;

@@ -364,7 +364,7 @@ private slots:
         QCOMPARE(first->currentIndex().data(), row);
         last->verticalScrollBar()->setValue(1234);
         QCOMPARE(first->verticalScrollBar()->value(), 1234);
-        ui->find<QSpinBox>("Row page")->setValue(21);
+        ui->find<QSpinBox>("Row part")->setValue(21);
         QCOMPARE(first->model()->index(97120, 0).data(), "2097121");
     }
 

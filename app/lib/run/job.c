@@ -2,6 +2,7 @@
 
 #include "core/dtype.h"
 #include "core/error.h"
+#include "core/format.h"
 #include "core/matrix.h"
 
 #include <stdlib.h>
@@ -113,9 +114,42 @@ static ga_status read_spec(const ga_job_spec *spec, bool takes_script, ga_job **
                           : GA_OK;
 }
 
+/* Says so if it is pages that keep a sound text from being one graph. */
+static void blame_pages(const ga_job_spec *spec, ga_error *error)
+{
+    ga_job *job = NULL;
+    ga_shape shape;
+    int64_t pages = 1;
+    const char *name = "the result";
+    if (read_spec(spec, true, &job, &shape, &pages, &(ga_error){0}) != GA_OK) {
+        ga_job_free(job);
+        return;
+    }
+    for (int32_t id = 0; id < job->graph.count; id++) {
+        const ga_node *node = &job->graph.nodes[id];
+        if (node->kind != GA_NODE_LEAF || node->leaf.kind != GA_LEAF_INPUT)
+            continue;
+        const ga_symbol *input = &job->source.symbols[node->leaf.source];
+        if (input->pages > 1) {
+            name = input->name;
+            shape = input->shape;
+            pages = input->pages;
+        }
+    }
+    if (pages > 1)
+        ga_error_set(error, GA_BAD_INPUT,
+                     "The kernel lab takes no pages, and %s is %s. Make a matrix of one page, or "
+                     "of all, first.",
+                     name, ga_format_size(shape, pages, GA_TEMPORARY_TEXT));
+    ga_job_free(job);
+}
+
 ga_status ga_job_parse(const ga_job_spec *spec, ga_job **job, ga_error *error)
 {
-    return read_spec(spec, false, job, &(ga_shape){0}, NULL, error);
+    const ga_status status = read_spec(spec, false, job, &(ga_shape){0}, NULL, error);
+    if (status == GA_BAD_INPUT && error)
+        blame_pages(spec, error);
+    return status;
 }
 
 ga_status ga_job_check(const ga_job_spec *spec, ga_shape *result, ga_error *error)

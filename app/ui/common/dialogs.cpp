@@ -17,11 +17,11 @@ static QString patternsOf(const ga_file_format_info *format)
     return QString(format->extensions).replace(".", "*.");
 }
 
-QStringList matrixSavingFilters()
+QStringList matrixSavingFilters(bool hasPages)
 {
     QStringList filters;
     for (size_t i = 0; const auto *format = ga_file_format_at(i); i++) {
-        if (format->is_written)
+        if (format->is_written && (format->keeps_pages || !hasPages))
             filters << QString("%1 (%2)").arg(format->title, patternsOf(format));
     }
     return filters;

@@ -13,7 +13,7 @@ void askWhatToOpen(QWidget *parent, const QString &title, QFileDialog::FileMode 
                    const QStringList &filters,
                    const std::function<void(const QStringList &)> &open);
 QStringList matrixReadingFilters(); // one for all formats, and one for all files
-QStringList matrixSavingFilters();
+QStringList matrixSavingFilters(bool hasPages = false);
 // Each filter has one extension: "CSV (*.csv)". `stem` is the name on offer, without it.
 void askWhereToSave(QWidget *parent, const QString &title, const QString &stem,
                     const QStringList &filters, const std::function<void(const QString &)> &save);

@@ -214,6 +214,8 @@ void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionCom
         drawChevron(option, painter, part(SC_ComboBoxArrow).translated(-3, 0), Glyph::Down);
     } else if (control == CC_SpinBox) {
         drawField(option, painter);
+        if (part(SC_SpinBoxUp).isEmpty())
+            return;
         drawChevron(option, painter, part(SC_SpinBoxUp).translated(-2, 2), Glyph::Up);
         drawChevron(option, painter, part(SC_SpinBoxDown).translated(-2, -2), Glyph::Down);
     } else if (control == CC_ScrollBar) {
@@ -275,7 +277,9 @@ QRect FlatStyle::subControlRect(ComplexControl control, const QStyleOptionComple
                         (control == CC_SpinBox && part == SC_SpinBoxEditField);
     if (isText && isFrameless(option)) // lines up with the labels around it
         return {0, usual.top(), usual.right(), usual.height()};
-    return isText ? usual.adjusted(textInset, 0, 0, 0) : usual;
+    const auto *box = qstyleoption_cast<const QStyleOptionSpinBox *>(option);
+    const bool isBare = box && box->buttonSymbols == QAbstractSpinBox::NoButtons;
+    return isText && !isBare ? usual.adjusted(textInset, 0, 0, 0) : usual;
 }
 
 int FlatStyle::styleHint(StyleHint hint, const QStyleOption *option, const QWidget *widget,

@@ -6,14 +6,14 @@ int GridModel::rowCount(const QModelIndex &parent) const
 {
     if (parent.isValid() || !matrix())
         return 0;
-    return static_cast<int>(std::min(pageSize, matrix()->rows() - m_origin.row));
+    return static_cast<int>(std::min(partSize, matrix()->pageRows() - m_origin.row));
 }
 
 int GridModel::columnCount(const QModelIndex &parent) const
 {
     if (parent.isValid() || !matrix())
         return 0;
-    return static_cast<int>(std::min(pageSize, matrix()->cols() - m_origin.col));
+    return static_cast<int>(std::min(partSize, matrix()->cols() - m_origin.col));
 }
 
 QVariant GridModel::data(const QModelIndex &index, int role) const
@@ -55,22 +55,22 @@ int GridModel::usualLength() const
         const qint64 col = spread(i, matrix()->cols());
         const QString label = ga_matrix_col_label(matrix()->get(), col);
         length = std::max<qsizetype>(length, label.left(longestLabel).size());
-        for (qint64 j = 0; j < std::min(samples, matrix()->rows()); j++) {
-            for (const QString &line : cellText({spread(j, matrix()->rows()), col}).split('\n'))
+        for (qint64 j = 0; j < std::min(samples, matrix()->pageRows()); j++) {
+            for (const QString &line : cellText({spread(j, matrix()->pageRows()), col}).split('\n'))
                 length = std::max<qsizetype>(length, line.size());
         }
     }
     return static_cast<int>(length);
 }
 
-Cell GridModel::pageOf(Cell cell)
+Cell GridModel::partOf(Cell cell)
 {
-    return {cell.row - cell.row % pageSize, cell.col - cell.col % pageSize};
+    return {cell.row - cell.row % partSize, cell.col - cell.col % partSize};
 }
 
 void GridModel::turnTo(Cell cell)
 {
-    if (!(pageOf(cell) == m_origin))
+    if (!(partOf(cell) == m_origin))
         reset([] {}, cell);
 }
 
@@ -81,8 +81,8 @@ Cell GridModel::cellAt(const QModelIndex &index) const
 
 QModelIndex GridModel::indexOf(Cell cell) const
 {
-    const auto onPage = [](qint64 offset) {
-        return static_cast<int>(std::clamp<qint64>(offset, -1, pageSize));
+    const auto onPart = [](qint64 offset) {
+        return static_cast<int>(std::clamp<qint64>(offset, -1, partSize));
     };
-    return index(onPage(cell.row - m_origin.row), onPage(cell.col - m_origin.col));
+    return index(onPart(cell.row - m_origin.row), onPart(cell.col - m_origin.col));
 }

@@ -7,7 +7,7 @@
 namespace
 {
 
-QSpinBox *makePageBox(const QString &name)
+QSpinBox *makePartBox(const QString &name)
 {
     auto *box = described(new QSpinBox, name);
     box->setPrefix(name + ' ');
@@ -16,12 +16,12 @@ QSpinBox *makePageBox(const QString &name)
     return box;
 }
 
-void showPage(QSpinBox *box, qint64 first, qint64 count)
+void showPart(QSpinBox *box, qint64 first, qint64 count)
 {
     const QSignalBlocker blocker(box);
-    box->setMaximum(static_cast<int>((count - 1) / GridModel::pageSize) + 1);
+    box->setMaximum(static_cast<int>((count - 1) / GridModel::partSize) + 1);
     box->setSuffix(" of " + QString::number(box->maximum()));
-    box->setValue(static_cast<int>(first / GridModel::pageSize) + 1);
+    box->setValue(static_cast<int>(first / GridModel::partSize) + 1);
     box->setVisible(box->maximum() > 1);
 }
 
@@ -85,13 +85,13 @@ void GridView::currentChanged(const QModelIndex &current, const QModelIndex &pre
 }
 
 Pager::Pager(const GridModel &model)
-    : m_model(model), m_rowPage(makePageBox("Row page")), m_colPage(makePageBox("Column page"))
+    : m_model(model), m_rowPart(makePartBox("Row part")), m_colPart(makePartBox("Column part"))
 {
-    setLayout(hbox({m_rowPage, m_colPage}));
-    for (QSpinBox *box : {m_rowPage, m_colPage}) {
+    setLayout(hbox({m_rowPart, m_colPart}));
+    for (QSpinBox *box : {m_rowPart, m_colPart}) {
         connect(box, numberChanged, this, [this] {
-            emit turned({(m_rowPage->value() - 1) * GridModel::pageSize,
-                         (m_colPage->value() - 1) * GridModel::pageSize});
+            emit turned({(m_rowPart->value() - 1) * GridModel::partSize,
+                         (m_colPart->value() - 1) * GridModel::partSize});
         });
     }
     connect(&model, &GridModel::modelReset, this, &Pager::refresh);
@@ -101,6 +101,6 @@ Pager::Pager(const GridModel &model)
 void Pager::refresh()
 {
     const Matrix *matrix = m_model.matrix();
-    showPage(m_rowPage, m_model.origin().row, matrix ? matrix->rows() : 1);
-    showPage(m_colPage, m_model.origin().col, matrix ? matrix->cols() : 1);
+    showPart(m_rowPart, m_model.origin().row, matrix ? matrix->pageRows() : 1);
+    showPart(m_colPart, m_model.origin().col, matrix ? matrix->cols() : 1);
 }

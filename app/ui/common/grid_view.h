@@ -31,7 +31,7 @@ private:
     GridModel *m_model;
 };
 
-// Turns the pages of a GridModel. It is hidden while there is only one.
+// Turns the parts of a GridModel. It is hidden while there is only one.
 class Pager : public QWidget
 {
     Q_OBJECT
@@ -46,6 +46,6 @@ private:
     void refresh();
 
     const GridModel &m_model;
-    QSpinBox *m_rowPage;
-    QSpinBox *m_colPage;
+    QSpinBox *m_rowPart;
+    QSpinBox *m_colPart;
 };

@@ -4,6 +4,7 @@
 
 #include <QString>
 
+#include <algorithm>
 #include <memory>
 #include <utility>
 
@@ -20,6 +21,18 @@ inline qint64 cellCount(ga_area block)
 }
 
 bool contains(ga_area block, Cell cell);
+
+// Its rows are those of all pages, one below the other.
+struct Shape : ga_shape {
+    Shape(ga_shape shape = {}, qint64 pageCount = 1)
+        : ga_shape(shape), pages(std::max<qint64>(pageCount, 1))
+    {
+    }
+
+    qint64 pageRows() const { return rows / pages; }
+
+    qint64 pages;
+};
 
 using Edit = std::shared_ptr<ga_edit>;
 ga_status createEdit(ga_shape shape, const ga_edit_spec &spec, Edit &edit, ga_error *error);
@@ -43,7 +56,9 @@ public:
     qint64 rows() const { return ga_matrix_rows(m_matrix); }
     qint64 cols() const { return ga_matrix_cols(m_matrix); }
     ga_dtype dtype() const { return ga_matrix_dtype(m_matrix); }
-    ga_shape shape() const { return {rows(), cols(), dtype()}; }
+    qint64 pages() const { return ga_matrix_pages(m_matrix); }
+    qint64 pageRows() const { return ga_matrix_page_rows(m_matrix); } // rows() has all pages'
+    Shape shape() const { return {ga_matrix_shape(m_matrix), pages()}; }
     qint64 bytes() const;
     bool isEmpty() const { return rows() == 0 || cols() == 0; } // as a script's variable may be
     ga_scalar at(Cell cell) const { return ga_matrix_get(m_matrix, cell.row, cell.col); }

@@ -54,9 +54,18 @@ QString size(qint64 first, qint64 second)
     return QString("%1×%2").arg(first).arg(second);
 }
 
-QString shape(ga_shape shape)
+QString shape(const Shape &shape)
 {
-    return size(shape.rows, shape.cols) + ' ' + ga_dtype_name(shape.dtype);
+    std::array<char, GA_TEXT_SIZE> text{};
+    return QString(ga_format_size(shape, shape.pages, text.data())) + ' ' +
+           ga_dtype_name(shape.dtype);
+}
+
+QString indices(Cell cell, const Shape &shape)
+{
+    std::array<char, GA_TEXT_SIZE> text{};
+    return QString("(%1)").arg(
+        ga_format_indices(cell.row, cell.col, shape.pages > 1 ? shape.pageRows() : 0, text.data()));
 }
 
 QString deviceId(const QString &choice)

@@ -110,7 +110,7 @@ void CellInspector::present(const Run &run, const RunCells &cells, Cell cell)
         isExceeded |= isBeyond;
     }
 
-    m_place->setText(QString("(%1, %2)").arg(cell.row + 1).arg(cell.col + 1));
+    m_place->setText(text::indices(cell, run.shape));
     m_allowed->setText(allowedText(allowed) + (isExceeded ? ", exceeded" : ""));
     // The reference has all of its digits, but the bits of the nearest value in the result's type.
     m_reference.value->present(isChecked

@@ -89,8 +89,14 @@ Look LookPickers::look() const
             static_cast<ga_measure>(m_measure->currentData().toInt())};
 }
 
-WorstCellStepper::WorstCellStepper(Viewport &viewport)
-    : m_viewport(viewport),
+void CellCursor::select(Cell cell) const
+{
+    pagePicker.turnTo(cell.row / pageRows);
+    viewport.select({cell.row % pageRows, cell.col});
+}
+
+WorstCellStepper::WorstCellStepper(const CellCursor &cursor)
+    : m_cursor(cursor),
       m_previous(makeButton(icon(Glyph::Left), {}, "Previous worst cell (Shift+F8)")),
       m_next(makeButton(icon(Glyph::Right), {}, "Next worst cell (F8)"))
 {
@@ -110,7 +116,8 @@ WorstCellStepper::WorstCellStepper(Viewport &viewport)
     bind(m_previous, {"Shift+F8"}, -1);
     bind(m_next, {"F8"}, 1);
     connect(worst, &QPushButton::clicked, this, [this] { goTo(0); });
-    connect(&viewport, &Viewport::selectionChanged, this, &WorstCellStepper::showRank);
+    connect(&cursor.viewport, &Viewport::selectionChanged, this, &WorstCellStepper::showRank);
+    connect(&cursor.pagePicker, &PagePicker::turned, this, &WorstCellStepper::showRank);
 }
 
 void WorstCellStepper::setCells(const std::vector<Cell> &worst)
@@ -123,13 +130,14 @@ void WorstCellStepper::setCells(const std::vector<Cell> &worst)
 
 void WorstCellStepper::goTo(int rank)
 {
-    m_viewport.select(m_worst[std::clamp(rank, 0, static_cast<int>(m_worst.size()) - 1)]);
-    m_viewport.zoomToSelected();
+    m_cursor.select(m_worst[std::clamp(rank, 0, static_cast<int>(m_worst.size()) - 1)]);
+    m_cursor.viewport.zoomToSelected();
 }
 
 void WorstCellStepper::showRank()
 {
-    const auto found = std::find(m_worst.begin(), m_worst.end(), m_viewport.selected());
+    const auto found =
+        std::find(m_worst.begin(), m_worst.end(), m_cursor.inMatrix(m_cursor.viewport.selected()));
     const bool isListed = found != m_worst.end();
     if (isListed)
         m_rank = static_cast<int>(found - m_worst.begin());

@@ -1,6 +1,7 @@
 // The small controls of the Compare tab.
 #pragma once
 
+#include "ui/common/page_picker.h"
 #include "ui/common/parts.h"
 #include "ui/session/run.h"
 #include "ui/session/viewport.h"
@@ -33,11 +34,22 @@ private:
     QComboBox *m_measure;
 };
 
+// The selected cell of a result, whose page is the picker's and whose place there is the
+// viewport's.
+struct CellCursor {
+    Viewport &viewport;
+    PagePicker &pagePicker;
+    qint64 pageRows = 1;
+
+    Cell inMatrix(Cell cell) const { return {pagePicker.page() * pageRows + cell.row, cell.col}; }
+    void select(Cell cell) const;
+};
+
 // Goes through a run's worst cells, and tells the rank of the selected one.
 class WorstCellStepper : public QWidget
 {
 public:
-    explicit WorstCellStepper(Viewport &viewport);
+    explicit WorstCellStepper(const CellCursor &cursor);
 
     void setCells(const std::vector<Cell> &worst);
 
@@ -45,7 +57,7 @@ private:
     void goTo(int rank);
     void showRank();
 
-    Viewport &m_viewport;
+    const CellCursor &m_cursor;
     std::vector<Cell> m_worst;
     int m_rank = 0; // of the last of them that was selected
     QPushButton *m_previous;

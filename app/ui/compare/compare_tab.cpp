@@ -11,7 +11,7 @@ CompareTab::CompareTab(Workbench &bench)
     : m_bench(bench), m_row(new PictureRow(m_viewport, m_pickers.distanceTitle)),
       m_pager(new Pager(m_row->tableModel())),
       m_fit(makeButton(icon(Glyph::Fit), "Fit", "Show the whole matrix (0)")),
-      m_stepper(new WorstCellStepper(m_viewport))
+      m_stepper(new WorstCellStepper(m_cursor))
 {
     m_banner->addFootnoteButton(makeFullCheckButton());
     m_banner->followProgress(bench.engine());
@@ -30,6 +30,11 @@ CompareTab::CompareTab(Workbench &bench)
     connect(&m_pickers, &LookPickers::changed, this, &CompareTab::applyLook);
     connect(&m_viewport, &Viewport::selectionChanged, this, &CompareTab::showCell);
     connect(&m_viewport, &Viewport::hoverChanged, this, &CompareTab::showCell);
+    connect(m_pagePicker, &PagePicker::turned, this, [this] {
+        m_isCellChosen = true;
+        showPage();
+        showCell();
+    });
     connect(m_pager, &Pager::turned, &m_viewport, &Viewport::select);
     connect(m_fit, &QPushButton::clicked, &m_viewport, &Viewport::fit);
 }
@@ -51,6 +56,8 @@ QLayout *CompareTab::makeControls()
 {
     m_subject->setFont(theme::fixedFont());
     QBoxLayout *row = hbox({{m_subject, 1},
+                            m_pagePicker,
+                            space(8),
                             m_pager,
                             m_pickers.part,
                             m_pickers.log,
@@ -122,14 +129,18 @@ void CompareTab::showRun()
         m_row->name(*run);
         m_histogram->name(*run);
         m_inspector->prepare(*run);
+        m_pagePicker->offer(m_cells ? run->shape.pages : 1);
+        m_cursor.pageRows = std::max<qint64>(run->shape.pageRows(), 1);
+        if (run->shape.pages > 1)
+            m_row->present({}); // until its page is cut out
         if (!isEmpty)
-            m_viewport.reset(run->shape.rows, run->shape.cols);
+            m_viewport.reset(run->shape.pageRows(), run->shape.cols);
     }
     applyLook();
     if (m_cells) {
         showControls();
         m_stepper->setCells(m_cells->worst);
-        m_viewport.select({run->comparison->worst_row, run->comparison->worst_col});
+        m_cursor.select({run->comparison->worst_row, run->comparison->worst_col});
     }
     m_isCellChosen = false;
 }
@@ -148,7 +159,7 @@ void CompareTab::showOutcome()
     applyLook();
     m_stepper->setCells(m_cells->worst);
     if (!m_isCellChosen && !m_viewport.isZoomed() && m_arrangement != Arrangement::Tables)
-        m_viewport.select({run.comparison->worst_row, run.comparison->worst_col});
+        m_cursor.select({run.comparison->worst_row, run.comparison->worst_col});
     showCell();
 }
 
@@ -187,12 +198,36 @@ void CompareTab::applyLook()
 void CompareTab::showPictures()
 {
     const RunCells cells = m_cells.value_or(RunCells());
-    m_row->present(cells.pictures);
     m_histogram->present(cells);
+    if (m_cells && m_cells->result(0).pages() > 1) {
+        showPage();
+    } else {
+        m_cutting.drop();
+        m_row->present(cells.pictures);
+    }
+}
+
+// What is shown stays until the page is ready. Its colours need the scales of all pages.
+void CompareTab::showPage()
+{
+    m_cutting.drop();
+    if (!m_cells || !m_cells->isComplete())
+        return;
+    using Pictures = std::array<Picture, 3>;
+    m_cutting.take(m_bench.painter().start<Pictures>(
+        {},
+        [whole = m_cells->pictures, page = m_pagePicker->page()](const Call &call,
+                                                                 Pictures &pictures) {
+            pictures = whole;
+            return cutPages(call, page, pictures);
+        },
+        [this](const Pictures &pictures) { m_row->present(pictures); }));
 }
 
 void CompareTab::showCell()
 {
     if (const Run *run = m_bench.currentRun(); run && m_cells)
-        m_inspector->present(*run, *m_cells, m_viewport.hovered().value_or(m_viewport.selected()));
+        m_inspector->present(
+            *run, *m_cells,
+            m_cursor.inMatrix(m_viewport.hovered().value_or(m_viewport.selected())));
 }

@@ -28,14 +28,17 @@ private:
     void showVerdict(const Run &run);
     void applyLook();
     void showPictures();
+    void showPage();
     void showCell();
 
     Workbench &m_bench;
     Viewport m_viewport;
+    PagePicker *m_pagePicker = new PagePicker("Compared page");
+    CellCursor m_cursor{m_viewport, *m_pagePicker};
     LookPickers m_pickers;
     Arrangement m_arrangement = Arrangement::SideBySide;
     std::optional<RunCells> m_cells; // the run's, under the chosen look
-    LatestTask m_drawing;
+    LatestTask m_drawing, m_cutting;
     bool m_isCellChosen = false; // by the user, in this run
 
     VerdictBanner *m_banner = new VerdictBanner;

@@ -105,6 +105,7 @@ void PictureRow::name(const Run &run)
         m_panes[side]->setName(run.side(side).label);
     }
     write(m_splitCaption, run.side(1));
+    m_hasPages = run.shape.pages > 1;
     for (PicturePane *pane : m_panes)
         pane->view->setSeries(seriesOf(run.sides()));
     if (!run.request.givenFile.isEmpty()) {
@@ -124,7 +125,9 @@ void PictureRow::present(const std::array<Picture, 3> &pictures)
         m_panes[side]->table->present(cells, pictures[1 - side].matrix);
     }
     m_panes[2]->table->present(pictures[2], {});
-    m_captions[2]->subtitle->setText(distanceLine(pictures[2]));
+    const QString distance = distanceLine(pictures[2]);
+    m_captions[2]->subtitle->setText(m_hasPages && !distance.isEmpty() ? "This page: " + distance
+                                                                       : distance);
     m_pictures = pictures;
     showPictures();
 }

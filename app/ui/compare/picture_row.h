@@ -32,5 +32,6 @@ private:
     std::array<PicturePane *, 3> m_panes;
     QBoxLayout *m_layout;
     std::array<Picture, 3> m_pictures;
+    bool m_hasPages = false;
     Arrangement m_arrangement = Arrangement::SideBySide;
 };

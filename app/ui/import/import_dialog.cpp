@@ -79,7 +79,7 @@ void ImportSummary::describe(const Importer &importer, const QList<QByteArray> &
         notes << "Only the start of its " + text::bytes(facts.file_bytes) + " has been looked at.";
     for (const QString &note : preview.notes)
         notes << withoutName(note, name);
-    QString result = text::shape(facts.shape);
+    QString result = text::shape({facts.shape, facts.pages});
     if (reading.choices.dtype != GA_DTYPE_AUTO && reading.choices.dtype != facts.shape.dtype)
         result += QString(", to be converted to ") + ga_dtype_name(reading.choices.dtype);
     tell({Glyph::Tick, theme::Tone::Good},
@@ -116,6 +116,7 @@ public:
 
     // Ticks `chosen`, or else the first matrix.
     void offer(const QList<const ga_variable *> &variables, QByteArray chosen);
+    void describe(const QList<const ga_variable *> &variables); // the same ones, as they now load
     QList<QByteArray> chosen() const;
 };
 
@@ -134,9 +135,7 @@ void VariableList::offer(const QList<const ga_variable *> &variables, QByteArray
     const QSignalBlocker quiet(this);
     clear();
     for (const ga_variable *variable : variables) {
-        auto *item = new QTreeWidgetItem(
-            this, {variable->name, variable->description,
-                   variable->is_matrix ? text::shape(variable->shape) : "Not a matrix"});
+        auto *item = new QTreeWidgetItem(this, {variable->name, variable->description});
         if (chosen.isEmpty() && variable->is_matrix)
             chosen = variable->name;
         item->setData(0, Qt::UserRole, QByteArray(variable->name));
@@ -144,6 +143,16 @@ void VariableList::offer(const QList<const ga_variable *> &variables, QByteArray
         item->setCheckState(0, variable->is_matrix && chosen == variable->name ? Qt::Checked
                                                                                : Qt::Unchecked);
         item->setDisabled(!variable->is_matrix);
+    }
+}
+
+void VariableList::describe(const QList<const ga_variable *> &variables)
+{
+    const QSignalBlocker quiet(this);
+    for (int row = 0; row < std::min<qsizetype>(topLevelItemCount(), variables.size()); row++) {
+        const ga_variable &variable = *variables[row];
+        topLevelItem(row)->setText(
+            2, variable.is_matrix ? text::shape({variable.shape, variable.pages}) : "Not a matrix");
     }
 }
 
@@ -171,7 +180,7 @@ ImportDialog::ImportDialog(Workbench &bench, Importer &importer, QWidget *window
     m_type->setObjectName("importType");
     m_pages->addWidget(m_table);
     m_pages->addWidget(m_variables);
-    m_pages->addWidget(placeholder("This format says by itself how it is to be read."));
+    m_pages->addWidget(m_noChoice);
     m_body->setLayout(hbox({makeForm(), {m_pages, 1}}, 16));
 
     setLayout(vbox({m_summary, {m_body, 1}, makeFooter()}, 12, pageMargins));
@@ -184,14 +193,17 @@ ImportDialog::ImportDialog(Workbench &bench, Importer &importer, QWidget *window
 QWidget *ImportDialog::makeForm()
 {
     m_name->setTextMargins(6, 0, 6, 0);
-    auto *result = new QFormLayout;
-    addField(result, "&Type", m_type);
-    addField(result, "&Name", m_name);
-    result->labelForField(m_type)->setMinimumWidth(importLabelWidth);
+    m_pageAxis->addItem("Last: a[i, j, k]", int{GA_PAGES_LAST});
+    m_pageAxis->addItem("First: a[k, i, j]", int{GA_PAGES_FIRST});
+    m_pageAxis->setToolTip("Which of NumPy's cells becomes A(i, j, k)");
+    addField(m_fields, "Pa&ges", m_pageAxis);
+    addField(m_fields, "&Type", m_type);
+    addField(m_fields, "&Name", m_name);
+    m_fields->labelForField(m_type)->setMinimumWidth(importLabelWidth);
 
     auto *form = new QWidget;
     form->setFixedWidth(formWidth);
-    form->setLayout(vbox({m_controls, result, m_nameRefusal, spring()}, 6));
+    form->setLayout(vbox({m_controls, m_fields, m_nameRefusal, spring()}, 6));
     return form;
 }
 
@@ -217,6 +229,7 @@ void ImportDialog::connectControls()
     connect(&m_importer, &Importer::changed, this, &ImportDialog::showPreview);
     connect(m_controls, &ImportControls::changed, this, &ImportDialog::choose);
     connect(m_type, indexChanged, this, &ImportDialog::choose);
+    connect(m_pageAxis, indexChanged, this, &ImportDialog::choose);
     connect(m_variables, &QTreeWidget::itemChanged, this, &ImportDialog::choose);
     connect(m_table, &PreviewTable::columnToggled, this, &ImportDialog::toggleColumn);
     connect(m_name, &QLineEdit::textChanged, this, &ImportDialog::updateButtons);
@@ -241,6 +254,15 @@ void ImportDialog::showFile()
     const Import &import = m_importer.current();
     const Preview &preview = m_importer.preview();
     const QSignalBlocker quiet(m_type);
+    const QSignalBlocker quietAxis(m_pageAxis);
+    const bool hasPages = preview.leavesPagesOpen();
+    m_pageAxis->setCurrentIndex(hasPages && import.reading.choices.plain.pages == GA_PAGES_FIRST);
+    m_pageAxis->setVisible(hasPages);
+    m_fields->labelForField(m_pageAxis)->setVisible(hasPages);
+    m_noChoice->setText(
+        hasPages ? "NumPy does not say which dimension counts the pages.\n"
+                   "A photo's colours come last. A batch of matrices usually comes first."
+                 : "This format says by itself how it is to be read.");
     m_controls->setChoices(import.reading.choices);
     m_controls->setVisible(preview.isText());
     m_type->choose(import.reading.choices.dtype);
@@ -262,6 +284,7 @@ void ImportDialog::showPreview()
         m_controls->showDetected(*m_shown);
         m_table->display(m_shown);
     }
+    m_variables->describe(preview.variables());
     m_summary->describe(m_importer, m_variables->chosen());
     offerRemedies();
     updateButtons();
@@ -337,6 +360,7 @@ void ImportDialog::choose()
         return;
     ReadChoices choices = m_controls->choices();
     choices.dtype = m_type->choice();
+    choices.plain.pages = static_cast<ga_page_axis>(m_pageAxis->currentData().toInt());
     m_importer.choose(choices);
     updateButtons();
 }

@@ -41,6 +41,9 @@ private:
     QWidget *m_body = new QWidget;
     ImportControls *m_controls = new ImportControls;
     TypePicker *m_type = new TypePicker("As in the file");
+    QComboBox *m_pageAxis = described(new QComboBox, "Pages");
+    QFormLayout *m_fields = new QFormLayout;
+    Label *m_noChoice = placeholder({});
     QLineEdit *m_name = described(new QLineEdit, "Name");
     Label *m_nameRefusal = Label::make({}, Label::Error)->wrap();
     QStackedWidget *m_pages = new QStackedWidget;

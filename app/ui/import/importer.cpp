@@ -93,6 +93,7 @@ void Importer::takePreview(Preview preview)
     if (m_isAsking) {
         emit changed();
     } else if (m_preview.isText() || countMatrices(m_preview) > 1 ||
+               (m_preview.leavesPagesOpen() && m_preview.fault.isEmpty()) ||
                (current().isAlwaysAsked && m_preview.fault.isEmpty())) {
         m_isAsking = true;
         emit asked();

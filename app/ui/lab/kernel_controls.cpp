@@ -228,7 +228,7 @@ void KernelControls::showHint()
     if (!m_lab.request())
         return;
     const RunRequest &request = *m_lab.request();
-    ga_shape shape{};
+    Shape shape;
     ga_error error{};
     const bool isChecked = !request.expression.trimmed().isEmpty();
     if (isChecked && !m_lab.isMakingInputs())

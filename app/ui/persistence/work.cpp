@@ -40,7 +40,7 @@ std::vector<RunInput> entriesOf(const ga_workspace_matrix *const *matrices, size
         entry.matrix = Matrix(matrix.matrix);
         entry.origin = matrix.origin;
         entry.disposable = matrix.is_disposable;
-        entry.shape = matrix.shape;
+        entry.shape = {matrix.shape, entry.matrix ? entry.matrix.pages() : matrix.pages};
         *entry.source = sourceOf(matrix);
         if (entry.matrix)
             entry.source = sources.emplace(matrix.matrix, entry.source).first->second;
@@ -78,7 +78,7 @@ Run runOf(const ga_workspace_run &kept, Sources &sources)
     run.request = requestOf(*kept.request);
     run.request.inputs = entriesOf(kept.inputs, kept.input_count, sources);
     run.resultName = kept.result_name;
-    run.shape = kept.shape;
+    run.shape = {kept.shape, kept.comparison->pages};
     run.time = QDateTime::fromMSecsSinceEpoch(kept.time);
     for (size_t i = 0; i < kept.note_count; i++)
         run.notes << kept.notes[i];
@@ -182,6 +182,7 @@ const ga_workspace_matrix *WorkWriter::describe(const RunInput &entry)
     matrix.size = sizeof matrix;
     matrix.name = keepText(entry.name);
     matrix.shape = entry.shape;
+    matrix.pages = entry.shape.pages;
     matrix.matrix = entry.matrix.get();
     matrix.origin = keepText(entry.origin);
     matrix.is_disposable = entry.disposable;

@@ -1,5 +1,6 @@
 #include "ui/script/script_results.h"
 
+#include "ui/common/page_picker.h"
 #include "ui/common/text.h"
 #include "ui/session/matrix_figure.h"
 
@@ -42,10 +43,16 @@ QWidget *outputRow(const ga_output_verdict &output)
     return row;
 }
 
+MatrixFigure::View viewOf(const Matrix &matrix, qint64 page)
+{
+    return {MatrixFigure::formFor(matrix), page, ga_looks_like_photo(matrix.get())};
+}
+
 } // namespace
 
 ScriptResults::ScriptResults(Engine &painter)
     : m_figure(described(new MatrixFigure(painter), "Script's figure")),
+      m_pagePicker(new PagePicker("Figure's page")),
       m_printed(described(new QPlainTextEdit, "Printed text"))
 {
     m_lossesCard->setBadge(Badge::waiting);
@@ -58,10 +65,13 @@ ScriptResults::ScriptResults(Engine &painter)
     m_printed->setFont(theme::fixedFont(0.95));
     QPushButton *enlarge = makeButton(icon(Glyph::Fit), {}, "Show it in the Matrix tab");
     enlarge->setAccessibleName("Enlarge");
-    m_figurePart = panel(vbox({hbox({{m_choice, 1}, enlarge}, 6), {m_figure, 1}}, 6));
+    m_figurePart = panel(vbox(
+        {hbox({{m_choice, 1}, enlarge}, 6), {m_pagePicker, 0, Qt::AlignHCenter}, {m_figure, 1}},
+        6));
     setLayout(vbox({m_outputs, m_lossesCard, {m_figurePart, 100}, {m_printed, 100}, spring(1)}, 8));
 
-    connect(m_choice, &QTabBar::currentChanged, this, &ScriptResults::showFigure);
+    connect(m_choice, &QTabBar::currentChanged, this, &ScriptResults::showVariable);
+    connect(m_pagePicker, &PagePicker::turned, this, &ScriptResults::showFigure);
     connect(enlarge, &QPushButton::clicked, this,
             [this] { emit variableChosen(m_choice->tabText(m_choice->currentIndex())); });
 }
@@ -75,7 +85,7 @@ void ScriptResults::present(const Run *run)
         offerFigures(*run);
         showPrinted(run->side(run->keptSide()).printed);
     }
-    showFigure();
+    showVariable();
 }
 
 void ScriptResults::listOutputs(const Run &run)
@@ -112,14 +122,22 @@ void ScriptResults::offerFigures(const Run &run)
     m_figurePart->setVisible(!m_plotted.empty());
 }
 
+void ScriptResults::showVariable()
+{
+    const Matrix matrix = m_plotted.empty() ? Matrix() : m_plotted[m_choice->currentIndex()].matrix;
+    m_pagePicker->offer(matrix && !viewOf(matrix, 0).showsAllPages(matrix) ? matrix.pages() : 1);
+    showFigure();
+}
+
 void ScriptResults::showFigure()
 {
     if (m_plotted.empty()) {
-        m_figure->present({}, {}, MatrixFigure::Form::AsPicture);
+        m_figure->present({}, {}, {});
         return;
     }
     const NamedMatrix &variable = m_plotted[m_choice->currentIndex()];
-    m_figure->present(variable.name, variable.matrix, MatrixFigure::formFor(variable.matrix));
+    m_figure->present(variable.name, variable.matrix,
+                      viewOf(variable.matrix, m_pagePicker->page()));
 }
 
 void ScriptResults::showPrinted(const QString &printed)

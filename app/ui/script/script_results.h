@@ -4,6 +4,7 @@
 #include "ui/session/run.h"
 
 class MatrixFigure;
+class PagePicker;
 class QPlainTextEdit;
 
 // What a script's run gave: each output's verdict, what it would have plotted, and what it printed.
@@ -22,6 +23,7 @@ signals:
 private:
     void listOutputs(const Run &run);
     void offerFigures(const Run &run);
+    void showVariable();
     void showFigure();
     void showPrinted(const QString &printed);
 
@@ -31,6 +33,7 @@ private:
     QTabBar *m_choice = described(new QTabBar, "Plotted variables");
     std::vector<NamedMatrix> m_plotted;
     MatrixFigure *m_figure;
+    PagePicker *m_pagePicker;
     QWidget *m_figurePart;
     QPlainTextEdit *m_printed;
 };

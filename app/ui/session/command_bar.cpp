@@ -298,7 +298,7 @@ void CommandBar::check()
 void CommandBar::checkExpression()
 {
     const bool blank = m_expression->text().trimmed().isEmpty();
-    ga_shape shape{};
+    Shape shape;
     ga_error error{};
     bool valid =
         !blank && checkRequest(request(), m_bench.workspace().entries(), &shape, &error) == GA_OK;

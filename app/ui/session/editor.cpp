@@ -102,7 +102,7 @@ QModelIndex Editor::locate(const Target &target, const Matrix &expected)
     const QModelIndex index = m_workspace.indexOf(target.id);
     const NamedMatrix *entry = m_workspace.at(index);
     if (entry && entry->matrix.rows() == target.shape.rows &&
-        entry->matrix.cols() == target.shape.cols &&
+        entry->matrix.cols() == target.shape.cols && entry->matrix.pages() == target.shape.pages &&
         (!expected || entry->matrix.get() == expected.get()))
         return index;
     refuse("The edit was not made: its matrix was replaced, resized or removed meanwhile.");

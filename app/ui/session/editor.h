@@ -44,7 +44,7 @@ signals:
 private:
     struct Target {
         MatrixId id;
-        ga_shape shape; // as the user saw it
+        Shape shape; // as the user saw it
     };
     using Job = std::function<void()>;
     using TargetJob = std::function<void(const Target &, const Matrix &)>;

@@ -117,9 +117,15 @@ void paintHeatMap(QPainter &painter, const Picture &picture, const Placement &pl
     if (image.size() != pixels) {
         image = QImage(pixels, QImage::Format_RGB32);
         image.setDevicePixelRatio(ratio);
-        ga_heat_map_draw(picture.heatMap.get(), placement.region(), pixels.width(), pixels.height(),
-                         reinterpret_cast<uint32_t *>(image.bits()));
+        auto *bits = reinterpret_cast<uint32_t *>(image.bits());
+        if (picture.isColour)
+            ga_colours_draw(picture.matrix.get(), picture.summary, placement.region(),
+                            pixels.width(), pixels.height(), bits);
+        else
+            ga_heat_map_draw(picture.heatMap.get(), placement.region(), pixels.width(),
+                             pixels.height(), bits);
     }
     painter.drawImage(placement.shown.topLeft(), image);
-    paintDigits(painter, picture, placement);
+    if (!picture.isColour)
+        paintDigits(painter, picture, placement);
 }

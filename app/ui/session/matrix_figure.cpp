@@ -91,73 +91,127 @@ MatrixFigure::MatrixFigure(Engine &painter)
     m_view->hide();
     connect(&m_viewport, &Viewport::hoverChanged, this, [this] {
         const std::optional<Cell> cell = m_viewport.hovered();
-        const Matrix &matrix = m_picture.matrix;
-        emit pointedAt(cell && matrix
-                           ? QString("(%1, %2) = ").arg(cell->row + 1).arg(cell->col + 1) +
-                                 text::scalar(matrix.at(*cell), matrix.dtype())
-                           : QString());
+        emit pointedAt(cell && m_whole.matrix ? describe(*cell) : QString());
     });
+}
+
+bool MatrixFigure::View::showsAllPages(const Matrix &matrix) const
+{
+    return form == Form::AsPicture ? isColour && ga_has_colours(matrix.get())
+                                   : matrix.pageRows() * matrix.cols() == 1;
 }
 
 MatrixFigure::Form MatrixFigure::formFor(const Matrix &matrix)
 {
-    return matrix.rows() == 1 || matrix.cols() == 1 ? Form::AsPlot : Form::AsPicture;
+    return matrix.pageRows() == 1 || matrix.cols() == 1 ? Form::AsPlot : Form::AsPicture;
 }
 
-void MatrixFigure::present(const QString &name, const Matrix &matrix, Form form, const Look &look,
-                           qint64 firstColumn)
+QString MatrixFigure::describe(Cell cell) const
+{
+    const Matrix &matrix = m_whole.matrix;
+    const auto on = [&](qint64 page) {
+        return Cell{page * matrix.pageRows() + cell.row, cell.col};
+    };
+    const auto value = [&](qint64 page, int digits) {
+        return text::scalar(matrix.at(on(page)), matrix.dtype(), digits);
+    };
+    if (!m_picture.isColour)
+        return text::indices(on(m_shown.page), matrix.shape()) + " = " + value(m_shown.page, 0);
+    return QString("(%1, %2, :) = %3, %4, %5")
+        .arg(cell.row + 1)
+        .arg(cell.col + 1)
+        .arg(value(0, 4), value(1, 4), value(2, 4));
+}
+
+void MatrixFigure::present(const QString &name, const Matrix &matrix, const View &view,
+                           const Look &look)
 {
     m_task.drop();
-    const Matrix before = std::exchange(m_picture, {}).matrix;
+    Picture whole;
     const bool hasCells = matrix && !matrix.isEmpty();
     if (hasCells) {
-        m_picture.matrix = matrix;
-        m_picture.part = ga_dtype_is_complex(matrix.dtype()) ? look.part : GA_PART_MAGNITUDE;
-        m_picture.isLog = look.isLog && m_picture.part != GA_PART_PHASE;
+        whole.matrix = matrix;
+        whole.part = ga_dtype_is_complex(matrix.dtype()) ? look.part : GA_PART_MAGNITUDE;
+        whole.isColour = view.form == Form::AsPicture && view.showsAllPages(matrix);
+        whole.isLog = look.isLog && whole.part != GA_PART_PHASE && !whole.isColour;
     }
-    if (hasCells && (!before || before.rows() != matrix.rows() || before.cols() != matrix.cols()))
-        m_viewport.reset(matrix.rows(), matrix.cols(), false);
-    m_view->setPictures(m_picture);
-    m_view->setVisible(hasCells && form == Form::AsPicture);
-    if (m_plot)
+    const Matrix before = m_whole.matrix;
+    // While only the page turns, the old one stays until the new one is drawn.
+    const bool turnsPage = hasCells && before.get() == matrix.get() && view.form == m_shown.form &&
+                           whole.part == m_whole.part && whole.isLog == m_whole.isLog &&
+                           whole.isColour == m_whole.isColour;
+    m_shown = view;
+    if (!turnsPage) {
+        m_whole = whole;
+        m_hasScale = false;
+        m_picture = {};
+        m_view->setPictures(m_picture);
+    }
+    if (hasCells &&
+        (!before || before.pageRows() != matrix.pageRows() || before.cols() != matrix.cols()))
+        m_viewport.reset(matrix.pageRows(), matrix.cols(), false);
+    m_view->setVisible(hasCells && view.form == Form::AsPicture);
+    if (m_plot && !turnsPage)
         m_plot->hide();
     place();
     if (hasCells)
-        form == Form::AsPicture ? draw() : plot(name, firstColumn);
+        view.form == Form::AsPicture ? draw() : plot(name);
 }
 
 void MatrixFigure::draw()
 {
-    m_task.take(m_painter.start<Picture>(
+    struct Drawn {
+        Picture whole, shown;
+    };
+    m_task.take(m_painter.start<Drawn>(
         {},
-        [blank = m_picture](const Call &call, Picture &picture) {
-            picture = blank;
-            if (ga_summarize(picture.surface(), call.observer, &picture.summary, call.error) !=
-                GA_OK)
+        [whole = m_whole, hasScale = m_hasScale, page = m_shown.page](const Call &call,
+                                                                      Drawn &drawn) {
+            const auto summarize = [&](Picture &picture) {
+                return ga_summarize(picture.surface(), call.observer, &picture.summary, call.error);
+            };
+            drawn.whole = whole;
+            if (!hasScale && summarize(drawn.whole) != GA_OK)
                 return call.error->status;
-            return ga_heat_map_create(picture.surface(), picture.summary, call.observer,
-                                      into(picture.heatMap, ga_heat_map_free), call.error);
+            Picture &shown = drawn.shown = drawn.whole;
+            if (shown.isColour)
+                return GA_OK;
+            if (whole.matrix.pages() > 1 &&
+                (cutPage(call, page, shown) != GA_OK || summarize(shown) != GA_OK))
+                return call.error->status;
+            return ga_heat_map_create(shown.surface(), drawn.whole.summary, call.observer,
+                                      into(shown.heatMap, ga_heat_map_free), call.error);
         },
-        [this](Picture picture) {
-            m_picture = std::move(picture);
+        [this](Drawn drawn) {
+            m_whole = std::move(drawn.whole);
+            m_hasScale = true;
+            m_picture = std::move(drawn.shown);
             m_view->setPictures(m_picture);
         }));
 }
 
-void MatrixFigure::plot(const QString &name, qint64 first)
+void MatrixFigure::plot(const QString &name)
 {
-    const Matrix &matrix = m_picture.matrix;
-    const bool isRow = matrix.rows() == 1;
-    const QString title =
-        isRow || matrix.cols() <= mostLines
-            ? name
-            : QString("%1(:, %2:%3)").arg(name).arg(first + 1).arg(first + mostLines);
+    const Matrix &matrix = m_whole.matrix;
+    const bool goesThrough = matrix.pages() > 1 && m_shown.showsAllPages(matrix);
+    const bool isCut = matrix.pages() > 1 && !goesThrough;
+    const bool isRow = matrix.pageRows() == 1;
+    const qint64 first = m_shown.firstColumn;
+    const QString columns = isRow || matrix.cols() <= mostLines
+                                ? QString(":")
+                                : QString("%1:%2").arg(first + 1).arg(first + mostLines);
+    const QString page = isCut ? ", " + QString::number(m_shown.page + 1) : QString();
+    const QString title = columns == ":" && !isCut ? name : name + "(:, " + columns + page + ')';
+    const QString along = goesThrough ? "page" : isRow ? "column" : "row";
     m_task.take(m_painter.start<Lines>(
         {},
-        [picture = m_picture, first](const Call &call, Lines &lines) {
-            return outline(call, picture, first, lines);
+        [whole = m_whole, isCut, view = m_shown](const Call &call, Lines &lines) {
+            Picture picture = whole;
+            if (isCut && cutPage(call, view.page, picture) != GA_OK)
+                return call.error->status;
+            return outline(call, picture, view.firstColumn, lines);
         },
-        [this, title, isRow](Lines lines) {
+        [this, title, along](Lines lines) {
             if (!m_plot)
                 m_plot = new MatrixPlot(this);
             if (m_isCompact) {
@@ -166,7 +220,7 @@ void MatrixFigure::plot(const QString &name, qint64 first)
             }
             place();
             m_plot->show();
-            m_plot->present(title, isRow ? "column" : "row", std::move(lines));
+            m_plot->present(title, along, std::move(lines));
         }));
 }
 
@@ -175,12 +229,12 @@ void MatrixFigure::place()
 {
     if (m_plot)
         m_plot->setGeometry(rect());
-    const Matrix &matrix = m_picture.matrix;
+    const Matrix &matrix = m_whole.matrix;
     if (!matrix)
         return;
     const QSize strip(1, colourScaleHeight(fontMetrics()));
     const double shape =
-        std::clamp(static_cast<double>(matrix.cols()) / static_cast<double>(matrix.rows()),
+        std::clamp(static_cast<double>(matrix.cols()) / static_cast<double>(matrix.pageRows()),
                    1 / mostOblong, mostOblong);
     const QSize cells = QSizeF(shape, 1).scaled(size() - strip, Qt::KeepAspectRatio).toSize();
     m_view->setGeometry({{(width() - cells.width() - strip.width()) / 2, 0}, cells + strip});

@@ -16,14 +16,24 @@ public:
     enum class Form { AsPicture, AsPlot };
     static constexpr qint64 mostLines = 6; // of a plot, where each has a colour of its own
 
+    struct View {
+        Form form = Form::AsPicture;
+        qint64 page = 0;
+        bool isColour = false;  // if it is a picture, of a matrix that ga_has_colours
+        qint64 firstColumn = 0; // of a plot
+
+        // A picture in colour does, and so does a plot of pages that have one cell each.
+        bool showsAllPages(const Matrix &matrix) const;
+    };
+
     explicit MatrixFigure(Engine &painter);
 
     static Form formFor(const Matrix &matrix); // a plot for a vector
-    // It holds the matrix until it is given another, or none. A plot begins with `firstColumn`.
-    void present(const QString &name, const Matrix &matrix, Form form, const Look &look = {},
-                 qint64 firstColumn = 0);
+    // It holds the matrix until it is given another, or none.
+    void present(const QString &name, const Matrix &matrix, const View &view,
+                 const Look &look = {});
     void makeCompact() { m_isCompact = true; } // a plot then has no title
-    const Picture &picture() const { return m_picture; }
+    const Picture &picture() const { return m_picture.matrix ? m_picture : m_whole; }
 
 signals:
     void pointedAt(const QString &cell); // "(2, 3) = 0.5", or nothing
@@ -33,10 +43,14 @@ protected:
 
 private:
     void draw();
-    void plot(const QString &name, qint64 first);
+    void plot(const QString &name);
+    QString describe(Cell cell) const;
     void place();
 
     Engine &m_painter;
+    View m_shown;
+    Picture m_whole;         // with all pages, whose summary is the scale of each
+    bool m_hasScale = false; // so that turning a page takes a time that depends on the page alone
     Picture m_picture;
     Viewport m_viewport;
     PictureView *m_view;

@@ -14,7 +14,7 @@ struct ReadChoices {
     ga_dtype dtype = GA_DTYPE_AUTO;
 
     static ReadChoices of(const ga_read_options &options);
-    bool settlesText() const;        // any choice but the variable and the type is made
+    bool settlesText() const;        // any choice but the variable, the pages and the type is made
     ga_read_options options() const; // borrows the texts
 };
 

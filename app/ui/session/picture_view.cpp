@@ -23,9 +23,9 @@ constexpr QColor markerEdge(0, 0, 0, 170); // white within black shows on any co
 QString standIn(const Picture &picture)
 {
     const ga_summary &summary = picture.summary;
-    if (!picture.matrix)
+    if (!picture.matrix && picture.subject != GA_FIRST_RESULT)
         return "Needs the reference";
-    if (!picture.heatMap)
+    if (!picture.isDrawn())
         return "Drawing…";
     if (!picture.other || summary.zeros < picture.matrix.rows() * picture.matrix.cols())
         return {};
@@ -93,7 +93,7 @@ void PictureView::paintEvent(QPaintEvent * /*event*/)
     const QRectF rest = paintLegend(painter, held, shown, palette());
     if (m_viewport.isLine())
         paintIndexAxis(painter, placement, rest, palette());
-    else
+    else if (!picture.isColour)
         paintColourScale(painter, picture, rest);
 
     const double divide = isSplit() ? splitX() : shown.right();

@@ -3,6 +3,7 @@
 #include "ui/common/text.h"
 
 #include <algorithm>
+#include <optional>
 
 namespace
 {
@@ -20,19 +21,28 @@ bool isFinished(const Picture &picture)
     return picture.heatMap || !picture.matrix;
 }
 
-ga_status completePictures(const Call &call, std::array<Picture, 3> &pictures)
+using Scales = std::array<ga_summary, 3>;
+
+// One scale for both results, so that the same colour means the same value.
+Scales scalesOf(const std::array<Picture, 3> &pictures)
+{
+    const ga_summary common = ga_summary_merge(pictures[0].summary, pictures[1].summary);
+    return {common, common, pictures[2].summary};
+}
+
+ga_status completePictures(const Call &call, std::array<Picture, 3> &pictures,
+                           const std::optional<Scales> &given = {})
 {
     for (Picture &picture : pictures) {
         if (!isFinished(picture) &&
             ga_summarize(picture.surface(), call.observer, &picture.summary, call.error) != GA_OK)
             return call.error->status;
     }
-    // One scale for both results, so that the same colour means the same value.
-    const ga_summary common = ga_summary_merge(pictures[0].summary, pictures[1].summary);
-    for (Picture &picture : pictures) {
-        const ga_summary scale = picture.other ? picture.summary : common;
+    const Scales scales = given.value_or(scalesOf(pictures));
+    for (size_t i = 0; i < pictures.size(); i++) {
+        Picture &picture = pictures[i];
         if (!isFinished(picture) &&
-            ga_heat_map_create(picture.surface(), scale, call.observer,
+            ga_heat_map_create(picture.surface(), scales[i], call.observer,
                                into(picture.heatMap, ga_heat_map_free), call.error) != GA_OK)
             return call.error->status;
     }
@@ -143,6 +153,28 @@ ga_status completeCells(const Call &call, RunCells &cells)
         return GA_OK;
     return ga_histogram_create(cells.comparison.get(), cells.pictures[2].measure, call.observer,
                                into(cells.histogram, ga_histogram_free), call.error);
+}
+
+ga_status cutPage(const Call &call, qint64 page, Picture &picture)
+{
+    picture.heatMap.reset();
+    picture.summary = {};
+    for (Matrix *matrix : {&picture.matrix, &picture.other, &picture.allowed}) {
+        if (const Matrix whole = *matrix;
+            whole && ga_matrix_page(whole.get(), page, matrix->receive(), call.error) != GA_OK)
+            return call.error->status;
+    }
+    return GA_OK;
+}
+
+ga_status cutPages(const Call &call, qint64 page, std::array<Picture, 3> &pictures)
+{
+    const Scales scales = scalesOf(pictures);
+    for (Picture &picture : pictures) {
+        if (cutPage(call, page, picture) != GA_OK)
+            return call.error->status;
+    }
+    return completePictures(call, pictures, scales);
 }
 
 ga_status prepareCells(const Call &call, const Comparison &comparison, RunCells &cells)

@@ -30,11 +30,13 @@ struct Picture {
     ga_measure measure = GA_MEASURE_ABSOLUTE;
     bool isLog = false;
     ga_subject subject = GA_FIRST_RESULT;
+    bool isColour = false; // the matrix's three pages make one picture, which has no heat map
     // These two take time to make, and are empty until then.
     ga_summary summary{};
     std::shared_ptr<ga_heat_map> heatMap;
 
     ga_surface surface() const;
+    bool isDrawn() const { return heatMap || isColour; }
     double at(Cell cell) const { return ga_surface_get(surface(), cell.row, cell.col); }
     bool isChecked(Cell cell) const { return !other || at(cell) != GA_UNCHECKED; }
     QString text(Cell cell, int digits = 0) const; // 0: all that matter
@@ -65,3 +67,7 @@ struct RunCells {
 // Given the cells of the same run from before its verdict, it keeps their pictures.
 ga_status prepareCells(const Call &call, const Comparison &comparison, RunCells &cells);
 ga_status completeCells(const Call &call, RunCells &cells);
+// Cuts one page out of a picture's matrices, and leaves it without a summary and a heat map.
+ga_status cutPage(const Call &call, qint64 page, Picture &picture);
+// Replaces a run's complete pictures by those of one page, on the scales that they had.
+ga_status cutPages(const Call &call, qint64 page, std::array<Picture, 3> &pictures);

@@ -3,6 +3,7 @@
 #include <QFileInfo>
 #include <QRegularExpression>
 
+#include <algorithm>
 #include <array>
 
 namespace
@@ -20,6 +21,7 @@ QString inTermsOfControls(QString sentence)
         Wording{"--separator ';'", "“Separator: Semicolon”"},
         Wording{"--separator ' '", "“Separator: Blanks”"},
         Wording{"--separator", "“Separator”"},
+        Wording{"--pages first", "“Pages: First”"},
         Wording{"--header yes", "“Header: Yes”"},
         Wording{"--row-labels yes", "“Row labels: Yes”"},
         Wording{R"(--skip-lines (\d+))", R"(“Skip lines: \1”)"},
@@ -55,6 +57,14 @@ QList<const ga_variable *> Preview::variables() const
     for (size_t i = 0; facts && i < facts->variables->count; i++)
         all << facts->variables->variables[i];
     return all;
+}
+
+bool Preview::leavesPagesOpen() const
+{
+    const QList<const ga_variable *> all = variables();
+    return facts && facts->format != GA_FILE_MAT &&
+           (facts->pages > 0 ||
+            std::any_of(all.begin(), all.end(), [](const auto *one) { return one->pages > 0; }));
 }
 
 Reading Reading::ofFile(const QString &path, const ReadChoices &choices)

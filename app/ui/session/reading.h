@@ -10,6 +10,7 @@ struct Preview {
     QStringList notes;
 
     bool isText() const { return facts && facts->format == GA_FILE_TEXT; }
+    bool leavesPagesOpen() const; // it is NumPy's, and has an array of three dimensions
     QList<const ga_variable *> variables() const;
 };
 

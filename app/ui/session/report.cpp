@@ -6,8 +6,11 @@ Report::Report(Run run, std::shared_ptr<ga_device_list> hardware)
     : m_run(std::move(run)), m_hardware(std::move(hardware)), m_request(m_run.request)
 {
     const RunRequest &request = m_run.request;
-    for (const RunInput &input : request.inputs.value_or(std::vector<RunInput>()))
+    m_request->read->pages = request.pageAxis();
+    for (const RunInput &input : request.inputs.value_or(std::vector<RunInput>())) {
         m_inputs.push_back(describe(input));
+        m_inputPages.push_back(input.shape.pages);
+    }
     for (const QString &note : m_run.notes)
         m_notes.push_back(m_request.keepBytes(note.toUtf8()));
 
@@ -16,6 +19,7 @@ Report::Report(Run run, std::shared_ptr<ga_device_list> hardware)
     m_report.request = m_request.get();
     m_report.inputs = m_inputs.data();
     m_report.input_count = m_inputs.size();
+    m_report.input_pages = m_inputPages.data();
     if (!m_run.isTimed())
         m_report.given = &m_inputs[--m_report.input_count];
     m_report.hardware = m_hardware.get();
@@ -53,12 +57,15 @@ ga_report_input Report::describe(const RunInput &input)
         path += ':' + choices.variable;
     ga_read_options &read = m_reads.emplace_back(m_choices.emplace_back(choices).options());
     read.variable = nullptr;
+    if (input.shape.pages == 1 && choices.plain.pages == GA_PAGES_LAST)
+        read.pages = m_request->read->pages; // which makes no difference to it
+    const bool isOwnWay = choices.settlesText() || read.pages != m_request->read->pages;
     return {m_request.keepBytes(input.name.toUtf8()),
             input.shape,
             input.matrix.get(),
             isInFile ? m_request.keepBytes(path) : nullptr,
             m_request.keep(source.expression),
             m_request.keepBytes(origin.toUtf8()),
-            choices.settlesText() ? &read : nullptr,
+            isOwnWay ? &read : nullptr,
             choices.dtype};
 }

@@ -27,6 +27,7 @@ private:
     std::deque<ReadChoices> m_choices; // copies, as a source may change
     std::deque<ga_read_options> m_reads;
     std::vector<ga_report_input> m_inputs;
+    std::vector<int64_t> m_inputPages;
     std::vector<const char *> m_notes;
     ga_report m_report = GA_REPORT_INIT;
 };

@@ -31,10 +31,13 @@ ga_status takeInputs(const Call &call, const Job &job, const Request &spec, RunR
     std::vector<RunInput> &inputs = request.inputs.emplace();
     for (size_t i = 0; i < spec.offered().size(); i++) {
         if (ga_report_input taken{}; ga_job_input(job.get(), i, &taken))
-            inputs.push_back({*spec.offered()[i], taken.shape});
+            inputs.push_back(
+                {*spec.offered()[i], {taken.shape, spec.offered()[i]->matrix.pages()}});
     }
     if (request.givenFile.isEmpty())
         return GA_OK;
+    ReadChoices choices;
+    choices.plain.pages = request.pageAxis();
     RunInput &given = inputs.emplace_back();
     ReadChoices choices;
     choices.plain.dtype = GA_INT64; // the one type that loses digits by being widened
@@ -100,10 +103,27 @@ bool RunRequest::hasLostInputs() const
                                  [](const RunInput &input) { return !input.matrix; });
 }
 
-ga_status checkRequest(const RunRequest &request, const std::vector<NamedMatrix> &inputs,
-                       ga_shape *result, ga_error *error)
+ga_page_axis RunRequest::pageAxis() const
 {
-    return ga_job_check(Request(request, inputs)->job, result, error);
+    const bool isFirst =
+        inputs && std::any_of(inputs->begin(), inputs->end(), [](const RunInput &input) {
+            return input.source->choices.plain.pages == GA_PAGES_FIRST;
+        });
+    return isFirst ? GA_PAGES_FIRST : GA_PAGES_LAST;
+}
+
+ga_status checkRequest(const RunRequest &request, const std::vector<NamedMatrix> &inputs,
+                       Shape *result, ga_error *error)
+{
+    ga_shape shape{};
+    int64_t pages = 1;
+    const ga_status status =
+        ga_job_check_pages(Request(request, inputs)->job, &shape, &pages, error);
+    if (result)
+        *result = {shape, pages};
+    if (error && status == GA_OK) // it may tell why the text is not one plain expression
+        *error = {};
+    return status;
 }
 
 bool onlyNamesNumbers(const RunRequest &request, const std::vector<NamedMatrix> &inputs)

@@ -19,7 +19,7 @@ using Controls = QMap<QString, QString>; // the value of each, by a key that nev
 
 // A matrix that a run took. Its `matrix` is empty once the history has dropped it.
 struct RunInput : NamedMatrix {
-    ga_shape shape{};
+    Shape shape{};
 };
 
 struct RunRequest {
@@ -40,6 +40,7 @@ struct RunRequest {
     std::optional<std::vector<RunInput>> inputs;
 
     bool hasLostInputs() const;
+    ga_page_axis pageAxis() const; // of its NumPy files: first, if any input was read so
     bool isScript() const { return !script.isEmpty(); }
     QString title() const { return isScript() ? script : expression; }
     void take(const Script &source); // in place of the expression
@@ -49,7 +50,7 @@ struct RunRequest {
 struct Run {
     RunRequest request;
     QString resultName;
-    ga_shape shape{};
+    Shape shape;
     Comparison comparison; // without its matrices, which go when `cells` does
     std::optional<RunCells> cells;
     QDateTime time;
@@ -75,7 +76,7 @@ using Job = std::shared_ptr<const ga_job>;
 
 // Quick enough for every key press.
 ga_status checkRequest(const RunRequest &request, const std::vector<NamedMatrix> &inputs,
-                       ga_shape *result, ga_error *error);
+                       Shape *result, ga_error *error);
 
 // As ga_job_only_names_numbers.
 bool onlyNamesNumbers(const RunRequest &request, const std::vector<NamedMatrix> &inputs);

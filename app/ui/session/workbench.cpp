@@ -71,15 +71,14 @@ bool Workbench::admits(const QStringList &choices)
     return isAdmitted;
 }
 
-void Workbench::open(const QString &path, const QString &name, ga_dtype kept)
+void Workbench::open(const QString &path, const QString &name, const ReadChoices &choices)
 {
-    Reading reading = Reading::ofFile(path);
+    Reading reading = Reading::ofFile(path, choices);
     const QString file = path.section(':', 0, -2);
     if (!QFileInfo::exists(path) && QFileInfo::exists(file)) {
-        reading = Reading::ofFile(file);
+        reading = Reading::ofFile(file, choices);
         reading.choices.variable = path.section(':', -1).toUtf8();
     }
-    reading.choices.plain.dtype = kept;
     m_engine.start<NamedMatrix>(
         "Opening " + reading.shownName,
         [reading](const Call &call, NamedMatrix &entry) {
@@ -93,13 +92,17 @@ void Workbench::open(const QString &path, const QString &name, ga_dtype kept)
 
 void Workbench::save(const QString &name, const Matrix &matrix, const QString &path)
 {
+    // NumPy gets its pages back where it had them.
+    const NamedMatrix *named = m_workspace.at(m_workspace.find(name));
+    const ga_page_axis axis = named ? named->source->choices.plain.pages : GA_PAGES_LAST;
     m_engine.perform(
         "Saving " + QFileInfo(path).fileName(),
-        [name, matrix, path](const Call &call) {
-            return ga_write(QFile::encodeName(path).constData(), name.toUtf8().constData(),
-                            matrix.get(), call.observer, call.error);
+        [name = name.toUtf8(), matrix, path, axis](const Call &call) {
+            const ga_input input{name.constData(), matrix.get()};
+            return ga_write_all(QFile::encodeName(path).constData(), &input, 1, axis, call.observer,
+                                call.error);
         },
-        [this, name, matrix, path] {
+        [this, name, matrix, path, axis] {
             // Text reads back as float64 or complex128.
             const bool readsBack = path.endsWith(".npy", Qt::CaseInsensitive) ||
                                    path.endsWith(".mat", Qt::CaseInsensitive) ||
@@ -108,7 +111,7 @@ void Workbench::save(const QString &name, const Matrix &matrix, const QString &p
             const NamedMatrix *entry = m_workspace.at(index);
             if (readsBack && entry && entry->matrix.get() == matrix.get()) {
                 const QString before = entry->origin;
-                m_workspace.moveTo(index, path);
+                m_workspace.moveTo(index, path, axis);
                 if (entry->origin != before)
                     emit m_engine.noted(name + " now reloads from " + entry->origin + '.');
             }

@@ -40,8 +40,8 @@ public:
 
     void findDevices();
     void add(NamedMatrix entry); // selects it, and renames a matrix that is in its way
-    // The name is by default the next free letter. A file of the type `kept` is not widened.
-    void open(const QString &path, const QString &name = {}, ga_dtype kept = GA_DTYPE_AUTO);
+    // Without a name, it takes the next free letter.
+    void open(const QString &path, const QString &name = {}, const ReadChoices &choices = {});
     void save(const QString &name, const Matrix &matrix, const QString &path);
     void replace(std::vector<NamedMatrix> matrices, std::deque<Run> runs);
     // These two follow ga_workspace_device_check.

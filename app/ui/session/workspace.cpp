@@ -214,12 +214,14 @@ QString Workspace::reloadOver(const QModelIndex &index, NamedMatrix entry)
     return spare;
 }
 
-void Workspace::moveTo(const QModelIndex &index, const QString &path)
+void Workspace::moveTo(const QModelIndex &index, const QString &path, ga_page_axis axis)
 {
     NamedMatrix &entry = m_entries[index.row()];
     *entry.source = Source::ofFile(path);
     if (path.endsWith(".mat", Qt::CaseInsensitive)) // which may hold other variables too
         entry.source->choices.variable = entry.name.toUtf8();
+    else
+        entry.source->choices.plain.pages = axis;
     entry.origin = QFileInfo(path).fileName();
     announce(index);
 }

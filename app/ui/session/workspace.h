@@ -47,7 +47,8 @@ public:
     QString setAside(const QString &name);
     // Puts the entry in the place of an edited matrix, which stays as a copy. Returns its name.
     QString reloadOver(const QModelIndex &index, NamedMatrix entry);
-    void moveTo(const QModelIndex &index, const QString &path); // a file that now has its cells
+    void moveTo(const QModelIndex &index, const QString &path,
+                ga_page_axis axis); // a file that now has its cells
 
     // Changing cells takes two calls: this one, or the same on a copy elsewhere, and then commit()
     // or travel(). A title follows "Undo".

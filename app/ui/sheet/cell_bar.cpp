@@ -39,14 +39,14 @@ void CellBar::go()
 {
     ga_area block{};
     ga_error error{};
-    if (ga_area_parse(m_sheet.cells().matrix()->get(), qUtf8Printable(m_place->text()), &block,
-                      &error) != GA_OK) {
+    if (ga_area_parse_on_page(m_sheet.cells().matrix()->get(), m_sheet.cells().page(),
+                              qUtf8Printable(m_place->text()), &block, &error) != GA_OK) {
         m_value->setInk(Label::Error);
         m_value->scaled(1);
         m_value->setText(error.message);
         return;
     }
-    m_sheet.select(block);
+    m_sheet.selectCells(block);
     m_sheet.setFocus();
 }
 
@@ -57,12 +57,14 @@ void CellBar::refresh()
         return;
     const ga_area block = m_sheet.selection();
     if (!m_place->hasFocus()) {
-        m_place->setText(range(block.row, block.rows) + ", " + range(block.col, block.cols));
+        m_place->setText(range(block.row, block.rows) + ", " + range(block.col, block.cols) +
+                         (matrix->pages() > 1 ? ", " + range(m_sheet.cells().page(), 1) : ""));
         m_place->setCursorPosition(0);
     }
     m_value->setInk(Label::Normal);
     m_value->setFont(theme::fixedFont());
-    m_value->setText(text::scalar(matrix->at(m_sheet.activeCell()), matrix->dtype()));
+    m_value->setText(
+        text::scalar(matrix->at(m_sheet.cells().inMatrix(m_sheet.activeCell())), matrix->dtype()));
 }
 
 bool CellBar::eventFilter(QObject * /*watched*/, QEvent *event)

@@ -18,7 +18,7 @@ namespace
 // Returns at once; the dialog fills the sheet's selection when accepted.
 void askToFill(Editor &editor, SheetView &sheet, bool isSeries)
 {
-    const ga_area block = sheet.selection();
+    const ga_area block = sheet.selectedCells();
     const Matrix &matrix = *sheet.cells().matrix();
     const ga_dtype dtype = matrix.dtype();
     auto *dialog = new FormDialog(sheet.window(),
@@ -132,14 +132,14 @@ QAction *EditActions::forChange(const QString &text, const QString &title, ga_ed
                                 const QList<QKeySequence> &keys)
 {
     return forCells(text, keys, [this, title, kind] {
-        m_editor.change(entry(), title, kind, m_sheet.selection());
+        m_editor.change(entry(), title, kind, m_sheet.selectedCells());
     });
 }
 
 void EditActions::makeClipboardActions()
 {
     const auto copying = [this](ga_notation notation, bool cuts) {
-        return [=] { m_editor.copy(entry(), m_sheet.selection(), notation, cuts); };
+        return [=] { m_editor.copy(entry(), m_sheet.selectedCells(), notation, cuts); };
     };
     m_paste = make("&Paste", keys(QKeySequence::Paste), [this] { paste(0); });
     auto *special = new QMenu("Paste &special", m_menu);
@@ -214,13 +214,13 @@ void EditActions::paste(char decimal)
     if (!entry().isValid())
         m_pasteAsNew->trigger();
     else if (content)
-        m_editor.paste(entry(), m_sheet.selection(), content->text().toUtf8(),
+        m_editor.paste(entry(), m_sheet.selectedCells(), content->text().toUtf8(),
                        content->hasFormat(ownFormat) ? '.' : decimal);
 }
 
 void EditActions::insertAfter(Qt::Orientation header)
 {
-    const ga_area b = m_sheet.selection();
+    const ga_area b = m_sheet.selectedCells();
     if (header == Qt::Vertical)
         m_editor.change(entry(), "inserting rows", GA_EDIT_INSERT_ROWS,
                         {b.row + b.rows, 0, b.rows, 1});

@@ -3,17 +3,20 @@
 #include "ui/session/matrix_figure.h"
 #include "ui/session/named_matrix.h"
 
+class PagePicker;
+
 // The Matrix tab's picture or plot, under the controls that it needs.
 class FigurePage : public QWidget
 {
 public:
-    explicit FigurePage(Engine &painter);
+    FigurePage(Engine &painter, PagePicker &pagePicker);
 
     void present(const NamedMatrix *entry, MatrixFigure::Form form); // null lets go of the matrix
 
 private:
     void refresh();
 
+    PagePicker &m_pagePicker;
     QString m_name;
     Matrix m_matrix;
     MatrixFigure::Form m_form = MatrixFigure::Form::AsPicture;
@@ -21,5 +24,6 @@ private:
     Label *m_cell = Label::make({}, Label::Faint)->elide();
     QComboBox *m_part;
     QPushButton *m_log;
+    QPushButton *m_rgb;
     QSpinBox *m_firstColumn;
 };

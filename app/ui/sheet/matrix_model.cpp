@@ -22,7 +22,8 @@ void MatrixModel::show(const QModelIndex &entry)
 {
     reset([&] {
         m_entry = entry;
-        m_size = matrix() ? Cell{matrix()->rows(), matrix()->cols()} : Cell();
+        m_size = matrix() ? Cell{matrix()->pageRows(), matrix()->cols()} : Cell();
+        m_page = 0;
         m_scale.reset();
     });
 }
@@ -33,21 +34,34 @@ void MatrixModel::followEdit()
         show({});
         return;
     }
-    const Cell size{matrix()->rows(), matrix()->cols()};
+    const Cell size{matrix()->pageRows(), matrix()->cols()};
+    m_page = m_page < matrix()->pages() ? m_page : 0;
     if (size == m_size) {
         announce(Qt::DisplayRole);
         emit headerDataChanged(Qt::Horizontal, 0, columnCount() - 1);
         emit headerDataChanged(Qt::Vertical, 0, rowCount() - 1);
         return;
     }
-    const Cell page{std::min(origin().row, size.row - 1), std::min(origin().col, size.col - 1)};
-    reset([&] { m_size = size; }, page);
+    const Cell part{std::min(origin().row, size.row - 1), std::min(origin().col, size.col - 1)};
+    reset([&] { m_size = size; }, part);
 }
 
 void MatrixModel::announce(int role)
 {
     if (matrix())
         emit dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1), {role});
+}
+
+void MatrixModel::setPage(qint64 page)
+{
+    m_page = matrix() && page < matrix()->pages() ? page : 0;
+    announce(Qt::DisplayRole);
+}
+
+ga_area MatrixModel::inMatrix(ga_area block) const
+{
+    block.row += m_page * m_size.row;
+    return block;
 }
 
 void MatrixModel::setDigits(int digits)
@@ -72,7 +86,7 @@ QVariant MatrixModel::data(const QModelIndex &index, int role) const
 {
     if (!index.isValid() || !matrix())
         return {};
-    const Cell cell = cellAt(index);
+    const Cell cell = inMatrix(cellAt(index));
     if (role == Qt::EditRole || role == Qt::ToolTipRole)
         return text::scalar(matrix()->at(cell), matrix()->dtype());
     if (role != Qt::BackgroundRole || !m_scale)
@@ -96,12 +110,12 @@ bool MatrixModel::setData(const QModelIndex &index, const QVariant &value, int r
         emit m_workspace.refused(reason);
         return false;
     }
-    const Cell cell = cellAt(index);
+    const Cell cell = inMatrix(cellAt(index));
     m_editor.fill(m_entry, {cell.row, cell.col, 1, 1}, value.toString());
     return true;
 }
 
 QString MatrixModel::cellText(Cell cell) const
 {
-    return text::scalar(matrix()->at(cell), matrix()->dtype(), m_digits);
+    return text::scalar(matrix()->at(inMatrix(cell)), matrix()->dtype(), m_digits);
 }

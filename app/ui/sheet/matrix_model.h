@@ -14,6 +14,11 @@ public:
 
     void show(const QModelIndex &entry);
     QModelIndex entry() const { return m_entry; }
+    // Its cells are those of one page. These go between them and the matrix's own.
+    void setPage(qint64 page);
+    qint64 page() const { return m_page; }
+    Cell inMatrix(Cell cell) const { return {cell.row + m_page * m_size.row, cell.col}; }
+    ga_area inMatrix(ga_area block) const;
     void setDigits(int digits); // significant ones; 0: as many as it takes to be exact
     void setColourScale(const std::optional<ga_summary> &scale);
 
@@ -31,6 +36,7 @@ private:
     Editor &m_editor;
     QPersistentModelIndex m_entry;
     Cell m_size; // as the views know it
+    qint64 m_page = 0;
     int m_digits = 0;
     std::optional<ga_summary> m_scale;
 };

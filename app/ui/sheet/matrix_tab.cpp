@@ -1,6 +1,7 @@
 #include "ui/sheet/matrix_tab.h"
 
 #include "ui/common/actions.h"
+#include "ui/common/page_picker.h"
 #include "ui/common/roles.h"
 #include "ui/sheet/cell_bar.h"
 #include "ui/sheet/edit_actions.h"
@@ -18,7 +19,9 @@ MatrixTab::MatrixTab(Workbench &bench, const Actions &actions)
       m_cellBar(new CellBar(*m_sheet)),
       m_figures(new SheetFigures(bench.engine(), *m_model, *m_sheet)),
       m_keep(buttonFor(m_actions->keepResult(), "Keep as an input")),
-      m_figurePage(new FigurePage(bench.painter())), m_viewButtons(new QButtonGroup(this))
+      m_pagePicker(new PagePicker("Page")),
+      m_figurePage(new FigurePage(bench.painter(), *m_pagePicker)),
+      m_viewButtons(new QButtonGroup(this))
 {
     m_editor->setParent(m_sheet); // which uses it to the last
     addWidget(scrolling(makeWelcomePage(actions)));
@@ -28,6 +31,8 @@ MatrixTab::MatrixTab(Workbench &bench, const Actions &actions)
     connectEditor();
     connect(m_actions->goTo(), &QAction::triggered, m_cellBar, &CellBar::askWhere);
     connect(m_sheet, &SheetView::selectionMoved, m_figures, &SheetFigures::recountSelection);
+    connect(m_sheet, &SheetView::pageWanted, m_pagePicker, &PagePicker::turnTo);
+    connect(m_pagePicker, &PagePicker::turned, this, &MatrixTab::showPage);
 }
 
 QMenu *MatrixTab::editMenu() const
@@ -63,7 +68,7 @@ void MatrixTab::connectWorkspace()
 void MatrixTab::connectEditor()
 {
     connect(m_sheet, &SheetView::filled, m_editor, [this](const QString &value) {
-        m_editor->fill(m_model->entry(), m_sheet->selection(), value);
+        m_editor->fill(m_model->entry(), m_sheet->selectedCells(), value);
     });
     connect(m_editor, &Editor::starting, m_figures, &SheetFigures::pause);
     connect(m_editor, &Editor::settled, m_figures, &SheetFigures::resume);
@@ -81,7 +86,7 @@ void MatrixTab::connectEditor()
     });
     connect(m_editor, &Editor::placed, this, [this](const QModelIndex &entry, ga_area block) {
         if (entry == m_model->entry())
-            m_sheet->select(block);
+            m_sheet->selectCells(block);
     });
 }
 
@@ -125,6 +130,8 @@ QWidget *MatrixTab::makePage(const Actions &actions)
     QBoxLayout *head = hbox({m_name,
                              space(4),
                              {m_detail, 1},
+                             m_pagePicker,
+                             space(4),
                              makeViewButtons(),
                              space(4),
                              m_keep,
@@ -169,10 +176,24 @@ void MatrixTab::showView()
 {
     const NamedMatrix *entry = m_bench.currentMatrix();
     const int view = m_viewButtons->checkedId();
+    m_pagePicker->offer(m_model->matrix() ? m_model->matrix()->pages() : 1);
+    m_pagePicker->setEnabled(true);
+    m_model->setPage(m_pagePicker->page());
     m_views->setCurrentIndex(entry && entry->matrix.isEmpty() ? 2 : view == TableView ? 0 : 1);
     m_figurePage->present(view == TableView ? nullptr : entry, view == PlotView
                                                                    ? MatrixFigure::Form::AsPlot
                                                                    : MatrixFigure::Form::AsPicture);
+}
+
+void MatrixTab::showPage()
+{
+    if (m_sheet->isAncestorOf(window()->focusWidget()))
+        m_sheet->setFocus(); // which enters what is being typed, on the page that it was meant for
+    m_model->setPage(m_pagePicker->page());
+    m_sheet->hideHint();
+    m_sheet->widenColumns();
+    m_cellBar->refresh();
+    m_figures->recountSelection();
 }
 
 void MatrixTab::showCurrent()

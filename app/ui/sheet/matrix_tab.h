@@ -9,6 +9,7 @@ class CellBar;
 class EditActions;
 class FigurePage;
 class MatrixModel;
+class PagePicker;
 class QButtonGroup;
 class QMenu;
 class SheetFigures;
@@ -34,6 +35,7 @@ private:
     QLayout *makeTools();
     void connectWorkspace();
     void connectEditor();
+    void showPage();
     void showCurrent();
     void describe();
     void tell(const QString &text, bool isRefusal);
@@ -48,6 +50,7 @@ private:
     Label *m_name = Label::make()->bold(1.5);
     Label *m_detail = Label::make({}, Label::Faint)->elide();
     QPushButton *m_keep;
+    PagePicker *m_pagePicker;
     FigurePage *m_figurePage;
     QButtonGroup *m_viewButtons;
     QStackedWidget *m_views = new QStackedWidget;

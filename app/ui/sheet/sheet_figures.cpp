@@ -59,7 +59,8 @@ QString figures(const std::optional<ga_summary> &summary, ga_dtype dtype)
 
 bool isPart(const SheetView &sheet)
 {
-    return cellCount(sheet.selection()) > 1 && !(sheet.hasWholeRows() && sheet.hasWholeColumns());
+    return cellCount(sheet.selection()) > 1 && (!sheet.hasWholeRows() || !sheet.hasWholeColumns() ||
+                                                sheet.cells().matrix()->pages() > 1);
 }
 
 } // namespace
@@ -86,7 +87,7 @@ void SheetFigures::recountSelection()
 {
     m_selected.clear();
     if (m_model.matrix() && isPart(m_sheet))
-        m_selected.start(*m_model.matrix(), m_sheet.selection());
+        m_selected.start(*m_model.matrix(), m_sheet.selectedCells());
     else
         showSelection();
 }
@@ -119,7 +120,8 @@ void SheetFigures::showWhole()
     if (!m_model.matrix())
         return;
     const std::optional<ga_summary> &summary = m_whole.summary();
-    m_wholeLine->setText(figures(summary, m_model.matrix()->dtype()));
+    m_wholeLine->setText((m_model.matrix()->pages() > 1 ? "All pages: " : "") +
+                         figures(summary, m_model.matrix()->dtype()));
     if (summary && m_isColoured) {
         m_scale->span(*summary);
         m_model.setColourScale(summary);

@@ -163,7 +163,7 @@ ga_area SheetView::selection() const
 Cell SheetView::lastCell() const
 {
     const Matrix *matrix = m_cells->matrix();
-    return matrix ? Cell{matrix->rows() - 1, matrix->cols() - 1} : Cell();
+    return matrix ? Cell{matrix->pageRows() - 1, matrix->cols() - 1} : Cell();
 }
 
 Cell SheetView::clamped(Cell cell) const
@@ -200,7 +200,17 @@ void SheetView::select(ga_area block)
     reveal({hasWholeColumns() ? corner.row : first.row, hasWholeRows() ? corner.col : first.col});
 }
 
-// After rows or columns came or went, and after a page was turned.
+// Whole columns of all pages are on the present one too.
+void SheetView::selectCells(ga_area block)
+{
+    const qint64 rows = lastCell().row + 1;
+    if (block.rows <= rows)
+        emit pageWanted(block.row / rows);
+    block.row %= rows;
+    select(block);
+}
+
+// After rows or columns came or went, and after a part was turned.
 void SheetView::followReset()
 {
     m_active = clamped(m_active);
@@ -212,7 +222,7 @@ void SheetView::followReset()
 void SheetView::paintEvent(QPaintEvent *event)
 {
     GridView::paintEvent(event);
-    // Sides that are out of sight, perhaps on another page, are drawn just beyond the edge.
+    // Sides that are out of sight, perhaps on another part, are drawn just beyond the edge.
     const auto edge = [this](const QHeaderView *header, qint64 section) {
         constexpr int beyond = 8;
         const int end = std::max(viewport()->width(), viewport()->height()) + beyond;

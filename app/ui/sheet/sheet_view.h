@@ -9,7 +9,7 @@
 class HintCard;
 
 // A grid with a spreadsheet's keys and mouse. Its selection is one block of the matrix, whatever
-// the pages; Qt's own knows only the page, and visits every cell.
+// the parts; Qt's own knows only the part, and visits every cell.
 class SheetView : public GridView
 {
     Q_OBJECT
@@ -19,11 +19,13 @@ public:
 
     const MatrixModel &cells() const { return *m_cells; }
     Cell activeCell() const { return m_active; }
-    ga_area selection() const;
+    ga_area selection() const; // on its page
+    ga_area selectedCells() const { return m_cells->inMatrix(selection()); }
     bool hasWholeRows() const { return selection().cols > lastCell().col; }
     bool hasWholeColumns() const { return selection().rows > lastCell().row; }
 
-    void select(ga_area block); // and brings its first cell into view
+    void select(ga_area block);      // and brings its first cell into view
+    void selectCells(ga_area block); // of the matrix, on whichever page
     void selectAll() override { span({}, lastCell()); }
     bool navigate(const QKeyEvent &key);                  // false for a key that does not move
     void showHint(const QString &text, theme::Tone tone); // until the selection moves
@@ -31,6 +33,7 @@ public:
 
 signals:
     void selectionMoved();
+    void pageWanted(qint64 page);
     void filled(const QString &value); // typed for all of the selection
     void menuWanted(const QPoint &globalPosition, Qt::Orientations headers);
 

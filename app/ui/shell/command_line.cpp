@@ -16,6 +16,7 @@ A bare FILE is named A, B, C and so on.
   --run EXPR             run an expression once the files are open
   --devices ID,ID        the two devices, such as cpu,cuda:0 or cpu,cpu@naive
   --dtype TYPE           %1
+  --pages first|last     which dimension of a NumPy array counts its pages (default: last)
   --screenshot FILE.png  save a picture of the window after the run, and exit; without --run,
                          a SCRIPT.m is run
   --tab TAB              the tab in that picture: matrix, script, compare, timing, sweep, kernel
@@ -64,17 +65,19 @@ QString readInputs(const QStringList &arguments, CommandLine &command)
     return {};
 }
 
-QString readRequest(const QCommandLineParser &parser, RunRequest &request)
+QString readRequest(const QCommandLineParser &parser, RunRequest &request, ReadChoices &choices)
 {
     request.expression = parser.value("run");
     const Request asked(request);
     ga_error error{};
-    for (const char *flag : {"--dtype", "--devices"}) {
+    for (const char *flag : {"--dtype", "--devices", "--pages"}) {
         if (parser.isSet(flag + 2) &&
             ga_request_set(asked.get(), ga_option_find(flag, asked->command),
                            qUtf8Printable(parser.value(flag + 2)), &error) != GA_OK)
             return error.message;
     }
+    choices.plain.pages = asked->read->pages;
+    choices.plain.dtype = asked->job->dtype; // so that a file of that type is not widened
     request.dtype = asked->job->dtype;
     request.devices = {asked->first_device, asked->run->device};
     return {};
@@ -99,7 +102,7 @@ QString readChoice(const QCommandLineParser &parser, const QString &option,
 CommandLine::CommandLine(const QStringList &arguments)
 {
     QCommandLineParser parser;
-    for (const char *option : {"run", "devices", "dtype", "screenshot", "tab", "colours"})
+    for (const char *option : {"run", "devices", "dtype", "pages", "screenshot", "tab", "colours"})
         parser.addOption({option, {}, "value"});
     parser.addOption(QCommandLineOption(QStringList{"h", "help"}));
     parser.addOption(QCommandLineOption("version"));
@@ -115,7 +118,7 @@ CommandLine::CommandLine(const QStringList &arguments)
     runs = parser.isSet("run");
     screenshot = parser.value("screenshot");
     QStringList errors{
-        readInputs(parser.positionalArguments(), *this), readRequest(parser, request),
+        readInputs(parser.positionalArguments(), *this), readRequest(parser, request, choices),
         readChoice(parser, "tab",
                    {"matrix", "script", "compare", "timing", "sweep", "kernel", "devices"}, tab),
         readChoice(parser, "colours", {"light", "dark"}, appearance)};

@@ -17,6 +17,7 @@ struct CommandLine {
     QString answer; // to --help or --version
     QString workspace, script, kernel;
     std::vector<Input> inputs;
+    ReadChoices choices;     // for all of them
     RunRequest request;      // without devices, unless they were given
     bool runs = false;       // the expression of --run
     bool runsScript = false; // for a screenshot

@@ -35,7 +35,7 @@ void openInputs(Workbench &bench, const CommandLine &command)
         taken << input.name;
     for (const CommandLine::Input &input : command.inputs) {
         taken << (input.name.isEmpty() ? bench.workspace().unusedName(taken) : input.name);
-        bench.open(input.path, taken.last(), command.request.dtype);
+        bench.open(input.path, taken.last(), command.choices);
         if (command.screenshot.isEmpty() && QFileInfo(input.path).isFile())
             rememberFile(input.path);
     }

@@ -71,7 +71,8 @@ void askToCheck(Workbench &bench, const RunRequest &request, QWidget *parent)
 
 void askToSave(Workbench &bench, const NamedMatrix &entry, QWidget *parent)
 {
-    askWhereToSave(parent, "Save " + entry.name, entry.name, matrixSavingFilters(),
+    askWhereToSave(parent, "Save " + entry.name, entry.name,
+                   matrixSavingFilters(entry.matrix.pages() > 1),
                    [&bench, name = entry.name, matrix = entry.matrix](const QString &path) {
                        bench.save(name, matrix, path);
                    });
