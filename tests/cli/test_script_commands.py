@@ -341,3 +341,10 @@ def test_operations_lists_every_function(here):
     assert {"fft2", "meshgrid", "gpuArray", "fprintf", "numel", "while"} <= {
         w.strip(",") for w in words
     }
+
+
+def test_a_result_may_have_the_name_of_an_input_that_it_does_not_read(cli):
+    done = cli("compare", "A = ones(2) > 0", "A=[1 2]", "--devices", "cpu,cpu@naive")
+    assert done.returncode == 0, done.stderr
+    done = cli("run", "x = 1; if x < 0, A = 3; end", "A=[1 2]", "--output", "A", "--device", "cpu")
+    assert done.stdout == "1,2\n"

@@ -34,12 +34,22 @@ static bool jumps(ga_opcode op)
            op == GA_DO_DECIDE;
 }
 
-bool ga_find_liveness(const ga_script *script, ga_routine *routine)
+static void set_outputs(const ga_routine *routine, uint64_t *bits)
 {
+    for (int32_t i = 0; i < routine->slot_count; i++)
+        if (routine->slots[i].is_output)
+            set(bits, i);
+}
+
+bool ga_find_liveness(const ga_script *script, ga_routine *routine, bool reads_outputs)
+{
+    free(routine->live);
     const size_t words = (size_t)ga_ceil_div(routine->slot_count, 64);
     const size_t all = ((size_t)routine->count + 1) * words;
     uint64_t *before = calloc(all + 1, sizeof *before);
     uint64_t *after = routine->live = before ? calloc(all + 1, sizeof *after) : NULL;
+    if (after && reads_outputs)
+        set_outputs(routine, before + all - words);
     for (bool has_grown = after; has_grown;) {
         has_grown = false;
         for (size_t at = (size_t)routine->count; at-- > 0;) {
@@ -53,6 +63,8 @@ bool ga_find_liveness(const ga_script *script, ga_routine *routine)
                 before[at * words + w] = after[at * words + w] = bits;
             }
             step_back(script, routine, code, before + at * words);
+            if (reads_outputs && op == GA_DO_RETURN)
+                set_outputs(routine, before + at * words);
         }
     }
     if (after)

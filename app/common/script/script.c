@@ -112,14 +112,13 @@ static ga_dtype input_dtype(ga_shape shape, ga_dtype wanted)
 static ga_status list_inputs(ga_script *script, ga_graph *graph, ga_error *error)
 {
     const ga_formula *source = script->source;
-    const ga_routine *main = script->routines[0];
-    for (size_t i = 0; i < script->routine_count; i++)
-        if (!ga_find_liveness(script, script->routines[i]))
-            return ga_fail_memory(error, GA_MAX_EXPRESSION_BYTES);
+    ga_routine *main = script->routines[0];
+    if (!ga_find_liveness(script, main, true)) /* an output may stay as it came */
+        return ga_fail_memory(error, GA_MAX_EXPRESSION_BYTES);
     GA_TRY(ga_allocate(graph->nodes, main->slot_count + 1, error));
     for (int32_t i = 0; i < main->slot_count; i++) {
         const ga_slot *slot = &main->slots[i];
-        if (slot->symbol < 0 || (!ga_is_live(main, -1, i) && !slot->is_output) ||
+        if (slot->symbol < 0 || !ga_is_live(main, -1, i) ||
             ga_is_empty(source->symbols[slot->symbol].shape))
             continue;
         ga_shape shape = source->symbols[slot->symbol].shape;
@@ -134,6 +133,9 @@ static ga_status list_inputs(ga_script *script, ga_graph *graph, ga_error *error
     }
     graph->nodes[graph->count++] = (ga_node){.kind = GA_NODE_CONSTANT, .shape = {1, 1, GA_FLOAT64}};
     GA_PRINT(graph->result_name, "%s", ga_script_result_name(script));
+    for (size_t i = 0; i < script->routine_count; i++)
+        if (!ga_find_liveness(script, script->routines[i], false))
+            return ga_fail_memory(error, GA_MAX_EXPRESSION_BYTES);
     return GA_OK;
 }
 
