@@ -111,8 +111,10 @@ private slots:
         QList<QKeySequence> all;
         for (const QAction *action : ui->window.findChildren<QAction *>())
             all << action->shortcuts();
+        QList<QKeySequence> turning; // each tab has its own picker, and only one is in sight
         for (const QShortcut *shortcut : ui->window.findChildren<QShortcut *>())
-            all << shortcut->key();
+            (shortcut->parent()->inherits("PagePicker") ? turning : all) << shortcut->key();
+        all << turning.mid(0, 2);
         QVERIFY(all.contains({"F5"}) && all.contains({"Shift+F5"}));
         for (const QKeySequence &keys : std::as_const(all))
             QVERIFY2(all.count(keys) == 1, qPrintable(keys.toString()));

@@ -222,7 +222,7 @@ private slots:
         QCOMPARE(QProcess::execute("/usr/bin/python3",
                                    {"-c",
                                     "import numpy as n, sys; n.savez(sys.argv[1], K=n.eye(3), "
-                                    "cube=n.ones((2,2,2)), f=n.arange(4.), g=n.ones(2))",
+                                    "cube=n.ones((2,2,2,2)), f=n.arange(4.), g=n.ones(2))",
                                     path}),
                  0);
         ui->opener().open({path});

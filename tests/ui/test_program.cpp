@@ -53,7 +53,7 @@ private slots:
         QTest::addColumn<int>("status");
         QTest::addColumn<QString>("mention");
         QTest::newRow("option") << "--colour" << 2 << "colour";
-        QTest::newRow("type") << "--dtype float16" << 2 << "float16";
+        QTest::newRow("type") << "--dtype float8" << 2 << "float8";
         QTest::newRow("one device") << "--devices cpu" << 2 << "two";
         QTest::newRow("same name") << "A=m.csv A=m.csv" << 2 << "called A";
         QTest::newRow("file") << "absent.csv --run A" << 2 << "absent.csv";
