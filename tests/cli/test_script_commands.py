@@ -61,8 +61,8 @@ def test_json_has_the_outputs_the_lines_and_the_printing(here):
     record = json.loads(here("run", "smooth.m", "--output", "big,u", "--json", *CPU).stdout)
     assert (record["name"], record["printed"]) == ("big", "3 steps\n")
     assert record["outputs"] == [
-        {"name": "big", "rows": 6, "cols": 6, "dtype": "logical"},
-        {"name": "u", "rows": 6, "cols": 6, "dtype": "float64"},
+        {"name": "big", "rows": 6, "cols": 6, "pages": 1, "dtype": "logical"},
+        {"name": "u", "rows": 6, "cols": 6, "pages": 1, "dtype": "float64"},
     ]
     assert {line["line"]: line["runs"] for line in record["lines"]}[6] == 3
 
