@@ -110,9 +110,8 @@ ga_status ga_compile_text(const ga_formula *source, bool as_expression, ga_scrip
                           bool *is_long, ga_error *error);
 
 /* liveness.c */
-/* With `reads_outputs`, the end of the routine counts as reading them. */
-bool ga_find_liveness(const ga_script *script, ga_routine *routine,
-                      bool reads_outputs); /* false without memory */
+/* False without memory. With `reads_outputs`, the end of the routine counts as reading them. */
+bool ga_find_liveness(const ga_script *script, ga_routine *routine, bool reads_outputs);
 /* After instruction `at` or, for -1, at the start. */
 static inline bool ga_is_live(const ga_routine *routine, int32_t at, int32_t slot)
 {

@@ -39,7 +39,6 @@ ga_status takeInputs(const Call &call, const Job &job, const Request &spec, RunR
     ReadChoices choices;
     choices.plain.pages = request.pageAxis();
     RunInput &given = inputs.emplace_back();
-    ReadChoices choices;
     choices.plain.dtype = GA_INT64; // the one type that loses digits by being widened
     const ga_status status =
         Reading::ofFile(request.givenFile, choices)
