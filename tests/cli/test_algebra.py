@@ -83,8 +83,8 @@ def test_the_ends_of_the_range_lose_nothing(outputs, scale):
 @pytest.mark.parametrize("bad", [np.nan, np.inf])
 def test_a_cell_that_is_not_finite_gives_nan(outputs, bad):
     a = np.array([[1, bad], [bad, 3]])
-    for script in ("y = eig(A)", "y = svd(A)", "y = pinv(A)", "y = cond(A)", "y = norm(A)"):
-        assert np.isnan(outputs(script, "y", A=a)[0]).all(), script
+    for name in ("eig", "svd", "pinv", "rank", "cond", "norm"):
+        assert np.isnan(outputs(f"y = {name}(A)", "y", A=a)[0]).all(), name
 
 
 def test_chol_says_where_a_matrix_stops_being_definite(outputs):
@@ -173,6 +173,14 @@ def test_any_basis_of_a_repeated_eigenvalue_passes_but_a_repeated_vector_does_no
     assert library.judge(script, a, {"z": root * (1 + 1e-9)}).verdict == "wrong"
     assert "not orthonormal" in library.judge(script, a, {"V": v[:, [0, 0, 2, 3, 4]]}).sentence
     assert library.judge("[V,D] = eig(A); y = V(1,:);", a, v[:1]).verdict == "undecided"
+
+
+def test_the_factors_of_the_identity_are_told_apart(library):
+    eye, q = np.eye(4), np.linalg.qr(drawn(4, 4))[0]
+    a = {"A": eye}
+    assert library.judge("[U,S,V] = svd(A);", a, {"U": q, "S": eye, "V": q}).verdict == "rounding"
+    assert library.judge("[V,D] = eig(A);", a, {"V": q, "D": eye}).verdict == "rounding"
+    assert library.judge("[V,D] = eig(A);", a, {"V": eye[:, [0, 0, 2, 3]]}).verdict == "wrong"
 
 
 def test_eigenvalues_may_come_in_any_order_and_as_complex_numbers(library):

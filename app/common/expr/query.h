@@ -33,11 +33,11 @@ static inline ga_dtype ga_reference_dtype(ga_dtype dtype)
 }
 
 typedef enum ga_query_kind {
-    GA_COMPUTE,    /* gives the result */
-    GA_REFERENCE,  /* gives those below; a remainder only for a result of double precision */
-    GA_PROJECTION, /* gives the exact result times the column of ga_projection_weight */
-    GA_RESIDUAL,   /* takes a result of the graph, which ends in a solve, and gives facts */
-    GA_TRACE,      /* gives facts on where digits are lost */
+    GA_COMPUTE,     /* gives the result */
+    GA_REFERENCE,   /* gives those below; a remainder only for a result of double precision */
+    GA_PROJECTION,  /* gives the exact result times the column of ga_projection_weight */
+    GA_RESIDUAL,    /* takes a result of the graph, which ends in a solve, and gives facts */
+    GA_TRACE,       /* gives facts on where digits are lost */
     GA_FACTOR_TEST, /* takes factors after the leaves, and gives facts */
     GA_QUERY_KIND_COUNT
 } ga_query_kind;
@@ -96,7 +96,8 @@ typedef struct ga_structure {
 typedef struct ga_role {
     int32_t factorisation; /* from 1, in the order of the reference; 0 if it is no factor */
     int32_t factor;
-    int32_t are_values; /* eigenvalues, which may come in any order */
+    int32_t are_values;   /* eigenvalues, which may come in any order */
+    int32_t is_uncertain; /* another factor has the same cells, as those of the identity do */
 } ga_role;
 
 typedef enum ga_flaw {

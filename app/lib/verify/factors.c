@@ -71,9 +71,9 @@ static void name_flaw(const ga_verdict_context *ctx, ga_finding *finding, const 
     const double u = ga_dtype_roundoff(result->dtype);
     const double error = facts->backward_error;
     const double allowed = facts->backward_allowed;
-    const double lenient =
-        fmin(LENIENCY * allowed + ROUNDINGS_PER_ROW * (double)ga_min(result->rows, result->cols) * u,
-             GA_LOOSE_SHARE / 2);
+    const double lenient = fmin(
+        LENIENCY * allowed + ROUNDINGS_PER_ROW * (double)ga_min(result->rows, result->cols) * u,
+        GA_LOOSE_SHARE / 2);
     const char *flaw = flaws[facts->flaw];
     const ga_verdict verdict = error <= lenient ? GA_IMPRECISE : GA_WRONG;
     if (error > lenient && error <= allowed / u * ga_dtype_roundoff(GA_FLOAT32) &&
@@ -95,7 +95,7 @@ ga_status ga_judge_as_factor(ga_verdict_context *ctx, ga_finding *finding)
     /* Cells that each pass a wide allowance may still be far from orthogonal. */
     const bool is_foreign = ctx->references->given && finding->side == 1;
     if (role.factorisation == 0 || role.are_values || !ctx->references->test_factors ||
-        (!is_in_doubt && !is_foreign))
+        (!is_in_doubt && (!is_foreign || role.is_uncertain)))
         return GA_OK;
     ga_facts facts = {0};
     GA_TRY(ask(ctx, finding, &facts));

@@ -91,7 +91,8 @@ static ga_status ask(const void *context, const ga_query *query, const ga_matrix
         return GA_OK;
     }
     ga_script_reply reply;
-    const ga_status status = fetch(references, *references->check->job, query, output->name, &reply);
+    const ga_status status =
+        fetch(references, *references->check->job, query, output->name, &reply);
     take_answer(&reply, 0, answer);
     ga_script_reply_free(&reply);
     const ga_shape shape = {output->matrix->rows, output->matrix->cols,
@@ -130,14 +131,17 @@ static void find_companions(const ga_path_references *references, const ga_compa
                             ga_reference_source *source)
 {
     const ga_job *job = references->check->job;
-    const int32_t own = references->roles[references->output].factorisation;
-    for (size_t i = 0; own > 0 && i < GA_MAX_SCRIPT_OUTPUTS; i++) {
+    const ga_role own = references->roles[references->output];
+    for (size_t i = 0; own.factorisation > 0 && !own.is_uncertain && i < GA_MAX_SCRIPT_OUTPUTS;
+         i++) {
         const ga_role role = references->roles[i];
-        for (int side = 0; side < 2 && role.factorisation == own; side++) {
+        for (int side = 0;
+             side < 2 && role.factorisation == own.factorisation && !role.is_uncertain; side++) {
             const ga_run_record *run = comparison->runs[side];
-            source->companions[side][role.factor] = i < run->variable_count ? run->variables[i].matrix
-                                                    : job->given_outputs    ? job->given_outputs[i]
-                                                                            : NULL;
+            source->companions[side][role.factor] = i < run->variable_count
+                                                        ? run->variables[i].matrix
+                                                    : job->given_outputs ? job->given_outputs[i]
+                                                                         : NULL;
         }
     }
 }
@@ -184,7 +188,7 @@ ga_status ga_verify_output(ga_path_references *references, const ga_matrix *give
     const ga_run_record *run = references->run;
     ga_graph graph = {0};
     ga_reference_source source = {.ask = ask,
- .test_factors = test_factors,
+                                  .test_factors = test_factors,
                                   .context = references,
                                   .formula = &check->job->source,
                                   .graph = &graph,

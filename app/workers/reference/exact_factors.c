@@ -8,6 +8,7 @@ enum { MOST_ROUNDS = 5, LONGEST_RUN = 4096 };
  * the corrections may not converge, and the factors have no digits to gain. */
 #define SETTLED 0x1p-31
 #define UNSOUND 0x1p-7
+#define LARGE_WORK 1e8
 
 typedef struct job {
     ga_factored s;
@@ -66,7 +67,8 @@ static bool take_matrix(job *j)
     const ga_table all_errors = {a.rows * a.cols, 1, .planes = {a.planes[GA_ERROR]}};
     const ga_table spreads = {a.rows * a.cols, 1, .planes = {a.planes[GA_SPREAD]}};
     /* The second is for errors that go one way, which are well within their allowances. */
-    s->excused += fmax(ga_longest_column(&s->al, errors), ga_longest_column(&s->al, all_errors) / 6);
+    s->excused +=
+        fmax(ga_longest_column(&s->al, errors), ga_longest_column(&s->al, all_errors) / 6);
     s->inherited += ga_longest_column(&s->al, spreads) / sqrt((double)spreads.rows);
     return true;
 }
@@ -215,9 +217,9 @@ static void conclude(const job *j, const void *context, place from, int64_t inde
         ga_table_set_replicas(j->out, index, &replicas);
     }
     const bool is_whole = from.which == GA_THIRD_FACTOR && j->method != &ga_svd_method;
-    const double noise = is_whole ? s->third_error
-                                  : j->method->deviation(s, from.which, from.row, from.col) *
-                                        s->scales[from.which];
+    const double noise =
+        is_whole ? s->third_error
+                 : j->method->deviation(s, from.which, from.row, from.col) * s->scales[from.which];
     ga_conclude_cell(s->al.e, s->node, j->out, index, 0, noise);
     if ((s->is_void && !is_whole) || !isfinite(ga_table_size(j->out, index)))
         j->out->planes[GA_ERROR][index] = INFINITY;
@@ -225,7 +227,8 @@ static void conclude(const job *j, const void *context, place from, int64_t inde
 
 /* ---- The whole ------------------------------------------------------------------------------- */
 
-/* A given factor as the method has it. Values may have come as a diagonal, and R with more zeros. */
+/* A given factor as the method has it. Values may have come as a diagonal, and R with more zeros.
+ */
 static ga_table take_given(job *j, const ga_query *query, int which, const void *cells,
                            double *slack)
 {
@@ -260,27 +263,31 @@ static void test_given(job *j, ga_ledger *ledger)
     double slack = 0;
     for (int which = 0; which < GA_FACTORS; which++)
         test.given[which] = take_given(j, ledger->query, which, ledger->given[which], &slack);
-    test.allowed = (30 + 4 * sqrt((double)ga_min(ga_max(s->m, s->n), LONGEST_RUN))) * s->roundoff +
-                   2 * slack;
-    if (s->is_void || !(s->excused <= GA_LOOSE_SHARE * ga_longest_column(&s->al, s->a) ||
-                        !j->inherits[0]))
+    test.allowed =
+        (30 + 4 * sqrt((double)ga_min(ga_max(s->m, s->n), LONGEST_RUN))) * s->roundoff + 2 * slack;
+    const double share = j->inherits[0] ? s->excused / ga_longest_column(&s->al, s->a) : 0;
+    if (s->is_void || !(share <= GA_LOOSE_SHARE))
         return;
     j->method->test(s, &test);
     ledger->flaw = test.flaw;
     ledger->error = test.error;
-    ledger->allowed = test.is_tested ? test.allowed : 0;
+    /* What the errors of A have excused was not checked. */
+    ledger->allowed = !test.is_tested ? 0 : test.allowed + (test.error <= test.allowed ? share : 0);
 }
 
 static void enter(const job *j, ga_ledger *ledger)
 {
     ledger->has_choices |= j->s.has_choices;
-    const bool is_eig = j->method == &ga_symmetric_eig_method || j->method == &ga_general_eig_method;
+    const bool is_eig =
+        j->method == &ga_symmetric_eig_method || j->method == &ga_general_eig_method;
     for (int which = 0; !j->s.is_void && which < GA_FACTORS; which++) {
-        const bool are_values = which == GA_SECOND_FACTOR && (is_eig || j->method == &ga_svd_method);
+        const bool are_values =
+            which == GA_SECOND_FACTOR && (is_eig || j->method == &ga_svd_method);
         const bool is_count = which == GA_THIRD_FACTOR && j->method == &ga_cholesky_method;
-        if ((is_eig || !are_values) && !is_count)
+        const ga_role role = {ledger->factorisations, which, are_values && is_eig, false};
+        if (!is_count) /* singular values need no role, but may equal a factor */
             ga_ledger_enter(ledger, j->out, j->packing.offsets[which], j->packing.factors[which],
-                            (ga_role){ledger->factorisations, which, are_values});
+                            are_values && !is_eig ? (ga_role){0} : role);
     }
 }
 
@@ -298,7 +305,8 @@ static ga_status compute(job *j, ga_table *out)
                                  s->asked.method != GA_QR && s->asked.method != GA_CHOLESKY;
         GA_TRY(ga_result_table(e, s->node, false, out));
         for (int64_t i = 0; i < ga_table_cells(out); i++)
-            ga_table_set(out, i, (ga_bounded){NAN, 0, is_spectrum && !j->inherits[0] ? 0 : INFINITY});
+            ga_table_set(out, i,
+                         (ga_bounded){NAN, 0, is_spectrum && !j->inherits[0] ? 0 : INFINITY});
         return GA_OK;
     }
     j->method->start(s, s->a);
@@ -311,10 +319,13 @@ static ga_status compute(job *j, ga_table *out)
     const bool is_brief = is_tested || varies || s->is_void || ga_assumes(e, GA_VALUES_ONLY);
     if (is_tested)
         test_given(j, ledger);
+    /* In a large matrix, the errors of float64 are far below a change of choice. */
+    const bool is_large = (double)s->m * (double)s->n * (double)s->k > LARGE_WORK;
+    if (!s->is_void && !is_tested && !(varies && is_large) &&
+        !ga_computes_in_single(s->node->shape.dtype))
+        refine(j);
     if (varies)
         j->method->vary(s);
-    else if (!s->is_void && !is_tested && !ga_computes_in_single(s->node->shape.dtype))
-        refine(j);
     const bool has_replicas = !is_brief && (!s->is_plain || j->inherits[0]);
     GA_TRY(ga_result_table(e, s->node, has_replicas, out));
     visit_cells(j, put_value, NULL);

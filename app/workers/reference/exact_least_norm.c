@@ -1,10 +1,11 @@
 /* The shortest of many solutions, X = A⁺·B. At a constant rank, errors move it by
- * A⁺·(dB − dA·X) + A⁺·A⁺ᴴ·dAᴴ·R + (I − A⁺·A)·dAᴴ·A⁺ᴴ·X, where R is the residual (Golub and Pereyra).
- * A⁺ is W·T·Qᴴ, where Q spans the columns of A, and W its rows. */
+ * A⁺·(dB − dA·X) + A⁺·A⁺ᴴ·dAᴴ·R + (I − A⁺·A)·dAᴴ·A⁺ᴴ·X, where R is the residual (Golub and
+ * Pereyra). A⁺ is W·T·Qᴴ, where Q spans the columns of A, and W its rows. */
 #include "reference/factored.h"
 
 enum { Q_ADJOINT, W, W_TIMES_T, RESIDUAL, MULTIPLIERS, LENGTHS };
-/* Another solution may be this much longer than the shortest. A far longer one fits only by luck. */
+/* Another solution may be this much longer than the shortest. A far longer one fits only by luck.
+ */
 enum { LONGEST_SOLUTION = 64 };
 
 static ga_table times_inverse(ga_factored *s, ga_table b)
@@ -28,10 +29,14 @@ static ga_table first_of_q(ga_algebra *al, ga_dense_call *call, int64_t count)
     return ga_from_columns(al, call, call->a, call->rows, call->rows, count);
 }
 
-/* It is in doubt if a pivot is near the tolerance, or if the errors of A could lift one over it. */
+/* It is in doubt if a pivot is near the tolerance, or if the errors of A could lift one over it.
+ * Where pivots are dropped, other libraries may drop more: NumPy up to max(m, n)·eps. */
 static int64_t rank_of(ga_factored *s, ga_table r, const int64_t *pivots)
 {
     const double tolerance = ga_rank_tolerance((ga_shape){s->m, s->n, s->node->shape.dtype});
+    const bool drops = r.rows > 0 && cabs(ga_at(&r, r.rows - 1, r.rows - 1)) <= tolerance;
+    const double theirs = fmin(4 * (double)ga_max(s->m, s->n) * s->roundoff, 4 * sqrt(s->roundoff));
+    const double safe = fmax(2 * tolerance, drops ? theirs : 0);
     int64_t rank = 0;
     for (int64_t i = 0; i < r.rows; i++) {
         const double pivot = cabs(ga_at(&r, i, i));
@@ -39,7 +44,7 @@ static int64_t rank_of(ga_factored *s, ga_table r, const int64_t *pivots)
         for (int64_t row = 0; s->a.planes[GA_SPREAD] && row < s->m; row++)
             error = hypot(error, s->a.planes[GA_SPREAD][row * s->n + pivots[i] - 1]);
         error = error > 0 ? error / s->kept[LENGTHS].planes[GA_RE][pivots[i] - 1] : 0;
-        s->is_void |= pivot + error > tolerance / 2 && pivot - error < 2 * tolerance;
+        s->is_void |= pivot + error > tolerance / 3 && pivot - error < safe;
         rank += rank == i && pivot > tolerance;
     }
     return rank;
@@ -152,7 +157,8 @@ static void disturb(ga_factored *s, ga_table of_a, ga_table of_b, ga_table chang
     /* The last reflections err most in the first rows. */
     const ga_table x_lengths = ga_column_lengths(al, x);
     ga_add_block(al, of_x, 0, 0, noise_of(s, s->kept[W].cols, s->u / 2, (ga_table){0}, x_lengths));
-    ga_add_block(al, of_x, 0, 0, noise_of(s, s->n, own / sqrt((double)s->n), (ga_table){0}, x_lengths));
+    ga_add_block(al, of_x, 0, 0,
+                 noise_of(s, s->n, own / sqrt((double)s->n), (ga_table){0}, x_lengths));
 }
 
 static double deviation(const ga_factored *s, int which, int64_t row, int64_t col)
@@ -164,8 +170,8 @@ static void vary(ga_factored *s)
 {
     const ga_table x = s->factors[GA_SECOND_FACTOR];
     s->al.key += (uint64_t)s->al.e->model->choice;
-    const ga_table noise = noise_of(s, s->n, 1 / sqrt((double)s->n), (ga_table){0},
-                                    ga_column_lengths(&s->al, x));
+    const ga_table noise =
+        noise_of(s, s->n, 1 / sqrt((double)s->n), (ga_table){0}, ga_column_lengths(&s->al, x));
     ga_add_block(&s->al, x, 0, 0, null_part(s, noise));
 }
 
@@ -181,16 +187,19 @@ static void test(ga_factored *s, ga_factor_test *test)
     const ga_table errors = ga_column_lengths(al, ga_product(al, s->kept[Q_ADJOINT], misfit));
     /* What is left unexplained comes back through the errors of A, by its condition number. */
     const ga_table weighed = ga_adjoint(al, s->kept[W_TIMES_T]);
-    const double condition = ga_longest_column(al, ga_scaled_columns(al, weighed, s->kept[LENGTHS]));
+    const double condition =
+        ga_longest_column(al, ga_scaled_columns(al, weighed, s->kept[LENGTHS]));
     const ga_table left = ga_column_lengths(al, s->kept[RESIDUAL]);
     const ga_table x_lengths = ga_column_lengths(al, s->factors[GA_SECOND_FACTOR]);
     for (int64_t j = 0; j < x_lengths.cols; j++) {
         double excused = 0;
         for (int64_t i = 0; s->b.planes[GA_ERROR] && i < s->m; i++)
             excused = hypot(excused, s->b.planes[GA_ERROR][i * x.cols + j]);
-        const double error = errors.planes[GA_RE][j] - excused - s->excused * x_lengths.planes[GA_RE][j];
-        const double scale = fmin(theirs.planes[GA_RE][j], LONGEST_SOLUTION * ours.planes[GA_RE][j]) +
-                             condition * left.planes[GA_RE][j];
+        const double error =
+            errors.planes[GA_RE][j] - excused - s->excused * x_lengths.planes[GA_RE][j];
+        const double scale =
+            fmin(theirs.planes[GA_RE][j], LONGEST_SOLUTION * ours.planes[GA_RE][j]) +
+            condition * left.planes[GA_RE][j];
         ga_record_flaw(test, GA_POOR_FIT, error <= 0 ? 0 : error / scale);
     }
 }

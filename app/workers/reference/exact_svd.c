@@ -1,11 +1,17 @@
 /* Singular values, of a matrix that is not wide. With C = Uᴴ·(A·V − U·S), the values move by the
- * diagonal of C. Its Hermitian part, over the values' differences, turns U and V together; the rest,
- * over their sums, turns them apart. */
+ * diagonal of C. Its Hermitian part, over the values' differences, turns U and V together; the
+ * rest, over their sums, turns them apart. */
 #include "reference/factored.h"
 
 enum { FIRST_COLUMNS, ADJOINT };
 /* A correction of the vectors must be so small that its square does not count. */
 #define REFINED_GAP 0x1p-22
+
+/* LAPACK's bdsqr neglects a cell that is below so many roundings of its neighbours. */
+static double neglected(const ga_factored *s)
+{
+    return fmax(10, pow(s->roundoff, -1.0 / 8));
+}
 
 static void start(ga_factored *s, ga_table a)
 {
@@ -114,7 +120,8 @@ static void disturb(ga_factored *s, ga_table of_a, ga_table of_b, ga_table chang
 {
     (void)of_b;
     ga_algebra *al = &s->al;
-    const double own = s->u * s->norm;
+    const double own =
+        s->u * s->norm * (ga_assumes(al->e, GA_THOROUGH) ? 1 + neglected(s) / 16 : 1);
     const double spread = fmin(4 * ga_roundings_of(s->m) / sqrt((double)s->m), 1);
     defects d = {ga_noise(al, s->n, s->n, own), .least_gap = ga_least_gap(s), .is_noise = true};
     for (int64_t i = 0; i < d.mixed.rows; i++)
@@ -131,12 +138,6 @@ static void disturb(ga_factored *s, ga_table of_a, ga_table of_b, ga_table chang
         d.of_v = ga_noise_of_orthogonality(s, s->n, s->n);
     }
     change(s, &d, changes);
-}
-
-/* LAPACK's bdsqr neglects a cell that is below so many roundings of its neighbours. */
-static double neglected(const ga_factored *s)
-{
-    return fmax(10, pow(s->roundoff, -1.0 / 8));
 }
 
 /* A value that should be zero errs less than the others, which `rank` relies on. */
@@ -170,7 +171,8 @@ static void test_images(ga_factored *s, ga_factor_test *test, ga_table images)
     const ga_table lengths = ga_column_lengths(&s->al, images);
     for (int64_t i = 0; i < lengths.cols; i++) {
         const double length = lengths.planes[GA_RE][i];
-        double worst = fabs(length - (i < s->n ? s->factors[GA_SECOND_FACTOR].planes[GA_RE][i] : 0));
+        double worst =
+            fabs(length - (i < s->n ? s->factors[GA_SECOND_FACTOR].planes[GA_RE][i] : 0));
         for (int64_t j = 0; j < i; j++)
             worst = fmax(worst, cabs(ga_at(&gram, i, j)) / (length + lengths.planes[GA_RE][j]));
         ga_record_flaw(test, GA_MISFIT, worst > s->excused ? (worst - s->excused) / s->norm : 0);

@@ -54,8 +54,17 @@ void ga_ledger_report(const ga_ledger *ledger, ga_shape shape, const double *val
     uint64_t digest = 0;
     for (int64_t i = 0; values && ledger->count > 0 && i < shape.rows * shape.cols; i++)
         digest += digest_of(shape, i, values[i * parts], parts == 2 ? values[2 * i + 1] : 0);
-    /* Where factors are equal, as those of the identity are, the first has the fuller test. */
-    for (int64_t i = ga_min(ledger->count, GA_LEDGER_ENTRIES) - 1; digest != 0 && i >= 0; i--)
-        if (ledger->entries[i].digest == digest)
-            facts->role = ledger->entries[i].role;
+    /* Of equal factors, the first has the fuller test. */
+    int matches = 0;
+    for (int64_t i = ga_min(ledger->count, GA_LEDGER_ENTRIES) - 1; digest != 0 && i >= 0; i--) {
+        const ga_role role = ledger->entries[i].role;
+        if (ledger->entries[i].digest != digest)
+            continue;
+        const bool is_same = role.factorisation > 0 && facts->role.factorisation > 0 &&
+                             role.factor == facts->role.factor;
+        matches += !is_same;
+        if (role.factorisation > 0)
+            facts->role = role;
+        facts->role.is_uncertain = matches > 1;
+    }
 }

@@ -48,12 +48,14 @@ static ga_status looks_deficient(const ga_dense_job *job, ga_tensor r, bool *loo
     return GA_OK;
 }
 
-/* `right` has the adjoint of `rank` equations. */
-static ga_status factor_adjoint(const ga_dense_job *job, int rank)
+/* `right` has the adjoint of the equations. Zeros fill it up, so that every call has the size that
+ * was measured. */
+static ga_status factor_adjoint(const ga_dense_job *job)
 {
-    ga_dense_call call = ga_dense_call_of(job, GA_GEQRF, job->cols, rank, 0);
+    ga_dense_call call =
+        ga_dense_call_of(job, GA_GEQRF, job->cols, (int)ga_min(job->rows, job->cols), 0);
     call.a = job->right;
-    return rank > 0 ? ga_dense_run(job, &call) : GA_OK;
+    return ga_dense_run(job, &call);
 }
 
 /* After that. `sides` has their right-hand sides, and is not in `left`. */
@@ -67,7 +69,8 @@ static ga_status solve_shortest(const ga_dense_job *job, int rank, ga_tensor sid
     ga_dense_copy_cells(job, known);
     for (int step = 0; step < 2 && rank > 0; step++) {
         ga_dense_call call =
-            ga_dense_call_of(job, step ? GA_ORMQR : GA_TRSM_ADJOINT, job->cols, (int)out.cols, rank);
+            ga_dense_call_of(job, step ? GA_ORMQR : GA_TRSM_ADJOINT, job->cols, (int)out.cols,
+                             step ? (int)ga_min(job->rows, job->cols) : rank);
         call.a = job->right;
         GA_TRY(ga_dense_run(job, &call));
     }
@@ -114,11 +117,13 @@ static ga_status solve_reduced(const ga_dense_job *job, int rank)
         ga_column *column = &job->columns[job->order[i] - 1];
         *column = (ga_column){i, i, 0, {1 / column->factor.re, 0}};
     }
+    const ga_tensor adjoint = ga_by_columns(job->right, job->dtype, n, call.count);
+    ga_dense_copy_cells(job, (ga_dense_copy){adjoint, .omits = GA_ALL_CELLS});
     GA_TRY(ga_dense_copy_columns(
         job, (ga_dense_copy){ga_tensor_dense((ga_shape){rank, n, job->dtype}, job->right),
                              ga_by_columns(job->a, job->dtype, job->rows, n), GA_BELOW_DIAGONAL,
                              .conjugates = true}));
-    GA_TRY(factor_adjoint(job, rank));
+    GA_TRY(factor_adjoint(job));
     if (rank < ga_min(job->rows, n)) {
         job->task->outcome->rank = rank;
         job->task->outcome->full_rank = (int32_t)ga_min(job->rows, n);
@@ -134,7 +139,7 @@ static ga_status solve_wide(const ga_dense_job *job)
     int rank = job->rows;
     ga_dense_copy_cells(
         job, (ga_dense_copy){adjoint, ga_tensor_transposed(step->in[0]), .conjugates = true});
-    GA_TRY(factor_adjoint(job, rank));
+    GA_TRY(factor_adjoint(job));
     GA_TRY(looks_deficient(job, adjoint, &is_suspect));
     if (!is_suspect)
         return solve_shortest(job, rank, step->in[1]);

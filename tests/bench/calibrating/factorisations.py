@@ -36,7 +36,7 @@ def draw_matrix(dice: np.random.Generator, kind: str, m: int, n: int, dtype: str
         "graded": lambda: with_values(np.logspace(0, -3, k)),
         "units": lambda: normal(m, n) * 10.0 ** dice.uniform(-1.5, 1.5, n) * 1e12,
         "low rank": lambda: np.round(2 * normal(m, (k + 1) // 2)) @ np.round(normal((k + 1) // 2, n)),
-        "repeated": lambda: with_values(1.0 + np.arange(k) // 3),
+        "repeated": lambda: with_values(1.0 + (np.arange(k) + 2) // 3),
         "bands": lambda: 2 * np.eye(m, n) - np.eye(m, n, 1) - np.eye(m, n, -1),
     }
     return makers[kind]().astype(dtype)

@@ -137,6 +137,9 @@ if nargin < 2
 end
 check_tolerance_(tolerance, 'rank');
 r = nnz(s > tolerance);
+if ~isempty(s)
+    r = choose(isnan(s(1)), NaN, r);
+end
 end
 
 function c = cond(A, p)
@@ -159,7 +162,7 @@ end
 function tolerance = rank_tolerance_(A, s)
 tolerance = 0;
 if ~isempty(s)
-    tolerance = length(A) * eps(class(s)) * 2 ^ floor(log2(s(1)));
+    tolerance = length(A) * eps(cast(1, class(s))) * 2 ^ floor(log2(s(1)));
 end
 end
 
