@@ -10,7 +10,7 @@ namespace
 {
 using namespace ga;
 
-constexpr int tile = 32, tile_rows = 8, threads = 256;
+constexpr int tile = 32, tile_rows = 8, threads = 256, thin_side = 8;
 
 template <class T>
 __device__ T narrowed(Wide value)
@@ -77,6 +77,21 @@ __global__ void copy_cells(const ga_dense_copy c)
         if (top + row < c.out.rows && left + col < c.out.cols)
             cell_of<Out>(c.out, c.rows_to ? c.rows_to[top + row] : top + row, left + col) =
                 cells[row][col];
+    }
+}
+
+// With a short side, tiles would be nearly empty. A thread takes a whole short line instead.
+template <class In, class Out>
+__global__ void copy_thin(const ga_dense_copy c)
+{
+    const bool is_tall = c.out.rows >= c.out.cols;
+    const Index line = Index(blockIdx.x) * threads + threadIdx.x;
+    if (line >= (is_tall ? c.out.rows : c.out.cols))
+        return;
+#pragma unroll 4
+    for (Index i = 0; i < (is_tall ? c.out.cols : c.out.rows); i++) {
+        const Index row = is_tall ? line : i, col = is_tall ? i : line;
+        cell_of<Out>(c.out, c.rows_to ? c.rows_to[row] : row, col) = copied<In, Out>(c, row, col);
     }
 }
 
@@ -244,11 +259,16 @@ ga_launch per_column(int64_t rows, int64_t cols)
 
 void ga_cuda_dense_copy(ga_context *context, const ga_dense_copy *copy)
 {
+    const int64_t lines = ga_max(copy->out.rows, copy->out.cols);
     const int64_t tiles = ga_ceil_div(copy->out.rows, tile) * ga_ceil_div(copy->out.cols, tile);
     with_floating_cell(copy->out.dtype, [&](auto cell) {
         using Out = decltype(cell);
+        const bool is_alike = copy->in.dtype == copy->out.dtype;
+        if (ga_min(copy->out.rows, copy->out.cols) <= thin_side)
+            return launch(context->stream, ga_linear_launch(ga_ceil_div(lines, threads), threads, 1),
+                          is_alike ? copy_thin<Out, Out> : copy_thin<PartOf<Out>, Out>, *copy);
         return launch(context->stream, ga_linear_launch(tiles, tile, tile_rows),
-                      copy->in.dtype == copy->out.dtype ? copy_cells<Out, Out>
+                      is_alike ? copy_cells<Out, Out>
                                                         : copy_cells<PartOf<Out>, Out>,
                       *copy);
     });

@@ -82,11 +82,12 @@ conv(1:5, [1 2], 'valid') | conv2(M, A, 'same') | conv2(A, M, 'same') | conv2(M,
 conv2(S, M) | conv2(M, 2) | conv2([1 NaN 1 Inf], [0 1 2]) | conv2(2, M) | conv2(2, M, 'same')
 conv2(1:2, 1:3, M) | conv2(1:10, 1:9, M, 'same') | conv2(K, A) | filter2(A, M)
 filter2(A, M, 'full') | filter2(M(1, :), M, 'valid') | conv2(1:2, [1 3], M, 'valid')
-M / M(1:2, :) | [1 2] / A | Z / (Z + 1) | M \ [1; 2; 3] | M(1:2, :) \ Z | [1 1 0; 1 1 0; 1 0 1; 1 0 1] \ (1:4)'
-lu(magic(3)) | lu(M(:, 1:2)) | lu(Z) | qr(M(:, 1:2)) | qr(M(:, 1:2), 0) | qr(Z) | chol(Z' * Z, 'lower')
-sort(eig(A)) | eig(Z + Z') | sort(abs(eig(Z))) | eig([0 1; -1 0]) | svd(M) | svd(S) | svd(Z') | eig(5)
-pinv(M) | pinv(M, 3) | pinv(Z(:, 1)) | pinv(0 * M) | rank(M) | rank(M, 3) | rank(0 * M) | rank(magic(6))
-cond(A) | cond(S) | cond(Z, 1) | cond(A, 'fro') | cond([1 2; 2 4], Inf) | cond(0 * A) | norm(M) | norm(Z, 2)
+M / M(1:2, :) | [1 2] / A | Z / (Z + 1) | M \ [1; 2; 3] | M(1:2, :) \ Z
+[1 1 0; 1 1 0; 1 0 1; 1 0 1] \ (1:4)' | lu(magic(3)) | lu(M(:, 1:2)) | lu(Z) | qr(M(:, 1:2))
+qr(M(:, 1:2), 0) | qr(Z) | chol(Z' * Z, 'lower') | sort(eig(A)) | eig(Z + Z') | sort(abs(eig(Z)))
+eig([0 1; -1 0]) | svd(M) | svd(S) | svd(Z') | eig(5) | pinv(M) | pinv(M, 3) | pinv(Z(:, 1))
+pinv(0 * M) | rank(M) | rank(M, 3) | rank(0 * M) | rank(magic(6)) | cond(A) | cond(S) | cond(Z, 1)
+cond(A, 'fro') | cond([1 2; 2 4], Inf) | cond(0 * A) | norm(M) | norm(Z, 2)
 zeros | ones(2) | eye(2, 3) | eye([3 2]) | ones(1, 2, "single") | sum(7, 2) | mean(1:4) | max(M')
 """
 

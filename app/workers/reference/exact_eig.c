@@ -56,6 +56,7 @@ static void start_symmetric(ga_factored *s, ga_table a)
     s->is_void = call.info > 0;
     s->has_choices = s->asked.has_all;
     s->is_plain = !s->asked.has_all;
+    ga_allow_for_jacobi(s);
 }
 
 static void change_symmetric(ga_factored *s, ga_table mixed, ga_table lack, double least_gap,

@@ -33,8 +33,7 @@ static void start(ga_factored *s, ga_table a)
     s->is_void = call.info > 0;
     s->has_choices = s->asked.has_all;
     s->is_plain = !s->asked.has_all;
-    if (ga_assumes(al->e, GA_LENIENT)) /* the errors of Jacobi's method, PyTorch's, grow as n */
-        s->u *= 1 + (double)s->n / 24;
+    ga_allow_for_jacobi(s);
 }
 
 typedef struct defects {

@@ -11,7 +11,9 @@ double ga_roundings_of(int64_t terms)
 
 ga_table ga_noise_of_orthogonality(ga_factored *s, int64_t rows, int64_t cols)
 {
-    const ga_table lack = ga_noise(&s->al, cols, cols, s->u * sqrt(fmin(4.0 * (double)s->k / (double)rows + 0.25, 1)));
+    /* Two of a few long vectors overlap less than two that fill their space. */
+    const double share = fmin(4 * (double)s->k / (double)rows + 0.25, 1);
+    const ga_table lack = ga_noise(&s->al, cols, cols, s->u * sqrt(share));
     for (int64_t i = 0; i < lack.rows; i++) {
         ga_put(&lack, i, i, 2 * ga_roundings_of(rows) * creal(ga_at(&lack, i, i)));
         for (int64_t j = 0; j < i; j++)
@@ -72,6 +74,12 @@ void ga_hold_phases(const ga_algebra *al, ga_table v, ga_table of_v, ga_table u,
         for (int64_t row = 0; row < u.rows; row++)
             ga_add_to(&of_u, row, col, turn * ga_at(&u, row, col));
     }
+}
+
+void ga_allow_for_jacobi(ga_factored *s)
+{
+    if (ga_assumes(s->al.e, GA_LENIENT))
+        s->u *= 1 + sqrt((double)s->n) / 2;
 }
 
 double ga_least_gap(const ga_factored *s)

@@ -66,6 +66,8 @@ ga_table ga_complete_change(ga_algebra *al, ga_table q, ga_table of_first, ga_ta
 void ga_turn_columns(const ga_algebra *al, ga_table v, ga_table u);
 /* Makes the changes keep them so. */
 void ga_hold_phases(const ga_algebra *al, ga_table v, ga_table of_v, ga_table u, ga_table of_u);
+/* Widens a lenient model for Jacobi's method, PyTorch's choice, whose errors grow faster. */
+void ga_allow_for_jacobi(ga_factored *s);
 double ga_least_gap(const ga_factored *s);
 void ga_set_pivots(ga_factored *s, int64_t count, bool are_rows); /* the third factor, by `order` */
 /* Starts again, for a matrix with some of that noise, so that near ties of pivots go either way. */

@@ -6,6 +6,7 @@
 
 /* Past these powers of two a matrix is scaled, since not every routine guards its squares. */
 enum { WIDEST_EXPONENT = 30, LARGEST_SHIFT = 1000 };
+enum { SURVEYED_PIECES = 256 };
 
 typedef struct factoring {
     ga_dense_job job;
@@ -50,7 +51,7 @@ static factoring describe(const ga_dense_device *device, const ga_task *task)
     const int64_t cells[3] = {
         f.asked.method == GA_CHOLESKY ? 0 : m * ga_max(n, f.asked.method == GA_QR ? wanted : 0),
         is_svd ? m * ga_max(wanted, n) : 0, is_svd || f.asked.method == GA_GENERAL_EIG ? n * n : 0};
-    f.items = f.asked.method == GA_LU ? m : n;
+    f.items = f.asked.method == GA_LU ? m : ga_max(n, SURVEYED_PIECES);
     f.job = ga_dense_job_of(device, task, cells, f.items);
     f.a = ga_by_columns(f.job.a, f.in.dtype, m, n);
     choose_calls(&f);
@@ -162,9 +163,16 @@ static ga_status factor_qr(factoring *f)
 /* The power of two that the matrix is multiplied by; NaN if a cell is not finite. */
 static ga_status find_scale(const factoring *f, double *scale)
 {
-    GA_TRY(ga_dense_survey(&f->job, f->a, false, NULL));
+    /* Pieces of its memory, which may overlap, share the work better than a few long columns. */
+    const int64_t cells = f->a.rows * f->a.cols;
+    ga_tensor pieces = f->a;
+    pieces.cols = ga_min(cells, SURVEYED_PIECES);
+    pieces.row_stride = 1;
+    pieces.col_stride = cells / pieces.cols;
+    pieces.rows = cells - (pieces.cols - 1) * pieces.col_stride;
+    GA_TRY(ga_dense_survey(&f->job, pieces, false, NULL));
     double longest = 0;
-    for (int64_t col = 0; col < f->a.cols; col++)
+    for (int64_t col = 0; col < pieces.cols; col++)
         longest = fmax(longest, f->job.facts[col].length);
     const int exponent = longest > 0 && isfinite(longest) ? ilogb(longest) : 0;
     *scale = isinf(longest)                     ? NAN

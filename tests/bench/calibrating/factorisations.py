@@ -35,7 +35,8 @@ def draw_matrix(dice: np.random.Generator, kind: str, m: int, n: int, dtype: str
         "whole": lambda: np.round(1.5 * normal(m, n)),
         "graded": lambda: with_values(np.logspace(0, -3, k)),
         "units": lambda: normal(m, n) * 10.0 ** dice.uniform(-1.5, 1.5, n) * 1e12,
-        "low rank": lambda: np.round(2 * normal(m, (k + 1) // 2)) @ np.round(normal((k + 1) // 2, n)),
+        "low rank": lambda: np.round(2 * normal(m, (k + 1) // 2))
+        @ np.round(normal((k + 1) // 2, n)),
         "repeated": lambda: with_values(1.0 + (np.arange(k) + 2) // 3),
         "bands": lambda: 2 * np.eye(m, n) - np.eye(m, n, 1) - np.eye(m, n, -1),
     }
@@ -133,7 +134,9 @@ def positive_qr(r: Routines, a: Array) -> Outputs:
 def eigenpairs(r: Routines, a: Array) -> Outputs:
     values, vectors = r.eigh(a) if np.array_equal(a, a.conj().T) else r.eig(a)
     is_real = not np.iscomplexobj(a) and not values.imag.any()
-    return named("VD", vectors.real if is_real else vectors, np.diag(values.real if is_real else values))
+    return named(
+        "VD", vectors.real if is_real else vectors, np.diag(values.real if is_real else values)
+    )
 
 
 def singular_triples(r: Routines, a: Array, is_full: bool) -> Outputs:
@@ -188,7 +191,11 @@ FORMS = [
     Form("e = eig(A)", "symmetric", lambda r, a: named("e", r.eigh(a)[0])),
     Form("[V,D] = eig(A);", "symmetric", eigenpairs),
     Form("[V,~] = eig(A);", "symmetric", lambda r, a: named("V", r.eigh(a)[1])),
-    Form("[V,d] = eig(A,'vector'); y = V * diag(cos(d / max(abs(d)))) * V';", "symmetric", function_of),
+    Form(
+        "[V,d] = eig(A,'vector'); y = V * diag(cos(d / max(abs(d)))) * V';",
+        "symmetric",
+        function_of,
+    ),
     Form("e = eig(A)", "square", lambda r, a: named("e", eigenpairs(r, a)["D"].diagonal())),
     Form("[V,D] = eig(A);", "square", eigenpairs),
     Form("s = svd(A)", "any", lambda r, a: named("s", r.svd(a, False)[1])),
@@ -218,7 +225,9 @@ def make_problem(seed: int, number: int, longest: int) -> Problem:
     dice = np.random.default_rng([seed, number])
     form = FORMS[number % len(FORMS)]
     kind = form.kinds[dice.integers(len(form.kinds))]
-    dtype = str(dice.choice(["float32", "float64", "complex64", "complex128"], p=[0.35, 0.35, 0.15, 0.15]))
+    dtype = str(
+        dice.choice(["float32", "float64", "complex64", "complex128"], p=[0.35, 0.35, 0.15, 0.15])
+    )
     m, n = (round(2 * (longest / 2) ** dice.random()) for _ in range(2))
     if form.takes == "oblong":
         n += m == n
@@ -228,15 +237,17 @@ def make_problem(seed: int, number: int, longest: int) -> Problem:
     if form.takes == "definite":
         a = a.conj().T @ a
         a += np.diag(a.diagonal() * 0.01 + 0.01)
-    return Problem(number, form, kind, a + a.conj().T if form.takes in ("symmetric", "definite") else a)
+    return Problem(
+        number, form, kind, a + a.conj().T if form.takes in ("symmetric", "definite") else a
+    )
 
 
 def faults_in(dice: np.random.Generator, right: Outputs) -> Iterator[tuple[str, Outputs]]:
     """Each changes the first output by far more than rounding does."""
     name, x = next(iter(right.items()))
-    size = np.abs(x).max()
+    size = np.abs(x[:, 0]).max()  # later columns of a factor may be free
     nudged, repeated, turned = x.copy(), x.copy(), x.copy()
-    nudged[np.unravel_index(np.abs(x).argmax(), x.shape)] *= 1 + np.finfo(x.dtype).eps ** 0.3
+    nudged[np.abs(x[:, 0]).argmax(), 0] *= 1 + np.finfo(x.dtype).eps ** 0.3
     faults = {"a cell is off": nudged}
     if x.shape[1] > 1 and np.abs(x[:, 0] - x[:, 1]).max() > 0.05 * size:
         repeated[:, 1] = x[:, 0]
@@ -245,7 +256,7 @@ def faults_in(dice: np.random.Generator, right: Outputs) -> Iterator[tuple[str, 
         turned[:, 0] *= -1
         faults["a sign is changed in one factor"] = turned
     kind = str(dice.choice(list(faults)))
-    if size > 0:
+    if size > 0.01 * np.abs(x).max():
         yield kind, {**right, name: faults[kind]}
 
 
