@@ -70,8 +70,8 @@ static void assert_verdict(ga_comparison *c, ga_verdict verdict, const char *wor
     ga_reference planted = {.value = c->reference, .allowed = c->allowed};
     ga_node constant = {.kind = GA_NODE_CONSTANT, .shape = {ROWS, COLS, GA_FLOAT64}};
     const ga_graph graph = {&constant, .count = 1};
-    const ga_reference_source references = {give_planted, &planted, &(ga_formula){.text = "3"},
-                                            .graph = &graph};
+    const ga_reference_source references = {give_planted, .context = &planted,
+                                            .formula = &(ga_formula){.text = "3"}, .graph = &graph};
     assert_int_equal(ga_verify(c, &references, NULL, NULL), GA_OK);
     ga_reference_release(&planted);
     ga_describe_speed(c);
