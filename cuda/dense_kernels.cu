@@ -1,5 +1,5 @@
-// Copying and surveying the matrices of a factorisation, and QR with column pivoting, which cuSOLVER
-// lacks.
+// Copying and surveying the matrices of a factorisation, and QR with column pivoting, which
+// cuSOLVER lacks.
 #include "dispatch.cuh"
 #include "fused/folds.cuh"
 #include "host/dense.h"
@@ -265,12 +265,11 @@ void ga_cuda_dense_copy(ga_context *context, const ga_dense_copy *copy)
         using Out = decltype(cell);
         const bool is_alike = copy->in.dtype == copy->out.dtype;
         if (ga_min(copy->out.rows, copy->out.cols) <= thin_side)
-            return launch(context->stream, ga_linear_launch(ga_ceil_div(lines, threads), threads, 1),
+            return launch(context->stream,
+                          ga_linear_launch(ga_ceil_div(lines, threads), threads, 1),
                           is_alike ? copy_thin<Out, Out> : copy_thin<PartOf<Out>, Out>, *copy);
         return launch(context->stream, ga_linear_launch(tiles, tile, tile_rows),
-                      is_alike ? copy_cells<Out, Out>
-                                                        : copy_cells<PartOf<Out>, Out>,
-                      *copy);
+                      is_alike ? copy_cells<Out, Out> : copy_cells<PartOf<Out>, Out>, *copy);
     });
 }
 

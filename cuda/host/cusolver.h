@@ -7,7 +7,9 @@
 
 #include <cusolverDn.h>
 
-#define GA_WITH_SIZE(LISTED, name) LISTED(cusolverDn##name##_bufferSize) LISTED(cusolverDn##name)
+#define GA_WITH_SIZE(LISTED, name)                                                                 \
+    LISTED(cusolverDn##name##_bufferSize)                                                          \
+    LISTED(cusolverDn##name)
 #define GA_CUSOLVER_FUNCTIONS(LISTED)                                                              \
     LISTED(cusolverDnCreate)                                                                       \
     LISTED(cusolverDnSetStream)                                                                    \

@@ -33,8 +33,9 @@ static cusolverStatus_t reflect(const ga_cusolver *s, const ga_dense_call *c, ro
                     : s->api.cusolverDn##name(s->handle, __VA_ARGS__, r->work, cells, r->info))
 #define MATRICES c->rows, c->cols, c->count, c->a, c->rows, c->values
 #define EITHER(prefix)                                                                             \
-    (c->routine == GA_ORGQR ? TYPED(prefix##gqr, MATRICES)                                         \
-                            : TYPED(prefix##mqr, CUBLAS_SIDE_LEFT, op, MATRICES, c->left, c->rows))
+    (c->routine == GA_ORGQR                                                                        \
+         ? TYPED(prefix##gqr, MATRICES)                                                            \
+         : TYPED(prefix##mqr, CUBLAS_SIDE_LEFT, op, MATRICES, c->left, c->rows))
     const cusolverStatus_t code = c->dtype == GA_FLOAT32      ? EITHER(Sor)
                                   : c->dtype == GA_FLOAT64    ? EITHER(Dor)
                                   : c->dtype == GA_COMPLEX64  ? EITHER(Cun)

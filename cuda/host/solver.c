@@ -26,7 +26,8 @@ ga_status ga_cusolver_start(ga_context *context, ga_error *error)
     (void)ga_load_functions(library, later, &s.later, NULL);
     GA_TRY(ga_cusolver_check(s.api.cusolverDnCreate(&s.handle), error));
     GA_TRY(ga_cusolver_check(s.api.cusolverDnCreateParams(&s.parameters), error));
-    GA_TRY(ga_cusolver_check(s.api.cusolverDnSetStream(s.handle, context->streams[GA_KERNEL]), error));
+    GA_TRY(
+        ga_cusolver_check(s.api.cusolverDnSetStream(s.handle, context->streams[GA_KERNEL]), error));
     context->cusolver = malloc(sizeof s);
     if (!context->cusolver)
         return ga_fail_memory(error, sizeof s);
@@ -58,14 +59,14 @@ static ga_status measure_work(const ga_cusolver *s, ga_factorisation *p, ga_erro
 {
     const cudaDataType type = ga_cuda_type(p->dtype);
     if (p->rows == p->cols)
-        return ga_cusolver_check(s->api.cusolverDnXgetrf_bufferSize(s->handle, s->parameters, p->rows, p->cols,
-                                                        type, NULL, p->rows, type, &p->work_bytes,
-                                                        &p->host_bytes),
-                     error);
-    GA_TRY(ga_cusolver_check(s->api.cusolverDnXgeqrf_bufferSize(s->handle, s->parameters, p->rows, p->cols,
-                                                    type, NULL, p->rows, type, NULL, type,
-                                                    &p->work_bytes, &p->host_bytes),
-                 error));
+        return ga_cusolver_check(
+            s->api.cusolverDnXgetrf_bufferSize(s->handle, s->parameters, p->rows, p->cols, type,
+                                               NULL, p->rows, type, &p->work_bytes, &p->host_bytes),
+            error);
+    GA_TRY(ga_cusolver_check(s->api.cusolverDnXgeqrf_bufferSize(
+                                 s->handle, s->parameters, p->rows, p->cols, type, NULL, p->rows,
+                                 type, NULL, type, &p->work_bytes, &p->host_bytes),
+                             error));
     int cells = 0;
     GA_TRY(ga_cusolver_check(reflect(s, p, &cells), error));
     p->work_bytes =
@@ -98,14 +99,16 @@ ga_status ga_solver_factor(const ga_context *context, const ga_factorisation *p,
     const ga_cusolver *s = context->cusolver;
     const cudaDataType type = ga_cuda_type(p->dtype);
     if (p->rows == p->cols)
-        return ga_cusolver_check(s->api.cusolverDnXgetrf(s->handle, s->parameters, p->rows, p->cols, type, p->a,
-                                             p->rows, p->pivots, type, p->work, p->work_bytes,
-                                             s->host_work, p->host_bytes, p->zero_pivot),
-                     error);
-    return ga_cusolver_check(s->api.cusolverDnXgeqrf(s->handle, s->parameters, p->rows, p->cols, type, p->a,
-                                         p->rows, type, p->pivots, type, p->work, p->work_bytes,
-                                         s->host_work, p->host_bytes, p->ignored_info),
-                 error);
+        return ga_cusolver_check(s->api.cusolverDnXgetrf(s->handle, s->parameters, p->rows, p->cols,
+                                                         type, p->a, p->rows, p->pivots, type,
+                                                         p->work, p->work_bytes, s->host_work,
+                                                         p->host_bytes, p->zero_pivot),
+                                 error);
+    return ga_cusolver_check(s->api.cusolverDnXgeqrf(s->handle, s->parameters, p->rows, p->cols,
+                                                     type, p->a, p->rows, type, p->pivots, type,
+                                                     p->work, p->work_bytes, s->host_work,
+                                                     p->host_bytes, p->ignored_info),
+                             error);
 }
 
 ga_status ga_solver_solve(const ga_context *context, const ga_factorisation *p, ga_error *error)
@@ -113,10 +116,10 @@ ga_status ga_solver_solve(const ga_context *context, const ga_factorisation *p, 
     const ga_cusolver *s = context->cusolver;
     const cudaDataType type = ga_cuda_type(p->dtype);
     if (p->rows == p->cols)
-        return ga_cusolver_check(s->api.cusolverDnXgetrs(s->handle, s->parameters, CUBLAS_OP_N, p->rows,
-                                             p->sides, type, p->a, p->rows, p->pivots, type, p->b,
-                                             p->rows, p->ignored_info),
-                     error);
+        return ga_cusolver_check(
+            s->api.cusolverDnXgetrs(s->handle, s->parameters, CUBLAS_OP_N, p->rows, p->sides, type,
+                                    p->a, p->rows, p->pivots, type, p->b, p->rows, p->ignored_info),
+            error);
     GA_TRY(ga_cusolver_check(reflect(s, p, NULL), error));
     const ga_triangle r = {p->a, p->dtype, p->cols, p->rows, false};
     return ga_blas_solve(context, context->stream, r, false, p->b, p->sides, p->rows, error);

@@ -35,7 +35,7 @@ typedef struct ga_packing {
 } ga_packing;
 
 ga_packing ga_packing_of(ga_factoring asked, ga_shape matrix);
-const char *ga_method_name(ga_method method); /* of its function */
+const char *ga_method_name(ga_method method);                            /* of its function */
 double ga_factoring_flops(ga_factoring asked, double rows, double cols); /* if it is real */
 
 /* An eigenvector or a right singular vector is turned so that its cells, times these weights, have

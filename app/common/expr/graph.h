@@ -23,9 +23,9 @@ typedef enum ga_node_kind {
     GA_NODE_REDUCE,
     GA_NODE_FFT,
     GA_NODE_RESIZE,
-    GA_NODE_SCAN,  /* the running total of each line */
-    GA_NODE_SORT,  /* each line in order. Of equal cells, the earlier comes first. */
-    GA_NODE_TALLY, /* a total for each bin; the second argument has each cell's bin, from 1 */
+    GA_NODE_SCAN,     /* the running total of each line */
+    GA_NODE_SORT,     /* each line in order. Of equal cells, the earlier comes first. */
+    GA_NODE_TALLY,    /* a total for each bin; the second argument has each cell's bin, from 1 */
     GA_NODE_ZOOM,     /* one pass of imresize */
     GA_NODE_CONVOLVE, /* the part of the full convolution that starts at the corner in `slice` */
     GA_NODE_SLICE,

@@ -64,7 +64,9 @@ static bool is_matlab_function(const ga_compiler *c, const ga_slot *slot)
 {
     const ga_token name = {.kind = GA_TOKEN_NAME, .span = slot->first_use};
     return slot->is_called &&
-ga_is_among(c, name, " acosd asind atand datestr expm flintmax idivide int16 int8 interp2 logm normrnd sqrtm str2double str2num strcat uint32 ");
+           ga_is_among(c, name,
+                       " acosd asind atand datestr expm flintmax idivide int16 int8 interp2 logm "
+                       "normrnd sqrtm str2double str2num strcat uint32 ");
 }
 
 /* For a name that MATLAB or Octave knows, the nearest one here would only mislead. */

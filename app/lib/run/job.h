@@ -11,7 +11,7 @@ struct ga_job {
     ga_script *script; /* unless it is one expression; `graph` then has only the inputs */
     bool inspects;
     const ga_matrix *const *given_outputs; /* while several are being judged; else NULL */
-    bool is_audit; /* its graph is a line of a script, which `source` has */
+    bool is_audit;                         /* its graph is a line of a script, which `source` has */
 };
 
 /* An expression's job without its leaves, to be freed whatever the outcome. */

@@ -117,7 +117,8 @@ static void weigh(evidence *e, ga_matrix *other)
 static ga_status gather(const ga_verdict_context *ctx, evidence *e)
 {
     for (int32_t choice = 1; choice <= OTHER_CHOICES; choice++) {
-        const ga_query query = {GA_REFERENCE, ga_model_in(ctx, (ga_model){.choice = choice}), .sample = ctx->sample};
+        const ga_query query = {GA_REFERENCE, ga_model_in(ctx, (ga_model){.choice = choice}),
+                                .sample = ctx->sample};
         ga_reference other = {0};
         const ga_status status =
             ctx->references->ask(ctx->references->context, &query, NULL, &other, ctx->error);
@@ -169,12 +170,14 @@ static ga_status conclude(ga_verdict_context *ctx, evidence *e)
     int64_t unexplained = 0;
     const int w = choose_way(e, &unexplained);
     const bool is_whole = ctx->sample.count == 0;
-    const bool sorts = is_whole && (ctx->usual.facts.role.are_values || (unexplained && e->reorders));
+    const bool sorts =
+        is_whole && (ctx->usual.facts.role.are_values || (unexplained && e->reorders));
     for (ga_finding *f = ctx->findings; is_whole && f < ctx->findings + 2; f++) {
         if (f->is_settled || !ga_tally_fails(&f->usual))
             continue;
         const ga_matrix *own = ga_result_of(ctx, f);
-        GA_TRY(ga_matrix_create(own->rows, own->cols, own->dtype, own->cells, &f->aligned, ctx->error));
+        GA_TRY(ga_matrix_create(own->rows, own->cols, own->dtype, own->cells, &f->aligned,
+                                ctx->error));
         if (sorts)
             sort_like(f->aligned, e->usual);
         else
@@ -194,7 +197,8 @@ ga_status ga_allow_other_choices(ga_verdict_context *ctx)
 {
     const int64_t rows = ctx->usual.value->rows;
     const int64_t cols = ctx->usual.value->cols;
-    evidence e = {&ctx->usual, {{cols, rows, 1, cols}, {rows, cols, cols, 1}},
+    evidence e = {&ctx->usual,
+                  {{cols, rows, 1, cols}, {rows, cols, cols, 1}},
                   .reorders = list_of(ctx->usual.value).length > 0};
     ga_status status = ga_allocate(e.is_changed, rows * cols, ctx->error);
     if (status == GA_OK)

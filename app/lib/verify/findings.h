@@ -62,9 +62,9 @@ typedef struct ga_verdict_context {
     ga_sample sample;
     bool is_projected; /* a projection of every row helped to choose the sample */
     ga_reference usual, lenient;
-    bool has_jumps;  /* some step tests or rounds, which rounding can make it do another way */
-    bool is_limited; /* the second would have allowed some cell to lose its digits */
-    ga_facts trace;  /* zeros unless some allowance is loose */
+    bool has_jumps;   /* some step tests or rounds, which rounding can make it do another way */
+    bool is_limited;  /* the second would have allowed some cell to lose its digits */
+    ga_facts trace;   /* zeros unless some allowance is loose */
     bool *open_cells; /* which depend on a factorisation's choices; may be NULL */
     bool has_other_choices; /* some result has made other ones than the reference */
     ga_finding findings[2];
@@ -164,7 +164,8 @@ void ga_name_half_storage(const ga_verdict_context *ctx, ga_finding *finding);
 ga_status ga_judge_as_factor(ga_verdict_context *ctx, ga_finding *finding);
 /* choices.c: aligns the results that fail, and finds the open cells. */
 ga_status ga_allow_other_choices(ga_verdict_context *ctx);
-void ga_open_cells(const ga_verdict_context *ctx, ga_reference *reference); /* allows them anything */
+void ga_open_cells(const ga_verdict_context *ctx,
+                   ga_reference *reference); /* allows them anything */
 
 /* sample.c */
 ga_status ga_choose_sample(ga_verdict_context *ctx);

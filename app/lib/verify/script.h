@@ -16,10 +16,10 @@ typedef struct ga_script_check {
 typedef struct ga_path_references {
     const ga_script_check *check;
     const ga_run_record *run;
-    int32_t flips;         /* see ga_script_setup */
-    ga_script_reply usual; /* for all outputs at once, as most need no other */
+    int32_t flips;                        /* see ga_script_setup */
+    ga_script_reply usual;                /* for all outputs at once, as most need no other */
     ga_role roles[GA_MAX_SCRIPT_OUTPUTS]; /* of those */
-    size_t output;         /* that is being judged */
+    size_t output;                        /* that is being judged */
 } ga_path_references;
 
 ga_status ga_fetch_usual_references(ga_path_references *references);

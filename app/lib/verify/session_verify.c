@@ -111,7 +111,7 @@ ga_status ga_session_verify(ga_session *session, const ga_job *job, const ga_mat
     ga_graph shared; /* as the worker will have it */
     GA_TRY(ga_graph_share(&job->graph, &shared, error));
     ga_reference_source references = {.ask = ask,
- .test_factors = test_factors,
+                                      .test_factors = test_factors,
                                       .context = &(cpu_source){session, job, observer},
                                       .formula = &job->source,
                                       .graph = &shared,

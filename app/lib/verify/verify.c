@@ -59,9 +59,9 @@ static ga_status try_other_choices(ga_verdict_context *ctx)
 static bool has_rare_errors(const ga_graph *graph, const ga_node *node)
 {
     return node->kind == GA_NODE_FFT || node->kind == GA_NODE_DETERMINANT ||
-           node->kind == GA_NODE_SOLVE || node->kind == GA_NODE_INVERSE || node->kind == GA_NODE_FACTOR ||
-           node->kind == GA_NODE_CONVOLVE || node->kind == GA_NODE_ZOOM ||
-           ga_node_terms(graph, node) > 0;
+           node->kind == GA_NODE_SOLVE || node->kind == GA_NODE_INVERSE ||
+           node->kind == GA_NODE_FACTOR || node->kind == GA_NODE_CONVOLVE ||
+           node->kind == GA_NODE_ZOOM || ga_node_terms(graph, node) > 0;
 }
 
 static bool may_pass_thorough(const ga_verdict_context *ctx, const ga_tally *tally)
@@ -80,7 +80,8 @@ static bool needs_trace(const ga_verdict_context *ctx, const ga_tally *tally)
 
 static ga_status trace(ga_verdict_context *ctx, uint32_t traits)
 {
-    const ga_query query = {GA_TRACE, ga_model_in(ctx, (ga_model){.traits = traits}), .sample = ctx->sample};
+    const ga_query query = {GA_TRACE, ga_model_in(ctx, (ga_model){.traits = traits}),
+                            .sample = ctx->sample};
     ga_reference answer = {0};
     const ga_status status =
         ctx->references->ask(ctx->references->context, &query, NULL, &answer, ctx->error);

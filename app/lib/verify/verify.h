@@ -28,7 +28,8 @@ typedef struct ga_reference_source {
     ga_status (*test_factors)(const void *context, const ga_query *query,
                               const ga_matrix *const factors[GA_FACTORS], ga_facts *facts,
                               ga_error *error);
-    /* If the result is a factor: the others that each side gave with it; NULL where there is none. */
+    /* If the result is a factor: the others that each side gave with it; NULL where there is none.
+     */
     const ga_matrix *companions[2][GA_FACTORS];
     const void *context;
     const ga_formula *formula;

@@ -1,7 +1,7 @@
 /* The CPU as the device of runtime/dense.h. */
+#include "runtime/dense.h"
 #include "cpu/cpu.h"
 #include "cpu/lapack_calls.h"
-#include "runtime/dense.h"
 
 #include <math.h>
 #include <string.h>
@@ -23,7 +23,8 @@ static ga_status run(ga_context *context, ga_dense_call *call, ga_error *error)
 }
 
 /* With `is_single` and `parts` known where these are inlined, they are plain loads and stores. */
-static inline ga_scalar load(const ga_tensor *t, bool is_single, int parts, int64_t row, int64_t col)
+static inline ga_scalar load(const ga_tensor *t, bool is_single, int parts, int64_t row,
+                             int64_t col)
 {
     const int64_t at = (row * t->row_stride + col * t->col_stride) * parts;
     const float *singles = t->data;
@@ -49,8 +50,9 @@ static inline int parts_of(const ga_tensor *t)
     return ga_dtype_is_complex(t->dtype) ? 2 : 1;
 }
 
-static inline __attribute__((always_inline)) void
-copy_tile(const ga_dense_copy c, bool is_single, int in_parts, int out_parts, int64_t top, int64_t left)
+static inline __attribute__((always_inline)) void copy_tile(const ga_dense_copy c, bool is_single,
+                                                            int in_parts, int out_parts,
+                                                            int64_t top, int64_t left)
 {
     const double scale = c.scale == 0 ? 1 : c.scale;
     for (int64_t row = top; row < ga_min(top + TILE, c.out.rows); row++) {

@@ -71,11 +71,11 @@ static double count_reals(const ga_dense_call *call)
 
 ga_status ga_lapack_run(ga_dense_call *call, ga_error *error)
 {
-    static ga_status (*const runs[GA_DTYPE_COUNT])(ga_dense_call *, scratch *, ga_error *) = {
-        [GA_FLOAT32] = run_float32,
-        [GA_FLOAT64] = run_float64,
-        [GA_COMPLEX64] = run_complex64,
-        [GA_COMPLEX128] = run_complex128};
+    static ga_status (*const runs[GA_DTYPE_COUNT])(ga_dense_call *, scratch *,
+                                                   ga_error *) = {[GA_FLOAT32] = run_float32,
+                                                                  [GA_FLOAT64] = run_float64,
+                                                                  [GA_COMPLEX64] = run_complex64,
+                                                                  [GA_COMPLEX128] = run_complex128};
     const double reals = count_reals(call);
     const double integers = 8.0 * call->cols + 8;
     const bool is_spectral = call->routine == GA_SYEVD || call->routine == GA_GESVD;

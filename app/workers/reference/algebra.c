@@ -132,7 +132,8 @@ void ga_add_block(const ga_algebra *al, ga_table sum, int64_t row, int64_t col, 
 {
     for (int part = GA_RE; al->status == GA_OK && part <= GA_IM && term.planes[part]; part++)
         GA_EACH_CELL (term, i, j)
-            sum.planes[part][(row + i) * sum.cols + col + j] += term.planes[part][i * term.cols + j];
+            sum.planes[part][(row + i) * sum.cols + col + j] +=
+                term.planes[part][i * term.cols + j];
 }
 
 void ga_add_product(const ga_algebra *al, ga_table sum, double sign, ga_table a, ga_table b)
@@ -218,7 +219,8 @@ ga_table ga_column_lengths(ga_algebra *al, ga_table a)
         return (ga_table){0};
     for (int part = GA_RE; part <= GA_IM && a.planes[part]; part++)
         GA_EACH_CELL (a, i, j)
-            squares[j] += (long double)a.planes[part][i * a.cols + j] * a.planes[part][i * a.cols + j];
+            squares[j] +=
+                (long double)a.planes[part][i * a.cols + j] * a.planes[part][i * a.cols + j];
     for (int64_t j = 0; j < a.cols; j++)
         out.planes[GA_RE][j] = isnan(squares[j]) ? INFINITY : (double)sqrtl(squares[j]);
     return out;
@@ -295,6 +297,7 @@ ga_table ga_from_columns(ga_algebra *al, const ga_dense_call *call, const void *
     const ga_table out = ga_zeros(al, rows, cols);
     for (int part = 0; part < parts; part++)
         GA_EACH_CELL (out, i, j)
-            out.planes[part][i * cols + j] = ((const double *)cells)[(j * stride + i) * parts + part];
+            out.planes[part][i * cols + j] =
+                ((const double *)cells)[(j * stride + i) * parts + part];
     return out;
 }

@@ -124,9 +124,9 @@ static void test_symmetric(ga_factored *s, ga_factor_test *test)
         test_pairs(s, test);
 }
 
-const ga_factor_method ga_symmetric_eig_method = {start_symmetric, correct_symmetric,
+const ga_factor_method ga_symmetric_eig_method = {start_symmetric,   correct_symmetric,
                                                   disturb_symmetric, deviation,
-                                                  vary_symmetric,  test_symmetric};
+                                                  vary_symmetric,    test_symmetric};
 
 /* ---- Of any other ---------------------------------------------------------------------------- */
 
@@ -155,9 +155,9 @@ static void reorder(ga_factored *s, bool is_random)
     for (int64_t i = 0; i < s->n; i++) {
         const double complex value = ga_at(&values, i, 0);
         const double key = ga_eigenvalue_key((ga_scalar){creal(value), cimag(value)});
-        list[i] = !is_random                    ? (keyed){key, i}
+        list[i] = !is_random                      ? (keyed){key, i}
                   : al->e->model->choice % 2 == 0 ? (keyed){noise.planes[GA_RE][i], i}
-                                                : (keyed){-(double)i, i};
+                                                  : (keyed){-(double)i, i};
     }
     qsort(list, (size_t)s->n, sizeof *list, by_key);
     for (int64_t i = 0; i < s->n; i++)
@@ -298,4 +298,5 @@ static void test_general(ga_factored *s, ga_factor_test *test)
         ga_record_flaw(test, GA_DEPENDENT, INFINITY);
 }
 
-const ga_factor_method ga_general_eig_method = {start_general, correct_general, disturb_general, deviation_general,     vary_general,    test_general};
+const ga_factor_method ga_general_eig_method = {start_general,     correct_general, disturb_general,
+                                                deviation_general, vary_general,    test_general};

@@ -134,7 +134,8 @@ static void vary(ga_factored *s)
 }
 
 /* R alone has only Rᴴ·R = Aᴴ·A to go by. */
-static void test_gram(ga_factored *s, ga_factor_test *test, ga_table a, ga_table r, ga_table lengths)
+static void test_gram(ga_factored *s, ga_factor_test *test, ga_table a, ga_table r,
+                      ga_table lengths)
 {
     ga_algebra *al = &s->al;
     const ga_table gram = ga_product(al, ga_adjoint(al, a), a);

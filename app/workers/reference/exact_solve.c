@@ -219,8 +219,8 @@ static ga_status compute(solve *p, const ga_evaluation *e, const ga_node *node)
     const bool from_b = node->kind == GA_NODE_SOLVE && ga_passes_on_error(e, node->args[1]);
     GA_TRY(ga_system_open(e, node, s));
     GA_TRY(ga_system_solve(s));
-    if (s->is_tall && !(s->condition * ga_rank_tolerance(e->graph->nodes[node->args[0]].shape) <
-                        FULL_RANK_SHARE))
+    if (s->is_tall &&
+        !(s->condition * ga_rank_tolerance(e->graph->nodes[node->args[0]].shape) < FULL_RANK_SHARE))
         GA_TRY(ga_reference_factor(e, node, p->out));
     if (p->out->planes[GA_RE])
         return GA_OK;

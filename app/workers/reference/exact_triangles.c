@@ -52,9 +52,9 @@ static ga_table own_noise(ga_factored *s)
 static ga_table divide_both_ways(ga_factored *s, ga_table error)
 {
     ga_algebra *al = &s->al;
-    return ga_product(
-        al, ga_product(al, s->kept[LEFT_INVERSE], ga_block(al, error, 0, 0, s->k, s->k)),
-        s->kept[RIGHT_INVERSE]);
+    return ga_product(al,
+                      ga_product(al, s->kept[LEFT_INVERSE], ga_block(al, error, 0, 0, s->k, s->k)),
+                      s->kept[RIGHT_INVERSE]);
 }
 
 static double no_deviation(const ga_factored *s, int which, int64_t row, int64_t col)
@@ -104,7 +104,8 @@ static void change_lu(ga_factored *s, ga_table error, ga_table changes[GA_FACTOR
     const ga_table f = divide_both_ways(s, error);
     const ga_table of_l = changes[GA_FIRST_FACTOR] =
         ga_product(al, l, ga_triangle_of(al, f, GA_BELOW_DIAGONAL));
-    const ga_table of_u = changes[GA_SECOND_FACTOR] = ga_product(al, ga_triangle_of(al, f, UPPER), u);
+    const ga_table of_u = changes[GA_SECOND_FACTOR] =
+        ga_product(al, ga_triangle_of(al, f, UPPER), u);
     if (s->m > s->k) {
         const ga_table rest = ga_block(al, error, s->k, 0, s->m - s->k, s->n);
         const ga_table below = ga_product(al, rest, s->kept[RIGHT_INVERSE]);
@@ -242,8 +243,8 @@ static void start_cholesky(ga_factored *s, ga_table a)
 {
     ga_algebra *al = &s->al;
     const ga_dense_call call = try_cholesky(s, a, 0);
-    const ga_table r = s->factors[GA_SECOND_FACTOR] =
-        ga_triangle_of(al, ga_adjoint(al, ga_from_columns(al, &call, call.a, s->n, s->n, s->n)), UPPER);
+    const ga_table r = s->factors[GA_SECOND_FACTOR] = ga_triangle_of(
+        al, ga_adjoint(al, ga_from_columns(al, &call, call.a, s->n, s->n, s->n)), UPPER);
     s->is_void = call.info > 0;
     if (s->asked.has_all) {
         const int mark = al->count;

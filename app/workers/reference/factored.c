@@ -111,7 +111,8 @@ void ga_vary_pivots(ga_factored *s, const ga_factor_method *method, ga_table noi
     method->start(s, moved);
 }
 
-/* The first choice turns every column. The next tell near columns apart, and the rest are random. */
+/* The first choice turns every column. The next tell near columns apart, and the rest are random.
+ */
 double complex ga_other_phase(const ga_factored *s, int64_t col)
 {
     const int32_t choice = s->al.e->model->choice;
@@ -120,9 +121,10 @@ double complex ga_other_phase(const ga_factored *s, int64_t col)
     const bool flips = choice == 1          ? true
                        : choice <= PATTERNS ? ((uint64_t)col >> (choice - 2) ^ key) & 1
                                             : bits & 1;
-    const bool is_real = !ga_dtype_is_complex(s->al.e->graph->nodes[s->node->args[0]].shape.dtype) &&
-                         (s->asked.method != GA_GENERAL_EIG ||
-                          cimag(ga_at(&s->factors[GA_SECOND_FACTOR], col, 0)) == 0);
+    const bool is_real =
+        !ga_dtype_is_complex(s->al.e->graph->nodes[s->node->args[0]].shape.dtype) &&
+        (s->asked.method != GA_GENERAL_EIG ||
+         cimag(ga_at(&s->factors[GA_SECOND_FACTOR], col, 0)) == 0);
     return (flips ? -1 : 1) * (is_real ? 1 : cexp(CMPLX(0, (double)(bits >> 40) * 0x1p-23)));
 }
 

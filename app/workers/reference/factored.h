@@ -1,7 +1,7 @@
 /* The reference of a factorisation. LAPACK starts it in float64. Each method knows, to first order,
  * how a residual and a lack of orthogonality move its factors, and that serves twice: for the true
- * ones, found in double-double, it refines the factors, and for random ones it gives their replicas.
- * The constants of the noises are calibrated by tests/bench/calibration.py. */
+ * ones, found in double-double, it refines the factors, and for random ones it gives their
+ * replicas. The constants of the noises are calibrated by tests/bench/calibration.py. */
 #ifndef GA_REFERENCE_FACTORED_H
 #define GA_REFERENCE_FACTORED_H
 
@@ -25,12 +25,12 @@ typedef struct ga_factored {
     ga_table factors[GA_FACTORS];
     double scales[GA_FACTORS]; /* what each must be multiplied by; preset for A's own */
     double norm;
-    int64_t *order;      /* of the rows or columns, if it pivots */
-    ga_table kept[6];    /* what the method needs again */
-    bool is_void;        /* nothing is known of the factors */
-    bool has_choices;    /* other factors are right too */
-    bool is_plain;       /* `deviation` is all of its own noise */
-    double third_error;  /* of a third factor that is a whole number */
+    int64_t *order;     /* of the rows or columns, if it pivots */
+    ga_table kept[6];   /* what the method needs again */
+    bool is_void;       /* nothing is known of the factors */
+    bool has_choices;   /* other factors are right too */
+    bool is_plain;      /* `deviation` is all of its own noise */
+    double third_error; /* of a third factor that is a whole number */
 } ga_factored;
 
 /* Keeps the worst flaw of factors that were given. */

@@ -60,7 +60,7 @@ typedef struct ga_evaluation {
     ga_error *error;
     struct ga_loss *losses; /* of each node, for a trace; else NULL */
     struct ga_ledger *ledger;
-    bool is_segment;        /* of a script */
+    bool is_segment; /* of a script */
 
     ga_graph assumed;
     atomic_int first_hazards[GA_HAZARD_COUNT];

@@ -27,7 +27,7 @@ typedef struct ga_outcome {
     double spared_flops; /* of those that the steps count, by symmetry */
     bool saturated;
     bool is_ill_conditioned;
-    double rcond; /* estimate of 1 / condition, when it is ill-conditioned */
+    double rcond;            /* estimate of 1 / condition, when it is ill-conditioned */
     int32_t rank, full_rank; /* of a system that is rank deficient; else zeros */
 } ga_outcome;
 

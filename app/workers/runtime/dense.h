@@ -1,5 +1,6 @@
 /* Factorisations and least-norm solutions, written once over what LAPACK and cuSOLVER both have.
- * The device does all work on matrices. The host only keeps the books of pivots, signs and order. */
+ * The device does all work on matrices. The host only keeps the books of pivots, signs and order.
+ */
 #ifndef GA_RUNTIME_DENSE_H
 #define GA_RUNTIME_DENSE_H
 
@@ -19,7 +20,8 @@ typedef enum ga_dense_routine {
     GA_ORMQR_ADJOINT, /* by Qᴴ */
     GA_TRSM_ADJOINT,  /* divides their first `count` rows by Rᴴ */
     GA_SYEVD,         /* the vectors replace `a` */
-    GA_GEEV, /* the vectors go to `right`. A real matrix's values are n real and n imaginary parts. */
+    GA_GEEV, /* the vectors go to `right`. A real matrix's values are n real and n imaginary parts.
+              */
     GA_GESVD /* `count` columns of U go to `left`, and V to `right` */
 } ga_dense_routine;
 
@@ -72,7 +74,8 @@ typedef struct ga_dense_device {
                          ga_error *error);
     ga_status (*run)(ga_context *context, ga_dense_call *call, ga_error *error);
     void (*copy)(ga_context *context, const ga_dense_copy *copy);
-    /* Of each column, or with `is_upper` of its part down to the diagonal. `weights` may be NULL. */
+    /* Of each column, or with `is_upper` of its part down to the diagonal. `weights` may be NULL.
+     */
     void (*survey)(ga_context *context, const ga_tensor *matrix, bool is_upper,
                    const double *weights, ga_column_facts *facts);
     /* Has done with `host` when it returns. */

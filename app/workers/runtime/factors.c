@@ -68,7 +68,8 @@ ga_status ga_factors_prepare(const ga_dense_device *device, const ga_task *task,
 
 /* ---- Triangular factors ---------------------------------------------------------------------- */
 
-/* `order` counts from 0. The matrix has its ones at (rows_to[j], j), and `rows_to` is on the device.
+/* `order` counts from 0. The matrix has its ones at (rows_to[j], j), and `rows_to` is on the
+ * device.
  */
 static ga_status put_pivots(const factoring *f, const int64_t *order, const int64_t *rows_to)
 {
@@ -142,8 +143,8 @@ static ga_status factor_qr(factoring *f)
     const int64_t pivot_bytes = job->cols * (int64_t)sizeof *job->order;
     ga_dense_copy_cells(job, (ga_dense_copy){f->a, .in = f->in});
     GA_TRY(ga_dense_run(job, f->calls));
-    ga_dense_copy_cells(job,
-                        (ga_dense_copy){f->out[GA_SECOND_FACTOR], f->a, .omits = GA_BELOW_DIAGONAL});
+    ga_dense_copy_cells(
+        job, (ga_dense_copy){f->out[GA_SECOND_FACTOR], f->a, .omits = GA_BELOW_DIAGONAL});
     if (!f->asked.has_all)
         return GA_OK;
     GA_TRY(ga_dense_run(job, &f->calls[1]));
@@ -254,9 +255,9 @@ static ga_status put_vectors(const factoring *f)
     if (call->is_adjoint)
         vectors = ga_tensor_transposed(vectors);
     GA_TRY(turn_vectors(f, vectors, call->is_adjoint));
-    GA_TRY(ga_dense_copy_columns(
-        job, (ga_dense_copy){f->out[is_svd ? GA_THIRD_FACTOR : GA_FIRST_FACTOR], vectors,
-                             .conjugates = call->is_adjoint}));
+    GA_TRY(ga_dense_copy_columns(job,
+                                 (ga_dense_copy){f->out[is_svd ? GA_THIRD_FACTOR : GA_FIRST_FACTOR],
+                                                 vectors, .conjugates = call->is_adjoint}));
     if (!is_svd)
         return GA_OK;
     const int64_t size = (int64_t)ga_dtype_size(job->dtype);
@@ -297,7 +298,8 @@ static ga_status factor_spectrum(factoring *f)
     if (call->routine == GA_GEEV) {
         GA_TRY(order_eigenvalues(f, scale));
     } else {
-        const ga_tensor values = ga_by_columns(job->values, ga_dtype_real(job->dtype), job->cols, 1);
+        const ga_tensor values =
+            ga_by_columns(job->values, ga_dtype_real(job->dtype), job->cols, 1);
         ga_dense_copy_cells(job,
                             (ga_dense_copy){f->out[GA_SECOND_FACTOR], values, .scale = 1 / scale});
         for (int32_t i = 0; i < job->cols; i++)

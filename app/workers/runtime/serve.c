@@ -192,7 +192,7 @@ static ga_status compute(server *s, ga_worker_request *request, const ga_script 
                           &request->source, record);
     if (settings->query.kind != GA_COMPUTE)
         return s->backend->reference(graph, &settings->query, cells,
- cells + graph->leaf_count + ga_factor_count(&settings->query),
+                                     cells + graph->leaf_count + ga_factor_count(&settings->query),
                                      &observer, error);
     ga_heap_clear(&s->heap);
     ga_runner runner = {.backend = s->backend,
