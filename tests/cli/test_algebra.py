@@ -183,6 +183,17 @@ def test_the_factors_of_the_identity_are_told_apart(library):
     assert library.judge("[V,D] = eig(A);", a, {"V": eye[:, [0, 0, 2, 3]]}).verdict == "wrong"
 
 
+def test_a_transposed_factor_is_still_known_for_one(library):
+    a, b = drawn(9, 5, "complex128"), drawn(3, 5, "complex128")
+    u, _, vh = np.linalg.svd(a, False)
+    script = "[U,S,V] = svd(A,0); W = V';"
+    assert library.judge(script, {"A": a}, {"U": u, "W": vh}).verdict == "rounding"
+    assert library.judge(script, {"A": a}, {"U": u, "W": -vh}).verdict == "wrong"
+    basic = np.c_[b @ np.linalg.inv(a[:5]), np.zeros((3, 4))]
+    assert library.judge("B / A", {"A": a, "B": b}, basic).verdict == "rounding"
+    assert library.judge("B / A", {"A": a, "B": b}, basic * 1.001).verdict == "wrong"
+
+
 def test_eigenvalues_may_come_in_any_order_and_as_complex_numbers(library):
     a = {"A": np.triu(drawn(6, 6))}
     values = a["A"].diagonal()[:, None].astype(complex)

@@ -64,6 +64,7 @@ typedef struct ga_query {
     /* Of a GA_FACTOR_TEST: as in ga_role, and the shapes of those factors that come with it */
     int32_t factorisation;
     ga_shape factors[GA_FACTORS];
+    bool is_turned[GA_FACTORS];
 } ga_query;
 
 /* What may go amiss in a step, though the arithmetic is correct. */
@@ -98,6 +99,7 @@ typedef struct ga_role {
     int32_t factor;
     int32_t are_values;   /* eigenvalues, which may come in any order */
     int32_t is_uncertain; /* another factor has the same cells, as those of the identity do */
+    int32_t is_turned;    /* it is the factor's adjoint, as V' is, or a solution's transpose */
 } ga_role;
 
 typedef enum ga_flaw {

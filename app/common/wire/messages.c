@@ -44,6 +44,7 @@ static void field_query(ga_frame *frame, ga_query *query)
         return;
     ga_field_int32(frame, &query->factorisation);
     for (ga_shape *shape = query->factors; shape < query->factors + GA_FACTORS; shape++) {
+        ga_field_bool(frame, &query->is_turned[shape - query->factors]);
         field_size(frame, &shape->rows);
         field_size(frame, &shape->cols);
         shape->dtype = (ga_dtype)ga_field_integer(frame, shape->dtype, 0, GA_DTYPE_COUNT - 1);

@@ -32,6 +32,8 @@ static ga_status ask(const ga_verdict_context *ctx, const ga_finding *finding, g
     ga_query query = {.kind = GA_FACTOR_TEST, .factorisation = role.factorisation};
     const ga_matrix *factors[GA_FACTORS];
     memcpy(factors, references->companions[finding->side], sizeof factors);
+    memcpy(query.is_turned, references->is_turned, sizeof query.is_turned);
+    query.is_turned[role.factor] = role.is_turned;
     factors[role.factor] = ga_result_of(ctx, finding);
     for (int which = 0; which < GA_FACTORS; which++) {
         if (factors[which] && ga_shape_cells(ga_matrix_shape(factors[which])) == 0)

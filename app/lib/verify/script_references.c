@@ -138,6 +138,7 @@ static void find_companions(const ga_path_references *references, const ga_compa
         for (int side = 0;
              side < 2 && role.factorisation == own.factorisation && !role.is_uncertain; side++) {
             const ga_run_record *run = comparison->runs[side];
+            source->is_turned[role.factor] = role.is_turned;
             source->companions[side][role.factor] = i < run->variable_count
                                                         ? run->variables[i].matrix
                                                     : job->given_outputs ? job->given_outputs[i]

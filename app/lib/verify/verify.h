@@ -31,6 +31,7 @@ typedef struct ga_reference_source {
     /* If the result is a factor: the others that each side gave with it; NULL where there is none.
      */
     const ga_matrix *companions[2][GA_FACTORS];
+    bool is_turned[GA_FACTORS]; /* as in their ga_role */
     const void *context;
     const ga_formula *formula;
     const ga_graph *graph;

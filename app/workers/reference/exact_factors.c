@@ -233,7 +233,10 @@ static ga_table take_given(job *j, const ga_query *query, int which, const void 
                            double *slack)
 {
     ga_factored *s = &j->s;
-    const ga_shape given = query->factors[which];
+    const bool is_turned = query->is_turned[which];
+    const ga_shape sent = query->factors[which];
+    const ga_shape given = is_turned ? (ga_shape){sent.cols, sent.rows, sent.dtype} : sent;
+    const double sign = is_turned && s->node->kind != GA_NODE_SOLVE ? -1 : 1;
     const ga_shape own = j->packing.factors[which];
     const int64_t count = given.rows * given.cols;
     const bool is_alike = count == own.rows * own.cols;
@@ -244,10 +247,12 @@ static ga_table take_given(job *j, const ga_query *query, int which, const void 
     const ga_table factor =
         ga_zeros(&s->al, is_padded ? given.rows : own.rows, is_padded ? given.cols : own.cols);
     GA_EACH_CELL (factor, row, col) {
-        const ga_scalar cell = ga_cell_load(
-            cells, given.dtype, is_diagonal ? row * (given.cols + 1) : row * factor.cols + col);
+        const int64_t at = is_diagonal ? row * (given.cols + 1)
+                           : is_turned ? col * factor.rows + row
+                                       : row * factor.cols + col;
+        const ga_scalar cell = ga_cell_load(cells, given.dtype, at);
         ga_put(&factor, row, col,
-               CMPLX(cell.re, cell.im) / s->scales[place_of(j, which, row, col).which]);
+               CMPLX(cell.re, sign * cell.im) / s->scales[place_of(j, which, row, col).which]);
     }
     const double length = ga_longest_column(&s->al, factor) * s->scales[which];
     *slack += query->relative_slack +
@@ -284,9 +289,10 @@ static void enter(const job *j, ga_ledger *ledger)
         const bool are_values =
             which == GA_SECOND_FACTOR && (is_eig || j->method == &ga_svd_method);
         const bool is_count = which == GA_THIRD_FACTOR && j->method == &ga_cholesky_method;
-        const ga_role role = {ledger->factorisations, which, are_values && is_eig, false};
+        const ga_role role = {ledger->factorisations, which, .are_values = are_values && is_eig};
         if (!is_count) /* singular values need no role, but may equal a factor */
             ga_ledger_enter(ledger, j->out, j->packing.offsets[which], j->packing.factors[which],
+                            j->s.node->kind != GA_NODE_SOLVE,
                             are_values && !is_eig ? (ga_role){0} : role);
     }
 }

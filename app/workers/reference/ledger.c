@@ -27,18 +27,22 @@ static uint64_t digest_of(ga_shape shape, int64_t index, double re, double im)
 }
 
 void ga_ledger_enter(ga_ledger *ledger, const ga_table *packed, int64_t offset, ga_shape shape,
-                     ga_role role)
+                     bool conjugates, ga_role role)
 {
-    uint64_t digest = 0;
+    const ga_shape turned = {shape.cols, shape.rows, shape.dtype};
+    uint64_t digests[2] = {0, 0};
     for (int64_t i = 0; i < shape.rows * shape.cols; i++) {
         const ga_bounded cell = ga_table_get(packed, offset + i);
-        digest += digest_of(shape, i, (double)cell.re, (double)cell.im);
+        digests[0] += digest_of(shape, i, (double)cell.re, (double)cell.im);
+        digests[1] += digest_of(turned, i % shape.cols * shape.rows + i / shape.cols,
+                                (double)cell.re, (double)(conjugates ? -cell.im : cell.im));
     }
-    if (digest == 0)
-        return;
-    const int64_t at = ledger->count++ % GA_LEDGER_ENTRIES;
-    ledger->entries[at].digest = digest;
-    ledger->entries[at].role = role;
+    for (int i = 0; i < 1 + (digests[1] != digests[0]) && digests[i] != 0; i++) {
+        const int64_t at = ledger->count++ % GA_LEDGER_ENTRIES;
+        role.is_turned = i;
+        ledger->entries[at].digest = digests[i];
+        ledger->entries[at].role = role;
+    }
 }
 
 void ga_ledger_report(const ga_ledger *ledger, ga_shape shape, const double *values,

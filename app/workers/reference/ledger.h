@@ -25,8 +25,9 @@ typedef struct ga_ledger {
 
 /* `given` has the cells of the matrices that came with the query. */
 ga_ledger ga_ledger_for(const ga_query *query, void *const *given);
+/* Enters a factor and its transpose, which may be conjugated too. */
 void ga_ledger_enter(ga_ledger *ledger, const ga_table *packed, int64_t offset, ga_shape shape,
-                     ga_role role);
+                     bool conjugates, ga_role role);
 /* `values` is the output's reference, or NULL if the query has none. */
 void ga_ledger_report(const ga_ledger *ledger, ga_shape shape, const double *values,
                       ga_facts *facts);

@@ -32,7 +32,8 @@ for k = 2:nargin
         is_full = false;
         form = 'vector';
     else
-        error('The options of qr are 0, ''econ'', ''vector'' and ''matrix''. For qr(A, B), write Q'' * B.');
+        error(['The options of qr are 0, ''econ'', ''vector'' and ''matrix''. ' ...
+               'For qr(A, B), write Q'' * B.']);
     end
 end
 if nargout < 3
