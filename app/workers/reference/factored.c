@@ -3,6 +3,7 @@
 #include "ops/generate.h"
 
 enum { LONGEST_RUN = 1024, PATTERNS = 4, PIVOT_NOISES = 3 };
+enum { LARGEST_JACOBI = 512 }; /* beyond which PyTorch finds eigenvalues as LAPACK does */
 
 double ga_roundings_of(int64_t terms)
 {
@@ -78,8 +79,9 @@ void ga_hold_phases(const ga_algebra *al, ga_table v, ga_table of_v, ga_table u,
 
 void ga_allow_for_jacobi(ga_factored *s)
 {
+    const double of_eig = s->asked.method == GA_SVD ? 0 : (double)ga_min(s->n, LARGEST_JACOBI) / 16;
     if (ga_assumes(s->al.e, GA_LENIENT))
-        s->u *= 1 + sqrt((double)s->n) / 2;
+        s->u *= 1 + fmax(sqrt((double)s->n) / 2, of_eig);
 }
 
 double ga_least_gap(const ga_factored *s)

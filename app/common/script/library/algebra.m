@@ -71,6 +71,7 @@ function [V, D] = eig(A, form)
 if nargin > 1 && ~is_form_(form)
     error('The option of eig is ''vector'' or ''matrix''. For eig(A, B), write eig(B \\ A).');
 end
+needs_float_(A, 'eig');
 if size(A, 1) ~= size(A, 2) || isequal(A, A')
     [V, D] = factor(A, 'symmetric', nargout > 1, false, '');
 else
