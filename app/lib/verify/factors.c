@@ -16,7 +16,9 @@ ga_status ga_add_factors(const ga_job *job, const ga_matrix *const factors[GA_FA
                          ga_job *with_factors, ga_error *error)
 {
     *with_factors = *job;
-    GA_TRY(ga_allocate(with_factors->leaves, job->graph.leaf_count + GA_FACTORS, error));
+    const size_t count = (size_t)job->graph.leaf_count + GA_FACTORS;
+    if (!(with_factors->leaves = calloc(count, sizeof(ga_matrix *))))
+        return ga_fail_memory(error, count * sizeof(ga_matrix *));
     for (int32_t i = 0; i < job->graph.leaf_count; i++)
         with_factors->leaves[i] = job->leaves[i];
     for (int which = 0; which < GA_FACTORS; which++)

@@ -118,8 +118,8 @@ static void survey(ga_context *context, const ga_tensor *matrix, bool is_upper,
 {
     const bool is_single = ga_computes_in_single(matrix->dtype);
     const int parts = parts_of(matrix);
-    const int threads = matrix->rows * matrix->cols < PARALLEL_CELLS ? 1 : context->threads;
-#pragma omp parallel for schedule(static) num_threads(threads)
+    (void)context;
+#pragma omp parallel for schedule(static) if (matrix->rows * matrix->cols >= PARALLEL_CELLS)
     for (int64_t col = 0; col < matrix->cols; col++) {
         const int64_t end = is_upper ? ga_min(col + 1, matrix->rows) : matrix->rows;
         ga_column_facts own = {0};

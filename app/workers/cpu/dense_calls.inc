@@ -7,7 +7,7 @@ static int F(call)(ga_dense_call *c, T *work, int size, scratch *more)
 {
     const char *job = c->has_vectors ? "V" : "N";
     const char *part = !c->has_vectors ? "N" : c->count > c->cols ? "A" : "S";
-    const char *adjoint = sizeof(T) == sizeof(REAL) ? "T" : "C";
+    const char *adjoint = IF_REAL("T") IF_COMPLEX("C");
     const int *m = &c->rows;
     const int *n = &c->cols;
     IF_COMPLEX(REAL *reals = more->reals;)

@@ -16,15 +16,17 @@ typedef struct ga_algebra {
     uint64_t key; /* of the next noise */
 } ga_algebra;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the names are declared
 #define GA_EACH_CELL(table, row, col)                                                              \
     for (int64_t row = 0; row < (table).rows; row++)                                               \
         for (int64_t col = 0; col < (table).cols; col++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* These go by the high parts. */
 static inline double complex ga_at(const ga_table *t, int64_t row, int64_t col)
 {
     const int64_t index = row * t->cols + col;
-    return CMPLX(t->planes[GA_RE][index], ga_table_read(t, GA_IM, index));
+    return CMPLX(ga_table_read(t, GA_RE, index), ga_table_read(t, GA_IM, index));
 }
 
 static inline void ga_put(const ga_table *t, int64_t row, int64_t col, double complex value)

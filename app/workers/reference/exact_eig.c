@@ -74,7 +74,7 @@ static void change_symmetric(ga_factored *s, ga_table mixed, ga_table lack, doub
     GA_EACH_CELL (turn, i, j) {
         const double gap = values[j] - values[i];
         const double complex both = ga_at(&mixed, i, j) + conj(ga_at(&mixed, j, i));
-        ga_put(&turn, i, j, (ga_at(&lack, i, j) + (fabs(gap) > least_gap ? both / gap : 0)) / 2);
+        ga_put(&turn, i, j, (ga_at(&lack, i, j) + both * ga_over_gap(s, gap, least_gap)) / 2);
     }
     changes[GA_FIRST_FACTOR] = ga_product(al, v, turn);
     ga_hold_phases(al, v, changes[GA_FIRST_FACTOR], (ga_table){0}, (ga_table){0});
@@ -263,7 +263,7 @@ static double deviation_general(const ga_factored *s, int which, int64_t row, in
         return s->kept[CONDITIONS].planes[GA_RE][col] * sqrt(ga_least_gap(s) / s->norm) > 1;
     /* The QR algorithm's many sweeps each round a value again. */
     return deviation(s, which, row, col) +
-           s->u * (1 + sqrt((double)s->n) / 2) * cabs(ga_at(&s->factors[which], row, col));
+           s->u * (1 + sqrt((double)s->n)) * cabs(ga_at(&s->factors[which], row, col));
 }
 
 static void vary_general(ga_factored *s)

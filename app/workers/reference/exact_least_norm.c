@@ -191,6 +191,9 @@ static void test(ga_factored *s, ga_factor_test *test)
         ga_longest_column(al, ga_scaled_columns(al, weighed, s->kept[LENGTHS]));
     const ga_table left = ga_column_lengths(al, s->kept[RESIDUAL]);
     const ga_table x_lengths = ga_column_lengths(al, s->factors[GA_SECOND_FACTOR]);
+    /* The QR of a wide matrix errs by rows, and so gives a short column the errors of a long one.
+     */
+    const double longest = s->m < s->n ? ga_longest_column(al, s->a) : 0;
     for (int64_t j = 0; j < x_lengths.cols; j++) {
         double excused = 0;
         for (int64_t i = 0; s->b.planes[GA_ERROR] && i < s->m; i++)
@@ -199,7 +202,7 @@ static void test(ga_factored *s, ga_factor_test *test)
             errors.planes[GA_RE][j] - excused - s->excused * x_lengths.planes[GA_RE][j];
         const double scale =
             fmin(theirs.planes[GA_RE][j], LONGEST_SOLUTION * ours.planes[GA_RE][j]) +
-            condition * left.planes[GA_RE][j];
+            condition * left.planes[GA_RE][j] + longest * x_lengths.planes[GA_RE][j];
         ga_record_flaw(test, GA_POOR_FIT, error <= 0 ? 0 : error / scale);
     }
 }

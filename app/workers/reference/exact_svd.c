@@ -57,8 +57,8 @@ static void change_vectors(ga_factored *s, const defects *d, ga_table changes[GA
         const double complex back = conj(ga_at(&d->mixed, j, i));
         const double gap = values[j] - values[i];
         const double sum = values[j] + values[i];
-        const double complex together = fabs(gap) > d->least_gap ? (there + back) / gap : 0;
-        const double complex apart = sum > d->least_gap ? (there - back) / sum : 0;
+        const double complex together = (there + back) * ga_over_gap(s, gap, d->least_gap);
+        const double complex apart = (there - back) * ga_over_gap(s, sum, d->least_gap);
         ga_put(&left, i, j, (ga_at(&d->of_u, i, j) + together + apart) / 2);
         ga_put(&right, i, j, (ga_at(&d->of_v, i, j) + together - apart) / 2);
     }
@@ -146,8 +146,9 @@ static double deviation(const ga_factored *s, int which, int64_t row, int64_t co
         return 0;
     const double value = cabs(ga_at(&s->factors[which], row, col));
     const double own = ga_assumes(s->al.e, GA_THOROUGH) ? 1.4 + neglected(s) / 16 : 1.4;
-    if (value <= 2 * s->roundoff * s->norm && !ga_assumes(s->al.e, GA_LENIENT))
-        return 0.4 * s->roundoff * ga_roundings_of(s->m) * s->norm;
+    if (value <= 2 * s->roundoff * s->norm)
+        return (ga_assumes(s->al.e, GA_LENIENT) ? 0.8 : 0.4) * s->roundoff * ga_roundings_of(s->m) *
+               s->norm;
     return s->u * ga_roundings_of(s->m) * (0.6 * s->norm + own * value);
 }
 

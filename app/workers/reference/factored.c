@@ -86,7 +86,8 @@ void ga_allow_for_jacobi(ga_factored *s)
 
 double ga_least_gap(const ga_factored *s)
 {
-    return GA_LEAST_GAP * (s->roundoff * s->norm + s->inherited);
+    /* Rounding the matrix itself splits a repeated value by several roundings of its norm. */
+    return GA_LEAST_GAP * (4 * s->roundoff * s->norm + s->inherited);
 }
 
 void ga_set_pivots(ga_factored *s, int64_t count, bool are_rows)
@@ -140,7 +141,7 @@ void ga_mix_columns(ga_factored *s, ga_table q, ga_table other, int64_t first, i
     for (int64_t col = first; w && col < end; col++)
         square += w[col - first] * w[col - first];
     const ga_table both[] = {q, other};
-    for (const ga_table *t = both; square > 0 && t < both + 2; t++) {
+    for (const ga_table *t = both; w && square > 0 && t < both + 2; t++) {
         for (int64_t row = 0; row < t->rows; row++) {
             double complex along = 0;
             for (int64_t col = first; col < end; col++)

@@ -69,6 +69,13 @@ void ga_hold_phases(const ga_algebra *al, ga_table v, ga_table of_v, ga_table u,
 /* Widens a lenient model for Jacobi's method, PyTorch's choice, whose errors grow faster. */
 void ga_allow_for_jacobi(ga_factored *s);
 double ga_least_gap(const ga_factored *s);
+/* 1 / gap, or 0 up to the least gap. Noise that a model has widened still turns a vector only a
+ * little, as first order requires. */
+static inline double ga_over_gap(const ga_factored *s, double gap, double least_gap)
+{
+    const double widened = GA_LEAST_GAP * s->u * s->norm;
+    return fabs(gap) > least_gap ? 1 / copysign(fmax(fabs(gap), widened), gap) : 0;
+}
 void ga_set_pivots(ga_factored *s, int64_t count, bool are_rows); /* the third factor, by `order` */
 /* Starts again, for a matrix with some of that noise, so that near ties of pivots go either way. */
 void ga_vary_pivots(ga_factored *s, const ga_factor_method *method, ga_table noise);
