@@ -64,7 +64,9 @@ def test_float64_is_rounded_once(compute, half):
 def test_sums_accumulate_in_float32(compute, half, flags):
     ones = np.ones((3, 6144), F)
     for text, expected in [("sum(A, 2)", 6144), ("A * A'", 6144), ("mean(64 * A', 1)", 64)]:
-        assert np.all(compute(f"single({text})", "--dtype", half, *flags, A=ones).result == expected)
+        assert np.all(
+            compute(f"single({text})", "--dtype", half, *flags, A=ones).result == expected
+        )
 
 
 @each_half

@@ -100,7 +100,9 @@ def run_half_trial(
             tally.unfair.append((problem.label, peer))
             continue
         judgement = problem.judge(library, result)
-        tally.right.append(Case(problem.label, peer, None, False, error_of(result) / ulp, judgement))
+        tally.right.append(
+            Case(problem.label, peer, None, False, error_of(result) / ulp, judgement)
+        )
 
     right = problem.compute(Method(problem.half))
     summed = problem.compute(Method(problem.half, run=d.pick([1, 8, 16])))

@@ -10,7 +10,8 @@ import numpy as np
 from gpuarith_api import Array
 
 HALVES = ["float16", "bfloat16"]
-Tensor = Any  # of PyTorch
+Module = Any  # PyTorch
+Tensor = Any  # of that module
 
 
 def rounded(half: str, x: Array) -> Array:
@@ -74,7 +75,7 @@ def attention(m: Method, q: Array, k: Array, v: Array, is_causal: bool = False) 
     return m.product(softmax(m, scores, is_last=False), v)
 
 
-def torch_attention(t: Any, *qkv: Tensor, is_causal: bool = False) -> Tensor:
+def torch_attention(t: Module, *qkv: Tensor, is_causal: bool = False) -> Tensor:
     heads = (x[None, None] for x in qkv)
     return t.nn.functional.scaled_dot_product_attention(*heads, is_causal=is_causal)[0, 0]
 
@@ -103,7 +104,11 @@ FAMILIES = [
         lambda _, a, b: a @ b.T,
     ),
     Family(
-        "matrix times vector", "A * x", {"A": "mk", "x": "k1"}, Method.product, lambda _, a, x: a @ x
+        "matrix times vector",
+        "A * x",
+        {"A": "mk", "x": "k1"},
+        Method.product,
+        lambda _, a, x: a @ x,
     ),
     Family(
         "layer",
