@@ -60,6 +60,9 @@ def right_results(problem: HalfProblem, peers: Sequence[str]) -> Iterator[tuple[
         yield "numpy, half at the end", rounded(problem.half, problem.compute(Method()))
     if "torch" in peers:
         t = importlib.import_module("torch")
+        products = t.backends.cuda.matmul  # which would add the parts of a sum in half precision
+        products.allow_fp16_reduced_precision_reduction = False
+        products.allow_bf16_reduced_precision_reduction = False
         device, dtype = "cuda" if t.cuda.is_available() else "cpu", getattr(t, problem.half)
         tensors = (t.from_numpy(x).to(device, dtype) for x in problem.inputs.values())
         yield "torch, half", problem.family.with_torch(t, *tensors).float().cpu().numpy()
