@@ -148,8 +148,10 @@ static double deviation(const ga_factored *s, int which, int64_t row, int64_t co
     const double own = ga_assumes(s->al.e, GA_THOROUGH) ? 1.4 + neglected(s) / 16 : 1.4;
     if (value <= 2 * s->roundoff * s->norm)
         return (ga_assumes(s->al.e, GA_LENIENT) ? 0.8 : 0.4) * s->roundoff * ga_roundings_of(s->m) *
-               s->norm;
-    return s->u * ga_roundings_of(s->m) * (0.6 * s->norm + own * value);
+                   s->norm +
+               ga_cluster_deviation(s, row);
+    return s->u * ga_roundings_of(s->m) * (0.6 * s->norm + own * value) +
+           ga_cluster_deviation(s, row);
 }
 
 /* Where the values are zero, U and V each have a basis of their own. */

@@ -84,6 +84,18 @@ void ga_allow_for_jacobi(ga_factored *s)
         s->u *= 1 + fmax(sqrt((double)s->n) / 2, of_eig);
 }
 
+/* Errors of deviation σ push n equal values apart, which no first order shows: random ones to ±2σ√n
+ * (Wigner). Those of half precision often have a pattern, and then the bound is σ·n (Weyl). */
+double ga_cluster_deviation(const ga_factored *s, int64_t row)
+{
+    const ga_table *values = &s->factors[GA_SECOND_FACTOR];
+    const double reach = 2 * s->inherited * sqrt((double)s->m);
+    int64_t near = 0;
+    for (int64_t i = 0; i < values->rows; i++)
+        near += i != row && cabs(ga_at(values, i, 0) - ga_at(values, row, 0)) < reach;
+    return s->inherited * fmax(sqrt((double)near) / 2, s->al.e->model->half ? (double)near / 6 : 0);
+}
+
 double ga_least_gap(const ga_factored *s)
 {
     /* Rounding the matrix itself splits a repeated value by several roundings of its norm. */
