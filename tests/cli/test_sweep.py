@@ -204,7 +204,7 @@ def test_ctrl_c_keeps_the_points_so_far(bin_dir, tmp_path):
         (["A", "--devices", "cpu,,cpu"], "not 'cpu,,cpu'"),
         (["A", "--devices", "gpu@all"], "not a device"),
         (["A", "--devices", "cpu@fast"], "not a variant"),
-        (["A", "--dtype", "float32,half"], "not 'float32,half'"),
+        (["A", "--dtype", "float32,quad"], "not 'float32,quad'"),
         (["A", "--variant", "naive"], "belongs to run, compare and kernel."),
         (["A", "-o", "s.png"], ".csv or .json"),
     ],
