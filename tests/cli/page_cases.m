@@ -84,7 +84,7 @@ y = exp(B - max(B, [], 2)) ./ sum(exp(B - max(B, [], 2)), 2); z = sum(zeros(2, 3
 a = fft(B); b = fft(B, [], 2); c = fft(B, [], 3); d = fft2(B); e = ifft2(d .* d); f = ifft(a / 2);
 g = fftn(B); h = real(ifftn(g)); k = fftshift(B); m = ifftshift(B, 3); n = circshift(B, 1);
 p = circshift(B, 2, 3); q = circshift(B, [1 0 -1]); r = fft2(B(1, :, :)); s = ifft2(complex(B, 1));
-t = [isreal(e) isreal(f) isreal(s)];
+t = [isreal(e) isreal(f) isreal(s)]; u = fft2(uint8(100 * B)); v = fft2(B > 0);
 
 %% statistics along each dimension
 a = std(B); b = var(B, 1, 3); c = median(B, 3); d = cumsum(B); e = cumsum(B, 3); f = cumprod(A, 2);

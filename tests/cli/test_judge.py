@@ -87,7 +87,7 @@ def test_only_the_cpu_has_a_run_record(judge):
     ("result", "words"),
     [
         ((A @ B).T, "is 30×40, but the expression's is 40×30. Is it transposed?"),
-        (A @ B + 0j, "complex"),
+        (A @ B + 1j, "complex"),
     ],
 )
 def test_a_result_of_another_kind_is_refused(judge, result, words):

@@ -52,7 +52,8 @@ static void preview_beside(const ga_source *source, const ga_matrix *matrix, con
 static void read_with(const char *bytes, size_t size, ga_read_options options)
 {
     const ga_observer observer = {NULL, take_note, NULL};
-    const ga_source source = {"file", {bytes, bytes + size}, options, &observer, -1};
+    const ga_source source = {"file", {bytes, bytes + size}, options, &observer,
+                              -1,     .is_int64 = false};
     ga_matrix *matrix = NULL;
     ga_error error = {0};
     const bool is_read = ga_source_read(&source, &matrix, &error) == GA_OK;

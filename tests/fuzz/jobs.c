@@ -45,7 +45,7 @@ static void preview(const ga_formula *source)
     ga_error error = {0};
     ga_shape result;
     if (ga_script_read(source, &inputs, &script, &error) != GA_OK ||
-        ga_script_preview(script, &inputs, &result, &error) != GA_OK) {
+        ga_script_preview(script, &inputs, &result, &(int64_t){0}, &error) != GA_OK) {
         require_text(error.message);
         require(error.line >= 0 && error.column >= 0 &&
                 error.line + error.column <= (int64_t)strlen(source->text) + 2);

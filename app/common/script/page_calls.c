@@ -338,7 +338,9 @@ static void transform_pages(ga_machine *m, ga_invocation *in, bool is_inverse)
     const ga_dims dims = ga_dims_of(m, in->args);
     ga_item result = before;
     if (in->count == 1 && ga_min(dims.of[GA_ROWS], dims.of[GA_COLS]) > 1 && dims.of[GA_PAGES] > 0) {
-        const ga_id cells = ga_converted(m, &before);
+        ga_id cells = ga_converted(m, &before);
+        const ga_dtype_info *type = ga_type(ga_shape_of(b, cells).dtype);
+        cells = type->is_complex ? cells : ga_cast(b, cells, type->computes_in);
         ga_node node = {.kind = GA_NODE_FFT,
                         .shape = ga_shape_of(b, cells),
                         .axes = GA_BOTH,

@@ -214,7 +214,9 @@ static long double running_mean_noise(const reducer *r, int64_t output, const pa
     const long double sum = ga_magnitude(t->value);
     const long double noise = 2 * GA_ROUNDING_NOISE * u * ga_magnitude(mean) *
                               sqrtl(sum * ((long double)r->count / 6 + 1));
-    return ga_assumes(e, GA_LENIENT) ? noise : fminl(noise, MOST_MEAN_ROUNDINGS * u * sum);
+    /* Nor may dividing by the wrong count pass for it. */
+    const double most = fmin(MOST_MEAN_ROUNDINGS * u, 0.1 / (double)r->count);
+    return ga_assumes(e, GA_LENIENT) ? noise : fminl(noise, most * sum);
 }
 
 static ga_bounded conclude_sum(const reducer *r, partial *t, long double *noise)
