@@ -27,7 +27,7 @@ class PageTests : public QObject
     {
         const bool hasRun = ui->run("A = " + expression);
         ui->window.showTab(MainWindow::MatrixPage);
-return hasRun && ui->errors().isEmpty();
+        return hasRun && ui->errors().isEmpty();
     }
 
     QString save(const QString &name, const Matrix &matrix, ga_page_axis axis)

@@ -154,7 +154,8 @@ private slots:
         ui->bench.workspace().clear();
         ui->opener().open({path});
         QVERIFY(ui->waitUntilIdle());
-        if (expected.value("error").toString().contains("3 dimensions")) { // for a reader without pages
+        if (expected.value("error").toString().contains(
+                "3 dimensions")) { // for a reader without pages
             QVERIFY(ui->label("importHeadline").contains("as 2×3×4 "));
             ui->find<ImportDialog>("importDialog")->reject();
             return;

@@ -100,6 +100,8 @@ static bool send_numbers(const ga_channel *channel, const matvar_t *variable)
     const size_t rows = variable->dims[0];
     const size_t cells = cells_of(variable);
     const mat_sparse_t *sparse = variable->class_type == MAT_C_SPARSE ? variable->data : NULL;
+    if (!variable->data)
+        return false;
     if (!sparse && !variable->isComplex)
         return ga_channel_send(channel, variable->data,
                                cells * Mat_SizeOfClass((int)variable->class_type),
