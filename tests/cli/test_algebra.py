@@ -202,6 +202,14 @@ def test_eigenvalues_may_come_in_any_order_and_as_complex_numbers(library):
         assert library.judge(text, a, result[[0, 0, 2, 3, 4, 5]]).verdict == "wrong"
 
 
+def test_rounding_may_spread_the_zeros_of_a_low_rank(library):
+    x = drawn(300, 1, "float32")
+    half = (x + x.T).astype("float16").astype("float32")
+    for name, values in (("eig", np.linalg.eigvalsh(half)), ("svd", scipy_linalg.svdvals(half))):
+        found = library.judge(f"{name}(single(half(x + x')))", {"x": x}, values[:, None])
+        assert found.verdict == "rounding", found.sentence
+
+
 def test_a_tie_between_pivots_may_go_either_way(library):
     a = {"A": np.array([[1.0, 2, 5], [1, 3, 1], [0.5, 7, 2]])}
     other = scipy_linalg.lu_factor(a["A"][[1, 0, 2]])[0]

@@ -108,7 +108,7 @@ static double deviation(const ga_factored *s, int which, int64_t row, int64_t co
     if (which != GA_SECOND_FACTOR)
         return 0;
     return s->u * ga_roundings_of(s->n) * (s->norm + cabs(ga_at(&s->factors[which], row, col))) +
-           ga_cluster_deviation(s, row);
+           ga_spreading(s, row);
 }
 
 static void vary_symmetric(ga_factored *s)

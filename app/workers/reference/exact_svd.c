@@ -120,7 +120,7 @@ static void disturb(ga_factored *s, ga_table of_a, ga_table of_b, ga_table chang
     (void)of_b;
     ga_algebra *al = &s->al;
     const double own =
-        s->u * s->norm * (ga_assumes(al->e, GA_THOROUGH) ? 1 + neglected(s) / 16 : 1);
+        s->u * s->norm * (ga_assumes(al->e, GA_THOROUGH) ? fmax(1, neglected(s) / 14) : 1);
     const double spread = fmin(4 * ga_roundings_of(s->m) / sqrt((double)s->m), 1);
     defects d = {ga_noise(al, s->n, s->n, own), .least_gap = ga_least_gap(s), .is_noise = true};
     for (int64_t i = 0; i < d.mixed.rows; i++)
@@ -149,9 +149,8 @@ static double deviation(const ga_factored *s, int which, int64_t row, int64_t co
     if (value <= 2 * s->roundoff * s->norm)
         return (ga_assumes(s->al.e, GA_LENIENT) ? 0.8 : 0.4) * s->roundoff * ga_roundings_of(s->m) *
                    s->norm +
-               ga_cluster_deviation(s, row);
-    return s->u * ga_roundings_of(s->m) * (0.6 * s->norm + own * value) +
-           ga_cluster_deviation(s, row);
+               ga_spreading(s, row);
+    return s->u * ga_roundings_of(s->m) * (0.6 * s->norm + own * value) + ga_spreading(s, row);
 }
 
 /* Where the values are zero, U and V each have a basis of their own. */

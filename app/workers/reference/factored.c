@@ -84,22 +84,24 @@ void ga_allow_for_jacobi(ga_factored *s)
         s->u *= 1 + fmax(sqrt((double)s->n) / 2, of_eig);
 }
 
-/* Errors of deviation σ push n equal values apart, which no first order shows: random ones to ±2σ√n
- * (Wigner). Those of half precision often have a pattern, and then the bound is σ·n (Weyl). */
-double ga_cluster_deviation(const ga_factored *s, int64_t row)
-{
-    const ga_table *values = &s->factors[GA_SECOND_FACTOR];
-    const double reach = 2 * s->inherited * sqrt((double)s->m);
-    int64_t near = 0;
-    for (int64_t i = 0; i < values->rows; i++)
-        near += i != row && cabs(ga_at(values, i, 0) - ga_at(values, row, 0)) < reach;
-    return s->inherited * fmax(sqrt((double)near) / 2, s->al.e->model->half ? (double)near / 6 : 0);
-}
-
 double ga_least_gap(const ga_factored *s)
 {
     /* Rounding the matrix itself splits a repeated value by several roundings of its norm. */
     return GA_LEAST_GAP * (4 * s->roundoff * s->norm + s->inherited);
+}
+
+double ga_spreading(const ga_factored *s, int64_t index)
+{
+    const ga_table *values = &s->factors[GA_SECOND_FACTOR];
+    const double complex own = ga_at(values, index, 0);
+    const double reach = 16 * (double)s->m * s->inherited * s->inherited; /* squared */
+    double near = 0;
+    for (int64_t i = 0; i < values->rows; i++)
+        near += i != index && ga_square(ga_at(values, i, 0) - own) <= reach;
+    const double zeros = ga_square(own) <= reach ? (double)(s->m - s->n) : 0; /* of a tall matrix */
+    /* Roundings may have a structure of their own, as those of x + x' have, and then add up. */
+    const double alike = ga_assumes(s->al.e, GA_THOROUGH) ? near / 8 : 0;
+    return s->inherited * ((sqrt(near) + sqrt(near + zeros)) / 3 + alike) * ga_leniency(s->al.e);
 }
 
 void ga_set_pivots(ga_factored *s, int64_t count, bool are_rows)

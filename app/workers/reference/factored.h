@@ -69,9 +69,9 @@ void ga_hold_phases(const ga_algebra *al, ga_table v, ga_table of_v, ga_table u,
 /* Widens a lenient model for Jacobi's method, PyTorch's choice, whose errors grow faster. */
 void ga_allow_for_jacobi(ga_factored *s);
 double ga_least_gap(const ga_factored *s);
-/* What inherited errors add to the deviation of a value in the second factor that is in a cluster.
- */
-double ga_cluster_deviation(const ga_factored *s, int64_t row);
+/* The deviation that errors of A add to a value beyond first order: they spread a run of equal
+ * values as a random matrix's are spread. */
+double ga_spreading(const ga_factored *s, int64_t index);
 /* 1 / gap, or 0 up to the least gap. Noise that a model has widened still turns a vector only a
  * little, as first order requires. */
 static inline double ga_over_gap(const ga_factored *s, double gap, double least_gap)

@@ -184,7 +184,9 @@ def print_results(title: str, results: Iterable[Result]) -> list[Result]:
 
 
 def report(library: Library, rows: list[Row]) -> None:
-    results = print_results("The race on the CPU (ms)", (race(library, row) for row in rows))
+    raced = (race(library, row) for row in rows)
+    # Only PyTorch has some of the work, such as LU.
+    results = print_results("The race on the CPU (ms)", (r for r in raced if len(r.ms) > 1))
     results.sort(key=lambda result: result.ratio)
     print_results("Its worst rows (ms)", results[:WORST_ROWS])
     print_heading("Best peer ÷ gpuarith", "Rows", "Count", "Geometric mean", "Over 10% behind")
