@@ -27,6 +27,7 @@ enum {
 
     GA_BY_TRANSFORMS = 1 << 24,   /* any convolution may be computed by Fourier transforms */
     GA_UNTURNED_KERNEL = 1 << 25, /* the convolution of `step` is a correlation */
+    GA_ROUNDS_ONCE = 1 << 26,     /* imresize of integers does not round between its passes */
 
     /* A sum of half precision has a running total of that type too. With GA_IN_ORDER, it takes
      * `run` terms at a time. */

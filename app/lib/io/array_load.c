@@ -216,10 +216,12 @@ static ga_status load_block(array_block *b, ga_meter *meter, double from, double
 static void note_changes(const ga_source *source, const array_block *b)
 {
     const int64_t changed = b->changed_cells;
+    const bool can_be_kept = strcmp(b->array->type->name, ga_dtype_name(GA_INT64)) == 0;
     if (changed > 0)
-        ga_source_note(source, "Converting from %s to %s rounded %" PRId64 " value%s.",
-                       b->array->type->name, ga_dtype_name(b->matrix->dtype), changed,
-                       ga_plural_s(changed));
+        ga_source_note(
+            source, "Converting from %s to %s rounded %" PRId64 " value%s.%s", b->array->type->name,
+            ga_dtype_name(b->matrix->dtype), changed, ga_plural_s(changed),
+            can_be_kept ? " To keep every digit, read it as int64, with --keep-types." : "");
 }
 
 static ga_status begin(const ga_source *source, array_block *b, ga_matrix **matrix, ga_error *error)

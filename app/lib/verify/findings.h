@@ -182,6 +182,10 @@ ga_cause_test ga_test_overflow, ga_test_order, ga_test_drift, ga_test_flushing, 
 /* precision.c */
 ga_cause_test ga_test_precision;
 bool ga_ran_in_tf32(const ga_verdict_context *ctx, const ga_finding *finding);
+/* wholes.c */
+ga_cause_test ga_test_rounding_once;
+/* A sentence, with a blank before it, if a wrong result looks truncated or unsaturated; else "". */
+const char *ga_hint_on_wholes(const ga_verdict_context *ctx, const ga_finding *finding);
 /* half_sums.c */
 ga_cause_test ga_test_half_sums;
 /* mistakes.c: the right result of a slightly different expression. */

@@ -5,9 +5,10 @@
 #include "core/matrix.h"
 #include "verify/findings.h"
 
-enum { FEWEST_FULL_CELLS = 8 };
+enum { FEWEST_FULL_CELLS = 8, PIXEL_LEVELS = 256 };
 
-typedef enum likeness { TOO_FINE, FITS, IS_OF_TYPE } likeness;
+/* Whole numbers, and pixels as 256ths, fit by chance. */
+typedef enum likeness { TOO_FINE, FITS_BY_CHANCE, FITS, IS_OF_TYPE } likeness;
 
 /* Small whole numbers and pixels fit a half type too. But those of its own use their last bit at
  * every magnitude, where numbers on a fixed grid do so only at the largest. */
@@ -19,12 +20,14 @@ static likeness likeness_to(const ga_matrix *matrix, ga_dtype half)
     int64_t full = 0;
     double least = INFINITY;
     double largest = 0;
+    likeness fit = FITS_BY_CHANCE;
     for (int64_t i = 0; i < count; i++) {
         const ga_scalar x = {ga_cell_load(matrix->cells, part, i).re, 0};
         if (!isfinite(x.re))
             continue;
         if (ga_round_to_type(half, x).re != x.re)
             return TOO_FINE;
+        fit = x.re * PIXEL_LEVELS == rint(x.re * PIXEL_LEVELS) ? fit : FITS;
         if ((half == GA_FLOAT16 ? ga_float16_bits : ga_bfloat16_bits)(x.re) % 2 == 0)
             continue;
         full++;
@@ -32,22 +35,25 @@ static likeness likeness_to(const ga_matrix *matrix, ga_dtype half)
         largest = fmax(largest, fabs(x.re));
     }
     return is_named || (full >= FEWEST_FULL_CELLS && ilogb(least) < ilogb(largest)) ? IS_OF_TYPE
-                                                                                    : FITS;
+                                                                                    : fit;
 }
 
 /* One matrix of the type makes a job of that type, as in the language. Without one, a result of the
- * type does, if every input fits. Single numbers are parameters, and say nothing. */
+ * type does, if every input fits, and not all by chance. Single numbers are parameters, and say
+ * nothing. */
 static bool has_half_inputs(const ga_reference_source *references, ga_dtype half, likeness result)
 {
-    bool do_all_fit = references->graph->leaf_count > 0;
+    bool do_all_fit = true;
+    bool has_evidence = false;
     for (int32_t i = 0; i < references->graph->leaf_count; i++) {
         const ga_matrix *leaf = references->leaves[i];
-        const likeness own = leaf->rows * leaf->cols > 1 ? likeness_to(leaf, half) : FITS;
+        const likeness own = leaf->rows * leaf->cols > 1 ? likeness_to(leaf, half) : FITS_BY_CHANCE;
         if (own == IS_OF_TYPE)
             return true;
-        do_all_fit &= own == FITS;
+        do_all_fit &= own != TOO_FINE;
+        has_evidence |= own == FITS;
     }
-    return do_all_fit && result == IS_OF_TYPE;
+    return do_all_fit && has_evidence && result == IS_OF_TYPE;
 }
 
 ga_dtype ga_coarsest_half(const ga_graph *graph)

@@ -42,6 +42,22 @@ static bool holds_only(const ga_matrix *matrix, const format *f, ga_printing pri
     return true;
 }
 
+/* Whole numbers from 0 to 256 fit bfloat16, and to 2048 float16, whatever made them. Only in the
+ * upper half of that range does the format itself round to them. */
+static bool fits_by_chance(const ga_matrix *result, const format *f)
+{
+    const double most =
+        1 / ga_dtype_roundoff(f->cause == GA_CAUSE_FLOAT16 ? GA_FLOAT16 : GA_BFLOAT16);
+    bool has_small = false;
+    for (int64_t i = 0; i < result->rows * result->cols; i++) {
+        const ga_scalar x = ga_cell_of(result, i);
+        if (x.re != rint(x.re) || x.im != 0 || fabs(x.re) > most)
+            return false;
+        has_small |= fabs(x.re) < most / 2;
+    }
+    return has_small;
+}
+
 /* Where the right values fit the format too, as whole numbers do, only widespread errors tell. */
 static bool looks_stored_in(const ga_verdict_context *ctx, const ga_finding *finding,
                             const format *f)
@@ -172,7 +188,7 @@ ga_status ga_test_precision(const ga_verdict_context *ctx, ga_finding *finding)
     const bool is_widespread = 10 * usual->beyond >= usual->erring ||
                                usual->backward_error > usual->backward_allowed ||
                                usual->summed_share > 0.15 * (double)usual->erring;
-    if (ga_dtype_is_integer(dtype) || ga_dtype_is_half(ctx->stored) || usual->lost > 0 ||
+    if (ga_dtype_is_integer(ctx->stored) || ga_dtype_is_half(ctx->stored) || usual->lost > 0 ||
         !is_widespread)
         return GA_OK;
     const bool is_double = dtype == ga_dtype_wide(dtype);
@@ -181,7 +197,8 @@ ga_status ga_test_precision(const ga_verdict_context *ctx, ga_finding *finding)
     if (is_narrowed)
         GA_TRY(test_storage(ctx, finding, &float32, traits));
     for (size_t i = 0; i < GA_COUNT(halves) && !finding->cause; i++)
-        if (looks_stored_in(ctx, finding, &halves[i]))
+        if (looks_stored_in(ctx, finding, &halves[i]) &&
+            !fits_by_chance(ga_result_of(ctx, finding), &halves[i]))
             GA_TRY(test_storage(ctx, finding, &halves[i], traits | GA_NARROW_RESULTS));
     if (!finding->cause)
         GA_TRY(test_factors(ctx, finding, traits));

@@ -66,6 +66,10 @@ static void describe_fault(const ga_verdict_context *ctx, const ga_finding *find
         SAY(" %s", finding->explanation);
     else
         describe_failure(ctx, finding);
+    const bool is_unexplained =
+        !finding->cause || finding->cause == GA_CAUSE_BLOCK || finding->cause == GA_CAUSE_STRIPE;
+    if (c->verdict == GA_WRONG && is_unexplained && !finding->is_settled)
+        SAY("%s", ga_hint_on_wholes(ctx, finding));
     if (finding->cause == GA_CAUSE_NAN && root > 0)
         SAY(" Rounding can make the argument of %s negative: guard it with max(…, 0).",
             ga_step_text(ctx, root));

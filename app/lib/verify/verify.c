@@ -142,11 +142,11 @@ static ga_status look_closer(ga_verdict_context *ctx, ga_finding *finding)
 {
     /* Those that need no further reference come early, and the least specific last. */
     static ga_cause_test *const tests[] = {
-        ga_test_overflow,  ga_test_order,     ga_test_flushing,   ga_test_count,
-        ga_test_patterns,  ga_test_factor,    ga_test_other_step, ga_test_dropped_terms,
-        ga_test_half_sums, ga_test_precision, ga_test_fast_math,  ga_test_printed_inputs,
-        ga_test_norm_wise, ga_test_region,    ga_test_drift};
-    enum { TESTS_THAT_EXCUSE = 2 }; /* only the first ones can still find a result right */
+        ga_test_rounding_once,  ga_test_overflow,  ga_test_order,     ga_test_flushing,
+        ga_test_count,          ga_test_patterns,  ga_test_factor,    ga_test_other_step,
+        ga_test_dropped_terms,  ga_test_half_sums, ga_test_precision, ga_test_fast_math,
+        ga_test_printed_inputs, ga_test_norm_wise, ga_test_region,    ga_test_drift};
+    enum { TESTS_THAT_EXCUSE = 3 }; /* only the first ones can still find a result right */
     const ga_model model = {.traits = GA_THOROUGH | GA_LENIENT};
     if (!ctx->lenient.value)
         GA_TRY(fetch_lenient(ctx, &model));

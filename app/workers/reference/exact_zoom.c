@@ -114,7 +114,9 @@ static void zoom_cell(const zooming *z, int64_t row, int64_t col)
     const int64_t index = row * z->out->cols + col;
     const double u = ga_dtype_roundoff(node->shape.dtype);
     const tap *taps = z->taps + (is_down ? row : col) * z->count;
-    total t = {.sum = {-0.0L, -0.0L, 0}, .is_whole = z->is_dyadic && u < 0x1p-50};
+    /* A program that does not round as MATLAB does may also break ties in another way. */
+    const bool is_exact = z->is_dyadic && u < 0x1p-50 && !ga_assumes(e, GA_ROUNDS_ONCE);
+    total t = {.sum = {-0.0L, -0.0L, 0}, .is_whole = is_exact};
     ga_replicas_clear(&t.replicas, z->out->planes[GA_IM]);
     for (const tap *own = taps; own < taps + z->count; own++)
         add_tap(z, own, is_down ? own->source * z->in.cols + col : row * z->in.cols + own->source,

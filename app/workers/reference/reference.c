@@ -23,6 +23,22 @@ static ga_node as_assumed(ga_node node, const ga_model *model)
     return node;
 }
 
+static bool is_cast(const ga_node *node)
+{
+    return node->kind == GA_NODE_MAP && node->op == GA_OP_CAST;
+}
+
+/* If this is the second pass of an imresize, the first one's result stays in floating point. */
+static void join_passes(ga_node *nodes, const ga_node *second)
+{
+    if (second->kind != GA_NODE_ZOOM || !is_cast(&nodes[second->args[0]]))
+        return;
+    ga_node *between = &nodes[nodes[second->args[0]].args[0]];
+    if (is_cast(between) && nodes[between->args[0]].kind == GA_NODE_ZOOM &&
+        ga_step_of(between) == ga_step_of(second))
+        between->shape.dtype = second->shape.dtype;
+}
+
 static void release(ga_state *state)
 {
     if (!state->is_inherited)
@@ -150,6 +166,8 @@ ga_status ga_evaluation_open(ga_evaluation *e, const ga_graph *graph, bool is_tr
         GA_TRY(ga_allocate(e->losses, graph->count, e->error));
     for (int32_t id = 0; id < graph->count; id++)
         e->assumed.nodes[id] = as_assumed(e->written[id], e->model);
+    for (int32_t id = 0; id < graph->count && ga_assumes(e, GA_ROUNDS_ONCE); id++)
+        join_passes(e->assumed.nodes, &e->assumed.nodes[id]);
     ga_find_halves(e);
     for (int hazard = 0; hazard < GA_HAZARD_COUNT; hazard++)
         atomic_init(&e->hazards[hazard], graph->count);
