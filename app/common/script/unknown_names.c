@@ -42,9 +42,12 @@ static void consider(search *s, const char *name)
     }
 }
 
-/* A name is near if fewer than half of its letters differ. */
-static search find_nearest(const ga_compiler *c, const ga_routine *routine, const char *name)
+/* A name is near if fewer than half of its letters differ. A call that is more than one letter
+ * from a function here is likelier one of MATLAB's many others, as prctile is beside profile. */
+static search find_nearest(const ga_compiler *c, const ga_routine *routine, const ga_slot *slot)
 {
+    enum { ONE_LETTER = 3 }; /* and the case of another */
+    const char *name = slot->name;
     const ga_script *script = c->script;
     search s = {name, (int)ga_max(2, (int64_t)strlen(name)), ""};
     char function[GA_NAME_SIZE];
@@ -55,7 +58,8 @@ static search find_nearest(const ga_compiler *c, const ga_routine *routine, cons
     for (size_t i = 1; i < script->routine_count; i++)
         consider(&s, script->routines[i]->name);
     for (size_t i = 0; ga_function_name_at(i, function); i++)
-        consider(&s, function);
+        if (!slot->is_called || distance(name, function) <= ONE_LETTER)
+            consider(&s, function);
     return s;
 }
 
@@ -65,8 +69,10 @@ static bool is_matlab_function(const ga_compiler *c, const ga_slot *slot)
     const ga_token name = {.kind = GA_TOKEN_NAME, .span = slot->first_use};
     return slot->is_called &&
            ga_is_among(c, name,
-                       " acosd asind atand datestr expm flintmax idivide int16 int8 interp2 logm "
-                       "normrnd sqrtm str2double str2num strcat uint32 ");
+                       " acosd acot acoth acsc acsch asec asech asind atan2d atand betainc cgs "
+                       "convn cospi cotd cscd datestr dct eigs erfcx expm gamma gammaln int16 int8 "
+                       "interp2 interp3 interpn logm mad maxk mink normrnd rat rcond secd sinpi "
+                       "sqrtm str2double str2num strcat strncmp svds uint16 uint32 uint64 ");
 }
 
 /* For a name that MATLAB or Octave knows, the nearest one here would only mislead. */
@@ -93,7 +99,7 @@ static void refuse_unknown(ga_compiler *c, const ga_routine *routine, const ga_s
 {
     const ga_formula *source = c->script->source;
     const char *what = c->script->is_expression ? "matrix" : "variable";
-    const search near = find_nearest(c, routine, slot->name);
+    const search near = find_nearest(c, routine, slot);
     char advice[384] = "";
     if (near.nearest[0] && !is_matlab_function(c, slot)) {
         GA_PRINT(advice, "Did you mean '%s'?", near.nearest);
@@ -115,8 +121,8 @@ static void refuse_unknown(ga_compiler *c, const ga_routine *routine, const ga_s
     if (reason)
         ga_reject(c, slot->first_use, "%s is not supported%s", slot->name, reason);
     else if (slot->is_called)
-        ga_reject(c, slot->first_use, "'%s' is neither a %s%s nor a supported function. %s",
-                  slot->name, c->script->is_expression ? "loaded " : "", what, advice);
+        ga_reject(c, slot->first_use, "'%s' is neither a variable nor a supported function. %s",
+                  slot->name, advice);
     else
         ga_reject(c, slot->first_use, "There is no %s named '%s'. %s", what, slot->name, advice);
 }
