@@ -10,6 +10,7 @@
  * compiled, and their steps fuse with the script's own. An error points at the script's call. */
 #if 0
 #include "script/library/algebra.m"
+#include "script/library/bits.m"
 #include "script/library/curves.m"
 #include "script/library/flips.m"
 #include "script/library/host.m"
@@ -28,6 +29,7 @@
 // clang-format off
 GA_EMBED_ALL(ga_library_text,
              GA_FILE("script/library/algebra.m")
+             GA_FILE("script/library/bits.m")
              GA_FILE("script/library/curves.m")
              GA_FILE("script/library/flips.m")
              GA_FILE("script/library/host.m")

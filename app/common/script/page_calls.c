@@ -413,7 +413,7 @@ static const char *const composed =
     "classUnderlying float16 squeeze ipermute pagetranspose pagectranspose repmat fliplr flipud "
     "fftn ifftn plus minus times rdivide ldivide power mtimes mrdivide uminus eq ne lt le gt ge "
     "not and or xor isfinite nextpow2 pow2 nthroot sinc polyval deg2rad rad2deg sind cosd tand "
-    "sec csc cot sech csch coth ";
+    "sec csc cot sech csch coth im2double im2single idivide bitand bitor bitxor bitshift repelem ";
 
 static bool makes_matrices(const ga_callee *code)
 {
@@ -431,6 +431,12 @@ static bool may_name_pages(const ga_machine *m, const ga_invocation *in)
             return true;
     }
     return false;
+}
+
+static bool is_frobenius(const char *name, const ga_invocation *in)
+{
+    return strcmp(name, "norm") == 0 && in->count == 2 && in->args[1].kind == GA_ITEM_TEXT &&
+           strcmp(in->args[1].text, "fro") == 0;
 }
 
 bool ga_call_with_pages(ga_machine *m, ga_item *callee, ga_invocation *in)
@@ -462,8 +468,8 @@ bool ga_call_with_pages(ga_machine *m, ga_item *callee, ga_invocation *in)
         *in->args = ga_dims_of(m, in->args).of[GA_ROWS] == 1 && in->wanted < 2
                         ? ga_in_one_column(m, *in->args)
                         : ga_side_by_side(m, *in->args);
-    else if (in->args->more_pages &&
-             (strcmp(name, "unique") == 0 || (strcmp(name, "histcounts") == 0 && in->wanted < 3)))
+    else if (in->args->more_pages && (strcmp(name, "unique") == 0 || is_frobenius(name, in) ||
+                                      (strcmp(name, "histcounts") == 0 && in->wanted < 3)))
         *in->args = ga_in_one_column(m, *in->args);
     else if (pairs || (!code->routine && ga_is_per_cell(code, in->count)) ||
              is_among(name, " choose arrayfun "))

@@ -75,3 +75,31 @@ if nargout > 1
     down = gradient(F.', y).';
 end
 end
+
+function L = del2(U, across, down)
+if nargin < 2
+    across = 1;
+end
+if nargin < 3
+    down = across;
+end
+if ~isscalar(across) || ~isscalar(down) || ~isfloat(U)
+    error('del2 takes floating point, and one number for each spacing.');
+end
+L = (bend_(U) / down ^ 2 + bend_(U.').' / across ^ 2) / 4;
+end
+
+% Second differences down the columns, continued in a straight line to both ends.
+function D = bend_(U)
+n = size(U, 1);
+if n < 3
+    D = zeros(size(U), 'like', U);
+    return
+end
+D = diff(U, 2, 1);
+if n == 3
+    D = [D; D; D];
+else
+    D = [2 * D(1, :) - D(2, :); D; 2 * D(end, :) - D(end - 1, :)];
+end
+end

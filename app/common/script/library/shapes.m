@@ -131,3 +131,27 @@ end
 function dimension = first_dimension_(x)
 dimension = 1 + (size(x, 1) == 1 && numel(x) ~= 1) * (1 + (size(x, 2) == 1));
 end
+
+function A = repelem(A, down, across)
+if nargin > 2
+    A = A(each_again_(size(A, 1), down), each_again_(size(A, 2), across), :);
+elseif isrow(A)
+    A = A(:, each_again_(numel(A), down));
+elseif iscolumn(A)
+    A = A(each_again_(numel(A), down), :);
+else
+    error('repelem of a matrix takes counts for its rows and for its columns.');
+end
+end
+
+% The numbers up to n, each as often as its count says.
+function index = each_again_(n, counts)
+counts = double(counts);
+if ~(isscalar(counts) || numel(counts) == n) || any(counts < 0 | counts ~= floor(counts), 'all')
+    error('repelem takes one count, or one for each element. They are whole numbers, 0 or more.');
+elseif isscalar(counts)
+    index = reshape(repmat(1:n, counts, 1), 1, n * counts);
+else
+    index = 1 + sum((1:sum(counts(:))) > cumsum(counts(:)), 1);
+end
+end

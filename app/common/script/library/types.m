@@ -100,3 +100,29 @@ else
     error('The classes of integers are ''uint8'', ''int32'' and ''int64''.');
 end
 end
+
+function y = flintmax(name)
+if nargin < 1 || strcmp(name, 'double')
+    y = 2 ^ 53;
+elseif strcmp(name, 'single')
+    y = single(2 ^ 24);
+else
+    error('flintmax takes ''double'' or ''single''.');
+end
+end
+
+function y = im2double(x)
+y = brightness_(double(x), x);
+end
+
+function y = im2single(x)
+y = brightness_(single(x), x);
+end
+
+function y = brightness_(y, picture)
+if isa(picture, 'uint8')
+    y = y / 255;
+elseif isinteger(picture)
+    error('A picture is uint8, logical or floating point, not %s.', class(picture));
+end
+end
