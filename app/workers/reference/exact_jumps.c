@@ -92,6 +92,24 @@ static ga_bounded as_stored(const ga_map *map, ga_bounded cell, int argument)
     return ga_limit_range(cell, ga_dtype_is_half(written) ? written : map->from);
 }
 
+/* One float64 sum or product of exact numbers is the same in every program, so ceil(0.95 * 100) is
+ * in no doubt. A quotient may come by way of a reciprocal, and float32 by way of float64. */
+static ga_bounded as_every_program_has(const ga_map *map, ga_bounded x)
+{
+    const ga_evaluation *e = map->e;
+    const ga_node *step = &e->graph->nodes[map->node->args[0]];
+    if (step->kind != GA_NODE_MAP || step->shape.dtype != GA_FLOAT64 ||
+        (step->op != GA_OP_ADD && step->op != GA_OP_SUBTRACT && step->op != GA_OP_MULTIPLY) ||
+        !e->states[step->args[0]].is_exact || !e->states[step->args[1]].is_exact ||
+        ga_state_of(e, step)->half)
+        return x;
+    /* At a tie, long double's own rounding may have decided the way. */
+    const double rounded = (double)x.re;
+    const long double mirrored = 2 * x.re - rounded;
+    const bool is_tie = mirrored != rounded && mirrored == (double)mirrored;
+    return isnormal(rounded) && !is_tie ? (ga_bounded){rounded, 0, 0} : x;
+}
+
 ga_bounded ga_apply_jump(const ga_map *map, ga_bounded x, ga_bounded y, ga_effect *effect)
 {
     const ga_op op = map->op;
@@ -100,6 +118,8 @@ ga_bounded ga_apply_jump(const ga_map *map, ga_bounded x, ga_bounded y, ga_effec
         return modulo(map, x, y, effect);
     if (op == GA_OP_REM)
         return remainder_of(map, x, y, effect);
+    if (ga_op_has(op, GA_KEEPS_WHOLES))
+        x = as_every_program_has(map, x);
     if (op == GA_OP_SIGN && fabsl(x.re) < ga_type(map->from)->least) /* it has been stored */
         x.error += fabsl(x.re);
     if (op == GA_OP_WHERE || op == GA_OP_UNLESS) /* only a trace looks at half of a choice */

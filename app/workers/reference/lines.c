@@ -1,6 +1,10 @@
 /* Nodes that are evaluated on demand: reading those that are stored, and rearranging. */
 #include "reference/reference.h"
 
+enum { MOST_NEIGHBOURS = 2 }; /* on each side of a doubtful offset; with more, any value may come */
+/* The deviation that stands for taking a neighbour, as a share of what that may change. */
+#define NEIGHBOUR_NOISE (1.0L / 4)
+
 static void read_stored(const ga_evaluation *e, const ga_node *node, ga_line line,
                         ga_bounded *cells, ga_replicas *replicas)
 {
@@ -42,6 +46,39 @@ void ga_evaluate_expanded(const ga_evaluation *e, int32_t id, ga_line line, ga_b
         replicas[i] = replicas[0];
 }
 
+/* The cell at the likeliest offset. If rounding may move that a little, the allowance covers the
+ * cells nearby. */
+static ga_bounded gathered_cell(const ga_evaluation *e, const ga_node *node, int64_t index,
+                                ga_replicas *replicas)
+{
+    const int32_t source = node->args[0];
+    const int64_t cols = e->graph->nodes[source].shape.cols;
+    const int64_t count = e->graph->nodes[source].shape.rows * cols;
+    const int64_t width = e->graph->nodes[node->args[1]].shape.cols;
+    const ga_bounded offset =
+        ga_evaluate_cell(e, node->args[1], index / width, index % width, NULL);
+    const int64_t at = (int64_t)fminl(fmaxl(roundl(offset.re), 0), count - 1);
+    const long double reach = floorl(offset.error + 0.5L);
+    const bool is_near = reach <= MOST_NEIGHBOURS && fabsl(roundl(offset.re) - at) <= reach;
+    ga_bounded cell = ga_evaluate_cell(e, source, at / cols, at % cols, replicas);
+    if (is_near && reach == 0)
+        return cell;
+    long double jump = is_near ? 0 : INFINITY;
+    for (int64_t k = is_near ? ga_max(at - (int64_t)reach, 0) : count; k < count && k <= at + reach;
+         k++) {
+        const ga_bounded other = ga_evaluate_cell(e, source, k / cols, k % cols, NULL);
+        const long double gap = hypotl(other.re - cell.re, other.im - cell.im);
+        jump = isfinite(gap) ? fmaxl(jump, gap + other.error) : INFINITY;
+    }
+    cell.error = jump;
+    if (replicas && isinf(jump))
+        replicas->spread = INFINITY;
+    else if (replicas)
+        ga_replicas_add_noise(replicas, &e->lanes, (ga_seed){ga_id_of(e, node), index, index},
+                              NEIGHBOUR_NOISE * jump);
+    return cell;
+}
+
 static ga_bounded rearranged_cell(const ga_evaluation *e, const ga_node *node, int64_t row,
                                   int64_t col, ga_replicas *replicas)
 {
@@ -59,16 +96,8 @@ static ga_bounded rearranged_cell(const ga_evaluation *e, const ga_node *node, i
         if (replicas)
             ga_replicas_clear(replicas, ga_dtype_is_complex(first.dtype));
         return row == col ? ga_evaluate_cell(e, args[0], row, 0, replicas) : (ga_bounded){0, 0, 0};
-    case GA_NODE_GATHER: {
-        bool is_open = false;
-        const int64_t at = ga_offset_at(e, args[1], index, first.rows * first.cols, &is_open);
-        ga_bounded cell = ga_evaluate_cell(e, args[0], ga_max(at, 0) / first.cols,
-                                           ga_max(at, 0) % first.cols, replicas);
-        cell.error = is_open ? INFINITY : cell.error;
-        if (is_open && replicas)
-            replicas->spread = INFINITY;
-        return cell;
-    }
+    case GA_NODE_GATHER:
+        return gathered_cell(e, node, index, replicas);
     case GA_NODE_SAMPLE:
         return ga_evaluate_cell(e, args[0], e->sample->rows[row], col, replicas);
     case GA_NODE_JOIN:

@@ -142,6 +142,9 @@ static void look_back(const ga_evaluation *e, int32_t id, ancestry *ancestries, 
     own->is_shared &= !state->is_exact;
     /* Each cell of a resize asks for four of its argument's. */
     own->depth += node->kind == GA_NODE_RESIZE ? DEEPEST_ON_DEMAND / 2 : 0;
+    /* So may a cell at a doubtful offset ask for its neighbours. */
+    if (node->kind == GA_NODE_GATHER && !e->states[node->args[1]].is_exact)
+        own->depth += DEEPEST_ON_DEMAND / 3;
     const bool is_small = cells_of(node) <= SMALL_CELLS;
     const bool may_cancel = sharing == 2 && cells_of(node) <= LARGE_CELLS;
     state->is_measured = node->kind == GA_NODE_MAP && !own->is_spiked &&
