@@ -108,9 +108,16 @@ static ga_status search_step(term_search *s, int tries)
     return GA_OK;
 }
 
+/* A function that sorts, such as median, adds only to find a place, and each try would sort again.
+ */
 static bool is_sum(const ga_graph *graph, const ga_node *node)
 {
-    return ga_node_terms(graph, node) > 1;
+    if (ga_node_terms(graph, node) <= 1)
+        return false;
+    for (const ga_node *other = graph->nodes; other < node; other++)
+        if (other->kind == GA_NODE_SORT && ga_step_of(other) == ga_step_of(node))
+            return false;
+    return true;
 }
 
 ga_status ga_test_dropped_terms(const ga_verdict_context *ctx, ga_finding *finding)
