@@ -11,6 +11,16 @@ A = [1 2 7; 4 -5 6; 8 8 0; 2.5 1 3]; Z = A + 1i * A(end:-1:1, :);
 a = cov(A); b = cov(A, 1); c = cov(A(:, 1)); d = cov(A(1, :)); e = cov(Z); f = cov(single(A));
 g = corrcoef(A); h = corrcoef(A(:, 1), A(:, 2)); k = cov(3);
 
+%% places of running extremes
+A = [1 2 7; 4 2 6; 4 8 9; 2.5 1 3]; N = [NaN NaN 2 NaN 1 5];
+[a, b] = cummax(A); [c, d] = cummin(A, 2); [e, f] = cummax(N); [g, h] = cummin(int32(A));
+[k, m] = cummax(3); [p, q] = cummin(zeros(0, 3));
+
+%% sorted rows
+A = [2 1 7; 1 NaN 6; 2 1 0; 1 3 3; 2 0 7];
+[a, b] = sortrows(A); [c, d] = sortrows(A, [-3 1]); e = sortrows(int32(A), 2);
+f = sortrows(A(1, :)); g = sortrows(A(:, 1)); h = sortrows(A > 1);
+
 %% dot and cross
 A = [1 2 7; 4 -5 6; 8 8 0]; Z = A + 1i * A';
 a = dot(A, A'); b = dot(A, A', 2); c = dot(A(1, :), A(:, 2)); d = dot(Z, A); e = dot(Z(:), Z(:));

@@ -204,6 +204,14 @@ with warnings.catch_warnings():
         "median([])": NAN,
         "median(zeros(0, 2))": [[NAN, NAN]],
         "median(int32([-3 -2; 2147483647 2147483645]), 2)": [[-3], [2147483646]],
+        "median([NaN NaN; 1 NaN], 2, 'omitnan')": [[NAN], [1]],
+        "prctile(A, [0 30 50 100])": np.nanpercentile(A, [0, 30, 50, 100], 0, method="hazen"),
+        "prctile(B, [25; 62.5], 2)": np.percentile(B, [25, 62.5], 1, method="hazen").T,
+        "prctile(B, [9 80], 'all')": np.percentile(B, [[9], [80]], method="hazen"),
+        "prctile([1; 2; Inf], [50 90])": [[2, np.inf]],
+        "prctile([NaN 1; NaN 3], 50)": [[NAN, 2]],
+        "prctile([], 50)": NAN,
+        "sortrows([2 1; 1 5; 2 0], 'descend')": [[2, 1], [2, 0], [1, 5]],
         "var(A, 'omitnan')": [np.nanvar(A, 0, ddof=1)],
         "std(A, 1, 2, 'omitnan')": np.nanstd(A, 1)[:, None],
         "std(A, 0, 'all', 'omitnan')": np.nanstd(A, ddof=1),
@@ -248,17 +256,31 @@ def test_forms_that_octave_lacks(library, run, device, text):
         assert_allclose(got, expected, 1e-14)
 
 
+@pytest.mark.parametrize(
+    ("pairs", "expected"),
+    [
+        ("uint8([1 2; 0 255; 254 255])", [2, 128, 255]),
+        ("int32([-2147483648 2147483647; -2147483648 -1; -3 0])", [-1, -1073741825, -2]),
+    ],
+)
+def test_a_median_of_integers_saturates_nowhere(library, device, pairs, expected):
+    got = run_script(library, f"y = median({pairs}, 2);", device)
+    assert_array_equal(got.variables["y"].ravel(), expected)
+    assert not any("saturated" in note for note in got.notes)
+
+
 def test_second_results_that_octave_lacks(run):
     got = run(
         """[~, a] = max(A, [], 'all'); [~, b] = min(B, [], 2, 'linear');
         [~, c] = max(B, [], 1, 'linear'); [~, d] = max(A, [], 1, 'includenan');
+        [~, m] = cummax([1 5 5 2], 'reverse');
         [~, e] = std(B); [~, f, g] = unique([9 4 9 1], 'stable');
         [~, h] = histcounts([2 3 5 7 11 13 17 19 23 29], 6); [~, k] = histcounts(sin(1:500));""",
         A=A,
         B=B,
     )
     expected = {"a": [3], "b": [9, 2, 7, 12], "c": [3, 5, 11], "d": [4, 1, 3, 1], "e": B.mean(0)}
-    expected |= {"f": [1, 2, 4], "g": [1, 2, 1, 3], "h": 4.9 * np.arange(7)}
+    expected |= {"f": [1, 2, 4], "g": [1, 2, 1, 3], "h": 4.9 * np.arange(7), "m": [3, 3, 3, 4]}
     for name, cells in (expected | {"k": 0.3 * np.arange(-4, 5)}).items():
         assert_allclose(got[name].ravel(), cells, 1e-14, 1e-15, err_msg=name)
 
@@ -282,6 +304,8 @@ def test_second_results_that_octave_lacks(run):
         ("histcounts(B, 'BinMethod', 'fd')", "not 'BinMethod'"),
         ("accumarray([1; 2.5], 1)", "whole number"),
         ("accumarray([1; 5], 1, [3 1])", "past the size"),
+        ("prctile(B, 101)", "from 0 to 100"),
+        ("sortrows(B, 4)", "from 1 to 3"),
         ("unique(B, 'rows')", "'sorted' and 'stable'"),
     ],
 )

@@ -168,3 +168,35 @@ def test_welfords_variance_passes(judge, rows, level):
         mean += gap / np.float32(k + 1)
         squares += gap * (x - mean)
     assert judge("var(A)", squares / np.float32(rows - 1), A=a).verdict == "rounding"
+
+
+def test_an_index_from_one_product_is_in_no_doubt(judge):
+    x = np.arange(1.0, 101)[None]
+    text = "q = x(ceil([.25 .55 .95] * 100));"
+    assert judge(text, np.ceil(np.array([[0.25, 0.55, 0.95]]) * 100), x=x).verdict == "rounding"
+    assert judge(text, np.array([[26.0, 56, 95]]), x=x).verdict == "wrong"
+
+
+def test_a_doubtful_index_allows_only_its_neighbours(judge):
+    x = np.arange(1001.0, 1101)[None]
+    text = "q = x(ceil([10 70] / 100 * 100));"
+    assert judge(text, x[:, [9, 70]], x=x).verdict == "rounding"
+    assert judge(text, x[:, [9, 75]], x=x).verdict == "wrong"
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_the_diagonal_of_correlations_may_be_rounded(judge, dtype):
+    a = RNG.normal(size=(30, 60)).astype(dtype)
+    right = np.corrcoef(a.T, dtype=dtype)
+    assert (np.diag(right) != 1).any()
+    assert judge("corrcoef(A)", right, A=a).verdict == "rounding"
+    right[3, 3] = 0.99
+    assert judge("corrcoef(A)", right, A=a).verdict == "wrong"
+
+
+@pytest.mark.parametrize("count", [100, 101])
+def test_the_middle_of_the_numbers_is_in_no_doubt(judge, count):
+    z = np.append(RNG.normal(size=count), np.nan)[None]
+    for text in ("median(z, 'omitnan')", "prctile(z, 50)"):
+        assert judge(text, np.nanmedian(z, keepdims=True), z=z).verdict == "rounding"
+        assert judge(text, np.sort(z)[:, 51:52], z=z).verdict == "wrong"

@@ -75,10 +75,10 @@ function y = middle_of_(x)
 if size(x, 2) == 1 || islogical(x)
     y = x(:, end);
 elseif isinteger(x)
-    % The half of their distance is rounded away from zero, as their mean would be.
-    y = choose(x(:, 1) < 0 & x(:, 2) > 0, (x(:, 1) + x(:, 2)) / 2, ...
-               choose(x(:, 2) > 0, x(:, 1) + (x(:, 2) - x(:, 1)) / 2, ...
-                      x(:, 2) + (x(:, 1) - x(:, 2)) / 2));
+    % From the number between them that is nearest to zero, no step saturates, and a half is
+    % rounded away from zero.
+    base = min(max(x(:, 1), 0), x(:, 2));
+    y = base + ((x(:, 1) - base) + (x(:, 2) - base)) / 2;
 else
     y = mean(x, 2);
 end
@@ -88,9 +88,74 @@ end
 function y = median_of_numbers_(x)
 count = sum(double(~isnan(x)), 2);
 k = counting_(size(x, 2));
-lower = max(choose(k == floor((count + 1) / 2), x, NaN), [], 2);
-upper = max(choose(k == floor(count / 2) + 1, x, NaN), [], 2);
+lower = max(choose(2 * k <= count + 1, x, x(:, 1)), [], 2);
+upper = max(choose(2 * k <= count + 2, x, x(:, 1)), [], 2);
 y = mean([lower, upper], 2);
+end
+
+function y = prctile(x, p, ~)
+[dimension, is_all] = options(3, 'all');
+if ischar(p) || ~isvector(p) || ~isreal(p) || ~all(p >= 0 & p <= 100)
+    error('The percentages in prctile are a vector of numbers from 0 to 100.');
+elseif ~isreal(x)
+    error('prctile needs real values. Take real(…) or abs(…) first.');
+end
+is_list = isvector(x) && dimension == 0 && ~is_all;
+[x, rounded] = for_statistics_(x, 'prctile');
+[x, is_turned] = as_rows_(x, lines_(x, dimension, is_all));
+if numel(x) == 0
+    y = spread(cast(NaN, 'like', x), size(x, 1), numel(p));
+else
+    y = percentiles_(sort(x, 2), double(p(:).'));
+end
+if is_list
+    y = reshape(y, size(p, 1), size(p, 2));
+elseif is_turned || is_all
+    y = y.';
+end
+y = rounded(y);
+end
+
+% Of sorted rows, which end in their NaN. Cell k of n numbers stands at 100 (k - 1/2) / n percent.
+function y = percentiles_(x, p)
+m = size(x, 1);
+count = max(sum(double(~isnan(x)), 2), 1);
+place = min(max((p .* count + 50) / 100, 1), count);
+% The factor keeps a whole place clear of the jump, so that no index is in doubt.
+below = floor(place * (1 + 2 ^ -46));
+share = max(place - below, 0);
+a = reshape(x(counting_(m).' + (below - 1) * m), m, numel(p));
+b = reshape(x(counting_(m).' + min(below, count - 1) * m), m, numel(p));
+y = choose(share == 0 | a == b, a, (1 - share) .* a + share .* b);
+end
+
+% A stable sort by each column, from the one that matters least.
+function [y, places] = sortrows(x, columns, direction)
+[m, n] = size(x);
+if nargin < 3
+    direction = 'ascend';
+end
+if nargin == 2 && ischar(columns)
+    direction = columns;
+end
+if nargin < 2 || (nargin == 2 && ischar(columns))
+    columns = 1:n;
+elseif ischar(columns) || ~all(abs(columns) >= 1 & abs(columns) <= n & columns == fix(columns), 'all')
+    error('The columns in sortrows are whole numbers from 1 to %d, negative to descend.', n);
+end
+if ~strcmp(direction, 'ascend') && ~strcmp(direction, 'descend')
+    error('The direction in sortrows is ''ascend'' or ''descend''.');
+end
+places = counting_(m).';
+for k = numel(columns):-1:1
+    if strcmp(direction, 'descend') || (nargin < 3 && columns(k) < 0)
+        [~, again] = sort(x(places, abs(columns(k))), 1, 'descend');
+    else
+        [~, again] = sort(x(places, abs(columns(k))), 1);
+    end
+    places = places(again, :);
+end
+y = x(places, :);
 end
 
 % The last cell of a run of equal ones is as far from the run's start as the run is long.

@@ -16,14 +16,20 @@ end
 y = running_(x, dimension, direction == 1, 'prod');
 end
 
-function y = cummax(x, ~, ~, ~)
+function [y, places] = cummax(x, ~, ~, ~)
 [dimension, direction, nans] = options(2, 'reverse forward', 'omitnan includenan');
 y = running_extreme_(x, dimension, direction == 1, nans == 2, 'max');
+if nargout > 1
+    places = running_places_(y, dimension, direction == 1);
+end
 end
 
-function y = cummin(x, ~, ~, ~)
+function [y, places] = cummin(x, ~, ~, ~)
 [dimension, direction, nans] = options(2, 'reverse forward', 'omitnan includenan');
 y = running_extreme_(x, dimension, direction == 1, nans == 2, 'min');
+if nargout > 1
+    places = running_places_(y, dimension, direction == 1);
+end
 end
 
 function y = running_extreme_(x, dimension, reverses, includes_nan, kind)
@@ -33,6 +39,26 @@ end
 y = running_(x, dimension, reverses, kind);
 if includes_nan && isfloat(x)
     y = choose(running_(isnan(x), dimension, reverses, 'max'), NaN, y);
+end
+end
+
+% A running extreme comes from the place where it last changed.
+function places = running_places_(y, dimension, reverses)
+if dimension == 0
+    dimension = first_dimension_(y);
+end
+n = size(y, dimension);
+if reverses
+    y = along_(y, dimension, n, -1, 1);
+end
+k = counting_(n);
+if dimension == 1
+    k = k.';
+end
+before = circshift(y, 1, dimension);
+places = scan(choose(y == before | (isnan(y) & isnan(before)), 1, k), dimension, 'max');
+if reverses
+    places = n + 1 - along_(places, dimension, n, -1, 1);
 end
 end
 
