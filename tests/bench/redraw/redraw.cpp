@@ -46,7 +46,7 @@ Run makeRun(qint64 rows, qint64 cols)
 {
     Run run;
     run.request.expression = "generated";
-    run.shape = {rows, cols, GA_FLOAT32};
+    run.shape = ga_shape{rows, cols, GA_FLOAT32};
     std::array<Matrix, 3> matrices;
     auto *first = allocate<float>(matrices[0], run.shape);
     auto *second = allocate<float>(matrices[1], run.shape);
