@@ -93,7 +93,7 @@ private slots:
         QCOMPARE(run.side(0).device, "cpu");
         QCOMPARE(run.side(1).device, "cuda:0");
         QCOMPARE(run.comparison->verdict, GA_IDENTICAL);
-        QCOMPARE(ui->label("headline"), run.comparison->sentence);
+        QCOMPARE(ui->label("headline"), run.comparison->headline);
         const auto size = static_cast<qint64>(digits[0].size());
         QVERIFY(run.shape.rows == size && run.shape.cols == size);
         for (qint64 i = 0; i < size * size; i++) {

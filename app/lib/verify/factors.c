@@ -84,6 +84,9 @@ static void name_flaw(const ga_verdict_context *ctx, ga_finding *finding, const 
         error <= GA_LOOSE_SHARE && is_held_in_single(result))
         ga_name_cause(finding, GA_IMPRECISE, GA_CAUSE_FLOAT32,
                       "It was computed or stored in float32.");
+    else if (ga_ran_in_tf32(ctx, finding) && error <= GA_LOOSE_SHARE)
+        ga_name_cause(finding, GA_IMPRECISE, GA_CAUSE_TF32,
+                      "Its products ran in TF32, which keeps about three digits.");
     else if (isinf(error))
         ga_name_cause(finding, verdict, 0, "%s%s", flaw, strchr(flaw, '?') ? "" : ".");
     else
