@@ -47,7 +47,8 @@ class GpuTests : public QObject
         if (folder.isEmpty())
             return;
         QVERIFY(QDir().mkpath(folder));
-        const QStringList tabs{"matrix", "compare", "timing", "sweep", "kernel", "devices"};
+        const QStringList tabs{"matrix", "script", "compare", "timing",
+                               "sweep",  "kernel", "devices"};
         for (const auto appearance : {theme::Appearance::Dark, theme::Appearance::Light}) {
             theme::setAppearance(appearance);
             const QString colours = appearance == theme::Appearance::Dark ? "dark" : "light";
