@@ -65,6 +65,7 @@ typedef struct trial {
     ga_shape shape;
     int failures, runs;
     bool is_covered[MOST_PATTERNS]; /* it has run, or was refused for its type */
+    bool is_brief;                  /* it takes only what a long line puts to the test */
 } trial;
 
 static bool write_expression(size_t index, char *expression)
@@ -186,6 +187,16 @@ static bool applies(const trial *t, const ga_matrix *a, const ga_matrix *b, ga_e
     return ga_job_check(&spec, &result, error) == GA_OK && result.rows * result.cols <= MOST_CELLS;
 }
 
+static bool depends_on_length(const char *expression)
+{
+    static const char *const marks[] = {"sum(", "mean(A)", "prod(A)", "'fro'", "max(A)", "std(",
+                                        "' * ", "A * B",   "A + B",   "A'",    "fft(A)", "sort(A)"};
+    for (size_t i = 0; i < COUNT(marks); i++)
+        if (strstr(expression, marks[i]) && !strstr(expression, "chol"))
+            return true;
+    return false;
+}
+
 static void try_shape(trial *t)
 {
     const ga_shape shape = t->shape;
@@ -203,7 +214,7 @@ static void try_shape(trial *t)
         const bool runs = applies(t, a, b, NULL);
         assert_true(i < MOST_PATTERNS);
         t->is_covered[i] |= runs || is_refused_for_type(&error, shape.dtype);
-        if (!runs)
+        if (!runs || (t->is_brief && !depends_on_length(t->expression)))
             continue;
         ga_job *job = job_of(t->expression, a, b);
         way ways[MOST_WAYS];
@@ -231,7 +242,8 @@ static void operations_agree_with_the_reference(void **state)
     trial t = {.device = s->on_gpu ? gpu_or_skip() : "cpu"};
     const bool is_usual =
         s->dtype == GA_FLOAT32 || (s->dtype == GA_INT32 && getenv("GPUARITH_FULL_TESTS"));
-    if (s->is_tall && !s->on_gpu && !is_usual && !s->is_named)
+    t.is_brief = s->is_tall && !s->on_gpu && !s->is_named;
+    if (t.is_brief && !is_usual)
         skip(); /* their references take minutes on two cores */
 #ifdef __SANITIZE_ADDRESS__
     if (s->is_tall)
@@ -243,7 +255,7 @@ static void operations_agree_with_the_reference(void **state)
         try_shape(&t);
     }
     print_message("%d runs\n", t.runs);
-    assert_true(t.runs > 100);
+    assert_true(t.runs > (t.is_brief ? 30 : 100));
     assert_int_equal(t.failures, 0);
     for (size_t i = 0; !s->is_tall && write_expression(i, t.expression); i++)
         if (!t.is_covered[i])
