@@ -1,5 +1,7 @@
 """Factorisations and systems with many solutions: their results, and the verdicts on them."""
 
+import json
+
 import re
 import sys
 from pathlib import Path
@@ -226,3 +228,9 @@ def test_the_reference_is_more_precise_than_float64(library):
     for text in ("eig(A)", "flipud(svd(A))"):
         found = library.judge(text, {"A": h * values @ h.T}, values[:, None])
         assert "The given result is closer" in found.sentence
+
+
+def test_a_factor_inherits_the_error_of_a_long_sum_in_order(cli):
+    text = "chol(A' * A + 1)", "A=3 * rand(2000000, 1) - 1", "--dtype", "float32"
+    done = cli("compare", *text, "--devices", "cpu,cpu@naive", "--measure", 0, "--json")
+    assert json.loads(done.stdout)["verdict"] == "imprecise"

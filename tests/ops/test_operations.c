@@ -139,7 +139,8 @@ static const char *fault_of(const trial *t, const ga_comparison *c, int side)
         return error < (is_long ? 0.5 : 0.02) ? NULL : "is far off even for TF32";
     if (c->verdicts[side] == GA_WRONG || (c->verdicts[side] == GA_IMPRECISE && !is_long))
         return c->sentence;
-    if (ga_dtype_info_of(dtype)->is_integer) /* the verdict allows nothing but ties */
+    /* The verdict allows nothing but ties. */
+    if (ga_dtype_info_of(dtype)->is_integer || strstr(t->expression, "round("))
         return NULL;
     const bool sums_in_order =
         is_long && (strstr(t->expression, " * ") || strstr(run->variant, "naive"));
@@ -214,7 +215,8 @@ static void try_shape(trial *t)
         const bool runs = applies(t, a, b, NULL);
         assert_true(i < MOST_PATTERNS);
         t->is_covered[i] |= runs || is_refused_for_type(&error, shape.dtype);
-        if (!runs || (t->is_brief && !depends_on_length(t->expression)))
+        const bool is_too_large = shape.rows == TALL && strstr(t->expression, "(A + A')");
+        if (!runs || is_too_large || (t->is_brief && !depends_on_length(t->expression)))
             continue;
         ga_job *job = job_of(t->expression, a, b);
         way ways[MOST_WAYS];

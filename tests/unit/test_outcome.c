@@ -150,7 +150,7 @@ static void reports_carry_the_digits_and_the_step(void **state)
                               .devices = {"cpu", "cpu"}};
     assert_report_says(&report, GA_REPORT_JSON, "\n  \"right_digits\": 5,");
     assert_report_says(&report, GA_REPORT_JSON, "\"text\": \"inv(Ä)\"");
-    assert_report_says(&report, GA_REPORT_CSV, ",true,2,3,false,4,\"inv(Ä)\",,,,\n");
+    assert_report_says(&report, GA_REPORT_CSV, ",true,2,3,false,4,\"inv(Ä)\",,,,,1\n");
     assert_report_says(&report, GA_REPORT_HTML, "<th>Digits checked</th><td>2");
     assert_report_says(&report, GA_REPORT_HTML, "<th>Undecided step</th><td>inv(Ä)");
     c.step_column = INT64_MAX; /* as from a damaged workspace */

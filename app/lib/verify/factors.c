@@ -27,11 +27,13 @@ ga_status ga_add_factors(const ga_job *job, const ga_matrix *const factors[GA_FA
     return GA_OK;
 }
 
-static ga_status ask(const ga_verdict_context *ctx, const ga_finding *finding, ga_facts *facts)
+static ga_status ask(const ga_verdict_context *ctx, const ga_finding *finding, uint32_t traits,
+                     ga_facts *facts)
 {
     const ga_reference_source *references = ctx->references;
     const ga_role role = ctx->usual.facts.role;
-    ga_query query = {.kind = GA_FACTOR_TEST, .factorisation = role.factorisation};
+    ga_query query = {
+        .kind = GA_FACTOR_TEST, .model.traits = traits, .factorisation = role.factorisation};
     const ga_matrix *factors[GA_FACTORS];
     memcpy(factors, references->companions[finding->side], sizeof factors);
     memcpy(query.is_turned, references->is_turned, sizeof query.is_turned);
@@ -105,7 +107,7 @@ ga_status ga_judge_as_factor(ga_verdict_context *ctx, ga_finding *finding)
         (!is_in_doubt && (!is_foreign || role.is_uncertain)))
         return GA_OK;
     ga_facts facts = {0};
-    GA_TRY(ask(ctx, finding, &facts));
+    GA_TRY(ask(ctx, finding, 0, &facts));
     const bool passes = facts.backward_error <= facts.backward_allowed;
     if (facts.backward_allowed == 0 || (unsigned)facts.flaw >= GA_FLAW_COUNT ||
         (passes && !is_in_doubt && tally->relative_allowance <= facts.backward_allowed))
@@ -121,5 +123,12 @@ ga_status ga_judge_as_factor(ga_verdict_context *ctx, ga_finding *finding)
     finding->verdict = GA_ROUNDING;
     if (!passes)
         name_flaw(ctx, finding, &facts);
+    if (finding->verdict != GA_WRONG || !(facts.backward_error <= GA_LOOSE_SHARE / 2))
+        return GA_OK;
+    GA_TRY(ask(ctx, finding, GA_THOROUGH | GA_LENIENT, &facts));
+    if (facts.backward_error <= facts.backward_allowed)
+        ga_name_cause(finding, GA_IMPRECISE, 0,
+                      "A less careful step before the factorisation, such as a long sum in order, "
+                      "explains its error.");
     return GA_OK;
 }
