@@ -16,6 +16,8 @@ static void count_uses(ga_node *nodes, int32_t root)
     }
 }
 
+_Static_assert(GA_NODE_PAIR < 32, "a node's `kinds` has a bit for each");
+
 bool ga_graph_prune(ga_graph *graph, int32_t root)
 {
     int32_t *new_id = calloc((size_t)root + 1, sizeof *new_id);

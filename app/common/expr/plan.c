@@ -8,37 +8,14 @@
 #include "core/matrix.h"
 #include "expr/convolution.h"
 #include "expr/families.h"
-#include "expr/fusion.h"
 #include "expr/half_spectra.h"
+#include "expr/lowering.h"
 #include "expr/pipeline.h"
 #include "expr/variances.h"
 
 #include <string.h>
 
-typedef struct placement {
-    ga_tensor tensor;
-    bool has_home; /* `tensor` was set by the user of this node, which wants it written there */
-    bool is_inner_join;
-    bool is_target;      /* a view that is only written to */
-    int32_t store;       /* the node that wants it in its home; else 0 */
-    int32_t program;     /* the last that has its value, counted from 1 */
-    uint8_t instruction; /* that gives it there */
-} placement;
-
-typedef struct lowering {
-    const ga_node *nodes;
-    placement *places;
-    ga_grouping *groupings;
-    ga_plan *plan;
-    const ga_fusion *fusion;
-    bool is_script, out_of_memory;
-    int32_t line; /* of the node that is being lowered */
-    /* The program that is being written, and the cells that it walks over */
-    int32_t program;
-    int64_t rows, cols;
-} lowering;
-
-static ga_tensor new_buffer(lowering *l, ga_shape shape)
+ga_tensor ga_new_buffer(ga_lowering *l, ga_shape shape)
 {
     ga_plan *plan = l->plan;
     ga_tensor tensor = ga_tensor_dense(shape, NULL);
@@ -53,7 +30,7 @@ static ga_tensor new_buffer(lowering *l, ga_shape shape)
     return tensor;
 }
 
-static void add_step(lowering *l, const ga_step *step)
+void ga_add_step(ga_lowering *l, const ga_step *step)
 {
     ga_plan *plan = l->plan;
     ga_step *steps = ga_array_grow(plan->steps, (size_t)plan->step_count, sizeof *steps);
@@ -91,7 +68,7 @@ static bool same_view(const ga_tensor *a, const ga_tensor *b)
            (a->run == 0 || (a->axis == b->axis && a->jump == b->jump));
 }
 
-static uint8_t emit_load(const lowering *l, ga_step *step, ga_tensor tensor)
+static uint8_t emit_load(const ga_lowering *l, ga_step *step, ga_tensor tensor)
 {
     const ga_tensor view = ga_tensor_expand(tensor, l->rows, l->cols);
     int32_t operand = 0;
@@ -103,7 +80,7 @@ static uint8_t emit_load(const lowering *l, ga_step *step, ga_tensor tensor)
 }
 
 /* `whole` is dense. */
-static ga_tensor through_view(ga_tensor whole, const ga_node *node)
+ga_tensor ga_through_view(ga_tensor whole, const ga_node *node)
 {
     const ga_strided_view view = node->view;
     return (ga_tensor){NULL,
@@ -119,9 +96,9 @@ static ga_tensor through_view(ga_tensor whole, const ga_node *node)
                        view.jump};
 }
 
-static uint8_t emit_value(const lowering *l, ga_step *step, int32_t id);
+static uint8_t emit_value(const ga_lowering *l, ga_step *step, int32_t id);
 
-static uint8_t emit_operation(const lowering *l, ga_step *step, const ga_node *node)
+static uint8_t emit_operation(const ga_lowering *l, ga_step *step, const ga_node *node)
 {
     ga_map_program *program = &step->program;
     const ga_dtype dtype = node->shape.dtype;
@@ -146,10 +123,10 @@ static uint8_t emit_operation(const lowering *l, ga_step *step, const ga_node *n
 }
 
 /* Emits the value of a node that has been lowered, or that the step absorbs. */
-static uint8_t emit_value(const lowering *l, ga_step *step, int32_t id)
+static uint8_t emit_value(const ga_lowering *l, ga_step *step, int32_t id)
 {
     const ga_node *node = &l->nodes[id];
-    placement *place = &l->places[id];
+    ga_placement *place = &l->places[id];
     if (place->program != l->program)
         place->instruction = node->kind == GA_NODE_CONSTANT
                                  ? emit_constant(&step->program, node->value, node->shape.dtype)
@@ -159,35 +136,35 @@ static uint8_t emit_value(const lowering *l, ga_step *step, int32_t id)
     return place->instruction;
 }
 
-static void start_program(lowering *l, int64_t rows, int64_t cols)
+static void start_program(ga_lowering *l, int64_t rows, int64_t cols)
 {
     l->program++;
     l->rows = rows;
     l->cols = cols;
 }
 
-static void add_copy(lowering *l, int32_t id, ga_tensor out)
+void ga_lower_copy(ga_lowering *l, int32_t id, ga_tensor out)
 {
     ga_step step = {.kind = GA_STEP_MAP, .out = out};
     start_program(l, out.rows, out.cols);
     emit_value(l, &step, id);
-    add_step(l, &step);
+    ga_add_step(l, &step);
 }
 
-static ga_tensor dense_tensor(lowering *l, int32_t id)
+ga_tensor ga_dense_tensor(ga_lowering *l, int32_t id)
 {
     const ga_node *node = &l->nodes[id];
     ga_tensor tensor = l->places[id].tensor;
     if (node->kind == GA_NODE_CONSTANT || !ga_tensor_is_dense(&tensor)) {
-        tensor = new_buffer(l, node->shape);
-        add_copy(l, id, tensor);
+        tensor = ga_new_buffer(l, node->shape);
+        ga_lower_copy(l, id, tensor);
     }
     tensor.row_stride = tensor.cols;
     tensor.col_stride = 1;
     return tensor;
 }
 
-static bool is_view(const lowering *l, const ga_node *node)
+bool ga_is_view(const ga_lowering *l, const ga_node *node)
 {
     if (node->kind == GA_NODE_TRANSPOSE)
         return l->fusion && !node->conjugate && (node->shape.rows == 1 || node->shape.cols == 1);
@@ -195,103 +172,16 @@ static bool is_view(const lowering *l, const ga_node *node)
            node->kind == GA_NODE_SLICE || node->kind == GA_NODE_RESHAPE;
 }
 
-static ga_tensor home_of(lowering *l, int32_t id)
+ga_tensor ga_home_of(ga_lowering *l, int32_t id)
 {
-    placement *place = &l->places[id];
+    ga_placement *place = &l->places[id];
     if (!place->has_home)
-        place->tensor = new_buffer(l, l->nodes[id].shape);
+        place->tensor = ga_new_buffer(l, l->nodes[id].shape);
     place->has_home = true;
     return place->tensor;
 }
 
-static ga_tensor join_window(lowering *l, int32_t id, int part)
-{
-    const ga_node *join = &l->nodes[id];
-    const ga_shape shape = l->nodes[join->args[part]].shape;
-    return ga_tensor_window(home_of(l, id), part ? join->shape.rows - shape.rows : 0,
-                            part ? join->shape.cols - shape.cols : 0, shape.rows, shape.cols);
-}
-
-static bool is_written_in_place(const ga_node *part)
-{
-    return part->uses == 1 && (part->kind == GA_NODE_MAP || part->kind == GA_NODE_JOIN);
-}
-
-static void place_parts(lowering *l, int32_t id)
-{
-    for (int part = 0; part < 2; part++) {
-        const int32_t arg = l->nodes[id].args[part];
-        if (is_written_in_place(&l->nodes[arg])) {
-            l->places[arg].tensor = join_window(l, id, part);
-            l->places[arg].has_home = true;
-            l->places[arg].is_inner_join = l->nodes[arg].kind == GA_NODE_JOIN;
-        }
-    }
-}
-
-/* Lists the stored matrices that a tree of joins puts together. False if one of its parts is
- * computed in place, or they are too many. */
-static bool list_parts(const lowering *l, int32_t id, int64_t row, int64_t col, ga_step *step)
-{
-    const ga_node *join = &l->nodes[id];
-    for (int part = 0; part < 2; part++) {
-        const ga_node *arg = &l->nodes[join->args[part]];
-        const int64_t top = row + part * (join->shape.rows - arg->shape.rows);
-        const int64_t left = col + part * (join->shape.cols - arg->shape.cols);
-        if (is_written_in_place(arg) && arg->kind == GA_NODE_JOIN) {
-            if (!list_parts(l, join->args[part], top, left, step))
-                return false;
-            continue;
-        }
-        if (is_written_in_place(arg) || arg->kind == GA_NODE_CONSTANT ||
-            step->input_count == GA_MAX_PARTS)
-            return false;
-        step->corners_of[step->input_count].row = top;
-        step->corners_of[step->input_count].col = left;
-        step->in[step->input_count++] = l->places[join->args[part]].tensor;
-    }
-    return true;
-}
-
-static void copy_parts(lowering *l, int32_t id)
-{
-    for (int part = 0; part < 2; part++) {
-        const int32_t arg = l->nodes[id].args[part];
-        if (!is_written_in_place(&l->nodes[arg]))
-            add_copy(l, arg, join_window(l, id, part));
-        else if (l->nodes[arg].kind == GA_NODE_JOIN)
-            copy_parts(l, arg);
-    }
-}
-
-/* A step for each part costs a launch each, and writes narrow parts in pieces of memory sectors. */
-static bool gains_from_one_step(const ga_step *step, ga_shape shape)
-{
-    enum { FEW_BYTES = 32 << 20, NARROW_BYTES = 1024 };
-    bool gains = ga_shape_bytes(shape) <= FEW_BYTES;
-    for (int32_t i = 0; i < step->input_count; i++)
-        gains |= step->in[i].cols < shape.cols &&
-                 step->in[i].cols * (int64_t)ga_dtype_size(shape.dtype) < NARROW_BYTES;
-    return gains && shape.rows * shape.cols < INT32_MAX / 2;
-}
-
-/* Lowers a whole tree of joins when its outermost comes, by which time all its parts exist. */
-static void lower_join(lowering *l, int32_t id)
-{
-    const ga_node *join = &l->nodes[id];
-    ga_step step = {.kind = GA_STEP_JOIN};
-    if (l->places[id].is_inner_join)
-        return;
-    if (l->fusion && l->fusion->joins && !ga_is_batched(l->fusion, join->shape) &&
-        list_parts(l, id, 0, 0, &step) && gains_from_one_step(&step, join->shape)) {
-        step.out = home_of(l, id);
-        add_step(l, &step);
-    } else {
-        copy_parts(l, id);
-    }
-}
-
-static ga_tensor slice_of(ga_tensor view, const ga_node *node)
+ga_tensor ga_slice_of(ga_tensor view, const ga_node *node)
 {
     const ga_slice slice = node->slice;
     view = ga_tensor_window(view, slice.row, slice.col, node->shape.rows, node->shape.cols);
@@ -300,7 +190,7 @@ static ga_tensor slice_of(ga_tensor view, const ga_node *node)
     return view;
 }
 
-static ga_tensor view_of(lowering *l, const ga_node *node)
+static ga_tensor view_of(ga_lowering *l, const ga_node *node)
 {
     ga_tensor view = ga_tensor_dense(node->shape, NULL);
     if (node->kind == GA_NODE_CONSTANT || node->kind == GA_NODE_LEAF) {
@@ -309,28 +199,28 @@ static ga_tensor view_of(lowering *l, const ga_node *node)
     }
     const int32_t arg = node->args[0];
     if (node->kind != GA_NODE_SLICE) {
-        const ga_tensor from = dense_tensor(l, arg);
+        const ga_tensor from = ga_dense_tensor(l, arg);
         view.buffer = from.buffer;
         view.offset = from.offset;
         return view;
     }
-    return slice_of(l->nodes[arg].kind == GA_NODE_CONSTANT ? dense_tensor(l, arg)
-                                                           : l->places[arg].tensor,
-                    node);
+    return ga_slice_of(l->nodes[arg].kind == GA_NODE_CONSTANT ? ga_dense_tensor(l, arg)
+                                                              : l->places[arg].tensor,
+                       node);
 }
 
-static void lower_diagonal(lowering *l, int32_t id)
+static void lower_diagonal(ga_lowering *l, int32_t id)
 {
-    ga_step zeros = {.kind = GA_STEP_MAP, .out = home_of(l, id)};
+    ga_step zeros = {.kind = GA_STEP_MAP, .out = ga_home_of(l, id)};
     emit_constant(&zeros.program, (ga_scalar){0, 0}, zeros.out.dtype);
-    add_step(l, &zeros);
+    ga_add_step(l, &zeros);
     ga_tensor diagonal = zeros.out;
     diagonal.cols = 1;
     diagonal.row_stride++;
-    add_copy(l, l->nodes[id].args[0], diagonal);
+    ga_lower_copy(l, l->nodes[id].args[0], diagonal);
 }
 
-static void take_first_page(const lowering *l, const ga_node *node, int arg, ga_step *step)
+static void take_first_page(const ga_lowering *l, const ga_node *node, int arg, ga_step *step)
 {
     const ga_node *own = &l->nodes[node->args[arg]];
     const int64_t rows = ga_node_page_rows(l->nodes, node, arg);
@@ -342,7 +232,7 @@ static void take_first_page(const lowering *l, const ga_node *node, int arg, ga_
     in->cols = in->row_stride = is_turned ? rows : own->shape.cols;
 }
 
-static void lower_dense(lowering *l, int32_t id)
+static void lower_dense(ga_lowering *l, int32_t id)
 {
     const ga_node *node = &l->nodes[id];
     ga_step step = {.kind = ga_step_kind_of(node->kind), .axes = node->axes};
@@ -350,7 +240,7 @@ static void lower_dense(lowering *l, int32_t id)
     for (int i = 0; i < node->arg_count; i++) {
         int32_t arg = node->args[i];
         if (l->nodes[arg].kind == GA_NODE_PAIR) { /* it stands for two arguments */
-            step.in[step.input_count++] = dense_tensor(l, l->nodes[arg].args[0]);
+            step.in[step.input_count++] = ga_dense_tensor(l, l->nodes[arg].args[0]);
             arg = l->nodes[arg].args[1];
         }
         const ga_node *own = &l->nodes[arg];
@@ -359,40 +249,40 @@ static void lower_dense(lowering *l, int32_t id)
                 own->kind == GA_NODE_TRANSPOSE && own->conjugate ? GA_CONJUGATED : GA_TRANSPOSED;
             arg = own->args[0];
         }
-        step.in[step.input_count++] = dense_tensor(l, arg);
+        step.in[step.input_count++] = ga_dense_tensor(l, arg);
         if (node->pages > 1)
             take_first_page(l, node, i, &step);
     }
     if (family->lower)
         family->lower(node, &step);
-    step.out = home_of(l, id);
+    step.out = ga_home_of(l, id);
     step.pages = node->pages;
     step.out.rows /= ga_max(node->pages, 1);
-    add_step(l, &step);
+    ga_add_step(l, &step);
 }
 
 /* One that its users read in place needs only its place. */
-static void lower_view(lowering *l, int32_t id)
+static void lower_view(ga_lowering *l, int32_t id)
 {
     const ga_node *node = &l->nodes[id];
     if (!l->groupings[id].is_absorbed && !ga_fuses_view(l->fusion, l->nodes, node)) {
         lower_dense(l, id);
         return;
     }
-    const ga_tensor view = through_view(dense_tensor(l, node->args[0]), node);
+    const ga_tensor view = ga_through_view(ga_dense_tensor(l, node->args[0]), node);
     if (l->groupings[id].is_absorbed) {
         l->places[id].tensor = view;
         return;
     }
-    ga_step step = {.kind = GA_STEP_MAP, .out = home_of(l, id)};
+    ga_step step = {.kind = GA_STEP_MAP, .out = ga_home_of(l, id)};
     start_program(l, view.rows, view.cols);
     emit_load(l, &step, view);
-    add_step(l, &step);
+    ga_add_step(l, &step);
 }
 
 /* Whether the node is a sort, and the next one has the places of its cells. A script's step can
  * give both. An expression's cannot, since the tiled route fetches one result from a step. */
-static bool has_places_next(const lowering *l, int32_t id)
+static bool has_places_next(const ga_lowering *l, int32_t id)
 {
     const ga_node *own = &l->nodes[id];
     if (!l->is_script || own->kind != GA_NODE_SORT || own[1].kind != GA_NODE_SORT)
@@ -403,103 +293,20 @@ static bool has_places_next(const lowering *l, int32_t id)
            !own->statistic.gives_places && memcmp(&twin, &own[1].statistic, sizeof twin) == 0;
 }
 
-static void lower_sort(lowering *l, int32_t id)
+static void lower_sort(ga_lowering *l, int32_t id)
 {
     const ga_node *node = &l->nodes[id];
     if (has_places_next(l, id - 1))
         return;
     ga_step step = {GA_STEP_SORT, 1, .axes = node->axes, .statistic = node->statistic};
-    step.in[0] = dense_tensor(l, node->args[0]);
+    step.in[0] = ga_dense_tensor(l, node->args[0]);
     if (has_places_next(l, id))
-        step.in[step.input_count++] = home_of(l, id + 1);
-    step.out = home_of(l, id);
-    add_step(l, &step);
+        step.in[step.input_count++] = ga_home_of(l, id + 1);
+    step.out = ga_home_of(l, id);
+    ga_add_step(l, &step);
 }
 
-/* ---- Stores ---------------------------------------------------------------------------------- */
-
-/* A leaf, or a part of one. */
-static ga_tensor target_of(const lowering *l, int32_t id)
-{
-    const ga_node *node = &l->nodes[id];
-    if (node->kind == GA_NODE_SLICE)
-        return slice_of(target_of(l, node->args[0]), node);
-    if (node->kind == GA_NODE_VIEW)
-        return through_view(target_of(l, node->args[0]), node);
-    ga_tensor whole = ga_tensor_dense(node->shape, NULL);
-    whole.buffer = node->leaf.index;
-    return whole;
-}
-
-static bool needs_own_step(const lowering *l, const ga_node *target)
-{
-    return target->kind == GA_NODE_VIEW && !ga_fuses_view(l->fusion, l->nodes, target);
-}
-
-/* Only an element-wise step can write to a window. */
-static void place_value(lowering *l, int32_t id)
-{
-    const ga_node *store = &l->nodes[id];
-    const ga_node *value = &l->nodes[store->args[0]];
-    placement *place = &l->places[store->args[0]];
-    const ga_node *target = &l->nodes[store->args[1]];
-    l->places[store->args[1]].is_target = target->kind == GA_NODE_VIEW && target->uses == 1;
-    const bool is_whole = target->kind == GA_NODE_LEAF && !store->in_place;
-    const bool fits = is_whole ? !is_view(l, value)
-                               : value->kind == GA_NODE_MAP &&
-                                     (value->uses == 1 || l->groupings[store->args[0]].is_absorbed);
-    if (fits && !place->has_home && !needs_own_step(l, target))
-        *place = (placement){target_of(l, store->args[1]), .has_home = true, .store = id};
-}
-
-/* A step may compute some cells twice, so it cannot even overwrite the very cells that it reads. */
-static bool overwrites_input(const ga_step *step)
-{
-    for (int32_t i = 0; i < step->input_count && step->out.rows * step->out.cols > 1; i++)
-        if (ga_tensors_overlap(&step->in[i], &step->out))
-            return true;
-    return false;
-}
-
-static void lower_store(lowering *l, int32_t id)
-{
-    const int32_t value = l->nodes[id].args[0];
-    const ga_tensor target = target_of(l, l->nodes[id].args[1]);
-    placement *place = &l->places[value];
-    if (place->store == id)
-        return;
-    if (l->nodes[value].kind != GA_NODE_CONSTANT && ga_tensors_overlap(&place->tensor, &target)) {
-        const ga_tensor copy = new_buffer(l, l->nodes[value].shape);
-        add_copy(l, value, copy);
-        place->tensor = copy;
-    }
-    const ga_node *part = &l->nodes[l->nodes[id].args[1]];
-    if (!needs_own_step(l, part)) {
-        add_copy(l, value, target);
-        return;
-    }
-    ga_step step = {.kind = GA_STEP_VIEW, .input_count = 1, .inverse = true, .view = part->view};
-    step.in[0] = dense_tensor(l, value);
-    step.out = target_of(l, part->args[0]);
-    add_step(l, &step);
-}
-
-static void lower_scatter(lowering *l, int32_t id)
-{
-    const ga_node *pair = &l->nodes[l->nodes[id].args[0]];
-    ga_step step = {
-        .kind = GA_STEP_SCATTER, .input_count = 2, .out = target_of(l, l->nodes[id].args[1])};
-    for (int i = 0; i < 2; i++) {
-        step.in[i] = dense_tensor(l, pair->args[i]);
-        if (step.in[i].buffer != step.out.buffer)
-            continue;
-        step.in[i] = new_buffer(l, l->nodes[pair->args[i]].shape);
-        add_copy(l, pair->args[i], step.in[i]);
-    }
-    add_step(l, &step);
-}
-
-static void emit_other_results(const lowering *l, ga_step *step, int32_t root)
+static void emit_other_results(const ga_lowering *l, ga_step *step, int32_t root)
 {
     for (int32_t id = 0; l->fusion && l->fusion->saves_launches && id < root; id++) {
         if (l->groupings[id].stored_by != root)
@@ -512,7 +319,7 @@ static void emit_other_results(const lowering *l, ga_step *step, int32_t root)
 
 /* ---- The whole graph ------------------------------------------------------------------------- */
 
-static void lower_group(lowering *l, int32_t id)
+static void lower_group(ga_lowering *l, int32_t id)
 {
     const ga_node *node = &l->nodes[id];
     const ga_grouping *group = &l->groupings[id];
@@ -526,16 +333,17 @@ static void lower_group(lowering *l, int32_t id)
         emit_other_results(l, &step, id);
         emit_operation(l, &step, node);
     }
-    step.out = home_of(l, id);
-    if (l->places[id].store && l->nodes[l->places[id].store].in_place && overwrites_input(&step)) {
-        l->places[id] = (placement){0};
-        step.out = home_of(l, id);
+    step.out = ga_home_of(l, id);
+    if (l->places[id].store && l->nodes[l->places[id].store].in_place &&
+        ga_overwrites_input(&step)) {
+        l->places[id] = (ga_placement){0};
+        step.out = ga_home_of(l, id);
     }
-    add_step(l, &step);
+    ga_add_step(l, &step);
 }
 
 /* Whether a reduction's argument is anything but a dense matrix in memory. */
-static bool needs_program(const lowering *l, int32_t id)
+static bool needs_program(const ga_lowering *l, int32_t id)
 {
     const int32_t arg = l->nodes[id].args[0];
     return l->groupings[id].rows > 0 &&
@@ -543,7 +351,7 @@ static bool needs_program(const lowering *l, int32_t id)
 }
 
 /* An element-wise step transposes a slice where it lies, which saves a copy. */
-static bool transposes_slice(const lowering *l, const ga_node *node)
+static bool transposes_slice(const ga_lowering *l, const ga_node *node)
 {
     const int32_t arg = node->args[0];
     const ga_tensor *from = &l->places[arg].tensor;
@@ -552,15 +360,15 @@ static bool transposes_slice(const lowering *l, const ga_node *node)
            (from->col_stride == 1 || from->col_stride == -1);
 }
 
-static void lower_turned_slice(lowering *l, int32_t id)
+static void lower_turned_slice(ga_lowering *l, int32_t id)
 {
-    ga_step step = {.kind = GA_STEP_MAP, .out = home_of(l, id)};
+    ga_step step = {.kind = GA_STEP_MAP, .out = ga_home_of(l, id)};
     start_program(l, step.out.rows, step.out.cols);
     emit_operation(l, &step, &l->nodes[id]);
-    add_step(l, &step);
+    ga_add_step(l, &step);
 }
 
-static void lower(lowering *l, int32_t id)
+static void lower(ga_lowering *l, int32_t id)
 {
     const ga_node *node = &l->nodes[id];
     if ((l->groupings[id].is_absorbed && node->kind != GA_NODE_VIEW) || l->places[id].is_target)
@@ -568,10 +376,10 @@ static void lower(lowering *l, int32_t id)
     l->line = node->line;
     switch (node->kind) {
     case GA_NODE_STORE:
-        lower_store(l, id);
+        ga_lower_store(l, id);
         break;
     case GA_NODE_SCATTER:
-        lower_scatter(l, id);
+        ga_lower_scatter(l, id);
         break;
     case GA_NODE_MAP:
         lower_group(l, id);
@@ -580,7 +388,7 @@ static void lower(lowering *l, int32_t id)
         (needs_program(l, id) ? lower_group : lower_dense)(l, id);
         break;
     case GA_NODE_JOIN:
-        lower_join(l, id);
+        ga_lower_join(l, id);
         break;
     case GA_NODE_VIEW:
         lower_view(l, id);
@@ -610,7 +418,7 @@ static void lower(lowering *l, int32_t id)
     case GA_NODE_GENERATE:
     case GA_NODE_GATHER:
     case GA_NODE_FIND:
-        if (is_view(l, node))
+        if (ga_is_view(l, node))
             l->places[id].tensor = view_of(l, node);
         else if (transposes_slice(l, node))
             lower_turned_slice(l, id);
@@ -623,23 +431,23 @@ static void lower(lowering *l, int32_t id)
     }
 }
 
-static void lower_graph(lowering *l, int32_t count)
+static void lower_graph(ga_lowering *l, int32_t count)
 {
     const int32_t root = count - 1;
     for (int32_t id = 0; id < count; id++)
         if (l->nodes[id].kind == GA_NODE_LEAF)
-            new_buffer(l, l->nodes[id].shape);
-    const ga_tensor result = home_of(l, root);
+            ga_new_buffer(l, l->nodes[id].shape);
+    const ga_tensor result = ga_home_of(l, root);
     for (int32_t id = 0; id < count; id++)
         if (l->nodes[id].kind == GA_NODE_STORE)
-            place_value(l, id);
+            ga_place_value(l, id);
     for (int32_t id = root; id >= 0; id--)
         if (l->nodes[id].kind == GA_NODE_JOIN)
-            place_parts(l, id);
+            ga_place_parts(l, id);
     for (int32_t id = 0; id < count; id++)
         lower(l, id);
-    if (is_view(l, &l->nodes[root]))
-        add_copy(l, root, result);
+    if (ga_is_view(l, &l->nodes[root]))
+        ga_lower_copy(l, root, result);
 }
 
 /* So that no backend ever takes a type that it does not know for another. */
@@ -656,7 +464,7 @@ static ga_status check_types(const ga_plan *plan, ga_error *error)
     return GA_OK;
 }
 
-static bool group(const ga_graph *graph, const lowering *l)
+static bool group(const ga_graph *graph, const ga_lowering *l)
 {
     if (l->fusion)
         return ga_group_nodes(graph, l->fusion, l->groupings);
@@ -671,12 +479,12 @@ static ga_status plan_graph(const ga_graph *graph, const ga_fusion *fusion, ga_p
                             ga_error *error)
 {
     const size_t count = (size_t)graph->count;
-    lowering l = {.nodes = graph->nodes,
-                  .places = calloc(count, sizeof(placement)),
-                  .groupings = calloc(count, sizeof(ga_grouping)),
-                  .plan = plan,
-                  .fusion = fusion,
-                  .is_script = ga_node_only_writes(ga_graph_result(graph))};
+    ga_lowering l = {.nodes = graph->nodes,
+                     .places = calloc(count, sizeof(ga_placement)),
+                     .groupings = calloc(count, sizeof(ga_grouping)),
+                     .plan = plan,
+                     .fusion = fusion,
+                     .is_script = ga_node_only_writes(ga_graph_result(graph))};
     l.out_of_memory = !l.places || !l.groupings || !group(graph, &l);
     if (!l.out_of_memory)
         lower_graph(&l, graph->count);

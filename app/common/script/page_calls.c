@@ -2,8 +2,6 @@
  * that works cell by cell gets the stack, and one that works along a dimension gets its lines. */
 #include "script/pages.h"
 
-#include "expr/lexer.h"
-
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -22,8 +20,7 @@ static bool is_text(const ga_item *item, const char *text)
     return item->kind == GA_ITEM_TEXT && strcmp(item->text, text) == 0;
 }
 
-/* Reads a list of whole numbers; returns their count, or 0 if it is none or longer than `most`. */
-static int read_wholes(ga_machine *m, ga_item *item, int most, int64_t *wholes)
+int ga_read_wholes(ga_machine *m, ga_item *item, int most, int64_t *wholes)
 {
     const bool is_list = item->kind == GA_ITEM_MATRIX && !item->more_pages;
     const int64_t count = is_list ? ga_shape_cells(ga_item_shape(m, item)) : 0;
@@ -61,24 +58,25 @@ static int count_results(const ga_invocation *in)
 
 /* ---- Three sizes ----------------------------------------------------------------------------- */
 
-enum { MOST_SIZES = 8, FREE_SIZE = -1 };
+enum { FREE_SIZE = -1 };
 
 /* Reads the sizes that the arguments from `first` give, up to a text, and removes them. False, and
  * no change, unless there are three or more. */
 static bool take_sizes(ga_machine *m, ga_invocation *in, int first, const char *name, ga_dims *dims)
 {
-    int64_t sizes[MOST_SIZES];
+    int64_t sizes[GA_MOST_SIZES];
     int end = first;
     while (end < in->count && in->args[end].kind != GA_ITEM_TEXT)
         end++;
     int count = end - first;
     if (count == 1 && ga_dims_cells(ga_dims_of(m, &in->args[first])) >= GA_DIMENSIONS)
-        count = read_wholes(m, &in->args[first], MOST_SIZES, sizes);
-    if (count < GA_DIMENSIONS || count > MOST_SIZES)
+        count = ga_read_wholes(m, &in->args[first], GA_MOST_SIZES, sizes);
+    if (count < GA_DIMENSIONS || count > GA_MOST_SIZES)
         return false;
     for (int i = 0; i < count; i++) {
         ga_item *own = &in->args[end - first > 1 ? first + i : first];
-        if (end - first > 1 && own->kind != GA_ITEM_BRACKETS && !read_wholes(m, own, 1, &sizes[i]))
+        if (end - first > 1 && own->kind != GA_ITEM_BRACKETS &&
+            !ga_read_wholes(m, own, 1, &sizes[i]))
             ga_refuse(&m->builder, "A size in %s must be a whole number.", name);
         sizes[i] = !ga_is_running(m)               ? 1
                    : own->kind == GA_ITEM_BRACKETS ? FREE_SIZE
@@ -186,7 +184,7 @@ static int named_dimensions(ga_machine *m, ga_invocation *in, const along *how, 
     ga_item *given = &in->args[how->position];
     if (in->count <= how->position || given->kind == GA_ITEM_TEXT)
         return in->count > how->position && how->reduces && is_text(given, "all") ? 7 : 0;
-    const int count = read_wholes(m, given, how->reduces ? GA_DIMENSIONS : 1, listed);
+    const int count = ga_read_wholes(m, given, how->reduces ? GA_DIMENSIONS : 1, listed);
     int bits = 0;
     for (int i = 0; i < count; i++)
         bits |= listed[i] >= 1 && listed[i] <= GA_DIMENSIONS ? 1 << (listed[i] - 1) : 8;
@@ -277,7 +275,7 @@ static void call_along_each(ga_machine *m, ga_item *callee, ga_invocation *in, c
 {
     int64_t numbers[GA_DIMENSIONS] = {0};
     const bool has_numbers = how->position > 1;
-    if (has_numbers && !read_wholes(m, &in->args[1], GA_DIMENSIONS, numbers))
+    if (has_numbers && !ga_read_wholes(m, &in->args[1], GA_DIMENSIONS, numbers))
         ga_refuse(&m->builder, "circshift moves by a whole number, or by one for each dimension.");
     in->results[0] = *in->args;
     for (int i = 0; i < GA_DIMENSIONS && ga_is_running(m); i++) {
@@ -479,97 +477,4 @@ bool ga_call_with_pages(ga_machine *m, ga_item *callee, ga_invocation *in)
                   "%s takes matrices, not arrays with pages. Pick one page, as in A(:, :, 1).",
                   name);
     return in->results[0].kind != GA_ITEM_NOTHING || !ga_is_running(m);
-}
-
-/* ---- Functions of arrays --------------------------------------------------------------------- */
-
-void ga_native_cat(ga_machine *m, ga_invocation *in)
-{
-    const int first = in->native->code == GA_DIMENSIONS;
-    const double dimension = first ? ga_whole_argument(m, in, 0) - 1 : in->native->code;
-    if (dimension < 0 || dimension >= GA_DIMENSIONS)
-        ga_refuse(
-            &m->builder,
-            "cat joins along dimension 1, 2 or 3. More than three dimensions are not supported.");
-    else
-        in->results[0] = ga_concatenated(m, (int)dimension, in->args + first, in->count - first);
-}
-
-void ga_native_permute(ga_machine *m, ga_invocation *in)
-{
-    int64_t order[MOST_SIZES] = {0};
-    const int count = read_wholes(m, &in->args[1], MOST_SIZES, order);
-    const ga_dims dims = ga_dims_of(m, in->args);
-    unsigned seen = 0;
-    for (int i = 0; i < count; i++)
-        seen |= order[i] >= 1 && order[i] <= count ? 1U << (order[i] - 1) : 0;
-    if (count < 2 + (in->args->more_pages != 0) || seen + 1 != 1U << count) {
-        ga_refuse(&m->builder, "permute takes each dimension once, as in permute(A, [%s]).",
-                  in->args->more_pages ? "3 1 2" : "2 1");
-        return;
-    }
-    ga_dims sizes = {{1, 1, 1}};
-    ga_dims strides = {{0}};
-    for (int i = 0; i < count; i++) {
-        if (order[i] > GA_DIMENSIONS || dims.of[order[i] - 1] == 1)
-            continue;
-        if (i >= GA_DIMENSIONS) {
-            ga_refuse(&m->builder,
-                      "This permute needs more than three dimensions, which are not supported.");
-            return;
-        }
-        sizes.of[i] = dims.of[order[i] - 1];
-        strides.of[i] = ga_strides_of(dims).of[order[i] - 1];
-    }
-    if (!in->args->more_pages)
-        ga_cells_of(m, in->args);
-    in->results[0] = ga_viewed(m, *in->args, sizes, 0, strides);
-    in->results[0].symmetric = 0;
-}
-
-static ga_item factor_of(ga_machine *m, ga_invocation *in, int index)
-{
-    ga_item factor = in->args[index];
-    const char *how = in->count == 4 ? ga_text_argument(m, in, index + 1) : "none";
-    if (!factor.more_pages)
-        ga_cells_of(m, &factor);
-    factor.node = ga_converted(m, &factor);
-    factor.is_logical = false;
-    if (strcmp(how, "ctranspose") == 0)
-        factor.node = ga_unary(&m->builder, GA_OP_CONJ, factor.node);
-    else if (strcmp(how, "none") != 0 && strcmp(how, "transpose") != 0)
-        ga_refuse(&m->builder,
-                  "A factor of pagemtimes is followed by 'none', 'transpose' or 'ctranspose'.");
-    ga_needs_float(&m->builder, "pagemtimes", factor.node);
-    return how[0] == 'n' ? factor : ga_permuted(m, factor, GA_COLS, GA_ROWS, GA_PAGES);
-}
-
-void ga_native_page_product(ga_machine *m, ga_invocation *in)
-{
-    ga_builder *b = &m->builder;
-    if (in->count == 3) {
-        ga_refuse(b, "pagemtimes takes two arrays, or two with a word after each, as in "
-                     "pagemtimes(A, 'transpose', B, 'none').");
-        return;
-    }
-    ga_item x = factor_of(m, in, 0);
-    ga_item y = factor_of(m, in, in->count / 2);
-    const ga_dims left = ga_dims_of(m, &x);
-    const ga_dims right = ga_dims_of(m, &y);
-    const int64_t pages = left.of[GA_PAGES] == 1 ? right.of[GA_PAGES] : left.of[GA_PAGES];
-    const ga_dims result = {{left.of[GA_ROWS], right.of[GA_COLS], pages}};
-    if (left.of[GA_ROWS] * left.of[GA_COLS] == 1 || right.of[GA_ROWS] * right.of[GA_COLS] == 1)
-        in->results[0] = ga_apply_binary(m, GA_TOKEN_DOT_TIMES, &x, &y);
-    else if (left.of[GA_COLS] != right.of[GA_ROWS] || (y.more_pages && right.of[GA_PAGES] != pages))
-        ga_refuse(b,
-                  "Cannot multiply the pages of %s by those of %s: the left must have as many "
-                  "columns as the right has rows, and as many pages, unless either has one.",
-                  ga_dims_size(left).text, ga_dims_size(right).text);
-    else
-        in->results[0] =
-            ga_relaid(m,
-                      ga_matrix_item(
-                          y.more_pages ? ga_page_times(b, x.node, y.node, result.of[GA_ROWS], pages)
-                                       : ga_times(b, x.node, y.node)),
-                      result);
 }

@@ -7,6 +7,7 @@
 #include "script/natives.h"
 
 enum { GA_ROWS, GA_COLS, GA_PAGES, GA_DIMENSIONS };
+enum { GA_MOST_SIZES = 8 }; /* that a call may give, if those past the third are 1 */
 
 typedef struct ga_dims {
     int64_t of[GA_DIMENSIONS];
@@ -62,6 +63,10 @@ void ga_assign_to_array(ga_machine *m, ga_item *target, ga_indices indices, ga_i
 
 /* page_calls.c. The first makes the call if it has to do with pages, and says so. */
 bool ga_call_with_pages(ga_machine *m, ga_item *callee, ga_invocation *in);
+/* Reads a list of whole numbers; returns their count, or 0 if it is none or longer than `most`. */
+int ga_read_wholes(ga_machine *m, ga_item *item, int most, int64_t *wholes);
+
+/* natives_pages.c */
 ga_native_code ga_native_cat, ga_native_permute, ga_native_page_product;
 
 /* calls.c: as if no array had pages. */
