@@ -89,6 +89,7 @@ def test_random_scripts_agree_with_octave(library, answers, device):
         ("A(:, :, 1) = ones(4, 3)", "Cannot assign 4×3 to a 3×4 part"),
         ("A(30) = 1", "Give three indices"),
         ("A(1, 1, :) = []", "Only whole rows, columns or pages"),
+        ("ipermute(A)", "ipermute needs more than 1 argument"),
         ("1:A", "not a 3×4×2 array"),
     ],
 )

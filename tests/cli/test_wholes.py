@@ -57,7 +57,7 @@ def test_rounding_an_int64_file_points_at_the_remedy(cli, saved):
     assert "--keep-types" in cli("run", "A", *saved(A=np.array([2**53 + 1]))).stderr
 
 
-@pytest.mark.parametrize("name", ["prctile", "uint16", "gamma"])
+@pytest.mark.parametrize("name", ["quantile", "uint16", "gamma"])
 def test_a_function_of_matlab_is_no_slip_of_the_pen(cli, name):
     message = cli("run", f"y = {name}(2);").stderr
     assert "nor a supported function" in message

@@ -73,6 +73,10 @@ static ga_item function_at(ga_machine *m, int32_t index)
     if (slot->is_figure && !ga_is_callable(&slot->callee))
         ga_refuse(&m->builder, "'%s' comes from a plotting call, and those are skipped.",
                   slot->name);
+    else if (!ga_is_callable(&slot->callee) && m->call->routine->is_library &&
+             index < m->call->routine->parameter_count)
+        ga_refuse(&m->builder, "%s needs more than %d argument%s.", m->call->routine->name,
+                  m->call->given, m->call->given == 1 ? "" : "s");
     else if (!ga_is_callable(&slot->callee))
         ga_refuse(&m->builder, "'%s' has no value here: %s.", slot->name,
                   index >= m->call->routine->parameter_count
