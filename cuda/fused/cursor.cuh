@@ -10,7 +10,7 @@
 
 // The names that the rows of ops/function_rows.h use.
 #define OPERANDS(first, second)                                                                    \
-    [[maybe_unused]] const auto x = computed(first);                                                         \
+    [[maybe_unused]] const auto x = computed(first);                                               \
     [[maybe_unused]] const auto y = computed(second)
 #define PARTS                                                                                      \
     const Complex<Working<decltype(x.re)>> z = x;                                                  \

@@ -115,10 +115,11 @@ struct SingleSum {
 };
 
 template <class T, int flags, bool is_mean = (flags & GA_FOLD_MEAN) != 0>
-using RealSum = Choose<
-    (flags & GA_FOLD_SHORT) != 0, SingleSum<is_mean>,
-    Choose<is_same<T, float> && (flags & GA_FOLD_FLOAT32), GuardedSum<T, Pair, is_mean>,
-    Choose<is_same<T, double> && is_mean, GuardedSum<T, double, true>, PlainSum<T, is_mean>>>>;
+using RealSum =
+    Choose<(flags & GA_FOLD_SHORT) != 0, SingleSum<is_mean>,
+           Choose<is_same<T, float> && (flags & GA_FOLD_FLOAT32), GuardedSum<T, Pair, is_mean>,
+                  Choose<is_same<T, double> && is_mean, GuardedSum<T, double, true>,
+                         PlainSum<T, is_mean>>>>;
 template <class T, int flags>
 using Sum = Choose<is_complex<T>, ByParts<RealSum<PartOf<T>, flags>>, RealSum<PartOf<T>, flags>>;
 

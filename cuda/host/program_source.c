@@ -31,7 +31,8 @@ static void write_fold(writer *w, int reduction, bool is_mean, ga_dtype in, ga_d
 {
     const bool is_short =
         ga_dtype_is_half(in) && ga_dtype_is_half(out) && w->form->walk == GA_WALK_LINES;
-    WRITE("%s<%s, %d>, %s", fold_names[reduction], type_names[ga_dtype_is_half(in) ? GA_FLOAT32 : in],
+    WRITE("%s<%s, %d>, %s", fold_names[reduction],
+          type_names[ga_dtype_is_half(in) ? GA_FLOAT32 : in],
           ga_fold_flags(w->form, is_mean, out) | (is_short ? GA_FOLD_SHORT : 0), type_names[out]);
 }
 

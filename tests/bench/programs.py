@@ -208,7 +208,11 @@ def all_programs(side: int, dtype: str) -> list[Program]:
         heat(side, dtype),
         wave(side, dtype),
         escape_time(side // 2, dtype),
-        *(make(n, dtype) for make in (conjugate_gradients, gradient_descent) for n in (1000, large)),
+        *(
+            make(n, dtype)
+            for make in (conjugate_gradients, gradient_descent)
+            for n in (1000, large)
+        ),
         tiny_steps(dtype),
     ]
 

@@ -1,7 +1,6 @@
 """Factorisations and systems with many solutions: their results, and the verdicts on them."""
 
 import json
-
 import re
 import sys
 from pathlib import Path

@@ -304,7 +304,9 @@ def test_a_chaotic_map_is_not_said_to_overflow(library):
 
 
 def test_whole_powers_are_exact(run):
-    got = run("a = 2 .^ (-1074:1023); b = single(2) .^ (-149:127); c = (1:20)' .^ (0:10);").variables
+    got = run(
+        "a = 2 .^ (-1074:1023); b = single(2) .^ (-149:127); c = (1:20)' .^ (0:10);"
+    ).variables
     assert_array_equal(got["a"][0], np.ldexp(1.0, np.arange(-1074, 1024)))
     assert_array_equal(got["b"][0], np.ldexp(1.0, np.arange(-149, 128)))
     assert_array_equal(got["c"], np.arange(1, 21)[:, None] ** np.arange(11))

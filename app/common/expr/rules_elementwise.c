@@ -271,10 +271,12 @@ ga_id ga_call_mod(ga_builder *b, const ga_call *call)
         (divisor.is_known && divisor.value.re == floor(divisor.value.re)))
         return rest;
     const ga_dtype working = ga_dtype_is_half(dtype) ? GA_FLOAT32 : dtype;
-    const ga_id quotient = ga_binary(b, GA_OP_DIVIDE, ga_cast(b, x, working), ga_cast(b, y, working));
+    const ga_id quotient =
+        ga_binary(b, GA_OP_DIVIDE, ga_cast(b, x, working), ga_cast(b, y, working));
     const ga_id whole = ga_unary(b, GA_OP_ROUND, quotient);
     const ga_id gap = ga_unary(b, GA_OP_ABS, ga_binary(b, GA_OP_SUBTRACT, quotient, whole));
-    const ga_id epsilon = ga_add_constant(b, (ga_scalar){2 * ga_dtype_roundoff(working), 0}, working);
+    const ga_id epsilon =
+        ga_add_constant(b, (ga_scalar){2 * ga_dtype_roundoff(working), 0}, working);
     const ga_id slack = ga_binary(b, GA_OP_MULTIPLY, ga_unary(b, GA_OP_ABS, whole), epsilon);
     const ga_id is_near = ga_binary(b, GA_OP_LESS, gap, slack);
     const ga_id has_fraction = ga_binary(b, GA_OP_UNEQUAL, y, ga_unary(b, GA_OP_ROUND, y));

@@ -43,7 +43,7 @@ static void consider(search *s, const char *name)
 }
 
 /* A name is near if fewer than half of its letters differ. A call that is more than one letter
- * from a function here is likelier one of MATLAB's many others, as is beside profile. */
+ * from a function here is likelier one of MATLAB's many others. */
 static search find_nearest(const ga_compiler *c, const ga_routine *routine, const ga_slot *slot)
 {
     enum { ONE_LETTER = 3 }; /* and the case of another */

@@ -20,8 +20,8 @@
 enum {
     /* An instruction may expand both arguments, and its result may be rounded and widened. */
     GA_MOST_VALUES = 5 * GA_MAX_INSTRUCTIONS + 1,
-    GA_REGISTER_BYTES = 256 << 10,                /* of a thread */
-    GA_MOST_LINES = 2048,                         /* that are reduced together */
+    GA_REGISTER_BYTES = 256 << 10, /* of a thread */
+    GA_MOST_LINES = 2048,          /* that are reduced together */
     GA_FEWEST_ROWS = 256 /* of a part of some columns, or merging would take much of the time */
 };
 

@@ -47,8 +47,8 @@ typedef struct ga_map {
     bool keeps_wholes; /* a whole result of exact arguments counts as exact */
     double roundings;  /* that the operation may add, in units of u */
     double moderate;   /* numbers between this and its reciprocal are far from the type's limits */
-    ga_dtype half;    /* that its result may be rounded to; else GA_DTYPE_AUTO */
-    bool makes_half;  /* it converts to that type, and no program may leave that out */
+    ga_dtype half;     /* that its result may be rounded to; else GA_DTYPE_AUTO */
+    bool makes_half;   /* it converts to that type, and no program may leave that out */
 } ga_map;
 
 /* Whether a script's operation only moves the binary point, as 2 .^ k and x / 8 do. Scripts take

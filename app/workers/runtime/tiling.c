@@ -111,7 +111,8 @@ static int64_t *side_to_halve(const ga_step *step, ga_extent *tile)
     int64_t *longer = tile->rows >= tile->cols ? &tile->rows : &tile->cols;
     if (rule_of(step) == GA_TILES_OF_PRODUCT) {
         /* These must see a whole sum before they saturate or round. */
-        const bool keeps_sums = ga_dtype_is_integer(step->out.dtype) || ga_dtype_is_half(step->out.dtype);
+        const bool keeps_sums =
+            ga_dtype_is_integer(step->out.dtype) || ga_dtype_is_half(step->out.dtype);
         /* The larger a tile of the result, the fewer times the inputs go up. */
         const bool is_deep = tile->inner > ga_min(*longer, ga_max(AMPLE_INNER_SIZE, *longer / 16));
         longer = !keeps_sums && is_deep ? &tile->inner : longer;

@@ -29,7 +29,9 @@ FAMILIES: dict[str, Work] = {
 }
 
 
-def right_results(work: Work, inputs: list[Array], peers: Sequence[str]) -> Iterator[tuple[str, Array]]:
+def right_results(
+    work: Work, inputs: list[Array], peers: Sequence[str]
+) -> Iterator[tuple[str, Array]]:
     if "numpy" in peers:
         yield "numpy", work(np, *inputs).astype(inputs[0].dtype)
     if "cupy" in peers:
@@ -61,7 +63,9 @@ def run_page_trial(
     d = Draw(seed, number)
     text = d.pick(list(FAMILIES))
     work, pages, rows, cols = FAMILIES[text], d.size(2, 40), d.side(64), d.side(64)
-    inputs = [d.values(pages * rows, cols).astype(d.precision).reshape(pages, rows, cols) for _ in "AB"]
+    inputs = [
+        d.values(pages * rows, cols).astype(d.precision).reshape(pages, rows, cols) for _ in "AB"
+    ]
     label = Label(number, "pages", d.kind, d.precision, f"{rows}×{cols}×{pages}", text)
     answer = work(np, *(x.astype(np.longdouble) for x in inputs))
     ulp = float(np.abs(answer).max() * np.finfo(d.precision).eps)
@@ -78,15 +82,19 @@ def run_page_trial(
 
     for peer, result in right_results(work, inputs, peers):
         if ulp > 0 and error_of(result) <= FAIR_ERROR * np.abs(answer).max():
-            tally.right.append(Case(label, peer, None, False, error_of(result) / ulp, judge(result)))
+            tally.right.append(
+                Case(label, peer, None, False, error_of(result) / ulp, judge(result))
+            )
         else:
             tally.unfair.append((label, peer))
     right = work(np, *inputs).astype(d.precision)
     for _ in range(2):
         kind, result = draw_fault(d, work, inputs, right)
-        ratio = error_of(result) / max(error_of(right), ulp, np.finfo(float).tiny)
+        ratio = error_of(result) / max(error_of(right), ulp, float(np.finfo(float).tiny))
         if ratio >= FAULT_RATIO:
-            tally.faults.append(Case(label, "numpy", kind, "float16" not in kind, ratio, judge(result)))
+            tally.faults.append(
+                Case(label, "numpy", kind, "float16" not in kind, ratio, judge(result))
+            )
         else:
             tally.slight[kind] += 1
 
