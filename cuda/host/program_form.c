@@ -476,11 +476,11 @@ static void take_tensors(const ga_step *step, planner *p)
         const ga_tensor *t = &p->tensors[i];
         form_of(p, i)->dtype = (uint8_t)t->dtype;
         p->stored_size = ga_max(p->stored_size, (int64_t)ga_dtype_size(t->dtype));
-        p->size = ga_max(p->stored_size, GA_LEAST_HELD_BYTES);
         p->form->is_large |= (t->rows + FARTHEST_SHIFT) * llabs(t->row_stride) * (t->rows > 1) +
                                  t->cols * llabs(t->col_stride) >=
                              1 << 30;
     }
+    p->size = ga_max(p->stored_size, GA_LEAST_HELD_BYTES);
 }
 
 /* Granlund and Montgomery's division by a constant, for dividends below 2³¹. */
@@ -517,7 +517,7 @@ void ga_plan_launch(const ga_step *step, bool is_naive, ga_card card, ga_program
     memset(launch, 0, sizeof *launch);
     ga_kernel_form *form = &launch->form;
     ga_map_header *header = &launch->arguments.header;
-    planner p = {.launch = launch, .form = form, .card = card};
+    planner p = {.launch = launch, .form = form, .card = card, .stored_size = 1};
     form->threads = THREADS;
     form->width = form->packs = 1;
     form->has_slow_float64 = card.has_slow_float64;

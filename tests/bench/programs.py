@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from gpuarith_api import Array
 
+Module = Any  # NumPy, CuPy or PyTorch
+Tensor = Any  # an array of that module
 Wrap = Callable[[Callable[..., Any]], Callable[..., Any]]
 Work = Callable[..., Any]
 STENCIL_STEPS, ESCAPE_STEPS, EPOCHS, TINY_STEPS = 100, 100, 200, 10000
@@ -18,14 +20,14 @@ class Program(NamedTuple):
     name: str
     script: str  # which leaves R
     inputs: Callable[[], dict[str, Array]]
-    python: Callable[[Any, Wrap], Work]
+    python: Callable[[Module, Wrap], Work]
 
 
-def copy_of(array: Any) -> Any:
+def copy_of(array: Tensor) -> Tensor:
     return array.clone() if hasattr(array, "clone") else array.copy()
 
 
-def laplacian(u: Any) -> Any:
+def laplacian(u: Tensor) -> Tensor:
     return u[:-2, 1:-1] + u[2:, 1:-1] + u[1:-1, :-2] + u[1:-1, 2:] - 4 * u[1:-1, 1:-1]
 
 
@@ -39,12 +41,12 @@ for k = 1:{STENCIL_STEPS}
     R(i, i) = R(i, i) + 0.2 * (R(i-1, i) + R(i+1, i) + R(i, i-1) + R(i, i+1) - 4 * R(i, i));
 end"""
 
-    def python(_: Any, wrap: Wrap) -> Work:
+    def python(_: Module, wrap: Wrap) -> Work:
         @wrap
-        def step(u: Any) -> None:
+        def step(u: Tensor) -> None:
             u[1:-1, 1:-1] += 0.2 * laplacian(u)
 
-        def work(start: Any) -> Any:
+        def work(start: Tensor) -> Tensor:
             u = copy_of(start)
             for _ in range(STENCIL_STEPS):
                 step(u)
@@ -63,12 +65,12 @@ for k = 1:{STENCIL_STEPS}
     old = R; R = next;
 end"""
 
-    def python(_: Any, wrap: Wrap) -> Work:
+    def python(_: Module, wrap: Wrap) -> Work:
         @wrap
-        def step(new: Any, u: Any, old: Any) -> None:
+        def step(new: Tensor, u: Tensor, old: Tensor) -> None:
             new[1:-1, 1:-1] = 2 * u[1:-1, 1:-1] - old[1:-1, 1:-1] + 0.25 * laplacian(u)
 
-        def work(start: Any) -> Any:
+        def work(start: Tensor) -> Tensor:
             new, u, old = (copy_of(start) for _ in range(3))
             for _ in range(STENCIL_STEPS):
                 step(new, u, old)
@@ -95,14 +97,16 @@ end"""
         x, y = np.meshgrid(np.linspace(-2, 0.6, n), np.linspace(-1.2, 1.2, n))
         return {"X": x.astype(dtype), "Y": y.astype(dtype)}
 
-    def python(xp: Any, wrap: Wrap) -> Work:
+    def python(xp: Module, wrap: Wrap) -> Work:
         @wrap
-        def step(x: Any, y: Any, count: Any, re: Any, im: Any) -> tuple[Any, Any, Any]:
+        def step(
+            x: Tensor, y: Tensor, count: Tensor, re: Tensor, im: Tensor
+        ) -> tuple[Tensor, Tensor, Tensor]:
             alive = x * x + y * y <= 4
             t = x * x - y * y + re
             return xp.where(alive, t, x), xp.where(alive, 2 * x * y + im, y), count + alive
 
-        def work(re: Any, im: Any) -> Any:
+        def work(re: Tensor, im: Tensor) -> Tensor:
             x, y, count = 0 * re, 0 * re, 0 * re
             for _ in range(ESCAPE_STEPS):
                 x, y, count = step(x, y, count, re, im)
@@ -131,16 +135,18 @@ end"""
         a[np.diag_indices(n)] += 1.02
         return {"A": a, "b": random.standard_normal((n, 1), np.dtype(dtype))}
 
-    def python(xp: Any, wrap: Wrap) -> Work:
+    def python(xp: Module, wrap: Wrap) -> Work:
         @wrap
-        def step(a: Any, x: Any, r: Any, p: Any, previous: Any) -> tuple[Any, Any, Any, Any]:
+        def step(
+            a: Tensor, x: Tensor, r: Tensor, p: Tensor, previous: Tensor
+        ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
             q = a @ p
             alpha = previous / (p @ q)
             r = r - alpha * q
             rs = r @ r
             return x + alpha * p, r, r + (rs / previous) * p, rs
 
-        def work(a: Any, b: Any) -> Any:
+        def work(a: Tensor, b: Tensor) -> Tensor:
             r = b[:, 0]
             x, p, rs = 0 * r, copy_of(r), r @ r
             while xp.sqrt(rs) > 1e-4:
@@ -165,13 +171,13 @@ end"""
         x = random.standard_normal((n, n), np.dtype(dtype))
         return {"X": x, "y": (x[:, :1] + x[:, 1:2] > 0).astype(dtype)}
 
-    def python(xp: Any, wrap: Wrap) -> Work:
+    def python(xp: Module, wrap: Wrap) -> Work:
         @wrap
-        def step(x: Any, y: Any, w: Any) -> tuple[Any, Any]:
+        def step(x: Tensor, y: Tensor, w: Tensor) -> tuple[Tensor, Tensor]:
             g = x.T @ (1 / (1 + xp.exp(-(x @ w))) - y) / len(y)
             return w - 0.5 * g, xp.linalg.norm(g) < 1e-6
 
-        def work(x: Any, y: Any) -> Any:
+        def work(x: Tensor, y: Tensor) -> Tensor:
             w = 0 * x[0]
             for _ in range(EPOCHS):
                 better, is_done = step(x, y[:, 0], w)
@@ -188,10 +194,10 @@ end"""
 def tiny_steps(dtype: str) -> Program:
     script = f"R = U;\nfor k = 1:{TINY_STEPS}\n    R = 0.999 * R + 0.001 * sum(R(:)) / 64;\nend"
 
-    def python(_: Any, wrap: Wrap) -> Work:
+    def python(_: Module, wrap: Wrap) -> Work:
         step = wrap(lambda u: 0.999 * u + 0.001 * u.sum() / 64)
 
-        def work(u: Any) -> Any:
+        def work(u: Tensor) -> Tensor:
             for _ in range(TINY_STEPS):
                 u = step(u)
             return u

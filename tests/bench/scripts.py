@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from gpuarith_api import Array
 from measuring import BUDGET_MS, GPU, Setting, print_heading, print_row, wall_ms
-from programs import Program, agree, all_programs
+from programs import Module, Program, Wrap, agree, all_programs
 
 # Each edit changes a kernel, in a way that no earlier run has left in the cache.
 EDITED = """n = 1024; dt = 0.1;
@@ -35,7 +35,9 @@ R = R .* (R > 0.1) / spread;
 R = R(1:8:end, 1:8:end);"""
 
 
-def peer_ms(program: Program, inputs: dict[str, Array], own: Array, xp: Any, wrap: Any) -> float:
+def peer_ms(
+    program: Program, inputs: dict[str, Array], own: Array, xp: Module, wrap: Wrap
+) -> float:
     to_device: Callable[[Array], Any] = cp.asarray if xp is cp else lambda a: torch.tensor(a).cuda()
     arrays = [to_device(array) for array in inputs.values()]
     work = program.python(xp, wrap)

@@ -33,8 +33,8 @@ def random_script(seed):
     return (
         f"A = reshape(sin(1:{np.prod(sizes)}), {sizes}); a = A({one}); b = permute(a, {order});\n"
         f"c = A; c({other}) = 2 * c({other}); d = A .* A({thin}) + 1; e = sum(d, {order[0]});\n"
-        f"f = reshape(c, {[sizes[i - 1] for i in order]}); g = cat({order[1]}, A, c); A({one}) = 7;\n"
-        f"h = max(A({thin}) - c);\n"
+        f"f = reshape(c, {[sizes[i - 1] for i in order]}); g = cat({order[1]}, A, c);\n"
+        f"A({one}) = 7; h = max(A({thin}) - c);\n"
     )
 
 

@@ -346,7 +346,7 @@ static bool find_longest(finder *f)
     while (f->end < f->plan->step_count && add_parts(f, &f->plan->steps[f->end]))
         f->end++;
     for (; f->end > f->first + 1; f->end--) {
-        while (f->parts[f->part_count - 1].step >= f->plan->steps + f->end)
+        while (f->part_count > 0 && f->parts[f->part_count - 1].step >= f->plan->steps + f->end)
             f->part_count--;
         if (try_steps(f))
             return true;

@@ -90,8 +90,11 @@ GA_WHOLES ga_wide ga_long_sum_value(ga_long_sum sum)
     ROW(SUBTRACT, subtract)                                                                        \
     ROW(MULTIPLY, multiply)                                                                        \
     ROW(DIVIDE, divide)                                                                            \
-    ROW(POWER, power) ROW(MOD, mod) ROW(REM, rem) ROW(MIN, min) ROW(MAX, max) ROW(LESS, less)      \
-        ROW(AT_MOST, at_most) ROW(EQUAL, equal) ROW(UNEQUAL, unequal)
+    ROW(POWER, power)                                                                              \
+    ROW(MOD, mod)                                                                                  \
+    ROW(REM, rem)                                                                                  \
+    ROW(MIN, min)                                                                                  \
+    ROW(MAX, max) ROW(LESS, less) ROW(AT_MOST, at_most) ROW(EQUAL, equal) ROW(UNEQUAL, unequal)
 
 GA_WHOLES bool ga_fits_int64(double x)
 {

@@ -302,6 +302,11 @@ static void push_closure(ga_machine *m, const ga_routine *inner)
     push(m, ga_make_closure(m, inner));
 }
 
+static void end_argument(ga_open_call *open, const ga_bytecode *code)
+{
+    open->spans[ga_min(open->done++, GA_MAX_ARGUMENTS - 1)] = code->place;
+}
+
 /* Returns the next instruction. */
 static int32_t perform(ga_machine *m, const ga_bytecode *code)
 {
@@ -333,11 +338,9 @@ static int32_t perform(ga_machine *m, const ga_bytecode *code)
     case GA_DO_OPEN:
         open_call(m, code);
         break;
-    case GA_DO_NEXT: {
-        ga_open_call *open = &m->opens[m->open_count - 1];
-        open->spans[ga_min(open->done++, GA_MAX_ARGUMENTS - 1)] = code->place;
+    case GA_DO_NEXT:
+        end_argument(&m->opens[m->open_count - 1], code);
         break;
-    }
     case GA_DO_END:
         push(m, last_index(m));
         break;

@@ -109,6 +109,8 @@ void ga_frame_free(ga_frame *frame)
 
 void ga_field_bytes(ga_frame *frame, void *bytes, size_t size)
 {
+    if (size == 0)
+        return;
     if (frame->is_received) {
         frame->is_broken |= size > frame->size - frame->position;
         if (frame->is_broken) {

@@ -18,7 +18,7 @@ static ga_status copy_parts(const ga_run_record *from, bool with_matrices, ga_ru
 {
     GA_TRY(ga_copy_items(&to->variables, from->variables,
                          from->variable_count * sizeof(ga_run_variable), error));
-    to->variable_count = from->variable_count;
+    to->variable_count = to->variables ? from->variable_count : 0;
     for (ga_run_variable *v = to->variables; v && v < to->variables + to->variable_count; v++)
         v->matrix = with_matrices ? ga_matrix_retain(v->matrix) : NULL;
     GA_TRY(ga_copy_items(&to->lines, from->lines, from->line_count * sizeof(ga_line_time), error));
@@ -33,8 +33,9 @@ static ga_status copy_parts(const ga_run_record *from, bool with_matrices, ga_ru
 ga_status ga_record_copy(const ga_run_record *record, bool with_matrices, ga_run_record **copy,
                          ga_error *error)
 {
-    GA_TRY(ga_copy_items(copy, record, sizeof *record, error));
+    GA_TRY(ga_allocate(*copy, 1, error));
     ga_run_record *to = *copy;
+    *to = *record;
     to->result = with_matrices ? ga_matrix_retain(to->result) : NULL;
     to->variables = NULL;
     to->variable_count = 0;

@@ -49,6 +49,7 @@ static ga_status judge_run(const ga_script_check *check, const ga_run_record *si
                   .is_audit = true};
     ga_run_record run = *side;
     ga_relay quiet;
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
     GA_TRY(ga_allocate(job.leaves, graph->leaf_count + 1, check->error));
     for (int32_t i = 0; i < graph->leaf_count; i++)
         job.leaves[i] = values[i].matrix;

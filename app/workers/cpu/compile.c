@@ -60,7 +60,7 @@ static void reshape(operands *o, ga_tensor (*change)(ga_tensor))
 static void choose_shape(ga_tile_program *p, const ga_step *step, operands *o)
 {
     o->count = step->input_count;
-    o->out = step->out;
+    o->out = o->in[0] = step->out;
     for (int i = 0; i < o->count; i++)
         o->in[i] =
             step->kind == GA_STEP_TRANSPOSE ? ga_tensor_transposed(step->in[i]) : step->in[i];

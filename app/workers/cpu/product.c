@@ -199,6 +199,7 @@ static ga_status multiply_pages(ga_context *context, const ga_task *task)
     if (task->variant == GA_NAIVE ||
         (step->pages < 4 * context->threads && ga_step_flops(step) / step->pages > 2e7))
         return ga_execute_by_pages((ga_family_code){NULL, ga_cpu_product}, context, task);
+    // NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): the pragma reads it
     const int threads = ga_cpu_begin(context, task, GA_OPENBLAS, ga_step_flops(step));
 #pragma omp parallel num_threads(threads)
     {

@@ -124,6 +124,7 @@ static bool reduce_in_parts(const partition *s, char *out, int threads)
     if (s->lines <= BATCH)
         return ga_store_results(f, out, merge_parts(s, 0, (int)s->lines), (int)s->lines) ||
                saturated;
+    // NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): the pragma reads it
     threads = s->parts * s->lines > 1024 ? threads : 1;
 #pragma omp parallel for schedule(static) num_threads(threads) reduction(|| : saturated)
     for (int64_t first = 0; first < s->lines; first += BATCH) {

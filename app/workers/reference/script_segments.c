@@ -220,8 +220,11 @@ static void summarise(ga_exact_run *run, const ga_graph *segment)
     ga_node *nodes = is_new && count <= GA_MOST_SENT_NODES
                          ? realloc(summary->nodes, (size_t)count * sizeof *nodes)
                          : NULL;
-    for (int32_t id = 0; nodes && id < segment->count; id++) {
-        ga_node *node = &(summary->nodes = nodes)[summary->count++];
+    if (!nodes)
+        return;
+    summary->nodes = nodes;
+    for (int32_t id = 0; id < segment->count; id++) {
+        ga_node *node = &nodes[summary->count++];
         *node = segment->nodes[id];
         node->kind = node->kind == GA_NODE_LEAF ? GA_NODE_CONSTANT : node->kind;
         for (int i = 0; i < node->arg_count; i++)

@@ -144,8 +144,10 @@ static ga_status run(void *self, const ga_graph *segment, void *const *leaves, g
     return status;
 }
 
-static ga_status read_cells(void *self, void *array, ga_shape shape, ga_scalar *cells,
-                            double *allowed, ga_moment now, ga_error *error)
+static ga_status
+read_cells(void *self, void *array, ga_shape shape, ga_scalar *cells,
+           double *allowed, // NOLINT(readability-non-const-parameter): the table's type
+           ga_moment now, ga_error *error)
 {
     (void)allowed;
     ga_script_device *device = self;
