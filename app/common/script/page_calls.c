@@ -64,7 +64,7 @@ enum { FREE_SIZE = -1 };
  * no change, unless there are three or more. */
 static bool take_sizes(ga_machine *m, ga_invocation *in, int first, const char *name, ga_dims *dims)
 {
-    int64_t sizes[GA_MOST_SIZES];
+    int64_t sizes[GA_MOST_SIZES] = {0};
     int end = first;
     while (end < in->count && in->args[end].kind != GA_ITEM_TEXT)
         end++;
