@@ -9,7 +9,7 @@ HEADERS += $$files($$GA_ROOT/include/*.h, true)
 LIBS += -Wl,--whole-archive
 linkStatic(ga-lib, ga-common)
 LIBS -= -lstdc++ -lm
-LIBS += -Wl,--no-whole-archive -ljansson -lpng -lzip -lz -lm -ldl
+LIBS += -Wl,--no-whole-archive -ljansson -lexpat -ljpeg -lpng -lzip -lz -lm -ldl
 # MATLAB loads a libstdc++ of its own, which may be too old for <charconv>. So the library takes in
 # the little that it needs, where the system has the archive.
 ARCHIVE = $$system($$QMAKE_CXX -print-file-name=libstdc++.a, lines)

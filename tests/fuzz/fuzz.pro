@@ -7,5 +7,5 @@ DESTDIR = $$GA_BIN/tests
 SOURCES = $$files($$PWD/*.c)
 includeFrom(common, lib)
 linkStatic(ga-lib, ga-common)
-LIBS += -lcmocka -ljansson -lzip -lz -ldl
+LIBS += -lcmocka -ljansson -lexpat -ljpeg -lpng -lzip -lz -ldl
 QMAKE_LFLAGS += -Wl,--wrap=ga_memory_available
