@@ -97,9 +97,10 @@ bool ga_process_find(const char *name, char *path, size_t size)
     if (chosen && *chosen)
         return try_folder(chosen, "", name, path, size);
     Dl_info library;
-    return try_beside("/proc/self/exe", "", name, path, size) ||
-           (dladdr(&in_this_library, &library) &&
-            try_beside(library.dli_fname, "../bin/", name, path, size));
+    const bool is_known = dladdr(&in_this_library, &library);
+    return (is_known && try_beside(library.dli_fname, "", name, path, size)) ||
+           try_beside("/proc/self/exe", "", name, path, size) ||
+           (is_known && try_beside(library.dli_fname, "../bin/", name, path, size));
 }
 
 /* Takes over `actions`. A host program such as Octave may have blocked or ignored signals, and have
@@ -250,8 +251,16 @@ static bool start_watcher(void)
            pthread_detach(watcher) == 0;
 }
 
+static void do_nothing(int number)
+{
+    (void)number;
+}
+
 bool ga_process_follow_client(void)
 {
+    /* A terminal sends Ctrl+C to the workers too, but the client decides which of them to stop.
+     * Unlike SIG_IGN, a handler is not inherited by the programs that a worker starts. */
+    (void)signal(SIGINT, do_nothing);
     int type = 0;
     socklen_t size = sizeof type;
     return getsockopt(GA_WORKER_DESCRIPTOR, SOL_SOCKET, SO_TYPE, &type, &size) == 0 &&

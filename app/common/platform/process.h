@@ -19,8 +19,8 @@ typedef struct ga_process {
  * memory. */
 char **ga_child_environment(const char *extra);
 
-/* Looks in $GPUARITH_WORKER_DIR if that is set; otherwise beside the running program, then in the
- * bin folder beside the library's own. */
+/* Looks in $GPUARITH_WORKER_DIR if that is set; otherwise beside the library, as in a Python wheel,
+ * then beside the running program, then in the bin folder beside the library's own. */
 bool ga_process_find(const char *name, char *path, size_t size);
 /* Returns 0 or an errno value. */
 int ga_process_start(const char *path, const char *argument, ga_process *process);

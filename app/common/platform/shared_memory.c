@@ -32,6 +32,22 @@ static struct {
     int count;
 } open_blocks = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
+static void lock_blocks(void)
+{
+    pthread_mutex_lock(&open_blocks.lock);
+}
+
+static void unlock_blocks(void)
+{
+    pthread_mutex_unlock(&open_blocks.lock);
+}
+
+/* Else a child would wait for ever for a lock that another of its parent's threads held. */
+__attribute__((constructor)) static void prepare_for_forks(void)
+{
+    pthread_atfork(lock_blocks, unlock_blocks, unlock_blocks);
+}
+
 static void unlist(const ga_shared *shared)
 {
     int kept = 0;
@@ -136,12 +152,12 @@ int ga_shared_map(int handle, size_t bytes, ga_shared *shared)
 
 int ga_shared_create(size_t bytes, ga_shared *shared)
 {
-    pthread_mutex_lock(&open_blocks.lock);
+    lock_blocks();
     const int handle = open_file(bytes);
     const int cause = handle < 0 ? 0 : ga_shared_map(handle, bytes, shared);
     if (handle >= 0 && cause == 0)
         open_blocks.blocks[open_blocks.count++] = shared;
-    pthread_mutex_unlock(&open_blocks.lock);
+    unlock_blocks();
     if (handle < 0) {
         *shared = (ga_shared){ga_pages_alloc(bytes), bytes, -1, 0};
         return shared->data ? 0 : ENOMEM;
@@ -169,7 +185,7 @@ static void reopen(ga_shared *shared)
 
 int ga_shared_hold(ga_shared *shared)
 {
-    pthread_mutex_lock(&open_blocks.lock);
+    lock_blocks();
     unlist(shared);
     if (shared->handle < 0)
         reopen(shared);
@@ -178,15 +194,15 @@ int ga_shared_hold(ga_shared *shared)
         shared->holders++;
         open_blocks.blocks[open_blocks.count++] = shared;
     }
-    pthread_mutex_unlock(&open_blocks.lock);
+    unlock_blocks();
     return handle;
 }
 
 void ga_shared_let_go(ga_shared *shared)
 {
-    pthread_mutex_lock(&open_blocks.lock);
+    lock_blocks();
     shared->holders--;
-    pthread_mutex_unlock(&open_blocks.lock);
+    unlock_blocks();
 }
 
 void ga_shared_unmap(ga_shared *shared)
@@ -199,9 +215,9 @@ void ga_shared_unmap(ga_shared *shared)
 
 void ga_shared_destroy(ga_shared *shared)
 {
-    pthread_mutex_lock(&open_blocks.lock);
+    lock_blocks();
     unlist(shared);
-    pthread_mutex_unlock(&open_blocks.lock);
+    unlock_blocks();
     /* If these fail, the memory is freed when the last process unmaps it. */
     if (shared->handle < 0 || ftruncate(shared->handle, 0) != 0)
         madvise(shared->data, shared->bytes, MADV_REMOVE);
