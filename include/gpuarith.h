@@ -14,6 +14,7 @@
 
 #define GA_VERSION "0.1.0"
 
+#include "gpuarith/array_call.h"
 #include "gpuarith/base.h"
 #include "gpuarith/devices.h"
 #include "gpuarith/display.h"

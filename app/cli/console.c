@@ -4,8 +4,6 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { CONTEXT_CHARACTERS = 40 };
-
 static double seconds(void)
 {
     struct timespec now = {0};
@@ -67,54 +65,21 @@ void console_open(console *c)
                    .started = seconds()};
 }
 
-/* Prints the part of the text around the fault, and marks the fault beneath it. */
-static void point_at(const char *margin, const char *text, size_t bytes, const ga_error *error)
-{
-    const int64_t context = error->line > 0 ? 2 * CONTEXT_CHARACTERS : CONTEXT_CHARACTERS;
-    const int64_t column = error->column;
-    const int64_t first = column > context ? column - context : 1;
-    const int64_t most = error->length < context ? error->length : context;
-    int64_t character = 0;
-    (void)fprintf(stderr, "%s%s", margin, first > 1 ? " …" : "  ");
-    for (const char *at = text; at < text + bytes; at++) {
-        character += (*at & 0xC0) != 0x80;
-        if (character >= first && character < column + most + context)
-            (void)fputc((unsigned char)*at < ' ' ? ' ' : *at, stderr);
-    }
-    (void)fprintf(stderr, "\n%*s", (int)strlen(margin) + 2 + (int)(column - first), "");
-    for (int64_t i = 0; i == 0 || (i < most && column + i <= character); i++)
-        (void)fputc('^', stderr);
-    (void)fputc('\n', stderr);
-}
-
-static void point_into_script(const char *script, const ga_error *error)
-{
-    ga_listed_line line = {0};
-    char margin[GA_TEXT_SIZE];
-    while (line.line < error->line && ga_listing_next(script, NULL, NULL, NULL, &line)) {
-    }
-    (void)snprintf(margin, sizeof margin, "%5d", line.line);
-    if (line.line == error->line)
-        point_at(margin, line.text, line.bytes, error);
-}
-
 void console_report_error(console *c)
 {
     const ga_error *error = &c->error;
     const char *text = c->faulty_input ? c->faulty_input
                        : c->request    ? c->request->job->expression
                                        : NULL;
-    /* A fault in a file of numbers has a line and a column too, but no length. */
-    const bool has_place = text && error->column > 0 && error->length > 0;
+    char place[GA_PLACE_SIZE];
+    const bool has_place = ga_format_error_place(error, text, place);
     console_clear_progress(c);
     if (has_place && text == c->script && begins_with(error->message, "Line "))
         (void)fprintf(stderr, "error: %s, l%s\n", c->script_path, error->message + 1);
     else
         (void)fprintf(stderr, "error: %s\n", error->message);
-    if (has_place && error->line > 0)
-        point_into_script(text, error);
-    else if (has_place)
-        point_at("", text, strlen(text), error);
+    if (has_place)
+        (void)fprintf(stderr, "%s\n", place);
 }
 
 void console_print_json(console *c, json_t *value)

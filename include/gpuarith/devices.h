@@ -12,6 +12,9 @@ GA_BEGIN_C
 typedef struct ga_session ga_session;
 GA_API ga_status ga_session_create(ga_session **session, ga_error *error);
 GA_API void ga_session_free(ga_session *session);
+/* For the child of a fork, in place of ga_session_free: the workers are left to the parent. The
+ * child must not release the parent's matrices either, since large ones are shared with it. */
+GA_API void ga_session_abandon(ga_session *session);
 /* Starts a device's worker without waiting, so that it comes up while the caller reads files.
  * NULL is the first GPU. A failure is reported by the call that needs the worker. */
 GA_API void ga_session_warm_up(ga_session *session, const char *device);

@@ -63,6 +63,12 @@ GA_API ga_status ga_listing_text(const char *script, const ga_run_record *first,
                                  const ga_run_record *second, const ga_comparison *comparison,
                                  char **text, ga_error *error);
 
+#define GA_PLACE_SIZE 1280
+/* Two lines for a font of fixed width: the part of an expression or a script around an error, and
+ * marks beneath the fault. False if the error has no place in `text`, which may be NULL. */
+GA_API bool ga_format_error_place(const ga_error *error, const char *text,
+                                  char place[GA_PLACE_SIZE]);
+
 /* The side whose result to keep. It is the second, unless the first has fewer wrong cells or the
  * second is a given result. */
 GA_API int32_t ga_comparison_kept_side(const ga_comparison *comparison);
@@ -123,8 +129,9 @@ typedef struct ga_report {
 typedef enum ga_report_format {
     GA_REPORT_HTML, /* one page that needs no other file and has no script */
     GA_REPORT_JSON,
-    GA_REPORT_CSV,    /* a row of figures for each side */
-    GA_REPORT_COMMAND /* repeats the run in a POSIX shell; a note names what must be saved first */
+    GA_REPORT_CSV,     /* a row of figures for each side */
+    GA_REPORT_COMMAND, /* repeats the run in a POSIX shell; a note names what must be saved first */
+    GA_REPORT_CARD     /* the answers and pictures of the HTML, to be put into another page */
 } ga_report_format;
 
 /* The caller frees `*text` with free(). Only HTML can be slow. */

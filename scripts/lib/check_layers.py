@@ -18,6 +18,7 @@ INCLUDE_PATH = ["include", "app/common", "app/lib", "app/workers", "app", "cuda"
 COMMON = [f"app/common/{name}" for name in ("platform", "core", "ops", "expr", "script", "wire")]
 LIBRARY = (
     "io speed display | edit devices | run | verify | report | workspace sweep lab | request doctor"
+    " | array_call"
 )
 FEATURES = "persistence import sheet script compare timing sweep lab devices help"
 

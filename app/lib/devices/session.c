@@ -23,6 +23,17 @@ void ga_session_free(ga_session *session)
     free(session);
 }
 
+/* Another thread may have been in the middle of a call, so nothing is freed. */
+void ga_session_abandon(ga_session *session)
+{
+    for (const ga_link *link = session->links; link; link = link->next) {
+        if (link->process.descriptor >= 0)
+            ga_handle_close(link->process.descriptor);
+        if (link->stream.log >= 0)
+            ga_handle_close(link->stream.log);
+    }
+}
+
 static ga_link *find_link(const ga_session *session, const char *id)
 {
     ga_link *link = session->links;

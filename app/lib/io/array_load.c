@@ -164,8 +164,7 @@ static void copy_piece(void *context, int64_t piece)
     memcpy(to, b->data + start, bytes);
 }
 
-/* False if the value changed. */
-static bool convert_cell(const ga_array *array, const char *from, char *to, size_t cell_size)
+bool ga_array_convert_cell(const ga_array *array, const char *from, char *to, size_t cell_size)
 {
     const int size = array->type->part_size;
     bool is_exact = true;
@@ -185,10 +184,10 @@ static void convert_run(void *context, ga_cell_run run)
     const int64_t cell_size = (int64_t)ga_dtype_size(b->matrix->dtype);
     int64_t changed = 0;
     for (int64_t i = 0; i < run.count; i++)
-        changed +=
-            !convert_cell(b->array, b->data + (run.item + i * run.item_step) * size,
-                          (char *)b->matrix->cells + (run.cell + i * run.cell_step) * cell_size,
-                          (size_t)cell_size);
+        changed += !ga_array_convert_cell(b->array, b->data + (run.item + i * run.item_step) * size,
+                                          (char *)b->matrix->cells +
+                                              (run.cell + i * run.cell_step) * cell_size,
+                                          (size_t)cell_size);
     if (changed > 0)
         b->changed_cells += changed;
 }

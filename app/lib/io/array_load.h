@@ -34,6 +34,8 @@ bool ga_array_set_extents(ga_array *array, int dimensions, const int64_t *extent
 
 ga_shape ga_array_shape(const ga_array *array); /* of the matrix that it becomes */
 double ga_array_bytes(const ga_array *array);
+/* Makes one cell of that matrix from one of the array's numbers. False if its value changed. */
+bool ga_array_convert_cell(const ga_array *array, const char *from, char *to, size_t cell_size);
 
 /* Both make the matrix, and note any value that changes. `data` holds all of the array. */
 ga_status ga_array_load(const ga_source *source, const ga_array *array, const char *data,

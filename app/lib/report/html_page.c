@@ -253,3 +253,21 @@ ga_status ga_report_put_html(FILE *out, const ga_report *report, const ga_observ
     free(command);
     return GA_OK;
 }
+
+/* The style sheet is nested in a rule, so that it leaves the rest of the other page alone. */
+ga_status ga_report_put_card(FILE *out, const ga_report *report, const ga_observer *observer,
+                             ga_error *error)
+{
+    ga_put(out, "<div class=\"gpuarith\"><style>.gpuarith{\n%s}</style><div class=\"card\">\n",
+           ga_html_style);
+    put_answers(out, report->comparison);
+    if (ga_report_has_lines(report))
+        ga_html_script(out, report);
+    GA_TRY(put_results(out, report, observer, error));
+    if (!report->given)
+        put_timings(out, report->comparison);
+    if (report->note_count > 0)
+        put_notes(out, report);
+    ga_put(out, "</div></div>\n");
+    return GA_OK;
+}

@@ -116,7 +116,8 @@ ga_status ga_report_text(const ga_report *report, ga_report_format format,
     static ga_report_writer *const writers[] = {[GA_REPORT_HTML] = ga_report_put_html,
                                                 [GA_REPORT_JSON] = ga_report_put_json,
                                                 [GA_REPORT_CSV] = ga_report_put_csv,
-                                                [GA_REPORT_COMMAND] = ga_report_put_command};
+                                                [GA_REPORT_COMMAND] = ga_report_put_command,
+                                                [GA_REPORT_CARD] = ga_report_put_card};
     *text = NULL;
     if ((size_t)format >= GA_COUNT(writers))
         return ga_fail(error, GA_BAD_INPUT, "%d is not a report's format.", (int)format);

@@ -14,7 +14,8 @@ ga_status ga_report_complete(const ga_report *given, ga_whole_report *whole, ga_
 
 typedef ga_status ga_report_writer(FILE *out, const ga_report *report, const ga_observer *observer,
                                    ga_error *error);
-ga_report_writer ga_report_put_html, ga_report_put_json, ga_report_put_csv, ga_report_put_command;
+ga_report_writer ga_report_put_html, ga_report_put_json, ga_report_put_csv, ga_report_put_command,
+    ga_report_put_card;
 
 int64_t ga_worst_page(const ga_comparison *comparison); /* from 0 */
 /* Of one of the report's inputs, or its given result. */

@@ -192,8 +192,7 @@ ga_status ga_npy_preview(const ga_source *source, ga_whole_preview *preview, ga_
 
 /* ---- Writing --------------------------------------------------------------------------------- */
 
-/* NumPy's letter for it. */
-static char kind_of(ga_dtype dtype)
+char ga_npy_kind_of(ga_dtype dtype)
 {
     switch (dtype) {
     case GA_FLOAT16:
@@ -230,7 +229,7 @@ void ga_npy_header_format(const ga_matrix *matrix, ga_page_axis axis,
     memcpy(header, prefix, sizeof prefix);
     ga_print(header + DICT_AT, DICT_SIZE,
              "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (%s), }", GA_NPY_NATIVE_ORDER,
-             kind_of(matrix->dtype), ga_dtype_size(matrix->dtype), extents);
+             ga_npy_kind_of(matrix->dtype), ga_dtype_size(matrix->dtype), extents);
     const size_t used = DICT_AT + strlen(header + DICT_AT);
     memset(header + used, ' ', GA_NPY_HEADER_SIZE - used);
     header[GA_NPY_HEADER_SIZE - 1] = '\n';

@@ -22,6 +22,7 @@ ga_status ga_npy_header_parse(const ga_source *source, ga_npy_header *header, ga
 /* Refuses what is no matrix. The source may hold only the start of `size` bytes. */
 ga_status ga_npy_open(const ga_source *source, int64_t size, ga_array *array, const char **data,
                       ga_error *error);
+char ga_npy_kind_of(ga_dtype dtype); /* NumPy's letter for it */
 /* For cells in C's order, and this machine's byte order. */
 void ga_npy_header_format(const ga_matrix *matrix, ga_page_axis axis,
                           char header[GA_NPY_HEADER_SIZE]);
