@@ -13,3 +13,16 @@ source "$ROOT/scripts/lib/build.sh"
 print_usage() {
     sed -n '2,/^[^#]/s/^# \?//p' "$0"
 }
+
+# Sets `folder` and `output` from a packing script's [--from BUILD_FOLDER] [OUTPUT_FOLDER].
+read_packing_arguments() {
+    while (($# > 0)); do
+        case $1 in
+        --from) folder=$(realpath -e "${2-}") && shift || exit 2 ;;
+        -h | --help) print_usage && exit ;;
+        -*) print_usage >&2 && exit 2 ;;
+        *) output=$(realpath -m "$1") ;;
+        esac
+        shift
+    done
+}

@@ -28,6 +28,10 @@ toolkit_supports() {
     grep -qx "sm_$1" <<<"$("$(find_nvcc)" --list-gpu-code 2>/dev/null)"
 }
 
+oldest_architecture() {
+    "$(find_nvcc)" --list-gpu-code 2>/dev/null | sed -n 's/^sm_//p' | sort -n | head -n 1
+}
+
 # Prints the architectures to compile for: CUDA_ARCH if it is set, else those of the cards, else
 # the argument. An empty answer stands for all that the toolkit has, with PTX for newer cards.
 choose_architectures() {
