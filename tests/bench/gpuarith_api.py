@@ -1,6 +1,9 @@
-"""The part of gpuarith.h that the benchmarks and tests call from Python."""
+"""What the benchmarks and tests need of gpuarith.h beyond the Python package: matrices that
+last from one run to the next, and whole records."""
 
 import ctypes as c
+import os
+import sys
 import time
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,23 +12,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "app/python"))
+import gpuarith
+from gpuarith._library import Failure
+
 Array = NDArray[Any]
 DTYPES = ["auto", "float32", "float64", "int32", "complex64", "complex128", "bool"]
 DTYPES += ["uint8", "int64", "float16", "bfloat16"]
 MAX_SAMPLES = 200
-CAUSE_BLOCK = 11
-
-
-class GpuarithError(Exception):
-    """A failed call, with the library's message."""
-
-
-class Error(c.Structure):
-    _fields_ = (
-        ("status", c.c_int),
-        ("place", c.c_int64 * 3),
-        ("message", c.c_char * 1024),
-    )
+GpuarithError = gpuarith.Error
 
 
 class Input(c.Structure):
@@ -42,6 +37,9 @@ class JobSpec(c.Structure):
         ("seed", c.c_uint64),
         ("check", c.c_int),
         ("outputs", c.c_char_p),
+        ("is_script", c.c_bool),
+        ("sets_parameters", c.c_bool),
+        ("inspects", c.c_bool),
     )
 
 
@@ -98,45 +96,11 @@ class Record(c.Structure):
     )
 
 
-class Comparison(c.Structure):
-    """The start of ga_comparison. A library without CAUSE_BLOCK ends it before `digits`."""
-
-    _fields_ = (
-        ("verdict", c.c_int),
-        ("sentence", c.c_char * 512),
-        ("speed", c.c_char * 512),
-        ("runs", c.c_void_p * 2),
-        ("reference", c.c_void_p),
-        ("allowed", c.c_void_p),
-        ("worst_row", c.c_int64),
-        ("worst_col", c.c_int64),
-        ("differing_cells", c.c_int64),
-        ("max_difference", c.c_double),
-        ("wrong_cells", c.c_int64 * 2),
-        ("max_error", c.c_double * 2),
-        ("closer", c.c_int32),
-        ("cause", c.c_int),
-        ("verdicts", c.c_int * 2),
-        ("is_sampled", c.c_bool),
-        ("coverage", c.c_char * 384),
-        ("headline", c.c_char * 192),
-        ("detail", c.c_char * 512),
-        ("check_ms", c.c_double),
-        ("worth", c.c_char * 256),
-        ("worth_detail", c.c_char * 384),
-        ("break_even_steps", c.c_int64),
-        ("roofline_points", c.c_double * 20),
-        ("is_one_roof", c.c_bool),
-        ("roofline_padding", c.c_char * 7),
-        ("digits", c.c_int32),
-    )
-
-
 class Judgement(NamedTuple):
     verdict: str
     cause: str | None
     sentence: str
-    digits: int | None  # None from a library that does not count them
+    digits: int | None  # None for a refusal
 
 
 class Matrix:
@@ -189,12 +153,13 @@ class Library:
 
     def __init__(self, bin_dir: Path) -> None:
         self.session = c.c_void_p()
-        self.dll = c.CDLL(str(Path(bin_dir).resolve().parent / "lib" / "libgpuarith.so"))
+        path = str(Path(bin_dir).resolve().parent / "lib" / "libgpuarith.so")
+        os.environ.setdefault("GPUARITH_LIBRARY", path)
+        self.dll = c.CDLL(path)
         self.dll.ga_matrix_rows.restype = self.dll.ga_matrix_cols.restype = c.c_int64
         self.dll.ga_matrix_pages.restype = c.c_int64
         self.dll.ga_matrix_cells.restype = self.dll.ga_matrix_retain.restype = c.c_void_p
-        self.dll.ga_verdict_name.restype = self.dll.ga_cause_name.restype = c.c_char_p
-        self.error = Error()
+        self.error = Failure()
         self.call("ga_session_create", c.byref(self.session))
 
     def __del__(self) -> None:
@@ -261,32 +226,16 @@ class Library:
         self.dll.ga_run_record_free(record)
         return Run(result, copy, wall_ms)
 
+    @staticmethod
     def judge(
-        self,
         expression: str,
-        inputs: Mapping[str, Array | Matrix],
+        inputs: Mapping[str, Array],
         result: Array | Mapping[str, Array],
         dtype: str = "auto",
     ) -> Judgement:
         """The verdict on a result that another program computed, or on its named outputs."""
-        outputs = result if isinstance(result, Mapping) else {"": result}
-        held, judged = self.matrices(inputs), self.matrices(outputs)
-        spec = job_spec(expression, held, dtype, ",".join(outputs))
-        handles = (c.c_void_p * len(judged))(*(matrix.handle for matrix in judged.values()))
-        job, comparison = c.c_void_p(), c.POINTER(Comparison)()
-        self.call("ga_job_create", c.byref(spec), None, c.byref(job))
-        try:
-            given = handles, c.c_size_t(len(judged))
-            self.call("ga_judge_outputs", self.session, job, *given, None, c.byref(comparison))
-        finally:
-            self.dll.ga_job_free(job)
-        found = comparison.contents
-        cause = self.dll.ga_cause_name(found.cause)
-        judgement = Judgement(
-            self.dll.ga_verdict_name(found.verdicts[1]).decode(),
-            cause.decode() if cause else None,
-            found.sentence.decode(errors="replace"),
-            found.digits if self.dll.ga_cause_name(CAUSE_BLOCK) else None,
-        )
-        self.dll.ga_comparison_free(comparison)
-        return judgement
+        named = {name: np.atleast_2d(array) for name, array in inputs.items()}
+        chosen = None if dtype == "auto" else dtype
+        found = gpuarith.judge(expression, result, named, dtype=chosen, pages="first")
+        verdict = found.report["given"]["verdict"]
+        return Judgement(verdict, found.cause, found.sentence, found.digits)

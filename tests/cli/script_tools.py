@@ -11,14 +11,13 @@ import numpy as np
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent / "bench"))
 from gpuarith_api import (  # noqa: E402
-    DTYPES,
     GpuarithError,
-    Input,
     Library,
     Matrix,
     Record,
     RunOptions,
     Time,
+    job_spec,
 )
 
 __all__ = ["GpuarithError", "Library"]
@@ -31,22 +30,6 @@ Note = c.CFUNCTYPE(None, c.c_void_p, c.c_char_p)
 
 class Observer(c.Structure):
     _fields_ = (("progress", Progress), ("note", Note), ("user", c.c_void_p))
-
-
-class ScriptSpec(c.Structure):
-    _fields_ = (
-        ("size", c.c_size_t),
-        ("expression", c.c_char_p),
-        ("inputs", c.POINTER(Input)),
-        ("input_count", c.c_size_t),
-        ("dtype", c.c_int),
-        ("seed", c.c_uint64),
-        ("check", c.c_int),
-        ("outputs", c.c_char_p),
-        ("is_script", c.c_bool),
-        ("sets_parameters", c.c_bool),
-        ("inspects", c.c_bool),
-    )
 
 
 class Variable(c.Structure):
@@ -84,10 +67,8 @@ def run_script(library, text, device="cpu", *, outputs=None, goes_on=lambda _: T
     """Gives the outputs or, if none is named, all variables. `more` has inputs, seed and dtype."""
     dll, notes = library.dll, []
     held = library.matrices(more.get("inputs", {}))
-    named = (Input * len(held))(*(Input(k.encode(), m.handle) for k, m in held.items()))
-    spec = ScriptSpec(c.sizeof(ScriptSpec), text.encode(), named, len(held), is_script=True)
-    spec.dtype, spec.seed = DTYPES.index(more.get("dtype", "auto")), more.get("seed", 0)
-    spec.outputs, spec.inspects = outputs and ",".join(outputs).encode(), not outputs
+    spec = job_spec(text, held, more.get("dtype", "auto"), ",".join(outputs or ()))
+    spec.seed, spec.is_script, spec.inspects = more.get("seed", 0), True, not outputs
     observer = Observer(
         Progress(lambda _, stage, __: goes_on(stage.decode())),
         Note(lambda _, sentence: notes.append(sentence.decode())),

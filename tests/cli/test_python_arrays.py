@@ -8,7 +8,17 @@ import pytest
 from numpy.testing import assert_array_equal
 from python_tools import gpuarith
 
-KEPT = ["float16", "float32", "float64", "complex64", "complex128", "uint8", "int32", "int64", "bool"]
+KEPT = [
+    "float16",
+    "float32",
+    "float64",
+    "complex64",
+    "complex128",
+    "uint8",
+    "int32",
+    "int64",
+    "bool",
+]
 WIDENED = {"int8": float, "int16": float, "uint16": float, "uint32": float, "uint64": float}
 WIDENED |= {"longdouble": float, "clongdouble": complex}
 

@@ -46,7 +46,7 @@ def test_the_verdict_is_the_command_lines(cli, saved, tmp_path):
 def test_only_what_is_required_passes():
     coarse = np.float64(A @ B)
     inputs = {"A": np.float64(A), "B": np.float64(B)}
-    with pytest.raises(AssertionError, match="Cause: +float32") as failure:
+    with pytest.raises(AssertionError, match=r"Cause: +float32") as failure:
         gpuarith.assert_right("A * B", coarse, inputs)
     assert failure.value.judgement.verdict == "imprecise"
     gpuarith.assert_right("A * B", coarse, inputs, require="imprecise")
@@ -104,11 +104,27 @@ def test_habits_of_numpy_are_recognised():
     both = gpuarith.judge("pagemtimes(P, P) + b", batch @ batch + b, P=batch, b=b)
     assert not both
     assert """Add pages="first". Write b' in""" in str(both)
-    assert "Hint" not in str(gpuarith.judge("X + b", x + b + 1, X=x, b=b))
+    assert not gpuarith.judge("X + b", x + b + 1, X=x, b=b).notes
+    assert "Write .* " in str(gpuarith.judge("X * X / 2", x * x / 2, X=x))
+    for code in ("X @ X", "X ** 2", "X.T", "np.exp(X)", "sum(X, axis=1)", "X[0]"):
+        with pytest.raises(gpuarith.InputError, match="The code is MATLAB's, where"):
+            gpuarith.run(code, X=x, device="cpu")
+    with pytest.raises(gpuarith.InputError, match=r"axis=1 is sum\(A, 2\)"):
+        gpuarith.judge("sum(X, 1)", x[:4].sum(1), X=x[:4])
     with pytest.raises(gpuarith.InputError, match="Write b' in"):
         gpuarith.run("X + b", X=x[:4], b=b, device="cpu")
     with pytest.raises(gpuarith.InputError, match='pages="first"'):
         gpuarith.judge("sum(P, 2)", batch[:4, :5].sum(2), P=batch[:4, :5])
+
+
+def test_a_result_of_a_wider_type_is_not_narrowed_in_silence():
+    a, b = np.float16(A), np.float16(B)
+    result = np.float32(a) @ np.float32(b)
+    loose = gpuarith.judge("A * B", result, A=a, B=b)
+    strict = gpuarith.judge("A * B", result, A=a, B=b, dtype="float32")
+    assert 'add dtype="float32"' in loose.notes[0]
+    assert (bool(strict), strict.notes) == (True, [])
+    assert strict.digits > loose.digits
 
 
 def test_compare_gives_both_results_and_times(device):

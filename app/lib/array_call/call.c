@@ -164,31 +164,10 @@ static ga_status choose_devices(ga_array_call *call, ga_session *session, ga_err
     return GA_OK;
 }
 
-/* NumPy would give floating point, so its users would not look for this. */
-static void note_rounded_result(const ga_array_call *call)
-{
-    const ga_attempt *a = &call->attempt;
-    const ga_dtype_info *type = ga_dtype_info_of(ga_matrix_dtype(a->record->result));
-    const char *whole = NULL;
-    const char *floating = NULL;
-    for (const ga_array_entry *e = a->entries; e < a->entries + a->count; e++) {
-        const ga_dtype own = ga_matrix_dtype(e->matrix);
-        if (e->is_used && own == type->dtype)
-            whole = e->name;
-        else if (e->is_used && e->view.dimensions > 0 && !ga_dtype_info_of(own)->is_integer)
-            floating = e->name;
-    }
-    if (type->is_integer && type->dtype != GA_LOGICAL && whole && floating && !a->has_lines &&
-        call->request->job->dtype == GA_DTYPE_AUTO)
-        ga_note(&call->observer,
-                "The result is %s like %s, as in MATLAB, although %s is floating point. To keep "
-                "fractions, write double(%s).",
-                type->name, whole, floating, whole);
-}
-
 static void explain(const ga_array_call *call, ga_error *error)
 {
     char place[GA_PLACE_SIZE];
+    const char *advice = call->advice[0] ? call->advice : ga_notation_advice(call, error);
     ga_spell_as_keywords(error->message, sizeof error->message);
     if (call->script_path && error->line > 0) {
         const ga_error own = *error;
@@ -196,8 +175,8 @@ static void explain(const ga_array_call *call, ga_error *error)
     }
     if (ga_format_error_place(error, call->code, place))
         GA_APPEND(error->message, "\n%s", place);
-    if (call->advice[0])
-        GA_APPEND(error->message, "\n%s", call->advice);
+    if (advice)
+        GA_APPEND(error->message, "\n%s", advice);
 }
 
 static ga_status compute(ga_array_call *call, ga_session *session, ga_error *error)
@@ -214,8 +193,10 @@ static ga_status compute(ga_array_call *call, ga_session *session, ga_error *err
         ga_advise(call, session);
     if (status != GA_OK && error)
         explain(call, error);
-    if (a->record)
-        note_rounded_result(call);
+    if (status == GA_OK)
+        ga_note_types(call);
+    if (status == GA_OK && call->advice[0])
+        ga_note(&call->observer, "%s", call->advice);
     return status;
 }
 

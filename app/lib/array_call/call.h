@@ -62,6 +62,10 @@ void ga_attempt_free(ga_attempt *attempt);
  * verdict. */
 void ga_advise(ga_array_call *call, ga_session *session);
 
+/* habits.c: what would surprise a user of NumPy. */
+void ga_note_types(const ga_array_call *call);
+const char *ga_notation_advice(const ga_array_call *call, const ga_error *error); /* or NULL */
+
 /* words.c */
 /* Turns "--pages first" into pages="first". */
 void ga_spell_as_keywords(char *text, size_t size);

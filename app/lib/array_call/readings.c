@@ -1,4 +1,4 @@
-/* Where NumPy's habits and MATLAB's rules part, the same arrays can be read in two ways. The other
+/* Where NumPy's habits and MATLAB's rules part, the same call can be read in two ways. The other
  * way is never taken silently. It is tried after a failure, and named if it mends that. */
 #include "array_call/call.h"
 #include "core/matrix.h"
@@ -96,7 +96,8 @@ static bool reread(const ga_array_call *call, unsigned choice, const ga_observer
     return applied == choice;
 }
 
-static bool mends(const ga_array_call *call, unsigned choice, ga_session *session)
+static bool mends(const ga_array_call *call, const ga_request *request, unsigned choice,
+                  ga_session *session)
 {
     const ga_observer quiet = {call->observer.progress, NULL, call->observer.user};
     const bool judges = call->request->command == GA_COMMAND_JUDGE;
@@ -104,7 +105,7 @@ static bool mends(const ga_array_call *call, unsigned choice, ga_session *sessio
     ga_error unused;
     const bool does =
         other.entries && reread(call, choice, &quiet, &other) &&
-        ga_attempt_make(&other, call->request, judges ? session : NULL, &quiet, &unused) == GA_OK &&
+        ga_attempt_make(&other, request, judges ? session : NULL, &quiet, &unused) == GA_OK &&
         /* A refusal is mended by any verdict, since the result may really be wrong. */
         (!call->attempt.comparison ||
          ga_comparison_meets(other.comparison, GA_REQUIRE_IMPRECISE, NULL));
@@ -141,6 +142,33 @@ static void give_advice(ga_array_call *call, unsigned choice)
     ga_spell_as_keywords(call->advice, sizeof call->advice);
 }
 
+/* Gives each *, / and ^ a dot. */
+static void try_cell_by_cell(ga_array_call *call, ga_session *session)
+{
+    char *dotted = calloc(2 * strlen(call->code) + 1, 1);
+    char *end = dotted;
+    for (const char *at = call->code; dotted && *at; *end++ = *at++)
+        if (strchr("*/^", *at) && at > call->code && at[-1] != '.')
+            *end++ = '.';
+    ga_job_spec job = *call->request->job;
+    ga_request request = *call->request;
+    job.expression = dotted;
+    request.job = &job;
+    if (dotted && strcmp(dotted, call->code) != 0 && mends(call, &request, 0, session))
+        GA_PRINT(call->advice, "The result is right cell by cell. Write .* ./ and .^ for that: "
+                               "without the dot, they are operations on whole matrices.");
+    free(dotted);
+}
+
+/* Other matrices are refused if a dot is missing, and do not get as far as a verdict. */
+static bool has_square(const ga_attempt *a)
+{
+    for (const ga_array_entry *entry = a->entries; entry < a->entries + a->count; entry++)
+        if (entry->is_used && entry->matrix->rows == entry->matrix->cols && entry->matrix->rows > 1)
+            return true;
+    return false;
+}
+
 void ga_advise(ga_array_call *call, ga_session *session)
 {
     const ga_attempt *a = &call->attempt;
@@ -153,6 +181,8 @@ void ga_advise(ga_array_call *call, ga_session *session)
     }
     /* In this order a choice comes before any that contains it. */
     for (unsigned choice = 1; choice <= possible && !call->advice[0]; choice++)
-        if ((choice & possible) == choice && mends(call, choice, session))
+        if ((choice & possible) == choice && mends(call, call->request, choice, session))
             give_advice(call, choice);
+    if (!call->advice[0] && a->comparison && !a->comparison->cause && has_square(a))
+        try_cell_by_cell(call, session);
 }

@@ -6,7 +6,7 @@
 #include <strings.h>
 
 #define GIVEN_NAME "result"
-#define ORIGIN "an array of a program"
+#define ORIGIN "from a program"
 
 static ga_workspace_request request_of(const ga_array_call *call)
 {

@@ -134,7 +134,6 @@ static void put_findings(FILE *out, const ga_array_call *call)
     put_line(out, "Cause", c->cause ? ga_cause_name(c->cause) : "");
     put_worst_cell(out, call);
     put_line(out, "Line", strstr(c->sentence, c->parting) ? "" : c->parting);
-    put_line(out, "Hint", call->advice);
 }
 
 static void put_times(FILE *out, const ga_comparison *c)
