@@ -79,6 +79,8 @@ def test_random_scripts_agree_with_octave(library, answers, device, variant):
         ("% é\ns«.»a = 1;", "Structs are not supported"),
         ("disp('é'); c = «{»1, 2};", "Cell arrays are not supported"),
         ("«try»\nx = 1;\nend", "'try' is not supported"),
+        ("x = 1;\nt = «strcat»('a', 'b');", "strcat is not supported: there is no text processing"),
+        ("x = 1;\ny = «str2double»('1');", "there is no text processing"),
         ("«global» g", "'global' is not supported"),
         ("«load» data.mat", "reaches no file"),
         ("x = «system»('ls');", "no shell"),

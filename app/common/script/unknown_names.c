@@ -72,7 +72,7 @@ static bool is_matlab_function(const ga_compiler *c, const ga_slot *slot)
                        " acosd acot acoth acsc acsch asec asech asind atan2d atand betainc cgs "
                        "convn cospi cotd cscd datestr dct eigs erfcx expm gamma gammaln int16 int8 "
                        "interp2 interp3 interpn logm mad maxk mink normrnd rat rcond secd sinpi "
-                       "sqrtm str2double str2num strcat strncmp svds uint16 uint32 uint64 ");
+                       "sqrtm svds uint16 uint32 uint64 ");
 }
 
 /* For a name that MATLAB or Octave knows, the nearest one here would only mislead. */
@@ -84,6 +84,15 @@ static const char *reason_against(const ga_compiler *c, const ga_slot *slot)
          ": a script reaches no file and no shell. Its data come as inputs."},
         {" cell cellfun num2cell cell2mat struct isfield fieldnames table ",
          ": there are no cell arrays and no structs."},
+        {" append blanks cellstr char compose contains deblank dec2base dec2bin dec2hex base2dec "
+         "bin2dec hex2dec endsWith erase extractAfter extractBefore extractBetween findstr "
+         "insertAfter insertBefore iscellstr isletter isspace isstring isstrprop join num2hex "
+         "hex2num ostrsplit pad regexp regexpi regexprep replace reverse split splitlines sscanf "
+         "startsWith str2double str2func func2str str2num strcat strfind strings strip strjoin "
+         "strjust strlength strmatch strncmp strncmpi strread strrep strsplit strtok strtrim "
+         "strvcat substr textscan tolower toupper validatestring ",
+         ": there is no text processing. Text can be made with sprintf and num2str, joined with "
+         "[a b], compared with strcmp, and printed."},
         {" sparse speye spdiags sprand sprandn ", ": all matrices are dense."},
         {" input keyboard ", ": nobody can answer during a run. Give the value as an input."},
         {" mex mexcuda CUDAKernel ", ". Kernels of your own run in the kernel lab."},
