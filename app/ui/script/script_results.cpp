@@ -68,7 +68,13 @@ ScriptResults::ScriptResults(Engine &painter)
     m_figurePart = panel(vbox(
         {hbox({{m_choice, 1}, enlarge}, 6), {m_pagePicker, 0, Qt::AlignHCenter}, {m_figure, 1}},
         6));
-    setLayout(vbox({m_outputs, m_lossesCard, {m_figurePart, 100}, {m_printed, 100}, spring(1)}, 8));
+    setLayout(vbox({m_outputs,
+                    m_lossesCard,
+                    {m_figurePart, 100},
+                    m_printedCaption,
+                    {m_printed, 100},
+                    spring(1)},
+                   8));
 
     connect(m_choice, &QTabBar::currentChanged, this, &ScriptResults::showVariable);
     connect(m_pagePicker, &PagePicker::turned, this, &ScriptResults::showFigure);
@@ -143,6 +149,7 @@ void ScriptResults::showFigure()
 void ScriptResults::showPrinted(const QString &printed)
 {
     m_printed->setPlainText(printed.endsWith('\n') ? printed.chopped(1) : printed);
+    m_printedCaption->setVisible(!printed.isEmpty());
     m_printed->setVisible(!printed.isEmpty());
     const int rows = std::min(m_printed->blockCount() + 1, mostPrintedRows);
     const int height = rows * m_printed->fontMetrics().lineSpacing() + 12;

@@ -35,5 +35,6 @@ private:
     MatrixFigure *m_figure;
     PagePicker *m_pagePicker;
     QWidget *m_figurePart;
+    Label *m_printedCaption = new Label("Printed text", Label::Faint);
     QPlainTextEdit *m_printed;
 };
