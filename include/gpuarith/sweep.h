@@ -78,6 +78,7 @@ typedef struct ga_series {
     ga_point **points; /* one for each size */
     int32_t baseline;  /* index of the series that it is held against, or -1 */
     ga_break_even *total, *kernel;
+    size_t point_count; /* the sweep's `size_count` */
 } ga_series;
 
 /* A line that a chart should draw, or a column of a table. */

@@ -4,6 +4,7 @@
 
 #include "files.h"
 #include "lab.h"
+#include "sweep.h"
 
 GA_BEGIN_C
 
@@ -78,6 +79,9 @@ typedef struct ga_workspace {
     size_t run_count;
     const ga_workspace_request *kernel_request; /* with the kernel that is being written */
     const ga_workspace_request *script_request; /* the same for the script, in `expression` */
+    /* Newest first. One that was read is the workspace's; ga_sweep_copy gives one to keep. */
+    const ga_sweep *const *sweeps;
+    size_t sweep_count;
 } ga_workspace;
 
 #define GA_DEFAULT_HISTORY_BYTES ((int64_t)512 << 20)

@@ -1,6 +1,7 @@
 // GPUARITH_TEST_SHOTS, if set, names a folder for pictures of sweeps.
 #include "driver.h"
 #include "suites.h"
+#include "ui/persistence/workspace_files.h"
 #include "ui/session/making.h"
 #include "ui/sweep/sweep_chart.h"
 #include "ui/sweep/sweep_tab.h"
@@ -182,6 +183,42 @@ private slots:
         QVERIFY(sweep("A * expm(B)"));
         QVERIFY2(ui->errors().startsWith("Character 5: 'expm'"), qPrintable(ui->errors()));
         QCOMPARE(drawn(), kept);
+    }
+
+    void aWorkspaceKeepsItsSweeps()
+    {
+        const auto shown = [this] {
+            char *json = nullptr;
+            ga_sweep_json(tab->state(), &json, nullptr);
+            const std::unique_ptr<char, decltype(&std::free)> owner(json, std::free);
+            return QStringList{json, ui->label("headline"), ui->label("remarks")} + captions() +
+                   drawn().keys();
+        };
+        choose("What to compare", "Variants on the CPU");
+        choose("Largest size", "32");
+        QVERIFY(sweep("A(1:20,:) * B"));
+        const QStringList first = shown();
+        const QTemporaryDir folder;
+        const QString path = folder.filePath("sweeps.gpuarith");
+        Document &document = ui->window.files().document();
+        document.save(path);
+        QVERIFY(ui->waitUntilIdle());
+        QVERIFY(!document.isModified());
+        QVERIFY(sweep("A(1:20,:) * B"));
+        const QStringList second = shown();
+        QVERIFY(document.isModified());
+        document.save(path);
+        document.create();
+        QVERIFY(ui->waitUntilIdle());
+        QVERIFY(!tab->state());
+
+        document.open(path);
+        QVERIFY(ui->waitUntilIdle());
+        QCOMPARE(ui->errors(), QString());
+        QCOMPARE(shown(), second);
+        ui->find<QComboBox>("Sweep to show")->setCurrentIndex(1);
+        QCOMPARE(shown(), first);
+        QVERIFY(!document.isModified());
     }
 
     void theWindowMayCloseDuringASweep()

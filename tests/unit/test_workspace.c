@@ -32,6 +32,26 @@ typedef struct sample {
 
 static sample the_sample;
 
+/* One series, which was measured at the first of two sizes. */
+static const ga_sweep *const the_sweep = &(ga_sweep){
+    "A * B",
+    "gpuarith-cli sweep 'A * B'",
+    2,
+    1,
+    1,
+    (int64_t[]){16, 32},
+    (ga_series *[]){&(ga_series){
+        "CPU", "cpu", .baseline = -1, .total = &(ga_break_even){20.5, 0.25, 21, -1},
+        .kernel = &(ga_break_even){0}, .point_count = 2,
+        .points = (ga_point *[]){&(ga_point){16, GA_POINT_MEASURED,
+                                             &(ga_run_record){.label = "CPU",
+                                                              .kernel = {0.1, 0.1, 0.1, 1},
+                                                              .total = {0.3, 0.3, 0.3, 1}},
+                                             .shape = {16, 16, GA_FLOAT32}},
+                                 &(ga_point){32, GA_POINT_TOO_SLOW, .remark = "Over the limit."}}}},
+    (ga_curve *[]){&(ga_curve){"CPU", 0, true}},
+    .finished_sizes = 2};
+
 static ga_matrix *make_matrix(sample *s)
 {
     ga_matrix **matrix = &s->made[s->made_count++];
@@ -97,8 +117,9 @@ static int set_up(void **state)
     s->request = (ga_workspace_request){sizeof s->request, "A * A", .seed = UINT64_MAX};
     for (int i = 0; i < RUNS; i++)
         make_run(s, i);
-    s->workspace = (ga_workspace){sizeof s->workspace, s->matrices, 1,    &s->request, settings, 1,
-                                  s->history,          RUNS,        NULL, NULL};
+    s->workspace = (ga_workspace){
+        sizeof s->workspace,  s->matrices,     1, &s->request, settings, 1, s->history, RUNS,
+        .sweeps = &the_sweep, .sweep_count = 1};
     return 0;
 }
 
@@ -169,6 +190,14 @@ static void keeps_everything_exactly(void **state)
     assert_true(w->request->seed == UINT64_MAX);
     assert_string_equal(w->settings[0].value, "512");
     assert_int_equal(w->run_count, RUNS);
+
+    char *sweeps[2] = {0};
+    assert_int_equal(ga_sweep_json(the_sweep, &sweeps[0], NULL), GA_OK);
+    assert_int_equal(ga_sweep_json(w->sweeps[0], &sweeps[1], NULL), GA_OK);
+    assert_string_equal(sweeps[0], sweeps[1]);
+    assert_true(w->sweeps[0]->series[0]->total->n == 20.5 && w->sweeps[0]->curves[0]->is_kernel);
+    free(sweeps[0]);
+    free(sweeps[1]);
 
     const ga_workspace_run *run = w->runs[2];
     const ga_comparison *c = run->comparison;
@@ -270,6 +299,16 @@ static void refuses_a_bad_manifest_by_its_cause(void **state)
         {C "sides/1/device", "\"\"", "no device or no timings"},
         {C "sides/0/peak_arithmetic", "\"................................................\"",
          "longer than 47 bytes"},
+        {"sweeps/0/sizes", "[16]", "in sweeps[0], more sizes are finished"},
+        {"sweeps/0/sizes", "[16, 32, 64]", "a point for each size"},
+        {"sweeps/0/sizes", "[32, 16]", "do not rise"},
+        {"sweeps/0/curves", "[]", "1 to 64 series and curves"},
+        {"sweeps/0/curves/0/series", "1", "do not follow the series"},
+        {"sweeps/0/series/0/baseline", "1", "against one that is missing"},
+        {"sweeps/0/series/0/total_break_even", "null",
+         "total_break_even in its manifest is missing"},
+        {"sweeps/0/series/0/points/0/run", "null", "must have timings"},
+        {"sweeps/0/series/0/points/1/n", "33", "not at its size"},
     };
     for (size_t i = 0; i < GA_COUNT(cases); i++) {
         save_with(cases[i][0], cases[i][1]);

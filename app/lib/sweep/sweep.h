@@ -13,6 +13,8 @@ enum {
     GA_MAX_CURVES = GA_MAX_SERIES
 };
 
+extern const char *const ga_point_states[GA_POINT_FAILED + 1]; /* workspaces have these words */
+
 /* A series and all that it points to, in one allocation. */
 typedef struct ga_series_store {
     ga_series series;

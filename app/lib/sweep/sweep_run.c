@@ -20,11 +20,14 @@ typedef struct runner {
     ga_sweep_case instance;
 } runner;
 
+const char *const ga_point_states[] = {
+    [GA_POINT_PENDING] = "not reached", [GA_POINT_MEASURED] = "measured",
+    [GA_POINT_REJECTED] = "rejected",   [GA_POINT_TOO_LARGE] = "too large",
+    [GA_POINT_TOO_SLOW] = "too slow",   [GA_POINT_FAILED] = "failed"};
+
 const char *ga_point_state_name(ga_point_state state)
 {
-    static const char *const names[] = {"not reached", "measured", "rejected",
-                                        "too large",   "too slow", "failed"};
-    return (size_t)state < GA_COUNT(names) ? names[state] : NULL;
+    return (size_t)state < GA_COUNT(ga_point_states) ? ga_point_states[state] : NULL;
 }
 
 static void publish(const runner *r)

@@ -35,7 +35,8 @@ static ga_status add_series(const trial *t, const char *device, bool is_gpu)
                                .points = made->pointers,
                                .baseline = -1,
                                .total = &made->total,
-                               .kernel = &made->kernel};
+                               .kernel = &made->kernel,
+                               .point_count = sweep->size_count};
     GA_PRINT(made->series.device, "%s", device);
     for (size_t i = 0; i < sweep->size_count; i++) {
         made->points[i].n = sweep->sizes[i];

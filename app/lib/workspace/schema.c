@@ -1,9 +1,11 @@
 /* Version 1 is read for good: a key or a word may be added here, but never renamed or removed. */
 #include "core/dtype_rows.h"
+#include "sweep/sweep.h"
 #include "wire/field_rows.h"
 #include "workspace/manifest.h"
 
 #define LAST_TIME 253402300799999.0 /* the end of the year 9999 */
+#define LARGEST_N ((double)(INT64_C(1) << GA_MAX_DOUBLINGS))
 
 #define TYPE_WORD(dtype, name, ...) [dtype] = name,
 static const char *const dtypes[] = {[GA_DTYPE_AUTO] = "auto", GA_DTYPE_ROWS(TYPE_WORD)};
@@ -115,6 +117,68 @@ static const ga_key run_keys[] = {
 static const ga_schema run_schema = SCHEMA(run_keys, true);
 #undef OWNER
 
+#define OWNER ga_point
+static const ga_key point_keys[] = {
+    {ONE("n", n, INTEGER), .least = 1, .most = LARGEST_N, .is_needed = true},
+    {ONE("state", state, WORD), WORDS(ga_point_states), .is_needed = true},
+    {ONE("run", record, POINTER), .schema = &ga_record_schema},
+    {ONE("shape", shape, STRUCT), .schema = &ga_shape_schema},
+    {ONE("remark", remark, CHARS)},
+};
+static const ga_schema point_schema = SCHEMA(point_keys, false);
+#undef OWNER
+
+#define OWNER ga_break_even
+static const ga_key break_even_keys[] = {
+    {ONE("n", n, AMOUNT), .most = VAST},
+    {ONE("ms", ms, AMOUNT), .most = VAST},
+    {ONE("about", about, INTEGER), .most = VAST},
+    {ONE("leader", leader, INTEGER), .least = -1, .most = 1},
+};
+static const ga_schema break_even_schema = SCHEMA(break_even_keys, false);
+#undef OWNER
+
+#define OWNER ga_series
+static const ga_key series_keys[] = {
+    {ONE("label", label, CHARS), .is_needed = true},
+    {ONE("device", device, CHARS), .is_needed = true},
+    {ONE("dtype", dtype, WORD), WORDS(dtypes)},
+    {ONE("gpu", is_gpu, FLAG)},
+    {LIST("points", points, POINTER, point_count), .schema = &point_schema, .is_needed = true},
+    {ONE("baseline", baseline, INTEGER), .least = -1, .most = GA_MAX_SERIES, .is_needed = true},
+    {ONE("total_break_even", total, POINTER), .schema = &break_even_schema, .is_needed = true},
+    {ONE("kernel_break_even", kernel, POINTER), .schema = &break_even_schema, .is_needed = true},
+};
+static const ga_schema series_schema = SCHEMA(series_keys, false);
+#undef OWNER
+
+#define OWNER ga_curve
+static const ga_key curve_keys[] = {
+    {ONE("label", label, CHARS), .is_needed = true},
+    {ONE("series", series, INTEGER), .most = GA_MAX_SERIES, .is_needed = true},
+    {ONE("kernel", is_kernel, FLAG)},
+};
+static const ga_schema curve_schema = SCHEMA(curve_keys, false);
+#undef OWNER
+
+#define OWNER ga_sweep
+static const ga_key sweep_keys[] = {
+    {ONE("expression", expression, TEXT), .is_needed = true},
+    {ONE("command", command, TEXT), .is_needed = true},
+    {ONE("size_name", size_name, CHARS)},
+    {LIST("sizes", sizes, INTEGER, size_count), .least = 1, .most = LARGEST_N, .is_needed = true},
+    {LIST("series", series, POINTER, series_count), .schema = &series_schema, .is_needed = true},
+    {LIST("curves", curves, POINTER, curve_count), .schema = &curve_schema, .is_needed = true},
+    {ONE("finished_sizes", finished_sizes, INTEGER), .most = GA_MAX_SIZES},
+    {ONE("stopped", is_stopped, FLAG)},
+    {ONE("subject", subject, CHARS)},
+    {ONE("headline", headline, CHARS)},
+    {ONE("detail", detail, CHARS)},
+    {ONE("remarks", remarks, CHARS)},
+};
+static const ga_schema sweep_schema = SCHEMA(sweep_keys, false);
+#undef OWNER
+
 #define OWNER ga_workspace
 static const ga_key workspace_keys[] = {
     {LIST("matrices", matrices, POINTER, matrix_count), .schema = &matrix_schema,
@@ -124,5 +188,6 @@ static const ga_key workspace_keys[] = {
     {LIST("history", runs, POINTER, run_count), .schema = &run_schema, .is_needed = true},
     {ONE("kernel_request", kernel_request, POINTER), .schema = &request_schema},
     {ONE("script_request", script_request, POINTER), .schema = &request_schema},
+    {LIST("sweeps", sweeps, POINTER, sweep_count), .schema = &sweep_schema},
 };
 const ga_schema ga_workspace_schema = SCHEMA(workspace_keys, true);

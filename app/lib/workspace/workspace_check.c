@@ -3,6 +3,7 @@
 #include "core/matrix.h"
 #include "expr/query.h"
 #include "gpuarith.h"
+#include "sweep/sweep.h"
 #include "workspace/manifest.h"
 
 #include <string.h>
@@ -154,13 +155,55 @@ static ga_status check_run(const ga_workspace_run *run, ga_error *error)
     return check_results(run, is_given, error);
 }
 
+static ga_status check_series(const ga_sweep *sweep, const ga_series *series, ga_error *error)
+{
+    if (series->point_count != sweep->size_count)
+        return refuse(error, "a series does not have a point for each size.");
+    if (series->baseline >= (int32_t)sweep->series_count)
+        return refuse(error, "a series is held against one that is missing.");
+    for (size_t i = 0; i < sweep->size_count; i++) {
+        const ga_point *point = series->points[i];
+        const ga_run_record *record = point->record;
+        if (point->n != sweep->sizes[i])
+            return refuse(error, "a point is not at its size.");
+        if ((point->state == GA_POINT_MEASURED) != (record != NULL) ||
+            (record && (record->kernel.samples < 1 || record->total.samples < 1)))
+            return refuse(error, "a point must have timings if it was measured, and else none.");
+        if (record)
+            GA_TRY(check_shape(point->shape, "a point's result", error));
+    }
+    return GA_OK;
+}
+
+static ga_status check_sweep(const ga_sweep *sweep, ga_error *error)
+{
+    if (sweep->size_count < 1 || sweep->size_count > GA_MAX_SIZES ||
+        sweep->series_count > GA_MAX_SERIES || sweep->curve_count < 1 ||
+        sweep->curve_count > GA_MAX_CURVES)
+        return refuse(error, "there must be 1 to %d sizes, and 1 to %d series and curves.",
+                      GA_MAX_SIZES, GA_MAX_SERIES);
+    if (sweep->finished_sizes > sweep->size_count)
+        return refuse(error, "more sizes are finished than there are.");
+    for (size_t i = 1; i < sweep->size_count; i++)
+        if (sweep->sizes[i] <= sweep->sizes[i - 1])
+            return refuse(error, "the sizes do not rise.");
+    for (size_t i = 0; i < sweep->curve_count; i++)
+        if ((size_t)sweep->curves[i]->series >= sweep->series_count ||
+            (i > 0 && sweep->curves[i]->series < sweep->curves[i - 1]->series))
+            return refuse(error, "the curves do not follow the series.");
+    for (size_t i = 0; i < sweep->series_count; i++)
+        GA_TRY(check_series(sweep, sweep->series[i], error));
+    return GA_OK;
+}
+
 ga_status ga_workspace_check(const ga_workspace *workspace, ga_error *error)
 {
     if (!workspace->request || !workspace->request->expression)
         return refuse(error, "the request or its expression is missing.");
     if (workspace->matrix_count > GA_MOST_ITEMS || workspace->run_count > GA_MOST_ITEMS ||
-        workspace->setting_count > GA_MOST_ITEMS)
-        return refuse(error, "it has more than %d matrices, runs or settings.", GA_MOST_ITEMS);
+        workspace->setting_count > GA_MOST_ITEMS || workspace->sweep_count > GA_MOST_ITEMS)
+        return refuse(error, "it has more than %d matrices, runs, sweeps or settings.",
+                      GA_MOST_ITEMS);
     if (workspace->kernel_request)
         GA_TRY(check_kernel_request(workspace->kernel_request, error));
     if (workspace->script_request)
@@ -170,6 +213,11 @@ ga_status ga_workspace_check(const ga_workspace *workspace, ga_error *error)
         ga_error cause;
         if (check_run(workspace->runs[i], &cause) != GA_OK)
             return refuse(error, "in history[%zu], %s", i, cause.message);
+    }
+    for (size_t i = 0; i < workspace->sweep_count; i++) {
+        ga_error cause;
+        if (check_sweep(workspace->sweeps[i], &cause) != GA_OK)
+            return refuse(error, "in sweeps[%zu], %s", i, cause.message);
     }
     return GA_OK;
 }

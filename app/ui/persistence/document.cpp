@@ -43,6 +43,7 @@ Document::Document(Workbench &bench) : m_bench(bench), m_stamp(share(0))
     connect(&bench.workspace(), &Workspace::changed, this, &Document::touch);
     connect(&bench.history(), &History::rowsInserted, this, &Document::touch);
     connect(&bench.history(), &History::dataChanged, this, &Document::touch);
+    connect(&bench, &Workbench::sweepKept, this, &Document::touch);
 }
 
 QString Document::name() const
@@ -56,7 +57,7 @@ bool Document::isModified() const
         return m_revision != m_savedRevision || !(m_settings == m_savedSettings);
     const QString expression = m_settings.request.expression.trimmed();
     const std::deque<Run> &runs = m_bench.history().runs();
-    return !areDisposable(m_bench.workspace().entries()) ||
+    return !areDisposable(m_bench.workspace().entries()) || !m_bench.sweeps().empty() ||
            !(expression.isEmpty() || isAnExamples(expression)) || m_bench.script().isEdited() ||
            (m_settings.kernelRequest && !isLesson(*m_settings.kernelRequest)) ||
            std::any_of(runs.begin(), runs.end(), [](const Run &run) {
@@ -68,7 +69,7 @@ bool Document::isModified() const
 
 Work Document::work() const
 {
-    Work work{{}, m_settings, m_bench.history().runs()};
+    Work work{{}, m_settings, m_bench.history().runs(), m_bench.sweeps()};
     for (const NamedMatrix &entry : m_bench.workspace().entries())
         work.matrices.push_back({entry, entry.matrix.shape()});
     return work;
@@ -175,7 +176,7 @@ void Document::replace(Work work, const QString &path, uint64_t stamp)
     m_bench.distrust(work.settings.request);
     for (const Run &run : work.runs)
         m_bench.distrust(run.request);
-    m_bench.replace(std::move(matrices), std::move(work.runs));
+    m_bench.replace(std::move(matrices), std::move(work.runs), std::move(work.sweeps));
     std::array<QString, 2> &devices = work.settings.request.devices;
     for (size_t side = 0; side < devices.size(); side++) {
         if (devices[side].isEmpty() && m_bench.devices())

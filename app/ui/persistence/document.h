@@ -55,5 +55,5 @@ private:
     QString m_path;
     Stamp m_stamp;
     Settings m_settings, m_savedSettings;
-    quint64 m_revision = 0, m_savedRevision = 0; // of the matrices and the history
+    quint64 m_revision = 0, m_savedRevision = 0; // of the matrices, the history and the sweeps
 };

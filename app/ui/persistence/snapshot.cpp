@@ -109,11 +109,13 @@ QString summaryOf(const QString &name, const Work &work)
     if (work.matrices.size() > mostNames)
         names << QString("%1 more").arg(work.matrices.size() - mostNames);
     const auto runs = static_cast<qint64>(work.runs.size());
+    const auto sweeps = static_cast<qint64>(work.sweeps.size());
     const std::optional<RunRequest> &written = work.settings.kernelRequest;
     return text::dotted({name, names.join(", "),
                          work.settings.script.isBlank() ? QString() : work.settings.script.name,
                          written ? written->kernel->fileName : QString(),
-                         runs > 0 ? text::count(runs, "run") : QString()});
+                         runs > 0 ? text::count(runs, "run") : QString(),
+                         sweeps > 0 ? text::count(sweeps, "sweep") : QString()});
 }
 
 // The backup of this very version. The user's files go before the last snapshot's choice, which may

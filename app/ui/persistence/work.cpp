@@ -110,6 +110,11 @@ ga_status readWork(const Call &call, const QString &path, Work &work)
         work.settings.script = requestOf(*file->script_request).asScript();
     for (size_t i = 0; i < file->setting_count; i++)
         work.settings.controls[file->settings[i].key] = file->settings[i].value;
+    for (size_t i = 0; i < file->sweep_count; i++) {
+        if (ga_sweep_copy(file->sweeps[i], into(work.sweeps.emplace_back(), ga_sweep_free),
+                          call.error) != GA_OK)
+            return call.error->status;
+    }
     qint64 held = 0;
     for (size_t i = 0; i < file->run_count; i++) {
         const ga_comparison &comparison = *file->runs[i]->comparison;
@@ -148,6 +153,9 @@ WorkWriter::WorkWriter(Work work) : m_work(std::move(work))
     std::vector<const ga_workspace_run *> runs;
     for (const Run &run : m_work.runs)
         runs.push_back(describe(run));
+    std::vector<const ga_sweep *> sweeps;
+    for (const Sweep &sweep : m_work.sweeps)
+        sweeps.push_back(sweep.get());
     const std::optional<RunRequest> &kernelRequest = m_work.settings.kernelRequest;
     RunRequest script;
     script.take(m_work.settings.script);
@@ -160,7 +168,9 @@ WorkWriter::WorkWriter(Work work) : m_work(std::move(work))
                    keep(runs).data(),
                    runs.size(),
                    kernelRequest ? describe(*kernelRequest) : nullptr,
-                   script.expression.isEmpty() ? nullptr : describe(script)};
+                   script.expression.isEmpty() ? nullptr : describe(script),
+                   keep(sweeps).data(),
+                   sweeps.size()};
 }
 
 ga_status WorkWriter::write(const Call &call, const QString &path, qint64 historyBytes,

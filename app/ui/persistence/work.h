@@ -21,6 +21,7 @@ struct Work {
     std::vector<RunInput> matrices; // as in a run, one may lack its cells
     Settings settings;
     std::deque<Run> runs; // newest first
+    Sweeps sweeps{};
 };
 
 // Work as the library's ga_workspace. It is made on the GUI thread, to which the sources belong,

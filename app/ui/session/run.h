@@ -98,3 +98,6 @@ ga_status evaluate(const Call &call, const QString &text, const std::vector<Name
 // The same for one expression. It is the entry's source if it needs none of `inputs`.
 ga_status makeMatrix(const Call &call, const QString &expression, NamedMatrix &entry,
                      const std::vector<NamedMatrix> &inputs = {});
+
+using Sweep = std::shared_ptr<const ga_sweep>;
+using Sweeps = std::vector<Sweep>; // newest first

@@ -119,8 +119,17 @@ void Workbench::save(const QString &name, const Matrix &matrix, const QString &p
         });
 }
 
-void Workbench::replace(std::vector<NamedMatrix> matrices, std::deque<Run> runs)
+void Workbench::keep(Sweep sweep)
 {
+    constexpr size_t mostSweeps = 10;
+    m_sweeps.insert(m_sweeps.begin(), std::move(sweep));
+    m_sweeps.resize(std::min(m_sweeps.size(), mostSweeps));
+    emit sweepKept();
+}
+
+void Workbench::replace(std::vector<NamedMatrix> matrices, std::deque<Run> runs, Sweeps sweeps)
+{
+    m_sweeps = std::move(sweeps);
     m_checks.clear();
     m_runSelection.clear();
     m_kernels.forget();

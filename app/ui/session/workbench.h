@@ -32,6 +32,7 @@ public:
     const ga_device_list *devices() const { return m_devices.get(); } // null until found
     const NamedMatrix *currentMatrix() const;
     const Run *currentRun() const;
+    const Sweeps &sweeps() const { return m_sweeps; }
     bool hasDevice(const QString &id) const;
     bool canRun() const { return m_devices && !m_engine.isBusy(); }
 
@@ -43,7 +44,8 @@ public:
     // Without a name, it takes the next free letter.
     void open(const QString &path, const QString &name = {}, const ReadChoices &choices = {});
     void save(const QString &name, const Matrix &matrix, const QString &path);
-    void replace(std::vector<NamedMatrix> matrices, std::deque<Run> runs);
+    void replace(std::vector<NamedMatrix> matrices, std::deque<Run> runs, Sweeps sweeps = {});
+    void keep(Sweep sweep); // the oldest of many makes room
     // These two follow ga_workspace_device_check.
     void distrust(const RunRequest &fromFile);
     bool admits(const QStringList &choices);
@@ -74,6 +76,7 @@ signals:
     void matrixAdded();
     void matrixCreated(); // and added; it is waiting to be typed into
     void replaced();
+    void sweepKept();
     void saved(const QString &path);
     void refused(const QString &reason);
     void exampleChosen(const RunRequest &request);
@@ -103,6 +106,7 @@ private:
 
     Workspace m_workspace;
     History m_history;
+    Sweeps m_sweeps;
     OpenScript m_script;
     QItemSelectionModel m_matrixSelection{&m_workspace};
     QItemSelectionModel m_runSelection{&m_history};

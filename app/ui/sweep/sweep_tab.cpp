@@ -1,6 +1,8 @@
 #include "ui/sweep/sweep_tab.h"
 
 #include "ui/common/dialogs.h"
+#include "ui/common/pickers.h"
+#include "ui/common/text.h"
 #include "ui/session/command_bar.h"
 #include "ui/session/request.h"
 #include "ui/sweep/sweep_chart.h"
@@ -8,6 +10,7 @@
 
 #include <QAction>
 #include <QClipboard>
+#include <QComboBox>
 #include <QFileInfo>
 #include <QGuiApplication>
 #include <QPointer>
@@ -28,7 +31,22 @@ QString firstRemarks(const QString &remarks)
            QString("\nThe saved figures have %1 more.").arg(lines.size() - mostRemarks + 1);
 }
 
-using Sweep = std::shared_ptr<const ga_sweep>;
+// Enough to tell it from the others: "A * B · 16 to 4096 · CPU, GPU".
+QString titleOf(const ga_sweep &sweep)
+{
+    constexpr int longest = 32;
+    QString what =
+        ga_text_is_script(sweep.expression) ? "Script" : QString(sweep.expression).simplified();
+    if (what.size() > longest)
+        what = what.left(longest - 1) + "…";
+    const QString who = sweep.series_count == 2
+                            ? QString(sweep.series[0]->label) + ", " + sweep.series[1]->label
+                            : text::count(static_cast<qint64>(sweep.curve_count), "curve");
+    return text::dotted(
+        {what, QString("%1 to %2").arg(sweep.sizes[0]).arg(sweep.sizes[sweep.size_count - 1]),
+         who});
+}
+
 using Listener = std::function<void(const ga_sweep &)>;
 
 bool isScalar(const NamedMatrix &entry)
@@ -114,7 +132,8 @@ SweepTab::SweepTab(Workbench &bench, CommandBar &commandBar)
       m_start(new QAction(icon(Glyph::Run), "Time the expression at growing sizes", this)),
       m_copy(new QAction(icon(Glyph::Paste), "Copy the command that repeats this sweep", this)),
       m_save(new QAction(icon(Glyph::Save), "Save every point as CSV or JSON", this)),
-      m_chart(new SweepChart)
+      m_chart(new SweepChart), m_choice(described(new QComboBox, "Sweep to show",
+                                                  "The sweeps of this workspace, newest first"))
 {
     m_controls = new SweepControls(bench, m_start);
     m_pages->addWidget(makeInvitation());
@@ -128,7 +147,9 @@ SweepTab::SweepTab(Workbench &bench, CommandBar &commandBar)
         askWhereToSave(window(), "Save figures", "sweep", {"CSV (*.csv)", "JSON (*.json)"},
                        [this](const QString &path) { saveFigures(path); });
     });
-    connect(&bench, &Workbench::replaced, this, [this] { showSweep(m_kept = nullptr); });
+    connect(m_choice, indexChanged, this, &SweepTab::showChosen);
+    connect(&bench, &Workbench::replaced, this, &SweepTab::offerSweeps);
+    connect(&bench, &Workbench::sweepKept, this, &SweepTab::offerSweeps);
     connect(&bench.engine(), &Engine::busyChanged, this, &SweepTab::enableActions);
     connect(&bench, &Workbench::devicesFound, this, &SweepTab::enableActions);
     connect(&commandBar, &CommandBar::requestChanged, this, [this] {
@@ -168,7 +189,11 @@ QWidget *SweepTab::makeInvitation()
 
 QWidget *SweepTab::makeResults()
 {
+    m_choice->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_choice->setMinimumWidth(120);
+    m_choice->hide();
     QBoxLayout *footer = hbox({{m_remarks, 1},
+                               {m_choice, 0, Qt::AlignBottom},
                                {buttonFor(m_copy, "Copy command"), 0, Qt::AlignBottom},
                                {buttonFor(m_save, "Save figures"), 0, Qt::AlignBottom}},
                               6);
@@ -224,8 +249,10 @@ void SweepTab::start()
             if (!self)
                 return;
             self->m_isRunning = false;
-            self->m_kept = sweep ? sweep : self->m_kept;
-            self->showSweep(self->m_kept);
+            if (sweep)
+                self->m_bench.keep(sweep);
+            else
+                self->showChosen();
         });
 }
 
@@ -233,10 +260,24 @@ void SweepTab::saveFigures(const QString &path)
 {
     m_bench.engine().perform(
         "Saving " + QFileInfo(path).fileName(),
-        [sweep = m_kept, path](const Call &call) {
+        [sweep = m_shown, path](const Call &call) {
             return ga_sweep_write(QFile::encodeName(path).constData(), sweep.get(), call.error);
         },
         [bench = &m_bench, path] { emit bench->saved(path); });
+}
+
+void SweepTab::offerSweeps()
+{
+    const QSignalBlocker blocker(m_choice);
+    m_choice->clear();
+    for (const Sweep &sweep : m_bench.sweeps())
+        m_choice->addItem(titleOf(*sweep));
+    showChosen();
+}
+
+void SweepTab::showChosen()
+{
+    showSweep(m_choice->count() > 0 ? m_bench.sweeps()[m_choice->currentIndex()] : nullptr);
 }
 
 void SweepTab::showSweep(Sweep sweep)
@@ -263,5 +304,6 @@ void SweepTab::showSweep(Sweep sweep)
 void SweepTab::enableActions()
 {
     m_start->setEnabled(m_bench.canRun());
-    m_save->setEnabled(m_kept && !m_isRunning);
+    m_save->setEnabled(m_shown && !m_isRunning);
+    m_choice->setVisible(m_choice->count() > 1 && !m_isRunning);
 }

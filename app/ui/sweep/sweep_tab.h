@@ -5,6 +5,7 @@
 #include "ui/session/workbench.h"
 
 class CommandBar;
+class QComboBox;
 class SweepChart;
 class SweepControls;
 
@@ -33,18 +34,20 @@ private:
     QWidget *makeInvitation();
     QWidget *makeResults();
     void saveFigures(const QString &path);
-    void showSweep(std::shared_ptr<const ga_sweep> sweep);
+    void offerSweeps();
+    void showChosen();
+    void showSweep(Sweep sweep);
     void enableActions();
 
     Workbench &m_bench;
     CommandBar &m_commandBar;
-    std::shared_ptr<const ga_sweep> m_kept;  // the last that measured something
-    std::shared_ptr<const ga_sweep> m_shown; // that one, or what a running one has so far
+    Sweep m_shown; // one that the workbench keeps, or what a running one has so far
     bool m_isRunning = false;
     QAction *m_start, *m_copy, *m_save;
     SweepControls *m_controls;
     QStackedWidget *m_pages = new QStackedWidget;
     VerdictBanner *m_banner = new VerdictBanner;
     SweepChart *m_chart;
+    QComboBox *m_choice;
     Label *m_remarks = Label::make({}, Label::Faint)->named("remarks")->wrap();
 };
