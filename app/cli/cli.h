@@ -80,6 +80,9 @@ const char *lasting_path(const char *path);             /* NULL if it cannot be 
 ga_status load_inputs(console *c, ga_request *r);
 void release_inputs(ga_request *r);
 
+/* table.c */
+ga_status print_table(console *c, const ga_matrix *matrix);
+
 /* verdict.c */
 /* A script's lines with their times. `second` and `comparison` may be NULL. */
 void print_listing(FILE *stream, const char *script, const ga_run_record *first,

@@ -49,6 +49,9 @@ static ga_status prepare(console *c, ga_request *r, ga_job **job, ga_device_list
     const bool is_judging = r->command == GA_COMMAND_JUDGE;
     ga_session_warm_up(c->session, is_judging ? "cpu" : r->run->device);
     ga_status status = load_inputs(c, r);
+    for (size_t i = 0; status == GA_OK && r->labels == GA_NO && i < r->job->input_count; i++)
+        status =
+            ga_matrix_set_labels((ga_matrix **)&r->job->inputs[i].matrix, NULL, NULL, &c->error);
     ga_job_spec spec = *r->job;
     spec.dtype = spec.dtype == GA_LOGICAL ? GA_DTYPE_AUTO : spec.dtype;
     if (status == GA_OK) {
@@ -106,6 +109,24 @@ static ga_status print_pages(console *c, const ga_input *output)
     return status;
 }
 
+/* A program that reads a pipe expects numbers, so only a terminal gets labels unasked. */
+static ga_status print_matrix(console *c, const ga_input *output)
+{
+    const ga_choice labels = c->request->labels;
+    if (labels != GA_DETECT || !ga_matrix_has_labels(output->matrix))
+        return ga_write_csv_fd(STDOUT_FILENO, output->matrix, &c->error);
+    if (isatty(STDOUT_FILENO))
+        return print_table(c, output->matrix);
+    (void)fprintf(stderr, "note: %s has labels. To print them here too, add --labels yes.\n",
+                  output->name);
+    ga_matrix *bare = ga_matrix_retain(output->matrix);
+    ga_status status = ga_matrix_set_labels(&bare, NULL, NULL, &c->error);
+    if (status == GA_OK)
+        status = ga_write_csv_fd(STDOUT_FILENO, bare, &c->error);
+    ga_matrix_release(bare);
+    return status;
+}
+
 /* Several matrices, and pages, each get a comment that names them. */
 static ga_status print_outputs(console *c, const outputs *o)
 {
@@ -120,8 +141,7 @@ static ga_status print_outputs(console *c, const outputs *o)
         if (is_empty)
             (void)fprintf(stderr, "note: %s is empty (%s).\n", o->items[i].name, SIZE_TEXT(matrix));
         else
-            TRY(has_pages ? print_pages(c, &o->items[i])
-                          : ga_write_csv_fd(STDOUT_FILENO, matrix, &c->error));
+            TRY(has_pages ? print_pages(c, &o->items[i]) : print_matrix(c, &o->items[i]));
     }
     return GA_OK;
 }

@@ -64,7 +64,11 @@ void print_printed(FILE *stream, const ga_run_record *record)
 static void print_worst_cell(const ga_comparison *c)
 {
     char text[GA_TEXT_SIZE];
-    printf("Worst cell (%s):", ga_format_indices(c->worst_row, c->worst_col, c->page_rows, text));
+    char labels[GA_CELL_LABELS_SIZE];
+    ga_format_cell_labels(c->runs[0]->result, c->worst_row, c->worst_col, labels);
+    printf(
+        "Worst cell (%s)%s%s:", ga_format_indices(c->worst_row, c->worst_col, c->page_rows, text),
+        labels[0] ? ", " : "", labels);
     for (int side = 0; side <= 2; side++) {
         const ga_matrix *matrix = side < 2 ? c->runs[side]->result : c->reference;
         ga_format_scalar(ga_matrix_get(matrix, c->worst_row, c->worst_col), ga_matrix_dtype(matrix),

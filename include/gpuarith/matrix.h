@@ -75,9 +75,15 @@ GA_API ga_shape ga_matrix_shape(const ga_matrix *matrix);
 GA_API uint64_t ga_matrix_version(const ga_matrix *matrix); /* grows with every edit */
 GA_API const void *ga_matrix_cells(const ga_matrix *matrix);
 GA_API ga_scalar ga_matrix_get(const ga_matrix *matrix, int64_t row, int64_t col);
-/* The label that the matrix's file gave the row or column, or NULL. */
+/* The label that the row or column has from its file, or from the inputs of its job. It is NULL if
+ * that side has no labels, and empty if only others have one. */
 GA_API const char *ga_matrix_row_label(const ga_matrix *matrix, int64_t row);
 GA_API const char *ga_matrix_col_label(const ga_matrix *matrix, int64_t col);
+GA_API bool ga_matrix_has_labels(const ga_matrix *matrix);
+/* Edits as ga_matrix_edit does. Each list has a label for every row or column, and is copied. NULL
+ * takes that side's labels away. */
+GA_API ga_status ga_matrix_set_labels(ga_matrix **matrix, const char *const *rows,
+                                      const char *const *cols, ga_error *error);
 
 /* A matrix may be a stack of pages, which are MATLAB's third dimension. Each page is contiguous.
  * Every other call sees the pages one below the other, as one matrix with all their rows. */
@@ -119,6 +125,12 @@ GA_API const char *ga_format_size(ga_shape shape, int64_t pages, char text[GA_TE
 /* A cell's indices from 1: "2, 3", or "2, 3, 1" where pages have `page_rows` rows, and not 0. */
 GA_API const char *ga_format_indices(int64_t row, int64_t col, int64_t page_rows,
                                      char text[GA_TEXT_SIZE]);
+/* A label, which may be NULL, on one line, without controls, and cut short if need be. */
+GA_API const char *ga_format_label(const char *label, char text[GA_TEXT_SIZE]);
+/* A cell's labels in that form: "Oslo, rain", only one of the two, or nothing. */
+#define GA_CELL_LABELS_SIZE 130
+GA_API const char *ga_format_cell_labels(const ga_matrix *matrix, int64_t row, int64_t col,
+                                         char text[GA_CELL_LABELS_SIZE]);
 GA_API const char *ga_format_bytes(double bytes, char text[GA_TEXT_SIZE]);        /* "1.5 GiB" */
 GA_API const char *ga_format_ms(double ms, char text[GA_TEXT_SIZE]);              /* "12.3 µs" */
 GA_API const char *ga_format_bandwidth(double gb_per_s, char text[GA_TEXT_SIZE]); /* "2950 GB/s" */

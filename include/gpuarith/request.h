@@ -40,6 +40,7 @@ typedef struct ga_request {
     /* In place of `given`: a result for each of a script's outputs, in their order. */
     const ga_matrix *const *givens;
     size_t given_count;
+    ga_choice labels; /* whether the front end writes those of a result */
 } ga_request;
 
 GA_API ga_status ga_request_create(ga_command command, ga_request **request, ga_error *error);

@@ -12,7 +12,7 @@ _gpuarith_options() {
     devices) echo "--json --device $remote --add --remove" ;;
     doctor) echo "--json --device $remote" ;;
     run) echo "--json $inputs --device $remote --variant --block --memory --measure -o
-        --output" ;;
+        --labels --output" ;;
     compare) echo "--json $judging --devices $remote --variant --block --memory --measure
         --output --check-lines" ;;
     judge) echo "--json $judging --result --output" ;;
@@ -33,7 +33,7 @@ _gpuarith_values() {
     --check) echo auto full sample ;;
     --require) echo identical rounding imprecise ;;
     --pages) echo first last ;;
-    --header | --row-labels) echo yes no ;;
+    --header | --row-labels | --labels) echo yes no ;;
     --separator) echo tab space ;;
     --encoding) echo utf-8 windows-1252 utf-16le utf-16be utf-32le utf-32be ;;
     --lesson | lessons) "$2" lessons 2>/dev/null | sed -n 's/^  \([^ ]*\).*/\1/p' ;;

@@ -34,6 +34,11 @@ function [y, place] = max(varargin)
   end
 end
 
+% Octave 7 lacks it.
+function y = normalize(x)
+  y = (x - mean(x)) ./ std(x);
+end
+
 % Octave 7 leaves the reflections below a lone R.
 function varargout = qr(varargin)
   [varargout{1:max(nargout, 2)}] = builtin("qr", varargin{:});

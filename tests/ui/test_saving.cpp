@@ -64,6 +64,20 @@ private slots:
 
     void cleanup() { ui.reset(); }
 
+    void aResultKeepsItsLabels()
+    {
+        addMatrix();
+        QVERIFY(ui->run("C = cov(A)"));
+        const QString path = folder.filePath("labelled.gpuarith");
+        document().save(path);
+        document().create();
+        QVERIFY(ui->waitUntilIdle());
+        QVERIFY(open(path));
+        QCOMPARE(ga_matrix_row_label(ui->matrix("C").get(), 1), "y");
+        ui->window.showTab(MainWindow::ComparePage);
+        QVERIFY2(ui->label("Cell").endsWith("x, x"), qPrintable(ui->label("Cell")));
+    }
+
     void opensVersion1Whole()
     {
         QVERIFY(open(version1));

@@ -42,6 +42,9 @@ void ga_copy_bytes(void *to, const void *from, int64_t bytes);     /* on several
 bool ga_matrix_has_shape(const ga_matrix *matrix, ga_shape shape); /* false for NULL */
 size_t ga_matrix_bytes(const ga_matrix *matrix);
 bool ga_matrix_is_shared_with_others(const ga_matrix *matrix);
+/* ga_matrix_set_labels for a matrix that nobody else has seen yet. */
+ga_status ga_matrix_relabel(ga_matrix *matrix, const char *const *rows, const char *const *cols,
+                            ga_error *error);
 
 /* Refuses a value that a cell of the type cannot hold. Rounding to float32 is no reason. */
 ga_status ga_cell_check(ga_dtype dtype, ga_scalar value, ga_error *error);

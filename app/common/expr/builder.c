@@ -3,6 +3,7 @@
 #include "core/array.h"
 #include "core/matrix.h"
 #include "expr/families.h"
+#include "expr/labelling.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -60,7 +61,10 @@ static ga_id append(ga_builder *b, const ga_node *node)
     nodes[graph->count] = *node;
     nodes[graph->count].place = b->at;
     nodes[graph->count].line = b->line;
-    return graph->count++;
+    graph->count++;
+    if (b->labelling)
+        ga_label_new_node(b);
+    return graph->count - 1;
 }
 
 /* Whether a known scalar is whole, and comes from constants without rounding. */

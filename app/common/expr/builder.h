@@ -28,6 +28,7 @@ typedef struct ga_builder {
     int32_t line;
     uint64_t key;                                  /* of the random numbers */
     void (*learn)(struct ga_builder *b, ga_id id); /* makes it known, or else a literal */
+    struct ga_labelling *labelling;                /* NULL unless labels are being followed */
 } ga_builder;
 
 typedef enum ga_argument_kind {

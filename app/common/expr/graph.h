@@ -167,6 +167,7 @@ typedef struct ga_symbol {
     ga_shape shape;
     ga_scalar value; /* of its first cell. Only a script's scalars have a use for it. */
     int32_t pages;   /* as in a matrix */
+    const struct ga_labels *labels[2]; /* of its rows and its columns; see label_lists.h */
 } ga_symbol;
 
 /* Everything that decides a graph. Client and worker parse the same source to the same graph. */

@@ -122,6 +122,7 @@ static const ga_builtin table[] = {
     {.menu = {STATISTICS, "Standard deviation", "std(%1)"}},
     {.menu = {STATISTICS, "Variance of rows", "var(%1, 0, 2)"}},
     {.menu = {STATISTICS, "Median", "median(%1)"}},
+    {.menu = {STATISTICS, "Z-scores", "normalize(%1)"}},
     {.menu = {STATISTICS, "Covariance", "cov(%1)"}},
     {.menu = {STATISTICS, "Correlation", "corrcoef(%1)"}},
     {.menu = {STATISTICS, "Running sum down the columns", "cumsum(%1)"}},

@@ -1,5 +1,5 @@
 /* Factorisations, and taking their factors apart. */
-#include "expr/builder.h"
+#include "expr/labelling.h"
 
 /* Only an orthogonal factor or a permutation can have cells. */
 static ga_id factor_of_nothing(ga_builder *b, ga_factoring asked, int which, ga_shape shape)
@@ -66,6 +66,7 @@ void ga_factorise(ga_builder *b, ga_factoring asked, ga_id a, ga_id factors[GA_F
         if (ga_dtype_is_half(own) && !counts && asked.method != GA_GENERAL_EIG)
             factors[i] = ga_cast(b, factors[i], own);
     }
+    ga_label_factors(b, asked, a, factors);
 }
 
 ga_id ga_spectral_norm(ga_builder *b, ga_id a)

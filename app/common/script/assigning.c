@@ -1,6 +1,7 @@
 /* Assigning to part of a matrix, which may grow, and deleting parts. A matrix that nothing else
  * holds is changed where it lies. */
 #include "expr/pipeline.h"
+#include "script/label_parts.h"
 #include "script/pages.h"
 
 #include <inttypes.h>
@@ -16,6 +17,7 @@ typedef struct assignment {
     ga_shape shape; /* of the matrix afterwards */
     ga_id old, value;
     bool was_logical;
+    ga_sides labels; /* of the matrix afterwards */
 } assignment;
 
 static ga_selection run_of(int64_t first, int64_t count)
@@ -277,11 +279,12 @@ static void finish(ga_machine *m, ga_item *target, assignment *a)
     if (!ga_is_running(m) || ga_is_empty(a->shape))
         target->node = ga_add_filled(b, a->shape, 0);
     else if (is_all && ga_is_scalar(ga_shape_of(b, a->value)) && !ga_is_scalar(a->shape))
-        target->node = ga_add_expanded(b, a->value, a->shape.rows, a->shape.cols);
+        ga_set_labels(b, target->node = ga_add_expanded(b, a->value, a->shape.rows, a->shape.cols),
+                      a->labels);
     else if (is_all)
         target->node = ga_reshape(b, a->value, a->shape.rows, a->shape.cols);
     else
-        target->node = write(m, target, a);
+        ga_set_labels(b, target->node = write(m, target, a), a->labels);
 }
 
 /* ---- Deleting -------------------------------------------------------------------------------- */
@@ -314,7 +317,7 @@ static void delete_part(ga_machine *m, ga_item *target, ga_indices indices)
                               {1, size, GA_FLOAT32},
                               kept->node,
                               ga_add_filled(b, (ga_shape){1, 1, GA_FLOAT32}, 0),
-                              true};
+                              .was_logical = true};
     if (!gone.list && gone.step == 1) {
         const ga_id ends[] = {ga_add_run(b, 1, 1, (ga_shape){1, gone.first, GA_FLOAT64}),
                               ga_add_run(b, (double)gone.highest + 1, 1,
@@ -359,6 +362,8 @@ void ga_assign_part(ga_machine *m, ga_item *target, ga_indices indices, ga_item 
         return;
     }
     (a.count == 1 ? select_cells : select_rows_and_columns)(m, &indices, &a);
+    const ga_indexed part = {a.picked, a.count == indices.count ? indices.items : NULL, a.count};
+    a.labels = ga_labels_after_assigning(m, a.old, a.shape, part, a.value);
     *value = (ga_item){0};
     for (int i = 0; i < indices.count; i++)
         indices.items[i] = (ga_item){0};

@@ -66,6 +66,7 @@ typedef struct ga_script_setup {
     bool is_stepwise;       /* each assignment is a segment */
     bool is_rehearsal;      /* the executor computes nothing, so decisions are guessed */
     bool keeps_variables;   /* all, to the end */
+    bool follows_labels;    /* of the inputs, which may take waits for indices */
     int32_t flips;          /* the doubtful decision of this number, from 1, goes the other way */
     /* These may be NULL. The first is indexed by line, and gets runs and waits. With the second it
      * gets the host's own time too, and that gets the sum. */
@@ -88,7 +89,8 @@ typedef struct ga_script_variable {
     bool is_output, is_plotted, is_logical, is_clock;
     void *array; /* NULL if it is empty, or a scalar that is just `value` */
     ga_scalar value;
-    int32_t pages; /* as in a matrix */
+    int32_t pages;                     /* as in a matrix */
+    const struct ga_labels *labels[2]; /* of its rows and its columns; they are the machine's */
 } ga_script_variable;
 
 typedef struct ga_machine ga_machine;

@@ -1,4 +1,5 @@
 /* Letting go of what the script can no longer reach, so that a loop runs in constant memory. */
+#include "expr/labelling.h"
 #include "script/machine.h"
 
 #include <string.h>
@@ -103,6 +104,8 @@ static void pack_nodes(ga_machine *m, int32_t *marks)
         ga_node *node = &nodes[marks[id] = count++];
         if (node != &nodes[id])
             *node = nodes[id];
+        if (m->builder.labelling)
+            m->builder.labelling->nodes[marks[id]] = m->builder.labelling->nodes[id];
         for (int i = 0; i < node->arg_count; i++)
             node->args[i] = marks[node->args[i]];
         if (node->kind == GA_NODE_LEAF && node->leaf.index > 0)
@@ -143,5 +146,7 @@ void ga_collect(ga_machine *m)
     ga_visit_items(m, false, move_item, marks);
     release_unreached(m);
     pack_literals(m);
+    if (m->builder.labelling)
+        ga_labelling_sweep(&m->builder);
     m->collects_at = 2 * m->graph.count + FEWEST_NEW_NODES;
 }

@@ -1,5 +1,6 @@
 /* Reading indices, and the cells that they pick. A run of positions is a slice, which costs
  * nothing. Any other list is a gather. */
+#include "script/label_parts.h"
 #include "script/pages.h"
 
 #include <inttypes.h>
@@ -245,7 +246,9 @@ static ga_id index_cells(ga_machine *m, ga_id source, const ga_indices *indices)
         return ga_add_filled(b, (ga_shape){result.rows, result.cols, shape.dtype}, 0);
     if (picked.list) {
         picked.list = ga_reshape(b, picked.list, result.rows, result.cols);
-        return gather(m, source, ga_offsets_of(m, shape, &picked, 1));
+        const ga_id listed = gather(m, source, ga_offsets_of(m, shape, &picked, 1));
+        ga_label_gathered(m, listed, source, (ga_indexed){&picked, indices->items, 1});
+        return listed;
     }
     const ga_shape one = {1, 1, GA_FLOAT64};
     const ga_selection row = run_of(picked.count == 1 ? picked.first % shape.rows : 0, 1, one);
@@ -276,7 +279,10 @@ static ga_id index_rows_and_columns(ga_machine *m, ga_id source, const ga_indice
         const ga_id cols = positions_of(m, &picked[1], picked[1].shape.rows, picked[1].shape.cols);
         return gather(m, source, offsets_at(m, shape, rows, cols));
     }
-    return ga_pick(m, source, picked);
+    const ga_id part = ga_pick(m, source, picked);
+    if (part != source && ga_node_in(m, part)->kind == GA_NODE_GATHER)
+        ga_label_gathered(m, part, source, (ga_indexed){picked, indices->items, 2});
+    return part;
 }
 
 bool ga_masks_whole(ga_machine *m, ga_shape shape, ga_indices indices)

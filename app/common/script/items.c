@@ -1,4 +1,5 @@
 /* Reading items as matrices. */
+#include "script/label_parts.h"
 #include "script/pages.h"
 
 #include <math.h>
@@ -44,6 +45,8 @@ static void count_masked(ga_machine *m, ga_item *item)
     counted c = {
         item->node, item->mask,
         ga_add_binary(b, (ga_node){.kind = GA_NODE_GATHER, .shape = result}, item->node, offsets)};
+    picked.count = count;
+    ga_label_gathered(m, c.cells, c.node, (ga_indexed){&picked, &mask, 1});
     take_count(m, item, &c);
     ga_visit_items(m, false, take_count, &c);
 }

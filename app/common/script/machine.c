@@ -1,4 +1,5 @@
 /* The loop over instructions. */
+#include "expr/labelling.h"
 #include "expr/lexer.h"
 #include "platform/threads.h"
 #include "script/pages.h"
@@ -62,8 +63,10 @@ static ga_item *variable_at(ga_machine *m, int32_t slot)
 {
     ga_item *variable = &m->call->slots[slot];
     const int32_t symbol = m->call->routine->slots[slot].symbol;
-    if (variable->kind == GA_ITEM_NOTHING && symbol >= 0)
+    if (variable->kind == GA_ITEM_NOTHING && symbol >= 0) {
         *variable = input_item(m, symbol);
+        ga_label_input(&m->builder, variable->node, &m->builder.source->symbols[symbol]);
+    }
     return variable;
 }
 
@@ -466,6 +469,8 @@ ga_status ga_machine_start(const ga_script *script, const ga_script_setup *setup
     m->charged_ms = ga_now_ms();
     m->tic_ms = NAN;
     ga_seed_machine(m, 0);
+    if (setup->follows_labels)
+        ga_labelling_start(&m->builder);
     ga_number(m, 1); /* node 0, which stands for a failure */
     return m->builder.status;
 }
@@ -486,6 +491,7 @@ void ga_machine_free(ga_machine *m)
         next = object->next;
         free(object);
     }
+    ga_labelling_free(m->builder.labelling);
     ga_graph_free(&m->graph);
     ga_graph_free(&m->segment);
     void *const owned[] = {

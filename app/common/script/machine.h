@@ -13,7 +13,8 @@
 enum {
     GA_SPARE_ITEMS = 64,       /* of stack, for the results and arguments that natives push */
     GA_MOST_DRY_STEPS = 50000, /* of a preview or a rehearsal */
-    GA_REHEARSED_PASSES = 32   /* of each loop, once half of those have been taken */
+    GA_REHEARSED_PASSES = 32,  /* of each loop, once half of those have been taken */
+    GA_MOST_READ_CELLS = 1 << 24
 };
 
 /* A call in progress. */

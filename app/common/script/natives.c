@@ -260,6 +260,7 @@ static const ga_native table[] = {
     {"tally",    4, 4, 1, ga_native_tally, 0, GA_FOR_LIBRARY},
     {"between",  2, 2, 2, ga_native_between, 0, GA_FOR_LIBRARY},
     {"choose",   3, 3, 1, ga_native_choose, 0, GA_FOR_LIBRARY | GA_PER_CELL},
+    {"named_as", 2, 2, 1, ga_native_named_as, 0, GA_FOR_LIBRARY},
     {"causal",   2, 2, 1, ga_native_causal, 0, GA_FOR_LIBRARY},
     {"imresize", 2, 8, 1, ga_native_imresize, 0, 0},
     {"factor",   5, 5, GA_FACTORS, ga_native_factor, 0, GA_FOR_LIBRARY},

@@ -37,7 +37,7 @@ typedef void ga_native_code(ga_machine *m, ga_invocation *in);
 enum { GA_OF_NUMEL, GA_OF_LENGTH };
 ga_native_code ga_native_size, ga_native_count, ga_native_find_cells, ga_native_logical,
     ga_native_truth, ga_native_test, ga_native_eps, ga_native_class, ga_native_is_real,
-    ga_native_cast, ga_native_randi, ga_native_spread, ga_native_choose;
+    ga_native_cast, ga_native_randi, ga_native_spread, ga_native_choose, ga_native_named_as;
 /* natives_text.c */
 enum { GA_TO_OUTPUT, GA_TO_TEXT, GA_TO_WARNING, GA_TO_ERROR };
 ga_native_code ga_native_format, ga_native_disp, ga_native_num2str, ga_native_strcmp,

@@ -1,4 +1,5 @@
 /* Native functions of sizes, classes and masks. */
+#include "expr/labelling.h"
 #include "script/pages.h"
 
 #include <math.h>
@@ -219,4 +220,16 @@ void ga_native_spread(ga_machine *m, ga_invocation *in)
 void ga_native_choose(ga_machine *m, ga_invocation *in)
 {
     in->results[0] = ga_merged(m, ga_cells_of(m, in->args), &in->args[1], &in->args[2]);
+}
+
+/* named_as(y, x) is y, which has just been computed, with the row labels of x. It is for a function
+ * that makes each row from the same row of x in a way that the graph does not show. */
+void ga_native_named_as(ga_machine *m, ga_invocation *in)
+{
+    ga_builder *b = &m->builder;
+    const ga_id y = ga_cells_of(m, in->args);
+    ga_sides sides = ga_labels_of(b, y);
+    sides.of[0] = ga_labels_of(b, in->args[1].node).of[0];
+    ga_set_labels(b, y, sides);
+    in->results[0] = in->args[0];
 }

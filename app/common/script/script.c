@@ -1,5 +1,6 @@
 /* The ways to run compiled text: into one graph, as a preview, and for real. */
 #include "core/array.h"
+#include "expr/labelling.h"
 #include "script/machine.h"
 
 #include <string.h>
@@ -95,6 +96,31 @@ ga_status ga_graph_parse(const ga_formula *source, ga_graph *graph, ga_error *er
     ga_status status = ga_compile_text(source, true, &script, &unasked, error);
     if (status == GA_OK)
         status = make_graph(script, graph, &unasked, error);
+    ga_script_free(script);
+    return status;
+}
+
+static ga_status follow_labels(const ga_script *script, ga_machine **machine, ga_labels *sides[2],
+                               ga_error *error)
+{
+    GA_TRY(ga_machine_start(script, &(ga_script_setup){.follows_labels = true}, false, machine,
+                            error));
+    ga_machine *m = *machine;
+    ga_run_routine(m, &m->main);
+    const ga_sides own = ga_labels_of(&m->builder, m->main.slots[script->last_assigned].node);
+    if (!ga_labels_copy(own.of[0], &sides[0]) || !ga_labels_copy(own.of[1], &sides[1]))
+        ga_refuse_memory(&m->builder);
+    return m->builder.status;
+}
+
+ga_status ga_graph_labels(const ga_formula *source, ga_labels *sides[2], ga_error *error)
+{
+    ga_script *script = NULL;
+    ga_machine *m = NULL;
+    ga_status status = ga_compile_text(source, true, &script, &(bool){0}, error);
+    if (status == GA_OK)
+        status = follow_labels(script, &m, sides, error);
+    ga_machine_free(m);
     ga_script_free(script);
     return status;
 }
@@ -251,6 +277,7 @@ ga_status ga_machine_variable(ga_machine *m, int32_t index, ga_script_variable *
     ga_item *item = &m->main.slots[m->variables[index]];
     const ga_id id = item->more_pages ? item->node : ga_cells_of(m, item);
     const ga_node node = *ga_node_in(m, id);
+    const ga_sides sides = ga_labels_of(&m->builder, id);
     *variable = (ga_script_variable){slot->name,
                                      node.shape,
                                      index < m->output_count,
@@ -259,7 +286,8 @@ ga_status ga_machine_variable(ga_machine *m, int32_t index, ga_script_variable *
                                      item->is_clock,
                                      NULL,
                                      node.value,
-                                     item->more_pages + 1};
+                                     item->more_pages + 1,
+                                     {sides.of[0], sides.of[1]}};
     const ga_holding *holding =
         node.kind == GA_NODE_CONSTANT || ga_is_empty(node.shape) ? NULL : ga_hold(m, id);
     variable->array = holding ? holding->array : NULL;

@@ -5,15 +5,18 @@
 #include "expr/graph.h"
 
 /* Rises with anything that a worker of the last release would refuse, or read differently. */
-enum { GA_LANGUAGE_VERSION = 2 };
+enum { GA_LANGUAGE_VERSION = 3 };
 enum { GA_MAX_SCRIPT_OUTPUTS = 64 };
 
 typedef struct ga_script ga_script;
 
 /* Refuses what is not one expression whose shapes follow from those of its inputs. */
 ga_status ga_graph_parse(const ga_formula *source, ga_graph *graph, ga_error *error);
-/* The same, but any other text gives a script, which borrows `source`. The graph then has only a
- * leaf for each input that the script reads. */
+/* The labels of such an expression's rows and columns, for the caller to free whatever the outcome.
+ */
+ga_status ga_graph_labels(const ga_formula *source, struct ga_labels *sides[2], ga_error *error);
+/* As ga_graph_parse, but any other text gives a script, which borrows `source`. The graph then has
+ * only a leaf for each input that the script reads. */
 ga_status ga_formula_read(const ga_formula *source, ga_graph *graph, ga_script **script,
                           ga_error *error);
 /* The same, but always as a script. */

@@ -5,8 +5,6 @@
 
 #include <math.h>
 
-enum { MOST_READ_CELLS = 1 << 24 };
-
 static bool is_same_number(double a, double b)
 {
     return a == b || (isnan(a) && isnan(b));
@@ -81,7 +79,7 @@ static ga_scalar *fetch(ga_machine *m, ga_id id)
     ga_builder *b = &m->builder;
     const ga_node node = *ga_node_in(m, id);
     const int64_t count = ga_shape_cells(node.shape);
-    if (count > MOST_READ_CELLS)
+    if (count > GA_MOST_READ_CELLS)
         ga_refuse(b, "A %s matrix is too large to print, or to use as a size.",
                   ga_size_of(node.shape).text);
     ga_scalar *cells =

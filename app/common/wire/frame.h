@@ -21,7 +21,7 @@ typedef enum ga_frame_type {
     GA_FRAME_DONE,       /* worker; the cells of unshared outputs follow */
     GA_FRAME_COMPILE,    /* client: a user's source; worker: its compilation */
     GA_FRAME_INSPECTION, /* worker: after a user's kernel, before its job is done or has failed */
-    /* The rest need version 2 of the language. See scripts.h. */
+    /* The rest need the present version of the language. See scripts.h. */
     GA_FRAME_SCRIPT,    /* client: like a job, but the worker announces the outputs */
     GA_FRAME_GRAPH_JOB, /* client: like a job, with a graph in place of its text */
     GA_FRAME_VALUE,

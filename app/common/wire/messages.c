@@ -78,8 +78,11 @@ static void field_symbol(ga_frame *frame, ga_symbol *symbol)
     field_size(frame, &shape->rows);
     field_size(frame, &shape->cols);
     shape->dtype = (ga_dtype)ga_field_integer(frame, shape->dtype, 1, GA_DTYPE_COUNT - 1);
-    if (frame->type == GA_FRAME_SCRIPT) /* no plain expression reads pages */
-        ga_field_pages(frame, &symbol->pages, shape->rows);
+    if (frame->type != GA_FRAME_SCRIPT) /* an expression reads no pages, and the client labels it */
+        return;
+    ga_field_pages(frame, &symbol->pages, shape->rows);
+    for (int side = 0; side < 2; side++)
+        ga_field_labels(frame, (ga_labels **)&symbol->labels[side]);
 }
 
 void ga_message_request(ga_frame *frame, ga_worker_request *request)
@@ -120,6 +123,9 @@ void ga_worker_request_free(ga_worker_request *request)
     ga_graph_free(&request->graph);
     free((void *)request->source.outputs);
     free((void *)request->source.text);
+    for (int32_t i = 0; request->source.symbols && i < request->source.symbol_count; i++)
+        for (int side = 0; side < 2; side++)
+            free((void *)request->source.symbols[i].labels[side]);
     free((void *)request->source.symbols);
 }
 

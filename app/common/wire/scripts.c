@@ -127,6 +127,33 @@ void ga_field_pages(ga_frame *frame, int32_t *pages, int64_t rows)
     frame->is_broken |= *pages > 0 && rows % *pages != 0;
 }
 
+/* Whether the runs follow each other, and all their numbers are of one kind and in range. */
+static bool are_sound(const ga_labels *labels)
+{
+    int64_t start = 0;
+    for (const ga_label_run *run = labels->runs; run < labels->runs + labels->count; run++) {
+        const int64_t last = run->first + (run->end - 1 - start) * run->step;
+        if (run->end <= start || run->first < GA_LOST_LABEL ||
+            (run->first > 0 ? last < 1 || last > INT32_MAX : run->step != 0))
+            return false;
+        start = run->end;
+    }
+    return true;
+}
+
+void ga_field_labels(ga_frame *frame, ga_labels **labels)
+{
+    const int32_t count =
+        (int32_t)ga_field_integer(frame, *labels ? (*labels)->count : 0, 0, GA_MOST_LABEL_RUNS);
+    if (count == 0 || !has_room(frame, labels, ga_labels_bytes(count), 1))
+        return;
+    ga_field_bytes(frame, (*labels)->runs, (size_t)count * sizeof(ga_label_run));
+    if (!frame->is_received)
+        return;
+    (*labels)->count = count;
+    frame->is_broken |= !are_sound(*labels);
+}
+
 void ga_message_value(ga_frame *frame, ga_value_header *header)
 {
     ga_run_variable *variable = &header->variable;
@@ -141,5 +168,7 @@ void ga_message_value(ga_frame *frame, ga_value_header *header)
     shape->dtype = (ga_dtype)ga_field_integer(frame, shape->dtype, 1, GA_DTYPE_COUNT - 1);
     ga_field_bool(frame, &header->wants_handle);
     ga_field_pages(frame, &header->pages, shape->rows);
+    ga_field_labels(frame, &header->labels[0]);
+    ga_field_labels(frame, &header->labels[1]);
     frame->is_broken |= ga_shape_bytes(*shape) >= 0x1p53;
 }

@@ -7,6 +7,7 @@
 #ifndef GA_WIRE_SCRIPTS_H
 #define GA_WIRE_SCRIPTS_H
 
+#include "expr/label_lists.h"
 #include "script/executor.h"
 #include "wire/frame.h"
 
@@ -32,7 +33,8 @@ typedef struct ga_value_header {
     ga_run_variable variable; /* without its matrix */
     ga_shape shape;
     bool wants_handle;
-    int32_t pages; /* as in a matrix */
+    int32_t pages;        /* as in a matrix */
+    ga_labels *labels[2]; /* of its rows and its columns; the receiver frees them */
 } ga_value_header;
 
 /* On reading, these allocate what their last argument points to, for the caller to free. */
@@ -40,6 +42,7 @@ void ga_message_script(ga_frame *frame, ga_formula *source, ga_script_options *o
 void ga_message_graph(ga_frame *frame, ga_moment *at, ga_graph *graph);
 void ga_message_trail(ga_frame *frame, ga_script_trail *trail);
 void ga_message_lines(ga_frame *frame, ga_run_record *record); /* follows the trail */
+void ga_field_labels(ga_frame *frame, ga_labels **labels);
 
 void ga_field_pages(ga_frame *frame, int32_t *pages, int64_t rows);
 void ga_message_value(ga_frame *frame, ga_value_header *header);

@@ -20,7 +20,7 @@ static const char *cell_text(const ga_matrix *matrix, int64_t row, int64_t col,
 
 static void put_heading(FILE *out, const char *label, int index)
 {
-    if (label)
+    if (label && label[0])
         ga_html(out, "<th>%s</th>", label);
     else
         ga_html(out, "<th>%d</th>", index + 1);
@@ -57,7 +57,11 @@ void ga_html_matrix(FILE *out, const char *caption, const ga_matrix *matrix, int
 static void put_worst_cell(FILE *out, const ga_comparison *c, int64_t row, int64_t col)
 {
     char text[GA_TEXT_SIZE];
-    ga_put(out, "<tr><th>%s</th>", ga_indices_text(row, col, c->page_rows));
+    char labels[GA_CELL_LABELS_SIZE];
+    ga_put(out, "<tr><th>%s", ga_indices_text(row, col, c->page_rows));
+    if (ga_format_cell_labels(c->runs[0]->result, row, col, labels)[0])
+        ga_html(out, " <small>%s</small>", labels);
+    ga_put(out, "</th>");
     for (int side = 0; side < 2; side++) {
         const ga_surface share =
             ga_comparison_surface(c, side ? GA_SECOND_ERROR : GA_FIRST_ERROR, GA_MEASURE_SHARE);

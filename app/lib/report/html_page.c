@@ -87,7 +87,9 @@ static ga_status put_results(FILE *out, const ga_report *r, const ga_observer *o
     }
     GA_TRY(ga_html_heat_maps(out, r, observer, error));
     ga_put(out, "<div class=\"row\">");
-    for (int side = 0; side < 2 && ga_html_is_small(r->shape, c->pages); side++)
+    const bool shows_cells =
+        ga_html_is_small(r->shape, c->pages) || ga_matrix_has_labels(c->runs[0]->result);
+    for (int side = 0; side < 2 && shows_cells; side++)
         ga_html_matrix(out, c->runs[side]->label, c->runs[side]->result, ga_worst_page(c),
                        c->runs[!side]->result);
     ga_put(out, "</div></section>\n");
@@ -170,7 +172,7 @@ static void put_inputs(FILE *out, const ga_report *r)
     for (const ga_report_input *input = r->inputs; input < end; input++) {
         const ga_matrix *matrix = input->matrix;
         if (matrix && (ga_html_is_small(input->shape, ga_matrix_pages(matrix)) ||
-                       ga_matrix_col_label(matrix, 0) || ga_matrix_row_label(matrix, 0)))
+                       ga_matrix_has_labels(matrix)))
             ga_html_matrix(out, input->name, matrix, 0, NULL);
     }
     ga_put(out, "</div></section>\n");

@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "core/format.h"
 #include "core/matrix.h"
+#include "run/job_labels.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -195,6 +196,8 @@ ga_status ga_job_create(const ga_job_spec *spec, const ga_observer *observer, ga
     ga_status status = read_spec(&known, true, job, &(ga_shape){0}, NULL, error);
     if (status == GA_OK)
         status = make_leaves(&known, observer, *job, error);
+    if (status == GA_OK)
+        status = ga_job_read_labels(*job, known.inputs, error);
     if (status == GA_OK && (*job)->script)
         ga_script_note((*job)->script, observer);
     if (status != GA_OK) {
@@ -211,6 +214,7 @@ void ga_job_free(ga_job *job)
     for (int32_t i = 0; job->leaves && i < job->graph.leaf_count; i++)
         ga_matrix_release(job->leaves[i]);
     free(job->leaves);
+    ga_job_labels_free(job->labels);
     ga_script_free(job->script);
     free((void *)job->source.outputs);
     free((void *)job->source.text);

@@ -9,6 +9,7 @@ struct ga_job {
     ga_matrix **leaves;
     ga_check check;
     ga_script *script; /* unless it is one expression; `graph` then has only the inputs */
+    struct ga_job_labels *labels; /* NULL unless an input that it reads has any */
     bool inspects;
     const ga_matrix *const *given_outputs; /* while several are being judged; else NULL */
     bool is_audit;                         /* its graph is a line of a script, which `source` has */

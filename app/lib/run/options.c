@@ -82,6 +82,10 @@ static const ga_option_row rows[] = {
     {OPTION("-o", RUN, TEXT, "FILE", "a file name",
             "run: write the result, in the format that the extension names"),
      INTO(request.output_file)},
+    {OPTION("--labels", RUN, WORD, "yes|no", "yes or no",
+            "run: whether the result has its inputs' labels (default: on a terminal\n"
+            "and with -o, but not in a pipe); yes prints them as CSV"),
+     INTO(request.labels), WORDS(choices)},
     {OPTION("--result", JUDGE, TEXT, "FILE", "a file name", NULL, .in_matlab = "a matrix"),
      INTO(request.given_file)},
     {OPTION("--check", JUDGING, WORD, "HOW", "auto, full or sample",

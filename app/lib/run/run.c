@@ -3,6 +3,7 @@
 #include "core/matrix.h"
 #include "core/samples.h"
 #include "platform/threads.h"
+#include "run/job_labels.h"
 #include "speed/speed.h"
 
 #include <math.h>
@@ -23,6 +24,7 @@ ga_status ga_take_result(ga_link *link, ga_shape shape, bool poison, ga_matrix *
             ga_matrix_release(kept[i]);
             kept[i] = NULL;
         } else if (kept[i] && !ga_matrix_is_shared_with_others(kept[i])) {
+            GA_TRY(ga_matrix_relabel(kept[i], NULL, NULL, error));
             *result = ga_matrix_retain(kept[i]);
             kept[i]->rows = shape.rows;
             kept[i]->cols = shape.cols;
@@ -148,7 +150,7 @@ static ga_status run(ga_link *link, const ga_job *job, const ga_settings *settin
     const ga_status status = run_exchange(&exchange, settings, connected, record, error);
     ga_exchange_close(&exchange);
     record->setup_ms += connected - start;
-    return status;
+    return status == GA_OK ? ga_job_label(job, NULL, record->result, error) : status;
 }
 
 static void name_run(const ga_link *link, ga_variant asked, ga_run_record *record)

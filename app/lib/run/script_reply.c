@@ -4,6 +4,7 @@
 #include "core/matrix.h"
 #include "core/samples.h"
 #include "platform/threads.h"
+#include "run/job_labels.h"
 #include "run/run.h"
 
 #include <math.h>
@@ -11,10 +12,12 @@
 
 typedef struct taker {
     ga_link *link;
+    const ga_job *job;
     const ga_settings *settings;
     ga_run_record *record;
     ga_script_reply *reply;
     bool has_trail;
+    double labelling_ms; /* which is no part of the run */
 } taker;
 
 static ga_status send_handle(ga_link *link, ga_matrix *matrix, ga_error *error)
@@ -30,12 +33,10 @@ static ga_status send_handle(ga_link *link, ga_matrix *matrix, ga_error *error)
     return ga_link_check(link, state, error);
 }
 
-static ga_status take_value(const taker *t, ga_error *error)
+static ga_status take_value(taker *t, ga_value_header header, ga_error *error)
 {
     ga_link *link = t->link;
     ga_script_reply *reply = t->reply;
-    ga_value_header header = {0};
-    ga_message_value(&link->frame, &header);
     link->frame.is_broken |= header.wants_handle && link->is_streamed;
     GA_TRY(ga_link_check_frame(link, error));
     while (reply->value_count <= header.number) {
@@ -54,6 +55,9 @@ static ga_status take_value(const taker *t, ga_error *error)
     else
         GA_TRY(ga_matrix_create_any(header.shape, NULL, &value->matrix, error));
     value->matrix->pages = header.pages;
+    const double start = ga_now_ms();
+    GA_TRY(ga_job_label(t->job, header.labels, value->matrix, error));
+    t->labelling_ms += ga_now_ms() - start;
     const size_t bytes = ga_matrix_bytes(value->matrix);
     if (header.wants_handle)
         return send_handle(link, value->matrix, error);
@@ -70,7 +74,11 @@ static ga_status take_frame(void *context, ga_error *error)
     ga_script_reply *reply = t->reply;
     ga_frame *frame = &t->link->frame;
     if (frame->type == GA_FRAME_VALUE) {
-        const ga_status status = take_value(t, error);
+        ga_value_header header = {0};
+        ga_message_value(frame, &header);
+        const ga_status status = take_value(t, header, error);
+        free(header.labels[0]);
+        free(header.labels[1]);
         if (status != GA_OK) /* the rest of the reply is still in the channel */
             ga_link_end(t->link);
         return status;
@@ -116,7 +124,7 @@ ga_status ga_ask_script(ga_link *link, const ga_job *job, const ga_settings *set
                        "The %s worker is of an older release, which runs only plain expressions. "
                        "Install this release there.",
                        link->id);
-    taker t = {link, settings, record, reply, false};
+    taker t = {link, job, settings, record, reply, false, 0};
     ga_exchange exchange = {link, job, NULL, 0, NULL, 0, 0};
     const double start = ga_now_ms();
     ga_status status = ga_exchange_open(&exchange, error);
@@ -126,7 +134,7 @@ ga_status ga_ask_script(ga_link *link, const ga_job *job, const ga_settings *set
         status = ga_exchange_run(&exchange, settings, record, error);
     link->take_frame = NULL;
     ga_exchange_close(&exchange);
-    const double untimed = ga_now_ms() - start - exchange.working_ms;
+    const double untimed = ga_now_ms() - start - exchange.working_ms - t.labelling_ms;
     add_overhead(record, fmax(untimed - (record->total.samples > 1 ? record->send_ms : 0), 0));
     if (record->total.samples > 1 && record->network.samples > 0)
         record->network = ga_time_of_one(fmax(record->network.median - record->send_ms, 0));

@@ -61,6 +61,12 @@ QString shape(const Shape &shape)
            ga_dtype_name(shape.dtype);
 }
 
+QString cellLabels(Cell cell, const Matrix &matrix)
+{
+    std::array<char, GA_CELL_LABELS_SIZE> text{};
+    return ga_format_cell_labels(matrix.get(), cell.row, cell.col, text.data());
+}
+
 QString indices(Cell cell, const Shape &shape)
 {
     std::array<char, GA_TEXT_SIZE> text{};

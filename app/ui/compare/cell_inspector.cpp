@@ -110,7 +110,8 @@ void CellInspector::present(const Run &run, const RunCells &cells, Cell cell)
         isExceeded |= isBeyond;
     }
 
-    m_place->setText(text::indices(cell, run.shape));
+    m_place->setText(
+        text::dotted({text::indices(cell, run.shape), text::cellLabels(cell, cells.result(0))}));
     m_allowed->setText(allowedText(allowed) + (isExceeded ? ", exceeded" : ""));
     // The reference has all of its digits, but the bits of the nearest value in the result's type.
     m_reference.value->present(isChecked

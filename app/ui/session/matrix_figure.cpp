@@ -116,7 +116,9 @@ QString MatrixFigure::describe(Cell cell) const
         return text::scalar(matrix.at(on(page)), matrix.dtype(), digits);
     };
     if (!m_picture.isColour)
-        return text::indices(on(m_shown.page), matrix.shape()) + " = " + value(m_shown.page, 0);
+        return text::dotted({text::indices(on(m_shown.page), matrix.shape()),
+                             text::cellLabels(on(m_shown.page), matrix)}) +
+               " = " + value(m_shown.page, 0);
     return QString("(%1, %2, :) = %3, %4, %5")
         .arg(cell.row + 1)
         .arg(cell.col + 1)

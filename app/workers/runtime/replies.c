@@ -21,6 +21,10 @@ ga_status ga_reply_open(const ga_replies *replies, ga_value_header header, ga_re
 {
     const size_t bytes = (size_t)ga_shape_bytes(header.shape);
     *reply = (ga_reply){header, NULL, false};
+    reply->header.labels[1] = NULL;
+    if (!ga_labels_copy(header.labels[0], &reply->header.labels[0]) ||
+        !ga_labels_copy(header.labels[1], &reply->header.labels[1]))
+        return ga_fail_memory(error, ga_labels_bytes(GA_MOST_LABEL_RUNS));
     header.wants_handle =
         replies->mappings && bytes >= GA_SHARED_BYTES && header.number < GA_MAX_HANDLES;
     if (header.wants_handle) {
@@ -39,14 +43,15 @@ ga_status ga_reply_close(const ga_replies *replies, ga_reply *reply, ga_status s
                          ga_error *error)
 {
     const size_t bytes = (size_t)ga_shape_bytes(reply->header.shape);
-    if (reply->is_shared || !reply->cells)
-        return status;
-    if (status == GA_OK)
+    void *own = reply->is_shared ? NULL : reply->cells;
+    if (status == GA_OK && own)
         status = announce(replies, &reply->header, error);
-    if (status == GA_OK && bytes > 0)
-        status = check(ga_channel_send(replies->channel, reply->cells, bytes, NULL), error);
-    free(reply->cells);
-    reply->cells = NULL;
+    if (status == GA_OK && own && bytes > 0)
+        status = check(ga_channel_send(replies->channel, own, bytes, NULL), error);
+    free(own);
+    free(reply->header.labels[0]);
+    free(reply->header.labels[1]);
+    *reply = (ga_reply){0};
     return status;
 }
 

@@ -13,7 +13,7 @@ typedef struct ga_replies {
 
 /* A matrix on its way: open it, fill its cells, and close it. Several may be open. */
 typedef struct ga_reply {
-    ga_value_header header;
+    ga_value_header header; /* with labels of its own */
     void *cells;
     bool is_shared;
 } ga_reply;

@@ -41,11 +41,9 @@ static ga_status upload(script_run *run)
 static ga_value_header header_of(const ga_script_variable *variable, int32_t number)
 {
     ga_value_header header = {
-        number,
-        {"", NULL, variable->is_output, variable->is_plotted, variable->is_clock},
-        variable->shape,
-        false,
-        variable->pages};
+        number,          {"", NULL, variable->is_output, variable->is_plotted, variable->is_clock},
+        variable->shape, false,
+        variable->pages, {(ga_labels *)variable->labels[0], (ga_labels *)variable->labels[1]}};
     GA_PRINT(header.variable.name, "%s", variable->name);
     header.shape.dtype = variable->is_logical ? GA_LOGICAL : header.shape.dtype;
     return header;
@@ -131,6 +129,7 @@ static ga_status compute(script_run *run, ga_machine **machine, bool is_first)
     const ga_script_job *job = run->job;
     ga_script_setup setup = run->setup;
     setup.keeps_variables = is_first && job->settings->script.keeps_variables;
+    setup.follows_labels = is_first && job->settings->script.auditing == GA_NO_AUDIT;
     setup.lines = device->is_profiled ? device->lines : NULL;
     setup.host_ms = device->is_profiled ? &device->host_ms : NULL;
     device->backend->begin(device->context, GA_KERNEL, GA_ONLY_LANE);

@@ -90,7 +90,7 @@ across = max(across, 0);
 if (m == 1 || down == 1) && (n == 1 || across == 1)
     A = spread(A, m * down, n * across);
 elseif down == 1
-    A = reshape(spread(A(:), m * n, across), m, n * across);
+    A = named_as(reshape(spread(A(:), m * n, across), m, n * across), A);
 else
     A = repmat(repmat(A, 1, across).', 1, down).';
 end

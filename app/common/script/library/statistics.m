@@ -135,6 +135,28 @@ middle = sum(w .* x, dimension) ./ total;
 v = sum(w .* squared_size_(x - middle), dimension) ./ total;
 end
 
+% As in MATLAB, NaN is left out of the statistics, and stays where it is.
+function y = normalize(x, ~, ~)
+[dimension, method] = options(2, 'zscore range center scale norm');
+[x, rounded] = for_statistics_(x, 'normalize');
+dimension = lines_(x, dimension, false);
+if method == 2
+    low = min(x, [], dimension);
+    width = max(x, [], dimension) - low;
+    y = (x - low) ./ (width + (width == 0));
+elseif method == 3
+    y = x - mean(x, dimension, 'omitnan');
+elseif method == 4
+    y = x ./ std(x, 0, dimension, 'omitnan');
+elseif method == 5
+    y = x ./ sqrt(sum(squared_size_(x), dimension, 'omitnan'));
+else
+    [deviation, middle] = std(x, 0, dimension, 'omitnan');
+    y = (x - middle) ./ deviation;
+end
+y = rounded(y);
+end
+
 function C = cov(x, y, w, word)
 given = nargin;
 if given == 4

@@ -106,7 +106,7 @@ is_list = isvector(x) && dimension == 0 && ~is_all;
 if numel(x) == 0
     y = spread(cast(NaN, 'like', x), size(x, 1), numel(p));
 else
-    y = percentiles_(sort(x, 2), double(p(:).'));
+    y = named_as(percentiles_(sort(x, 2), double(p(:).')), x);
 end
 if is_list
     y = reshape(y, size(p, 1), size(p, 2));
@@ -171,7 +171,7 @@ else
     k = counting_(n);
     starts = [true(m, 1), x(:, 2:n) ~= x(:, 1:n-1)];
     [count, last] = max(k + 1 - scan(choose(starts, k, 0), 2, 'max'), [], 2);
-    y = reshape(x(counting_(m).' + (last - 1) * m), m, 1);
+    y = named_as(reshape(x(counting_(m).' + (last - 1) * m), m, 1), x);
     count = choose(isnan(y), 0, count);
 end
 if is_turned
