@@ -17,8 +17,8 @@ INCLUDE_PATH = ["include", "app/common", "app/lib", "app/workers", "app", "cuda"
 # Each stack lists its layers from the bottom. The folders of one layer do not use each other.
 COMMON = [f"app/common/{name}" for name in ("platform", "core", "ops", "expr", "script", "wire")]
 LIBRARY = (
-    "io speed display | edit devices | run | verify | report | sweep lab | workspace | request doctor"
-    " | array_call"
+    "io speed display | edit devices | run | verify | report | sweep lab | workspace"
+    " | request doctor | array_call"
 )
 FEATURES = "persistence import sheet script compare timing sweep lab devices help"
 
