@@ -42,7 +42,8 @@ void print_help(void)
         "script, it takes the place of the first assignment to that name.");
     char extensions[GA_EXTENSIONS_SIZE];
     printf("An input FILE is %s, or text under any other name.\n"
-           "FILE:VARIABLE picks one of several matrices in a file.\n",
+           "FILE:VARIABLE picks one of several matrices in a file, and FILE:SHEET a workbook's "
+           "sheet.\n",
            ga_file_extensions(GA_FORMATS_READ, "or", extensions));
     printf("A result is written as %s;\n",
            ga_file_extensions(GA_FORMATS_WRITTEN, "or", extensions));

@@ -114,10 +114,20 @@ GA_API void ga_heat_map_draw(const ga_heat_map *map, ga_region region, int32_t w
 
 /* Whether it has three real pages, which can be red, green and blue. */
 GA_API bool ga_has_colours(const ga_matrix *matrix);
-/* Whether those are also of a picture's size, and a sample of them is between 0 and 255. */
+/* Whether it has those, or one real page, which can be grey. */
+GA_API bool ga_can_be_photo(const ga_matrix *matrix);
+/* Whether it can, and was read from a picture file or computed from such a matrix. */
+GA_API bool ga_is_photo(const ga_matrix *matrix);
+/* Whether it is one, or has colours of a picture's size with a sample between 0 and 255. */
 GA_API bool ga_looks_like_photo(const ga_matrix *matrix);
-/* As ga_heat_map_draw, for a region of one page of a matrix that ga_has_colours. Full brightness is
- * 1 or 255, if `scale` fits that; else the colours span `scale`. */
+
+/* The values that are drawn as black and as white: 0 and 1 or 255, if `scale` fits that; else the
+ * ends of `scale`. */
+typedef struct ga_brightness {
+    double black, white;
+} ga_brightness;
+GA_API ga_brightness ga_brightness_of(const ga_matrix *matrix, ga_summary scale);
+/* As ga_heat_map_draw, for a region of one page of a matrix that ga_can_be_photo. */
 GA_API void ga_colours_draw(const ga_matrix *matrix, ga_summary scale, ga_region region,
                             int32_t width, int32_t height, uint32_t *pixels);
 

@@ -34,7 +34,9 @@ typedef struct ga_read_options {
     ga_choice header;     /* the first row holds column labels */
     ga_choice row_labels; /* the first column holds row labels */
     int64_t skip_lines;   /* lines to pass over before anything is detected */
-    const char *variable; /* of a .mat or .npz file; NULL: its only matrix */
+    /* Of a .mat or .npz file, where NULL is its only matrix. Or a workbook's sheet, by name or by
+     * number, where NULL is the first that has numbers. */
+    const char *variable;
     ga_encoding encoding;
     const char *skip_columns;  /* to leave out: "1,4-6,date", by label or from 1 in the file */
     const char *encoding_name; /* any that iconv knows, such as "GBK"; it overrides `encoding` */
@@ -53,7 +55,7 @@ typedef struct ga_read_options {
     }
 
 /* Reads any format of ga_file_format_at, told apart by content. A path that does not exist is tried
- * as FILE:VARIABLE. `options` may be NULL. */
+ * as FILE:VARIABLE or FILE:SHEET. `options` may be NULL. */
 GA_API ga_status ga_read(const char *path, const ga_read_options *options,
                          const ga_observer *observer, ga_matrix **matrix, ga_error *error);
 
@@ -67,7 +69,7 @@ typedef struct ga_variable {
     char name[256];
     char description[128]; /* "3×5 double" */
     bool is_matrix;        /* ga_read can load it */
-    ga_shape shape;        /* that it then has */
+    ga_shape shape;        /* that it then has; zeros for a sheet */
     int64_t pages;         /* and that share those rows; 0 unless it has three dimensions */
 } ga_variable;
 
@@ -82,7 +84,10 @@ typedef enum ga_file_format {
     GA_FILE_MTX,
     GA_FILE_NPY,
     GA_FILE_NPZ,
-    GA_FILE_MAT
+    GA_FILE_MAT,
+    GA_FILE_XLSX, /* whose sheets count as its variables */
+    GA_FILE_PNG,
+    GA_FILE_JPEG
 } ga_file_format;
 
 /* A row of the table of file formats. Delimited text has several rows. */
@@ -93,6 +98,7 @@ typedef struct ga_file_format_info {
     bool is_text, has_variables;
     bool is_written, keeps_labels; /* by ga_write */
     bool keeps_pages;
+    bool is_picture; /* so it holds brightnesses, in one page or in three */
 } ga_file_format_info;
 GA_API const ga_file_format_info *ga_file_format_at(size_t index); /* NULL past the end */
 
@@ -141,7 +147,7 @@ typedef struct ga_preview {
     bool is_estimate; /* the shape comes from the start of a longer text */
     ga_variable_list *variables;
 
-    /* The rest is for GA_FILE_TEXT. */
+    /* The rest is for GA_FILE_TEXT and GA_FILE_XLSX. */
     char separator, decimal; /* 0 for one that is ambiguous */
     ga_encoding encoding;
     bool has_header, has_row_labels;
@@ -151,6 +157,7 @@ typedef struct ga_preview {
     int64_t rows, cols;          /* of ga_preview_cell_at */
 
     int64_t pages; /* as in a ga_variable */
+    size_t sheet;  /* of a workbook: which of `variables` this is about; their count if none */
 } ga_preview;
 
 /* Reads only the start of a file, however large, but uses up a pipe. Fails only if the file cannot
@@ -164,11 +171,14 @@ GA_API ga_status ga_read_preview(const char *path, const ga_read_options *option
 GA_API const ga_preview_cell *ga_preview_cell_at(const ga_preview *preview, int64_t row,
                                                  int64_t col);
 GA_API void ga_preview_free(ga_preview *preview);
+#define GA_LETTERS_SIZE 16
+/* A spreadsheet's name for a column, counted from 1: "A", "AB". */
+GA_API const char *ga_column_letters(int64_t column, char text[GA_LETTERS_SIZE]);
 
-/* Writes the format of the path's extension (see ga_file_format_at). A .mat or .npz file stores
- * `name`, or "A" for NULL. A .mat file keeps the other variables of an existing one; a file whose
- * variables cannot be kept is refused, and so are pages unless the format `keeps_pages`. A failure
- * leaves an existing file whole. */
+/* Writes the format of the path's extension (see ga_file_format_at). A .mat, .npz or .xlsx file
+ * stores `name`, or "A" for NULL. A .mat file keeps the other variables of an existing one; a file
+ * whose variables cannot be kept is refused, and so are pages unless the format `keeps_pages`. A
+ * failure leaves an existing file whole. */
 GA_API ga_status ga_write(const char *path, const char *name, const ga_matrix *matrix,
                           const ga_observer *observer, ga_error *error);
 /* Tells before a long job whether ga_write knows the extension and can create the file. */

@@ -160,7 +160,9 @@ def test_rounding_equals_pythons(files):
         ("a,b\n-,-\n1,2\n", ["line 2, column 1", "'-'"]),
         ("id,a,b\nx,?,?\ny,1,2\nz,3,4\n", ["line 2, column 2"]),
         (" 1.000-2.000 3.000\n 4.000-5.000 6.000\n", ["line 1, column 1", "touch"]),
-        ("5%,1\n6%,2\n", ["line 1, column 1", "--row-labels yes"]),
+        ("<5%,1\n<6%,2\n", ["line 1, column 1", "--row-labels yes"]),
+        ("1,2\n3,.%\n", ["line 2, column 2"]),
+        ("1,2\n3,2i%\n", ["line 2, column 2"]),
         ("a,b\n$1.50,1\n$2,2\n", ["line 2, column 1", "plain number"]),
         ("(5),1\n(6),2\n", ["line 1, column 1", "plain number"]),
         ("$1.50\n2\n3\n", ["line 1, column 1"]),
@@ -226,6 +228,13 @@ def test_option_settles(files, content, flags, expected):
             "Skipped lines 1\u20134,",
         ),
         (",a\ncount,2\nmean,1\n50%,3\n", [[2], [1], [3]], "row labels"),
+        ("5%,1\n-66.1%,2\n", [[0.05, 1], [-0.661, 2]], "2 percentages"),
+        ("id;p\na;0,07 %\nb;1e3\u00a0%\n", [[0.0007], [10]], "66% is 0.66 (first on line 2)"),
+        ("rate\n66 %\n1234.5 %\n", [[0.66], [12.345]], "percentages"),
+        ("Shares,\n,\na,57%\nb,.5%\n,\nSource: us,\n", [[0.57], [0.005]], "Source: us"),
+        pytest.param("1,2\n" * 600 + "3,4%\n", [[1, 2]] * 600 + [[3, 0.04]], "(line 601)", id="late %"),
+        ("25%,50%\n3,4\n", [[0.25, 0.5], [3, 4]], "--header yes"),
+        (",mean,25%,50%\nx,1,2,3\n", [[1, 2, 3]], "Line 1 is read as column labels"),
         ("2024-01,1\n2024-02,2\n", [[1], [2]], "row labels"),
         ("1e400,0e-400,Inf\n-1e-400,1D999,0\n", [[INF, 0, INF], [0, INF, 0]], "3 numbers beyond"),
         ("x\r\n1\r\n\r\n3\r\n\r\n", [[1], [NAN], [3]], "1 empty cell as NaN (line 3)"),
@@ -456,7 +465,7 @@ def test_special_complex_values_read_back(files):
     assert_same_bits(files.read(files.convert(npy(array), "out.csv")), array)
 
 
-@pytest.mark.parametrize(("name", "cause"), [("out.xlsx", ".csv"), ("absent/out.csv", "No such")])
+@pytest.mark.parametrize(("name", "cause"), [("out.ods", ".csv"), ("absent/out.csv", "No such")])
 def test_unwritable_output_is_refused(files, tmp_path, name, cause):
     assert cause in files.refusal("1\n", "-o", tmp_path / name)
     assert [path.name for path in tmp_path.iterdir()] == ["input.csv"]

@@ -197,7 +197,7 @@ def test_is_refused_at_its_place(files, content, place):
         (SETTINGS + "v\n1.5\n2.5\n", "--skip-lines", [[1.5], [2.5]]),
         ("K =\n 1.0e+03 *\n\n 1 2\n 3 4\n", "--skip-lines", [[1, 2], [3, 4]]),
         ("a,b\n<1,<1\n3,4\n", "--skip-lines", [[3, 4]]),
-        ("25%,50%\n3,4\n", "--header", [[3, 4]]),
+        ("$25,$50\n3,4\n", "--header", [[3, 4]]),
         ("t,v\n1.5ms,1\n2.5ms,2\n", "--row-labels", [[1], [2]]),
         ("3/2,1\n5/2,2\n", "--row-labels", [[1], [2]]),
         ("a,b\n#####,1\n#####,2\n", "--row-labels", [[1], [2]]),

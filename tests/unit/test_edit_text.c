@@ -56,7 +56,7 @@ static void pasted_text_is_read_or_refused(void **state)
         {"7", 0, "[7]", NULL},
         {"x\ty\n1\t2\n", 0, NULL, "line 1, column 1: 'x' is not a number"},
         {"1\t#DIV/0!\n", 0, NULL, "column 2"},
-        {"1\t50%\n", 0, NULL, "'50%'"},
+        {"1\t50%\n", 0, "[1 0.5]", "1 percentage"},
         {"1\t2\n3\n", 0, NULL, "line 2: Row 2 has 1 cell"},
         {" \r\n", 0, NULL, "no numbers"},
         {"[1 2; 3 4]", 0, "[1 2; 3 4]", NULL},

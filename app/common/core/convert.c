@@ -20,6 +20,7 @@ ga_status ga_conversion_begin(const ga_matrix *from, ga_dtype dtype, const ga_ob
                             .first_complex = INT64_MAX};
     GA_TRY(ga_matrix_create(from->rows, from->cols, dtype, NULL, &work->to, error));
     work->to->pages = from->pages;
+    work->to->photo_bits = from->photo_bits;
     return GA_OK;
 }
 

@@ -230,6 +230,7 @@ ga_status ga_matrix_edit(ga_matrix **matrix, void **cells, ga_error *error)
         }
         copy->version = old->version;
         copy->pages = old->pages;
+        copy->photo_bits = old->photo_bits;
         ga_matrix_release(old);
         *matrix = copy;
     }

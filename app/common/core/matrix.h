@@ -18,6 +18,7 @@ struct ga_matrix {
     uint64_t version;
     bool is_from_text;     /* so its values are only as exact as they were printed */
     ga_dtype widened_from; /* the half type that its file had; else GA_DTYPE_AUTO */
+    int photo_bits; /* of a sample in the picture that it was read or computed from; else 0 */
     void *cells;
     ga_shared shared; /* `data` is NULL when the cells are on the heap */
     /* NULL, or one string per row or column. The matrix frees the strings and the arrays. */

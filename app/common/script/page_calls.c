@@ -411,7 +411,8 @@ static const char *const composed =
     "classUnderlying float16 squeeze ipermute pagetranspose pagectranspose repmat fliplr flipud "
     "fftn ifftn plus minus times rdivide ldivide power mtimes mrdivide uminus eq ne lt le gt ge "
     "not and or xor isfinite nextpow2 pow2 nthroot sinc polyval deg2rad rad2deg sind cosd tand "
-    "sec csc cot sech csch coth im2double im2single idivide bitand bitor bitxor bitshift repelem ";
+    "sec csc cot sech csch coth im2double im2single idivide bitand bitor bitxor bitshift repelem "
+    "rgb2gray rescale ";
 
 static bool makes_matrices(const ga_callee *code)
 {

@@ -1,4 +1,4 @@
-/* Three pages as red, green and blue. */
+/* Three pages as red, green and blue, and one as grey. */
 #include "core/dtype.h"
 #include "core/matrix.h"
 
@@ -7,11 +7,22 @@
 enum { COLOURS = 3, BRIGHTEST = 255, LEAST_PHOTO_SIDE = 24, PHOTO_SAMPLES = 251 };
 /* Filtering takes a picture a little beyond its range. */
 #define OVERSHOOT 1.5
+#define FAR_OVERSHOOT 5
+
+bool ga_can_be_photo(const ga_matrix *matrix)
+{
+    return (matrix->pages <= 1 || matrix->pages == COLOURS) &&
+           !ga_dtype_is_complex(matrix->dtype) && matrix->rows * matrix->cols > 0;
+}
 
 bool ga_has_colours(const ga_matrix *matrix)
 {
-    return matrix->pages == COLOURS && !ga_dtype_is_complex(matrix->dtype) &&
-           matrix->rows * matrix->cols > 0;
+    return matrix->pages == COLOURS && ga_can_be_photo(matrix);
+}
+
+bool ga_is_photo(const ga_matrix *matrix)
+{
+    return matrix->photo_bits > 0 && ga_can_be_photo(matrix);
 }
 
 bool ga_looks_like_photo(const ga_matrix *matrix)
@@ -24,22 +35,30 @@ bool ga_looks_like_photo(const ga_matrix *matrix)
             ga_cell_load(matrix->cells, matrix->dtype, i * cells / PHOTO_SAMPLES).re;
         does = value >= 0 && value <= BRIGHTEST;
     }
-    return does;
+    return does || ga_is_photo(matrix);
+}
+
+static bool fits(const ga_matrix *matrix, ga_summary scale, double white)
+{
+    if (scale.max <= OVERSHOOT * white && scale.max >= white / 16 &&
+        scale.min >= (1 - OVERSHOOT) * white / 2)
+        return true;
+    /* Brightening or sharpening takes it further, but leaves its mean among the greys. */
+    return matrix->photo_bits > 0 && scale.mean >= white / 8 && scale.mean <= OVERSHOOT * white &&
+           scale.max <= FAR_OVERSHOOT * white && scale.min >= (1 - FAR_OVERSHOOT) * white;
+}
+
+ga_brightness ga_brightness_of(const ga_matrix *matrix, ga_summary scale)
+{
+    if (fits(matrix, scale, 1) || (scale.min == 0 && scale.max == 0) || scale.finite == 0)
+        return (ga_brightness){0, 1};
+    return fits(matrix, scale, BRIGHTEST) ? (ga_brightness){0, BRIGHTEST}
+                                          : (ga_brightness){scale.min, scale.max};
 }
 
 typedef struct palette {
     double black, gain;
 } palette;
-
-static palette palette_of(ga_summary scale)
-{
-    static const double whites[] = {1, BRIGHTEST};
-    for (size_t i = 0; i < sizeof whites / sizeof *whites; i++)
-        if (scale.max <= OVERSHOOT * whites[i] && scale.max >= whites[i] / 16 &&
-            scale.min >= (1 - OVERSHOOT) * whites[i] / 2)
-            return (palette){0, BRIGHTEST / whites[i]};
-    return (palette){scale.min, scale.max > scale.min ? BRIGHTEST / (scale.max - scale.min) : 0};
-}
 
 /* The cells under the two halves of a pixel, in one direction. */
 typedef struct halves {
@@ -58,8 +77,8 @@ static halves halves_of(double start, double step, int32_t pixel, int64_t count)
 static uint32_t colour_of(const ga_matrix *matrix, palette p, halves rows, halves cols)
 {
     const int64_t page_rows = ga_matrix_page_rows(matrix);
-    uint32_t colour = BRIGHTEST;
-    for (int page = 0; page < COLOURS; page++) {
+    uint32_t colour = 0;
+    for (int page = 0; page < ga_matrix_pages(matrix); page++) {
         double mean = 0;
         for (int i = 0; i < 4; i++)
             mean +=
@@ -72,13 +91,15 @@ static uint32_t colour_of(const ga_matrix *matrix, palette p, halves rows, halve
         const double level = (mean - p.black) * p.gain + 0.5;
         colour = colour << 8 | (level >= BRIGHTEST ? BRIGHTEST : level > 0 ? (uint32_t)level : 0);
     }
-    return colour;
+    return 0xff000000U | (matrix->pages == COLOURS ? colour : colour * 0x010101U);
 }
 
 void ga_colours_draw(const ga_matrix *matrix, ga_summary scale, ga_region region, int32_t width,
                      int32_t height, uint32_t *pixels)
 {
-    const palette p = palette_of(scale);
+    const ga_brightness ends = ga_brightness_of(matrix, scale);
+    const palette p = {ends.black,
+                       ends.white > ends.black ? BRIGHTEST / (ends.white - ends.black) : 0};
     for (int32_t y = 0; y < height; y++) {
         const halves rows =
             halves_of(region.top, region.rows / height, y, ga_matrix_page_rows(matrix));

@@ -88,6 +88,7 @@ static ga_status make_spliced(const ga_edit *edit, const ga_matrix *old, ga_mete
                             saved ? saved->col_labels : NULL, &(*made)->col_labels, error));
     (*made)->version = old->version;
     (*made)->pages = old->pages;
+    (*made)->photo_bits = old->photo_bits;
     if (edit->written.rows == shape.rows && edit->written.cols == shape.cols)
         return GA_OK;
     for (int corner = 0; corner < 4; corner++) {

@@ -283,6 +283,7 @@ static void note_guesses(const table *t)
     ga_note_count(source, GA_OUT_OF_RANGE_CELLS,
                   (ga_occurrences){t->counts[GA_OUT_OF_RANGE_CELLS].count, 0});
     ga_note_count(source, GA_BARE_EXPONENTS, t->counts[GA_BARE_EXPONENTS]);
+    ga_note_count(source, GA_PERCENTAGES, (ga_occurrences){t->counts[GA_PERCENTAGES].count, 0});
     const int64_t empty = t->counts[GA_EMPTY_CELLS].count + t->counts[GA_MISSING_CELLS].count;
     if (empty > 0)
         ga_source_note(source, "Read %" PRId64 " empty or missing cell%s as NaN.", empty,

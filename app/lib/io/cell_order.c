@@ -173,8 +173,11 @@ bool ga_feed_next(ga_cell_feed *feed, ga_span *bytes)
     const int64_t size = (int64_t)feed->size;
     const char *start = feed->matrix->cells;
     *bytes = (ga_span){start, start};
-    if (feed->done == cells)
+    if (feed->done == cells) { /* an archive may have many feeds, which it closes only at its end */
+        free(feed->buffer);
+        feed->buffer = NULL;
         return true;
+    }
     const ga_cell_box box = ga_cell_box_at(&feed->order, feed->done, GA_BOX_CELLS);
     if (!ga_is_matrix_order(&feed->order) || feed->size != ga_dtype_size(feed->matrix->dtype)) {
         if (!feed->buffer)

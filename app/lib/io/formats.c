@@ -9,6 +9,7 @@
 #define TEXT .info.is_text = true
 #define LABELS .info.keeps_labels = true
 #define PAGES .info.keeps_pages = true
+#define PICTURE .info.is_picture = true
 #define MAT_BYTES (0x1p31 - 256) /* what version 5 holds in one variable, less its header */
 
 /* A ROW for each ga_file_format, and ALSO for its other kinds of file. Binary rows are tried before
@@ -20,10 +21,14 @@
     ALSO(GA_FILE_TEXT,  "Tab-separated", ".tsv",      NULL,            ga_text_read,     PREVIEWS(ga_text_preview), TEXT, WRITES(ga_tsv_write), LABELS) \
     ALSO(GA_FILE_TEXT,  "Text",          ".txt .dat", NULL,            ga_text_read,     PREVIEWS(ga_text_preview), TEXT)                           \
     ROW( GA_FILE_OTHER, "Python array",  "",          ga_is_bracketed, ga_brackets_read, PREVIEWS(ga_brackets_preview), TEXT)                       \
+    ROW( GA_FILE_XLSX,  "Excel workbook", ".xlsx",    ga_is_workbook,  ga_xlsx_read,     LISTS(ga_xlsx_list),       PREVIEWS(ga_xlsx_preview), WRITES(ga_xlsx_write), LABELS, .admit = ga_xlsx_admit) \
+    ALSO(GA_FILE_XLSX,  "Excel macros",  ".xlsm",     ga_is_workbook,  ga_xlsx_read,     PREVIEWS(ga_xlsx_preview))                                 \
     ROW( GA_FILE_NPY,   "NumPy",         ".npy",      ga_is_npy,       ga_npy_read,      PREVIEWS(ga_npy_preview),  WRITES(ga_npy_write), PAGES)    \
     ROW( GA_FILE_NPZ,   "NumPy archive", ".npz",      ga_is_zip,       ga_npz_read,      LISTS(ga_npz_list),        WRITES(ga_npz_write), PAGES)    \
     ROW( GA_FILE_MTX,   "Matrix Market", ".mtx",      ga_is_mtx,       ga_mtx_read,      PREVIEWS(ga_mtx_preview),  TEXT, WRITES(ga_mtx_write))     \
-    ROW( GA_FILE_MAT,   "MATLAB",        ".mat",      ga_is_mat,       ga_mat_read,      LISTS(ga_mat_list),        WRITES(ga_mat_write), PAGES, .split = ga_mat_split, .most_bytes = MAT_BYTES)
+    ROW( GA_FILE_MAT,   "MATLAB",        ".mat",      ga_is_mat,       ga_mat_read,      LISTS(ga_mat_list),        WRITES(ga_mat_write), PAGES, .split = ga_mat_split, .most_bytes = MAT_BYTES) \
+    ROW( GA_FILE_PNG,   "PNG picture",   ".png",      ga_is_png,       ga_png_read,      PREVIEWS(ga_png_preview),  WRITES(ga_png_write), PICTURE, .admit = ga_png_admit) \
+    ROW( GA_FILE_JPEG,  "JPEG picture",  ".jpg .jpeg", ga_is_jpeg,     ga_jpeg_read,     PREVIEWS(ga_jpeg_preview), PICTURE)
 // clang-format on
 
 #define ENTRY(id, name, endings, matcher, reader, ...)                                             \
@@ -110,13 +115,37 @@ static bool is_zip_of(ga_span content, const char *member)
     return ga_span_starts(content, "PK\3\4") && ga_span_find(ga_span_head(content, 512), member);
 }
 
-static bool is_workbook(ga_span content)
+static bool is_open_document(ga_span content)
 {
-    if (is_zip_of(content, ".npy"))
-        return false;
-    return ga_span_starts(content, "\xD0\xCF\x11\xE0") || is_zip_of(content, ".xml") ||
-           is_zip_of(content, "xl/") || is_zip_of(content, "_rels/") ||
-           is_zip_of(content, "opendocument.spreadsheet");
+    return is_zip_of(content, "opendocument.spreadsheet");
+}
+
+/* The container of Office 97, in which later releases wrap a file that has a password. */
+static bool is_compound_file(ga_span content)
+{
+    return ga_span_starts(content, "\xD0\xCF\x11\xE0");
+}
+
+static bool is_encrypted_workbook(ga_span content)
+{
+    static const char stream[] = "E\0n\0c\0r\0y\0p\0t\0e\0d\0P\0a\0c\0k\0a\0g\0e";
+    return is_compound_file(content) &&
+           memmem(content.begin, (size_t)ga_span_size(content), stream, sizeof stream);
+}
+
+static bool has_at(ga_span content, int64_t offset, const char *mark, size_t size)
+{
+    return ga_span_size(content) >= offset + (int64_t)size &&
+           memcmp(content.begin + offset, mark, size) == 0;
+}
+
+static bool is_other_picture(ga_span content)
+{
+    return has_at(content, 0, "GIF87a", 6) || has_at(content, 0, "GIF89a", 6) ||
+           has_at(content, 0, "II*\0", 4) || has_at(content, 0, "MM\0*", 4) ||
+           (has_at(content, 0, "BM", 2) && has_at(content, 6, "\0\0\0\0", 4)) ||
+           (has_at(content, 0, "RIFF", 4) && has_at(content, 8, "WEBP", 4)) ||
+           has_at(content, 4, "ftyphei", 7) || has_at(content, 4, "ftypavif", 8);
 }
 
 static bool is_compressed(ga_span content)
@@ -134,8 +163,11 @@ static const struct {
     ga_matcher *matches;
     const char *name, *remedy;
 } unread[] = {
-    {is_workbook, "a binary spreadsheet (an Excel or OpenDocument workbook)",
-     "Save the sheet as CSV."},
+    {is_encrypted_workbook, "an encrypted workbook", "Save it as .xlsx without a password."},
+    {is_compound_file, "a binary workbook of Excel 97–2003 (.xls) or another old Office file",
+     "Save it as .xlsx or CSV."},
+    {is_open_document, "an OpenDocument workbook (.ods)", "Save it as .xlsx or CSV."},
+    {is_other_picture, "a GIF, TIFF, BMP, WebP, HEIC or AVIF picture", "Save it as PNG."},
     {is_compressed, "a compressed file", "Unpack it first."},
     {is_hdf5, "an HDF5 file", "Save the matrix as .npy, .mat or CSV."},
 };

@@ -66,14 +66,20 @@ static ga_status open_path(const char *path, const ga_read_options *options,
     return GA_OK;
 }
 
-static ga_status read_as_int64(const ga_format *format, ga_source text, ga_matrix **matrix,
-                               ga_error *error)
+ga_status ga_read_digits(ga_reader *read, const ga_source *text, ga_matrix **matrix,
+                         ga_error *error)
 {
-    ga_matrix_release(*matrix);
-    *matrix = NULL;
-    text.is_int64 = true;
-    text.observer = NULL; /* which has had the notes */
-    return format->read(&text, matrix, error);
+    GA_TRY(read(text, matrix, error));
+    if (text->options.dtype == GA_INT64 && ga_needs_int64(*matrix)) {
+        ga_source again = *text;
+        again.is_int64 = true;
+        again.observer = NULL; /* which has had the notes */
+        ga_matrix_release(*matrix);
+        *matrix = NULL;
+        GA_TRY(read(&again, matrix, error));
+    }
+    (*matrix)->is_from_text = true;
+    return GA_OK;
 }
 
 ga_status ga_source_read(const ga_source *source, ga_matrix **matrix, ga_error *error)
@@ -88,11 +94,7 @@ ga_status ga_source_read(const ga_source *source, ga_matrix **matrix, ga_error *
     if (status == GA_OK)
         status = ga_text_format(&text, &format, error);
     if (status == GA_OK)
-        status = format->read(&text, matrix, error);
-    if (status == GA_OK && source->options.dtype == GA_INT64 && ga_needs_int64(*matrix))
-        status = read_as_int64(format, text, matrix, error);
-    if (status == GA_OK)
-        (*matrix)->is_from_text = true;
+        status = ga_read_digits(format->read, &text, matrix, error);
     free(copy);
     return status;
 }

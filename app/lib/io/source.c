@@ -21,6 +21,18 @@ void ga_source_note(const ga_source *source, const char *format, ...)
     ga_note(source->observer, "%s: %s", source->name, sentence);
 }
 
+const char *ga_column_letters(int64_t column, char text[GA_LETTERS_SIZE])
+{
+    enum { LETTERS = 26 };
+    int size = 0;
+    for (int64_t rest = column; rest > 0; rest = (rest - 1) / LETTERS)
+        size++;
+    text[size] = '\0';
+    for (; size > 0; column = (column - 1) / LETTERS)
+        text[--size] = (char)('A' + (column - 1) % LETTERS);
+    return text;
+}
+
 void ga_source_error(const ga_source *source, int64_t line, int64_t column, ga_error *error,
                      const char *format, ...)
 {
@@ -32,11 +44,14 @@ void ga_source_error(const ga_source *source, int64_t line, int64_t column, ga_e
     (void)vsnprintf(sentence, sizeof sentence, format, arguments);
     va_end(arguments);
 
-    char place[64] = "";
+    char place[128] = "";
     if (line > 0)
         ga_append(place, sizeof place, ", line %" PRId64, line);
     if (column > 0)
         ga_append(place, sizeof place, ", column %" PRId64, column);
+    if (source->is_sheet && line > 0 && column > 0)
+        ga_append(place, sizeof place, " (cell %s%" PRId64 ")",
+                  ga_column_letters(column, (char[GA_LETTERS_SIZE]){0}), line);
     ga_error_set(error, GA_BAD_INPUT, "%s%s: %s", source->name, place, sentence);
     error->line = line;
     error->column = column;

@@ -13,7 +13,13 @@ typedef struct ga_source {
     int handle;    /* of a regular file that holds the content; else -1 */
     bool is_int64; /* its text is known to be whole numbers, and is read again for all their digits
                     */
+    bool is_sheet; /* its text spells a workbook's sheet, whose rows are the lines */
 } ga_source;
+
+enum { GA_SHEET_ROWS = 1 << 20, GA_SHEET_COLS = 1 << 14, GA_SHEET_NAME_LENGTH = 31 };
+#define GA_SHEET_SEPARATOR ';' /* in a sheet's text, which may have either decimal mark */
+/* In a sheet's text, it stands for a formula whose value the workbook has not stored. */
+#define GA_UNCOMPUTED_FORMULA "#UNCOMPUTED!"
 
 /* A note that begins with the file's name. */
 void ga_source_note(const ga_source *source, const char *format, ...) GA_PRINTF(2);

@@ -41,10 +41,16 @@ static ga_status refuse_unlisted(const char *path, const char *reason, ga_error 
                    path, reason);
 }
 
+static bool is_workbook(const writing *w)
+{
+    return w->format->info.format == GA_FILE_XLSX;
+}
+
 static bool is_replaced(const writing *w, const char *name)
 {
+    const size_t length = is_workbook(w) ? GA_SHEET_NAME_LENGTH : SIZE_MAX;
     for (size_t i = 0; i < w->count; i++)
-        if (w->matrices[i].name && strcmp(w->matrices[i].name, name) == 0)
+        if (w->matrices[i].name && strncmp(w->matrices[i].name, name, length) == 0)
             return true;
     return false;
 }
@@ -60,6 +66,11 @@ static ga_status arrange(writing *w, ga_span content, const ga_variable_list *li
         }
     }
     GA_TRY(ga_allocate(w->pieces, list->count + w->count, error));
+    if (other && is_workbook(w))
+        return ga_fail(error, GA_BAD_INPUT,
+                       "Cannot write %s: it holds %zu other sheet%s, such as '%s', which would be "
+                       "lost. Choose another file, or delete this one first.",
+                       w->path, w->kept, ga_plural_s((int64_t)w->kept), other);
     if (other && !(w->format->split && w->format->split(content, w->pieces, list->count)))
         return ga_fail(error, GA_BAD_INPUT,
                        "Cannot write %s: it holds %zu other variable%s, such as %s, which would be "
@@ -190,17 +201,17 @@ static ga_status choose_format(writing *w, ga_error *error)
                    ga_file_extensions(GA_FORMATS_WITH_VARIABLES, "or", others));
 }
 
-static ga_status refuse_pages(const char *path, const char *name, const ga_matrix *matrix,
-                              ga_error *error)
+static ga_status refuse_pages(const char *path, const char *kind, const char *name,
+                              const ga_matrix *matrix, ga_error *error)
 {
     char others[GA_EXTENSIONS_SIZE];
     if (ga_matrix_pages(matrix) == 1)
         return GA_OK;
     name = name ? name : "A";
     return ga_fail(error, GA_BAD_INPUT,
-                   "Cannot write %s: %s is %s, and text has no pages. Use %s, or write one page, "
+                   "Cannot write %s: %s is %s, and %s has no pages. Use %s, or write one page, "
                    "such as %s(:, :, 1).",
-                   path, name, ga_size_text(matrix),
+                   path, name, ga_size_text(matrix), kind,
                    ga_file_extensions(GA_FORMATS_WITH_PAGES, "or", others), name);
 }
 
@@ -208,8 +219,9 @@ static ga_status check_matrix(const writing *w, const ga_input *m, ga_error *err
 {
     const ga_format *format = w->format;
     char text[GA_TEXT_SIZE];
-    if (!format->info.keeps_pages)
-        GA_TRY(refuse_pages(w->path, m->name, m->matrix, error));
+    if (!format->info.keeps_pages && !format->info.is_picture)
+        GA_TRY(
+            refuse_pages(w->path, is_workbook(w) ? "a sheet" : "text", m->name, m->matrix, error));
     const double widening =
         ga_dtype_is_half(m->matrix->dtype) && format->info.format == GA_FILE_MAT ? 2 : 1;
     if (format->most_bytes > 0 &&
@@ -223,7 +235,7 @@ static ga_status check_matrix(const writing *w, const ga_input *m, ga_error *err
     for (const ga_input *other = w->matrices; other < m; other++)
         if (strcmp(other->name, m->name) == 0)
             return ga_fail(error, GA_BAD_INPUT, "Two matrices are named '%s'.", m->name);
-    return GA_OK;
+    return format->admit ? format->admit(w->path, w->matrices, m, w->observer, error) : GA_OK;
 }
 
 static void note_type(const writing *w, const ga_input *m)
@@ -288,7 +300,7 @@ ga_status ga_write_check(const char *path, ga_error *error)
 
 ga_status ga_write_csv_fd(int fd, const ga_matrix *matrix, ga_error *error)
 {
-    GA_TRY(refuse_pages("the output", NULL, matrix, error));
+    GA_TRY(refuse_pages("the output", "text", NULL, matrix, error));
     return outcome(ga_csv_write(&(ga_sink){fd, .meter = &(ga_meter){0}}, matrix), "the output",
                    error);
 }

@@ -178,7 +178,7 @@ static const ga_option_row rows[] = {
 
     {OPTION("--separator", READING, CHARACTER, "C", "one character, tab or space",
             "what separates the columns: a character, tab or space",
-            .heading = "For text files whose layout is not detected correctly"),
+            .heading = "For text files and sheets whose layout is not detected correctly"),
      INTO(read.separator)},
     {OPTION("--decimal", READING, CHARACTER, "C", ". or ,", "the decimal mark: . or ,"),
      INTO(read.decimal), .characters = ".,"},

@@ -172,6 +172,7 @@ ga_status ga_link_compute(ga_link *link, const ga_job *job, const ga_settings *s
         return status;
     }
     name_run(link, settings->variant, made);
+    ga_mark_photos(job, made);
     ga_describe_share(made, settings->measure_ms > 0);
     if (job->script)
         GA_PRINT(made->share_sentence,

@@ -66,4 +66,7 @@ ga_status ga_record_copy(const ga_run_record *record, bool with_matrices, ga_run
 /* Leaves `*copy` NULL for no items. */
 ga_status ga_copy_items(void *copy, const void *items, size_t bytes, ga_error *error);
 
+/* Gives the results of a job on a picture its `photo_bits`, if they are of a picture's size. */
+void ga_mark_photos(const ga_job *job, ga_run_record *record);
+
 #endif

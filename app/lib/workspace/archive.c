@@ -2,6 +2,7 @@
 
 #include "core/format.h"
 #include "core/matrix.h"
+#include "io/zip.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -45,16 +46,12 @@ ga_status ga_archive_open(const ga_source *source, ga_archive *archive, ga_error
         return ga_refuse(source, error, "The file is empty.");
     if (!ga_span_starts(source->content, "PK"))
         return ga_refuse(source, error, "This is not a workspace, which is a zip archive.");
-    zip_source_t *bytes = zip_source_buffer_create(
-        source->content.begin, (zip_uint64_t)ga_span_size(source->content), 0, NULL);
-    *archive = (ga_archive){source, bytes ? zip_open_from_source(bytes, ZIP_RDONLY, NULL) : NULL,
+    *archive = (ga_archive){source, ga_zip_open(source->content),
                             .meter = {source->observer, "Reading", 0}};
-    if (!archive->zip) {
-        zip_source_free(bytes);
+    if (!archive->zip)
         return ga_refuse(
             source, error,
             "The workspace is cut off or damaged: its zip archive has no valid index.");
-    }
     const ga_status status = check_index(archive, error);
     if (status != GA_OK)
         zip_discard(archive->zip);

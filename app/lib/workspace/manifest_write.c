@@ -138,6 +138,8 @@ static json_t *encode_arrays(encoder *e)
         const ga_shape shape = ga_matrix_shape(matrix);
         json_t *array = encode_struct(e, &ga_shape_schema, (const char *)&shape);
         set(e, array, "from_text", json_boolean(matrix->is_from_text));
+        if (matrix->photo_bits > 0)
+            set(e, array, "photo_bits", json_integer(matrix->photo_bits));
         set(e, array, "row_labels", encode_labels(e, matrix->row_labels, matrix->rows));
         set(e, array, "col_labels", encode_labels(e, matrix->col_labels, matrix->cols));
         set(e, arrays, member->name, array);

@@ -108,6 +108,8 @@ static ga_status load(void *context, const char *member, ga_matrix **matrix, ga_
     *matrix = *slot;
     (*slot)->is_from_text =
         json_is_true(json_object_get(json_object_get(r->arrays, member), "from_text"));
+    (*slot)->photo_bits = (uint8_t)json_integer_value(
+        json_object_get(json_object_get(r->arrays, member), "photo_bits"));
     GA_TRY(take_labels(r, member, "row_labels", shape.rows, &(*slot)->row_labels, error));
     return take_labels(r, member, "col_labels", shape.cols, &(*slot)->col_labels, error);
 }

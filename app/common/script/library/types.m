@@ -126,3 +126,33 @@ elseif isinteger(picture)
     error('A picture is uint8, logical or floating point, not %s.', class(picture));
 end
 end
+
+function y = rgb2gray(x)
+if size(x, 3) ~= 3
+    error('rgb2gray takes three pages: red, green and blue.');
+end
+c = x;
+if ~isa(x, 'single')
+    c = double(x);
+end
+% The luma of ITU-R BT.601, with the digits that MATLAB uses.
+y = 0.298936021293775 * c(:, :, 1) + 0.587043074451121 * c(:, :, 2) + 0.114020904255103 * c(:, :, 3);
+if ~islogical(x)
+    y = cast(y, 'like', x);
+end
+end
+
+function y = rescale(x, low, high)
+if nargin == 2
+    error('rescale takes both ends of the range, or neither.');
+end
+if ~isa(x, 'single')
+    x = double(x);
+end
+least = min(x, [], 'all');
+span = max(x, [], 'all') - least;
+y = (x - least) / (span + (span == 0));
+if nargin == 3
+    y = low + (high - low) * y;
+end
+end

@@ -84,8 +84,8 @@ static int64_t parse_count(ga_span word)
     /* Some programs print every number as a real one. */
     const ga_cell cell = ga_cell_parse(word, '.');
     const double value = cell.value.re;
-    const bool is_count = cell.kind == GA_CELL_REAL && !cell.is_grouped && value >= 0 &&
-                          value <= 0x1p53 && value == floor(value);
+    const bool is_count = cell.kind == GA_CELL_REAL && !cell.is_grouped && !cell.is_percent &&
+                          value >= 0 && value <= 0x1p53 && value == floor(value);
     return is_count ? (int64_t)value : -1;
 }
 
@@ -271,7 +271,7 @@ static ga_status take_number(mtx_reader *r, double *value)
     if (r->source->is_int64) /* so this is an entry's only number */
         value[1] = ga_int64_of_text(word.begin, word.end, *value).im;
     r->out_of_range += cell.is_out_of_range;
-    return cell.kind == GA_CELL_REAL && !cell.is_grouped
+    return cell.kind == GA_CELL_REAL && !cell.is_grouped && !cell.is_percent
                ? GA_OK
                : REFUSE(r, "'%s' is not a number.", ga_excerpt(word));
 }

@@ -3,6 +3,7 @@
 #include "io/formats.h"
 #include "io/numpy/npy_header.h"
 #include "io/variables.h"
+#include "io/zip.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -28,15 +29,9 @@ bool ga_is_zip(ga_span content)
 
 static ga_status open_archive(const ga_source *source, zip_t **archive, ga_error *error)
 {
-    zip_error_t cause;
-    zip_error_init(&cause);
-    zip_source_t *bytes = zip_source_buffer_create(
-        source->content.begin, (zip_uint64_t)ga_span_size(source->content), 0, &cause);
-    *archive = bytes ? zip_open_from_source(bytes, ZIP_RDONLY, &cause) : NULL;
-    zip_error_fini(&cause);
+    *archive = ga_zip_open(source->content);
     if (*archive)
         return GA_OK;
-    zip_source_free(bytes);
     return ga_refuse(source, error,
                      "The zip archive is cut off or damaged: it has no valid index.");
 }

@@ -14,7 +14,6 @@ typedef struct ga_zip_member {
     /* Room for the writer. */
     char header[GA_NPY_HEADER_SIZE];
     ga_cell_feed feed;
-    ga_span ahead; /* of the header or the feed, and not yet taken */
 } ga_zip_member;
 
 /* Gives 0 or an errno value: ECANCELED when the meter's observer said stop. */

@@ -118,18 +118,21 @@ static bool take_magnitude(ga_span *text, char decimal, double *value, ga_cell *
     }
     if (take_windows_special(text, value))
         return true;
-    char plain[MAX_CELL_BYTES + 2];
-    char *end = copy_whole_part(text, decimal, plain, &cell->is_grouped);
+    /* A percentage has its point moved, as dividing by 100 would round a second time. */
+    char plain[MAX_CELL_BYTES + 5] = "00";
+    char *end = copy_whole_part(text, decimal, plain + 2, &cell->is_grouped);
+    const int shift = cell->is_percent ? 2 : 0;
+    memmove(end - shift + 1, end - shift, (size_t)shift);
+    end++ [-shift] = '.';
     const bool has_fraction = ga_span_take_any(text, decimal == ',' ? "," : ".");
-    if (has_fraction) {
-        *end++ = '.';
+    if (has_fraction)
         end = copy_digits(text, end);
-    }
+    const bool has_digits = end > plain + 3;
     const char *mantissa_end = end;
     end = copy_exponent(text, has_fraction, end, cell);
     const bool is_odd =
         cell->is_grouped && end > mantissa_end; /* 5.002e+05 has no thousands mark */
-    if (end == plain || is_odd || ga_number_parse(plain, end, '.', value) != end)
+    if (!has_digits || is_odd || ga_number_parse(plain, end, '.', value) != end)
         return false;
     cell->is_out_of_range |= ga_number_is_out_of_range(plain, end, *value);
     return true;
@@ -203,11 +206,14 @@ ga_cell ga_cell_parse(ga_span text, char decimal)
 
     char ascii[MAX_CELL_BYTES];
     text = to_ascii(text, ascii);
+    cell.is_percent = text.end > text.begin && text.end[-1] == '%';
+    text.end -= cell.is_percent;
     cell.kind = ga_span_take(&text, "(") ? take_bracketed(&text, &cell)
                                          : take_number(&text, decimal, &cell);
     ga_span_skip(&text, " ");
-    return cell.kind != GA_CELL_TEXT && text.begin == text.end ? cell
-                                                               : (ga_cell){.kind = GA_CELL_TEXT};
+    const bool is_number =
+        cell.kind == GA_CELL_REAL || (cell.kind == GA_CELL_COMPLEX && !cell.is_percent);
+    return is_number && text.begin == text.end ? cell : (ga_cell){.kind = GA_CELL_TEXT};
 }
 
 bool ga_could_be_real(ga_span text)

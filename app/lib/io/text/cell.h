@@ -17,6 +17,7 @@ typedef struct ga_cell {
     bool is_grouped;        /* it has thousands marks */
     bool is_out_of_range;   /* like 1e400 and 1e-400, so it has become infinite or 0 */
     bool has_bare_exponent; /* like 0.15-100, which could also be two numbers that touch */
+    bool is_percent;        /* like 66%, whose value is 0.66 */
     ga_scalar value;
 } ga_cell;
 

@@ -77,6 +77,8 @@ bool ga_could_be_number(ga_field field, char separator)
 static line_split split_line(ga_span line, char separator)
 {
     const ga_span head = ga_span_head(line, VOTING_BYTES);
+    if (separator == GA_BLANKS && ga_span_find(head, " %") && ga_could_be_real(line))
+        return (line_split){.fields = 1, .numbers = 1}; /* 66 % */
     ga_fields fields = ga_fields_of(head, separator);
     line_split c = {0};
     for (ga_field field; ga_fields_next(&fields, &field); c.fields++) {

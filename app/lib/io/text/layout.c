@@ -93,27 +93,40 @@ static bool is_footer(const ga_line_roles *s, const ga_profile *line)
 static void trim_footer(const ga_line_roles *s, ga_text_layout *layout)
 {
     ga_span *rows = &layout->rows.text;
-    for (;;) {
-        const char *end = memrchr(rows->begin, layout->line_end, (size_t)ga_span_size(*rows) - 1);
+    /* A text alone in the column of labels is a row of empty cells, unless it is set apart. */
+    ga_span lone_text = {0};
+    for (ga_span rest = *rows;;) {
+        const char *end = memrchr(rest.begin, layout->line_end, (size_t)ga_span_size(rest) - 1);
         if (!end)
             return;
-        const ga_span line = ga_take_line(&(ga_span){end + 1, rows->end}, layout->line_end);
+        const ga_span line = ga_take_line(&(ga_span){end + 1, rest.end}, layout->line_end);
+        rest.end = end + 1;
         const ga_line_kind kind = ga_layout_classify(layout, line);
         const ga_profile profile = ga_profile_line(line, &layout->dialect, 0);
-        if (kind == GA_LINE_CONTENT && !is_footer(s, &profile))
+        if (kind == GA_LINE_CONTENT && !is_footer(s, &profile)) {
+            if (!s->has_row_labels || profile.all_extent != 1 || profile.words != 1)
+                return;
+            lone_text = line;
+            continue;
+        }
+        if (lone_text.begin && (kind != GA_LINE_CONTENT || profile.all_extent > 0))
             return;
-        if (kind != GA_LINE_BLANK)
-            layout->first_footer = line;
-        rows->end = end + 1;
+        if (kind != GA_LINE_BLANK &&
+            (profile.all_extent > 0 || lone_text.begin || !layout->first_footer.begin))
+            layout->first_footer = lone_text.begin ? lone_text : line;
+        lone_text = (ga_span){0};
+        rows->end = rest.end;
     }
 }
 
-/* The first line of `text` that is not blank and begins before `end`; its number is 0 if none. */
-static ga_text_line first_filled(ga_text_line text, const char *end, char line_end)
+/* The first line of `text` that has more than empty cells and begins before `end`; its number is 0
+ * if none. */
+static ga_text_line first_filled(ga_text_line text, const char *end, const ga_text_layout *layout)
 {
     for (; text.text.begin < end; text.number++) {
-        const ga_span line = ga_take_line(&text.text, line_end);
-        if (ga_classify_line(line) != GA_LINE_BLANK)
+        const ga_span line = ga_take_line(&text.text, layout->line_end);
+        if (ga_classify_line(line) != GA_LINE_BLANK &&
+            ga_profile_line(line, &layout->dialect, 0).all_extent > 0)
             return (ga_text_line){line, text.number};
     }
     return (ga_text_line){0};
@@ -122,7 +135,7 @@ static ga_text_line first_filled(ga_text_line text, const char *end, char line_e
 static void find_skipped_above(const ga_line_roles *s, ga_text_layout *layout)
 {
     const ga_text_line top = ga_layout_top(layout);
-    layout->first_title = first_filled(s->sample->body, top.text.begin, layout->line_end);
+    layout->first_title = first_filled(s->sample->body, top.text.begin, layout);
     if (layout->header.number == 0)
         return;
     ga_text_line below = {{top.text.begin, layout->rows.text.begin}, top.number};
@@ -172,7 +185,8 @@ static void describe_table(const ga_line_roles *s, ga_text_layout *layout)
     layout->first_row_may_be_header = !header && s->options->header == GA_DETECT &&
                                       s->first_row + 1 < s->sample->count &&
                                       (top->starts_empty || s->has_row_labels ||
-                                       (top->first_value == 0 && top->counts_from == 1));
+                                       (top->first_value == 0 && top->counts_from == 1) ||
+                                       (top->has_percentages && !top[1].has_percentages));
 }
 
 /* ---- Layouts that would read, but are probably not what the file means ----------------------- */
@@ -314,13 +328,16 @@ static ga_status find_table(const ga_source *source, ga_line_roles *s, ga_text_l
     if (s->width == 0 && last_left_out > 0)
         return ga_refuse(source, error, "The columns that are not left out hold no numbers.");
     if (s->width == 0) {
-        const ga_text_line *line = &s->sample->lines[s->sample->count > 1];
-        return ga_refuse_at(source, line->number, 1, error,
-                            "Found no numbers, only text such as '%s'. If cells are divided by an "
-                            "unusual character, name it with --separator.%s",
-                            ga_excerpt(line->text),
-                            s->sample->is_full ? " If the table begins far down, use --skip-lines."
-                                               : "");
+        const ga_text_line *line =
+            &s->sample->lines[s->sample->count > 1 && s->profiles[1].all_extent > 0];
+        const char *advice =
+            " If cells are divided by an unusual character, name it with --separator.";
+        if (source->is_sheet)
+            advice = ga_sheet_advice(s->sample);
+        return ga_refuse_at(
+            source, line->number, 1, error, "Found no numbers, only text such as '%s'.%s%s",
+            ga_line_excerpt(source, line->text), advice,
+            s->sample->is_full ? " If the table begins far down, use --skip-lines." : "");
     }
     if (s->first_row == s->sample->count)
         return ga_refuse(source, error, "There are no rows below the header.");
@@ -334,6 +351,20 @@ static ga_status find_table(const ga_source *source, ga_line_roles *s, ga_text_l
     return check_header_width(source, s, layout, error);
 }
 
+/* Percentages that head the columns or name the rows, as quantiles do, are labels. */
+static bool rows_have_percentages(const ga_line_roles *s, const ga_text_layout *layout)
+{
+    const bool has_table = layout->cols > 0;
+    for (int i = has_table ? s->first_row : 0; i < s->sample->count; i++) {
+        if (s->profiles[i].has_percentages &&
+            (!layout->has_row_labels ||
+             ga_profile_line(s->sample->lines[i].text, &layout->dialect, layout->margin + 1)
+                 .has_percentages))
+            return true;
+    }
+    return false;
+}
+
 ga_status ga_layout_detect(const ga_source *source, const ga_text_sample *sample,
                            const ga_column_set *left_out, ga_text_layout *layout, ga_error *error)
 {
@@ -342,8 +373,15 @@ ga_status ga_layout_detect(const ga_source *source, const ga_text_sample *sample
     if (sample->count == 0)
         return ga_refuse(source, error, "Found no numbers: every line is blank or skipped.");
     ga_line_roles s = {.sample = sample, .options = &source->options};
-    if (status == GA_OK)
-        return find_table(source, &s, layout, error);
-    (void)find_table(source, &s, layout, NULL);
-    return status;
+    ga_error fault;
+    ga_status found = find_table(source, &s, layout, &fault);
+    if (rows_have_percentages(&s, layout)) {
+        *layout = (ga_text_layout){layout->dialect, .line_end = sample->line_end};
+        layout->dialect.has_percentages = true;
+        s = (ga_line_roles){.sample = sample, .options = &source->options};
+        found = find_table(source, &s, layout, &fault);
+    }
+    if (status == GA_OK && found != GA_OK && error)
+        *error = fault;
+    return status == GA_OK ? found : status;
 }

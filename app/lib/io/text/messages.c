@@ -7,6 +7,35 @@
 
 enum { LIST_SIZE = 200, ADVICE_SIZE = 2 * LIST_SIZE + 128 };
 
+#define UNCOMPUTED                                                                                 \
+    "The workbook stores no value for the formula. Open it in a spreadsheet, and save it."
+
+ga_span ga_shown_line(const ga_source *source, ga_span line, char text[GA_SHOWN_LINE_SIZE])
+{
+    if (!source->is_sheet)
+        return line;
+    ga_fields fields = ga_fields_of(line, source->options.separator);
+    text[0] = '\0';
+    for (ga_field field; ga_fields_next(&fields, &field);) {
+        char *cell = ga_span_size(field.text) > 0 ? ga_label_read(field, GA_UTF8) : NULL;
+        if (cell)
+            ga_append(text, GA_SHOWN_LINE_SIZE, "%s%s", text[0] ? " | " : "", cell);
+        free(cell);
+    }
+    return ga_span_of(text);
+}
+
+const char *ga_sheet_advice(const ga_text_sample *sample)
+{
+    if (ga_span_find(sample->body.text, GA_UNCOMPUTED_FORMULA))
+        return " " UNCOMPUTED;
+    const ga_span last = sample->lines[sample->count - 1].text;
+    const ga_dialect commas = {GA_SHEET_SEPARATOR, ',', .left_out = &(ga_column_set){0}};
+    return ga_profile_line(last, &commas, 0).numbers > 0
+               ? " If it is numbers with decimal commas, use --decimal , instead."
+               : "";
+}
+
 static void note_left_out(const ga_source *source, const ga_text_layout *layout)
 {
     const ga_column_set *left_out = layout->dialect.left_out;
@@ -27,7 +56,7 @@ static void note_left_out(const ga_source *source, const ga_text_layout *layout)
 static void note_skipped(const ga_source *source, ga_text_line first, int64_t last,
                          const char *reason)
 {
-    const char *text = ga_excerpt(first.text);
+    const char *text = ga_line_excerpt(source, first.text);
     if (first.number == last)
         ga_source_note(source, "Skipped line %" PRId64 "%s: '%s'.", last, reason, text);
     else
@@ -61,7 +90,7 @@ static void note_footer(const ga_source *source, const ga_text_layout *layout)
                                "To keep such a row, write NaN in it.");
     else
         ga_source_note(source, "Skipped what is below the last numbers, from '%s'.",
-                       ga_excerpt(layout->first_footer));
+                       ga_line_excerpt(source, layout->first_footer));
 }
 
 static void note_surroundings(const ga_source *source, const ga_text_layout *layout)
@@ -148,7 +177,8 @@ void ga_note_count(const ga_source *source, ga_counted what, ga_occurrences foun
         [GA_OUT_OF_RANGE_CELLS] = {"Read", "number", " beyond float64's range as Inf or 0", ""},
         [GA_BARE_EXPONENTS] = {"Read the sign inside", "number",
                                " as Fortran's exponent, so that 1.5-100 is 1.5e-100",
-                               " If two numbers touch there, put a blank before the sign."}};
+                               " If two numbers touch there, put a blank before the sign."},
+        [GA_PERCENTAGES] = {"Read", "percentage", " as hundredths, so that 66% is 0.66", ""}};
     if (found.count == 0)
         return;
     char place[GA_TEXT_SIZE] = "";
@@ -201,7 +231,7 @@ static ga_status refuse_length(const ga_source *source, const ga_text_layout *la
     return ga_refuse_at(source, fault->line.number, fault->column, error,
                         "The row has %" PRId64 " value%s where %" PRId64 " %s expected: '%s'.%s",
                         found, ga_plural_s(found), expected, expected == 1 ? "was" : "were",
-                        ga_excerpt(fault->line.text), advice);
+                        ga_line_excerpt(source, fault->line.text), advice);
 }
 
 /* The flag names the columns that are left out already too, so that it can be used as it stands. */
@@ -343,6 +373,13 @@ static int64_t preamble_lines(const ga_source *source, const ga_text_table *tabl
 ga_status ga_text_refuse(const ga_source *source, const ga_text_table *table,
                          const ga_row_fault *fault, ga_error *error)
 {
+    /* Such formulas upset the layout, so they come before whatever else does not fit. */
+    ga_kept_fields fields =
+        ga_kept_fields_of(fault->line.text, GA_SHEET_SEPARATOR, &table->left_out);
+    for (ga_field field; source->is_sheet && ga_kept_next(&fields, &field);) {
+        if (ga_span_is(field.text, GA_UNCOMPUTED_FORMULA))
+            return ga_refuse_at(source, fault->line.number, fields.all.column, error, UNCOMPUTED);
+    }
     char advice[ADVICE_SIZE] = "";
     const int64_t preamble = preamble_lines(source, table, fault->line.number);
     if (preamble > 0)

@@ -215,7 +215,9 @@ static ga_status fill_cells(const ga_source *text, const ga_text_layout *layout,
         else if (is_row(&f, line))
             fill_row(&f, line.text, cells);
         else
-            set_cell(&f, cells, GA_ROLE_REMARK, (ga_field){line.text, false});
+            set_cell(
+                &f, cells, GA_ROLE_REMARK,
+                (ga_field){ga_shown_line(text, line.text, (char[GA_SHOWN_LINE_SIZE]){0}), false});
     }
     return GA_OK;
 }

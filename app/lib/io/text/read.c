@@ -78,7 +78,8 @@ static bool store_cell(const table_load *load, ga_span text, double *to, ga_occu
     const ga_text_layout *layout = load->layout;
     const ga_cell cell = ga_cell_parse(text, layout->dialect.decimal);
     if (cell.kind == GA_CELL_TEXT || (cell.kind == GA_CELL_COMPLEX && !layout->is_complex) ||
-        (cell.is_grouped && !layout->dialect.has_thousands_marks))
+        (cell.is_grouped && !layout->dialect.has_thousands_marks) ||
+        (cell.is_percent && !layout->dialect.has_percentages))
         return false;
     ga_count_cell(counts, cell, line);
     if (load->matrix->dtype == GA_INT64)
@@ -253,6 +254,7 @@ static bool read_alike(const ga_text_layout *a, const ga_text_layout *b)
 {
     return a->dialect.decimal == b->dialect.decimal &&
            a->dialect.has_thousands_marks == b->dialect.has_thousands_marks &&
+           a->dialect.has_percentages == b->dialect.has_percentages &&
            a->is_complex == b->is_complex && a->margin == b->margin && a->cols == b->cols;
 }
 

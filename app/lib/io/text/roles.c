@@ -52,6 +52,7 @@ static void add_field(ga_profile *profile, ga_field field, ga_cell cell)
     profile->malformed += is_malformed;
     profile->decimals += is_decimal || (is_malformed && ga_span_has(field.text, '.'));
     profile->quoted += is_quoted;
+    profile->has_percentages |= cell.is_percent;
     profile->has_complex |= cell.kind == GA_CELL_COMPLEX;
 }
 
@@ -63,7 +64,9 @@ static ga_profile profile_of(ga_span line, const ga_dialect *dialect, int64_t ma
         .first_value = NAN, .counts_from = NAN, .starts_in_second_column = starts_in_second_column};
     ga_fields fields = ga_fields_of(line, dialect->separator);
     for (ga_field field; ga_fields_next(&fields, &field);) {
-        const ga_cell cell = ga_cell_parse(field.text, dialect->decimal);
+        ga_cell cell = ga_cell_parse(field.text, dialect->decimal);
+        if (cell.is_percent && !dialect->has_percentages)
+            cell.kind = GA_CELL_TEXT;
         if (profile.all_fields++ == 0)
             profile.all_starts_like_label = cell.kind == GA_CELL_TEXT || field.is_quoted;
         if (cell.kind != GA_CELL_EMPTY)
@@ -277,7 +280,7 @@ static bool is_title_or_header(const ga_line_roles *s, int index)
                                   : line->words > 0 && unexpected_texts(s, line) > 0;
     /* A title that a spreadsheet has padded with separators, and not a label of empty cells. */
     if (s->width > 1 && line->extent == 1 && line->words > line->failures &&
-        !ga_sample_follows(s->sample, index + 1))
+        (!ga_sample_follows(s->sample, index + 1) || line[1].all_extent == 0))
         return true;
     if (unexpected_texts(s, line) <=
         line->failures - (s->has_row_labels && line->starts_with_failure))
@@ -309,7 +312,8 @@ static int find_first_row(const ga_line_roles *s)
     int first = valid;
     while (first > 0 && !is_title_or_header(s, first - 1))
         first--;
-    while (s->profiles[first].extent == 0 && s->width > 1 && !s->profiles[first].leaves_out_words)
+    while (s->profiles[first].extent == 0 && s->width + s->margin > 1 &&
+           !s->profiles[first].leaves_out_words)
         first++;
     return first;
 }

@@ -92,6 +92,7 @@ static inline bool ga_sample_follows(const ga_text_sample *sample, int index)
 typedef struct ga_dialect {
     char separator, decimal;
     bool has_thousands_marks;
+    bool has_percentages; /* in its rows; otherwise one such as 25% is a label */
     /* A cell such as 1.250, when nothing in the sample proves that its point is a decimal mark. */
     ga_span ambiguous_point;
     /* The separator was chosen for lines like "1 234", which could be one number or several. */
@@ -138,7 +139,7 @@ typedef struct ga_profile {
     int64_t malformed; /* texts such as <0.5, which are meant as numbers */
     int64_t decimals;  /* fields with a decimal fraction, such as 1.5, 1.5V or <0.5 */
     int64_t leading_values; /* numbers, malformed or not, in a row from the second field on */
-    bool has_complex;
+    bool has_complex, has_percentages;
     /* Of the first field after the margin: */
     bool starts_empty, starts_with_text, starts_quoted;
     bool starts_like_number; /* though it is a text, such as 5% */
@@ -276,6 +277,7 @@ typedef enum ga_counted {
     GA_MISSING_CELLS,
     GA_OUT_OF_RANGE_CELLS,
     GA_BARE_EXPONENTS,
+    GA_PERCENTAGES,
     GA_COUNTED_KINDS
 } ga_counted;
 
@@ -293,6 +295,7 @@ static inline void ga_count_cell(ga_occurrences counts[GA_COUNTED_KINDS], ga_cel
     ga_occurs(&counts[GA_MISSING_CELLS], cell.kind == GA_CELL_MISSING, line);
     ga_occurs(&counts[GA_OUT_OF_RANGE_CELLS], cell.is_out_of_range, line);
     ga_occurs(&counts[GA_BARE_EXPONENTS], cell.has_bare_exponent, line);
+    ga_occurs(&counts[GA_PERCENTAGES], cell.is_percent, line);
 }
 
 /* The first row that does not fit the layout. */
@@ -301,6 +304,15 @@ typedef struct ga_row_fault {
     int64_t column;    /* of the file, from 1 */
     ga_span cell;      /* `begin` is NULL when the row has the wrong length */
 } ga_row_fault;
+
+/* A line as the user knows it: a sheet's has no quotes and no empty cells. */
+enum { GA_SHOWN_LINE_SIZE = 256 };
+ga_span ga_shown_line(const ga_source *source, ga_span line, char text[GA_SHOWN_LINE_SIZE]);
+#define ga_line_excerpt(source, line)                                                              \
+    ga_excerpt(ga_shown_line(source, line, (char[GA_SHOWN_LINE_SIZE]){0}))
+
+/* For a sheet in which no number was found. */
+const char *ga_sheet_advice(const ga_text_sample *sample);
 
 /* Says nothing for a count of 0, and names no line for line 0. */
 void ga_note_count(const ga_source *source, ga_counted what, ga_occurrences found);
