@@ -17,12 +17,15 @@ static QString patternsOf(const ga_file_format_info *format)
     return QString(format->extensions).replace(".", "*.");
 }
 
-QStringList matrixSavingFilters(bool hasPages)
+QStringList matrixSavingFilters(const ga_matrix *matrix)
 {
     QStringList filters;
     for (size_t i = 0; const auto *format = ga_file_format_at(i); i++) {
-        if (format->is_written && (format->keeps_pages || !hasPages))
-            filters << QString("%1 (%2)").arg(format->title, patternsOf(format));
+        const bool suits = format->is_picture ? ga_can_be_photo(matrix)
+                                              : format->keeps_pages || ga_matrix_pages(matrix) == 1;
+        if (format->is_written && suits)
+            filters.insert(format->is_picture && ga_is_photo(matrix) ? 0 : filters.size(),
+                           QString("%1 (%2)").arg(format->title, patternsOf(format)));
     }
     return filters;
 }

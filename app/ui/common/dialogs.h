@@ -1,6 +1,8 @@
 // Each of these returns at once; its dialog acts when accepted.
 #pragma once
 
+#include "gpuarith.h"
+
 #include "ui/common/layout.h"
 
 #include <QFileDialog>
@@ -13,7 +15,7 @@ void askWhatToOpen(QWidget *parent, const QString &title, QFileDialog::FileMode 
                    const QStringList &filters,
                    const std::function<void(const QStringList &)> &open);
 QStringList matrixReadingFilters(); // one for all formats, and one for all files
-QStringList matrixSavingFilters(bool hasPages = false);
+QStringList matrixSavingFilters(const ga_matrix *matrix);
 // Each filter has one extension: "CSV (*.csv)". `stem` is the name on offer, without it.
 void askWhereToSave(QWidget *parent, const QString &title, const QString &stem,
                     const QStringList &filters, const std::function<void(const QString &)> &save);

@@ -1,5 +1,7 @@
 #include "ui/common/pickers.h"
 
+#include "ui/common/parts.h"
+
 #include "ui/common/text.h"
 
 #include <QAbstractItemView>
@@ -105,4 +107,20 @@ TypePicker::TypePicker(const QString &automatic, const std::vector<ga_dtype> &ty
         addItem(automatic, static_cast<int>(GA_DTYPE_AUTO));
     for (const ga_dtype dtype : types)
         addItem(ga_dtype_name(dtype), static_cast<int>(dtype));
+}
+
+QPushButton *makePhotoButton()
+{
+    QPushButton *button = makeButton(icon(Glyph::Drop), "RGB", {});
+    button->setCheckable(true);
+    return button;
+}
+
+void suitPhotoButton(QPushButton *button, const ga_matrix *matrix)
+{
+    const bool hasColours = ga_has_colours(matrix);
+    button->setText(hasColours ? "RGB" : "Grey");
+    button->setAccessibleName(button->text());
+    button->setToolTip(hasColours ? "Show the three pages as red, green and blue"
+                                  : "Show the values as shades of grey");
 }

@@ -3,6 +3,7 @@
 #include "gpuarith.h"
 
 #include <QComboBox>
+#include <QPushButton>
 
 #include <vector>
 
@@ -39,3 +40,7 @@ public:
     ga_dtype choice() const { return static_cast<ga_dtype>(currentData().toInt()); }
     void choose(ga_dtype dtype) { setCurrentIndex(findData(static_cast<int>(dtype))); }
 };
+
+// Turns a heat map into a photo: "RGB" for three pages, and "Grey" for one.
+QPushButton *makePhotoButton();
+void suitPhotoButton(QPushButton *button, const ga_matrix *matrix);

@@ -36,6 +36,7 @@ CompareTab::CompareTab(Workbench &bench)
         showCell();
     });
     connect(m_pager, &Pager::turned, &m_viewport, &Viewport::select);
+    connect(m_photo, &QPushButton::clicked, this, &CompareTab::showPictures);
     connect(m_fit, &QPushButton::clicked, &m_viewport, &Viewport::fit);
 }
 
@@ -61,6 +62,7 @@ QLayout *CompareTab::makeControls()
                             m_pager,
                             m_pickers.part,
                             m_pickers.log,
+                            m_photo,
                             m_fit,
                             space(12),
                             m_stepper,
@@ -110,6 +112,7 @@ void CompareTab::showControls()
     m_pager->setVisible(isTables);
     m_pickers.part->setVisible(!isTables && isComplex);
     m_pickers.log->setVisible(!isTables);
+    m_photo->setVisible(!isTables && m_cells && ga_looks_like_photo(m_cells->result(0).get()));
     m_fit->setVisible(!isTables);
 }
 
@@ -136,8 +139,12 @@ void CompareTab::showRun()
         if (!isEmpty)
             m_viewport.reset(run->shape.pageRows(), run->shape.cols);
     }
+    const bool isPhoto = m_cells && ga_is_photo(m_cells->result(0).get());
+    m_photo->setChecked(isPhoto);
+    m_viewport.keepSquare(isPhoto);
     applyLook();
     if (m_cells) {
+        suitPhotoButton(m_photo, m_cells->result(0).get());
         showControls();
         m_stepper->setCells(m_cells->worst);
         m_cursor.select({run->comparison->worst_row, run->comparison->worst_col});
@@ -199,6 +206,10 @@ void CompareTab::showPictures()
 {
     const RunCells cells = m_cells.value_or(RunCells());
     m_histogram->present(cells);
+    // A log scale needs the colours of a heat map.
+    m_photo->setDisabled(m_pickers.log->isChecked());
+    m_row->showAsPhotos(m_photo->isChecked() && m_photo->isEnabled() ? photosOf(cells)
+                                                                     : std::array<Picture, 2>());
     if (m_cells && m_cells->result(0).pages() > 1) {
         showPage();
     } else {

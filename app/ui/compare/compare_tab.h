@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/common/parts.h"
+#include "ui/common/pickers.h"
 #include "ui/compare/cell_inspector.h"
 #include "ui/compare/compare_controls.h"
 #include "ui/compare/error_histogram.h"
@@ -45,6 +46,7 @@ private:
     Label *m_subject = Label::make()->elide();
     PictureRow *m_row;
     Pager *m_pager;
+    QPushButton *m_photo = makePhotoButton();
     QPushButton *m_fit;
     WorstCellStepper *m_stepper;
     CellInspector *m_inspector = new CellInspector;

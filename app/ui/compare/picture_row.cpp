@@ -132,6 +132,12 @@ void PictureRow::present(const std::array<Picture, 3> &pictures)
     showPictures();
 }
 
+void PictureRow::showAsPhotos(const std::array<Picture, 2> &photos)
+{
+    m_photos = photos;
+    showPictures();
+}
+
 void PictureRow::arrange(Arrangement arrangement)
 {
     m_arrangement = arrangement;
@@ -150,9 +156,11 @@ void PictureRow::showPictures()
     constexpr int usualColumns = 3;
     const bool isTable = m_arrangement == Arrangement::Tables;
     m_panes[2]->setMinimumWidth(isTable ? m_captions[2]->sizeHint().width() + 24 : 0);
+    const std::array shown =
+        m_photos[0].matrix ? std::array{m_photos[0], m_photos[1], m_pictures[2]} : m_pictures;
     for (size_t i = 0; i < m_panes.size(); i++) {
         const bool isSplit = i == 0 && m_arrangement == Arrangement::Split;
-        m_panes[i]->view->setPictures(m_pictures[i], isSplit ? m_pictures[1] : Picture());
+        m_panes[i]->view->setPictures(shown[i], isSplit ? shown[1] : Picture());
         // Tables share the width so that each shows about as many columns.
         m_layout->setStretchFactor(m_panes[i],
                                    isTable ? m_panes[i]->table->widthForColumns(usualColumns) : 1);

@@ -20,6 +20,7 @@ public:
 
     void name(const Run &run);
     void present(const std::array<Picture, 3> &pictures);
+    void showAsPhotos(const std::array<Picture, 2> &photos); // the results, unless these are empty
     void arrange(Arrangement arrangement);
 
     const GridModel &tableModel() const;
@@ -32,6 +33,7 @@ private:
     std::array<PicturePane *, 3> m_panes;
     QBoxLayout *m_layout;
     std::array<Picture, 3> m_pictures;
+    std::array<Picture, 2> m_photos;
     bool m_hasPages = false;
     Arrangement m_arrangement = Arrangement::SideBySide;
 };

@@ -1,5 +1,7 @@
 #include "ui/import/import_controls.h"
 
+#include <QAbstractItemView>
+
 #include <algorithm>
 #include <limits>
 
@@ -67,6 +69,7 @@ ImportControls::ImportControls()
     m_otherSeparator->setMaxLength(1);
     m_otherSeparator->setFixedWidth(36);
     m_otherSeparator->setAlignment(Qt::AlignCenter);
+    m_sheet->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     m_skipLines->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     m_skipLines->setToolTip("Lines to pass over before anything is detected");
     m_leaveOut->setPlaceholderText("Columns: 1,4-6,date");
@@ -82,14 +85,17 @@ ImportControls::ImportControls()
         label->setBuddy(field);
         field->setAccessibleName(QString(name).remove('&'));
         QBoxLayout *fields = hbox({{field, 1}});
-        grid->addWidget(label, row, 0);
-        grid->addLayout(fields, row, 1);
         if (extra)
             fields->addWidget(extra);
+        QWidget *holder = panel(fields);
+        grid->addWidget(label, row, 0);
+        grid->addWidget(holder, row, 1);
+        return QList<QWidget *>{label, holder};
     };
-    add("&Separator", m_separator, m_otherSeparator);
+    m_forSheets = add("&Sheet", m_sheet);
+    m_forText = add("&Separator", m_separator, m_otherSeparator);
     add("&Decimal mark", m_decimal);
-    add("&Encoding", m_encoding, m_otherEncoding);
+    m_forText += add("&Encoding", m_encoding, m_otherEncoding);
     add("&Header", m_header);
     add("&Row labels", m_rowLabels);
     add("S&kip lines", m_skipLines);
@@ -97,7 +103,8 @@ ImportControls::ImportControls()
     revealForOther(m_separator, m_otherSeparator);
     revealForOther(m_encoding, m_otherEncoding);
 
-    for (const QComboBox *picker : {m_separator, m_decimal, m_encoding, m_header, m_rowLabels})
+    for (const QComboBox *picker :
+         {m_sheet, m_separator, m_decimal, m_encoding, m_header, m_rowLabels})
         connect(picker, indexChanged, this, &ImportControls::changed);
     connect(m_skipLines, numberChanged, this, &ImportControls::changed);
     for (const QLineEdit *field : {m_otherSeparator, m_otherEncoding, m_leaveOut})
@@ -120,6 +127,7 @@ ReadChoices ImportControls::choices() const
     plain.row_labels = static_cast<ga_choice>(m_rowLabels->currentData().toInt());
     plain.skip_lines = m_skipLines->value();
     choices.skipColumns = m_leaveOut->text().trimmed().toUtf8();
+    choices.variable = m_sheet->currentData().toByteArray();
     return choices;
 }
 
@@ -137,6 +145,24 @@ void ImportControls::setChoices(const ReadChoices &choices)
     pick(m_rowLabels, plain.row_labels);
     m_skipLines->setValue(static_cast<int>(plain.skip_lines));
     m_leaveOut->setText(choices.skipColumns);
+}
+
+void ImportControls::suit(const ga_preview &preview)
+{
+    const QSignalBlocker quiet(this);
+    const bool isWorkbook = preview.format == GA_FILE_XLSX;
+    m_sheet->clear();
+    for (size_t i = 0; isWorkbook && i < preview.variables->count; i++) {
+        const ga_variable &sheet = *preview.variables->variables[i];
+        m_sheet->addItem(QString("%1 (%2)").arg(sheet.name, sheet.description),
+                         QByteArray(sheet.name));
+    }
+    m_sheet->setCurrentIndex(static_cast<int>(preview.sheet));
+    m_sheet->view()->setMinimumWidth(m_sheet->view()->sizeHintForColumn(0));
+    for (QWidget *widget : std::as_const(m_forSheets))
+        widget->setVisible(isWorkbook);
+    for (QWidget *widget : std::as_const(m_forText))
+        widget->setVisible(!isWorkbook);
 }
 
 void ImportControls::showDetected(const ga_preview &preview)

@@ -7,7 +7,8 @@
 #include <QLineEdit>
 #include <QSpinBox>
 
-// What can be settled about a text file. Each control starts out showing what was detected.
+// What can be settled about a text file or a sheet. Each control starts out showing what was
+// detected.
 class ImportControls : public QWidget
 {
     Q_OBJECT
@@ -17,6 +18,8 @@ public:
 
     ReadChoices choices() const;
     void setChoices(const ReadChoices &choices); // without a signal
+    void
+    suit(const ga_preview &preview); // offers a workbook's sheets, or what only text leaves open
     void showDetected(const ga_preview &preview);
     void leaveOut(QList<qint64> columns);
 
@@ -24,6 +27,8 @@ signals:
     void changed();
 
 private:
+    QComboBox *m_sheet = new QComboBox;
+    QList<QWidget *> m_forSheets, m_forText;
     QComboBox *m_separator, *m_decimal, *m_encoding, *m_header, *m_rowLabels;
     QLineEdit *m_otherSeparator, *m_otherEncoding;
     QSpinBox *m_skipLines = numberBox(0);

@@ -36,8 +36,10 @@ namespace
 // The headline has the file's name already.
 QString withoutName(QString sentence, const QString &name)
 {
-    if (sentence.startsWith(name + ": ") || sentence.startsWith(name + ", "))
-        sentence.remove(0, name.size() + 2);
+    for (const QString &start : {name, name.section(':', 0, -2)}) { // with its sheet, or without
+        if (sentence.startsWith(start + ": ") || sentence.startsWith(start + ", "))
+            sentence.remove(0, start.size() + 2);
+    }
     return sentence.left(1).toUpper() + sentence.mid(1);
 }
 
@@ -56,11 +58,12 @@ ImportSummary::ImportSummary() : Card(24)
 void ImportSummary::describe(const Importer &importer, const QList<QByteArray> &variables)
 {
     const Reading &reading = importer.current().reading;
-    const QString &name = reading.shownName;
     const Preview &preview = importer.preview();
+    const QString name =
+        reading.shownName + (preview.sheet().isEmpty() ? QString() : ':' + preview.sheet());
     if (!importer.fault().isEmpty()) {
         const bool isAmbiguous =
-            preview.isText() && preview.facts->decimal == 0 && preview.facts->shape.cols > 0;
+            preview.isTable() && preview.facts->decimal == 0 && preview.facts->shape.cols > 0;
         tell(isAmbiguous ? Badge{Glyph::Question, theme::Tone::Doubtful} : Badge::failure,
              name + (isAmbiguous ? " can be read in two ways." : " cannot be read like this."),
              withoutName(importer.fault(), name));
@@ -264,10 +267,11 @@ void ImportDialog::showFile()
                    "A photo's colours come last. A batch of matrices usually comes first."
                  : "This format says by itself how it is to be read.");
     m_controls->setChoices(import.reading.choices);
-    m_controls->setVisible(preview.isText());
+    m_controls->suit(*preview.facts);
+    m_controls->setVisible(preview.isTable());
     m_type->choose(import.reading.choices.dtype);
     m_variables->offer(preview.variables(), import.reading.choices.variable);
-    m_pages->setCurrentIndex(preview.isText() ? 0 : preview.variables().isEmpty() ? 2 : 1);
+    m_pages->setCurrentIndex(preview.isTable() ? 0 : preview.variables().isEmpty() ? 2 : 1);
     m_name->setModified(false);
     m_table->scrollToTop();
     showPreview();
@@ -292,7 +296,7 @@ void ImportDialog::showPreview()
 
 void ImportDialog::offerRemedies()
 {
-    if (!m_importer.preview().isText() || m_importer.fault().isEmpty() || m_shown->shape.cols == 0)
+    if (!m_importer.preview().isTable() || m_importer.fault().isEmpty() || m_shown->shape.cols == 0)
         return;
     const auto setOption = [this](const QString &text, char ga_read_options::*field, char value) {
         m_summary->offer(text, [=] {
@@ -328,7 +332,9 @@ void ImportDialog::updateButtons()
     const bool isLoading = m_importer.isLoading();
     const bool isOne = variables.size() <= 1;
     const QString offered =
-        import.name.isEmpty() ? m_importer.nameFor(import, variables.value(0)) : import.name;
+        import.name.isEmpty()
+            ? m_importer.nameFor(import, variables.value(0, m_importer.preview().sheet()))
+            : import.name;
     if (!m_name->isModified() && !isLoading) {
         const QSignalBlocker quiet(m_name);
         m_name->setText(isOne ? offered : QString());
@@ -341,7 +347,7 @@ void ImportDialog::updateButtons()
     const bool lacksVariable = m_variables->topLevelItemCount() > 0 && variables.isEmpty();
     // After a fault deep in the file, Load tries again: the file may have been mended.
     const Preview &preview = m_importer.preview();
-    const bool isDeep = !import.fault.isEmpty() && (!preview.isText() || preview.fault.isEmpty());
+    const bool isDeep = !import.fault.isEmpty() && (!preview.isTable() || preview.fault.isEmpty());
     const bool cannotLoad = !m_importer.fault().isEmpty() && !isDeep;
     m_load->setEnabled(!isLoading && !cannotLoad && !lacksVariable &&
                        m_nameRefusal->text().isEmpty());
@@ -349,7 +355,7 @@ void ImportDialog::updateButtons()
     m_summary->setEnabled(!isLoading);
     m_progress->setVisible(isLoading);
     m_skip->setVisible(m_importer.othersWaiting() > 0);
-    m_forAll->setVisible(m_importer.othersWaiting() > 0 && preview.isText() && !isLoading);
+    m_forAll->setVisible(m_importer.othersWaiting() > 0 && preview.isTable() && !isLoading);
     if (!isLoading)
         m_activity->clear();
 }
@@ -359,6 +365,14 @@ void ImportDialog::choose()
     if (!m_importer.isAsking())
         return;
     ReadChoices choices = m_controls->choices();
+    // What was chosen for one sheet's layout does not suit the next.
+    if (const QByteArray shown = m_importer.preview().sheet();
+        !shown.isEmpty() && choices.variable != shown) {
+        const QByteArray sheet = std::exchange(choices, {}).variable;
+        choices.variable = sheet;
+        m_controls->setChoices(choices);
+        m_table->scrollToTop();
+    }
     choices.dtype = m_type->choice();
     choices.plain.pages = static_cast<ga_page_axis>(m_pageAxis->currentData().toInt());
     m_importer.choose(choices);

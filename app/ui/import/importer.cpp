@@ -92,7 +92,7 @@ void Importer::takePreview(Preview preview)
     m_preview = std::move(preview);
     if (m_isAsking) {
         emit changed();
-    } else if (m_preview.isText() || countMatrices(m_preview) > 1 ||
+    } else if (m_preview.isTable() || countMatrices(m_preview) > 1 ||
                (m_preview.leavesPagesOpen() && m_preview.fault.isEmpty()) ||
                (current().isAlwaysAsked && m_preview.fault.isEmpty())) {
         m_isAsking = true;
@@ -118,9 +118,9 @@ void Importer::accept(const QString &name, const QList<QByteArray> &variables, b
     }
     chosen.replaces = chosen.replaces && name == chosen.name;
     chosen.name = name;
-    if (m_preview.isText())
+    if (m_preview.isTable())
         chosen.reading.knownNotes = m_preview.notes;
-    chosen.reading.choices.variable = variables.value(0);
+    chosen.reading.choices.variable = variables.value(0, m_preview.sheet());
     m_isLoading = true;
     m_task.take(start(chosen, [this, forAll](const Import &ended, ga_status status) {
         m_isLoading = false;
@@ -220,7 +220,9 @@ void Importer::place(const Import &import, NamedMatrix entry)
 QString Importer::nameFor(const Import &import, const QByteArray &variable) const
 {
     static const QRegularExpression gap(R"([ .\-]+)");
-    QString name = variable;
+    // A sheet may have blanks in its name, or one that says less than the file's.
+    static const QRegularExpression unnamed(R"(^Sheet\d*$)");
+    QString name = QString(variable).remove(unnamed).replace(gap, "_");
     if (name.isEmpty() && !import.pasted && QFileInfo(import.reading.path).isFile()) {
         name = QFileInfo(import.reading.path).completeBaseName().replace(gap, "_");
         if (text::functionNames().contains(name)) // which it would hide

@@ -8,6 +8,7 @@
 #include <QPainter>
 
 #include <algorithm>
+#include <array>
 
 QList<qint64> numbersOf(const ga_column_list &columns)
 {
@@ -86,7 +87,11 @@ public:
         const bool isLeftOut = numbersOf(m_preview->left_out).contains(section + 1);
         switch (role) {
         case Qt::DisplayRole:
-            return section + 1;
+            if (m_preview->format != GA_FILE_XLSX)
+                return section + 1;
+            return QString("%1 (%2)")
+                .arg(ga_column_letters(section + 1, std::array<char, GA_LETTERS_SIZE>().data()))
+                .arg(section + 1);
         case Qt::CheckStateRole:
             return isLeftOut ? Qt::Unchecked : Qt::Checked;
         case Qt::ToolTipRole:

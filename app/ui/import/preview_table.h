@@ -8,7 +8,7 @@
 
 class PreviewModel;
 
-// The first cells of a text file, each shown as what it will be read as.
+// The first cells of a text file or a sheet, each shown as what it will be read as.
 class PreviewTable : public QTableView
 {
     Q_OBJECT

@@ -52,11 +52,9 @@ QRectF paintLegend(QPainter &painter, const ga_summary &held, const QRectF &cell
 
 void paintColourScale(QPainter &painter, const Picture &picture, const QRectF &bar)
 {
-    paintScaleBar(
-        painter, bar,
-        [&](double fraction) { return ga_heat_map_colour(picture.heatMap.get(), fraction); },
-        {picture.scaleLabel(0), picture.scaleLabel(0.5) + (picture.isLog ? " (log)" : ""),
-         picture.scaleLabel(1)});
+    paintScaleBar(painter, bar, [&](double fraction) { return picture.scaleColour(fraction); },
+                  {picture.scaleLabel(0), picture.scaleLabel(0.5) + (picture.isLog ? " (log)" : ""),
+                   picture.scaleLabel(1)});
 }
 
 void paintScaleBar(QPainter &painter, const QRectF &bar,

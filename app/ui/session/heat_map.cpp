@@ -51,6 +51,15 @@ private:
     QVector<QPointF> m_positions;
 };
 
+void drawCells(const Picture &picture, ga_region region, QSize size, uint32_t *pixels)
+{
+    if (picture.isPhoto)
+        ga_colours_draw(picture.matrix.get(), picture.summary, region, size.width(), size.height(),
+                        pixels);
+    else
+        ga_heat_map_draw(picture.heatMap.get(), region, size.width(), size.height(), pixels);
+}
+
 void paintDigits(QPainter &painter, const Picture &picture, const Placement &placement)
 {
     const bool cramped = placement.cell.width() < 48;
@@ -75,9 +84,8 @@ void paintDigits(QPainter &painter, const Picture &picture, const Placement &pla
     const auto cols =
         static_cast<int>(end(region.left + region.cols, picture.matrix.cols()) - first.col);
     std::vector<uint32_t> colours(static_cast<size_t>(rows) * cols);
-    ga_heat_map_draw(picture.heatMap.get(),
-                     {std::floor(region.top), std::floor(region.left), 1.0 * rows, 1.0 * cols},
-                     cols, rows, colours.data());
+    drawCells(picture, {std::floor(region.top), std::floor(region.left), 1.0 * rows, 1.0 * cols},
+              {cols, rows}, colours.data());
 
     TextBatch onLight(font);
     TextBatch onDark(font);
@@ -117,15 +125,9 @@ void paintHeatMap(QPainter &painter, const Picture &picture, const Placement &pl
     if (image.size() != pixels) {
         image = QImage(pixels, QImage::Format_RGB32);
         image.setDevicePixelRatio(ratio);
-        auto *bits = reinterpret_cast<uint32_t *>(image.bits());
-        if (picture.isColour)
-            ga_colours_draw(picture.matrix.get(), picture.summary, placement.region(),
-                            pixels.width(), pixels.height(), bits);
-        else
-            ga_heat_map_draw(picture.heatMap.get(), placement.region(), pixels.width(),
-                             pixels.height(), bits);
+        drawCells(picture, placement.region(), pixels, reinterpret_cast<uint32_t *>(image.bits()));
     }
     painter.drawImage(placement.shown.topLeft(), image);
-    if (!picture.isColour)
+    if (!picture.isColour())
         paintDigits(painter, picture, placement);
 }

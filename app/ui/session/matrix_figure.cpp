@@ -11,6 +11,7 @@ namespace
 constexpr size_t mostPoints = 4000;
 constexpr size_t mostDots = 60;
 constexpr double mostOblong = 3; // a picture is at most so much wider than tall, or the reverse
+constexpr double mostOblongPhoto = 16;
 
 struct Line {
     QString name;
@@ -97,7 +98,7 @@ MatrixFigure::MatrixFigure(Engine &painter)
 
 bool MatrixFigure::View::showsAllPages(const Matrix &matrix) const
 {
-    return form == Form::AsPicture ? isColour && ga_has_colours(matrix.get())
+    return form == Form::AsPicture ? isPhoto && ga_can_be_photo(matrix.get())
                                    : matrix.pageRows() * matrix.cols() == 1;
 }
 
@@ -115,7 +116,7 @@ QString MatrixFigure::describe(Cell cell) const
     const auto value = [&](qint64 page, int digits) {
         return text::scalar(matrix.at(on(page)), matrix.dtype(), digits);
     };
-    if (!m_picture.isColour)
+    if (!m_picture.isColour())
         return text::dotted({text::indices(on(m_shown.page), matrix.shape()),
                              text::cellLabels(on(m_shown.page), matrix)}) +
                " = " + value(m_shown.page, 0);
@@ -134,14 +135,14 @@ void MatrixFigure::present(const QString &name, const Matrix &matrix, const View
     if (hasCells) {
         whole.matrix = matrix;
         whole.part = ga_dtype_is_complex(matrix.dtype()) ? look.part : GA_PART_MAGNITUDE;
-        whole.isColour = view.form == Form::AsPicture && view.showsAllPages(matrix);
-        whole.isLog = look.isLog && whole.part != GA_PART_PHASE && !whole.isColour;
+        whole.isPhoto = view.form == Form::AsPicture && view.showsAllPages(matrix);
+        whole.isLog = look.isLog && whole.part != GA_PART_PHASE && !whole.isPhoto;
     }
     const Matrix before = m_whole.matrix;
     // While only the page turns, the old one stays until the new one is drawn.
     const bool turnsPage = hasCells && before.get() == matrix.get() && view.form == m_shown.form &&
                            whole.part == m_whole.part && whole.isLog == m_whole.isLog &&
-                           whole.isColour == m_whole.isColour;
+                           whole.isPhoto == m_whole.isPhoto;
     m_shown = view;
     if (!turnsPage) {
         m_whole = whole;
@@ -176,7 +177,7 @@ void MatrixFigure::draw()
             if (!hasScale && summarize(drawn.whole) != GA_OK)
                 return call.error->status;
             Picture &shown = drawn.shown = drawn.whole;
-            if (shown.isColour)
+            if (shown.isPhoto)
                 return GA_OK;
             if (whole.matrix.pages() > 1 &&
                 (cutPage(call, page, shown) != GA_OK || summarize(shown) != GA_OK))
@@ -235,9 +236,10 @@ void MatrixFigure::place()
     if (!matrix)
         return;
     const QSize strip(1, colourScaleHeight(fontMetrics()));
+    const double most = m_whole.isPhoto ? mostOblongPhoto : mostOblong;
     const double shape =
         std::clamp(static_cast<double>(matrix.cols()) / static_cast<double>(matrix.pageRows()),
-                   1 / mostOblong, mostOblong);
+                   1 / most, most);
     const QSize cells = QSizeF(shape, 1).scaled(size() - strip, Qt::KeepAspectRatio).toSize();
     m_view->setGeometry({{(width() - cells.width() - strip.width()) / 2, 0}, cells + strip});
 }

@@ -19,10 +19,10 @@ public:
     struct View {
         Form form = Form::AsPicture;
         qint64 page = 0;
-        bool isColour = false;  // if it is a picture, of a matrix that ga_has_colours
+        bool isPhoto = false;   // if it is a picture, of a matrix that ga_can_be_photo
         qint64 firstColumn = 0; // of a plot
 
-        // A picture in colour does, and so does a plot of pages that have one cell each.
+        // A photo does, and so does a plot of pages that have one cell each.
         bool showsAllPages(const Matrix &matrix) const;
     };
 

@@ -93,7 +93,7 @@ void PictureView::paintEvent(QPaintEvent * /*event*/)
     const QRectF rest = paintLegend(painter, held, shown, palette());
     if (m_viewport.isLine())
         paintIndexAxis(painter, placement, rest, palette());
-    else if (!picture.isColour)
+    else if (!picture.isColour())
         paintColourScale(painter, picture, rest);
 
     const double divide = isSplit() ? splitX() : shown.right();

@@ -78,8 +78,18 @@ QString Picture::text(Cell cell, int digits) const
 
 QString Picture::scaleLabel(double fraction) const
 {
+    if (isPhoto) {
+        const auto [black, white] = ga_brightness_of(matrix.get(), summary);
+        return text::number(black + fraction * (white - black), white - black >= 1000 ? 5 : 4);
+    }
     std::array<char, GA_TEXT_SIZE> label{};
     return ga_heat_map_label(heatMap.get(), fraction, label.data());
+}
+
+QRgb Picture::scaleColour(double fraction) const
+{
+    const int grey = qRound(255 * fraction);
+    return isPhoto ? qRgb(grey, grey, grey) : ga_heat_map_colour(heatMap.get(), fraction);
 }
 
 qint64 RunCells::bytes() const
@@ -143,6 +153,19 @@ void RunCells::keepDrawn(const RunCells &earlier)
         if (earlier.pictures[i].heatMap)
             pictures[i] = earlier.pictures[i];
     }
+}
+
+std::array<Picture, 2> photosOf(const RunCells &cells)
+{
+    std::array<Picture, 2> photos;
+    for (size_t side = 0; side < 2 && cells.pictures[0].heatMap && cells.pictures[1].heatMap;
+         side++) {
+        photos[side] = cells.pictures[side];
+        photos[side].heatMap.reset();
+        photos[side].isPhoto = true;
+        photos[side].summary = scalesOf(cells.pictures)[side];
+    }
+    return photos;
 }
 
 ga_status completeCells(const Call &call, RunCells &cells)

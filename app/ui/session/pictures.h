@@ -5,6 +5,8 @@
 #include "ui/common/engine.h"
 #include "ui/common/matrix.h"
 
+#include <QRgb>
+
 #include <array>
 #include <memory>
 #include <vector>
@@ -30,13 +32,15 @@ struct Picture {
     ga_measure measure = GA_MEASURE_ABSOLUTE;
     bool isLog = false;
     ga_subject subject = GA_FIRST_RESULT;
-    bool isColour = false; // the matrix's three pages make one picture, which has no heat map
+    bool isPhoto = false; // in grey or, of three pages, in colour; it then has no heat map
     // These two take time to make, and are empty until then.
     ga_summary summary{};
     std::shared_ptr<ga_heat_map> heatMap;
 
     ga_surface surface() const;
-    bool isDrawn() const { return heatMap || isColour; }
+    bool isDrawn() const { return heatMap || isPhoto; }
+    bool isColour() const { return isPhoto && matrix.pages() > 1; }
+    QRgb scaleColour(double fraction) const;
     double at(Cell cell) const { return ga_surface_get(surface(), cell.row, cell.col); }
     bool isChecked(Cell cell) const { return !other || at(cell) != GA_UNCHECKED; }
     QString text(Cell cell, int digits = 0) const; // 0: all that matter
@@ -62,6 +66,9 @@ struct RunCells {
     bool isComplete() const;
     void keepDrawn(const RunCells &earlier); // takes its finished pictures, if of the same run
 };
+
+// Both results as photos on one scale, or empty pictures while the cells are not complete.
+std::array<Picture, 2> photosOf(const RunCells &cells);
 
 // These are slow, and belong on the engine's thread.
 // Given the cells of the same run from before its verdict, it keeps their pictures.

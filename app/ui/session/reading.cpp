@@ -21,6 +21,7 @@ QString inTermsOfControls(QString sentence)
         Wording{"--separator ';'", "“Separator: Semicolon”"},
         Wording{"--separator ' '", "“Separator: Blanks”"},
         Wording{"--separator", "“Separator”"},
+        Wording{"FILE:SHEET", "“Sheet”"},
         Wording{"--pages first", "“Pages: First”"},
         Wording{"--header yes", "“Header: Yes”"},
         Wording{"--row-labels yes", "“Row labels: Yes”"},
@@ -54,15 +55,22 @@ bool namesControl(const QString &sentence, const QString &control)
 QList<const ga_variable *> Preview::variables() const
 {
     QList<const ga_variable *> all;
-    for (size_t i = 0; facts && i < facts->variables->count; i++)
+    for (size_t i = 0; facts && !isSheet() && i < facts->variables->count; i++)
         all << facts->variables->variables[i];
     return all;
+}
+
+QByteArray Preview::sheet() const
+{
+    return isSheet() && facts->variables->count > 1
+               ? facts->variables->variables[facts->sheet]->name
+               : QByteArray();
 }
 
 bool Preview::leavesPagesOpen() const
 {
     const QList<const ga_variable *> all = variables();
-    return facts && facts->format != GA_FILE_MAT &&
+    return facts && (facts->format == GA_FILE_NPY || facts->format == GA_FILE_NPZ) &&
            (facts->pages > 0 ||
             std::any_of(all.begin(), all.end(), [](const auto *one) { return one->pages > 0; }));
 }
@@ -79,11 +87,17 @@ Preview Reading::preview(const Call &call) const
         preview.notes << reworded(*this, note);
         return QString();
     });
-    ga_read_options options = choices.options();
-    options.variable = nullptr;
+    const ga_read_options options = choices.options();
     const ga_status status =
         ga_read_preview(QFile::encodeName(path).constData(), &options, noted.observer,
                         into(preview.facts, ga_preview_free), call.error);
+    // Only a sheet that is there has a preview of its own. Otherwise the whole file is offered.
+    if (options.variable && status == GA_OK &&
+        !(preview.isSheet() && preview.facts->sheet < preview.facts->variables->count)) {
+        Reading whole = *this;
+        whole.choices.variable.clear();
+        return whole.preview(call);
+    }
     preview.fault = reworded(*this, status == GA_OK ? preview.facts->fault : *call.error);
     return preview;
 }

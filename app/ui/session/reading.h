@@ -9,9 +9,15 @@ struct Preview {
     QString fault;
     QStringList notes;
 
-    bool isText() const { return facts && facts->format == GA_FILE_TEXT; }
+    // A workbook counts only if it has a sheet to show.
+    bool isSheet() const
+    {
+        return facts && facts->format == GA_FILE_XLSX && facts->variables->count > 0;
+    }
+    bool isTable() const { return isSheet() || (facts && facts->format == GA_FILE_TEXT); }
     bool leavesPagesOpen() const; // it is NumPy's, and has an array of three dimensions
-    QList<const ga_variable *> variables() const;
+    QList<const ga_variable *> variables() const; // none for a workbook
+    QByteArray sheet() const; // the name of the one that is shown, if there are several
 };
 
 // A file, and what the user calls it.

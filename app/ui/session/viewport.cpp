@@ -1,6 +1,7 @@
 #include "ui/session/viewport.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace
 {
@@ -60,6 +61,12 @@ void Viewport::reset(qint64 rows, qint64 cols, bool plotsVectors)
     fit();
 }
 
+void Viewport::keepSquare(bool isKept)
+{
+    if (std::exchange(m_isSquare, isKept) != isKept)
+        emit moved();
+}
+
 void Viewport::setPaneSize(QSizeF pane)
 {
     m_pane = pane.expandedTo({1, 1});
@@ -76,8 +83,9 @@ Placement Viewport::place() const
 {
     const double side = fittedCellSize() * m_zoom;
     const double tall = std::max(side, leastHeightShare * m_pane.height() / m_size.height());
-    const QSizeF cell(std::max(side, m_pane.width() / m_size.width()),
-                      isLine() ? m_pane.height() : tall);
+    const QSizeF stretched(std::max(side, m_pane.width() / m_size.width()),
+                           isLine() ? m_pane.height() : tall);
+    const QSizeF cell = m_isSquare && !isLine() ? QSizeF(side, side) : stretched;
     const QSizeF extent(cell.width() * m_size.width(), cell.height() * m_size.height());
     const QPointF start(startOf(extent.width(), m_pane.width(), m_centre.x() * cell.width()),
                         startOf(extent.height(), m_pane.height(), m_centre.y() * cell.height()));

@@ -28,6 +28,7 @@ class Viewport : public QObject
 
 public:
     void reset(qint64 rows, qint64 cols, bool plotsVectors = true);
+    void keepSquare(bool isKept); // a photo must not be stretched to fill the pane
     void setPaneSize(QSizeF pane);
     Placement place() const;
     std::optional<Cell> cellAt(QPointF pixel) const;
@@ -58,6 +59,7 @@ private:
 
     QSizeF m_pane{1, 1}; // in pixels
     QSizeF m_size{1, 1}; // in cells
+    bool m_isSquare = false;
     bool m_plotsVectors = true;
     bool m_isTransposed = false;
     double m_zoom = 1; // 1 shows everything

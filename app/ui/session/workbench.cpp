@@ -103,10 +103,12 @@ void Workbench::save(const QString &name, const Matrix &matrix, const QString &p
                                 call.error);
         },
         [this, name, matrix, path, axis] {
-            // Text reads back as float64 or complex128.
-            const bool readsBack = path.endsWith(".npy", Qt::CaseInsensitive) ||
-                                   path.endsWith(".mat", Qt::CaseInsensitive) ||
-                                   matrix.dtype() == GA_FLOAT64 || matrix.dtype() == GA_COMPLEX128;
+            // Text reads back as float64 or complex128, and a picture rounds and clips.
+            const bool readsBack =
+                path.endsWith(".npy", Qt::CaseInsensitive) ||
+                path.endsWith(".mat", Qt::CaseInsensitive) ||
+                (!path.endsWith(".png", Qt::CaseInsensitive) &&
+                 (matrix.dtype() == GA_FLOAT64 || matrix.dtype() == GA_COMPLEX128));
             const QModelIndex index = m_workspace.find(name);
             const NamedMatrix *entry = m_workspace.at(index);
             if (readsBack && entry && entry->matrix.get() == matrix.get()) {

@@ -7,27 +7,28 @@ FigurePage::FigurePage(Engine &painter, PagePicker &pagePicker)
     : m_pagePicker(pagePicker), m_figure(described(new MatrixFigure(painter), "Figure")),
       m_part(makePartPicker()),
       m_log(makeButton({}, "Log scale", "Show magnitudes on a logarithmic scale")),
-      m_rgb(makeButton(icon(Glyph::Drop), "RGB", "Show the three pages as red, green and blue")),
-      m_firstColumn(described(numberBox(1), "First column"))
+      m_photo(makePhotoButton()), m_firstColumn(described(numberBox(1), "First column"))
 {
     m_log->setCheckable(true);
-    m_rgb->setCheckable(true);
     m_firstColumn->setPrefix("From column ");
     m_cell->setMinimumHeight(m_log->sizeHint().height());
     setLayout(vbox(
-        {hbox({{m_cell, 1}, spring(), m_firstColumn, m_part, m_log, m_rgb}, 8), {m_figure, 1}}, 8));
+        {hbox({{m_cell, 1}, spring(), m_firstColumn, m_part, m_log, m_photo}, 8), {m_figure, 1}},
+        8));
     connect(m_part, indexChanged, this, &FigurePage::refresh);
     connect(m_firstColumn, numberChanged, this, &FigurePage::refresh);
     connect(m_log, &QPushButton::toggled, this, &FigurePage::refresh);
-    connect(m_rgb, &QPushButton::clicked, this, &FigurePage::refresh);
+    connect(m_photo, &QPushButton::clicked, this, &FigurePage::refresh);
     connect(&pagePicker, &PagePicker::turned, this, &FigurePage::refresh);
     connect(m_figure, &MatrixFigure::pointedAt, m_cell, &QLabel::setText);
 }
 
 void FigurePage::present(const NamedMatrix *entry, MatrixFigure::Form form)
 {
-    if (entry && entry->matrix.get() != m_matrix.get())
-        m_rgb->setChecked(ga_looks_like_photo(entry->matrix.get()));
+    if (entry && entry->matrix.get() != m_matrix.get()) {
+        m_photo->setChecked(ga_looks_like_photo(entry->matrix.get()));
+        suitPhotoButton(m_photo, entry->matrix.get());
+    }
     m_name = entry ? entry->name : QString();
     m_matrix = entry ? entry->matrix : Matrix();
     m_form = form;
@@ -39,7 +40,7 @@ void FigurePage::present(const NamedMatrix *entry, MatrixFigure::Form form)
     const bool isPicture = form == MatrixFigure::Form::AsPicture;
     m_firstColumn->setVisible(!isPicture && starts > 1);
     m_log->setVisible(isPicture);
-    m_rgb->setVisible(isPicture && entry && ga_has_colours(m_matrix.get()));
+    m_photo->setVisible(isPicture && entry && ga_can_be_photo(m_matrix.get()));
     m_part->setVisible(entry && ga_dtype_is_complex(m_matrix.dtype()));
     m_cell->setVisible(isPicture);
     m_cell->setText("Scroll to zoom, drag to move");
@@ -48,9 +49,9 @@ void FigurePage::present(const NamedMatrix *entry, MatrixFigure::Form form)
 
 void FigurePage::refresh()
 {
-    const MatrixFigure::View view{m_form, m_pagePicker.page(), m_rgb->isChecked(),
+    const MatrixFigure::View view{m_form, m_pagePicker.page(), m_photo->isChecked(),
                                   m_firstColumn->value() - 1};
-    m_log->setDisabled(m_rgb->isChecked());
+    m_log->setDisabled(m_photo->isChecked());
     if (m_matrix)
         m_pagePicker.setDisabled(view.showsAllPages(m_matrix));
     m_figure->present(m_name, m_matrix, view,

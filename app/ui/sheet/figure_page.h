@@ -24,6 +24,6 @@ private:
     Label *m_cell = Label::make({}, Label::Faint)->elide();
     QComboBox *m_part;
     QPushButton *m_log;
-    QPushButton *m_rgb;
+    QPushButton *m_photo;
     QSpinBox *m_firstColumn;
 };

@@ -152,14 +152,21 @@ QLayout *MatrixTab::makeViewButtons()
         button->setChecked(view == TableView);
         m_viewButtons->addButton(button, view);
         row->addWidget(button);
-        connect(button, &QPushButton::clicked, this, &MatrixTab::showView);
+        connect(button, &QPushButton::clicked, this, [this, view] {
+            wantedView() = view;
+            showView();
+        });
     };
     add(TableView, Glyph::Table, "Table", "The cells, to read and edit");
     add(PictureView, Glyph::Picture, "Picture", "The cells as colours");
     add(PlotView, Glyph::Plot, "Plot", "A line for a vector, or for each column");
     const auto *bench = &m_bench;
     for (const auto signal : {&Workbench::matrixCreated, &Workbench::replaced}) {
-        connect(bench, signal, this, [this] { m_viewButtons->button(TableView)->click(); });
+        connect(bench, signal, this, [this] {
+            m_matrixView = TableView;
+            m_photoView = PictureView;
+            showView();
+        });
     }
     return row;
 }
@@ -171,11 +178,18 @@ void MatrixTab::showFigure()
     m_viewButtons->button(isPlot ? PlotView : PictureView)->click();
 }
 
+MatrixTab::View &MatrixTab::wantedView()
+{
+    const NamedMatrix *entry = m_bench.currentMatrix();
+    return entry && ga_is_photo(entry->matrix.get()) ? m_photoView : m_matrixView;
+}
+
 // A figure holds its matrix, which an edit would then have to copy, so the table has none.
 void MatrixTab::showView()
 {
     const NamedMatrix *entry = m_bench.currentMatrix();
-    const int view = m_viewButtons->checkedId();
+    const View view = wantedView();
+    m_viewButtons->button(view)->setChecked(true);
     m_pagePicker->offer(m_model->matrix() ? m_model->matrix()->pages() : 1);
     m_pagePicker->setEnabled(true);
     m_model->setPage(m_pagePicker->page());

@@ -30,6 +30,7 @@ private:
     enum View { TableView, PictureView, PlotView };
 
     QLayout *makeViewButtons();
+    View &wantedView();
     void showView();
     QWidget *makePage(const Actions &actions);
     QLayout *makeTools();
@@ -53,5 +54,6 @@ private:
     PagePicker *m_pagePicker;
     FigurePage *m_figurePage;
     QButtonGroup *m_viewButtons;
+    View m_matrixView = TableView, m_photoView = PictureView; // as last chosen for each kind
     QStackedWidget *m_views = new QStackedWidget;
 };

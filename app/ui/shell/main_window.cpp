@@ -72,7 +72,7 @@ void askToCheck(Workbench &bench, const RunRequest &request, QWidget *parent)
 void askToSave(Workbench &bench, const NamedMatrix &entry, QWidget *parent)
 {
     askWhereToSave(parent, "Save " + entry.name, entry.name,
-                   matrixSavingFilters(entry.matrix.pages() > 1),
+                   matrixSavingFilters(entry.matrix.get()),
                    [&bench, name = entry.name, matrix = entry.matrix](const QString &path) {
                        bench.save(name, matrix, path);
                    });
