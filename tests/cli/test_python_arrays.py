@@ -82,7 +82,7 @@ def test_one_dimension_is_a_column_and_comes_back_so():
 @pytest.mark.parametrize("shape", [(0, 3), (3, 0), (0,)])
 def test_an_empty_array_stays_empty(shape):
     assert run("A + 1", A=np.zeros(shape)).shape == shape
-    assert gpuarith.judge("A + 1", np.zeros(shape), A=np.zeros(shape)).worst is None
+    assert gpuarith.judge("A + 1", np.zeros(shape, int), A=np.zeros(shape)).worst is None
 
 
 @pytest.mark.parametrize("two", [2, 2.0, np.int64(2), np.array(2, "int32"), Fraction(2), [2]])

@@ -1,12 +1,15 @@
 """The Python package: verdicts, their messages, pictures and files, scripts, and errors."""
 
 import base64
+import contextlib
+import gc
 import io
 import json
 import pickle
 import re
 import subprocess
 import sys
+import weakref
 import zipfile
 
 import numpy as np
@@ -216,6 +219,28 @@ def test_each_output_is_judged():
         gpuarith.judge(NORMALISE, [m], X=A, outputs=["m", "Y"])
 
 
+def test_a_result_is_never_held_against_itself():
+    inputs = {"A": A, "B": B, "C": SHORT.copy()}
+    assert not gpuarith.judge("C = A * B", SHORT, inputs)
+    with pytest.raises(gpuarith.InputError, match="is also the input C"):
+        gpuarith.judge("T = A;\nC = T * B;", SHORT, inputs)
+    assert gpuarith.judge("A = A + 1;", A + 1, A=A)
+
+
+def test_no_failure_keeps_its_arrays_until_garbage_is_collected():
+    gc.disable()
+    try:
+        for code in ("X + 1", "X + nope"):
+            x = np.ones(3)
+            watch = weakref.ref(x)
+            with contextlib.suppress(AssertionError, gpuarith.InputError):
+                gpuarith.assert_right(code, x, X=x)
+            del x
+            assert watch() is None
+    finally:
+        gc.enable()
+
+
 def test_a_file_takes_parameters_and_prints(tmp_path, capsys):
     path = tmp_path / "größe.m"
     path.write_text("n = 2;\nfprintf('n is %d\\n', n);\nE = eye(n);\n")
@@ -240,6 +265,7 @@ def test_an_error_has_its_place():
         ("A", {"seed": -1}, ValueError, "^seed needs a whole number"),
         ("A", {"dtype": "int7"}, ValueError, "^dtype needs one of"),
         ("A", {"output": "a.npy"}, ValueError, "a.npy"),
+        ("B = A", {"outputs": ["B", "B"]}, ValueError, "B is named twice"),
         ("A", {"device": "cuda:99"}, gpuarith.DeviceError, None),
         ("A", {"pagse": "first"}, TypeError, "pagse is no option"),
         ("A\0 + 1", {}, ValueError, "null character"),

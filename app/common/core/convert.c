@@ -12,13 +12,15 @@ enum { PIECE_CELLS = 1 << 18 };
 ga_status ga_conversion_begin(const ga_matrix *from, ga_dtype dtype, const ga_observer *observer,
                               ga_conversion *work, ga_error *error)
 {
+    const ga_shape shape = {from->rows, from->cols, dtype};
     *work = (ga_conversion){from,
                             NULL,
                             observer,
                             ga_ceil_div(from->rows * from->cols, PIECE_CELLS),
                             .first_unfit = INT64_MAX,
                             .first_complex = INT64_MAX};
-    GA_TRY(ga_matrix_create(from->rows, from->cols, dtype, NULL, &work->to, error));
+    GA_TRY(ga_shape_check_any(shape, error));
+    GA_TRY(ga_matrix_create_any(shape, NULL, &work->to, error));
     work->to->pages = from->pages;
     work->to->photo_bits = from->photo_bits;
     return GA_OK;

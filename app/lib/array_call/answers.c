@@ -180,10 +180,7 @@ ga_status ga_array_call_view(ga_array_call *call, ga_answer_part part, size_t in
         return ga_fail(error, GA_BAD_INPUT, "The answer has no such array.");
     if (matrix->dtype == GA_BFLOAT16) { /* which only an output can be */
         if (!call->widened[index])
-            GA_TRY(ga_shape_cells(ga_matrix_shape(matrix)) > 0
-                       ? ga_matrix_convert(matrix, GA_FLOAT32, NULL, &call->widened[index], error)
-                       : ga_matrix_create_empty((ga_shape){matrix->rows, matrix->cols, GA_FLOAT32},
-                                                &call->widened[index], error));
+            GA_TRY(ga_matrix_convert(matrix, GA_FLOAT32, NULL, &call->widened[index], error));
         matrix = call->widened[index];
     }
     *view = ga_view_of(call, matrix);

@@ -38,6 +38,33 @@ static void describe_job(ga_attempt *a, const ga_job *job, const ga_observer *ob
     }
 }
 
+static bool has_same_cells(const ga_matrix *a, const ga_matrix *b)
+{
+    return ga_matrix_has_shape(a, ga_matrix_shape(b)) &&
+           memcmp(a->cells, b->cells, ga_matrix_bytes(a)) == 0;
+}
+
+/* An input takes the place of the assignment to its name, so such a result would always pass. */
+static ga_status refuse_own_answer(const ga_attempt *a, const char *outputs, ga_error *error)
+{
+    const ga_array_entry *end = a->entries + a->count;
+    const char *names = outputs ? outputs : a->result_name;
+    char name[GA_NAME_SIZE];
+    for (const ga_array_entry *result = a->entries; result < end; result++) {
+        if (!ga_is_result(result) || !ga_next_name(&names, name))
+            continue;
+        for (const ga_array_entry *input = a->entries; input < end; input++)
+            if (input->is_used && strcmp(input->name, name) == 0 &&
+                has_same_cells(input->matrix, result->matrix))
+                return ga_fail(error, GA_BAD_INPUT,
+                               "The result to be judged is also the input %s, so it could be held "
+                               "against itself. Leave that input out or, after work in place, give "
+                               "a copy from before.",
+                               name);
+    }
+    return GA_OK;
+}
+
 /* Both lists have room for all entries. */
 static ga_status compute(ga_attempt *a, ga_request asked, ga_input *inputs,
                          const ga_matrix **results, ga_session *session,
@@ -55,11 +82,11 @@ static ga_status compute(ga_attempt *a, ga_request asked, ga_input *inputs,
     ga_job *job = NULL;
     GA_TRY(ga_job_create(&spec, observer, &job, error));
     describe_job(a, job, observer);
-    ga_status status = GA_OK;
-    if (session && asked.command == GA_COMMAND_RUN)
-        status = ga_run(session, job, asked.run, observer, &a->record, error);
-    else if (session)
-        status = ga_request_perform(session, &asked, job, observer, &a->comparison, error);
+    ga_status status = refuse_own_answer(a, spec.outputs, error);
+    if (status == GA_OK && session)
+        status = asked.command == GA_COMMAND_RUN
+                     ? ga_run(session, job, asked.run, observer, &a->record, error)
+                     : ga_request_perform(session, &asked, job, observer, &a->comparison, error);
     ga_job_free(job);
     return status;
 }

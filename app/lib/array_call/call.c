@@ -97,6 +97,19 @@ static ga_status needs_beginning(const ga_array_call *call, ga_error *error)
                           : GA_OK;
 }
 
+static ga_status check_names(const char *list, ga_error *error)
+{
+    char name[GA_NAME_SIZE];
+    char later[GA_NAME_SIZE];
+    while (ga_next_name(&list, name)) {
+        GA_TRY(ga_name_check(name, error));
+        for (const char *rest = list; ga_next_name(&rest, later);)
+            if (strcmp(name, later) == 0)
+                return ga_fail(error, GA_BAD_INPUT, "The output %s is named twice.", name);
+    }
+    return GA_OK;
+}
+
 ga_status ga_array_call_set(ga_array_call *call, const char *option, const char *value,
                             ga_error *error)
 {
@@ -108,9 +121,8 @@ ga_status ga_array_call_set(ga_array_call *call, const char *option, const char 
         ga_option_find(ga_text("--%s", option), is_second_side ? GA_COMMAND_RUN : command);
     if (!row)
         return ga_fail(error, GA_BAD_INPUT, "This command has no option '%s'.", option);
-    /* The command line would take that for a file to write. */
-    if (row->kind == GA_OPTION_NAMES && value && strpbrk(value, "./"))
-        return ga_name_check(value, error);
+    if (row->kind == GA_OPTION_NAMES)
+        GA_TRY(check_names(value, error));
     return spelled(ga_request_set(call->request, row, value, error), error);
 }
 

@@ -87,7 +87,7 @@ static const char *cell_text(const ga_comparison *c, const ga_matrix *matrix, in
 static void put_worst_cell(FILE *out, const ga_array_call *call)
 {
     const ga_comparison *c = call->attempt.comparison;
-    int64_t indices[GA_VIEW_AXES];
+    int64_t indices[GA_VIEW_AXES] = {0};
     const int count = ga_worst_indices(call, indices);
     if (count < 0)
         return;
@@ -104,8 +104,9 @@ static void put_worst_cell(FILE *out, const ga_array_call *call)
     const ga_dtype_info *type = ga_dtype_info_of(c->runs[0]->result->dtype);
     const int digits = type->is_integer || type->real == GA_FLOAT64 ? 0 : type->digits;
     ga_put(out, "; the reference is %s", cell_text(c, c->reference, digits, GA_TEMPORARY_TEXT));
-    const double allowed =
-        c->allowed ? ga_matrix_get(c->allowed, c->worst_row, c->worst_col).re : 0;
+    if (!c->allowed)
+        return;
+    const double allowed = ga_matrix_get(c->allowed, c->worst_row, c->worst_col).re;
     if (isfinite(allowed) && allowed > 0)
         ga_put(out, " ± %s", cell_text(c, c->allowed, 2, GA_TEMPORARY_TEXT));
 }
@@ -126,11 +127,11 @@ static void put_findings(FILE *out, const ga_array_call *call)
     const bool shows_code = !call->attempt.has_lines && !strchr(call->code, '\n') &&
                             strlen(call->code) <= LONGEST_SHOWN_CODE;
     const ga_array_view view = ga_view_of(call, result);
-    ga_put(out, "\n  Verdict:    %s, for %s, which is ", ga_verdict_name(c->verdict),
+    ga_put(out, "\n  Verdict:    %s, for %s: shape (", ga_verdict_name(c->verdict),
            shows_code ? call->code : c->runs[0]->result_name);
     for (int i = 0; i < view.dimensions; i++)
-        ga_put(out, "%s%lld", i ? "×" : "", (long long)view.extents[i]);
-    ga_put(out, " %s", ga_dtype_name(result->dtype));
+        ga_put(out, "%s%lld", i ? ", " : "", (long long)view.extents[i]);
+    ga_put(out, "%s), %s", view.dimensions == 1 ? "," : "", ga_dtype_name(result->dtype));
     put_line(out, "Cause", c->cause ? ga_cause_name(c->cause) : "");
     put_worst_cell(out, call);
     put_line(out, "Line", strstr(c->sentence, c->parting) ? "" : c->parting);

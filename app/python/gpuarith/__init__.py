@@ -136,9 +136,7 @@ def assert_right(
     judgement = judge(code, result, inputs, **more)
     if judgement:
         return judgement
-    error = AssertionError(f"{judgement}\n{judgement._save_failure(save)}")
-    vars(error)["judgement"] = judgement
-    raise error
+    raise judgement._as_error(save)
 
 
 def compare(

@@ -98,15 +98,17 @@ class Judgement:
         __tracebackhide__ = True
         self._arrays().save(path)
 
-    def _save_failure(self, path: StrPath | None) -> str:
-        """The last line of a failed assertion. An error in writing must not hide that failure."""
-        if path is None:
-            return '  To see it in the window, add save="case.gpuarith".'
-        try:
-            self.save(path)
-        except Error as error:
-            return f"  Not saved:  {error}"
-        return f"  Saved as:   {shlex.quote(os.path.abspath(path))}"
+    def _as_error(self, path: StrPath | None) -> AssertionError:
+        ending = 'To see it in the window, add save="case.gpuarith".'
+        if path is not None:
+            try:
+                self.save(path)
+                ending = f"Saved as:   {shlex.quote(os.path.abspath(path))}"
+            except Error as cause:  # which must not hide the verdict
+                ending = f"Not saved:  {cause}"
+        error = AssertionError(f"{self}\n  {ending}")
+        vars(error)["judgement"] = self
+        return error
 
 
 class Comparison(Judgement):

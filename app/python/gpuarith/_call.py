@@ -10,6 +10,7 @@ from enum import IntEnum
 from typing import Any
 
 from gpuarith._arrays import Array, as_array, as_input, copy_of, type_name, view_of
+from gpuarith._errors import InputError
 from gpuarith._library import View, encode, invoke, library
 from gpuarith._sessions import borrowed_session
 
@@ -93,6 +94,8 @@ class Call:
         if isinstance(result, Mapping | tuple) and hasattr(result, "keys"):
             named = dict(result)
             names = names or list(named)
+            if missing := [name for name in names if name not in named]:
+                raise InputError(f"The result has no {missing[0]}.")
             results = [named[name] for name in names]
         elif isinstance(result, tuple | list) and (outputs is not None or len(names) > 1):
             results = list(result)

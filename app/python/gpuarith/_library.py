@@ -23,6 +23,11 @@ class Failure(c.Structure):
         ("message", c.c_char * 1024),
     )
 
+    def as_error(self) -> Error:
+        error = EXCEPTIONS.get(self.status, Error)(self.message.decode(errors="replace"))
+        error.line, error.column = self.line, self.column
+        return error
+
 
 class View(c.Structure):
     """ga_array_view"""
@@ -51,10 +56,8 @@ def invoke(function: str, *arguments: object) -> None:
     """Calls a function that returns a ga_status. Other threads run meanwhile."""
     __tracebackhide__ = True
     failure = Failure()
-    if status := getattr(library(), function)(*arguments, c.byref(failure)):
-        error = EXCEPTIONS.get(status, Error)(failure.message.decode(errors="replace"))
-        error.line, error.column = failure.line, failure.column
-        raise error
+    if getattr(library(), function)(*arguments, c.byref(failure)):
+        raise failure.as_error()
 
 
 def encode(text: str | os.PathLike[str]) -> bytes:
