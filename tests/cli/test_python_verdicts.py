@@ -223,6 +223,8 @@ def test_a_result_is_never_held_against_itself():
     inputs = {"A": A, "B": B, "C": SHORT.copy()}
     assert not gpuarith.judge("C = A * B", SHORT, inputs)
     with pytest.raises(gpuarith.InputError, match="is also the input C"):
+        gpuarith.judge("T = A;\nC = T * B;", SHORT, inputs, output="C")
+    with pytest.raises(gpuarith.InputError, match="Note: The input C takes the place"):
         gpuarith.judge("T = A;\nC = T * B;", SHORT, inputs)
     assert gpuarith.judge("A = A + 1;", A + 1, A=A)
 

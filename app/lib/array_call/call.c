@@ -176,7 +176,8 @@ static ga_status choose_devices(ga_array_call *call, ga_session *session, ga_err
     return GA_OK;
 }
 
-static void explain(const ga_array_call *call, ga_error *error)
+/* The notes from `first_note` on are about the job, and often say how it came to the error. */
+static void explain(const ga_array_call *call, size_t first_note, ga_error *error)
 {
     char place[GA_PLACE_SIZE];
     const char *advice = call->advice[0] ? call->advice : ga_notation_advice(call, error);
@@ -189,6 +190,8 @@ static void explain(const ga_array_call *call, ga_error *error)
         GA_APPEND(error->message, "\n%s", place);
     if (advice)
         GA_APPEND(error->message, "\n%s", advice);
+    for (size_t i = first_note; i < call->note_count && error->status == GA_BAD_INPUT; i++)
+        GA_APPEND(error->message, "\nNote: %s", call->notes[i]);
 }
 
 static ga_status compute(ga_array_call *call, ga_session *session, ga_error *error)
@@ -198,13 +201,14 @@ static ga_status compute(ga_array_call *call, ga_session *session, ga_error *err
     for (size_t i = 0; i < a->count && call->request->read->pages == GA_PAGES_FIRST; i++)
         ga_view_move_pages_last(&a->entries[i].view);
     GA_TRY(choose_devices(call, session, error));
+    const size_t first_note = call->note_count;
     const ga_status status = ga_attempt_make(a, call->request, session, &call->observer, error);
     /* Without a verdict to test it by, a reading can only mend a job that was never made. */
     if (status == GA_BAD_INPUT ? judges || !a->result_name[0]
                                : status == GA_OK && judges && a->comparison->verdict == GA_WRONG)
         ga_advise(call, session);
     if (status != GA_OK && error)
-        explain(call, error);
+        explain(call, first_note, error);
     if (status == GA_OK)
         ga_note_types(call);
     if (status == GA_OK && call->advice[0])
