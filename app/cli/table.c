@@ -1,16 +1,20 @@
 /* A matrix with labels, in columns that line up on a terminal. */
 #include "cli/cli.h"
 
+#include <locale.h>
 #include <stdlib.h>
+#include <string.h>
+#include <wchar.h>
 
 enum { GAP = 2 };
 
+/* In a terminal's columns, of which a Chinese character takes two. */
 static int width_of(const char *text)
 {
-    int width = 0;
-    for (; *text; text++)
-        width += (*text & 0xC0) != 0x80;
-    return width;
+    wchar_t wide[GA_TEXT_SIZE];
+    const size_t count = mbstowcs(wide, text, GA_TEXT_SIZE);
+    const int width = count < GA_TEXT_SIZE ? wcswidth(wide, count) : -1;
+    return width < 0 ? (int)strlen(text) : width;
 }
 
 /* A line without a label goes by its number, as in the window. */
@@ -42,6 +46,7 @@ ga_status print_table(console *c, const ga_matrix *matrix)
     int *widths = calloc((size_t)cols + 1, sizeof *widths);
     if (!widths)
         return refuse(&c->error, "There is no memory left to print the result.");
+    (void)setlocale(LC_CTYPE, "C.UTF-8");
     for (int64_t row = top; row < ga_matrix_rows(matrix); row++) {
         for (int64_t col = left; col < cols; col++) {
             const int width = width_of(text_at(matrix, row, col, text));
