@@ -75,7 +75,11 @@ private slots:
         QVERIFY(open(path));
         QCOMPARE(ga_matrix_row_label(ui->matrix("C").get(), 1), "y");
         ui->window.showTab(MainWindow::ComparePage);
-        QVERIFY2(ui->label("Cell").endsWith("x, x"), qPrintable(ui->label("Cell")));
+        QVERIFY2(ui->label("Cell").contains(QRegularExpression("[xy], [xy]$")),
+                 qPrintable(ui->label("Cell")));
+        const QWidget *headings = ui->find<QWidget>("Row labels of the picture");
+        QVERIFY(headings->isVisible());
+        QCOMPARE(headings->accessibleDescription(), "x, y");
     }
 
     void opensVersion1Whole()

@@ -215,6 +215,7 @@ private slots:
         document.open(path);
         QVERIFY(ui->waitUntilIdle());
         QCOMPARE(ui->errors(), QString());
+        QVERIFY(tab->isVisible());
         QCOMPARE(shown(), second);
         ui->find<QComboBox>("Sweep to show")->setCurrentIndex(1);
         QCOMPARE(shown(), first);

@@ -110,8 +110,13 @@ void CellInspector::present(const Run &run, const RunCells &cells, Cell cell)
         isExceeded |= isBeyond;
     }
 
+    // Long labels must not push the columns aside.
+    const QString labels = text::cellLabels(cell, cells.result(0));
+    const int room = m_grid->columnMinimumWidth(ValueColumn);
     m_place->setText(
-        text::dotted({text::indices(cell, run.shape), text::cellLabels(cell, cells.result(0))}));
+        text::dotted({text::indices(cell, run.shape),
+                      m_place->fontMetrics().elidedText(labels, Qt::ElideMiddle, room)}));
+    m_place->setToolTip(labels.isEmpty() ? QString() : text::toolTip(labels));
     m_allowed->setText(allowedText(allowed) + (isExceeded ? ", exceeded" : ""));
     // The reference has all of its digits, but the bits of the nearest value in the result's type.
     m_reference.value->present(isChecked

@@ -4,6 +4,7 @@
 #include "ui/common/text.h"
 #include "ui/compare/compare_controls.h"
 #include "ui/compare/picture_table.h"
+#include "ui/session/picture_headings.h"
 #include "ui/session/picture_view.h"
 #include "ui/session/pictures.h"
 
@@ -34,11 +35,12 @@ struct Caption : QWidget {
 // One of the Compare tab's columns: captions over a picture or a table.
 struct PicturePane : QWidget {
     PicturePane(Viewport &viewport, BoxItems captions)
-        : view(new PictureView(viewport)), table(new PictureTable(viewport))
+        : view(new PictureView(viewport)), table(new PictureTable(viewport)),
+          headings(new PictureHeadings(Qt::Horizontal, viewport, *view))
     {
         pages->addWidget(view);
         pages->addWidget(table);
-        setLayout(vbox({hbox(captions), {pages, 1}}, 5));
+        setLayout(vbox({hbox(captions), headings, {pages, 1}}, 5));
         setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
     }
 
@@ -50,6 +52,7 @@ struct PicturePane : QWidget {
 
     PictureView *const view;
     PictureTable *const table;
+    PictureHeadings *const headings;
     QStackedLayout *const pages = new QStackedLayout;
 };
 
@@ -80,9 +83,10 @@ PictureRow::PictureRow(Viewport &viewport, QWidget *distanceTitle)
       m_panes{new PicturePane(viewport, {{m_captions[0], 1}, {m_splitCaption, 1}}),
               new PicturePane(viewport, {{m_captions[1], 1}}),
               new PicturePane(viewport, {{m_captions[2], 1}})},
+      m_rowHeadings(new PictureHeadings(Qt::Vertical, viewport, *m_panes[0]->view)),
       m_layout(hbox({{m_panes[0], 1}, {m_panes[1], 1}, {m_panes[2], 1}}, 14))
 {
-    setLayout(m_layout);
+    setLayout(hbox({m_rowHeadings, {m_layout, 1}}, 0));
     m_panes[1]->table->scrollWith(*m_panes[0]->table);
     m_panes[2]->table->scrollWith(*m_panes[0]->table);
     m_panes[2]->setName("Difference");
@@ -154,6 +158,10 @@ void PictureRow::arrange(Arrangement arrangement)
 void PictureRow::showPictures()
 {
     constexpr int usualColumns = 3;
+    const Matrix labelled = m_arrangement == Arrangement::Tables ? Matrix() : m_pictures[0].matrix;
+    m_rowHeadings->present(labelled);
+    for (PicturePane *pane : m_panes)
+        pane->headings->present(labelled);
     const bool isTable = m_arrangement == Arrangement::Tables;
     m_panes[2]->setMinimumWidth(isTable ? m_captions[2]->sizeHint().width() + 24 : 0);
     const std::array shown =

@@ -7,6 +7,7 @@
 
 struct Caption;
 class GridModel;
+class PictureHeadings;
 struct PicturePane;
 class QBoxLayout;
 
@@ -31,6 +32,7 @@ private:
     std::array<Caption *, 3> m_captions;
     Caption *m_splitCaption; // the second result's, while it shares the first pane
     std::array<PicturePane *, 3> m_panes;
+    PictureHeadings *m_rowHeadings;
     QBoxLayout *m_layout;
     std::array<Picture, 3> m_pictures;
     std::array<Picture, 2> m_photos;

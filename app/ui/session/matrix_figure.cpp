@@ -3,6 +3,7 @@
 #include "ui/common/chart.h"
 #include "ui/common/text.h"
 #include "ui/session/colour_scale.h"
+#include "ui/session/picture_headings.h"
 #include "ui/session/picture_view.h"
 
 namespace
@@ -10,6 +11,7 @@ namespace
 
 constexpr size_t mostPoints = 4000;
 constexpr size_t mostDots = 60;
+constexpr int mostAxisLabels = 24, mostLevelLabels = 4;
 constexpr double mostOblong = 3; // a picture is at most so much wider than tall, or the reverse
 constexpr double mostOblongPhoto = 16;
 
@@ -45,19 +47,35 @@ public:
     explicit MatrixPlot(QWidget *parent) : Chart("Plot")
     {
         setParent(parent);
-        setScale(xAxis, Scale::Linear, [](double at) { return text::number(at, 10); });
         setScale(yAxis, Scale::Linear, [](double value) { return text::number(value, 6); });
     }
 
-    void present(const QString &title, const QString &along, Lines lines)
+    void present(const QString &title, const QString &along, const QStringList &labels,
+                 bool isCompact, Lines lines)
     {
         setTitle(title);
-        xAxis->setLabel(along);
+        xAxis->setLabel(labels.isEmpty() ? along : QString());
+        xAxis->setTickLabelRotation(labels.size() > mostLevelLabels ? 45 : 0);
+        if (labels.isEmpty())
+            setScale(xAxis, Scale::Linear, [](double at) { return text::number(at, 10); });
+        else
+            xAxis->setTicker(tickerOf(labels));
+        if (isCompact)
+            xAxis->ticker()->setTickCount(3);
         m_lines = std::move(lines);
         refresh();
     }
 
 private:
+    QSharedPointer<QCPAxisTicker> tickerOf(const QStringList &labels) const
+    {
+        constexpr int widest = 90;
+        auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+        for (int i = 0; i < labels.size(); i++)
+            ticker->addTick(i + 1, fontMetrics().elidedText(labels[i], Qt::ElideRight, widest));
+        return ticker;
+    }
+
     void populate() override
     {
         constexpr std::array colours{2, 3, 1, 4, 5, 6}; // the CPU's grey is left out
@@ -83,11 +101,15 @@ private:
 };
 
 MatrixFigure::MatrixFigure(Engine &painter)
-    : m_painter(painter), m_view(new PictureView(m_viewport))
+    : m_painter(painter), m_view(new PictureView(m_viewport)),
+      m_rowHeadings(new PictureHeadings(Qt::Vertical, m_viewport, *m_view)),
+      m_columnHeadings(new PictureHeadings(Qt::Horizontal, m_viewport, *m_view))
 {
     setMinimumSize(160, 140);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     m_view->setParent(this);
+    m_rowHeadings->setParent(this);
+    m_columnHeadings->setParent(this);
     m_view->hideSelection();
     m_view->hide();
     connect(&m_viewport, &Viewport::hoverChanged, this, [this] {
@@ -154,6 +176,8 @@ void MatrixFigure::present(const QString &name, const Matrix &matrix, const View
         (!before || before.pageRows() != matrix.pageRows() || before.cols() != matrix.cols()))
         m_viewport.reset(matrix.pageRows(), matrix.cols(), false);
     m_view->setVisible(hasCells && view.form == Form::AsPicture);
+    for (PictureHeadings *headings : {m_rowHeadings, m_columnHeadings})
+        headings->present(m_view->isHidden() ? Matrix() : matrix);
     if (m_plot && !turnsPage)
         m_plot->hide();
     place();
@@ -214,16 +238,14 @@ void MatrixFigure::plot(const QString &name)
                 return call.error->status;
             return outline(call, picture, view.firstColumn, lines);
         },
-        [this, title, along](Lines lines) {
+        [this, title, along, labels = labelsOf(matrix, !isRow, mostAxisLabels)](Lines lines) {
             if (!m_plot)
                 m_plot = new MatrixPlot(this);
-            if (m_isCompact) {
+            if (m_isCompact)
                 m_plot->hideTitleRow();
-                m_plot->xAxis->ticker()->setTickCount(3);
-            }
             place();
             m_plot->show();
-            m_plot->present(title, along, std::move(lines));
+            m_plot->present(title, along, labels, m_isCompact, std::move(lines));
         }));
 }
 
@@ -240,8 +262,14 @@ void MatrixFigure::place()
     const double shape =
         std::clamp(static_cast<double>(matrix.cols()) / static_cast<double>(matrix.pageRows()),
                    1 / most, most);
-    const QSize cells = QSizeF(shape, 1).scaled(size() - strip, Qt::KeepAspectRatio).toSize();
-    m_view->setGeometry({{(width() - cells.width() - strip.width()) / 2, 0}, cells + strip});
+    const QSize margin(m_rowHeadings->sizeHint().width(), m_columnHeadings->sizeHint().height());
+    const QSize cells =
+        QSizeF(shape, 1).scaled(size() - strip - margin, Qt::KeepAspectRatio).toSize();
+    const int left = (width() + margin.width() - cells.width() - strip.width()) / 2;
+    m_view->setGeometry({{left, margin.height()}, cells + strip});
+    m_rowHeadings->setGeometry(left - margin.width(), margin.height(), margin.width(),
+                               cells.height());
+    m_columnHeadings->setGeometry(left, 0, cells.width(), margin.height());
 }
 
 void MatrixFigure::resizeEvent(QResizeEvent * /*event*/)

@@ -5,6 +5,7 @@
 #include "ui/session/viewport.h"
 
 class MatrixPlot;
+class PictureHeadings;
 class PictureView;
 
 // One matrix as a picture of its cells, or as a plot of its columns.
@@ -54,6 +55,7 @@ private:
     Picture m_picture;
     Viewport m_viewport;
     PictureView *m_view;
+    PictureHeadings *m_rowHeadings, *m_columnHeadings;
     MatrixPlot *m_plot = nullptr; // made when it is first needed
     bool m_isCompact = false;
     LatestTask m_task;

@@ -90,6 +90,21 @@ void showAbout(QWidget *parent)
     present(box);
 }
 
+// The tab of what was done last, as far as a workspace tells.
+MainWindow::Tab tabAfterOpening(const Workbench &bench, const RunRequest &request)
+{
+    const Run *run = bench.currentRun();
+    const auto isNext = [&request](const QString &text) {
+        return text.trimmed() == request.expression.trimmed();
+    };
+    if (!bench.sweeps().empty() &&
+        (!run || (isNext(bench.sweeps().front()->expression) && !isNext(run->request.expression))))
+        return MainWindow::SweepPage;
+    if (request.isScript())
+        return MainWindow::ScriptPage;
+    return run ? MainWindow::ComparePage : MainWindow::MatrixPage;
+}
+
 } // namespace
 
 MainWindow::MainWindow(Workbench &bench)
@@ -336,9 +351,7 @@ void MainWindow::connectDocument()
                 m_commandBar->setRequest(settings.request);
                 sweep->setValues(settings.controls);
                 // First, so that a file's kernel is not compiled before the user looks at it.
-                showTab(m_commandBar->request().isScript() ? ScriptPage
-                        : m_bench.currentRun()             ? ComparePage
-                                                           : MatrixPage);
+                showTab(tabAfterOpening(m_bench, m_commandBar->request()));
                 m_lab->replace(settings.kernelRequest);
                 publish();
             });
