@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # What the project needs from Debian or Ubuntu, and how to get it.
 
-BUILD_PACKAGES=(g++ make pkg-config libqcustomplot-dev libjansson-dev libpng-dev
+BUILD_PACKAGES=(g++ make patchelf pkg-config libqcustomplot-dev libjansson-dev libpng-dev
     libopenblas-openmp-dev liblapacke-dev libfftw3-dev libmatio-dev libzip-dev libxxhash-dev
     libexpat1-dev libjpeg-dev)
 # These only make text faster to read and write, and Ubuntu 22.04 has neither.
@@ -12,7 +12,7 @@ QT5_PACKAGES=(qt5-qmake qtbase5-dev libqt5svg5-dev libqscintilla2-qt5-dev)
 TEST_PACKAGES=(python3-numpy python3-scipy python3-pytest octave locales fonts-dejavu-core procps
     octave-dev bash-completion desktop-file-utils shared-mime-info dpkg-dev libcmocka-dev
     openssh-client python3-openpyxl python3-pil
-    git patchelf python3-venv)
+    git python3-venv)
 LINT_PACKAGES=(clang-format clang-tidy libomp-dev shellcheck python3-venv python3-numpy
     libcmocka-dev)
 LINT_PYTHON_PACKAGES=(ruff==0.14.0 mypy==1.18.2)
