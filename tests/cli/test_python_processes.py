@@ -115,13 +115,12 @@ def test_a_child_does_not_keep_a_dead_parents_worker_alive():
 
 def test_a_large_input_is_copied_once():
     in_new_process("""
-        import resource
         def peak():
-            return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+            return int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) * 1024
         gpuarith.judge("1", 1)
         a = np.ones((4096, 4096), ">f4")
         before = peak()
         for view in (a, a.T, a[::-1]):
             assert gpuarith.run("A(1) + B(2)", A=view, B=view, device="cpu").item() == 2
-        assert peak() - before < 1.3 * a.nbytes
+        assert 0.9 < (peak() - before) / a.nbytes < 1.3
     """)
