@@ -140,6 +140,7 @@ def test_a_fourth_dimension_is_refused():
 
 
 # The tests need no tensor library, so these behave as the real ones do.
+needs_dlpack = pytest.mark.skipif(not hasattr(np.ndarray, "__dlpack__"), reason="NumPy is too old")
 
 
 class Tensor:
@@ -197,7 +198,9 @@ class OnlyDLPack:
         self.__dlpack__, self.__dlpack_device__ = array.__dlpack__, array.__dlpack_device__
 
 
-@pytest.mark.parametrize("wrap", [Tensor, DeviceArray, OnlyDLPack])
+@pytest.mark.parametrize(
+    "wrap", [Tensor, DeviceArray, pytest.param(OnlyDLPack, marks=needs_dlpack)]
+)
 @pytest.mark.parametrize("dtype", ["float16", "float32", "int64", "complex64"])
 def test_tensors_are_read(wrap, dtype):
     array = cells((5, 6), dtype).T[1:, ::2]
@@ -212,6 +215,7 @@ def bfloat16(array):
     return Tensor(bits, "bfloat16"), (bits.astype("u4") << 16).view("f4")
 
 
+@needs_dlpack
 def test_bfloat16_is_judged_as_such():
     (a, x), (b, y) = map(bfloat16, np.random.default_rng(2).standard_normal((2, 40, 40)))
     assert_array_equal(run("A", A=a), x)
