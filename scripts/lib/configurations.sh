@@ -33,7 +33,7 @@ test_with_sanitizers() {
     check "build with ASan and UBSan" \
         build "$folder" "$QMAKE" "CONFIG+=werror sanitized headless no_cuda" || return
     run_c_tests "$folder/bin" "sanitized: "
-    for tests in tests/cli/test_{files,containers,matrix_market,commands,bad_input,report}.py; do
+    for tests in tests/cli/test_{files,containers,matrix_market,commands,bad_input,report,labels}.py; do
         run_command_line_tests "$folder/bin" "sanitized: " "$tests"
     done
 }

@@ -181,6 +181,8 @@ def shuffling(rng, size):
             f"A = rot90(A, {k});",
             f"A = circshift(A, {k}, {side});",
             "A = fftshift(A);",
+            f"P = cat(3, A, X); P(:, :, 1) = A'; A = P(:, :, {side});",
+            f"P = cat(3, A, X); P({k}, :, :) = P({k + 1}, :, :); A = P(:, :, {side});",
             f"A = sort(A, {side});",
             f"A = sortrows(A, -{k});",
             f"A = A({picks(size)}, :);",

@@ -81,6 +81,7 @@ def test_random_scripts_agree_with_octave(library, answers, device, variant):
         ("«try»\nx = 1;\nend", "'try' is not supported"),
         ("x = 1;\nt = «strcat»('a', 'b');", "strcat is not supported: there is no text processing"),
         ("x = 1;\ny = «str2double»('1');", "there is no text processing"),
+        ("x = 1;\ny = x + «split»;", "There is no variable named 'split'"),
         ("«global» g", "'global' is not supported"),
         ("«load» data.mat", "reaches no file"),
         ("x = «system»('ls');", "no shell"),

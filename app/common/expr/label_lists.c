@@ -6,8 +6,8 @@
 #include <string.h>
 
 /* A loop that shuffles rows one by one makes a long list in each pass. After so many runs, which
- * take a fraction of a second, only short lists are made. */
-enum { MOST_WORK = 1 << 25, FEW_RUNS = 64 };
+ * take about a second, only short lists are made. */
+enum { MOST_WORK = 1 << 24, FEW_RUNS = 64 };
 
 static ga_labels *make_list(const ga_label_run *runs, int32_t count)
 {
@@ -227,9 +227,17 @@ static void add_scattered(ga_label_pool *pool, const ga_labels *labels, int64_t 
     free(lines);
 }
 
+static bool has_same_runs(const ga_labels *a, const ga_labels *b)
+{
+    return a == b || (a && b && a->count == b->count &&
+                      memcmp(a->runs, b->runs, (size_t)a->count * sizeof *a->runs) == 0);
+}
+
 const ga_labels *ga_labels_place(ga_label_pool *pool, const ga_labels *labels, int64_t length,
                                  ga_positions at, const ga_labels *part)
 {
+    if (has_same_runs(ga_labels_pick(pool, labels, at), part)) /* as in X(k, :) = 2 * X(k, :) */
+        return labels;
     if (at.list || at.step != 1) {
         add_scattered(pool, labels, length, at, part);
     } else {

@@ -74,6 +74,14 @@ static const ga_labels *mixed(const rule *r)
     return NULL;
 }
 
+ga_sides ga_labels_mixed(const ga_builder *b, ga_id x, ga_id y)
+{
+    if (!b->labelling)
+        return (ga_sides){0};
+    const rule r = {&b->labelling->pool, .args = {ga_labels_of(b, x), ga_labels_of(b, y)}};
+    return (ga_sides){{mixed(&r), mixed(&r)}};
+}
+
 /* A line that is repeated, as the means in X - mean(X) are, names none of the result's. Nor does a
  * scalar, or a mask that only chooses between cells. */
 static const ga_labels *of_map(const rule *r, int side)

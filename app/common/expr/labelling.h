@@ -25,6 +25,8 @@ void ga_labelling_sweep(ga_builder *b);
 
 /* The rest do nothing in a builder without a labelling. */
 ga_sides ga_labels_of(const ga_builder *b, ga_id id);
+/* Of a matrix with cells from all over these two: lost, if they have any. */
+ga_sides ga_labels_mixed(const ga_builder *b, ga_id x, ga_id y);
 /* For a new node whose maker knows more about it than its kind tells. */
 void ga_set_labels(ga_builder *b, ga_id id, ga_sides sides);
 void ga_label_input(ga_builder *b, ga_id id, const ga_symbol *input);

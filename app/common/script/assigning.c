@@ -375,6 +375,7 @@ void ga_assign_picked(ga_machine *m, ga_item *target, const ga_selection picked[
     assignment a = {{picked[0], picked[1]}, 2, .was_logical = target->is_logical};
     convert(m, target, value, &a);
     a.shape.rows = ga_max(a.shape.rows, picked[0].highest);
+    a.labels = ga_labels_mixed(&m->builder, a.old, a.value);
     *value = (ga_item){0};
     finish(m, target, &a);
 }
@@ -390,6 +391,7 @@ void ga_assign_view(ga_machine *m, ga_item *target, ga_strided_view view, ga_sha
     ga_drop_dead_variables(m);
     ga_flush_all(m);
     target->node = make_room(m, &a, ga_is_running(m) && !is_shared(m, target, a.old));
+    ga_set_labels(&m->builder, target->node, ga_labels_mixed(&m->builder, a.old, a.value));
     part.dtype = a.shape.dtype;
     const ga_node window = {.kind = GA_NODE_VIEW, .shape = part, .view = view};
     ga_run_writes(m,

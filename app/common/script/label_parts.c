@@ -105,8 +105,7 @@ static const ga_labels *after_change(ga_machine *m, const change *c)
                                  ? before
                                  : (c->is_whole ? ga_labels_replace : ga_labels_combine)(
                                        pool, before, c->given, at.count);
-    const ga_labels *labels =
-        after == before ? c->old : ga_labels_place(pool, c->old, c->length, at, after);
+    const ga_labels *labels = ga_labels_place(pool, c->old, c->length, at, after);
     free((void *)at.list);
     return labels;
 }
@@ -127,7 +126,7 @@ ga_sides ga_labels_after_assigning(ga_machine *m, ga_id old, ga_shape shape, ga_
         return labels;
     const bool is_turned = has_lines && from.rows != sides[0].picked.count;
     if (!has_lines || (is_turned && !ga_is_vector(from)))
-        return (ga_sides){{b->labelling->pool.lost, b->labelling->pool.lost}};
+        return ga_labels_mixed(b, old, value);
     for (int side = 0; side < 2; side++) {
         const change c = {sides[side],
                           labels.of[side],

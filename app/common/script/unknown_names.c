@@ -75,6 +75,26 @@ static bool is_matlab_function(const ga_compiler *c, const ga_slot *slot)
                        "sqrtm svds uint16 uint32 uint64 ");
 }
 
+/* Only a call counts, since a variable may well be named split or pad. */
+static bool processes_text(const ga_compiler *c, const ga_slot *slot)
+{
+    const ga_token name = {.kind = GA_TOKEN_NAME, .span = slot->first_use};
+    return slot->is_called &&
+           ga_is_among(
+               c, name,
+               " append blanks cellstr char compose contains deblank dec2base dec2bin dec2hex "
+               "base2dec "
+               "bin2dec hex2dec endsWith erase extractAfter extractBefore extractBetween findstr "
+               "insertAfter insertBefore iscellstr isletter isspace isstring isstrprop join "
+               "num2hex "
+               "hex2num ostrsplit pad regexp regexpi regexprep replace reverse split splitlines "
+               "sscanf "
+               "startsWith str2double str2func func2str str2num strcat strfind strings strip "
+               "strjoin "
+               "strjust strlength strmatch strncmp strncmpi strread strrep strsplit strtok strtrim "
+               "strvcat substr textscan tolower toupper validatestring ");
+}
+
 /* For a name that MATLAB or Octave knows, the nearest one here would only mislead. */
 static const char *reason_against(const ga_compiler *c, const ga_slot *slot)
 {
@@ -84,15 +104,6 @@ static const char *reason_against(const ga_compiler *c, const ga_slot *slot)
          ": a script reaches no file and no shell. Its data come as inputs."},
         {" cell cellfun num2cell cell2mat struct isfield fieldnames table ",
          ": there are no cell arrays and no structs."},
-        {" append blanks cellstr char compose contains deblank dec2base dec2bin dec2hex base2dec "
-         "bin2dec hex2dec endsWith erase extractAfter extractBefore extractBetween findstr "
-         "insertAfter insertBefore iscellstr isletter isspace isstring isstrprop join num2hex "
-         "hex2num ostrsplit pad regexp regexpi regexprep replace reverse split splitlines sscanf "
-         "startsWith str2double str2func func2str str2num strcat strfind strings strip strjoin "
-         "strjust strlength strmatch strncmp strncmpi strread strrep strsplit strtok strtrim "
-         "strvcat substr textscan tolower toupper validatestring ",
-         ": there is no text processing. Text can be made with sprintf and num2str, joined with "
-         "[a b], compared with strcmp, and printed."},
         {" sparse speye spdiags sprand sprandn ", ": all matrices are dense."},
         {" input keyboard ", ": nobody can answer during a run. Give the value as an input."},
         {" mex mexcuda CUDAKernel ", ". Kernels of your own run in the kernel lab."},
@@ -101,7 +112,10 @@ static const char *reason_against(const ga_compiler *c, const ga_slot *slot)
     for (size_t i = 0; i < GA_COUNT(groups); i++)
         if (ga_is_among(c, name, groups[i][0]) && (slot->is_called || !c->script->is_expression))
             return groups[i][1];
-    return NULL;
+    return processes_text(c, slot) ? ": there is no text processing. Text can be made with sprintf "
+                                     "and num2str, joined with "
+                                     "[a b], compared with strcmp, and printed."
+                                   : NULL;
 }
 
 static void refuse_unknown(ga_compiler *c, const ga_routine *routine, const ga_slot *slot)

@@ -11,7 +11,7 @@ namespace
 
 constexpr size_t mostPoints = 4000;
 constexpr size_t mostDots = 60;
-constexpr int mostAxisLabels = 24, mostLevelLabels = 4;
+constexpr int mostAxisLabels = 24;
 constexpr double mostOblong = 3; // a picture is at most so much wider than tall, or the reverse
 constexpr double mostOblongPhoto = 16;
 
@@ -55,7 +55,7 @@ public:
     {
         setTitle(title);
         xAxis->setLabel(labels.isEmpty() ? along : QString());
-        xAxis->setTickLabelRotation(labels.size() > mostLevelLabels ? 45 : 0);
+        xAxis->setTickLabelRotation(labels.size() > (isCompact ? 3 : 8) ? 45 : 0);
         if (labels.isEmpty())
             setScale(xAxis, Scale::Linear, [](double at) { return text::number(at, 10); });
         else
