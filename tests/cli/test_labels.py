@@ -285,4 +285,6 @@ def test_the_worst_cell_is_named(cli, inputs, tmp_path):
 def test_normalize_leaves_nan_out(compute, options, expected):
     a = X.copy()
     a[1, 2] = np.nan
-    np.testing.assert_allclose(compute(f"normalize(A{options})", A=a).result, expected(a), atol=1e-14)
+    np.testing.assert_allclose(
+        compute(f"normalize(A{options})", A=a).result, expected(a), atol=1e-14
+    )

@@ -145,7 +145,7 @@ void ga_field_labels(ga_frame *frame, ga_labels **labels)
 {
     const int32_t count =
         (int32_t)ga_field_integer(frame, *labels ? (*labels)->count : 0, 0, GA_MOST_LABEL_RUNS);
-    if (count == 0 || !has_room(frame, labels, ga_labels_bytes(count), 1))
+    if (count == 0 || !has_room(frame, labels, ga_labels_bytes(count), 1) || !*labels)
         return;
     ga_field_bytes(frame, (*labels)->runs, (size_t)count * sizeof(ga_label_run));
     if (!frame->is_received)

@@ -25,18 +25,21 @@ QStringList labelsOf(const Matrix &matrix, bool ofRows, qint64 most)
     bool hasAny = false;
     for (qint64 i = 0; count <= most && i < count; i++) {
         std::array<char, GA_TEXT_SIZE> text{};
-        ga_format_label((ofRows ? ga_matrix_row_label : ga_matrix_col_label)(matrix.get(), i), text.data());
+        ga_format_label((ofRows ? ga_matrix_row_label : ga_matrix_col_label)(matrix.get(), i),
+                        text.data());
         hasAny |= text[0] != '\0';
         labels << (text[0] ? QString(text.data()) : QString::number(i + 1));
     }
     return hasAny ? labels : QStringList();
 }
 
-PictureHeadings::PictureHeadings(Qt::Orientation along, const Viewport &viewport, const QWidget &view)
+PictureHeadings::PictureHeadings(Qt::Orientation along, const Viewport &viewport,
+                                 const QWidget &view)
     : m_along(along), m_viewport(viewport), m_view(view)
 {
     setFont(theme::font(0.9));
-    setAccessibleName(along == Qt::Vertical ? "Row labels of the picture" : "Column labels of the picture");
+    setAccessibleName(along == Qt::Vertical ? "Row labels of the picture"
+                                            : "Column labels of the picture");
     setSizePolicy(along == Qt::Vertical ? QSizePolicy::Fixed : QSizePolicy::Ignored,
                   along == Qt::Vertical ? QSizePolicy::Ignored : QSizePolicy::Fixed);
     hide();
@@ -64,7 +67,8 @@ QSize PictureHeadings::sizeHint() const
         return {0, 0};
     if (m_along == Qt::Vertical)
         return {std::min(longest, widest) + gap, 0};
-    return {0, m_labels.size() > mostLevel ? std::min(longest, widest / 2) + gap : fontMetrics().height()};
+    return {0, m_labels.size() > mostLevel ? std::min(longest, widest / 2) + gap
+                                           : fontMetrics().height()};
 }
 
 void PictureHeadings::paintEvent(QPaintEvent * /*event*/)
@@ -92,7 +96,8 @@ void PictureHeadings::paintEvent(QPaintEvent * /*event*/)
         const Qt::Alignment side = isDown      ? Qt::AlignRight | Qt::AlignVCenter
                                    : isUpright ? Qt::AlignLeft | Qt::AlignVCenter
                                                : Qt::AlignHCenter | Qt::AlignBottom;
-        painter.drawText(box, static_cast<int>(side) | Qt::TextDontClip,
-                         metrics.elidedText(m_labels[i], Qt::ElideRight, static_cast<int>(box.width())));
+        painter.drawText(
+            box, static_cast<int>(side) | Qt::TextDontClip,
+            metrics.elidedText(m_labels[i], Qt::ElideRight, static_cast<int>(box.width())));
     }
 }
