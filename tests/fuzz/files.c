@@ -5,6 +5,10 @@
 #include "io/formats.h"
 #include "io/numpy/npy_header.h"
 #include "io/text/encoding.h"
+#include "io/zip.h"
+
+#include <stdio.h>
+#include <zlib.h>
 
 /* The linker puts this in place of ga_memory_available, so that a few bytes cannot ask for
  * gigabytes. */
@@ -108,4 +112,62 @@ void fuzz_npy(const char *bytes, size_t size)
 void fuzz_mtx(const char *bytes, size_t size)
 {
     read_after("%%MatrixMarket ", bytes, size);
+}
+
+/* Damage to an archive would only fail its checksums. So the bytes are XML, which goes into a sound
+ * archive: the rows, the strings, the styles and more of the list of sheets, with bars between. */
+void fuzz_workbook(const char *bytes, size_t size)
+{
+    static const char *const frames[][3] = {
+        {"xl/a.xml", "<w><sheetData>", "</sheetData></w>"},
+        {"xl/b.xml", "<sst>", "</sst>"},
+        {"xl/c.xml", "<styles>", "</styles>"},
+        {"xl/workbook.xml", "<w><sheet name='A' id='1'/>", "</w>"},
+        {"xl/_rels/workbook.xml.rels",
+         "<r><Relationship Id='1' Type='/worksheet' Target='a.xml'/>"
+         "<Relationship Type='/sharedStrings' Target='b.xml'/>"
+         "<Relationship Type='/styles' Target='c.xml'/>",
+         "</r>"}};
+    enum { PARTS = GA_COUNT(frames), ROOM = 2048 /* for the frames and the archive's index */ };
+    ga_zip_part parts[PARTS];
+    char *texts = malloc(size + ROOM);
+    FILE *file = tmpfile();
+    require(texts && file);
+    char *end = texts;
+    ga_span rest = {bytes, bytes + size};
+    for (int i = 0; i < PARTS; i++) {
+        const char *begin = end;
+        end = stpcpy(end, frames[i][1]);
+        while (rest.begin < rest.end && !ga_span_take(&rest, "|"))
+            *end++ = *rest.begin++;
+        end = stpcpy(end, frames[i][2]);
+        parts[i] = (ga_zip_part){frames[i][0], end - begin, .ahead = {begin, end}};
+    }
+    require(ga_zip_pack(fileno(file), parts, PARTS, &(ga_meter){0}) == 0);
+    const size_t packed = fread(texts, 1, size + ROOM, file);
+    require(feof(file) && fclose(file) == 0);
+    read_file(texts, packed);
+    free(texts);
+}
+
+/* A PNG gets sound checksums, so that damage reaches what lies behind them. */
+void fuzz_picture(const char *bytes, size_t size)
+{
+    enum { SIGNATURE = 8, WORD = 4, FRAME = 3 * WORD };
+    uint8_t *copy = malloc(size + !size);
+    require(copy);
+    memcpy(copy, bytes, size);
+    for (size_t at = SIGNATURE; ga_is_png((ga_span){bytes, bytes + size}) && at + FRAME <= size;) {
+        size_t length = 0;
+        for (int i = 0; i < WORD; i++)
+            length = length << 8 | copy[at + i];
+        if (length > size - at - FRAME)
+            break;
+        const uLong sum = crc32(0, copy + at + WORD, (uInt)(length + WORD));
+        at += length + FRAME;
+        for (int i = 0; i < WORD; i++)
+            copy[at - 1 - i] = (uint8_t)(sum >> 8 * i);
+    }
+    read_file((const char *)copy, size);
+    free(copy);
 }

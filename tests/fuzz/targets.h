@@ -7,7 +7,8 @@
 #include <stdlib.h>
 
 typedef void fuzz_target(const char *bytes, size_t size);
-fuzz_target fuzz_text, fuzz_npy, fuzz_mtx, fuzz_expression, fuzz_protocol, fuzz_lab;
+fuzz_target fuzz_text, fuzz_npy, fuzz_mtx, fuzz_workbook, fuzz_picture, fuzz_expression,
+    fuzz_protocol, fuzz_lab;
 
 static inline void require(bool holds)
 {
