@@ -67,7 +67,7 @@ GA_API ga_status ga_read_script(const char *path, char **text, ga_error *error);
 
 typedef struct ga_variable {
     char name[256];
-    char description[128]; /* "3×5 double" */
+    char description[128]; /* "3×5 double"; of a sheet, only what is unusual: "hidden" */
     bool is_matrix;        /* ga_read can load it */
     ga_shape shape;        /* that it then has; zeros for a sheet */
     int64_t pages;         /* and that share those rows; 0 unless it has three dimensions */

@@ -232,7 +232,9 @@ def test_option_settles(files, content, flags, expected):
         ("id;p\na;0,07 %\nb;1e3\u00a0%\n", [[0.0007], [10]], "66% is 0.66 (first on line 2)"),
         ("rate\n66 %\n1234.5 %\n", [[0.66], [12.345]], "percentages"),
         ("Shares,\n,\na,57%\nb,.5%\n,\nSource: us,\n", [[0.57], [0.005]], "Source: us"),
-        pytest.param("1,2\n" * 600 + "3,4%\n", [[1, 2]] * 600 + [[3, 0.04]], "(line 601)", id="late %"),
+        pytest.param(
+            "1,2\n" * 600 + "3,4%\n", [[1, 2]] * 600 + [[3, 0.04]], "(line 601)", id="late %"
+        ),
         ("25%,50%\n3,4\n", [[0.25, 0.5], [3, 4]], "--header yes"),
         (",mean,25%,50%\nx,1,2,3\n", [[1, 2, 3]], "Line 1 is read as column labels"),
         ("2024-01,1\n2024-02,2\n", [[1], [2]], "row labels"),

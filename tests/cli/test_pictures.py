@@ -14,7 +14,15 @@ from PIL import Image, ImageOps
 PHOTO = np.random.default_rng(1).integers(0, 256, (21, 34, 3), dtype="u1")
 ORIENTATION = 0x112
 # The first row and column of each of Adam7's passes, and its steps down and across.
-PASSES = [(0, 0, 8, 8), (0, 4, 8, 8), (4, 0, 8, 4), (0, 2, 4, 4), (2, 0, 4, 2), (0, 1, 2, 2), (1, 0, 2, 1)]
+PASSES = [
+    (0, 0, 8, 8),
+    (0, 4, 8, 8),
+    (4, 0, 8, 4),
+    (0, 2, 4, 4),
+    (2, 0, 4, 2),
+    (0, 1, 2, 2),
+    (1, 0, 2, 1),
+]
 GREY, RGB, PALETTE, GREY_ALPHA, RGBA = 0, 2, 3, 4, 6
 
 
@@ -114,7 +122,9 @@ def test_refusal(files, cause):
 # ---- Writing ----
 
 
-@pytest.mark.parametrize(("kind", "channels", "depth"), [(GREY, 1, 1), (GREY, 1, 16), (RGB, 3, 8), (RGB, 3, 16)])
+@pytest.mark.parametrize(
+    ("kind", "channels", "depth"), [(GREY, 1, 1), (GREY, 1, 16), (RGB, 3, 8), (RGB, 3, 16)]
+)
 def test_picture_is_written_as_it_was_read(files, kind, channels, depth):
     samples = samples_of(depth, channels)
     path = files.convert(png(samples, depth, kind), "out.png")
@@ -161,6 +171,8 @@ def test_result_of_a_picture(cli, device, tmp_path, expression, flags, expected)
     assert_array_equal(Image.open(path), expected)
 
 
-@pytest.mark.parametrize(("array", "cause"), [([[1j]], "abs("), (np.ones((2, 2, 4)), "three pages")])
+@pytest.mark.parametrize(
+    ("array", "cause"), [([[1j]], "abs("), (np.ones((2, 2, 4)), "three pages")]
+)
 def test_what_is_no_picture_is_refused(files, tmp_path, array, cause):
     assert cause in files.refusal(npy(array), "-o", tmp_path / "out.png")

@@ -120,6 +120,10 @@ def test_strict_workbook(files):
         ([["a", "b"], [1, "2.5"], [True, "5%"]], [[1, 2.5], [1, 0.05]]),
         ([["two\nlines", 'a;"b"'], [1, 2]], [[1, 2]]),
         ([["Title"], [], ["#1", 1], ["% of", 2], [], ["Notes"], ["None yet"]], [[1], [2]]),
+        ([[None, "v"], [None, 1], [None, 2], [], [], [None, "Source: us"]], [[1], [2]]),
+        ([["v"], [1], [2], [], ["Source: us"]], [[1], [2]]),
+        ([["a", "b"], [1, 2], [], ["Checked by", "us"]], [[1, 2]]),
+        ([[None, "a", "b"], [], [0, 5, 6], [1, 7, 8]], [[5, 6], [7, 8]]),
         ([["x", "y"], [1, 2], ["inf", "1-2i"]], [[1, 2], [INF, 1 - 2j]]),
     ],
     ids=lambda value: repr(value)[:30],
@@ -134,7 +138,11 @@ def test_table_is_found(files, rows, expected):
         (datetime.date(1900, 1, 1), "d-mmm-yy", "1900-01-01"),
         (datetime.date(1900, 3, 1), "mm-dd-yy", "1900-03-01"),
         (datetime.date(2000, 2, 29), "[$-409]mmmm", "2000-02-29"),
-        (datetime.datetime.fromisoformat("2031-12-31 23:59:59"), "m/d/yy h:mm", "2031-12-31 23:59:59"),
+        (
+            datetime.datetime.fromisoformat("2031-12-31 23:59:59"),
+            "m/d/yy h:mm",
+            "2031-12-31 23:59:59",
+        ),
         (datetime.time(8, 30, 1, 250000), "mm:ss.0", "08:30:01.250"),
         (datetime.timedelta(hours=30), "[h]:mm", "30:00:00"),
     ],
@@ -166,7 +174,9 @@ def test_a_hidden_sheet_is_not_the_first(files):
 
 def test_prefixes_runs_and_cells_without_places(files):
     label = "<x:r><x:t>a_x005F_b</x:t></x:r><x:r><x:t>&amp;c</x:t></x:r><x:rPh><x:t>d</x:t></x:rPh>"
-    row = f'<x:row><x:c t="inlineStr"><x:is>{label}</x:is></x:c><x:c/><x:c><x:v>2</x:v></x:c></x:row>'
+    row = (
+        f'<x:row><x:c t="inlineStr"><x:is>{label}</x:is></x:c><x:c/><x:c><x:v>2</x:v></x:c></x:row>'
+    )
     assert_array_equal(files.read(with_sheet(2 * row)), [[NAN, 2]] * 2)
     assert "beginning with 'a_b&c'" in files.notes
 
@@ -231,6 +241,18 @@ def test_written_numbers_are_exact(files, code):
 )
 def test_what_a_cell_cannot_hold_reads_back(files, array):
     assert_array_equal(files.read(files.convert(npy(array), "out.xlsx")), array)
+
+
+def test_labels_stay_text(files):
+    labels = ["2020", "=1+1", "'-x", "1-2", "<a&b>", 'é "q"', "5%"]
+    quoted = ['"' + label.replace('"', '""').replace("'", "''") + '"' for label in labels]
+    row = ",".join("1" * len(labels))
+    path = files.convert(f'"",{",".join(quoted)}\n"007",{row}\n"TRUE",{row}\n', "out.xlsx")
+    sheet = openpyxl.load_workbook(path).active
+    cells = [*sheet[1][1:], *sheet["A"][1:]]
+    assert [cell.value for cell in cells] == [*labels, "007", "TRUE"]
+    assert {cell.data_type for cell in cells} == {"s"}
+    assert cells_of(files.convert(path, "again.xlsx")) == cells_of(path)
 
 
 def test_int64_keeps_its_digits(files):

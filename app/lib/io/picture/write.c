@@ -183,8 +183,7 @@ static int run(encoding *e)
 
 int ga_png_write(const ga_sink *sink, const ga_matrix *matrix)
 {
-    encoding e = {sink, matrix,
-                  .row = calloc((size_t)(matrix->cols * ga_matrix_pages(matrix)), sizeof(uint16_t)),
+    encoding e = {sink, matrix, .row = malloc(2 * (size_t)(matrix->cols * ga_matrix_pages(matrix))),
                   .png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, fail, NULL)};
     e.info = e.png ? png_create_info_struct(e.png) : NULL;
     const int cause = e.row && e.info ? run(&e) : ENOMEM;

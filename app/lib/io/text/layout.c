@@ -90,12 +90,18 @@ static bool is_footer(const ga_line_roles *s, const ga_profile *line)
     return line->extent == 1 && !s->has_row_labels;
 }
 
+/* Words that could be a faulty row, or a label beside empty cells, unless they are set apart. */
+static bool may_be_footer(const ga_line_roles *s, const ga_profile *line)
+{
+    if (s->is_sheet)
+        return line->numbers == 0 && line->malformed + line->failures == 0;
+    return s->has_row_labels && line->all_extent == 1 && line->words == 1;
+}
+
 static void trim_footer(const ga_line_roles *s, ga_text_layout *layout)
 {
-    ga_span *rows = &layout->rows.text;
-    /* A text alone in the column of labels is a row of empty cells, unless it is set apart. */
-    ga_span lone_text = {0};
-    for (ga_span rest = *rows;;) {
+    ga_span doubtful = {0}; /* the top line of what is a footer if an empty row is above it */
+    for (ga_span rest = layout->rows.text;;) {
         const char *end = memrchr(rest.begin, layout->line_end, (size_t)ga_span_size(rest) - 1);
         if (!end)
             return;
@@ -103,19 +109,22 @@ static void trim_footer(const ga_line_roles *s, ga_text_layout *layout)
         rest.end = end + 1;
         const ga_line_kind kind = ga_layout_classify(layout, line);
         const ga_profile profile = ga_profile_line(line, &layout->dialect, 0);
-        if (kind == GA_LINE_CONTENT && !is_footer(s, &profile)) {
-            if (!s->has_row_labels || profile.all_extent != 1 || profile.words != 1)
-                return;
-            lone_text = line;
+        const bool is_sure = kind != GA_LINE_CONTENT || is_footer(s, &profile) ||
+                             (s->is_sheet && profile.all_extent == 0);
+        const bool is_gap =
+            is_sure && profile.all_extent == 0 && (s->is_sheet || kind == GA_LINE_CONTENT);
+        if (!is_sure && !may_be_footer(s, &profile))
+            return;
+        if (!is_sure || (doubtful.begin && !is_gap)) {
+            doubtful = kind == GA_LINE_BLANK ? doubtful : line;
             continue;
         }
-        if (lone_text.begin && (kind != GA_LINE_CONTENT || profile.all_extent > 0))
-            return;
-        if (kind != GA_LINE_BLANK &&
-            (profile.all_extent > 0 || lone_text.begin || !layout->first_footer.begin))
-            layout->first_footer = lone_text.begin ? lone_text : line;
-        lone_text = (ga_span){0};
-        rows->end = rest.end;
+        if (doubtful.begin)
+            layout->first_footer = doubtful;
+        else if (kind != GA_LINE_BLANK && (!is_gap || !layout->first_footer.begin))
+            layout->first_footer = line;
+        doubtful = (ga_span){0};
+        layout->rows.text.end = rest.end;
     }
 }
 
@@ -372,13 +381,14 @@ ga_status ga_layout_detect(const ga_source *source, const ga_text_sample *sample
     const ga_status status = ga_dialect_detect(source, sample, left_out, &layout->dialect, error);
     if (sample->count == 0)
         return ga_refuse(source, error, "Found no numbers: every line is blank or skipped.");
-    ga_line_roles s = {.sample = sample, .options = &source->options};
+    ga_line_roles s = {.sample = sample, .options = &source->options, .is_sheet = source->is_sheet};
     ga_error fault;
     ga_status found = find_table(source, &s, layout, &fault);
     if (rows_have_percentages(&s, layout)) {
         *layout = (ga_text_layout){layout->dialect, .line_end = sample->line_end};
         layout->dialect.has_percentages = true;
-        s = (ga_line_roles){.sample = sample, .options = &source->options};
+        s = (ga_line_roles){
+            .sample = sample, .options = &source->options, .is_sheet = source->is_sheet};
         found = find_table(source, &s, layout, &fault);
     }
     if (status == GA_OK && found != GA_OK && error)

@@ -74,6 +74,8 @@ static void note_below_header(const ga_source *source, const ga_text_layout *lay
             continue;
         const bool holds_units =
             kind == GA_LINE_CONTENT && ga_profile_line(line, &layout->dialect, 0).texts > 0;
+        if (source->is_sheet && ga_profile_line(line, &layout->dialect, 0).all_extent == 0)
+            continue;
         note_skipped(source, (ga_text_line){line, below.number}, layout->rows.number - 1,
                      holds_units ? " as units below the labels" : "");
         return;

@@ -429,8 +429,11 @@ static void find_header(ga_line_roles *s, char separator)
                (s->options->header == GA_YES || first_row_is_header(s))) {
         s->header = s->first_row++;
     }
-    /* Below a header, a row of empty cells is data: pandas writes a row of NaN so. */
-    while (s->header != GA_NO_LINE && s->profiles[s->first_row - 1].extent == 0 &&
+    /* Below a header, a row of empty cells is data: pandas writes a row of NaN so. In a sheet whose
+     * rows have labels, it is only spacing. */
+    const bool is_spaced = s->is_sheet && s->header != GA_NO_LINE &&
+                           (s->has_row_labels || s->profiles[s->header].starts_empty);
+    while (s->header != GA_NO_LINE && !is_spaced && s->profiles[s->first_row - 1].extent == 0 &&
            s->profiles[s->first_row - 1].fields == s->width && s->first_row - 1 > s->header)
         s->first_row--;
     if (s->header != GA_NO_LINE && s->options->row_labels == GA_DETECT && s->width > 1)

@@ -163,6 +163,7 @@ enum { GA_NO_LINE = -1 };
 typedef struct ga_line_roles {
     const ga_text_sample *sample;
     const ga_read_options *options;
+    bool is_sheet;
     ga_profile profiles[GA_SAMPLE_LINES];
     int64_t margin;
     int64_t width;      /* fields in a typical row; 0 if no line has a number */

@@ -54,7 +54,6 @@ bool ga_date_text(double days, ga_style style, bool counts_from_1904, char text[
 
 typedef struct ga_sheet_glance {
     bool has_cells, has_numbers;
-    char range[32]; /* "A1:C20", if the sheet says so */
 } ga_sheet_glance;
 /* Reads only as far as the first number. */
 ga_status ga_sheet_look(ga_book *book, const ga_sheet *sheet, ga_sheet_glance *glance,

@@ -39,13 +39,13 @@ static ga_status list_sheets(ga_book *book, ga_variable_list *list, ga_error *er
             return ga_fail_cancelled(error);
         ga_variable variable = {.is_matrix = glance.has_numbers || status != GA_OK};
         GA_PRINT(variable.name, "%s", sheet->name);
-        GA_PRINT(variable.description, "%s%s", sheet->is_hidden ? "hidden, " : "",
-                 status != GA_OK             ? "unreadable"
-                 : !sheet->part[0]           ? "no cells"
-                 : !glance.has_cells         ? "empty"
-                 : !glance.has_numbers       ? "no numbers"
-                 : strchr(glance.range, ':') ? glance.range
-                                             : "numbers");
+        GA_PRINT(variable.description, "%s",
+                 status != GA_OK       ? "unreadable"
+                 : !sheet->part[0]     ? "no cells"
+                 : !glance.has_cells   ? "empty"
+                 : !glance.has_numbers ? "no numbers"
+                 : sheet->is_hidden    ? "hidden"
+                                       : "");
         GA_TRY(ga_variable_add(list, &variable, error));
     }
     return GA_OK;

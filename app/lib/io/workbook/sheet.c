@@ -264,8 +264,6 @@ static ga_status take_start(ga_xml *xml, const char *name, const char **attribut
     sheet_reader *r = (sheet_reader *)xml;
     if (!r->is_in_data) {
         r->is_in_data = strcmp(name, "sheetData") == 0;
-        if (r->glance && strcmp(name, "dimension") == 0)
-            GA_PRINT(r->glance->range, "%s", ga_xml_attribute(attributes, "ref"));
     } else if (strcmp(name, "c") == 0) {
         return start_cell(r, attributes);
     } else if (strcmp(name, "v") == 0) {
@@ -351,7 +349,7 @@ static ga_status pad_lines(const sheet_reader *r)
         return ga_fail_memory(r->xml.error, lines->size + extra);
     char *end = lines->bytes + lines->size - 1; /* each line has its line feed */
     lines->size += extra;
-    while (extra > 0) {
+    while (end && extra > 0) {
         char *before = memrchr(lines->bytes, '\n', (size_t)(end - lines->bytes));
         char *begin = before ? before + 1 : lines->bytes;
         const size_t missing = (size_t)missing_separators((ga_span){begin, end}, r->width);
