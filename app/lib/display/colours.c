@@ -2,6 +2,7 @@
 #include "core/dtype.h"
 #include "core/matrix.h"
 
+#include <limits.h>
 #include <math.h>
 
 enum { COLOURS = 3, BRIGHTEST = 255, LEAST_PHOTO_SIDE = 24, PHOTO_SAMPLES = 251 };
@@ -40,20 +41,25 @@ bool ga_looks_like_photo(const ga_matrix *matrix)
 
 static bool fits(const ga_matrix *matrix, ga_summary scale, double white)
 {
-    if (scale.max <= OVERSHOOT * white && scale.max >= white / 16 &&
-        scale.min >= (1 - OVERSHOOT) * white / 2)
+    /* What would be too dark to see is stretched: grey sooner, as its scale is shown. */
+    if (scale.max < white / (matrix->pages == COLOURS ? 16 : 4))
+        return false;
+    if (scale.max <= OVERSHOOT * white && scale.min >= (1 - OVERSHOOT) * white / 2)
         return true;
-    /* Brightening or sharpening takes it further, but leaves its mean among the greys. */
-    return matrix->photo_bits > 0 && scale.mean >= white / 8 && scale.mean <= OVERSHOOT * white &&
-           scale.max <= FAR_OVERSHOOT * white && scale.min >= (1 - FAR_OVERSHOOT) * white;
+    /* Brightening, sharpening and finding edges take some of a photo's pixels further. */
+    return matrix->photo_bits == CHAR_BIT && (scale.min >= 0 || scale.mean >= white / 8) &&
+           scale.mean <= white && scale.max <= FAR_OVERSHOOT * white &&
+           scale.min >= (1 - FAR_OVERSHOOT) * white;
 }
 
 ga_brightness ga_brightness_of(const ga_matrix *matrix, ga_summary scale)
 {
-    if (fits(matrix, scale, 1) || (scale.min == 0 && scale.max == 0) || scale.finite == 0)
+    const bool is_flat = !(scale.max > scale.min); /* so it cannot be stretched */
+    if (fits(matrix, scale, 1) || (is_flat && !(scale.max > 1)))
         return (ga_brightness){0, 1};
-    return fits(matrix, scale, BRIGHTEST) ? (ga_brightness){0, BRIGHTEST}
-                                          : (ga_brightness){scale.min, scale.max};
+    if (fits(matrix, scale, BRIGHTEST) || is_flat)
+        return (ga_brightness){0, BRIGHTEST};
+    return (ga_brightness){scale.min, scale.max};
 }
 
 typedef struct palette {
@@ -98,8 +104,7 @@ void ga_colours_draw(const ga_matrix *matrix, ga_summary scale, ga_region region
                      int32_t height, uint32_t *pixels)
 {
     const ga_brightness ends = ga_brightness_of(matrix, scale);
-    const palette p = {ends.black,
-                       ends.white > ends.black ? BRIGHTEST / (ends.white - ends.black) : 0};
+    const palette p = {ends.black, BRIGHTEST / (ends.white - ends.black)};
     for (int32_t y = 0; y < height; y++) {
         const halves rows =
             halves_of(region.top, region.rows / height, y, ga_matrix_page_rows(matrix));

@@ -118,7 +118,7 @@ QPushButton *makePhotoButton()
 
 void suitPhotoButton(QPushButton *button, const ga_matrix *matrix)
 {
-    const bool hasColours = ga_has_colours(matrix);
+    const bool hasColours = ga_matrix_pages(matrix) > 1;
     button->setText(hasColours ? "RGB" : "Grey");
     button->setAccessibleName(button->text());
     button->setToolTip(hasColours ? "Show the three pages as red, green and blue"

@@ -6,6 +6,7 @@
 enum ListRole {
     DetailRole = Qt::UserRole, // a second line
     ValueRole,                 // that of a 1×1 matrix
+    PhotoRole,                 // whether a matrix is one
     VerdictRole,               // a ga_verdict; runs that have one only
     CheckingRole               // whether a verdict is on its way; unjudged runs only
 };

@@ -154,8 +154,9 @@ void ImportControls::suit(const ga_preview &preview)
     m_sheet->clear();
     for (size_t i = 0; isWorkbook && i < preview.variables->count; i++) {
         const ga_variable &sheet = *preview.variables->variables[i];
-        m_sheet->addItem(QString("%1 (%2)").arg(sheet.name, sheet.description),
-                         QByteArray(sheet.name));
+        const QString remark =
+            sheet.description[0] ? QString(" (%1)").arg(sheet.description) : QString();
+        m_sheet->addItem(sheet.name + remark, QByteArray(sheet.name));
     }
     m_sheet->setCurrentIndex(static_cast<int>(preview.sheet));
     m_sheet->view()->setMinimumWidth(m_sheet->view()->sizeHintForColumn(0));

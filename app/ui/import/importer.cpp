@@ -220,9 +220,9 @@ void Importer::place(const Import &import, NamedMatrix entry)
 QString Importer::nameFor(const Import &import, const QByteArray &variable) const
 {
     static const QRegularExpression gap(R"([ .\-]+)");
-    // A sheet may have blanks in its name, or one that says less than the file's.
-    static const QRegularExpression unnamed(R"(^Sheet\d*$)");
-    QString name = QString(variable).remove(unnamed).replace(gap, "_");
+    // A sheet's name may be no use as a matrix's, or say less than the file's.
+    static const QRegularExpression useless(R"(^(Sheet\d*|[^A-Za-z].*|.*\W.*)$)");
+    QString name = QString(variable).replace(gap, "_").remove(useless);
     if (name.isEmpty() && !import.pasted && QFileInfo(import.reading.path).isFile()) {
         name = QFileInfo(import.reading.path).completeBaseName().replace(gap, "_");
         if (text::functionNames().contains(name)) // which it would hide

@@ -32,6 +32,8 @@ QVariant Workspace::data(const QModelIndex &index, int role) const
         return entry->name;
     case ValueRole:
         return value;
+    case PhotoRole:
+        return ga_is_photo(matrix.get());
     case DetailRole:
         return text::dotted({shape, edited, entry->origin});
     case Qt::ToolTipRole:

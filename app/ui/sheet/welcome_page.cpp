@@ -75,7 +75,7 @@ private:
 QLayout *starters(const Actions &actions)
 {
     QPushButton *open =
-        primary(buttonFor(actions.open, "Open a script, or CSV, NumPy or MATLAB data…"));
+        primary(buttonFor(actions.open, "Open a script, a table, an array or a picture…"));
     return hbox({open, buttonFor(actions.paste, "Paste"),
                  buttonFor(actions.create, "Type a matrix…"), space(4),
                  new Label("or drop files here", Label::Faint), spring()});

@@ -44,7 +44,8 @@ public:
         else if (const QVariant isChecking = index.data(CheckingRole); isChecking.isValid())
             Badge::ofUnjudged(isChecking.toBool()).paint(*painter, square, option.palette);
         else
-            paintGlyph(*painter, Glyph::Table, square, theme::faintText(option.palette));
+            paintGlyph(*painter, index.data(PhotoRole).toBool() ? Glyph::Picture : Glyph::Table,
+                       square, theme::faintText(option.palette));
 
         const QRect area = option.rect - textMargins;
         const auto paintLine = [&](const QString &line, const QFont &font, const QColor &colour,
