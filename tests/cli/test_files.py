@@ -230,6 +230,7 @@ def test_option_settles(files, content, flags, expected):
         (",a\ncount,2\nmean,1\n50%,3\n", [[2], [1], [3]], "row labels"),
         ("5%,1\n-66.1%,2\n", [[0.05, 1], [-0.661, 2]], "2 percentages"),
         ("id;p\na;0,07 %\nb;1e3\u00a0%\n", [[0.0007], [10]], "66% is 0.66 (first on line 2)"),
+        ("66%;1,5%\n", [[0.66, 0.015]], "percentages"),
         ("rate\n66 %\n1234.5 %\n", [[0.66], [12.345]], "percentages"),
         ("Shares,\n,\na,57%\nb,.5%\n,\nSource: us,\n", [[0.57], [0.005]], "Source: us"),
         pytest.param(

@@ -94,6 +94,8 @@ SETTINGS = "".join(f"Setting_{i}\t{i}\n" for i in range(30))
         ("id,a\n#1,5\nb,6\n#c,7\nd,8\n#2,9\n", [[5], [6], [8], [9]]),
         # These are titles, comments, labels and units.
         ("PM 2.5\n1.5\n2.5\n", [[1.5], [2.5]]),
+        ("Yield 66%\n1.5\n2.5\n", [[1.5], [2.5]]),
+        ("x;2,5%\n1.5;2\n", [[1.5, 2]]),
         ("2024 results\n1.5\n2.5\n", [[1.5], [2.5]]),
         ("2.4 GHz sweep\n1 2\n3 4\n", [[1, 2], [3, 4]]),
         ("My data\nRun 5 of 2020\n1 2\n3 4\n", [[1, 2], [3, 4]]),

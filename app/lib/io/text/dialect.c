@@ -74,17 +74,25 @@ bool ga_could_be_number(ga_field field, char separator)
     return cell.kind != GA_CELL_TEXT || ga_cell_parse(field.text, ',').kind != GA_CELL_TEXT;
 }
 
-static line_split split_line(ga_span line, char separator)
+static bool may_count(ga_field field, bool has_percentages)
+{
+    return has_percentages || !ga_span_has(field.text, '%');
+}
+
+static line_split split_line(ga_span line, char separator, bool has_percentages)
 {
     const ga_span head = ga_span_head(line, VOTING_BYTES);
-    if (separator == GA_BLANKS && ga_span_find(head, " %") && ga_could_be_real(line))
+    if (has_percentages && separator == GA_BLANKS && ga_span_find(head, " %") &&
+        ga_could_be_real(line))
         return (line_split){.fields = 1, .numbers = 1}; /* 66 % */
     ga_fields fields = ga_fields_of(head, separator);
     line_split c = {0};
     for (ga_field field; ga_fields_next(&fields, &field); c.fields++) {
         const bool is_cut_off = fields.is_done && head.end < line.end;
         if (!is_cut_off && ga_span_size(field.text) > 0)
-            ++*(ga_could_be_number(field, separator) ? &c.numbers : &c.texts);
+            ++*(may_count(field, has_percentages) && ga_could_be_number(field, separator)
+                    ? &c.numbers
+                    : &c.texts);
     }
     const int filled = c.numbers + c.texts;
     /* A number beside nothing but empty fields is weak evidence. */
@@ -96,7 +104,7 @@ static line_split split_line(ga_span line, char separator)
 int ga_fields_in_some_dialect(ga_span line)
 {
     for (int c = 0; c < CANDIDATES; c++) {
-        const line_split tried = split_line(line, candidates[c]);
+        const line_split tried = split_line(line, candidates[c], false);
         if (tried.vote == 1)
             return tried.fields;
     }
@@ -121,12 +129,12 @@ static void discount_labels(ga_span line, vote_count *votes)
         votes->splits[COMMA].vote /= 2;
 }
 
-static vote_count count_votes(ga_span line, char decimal)
+static vote_count count_votes(ga_span line, char decimal, bool has_percentages)
 {
     vote_count votes = {0};
     for (int c = 0; c < CANDIDATES; c++) {
         if (candidates[c] != decimal || ga_span_has(line, '"'))
-            votes.splits[c] = split_line(line, candidates[c]);
+            votes.splits[c] = split_line(line, candidates[c], has_percentages);
     }
     discount_labels(line, &votes);
     for (int c = 0; c < CANDIDATES; c++)
@@ -181,11 +189,11 @@ static bool belongs_with(const vote_count *line, const vote_count *row)
            ours.fields == row->splits[line->best].fields;
 }
 
-char ga_separator_detect(const ga_text_sample *sample, char decimal)
+char ga_separator_detect(const ga_text_sample *sample, char decimal, bool has_percentages)
 {
     vote_count lines[GA_SAMPLE_LINES];
     for (int i = 0; i < sample->count; i++)
-        lines[i] = count_votes(sample->lines[i].text, decimal);
+        lines[i] = count_votes(sample->lines[i].text, decimal, has_percentages);
     const int row = find_rows(lines, sample->count);
     int top = row;
     while (top > 0 && belongs_with(&lines[top - 1], &lines[row]))
@@ -249,14 +257,15 @@ void ga_evidence_add(ga_placed_cell cell, ga_evidence *point, ga_evidence *comma
 }
 
 ga_status ga_dialect_detect(const ga_source *source, const ga_text_sample *sample,
-                            const ga_column_set *left_out, ga_dialect *dialect, ga_error *error)
+                            ga_dialect *dialect, ga_error *error)
 {
-    *dialect =
-        (ga_dialect){source->options.separator, source->options.decimal, .left_out = left_out};
+    dialect->separator = source->options.separator;
+    dialect->decimal = source->options.decimal;
     if (!dialect->separator)
         dialect->separator = sample->declared_separator;
     if (!dialect->separator) {
-        dialect->separator = ga_separator_detect(sample, dialect->decimal);
+        dialect->separator =
+            ga_separator_detect(sample, dialect->decimal, dialect->has_percentages);
         if (dialect->separator == GA_BLANKS)
             resolve_spaces(sample, dialect);
     }
@@ -264,10 +273,13 @@ ga_status ga_dialect_detect(const ga_source *source, const ga_text_sample *sampl
     ga_evidence point = {0};
     ga_evidence comma = {0};
     for (const ga_text_line *line = sample->lines; line < sample->lines + sample->count; line++) {
-        ga_kept_fields fields = ga_kept_fields_of(line->text, dialect->separator, left_out);
-        for (ga_field field; ga_kept_next(&fields, &field);)
-            ga_evidence_add((ga_placed_cell){field.text, line->number, fields.all.column}, &point,
-                            &comma);
+        ga_kept_fields fields =
+            ga_kept_fields_of(line->text, dialect->separator, dialect->left_out);
+        for (ga_field field; ga_kept_next(&fields, &field);) {
+            if (may_count(field, dialect->has_percentages))
+                ga_evidence_add((ga_placed_cell){field.text, line->number, fields.all.column},
+                                &point, &comma);
+        }
     }
     if (!dialect->decimal && point.proofs + comma.proofs == 0) {
         const ga_placed_cell cell = comma.ambiguous;

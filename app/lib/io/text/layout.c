@@ -360,38 +360,50 @@ static ga_status find_table(const ga_source *source, ga_line_roles *s, ga_text_l
     return check_header_width(source, s, layout, error);
 }
 
-/* Percentages that head the columns or name the rows, as quantiles do, are labels. */
-static bool rows_have_percentages(const ga_line_roles *s, const ga_text_layout *layout)
+static ga_status detect(const ga_source *source, ga_line_roles *s, ga_text_layout *layout,
+                        ga_error *error)
 {
-    const bool has_table = layout->cols > 0;
-    for (int i = has_table ? s->first_row : 0; i < s->sample->count; i++) {
-        if (s->profiles[i].has_percentages &&
-            (!layout->has_row_labels ||
-             ga_profile_line(s->sample->lines[i].text, &layout->dialect, layout->margin + 1)
-                 .has_percentages))
+    const ga_status status = ga_dialect_detect(source, s->sample, &layout->dialect, error);
+    if (s->sample->count == 0)
+        return ga_refuse(source, error, "Found no numbers: every line is blank or skipped.");
+    if (status == GA_OK)
+        return find_table(source, s, layout, error);
+    (void)find_table(source, s, layout, NULL);
+    return status;
+}
+
+/* Whether a percent sign is on a line that cannot be read. Without a table, that is any line. */
+static bool stumbles_on_percent(const ga_line_roles *s, const ga_text_layout *layout,
+                                bool has_table)
+{
+    for (int i = 0; i < s->sample->count; i++) {
+        const ga_span line = s->sample->lines[i].text;
+        const ga_profile *row = &s->profiles[i];
+        if (ga_span_has(line, '%') &&
+            (!has_table || (ga_layout_holds(layout, line) &&
+                            (row->texts > (s->has_row_labels && row->starts_with_text) ||
+                             !ga_layout_fits(layout, row)))))
             return true;
     }
     return false;
 }
 
+/* Percentages are first taken for text, since titles have them, and so do the labels of quantiles.
+ */
 ga_status ga_layout_detect(const ga_source *source, const ga_text_sample *sample,
                            const ga_column_set *left_out, ga_text_layout *layout, ga_error *error)
 {
-    *layout = (ga_text_layout){.line_end = sample->line_end};
-    const ga_status status = ga_dialect_detect(source, sample, left_out, &layout->dialect, error);
-    if (sample->count == 0)
-        return ga_refuse(source, error, "Found no numbers: every line is blank or skipped.");
-    ga_line_roles s = {.sample = sample, .options = &source->options, .is_sheet = source->is_sheet};
-    ga_error fault;
-    ga_status found = find_table(source, &s, layout, &fault);
-    if (rows_have_percentages(&s, layout)) {
-        *layout = (ga_text_layout){layout->dialect, .line_end = sample->line_end};
-        layout->dialect.has_percentages = true;
-        s = (ga_line_roles){
+    for (bool has_percentages = false;; has_percentages = true) {
+        *layout = (ga_text_layout){{.has_percentages = has_percentages, .left_out = left_out},
+                                   .line_end = sample->line_end};
+        ga_line_roles s = {
             .sample = sample, .options = &source->options, .is_sheet = source->is_sheet};
-        found = find_table(source, &s, layout, &fault);
+        ga_error fault;
+        const ga_status status = detect(source, &s, layout, &fault);
+        if (!has_percentages && stumbles_on_percent(&s, layout, status == GA_OK))
+            continue;
+        if (status != GA_OK && error)
+            *error = fault;
+        return status;
     }
-    if (status == GA_OK && found != GA_OK && error)
-        *error = fault;
-    return status == GA_OK ? found : status;
 }

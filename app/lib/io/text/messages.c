@@ -336,7 +336,7 @@ static bool reads_after(const ga_source *source, const ga_text_table *table, int
 static ga_profile profile_alone(ga_text_line line)
 {
     const ga_text_sample alone = {.count = 1, .lines = {line}};
-    const ga_dialect dialect = {ga_separator_detect(&alone, 0),
+    const ga_dialect dialect = {ga_separator_detect(&alone, 0, false),
                                 ga_span_has(line.text, '.') ? '.' : ',',
                                 .left_out = &(ga_column_set){0}};
     return ga_profile_line(line.text, &dialect, 0);

@@ -101,10 +101,11 @@ typedef struct ga_dialect {
     const ga_column_set *left_out;
 } ga_dialect;
 
-/* Refuses a file whose numbers could be read in two ways, but fills `dialect` even then. */
+/* Given the dialect's `left_out` and `has_percentages`, finds the rest. Refuses a file whose
+ * numbers could be read in two ways, but fills `dialect` even then. */
 ga_status ga_dialect_detect(const ga_source *source, const ga_text_sample *sample,
-                            const ga_column_set *left_out, ga_dialect *dialect, ga_error *error);
-char ga_separator_detect(const ga_text_sample *sample, char decimal);
+                            ga_dialect *dialect, ga_error *error);
+char ga_separator_detect(const ga_text_sample *sample, char decimal, bool has_percentages);
 /* Into how many fields a usual separator cuts a line of nothing but numbers; 0 for any other. */
 int ga_fields_in_some_dialect(ga_span line);
 /* Whether it is a number, or empty, with either decimal mark. */
