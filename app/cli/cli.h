@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 enum { EXIT_WRONG = 1, EXIT_BAD_INPUT = 2, EXIT_DEVICE = 3, EXIT_INTERRUPTED = 130 };
-enum { MOST_LESSON_INPUTS = 3 };
+enum { MOST_LESSON_INPUTS = 3, MOST_KERNEL_FILES = 4096 };
 
 /* Returns from the calling function unless `call` gives GA_OK. */
 #define TRY(call)                                                                                  \
@@ -32,7 +32,9 @@ typedef struct console {
     const char *script_path;
     char *script;             /* that file's text */
     const char *faulty_input; /* the input's expression that `error` is about, if any */
-    const char *kernel_file;
+    const char *kernel_file;  /* that is being judged, among the next */
+    const char *kernel_files[MOST_KERNEL_FILES];
+    size_t kernel_file_count;
     const ga_lesson *lesson;
     char lesson_names[MOST_LESSON_INPUTS][2];
     int exit_status; /* for an outcome that is not an error */
@@ -58,7 +60,8 @@ const ga_lesson *find_lesson(const char *name);
 void console_open(console *c);
 void console_clear_progress(console *c);
 void console_report_error(console *c);
-/* Prints `value` with the notes so far, and releases it. */
+int exit_status_for(ga_status status);
+/* Prints `value` with the notes so far, and releases it. Of several kernels, each gets one line. */
 void console_print_json(console *c, json_t *value);
 
 /* The commands. */
@@ -100,8 +103,16 @@ ga_status deliver_comparison(console *c, const ga_job *job, const ga_comparison 
 /* kernel_output.c */
 void print_diagnostics(const ga_program *program, const char *file_name);
 void print_function(const ga_function *function, const ga_kernel_plan *plan); /* may be NULL */
-void print_trials(const ga_trials *trials, bool are_blocks);
+void print_bindings(const ga_function *function, const ga_kernel_plan *plan);
+void print_launches(const ga_launch_time *launches, size_t count);
+void print_examination(const char *title, const ga_examination *examination);
 json_t *program_to_json(const ga_program *program, const ga_kernel_plan *plan);
-json_t *trials_to_json(const ga_trials *trials, bool are_blocks);
+json_t *launches_to_json(const ga_launch_time *launches, size_t count);
+json_t *examination_to_json(const ga_examination *examination);
+
+/* kernel_trials.c */
+typedef enum trials_kind { STRESS, BLOCKS, TUNING } trials_kind;
+void print_trials(const ga_trials *trials, trials_kind kind);
+json_t *trials_to_json(const ga_trials *trials, trials_kind kind);
 
 #endif

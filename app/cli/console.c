@@ -82,10 +82,19 @@ void console_report_error(console *c)
         (void)fprintf(stderr, "%s\n", place);
 }
 
+int exit_status_for(ga_status status)
+{
+    return status == GA_NO_DEVICE || status == GA_DEVICE_FAILED ? EXIT_DEVICE : EXIT_BAD_INPUT;
+}
+
 void console_print_json(console *c, json_t *value)
 {
     json_object_set(value, "notes", c->notes);
-    json_dumpf(value, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
+    const bool is_line = c->kernel_file_count > 1;
+    if (is_line)
+        json_object_set_new(value, "file", json_string(c->kernel_file));
+    json_dumpf(value, stdout, (is_line ? JSON_COMPACT : JSON_INDENT(2)) | JSON_REAL_PRECISION(9));
     putchar('\n');
+    (void)fflush(stdout);
     json_decref(value);
 }

@@ -12,7 +12,7 @@ ga_status load_script(console *c, ga_request *r)
 {
     const char *path = r->job->expression;
     r->job->sets_parameters = true;
-    if (!path || r->command == GA_COMMAND_KERNEL || !ga_is_script_path(path))
+    if (!path || !ga_is_script_path(path))
         return GA_OK;
     TRY(ga_read_script(path, &c->script, &c->error));
     c->script_path = path;
@@ -143,6 +143,35 @@ static ga_status read_file(console *c, const char *path, ga_matrix **matrix)
     return status;
 }
 
+static bool is_number(const char *text)
+{
+    return !names_a_file(text) && ga_parse_scalar(text, &(ga_scalar){0}, NULL) == GA_OK;
+}
+
+/* Plain numbers move to the front, so that A=randn(M,N) may stand before M=3. */
+static void put_numbers_first(char **arguments, size_t count)
+{
+    for (size_t i = 0, numbers = 0; i < count; i++) {
+        char *argument = arguments[i];
+        if (!strchr(argument, '=') || !is_number(strchr(argument, '=') + 1))
+            continue;
+        memmove(arguments + numbers + 1, arguments + numbers, (i - numbers) * sizeof *arguments);
+        arguments[numbers++] = argument;
+    }
+}
+
+static ga_status note_generator(console *c, const char *name, const char *text)
+{
+    const size_t size = strlen(name) + strlen(text) + 2;
+    char *generator = malloc(size);
+    if (!generator)
+        return refuse(&c->error, "Out of memory.");
+    (void)snprintf(generator, size, "%s=%s", name, text);
+    ((const char **)c->request->kernel->generators)[c->request->kernel->generator_count++] =
+        generator;
+    return GA_OK;
+}
+
 /* An expression sees the inputs before it. */
 static ga_status make_input(console *c, const ga_input *inputs, size_t index, ga_matrix **matrix)
 {
@@ -166,15 +195,18 @@ static ga_status make_input(console *c, const ga_input *inputs, size_t index, ga
                        "The input %.64s is no file, and fails as an expression. %.880s",
                        inputs[index].name, cause.message);
     }
-    return status;
+    return status == GA_OK ? note_generator(c, inputs[index].name, text) : status;
 }
 
 ga_status load_inputs(console *c, ga_request *r)
 {
     ga_input *inputs = calloc(c->input_count + MOST_LESSON_INPUTS, sizeof *inputs);
-    if (!inputs)
-        return refuse(&c->error, "Out of memory.");
     r->job->inputs = inputs;
+    r->kernel->generators = calloc(c->input_count + 1, sizeof(char *));
+    if (!inputs || !r->kernel->generators)
+        return refuse(&c->error, "Out of memory.");
+    if (r->command == GA_COMMAND_KERNEL)
+        put_numbers_first(c->inputs, c->input_count);
     r->job->input_count = c->input_count;
     TRY(name_inputs(c->inputs, c->input_count, inputs, &c->error));
     for (size_t i = 0; i < c->input_count; i++) {
@@ -194,4 +226,8 @@ void release_inputs(ga_request *r)
         ga_matrix_release((ga_matrix *)r->job->inputs[i].matrix);
     free((void *)r->job->inputs);
     r->job->inputs = NULL;
+    while (r->kernel->generator_count > 0)
+        free((void *)r->kernel->generators[--r->kernel->generator_count]);
+    free((void *)r->kernel->generators);
+    r->kernel->generators = NULL;
 }

@@ -1,5 +1,7 @@
-/* What the compiler and the trials say of a kernel, as text and as JSON. */
+/* What the compiler, the plan and the sanitizer say of a kernel, as text and as JSON. */
 #include "cli/cli.h"
+
+#include <string.h>
 
 void print_diagnostics(const ga_program *program, const char *file_name)
 {
@@ -19,6 +21,10 @@ static bool has_occupancy(const ga_kernel_plan *plan)
 
 void print_function(const ga_function *function, const ga_kernel_plan *plan)
 {
+    if (function->is_launcher) {
+        printf("%s, a launcher\n", function->signature);
+        return;
+    }
     printf("%s\n  %d registers, %d bytes of shared memory, %d bytes spilled\n", function->signature,
            function->registers, function->shared_bytes + (plan ? plan->shared_bytes : 0),
            function->spill_bytes);
@@ -26,40 +32,100 @@ void print_function(const ga_function *function, const ga_kernel_plan *plan)
         printf("  %s\n", plan->occupancy.sentence);
 }
 
-static const ga_trial *trial_with(const ga_trials *trials, int32_t x, int32_t y)
+void print_bindings(const ga_function *function, const ga_kernel_plan *plan)
 {
-    for (size_t i = 0; i < trials->count; i++)
-        if (trials->trials[i]->shape.block[0] == x && trials->trials[i]->shape.block[1] == y)
-            return trials->trials[i];
-    return NULL;
-}
-
-static void print_block_table(const ga_trials *trials)
-{
-    enum { MOST = 1024 };
-    printf("Time over the best, with x across and y down:\n    ");
-    for (int32_t x = 1; x <= MOST; x *= 2)
-        printf("%7d", x);
-    const ga_trial *last = trials->trials[trials->count - 1];
-    for (int32_t y = 1; y <= last->shape.block[1]; y *= 2) {
-        printf("\n%4d", y);
-        for (int32_t x = 1; x * y <= MOST; x *= 2) {
-            const ga_trial *trial = trial_with(trials, x, y);
-            if (trial && trial != trials->notable && trial->verdict != GA_WRONG)
-                printf("%7.2f", trial->slowdown);
-            else
-                printf("%7s", !trial ? "" : trial == trials->notable ? "best" : "wrong");
-        }
+    int widths[2] = {0, 0};
+    for (size_t i = 0; i < plan->binding_count; i++) {
+        const int lengths[] = {(int)strlen(function->parameters[i]->name),
+                               (int)strlen(plan->bindings[i]->value)};
+        for (int k = 0; k < 2; k++)
+            widths[k] = lengths[k] > widths[k] ? lengths[k] : widths[k];
     }
-    putchar('\n');
+    for (size_t i = 0; i < plan->binding_count; i++) {
+        const ga_binding *b = plan->bindings[i];
+        printf("  %-*s %s %-*s  %s", widths[0], function->parameters[i]->name,
+               b->value[0] ? "=" : " ", widths[1], b->value, b->meaning);
+        printf(b->origin == GA_UNBOUND ? "%s\n" : " (%s)\n", ga_origin_name(b->origin));
+    }
 }
 
-void print_trials(const ga_trials *trials, bool are_blocks)
+static const char *sides_text(const int32_t sides[3], char text[GA_TEXT_SIZE])
 {
-    printf("\n%s: %s %s\n", are_blocks ? "Block shapes" : "Stress", trials->headline,
-           trials->detail);
-    if (are_blocks && trials->count > 1)
-        print_block_table(trials);
+    (void)snprintf(text, GA_TEXT_SIZE,
+                   sides[2] > 1   ? "%dx%dx%d"
+                   : sides[1] > 1 ? "%dx%d"
+                                  : "%d",
+                   sides[0], sides[1], sides[2]);
+    return text;
+}
+
+void print_launches(const ga_launch_time *launches, size_t count)
+{
+    if (count > 0)
+        printf("\nOn the GPU:\n  %6s  %-13s %-10s %-10s %s\n", "Count", "Grid", "Block", "Each",
+               "What");
+    for (const ga_launch_time *l = launches; l < launches + count; l++) {
+        char grid[GA_TEXT_SIZE] = "";
+        char block[GA_TEXT_SIZE] = "";
+        const char *time = MS_TEXT(l->ms / (double)l->count);
+        const bool is_kernel = l->grid[0] > 0;
+        printf("  %6lld  %-13s %-10s %-*s %s", (long long)l->count,
+               is_kernel ? sides_text(l->grid, grid) : "",
+               is_kernel ? sides_text(l->block, block) : "", strstr(time, "µ") ? 11 : 10, time,
+               l->name);
+        if (is_kernel)
+            printf(", %d registers%s%s%s", l->registers, l->shared_bytes ? ", " : "",
+                   l->shared_bytes ? BYTES_TEXT(l->shared_bytes) : "",
+                   l->shared_bytes ? " shared" : "");
+        else if (l->bytes > 0)
+            printf(", %s", BYTES_TEXT(l->bytes));
+        putchar('\n');
+    }
+}
+
+void print_examination(const char *title, const ga_examination *examination)
+{
+    printf("\n%s%s%s%s\n", title, examination->headline, examination->detail[0] ? " " : "",
+           examination->detail);
+    for (size_t i = 0; i < examination->defect_count; i++)
+        printf("  %s\n", examination->defects[i]->sentence);
+}
+
+json_t *launches_to_json(const ga_launch_time *launches, size_t count)
+{
+    json_t *all = json_array();
+    for (const ga_launch_time *l = launches; l < launches + count; l++) {
+        json_t *one = json_pack("{s:s, s:I, s:f}", "name", l->name, "count", (json_int_t)l->count,
+                                "ms", l->ms);
+        json_object_update_new(
+            one, l->grid[0] > 0 ? json_pack("{s:[i, i, i], s:[i, i, i], s:i, s:i}", "grid",
+                                            l->grid[0], l->grid[1], l->grid[2], "block",
+                                            l->block[0], l->block[1], l->block[2], "registers",
+                                            l->registers, "shared_bytes", l->shared_bytes)
+                                : json_pack("{s:I}", "bytes", (json_int_t)l->bytes));
+        json_array_append_new(all, one);
+    }
+    return all;
+}
+
+json_t *examination_to_json(const ga_examination *examination)
+{
+    json_t *findings = json_array();
+    for (size_t i = 0; i < examination->defect_count; i++) {
+        const ga_defect *d = examination->defects[i];
+        json_array_append_new(
+            findings,
+            json_pack("{s:s, s:s?, s:s?, s:o?, s:o?, s:I, s:b, s:s}", "cause",
+                      ga_cause_name(d->cause), "tool", d->tool[0] ? d->tool : NULL, "file",
+                      d->file[0] ? d->file : NULL, "line", d->line ? json_integer(d->line) : NULL,
+                      "other_line", d->other_line ? json_integer(d->other_line) : NULL, "count",
+                      (json_int_t)d->count, "noticed", d->is_noticed, "sentence", d->sentence));
+    }
+    return json_pack("{s:s?, s:s?, s:s, s:s, s:o}", "verdict",
+                     examination->verdict == GA_ROUNDING ? NULL
+                                                         : ga_verdict_name(examination->verdict),
+                     "cause", ga_cause_name(examination->cause), "headline", examination->headline,
+                     "detail", examination->detail, "findings", findings);
 }
 
 static json_t *function_to_json(const ga_function *f)
@@ -70,6 +136,23 @@ static json_t *function_to_json(const ga_function *f)
                      "max_threads", f->max_threads);
 }
 
+static json_t *bindings_to_json(const ga_function *function, const ga_kernel_plan *plan)
+{
+    json_t *all = json_array();
+    for (size_t i = 0; i < plan->binding_count; i++) {
+        const ga_binding *b = plan->bindings[i];
+        const char *const texts[] = {b->value, b->meaning,    ga_origin_name(b->origin),
+                                     b->doubt, b->suggestion, b->problem};
+        static const char *const keys[] = {"value", "meaning",    "origin",
+                                           "doubt", "suggestion", "problem"};
+        json_t *one = json_pack("{s:s}", "name", function->parameters[i]->name);
+        for (size_t k = 0; k < sizeof keys / sizeof *keys; k++)
+            json_object_set_new(one, keys[k], texts[k][0] ? json_string(texts[k]) : json_null());
+        json_array_append_new(all, one);
+    }
+    return all;
+}
+
 static json_t *plan_to_json(const ga_function *function, const ga_kernel_plan *plan)
 {
     const ga_launch_shape *shape = &plan->shape;
@@ -78,12 +161,18 @@ static json_t *plan_to_json(const ga_function *function, const ga_kernel_plan *p
     for (size_t i = 0; i < plan->binding_count; i++)
         json_object_set_new(arguments, function->parameters[i]->name,
                             json_string(plan->bindings[i]->value));
-    return json_pack("{s:s, s:o, s:[i, i], s:[i, i], s:i, s:f, s:i, s:s}", "function",
-                     function->name, "arguments", arguments, "grid", shape->grid[0], shape->grid[1],
-                     "block", shape->block[0], shape->block[1], "dynamic_shared_bytes",
-                     plan->shared_bytes, "occupancy", (double)o->warps / o->max_warps,
-                     "blocks_per_multiprocessor", o->blocks, "occupancy_limit",
-                     ga_resource_name(o->limit));
+    json_t *object = json_pack("{s:s, s:b, s:o}", "function", function->name, "launcher",
+                               function->is_launcher, "arguments", arguments);
+    if (function->is_launcher)
+        return object;
+    json_object_update_new(
+        object,
+        json_pack("{s:[i, i], s:[i, i], s:i, s:i, s:i, s:f, s:i, s:s}", "grid", shape->grid[0],
+                  shape->grid[1], "block", shape->block[0], shape->block[1], "grid_z", plan->grid_z,
+                  "block_z", plan->block_z, "dynamic_shared_bytes", plan->shared_bytes, "occupancy",
+                  (double)o->warps / o->max_warps, "blocks_per_multiprocessor", o->blocks,
+                  "occupancy_limit", ga_resource_name(o->limit)));
+    return object;
 }
 
 json_t *program_to_json(const ga_program *program, const ga_kernel_plan *plan)
@@ -100,34 +189,10 @@ json_t *program_to_json(const ga_program *program, const ga_kernel_plan *plan)
     for (size_t i = 0; i < program->function_count; i++)
         if (program->functions[i]->is_compiled)
             json_array_append_new(functions, function_to_json(program->functions[i]));
-    return json_pack("{s:b, s:i, s:o, s:o, s:o?}", "compiled", program->is_compiled, "architecture",
-                     program->architecture, "diagnostics", diagnostics, "functions", functions,
-                     "launch", has_occupancy(plan) ? plan_to_json(program->chosen, plan) : NULL);
-}
-
-static json_t *trial_to_json(const ga_trial *trial, bool is_block)
-{
-    const ga_launch_shape *shape = &trial->shape;
-    json_t *object = json_pack("{s:s, s:s, s:s}", "title", trial->title, "verdict",
-                               ga_verdict_name(trial->verdict), "sentence", trial->sentence);
-    json_object_update_new(
-        object, is_block
-                    ? json_pack("{s:[i, i], s:o?, s:f}", "block", shape->block[0], shape->block[1],
-                                "ms", trial->slowdown > 0 ? json_real(trial->kernel.median) : NULL,
-                                "occupancy", trial->occupancy)
-                    : json_pack("{s:I, s:I, s:b}", "rows", (json_int_t)shape->rows, "cols",
-                                (json_int_t)shape->cols, "varies", trial->varies));
-    return object;
-}
-
-json_t *trials_to_json(const ga_trials *trials, bool are_blocks)
-{
-    json_t *all = json_array();
-    for (size_t i = 0; i < trials->count; i++)
-        json_array_append_new(all, trial_to_json(trials->trials[i], are_blocks));
-    const bool has_notable = trials->notable && (are_blocks || trials->verdict == GA_WRONG);
+    const ga_function *chosen = plan ? program->chosen : NULL;
     return json_pack(
-        "{s:s, s:s, s:s, s:o?, s:o}", "verdict", ga_verdict_name(trials->verdict), "headline",
-        trials->headline, "detail", trials->detail, are_blocks ? "best" : "smallest_failing",
-        has_notable ? trial_to_json(trials->notable, are_blocks) : NULL, "trials", all);
+        "{s:b, s:i, s:o, s:o, s:o?, s:o?}", "compiled", program->is_compiled, "architecture",
+        program->architecture, "diagnostics", diagnostics, "functions", functions, "launch",
+        chosen && (has_occupancy(plan) || chosen->is_launcher) ? plan_to_json(chosen, plan) : NULL,
+        "bindings", chosen ? bindings_to_json(chosen, plan) : NULL);
 }

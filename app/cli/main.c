@@ -81,6 +81,26 @@ static bool names_an_input(const char *argument)
     return ga_input_split(argument, name, &path, NULL) != GA_OK || name[0];
 }
 
+/* After the first, a file of numbers that lacks its NAME= must not pass for one. */
+static bool names_a_source(const console *c, const char *argument)
+{
+    const char *extension = strrchr(argument, '.');
+    return !names_an_input(argument) &&
+           (c->kernel_file_count == 0 ||
+            (extension && strlen(extension) > 1 && strstr(".cu.cuh.cpp.cc.cxx.h.hpp", extension)));
+}
+
+/* For other commands, -I and -D are expressions. */
+static bool is_compilers(const char *argument)
+{
+    return argument[0] == '-' && (argument[1] == 'I' || argument[1] == 'D');
+}
+
+static bool is_joined_option(const char *argument)
+{
+    return is_compilers(argument) && argument[2] && argument[2] != '=';
+}
+
 static ga_status parse_arguments(console *c, char **arguments, char **end)
 {
     ga_request *r = c->request;
@@ -91,19 +111,24 @@ static ga_status parse_arguments(console *c, char **arguments, char **end)
     for (char **next = arguments; next < end; next++) {
         char flag[GA_TEXT_SIZE];
         (void)snprintf(flag, sizeof flag, "%.*s", (int)strcspn(*next, "="), *next);
-        if (takes_options && ga_option_find(flag, UINT_MAX))
+        if (takes_options && is_kernel && is_joined_option(*next))
+            TRY(ga_request_set(r, ga_option_find((char[]){'-', (*next)[1], 0}, r->command),
+                               *next + 2, &c->error));
+        else if (takes_options && ga_option_find(flag, UINT_MAX) &&
+                 (is_kernel || !is_compilers(flag)))
             TRY(take_option(c, flag, &next, end));
         else if (takes_options && strcmp(*next, "--") == 0)
             takes_options = false;
         else if (!has_job || (takes_options && looks_like_option(*next, r)))
             return refuse(&c->error, "'%s' is not an option of this command. See --help.", *next);
-        else if (is_kernel && !c->kernel_file && !names_an_input(*next))
-            c->kernel_file = *next;
+        else if (is_kernel && c->kernel_file_count < MOST_KERNEL_FILES && names_a_source(c, *next))
+            c->kernel_files[c->kernel_file_count++] = *next;
         else if (!is_kernel && !r->job->expression)
             r->job->expression = *next;
         else
             c->inputs[c->input_count++] = *next;
     }
+    c->kernel_file = c->kernel_files[0];
     if (is_kernel && !c->kernel_file && !c->lesson)
         return refuse(&c->error,
                       "A kernel is needed, as in: add.cu --expect \"A + B\" A=a.csv B=b.csv.");
@@ -171,8 +196,7 @@ int main(int count, char **arguments)
     const ga_status status = dispatch(&c, count, arguments);
     if (status != GA_OK) {
         console_report_error(&c);
-        c.exit_status =
-            status == GA_NO_DEVICE || status == GA_DEVICE_FAILED ? EXIT_DEVICE : EXIT_BAD_INPUT;
+        c.exit_status = exit_status_for(status);
     }
     ga_session_free(c.session);
     json_decref(c.notes);

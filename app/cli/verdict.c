@@ -232,7 +232,8 @@ ga_status deliver_comparison(console *c, const ga_job *job, const ga_comparison 
         report.inputs = inputs;
         report.input_count = describe_inputs(c, job, inputs);
         report.hardware = hardware;
-        status = print_and_write(c, r, &report, ga_job_has_lines(job), more);
+        status = print_and_write(c, r, &report,
+                                 ga_job_has_lines(job) && r->command != GA_COMMAND_KERNEL, more);
     } else if (status == GA_OK) {
         status = refuse(&c->error, "Out of memory.");
     }

@@ -56,7 +56,7 @@ static const char *value_text(const ga_option *option, const mxArray *value,
     case GA_OPTION_SIZES:
     case GA_OPTION_DEVICES:
     case GA_OPTION_DTYPES:
-    case GA_OPTION_ARGUMENT:
+    case GA_OPTION_LIST:
         break;
     }
     return text_of(value, text, WORD_SIZE);

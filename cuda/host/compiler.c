@@ -89,15 +89,31 @@ static char *text_of(nvrtcProgram program, nvrtcResult (*get_size)(nvrtcProgram,
     return text;
 }
 
+static const char *suffix_for(const nvrtc *api, int architecture)
+{
+    const bool is_known = nearest_architecture(api, architecture) == architecture;
+    return is_known && architecture >= 90 && version_of(api) >= 1200 ? "a" : "";
+}
+
+ga_status ga_user_target(int architecture, char target[GA_TEXT_SIZE], ga_error *error)
+{
+    nvrtc api;
+    GA_TRY(load(&api, error));
+    ga_format_text(target, "%d%s", nearest_architecture(&api, architecture),
+                   suffix_for(&api, architecture));
+    return check_architecture(&api, architecture, error);
+}
+
 /* Adds two options of its own to `options`, which has room for them. For an architecture that NVRTC
  * does not know, the code is an older one's PTX, and the log has that one's figures. */
-static nvrtcResult build(const nvrtc *api, nvrtcProgram program, int architecture,
+static nvrtcResult build(const nvrtc *api, nvrtcProgram program, int architecture, bool is_for_user,
                          const char **options, int count, ga_code *code)
 {
     const int nearest = nearest_architecture(api, architecture);
     const bool is_known = nearest == architecture;
     char target[64];
-    ga_print(target, sizeof target, "--gpu-architecture=sm_%d", nearest);
+    ga_print(target, sizeof target, "--gpu-architecture=sm_%d%s", nearest,
+             is_for_user ? suffix_for(api, architecture) : "");
     options[count++] = target;
     options[count++] = "--std=c++17";
     nvrtcResult result = api->nvrtcCompileProgram(program, count, options);
@@ -121,7 +137,7 @@ ga_status ga_compile(const char *source, int architecture, ga_code *code, ga_err
     nvrtcResult result = api.nvrtcCreateProgram(&program, source, "fused.cu", GA_HEADER_COUNT,
                                                 ga_header_texts, ga_header_names);
     if (result == NVRTC_SUCCESS)
-        result = build(&api, program, architecture, options, 3, code);
+        result = build(&api, program, architecture, false, options, 3, code);
     if (result != NVRTC_SUCCESS) {
         char *log = text_of(program, api.nvrtcGetProgramLogSize, api.nvrtcGetProgramLog);
         ga_error_set(error, GA_DEVICE_FAILED, "A fused kernel did not compile (%s). %s",
@@ -152,8 +168,8 @@ static int add_header_folders(const nvrtc *api, char folders[2][PATH_MAX], const
     return 2;
 }
 
-ga_status ga_compile_for_user(const ga_user_source *source, ga_compilation *compilation,
-                              ga_code *code, ga_error *error)
+ga_status ga_compile_for_user(const ga_user_source *source, const char *const *given, int count,
+                              ga_compilation *compilation, ga_code *code, ga_error *error)
 {
     *code = (ga_code){NULL, 0};
     *compilation = (ga_compilation){.architecture = source->architecture};
@@ -161,8 +177,15 @@ ga_status ga_compile_for_user(const ga_user_source *source, ga_compilation *comp
     GA_TRY(load(&api, error));
     GA_TRY(check_architecture(&api, source->architecture, error));
     char folders[2][PATH_MAX];
-    const char *options[MOST_OPTIONS] = {"--ptxas-options=-v", DEVICE_BY_DEFAULT};
-    int count = 2 + add_header_folders(&api, folders, options + 2);
+    const char **options = NULL;
+    GA_TRY(ga_allocate(options, count + MOST_OPTIONS, error));
+    for (int i = 0; i < count; i++)
+        options[i] = given[i];
+    count += add_header_folders(&api, folders, options + count);
+    options[count++] = "--ptxas-options=-v";
+    options[count++] = DEVICE_BY_DEFAULT;
+    if (source->has_lines)
+        options[count++] = "--generate-line-info";
     if (source->fast_math)
         options[count++] = "--use_fast_math";
     if (version_of(&api) >= 1209) /* code from the driver's cache would come without its figures */
@@ -170,7 +193,8 @@ ga_status ga_compile_for_user(const ga_user_source *source, ga_compilation *comp
     nvrtcProgram program = NULL;
     nvrtcResult result = api.nvrtcCreateProgram(&program, source->text, "gpuarith", 0, NULL, NULL);
     if (result == NVRTC_SUCCESS)
-        result = build(&api, program, source->architecture, options, count, code);
+        result = build(&api, program, source->architecture, true, options, count, code);
+    free(options);
     compilation->has_succeeded = result == NVRTC_SUCCESS;
     compilation->log = text_of(program, api.nvrtcGetProgramLogSize, api.nvrtcGetProgramLog);
     compilation->ptx = text_of(program, api.nvrtcGetPTXSize, api.nvrtcGetPTX);

@@ -9,6 +9,9 @@ CUDA_FOLDERS = $$CUDA_DIR $$files($$CUDA_DIR/targets/*)
 for(folder, CUDA_FOLDERS) {
     !equals(folder, /usr):exists($$folder/include/cuda_runtime_api.h) {
         QMAKE_CFLAGS += -isystem $$shell_quote($$folder/include)
+        exists($$CUDA_DIR/extras/CUPTI/include/cupti.h) {
+            QMAKE_CFLAGS += -isystem $$shell_quote($$CUDA_DIR/extras/CUPTI/include)
+        }
         for(name, $$list(lib64 lib)): exists($$folder/$$name/libcudart.so) {
             QMAKE_LIBDIR += $$folder/$$name
             QMAKE_RPATHDIR += $$folder/$$name

@@ -1,11 +1,12 @@
 /* The CUDA worker. */
 #include "host/dense.h"
 #include "host/jit.h"
-#include "host/lab.h"
+#include "host/lab/lab.h"
 #include "host/program.h"
 #include "host/statistics.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static ga_family_code code_for(const ga_task *task)
 {
@@ -179,6 +180,8 @@ int main(int argument_count, char **arguments)
         .probe_bytes = ga_cuda_probe_bytes,
         .probe = ga_cuda_probe,
         .lab = &ga_cuda_lab};
+    if (argument_count == 5 && strcmp(arguments[1], GA_APART_FLAG) == 0)
+        ga_lab_serve_apart(arguments[2], arguments[3], (int)strtol(arguments[4], NULL, 10));
     ignore_precision_overrides();
     return ga_serve(&backend, argument_count, arguments);
 }

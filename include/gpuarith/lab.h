@@ -9,13 +9,16 @@ GA_BEGIN_C
 /* ---- Compiling ------------------------------------------------------------------------------- */
 
 /* A user's CUDA kernel, and how to launch it. A formula is arithmetic with ceil, floor, min and max
- * over numbers, 1×1 matrices and sizes: rows, cols and n of the result; A_rows, A_cols and A_n of
- * an input; block_x, block_y and threads. Where a whole number is needed, the fraction is dropped
- * at the end. A zero or empty field has its default. */
+ * over numbers, 1×1 matrices, the source's constants and sizes: rows, cols, pages and n of the
+ * result; A_rows, A_cols, A_pages and A_n of an input; block_x, block_y, block_z and threads. Where
+ * a whole number is needed, the fraction is dropped at the end. A zero or empty field has its
+ * default.
+ *
+ * A launcher and a main are host code, which runs with the user's rights. */
 typedef struct ga_kernel_spec {
     size_t size;
     const char *source;
-    const char *file_name; /* for messages */
+    const char *file_name; /* for messages; headers are looked for in its folder */
     /* One of several: its name, its signature, or its number from 1. A template needs its
      * arguments, as in "tiled<32>". */
     const char *function;
@@ -23,12 +26,13 @@ typedef struct ga_kernel_spec {
     const char *device;   /* NULL: the first GPU or, for ga_program_compile, none */
     const char *variant;  /* of the built-in code beside it; NULL: "auto" */
     int32_t architecture; /* for compiling with no device: 86 is compute capability 8.6; 0: 90 */
-    /* "NAME=VALUE". A pointer takes a matrix, "out", or "out:B" for a result that starts as a copy
-     * of B. A number takes a formula. */
+    /* "NAME=VALUE", for a parameter or a __constant__ variable. A number takes a formula. A pointer
+     * takes an input; a result, which is "out" or a variable of the expected script; "out:B" for a
+     * result that starts as a copy of B; "scratch:FORMULA" or "zeros:FORMULA" cells; or "null". */
     const char *const *arguments;
     size_t argument_count;
     int32_t block_x, block_y; /* 0: 256×1, or 32×8 for a kernel that reads blockIdx.y */
-    const char *grid;         /* "4x8", or one or two formulas with a comma between */
+    const char *grid;         /* "4x8", "4x8x2", or up to three formulas with commas between */
     const char *shared;       /* formula for the bytes of dynamic shared memory */
     bool zero_result;         /* for a kernel that accumulates; else it starts as poison */
     double limit_ms;          /* for one launch */
@@ -36,13 +40,40 @@ typedef struct ga_kernel_spec {
     /* Gets what the kernel printed in its first launch, even if that failed. */
     void (*print)(void *user, const char *text);
     void *print_user;
+    const char *block; /* as `grid`; it takes the place of `block_x` and `block_y` */
+    /* The host function that launches the kernels. NULL: solve or solution, if the source has one
+     * and no function, block, grid or shared memory is given. */
+    const char *entry;
+    bool passes_host_memory;    /* to that launcher */
+    bool is_program;            /* the source's own main runs; see ga_program_run */
+    const char *main_arguments; /* words with blanks between */
+    bool avoids_nvcc;           /* compiling stops where it would need nvcc; see `needs_nvcc` */
+    const char *const *folders; /* to look for headers in */
+    size_t folder_count;
+    /* "NAME=VALUE" or "NAME". Each sets a macro, a constant or a template argument, whatever the
+     * source gives it. The names block, block_x, block_y and block_z set the block. */
+    const char *const *defines;
+    size_t define_count;
+    const char *const *sources; /* paths of further files, which are linked with host code */
+    size_t source_count;
+    /* What other inputs must keep to: "multiples of 32", "powers of 2", "N % 4 == 0", "N <= 1024",
+     * "K fixed". A comment in the source that begins with "needs:" adds one. */
+    const char *const *needs;
+    size_t need_count;
+    /* "A=randn(M, N)" for each input that an expression made. Such an input takes its pointer's
+     * type if it is float64, and a stress makes it anew at other sizes. */
+    const char *const *generators;
+    size_t generator_count;
+    const char *const *tunings; /* "NAME=V1,V2", with names as in `defines`; for ga_kernel_tune */
+    size_t tuning_count;
 } ga_kernel_spec;
 #define GA_KERNEL_LIMIT_MS 10000.0
 #define GA_KERNEL_MEASURE_MS 120.0
 #define GA_KERNEL_SPEC_INIT                                                                        \
     {                                                                                              \
         sizeof(ga_kernel_spec), NULL, NULL, NULL, false, NULL, NULL, 0, NULL, 0, 0, 0, NULL, NULL, \
-            false, GA_KERNEL_LIMIT_MS, GA_KERNEL_MEASURE_MS, NULL, NULL                            \
+            false, GA_KERNEL_LIMIT_MS, GA_KERNEL_MEASURE_MS, NULL, NULL, NULL, NULL, false, false, \
+            NULL, false, NULL, 0, NULL, 0, NULL, 0, NULL, 0, NULL, 0, NULL, 0                      \
     }
 
 typedef struct ga_diagnostic {
@@ -54,11 +85,14 @@ typedef struct ga_diagnostic {
 typedef struct ga_parameter {
     char name[GA_NAME_SIZE]; /* "#2" for the second, if it has none */
     char declaration[128];   /* "const float *A" */
-    bool is_pointer;
+    bool is_pointer;         /* or an array */
+    bool is_const;           /* so it cannot take a result */
+    bool is_variable;        /* in __constant__ or __device__ memory; these follow the parameters */
+    ga_dtype dtype;          /* of a number, or of a pointer's cells; GA_DTYPE_AUTO if none fits */
 } ga_parameter;
 
-/* A __global__ function. One that is not compiled, such as a template without its arguments, has
- * only its first three fields. */
+/* A __global__ function, or a launcher. One that is not compiled, such as a template without its
+ * arguments, or a kernel beside a launcher, has only its first three fields. */
 typedef struct ga_function {
     char name[128];
     char signature[384]; /* "add(const float *A, float *out, int n)" */
@@ -71,6 +105,7 @@ typedef struct ga_function {
     int32_t shared_bytes;             /* static, per block */
     int32_t local_bytes, spill_bytes; /* per thread: its stack frame, and its spill stores */
     int32_t max_threads;              /* per block, as its registers and __launch_bounds__ allow */
+    bool is_launcher;                 /* so it has no resources, block or grid of its own */
 } ga_function;
 
 typedef struct ga_program {
@@ -84,11 +119,15 @@ typedef struct ga_program {
     char remark[384];          /* which host functions were left out; may be empty */
     int32_t architecture;
     const char *ptx;
+    bool has_main;      /* so it can be run as a program */
+    bool has_host_code; /* that will run: a launcher, or the main */
+    bool needs_nvcc;    /* which `avoids_nvcc` kept from running; `problem` says so */
 } ga_program;
 
 /* Reads a source as UTF-8, whatever its encoding. The caller frees `*text` with free(). */
 GA_API ga_status ga_source_text_read(const char *path, char **text, ga_error *error);
-/* Needs the CUDA toolkit but no GPU. Errors in the source are no failure: see `diagnostics`. */
+/* Needs the CUDA toolkit but no GPU, and runs nothing. Errors in the source are no failure: see
+ * `diagnostics`. */
 GA_API ga_status ga_program_compile(ga_session *session, const ga_kernel_spec *spec,
                                     const ga_observer *observer, ga_program **program,
                                     ga_error *error);
@@ -96,11 +135,23 @@ GA_API void ga_program_free(ga_program *program);
 
 /* ---- Planning a launch ----------------------------------------------------------------------- */
 
+/* Where a binding's value comes from. */
+typedef enum ga_origin {
+    GA_UNBOUND = 0,
+    GA_BOUND_AS_GIVEN,
+    GA_BOUND_BY_NAME,
+    GA_BOUND_BY_ELIMINATION, /* nothing else was left for it */
+    GA_BOUND_BY_GUESS        /* it could mean something else, as `doubt` says */
+} ga_origin;
+GA_API const char *ga_origin_name(ga_origin origin); /* "by its name"; empty for GA_UNBOUND */
+
 typedef struct ga_binding {
     char value[128];      /* given, or implied by the name; empty when unbound */
     char meaning[128];    /* "1024", "1024×1024 float32" */
     char suggestion[128]; /* a value that would probably mend `problem`; may be empty */
-    char problem[384];    /* empty when it is bound well */
+    char problem[384];    /* empty when it is bound well, or needs no value */
+    ga_origin origin;
+    char doubt[256];
 } ga_binding;
 
 /* Threads laid over a result in the standard way. */
@@ -131,11 +182,14 @@ typedef struct ga_occupancy {
 typedef struct ga_kernel_plan {
     size_t binding_count;
     ga_binding **bindings; /* one for each parameter */
-    ga_launch_shape shape; /* its grid is 0 when `problem` keeps it from being known */
+    ga_launch_shape shape; /* its grid is 0 for a launcher, or if `problem` hides it */
     int32_t shared_bytes;  /* dynamic */
     ga_occupancy occupancy;
     char problem[1024]; /* why it cannot be launched; empty if it can */
     char remark[384];   /* what looks doubtful; may be empty */
+    int32_t grid_z, block_z;
+    /* If all that is wrong is that the set-up is not finished: what to do next. Else empty. */
+    char next_step[384];
 } ga_kernel_plan;
 
 /* Binds the parameters of the program's chosen function, and checks them, the block and the grid.
@@ -219,18 +273,22 @@ GA_API void ga_naive_steps_free(ga_naive_steps *steps);
 
 /* ---- Running --------------------------------------------------------------------------------- */
 
-/* These three compile and plan, and refuse any `problem` as GA_BAD_INPUT. */
+/* These compile and plan, and refuse any `problem` as GA_BAD_INPUT. */
 
 /* Judges and times the kernel, as `runs[1]`, beside the device's built-in code. A write out of
- * bounds or into an input is GA_WRONG. A crash or a time-out is GA_DEVICE_FAILED, with an
- * explanation. With an empty expression the kernel runs once, and `*comparison` is NULL. */
+ * bounds or into an input is GA_WRONG. So is a result that depends on memory that the kernel has
+ * not written, or that is wrong in a timed launch, which gets other values. A crash or a time-out
+ * is GA_DEVICE_FAILED, with an explanation. With an empty expression the kernel runs once, and
+ * `*comparison` is NULL. */
 GA_API ga_status ga_kernel_compare(ga_session *session, const ga_kernel_spec *spec,
                                    const ga_job_spec *job, const ga_observer *observer,
                                    ga_comparison **comparison, ga_error *error);
 
-/* One shape, of the inputs or of the block, that was tried. */
+enum { GA_TRIAL_SIZES = 8 };
+
+/* One shape of the inputs, kind of values, block or tuning candidate that was tried. */
 typedef struct ga_trial {
-    char title[256]; /* "A 33×9, B 9×17", or "32×8" */
+    char title[256]; /* "A 33×9, B 9×17", "32×8", or "TILE=16 block=32x8" */
     ga_launch_shape shape;
     ga_verdict verdict; /* its worst launch's; GA_WRONG for a crash too; never GA_IDENTICAL */
     bool varies;        /* from launch to launch */
@@ -238,19 +296,25 @@ typedef struct ga_trial {
     ga_time kernel;   /* of a block shape that is not wrong */
     double slowdown;  /* that time over the best; else 0 */
     double occupancy; /* from 0 to 1 */
+    ga_cause cause;
+    /* It counts neither way: a candidate that cannot be compiled or launched, or values at which
+     * the result is neither right nor wrong. */
+    bool is_skipped;
+    int32_t rank;                  /* among a tuning's right candidates, from 1; else 0 */
+    int64_t sizes[GA_TRIAL_SIZES]; /* private */
 } ga_trial;
 
 typedef struct ga_trials {
     size_t count;
     ga_trial **trials;
-    const ga_trial *notable; /* the smallest failing shape, or the best block; may be NULL */
-    ga_verdict verdict;      /* of a stress, the worst; of block shapes, the best one's */
+    const ga_trial *notable; /* the smallest failing shape, or the fastest; may be NULL */
+    ga_verdict verdict;      /* of a stress, the worst; else the fastest one's */
     char headline[384];
     char detail[1536];
 } ga_trials;
 
 /* Launches the kernel repeatedly on odd and tiny shapes, cut from the inputs, from the smallest
- * up to the first that fails, and then on the inputs themselves. */
+ * up to the first that fails, then on the inputs themselves, and then on other kinds of values. */
 GA_API ga_status ga_kernel_stress(ga_session *session, const ga_kernel_spec *spec,
                                   const ga_job_spec *job, const ga_observer *observer,
                                   ga_trials **trials, ga_error *error);
@@ -260,6 +324,11 @@ GA_API ga_status ga_kernel_stress(ga_session *session, const ga_kernel_spec *spe
 GA_API ga_status ga_kernel_try_blocks(ga_session *session, const ga_kernel_spec *spec,
                                       const ga_job_spec *job, const ga_observer *observer,
                                       ga_trials **trials, ga_error *error);
+/* Judges every combination of `tunings`, in order with the last varying fastest, and times and
+ * ranks the right ones. A candidate's title has its `defines`, with blanks between. */
+GA_API ga_status ga_kernel_tune(ga_session *session, const ga_kernel_spec *spec,
+                                const ga_job_spec *job, const ga_observer *observer,
+                                ga_trials **trials, ga_error *error);
 GA_API void ga_trials_free(ga_trials *trials);
 /* As ga_comparison_meets, for every trial. A trial has no second result, so it counts as identical
  * if it is right and does not vary. */
@@ -270,6 +339,58 @@ GA_API bool ga_trials_meet(const ga_trials *trials, ga_requirement requirement,
  * does not pass for a difference. */
 GA_API double ga_slowdown_end(const ga_trials *trials);
 GA_API uint32_t ga_slowdown_colour(double slowdown, double end);
+
+/* ---- The sanitizer, and whole programs ------------------------------------------------------- */
+
+/* A finding of compute-sanitizer, or a call of the CUDA runtime that failed. */
+typedef struct ga_defect {
+    ga_cause cause;
+    char tool[16];            /* "racecheck"; empty for a call */
+    char file[128];           /* its name without folders; empty if the place is unknown */
+    bool is_in_source;        /* and not in a header or a further file */
+    int32_t line, other_line; /* the latter of a race's other access; else 0 */
+    int64_t count;
+    bool is_noticed; /* the program looked at that call's error, so it is not to blame */
+    char sentence[512];
+} ga_defect;
+
+typedef struct ga_examination {
+    /* GA_WRONG with a defect, GA_UNDECIDED if a tool did not finish, and else GA_ROUNDING, which
+     * says nothing of a result here. */
+    ga_verdict verdict;
+    ga_cause cause;
+    char headline[384];
+    char detail[1024];
+    size_t defect_count;
+    ga_defect **defects;
+    /* Of a whole program */
+    size_t launch_count;
+    ga_launch_time *launches;
+    const char *output;
+    bool has_crashed; /* or was ended at its time limit */
+    int32_t exit_status;
+    double ms;
+} ga_examination;
+
+/* Runs the kernel under compute-sanitizer's memcheck, racecheck, initcheck and synccheck, on small
+ * inputs. With `stress` (may be NULL), also at the shape that failed there, or at an odd one. */
+GA_API ga_status ga_kernel_sanitize(ga_session *session, const ga_kernel_spec *spec,
+                                    const ga_job_spec *job, const ga_trials *stress,
+                                    const ga_observer *observer, ga_examination **examination,
+                                    ga_error *error);
+/* Builds the source as a program and runs its main, and with `sanitizes` again under each tool. It
+ * gets six times the limit of a launch. */
+GA_API ga_status ga_program_run(ga_session *session, const ga_kernel_spec *spec, bool sanitizes,
+                                const ga_observer *observer, ga_examination **examination,
+                                ga_error *error);
+GA_API void ga_examination_free(ga_examination *examination);
+
+/* Makes a kernel's comparison wrong if a stress or the sanitizer (each may be NULL) has shown the
+ * kernel to be, and gives it their cause. */
+GA_API void ga_kernel_conclude(ga_comparison *comparison, const ga_trials *stress,
+                               const ga_examination *sanitized);
+/* Whether the sanitizer is the next thing to try: the kernel is wrong, and no line is to blame. */
+GA_API bool ga_kernel_wants_sanitizer(const ga_comparison *comparison);
 
 /* ---- Lessons --------------------------------------------------------------------------------- */
 

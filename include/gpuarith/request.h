@@ -41,6 +41,7 @@ typedef struct ga_request {
     const ga_matrix *const *givens;
     size_t given_count;
     ga_choice labels; /* whether the front end writes those of a result */
+    bool sanitize; /* the front end acts on it */
 } ga_request;
 
 GA_API ga_status ga_request_create(ga_command command, ga_request **request, ga_error *error);
@@ -60,8 +61,8 @@ typedef enum ga_option_kind {
     GA_OPTION_DEVICE_PAIR, /* this and the next two are lists with commas */
     GA_OPTION_DEVICES,
     GA_OPTION_DTYPES,
-    GA_OPTION_ARGUMENT, /* "NAME=VALUE"; each one is added to those before */
-    GA_OPTION_NAMES     /* "x,r"; the same */
+    GA_OPTION_LIST, /* each one is added to those before */
+    GA_OPTION_NAMES /* "x,r"; the same */
 } ga_option_kind;
 
 /* A row of the table of options. Several share a flag where commands read it differently. */

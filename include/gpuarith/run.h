@@ -49,6 +49,16 @@ typedef struct ga_line_time {
     double ms;
 } ga_line_time;
 
+/* What a user's host code had the GPU do: launches of one kernel in one shape, or copies. */
+typedef struct ga_launch_time {
+    char name[192];            /* "reduce<256>", "copy to the GPU" */
+    int32_t grid[3], block[3]; /* zeros for a copy */
+    int32_t registers, shared_bytes;
+    int64_t bytes; /* of each copy */
+    int64_t count;
+    double ms; /* of them all */
+} ga_launch_time;
+
 typedef struct ga_run_record {
     ga_matrix *result; /* retain it to keep it past ga_run_record_free */
     char device[128], device_name[128];
@@ -84,8 +94,10 @@ typedef struct ga_run_record {
     size_t variable_count;
     ga_line_time *lines; /* those that ran, in order */
     size_t line_count;
-    char *printed;        /* may be NULL */
-    struct ga_path *path; /* what the device's values decided; private */
+    char *printed;            /* may be NULL */
+    struct ga_path *path;     /* what the device's values decided; private */
+    ga_launch_time *launches; /* of one call of a user's launcher, in order; else NULL */
+    size_t launch_count;
 } ga_run_record;
 
 GA_API ga_status ga_run(ga_session *session, const ga_job *job, const ga_run_options *options,

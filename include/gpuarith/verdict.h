@@ -42,7 +42,17 @@ typedef enum ga_cause {
     GA_CAUSE_PRINTED_INPUTS,
     GA_CAUSE_OVERFLOW,
     GA_CAUSE_KERNEL_FLIP,
-    GA_CAUSE_HALF_ACCUMULATOR
+    GA_CAUSE_HALF_ACCUMULATOR,
+    GA_CAUSE_RACE, /* this and the rest, of a user's kernel only */
+    GA_CAUSE_UNINITIALISED,
+    GA_CAUSE_BARRIER,
+    GA_CAUSE_MISALIGNED,
+    GA_CAUSE_CUDA_ERROR,
+    GA_CAUSE_LATER_LAUNCH,
+    GA_CAUSE_SHAPE,
+    GA_CAUSE_VALUES,
+    GA_CAUSE_TOO_FAST,
+    GA_CAUSE_NO_KERNEL
 } ga_cause;
 GA_API const char *ga_cause_name(ga_cause cause); /* NULL for none */
 

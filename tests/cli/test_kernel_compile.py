@@ -60,7 +60,7 @@ def test_errors_have_the_users_own_places(lab):
         ("__global__ void f(flot *out) {}", 'line 1: identifier "flot" is undefined'),
         ("__global__ void f() {", "line 1"),
         ("float g() { return 1; }\n" + add_kernel("*out = g();"), "needs __device__"),
-        ('#include "mine.h"\n' + add_kernel(), "only the toolkit's headers"),
+        ('#include "mine.h"\n' + add_kernel(), "add its folder, as with -I"),
         ("__device__ void g();\n" + add_kernel("g();"), "Unresolved extern function"),
         ("template <int N> __global__ void f() {}", "as in f<32>"),
         ("template <class T, int N = 4> __global__ void f() {}", "as in f<float, 32>"),
@@ -176,7 +176,11 @@ def test_the_suggestions_bind_a_tutorials_names(lab, parameters, expect, suggest
     flags = [word for argument in suggested.split() for word in ("--arg", argument)]
     done = lab.compile(source, expect=expect, A=SQUARE, B=SQUARE)
     assert done.returncode == 2
-    assert done.stderr.rstrip().endswith("Perhaps: " + " ".join(flags))
+    found = [f"{b['name']}={b['suggestion'] or b['value']}" for b in done.json["bindings"]]
+    assert set(suggested.split()) <= set(found)
+    open_ones = [b for b in done.json["bindings"] if b["suggestion"]]
+    advice = " ".join(f"--arg {b['name']}={b['suggestion']}" for b in open_ones)
+    assert done.stderr.rstrip().endswith("Perhaps: " + advice)
     assert lab.compile(source, *flags, expect=expect, A=SQUARE, B=SQUARE).returncode == 0
 
 

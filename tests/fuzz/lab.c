@@ -1,7 +1,7 @@
-/* The kernel lab's parsers: of a user's source and formulas, and of a compiler's log and PTX. */
+/* The kernel lab's parsers: of a user's source and formulas, and of what its tools report. */
 #include "targets.h"
 
-#include "lab/plan.h"
+#include "lab/check/experiment.h"
 
 #include <string.h>
 
@@ -12,7 +12,8 @@ static const char *const sound_parts[PART_COUNT] = {
     [SOURCE] = "__global__ void k(const float *A, float *out, int n) {}",
     [FORMULA] = "n",
     [LOG] = "entry function 'k'\n: Used 16 registers, 64 bytes smem\n",
-    [PTX] = "__ga_entry_0_ = k;\n__ga_types_0_[7] = {4, 195, 131, 5, 4, 4, 4};\n.entry k(\n"};
+    [PTX] =
+        "__ga_entry_0_ = k;\n__ga_types_0_[10] = {4, 195, 131, 5, 4, 4, 4, 4, 4, 4};\n.entry k(\n"};
 
 static void plan(const ga_program *program, const char *formula)
 {
@@ -29,7 +30,7 @@ static void plan(const ga_program *program, const char *formula)
     spec.grid = spec.shared = is_argument ? NULL : formula;
     ga_kernel_plan *made = NULL;
     require(ga_kernel_plan_create(program, &spec, &job, &made, NULL) == GA_OK);
-    if (!made->problem[0])
+    if (!made->problem[0] && !program->chosen->is_launcher)
         require(ga_launch_map_make(&made->shape, &(ga_launch_map){0}) &&
                 made->occupancy.warps <= made->occupancy.max_warps);
     ga_kernel_plan_free(made);
@@ -50,6 +51,17 @@ static void check_program(const ga_program *program)
                           function->local_bytes >= 0 && function->spill_bytes >= 0));
 }
 
+static void read_reports(const ga_build *build, const char *log)
+{
+    ga_examination *found = NULL;
+    require(ga_read_trace(log, build, &found, NULL) == GA_OK);
+    require(found || (found = calloc(1, sizeof *found)));
+    ga_read_sanitizer_log(log, build, NULL, found, NULL);
+    for (size_t i = 0; i < found->defect_count; i++)
+        require_text(found->defects[i]->sentence);
+    ga_examination_free(found);
+}
+
 /* The parts are separated by NUL bytes. The input's size says whether the source compiled. */
 void fuzz_lab(const char *bytes, size_t size)
 {
@@ -62,10 +74,17 @@ void fuzz_lab(const char *bytes, size_t size)
     }
     ga_build *build = calloc(1, sizeof *build);
     require(build);
-    GA_APPEND(build->file_name, "k.cu");
+    ga_kernel_spec spec = GA_KERNEL_SPEC_INIT;
+    spec.source = parts[SOURCE];
+    spec.file_name = "/nowhere/k.cu";
+    spec.defines = (const char *[]){"N=4"};
+    spec.define_count = 1;
     const ga_compilation compilation = {size % 4 != 0, 90, parts[LOG], parts[PTX]};
-    if (ga_source_prepare(parts[SOURCE], "", build, NULL) == GA_OK &&
-        ga_program_digest(&compilation, "", build, NULL) == GA_OK) {
+    if (ga_program_prepare(&spec, build, NULL) == GA_OK &&
+        ga_source_compose(build, build->launcher ? GA_BUILD_ALL : GA_BUILD_QUICKLY, NULL) ==
+            GA_OK &&
+        ga_program_digest(&compilation, build, NULL) == GA_OK) {
+        read_reports(build, parts[LOG]);
         check_program(&build->program);
         plan(&build->program, parts[FORMULA]);
     }

@@ -1,6 +1,6 @@
 /* The lab's occupancy, against the toolkit's own calculator. That knows how registers and shared
  * memory are dealt out, and how many blocks fit; the sizes that a device would report are here. */
-#include "lab/occupancy.h"
+#include "lab/plan/occupancy.h"
 
 #include <cuda_occupancy.h>
 #include <setjmp.h>

@@ -255,7 +255,7 @@ static void naive_steps_follow_the_kernels(void **state)
     assert_non_null(strstr(error.message, "256×8 has 2048 threads"));
     assert_null(naive_steps("rand(3) +", 0, 0, &error));
     assert_null(naive_steps("rand(3, 4, 2) + 1", 0, 0, &error));
-    assert_non_null(strstr(error.message, "takes no pages, and the result is 3×4×2"));
+    assert_non_null(strstr(error.message, "has no pages, and the result is 3×4×2"));
 }
 
 int main(void)

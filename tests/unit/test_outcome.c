@@ -1,7 +1,7 @@
 /* What becomes of a verdict: judging in two steps, requirements, reports and a stress's summary. */
 #include "scratch.h"
 
-#include "lab/experiment.h"
+#include "lab/check/experiment.h"
 
 #include <limits.h>
 

@@ -49,7 +49,7 @@ static const char *sample_for(const ga_option_row *row)
         return "cpu,cuda:1@naive";
     case GA_OPTION_DTYPES:
         return "int32,complex64";
-    case GA_OPTION_ARGUMENT:
+    case GA_OPTION_LIST:
         return "n=cols";
     case GA_OPTION_NAMES:
         return "x,r";
@@ -66,7 +66,7 @@ static void every_option_is_written_as_it_was_read(void **state)
             if (!(option->commands & command))
                 continue;
             const char *value = sample_for((const ga_option_row *)option);
-            const char *quote = option->kind == GA_OPTION_ARGUMENT ? "'" : "";
+            const char *quote = option->kind == GA_OPTION_LIST ? "'" : "";
             char wanted[128];
             ga_print(wanted, sizeof wanted, " %s%s%s%s%s", option->flag, value ? " " : "", quote,
                      value ? value : "", quote);

@@ -1,6 +1,7 @@
 #include "platform/library.h"
 
 #include <dlfcn.h>
+#include <execinfo.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,6 +16,22 @@ void *ga_library_open(const char *name, const char **cause)
 void *ga_library_find(void *library, const char *symbol)
 {
     return dlsym(library, symbol);
+}
+
+int ga_library_callers(ga_caller *callers, int capacity)
+{
+    enum { DEEPEST = 48 };
+    void *addresses[DEEPEST];
+    Dl_info own = {0};
+    Dl_info library;
+    const int depth = backtrace(addresses, DEEPEST);
+    int count = 0;
+    dladdr(addresses[0], &own);
+    for (int i = 1; i < depth && count < capacity; i++)
+        if (dladdr(addresses[i], &library) && library.dli_fbase != own.dli_fbase)
+            callers[count++] = (ga_caller){
+                library.dli_fname, (size_t)((char *)addresses[i] - (char *)library.dli_fbase)};
+    return count;
 }
 
 bool ga_library_folder(const void *address, char folder[PATH_MAX])

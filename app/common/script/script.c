@@ -25,6 +25,16 @@ const char *ga_script_result_name(const ga_script *script)
     return slot < 0 ? "ans" : script->routines[0]->slots[slot].name;
 }
 
+bool ga_script_assigns(const ga_script *script, const char *name)
+{
+    const ga_routine *main = script->routines[0];
+    for (const ga_slot *slot = main->slots; slot < main->slots + main->slot_count; slot++)
+        if (slot->is_assigned && slot->replaced_line == 0 && name[0] &&
+            strcmp(slot->name, name) == 0)
+            return true;
+    return false;
+}
+
 int32_t ga_script_line_count(const ga_script *script)
 {
     return script->line_count;

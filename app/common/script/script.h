@@ -32,7 +32,8 @@ ga_status ga_script_preview(const ga_script *script, const ga_graph *inputs, ga_
 bool ga_script_ends_in_numbers(const ga_script *script, const ga_graph *inputs);
 /* Its first output or, if none is named, the variable that its text assigns last. */
 const char *ga_script_result_name(const ga_script *script);
-int32_t ga_script_line_count(const ga_script *script); /* 0 if it is one expression */
+bool ga_script_assigns(const ga_script *script, const char *name); /* outside its functions */
+int32_t ga_script_line_count(const ga_script *script);             /* 0 if it is one expression */
 /* Notes the plotting calls that are skipped, and the assignments that inputs replace. */
 void ga_script_note(const ga_script *script, const ga_observer *observer);
 /* Whether the text has the form of one expression, whatever its names may mean. */

@@ -24,7 +24,12 @@ static const char *const causes[] = {
     [GA_CAUSE_FAST_MATH] = "fast-math", [GA_CAUSE_NORM_WISE] = "norm-wise",
     [GA_CAUSE_PRINTED_INPUTS] = "printed-inputs", [GA_CAUSE_OVERFLOW] = "overflow",
     [GA_CAUSE_KERNEL_FLIP] = "kernel-flip",
-    [GA_CAUSE_HALF_ACCUMULATOR] = "half-accumulator"};
+    [GA_CAUSE_HALF_ACCUMULATOR] = "half-accumulator", [GA_CAUSE_RACE] = "race",
+    [GA_CAUSE_UNINITIALISED] = "uninitialised", [GA_CAUSE_BARRIER] = "barrier",
+    [GA_CAUSE_MISALIGNED] = "misaligned", [GA_CAUSE_CUDA_ERROR] = "cuda-error",
+    [GA_CAUSE_LATER_LAUNCH] = "later-launch", [GA_CAUSE_SHAPE] = "shape",
+    [GA_CAUSE_VALUES] = "values", [GA_CAUSE_TOO_FAST] = "too-fast",
+    [GA_CAUSE_NO_KERNEL] = "no-kernel"};
 // clang-format on
 
 #define SENT .is_sent = true
@@ -60,6 +65,20 @@ static const ga_key line_time_keys[] = {
     {ONE("ms", ms, AMOUNT), .most = VAST, .path = "ms"},
 };
 static const ga_schema line_time_schema = SCHEMA(line_time_keys, false);
+#undef OWNER
+
+#define OWNER ga_launch_time
+static const ga_key launch_time_keys[] = {
+    {ONE("name", name, CHARS), .is_needed = true},
+    {ARRAY("grid", grid, INTEGER, 3), .most = INT32_MAX},
+    {ARRAY("block", block, INTEGER, 3), .most = INT32_MAX},
+    {ONE("registers", registers, INTEGER), .most = INT32_MAX},
+    {ONE("shared_bytes", shared_bytes, INTEGER), .most = INT32_MAX},
+    {ONE("bytes", bytes, INTEGER), .most = VAST},
+    {ONE("count", count, INTEGER), .most = VAST},
+    {ONE("ms", ms, AMOUNT), .most = VAST},
+};
+static const ga_schema launch_time_schema = SCHEMA(launch_time_keys, false);
 #undef OWNER
 
 #define OWNER ga_run_record
@@ -105,6 +124,7 @@ static const ga_key record_keys[] = {
     {LIST("lines", lines, STRUCT, line_count), .schema = &line_time_schema,
      SHOWN("lines", GA_OF_SCRIPT)},
     {ONE("printed", printed, TEXT), SHOWN("printed", GA_OF_SCRIPT)},
+    {LIST("launches", launches, STRUCT, launch_count), .schema = &launch_time_schema},
 };
 const ga_schema ga_record_schema = SCHEMA(record_keys, false);
 #undef OWNER

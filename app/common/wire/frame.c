@@ -64,7 +64,7 @@ static ga_transfer receive(ga_frame *frame, const ga_channel *channel, header he
         state = ga_channel_receive(channel, bytes + sizeof head - 1, 1, NULL);
     }
     frame->is_broken |= head.magic != MAGIC || head.size < sizeof head ||
-                        head.type < GA_FRAME_HELLO || head.type > GA_FRAME_TRAIL;
+                        head.type < GA_FRAME_HELLO || head.type > GA_FRAME_LAUNCH;
     if (state != GA_TRANSFERRED || !reserve(frame, head.size))
         return state;
     frame->type = (ga_frame_type)head.type;

@@ -19,14 +19,16 @@ typedef enum ga_frame_type {
     GA_FRAME_NOTE,
     GA_FRAME_ERROR,
     GA_FRAME_DONE,       /* worker; the cells of unshared outputs follow */
-    GA_FRAME_COMPILE,    /* client: a user's source; worker: its compilation */
+    GA_FRAME_COMPILE,    /* of the first release's kernel lab; a worker refuses it */
     GA_FRAME_INSPECTION, /* worker: after a user's kernel, before its job is done or has failed */
     /* The rest need the present version of the language. See scripts.h. */
     GA_FRAME_SCRIPT,    /* client: like a job, but the worker announces the outputs */
     GA_FRAME_GRAPH_JOB, /* client: like a job, with a graph in place of its text */
     GA_FRAME_VALUE,
     GA_FRAME_GRAPH,
-    GA_FRAME_TRAIL
+    GA_FRAME_TRAIL,
+    GA_FRAME_BUILD, /* client: a user's source; worker: its compilation */
+    GA_FRAME_LAUNCH /* client: like a job, with a user's code in place of its text */
 } ga_frame_type;
 
 /* Starts as all zero and can be used for one message after another. */

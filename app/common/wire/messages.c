@@ -62,13 +62,7 @@ static void field_settings(ga_frame *frame, ga_settings *settings)
     field_size(frame, &settings->memory);
     ga_field_double(frame, &settings->measure_ms);
     ga_field_bool(frame, &settings->poison);
-    bool has_launch = settings->user_launch != NULL;
-    ga_field_bool(frame, &has_launch);
-    if (has_launch && frame->is_received)
-        settings->user_launch = calloc(1, sizeof *settings->user_launch);
-    frame->is_broken |= has_launch && !settings->user_launch;
-    if (settings->user_launch)
-        ga_message_user_launch(frame, settings->user_launch);
+    ga_field_integer(frame, 0, 0, 0); /* where the first release sent a user's kernel */
 }
 
 static void field_symbol(ga_frame *frame, ga_symbol *symbol)
@@ -116,9 +110,6 @@ void ga_message_request(ga_frame *frame, ga_worker_request *request)
 
 void ga_worker_request_free(ga_worker_request *request)
 {
-    if (request->settings.user_launch)
-        free(request->settings.user_launch->source.text);
-    free(request->settings.user_launch);
     free(request->settings.script.path.turns);
     ga_graph_free(&request->graph);
     free((void *)request->source.outputs);

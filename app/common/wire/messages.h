@@ -15,7 +15,6 @@ typedef struct ga_settings {
     int64_t memory;
     double measure_ms;
     bool poison; /* fill the device's buffers first, so that no stale cell can pass for right */
-    ga_user_launch *user_launch; /* or NULL */
     ga_script_options script;
 } ga_settings;
 
@@ -47,8 +46,7 @@ typedef struct ga_service {
     double receiving_ms, working_ms;
 } ga_service;
 
-/* On reading, `source` gets text and symbols, and the settings a launch, that
- * ga_worker_request_free releases. */
+/* On reading, `source` gets text and symbols that ga_worker_request_free releases. */
 void ga_message_request(ga_frame *frame, ga_worker_request *request);
 void ga_worker_request_free(ga_worker_request *request);
 

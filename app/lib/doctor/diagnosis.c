@@ -51,7 +51,7 @@ bool ga_is_without_driver(const ga_error *fault)
     return strstr(fault->message, NO_DRIVER) != NULL;
 }
 
-ga_status ga_diagnose(ga_examination *e, const ga_error *fault)
+ga_status ga_diagnose(ga_check_up *e, const ga_error *fault)
 {
     for (size_t i = 0; i < GA_COUNT(reasons); i++)
         if (strstr(fault->message, reasons[i].words))
@@ -62,7 +62,7 @@ ga_status ga_diagnose(ga_examination *e, const ga_error *fault)
                             : "Install gpuarith again, with all its programs from one build.");
 }
 
-ga_status ga_inspect_worker(ga_examination *e, const char *kind, const char *name, bool *is_whole)
+ga_status ga_inspect_worker(ga_check_up *e, const char *kind, const char *name, bool *is_whole)
 {
     const bool is_cuda = strcmp(kind, "cuda") == 0;
 

@@ -7,14 +7,14 @@
 
 #include <string.h>
 
-static ga_status describe_cpu(ga_examination *e, const ga_device *d)
+static ga_status describe_cpu(ga_check_up *e, const ga_device *d)
 {
     return ga_add_symptom(e, "Worker", GA_HEALTH_GOOD, NULL, "%s, %s; %s.", d->name,
                           ga_count_text(d->threads, "thread"), d->blas);
 }
 
 /* The worker lists a GPU only once it has found that the build has code for it. */
-static ga_status describe_gpu(ga_examination *e, const ga_device *d)
+static ga_status describe_gpu(ga_check_up *e, const ga_device *d)
 {
     GA_TRY(ga_add_symptom(e, "Toolkit", GA_HEALTH_GOOD, NULL,
                           "The CUDA worker starts, with the runtime of CUDA %s.",
@@ -28,7 +28,7 @@ static ga_status describe_gpu(ga_examination *e, const ga_device *d)
                           d->capability_minor);
 }
 
-static ga_status describe(ga_examination *e)
+static ga_status describe(ga_check_up *e)
 {
     ga_device_list *list = NULL;
     ga_error fault;
@@ -42,7 +42,7 @@ static ga_status describe(ga_examination *e)
 
 /* Of a worker that runs elsewhere, only its words can be had. Without a GPU, the compiler is all of
  * the toolkit that can be tried. */
-static ga_status examine_unreachable(ga_examination *e, bool is_asked_for, const ga_error *fault)
+static ga_status examine_unreachable(ga_check_up *e, bool is_asked_for, const ga_error *fault)
 {
     if (e->is_streamed)
         return ga_diagnose(e, fault);
@@ -64,7 +64,7 @@ static ga_status examine_unreachable(ga_examination *e, bool is_asked_for, const
     return ga_diagnose(e, fault);
 }
 
-static ga_status examine(ga_examination *e, const char *device, bool is_asked_for)
+static ga_status examine(ga_check_up *e, const char *device, bool is_asked_for)
 {
     ga_link *link = NULL;
     GA_TRY(ga_session_link(e->session, device, &link, e->error));
@@ -85,7 +85,7 @@ static ga_status examine(ga_examination *e, const char *device, bool is_asked_fo
 }
 
 /* Any other failure to list the devices shows again when they are tried. */
-static ga_status examine_this_computer(ga_examination *e)
+static ga_status examine_this_computer(ga_check_up *e)
 {
     GA_TRY(examine(e, "cpu", false));
     GA_TRY(ga_try_mat_worker(e));
@@ -105,8 +105,8 @@ ga_status ga_doctor(ga_session *session, const char *device, const ga_observer *
 {
     GA_TRY(ga_allocate(*checkup, 1, error));
     ga_relay quiet;
-    ga_examination e = {session, ga_relay_start(&quiet, observer, GA_NO_NOTES), *checkup,
-                        .error = error};
+    ga_check_up e = {session, ga_relay_start(&quiet, observer, GA_NO_NOTES), *checkup,
+                     .error = error};
     const ga_status status = device ? examine(&e, device, true) : examine_this_computer(&e);
     if (status == GA_OK) {
         ga_sum_up(*checkup, device != NULL);

@@ -93,7 +93,7 @@ static ga_status make(double (*value)(int, int), ga_matrix **matrix, ga_error *e
     return ga_matrix_create(SIDE, SIDE, GA_FLOAT64, cells, matrix, error);
 }
 
-static ga_status run(ga_examination *e, const char *expression, ga_run_options options,
+static ga_status run(ga_check_up *e, const char *expression, ga_run_options options,
                      ga_run_record **record, ga_error *fault)
 {
     ga_matrix *matrices[2] = {NULL, NULL};
@@ -120,7 +120,7 @@ static ga_status run(ga_examination *e, const char *expression, ga_run_options o
     return status;
 }
 
-ga_status ga_try_device(ga_examination *e, ga_error *fault)
+ga_status ga_try_device(ga_check_up *e, ga_error *fault)
 {
     ga_run_record *record = NULL;
     GA_TRY(run(e, "A", (ga_run_options)GA_RUN_OPTIONS_INIT, &record, fault));
@@ -148,7 +148,7 @@ static const char *remedy_for(const ga_error *fault, bool is_gpu)
            "card's errors in nvidia-smi -q.";
 }
 
-static ga_status try_exercise(ga_examination *e, const exercise *x)
+static ga_status try_exercise(ga_check_up *e, const exercise *x)
 {
     const char *name = x->on[e->is_gpu].name;
     ga_run_options options = GA_RUN_OPTIONS_INIT;
@@ -166,7 +166,7 @@ static ga_status try_exercise(ga_examination *e, const exercise *x)
                           x->expression, SIDE * SIDE);
 }
 
-ga_status ga_exercise(ga_examination *e)
+ga_status ga_exercise(ga_check_up *e)
 {
     for (const exercise *x = exercises; x < exercises + GA_COUNT(exercises); x++)
         if (x->on[e->is_gpu].name)
@@ -174,7 +174,7 @@ ga_status ga_exercise(ga_examination *e)
     return GA_OK;
 }
 
-static ga_status tell_rates(ga_examination *e, const ga_run_record *record, double bytes)
+static ga_status tell_rates(ga_check_up *e, const ga_run_record *record, double bytes)
 {
     const double up = bytes / record->upload.median / 1e6;
     const double down = bytes / record->download.median / 1e6;
@@ -189,7 +189,7 @@ static ga_status tell_rates(ga_examination *e, const ga_run_record *record, doub
 }
 
 /* A transpose, since an element-wise step would overlap the two directions. */
-ga_status ga_measure_transfers(ga_examination *e)
+ga_status ga_measure_transfers(ga_check_up *e)
 {
     const int side = e->is_streamed ? STREAMED_SIDE : TRANSFER_SIDE;
     const double bytes = (double)side * side * sizeof(double);
@@ -209,7 +209,7 @@ ga_status ga_measure_transfers(ga_examination *e)
     return status;
 }
 
-ga_status ga_try_compiler(ga_examination *e, const char *device)
+ga_status ga_try_compiler(ga_check_up *e, const char *device)
 {
     ga_kernel_spec spec = GA_KERNEL_SPEC_INIT;
     spec.source = "__global__ void fill(float *out) { out[threadIdx.x] = 1; }";
@@ -237,7 +237,7 @@ static double complex error_of_copy(const ga_matrix *x, int row, int col)
     return cell(x, row, col) - a(row, col);
 }
 
-static ga_status through_mat_file(ga_examination *e, ga_matrix **copy, ga_error *fault)
+static ga_status through_mat_file(ga_check_up *e, ga_matrix **copy, ga_error *fault)
 {
     ga_matrix *matrix = NULL;
     GA_TRY(make(a, &matrix, fault));
@@ -260,7 +260,7 @@ static ga_status through_mat_file(ga_examination *e, ga_matrix **copy, ga_error 
     return status;
 }
 
-ga_status ga_try_mat_worker(ga_examination *e)
+ga_status ga_try_mat_worker(ga_check_up *e)
 {
     static const char name[] = ".mat reader";
     static const char remedy[] = "Install gpuarith again, and its library matio.";

@@ -15,7 +15,7 @@ const char *ga_health_name(ga_health health)
     return (size_t)health < GA_COUNT(names) ? names[health] : NULL;
 }
 
-ga_status ga_add_symptom(ga_examination *e, const char *name, ga_health health, const char *remedy,
+ga_status ga_add_symptom(ga_check_up *e, const char *name, ga_health health, const char *remedy,
                          const char *format, ...)
 {
     ga_checkup *checkup = e->checkup;
@@ -37,8 +37,7 @@ ga_status ga_add_symptom(ga_examination *e, const char *name, ga_health health, 
     return GA_OK;
 }
 
-ga_status ga_add_fault(ga_examination *e, const char *name, const ga_error *fault,
-                       const char *remedy)
+ga_status ga_add_fault(ga_check_up *e, const char *name, const ga_error *fault, const char *remedy)
 {
     if (fault->status == GA_CANCELLED)
         return ga_fail_cancelled(e->error);

@@ -131,7 +131,7 @@ static void put_preparations(FILE *out, const ga_report *r, const ga_observer *o
             !is_made_first(r, &r->inputs[i]))
             put_saving_hint(out, r->inputs[i].name, "npy", observer);
 
-    const bool writes_script = r->job->is_script && !r->script_path;
+    const bool writes_script = r->job->is_script && !r->script_path && !r->kernel;
     const char *opening = writes_script ? "" : GA_MAKE_FOLDER;
     if (writes_script)
         ga_put_script_file(out, r->job->expression);
@@ -184,6 +184,7 @@ static bool is_widened(ga_dtype dtype)
 static void put_options(FILE *out, const ga_report *r)
 {
     ga_request_store s;
+    char block[GA_TEXT_SIZE];
     ga_request_init(&s, r->given    ? GA_COMMAND_JUDGE
                         : r->kernel ? GA_COMMAND_KERNEL
                                     : GA_COMMAND_COMPARE);
@@ -200,6 +201,12 @@ static void put_options(FILE *out, const ga_report *r)
         s.request.given_file = r->given->path ? r->given->path : "result.npy";
     if (r->kernel) {
         s.kernel = *r->kernel;
+        if (s.kernel.block_x > 0 && !(s.kernel.block && s.kernel.block[0]))
+            s.kernel.block =
+                ga_format_text(block, "%dx%d", s.kernel.block_x, (int)ga_max(1, s.kernel.block_y));
+        if (r->script_path)
+            s.job.expression = r->script_path;
+        s.kernel.tuning_count = 0; /* the run was of one candidate */
         s.kernel.architecture = 0; /* it is the device's */
         s.kernel.measure_ms = GA_KERNEL_MEASURE_MS;
         s.kernel.limit_ms = s.kernel.limit_ms > 0 ? s.kernel.limit_ms : GA_KERNEL_LIMIT_MS;

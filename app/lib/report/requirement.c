@@ -49,7 +49,7 @@ bool ga_trials_meet(const ga_trials *trials, ga_requirement requirement,
         const ga_trial *trial = trials->trials[i];
         const bool is_steady = trial->verdict == GA_ROUNDING && !trial->varies;
         const ga_requirement own = highest_met_by(is_steady ? GA_IDENTICAL : trial->verdict);
-        if (own < met || trial->verdict == GA_WRONG) {
+        if (!trial->is_skipped && (own < met || trial->verdict == GA_WRONG)) {
             met = own;
             worst = worst && worst->verdict == GA_WRONG ? worst : trial;
         }

@@ -14,17 +14,21 @@ enum { PIECE_BYTES = 256 << 10, PROGRESS_MS = 50 };
 
 static ga_matrix *matrix_at(const ga_exchange *e, int32_t index)
 {
-    const int32_t leaves = e->job->graph.leaf_count;
-    return index < leaves ? e->job->leaves[index] : e->outputs[index - leaves];
+    const int32_t leaves = e->input_count;
+    return index < leaves ? e->inputs[index] : e->outputs[index - leaves];
 }
 
 ga_status ga_exchange_open(ga_exchange *e, ga_error *error)
 {
-    const int32_t leaves = e->job->graph.leaf_count;
+    if (e->job) {
+        e->inputs = e->job->leaves;
+        e->input_count = e->job->graph.leaf_count;
+    }
+    const int32_t leaves = e->input_count;
     const int32_t count = leaves + e->output_count;
     GA_TRY(ga_allocate(e->transfers, count + 1, error));
     if (e->link->is_streamed) {
-        e->kept_slots = ga_slots_assign(&e->link->slots, e->job->leaves, leaves,
+        e->kept_slots = ga_slots_assign(&e->link->slots, e->inputs, leaves,
                                         e->output_count ? e->outputs[0] : NULL, e->transfers);
         return GA_OK;
     }
@@ -40,7 +44,7 @@ ga_status ga_exchange_open(ga_exchange *e, ga_error *error)
 
 void ga_exchange_close(ga_exchange *e)
 {
-    for (int32_t i = 0; e->transfers && i < e->job->graph.leaf_count + e->output_count; i++)
+    for (int32_t i = 0; e->transfers && i < e->input_count + e->output_count; i++)
         if (e->transfers[i].mode == GA_BY_HANDLE)
             ga_shared_let_go(&matrix_at(e, i)->shared);
     free(e->transfers);
@@ -49,13 +53,16 @@ void ga_exchange_close(ga_exchange *e)
 static ga_transfer send_request(ga_exchange *e, const ga_settings *settings)
 {
     ga_frame *frame = &e->link->frame;
-    ga_worker_request request = {*settings, e->job->source, e->job->graph};
-    ga_frame_begin(frame, e->job->script     ? GA_FRAME_SCRIPT
+    ga_frame_begin(frame, !e->job            ? GA_FRAME_LAUNCH
+                          : e->job->script   ? GA_FRAME_SCRIPT
                           : e->job->is_audit ? GA_FRAME_GRAPH_JOB
                                              : GA_FRAME_JOB);
-    ga_message_request(frame, &request);
+    if (e->job)
+        ga_message_request(frame, &(ga_worker_request){*settings, e->job->source, e->job->graph});
+    else
+        ga_message_user_launch(frame, e->launch);
     ga_field_integer(frame, e->kept_slots, 0, INT64_MAX);
-    for (int32_t i = 0; i < e->job->graph.leaf_count + e->output_count; i++) {
+    for (int32_t i = 0; i < e->input_count + e->output_count; i++) {
         ga_message_transfer(frame, &e->transfers[i]);
         if (e->transfers[i].mode == GA_BY_HANDLE)
             frame->handles.items[frame->handles.count++] = matrix_at(e, i)->shared.handle;
@@ -128,7 +135,7 @@ static ga_transfer move(const ga_exchange *e, const payload *c)
 static void leave_in_slots(ga_exchange *e)
 {
     e->kept_slots = INT64_MAX;
-    for (int32_t i = 0; i < e->job->graph.leaf_count + e->output_count; i++)
+    for (int32_t i = 0; i < e->input_count + e->output_count; i++)
         if (e->transfers[i].mode == GA_INTO_SLOT)
             e->transfers[i].mode = GA_IN_SLOT;
 }
@@ -137,7 +144,7 @@ ga_status ga_exchange_run(ga_exchange *e, const ga_settings *settings, ga_run_re
                           ga_error *error)
 {
     ga_link *link = e->link;
-    const int32_t leaves = e->job->graph.leaf_count;
+    const int32_t leaves = e->input_count;
     const payload there = payload_of(e, 0, leaves + ga_given_count(&settings->query), true);
     const payload back = payload_of(e, there.end, leaves + e->output_count, false);
     const double start = ga_now_ms();
@@ -151,7 +158,7 @@ ga_status ga_exchange_run(ga_exchange *e, const ga_settings *settings, ga_run_re
     ga_service service = {0};
     ga_message_record(&link->frame, record);
     ga_message_service(&link->frame, &service);
-    for (int i = 0; e->job->script && i < GA_MAX_SAMPLES; i++)
+    for (int i = 0; e->job && e->job->script && i < GA_MAX_SAMPLES; i++)
         ga_field_amount(&link->frame, &record->total_ms[i]);
     e->working_ms = service.working_ms;
     link->frame.is_broken |= settings->query.kind == GA_COMPUTE && record->kernel.samples < 1;

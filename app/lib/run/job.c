@@ -139,7 +139,7 @@ static void blame_pages(const ga_job_spec *spec, ga_error *error)
     }
     if (pages > 1)
         ga_error_set(error, GA_BAD_INPUT,
-                     "The kernel lab takes no pages, and %s is %s. Make a matrix of one page, or "
+                     "A naive launch has no pages, and %s is %s. Make a matrix of one page, or "
                      "of all, first.",
                      name, ga_format_size(shape, pages, GA_TEMPORARY_TEXT));
     ga_job_free(job);
@@ -151,6 +151,11 @@ ga_status ga_job_parse(const ga_job_spec *spec, ga_job **job, ga_error *error)
     if (status == GA_BAD_INPUT && error)
         blame_pages(spec, error);
     return status;
+}
+
+ga_status ga_job_read(const ga_job_spec *spec, ga_job **job, ga_error *error)
+{
+    return read_spec(spec, true, job, &(ga_shape){0}, NULL, error);
 }
 
 ga_status ga_job_check(const ga_job_spec *spec, ga_shape *result, ga_error *error)

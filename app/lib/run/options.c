@@ -30,6 +30,8 @@ static const char *const requirements[] = {[GA_REQUIRE_IMPRECISE] = "imprecise",
 
 #define AT(member) offsetof(ga_request_store, member)
 #define INTO(member) .offset = AT(member), .size = sizeof(((ga_request_store *)NULL)->member)
+#define LISTED(items, count, number)                                                               \
+    INTO(kernel.count), .list = (number), .items_offset = AT(kernel.items)
 #define WORDS(list) .words = (list), .word_count = GA_COUNT(list)
 #define OPTION(name, owners, sort, value, wanted, ...)                                             \
     .option = {.flag = name,                                                                       \
@@ -101,7 +103,7 @@ static const ga_option_row rows[] = {
     {FLAG("--json", CONNECTING | JUDGE, "print the outcome and the timings as JSON"),
      INTO(request.as_json)},
 
-    {OPTION("--output", RUN | COMPARE | JUDGE | SWEEP, NAMES, "NAME,...",
+    {OPTION("--output", READING | SWEEP, NAMES, "NAME,...",
             "the names of a script's variables, such as x,r",
             "the variables to fetch and judge (default: the one assigned last);\n"
             "a name with an extension is a file, as for -o",
@@ -144,29 +146,54 @@ static const ga_option_row rows[] = {
     {OPTION("-o", SWEEP, TEXT, "FILE", "a file name", "write the figures as .csv or .json"),
      INTO(request.output_file)},
 
-    {OPTION("--expect", KERNEL, TEXT, "EXPR", "an expression, such as \"A + B\"",
-            "the right result; without it, the kernel runs once, unchecked",
+    {OPTION("--expect", KERNEL, TEXT, "EXPR", "an expression, such as \"A + B\", or a script",
+            "the right result, or a .m file; without it, the kernel runs once, unchecked",
             .heading = "For kernel, where a formula is arithmetic over rows, cols, n, A_rows, "
                        "threads and so on"), INTO(job.expression)},
     {OPTION("--function", KERNEL, TEXT, "NAME", "the name of a __global__ function",
             "one of several: a name, a signature, a number, or name<32>"), INTO(kernel.function)},
-    {OPTION("--block", KERNEL, BLOCK, "XxY", "threads in x and y, such as 32x8",
-            "default: 256, or 32x8 for a kernel that reads blockIdx.y"), INTO(kernel.block_x)},
+    {OPTION("--entry", KERNEL, TEXT, "NAME", "the name of a host function",
+            "the file's own launcher (default: solve or solution); runs with your rights"),
+     INTO(kernel.entry)},
+    {FLAG("--host-memory", KERNEL, "that launcher takes pointers to host memory"),
+     INTO(kernel.passes_host_memory)},
+    {FLAG("--main", KERNEL, "build and run the whole program, with your rights"),
+     INTO(kernel.is_program)},
+    {OPTION("--argv", KERNEL, TEXT, "WORDS", "the program's arguments, such as \"4 1024\"",
+            "the arguments of that program"), INTO(kernel.main_arguments)},
+    {OPTION("-I", KERNEL, LIST, "DIR", "a folder", "look for headers there too"),
+     LISTED(folders, folder_count, 0)},
+    {OPTION("-D", KERNEL, LIST, "NAME=VALUE", "NAME=VALUE or NAME, such as TILE=32",
+            "sets a macro, a constant or a template argument"), LISTED(defines, define_count, 1)},
+    {OPTION("--source", KERNEL, LIST, "FILE", "a file name", "a further file to link with host code"),
+     LISTED(sources, source_count, 2)},
+    {OPTION("--block", KERNEL, TEXT, "XxY", "threads in x and y, such as 32x8",
+            "default: 256, or 32x8 for a kernel that reads blockIdx.y"), INTO(kernel.block), .least = 1},
     {OPTION("--grid", KERNEL, TEXT, "XxY", "blocks in x and y, such as 64x256",
-            "or formulas with a comma between (default: enough for the result)"), INTO(kernel.grid)},
+            "default: enough for the result; both take XxYxZ, or formulas with commas"),
+     INTO(kernel.grid)},
     {OPTION("--shared", KERNEL, TEXT, "FORMULA", "a number of bytes, such as 1024 or 4*threads",
             "bytes of dynamic shared memory"), INTO(kernel.shared)},
-    {OPTION("--arg", KERNEL, ARGUMENT, "NAME=VALUE", "NAME=VALUE, such as c=out or nx=cols",
-            "binds a parameter to a matrix, to out, to out:B, or to a formula"),
-     INTO(kernel.argument_count)},
+    {OPTION("--arg", KERNEL, LIST, "NAME=VALUE", "NAME=VALUE, such as c=out or nx=cols",
+            "binds a parameter or a __constant__ to a formula, an input, out, out:B,\n"
+            "a script's variable, scratch:CELLS, zeros:CELLS or null"),
+     LISTED(arguments, argument_count, 3), .characters = "="},
     {FLAG("--zero", KERNEL, "zero the result first, for a kernel that adds to it"),
      INTO(kernel.zero_result)},
     {FLAG("--fast-math", KERNEL, "compile with approximate division, roots and functions"),
      INTO(kernel.fast_math)},
     {OPTION("--limit", KERNEL, MS, "MS", "a whole number of milliseconds, at least 1",
             "end a launch that takes longer (default 10000)"), INTO(kernel.limit_ms), .least = 1},
-    {FLAG("--stress", KERNEL, "also try odd and tiny shapes, and repeated launches"),
+    {FLAG("--stress", KERNEL, "also try odd and tiny shapes, other values, and repeated launches"),
      INTO(request.stress)},
+    {OPTION("--needs", KERNEL, LIST, "RULE", "a rule, such as \"multiples of 32\"",
+            "limits that: \"multiples of 32\", \"powers of 2\", \"N % 4 == 0\",\n"
+            "\"N <= 1024\" or \"K fixed\""), LISTED(needs, need_count, 4)},
+    {FLAG("--sanitize", KERNEL, "also run compute-sanitizer, which finds races and their lines"),
+     INTO(request.sanitize)},
+    {OPTION("--tune", KERNEL, LIST, "NAME=V1,V2", "NAME=V1,V2, such as TILE=16,32 or block=32x4,32x8",
+            "judge and rank every combination, with names as for -D, or block"),
+     LISTED(tunings, tuning_count, 5), .characters = "="},
     {FLAG("--try-blocks", KERNEL, "also judge and time every block shape"), INTO(request.try_blocks)},
     {FLAG("--compile-only", KERNEL, "needs no GPU; --arch 86 names the architecture (default 90)"),
      INTO(request.compile_only)},

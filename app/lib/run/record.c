@@ -22,6 +22,8 @@ static ga_status copy_parts(const ga_run_record *from, bool with_matrices, ga_ru
     for (ga_run_variable *v = to->variables; v && v < to->variables + to->variable_count; v++)
         v->matrix = with_matrices ? ga_matrix_retain(v->matrix) : NULL;
     GA_TRY(ga_copy_items(&to->lines, from->lines, from->line_count * sizeof(ga_line_time), error));
+    GA_TRY(ga_copy_items(&to->launches, from->launches, from->launch_count * sizeof(ga_launch_time),
+                         error));
     GA_TRY(ga_copy_items(&to->printed, from->printed, from->printed ? strlen(from->printed) + 1 : 0,
                          error));
     GA_TRY(ga_copy_items(&to->path, from->path, with_matrices ? sizeof(ga_path) : 0, error));
@@ -40,6 +42,7 @@ ga_status ga_record_copy(const ga_run_record *record, bool with_matrices, ga_run
     to->variables = NULL;
     to->variable_count = 0;
     to->lines = NULL;
+    to->launches = NULL;
     to->printed = NULL;
     to->path = NULL;
     const ga_status status = copy_parts(record, with_matrices, to, error);
@@ -61,6 +64,7 @@ void ga_run_record_free(ga_run_record *record)
     free(record->path);
     free(record->printed);
     free(record->lines);
+    free(record->launches);
     free(record->variables);
     free(record);
 }

@@ -31,7 +31,6 @@ void ga_request_init(ga_request_store *s, ga_command command)
     s->run.measure_ms = command == GA_COMMAND_COMPARE ? GA_DEFAULT_MEASURE_MS : 0;
     s->sweep.devices = s->devices;
     s->sweep.dtypes = s->dtypes;
-    s->kernel.arguments = s->arguments;
 }
 
 ga_status ga_request_create(ga_command command, ga_request **request, ga_error *error)
@@ -185,6 +184,23 @@ static bool read_names(ga_request_store *s, const char *text, const char **names
     return all;
 }
 
+static const char *const **items_of(const ga_request_store *s, const ga_option_row *row)
+{
+    return (const char *const **)((const char *)s + row->items_offset);
+}
+
+static bool add_item(ga_request_store *s, const ga_option_row *row, const char *text, size_t *count)
+{
+    if (*count == GA_MOST_LISTED || !text[0] ||
+        (row->characters && !strpbrk(text, row->characters)))
+        return false;
+    for (size_t i = 0; i < *count; i++) /* the caller may have assigned those */
+        s->lists[row->list][i] = (*items_of(s, row))[i];
+    s->lists[row->list][(*count)++] = text;
+    *items_of(s, row) = s->lists[row->list];
+    return true;
+}
+
 static bool read_value(ga_request_store *s, const ga_option_row *row, char *text)
 {
     void *at = (char *)s + offset_of(row, s->request.command);
@@ -220,9 +236,8 @@ static bool read_value(ga_request_store *s, const ga_option_row *row, char *text
         return (s->sweep.device_count = split(text, s->devices)) > 0;
     case GA_OPTION_DTYPES:
         return read_dtypes(text, s);
-    case GA_OPTION_ARGUMENT:
-        return s->kernel.argument_count < GA_MOST_LISTED &&
-               strchr(s->arguments[s->kernel.argument_count++] = text, '=');
+    case GA_OPTION_LIST:
+        return add_item(s, row, text, at);
     case GA_OPTION_NAMES:
         return read_names(s, text, at);
     }
@@ -255,7 +270,7 @@ ga_status ga_request_set(ga_request *request, const ga_option *option, const cha
 
 #define PRINTED(...) (ga_print(text, LIST_SIZE, __VA_ARGS__), text)
 
-/* For GA_OPTION_ARGUMENT, the one at `index`. */
+/* For GA_OPTION_LIST, the one at `index`. */
 static const char *value_text(const ga_request_store *s, const ga_option_row *row, size_t index,
                               char text[LIST_SIZE])
 {
@@ -297,8 +312,8 @@ static const char *value_text(const ga_request_store *s, const ga_option_row *ro
         for (size_t i = 0; i < s->sweep.dtype_count; i++)
             ga_append(text, LIST_SIZE, "%s%s", i ? "," : "", ga_dtype_name(s->sweep.dtypes[i]));
         return text;
-    case GA_OPTION_ARGUMENT:
-        return s->kernel.arguments[index];
+    case GA_OPTION_LIST:
+        return (*items_of(s, row))[index];
     }
     return text;
 }
@@ -315,7 +330,8 @@ void ga_request_list(const ga_request_store *s, ga_option_taker *take, void *use
         if (!(option->commands & s->request.command) ||
             memcmp((const char *)s + offset, (const char *)&usual + offset, row->size) == 0)
             continue;
-        const size_t count = option->kind == GA_OPTION_ARGUMENT ? s->kernel.argument_count : 1;
+        const size_t count =
+            option->kind == GA_OPTION_LIST ? *(const size_t *)((const char *)s + offset) : 1;
         for (size_t k = 0; k < count; k++) {
             const char *value = value_text(s, row, k, text);
             if (!value || value[0]) /* an empty text has the default's meaning */

@@ -3,7 +3,7 @@
 
 #include "gpuarith.h"
 
-enum { GA_MOST_LISTED = 64 };
+enum { GA_MOST_LISTED = 64, GA_OPTION_LISTS = 6 };
 
 /* A request and all that it points to. It must stay where it was initialised. */
 typedef struct ga_request_store {
@@ -14,7 +14,7 @@ typedef struct ga_request_store {
     ga_route route;
     ga_sweep_spec sweep;
     ga_kernel_spec kernel;
-    const char *devices[GA_MOST_LISTED], *arguments[GA_MOST_LISTED];
+    const char *devices[GA_MOST_LISTED], *lists[GA_OPTION_LISTS][GA_MOST_LISTED];
     ga_dtype dtypes[GA_MOST_LISTED];
     char **texts; /* the values that ga_request_set has copied */
     size_t text_count;
@@ -29,8 +29,10 @@ typedef struct ga_option_row {
     const char *prefix;         /* that may stand before a number */
     const char *const *words;   /* by their values. The first may be NULL. */
     size_t word_count;
-    const char *characters; /* the only ones allowed; NULL: any */
+    const char *characters; /* the only ones allowed or, in a list's item, needed; NULL: any */
     const char *for_files;  /* the flag that takes a value with a dot or a slash in it */
+    size_t list,
+        items_offset; /* of a list, whose count is at `offset`: its room, and its pointer */
 } ga_option_row;
 
 void ga_request_init(ga_request_store *store, ga_command command);

@@ -145,7 +145,8 @@ static ga_status run(ga_link *link, const ga_job *job, const ga_settings *settin
     GA_PRINT(record->result_name, "%s", job->graph.result_name);
     GA_TRY(ga_take_result(link, ga_graph_result(&job->graph)->shape, settings->poison,
                           &record->result, error));
-    ga_exchange exchange = {link, job, &record->result, 1, NULL, 0, 0};
+    ga_exchange exchange = {
+        .link = link, .job = job, .outputs = &record->result, .output_count = 1};
     GA_TRY(ga_exchange_open(&exchange, error));
     const ga_status status = run_exchange(&exchange, settings, connected, record, error);
     ga_exchange_close(&exchange);

@@ -20,12 +20,15 @@ ga_status ga_session_run(ga_session *session, const ga_job *job, const ga_run_op
 /* exchange.c: one job's round trip to a worker. */
 typedef struct ga_exchange {
     ga_link *link;
-    const ga_job *job;
-    ga_matrix *const *outputs; /* just the result, for a worker at the end of a stream */
+    const ga_job *job; /* NULL for a user's code, with the last three fields */
+    ga_matrix *const *outputs;
     int output_count;
     ga_matrix_transfer *transfers; /* of the leaves, then of the outputs */
     int64_t kept_slots;
     double working_ms; /* the worker's, in the latest round trip */
+    ga_user_launch *launch;
+    ga_matrix *const *inputs;
+    int32_t input_count;
 } ga_exchange;
 
 /* Decides how each matrix travels. The first four fields are the caller's to fill. */

@@ -125,7 +125,7 @@ ga_status ga_ask_script(ga_link *link, const ga_job *job, const ga_settings *set
                        "Install this release there.",
                        link->id);
     taker t = {link, job, settings, record, reply, false, 0};
-    ga_exchange exchange = {link, job, NULL, 0, NULL, 0, 0};
+    ga_exchange exchange = {.link = link, .job = job};
     const double start = ga_now_ms();
     ga_status status = ga_exchange_open(&exchange, error);
     link->take_frame = take_frame;

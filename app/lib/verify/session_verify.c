@@ -45,7 +45,8 @@ static ga_status ask_cpu_worker(const cpu_source *source, const ga_query *query,
     GA_PRINT(link->stage, "%s", ga_stage_of(query));
     const ga_settings settings = {.query = *query};
     ga_run_record unused = {0};
-    ga_exchange exchange = {link, source->job, outputs, count, NULL, 0, 0};
+    ga_exchange exchange = {
+        .link = link, .job = source->job, .outputs = outputs, .output_count = count};
     GA_TRY(ga_exchange_open(&exchange, error));
     const ga_status status = ga_exchange_run(&exchange, &settings, &unused, error);
     ga_exchange_close(&exchange);

@@ -78,6 +78,17 @@ static const ga_key kernel_keys[] = {
     {ONE("shared", shared, TEXT)},
     {ONE("zero_result", zero_result, FLAG)},
     {ONE("limit_ms", limit_ms, AMOUNT), .most = INT32_MAX},
+    {ONE("block", block, TEXT)},
+    {ONE("entry", entry, TEXT)},
+    {ONE("host_memory", passes_host_memory, FLAG)},
+    {ONE("program", is_program, FLAG)},
+    {ONE("main_arguments", main_arguments, TEXT)},
+    {LIST("folders", folders, TEXT, folder_count)},
+    {LIST("defines", defines, TEXT, define_count)},
+    {LIST("sources", sources, TEXT, source_count)},
+    {LIST("needs", needs, TEXT, need_count)},
+    {LIST("generators", generators, TEXT, generator_count)},
+    {LIST("tunings", tunings, TEXT, tuning_count)},
 };
 static const ga_schema kernel_schema = SCHEMA(kernel_keys, true);
 #undef OWNER

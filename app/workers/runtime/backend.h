@@ -69,21 +69,23 @@ typedef enum ga_probe {
     GA_PROBE_COUNT
 } ga_probe;
 
+/* A request to run a user's code, and where the answer goes. */
+typedef struct ga_lab_job {
+    const ga_user_launch *launch;
+    void *const *cells; /* of its inputs, then of its results */
+    struct ga_pool *pool;
+    ga_inspection *inspection;
+    ga_run_record *record;
+    ga_error *error;
+} ga_lab_job;
+
 /* What a device needs for users' own kernels. */
 typedef struct ga_lab_backend {
-    /* `context` may be NULL. The compilation lasts until the next call of this or of `load`. */
+    /* `context` may be NULL. The compilation lasts until the next call of either. */
     ga_status (*compile)(ga_context *context, const ga_user_source *source,
                          const ga_compilation **compilation, ga_error *error);
-    /* `afresh`: with its __device__ variables as they were at first. */
-    ga_status (*load)(ga_context *context, const ga_user_launch *launch, bool afresh,
-                      ga_error *error);
-    void (*fill)(ga_context *context, void *block, int64_t bytes, int byte);
-    void (*poison_shared_memory)(ga_context *context);
-    /* Called like `execute`, with a pointer to each argument. */
-    ga_status (*launch)(ga_context *context, const ga_user_launch *launch, void **arguments,
-                        ga_error *error);
-    /* Explains a crash. After a time-out, the kernel is still running. */
-    ga_status (*await)(ga_context *context, double limit_ms, ga_error *error);
+    /* Explains a crash. After one, or a time-out, the user's code may still be running. */
+    ga_status (*run)(ga_context *context, const ga_lab_job *job);
 } ga_lab_backend;
 
 struct ga_query;

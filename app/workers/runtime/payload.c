@@ -78,19 +78,37 @@ static void empty_slots(ga_payload *payload, int64_t kept)
     }
 }
 
+static ga_status begin_job(ga_payload *payload, ga_frame *frame, size_t most, ga_error *error)
+{
+    empty_slots(payload, ga_field_integer(frame, 0, 0, INT64_MAX));
+    payload->mappings->job++;
+    ga_mappings_sweep(payload->mappings, false);
+    GA_TRY(ga_allocate(payload->cells, most, error));
+    return ga_allocate(payload->items, most, error);
+}
+
+ga_status ga_payload_receive_for_launch(ga_payload *payload, ga_frame *frame,
+                                        const ga_user_launch *launch, ga_error *error)
+{
+    const ga_user_buffer *end = launch->buffers + launch->buffer_count;
+    receiver in = {payload, frame, 0, false, error};
+    GA_TRY(begin_job(payload, frame, (size_t)2 * GA_MAX_PARAMETERS, error));
+    for (const ga_user_buffer *buffer = launch->buffers; buffer < end; buffer++)
+        if (buffer->is_input)
+            GA_TRY(receive_matrix(&in, (ga_shape){1, buffer->cells, buffer->dtype}, true));
+    payload->first_output = payload->count;
+    for (const ga_user_buffer *buffer = launch->buffers; buffer < end; buffer++)
+        if (buffer->is_result)
+            GA_TRY(receive_matrix(&in, (ga_shape){1, buffer->cells, buffer->dtype}, false));
+    return GA_OK;
+}
+
 ga_status ga_payload_receive(ga_payload *payload, ga_frame *frame, const ga_worker_request *request,
                              const ga_graph *graph, ga_error *error)
 {
     const ga_query *query = &request->settings.query;
-    empty_slots(payload, ga_field_integer(frame, 0, 0, INT64_MAX));
-    payload->mappings->job++;
-    ga_mappings_sweep(payload->mappings, false);
-
-    const size_t most = (size_t)graph->leaf_count + GA_FACTORS + GA_MAX_OUTPUTS;
-    payload->cells = calloc(most, sizeof *payload->cells);
-    payload->items = calloc(most, sizeof *payload->items);
-    if (!payload->cells || !payload->items)
-        return ga_fail_memory(error, most * sizeof *payload->items);
+    GA_TRY(
+        begin_job(payload, frame, (size_t)graph->leaf_count + GA_FACTORS + GA_MAX_OUTPUTS, error));
     payload->first_output = graph->leaf_count + ga_factor_count(query) + ga_given_count(query);
     receiver in = {payload, frame, 0, request->settings.poison, error};
     for (int32_t id = 0; id < graph->count; id++)

@@ -19,6 +19,8 @@ typedef struct ga_payload {
 /* Reads the rest of `frame`, which holds `request`, and the cells that follow it. */
 ga_status ga_payload_receive(ga_payload *payload, ga_frame *frame, const ga_worker_request *request,
                              const ga_graph *graph, ga_error *error);
+ga_status ga_payload_receive_for_launch(ga_payload *payload, ga_frame *frame,
+                                        const ga_user_launch *launch, ga_error *error);
 bool ga_payload_send_outputs(const ga_payload *payload);
 void ga_payload_end_job(ga_payload *payload); /* also after a failure */
 

@@ -113,8 +113,6 @@ static ga_status set_up(ga_runner *runner)
     int64_t workspace = 0;
     const ga_fusion fusion = runner->backend->fusion(runner->context);
     GA_TRY(make_plan(runner, &fusion));
-    if (settings->user_launch)
-        return ga_user_set_up(runner);
     GA_TRY(prepare_steps(runner, &workspace));
     /* A budget covers the inputs and the result on the CPU too. */
     GA_TRY(ga_layout_create(runner, is_gpu || settings->memory > 0, workspace));
@@ -162,8 +160,6 @@ static void touch_new_matrices(const ga_runner *runner)
 static ga_status pass(ga_runner *runner, bool with_transfers, bool cold_cache)
 {
     runner->outcome = (ga_outcome){0};
-    if (runner->settings->user_launch)
-        return ga_user_pass(runner, with_transfers, cold_cache);
     return runner->is_tiled ? ga_tiled_pass(runner)
                             : ga_whole_pass(runner, with_transfers, cold_cache);
 }
@@ -264,8 +260,6 @@ static void describe(const ga_runner *runner, ga_run_record *record)
     }
     ga_describe_outcome(&runner->outcome, runner->settings, runner->backend->is_gpu,
                         runner->observer, record);
-    if (runner->settings->user_launch && !runner->outcome.variants)
-        record->variant[0] = '\0';
 }
 
 static ga_status run(ga_runner *runner, ga_run_record *record)
@@ -283,8 +277,6 @@ static ga_status run(ga_runner *runner, ga_run_record *record)
     if (ga_is_worth_repeating(record, runner->settings))
         GA_TRY(measure(runner, record));
     const double timed = ga_now_ms();
-    if (runner->settings->user_launch && runner->settings->poison)
-        GA_TRY(ga_user_inspect(runner));
     if (budget_ms > 0)
         ga_peaks_describe(runner, record);
     record->setup_ms += ga_now_ms() - timed;

@@ -29,7 +29,6 @@ typedef struct ga_runner {
     const ga_observer *observer;
     ga_error *error;
     const ga_graph *graph;
-    ga_inspection *inspection; /* of a user's kernel */
 
     ga_plan plan;
     void *const *host; /* the cells of each leaf, then of the result */
@@ -62,10 +61,5 @@ ga_status ga_whole_pass(ga_runner *runner, bool with_transfers, bool cold_cache)
 /* tiled.c */
 ga_status ga_tiled_check(ga_runner *runner); /* refuses a step that cannot fit */
 ga_status ga_tiled_pass(ga_runner *runner);
-
-/* user_run.c */
-ga_status ga_user_set_up(ga_runner *runner);
-ga_status ga_user_pass(ga_runner *runner, bool with_transfers, bool cold_cache);
-ga_status ga_user_inspect(ga_runner *runner);
 
 #endif

@@ -1,5 +1,4 @@
 /* The worker's main loop: one request, one reply. */
-#include "platform/capture.h"
 #include "platform/process.h"
 #include "platform/threads.h"
 #include "runtime/payload.h"
@@ -117,10 +116,10 @@ static bool serve_compilation(server *s)
         !s->in.is_broken && s->backend->lab && (s->context || s->is_without_device);
     const bool has_compiled =
         can_compile && s->backend->lab->compile(s->context, &source, &compilation, &error) == GA_OK;
-    free(source.text);
+    ga_user_source_free(&source);
     if (!has_compiled)
         return !s->in.is_broken && reply_error(s, error);
-    ga_frame_begin(&s->out, GA_FRAME_COMPILE);
+    ga_frame_begin(&s->out, GA_FRAME_BUILD);
     ga_message_compilation(&s->out, (ga_compilation *)compilation);
     return reply(s);
 }
@@ -133,25 +132,6 @@ static ga_status check_variant(const server *s, ga_variant variant, ga_error *er
     ga_variant_list(s->backend->variants, ", ", known, sizeof known);
     return ga_fail(error, GA_BAD_INPUT, "%s has no %s variant. It has: %s.", s->device.id,
                    ga_variant_name(variant), known);
-}
-
-/* What the kernel printed matters most when it has crashed. */
-static ga_status run_user_kernel(server *s, ga_runner *runner, ga_run_record *record)
-{
-    ga_inspection inspection = {0};
-    runner->inspection = &inspection;
-    ga_capture capture = ga_capture_begin();
-    const ga_status status = ga_runner_run(runner, record);
-    inspection.printed =
-        ga_capture_end(&capture, runner->settings->poison ? GA_MAX_PRINTED_BYTES : 0);
-    if (runner->settings->poison) {
-        ga_frame_begin(&s->out, GA_FRAME_INSPECTION);
-        ga_message_inspection(&s->out, &inspection);
-        reply(s);
-    }
-    free(inspection.printed);
-    runner->inspection = NULL;
-    return status;
 }
 
 static ga_status run_script(server *s, ga_script_job job, ga_formula *source, ga_run_record *record)
@@ -205,8 +185,7 @@ static ga_status compute(server *s, ga_worker_request *request, const ga_script 
                         .error = error,
                         .graph = graph,
                         .host = cells};
-    return settings->user_launch ? run_user_kernel(s, &runner, record)
-                                 : ga_runner_run(&runner, record);
+    return ga_runner_run(&runner, record);
 }
 
 static bool reply_done(server *s, ga_run_record *record, ga_service service, bool is_script)
@@ -262,6 +241,51 @@ static bool serve_job(server *s)
     return goes_on;
 }
 
+/* What the code printed matters most when it has crashed, so the inspection goes first. */
+static bool run_launch(server *s, const ga_user_launch *launch, double asked)
+{
+    ga_inspection inspection = {0};
+    ga_run_record record = {.is_gpu = true, .tiles = 1};
+    ga_error error = {0};
+    const double received = ga_now_ms();
+    GA_PRINT(record.device_name, "%s", s->device.name);
+    ga_heap_clear(&s->heap);
+    ga_mappings_pin(&s->mappings, false);
+    const ga_status status =
+        s->backend->lab->run(s->context, &(ga_lab_job){launch, s->payload.cells, &s->pool,
+                                                       &inspection, &record, &error});
+    ga_frame_begin(&s->out, GA_FRAME_INSPECTION);
+    ga_message_inspection(&s->out, &inspection);
+    free(inspection.printed);
+    free(inspection.log);
+    if (!reply(s))
+        return false;
+    if (status == GA_OK)
+        return reply_done(s, &record, (ga_service){received - asked, ga_now_ms() - received},
+                          false);
+    if (!reply_error(s, error) || status == GA_DEVICE_FAILED)
+        _Exit(!flush(s)); /* at once: the user's code may still be using the job's memory */
+    return true;
+}
+
+static bool serve_launch(server *s)
+{
+    const double asked = ga_now_ms();
+    ga_user_launch *launch = calloc(1, sizeof *launch);
+    if (!launch)
+        return false;
+    ga_message_user_launch(&s->in, launch);
+    /* A client has compiled here before it launches, so it knows that the device is there. */
+    const bool goes_on =
+        !s->in.is_broken && s->backend->lab && s->context &&
+        ga_payload_receive_for_launch(&s->payload, &s->in, launch, NULL) == GA_OK &&
+        run_launch(s, launch, asked);
+    ga_payload_end_job(&s->payload);
+    ga_user_source_free(&launch->source);
+    free(launch);
+    return goes_on;
+}
+
 static bool serve_request(server *s)
 {
     s->is_busy = false;
@@ -271,8 +295,14 @@ static bool serve_request(server *s)
     s->is_busy = true;
     if (s->in.type == GA_FRAME_DEVICES)
         return serve_devices(s);
-    if (s->in.type == GA_FRAME_COMPILE)
+    if (s->in.type == GA_FRAME_BUILD)
         return serve_compilation(s);
+    if (s->in.type == GA_FRAME_LAUNCH)
+        return serve_launch(s);
+    if (s->in.type == GA_FRAME_COMPILE)
+        return reply_error(s, (ga_error){.status = GA_BAD_INPUT,
+                                         .message = "This worker's kernel lab is of a later "
+                                                    "release. Install that here too."});
     return (s->in.type == GA_FRAME_JOB || s->in.type == GA_FRAME_SCRIPT ||
             s->in.type == GA_FRAME_GRAPH_JOB) &&
            serve_job(s);
