@@ -11,7 +11,7 @@ from gpuarith_api import Library
 from measuring import Setting
 from racing.entries import MOST_CELLS
 
-# Each is a module with a `report` function. The last four need no GPU.
+# Each is a module with a `report` function. The last five need no GPU.
 SECTIONS = [
     "race",
     "half_race",
@@ -25,7 +25,7 @@ SECTIONS = [
     "kernel_lab",
     "scripts",
 ]
-SECTIONS += ["processor", "processor_scripts", "text_files", "python_calls"]
+SECTIONS += ["processor", "processor_scripts", "text_files", "workbooks", "python_calls"]
 
 
 def main() -> None:
