@@ -98,33 +98,35 @@ static void reads_only_the_start(void **state)
 static void knows_each_format_that_is_written(void **state)
 {
     (void)state;
-    ga_matrix *matrix = NULL;
-    assert_int_equal(ga_matrix_create(3, 5, GA_COMPLEX128, NULL, &matrix, NULL), GA_OK);
     const ga_file_format_info *format = NULL;
     for (size_t i = 0; (format = ga_file_format_at(i)); i++) {
+        const ga_dtype dtype = format->is_picture ? GA_FLOAT64 : GA_COMPLEX128;
+        ga_matrix *matrix = NULL;
+        assert_int_equal(ga_matrix_create(3, 5, dtype, NULL, &matrix, NULL), GA_OK);
         char path[64];
         (void)snprintf(path, sizeof path, "a%s", format->extensions);
         assert_int_equal(ga_write(path, NULL, matrix, NULL, NULL),
                          format->is_written ? GA_OK : GA_BAD_INPUT);
+        ga_matrix_release(matrix);
         if (!format->is_written || format->format == GA_FILE_MAT) /* its worker is not here */
             continue;
         ga_preview *p = preview_of(path, NULL);
         assert_true(p->format == format->format && p->fault.status == GA_OK);
-        assert_true(p->shape.rows == 3 && p->shape.cols == 5 && p->shape.dtype == GA_COMPLEX128);
+        assert_true(p->shape.rows == 3 && p->shape.cols == 5 && p->shape.dtype == dtype);
         assert_int_equal(p->variables->count, format->has_variables);
         ga_preview_free(p);
     }
-    ga_matrix_release(matrix);
 }
 
 static void lists_the_extensions(void **state)
 {
     (void)state;
     char text[GA_EXTENSIONS_SIZE];
-    assert_string_equal(ga_file_extensions(GA_FORMATS_WITH_LABELS, "and", text), ".csv and .tsv");
-    assert_non_null(strstr(ga_file_extensions(GA_FORMATS_READ, "or", text), ".txt, .dat, .npy, "));
-    assert_non_null(strstr(ga_file_extensions(GA_FORMATS_WRITTEN, "or", text), ".tsv, .npy, "));
-    assert_ptr_equal(strstr(ga_file_extensions(GA_FORMATS_BINARY, "or", text), ".npy, "), text);
+    assert_string_equal(ga_file_extensions(GA_FORMATS_WITH_LABELS, "and", text),
+                        ".csv, .tsv and .xlsx");
+    assert_non_null(strstr(ga_file_extensions(GA_FORMATS_READ, "or", text), ".txt, .dat, .xlsx, "));
+    assert_non_null(strstr(ga_file_extensions(GA_FORMATS_WRITTEN, "or", text), ".tsv, .xlsx, "));
+    assert_ptr_equal(strstr(ga_file_extensions(GA_FORMATS_BINARY, "or", text), ".xlsx, "), text);
 }
 
 int main(void)

@@ -99,7 +99,7 @@ static void says_when_a_format_drops_the_labels(void **state)
     char note[256] = "";
     assert_int_equal(ga_write("out.mat", "M", matrix, &(ga_observer){NULL, keep_note, note}, NULL),
                      GA_OK);
-    assert_string_equal(note, "out.mat has no labels: only .csv and .tsv keep them.");
+    assert_string_equal(note, "out.mat has no labels: only .csv, .tsv and .xlsx keep them.");
     ga_matrix_release(matrix);
 }
 
