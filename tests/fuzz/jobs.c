@@ -84,7 +84,7 @@ static void read_compile_message(ga_frame *frame)
     ga_message_compilation(&again, &compilation);
     require(frame->is_broken || strlen(source.text) <= GA_MAX_SOURCE_BYTES);
     require(again.is_broken || strlen(compilation.log) + strlen(compilation.ptx) < again.size);
-    free(source.text);
+    ga_user_source_free(&source);
     free(compilation.log);
     free(compilation.ptx);
 }
@@ -94,20 +94,27 @@ static void read_message(ga_frame *frame)
     if (frame->type == GA_FRAME_JOB) {
         ga_worker_request request = {0};
         ga_message_request(frame, &request);
-        const ga_user_launch *launch = request.settings.user_launch;
-        require(!launch || launch->argument_count <= GA_MAX_PARAMETERS);
         if (!frame->is_broken) {
             lower(&request.source);
             preview(&request.source);
         }
         ga_worker_request_free(&request);
-    } else if (frame->type == GA_FRAME_COMPILE) {
+    } else if (frame->type == GA_FRAME_LAUNCH) {
+        ga_user_launch *launch = calloc(1, sizeof *launch);
+        require(launch);
+        ga_message_user_launch(frame, launch);
+        for (int32_t i = 0; !frame->is_broken && i < launch->argument_count; i++)
+            require(launch->arguments[i].buffer < launch->buffer_count);
+        ga_user_source_free(&launch->source);
+        free(launch);
+    } else if (frame->type == GA_FRAME_BUILD) {
         read_compile_message(frame);
     } else if (frame->type == GA_FRAME_INSPECTION) {
         ga_inspection inspection = {0};
         ga_message_inspection(frame, &inspection);
         require(inspection.stray.count >= 0 && inspection.changed.buffer >= 0);
         free(inspection.printed);
+        free(inspection.log);
     } else if (frame->type == GA_FRAME_DEVICES) {
         ga_message_device(frame, &(ga_device){0});
     } else if (frame->type == GA_FRAME_PROGRESS) {
@@ -136,7 +143,7 @@ void fuzz_protocol(const char *bytes, size_t size)
     const ga_channel in = {ends[1], give_up, NULL, 0, 0};
     ga_frame frame = {0};
     ga_frame_begin(&frame,
-                   (ga_frame_type)(GA_FRAME_HELLO + (unsigned char)bytes[0] % GA_FRAME_INSPECTION));
+                   (ga_frame_type)(GA_FRAME_HELLO + (unsigned char)bytes[0] % GA_FRAME_LAUNCH));
     for (size_t at = 1; at < size;) {
         /* A field of small value is one byte here, so that the fuzzer gets past the range checks.
          */

@@ -69,7 +69,7 @@ static void field_buffer(ga_frame *frame, ga_user_buffer *buffer)
     field_bits(frame, &buffer->unset);
     field_bits(frame, &buffer->guard);
     buffer->variation = (ga_variation)ga_field_integer(frame, buffer->variation, 0, GA_RESAMPLED);
-    ga_field_int32(frame, &buffer->varies_as);
+    field_range(frame, &buffer->varies_as, -1, INT32_MAX);
 }
 
 static void field_argument(ga_frame *frame, const ga_user_launch *launch,

@@ -149,6 +149,10 @@ ga_status ga_exchange_run(ga_exchange *e, const ga_settings *settings, ga_run_re
     const payload back = payload_of(e, there.end, leaves + e->output_count, false);
     const double start = ga_now_ms();
     ga_transfer state = send_request(e, settings);
+    if (link->frame.is_broken) { /* so nothing was sent, and no answer will come */
+        ga_link_end(link);
+        return ga_fail(error, GA_BAD_INPUT, "The job is too large to be sent to %s.", link->id);
+    }
     if (state == GA_TRANSFERRED)
         state = move(e, &there);
     leave_in_slots(e);

@@ -226,11 +226,11 @@ static ga_status find_cause(const check *k, ga_poison poison, int number)
     if (region < GA_REGION_COUNT)
         blame_region(c, region, is_nan);
     else if (is_steady)
-        ga_blame(
-            c, GA_WRONG, GA_CAUSE_LATER_LAUNCH, "The kernel is wrong: it is right only at first.",
-            "Launch %d failed on the same inputs. Does it keep a flag or a counter from launch "
-            "to launch? %s",
-            number, c->sentence);
+        ga_blame(c, GA_WRONG, GA_CAUSE_LATER_LAUNCH,
+                 "The kernel is wrong: it is right only at first.",
+                 "Does it keep a flag or a counter from launch to launch? In launch %d, on the "
+                 "same inputs: %s",
+                 number, ga_fault_in(c));
     else if (varies)
         blame_race(c);
     return GA_OK;

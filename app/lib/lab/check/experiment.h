@@ -101,6 +101,7 @@ ga_status ga_judge_launch(const ga_experiment *e, const ga_case *inputs,
 /* The digits stay: they describe the result, which such a fault may leave right. */
 void ga_blame(ga_comparison *c, ga_verdict verdict, ga_cause cause, const char *headline,
               const char *format, ...) GA_PRINTF(5);
+const char *ga_fault_in(const ga_comparison *c); /* a wrong one's sentence without its opening */
 int32_t ga_judged_result(const ga_case *inputs, const ga_comparison *c); /* that it is about */
 
 /* checks.c: the launches that make up one verdict. */

@@ -31,6 +31,12 @@ void ga_blame(ga_comparison *c, ga_verdict verdict, ga_cause cause, const char *
     GA_PRINT(c->sentence, "%s%s%s", c->headline, detail[0] ? " " : "", detail);
 }
 
+const char *ga_fault_in(const ga_comparison *c)
+{
+    const char *colon = strstr(c->headline, "wrong: ");
+    return colon ? c->sentence + (colon - c->headline) + strlen("wrong: ") : c->detail;
+}
+
 int32_t ga_judged_result(const ga_case *inputs, const ga_comparison *c)
 {
     int32_t index = inputs->plan->result_count - 1;

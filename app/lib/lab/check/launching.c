@@ -21,28 +21,30 @@ void ga_outcome_free(ga_launch_outcome *outcome)
     *outcome = (ga_launch_outcome){0};
 }
 
-/* fmaxf and fminf drop a NaN. The two other bytes repeat to a huge finite number in every type. */
-static uint64_t pattern_of(ga_poison poison, uint64_t nan)
+/* fmaxf and fminf drop a NaN. The bytes from 0x78 to 0x7B, and those with the sign's bit too,
+ * repeat to a huge finite number in every type. Each part of memory has one of its own. */
+static uint64_t pattern_of(ga_poisoning poisoning, ga_poisoned part, uint64_t nan)
 {
+    const uint64_t high = (0x7BU - (unsigned)part) * UINT64_C(0x0101010101010101);
     const uint64_t patterns[] = {[GA_POISON_NAN] = nan,
-                                 [GA_POISON_HIGH] = TWICE(0x7B7B7B7BU),
-                                 [GA_POISON_LOW] = TWICE(0xFBFBFBFBU),
+                                 [GA_POISON_HIGH] = high,
+                                 [GA_POISON_LOW] = high | UINT64_C(0x8080808080808080),
                                  [GA_POISON_ZERO] = 0};
-    return patterns[poison];
+    return patterns[poisoning.of[part]];
 }
 
 static void poison(ga_user_launch *launch, ga_poisoning poisoning)
 {
-    launch->shared_pattern = pattern_of(poisoning.of[GA_SHARED_MEMORY], GA_SHARED_POISON_WORD);
+    launch->shared_pattern = pattern_of(poisoning, GA_SHARED_MEMORY, GA_SHARED_POISON_WORD);
     for (int32_t i = 0; i < launch->buffer_count; i++) {
         ga_user_buffer *buffer = &launch->buffers[i];
         const size_t size = ga_dtype_size(buffer->dtype);
         const uint32_t word = size == 1   ? 0xA5A5A5A5U
                               : size == 2 ? 0x7FF57FF5U
                                           : GA_GUARD_WORD + (uint32_t)i;
-        buffer->guard = pattern_of(poisoning.of[GA_GUARD_ZONES], TWICE(word));
+        buffer->guard = pattern_of(poisoning, GA_GUARD_ZONES, TWICE(word));
         buffer->unset = pattern_of(
-            poisoning.of[buffer->is_result ? GA_UNSET_RESULTS : GA_UNSET_SCRATCH], UINT64_MAX);
+            poisoning, buffer->is_result ? GA_UNSET_RESULTS : GA_UNSET_SCRATCH, UINT64_MAX);
     }
 }
 

@@ -223,6 +223,17 @@ void ga_describe_stress(ga_trials *trials, int launches)
                   ga_count_text((int64_t)declined, "other shape"));
 }
 
+static bool is_right_as_given(ga_experiment *e)
+{
+    ga_evidence evidence = {0};
+    ga_trial trial = {0};
+    const bool is_right =
+        ga_try_case(e, &e->given, GA_POISONED_LAUNCHES, &evidence, &trial, NULL) == GA_OK &&
+        trial.verdict != GA_WRONG;
+    ga_evidence_free(&evidence);
+    return is_right;
+}
+
 static void tell_of_rules(const stress *s)
 {
     const ga_experiment *e = s->e;
@@ -241,7 +252,7 @@ static void tell_of_rules(const stress *s)
         is_odd |= failing->sizes[i] % 32 != 0 && failing->sizes[i] != s->reshaper.rules[i].given;
         is_given_even &= s->reshaper.rules[i].given % 32 == 0 || s->reshaper.rules[i].is_fixed;
     }
-    if (is_odd && is_given_even)
+    if (is_odd && is_given_even && failing->cause != GA_CAUSE_RACE && is_right_as_given(s->e))
         GA_APPEND(
             s->trials->detail,
             " If it is meant for some sizes only, say what it needs, such as \"multiples of 32\".");

@@ -168,8 +168,8 @@ static void blame_timed(const ga_comparison *timed, bool is_stale, ga_comparison
         ga_blame(c, GA_WRONG,
                  timed->cause == GA_CAUSE_OUT_OF_BOUNDS ? timed->cause : GA_CAUSE_LATER_LAUNCH,
                  "The kernel is wrong: its first launches are right, but a timed one is not.",
-                 "Does it keep something from launch to launch, or have a race? %s",
-                 timed->sentence);
+                 "Does it keep something from launch to launch, or have a race? In that one: %s",
+                 ga_fault_in(timed));
 }
 
 static void take_timings(ga_run_record *timed, ga_run_record *record)
