@@ -284,6 +284,8 @@ static void deliver_examination(console *c, const ga_request *r, const lab *l)
     }
     if (found->verdict == GA_WRONG)
         c->exit_status = found->has_crashed && !found->cause ? EXIT_DEVICE : EXIT_WRONG;
+    else if (found->verdict == GA_UNDECIDED && r->requirement != GA_REQUIRE_NOTHING)
+        fall_short(c, found->headline);
 }
 
 /* With nothing judged, an exit status of 0 would claim that the requirement was met. */

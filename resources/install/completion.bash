@@ -20,7 +20,8 @@ _gpuarith_options() {
         --measure -o --output --vary" ;;
     kernel) echo "--json $judging --device $remote --variant --block --measure --expect --arg
         --function --grid --shared --zero --fast-math --limit --stress --try-blocks --compile-only
-        --arch --ptx --lesson" ;;
+        --arch --ptx --lesson --entry --host-memory --main --argv -I -D --source --needs
+        --sanitize --tune --output" ;;
     esac
 }
 
@@ -41,6 +42,7 @@ _gpuarith_values() {
     --colours) echo light dark ;;
     --run | --expect | --arg | --function | --block | --grid | --shared | --memory | --seed) ;;
     --measure | --limit | --sizes | --steps | --arch | --decimal | --skip-*) ;;
+    --entry | --argv | -D | --needs | --tune) ;;
     --output | --vary | --remote-worker | --add | --remove) ;;
     *) return 1 ;;
     esac

@@ -5,6 +5,7 @@ import itertools
 import json
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,12 @@ EDITED = {"matrix-add": "A + B", "product-coalesced": "A * B"}
 TIMED = ["copy", "matrix-add", "transpose", "transpose-tiled", "reduction", "resize"]
 TIMED += [f"product-{step}" for step in ("naive", "coalesced", "tiled", "register")]
 BLOCKS = ["4×4", "8×8", "16×16", "32×8", "32×32"]
+LAUNCHER = """
+extern "C" void solve(const float *A, const float *B, float *out, int rows, int cols)
+{
+    matrix_add<<<dim3((cols + 31) / 32, (rows + 7) / 8), dim3(32, 8)>>>(A, B, out, rows, cols);
+}
+"""
 RIGHT = (0, 1)  # GA_IDENTICAL and GA_ROUNDING
 
 
@@ -61,6 +68,20 @@ def edit_to_verdict_ms(setting: Setting, name: str, expression: str) -> float:
     return float(np.median([wall_ms(judge, most=3) for _ in range(3)]))
 
 
+def whole_file_ms(setting: Setting) -> float:
+    """The whole command, with the start of its workers, on a launcher that nvcc has never seen."""
+    source = cli(setting, "lessons", "matrix-add")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "add.cu")
+
+        def judge() -> None:
+            path.write_text(f"{source}{LAUNCHER}// {time.time_ns()}\n")
+            inputs = ("A=randn(1024)", "B=randn(1024)", "--require", "rounding")
+            cli(setting, "kernel", str(path), "--device", GPU, "--expect", "A + B", *inputs)
+
+        return float(np.median([wall_ms(judge, most=1) for _ in range(3)]))
+
+
 def report_blocks(setting: Setting) -> None:
     print_heading(f"Matrix add at {setting.size}², by block (ms)", *BLOCKS, "Best")
     with tempfile.TemporaryDirectory() as folder:
@@ -73,8 +94,9 @@ def report_blocks(setting: Setting) -> None:
 
 
 def report(setting: Setting) -> None:
-    print_heading("From an edit to its verdict, at 1024² (ms)", *EDITED)
-    print_row(*(edit_to_verdict_ms(setting, *edited) for edited in EDITED.items()))
+    print_heading("From an edit to its verdict, at 1024² (ms)", *EDITED, "Whole file")
+    lone = (edit_to_verdict_ms(setting, *edited) for edited in EDITED.items())
+    print_row(*lone, whole_file_ms(setting))
     report_blocks(setting)
     print_heading("Lessons", "Lesson", "Kernel ms", "Built-in variant", "Its ms", "Share %")
     for name in TIMED:

@@ -15,7 +15,7 @@ BASH_COMPLETION = Path("/usr/share/bash-completion/bash_completion")
 
 
 def options_in(text):
-    return set(re.findall(r"(?<![\w-])(--[a-z][a-z-]+|-o)\b", text)) - {"--gres"}
+    return set(re.findall(r"(?<![\w-])(--[a-z][a-z-]+|-[oID])\b", text)) - {"--gres"}
 
 
 def entries_of(page):
@@ -111,6 +111,8 @@ def test_completion_offers_what_each_command_accepts(cli, usage, commands, compl
             for option in options_in(usage)
             if "belongs to" not in cli(command, option, "1", "--no-such-option").stderr
         }
+        if command != "kernel":
+            accepted -= {"-I", "-D"}  # elsewhere these are expressions
         assert complete(f"gpuarith-cli {command} -") == accepted | {"--help"}, command
 
 

@@ -96,19 +96,14 @@ def url(tmp_path_factory):
     folder = tmp_path_factory.mktemp("repository")
     for name in ("app", "cuda", "docs", "include", "resources", "scripts"):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("Makefile*"))
-    for name in ("gpuarith.pro", "pyproject.toml", ".qmake.conf"):
+    for name in ("gpuarith.pro", ".qmake.conf"):
         shutil.copy(ROOT / name, folder)
     git = ["git", "-c", "user.name=test", "-c", "user.email=test@localhost"]
     for command in (["init", "-q"], ["add", "."], ["commit", "-qm", "All", "--no-gpg-sign"]):
         output(*git, *command, cwd=folder)
-    return f"git+{folder.as_uri()}"
+    return f"git+{folder.as_uri()}#subdirectory=app/python"
 
 
 def test_pip_builds_it_from_a_git_url(url, tmp_path):
     quickly = "CONFIG+=no_cuda -after QMAKE_CFLAGS_RELEASE=-O0 QMAKE_CXXFLAGS_RELEASE=-O0"
     install(url, tmp_path / "environment", GPUARITH_QMAKE_ARGUMENTS=quickly)
-
-
-def test_the_url_may_name_the_packages_folder(url, tmp_path):
-    command = ["download", "--no-index", "--no-deps", f"{url}#subdirectory=app/python"]
-    assert "downloaded gpuarith" in output(sys.executable, "-m", "pip", *command, cwd=tmp_path)

@@ -1,4 +1,4 @@
-/* cmocka, and a set-up that runs each test inside an empty folder of its own. */
+/* cmocka, a check of texts, and a set-up that runs each test inside an empty folder of its own. */
 #ifndef GA_TESTS_SCRATCH_H
 #define GA_TESTS_SCRATCH_H
 
@@ -14,6 +14,12 @@
 #include <cmocka.h>
 
 #define SCRATCH_TEST(test) cmocka_unit_test_setup_teardown(test, enter_scratch, leave_scratch)
+
+static inline void assert_says(const char *text, const char *mention)
+{
+    if (!strstr(text, mention))
+        fail_msg("'%s' does not say '%s'", text, mention);
+}
 
 static inline int enter_scratch(void **state)
 {

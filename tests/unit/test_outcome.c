@@ -5,12 +5,6 @@
 
 #include <limits.h>
 
-static void assert_says(const char *text, const char *mention)
-{
-    if (!strstr(text, mention))
-        fail_msg("'%s' does not say '%s'", text, mention);
-}
-
 static ga_job *job_of(const char *expression)
 {
     ga_job_spec spec = GA_JOB_SPEC_INIT;

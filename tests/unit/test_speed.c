@@ -45,12 +45,6 @@ static const ga_comparison *weigh(pair *p, ga_run_record first, ga_run_record se
     return &p->comparison;
 }
 
-static void assert_says(const char *text, const char *words)
-{
-    if (!strstr(text, words))
-        fail_msg("\"%s\" lacks \"%s\"", text, words);
-}
-
 static void assert_near(double value, double expected)
 {
     if (!(fabs(value - expected) <= 1e-12 * fabs(expected)))

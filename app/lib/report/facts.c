@@ -37,15 +37,23 @@ void ga_setting_facts(const ga_report *r, ga_fact_list *facts)
         !r->given && options->memory > 0 ? ga_bytes_text(options->memory) : NULL);
 }
 
+static void add_list(ga_fact_list *facts, const char *name, const char *const *items, size_t count)
+{
+    ga_fact *fact = add(facts, name, NULL);
+    for (size_t i = 0; i < count; i++)
+        GA_APPEND(fact->value, "%s%s", i > 0 ? ", " : "", items[i]);
+}
+
 void ga_kernel_facts(const ga_report *r, ga_fact_list *facts)
 {
     static const ga_kernel_spec none;
     const ga_kernel_spec *kernel = r->kernel ? r->kernel : &none;
     facts->count = 0;
     add(facts, "Kernel file", r->kernel_path ? r->kernel_path : kernel->file_name);
-    ga_fact *arguments = add(facts, "Arguments", NULL);
-    for (size_t i = 0; i < kernel->argument_count; i++)
-        GA_APPEND(arguments->value, "%s%s", i > 0 ? ", " : "", kernel->arguments[i]);
+    add(facts, "Launcher", kernel->entry);
+    add_list(facts, "Arguments", kernel->arguments, kernel->argument_count);
+    add_list(facts, "Defines", kernel->defines, kernel->define_count);
+    add(facts, "Block formula", kernel->block);
     add(facts, "Grid formula", kernel->grid);
     add(facts, "Dynamic shared memory", kernel->shared);
     add(facts, "Result at the start",

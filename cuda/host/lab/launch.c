@@ -95,6 +95,9 @@ static ga_status launch_once(run *r, int64_t round, bool is_traced, double *ms)
     cudaStream_t stream = r->buffers.stream;
     ga_buffers_reset(&r->buffers, round);
     GA_TRY(ga_lab_set_variables(launch, r->buffers.cells, stream, error));
+    /* A launcher may have asked for its inputs to stay in the cache. Older cards refuse this. */
+    if (is_host_code(r) && cudaCtxResetPersistingL2Cache() != cudaSuccess)
+        cudaGetLastError();
     if (launch->purpose == GA_TO_TIME)
         ga_cuda_clear_cache(r->context);
     else

@@ -180,7 +180,14 @@ void ga_kernel_conclude(ga_comparison *comparison, const ga_trials *stress,
 
 bool ga_kernel_wants_sanitizer(const ga_comparison *comparison)
 {
-    return comparison->verdict == GA_WRONG && !strstr(comparison->sentence, ", line ");
+    /* These say all there is to say. */
+    static const ga_cause plain[] = {
+        GA_CAUSE_TRANSPOSED,  GA_CAUSE_SCALED,      GA_CAUSE_CONJUGATE, GA_CAUSE_FFT_SIGN,
+        GA_CAUSE_KERNEL_FLIP, GA_CAUSE_RESIZE_GRID, GA_CAUSE_OVERFLOW,  GA_CAUSE_INPUT_CHANGED};
+    bool wants = comparison->verdict == GA_WRONG && !strstr(comparison->sentence, ", line ");
+    for (size_t i = 0; i < GA_COUNT(plain); i++)
+        wants &= comparison->cause != plain[i];
+    return wants;
 }
 
 ga_status ga_kernel_compare(ga_session *session, const ga_kernel_spec *spec, const ga_job_spec *job,

@@ -207,6 +207,9 @@ static ga_status time_with(ga_experiment *e, const ga_case *inputs, const ga_var
         blame_timed(c, is_stale, evidence->comparison);
     else if (*is_telling)
         take_timings(timed.record, evidence->comparison->runs[1]);
+    if (c && c->verdicts[1] == GA_IMPRECISE && evidence->comparison->verdicts[1] == GA_ROUNDING)
+        ga_blame(evidence->comparison, GA_IMPRECISE, c->cause,
+                 "The kernel is imprecise in a timed launch.", "%s", c->detail);
     ga_comparison_free(c);
     ga_outcome_free(&timed);
     return status == GA_BAD_INPUT && is_varied ? GA_OK : status;

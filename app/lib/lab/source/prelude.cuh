@@ -38,3 +38,8 @@ using ::isnan, ::isinf, ::isfinite;
 using ::size_t, ::ptrdiff_t, ::printf, ::min, ::max, ::abs, ::fabs, ::fmin, ::fmax, ::fma;
 using ::sqrt, ::exp, ::log, ::pow, ::sin, ::cos, ::tan, ::tanh, ::floor, ::ceil, ::round;
 } // namespace std
+
+// Host code that is left out may still name these in a using-directive.
+// clang-format off
+namespace at {} namespace cv {} namespace torch {}
+// clang-format on

@@ -1,12 +1,10 @@
-/* Compiling a user's source, and choosing one of its kernels. */
+/* What a user's source holds, and choosing the kernel or the launcher to run. */
 #include "lab/source/program.h"
 
 #include "core/array.h"
 #include "core/dtype.h"
 #include "core/format.h"
-#include "devices/session.h"
 #include "lab/plan/occupancy.h"
-#include "script/script.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -201,119 +199,6 @@ ga_status ga_program_prepare(const ga_kernel_spec *spec, ga_build *build, ga_err
                   build->file_name);
     program->has_host_code = spec->is_program || build->launcher;
     return GA_OK;
-}
-
-static ga_status compile(ga_link *link, const ga_observer *observer, ga_build *build,
-                         ga_build_kind kind, ga_compilation *compilation, ga_error *error)
-{
-    GA_TRY(ga_source_compose(build, kind, error));
-    GA_TRY(ga_link_connect(link, observer, error));
-    if (link->language < GA_LANGUAGE_VERSION)
-        return ga_fail(error, GA_BAD_INPUT,
-                       "The %s worker has the kernel lab of an older release. Install this release "
-                       "there.",
-                       link->id);
-    GA_PRINT(link->stage, kind == GA_BUILD_QUICKLY ? "Compiling" : "Compiling with nvcc");
-    ga_frame_begin(&link->frame, GA_FRAME_BUILD);
-    ga_message_user_source(&link->frame, &build->source);
-    GA_TRY(ga_link_check(link, ga_frame_send(&link->frame, &link->channel), error));
-    GA_TRY(ga_link_await(link, GA_FRAME_BUILD, error));
-    ga_message_compilation(&link->frame, compilation);
-    return ga_link_check_frame(link, error);
-}
-
-static void stop_for_nvcc(ga_build *build)
-{
-    ga_program *program = &build->program;
-    program->needs_nvcc = true;
-    if (program->has_host_code)
-        GA_APPEND(program->problem,
-                  "%s has host code, which runs with your rights. It is built when you run it.",
-                  build->file_name);
-    else
-        GA_APPEND(program->problem, "%s needs nvcc, and is compiled when you run it.",
-                  build->file_name);
-}
-
-/* NVRTC is ten times as quick, but knows neither host code nor most headers. Where nvcc lacks a
- * header that NVRTC did without, or is not there, NVRTC's errors are the better ones. */
-static ga_status compile_kernels(ga_link *link, const ga_observer *observer, bool avoids_nvcc,
-                                 ga_build *build, ga_compilation results[2], ga_error *error)
-{
-    const ga_compilation *quick = &results[0];
-    const ga_compilation *slow = &results[1];
-    GA_TRY(compile(link, observer, build, GA_BUILD_QUICKLY, &results[0], error));
-    if (quick->has_succeeded || (!build->has_includes && !build->host_functions[0]))
-        return ga_program_digest(quick, build, error);
-    if (avoids_nvcc) {
-        stop_for_nvcc(build);
-        return GA_OK;
-    }
-    const ga_status status = compile(link, observer, build, GA_BUILD_KERNELS, &results[1], error);
-    if (status != GA_OK && status != GA_NO_DEVICE)
-        return status;
-    if (status == GA_OK && (slow->has_succeeded || !strstr(slow->log, "No such file") ||
-                            strstr(quick->log, "open source file")))
-        return ga_program_digest(slow, build, error);
-    GA_TRY(ga_source_compose(build, GA_BUILD_QUICKLY, error));
-    GA_TRY(ga_program_digest(quick, build, error));
-    GA_APPEND(build->program.problem, " nvcc, which takes more, %s.",
-              status == GA_OK ? "lacks one of its headers: add the folder, as with -I"
-                              : "is not installed");
-    return GA_OK;
-}
-
-static ga_status build_program(ga_link *link, const ga_kernel_spec *spec,
-                               const ga_observer *observer, ga_build *build,
-                               ga_compilation results[2], ga_error *error)
-{
-    GA_TRY(ga_program_prepare(spec, build, error));
-    if (build->program.problem[0])
-        return GA_OK;
-    if (!build->program.has_host_code)
-        return compile_kernels(link, observer, spec->avoids_nvcc, build, results, error);
-    if (spec->avoids_nvcc) {
-        stop_for_nvcc(build);
-        return GA_OK;
-    }
-    GA_TRY(compile(link, observer, build, GA_BUILD_ALL, &results[0], error));
-    return ga_program_digest(&results[0], build, error);
-}
-
-ga_status ga_program_build(ga_link *link, const ga_kernel_spec *spec, const ga_observer *observer,
-                           ga_program **program, ga_error *error)
-{
-    if (spec->architecture < 0 || spec->architecture > INT16_MAX)
-        return ga_fail(error, GA_BAD_INPUT, "%d is not an architecture.", spec->architecture);
-    ga_build *build = NULL;
-    GA_TRY(ga_allocate(build, 1, error));
-    build->source.architecture =
-        strcmp(link->address.id, GA_COMPILER_ID) == 0 ? spec->architecture : 0;
-    ga_compilation results[2] = {0};
-    ga_status status = build_program(link, spec, observer, build, results, error);
-    for (int i = 0; i < 2; i++) {
-        free(results[i].log);
-        free(results[i].ptx);
-    }
-    if (status == GA_OK && !build->program.ptx && !(build->program.ptx = strdup("")))
-        status = ga_fail_memory(error, 1);
-    if (status == GA_OK)
-        *program = &build->program;
-    else
-        ga_program_free(&build->program);
-    return status;
-}
-
-ga_status ga_program_compile(ga_session *session, const ga_kernel_spec *spec,
-                             const ga_observer *observer, ga_program **program, ga_error *error)
-{
-    ga_kernel_spec known = GA_KERNEL_SPEC_INIT;
-    ga_options_copy(&known, spec);
-    *program = NULL;
-    ga_link *link = NULL;
-    GA_TRY(known.device && known.device[0] ? ga_session_link(session, known.device, &link, error)
-                                           : ga_session_compiler_link(session, &link, error));
-    return ga_program_build(link, &known, observer, program, error);
 }
 
 void ga_program_free(ga_program *program)

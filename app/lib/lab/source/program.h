@@ -137,10 +137,12 @@ bool ga_type_is_whole(ga_parameter_type type); /* an integer, and no bool */
 /* False if the type cannot hold it. `text` gets the value that it has then. */
 bool ga_type_encode(ga_parameter_type type, double value, int64_t *bits, char text[GA_TEXT_SIZE]);
 
-/* program.c: `spec` is of this release. */
+/* compiling.c: `spec` is of this release. */
 ga_status ga_program_build(ga_link *link, const ga_kernel_spec *spec, const ga_observer *observer,
                            ga_program **program, ga_error *error);
-/* All that comes before compiling. It leaves a `problem` if there is nothing to compile. */
+
+/* program.c: all that comes before compiling. It leaves a `problem` if there is nothing to compile.
+ */
 ga_status ga_program_prepare(const ga_kernel_spec *spec, ga_build *build, ga_error *error);
 /* Completes a composed build from what the compiler gave, whose PTX loses its probes. */
 ga_status ga_program_digest(const ga_compilation *compilation, ga_build *build, ga_error *error);

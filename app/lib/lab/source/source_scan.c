@@ -266,7 +266,8 @@ static ga_status take_launcher(const scan *s, const head *h, token end)
 static ga_status leave_out_host_code(const scan *s, const head *h, token end)
 {
     char *copy = s->build->files[s->file]->for_nvrtc;
-    if (is_host_function(h, end) && !h->is_for_device)
+    if ((is_host_function(h, end) && !h->is_for_device) ||
+        ga_cuda_token_is_among(h->first, "PYBIND11_MODULE TORCH_LIBRARY TORCH_LIBRARY_IMPL"))
         for (token t = h->first; t.begin < end.end; t = ga_cuda_token_after(t))
             if (*t.begin != '#')
                 blank(copy + (t.begin - s->text), copy + (t.end - s->text));
