@@ -119,9 +119,10 @@ typedef struct ga_program {
     char remark[384];          /* which host functions were left out; may be empty */
     int32_t architecture;
     const char *ptx;
-    bool has_main;      /* so it can be run as a program */
-    bool has_host_code; /* that will run: a launcher, or the main */
-    bool needs_nvcc;    /* which `avoids_nvcc` kept from running; `problem` says so */
+    bool has_main;              /* so it can be run as a program */
+    bool has_host_code;         /* that will run: a launcher, or the main */
+    bool needs_nvcc;            /* which `avoids_nvcc` kept from running; `problem` says so */
+    const char *host_functions; /* their names, with ", " between; any may be a launcher */
 } ga_program;
 
 /* Reads a source as UTF-8, whatever its encoding. The caller frees `*text` with free(). */

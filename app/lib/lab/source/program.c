@@ -188,6 +188,7 @@ ga_status ga_program_prepare(const ga_kernel_spec *spec, ga_build *build, ga_err
     wanted = joint ? joint + 1 : wanted ? wanted : "";
     GA_PRINT(build->wanted, "%s", wanted + strspn(wanted, " "));
     name_file(spec->file_name, build);
+    program->host_functions = build->host_functions;
     build->source.fast_math = spec->fast_math;
     GA_TRY(ga_take_defines(spec, build, error));
     GA_TRY(ga_collect_files(spec, build, error));
