@@ -12,6 +12,63 @@ QString addKernel(const QString &body)
            body + "\n}\n";
 }
 
+QString addLauncher()
+{
+    return R"(#include <cuda_runtime.h>
+
+__global__ void add(const float *A, const float *B, float *C, int N)
+{
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < N)
+        C[i] = A[i] + B[i];
+}
+
+__global__ void copy(const float *from, float *to, int N)
+{
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < N; i += gridDim.x * blockDim.x)
+        to[i] = from[i];
+}
+
+extern "C" void solve(const float *A, const float *B, float *C, int N)
+{
+    float *sum;
+    cudaMalloc(&sum, N * sizeof(float));
+    add<<<(N + 255) / 256, 256>>>(A, B, sum, N);
+    copy<<<16, 128>>>(sum, C, N);
+    cudaFree(sum);
+}
+)";
+}
+
+QString racingKernel()
+{
+    return R"(__global__ void reverse(const float *A, float *out)
+{
+    __shared__ float tile[256];
+    tile[threadIdx.x] = A[threadIdx.x];
+    out[threadIdx.x] = tile[255 - threadIdx.x];
+}
+)";
+}
+
+QString carelessProgram()
+{
+    return R"(#include <cstdio>
+
+__global__ void fill(int *cells) { cells[threadIdx.x] = 7; }
+
+int main(int count, char **words)
+{
+    int *cells, first = 0;
+    cudaMalloc(&cells, 2048 * sizeof(int));
+    fill<<<1, 2048>>>(cells);
+    fill<<<1, 64>>>(cells);
+    cudaMemcpy(&first, cells, sizeof first, cudaMemcpyDeviceToHost);
+    printf("%s %d\n", count > 1 ? words[1] : "nothing", first);
+}
+)";
+}
+
 KernelDriver::KernelDriver()
 {
     if (!waitUntilIdle())
@@ -30,6 +87,14 @@ QString KernelDriver::banner() const
     for (const QLabel *line : find<QWidget>("kernelBanner")->findChildren<QLabel *>())
         lines << line->text();
     return lines.join(' ');
+}
+
+QStringList KernelDriver::rows(const QString &list) const
+{
+    QStringList texts;
+    for (const QListWidgetItem *item : find<RowList>(list)->findItems({}, Qt::MatchContains))
+        texts << item->text();
+    return texts;
 }
 
 KernelDetails::Page KernelDriver::details() const
@@ -78,6 +143,28 @@ void KernelDriver::fill(const QString &field, const QString &text) const
     line->selectAll();
     QTest::keyClick(line, Qt::Key_Delete);
     QTest::keyClicks(line, text);
+}
+
+void KernelDriver::choose(const QString &function) const
+{
+    auto *picker = find<QComboBox>("Function");
+    picker->setCurrentIndex(picker->findText(function));
+    emit picker->activated(picker->currentIndex());
+}
+
+bool KernelDriver::acceptLines(const QString &title, const QString &lines)
+{
+    auto *editor = find<CodeEditor>(title);
+    const QPointer<QDialog> dialog = qobject_cast<QDialog *>(editor->window());
+    if (!lines.isEmpty())
+        editor->setText(lines);
+    for (QPushButton *button : dialog->findChildren<QPushButton *>()) {
+        if (button->isDefault())
+            button->click();
+    }
+    const bool isClosed = QTest::qWaitFor([&dialog] { return dialog.isNull(); });
+    window.activateWindow();
+    return isClosed && waitUntilAllIdle();
 }
 
 bool KernelDriver::answer(QMessageBox::StandardButton button)

@@ -8,11 +8,6 @@
 #include <QComboBox>
 #include <QLineEdit>
 #include <QListWidget>
-#include <QSpinBox>
-
-#define REQUIRE_COMPILER()                                                                         \
-    if (!ui->lab().compiler().program())                                                           \
-    QSKIP(qPrintable(ui->lab().compiler().failure()))
 
 class KernelTests : public QObject
 {
@@ -55,9 +50,12 @@ private slots:
         REQUIRE_COMPILER();
         QVERIFY2(hint().contains("4 blocks of 256 threads"), qPrintable(hint()));
         QCOMPARE(ui->label("Meaning of n"), "1000");
-        ui->find<QSpinBox>("Kernel's block width")->setValue(100);
+        ui->fill("Block", "n / 10");
         QVERIFY2(hint().contains("10 blocks of 100 threads"), qPrintable(hint()));
         QVERIFY(ui->window.isWindowModified());
+        ui->fill("Block", "8x4x2");
+        ui->fill("Grid", "3, 2, ceil(n / 300)");
+        QVERIFY2(hint().contains("3×2×4 blocks of 8×4×2 threads"), qPrintable(hint()));
         ui->fill("Grid", "n / 2000");
         QVERIFY2(hint().contains("rounded down"), qPrintable(hint()));
         ui->fill("Expected result", "A + nobody");
@@ -122,14 +120,19 @@ private slots:
     {
         REQUIRE_COMPILER();
         const QString source =
-            "__global__ void add(const float *a, const float *b, float *c, int %1) {}";
+            "__global__ void add(const float *p, const float *q, float *c, int %1) {}";
         QVERIFY(compile(source.arg("len")));
         QCOMPARE(ui->details(), KernelDetails::Arguments);
-        QCOMPARE(ui->label("Problem of c"), "c is not bound.");
-        ui->click("Suggestion for c");
-        QCOMPARE(ui->lab().kernel().arguments, QStringList{"c=out"});
-        ui->click("Take all suggestions");
-        QCOMPARE(ui->lab().kernel().arguments.join(' '), "a=A b=B c=out len=n");
+        QVERIFY2(ui->headline().startsWith("Next, say what goes into p, q"),
+                 qPrintable(ui->banner()));
+        QVERIFY(ui->find<QLabel>("Problem of p")->isHidden());
+        QCOMPARE(ui->label("Origin of len"), "by elimination");
+        ui->click("Suggestion for p");
+        QCOMPARE(ui->lab().kernel().arguments, QStringList{"p=A"});
+        ui->fill("Value of p", "");
+        ui->click("Accept all suggestions");
+        QCOMPARE(ui->lab().kernel().arguments.join(' '), "p=A q=B");
+        QVERIFY(!ui->offers("Accept all suggestions"));
         ui->fill("Value of len", "n / 4");
         QCOMPARE(ui->label("Meaning of len"), "250");
         QCOMPARE(ui->lab().plan()->problem, "");
@@ -140,7 +143,7 @@ private slots:
         QCOMPARE(ui->label("Meaning of len"), "250");
 
         ui->find<QComboBox>("Kernel's type")->setCurrentText("float64");
-        QVERIFY(ui->label("Problem of a").contains("cannot hold A, which is float64"));
+        QVERIFY(ui->label("Problem of p").contains("cannot hold A, which is float64"));
     }
 
     void picksOneOfSeveralFunctions()
@@ -151,7 +154,7 @@ private slots:
         QVERIFY(compile(addKernel() +
                         "template <int N> __global__ void fill(float *out) { *out = N; }\n"
                         "__global__ void add(float *out) {}"));
-        QVERIFY2(hint().contains("several"), qPrintable(hint()));
+        QVERIFY2(ui->banner().contains("several"), qPrintable(ui->banner()));
         QVERIFY(picker->isVisible());
         picker->setCurrentIndex(2);
         emit picker->activated(2);

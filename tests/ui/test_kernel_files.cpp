@@ -113,7 +113,7 @@ private slots:
              kernel.arguments)
                 .join('|'),
             "saxpy.cu|/data/saxpy.cu|saxpy|naive|ceil(n / threads)|4 * threads|a=2.5|x=A|y=out:B");
-        QVERIFY(kernel.block == QSize(64, 1) && kernel.usesFastMath && kernel.zeroesResult &&
+        QVERIFY(kernel.block == "64" && kernel.usesFastMath && kernel.zeroesResult &&
                 kernel.limitMs == 2500);
         QVERIFY(!ui->window.isWindowModified());
         QCOMPARE(ui->bench.history().rowCount(), 0);
@@ -128,7 +128,19 @@ private slots:
         addRunOf(ran);
         ui->window.showTab(MainWindow::KernelPage);
         ui->write("// größe\n");
+        for (const auto &[field, text] : {std::pair{"Block", "TILE, 4, 2"},
+                                          {"Defines", "TILE = 16 DEBUG"},
+                                          {"Header folders", "../common \"my headers\""},
+                                          {"Further sources", "gold.cpp"},
+                                          {"Needs", "multiples of 32, K fixed"},
+                                          {"Program's arguments", "4 1024"},
+                                          {"Values to tune", "TILE=8, 16 block=32x4,32x8"}})
+            ui->fill(field, text);
+        ui->find<QAbstractButton>("Host memory")->click();
         const Kernel written = ui->lab().kernel();
+        QCOMPARE((written.defines + written.folders + written.sources + written.tunings).join('|'),
+                 "TILE=16|DEBUG|/common|/data/my headers|/data/gold.cpp|TILE=8,16|block=32x4,32x8");
+        QVERIFY(written.passesHostMemory);
         const QString path = folder.filePath("work.gpuarith");
         document().save(path);
         QVERIFY(ui->waitUntilIdle());
@@ -161,6 +173,10 @@ private slots:
         kernel.path = writeFile(folder, "k.cu", kernel.source.toUtf8());
         kernel.arguments = QStringList{"c=out"};
         kernel.grid = "7";
+        kernel.block = "8x8x2";
+        kernel.defines = QStringList{"TILE=16"};
+        kernel.folders = QStringList{"/common"};
+        kernel.needs = QStringList{"K fixed"};
         addRunOf(kernel);
         const Run &run = *ui->bench.currentRun();
         QStringList caveats;
@@ -168,6 +184,8 @@ private slots:
         QVERIFY2(command.startsWith("gpuarith-cli kernel " + kernel.path) &&
                      command.contains("--grid 7 --arg 'c=out'"),
                  qPrintable(command));
+        for (const char *option : {"--block 8x8x2", "TILE=16", "-I /common", "--needs 'K fixed'"})
+            QVERIFY2(command.contains(option), qPrintable(command));
         QCOMPARE(caveats, QStringList());
         ui->bench.exportRun(run, folder.filePath("k.html"));
         QVERIFY(ui->waitUntilIdle());

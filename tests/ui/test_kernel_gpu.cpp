@@ -2,7 +2,7 @@
 #include "kernel_driver.h"
 #include "keys.h"
 #include "suites.h"
-#include "ui/lab/trials_view.h"
+#include "ui/lab/tune_view.h"
 #include "ui/persistence/workspace_files.h"
 #include "ui/session/report.h"
 
@@ -35,8 +35,22 @@ class KernelGpuTests : public QObject
     bool launch(const QString &button)
     {
         const bool wasReady = ui->lab().canRun();
-        ui->click(button);
+        if (button == "Try block shapes")
+            ui->menu().tryBlocks->trigger();
+        else
+            ui->click(button);
         return wasReady && !ui->lab().canRun() && ui->waitUntilAllIdle();
+    }
+
+    bool open(const QString &name, const QString &source)
+    {
+        return ui->openFile(writeFile(folder, name, source.toUtf8()));
+    }
+
+    bool makeInputs(const QString &lines)
+    {
+        ui->menu().makeInputs->trigger();
+        return ui->acceptLines("Random inputs", lines);
     }
 
     // Whether the newest run is the kernel in the editor, right, and with A + B in every cell.
@@ -142,8 +156,8 @@ private slots:
     {
         QVERIFY(ui->openLesson("vector-add"));
         QVERIFY(launch("Stress"));
-        QVERIFY2(outcome().trials && isRight(outcome().trials->verdict), qPrintable(ui->banner()));
-        QCOMPARE(ui->details(), KernelDetails::Trials);
+        QVERIFY2(outcome().stress && isRight(outcome().stress->verdict), qPrintable(ui->banner()));
+        QCOMPARE(ui->details(), KernelDetails::Checks);
 
         const QString source = addKernel("if (i < n / 2 * 2) out[i] = A[i] + B[i]; // in pairs");
         ui->write(source);
@@ -151,7 +165,7 @@ private slots:
         verifySum();
         QVERIFY(launch("Stress"));
         QVERIFY2(ui->headline().contains("smallest shape that fails"), qPrintable(ui->banner()));
-        const ga_launch_shape &failing = outcome().trials->notable->shape;
+        const ga_launch_shape &failing = outcome().stress->notable->shape;
         QVERIFY(failing.rows * failing.cols % 2 == 1);
         QVERIFY(ui->saveShots("stress"));
         verifyRecovery(source);
@@ -161,17 +175,107 @@ private slots:
     {
         QVERIFY(ui->openLesson("matrix-add"));
         QVERIFY(launch("Try block shapes"));
-        QVERIFY2(outcome().trials && outcome().trials->notable, qPrintable(ui->banner()));
-        QCOMPARE(ui->headline(), outcome().trials->headline);
-        QCOMPARE(ui->details(), KernelDetails::Trials);
+        QVERIFY2(outcome().candidates && outcome().candidates->notable, qPrintable(ui->banner()));
+        QCOMPARE(ui->headline(), outcome().candidates->headline);
+        QCOMPARE(ui->details(), KernelDetails::Tune);
         QVERIFY(ui->saveShots("blocks"));
 
-        const ga_launch_shape best = outcome().trials->notable->shape;
-        emit ui->window.findChild<TrialsView *>()->blockChosen(best.block[0], best.block[1]);
+        const ga_launch_shape best = outcome().candidates->notable->shape;
+        QTest::keyClick(ui->window.findChild<TrialMap *>(), Qt::Key_Return);
         QVERIFY(launch("Run kernel"));
         verifySum();
         const ga_run_record &ran = ui->bench.currentRun()->side(1);
         QCOMPARE(QSize(ran.block[0], ran.block[1]), QSize(best.block[0], best.block[1]));
+    }
+
+    void runsALauncherOnRandomInputs()
+    {
+        QVERIFY(open("vector_add.cu", addLauncher()));
+        QVERIFY(makeInputs("N = 500000\nA = randn(1, N)\nB = randn(1, N)"));
+        ui->fill("Expected result", "A + B");
+        QVERIFY(launch("Run kernel"));
+        QVERIFY2(outcome().comparison && isRight(outcome().comparison->verdict),
+                 qPrintable(ui->banner()));
+        QCOMPARE(ui->details(), KernelDetails::Launch);
+        QVERIFY2(ui->rows("Launches").join('|').contains("grid 16 · block 128"),
+                 qPrintable(ui->rows("Launches").join('|')));
+        QVERIFY(ui->saveShots("launcher"));
+        QStringList caveats;
+        const QString command = Report(*ui->bench.currentRun()).command(caveats);
+        QVERIFY2(command.contains("N=500000 A='randn(1, N)'"), qPrintable(command));
+        ui->window.commands().runAgain->trigger();
+        QVERIFY(ui->waitUntilAllIdle());
+        QCOMPARE(ui->bench.history().rowCount(), 2);
+    }
+
+    void runsAProgram()
+    {
+        QVERIFY(open("careless.cu", carelessProgram()));
+        ui->choose("main");
+        ui->fill("Program's arguments", "seven");
+        QVERIFY(launch("Run kernel"));
+        QVERIFY2(ui->headline().contains("ignored 1 CUDA error"), qPrintable(ui->banner()));
+        QCOMPARE(console(), "seven 7\n");
+        QCOMPARE(ui->editor().markersAtLine(8), 1U << CodeEditor::ErrorMark);
+        QVERIFY(ui->waitUntilAllIdle());
+        ui->showDetails(KernelDetails::Launch);
+        QVERIFY(ui->saveShots("program"));
+    }
+
+    void namesTheLinesOfARace()
+    {
+        QVERIFY(open("reverse.cu", racingKernel()));
+        QVERIFY(makeInputs("A = randn(1, 256)"));
+        ui->fill("Expected result", "fliplr(A)");
+        QVERIFY(launch("Run kernel"));
+        QVERIFY2(outcome().comparison, qPrintable(ui->banner()));
+        QCOMPARE(ui->offers("Sanitize to find the line"),
+                 outcome().comparison->verdict == GA_WRONG);
+        QVERIFY(launch("Sanitize"));
+        if (outcome().error.status == GA_NO_DEVICE)
+            QSKIP(outcome().error.message);
+        QVERIFY(ui->saveShots("race"));
+        QVERIFY2(ui->headline().contains("race"), qPrintable(ui->banner()));
+        QCOMPARE(ui->bench.currentRun()->comparison->cause, GA_CAUSE_RACE);
+        QCOMPARE(ui->bench.currentRun()->whole()->cause, GA_CAUSE_RACE);
+        for (const int index : {3, 4})
+            QCOMPARE(ui->editor().markersAtLine(index), 1U << CodeEditor::ErrorMark);
+        QVERIFY(launch("Run kernel"));
+        QCOMPARE(outcome().comparison->cause, GA_CAUSE_RACE);
+    }
+
+    void tunesAndAdoptsTheBest()
+    {
+        QVERIFY(open("copy.cu", R"(#define CELLS 1 // for each thread
+
+__global__ void copy(const float *A, float *out, int n)
+{
+    int first = blockIdx.x * blockDim.x * CELLS + threadIdx.x;
+    for (int k = 0; k < min(CELLS, 8); k++)
+        if (int i = first + k * blockDim.x; i < n)
+            out[i] = A[i];
+}
+)"));
+        QVERIFY(makeInputs("A = randn(2048)"));
+        ui->fill("Expected result", "A");
+        ui->fill("Grid", "ceil(n / threads / CELLS)");
+        ui->menu().tune->trigger();
+        QCOMPARE(ui->details(), KernelDetails::Tune);
+        ui->fill("Values to tune", "block=32,128,512,2048 CELLS=1,2,8,16");
+        QVERIFY(launch("Try these"));
+        QVERIFY2(outcome().candidates && outcome().candidates->notable, qPrintable(ui->banner()));
+        QVERIFY(ui->saveShots("tune"));
+        const QString best = outcome().candidates->notable->title;
+        QTest::keyClick(ui->window.findChild<TrialMap *>(), Qt::Key_Return);
+        QCOMPARE("block=" + ui->lab().kernel().block + ' ' + ui->lab().kernel().defines.value(0),
+                 best);
+        QVERIFY(launch("Run kernel"));
+        QVERIFY2(outcome().comparison && isRight(outcome().comparison->verdict),
+                 qPrintable(ui->banner()));
+        ui->fill("Values to tune", "CELLS=1,2,4,8,16");
+        QVERIFY(launch("Try these"));
+        QVERIFY(ui->rows("Ranking").value(4).startsWith("CELLS=16 · wrong"));
+        QVERIFY(ui->saveShots("ranking"));
     }
 
     void explainsAFailureAndRecovers_data()

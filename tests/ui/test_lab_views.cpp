@@ -1,12 +1,12 @@
 // The kernel lab's passive views, fed with made-up programs and trials.
 #include "driver.h"
 #include "suites.h"
-#include "ui/lab/block_map.h"
 #include "ui/lab/launch_canvas.h"
 #include "ui/lab/launch_view.h"
 #include "ui/lab/naive_dialog.h"
 #include "ui/lab/resource_panel.h"
-#include "ui/lab/trials_view.h"
+#include "ui/lab/rows.h"
+#include "ui/lab/tune_view.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -14,7 +14,6 @@
 #include <QPlainTextEdit>
 #include <QSignalSpy>
 #include <QSpinBox>
-#include <QTreeWidget>
 
 #include <deque>
 
@@ -82,8 +81,8 @@ int warmPixels(QWidget *canvas)
     return count;
 }
 
-struct Trials : ga_trials {
-    Trials() : ga_trials{} {}
+struct MadeTrials : ga_trials {
+    MadeTrials() : ga_trials{} {}
 
     ga_trial &add(const QString &title, ga_launch_shape shape, double slowdown)
     {
@@ -106,9 +105,9 @@ struct Trials : ga_trials {
 };
 
 // 32×8 is the best, 4×4 takes 8 times as long, and 16×1 is wrong.
-std::shared_ptr<Trials> blockTrials(int tallest)
+std::shared_ptr<MadeTrials> blockTrials(int tallest)
 {
-    auto made = std::make_shared<Trials>();
+    auto made = std::make_shared<MadeTrials>();
     for (int y = 1; y <= tallest; y *= 2) {
         for (int x = std::max(16 / y, 1); x * y <= 1024; x *= 2) {
             const double slowdown = x == 16 && y == 1 ? 0 : x * y == 16 ? 8 : 1.5;
@@ -123,6 +122,26 @@ std::shared_ptr<Trials> blockTrials(int tallest)
     made->verdict = GA_ROUNDING;
     qstrcpy(made->headline, "A block of 32×8 is the fastest: 15 µs.");
     return made;
+}
+
+// The second is the best, the third is wrong, and the fourth was skipped.
+std::shared_ptr<MadeTrials> tuningTrials(const QStringList &titles)
+{
+    auto made = std::make_shared<MadeTrials>();
+    made->add(titles[0], {}, 4).rank = 2;
+    made->add(titles[1], {}, 1).rank = 1;
+    made->add(titles[2], {}, 0);
+    ga_trial &skipped = made->add(titles[3], {}, 0);
+    skipped.is_skipped = true;
+    skipped.verdict = GA_UNDECIDED;
+    qstrcpy(skipped.sentence, "It uses too much shared memory.");
+    made->notable = made->list[1];
+    return made;
+}
+
+QString textOf(const RowList::Row &row)
+{
+    return QStringList{row.title, row.figure, row.detail}.join('|');
 }
 
 } // namespace
@@ -282,14 +301,13 @@ private slots:
 
     void blocksAreColouredAndChosen()
     {
-        TrialsView view;
-        const std::shared_ptr<Trials> trials = blockTrials(1024);
+        TuneView view;
+        const std::shared_ptr<MadeTrials> trials = blockTrials(1024);
         view.showBlocks(trials);
         open(view);
         QVERIFY(view.heightForWidth(pane.width()) <= pane.height());
-        QCOMPARE(label(view, "headline"), trials->headline);
         QVERIFY(label(view, "trial").startsWith("32×8 · 15"));
-        auto *map = view.findChild<BlockMap *>();
+        auto *map = view.findChild<TrialMap *>();
         const QImage image = map->grab().toImage();
         const auto colourOf = [&](const ga_trial &trial) {
             const QRect cell = map->rectOf(trial).toRect();
@@ -300,7 +318,7 @@ private slots:
         QCOMPARE(colourOf(slowest), 0xff440154U); // the ends of viridis
         QCOMPARE(ga_slowdown_colour(1, 8), 0xfffde725U);
 
-        QSignalSpy chosen(&view, &TrialsView::blockChosen);
+        QSignalSpy chosen(&view, &TuneView::chosen);
         pointAt(map, map->rectOf(trials->owned[0]).center());
         QCOMPARE(label(view, "trial"), "16×1: 12 cells were never written.");
         QTest::mouseClick(map, Qt::LeftButton, {}, map->rectOf(slowest).center().toPoint());
@@ -309,12 +327,12 @@ private slots:
         QTest::keyClick(map, Qt::Key_Return);
         QTest::mouseClick(map, Qt::LeftButton, {}, {1, 1});
         QCOMPARE(chosen.size(), 2);
-        QCOMPARE(chosen[0], QVariantList({8, 2}));
-        QCOMPARE(chosen[1], QVariantList({8, 4}));
+        QCOMPARE(chosen[0][0].toStringList(), QStringList{"block=8x2"});
+        QCOMPARE(chosen[1][0].toStringList(), QStringList{"block=8x4"});
 
         view.showBlocks(blockTrials(1));
         QVERIFY(label(view, "trial").startsWith("32×1 · "));
-        view.showBlocks(std::make_shared<Trials>());
+        view.showBlocks(std::make_shared<MadeTrials>());
         QTest::keyClick(map, Qt::Key_Return);
         QVERIFY(!view.grab().isNull());
         QCOMPARE(chosen.size(), 2);
@@ -322,23 +340,73 @@ private slots:
         QVERIFY(!map->isVisible());
     }
 
-    void stressMarksTheSmallestFailure()
+    void twoTunedNamesMakeAMap()
     {
-        auto trials = std::make_shared<Trials>();
-        trials->add("A 1×1", plane(1, 1, {1, 1}), 1).varies = true;
-        trials->notable = &trials->add("A 33×9", plane(33, 9, {1, 4}), 0);
-        trials->verdict = GA_WRONG;
-        qstrcpy(trials->headline, "The smallest shape that fails is A 33×9.");
-        TrialsView view;
-        view.showStress(trials);
+        TuneView view;
+        const auto trials =
+            tuningTrials({"TILE=16 ROWS=2", "TILE=16 ROWS=4", "TILE=8 ROWS=2", "TILE=8 ROWS=4"});
+        view.showTuning(trials);
         open(view);
-        QCOMPARE(label(view, "headline"), trials->headline);
-        const auto *shapes = named<QTreeWidget>(view, "Shapes tried");
-        QCOMPARE(shapes->topLevelItemCount(), 2);
-        QCOMPARE(shapes->topLevelItem(0)->text(1), "A 33×9");
-        QCOMPARE(shapes->topLevelItem(0)->text(3), "smallest that fails");
-        QCOMPARE(shapes->topLevelItem(1)->text(3), "right, but varies");
-        QVERIFY(!view.findChild<BlockMap *>()->isVisible());
+        auto *map = view.findChild<TrialMap *>();
+        QVERIFY(label(view, "trial").startsWith("TILE=16 ROWS=4 · 10"));
+        QVERIFY(map->rectOf(trials->owned[2]).top() < map->rectOf(trials->owned[0]).top());
+        pointAt(map, map->rectOf(trials->owned[3]).center());
+        QCOMPARE(label(view, "trial"), "TILE=8 ROWS=4: It uses too much shared memory.");
+        QSignalSpy chosen(&view, &TuneView::chosen);
+        QTest::mouseClick(map, Qt::LeftButton, {},
+                          map->rectOf(trials->owned[0]).center().toPoint());
+        Kernel kernel;
+        kernel.defines = QStringList{"TILE=64", "DEBUG"};
+        kernel.adopt(chosen[0][0].toStringList());
+        QCOMPARE(kernel.defines.join(' '), "DEBUG TILE=16 ROWS=2");
+    }
+
+    void otherTuningsAreRankedAsBars()
+    {
+        TuneView view;
+        view.showTuning(tuningTrials({"TILE=8", "TILE=16", "TILE=32", "TILE=64"}));
+        open(view);
+        auto *list = named<RowList>(view, "Ranking");
+        const Rows &rows = list->rows();
+        QVERIFY(list->isVisible() && rows[0].figure.startsWith("best · 10"));
+        QCOMPARE(rows[0].share, 0.25);
+        QCOMPARE(rows[1].share, 1.0);
+        QCOMPARE(textOf(rows[2]), "TILE=32|wrong|12 cells were never written.");
+        QCOMPARE(textOf(rows[3]), "TILE=64|skipped|It uses too much shared memory.");
+        QSignalSpy chosen(&view, &TuneView::chosen);
+        QTest::mouseClick(list->viewport(), Qt::LeftButton, {},
+                          list->visualItemRect(list->item(0)).center());
+        QTest::keyClick(list, Qt::Key_Down);
+        QTest::keyClick(list, Qt::Key_Return);
+        QCOMPARE(chosen.size(), 2);
+        QCOMPARE(chosen[0][0].toStringList() + chosen[1][0].toStringList(),
+                 (QStringList{"TILE=16", "TILE=8"}));
+    }
+
+    void stressListsItsFailureFirst()
+    {
+        MadeTrials trials;
+        trials.add("A 1×1", plane(1, 1, {1, 1}), 1).varies = true;
+        trials.add("A 2×2", {}, 1).is_skipped = true;
+        trials.notable = &trials.add("huge values, with A 33×9", plane(33, 9, {1, 4}), 0);
+        const Rows rows = stressRows(trials);
+        QCOMPARE(textOf(rows[0]), "huge values, with A 33×9|wrong|12 cells were never written.");
+        QCOMPARE(textOf(rows[1]), "A 2×2|skipped|");
+        QCOMPARE(textOf(rows[2]), "A 1×1|right, but varies|");
+        QVERIFY(rows[0].isBold && !rows[2].isBold);
+    }
+
+    void launchesHaveTheirShapesAndShares()
+    {
+        const ga_launch_time launches[] = {
+            {"copy to the GPU", {}, {}, 0, 0, 4096, 1, 1},
+            {"reduce<256>", {4, 8, 2}, {256, 1, 1}, 32, 1024, 0, 2, 4}};
+        const Rows rows = launchRows(launches, 2, {});
+        QCOMPARE(rows[0].detail, "4 KiB");
+        QVERIFY2(rows[1].detail.startsWith(
+                     "grid 4×8×2 · block 256 · 32 registers · 1 KiB shared · 2 times, 2"),
+                 qPrintable(rows[1].detail));
+        QCOMPARE(rows[0].share, 0.25);
     }
 };
 

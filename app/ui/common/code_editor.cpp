@@ -125,6 +125,12 @@ void CodeEditor::goTo(int line, int column)
     setFocus();
 }
 
+void CodeEditor::reveal(int line)
+{
+    SendScintilla(SCI_SETVISIBLEPOLICY, 0UL, 0L);
+    ensureLineVisible(std::clamp(line, 1, lines()) - 1);
+}
+
 long CodeEditor::positionOf(int line, int column) const
 {
     const int index = std::clamp(line, 1, lines()) - 1;

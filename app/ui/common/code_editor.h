@@ -27,6 +27,7 @@ public:
     void mark(Mark mark, int line, int column, int length = 0);
     void explain(int line, const QString &sentence); // below the line, until the marks are cleared
     void goTo(int line, int column);
+    void reveal(int line); // scrolls there if it is out of sight, and leaves the caret
 
 protected:
     bool event(QEvent *event) override;

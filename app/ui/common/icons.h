@@ -12,7 +12,7 @@ struct Glyph {
 
     static const Glyph Open, Save, Paste, Plus, Run, Stop, Options, Close, Up, Down, Left, Right,
         Table, Drop, SideBySide, Split, Target, Fit, Clock, Tick, Exclamation, Question,
-        Information, Picture, Plot;
+        Information, Picture, Plot, Lines;
 };
 
 inline constexpr Glyph Glyph::Open{"open"}, Glyph::Save{"save"}, Glyph::Paste{"paste"},
@@ -22,7 +22,8 @@ inline constexpr Glyph Glyph::Open{"open"}, Glyph::Save{"save"}, Glyph::Paste{"p
     Glyph::SideBySide{"side-by-side"}, Glyph::Split{"split"}, Glyph::Target{"target"},
     Glyph::Fit{"fit"}, Glyph::Clock{"clock"}, Glyph::Tick{"tick"},
     Glyph::Exclamation{"exclamation"}, Glyph::Question{"question"},
-    Glyph::Information{"information"}, Glyph::Picture{"picture"}, Glyph::Plot{"plot"};
+    Glyph::Information{"information"}, Glyph::Picture{"picture"}, Glyph::Plot{"plot"},
+    Glyph::Lines{"lines"};
 
 void paintGlyph(QPainter &painter, Glyph glyph, const QRectF &square, const QColor &colour);
 QIcon icon(Glyph glyph);

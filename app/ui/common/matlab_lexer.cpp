@@ -1,4 +1,4 @@
-#include "ui/script/matlab_lexer.h"
+#include "ui/common/matlab_lexer.h"
 
 #include "ui/common/text.h"
 

@@ -61,6 +61,8 @@ void Label::paintEvent(QPaintEvent * /*event*/)
     QPainter painter(this);
     if (m_ink == Faint)
         painter.setPen(theme::faintText(palette()));
+    else if (m_ink == Doubtful)
+        painter.setPen(theme::colour(theme::Tone::Doubtful, palette()));
     else if (m_ink == Error)
         painter.setPen(theme::colour(theme::Tone::Bad, palette()));
     const QRect area = contentsRect();

@@ -24,7 +24,7 @@ inline constexpr auto numberChanged = qOverload<int>(&QSpinBox::valueChanged);
 class Label : public QLabel
 {
 public:
-    enum Ink { Normal, Faint, Error };
+    enum Ink { Normal, Faint, Doubtful, Error };
 
     explicit Label(const QString &text = {}, Ink ink = Normal);
 

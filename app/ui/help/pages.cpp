@@ -101,7 +101,8 @@ std::vector<HelpPage> helpPages()
 {
     QStringList names{HelpDialog::manual,    "script-tab.md", "scripts.md", "expressions.md",
                       HelpDialog::functions, "files.md",      "editing.md", "compare.md",
-                      "verdicts.md",         "timings.md",    "sweep.md",   "kernel-lab.md"};
+                      "verdicts.md",         "timings.md",    "sweep.md",   "kernel-tab.md",
+                      "kernel-lab.md"};
     names << QDir(folder).entryList({"*.md"});
     names.removeDuplicates();
     std::vector<HelpPage> pages;

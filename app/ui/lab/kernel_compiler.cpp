@@ -12,17 +12,26 @@ KernelCompiler::KernelCompiler(Engine &runner) : m_runner(runner)
     connect(&m_pause, &QTimer::timeout, this, &KernelCompiler::start);
 }
 
-void KernelCompiler::follow(const Kernel &kernel, const ga_device *gpu)
+void KernelCompiler::follow(const Kernel &kernel, const ga_device *gpu, bool isTrusted)
 {
     Order order{{},
                 gpu ? gpu->id : "",
                 gpu ? 10 * gpu->capability_major + gpu->capability_minor : 0,
-                gpu && gpu->launcher[0] != '\0'};
+                gpu && gpu->launcher[0] != '\0',
+                isTrusted};
     order.kernel.source = kernel.source;
     order.kernel.fileName = kernel.fileName;
+    order.kernel.path = kernel.path;
+    order.kernel.folders = kernel.folders;
+    order.kernel.defines = kernel.defines;
+    order.kernel.sources = kernel.sources;
+    // Any such setting means that a kernel is wanted, and not the source's launcher.
+    if (!(kernel.block + kernel.grid + kernel.shared).isEmpty() && kernel.function.isEmpty())
+        order.kernel.grid = "1";
     order.kernel.function = kernel.function;
     order.kernel.usesFastMath = kernel.usesFastMath;
-    if (m_order && m_order->kernel == order.kernel && m_order->gpu == order.gpu)
+    if (m_order && m_order->kernel == order.kernel && m_order->gpu == order.gpu &&
+        m_order->isTrusted == isTrusted)
         return;
     m_pause.start(m_order ? pauseMs : 0);
     m_order = order;
@@ -71,6 +80,7 @@ void KernelCompiler::compile(Engine &engine, const QString &title, const QString
             request.devices[1] = gpu;
             const Request asked(request);
             asked->kernel->architecture = order.architecture;
+            asked->kernel->avoids_nvcc = !order.isTrusted;
             return ga_program_compile(call.session, asked->kernel, call.observer,
                                       into(program, ga_program_free), call.error);
         },

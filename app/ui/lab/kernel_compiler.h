@@ -18,8 +18,9 @@ class KernelCompiler : public QObject
 public:
     explicit KernelCompiler(Engine &runner);
 
-    // Compiles once typing pauses, unless that is what it has. `gpu` may be null.
-    void follow(const Kernel &kernel, const ga_device *gpu);
+    // Compiles once typing pauses, unless that is what it has. `gpu` may be null. Host code is
+    // built only if the source `isTrusted`.
+    void follow(const Kernel &kernel, const ga_device *gpu, bool isTrusted);
     void hurry(); // does not wait for the pause
     void clear();
 
@@ -38,7 +39,7 @@ private:
         Kernel kernel;
         QString gpu;
         int architecture;
-        bool hasLauncher;
+        bool hasLauncher, isTrusted;
     };
 
     void start();

@@ -3,53 +3,43 @@
 #include "ui/common/expression_edit.h"
 #include "ui/common/pickers.h"
 #include "ui/common/text.h"
+#include "ui/lab/fields.h"
+#include "ui/lab/generators.h"
 #include "ui/lab/kernel_menu.h"
+#include "ui/lab/kernel_options.h"
+#include "ui/lab/line_dialogs.h"
+#include "ui/lab/rows.h"
 
-#include <QAbstractItemView>
 #include <QCheckBox>
 #include <QScopedValueRollback>
-
-#include <algorithm>
 
 namespace
 {
 
-constexpr int longestBlockSide = 1024;
+using Subject = KernelLab::Subject;
+
 constexpr int groupGap = 8;
-constexpr double msPerSecond = 1000;
+constexpr QChar lineBreak(0x21b5); // one character for one, so that an error's column holds
 
 Label *caption(const QString &text)
 {
     return new Label(text, Label::Faint);
 }
 
-QLineEdit *formulaField(const QString &name, const QString &usual, const QString &toolTip)
+QCheckBox *checkBox(const QString &name, const QString &toolTip)
 {
-    auto *field = described(new QLineEdit, name, toolTip);
-    field->setFont(theme::fixedFont());
-    field->setTextMargins(3, 0, 3, 0);
-    field->setPlaceholderText(usual);
-    field->setMinimumWidth(60);
-    return field;
-}
-
-void showText(QLineEdit &field, const QString &text)
-{
-    if (field.text() == text)
-        return;
-    field.setText(text);
-    field.setCursorPosition(0);
+    return described(new QCheckBox(name), name, toolTip);
 }
 
 QString launchOf(const ga_kernel_plan &plan)
 {
-    const auto sides = [](const int32_t *size) {
-        return size[1] == 1 ? QString::number(size[0]) : text::size(size[0], size[1]);
-    };
     const ga_launch_shape &shape = plan.shape;
+    if (shape.grid[0] == 0)
+        return {};
+    const QString grid = sidesText(shape.grid[0], shape.grid[1], plan.grid_z);
     return QString("%1 block%2 of %3 threads")
-               .arg(sides(shape.grid), shape.grid[0] == 1 && shape.grid[1] == 1 ? "" : "s",
-                    sides(shape.block)) +
+               .arg(grid, grid == "1" ? "" : "s",
+                    sidesText(shape.block[0], shape.block[1], plan.block_z)) +
            (plan.shared_bytes > 0
                 ? ", " + text::bytes(plan.shared_bytes) + " of dynamic shared memory"
                 : QString());
@@ -62,84 +52,98 @@ KernelControls::KernelControls(KernelLab &lab, const KernelMenu &menu)
                       new ExpressionEdit, "Expected result",
                       "What the kernel should compute. Without it, the kernel runs unchecked")),
       m_type(described(new TypePicker("As loaded", {GA_FLOAT32, GA_FLOAT64, GA_INT32, GA_COMPLEX64,
-                                                    GA_COMPLEX128}),
+                                                    GA_COMPLEX128, GA_FLOAT16, GA_BFLOAT16}),
                        "Kernel's type", "The type to which the matrices are converted first")),
-      m_blockX(described(new QSpinBox, "Kernel's block width", "Threads per block in x")),
-      m_blockY(described(new QSpinBox, "Kernel's block height", "Threads per block in y")),
-      m_grid(formulaField("Grid", "covers the result",
-                          "Blocks in x and y: 64x256, or formulas such as ceil(n / threads)")),
-      m_shared(formulaField("Dynamic shared memory", "0",
-                            "Bytes of dynamic shared memory per block, such as 4 * threads")),
-      m_limit(described(new QDoubleSpinBox, "Kernel's time limit",
-                        "A launch that takes longer is ended")),
-      m_zero(described(new QCheckBox("Zero result"), "Zero result",
-                       "For a kernel that adds to its result. Otherwise that starts as poison")),
-      m_fastMath(
-          described(new QCheckBox("Fast math"), "Fast math", "Compiles with --use_fast_math")),
-      m_gpu(described(
-          new QComboBox, "Kernel's GPU",
-          "The GPU, and the variant of the built-in code that the kernel is held against"))
+      m_mainArguments(codeField("Program's arguments", "none", "Words with blanks between")),
+      m_block(codeField("Block", "auto", "Threads in a block: 256, 32x8, 8x8x4, or TILE, TILE")),
+      m_grid(codeField("Grid", "covers the result",
+                       "Blocks: 64x256, 4x4x2, or up to three formulas with commas between, such "
+                       "as ceil(n / threads)")),
+      m_shared(codeField("Dynamic shared memory", "0",
+                         "Bytes of dynamic shared memory per block, such as 4 * threads")),
+      m_defines(codeField("Defines", "none",
+                          "Such as TILE=32 DEBUG. Each sets a macro, a constant or a template "
+                          "argument")),
+      m_zero(checkBox("Zero result",
+                      "For a kernel that adds to its result. Otherwise that starts as poison")),
+      m_fastMath(checkBox("Fast math", "Compiles with --use_fast_math")),
+      m_hostMemory(checkBox("Host memory", "The launcher takes pointers to host memory")),
+      m_unfold(makeButton(icon(Glyph::Options), {},
+                          "Header folders, further sources, the sizes "
+                          "that it needs, the time limit and the GPU"))
 {
-    QBoxLayout *below =
-        hbox({{m_hint, 1}, {m_zero, 0, Qt::AlignTop}, {m_fastMath, 0, Qt::AlignTop}});
-    setLayout(vbox({makeActionRow(menu), makeLaunchRow(), below}, 6));
+    auto *options = new KernelOptions(lab);
+    QBoxLayout *below = hbox({{m_hint, 1},
+                              {m_hostMemory, 0, Qt::AlignTop},
+                              {m_zero, 0, Qt::AlignTop},
+                              {m_fastMath, 0, Qt::AlignTop}});
+    setLayout(vbox({makeActionRow(menu), makeLaunchRow(), options, below}, 6));
+    options->hide();
 
     connectFields();
-    connect(m_expected, &QLineEdit::returnPressed, menu.run, &QAction::trigger);
+    connect(m_unfold, &QPushButton::toggled, options, &QWidget::setVisible);
+    for (QLineEdit *field : {static_cast<QLineEdit *>(m_expected), m_mainArguments})
+        connect(field, &QLineEdit::returnPressed, menu.run, &QAction::trigger);
     connect(&lab.bench().kernels(), &KernelRunner::changed, this, &KernelControls::showHint);
-    connect(&lab.bench(), &Workbench::devicesFound, this, &KernelControls::offerGpus);
     connect(&lab, &KernelLab::changed, this, &KernelControls::showRequest);
     connect(&lab, &KernelLab::updated, this, &KernelControls::showHint);
-    offerGpus();
+    connect(&lab, &KernelLab::optionsWanted, this, [this, options] {
+        m_unfold->setChecked(true);
+        options->setFocus();
+    });
+    showRequest();
     showHint();
 }
 
 QLayout *KernelControls::makeActionRow(const KernelMenu &menu)
 {
     m_expected->setPlaceholderText("Such as A + B");
+    QAction *script = m_expected->addAction(icon(Glyph::Lines), QLineEdit::TrailingPosition);
+    script->setObjectName("expectedScript");
+    script->setToolTip("Write a script of several lines");
+    connect(script, &QAction::triggered, this, [this] { askForExpectedScript(m_lab, window()); });
+    m_expectedPart = panel(hbox({caption("Expected"), {m_expected, 1}, m_type}, 6));
+    m_programPart = panel(hbox({caption("Arguments"), {m_mainArguments, 1}}, 6));
 
-    QBoxLayout *files = hbox({menuButton("Lessons", menu.lessons), buttonFor(menu.create, {}),
-                              buttonFor(menu.open, {}), buttonFor(menu.save, {})});
-    QBoxLayout *tasks =
-        hbox({primary(buttonFor(menu.run, "Run kernel")), buttonFor(menu.stress, "Stress"),
-              buttonFor(menu.tryBlocks, "Try block shapes"), buttonFor(menu.stop, {})});
-    return hbox({files,
+    auto *tunings = new QMenu(this);
+    tunings->addActions({menu.tryBlocks, menu.tune});
+    m_run = primary(buttonFor(menu.run, "Run kernel"));
+    return hbox({menuButton("Lessons", menu.lessons),
+                 buttonFor(menu.create, {}),
+                 buttonFor(menu.open, {}),
+                 buttonFor(menu.save, {}),
                  space(groupGap),
-                 caption("Expected"),
-                 {m_expected, 1},
-                 m_type,
+                 {m_expectedPart, 1},
+                 {m_programPart, 1},
                  space(groupGap),
-                 tasks},
+                 m_run,
+                 buttonFor(menu.stress, "Stress"),
+                 buttonFor(menu.sanitize, "Sanitize"),
+                 menuButton("Tune", tunings),
+                 buttonFor(menu.stop, {})},
                 6);
 }
 
 QLayout *KernelControls::makeLaunchRow()
 {
-    m_blockX->setRange(0, longestBlockSide);
-    m_blockX->setSpecialValueText("Auto");
-    m_blockY->setRange(1, longestBlockSide);
-    m_limit->setRange(0.1, 999);
-    m_limit->setDecimals(1);
-    m_limit->setSuffix(" s");
-    m_gpu->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    m_gpu->setMinimumContentsLength(11);
-    m_gpu->setMaxVisibleItems(30);
-
-    return hbox({caption("Block"),
-                 m_blockX,
-                 caption("×"),
-                 m_blockY,
+    m_unfold->setAccessibleName("Kernel's options");
+    m_unfold->setCheckable(true);
+    m_hostCode->setBadge(Badge::caution);
+    m_launchPart = panel(hbox({caption("Block"),
+                               {m_block, 3},
+                               space(groupGap),
+                               caption("Grid"),
+                               {m_grid, 6},
+                               space(groupGap),
+                               caption("Shared bytes"),
+                               {m_shared, 3}},
+                              6));
+    return hbox({{m_launchPart, 3},
+                 {m_hostCode, 3},
                  space(groupGap),
-                 caption("Grid"),
-                 {m_grid, 5},
-                 space(groupGap),
-                 caption("Shared bytes"),
-                 {m_shared, 2},
-                 space(groupGap),
-                 caption("Limit"),
-                 m_limit,
-                 space(groupGap),
-                 m_gpu},
+                 caption("Defines"),
+                 {m_defines, 1},
+                 m_unfold},
                 6);
 }
 
@@ -148,55 +152,30 @@ void KernelControls::connectFields()
     const auto on = [this](auto *field, auto signal, auto change) {
         connect(field, signal, this, [this, change] {
             if (!m_isShowing)
-                m_lab.edit([&change](RunRequest &request) { change(request, *request.kernel); });
+                m_lab.edit(change);
         });
     };
-    on(m_expected, &QLineEdit::textChanged,
-       [this](RunRequest &request, Kernel &) { request.expression = m_expected->text(); });
-    on(m_type, indexChanged,
-       [this](RunRequest &request, Kernel &) { request.dtype = m_type->choice(); });
-    for (QSpinBox *side : {m_blockX, m_blockY}) {
-        on(side, numberChanged, [this](RunRequest &, Kernel &kernel) {
-            kernel.block = {m_blockX->value(), m_blockX->value() > 0 ? m_blockY->value() : 0};
+    on(m_expected, &QLineEdit::textChanged, [this](RunRequest &request) {
+        request.expression = m_expected->text().remove('\r').replace(lineBreak, '\n');
+    });
+    on(m_type, indexChanged, [this](RunRequest &request) { request.dtype = m_type->choice(); });
+    on(m_defines, &QLineEdit::textChanged,
+       [this](RunRequest &request) { request.kernel->defines = settingsIn(m_defines->text()); });
+    for (const auto &[field, value] : {std::pair{m_block, &Kernel::block},
+                                       {m_grid, &Kernel::grid},
+                                       {m_shared, &Kernel::shared},
+                                       {m_mainArguments, &Kernel::mainArguments}}) {
+        on(field, &QLineEdit::textChanged, [field = field, value = value](RunRequest &request) {
+            *request.kernel.*value = field->text();
         });
     }
-    on(m_grid, &QLineEdit::textChanged,
-       [this](RunRequest &, Kernel &kernel) { kernel.grid = m_grid->text(); });
-    on(m_shared, &QLineEdit::textChanged,
-       [this](RunRequest &, Kernel &kernel) { kernel.shared = m_shared->text(); });
-    on(m_limit, qOverload<double>(&QDoubleSpinBox::valueChanged),
-       [this](RunRequest &, Kernel &kernel) { kernel.limitMs = m_limit->value() * msPerSecond; });
-    on(m_zero, &QCheckBox::toggled,
-       [this](RunRequest &, Kernel &kernel) { kernel.zeroesResult = m_zero->isChecked(); });
-    on(m_fastMath, &QCheckBox::toggled,
-       [this](RunRequest &, Kernel &kernel) { kernel.usesFastMath = m_fastMath->isChecked(); });
-    on(m_gpu, indexChanged, [this](RunRequest &request, Kernel &kernel) {
-        const QStringList choice = m_gpu->currentData().toStringList();
-        request.devices[1] = choice[0];
-        kernel.variant = choice[1];
-    });
-}
-
-// Each choice is a device's id and a variant.
-void KernelControls::offerGpus()
-{
-    const QScopedValueRollback showing(m_isShowing, true);
-    const ga_device_list *list = m_lab.bench().devices();
-    m_gpu->clear();
-    for (size_t i = 0; list && i < list->count; i++) {
-        const ga_device &device = *list->devices[i];
-        if (!device.is_gpu)
-            continue;
-        const QString name = list->count > 2 ? device.id : "";
-        for (const QString &variant : QString(device.variants).split(' ', Qt::SkipEmptyParts)) {
-            const bool isAuto = variant == "auto";
-            m_gpu->addItem(text::dotted({isAuto ? "vs best built-in" : "vs " + variant, name}),
-                           QStringList{device.id, isAuto ? QString() : variant});
-        }
+    for (const auto &[box, value] : {std::pair{m_zero, &Kernel::zeroesResult},
+                                     {m_fastMath, &Kernel::usesFastMath},
+                                     {m_hostMemory, &Kernel::passesHostMemory}}) {
+        on(box, &QCheckBox::toggled, [box = box, value = value](RunRequest &request) {
+            *request.kernel.*value = box->isChecked();
+        });
     }
-    m_gpu->view()->setMinimumWidth(m_gpu->view()->sizeHintForColumn(0));
-    m_gpu->setVisible(m_gpu->count() > 0);
-    showRequest();
 }
 
 void KernelControls::showRequest()
@@ -205,52 +184,89 @@ void KernelControls::showRequest()
         return;
     const QScopedValueRollback showing(m_isShowing, true);
     const Kernel &kernel = m_lab.kernel();
-    const auto showValue = [](auto &box, auto value) {
-        if (box.value() != value) // which would disturb typing
-            box.setValue(value);
-    };
-    showText(*m_expected, m_lab.request()->expression);
+    showText(*m_expected, QString(m_lab.request()->expression).replace('\n', lineBreak));
     m_type->choose(m_lab.request()->dtype);
-    showValue(*m_blockX, kernel.block.width());
-    showValue(*m_blockY, std::max(kernel.block.height(), 1));
-    m_blockY->setEnabled(kernel.block.width() > 0);
+    showText(*m_mainArguments, kernel.mainArguments);
+    showText(*m_block, kernel.block);
     showText(*m_grid, kernel.grid);
     showText(*m_shared, kernel.shared);
-    showValue(*m_limit, kernel.limitMs / msPerSecond);
+    if (settingsIn(m_defines->text()) != kernel.defines)
+        showText(*m_defines, joinWords(kernel.defines));
     m_zero->setChecked(kernel.zeroesResult);
     m_fastMath->setChecked(kernel.usesFastMath);
-    if (const ga_device *gpu = m_lab.gpu())
-        m_gpu->setCurrentIndex(m_gpu->findData(QStringList{gpu->id, kernel.variant}));
+    m_hostMemory->setChecked(kernel.passesHostMemory);
+    const int options = KernelOptions::countSet(kernel);
+    m_unfold->setText(options > 0 ? QString::number(options) : QString());
+}
+
+void KernelControls::showSubject()
+{
+    const Subject subject = m_lab.subject();
+    const bool isProgram = subject == Subject::Program;
+    m_expectedPart->setVisible(!isProgram);
+    m_programPart->setVisible(isProgram);
+    m_launchPart->setVisible(subject == Subject::Kernel);
+    m_hostCode->setVisible(subject != Subject::Kernel);
+    m_hostMemory->setVisible(subject == Subject::Launcher);
+    m_zero->setVisible(!isProgram);
+    m_run->setText(isProgram ? "Run program" : "Run kernel");
+    m_rights->setText(QString("%1 is host code. It runs with your rights, so read it before you "
+                              "run it.")
+                          .arg(isProgram ? "The program" : "The launcher"));
+}
+
+// A generated input takes its pointer's type, which only the plan knows.
+QString KernelControls::expectedShape() const
+{
+    const ga_kernel_plan *plan = m_lab.plan();
+    for (size_t i = 0; plan && i < plan->binding_count; i++) {
+        const ga_binding &binding = *plan->bindings[i];
+        if (QString(binding.value).section(':', 0, 0) == "out" &&
+            QChar(binding.meaning[0]).isDigit())
+            return binding.meaning;
+    }
+    const Shape &shape = m_lab.expectation().shape;
+    return shape.dtype == GA_DTYPE_AUTO ? "what the script gives" : text::shape(shape);
 }
 
 void KernelControls::showHint()
 {
     if (!m_lab.request())
         return;
-    const RunRequest &request = *m_lab.request();
-    Shape shape;
-    ga_error error{};
-    const bool isChecked = !request.expression.trimmed().isEmpty();
-    if (isChecked && !m_lab.isMakingInputs())
-        checkRequest(request, m_lab.bench().workspace().entries(), &shape, &error);
+    showSubject();
+    const KernelLab::Expectation &expectation = m_lab.expectation();
+    const ga_error &error = expectation.error;
     m_expected->markFault(error.column, error.length);
+    const ga_kernel_plan *plan = m_lab.plan();
+    const bool awaitsInputs =
+        m_lab.function() && error.status != GA_OK &&
+        missingInputs(*m_lab.function(), *plan).contains(m_expected->faultyText());
     const KernelOutcome *outcome = m_lab.bench().kernels().outcome();
-    if (error.status == GA_OK && outcome && outcome->request.expression == request.expression &&
-        outcome->comparison && hasUndecidedStep(*outcome->comparison))
+    if (awaitsInputs)
+        m_expected->markFault(0, 0);
+    else if (error.status == GA_OK && outcome && outcome->comparison &&
+             outcome->request.expression == m_lab.request()->expression &&
+             hasUndecidedStep(*outcome->comparison))
         m_expected->markFault(outcome->comparison->step_column, outcome->comparison->step_length,
                               theme::Tone::Doubtful);
 
-    const ga_kernel_plan *plan = m_lab.plan();
-    const QString problem = error.status != GA_OK ? error.message
-                            : plan                ? QString(plan->problem).section('\n', 0, 0)
-                                                  : QString();
+    // The banner has the next step, for which the problem is only the reason.
+    const QString problem = awaitsInputs            ? QString()
+                            : error.status != GA_OK ? error.message
+                            : plan && !plan->next_step[0]
+                                ? QString(plan->problem).section('\n', 0, 0)
+                                : QString();
     const bool isFaulty = !problem.isEmpty() && !m_lab.isMakingInputs();
+    const bool isPlanned = plan && (expectation.holds() || !plan->problem[0]);
     m_hint->setInk(isFaulty ? Label::Error : Label::Faint);
     m_hint->setText(
-        isFaulty ? problem
-        : m_lab.isMakingInputs()
-            ? "Making the matrices…"
-            : text::dotted({isChecked ? "Expects " + text::shape(shape)
-                                      : "Nothing is expected, so nothing is checked",
-                            plan ? launchOf(*plan) : QString(), plan ? plan->remark : ""}));
+        isFaulty                              ? problem
+        : m_lab.isMakingInputs()              ? "Making the matrices…"
+        : m_lab.subject() == Subject::Program ? "Its main runs as it is. No result is checked"
+        : awaitsInputs
+            ? "Its matrices are yet to come"
+            : text::dotted({expectation.isGiven ? "Expects " + expectedShape()
+                                                : "Nothing is expected, so nothing is checked",
+                            isPlanned ? launchOf(*plan) : QString(),
+                            isPlanned ? plan->remark : ""}));
 }

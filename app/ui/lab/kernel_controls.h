@@ -6,7 +6,6 @@
 class ExpressionEdit;
 class KernelMenu;
 class QCheckBox;
-class QDoubleSpinBox;
 class QLineEdit;
 class TypePicker;
 
@@ -20,18 +19,20 @@ private:
     QLayout *makeActionRow(const KernelMenu &menu);
     QLayout *makeLaunchRow();
     void connectFields();
-    void offerGpus();
     void showRequest();
+    void showSubject();
     void showHint();
+    QString expectedShape() const;
 
     KernelLab &m_lab;
     ExpressionEdit *m_expected;
     TypePicker *m_type;
-    QSpinBox *m_blockX, *m_blockY;
-    QLineEdit *m_grid, *m_shared;
-    QDoubleSpinBox *m_limit;
-    QCheckBox *m_zero, *m_fastMath;
-    QComboBox *m_gpu;
+    QLineEdit *m_mainArguments, *m_block, *m_grid, *m_shared, *m_defines;
+    QCheckBox *m_zero, *m_fastMath, *m_hostMemory;
+    QPushButton *m_run = nullptr, *m_unfold;
+    QWidget *m_expectedPart = nullptr, *m_programPart = nullptr, *m_launchPart = nullptr;
+    Label *m_rights = Label::make()->named("hostCode");
+    Card *m_hostCode = noteCard(m_rights);
     Label *m_hint = Label::make()->named("kernelHint")->wrap();
     bool m_isShowing = false; // so the fields' signals are not the user's doing
 };

@@ -1,6 +1,7 @@
 #include "ui/lab/kernel_lab.h"
 
 #include "ui/common/picture_file.h"
+#include "ui/lab/generators.h"
 #include "ui/session/lessons.h"
 #include "ui/session/request.h"
 
@@ -14,10 +15,17 @@ KernelLab::KernelLab(Workbench &bench, QObject *parent)
     connect(&bench.engine(), &Engine::stopped, this, [this] { m_waiting.reset(); });
     connect(&m_compiler, &KernelCompiler::finished, this, &KernelLab::takeProgram);
     connect(&bench, &Workbench::devicesFound, this, &KernelLab::follow);
-    connect(&bench.workspace(), &Workspace::changed, this, &KernelLab::follow);
+    connect(&bench.workspace(), &Workspace::changed, this, [this] {
+        m_generators.reset();
+        follow();
+    });
     connect(&bench.engine(), &Engine::busyChanged, this, [this](bool isBusy) {
-        m_isMakingInputs &= isBusy;
-        emit updated();
+        if (m_isMakingInputs && !isBusy) {
+            m_isMakingInputs = false;
+            follow();
+        } else {
+            emit updated();
+        }
     });
 }
 
@@ -33,6 +41,19 @@ const ga_device *KernelLab::gpu() const
     return found;
 }
 
+const ga_function *KernelLab::function() const
+{
+    return m_plan ? m_compiler.lastCompiled()->chosen : nullptr;
+}
+
+KernelLab::Subject KernelLab::subject() const
+{
+    if (m_request && kernel().isProgram())
+        return Subject::Program;
+    const ga_program *program = m_compiler.program();
+    return program && program->has_host_code ? Subject::Launcher : Subject::Kernel;
+}
+
 bool KernelLab::canRun() const
 {
     return m_isWatched && m_request && gpu() && m_bench.canRun() && !m_waiting;
@@ -46,16 +67,36 @@ void KernelLab::setWatched(bool isWatched)
 
 void KernelLab::edit(const std::function<void(RunRequest &)> &change)
 {
+    const Kernel before = kernel();
     change(*m_request);
+    m_isTrusted |= !kernel().compilesLike(before);
     emit changed();
     follow();
+}
+
+void KernelLab::trust()
+{
+    if (!std::exchange(m_isTrusted, true))
+        follow();
+}
+
+void KernelLab::takeSuggestions(const QString &only)
+{
+    edit([&](RunRequest &request) {
+        for (size_t i = 0; function() && i < m_plan->binding_count; i++) {
+            const char *name = function()->parameters[i]->name;
+            const char *suggestion = m_plan->bindings[i]->suggestion;
+            if (suggestion[0] && (only.isEmpty() || only == name))
+                request.kernel->setArgument(name, suggestion);
+        }
+    });
 }
 
 // It waits for the devices, which tell what to compile for.
 void KernelLab::follow()
 {
     if (m_isWatched && m_request && m_bench.devices()) {
-        m_compiler.follow(kernel(), gpu());
+        m_compiler.follow(kernel(), gpu(), m_isTrusted);
         makePlan();
     }
     emit updated();
@@ -64,8 +105,19 @@ void KernelLab::follow()
 void KernelLab::makePlan()
 {
     m_plan.reset();
+    m_expectation = {};
+    if (kernel().isProgram())
+        return;
+    const std::vector<NamedMatrix> &matrices = m_bench.workspace().entries();
+    m_expectation.isGiven = !m_request->expression.trimmed().isEmpty();
+    if (m_expectation.isGiven && !m_isMakingInputs)
+        checkRequest(*m_request, matrices, &m_expectation.shape, &m_expectation.error);
     if (const ga_program *program = m_compiler.lastCompiled()) {
-        const Request asked(*m_request, m_bench.workspace().entries());
+        if (!m_generators)
+            m_generators = generatorsOf(matrices);
+        RunRequest request = *m_request;
+        request.kernel->generators = *m_generators;
+        const Request asked(request, matrices);
         asked->kernel->device = nullptr;
         ga_kernel_plan_create(program, asked->kernel, asked->job, into(m_plan, ga_kernel_plan_free),
                               nullptr);
@@ -95,9 +147,11 @@ void KernelLab::takeProgram()
 {
     // The chosen function has gone from the source, and just one is left.
     const ga_program *program = m_compiler.program();
-    if (program && !program->chosen && program->function_count == 1 &&
+    if (program && !program->chosen && program->function_count == 1 && !program->has_host_code &&
         program->functions[0]->is_compiled && !kernel().function.isEmpty()) {
-        edit([](RunRequest &request) { request.kernel->function.clear(); });
+        m_request->kernel->function.clear();
+        emit changed();
+        follow();
         return;
     }
     matchArguments();
@@ -111,24 +165,50 @@ void KernelLab::start(KernelTask task)
 {
     if (!m_request || !gpu())
         return;
-    // A run compiles for itself, but which arguments it takes depends on the parameters.
-    if (m_compiler.isPending() && !(kernel().arguments + m_spareArguments).isEmpty()) {
+    if (task == KernelTask::Tune && kernel().tunings.isEmpty()) {
+        emit tuningsWanted();
+        return;
+    }
+    trust();
+    // A run compiles for itself, but which arguments and matrices it takes depends on the
+    // parameters.
+    if (m_compiler.isPending() && !kernel().isProgram() &&
+        (!function() || !(kernel().arguments + m_spareArguments).isEmpty())) {
         m_waiting = task;
         m_compiler.hurry();
         emit updated();
         return;
     }
+    m_bench.runKernel(task, requestToRun());
+}
+
+RunRequest KernelLab::requestToRun() const
+{
     RunRequest request = *m_request;
+    Kernel &started = *request.kernel;
     request.devices = {gpu()->id, gpu()->id};
-    m_bench.runKernel(task, request);
+    for (size_t i = 0; function() && i < m_plan->binding_count; i++)
+        started.boundValues << m_plan->bindings[i]->value;
+    started.generators = generatorsFor(wordsIn(request.expression) + namesInLaunch(started),
+                                       m_bench.workspace().entries());
+    return request;
 }
 
 void KernelLab::replace(std::optional<RunRequest> request)
 {
+    if (request) // which only a run has
+        request->kernel->generators.clear();
+    take(std::move(request), false);
+}
+
+void KernelLab::take(std::optional<RunRequest> request, bool isTrusted)
+{
     m_request = std::move(request);
+    m_isTrusted = isTrusted;
     m_fileSource.reset();
     m_spareArguments.clear();
     m_plan.reset();
+    m_expectation = {};
     m_waiting.reset();
     m_compiler.clear();
     emit replaced();
@@ -144,11 +224,12 @@ void KernelLab::openLesson(const ga_lesson &lesson)
     const bool isNew = &lesson == &newKernel();
     m_isMakingInputs = !isNew || !m_bench.workspace().find("A").isValid();
     m_bench.kernels().forget();
-    replace(request);
+    take(request, true);
     if (!m_isMakingInputs)
         return;
     m_bench.makeInputs(lesson.inputs, lesson.expression, [this, isNew, request] {
         m_isMakingInputs = false;
+        follow();
         if (!isNew && m_request && runAlike(*m_request, request))
             start(KernelTask::Run);
     });
@@ -167,7 +248,7 @@ void KernelLab::openSource(const QString &path, const QString &source, const QSt
     request.kernel->fileName = file.fileName();
     request.kernel->path = file.absoluteFilePath();
     m_bench.kernels().forget();
-    replace(request);
+    take(request, true);
     m_fileSource = source;
     emit updated();
 }
@@ -180,7 +261,9 @@ void KernelLab::reopen(const Run &run)
         RunRequest request = run.request;
         request.inputs.reset();
         request.check = GA_CHECK_AUTO;
-        replace(request);
+        request.kernel->generators.clear();
+        request.kernel->boundValues.clear();
+        take(request, !run.isFromFile);
         m_fileSource = fileSource;
         emit updated();
     }

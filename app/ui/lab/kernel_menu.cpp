@@ -4,6 +4,7 @@
 #include "ui/common/icons.h"
 #include "ui/common/recent_files.h"
 #include "ui/common/text.h"
+#include "ui/lab/line_dialogs.h"
 #include "ui/session/lessons.h"
 
 #include <QMessageBox>
@@ -14,6 +15,7 @@ namespace
 {
 
 const char *const kernelFilter = "CUDA source (*.cu)";
+const char *const sourceFilter = "CUDA sources and headers (*.cu *.cuh *.cpp)";
 
 } // namespace
 
@@ -23,14 +25,19 @@ KernelMenu::KernelMenu(KernelLab &lab, QAction *stop, QWidget *window)
       save(new QAction(::icon(Glyph::Save), "&Save kernel", this)),
       saveAs(new QAction("Save kernel &as…", this)),
       takeFromRun(new QAction("Take the selected run's &kernel", this)),
+      makeInputs(new QAction("Make random &inputs…", this)),
       run(new QAction(::icon(Glyph::Run), "&Run kernel", this)),
-      stress(new QAction("S&tress", this)), tryBlocks(new QAction("Try &block shapes", this)),
+      stress(new QAction("S&tress", this)), sanitize(new QAction("Saniti&ze", this)),
+      tryBlocks(new QAction("Try &block shapes", this)), tune(new QAction("Tune &defines", this)),
       stop(stop), lessons(new QMenu("&Lessons", this)), m_lab(lab)
 {
     save->setShortcut({"Ctrl+Alt+K"});
     run->setShortcuts({QKeySequence("Ctrl+Return"), QKeySequence("Ctrl+Enter")});
     stress->setShortcut({"Ctrl+Shift+Return"});
-    stress->setToolTip("Launch it repeatedly, on odd and tiny shapes");
+    stress->setToolTip("Launch it repeatedly, on odd and tiny shapes and on other values");
+    sanitize->setToolTip("Look for races, stray accesses and unset memory, and name their lines");
+    tune->setToolTip("Check, time and rank every combination of some values");
+    makeInputs->setToolTip("Make a matrix for each pointer that it reads");
     tryBlocks->setToolTip("Check and time it with every block shape");
     makeLessons();
     addMenu(lessons);
@@ -38,7 +45,7 @@ KernelMenu::KernelMenu(KernelLab &lab, QAction *stop, QWidget *window)
     addSeparator();
     addActions({save, saveAs});
     addSeparator();
-    addActions({run, stress, tryBlocks});
+    addActions({makeInputs, run, stress, sanitize, tryBlocks, tune});
 
     connect(create, &QAction::triggered, this,
             [this] { leave([this] { m_lab.openLesson(newKernel()); }); });
@@ -48,6 +55,7 @@ KernelMenu::KernelMenu(KernelLab &lab, QAction *stop, QWidget *window)
     connect(takeFromRun, &QAction::triggered, this, [this] {
         leave([this, selected = *m_lab.bench().currentRun()] { m_lab.reopen(selected); });
     });
+    connect(makeInputs, &QAction::triggered, this, [this] { askForInputs(m_lab, parentWidget()); });
     connect(&lab, &KernelLab::updated, this, &KernelMenu::enableActions);
     connect(&lab.bench(), &Workbench::runChosen, this, &KernelMenu::enableActions);
     enableActions();
@@ -72,7 +80,7 @@ void KernelMenu::makeLessons()
 void KernelMenu::askForFile()
 {
     askWhatToOpen(parentWidget(), "Open a kernel", QFileDialog::ExistingFile,
-                  {kernelFilter, "All files (*)"},
+                  {sourceFilter, "All files (*)"},
                   [this](const QStringList &paths) { emit fileChosen(paths.value(0)); });
 }
 
@@ -146,6 +154,11 @@ void KernelMenu::enableActions()
     takeFromRun->setEnabled(selected && selected->request.kernel);
     for (QAction *action : {save, saveAs})
         action->setEnabled(m_lab.request().has_value());
-    for (QAction *action : {run, stress, tryBlocks})
+    const KernelLab::Subject subject = m_lab.subject();
+    makeInputs->setEnabled(m_lab.function() && bench.canRun());
+    for (QAction *action : {run, sanitize})
         action->setEnabled(m_lab.canRun());
+    for (QAction *action : {stress, tune})
+        action->setEnabled(m_lab.canRun() && subject != KernelLab::Subject::Program);
+    tryBlocks->setEnabled(m_lab.canRun() && subject == KernelLab::Subject::Kernel);
 }

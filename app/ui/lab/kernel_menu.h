@@ -18,7 +18,9 @@ public:
     bool reopen(const Run &run);
 
     QAction *const create, *const open, *const save, *const saveAs, *const takeFromRun;
-    QAction *const run, *const stress, *const tryBlocks, *const stop; // the owner connects these
+    QAction *const makeInputs;
+    // The owner connects these.
+    QAction *const run, *const stress, *const sanitize, *const tryBlocks, *const tune, *const stop;
     QMenu *const lessons; // each action's data is its index for ga_lesson_at
 
 signals:

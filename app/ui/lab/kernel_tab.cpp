@@ -1,103 +1,17 @@
 #include "ui/lab/kernel_tab.h"
 
 #include "ui/common/parts.h"
+#include "ui/lab/kernel_banner.h"
 #include "ui/lab/kernel_controls.h"
 #include "ui/lab/kernel_details.h"
 #include "ui/lab/kernel_menu.h"
 #include "ui/lab/source_pane.h"
-#include "ui/session/lessons.h"
-#include "ui/session/verdict_banner.h"
 
 #include <QKeyEvent>
 #include <QSplitter>
 
 namespace
 {
-
-// The latest outcome of a kernel or, without one, whether it can run here.
-class KernelBanner : public VerdictBanner
-{
-public:
-    explicit KernelBanner(const KernelLab &lab);
-
-private:
-    void refresh();
-
-    const KernelLab &m_lab;
-};
-
-struct Answer {
-    Badge badge;
-    QString headline, detail;
-    const ga_comparison *judged = nullptr;
-};
-
-Answer answerToFailure(const ga_error &error)
-{
-    const QString unharmed =
-        "Your source and matrices are unharmed, and the next run starts afresh.";
-    const QString message = QString(error.message).simplified();
-    if (error.status == GA_CANCELLED)
-        return {{Glyph::Stop, theme::Tone::Neutral}, "Stopped.", unharmed};
-    if (error.status == GA_DEVICE_FAILED)
-        return {Badge::failure, "The kernel did not finish.", message + ' ' + unharmed};
-    return {Badge::failure, "The kernel could not be run.", message};
-}
-
-Answer answerTo(const KernelOutcome &outcome)
-{
-    if (outcome.error.status != GA_OK)
-        return answerToFailure(outcome.error);
-    if (const Comparison &found = outcome.comparison)
-        return {Badge::of(found->verdict), found->headline,
-                (QString(found->speed) + ' ' + found->detail).trimmed(), &*found};
-    if (outcome.trials)
-        return {Badge::of(outcome.trials->verdict), outcome.trials->headline,
-                outcome.trials->detail};
-    return {Badge::information, "The kernel ran.",
-            "Nothing was checked, as no result is expected."};
-}
-
-Answer prospect(const KernelLab &lab)
-{
-    const ga_device_list *devices = lab.bench().devices();
-    if (const QString &failure = lab.compiler().failure(); !failure.isEmpty())
-        return {Badge::caution, "The kernel can be edited and saved, but not compiled.", failure};
-    if (devices && !lab.gpu())
-        return {Badge::information,
-                "Without a GPU, a kernel is compiled and planned, but cannot run.",
-                devices->no_gpu_reason};
-    return {{Glyph::Run, theme::Tone::Neutral},
-            "Is this kernel right, and how fast is it?",
-            "Run kernel (Ctrl+Enter) holds it against the expected result and the built-in code."};
-}
-
-KernelBanner::KernelBanner(const KernelLab &lab) : m_lab(lab)
-{
-    setObjectName("kernelBanner");
-    reserveLines(1);
-    connect(&lab, &KernelLab::updated, this, &KernelBanner::refresh);
-    connect(&lab.bench().kernels(), &KernelRunner::changed, this, &KernelBanner::refresh);
-    refresh();
-}
-
-void KernelBanner::refresh()
-{
-    if (!m_lab.request())
-        return;
-    const KernelRunner &runner = m_lab.bench().kernels();
-    const KernelOutcome *outcome = runner.outcome();
-    Answer answer = outcome ? answerTo(*outcome) : prospect(m_lab);
-    if (runner.isRunning()) {
-        answer = {Badge::waiting, "Running…", "Esc stops it."};
-    } else if (outcome && !runAlike(outcome->request, *m_lab.request())) {
-        answer.badge = Badge::waiting;
-        answer.headline.prepend("Before the latest change: ");
-    }
-    present(answer.badge, answer.headline, answer.detail, answer.judged);
-    const bool isSampled = outcome && outcome->comparison && outcome->comparison->is_sampled;
-    setFootnote(isSampled ? outcome->comparison->coverage : "");
-}
 
 // The window's keys for Run and Run again, which here would run something else than what is shown.
 bool isRunKey(const QKeyEvent &key)
@@ -157,7 +71,7 @@ QWidget *KernelTab::makeInvitation()
     QPushButton *create = primary(buttonFor(m_menu.create, "New kernel"));
     return invitation(
         "Is your kernel right, and how fast is it?",
-        "Write only the __global__ function, and say what it should compute, such as A * B.\n"
+        "Write a __global__ function or open a file of yours, and say what it should compute.\n"
         "It is launched on your matrices, checked and timed. Or start from a lesson.",
         {hbox({spring(), create, buttonFor(m_menu.open, "Open a .cu file…"), spring()}, 8),
          space(10),
@@ -190,7 +104,7 @@ QWidget *KernelTab::makeWorkPage()
 {
     constexpr int gap = 10;
     auto *source = new SourcePane(m_lab);
-    auto *details = new KernelDetails(m_lab);
+    auto *details = new KernelDetails(m_lab, m_menu);
     source->setContentsMargins(0, 0, gap, 0);
     details->setContentsMargins(gap, 0, 0, 0);
     auto *splitter = new QSplitter;
@@ -199,9 +113,9 @@ QWidget *KernelTab::makeWorkPage()
     splitter->setChildrenCollapsible(false);
     splitter->setSizes({5600, 4400}); // as shares
 
-    QWidget *page =
-        panel(vbox({new KernelControls(m_lab, m_menu), new KernelBanner(m_lab), {splitter, 1}}, 6,
-                   pageMargins));
+    QWidget *page = panel(
+        vbox({new KernelControls(m_lab, m_menu), new KernelBanner(m_lab, m_menu), {splitter, 1}}, 6,
+             pageMargins));
     page->setFocusProxy(source);
     return page;
 }

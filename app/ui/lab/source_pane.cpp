@@ -2,6 +2,7 @@
 
 #include "ui/common/text.h"
 #include "ui/lab/cuda_lexer.h"
+#include "ui/lab/rows.h"
 #include "ui/session/lessons.h"
 
 #include <QLineEdit>
@@ -28,10 +29,38 @@ CodeEditor::Mark markOf(const ga_diagnostic &found)
 QString summaryOf(const ga_program &program)
 {
     const qint64 warnings = countOf(program, false);
+    if (!program.is_compiled && program.diagnostic_count == 0)
+        return "Not compiled";
     return text::dotted({program.is_compiled
                              ? QString("Compiled for sm_%1").arg(program.architecture)
                              : text::count(countOf(program, true), "error"),
                          warnings > 0 ? text::count(warnings, "warning") : QString()});
+}
+
+// What the source offers to run: its kernels, and then its host code.
+struct Choices {
+    QStringList kernels, hosts;
+};
+
+Choices choicesIn(const ga_program &program)
+{
+    Choices choices;
+    QStringList names;
+    for (size_t i = 0; i < program.function_count; i++)
+        names << program.functions[i]->name;
+    for (int i = 0; i < names.size(); i++) {
+        const ga_function &function = *program.functions[i];
+        (function.is_launcher ? choices.hosts : choices.kernels)
+            << (names.count(names[i]) > 1 ? function.signature : names[i]);
+    }
+    if (program.has_main)
+        choices.hosts << Kernel::mainFunction;
+    for (const QString &name : QString(program.host_functions).split(", ", Qt::SkipEmptyParts)) {
+        if (!names.contains(name))
+            choices.hosts << name;
+    }
+    choices.hosts.removeDuplicates();
+    return choices;
 }
 
 } // namespace
@@ -50,6 +79,7 @@ SourcePane::SourcePane(KernelLab &lab)
     setFocusProxy(m_editor);
 
     connect(m_editor, &CodeEditor::textChanged, this, [this] {
+        m_revealsChosen = false;
         m_lab.edit([this](RunRequest &request) { request.kernel->source = m_editor->text(); });
     });
     const auto goTo = [this](const QListWidgetItem *item) {
@@ -63,6 +93,9 @@ SourcePane::SourcePane(KernelLab &lab)
     connect(&lab, &KernelLab::replaced, this, &SourcePane::showKernel);
     connect(&lab, &KernelLab::updated, this, &SourcePane::showState);
     connect(&lab.compiler(), &KernelCompiler::finished, this, &SourcePane::showProgram);
+    connect(&lab, &KernelLab::changed, this, &SourcePane::showFunction);
+    connect(&lab, &KernelLab::lineChosen, this, [this](int line) { m_editor->goTo(line, 0); });
+    connect(&lab.bench().kernels(), &KernelRunner::changed, this, &SourcePane::markLines);
     showKernel();
     showState();
 }
@@ -72,11 +105,11 @@ QLayout *SourcePane::makeHeader()
     m_fileName->named("kernelFile")->bold()->elide();
     m_fileName->setMinimumHeight(m_function->sizeHint().height());
     m_state->named("compilerState");
-    m_function->setToolTip("The kernel to launch. Give a template its arguments, as in tiled<32>");
+    m_function->setToolTip("A kernel, a launcher, or main for the whole program. Give a template "
+                           "its arguments, as in tiled<32>");
     m_function->setEditable(true);
     m_function->setCompleter(nullptr);
     m_function->setInsertPolicy(QComboBox::NoInsert);
-    m_function->lineEdit()->setPlaceholderText("Choose a kernel");
     m_function->setFixedWidth(210);
     return hbox({{m_fileName, 1}, m_state, m_function}, 10);
 }
@@ -89,6 +122,7 @@ void SourcePane::showKernel()
     m_editor->setSource(m_lab.kernel().source);
     m_function->clear();
     m_function->hide();
+    m_revealsChosen = true;
     showProgram();
 }
 
@@ -106,7 +140,8 @@ void SourcePane::showState()
 
     const KernelCompiler &compiler = m_lab.compiler();
     const ga_program *program = compiler.isPending() ? nullptr : compiler.program();
-    m_state->setInk(program && !program->is_compiled ? Label::Error : Label::Faint);
+    m_state->setInk(program && !program->is_compiled && !program->needs_nvcc ? Label::Error
+                                                                             : Label::Faint);
     m_state->setText(compiler.isPending() ? "Compiling…"
                      : program            ? summaryOf(*program)
                                           : "Not compiled");
@@ -114,39 +149,90 @@ void SourcePane::showState()
 
 void SourcePane::showProgram()
 {
+    markLines();
+    if (const ga_program *program = m_lab.compiler().program()) {
+        offerFunctions(*program);
+        if (std::exchange(m_revealsChosen, false) && program->chosen)
+            m_editor->reveal(program->chosen->line);
+    }
+    showFunction();
+    listDiagnostics();
+}
+
+void SourcePane::markLines()
+{
     const ga_program *program = m_lab.compiler().program();
+    const KernelOutcome *outcome = m_lab.bench().kernels().outcome();
     m_editor->clearMarks();
     for (size_t i = 0; program && i < program->diagnostic_count; i++) {
         if (const ga_diagnostic &found = *program->diagnostics[i]; found.line > 0)
             m_editor->mark(markOf(found), found.line, found.column);
     }
-    if (program && program->is_compiled)
-        offerFunctions(*program);
-    else if (!m_lab.kernel().function.isEmpty()) // its arguments may be the error
-        offerFunctions({});
-    listDiagnostics();
+    if (!outcome || !outcome->examination || !m_lab.request() ||
+        !outcome->request.kernel->compilesLike(m_lab.kernel()))
+        return;
+    // Of those on one line, the first has the last word.
+    for (size_t i = outcome->examination->defect_count; i-- > 0;) {
+        const ga_defect &defect = *outcome->examination->defects[i];
+        if (!defect.is_in_source || defect.line < 1)
+            continue;
+        m_editor->mark(defect.is_noticed ? CodeEditor::WarningMark : CodeEditor::ErrorMark,
+                       defect.line, 0);
+        if (defect.other_line > 0 && defect.other_line != defect.line) {
+            m_editor->mark(CodeEditor::ErrorMark, defect.other_line, 0);
+            m_editor->explain(defect.other_line, QString("races with line %1").arg(defect.line));
+            m_editor->explain(defect.line, QString("races with line %1").arg(defect.other_line));
+        } else if (!defect.is_noticed) {
+            m_editor->explain(defect.line, faultOf(defect).section(". ", 0, 0));
+        }
+    }
 }
 
+// What was on offer stays while a line is half typed.
 void SourcePane::offerFunctions(const ga_program &program)
 {
-    QStringList names;
-    for (size_t i = 0; i < program.function_count; i++)
-        names << program.functions[i]->name;
-    const QString wanted = m_lab.kernel().function;
-    m_function->setVisible(names.size() > 1 || !wanted.isEmpty() ||
-                           (!names.isEmpty() && !program.chosen));
-    if (m_function->hasFocus() && m_function->count() == names.size()) // it is being typed into
+    if (!program.is_compiled && m_function->count() > 0)
         return;
+    const auto [kernels, hosts] = choicesIn(program);
+    m_function->setVisible(kernels.size() + hosts.size() > 1 ||
+                           (program.is_compiled && !kernels.isEmpty() && !program.chosen));
+    m_function->lineEdit()->setPlaceholderText(program.chosen ? program.chosen->name
+                                                              : "Choose what to run");
+    const QString typed = m_function->currentText();
+    const int cursor = m_function->lineEdit()->cursorPosition();
     m_function->clear();
-    for (int i = 0; i < names.size(); i++)
-        m_function->addItem(names.count(names[i]) > 1 ? program.functions[i]->signature : names[i]);
+    m_function->addItems(kernels);
+    if (!kernels.isEmpty() && !hosts.isEmpty())
+        m_function->insertSeparator(m_function->count());
+    for (const QString &name : hosts) {
+        m_function->addItem(name);
+        m_function->setItemData(m_function->count() - 1, "Host code, which runs with your rights",
+                                Qt::ToolTipRole);
+    }
     m_function->view()->setMinimumWidth(m_function->view()->sizeHintForColumn(0) + 12);
-    m_function->setCurrentIndex(m_function->findText(wanted));
+    m_function->setCurrentIndex(typed.isEmpty() ? -1 : m_function->findText(typed));
+    m_function->setEditText(typed);
+    m_function->lineEdit()->setCursorPosition(cursor);
+}
+
+void SourcePane::showFunction()
+{
+    if (!m_lab.request())
+        return;
+    const QString &wanted = m_lab.kernel().function;
+    if (!wanted.isEmpty())
+        m_function->show();
+    if (m_function->currentText().trimmed() == wanted ||
+        (wanted.isEmpty() && m_function->hasFocus()))
+        return;
+    m_function->setCurrentIndex(wanted.isEmpty() ? -1 : m_function->findText(wanted));
     m_function->setEditText(wanted);
+    m_function->lineEdit()->setCursorPosition(0);
 }
 
 void SourcePane::chooseFunction()
 {
+    m_revealsChosen = true;
     m_lab.edit([this](RunRequest &request) {
         request.kernel->function = m_function->currentText().trimmed();
     });
@@ -166,6 +252,10 @@ void SourcePane::listDiagnostics()
             (found.line > 0 ? QString("Line %1: ").arg(found.line) : "") + found.message,
             {found.column, found.line});
     }
+    if (program && !program->is_compiled && !program->needs_nvcc && program->diagnostic_count == 0)
+        add(Badge::failure, program->problem);
+    if (!m_lab.compiler().failure().isEmpty() && m_lab.bench().kernels().outcome())
+        add(Badge::caution, m_lab.compiler().failure()); // for which the banner has no room
     if (program && program->remark[0])
         add(Badge::information, program->remark);
 

@@ -19,6 +19,8 @@ private:
     void showState();
     void showProgram();
     void offerFunctions(const ga_program &program);
+    void showFunction();
+    void markLines();
     void listDiagnostics();
     void chooseFunction();
 
@@ -28,4 +30,5 @@ private:
     QComboBox *m_function = described(new QComboBox, "Function");
     CodeEditor *m_editor;
     QListWidget *m_diagnostics = described(new QListWidget, "Compiler's messages");
+    bool m_revealsChosen = false; // once it is compiled
 };

@@ -1,4 +1,4 @@
-#include "ui/lab/block_map.h"
+#include "ui/lab/trial_map.h"
 
 #include "ui/common/icons.h"
 #include "ui/common/input.h"
@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 namespace
 {
@@ -18,17 +17,17 @@ constexpr int tallestCell = 44;
 constexpr int rim = 2; // for the frame round the current cell
 constexpr double radius = 3;
 
-int rankOf(const std::vector<int> &sides, int side)
+// Numbers rise, and anything else stays as it was tried.
+QStringList valuesOf(const std::vector<const ga_trial *> &trials, const TrialMap::Axis &axis)
 {
-    return static_cast<int>(std::find(sides.begin(), sides.end(), side) - sides.begin());
-}
-
-std::vector<int> sidesOf(const std::vector<const ga_trial *> &trials, int axis)
-{
-    std::set<int> sides;
+    QStringList values;
     for (const ga_trial *trial : trials)
-        sides.insert(trial->shape.block[axis]);
-    return {sides.begin(), sides.end()};
+        values << axis.valueOf(*trial);
+    values.removeDuplicates();
+    std::stable_sort(values.begin(), values.end(), [](const QString &first, const QString &second) {
+        return first.toDouble() < second.toDouble();
+    });
+    return values;
 }
 
 QString figure(double slowdown)
@@ -38,63 +37,76 @@ QString figure(double slowdown)
 
 } // namespace
 
-BlockMap::BlockMap()
+TrialMap::TrialMap()
 {
-    setAccessibleName("Block shapes");
+    setAccessibleName("Map of the candidates");
     setFont(theme::font(0.88));
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
 }
 
-void BlockMap::present(std::shared_ptr<const ga_trials> trials)
+void TrialMap::present(std::shared_ptr<const ga_trials> trials, Axis across, Axis down)
 {
     m_owner = std::move(trials);
     m_trials.assign(m_owner->trials, m_owner->trials + m_owner->count);
-    m_widths = sidesOf(m_trials, 0);
-    m_heights = sidesOf(m_trials, 1);
+    m_across = std::move(across);
+    m_down = std::move(down);
+    for (Axis *axis : {&m_across, &m_down})
+        axis->values = valuesOf(m_trials, *axis);
     m_scaleEnd = ga_slowdown_end(m_owner.get());
-    const int columns = static_cast<int>(m_widths.size());
-    const int rows = static_cast<int>(m_heights.size());
     m_hasFreeCorner = std::none_of(m_trials.begin(), m_trials.end(), [&](const ga_trial *trial) {
-        return slotOf(*trial).x() >= columns / 2 && slotOf(*trial).y() >= rows - 2;
+        return slotOf(*trial).x() >= columns() / 2 && slotOf(*trial).y() >= rows() - 2;
     });
-    const int line = fontMetrics().height();
-    const int rest = line + 2 * rim + (m_hasFreeCorner ? 0 : colourScaleHeight(fontMetrics()));
-    setMinimumSize((columns + 1) * fontMetrics().horizontalAdvance("1024 "),
-                   rest + rows * (line + 2));
-    setMaximumHeight(rest + rows * tallestCell);
+    const int rest = axisHeight() + rim + (m_hasFreeCorner ? 0 : colourScaleHeight(fontMetrics()));
+    setMinimumSize(axisWidth() + columns() * fontMetrics().horizontalAdvance("1024 "),
+                   rest + rows() * (fontMetrics().height() + 2));
+    setMaximumHeight(rest + rows() * tallestCell);
     point(nullptr, m_owner->notable || m_trials.empty() ? m_owner->notable : m_trials.front());
 }
 
-QPoint BlockMap::slotOf(const ga_trial &trial) const
+QPoint TrialMap::slotOf(const ga_trial &trial) const
 {
-    return {rankOf(m_widths, trial.shape.block[0]), rankOf(m_heights, trial.shape.block[1])};
+    return {static_cast<int>(m_across.values.indexOf(m_across.valueOf(trial))),
+            static_cast<int>(m_down.values.indexOf(m_down.valueOf(trial)))};
+}
+
+// A name of one letter stands before its first value, and a longer one has a line of its own.
+int TrialMap::axisWidth() const
+{
+    int widest = 0;
+    for (const QString &value : m_down.values)
+        widest = std::max(widest, fontMetrics().horizontalAdvance("y " + value));
+    return std::max(widest, fontMetrics().horizontalAdvance(m_down.name)) + 8;
+}
+
+int TrialMap::axisHeight() const
+{
+    return (m_across.name.size() > 1 || m_down.name.size() > 1 ? 2 : 1) * fontMetrics().height() +
+           rim;
 }
 
 // Column -1 and row -1 are the axes.
-QRectF BlockMap::rectAt(QPoint slot) const
+QRectF TrialMap::rectAt(QPoint slot) const
 {
-    const int left = fontMetrics().horizontalAdvance("y 1024 ");
-    const int top = fontMetrics().height() + rim;
+    const int left = axisWidth();
+    const int top = axisHeight();
     const int below = rim + (m_hasFreeCorner ? 0 : colourScaleHeight(fontMetrics()));
-    const int wide =
-        std::min((width() - left - rim) / static_cast<int>(m_widths.size()), widestCell);
-    const int high = (height() - top - below) / static_cast<int>(m_heights.size());
+    const int wide = std::min((width() - left - rim) / columns(), widestCell);
+    const int high = (height() - top - below) / rows();
     return QRect(slot.x() < 0 ? 0 : left + slot.x() * wide,
                  slot.y() < 0 ? 0 : top + slot.y() * high, slot.x() < 0 ? left : wide,
                  slot.y() < 0 ? top : high);
 }
 
-QRectF BlockMap::scaleBar() const
+QRectF TrialMap::scaleBar() const
 {
-    const int columns = static_cast<int>(m_widths.size());
-    const QRectF last = rectAt({columns - 1, static_cast<int>(m_heights.size()) - 1});
-    const double left = rectAt({m_hasFreeCorner ? columns / 2 : 0, 0}).left() + 1;
+    const QRectF last = rectAt({columns() - 1, rows() - 1});
+    const double left = rectAt({m_hasFreeCorner ? columns() / 2 : 0, 0}).left() + 1;
     const double top = last.bottom() - (m_hasFreeCorner ? colourScaleHeight(fontMetrics()) : 0);
     return {left, top + 6, std::max(last.right() - 1 - left, 180.0), 8};
 }
 
-const ga_trial *BlockMap::trialAt(QPointF pixel) const
+const ga_trial *TrialMap::trialAt(QPointF pixel) const
 {
     const auto found = std::find_if(m_trials.begin(), m_trials.end(), [&](const ga_trial *trial) {
         return rectOf(*trial).contains(pixel);
@@ -102,7 +114,7 @@ const ga_trial *BlockMap::trialAt(QPointF pixel) const
     return found == m_trials.end() ? nullptr : *found;
 }
 
-void BlockMap::point(const ga_trial *hovered, const ga_trial *selected)
+void TrialMap::point(const ga_trial *hovered, const ga_trial *selected)
 {
     m_hovered = hovered;
     m_selected = selected;
@@ -111,57 +123,67 @@ void BlockMap::point(const ga_trial *hovered, const ga_trial *selected)
     emit currentChanged();
 }
 
-void BlockMap::step(QPoint direction)
+void TrialMap::step(QPoint direction)
 {
     if (const ga_trial *next = trialAt(rectAt(slotOf(*m_selected) + direction).center()))
         point(nullptr, next);
 }
 
-void BlockMap::choose()
+void TrialMap::choose()
 {
-    emit chosen(m_selected->shape.block[0], m_selected->shape.block[1]);
+    emit chosen(m_selected);
 }
 
-void BlockMap::paintAxes(QPainter &painter) const
+void TrialMap::paintAxes(QPainter &painter) const
 {
     painter.setPen(theme::faintText(palette()));
-    for (int column = 0; column < static_cast<int>(m_widths.size()); column++) {
-        painter.drawText(rectAt({column, -1}), Qt::AlignHCenter,
-                         (column == 0 ? "x " : "") +
-                             QString::number(m_widths[static_cast<size_t>(column)]));
-    }
-    for (int row = 0; row < static_cast<int>(m_heights.size()); row++) {
+    const bool namesApart = axisHeight() > fontMetrics().height() + rim;
+    const auto label = [namesApart](const Axis &axis, int index) {
+        return (index == 0 && !namesApart ? axis.name + ' ' : QString()) + axis.values[index];
+    };
+    const auto cell = [this](QPoint slot) { return rectAt(slot).adjusted(0, 0, 0, -rim); };
+    for (int column = 0; column < columns(); column++)
+        painter.drawText(cell({column, -1}), Qt::AlignHCenter | Qt::AlignBottom,
+                         label(m_across, column));
+    for (int row = 0; row < rows(); row++)
         painter.drawText(rectAt({-1, row}).adjusted(0, 0, -6, 0), Qt::AlignRight | Qt::AlignVCenter,
-                         (row == 0 ? "y " : "") +
-                             QString::number(m_heights[static_cast<size_t>(row)]));
-    }
+                         label(m_down, row));
+    if (!namesApart)
+        return;
+    painter.setPen(palette().color(QPalette::Text));
+    painter.drawText(cell({0, -1}) | cell({columns() - 1, -1}), Qt::AlignHCenter | Qt::TextDontClip,
+                     m_across.name);
+    painter.drawText(cell({-1, -1}).adjusted(0, 0, -6, 0), Qt::AlignRight | Qt::AlignBottom,
+                     m_down.name);
 }
 
-void BlockMap::paintTrial(QPainter &painter, const ga_trial &trial) const
+void TrialMap::paintTrial(QPainter &painter, const ga_trial &trial) const
 {
     const QRectF cell = rectOf(trial).adjusted(1, 1, -1, -1);
-    const bool isWrong = trial.verdict == GA_WRONG;
+    const bool isTimed = trial.slowdown > 0;
     const bool isBest = &trial == m_owner->notable;
-    const QColor bad = theme::colour(theme::Tone::Bad, palette());
-    const QColor fill = isWrong ? theme::blend(palette().color(QPalette::Base), bad, 0.14)
-                                : QColor(ga_slowdown_colour(trial.slowdown, m_scaleEnd));
+    const QColor tone = trial.is_skipped ? theme::faintText(palette())
+                                         : theme::colour(Badge::of(trial.verdict).tone, palette());
+    const QColor fill = isTimed ? QColor(ga_slowdown_colour(trial.slowdown, m_scaleEnd))
+                                : theme::blend(palette().color(QPalette::Base), tone, 0.14);
     theme::fillRounded(painter, cell, fill, radius);
 
     QFont ink = font();
     ink.setBold(isBest);
     painter.setFont(ink);
-    painter.setPen(isWrong ? bad : theme::inkOn(fill));
+    painter.setPen(isTimed ? theme::inkOn(fill) : tone);
     const bool isDoubtful = trial.verdict == GA_IMPRECISE || trial.verdict == GA_UNDECIDED;
-    const QString words = isWrong  ? "wrong"
-                          : isBest ? "best"
-                                   : figure(trial.slowdown) + (isDoubtful ? "?" : "");
-    if (isWrong && painter.fontMetrics().horizontalAdvance(words) + 4 > cell.width())
-        paintGlyph(painter, Glyph::Close, {cell.center() - QPointF(6, 6), QSizeF(12, 12)}, bad);
+    const QString words = trial.is_skipped ? "skipped"
+                          : !isTimed       ? ga_verdict_name(trial.verdict)
+                          : isBest         ? "best"
+                                           : figure(trial.slowdown) + (isDoubtful ? "?" : "");
+    if (!isTimed && painter.fontMetrics().horizontalAdvance(words) + 4 > cell.width())
+        paintGlyph(painter, Glyph::Close, {cell.center() - QPointF(6, 6), QSizeF(12, 12)}, tone);
     else
         painter.drawText(cell, Qt::AlignCenter, words);
 }
 
-void BlockMap::paintScale(QPainter &painter) const
+void TrialMap::paintScale(QPainter &painter) const
 {
     painter.setFont(font());
     painter.setPen(theme::faintText(palette()));
@@ -172,7 +194,7 @@ void BlockMap::paintScale(QPainter &painter) const
                   {"1×", "time over the best (log)", figure(m_scaleEnd) + "×"});
 }
 
-void BlockMap::paintEvent(QPaintEvent * /*event*/)
+void TrialMap::paintEvent(QPaintEvent * /*event*/)
 {
     if (m_trials.empty())
         return;
@@ -188,12 +210,12 @@ void BlockMap::paintEvent(QPaintEvent * /*event*/)
     painter.drawRoundedRect(rectOf(*current()), radius + 1, radius + 1);
 }
 
-void BlockMap::mouseMoveEvent(QMouseEvent *event)
+void TrialMap::mouseMoveEvent(QMouseEvent *event)
 {
     point(trialAt(event->pos()), m_selected);
 }
 
-void BlockMap::mousePressEvent(QMouseEvent *event)
+void TrialMap::mousePressEvent(QMouseEvent *event)
 {
     const ga_trial *trial = trialAt(event->pos());
     if (!trial || event->button() != Qt::LeftButton)
@@ -202,12 +224,12 @@ void BlockMap::mousePressEvent(QMouseEvent *event)
     choose();
 }
 
-void BlockMap::leaveEvent(QEvent * /*event*/)
+void TrialMap::leaveEvent(QEvent * /*event*/)
 {
     point(nullptr, m_selected);
 }
 
-void BlockMap::keyPressEvent(QKeyEvent *event)
+void TrialMap::keyPressEvent(QKeyEvent *event)
 {
     if (const auto arrow = arrowOf(*event); arrow && m_selected)
         step(*arrow);

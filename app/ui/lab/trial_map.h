@@ -4,24 +4,32 @@
 
 #include <QWidget>
 
+#include <functional>
 #include <memory>
 #include <vector>
 
-// A heat map of block shapes: a column for each width, and a row for each height.
-class BlockMap : public QWidget
+// A heat map of candidates that differ in two values: a column for each of one, a row for the
+// other.
+class TrialMap : public QWidget
 {
     Q_OBJECT
 
 public:
-    BlockMap();
+    TrialMap();
 
-    void present(std::shared_ptr<const ga_trials> trials);
+    struct Axis {
+        QString name;
+        std::function<QString(const ga_trial &)> valueOf;
+        QStringList values{}; // found by the map
+    };
+
+    void present(std::shared_ptr<const ga_trials> trials, Axis across, Axis down);
     const ga_trial *current() const { return m_hovered ? m_hovered : m_selected; } // may be null
     QRectF rectOf(const ga_trial &trial) const { return rectAt(slotOf(trial)); }
 
 signals:
     void currentChanged();
-    void chosen(int x, int y);
+    void chosen(const ga_trial *trial);
 
 protected:
     void paintEvent(QPaintEvent *event) override;
@@ -32,6 +40,10 @@ protected:
 
 private:
     QPoint slotOf(const ga_trial &trial) const; // its column and row
+    int columns() const { return static_cast<int>(m_across.values.size()); }
+    int rows() const { return static_cast<int>(m_down.values.size()); }
+    int axisWidth() const;
+    int axisHeight() const;
     QRectF rectAt(QPoint slot) const;
     QRectF scaleBar() const;
     const ga_trial *trialAt(QPointF pixel) const;
@@ -44,7 +56,7 @@ private:
 
     std::shared_ptr<const ga_trials> m_owner;
     std::vector<const ga_trial *> m_trials;
-    std::vector<int> m_widths, m_heights;
+    Axis m_across, m_down;
     double m_scaleEnd = 2;
     bool m_hasFreeCorner = false; // for the scale, since no block is both wide and high
     const ga_trial *m_hovered = nullptr;

@@ -1,40 +1,32 @@
 #pragma once
 
-#include "gpuarith.h"
 #include "ui/common/parts.h"
-#include "ui/lab/block_map.h"
-#include "ui/session/verdict_banner.h"
+#include "ui/lab/row_list.h"
+#include "ui/lab/trial_map.h"
+#include "ui/session/kernel_runner.h"
 
-#include <QTreeWidget>
-
-#include <memory>
-
-// The outcome of trying block shapes, or of a stress.
-class TrialsView : public QStackedWidget
+// Ranked candidates: block shapes, or the values of defines.
+class TuneView : public QStackedWidget
 {
     Q_OBJECT
 
 public:
-    TrialsView();
+    TuneView();
 
-    void showBlocks(std::shared_ptr<const ga_trials> trials);
-    void showStress(const std::shared_ptr<const ga_trials> &trials);
+    void showBlocks(Trials trials);
+    void showTuning(Trials trials); // as a map if it has two names, and else as bars
     void clear() { setCurrentIndex(0); }
-    void setBannerShown(bool isShown)
-    {
-        m_banner->setVisible(isShown);
-    } // not while another says the same
 
 signals:
-    void blockChosen(int x, int y);
+    void chosen(const QStringList &settings); // as for Kernel::adopt
 
 private:
-    void present(const ga_trials &trials, bool isStress);
+    void choose(const ga_trial *trial);
     void readOut();
 
-    VerdictBanner *m_banner = new VerdictBanner;
-    QWidget *m_blocks = new QWidget;
-    BlockMap *m_map = new BlockMap;
+    Trials m_trials;
+    bool m_areBlocks = false;
+    TrialMap *m_map = new TrialMap;
     Label *m_readout = Label::make()->named("trial")->wrap();
-    QTreeWidget *m_shapes = described(new QTreeWidget, "Shapes tried");
+    RowList *m_ranking = new RowList("Ranking");
 };

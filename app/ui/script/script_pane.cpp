@@ -1,9 +1,9 @@
 #include "ui/script/script_pane.h"
 
+#include "ui/common/matlab_lexer.h"
 #include "ui/common/text.h"
 #include "ui/script/find_field.h"
 #include "ui/script/line_margin.h"
-#include "ui/script/matlab_lexer.h"
 #include "ui/session/command_bar.h"
 
 #include <QRegularExpression>

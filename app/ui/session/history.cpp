@@ -85,6 +85,18 @@ int History::conclude(quint64 check, Run run, const std::vector<NamedMatrix> &he
     return -1;
 }
 
+int History::revise(const Comparison &comparison, const std::function<void(Run &)> &change)
+{
+    for (int row = 0; row < rowCount(); row++) {
+        if (m_runs[row].comparison != comparison)
+            continue;
+        change(m_runs[row]);
+        emit dataChanged(index(row), index(row));
+        return row;
+    }
+    return -1;
+}
+
 void History::keepToBudget(const std::vector<NamedMatrix> &heldAnyway)
 {
     std::vector<const ga_matrix *> held;

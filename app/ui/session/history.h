@@ -26,6 +26,8 @@ public:
     void add(Run run, const std::vector<NamedMatrix> &heldAnyway = {});
     // Puts the outcome of a check in the place of the run that awaits it. Returns that row, or -1.
     int conclude(quint64 check, Run run, const std::vector<NamedMatrix> &heldAnyway);
+    // Changes the run that has this comparison. Returns its row, or -1.
+    int revise(const Comparison &comparison, const std::function<void(Run &)> &change);
 
 private:
     void keepToBudget(const std::vector<NamedMatrix> &heldAnyway);

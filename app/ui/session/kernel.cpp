@@ -7,37 +7,76 @@
 #include <algorithm>
 #include <tuple>
 
+namespace
+{
+
+QStringList listOf(const char *const *items, size_t count)
+{
+    QStringList list;
+    for (size_t i = 0; i < count; i++)
+        list << items[i];
+    return list;
+}
+
+QString nameIn(const QString &setting)
+{
+    return setting.section('=', 0, 0);
+}
+
+} // namespace
+
 Kernel Kernel::of(const ga_kernel_spec &spec)
 {
     Kernel kernel;
     kernel.source = spec.source;
-    kernel.fileName = spec.file_name;
-    kernel.function = spec.function;
+    kernel.fileName = QFileInfo(spec.file_name).fileName();
+    kernel.function = spec.is_program               ? mainFunction
+                      : spec.entry && spec.entry[0] ? spec.entry
+                                                    : spec.function;
     kernel.variant = spec.variant;
-    for (size_t i = 0; i < spec.argument_count; i++)
-        kernel.arguments << spec.arguments[i];
-    kernel.block = {spec.block_x, spec.block_y};
+    kernel.arguments = listOf(spec.arguments, spec.argument_count);
+    kernel.block = spec.block;
+    if (kernel.block.isEmpty() && spec.block_x > 0)
+        kernel.block = QString::number(spec.block_x) +
+                       (spec.block_y > 1 ? 'x' + QString::number(spec.block_y) : QString());
     kernel.grid = spec.grid;
     kernel.shared = spec.shared;
     kernel.usesFastMath = spec.fast_math;
     kernel.zeroesResult = spec.zero_result;
+    kernel.passesHostMemory = spec.passes_host_memory;
     if (spec.limit_ms > 0)
         kernel.limitMs = spec.limit_ms;
+    kernel.mainArguments = spec.main_arguments;
+    kernel.folders = listOf(spec.folders, spec.folder_count);
+    kernel.defines = listOf(spec.defines, spec.define_count);
+    kernel.sources = listOf(spec.sources, spec.source_count);
+    kernel.needs = listOf(spec.needs, spec.need_count);
+    kernel.tunings = listOf(spec.tunings, spec.tuning_count);
+    kernel.generators = listOf(spec.generators, spec.generator_count);
     return kernel;
+}
+
+bool Kernel::compilesLike(const Kernel &other) const
+{
+    const auto all = [](const Kernel &k) {
+        return std::tie(k.source, k.function, k.usesFastMath, k.folders, k.defines, k.sources);
+    };
+    return all(*this) == all(other);
 }
 
 bool Kernel::runsLike(const Kernel &other) const
 {
     const auto all = [](const Kernel &k) {
-        return std::tie(k.source, k.function, k.variant, k.arguments, k.block, k.grid, k.shared,
-                        k.usesFastMath, k.zeroesResult, k.limitMs);
+        return std::tie(k.variant, k.arguments, k.block, k.grid, k.shared, k.zeroesResult,
+                        k.passesHostMemory, k.limitMs, k.mainArguments, k.needs);
     };
-    return all(*this) == all(other);
+    return compilesLike(other) && all(*this) == all(other);
 }
 
 bool Kernel::operator==(const Kernel &other) const
 {
-    return runsLike(other) && fileName == other.fileName && path == other.path;
+    return runsLike(other) && fileName == other.fileName && path == other.path &&
+           tunings == other.tunings;
 }
 
 QString Kernel::argument(const QString &parameter) const
@@ -55,6 +94,19 @@ void Kernel::setArgument(const QString &parameter, const QString &value)
     if (!value.isEmpty())
         arguments << parameter + '=' + value;
     arguments.sort(); // so that the order in which they were typed makes no difference
+}
+
+void Kernel::adopt(const QStringList &settings)
+{
+    for (const QString &setting : settings) {
+        const QString name = nameIn(setting);
+        const auto hasName = [&name](const QString &define) { return nameIn(define) == name; };
+        defines.erase(std::remove_if(defines.begin(), defines.end(), hasName), defines.end());
+        if (name == "block") // which has a field of its own
+            block = setting.section('=', 1);
+        else
+            defines << setting;
+    }
 }
 
 bool Kernel::isInFile() const

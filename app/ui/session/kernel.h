@@ -3,27 +3,37 @@
 
 #include "gpuarith.h"
 
-#include <QSize>
 #include <QStringList>
 
 // The fields are those of ga_kernel_spec.
 struct Kernel {
+    static constexpr const char *mainFunction = "main";
+
     QString source;
     QString fileName;
     QString path; // the file that it came from or was saved as, which may hold something else now
-    QString function, variant;
+    QString function; // a kernel, a launcher, or the main
+    QString variant;
     QStringList arguments;
-    QSize block{0, 0};
-    QString grid, shared;
-    bool usesFastMath = false, zeroesResult = false;
+    QString block, grid, shared;
+    bool usesFastMath = false, zeroesResult = false, passesHostMemory = false;
     double limitMs = GA_KERNEL_LIMIT_MS;
+    QString mainArguments;
+    QStringList folders, defines, sources, needs, tunings;
+    // These two are found when it is started, and are no part of a comparison of kernels.
+    QStringList generators;
+    QStringList boundValues; // of all its parameters; no file keeps them
 
     static Kernel of(const ga_kernel_spec &spec);
 
+    bool isProgram() const { return function == mainFunction; }
+    bool compilesLike(const Kernel &other) const;
     bool runsLike(const Kernel &other) const; // whatever their files
     bool operator==(const Kernel &other) const;
     QString argument(const QString &parameter) const; // empty if none is given
     void setArgument(const QString &parameter, const QString &value);
+    // "NAME=VALUE". Each takes the place of what was given for that name.
+    void adopt(const QStringList &settings);
     bool isInFile() const; // reads `path` to see whether it holds the source
 };
 

@@ -11,6 +11,8 @@ Report::Report(Run run, std::shared_ptr<ga_device_list> hardware)
         m_inputs.push_back(describe(input));
         m_inputPages.push_back(input.shape.pages);
     }
+    if (request.kernel)
+        takeGenerators(request.kernel->generators);
     for (const QString &note : m_run.notes)
         m_notes.push_back(m_request.keepBytes(note.toUtf8()));
 
@@ -32,6 +34,23 @@ Report::Report(Run run, std::shared_ptr<ga_device_list> hardware)
         m_report.kernel_path = m_request.keepBytes(QFile::encodeName(request.kernel->path));
 }
 
+// From a file, a float64 input would not take its pointer's type, and one that is made of sizes
+// would not follow them. So the command then makes its inputs as the kernel's own arguments.
+void Report::takeGenerators(const QStringList &generators)
+{
+    std::vector<ga_report_input> generated = m_inputs;
+    for (ga_report_input &input : generated) {
+        for (const QString &generator : generators) {
+            if (generator.section('=', 0, 0) != input.name)
+                continue;
+            m_report.has_arguments |= !input.expression || input.shape.dtype == GA_FLOAT64;
+            input.expression = m_request.keep(generator.section('=', 1));
+        }
+    }
+    if (m_report.has_arguments)
+        m_inputs = generated;
+}
+
 QString Report::command(QStringList &caveats) const
 {
     ga_error error{};
@@ -39,6 +58,8 @@ QString Report::command(QStringList &caveats) const
     QString text;
     if (ga_report_text(get(), GA_REPORT_COMMAND, call.observer, into(text), call.error) != GA_OK)
         caveats << error.message;
+    if (m_report.has_arguments)
+        caveats << "The command makes its inputs anew, so random ones get other values.";
     return text;
 }
 

@@ -19,6 +19,7 @@ public:
     QString command(QStringList &caveats) const;
 
 private:
+    void takeGenerators(const QStringList &generators);
     ga_report_input describe(const RunInput &input);
 
     Run m_run;

@@ -1,7 +1,15 @@
 #include "ui/session/request.h"
 
 #include <QRegularExpression>
-#include <QSet>
+
+QSet<QString> wordsIn(const QString &text)
+{
+    static const QRegularExpression word("[A-Za-z_]\\w*");
+    QSet<QString> words;
+    for (auto found = word.globalMatch(text); found.hasNext();)
+        words << found.next().captured();
+    return words;
+}
 
 namespace
 {
@@ -9,17 +17,23 @@ namespace
 // In lower case, as a message may say "Did you mean 'A'?".
 QSet<QString> wordsOf(const RunRequest &request)
 {
-    static const QRegularExpression word("[a-z_]\\w*");
     QStringList texts{request.expression};
-    if (request.kernel)
-        texts << request.kernel->arguments << request.kernel->grid << request.kernel->shared;
-    QSet<QString> words;
-    for (auto found = word.globalMatch(texts.join(' ').toLower()); found.hasNext();)
-        words << found.next().captured();
-    return words;
+    if (const std::optional<Kernel> &kernel = request.kernel)
+        texts << kernel->source << kernel->arguments << kernel->block << kernel->grid
+              << kernel->shared << kernel->generators;
+    return wordsIn(texts.join(' ').toLower());
 }
 
 } // namespace
+
+QSet<QString> namesInLaunch(const Kernel &kernel)
+{
+    const QStringList formulas{kernel.block, kernel.grid, kernel.shared};
+    QSet<QString> names = wordsIn((formulas + kernel.boundValues + kernel.generators).join(' '));
+    for (const QString &name : QSet<QString>(names))
+        names << name.section('_', 0, -2); // as in A_rows
+    return names;
+}
 
 Request::Request(const RunRequest &request, const std::vector<NamedMatrix> &inputs)
 {
@@ -61,22 +75,37 @@ Request::Request(const RunRequest &request, const std::vector<NamedMatrix> &inpu
 
 void Request::takeKernel(const Kernel &kernel)
 {
-    for (const QString &argument : kernel.arguments)
-        m_arguments.push_back(keepBytes(argument.toUtf8()));
     ga_kernel_spec &spec = *m_request->kernel;
     spec.source = keepBytes(kernel.source.toUtf8());
-    spec.file_name = keep(kernel.fileName);
-    spec.function = keep(kernel.function);
+    spec.file_name = keep(kernel.path.isEmpty() ? kernel.fileName : kernel.path);
+    spec.is_program = kernel.isProgram();
+    spec.main_arguments = keep(kernel.mainArguments);
+    if (!spec.is_program) // only an entry may have calls before it, as in "init(); scan"
+        (kernel.function.contains(';') ? spec.entry : spec.function) = keep(kernel.function);
     spec.fast_math = kernel.usesFastMath;
     spec.variant = keep(kernel.variant);
-    spec.arguments = m_arguments.data();
-    spec.argument_count = m_arguments.size();
-    spec.block_x = kernel.block.width();
-    spec.block_y = kernel.block.height();
+    spec.block = keep(kernel.block);
     spec.grid = keep(kernel.grid);
     spec.shared = keep(kernel.shared);
     spec.zero_result = kernel.zeroesResult;
+    spec.passes_host_memory = kernel.passesHostMemory;
     spec.limit_ms = kernel.limitMs;
+    spec.arguments = keep(kernel.arguments, spec.argument_count);
+    spec.folders = keep(kernel.folders, spec.folder_count);
+    spec.defines = keep(kernel.defines, spec.define_count);
+    spec.sources = keep(kernel.sources, spec.source_count);
+    spec.needs = keep(kernel.needs, spec.need_count);
+    spec.generators = keep(kernel.generators, spec.generator_count);
+    spec.tunings = keep(kernel.tunings, spec.tuning_count);
+}
+
+const char *const *Request::keep(const QStringList &texts, size_t &count)
+{
+    std::vector<const char *> &list = m_lists.emplace_back();
+    for (const QString &text : texts)
+        list.push_back(keepBytes(text.toUtf8()));
+    count = list.size();
+    return list.data();
 }
 
 void Request::printInto(QString &printed) const

@@ -2,7 +2,13 @@
 
 #include "ui/session/run.h"
 
+#include <QSet>
+
 #include <deque>
+
+QSet<QString> wordsIn(const QString &text);
+// Among these are the matrices that a started kernel takes, apart from its expected result's.
+QSet<QString> namesInLaunch(const Kernel &kernel);
 
 // A RunRequest as the library's ga_request. It owns the texts, and borrows the matrices.
 class Request
@@ -23,10 +29,11 @@ public:
 
 private:
     void takeKernel(const Kernel &kernel);
+    const char *const *keep(const QStringList &texts, size_t &count);
 
     ga_request *m_request = nullptr;
     std::deque<QByteArray> m_texts;
     std::vector<const NamedMatrix *> m_offered;
     std::vector<ga_input> m_inputs;
-    std::vector<const char *> m_arguments;
+    std::deque<std::vector<const char *>> m_lists;
 };

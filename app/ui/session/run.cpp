@@ -29,10 +29,14 @@ std::vector<NamedMatrix> namedAmong(const std::vector<RunInput> &inputs)
 ga_status takeInputs(const Call &call, const Job &job, const Request &spec, RunRequest &request)
 {
     std::vector<RunInput> &inputs = request.inputs.emplace();
+    const QSet<QString> launched =
+        request.kernel ? namesInLaunch(*request.kernel) : QSet<QString>();
     for (size_t i = 0; i < spec.offered().size(); i++) {
+        const NamedMatrix &offered = *spec.offered()[i];
         if (ga_report_input taken{}; ga_job_input(job.get(), i, &taken))
-            inputs.push_back(
-                {*spec.offered()[i], {taken.shape, spec.offered()[i]->matrix.pages()}});
+            inputs.push_back({offered, {taken.shape, offered.matrix.pages()}});
+        else if (launched.contains(offered.name))
+            inputs.push_back({offered, offered.matrix.shape()});
     }
     if (request.givenFile.isEmpty())
         return GA_OK;
@@ -186,12 +190,13 @@ ga_status judgeRun(const Call &call, const Job &job, Run &run)
 }
 
 ga_status evaluate(const Call &call, const QString &text, const std::vector<NamedMatrix> &inputs,
-                   std::vector<NamedMatrix> &made)
+                   std::vector<NamedMatrix> &made, quint64 seed)
 {
     ga_run_options options = GA_RUN_OPTIONS_INIT;
     options.device = "cpu";
     RunRequest request;
     request.expression = text;
+    request.seed = seed;
     Job job;
     std::shared_ptr<ga_run_record> record;
     if (ga_job_create(Request(request, inputs)->job, call.observer, into(job, ga_job_free),

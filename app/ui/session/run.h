@@ -94,7 +94,7 @@ ga_status performRun(const Call &call, const RunRequest &request,
 ga_status judgeRun(const Call &call, const Job &job, Run &run);
 // Computes the text on the CPU, and gives all that it assigns, the result first.
 ga_status evaluate(const Call &call, const QString &text, const std::vector<NamedMatrix> &inputs,
-                   std::vector<NamedMatrix> &made);
+                   std::vector<NamedMatrix> &made, quint64 seed = 0);
 // The same for one expression. It is the entry's source if it needs none of `inputs`.
 ga_status makeMatrix(const Call &call, const QString &expression, NamedMatrix &entry,
                      const std::vector<NamedMatrix> &inputs = {});

@@ -18,6 +18,16 @@ Workbench::Workbench(qint64 historyBudget) : m_history(historyBudget)
         if (const Run *run = currentRun(); run && run->request.kernel)
             m_kernels.recall(*run);
     });
+    connect(&m_kernels, &KernelRunner::revised, this, [this](const Comparison &before) {
+        const int row = m_history.revise(before, [this](Run &run) {
+            const KernelOutcome &outcome = *m_kernels.outcome();
+            run.comparison = outcome.comparison;
+            if (run.cells)
+                run.cells->comparison = outcome.concluded(*run.cells->comparison);
+        });
+        if (row >= 0 && row == m_runSelection.currentIndex().row())
+            emit runChecked();
+    });
 }
 
 const NamedMatrix *Workbench::currentMatrix() const

@@ -425,8 +425,8 @@ void MainWindow::enableActions()
 void MainWindow::connectKernelLab()
 {
     const auto launch = [this](QAction *action, KernelTask task) {
-        connect(action, &QAction::triggered, this, [this, task] {
-            if (!m_lab->canRun()) // Qt 5 triggers a disabled action too
+        connect(action, &QAction::triggered, this, [this, action, task] {
+            if (!action->isEnabled()) // Qt 5 triggers a disabled action too
                 return;
             m_messages->clear();
             m_lab->start(task);
@@ -434,7 +434,9 @@ void MainWindow::connectKernelLab()
     };
     launch(m_kernelMenu->run, KernelTask::Run);
     launch(m_kernelMenu->stress, KernelTask::Stress);
+    launch(m_kernelMenu->sanitize, KernelTask::Sanitize);
     launch(m_kernelMenu->tryBlocks, KernelTask::Blocks);
+    launch(m_kernelMenu->tune, KernelTask::Tune);
 
     const auto open = [this](const QString &path) {
         m_kernelMenu->openFile(path, m_commandBar->settings().expression);
