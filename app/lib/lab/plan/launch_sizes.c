@@ -15,7 +15,8 @@ static ga_status read_sides(const ga_planner *planner, const char *what, const c
 {
     char text[1024];
     GA_PRINT(text, "%s", given);
-    for (char *at = text; !text[strspn(text, "0123456789xX ")] && (at = strpbrk(at, "xX"));)
+    const bool is_plain = !text[strspn(text, "0123456789xX ")];
+    for (char *at = text; is_plain && (at = strpbrk(at, "xX"));)
         *at = ',';
     const char *at = text;
     ga_error cause;
