@@ -142,7 +142,7 @@ std::optional<Answer> nextStep(const KernelLab &lab)
         return Answer{onward, "Next, choose what to run, above the source.",
                       step.endsWith('.') ? step : step + '.'};
     if (!step.contains(": "))
-        return Answer{onward, step, {}};
+        return Answer{onward, step, "Each has a field under Arguments."};
     return Answer{onward, step.section(": ", 0, 0) + '.',
                   "Under Expected, write " + step.section(": ", 1)};
 }

@@ -102,7 +102,7 @@ QLayout *KernelControls::makeActionRow(const KernelMenu &menu)
     script->setObjectName("expectedScript");
     script->setToolTip("Write a script of several lines");
     connect(script, &QAction::triggered, this, [this] { askForExpectedScript(m_lab, window()); });
-    m_expectedPart = panel(hbox({caption("Expected"), {m_expected, 1}, m_type}, 6));
+    m_expectedPart = panel(hbox({caption("Expected"), {m_expected, 1}}, 6));
     m_programPart = panel(hbox({caption("Arguments"), {m_mainArguments, 1}}, 6));
 
     auto *tunings = new QMenu(this);
@@ -143,6 +143,7 @@ QLayout *KernelControls::makeLaunchRow()
                  space(groupGap),
                  caption("Defines"),
                  {m_defines, 1},
+                 m_type,
                  m_unfold},
                 6);
 }
@@ -209,6 +210,7 @@ void KernelControls::showSubject()
     m_hostCode->setVisible(subject != Subject::Kernel);
     m_hostMemory->setVisible(subject == Subject::Launcher);
     m_zero->setVisible(!isProgram);
+    m_type->setVisible(!isProgram);
     m_run->setText(isProgram ? "Run program" : "Run kernel");
     m_rights->setText(QString("%1 is host code. It runs with your rights, so read it before you "
                               "run it.")

@@ -25,6 +25,13 @@ public:
         addRemark(m_editor);
         connect(new QShortcut(QKeySequence(Qt::Key_Escape), this), &QShortcut::activated, this,
                 &QDialog::reject);
+        connect(new QShortcut(QKeySequence("Ctrl+Return"), this), &QShortcut::activated, this,
+                [this] {
+                    for (QPushButton *button : findChildren<QPushButton *>()) {
+                        if (button->isDefault())
+                            button->click();
+                    }
+                });
     }
 
     QString text() const { return m_editor->text().remove('\r').trimmed(); }

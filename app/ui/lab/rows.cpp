@@ -8,7 +8,7 @@
 namespace
 {
 
-constexpr Badge skipped{Glyph::Right, theme::Tone::Neutral};
+constexpr Badge skipped = Badge::information;
 
 QString outcomeOf(const ga_trial &trial)
 {

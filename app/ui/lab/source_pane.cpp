@@ -6,6 +6,7 @@
 #include "ui/session/lessons.h"
 
 #include <QLineEdit>
+#include <QStandardItemModel>
 
 #include <algorithm>
 
@@ -110,6 +111,7 @@ QLayout *SourcePane::makeHeader()
     m_function->setEditable(true);
     m_function->setCompleter(nullptr);
     m_function->setInsertPolicy(QComboBox::NoInsert);
+    m_function->setMaxVisibleItems(24);
     m_function->setFixedWidth(210);
     return hbox({{m_fileName, 1}, m_state, m_function}, 10);
 }
@@ -202,13 +204,13 @@ void SourcePane::offerFunctions(const ga_program &program)
     const int cursor = m_function->lineEdit()->cursorPosition();
     m_function->clear();
     m_function->addItems(kernels);
-    if (!kernels.isEmpty() && !hosts.isEmpty())
-        m_function->insertSeparator(m_function->count());
-    for (const QString &name : hosts) {
-        m_function->addItem(name);
-        m_function->setItemData(m_function->count() - 1, "Host code, which runs with your rights",
-                                Qt::ToolTipRole);
+    if (!hosts.isEmpty()) {
+        m_function->addItem("Host code:");
+        static_cast<QStandardItemModel *>(m_function->model())
+            ->item(m_function->count() - 1)
+            ->setEnabled(false);
     }
+    m_function->addItems(hosts);
     m_function->view()->setMinimumWidth(m_function->view()->sizeHintForColumn(0) + 12);
     m_function->setCurrentIndex(typed.isEmpty() ? -1 : m_function->findText(typed));
     m_function->setEditText(typed);
