@@ -5,6 +5,7 @@
 #include "ui/lab/fields.h"
 
 #include <QAbstractItemView>
+#include <QAction>
 #include <QScopedValueRollback>
 
 constexpr double msPerSecond = 1000;

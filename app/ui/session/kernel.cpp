@@ -3,6 +3,7 @@
 #include "ui/common/call.h"
 
 #include <QFileInfo>
+#include <QRegularExpression>
 
 #include <algorithm>
 #include <tuple>
@@ -54,6 +55,12 @@ Kernel Kernel::of(const ga_kernel_spec &spec)
     kernel.tunings = listOf(spec.tunings, spec.tuning_count);
     kernel.generators = listOf(spec.generators, spec.generator_count);
     return kernel;
+}
+
+bool Kernel::usesOtherFiles() const
+{
+    static const QRegularExpression ownHeader(R"(#\s*include\s*")");
+    return !folders.isEmpty() || !sources.isEmpty() || source.contains(ownHeader);
 }
 
 bool Kernel::compilesLike(const Kernel &other) const

@@ -27,6 +27,7 @@ struct Kernel {
     static Kernel of(const ga_kernel_spec &spec);
 
     bool isProgram() const { return function == mainFunction; }
+    bool usesOtherFiles() const; // of the user's, as far as its text and its settings tell
     bool compilesLike(const Kernel &other) const;
     bool runsLike(const Kernel &other) const; // whatever their files
     bool operator==(const Kernel &other) const;

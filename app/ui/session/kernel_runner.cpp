@@ -106,7 +106,9 @@ KernelOutcome KernelRunner::outcomeFor(KernelTask task, const RunRequest &reques
                         m_outcome->shapes == shapes && !request.kernel->isProgram() &&
                         m_outcome->request.kernel->path == request.kernel->path &&
                         m_outcome->request.devices[1] == request.devices[1];
-    KernelOutcome outcome = isSame ? *m_outcome : KernelOutcome();
+    // A header may have been mended in another editor, so a new run then starts afresh.
+    const bool isWhole = task != KernelTask::Run || !request.kernel->usesOtherFiles();
+    KernelOutcome outcome = isSame && isWhole ? *m_outcome : KernelOutcome();
     outcome.task = task;
     outcome.request = request;
     outcome.request.inputs.reset();
