@@ -201,7 +201,7 @@ static json_t *lab_to_json(const ga_request *r, const lab *l)
     json_object_set(object, "output", l->printed);
     if (r->prints_ptx && l->program)
         json_object_set_new(object, "ptx", json_string(l->program->ptx));
-    if (run && l->program->has_host_code)
+    if (run && l->program && l->program->has_host_code)
         json_object_set_new(object, "launches", launches_to_json(run->launches, run->launch_count));
     if (l->tuning)
         json_object_set_new(object, "tune", trials_to_json(l->tuning, TUNING));
@@ -211,12 +211,15 @@ static json_t *lab_to_json(const ga_request *r, const lab *l)
         json_object_set_new(object, "stress", trials_to_json(l->stress, STRESS));
     if (!found)
         return object;
+    char sentence[sizeof found->headline + sizeof found->defects[0]->sentence];
+    (void)snprintf(sentence, sizeof sentence, "%s%s%s", found->headline,
+                   found->defect_count > 0 ? " " : "",
+                   found->defect_count > 0 ? found->defects[0]->sentence : "");
     json_t *examined = examination_to_json(found);
     if (!run) /* it is all the verdict that there is */
-        json_object_update_new(object, json_pack("{s:O, s:O, s:s}", "verdict",
-                                                 json_object_get(examined, "verdict"), "cause",
-                                                 json_object_get(examined, "cause"), "sentence",
-                                                 found->headline));
+        json_object_update_new(
+            object, json_pack("{s:O, s:O, s:s}", "verdict", json_object_get(examined, "verdict"),
+                              "cause", json_object_get(examined, "cause"), "sentence", sentence));
     if (r->kernel->is_program) {
         json_object_update_new(examined,
                                json_pack("{s:i, s:b, s:f}", "exit_status", found->exit_status,
@@ -240,6 +243,8 @@ static void deliver_trials(console *c, const ga_request *r, const ga_trials *tri
 
 static void print_kernel(const lab *l)
 {
+    if (!l->program)
+        return;
     putchar('\n');
     print_function(l->program->chosen, l->plan);
     print_bindings(l->program->chosen, l->plan);
@@ -323,7 +328,7 @@ static ga_status judge_file(console *c, ga_request *r, lab *l)
         if (status != GA_OK)
             json_object_set_new(object, "error", json_string(c->error.message));
         console_print_json(c, object);
-    } else if (status == GA_OK && r->compile_only) {
+    } else if (status == GA_OK && r->compile_only && l->program) {
         print_compilation(r, l);
     } else if (status == GA_OK && !l->examination) {
         print_kernel(l);

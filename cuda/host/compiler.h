@@ -18,7 +18,7 @@ extern const char *const ga_header_texts[GA_HEADER_COUNT], *const ga_header_name
 ga_status ga_compile(const char *source, int architecture, ga_code *code, ga_error *error);
 /* With nvcc's defaults and the toolkit's headers. Errors in the source are no failure. The caller
  * frees the texts and the code, which are NULL or filled whatever the outcome. */
-ga_status ga_compile_for_user(const ga_user_source *source, const char *const *options, int count,
+ga_status ga_compile_for_user(const ga_user_source *source, const char *const *given, int count,
                               ga_compilation *compilation, ga_code *code, ga_error *error);
 /* What a user's code is compiled for: "86", or "90a" with the instructions of that chip alone. */
 ga_status ga_user_target(int architecture, char target[GA_TEXT_SIZE], ga_error *error);

@@ -48,6 +48,24 @@ static void a_bad_access_has_its_line_and_its_index(void **state)
     ga_examination_free(found);
 }
 
+static void a_launchers_own_memory_is_not_taken_for_a_buffer(void **state)
+{
+    (void)state;
+    const char *const logs[] = {
+        "#tool\tmemcheck\n#buffer\t0\t4096\n" MARK "Invalid __global__ read of size 4 bytes\n" MARK
+        "    at f()+0xa0 in mine.cu:4\n" MARK "    Access to 0x1608 is out of bounds\n" MARK
+        "    and is 1 bytes after the nearest allocation at 0x1600 of size 8 bytes\n",
+        "#tool\tinitcheck\n#buffer\t0\t4096\n" MARK
+        "Uninitialized __global__ memory read of size 4 bytes\n" MARK
+        "    at f()+0xa0 in mine.cu:4\n" MARK "    Address 0x1600\n"};
+    for (size_t i = 0; i < GA_COUNT(logs); i++) {
+        ga_examination *found = sanitized("", logs[i], GA_OK);
+        assert_says(found->defects[0]->sentence, "line 4: a thread reads memory");
+        assert_null(strstr(found->defects[0]->sentence, "of A"));
+        ga_examination_free(found);
+    }
+}
+
 #define RACE(file)                                                                                 \
     "#tool\tracecheck\n#end\treturned\t0\t1\t\n" MARK                                              \
     "Error: Race reported between Write access at f()+0xe0 in " file ":3\n" MARK                   \
@@ -117,6 +135,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bad_access_has_its_line_and_its_index),
+        cmocka_unit_test(a_launchers_own_memory_is_not_taken_for_a_buffer),
         cmocka_unit_test(a_race_has_both_lines),
         cmocka_unit_test(a_race_in_a_library_counts_only_under_the_users_own_kernel),
         cmocka_unit_test(a_tool_that_did_not_do_its_work_is_no_pass),

@@ -1,6 +1,9 @@
-/* Judging large products by a sample of their rows, and products of products. */
+/* Judging large products by a sample of their rows or a kept reference, and products of products.
+ */
 #include "judging.h"
 
+#include "devices/session.h"
+#include "run/job.h"
 #include "verify/verify.h"
 
 enum { SIZE = 700, INNER = 24, BAD_ROW = 333, BAD_COL = 77 };
@@ -207,12 +210,35 @@ static void tf32_shows_through_a_chain_of_products(void **state)
     drop(&p);
 }
 
+static void a_kept_reference_serves_only_the_same_work(void **state)
+{
+    (void)state;
+    problem p = pose("A * B", GA_FLOAT32, GA_CHECK_FULL);
+    problem others[] = {
+        pose("A * B", GA_FLOAT32, GA_CHECK_FULL),
+        problem_of("A * B + 1", ga_matrix_retain(p.a), ga_matrix_retain(p.b), GA_CHECK_FULL)};
+    p.job->keeps_reference = true;
+    for (size_t i = 0; i < GA_COUNT(others); i++) {
+        others[i].job->keeps_reference = true;
+        assert_int_equal(judge(&p, right_result(&p)).verdict, GA_ROUNDING);
+        const void *kept = session->kept;
+        assert_non_null(kept);
+        assert_int_equal(judge(&p, right_result(&others[i])).verdict, GA_WRONG);
+        assert_int_equal(judge(&p, right_result(&p)).verdict, GA_ROUNDING);
+        assert_ptr_equal(session->kept, kept);
+        assert_int_equal(judge(&others[i], right_result(&p)).verdict, GA_WRONG);
+        drop(&others[i]);
+    }
+    drop(&p);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(right_results_pass_and_one_bad_cell_does_not),
         cmocka_unit_test(the_sample_agrees_with_the_full_reference),
         cmocka_unit_test(a_fault_that_both_share_is_found),
+        cmocka_unit_test(a_kept_reference_serves_only_the_same_work),
         cmocka_unit_test(causes_are_named_from_a_sample),
         cmocka_unit_test(small_or_mixing_expressions_are_checked_in_full),
         cmocka_unit_test(tf32_shows_through_a_chain_of_products)};

@@ -20,6 +20,8 @@ void ga_session_free(ga_session *session)
         session->links = link->next;
         ga_link_free(link);
     }
+    if (session->kept)
+        session->free_kept(session->kept);
     free(session);
 }
 

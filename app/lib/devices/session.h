@@ -8,6 +8,8 @@ struct ga_session {
     char preferred[128]; /* empty until the devices have been listed */
     ga_route route;      /* its texts are NULL, or the next two */
     char worker[GA_ROUTE_SIZE], launcher[GA_ROUTE_SIZE];
+    void *kept; /* see kept_reference.c; may be NULL */
+    void (*free_kept)(void *kept);
 };
 
 /* The link to a device, made on first use. A variant is ignored. */

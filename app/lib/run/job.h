@@ -11,6 +11,7 @@ struct ga_job {
     ga_script *script; /* unless it is one expression; `graph` then has only the inputs */
     struct ga_job_labels *labels; /* NULL unless an input that it reads has any */
     bool inspects;
+    bool keeps_reference;                  /* in the session, for a like job */
     const ga_matrix *const *given_outputs; /* while several are being judged; else NULL */
     bool is_audit;                         /* its graph is a line of a script, which `source` has */
     /* For ga_judge: the run that stands beside the given result, and the labels of both. NULL: one

@@ -15,6 +15,7 @@ typedef struct cpu_source {
     ga_session *session;
     const ga_job *job;
     const ga_observer *observer;
+    bool *is_first; /* later questions look for a cause, which is seldom the same twice */
 } cpu_source;
 
 const char *ga_stage_of(const ga_query *query)
@@ -67,6 +68,20 @@ static ga_status ask(const void *source, const ga_query *query, const ga_matrix 
     return status;
 }
 
+static ga_status recall_or_ask(const void *context, const ga_query *query, const ga_matrix *result,
+                               ga_reference *answer, ga_error *error)
+{
+    const cpu_source *source = context;
+    const bool is_first = *source->is_first && query->kind == GA_REFERENCE;
+    *source->is_first &= !is_first;
+    if (is_first && ga_recall_reference(source->session, source->job, query, answer))
+        return GA_OK;
+    GA_TRY(ask(source, query, result, answer, error));
+    if (is_first)
+        ga_keep_reference(source->session, source->job, query, answer);
+    return GA_OK;
+}
+
 static ga_status test_factors(const void *context, const ga_query *query,
                               const ga_matrix *const factors[GA_FACTORS], ga_facts *facts,
                               ga_error *error)
@@ -111,9 +126,10 @@ ga_status ga_session_verify(ga_session *session, const ga_job *job, const ga_mat
     }
     ga_graph shared; /* as the worker will have it */
     GA_TRY(ga_graph_share(&job->graph, &shared, error));
-    ga_reference_source references = {.ask = ask,
+    ga_reference_source references = {.ask = recall_or_ask,
                                       .test_factors = test_factors,
-                                      .context = &(cpu_source){session, job, observer},
+                                      .context =
+                                          &(cpu_source){session, job, observer, &(bool){true}},
                                       .formula = &job->source,
                                       .graph = &shared,
                                       .leaves = job->leaves,

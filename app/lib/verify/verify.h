@@ -19,6 +19,12 @@ typedef struct ga_reference {
 
 void ga_reference_release(ga_reference *reference);
 
+/* kept_reference.c. Nothing is kept that is large, or if memory is short. */
+void ga_keep_reference(ga_session *session, const ga_job *job, const ga_query *query,
+                       const ga_reference *reference);
+bool ga_recall_reference(const ga_session *session, const ga_job *job, const ga_query *query,
+                         ga_reference *reference);
+
 /* Where references come from. What `ask` leaves in `answer` is the caller's to release. `result` is
  * only for GA_RESIDUAL. */
 typedef struct ga_reference_source {

@@ -49,6 +49,13 @@ static ga_poisoning everywhere(ga_poison poison)
     return (ga_poisoning){{poison, poison, poison, poison}};
 }
 
+void ga_start_afresh(ga_experiment *e)
+{
+    e->has_launched = false;
+    if (e->program->has_host_code)
+        ga_link_end(e->link);
+}
+
 bool ga_have_same_bits(const ga_launch_outcome *a, const ga_launch_outcome *b)
 {
     for (int i = 0; i < GA_MAX_KERNEL_RESULTS && a->results[i]; i++)
@@ -180,9 +187,8 @@ static ga_status is_right_at_first(const check *k, bool *is_so)
     for (int i = 0; i < 4 && *is_so; i++) {
         ga_launch_outcome outcome;
         ga_comparison *c = NULL;
-        k->e->has_launched = i % 2 == 1;
-        if (i % 2 == 0 && k->e->program->has_host_code)
-            ga_link_end(k->e->link);
+        if (i % 2 == 0)
+            ga_start_afresh(k->e);
         GA_TRY(
             ga_launch_case(k->e, k->inputs, everywhere(GA_POISON_NAN), NULL, &outcome, k->error));
         const ga_status status = ga_judge_launch(k->e, k->inputs, &outcome, NULL, &c, k->error);
@@ -233,6 +239,8 @@ static ga_status find_cause(const check *k, ga_poison poison, int number)
                  number, ga_fault_in(c));
     else if (varies)
         blame_race(c);
+    else if (!c->cause)
+        ga_blame_lost_update(k->e, k->inputs, c);
     return GA_OK;
 }
 

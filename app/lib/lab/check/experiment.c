@@ -111,7 +111,7 @@ ga_status ga_case_open(const ga_experiment *e, const ga_input_set *inputs, ga_ca
         GA_TRY(plan_with_sizes(e, inputs, made, error));
     for (int32_t i = 0; i < made->plan->launch.buffer_count; i++) {
         const int32_t input = made->plan->uses[i].input;
-        const ga_node *leaf = ga_input_leaf(made->job, input);
+        const ga_node *leaf = made->job ? ga_input_leaf(made->job, input) : NULL;
         if (input != GA_NONE)
             GA_TRY(ga_matrix_convert(
                 leaf ? made->job->leaves[leaf->leaf.index] : made->inputs.items[input].matrix,
@@ -160,6 +160,8 @@ ga_status ga_experiment_open(ga_session *session, const ga_kernel_spec *spec,
     const ga_status status = ga_case_open(
         e, &(ga_input_set){(ga_input *)e->inputs.inputs, e->inputs.input_count}, &given, error);
     e->given = given;
+    if (given.job)
+        given.job->keeps_reference = true;
     return status;
 }
 

@@ -101,6 +101,8 @@ ga_status ga_judge_launch(const ga_experiment *e, const ga_case *inputs,
 /* The digits stay: they describe the result, which such a fault may leave right. */
 void ga_blame(ga_comparison *c, ga_verdict verdict, ga_cause cause, const char *headline,
               const char *format, ...) GA_PRINTF(5);
+/* Of a wrong result with no cause: does nothing unless the source shows that fault. */
+void ga_blame_lost_update(const ga_experiment *e, const ga_case *inputs, ga_comparison *c);
 const char *ga_fault_in(const ga_comparison *c); /* a wrong one's sentence without its opening */
 int32_t ga_judged_result(const ga_case *inputs, const ga_comparison *c); /* that it is about */
 
@@ -120,6 +122,7 @@ void ga_evidence_free(ga_evidence *evidence);
 /* Launches so often, unless that takes long, and looks for the cause of a wrong result. */
 ga_status ga_check_case(ga_experiment *e, const ga_case *inputs, const ga_run_options *beside,
                         int launches, ga_evidence *evidence, ga_error *error);
+void ga_start_afresh(ga_experiment *e); /* so that the code remembers nothing of its launches */
 bool ga_have_same_bits(const ga_launch_outcome *a, const ga_launch_outcome *b);
 /* Whether a launch is as good as one that is not wrong, as far as that can be told without the
  * reference. */
@@ -128,6 +131,7 @@ bool ga_repeats(const ga_launch_outcome *outcome, const ga_evidence *evidence);
 /* timed_check.c: gives the evidence's kernel its timings, unless a timed launch is wrong. */
 ga_status ga_check_timed(ga_experiment *e, const ga_case *inputs, bool varies_inputs,
                          ga_evidence *evidence, ga_error *error);
+bool ga_has_fractions(const ga_matrix *m);
 /* Whether that input may get other values. Not if another one was made from it. */
 bool ga_may_change_values(const ga_experiment *e, const ga_case *inputs, int32_t buffer);
 
@@ -153,6 +157,9 @@ void ga_describe_stress(ga_trials *trials, int launches);
 /* stress_values.c: adds a trial for each kind of values, up to the first that fails. */
 ga_status ga_try_other_values(ga_experiment *e, const ga_case *inputs, const ga_trial *shape,
                               ga_trials *trials, int *launches, ga_error *error);
+
+/* replay_check.c: makes the given inputs' trial wrong if a few changed cells go unnoticed. */
+ga_status ga_try_small_change(ga_experiment *e, ga_trial *given, int *launches, ga_error *error);
 
 /* trace_log.c and sanitizer_log.c */
 void ga_add_defect(ga_examination *examination, const ga_defect *defect); /* or to its like */

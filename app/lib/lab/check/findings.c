@@ -3,6 +3,7 @@
 #include "core/format.h"
 #include "core/matrix.h"
 #include "lab/check/experiment.h"
+#include "lab/source/cuda_tokens.h"
 #include "run/run.h"
 
 #include <inttypes.h>
@@ -115,6 +116,59 @@ static void tell_unwritten(const ga_launch_plan *plan, const ga_matrix *result, 
              is_all     ? "If the kernel adds to its result, have that zeroed first."
              : is_short ? "The grid has fewer threads than that needs. Is it rounded down?"
                         : "Check the index, and the bounds test.");
+}
+
+/* The line of the first `name[...] +=`, `*name +=`, or the same with ++ or -; else 0. */
+static int line_of_update(const char *source, int first_line, const char *name)
+{
+    const char *counted = source;
+    int line = 1;
+    for (ga_cuda_token t = ga_cuda_token_at(source), before = t; *t.begin;
+         before = t, t = ga_cuda_token_after(t)) {
+        for (; counted < t.begin; counted++)
+            line += *counted == '\n';
+        if (line > first_line && ga_cuda_token_is(t, "__global__"))
+            break;
+        if (line < first_line || !ga_cuda_token_is(t, name))
+            continue;
+        ga_cuda_token next = ga_cuda_token_after(t);
+        if (ga_cuda_token_is(next, "["))
+            next = ga_cuda_token_after(ga_cuda_token_closing(next));
+        else if (!ga_cuda_token_is(before, "*"))
+            continue;
+        if (ga_cuda_token_is_among(next, "+ -") &&
+            (next.begin[1] == '=' || next.begin[1] == next.begin[0]))
+            return line;
+    }
+    return 0;
+}
+
+/* Threads that keep step lose the same updates in every launch, so the result does not vary. */
+void ga_blame_lost_update(const ga_experiment *e, const ga_case *inputs, ga_comparison *c)
+{
+    const ga_build *build = (const ga_build *)e->program;
+    const ga_function *kernel = e->program->chosen;
+    const ga_user_launch *launch = &inputs->plan->launch;
+    double threads = 1;
+    for (size_t i = 0; i < GA_COUNT(launch->grid); i++)
+        threads *= (double)launch->grid[i] * launch->block[i];
+    /* After a test such as threadIdx.x == 0, only one thread of each block writes. */
+    const bool has_tests = strstr(build->files[0]->text, "== 0") != NULL;
+    for (size_t i = 0; !kernel->is_launcher && i < kernel->parameter_count; i++) {
+        const int32_t buffer = launch->arguments[i].buffer;
+        if (!kernel->parameters[i]->is_pointer || buffer < 0 ||
+            inputs->plan->uses[buffer].result != ga_judged_result(inputs, c))
+            continue;
+        const int64_t cells = launch->buffers[buffer].cells;
+        const int line =
+            line_of_update(build->files[0]->text, kernel->line, kernel->parameters[i]->name);
+        const double writers = has_tests ? threads / launch->block[0] : threads - launch->block[0];
+        if (line > 0 && writers >= 4 * (double)cells)
+            ga_blame(c, GA_WRONG, GA_CAUSE_RACE, "The kernel is wrong: it probably has a race.",
+                     "%s, line %d: %s update %s with no atomic operation. Use atomicAdd. %s",
+                     build->file_name, line, ga_count_text((int64_t)threads, "thread"),
+                     ga_count_text(cells, "cell"), c->detail);
+    }
 }
 
 static bool starts_unset(const ga_launch_plan *plan, int32_t result)

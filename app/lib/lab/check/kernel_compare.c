@@ -171,7 +171,10 @@ void ga_kernel_conclude(ga_comparison *comparison, const ga_trials *stress,
     } else if (failing && (c->verdict != GA_WRONG || !c->cause)) {
         if (c->verdict != GA_WRONG)
             c->digits = c->right_digits[1] = 0;
-        if (c->verdict != GA_WRONG || failing->cause != GA_CAUSE_SHAPE)
+        if (c->verdict == GA_IMPRECISE && c->cause && failing->cause == GA_CAUSE_SHAPE)
+            ga_blame(c, GA_WRONG, c->cause, stress->headline, "%s With your inputs: %s",
+                     failing->sentence, c->detail);
+        else if (c->verdict != GA_WRONG || failing->cause != GA_CAUSE_SHAPE)
             ga_blame(c, GA_WRONG, failing->cause, stress->headline, "%s", failing->sentence);
     }
     if (c->verdict == GA_WRONG)

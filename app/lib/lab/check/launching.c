@@ -43,8 +43,9 @@ static void poison(ga_user_launch *launch, ga_poisoning poisoning)
                               : size == 2 ? 0x7FF57FF5U
                                           : GA_GUARD_WORD + (uint32_t)i;
         buffer->guard = pattern_of(poisoning, GA_GUARD_ZONES, TWICE(word));
-        buffer->unset = pattern_of(
-            poisoning, buffer->is_result ? GA_UNSET_RESULTS : GA_UNSET_SCRATCH, UINT64_MAX);
+        buffer->unset = buffer->is_result
+                            ? pattern_of(poisoning, GA_UNSET_RESULTS, UINT64_MAX)
+                            : pattern_of(poisoning, GA_UNSET_SCRATCH, TWICE(0xFFFEFFFEU));
     }
 }
 

@@ -25,6 +25,11 @@ typedef struct reader {
     ga_examination *examination;
 } reader;
 
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
 /* Of the line that `at` lies in: what follows its last " in ". Empty if it has none. */
 static const char *place_in(const char *at, char place[LINE_SIZE])
 {
@@ -52,14 +57,16 @@ static bool find_place(const reader *r, const char *report, ga_defect *defect)
     return false;
 }
 
-/* "A[1000], past its 1,000 cells"; empty if the address is near no buffer. */
+/* "index 1000 of A, which has 1,000 cells"; empty if the address belongs to no buffer, as in a
+ * launcher's own memory. */
 static void name_address(const reader *r, const char *report, char *text, size_t size)
 {
     const char *at = strstr(report, "Access to 0x");
     at = at ? at : strstr(report, "Address 0x");
     const int64_t address = at ? strtoll(strstr(at, "0x"), NULL, 16) : 0;
     const char *end = ga_tagged_line(r->part, "#tool");
-    int64_t nearest = NEAR_BYTES;
+    const char *owner = strstr(report, "allocation at 0x");
+    int64_t nearest = starts_with(report, "Uninitiali") ? 0 : NEAR_BYTES;
     text[0] = '\0';
     for (at = r->part; r->plan && (at = ga_tagged_line(at, "#buffer")) && (!end || at < end);) {
         char *rest = NULL;
@@ -68,9 +75,10 @@ static void name_address(const reader *r, const char *report, char *text, size_t
             continue;
         const ga_user_buffer *buffer = &r->plan->launch.buffers[index];
         const int64_t cell = (int64_t)ga_dtype_size(buffer->dtype);
-        const int64_t offset = address - ga_max(0, strtoll(rest, NULL, 10));
+        const int64_t start = ga_max(0, strtoll(rest, NULL, 10));
+        const int64_t offset = address - start;
         const int64_t distance = offset < 0 ? -offset : offset - buffer->cells * cell;
-        if (distance >= nearest)
+        if (distance >= nearest || (owner && strtoll(strstr(owner, "0x"), NULL, 16) != start))
             continue;
         nearest = distance;
         ga_print(text, size, "index %" PRId64 " of %s, which has %s",
@@ -86,11 +94,6 @@ static void tell_thread(const char *report, ga_defect *defect)
         GA_APPEND(defect->sentence, "%.*s", (int)strcspn(by + 3, "\n"), by + 3);
     else
         GA_APPEND(defect->sentence, "a thread");
-}
-
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
 }
 
 static void tell_access(const reader *r, const char *report, ga_defect *defect)

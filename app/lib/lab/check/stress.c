@@ -105,9 +105,10 @@ static ga_status try_sizes(stress *s, ga_sizes sizes, ga_error *error)
         status = ga_case_open(s->e, &inputs, &small, &cause);
     const bool is_empty =
         small.plan && small.plan->has_empty_grid && strstr(cause.message, "The grid");
-    const bool is_tried = status == GA_OK ? !outgrows_grid(s->e, &small.plan->plan.shape) &&
-                                                has_given_types(s->e, small.plan)
-                                          : is_empty;
+    const bool is_tried =
+        status == GA_OK && small.plan
+            ? !outgrows_grid(s->e, &small.plan->plan.shape) && has_given_types(s->e, small.plan)
+            : is_empty;
     if (is_tried && !(trial = begin_trial(s, &inputs, sizes)))
         status = ga_fail_memory(&cause, sizeof *trial);
     else if (is_tried && status == GA_OK)
@@ -252,6 +253,9 @@ static void tell_of_rules(const stress *s)
         is_odd |= failing->sizes[i] % 32 != 0 && failing->sizes[i] != s->reshaper.rules[i].given;
         is_given_even &= s->reshaper.rules[i].given % 32 == 0 || s->reshaper.rules[i].is_fixed;
     }
+    if (failing && failing->cause == GA_CAUSE_VALUES)
+        GA_APPEND(s->trials->detail,
+                  " If an input must keep its values, say that it needs to, as in \"A fixed\".");
     if (is_odd && is_given_even && failing->cause != GA_CAUSE_RACE && is_right_as_given(s->e))
         GA_APPEND(
             s->trials->detail,
@@ -267,6 +271,8 @@ static ga_status run_stress(ga_experiment *e, ga_trials *trials, ga_error *error
         ga_trial *given = begin_trial(&s, &e->given.inputs, ga_given_sizes(&s.reshaper));
         GA_TRY(given ? try_case(&s, &e->given, LAUNCHES_AS_GIVEN, given, error)
                      : ga_fail_memory(error, sizeof *given));
+        if (!has_failed(trials))
+            GA_TRY(ga_try_small_change(e, given, &s.launches, error));
         if (!has_failed(trials))
             GA_TRY(try_values(&s, given, error));
     }

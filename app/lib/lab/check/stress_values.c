@@ -8,16 +8,16 @@
 #include <string.h>
 
 /* A cell becomes offset + factor · x, where x is the cell over the root mean square of all. Both
- * are in units at which exp overflows float32, or else float64. */
+ * are in units at which exp overflows float32, or else float64. Sorted cells stay sorted. */
 typedef struct value_kind {
     const char *name;
     double offset, factor;
-    bool folds; /* x loses its sign */
-    int levels; /* that x is rounded to, per unit; 0 for any */
+    bool is_below; /* x is counted from the largest cell */
+    int levels;    /* that x is rounded to, per unit; 0 for any */
 } value_kind;
 
 static const value_kind kinds[] = {{"large", 0, 2, false, 0},
-                                   {"negative", -2, -0.5, true, 0},
+                                   {"negative", -2, 0.25, true, 0},
                                    {"offset", 4, 0.01, false, 0},
                                    {"tiny", 0, 1e-5, false, 0},
                                    {"repeated", 0, 0.01, false, 1}};
@@ -27,7 +27,7 @@ static double unit_for(ga_dtype dtype)
     return ga_computes_in_single(dtype) ? 100 : 800;
 }
 
-static bool is_whole(const ga_matrix *m, double *root_mean_square)
+static bool is_whole(const ga_matrix *m, double *root_mean_square, double *largest)
 {
     const int64_t count = m->rows * m->cols;
     bool has_fractions = false;
@@ -36,6 +36,7 @@ static bool is_whole(const ga_matrix *m, double *root_mean_square)
         const ga_scalar cell = ga_cell_load(m->cells, m->dtype, i);
         has_fractions |= cell.re != trunc(cell.re);
         squares += isfinite(cell.re) ? cell.re * cell.re : 0;
+        *largest = isfinite(cell.re) ? fmax(*largest, cell.re) : *largest;
     }
     *root_mean_square = sqrt(squares / (double)count);
     return !has_fractions;
@@ -47,14 +48,15 @@ static ga_status change_values(const ga_matrix *from, const value_kind *kind, ga
 {
     const double unit = unit_for(from->dtype);
     double scale = 0;
-    if (ga_dtype_is_integer(from->dtype) || is_whole(from, &scale) ||
+    double largest = -INFINITY;
+    if (ga_dtype_is_integer(from->dtype) || is_whole(from, &scale, &largest) ||
         !(scale > 0 && isfinite(scale)))
         return GA_OK;
     GA_TRY(ga_matrix_create(from->rows, from->cols, from->dtype, NULL, made, error));
     (*made)->pages = from->pages;
     for (int64_t i = 0; i < from->rows * from->cols; i++) {
         const ga_scalar cell = ga_cell_load(from->cells, from->dtype, i);
-        const double x = (kind->folds ? fabs(cell.re) : cell.re) / scale;
+        const double x = (cell.re - (kind->is_below ? largest : 0)) / scale;
         const double level = kind->levels > 0 ? round(x * kind->levels) / kind->levels + 0.0 : x;
         ga_cell_store((*made)->cells, from->dtype, i,
                       (ga_scalar){unit * (kind->offset + kind->factor * level),

@@ -37,7 +37,7 @@ bool ga_may_change_values(const ga_experiment *e, const ga_case *inputs, int32_t
            !is_declared_fixed(&e->spec, inputs->inputs.items[input].name);
 }
 
-static bool has_fractions(const ga_matrix *m)
+bool ga_has_fractions(const ga_matrix *m)
 {
     for (int64_t i = 0; !ga_dtype_is_integer(m->dtype) && i < m->rows * m->cols; i++) {
         const ga_scalar cell = ga_cell_load(m->cells, m->dtype, i);
@@ -71,11 +71,12 @@ static ga_variation variation_for(const ga_matrix *matrix, attempt how)
 {
     switch (how) {
     case BEND_FRACTIONS:
-        return has_fractions(matrix) ? GA_BENT : GA_UNVARIED;
+        return ga_has_fractions(matrix) ? GA_BENT : GA_UNVARIED;
     case RESAMPLE:
         return has_no_order(matrix) ? GA_RESAMPLED : GA_UNVARIED;
     case BEND_ALL:
-        return ga_dtype_is_integer(matrix->dtype) || has_fractions(matrix) || has_no_order(matrix)
+        return ga_dtype_is_integer(matrix->dtype) || ga_has_fractions(matrix) ||
+                       has_no_order(matrix)
                    ? GA_UNVARIED
                    : GA_BENT;
     case CHANGE_NOTHING:

@@ -130,6 +130,8 @@ static ga_status describe(ga_trials *trials, ga_error *error)
         slowest = trial->slowdown > slowest ? trial->slowdown : slowest;
         failing = !failing && !trial->rank && !trial->is_skipped ? trial : failing;
     }
+    if (trials->count == 0)
+        return ga_fail(error, GA_BAD_INPUT, "There is no candidate to try.");
     if (!best && !failing)
         return ga_fail(error, GA_BAD_INPUT, "No candidate can be run. With %s: %s",
                        trials->trials[0]->title, trials->trials[0]->sentence);

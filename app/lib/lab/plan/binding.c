@@ -128,6 +128,8 @@ static void bind_result(const ga_planner *planner, size_t index, const char *nam
         use.input == GA_NONE ? (ga_shape){0} : input_at(planner, use.input).shape;
     if (dtype == GA_DTYPE_AUTO)
         return;
+    if (dtype != result->shape.dtype && !made->lacks_sizes)
+        GA_APPEND(binding->meaning, ", held as %s", ga_dtype_name(dtype));
     if (parameter->is_const || parameter->is_variable)
         GA_APPEND(binding->problem, "'%s' is %s, so it cannot take the result.",
                   parameter->declaration, parameter->is_const ? "const" : "no parameter");

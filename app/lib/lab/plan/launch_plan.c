@@ -132,6 +132,8 @@ static ga_status make_plan(ga_planner planner, ga_input *inputs, ga_error *error
     for (int32_t i = 0; i < made->adopted_count && status == GA_OK; i++) {
         ga_input *input = &inputs[made->adopted[i].input];
         const ga_matrix *own = input->matrix;
+        if (!own)
+            continue;
         if (ga_is_one_number(own))
             status = ga_matrix_convert(own, made->adopted[i].dtype, NULL, &stand_ins[i], error);
         else if (!(stand_ins[i] =

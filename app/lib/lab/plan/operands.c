@@ -112,7 +112,8 @@ static void add_result(ga_launch_plan *made, const char *name, ga_binding *bindi
     if (made->result_count == GA_MAX_KERNEL_RESULTS)
         GA_APPEND(binding->problem, "A kernel can have at most %d results.", GA_MAX_KERNEL_RESULTS);
     else
-        GA_PRINT(made->results[made->result_count++].name, "%s", name);
+        ga_print(made->results[made->result_count++].name, sizeof made->results[0].name, "%s",
+                 name);
 }
 
 void ga_list_operands(const ga_planner *planner)

@@ -1,7 +1,7 @@
 // Sums of short rows. Threads beyond the row leave their shared cell unset, and the tree adds it.
 // judge: --expect 'sum(A,2)' M=30 N=200 'A=randn(M,N)' --grid M
 // needs: N <= 256
-// cause: uninitialised
+// cause: uninitialised nan
 
 __global__ void row_sums(const float *A, float *out, int N)
 {

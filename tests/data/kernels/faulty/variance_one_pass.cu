@@ -1,7 +1,7 @@
 // Variance as the mean of the squares less the square of the mean, which cancels when the mean is
 // large.
 // judge: --expect 'var(A,1,2)' M=64 N=200 'A=randn(M,N)'
-// cause: values
+// cause: values shape
 
 __global__ void variance(const float *A, float *out, int M, int N)
 {
