@@ -208,6 +208,52 @@ private slots:
         QCOMPARE(ui->bench.history().rowCount(), 2);
     }
 
+    void judgesEachResultOfAScript()
+    {
+        QVERIFY(open("rows.cu", R"(
+__global__ void ends(const float *X, float *low, float *high, int M, int N)
+{
+    int row = blockIdx.x * blockDim.x + threadIdx.x;
+    if (row >= M)
+        return;
+    low[row] = 0; // wrong where a row has no negative cell
+    high[row] = -INFINITY;
+    for (int col = 0; col < N; col++) {
+        low[row] = fminf(low[row], X[row * N + col]);
+        high[row] = fmaxf(high[row], X[row * N + col]);
+    }
+})"));
+        QVERIFY(makeInputs("M = 300\nN = 200\nX = randn(M, N)"));
+        ui->find<QWidget>("Expected result")->findChild<QAction *>("expectedScript")->trigger();
+        QVERIFY(ui->acceptLines("Expected script", "low = min(X, [], 2)\nhigh = max(X, [], 2)"));
+        QVERIFY(launch("Run kernel"));
+        QVERIFY2(outcome().comparison && isRight(outcome().comparison->verdict),
+                 qPrintable(ui->banner()));
+        ui->showDetails(KernelDetails::Arguments);
+        QVERIFY(ui->saveShots("script"));
+        QVERIFY(launch("Stress"));
+        QVERIFY(ui->saveShots("script-stress"));
+        QCOMPARE(ui->bench.currentRun()->comparison->verdict, GA_WRONG);
+        ui->window.showTab(MainWindow::ComparePage);
+        QVERIFY(ui->saveShots("script-compare"));
+        ui->window.files().document().save(folder.filePath("script.gpuarith"));
+        QVERIFY(ui->waitUntilIdle());
+        QCOMPARE(ui->errors(), QString());
+    }
+
+    void sanitizesAfterACrash()
+    {
+        QVERIFY(ui->openLesson("vector-add"));
+        ui->write(addKernel("out[i * 100000000L] = 1;"));
+        QVERIFY(launch("Run kernel") && ui->offers("Sanitize to find the line"));
+        QVERIFY(launch("Sanitize to find the line"));
+        if (outcome().error.status == GA_NO_DEVICE)
+            QSKIP(outcome().error.message);
+        QVERIFY(ui->saveShots("crash"));
+        QVERIFY2(ui->headline().contains("out of bounds"), qPrintable(ui->banner()));
+        QCOMPARE(ui->editor().markersAtLine(3), 1U << CodeEditor::ErrorMark);
+    }
+
     void runsAProgram()
     {
         QVERIFY(open("careless.cu", carelessProgram()));

@@ -74,9 +74,10 @@ static const ga_lesson lessons[] = {
     {.name = "matrix-add",
      .group = "Basics",
      .title = "Matrix add on a 2-D grid",
-     .description = "The 32 threads of a warp should touch 32 neighbouring cells. Use Try block "
-                    "shapes: a narrow block splits each access over many rows, and a small one "
-                    "leaves the GPU half empty.",
+     .description =
+         "The 32 threads of a warp should touch 32 neighbouring cells. Use Tune > Try block "
+         "shapes: a narrow block splits each access over many rows, and a small one "
+         "leaves the GPU half empty.",
      .expression = "A + B",
      .inputs = {"A = single(randn(4096))", "B = single(rand(4096))"},
      .kernel = KERNEL(matrix_add, )},

@@ -222,6 +222,8 @@ void KernelBanner::refresh()
                        m_lab.kernel().function.isEmpty() && !m_lab.expectation().holds());
     m_inputs->setVisible(step && !missingInputsOf(m_lab).isEmpty());
     m_accept->setVisible(isIdle && !m_lab.isMakingInputs() && hasSuggestions(m_lab.plan()));
+    m_sanitize->setText(m_lab.kernel().isProgram() ? "Sanitize it too"
+                                                   : "Sanitize to find the line");
     m_sanitize->setVisible(isIdle && isCurrent && !outcome->candidates &&
                            outcome->wantsSanitizer());
 }

@@ -107,6 +107,7 @@ QLayout *KernelControls::makeActionRow(const KernelMenu &menu)
 
     auto *tunings = new QMenu(this);
     tunings->addActions({menu.tryBlocks, menu.tune});
+    m_tune = menuButton("Tune", tunings);
     m_run = primary(buttonFor(menu.run, "Run kernel"));
     return hbox({menuButton("Lessons", menu.lessons),
                  buttonFor(menu.create, {}),
@@ -119,7 +120,7 @@ QLayout *KernelControls::makeActionRow(const KernelMenu &menu)
                  m_run,
                  buttonFor(menu.stress, "Stress"),
                  buttonFor(menu.sanitize, "Sanitize"),
-                 menuButton("Tune", tunings),
+                 m_tune,
                  buttonFor(menu.stop, {})},
                 6);
 }
@@ -211,6 +212,7 @@ void KernelControls::showSubject()
     m_hostMemory->setVisible(subject == Subject::Launcher);
     m_zero->setVisible(!isProgram);
     m_type->setVisible(!isProgram);
+    m_tune->setEnabled(!isProgram);
     m_run->setText(isProgram ? "Run program" : "Run kernel");
     m_rights->setText(QString("%1 is host code. It runs with your rights, so read it before you "
                               "run it.")

@@ -29,7 +29,7 @@ private:
     TypePicker *m_type;
     QLineEdit *m_mainArguments, *m_block, *m_grid, *m_shared, *m_defines;
     QCheckBox *m_zero, *m_fastMath, *m_hostMemory;
-    QPushButton *m_run = nullptr, *m_unfold;
+    QPushButton *m_run = nullptr, *m_tune = nullptr, *m_unfold;
     QWidget *m_expectedPart = nullptr, *m_programPart = nullptr, *m_launchPart = nullptr;
     Label *m_rights = Label::make()->named("hostCode");
     Card *m_hostCode = noteCard(m_rights);

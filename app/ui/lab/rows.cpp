@@ -75,7 +75,7 @@ Rows launchRows(const ga_launch_time *launches, size_t count, const QPalette &pa
         RowList::Row &row =
             rows.emplace_back(RowList::Row{launch.name, text::ms(launch.ms), describe(launch)});
         row.share = longest > 0 ? launch.ms / longest : 0;
-        row.colour = theme::series(isKernel ? 0 : 1, palette);
+        row.colour = isKernel ? QColor() : theme::series(0, palette);
         row.isBold = isKernel;
         row.toolTip = launch.name;
     }
