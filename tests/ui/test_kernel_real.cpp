@@ -94,6 +94,7 @@ private slots:
         const QString script = "t = x + single(y) % a comment\nz = t * w(1);";
         QVERIFY(ui->acceptLines("Expected script", script));
         QCOMPARE(ui->lab().request()->expression, script);
+        QVERIFY(!ui->lab().request()->title().contains('\n'));
         ui->click("Accept all suggestions");
         QCOMPARE(ui->lab().plan()->problem, "");
         QCOMPARE(ui->label("Meaning of x"), "1×65536 float32, converted");

@@ -205,7 +205,10 @@ void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionCom
     };
     if (control == CC_ComboBox) {
         const QRect underline(0, option->rect.bottom() - 1, option->rect.width() - 6, 2);
-        if (!isFrameless(option))
+        const auto *box = qstyleoption_cast<const QStyleOptionComboBox *>(option);
+        if (box && box->editable)
+            drawField(option, painter);
+        else if (!isFrameless(option))
             drawButton(option, painter, false);
         else if (has(option, State_HasFocus | State_KeyboardFocusChange))
             painter->fillRect(underline, theme::accent(option->palette));

@@ -111,9 +111,6 @@ QLayout *SourcePane::makeHeader()
     m_function->setEditable(true);
     m_function->setCompleter(nullptr);
     m_function->setInsertPolicy(QComboBox::NoInsert);
-    QPalette seeThrough;
-    seeThrough.setColor(QPalette::Base, Qt::transparent);
-    m_function->lineEdit()->setPalette(seeThrough);
     m_function->setMaxVisibleItems(24);
     m_function->setFixedWidth(210);
     return hbox({{m_fileName, 1}, m_state, m_function}, 10);

@@ -82,6 +82,11 @@ QString resultNameOf(const ga_run_record &record, const Job &job)
 
 } // namespace
 
+QString RunRequest::title() const
+{
+    return isScript() ? script : QString(expression).replace('\n', " ↵ ");
+}
+
 void RunRequest::take(const Script &source)
 {
     expression = source.text;

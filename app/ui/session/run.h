@@ -42,7 +42,7 @@ struct RunRequest {
     bool hasLostInputs() const;
     ga_page_axis pageAxis() const; // of its NumPy files: first, if any input was read so
     bool isScript() const { return !script.isEmpty(); }
-    QString title() const { return isScript() ? script : expression; }
+    QString title() const;           // in one line
     void take(const Script &source); // in place of the expression
     Script asScript() const { return {expression, script, scriptPath, outputs}; }
 };

@@ -417,7 +417,7 @@ QModelIndex Workbench::putResults(const Run &run, bool isDisposable)
     if (run.resultName == "ans") // nothing was asked to be replaced
         made.resize(1);
     for (NamedMatrix &entry : made) {
-        entry.origin = run.request.expression + " on the " + run.side(run.keptSide()).label;
+        entry.origin = run.request.title() + " on the " + run.side(run.keptSide()).label;
         entry.disposable = isDisposable;
         m_workspace.put(std::move(entry));
     }
