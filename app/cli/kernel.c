@@ -270,6 +270,8 @@ static ga_status deliver_verdict(console *c, const ga_request *r, const lab *l)
     if (l->examination && !r->as_json)
         print_examination("Sanitizer: ", l->examination);
     (void)fflush(stdout);
+    if (strstr(l->comparison->detail, " zeroed"))
+        c->observer.note(c, "--zero has the result start as zeros.");
     if (!r->sanitize && ga_kernel_wants_sanitizer(l->comparison))
         c->observer.note(c, "--sanitize looks for the line that is at fault.");
     return status;

@@ -1,6 +1,7 @@
 /* Runs and comparisons on standard output, and reports. */
 #include "cli/cli.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -59,6 +60,18 @@ void print_printed(FILE *stream, const ga_run_record *record)
     const char *text = record->printed;
     if (text && text[0])
         (void)fprintf(stream, "%s%s", text, text[strlen(text) - 1] == '\n' ? "" : "\n");
+}
+
+/* A kernel may be wrong for another launch than this one, whose worst cell then shows nothing. */
+static bool is_blamed_for_more(const ga_comparison *c)
+{
+    if (c->verdict != GA_WRONG || c->verdicts[0] == GA_WRONG || !c->reference || !c->allowed ||
+        strcmp(c->runs[1]->label, "kernel") != 0)
+        return false;
+    const ga_scalar own = ga_matrix_get(c->runs[1]->result, c->worst_row, c->worst_col);
+    const ga_scalar right = ga_matrix_get(c->reference, c->worst_row, c->worst_col);
+    return hypot(own.re - right.re, own.im - right.im) <=
+           ga_matrix_get(c->allowed, c->worst_row, c->worst_col).re;
 }
 
 static void print_worst_cell(const ga_comparison *c)
@@ -126,7 +139,8 @@ static void print_comparison(const ga_comparison *c, const char *script, bool na
         printf(
             "The verdict is about %s alone. To judge other variables, name them with --output.\n",
             c->runs[0]->result_name);
-    if (c->verdict != GA_IDENTICAL && ga_matrix_rows(result) * ga_matrix_cols(result) > 0)
+    if (c->verdict != GA_IDENTICAL && ga_matrix_rows(result) * ga_matrix_cols(result) > 0 &&
+        !is_blamed_for_more(c))
         print_worst_cell(c);
     if (script)
         print_script(c, script);

@@ -57,7 +57,8 @@ typedef struct ga_kernel_spec {
     const char *const *sources; /* paths of further files, which are linked with host code */
     size_t source_count;
     /* What other inputs must keep to: "multiples of 32", "powers of 2", "N % 4 == 0", "N <= 1024",
-     * "K fixed". A comment in the source that begins with "needs:" adds one. */
+     * "K fixed". A comment in the source that begins with "needs:" adds one, unless one of these
+     * is "nothing". */
     const char *const *needs;
     size_t need_count;
     /* "A=randn(M, N)" for each input that an expression made. Such an input takes its pointer's

@@ -197,6 +197,39 @@ def test_no_size_is_guessed_silently(lab, parameters, expect, size, value, origi
     assert ("is guessed to be" in done.stderr) == (origin == "a guess")
 
 
+def test_a_macro_may_write_the_kernel(lab):
+    source = """#define HEAD(name) extern "C" __global__ void name
+#define MAP(T, name, formula) HEAD(name ## _ ## T)(const T *A, T *out) { \\
+    const char *title = #name; *out = formula; }
+MAP(float, larger,
+    fmaxf(A[0], A[1]))
+MAP(double, negated, -*A)
+"""
+    words = ["--expect", "-A", "A=randn(3)", "--compile-only", "--function", "negated_double"]
+    done = judge(lab, source, *words)
+    assert done.json["bindings"][0]["meaning"] == "3×3 float64", done.stderr
+    assert "kernel.cu:7:" in judge(lab, source + "oops;", *words).stderr
+
+
+def test_only_the_code_of_markdown_is_compiled(lab):
+    source = f"Here's a kernel:\n```cuda\n{add_kernel()}\n```\nThen:\n```sh\nnvcc add.cu\n```\n"
+    done = judge(lab, source, "--expect", "A + B", *VECTORS, "--compile-only")
+    assert done.returncode == 0, done.stderr
+
+
+def test_a_constant_may_be_extern(lab):
+    source = "extern __constant__ float d_F[3];\n" + add_kernel("out[i] = d_F[n];")
+    words = ["--expect", "conv(A, F, 'same') + B", *VECTORS, "F=randn(1,3)", "--compile-only"]
+    assert judge(lab, source, *words).json["launch"]["arguments"]["d_F"] == "F"
+
+
+def test_a_count_beside_vectors_is_doubted(lab):
+    source = "__global__ void f(const float4 *A, float4 *out, int n) {}"
+    words = ["--expect", "2 * A", "A=randn(1,64)", "--compile-only"]
+    assert "bind it to n/4" in judge(lab, source, *words).stderr
+    assert "bind it" not in judge(lab, source, *words, "--arg", "n=sqrt(256)").stderr
+
+
 def test_a_batch_gets_a_grid_of_three_dimensions(lab):
     source = "__global__ void f(const float *A, float *out) { out[blockIdx.y] = blockIdx.z; }"
     launch = judge(lab, source, "--expect", "2*A", "A=randn(20,70,5)", "--compile-only").json[
@@ -249,6 +282,16 @@ class TestOnAGpu:
         done = lab.run(add_kernel("*(float4 *)(out + 1) = {};"), "--sanitize")
         assert (done.returncode, done.json["cause"]) == (1, "misaligned")
         assert done.json["sanitizer"]["findings"][0]["line"] == 4
+
+    def test_only_the_user_may_excuse_a_kernel_from_other_shapes(self, lab):
+        source = "// needs: N fixed\n" + add_kernel("if (i < 1000) out[i] = A[i] + B[i];")
+        words = ["--expect", "A + B", *VECTORS, "--stress", "--require", "rounding"]
+        ends = [
+            judge(lab, source, *words, *rule)
+            for rule in ([], ["--needs", "N fixed"], ["--needs", "nothing"])
+        ]
+        found = [(done.returncode, done.json["stress"]["verdict"]) for done in ends]
+        assert found == [(1, "undecided"), (0, "rounding"), (1, "wrong")]
 
     def test_only_right_candidates_are_ranked(self, lab):
         body = f"{INDEX} static_assert(STEP < 3); if (i * STEP < n) out[i] = A[i] + B[i];"

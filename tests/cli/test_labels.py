@@ -243,6 +243,14 @@ def test_a_file_gets_labels_and_a_pipe_only_if_asked(cli, inputs, tmp_path):
     assert out.read_text() == piped.stdout
 
 
+@pytest.mark.parametrize("name", ["design.csv", "design.xlsx"])
+def test_an_unnamed_first_column_is_read_back_as_data(cli, inputs, tmp_path, name):
+    cli("run", "[ones(5, 1) sort(X)]", *inputs, "-o", tmp_path / name)
+    printed = cli("run", "A", f"A={tmp_path / name}").stdout
+    expected = np.c_[np.ones(5), np.sort(X, axis=0)]
+    np.testing.assert_array_equal(np.loadtxt(io.StringIO(printed), delimiter=","), expected)
+
+
 def test_a_terminal_gets_a_table_without_controls(bin_dir, tmp_path):
     path = write(tmp_path / "x.csv", [[1.5, 2], [30, 4]], ["Århus", "a\x1b[2Jb"], ["p", "long"])
     ours, theirs = pty.openpty()

@@ -195,6 +195,7 @@ def test_is_refused_at_its_place(files, content, place):
         (REPORTED / "short_instrument_file_a.lvm", "--skip-lines", None),
         (REPORTED / "cjk_fullwidth_minus_a.csv", "--encoding", None),
         (SETTINGS + "t\ta\tb\ns\tV\tV\n0\t1\t2\n", "--skip-lines", [[0, 1, 2]]),
+        ("Temp,23.5,\nLoad,100,\n,,\nk,x,y\na,1,2\nb,3,4\n", "--skip-lines", [[1, 2], [3, 4]]),
         (SETTINGS + "0\t1.5\n1\t2.5\n", "--skip-lines", [[0, 1.5], [1, 2.5]]),
         (SETTINGS + "v\n1.5\n2.5\n", "--skip-lines", [[1.5], [2.5]]),
         ("K =\n 1.0e+03 *\n\n 1 2\n 3 4\n", "--skip-lines", [[1, 2], [3, 4]]),

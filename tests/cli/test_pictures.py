@@ -148,6 +148,12 @@ def test_values_become_brightness(files, values, expected, note):
     assert note in files.notes
 
 
+def test_a_picture_of_16_bits_that_is_all_but_black_has_a_note(files):
+    path = files.convert(png(np.array([[[0], [255]]]), 16, 0), "out.png")
+    assert_array_equal(Image.open(path), [[0, 255]])
+    assert "For 8 bits, write uint8(" in files.notes
+
+
 LUMA = PHOTO @ [0.298936021293775, 0.587043074451121, 0.114020904255103]
 
 

@@ -219,6 +219,11 @@ def test_each_output_is_judged():
         gpuarith.judge(NORMALISE, [m], X=A, outputs=["m", "Y"])
 
 
+def test_an_assertion_that_passes_does_not_hide_its_notes():
+    with pytest.warns(gpuarith.Note, match="rtol is not used"):
+        gpuarith.assert_right("A", A, A=A, rtol=0)
+
+
 def test_a_result_is_never_held_against_itself():
     inputs = {"A": A, "B": B, "C": SHORT.copy()}
     assert not gpuarith.judge("C = A * B", SHORT, inputs)

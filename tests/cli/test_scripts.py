@@ -76,6 +76,8 @@ def test_random_scripts_agree_with_octave(library, answers, device, variant):
         ("x = «[»1 2\ny = 3;", "never closed"),
         ("x = «'»abc\ny = 3;", "never closed"),
         ("x = 1;\nif x «=» 2, end", "To compare, write =="),
+        ("A = 1; B = A«.»T;", "For a transpose, write A'"),
+        ("y = np«.»exp(1);", "have no prefix"),
         ("% é\ns«.»a = 1;", "Structs are not supported"),
         ("disp('é'); c = «{»1, 2};", "Cell arrays are not supported"),
         ("«try»\nx = 1;\nend", "'try' is not supported"),

@@ -83,6 +83,23 @@ static void a_race_has_both_lines(void **state)
     ga_examination_free(found);
 }
 
+static void a_shuffle_orders_a_warps_read_before_its_write(void **state)
+{
+    (void)state;
+    const char *const sources[] = {"\nx = s[i];\nx += __shfl_xor_sync(~0, x, 1);\ns[1] = x;",
+                                   "\nx = s[i];\nx += 1; // reduce(x)\ns[1] = x;"};
+    for (size_t i = 0; i < GA_COUNT(sources); i++) {
+        ga_examination *found =
+            sanitized(sources[i],
+                      "#tool\tracecheck\n#end\treturned\t0\t1\t\n" MARK
+                      "Warning: Race reported between Read access at f()+0xe0 in mine.cu:2\n" MARK
+                      "    and Write access at f()+0xf0 in mine.cu:4 [4 hazards]\n" MARK "\n",
+                      GA_OK);
+        assert_int_equal(found->defect_count, i);
+        ga_examination_free(found);
+    }
+}
+
 static void a_race_in_a_library_counts_only_under_the_users_own_kernel(void **state)
 {
     (void)state;
@@ -137,6 +154,7 @@ int main(void)
         cmocka_unit_test(a_bad_access_has_its_line_and_its_index),
         cmocka_unit_test(a_launchers_own_memory_is_not_taken_for_a_buffer),
         cmocka_unit_test(a_race_has_both_lines),
+        cmocka_unit_test(a_shuffle_orders_a_warps_read_before_its_write),
         cmocka_unit_test(a_race_in_a_library_counts_only_under_the_users_own_kernel),
         cmocka_unit_test(a_tool_that_did_not_do_its_work_is_no_pass),
         cmocka_unit_test(a_failed_launch_has_the_line_of_its_caller)};

@@ -245,6 +245,16 @@ static void compile_field(ga_compiler *c)
     const ga_text_range dot = c->token.span;
     ga_advance(c);
     const ga_token name = c->token;
+    if (ga_is_among(c, name, " T mT H ")) {
+        ga_reject(c, dot, "Structs are not supported. For a transpose, write A'.");
+        return;
+    }
+    if (dot.start >= 2 && strncmp(c->text + dot.start - 2, "np", 2) == 0 &&
+        ga_peek(c).kind == '(') {
+        ga_reject(c, dot,
+                  "The code is MATLAB's, whose functions have no prefix: exp(A), not np.exp(A).");
+        return;
+    }
     if (!ga_is_among(c, name, " Name Index ComputeCapability TotalMemory AvailableMemory ")) {
         ga_reject(c, dot,
                   "Structs are not supported. Give each field a variable of its own. Of a device, "

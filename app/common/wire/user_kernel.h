@@ -55,7 +55,7 @@ typedef struct ga_user_buffer {
     ga_dtype dtype;
     bool is_input;         /* it starts as the request's next matrix */
     bool is_result;        /* it ends in the reply's next matrix */
-    bool is_unset;         /* else, if it is no input, it starts as zeros */
+    bool is_unset;         /* else it starts as zeros. Of an input: it is scratch, and may change */
     uint64_t unset, guard; /* the patterns of such a start, and of the zones on both sides */
     ga_variation variation;
     int32_t varies_as; /* the same for all copies of one input */

@@ -188,7 +188,8 @@ static const ga_option_row rows[] = {
      INTO(request.stress)},
     {OPTION("--needs", KERNEL, LIST, "RULE", "a rule, such as \"multiples of 32\"",
             "limits that: \"multiples of 32\", \"powers of 2\", \"N % 4 == 0\",\n"
-            "\"N <= 1024\" or \"K fixed\"; so does \"// needs: RULE\" in the source"), LISTED(needs, need_count, 4)},
+            "\"N <= 1024\" or \"K fixed\"; so does \"// needs: RULE\" in the source,\n"
+            "and a failed assert, unless a rule here is \"nothing\""), LISTED(needs, need_count, 4)},
     {FLAG("--sanitize", KERNEL, "also run compute-sanitizer, which finds races and their lines"),
      INTO(request.sanitize)},
     {OPTION("--tune", KERNEL, LIST, "NAME=V1,V2", "NAME=V1,V2, such as TILE=16,32 or block=32x4,32x8",

@@ -135,6 +135,8 @@ def assert_right(
     __tracebackhide__ = True
     judgement = judge(code, result, inputs, **more)
     if judgement:
+        for note in judgement.notes:  # nobody reads a judgement that passes
+            warnings.warn(note, Note, stacklevel=2)
         return judgement
     raise judgement._as_error(save)
 

@@ -115,7 +115,8 @@ void ga_buffers_inspect(const ga_lab_buffers *b)
                              buffer->guard, guard / (int64_t)size, size, tally[AFTER]);
         ga_lab_count_changes(b->stream, b->cells[i] - guard, NULL, buffer->guard,
                              guard / (int64_t)size, size, tally[BEFORE]);
-        if (buffer->is_input && !buffer->is_result && launch->purpose == GA_TO_CHECK)
+        if (buffer->is_input && !buffer->is_result && !buffer->is_unset &&
+            launch->purpose == GA_TO_CHECK)
             ga_lab_count_changes(b->stream, b->cells[i], b->originals[i], 0, buffer->cells, size,
                                  tally[WITHIN]);
     }

@@ -240,7 +240,8 @@ static ga_status run_here(ga_context *context, const ga_user_build *build, const
         return ga_fail_memory(job->error, BUFSIZ);
     ga_capture capture = ga_capture_begin();
     const ga_call_outcome outcome = ga_call_guarded(work, is_in_time, &r);
-    if (outcome.end == GA_CALL_EXITED) /* as a macro does that checks each call */
+    /* As a macro does that checks each call. */
+    if (outcome.end == GA_CALL_EXITED || outcome.end == GA_CALL_ABORTED)
         ga_trace_end(build->folder, r.log);
     inspection->printed = ga_capture_end(&capture, GA_MAX_PRINTED_BYTES);
     inspection->cache_bytes = context->l2_bytes;

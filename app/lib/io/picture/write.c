@@ -78,6 +78,11 @@ static void note_levels(const char *path, const ga_input *m, const ga_observer *
     else if (l.bits == 16 && matrix->photo_bits == 0)
         ga_note(observer, "%s has 16 bits, with 65535 for white, since %s exceeds 255.", path,
                 m->name);
+    else if (l.bits == 16 && l.most > 0 && l.most <= UINT8_MAX)
+        ga_note(observer,
+                "%s has 16 bits, as its source had, so values up to %.0f are all but black. For 8 "
+                "bits, write uint8(%s).",
+                path, l.most, m->name);
     if (clipped > 0)
         ga_note(observer,
                 "In %s, %lld value%s outside 0 to %.0f %s clipped. For the whole range, write "

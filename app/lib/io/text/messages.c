@@ -269,6 +269,9 @@ static void advise_on_lone_text(const ga_text_table *table, const ga_row_fault *
     else if (is_first && (row.numbers == 0 || !fits))
         ga_append(advice, ADVICE_SIZE,
                   " If the numbers begin below it, use --skip-lines %" PRId64 ".", line);
+    else if (row.numbers == 0 && row.words > 1)
+        ga_append(advice, ADVICE_SIZE,
+                  " If the line is the header of a table, use --skip-lines %" PRId64 ".", line - 1);
     else if (layout->cols > 1 && fits)
         advise_leaving_out(table, (ga_column_set){1, {{fault->column, fault->column}}}, false,
                            advice);

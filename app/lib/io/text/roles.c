@@ -9,10 +9,13 @@
 static void follow_count(ga_profile *profile, ga_cell cell)
 {
     const double value = cell.kind == GA_CELL_REAL ? cell.value.re : NAN;
+    if (profile->fields == 2)
+        profile->step = value - profile->steps_from;
     if (profile->fields == 1 && value == floor(value))
-        profile->counts_from = value;
-    else if (value != profile->counts_from + (double)(profile->fields - 1))
-        profile->counts_from = NAN;
+        profile->steps_from = value;
+    else if (value != profile->steps_from + profile->step * (double)(profile->fields - 1))
+        profile->steps_from = NAN;
+    profile->counts_from = profile->fields == 1 || profile->step == 1 ? profile->steps_from : NAN;
 }
 
 static bool is_word(ga_span text)
@@ -60,8 +63,10 @@ static void add_field(ga_profile *profile, ga_field field, ga_cell cell)
 static ga_profile profile_of(ga_span line, const ga_dialect *dialect, int64_t margin,
                              bool starts_in_second_column)
 {
-    ga_profile profile = {
-        .first_value = NAN, .counts_from = NAN, .starts_in_second_column = starts_in_second_column};
+    ga_profile profile = {.first_value = NAN,
+                          .counts_from = NAN,
+                          .steps_from = NAN,
+                          .starts_in_second_column = starts_in_second_column};
     ga_fields fields = ga_fields_of(line, dialect->separator);
     for (ga_field field; ga_fields_next(&fields, &field);) {
         ga_cell cell = ga_cell_parse(field.text, dialect->decimal);
@@ -383,9 +388,12 @@ static int find_header_of_words(const ga_line_roles *s, char separator)
     return follows_names ? header - 1 : header;
 }
 
+/* One by one, or at least three of them by twos, fives or tens; up or down. */
 static bool counts_years(const ga_profile *line)
 {
-    return line->fields > 2 && line->counts_from >= 1800 && line->counts_from <= 2200;
+    const double step = fabs(line->step);
+    return line->fields > 2 && line->steps_from >= 1800 && line->steps_from <= 2200 &&
+           (step == 1 || (line->fields > 3 && (step == 2 || step == 5 || step == 10)));
 }
 
 /* A header of numbers gives itself away by quotes, or by the corner above the row labels. */

@@ -149,6 +149,7 @@ typedef struct ga_profile {
     double first_value;
     /* The numbers after that field, if they count up in ones from a whole number; else NaN. */
     double counts_from;
+    double steps_from, step; /* the same for any even step */
     /* Of the whole line, with the columns that are left out: */
     int64_t all_fields, all_extent;
     bool all_starts_like_label, leaves_out_words;

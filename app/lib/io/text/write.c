@@ -102,6 +102,12 @@ typedef struct csv_writer {
     char separator;
 } csv_writer;
 
+const char *ga_label_in_file(const ga_matrix *matrix, int64_t col)
+{
+    const char *label = matrix->col_labels[col];
+    return col == 0 && !matrix->row_labels && !(label && label[0]) ? "column 1" : label;
+}
+
 static void put_label(ga_text_buffer *buffer, const char *label, char ending)
 {
     label = label ? label : "";
@@ -122,7 +128,7 @@ static void put_header(const csv_writer *writer, ga_text_buffer *buffer)
     if (matrix->row_labels)
         put_label(buffer, "", writer->separator);
     for (int64_t col = 0; col < matrix->cols; col++)
-        put_label(buffer, matrix->col_labels[col], ending_of(writer, col));
+        put_label(buffer, ga_label_in_file(matrix, col), ending_of(writer, col));
 }
 
 /* Cells [first, end), each followed by the separator. */

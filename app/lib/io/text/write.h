@@ -19,4 +19,8 @@ typedef void ga_text_formatter(const void *context, int64_t first, int64_t end,
 int ga_text_write_pieces(const ga_sink *sink, int64_t cells, ga_text_formatter *format,
                          const void *context);
 
+/* Of a matrix with column labels. An empty first one would be read as the corner above row labels.
+ */
+const char *ga_label_in_file(const ga_matrix *matrix, int64_t col);
+
 #endif

@@ -121,7 +121,7 @@ static void put_row(sheet_writer *w)
     put_string(w, 0, ga_matrix_row_label(matrix, row), true);
     for (int64_t col = 0; col < matrix->cols; col++) {
         if (row < 0)
-            put_string(w, margin + col, matrix->col_labels[col], true);
+            put_string(w, margin + col, ga_label_in_file(matrix, col), true);
         else
             put_number(w, margin + col, ga_matrix_get(matrix, row, col));
     }

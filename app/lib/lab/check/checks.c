@@ -32,7 +32,7 @@ static const struct {
                           "Is a __syncthreads() missing, or a first value?"},
     [GA_UNSET_RESULTS] =
         {GA_CAUSE_UNINITIALISED, "The kernel is wrong: it reads its result before writing it.",
-         "The result is not zeroed first. If the kernel adds to it, ask for that."},
+         "The result is not zeroed first. If the kernel adds to it, have it zeroed."},
     [GA_UNSET_SCRATCH] = {GA_CAUSE_UNINITIALISED,
                           "The kernel is wrong: it reads scratch memory before writing it.",
                           "If that should start as zeros, bind it to zeros:CELLS."}};

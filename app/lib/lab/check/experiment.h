@@ -131,6 +131,7 @@ bool ga_repeats(const ga_launch_outcome *outcome, const ga_evidence *evidence);
 /* timed_check.c: gives the evidence's kernel its timings, unless a timed launch is wrong. */
 ga_status ga_check_timed(ga_experiment *e, const ga_case *inputs, bool varies_inputs,
                          ga_evidence *evidence, ga_error *error);
+bool ga_is_declared_fixed(const ga_kernel_spec *spec, const char *name);
 bool ga_has_fractions(const ga_matrix *m);
 /* Whether that input may get other values. Not if another one was made from it. */
 bool ga_may_change_values(const ga_experiment *e, const ga_case *inputs, int32_t buffer);

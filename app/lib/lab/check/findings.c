@@ -202,6 +202,35 @@ static void add_findings(const ga_experiment *e, const ga_case *inputs,
         tell_unwritten(plan, outcome->results[judged], unwritten, first, c);
     else if (c->verdicts[1] == GA_IMPRECISE && e->spec.fast_math && c->cause != GA_CAUSE_FAST_MATH)
         ga_blame(c, c->verdict, c->cause, c->headline, "%s Fast math is on.", c->detail);
+    if (c->cause == GA_CAUSE_UNWRITTEN && !ga_is_given(e->spec.grid) &&
+        !e->program->has_host_code && !plan->plan.shape.is_linear)
+        ga_blame(c, c->verdict, c->cause, c->headline,
+                 "%s The grid is the lab's own, with x for the columns: give another if x is for "
+                 "the rows.",
+                 c->detail);
+}
+
+/* The results as the numbers that they stand for. Release them whatever the outcome. */
+static ga_status read_results(const ga_launch_plan *plan, const ga_launch_outcome *outcome,
+                              ga_matrix **results, ga_error *error)
+{
+    for (int32_t k = 0; k < plan->launch.buffer_count; k++) {
+        const int32_t index = plan->uses[k].result;
+        if (index == GA_NONE)
+            continue;
+        const ga_matrix *held = outcome->results[index];
+        if (!plan->uses[k].has_other_sign) {
+            results[index] = ga_matrix_retain(held);
+            continue;
+        }
+        GA_TRY(ga_matrix_create(held->rows, held->cols, GA_FLOAT64, NULL, &results[index], error));
+        results[index]->pages = held->pages;
+        double *numbers = results[index]->cells;
+        for (int64_t i = 0; i < held->rows * held->cols; i++)
+            numbers[i] = held->dtype == GA_UINT8 ? (double)((const int8_t *)held->cells)[i]
+                                                 : (double)((const uint32_t *)held->cells)[i];
+    }
+    return GA_OK;
 }
 
 static ga_status judge_expression(const ga_experiment *e, const ga_case *inputs,
@@ -249,11 +278,15 @@ ga_status ga_judge_launch(const ga_experiment *e, const ga_case *inputs,
                           ga_comparison **comparison, ga_error *error)
 {
     *comparison = NULL;
-    ga_status status = inputs->job->script
-                           ? judge_script(e, inputs, outcome, beside, comparison, error)
-                           : ga_allocate(*comparison, 1, error);
+    ga_launch_outcome read = {.record = outcome->record};
+    ga_status status = read_results(inputs->plan, outcome, read.results, error);
+    if (status == GA_OK)
+        status = inputs->job->script ? judge_script(e, inputs, &read, beside, comparison, error)
+                                     : ga_allocate(*comparison, 1, error);
     if (status == GA_OK && !inputs->job->script)
-        status = judge_expression(e, inputs, outcome, beside, *comparison, error);
+        status = judge_expression(e, inputs, &read, beside, *comparison, error);
+    for (int i = 0; i < GA_MAX_KERNEL_RESULTS; i++)
+        ga_matrix_release(read.results[i]);
     if (status == GA_OK)
         add_findings(e, inputs, outcome, *comparison);
     return ga_comparison_return(status, comparison);

@@ -9,6 +9,7 @@
 
 /* A measured peak may be low, and a small cache hides some traffic. */
 #define IMPOSSIBLE_RATIO 2.0
+enum { WARP = 32 };
 
 static bool is_copy(const ga_launch_time *launch)
 {
@@ -99,17 +100,37 @@ static void refuse_impossible_time(const ga_case *inputs, const ga_evidence *evi
              ga_ms_text(ms), ga_ms_text(least_ms), ga_bytes_text(bytes));
 }
 
-static void refuse_work_on_host(const ga_evidence *evidence)
+/* Whether the inputs go to the host and the result comes from there, beside a warp at most. */
+static bool only_copies(const ga_user_launch *launch, const ga_examination *trace)
+{
+    double threads = 0;
+    int64_t to_gpu = 0;
+    int64_t from_gpu = 0;
+    int64_t results = 0;
+    for (const ga_launch_time *l = trace->launches; l < trace->launches + trace->launch_count;
+         l++) {
+        threads += (double)l->count * l->grid[0] * l->grid[1] * l->grid[2] * l->block[0] *
+                   l->block[1] * l->block[2];
+        to_gpu += is_copy(l) && strstr(l->name, "to the GPU") ? l->count * l->bytes : 0;
+        from_gpu += is_copy(l) && strstr(l->name, "from the GPU") ? l->count * l->bytes : 0;
+    }
+    for (int32_t i = 0; i < launch->buffer_count; i++)
+        results += launch->buffers[i].is_result ? ga_user_buffer_bytes(&launch->buffers[i]) : 0;
+    return !launch->is_in_host_memory && threads <= WARP && from_gpu > 0 && to_gpu >= results;
+}
+
+static void refuse_work_on_host(const ga_case *inputs, const ga_evidence *evidence)
 {
     const ga_examination *trace = evidence->outcome.trace;
     bool uses_gpu = !trace;
     for (size_t i = 0; trace && i < trace->launch_count; i++)
         uses_gpu |= !is_copy(&trace->launches[i]) || strstr(trace->launches[i].name, "on the GPU");
-    if (uses_gpu)
+    if (uses_gpu && !(trace && only_copies(&inputs->plan->launch, trace)))
         return;
     withdraw_speed(evidence->comparison);
     ga_blame(evidence->comparison, GA_UNDECIDED, GA_CAUSE_NO_KERNEL,
-             "Undecided: the launcher launches no kernel.",
+             uses_gpu ? "Undecided: the launcher computes on the host."
+                      : "Undecided: the launcher launches no kernel.",
              "Its result is not the GPU's work, so it gets no time.");
 }
 
@@ -151,7 +172,7 @@ static ga_status compare(ga_experiment *e, ga_evidence *evidence, ga_error *erro
     describe_speed(e, c);
     if (c->verdict != GA_WRONG) {
         refuse_impossible_time(&e->given, evidence);
-        refuse_work_on_host(evidence);
+        refuse_work_on_host(&e->given, evidence);
     }
     return GA_OK;
 }

@@ -123,11 +123,11 @@ static void explain_crash(const ga_experiment *e, const ga_case *inputs,
                           const ga_launch_outcome *outcome, ga_error *error)
 {
     const ga_kernel_plan *plan = &inputs->plan->plan;
-    if (outcome->trace && outcome->trace->defect_count > 0)
-        GA_APPEND(error->message, " %s", outcome->trace->defects[0]->sentence);
     if (outcome->inspection.printed)
         add_assertion(outcome->inspection.printed, ((const ga_build *)e->program)->file_name,
                       error);
+    if (outcome->trace && outcome->trace->defect_count > 0)
+        GA_APPEND(error->message, " %s", outcome->trace->defects[0]->sentence);
     for (size_t i = 0; i < plan->binding_count; i++)
         if (plan->bindings[i]->doubt[0])
             GA_APPEND(error->message, " %s", plan->bindings[i]->doubt);

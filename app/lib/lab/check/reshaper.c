@@ -386,8 +386,8 @@ ga_status ga_reshaper_create(const ga_experiment *e, bool is_strict, ga_reshaper
         *r = (ga_reshaper){.e = e};
         GA_TRY(list_sides(r, error));
     }
-    for (size_t i = 0; i < build->need_count; i++) /* a comment may begin so by chance */
-        ga_obey(r, build->needs[i], NULL);
+    for (size_t i = 0; ga_heeds_source(e) && i < build->need_count; i++)
+        ga_obey(r, build->needs[i], NULL); /* a comment may begin so by chance */
     for (size_t i = 0; i < e->spec.need_count; i++)
         GA_TRY(ga_obey(r, e->spec.needs[i], error));
     if (is_strict)

@@ -43,6 +43,8 @@ double ga_formula_at(const ga_reshaper *r, ga_sizes sizes, const char *formula);
 void ga_describe_sizes(const ga_reshaper *r, const ga_input_set *inputs, char *text, size_t size);
 
 /* size_rules.c */
+#define GA_NEEDS_NOTHING "nothing"
+bool ga_heeds_source(const ga_experiment *e); /* its comments and assertions on what it needs */
 /* Narrows the rules by one of ga_kernel_spec's `needs`. */
 ga_status ga_obey(ga_reshaper *r, const char *need, ga_error *error);
 int64_t ga_nearest_allowed(const ga_size_rule *rule, int64_t wanted);

@@ -10,6 +10,7 @@
 #include "core/format.h"
 #include "core/printable.h"
 #include "lab/check/experiment.h"
+#include "lab/source/cuda_tokens.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -121,7 +122,34 @@ static void tell_access(const reader *r, const char *report, ga_defect *defect)
     GA_APPEND(defect->sentence, "%s%s.", target[0] ? ": " : "", target);
 }
 
-static void tell_race(const reader *r, const char *report, ga_defect *defect)
+/* Whether the lines from a read to a later write shuffle, as a warp's reduction does. The read has
+ * then been made before any lane goes on, though racecheck does not count that as a barrier. */
+static bool shuffles_between(const ga_build *build, const ga_defect *read, const ga_defect *write)
+{
+    const char *begin = NULL;
+    for (size_t i = 0; i < build->file_count && strcmp(read->file, write->file) == 0; i++)
+        if (strcmp(strrchr(build->files[i]->path, '/') + 1, read->file) == 0)
+            begin = build->files[i]->text;
+    for (int line = 1; begin && *begin && line <= write->line; line++) {
+        char text[LINE_SIZE];
+        const size_t length = strcspn(begin, "\n");
+        GA_PRINT(text, "%.*s", (int)length, begin);
+        text[strstr(text, "//") ? (size_t)(strstr(text, "//") - text) : strlen(text)] = '\0';
+        for (ga_cuda_token t = ga_cuda_token_at(text); line >= read->line && *t.begin;
+             t = ga_cuda_token_after(t)) {
+            char name[GA_NAME_SIZE];
+            GA_PRINT(name, "%.*s", (int)(t.end - t.begin), t.begin);
+            if (strchr("(<", *ga_cuda_token_after(t).begin) &&
+                (strstr(name, "shfl") || strcasestr(name, "reduce")))
+                return true;
+        }
+        begin += length + (begin[length] != '\0');
+    }
+    return false;
+}
+
+/* False if it is none. */
+static bool tell_race(const reader *r, const char *report, ga_defect *defect)
 {
     const char *second = strchr(report, '\n');
     const char *hazards = strstr(report, " [");
@@ -135,6 +163,10 @@ static void tell_race(const reader *r, const char *report, ga_defect *defect)
                  access && access - lines[i] >= 4 && starts_with(access - 4, "Read") ? "read"
                                                                                      : "write");
     }
+    const int reader_side = sides[0].sentence[0] == 'r' ? 0 : 1;
+    if (starts_with(report, "Warning") && sides[reader_side].sentence[0] == 'r' &&
+        shuffles_between(r->build, &sides[reader_side], &sides[!reader_side]))
+        return false;
     const int own =
         sides[0].line == defect->line && strcmp(sides[0].file, defect->file) == 0 ? 0 : 1;
     const ga_defect *other = &sides[!own];
@@ -154,6 +186,7 @@ static void tell_race(const reader *r, const char *report, ga_defect *defect)
                   ? "Both are in one warp, whose threads need not keep step: put __syncwarp() "
                     "between them."
                   : "Put a barrier between them, or use an atomic operation.");
+    return true;
 }
 
 /* Libraries do on purpose what these tools warn of, so outside the user's files only a bad access
@@ -179,7 +212,8 @@ static void read_report(const reader *r, const char *report)
     else
         defect.file[0] = '\0';
     if (is_race) {
-        tell_race(r, report, &defect);
+        if (!tell_race(r, report, &defect))
+            return;
     } else if (starts_with(report, "Invalid __") || starts_with(report, "Uninitiali") ||
                starts_with(report, "Out-of-range") || starts_with(report, "Misaligned")) {
         tell_access(r, report, &defect);

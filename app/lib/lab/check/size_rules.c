@@ -127,8 +127,18 @@ static ga_status obey_one(ga_reshaper *r, const char *text, ga_error *error)
     return GA_OK;
 }
 
+bool ga_heeds_source(const ga_experiment *e)
+{
+    for (size_t i = 0; i < e->spec.need_count; i++)
+        if (strcmp(e->spec.needs[i], GA_NEEDS_NOTHING) == 0)
+            return false;
+    return true;
+}
+
 ga_status ga_obey(ga_reshaper *r, const char *need, ga_error *error)
 {
+    if (strcmp(need, GA_NEEDS_NOTHING) == 0)
+        return GA_OK;
     for (const char *at = need; *at; at += strspn(at, ",& ")) {
         char one[256];
         const size_t length = strcspn(at, ",&");

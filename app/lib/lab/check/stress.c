@@ -47,18 +47,21 @@ static ga_status try_case(stress *s, const ga_case *inputs, int launches, ga_tri
     return status;
 }
 
-/* An assertion that fails at another shape is how code says what it needs: any on the host, and
- * one about a remainder in a kernel. */
+/* An assertion that fails at another shape is how code says what it needs: one on the host that
+ * is not about a failed call, and one about a remainder in a kernel. */
 static void heed_assertion(stress *s, ga_trial *trial)
 {
     const char *begin = strstr(trial->sentence, ": assert(");
     const char *end = begin ? strstr(begin, ") failed ") : NULL;
     char condition[256];
-    if (!end)
+    if (!end || !ga_heeds_source(s->e))
         return;
     begin += strlen(": assert(");
     GA_PRINT(condition, "%.*s", (int)(end - begin), begin);
-    if (!strstr(end, "on the host") && !(strchr(condition, '%') && strstr(condition, "==")))
+    if (strstr(end, "on the host")
+            ? strstr(end, "(CUDA error ") || strcasestr(condition, "success") ||
+                  !strpbrk(condition, "<>=%&")
+            : !strchr(condition, '%') || !strstr(condition, "=="))
         return;
     const ga_reshaper before = s->reshaper;
     for (char *at = condition; (at = strpbrk(at, "()"));)
@@ -242,12 +245,11 @@ static void tell_of_rules(const stress *s)
     const ga_trial *failing = has_failed(s->trials) ? s->trials->notable : NULL;
     bool is_odd = false;
     bool is_given_even = true;
-    for (size_t i = 0; i < build->need_count + e->spec.need_count; i++) {
-        const char *need =
-            i < build->need_count ? build->needs[i] : e->spec.needs[i - build->need_count];
+    const size_t own = ga_heeds_source(e) ? build->need_count : 0;
+    for (size_t i = 0; i < own + e->spec.need_count; i++) {
+        const char *need = i < own ? build->needs[i] : e->spec.needs[i - own];
         GA_APPEND(s->trials->detail, "%s%s%s", i == 0 ? " It is declared to need: " : ", ",
-                  need + strspn(need, " "),
-                  i + 1 == build->need_count + e->spec.need_count ? "." : "");
+                  need + strspn(need, " "), i + 1 == own + e->spec.need_count ? "." : "");
     }
     for (int i = 0; failing && !has_other_values(failing) && i < s->reshaper.size_count; i++) {
         is_odd |= failing->sizes[i] % 32 != 0 && failing->sizes[i] != s->reshaper.rules[i].given;
@@ -262,13 +264,40 @@ static void tell_of_rules(const stress *s)
             " If it is meant for some sizes only, say what it needs, such as \"multiples of 32\".");
 }
 
+/* Code may narrow its shapes, but only the user may excuse it from all but one. */
+static ga_status refuse_exemption(const stress *s, ga_trial *given, ga_error *error)
+{
+    ga_trials *trials = s->trials;
+    if (trials->verdict != GA_ROUNDING || s->e->spec.need_count > 0)
+        return GA_OK;
+    for (size_t i = 0; trials->trials[i] != given; i++)
+        if (!trials->trials[i]->is_skipped)
+            return GA_OK;
+    ga_experiment strict = *s->e;
+    ga_reshaper unbound;
+    ga_sizes all[GA_MOST_SHAPES];
+    strict.spec.needs = (const char *const[]){GA_NEEDS_NOTHING};
+    strict.spec.need_count = 1;
+    GA_TRY(ga_reshaper_create(&strict, true, &unbound, error));
+    if (s->declined == 0 && ga_list_sizes(&unbound, all) <= ga_list_sizes(&s->reshaper, all))
+        return GA_OK;
+    trials->verdict = given->verdict = GA_UNDECIDED;
+    trials->notable = given;
+    GA_PRINT(given->sentence, "It is right here, but the source allows no other shape.");
+    GA_PRINT(trials->headline, "Undecided: the source's own rules leave no other shape to try.");
+    GA_APPEND(trials->detail,
+              " If that is meant, say yourself what it needs, such as \"N fixed\".");
+    return GA_OK;
+}
+
 static ga_status run_stress(ga_experiment *e, ga_trials *trials, ga_error *error)
 {
     stress s = {.e = e, .trials = trials};
     GA_TRY(ga_reshaper_create(e, true, &s.reshaper, error));
     GA_TRY(try_other_shapes(&s, error));
+    ga_trial *given = NULL;
     if (!has_failed(trials)) {
-        ga_trial *given = begin_trial(&s, &e->given.inputs, ga_given_sizes(&s.reshaper));
+        given = begin_trial(&s, &e->given.inputs, ga_given_sizes(&s.reshaper));
         GA_TRY(given ? try_case(&s, &e->given, LAUNCHES_AS_GIVEN, given, error)
                      : ga_fail_memory(error, sizeof *given));
         if (!has_failed(trials))
@@ -278,7 +307,7 @@ static ga_status run_stress(ga_experiment *e, ga_trials *trials, ga_error *error
     }
     ga_describe_stress(trials, s.launches);
     tell_of_rules(&s);
-    return GA_OK;
+    return given ? refuse_exemption(&s, given, error) : GA_OK;
 }
 
 ga_status ga_kernel_stress(ga_session *session, const ga_kernel_spec *spec, const ga_job_spec *job,

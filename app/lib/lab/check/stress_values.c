@@ -12,15 +12,17 @@
 typedef struct value_kind {
     const char *name;
     double offset, factor;
-    bool is_below; /* x is counted from the largest cell */
-    int levels;    /* that x is rounded to, per unit; 0 for any */
+    bool is_below;      /* x is counted from the largest cell */
+    int levels;         /* that x is rounded to, per unit; 0 for any */
+    bool is_of_numbers; /* only the single numbers change, such as a factor alpha */
 } value_kind;
 
-static const value_kind kinds[] = {{"large", 0, 2, false, 0},
-                                   {"negative", -2, 0.25, true, 0},
-                                   {"offset", 4, 0.01, false, 0},
-                                   {"tiny", 0, 1e-5, false, 0},
-                                   {"repeated", 0, 0.01, false, 1}};
+static const value_kind kinds[] = {{"large", .factor = 2},
+                                   {"negative", .offset = -2, .factor = 0.25, .is_below = true},
+                                   {"offset", .offset = 4, .factor = 0.01},
+                                   {"tiny", .factor = 1e-5},
+                                   {"repeated", .factor = 0.01, .levels = 1},
+                                   {"other scalar", .is_of_numbers = true}};
 
 static double unit_for(ga_dtype dtype)
 {
@@ -96,6 +98,32 @@ static void settle(const ga_comparison *c, ga_trial *trial)
     }
 }
 
+/* Those of the parameters in floating point. None, if the expected result ignores one, which may
+ * have been made from another. */
+static ga_status change_numbers(const ga_experiment *e, const ga_case *inputs, ga_input_set *values,
+                                bool *has_changed, ga_error *error)
+{
+    const ga_kernel *kernel = ga_kernel_of(e->program->chosen);
+    const ga_kernel_plan *plan = &inputs->plan->plan;
+    for (size_t i = 0; i < plan->binding_count; i++) {
+        const char *name = plan->bindings[i]->value;
+        const int32_t input = ga_input_index(&e->inputs, name, strlen(name));
+        if (kernel->parameters[i].is_pointer || kernel->types[i].kind != GA_TYPE_FLOATING ||
+            input == GA_NONE || ga_is_declared_fixed(&e->spec, name))
+            continue;
+        *has_changed = ga_text_mentions(e->inputs.expression, name);
+        if (!*has_changed)
+            return GA_OK;
+        const ga_matrix *old = inputs->inputs.items[input].matrix;
+        const double value = ga_cell_load(old->cells, old->dtype, 0).re;
+        ga_matrix *made = NULL;
+        GA_TRY(ga_matrix_create(1, 1, old->dtype, NULL, &made, error));
+        ga_cell_store(made->cells, made->dtype, 0, (ga_scalar){value == 0 ? 0.5 : 0.75 * value, 0});
+        ga_input_set_replace(values, input, made);
+    }
+    return GA_OK;
+}
+
 static ga_status make_case(const ga_experiment *e, const ga_case *inputs, const value_kind *kind,
                            ga_case *made, ga_error *error)
 {
@@ -103,9 +131,11 @@ static ga_status make_case(const ga_experiment *e, const ga_case *inputs, const 
     bool has_changed = false;
     ga_status status =
         ga_input_set_copy(inputs->inputs.items, inputs->inputs.count, &values, error);
+    if (status == GA_OK && kind->is_of_numbers)
+        status = change_numbers(e, inputs, &values, &has_changed, error);
     for (int32_t i = 0; i < inputs->plan->launch.buffer_count && status == GA_OK; i++) {
         ga_matrix *changed = NULL;
-        if (inputs->starts[i] && ga_may_change_values(e, inputs, i))
+        if (!kind->is_of_numbers && inputs->starts[i] && ga_may_change_values(e, inputs, i))
             status = change_values(inputs->starts[i], kind, &changed, error);
         if (changed)
             ga_input_set_replace(&values, inputs->plan->uses[i].input, changed);

@@ -15,7 +15,7 @@ enum { PIECE_CELLS = 1 << 16 };
  * counts or masks, so they are changed last. */
 typedef enum attempt { BEND_FRACTIONS, RESAMPLE, BEND_ALL, CHANGE_NOTHING } attempt;
 
-static bool is_declared_fixed(const ga_kernel_spec *spec, const char *name)
+bool ga_is_declared_fixed(const ga_kernel_spec *spec, const char *name)
 {
     for (size_t i = 0; i < spec->need_count; i++)
         if (ga_text_mentions(spec->needs[i], name) && ga_text_mentions(spec->needs[i], "fixed"))
@@ -31,10 +31,10 @@ bool ga_may_change_values(const ga_experiment *e, const ga_case *inputs, int32_t
      * must go on fitting the other inputs. */
     for (int32_t i = 0; i < plan->launch.buffer_count; i++)
         if (inputs->starts[i] && !plan->launch.buffers[i].is_result &&
-            !ga_input_leaf(inputs->job, plan->uses[i].input))
+            !plan->launch.buffers[i].is_unset && !ga_input_leaf(inputs->job, plan->uses[i].input))
             return false;
     return ga_input_leaf(inputs->job, input) && !ga_is_one_number(inputs->starts[buffer]) &&
-           !is_declared_fixed(&e->spec, inputs->inputs.items[input].name);
+           !ga_is_declared_fixed(&e->spec, inputs->inputs.items[input].name);
 }
 
 bool ga_has_fractions(const ga_matrix *m)

@@ -89,7 +89,7 @@ static void tell_adoption(const ga_planner *planner, int32_t input, ga_binding *
             GA_APPEND(binding->meaning, ", converted");
 }
 
-static void bind_input(const ga_planner *planner, size_t index, int32_t input)
+static void bind_input(const ga_planner *planner, size_t index, int32_t input, bool is_scratch)
 {
     ga_binding *binding = &planner->made->bindings[index];
     const ga_plan_matrix matrix = input_at(planner, input);
@@ -99,11 +99,15 @@ static void bind_input(const ga_planner *planner, size_t index, int32_t input)
     GA_PRINT(use.name, "%s", name);
     GA_APPEND(binding->meaning, "%s", ga_array_text(matrix.shape, matrix.pages));
     tell_adoption(planner, input, binding);
+    GA_APPEND(binding->meaning, "%s", is_scratch ? ", free to change" : "");
     if (ga_shape_cells(matrix.shape) == 0)
         GA_APPEND(binding->problem, "%s is empty. Bind the pointer to null.", name);
     else if (dtype != GA_DTYPE_AUTO)
         use_buffer(planner, index,
-                   (ga_user_buffer){.cells = ga_shape_cells(matrix.shape), .dtype = dtype}, use);
+                   (ga_user_buffer){.cells = ga_shape_cells(matrix.shape),
+                                    .dtype = dtype,
+                                    .is_unset = is_scratch},
+                   use);
 }
 
 static void bind_result(const ga_planner *planner, size_t index, const char *name,
@@ -128,8 +132,15 @@ static void bind_result(const ga_planner *planner, size_t index, const char *nam
         use.input == GA_NONE ? (ga_shape){0} : input_at(planner, use.input).shape;
     if (dtype == GA_DTYPE_AUTO)
         return;
+    const ga_type_kind kind = planner->kernel->types[index].kind;
+    use.has_other_sign = !ga_dtype_is_integer(result->shape.dtype) &&
+                         (dtype == GA_UINT8 ? kind == GA_TYPE_SIGNED
+                                            : dtype == GA_INT32 && kind == GA_TYPE_UNSIGNED);
     if (dtype != result->shape.dtype && !made->lacks_sizes)
-        GA_APPEND(binding->meaning, ", held as %s", ga_dtype_name(dtype));
+        GA_APPEND(binding->meaning, ", held as %s",
+                  !use.has_other_sign ? ga_dtype_name(dtype)
+                  : dtype == GA_UINT8 ? "int8"
+                                      : "uint32");
     if (parameter->is_const || parameter->is_variable)
         GA_APPEND(binding->problem, "'%s' is %s, so it cannot take the result.",
                   parameter->declaration, parameter->is_const ? "const" : "no parameter");
@@ -181,7 +192,8 @@ static void bind_pointer(const ga_planner *planner, size_t index)
     if (result[0] && planner->job)
         bind_result(planner, index, result, input);
     else if (input[0] && !result[0])
-        bind_input(planner, index, ga_input_index(&planner->inputs, input, strlen(input)));
+        bind_input(planner, index, ga_input_index(&planner->inputs, input, strlen(input)),
+                   is_unset);
     else if (is_unset || strncmp(value, "zeros:", strlen("zeros:")) == 0)
         bind_scratch(planner, index, strchr(value, ':') + 1, is_unset);
     else if (strcmp(value, "null") == 0 && !parameter->is_variable)
@@ -215,6 +227,30 @@ static void bind_number(const ga_planner *planner, size_t index)
                              binding->meaning))
         GA_APPEND(binding->problem, "'%s' cannot hold %s.", parameter->declaration,
                   binding->meaning);
+}
+
+/* Beside a pointer to half2 or float4, a count may be of the vectors. */
+static void doubt_count(const ga_planner *planner, size_t index)
+{
+    const ga_kernel *kernel = planner->kernel;
+    ga_binding *binding = &planner->made->bindings[index];
+    const ga_user_launch *launch = &planner->made->launch;
+    if (binding->doubt[0] || binding->origin == GA_BOUND_AS_GIVEN || binding->problem[0] ||
+        !binding->value[0] || !ga_type_is_whole(kernel->types[index]) ||
+        ga_input_index(&planner->inputs, binding->value, strlen(binding->value)) != GA_NONE)
+        return;
+    for (size_t i = 0; i < kernel->function.parameter_count; i++) {
+        const int32_t buffer = launch->arguments[i].buffer;
+        const int width =
+            buffer == GA_NO_BUFFER
+                ? 1
+                : kernel->types[i].size / (int)ga_dtype_size(launch->buffers[buffer].dtype);
+        if (width > 1 && launch->buffers[buffer].cells == launch->arguments[index].bits)
+            GA_PRINT(binding->doubt,
+                     "%s counts single numbers. If it counts the vectors of %s, bind it to %s/%d.",
+                     kernel->parameters[index].name, kernel->parameters[i].name, binding->value,
+                     width);
+    }
 }
 
 static void bind_variable(const ga_planner *planner, size_t index,
@@ -252,4 +288,7 @@ void ga_bind_parameters(const ga_planner *planner)
         if (!binding->value[0] && !binding->problem[0] && (!variable || variable->is_needed))
             GA_APPEND(binding->problem, "%s is not bound.", function->parameters[i]->name);
     }
+    for (size_t i = 0; i < function->parameter_count; i++)
+        if (!function->parameters[i]->is_pointer)
+            doubt_count(planner, i);
 }

@@ -88,15 +88,18 @@ static ga_status read_sum(cursor *r, double *value);
 
 static ga_status read_call(cursor *r, const char *name, double *value)
 {
-    const bool is_rounding = strcmp(name, "ceil") == 0 || strcmp(name, "floor") == 0;
-    if (!is_rounding && strcmp(name, "min") != 0 && strcmp(name, "max") != 0)
-        return ga_fail(r->error, GA_BAD_INPUT, "'%s' is none of ceil, floor, min and max.", name);
+    double (*const of_one)(double) = strcmp(name, "ceil") == 0    ? ceil
+                                     : strcmp(name, "floor") == 0 ? floor
+                                     : strcmp(name, "sqrt") == 0  ? sqrt
+                                                                  : NULL;
+    if (!of_one && strcmp(name, "min") != 0 && strcmp(name, "max") != 0)
+        return ga_fail(r->error, GA_BAD_INPUT, "'%s' is none of ceil, floor, sqrt, min and max.",
+                       name);
     double second = 0;
     GA_TRY(read_sum(r, value));
-    if (!is_rounding)
+    if (!of_one)
         GA_TRY(take(r, ',') ? read_sum(r, &second) : refuse(r, "A comma"));
-    *value = is_rounding ? (name[0] == 'c' ? ceil : floor)(*value)
-                         : (name[1] == 'i' ? fmin : fmax)(*value, second);
+    *value = of_one ? of_one(*value) : (name[1] == 'i' ? fmin : fmax)(*value, second);
     return take(r, ')') ? GA_OK : refuse(r, "A )");
 }
 

@@ -79,8 +79,12 @@ void ga_split_value(const ga_planner *planner, const char *value, char result[GA
         ga_print(result, GA_NAME_SIZE, "%s", job ? job->graph.result_name : "out");
         return;
     }
+    const int32_t copied = ga_input_index(&planner->inputs, input, strlen(input));
+    const bool is_copy = strcmp(result, "scratch") == 0 && copied != GA_NONE &&
+                         !ga_is_one_number(planner->inputs.inputs[copied].matrix);
     result[0] = '\0';
-    ga_print(input, GA_NAME_SIZE, "%s", index != GA_NONE && !value[length] ? value : "");
+    if (!is_copy)
+        ga_print(input, GA_NAME_SIZE, "%s", index != GA_NONE && !value[length] ? value : "");
 }
 
 /* Generators and text give float64 whatever is meant, and so do files of narrower types. */

@@ -18,8 +18,9 @@ typedef struct ga_plan_matrix {
 typedef struct ga_buffer_use {
     char name[GA_NAME_SIZE + 16]; /* for sentences: "A", "the result" */
     int64_t cols;
-    int32_t input;  /* among the job's inputs */
-    int32_t result; /* among the plan's results */
+    int32_t input;       /* among the job's inputs */
+    int32_t result;      /* among the plan's results */
+    bool has_other_sign; /* its int32 stand for unsigned numbers, or its uint8 for signed ones */
 } ga_buffer_use;
 
 typedef struct ga_launch_plan {

@@ -82,11 +82,10 @@ static void choose(ga_build *build)
     else if (wanted[0] && program->function_count > 0)
         GA_APPEND(program->problem, "%s has no kernel '%s'. It has:", build->file_name, wanted);
     else
-        GA_APPEND(
-            program->problem,
-            "%s defines no __global__ function. One that a macro writes is not found, nor one "
-            "with more than %d parameters.",
-            build->file_name, GA_MAX_PARAMETERS);
+        GA_APPEND(program->problem,
+                  "%s defines no __global__ function. One with more than %d parameters is not "
+                  "found, nor one that a macro with a ... writes.",
+                  build->file_name, GA_MAX_PARAMETERS);
     if (matches > 1 || !template)
         list_functions(program);
 }
@@ -192,6 +191,7 @@ ga_status ga_program_prepare(const ga_kernel_spec *spec, ga_build *build, ga_err
     build->source.fast_math = spec->fast_math;
     GA_TRY(ga_take_defines(spec, build, error));
     GA_TRY(ga_collect_files(spec, build, error));
+    GA_TRY(ga_expand_kernel_macros(build, error));
     GA_TRY(ga_source_scan(build, error));
     if (!spec->is_program)
         choose_launcher(spec, build);

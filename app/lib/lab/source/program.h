@@ -97,7 +97,7 @@ static inline ga_kernel *ga_kernel_of(const ga_function *function)
 
 /* source_text.c */
 /* Replaces what a web page or a word processor has put in place of blanks, quotes and minus signs.
- * No byte moves. */
+ * Of Markdown, only the fenced code is left. No byte moves. */
 void ga_source_tidy(char *text);
 ga_status ga_take_defines(const ga_kernel_spec *spec, ga_build *build, ga_error *error);
 /* A new text in which the source's macros and constants have the defines' values. It notes the
@@ -109,6 +109,9 @@ bool ga_text_mentions(const char *text, const char *name); /* as a whole word; `
 
 /* source_files.c: gives the build the source, its own headers, and the further sources. */
 ga_status ga_collect_files(const ga_kernel_spec *spec, ga_build *build, ga_error *error);
+
+/* source_macros.c: in the source itself, not in its headers. */
+ga_status ga_expand_kernel_macros(ga_build *build, ga_error *error);
 
 /* source_scan.c: lists the kernels, the launchers and the variables, and fills in `for_nvrtc`. */
 ga_status ga_source_scan(ga_build *build, ga_error *error);

@@ -222,7 +222,13 @@ static void add_variable(const scan *s, const head *h, token end)
         !ga_cuda_token_is_name(h->variable) || h->template_opening.begin)
         return;
     for (token t = ga_cuda_token_at(words); *t.begin; t = ga_cuda_token_after(t))
-        if (ga_cuda_token_is_among(t, "extern const constexpr __shared__ __managed__ typedef"))
+        if (ga_cuda_token_is_among(t, "const constexpr __shared__ __managed__ typedef"))
+            return;
+    /* Without separate compilation, an extern declaration defines the variable. */
+    if (ga_text_mentions(words, "extern") && strstr(words, "[]"))
+        return;
+    for (size_t i = 0; i < build->variable_count; i++)
+        if (ga_cuda_token_is(h->variable, build->variables[i].parameter.name))
             return;
     ga_device_variable *variable = &build->variables[build->variable_count++];
     ga_parameter *parameter = &variable->parameter;

@@ -51,8 +51,37 @@ static char *tidy_character(char *at)
     return end;
 }
 
+/* Outside comments and literals, C++ has no use for a backtick. */
+static bool is_markdown(const char *text)
+{
+    for (token t = ga_cuda_token_at(text); *t.begin; t = ga_cuda_token_after(t))
+        if ((t.begin == text || t.begin[-1] == '\n') && strncmp(t.begin, "```", 3) == 0)
+            return true;
+    return false;
+}
+
+static void blank_prose(char *text)
+{
+    bool is_fenced = false;
+    bool is_code = false;
+    for (char *line = text; *line; line += *line == '\n') {
+        const size_t length = strcspn(line, "\n");
+        const bool is_fence = strncmp(line, "```", 3) == 0;
+        is_fenced ^= is_fence;
+        if (is_fence) /* and not a command to build it, or its output */
+            is_code = is_fenced &&
+                      (strchr("\r\n", line[3]) ||
+                       ga_cuda_token_is_among(ga_cuda_token_at(line + 3), "c C cpp cu cuda CUDA"));
+        if (is_fence || !is_code)
+            memset(line, ' ', length);
+        line += length;
+    }
+}
+
 void ga_source_tidy(char *text)
 {
+    if (is_markdown(text))
+        blank_prose(text);
     for (char *at = text; (at = strchr(at, GA_FILE_END[0]));)
         *at = ' ';
     for (token t = ga_cuda_token_at(text); *t.begin; t = ga_cuda_token_after(t)) {
