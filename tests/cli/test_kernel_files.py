@@ -208,7 +208,7 @@ MAP(double, negated, -*A)
     words = ["--expect", "-A", "A=randn(3)", "--compile-only", "--function", "negated_double"]
     done = judge(lab, source, *words)
     assert done.json["bindings"][0]["meaning"] == "3×3 float64", done.stderr
-    assert "kernel.cu:7:" in judge(lab, source + "oops;", *words).stderr
+    assert "mine.cu, line 7:" in judge(lab, source + "oops;", *words).stderr
 
 
 def test_only_the_code_of_markdown_is_compiled(lab):

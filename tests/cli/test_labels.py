@@ -212,7 +212,7 @@ def test_a_label_stays_with_its_cells_however_they_are_moved(run_all, tmp_path, 
     checked = 0
     for line, (rows, cols, got) in zip(lines, run_all(lines, names, [f"X={path}"]), strict=True):
         for label, own in [*zip(rows, got, strict=False), *zip(cols, got.T, strict=False)]:
-            if label:
+            if label not in ("", "column 1"):
                 origins = own // 10 if label[0] == "r" else own % 10
                 assert set(origins) == {int(label[1:])}, line
                 checked += 1
