@@ -45,6 +45,17 @@ static void catch_exit(int status, void *unused)
         stay(GA_CALL_EXITED, status);
 }
 
+void ga_call_catch_exit_first(void)
+{
+    call.catches_exit |= on_exit(catch_exit, NULL) == 0;
+}
+
+void ga_call_limit_aftermath(unsigned seconds)
+{
+    (void)signal(SIGALRM, SIG_DFL);
+    alarm(seconds);
+}
+
 static void *run(void *unused)
 {
     static char handler_stack[HANDLER_STACK_BYTES]; /* for a crash by too deep a recursion */
@@ -76,7 +87,7 @@ ga_call_outcome ga_call_guarded(void (*work)(void *), bool (*keep_waiting)(void 
     call.end = GA_CALL_RETURNED;
     sem_init(&call.has_ended, 0, 0);
     if (!call.catches_exit)
-        call.catches_exit = on_exit(catch_exit, NULL) == 0;
+        ga_call_catch_exit_first();
     for (int i = 0; i < SIGNAL_COUNT; i++)
         sigaction(signals[i], &handler, &before[i]);
     call.is_running = true;

@@ -22,5 +22,10 @@ typedef struct ga_call_outcome {
  * it returns, that thread is left where it is, and the process must end with _Exit. Only one
  * thread may call this. */
 ga_call_outcome ga_call_guarded(void (*work)(void *), bool (*keep_waiting)(void *), void *context);
+/* For `work`, once it has loaded a library that is needed after an exit: exit() would run that
+ * library's handlers before it is caught. */
+void ga_call_catch_exit_first(void);
+/* Kills the process after so long. The thread that is left may hold any lock. */
+void ga_call_limit_aftermath(unsigned seconds);
 
 #endif

@@ -11,7 +11,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { USUAL_ARCHITECTURE = 90 };
+enum { USUAL_ARCHITECTURE = 90, AFTERMATH_SECONDS = 20 };
 enum { STARTED, STOPPED }; /* the stamps */
 #define SAMPLED_SHARE 0.6  /* of the budget */
 
@@ -104,8 +104,10 @@ static ga_status launch_once(run *r, int64_t round, bool is_traced, double *ms)
         ga_lab_fill_shared_memory(r->context, launch->shared_pattern);
     GA_TRY(ga_cuda_check(is_host_code(r) ? cudaDeviceSynchronize() : cudaGetLastError(),
                          "the kernel's set-up", error));
-    if (is_traced)
+    if (is_traced) {
         ga_trace_begin();
+        ga_call_catch_exit_first(); /* CUPTI hangs if it is called after its own exit handler */
+    }
     if (!is_host_code(r))
         stamp(r, STARTED);
     const double start = ga_now_ms();
@@ -240,6 +242,8 @@ static ga_status run_here(ga_context *context, const ga_user_build *build, const
         return ga_fail_memory(job->error, BUFSIZ);
     ga_capture capture = ga_capture_begin();
     const ga_call_outcome outcome = ga_call_guarded(work, is_in_time, &r);
+    if (outcome.end != GA_CALL_RETURNED)
+        ga_call_limit_aftermath(AFTERMATH_SECONDS);
     /* As a macro does that checks each call. */
     if (outcome.end == GA_CALL_EXITED || outcome.end == GA_CALL_ABORTED)
         ga_trace_end(build->folder, r.log);
