@@ -41,7 +41,7 @@ typedef struct ga_request {
     const ga_matrix *const *givens;
     size_t given_count;
     ga_choice labels; /* whether the front end writes those of a result */
-    bool sanitize; /* the front end acts on it */
+    bool sanitize;    /* the front end acts on it */
 } ga_request;
 
 GA_API ga_status ga_request_create(ga_command command, ga_request **request, ga_error *error);

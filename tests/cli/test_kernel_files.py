@@ -119,7 +119,10 @@ def test_a_launcher_is_found_and_compiling_runs_none_of_it(lab, tmp_path):
     done = judge(lab, source + LAUNCHER, "--expect", "A + B", *VECTORS, "--compile-only")
     assert done.returncode == 0, done.stderr
     launch = done.json["launch"]
-    assert (launch["launcher"], launch["arguments"]) == (True, {"A": "A", "B": "B", "C": "out", "N": "N"})
+    assert (launch["launcher"], launch["arguments"]) == (
+        True,
+        {"A": "A", "B": "B", "C": "out", "N": "N"},
+    )
     assert not mark.exists()
     assert lab.compile(LAUNCHER, "--block", 64).json["launch"]["function"] == "add"
 
